@@ -1,0 +1,1 @@
+//! A workflow as n8n JSON, Dify DSL, Mermaid or SVG.

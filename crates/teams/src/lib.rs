@@ -1,0 +1,1 @@
+//! BitMall and the other supervisor teams.
