@@ -13,13 +13,14 @@ mod plan;
 mod plan_file;
 mod problem;
 mod tree;
+mod trigger;
 mod types;
 mod validate;
 
 pub use canvas::{Canvas, FORMAT_VERSION, MAX_CANVAS_BYTES};
 pub use diagram::{Chip, ChipSource, Diagram, Figure, FigureKind, Link, Placed};
 pub use enrich::enrich;
-pub use form::{Access, Catalog, Choice, Effect, Example, Field, Form, Role, Shape};
+pub use form::{Access, Catalog, Choice, Effect, Example, Field, Form, Outside, Role, Shape, as_schema};
 pub use formula::Formula;
 pub use label::{Label, Language};
 pub use plan::{Argument, Arguments, Plan, PlanBranch, PlanKind, PlanStep};
@@ -29,5 +30,6 @@ pub use tree::{
     Block, Branch, Origin, Param, Params, Policy, Reference, START, Step, StepKind, Workflow,
     output,
 };
+pub use trigger::{NEW_FILE, Schedule, Trigger, WatchedFolder};
 pub use types::Type;
 pub use validate::{MAX_DEPTH, MAX_PASSES, MAX_STEPS, validate};

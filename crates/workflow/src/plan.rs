@@ -5,16 +5,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::form::as_schema;
-use crate::{Field, Policy};
+use crate::{Field, Origin, Policy, Trigger};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plan {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Trigger>,
     /// Inputs that formulas read as `start.NAME`. The enricher adds one for each missing value.
     #[serde(default, with = "as_schema")]
     pub inputs: Vec<Field>,
     pub steps: Vec<PlanStep>,
+    /// What a run hands out. Without it, the plain data that no step takes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outputs: Option<Arguments>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,8 +28,14 @@ pub struct PlanStep {
     /// The part of the request that asked for the step.
     #[serde(default)]
     pub words: String,
+    /// It is there only because another step needs it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub added: bool,
     #[serde(default)]
     pub policy: Policy,
+    /// What each block of an if or a try hands on, in their order. Without it, the enricher decides.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub results: Vec<Arguments>,
     #[serde(flatten)]
     pub kind: PlanKind,
 }
@@ -112,9 +123,51 @@ impl Argument {
     }
 }
 
+impl Plan {
+    /// Every step at any depth, in reading order.
+    pub fn all_steps(&self) -> Vec<&PlanStep> {
+        self.steps.iter().flat_map(PlanStep::with_inner).collect()
+    }
+
+    /// Lets `change` at every step, in reading order.
+    pub fn edit(&mut self, mut change: impl FnMut(&mut PlanStep)) {
+        let mut waiting: Vec<&mut PlanStep> = self.steps.iter_mut().rev().collect();
+        while let Some(step) = waiting.pop() {
+            change(step);
+            waiting.extend(step.bodies_mut().into_iter().flatten().rev());
+        }
+    }
+}
+
 impl PlanStep {
     pub fn new(id: &str, words: &str, kind: PlanKind) -> Self {
-        Self { id: id.to_owned(), words: words.to_owned(), policy: Policy::default(), kind }
+        let (id, words) = (id.to_owned(), words.to_owned());
+        Self { id, words, added: false, policy: Policy::default(), results: Vec::new(), kind }
+    }
+
+    pub fn origin(&self) -> Option<Origin> {
+        let asked = (!self.words.is_empty()).then(|| Origin::Asked { words: self.words.clone() });
+        self.added.then_some(Origin::Added).or(asked)
+    }
+
+    pub fn set_origin(&mut self, origin: Option<Origin>) {
+        (self.added, self.words) = match origin {
+            Some(Origin::Asked { words }) => (false, words),
+            other => (other.is_some(), String::new()),
+        };
+    }
+
+    /// The lists of steps directly inside this one.
+    pub fn bodies_mut(&mut self) -> Vec<&mut Vec<PlanStep>> {
+        match &mut self.kind {
+            PlanKind::Node { .. } => Vec::new(),
+            PlanKind::If { branches, otherwise } => {
+                branches.iter_mut().map(|branch| &mut branch.steps).chain([otherwise]).collect()
+            }
+            PlanKind::ForEach { body, .. } | PlanKind::While { body, .. } => vec![body],
+            PlanKind::Parallel { lanes } => lanes.iter_mut().collect(),
+            PlanKind::Try { body, catch } => vec![body, catch],
+        }
     }
 
     /// This step and every step inside it, in reading order.

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::canvas::decode;
 use crate::form::as_schema;
-use crate::{Code, Field, Label, Plan, PlanStep, Problem, Problems};
+use crate::{Code, Field, Label, Plan, PlanStep, Problem, Problems, Trigger};
 
 const VERSION: u64 = 1;
 
@@ -30,6 +30,7 @@ struct Document {
     name: String,
     title: Option<Label>,
     description: Option<Label>,
+    trigger: Option<Trigger>,
     #[serde(default, with = "as_schema")]
     inputs: Vec<Field>,
     steps: Vec<PlanStep>,
@@ -50,10 +51,10 @@ impl PlanFile {
             let message = format!("it has format version {version}, newer than {VERSION}");
             return Err(Problem::new(Code::NewerFormat, message, "Update Tenon to open it.").into());
         }
-        let Document { name, title, description, inputs, steps, .. } =
+        let Document { name, title, description, trigger, inputs, steps, .. } =
             serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
                 .map_err(|error| damaged(format!("the plan is damaged at {error}")))?;
-        Ok(Self { plan: Plan { name, inputs, steps }, title, description })
+        Ok(Self { plan: Plan { name, trigger, inputs, steps, outputs: None }, title, description })
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-use crate::Field;
+use crate::{Field, Trigger};
 
 /// The step whose outputs are the workflow's inputs.
 pub const START: &str = "start";
@@ -28,6 +28,7 @@ pub mod output {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Workflow {
     pub name: String,
+    pub trigger: Option<Trigger>,
     pub inputs: Vec<Field>,
     pub steps: Vec<Step>,
     pub outputs: Params,

@@ -32,7 +32,9 @@ impl Selection {
     pub fn plan(&self, requirement: &Requirement, skeleton: &Skeleton) -> Plan {
         Plan {
             name: requirement.title.clone(),
+            trigger: None,
             inputs: Vec::new(),
+ outputs: None,
             steps: self.fill(&skeleton.blocks, requirement),
         }
     }

@@ -21,7 +21,8 @@ impl Canvas {
         let (start, steps, end) = sequence(nodes, &edges, (kind::START, kind::END), None)?;
         let inputs = start.data.outputs.unwrap_or_default().to_fields();
         let inputs = inputs.map_err(|why| damaged(format!("the input {why}")).at(&start.id))?;
-        let workflow = Workflow { name, inputs, steps, outputs: end.data.inputs_values };
+        let (trigger, outputs) = (start.data.trigger, end.data.inputs_values);
+        let workflow = Workflow { name, trigger, inputs, steps, outputs };
         validate(&workflow, catalog)?;
         Ok(Self { workflow, history })
     }
@@ -140,6 +141,9 @@ fn step(node: Node) -> Result<Step, Problem> {
     let Node { id, kind, data, blocks, edges, .. } = node;
     let lacks = |key: &str| damaged(format!("it has no {key}")).at(&id);
     let misshapen = |shape: &str| no_tree(&format!("it must have {shape}"), &id);
+    if data.trigger.is_some() {
+        return Err(damaged("only the start can have a trigger".to_owned()).at(&id));
+    }
     let kind = match kind.as_str() {
         kind::LOOP => StepKind::ForEach {
             items: data.loop_for.ok_or_else(|| lacks("loopFor"))?,

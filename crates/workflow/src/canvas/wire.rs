@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::form::Schema;
-use crate::{Origin, Param, Params, Policy};
+use crate::{Origin, Param, Params, Policy, Trigger};
 
 pub const FORMAT: &str = "tenon-canvas";
 
@@ -70,6 +70,8 @@ pub struct Data {
     pub title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Trigger>,
     #[serde(skip_serializing_if = "Policy::is_default")]
     pub policy: Policy,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -17,7 +17,11 @@ impl Canvas {
         let places = diagram.boxes.iter().map(|placed| (placed.figure.id.as_str(), placed));
         let writer = Writer { catalog, places: places.collect() };
 
-        let inputs = Data { outputs: Some(Schema::of_fields(&workflow.inputs)), ..Data::default() };
+        let inputs = Data {
+            trigger: workflow.trigger.clone(),
+            outputs: Some(Schema::of_fields(&workflow.inputs)),
+            ..Data::default()
+        };
         let outputs = Data { inputs_values: workflow.outputs.clone(), ..Data::default() };
         let mut nodes = vec![writer.node(START, kind::START, inputs)];
         nodes.extend(workflow.steps.iter().map(|step| writer.step(step)));

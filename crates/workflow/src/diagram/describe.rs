@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 use super::{Chip, ChipSource, Figure, FigureKind};
 use crate::output::ITEM;
 use crate::{
-    Block, Catalog, Field, Formula, Label, Origin, Param, Policy, Reference, START, Shape, Step,
-    StepKind, Workflow,
+    Block, Catalog, Field, Formula, Label, NEW_FILE, Origin, Param, Policy, Reference, START,
+    Shape, Step, StepKind, Trigger, Workflow,
 };
 
 impl Workflow {
@@ -21,7 +21,13 @@ impl Workflow {
             value: asked_each_run(),
             source: ChipSource::Input,
         };
-        let start = Figure { chips: self.inputs.iter().map(input).collect(), ..Figure::start() };
+        let trigger = self
+            .trigger
+            .iter()
+            .map(|trigger| Chip { value: trigger.words(catalog), ..given("Runs", "触发", "") });
+        let is_watching = matches!(self.trigger, Some(Trigger::Folder(_)));
+        let asked = self.inputs.iter().filter(|field| !is_watching || field.name != NEW_FILE);
+        let start = Figure { chips: trigger.chain(asked.map(input)).collect(), ..Figure::start() };
         [vec![start], describer.figures(&self.steps), vec![Figure::end()]].concat()
     }
 }
@@ -81,15 +87,9 @@ impl Describer<'_> {
                 Figure { chips, children: inner(body), ..plain(FigureKind::While) }
             }
             StepKind::Parallel { lanes } => {
-                let lane = |(n, steps): (u32, &Vec<Step>)| {
-                    (Label::new(format!("Lane {n}"), format!("第 {n} 路")), self.figures(steps))
-                };
-                plain(FigureKind::Parallel).forking((1..).zip(lanes).map(lane))
+                Figure::lanes(&step.id, lanes.iter().map(|steps| self.figures(steps)))
             }
-            StepKind::Try { body, catch } => plain(FigureKind::Try).forking([
-                (Label::new("First", "先执行"), inner(body)),
-                (Label::new("If that fails", "如果失败"), inner(catch)),
-            ]),
+            StepKind::Try { body, catch } => Figure::attempt(&step.id, inner(body), inner(catch)),
         }
     }
 
@@ -101,9 +101,9 @@ impl Describer<'_> {
             Some(StepKind::If { .. }) => Figure::branches(id, Vec::new()).title,
             Some(StepKind::ForEach { batch: None, .. }) => Figure::for_each(id, Vec::new()).title,
             Some(StepKind::ForEach { .. }) => Label::new("In batches", "分批处理"),
-            Some(StepKind::While { .. }) => Label::new("Repeat", "重复执行"),
-            Some(StepKind::Parallel { .. }) => Label::new("At the same time", "同时执行"),
-            Some(StepKind::Try { .. }) => Label::new("Try", "尝试"),
+            Some(StepKind::While { .. }) => Figure::repeat(id, Vec::new()).title,
+            Some(StepKind::Parallel { .. }) => Figure::lanes(id, []).title,
+            Some(StepKind::Try { .. }) => Figure::attempt(id, Vec::new(), Vec::new()).title,
             None => Label::verbatim(id),
         }
     }
@@ -123,6 +123,14 @@ impl Describer<'_> {
             Param::Ref(Reference { step, .. }) => {
                 let Label { en, zh } = self.title(step);
                 (Label::new(format!("from {en}"), format!("来自{zh}")), ChipSource::Linked)
+            }
+            Param::Expression(source)
+                if source.contains(&format!(" if {START}.{NEW_FILE} is none ")) =>
+            {
+                (
+                    Label::new("the new file, or by hand all", "新文件（手动运行时为全部）"),
+                    ChipSource::Linked,
+                )
             }
             Param::Template(_) | Param::Expression(_) => {
                 (Label::verbatim(self.formula(param)), ChipSource::Given)

@@ -8,6 +8,7 @@ mod blocks;
 mod link;
 mod loops;
 mod scope;
+mod watched;
 
 use std::collections::HashSet;
 
@@ -18,7 +19,8 @@ use crate::output::FAILURES;
 use crate::tree::END;
 use crate::{
     Argument, Arguments, Catalog, Effect, Field, Form, Label, Origin, Param, Params, Plan,
-    PlanKind, PlanStep, Problems, Reference, Role, START, Step, StepKind, Type, Workflow, validate,
+    PlanKind, PlanStep, Problems, Reference, Role, START, Step, StepKind, Trigger, Type,
+    WatchedFolder, Workflow, validate,
 };
 
 /// The valid workflow that `plan` stands for, or all that is wrong with the plan.
@@ -28,6 +30,10 @@ pub fn enrich(plan: &Plan, catalog: &dyn Catalog) -> Result<Workflow, Problems> 
         catalog,
         ids: planned.chain([START, END]).map(str::to_owned).collect(),
         inputs: plan.inputs.clone(),
+        watched: match &plan.trigger {
+            Some(Trigger::Folder(watched)) => Some(watched),
+            _ => None,
+        },
         scope: Scope::default(),
         steps: Vec::new(),
     };
@@ -35,6 +41,7 @@ pub fn enrich(plan: &Plan, catalog: &dyn Catalog) -> Result<Workflow, Problems> 
         enricher.scope.push(Reference::new(START, &input.name), input.ty(), Source::Named);
     }
     enricher.sequence(&plan.steps, &[]);
+    let named = plan.outputs.as_ref().map(|outputs| enricher.params(outputs));
     enricher.save_leftovers(0);
 
     let mut outputs = Params::new();
@@ -44,8 +51,10 @@ pub fn enrich(plan: &Plan, catalog: &dyn Catalog) -> Result<Workflow, Problems> 
         let name = unique(&result.reference.output, |name| outputs.contains_key(name));
         outputs.insert(name, Param::Ref(result.reference.clone()));
     }
+    let outputs = named.unwrap_or(outputs);
     let Enricher { inputs, steps, .. } = enricher;
-    let workflow = Workflow { name: plan.name.clone(), inputs, steps, outputs };
+    let workflow =
+        Workflow { name: plan.name.clone(), trigger: plan.trigger.clone(), inputs, steps, outputs };
     validate(&workflow, catalog).map(|()| workflow)
 }
 
@@ -53,6 +62,7 @@ struct Enricher<'a> {
     catalog: &'a dyn Catalog,
     ids: HashSet<String>,
     inputs: Vec<Field>,
+    watched: Option<&'a WatchedFolder>,
     scope: Scope,
     /// The steps so far of the block being completed.
     steps: Vec<Step>,
@@ -72,9 +82,9 @@ impl Enricher<'_> {
                     None => StepKind::Node { node: node.clone(), params: Params::new() },
                 },
                 PlanKind::If { branches, otherwise } => {
-                    self.branches(id, branches, otherwise, &later())
+                    self.branches(step, branches, otherwise, &later())
                 }
-                PlanKind::Try { body, catch } => self.attempt(id, body, catch, &later()),
+                PlanKind::Try { body, catch } => self.attempt(step, body, catch, &later()),
                 PlanKind::Parallel { lanes } => self.lanes(lanes, &later()),
                 PlanKind::ForEach { over, only, batch, keep_going, body, collect } => {
                     let items = self.items(over.as_ref(), only, body);
@@ -83,6 +93,7 @@ impl Enricher<'_> {
                         let failures = Reference::new(id, FAILURES);
                         self.scope.push(failures, Type::list_of(Type::Json), Source::Named);
                     }
+                    let items = self.or_new_file(items);
                     StepKind::ForEach { items, batch: *batch, keep_going: *keep_going, body }
                 }
                 PlanKind::While { state, condition, max_passes, body, next, collect } => {
@@ -92,9 +103,7 @@ impl Enricher<'_> {
                     StepKind::While { state, condition, max_passes: *max_passes, body, next }
                 }
             };
-            let origin =
-                (!step.words.is_empty()).then(|| Origin::Asked { words: step.words.clone() });
-            self.steps.push(Step { policy: step.policy, ..Step::new(id, origin, kind) });
+            self.steps.push(Step { policy: step.policy, ..Step::new(id, step.origin(), kind) });
         }
     }
 

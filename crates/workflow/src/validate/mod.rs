@@ -43,6 +43,9 @@ pub fn validate(workflow: &Workflow, catalog: &dyn Catalog) -> Result<(), Proble
         validator.problems.push(Problem::new(Code::Empty, "there are no steps", "Add a step."));
     }
     validator.inputs(&workflow.inputs);
+    if let Some(trigger) = &workflow.trigger {
+        validator.problems.extend(trigger.check(&workflow.inputs, catalog).err());
+    }
     validator.steps(&workflow.steps, 0);
     validator.types_of(END, &workflow.outputs);
     Problems::or_ok(validator.problems, ())

@@ -1,0 +1,136 @@
+//! What starts a workflow by itself. Whether it is armed, and a webhook's token, are no part of it.
+
+mod words;
+
+use std::path::{Component, Path};
+
+use croner::Cron;
+use croner::parser::{CronParser, FixedTimeRule, Year};
+use jiff::civil::date;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::problem::suggest;
+use crate::{Catalog, Choice, Code, Field, Problem, START, Shape, Type};
+
+/// The input that a watched folder fills with the file that arrived.
+pub const NEW_FILE: &str = "new_file";
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Trigger {
+    Schedule(Schedule),
+    Folder(WatchedFolder),
+    /// A call from a program on this computer, whose JSON body gives the inputs.
+    Webhook {},
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Schedule {
+    /// Minute, hour, day, month and weekday. A sixth field in front is the second.
+    pub cron: String,
+    /// Such as `Asia/Shanghai`. Without one, the computer's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub time_zone: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct WatchedFolder {
+    pub folder: String,
+    /// One of the kinds of the node that lists files, such as `pdf`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub file_kind: Option<String>,
+    /// An extension, or a name with wildcards.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub pattern: Option<String>,
+}
+
+impl Trigger {
+    pub(crate) fn check(&self, inputs: &[Field], catalog: &dyn Catalog) -> Result<(), Problem> {
+        match self {
+            Self::Schedule(schedule) => schedule.read().map(drop),
+            Self::Folder(watched) => watched.check(inputs, catalog),
+            Self::Webhook {} => Ok(()),
+        }
+    }
+}
+
+impl Schedule {
+    pub fn read(&self) -> Result<(Cron, TimeZone), Problem> {
+        let cron = self.pattern()?;
+        // Every calendar repeats, so one start is as good as another.
+        if cron.find_next_occurrence(&date(2000, 1, 1).at(0, 0, 0, 0), true).is_err() {
+            let message = format!("the schedule \"{}\" names a day that never comes", self.cron);
+            return Err(refusal(message, "Check its day and its month."));
+        }
+        let zone = match &self.time_zone {
+            None => TimeZone::system(),
+            Some(name) => TimeZone::get(name).map_err(|_| {
+                let hint = "Write it like Asia/Shanghai, or leave it out for the computer's.";
+                refusal(format!("there is no time zone \"{name}\""), hint)
+            })?,
+        };
+        Ok((cron, zone))
+    }
+
+    fn pattern(&self) -> Result<Cron, Problem> {
+        const LONGEST: usize = 500;
+        let hint = "Give minute, hour, day, month and weekday, such as \"30 8 * * 1-5\".";
+        if self.cron.len() > LONGEST {
+            return Err(refusal(format!("the schedule is longer than {LONGEST} characters"), hint));
+        }
+        // "At 2:30 and 14:30" names times of day as much as "at 2:30" does, when the clocks change.
+        let parser = CronParser::builder().fixed_time_rule(FixedTimeRule::NoWildcard);
+        parser.year(Year::Disallowed).build().parse(&self.cron).map_err(|why| {
+            let why = why.to_string();
+            let why = why.trim_end_matches('.');
+            refusal(format!("the schedule \"{}\" can't be read: {why}", self.cron), hint)
+        })
+    }
+}
+
+impl WatchedFolder {
+    /// Whether `path` is this folder, however its slashes and dots are written.
+    pub fn is(&self, path: &str) -> bool {
+        let parts = |path| Path::new(path).components().filter(|part| *part != Component::CurDir);
+        parts(path).eq(parts(self.folder.as_str()))
+    }
+
+    fn check(&self, inputs: &[Field], catalog: &dyn Catalog) -> Result<(), Problem> {
+        if self.folder.trim().is_empty() {
+            let hint = "Name one, or write \".\" for the folder that the workflow runs in.";
+            return Err(refusal("no folder is named to watch".to_owned(), hint));
+        }
+        let known: Vec<&str> = file_kinds(catalog).iter().map(|it| it.value.as_str()).collect();
+        if let Some(kind) = self.file_kind.as_deref().filter(|kind| !known.contains(kind)) {
+            let message = format!("there is no kind of file \"{kind}\"");
+            return Err(refusal(message, &suggest(kind, &known)));
+        }
+        if inputs.iter().any(|input| input.name == NEW_FILE && input.ty() != Type::Path) {
+            let message = format!("the input \"{NEW_FILE}\" gets the new file, and is no file");
+            return Err(refusal(message, "Make it a file, or give it another name."));
+        }
+        Ok(())
+    }
+}
+
+/// The kinds by which the catalog lists files: the choice that has one named like a type.
+fn file_kinds(catalog: &dyn Catalog) -> &[Choice] {
+    let is_type = |option: &Choice| Type::HANDLES.iter().any(|ty| ty.to_string() == option.value);
+    let mut inputs = catalog.lister().into_iter().flat_map(|lister| &lister.inputs);
+    let kinds = inputs.find_map(|field| match &field.shape {
+        Shape::Choice { options } if options.iter().any(is_type) => Some(options.as_slice()),
+        _ => None,
+    });
+    kinds.unwrap_or_default()
+}
+
+fn refusal(message: String, hint: &str) -> Problem {
+    Problem::new(Code::BadValue, message, hint).at(START).in_field("trigger")
+}
