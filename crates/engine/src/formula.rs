@@ -8,14 +8,14 @@ use std::sync::{Arc, LazyLock};
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Enumerator, Object, ObjectRepr, ValueKind};
-use minijinja::{Environment, Expression, UndefinedBehavior, Value as Jinja};
+use minijinja::{Environment, ErrorKind, Expression, UndefinedBehavior, Value as Jinja};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tenon_workflow::Formula;
 
-use crate::value::{date_text, whole};
+use crate::value::{Room, date_text, whole};
 use crate::{Fault, Value, excerpt};
 
-/// Instructions for one formula, so that a loop inside it can't run for ever.
+/// Instructions for one formula. Making 64 bytes counts as one, so this bounds its memory too.
 const FUEL: u64 = 10_000_000;
 const TEMPLATE: &str = "template";
 /// A variable that no formula can spell, set while a template makes a path.
@@ -31,7 +31,11 @@ static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.set_formatter(|out, state, value| {
         if leads_elsewhere(value) && state.lookup(MAKES_PATH).is_some_and(|flag| flag.is_true()) {
             let why = format!("the text \"{value}\" would lead out of the folder");
-            return Err(minijinja::Error::new(minijinja::ErrorKind::InvalidOperation, why));
+            return Err(minijinja::Error::new(ErrorKind::InvalidOperation, why));
+        }
+        // Fuel is charged only once a list has been written out.
+        if value.as_object().is_some() {
+            measure(value, 0, &mut Room::new())?;
         }
         minijinja::escape_formatter(out, state, &as_written(value))
     });
@@ -50,7 +54,7 @@ fn as_written(value: &Jinja) -> Jinja {
 
 fn urlencode(value: Jinja) -> Result<String, minijinja::Error> {
     if value.is_undefined() {
-        return Err(minijinja::ErrorKind::UndefinedError.into());
+        return Err(ErrorKind::UndefinedError.into());
     }
     Ok(escape_for_url(&as_written(&value).to_string()))
 }
@@ -116,10 +120,17 @@ impl Compiled {
         let result = match &self.program {
             Program::Template(environment) => (environment.get_template(TEMPLATE))
                 .and_then(|template| template.render(variables))
-                .map(|text| Value::Text(text.into())),
-            Program::Expression(expression) => {
-                expression.eval(variables).and_then(|it| from_jinja(&it))
-            }
+                .and_then(|text| {
+                    Room::new().take(text.len(), 0).map_err(too_large)?;
+                    Ok(Value::Text(text.into()))
+                }),
+            Program::Expression(expression) => expression.eval(variables).and_then(|result| {
+                // A value that is only passed on has not grown.
+                if result.downcast_object_ref::<View>().is_none() {
+                    measure(&result, 0, &mut Room::new())?;
+                }
+                from_jinja(&result)
+            }),
         };
         result.map_err(|error| fault(&self.source, &cause(&error)))
     }
@@ -130,7 +141,32 @@ fn leads_elsewhere(value: &Jinja) -> bool {
     !value.is_safe() && value.as_str().is_some_and(|text| Path::new(text).components().any(is_odd))
 }
 
+/// Takes room for `value` before it is built: `[0] * 10**8` is only a promise of its items.
+fn measure(value: &Jinja, depth: usize, room: &mut Room) -> Result<(), minijinja::Error> {
+    if let Some(View(original)) = value.downcast_object_ref() {
+        return room.take_all(original, depth).map_err(too_large);
+    }
+    room.take(value.as_str().map_or(0, str::len), depth).map_err(too_large)?;
+    match value.kind() {
+        ValueKind::Seq | ValueKind::Iterable => {
+            value.try_iter()?.try_for_each(|item| measure(&item, depth + 1, room))
+        }
+        ValueKind::Map => value.try_iter()?.try_for_each(|key| {
+            measure(&key, depth + 1, room)?;
+            measure(&value.get_item(&key)?, depth + 1, room)
+        }),
+        _ => Ok(()),
+    }
+}
+
+fn too_large(why: String) -> minijinja::Error {
+    minijinja::Error::new(ErrorKind::InvalidOperation, format!("its result {why}"))
+}
+
 fn cause(error: &minijinja::Error) -> String {
+    if error.kind() == ErrorKind::OutOfFuel {
+        return format!("it is over the limit of {} million instructions", FUEL / 1_000_000);
+    }
     error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
 }
 
@@ -156,7 +192,7 @@ fn from_jinja(value: &Jinja) -> Result<Value, minijinja::Error> {
         return Ok(original.clone());
     }
     Ok(match value.kind() {
-        ValueKind::Undefined => return Err(minijinja::ErrorKind::UndefinedError.into()),
+        ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
         ValueKind::None => Value::Null,
         ValueKind::Bool => Value::Boolean(value.is_true()),
         ValueKind::Number => Value::Number(f64::try_from(value.clone())?),

@@ -61,50 +61,80 @@ impl Destination {
         usual: F,
         clash: Clash,
     ) -> Result<Target<F>, Fault> {
-        let (mut path, format, clash) = match self {
-            Self::File(path) => return named_target(path, asked, usual, clash),
-            Self::Folder(folder) => (folder.join(name_of(source)), asked.unwrap_or(usual), clash),
-            Self::Unspecified => (edited(source), asked.unwrap_or(usual), Clash::KeepBoth),
+        let format = match &self {
+            Self::File(path) => {
+                let named = asked.or(F::of(path));
+                if named.is_none() {
+                    refuse_extension(path, F::ALL.iter().map(|format| format.extensions()[0]))?;
+                }
+                named
+            }
+            _ => asked,
         };
-        if F::of(&path) != Some(format) {
-            give_extension(&mut path, format);
+        let format = format.unwrap_or(usual);
+        let (path, clash) = self.place(files, source, format.extensions(), clash);
+        Ok(Target { path, format, clash })
+    }
+
+    /// As [`Destination::target`], for content that has only one format.
+    pub fn target_as(
+        self,
+        files: &Files,
+        source: &Path,
+        only: &'static str,
+        clash: Clash,
+    ) -> Result<(PathBuf, Clash), Fault> {
+        if let Self::File(path) = &self
+            && extension(path).as_deref() != Some(only)
+        {
+            refuse_extension(path, [only])?;
         }
-        // a.png and a.jpg both become a.jpg, and neither result may replace the other.
-        let is_taken = clash == Clash::Replace && path != source && files.has_changed(&path);
-        Ok(Target { path, format, clash: if is_taken { Clash::KeepBoth } else { clash } })
+        Ok(self.place(files, source, &[only], clash))
+    }
+
+    /// Where to save under one of `extensions`, the usual one first. With none, any will do.
+    pub fn place(
+        self,
+        files: &Files,
+        source: &Path,
+        extensions: &[&str],
+        clash: Clash,
+    ) -> (PathBuf, Clash) {
+        match self {
+            Self::File(path) => (with_extension(path, extensions), clash),
+            Self::Unspecified => (with_extension(edited(source), extensions), Clash::KeepBoth),
+            Self::Folder(folder) => {
+                let path = with_extension(folder.join(name_of(source)), extensions);
+                // a.png and a.jpg both become a.jpg, and neither result may replace the other.
+                let is_taken =
+                    clash == Clash::Replace && path != source && files.has_changed(&path);
+                (path, if is_taken { Clash::KeepBoth } else { clash })
+            }
+        }
     }
 }
 
-fn named_target<F: FileFormat>(
-    mut path: PathBuf,
-    asked: Option<F>,
-    usual: F,
-    clash: Clash,
-) -> Result<Target<F>, Fault> {
-    let named = F::of(&path);
-    if let (None, None, Some(extension)) = (asked, named, extension(&path)) {
-        let known: Vec<_> = F::ALL.iter().map(|format| format.extensions()[0]).collect();
-        let message = format!("\"{}\" can't be saved as .{extension}", path.display());
-        let hint = format!("End its name in one of: {}.", known.join(", "));
-        return Err(Fault::new("file.unknown_format", message, hint));
-    }
-    let format = asked.or(named).unwrap_or(usual);
-    if named != Some(format) {
-        give_extension(&mut path, format);
-    }
-    Ok(Target { path, format, clash })
+/// A name without an extension passes, since it gets one.
+fn refuse_extension(
+    path: &Path,
+    known: impl IntoIterator<Item = &'static str>,
+) -> Result<(), Fault> {
+    let Some(extension) = extension(path) else { return Ok(()) };
+    let message = format!("\"{}\" can't be saved as .{extension}", path.display());
+    let hint = format!("End its name in one of: {}.", Vec::from_iter(known).join(", "));
+    Err(Fault::new("file.unknown_format", message, hint))
 }
 
-fn give_extension(path: &mut PathBuf, format: impl FileFormat) {
-    if extension(path).is_some() {
-        path.set_extension(format.extensions()[0]);
-    } else {
-        path.add_extension(format.extensions()[0]);
+fn with_extension(path: PathBuf, extensions: &[&str]) -> PathBuf {
+    match (extension(&path), extensions.first()) {
+        (Some(own), Some(usual)) if !extensions.contains(&&*own) => path.with_extension(usual),
+        (None, Some(usual)) => path.with_added_extension(usual),
+        _ => path,
     }
 }
 
 /// `photo-edited.jpg` for `photo.jpg`.
-pub fn edited(source: &Path) -> PathBuf {
+fn edited(source: &Path) -> PathBuf {
     let (stem, extension) = match extension(source) {
         Some(_) => (source.file_stem().unwrap_or_default(), source.extension()),
         None => (name_of(source), None),

@@ -1,13 +1,15 @@
 //! If, try, parallel and while.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::thread;
 
 use tenon_workflow::output::{ERROR, INDEX, PASSES};
-use tenon_workflow::{Block, Branch, Param, Params, Step};
+use tenon_workflow::{Block, Branch, MAX_DEPTH, Param, Params, Step};
 
 use super::{Failure, Runner};
 use crate::effects::Gate;
+use crate::value::Room;
 use crate::{Fault, Value, Values};
 
 impl<'w> Runner<'w> {
@@ -24,10 +26,15 @@ impl<'w> Runner<'w> {
         })
     }
 
-    fn inside<T>(&mut self, id: &'w str, locals: Values, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn inside<T: Send>(
+        &mut self,
+        id: &'w str,
+        locals: Values,
+        work: impl FnOnce(&mut Self) -> T + Send,
+    ) -> T {
         let outside = self.scope.len();
         self.scope.insert(id, Arc::new(locals));
-        let outcome = work(self);
+        let outcome = one_level_deeper(|| work(self));
         self.scope.truncate(outside);
         outcome
     }
@@ -121,6 +128,7 @@ impl<'w> Runner<'w> {
                 )))
             })?;
             let Some((results, changed)) = pass else { break };
+            check_state(&changed).map_err(here)?;
             gathered.add(results);
             state.extend(changed);
             passes += 1;
@@ -129,6 +137,35 @@ impl<'w> Runner<'w> {
         state.insert(PASSES.to_owned(), Value::Number(passes.into()));
         Ok(state)
     }
+}
+
+/// A thread's stack is enough for one workflow's blocks, but not for those of all that it calls.
+fn one_level_deeper<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+    /// Also after a panic, since the thread may serve another run.
+    struct Restore(usize);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            DEPTH.set(self.0);
+        }
+    }
+
+    let outside = Restore(DEPTH.replace(DEPTH.get() + 1));
+    if outside.0 < MAX_DEPTH {
+        return work();
+    }
+    thread::scope(|threads| threads.spawn(work).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// A pass builds on the one before, so a state can double each time.
+fn check_state(state: &Values) -> Result<(), Fault> {
+    state.iter().try_for_each(|(name, value)| {
+        Room::new().take_all(value, 0).map_err(|why| {
+            let hint = "Check that the loop comes to an end, or let it keep less.";
+            Fault::new("run.state_too_large", format!("the loop's \"{name}\" {why}"), hint)
+        })
+    })
 }
 
 /// The results of a loop's passes so far.

@@ -2,6 +2,7 @@
 
 mod image;
 mod pdf;
+mod room;
 mod table;
 
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use tenon_workflow::{Field, Shape};
 
 pub use self::image::{Image, ImageContent, Original};
 pub use self::pdf::Pdf;
+pub(crate) use self::room::Room;
 pub use self::table::{Cell, DateOrder, DecimalMark, Notation, Row, Table};
 
 /// Cheap to clone: whatever can be big is shared.

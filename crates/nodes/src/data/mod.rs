@@ -14,7 +14,7 @@ use tenon_engine::{Fault, Registry, Value, fields};
 
 pub use self::key::Key;
 pub use self::list::{check_length, span};
-pub use self::long_numbers::LARGEST_EXACT;
+pub use self::long_numbers::{LARGEST_EXACT, LongNumbers};
 
 /// As deep as serde_json reads. Values are walked by recursion.
 const MAX_DEPTH: usize = 128;

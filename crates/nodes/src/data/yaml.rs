@@ -1,10 +1,13 @@
 use serde_json::{Value as Json, json};
-use serde_saphyr::Options;
+use serde_saphyr::{Budget, Error, Options};
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
 
 use super::Data;
 use super::long_numbers::{self, LongNumbers, is_long, refusal};
 use crate::text::Text;
+
+const MAX_VALUES: usize = 1_000_000;
+const MAX_DEPTH: usize = 64;
 
 fields! {
     pub struct Parse {
@@ -40,17 +43,15 @@ impl Node for Parse {
     }
 
     fn run(self, _: &Context) -> Result<Data, Fault> {
-        // The default budget bounds depth, size and what aliases expand to.
         let mut options = Options::default();
+        options.budget = Some(budget());
         // Norway's `NO` and the code `007` stay as written.
         options.strict_booleans = true;
         options.leading_zero_numbers_as_strings = true;
         options.with_snippet = false;
         let mut documents: Vec<Json> =
-            serde_saphyr::from_str_multiple_with_options(&self.text, options).map_err(|error| {
-                let hint = "Check the indentation, and put quotes around very long numbers and text with a colon.";
-                Fault::new("yaml.invalid", format!("the YAML can't be read: {error}"), hint)
-            })?;
+            serde_saphyr::from_str_multiple_with_options(&self.text, options)
+                .map_err(unreadable)?;
         let mut json = if documents.len() > 1 {
             documents.into()
         } else {
@@ -59,6 +60,30 @@ impl Node for Parse {
         self.keep_digits(&mut json)?;
         Ok(Data { data: Value::from_json(&json) })
     }
+}
+
+/// Bounds what aliases expand to as well.
+fn budget() -> Budget {
+    let mut budget = Budget::default();
+    budget.max_depth = MAX_DEPTH;
+    budget.max_nodes = MAX_VALUES;
+    (budget.max_events, budget.max_documents) = (usize::MAX, usize::MAX);
+    (budget.max_aliases, budget.max_anchors) = (MAX_VALUES, MAX_VALUES);
+    // One anchor of defaults that hundreds of entries use is no attack.
+    budget.enforce_alias_anchor_ratio = false;
+    budget
+}
+
+fn unreadable(error: Error) -> Fault {
+    if let Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } = error.original_error() {
+        let limits = format!("{MAX_VALUES} values, {MAX_DEPTH} levels and 64 MiB of text");
+        let message =
+            format!("with its aliases written out, the YAML is over the limit of {limits}");
+        return Fault::new("yaml.too_large", message, "Split it into smaller files.");
+    }
+    let hint =
+        "Check the indentation, and put quotes around very long numbers and text with a colon.";
+    Fault::new("yaml.invalid", format!("the YAML can't be read: {error}"), hint)
 }
 
 impl Parse {

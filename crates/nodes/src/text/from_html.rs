@@ -59,6 +59,7 @@ impl Node for ToText {
                 hint,
             )
         };
+        crate::html::check(&self.html)?;
         let page = Html::parse_document(&self.html);
         if page.tree.nodes().any(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
             return Err(refused(format!("it is nested more than {MAX_DEPTH} deep")));

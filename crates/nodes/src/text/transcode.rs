@@ -8,7 +8,7 @@ use tenon_engine::{
 use tenon_workflow::Effect;
 
 use crate::content;
-use crate::destination::{Destination, edited, name_of};
+use crate::destination::Destination;
 use crate::file::Placed;
 
 fields! {
@@ -51,11 +51,8 @@ impl Node for Transcode {
         let bytes = content::read(context.files, &self.file)?;
         let text = content::decode(&bytes, self.from.as_deref(), &self.file)?;
         let bytes = encode(&text, encoding, self.bom)?;
-        let (path, clash) = match Destination::new(context.files, self.path, self.folder)? {
-            Destination::File(path) => (path, self.if_exists),
-            Destination::Folder(folder) => (folder.join(name_of(&self.file)), self.if_exists),
-            Destination::Unspecified => (edited(&self.file), Clash::KeepBoth),
-        };
+        let destination = Destination::new(context.files, self.path, self.folder)?;
+        let (path, clash) = destination.place(context.files, &self.file, &[], self.if_exists);
         Ok(Placed { path: SourceFile(content::write(context.files, &path, clash, &bytes)?) })
     }
 }

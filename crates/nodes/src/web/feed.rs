@@ -5,13 +5,13 @@ use jiff::tz::TimeZone;
 use scraper::Html;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, fields};
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Outside};
 
 use super::{call, page};
 
 fields! {
     pub struct ReadFeed {
-        url: String => ("Address", "网址"),
+        url: String => ("Address", "网址").reaches(Outside::Url),
         limit: Option<u32> => ("At most", "最多条数").min(1),
     }
 
@@ -73,12 +73,13 @@ impl Node for ReadFeed {
         let mut entries = feed.entries;
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.published.or(entry.updated)));
         entries.truncate(self.limit.map_or(usize::MAX, |limit| limit as usize));
-        let items = entries.into_iter().map(|entry| context.checkpoint().map(|()| post(entry)));
-        Ok(Feed { items: items.collect::<Result<_, _>>()?, title: words(feed.title) })
+        let items =
+            entries.into_iter().map(|entry| context.checkpoint().and_then(|()| post(entry)));
+        Ok(Feed { items: items.collect::<Result<_, _>>()?, title: words(feed.title)? })
     }
 }
 
-fn post(entry: Entry) -> Post {
+fn post(entry: Entry) -> Result<Post, Fault> {
     let link =
         entry.links.iter().find(|link| link.rel.as_deref().is_none_or(|it| it == "alternate"));
     let moment = entry.published.or(entry.updated).map(|date| date.timestamp());
@@ -87,22 +88,23 @@ fn post(entry: Entry) -> Post {
     let content = entry.content.and_then(|content| {
         Some(Text { content: content.body?, content_type: content.content_type, src: None })
     });
-    Post {
-        title: words(entry.title),
+    Ok(Post {
+        title: words(entry.title)?,
         url: link.map(|link| link.href.clone()).unwrap_or_default(),
         date: moment.map(|moment| TimeZone::system().to_datetime(moment)),
         author: authors.join(", "),
-        summary: words(entry.summary.or(content)),
+        summary: words(entry.summary.or(content))?,
         id: entry.id,
-    }
+    })
 }
 
-fn words(text: Option<Text>) -> String {
-    match text {
+fn words(text: Option<Text>) -> Result<String, Fault> {
+    Ok(match text {
         Some(text) if text.content_type.as_str().contains("html") => {
+            crate::html::check(&text.content)?;
             page::text(Html::parse_fragment(&text.content).root_element())
         }
         Some(text) => text.content.trim().to_owned(),
         None => String::new(),
-    }
+    })
 }

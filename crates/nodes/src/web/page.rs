@@ -3,7 +3,6 @@
 use scraper::{ElementRef, Html, Node, Selector};
 use tenon_engine::Fault;
 
-const MAX_MEGABYTES: usize = 20;
 pub const HTML_HELP: &str = "The text of a web request or of a file, up to 20 MB.";
 
 const UNSEEN: [&str; 4] = ["script", "style", "template", "noscript"];
@@ -36,10 +35,7 @@ const BLOCKS: [&str; 24] = [
 ];
 
 pub fn parse(html: &str) -> Result<Html, Fault> {
-    if html.len() > MAX_MEGABYTES * 1_000_000 {
-        let message = format!("the page is over the limit of {MAX_MEGABYTES} MB");
-        return Err(Fault::new("html.too_large", message, "Use a smaller page."));
-    }
+    crate::html::check(html)?;
     if html.starts_with("http") && !html.contains('<') {
         let hint = "Get the page with a web request first, and pass its text.";
         return Err(Fault::new("html.is_address", "this is an address, not a page", hint));

@@ -128,7 +128,8 @@ fn yaml_keeps_text_as_text_and_bounds_aliases() {
 
     let level = |n: u32| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
     let bomb = "a0: &a0 [x]\n".to_owned() + &(1..10).map(level).collect::<String>();
-    for text in [&bomb, &"[".repeat(5000), "a: 1\na: 2"] {
+    assert_eq!(refusal("yaml.parse", json!({ "text": bomb })), "yaml.too_large");
+    for text in [&"[".repeat(5000), "a: 1\na: 2"] {
         assert_eq!(refusal("yaml.parse", json!({ "text": text })), "yaml.invalid");
     }
 }

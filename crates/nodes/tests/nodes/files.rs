@@ -139,3 +139,15 @@ fn what_is_no_text_is_refused() {
     assert_eq!(code(json!({ "file": "huge.txt" })), "file.too_large");
     assert_eq!(code(json!({ "file": "none.txt" })), "file.not_found");
 }
+
+#[test]
+fn two_results_of_one_run_in_one_folder_both_survive() {
+    let desk = Desk::new().with("a/x.txt", "one").with("b/x.txt", "two").with("a/x.md", "three");
+    let transcode = |file| ("text.transcode", json!({ "file": file, "folder": "out" }));
+    let pack = |file| ("zip.create", json!({ "files": [file], "folder": "a" }));
+    desk.chain(&[transcode("a/x.txt"), transcode("b/x.txt"), pack("a/x.txt"), pack("a/x.md")])
+        .unwrap();
+    assert_eq!([desk.text("out/x.txt"), desk.text("out/x (2).txt")], ["one", "two"]);
+    assert_eq!(crate::archives::member(desk.bytes("a/x.zip"), "x.txt"), "one");
+    assert_eq!(crate::archives::member(desk.bytes("a/x (2).zip"), "x.md"), "three");
+}

@@ -2,6 +2,7 @@
 
 mod ai;
 mod archives;
+mod canvas_fuzz;
 mod catalog;
 mod data_formats;
 mod data_values;
@@ -29,6 +30,7 @@ mod texts;
 mod web_messages;
 mod web_pages;
 mod web_requests;
+mod within_limits;
 mod word;
 mod world;
 mod world_samples;

@@ -219,3 +219,10 @@ fn an_empty_result_keeps_its_header() {
     );
     assert_eq!(first_sheet(&desk, "b.xlsx"), [["a", "b"].map(|name| Data::String(name.into()))]);
 }
+
+#[test]
+fn a_long_id_in_a_json_table_keeps_every_digit() {
+    let desk = Desk::new().with("a.json", r#"[{"id": 123456789012345678901234567}, {"id": 7}]"#);
+    desk.run("table.save", json!({ "table": "a.json", "path": "a.csv" })).unwrap();
+    assert_eq!(desk.text("a.csv"), "id\r\n123456789012345678901234567\r\n7\r\n");
+}

@@ -2,10 +2,11 @@
 //!
 //! jaq has no interrupt hook, but it asks its caller for the program's table before every term.
 //! That is where the limits are checked. A query could catch an error, so they stop it by unwinding.
+//! One term can take any amount by itself, as `"x" * 10000000000` does. The meter halts that.
 
-use std::cell::Cell;
 use std::panic::resume_unwind;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,22 +16,23 @@ use jaq_core::{Compiler, Ctx, DataT, Filter, Lut, Vars};
 use jaq_json::Val;
 use tenon_engine::{Fault, Value, excerpt};
 
+use super::meter;
 use crate::data::MAX_DEPTH;
 use crate::data::long_numbers::{is_long, refusal};
 
 const MAX_RESULT_MEGABYTES: usize = 200;
+/// On top of its data.
+const MAX_MEMORY_MEGABYTES: isize = 500;
 /// A query may recurse through a small part of the stack. The rest is for deeply nested values.
 const MAX_RECURSION_BYTES: usize = 8 << 20;
 const STACK_BYTES: usize = 256 << 20;
-const STEPS_BETWEEN_CHECKS: u32 = 64;
+const CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Takes the place of the native `range`, which would loop without a check.
 const RANGE: &str = "def range($from; $to; $by):
     def up: if . < $to then ., (. + $by | up) else {}[] end;
     def down: if . > $to then ., (. + $by | down) else {}[] end;
     $from | if $by < 0 then down else up end;";
-
-type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 struct Limited;
 
@@ -41,10 +43,8 @@ impl DataT for Limited {
 
 struct Guard<'a> {
     lut: &'a Lut<Limited>,
-    stop: Stop<'a>,
-    deadline: Instant,
+    is_over: &'a AtomicBool,
     stack_start: usize,
-    steps: Cell<u32>,
 }
 
 impl<'a> HasLut<'a, Limited> for &'a Guard<'a> {
@@ -52,9 +52,11 @@ impl<'a> HasLut<'a, Limited> for &'a Guard<'a> {
         if self.stack_start.abs_diff(stack_position()) > MAX_RECURSION_BYTES {
             resume_unwind(Box::new(over_limit("calls itself too deeply")));
         }
-        let is_due = self.steps.replace((self.steps.get() + 1) % STEPS_BETWEEN_CHECKS) == 0;
-        if is_due && (Instant::now() > self.deadline || (self.stop)()) {
-            resume_unwind(Box::new(over_limit("ran out of time")));
+        if meter::taken() > MAX_MEMORY_MEGABYTES * 1_000_000 {
+            resume_unwind(Box::new(out_of_memory()));
+        }
+        if self.is_over.load(Ordering::Relaxed) {
+            resume_unwind(Box::new(()));
         }
         self.lut
     }
@@ -65,31 +67,46 @@ fn stack_position() -> usize {
     std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
-pub fn run(query: &str, data: &Value, time: Duration, stop: Stop) -> Result<Vec<Value>, Fault> {
+pub fn run(
+    query: String,
+    data: Value,
+    time: Duration,
+    stop: impl Fn() -> bool,
+) -> Result<Vec<Value>, Fault> {
     const MAX_QUERY_BYTES: usize = 10_000;
     if query.len() > MAX_QUERY_BYTES {
         return Err(over_limit(&format!("is longer than {MAX_QUERY_BYTES} bytes")));
     }
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES);
-        let worker = worker.spawn_scoped(scope, || evaluate(query, data, time, stop));
-        worker.map_err(|error| failed(&error.to_string()))?.join().unwrap_or_else(|cause| {
-            Err(cause.downcast().map_or_else(|_| failed("jq gave up"), |fault| *fault))
-        })
+    // Either side sets it: the meter when it halts the worker, this one when it stops waiting.
+    let is_over = Arc::new(AtomicBool::new(false));
+    let (alive, ended) = mpsc::channel::<()>();
+    let (flag, deadline) = (is_over.clone(), Instant::now() + time);
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let _alive = alive;
+        evaluate(&query, &data, &flag)
+    });
+    let worker = worker.map_err(|error| failed(&error.to_string()))?;
+    while ended.recv_timeout(CHECK_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+        if is_over.load(Ordering::Relaxed) {
+            return Err(out_of_memory());
+        }
+        if Instant::now() > deadline || stop() {
+            is_over.store(true, Ordering::Relaxed);
+            return Err(over_limit(&format!("is over its limit of {} s", time.as_secs_f64())));
+        }
+    }
+    worker.join().unwrap_or_else(|cause| {
+        Err(cause.downcast().map_or_else(|_| failed("jq gave up"), |fault| *fault))
     })
 }
 
-fn evaluate(query: &str, data: &Value, time: Duration, stop: Stop) -> Result<Vec<Value>, Fault> {
+fn evaluate(query: &str, data: &Value, is_over: &Arc<AtomicBool>) -> Result<Vec<Value>, Fault> {
     let filter = compile(query)?;
     let input = jaq_json::read::parse_single(data.to_json().to_string().as_bytes());
     let input = input.map_err(|error| failed(&error.to_string()))?;
-    let guard = Guard {
-        lut: &filter.lut,
-        stop,
-        deadline: Instant::now() + time,
-        stack_start: stack_position(),
-        steps: Cell::new(0),
-    };
+    let guard = Guard { lut: &filter.lut, is_over, stack_start: stack_position() };
+    // Halting keeps the memory, so there is room for a last doubling, after which the guard frees it.
+    meter::start(2 * MAX_MEMORY_MEGABYTES * 1_000_000, is_over.clone());
     let mut room = MAX_RESULT_MEGABYTES * 1_000_000;
     let results = filter.id.run((Ctx::<Limited>::new(&guard, Vars::new([])), input));
     results
@@ -177,4 +194,8 @@ fn failed(cause: &str) -> Fault {
 fn over_limit(cause: &str) -> Fault {
     let hint = "Check that it comes to an end, or give it less data.";
     Fault::new("json.query_limit", format!("the query {cause}"), hint)
+}
+
+fn out_of_memory() -> Fault {
+    over_limit(&format!("is over the limit of {MAX_MEMORY_MEGABYTES} MB of memory"))
 }

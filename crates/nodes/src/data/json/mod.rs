@@ -1,5 +1,6 @@
 mod access;
 mod jq;
+mod meter;
 mod query;
 mod read;
 mod reshape;

@@ -42,7 +42,7 @@ impl Node for Query {
 
     fn run(self, context: &Context) -> Result<Results, Fault> {
         let time = Duration::from_secs_f64(self.seconds);
-        let results = jq::run(&self.query, &self.data, time, &context.stop_signal());
+        let results = jq::run(self.query, self.data, time, context.stop_signal());
         context.checkpoint()?;
         let results = results?;
         let (value, items) = match &results[..] {

@@ -1,18 +1,12 @@
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde_json::{Deserializer, Value as Json, json};
 use tenon_engine::{About, Context, Fault, Node, SourceFile, Value, fields};
 use tenon_workflow::Effect;
 
 use crate::content;
 use crate::data::Data;
-use crate::data::long_numbers::{self, LongNumbers, is_long};
-
-static STRING_OR_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#""(?:[^"\\]|\\.)*"|-?[0-9][0-9.eE+-]*"#).expect("the pattern is valid")
-});
+use crate::data::long_numbers::{self, LongNumbers};
 
 fields! {
     pub struct Read {
@@ -102,19 +96,8 @@ fn parse(text: &str, long_numbers: LongNumbers, source: &str) -> Result<Data, Fa
     };
     // The text as it was given goes first, so that an error names the right place.
     let data = values(text)?;
-    match quote_long_numbers(text, long_numbers)? {
+    match long_numbers.quote_in(text)? {
         Cow::Borrowed(_) => Ok(Data { data }),
         Cow::Owned(quoted) => Ok(Data { data: values(&quoted)? }),
     }
-}
-
-/// serde_json has already rounded a number of over 64 bits when it hands it over.
-fn quote_long_numbers(text: &str, long_numbers: LongNumbers) -> Result<Cow<'_, str>, Fault> {
-    let (mut quoted, mut copied) = (String::new(), 0);
-    for number in STRING_OR_NUMBER.find_iter(text).filter(|token| is_long(token.as_str())) {
-        long_numbers.allow(number.as_str())?;
-        quoted.extend([&text[copied..number.start()], "\"", number.as_str(), "\""]);
-        copied = number.end();
-    }
-    Ok(if copied == 0 { text.into() } else { (quoted + &text[copied..]).into() })
 }

@@ -16,11 +16,13 @@ mod text;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use lopdf::{Dictionary, Document, Object, ObjectId, dictionary};
+use lopdf::{DecompressError, Dictionary, Document, LoadOptions, Object, ObjectId, dictionary};
 use tenon_engine::{Fault, Pdf, Registry, fields};
 
 /// For all that one step makes.
 const MAX_MEGABYTES: usize = 1000;
+/// For a stream of objects, and for what a page draws. Pictures stay packed.
+const MAX_UNPACKED_BYTES: usize = 100_000_000;
 
 fields! {
     pub struct Made {
@@ -45,7 +47,10 @@ fn source(pdf: &Pdf) -> &Path {
 }
 
 fn parse(bytes: &[u8], path: &Path) -> Result<Document, Fault> {
-    let document = Document::load_mem(bytes).map_err(|error| unreadable(path, error))?;
+    let options =
+        LoadOptions { max_decompressed_size: Some(MAX_UNPACKED_BYTES), ..LoadOptions::default() };
+    let document =
+        Document::load_mem_with_options(bytes, options).map_err(|error| refused(path, error))?;
     // One that only restricts printing or editing has been decrypted by now.
     if document.trailer.has(b"Encrypt") && !document.was_encrypted() {
         let message = format!("\"{}\" is protected by a password", path.display());
@@ -109,6 +114,15 @@ fn check_size(bytes: usize) -> Result<(), Fault> {
     }
     let message = format!("the result is over the limit of {MAX_MEGABYTES} MB");
     Err(Fault::new("pdf.too_large", message, "Work on fewer pages at a time."))
+}
+
+fn refused(path: &Path, error: lopdf::Error) -> Fault {
+    let lopdf::Error::Decompress(DecompressError::MemoryLimitExceeded { .. }) = error else {
+        return unreadable(path, error);
+    };
+    let (name, limit) = (path.display(), MAX_UNPACKED_BYTES / 1_000_000);
+    let message = format!("a part of \"{name}\" unpacks to over the limit of {limit} MB");
+    Fault::new("pdf.too_large", message, "Print it to a new PDF file, and use that.")
 }
 
 fn unreadable(path: &Path, cause: impl Display) -> Fault {

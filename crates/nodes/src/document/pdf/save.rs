@@ -6,7 +6,7 @@ use tenon_workflow::{Effect, Role};
 
 use super::source;
 use crate::content;
-use crate::destination::{Destination, FileFormat};
+use crate::destination::Destination;
 use crate::file::Placed;
 
 fields! {
@@ -16,17 +16,6 @@ fields! {
             .help("With neither path nor folder, it is saved beside its source as NAME-edited."),
         folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("The PDF keeps its file name."),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Format;
-
-impl FileFormat for Format {
-    const ALL: &[Self] = &[Self];
-
-    fn extensions(self) -> &'static [&'static str] {
-        &["pdf"]
     }
 }
 
@@ -53,9 +42,9 @@ impl Node for Save {
 
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         let destination = Destination::new(context.files, self.path, self.folder)?;
-        let target =
-            destination.target(context.files, source(&self.pdf), None, Format, self.if_exists)?;
-        let path = content::write(context.files, &target.path, target.clash, &self.pdf.bytes)?;
+        let (path, clash) =
+            destination.target_as(context.files, source(&self.pdf), "pdf", self.if_exists)?;
+        let path = content::write(context.files, &path, clash, &self.pdf.bytes)?;
         Ok(Placed { path: SourceFile(path) })
     }
 }

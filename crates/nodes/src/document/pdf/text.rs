@@ -2,7 +2,7 @@ use pdf_oxide::PdfDocument;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
 
-use super::{source, unreadable};
+use super::{MAX_UNPACKED_BYTES, open, refused, source, unreadable};
 
 fields! {
     pub struct Text {
@@ -39,6 +39,7 @@ impl Node for Text {
 
     fn run(self, context: &Context) -> Result<Extracted, Fault> {
         let path = source(&self.pdf);
+        check_unpacked(&self.pdf, context)?;
         let failed = |error| unreadable(path, error);
         let document = PdfDocument::from_bytes(self.pdf.bytes.to_vec()).map_err(failed)?;
         let mut pages = Vec::new();
@@ -54,4 +55,14 @@ impl Node for Text {
         }
         Ok(Extracted { text: pages.join("\n\n"), pages })
     }
+}
+
+/// The library that extracts the text would pass over such a page as if it were a scan.
+fn check_unpacked(pdf: &Pdf, context: &Context) -> Result<(), Fault> {
+    let document = open(pdf)?;
+    document.page_iter().try_for_each(|page| {
+        context.checkpoint()?;
+        let content = document.get_page_content_with_limit(page, MAX_UNPACKED_BYTES);
+        content.map(drop).map_err(|error| refused(source(pdf), error))
+    })
 }

@@ -10,7 +10,7 @@ use tenon_workflow::Effect;
 use super::package::Package;
 use super::substitute::{Edit, edited, substitute};
 use crate::content;
-use crate::destination::{Destination, FileFormat};
+use crate::destination::Destination;
 use crate::file::Placed;
 use crate::file::names::without_forbidden;
 use crate::text::fill::{self, Missing, PLACEHOLDER};
@@ -23,17 +23,6 @@ fields! {
         folder: Option<TargetFolder> => ("Into folder", "目标文件夹"),
         if_missing: Missing => ("If a value is missing", "缺少数据时").default("fail"),
         if_exists: Clash => ("If it exists", "如果已存在").default("keep_both"),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Format;
-
-impl FileFormat for Format {
-    const ALL: &[Self] = &[Self];
-
-    fn extensions(self) -> &'static [&'static str] {
-        &["docx"]
     }
 }
 
@@ -95,10 +84,10 @@ impl Node for Fill {
 
         let path = self.path.as_ref().map(|path| self.named(path, context)).transpose()?;
         let destination = Destination::new(context.files, path, self.folder)?;
-        let target =
-            destination.target(context.files, &self.template, None, Format, self.if_exists)?;
+        let (path, clash) =
+            destination.target_as(context.files, &self.template, "docx", self.if_exists)?;
         let bytes = package.with_parts(&changed)?;
-        let path = content::write(context.files, &target.path, target.clash, &bytes)?;
+        let path = content::write(context.files, &path, clash, &bytes)?;
         Ok(Placed { path: SourceFile(path) })
     }
 }

@@ -14,7 +14,7 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use crate::destination::{Destination, FileFormat, extension, name_of};
+use crate::destination::{Destination, extension, name_of};
 use crate::file::Placed;
 use crate::file::names::{EXCLUDE_HELP, globs, is_excluded};
 use crate::file::stream::pour;
@@ -28,17 +28,6 @@ fields! {
         folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("The archive is named like the first of them."),
         exclude: Option<String> => ("Leave out", "排除").help(EXCLUDE_HELP),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Format;
-
-impl FileFormat for Format {
-    const ALL: &[Self] = &[Self];
-
-    fn extensions(self) -> &'static [&'static str] {
-        &["zip"]
     }
 }
 
@@ -79,10 +68,7 @@ impl Node for Create {
         let usual = usual_path(files, &first)?;
         let (path, clash) = match Destination::new(files, self.path, self.folder)? {
             Destination::Unspecified => (usual, Clash::KeepBoth),
-            named => (
-                named.target(context.files, &usual, None, Format, self.if_exists)?.path,
-                self.if_exists,
-            ),
+            named => named.target_as(files, name_of(&usual).as_ref(), "zip", self.if_exists)?,
         };
         let members = members(files, &self.files, &self.exclude.unwrap_or_default(), &path)?;
         let path = files.write(&path, clash, |out| pack(context, &members, out, &path))?;

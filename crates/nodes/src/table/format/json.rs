@@ -9,6 +9,7 @@ use tenon_engine::{Cell, DecimalMark, Fault, Notation, Row, Table};
 
 use super::grid::check_size;
 use super::typing::Typed;
+use crate::data::LongNumbers;
 
 /// The largest whole number that a cell is sure to hold exactly, here and in Excel.
 pub const LARGEST_EXACT: f64 = 999_999_999_999_999.0;
@@ -19,7 +20,8 @@ pub fn read(text: &str, path: &Path) -> Result<Table, Fault> {
         let hint = "It has to hold a list of objects, like [{\"name\": \"Ada\"}].";
         Fault::new("table.unreadable", message, hint)
     };
-    let values: Result<Vec<Json>, _> = Deserializer::from_str(text).into_iter().collect();
+    let text = LongNumbers::Text.quote_in(text)?;
+    let values: Result<Vec<Json>, _> = Deserializer::from_str(&text).into_iter().collect();
     let values = values.map_err(|error| refused(error.to_string()))?;
     let items = items(&values);
     let mut objects = Vec::with_capacity(items.len());

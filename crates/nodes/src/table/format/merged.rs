@@ -20,6 +20,16 @@ pub fn areas(workbook: &mut Workbook, bytes: &[u8], sheet: &str) -> Outcome<Vec<
     })
 }
 
+/// How much text [`fill`] would make.
+pub fn text_bytes(range: &Range<Data>, Dimensions { start, end }: Dimensions) -> u64 {
+    let (Some(Data::String(text)), Some(last)) = (range.get_value(start), range.end()) else {
+        return 0;
+    };
+    let span = |first: u32, end: u32| u64::from(end.saturating_sub(first)) + 1;
+    let cells = span(start.0, end.0.min(last.0)).saturating_mul(span(start.1, end.1.min(last.1)));
+    cells.saturating_mul(text.len() as u64)
+}
+
 pub fn fill(range: &mut Range<Data>, Dimensions { start, end }: Dimensions) {
     let (Some(value), Some(last)) = (range.get_value(start).cloned(), range.end()) else { return };
     for row in start.0..=end.0.min(last.0) {

@@ -4,6 +4,7 @@ mod delimited;
 pub mod grid;
 mod json;
 mod merged;
+mod sheet;
 mod typing;
 mod workbook;
 mod xlsx;

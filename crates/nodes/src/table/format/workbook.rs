@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use tenon_engine::{Cell, Context, Fault, Table};
 
 use super::grid::{Grid, Header, SAMPLE_ROWS, header_place};
-use super::{empty, merged, no_header, unreadable};
+use super::{empty, merged, no_header, sheet, unreadable};
 use crate::table::columns;
 use crate::table::spelling::as_shown;
 
@@ -23,6 +23,7 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 fn open<'b>(bytes: &'b [u8], path: &Path) -> Result<Workbook<'b>, Fault> {
+    sheet::check_unpacked(bytes, path)?;
     calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
         .map_err(|_| unreadable(path, "it is damaged, has a password, or is no workbook"))
 }
@@ -53,7 +54,7 @@ pub fn read(
     };
     let mut cover = None;
     for name in candidates {
-        let mut range = workbook.worksheet_range(&name).map_err(|error| unreadable(path, error))?;
+        let mut range = sheet::read(&mut workbook, &name, path, context)?;
         // Rows are chosen before merged cells are filled: a title across the sheet would look like
         // a header afterwards, and an entry two rows high like two entries.
         let rows = table_rows(&range, header);
@@ -62,10 +63,7 @@ pub fn read(
         }
         let areas =
             merged::areas(&mut workbook, bytes, &name).map_err(|why| unreadable(path, why))?;
-        for area in areas {
-            context.checkpoint()?;
-            merged::fill(&mut range, area);
-        }
+        sheet::fill_merged(&mut range, areas, path, context)?;
         let (mut grid, mut cells) = (Grid::new(path), Vec::new());
         for row in rows {
             context.checkpoint()?;
