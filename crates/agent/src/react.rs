@@ -1,7 +1,8 @@
 use serde_json::Value as Json;
 use tenon_llm::{Delta, Message, Model, Reply, Request, Stop, ToolCall, ToolChoice, ToolSpec};
 
-use crate::{Activity, AgentError, SpanKind, Tool, Trace};
+use crate::calls::Calls;
+use crate::{Activity, AgentError, Budget, SpanKind, Tool, Trace};
 
 /// One agent's set-up. Each [`ReAct::run`] starts from a fresh context.
 pub struct ReAct<'a> {
@@ -10,7 +11,9 @@ pub struct ReAct<'a> {
     request: Request,
     tools: Vec<&'a dyn Tool>,
     handoff: Option<String>,
+    history: Vec<Message>,
     limits: Limits,
+    budget: Budget,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +51,15 @@ impl<'a> ReAct<'a> {
     pub fn new(model: &'a dyn Model, instructions: impl Into<String>) -> Self {
         let request =
             Request { messages: vec![Message::system(instructions)], ..Request::default() };
-        Self { model, request, tools: Vec::new(), handoff: None, limits: Limits::default() }
+        Self {
+            model,
+            request,
+            tools: Vec::new(),
+            handoff: None,
+            history: Vec::new(),
+            limits: Limits::default(),
+            budget: Budget::default(),
+        }
     }
 
     pub fn tool(mut self, tool: &'a dyn Tool) -> Self {
@@ -91,6 +102,16 @@ impl<'a> ReAct<'a> {
         Self { limits, ..self }
     }
 
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Adds an earlier exchange of the conversation. The oldest are the first to make room.
+    pub fn exchange(mut self, said: impl Into<String>, answered: impl Into<String>) -> Self {
+        self.history.extend([Message::user(said), Message::assistant(answered)]);
+        self
+    }
+
     /// Works on `input` until `accept` takes an answer. What `accept` refuses goes back to the
     /// model with the reason.
     pub async fn run<T>(
@@ -99,13 +120,26 @@ impl<'a> ReAct<'a> {
         trace: &Trace,
         accept: impl Fn(Answer) -> Result<T, String>,
     ) -> Result<T, AgentError> {
+        self.budget.timed(trace, self.work(input.into(), trace, accept)).await
+    }
+
+    async fn work<T>(
+        &self,
+        input: String,
+        trace: &Trace,
+        accept: impl Fn(Answer) -> Result<T, String>,
+    ) -> Result<T, AgentError> {
         let mut request = self.request.clone();
         request.fixed_messages = request.messages.len();
         request.max_tokens = self.limits.tokens;
+        request.messages.extend(self.history.iter().cloned());
         request.messages.push(Message::user(input));
+        let offered: Vec<_> = self.request.tools.iter().map(|tool| tool.name.as_str()).collect();
+        let offered = offered.join(", ");
 
-        let mut repairs = 0;
+        let (mut repairs, mut history, mut calls) = (0, self.history.len(), Calls::default());
         for _ in 0..self.limits.steps {
+            self.budget.fit(&mut request, &mut history)?;
             let reply = self.ask(&request, trace).await?;
             request.messages.push(reply.to_message());
             let handoff = reply.calls.iter().find(|call| Some(&call.name) == self.handoff.as_ref());
@@ -113,9 +147,8 @@ impl<'a> ReAct<'a> {
                 Some(call) => Answer::Handoff(&call.arguments),
                 None if reply.calls.is_empty() => Answer::Text(&reply.text),
                 None => {
-                    for call in &reply.calls {
-                        request.messages.push(self.observe(call, trace).await);
-                    }
+                    let results = calls.answer(&reply.calls, &self.tools, &offered, trace).await?;
+                    request.messages.extend(results);
                     continue;
                 }
             };
@@ -149,25 +182,14 @@ impl<'a> ReAct<'a> {
                     Delta::Restart => Activity::Restarted { span },
                 });
             };
-            let reply = self.model.complete(request, &on_delta).await?;
+            let reply = self.model.complete(request, &on_delta).await;
+            let reply = reply.inspect_err(|error| trace.note(error.to_string()))?;
+            let calls =
+                reply.calls.iter().map(|call| format!(" {}({})", call.name, call.arguments));
+            trace.note((reply.text.clone() + &calls.collect::<String>()).trim());
             trace.charge(|cost| cost.usage += reply.usage);
             Ok(reply)
         };
         trace.span(SpanKind::Model, &self.model.profile().name, call).await
-    }
-
-    async fn observe(&self, call: &ToolCall, trace: &Trace) -> Message {
-        let result = match self.tools.iter().find(|tool| tool.spec().name == call.name) {
-            Some(tool) => {
-                let run = |trace: Trace| async move { tool.call(&call.arguments, &trace).await };
-                trace.span(SpanKind::Tool, &call.name, run).await
-            }
-            None => {
-                let known: Vec<_> =
-                    self.request.tools.iter().map(|tool| tool.name.as_str()).collect();
-                Err(format!("there is no such tool. Your tools are: [{}]", known.join(", ")))
-            }
-        };
-        Message::result_of(call, result.unwrap_or_else(|error| format!("Error: {error}")))
     }
 }

@@ -5,11 +5,21 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 use tenon_llm::{ToolSpec, json_in};
 
-use crate::Trace;
+use crate::{SpanKind, Trace};
 
 #[async_trait]
 pub trait Tool: Send + Sync {
     fn spec(&self) -> ToolSpec;
+
+    /// A tool that changes anything never runs beside another.
+    fn writes(&self) -> bool {
+        false
+    }
+
+    /// How its calls show in a trace.
+    fn kind(&self) -> SpanKind {
+        SpanKind::Tool
+    }
 
     /// `arguments` is JSON text as the model wrote it. The model is told the result or the error.
     async fn call(&self, arguments: &str, trace: &Trace) -> Result<String, String>;

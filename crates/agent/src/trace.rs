@@ -1,19 +1,25 @@
 //! Who is doing what, for whom, and at what cost.
 
 use std::future::Future;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tenon_llm::Usage;
+use tokio::time::Instant;
 use tracing::Instrument;
 use ts_rs::TS;
 use uuid::Uuid;
+
+use crate::text::clip;
+
+const RESULT_CHARACTERS: usize = 600;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Activity {
     Started {
+        trace: Uuid,
         span: Uuid,
         parent: Option<Uuid>,
         kind: SpanKind,
@@ -29,14 +35,18 @@ pub enum Activity {
         span: Uuid,
     },
     Completed {
+        trace: Uuid,
         span: Uuid,
+        parent: Option<Uuid>,
         succeeded: bool,
         milliseconds: f64,
         cost: Cost,
+        /// The start of its answer or error.
+        result: String,
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum SpanKind {
     Agent,
@@ -56,21 +66,60 @@ type Listener = dyn Fn(Activity) + Send + Sync;
 /// A place in the tree of calls.
 #[derive(Clone)]
 pub struct Trace {
+    id: Uuid,
     listener: Arc<Listener>,
+    clock: Arc<Mutex<Clock>>,
     span: Option<Uuid>,
+    result: Arc<Mutex<String>>,
     /// This span's cost last, after those of the spans around it.
     costs: Vec<Arc<Mutex<Cost>>>,
 }
 
+/// A stopwatch for the whole trace.
+struct Clock {
+    before: Duration,
+    /// `None` while it stands still.
+    since: Option<Instant>,
+}
+
 impl Trace {
     pub fn new(listener: impl Fn(Activity) + Send + Sync + 'static) -> Self {
-        Self { listener: Arc::new(listener), span: None, costs: vec![Arc::default()] }
+        let clock = Clock { before: Duration::ZERO, since: Some(Instant::now()) };
+        Self {
+            id: Uuid::now_v7(),
+            listener: Arc::new(listener),
+            clock: Arc::new(Mutex::new(clock)),
+            span: None,
+            result: Arc::default(),
+            costs: vec![Arc::default()],
+        }
+    }
+
+    pub fn id(&self) -> Uuid {
+        self.id
     }
 
     pub fn cost(&self) -> Cost {
-        let own =
-            self.costs.last().map(|cost| *cost.lock().unwrap_or_else(PoisonError::into_inner));
-        own.unwrap_or_default()
+        self.costs.last().map(|cost| *lock(cost)).unwrap_or_default()
+    }
+
+    /// Sets the result that this span completes with.
+    pub fn note(&self, result: impl AsRef<str>) {
+        *lock(&self.result) = clip(result.as_ref(), RESULT_CHARACTERS);
+    }
+
+    /// Waits for the user, while every time budget stands still.
+    pub async fn off_the_clock<T>(&self, waiting: impl Future<Output = T>) -> T {
+        let before = self.worked();
+        *lock(&self.clock) = Clock { before, since: None };
+        let answer = waiting.await;
+        lock(&self.clock).since = Some(Instant::now());
+        answer
+    }
+
+    pub(crate) fn worked(&self) -> Duration {
+        let clock = lock(&self.clock);
+        clock.before + clock.since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     /// Does `work` in a span inside this one.
@@ -84,13 +133,15 @@ impl Trace {
         F: Future<Output = Result<T, E>>,
     {
         let span = Uuid::now_v7();
-        let mut inner = Self { span: Some(span), ..self.clone() };
+        let mut inner = Self { span: Some(span), result: Arc::default(), ..self.clone() };
         inner.costs.push(Arc::default());
         if kind == SpanKind::Tool {
             self.charge(|cost| cost.tool_calls += 1);
         }
-        (self.listener)(Activity::Started { span, parent: self.span, kind, name: name.to_owned() });
-        let mut end = End { span, trace: inner.clone(), started: Instant::now(), succeeded: false };
+        let (trace, parent) = (self.id, self.span);
+        (self.listener)(Activity::Started { trace, span, parent, kind, name: name.to_owned() });
+        let mut end =
+            End { span, parent, trace: inner.clone(), started: Instant::now(), succeeded: false };
         let result = work(inner).instrument(tracing::info_span!("call", ?kind, name)).await;
         end.succeeded = result.is_ok();
         result
@@ -98,7 +149,7 @@ impl Trace {
 
     pub(crate) fn charge(&self, add: impl Fn(&mut Cost)) {
         for cost in &self.costs {
-            add(&mut cost.lock().unwrap_or_else(PoisonError::into_inner));
+            add(&mut lock(cost));
         }
     }
 
@@ -112,6 +163,7 @@ impl Trace {
 /// Completes a span when dropped, so that a cancelled one is completed too.
 struct End {
     span: Uuid,
+    parent: Option<Uuid>,
     trace: Trace,
     started: Instant,
     succeeded: bool,
@@ -119,11 +171,19 @@ struct End {
 
 impl Drop for End {
     fn drop(&mut self) {
+        let result = std::mem::take(&mut *lock(&self.trace.result));
         (self.trace.listener)(Activity::Completed {
+            trace: self.trace.id,
             span: self.span,
+            parent: self.parent,
             succeeded: self.succeeded,
             milliseconds: self.started.elapsed().as_secs_f64() * 1e3,
             cost: self.trace.cost(),
+            result,
         });
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,6 +3,7 @@
 //! A [`Session`] is the state machine, with no I/O. The [`Lead`] plays a [`Move`] on it, and
 //! dispatches [`SubAgents`] through its `task` tool.
 
+pub mod coding;
 mod error;
 mod grounding;
 mod lead;
@@ -12,6 +13,7 @@ mod search;
 mod session;
 mod stages;
 mod subagents;
+pub mod trigger;
 
 pub use error::BuildError;
 pub use grounding::{ColumnSample, Sighting, Workspace};

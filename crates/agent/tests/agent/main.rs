@@ -1,5 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
+mod guards;
+
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -79,7 +81,7 @@ async fn an_answer_that_does_not_fit_goes_back_with_the_reason_a_bounded_number_
 
 #[tokio::test]
 async fn a_model_that_keeps_calling_tools_is_stopped() {
-    let server = Scripted::start((0..9).map(|_| Answer::call("double", json!({ "n": 1 })))).await;
+    let server = Scripted::start((0..9).map(|n| Answer::call("double", json!({ "n": n })))).await;
     let model = model(&server);
     let agent =
         ReAct::new(&model, "Count.").tool(&Double).limits(Limits { steps: 3, ..Limits::default() });

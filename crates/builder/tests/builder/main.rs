@@ -2,7 +2,9 @@
 
 mod bad_input;
 mod bench;
+mod coding;
 mod gates;
 mod plans;
 mod small;
 mod subagents;
+mod triggers;
