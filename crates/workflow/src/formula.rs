@@ -7,8 +7,10 @@ use minijinja::machinery::{Token, tokenize};
 
 use crate::Param;
 
-/// minijinja parses a chain of operators by recursion, so a formula's length bounds the stack.
+// minijinja parses brackets, and chains of operators or of `elif`, by recursion. These bound its stack.
 const MAX_EXPRESSION_TOKENS: usize = 400;
+const MAX_BRACKETS: usize = 24;
+const MAX_ELIFS: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Formula<'a> {
@@ -107,11 +109,25 @@ impl<'a> Formula<'a> {
     }
 
     fn check_length(self) -> Result<(), String> {
-        let mut run = 0;
+        let (mut run, mut brackets, mut elifs) = (0, 0usize, 0);
         for (token, _) in self.tokens() {
             run = if matches!(token, Token::VariableEnd | Token::BlockEnd) { 0 } else { run + 1 };
             if run > MAX_EXPRESSION_TOKENS {
                 return Err(format!("it has more than {MAX_EXPRESSION_TOKENS} words and signs"));
+            }
+            match token {
+                Token::ParenOpen | Token::BracketOpen | Token::BraceOpen => brackets += 1,
+                Token::ParenClose | Token::BracketClose | Token::BraceClose => {
+                    brackets = brackets.saturating_sub(1);
+                }
+                Token::Ident("elif") => elifs += 1,
+                _ => {}
+            }
+            if brackets > MAX_BRACKETS {
+                return Err(format!("it has more than {MAX_BRACKETS} brackets inside each other"));
+            }
+            if elifs > MAX_ELIFS {
+                return Err(format!("it has more than {MAX_ELIFS} `elif` branches"));
             }
         }
         Ok(())

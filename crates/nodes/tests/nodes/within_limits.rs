@@ -1,14 +1,14 @@
 //! What comes near a limit, or only looks as if it did, still works.
 
 use serde_json::{Value as Json, json};
-use tenon_workflow::MAX_DEPTH;
+use tenon_workflow::{Formula, MAX_DEPTH};
 
 use crate::desk::Desk;
 use crate::world::World;
 
 #[test]
 fn the_deepest_blocks_in_the_deepest_calls_fit_on_a_threads_stack() {
-    let formula = format!("{}'me'{}", "(".repeat(70), ")".repeat(70));
+    let formula = format!("{}'me'{}", "(".repeat(24), ")".repeat(24));
     let arguments = json!({ "workflow": { "expression": formula } });
     let call =
         json!({ "kind": "node", "id": "a", "node": "workflow.call", "arguments": arguments });
@@ -17,6 +17,25 @@ fn the_deepest_blocks_in_the_deepest_calls_fit_on_a_threads_stack() {
     let plans = [("me", json!({ "name": "me", "steps": steps }))].into();
     let desk = Desk::new().within(World { plans, ..World::default() });
     assert_eq!(desk.steps(steps, "a").unwrap_err().code, "run.too_deep");
+}
+
+#[test]
+fn the_deepest_formula_fits_on_a_threads_stack_and_a_deeper_one_is_refused() {
+    let template = |blocks: usize, elifs: usize, calls: usize| {
+        let value = "not ".repeat(270) + &"dict(a=".repeat(calls) + "1" + &")".repeat(calls);
+        let branches = "{% elif false %}".repeat(elifs);
+        let inner = format!("{{% if false %}}{branches}{{% else %}}{{{{ {value} }}}}{{% endif %}}");
+        "{% for a in [1] %}".repeat(blocks) + &inner + &"{% endfor %}".repeat(blocks)
+    };
+    let text = json!({ "template": template(95, 100, 24) });
+    assert!(Desk::new().run("text.trim", json!({ "text": text })).unwrap()["text"].is_string());
+    for (source, limit) in [
+        (template(5000, 0, 0), "recursion limit"),
+        (template(0, 50_000, 0), "100 `elif`"),
+        (template(0, 0, 120), "24 brackets"),
+    ] {
+        assert!(Formula::Template(&source).paths().unwrap_err().contains(limit), "{limit}");
+    }
 }
 
 #[test]
