@@ -3,17 +3,24 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod settings;
+mod tray;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::Value as Json;
-use tauri::async_runtime::block_on;
+use tauri::async_runtime::{block_on, spawn};
 use tauri::{AppHandle, Emitter, Manager, RunEvent, State};
+use tauri_plugin_window_state::StateFlags;
 use tenon_app::{App, AppError, Environment, Host, SystemKeychain};
+use tokio_util::sync::CancellationToken;
 
 use crate::settings::PluginSettings;
 
 const EVENT: &str = "tenon";
+/// For a triggered run to note that it was stopped.
+const STOPPING_TIME: Duration = Duration::from_secs(3);
 
 /// If the app can't be opened, every command fails with the reason, and the window shows it.
 type Opened = Result<App, AppError>;
@@ -21,21 +28,41 @@ type Opened = Result<App, AppError>;
 fn main() -> tauri::Result<()> {
     tenon_app::run_if_worker();
     tenon_app::start_logging();
+    let mut context = tauri::generate_context!();
+    // A second start joins the first by this name. With other data it is another app.
+    if std::env::var_os("TENON_HOME").is_some()
+        && let Ok(environment) = Environment::of_process()
+    {
+        let mut hasher = DefaultHasher::new();
+        environment.home.hash(&mut hasher);
+        context.config_mut().identifier += &format!(".h{:x}", hasher.finish());
+    }
+    let placement = StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED;
+    let (stop, stopped) = (CancellationToken::new(), CancellationToken::new());
+    let serving = (stop.clone(), stopped.clone());
     tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|shell, _, _| tray::show_window(shell)))
+        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(placement).build())
         .plugin(tauri_plugin_store::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(tauri::generate_handler![dispatch])
+        .on_window_event(tray::keep_serving)
         .setup(|shell| {
             shell.manage::<Opened>(open(shell.handle().clone()));
+            spawn(serve(shell.handle().clone(), serving));
             Ok(())
         })
-        .build(tauri::generate_context!())?
-        .run(|shell, event| {
+        .build(context)?
+        .run(move |shell, event| {
             if let RunEvent::Exit = event
                 && let Ok(app) = shell.state::<Opened>().inner()
             {
+                stop.cancel();
                 app.cancel_all();
-                block_on(app.close());
+                block_on(async {
+                    tokio::time::timeout(STOPPING_TIME, stopped.cancelled()).await.ok();
+                    app.close().await;
+                });
             }
         });
     Ok(())
@@ -51,6 +78,16 @@ fn open(shell: AppHandle) -> Opened {
     });
     let keychain = Arc::new(SystemKeychain);
     block_on(App::open(Host { environment, settings, keychain, listener }))
+}
+
+async fn serve(shell: AppHandle, (stop, stopped): (CancellationToken, CancellationToken)) {
+    if let Ok(app) = shell.state::<Opened>().inner()
+        && let Err(error) = app.serve(&stop).await
+    {
+        tenon_app::notify("Tenon can't serve its triggers", &format!("{error}. {}", error.hint))
+            .await;
+    }
+    stopped.cancel();
 }
 
 #[tauri::command]

@@ -4,4 +4,5 @@ mod canvas;
 mod catalog;
 mod enrich;
 mod fields;
+mod triggers;
 mod validate;

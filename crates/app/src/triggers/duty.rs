@@ -1,0 +1,207 @@
+//! Serves one armed trigger: waits for it to fire, runs the workflow, and tells how that went.
+
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use serde_json::json;
+use tenon_engine::Status;
+use tenon_engine::triggers::{Call, Refusal, Timetable, TokenDigest, Webhook};
+use tenon_store::{ArmedTrigger, DefinitionId, KnownFile};
+use tenon_workflow::{Language, Trigger};
+use tokio_util::sync::CancellationToken;
+
+use super::{time, trigger_of, unusable};
+use crate::{App, AppError, Event, RunInputs, RunView, Source, notify};
+
+/// The clock is read this often, since a timer stands still while the computer sleeps.
+pub(super) const TICK: Duration = Duration::from_millis(250);
+const RETRY: Duration = Duration::from_secs(2);
+/// The same failure is put on the desktop no more often than this.
+const QUIET_TIME: Duration = Duration::from_secs(600);
+
+pub(super) struct Duty<'a> {
+    pub app: &'a App,
+    pub armed: ArmedTrigger,
+    name: String,
+    /// Cancelled when no further run is to start.
+    relieved: CancellationToken,
+    /// The code of the last notification, and its time.
+    notified: Option<(String, Instant)>,
+}
+
+/// The run, if one started, and why it didn't end well.
+pub(super) struct Fired {
+    run: Option<RunView>,
+    error: Option<AppError>,
+}
+
+impl<'a> Duty<'a> {
+    /// Ends when it is relieved. Whatever is in its way is reported once, and tried again.
+    pub async fn keep(
+        app: &'a App,
+        armed: ArmedTrigger,
+        relieved: CancellationToken,
+    ) -> DefinitionId {
+        let name = armed.definition_id.to_string();
+        let mut duty = Self { app, armed, name, relieved, notified: None };
+        let mut reported = None;
+        while let Err(error) = duty.serve().await {
+            let obstacle = Some(json!(error));
+            if reported != obstacle || duty.armed.obstacle.is_none() {
+                (reported, duty.armed.obstacle) = (obstacle.clone(), obstacle);
+                // The database may be what is in the way.
+                duty.save(&[]).await.ok();
+                duty.tell(None, Some(error)).await;
+            }
+            if !duty.pause(RETRY).await {
+                break;
+            }
+        }
+        duty.armed.definition_id
+    }
+
+    async fn serve(&mut self) -> Result<(), AppError> {
+        let workflow = self.app.open_workflow(self.source()).await?.workflow;
+        self.name.clone_from(&workflow.name);
+        if self.armed.is_running {
+            let hint =
+                "Undo it or run it by hand. It is not repeated, since part of it may be done.";
+            let error = AppError::new("trigger.interrupted", "its last run was interrupted", hint);
+            self.finish(&Fired { run: None, error: Some(error) }).await?;
+        }
+        match trigger_of(&workflow)? {
+            Trigger::Schedule(schedule) => {
+                self.follow(&Timetable::new(schedule).map_err(unusable)?).await
+            }
+            Trigger::Folder(watched) => self.watch(watched, &workflow).await,
+            Trigger::Webhook {} => self.listen().await,
+        }
+    }
+
+    async fn follow(&mut self, timetable: &Timetable) -> Result<(), AppError> {
+        self.report_ready().await?;
+        let mut served = time(&self.armed.served_until)?;
+        while self.pause(TICK).await {
+            if timetable.take_due(&mut served, Timestamp::now()) {
+                self.armed.served_until = served.to_string();
+                self.fire(RunInputs::new(), &[]).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn listen(&mut self) -> Result<(), AppError> {
+        let address = self.armed.port.zip(self.armed.token_digest.clone());
+        let (port, digest) = address.ok_or_else(|| AppError::internal("a webhook has no port"))?;
+        let mut webhook = Webhook::open(port, TokenDigest(digest)).await?;
+        self.report_ready().await?;
+        while let Some(Call { inputs, answer }) =
+            self.relieved.run_until_cancelled(webhook.next_call()).await.flatten()
+        {
+            let Some(Fired { run, error }) = self.fire(inputs, &[]).await? else { break };
+            let mut body = json!({});
+            if let Some(RunView { summary, report: Some(report), .. }) = &run {
+                body = json!({ "run_id": summary.id, "outputs": report.outputs, "changes": report.changes });
+            }
+            let outcome = match error {
+                None => Ok(body),
+                Some(error) => {
+                    body["error"] = json!(error);
+                    Err(match error.code.as_str() {
+                        "run.bad_inputs" => Refusal::BadInputs(body),
+                        code if code.starts_with("grant.") => Refusal::NotGranted(body),
+                        _ => Refusal::Failed(body),
+                    })
+                }
+            };
+            // The caller need not have waited.
+            answer.send(outcome).ok();
+        }
+        Ok(())
+    }
+
+    /// Runs the workflow with `given` on top of the inputs that it was armed with. `None` if it is
+    /// armed no more. That it fired is saved first, so that a kill can't make it fire twice.
+    pub async fn fire(
+        &mut self,
+        given: RunInputs,
+        files: &[KnownFile],
+    ) -> Result<Option<Fired>, AppError> {
+        if self.relieved.is_cancelled() {
+            return Ok(None);
+        }
+        let claim = ArmedTrigger { is_running: true, ..self.armed.clone() };
+        if !self.app.store.save_trigger(&claim, files).await? {
+            self.relieved.cancel();
+            return Ok(None);
+        }
+        let mut inputs = self.armed.inputs.as_object().cloned().unwrap_or_default();
+        inputs.extend(given);
+        let fired = match self.app.run(self.source(), self.armed.folder.clone(), inputs).await {
+            Ok(run) => Fired { error: failure(&run), run: Some(run) },
+            Err(error) => Fired { run: None, error: Some(error) },
+        };
+        self.finish(&fired).await?;
+        Ok(Some(fired))
+    }
+
+    async fn finish(&mut self, Fired { run, error }: &Fired) -> Result<(), AppError> {
+        self.armed.is_running = false;
+        self.armed.last_run = run.as_ref().map(|run| run.summary.id).or(self.armed.last_run);
+        self.armed.failure = error.as_ref().map(|error| json!(error));
+        let saved = self.save(&[]).await;
+        self.tell(run.as_ref(), error.clone()).await;
+        saved
+    }
+
+    pub async fn report_ready(&mut self) -> Result<(), AppError> {
+        if self.armed.obstacle.take().is_some() {
+            self.save(&[]).await?;
+        }
+        self.app
+            .emit(Event::TriggerReady { id: self.armed.definition_id, name: self.name.clone() });
+        Ok(())
+    }
+
+    pub async fn save(&self, files: &[KnownFile]) -> Result<(), AppError> {
+        if !self.app.store.save_trigger(&self.armed, files).await? {
+            self.relieved.cancel();
+        }
+        Ok(())
+    }
+
+    /// Whether it is still on duty afterwards.
+    pub async fn pause(&self, time: Duration) -> bool {
+        self.relieved.run_until_cancelled(tokio::time::sleep(time)).await.is_some()
+    }
+
+    async fn tell(&mut self, run: Option<&RunView>, error: Option<AppError>) {
+        let (id, name) = (self.armed.definition_id, self.name.clone());
+        let run = run.map(|run| run.summary.id);
+        self.app.emit(Event::Triggered { id, name, run, error: error.clone() });
+        let Some(AppError { code, message, hint, .. }) = error else { return };
+        let is_repeat = |(last, at): &(String, Instant)| *last == code && at.elapsed() < QUIET_TIME;
+        if !self.notified.as_ref().is_some_and(is_repeat) {
+            let title = match Language::of(&self.name) {
+                Language::En => format!("\"{}\" failed", self.name),
+                Language::Zh => format!("“{}”运行失败", self.name),
+            };
+            notify(&title, &format!("{message}. {hint}")).await;
+            self.notified = Some((code, Instant::now()));
+        }
+    }
+
+    fn source(&self) -> Source {
+        Source::Definition { id: self.armed.definition_id, version: Some(self.armed.version) }
+    }
+}
+
+fn failure(run: &RunView) -> Option<AppError> {
+    let report = run.report.as_ref().filter(|report| report.status != Status::Succeeded)?;
+    Some(match &report.failure {
+        Some(failure) => failure.fault.clone().into(),
+        None => {
+            AppError::new("run.cancelled", "the run was stopped", "Undo it, or run it by hand.")
+        }
+    })
+}

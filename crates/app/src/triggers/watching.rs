@@ -1,0 +1,183 @@
+//! Serves a watched folder.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use jiff::Timestamp;
+use serde_json::{Value as Json, json};
+use tenon_engine::triggers::{Arrivals, FolderWatch, Listing, SETTLING_TIME, Stamp};
+use tenon_engine::{Registry, Retention, Traces};
+use tenon_store::{KnownFile, RunId};
+use tenon_workflow::{NEW_FILE, WatchedFolder, Workflow};
+
+use super::duty::{Duty, TICK};
+use super::time;
+use crate::app::blocking;
+use crate::chain::chain;
+use crate::{AppError, RunInputs};
+
+/// For a drive that tells of no changes.
+const LONGEST_UNSEEN: Duration = Duration::from_secs(10);
+
+struct Lookout<'w> {
+    watched: &'w WatchedFolder,
+    folder: Arc<FolderWatch>,
+    arrivals: Arrivals,
+    /// Otherwise the workflow runs once for the files that settle together.
+    takes_one_file: bool,
+}
+
+impl Duty<'_> {
+    pub(super) async fn watch(
+        &mut self,
+        watched: &WatchedFolder,
+        workflow: &Workflow,
+    ) -> Result<(), AppError> {
+        let mut folder = FolderWatch::new(&self.armed.folder, watched.folder.as_ref())?;
+        folder.listen();
+        let known = self.app.store.known_files(self.armed.definition_id).await?.into_iter();
+        let known = known.map(|(name, bytes, modified)| (name, Stamp { bytes, modified }));
+        let mut lookout = Lookout {
+            watched,
+            folder: Arc::new(folder),
+            arrivals: Arrivals::new(known.collect()),
+            takes_one_file: workflow.inputs.iter().any(|input| input.name == NEW_FILE),
+        };
+        let mut is_busy = self.look(&mut lookout).await?;
+        self.report_ready().await?;
+        let mut looked = Instant::now();
+        while self.pause(TICK).await {
+            if lookout.folder.take_stirred() || is_busy || looked.elapsed() > LONGEST_UNSEEN {
+                is_busy = self.look(&mut lookout).await?;
+                looked = Instant::now();
+            }
+        }
+        Ok(())
+    }
+
+    /// Fires for the files that have settled, and says whether others have yet to.
+    async fn look(&mut self, lookout: &mut Lookout<'_>) -> Result<bool, AppError> {
+        let folder = lookout.folder.clone();
+        let listing = blocking(move || Ok(folder.list()?)).await?;
+        let settled = lookout.arrivals.settled(&listing, Instant::now());
+        // A change is journalled before it is made, so nothing listed above is missed here.
+        if self.note_own_files(lookout, None).await? && !settled.is_empty() {
+            self.fire_for(lookout, settled, &listing).await?;
+        }
+        let unsaved = lookout.unsaved();
+        if !unsaved.is_empty() {
+            self.save(&unsaved).await?;
+        }
+        Ok(lookout.arrivals.is_waiting())
+    }
+
+    async fn fire_for(
+        &mut self,
+        lookout: &mut Lookout<'_>,
+        settled: Vec<String>,
+        listing: &Listing,
+    ) -> Result<(), AppError> {
+        let (registry, base) = (self.app.registry.clone(), self.armed.folder.clone());
+        let watched = lookout.watched.clone();
+        let wanted = blocking(move || wanted_names(&registry, &base, &watched)).await?;
+        let batch = if lookout.takes_one_file { 1 } else { settled.len() };
+        for names in settled.chunks(batch) {
+            let mut new = None;
+            for name in names {
+                // An earlier run may have taken the file away, or written it.
+                let stamp = listing[name];
+                if lookout.folder.stamp(name) == Some(stamp) && !lookout.arrivals.knows(name, stamp)
+                {
+                    lookout.arrivals.note(name, stamp);
+                    new = new.or(wanted.get(name));
+                }
+            }
+            let Some(name) = new else { continue };
+            let input = lookout
+                .takes_one_file
+                .then(|| (NEW_FILE.to_owned(), new_file(lookout.watched, name)));
+            let before = self.armed.last_run;
+            if self.fire(RunInputs::from_iter(input), &lookout.unsaved()).await?.is_none() {
+                return Ok(());
+            }
+            let run = self.armed.last_run.filter(|run| Some(*run) != before);
+            if !self.note_own_files(lookout, run).await? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes what any run of this workflow, or its undoing, has put in the folder since the last
+    /// time. `false` while one is still at it. A file's date is too coarse to tell two quick runs
+    /// apart, so the one that has just ended is named.
+    async fn note_own_files(
+        &mut self,
+        lookout: &mut Lookout<'_>,
+        just_ended: Option<RunId>,
+    ) -> Result<bool, AppError> {
+        let runs =
+            self.app.store.runs_of(self.armed.definition_id, Retention::default().runs).await?;
+        let served = SystemTime::try_from(time(&self.armed.served_until)?);
+        let mut served = served.map_err(AppError::internal)?;
+        let (journals, folder) = (self.app.journals.clone(), lookout.folder.clone());
+        let found = blocking(move || {
+            let mut own = Vec::new();
+            for run in runs {
+                let since = if Some(run) == just_ended { SystemTime::UNIX_EPOCH } else { served };
+                let Some(Traces { paths, time }) = journals.traces(&run.to_string(), since) else {
+                    continue;
+                };
+                let names: Vec<_> = paths.iter().filter_map(|path| folder.name_of(path)).collect();
+                own.push((names, time, journals.is_alive(&run.to_string())));
+            }
+            Ok(own)
+        });
+        let found = found.await?;
+        let is_quiet = found.iter().all(|(.., is_alive)| !is_alive);
+        for (names, time, _) in found.into_iter().filter(|(.., is_alive)| !is_alive) {
+            for name in names {
+                let is_edited_since = |stamp: &Stamp| {
+                    (time + SETTLING_TIME..SystemTime::now()).contains(&stamp.time())
+                };
+                if let Some(stamp) = lookout.folder.stamp(&name).filter(|it| !is_edited_since(it)) {
+                    lookout.arrivals.note(&name, stamp);
+                }
+            }
+            served = if is_quiet { served.max(time) } else { served };
+        }
+        self.armed.served_until =
+            Timestamp::try_from(served).map_err(AppError::internal)?.to_string();
+        Ok(is_quiet)
+    }
+}
+
+impl Lookout<'_> {
+    fn unsaved(&mut self) -> Vec<KnownFile> {
+        self.arrivals.take_unsaved().into_iter().map(known_file).collect()
+    }
+}
+
+pub(super) fn known_file((name, stamp): (String, Option<Stamp>)) -> KnownFile {
+    (name, stamp.map(|Stamp { bytes, modified }| (bytes, modified)))
+}
+
+/// As the workflow's own listing of the folder names it.
+pub(super) fn new_file(watched: &WatchedFolder, name: &str) -> Json {
+    json!(Path::new(&watched.folder).join(name))
+}
+
+/// The files of the trigger's kind and pattern, which mean what they do in a workflow. This blocks.
+pub(super) fn wanted_names(
+    registry: &Registry,
+    base: &Path,
+    watched: &WatchedFolder,
+) -> Result<HashSet<String>, AppError> {
+    let WatchedFolder { folder, file_kind, pattern } = watched;
+    let arguments = json!({ "folder": folder, "kind": file_kind, "pattern": pattern });
+    let files = chain(registry, base, &[("file.list", arguments)])?;
+    let name = |path: &Json| Some(Path::new(path.as_str()?).file_name()?.to_str()?.to_owned());
+    Ok(files.as_array().into_iter().flatten().filter_map(name).collect())
+}

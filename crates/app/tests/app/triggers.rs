@@ -1,0 +1,54 @@
+use serde_json::json;
+use tenon_app::{App, Event, RunInputs};
+use tenon_store::{DefinitionId, RunStatus};
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use crate::bench::Bench;
+
+/// Each second it reads `file`, which doesn't exist.
+async fn register(bench: &Bench, app: &App, id: Option<DefinitionId>, file: &str) -> DefinitionId {
+    let step = json!({ "id": "a", "kind": "node", "node": "file.copy", "arguments": { "file": file, "folder": "out" } });
+    let trigger = json!({ "kind": "schedule", "cron": "* * * * * *" });
+    let plan = json!({ "name": "Chore", "trigger": trigger, "steps": [step] });
+    bench.desk.write("plan.json", plan.to_string());
+    let canvas = app.compile(bench.desk.folder().join("plan.json")).await.unwrap();
+    bench.store().await.register(id, "Chore", &canvas).await.unwrap().id
+}
+
+#[tokio::test]
+async fn the_version_that_was_granted_and_armed_runs_and_its_failure_is_told() {
+    let bench = Bench::new([]).await;
+    let (sender, mut events) = mpsc::unbounded_channel();
+    let listener = std::sync::Arc::new(move |event| drop(sender.send(event)));
+    let app = App::open(tenon_app::Host { listener, ..bench.host() }).await.unwrap();
+    let id = register(&bench, &app, None, "first.txt").await;
+    let arm = || app.arm_trigger(id, None, bench.desk.folder(), RunInputs::new(), None);
+    assert_eq!(arm().await.err().unwrap().code, "grant.needed");
+    assert!(!app.has_armed_trigger().await.unwrap());
+
+    let review = app.review_trigger(id, None, bench.desk.folder(), RunInputs::new()).await;
+    app.grant(review.unwrap().fingerprint).await.unwrap();
+    arm().await.unwrap();
+    register(&bench, &app, Some(id), "second.txt").await;
+
+    let stop = CancellationToken::new();
+    let first_failure = async {
+        let _stop = stop.clone().drop_guard();
+        loop {
+            if let Event::Triggered { error, .. } = events.recv().await.unwrap() {
+                return error.unwrap();
+            }
+        }
+    };
+    let (served, error) = tokio::join!(app.serve(&stop), first_failure);
+    served.unwrap();
+    assert!(error.message.contains("first.txt"), "{error}");
+
+    let view = app.trigger(id).await.unwrap().unwrap();
+    assert_eq!((view.version, view.latest_version), (1, 2));
+    let armed = view.armed.unwrap();
+    assert_eq!(armed.problem.unwrap().code, "file.not_found");
+    assert_eq!(armed.last_run.unwrap().status, Some(RunStatus::Failed));
+    assert_eq!(arm().await.err().unwrap().code, "grant.needed");
+}

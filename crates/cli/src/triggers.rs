@@ -1,0 +1,148 @@
+//! `tenon trigger`: arms, disarms and lists the workflows that start by themselves.
+
+use std::path::PathBuf;
+
+use clap::Subcommand;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde_json::{Value as Json, json};
+use tenon_app::{AppError, Armed, ArmedState, RunInputs, TriggerView};
+use tenon_store::DefinitionId;
+
+use crate::args::input;
+use crate::outcome::Outcome;
+use crate::{Cli, current_folder};
+
+#[derive(Subcommand)]
+pub enum Triggers {
+    /// List the workflows that have a trigger, and how each stands
+    List,
+    /// Let a workflow start by itself, in the current folder
+    Arm {
+        /// The id that `build` or `trigger import` gave
+        id: DefinitionId,
+        /// The value of one of the workflow's inputs
+        #[arg(long = "input", value_name = "NAME=VALUE", value_parser = input)]
+        inputs: Vec<(String, Json)>,
+        /// A webhook's port. Without it, a free one
+        #[arg(long)]
+        port: Option<u16>,
+        /// Allow what the workflow touches without being asked
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Stop a workflow from starting by itself
+    Disarm { id: DefinitionId },
+    /// Give a canvas file an id to arm it by. This arms nothing
+    Import { file: PathBuf },
+}
+
+impl Cli {
+    pub async fn triggers(&self, command: Triggers) -> Result<Outcome, AppError> {
+        match command {
+            Triggers::List => {
+                let triggers = self.app.triggers().await?;
+                let mut lines: Vec<_> = triggers.iter().flat_map(|it| self.standing(it)).collect();
+                if lines.is_empty() {
+                    lines.push(
+                        self.terminal
+                            .pick("No workflow has a trigger.", "没有带触发器的工作流。")
+                            .into(),
+                    );
+                }
+                Ok(Outcome::done(json!(triggers), lines))
+            }
+            Triggers::Arm { id, inputs, port, yes } => {
+                self.arm(id, inputs.into_iter().collect(), port, yes).await
+            }
+            Triggers::Disarm { id } => {
+                let was_armed = self.app.disarm_trigger(id).await?;
+                let line = match was_armed {
+                    true => self.terminal.pick("Disarmed.", "已停用。"),
+                    false => self.terminal.pick("It was not armed.", "它本来就没有启用。"),
+                };
+                Ok(Outcome::done(json!({ "id": id, "was_armed": was_armed }), [line.to_owned()]))
+            }
+            Triggers::Import { file } => {
+                let id = self.app.import_canvas(file).await?.id;
+                Ok(Outcome::done(json!({ "definition_id": id }), [id.to_string()]))
+            }
+        }
+    }
+
+    async fn arm(
+        &self,
+        id: DefinitionId,
+        inputs: RunInputs,
+        port: Option<u16>,
+        yes: bool,
+    ) -> Result<Outcome, AppError> {
+        // The version that is armed is the one that was shown, even if another comes meanwhile.
+        let definition = self.app.definition(id, None).await?;
+        let (version, folder) = (Some(definition.version), current_folder()?);
+        self.terminal.speak_like(&definition.name);
+        let review = self.app.review_trigger(id, version, folder.clone(), inputs.clone()).await?;
+        self.consent(&review, yes).await?;
+        let armed = self.app.arm_trigger(id, version, folder, inputs, port).await?;
+        let Armed { trigger, token } = &armed;
+        let mut lines = self.standing(trigger);
+        lines.extend(token.iter().map(|token| {
+            let note = self.terminal.pick(
+                "Send this header, which is shown only now",
+                "请求时带上这个请求头，它只显示这一次",
+            );
+            format!("  {note}: Authorization: Bearer {token}")
+        }));
+        Ok(Outcome::done(json!(armed), lines))
+    }
+
+    fn standing(&self, view: &TriggerView) -> Vec<String> {
+        let TriggerView { id, name, version, latest_version, words, armed, .. } = view;
+        let terminal = &self.terminal;
+        let state = match armed {
+            Some(_) => terminal.pick("armed", "已启用"),
+            None => terminal.pick("not armed", "未启用"),
+        };
+        let mut lines = vec![format!("{id}  {name}: {} ({state})", words.get(terminal.language()))];
+        let Some(ArmedState { folder, next_time, url, last_run, problem, is_served, .. }) = armed
+        else {
+            return lines;
+        };
+        let facts = [
+            (terminal.pick("Folder", "文件夹"), Some(folder.display().to_string())),
+            (terminal.pick("Next", "下次"), next_time.as_deref().map(local)),
+            ("POST", url.clone()),
+            (
+                terminal.pick("Last run", "上次运行"),
+                last_run.as_ref().map(|run| format!("{} ({})", local(&run.started_at), run.id)),
+            ),
+            (
+                terminal.pick("Problem", "问题"),
+                problem.as_ref().map(|it| format!("{it}. {}", it.hint)),
+            ),
+        ];
+        lines.extend(facts.into_iter().filter_map(|(name, it)| Some(format!("  {name}: {}", it?))));
+        if latest_version > version {
+            lines.push(terminal.pick(
+                format!(
+                    "  Version {version} is armed. Arm it again to use version {latest_version}."
+                ),
+                format!("  启用的是第 {version} 版。重新启用即可换成第 {latest_version} 版。"),
+            ));
+        }
+        if !is_served {
+            let note = terminal.pick(
+                "  It fires only while Tenon's window or `tenon serve` is running, and neither is.",
+                "  只有 Tenon 窗口或 `tenon serve` 在运行时才会触发，目前都没有运行。",
+            );
+            lines.push(note.to_owned());
+        }
+        lines
+    }
+}
+
+/// On this computer's clock.
+pub fn local(time: &str) -> String {
+    let zoned = time.parse().map(|time: Timestamp| time.to_zoned_datetime(TimeZone::system()));
+    zoned.map_or_else(|_| time.to_owned(), |zoned| zoned.strftime("%F %T").to_string())
+}

@@ -1,0 +1,44 @@
+//! Which files a run or its undoing put in place, so that a watched folder can tell them from
+//! arrivals. The journal knows this even of a run that was killed.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use super::Journals;
+use super::entry::{Entry, LOG, Log};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Traces {
+    /// Real paths.
+    pub paths: Vec<PathBuf>,
+    /// When the last change began.
+    pub time: SystemTime,
+}
+
+impl Journals {
+    /// `None` if the run has changed nothing after `since`.
+    pub fn traces(&self, run: &str, since: SystemTime) -> Option<Traces> {
+        let folder = self.root.join(run);
+        let time = fs::metadata(folder.join(LOG)).ok()?.modified().ok().filter(|it| *it > since)?;
+        let log = Log::read(&folder).ok()??;
+        let open = log.open_changes();
+        let put_in_place = |(line, entry): (usize, &Option<Entry>)| match (
+            entry.as_ref()?,
+            open.contains_key(&line),
+        ) {
+            (Entry::Put { path, .. } | Entry::Move { to: path, .. }, true)
+            | (
+                Entry::Put { path, kept: Some(_), .. }
+                | Entry::Move { from: path, .. }
+                | Entry::Remove { path, .. },
+                false,
+            ) => Some(path.to_path_buf()),
+            _ => None,
+        };
+        Some(Traces {
+            paths: log.entries.iter().enumerate().filter_map(put_in_place).collect(),
+            time,
+        })
+    }
+}

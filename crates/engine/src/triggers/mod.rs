@@ -1,0 +1,11 @@
+//! Tells when a trigger fires. Running the workflow and remembering what was done are the caller's.
+
+mod arrivals;
+mod folder;
+mod timetable;
+mod webhook;
+
+pub use arrivals::{Arrivals, Listing, SETTLING_TIME, Stamp};
+pub use folder::FolderWatch;
+pub use timetable::Timetable;
+pub use webhook::{Call, MAX_BODY_BYTES, MAX_CALLS_A_MINUTE, Refusal, TokenDigest, Webhook};

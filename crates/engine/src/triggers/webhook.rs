@@ -1,0 +1,196 @@
+//! An address on this computer that starts a workflow for whoever has its token.
+
+use std::collections::VecDeque;
+use std::io;
+use std::net::Ipv4Addr;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::post;
+use axum::{Json, Router};
+use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+use tokio::net::TcpListener;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{Instant, timeout};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use crate::Fault;
+
+pub const MAX_BODY_BYTES: usize = 1 << 20;
+pub const MAX_CALLS_A_MINUTE: usize = 120;
+const MAX_WAITING: usize = 32;
+const MINUTE: Duration = Duration::from_secs(60);
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Enough to recognize a token, and not to make one. A token is random, so it needs no salt.
+#[derive(Debug, Clone)]
+pub struct TokenDigest(pub Vec<u8>);
+
+impl TokenDigest {
+    pub fn of(token: &str) -> Self {
+        Self(Sha256::digest(token).to_vec())
+    }
+
+    fn accepts(&self, token: &str) -> bool {
+        self.0.ct_eq(&Self::of(token).0).into()
+    }
+}
+
+/// A request that had the token. Its sender waits for the answer.
+#[derive(Debug)]
+pub struct Call {
+    pub inputs: Map<String, Value>,
+    pub answer: oneshot::Sender<Result<Value, Refusal>>,
+}
+
+/// Why a call didn't end well, with the body to answer.
+#[derive(Debug)]
+pub enum Refusal {
+    BadInputs(Value),
+    NotGranted(Value),
+    Failed(Value),
+}
+
+/// Listens on the loopback address until it is dropped.
+pub struct Webhook {
+    port: u16,
+    calls: mpsc::Receiver<Call>,
+    _open: DropGuard,
+}
+
+struct Door {
+    port: u16,
+    digest: TokenDigest,
+    calls: mpsc::Sender<Call>,
+    /// When the calls of the last minute came.
+    recent: Mutex<VecDeque<Instant>>,
+}
+
+impl Webhook {
+    /// With `port` 0, the system picks one.
+    pub async fn open(port: u16, digest: TokenDigest) -> Result<Self, Fault> {
+        let taken = |error: io::Error| {
+            let message = format!("the webhook can't listen on port {port}: {error}");
+            let hint = "Close the program that uses the port, or arm the trigger with another.";
+            Fault::new("webhook.port", message, hint)
+        };
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(taken)?;
+        let port = listener.local_addr().map_err(taken)?.port();
+        let (sender, calls) = mpsc::channel(MAX_WAITING);
+        let door = Arc::new(Door { port, digest, calls: sender, recent: Mutex::default() });
+        let closed = CancellationToken::new();
+        let server = axum::serve(listener, Router::new().route("/", post(knock)).with_state(door));
+        tokio::spawn(server.with_graceful_shutdown(closed.clone().cancelled_owned()).into_future());
+        Ok(Self { port, calls, _open: closed.drop_guard() })
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    pub fn url(port: u16) -> String {
+        format!("http://{}:{port}/", Ipv4Addr::LOCALHOST)
+    }
+
+    pub async fn next_call(&mut self) -> Option<Call> {
+        self.calls.recv().await
+    }
+}
+
+struct TurnedAway(StatusCode, Fault);
+
+impl TurnedAway {
+    fn new(status: StatusCode, code: &str, message: impl Into<String>, hint: &str) -> Self {
+        Self(status, Fault::new(code, message, hint))
+    }
+}
+
+impl IntoResponse for TurnedAway {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({ "error": self.1 }))).into_response()
+    }
+}
+
+async fn knock(
+    State(door): State<Arc<Door>>,
+    request: Request,
+) -> Result<(StatusCode, Json<Value>), TurnedAway> {
+    door.admit(request.headers())?;
+    let inputs = inputs(request).await?;
+    let closed = || {
+        let (message, hint) = ("the webhook was closed", "Arm the trigger, and start Tenon.");
+        TurnedAway::new(StatusCode::SERVICE_UNAVAILABLE, "webhook.closed", message, hint)
+    };
+    let (answer, answered) = oneshot::channel();
+    door.calls.try_send(Call { inputs, answer }).map_err(|error| match error {
+        mpsc::error::TrySendError::Full(_) => too_many(format!("{MAX_WAITING} calls are waiting")),
+        mpsc::error::TrySendError::Closed(_) => closed(),
+    })?;
+    let (status, body) = match answered.await.map_err(|_| closed())? {
+        Ok(body) => (StatusCode::OK, body),
+        Err(Refusal::BadInputs(body)) => (StatusCode::UNPROCESSABLE_ENTITY, body),
+        Err(Refusal::NotGranted(body)) => (StatusCode::FORBIDDEN, body),
+        Err(Refusal::Failed(body)) => (StatusCode::INTERNAL_SERVER_ERROR, body),
+    };
+    Ok((status, Json(body)))
+}
+
+impl Door {
+    fn admit(&self, headers: &HeaderMap) -> Result<(), TurnedAway> {
+        let text = |name| headers.get(name).and_then(|it| it.to_str().ok()).unwrap_or_default();
+        // A web page can have its own name lead here, but it can't change the name that it sends.
+        let is_host =
+            |name| text(header::HOST).eq_ignore_ascii_case(&format!("{name}:{}", self.port));
+        if !["127.0.0.1", "localhost"].into_iter().any(is_host) {
+            let message = "the request is addressed to another host";
+            let hint = format!("Call {}.", Webhook::url(self.port));
+            return Err(TurnedAway::new(StatusCode::FORBIDDEN, "webhook.host", message, &hint));
+        }
+        let (scheme, token) = text(header::AUTHORIZATION).split_once(' ').unwrap_or_default();
+        if !(scheme.eq_ignore_ascii_case("bearer") && self.digest.accepts(token.trim())) {
+            let message = "the token is missing or wrong";
+            let hint =
+                "Send the header \"Authorization: Bearer TOKEN\". Arming again gives a new token.";
+            return Err(TurnedAway::new(StatusCode::UNAUTHORIZED, "webhook.token", message, hint));
+        }
+        // Only calls with the token count, so that nobody else can use them up.
+        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        recent.retain(|time| time.elapsed() < MINUTE);
+        if recent.len() >= MAX_CALLS_A_MINUTE {
+            return Err(too_many(format!("the limit is {MAX_CALLS_A_MINUTE} calls a minute")));
+        }
+        recent.push_back(Instant::now());
+        Ok(())
+    }
+}
+
+async fn inputs(request: Request) -> Result<Map<String, Value>, TurnedAway> {
+    let bad = |why: String| {
+        let hint = "Send an object with the workflow's inputs, such as {\"name\": \"value\"}.";
+        TurnedAway::new(StatusCode::BAD_REQUEST, "webhook.body", format!("the body {why}"), hint)
+    };
+    let read = timeout(BODY_TIMEOUT, axum::body::to_bytes(request.into_body(), MAX_BODY_BYTES));
+    let body = read.await.map_err(|_| bad("didn't arrive in time".to_owned()))?.map_err(|_| {
+        let message = format!("the body is larger than {} MB", MAX_BODY_BYTES >> 20);
+        let hint = "Save the data to a file, and send its path.";
+        TurnedAway::new(StatusCode::PAYLOAD_TOO_LARGE, "webhook.too_large", message, hint)
+    })?;
+    if body.trim_ascii().is_empty() {
+        return Ok(Map::new());
+    }
+    serde_json::from_slice(&body).map_err(|error| bad(format!("is no JSON object: {error}")))
+}
+
+fn too_many(message: String) -> TurnedAway {
+    TurnedAway::new(
+        StatusCode::TOO_MANY_REQUESTS,
+        "webhook.busy",
+        message,
+        "Call again in a minute.",
+    )
+}

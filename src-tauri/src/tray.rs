@@ -1,0 +1,72 @@
+//! While a trigger is armed, closing the window puts Tenon in the tray.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tauri::async_runtime::{block_on, spawn};
+use tauri::menu::MenuBuilder;
+use tauri::tray::TrayIconBuilder;
+use tauri::{AppHandle, Manager, Window, WindowEvent};
+use tenon_app::notify;
+use tenon_workflow::Language;
+
+use crate::Opened;
+
+const TRAY: &str = "tray";
+const OPEN: &str = "open";
+const QUIT: &str = "quit";
+
+pub fn keep_serving(window: &Window, event: &WindowEvent) {
+    let WindowEvent::CloseRequested { api, .. } = event else { return };
+    let Some(Ok(app)) = window.try_state::<Opened>().map(|opened| opened.inner()) else { return };
+    if !block_on(app.has_armed_trigger()).unwrap_or(false) {
+        return;
+    }
+    api.prevent_close();
+    let is_chinese = block_on(app.settings()).is_ok_and(|it| it.language == Some(Language::Zh));
+    let pick = move |english, chinese| if is_chinese { chinese } else { english };
+
+    // On Linux the tray's library is loaded on first use, and its absence is a panic.
+    let add =
+        || add_icon(window.app_handle(), pick("Open Tenon", "打开 Tenon"), pick("Quit", "退出"));
+    let has_icon = matches!(catch_unwind(AssertUnwindSafe(add)), Ok(Ok(())));
+    let window = window.clone();
+    spawn(async move {
+        let title =
+            pick("Tenon keeps running for your triggers", "Tenon 会继续运行，守候你的触发器");
+        let text =
+            pick("Open it from the tray, or start it again.", "可以从托盘打开，或再次启动它。");
+        // A desktop may show no icon. If it shows a notification, it has the bus over which a
+        // second start finds this one. With neither, a hidden window could never come back.
+        let can_return = notify(title, text).await || (has_icon && !cfg!(target_os = "linux"));
+        if let Err(error) = if can_return { window.hide() } else { window.minimize() } {
+            tracing::warn!(%error, "the window can't be put away");
+        }
+    });
+}
+
+pub fn show_window(shell: &AppHandle) {
+    for window in shell.webview_windows().values() {
+        let shown =
+            window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus());
+        if let Err(error) = shown {
+            tracing::warn!(%error, "the window can't be shown");
+        }
+    }
+}
+
+fn add_icon(shell: &AppHandle, open: &str, quit: &str) -> tauri::Result<()> {
+    if shell.tray_by_id(TRAY).is_some() {
+        return Ok(());
+    }
+    let menu = MenuBuilder::new(shell).text(OPEN, open).text(QUIT, quit).build()?;
+    let mut tray = TrayIconBuilder::with_id(TRAY).tooltip("Tenon").menu(&menu);
+    if let Some(icon) = shell.default_window_icon() {
+        tray = tray.icon(icon.clone());
+    }
+    let tray = tray.on_menu_event(|shell, event| match event.id().as_ref() {
+        OPEN => show_window(shell),
+        QUIT => shell.exit(0),
+        _ => {}
+    });
+    tray.build(shell).map(drop)
+}

@@ -1,0 +1,263 @@
+//! `tenon trigger` and `tenon serve`.
+
+use std::fs;
+use std::time::Duration;
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value as Json, json};
+use tenon_tests::Desk;
+use tokio::io::{AsyncBufReadExt, BufReader, Lines};
+use tokio::process::{Child, ChildStderr, Command};
+use tokio::time::{sleep, timeout};
+
+/// Turns a test that would wait forever into one that fails.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Server {
+    process: Child,
+    log: Lines<BufReader<ChildStderr>>,
+}
+
+impl Server {
+    fn start(desk: &Desk) -> Self {
+        let mut process = desk.command(&["serve"]).spawn().unwrap();
+        Self { log: BufReader::new(process.stderr.take().unwrap()).lines(), process }
+    }
+
+    /// Waits for the next line with `part`. No run may end before it.
+    async fn says(&mut self, part: &str) -> String {
+        loop {
+            let line = timeout(PATIENCE, self.log.next_line()).await.expect(part);
+            let line = line.unwrap().expect(part);
+            if line.contains(part) {
+                return line;
+            }
+            assert!(!line.contains(": done") && !line.contains("error["), "before {part}: {line}");
+        }
+    }
+
+    async fn stop(mut self, signal: &str) {
+        let kill = format!("kill -{signal} {}", self.process.id().unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+        self.says("Stopped").await;
+        assert_eq!(self.process.wait().await.unwrap().code(), Some(0));
+    }
+}
+
+fn node(id: &str, node: &str, arguments: Json) -> Json {
+    json!({ "id": id, "kind": "node", "node": node, "arguments": arguments })
+}
+
+fn note(text: Json) -> Json {
+    node("note", "file.append", json!({ "text": text, "path": "log/runs.txt" }))
+}
+
+fn notes(desk: &Desk) -> Vec<String> {
+    desk.read("log/runs.txt").lines().map(str::to_owned).collect()
+}
+
+async fn import(desk: &Desk, mut plan: Json) -> String {
+    plan["name"] = json!("Chore");
+    desk.write("plan.json", plan.to_string());
+    desk.tenon(&["compile", "plan.json", "--out", "w.json"]).await.exits(0);
+    desk.tenon(&["trigger", "import", "w.json", "--json"]).await.exits(0).text("/definition_id")
+}
+
+async fn arm(desk: &Desk, id: &str) -> Json {
+    desk.tenon(&["trigger", "arm", id, "--yes", "--json"]).await.exits(0).json()
+}
+
+async fn state(desk: &Desk) -> Json {
+    desk.tenon(&["trigger", "list", "--json"]).await.exits(0).json()[0]["armed"].take()
+}
+
+/// Notes each text file of `inbox`, renames it there, and takes `more` steps.
+async fn renaming(desk: &Desk, more: &[Json]) -> String {
+    desk.write("inbox/old.txt", "old");
+    let rename =
+        node("a2", "file.rename", json!({ "name": { "template": "seen-{{ item.name }}" } }));
+    let body = [&[note(json!({ "template": "{{ item.name }}" })), rename], more].concat();
+    let each = json!({ "id": "each", "kind": "for_each", "over": "inbox", "only": { "pattern": "txt" }, "body": body });
+    let trigger = json!({ "kind": "folder", "folder": "inbox", "pattern": "txt" });
+    import(desk, json!({ "trigger": trigger, "steps": [each] })).await
+}
+
+async fn until(is_so: impl Fn() -> bool) {
+    let wait = async {
+        while !is_so() {
+            sleep(Duration::from_millis(20)).await;
+        }
+    };
+    timeout(PATIENCE, wait).await.unwrap();
+}
+
+#[tokio::test]
+async fn only_the_user_arms_and_only_with_the_grant() {
+    let desk = Desk::default();
+    let trigger = json!({ "kind": "schedule", "cron": "30 8 * * 1-5", "time_zone": "UTC" });
+    let id = import(&desk, json!({ "trigger": trigger, "steps": [note(json!("x"))] })).await;
+    let listed = desk.tenon(&["trigger", "list"]).await.exits(0).stdout;
+    assert!(listed.contains("Chore: every weekday at 08:30 (UTC) (not armed)"), "{listed}");
+
+    desk.typing(&["trigger", "arm", &id], &["n"]).await.exits(1).says(&["log", "grant."]);
+    assert_eq!(state(&desk).await, Json::Null);
+    let armed = desk.typing(&["trigger", "arm", &id], &["y"]).await.exits(0).stdout;
+    assert!(armed.contains("tenon serve"), "{armed}");
+    assert!(state(&desk).await["next_time"].as_str().unwrap().ends_with("T08:30:00Z"));
+    desk.tenon(&["trigger", "disarm", &id]).await.exits(0);
+    assert_eq!(state(&desk).await, Json::Null);
+
+    let plain = import(&desk, json!({ "steps": [note(json!("x"))] })).await;
+    desk.tenon(&["trigger", "arm", &plain, "--yes"]).await.exits(1).says(&["trigger.none"]);
+}
+
+#[tokio::test]
+async fn times_missed_after_a_kill_are_caught_up_on_once() {
+    let desk = Desk::default();
+    let mut killed = Server::start(&desk);
+    killed.says("Serving").await;
+    // Three seconds in a row, within one minute.
+    let soon = Timestamp::now() + SignedDuration::from_secs(15);
+    let at = soon.to_zoned_datetime(TimeZone::UTC);
+    let first = at.second().min(57);
+    let cron = format!("{first}-{} {} {} * * *", first + 2, at.minute(), at.hour());
+    let trigger = json!({ "kind": "schedule", "cron": cron, "time_zone": "UTC" });
+    let id = import(&desk, json!({ "trigger": trigger, "steps": [note(json!("ran"))] })).await;
+    arm(&desk, &id).await;
+    killed.says("ready").await;
+    killed.process.kill().await.unwrap();
+    until(|| Timestamp::now() > soon + SignedDuration::from_secs(3)).await;
+
+    let mut server = Server::start(&desk);
+    server.says("Chore: done").await;
+    let next: Timestamp = state(&desk).await["next_time"].as_str().unwrap().parse().unwrap();
+    assert!(next > soon + SignedDuration::from_hours(23));
+    server.stop("TERM").await;
+    assert_eq!(notes(&desk), ["ran"]);
+}
+
+#[tokio::test]
+async fn a_watched_folder_fires_once_a_file_and_never_for_the_workflows_own_doing() {
+    let desk = Desk::default();
+    let id = renaming(&desk, &[]).await;
+    let mut server = Server::start(&desk);
+    server.says("Serving").await;
+    arm(&desk, &id).await;
+    server.says("ready").await;
+
+    for (name, content) in
+        [("a.txt", "h"), ("a.txt", "half"), ("a.txt", "whole"), ("b.csv", "x"), ("c.txt.part", "x")]
+    {
+        desk.write(&format!("inbox/{name}"), content);
+        sleep(Duration::from_millis(300)).await;
+    }
+    server.says("done").await;
+    assert_eq!(desk.read("inbox/seen-a.txt"), "whole");
+
+    // Had the rename or the undoing fired, that would come before the next file's run.
+    desk.write("inbox/d.txt", "x");
+    server.says("done").await;
+    assert_eq!(notes(&desk), ["a.txt", "d.txt"]);
+    let run = state(&desk).await["last_run"]["id"].as_str().unwrap().to_owned();
+    desk.tenon(&["undo", &run]).await.exits(0);
+    desk.write("inbox/e.txt", "x");
+    server.says("done").await;
+    assert_eq!(notes(&desk), ["a.txt", "e.txt"]);
+
+    desk.tenon(&["run", &id, "--yes"]).await.exits(0);
+    desk.write("inbox/f.txt", "x");
+    server.says("done").await;
+    assert_eq!(notes(&desk)[2..], ["d.txt", "old.txt", "seen-a.txt", "seen-e.txt", "f.txt"]);
+    server.stop("INT").await;
+}
+
+#[tokio::test]
+async fn a_second_server_takes_over_after_a_kill_and_repeats_nothing() {
+    let desk = Desk::default();
+    let seconds = json!({ "expression": "600 if item.stem == 'slow' else 0" });
+    let id = renaming(&desk, &[node("a3", "system.wait", json!({ "seconds": seconds }))]).await;
+    arm(&desk, &id).await;
+    desk.write("inbox/slow.txt", "came while nothing was running");
+    let mut first = Server::start(&desk);
+    first.says("ready").await;
+    let mut second = Server::start(&desk);
+    second.says("Another Tenon").await;
+
+    until(|| desk.folder().join("inbox/seen-slow.txt").exists()).await;
+    desk.write("inbox/next.txt", "x");
+    first.process.kill().await.unwrap();
+    second.says("trigger.interrupted").await;
+    second.says("done").await;
+    assert_eq!(state(&desk).await["is_served"], true);
+
+    desk.write("inbox/slow.txt", "again");
+    until(|| desk.folder().join("inbox/seen-slow (2).txt").exists()).await;
+    let pid = second.process.id().unwrap();
+    Command::new("sh").args(["-c", &format!("kill -TERM {pid}")]).status().await.unwrap();
+    second.says("run.cancelled").await;
+    assert_eq!(second.process.wait().await.unwrap().code(), Some(0));
+    assert_eq!(notes(&desk), ["slow.txt", "next.txt", "slow.txt"]);
+}
+
+#[tokio::test]
+async fn a_folder_that_is_gone_is_reported_and_watched_again_when_it_is_back() {
+    let desk = Desk::default();
+    let id = renaming(&desk, &[]).await;
+    arm(&desk, &id).await;
+    let (inbox, away) = (desk.folder().join("inbox"), desk.folder().join("away"));
+    fs::rename(&inbox, &away).unwrap();
+    let mut server = Server::start(&desk);
+    server.says("file.not_found").await;
+    assert_eq!(state(&desk).await["problem"]["code"], "file.not_found");
+
+    desk.write("away/a.txt", "x");
+    fs::rename(&away, &inbox).unwrap();
+    server.says("done").await;
+    assert_eq!(notes(&desk), ["a.txt"]);
+    assert_eq!(state(&desk).await["problem"], Json::Null);
+}
+
+async fn call(armed: &Json, body: Json) -> (u16, Json) {
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let request = client.post(armed["trigger"]["armed"]["url"].as_str().unwrap()).json(&body);
+    let response = request.bearer_auth(armed["token"].as_str().unwrap()).send().await.unwrap();
+    (response.status().as_u16(), response.json().await.unwrap())
+}
+
+#[tokio::test]
+async fn a_webhook_runs_its_calls_one_at_a_time_within_the_grant() {
+    let desk = Desk::default();
+    let steps = [
+        node("before", "file.append", json!({ "text": "in", "path": "log/runs.txt" })),
+        node("pause", "system.wait", json!({ "seconds": 0.2 })),
+        node("after", "file.append", json!({})),
+    ];
+    let id = import(&desk, json!({ "trigger": { "kind": "webhook" }, "steps": steps })).await;
+    desk.tenon(&["trigger", "arm", &id, "--yes"]).await.exits(1).says(&["run.bad_inputs", "path"]);
+    let arming = ["trigger", "arm", &id, "--input", "path=log/runs.txt", "--yes", "--json"];
+    let armed = desk.tenon(&arming).await.exits(0).json();
+    let mut server = Server::start(&desk);
+    server.says("ready").await;
+
+    let out = || call(&armed, json!({ "text": "out" }));
+    let (one, other) = tokio::join!(out(), out());
+    assert_eq!((one.0, other.0), (200, 200), "{one:?} {other:?}");
+    assert_eq!(notes(&desk), ["in", "out", "in", "out"]);
+    server.says("done").await;
+    server.says("done").await;
+
+    assert_eq!(call(&armed, json!({})).await.0, 422);
+    server.says("run.bad_inputs").await;
+    assert_eq!(call(&armed, json!({ "text": "x", "path": "other/a.txt" })).await.0, 403);
+    server.says("grant.needed").await;
+    assert!(!desk.folder().join("other").exists());
+    assert_eq!(state(&desk).await["problem"]["code"], "grant.needed");
+
+    let again = desk.tenon(&arming).await.exits(0).json();
+    assert_eq!(again["trigger"]["armed"]["url"], armed["trigger"]["armed"]["url"]);
+    server.says("ready").await;
+    assert_eq!(out().await.0, 401);
+    assert_eq!(call(&again, json!({ "text": "out" })).await.0, 200);
+    assert!(!desk.home_holds(again["token"].as_str().unwrap()));
+}
