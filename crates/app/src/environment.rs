@@ -80,6 +80,10 @@ impl Environment {
         self.home.join("tenon.sqlite")
     }
 
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &SecretString> {
+        self.key.iter().chain(self.provider_keys.values())
+    }
+
     /// A provider's own variable serves only its own hosts. `TENON_API_KEY` serves
     /// `TENON_BASE_URL`, or without that any service that has no such variable.
     pub(crate) fn key(&self, service: &Service) -> Option<SecretString> {

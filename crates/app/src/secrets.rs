@@ -3,10 +3,12 @@
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::app::blocking;
-use crate::{ApiKey, App, AppError};
+use crate::{ApiKey, App, AppError, Keychain};
 
 pub(crate) const VARIABLE_PREFIX: &str = "TENON_SECRET_";
 const MAX_NAME_CHARACTERS: usize = 64;
+/// A keychain can't be listed, so this account holds those of the secrets, one a line.
+const INDEX_ACCOUNT: &str = "secrets";
 
 impl App {
     pub async fn set_secret(&self, name: String, value: ApiKey) -> Result<(), AppError> {
@@ -22,8 +24,15 @@ impl App {
 
     async fn write_secret(&self, name: &str, value: Option<SecretString>) -> Result<(), AppError> {
         let (variable, keychain) = (variable(name)?, self.keychain.clone());
-        blocking(move || keychain.set(&variable, value.as_ref()).map_err(|e| hinted(e, &variable)))
-            .await
+        blocking(move || {
+            keychain.set(&variable, value.as_ref()).map_err(|error| hinted(error, &variable))?;
+            let mut accounts = stored_secrets(&*keychain)?;
+            accounts.retain(|account| *account != variable);
+            accounts.extend(value.map(|_| variable));
+            let index = (!accounts.is_empty()).then(|| accounts.join("\n").into());
+            keychain.set(INDEX_ACCOUNT, index.as_ref())
+        })
+        .await
     }
 
     pub(crate) async fn secret(&self, name: &str) -> Result<SecretString, AppError> {
@@ -37,6 +46,12 @@ impl App {
             .await?
             .ok_or_else(|| AppError::new("secret.not_found", message, hint))
     }
+}
+
+/// The accounts of the secrets that are in the keychain.
+pub(crate) fn stored_secrets(keychain: &dyn Keychain) -> Result<Vec<String>, AppError> {
+    let index = keychain.get(INDEX_ACCOUNT)?.unwrap_or_default();
+    Ok(index.expose_secret().lines().map(str::to_owned).collect())
 }
 
 /// The secret's environment variable. It is its account in the keychain too, where no name can

@@ -13,6 +13,8 @@ use tokio::sync::Mutex;
 use tokio::sync::mpsc::{self, UnboundedSender};
 
 use super::Record;
+use super::trying::Trier;
+use crate::sandbox::NodeSandbox;
 use crate::{App, AppError, Event, Folder, TurnEnd, TurnOutcome};
 
 impl App {
@@ -24,10 +26,13 @@ impl App {
         accept_all: bool,
     ) -> Result<TurnOutcome, AppError> {
         let job = self.claim(id)?;
+        self.refuse_secrets(&played).await?;
         let record = self.load(id).await?;
         let (alarm, mut missing) = mpsc::unbounded_channel();
         let models = self.agents_models(&alarm).await;
         let workspace = Folder::new(&record.row.folder, self.registry.clone());
+        let previewer = Trier { app: self, folder: record.row.folder.clone() };
+        let sandbox = NodeSandbox(self.registry.clone());
         let (before, mut session) = (record.session.clone(), record.session.clone());
         let keeper = Saver { app: self, record: Mutex::new(record) };
         let listener = self.listener.clone();
@@ -40,6 +45,8 @@ impl App {
             search: self.search(),
             workspace: &workspace,
             keeper: &keeper,
+            previewer: &previewer,
+            sandbox: &sandbox,
         };
         let cancelled = async {
             job.cancel.cancelled().await;

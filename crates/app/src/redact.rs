@@ -1,0 +1,104 @@
+//! Refuses what a user gives if it holds a key or a password, before it is stored or sent.
+
+use std::sync::LazyLock;
+
+use regex::RegexSet;
+use secrecy::{ExposeSecret, SecretString};
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use crate::app::blocking;
+use crate::secrets::{VARIABLE_PREFIX, stored_secrets};
+use crate::{App, AppError, ModelChoice};
+
+/// A shorter key turns up in ordinary words, as `ollama` does.
+const MIN_KNOWN_BYTES: usize = 8;
+
+const TOKEN: &str = "an access token";
+const WEBHOOK: &str = "a chat webhook's address";
+
+/// Only what can be nothing else, since a refusal can't be overridden.
+const OBVIOUS: [(&str, &str); 11] = [
+    (TOKEN, r"(?i)\bbearer +[\w.~+/-]{19,}[\w=]"),
+    (TOKEN, r"\bsk-(?:(?:proj|ant|or|svcacct)-[\w-]{32,}|[A-Za-z0-9]{32,})"),
+    (TOKEN, r"\b(?:gh[pousr]_|github_pat_|[sr]k_live_)\w{24,}"),
+    (TOKEN, r"\b(?:xox[abpr]-[0-9]+-[\w-]{16,}|AIza[\w-]{35})"),
+    ("a private key", r"-----BEGIN [A-Z ]*PRIVATE KEY-----"),
+    ("a password in an address", r"://[\w.%+-]*:[!$%&*+.=^~\w-]+@[\w\[]"),
+    (WEBHOOK, r"(?i)hooks\.slack\.com/(?:services|workflows|triggers)/\w+/\w"),
+    (WEBHOOK, r"(?i)discord(?:app)?\.com/api/webhooks/[0-9]+/\w"),
+    (WEBHOOK, r"(?i)\.webhook\.office\.com/webhook\w*/\w"),
+    (WEBHOOK, r"(?i)(?:feishu\.cn|larksuite\.com)/open-apis/bot/v2/hook/\w"),
+    (
+        WEBHOOK,
+        r"(?i)(?:dingtalk\.com/robot/send\?access_token|qq\.com/cgi-bin/webhook/send\?key)=\w",
+    ),
+];
+
+static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
+    // In ASCII, so that a word also ends where Chinese follows it without a space.
+    RegexSet::new(OBVIOUS.map(|(_, pattern)| format!("(?-u){pattern}"))).expect("they are valid")
+});
+
+impl App {
+    /// Looks at every text inside `given`. The error doesn't repeat what was found.
+    pub(crate) async fn refuse_secrets(
+        &self,
+        given: &(impl Serialize + Sync),
+    ) -> Result<(), AppError> {
+        let given = serde_json::to_value(given).map_err(AppError::internal)?;
+        let mut texts = texts_in(&given);
+        texts.retain(|text| text.len() >= MIN_KNOWN_BYTES);
+        if texts.is_empty() {
+            return Ok(());
+        }
+        let is_given = |secret: &SecretString| {
+            let secret = secret.expose_secret().trim();
+            secret.len() >= MIN_KNOWN_BYTES && texts.iter().any(|text| text.contains(secret))
+        };
+        let found = if self.known_secrets().await.iter().any(is_given) {
+            Some("one of your stored keys or secrets")
+        } else {
+            let first = texts.iter().find_map(|text| PATTERNS.matches(text).into_iter().next());
+            first.map(|place| OBVIOUS[place].0)
+        };
+        let Some(found) = found else { return Ok(()) };
+        let message = format!("this holds {found}, so it was neither saved nor sent");
+        let hint = "Store it with `tenon secrets set NAME`, and write that name in its place.";
+        Err(AppError::new("secret.pasted", message, hint))
+    }
+
+    /// A keychain or settings that can't be read are no reason to refuse a message.
+    async fn known_secrets(&self) -> Vec<SecretString> {
+        let mut known: Vec<_> = self.environment.keys().cloned().collect();
+        let named = std::env::vars_os()
+            .filter(|(name, _)| name.to_string_lossy().starts_with(VARIABLE_PREFIX));
+        known.extend(named.map(|(_, value)| value.to_string_lossy().as_ref().into()));
+
+        let settings = self.settings().await.unwrap_or_default();
+        let models = [&self.environment.model, &settings.model].into_iter().flatten();
+        let address = |choice: &ModelChoice| match choice {
+            ModelChoice::Endpoint(endpoint) => Some(endpoint.service().address().to_owned()),
+            ModelChoice::Embedded { .. } => None,
+        };
+        let mut accounts: Vec<_> =
+            models.chain(settings.agent_models.values()).filter_map(address).collect();
+        let keychain = self.keychain.clone();
+        let stored = blocking(move || {
+            accounts.extend(stored_secrets(&*keychain)?);
+            accounts.iter().filter_map(|account| keychain.get(account).transpose()).collect()
+        });
+        let stored: Vec<SecretString> = stored.await.unwrap_or_default();
+        known.extend(stored);
+        known
+    }
+}
+
+fn texts_in(json: &Json) -> Vec<&str> {
+    match json {
+        Json::String(text) => vec![text],
+        Json::Array(items) => items.iter().flat_map(texts_in).collect(),
+        Json::Object(entries) => entries.values().flat_map(texts_in).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,62 @@
+use tenon_app::{ApiKey, Service};
+use tenon_builder::{Move, Stage};
+use tenon_llm::Provider;
+use tenon_tests::chores;
+
+use crate::bench::{Bench, play, say};
+
+#[tokio::test]
+async fn a_value_from_the_keychain_is_refused_until_it_is_removed() {
+    let (bench, app, id) = Bench::ready(chores::crop()).await;
+    let service = Service { provider: Provider::Custom, base_url: bench.server.base_url() };
+    app.set_api_key(service, ApiKey::from("key of the model".to_owned())).await.unwrap();
+    for (name, value) in [("shop", "open sesame"), ("mail", "swordfish"), ("short", "图片")] {
+        app.set_secret(name.to_owned(), value.to_owned().into()).await.unwrap();
+    }
+    for value in ["key of the model", "open sesame", "swordfish"] {
+        let text = format!("{}密码是{value}。", chores::CROP);
+        for played in [say(&text), Move::Adjust { stage: Stage::Requirement, text: text.clone() }] {
+            let error = app.turn(id, played, true).await.unwrap_err();
+            assert_eq!(error.code, "secret.pasted");
+            assert!(!format!("{error:?}").contains(value) && !bench.desk.home_holds(value));
+        }
+    }
+    assert!(bench.server.received().is_empty());
+
+    app.remove_secret("mail".to_owned()).await.unwrap();
+    play(&app, id, say(&format!("{} swordfish", chores::CROP)), false).await;
+}
+
+#[tokio::test]
+async fn an_obvious_token_is_refused_and_what_only_resembles_one_is_not() {
+    let (bench, app, _) = Bench::ready([]).await;
+    let is_refused = async |text: &str| {
+        let outcome = app.turn(bench.conversation(&app).await, say(text), false).await;
+        outcome.is_err_and(|error| error.code == "secret.pasted")
+    };
+    let filler = "a1B2".repeat(10);
+    for text in [
+        format!("send Authorization: Bearer {filler}"),
+        format!("密钥是sk-{filler}。"),
+        format!("use sk-proj-{filler}"),
+        format!("use ghp_{filler}"),
+        "get https://ann:hunter2@example.com/a.csv".to_owned(),
+        format!("post to https://hooks.slack.com/services/T0/B0/{filler}"),
+        format!("post to https://discord.com/api/webhooks/12/{filler}"),
+        format!("发到https://open.feishu.cn/open-apis/bot/v2/hook/{filler}"),
+        format!("发到https://oapi.dingtalk.com/robot/send?access_token={filler}"),
+        format!("发到https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key={filler}"),
+    ] {
+        assert!(is_refused(&text).await, "{text}");
+    }
+    assert!(bench.server.received().is_empty());
+    for text in [
+        "send the secret shop-key as a bearer token",
+        "copy sk-annual-report-2024-final-version-for-print.pdf and task-list.csv",
+        "get https://example.com:8443/@ann and mail it to bo@example.com",
+        "从 https://example.com:8443，发给bo@example.com",
+        "post to hooks.slack.com with the secret team-chat",
+    ] {
+        assert!(!is_refused(text).await, "{text}");
+    }
+}
