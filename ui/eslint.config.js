@@ -17,7 +17,8 @@ export default defineConfig(globalIgnores(["dist", "src/generated"]), js.configs
     "no-restricted-syntax": [
       "error",
       {
-        selector: "Identifier[name=/^(inner|outer)HTML$/], [name.name='dangerouslySetInnerHTML']",
+        selector:
+          ":matches(Identifier, JSXIdentifier)[name=/^((inner|outer|insertAdjacent|dangerouslySetInner)HTML|srcDoc|srcdoc|createContextualFragment)$/]",
         message: "Text from models and files is never rendered as HTML.",
       },
     ],

@@ -3,14 +3,23 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod bombs;
 mod contracts;
+mod crashes;
 mod first_start;
 mod gallery;
 mod gates;
+mod grants;
+mod hand_made;
 mod large_files;
+mod limits;
 mod plans;
+mod planted_secret;
+mod previews;
 mod samples;
 mod secrets;
+mod triggers;
+mod window_policy;
 
 use tenon_scripted::{Answer, Scripted};
 use tenon_tests::{Desk, chores};

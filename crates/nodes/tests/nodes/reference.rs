@@ -10,7 +10,7 @@ const START: &str = "\
 <!-- Generated: TENON_UPDATE_DOCS=1 cargo test --workspace --test nodes -->
 # Node reference
 
-The rules and limits that nodes share are in [Nodes](nodes.md).
+The rules that nodes share are in [Nodes](nodes.md).
 
 | Node | Title | 名称 |
 |---|---|---|
