@@ -39,11 +39,10 @@ pub fn shrink() -> [Answer; 3] {
 
 pub fn shrink_selection(width: u32) -> Answer {
     Answer::json(json!({
-        "steps": [
-            { "slot": "a1", "node": "image.resize", "arguments": { "width": width } },
-            { "slot": "a2", "node": "image.save", "arguments": { "folder": "blog" } },
-        ],
-        "loops": { "each1": "trip" },
+        "steps": [{ "id": "each1", "kind": "for_each", "over": "trip", "body": [
+            { "id": "a1", "node": "image.resize", "arguments": { "width": width } },
+            { "id": "a2", "node": "image.save", "arguments": { "folder": "blog" } },
+        ] }],
     }))
 }
 
@@ -70,8 +69,8 @@ fn read_and(verb: &str, words: &str) -> [Answer; 3] {
         }),
         json!({ "blocks": ["a1", "a2"] }),
         json!({ "steps": [
-            { "slot": "a1", "node": "image.read" },
-            { "slot": "a2", "node": format!("image.{verb}") },
+            { "id": "a1", "node": "image.read" },
+            { "id": "a2", "node": format!("image.{verb}") },
         ] }),
     ];
     answers.map(Answer::json)

@@ -1,28 +1,22 @@
 //! What the builder may know of the user's files. Some of it goes to the model, so it is bounded.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use indexmap::IndexSet;
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-use tenon_builder::{ColumnSample, Sighting, Workspace};
+use indexmap::IndexMap;
+use serde_json::json;
+use tenon_builder::{Sighting, Workspace};
 use tenon_engine::{Files, Registry};
 use tenon_nodes::content_type;
-use tenon_workflow::Type;
+use tenon_workflow::{Type, closest};
 
 use crate::AppError;
 use crate::chain::chain;
+use crate::sampling::{Sampler, extension};
 
-/// Of a larger table only the head is read. That gives a text file's columns, and no workbook's.
-const WHOLE_TABLE_BYTES: u64 = 4 << 20;
-const HEAD_BYTES: u64 = 256 << 10;
-const COLUMNS: usize = 60;
-const COLUMN_NAME_CHARS: usize = 100;
-const VALUES: usize = 5;
-const VALUE_CHARS: usize = 40;
+const EXTENSIONS: usize = 8;
 
 /// A conversation's folder for one turn. It looks at each path once.
 pub struct Folder {
@@ -32,19 +26,9 @@ pub struct Folder {
     seen: Mutex<HashMap<String, Sighting>>,
 }
 
-#[derive(Deserialize)]
-struct TableSummary {
-    columns: Vec<String>,
-    first_rows: Vec<Vec<Json>>,
-}
-
 impl Workspace for Folder {
     fn names(&self) -> Vec<String> {
-        let entries = self.files.list(Path::new("."), false).unwrap_or_default().into_iter();
-        let mut names: Vec<String> =
-            entries.filter_map(|entry| Some(entry.path.file_name()?.to_str()?.into())).collect();
-        names.sort();
-        names
+        self.names_in(Path::new("."))
     }
 
     fn look(&self, path: &str) -> Sighting {
@@ -59,70 +43,72 @@ impl Folder {
     }
 
     fn sight(&self, path: &Path) -> Sighting {
-        let entry = self.files.find(path).ok().flatten();
-        let is_folder = entry.as_ref().is_some_and(|entry| entry.is_folder);
-        let (kind, sample) = match is_folder {
-            true => self.commonest_kind(path).unzip(),
-            false => (content_type(path), Some(path.to_owned())),
-        };
-        let table = sample.filter(|_| kind == Some(Type::Table)).and_then(|path| self.table(&path));
-        Sighting {
-            exists: entry.is_some(),
-            is_folder,
-            family: kind.map(|kind| kind.to_string()),
-            columns: table.map(columns).unwrap_or_default(),
+        let family = content_type(path).map(|kind| kind.to_string());
+        match self.files.find(path).ok().flatten() {
+            None => Sighting { family, nearest: self.nearest(path), ..Sighting::default() },
+            Some(entry) if entry.is_folder => self.sight_folder(path),
+            Some(_) => Sighting { exists: true, family, ..self.content(path) },
         }
     }
 
-    /// The kind of at least half of a folder's files, and the first of those.
-    fn commonest_kind(&self, folder: &Path) -> Option<(Type, PathBuf)> {
-        let arguments = json!({ "folder": folder.to_string_lossy() });
-        let listed = chain(&self.registry, &self.root, &[("file.list", arguments)]).ok()?;
-        let files: Vec<PathBuf> = serde_json::from_value(listed).ok()?;
-        Type::HANDLES.into_iter().find_map(|kind| {
+    fn sight_folder(&self, folder: &Path) -> Sighting {
+        let list = |node| -> Vec<PathBuf> {
+            let arguments = json!({ "folder": folder.to_string_lossy() });
+            let listed = chain(&self.registry, &self.root, &[(node, arguments)]);
+            serde_json::from_value(listed.unwrap_or_default()).unwrap_or_default()
+        };
+        let files = list("file.list");
+        let mut by_extension: IndexMap<String, Vec<&PathBuf>> = IndexMap::new();
+        for file in &files {
+            by_extension.entry(extension(file)).or_default().push(file);
+        }
+        by_extension.sort_by_cached_key(|_, files| Reverse(files.len()));
+        // The kind of at least half of the files, and the first of those.
+        let (family, sample) = (Type::HANDLES.into_iter().find_map(|kind| {
             let of_kind: Vec<_> =
                 files.iter().filter(|it| content_type(it).as_ref() == Some(&kind)).collect();
             let first = of_kind.first().filter(|_| of_kind.len() * 2 >= files.len())?;
-            Some((kind, first.to_path_buf()))
-        })
-    }
-
-    fn table(&self, path: &Path) -> Option<TableSummary> {
-        let read = |path: &Path| {
-            let arguments = json!({ "path": path.to_string_lossy() });
-            let summary = chain(&self.registry, &self.root, &[("table.read", arguments)]).ok()?;
-            serde_json::from_value(summary).ok()
-        };
-        if self.files.entry(path).ok()?.bytes <= WHOLE_TABLE_BYTES {
-            return read(path);
+            Some((kind.to_string(), *first))
+        }))
+        .unzip();
+        let sample = sample.or(by_extension.first().map(|(_, files)| files[0]));
+        let extensions = by_extension.keys().filter(|it| !it.is_empty()).take(EXTENSIONS);
+        Sighting {
+            exists: true,
+            is_folder: true,
+            family,
+            extensions: extensions.cloned().collect(),
+            has_subfolders: !list("file.folders").is_empty(),
+            ..sample.map(|file| self.content(file)).unwrap_or_default()
         }
-        let mut head = Vec::new();
-        self.files.open(path).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
-        let whole_lines = &head[..=head.iter().rposition(|&byte| byte == b'\n')?];
-        let scratch = tempfile::tempdir().ok()?;
-        let copy = scratch.path().join(path.file_name()?);
-        std::fs::write(&copy, whole_lines).ok()?;
-        read(&copy)
     }
-}
 
-/// What is too long is left out: cut short, it would match nothing in the table.
-fn columns(table: TableSummary) -> Vec<ColumnSample> {
-    let short = |cell: &Json| {
-        let text = cell.as_str().map_or_else(|| cell.to_string(), str::to_owned);
-        (!cell.is_null() && (1..=VALUE_CHARS).contains(&text.chars().count())).then_some(text)
-    };
-    let sample = |(place, name): (usize, &String)| {
-        let cells = table.first_rows.iter().filter_map(|row| row.get(place));
-        let values: IndexSet<String> = cells.filter_map(short).collect();
-        ColumnSample { name: name.clone(), values: values.into_iter().take(VALUES).collect() }
-    };
-    let named = table.columns.iter().enumerate();
-    named
-        .filter(|(_, name)| name.chars().count() <= COLUMN_NAME_CHARS)
-        .take(COLUMNS)
-        .map(sample)
-        .collect()
+    fn content(&self, path: &Path) -> Sighting {
+        let sampler = Sampler { registry: &self.registry, root: &self.root, files: &self.files };
+        sampler.sample(path).unwrap_or_default()
+    }
+
+    /// The path with each part that isn't there replaced by the likeliest that is.
+    fn nearest(&self, path: &Path) -> Option<String> {
+        let mut found = PathBuf::new();
+        for part in path {
+            if self.files.find(&found.join(part)).ok()?.is_some() {
+                found.push(part);
+            } else {
+                let names = self.names_in(&Path::new(".").join(&found));
+                found.push(closest(part.to_str()?, names.iter().map(String::as_str))?);
+            }
+        }
+        found.to_str().map(str::to_owned)
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<String> {
+        let entries = self.files.list(folder, false).unwrap_or_default().into_iter();
+        let mut names: Vec<String> =
+            entries.filter_map(|entry| Some(entry.path.file_name()?.to_str()?.into())).collect();
+        names.sort();
+        names
+    }
 }
 
 /// `folder` in full, so that it means the same to every program that shares the database.

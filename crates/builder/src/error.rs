@@ -2,6 +2,7 @@ use tenon_agent::AgentError;
 use tenon_workflow::Problems;
 use thiserror::Error;
 
+use crate::stages::MAX_ACTIONS;
 use crate::{MAX_MESSAGE_CHARS, Stage};
 
 #[derive(Debug, Error)]
@@ -12,6 +13,8 @@ pub enum BuildError {
     TooLong { characters: usize },
     #[error("the {0} stage is not there to be confirmed or changed")]
     NotReached(Stage),
+    #[error("the workflow has {steps} steps, and chat can change one of up to {MAX_ACTIONS}")]
+    TooManySteps { steps: usize },
     #[error("there is an open question")]
     OpenQuestion,
     #[error("nothing is waiting to be done")]
@@ -32,6 +35,7 @@ impl BuildError {
             Self::Empty => "request.empty",
             Self::TooLong { .. } => "request.too_long",
             Self::NotReached(_) => "build.not_reached",
+            Self::TooManySteps { .. } => "build.too_many_steps",
             Self::OpenQuestion => "build.open_question",
             Self::NothingPending => "build.nothing_pending",
             Self::BadSubAgent(_) => "build.bad_subagent",
@@ -49,6 +53,7 @@ impl BuildError {
                 "Describe the chore briefly, and name files instead of pasting them."
             }
             Self::NotReached(_) | Self::NothingPending => "Go on from the stage that is shown.",
+            Self::TooManySteps { .. } => "Change it by hand, or split it into smaller workflows.",
             Self::OpenQuestion => "Answer it, or describe the chore differently.",
             Self::BadSubAgent(_) => "Please report this.",
             Self::Agent(error) => error.hint(),

@@ -3,6 +3,7 @@
 //! A [`Session`] is the state machine, with no I/O. The [`Lead`] plays a [`Move`] on it, and
 //! dispatches [`SubAgents`] through its `task` tool.
 
+mod checks;
 pub mod coding;
 mod error;
 mod grounding;
@@ -15,13 +16,17 @@ mod stages;
 mod subagents;
 pub mod trigger;
 
+pub use checks::{
+    Difference, DifferenceKind, Failure, FileChange, Finding, Preview, Previewer, SettingChange,
+    Trial, TrialEnd, difference,
+};
 pub use error::BuildError;
-pub use grounding::{ColumnSample, Sighting, Workspace};
+pub use grounding::{ColumnKind, ColumnSample, SheetSample, Sighting, Workspace};
 pub use lead::{Keeper, LEAD, Lead, Models, Move};
 pub use search::NodeSearch;
-pub use session::{Entry, MAX_MESSAGE_CHARS, Notice, Session, StageRecord, Task};
+pub use session::{Entry, MAX_MESSAGE_CHARS, Notice, Review, Session, StageRecord, Task};
 pub use stages::{
-    Action, Block, Obstacle, Output, Pick, Requirement, Selection, Skeleton, Stage, Thing,
-    ThingRole, Trait,
+    Action, Block, Case, Details, Obstacle, Output, Pick, Requirement, Selection, Skeleton, Stage,
+    Thing, ThingRole, Trait,
 };
 pub use subagents::{Bench, Brief, Card, Report, SubAgent, SubAgents};

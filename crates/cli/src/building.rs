@@ -2,12 +2,12 @@
 
 use serde_json::{Value as Json, json};
 use tenon_app::{AppError, ConversationView, Runnable, Source, TurnEnd};
-use tenon_builder::{Move, Obstacle, Session, Stage, Task};
+use tenon_builder::{Entry, Move, Notice, Obstacle, Session, Stage, StageRecord, Task};
 use tenon_llm::Usage;
 
 use crate::args::Build;
 use crate::outcome::{Outcome, describe};
-use crate::{Cli, cards, current_folder};
+use crate::{Cli, cards, checks, current_folder};
 
 struct Dialogue {
     view: ConversationView,
@@ -22,11 +22,13 @@ struct Dialogue {
 impl Cli {
     /// Also gives the workflow, if one was built.
     pub async fn build(&mut self, build: Build) -> Result<(Outcome, Option<Source>), AppError> {
-        let Build { request, resume, yes, out } = build;
-        let view = match resume {
-            Some(id) => self.app.conversation(id).await?,
-            None => self.app.create_conversation(Some(current_folder()?)).await?,
+        let Build { request, resume, from, yes, out } = build;
+        let view = match (resume, from) {
+            (Some(id), _) => self.app.conversation(id).await?,
+            (None, Some(source)) => self.app.revise(source, Some(current_folder()?)).await?,
+            (None, None) => self.app.create_conversation(Some(current_folder()?)).await?,
         };
+        let before = view.definition.clone();
         self.progress.join(&view);
         let first = match request {
             Some(text) => Some(Move::Say { text }),
@@ -39,23 +41,39 @@ impl Cli {
 
         let Dialogue { view, usage, setback, .. } = dialogue;
         let mut json = json!({ "conversation_id": view.id, "usage": usage });
+        let last = view.session.transcript().last();
         let definition = match (passed, setback) {
+            (Ok(Some(_)), _) if last == Some(&Entry::Notice { notice: Notice::NotUnderstood }) => {
+                return Ok((self.left(&view, json, None), None));
+            }
             (Ok(Some(definition)), _) => definition,
             (Err(error), _) | (_, Some(error)) => {
                 return Ok((self.left(&view, json, Some(error)), None));
             }
             (Ok(None), None) => return Ok((self.left(&view, json, None), None)),
         };
+        let is_unchanged = before.as_ref() == Some(&definition);
         let Runnable { id, version, inputs } = definition;
         json["definition_id"] = json!(id);
         json["version"] = json!(version);
         json["name"] = json!(view.title);
         json["inputs"] = json!(inputs);
         let title = &view.title;
-        let mut lines = vec![self.terminal.pick(
-            format!("Built “{title}” (version {version}). Run it with: tenon run {id}"),
-            format!("已生成“{title}”（第 {version} 版）。运行：tenon run {id}"),
-        )];
+        let mut lines = Vec::new();
+        if let Some(Entry::Answer { text }) = last.filter(|_| is_unchanged) {
+            json["answer"] = json!(text);
+            json["difference"] = json!([]);
+            lines.push(self.terminal.pick(
+                format!("“{title}” is unchanged (version {version}). Run it with: tenon run {id}"),
+                format!("“{title}”没有改动（第 {version} 版）。运行：tenon run {id}"),
+            ));
+        } else {
+            checks::add_to(&mut json, view.session.stages());
+            lines.push(self.terminal.pick(
+                format!("Built “{title}” (version {version}). Run it with: tenon run {id}"),
+                format!("已生成“{title}”（第 {version} 版）。运行：tenon run {id}"),
+            ));
+        }
         lines.extend(cards::inputs(&inputs, self.terminal.language()));
         let source = Source::Definition { id, version: Some(version) };
         let mut outcome = Outcome::done(json, lines);
@@ -65,6 +83,21 @@ impl Cli {
             outcome = outcome.failing(error);
         }
         Ok((outcome, Some(source)))
+    }
+
+    /// After a failed run. Only a typed yes sends anything to the model.
+    pub async fn offer_to_fix(&mut self, ran: Outcome) -> Result<Outcome, AppError> {
+        let Some((run, AppError { message, .. })) = ran.failed_run() else { return Ok(ran) };
+        let question = self.terminal.pick(
+            format!("It failed: {message}. Send that and a sample of the files to the model, to fix the workflow? [y/N]"),
+            format!("运行失败：{message}。要把错误和文件样例交给模型来修复工作流吗？[y/N]"),
+        );
+        if self.terminal.insists(&question).await {
+            let resume = Some(self.app.fix_run(run).await?.id);
+            let (fixed, _) = self.build(Build { resume, ..Build::default() }).await?;
+            self.terminal.say(fixed.lines());
+        }
+        Ok(ran)
     }
 
     /// `None` if the conversation waits for an answer that doesn't come.
@@ -177,7 +210,16 @@ impl Cli {
             format!("The conversation is saved. Go on with: {resume}"),
             format!("对话已保存。继续：{resume}"),
         );
-        if let (None, Some(obstacle)) = (&error, view.session.obstacle()) {
+        let session = &view.session;
+        let is_idle = session.stages().last().is_some_and(StageRecord::changes_nothing);
+        let unclear = (is_idle || session.is_finished()).then(|| {
+            let question = self.terminal.pick(
+                "Nothing was changed. Which step should be different, and how?",
+                "工作流没有改动。要改哪一步，改成什么？",
+            );
+            Obstacle::Question(question.to_owned())
+        });
+        if let (None, Some(obstacle)) = (&error, session.obstacle().or(unclear.as_ref())) {
             let (kind, text) = match obstacle {
                 Obstacle::Question(text) => ("question", text),
                 Obstacle::Declined(text) => ("declined", text),

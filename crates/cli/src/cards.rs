@@ -6,6 +6,7 @@ use tenon_app::ConversationView;
 use tenon_builder::{Entry, Notice, Obstacle, Output, Requirement, Stage, Thing, ThingRole, Trait};
 use tenon_workflow::{ChipSource, Diagram, Field, Figure, FigureKind, Language, Origin};
 
+use crate::checks;
 use crate::terminal::pick;
 
 pub fn entry(entry: &Entry, view: &ConversationView, language: Language) -> Vec<String> {
@@ -40,7 +41,8 @@ fn card(stage: Stage, view: &ConversationView, language: Language) -> Vec<String
     };
     let (number, count) = (stage as usize + 1, Stage::ALL.len());
     let heading = format!("── {number}/{count} {} ──", stage_title(stage, language));
-    [vec![String::new(), heading], body, vec![String::new()]].concat()
+    let checked = record.map(|record| checks::lines(record, language)).unwrap_or_default();
+    [vec![String::new(), heading], body, checked, vec![String::new()]].concat()
 }
 
 fn stage_title(stage: Stage, language: Language) -> &'static str {
@@ -72,6 +74,10 @@ fn notice(notice: Notice, language: Language) -> String {
             "This workflow starts when you run it, not by itself.",
             "这个工作流需要手动运行，不会自动启动。",
         ),
+        Notice::NeedsArming => (
+            "It starts by itself only once you arm it, with: tenon trigger arm ID",
+            "启用后它才会自动启动：tenon trigger arm ID",
+        ),
         Notice::Cancelled => ("Stopped.", "已停止。"),
     };
     pick(language, english, chinese).to_owned()
@@ -98,7 +104,10 @@ fn requirement(wanted: &Requirement, language: Language) -> Vec<String> {
     let mut lines = vec![format!("  {}", wanted.title)];
     lines.extend(wanted.objects.iter().map(thing));
     let actions = (1..).zip(&wanted.actions);
-    lines.extend(actions.map(|(n, action)| format!("  {n}. {}  “{}”", action.name, action.words)));
+    lines.extend(actions.map(|(n, action)| match action.words.as_str() {
+        "" => format!("  {n}. {}", action.name),
+        words => format!("  {n}. {}  “{words}”", action.name),
+    }));
     if !wanted.traits.is_empty() {
         let traits: Vec<_> = wanted.traits.iter().map(flow).collect();
         lines.push(format!("  {}{}", pick(language, "Flow: ", "流程："), traits.join(", ")));

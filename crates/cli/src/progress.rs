@@ -52,6 +52,9 @@ impl Progress {
                 activity: Activity::Started { kind: SpanKind::Agent, name, .. },
                 ..
             } => self.agent(&name),
+            Event::Serving { .. } | Event::TriggerReady { .. } | Event::Triggered { .. } => {
+                crate::serving::hear(&self.terminal, &event);
+            }
             Event::Pull { name, progress } => self.pull(&name, progress),
             Event::RunProgress { progress, .. } if progress.running => {
                 let seen = self.seen();
@@ -81,6 +84,8 @@ impl Progress {
             Some(Stage::Requirement) => ("Working out what you want…", "正在理解需求…"),
             Some(Stage::Skeleton) => ("Laying out the flow…", "正在规划流程…"),
             Some(Stage::Selection) => ("Choosing the steps…", "正在选择节点…"),
+            None if name == "coder" => ("Writing the code…", "正在编写代码…"),
+            None if name == "reviewer" => ("Reviewing the code…", "正在审查代码…"),
             None => ("Reading your message…", "正在阅读你的消息…"),
         };
         self.status(self.terminal.pick(english, chinese), true);

@@ -1,4 +1,6 @@
 mod record;
+mod revising;
+mod trying;
 mod turn;
 
 use std::path::PathBuf;

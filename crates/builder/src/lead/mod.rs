@@ -1,6 +1,8 @@
 //! The LeadAgent. It does no stage's work: it finds out what the user wants, and dispatches.
 
+mod checking;
 mod reading;
+mod scripts;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,15 +10,16 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use tenon_agent::{Cost, SpanKind, Trace};
-use tenon_llm::Model;
+use tenon_llm::{Model, Usage};
 use tenon_workflow::Catalog;
 use ts_rs::TS;
 
 use self::reading::Intent;
+use crate::coding::Sandbox;
 use crate::subagents::refuses_an_action;
 use crate::{
-    Bench, Brief, BuildError, Entry, NodeSearch, Notice, Output, Report, Requirement, Session,
-    Stage, StageRecord, SubAgents, Task, Trait, Workspace,
+    Bench, Brief, BuildError, Entry, NodeSearch, Notice, Output, Previewer, Report, Requirement,
+    Session, Stage, StageRecord, SubAgents, Task, Trait, Workspace,
 };
 
 /// The lead's name, for its model setting.
@@ -77,6 +80,8 @@ pub struct Lead<'a> {
     pub search: &'a NodeSearch,
     pub workspace: &'a dyn Workspace,
     pub keeper: &'a dyn Keeper,
+    pub previewer: &'a dyn Previewer,
+    pub sandbox: &'a dyn Sandbox,
 }
 
 impl Lead<'_> {
@@ -115,9 +120,7 @@ impl Lead<'_> {
                 (Some(Task::Run { stage, adjustment }), _) => {
                     self.run_stage(session, stage, adjustment, trace).await?;
                 }
-                (None, Some(stage))
-                    if accept_all && !session.is_finished() && session.obstacle().is_none() =>
-                {
+                (None, Some(stage)) if accept_all && can_pass(session) => {
                     session.confirm(stage)?;
                 }
                 (None, _) => return Ok(()),
@@ -153,9 +156,9 @@ impl Lead<'_> {
                     adjustments: vec![text],
                     ..session.brief(Stage::Selection, None)
                 };
-                match self.task(&name, &brief, trace).await? {
-                    (Report::Text(text), _) => Entry::Answer { text },
-                    (Report::Stage(_), _) => return Err(BuildError::BadSubAgent(name)),
+                match self.task(&name, &brief, &mut Cost::default(), trace).await? {
+                    Report::Text(text) => Entry::Answer { text },
+                    Report::Stage(_) => return Err(BuildError::BadSubAgent(name)),
                 }
             }
             Intent::Answer(text) => Entry::Answer { text },
@@ -174,25 +177,29 @@ impl Lead<'_> {
         trace: &Trace,
     ) -> Result<(), BuildError> {
         let brief = session.brief(stage, adjustment);
-        let (output, cost) = match self.task(stage.name(), &brief, trace).await? {
-            (Report::Stage(output), cost) if output.suits(stage) => (*output, cost),
-            _ => return Err(BuildError::BadSubAgent(stage.name().to_owned())),
-        };
-        if matches!(&output, Output::Requirement(wanted) if wanted.traits.contains(&Trait::Triggered))
-        {
-            session.note(Notice::StartsByHand);
+        let record = self.work_out(session, stage, &brief, trace).await?;
+        match &record.output {
+            Output::Requirement(wanted) if wanted.trigger.is_some() => {
+                session.note(Notice::NeedsArming)
+            }
+            Output::Requirement(wanted) if wanted.traits.contains(&Trait::Triggered) => {
+                session.note(Notice::StartsByHand)
+            }
+            _ => {}
         }
-        session.deliver(StageRecord { stage, output, adjustments: brief.adjustments, cost });
+        session.deliver(record);
         Ok(())
     }
 
     /// The `task` tool: the only way to a SubAgent, whether the lead's model or its code chose it.
+    /// What the SubAgent spends is added to `cost`.
     async fn task(
         &self,
         name: &str,
         brief: &Brief,
+        cost: &mut Cost,
         trace: &Trace,
-    ) -> Result<(Report, Cost), BuildError> {
+    ) -> Result<Report, BuildError> {
         let subagent =
             self.subagents.get(name).ok_or_else(|| BuildError::BadSubAgent(name.into()))?;
         let run = |trace: Trace| async move {
@@ -203,7 +210,9 @@ impl Lead<'_> {
                 workspace: self.workspace,
                 trace: &trace,
             };
-            Ok((subagent.run(brief, &bench).await?, trace.cost()))
+            let report = subagent.run(brief, &bench).await;
+            charge(cost, Cost::default(), &trace);
+            Ok(report?)
         };
         let dispatch = |trace: Trace| async move { trace.span(SpanKind::Agent, name, run).await };
         trace.span(SpanKind::Tool, TASK_TOOL, dispatch).await
@@ -212,6 +221,23 @@ impl Lead<'_> {
     async fn keep(&self, session: &Session) -> Result<(), BuildError> {
         self.keeper.keep(session).await.map_err(BuildError::NotSaved)
     }
+}
+
+/// Accepting all stops at a question, and at a revision that has changed nothing.
+fn can_pass(session: &Session) -> bool {
+    let is_idle = session.stages().last().is_some_and(StageRecord::changes_nothing);
+    !session.is_finished() && session.obstacle().is_none() && !is_idle
+}
+
+/// Adds to `cost` what `trace` has spent since it stood at `before`.
+fn charge(cost: &mut Cost, before: Cost, trace: &Trace) {
+    let Cost { usage, tool_calls } = trace.cost();
+    cost.tool_calls += tool_calls - before.tool_calls;
+    cost.usage += Usage {
+        calls: usage.calls - before.usage.calls,
+        input_tokens: usage.input_tokens - before.usage.input_tokens,
+        output_tokens: usage.output_tokens - before.usage.output_tokens,
+    };
 }
 
 fn play(mut session: Session, played: Move, accept_all: bool) -> Result<Session, BuildError> {

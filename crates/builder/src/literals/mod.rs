@@ -5,7 +5,7 @@ mod paths;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::{Map, Value as Json, json};
+use serde_json::Value as Json;
 
 use self::paths::Mention;
 use crate::{Sighting, ThingRole, Workspace};
@@ -81,11 +81,6 @@ impl Literals {
 
     pub fn get(&self, path: &str) -> Option<&NamedPath> {
         self.paths.iter().find(|named| named.path == path)
-    }
-
-    /// What a model is told of the files.
-    pub fn files(&self) -> Map<String, Json> {
-        self.paths.iter().map(|named| (named.path.clone(), json!(named.sighting))).collect()
     }
 
     /// `text` with `a.png`, `b` and so on for the paths, whose words and digits would mislead.

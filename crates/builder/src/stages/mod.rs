@@ -1,6 +1,7 @@
 //! What each stage proposes, and the checks that make it acceptable whichever model wrote it.
 
 mod requirement;
+mod restore;
 mod selection;
 mod skeleton;
 
@@ -10,8 +11,12 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use requirement::{Action, Requirement, Thing, ThingRole, Trait};
-pub use selection::{Pick, Selection};
-pub use skeleton::{Block, Skeleton};
+pub(crate) use restore::stages_of;
+pub(crate) use selection::MAX_PASSES;
+pub use selection::{Details, Pick, Selection};
+pub use skeleton::{Block, Case, Skeleton};
+
+pub(crate) const MAX_ACTIONS: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -55,6 +60,7 @@ impl fmt::Display for Stage {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
 #[ts(rename = "StageOutput")]
+#[expect(clippy::large_enum_variant, reason = "a session holds only three")]
 pub enum Output {
     Requirement(Requirement),
     Skeleton(Skeleton),
@@ -81,4 +87,23 @@ impl Output {
             Self::Obstacle(_) => true,
         }
     }
+}
+
+/// Text without the letter case and spacing that a model doesn't keep when it quotes.
+pub(crate) fn fold(text: &str) -> String {
+    text.split_whitespace().collect::<String>().to_lowercase()
+}
+
+/// The parts of a quotation between its gaps.
+pub(crate) fn pieces(words: &str) -> impl Iterator<Item = &str> {
+    let pieces = words.split('…').flat_map(|piece| piece.split("..."));
+    pieces.filter(|piece| !piece.trim().is_empty())
+}
+
+/// Takes the first of `a1`, `a2` and so on that isn't taken.
+fn free_id(prefix: &str, taken: &mut Vec<String>) -> String {
+    let mut ids = (1..).map(|number: usize| format!("{prefix}{number}"));
+    let id = ids.find(|id| !taken.contains(id)).expect("only so many are taken");
+    taken.push(id.clone());
+    id
 }

@@ -1,19 +1,26 @@
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tenon_workflow::{Figure, FigureKind, Label, Origin};
+use tenon_workflow::{Figure, FigureKind, Label, Origin, Trigger};
 use ts_rs::TS;
 
+use super::free_id;
+
 /// What is to be done to what, each part tied to the words that asked for it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Requirement {
     pub title: String,
     pub objects: Vec<Thing>,
     pub actions: Vec<Action>,
     pub traits: Vec<Trait>,
+    /// Words of the user's that ask for no step, such as background and examples.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub trigger: Option<Trigger>,
 }
 
 /// Something that the chore starts from or ends in.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Thing {
     pub name: String,
     pub role: ThingRole,
@@ -21,7 +28,7 @@ pub struct Thing {
     pub path: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ThingRole {
     Source,
@@ -36,10 +43,11 @@ pub struct Action {
     pub verb: String,
     /// In the language of the request.
     pub name: String,
+    /// Gaps are marked with `…`. Empty for a step that was made by hand or by code.
     pub words: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Trait {
     Serial,
@@ -65,6 +73,36 @@ impl Action {
 impl Requirement {
     pub fn action(&self, id: &str) -> Option<&Action> {
         self.actions.iter().find(|action| action.id == id)
+    }
+
+    /// The action that a step is for: `a1` for `a1` and for `a1_2`.
+    pub fn owner(&self, step: &str) -> Option<&Action> {
+        let numbered = step.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+        self.action(step).or_else(|| self.action(numbered?.0))
+    }
+
+    pub(crate) fn words_of(&self, step: &str) -> &str {
+        self.owner(step).map_or("", |action| &action.words)
+    }
+
+    /// An action that `earlier` had too takes its id back, and a new one gets an id it never had.
+    pub(crate) fn keep_ids(&mut self, earlier: &Self) {
+        let mut taken: Vec<String> = earlier.actions.iter().map(|it| it.id.clone()).collect();
+        let mut unclaimed: Vec<&Action> = earlier.actions.iter().collect();
+        self.actions.iter_mut().for_each(|action| action.id.clear());
+        for words_count in [true, false] {
+            for action in self.actions.iter_mut().filter(|action| action.id.is_empty()) {
+                let is_same = |old: &&Action| {
+                    old.verb == action.verb && (!words_count || old.words == action.words)
+                };
+                if let Some(place) = unclaimed.iter().position(is_same) {
+                    action.id = unclaimed.remove(place).id.clone();
+                }
+            }
+        }
+        for action in self.actions.iter_mut().filter(|action| action.id.is_empty()) {
+            action.id = free_id("a", &mut taken);
+        }
     }
 
     pub fn paths(&self, role: ThingRole) -> impl Iterator<Item = &str> {

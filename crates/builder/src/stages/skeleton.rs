@@ -1,8 +1,10 @@
+use std::collections::{HashMap, HashSet};
+
 use serde::{Deserialize, Serialize};
-use tenon_workflow::{Figure, MAX_DEPTH, Origin};
+use tenon_workflow::{Figure, MAX_DEPTH, Origin, PlanKind, PlanStep};
 use ts_rs::TS;
 
-use super::Requirement;
+use super::{Requirement, free_id};
 
 /// The control blocks, with a slot for each action.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -22,12 +24,37 @@ pub enum Block {
         words: String,
         body: Vec<Block>,
     },
+    While {
+        id: String,
+        words: String,
+        body: Vec<Block>,
+    },
     If {
         id: String,
         words: String,
         then: Vec<Block>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        else_if: Vec<Case>,
         otherwise: Vec<Block>,
     },
+    Parallel {
+        id: String,
+        words: String,
+        lanes: Vec<Vec<Block>>,
+    },
+    Try {
+        id: String,
+        words: String,
+        body: Vec<Block>,
+        catch: Vec<Block>,
+    },
+}
+
+/// A further branch of an if.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Case {
+    pub words: String,
+    pub then: Vec<Block>,
 }
 
 impl Block {
@@ -36,30 +63,115 @@ impl Block {
         Self::ForEach { id: String::new(), words, body }
     }
 
-    /// [`Skeleton::new`] gives it its id.
+    /// An if that is all of `otherwise` joins the chain. [`Skeleton::new`] gives it its id.
     pub fn branches(words: String, then: Vec<Block>, otherwise: Vec<Block>) -> Self {
-        Self::If { id: String::new(), words, then, otherwise }
+        let (else_if, otherwise) = match <[Block; 1]>::try_from(otherwise) {
+            Ok([Self::If { words, then, else_if, otherwise, .. }]) => {
+                ([vec![Case { words, then }], else_if].concat(), otherwise)
+            }
+            Ok(other) => (Vec::new(), other.into()),
+            Err(otherwise) => (Vec::new(), otherwise),
+        };
+        Self::If { id: String::new(), words, then, else_if, otherwise }
     }
 
     pub fn id(&self) -> &str {
-        let (Self::Slot { id } | Self::ForEach { id, .. } | Self::If { id, .. }) = self;
+        let (Self::Slot { id }
+        | Self::ForEach { id, .. }
+        | Self::While { id, .. }
+        | Self::If { id, .. }
+        | Self::Parallel { id, .. }
+        | Self::Try { id, .. }) = self;
         id
     }
 
-    fn children(&self) -> impl DoubleEndedIterator<Item = &Block> {
-        let (first, second): (&[Block], &[Block]) = match self {
-            Self::Slot { .. } => (&[], &[]),
-            Self::ForEach { body, .. } => (body, &[]),
-            Self::If { then, otherwise, .. } => (then, otherwise),
+    /// A slot has none: its action has.
+    pub fn words(&self) -> Option<&str> {
+        match self {
+            Self::Slot { .. } => None,
+            Self::ForEach { words, .. }
+            | Self::While { words, .. }
+            | Self::If { words, .. }
+            | Self::Parallel { words, .. }
+            | Self::Try { words, .. } => Some(words),
+        }
+    }
+
+    /// The keys of its conditions in a selection: its id, then `if1.2` and so on.
+    pub fn condition_keys(&self) -> Vec<String> {
+        match self {
+            Self::While { id, .. } => vec![id.clone()],
+            Self::If { id, else_if, .. } => {
+                (0..=else_if.len()).map(|place| condition_key(id, place)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What the ids of its kind begin with. A slot has its action's id.
+    fn prefix(&self) -> Option<&'static str> {
+        match self {
+            Self::Slot { .. } => None,
+            Self::ForEach { .. } => Some("each"),
+            Self::While { .. } => Some("while"),
+            Self::If { .. } => Some("if"),
+            Self::Parallel { .. } => Some("parallel"),
+            Self::Try { .. } => Some("try"),
+        }
+    }
+
+    fn children(&self) -> Vec<&Block> {
+        match self {
+            Self::Slot { .. } => Vec::new(),
+            Self::ForEach { body, .. } | Self::While { body, .. } => body.iter().collect(),
+            Self::If { then, else_if, otherwise, .. } => {
+                let cases = else_if.iter().flat_map(|case| &case.then);
+                then.iter().chain(cases).chain(otherwise).collect()
+            }
+            Self::Parallel { lanes, .. } => lanes.iter().flatten().collect(),
+            Self::Try { body, catch, .. } => body.iter().chain(catch).collect(),
+        }
+    }
+
+    /// Gives each control block, in reading order, the id that `name` has for it.
+    fn rename(&mut self, name: &mut dyn FnMut(&Block, &'static str) -> String) {
+        let Some(new) = self.prefix().map(|prefix| name(self, prefix)) else { return };
+        let (id, children): (_, Vec<&mut Block>) = match self {
+            Self::Slot { .. } => return,
+            Self::ForEach { id, body, .. } | Self::While { id, body, .. } => {
+                (id, body.iter_mut().collect())
+            }
+            Self::If { id, then, else_if, otherwise, .. } => {
+                let cases = else_if.iter_mut().flat_map(|case| &mut case.then);
+                (id, then.iter_mut().chain(cases).chain(otherwise).collect())
+            }
+            Self::Parallel { id, lanes, .. } => (id, lanes.iter_mut().flatten().collect()),
+            Self::Try { id, body, catch, .. } => (id, body.iter_mut().chain(catch).collect()),
         };
-        first.iter().chain(second)
+        *id = new;
+        children.into_iter().for_each(|child| child.rename(name));
+    }
+
+    fn slots(&self) -> HashSet<&str> {
+        match self {
+            Self::Slot { id } => [id.as_str()].into(),
+            _ => self.children().into_iter().flat_map(Self::slots).collect(),
+        }
     }
 }
 
+pub(super) fn condition_key(id: &str, place: usize) -> String {
+    if place == 0 { id.to_owned() } else { format!("{id}.{}", place + 1) }
+}
+
 impl Skeleton {
-    /// Numbers the loops and the ifs, and checks that every action has exactly one place.
+    /// Numbers the control blocks, and checks that every action has exactly one place.
     pub fn new(mut blocks: Vec<Block>, requirement: &Requirement) -> Result<Self, String> {
-        number(&mut blocks, &mut (0, 0));
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        let mut number = |_: &Block, prefix: &'static str| {
+            format!("{prefix}{}", counts.entry(prefix).and_modify(|n| *n += 1).or_insert(1))
+        };
+        blocks.iter_mut().for_each(|block| block.rename(&mut number));
         let skeleton = Self { blocks };
         let mut placed = Vec::new();
         for (depth, block) in skeleton.walk() {
@@ -72,7 +184,7 @@ impl Skeleton {
                 }
                 Block::Slot { id } => placed.push(id),
                 _ if depth == MAX_DEPTH => return Err("the blocks are nested too deep".to_owned()),
-                _ if block.children().next().is_none() => return Err("a block is empty".to_owned()),
+                _ if block.children().is_empty() => return Err("a block is empty".to_owned()),
                 _ => {}
             }
         }
@@ -82,15 +194,64 @@ impl Skeleton {
         }
     }
 
+    /// The shape of a plan's steps, with a slot for each node.
+    pub(crate) fn of(steps: &[PlanStep]) -> Self {
+        let inner = |steps: &[PlanStep]| Self::of(steps).blocks;
+        let block = |step: &PlanStep| {
+            let (id, words) = (step.id.clone(), step.words.clone());
+            match &step.kind {
+                PlanKind::Node { .. } => Block::Slot { id },
+                PlanKind::ForEach { body, .. } => Block::ForEach { id, words, body: inner(body) },
+                PlanKind::While { body, .. } => Block::While { id, words, body: inner(body) },
+                PlanKind::If { branches, otherwise } => {
+                    let mut cases = branches
+                        .iter()
+                        .map(|it| Case { words: it.condition.clone(), then: inner(&it.steps) });
+                    let then = cases.next().map(|case| case.then).unwrap_or_default();
+                    let (else_if, otherwise) = (cases.collect(), inner(otherwise));
+                    Block::If { id, words, then, else_if, otherwise }
+                }
+                PlanKind::Parallel { lanes } => {
+                    Block::Parallel { id, words, lanes: lanes.iter().map(|it| inner(it)).collect() }
+                }
+                PlanKind::Try { body, catch } => {
+                    Block::Try { id, words, body: inner(body), catch: inner(catch) }
+                }
+            }
+        };
+        Self { blocks: steps.iter().map(block).collect() }
+    }
+
     /// Every block in reading order, with how many blocks it lies in.
     pub fn walk(&self) -> Vec<(usize, &Block)> {
         let mut found = Vec::new();
         let mut waiting: Vec<_> = self.blocks.iter().rev().map(|block| (0, block)).collect();
         while let Some((depth, block)) = waiting.pop() {
             found.push((depth, block));
-            waiting.extend(block.children().rev().map(|child| (depth + 1, child)));
+            waiting.extend(block.children().into_iter().rev().map(|child| (depth + 1, child)));
         }
         found
+    }
+
+    /// The kinds of its control blocks in reading order, which is the flow that a user confirms.
+    pub(crate) fn outline(&self) -> Vec<&'static str> {
+        self.walk().into_iter().filter_map(|(_, block)| block.prefix()).collect()
+    }
+
+    /// A block takes the id of the `earlier` one of its kind that held one of its actions.
+    pub(crate) fn keep_ids(&mut self, earlier: &Self) {
+        let mut unclaimed: Vec<&Block> = earlier.walk().into_iter().map(|(_, it)| it).collect();
+        let mut taken: Vec<String> = unclaimed.iter().map(|it| it.id().to_owned()).collect();
+        let mut name = |block: &Block, prefix: &'static str| {
+            let is_same = |old: &&Block| {
+                old.prefix() == Some(prefix) && !old.slots().is_disjoint(&block.slots())
+            };
+            match unclaimed.iter().position(is_same) {
+                Some(place) => unclaimed.remove(place).id().to_owned(),
+                None => free_id(prefix, &mut taken),
+            }
+        };
+        self.blocks.iter_mut().for_each(|block| block.rename(&mut name));
     }
 
     pub(crate) fn figures(&self, requirement: &Requirement) -> Vec<Figure> {
@@ -98,37 +259,26 @@ impl Skeleton {
     }
 }
 
-fn number(blocks: &mut [Block], counts: &mut (usize, usize)) {
-    for block in blocks {
-        match block {
-            Block::Slot { .. } => {}
-            Block::ForEach { id, body, .. } => {
-                counts.0 += 1;
-                *id = format!("each{}", counts.0);
-                number(body, counts);
-            }
-            Block::If { id, then, otherwise, .. } => {
-                counts.1 += 1;
-                *id = format!("if{}", counts.1);
-                number(then, counts);
-                number(otherwise, counts);
-            }
-        }
-    }
-}
-
 fn figures(blocks: &[Block], requirement: &Requirement) -> Vec<Figure> {
     let inner = |blocks: &[Block]| figures(blocks, requirement);
-    let figure = |block: &Block| match block {
-        Block::Slot { id } => requirement.action(id).map(|action| action.figure()),
-        Block::ForEach { id, words, body } => {
-            let origin = Some(Origin::Asked { words: words.clone() });
-            Some(Figure { origin, ..Figure::for_each(id, inner(body)) })
-        }
-        Block::If { id, words, then, otherwise } => {
-            let branches = vec![(Some(words.clone()), inner(then)), (None, inner(otherwise))];
-            Some(Figure::branches(id, branches))
-        }
+    let figure = |block: &Block| {
+        let figure = match block {
+            Block::Slot { id } => return requirement.action(id).map(|action| action.figure()),
+            Block::If { id, words, then, else_if, otherwise } => {
+                let mut branches = vec![(Some(words.clone()), inner(then))];
+                branches.extend(else_if.iter().map(|it| (Some(it.words.clone()), inner(&it.then))));
+                branches.push((None, inner(otherwise)));
+                return Some(Figure::branches(id, branches));
+            }
+            Block::ForEach { id, body, .. } => Figure::for_each(id, inner(body)),
+            Block::While { id, body, .. } => Figure::repeat(id, inner(body)),
+            Block::Parallel { id, lanes, .. } => {
+                Figure::lanes(id, lanes.iter().map(|it| inner(it)))
+            }
+            Block::Try { id, body, catch, .. } => Figure::attempt(id, inner(body), inner(catch)),
+        };
+        let origin = block.words().map(|words| Origin::Asked { words: words.to_owned() });
+        Some(Figure { origin, ..figure })
     };
     blocks.iter().filter_map(figure).collect()
 }

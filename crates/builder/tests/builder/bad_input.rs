@@ -77,7 +77,7 @@ async fn an_invented_node_field_or_value_goes_back_with_the_validators_hint() {
         (selection("image.crob", json!({})), "Did you mean \"image.crop\"?"),
         (selection("image.crop", json!({ "widht": 3 })), "Did you mean \"width\"?"),
         (selection("image.crop", json!({ "width": -3 })), "must be at least 1"),
-        (Answer::json(json!({ "steps": [] })), "a1 has no node"),
+        (Answer::json(json!({ "steps": [] })), "there are no steps"),
     ] {
         let mut desk = Desk::at(Stage::Skeleton).await;
         desk.play(confirm(Stage::Skeleton), [wrong, selection("image.crop", json!({}))])

@@ -1,5 +1,6 @@
 //! The real lead, SubAgents, nodes and endpoint client, against a scripted server.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use tenon_agent::{Activity, Trace};
 use tenon_builder::*;
 use tenon_llm::{Endpoint, EndpointConfig, Model, Provider, Tier};
 use tenon_scripted::{Answer, Scripted};
-use tenon_workflow::{Catalog, Param, StepKind, Workflow};
+use tenon_workflow::{Catalog, Param, StepKind, Workflow, closest};
 
 pub const REQUEST: &str = "帮我创建一个工作流，读取图片并裁剪。";
 
@@ -27,6 +28,7 @@ impl Workspace for Names {
         let is_image = is_folder || path.ends_with(".png");
         let column = |name: &str, value: &str| ColumnSample {
             name: name.into(),
+            kind: if value.parse::<f64>().is_ok() { ColumnKind::Number } else { ColumnKind::Text },
             values: vec![value.into()],
         };
         let columns = if exists && is_table {
@@ -35,7 +37,9 @@ impl Workspace for Names {
             vec![]
         };
         let family = [(is_table, "table"), (is_image, "image")].into_iter().find(|it| it.0);
-        Sighting { exists, is_folder, family: family.map(|it| it.1.to_owned()), columns }
+        let family = family.map(|it| it.1.to_owned());
+        let nearest = closest(path, self.0.clone()).filter(|_| !exists).map(str::to_owned);
+        Sighting { exists, is_folder, family, columns, nearest, ..Sighting::default() }
     }
 }
 
@@ -53,6 +57,27 @@ impl Keeper for Saved {
     }
 }
 
+/// How the next previews end. After those, each passes.
+#[derive(Default)]
+pub struct Previews(pub Mutex<VecDeque<Option<Preview>>>);
+
+#[async_trait]
+impl Previewer for Previews {
+    async fn preview(&self, _: Workflow) -> Option<Preview> {
+        self.0.lock().unwrap().pop_front().unwrap_or(Some(Preview::default()))
+    }
+}
+
+/// Any code returns its input.
+struct Echo;
+
+#[async_trait]
+impl coding::Sandbox for Echo {
+    async fn run(&self, _: &str, input: &Json) -> Result<Json, String> {
+        Ok(input.clone())
+    }
+}
+
 pub struct Desk {
     pub server: Arc<Scripted>,
     pub session: Session,
@@ -60,6 +85,7 @@ pub struct Desk {
     pub models: Models,
     pub files: Names,
     pub saved: Saved,
+    pub previews: Previews,
     pub activity: Arc<Mutex<Vec<Activity>>>,
     pub catalog: Box<dyn Catalog>,
 }
@@ -86,6 +112,7 @@ impl Desk {
             subagents: SubAgents::default(),
             files: Names(Vec::new()),
             saved: Saved::default(),
+            previews: Previews::default(),
             activity: Arc::default(),
             catalog: Box::new(tenon_nodes::registry()),
         }
@@ -131,6 +158,8 @@ impl Desk {
             search: &NodeSearch::new(&*self.catalog),
             workspace: &self.files,
             keeper: &self.saved,
+            previewer: &self.previews,
+            sandbox: &Echo,
         };
         let outcome = lead.turn(&mut self.session, played, accept_all, &trace).await;
         assert_eq!(self.server.unanswered(), 0, "{outcome:?} in {:?}", self.session);
@@ -139,6 +168,16 @@ impl Desk {
 
     pub fn last_request(&self) -> Json {
         self.server.requests().pop().unwrap()
+    }
+
+    /// What the SubAgent or the lead was last given.
+    pub fn last_input(&self) -> Json {
+        serde_json::from_str(self.last_request()["messages"][1]["content"].as_str().unwrap())
+            .unwrap()
+    }
+
+    pub fn card(&self) -> &StageRecord {
+        self.session.stages().last().unwrap()
     }
 
     pub fn workflow(&self) -> Workflow {
@@ -186,7 +225,7 @@ pub fn skeleton() -> Answer {
 }
 
 pub fn selection(node: &str, arguments: Json) -> Answer {
-    let steps = json!([{ "slot": "a1", "node": "image.read" }, { "slot": "a2", "node": node, "arguments": arguments }]);
+    let steps = json!([{ "id": "a1", "node": "image.read" }, { "id": "a2", "node": node, "arguments": arguments }]);
     Answer::json(json!({ "steps": steps }))
 }
 

@@ -18,7 +18,9 @@ async fn each_stage_waits_at_its_gate_and_the_canvas_grows() {
     let looped = Answer::json(json!({ "blocks": [{ "for_each": "图片", "do": ["a1", "a2"] }] }));
     desk.play(confirm(Stage::Requirement), [looped]).await.unwrap();
     assert_eq!(kinds(&desk), [Start, ForEach, End]);
-    desk.play(confirm(Stage::Skeleton), [selection("image.crop", json!({}))]).await.unwrap();
+    let body = json!([{ "id": "a1", "node": "image.read" }, { "id": "a2", "node": "image.crop" }]);
+    let steps = json!({ "steps": [{ "id": "each1", "kind": "for_each", "body": body }] });
+    desk.play(confirm(Stage::Skeleton), [Answer::json(steps)]).await.unwrap();
     assert_eq!(kinds(&desk), [Start, Step, ForEach, End]);
     assert!(!desk.session.is_finished());
 

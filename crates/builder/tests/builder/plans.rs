@@ -98,7 +98,8 @@ fn split(drafts: Vec<Draft>, selection: &mut Selection) -> Vec<Block> {
         }
         Draft::If(condition, then, otherwise) => {
             selection.conditions.insert(format!("if{}", selection.conditions.len() + 1), condition);
-            Block::branches("if".into(), split(then, selection), split(otherwise, selection))
+            let (then, otherwise) = (split(then, selection), split(otherwise, selection));
+            Block::If { id: String::new(), words: "if".into(), then, else_if: vec![], otherwise }
         }
     };
     drafts.into_iter().map(block).collect()
@@ -112,6 +113,7 @@ fn an_accepted_plan_compiles_to_a_canvas_that_reads_back_equal() {
         cases: CASES,
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
+        max_shrink_iters: 100,
         ..Config::default()
     };
     let outcome = TestRunner::new(config).run(&drafts(catalog.forms().to_vec()), |drafts| {
@@ -124,8 +126,7 @@ fn an_accepted_plan_compiles_to_a_canvas_that_reads_back_equal() {
             words: "词".into(),
         };
         let actions = selection.steps.iter().map(action).collect();
-        let requirement =
-            Requirement { title: "T".into(), objects: vec![], actions, traits: vec![] };
+        let requirement = Requirement { title: "T".into(), actions, ..Requirement::default() };
         let skeleton = Skeleton::new(blocks, &requirement).unwrap();
         if selection.check(&requirement, &skeleton, &catalog).is_err() {
             return Ok(());
@@ -140,6 +141,11 @@ fn an_accepted_plan_compiles_to_a_canvas_that_reads_back_equal() {
         let text = compile().write(&catalog);
         prop_assert_eq!(&compile().write(&catalog), &text);
         prop_assert_eq!(Canvas::read(text.as_bytes(), &catalog), Ok(compile()));
+        // Its history is none of the builder's, so the stages are read off its steps.
+        if accepted.get() % 4 == 0 {
+            let reopened = Session::of(&compile(), &catalog).unwrap().workflow(&catalog).unwrap();
+            prop_assert_eq!(reopened, compile().workflow);
+        }
         Ok(())
     });
     outcome.unwrap();

@@ -53,7 +53,17 @@ async fn every_dispatch_goes_through_the_task_tool() {
     });
     assert_eq!(
         started.collect::<Vec<_>>(),
-        ["task", "requirement", "task", "skeleton", "task", "selection"]
+        [
+            "task",
+            "requirement",
+            "task",
+            "skeleton",
+            "task",
+            "selection",
+            "search_nodes",
+            "search_nodes",
+            "preview"
+        ]
     );
 }
 
@@ -74,7 +84,7 @@ async fn selection_searches_the_real_catalog_in_both_languages() {
     assert!(result(1).starts_with("table.sort("), "{}", result(1));
     assert!(result(2).contains("Example: "));
     assert!(result(3).starts_with("Error: there is no node"));
-    assert_eq!(desk.session.stages()[2].cost.tool_calls, 4);
+    assert_eq!(desk.session.stages()[2].cost.tool_calls, 2 + 4, "by code, and by the model");
     let inputs: Vec<_> = desk.workflow().inputs.into_iter().map(|input| input.name).collect();
     assert_eq!(inputs, ["path", "width", "height", "x", "y"]);
 }

@@ -121,6 +121,26 @@ impl Figure {
         Self::new(id, FigureKind::If, Label::new("Decide", "条件判断")).forking(titled)
     }
 
+    pub fn repeat(id: &str, body: Vec<Figure>) -> Self {
+        Self {
+            children: body,
+            ..Self::new(id, FigureKind::While, Label::new("Repeat", "重复执行"))
+        }
+    }
+
+    pub fn lanes(id: &str, lanes: impl IntoIterator<Item = Vec<Figure>>) -> Self {
+        let titles = (1..).map(|n| Label::new(format!("Lane {n}"), format!("第 {n} 路")));
+        Self::new(id, FigureKind::Parallel, Label::new("At the same time", "同时执行"))
+            .forking(titles.zip(lanes))
+    }
+
+    pub fn attempt(id: &str, body: Vec<Figure>, catch: Vec<Figure>) -> Self {
+        Self::new(id, FigureKind::Try, Label::new("Try", "尝试")).forking([
+            (Label::new("First", "先执行"), body),
+            (Label::new("If that fails", "如果失败"), catch),
+        ])
+    }
+
     /// This figure with a branch for each title and its steps.
     fn forking(self, branches: impl IntoIterator<Item = (Label, Vec<Figure>)>) -> Self {
         let branch = |(place, (title, children))| Self {

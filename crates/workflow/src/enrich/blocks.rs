@@ -11,7 +11,7 @@ use crate::{
 impl Enricher<'_> {
     pub(super) fn branches(
         &mut self,
-        id: &str,
+        step: &PlanStep,
         conditional: &[PlanBranch],
         otherwise: &[PlanStep],
         later: &[&PlanStep],
@@ -21,7 +21,7 @@ impl Enricher<'_> {
             conditional.iter().map(|it| self.expression(&it.condition)).collect();
         conditions.iter().for_each(|condition| self.mark_used(condition));
         let planned = conditional.iter().map(|branch| branch.steps.as_slice()).chain([otherwise]);
-        let mut blocks = self.alternatives(id, &planned.collect::<Vec<_>>(), None, later);
+        let mut blocks = self.alternatives(step, &planned.collect::<Vec<_>>(), None, later);
         let otherwise = blocks.pop().unwrap_or_default();
         let branch = |(condition, block)| Branch { condition, block };
         StepKind::If {
@@ -32,12 +32,12 @@ impl Enricher<'_> {
 
     pub(super) fn attempt(
         &mut self,
-        id: &str,
+        step: &PlanStep,
         body: &[PlanStep],
         catch: &[PlanStep],
         later: &[&PlanStep],
     ) -> StepKind {
-        let mut blocks = self.alternatives(id, &[body, catch], Some(ERROR), later);
+        let mut blocks = self.alternatives(step, &[body, catch], Some(ERROR), later);
         let (catch, body) = (blocks.pop().unwrap_or_default(), blocks.pop().unwrap_or_default());
         StepKind::Try { body, catch }
     }
@@ -59,26 +59,35 @@ impl Enricher<'_> {
     /// Completes blocks of which only one runs to its end. The last one also sees `last_local`.
     fn alternatives(
         &mut self,
-        id: &str,
+        step: &PlanStep,
         planned: &[&[PlanStep]],
         last_local: Option<&str>,
         later: &[&PlanStep],
     ) -> Vec<Block> {
+        let id = step.id.as_str();
         // What one block changes and a later step wants, every block has to hand on.
         let mut outputs: Vec<(String, Type)> = (Type::HANDLES.into_iter())
+            .filter(|_| step.results.is_empty())
             .filter(|ty| self.makes(planned.iter().copied().flatten(), ty))
             .filter(|ty| self.wants(later.iter().copied(), ty))
             .map(|ty| (ty.to_string(), ty))
             .collect();
 
         let moves = self.scope.moves();
-        let (mut blocks, mut endings) = (Vec::new(), Vec::new());
+        let (mut blocks, mut endings, mut types) = (Vec::new(), Vec::new(), Vec::new());
         for (place, steps) in planned.iter().enumerate() {
             let (steps, results) = self.inside_block(|this, mark| {
                 if let Some(local) = last_local.filter(|_| place + 1 == planned.len()) {
                     this.scope.push(Reference::new(id, local), Type::Json, Source::Named);
                 }
                 this.sequence(steps, later);
+                if let Some(named) = step.results.get(place) {
+                    let results = this.params(named);
+                    this.save_leftovers(mark);
+                    let is_given = |name: &String| results[name] != Param::Constant(().into());
+                    types.extend(this.types_of(&results).into_iter().filter(|it| is_given(&it.0)));
+                    return results;
+                }
                 let mut results = Params::new();
                 for (name, ty) in &outputs {
                     if let Some(reference) = this.content(ty, &Params::new()) {
@@ -93,6 +102,8 @@ impl Enricher<'_> {
             self.scope.restore_moves(&moves);
             blocks.push(Block { steps, results });
         }
+
+        outputs.extend(unify(&mut blocks, &types));
 
         // Plain data is handed on too: each block's last output, or nothing if it has none.
         let mut types = endings.iter().flatten().map(|entry| &entry.ty);
@@ -170,4 +181,24 @@ impl Enricher<'_> {
             _ => false,
         })
     }
+}
+
+/// The type of each named result. One whose type differs from block to block becomes plain data.
+fn unify(blocks: &mut [Block], types: &[(String, Type)]) -> Vec<(String, Type)> {
+    let mut unified: Vec<(String, Type)> = Vec::new();
+    for (name, ty) in types {
+        match unified.iter_mut().find(|(known, _)| known == name) {
+            None => unified.push((name.clone(), ty.clone())),
+            Some((_, known)) if known == ty => {}
+            Some((_, known)) => {
+                *known = Type::Json;
+                for result in blocks.iter_mut().filter_map(|block| block.results.get_mut(name)) {
+                    if let Param::Ref(reference) = result {
+                        *result = Param::Expression(reference.to_string());
+                    }
+                }
+            }
+        }
+    }
+    unified
 }

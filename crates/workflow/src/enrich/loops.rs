@@ -173,7 +173,7 @@ impl Enricher<'_> {
         matches!(self.type_of(param), Type::Text | Type::Path)
     }
 
-    fn types_of(&self, params: &Params) -> Vec<(String, Type)> {
+    pub(super) fn types_of(&self, params: &Params) -> Vec<(String, Type)> {
         params.iter().map(|(name, param)| (name.clone(), self.type_of(param))).collect()
     }
 

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 use ts_rs::TS;
 
-pub use field::{Access, Choice, Field, Shape};
-pub(crate) use schema::{Schema, as_schema};
+pub use field::{Access, Choice, Field, Outside, Shape};
+pub(crate) use schema::Schema;
+pub use schema::as_schema;
 
 use crate::{Label, Type};
 

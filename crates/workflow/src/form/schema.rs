@@ -172,7 +172,7 @@ impl Schema {
 }
 
 /// For `#[serde(with)]`: a list of fields as one JSON Schema.
-pub(crate) mod as_schema {
+pub mod as_schema {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
     use super::{Field, Schema};

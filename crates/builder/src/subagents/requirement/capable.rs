@@ -1,27 +1,29 @@
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
-use tenon_agent::{AgentError, ReAct, parse, schema_of};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+use tenon_agent::{AgentError, Answer, ReAct, parse};
+use tenon_workflow::{START, Trigger, Workflow, validate};
 
-use crate::subagents::{Bench, Brief};
-use crate::{Action, Obstacle, Output, Requirement, Thing, Trait};
+use crate::stages::MAX_ACTIONS;
+use crate::subagents::{Bench, Brief, index_of, obstacle_in};
+use crate::{Action, Output, Requirement, Thing, Trait};
 
 const PROMPT: &str = include_str!("../../../prompts/requirement.md");
-const MAX_ACTIONS: usize = 40;
 const MAX_TITLE_CHARS: usize = 80;
+/// Cell values for each file: enough to tell what a column holds.
+const VALUES: usize = 12;
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 struct Draft {
     title: String,
     objects: Vec<Thing>,
     actions: Vec<DraftAction>,
     traits: Vec<Trait>,
-    question: Option<String>,
-    declined: Option<String>,
+    remarks: Vec<String>,
+    trigger: Option<Trigger>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize)]
 struct DraftAction {
     verb: String,
     name: String,
@@ -29,54 +31,77 @@ struct DraftAction {
 }
 
 pub async fn run(brief: &Brief, bench: &Bench<'_>) -> Result<Output, AgentError> {
-    let nodes: Vec<&str> = bench.catalog.forms().iter().map(|form| form.id.as_str()).collect();
-    let agent = ReAct::new(bench.model, PROMPT.to_owned() + &nodes.join(", "));
     let previous = match &brief.previous {
-        Some(Output::Requirement(requirement)) => json!(requirement),
-        Some(Output::Obstacle(obstacle)) => json!(obstacle),
-        _ => json!(null),
+        Some(Output::Requirement(requirement)) => Some(requirement),
+        _ => None,
     };
-    let input =
-        brief.input([("files", brief.literals(bench).files().into()), ("previous", previous)]);
-    let wording = brief.wording();
-    let agent = agent.schema(schema_of::<Draft>());
-    agent.run(input, bench.trace, |answer| accept(parse(answer.text())?, &wording)).await
+    let shown = json!(previous.cloned().map(draft_of));
+    let input = brief.input([("files", brief.files(bench, VALUES)), ("previous", shown)]);
+    let accept = |answer: Answer| match obstacle_in(&parse::<Json>(answer.text())?) {
+        Some(obstacle) => Ok(Output::Obstacle(obstacle)),
+        None => check(parse(answer.text())?, previous, brief, bench).map(Output::Requirement),
+    };
+    let instructions = PROMPT.to_owned() + &index_of(bench.catalog.forms());
+    ReAct::new(bench.model, instructions).run(input, bench.trace, accept).await
 }
 
-fn accept(draft: Draft, wording: &str) -> Result<Output, String> {
-    let said = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
-    let declined = said(draft.declined).map(Obstacle::Declined);
-    if let Some(obstacle) = declined.or(said(draft.question).map(Obstacle::Question)) {
-        return Ok(Output::Obstacle(obstacle));
+fn draft_of(requirement: Requirement) -> Draft {
+    let Requirement { title, objects, actions, traits, remarks, trigger } = requirement;
+    let action = |Action { verb, name, words, .. }| DraftAction { verb, name, words };
+    Draft {
+        title,
+        objects,
+        actions: actions.into_iter().map(action).collect(),
+        traits,
+        remarks,
+        trigger,
     }
-    if !(1..=MAX_ACTIONS).contains(&draft.actions.len()) {
+}
+
+/// Words and paths must be the user's, or stand in `previous`, which may have been made by hand.
+fn check(
+    draft: Draft,
+    previous: Option<&Requirement>,
+    brief: &Brief,
+    bench: &Bench,
+) -> Result<Requirement, String> {
+    let Draft { title, objects, actions, traits, mut remarks, trigger } = draft;
+    if !(1..=MAX_ACTIONS).contains(&actions.len()) {
         return Err(format!("it needs 1 to {MAX_ACTIONS} actions, or a question, or a refusal"));
     }
-    if !(1..=MAX_TITLE_CHARS).contains(&draft.title.trim().chars().count()) {
+    let title = title.trim().to_owned();
+    let is_kept = previous.is_some_and(|previous| previous.title == title);
+    if !is_kept && !(1..=MAX_TITLE_CHARS).contains(&title.chars().count()) {
         return Err("it needs a short title".to_owned());
     }
-    let was_said = |words: &str| !words.trim().is_empty() && fold(wording).contains(&fold(words));
-    if let Some(action) = draft.actions.iter().find(|action| !was_said(&action.words)) {
+    let was_said = |words: &str| {
+        brief.has_said(words)
+            || previous.iter().flat_map(|it| &it.actions).any(|it| it.words == words)
+    };
+    if let Some(action) = actions.iter().find(|action| !was_said(&action.words)) {
         return Err(format!("the user didn't say \"{}\": copy their words exactly", action.words));
     }
-    let parts = |path: &'_ str| -> Vec<String> {
-        path.split(['/', '\\']).filter(|part| !part.is_empty()).map(str::to_owned).collect()
+    let known: Vec<String> = (previous.into_iter().flat_map(|it| &it.objects))
+        .filter_map(|thing| thing.path.clone())
+        .chain(brief.literals(bench).paths.into_iter().filter_map(|named| named.sighting.nearest))
+        .collect();
+    let was_named = |path: &str| {
+        let is_known = |part| known.iter().any(|it| it.split(['/', '\\']).any(|it| it == part));
+        path.split(['/', '\\'])
+            .all(|part| ["", "."].contains(&part) || brief.has_said(part) || is_known(part))
     };
-    let mut paths = draft.objects.iter().filter_map(|thing| thing.path.as_deref());
-    if let Some(path) = paths.find(|path| !parts(path).iter().all(|part| was_said(part))) {
+    if let Some(path) = objects.iter().filter_map(|it| it.path.as_deref()).find(|it| !was_named(it))
+    {
         return Err(format!("the user named no path \"{path}\": copy it exactly, or give null"));
     }
+    let triggered = Workflow { trigger: trigger.clone(), ..Workflow::default() };
+    let mut problems = validate(&triggered, bench.catalog).err().into_iter().flat_map(|it| it.0);
+    if let Some(problem) = problems.find(|problem| problem.step.as_deref() == Some(START)) {
+        return Err(problem.to_string());
+    }
+    remarks.retain(|words| brief.has_said(words));
     let action =
         |(place, DraftAction { verb, name, words })| Action::numbered(place, verb, name, words);
-    Ok(Output::Requirement(Requirement {
-        title: draft.title.trim().to_owned(),
-        objects: draft.objects,
-        actions: draft.actions.into_iter().enumerate().map(action).collect(),
-        traits: draft.traits,
-    }))
-}
-
-/// Text without the letter case and spacing that a model doesn't keep when it quotes.
-fn fold(text: &str) -> String {
-    text.split_whitespace().collect::<String>().to_lowercase()
+    let actions = actions.into_iter().enumerate().map(action).collect();
+    Ok(Requirement { title, objects, actions, traits, remarks, trigger })
 }

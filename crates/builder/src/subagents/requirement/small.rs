@@ -67,6 +67,7 @@ pub async fn run(brief: &Brief, bench: &Bench<'_>) -> Result<Output, AgentError>
         objects: objects(source, target, steps.first().map(|step| step.0), brief.language()),
         actions: steps.iter().enumerate().map(action).collect(),
         traits: if traits.is_empty() { vec![Trait::Serial] } else { traits },
+        ..Requirement::default()
     }))
 }
 

@@ -1,41 +1,95 @@
+//! Code searches for each action's nodes beforehand, so that the model seldom needs its tools.
+
+use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 use tenon_agent::{AgentError, Answer, ReAct, parse};
+use tenon_workflow::{Field, Form, Type};
 
-use super::tools::{GetNodeDetail, SearchNodes};
-use crate::subagents::{Bench, Brief, upstream};
-use crate::{Obstacle, Output, Selection};
+use super::draft::Drafting;
+use super::tools::{GetNodeDetail, SearchNodes, signature};
+use crate::subagents::{Bench, Brief, index_of, obstacle_in, upstream};
+use crate::{Output, Requirement};
 
 const PROMPT: &str = include_str!("../../../prompts/selection.md");
+/// Cell values for each file.
+const VALUES: usize = 90;
+/// Beyond the nodes that are surely needed, a search adds no more once there are this many.
+const SHORTLIST: usize = 22;
 
 pub async fn run(brief: &Brief, bench: &Bench<'_>) -> Result<Output, AgentError> {
     let (requirement, skeleton) = (upstream(&brief.requirement)?, upstream(&brief.skeleton)?);
-    let previous = match &brief.previous {
-        Some(Output::Selection(selection)) => json!(selection),
-        _ => json!(null),
-    };
+    let drafting = Drafting::new(brief, requirement, skeleton, bench.catalog);
     let input = brief.input([
-        ("files", brief.literals(bench).files().into()),
-        ("requirement", json!(requirement)),
+        ("files", brief.files(bench, VALUES)),
+        ("objects", json!(requirement.objects)),
+        ("trigger", json!(requirement.trigger)),
+        (
+            "actions",
+            requirement
+                .actions
+                .iter()
+                .map(|it| (&it.id, format!("{}: {}", it.verb, it.words)))
+                .collect(),
+        ),
         ("skeleton", json!(skeleton.blocks)),
-        ("previous", previous),
+        ("previous", drafting.previous()),
     ]);
     let accept = |answer: Answer| {
-        if let Some(why) = parse::<Json>(answer.text())?["declined"].as_str() {
-            return Ok(Output::Obstacle(Obstacle::Declined(why.to_owned())));
-        }
-        let selection: Selection = parse(answer.text())?;
-        selection.check(requirement, skeleton, bench.catalog)?;
-        // A correction may do away with a path that the requirement still has.
-        match selection.unused_path(requirement).filter(|_| brief.adjustments.is_empty()) {
-            Some(path) => Err(format!("the user named \"{path}\", and no step takes it")),
-            None => Ok(Output::Selection(selection)),
+        let answer: Json = parse(answer.text())?;
+        match obstacle_in(&answer) {
+            Some(obstacle) => Ok(Output::Obstacle(obstacle)),
+            None => drafting.read(&answer).map(Output::Selection),
         }
     };
+
     let search = SearchNodes { search: bench.search, catalog: bench.catalog };
     let detail = GetNodeDetail { catalog: bench.catalog };
-    ReAct::new(bench.model, PROMPT)
-        .tool(&search)
-        .tool(&detail)
-        .run(input, bench.trace, accept)
-        .await
+    let found = shortlist(brief, requirement, &search, bench).await;
+    let others = bench.catalog.forms().iter().filter(|form| !found.contains(form));
+    let signatures: Vec<String> = found.iter().map(|form| signature(form)).collect();
+    let instructions =
+        format!("{PROMPT}{}\n\nOther nodes:\n{}", signatures.join("\n"), index_of(others));
+    let agent = ReAct::new(bench.model, instructions).tool(&search).tool(&detail);
+    agent.run(input, bench.trace, accept).await
+}
+
+async fn shortlist<'a>(
+    brief: &Brief,
+    requirement: &Requirement,
+    search: &SearchNodes<'a>,
+    bench: &Bench<'a>,
+) -> Vec<&'a Form> {
+    let catalog = bench.catalog;
+    let verbs = requirement.actions.iter().flat_map(|action| action.verb.split(','));
+    let queries: Vec<&str> =
+        verbs.map(str::trim).chain(brief.adjustments.last().map(String::as_str)).collect();
+    let in_use: Vec<&str> = match &brief.previous {
+        Some(Output::Selection(previous)) => previous.steps.iter().map(|it| &*it.node).collect(),
+        _ => Vec::new(),
+    };
+    let is_needed = |form: &&Form| {
+        let id = form.id.as_str();
+        PROMPT.contains(id) || queries.contains(&id) || in_use.contains(&id)
+    };
+    let mut found: IndexMap<&str, &Form> =
+        catalog.forms().iter().filter(is_needed).map(|form| (&*form.id, form)).collect();
+
+    let mut hits = Vec::new();
+    for query in &queries {
+        hits.push(search.for_model(query, |_| true, bench.trace).await);
+    }
+    // Every search's best hit comes before any search's second.
+    for rank in 0..hits.iter().map(Vec::len).max().unwrap_or_default() {
+        for &form in hits.iter().filter_map(|hits| hits.get(rank)) {
+            if rank == 0 || found.len() < SHORTLIST {
+                found.insert(&form.id, form);
+            }
+        }
+    }
+    let best = hits.iter().filter_map(|hits| hits.first());
+    let types: Vec<Type> =
+        best.flat_map(|form| form.inputs.iter().chain(&form.outputs)).map(Field::ty).collect();
+    let ends = types.iter().flat_map(|ty| [catalog.reader(ty), catalog.writer(ty)]).flatten();
+    found.extend(ends.map(|form| (&*form.id, form)));
+    found.sorted_by(|a, _, b, _| a.cmp(b)).map(|(_, form)| form).collect()
 }

@@ -1,5 +1,6 @@
 mod arguments;
 mod capable;
+mod draft;
 mod small;
 mod tools;
 

@@ -31,7 +31,10 @@ pub async fn run(brief: &Brief, bench: &Bench<'_>) -> Result<Output, AgentError>
     };
     for (_, block) in skeleton.walk() {
         match block {
-            Block::Slot { .. } => {}
+            Block::Slot { .. }
+            | Block::While { .. }
+            | Block::Parallel { .. }
+            | Block::Try { .. } => {}
             Block::ForEach { id, .. } => {
                 let folder = selector.path(ThingRole::Source).map(|named| named.path.as_str());
                 selection.loops.insert(id.clone(), folder.map(Argument::constant));

@@ -32,7 +32,7 @@ impl<'a> SearchNodes<'a> {
         hits.filter(|form| fits(form)).take(HITS).collect()
     }
 
-    /// A call on a small model's behalf, for the nodes that code knows to fit.
+    /// A call on a model's behalf, for the nodes that code knows to fit.
     pub async fn for_model(
         &self,
         query: &str,
@@ -94,24 +94,23 @@ impl Tool for GetNodeDetail<'_> {
     fn spec(&self) -> ToolSpec {
         ToolSpec {
             name: GET_NODE_DETAIL.to_owned(),
-            description: "Gives the help for a node's inputs, and examples.".to_owned(),
+            description: "Gives a node's signature, and examples.".to_owned(),
             parameters: schema_of::<NodeId>(),
         }
     }
 
     async fn call(&self, arguments: &str, _: &Trace) -> Result<String, String> {
         let form = self.find(&parse::<NodeId>(arguments)?.id)?;
-        let fields = form.inputs.iter().chain(&form.outputs).filter(|field| !field.help.is_empty());
-        let help = fields.map(|field| format!("{}: {}", field.name, field.help));
+
         let examples = form.examples.iter();
         let examples =
             examples.map(|it| format!("Example: {} {}", it.request.en, json!(it.arguments)));
-        Ok([signature(form)].into_iter().chain(help).chain(examples).collect::<Vec<_>>().join("\n"))
+        Ok([signature(form)].into_iter().chain(examples).collect::<Vec<_>>().join("\n"))
     }
 }
 
 /// A node in one line, at a fraction of its JSON Schema's tokens.
-fn signature(form: &Form) -> String {
+pub fn signature(form: &Form) -> String {
     let (inputs, outputs) = (fields(&form.inputs), fields(&form.outputs));
     format!("{}({inputs}) -> {outputs}. {}", form.id, form.description.en)
 }
@@ -119,10 +118,14 @@ fn signature(form: &Form) -> String {
 fn fields(fields: &[Field]) -> String {
     let field = |field: &Field| {
         let (name, shape) = (&field.name, shape(&field.shape));
-        match &field.default {
+        let declared = match &field.default {
             Some(default) => format!("{name}: {shape} = {default}"),
             None if field.optional => format!("{name}?: {shape}"),
             None => format!("{name}: {shape}"),
+        };
+        match field.help.trim_end_matches('.') {
+            "" => declared,
+            help => format!("{declared} /*{help}*/"),
         }
     };
     fields.iter().map(field).collect::<Vec<_>>().join(", ")

@@ -1,12 +1,17 @@
 //! The gates, as a state machine. Only its methods move a conversation, so no model can skip one.
 
+mod record;
+mod revision;
+
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use tenon_agent::Cost;
-use tenon_workflow::{Canvas, Catalog, Figure, Workflow, enrich};
+use tenon_workflow::{Catalog, Figure, Workflow, enrich};
 use ts_rs::TS;
 
-use crate::{Brief, BuildError, Obstacle, Output, Requirement, Selection, Skeleton, Stage};
+pub use self::record::{Review, StageRecord};
+use self::revision::Original;
+use crate::{
+    Brief, BuildError, Failure, Obstacle, Output, Requirement, Selection, Skeleton, Stage,
+};
 
 pub const MAX_MESSAGE_CHARS: usize = 4_000;
 
@@ -21,15 +26,17 @@ pub struct Session {
     /// Work that is under way, or that failed or was cut short and can be tried again.
     pending: Option<Task>,
     transcript: Vec<Entry>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct StageRecord {
-    pub stage: Stage,
-    pub output: Output,
-    /// What the user asked to have changed at this stage, in order.
-    pub adjustments: Vec<String>,
-    pub cost: Cost,
+    /// What the user said after the request, and before the revision that is under way.
+    #[serde(default)]
+    #[ts(skip)]
+    earlier: Vec<String>,
+    #[serde(default)]
+    #[ts(skip)]
+    original: Option<Original>,
+    /// The failed run that is being fixed.
+    #[serde(default)]
+    #[ts(skip)]
+    failure: Option<Failure>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -84,8 +91,10 @@ pub enum Notice {
     },
     /// The message was neither a confirmation, a change nor a step back.
     NotUnderstood,
-    /// The request asks for a schedule or a watched folder, and the workflow starts only by hand.
+    /// The request asks for a start by itself that no trigger was found for.
     StartsByHand,
+    /// The workflow has a trigger, which does nothing until the user arms it.
+    NeedsArming,
     Cancelled,
 }
 
@@ -158,14 +167,6 @@ impl Session {
         }
     }
 
-    /// The workflow with what made it. It holds no time or cost, so equal plans give equal files.
-    pub fn canvas(&self, catalog: &dyn Catalog) -> Result<Canvas, BuildError> {
-        let stage = |record: &StageRecord| json!({ "stage": record.stage, "adjustments": record.adjustments, "output": record.output });
-        let stages: Vec<_> = self.stages.iter().map(stage).collect();
-        let history = json!({ "request": self.request, "stages": stages });
-        Ok(Canvas { workflow: self.workflow(catalog)?, history: Some(history) })
-    }
-
     /// The workflow as far as it is known: actions, then blocks around them, then nodes.
     pub fn figures(&self, catalog: &dyn Catalog) -> Vec<Figure> {
         if let Ok(workflow) = self.workflow(catalog) {
@@ -203,7 +204,8 @@ impl Session {
 
     /// A message that says nothing of what it is for.
     pub(crate) fn say(&mut self, text: String) {
-        self.pending = Some(match (self.latest(), self.obstacle()) {
+        self.pending = Some(match (self.latest(), self.obstacle().cloned()) {
+            (_, Some(Obstacle::Declined(_))) if self.return_to_original() => Task::Read { text },
             (None, _) | (Some(Stage::Requirement), Some(Obstacle::Declined(_))) => {
                 self.clear_from(Stage::Requirement);
                 self.request = text;
@@ -231,6 +233,9 @@ impl Session {
 
     /// The stage keeps its result until a new one has come.
     pub(crate) fn adjust(&mut self, stage: Stage, text: String) -> Result<(), BuildError> {
+        if self.finished {
+            self.begin_revision();
+        }
         self.reopen(stage)?;
         self.pending = Some(Task::Run { stage, adjustment: Some(text) });
         Ok(())
@@ -250,23 +255,44 @@ impl Session {
     /// All that the SubAgent of `stage` gets to see: nothing of the stages after it.
     pub(crate) fn brief(&self, stage: Stage, adjustment: Option<String>) -> Brief {
         let said_at = |stage: Stage| self.stages.get(stage as usize).map(|r| r.adjustments.clone());
+        // A revision is one message, for whichever stage it goes to first and all after that.
+        let is_heard =
+            |at: &Stage| *at < stage && (*at == Stage::Requirement || self.original.is_some());
+        let clarifications = Stage::ALL.into_iter().filter(is_heard).filter_map(said_at).flatten();
+        let (previous, question) = match self.output(stage) {
+            Some(Output::Obstacle(Obstacle::Question(text))) => (None, Some(text.clone())),
+            Some(Output::Obstacle(Obstacle::Declined(_))) | None => (None, None),
+            Some(output) => (Some(output.clone()), None),
+        };
         Brief {
             request: self.request.clone(),
-            clarifications: said_at(Stage::Requirement)
-                .filter(|_| stage > Stage::Requirement)
-                .unwrap_or_default(),
+            clarifications: self.earlier.iter().cloned().chain(clarifications).collect(),
             requirement: self.requirement().filter(|_| stage > Stage::Requirement).cloned(),
             skeleton: self.skeleton().filter(|_| stage > Stage::Skeleton).cloned(),
-            previous: self.output(stage).cloned(),
+            previous: previous.or_else(|| self.original_output(stage)),
+            question,
             adjustments: said_at(stage).into_iter().flatten().chain(adjustment).collect(),
+            findings: Vec::new(),
+            failure: self.failure.clone().filter(|_| stage == Stage::Selection),
         }
+    }
+
+    /// The messages before the newest, and the newest. That is empty if a revision has none.
+    pub(crate) fn newest_message<'b>(&self, brief: &'b Brief) -> (Vec<&'b str>, &'b str) {
+        let mut messages = brief.messages();
+        let is_silent = self.original.is_some() && messages.len() == 1 + self.earlier.len();
+        let newest = if is_silent { None } else { messages.pop() };
+        (messages, newest.unwrap_or_default())
     }
 
     /// Ends the pending run with its result, which now waits at the gate.
     pub(crate) fn deliver(&mut self, record: StageRecord) {
         let stage = record.stage;
-        if self.output(stage) == Some(&record.output) {
+        if self.output(stage) == Some(&record.output) || record.changes_nothing() {
             self.note(Notice::Unchanged { stage });
+        }
+        if matches!(record.output, Output::Selection(_)) {
+            self.failure = None;
         }
         self.clear_from(stage);
         self.stages.push(record);
@@ -275,11 +301,13 @@ impl Session {
 
     fn reopen(&mut self, stage: Stage) -> Result<(), BuildError> {
         self.output(stage).ok_or(BuildError::NotReached(stage))?;
+        if self.finished && self.original.is_some() {
+            self.begin_revision();
+        }
         if let Some(next) = stage.next() {
             self.clear_from(next);
         }
-        self.finished = false;
-        self.pending = None;
+        (self.finished, self.pending, self.failure) = (false, None, None);
         Ok(())
     }
 

@@ -1,0 +1,62 @@
+//! Conversations that begin with a workflow that exists.
+
+use std::path::{Path, PathBuf};
+
+use tenon_builder::{Failure, Session};
+use tenon_store::{Registered, RunId};
+use tenon_workflow::Canvas;
+
+use super::Record;
+use super::trying::failure_of;
+use crate::definitions::Loaded;
+use crate::workspace::existing_folder;
+use crate::{App, AppError, ConversationView, Source};
+
+impl App {
+    pub async fn revise(
+        &self,
+        source: Source,
+        folder: Option<PathBuf>,
+    ) -> Result<ConversationView, AppError> {
+        let folder = folder.as_ref().unwrap_or(&self.environment.default_folder);
+        self.converse_about(self.open_workflow(source).await?, folder, None).await
+    }
+
+    pub async fn fix_run(&self, run: RunId) -> Result<ConversationView, AppError> {
+        let failure = self.past_run(run).await?.report.and_then(|report| report.failure);
+        let failure = failure.map(failure_of).ok_or_else(|| {
+            let hint = "To change its workflow, say what should be different.";
+            AppError::new("run.not_failed", "no step of that run failed", hint)
+        })?;
+        let run = self.store.run(run).await?;
+        let version = run.summary.definition_id.zip(run.summary.version);
+        let registered = version.map(|(id, version)| Registered { id, version });
+        let loaded = Loaded { registered, ..Loaded::read(run.canvas.as_bytes(), &self.registry)? };
+        self.converse_about(loaded, &run.summary.folder, Some(failure)).await
+    }
+
+    /// A file or a template is registered as it is, so that its revision is its next version.
+    async fn converse_about(
+        &self,
+        loaded: Loaded,
+        folder: &Path,
+        failure: Option<Failure>,
+    ) -> Result<ConversationView, AppError> {
+        let folder = existing_folder(folder)?;
+        let canvas =
+            Canvas::read(loaded.text.as_bytes(), &*self.registry).map_err(AppError::internal)?;
+        let mut session = Session::of(&canvas, &*self.registry)?;
+        if let Some(failure) = failure {
+            session.fix(failure)?;
+        }
+        let registered = match loaded.registered {
+            Some(registered) => registered,
+            None => self.store.register(None, &loaded.workflow.name, &loaded.text).await?,
+        };
+        let mut row = self.store.create_conversation("", &folder).await?;
+        row.definition_id = Some(registered.id);
+        let mut record = Record { row, session, registered: Some(registered) };
+        self.save(&mut record).await?;
+        Ok(self.view(&record, false))
+    }
+}

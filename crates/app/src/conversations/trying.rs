@@ -1,0 +1,54 @@
+//! The builder's trial of a workflow: a preview on the conversation's folder, for a few seconds.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::json;
+use tenon_builder::{Failure, FileChange, Preview, Previewer};
+use tenon_engine::{Change, StepRecord};
+use tenon_workflow::Workflow;
+
+use crate::{App, AppError, RunInputs};
+
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub(super) struct Trier<'a> {
+    pub app: &'a App,
+    pub folder: PathBuf,
+}
+
+#[async_trait]
+impl Previewer for Trier<'_> {
+    async fn preview(&self, workflow: Workflow) -> Option<Preview> {
+        let trial = self.app.trial(workflow, self.folder.clone(), RunInputs::new());
+        let report = match tokio::time::timeout(PATIENCE, trial).await.ok()? {
+            Ok(report) => report,
+            Err(AppError { code, message, hint, .. }) => {
+                let failure = Some(Failure { step: None, code, message, hint });
+                return Some(Preview { failure, ..Preview::default() });
+            }
+        };
+        let change = |Change { kind, path, from, .. }| FileChange {
+            kind: json!(kind).as_str().unwrap_or_default().to_owned(),
+            path,
+            from,
+        };
+        let sample = |StepRecord { step, history, .. }| {
+            Some((step, history.into_iter().next()?.outputs.into_values().next()?))
+        };
+        Some(Preview {
+            failure: report.failure.map(failure_of),
+            changes: report.changes.into_iter().map(change).collect(),
+            samples: report.steps.into_iter().filter_map(sample).collect(),
+        })
+    }
+}
+
+pub(super) fn failure_of(failure: tenon_engine::Failure) -> Failure {
+    let AppError { code, mut message, hint, .. } = failure.fault.into();
+    if let Some(item) = failure.item {
+        message += &format!(" (at {item})");
+    }
+    Failure { step: failure.step, code, message, hint }
+}

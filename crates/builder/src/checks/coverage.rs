@@ -1,0 +1,176 @@
+//! Whether all that the user said has a step, and every step has words that asked for it.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value as Json;
+use tenon_workflow::{Catalog, Label, Param, Step, StepKind, Workflow};
+
+use crate::literals::{Literals, clauses, mentions, numbers, quoted};
+use crate::search::terms;
+use crate::stages::{fold, pieces};
+use crate::{Finding, Requirement, Selection, Skeleton};
+
+/// Words around a request that ask for nothing.
+static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?i)\b(?:please|thanks?|hi|hello|you|i|we|can|could|would|like|want|need|help|(?:create|build|make) (?:me )?a workflow)\b|请|谢谢|你好|麻烦|帮[我忙]|我[想要]+|(?:创建|生成|做|建)一?个?工作流";
+    Regex::new(pattern).expect("the pattern is fixed and valid")
+});
+
+pub struct Coverage<'a> {
+    /// The user's newest message. It may have overruled any of those before, so only it is checked.
+    pub message: &'a str,
+    /// What `message` corrects: the messages before it. A correction may name a value to be rid of it.
+    pub earlier: &'a [&'a str],
+    /// The workflow that is being revised.
+    pub original: Option<&'a Workflow>,
+    pub literals: &'a Literals,
+    pub requirement: &'a Requirement,
+}
+
+impl Coverage<'_> {
+    pub fn of_requirement(&self) -> Vec<Finding> {
+        if !self.earlier.is_empty() {
+            return Vec::new();
+        }
+        let Requirement { objects, actions, remarks, .. } = self.requirement;
+        let paths: Vec<&str> = objects.iter().filter_map(|thing| thing.path.as_deref()).collect();
+        let unlisted = self
+            .named_files()
+            .filter(|named| !paths.iter().any(|path| path.contains(named) || named.contains(path)));
+        let unlisted = unlisted.map(|path| Finding::UnusedPath { path: path.to_owned() });
+
+        let text = fold(self.message);
+        let places = |words: &str| -> Vec<Range<usize>> {
+            text.match_indices(&fold(words)).map(|(at, it)| at..at + it.len()).collect()
+        };
+        let quotes = actions.iter().map(|action| &action.words).chain(remarks);
+        let claimed: Vec<_> = quotes.flat_map(|words| pieces(words)).flat_map(places).collect();
+        let is_claimed = |clause: &str| {
+            let overlaps =
+                |at: &Range<usize>| claimed.iter().any(|it| it.start < at.end && at.start < it.end);
+            places(clause).iter().any(overlaps) || paths.iter().any(|path| mentions(clause, path))
+        };
+        // A clause with a value in it is checked once the steps have their values.
+        let asks = |clause: &str| {
+            let has_value = !numbers(clause).is_empty() || quoted(clause).next().is_some();
+            !has_value && terms(&COURTESY.replace_all(clause, " ")).len() > 1
+        };
+        let unused = clauses(self.message).into_iter().filter(|it| asks(it) && !is_claimed(it));
+        unlisted
+            .chain(unused.map(|words| Finding::UnusedWords { words: words.to_owned() }))
+            .collect()
+    }
+
+    pub fn of_selection(
+        &self,
+        selection: &Selection,
+        skeleton: &Skeleton,
+        workflow: &Workflow,
+        catalog: &dyn Catalog,
+    ) -> Vec<Finding> {
+        let mut findings = self.unused_actions(selection, workflow);
+        let known = self.original.map(values).unwrap_or_default() + &self.earlier.join("\n");
+        let paths: Vec<&str> = match self.earlier {
+            [] => self.requirement.objects.iter().filter_map(|it| it.path.as_deref()).collect(),
+            _ => self.named_files().filter(|path| !known.contains(path)).collect(),
+        };
+        let unused = paths.into_iter().filter(|path| *path != "." && !selection.takes(path));
+        findings.extend(unused.map(|path| Finding::UnusedPath { path: path.to_owned() }));
+
+        let tasks = selection.details.values().filter_map(|details| details.task.clone());
+        let spoken_for = [values(workflow), known].into_iter().chain(tasks);
+        let spoken_for: Vec<String> = spoken_for.chain(self.requirement.remarks.clone()).collect();
+        findings.extend(self.unused_values(&spoken_for.join("\n")));
+
+        findings.extend(workflow.all_steps().into_iter().filter_map(|step| {
+            let StepKind::Node { node, .. } = &step.kind else { return None };
+            let is_asked = step.origin.is_some() || self.requirement.owner(&step.id).is_some();
+            let title = catalog.form(node).map_or_else(Label::default, |form| form.title.clone());
+            (!is_asked).then(|| Finding::UnaskedStep { step: step.id.clone(), title })
+        }));
+        if selection.flow.as_ref().is_some_and(|flow| flow.outline() != skeleton.outline()) {
+            findings.push(Finding::FlowMended);
+        }
+        findings
+    }
+
+    /// The paths in the message that exist, and so are surely paths.
+    fn named_files(&self) -> impl Iterator<Item = &str> {
+        let existing = self.literals.paths.iter().filter(|named| named.sighting.exists);
+        existing.map(|named| named.path.as_str()).filter(|path| {
+            mentions(self.message, path)
+                && !self.requirement.remarks.iter().any(|it| mentions(it, path))
+        })
+    }
+
+    /// An action whose step the user had taken out of the original is done with.
+    fn unused_actions(&self, selection: &Selection, workflow: &Workflow) -> Vec<Finding> {
+        let steps = workflow.all_steps().into_iter().map(|step| &step.id);
+        let also = selection.details.values().flat_map(|details| &details.also);
+        let done: Vec<_> = steps.chain(also).filter_map(|id| self.requirement.owner(id)).collect();
+        let is_news = |words: &str| pieces(words).any(|it| fold(self.message).contains(&fold(it)));
+        let unused = self.requirement.actions.iter().filter(|action| {
+            is_news(&action.words) && done.iter().all(|other| other.words != action.words)
+        });
+        unused.map(|action| Finding::UnusedWords { words: action.words.clone() }).collect()
+    }
+
+    fn unused_values(&self, used: &str) -> Vec<Finding> {
+        let mut unused = Vec::new();
+        let mut rest = self.literals.strip(self.message);
+        let folded = fold(used);
+        for quote in quoted(&rest.clone()).map(|quote| quote.as_str()) {
+            // Part of it may be a placeholder, or an example of what varies.
+            let mut words = quote.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+            if words.clone().next().is_some() && !words.any(|word| folded.contains(&fold(word))) {
+                unused.push(quote.to_owned());
+            }
+            rest = rest.replacen(quote, " ", 1);
+        }
+        let sizes = |text: &str| -> Vec<f64> {
+            numbers(text).iter().filter_map(Json::as_f64).map(f64::abs).collect()
+        };
+        let used = sizes(&format!("{used} {}", used.replace(',', " ")));
+        for number in sizes(&rest) {
+            // As it stands, as a share, or as a share more or less.
+            let share = number / 100.0;
+            let forms = [number, share, 1.0 + share, 1.0 - share];
+            let is_used = used.iter().any(|it| forms.iter().any(|form| (it - form).abs() < 1e-9));
+            // "1" is as often a word as a value.
+            if !is_used && number > 1.0 && !unused.contains(&number.to_string()) {
+                unused.push(number.to_string());
+            }
+        }
+        unused.into_iter().map(|value| Finding::UnusedValue { value }).collect()
+    }
+}
+
+/// Every value and formula of a workflow, a line each.
+fn values(workflow: &Workflow) -> String {
+    let text = |param: &Param| match param {
+        Param::Constant(Json::String(text)) | Param::Template(text) | Param::Expression(text) => {
+            text.clone()
+        }
+        Param::Constant(value) => value.to_string(),
+        Param::Ref(_) => String::new(),
+    };
+    let of_step = |step: &Step| {
+        let own = match &step.kind {
+            StepKind::ForEach { batch, .. } => *batch,
+            StepKind::While { max_passes, .. } => Some(*max_passes),
+            _ => None,
+        };
+        // "Try 3 times" is 2 retries.
+        let policy = step.policy;
+        let counts = [own.unwrap_or_default(), policy.retries, policy.retries + 1].map(f64::from);
+        let seconds = [policy.retry_delay_seconds, policy.timeout_seconds.unwrap_or_default()];
+        let figures = counts.into_iter().chain(seconds).map(|number| number.to_string());
+        step.params().into_iter().map(text).chain(figures).collect::<Vec<_>>()
+    };
+    let defaults = workflow.inputs.iter().filter_map(|it| Some(it.default.as_ref()?.to_string()));
+    let trigger = workflow.trigger.iter().map(|trigger| serde_json::json!(trigger).to_string());
+    let steps = workflow.all_steps().into_iter().flat_map(of_step);
+    steps.chain(defaults).chain(trigger).map(|line| line + "\n").collect()
+}

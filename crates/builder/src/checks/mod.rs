@@ -1,0 +1,90 @@
+//! What code finds out about a stage's result, whichever model wrote it.
+
+mod coverage;
+mod difference;
+mod files;
+mod trial;
+
+use serde::{Deserialize, Serialize};
+use tenon_workflow::Label;
+use ts_rs::TS;
+
+pub(crate) use self::coverage::Coverage;
+pub use self::difference::{Difference, DifferenceKind, SettingChange, difference};
+pub(crate) use self::files::{missing_sources, slips};
+pub use self::trial::{Failure, FileChange, Preview, Previewer, Trial, TrialEnd};
+
+/// Something that is valid, and may still not be what the user meant.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "code", rename_all = "snake_case")]
+#[ts(rename = "StageFinding")]
+pub enum Finding {
+    /// A part of the request that no action or step stands for.
+    UnusedWords {
+        words: String,
+    },
+    UnusedPath {
+        path: String,
+    },
+    /// A number, or text in quotes.
+    UnusedValue {
+        value: String,
+    },
+    UnaskedStep {
+        step: String,
+        title: Label,
+    },
+    MissingPath {
+        path: String,
+        nearest: Option<String>,
+    },
+    UnknownColumn {
+        step: String,
+        column: String,
+        nearest: Option<String>,
+    },
+    /// The steps have other loops or conditions than the confirmed skeleton.
+    FlowMended,
+}
+
+impl Finding {
+    /// Whether a model could do anything about it.
+    pub(crate) fn is_mendable(&self) -> bool {
+        !matches!(self, Self::FlowMended | Self::MissingPath { nearest: None, .. })
+    }
+
+    pub fn describe(&self) -> Label {
+        let with = |nearest: &Option<String>, en: String, zh: String| match nearest {
+            Some(name) => Label::new(
+                format!("{en} The nearest is “{name}”."),
+                format!("{zh}最接近的是“{name}”。"),
+            ),
+            None => Label::new(en, zh),
+        };
+        match self {
+            Self::UnusedWords { words } => Label::new(
+                format!("No step stands for “{words}”."),
+                format!("没有步骤对应“{words}”。"),
+            ),
+            Self::UnusedPath { path: it } | Self::UnusedValue { value: it } => {
+                Label::new(format!("No step uses “{it}”."), format!("没有步骤用到“{it}”。"))
+            }
+            Self::UnaskedStep { step, title: Label { en, zh } } => Label::new(
+                format!("Nobody asked for the step “{en}” ({step})."),
+                format!("步骤“{zh}”（{step}）不在需求之内。"),
+            ),
+            Self::MissingPath { path, nearest } => {
+                with(nearest, format!("There is no “{path}”."), format!("找不到“{path}”。"))
+            }
+            Self::UnknownColumn { step, column, nearest } => with(
+                nearest,
+                format!("The table of step {step} has no column “{column}”."),
+                format!("步骤 {step} 的表格里没有“{column}”列。"),
+            ),
+            Self::FlowMended => Label::new(
+                "The loops and conditions were changed to fit the nodes.",
+                "为配合所选节点，循环和条件有所调整。",
+            ),
+        }
+    }
+}

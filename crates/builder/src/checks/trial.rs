@@ -1,0 +1,106 @@
+//! Trying a workflow on the user's files before it is presented.
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use tenon_workflow::{Field, Workflow};
+use ts_rs::TS;
+
+const LISTED_CHANGES: usize = 20;
+/// What the code of a step's failure begins with if the step would leave this computer.
+const REFUSED: &str = "grant.";
+
+/// Runs a workflow so that no file changes and nothing leaves this computer.
+#[async_trait]
+pub trait Previewer: Send + Sync {
+    /// `None` if it takes more than a few seconds.
+    async fn preview(&self, workflow: Workflow) -> Option<Preview>;
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Preview {
+    pub failure: Option<Failure>,
+    pub changes: Vec<FileChange>,
+    /// By step, the beginning of its first output.
+    pub samples: HashMap<String, Json>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "TrialFailure")]
+pub struct Failure {
+    pub step: Option<String>,
+    pub code: String,
+    pub message: String,
+    pub hint: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "TrialChange")]
+pub struct FileChange {
+    /// As in a run's report.
+    #[ts(type = "ChangeKind")]
+    pub kind: String,
+    pub path: String,
+    pub from: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Trial {
+    pub end: TrialEnd,
+    /// The first of those that a run would make, as far as it was tried.
+    pub changes: Vec<FileChange>,
+    pub change_count: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum TrialEnd {
+    Passed,
+    Failed {
+        failure: Failure,
+    },
+    /// Not tried: it asks for values when it runs.
+    NeedsInputs,
+    /// Not tried further: this step would reach beyond this computer.
+    NeedsGrant {
+        step: Option<String>,
+    },
+    /// Not tried further.
+    TookTooLong,
+}
+
+impl Trial {
+    /// Also gives the preview's samples.
+    pub(crate) async fn of(
+        workflow: Workflow,
+        previewer: &dyn Previewer,
+    ) -> (Self, HashMap<String, Json>) {
+        let untried = |end| (Self { end, changes: Vec::new(), change_count: 0 }, HashMap::new());
+        if workflow.inputs.iter().any(Field::is_required) {
+            return untried(TrialEnd::NeedsInputs);
+        }
+        let Some(Preview { failure, mut changes, samples }) = previewer.preview(workflow).await
+        else {
+            return untried(TrialEnd::TookTooLong);
+        };
+        let end = match failure {
+            None => TrialEnd::Passed,
+            Some(Failure { step, code, .. }) if code.starts_with(REFUSED) => {
+                TrialEnd::NeedsGrant { step }
+            }
+            Some(failure) => TrialEnd::Failed { failure },
+        };
+        let change_count = changes.len();
+        changes.truncate(LISTED_CHANGES);
+        (Self { end, changes, change_count }, samples)
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        match &self.end {
+            TrialEnd::Failed { failure } => Some(failure),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! A stage's result, with all that its card shows.
+
+use serde::{Deserialize, Serialize};
+use tenon_agent::Cost;
+use tenon_workflow::Argument;
+use ts_rs::TS;
+
+use crate::coding::Declaration;
+use crate::{Difference, Failure, Finding, Output, Selection, Stage, Trial};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct StageRecord {
+    pub stage: Stage,
+    pub output: Output,
+    /// What the user asked to have changed at this stage, in order.
+    pub adjustments: Vec<String>,
+    pub cost: Cost,
+    /// What code still holds against the result.
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+    /// How often the result went back to the model, for its findings or a failed trial.
+    #[serde(default)]
+    pub repairs: u32,
+    /// How a selection fared on the user's files.
+    #[serde(default)]
+    pub trial: Option<Trial>,
+    /// For a revised selection: how the workflow differs from the one before.
+    #[serde(default)]
+    pub difference: Option<Vec<Difference>>,
+    #[serde(default)]
+    pub reviews: Vec<Review>,
+}
+
+/// How the Coder and the Reviewer left the script of a step.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "CodeReview")]
+pub struct Review {
+    pub step: String,
+    pub declaration: Declaration,
+}
+
+impl StageRecord {
+    pub(crate) fn new(stage: Stage, output: Output) -> Self {
+        Self {
+            stage,
+            output,
+            adjustments: Vec::new(),
+            cost: Cost::default(),
+            findings: Vec::new(),
+            repairs: 0,
+            trial: None,
+            difference: None,
+            reviews: Vec::new(),
+        }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.trial.as_ref()?.failure()
+    }
+
+    /// A revision that gave the same workflow again.
+    pub fn changes_nothing(&self) -> bool {
+        self.difference.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    /// Takes over the reviews of the scripts that are still there.
+    pub(crate) fn keep_reviews(&mut self, earlier: &Self) {
+        let Output::Selection(selection) = &self.output else { return };
+        for review in &earlier.reviews {
+            let code = Argument::constant(review.declaration.code.as_str());
+            let is_there =
+                selection.steps.iter().any(|it| it.arguments.get(Selection::CODE) == Some(&code));
+            if is_there && self.reviews.iter().all(|other| other.step != review.step) {
+                self.reviews.push(review.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Changing a workflow that exists. Its stages' results stay at hand, so that only those that are
+//! affected are made again, and each from what it was.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tenon_workflow::{Canvas, Catalog, Workflow, enrich};
+
+use super::{Entry, Session, StageRecord, Task};
+use crate::stages::{MAX_ACTIONS, stages_of};
+use crate::{BuildError, Failure, Output, Requirement, Selection, Skeleton, Stage};
+
+/// The workflow that is being revised.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Original {
+    stages: Vec<StageRecord>,
+    /// Its canvas, if the stages don't give exactly that workflow again.
+    canvas: Option<String>,
+}
+
+/// What made a canvas. It holds no time or cost, so equal plans give equal files.
+#[derive(Serialize, Deserialize)]
+struct History {
+    request: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    earlier: Vec<String>,
+    stages: Vec<PastStage>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PastStage {
+    stage: Stage,
+    adjustments: Vec<String>,
+    output: Output,
+}
+
+impl Session {
+    /// A finished conversation about `canvas`. Its history counts only if it still gives that
+    /// workflow; after a change by hand, the stages are read off the steps.
+    pub fn of(canvas: &Canvas, catalog: &dyn Catalog) -> Result<Self, BuildError> {
+        let Canvas { workflow, history } = canvas;
+        let is_exact = |session: &Self| session.workflow(catalog).is_ok_and(|it| it == *workflow);
+        let history = history.as_ref().and_then(|history| History::deserialize(history).ok());
+        let mut session = match history.and_then(Self::of_history).filter(is_exact) {
+            Some(session) => session,
+            None => Self::of_steps(workflow, catalog)?,
+        };
+        session.begin_revision();
+        if !is_exact(&session) {
+            let canvas = Some(canvas.write(catalog));
+            session.original = Some(Original { stages: session.stages.clone(), canvas });
+        }
+        session.transcript = Stage::ALL.map(|stage| Entry::Card { stage }).into();
+        session.finished = true;
+        Ok(session)
+    }
+
+    /// Makes the repair of a failed run the pending work.
+    pub fn fix(&mut self, failure: Failure) -> Result<(), BuildError> {
+        self.reopen(Stage::Selection)?;
+        let Failure { code, message, hint, .. } = failure.clone();
+        self.show(Entry::Failure { code, message, hint });
+        self.failure = Some(failure);
+        self.pending = Some(Task::Run { stage: Stage::Selection, adjustment: None });
+        Ok(())
+    }
+
+    /// The workflow with what made it.
+    pub fn canvas(&self, catalog: &dyn Catalog) -> Result<Canvas, BuildError> {
+        let past = |StageRecord { stage, adjustments, output, .. }| PastStage {
+            stage,
+            adjustments,
+            output,
+        };
+        let (request, earlier) = (self.request.clone(), self.earlier.clone());
+        let history =
+            History { request, earlier, stages: self.stages.iter().cloned().map(past).collect() };
+        Ok(Canvas { workflow: self.workflow(catalog)?, history: Some(json!(history)) })
+    }
+
+    /// The workflow as it was before this revision.
+    pub(crate) fn original_workflow(&self, catalog: &dyn Catalog) -> Option<Workflow> {
+        if let Some(text) = &self.original.as_ref()?.canvas {
+            return Some(Canvas::read(text.as_bytes(), catalog).ok()?.workflow);
+        }
+        let (requirement, skeleton, selection) = self.original_stages()?;
+        enrich(&selection.plan(requirement, skeleton), catalog).ok()
+    }
+
+    pub(crate) fn original_stages(&self) -> Option<(&Requirement, &Skeleton, &Selection)> {
+        match Stage::ALL.map(|stage| Some(&self.original_record(stage)?.output)) {
+            [
+                Some(Output::Requirement(a)),
+                Some(Output::Skeleton(b)),
+                Some(Output::Selection(c)),
+            ] => Some((a, b, c)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn original_record(&self, stage: Stage) -> Option<&StageRecord> {
+        self.original.as_ref()?.stages.get(stage as usize)
+    }
+
+    /// The original's result at `stage`. A selection takes along the skeleton that it was made for.
+    pub(super) fn original_output(&self, stage: Stage) -> Option<Output> {
+        let (_, skeleton, selection) = self.original_stages()?;
+        if stage == Stage::Selection && self.skeleton() != Some(skeleton) {
+            let flow = selection.flow.clone().or_else(|| Some(skeleton.clone()));
+            return Some(Output::Selection(Selection { flow, ..selection.clone() }));
+        }
+        Some(self.original_record(stage)?.output.clone())
+    }
+
+    /// Takes the finished stages as the original. What was said about them is now the past.
+    pub(super) fn begin_revision(&mut self) {
+        for record in &mut self.stages {
+            self.earlier.append(&mut record.adjustments);
+            record.difference = None;
+        }
+        let is_same = |original: &Original| {
+            let outputs = original.stages.iter().map(|record| &record.output);
+            outputs.eq(self.stages.iter().map(|record| &record.output))
+        };
+        if !self.original.as_ref().is_some_and(is_same) {
+            self.original = Some(Original { stages: self.stages.clone(), canvas: None });
+        }
+    }
+
+    /// Drops a change that was declined. Says whether there was an original to return to.
+    pub(super) fn return_to_original(&mut self) -> bool {
+        let Some(stages) = self.original.as_ref().map(|it| it.stages.clone()) else { return false };
+        self.clear_from(Stage::Requirement);
+        self.stages = stages;
+        self.stages[Stage::Selection as usize].difference = Some(Vec::new());
+        self.show_card(Stage::Selection);
+        true
+    }
+
+    fn of_history(History { request, earlier, stages }: History) -> Option<Self> {
+        let is_in_order = stages.iter().map(|past| past.stage).eq(Stage::ALL);
+        let record = |PastStage { stage, adjustments, output }| StageRecord {
+            adjustments,
+            ..StageRecord::new(stage, output)
+        };
+        let stages = stages.into_iter().map(record).collect();
+        is_in_order.then(|| Self { request, earlier, stages, ..Self::default() })
+    }
+
+    fn of_steps(workflow: &Workflow, catalog: &dyn Catalog) -> Result<Self, BuildError> {
+        let steps = workflow.all_steps().len();
+        if steps > MAX_ACTIONS {
+            return Err(BuildError::TooManySteps { steps });
+        }
+        let (requirement, skeleton, selection) = stages_of(workflow, catalog)?;
+        let stages = vec![
+            StageRecord::new(Stage::Requirement, Output::Requirement(requirement)),
+            StageRecord::new(Stage::Skeleton, Output::Skeleton(skeleton)),
+            StageRecord::new(Stage::Selection, Output::Selection(selection)),
+        ];
+        Ok(Self { request: workflow.name.clone(), stages, ..Self::default() })
+    }
+}

@@ -1,0 +1,97 @@
+//! What code found out about a stage's result: under its card, and in `build --json`.
+
+use serde_json::{Value as Json, json};
+use tenon_builder::{
+    Difference, DifferenceKind, FileChange, Review, SettingChange, StageRecord, Trial, TrialEnd,
+};
+use tenon_workflow::{Label, Language};
+
+use crate::terminal::pick;
+
+pub fn add_to(json: &mut Json, stages: &[StageRecord]) {
+    let Some(last) = stages.last() else { return };
+    let mut findings = Vec::new();
+    for finding in stages.iter().flat_map(|record| &record.findings) {
+        if !findings.contains(&finding) {
+            findings.push(finding);
+        }
+    }
+    json["findings"] = json!(findings);
+    json["trial"] = json!(last.trial);
+    json["reviews"] = json!(last.reviews);
+    json["difference"] = json!(last.difference);
+}
+
+pub fn lines(record: &StageRecord, language: Language) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(differences) = record.difference.as_ref().filter(|it| !it.is_empty()) {
+        lines.push(pick(language, "What is different:", "改动：").to_owned());
+        lines.extend(differences.iter().flat_map(|it| difference(it, language)));
+    }
+    lines.extend(record.reviews.iter().flat_map(|it| review(it, language)));
+    lines.extend(record.trial.iter().flat_map(|it| trial(it, language)));
+    lines.extend(record.findings.iter().map(|it| format!("! {}", it.describe().get(language))));
+    lines.into_iter().map(|line| format!("  {line}")).collect()
+}
+
+fn difference(difference: &Difference, language: Language) -> Vec<String> {
+    let kind = match difference.kind {
+        DifferenceKind::Added => pick(language, "Added", "新增"),
+        DifferenceKind::Removed => pick(language, "Removed", "删除"),
+        DifferenceKind::Changed => pick(language, "Changed", "修改"),
+        DifferenceKind::Moved => pick(language, "Moved", "移动"),
+    };
+    let text = |value: &Option<Label>| value.as_ref().map_or("–", |it| it.get(language)).to_owned();
+    let setting = |SettingChange { name, before, after }: &SettingChange| match before {
+        Some(_) => format!("    {}: {} → {}", name.get(language), text(before), text(after)),
+        None => format!("    {}: {}", name.get(language), text(after)),
+    };
+    let heading = format!("  {kind}: {}", difference.title.get(language));
+    [heading].into_iter().chain(difference.settings.iter().map(setting)).collect()
+}
+
+fn review(Review { step, declaration }: &Review, language: Language) -> Vec<String> {
+    let heading = pick(language, format!("The code of {step}: "), format!("{step} 的代码："));
+    let risks = declaration.risks.iter().map(|risk| format!("  - {}", risk.problem));
+    [heading + &declaration.summary].into_iter().chain(risks).collect()
+}
+
+fn trial(trial: &Trial, language: Language) -> Vec<String> {
+    let said = |english: &str, chinese: &str| pick(language, english, chinese).to_owned();
+    let mut lines = vec![match &trial.end {
+        TrialEnd::Passed => said(
+            "Tried on your files, without changing them: it works.",
+            "已用你的文件试运行（未改动文件）：通过。",
+        ),
+        TrialEnd::Failed { failure } => {
+            let start = said("! Tried on your files, it fails: ", "! 用你的文件试运行失败：");
+            format!("{start}{}. {}", failure.message, failure.hint)
+        }
+        TrialEnd::NeedsInputs => {
+            said("Not tried: it asks for values when it runs.", "未试运行：运行时需要填写输入。")
+        }
+        TrialEnd::NeedsGrant { .. } => said(
+            "Tried up to the step that needs your permission.",
+            "已试运行到需要你授权的步骤为止。",
+        ),
+        TrialEnd::TookTooLong => {
+            said("Not tried to its end: it takes a while.", "耗时较长，未试运行完。")
+        }
+    }];
+    let change = |FileChange { kind, path, from }: &FileChange| match (kind.as_str(), from) {
+        (_, Some(from)) => format!("  {} {from} → {path}", said("Would move", "将移动")),
+        ("created", _) => format!("  {} {path}", said("Would create", "将创建")),
+        ("replaced", _) => format!("  {} {path}", said("Would replace", "将覆盖")),
+        _ => format!("  {} {path}", said("Would delete", "将删除")),
+    };
+    lines.extend(trial.changes.iter().map(change));
+    let count = trial.change_count;
+    if count > trial.changes.len() {
+        lines.push(pick(
+            language,
+            format!("  … {count} changes in all."),
+            format!("  … 共 {count} 处改动。"),
+        ));
+    }
+    lines
+}
