@@ -25,6 +25,10 @@ export type Commands = {
   /** Plays a move up to the next gate, or with `accept_all` through all of them. It fails only if the move is refused, and then nothing has changed. */
   turn: { args: { conversation: ConversationId; played: Move; accept_all: boolean }; result: TurnOutcome };
   cancel_turn: { args: { conversation: ConversationId }; result: null };
+  /** Opens a conversation on a workflow, to change it or ask about it with the move `say`. A confirmed change is the definition's next version; a file or a template becomes one first. */
+  revise: { args: { source: WorkflowSource; folder: string | null }; result: ConversationView };
+  /** Opens a conversation on the workflow of a failed run, with its repair pending. The move `resume` sends the failure to the model, so it needs the user's consent. */
+  fix_run: { args: { run: RunId }; result: ConversationView };
   /** The most recent first. */
   definitions: { args: Record<string, never>; result: Array<DefinitionSummary> };
   /** Without a `version`, the latest. */
@@ -43,14 +47,36 @@ export type Commands = {
   templates: { args: Record<string, never>; result: Array<TemplateView> };
   /** Registers a template as a new definition, named by its title in `language`. */
   import_template: { args: { name: string; language: Language }; result: DefinitionView };
-  /** Ends with the run. It fails only if the run can't start: a failed step is in the report. */
+  /** What a run may touch, and whether the user has allowed that. It runs nothing. */
+  review: { args: { source: WorkflowSource; folder: string; inputs: { [key in string]: JsonValue } }; result: Review };
+  /** Remembers the user's yes to a review. */
+  grant: { args: { fingerprint: string }; result: null };
+  /** Forgets every yes, and says how many there were. */
+  revoke_grants: { args: Record<string, never>; result: number };
+  /** Runs on an overlay, with a run's events. It changes nothing. */
+  preview: { args: { source: WorkflowSource; folder: string; inputs: { [key in string]: JsonValue } }; result: PreviewView };
+  /** A file of the newest preview, as it is and as it would be. */
+  compare: { args: { preview: RunId; change: Change }; result: Comparison };
+  /** Ends with the run. It fails only if the run can't start, as with `grant.needed`: a failed step is in the report. */
   run: { args: { source: WorkflowSource; folder: string; inputs: { [key in string]: JsonValue } }; result: RunView };
   cancel_run: { args: { run: RunId }; result: null };
   /** The most recent first. */
   runs: { args: Record<string, never>; result: Array<RunSummary> };
   past_run: { args: { run: RunId }; result: RunView };
+  /** Takes back the run's changes to files, except to those that were edited since. */
+  undo: { args: { run: RunId }; result: Undone };
   /** A small picture as a data URL, or nothing for a file that is no picture. */
   thumbnail: { args: { folder: string; path: string }; result: string | null };
+  /** Every workflow that has a trigger, armed or not. */
+  triggers: { args: Record<string, never>; result: Array<TriggerView> };
+  /** Nothing if the workflow has no trigger. */
+  trigger: { args: { id: DefinitionId }; result: TriggerView | null };
+  /** What the trigger's runs would touch. Show it, and `grant` it, before arming. `inputs` need not hold the new file of a watched folder, nor what a webhook's caller gives, except paths. */
+  review_trigger: { args: { id: DefinitionId; version: number | null; folder: string; inputs: { [key in string]: JsonValue } }; result: Review };
+  /** Lets this version, or without one the latest, start by itself. It replaces an earlier arming, and fails with `grant.needed` unless granted. A webhook without a `port` gets one. */
+  arm_trigger: { args: { id: DefinitionId; version: number | null; folder: string; inputs: { [key in string]: JsonValue }; port: number | null }; result: Armed };
+  /** Whether it was armed. A run that is under way goes on. */
+  disarm_trigger: { args: { id: DefinitionId }; result: boolean };
   nodes: { args: Record<string, never>; result: Array<NodeSummary> };
   /** The best match first. */
   search_nodes: { args: { words: string }; result: Array<NodeSummary> };
@@ -72,9 +98,17 @@ verb: string,
 /**
  * In the language of the request.
  */
-name: string, words: string, };
+name: string,
+/**
+ * Gaps are marked with `…`. Empty for a step that was made by hand or by code.
+ */
+words: string, };
 
-export type Activity = { "type": "started", span: string, parent: string | null, kind: SpanKind, name: string, } | { "type": "wrote", span: string, text: string, } | { "type": "restarted", span: string, } | { "type": "completed", span: string, succeeded: boolean, milliseconds: number, cost: Cost, };
+export type Activity = { "type": "started", trace: string, span: string, parent: string | null, kind: SpanKind, name: string, } | { "type": "wrote", span: string, text: string, } | { "type": "restarted", span: string, } | { "type": "completed", trace: string, span: string, parent: string | null, succeeded: boolean, milliseconds: number, cost: Cost,
+/**
+ * The start of its answer or error.
+ */
+result: string, };
 
 /**
  * It can't be serialized, and debug output hides it.
@@ -101,15 +135,57 @@ problems: Array<Problem>, };
 /**
  * What happens while a command is under way.
  */
-export type AppEvent = { "type": "conversation", view: ConversationView, } | { "type": "activity", conversation: ConversationId, activity: Activity, } | { "type": "pull", name: string, progress: PullProgress, } | { "type": "run_started", run: RunId, } | { "type": "run_progress", run: RunId, progress: Progress, };
+export type AppEvent = { "type": "conversation", view: ConversationView, } | { "type": "activity", conversation: ConversationId, activity: Activity, } | { "type": "pull", name: string, progress: PullProgress, } | { "type": "run_started", run: RunId, } | { "type": "run_progress", run: RunId, progress: Progress, } | { "type": "serving", here: boolean, } | { "type": "trigger_ready", id: DefinitionId, name: string, } | { "type": "triggered", id: DefinitionId, name: string, run: RunId | null, error: AppError | null, };
 
-export type Block = { "kind": "slot", id: string, } | { "kind": "for_each", id: string, words: string, body: Array<Block>, } | { "kind": "if", id: string, words: string, then: Array<Block>, otherwise: Array<Block>, };
+/**
+ * A folder, by its real path.
+ */
+export type Area = { folder: string, with_subfolders: boolean, };
+
+export type Armed = { trigger: TriggerView,
+/**
+ * For a webhook. Tenon keeps only its hash, so this is the one time that it can be shown.
+ */
+token: string | null, };
+
+export type ArmedState = { folder: string, inputs: JsonValue,
+/**
+ * For a schedule. In the past if it has a run to catch up on.
+ */
+next_time: string | null,
+/**
+ * For a webhook.
+ */
+url: string | null,
+/**
+ * The last run that the trigger started, once it has ended.
+ */
+last_run: RunSummary | null,
+/**
+ * Why it can't fire, or why its last run failed or was refused.
+ */
+problem: AppError | null,
+/**
+ * Whether the window or `tenon serve` is there to start it.
+ */
+is_served: boolean, };
+
+export type Block = { "kind": "slot", id: string, } | { "kind": "for_each", id: string, words: string, body: Array<Block>, } | { "kind": "while", id: string, words: string, body: Array<Block>, } | { "kind": "if", id: string, words: string, then: Array<Block>, else_if?: Array<Case>, otherwise: Array<Block>, } | { "kind": "parallel", id: string, words: string, lanes: Array<Array<Block>>, } | { "kind": "try", id: string, words: string, body: Array<Block>, catch: Array<Block>, };
+
+/**
+ * A further branch of an if.
+ */
+export type Case = { words: string, then: Array<Block>, };
 
 export type Change = { kind: ChangeKind, path: string,
 /**
  * Where a moved file was.
  */
-from: string | null, };
+from: string | null,
+/**
+ * The file's size in bytes. A folder has none.
+ */
+before: number | null, after: number | null, };
 
 export type ChangeKind = "created" | "replaced" | "moved" | "deleted";
 
@@ -123,6 +199,21 @@ export type ChipSource = "given" | "default" | "input" | "linked";
 export type Choice = { value: string, title: Label, };
 
 export type Code = "not_a_canvas" | "not_a_plan" | "newer_format" | "not_a_tree" | "too_large" | "empty" | "bad_id" | "duplicate_id" | "unknown_node" | "unknown_input" | "missing_input" | "bad_value" | "bad_reference" | "wrong_type" | "bad_formula" | "bad_block";
+
+/**
+ * How the Coder and the Reviewer left the script of a step.
+ */
+export type CodeReview = { step: string, declaration: Declaration, };
+
+export type CodingVerdict = "passed" | "partial";
+
+export type CommandLine = { program: string,
+/**
+ * As the workflow has them. A formula stands for what it gives.
+ */
+arguments: Array<string>, };
+
+export type Comparison = { before: Glimpse | null, after: Glimpse | null, };
 
 export type ConversationId = string;
 
@@ -155,6 +246,31 @@ definition: Runnable | null, };
  */
 export type Cost = { usage: Usage, tool_calls: number, };
 
+/**
+ * How a Coder and Reviewer loop ended. Code writes it from what happened, so it can't overstate.
+ */
+export type Declaration = { verdict: CodingVerdict,
+/**
+ * The versions of the code that were written.
+ */
+rounds: number,
+/**
+ * What the Reviewer still holds against `code`.
+ */
+risks: Array<Finding>, summary: string,
+/**
+ * The body of a function of `input`: the last version that ran, or else the last.
+ */
+code: string,
+/**
+ * What it was run on.
+ */
+input: JsonValue,
+/**
+ * What it returned, or nothing if it failed.
+ */
+result: JsonValue | null, };
+
 export type DefinitionId = string;
 
 export type DefinitionSummary = { id: DefinitionId, name: string,
@@ -169,6 +285,14 @@ export type DefinitionView = { id: DefinitionId, version: number, name: string, 
  * Figures with their places. A container comes before what it holds.
  */
 export type Diagram = { boxes: Array<Placed>, links: Array<Link>, };
+
+export type Difference = { kind: DifferenceKind,
+/**
+ * `start` for the name, the trigger and the inputs.
+ */
+step: string, title: Label, settings: Array<SettingChange>, };
+
+export type DifferenceKind = "added" | "removed" | "changed" | "moved";
 
 export type Effect = "reads_files" | "writes_files" | "moves_files" | "network" | "sends_messages" | "runs_commands" | "asks_model" | "calls_workflow" | "notifies";
 
@@ -215,6 +339,45 @@ node: string | null, origin: Origin | null, chips: Array<Chip>, children: Array<
 
 export type FigureKind = "start" | "end" | "step" | "slot" | "for_each" | "while" | "if" | "parallel" | "try" | "branch";
 
+export type Finding = { problem: string, severity: FindingSeverity,
+/**
+ * In words, never code.
+ */
+suggestion: string,
+/**
+ * The Reviewer isn't sure that this is a fault.
+ */
+doubt: boolean, };
+
+export type FindingSeverity = "high" | "medium" | "low";
+
+export type Glimpse = { "kind": "image", thumbnail: string, width: number, height: number, } | { "kind": "table" } & TableGlimpse | { "kind": "text", text: string, } | { "kind": "pdf", page_count: number, };
+
+/**
+ * The default allows nothing.
+ */
+export type Grant = { read: Array<Area>,
+/**
+ * Files there may be read, created, replaced, moved and deleted.
+ */
+write: Array<Area>,
+/**
+ * As `example.com`, or `example.com:8080` with a port of its own.
+ */
+hosts: Array<string>,
+/**
+ * Some addresses come from the data, so a request may go to any host. A redirect may not.
+ */
+any_host: boolean,
+/**
+ * Requests other than GET.
+ */
+changes_websites: boolean, mail_servers: Array<string>,
+/**
+ * The names of the secrets that are addresses to post to.
+ */
+webhooks: Array<string>, secrets: Array<SecretUse>, commands: Array<CommandLine>, model: boolean, workflows: Array<string>, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type KeySource = "environment" | "keychain";
@@ -225,6 +388,17 @@ export type KeySource = "environment" | "keychain";
 export type Label = { en: string, zh: string, };
 
 export type Language = "en" | "zh";
+
+/**
+ * A file that undo left alone.
+ */
+export type Left = { path: string, because: LeftBecause,
+/**
+ * Where its version from before the run can be had, if the run replaced or deleted one.
+ */
+earlier_version: string | null, };
+
+export type LeftBecause = { "kind": "edited" } | { "kind": "gone" } | { "kind": "place_taken", place: string, } | { "kind": "failed", cause: string, };
 
 /**
  * `to` runs after `from`, in the same container.
@@ -262,7 +436,7 @@ export type NodeSummary = { id: string, title: Label, description: Label, effect
 /**
  * Said by code, from what really happened.
  */
-export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchanged", stage: Stage, } | { "kind": "not_understood" } | { "kind": "starts_by_hand" } | { "kind": "cancelled" };
+export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchanged", stage: Stage, } | { "kind": "not_understood" } | { "kind": "starts_by_hand" } | { "kind": "needs_arming" } | { "kind": "cancelled" };
 
 /**
  * In the language of the request.
@@ -286,6 +460,14 @@ outputs: { [key in string]: JsonValue }, fault: Fault | null, };
 
 export type PendingTask = { "kind": "read", text: string, } | { "kind": "run", stage: Stage, adjustment: string | null, };
 
+export type Permission = { kind: PermissionKind, text: Label,
+/**
+ * Undo can't take it back.
+ */
+lasting: boolean, };
+
+export type PermissionKind = "read" | "write" | "web" | "message" | "secret" | "command" | "model";
+
 export type Placed = {
 /**
  * Without its children, which are boxes of their own.
@@ -295,6 +477,12 @@ figure: Figure, parent: string | null,
  * From the parent's top left corner.
  */
 x: number, y: number, width: number, height: number, };
+
+export type PreviewView = {
+/**
+ * For `compare`. A preview is not in the history of runs.
+ */
+id: RunId, report: Report, };
 
 /**
  * One thing that is wrong with a plan, a workflow or a canvas, for people and models alike.
@@ -332,7 +520,11 @@ export type PullProgress = { phase: PullPhase, done: number, total: number, };
 /**
  * What a run did. `changes` is whole even if the run failed.
  */
-export type Report = { status: RunOutcome, outputs: { [key in string]: JsonValue }, changes: Array<Change>, steps: Array<StepRecord>, failure: StepFailure | null,
+export type Report = { status: RunOutcome, outputs: { [key in string]: JsonValue }, changes: Array<Change>,
+/**
+ * What a preview listed instead of doing it.
+ */
+withheld: Array<Withheld>, steps: Array<StepRecord>, failure: StepFailure | null,
 /**
  * From the engine's start to its end.
  */
@@ -341,17 +533,42 @@ milliseconds: number, };
 /**
  * What is to be done to what, each part tied to the words that asked for it.
  */
-export type Requirement = { title: string, objects: Array<Thing>, actions: Array<Action>, traits: Array<Trait>, };
+export type Requirement = { title: string, objects: Array<Thing>, actions: Array<Action>, traits: Array<Trait>,
+/**
+ * Words of the user's that ask for no step, such as background and examples.
+ */
+remarks?: Array<string>, trigger?: Trigger, };
+
+/**
+ * What to show the user before a run.
+ */
+export type Review = { grant: Grant,
+/**
+ * The grant in plain words.
+ */
+permissions: Array<Permission>,
+/**
+ * What the command `grant` takes.
+ */
+fingerprint: string,
+/**
+ * The user has allowed just this before, or there is nothing to allow.
+ */
+granted: boolean,
+/**
+ * A preview changes nothing, so it needs the grant only if it sends data somewhere.
+ */
+preview_needs_grant: boolean, };
 
 export type RunId = string;
 
 export type RunOutcome = "succeeded" | "failed" | "cancelled";
 
-export type RunStatus = "succeeded" | "failed" | "cancelled";
+export type RunStatus = "succeeded" | "failed" | "cancelled" | "interrupted";
 
 export type RunSummary = { id: RunId, name: string, definition_id: DefinitionId | null, version: number | null, folder: string,
 /**
- * `None` while it runs, or if its process died.
+ * `None` while it runs.
  */
 status: RunStatus | null, started_at: string, finished_at: string | null, };
 
@@ -359,9 +576,25 @@ export type RunView = { summary: RunSummary, inputs: JsonValue,
 /**
  * Nothing while it runs, or if its process died.
  */
-report: Report | null, };
+report: Report | null, undo: UndoState, };
 
 export type Runnable = { id: DefinitionId, version: number, inputs: Array<Field>, };
+
+export type Schedule = {
+/**
+ * Minute, hour, day, month and weekday. A sixth field in front is the second.
+ */
+cron: string,
+/**
+ * Such as `Asia/Shanghai`. Without one, the computer's.
+ */
+time_zone?: string, };
+
+export type SecretUse = { name: string,
+/**
+ * `None` if the data names the host.
+ */
+host: string | null, };
 
 /**
  * Whom a key is for. The address is part of it, so a changed address is not sent the old key.
@@ -388,6 +621,8 @@ finished: boolean,
  * Work that is under way, or that failed or was cut short and can be tried again.
  */
 pending: PendingTask | null, transcript: Array<TranscriptEntry>, };
+
+export type SettingChange = { name: Label, before: Label | null, after: Label | null, };
 
 export type Settings = {
 /**
@@ -418,13 +653,34 @@ export type SpanKind = "agent" | "model" | "tool";
 
 export type Stage = "requirement" | "skeleton" | "selection";
 
+/**
+ * Something that is valid, and may still not be what the user meant.
+ */
+export type StageFinding = { "code": "unused_words", words: string, } | { "code": "unused_path", path: string, } | { "code": "unused_value", value: string, } | { "code": "unasked_step", step: string, title: Label, } | { "code": "missing_path", path: string, nearest: string | null, } | { "code": "unknown_column", step: string, column: string, nearest: string | null, } | { "code": "flow_mended" };
+
 export type StageOutput = { "kind": "requirement", "value": Requirement } | { "kind": "skeleton", "value": Skeleton } | { "kind": "selection", "value": unknown } | { "kind": "obstacle", "value": Obstacle };
 
 export type StageRecord = { stage: Stage, output: StageOutput,
 /**
  * What the user asked to have changed at this stage, in order.
  */
-adjustments: Array<string>, cost: Cost, };
+adjustments: Array<string>, cost: Cost,
+/**
+ * What code still holds against the result.
+ */
+findings: Array<StageFinding>,
+/**
+ * How often the result went back to the model, for its findings or a failed trial.
+ */
+repairs: number,
+/**
+ * How a selection fared on the user's files.
+ */
+trial: Trial | null,
+/**
+ * For a revised selection: how the workflow differs from the one before.
+ */
+difference: Array<Difference> | null, reviews: Array<CodeReview>, };
 
 export type Status = { model: ModelStatus,
 /**
@@ -453,6 +709,8 @@ history: Array<PassRecord>, };
  */
 export type SubAgentCard = { name: string, description: string, };
 
+export type TableGlimpse = { columns: Array<string>, row_count: number, first_rows: Array<Array<JsonValue>>, };
+
 export type TemplateView = { name: string, title: Label, description: Label, inputs: Array<Field>, };
 
 /**
@@ -478,6 +736,38 @@ export type Trait = "serial" | "repeated" | "conditional" | "batched" | "trigger
  */
 export type TranscriptEntry = { "kind": "user", text: string, } | { "kind": "answer", text: string, } | { "kind": "card", stage: Stage, } | { "kind": "notice", notice: Notice, } | { "kind": "failure", code: string, message: string, hint: string, };
 
+export type Trial = { end: TrialEnd,
+/**
+ * The first of those that a run would make, as far as it was tried.
+ */
+changes: Array<TrialChange>, change_count: number, };
+
+export type TrialChange = {
+/**
+ * As in a run's report.
+ */
+kind: ChangeKind, path: string, from: string | null, };
+
+export type TrialEnd = { "kind": "passed" } | { "kind": "failed", failure: TrialFailure, } | { "kind": "needs_inputs" } | { "kind": "needs_grant", step: string | null, } | { "kind": "took_too_long" };
+
+export type TrialFailure = { step: string | null, code: string, message: string, hint: string, };
+
+export type Trigger = { "kind": "schedule" } & Schedule | { "kind": "folder" } & WatchedFolder | { "kind": "webhook", };
+
+export type TriggerView = { id: DefinitionId, name: string,
+/**
+ * The one that is armed, or else the latest.
+ */
+version: number,
+/**
+ * If it is higher than `version`, arming again takes it up.
+ */
+latest_version: number, trigger: Trigger,
+/**
+ * When it runs, such as "every weekday at 08:30".
+ */
+words: Label, armed: ArmedState | null, };
+
 /**
  * Unless it is `done`, the work stays pending, and the move `resume` takes it up again.
  */
@@ -485,7 +775,30 @@ export type TurnEnd = { "kind": "done" } | { "kind": "cancelled" } | { "kind": "
 
 export type TurnOutcome = { conversation: ConversationView, end: TurnEnd, usage: Usage, };
 
+export type UndoState = "unavailable" | "ready" | "partly" | "done";
+
+export type Undone = {
+/**
+ * The files that are as they were again, or gone again.
+ */
+restored: Array<string>, left: Array<Left>, };
+
 export type Usage = { calls: number, input_tokens: number, output_tokens: number, };
+
+export type WatchedFolder = { folder: string,
+/**
+ * One of the kinds of the node that lists files, such as `pdf`.
+ */
+file_kind?: string,
+/**
+ * An extension, or a name with wildcards.
+ */
+pattern?: string, };
+
+/**
+ * Something that a preview lists instead of doing it.
+ */
+export type Withheld = { "kind": "request", method: string, address: string, body: string, } | { "kind": "mail", to: Array<string>, subject: string, } | { "kind": "command", program: string, arguments: Array<string>, } | { "kind": "notification", text: string, } | { "kind": "more" };
 
 /**
  * Where a workflow is.
