@@ -8,17 +8,19 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value as Json;
 use tenon_builder::Move;
+use tenon_engine::{Change, Undone};
 use tenon_local::ModelInfo;
 use tenon_store::{
     ConversationId, ConversationSummary, DefinitionId, DefinitionSummary, RunId, RunSummary,
 };
 use tenon_workflow::Language;
 
+use crate::triggers::{Armed, TriggerView};
 use crate::typescript::Declarations;
 use crate::{
-    ApiKey, App, AppError, ConversationView, DefinitionView, EndpointChoice, KeySource,
-    NodeSummary, ProviderView, RunInputs, RunView, Service, Settings, Source, Status, TemplateView,
-    TurnOutcome, WorkflowView,
+    ApiKey, App, AppError, Comparison, ConversationView, DefinitionView, EndpointChoice, KeySource,
+    NodeSummary, PreviewView, ProviderView, Review, RunInputs, RunView, Service, Settings, Source,
+    Status, TemplateView, TurnOutcome, WorkflowView,
 };
 
 macro_rules! commands {
@@ -80,6 +82,12 @@ commands! {
     /// It fails only if the move is refused, and then nothing has changed.
     turn(conversation: ConversationId, played: Move, accept_all: bool) -> TurnOutcome;
     cancel_turn(conversation: ConversationId) -> ();
+    /// Opens a conversation on a workflow, to change it or ask about it with the move `say`. A
+    /// confirmed change is the definition's next version; a file or a template becomes one first.
+    revise(source: Source, folder: Option<PathBuf>) -> ConversationView;
+    /// Opens a conversation on the workflow of a failed run, with its repair pending. The move
+    /// `resume` sends the failure to the model, so it needs the user's consent.
+    fix_run(run: RunId) -> ConversationView;
 
     /// The most recent first.
     definitions() -> Vec<DefinitionSummary>;
@@ -101,14 +109,40 @@ commands! {
     /// Registers a template as a new definition, named by its title in `language`.
     import_template(name: String, language: Language) -> DefinitionView;
 
-    /// Ends with the run. It fails only if the run can't start: a failed step is in the report.
+    /// What a run may touch, and whether the user has allowed that. It runs nothing.
+    review(source: Source, folder: PathBuf, inputs: RunInputs) -> Review;
+    /// Remembers the user's yes to a review.
+    grant(fingerprint: String) -> ();
+    /// Forgets every yes, and says how many there were.
+    revoke_grants() -> u64;
+    /// Runs on an overlay, with a run's events. It changes nothing.
+    preview(source: Source, folder: PathBuf, inputs: RunInputs) -> PreviewView;
+    /// A file of the newest preview, as it is and as it would be.
+    compare(preview: RunId, change: Change) -> Comparison;
+    /// Ends with the run. It fails only if the run can't start, as with `grant.needed`: a failed
+    /// step is in the report.
     run(source: Source, folder: PathBuf, inputs: RunInputs) -> RunView;
     cancel_run(run: RunId) -> ();
     /// The most recent first.
     runs() -> Vec<RunSummary>;
     past_run(run: RunId) -> RunView;
+    /// Takes back the run's changes to files, except to those that were edited since.
+    undo(run: RunId) -> Undone;
     /// A small picture as a data URL, or nothing for a file that is no picture.
     thumbnail(folder: PathBuf, path: PathBuf) -> Option<String>;
+
+    /// Every workflow that has a trigger, armed or not.
+    triggers() -> Vec<TriggerView>;
+    /// Nothing if the workflow has no trigger.
+    trigger(id: DefinitionId) -> Option<TriggerView>;
+    /// What the trigger's runs would touch. Show it, and `grant` it, before arming. `inputs` need
+    /// not hold the new file of a watched folder, nor what a webhook's caller gives, except paths.
+    review_trigger(id: DefinitionId, version: Option<u32>, folder: PathBuf, inputs: RunInputs) -> Review;
+    /// Lets this version, or without one the latest, start by itself. It replaces an earlier
+    /// arming, and fails with `grant.needed` unless granted. A webhook without a `port` gets one.
+    arm_trigger(id: DefinitionId, version: Option<u32>, folder: PathBuf, inputs: RunInputs, port: Option<u16>) -> Armed;
+    /// Whether it was armed. A run that is under way goes on.
+    disarm_trigger(id: DefinitionId) -> bool;
 
     nodes() -> Vec<NodeSummary>;
     /// The best match first.

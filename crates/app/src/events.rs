@@ -2,10 +2,10 @@ use serde::Serialize;
 use tenon_agent::Activity;
 use tenon_engine::Progress;
 use tenon_local::PullProgress;
-use tenon_store::{ConversationId, RunId};
+use tenon_store::{ConversationId, DefinitionId, RunId};
 use ts_rs::TS;
 
-use crate::ConversationView;
+use crate::{AppError, ConversationView};
 
 /// What happens while a command is under way.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -33,5 +33,21 @@ pub enum Event {
     RunProgress {
         run: RunId,
         progress: Progress,
+    },
+    /// Whether this process serves the armed triggers, or waits for another to end.
+    Serving {
+        here: bool,
+    },
+    /// An armed trigger is being served, and nothing is in its way.
+    TriggerReady {
+        id: DefinitionId,
+        name: String,
+    },
+    /// A trigger's run has ended. Without a `run`, it was refused or the trigger can't fire.
+    Triggered {
+        id: DefinitionId,
+        name: String,
+        run: Option<RunId>,
+        error: Option<AppError>,
     },
 }

@@ -6,6 +6,8 @@ use serde_json::Value as Json;
 use tenon_app::{Source, TEMPLATE_PREFIX};
 use tenon_store::ConversationId;
 
+use crate::triggers::Triggers;
+
 const AFTER_HELP: &str = "\
 With no command, tenon asks for a chore, builds its workflow and offers to run it.
 
@@ -48,10 +50,24 @@ pub enum Command {
         /// The value of one of the workflow's inputs
         #[arg(long = "input", value_name = "NAME=VALUE", value_parser = input)]
         inputs: Vec<(String, Json)>,
-        /// Ask nothing: fail if an input is missing
+        /// List what the run would change, and change nothing
+        #[arg(long)]
+        preview: bool,
+        /// Allow what the workflow asks for, and fail if an input is missing
         #[arg(long, short)]
         yes: bool,
     },
+    /// List past runs, the most recent first
+    Runs,
+    /// Take back a run's changes to files
+    Undo { run_id: String },
+    /// Forget what you have allowed, so that every workflow asks again
+    Revoke,
+    /// Workflows that start by themselves: on a schedule, for a new file or by a webhook
+    #[command(subcommand)]
+    Trigger(Triggers),
+    /// Keep the armed triggers working, with no window
+    Serve,
     /// The steps that workflows are made of
     #[command(subcommand)]
     Nodes(Nodes),
@@ -81,6 +97,9 @@ pub struct Build {
     /// Go on with a conversation that was left
     #[arg(long, value_name = "CONVERSATION_ID")]
     pub resume: Option<ConversationId>,
+    /// Change this workflow as the request says. The result is its next version
+    #[arg(long, value_name = "FILE|ID", value_parser = source, conflicts_with = "resume")]
+    pub from: Option<Source>,
     /// Confirm every stage, and the model's download
     #[arg(long, short)]
     pub yes: bool,
@@ -134,7 +153,7 @@ fn source(text: &str) -> Result<Source, Infallible> {
     })
 }
 
-fn input(text: &str) -> Result<(String, Json), &'static str> {
+pub fn input(text: &str) -> Result<(String, Json), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.into()))
 }

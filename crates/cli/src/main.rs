@@ -3,14 +3,19 @@
 mod args;
 mod building;
 mod cards;
+mod changes;
+mod checks;
+mod history;
 mod models;
 mod nodes;
 mod outcome;
 mod progress;
 mod running;
 mod secrets;
+mod serving;
 mod templates;
 mod terminal;
+mod triggers;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -79,9 +84,18 @@ impl Cli {
                 self.export(Source::Plan { path: plan }, out).await
             }
             Some(Command::Templates) => self.templates().await,
-            Some(Command::Run { workflow, inputs, yes }) => {
-                self.run(workflow, inputs.into_iter().collect(), yes).await
+            Some(Command::Run { workflow, inputs, preview: false, yes }) => {
+                let ran = self.run(workflow, inputs.into_iter().collect(), yes).await?;
+                if yes { Ok(ran) } else { self.offer_to_fix(ran).await }
             }
+            Some(Command::Run { workflow, inputs, preview: true, yes }) => {
+                self.preview(workflow, inputs.into_iter().collect(), yes).await
+            }
+            Some(Command::Runs) => self.runs().await,
+            Some(Command::Undo { run_id }) => self.undo(&run_id).await,
+            Some(Command::Revoke) => self.revoke().await,
+            Some(Command::Trigger(command)) => self.triggers(command).await,
+            Some(Command::Serve) => self.serve().await,
             Some(Command::Nodes(nodes)) => self.nodes(nodes).await,
             Some(Command::Export { workflow, to: Format::Canvas, out }) => {
                 self.export(workflow, out).await
@@ -99,7 +113,8 @@ impl Cli {
             return Ok(built);
         }
         self.terminal.say(built.lines());
-        self.run(source, RunInputs::new(), false).await
+        let ran = self.run(source, RunInputs::new(), false).await?;
+        self.offer_to_fix(ran).await
     }
 
     async fn check(&self, path: PathBuf) -> Result<Outcome, AppError> {

@@ -4,16 +4,21 @@
 mod effects;
 mod fault;
 mod formula;
+mod grant;
+mod journal;
 mod node;
 mod run;
+pub mod triggers;
 mod value;
 
 pub use effects::{
     Address, Change, ChangeKind, Clash, Credential, Effects, Entry, Exit, Files, Host, HttpRequest,
-    HttpResponse, MailSecurity, MailServer, Question, Reach,
+    HttpResponse, MailSecurity, MailServer, Overlay, Question, Withheld, web_address,
 };
 pub use fault::{Fault, excerpt};
 pub use formula::{Compiled, escape_for_url};
+pub use grant::{Area, Called, CommandLine, Grant, SecretUse};
+pub use journal::{Journal, Journals, Left, LeftBecause, Retention, Traces, UndoState, Undone};
 pub use node::{
     About, Column, Context, FieldType, Fields, Node, Registry, SourceFile, SourceFolder,
     TargetFile, TargetFolder, Values,

@@ -3,17 +3,26 @@
 //! The store doesn't look inside what it keeps: documents are JSON values or text.
 //! Times are RFC 3339 text, in UTC.
 
+mod activity;
+mod chats;
 mod column;
 mod conversations;
 mod definitions;
 mod error;
+mod grants;
 mod id;
 mod runs;
+mod shop;
 mod store;
+mod triggers;
 
+pub use activity::{KEPT_TRACES, SpanRecord, ToolTotal, TraceSummary};
+pub use chats::Chat;
 pub use conversations::{Conversation, ConversationSummary, StageRecord};
 pub use definitions::{Definition, DefinitionSummary, Registered};
 pub use error::StoreError;
-pub use id::{ConversationId, DefinitionId, RunId};
+pub use id::{ChatId,ConversationId, DefinitionId, RunId};
 pub use runs::{Run, RunSource, RunStatus, RunSummary};
+pub use shop::{Article, Bundle, Order, OrderStatus, Product, RefundKind, ShopCounts, Stock};
 pub use store::Store;
+pub use triggers::{ArmedTrigger, Arming, KnownFile};

@@ -5,4 +5,8 @@ mod blocks;
 mod formulas;
 mod loops;
 mod policies;
+mod triggers;
+mod sequences;
+mod tree;
+mod undo;
 mod writes;
