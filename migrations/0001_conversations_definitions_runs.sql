@@ -54,7 +54,7 @@ CREATE TABLE runs (
     definition_id TEXT,
     version       INTEGER,
     folder        TEXT NOT NULL,
-    status        TEXT CHECK (status IN ('succeeded', 'failed', 'cancelled')),
+    status        TEXT CHECK (status IN ('succeeded', 'failed', 'cancelled', 'interrupted')),
     started_at    TEXT NOT NULL,
     finished_at   TEXT,
     inputs        TEXT NOT NULL,
@@ -67,3 +67,4 @@ CREATE TABLE runs (
 ) STRICT;
 
 CREATE INDEX runs_by_start ON runs (started_at, id);
+CREATE INDEX unfinished_runs ON runs (id) WHERE status IS NULL;

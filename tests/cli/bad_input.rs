@@ -83,7 +83,7 @@ async fn a_failed_run_still_lists_what_it_changed() {
     desk.photo("trip/1.png", 120, 60);
     desk.write("trip/2.png", "no picture");
     desk.tenon(&["build", chores::SHRINK, "--yes", "--out", "w.json"]).await.exits(0);
-    let ran = desk.tenon(&["run", "w.json", "--json"]).await.exits(1).says(&["trip/2.png"]);
+    let ran = desk.tenon(&["run", "w.json", "-y", "--json"]).await.exits(1).says(&["trip/2.png"]);
     assert_eq!(ran.text("/error/code"), "image.unknown_format");
     assert_eq!(ran.text("/changes/0/path"), "blog/1.png");
 }

@@ -72,7 +72,7 @@ async fn ctrl_c_cancels_the_call_and_not_the_conversation() {
 async fn with_no_arguments_it_asks_builds_and_runs() {
     let (desk, _server) = desk(chores::crop()).await;
     desk.photo("photo.png", 200, 100);
-    let lines = ["", chores::CROP, "a", "", "photo.png", "80", "40", "10", ""];
+    let lines = ["", chores::CROP, "a", "", "photo.png", "80", "40", "10", "", "y"];
     let ran = desk.typing(&[], &lines).await.exits(0);
     let ran = ran.says(&["What should the workflow do?", "request.empty", "3/3", "现在运行吗"]);
     assert!(ran.stdout.contains("已创建 photo-edited.png"), "{ran:?}");

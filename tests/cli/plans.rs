@@ -73,7 +73,7 @@ async fn a_template_is_exported_and_called_like_any_workflow() {
     desk.write("a.csv", "fruit,kg\npear,2\n");
     let export = ["export", "template:convert-table", "--to", "canvas", "--out", "w.json"];
     desk.tenon(&export).await.exits(0);
-    let run = ["run", "w.json", "--input", "source=a.csv", "--input", "target=b.tsv"];
+    let run = ["run", "w.json", "-y", "--input", "source=a.csv", "--input", "target=b.tsv"];
     desk.tenon(&run).await.exits(0);
     assert!(desk.read("b.tsv").contains("pear\t2"));
 
@@ -81,7 +81,7 @@ async fn a_template_is_exported_and_called_like_any_workflow() {
     let call = json!({ "workflow": "template:convert-table", "inputs": inputs });
     desk.write("plan.json", plan("workflow.call", call));
     desk.tenon(&["compile", "plan.json", "--out", "w.json"]).await.exits(0);
-    desk.tenon(&["run", "w.json"]).await.exits(0);
+    desk.tenon(&["run", "w.json", "-y"]).await.exits(0);
     assert_eq!(desk.read("c.tsv"), desk.read("b.tsv"));
 }
 
@@ -90,7 +90,8 @@ async fn a_target_that_is_no_folder_fails_the_run_and_not_each_photo() {
     let desk = Desk::default();
     desk.photo("in/a.png", 8, 8);
     desk.write("taken", "a file");
-    let run = ["run", "template:resize-photos", "--input", "source=in", "--input", "target=taken"];
+    let run =
+        ["run", "template:resize-photos", "--input", "source=in", "--input", "target=taken", "-y"];
     desk.tenon(&run).await.exits(1).says(&["file.not_folder", "taken"]);
     assert_eq!(desk.read("taken"), "a file");
 }

@@ -109,10 +109,13 @@ impl Desk {
 
     /// Whether any of Tenon's own files holds `text`.
     pub fn home_holds(&self, text: &str) -> bool {
-        self.home().read_dir().unwrap().any(|file| {
-            let bytes = fs::read(file.unwrap().path()).unwrap();
-            String::from_utf8_lossy(&bytes).contains(text)
-        })
+        fn holds(path: PathBuf, text: &str) -> bool {
+            match path.read_dir() {
+                Ok(mut inside) => inside.any(|entry| holds(entry.unwrap().path(), text)),
+                Err(_) => String::from_utf8_lossy(&fs::read(path).unwrap()).contains(text),
+            }
+        }
+        holds(self.home(), text)
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {

@@ -5,5 +5,6 @@
 
 pub mod chores;
 mod desk;
+pub mod site;
 
 pub use desk::{API_KEY, DeadEndpoint, Desk, Ran, binary};

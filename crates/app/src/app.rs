@@ -2,12 +2,13 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tenon_builder::{NodeSearch, SubAgents};
-use tenon_engine::Registry;
+use tenon_engine::{Journals, Registry};
 use tenon_local::Library;
 use tenon_store::{ConversationId, RunId, Store};
 
 use crate::jobs::Jobs;
 use crate::models::Workers;
+use crate::previews::LastPreview;
 use crate::{AppError, Environment, Event, Keychain, SettingsStore};
 
 const CLOSING_TIME: Duration = Duration::from_secs(3);
@@ -37,6 +38,8 @@ pub struct App {
     pub(crate) turns: Jobs<ConversationId>,
     pub(crate) pulls: Jobs<String>,
     pub(crate) runs: Jobs<RunId>,
+    pub(crate) journals: Journals,
+    pub(crate) last_preview: LastPreview,
 }
 
 impl App {
@@ -61,6 +64,8 @@ impl App {
             turns: Jobs::new(),
             pulls: Jobs::new(),
             runs: Jobs::new(),
+            journals: Journals::new(environment.home.join("journal")),
+            last_preview: LastPreview::default(),
             environment,
             settings,
             keychain,
@@ -80,6 +85,7 @@ impl App {
         self.cancel_all();
         let ended = async { tokio::join!(self.turns.ended(), self.runs.ended()) };
         tokio::time::timeout(CLOSING_TIME, ended).await.ok();
+        self.last_preview.set(None);
         self.store.close().await;
     }
 

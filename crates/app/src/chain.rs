@@ -15,6 +15,14 @@ pub(crate) fn chain(
     folder: &Path,
     nodes: &[(&str, Json)],
 ) -> Result<Json, AppError> {
+    chain_on(registry, Files::new(folder), nodes)
+}
+
+pub(crate) fn chain_on(
+    registry: &Registry,
+    files: Files,
+    nodes: &[(&str, Json)],
+) -> Result<Json, AppError> {
     let (mut steps, mut last) = (Vec::new(), None);
     for (place, (node, arguments)) in nodes.iter().enumerate() {
         let form = registry.form(node).expect("the app names only nodes that it comes with");
@@ -29,7 +37,7 @@ pub(crate) fn chain(
     }
     let outputs = last.map(|last| ("result".to_owned(), last)).into_iter().collect();
     let workflow = Workflow { steps, outputs, ..Workflow::default() };
-    let (files, never) = (Files::new(folder), CancellationToken::new());
+    let never = CancellationToken::new();
     let report = tenon_engine::run(&workflow, registry, Inputs::default(), files, &never, &drop);
     match report.failure {
         Some(failure) => Err(failure.fault.into()),

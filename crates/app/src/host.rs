@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use secrecy::SecretString;
-use tenon_engine::{Fault, Host, Question, Reach};
+use tenon_engine::{Called, Fault, Host, Question};
 use tenon_llm::{Message, Model, Provider, Request, Stop, json_in};
 use tenon_workflow::Workflow;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::app::blocking;
 use crate::secrets::VARIABLE_PREFIX;
-use crate::{App, AppError, Source, TEMPLATE_PREFIX};
+use crate::{App, AppError};
 
 type Answer<T> = oneshot::Sender<Result<T, AppError>>;
 
@@ -19,15 +19,18 @@ type Answer<T> = oneshot::Sender<Result<T, AppError>>;
 enum Need {
     Secret(String, Answer<SecretString>),
     Model(Answer<Arc<dyn Model>>),
-    Workflow(String, Answer<Workflow>),
 }
 
-struct RunHost(mpsc::UnboundedSender<Need>);
+struct RunHost {
+    needs: mpsc::UnboundedSender<Need>,
+    called: Arc<Called>,
+}
 
 impl App {
     /// Does `work` off the async threads, and answers what its host is asked meanwhile.
     pub(crate) async fn hosting<T: Send + 'static>(
         &self,
+        called: Arc<Called>,
         work: impl FnOnce(Arc<dyn Host>) -> T + Send + 'static,
     ) -> Result<T, AppError> {
         let (sender, mut needs) = mpsc::unbounded_channel();
@@ -37,13 +40,12 @@ impl App {
                 match need {
                     Need::Secret(name, answer) => drop(answer.send(self.secret(&name).await)),
                     Need::Model(answer) => drop(answer.send(self.default_model().await)),
-                    Need::Workflow(id, answer) => drop(answer.send(self.registered(&id).await)),
                 }
             }
             std::future::pending().await
         };
         tokio::select! {
-            done = blocking(move || Ok(work(Arc::new(RunHost(sender))))) => done,
+            done = blocking(move || Ok(work(Arc::new(RunHost { needs: sender, called })))) => done,
             never = serve => never,
         }
     }
@@ -51,35 +53,18 @@ impl App {
     async fn default_model(&self) -> Result<Arc<dyn Model>, AppError> {
         self.model(self.choices().await?.model.as_ref()).await
     }
-
-    async fn registered(&self, id: &str) -> Result<Workflow, AppError> {
-        if let Some(name) = id.strip_prefix(TEMPLATE_PREFIX) {
-            let source = Source::Template { name: name.to_owned() };
-            return Ok(self.open_workflow(source).await?.workflow);
-        }
-        let id = id.parse().map_err(|_| {
-            let message = format!("\"{id}\" is not the id of a workflow");
-            AppError::new("run.bad_value", message, "Use the id that it got when it was built.")
-        })?;
-        Ok(self.open_workflow(Source::Definition { id, version: None }).await?.workflow)
-    }
 }
 
 impl RunHost {
     async fn get<T>(&self, need: impl FnOnce(Answer<T>) -> Need) -> Result<T, Fault> {
         let (answer, answered) = oneshot::channel();
-        self.0.send(need(answer)).ok();
+        self.needs.send(need(answer)).ok();
         answered.await.unwrap_or_else(|gone| Err(AppError::internal(gone))).map_err(fault)
     }
 }
 
 #[async_trait]
 impl Host for RunHost {
-    /// The user who starts a run allows what its steps say.
-    async fn admit(&self, _: Reach<'_>) -> Result<(), Fault> {
-        Ok(())
-    }
-
     fn is_secret_variable(&self, name: &str) -> bool {
         let name = name.to_uppercase();
         let mut keys = Provider::ALL.into_iter().filter_map(Provider::key_variable);
@@ -104,7 +89,8 @@ impl Host for RunHost {
     }
 
     async fn workflow(&self, id: &str) -> Result<Workflow, Fault> {
-        self.get(|answer| Need::Workflow(id.to_owned(), answer)).await
+        let unknown = || fault(AppError::internal("a granted workflow was not loaded"));
+        self.called.get(id).cloned().ok_or_else(unknown)
     }
 
     async fn notify(&self, title: &str, message: &str) -> Result<(), Fault> {

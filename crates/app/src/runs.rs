@@ -1,21 +1,19 @@
-use std::path::PathBuf;
-use std::pin::pin;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+//! Running a workflow for real, and the history of runs.
 
-use indexmap::IndexMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tenon_engine::{Effects, Files, Inputs, Progress, Report, Status};
-use tenon_store::{Registered, RunId, RunSource, RunStatus, RunSummary};
+use tenon_engine::{Files, Report, Retention, Status, Undone};
+use tenon_store::{Registered, RunId, RunSource, RunStatus, RunSummary, StoreError};
 
+use crate::app::blocking;
 use crate::definitions::Loaded;
-use crate::workspace::existing_folder;
-use crate::{App, AppError, Event, RunInputs, RunView, Source};
+use crate::{App, AppError, RunInputs, RunView, Source};
 
 const LISTED: u32 = 500;
 const REPORT_FORMAT: u64 = 1;
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 impl App {
     #[tracing::instrument(skip_all)]
@@ -26,33 +24,22 @@ impl App {
         inputs: RunInputs,
     ) -> Result<RunView, AppError> {
         let Loaded { workflow, text, registered } = self.open_workflow(source).await?;
-        let folder = existing_folder(&folder)?;
-        let checked = Inputs::check(&workflow.inputs, &inputs).map_err(|problems| {
-            let hint = "Give what is listed, and run it again.";
-            AppError::new("run.bad_inputs", "the inputs don't fit", hint).with_problems(problems)
-        })?;
+        self.bury_dead_runs().await?;
+        let prepared = self.prepare(workflow, &folder, &inputs).await?;
+        self.ensure_granted(&prepared).await?;
         let source = match registered {
             Some(Registered { id, version }) => RunSource::Definition(id, version),
             None => RunSource::Canvas(&text),
         };
-        let run = self.store.start_run(source, &workflow.name, &folder, &inputs.into()).await?;
+        // The journal is held from before the run is stored until after its end is, so a stored
+        // run that has neither an end nor a held journal has died.
+        let run = RunId::generate();
+        let journal = Arc::new(self.journals.begin(&run.to_string())?);
+        let (name, folder) = (&prepared.workflow.name, &prepared.folder);
+        self.store.start_run(run, source, name, folder, &inputs.into()).await?;
         let job = self.runs.start(run).expect("the id is new");
-        self.emit(Event::RunStarted { run });
-
-        let latest = Arc::new(Latest::default());
-        let (registry, cancel, noted) = (self.registry.clone(), job.cancel.clone(), latest.clone());
-        let mut work = pin!(self.hosting(move |host| {
-            let (files, note) = (Files::new(folder), |progress| noted.note(progress));
-            let effects = Effects { files, host };
-            tenon_engine::run(&workflow, &registry, checked, effects, &cancel, &note)
-        }));
-        let report = loop {
-            let ended = tokio::time::timeout(PROGRESS_INTERVAL, &mut work).await;
-            latest.take().for_each(|progress| self.emit(Event::RunProgress { run, progress }));
-            if let Ok(report) = ended {
-                break report?;
-            }
-        };
+        let files = Files::journalled(folder, journal.clone());
+        let report = self.execute(Some(run), prepared, files, &job.cancel).await?;
 
         let status = match report.status {
             Status::Succeeded => RunStatus::Succeeded,
@@ -60,7 +47,10 @@ impl App {
             Status::Cancelled => RunStatus::Cancelled,
         };
         let stored = json!({ "format": REPORT_FORMAT, "report": report });
-        self.store.finish_run(run, status, &stored).await?;
+        self.store.finish_run(run, status, Some(&stored)).await?;
+        drop(journal);
+        let journals = self.journals.clone();
+        tokio::task::spawn_blocking(move || journals.prune(Retention::default())).await.ok();
         self.past_run(run).await
     }
 
@@ -70,13 +60,48 @@ impl App {
     }
 
     pub async fn runs(&self) -> Result<Vec<RunSummary>, AppError> {
+        self.bury_dead_runs().await?;
         Ok(self.store.runs(LISTED).await?)
     }
 
     pub async fn past_run(&self, run: RunId) -> Result<RunView, AppError> {
-        let run = self.store.run(run).await?;
-        let report = run.report.as_ref().map(read_report).transpose()?;
-        Ok(RunView { summary: run.summary, inputs: run.inputs, report })
+        self.bury_dead_runs().await?;
+        let stored = self.store.run(run).await?;
+        let report = stored.report.as_ref().map(read_report).transpose()?;
+        let journals = self.journals.clone();
+        let undo = blocking(move || Ok(journals.state(&run.to_string()))).await?;
+        Ok(RunView { summary: stored.summary, inputs: stored.inputs, report, undo })
+    }
+
+    pub async fn undo(&self, run: RunId) -> Result<Undone, AppError> {
+        let RunView { summary, report, .. } = self.past_run(run).await?;
+        if summary.status.is_none() {
+            return Err(AppError::new("undo.running", "the run hasn't ended", "Stop it first."));
+        }
+        let journals = self.journals.clone();
+        match blocking(move || Ok(journals.undo(&run.to_string())?)).await? {
+            None if report.is_some_and(|report| !report.changes.is_empty()) => Err(AppError::new(
+                "undo.expired",
+                "the run is too old to be undone: its journal has been cleared",
+                "Files that it deleted may still be in the trash.",
+            )),
+            undone => Ok(undone.unwrap_or_default()),
+        }
+    }
+
+    /// Marks the runs whose process died as interrupted.
+    async fn bury_dead_runs(&self) -> Result<(), AppError> {
+        for run in self.store.unfinished_runs().await? {
+            if self.journals.is_alive(&run.to_string()) {
+                continue;
+            }
+            self.journals.sweep(&run.to_string());
+            match self.store.finish_run(run, RunStatus::Interrupted, None).await {
+                Ok(()) | Err(StoreError::AlreadyFinished { .. }) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
     }
 }
 
@@ -89,19 +114,4 @@ fn read_report(stored: &Json) -> Result<Report, AppError> {
         let message = format!("the run's report can't be read: {cause}");
         AppError::new("run.damaged", message, "Run the workflow again.").caused_by(cause)
     })
-}
-
-/// Each step's newest progress, so that a fast loop doesn't flood the listener.
-#[derive(Default)]
-struct Latest(Mutex<IndexMap<String, Progress>>);
-
-impl Latest {
-    fn note(&self, progress: Progress) {
-        let mut steps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        steps.insert(progress.step.clone(), progress);
-    }
-
-    fn take(&self) -> impl Iterator<Item = Progress> {
-        std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner)).into_values()
-    }
 }

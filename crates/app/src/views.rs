@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tenon_builder::{Card, Session};
-use tenon_engine::Report;
+use tenon_engine::{Report, UndoState};
 use tenon_llm::{Provider, Usage};
 use tenon_store::{ConversationId, DefinitionId, RunSummary};
 use tenon_workflow::{Diagram, Effect, Field, Label};
@@ -141,6 +141,7 @@ pub struct RunView {
     pub inputs: Json,
     /// Nothing while it runs, or if its process died.
     pub report: Option<Report>,
+    pub undo: UndoState,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]

@@ -1,22 +1,80 @@
-//! `tenon run`: asks for the inputs that are missing, and tells what changed.
+//! `tenon run`: asks for the missing inputs and for the grant, and tells what changed.
 
 use serde_json::{Value as Json, json};
-use tenon_app::{AppError, RunInputs, Source};
-use tenon_engine::{Change, ChangeKind, Failure, Report, Status};
+use tenon_app::{AppError, Permission, Review, RunInputs, Source};
+use tenon_engine::{Failure, Report, Status, UndoState};
 use tenon_workflow::{Field, Shape};
 
 use crate::outcome::Outcome;
-use crate::{Cli, current_folder};
-
-const LISTED_CHANGES: usize = 50;
+use crate::{Cli, changes, current_folder};
 
 impl Cli {
     pub async fn run(
         &self,
         source: Source,
-        mut inputs: RunInputs,
+        inputs: RunInputs,
         yes: bool,
     ) -> Result<Outcome, AppError> {
+        let (inputs, review) = self.get_ready(&source, inputs, yes).await?;
+        self.consent(&review, yes).await?;
+        let run = self.interruptible(self.app.run(source, current_folder()?, inputs)).await?;
+        let (id, report) = (run.summary.id, run.report.expect("a run that has ended has a report"));
+        let mut lines = self.summary(&report, false);
+        if run.undo == UndoState::Ready {
+            let to_undo = self.terminal.pick("To undo it:", "撤销：");
+            lines.push(format!("{to_undo} tenon undo {id}"));
+        }
+        Ok(outcome(json!({ "run_id": id }), report, lines))
+    }
+
+    pub async fn preview(
+        &self,
+        source: Source,
+        inputs: RunInputs,
+        yes: bool,
+    ) -> Result<Outcome, AppError> {
+        let (inputs, review) = self.get_ready(&source, inputs, yes).await?;
+        if review.preview_needs_grant {
+            self.consent(&review, yes).await?;
+        }
+        let preview =
+            self.interruptible(self.app.preview(source, current_folder()?, inputs)).await?;
+        let lines = self.summary(&preview.report, true);
+        let json = json!({
+            "run_id": preview.id,
+            "preview": true,
+            "grant": review.grant,
+            "withheld": preview.report.withheld,
+        });
+        Ok(outcome(json, preview.report, lines))
+    }
+
+    /// Shows what isn't allowed yet, and asks. Only a typed yes counts.
+    pub async fn consent(&self, review: &Review, yes: bool) -> Result<(), AppError> {
+        if review.granted {
+            return Ok(());
+        }
+        let (terminal, language) = (&self.terminal, self.terminal.language());
+        let line = |Permission { text, lasting, .. }: &Permission| {
+            let warning = terminal.pick(" (can't be undone)", "（无法撤销）");
+            format!("  - {}{}", text.get(language), if *lasting { warning } else { "" })
+        };
+        terminal.say([terminal.pick("This workflow may:", "这个工作流可以：")]);
+        terminal.say(review.permissions.iter().map(line));
+        if yes || terminal.insists(terminal.pick("Allow it? [y/N]", "允许吗？[y/N]")).await {
+            return self.app.grant(review.fingerprint.clone()).await;
+        }
+        let mut refusal = AppError::grant_needed();
+        refusal.hint = "Answer y, or add --yes.".to_owned();
+        Err(refusal)
+    }
+
+    async fn get_ready(
+        &self,
+        source: &Source,
+        mut inputs: RunInputs,
+        yes: bool,
+    ) -> Result<(RunInputs, Review), AppError> {
         let workflow = self.app.check(source.clone()).await?;
         self.terminal.speak_like(&workflow.name);
         let open: Vec<_> =
@@ -29,26 +87,9 @@ impl Cli {
                 inputs.insert(field.name.clone(), value);
             }
         }
-
         self.progress.expect_run(workflow.diagram);
-        let run = self.interruptible(self.app.run(source, current_folder()?, inputs)).await?;
-        let report = run.report.expect("a run that has ended has a report");
-        let json = json!({
-            "run_id": run.summary.id,
-            "status": report.status,
-            "outputs": report.outputs,
-            "changes": report.changes,
-            "milliseconds": report.milliseconds,
-        });
-        let outcome = Outcome::done(json, self.summary(&report));
-        Ok(match (report.status, report.failure) {
-            (Status::Succeeded, _) => outcome,
-            (_, Some(failure)) => outcome.failing(step_error(failure)),
-            (_, None) => {
-                let hint = "The changes that are listed were made.";
-                outcome.failing(AppError::new("run.cancelled", "the run was stopped", hint))
-            }
-        })
+        let review = self.app.review(source.clone(), current_folder()?, inputs.clone()).await?;
+        Ok((inputs, review))
     }
 
     async fn ask_for(&self, field: &Field) -> Option<Json> {
@@ -77,32 +118,30 @@ impl Cli {
         }
     }
 
-    fn summary(&self, report: &Report) -> Vec<String> {
-        let terminal = &self.terminal;
-        let change = |Change { kind, path, from }: &Change| {
-            let verb = match kind {
-                ChangeKind::Created => terminal.pick("Created", "已创建"),
-                ChangeKind::Replaced => terminal.pick("Replaced", "已覆盖"),
-                ChangeKind::Moved => terminal.pick("Moved", "已移动"),
-                ChangeKind::Deleted => terminal.pick("Moved to the trash", "已移到回收站"),
-            };
-            match from {
-                Some(from) => format!("{verb} {from} → {path}"),
-                None => format!("{verb} {path}"),
-            }
-        };
-        let mut lines: Vec<_> = report.changes.iter().take(LISTED_CHANGES).map(change).collect();
-        match report.changes.len() {
-            0 => lines.push(terminal.pick("No file was changed.", "没有改动任何文件。").to_owned()),
-            count if count > LISTED_CHANGES => lines.push(terminal.pick(
-                format!("… {count} changes in all. --json lists every one."),
-                format!("… 共 {count} 处改动，用 --json 可列出全部。"),
-            )),
-            _ => {}
-        }
+    fn summary(&self, report: &Report, is_preview: bool) -> Vec<String> {
+        let language = self.terminal.language();
+        let mut lines = changes::changes(&report.changes, is_preview, language);
+        lines.extend(changes::withheld(&report.withheld, language));
         let output = |(name, value): (&String, &Json)| format!("{name}: {}", plain(value));
         lines.extend(report.outputs.iter().map(output));
         lines
+    }
+}
+
+/// `json` with what runs and previews have in common.
+fn outcome(mut json: Json, report: Report, lines: Vec<String>) -> Outcome {
+    json["status"] = json!(report.status);
+    json["outputs"] = json!(report.outputs);
+    json["changes"] = json!(report.changes);
+    json["milliseconds"] = json!(report.milliseconds);
+    let outcome = Outcome::done(json, lines);
+    match (report.status, report.failure) {
+        (Status::Succeeded, _) => outcome,
+        (_, Some(failure)) => outcome.failing(step_error(failure)),
+        (_, None) => {
+            let hint = "What is listed is as far as it got.";
+            outcome.failing(AppError::new("run.cancelled", "the run was stopped", hint))
+        }
     }
 }
 

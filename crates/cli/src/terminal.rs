@@ -70,8 +70,12 @@ impl Terminal {
 
     /// Enter is a yes. No answer is a no.
     pub async fn agrees(&self, question: &str) -> bool {
-        let answer = self.ask(question).await.map(|answer| answer.to_lowercase());
-        matches!(answer.as_deref(), Some("" | "y" | "yes" | "是" | "好"))
+        self.ask(question).await.is_some_and(|answer| answer.is_empty() || is_yes(&answer))
+    }
+
+    /// Enter is a no.
+    pub async fn insists(&self, question: &str) -> bool {
+        self.ask(question).await.is_some_and(|answer| is_yes(&answer))
     }
 
     /// Shows `text` until something else is shown. Without a terminal it does nothing.
@@ -95,6 +99,10 @@ impl Terminal {
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn is_yes(answer: &str) -> bool {
+    matches!(answer.to_lowercase().as_str(), "y" | "yes" | "是" | "好")
 }
 
 pub fn pick<T>(language: Language, english: T, chinese: T) -> T {

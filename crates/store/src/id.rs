@@ -19,7 +19,7 @@ macro_rules! id {
         pub struct $name(Uuid);
 
         impl $name {
-            pub(crate) fn generate() -> Self {
+            pub fn generate() -> Self {
                 Self(Uuid::now_v7())
             }
 
@@ -66,6 +66,7 @@ macro_rules! id {
     };
 }
 
+id!(ChatId, "chat");
 id!(ConversationId, "conversation");
 id!(DefinitionId, "workflow");
 id!(RunId, "run");

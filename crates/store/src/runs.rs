@@ -25,6 +25,8 @@ pub enum RunStatus {
     Succeeded,
     Failed,
     Cancelled,
+    /// Its process died.
+    Interrupted,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, FromRow, Serialize, Deserialize, TS)]
@@ -35,7 +37,7 @@ pub struct RunSummary {
     pub version: Option<u32>,
     #[sqlx(try_from = "String")]
     pub folder: PathBuf,
-    /// `None` while it runs, or if its process died.
+    /// `None` while it runs.
     pub status: Option<RunStatus>,
     pub started_at: String,
     pub finished_at: Option<String>,
@@ -52,14 +54,15 @@ pub struct Run {
 }
 
 impl Store {
-    #[instrument(level = "debug", skip_all, ret)]
+    #[instrument(level = "debug", skip_all, fields(%id))]
     pub async fn start_run(
         &self,
+        id: RunId,
         source: RunSource<'_>,
         name: &str,
         folder: &Path,
         inputs: &Json,
-    ) -> Result<RunId, StoreError> {
+    ) -> Result<(), StoreError> {
         let mut tx = self.write().await?;
         let (definition_id, version, canvas) = match source {
             RunSource::Definition(id, version) => {
@@ -67,7 +70,7 @@ impl Store {
             }
             RunSource::Canvas(canvas) => (None, None, Some(canvas)),
         };
-        let id = RunId::generate();
+
         query(
             "INSERT INTO runs (id, name, definition_id, version, canvas, folder, inputs, started_at)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -83,8 +86,7 @@ impl Store {
         .execute(&mut *tx)
         .await
         .or_fail(self)?;
-        tx.commit().await.or_fail(self)?;
-        Ok(id)
+        tx.commit().await.or_fail(self)
     }
 
     /// A run finishes once.
@@ -93,7 +95,7 @@ impl Store {
         &self,
         id: RunId,
         status: RunStatus,
-        report: &Json,
+        report: Option<&Json>,
     ) -> Result<(), StoreError> {
         let mut tx = self.write().await?;
         let finished = query_scalar("SELECT status IS NOT NULL FROM runs WHERE id = ?").bind(id);
@@ -104,7 +106,7 @@ impl Store {
         }
         query("UPDATE runs SET status = ?, report = ?, finished_at = ? WHERE id = ?")
             .bind(status)
-            .bind(column::json(report)?)
+            .bind(report.map(column::json).transpose()?)
             .bind(column::now())
             .bind(id)
             .execute(&mut *tx)
@@ -120,6 +122,11 @@ impl Store {
              FROM runs LEFT JOIN definition_versions USING (definition_id, version) WHERE id = ?",
         );
         run.bind(id).fetch_optional(&self.pool).await.or_fail(self)?.ok_or_else(|| id.not_found())
+    }
+
+    pub async fn unfinished_runs(&self) -> Result<Vec<RunId>, StoreError> {
+        let ids = query_scalar("SELECT id FROM runs WHERE status IS NULL");
+        ids.fetch_all(&self.pool).await.or_fail(self)
     }
 
     /// The most recently started first.

@@ -132,3 +132,11 @@ pub fn ending(outcome: &TurnOutcome) -> &str {
         TurnEnd::Failed { error } | TurnEnd::NeedsModel { error } => &error.code,
     }
 }
+
+/// Allows what the workflow asks for, and runs it in the desk's folder.
+pub async fn run(bench: &Bench, app: &App, source: Source) -> tenon_app::RunView {
+    let (folder, inputs) = (bench.desk.folder(), tenon_app::RunInputs::new());
+    let review = app.review(source.clone(), folder.clone(), inputs.clone()).await.unwrap();
+    app.grant(review.fingerprint).await.unwrap();
+    app.run(source, folder, inputs).await.unwrap()
+}

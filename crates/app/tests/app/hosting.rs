@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
-use tenon_app::{App, RunInputs, Source};
+use tenon_app::{App, Source};
 use tenon_engine::Report;
 use tenon_scripted::Answer;
 use tenon_workflow::{Canvas, enrich};
@@ -20,7 +20,7 @@ fn canvas(bench: &Bench, node: &str, arguments: Json) -> PathBuf {
 
 async fn run(bench: &Bench, app: &App, node: &str, arguments: Json) -> Report {
     let source = Source::File { path: canvas(bench, node, arguments) };
-    app.run(source, bench.desk.folder(), RunInputs::new()).await.unwrap().report.unwrap()
+    crate::bench::run(bench, app, source).await.report.unwrap()
 }
 
 fn code(report: Report) -> String {

@@ -1,18 +1,18 @@
 use std::sync::{Arc, OnceLock, Weak};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tenon_app::{App, Event, RunInputs, Source};
+use tenon_app::{App, Event, Glimpse, RunInputs, Source};
 use tenon_store::RunStatus;
 use tenon_tests::chores;
 
-use crate::bench::{Bench, build};
+use crate::bench::{Bench, build, run};
 
 #[tokio::test]
 async fn a_run_reports_its_progress_and_is_stored() {
     let (bench, app, id) = Bench::ready(chores::shrink()).await;
     (1..=3).for_each(|n| bench.desk.photo(&format!("trip/{n}.png"), 120, 60));
     let source = build(&app, id, chores::SHRINK).await;
-    let run = app.run(source, bench.desk.folder(), RunInputs::new()).await.unwrap();
+    let run = run(&bench, &app, source).await;
     assert_eq!(run.summary.status, Some(RunStatus::Succeeded));
     assert_eq!(run.report.as_ref().unwrap().changes.len(), 3);
     let resizing = bench.heard(|event| match event {
@@ -29,6 +29,29 @@ async fn a_run_reports_its_progress_and_is_stored() {
 }
 
 #[tokio::test]
+async fn a_preview_shows_a_file_before_and_after_and_a_run_needs_the_grant() {
+    let (bench, app, id) = Bench::ready(chores::shrink()).await;
+    bench.desk.photo("trip/1.png", 120, 60);
+    bench.desk.photo("blog/1.png", 7, 7);
+    let (source, folder) = (build(&app, id, chores::SHRINK).await, bench.desk.folder());
+    let refused = app.run(source.clone(), folder.clone(), RunInputs::new()).await;
+    assert_eq!(refused.unwrap_err().code, "grant.needed");
+
+    let preview = app.preview(source.clone(), folder, RunInputs::new()).await.unwrap();
+    let compared = app.compare(preview.id, preview.report.changes[0].clone()).await.unwrap();
+    assert_eq!((bench.desk.size_of("blog/1.png"), app.runs().await.unwrap()), ((7, 7), vec![]));
+    let size = |glimpse| match glimpse {
+        Some(Glimpse::Image { width, height, .. }) => (width, height),
+        other => panic!("{other:?}"),
+    };
+    run(&bench, &app, source).await;
+    assert_eq!(
+        [compared.before, compared.after].map(size),
+        [(7, 7), bench.desk.size_of("blog/1.png")]
+    );
+}
+
+#[tokio::test]
 async fn a_cancelled_run_is_stored_as_such() {
     let (bench, app, id) = Bench::ready(chores::shrink()).await;
     bench.desk.photo("trip/1.png", 120, 60);
@@ -40,7 +63,7 @@ async fn a_cancelled_run_is_stored_as_such() {
     let app = Arc::new(App::open(host).await.unwrap());
     itself.get_or_init(|| Arc::downgrade(&app));
 
-    let run = app.run(source, bench.desk.folder(), RunInputs::new()).await.unwrap();
+    let run = run(&bench, &app, source).await;
     assert_eq!(run.summary.status, Some(RunStatus::Cancelled));
     assert!(!bench.desk.folder().join("blog").exists());
 }

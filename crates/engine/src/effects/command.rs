@@ -7,7 +7,7 @@ use std::process::Stdio;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 
-use super::host::Reach;
+use super::Withheld;
 use crate::{Context, Fault};
 
 const MAX_OUTPUT_MEGABYTES: u64 = 10;
@@ -37,14 +37,19 @@ impl Context<'_> {
         command.args(arguments).current_dir(self.files.resolve(Path::new(".")));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         for (name, _) in std::env::vars_os() {
-            if self.host.is_secret_variable(&name.to_string_lossy()) {
+            if self.outside.host.is_secret_variable(&name.to_string_lossy()) {
                 command.env_remove(name);
             }
         }
         #[cfg(unix)]
         command.process_group(0);
         self.perform(async {
-            self.host.admit(Reach::Program(program)).await?;
+            self.outside.grant.admit_program(program)?;
+            let deed =
+                || Withheld::Command { program: program.into(), arguments: arguments.into() };
+            if self.outside.withholds(deed) {
+                return Ok(Exit { code: Some(0), stdout: Vec::new(), stderr: Vec::new() });
+            }
             let mut running = Running(command.kill_on_drop(true).spawn().map_err(failed)?);
             running.finish(input).await.map_err(failed)
         })

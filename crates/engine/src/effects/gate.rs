@@ -4,8 +4,7 @@
 //! ahead, but its first effect waits until all earlier passes are done. If a file that it looked at
 //! has changed by then, the pass has done nothing yet, and simply starts again.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::fs::Metadata;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -13,7 +12,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::Fault;
 
-#[derive(Debug, Clone, Default)]
+/// Looks at one file as it is now.
+type Look = Box<dyn Fn() -> Option<Stamp> + Send>;
+
+#[derive(Clone, Default)]
 pub(crate) struct Gate {
     pub cancel: CancellationToken,
     pub deadline: Option<Instant>,
@@ -38,12 +40,13 @@ impl Gate {
         self.check()
     }
 
-    /// Notes that what comes next depends on the file at `path`, or on there being none.
-    pub fn depend_on(&self, path: &Path) {
+    /// Notes that what comes next depends on a file, or on there being none.
+    pub fn depend_on(&self, file: impl FnOnce() -> Look) {
         if let Some(pass) = &self.pass
             && let State::Ahead(seen) = &mut *lock(&pass.state)
         {
-            seen.push((path.to_owned(), Stamp::of(path)));
+            let look = file();
+            seen.push((look(), look));
         }
     }
 
@@ -80,17 +83,15 @@ impl Turnstile {
     }
 }
 
-#[derive(Debug)]
 pub(crate) struct Pass {
     turnstile: Arc<Turnstile>,
     index: usize,
     state: Mutex<State>,
 }
 
-#[derive(Debug)]
 enum State {
     /// With the files that it has looked at, as they were.
-    Ahead(Vec<(PathBuf, Option<Stamp>)>),
+    Ahead(Vec<(Option<Stamp>, Look)>),
     InTurn,
     Stopped(Fault),
 }
@@ -107,7 +108,7 @@ impl Pass {
         if let State::Ahead(seen) = &*state {
             *state = if !self.turnstile.wait_for(self.index) {
                 State::Stopped(Fault::cancelled())
-            } else if seen.iter().any(|(path, stamp)| Stamp::of(path) != *stamp) {
+            } else if seen.iter().any(|(stamp, look)| look() != *stamp) {
                 State::Stopped(Fault::stale())
             } else {
                 State::InTurn
@@ -122,7 +123,7 @@ impl Pass {
 
 /// Tells one version of a file from the next, by whatever path it is reached.
 #[derive(Debug, PartialEq, Eq)]
-struct Stamp {
+pub(crate) struct Stamp {
     bytes: u64,
     modified: Option<SystemTime>,
     /// Tenon replaces a file by a new one, which this tells apart within one tick of the clock.
@@ -130,13 +131,12 @@ struct Stamp {
 }
 
 impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        let facts = fs::metadata(path).ok()?;
+    pub fn of(facts: &Metadata) -> Self {
         #[cfg(unix)]
-        let identity = std::os::unix::fs::MetadataExt::ino(&facts);
+        let identity = std::os::unix::fs::MetadataExt::ino(facts);
         #[cfg(not(unix))]
         let identity = 0;
-        Some(Self { bytes: facts.len(), modified: facts.modified().ok(), identity })
+        Self { bytes: facts.len(), modified: facts.modified().ok(), identity }
     }
 }
 

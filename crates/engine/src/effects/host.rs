@@ -7,14 +7,9 @@ use tenon_workflow::Workflow;
 
 use crate::Fault;
 
-/// What only the program around the engine has. It offers nothing by default.
+/// What only the program around the engine has. It is asked only for what the grant allows.
 #[async_trait]
 pub trait Host: Send + Sync {
-    /// Asked before each connection, a redirect's too, and before a program starts.
-    async fn admit(&self, _reach: Reach<'_>) -> Result<(), Fault> {
-        Err(unavailable("the network or other programs"))
-    }
-
     /// Whether an environment variable has to be kept from the programs that a run starts.
     fn is_secret_variable(&self, _name: &str) -> bool {
         false
@@ -39,13 +34,6 @@ pub trait Host: Send + Sync {
     async fn notify(&self, _title: &str, _message: &str) -> Result<(), Fault> {
         Err(unavailable("notifications"))
     }
-}
-
-/// Something outside Tenon that a step is about to use.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reach<'a> {
-    Server { host: &'a str, port: u16 },
-    Program(&'a str),
 }
 
 pub(super) fn is_this_computer(host: &str) -> bool {

@@ -11,9 +11,11 @@ use reqwest::{Client, Method, Response, redirect};
 use secrecy::ExposeSecret;
 use url::Url;
 
-use super::host::{Reach, is_this_computer};
+use super::Withheld;
+use super::host::is_this_computer;
 use super::secret::Mask;
-use crate::{Context, Fault};
+use crate::grant::host_of;
+use crate::{Context, Fault, excerpt};
 
 const MAX_RESPONSE_MEGABYTES: usize = 50;
 const MAX_REDIRECTS: usize = 10;
@@ -60,8 +62,26 @@ pub struct HttpResponse {
     pub url: Option<Url>,
     /// The address as a message may show it.
     pub shown: String,
-    body: Response,
+    /// None if a preview withheld the request.
+    body: Option<Response>,
     mask: Mask,
+}
+
+/// The web address that `text` spells. Without a scheme it is an https one.
+pub fn web_address(text: &str) -> Option<Url> {
+    let text = text.trim();
+    let has_scheme = text.split_once("://").is_some_and(|(start, _)| !start.contains(['/', '?']));
+    let url = Url::parse(&if has_scheme { text.to_owned() } else { format!("https://{text}") });
+    url.ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+impl Address {
+    fn shown(&self) -> String {
+        match self {
+            Self::Url(url) => without_secrets(url),
+            Self::Secret(name) => format!("the address in the secret \"{name}\""),
+        }
+    }
 }
 
 impl HttpRequest {
@@ -82,7 +102,12 @@ impl HttpRequest {
 
 impl HttpResponse {
     pub fn is_ok(&self) -> bool {
-        self.body.status().is_success()
+        (200..300).contains(&self.status)
+    }
+
+    /// A preview listed the request instead of sending it, and this is an empty success.
+    pub fn is_withheld(&self) -> bool {
+        self.body.is_none()
     }
 
     /// The whole body, without any secret of the request that the server repeats in it.
@@ -102,7 +127,7 @@ impl HttpResponse {
         max_megabytes: usize,
         sink: &mut dyn FnMut(&[u8]) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let Self { body, shown, .. } = self;
+        let Self { body: Some(body), shown, .. } = self else { return Ok(()) };
         let (announced, mut received) = (body.content_length().unwrap_or(0), 0);
         loop {
             if announced.max(received) > max_megabytes as u64 * 1_000_000 {
@@ -121,6 +146,9 @@ impl HttpResponse {
 impl Context<'_> {
     /// Any status is an answer. It fails only if there is none.
     pub fn http(&self, request: &HttpRequest) -> Result<HttpResponse, Fault> {
+        if let Some(withheld) = self.perform(async { self.admit(request) })? {
+            return Ok(withheld);
+        }
         let mut backoff = FIRST_PAUSE;
         for _ in 0..request.retries {
             let outcome = self.perform(self.exchange(request.clone()));
@@ -140,27 +168,48 @@ impl Context<'_> {
         self.perform(self.exchange(request.clone()))
     }
 
+    /// Checks the request against the grant. Gives an answer if it must not be sent.
+    fn admit(&self, request: &HttpRequest) -> Result<Option<HttpResponse>, Fault> {
+        let grant = &self.outside.grant;
+        let shown = request.address.shown();
+        let withholds = || {
+            let body =
+                excerpt(&String::from_utf8_lossy(request.body.as_deref().unwrap_or_default()));
+            Withheld::Request { method: request.method.to_string(), address: shown.clone(), body }
+        };
+        match &request.address {
+            Address::Secret(name) => grant.admit_webhook(name)?,
+            Address::Url(url) if request.method == Method::GET => grant.admit_url(url, None)?,
+            Address::Url(url) => {
+                grant.admit_url(url, None).and_then(|()| grant.admit_changing())?
+            }
+        }
+        if request.method == Method::GET || !self.outside.withholds(withholds) {
+            return Ok(None);
+        }
+        let (headers, mask) = Default::default();
+        Ok(Some(HttpResponse { status: 200, headers, url: None, shown, body: None, mask }))
+    }
+
     /// One try, with its redirects.
     async fn exchange(&self, mut request: HttpRequest) -> Result<HttpResponse, Fault> {
         let mut secrets = Vec::new();
-        let (mut url, shown) = match &request.address {
-            Address::Url(url) => (url.clone(), without_secrets(url)),
+        let shown = request.address.shown();
+        let mut url = match &request.address {
+            Address::Url(url) => url.clone(),
             Address::Secret(name) => {
-                let shown = format!("the address in the secret \"{name}\"");
-                let url = Url::parse(self.host.secret(name).await?.expose_secret().trim());
+                let url = Url::parse(self.outside.host.secret(name).await?.expose_secret().trim());
                 let url = url.map_err(|_| not_web(&shown))?;
                 secrets.extend(tokens(&url));
-                (url, shown)
+                url
             }
         };
         let is_public = matches!(request.address, Address::Url(_));
         for _ in 0..=MAX_REDIRECTS {
             let host = url.host_str().filter(|_| matches!(url.scheme(), "http" | "https"));
-            let (host, port) =
-                host.zip(url.port_or_known_default()).ok_or_else(|| not_web(&shown))?;
-            self.host.admit(Reach::Server { host, port }).await?;
+            let host = host.ok_or_else(|| not_web(&shown))?;
             let mut sent = client(host)?.request(request.method.clone(), url.clone());
-            sent = sent.headers(self.headers(&request, &mut secrets).await?);
+            sent = sent.headers(self.headers(&request, &url, &mut secrets).await?);
             if let Some(body) = &request.body {
                 sent = sent.header(header::CONTENT_LENGTH, body.len()).body(body.clone());
             }
@@ -170,8 +219,12 @@ impl Context<'_> {
                 let mask = Mask::of(&secrets);
                 let url = Url::parse(&mask.text(url.as_str())).ok().filter(|_| is_public);
                 let headers = joined(body.headers(), &mask);
-                return Ok(HttpResponse { status, headers, url, shown, body, mask });
+                return Ok(HttpResponse { status, headers, url, shown, body: Some(body), mask });
             };
+            if !matches!(next.scheme(), "http" | "https") {
+                return Err(not_web(&shown));
+            }
+            self.outside.grant.admit_url(&next, Some(&url))?;
             let turns_into_get = match status {
                 301 | 302 => request.method == Method::POST,
                 _ => status == 303 && request.method != Method::HEAD,
@@ -191,6 +244,7 @@ impl Context<'_> {
     async fn headers(
         &self,
         request: &HttpRequest,
+        url: &Url,
         secrets: &mut Vec<String>,
     ) -> Result<HeaderMap, Fault> {
         let mut headers = HeaderMap::new();
@@ -204,7 +258,8 @@ impl Context<'_> {
         let (Credential::Bearer { secret }
         | Credential::Basic { secret, .. }
         | Credential::Header { secret, .. }) = credential;
-        let secret = self.host.secret(secret).await?.expose_secret().to_owned();
+        self.outside.grant.admit_secret(secret, &host_of(url))?;
+        let secret = self.outside.host.secret(secret).await?.expose_secret().to_owned();
         let (name, mut value) = match credential {
             Credential::Bearer { .. } => checked("authorization", &format!("Bearer {secret}"))?,
             Credential::Header { name, .. } => checked(name, &secret)?,

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use lettre::Message;
 use lettre::transport::smtp::Error;
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
@@ -9,7 +10,8 @@ use lettre::transport::smtp::client::{SmtpConnection, TlsParameters};
 use lettre::transport::smtp::extension::ClientId;
 use secrecy::ExposeSecret;
 
-use super::host::{Reach, is_this_computer};
+use super::Withheld;
+use super::host::is_this_computer;
 use super::secret::Mask;
 use crate::{Context, Fault};
 
@@ -37,16 +39,30 @@ impl Context<'_> {
     /// The mail is handed over as an effect of its own, so a run that is stopped while it still
     /// connects sends nothing.
     pub fn send_mail(&self, server: &MailServer, mail: Message) -> Result<(), Fault> {
-        let (host, port) = (server.host.as_str(), server.port);
+        let (host, outside) = (server.host.as_str(), self.outside);
         let is_exposed = server.security == MailSecurity::Plain && !is_this_computer(host);
         if is_exposed && server.secret.is_some() {
             let message = format!("the password would travel to {host} unencrypted");
             return Err(Fault::new("mail.insecure", message, "Set security to tls or starttls."));
         }
-        self.perform(self.host.admit(Reach::Server { host, port }))?;
-        let password = server.secret.as_ref().map(|name| self.perform(self.host.secret(name)));
+        self.files.gate.pass_through()?;
+        outside.grant.admit_mail_server(host)?;
+        server.secret.iter().try_for_each(|name| outside.grant.admit_secret(name, host))?;
+        let deed = || Withheld::Mail {
+            to: mail.envelope().to().iter().map(ToString::to_string).collect(),
+            subject: mail.headers().get_raw("Subject").unwrap_or_default().to_owned(),
+        };
+        if outside.withholds(deed) {
+            return Ok(());
+        }
+        let password = server.secret.as_ref().map(|name| self.perform(outside.host.secret(name)));
         let password = password.transpose()?.map(|secret| secret.expose_secret().to_owned());
-        let mask = Mask::of(password.as_slice());
+        // A server may repeat the login as it was sent.
+        let spellings = password.iter().flat_map(|password| {
+            let encoded = [password.clone(), format!("\0{}\0{password}", server.user)];
+            encoded.map(|login| BASE64_STANDARD.encode(login)).into_iter().chain([password.clone()])
+        });
+        let mask = Mask::of(&spellings.collect::<Vec<_>>());
         let failed = |error: Error| fault(host, &error, &mask);
 
         let server = server.clone();

@@ -6,27 +6,42 @@ mod gate;
 mod host;
 mod http;
 mod mail;
+mod outside;
 mod secret;
 
 use std::sync::Arc;
 
 pub use command::Exit;
-pub use files::{Change, ChangeKind, Clash, Entry, Files};
+pub use files::{Change, ChangeKind, Clash, Entry, Files, Overlay};
+pub(crate) use files::{draft_in, pour, real_path, resolve};
 pub(crate) use gate::{Gate, Pass, Turnstile};
-pub use host::{Host, Question, Reach};
-pub use http::{Address, Credential, HttpRequest, HttpResponse};
+pub use host::{Host, Question};
+pub use http::{Address, Credential, HttpRequest, HttpResponse, web_address};
 pub use mail::{MailSecurity, MailServer};
+pub(crate) use outside::Outside;
+pub use outside::Withheld;
+
+use crate::Grant;
 
 /// What a run can reach.
-#[derive(Clone)]
 pub struct Effects {
-    pub files: Files,
-    pub host: Arc<dyn Host>,
+    pub(crate) files: Files,
+    pub(crate) outside: Outside,
+}
+
+impl Effects {
+    /// No more than `grant` allows. With [`Files::previewed`], nothing outside is changed either.
+    pub fn new(files: Files, host: Arc<dyn Host>, grant: Grant) -> Self {
+        let grant = Arc::new(grant);
+        let outside = Outside::new(host, grant.clone(), files.is_preview());
+        Self { files: files.within(grant), outside }
+    }
 }
 
 impl From<Files> for Effects {
-    /// Files, and no network, program, secret, model or other workflow.
+    /// For Tenon's own use of its nodes: any file, and nothing else.
     fn from(files: Files) -> Self {
-        Self { files, host: Arc::new(host::Detached) }
+        let outside = Outside::new(Arc::new(host::Detached), Arc::default(), files.is_preview());
+        Self { files, outside }
     }
 }

@@ -5,8 +5,10 @@ use std::time::Duration;
 use serde_json::{Map, Value as Json};
 use tokio::runtime::{Builder, Runtime};
 
-use crate::effects::Gate;
-use crate::{Fault, Files, Host, Question, Values};
+use crate::effects::{Gate, Outside};
+use crate::{Fault, Files, Question, Values, Withheld};
+
+const LONGEST_PREVIEW_WAIT: Duration = Duration::from_secs(1);
 
 /// Nodes are plain functions on plain threads. This drives what they wait for.
 static RUNTIME: LazyLock<std::io::Result<Runtime>> =
@@ -18,7 +20,7 @@ type Call<'a> =
 /// All that a node can reach.
 pub struct Context<'a> {
     pub files: &'a Files,
-    pub(crate) host: &'a dyn Host,
+    pub(crate) outside: &'a Outside,
     pub(crate) call: &'a Call<'a>,
 }
 
@@ -36,21 +38,31 @@ impl Context<'_> {
     }
 
     pub fn wait(&self, time: Duration) -> Result<(), Fault> {
-        sleep(&self.files.gate, time)
+        sleep(
+            &self.files.gate,
+            if self.files.is_preview() { time.min(LONGEST_PREVIEW_WAIT) } else { time },
+        )
     }
 
     /// The answer of the configured model.
     pub fn ask(&self, question: Question) -> Result<String, Fault> {
-        self.perform(self.host.ask(question))
+        self.outside.grant.admit_model()?;
+        self.perform(self.outside.host.ask(question))
     }
 
     pub fn notify(&self, title: &str, message: &str) -> Result<(), Fault> {
-        self.perform(self.host.notify(title, message))
+        self.perform(async {
+            match self.outside.withholds(|| Withheld::Notification { text: message.to_owned() }) {
+                true => Ok(()),
+                false => self.outside.host.notify(title, message).await,
+            }
+        })
     }
 
     /// Runs another workflow in this run's folder, and returns its outputs.
     pub fn call(&self, reference: &str, inputs: &Map<String, Json>) -> Result<Values, Fault> {
-        (self.call)(&self.perform(self.host.workflow(reference))?, inputs)
+        self.outside.grant.admit_workflow(reference)?;
+        (self.call)(&self.perform(self.outside.host.workflow(reference))?, inputs)
     }
 
     /// Carries out an effect when its turn has come, unless the step is stopped first.

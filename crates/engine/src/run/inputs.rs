@@ -5,7 +5,7 @@ use crate::{Value, Values};
 
 /// The values of a workflow's inputs, checked before anything runs.
 #[derive(Debug, Clone, Default)]
-pub struct Inputs(pub(super) Values);
+pub struct Inputs(pub(crate) Values);
 
 impl Inputs {
     pub fn check(fields: &[Field], given: &Map<String, Json>) -> Result<Self, Problems> {

@@ -18,12 +18,12 @@ use tokio_util::sync::CancellationToken;
 pub use self::inputs::Inputs;
 use self::report::Tallies;
 pub use self::report::{Failure, PassRecord, Progress, Report, Status, StepRecord};
-use crate::effects::Gate;
+use crate::effects::{Gate, Outside};
 use crate::node::sleep;
-use crate::{Compiled, Context, Effects, Fault, Files, Host, Registry, Value, Values};
+use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values};
 
 /// How many workflows can be waiting on one that they called.
-const MAX_CALL_DEPTH: usize = 8;
+pub(crate) const MAX_CALL_DEPTH: usize = 8;
 
 type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
@@ -38,18 +38,20 @@ pub fn run(
     on_progress: &(dyn Fn(Progress) + Sync),
 ) -> Report {
     let started = Instant::now();
-    let Effects { files, host } = effects.into();
+    let Effects { files, outside } = effects.into();
     let gated = files.behind(Gate { cancel: cancel.clone(), ..Gate::default() });
-    let program = Program::new(workflow, registry, &*host, 0);
+    let program = Program::new(workflow, registry, &outside, 0);
     let (outcome, tallies) = program.run(inputs, gated, Some(on_progress));
-    Report::new(outcome, tallies, files.into_changes(), started.elapsed())
+    let report = Report::new(outcome, tallies, files.into_changes(), started.elapsed());
+    drop(program);
+    Report { withheld: outside.into_withheld(), ..report }
 }
 
 /// What all threads of one run share.
 struct Program<'w> {
     workflow: &'w Workflow,
     registry: &'w Registry,
-    host: &'w dyn Host,
+    outside: &'w Outside,
     call_depth: usize,
     formulas: HashMap<Formula<'w>, Result<Compiled, Fault>>,
 }
@@ -58,13 +60,13 @@ impl<'w> Program<'w> {
     fn new(
         workflow: &'w Workflow,
         registry: &'w Registry,
-        host: &'w dyn Host,
+        outside: &'w Outside,
         call_depth: usize,
     ) -> Self {
         let params = workflow.all_steps().into_iter().flat_map(Step::params);
         let formulas = params.chain(workflow.outputs.values()).filter_map(Param::formula);
         let formulas = formulas.map(|formula| (formula, Compiled::new(formula))).collect();
-        Self { workflow, registry, host, call_depth, formulas }
+        Self { workflow, registry, outside, call_depth, formulas }
     }
 
     fn run(
@@ -104,7 +106,7 @@ impl<'w> Program<'w> {
                 "Change its inputs.",
             )
         })?;
-        let program = Program::new(called, self.registry, self.host, self.call_depth + 1);
+        let program = Program::new(called, self.registry, self.outside, self.call_depth + 1);
         program.run(inputs, files.clone(), None).0.map_err(|Failure { fault, .. }| Fault {
             message: format!("in \"{name}\", {}", fault.message),
             ..fault
@@ -203,7 +205,7 @@ impl<'w> Runner<'w> {
         }
         let call =
             |called: &Workflow, inputs: &Map<_, _>| self.program.call(called, inputs, &self.files);
-        let context = Context { files: &self.files, host: self.program.host, call: &call };
+        let context = Context { files: &self.files, outside: self.program.outside, call: &call };
         // File parsers do panic on odd input. That fails the step, not the program.
         catch_unwind(AssertUnwindSafe(|| body(values, &context))).unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);

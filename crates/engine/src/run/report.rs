@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-use crate::{Change, Fault, Value, Values};
+use crate::{Change, Fault, Value, Values, Withheld};
 
 /// A step began or ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
@@ -24,6 +24,9 @@ pub struct Report {
     pub status: Status,
     pub outputs: IndexMap<String, Json>,
     pub changes: Vec<Change>,
+    /// What a preview listed instead of doing it.
+    #[serde(default)]
+    pub withheld: Vec<Withheld>,
     pub steps: Vec<StepRecord>,
     pub failure: Option<Failure>,
     /// From the engine's start to its end.
@@ -83,7 +86,7 @@ impl Report {
         };
         let outputs = outputs.into_iter().map(|(name, value)| (name, value.to_json())).collect();
         let (steps, milliseconds) = (tallies.0.into_values().collect(), time.as_secs_f64() * 1e3);
-        Self { status, outputs, changes, steps, failure, milliseconds }
+        Self { status, outputs, changes, withheld: Vec::new(), steps, failure, milliseconds }
     }
 }
 

@@ -142,7 +142,14 @@ impl Bench {
     pub fn run(&self, steps: Json) -> Report {
         let workflow = compile(json!({ "name": "test", "steps": steps }));
         let inputs = Inputs::check(&workflow.inputs, &Map::new()).unwrap();
-        let effects = Effects { files: Files::new(self.folder.path()), host: Arc::new(Library) };
+        let mut grant =
+            Grant::derive(&workflow, &inputs, self.folder.path(), &registry(), &Called::new());
+        grant.workflows.extend(["double", "endless"].map(String::from));
+        grant.write.insert(Area {
+            folder: self.folder.path().canonicalize().unwrap(),
+            with_subfolders: true,
+        });
+        let effects = Effects::new(Files::new(self.folder.path()), Arc::new(Library), grant);
         run(&workflow, &registry(), inputs, effects, &self.cancel, &|progress| {
             if self.cancel_at == Some(&progress.step) {
                 self.cancel.cancel();

@@ -1,14 +1,14 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Outside};
 
 use crate::plain;
 
 fields! {
     /// The workflow is not the subject, or it would be linked to whatever text came before.
     pub struct Call {
-        inputs: Option<Value> => ("Its inputs", "它的输入").help("Names with values. Give an image or a table by its path."),
-        workflow: String => ("Workflow", "工作流").help("Its id."),
+        inputs: Option<Value> => ("Its inputs", "它的输入").reaches(Outside::WorkflowInputs).help("Names with values. Give an image or a table by its path."),
+        workflow: String => ("Workflow", "工作流").reaches(Outside::Workflow).help("Its id."),
     }
 
     pub struct Called {

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, excerpt, fields};
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Outside};
 
 use crate::content;
 use crate::web::OnError;
@@ -11,8 +11,8 @@ fields! {
     /// The program is not the subject, or it would be linked to whatever text came before.
     pub struct Command {
         input: Option<String> => ("Standard input", "标准输入"),
-        program: String => ("Program", "程序").help("Its name or path alone."),
-        arguments: Option<Vec<String>> => ("Arguments", "参数")
+        program: String => ("Program", "程序").reaches(Outside::Program).help("Its name or path alone."),
+        arguments: Option<Vec<String>> => ("Arguments", "参数").reaches(Outside::Arguments)
             .help("Each arrives as it is. There is no shell, so *, | and $ mean nothing."),
         on_error: OnError => ("On an exit code other than 0", "退出码不为 0 时").default("fail"),
         encoding: Option<String> => ("Encoding", "编码").help("Of the output. Detected if not given."),

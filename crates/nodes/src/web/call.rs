@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 use mime_guess::Mime;
 use serde_json::Value as Json;
 use tenon_engine::{
-    Context, Credential, Fault, HttpRequest, HttpResponse, Value, choices, excerpt,
+    Context, Credential, Fault, HttpRequest, HttpResponse, Value, choices, excerpt, web_address,
 };
 use url::Url;
 
@@ -16,6 +16,8 @@ use crate::plain;
 /// For a request that is safe to repeat.
 pub const RETRIES: u32 = 2;
 pub const URL_HELP: &str = "In a template, escape a value like {{ item | urlencode }}.";
+pub const OTHER_HOSTS_HELP: &str =
+    "Hosts that the server may send the request on to. No other is followed.";
 pub const SECRET_HELP: &str = "The name of a stored secret, never the key itself.";
 pub const AUTH_NAME_HELP: &str = "The user for basic, or the header's name for header.";
 
@@ -47,10 +49,7 @@ impl Auth {
 
 /// As in a browser, `https://` may be left out.
 pub fn url(text: &str) -> Result<Url, Fault> {
-    let text = text.trim();
-    let has_scheme = text.split_once("://").is_some_and(|(start, _)| !start.contains(['/', '?']));
-    let url = Url::parse(&if has_scheme { text.to_owned() } else { format!("https://{text}") });
-    url.ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+    web_address(text).ok_or_else(|| {
         let message = format!("\"{}\" is no web address", excerpt(text));
         Fault::new("http.bad_url", message, "Write it like https://example.com/page.")
     })

@@ -2,7 +2,7 @@ use serde_json::{Value as Json, json};
 use tenon_engine::{
     About, Address, Context, Fault, HttpMethod, HttpRequest, Node, choices, excerpt, fields,
 };
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Outside};
 
 use super::{Sent, call};
 
@@ -21,9 +21,9 @@ fields! {
     pub struct SendChat {
         text: String => ("Message", "消息"),
         service: Service => ("Service", "聊天软件"),
-        secret: Option<String> => ("Webhook's secret", "Webhook 的密钥名称")
+        secret: Option<String> => ("Webhook's secret", "Webhook 的密钥名称").reaches(Outside::SecretUrl)
             .help("The name of a stored secret that holds the webhook's address."),
-        url: Option<String> => ("Webhook's address", "Webhook 地址")
+        url: Option<String> => ("Webhook's address", "Webhook 地址").reaches(Outside::Url)
             .help("Whoever has it can post, so a secret is safer."),
     }
 }
@@ -73,7 +73,7 @@ impl Node for SendChat {
         };
         let mut response = call::accepted(context.http(&request)?, context)?;
         let answer = call::text(&mut response, None, context)?;
-        if !self.service.confirms(answer.trim()) {
+        if !response.is_withheld() && !self.service.confirms(answer.trim()) {
             let message = format!("the message was not delivered: {}", excerpt(&answer));
             let hint = "Check the service, the webhook's address, and the bot's security settings.";
             return Err(Fault::new("chat.refused", message, hint));

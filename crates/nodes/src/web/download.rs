@@ -8,9 +8,9 @@ use tenon_engine::{
     About, Clash, Context, Fault, HttpResponse, Node, SourceFile, TargetFile, TargetFolder, Value,
     fields,
 };
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Outside};
 
-use super::call::{self, AUTH_NAME_HELP, Auth, SECRET_HELP, URL_HELP};
+use super::call::{self, AUTH_NAME_HELP, Auth, OTHER_HOSTS_HELP, SECRET_HELP, URL_HELP};
 use crate::destination::Destination;
 use crate::file::Placed;
 use crate::file::names::{unlike_a_device, without_forbidden};
@@ -19,15 +19,16 @@ const MAX_MEGABYTES: usize = 20_000;
 
 fields! {
     pub struct Download {
-        url: String => ("Address", "网址").help(URL_HELP),
+        url: String => ("Address", "网址").reaches(Outside::Url).help(URL_HELP),
         path: Option<TargetFile> => ("Save as", "保存为"),
         folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("Under the name that the server gives."),
         if_exists: Option<Clash> => ("If it exists", "如果已存在")
             .help("A name that you gave is replaced. With the server's name, both are kept."),
         headers: Option<Value> => ("Headers", "请求头").help("Names with values."),
-        secret: Option<String> => ("Secret", "密钥名称").help(SECRET_HELP),
+        secret: Option<String> => ("Secret", "密钥名称").reaches(Outside::Secret).help(SECRET_HELP),
         auth: Auth => ("Send the secret as", "认证方式").default("bearer"),
         auth_name: Option<String> => ("User or header", "用户名或请求头名称").help(AUTH_NAME_HELP),
+        other_hosts: Option<Vec<String>> => ("Other hosts", "其他主机").reaches(Outside::Hosts).help(OTHER_HOSTS_HELP),
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 use tenon_engine::{
     About, Context, Fault, Files, MailSecurity, MailServer, Node, SourceFile, excerpt, fields,
 };
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Outside};
 
 use super::Sent;
 use crate::content;
@@ -19,8 +19,8 @@ fields! {
         to: Vec<String> => ("To", "收件人"),
         subject: String => ("Subject", "主题"),
         from: String => ("From", "发件人"),
-        server: String => ("SMTP server", "SMTP 服务器"),
-        secret: Option<String> => ("Password's secret", "密码的密钥名称").asked_along()
+        server: String => ("SMTP server", "SMTP 服务器").reaches(Outside::MailServer),
+        secret: Option<String> => ("Password's secret", "密码的密钥名称").reaches(Outside::Secret).asked_along()
             .help("The name of a stored secret, never the password itself."),
         attachments: Option<Vec<SourceFile>> => ("Attachments", "附件").help("Up to 25 MB together."),
         cc: Option<Vec<String>> => ("Cc", "抄送"),

@@ -2,17 +2,17 @@ use std::collections::HashSet;
 
 use serde_json::{Value as Json, json};
 use tenon_engine::{About, Address, Context, Fault, Node, Value, excerpt, fields};
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Outside};
 use url::Url;
 
-use super::call::{self, AUTH_NAME_HELP, Auth, SECRET_HELP};
+use super::call::{self, AUTH_NAME_HELP, Auth, OTHER_HOSTS_HELP, SECRET_HELP};
 use crate::plain;
 
 const MAX_MEGABYTES: usize = 200;
 
 fields! {
     pub struct Pages {
-        url: String => ("Address", "网址")
+        url: String => ("Address", "网址").reaches(Outside::Url)
             .help("Of the first page. In a template, escape a value like {{ item | urlencode }}."),
         items_field: Option<String> => ("Field with the items", "条目所在字段")
             .help("Such as data.rows. Not needed if a page has only one list."),
@@ -24,9 +24,10 @@ fields! {
             .help("Without it, more than 100 pages fail the step."),
         query: Option<Value> => ("Query", "查询参数").help("Names with values, which are escaped."),
         headers: Option<Value> => ("Headers", "请求头").help("Names with values."),
-        secret: Option<String> => ("Secret", "密钥名称").help(SECRET_HELP),
+        secret: Option<String> => ("Secret", "密钥名称").reaches(Outside::Secret).help(SECRET_HELP),
         auth: Auth => ("Send the secret as", "认证方式").default("bearer"),
         auth_name: Option<String> => ("User or header", "用户名或请求头名称").help(AUTH_NAME_HELP),
+        other_hosts: Option<Vec<String>> => ("Other hosts", "其他主机").reaches(Outside::Hosts).help(OTHER_HOSTS_HELP),
     }
 
     pub struct Gathered {

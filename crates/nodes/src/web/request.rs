@@ -1,10 +1,10 @@
 use serde::de::IgnoredAny;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, HttpMethod, Node, Value, choices, fields};
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Outside};
 use url::form_urlencoded::Serializer;
 
-use super::call::{self, AUTH_NAME_HELP, Auth, RETRIES, SECRET_HELP, URL_HELP};
+use super::call::{self, AUTH_NAME_HELP, Auth, OTHER_HOSTS_HELP, RETRIES, SECRET_HELP, URL_HELP};
 use crate::plain;
 
 choices! {
@@ -31,16 +31,17 @@ choices! {
 
 fields! {
     pub struct Request {
-        url: String => ("Address", "网址").help(URL_HELP),
-        method: Option<Method> => ("Method", "方法").help("GET, or POST if there is a body."),
+        url: String => ("Address", "网址").reaches(Outside::Url).help(URL_HELP),
+        method: Option<Method> => ("Method", "方法").reaches(Outside::Method).help("GET, or POST if there is a body."),
         query: Option<Value> => ("Query", "查询参数").help("Names with values, which are escaped."),
         headers: Option<Value> => ("Headers", "请求头").help("Names with values."),
-        body: Option<Value> => ("Body", "请求体"),
+        body: Option<Value> => ("Body", "请求体").reaches(Outside::Body),
         body_format: Option<BodyFormat> => ("Send the body as", "请求体格式")
             .help("JSON, unless the body is plain text."),
-        secret: Option<String> => ("Secret", "密钥名称").help(SECRET_HELP),
+        secret: Option<String> => ("Secret", "密钥名称").reaches(Outside::Secret).help(SECRET_HELP),
         auth: Auth => ("Send the secret as", "认证方式").default("bearer"),
         auth_name: Option<String> => ("User or header", "用户名或请求头名称").help(AUTH_NAME_HELP),
+        other_hosts: Option<Vec<String>> => ("Other hosts", "其他主机").reaches(Outside::Hosts).help(OTHER_HOSTS_HELP),
         on_error: OnError => ("On an error status", "状态码出错时").default("fail")
             .help("With continue, a status such as 404 shows in ok and status."),
         retries: Option<u32> => ("Retries", "重试次数").max(10)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 use serde_json::{Map, Value as Json, json};
 use tempfile::TempDir;
-use tenon_engine::{Effects, Fault, Files, Inputs, run};
+use tenon_engine::{Effects, Fault, Files, Grant, Inputs, run};
 use tenon_workflow::{Plan, enrich};
 use tokio_util::sync::CancellationToken;
 
@@ -71,7 +71,13 @@ impl Desk {
         let registry = tenon_nodes::registry();
         let workflow = enrich(&plan, &registry).unwrap();
         let inputs = Inputs::check(&workflow.inputs, &Map::new()).unwrap();
-        let effects = Effects { files: Files::new(self.0.path()), host: Arc::new(self.1.clone()) };
+        let mut grant =
+            Grant::derive(&workflow, &inputs, self.0.path(), &registry, &self.1.called());
+        // So that a test can reach no other server, whatever its nodes are given.
+        grant.hosts = self.1.sites.iter().map(|site| format!("127.0.0.1:{}", site.port)).collect();
+        grant.any_host = false;
+        grant.mail_servers.retain(|server| server == "127.0.0.1");
+        let effects = Effects::new(Files::new(self.0.path()), Arc::new(self.1.clone()), grant);
         let report = run(&workflow, &registry, inputs, effects, &CancellationToken::new(), &|_| {});
         match report.failure {
             Some(failure) => Err(failure.fault),

@@ -17,7 +17,6 @@ mod image_metadata;
 mod linking;
 mod pdfs;
 mod reference;
-mod site;
 mod system;
 mod table_cells;
 mod table_files;

@@ -1,9 +1,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
+use tenon_tests::site::{Site, reply};
 
 use crate::desk::Desk;
-use crate::site::{Site, reply};
 use crate::world::World;
 
 fn mail(site: &Site, changes: Json) -> Result<Json, Fault> {

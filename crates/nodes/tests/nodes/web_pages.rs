@@ -1,7 +1,7 @@
 use serde_json::json;
+use tenon_tests::site::{Site, reply};
 
 use crate::desk::{Desk, gbk};
-use crate::site::{Site, reply};
 use crate::world::World;
 
 #[test]

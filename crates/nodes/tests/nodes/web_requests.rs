@@ -1,8 +1,8 @@
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
+use tenon_tests::site::{Site, ok, reply};
 
 use crate::desk::{Desk, gbk};
-use crate::site::{Site, ok, reply};
 use crate::world::World;
 
 const KEY: &str = "k3y/of+the\"gate";
@@ -83,10 +83,10 @@ fn credentials_follow_no_redirect_or_next_page_to_another_server() {
 }
 
 #[test]
-fn only_a_server_that_the_host_admits_is_reached() {
+fn only_a_granted_server_is_reached() {
     let other = Site::replying([ok(json!({}))]);
     let site = Site::replying([reply(302, &[("location", &other.url("/"))], "")]);
-    assert_eq!(call("http.request", &site, json!({})).unwrap_err().code, "test.absent");
+    assert_eq!(call("http.request", &site, json!({})).unwrap_err().code, "grant.redirect");
     assert!(other.heard().is_empty());
     let circle = Site::replying([reply(302, &[("location", "/a")], "")]);
     assert_eq!(call("http.request", &circle, json!({})).unwrap_err().code, "http.redirect_loop");

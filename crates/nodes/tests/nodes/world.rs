@@ -6,10 +6,9 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use secrecy::SecretString;
 use serde_json::Value as Json;
-use tenon_engine::{Fault, Host, Question, Reach};
+use tenon_engine::{Called, Fault, Host, Question};
+use tenon_tests::site::Site;
 use tenon_workflow::{Plan, Workflow, enrich};
-
-use crate::site::Site;
 
 type Model = Arc<dyn Fn(&Question) -> String + Send + Sync>;
 
@@ -37,6 +36,14 @@ impl World {
         self
     }
 
+    pub fn called(&self) -> Called {
+        let workflow = |plan: &Json| {
+            let plan: Plan = serde_json::from_value(plan.clone()).unwrap();
+            enrich(&plan, &tenon_nodes::registry()).unwrap()
+        };
+        self.plans.iter().map(|(id, plan)| (id.to_string(), workflow(plan))).collect()
+    }
+
     /// The arguments, with the stand-ins where they name example.com as a server.
     pub fn localize(&self, node: &str, mut arguments: Json) -> Json {
         let Some((web, mail)) = &self.example else { return arguments };
@@ -59,12 +66,6 @@ fn absent(what: impl std::fmt::Debug) -> Fault {
 
 #[async_trait]
 impl Host for World {
-    async fn admit(&self, reach: Reach<'_>) -> Result<(), Fault> {
-        let is_own = |site: &Site| reach == Reach::Server { host: "127.0.0.1", port: site.port };
-        let is_admitted = matches!(reach, Reach::Program(_)) || self.sites.iter().any(is_own);
-        if is_admitted { Ok(()) } else { Err(absent(reach)) }
-    }
-
     async fn secret(&self, name: &str) -> Result<SecretString, Fault> {
         Ok(self.secrets.get(name).ok_or_else(|| absent(name))?.as_str().into())
     }
@@ -76,9 +77,7 @@ impl Host for World {
     }
 
     async fn workflow(&self, id: &str) -> Result<Workflow, Fault> {
-        let plan = self.plans.get(id).ok_or_else(|| absent(id))?;
-        let plan: Plan = serde_json::from_value(plan.clone()).unwrap();
-        Ok(enrich(&plan, &tenon_nodes::registry()).unwrap())
+        self.called().remove(id).ok_or_else(|| absent(id))
     }
 
     async fn notify(&self, title: &str, message: &str) -> Result<(), Fault> {

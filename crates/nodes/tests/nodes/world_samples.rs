@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::json;
 use tenon_engine::Question;
+use tenon_tests::site::{Heard, Site, ok, reply};
 
 use crate::desk::Desk;
-use crate::site::{Heard, Site, ok, reply};
 use crate::world::World;
 
 const FEED: &str = "<rss version=\"2.0\"><channel><title>Allotment</title>

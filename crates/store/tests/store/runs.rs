@@ -6,7 +6,11 @@ use tenon_store::{RunId, RunSource, RunStatus, Store, StoreError};
 use crate::{AWKWARD, Home, UNKNOWN_ID};
 
 async fn start(store: &Store, source: RunSource<'_>) -> Result<RunId, StoreError> {
-    store.start_run(source, AWKWARD, Path::new("相册"), &json!({"width": 600})).await
+    let id = RunId::generate();
+    store
+        .start_run(id, source, AWKWARD, Path::new("相册"), &json!({"width": 600}))
+        .await
+        .map(|()| id)
 }
 
 #[tokio::test]
@@ -28,8 +32,8 @@ async fn a_run_finishes_once_and_survives_reopening() {
     let home = Home::new();
     let store = home.open().await;
     let id = start(&store, RunSource::Canvas(AWKWARD)).await.unwrap();
-    store.finish_run(id, RunStatus::Failed, &json!([AWKWARD])).await.unwrap();
-    let again = store.finish_run(id, RunStatus::Succeeded, &json!({})).await.unwrap_err();
+    store.finish_run(id, RunStatus::Failed, Some(&json!([AWKWARD]))).await.unwrap();
+    let again = store.finish_run(id, RunStatus::Succeeded, Some(&json!({}))).await.unwrap_err();
     assert_eq!(again.code(), "store.already_finished");
     store.close().await;
 
@@ -46,7 +50,7 @@ async fn the_list_starts_with_the_newest() {
     let store = home.open().await;
     for status in [RunStatus::Failed, RunStatus::Succeeded, RunStatus::Cancelled] {
         let id = start(&store, RunSource::Canvas("{}")).await.unwrap();
-        store.finish_run(id, status, &json!({})).await.unwrap();
+        store.finish_run(id, status, Some(&json!({}))).await.unwrap();
     }
     let statuses: Vec<_> = store.runs(2).await.unwrap().iter().map(|run| run.status).collect();
     assert_eq!(statuses, [Some(RunStatus::Cancelled), Some(RunStatus::Succeeded)]);
@@ -61,7 +65,7 @@ async fn what_does_not_exist_can_be_neither_run_nor_finished() {
     assert_eq!(error.code(), "store.no_such_version");
     let id = UNKNOWN_ID.parse().unwrap();
     assert_eq!(store.run(id).await.unwrap_err().code(), "store.not_found");
-    let error = store.finish_run(id, RunStatus::Failed, &json!({})).await.unwrap_err();
+    let error = store.finish_run(id, RunStatus::Failed, Some(&json!({}))).await.unwrap_err();
     assert_eq!(error.code(), "store.not_found");
     assert_eq!(store.runs(10).await.unwrap(), []);
 }

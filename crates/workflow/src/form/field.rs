@@ -20,6 +20,30 @@ pub struct Field {
     /// Optional, but offered to the user whenever the step has to ask for another value.
     #[serde(skip)]
     pub asked_along: bool,
+    /// What its value reaches beyond the files, which the user has to grant.
+    #[serde(skip)]
+    pub reaches: Option<Outside>,
+}
+
+/// What an input says about the world outside Tenon.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outside {
+    Url,
+    /// Hosts that a request may be sent on to.
+    Hosts,
+    /// The HTTP method.
+    Method,
+    /// What makes a request without a method a POST.
+    Body,
+    MailServer,
+    /// The name of a secret that goes to the step's server.
+    Secret,
+    /// The name of a secret that is the address.
+    SecretUrl,
+    Program,
+    Arguments,
+    Workflow,
+    WorkflowInputs,
 }
 
 /// The values that a field takes. Finer than [`Type`]: it also picks the control in a form and
@@ -84,6 +108,7 @@ impl Field {
             minimum: None,
             maximum: None,
             asked_along: false,
+            reaches: None,
         }
     }
 
@@ -109,6 +134,10 @@ impl Field {
 
     pub fn asked_along(self) -> Self {
         Self { asked_along: true, ..self }
+    }
+
+    pub fn reaches(self, outside: Outside) -> Self {
+        Self { reaches: Some(outside), ..self }
     }
 
     pub fn ty(&self) -> Type {

@@ -1,19 +1,16 @@
 //! The effects beside writing and moving: adding to a file, making a folder, and the trash.
 
-use std::fs::{self, File};
+use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::{ChangeKind, Clash, Files};
+use tenon_workflow::Access;
+
+use super::{Change, ChangeKind, Clash, Files, real_path};
 use crate::Fault;
 
 impl Files {
-    /// The one spelling of a path that exists: absolute, and with its links followed.
-    pub fn locate(&self, path: &Path) -> Result<PathBuf, Fault> {
-        fs::canonicalize(self.observe(path)).map_err(|error| Fault::io(path, &error))
-    }
-
     /// Adds to the end of a file, whole or not at all. `addition` sees the file, if there is one.
     pub fn append(
         &self,
@@ -38,34 +35,48 @@ impl Files {
     /// Makes a folder and those above it, unless it is there.
     pub fn create_folder(&self, path: &Path) -> Result<(), Fault> {
         self.gate.pass_through()?;
-        match self.find(path)? {
-            Some(found) if found.is_folder => Ok(()),
-            Some(_) => Err(Fault::io(path, &ErrorKind::NotADirectory.into())),
-            None => {
-                fs::create_dir_all(self.resolve(path)).map_err(|error| Fault::io(path, &error))?;
-                self.note(ChangeKind::Created, path, None);
-                Ok(())
-            }
+        let real = self.admit(path, Access::Write)?;
+        if !self.find(path)?.is_some_and(|found| found.is_folder) {
+            self.make_folders(&real).map_err(|error| Fault::io(path, &error))?;
+            self.changes().note(&real, Change::new(ChangeKind::Created, path, None, None));
         }
+        Ok(())
     }
 
     /// Moves a file or a folder to the system's trash.
     pub fn trash(&self, path: &Path) -> Result<(), Fault> {
         self.gate.pass_through()?;
-        let real = self.locate(path)?;
-        let holds = |folder: &str| self.locate(folder.as_ref()).is_ok_and(|f| f.starts_with(&real));
+        let top = self.existing(&self.observe(path)?).map_err(|error| Fault::io(path, &error))?;
+        let real = self.take_hold_of(path)?;
+        let holds = |folder: &str| {
+            real_path(&self.resolve(folder.as_ref())).is_ok_and(|it| it.starts_with(&real))
+        };
         if holds(".") || holds("~") {
             let message =
                 format!("\"{}\" holds the workflow's folder or your home folder", path.display());
             return Err(Fault::new("file.cannot_trash", message, "Name what is inside it."));
         }
-        trash::delete(self.resolve(path)).map_err(|error| {
-            let message = format!("\"{}\" can't be moved to the trash: {error}", path.display());
-            let hint =
-                "Close programs that use it. If its drive has no trash, move it to a folder.";
-            Fault::new("file.cannot_trash", message, hint)
-        })?;
-        self.note(ChangeKind::Deleted, path, None);
+        let inside = if top.is_dir() { self.walk(path, true, Access::Write)? } else { Vec::new() };
+        let (mut shown, mut tree) = (vec![path.to_owned()], vec![(real.clone(), top)]);
+        for (below, facts) in inside {
+            shown.push(path.join(&below));
+            tree.push((real.join(below), facts));
+        }
+        let mut changes = self.changes();
+        self.disk.trash(&tree).map_err(|error| cannot_trash(path, &error))?;
+        for (path, (real, facts)) in shown.iter().zip(&tree) {
+            let bytes = Some(facts).filter(|facts| facts.is_file()).map(Metadata::len);
+            changes.note(real, Change::new(ChangeKind::Deleted, path, bytes, None));
+        }
         Ok(())
     }
+}
+
+fn cannot_trash(path: &Path, error: &io::Error) -> Fault {
+    if error.kind() != ErrorKind::Other {
+        return Fault::io(path, error);
+    }
+    let message = format!("\"{}\" can't be moved to the trash: {error}", path.display());
+    let hint = "Close programs that use it. If its drive has no trash, move it to a folder.";
+    Fault::new("file.cannot_trash", message, hint)
 }

@@ -1,0 +1,129 @@
+//! The user's yes to what a run may touch. It holds for one version of a workflow and one set of
+//! folders, hosts and programs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use tenon_engine::{Called, Grant, Inputs};
+use tenon_workflow::{Canvas, Workflow};
+use ts_rs::TS;
+
+use crate::permissions::{Permission, permissions};
+use crate::workspace::existing_folder;
+use crate::{App, AppError, ModelChoice, RunInputs, Source, TEMPLATE_PREFIX};
+
+/// What to show the user before a run.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Review {
+    pub grant: Grant,
+    /// The grant in plain words.
+    pub permissions: Vec<Permission>,
+    /// What the command `grant` takes.
+    pub fingerprint: String,
+    /// The user has allowed just this before, or there is nothing to allow.
+    pub granted: bool,
+    /// A preview changes nothing, so it needs the grant only if it sends data somewhere.
+    pub preview_needs_grant: bool,
+}
+
+/// A run that is ready to start.
+pub(crate) struct Prepared {
+    pub workflow: Workflow,
+    pub folder: PathBuf,
+    pub inputs: Inputs,
+    /// The run calls these very versions, whatever is registered meanwhile.
+    pub called: Arc<Called>,
+    pub grant: Grant,
+}
+
+impl App {
+    pub async fn review(
+        &self,
+        source: Source,
+        folder: PathBuf,
+        inputs: RunInputs,
+    ) -> Result<Review, AppError> {
+        let workflow = self.open_workflow(source).await?.workflow;
+        self.review_of(&self.prepare(workflow, &folder, &inputs).await?).await
+    }
+
+    pub async fn grant(&self, fingerprint: String) -> Result<(), AppError> {
+        Ok(self.store.grant(&fingerprint).await?)
+    }
+
+    pub async fn revoke_grants(&self) -> Result<u64, AppError> {
+        Ok(self.store.revoke_grants().await?)
+    }
+
+    pub(crate) async fn prepare(
+        &self,
+        workflow: Workflow,
+        folder: &Path,
+        inputs: &RunInputs,
+    ) -> Result<Prepared, AppError> {
+        self.refuse_secrets(inputs).await?;
+        let folder = existing_folder(folder)?;
+        let inputs = Inputs::check(&workflow.inputs, inputs).map_err(|problems| {
+            let hint = "Give what is listed, and run it again.";
+            AppError::new("run.bad_inputs", "the inputs don't fit", hint).with_problems(problems)
+        })?;
+        let mut called = Called::new();
+        loop {
+            let mut grant = Grant::derive(&workflow, &inputs, &folder, &*self.registry, &called);
+            let Some(id) = grant.workflows.iter().find(|id| !called.contains_key(*id)) else {
+                grant.close(&self.environment.home, &folder);
+                return Ok(Prepared { workflow, folder, inputs, called: called.into(), grant });
+            };
+            called.insert(id.clone(), self.open_workflow(called_source(id)?).await?.workflow);
+        }
+    }
+
+    pub(crate) async fn review_of(&self, run: &Prepared) -> Result<Review, AppError> {
+        let model = if run.grant.model { self.choices().await?.model } else { None };
+        let model_host = match model {
+            Some(ModelChoice::Endpoint(endpoint)) => Some(endpoint.service().address().to_owned()),
+            _ => None,
+        };
+        let permissions = permissions(&run.grant, model_host.as_deref());
+        let text = |workflow: &Workflow| {
+            // A new name, such as a template's in another language, is no new version.
+            let workflow = Workflow { name: String::new(), ..workflow.clone() };
+            Canvas { workflow, history: None }.write(&*self.registry)
+        };
+        let called: Vec<_> = run.grant.workflows.iter().map(|id| text(&run.called[id])).collect();
+        let whole = json!([text(&run.workflow), called, run.grant, model_host]);
+        let fingerprint = format!("{:x}", Sha256::digest(whole.to_string()));
+        Ok(Review {
+            granted: permissions.is_empty() || self.store.is_granted(&fingerprint).await?,
+            preview_needs_grant: run.grant.preview_sends_data(),
+            grant: run.grant.clone(),
+            permissions,
+            fingerprint,
+        })
+    }
+
+    pub(crate) async fn ensure_granted(&self, run: &Prepared) -> Result<(), AppError> {
+        if self.review_of(run).await?.granted { Ok(()) } else { Err(AppError::grant_needed()) }
+    }
+}
+
+impl AppError {
+    pub fn grant_needed() -> Self {
+        let message = "you haven't allowed what this workflow would touch";
+        Self::new("grant.needed", message, "Look at what it asks for, and allow it.")
+    }
+}
+
+fn called_source(id: &str) -> Result<Source, AppError> {
+    if let Some(name) = id.strip_prefix(TEMPLATE_PREFIX) {
+        return Ok(Source::Template { name: name.to_owned() });
+    }
+    let id = id.parse().map_err(|_| {
+        let message = format!("\"{id}\" is not the id of a workflow");
+        AppError::new("run.bad_value", message, "Use the id that it got when it was built.")
+    })?;
+    Ok(Source::Definition { id, version: None })
+}

@@ -1,0 +1,107 @@
+//! Runs a workflow on an overlay, so that the user sees its changes before any is made.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::Serialize;
+use tenon_engine::{Change, Files, Overlay, Report};
+use tenon_store::RunId;
+use tenon_workflow::Workflow;
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use crate::app::blocking;
+use crate::glimpse::{Glimpse, glimpse};
+use crate::grants::Prepared;
+use crate::{App, AppError, RunInputs, Source};
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct PreviewView {
+    /// For `compare`. A preview is not in the history of runs.
+    pub id: RunId,
+    pub report: Report,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Comparison {
+    pub before: Option<Glimpse>,
+    pub after: Option<Glimpse>,
+}
+
+/// The files of the newest preview. Those of the one before are removed when it comes.
+#[derive(Default)]
+pub(crate) struct LastPreview(Mutex<Option<(RunId, PathBuf, Arc<Overlay>)>>);
+
+impl LastPreview {
+    pub fn set(&self, preview: Option<(RunId, PathBuf, Arc<Overlay>)>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = preview;
+    }
+
+    fn get(&self, id: RunId) -> Option<(PathBuf, Arc<Overlay>)> {
+        let (last, folder, overlay) =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()?;
+        (last == id).then_some((folder, overlay))
+    }
+}
+
+impl App {
+    #[tracing::instrument(skip_all)]
+    pub async fn preview(
+        &self,
+        source: Source,
+        folder: PathBuf,
+        inputs: RunInputs,
+    ) -> Result<PreviewView, AppError> {
+        let workflow = self.open_workflow(source).await?.workflow;
+        let prepared = self.prepare(workflow, &folder, &inputs).await?;
+        if prepared.grant.preview_sends_data() {
+            self.ensure_granted(&prepared).await?;
+        }
+        let (id, folder, overlay) = (RunId::generate(), prepared.folder.clone(), overlay()?);
+        let job = self.runs.start(id).expect("the id is new");
+        let files = Files::previewed(&folder, overlay.clone());
+        let report = self.execute(Some(id), prepared, files, &job.cancel).await?;
+        self.last_preview.set(Some((id, folder, overlay)));
+        Ok(PreviewView { id, report })
+    }
+
+    pub async fn compare(&self, preview: RunId, change: Change) -> Result<Comparison, AppError> {
+        let (folder, overlay) = self.last_preview.get(preview).ok_or_else(|| {
+            AppError::new("preview.gone", "the preview's files are gone", "Preview it again.")
+        })?;
+        let registry = self.registry.clone();
+        blocking(move || {
+            let was_at = Path::new(change.from.as_ref().unwrap_or(&change.path));
+            let (real, previewed) = (Files::new(&folder), Files::previewed(&folder, overlay));
+            Ok(Comparison {
+                before: change.before.and_then(|_| glimpse(&registry, &real, was_at)),
+                after: change
+                    .after
+                    .and_then(|_| glimpse(&registry, &previewed, change.path.as_ref())),
+            })
+        })
+        .await
+    }
+
+    /// A preview that needs no grant, since a step that would send anything is refused. Dropping
+    /// the future stops it.
+    pub(crate) async fn trial(
+        &self,
+        workflow: Workflow,
+        folder: PathBuf,
+        inputs: RunInputs,
+    ) -> Result<Report, AppError> {
+        let prepared = self.prepare(workflow, &folder, &inputs).await?;
+        let files = Files::previewed(&prepared.folder, overlay()?);
+        let offline = Prepared { grant: prepared.grant.clone().offline(), ..prepared };
+        let cancel = CancellationToken::new();
+        let _stop = cancel.drop_guard_ref();
+        self.execute(None, offline, files, &cancel).await
+    }
+}
+
+fn overlay() -> Result<Arc<Overlay>, AppError> {
+    let overlay =
+        Overlay::new().map_err(|error| tenon_engine::Fault::io(&std::env::temp_dir(), &error));
+    Ok(Arc::new(overlay?))
+}

@@ -1,0 +1,98 @@
+//! What a run did, would do, or had undone, as lines.
+
+use indicatif::DecimalBytes;
+use tenon_app::command_line;
+use tenon_engine::{Change, ChangeKind, CommandLine, Left, LeftBecause, Undone, Withheld};
+use tenon_workflow::Language;
+
+use crate::terminal::pick;
+
+const LISTED: usize = 50;
+
+pub fn changes(changes: &[Change], is_preview: bool, language: Language) -> Vec<String> {
+    let line = |Change { kind, path, from, before, after }: &Change| {
+        let (did, would) = match kind {
+            ChangeKind::Created => (("Created", "已创建"), ("Would create", "将创建")),
+            ChangeKind::Replaced => (("Replaced", "已覆盖"), ("Would replace", "将覆盖")),
+            ChangeKind::Moved => (("Moved", "已移动"), ("Would move", "将移动")),
+            ChangeKind::Deleted => (
+                ("Moved to the trash", "已移到回收站"),
+                ("Would move to the trash", "将移到回收站"),
+            ),
+        };
+        let (en, zh) = if is_preview { would } else { did };
+        let verb = pick(language, en, zh);
+        let sizes: Vec<_> =
+            before.iter().chain(after).map(|it| DecimalBytes(*it).to_string()).collect();
+        match from {
+            Some(from) => format!("{verb} {from} → {path}"),
+            None if sizes.is_empty() => format!("{verb} {path}"),
+            None => format!("{verb} {path} ({})", sizes.join(" → ")),
+        }
+    };
+    match (changes.len(), is_preview) {
+        (0, false) => vec![pick(language, "No file was changed.", "没有改动任何文件。").into()],
+        (0, true) => vec![pick(language, "No file would change.", "不会改动任何文件。").into()],
+        _ => shortened(changes.iter().map(line), language),
+    }
+}
+
+pub fn withheld(deeds: &[Withheld], language: Language) -> Vec<String> {
+    let say = |en: String, zh: String| pick(language, en, zh);
+    let line = |deed: &Withheld| match deed.clone() {
+        Withheld::Request { method, address, body } => say(
+            format!("Would send {method} {address} {body}"),
+            format!("将发送 {method} {address} {body}"),
+        ),
+        Withheld::Mail { to, subject } => {
+            let to = to.join(", ");
+            say(format!("Would mail \"{subject}\" to {to}"), format!("将给 {to} 发邮件“{subject}”"))
+        }
+        Withheld::Command { program, arguments } => {
+            let line = command_line(&CommandLine { program, arguments });
+            say(format!("Would run {line}"), format!("将运行 {line}"))
+        }
+        Withheld::Notification { text } => {
+            say(format!("Would notify: {text}"), format!("将通知：{text}"))
+        }
+        Withheld::More => "…".to_owned(),
+    };
+    shortened(deeds.iter().map(line), language)
+}
+
+pub fn undone(Undone { restored, left }: &Undone, language: Language) -> Vec<String> {
+    let say = |en: String, zh: String| pick(language, en, zh);
+    if restored.is_empty() && left.is_empty() {
+        return vec![pick(language, "There is nothing to undo.", "没有可撤销的改动。").into()];
+    }
+    let left = left.iter().map(|Left { path, because, earlier_version }| {
+        let why = match because {
+            LeftBecause::Edited => say("it was edited since".into(), "之后被修改过".into()),
+            LeftBecause::Gone => say("it is no longer there".into(), "已经不在那里".into()),
+            LeftBecause::PlaceTaken { place } => {
+                say(format!("another file is at {place}"), format!("{place} 已有别的文件"))
+            }
+            LeftBecause::Failed { cause } => cause.clone(),
+        };
+        let earlier = earlier_version.as_ref().map(|kept| {
+            say(
+                format!(" The version from before the run is {kept}"),
+                format!("运行前的版本在 {kept}"),
+            )
+        });
+        say(format!("Left {path} alone: {why}."), format!("未改动 {path}：{why}。"))
+            + &earlier.unwrap_or_default()
+    });
+    let restored =
+        restored.iter().map(|path| say(format!("Undid {path}"), format!("已撤销 {path}")));
+    shortened(restored, language).into_iter().chain(left).collect()
+}
+
+fn shortened(lines: impl ExactSizeIterator<Item = String>, language: Language) -> Vec<String> {
+    let count = lines.len();
+    let more = (count > LISTED).then(|| {
+        let en = format!("… {count} in all. --json lists every one.");
+        pick(language, en, format!("… 共 {count} 项，用 --json 可列出全部。"))
+    });
+    lines.take(LISTED).chain(more).collect()
+}

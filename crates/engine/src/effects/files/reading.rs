@@ -1,0 +1,103 @@
+//! Looking at files.
+
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tenon_workflow::Access;
+
+use super::Files;
+use crate::Fault;
+
+/// A file or a folder.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub path: PathBuf,
+    pub is_folder: bool,
+    pub bytes: u64,
+    pub modified: Option<SystemTime>,
+}
+
+impl Files {
+    /// What is at `path`, if anything.
+    pub fn find(&self, path: &Path) -> Result<Option<Entry>, Fault> {
+        let facts = self.facts(&self.observe(path)?).map_err(|error| Fault::io(path, &error))?;
+        Ok(facts.map(|facts| entry(path.to_owned(), &facts)))
+    }
+
+    pub fn entry(&self, path: &Path) -> Result<Entry, Fault> {
+        self.find(path)?.ok_or_else(|| Fault::io(path, &ErrorKind::NotFound.into()))
+    }
+
+    /// The one spelling of a path that exists: absolute, and with its links followed.
+    pub fn locate(&self, path: &Path) -> Result<PathBuf, Fault> {
+        let real = self.observe(path)?;
+        self.existing(&real).map(|_| real).map_err(|error| Fault::io(path, &error))
+    }
+
+    /// What is in `folder`, parents before their children. Links are passed over.
+    pub fn list(&self, folder: &Path, recursive: bool) -> Result<Vec<Entry>, Fault> {
+        // A listing depends on too much to be checked afterwards.
+        self.gate.pass_through()?;
+        if !self.entry(folder)?.is_folder {
+            return Err(Fault::io(folder, &ErrorKind::NotADirectory.into()));
+        }
+        let found = self.walk(folder, recursive, Access::Read)?.into_iter();
+        let plain = found.filter(|(_, facts)| facts.is_file() || facts.is_dir());
+        Ok(plain.map(|(below, facts)| entry(folder.join(below), &facts)).collect())
+    }
+
+    /// Opens a regular file. A device or a pipe is refused, since reading it may never end.
+    pub fn open(&self, path: &Path) -> Result<File, Fault> {
+        let real = self.observe(path)?;
+        let opened = self.existing(&real).and_then(|facts| match facts.file_type() {
+            kind if kind.is_file() => self.disk.open(&real),
+            kind if kind.is_dir() => Err(ErrorKind::IsADirectory.into()),
+            _ => Err(io::Error::other("it is not a regular file")),
+        });
+        opened.map_err(|error| Fault::io(path, &error))
+    }
+
+    pub(super) fn existing(&self, real: &Path) -> io::Result<Metadata> {
+        self.facts(real)?.ok_or_else(|| ErrorKind::NotFound.into())
+    }
+
+    pub(super) fn facts(&self, real: &Path) -> io::Result<Option<Metadata>> {
+        match self.disk.facts(real) {
+            Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                Ok(None)
+            }
+            facts => facts.map(Some),
+        }
+    }
+
+    /// All that is in `folder`, by its path from there, in an order that no disk has a say in.
+    pub(super) fn walk(
+        &self,
+        folder: &Path,
+        recursive: bool,
+        access: Access,
+    ) -> Result<Vec<(PathBuf, Metadata)>, Fault> {
+        let root = self.admit(folder, access)?;
+        let (mut found, mut waiting) = (Vec::new(), vec![PathBuf::new()]);
+        while let Some(below) = waiting.pop() {
+            self.gate.check()?;
+            let (shown, real) = (folder.join(&below), root.join(&below));
+            let mut children = self.disk.children(&real).map_err(|e| Fault::io(&shown, &e))?;
+            children.sort_by(|a, b| a.0.cmp(&b.0));
+            for (name, facts) in children {
+                self.check(&shown.join(&name), &real.join(&name), access)?;
+                if recursive && facts.is_dir() {
+                    waiting.push(below.join(&name));
+                }
+                found.push((below.join(name), facts));
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn entry(path: PathBuf, facts: &Metadata) -> Entry {
+    Entry { path, is_folder: facts.is_dir(), bytes: facts.len(), modified: facts.modified().ok() }
+}

@@ -1,0 +1,43 @@
+//! Where a path leads.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+
+/// As many as Linux follows.
+const MAX_LINKS: u32 = 40;
+
+/// `path` as seen from `folder`, where `~` is the home folder.
+pub(crate) fn resolve(folder: &Path, path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
+    }
+}
+
+/// The one spelling of a place: absolute, with no `..` and no link. It needn't exist.
+pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
+    dunce::canonicalize(path).or_else(|_| follow(&std::path::absolute(path)?, &mut 0))
+}
+
+fn follow(path: &Path, links: &mut u32) -> io::Result<PathBuf> {
+    let existing = |above| Some((above, dunce::canonicalize(above).ok()?));
+    let (above, mut real) = path.ancestors().find_map(existing).ok_or(ErrorKind::NotFound)?;
+    for part in path.components().skip(above.components().count()) {
+        if part == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        real.push(part);
+        // A link to nowhere would still send a write there.
+        if let Ok(target) = fs::read_link(&real) {
+            *links += 1;
+            if *links > MAX_LINKS {
+                return Err(io::Error::other("its links lead in a circle"));
+            }
+            real.pop();
+            real = follow(&real.join(target), links)?;
+        }
+    }
+    Ok(real)
+}

@@ -1,0 +1,66 @@
+//! All that a run reaches beside its files.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Host;
+use crate::Grant;
+
+/// A preview lists no more than this many, and says so.
+const MAX_WITHHELD: usize = 10_000;
+
+pub(crate) struct Outside {
+    pub host: Arc<dyn Host>,
+    pub grant: Arc<Grant>,
+    /// Only a preview has this.
+    withheld: Option<Mutex<Vec<Withheld>>>,
+}
+
+/// Something that a preview lists instead of doing it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Withheld {
+    Request {
+        method: String,
+        address: String,
+        body: String,
+    },
+    Mail {
+        to: Vec<String>,
+        subject: String,
+    },
+    Command {
+        program: String,
+        arguments: Vec<String>,
+    },
+    Notification {
+        text: String,
+    },
+    /// There were more than a preview lists.
+    More,
+}
+
+impl Outside {
+    pub fn new(host: Arc<dyn Host>, grant: Arc<Grant>, is_preview: bool) -> Self {
+        Self { host, grant, withheld: is_preview.then(Mutex::default) }
+    }
+
+    /// In a preview, lists the deed and says that it must not be done.
+    pub fn withholds(&self, deed: impl FnOnce() -> Withheld) -> bool {
+        let Some(withheld) = &self.withheld else { return false };
+        let mut withheld = withheld.lock().unwrap_or_else(PoisonError::into_inner);
+        match withheld.len() {
+            ..MAX_WITHHELD => withheld.push(deed()),
+            MAX_WITHHELD => withheld.push(Withheld::More),
+            _ => {}
+        }
+        true
+    }
+
+    pub fn into_withheld(self) -> Vec<Withheld> {
+        let withheld = self.withheld.unwrap_or_default();
+        withheld.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,143 @@
+//! Walks a workflow without running it, and gathers what its steps can touch.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use tenon_workflow::{
+    Block, Catalog, Field, Param, Params, START, Step, StepKind, Type, Workflow, output,
+};
+
+use super::Grant;
+use super::known::{Known, Scope, texts};
+use crate::run::MAX_CALL_DEPTH;
+use crate::{Inputs, Value};
+
+/// Calls that fan out at every depth are followed no further than this.
+const MAX_CALLS: usize = 200;
+
+/// The workflows that a workflow calls, by the id that it calls them by.
+pub type Called = HashMap<String, Workflow>;
+
+pub(super) struct Survey<'a> {
+    pub catalog: &'a dyn Catalog,
+    pub called: &'a Called,
+    pub folder: &'a Path,
+    pub grant: Grant,
+    pub scope: Scope,
+    depth: usize,
+    calls: usize,
+}
+
+impl Grant {
+    /// What `workflow` needs for these inputs in `folder`. Of [`Grant::workflows`], only those
+    /// that are in `called` have been looked into.
+    pub fn derive(
+        workflow: &Workflow,
+        inputs: &Inputs,
+        folder: &Path,
+        catalog: &dyn Catalog,
+        called: &Called,
+    ) -> Self {
+        let (grant, scope) = Default::default();
+        let mut survey = Survey { catalog, called, folder, grant, scope, depth: 0, calls: 0 };
+        let given = |field: &Field| Known {
+            candidates: Some(vec![inputs.0.get(&field.name).cloned().unwrap_or_default()]),
+            ..Known::default()
+        };
+        survey.workflow(workflow, given);
+        survey.grant.without_repeats()
+    }
+}
+
+impl Survey<'_> {
+    pub fn workflow(&mut self, workflow: &Workflow, input: impl Fn(&Field) -> Known) {
+        if self.depth > MAX_CALL_DEPTH || self.calls > MAX_CALLS {
+            return;
+        }
+        let outer = std::mem::take(&mut self.scope);
+        for field in &workflow.inputs {
+            let mut known = input(field);
+            if holds_paths(&field.ty()) {
+                let paths = known.candidates.iter().flatten().flat_map(texts);
+                known.areas.extend(paths.map(|path| self.area_of(&path, &field.shape)));
+            }
+            self.scope.set(START, &field.name, known);
+        }
+        (self.depth, self.calls) = (self.depth + 1, self.calls + 1);
+        self.steps(&workflow.steps);
+        (self.depth, self.scope) = (self.depth - 1, outer);
+    }
+
+    fn steps(&mut self, steps: &[Step]) {
+        for Step { id, kind, .. } in steps {
+            match kind {
+                StepKind::Node { node, params } => {
+                    if let Some(form) = self.catalog.form(node) {
+                        self.files_of(id, form, params);
+                        self.outside_of(form, params);
+                    }
+                }
+                StepKind::If { branches, otherwise } => {
+                    self.either(id, branches.iter().map(|it| &it.block).chain([otherwise]));
+                }
+                StepKind::Try { body, catch } => self.either(id, [body, catch].into_iter()),
+                StepKind::Parallel { lanes } => lanes.iter().for_each(|lane| self.steps(lane)),
+                StepKind::ForEach { items, batch, body, .. } => {
+                    let mut item = self.scope.known(items);
+                    let each = |list: Value| match list {
+                        Value::List(items) if batch.is_none() => Some(items.to_vec()),
+                        _ => None,
+                    };
+                    let lists = item.candidates.and_then(|it| it.into_iter().map(each).collect());
+                    item.candidates = lists.map(|lists: Vec<_>| lists.concat());
+                    self.scope.set(id, output::ITEM, item);
+                    self.steps(&body.steps);
+                    self.pass_on(id, &body.results);
+                }
+                StepKind::While { state, body, .. } => {
+                    self.pass_on(id, state);
+                    self.steps(&body.steps);
+                    self.pass_on(id, &body.results);
+                }
+            }
+        }
+    }
+
+    /// Each result is that of one of the blocks.
+    fn either<'b>(&mut self, id: &str, blocks: impl Iterator<Item = &'b Block>) {
+        let mut results: HashMap<&str, Known> = HashMap::new();
+        for block in blocks {
+            self.steps(&block.steps);
+            for (name, param) in &block.results {
+                let Known { candidates, areas } = self.scope.known(param);
+                let none_yet = || Known { candidates: Some(Vec::new()), ..Known::default() };
+                let all = results.entry(name).or_insert_with(none_yet);
+                all.candidates =
+                    all.candidates.take().zip(candidates).map(|(a, b)| [a, b].concat());
+                all.areas.extend(areas);
+            }
+        }
+        results.into_iter().for_each(|(name, known)| self.scope.set(id, name, known));
+    }
+
+    /// Values that a loop gathers or changes stay in their folders, but are no longer fixed.
+    fn pass_on(&mut self, id: &str, params: &Params) {
+        for (name, param) in params {
+            let areas = self.scope.known(param).areas;
+            self.scope.set(id, name, Known { candidates: None, areas });
+        }
+    }
+
+    /// Every text that a parameter can be, if that is fixed.
+    pub fn texts(&self, param: &Param) -> Option<Vec<String>> {
+        let values = self.scope.known(param).candidates?;
+        Some(values.iter().flat_map(texts).filter(|text| !text.trim().is_empty()).collect())
+    }
+}
+
+pub(super) fn holds_paths(ty: &Type) -> bool {
+    match ty {
+        Type::List(item) => holds_paths(item),
+        other => *other == Type::Path,
+    }
+}

@@ -1,0 +1,179 @@
+//! What a run may touch. It is worked out before the run, and whatever lies beyond it is refused.
+
+mod derive;
+mod folders;
+mod known;
+mod outside;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use tenon_workflow::Access;
+use ts_rs::TS;
+use url::Url;
+
+pub use self::derive::Called;
+use crate::Fault;
+
+/// The default allows nothing.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
+pub struct Grant {
+    pub read: BTreeSet<Area>,
+    /// Files there may be read, created, replaced, moved and deleted.
+    pub write: BTreeSet<Area>,
+    /// As `example.com`, or `example.com:8080` with a port of its own.
+    pub hosts: BTreeSet<String>,
+    /// Some addresses come from the data, so a request may go to any host. A redirect may not.
+    pub any_host: bool,
+    /// Requests other than GET.
+    pub changes_websites: bool,
+    pub mail_servers: BTreeSet<String>,
+    /// The names of the secrets that are addresses to post to.
+    pub webhooks: BTreeSet<String>,
+    pub secrets: BTreeSet<SecretUse>,
+    pub commands: BTreeSet<CommandLine>,
+    pub model: bool,
+    pub workflows: BTreeSet<String>,
+    /// Tenon's own data, which no grant of a folder around it opens.
+    #[serde(skip)]
+    pub closed: Option<PathBuf>,
+}
+
+/// A folder, by its real path.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+pub struct Area {
+    #[serde(serialize_with = "as_shown")]
+    #[ts(type = "string")]
+    pub folder: PathBuf,
+    pub with_subfolders: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+pub struct SecretUse {
+    pub name: String,
+    /// `None` if the data names the host.
+    pub host: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+pub struct CommandLine {
+    pub program: String,
+    /// As the workflow has them. A formula stands for what it gives.
+    pub arguments: Vec<String>,
+}
+
+impl Area {
+    pub fn covers(&self, real: &Path) -> bool {
+        let below = real.strip_prefix(&self.folder);
+        below.is_ok_and(|below| self.with_subfolders || below.components().nth(1).is_none())
+    }
+}
+
+impl Grant {
+    /// Whether a preview, which only reads, would send anything anywhere.
+    pub fn preview_sends_data(&self) -> bool {
+        self.model || self.any_host || !self.hosts.is_empty()
+    }
+
+    /// The same folders, for a preview from which nothing leaves the machine.
+    pub fn offline(self) -> Self {
+        Self { hosts: BTreeSet::new(), any_host: false, model: false, ..self }
+    }
+
+    /// Keeps the run out of `folder`, unless it runs in there.
+    pub fn close(&mut self, folder: &Path, run_folder: &Path) {
+        let real = |path| crate::effects::real_path(path).ok();
+        let is_inside =
+            |folder: &PathBuf| real(run_folder).is_some_and(|it| it.starts_with(folder));
+        self.closed = real(folder).filter(|folder| !is_inside(folder));
+    }
+
+    pub(crate) fn admit_path(&self, path: &Path, real: &Path, access: Access) -> Result<(), Fault> {
+        let readable = self.read.iter().filter(|_| access == Access::Read);
+        let is_closed = access == Access::Write
+            && self.closed.as_ref().is_some_and(|closed| real.starts_with(closed));
+        if !is_closed && self.write.iter().chain(readable).any(|area| area.covers(real)) {
+            return Ok(());
+        }
+        let verb = if access == Access::Read { "read" } else { "change" };
+        let (path, real) = (path.display(), real.display());
+        Err(Fault::new(
+            "grant.folder",
+            format!("\"{path}\" leads to \"{real}\", which this workflow may not {verb}"),
+            "If it belongs to the job, name its folder in the workflow, or run it in that folder.",
+        ))
+    }
+
+    /// `from` is the address that redirected to `url`.
+    pub(crate) fn admit_url(&self, url: &Url, from: Option<&Url>) -> Result<(), Fault> {
+        let host = host_of(url);
+        let is_named = self.hosts.iter().any(|known| is_same_site(known, &host));
+        match from.map(host_of) {
+            _ if is_named => Ok(()),
+            None if self.any_host => Ok(()),
+            Some(from) if is_same_site(&from, &host) => Ok(()),
+            Some(_) => Err(Fault::new(
+                "grant.redirect",
+                format!(
+                    "the server sends the request on to {host}, which this workflow may not reach"
+                ),
+                "If you trust that host, add it to the step's other hosts.",
+            )),
+            None => Err(refusal("grant.host", &format!("reach {host}"))),
+        }
+    }
+
+    pub(crate) fn admit_changing(&self) -> Result<(), Fault> {
+        allow(self.changes_websites, "grant.request", "send requests other than GET")
+    }
+
+    pub(crate) fn admit_secret(&self, name: &str, host: &str) -> Result<(), Fault> {
+        let fits = |to: &Option<String>| to.as_ref().is_none_or(|to| is_same_site(to, host));
+        let is_granted = self.secrets.iter().any(|it| it.name == name && fits(&it.host));
+        allow(is_granted, "grant.secret", &format!("send the secret \"{name}\" to {host}"))
+    }
+
+    pub(crate) fn admit_webhook(&self, name: &str) -> Result<(), Fault> {
+        allow(self.webhooks.contains(name), "grant.secret", &format!("use the secret \"{name}\""))
+    }
+
+    pub(crate) fn admit_mail_server(&self, host: &str) -> Result<(), Fault> {
+        allow(self.mail_servers.contains(host), "grant.host", &format!("send mail through {host}"))
+    }
+
+    pub(crate) fn admit_program(&self, program: &str) -> Result<(), Fault> {
+        let is_granted = self.commands.iter().any(|command| command.program == program);
+        allow(is_granted, "grant.command", &format!("run \"{program}\""))
+    }
+
+    pub(crate) fn admit_model(&self) -> Result<(), Fault> {
+        allow(self.model, "grant.model", "ask a model")
+    }
+
+    pub(crate) fn admit_workflow(&self, id: &str) -> Result<(), Fault> {
+        allow(self.workflows.contains(id), "grant.workflow", &format!("run the workflow \"{id}\""))
+    }
+}
+
+/// An address as [`Grant::hosts`] has it.
+pub(crate) fn host_of(url: &Url) -> String {
+    url[url::Position::BeforeHost..url::Position::AfterPort].to_owned()
+}
+
+fn is_same_site(one: &str, other: &str) -> bool {
+    one.strip_prefix("www.").unwrap_or(one) == other.strip_prefix("www.").unwrap_or(other)
+}
+
+fn allow(is_granted: bool, code: &str, deed: &str) -> Result<(), Fault> {
+    if is_granted { Ok(()) } else { Err(refusal(code, deed)) }
+}
+
+fn refusal(code: &str, deed: &str) -> Fault {
+    let hint = "Only what the workflow or its inputs name can be granted, not what its data names.";
+    Fault::new(code, format!("this workflow may not {deed}"), hint)
+}
+
+fn as_shown<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}

@@ -1,0 +1,194 @@
+//! The journal's format: a header with its version, then one JSON object a line.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Fault;
+
+pub(super) const LOG: &str = "log.jsonl";
+pub(super) const VERSION: u32 = 1;
+
+/// `kept` is the name of a file in the journal's `kept` folder.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "entry", rename_all = "snake_case")]
+pub(super) enum Entry {
+    Header {
+        version: u32,
+    },
+    Draft {
+        path: Place,
+    },
+    MakeFolder {
+        path: Place,
+    },
+    /// `versions` is what the run wrote there. The last may not have arrived.
+    Put {
+        path: Place,
+        kept: Option<u64>,
+        versions: Vec<Digest>,
+    },
+    /// Another version for the last `Put` of the path. The run's own drafts aren't worth keeping.
+    PutAgain {
+        path: Place,
+        version: Digest,
+    },
+    Move {
+        from: Place,
+        to: Place,
+        stamp: Stamp,
+    },
+    Remove {
+        path: Place,
+        kept: u64,
+    },
+    RemoveFolder {
+        path: Place,
+        mode: Option<u32>,
+    },
+    RemoveLink {
+        path: Place,
+        target: Place,
+    },
+    UndoBegan,
+    /// The entry on that line has been taken back.
+    Undone {
+        line: usize,
+    },
+}
+
+/// A path, which needn't be Unicode.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Place {
+    Text(PathBuf),
+    Raw(OsString),
+}
+
+impl From<&Path> for Place {
+    fn from(path: &Path) -> Self {
+        if path.to_str().is_some() { Self::Text(path.into()) } else { Self::Raw(path.into()) }
+    }
+}
+
+impl std::ops::Deref for Place {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        match self {
+            Self::Text(path) => path,
+            Self::Raw(path) => path.as_ref(),
+        }
+    }
+}
+
+/// Tells whether a file was edited, even by a program that keeps its size and date.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Digest {
+    bytes: u64,
+    crc: u32,
+}
+
+impl Digest {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let (mut bytes, mut crc) = (0, crc32fast::Hasher::new());
+        loop {
+            let piece = file.fill_buf()?;
+            let length = piece.len();
+            if length == 0 {
+                return Ok(Self { bytes, crc: crc.finalize() });
+            }
+            crc.update(piece);
+            bytes += length as u64;
+            file.consume(length);
+        }
+    }
+}
+
+/// Enough for a move, which shouldn't have to read the file, and whose undoing loses no bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Stamp {
+    bytes: u64,
+    /// In seconds and nanoseconds from 1970, either way.
+    modified: Option<(u64, u32)>,
+}
+
+impl Stamp {
+    pub fn of(facts: &Metadata) -> Self {
+        let since_1970 = |date: SystemTime| {
+            let time = date.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_else(|e| e.duration());
+            (time.as_secs(), time.subsec_nanos())
+        };
+        Self { bytes: facts.len(), modified: facts.modified().ok().map(since_1970) }
+    }
+}
+
+impl Entry {
+    /// The line break comes first, so that a line that was cut short spoils no other.
+    pub fn append_to(&self, mut log: &File) -> io::Result<()> {
+        let mut line = vec![b'\n'];
+        serde_json::to_writer(&mut line, self)?;
+        log.write_all(&line)
+    }
+}
+
+pub(super) struct Log {
+    /// By line. `None` for one that was cut short.
+    pub entries: Vec<Option<Entry>>,
+}
+
+impl Log {
+    pub fn read(folder: &Path) -> Result<Option<Self>, Fault> {
+        let path = folder.join(LOG);
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            bytes => bytes.map_err(|error| Fault::io(&path, &error))?,
+        };
+        let lines = bytes.split(|&byte| byte == b'\n');
+        let entries: Vec<_> = lines.map(|line| serde_json::from_slice(line).ok()).collect();
+        if matches!(entries.iter().flatten().next(), Some(Entry::Header { version }) if *version > VERSION)
+        {
+            let message = "the run's journal is from a newer release of Tenon";
+            return Err(Fault::new("undo.newer", message, "Update Tenon to undo it."));
+        }
+        Ok(Some(Self { entries }))
+    }
+
+    /// The changes that haven't been taken back, by line.
+    pub fn open_changes(&self) -> BTreeMap<usize, Entry> {
+        let (mut changes, mut last_put) = (BTreeMap::new(), HashMap::<&Path, usize>::new());
+        for (line, entry) in self.entries.iter().enumerate() {
+            match entry {
+                None | Some(Entry::Header { .. } | Entry::Draft { .. } | Entry::UndoBegan) => {}
+                Some(Entry::Undone { line }) => drop(changes.remove(line)),
+                Some(Entry::PutAgain { path, version }) => {
+                    let put = last_put.get(&**path).and_then(|line| changes.get_mut(line));
+                    if let Some(Entry::Put { versions, .. }) = put {
+                        versions.push(*version);
+                    }
+                }
+                Some(change) => {
+                    if let Entry::Put { path, .. } = change {
+                        last_put.insert(path, line);
+                    }
+                    changes.insert(line, change.clone());
+                }
+            }
+        }
+        changes
+    }
+
+    pub fn remove_drafts(&self) {
+        for entry in self.entries.iter().flatten() {
+            if let Entry::Draft { path } = entry {
+                fs::remove_file(&**path).ok();
+            }
+        }
+    }
+}
