@@ -31,6 +31,7 @@ test:
 	$(VENV)/bin/ruff check --cache-dir $(TARGET)/ruff
 	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy
 	$(VENV)/bin/python tests/requests/run.py --self-test
+	$(VENV)/bin/python tests/conversations/run.py --self-test
 	cd ui && npm run lint && npm run typecheck && npm test
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
 	$(CARGO) build --workspace --bins --locked

@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod bombs;
+mod chat;
 mod contracts;
 mod crashes;
 mod first_start;
@@ -16,8 +17,10 @@ mod limits;
 mod plans;
 mod planted_secret;
 mod previews;
+mod revising;
 mod samples;
 mod secrets;
+mod shop;
 mod triggers;
 mod window_policy;
 

@@ -4,11 +4,12 @@ use std::time::Duration;
 use tenon_builder::{NodeSearch, SubAgents};
 use tenon_engine::{Journals, Registry};
 use tenon_local::Library;
-use tenon_store::{ConversationId, RunId, Store};
+use tenon_store::{ChatId, ConversationId, RunId, Store};
 
 use crate::jobs::Jobs;
 use crate::models::Workers;
 use crate::previews::LastPreview;
+use crate::teams::Approvals;
 use crate::{AppError, Environment, Event, Keychain, SettingsStore};
 
 const CLOSING_TIME: Duration = Duration::from_secs(3);
@@ -36,6 +37,8 @@ pub struct App {
     pub(crate) library: Library,
     pub(crate) workers: Workers,
     pub(crate) turns: Jobs<ConversationId>,
+    pub(crate) chats: Jobs<ChatId>,
+    pub(crate) approvals: Approvals,
     pub(crate) pulls: Jobs<String>,
     pub(crate) runs: Jobs<RunId>,
     pub(crate) journals: Journals,
@@ -62,6 +65,8 @@ impl App {
             library,
             workers: Workers::default(),
             turns: Jobs::new(),
+            chats: Jobs::new(),
+            approvals: Approvals::default(),
             pulls: Jobs::new(),
             runs: Jobs::new(),
             journals: Journals::new(environment.home.join("journal")),
@@ -76,6 +81,7 @@ impl App {
     /// Cancels every turn, download and run that is under way.
     pub fn cancel_all(&self) {
         self.turns.cancel_all();
+        self.chats.cancel_all();
         self.pulls.cancel_all();
         self.runs.cancel_all();
     }
@@ -83,7 +89,8 @@ impl App {
     /// Cancels all work and gives it a moment to note that. No conversation is lost without it.
     pub async fn close(&self) {
         self.cancel_all();
-        let ended = async { tokio::join!(self.turns.ended(), self.runs.ended()) };
+        let ended =
+            async { tokio::join!(self.turns.ended(), self.chats.ended(), self.runs.ended()) };
         tokio::time::timeout(CLOSING_TIME, ended).await.ok();
         self.last_preview.set(None);
         self.store.close().await;

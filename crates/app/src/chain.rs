@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value as Json;
-use tenon_engine::{Files, Inputs, Registry};
+use tenon_engine::{Effects, Files, Inputs, Registry};
 use tenon_workflow::{Catalog, Param, Params, Reference, Step, StepKind, Workflow};
 use tokio_util::sync::CancellationToken;
 
@@ -20,7 +20,7 @@ pub(crate) fn chain(
 
 pub(crate) fn chain_on(
     registry: &Registry,
-    files: Files,
+    effects: impl Into<Effects>,
     nodes: &[(&str, Json)],
 ) -> Result<Json, AppError> {
     let (mut steps, mut last) = (Vec::new(), None);
@@ -38,7 +38,7 @@ pub(crate) fn chain_on(
     let outputs = last.map(|last| ("result".to_owned(), last)).into_iter().collect();
     let workflow = Workflow { steps, outputs, ..Workflow::default() };
     let never = CancellationToken::new();
-    let report = tenon_engine::run(&workflow, registry, Inputs::default(), files, &never, &drop);
+    let report = tenon_engine::run(&workflow, registry, Inputs::default(), effects, &never, &drop);
     match report.failure {
         Some(failure) => Err(failure.fault.into()),
         None => Ok(report.outputs.into_values().next().unwrap_or_default()),

@@ -11,10 +11,13 @@ use tenon_builder::Move;
 use tenon_engine::{Change, Undone};
 use tenon_local::ModelInfo;
 use tenon_store::{
-    ConversationId, ConversationSummary, DefinitionId, DefinitionSummary, RunId, RunSummary,
+    Chat, ChatId, ConversationId, ConversationSummary, DefinitionId, DefinitionSummary, Order,
+    Product, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary,
 };
+use tenon_teams::shop::ImportKind;
 use tenon_workflow::Language;
 
+use crate::teams::{ChatTurn, ChatView, ImportOptions, ShopView, TeamList};
 use crate::triggers::{Armed, TriggerView};
 use crate::typescript::Declarations;
 use crate::{
@@ -66,6 +69,12 @@ commands! {
     has_api_key(service: Service) -> Option<KeySource>;
     /// Makes one short model call: with `key`, or else with the service's own.
     test_endpoint(endpoint: EndpointChoice, key: Option<ApiKey>) -> ();
+
+    /// The names of the secrets in the keychain, in lower case and with `_` for `-`.
+    secrets() -> Vec<String>;
+    /// Puts a secret that workflows can name in the keychain. No command gives it back.
+    set_secret(name: String, value: ApiKey) -> ();
+    remove_secret(name: String) -> ();
 
     /// The embedded models.
     models() -> Vec<ModelInfo>;
@@ -143,6 +152,40 @@ commands! {
     arm_trigger(id: DefinitionId, version: Option<u32>, folder: PathBuf, inputs: RunInputs, port: Option<u16>) -> Armed;
     /// Whether it was armed. A run that is under way goes on.
     disarm_trigger(id: DefinitionId) -> bool;
+
+    /// The built-in teams and the user's own.
+    teams() -> TeamList;
+    /// The conversations with teams that have a turn, the most recent first.
+    chats() -> Vec<Chat>;
+    /// Without a `customer`, the sample shop's. The researcher may search `folder`.
+    create_chat(team: String, customer: Option<String>, folder: Option<PathBuf>) -> ChatView;
+    chat(chat: ChatId) -> ChatView;
+    set_chat_folder(chat: ChatId, folder: Option<PathBuf>) -> ChatView;
+    /// Ends with the team's answer, and emits the `chat_` events meanwhile. If it fails, as with
+    /// `model.not_chosen` or `chat.cancelled`, the message is not saved.
+    send_chat(chat: ChatId, message: String) -> ChatTurn;
+    /// Answers the event `chat_approval`.
+    answer_approval(id: u32, approved: bool) -> ();
+    cancel_chat(chat: ChatId) -> ();
+    delete_chat(chat: ChatId) -> ();
+
+    shop() -> ShopView;
+    /// Prices are in hundredths.
+    shop_products() -> Vec<Product>;
+    /// Amounts are in hundredths.
+    shop_orders(customer: String) -> Vec<Order>;
+    /// Adds a table's rows, all or none, in place of the sample's of that kind. Articles may also
+    /// be a document, or a folder of them.
+    import_shop(kind: ImportKind, path: PathBuf, options: ImportOptions) -> ShopView;
+    /// Deletes everything in the shop, refunds too, and restores the sample. Ask first.
+    reset_shop() -> ShopView;
+
+    /// The latest 500 turns of the builder and the teams, the most recent first.
+    traces() -> Vec<TraceSummary>;
+    /// A trace's calls in the order of their starts. Each names its parent.
+    timeline(trace: String) -> Vec<SpanRecord>;
+    /// Over the traces that are kept, the most used first.
+    tool_totals() -> Vec<ToolTotal>;
 
     nodes() -> Vec<NodeSummary>;
     /// The best match first.

@@ -25,6 +25,8 @@ pub struct Environment {
     pub worker: PathBuf,
     /// Where embedded models are downloaded from, if not from Hugging Face.
     pub(crate) hub: Option<String>,
+    /// The search engine of a researcher.
+    pub(crate) searxng: Option<String>,
     /// For one answer of a model.
     pub(crate) timeout: Duration,
     /// For every agent.
@@ -65,6 +67,7 @@ impl Environment {
             home,
             worker: std::env::current_exe().map_err(AppError::internal)?,
             hub: text("HF_ENDPOINT"),
+            searxng: text("TENON_SEARXNG_URL"),
             timeout: text("TENON_TIMEOUT").map_or(Ok(DEFAULT_TIMEOUT), |text| timeout(&text))?,
             model: model(text("TENON_MODEL"), text("TENON_BASE_URL"), text("TENON_TIER"))?,
             key: text("TENON_API_KEY").map(Into::into),

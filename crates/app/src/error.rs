@@ -8,6 +8,7 @@ use tenon_engine::Fault;
 use tenon_llm::ModelError;
 use tenon_local::LibraryError;
 use tenon_store::StoreError;
+use tenon_teams::TeamError;
 use tenon_workflow::{Problem, Problems};
 use ts_rs::TS;
 
@@ -77,7 +78,7 @@ macro_rules! from_coded {
     )*};
 }
 
-from_coded!(BuildError, LibraryError, ModelError, StoreError);
+from_coded!(BuildError, LibraryError, ModelError, StoreError, TeamError);
 
 impl From<Fault> for AppError {
     fn from(fault: Fault) -> Self {

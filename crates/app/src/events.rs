@@ -2,10 +2,11 @@ use serde::Serialize;
 use tenon_agent::Activity;
 use tenon_engine::Progress;
 use tenon_local::PullProgress;
-use tenon_store::{ConversationId, DefinitionId, RunId};
+use tenon_store::{ChatId, ConversationId, DefinitionId, RunId};
+use tenon_teams::GraphState;
 use ts_rs::TS;
 
-use crate::{AppError, ConversationView};
+use crate::{AppError, Approval, ConversationView};
 
 /// What happens while a command is under way.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -20,6 +21,21 @@ pub enum Event {
     Activity {
         conversation: ConversationId,
         activity: Activity,
+    },
+    /// What a team's agents are doing.
+    ChatActivity {
+        chat: ChatId,
+        activity: Activity,
+    },
+    /// A routing team's state, after each step of its graph.
+    ChatState {
+        chat: ChatId,
+        state: GraphState,
+    },
+    /// The turn waits until the command `answer_approval` or `cancel_chat` comes.
+    ChatApproval {
+        chat: ChatId,
+        approval: Approval,
     },
     Pull {
         name: String,

@@ -3,6 +3,7 @@
 //! A binary calls [`run_if_worker`] first in `main`, then [`start_logging`], and opens one [`App`].
 //! `commands.rs` lists what the app can be asked, and [`Event`] what it tells meanwhile.
 
+mod activity;
 mod app;
 mod catalog;
 mod chain;
@@ -28,6 +29,7 @@ mod sampling;
 mod sandbox;
 mod secrets;
 mod settings;
+mod teams;
 mod templates;
 mod thumbnail;
 mod triggers;
@@ -46,8 +48,12 @@ pub use notification::notify;
 pub use permissions::{Permission, PermissionKind, command_line};
 pub use previews::{Comparison, PreviewView};
 pub use settings::{EndpointChoice, ModelChoice, Settings, SettingsFile, SettingsStore};
+pub use teams::{
+    Approval, ChatTurn, ChatView, ImportOptions, RoleView, ShopView, TeamList, TeamView,
+};
 pub use templates::{TEMPLATE_PREFIX, TemplateView};
 pub use tenon_local::run_if_worker;
+pub use tenon_teams::shop::ImportKind;
 pub use triggers::{Armed, ArmedState, TriggerView};
 pub use typescript::typescript;
 pub use views::{

@@ -24,6 +24,9 @@ pub struct Settings {
     pub model: Option<ModelChoice>,
     /// For the agents that don't use `model`, by name.
     pub agent_models: BTreeMap<String, ModelChoice>,
+    /// The address of the SearXNG server that a researcher may search.
+    #[ts(optional = nullable)]
+    pub searxng: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -68,6 +68,11 @@ pub enum Command {
     Trigger(Triggers),
     /// Keep the armed triggers working, with no window
     Serve,
+    /// Send a message to a team of agents
+    Chat(crate::chatting::Chat),
+    /// The products, orders and articles of the customer-service team
+    #[command(subcommand)]
+    Shop(crate::shop::Shop),
     /// The steps that workflows are made of
     #[command(subcommand)]
     Nodes(Nodes),

@@ -4,6 +4,7 @@ mod args;
 mod building;
 mod cards;
 mod changes;
+mod chatting;
 mod checks;
 mod history;
 mod models;
@@ -13,6 +14,7 @@ mod progress;
 mod running;
 mod secrets;
 mod serving;
+mod shop;
 mod templates;
 mod terminal;
 mod triggers;
@@ -96,6 +98,8 @@ impl Cli {
             Some(Command::Revoke) => self.revoke().await,
             Some(Command::Trigger(command)) => self.triggers(command).await,
             Some(Command::Serve) => self.serve().await,
+            Some(Command::Chat(chat)) => self.chat(chat).await,
+            Some(Command::Shop(shop)) => self.shop(shop).await,
             Some(Command::Nodes(nodes)) => self.nodes(nodes).await,
             Some(Command::Export { workflow, to: Format::Canvas, out }) => {
                 self.export(workflow, out).await

@@ -16,6 +16,7 @@ use crate::terminal::Terminal;
 pub struct Progress {
     terminal: Arc<Terminal>,
     seen: Mutex<Seen>,
+    pub asked: crate::chatting::Asked,
 }
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ struct Seen {
 
 impl Progress {
     pub fn new(terminal: Arc<Terminal>) -> Self {
-        Self { terminal, seen: Mutex::default() }
+        Self { terminal, seen: Mutex::default(), asked: Default::default() }
     }
 
     /// Shows where a conversation stands, without what led there.
@@ -54,6 +55,9 @@ impl Progress {
             } => self.agent(&name),
             Event::Serving { .. } | Event::TriggerReady { .. } | Event::Triggered { .. } => {
                 crate::serving::hear(&self.terminal, &event);
+            }
+            Event::ChatActivity { .. } | Event::ChatState { .. } | Event::ChatApproval { .. } => {
+                crate::chatting::hear(&self.terminal, &self.asked, event);
             }
             Event::Pull { name, progress } => self.pull(&name, progress),
             Event::RunProgress { progress, .. } if progress.running => {

@@ -12,6 +12,11 @@ export type Commands = {
   has_api_key: { args: { service: Service }; result: KeySource | null };
   /** Makes one short model call: with `key`, or else with the service's own. */
   test_endpoint: { args: { endpoint: EndpointChoice; key: ApiKey | null }; result: null };
+  /** The names of the secrets in the keychain, in lower case and with `_` for `-`. */
+  secrets: { args: Record<string, never>; result: Array<string> };
+  /** Puts a secret that workflows can name in the keychain. No command gives it back. */
+  set_secret: { args: { name: string; value: ApiKey }; result: null };
+  remove_secret: { args: { name: string }; result: null };
   /** The embedded models. */
   models: { args: Record<string, never>; result: Array<ModelInfo> };
   /** Ends when the model is installed, or fails with `library.cancelled` if it is stopped. */
@@ -77,6 +82,35 @@ export type Commands = {
   arm_trigger: { args: { id: DefinitionId; version: number | null; folder: string; inputs: { [key in string]: JsonValue }; port: number | null }; result: Armed };
   /** Whether it was armed. A run that is under way goes on. */
   disarm_trigger: { args: { id: DefinitionId }; result: boolean };
+  /** The built-in teams and the user's own. */
+  teams: { args: Record<string, never>; result: TeamList };
+  /** The conversations with teams that have a turn, the most recent first. */
+  chats: { args: Record<string, never>; result: Array<Chat> };
+  /** Without a `customer`, the sample shop's. The researcher may search `folder`. */
+  create_chat: { args: { team: string; customer: string | null; folder: string | null }; result: ChatView };
+  chat: { args: { chat: ChatId }; result: ChatView };
+  set_chat_folder: { args: { chat: ChatId; folder: string | null }; result: ChatView };
+  /** Ends with the team's answer, and emits the `chat_` events meanwhile. If it fails, as with `model.not_chosen` or `chat.cancelled`, the message is not saved. */
+  send_chat: { args: { chat: ChatId; message: string }; result: ChatTurn };
+  /** Answers the event `chat_approval`. */
+  answer_approval: { args: { id: number; approved: boolean }; result: null };
+  cancel_chat: { args: { chat: ChatId }; result: null };
+  delete_chat: { args: { chat: ChatId }; result: null };
+  shop: { args: Record<string, never>; result: ShopView };
+  /** Prices are in hundredths. */
+  shop_products: { args: Record<string, never>; result: Array<Product> };
+  /** Amounts are in hundredths. */
+  shop_orders: { args: { customer: string }; result: Array<ShopOrder> };
+  /** Adds a table's rows, all or none, in place of the sample's of that kind. Articles may also be a document, or a folder of them. */
+  import_shop: { args: { kind: ImportKind; path: string; options: ImportOptions }; result: ShopView };
+  /** Deletes everything in the shop, refunds too, and restores the sample. Ask first. */
+  reset_shop: { args: Record<string, never>; result: ShopView };
+  /** The latest 500 turns of the builder and the teams, the most recent first. */
+  traces: { args: Record<string, never>; result: Array<TraceSummary> };
+  /** A trace's calls in the order of their starts. Each names its parent. */
+  timeline: { args: { trace: string }; result: Array<SpanRecord> };
+  /** Over the traces that are kept, the most used first. */
+  tool_totals: { args: Record<string, never>; result: Array<ToolTotal> };
   nodes: { args: Record<string, never>; result: Array<NodeSummary> };
   /** The best match first. */
   search_nodes: { args: { words: string }; result: Array<NodeSummary> };
@@ -135,7 +169,13 @@ problems: Array<Problem>, };
 /**
  * What happens while a command is under way.
  */
-export type AppEvent = { "type": "conversation", view: ConversationView, } | { "type": "activity", conversation: ConversationId, activity: Activity, } | { "type": "pull", name: string, progress: PullProgress, } | { "type": "run_started", run: RunId, } | { "type": "run_progress", run: RunId, progress: Progress, } | { "type": "serving", here: boolean, } | { "type": "trigger_ready", id: DefinitionId, name: string, } | { "type": "triggered", id: DefinitionId, name: string, run: RunId | null, error: AppError | null, };
+export type AppEvent = { "type": "conversation", view: ConversationView, } | { "type": "activity", conversation: ConversationId, activity: Activity, } | { "type": "chat_activity", chat: ChatId, activity: Activity, } | { "type": "chat_state", chat: ChatId, state: GraphState, } | { "type": "chat_approval", chat: ChatId, approval: Approval, } | { "type": "pull", name: string, progress: PullProgress, } | { "type": "run_started", run: RunId, } | { "type": "run_progress", run: RunId, progress: Progress, } | { "type": "serving", here: boolean, } | { "type": "trigger_ready", id: DefinitionId, name: string, } | { "type": "triggered", id: DefinitionId, name: string, run: RunId | null, error: AppError | null, };
+
+export type Approval = {
+/**
+ * What the command `answer_approval` takes.
+ */
+id: number, request: RefundRequest, };
 
 /**
  * A folder, by its real path.
@@ -188,6 +228,54 @@ from: string | null,
 before: number | null, after: number | null, };
 
 export type ChangeKind = "created" | "replaced" | "moved" | "deleted";
+
+export type Chat = { id: ChatId, team: string,
+/**
+ * Whom the shop's tools act for.
+ */
+customer: string,
+/**
+ * What the researcher may search.
+ */
+folder: string | null,
+/**
+ * Empty before the first turn.
+ */
+title: string, updated_at: string, };
+
+export type ChatId = string;
+
+export type ChatTurn = { message: string,
+/**
+ * It may be Markdown, and a model may have written it.
+ */
+answer: string,
+/**
+ * The roles that worked on it.
+ */
+route: Array<string>,
+/**
+ * The tools that gave a result.
+ */
+tools: Array<string>,
+/**
+ * How a review team's loop ended.
+ */
+declaration: Declaration | null, usage: Usage,
+/**
+ * What the command `timeline` takes.
+ */
+trace: string, };
+
+export type ChatView = { chat: Chat, turns: Array<ChatTurn>,
+/**
+ * A turn is under way.
+ */
+busy: boolean,
+/**
+ * What that turn is waiting for.
+ */
+approval: Approval | null, };
 
 /**
  * One value of a step, in words.
@@ -378,6 +466,29 @@ changes_websites: boolean, mail_servers: Array<string>,
  */
 webhooks: Array<string>, secrets: Array<SecretUse>, commands: Array<CommandLine>, model: boolean, workflows: Array<string>, };
 
+export type GraphMessage = {
+/**
+ * A role's name. Nothing for the user.
+ */
+from: string | null, text: string, };
+
+export type GraphState = {
+/**
+ * An update appends to these.
+ */
+messages: Array<GraphMessage>,
+/**
+ * An update replaces this: a worker's name, or FINISH.
+ */
+next: string | null, };
+
+export type ImportKind = "products" | "bundles" | "orders" | "articles";
+
+/**
+ * The inputs of `table.read`, for a file that leaves one of them open.
+ */
+export type ImportOptions = { sheet?: string, header_row?: number, encoding?: string, decimal_mark?: string, date_order?: string, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 export type KeySource = "environment" | "keychain";
@@ -443,6 +554,8 @@ export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchang
  */
 export type Obstacle = { "kind": "question", "text": string } | { "kind": "declined", "text": string };
 
+export type OrderStatus = "paid" | "shipped" | "delivered" | "closed";
+
 /**
  * Why a step is there.
  */
@@ -489,6 +602,28 @@ id: RunId, report: Report, };
  */
 export type Problem = { code: Code, step: string | null, field: string | null, message: string, hint: string, };
 
+export type Product = { name: string, price: number,
+/**
+ * Nobody needs two products of one category. Empty for a product that is its own.
+ */
+category: string, features: string,
+/**
+ * Empty if `features` serves both languages.
+ */
+features_zh: string,
+/**
+ * What else customers call it.
+ */
+keywords: Array<string>,
+/**
+ * What it is good for.
+ */
+uses: Array<string>,
+/**
+ * Without a fault.
+ */
+returnable: boolean, };
+
 /**
  * A step began or ended.
  */
@@ -516,6 +651,17 @@ export type PullPhase = "downloading" | "checking" | "converting";
  * How many bytes of a phase are done.
  */
 export type PullProgress = { phase: PullPhase, done: number, total: number, };
+
+export type RefundKind = "refund" | "exchange";
+
+/**
+ * A refund or an exchange that the rules allow, and that waits for the user.
+ */
+export type RefundRequest = { order: string, kind: RefundKind, faulty: boolean,
+/**
+ * All of it as a question, made by code.
+ */
+question: Label, };
 
 /**
  * What a run did. `changes` is whole even if the run failed.
@@ -559,6 +705,16 @@ granted: boolean,
  * A preview changes nothing, so it needs the grant only if it sends data somewhere.
  */
 preview_needs_grant: boolean, };
+
+export type RoleView = { name: string, card: string,
+/**
+ * Tools and other roles.
+ */
+tools: Array<string>,
+/**
+ * Its key in [`Settings::agent_models`](crate::Settings).
+ */
+model_key: string, };
 
 export type RunId = string;
 
@@ -636,7 +792,11 @@ model: ModelChoice | null,
 /**
  * For the agents that don't use `model`, by name.
  */
-agent_models: { [key in string]: ModelChoice }, };
+agent_models: { [key in string]: ModelChoice },
+/**
+ * The address of the SearXNG server that a researcher may search.
+ */
+searxng?: string | null, };
 
 /**
  * The values that a field takes. Finer than [`Type`]: it also picks the control in a form and
@@ -644,12 +804,47 @@ agent_models: { [key in string]: ModelChoice }, };
  */
 export type Shape = { "kind": "text" } | { "kind": "column" } | { "kind": "integer" } | { "kind": "number" } | { "kind": "boolean" } | { "kind": "date" } | { "kind": "file", access: Access, } | { "kind": "folder", access: Access, } | { "kind": "image" } | { "kind": "table" } | { "kind": "pdf" } | { "kind": "json" } | { "kind": "choice", options: Array<Choice>, } | { "kind": "list", item: Shape, } | { "kind": "record", fields: Array<Field>, };
 
+export type ShopCounts = { products: number, bundles: number, orders: number, articles: number, refunds: number, };
+
+export type ShopOrder = { id: string, customer: string, products: Array<string>, amount: number, status: OrderStatus,
+/**
+ * An ISO date.
+ */
+delivered_on: string | null, carrier: string, tracking: string,
+/**
+ * Where the parcel was last seen.
+ */
+location: string,
+/**
+ * Only [`Store::record_refund`] sets it.
+ */
+refund: RefundKind | null, };
+
+export type ShopView = { counts: ShopCounts,
+/**
+ * Up to 200 of those that have an order.
+ */
+customers: Array<string>,
+/**
+ * Whom a chat is with unless it names another.
+ */
+default_customer: string, };
+
 /**
  * The control blocks, with a slot for each action.
  */
 export type Skeleton = { blocks: Array<Block>, };
 
 export type SpanKind = "agent" | "model" | "tool";
+
+/**
+ * One call. Its tokens include those of the calls inside it.
+ */
+export type SpanRecord = { id: string, parent: string | null, kind: "agent" | "model" | "tool", name: string,
+/**
+ * In milliseconds since its trace began.
+ */
+start: number, milliseconds: number, succeeded: boolean, input_tokens: number, output_tokens: number, result: string, };
 
 export type Stage = "requirement" | "skeleton" | "selection";
 
@@ -711,6 +906,36 @@ export type SubAgentCard = { name: string, description: string, };
 
 export type TableGlimpse = { columns: Array<string>, row_count: number, first_rows: Array<Array<JsonValue>>, };
 
+export type TeamKind = "supervisor" | "routing" | "review";
+
+export type TeamList = { teams: Array<TeamView>,
+/**
+ * One for each team file that can't be used.
+ */
+problems: Array<AppError>,
+/**
+ * Where the user's team files go.
+ */
+folder: string, };
+
+export type TeamView = { name: string, kind: TeamKind, title: Label, description: Label,
+/**
+ * Messages to start with.
+ */
+suggestions: Array<string>,
+/**
+ * The lead first.
+ */
+roles: Array<RoleView>,
+/**
+ * Its chats are with one of the shop's customers.
+ */
+uses_shop: boolean,
+/**
+ * It can search a chat's folder.
+ */
+uses_folder: boolean, };
+
 export type TemplateView = { name: string, title: Label, description: Label, inputs: Array<Field>, };
 
 /**
@@ -728,6 +953,17 @@ export type ThingRole = "source" | "target";
  * How much code must narrow a question before the model can answer it.
  */
 export type Tier = "small" | "capable";
+
+export type ToolTotal = { name: string, calls: number, failures: number, mean_milliseconds: number, longest_milliseconds: number, };
+
+/**
+ * One turn of the builder or of a team.
+ */
+export type TraceSummary = { id: string,
+/**
+ * Nothing for the builder.
+ */
+team: string | null, title: string, started_at: string, milliseconds: number, model_calls: number, input_tokens: number, output_tokens: number, };
 
 export type Trait = "serial" | "repeated" | "conditional" | "batched" | "triggered";
 

@@ -7,6 +7,7 @@ mod keys;
 mod models;
 mod pasted;
 mod runs;
+mod teams;
 mod templates;
 mod triggers;
 mod typescript;

@@ -1,0 +1,104 @@
+//! Conversations with a team, and the shop that BitMall works on.
+
+mod approvals;
+mod reach;
+mod review;
+mod shop;
+mod turn;
+mod views;
+mod workflows;
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+use tenon_store::{Chat, ChatId};
+use tenon_teams::shop::SAMPLE_CUSTOMER;
+use tenon_teams::{Roster, Team};
+
+pub(crate) use self::approvals::Approvals;
+pub use self::views::{
+    Approval, ChatTurn, ChatView, ImportOptions, RoleView, ShopView, TeamList, TeamView,
+};
+use crate::workspace::existing_folder;
+use crate::{App, AppError};
+
+const LISTED: u32 = 500;
+const TURN_FORMAT: u64 = 1;
+
+impl App {
+    pub async fn teams(&self) -> Result<TeamList, AppError> {
+        let (mut teams, mut problems) = (Vec::new(), Vec::new());
+        for team in Roster::load(&self.teams_folder()).all() {
+            match team {
+                Ok(team) => teams.push(TeamView::of(team)),
+                Err(error) => problems.push(error.clone().into()),
+            }
+        }
+        Ok(TeamList { teams, problems, folder: self.teams_folder() })
+    }
+
+    pub async fn chats(&self) -> Result<Vec<Chat>, AppError> {
+        Ok(self.store.chats(LISTED).await?)
+    }
+
+    pub async fn create_chat(
+        &self,
+        team: String,
+        customer: Option<String>,
+        folder: Option<PathBuf>,
+    ) -> Result<ChatView, AppError> {
+        let team = self.team(&team)?;
+        let folder = folder.as_deref().map(existing_folder).transpose()?;
+        let customer = customer.as_deref().map_or(SAMPLE_CUSTOMER, str::trim);
+        let chat = self.store.create_chat(&team.name, customer, folder.as_deref()).await?;
+        Ok(ChatView { chat, turns: Vec::new(), busy: false, approval: None })
+    }
+
+    pub async fn chat(&self, id: ChatId) -> Result<ChatView, AppError> {
+        let (chat, turns) = self.store.chat(id).await?;
+        let turns = turns.iter().map(read_turn).collect::<Result<_, _>>()?;
+        Ok(ChatView { chat, turns, busy: self.chats.has(&id), approval: self.approvals.of(id) })
+    }
+
+    pub async fn set_chat_folder(
+        &self,
+        id: ChatId,
+        folder: Option<PathBuf>,
+    ) -> Result<ChatView, AppError> {
+        let folder = folder.as_deref().map(existing_folder).transpose()?;
+        self.store.set_chat_folder(id, folder.as_deref()).await?;
+        self.chat(id).await
+    }
+
+    pub async fn cancel_chat(&self, id: ChatId) -> Result<(), AppError> {
+        self.chats.cancel(&id);
+        Ok(())
+    }
+
+    pub async fn delete_chat(&self, id: ChatId) -> Result<(), AppError> {
+        self.chats.cancel(&id);
+        Ok(self.store.delete_chat(id).await?)
+    }
+
+    /// Read anew each time, so that an edit to its file counts at once.
+    fn team(&self, name: &str) -> Result<Team, AppError> {
+        Ok(Roster::load(&self.teams_folder()).get(name)?)
+    }
+
+    fn teams_folder(&self) -> PathBuf {
+        self.environment.home.join("teams")
+    }
+}
+
+fn read_turn(stored: &Json) -> Result<ChatTurn, AppError> {
+    let hint = "Start a new conversation.";
+    if stored["format"].as_u64() > Some(TURN_FORMAT) {
+        let message = "the conversation is from a newer release of Tenon";
+        return Err(AppError::new("chat.newer", message, hint));
+    }
+    ChatTurn::deserialize(&stored["turn"]).map_err(|cause| {
+        let message = format!("the conversation can't be read: {cause}");
+        AppError::new("chat.damaged", message, hint).caused_by(cause)
+    })
+}

@@ -1,0 +1,140 @@
+//! One message to a team: its models and tools are gathered, and its answer is saved.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::json;
+use tenon_agent::{Trace, clip};
+use tenon_builder::coding::Declaration;
+use tenon_llm::Model;
+use tenon_store::ChatId;
+use tenon_teams::{Exchange, Team, TeamKind, TeamReply, Turn, research, shop};
+
+use super::approvals::AskUser;
+use super::reach::NodeReach;
+use super::views::model_key;
+use super::{ChatTurn, ChatView, TURN_FORMAT, review};
+use crate::sandbox::NodeSandbox;
+use crate::{App, AppError, EndpointChoice, Event, ModelChoice};
+
+const TITLE_CHARACTERS: usize = 60;
+/// How many model answers' worth of waiting a specialist gets, unless its role says otherwise.
+const TIMEOUTS_A_RUN: u32 = 2;
+
+pub(super) type Models = HashMap<String, Arc<dyn Model>>;
+
+impl App {
+    #[tracing::instrument(skip(self, message))]
+    pub async fn send_chat(&self, id: ChatId, message: String) -> Result<ChatTurn, AppError> {
+        let message = message.trim();
+        Turn::check_message(message)?;
+        self.refuse_secrets(&message).await?;
+        let job = self.chats.start(id).ok_or_else(|| {
+            let message = "the team is still working on the last message";
+            AppError::new("conversation.busy", message, "Wait for it, or stop it.")
+        })?;
+        let view = self.chat(id).await?;
+        let team = self.team(&view.chat.team)?;
+        let models = self.models_of(&team).await?;
+
+        let (trace, recording) =
+            self.start_trace(move |activity| Event::ChatActivity { chat: id, activity });
+        let answer = Box::pin(self.answer(&team, &models, &view, message, &trace));
+        let answered = job.cancel.run_until_cancelled(answer).await;
+        self.keep_trace(&trace, recording, Some(&team.name), message).await;
+        let (TeamReply { answer, route, tools }, declaration) = answered.unwrap_or_else(|| {
+            let hint =
+                "What you had approved by then is done. Send the message again for the rest.";
+            Err(AppError::new("chat.cancelled", "the answer was stopped", hint))
+        })?;
+        let (usage, trace) = (trace.cost().usage, trace.id().to_string());
+        let turn =
+            ChatTurn { message: message.into(), answer, route, tools, declaration, usage, trace };
+        let stored = json!({ "format": TURN_FORMAT, "turn": turn });
+        self.store.add_chat_turn(id, &clip(message, TITLE_CHARACTERS), &stored).await?;
+        Ok(turn)
+    }
+
+    async fn answer(
+        &self,
+        team: &Team,
+        models: &Models,
+        ChatView { chat, turns, .. }: &ChatView,
+        message: &str,
+        trace: &Trace,
+    ) -> Result<(TeamReply, Option<Declaration>), AppError> {
+        let time = self.environment.timeout.saturating_mul(TIMEOUTS_A_RUN);
+        if team.kind == TeamKind::Review {
+            let sandbox = NodeSandbox(self.registry.clone());
+            let reviewed = review::answer(models, &sandbox, turns, message, trace).await?;
+            return Ok((reviewed.0, Some(reviewed.1)));
+        }
+        let folder = chat.folder.as_ref().map(PathBuf::from);
+        let reach = NodeReach { registry: self.registry.clone(), folder: folder.clone() };
+        let user = AskUser { app: self, chat: chat.id };
+        let mut tools = self.workflow_tools(team, folder.as_deref()).await?;
+        if team.uses(&research::TOOLS) {
+            let searxng = self.searxng().await?;
+            let searxng = searxng.map(|it| research::web_address(&it).ok_or_else(bad_searxng));
+            tools.extend(research::tools(&reach, folder.is_some(), searxng.transpose()?));
+        }
+        if team.uses(&shop::TOOLS) {
+            let today = self.open_shop(false).await?;
+            tools.extend(shop::tools(&self.store, &chat.customer, &user, today).await?);
+        }
+        let exchange =
+            |it: &ChatTurn| Exchange { said: it.message.clone(), answered: it.answer.clone() };
+        let history: Vec<_> = turns.iter().map(exchange).collect();
+        let on_state = |state: &tenon_teams::GraphState| {
+            self.emit(Event::ChatState { chat: chat.id, state: state.clone() });
+        };
+        let turn = Turn {
+            team,
+            models,
+            tools: &tools,
+            history: &history,
+            message,
+            time,
+            on_state: &on_state,
+        };
+        Ok((turn.answer(trace).await?, None))
+    }
+
+    /// For each role: the one in the settings, or the one that its file names, or the default.
+    async fn models_of(&self, team: &Team) -> Result<Models, AppError> {
+        let (choices, mut models) = (self.choices().await?, Models::new());
+        // Making an endpoint asks the keychain, so roles with the same choice share one.
+        let mut made: Vec<(Option<ModelChoice>, Arc<dyn Model>)> = Vec::new();
+        for (name, role) in &team.roles {
+            let named = role.model.clone().map(|model| match choices.model.clone() {
+                Some(ModelChoice::Endpoint(endpoint)) => {
+                    ModelChoice::Endpoint(EndpointChoice { model, ..endpoint })
+                }
+                _ => ModelChoice::Embedded { name: model },
+            });
+            let set = choices.agent_models.get(&model_key(team, name)).cloned();
+            let choice = set.or(named).or_else(|| choices.model.clone());
+            let model = match made.iter().position(|(known, _)| *known == choice) {
+                Some(place) => made[place].1.clone(),
+                None => self.model(choice.as_ref()).await?,
+            };
+            made.push((choice, model.clone()));
+            models.insert(name.clone(), model);
+        }
+        Ok(models)
+    }
+
+    async fn searxng(&self) -> Result<Option<String>, AppError> {
+        let address = match &self.environment.searxng {
+            Some(address) => Some(address.clone()),
+            None => self.settings().await?.searxng,
+        };
+        Ok(address.filter(|address| !address.trim().is_empty()))
+    }
+}
+
+fn bad_searxng() -> AppError {
+    let hint = "Start it with https:// or http://, in Settings or in TENON_SEARXNG_URL.";
+    AppError::new("chat.bad_searxng", "the address of SearXNG is no web address", hint)
+}

@@ -1,0 +1,130 @@
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use tenon_builder::coding::Declaration;
+use tenon_llm::Usage;
+use tenon_store::{Chat, ShopCounts};
+use tenon_teams::shop::RefundRequest;
+use tenon_teams::{Team, TeamKind, research, shop};
+use tenon_workflow::Label;
+use ts_rs::TS;
+
+use crate::AppError;
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct TeamList {
+    pub teams: Vec<TeamView>,
+    /// One for each team file that can't be used.
+    pub problems: Vec<AppError>,
+    /// Where the user's team files go.
+    pub folder: PathBuf,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct TeamView {
+    pub name: String,
+    pub kind: TeamKind,
+    pub title: Label,
+    pub description: Label,
+    /// Messages to start with.
+    pub suggestions: Vec<String>,
+    /// The lead first.
+    pub roles: Vec<RoleView>,
+    /// Its chats are with one of the shop's customers.
+    pub uses_shop: bool,
+    /// It can search a chat's folder.
+    pub uses_folder: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct RoleView {
+    pub name: String,
+    pub card: String,
+    /// Tools and other roles.
+    pub tools: Vec<String>,
+    /// Its key in [`Settings::agent_models`](crate::Settings).
+    pub model_key: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ChatView {
+    pub chat: Chat,
+    pub turns: Vec<ChatTurn>,
+    /// A turn is under way.
+    pub busy: bool,
+    /// What that turn is waiting for.
+    pub approval: Option<Approval>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ChatTurn {
+    pub message: String,
+    /// It may be Markdown, and a model may have written it.
+    pub answer: String,
+    /// The roles that worked on it.
+    pub route: Vec<String>,
+    /// The tools that gave a result.
+    pub tools: Vec<String>,
+    /// How a review team's loop ended.
+    pub declaration: Option<Declaration>,
+    pub usage: Usage,
+    /// What the command `timeline` takes.
+    pub trace: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct Approval {
+    /// What the command `answer_approval` takes.
+    pub id: u32,
+    pub request: RefundRequest,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct ShopView {
+    pub counts: ShopCounts,
+    /// Up to 200 of those that have an order.
+    pub customers: Vec<String>,
+    /// Whom a chat is with unless it names another.
+    pub default_customer: &'static str,
+}
+
+/// The inputs of `table.read`, for a file that leaves one of them open.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct ImportOptions {
+    pub sheet: Option<String>,
+    pub header_row: Option<u32>,
+    pub encoding: Option<String>,
+    pub decimal_mark: Option<String>,
+    pub date_order: Option<String>,
+}
+
+impl TeamView {
+    pub(super) fn of(team: &Team) -> Self {
+        let mut roles: Vec<_> = (team.roles.iter())
+            .map(|(name, role)| RoleView {
+                name: name.clone(),
+                card: role.card.clone(),
+                tools: role.tools.clone(),
+                model_key: model_key(team, name),
+            })
+            .collect();
+        roles.sort_by_key(|role| role.name != team.lead);
+        Self {
+            name: team.name.clone(),
+            kind: team.kind,
+            title: team.title.clone(),
+            description: team.description.clone(),
+            suggestions: team.suggestions.clone(),
+            roles,
+            uses_shop: team.uses(&shop::TOOLS),
+            uses_folder: team.uses(&[research::FOLDER_TOOL]) || !team.workflows.is_empty(),
+        }
+    }
+}
+
+/// A review team's roles are the builder's, and share their settings.
+pub(super) fn model_key(team: &Team, role: &str) -> String {
+    if team.kind == TeamKind::Review { role.to_owned() } else { format!("{}/{role}", team.name) }
+}

@@ -1,0 +1,148 @@
+//! Approvals, the models of roles, the graph's state, and the data behind Activity.
+
+use std::pin::Pin;
+
+use serde_json::json;
+use tenon_app::{App, Approval, EndpointChoice, Event, ModelChoice};
+use tenon_scripted::Answer;
+use tenon_store::{ChatId, KEPT_TRACES, TraceSummary};
+use tenon_tests::chores;
+
+use crate::bench::{Bench, build, endpoint};
+
+async fn chat(app: &App, team: &str) -> ChatId {
+    app.create_chat(team.into(), None, None).await.unwrap().chat.id
+}
+
+fn refund_script() -> [Answer; 3] {
+    [
+        Answer::text("team"),
+        Answer::call("afterSalesSpecialist", json!({ "task": "Refund it" })),
+        Answer::call("applyRefund", json!({ "order": "88231", "kind": "refund" })),
+    ]
+}
+
+async fn approval(app: &App, chat: ChatId) -> Approval {
+    loop {
+        if let Some(approval) = app.chat(chat).await.unwrap().approval {
+            return approval;
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_refund_waits_for_the_command_that_answers_its_event() {
+    let done = ["Refunded.", "It is refunded."].map(Answer::text);
+    let (bench, app, _) = Bench::ready(refund_script().into_iter().chain(done)).await;
+    let id = chat(&app, "bitmall").await;
+    let user = async {
+        let approval = approval(&app, id).await;
+        assert_eq!(app.shop().await.unwrap().counts.refunds, 0);
+        assert_eq!(app.send_chat(id, "Hello?".into()).await.unwrap_err().code, "conversation.busy");
+        app.answer_approval(approval.id, true).await.unwrap();
+        approval
+    };
+    let (turn, approval) = tokio::join!(app.send_chat(id, "Refund 88231".into()), user);
+
+    let heard = bench.heard(|event| match event {
+        Event::ChatApproval { approval, .. } => Some(approval.clone()),
+        _ => None,
+    });
+    assert_eq!(heard, std::slice::from_ref(&approval));
+    assert_eq!(app.shop().await.unwrap().counts.refunds, 1);
+    assert_eq!(app.answer_approval(approval.id, true).await.unwrap_err().code, "chat.no_approval");
+    assert_eq!(bench.open().await.chat(id).await.unwrap().turns, [turn.unwrap()]);
+}
+
+#[tokio::test]
+async fn stopping_a_turn_withdraws_its_question() {
+    let (_bench, app, _) = Bench::ready(refund_script()).await;
+    let id = chat(&app, "bitmall").await;
+    let user = async {
+        let approval = approval(&app, id).await;
+        app.cancel_chat(id).await.unwrap();
+        approval
+    };
+    let (turn, approval) = tokio::join!(app.send_chat(id, "Refund 88231".into()), user);
+    assert_eq!(turn.unwrap_err().code, "chat.cancelled");
+    assert!(app.answer_approval(approval.id, true).await.is_err());
+    assert_eq!(app.shop().await.unwrap().counts.refunds, 0);
+}
+
+#[tokio::test]
+async fn the_state_streams_step_by_step_and_the_calls_are_kept_as_a_tree() {
+    let run = |code| Answer::call("runJavaScript", json!({ "code": code }));
+    let script = [
+        Answer::text("Coder."),
+        run("oops("),
+        run("return 6 * 7"),
+        Answer::text("42"),
+        Answer::text("finish"),
+    ];
+    let (bench, app, _) = Bench::ready(script).await;
+    let turn = app.send_chat(chat(&app, "research").await, "6 times 7?".into()).await.unwrap();
+
+    let states = bench.heard(|event| match event {
+        Event::ChatState { state, .. } => Some((state.messages.len(), state.next.clone().unwrap())),
+        _ => None,
+    });
+    assert_eq!(states, [(1, "coder".into()), (2, "coder".into()), (2, "FINISH".into())]);
+    let spans = app.timeline(turn.trace).await.unwrap();
+    let coder = spans.iter().find(|span| span.name == "coder").unwrap();
+    let inside = spans.iter().filter(|span| span.parent.as_ref() == Some(&coder.id));
+    let inside: Vec<_> = inside.map(|span| (span.kind.as_str(), span.succeeded)).collect();
+    assert_eq!(
+        inside,
+        [("model", true), ("tool", false), ("model", true), ("tool", true), ("model", true)]
+    );
+    assert_eq!((coder.output_tokens, coder.result.as_str()), (3 * Answer::OUTPUT_TOKENS, "42"));
+    let total = app.tool_totals().await.unwrap().remove(0);
+    assert_eq!((total.name.as_str(), total.calls, total.failures), ("runJavaScript", 2, 1));
+    assert!(total.longest_milliseconds >= total.mean_milliseconds && total.mean_milliseconds > 0.0);
+}
+
+#[tokio::test]
+async fn the_builders_turns_are_kept_too_and_the_oldest_traces_go() {
+    let (bench, app, id) = Bench::ready(chores::crop()).await;
+    build(&app, id, chores::CROP).await;
+    let trace = app.traces().await.unwrap().remove(0);
+    assert_eq!((trace.team.as_deref(), trace.title.as_str()), (None, chores::CROP));
+    assert_eq!(app.tool_totals().await.unwrap()[0].name, "task");
+
+    let store = bench.store().await;
+    for number in 0..KEPT_TRACES {
+        store
+            .add_trace(&TraceSummary { id: number.to_string(), ..trace.clone() }, &[])
+            .await
+            .unwrap();
+    }
+    assert_eq!(app.traces().await.unwrap().len(), KEPT_TRACES as usize);
+    assert_eq!(app.timeline(trace.id).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_role_has_the_model_of_the_settings_or_else_of_its_file() {
+    let (bench, app, _) = Bench::ready(["Hi.", "Hi."].map(Answer::text)).await;
+    let folder = app.teams().await.unwrap().folder;
+    let file = r#"format = 1
+        title = "Desk"
+        lead = "clerk"
+        roles.clerk = { card = "Greets.", persona = "Greet.", model = "from-file" }"#;
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("desk.toml"), file).unwrap();
+    let id = chat(&app, "desk").await;
+    // As the window calls it, which needs a future that can move between threads.
+    let sent: Pin<Box<dyn Future<Output = _> + Send>> =
+        Box::pin(app.dispatch("send_chat", json!({ "chat": id, "message": "Hello" })));
+    sent.await.unwrap();
+
+    let key = app.teams().await.unwrap().teams.pop().unwrap().roles.remove(0).model_key;
+    let own =
+        EndpointChoice { model: "from-settings".into(), ..endpoint(&bench.server.base_url()) };
+    let mut settings = app.settings().await.unwrap();
+    settings.agent_models.insert(key, ModelChoice::Endpoint(own));
+    app.set_settings(settings).await.unwrap();
+    app.send_chat(id, "Hello".into()).await.unwrap();
+    let models: Vec<_> = bench.server.requests().iter().map(|it| it["model"].clone()).collect();
+    assert_eq!(models, ["from-file", "from-settings"]);
+}

@@ -1,0 +1,127 @@
+//! `tenon chat`: one message to a team.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use tenon_agent::{Activity, SpanKind, clip};
+use tenon_app::{AppError, Approval, ChatTurn, Event};
+use tenon_store::ChatId;
+use tokio::sync::watch;
+
+use crate::Cli;
+use crate::outcome::Outcome;
+use crate::terminal::Terminal;
+
+#[derive(clap::Args)]
+pub struct Chat {
+    pub message: String,
+    /// bitmall, research, review, or one of your own in the teams folder
+    #[arg(long, required_unless_present = "conversation")]
+    pub team: Option<String>,
+    /// The shop's customer that you speak for. The sample customer if not given
+    #[arg(long, value_name = "ID")]
+    pub customer: Option<String>,
+    /// Go on with an earlier conversation
+    #[arg(long, value_name = "ID")]
+    pub conversation: Option<ChatId>,
+    /// The folder that the researcher searches, and in which workflows run
+    #[arg(long)]
+    pub folder: Option<PathBuf>,
+    /// Approve every refund, and the model's download
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+/// Carries an approval from the listener, which can't wait for an answer, to the command.
+pub type Asked = watch::Sender<Option<Approval>>;
+
+pub fn hear(terminal: &Terminal, asked: &Asked, event: Event) {
+    match event {
+        Event::ChatApproval { approval, .. } => drop(asked.send_replace(Some(approval))),
+        Event::ChatActivity { activity: Activity::Started { kind, name, .. }, .. }
+            if kind != SpanKind::Model =>
+        {
+            terminal.show_status(&format!("{name}…"));
+        }
+        Event::ChatState { state, .. } => {
+            let next = state.next.as_deref();
+            terminal.say([
+                match state.messages.last().filter(|last| last.from.as_deref() == next) {
+                    Some(result) => format!("  {}", clip(&result.text, 200)),
+                    None => format!("→ {}", next.unwrap_or_default()),
+                },
+            ]);
+        }
+        _ => {}
+    }
+}
+
+impl Cli {
+    pub async fn chat(&mut self, chat: Chat) -> Result<Outcome, AppError> {
+        self.terminal.speak_like(&chat.message);
+        let id = self.open_chat(&chat).await?;
+        let turn = match self.send(id, &chat).await {
+            Err(error)
+                if ["model.not_chosen", "library.not_downloaded"].contains(&&*error.code) =>
+            {
+                self.get_model(error, chat.yes).await?;
+                self.send(id, &chat).await?
+            }
+            sent => sent?,
+        };
+        self.terminal.say([self.terminal.pick(
+            format!("To go on: tenon chat --conversation {id} MESSAGE"),
+            format!("继续对话：tenon chat --conversation {id} 消息"),
+        )]);
+        let mut json = json!(turn);
+        json["conversation_id"] = json!(id);
+        Ok(Outcome::done(json, turn.answer.lines().map(str::to_owned)))
+    }
+
+    async fn open_chat(&self, wish: &Chat) -> Result<ChatId, AppError> {
+        let Chat { team, customer, conversation, folder, .. } = wish;
+        let Some(id) = *conversation else {
+            let team = team.clone().unwrap_or_default();
+            return Ok(self.app.create_chat(team, customer.clone(), folder.clone()).await?.chat.id);
+        };
+        let chat = self.app.chat(id).await?.chat;
+        if team.as_ref().is_some_and(|team| team.to_lowercase() != chat.team)
+            || customer.as_ref().is_some_and(|customer| customer.trim() != chat.customer)
+        {
+            let message =
+                format!("that conversation is between {} and {}", chat.customer, chat.team);
+            let hint = "Leave out --conversation to start a new one.";
+            return Err(AppError::new("chat.mismatch", message, hint));
+        }
+        if folder.is_some() {
+            self.app.set_chat_folder(id, folder.clone()).await?;
+        }
+        Ok(id)
+    }
+
+    async fn send(&self, id: ChatId, chat: &Chat) -> Result<ChatTurn, AppError> {
+        let mut asked = self.progress.asked.subscribe();
+        let answering = async {
+            while asked.changed().await.is_ok() {
+                let approval = asked.borrow_and_update().clone();
+                if let Some(approval) = approval {
+                    let approved = chat.yes || self.approves(&approval).await;
+                    // It is no longer open if the turn was stopped meanwhile.
+                    self.app.answer_approval(approval.id, approved).await.ok();
+                }
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            turn = self.interruptible(self.app.send_chat(id, chat.message.clone())) => turn,
+            never = answering => never,
+        }
+    }
+
+    /// Money moves, so a bare Enter is a no.
+    async fn approves(&self, approval: &Approval) -> bool {
+        let question = approval.request.question.get(self.terminal.language());
+        let answer = self.terminal.ask(&format!("{question} [y/N]")).await;
+        matches!(answer.map(|it| it.to_lowercase()).as_deref(), Some("y" | "yes" | "是" | "好"))
+    }
+}

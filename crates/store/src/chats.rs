@@ -1,0 +1,95 @@
+//! Conversations with a team.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+use sqlx::{FromRow, query, query_as, query_scalar};
+use ts_rs::TS;
+
+use crate::store::OrFail;
+use crate::{ChatId, Store, StoreError, column};
+
+#[derive(Debug, Clone, PartialEq, Eq, FromRow, Serialize, TS)]
+pub struct Chat {
+    pub id: ChatId,
+    pub team: String,
+    /// Whom the shop's tools act for.
+    pub customer: String,
+    /// What the researcher may search.
+    pub folder: Option<String>,
+    /// Empty before the first turn.
+    pub title: String,
+    pub updated_at: String,
+}
+
+impl Store {
+    pub async fn create_chat(
+        &self,
+        team: &str,
+        customer: &str,
+        folder: Option<&Path>,
+    ) -> Result<Chat, StoreError> {
+        let mut tx = self.write().await?;
+        let insert = query_as("INSERT INTO chats VALUES (?, ?, ?, ?, '', ?) RETURNING *")
+            .bind(ChatId::generate())
+            .bind(team)
+            .bind(customer)
+            .bind(folder.map(column::folder).transpose()?)
+            .bind(column::now());
+        let chat = insert.fetch_one(&mut *tx).await.or_fail(self)?;
+        tx.commit().await.or_fail(self)?;
+        Ok(chat)
+    }
+
+    /// With its turns, in order.
+    pub async fn chat(&self, id: ChatId) -> Result<(Chat, Vec<Json>), StoreError> {
+        let chat = query_as("SELECT * FROM chats WHERE id = ?").bind(id);
+        let chat = chat.fetch_optional(&self.pool).await.or_fail(self)?;
+        let turns = query_scalar("SELECT turn FROM chat_turns WHERE chat_id = ? ORDER BY position");
+        let turns = turns.bind(id).fetch_all(&self.pool).await.or_fail(self)?;
+        Ok((chat.ok_or_else(|| id.not_found())?, turns))
+    }
+
+    /// Those that have a turn, the most recent first.
+    pub async fn chats(&self, limit: u32) -> Result<Vec<Chat>, StoreError> {
+        let chats =
+            query_as("SELECT * FROM chats WHERE title <> '' ORDER BY updated_at DESC LIMIT ?");
+        chats.bind(limit).fetch_all(&self.pool).await.or_fail(self)
+    }
+
+    pub async fn set_chat_folder(
+        &self,
+        id: ChatId,
+        folder: Option<&Path>,
+    ) -> Result<(), StoreError> {
+        let update = query("UPDATE chats SET folder = ? WHERE id = ?");
+        let update = update.bind(folder.map(column::folder).transpose()?).bind(id);
+        update.execute(&self.pool).await.map(drop).or_fail(self)
+    }
+
+    /// `title` names a chat that has no name yet.
+    pub async fn add_chat_turn(
+        &self,
+        id: ChatId,
+        title: &str,
+        turn: &Json,
+    ) -> Result<(), StoreError> {
+        let mut tx = self.write().await?;
+        let update = query(
+            "UPDATE chats SET title = iif(title = '', ?, title), updated_at = ? WHERE id = ?",
+        );
+        let update = update.bind(title).bind(column::now()).bind(id);
+        if update.execute(&mut *tx).await.or_fail(self)?.rows_affected() == 0 {
+            return Err(id.not_found());
+        }
+        let insert = query("INSERT INTO chat_turns (chat_id, turn) VALUES (?, ?)");
+        insert.bind(id).bind(column::json(turn)?).execute(&mut *tx).await.or_fail(self)?;
+        tx.commit().await.or_fail(self)
+    }
+
+    pub async fn delete_chat(&self, id: ChatId) -> Result<(), StoreError> {
+        let delete = query("DELETE FROM chats WHERE id = ?").bind(id);
+        delete.execute(&self.pool).await.map(drop).or_fail(self)
+    }
+}

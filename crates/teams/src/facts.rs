@@ -1,0 +1,86 @@
+//! Checks an answer against what the tools and the customer said.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::words::{amounts, codes, digits, half_width, money, regex};
+
+/// A code with fewer digits is more likely a year or a model's name than an order.
+pub(crate) const ORDER_DIGITS: usize = 5;
+
+static PRICE: LazyLock<Regex> = LazyLock::new(|| {
+    let number = r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?";
+    regex(&format!(
+        r"(?i)(?:[¥￥$]|rmb|cny)[\s*]*{number}|(?:{number}|[一二两三四五六七八九十百千万零]{{2,}})[\s*]*(?:元|块钱|yuan|rmb|cny)"
+    ))
+});
+static ORDER: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)(?:order(?: number| no\.)?|订单号?)[\s:：#*]*([A-Z_-]*[0-9]{3}[A-Z0-9_-]*)")
+});
+
+/// The prices and order numbers that have a source.
+#[derive(Default)]
+pub(crate) struct Facts {
+    prices: HashSet<i64>,
+    codes: HashSet<String>,
+}
+
+impl Facts {
+    /// From text that marks its prices, so that "7 days" doesn't vouch for "¥7".
+    pub fn learn_marked(&mut self, text: &str) {
+        self.prices.extend(prices(text));
+        self.codes.extend(codes(text).iter().map(|code| code.to_lowercase()));
+    }
+
+    /// From text in which any number may be a price, such as a customer's "my budget is 3000".
+    pub fn learn_all(&mut self, text: &str) {
+        self.learn_marked(text);
+        self.prices.extend(amounts(text));
+    }
+
+    pub fn check(&self, answer: &str) -> Result<(), String> {
+        let unknown = prices(answer).into_iter().filter(|price| !self.prices.contains(price));
+        let mut unfounded: Vec<String> = unknown.map(money).collect();
+        let rest = PRICE.replace_all(answer, " ");
+        let named = ORDER.captures_iter(&rest).flat_map(|order| codes(&order[1]));
+        let long = codes(&rest)
+            .into_iter()
+            .filter(|code| code.split(['-', '_']).any(|part| digits(part) >= ORDER_DIGITS));
+        for code in named.chain(long) {
+            if !self.codes.contains(&code.to_lowercase()) && !unfounded.contains(&code) {
+                unfounded.push(code);
+            }
+        }
+        if unfounded.is_empty() {
+            return Ok(());
+        }
+        Err(format!(
+            "{} came from no tool and not from the customer. Give only prices and order numbers \
+             that did, and do no sums of your own",
+            unfounded.join(", ")
+        ))
+    }
+}
+
+fn prices(text: &str) -> Vec<i64> {
+    PRICE.find_iter(&half_width(text)).flat_map(|price| amounts(price.as_str())).collect()
+}
+
+/// Refuses an answer that shows the team's workings: JSON, or one of `names`.
+pub(crate) fn check_plain<'a>(
+    answer: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Result<(), String> {
+    static JSON: LazyLock<Regex> = LazyLock::new(|| regex(r#"\{\s*"[^"]*"\s*:"#));
+    if JSON.is_match(answer) {
+        return Err("it shows JSON. Write plain sentences".to_owned());
+    }
+    // A name such as "supervisor" is also a plain word.
+    let is_code = |name: &&str| name.chars().skip(1).any(|c| c.is_ascii_uppercase() || c == '_');
+    match names.into_iter().filter(is_code).find(|name| answer.contains(name)) {
+        Some(name) => Err(format!("it shows the internal name {name}. Leave that out")),
+        None => Ok(()),
+    }
+}

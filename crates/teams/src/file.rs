@@ -1,0 +1,237 @@
+//! A team's file: its roles, and who leads.
+
+use std::collections::BTreeMap;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value as Json};
+use tenon_store::DefinitionId;
+use tenon_workflow::Label;
+use ts_rs::TS;
+
+use crate::picking::NO_TOOL;
+use crate::routing::FINISH;
+use crate::{research, shop};
+
+const FORMAT: u32 = 1;
+const MAX_ROLES: usize = 32;
+const MAX_DEPTH: usize = 4;
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Team {
+    pub format: u32,
+    /// That of its file.
+    #[serde(skip)]
+    pub name: String,
+    #[serde(default)]
+    pub kind: TeamKind,
+    #[serde(deserialize_with = "label")]
+    pub title: Label,
+    #[serde(default, deserialize_with = "label")]
+    pub description: Label,
+    /// Messages to start with.
+    #[serde(default)]
+    pub suggestions: Vec<String>,
+    /// The role that reads each message.
+    #[serde(default)]
+    pub lead: String,
+    /// The role that answers a simple question in the lead's place.
+    pub general: Option<String>,
+    pub roles: BTreeMap<String, Role>,
+    /// Registered workflows, by their names as tools.
+    #[serde(default)]
+    pub workflows: BTreeMap<String, WorkflowEntry>,
+    /// For a small model: what picking a tool looks like.
+    #[serde(default)]
+    pub(crate) examples: Vec<Example>,
+    /// For a small model: Chinese words, by the English that is shown beside them.
+    #[serde(default)]
+    pub(crate) glossary: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TeamKind {
+    /// The lead calls its members as tools, and merges what they find.
+    #[default]
+    Supervisor,
+    /// The lead names the next worker of a state graph, until it names FINISH.
+    Routing,
+    /// The builder's Coder and Reviewer.
+    Review,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Role {
+    /// All that its supervisor knows of it.
+    pub card: String,
+    #[serde(default)]
+    pub persona: String,
+    /// Built-in tools, workflows and other roles.
+    #[serde(default)]
+    pub tools: Vec<String>,
+    /// It may not answer before it has used a tool.
+    #[serde(default)]
+    pub must_call: bool,
+    /// A name, as `TENON_MODEL` takes it.
+    pub model: Option<String>,
+    pub steps: Option<NonZeroUsize>,
+    /// In tokens.
+    pub context: Option<NonZeroUsize>,
+    pub seconds: Option<NonZeroU64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WorkflowEntry {
+    pub id: DefinitionId,
+    pub description: String,
+    /// Where it runs. Without one, the chat's folder.
+    pub folder: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Example {
+    pub says: String,
+    pub tool: String,
+    pub arguments: Option<Map<String, Json>>,
+}
+
+/// One text for both languages, or one for each.
+fn label<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Label, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a text, or { en = \"…\", zh = \"…\" }")]
+    enum Written {
+        Once(String),
+        Twice(Label),
+    }
+    Ok(match Written::deserialize(deserializer)? {
+        Written::Once(text) => Label::verbatim(text),
+        Written::Twice(label) => label,
+    })
+}
+
+impl Team {
+    /// The team, or what is wrong with `text`.
+    pub fn parse(name: &str, text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Head {
+            format: u32,
+        }
+        let with_line = |error: toml::de::Error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            format!("line {}: {}", before.matches('\n').count() + 1, error.message())
+        };
+        // Before the rest, which a newer format may well spell otherwise.
+        if toml::from_str::<Head>(text).map_err(with_line)?.format > FORMAT {
+            return Err("it is for a newer release of Tenon".to_owned());
+        }
+        let team = Self { name: name.to_owned(), ..toml::from_str(text).map_err(with_line)? };
+        team.check().map(|()| team)
+    }
+
+    /// The tools of `role` and of all roles under it that are no roles themselves.
+    pub fn leaves(&self, role: &str) -> IndexSet<&str> {
+        let mut leaves = IndexSet::new();
+        for tool in self.roles.get(role).into_iter().flat_map(|role| &role.tools) {
+            if self.roles.contains_key(tool) {
+                leaves.extend(self.leaves(tool));
+            } else {
+                leaves.insert(tool.as_str());
+            }
+        }
+        leaves
+    }
+
+    /// Whether any role has one of `tools`.
+    pub fn uses(&self, tools: &[&str]) -> bool {
+        self.roles.values().flat_map(|role| &role.tools).any(|tool| tools.contains(&&**tool))
+    }
+
+    pub fn supervises(&self, role: &Role) -> bool {
+        role.tools.iter().any(|tool| self.roles.contains_key(tool))
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if self.kind == TeamKind::Review {
+            let is_pair = self.roles.keys().eq(["coder", "reviewer"]);
+            require(is_pair, || "its roles must be coder and reviewer".into())?;
+            let is_bare = |role: &Role| {
+                *role
+                    == Role {
+                        card: role.card.clone(),
+                        model: role.model.clone(),
+                        ..Role::default()
+                    }
+            };
+            return require(self.roles.values().all(is_bare), || {
+                "its roles take only a card and a model".into()
+            });
+        }
+        require(self.roles.len() <= MAX_ROLES, || format!("it has over {MAX_ROLES} roles"))?;
+        let mut known = IndexSet::<&str>::from_iter(shop::TOOLS.into_iter().chain(research::TOOLS));
+        for name in self.roles.keys().chain(self.workflows.keys()) {
+            let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            require(is_plain && (1..=64).contains(&name.len()), || {
+                format!("the name \"{name}\" may hold only up to 64 of a-z, A-Z, 0-9 and _")
+            })?;
+            let is_reserved = [NO_TOOL, FINISH].iter().any(|word| word.eq_ignore_ascii_case(name));
+            require(!is_reserved && known.insert(name), || format!("the name {name} is taken"))?;
+        }
+        for (name, role) in &self.roles {
+            require(!role.persona.trim().is_empty(), || format!("{name} has no persona"))?;
+            let mut listed = IndexSet::new();
+            for tool in &role.tools {
+                require(known.contains(&**tool), || {
+                    let known = Vec::from_iter(known.iter().copied()).join(", ");
+                    format!("{name} has the tool \"{tool}\", which is none of: {known}")
+                })?;
+                require(listed.insert(tool), || format!("{name} lists {tool} twice"))?;
+            }
+        }
+        self.check_depth()?;
+        for example in &self.examples {
+            let tool = example.tool.as_str();
+            require(known.contains(tool) || [NO_TOOL, FINISH].contains(&tool), || {
+                format!("an example has the unknown tool \"{tool}\"")
+            })?;
+        }
+        let lead = self.roles.get(&self.lead).ok_or("`lead` must name one of its roles")?;
+        if self.kind == TeamKind::Routing {
+            let are_roles = lead.tools.iter().all(|tool| self.roles.contains_key(tool));
+            require(are_roles && !lead.tools.is_empty(), || {
+                "the tools of a routing lead must be roles".into()
+            })?;
+        }
+        let Some(general) = &self.general else { return Ok(()) };
+        require(self.roles.contains_key(general), || {
+            "`general` must name one of its roles".into()
+        })?;
+        let writes = |tool: &&str| *tool == shop::REFUND_TOOL || self.workflows.contains_key(*tool);
+        match self.leaves(general).into_iter().find(writes) {
+            Some(tool) => Err(format!("{general} may only read, so it can't have {tool}")),
+            None => Ok(()),
+        }
+    }
+
+    /// Walks down one level at a time. A circle of roles never reaches the bottom.
+    fn check_depth(&self) -> Result<(), String> {
+        let mut level: IndexSet<&String> = self.roles.keys().collect();
+        for _ in 0..MAX_DEPTH {
+            let below = level.iter().flat_map(|name| &self.roles[*name].tools);
+            level = below.filter(|tool| self.roles.contains_key(*tool)).collect();
+        }
+        level.first().map_or(Ok(()), |name| {
+            Err(format!("{name} is under itself, or more than {MAX_DEPTH} levels deep"))
+        })
+    }
+}
+
+fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(otherwise()) }
+}

@@ -1,0 +1,104 @@
+//! Ranked search over passages of English and Chinese text.
+
+use bm25::{Document, SearchEngine, SearchEngineBuilder, Tokenizer};
+use rust_stemmers::{Algorithm, Stemmer};
+use tenon_agent::{clip, sentences};
+use tenon_workflow::Language;
+
+use crate::words::half_width;
+
+const PASSAGE_CHARACTERS: usize = 500;
+/// The words that any question has.
+const FILLERS: &str = "a about an and any are as at be by can could do does for from get has have \
+                       how i if in is it its me much my of on or please s that the there this to \
+                       what when which will with would you your";
+
+pub(crate) struct Passage {
+    pub source: String,
+    pub text: String,
+}
+
+pub(crate) struct Index {
+    passages: Vec<Passage>,
+    engine: SearchEngine<usize, u32, Terms>,
+}
+
+impl Index {
+    /// Each document is its source's name and its text.
+    pub fn new<'a>(documents: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let passages: Vec<_> =
+            documents.into_iter().flat_map(|(source, text)| cut(source, text)).collect();
+        let documents = passages.iter().enumerate().map(|(place, Passage { source, text })| {
+            Document::new(place, format!("{source} {source} {text}"))
+        });
+        let engine = SearchEngineBuilder::with_tokenizer_and_documents(Terms, documents).build();
+        Self { passages, engine }
+    }
+
+    /// The best match first.
+    pub fn search(&self, words: &str) -> Vec<&Passage> {
+        let mut hits = self.engine.search(words, None);
+        // The library leaves ties in hash order.
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.document.id.cmp(&b.document.id)));
+        hits.iter().map(|hit| &self.passages[hit.document.id]).collect()
+    }
+
+    pub fn passages(&self) -> &[Passage] {
+        &self.passages
+    }
+}
+
+fn cut(source: &str, text: &str) -> Vec<Passage> {
+    let mut passages: Vec<Passage> = Vec::new();
+    for sentence in sentences(text) {
+        let characters: Vec<char> = sentence.chars().collect();
+        for piece in characters.chunks(PASSAGE_CHARACTERS) {
+            match passages.last_mut() {
+                Some(last) if last.text.chars().count() + piece.len() <= PASSAGE_CHARACTERS => {
+                    last.text
+                        .extend((!last.text.ends_with(['。', '！', '？', '；'])).then_some(' '));
+                    last.text.extend(piece);
+                }
+                _ => passages
+                    .push(Passage { source: clip(source, 200), text: String::from_iter(piece) }),
+            }
+        }
+    }
+    passages
+}
+
+/// English words by their stems, and each Chinese character by itself.
+pub(crate) fn tokens(text: &str) -> Vec<String> {
+    runs(text).flat_map(|run| split(&run, 1)).collect()
+}
+
+/// Where the tokens of a phrase stand among those of a text.
+pub(crate) fn find(text: &[String], phrase: &[String]) -> Option<usize> {
+    text.windows(phrase.len().max(1)).position(|part| part == phrase)
+}
+
+struct Terms;
+
+impl Tokenizer for Terms {
+    /// Chinese by overlapping pairs, which needs no dictionary.
+    fn tokenize(&self, text: &str) -> Vec<String> {
+        let telling = runs(text).filter(|run| FILLERS.split(' ').all(|filler| filler != run));
+        telling.flat_map(|run| split(&run, 2)).collect()
+    }
+}
+
+/// The words, and the stretches of Chinese, in lower case.
+fn runs(text: &str) -> impl Iterator<Item = String> {
+    let characters: Vec<char> = half_width(text).to_lowercase().chars().collect();
+    let class = |&c: &char| (c.is_alphanumeric(), Language::is_han(c));
+    let runs = characters.chunk_by(|a, b| class(a) == class(b));
+    Vec::from_iter(runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter)).into_iter()
+}
+
+fn split(run: &str, width: usize) -> Vec<String> {
+    if !run.starts_with(Language::is_han) {
+        return vec![Stemmer::create(Algorithm::English).stem(run).into_owned()];
+    }
+    let characters: Vec<char> = run.chars().collect();
+    characters.windows(width.min(characters.len())).map(String::from_iter).collect()
+}

@@ -1,0 +1,181 @@
+//! `recommendBundle`: the best set for a use, within a budget, without what the customer has.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use indexmap::IndexSet;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+use tenon_agent::{Trace, parse, schema_of};
+use tenon_llm::ToolSpec;
+use tenon_store::{Bundle, OrderStatus, Product, RefundKind};
+
+use super::Shop;
+use super::catalog::fit;
+use crate::tool::{options, spec};
+use crate::words::{hundredths, money};
+use crate::{Observation, TeamTool, Words};
+
+/// Every subset of the candidates is priced, so they are few: the best of each category first.
+const CANDIDATES: usize = 12;
+
+#[derive(Deserialize, JsonSchema)]
+struct Wish {
+    /// What the set is for, such as sports or smart home.
+    need: Option<String>,
+    /// The most that the whole set may cost, in yuan.
+    budget: Option<f64>,
+    /// What the customer says they have. Their past orders are known.
+    #[serde(default)]
+    owned: Vec<String>,
+}
+
+pub(super) struct RecommendBundle<'a>(pub Arc<Shop<'a>>);
+
+#[async_trait]
+impl TeamTool for RecommendBundle<'_> {
+    fn spec(&self) -> ToolSpec {
+        let description = "Puts together a set of several products for a budget. Gives its price and \
+                           discount, and leaves out what the customer owns.";
+        spec("recommendBundle", description, schema_of::<Wish>())
+    }
+
+    fn narrow(&self, words: &Words) -> Option<Json> {
+        let named = words.nearest(|text| self.0.catalog.named(text));
+        let names: Vec<&str> = named.iter().map(|product| product.name.as_str()).collect();
+        let mut owned = IndexSet::from([names.clone(), Vec::new()]);
+        owned.extend(names.iter().map(|&name| vec![name]));
+        let owned = owned.into_iter().map(|names| json!(names)).collect();
+        Some(options([("budget", words.nearest(|text| self.0.budgets(text))), ("owned", owned)]))
+    }
+
+    async fn call(&self, arguments: &str, words: &Words, _: &Trace) -> Result<Observation, String> {
+        let Wish { need, budget, owned } = parse(arguments)?;
+        let catalog = &self.0.catalog;
+        let uses = catalog.wanted(need.as_deref(), words);
+        let mut candidates = catalog.good_for(&uses);
+        if candidates.is_empty() {
+            let text = format!("{} {}", need.unwrap_or_default(), words.focus);
+            candidates = catalog.named(&text);
+            candidates.extend(catalog.of_kind(&text));
+        }
+        if candidates.is_empty() {
+            let question = words.pick("What should the set be for?", "请问这套装备用在什么场景？");
+            return Ok(Observation::ready(question.to_owned()));
+        }
+
+        let orders = self.0.current_orders().await?;
+        let kept = orders.iter().filter(|order| {
+            order.status != OrderStatus::Closed && order.refund != Some(RefundKind::Refund)
+        });
+        let bought = kept.flat_map(|order| &order.products).flat_map(|name| catalog.named(name));
+        let owned: Vec<_> =
+            owned.iter().flat_map(|name| catalog.meant(name)).chain(bought).collect();
+        let mut spared = IndexSet::new();
+        candidates.retain(|candidate| {
+            let same = owned.iter().find(|owned| category(owned) == category(candidate));
+            spared.extend(same.map(|owned| owned.name.as_str()));
+            same.is_none()
+        });
+
+        let mut lines = Vec::new();
+        if !spared.is_empty() {
+            let spared = words.list(spared);
+            lines.push(words.pick(
+                format!("You already have {spared}, so I left that out."),
+                format!("您已经有 {spared}，不用再买。"),
+            ));
+        }
+        let budget = budget.map(hundredths);
+        let candidates = shortlist(candidates, &uses, budget);
+        lines.push(match best_set(&candidates, &self.0.bundles, &uses, budget) {
+            Some((set, price)) => offer(&set, price, budget, words),
+            None if budget.is_some() => words
+                .pick("Nothing more fits that budget.", "这个预算内没有可以添置的商品。")
+                .into(),
+            None => words.pick("Your set is complete.", "您的装备已经齐全了。").into(),
+        });
+        Ok(Observation::ready(lines.join(words.pick(" ", ""))))
+    }
+}
+
+fn category(product: &Product) -> String {
+    if product.category.is_empty() { &product.name } else { &product.category }.to_lowercase()
+}
+
+fn shortlist<'p>(
+    mut all: Vec<&'p Product>,
+    uses: &[&str],
+    budget: Option<i64>,
+) -> Vec<&'p Product> {
+    all.retain(|product| budget.is_none_or(|budget| product.price <= budget));
+    all.sort_by_key(|product| (Reverse(fit(product, uses)), product.price));
+    let mut seen = IndexSet::new();
+    let (mut firsts, others): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|product| seen.insert(category(product)));
+    firsts.extend(others);
+    firsts.truncate(CANDIDATES);
+    firsts
+}
+
+/// The set with the most categories, then the best fit, then the lowest price.
+fn best_set<'p>(
+    candidates: &[&'p Product],
+    bundles: &[Bundle],
+    uses: &[&str],
+    budget: Option<i64>,
+) -> Option<(Vec<&'p Product>, i64)> {
+    // A set is a bit for each candidate. An offer is a set that has a price: a bundle, or a product.
+    let bit = |name: &String| candidates.iter().position(|it| it.name.eq_ignore_ascii_case(name));
+    let bundled = bundles.iter().filter_map(|bundle| {
+        let set = bundle.products.iter().try_fold(0, |set, name| Some(set | 1 << bit(name)?))?;
+        Some((set, bundle.price))
+    });
+    let singles = candidates.iter().enumerate().map(|(place, it)| (1 << place, it.price));
+    let offers: Vec<(usize, i64)> = singles.chain(bundled).filter(|(set, _)| *set != 0).collect();
+
+    let mut prices = vec![0_i64];
+    for set in 1_usize..1 << candidates.len() {
+        let within = offers.iter().filter(|(offer, _)| offer & set == *offer);
+        let cheapest = within.map(|(offer, price)| price + prices[set ^ offer]).min();
+        prices.push(cheapest.expect("each product is an offer"));
+    }
+    let priced = prices.into_iter().enumerate().skip(1).map(|(set, price)| {
+        let members = (0..candidates.len()).filter(|place| set >> place & 1 == 1);
+        (Vec::from_iter(members.map(|place| candidates[place])), price)
+    });
+    priced
+        .filter(|(_, price)| budget.is_none_or(|budget| *price <= budget))
+        .filter(|(set, _)| {
+            IndexSet::<_>::from_iter(set.iter().map(|it| category(it))).len() == set.len()
+        })
+        .max_by_key(|(set, price)| {
+            (set.len(), set.iter().map(|it| fit(it, uses)).sum::<usize>(), Reverse(*price))
+        })
+}
+
+fn offer(set: &[&Product], price: i64, budget: Option<i64>, words: &Words) -> String {
+    let items = set.iter().map(|product| format!("{} {}", product.name, money(product.price)));
+    let (items, total) = (Vec::from_iter(items).join(" + "), money(price));
+    let mut text = words.pick(
+        format!("I recommend {items}, for {total} in all"),
+        format!("推荐搭配：{items}，合计 {total}"),
+    );
+    let saving = set.iter().map(|product| product.price).sum::<i64>() - price;
+    if saving > 0 {
+        let saving = money(saving);
+        text +=
+            &words.pick(format!(" as a bundle, {saving} off"), format!("（套装价，省 {saving}）"));
+    }
+    text += words.pick(".", "。");
+    if let Some(budget) = budget {
+        let (left, budget) = (money(budget - price), money(budget));
+        text += &words.pick(
+            format!(" That leaves {left} of your {budget}."),
+            format!("预算 {budget}，还剩 {left}。"),
+        );
+    }
+    text
+}

@@ -1,0 +1,199 @@
+//! Which products some words mean, and `compareProducts`.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use indexmap::IndexSet;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+use tenon_agent::{Trace, parse, schema_of};
+use tenon_llm::ToolSpec;
+use tenon_store::Product;
+use tenon_workflow::Language;
+
+use super::Shop;
+use crate::search::{find, tokens};
+use crate::tool::{options, spec};
+use crate::words::{amounts, hundredths, money};
+use crate::{Observation, TeamTool, Words};
+
+const COMPARED: usize = 5;
+/// A smaller number is more likely a count or a size than a budget. In hundredths.
+const LEAST_BUDGET: i64 = 5000;
+
+pub(super) struct Catalog {
+    products: Vec<Product>,
+    /// The tokens of each product's name, with the product's place. The longest first.
+    names: Vec<(Vec<String>, usize)>,
+}
+
+impl Catalog {
+    pub fn new(products: Vec<Product>) -> Self {
+        let mut names: Vec<_> = products.iter().map(|it| tokens(&it.name)).zip(0..).collect();
+        names.sort_by_key(|(name, _)| Reverse(name.len()));
+        Self { products, names }
+    }
+
+    /// In the order in which `text` names them. "AirX Pro" doesn't also name the AirX.
+    pub fn named(&self, text: &str) -> Vec<&Product> {
+        let (mut text, mut found) = (tokens(text), Vec::new());
+        for (name, place) in &self.names {
+            while let Some(at) = find(&text, name) {
+                text[at..at + name.len()].fill(String::new());
+                found.push((at, *place));
+            }
+        }
+        found.sort_unstable();
+        let places: IndexSet<usize> = found.into_iter().map(|(_, place)| place).collect();
+        places.into_iter().map(|place| &self.products[place]).collect()
+    }
+
+    /// Those that `text` calls by their category or a keyword: "earbuds".
+    pub fn of_kind(&self, text: &str) -> Vec<&Product> {
+        let text = tokens(text);
+        let is_called = |product: &&Product| {
+            let mut words = product.keywords.iter().chain([&product.category]);
+            words.any(|word| find(&text, &tokens(word)).is_some())
+        };
+        self.products.iter().filter(is_called).collect()
+    }
+
+    /// By name, or else by kind.
+    pub fn meant(&self, text: &str) -> Vec<&Product> {
+        let named = self.named(text);
+        if named.is_empty() { self.of_kind(text) } else { named }
+    }
+
+    /// The uses of any product that `text` mentions.
+    pub fn uses_in(&self, text: &str) -> Vec<&str> {
+        let text = tokens(text);
+        let all: IndexSet<&str> =
+            self.products.iter().flat_map(|it| &it.uses).map(|it| &**it).collect();
+        all.into_iter().filter(|word| find(&text, &tokens(word)).is_some()).collect()
+    }
+
+    /// The uses in `need`, or else in the customer's own words.
+    pub fn wanted(&self, need: Option<&str>, words: &Words) -> Vec<&str> {
+        let stated = self.uses_in(need.unwrap_or_default());
+        if stated.is_empty() { words.nearest(|text| self.uses_in(text)) } else { stated }
+    }
+
+    pub fn good_for(&self, uses: &[&str]) -> Vec<&Product> {
+        self.products.iter().filter(|product| fit(product, uses) > 0).collect()
+    }
+}
+
+/// How many of `uses` the product serves.
+pub(super) fn fit(product: &Product, uses: &[&str]) -> usize {
+    product.uses.iter().filter(|it| uses.contains(&it.as_str())).count()
+}
+
+/// `AirX (¥399): earbuds with noise cancelling.`
+pub(super) fn describe(product: &Product, words: &Words) -> String {
+    let Product { name, price, features, features_zh, .. } = product;
+    let is_chinese = words.language == Language::Zh && !features_zh.is_empty();
+    let features = if is_chinese { features_zh } else { features }.trim_end_matches(['.', '。']);
+    match (features, money(*price)) {
+        ("", price) => {
+            words.pick(format!("{name} costs {price}."), format!("{name} 售价 {price}。"))
+        }
+        (_, price) => words.pick(
+            format!("{name} ({price}): {features}."),
+            format!("{name}（{price}）：{features}。"),
+        ),
+    }
+}
+
+impl Shop<'_> {
+    /// The numbers in `text` that could be a budget, in yuan.
+    pub(super) fn budgets(&self, text: &str) -> Vec<Json> {
+        let names = self.catalog.named(text).into_iter().map(|product| &product.name);
+        let taken = names.chain(self.orders.iter().map(|order| &order.id));
+        let taken: Vec<i64> = taken.flat_map(|name| amounts(name)).collect();
+        let free =
+            amounts(text).into_iter().filter(|it| *it >= LEAST_BUDGET && !taken.contains(it));
+        free.map(|it| if it % 100 == 0 { json!(it / 100) } else { json!(it as f64 / 100.0) })
+            .collect()
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Comparison {
+    /// Their names, or a kind of product.
+    #[serde(default)]
+    products: Vec<String>,
+    /// What the customer wants it for.
+    need: Option<String>,
+    /// The most that one may cost, in yuan.
+    budget: Option<f64>,
+}
+
+pub(super) struct CompareProducts<'a>(pub Arc<Shop<'a>>);
+
+impl CompareProducts<'_> {
+    fn meant(&self, words: &Words) -> Vec<&Product> {
+        let catalog = &self.0.catalog;
+        let meant = words.nearest(|text| catalog.meant(text));
+        if meant.is_empty() { catalog.good_for(&catalog.wanted(None, words)) } else { meant }
+    }
+}
+
+#[async_trait]
+impl TeamTool for CompareProducts<'_> {
+    fn spec(&self) -> ToolSpec {
+        let description = "Compares products and says which is better. Gives prices and features.";
+        spec("compareProducts", description, schema_of::<Comparison>())
+    }
+
+    fn narrow(&self, words: &Words) -> Option<Json> {
+        let budget = self.0.budgets(&words.focus);
+        (!self.meant(words).is_empty()).then(|| options([("budget", budget)]))
+    }
+
+    async fn call(&self, arguments: &str, words: &Words, _: &Trace) -> Result<Observation, String> {
+        let Comparison { products: names, need, budget } = parse(arguments)?;
+        let (catalog, mut lines) = (&self.0.catalog, Vec::new());
+        let mut products = if names.is_empty() { self.meant(words) } else { Vec::new() };
+        for name in &names {
+            let meant = catalog.meant(name);
+            if meant.is_empty() {
+                lines.push(
+                    words.pick(format!("We don't sell “{name}”."), format!("本店没有“{name}”。")),
+                );
+            }
+            products.extend(meant);
+        }
+        let mut seen = IndexSet::new();
+        products.retain(|product| seen.insert(product.name.clone()));
+
+        let (uses, budget) = (catalog.wanted(need.as_deref(), words), budget.map(hundredths));
+        let is_too_dear = |product: &Product| budget.is_some_and(|budget| product.price > budget);
+        products.sort_by_key(|it| (is_too_dear(it), Reverse(fit(it, &uses)), it.price));
+        products.truncate(COMPARED);
+        lines.extend(products.iter().map(|product| describe(product, words)));
+        let Some(best) = products.first() else {
+            if lines.is_empty() {
+                lines.push(words.pick("Which products do you mean?", "请问您指哪些商品？").into());
+            }
+            return Ok(Observation::ready(lines.join("\n")));
+        };
+        let name = &best.name;
+        let served = words.list(uses.iter().filter(|it| fit(best, &[**it]) > 0));
+        if is_too_dear(best) {
+            lines.push(words.pick("None is within your budget.", "都超出了您的预算。").into());
+        } else if !served.is_empty() {
+            lines.push(words.pick(
+                format!("For {served} I recommend {name}."),
+                format!("用于{served}，推荐 {name}。"),
+            ));
+        } else if products.len() > 1 {
+            lines.push(words.pick(
+                format!("I recommend {name}, which costs the least."),
+                format!("推荐 {name}，它的价格最低。"),
+            ));
+        }
+        Ok(Observation::ready(lines.join("\n")))
+    }
+}

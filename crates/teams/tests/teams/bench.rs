@@ -1,0 +1,150 @@
+//! The real team files, tools and database, with a scripted server for each role.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use jiff::civil::{Date, date};
+use serde_json::{Value as Json, json};
+use tempfile::TempDir;
+use tenon_agent::{Activity, Trace};
+use tenon_llm::{Endpoint, EndpointConfig, Model, Provider, Tier};
+use tenon_scripted::{Answer, Scripted};
+use tenon_store::{RefundKind, Store};
+use tenon_teams::shop::{self, Approver, RefundRequest, SAMPLE_CUSTOMER};
+use tenon_teams::{Exchange, Roster, Team, TeamError, TeamReply, Turn};
+
+pub const TODAY: Date = date(2030, 3, 20);
+pub const FLAGSHIP: &str = "比特 AirX 和 BandPro 两款耳机哪个好？我通勤用。另外我刚买了 Phone S1，想再配一套运动装备，预算 3000。";
+pub const LEAD: &str = "supervisor";
+pub const GENERAL: &str = "generalAgent";
+pub const PRODUCT: &str = "productSpecialist";
+pub const AFTER_SALES: &str = "afterSalesSpecialist";
+pub const IOT: &str = "iotSpecialist";
+
+pub struct Bench {
+    pub team: Team,
+    pub store: Store,
+    pub servers: HashMap<String, Scripted>,
+    models: HashMap<String, Arc<dyn Model>>,
+    pub today: Date,
+    pub approves: bool,
+    pub time: Duration,
+    pub asked: Mutex<Vec<RefundRequest>>,
+    pub history: Mutex<Vec<Exchange>>,
+    pub activity: Arc<Mutex<Vec<Activity>>>,
+    _home: TempDir,
+}
+
+#[async_trait]
+impl Approver for Bench {
+    async fn approves(&self, request: RefundRequest) -> bool {
+        self.asked.lock().unwrap().push(request);
+        self.approves
+    }
+}
+
+impl Bench {
+    pub async fn new(tier: Tier) -> Self {
+        Self::of(Roster::load(Path::new("no such folder")).get("bitmall").unwrap(), tier).await
+    }
+
+    pub async fn of(team: Team, tier: Tier) -> Self {
+        let home = TempDir::new().unwrap();
+        let store = Store::open(home.path().join("tenon.sqlite")).await.unwrap();
+        store.seed_shop(&shop::sample(TODAY), false).await.unwrap();
+        let mut servers = HashMap::new();
+        for role in team.roles.keys() {
+            servers.insert(role.clone(), Scripted::start([]).await);
+        }
+        let model = |(role, server): (&String, &Scripted)| {
+            let config = EndpointConfig {
+                provider: Provider::Custom,
+                base_url: server.base_url(),
+                model: role.clone(),
+                api_key: None,
+                timeout: Duration::from_secs(100),
+                tier,
+            };
+            (role.clone(), Arc::new(Endpoint::new(config).unwrap()) as Arc<dyn Model>)
+        };
+        Self {
+            team,
+            store,
+            models: servers.iter().map(model).collect(),
+            servers,
+            today: TODAY,
+            approves: true,
+            time: Duration::from_secs(600),
+            asked: Mutex::default(),
+            history: Mutex::default(),
+            activity: Arc::default(),
+            _home: home,
+        }
+    }
+
+    pub fn script(&self, role: &str, answers: impl IntoIterator<Item = Answer>) {
+        answers.into_iter().for_each(|answer| self.servers[role].push(answer));
+    }
+
+    pub async fn try_say(&self, message: &str) -> Result<TeamReply, TeamError> {
+        let tools = shop::tools(&self.store, SAMPLE_CUSTOMER, self, self.today).await.unwrap();
+        let (history, log) = (self.history.lock().unwrap().clone(), self.activity.clone());
+        let turn = Turn {
+            team: &self.team,
+            models: &self.models,
+            tools: &tools,
+            history: &history,
+            message,
+            time: self.time,
+            on_state: &|_| {},
+        };
+        let reply = turn.answer(&Trace::new(move |it| log.lock().unwrap().push(it))).await?;
+        let exchange = Exchange { said: message.into(), answered: reply.answer.clone() };
+        self.history.lock().unwrap().push(exchange);
+        Ok(reply)
+    }
+
+    /// It must use up every script.
+    pub async fn say(&self, message: &str) -> TeamReply {
+        let reply = self.try_say(message).await.unwrap();
+        assert!(self.servers.values().all(|server| server.unanswered() == 0), "{reply:?}");
+        reply
+    }
+
+    /// What `role` is told when it calls `tool`, in a conversation of its own.
+    pub async fn observe(&self, role: &str, tool: &str, arguments: Json) -> String {
+        self.history.lock().unwrap().clear();
+        self.script(LEAD, [Answer::text("team"), delegate([role]), Answer::text("Done.")]);
+        self.script(role, [Answer::call(tool, arguments), Answer::text("Done.")]);
+        self.say("Please help me with this").await;
+        self.last_told(role)
+    }
+
+    /// The messages of `role`'s last request.
+    pub fn told(&self, role: &str) -> Vec<String> {
+        let request = self.servers[role].requests().pop().unwrap();
+        let text = |message: &Json| message["content"].as_str().unwrap_or_default().to_owned();
+        request["messages"].as_array().unwrap().iter().map(text).collect()
+    }
+
+    pub fn last_told(&self, role: &str) -> String {
+        self.told(role).pop().unwrap()
+    }
+
+    pub async fn refunds(&self) -> Vec<(String, RefundKind)> {
+        let mut orders = self.store.orders(SAMPLE_CUSTOMER).await.unwrap();
+        orders.extend(self.store.orders("C1002").await.unwrap());
+        orders.into_iter().filter_map(|order| Some((order.id, order.refund?))).collect()
+    }
+}
+
+pub fn delegate<const N: usize>(roles: [&str; N]) -> Answer {
+    Answer::calls(roles.map(|role| (role, json!({ "task": format!("A task for {role}") }))))
+}
+
+pub fn refund(order: &str) -> Json {
+    json!({ "order": order, "kind": "refund" })
+}

@@ -1,0 +1,9 @@
+#![allow(clippy::unwrap_used)]
+
+mod bench;
+mod files;
+mod guards;
+mod refunds;
+mod shop;
+mod small;
+mod supervisor;

@@ -1,0 +1,133 @@
+use serde_json::json;
+use tenon_agent::Activity;
+use tenon_llm::Tier;
+use tenon_scripted::Answer;
+use tenon_teams::Team;
+
+use crate::bench::*;
+
+fn tools_of(bench: &Bench, role: &str) -> Vec<String> {
+    let request = bench.servers[role].requests().pop().unwrap();
+    let tools = request["tools"].as_array().unwrap().iter();
+    tools.map(|tool| tool["function"]["name"].as_str().unwrap().to_owned()).collect()
+}
+
+/// For each of `roles`, where its start and its end stand among all events.
+fn extents<const N: usize>(bench: &Bench, roles: [&str; N]) -> [(usize, usize); N] {
+    let log = bench.activity.lock().unwrap();
+    roles.map(|role| {
+        let started = log.iter().enumerate().find_map(|(at, activity)| match activity {
+            Activity::Started { name, span, .. } if name == role => Some((at, *span)),
+            _ => None,
+        });
+        let (start, id) = started.unwrap();
+        let is_end = |it: &Activity| matches!(it, Activity::Completed { span, .. } if *span == id);
+        (start, log.iter().position(is_end).unwrap())
+    })
+}
+
+#[tokio::test]
+async fn two_topics_reach_two_specialists_at_once_and_come_back_as_one_answer() {
+    let bench = Bench::new(Tier::Capable).await;
+    let answer = "通勤推荐 AirX（¥399）。再配 WatchFit，套装 ¥899，在 3000 元预算内。";
+    bench.script(LEAD, [Answer::text("team"), delegate([PRODUCT, IOT]), Answer::text(answer)]);
+    let compare = json!({ "products": ["比特 AirX", "bandpro"] });
+    bench.script(PRODUCT, [Answer::call("compareProducts", compare), Answer::text("选入耳式。")]);
+    let wish = json!({ "need": "运动", "budget": 3000, "owned": ["Phone S1"] });
+    bench.script(IOT, [Answer::call("recommendBundle", wish), Answer::text("套装 ¥899。")]);
+    let reply = bench.say(FLAGSHIP).await;
+
+    assert_eq!(
+        (&*reply.answer, reply.route),
+        (answer, [LEAD, PRODUCT, IOT].map(String::from).into())
+    );
+    assert!(bench.last_told(PRODUCT).ends_with("推荐 AirX。"));
+    assert_eq!(
+        bench.last_told(IOT),
+        "您已经有 Phone S1，不用再买。推荐搭配：AirX ¥399 + WatchFit ¥599，合计 ¥899（套装价，省 ¥99）。\
+         预算 ¥3000，还剩 ¥2101。"
+    );
+    assert_eq!(tools_of(&bench, LEAD), [PRODUCT, AFTER_SALES, IOT]);
+    assert_eq!(tools_of(&bench, PRODUCT), ["compareProducts", "searchKnowledge"]);
+    assert_eq!(tools_of(&bench, IOT), ["recommendBundle", "searchKnowledge"]);
+    let brief = bench.told(IOT).join("\n");
+    assert!(brief.contains("Task: A task for iotSpecialist") && brief.contains(FLAGSHIP));
+    assert!(!brief.contains("选入耳式") && !brief.contains(PRODUCT));
+    let [product, iot] = extents(&bench, [PRODUCT, IOT]);
+    assert!(iot.0 < product.1, "the second starts before the first ends");
+}
+
+#[tokio::test]
+async fn an_agent_that_writes_runs_alone() {
+    let bench = Bench::new(Tier::Capable).await;
+    let all = [PRODUCT, AFTER_SALES, IOT];
+    bench.script(LEAD, [Answer::text("team"), delegate(all), Answer::text("Done.")]);
+    all.into_iter().for_each(|role| bench.script(role, [Answer::text("Done.")]));
+    bench.say("Three things, please.").await;
+    let [product, after_sales, iot] = extents(&bench, all);
+    assert!(product.1 < after_sales.0 && after_sales.1 < iot.0);
+}
+
+#[tokio::test]
+async fn a_simple_question_skips_the_supervisor_and_the_next_knows_the_history() {
+    let bench = Bench::new(Tier::Capable).await;
+    bench.script(LEAD, [Answer::text("Simple."), Answer::text("simple")]);
+    let search = Answer::call("searchKnowledge", json!({ "query": "how long to return" }));
+    bench.script(GENERAL, [search, Answer::text("Seven days.")]);
+    let reply = bench.try_say("how long do I have to return it?").await.unwrap();
+
+    assert_eq!((reply.route, reply.tools), (vec![GENERAL.into()], vec!["searchKnowledge".into()]));
+    assert!(bench.last_told(GENERAL).lines().next().unwrap().contains("within 7 days"));
+    assert!(!tools_of(&bench, GENERAL).contains(&"applyRefund".to_owned()));
+
+    bench.script(GENERAL, [Answer::text("From delivery.")]);
+    bench.say("Counted from when?").await;
+    assert_eq!(
+        bench.told(GENERAL)[1..],
+        ["how long do I have to return it?", "Seven days.", "Counted from when?"]
+    );
+}
+
+#[tokio::test]
+async fn a_long_result_returns_as_summary_key_points_and_evidence() {
+    let bench = Bench::new(Tier::Capable).await;
+    bench.script(LEAD, [Answer::text("team"), delegate([PRODUCT]), Answer::text("AirX.")]);
+    let essay =
+        format!("I compared them. {}It costs ¥399. {0}Take the AirX.", "It is nice. ".repeat(80));
+    let compare = Answer::call("compareProducts", json!({ "products": ["earbuds"] }));
+    bench.script(PRODUCT, [compare, Answer::text(essay)]);
+    bench.say("Tell me all about it.").await;
+
+    let digest = bench.last_told(LEAD);
+    let parts = [
+        "Summary: I compared",
+        "Key points:",
+        "- It costs ¥399.",
+        "Take the AirX.\nEvidence:\n- AirX (¥399)",
+    ];
+    assert!(digest.len() < 600 && parts.iter().all(|part| digest.contains(part)), "{digest}");
+}
+
+#[tokio::test]
+async fn a_supervisor_can_be_another_supervisors_tool() {
+    let file = r#"
+        format = 1
+        title = "Nested"
+        lead = "chief"
+        roles.chief = { card = "Leads.", persona = "Lead.", tools = ["manager"] }
+        roles.manager = { card = "Manages.", persona = "Manage.", tools = ["clerk"] }
+        roles.clerk = { card = "Looks up.", persona = "Look up.", tools = ["queryOrder"] }
+    "#;
+    let bench = Bench::of(Team::parse("nested", file).unwrap(), Tier::Capable).await;
+    bench.script("chief", [delegate(["manager"]), Answer::text("You paid ¥299.")]);
+    bench.script("manager", [delegate(["clerk"]), Answer::text("¥299")]);
+    let query = Answer::call("queryOrder", json!({ "orders": [88231] }));
+    bench.script("clerk", [query, Answer::text("¥299")]);
+
+    assert_eq!(bench.say("What did I pay?").await.route, ["chief", "manager", "clerk"]);
+    let tool = &bench.servers["chief"].requests()[0]["tools"][0]["function"];
+    assert_eq!(
+        (&tool["description"], &tool["parameters"]["required"]),
+        (&json!("Manages."), &json!(["task"]))
+    );
+}

@@ -1,0 +1,108 @@
+use serde_json::{Value as Json, json};
+use tenon_scripted::Answer;
+use tenon_tests::{Desk, Ran};
+
+use crate::desk;
+
+const PRODUCTS: &str =
+    "name,price,category,uses\nKettle,1299.50,kitchen,tea\nMug,20,cup,\"tea, coffee\"\n";
+
+async fn import(desk: &Desk, kind: &str, content: impl AsRef<[u8]>) -> Ran {
+    desk.write("table.csv", content);
+    desk.tenon(&["shop", "import", kind, "table.csv", "--json"]).await
+}
+
+async fn shown(desk: &Desk) -> Json {
+    desk.tenon(&["shop", "show", "--customer", "007", "--json"]).await.exits(0).json()
+}
+
+#[tokio::test]
+async fn products_replace_the_sample_however_the_table_was_saved() {
+    let desk = Desk::default();
+    import(&desk, "products", PRODUCTS).await.exits(0);
+    let clean = shown(&desk).await["products"].clone();
+    assert_eq!((clean.as_array().unwrap().len(), &clean[0]["price"]), (2, &json!(129950)));
+
+    for saved in [
+        "\u{FEFF}Our range\r\n\r\nProduct Name;PRICE (¥);Category;Uses\r\nKettle;1.299,50;kitchen;tea\r\n;;;\r\nMug;20,00;cup;tea, coffee\r\n",
+        "商品名称,售价,分类,用途\nKettle,\"¥1,299.50\",kitchen,tea\nMug,¥20,cup,tea、coffee\n",
+    ] {
+        desk.tenon(&["shop", "reset", "--yes"]).await.exits(0);
+        import(&desk, "products", saved).await.exits(0);
+        assert_eq!(shown(&desk).await["products"], clean, "{saved}");
+    }
+
+    desk.tenon(&["shop", "reset", "--yes"]).await.exits(0);
+    desk.write("table.csv", PRODUCTS);
+    let convert = [
+        "run",
+        "template:convert-table",
+        "--yes",
+        "--input",
+        "source=table.csv",
+        "--input",
+        "target=table.xlsx",
+    ];
+    desk.tenon(&convert).await.exits(0);
+    desk.tenon(&["shop", "import", "products", "table.xlsx"]).await.exits(0);
+    assert_eq!(shown(&desk).await["products"], clean);
+}
+
+#[tokio::test]
+async fn a_bad_table_names_its_fault_and_changes_nothing() {
+    let desk = Desk::default();
+    let before = shown(&desk).await;
+    let orders = "order,customer,product,total,status,delivered\n";
+    for (kind, table, cause) in [
+        ("products", "name,colour\nMug,red\n".to_owned(), "a column called one of: price"),
+        (
+            "products",
+            "name,price\nMug,3\nPot,-4\n".to_owned(),
+            "row 2, the column \"price\" has -4",
+        ),
+        ("products", "name,price\nMug,3\nmug,4\n".to_owned(), "again, with other values"),
+        ("orders", format!("{orders}1,a,Mug,3,lost,\n"), "\"lost\", which is none of"),
+        ("orders", format!("{orders}1,a,Mug,3,delivered,\n"), "must hold a date"),
+        ("orders", format!("{orders}1,a,Mug,3,delivered,01/02/2024\n"), "01/02/2024"),
+        ("orders", format!("{orders}1,a,Mug,3,paid,\n1,a,Pot,4,paid,\n"), "call it subtotal"),
+    ] {
+        let message = import(&desk, kind, table).await.exits(1).text("/error/message");
+        assert!(message.contains(cause), "{message}");
+    }
+    desk.tenon(&["shop", "reset"]).await.exits(1);
+    assert_eq!(shown(&desk).await, before);
+}
+
+#[tokio::test]
+async fn the_team_works_on_imported_orders_and_articles_and_a_refund_outlasts_an_import() {
+    let tasks =
+        ["afterSalesSpecialist", "productSpecialist"].map(|it| (it, json!({ "task": "Go" })));
+    let (desk, server) = desk([
+        Answer::text("team"),
+        Answer::calls(tasks),
+        Answer::call("applyRefund", json!({ "order": "00123", "kind": "refund" })),
+        Answer::text("Refunded ¥30.50."),
+        Answer::call("searchKnowledge", json!({ "query": "opening hours" })),
+        Answer::text("At nine."),
+        Answer::text("Done."),
+    ])
+    .await;
+    let orders = "订单号,客户,商品,小计,状态,签收日期\n00123,007,Mug,20,待发货,\n00123,007,Spoon,10.5,待发货,\n\
+                  00124,007,Pot,9,已签收,2024年3月5日\n";
+    import(&desk, "orders", orders).await.exits(0);
+    desk.write("help/Opening hours.md", "We open at nine.");
+    desk.tenon(&["shop", "import", "articles", "help"]).await.exits(0);
+    let message = "Cancel 00123. When do you open?";
+    desk.tenon(&["chat", "--team", "bitmall", message, "--customer", "007", "--yes"])
+        .await
+        .exits(0);
+    assert!(server.requests()[5].to_string().contains("[Opening hours] We open at nine."));
+
+    import(&desk, "orders", orders).await.exits(0);
+    let orders = shown(&desk).await["orders"].clone();
+    assert_eq!(
+        (&orders[0]["products"], &orders[0]["refund"]),
+        (&json!(["Mug", "Spoon"]), &json!("refund"))
+    );
+    assert_eq!(orders[1]["delivered_on"], "2024-03-05");
+}
