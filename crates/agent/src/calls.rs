@@ -10,7 +10,7 @@ const WARNING: &str = "you made this same call before, and its result is above. 
                        repeating it again ends your work";
 
 /// Calls each tool with its arguments, in a span of its own. The results keep the calls' order.
-pub async fn call_all(calls: &[(&dyn Tool, &str)], trace: &Trace) -> Vec<Result<String, String>> {
+async fn call_all(calls: &[(&dyn Tool, &str)], trace: &Trace) -> Vec<Result<String, String>> {
     let mut results = Vec::new();
     for batch in calls.chunk_by(|(a, _), (b, _)| !a.writes() && !b.writes()) {
         let mut running = Vec::new();

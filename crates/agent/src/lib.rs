@@ -12,7 +12,7 @@ mod trace;
 
 pub use agent::{Agent, AgentTool, Outcome};
 pub use budget::{Budget, estimate_tokens};
-pub use calls::{call, call_all};
+pub use calls::call;
 pub use error::AgentError;
 pub use react::{Answer, Limits, ReAct};
 pub use text::{clip, sentences};

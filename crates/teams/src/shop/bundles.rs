@@ -43,8 +43,7 @@ impl TeamTool for RecommendBundle<'_> {
     }
 
     fn narrow(&self, words: &Words) -> Option<Json> {
-        let named = words.nearest(|text| self.0.catalog.named(text));
-        let names: Vec<&str> = named.iter().map(|product| product.name.as_str()).collect();
+        let names = words.nearest(|text| self.0.catalog.mentions(text));
         let mut owned = IndexSet::from([names.clone(), Vec::new()]);
         owned.extend(names.iter().map(|&name| vec![name]));
         let owned = owned.into_iter().map(|names| json!(names)).collect();
@@ -70,21 +69,21 @@ impl TeamTool for RecommendBundle<'_> {
         let kept = orders.iter().filter(|order| {
             order.status != OrderStatus::Closed && order.refund != Some(RefundKind::Refund)
         });
-        let bought = kept.flat_map(|order| &order.products).flat_map(|name| catalog.named(name));
-        let owned: Vec<_> =
-            owned.iter().flat_map(|name| catalog.meant(name)).chain(bought).collect();
+        let owned = owned.iter().chain(kept.flat_map(|order| &order.products));
+        // By the customer's own word, since "a phone" need not be one of ours.
         let mut spared = IndexSet::new();
-        candidates.retain(|candidate| {
-            let same = owned.iter().find(|owned| category(owned) == category(candidate));
-            spared.extend(same.map(|owned| owned.name.as_str()));
-            same.is_none()
-        });
+        for word in owned.flat_map(|text| catalog.mentions(text)) {
+            let (count, had) = (candidates.len(), catalog.meant(word));
+            candidates.retain(|candidate| had.iter().all(|it| category(it) != category(candidate)));
+            spared.extend((candidates.len() < count).then_some(word));
+        }
+        let is_complete = candidates.is_empty();
 
         let mut lines = Vec::new();
         if !spared.is_empty() {
             let spared = words.list(spared);
             lines.push(words.pick(
-                format!("You already have {spared}, so I left that out."),
+                format!("I left out what you already have: {spared}."),
                 format!("您已经有 {spared}，不用再买。"),
             ));
         }
@@ -92,7 +91,7 @@ impl TeamTool for RecommendBundle<'_> {
         let candidates = shortlist(candidates, &uses, budget);
         lines.push(match best_set(&candidates, &self.0.bundles, &uses, budget) {
             Some((set, price)) => offer(&set, price, budget, words),
-            None if budget.is_some() => words
+            None if !is_complete => words
                 .pick("Nothing more fits that budget.", "这个预算内没有可以添置的商品。")
                 .into(),
             None => words.pick("Your set is complete.", "您的装备已经齐全了。").into(),

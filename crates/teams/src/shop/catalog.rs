@@ -53,11 +53,17 @@ impl Catalog {
     /// Those that `text` calls by their category or a keyword: "earbuds".
     pub fn of_kind(&self, text: &str) -> Vec<&Product> {
         let text = tokens(text);
-        let is_called = |product: &&Product| {
-            let mut words = product.keywords.iter().chain([&product.category]);
-            words.any(|word| find(&text, &tokens(word)).is_some())
-        };
-        self.products.iter().filter(is_called).collect()
+        self.products.iter().filter(|product| kind_in(&text, product).is_some()).collect()
+    }
+
+    /// The words in `text` that name products, or else kinds of product.
+    pub fn mentions(&self, text: &str) -> Vec<&str> {
+        let (named, text) = (self.named(text), tokens(text));
+        if !named.is_empty() {
+            return named.into_iter().map(|product| product.name.as_str()).collect();
+        }
+        let kinds = self.products.iter().filter_map(|product| kind_in(&text, product));
+        IndexSet::<_>::from_iter(kinds).into_iter().collect()
     }
 
     /// By name, or else by kind.
@@ -83,6 +89,11 @@ impl Catalog {
     pub fn good_for(&self, uses: &[&str]) -> Vec<&Product> {
         self.products.iter().filter(|product| fit(product, uses) > 0).collect()
     }
+}
+
+fn kind_in<'p>(text: &[String], product: &'p Product) -> Option<&'p str> {
+    let mut words = product.keywords.iter().chain([&product.category]);
+    words.find(|word| find(text, &tokens(word)).is_some()).map(String::as_str)
 }
 
 /// How many of `uses` the product serves.

@@ -17,10 +17,14 @@ async fn a_bundle_follows_from_prices_budget_and_what_is_owned() {
         (json!({ "need": "sports", "budget": 100 }), "Nothing more fits"),
         (
             json!({ "need": "gym", "owned": ["a phone", "BandPro"] }),
-            "I recommend WatchFit ¥599, for",
+            "have: phone, BandPro. I recommend WatchFit ¥599, for",
         ),
         // The speaker and the bulb are among the customer's orders.
-        (json!({ "need": "smart home" }), "left that out. I recommend SafeCam ¥249, for"),
+        (
+            json!({ "need": "smart home" }),
+            "have: LumiBulb, SoundBox Mini. I recommend SafeCam ¥249, for",
+        ),
+        (json!({ "need": "smart home", "owned": ["SafeCam"], "budget": 600 }), "is complete"),
         (json!({ "need": "knitting" }), "What should the set be for?"),
     ] {
         let told = bench.observe(IOT, "recommendBundle", wish).await;
