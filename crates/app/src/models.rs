@@ -35,7 +35,9 @@ impl App {
             problem,
         };
         let default_folder = self.environment.default_folder.clone();
-        Ok(Status { model, lead: LEAD, subagents: self.subagents.cards(), default_folder })
+        let coding = tenon_builder::coding::Role::ALL.map(|role| role.card());
+        let subagents = self.subagents.cards().into_iter().chain(coding).collect();
+        Ok(Status { model, lead: LEAD, subagents, default_folder })
     }
 
     pub async fn providers(&self) -> Result<Vec<ProviderView>, AppError> {

@@ -47,6 +47,13 @@ impl Outcome {
         Self { status: FAILED, error: Some(error), ..self }
     }
 
+    /// The run and its error, if a step of it failed.
+    pub fn failed_run(&self) -> Option<(tenon_store::RunId, &AppError)> {
+        let Content::Either { json, .. } = &self.result else { return None };
+        let error = self.error.as_ref().filter(|_| json["status"] == "failed")?;
+        Some((json["run_id"].as_str()?.parse().ok()?, error))
+    }
+
     pub fn lines(&self) -> &[String] {
         match &self.result {
             Content::Either { lines, .. } => lines,

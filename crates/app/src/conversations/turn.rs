@@ -5,7 +5,6 @@ use std::error::Error;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use tenon_agent::Trace;
 use tenon_builder::{Keeper, Lead, Models, Move, Notice, Session};
 use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request, Tier};
 use tenon_store::ConversationId;
@@ -35,9 +34,8 @@ impl App {
         let sandbox = NodeSandbox(self.registry.clone());
         let (before, mut session) = (record.session.clone(), record.session.clone());
         let keeper = Saver { app: self, record: Mutex::new(record) };
-        let listener = self.listener.clone();
-        let trace =
-            Trace::new(move |activity| listener(Event::Activity { conversation: id, activity }));
+        let (trace, recording) =
+            self.start_trace(move |activity| Event::Activity { conversation: id, activity });
         let lead = Lead {
             subagents: &self.subagents,
             models: &models,
@@ -63,6 +61,7 @@ impl App {
             Some(error) = missing.recv() => TurnEnd::NeedsModel { error },
             () = cancelled => TurnEnd::Cancelled,
         };
+        self.keep_trace(&trace, recording, None, session.request()).await;
         match end {
             TurnEnd::Failed { error } if session == before => return Err(error),
             TurnEnd::Cancelled if !session.is_finished() || session.pending().is_some() => {

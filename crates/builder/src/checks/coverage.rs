@@ -18,6 +18,12 @@ static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is fixed and valid")
 });
 
+/// Digits that are no value: in a name such as UTF-8 or A4, or before an item of a list.
+static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)(?-u:\b)[A-Za-z]+-?[0-9]+|(?:^|[\s(（])[0-9](?:\. |[)）、])")
+        .expect("the pattern is fixed and valid")
+});
+
 pub struct Coverage<'a> {
     /// The user's newest message. It may have overruled any of those before, so only it is checked.
     pub message: &'a str,
@@ -133,7 +139,7 @@ impl Coverage<'_> {
             numbers(text).iter().filter_map(Json::as_f64).map(f64::abs).collect()
         };
         let used = sizes(&format!("{used} {}", used.replace(',', " ")));
-        for number in sizes(&rest) {
+        for number in sizes(&LABEL.replace_all(&rest, " ")) {
             // As it stands, as a share, or as a share more or less.
             let share = number / 100.0;
             let forms = [number, share, 1.0 + share, 1.0 - share];

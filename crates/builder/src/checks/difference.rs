@@ -45,7 +45,8 @@ pub fn difference(before: &Workflow, after: &Workflow, catalog: &dyn Catalog) ->
     };
     let place = |all: &IndexMap<String, Entry>, id: &str| {
         let parent = all[id].parent.clone();
-        let mut siblings = all.iter().filter(|(id, it)| it.parent == parent && is_shared(id));
+        let stayed = |id: &str| is_shared(id) && old[id].parent == new[id].parent;
+        let mut siblings = all.iter().filter(|(id, it)| it.parent == parent && stayed(id));
         let rank = siblings.position(|(other, _)| other == id);
         (parent, rank)
     };

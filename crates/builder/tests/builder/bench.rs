@@ -232,3 +232,55 @@ pub fn selection(node: &str, arguments: Json) -> Answer {
 pub fn task(action: &str, subagent: Option<&str>) -> Answer {
     Answer::call("task", json!({ "action": action, "subagent": subagent }))
 }
+
+pub const CHEAP: &str = "keep rows of shops.csv with price under 40, save as cheap.csv";
+
+/// The requirement and the skeleton for [`CHEAP`].
+pub fn cheap() -> [Answer; 2] {
+    let objects = json!([
+        { "name": "shops", "role": "source", "path": "shops.csv" },
+        { "name": "cheap shops", "role": "target", "path": "cheap.csv" },
+    ]);
+    let actions = json!([
+        { "verb": "table.filter", "name": "Keep", "words": "keep rows … price under 40" },
+        { "verb": "table.save", "name": "Save", "words": "save as cheap.csv" },
+    ]);
+    [Answer::json(json!({ "title": "Cheap", "objects": objects, "actions": actions })), skeleton()]
+}
+
+/// A selection for [`CHEAP`].
+pub fn filter(column: &str, value: &str) -> Answer {
+    let conditions = json!([{ "column": column, "operator": "less_than", "value": value }]);
+    steps(json!([
+        { "id": "a1", "node": "table.filter", "arguments": { "table": "shops.csv", "conditions": conditions } },
+        { "id": "a2", "node": "table.save", "arguments": { "path": "cheap.csv" } },
+    ]))
+}
+
+pub fn steps(steps: Json) -> Answer {
+    Answer::json(json!({ "steps": steps }))
+}
+
+impl Desk {
+    /// Says `request` beside shops.csv, and accepts all: [`cheap`], then `selections`.
+    pub async fn build(&mut self, request: &str, selections: impl IntoIterator<Item = Answer>) {
+        self.files.0.push("shops.csv");
+        self.turn(say(request), true, cheap().into_iter().chain(selections)).await.unwrap();
+    }
+
+    /// The next previews fail at the step `a1`, with these codes.
+    pub fn will_fail(&self, codes: &[&str]) {
+        let failing =
+            |code: &&str| Some(Preview { failure: Some(failure(code)), ..Preview::default() });
+        self.previews.0.lock().unwrap().extend(codes.iter().map(failing));
+    }
+}
+
+pub fn failure(code: &str) -> Failure {
+    Failure {
+        step: Some("a1".into()),
+        code: code.into(),
+        message: "it broke".into(),
+        hint: "Mend it.".into(),
+    }
+}

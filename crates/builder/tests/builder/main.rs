@@ -2,9 +2,12 @@
 
 mod bad_input;
 mod bench;
+mod capable;
+mod checking;
 mod coding;
 mod gates;
 mod plans;
+mod revising;
 mod small;
 mod subagents;
 mod triggers;

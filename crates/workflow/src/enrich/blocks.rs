@@ -109,8 +109,8 @@ impl Enricher<'_> {
         let mut types = endings.iter().flatten().map(|entry| &entry.ty);
         if let Some(first) = types.next() {
             const RESULT: &str = "result";
-            let ty = if types.all(|ty| ty == first) { first.clone() } else { Type::Json };
-            let is_mixed = ty != *first;
+            let is_mixed = types.any(|ty| ty != first);
+            let ty = if is_mixed { Type::Json } else { first.clone() };
             for (block, ending) in blocks.iter_mut().zip(&endings) {
                 let result = match ending {
                     Some(entry) if is_mixed => Param::Expression(entry.reference.to_string()),
@@ -124,7 +124,10 @@ impl Enricher<'_> {
             self.scope.push(Reference::new(id, RESULT), ty, source);
         }
         for (name, ty) in outputs.drain(..) {
-            self.scope.push(Reference::new(id, name), ty, Source::Work);
+            let is_given =
+                |block: &Block| block.results.get(&name) != Some(&Param::Constant(().into()));
+            let source = if blocks.iter().all(is_given) { Source::Work } else { Source::Named };
+            self.scope.push(Reference::new(id, name), ty, source);
         }
         blocks
     }

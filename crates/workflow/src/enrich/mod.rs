@@ -199,6 +199,7 @@ impl Enricher<'_> {
             title,
             optional,
             asked_along: false,
+            reaches: None,
             ..field.clone()
         });
         Param::Ref(Reference::new(START, name))

@@ -1,6 +1,6 @@
 //! Code searches for each action's nodes beforehand, so that the model seldom needs its tools.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
 use tenon_agent::{AgentError, Answer, ReAct, parse};
 use tenon_workflow::{Field, Form, Type};
@@ -8,7 +8,7 @@ use tenon_workflow::{Field, Form, Type};
 use super::draft::Drafting;
 use super::tools::{GetNodeDetail, SearchNodes, signature};
 use crate::subagents::{Bench, Brief, index_of, obstacle_in, upstream};
-use crate::{Output, Requirement};
+use crate::{Action, Output, Requirement};
 
 const PROMPT: &str = include_str!("../../../prompts/selection.md");
 /// Cell values for each file.
@@ -60,16 +60,24 @@ async fn shortlist<'a>(
     bench: &Bench<'a>,
 ) -> Vec<&'a Form> {
     let catalog = bench.catalog;
-    let verbs = requirement.actions.iter().flat_map(|action| action.verb.split(','));
-    let queries: Vec<&str> =
-        verbs.map(str::trim).chain(brief.adjustments.last().map(String::as_str)).collect();
+    let verbs = |action: &Action| -> Vec<String> {
+        action.verb.split(',').map(|verb| verb.trim().to_owned()).collect()
+    };
+    let named: Vec<String> = requirement.actions.iter().flat_map(verbs).collect();
+    // A verb that is a node's id needs no search, so its words are searched for what it missed.
+    let queries = requirement.actions.iter().flat_map(|action| {
+        let query =
+            |verb: String| if catalog.form(&verb).is_some() { action.words.clone() } else { verb };
+        verbs(action).into_iter().map(query)
+    });
+    let queries: IndexSet<String> = queries.chain(brief.adjustments.last().cloned()).collect();
     let in_use: Vec<&str> = match &brief.previous {
         Some(Output::Selection(previous)) => previous.steps.iter().map(|it| &*it.node).collect(),
         _ => Vec::new(),
     };
     let is_needed = |form: &&Form| {
         let id = form.id.as_str();
-        PROMPT.contains(id) || queries.contains(&id) || in_use.contains(&id)
+        PROMPT.contains(id) || named.contains(&form.id) || in_use.contains(&id)
     };
     let mut found: IndexMap<&str, &Form> =
         catalog.forms().iter().filter(is_needed).map(|form| (&*form.id, form)).collect();
@@ -86,7 +94,8 @@ async fn shortlist<'a>(
             }
         }
     }
-    let best = hits.iter().filter_map(|hits| hits.first());
+    let best = hits.iter().filter_map(|hits| hits.first().copied());
+    let best = best.chain(named.iter().filter_map(|id| catalog.form(id)));
     let types: Vec<Type> =
         best.flat_map(|form| form.inputs.iter().chain(&form.outputs)).map(Field::ty).collect();
     let ends = types.iter().flat_map(|ty| [catalog.reader(ty), catalog.writer(ty)]).flatten();
