@@ -6,11 +6,12 @@ mod settings;
 mod tray;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value as Json;
-use tauri::async_runtime::{block_on, spawn};
+use tauri::async_runtime::{block_on, spawn, spawn_blocking};
 use tauri::{AppHandle, Emitter, Manager, RunEvent, State};
 use tauri_plugin_window_state::StateFlags;
 use tenon_app::{App, AppError, Environment, Host, SystemKeychain};
@@ -45,7 +46,7 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(placement).build())
         .plugin(tauri_plugin_store::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![dispatch])
+        .invoke_handler(tauri::generate_handler![dispatch, reveal])
         .on_window_event(tray::keep_serving)
         .setup(|shell| {
             shell.manage::<Opened>(open(shell.handle().clone()));
@@ -93,4 +94,15 @@ async fn serve(shell: AppHandle, (stop, stopped): (CancellationToken, Cancellati
 #[tauri::command]
 async fn dispatch(app: State<'_, Opened>, name: String, arguments: Json) -> Result<Json, AppError> {
     app.as_ref().map_err(AppError::clone)?.dispatch(&name, arguments).await
+}
+
+/// Shows where a file or folder is in the file manager. It never opens one, which could run it.
+#[tauri::command]
+async fn reveal(path: PathBuf) -> Result<(), AppError> {
+    let message = format!("\"{}\" can't be shown in the file manager", path.display());
+    let shown = spawn_blocking(move || tauri_plugin_opener::reveal_item_in_dir(path));
+    shown.await.map_err(AppError::internal)?.map_err(|cause| {
+        let hint = "Check that it is still there, and open its folder by hand.";
+        AppError::new("file.not_revealed", message, hint).caused_by(cause)
+    })
 }

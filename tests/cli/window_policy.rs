@@ -42,3 +42,15 @@ fn the_page_has_no_capability_but_events_and_file_dialogs() {
     assert_eq!(only["windows"], json!(["main"]));
     assert!(only["remote"].is_null());
 }
+
+#[test]
+fn the_shell_can_show_where_a_file_is_but_never_opens_one() {
+    let files = Path::new(SHELL).join("src").read_dir().unwrap();
+    let source: String =
+        files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    let after = |start, end| -> Vec<&str> {
+        source.split(start).skip(1).map(|rest| rest.split(end).next().unwrap()).collect()
+    };
+    assert_eq!(after("generate_handler![", ']'), ["dispatch, reveal"]);
+    assert_eq!(after("tauri_plugin_opener", '('), ["::reveal_item_in_dir"]);
+}

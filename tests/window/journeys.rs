@@ -58,6 +58,7 @@ async fn from_the_first_start_to_an_exported_file() {
     window.fill("Image file", "garden.jpg").await;
     window.fill("Working folder", desk.folder().to_str().unwrap()).await;
     window.part_click(RUN, "Start").await;
+    window.click("Allow").await;
     window.part_shows(RUN, "garden-edited.jpg").await;
     window.has("//form//img[starts-with(@src, 'data:image/')]").await;
     assert_eq!(desk.size_of("garden-edited.jpg"), (640, 480));
@@ -135,6 +136,7 @@ async fn a_template_becomes_a_workflow_and_runs() {
     window.fill("Save as", "b.tsv").await;
     window.fill("Working folder", desk.folder().to_str().unwrap()).await;
     window.part_click(RUN, "Start").await;
+    window.click("Allow").await;
     window.shows("Run again").await;
     assert!(desk.read("b.tsv").contains("pear\t2"));
 }

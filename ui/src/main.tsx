@@ -7,13 +7,14 @@ import { createRoot } from "react-dom/client";
 
 import { connect, onEvent } from "./api";
 import { absorb, cache } from "./api/cache";
+import { watchDrops } from "./api/drops";
 import { App } from "./features/shell/App";
 
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no root");
 
 onEvent(absorb);
-await connect();
+await Promise.all([connect(), watchDrops()]);
 
 createRoot(root).render(
   <StrictMode>

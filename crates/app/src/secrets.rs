@@ -11,6 +11,13 @@ const MAX_NAME_CHARACTERS: usize = 64;
 const INDEX_ACCOUNT: &str = "secrets";
 
 impl App {
+    pub async fn secrets(&self) -> Result<Vec<String>, AppError> {
+        let keychain = self.keychain.clone();
+        let accounts = blocking(move || stored_secrets(&*keychain)).await?;
+        let names = accounts.iter().filter_map(|account| account.strip_prefix(VARIABLE_PREFIX));
+        Ok(names.map(str::to_lowercase).collect())
+    }
+
     pub async fn set_secret(&self, name: String, value: ApiKey) -> Result<(), AppError> {
         if value.0.expose_secret().is_empty() {
             return Err(AppError::new("secret.empty", "the secret is empty", "Give its value."));

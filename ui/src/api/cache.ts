@@ -2,7 +2,14 @@
 
 import { MutationCache, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
 
-import { type AppEvent, type ConversationId, keyOf, type Name, type PullProgress } from ".";
+import {
+  type AppEvent,
+  type ConversationId,
+  keyOf,
+  type Name,
+  type PullProgress,
+  type RunId,
+} from ".";
 import { advance, type Span } from "./spans";
 
 /** What any action may change. Each is a quick read. */
@@ -14,6 +21,8 @@ const OVERVIEWS: Name[] = [
   "conversations",
   "definitions",
   "runs",
+  "triggers",
+  "secrets",
 ];
 
 const refresh = (name: Name) => cache.invalidateQueries({ queryKey: [name] });
@@ -30,6 +39,8 @@ export const cache: QueryClient = new QueryClient({
     },
   }),
 });
+
+cache.setQueryDefaults(["started_here"], { gcTime: Infinity });
 
 export function absorb(event: AppEvent) {
   switch (event.type) {
@@ -50,6 +61,18 @@ export function absorb(event: AppEvent) {
       cache.setQueryData(["pull", event.name], event.progress);
       break;
     case "run_started":
+      cache.setQueryData(["started_here", event.run], true);
+      void refresh("runs");
+      break;
+    case "serving":
+    case "trigger_ready":
+    case "triggered":
+      void refresh("runs");
+      void refresh("triggers");
+      break;
+    case "chat_activity":
+    case "chat_approval":
+    case "chat_state":
     case "run_progress":
       break;
   }
@@ -62,4 +85,9 @@ export function useSpans(conversation: ConversationId): Span[] {
 
 export function usePullProgress(name: string) {
   return useQuery<PullProgress>({ queryKey: ["pull", name], queryFn: skipToken, gcTime: 0 }).data;
+}
+
+/** Only the process that began a run can stop it. */
+export function useStartedHere(run: RunId): boolean {
+  return useQuery<boolean>({ queryKey: ["started_here", run], queryFn: skipToken }).data ?? false;
 }

@@ -1,7 +1,7 @@
 /** The window's one way to Rust: the commands and events of `tenon_app`, with their types. */
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { invoke } from "@tauri-apps/api/core";
+import { invoke, type InvokeArgs } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 
 import type { AppError, AppEvent, Commands } from "@/generated";
@@ -31,9 +31,9 @@ declare module "@tanstack/react-query" {
   }
 }
 
-export async function call<N extends Name>(name: N, args: Args<N>): Promise<Result<N>> {
+async function invokeShell<T>(command: string, args: InvokeArgs): Promise<T> {
   try {
-    return await invoke("dispatch", { name, arguments: args });
+    return await invoke(command, args);
   } catch (thrown) {
     // Only Tauri itself fails with a bare string.
     throw new CommandError(
@@ -43,6 +43,12 @@ export async function call<N extends Name>(name: N, args: Args<N>): Promise<Resu
     );
   }
 }
+
+export const call = <N extends Name>(name: N, args: Args<N>) =>
+  invokeShell<Result<N>>("dispatch", { name, arguments: args });
+
+/** Shows where a file or folder is, in the system's file manager. */
+export const reveal = (path: string) => invokeShell<null>("reveal", { path });
 
 export const keyOf = <N extends Name>(name: N, args: Args<N>) => [name, args] as const;
 

@@ -4,12 +4,13 @@ import styles from "./Dialog.module.css";
 
 interface Props {
   title: string;
+  wide?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Modal for as long as it is rendered. Afterwards the focus returns to where it was. */
-export function Dialog({ title, onClose, children }: Props) {
+export function Dialog({ title, wide = false, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useEffect(() => {
@@ -20,7 +21,13 @@ export function Dialog({ title, onClose, children }: Props) {
     };
   }, []);
   return (
-    <dialog ref={dialog} className={styles.dialog} aria-labelledby={titleId} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      className={styles.dialog}
+      data-wide={wide}
+      aria-labelledby={titleId}
+      onClose={onClose}
+    >
       <div className="stack">
         <h2 id={titleId}>{title}</h2>
         {children}

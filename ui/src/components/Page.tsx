@@ -1,7 +1,9 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
 
 import styles from "./Page.module.css";
+import { Spinner } from "./Spinner";
 
 interface Props {
   title: string;
@@ -21,6 +23,17 @@ export function Page({ title, actions, children }: Props) {
         {children}
       </div>
     </div>
+  );
+}
+
+/** It appears after a moment, so that a quick answer shows no flash. */
+export function Loading() {
+  const { t } = useTranslation();
+  return (
+    <p className={styles.loading} role="status">
+      <Spinner />
+      {t("loading")}
+    </p>
   );
 }
 

@@ -12,6 +12,7 @@ export interface Coded {
 const WINDOW_HINTS = new Map([
   ["model.not_chosen", "Choose one in Settings."],
   ["library.not_downloaded", "Download it in Settings."],
+  ["secret.not_found", "Save it under Secrets in Settings."],
 ]);
 
 /** Rust's errors are in English. In Chinese, the original stays as the detail that names the file. */

@@ -39,13 +39,26 @@ export function useLabel() {
   return (label: Label) => label[language];
 }
 
+const BYTE_UNITS = ["B", "kB", "MB", "GB"];
+
+function bytes(count: number): string {
+  const power = Math.min(Math.floor(Math.log10(count || 1) / 3), BYTE_UNITS.length - 1);
+  const scaled = count / 1000 ** power;
+  return `${scaled.toFixed(power > 0 && scaled < 10 ? 1 : 0)} ${BYTE_UNITS[power] ?? ""}`;
+}
+
 export function useFormat() {
   const tag = TAGS[useLanguage()];
+  const measure = (value: number, unit: string, maximumFractionDigits: number) =>
+    value.toLocaleString(tag, { style: "unit", unit, maximumFractionDigits });
   return {
     time: (timestamp: string) =>
       new Date(timestamp).toLocaleString(tag, { dateStyle: "medium", timeStyle: "short" }),
-    bytes: (bytes: number) =>
-      bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${(bytes / 1e6).toFixed(0)} MB`,
+    duration: (milliseconds: number) =>
+      milliseconds < 1000
+        ? measure(milliseconds, "millisecond", milliseconds < 1 ? 1 : 0)
+        : measure(milliseconds / 1000, "second", 1),
+    bytes,
     list: (items: string[]) => new Intl.ListFormat(tag).format(items),
   };
 }

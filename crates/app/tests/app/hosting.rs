@@ -38,7 +38,9 @@ async fn a_stored_secret_is_sent_and_stays_out_of_the_history() {
     assert!(fault.message.ends_with("401: bad [secret]"), "{fault}");
     assert!(!bench.desk.home_holds(TOKEN));
 
+    assert_eq!(app.secrets().await.unwrap(), ["shop_key"]);
     app.remove_secret("shop-key".into()).await.unwrap();
+    assert!(app.secrets().await.unwrap().is_empty());
     assert_eq!(code(run(&bench, &app, "http.request", request).await), "secret.not_found");
     let model_key = json!({ "url": url, "secret": bench.server.base_url() });
     assert_eq!(code(run(&bench, &app, "http.request", model_key).await), "secret.bad_name");

@@ -1,9 +1,10 @@
 import { open } from "@tauri-apps/plugin-dialog";
-import { Folder, Workflow } from "lucide-react";
+import { Folder, Paperclip, Workflow } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ConversationId, Session, Status } from "@/api";
+import { useDrop } from "@/api/drops";
 import { Button } from "@/components/Button";
 import { Empty } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
@@ -11,6 +12,7 @@ import { WorkflowPane } from "@/features/workflows/WorkflowPane";
 
 import styles from "./Build.module.css";
 import { Composer } from "./Composer";
+import { mention } from "./mention";
 import { PARTS, stateOf } from "./stages";
 import { Transcript } from "./Transcript";
 import { useConversation } from "./useConversation";
@@ -21,10 +23,11 @@ interface Props {
   id: ConversationId | null;
   status: Status;
   onCreated: (id: ConversationId) => void;
-  onOpenSettings: () => void;
+  /** It stays in the page while another screen is shown. */
+  shown: boolean;
 }
 
-export function BuildScreen({ id, status, onCreated, onOpenSettings }: Props) {
+export function BuildScreen({ id, status, onCreated, shown }: Props) {
   const { t } = useTranslation();
   const conversation = useConversation(id, onCreated);
   const { view, busy } = conversation;
@@ -32,6 +35,14 @@ export function BuildScreen({ id, status, onCreated, onOpenSettings }: Props) {
   const folder = view?.folder ?? status.default_folder;
   const started = view !== undefined && view.session.transcript.length > 0;
   const loading = id !== null && view === undefined;
+
+  const addPaths = (paths: string[]) => setDraft((typed) => mention(typed, paths, folder));
+  const hovering = useDrop(shown, addPaths);
+
+  async function chooseFiles() {
+    const chosen = await open({ multiple: true, defaultPath: folder });
+    if (chosen !== null) addPaths(chosen);
+  }
 
   async function send(text: string) {
     setDraft("");
@@ -48,17 +59,13 @@ export function BuildScreen({ id, status, onCreated, onOpenSettings }: Props) {
       <section className={styles.conversation} aria-label={t("build.conversation")}>
         <ProgressStrip session={view?.session} />
         {started ? (
-          <Transcript
-            view={view}
-            conversation={conversation}
-            model={status.model}
-            onOpenSettings={onOpenSettings}
-          />
+          <Transcript view={view} conversation={conversation} model={status.model} />
         ) : (
           <div className={styles.invitation}>{!loading && <Invitation onPick={setDraft} />}</div>
         )}
         <footer className={styles.footer}>
           <Trouble error={conversation.refusal} />
+          {hovering && <p className={styles.drop}>{t("build.drop")}</p>}
           <Composer
             label={t("build.message")}
             placeholder={t(`build.placeholder.${expected(view?.session)}`)}
@@ -74,6 +81,10 @@ export function BuildScreen({ id, status, onCreated, onOpenSettings }: Props) {
             </span>
             <Button variant="quiet" disabled={busy} onClick={() => void chooseFolder()}>
               {t("build.changeFolder")}
+            </Button>
+            <Button variant="quiet" onClick={() => void chooseFiles()}>
+              <Paperclip />
+              {t("build.attach")}
             </Button>
           </div>
         </footer>

@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { ConversationView, ModelStatus, Notice, TranscriptEntry } from "@/api";
 import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
+import { useNavigation } from "@/features/shell/navigation";
 
 import styles from "./Build.module.css";
 import { BuiltCard } from "./cards/BuiltCard";
@@ -17,7 +18,6 @@ interface Props {
   view: ConversationView;
   conversation: Conversation;
   model: ModelStatus;
-  onOpenSettings: () => void;
 }
 
 export function Transcript(props: Props) {
@@ -82,7 +82,8 @@ function NoticeLine({ notice }: { notice: Notice }) {
 }
 
 /** Work that failed, was stopped or was cut short, and the way to take it up again. */
-function Stalled({ view, conversation, model, onOpenSettings }: Props) {
+function Stalled({ view, conversation, model }: Props) {
+  const { show } = useNavigation();
   const { t } = useTranslation();
   const last = view.session.transcript.at(-1);
   const error =
@@ -105,7 +106,7 @@ function Stalled({ view, conversation, model, onOpenSettings }: Props) {
     <Trouble error={error}>
       {model.ready && retry}
       {/^(model|library|key|agent|settings)\./.test(error.code) && (
-        <Button onClick={onOpenSettings}>{t("build.openSettings")}</Button>
+        <Button onClick={() => show("settings")}>{t("build.openSettings")}</Button>
       )}
     </Trouble>
   );

@@ -7,7 +7,9 @@ export function quotesOf({ stages }: Session): string[] {
   return stages.flatMap(({ output }) => {
     if (output.kind === "requirement") return output.value.actions.map(({ words }) => words);
     if (output.kind !== "skeleton") return [];
-    return allBlocks(output.value.blocks).flatMap((block) => ("words" in block ? block.words : []));
+    return allBlocks(output.value.blocks)
+      .flatMap((block) => [block, ...((block.kind === "if" && block.else_if) || [])])
+      .flatMap((part) => ("words" in part ? part.words : []));
   });
 }
 

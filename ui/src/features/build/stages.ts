@@ -33,14 +33,25 @@ export function requirementOf({ stages }: Session): Requirement | undefined {
 
 /** Every block, at any depth. */
 export function allBlocks(blocks: Block[]): Block[] {
-  return blocks.flatMap((block) => {
-    switch (block.kind) {
-      case "slot":
-        return [block];
-      case "for_each":
-        return [block, ...allBlocks(block.body)];
-      case "if":
-        return [block, ...allBlocks([...block.then, ...block.otherwise])];
-    }
-  });
+  return blocks.flatMap((block) => [block, ...allBlocks(childrenOf(block))]);
+}
+
+function childrenOf(block: Block): Block[] {
+  switch (block.kind) {
+    case "slot":
+      return [];
+    case "for_each":
+    case "while":
+      return block.body;
+    case "if":
+      return [
+        ...block.then,
+        ...(block.else_if ?? []).flatMap(({ then }) => then),
+        ...block.otherwise,
+      ];
+    case "parallel":
+      return block.lanes.flat();
+    case "try":
+      return [...block.body, ...block.catch];
+  }
 }

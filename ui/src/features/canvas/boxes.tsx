@@ -53,10 +53,12 @@ export function ContainerBox({ data: { figure } }: NodeProps<FigureNode>) {
 function useSummary({ kind, chips, origin }: Figure): string {
   const { t } = useTranslation();
   const label = useLabel();
-  if (kind === "start") {
-    return chips.length ? t("canvas.asksValues", { count: chips.length }) : t("canvas.byHand");
-  }
   const from = (source: ChipSource) => chips.filter((chip) => chip.source === source);
+  if (kind === "start") {
+    const [[trigger], { length: count }] = [from("given"), from("input")];
+    if (trigger) return label(trigger.value);
+    return count ? t("canvas.asksValues", { count }) : t("canvas.byHand");
+  }
   const given = from("given").map(({ name, value }) =>
     t("named", { name: label(name), value: label(value) }),
   );

@@ -1,4 +1,4 @@
-import { CircleCheck, CircleDashed, CircleSlash, CircleX } from "lucide-react";
+import { CircleAlert, CircleCheck, CircleDashed, CircleSlash, CircleX } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import type { RunStatus } from "@/api";
@@ -9,12 +9,13 @@ const ICONS = {
   succeeded: CircleCheck,
   failed: CircleX,
   cancelled: CircleSlash,
-  unfinished: CircleDashed,
+  interrupted: CircleAlert,
+  running: CircleDashed,
 };
 
 export function Outcome({ status }: { status: RunStatus | null }) {
   const { t } = useTranslation();
-  const outcome = status ?? "unfinished";
+  const outcome = status ?? "running";
   const Icon = ICONS[outcome];
   return (
     <span className={styles.outcome} data-outcome={outcome}>

@@ -1,22 +1,19 @@
-import { Play, X } from "lucide-react";
-import { type SubmitEvent, useEffect, useRef, useState } from "react";
+import { Eye, Play } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import type { Diagram, Runnable } from "@/api";
 import { Button } from "@/components/Button";
-import { Labelled } from "@/components/controls";
-import { PathInput } from "@/components/PathInput";
 import { Spinner } from "@/components/Spinner";
-import { Trouble } from "@/components/Trouble";
-import { useLabel } from "@/i18n";
+import type { StepStates } from "@/features/canvas/flow";
+import { GrantDialog } from "@/features/grant/GrantDialog";
+import { PreviewResult } from "@/features/preview/PreviewResult";
 
-import { FieldControl } from "./FieldControl";
-import { groupByStep } from "./groups";
+import { Inputs, useInputs } from "./Inputs";
 import { Outcome } from "./Outcome";
+import { Panel } from "./Panel";
 import styles from "./Run.module.css";
 import { RunResult } from "./RunResult";
-import type { Run } from "./useRun";
-import { startValues, toInputs } from "./values";
+import type { Mode, Run } from "./useRun";
 
 interface Props {
   definition: Runnable;
@@ -27,99 +24,100 @@ interface Props {
   onClose: () => void;
 }
 
-/** Under the canvas: the form, then the run, then what it did. */
-export function RunPanel({ definition, diagram, folder: offered, run, onClose }: Props) {
+/** Under the canvas: the form, then the preview or the run, then what it did. */
+export function RunPanel({ definition, diagram, folder, run, onClose }: Props) {
   const { t } = useTranslation();
-  const label = useLabel();
   const { id, version, inputs: fields } = definition;
-  const [values, setValues] = useState(() => startValues(fields));
-  const [chosenFolder, setFolder] = useState<string>();
-  const folder = chosenFolder ?? offered;
-  const editing = !run.running && !run.result;
+  const form = useInputs(fields, folder);
+  const start = (mode: Mode) =>
+    run.start({ mode, args: { source: { kind: "definition", id, version }, ...form.read() } });
 
-  const form = useRef<HTMLFormElement>(null);
-  useEffect(() => {
-    const find = (selector: string) => form.current?.querySelector<HTMLElement>(selector);
-    (find("[aria-invalid=true]") ?? find("input, select"))?.focus();
-  }, [editing]);
-
-  function start(event: SubmitEvent) {
-    event.preventDefault();
-    const source = { kind: "definition", id, version } as const;
-    run.start({ source, folder, inputs: toInputs(fields, values) });
-  }
-
-  const problems = run.refusal?.problems ?? [];
-  const problemOf = (name: string) => problems.find(({ field }) => field === name);
-  const shownInPlace = fields.some(({ name }) => problemOf(name));
-
-  return (
-    <form ref={form} className={styles.panel} aria-label={t("run.title")} onSubmit={start}>
-      <header className="row">
-        <h2 className="row grow" aria-live="polite">
-          {run.running && <Spinner />}
-          {run.result ? (
-            <Outcome status={run.result.summary.status} />
-          ) : (
-            t(run.running ? "run.running" : "run.title")
-          )}
-        </h2>
-        {editing && (
-          <Button variant="primary" type="submit">
+  function phase() {
+    if (run.running) {
+      return {
+        heading: (
+          <>
+            <Spinner />
+            {t(run.mode === "preview" ? "preview.running" : "run.outcome.running")}
+          </>
+        ),
+        actions: (
+          <Button key="cancel" disabled={!run.cancel} onClick={run.cancel}>
+            {t("cancel")}
+          </Button>
+        ),
+        children: <Progress steps={run.steps} />,
+      };
+    }
+    if (run.result) {
+      return {
+        heading: <Outcome status={run.result.summary.status} />,
+        actions: (
+          <Button key="again" autoFocus onClick={run.reset}>
+            {t("run.again")}
+          </Button>
+        ),
+        children: <RunResult run={run.result} diagram={diagram} />,
+      };
+    }
+    if (run.preview) {
+      return {
+        heading: t("preview.title"),
+        actions: (
+          <>
+            <Button key="edit" autoFocus onClick={run.reset}>
+              {t("run.edit")}
+            </Button>
+            <Button key="real" variant="primary" type="submit">
+              <Play />
+              {t("preview.forReal")}
+            </Button>
+          </>
+        ),
+        children: <PreviewResult preview={run.preview} diagram={diagram} />,
+      };
+    }
+    return {
+      heading: t("run.title"),
+      actions: (
+        <>
+          <Button key="preview" onClick={() => start("preview")}>
+            <Eye />
+            {t("preview.start")}
+          </Button>
+          <Button key="start" variant="primary" type="submit">
             <Play />
             {t("run.start")}
           </Button>
-        )}
-        {run.result && <Button onClick={run.reset}>{t("run.again")}</Button>}
-        {run.running ? (
-          <Button disabled={!run.cancel} onClick={run.cancel}>
-            {t("cancel")}
-          </Button>
-        ) : (
-          <Button variant="quiet" aria-label={t("close")} onClick={onClose}>
-            <X />
-          </Button>
-        )}
-      </header>
+        </>
+      ),
+      children: <Inputs form={form} refusal={run.refusal} />,
+    };
+  }
 
-      {editing && (
-        <div className={styles.body}>
-          {!shownInPlace && <Trouble error={run.refusal} />}
-          {groupByStep(fields).map(({ step, members }, group) => (
-            <fieldset key={group} className={styles.step}>
-              {step && <legend>{label(step)}</legend>}
-              <div className={styles.fields}>
-                {members.map(({ field, place }) => (
-                  <FieldControl
-                    key={field.name}
-                    field={field}
-                    value={values[place]}
-                    folder={folder}
-                    problem={problemOf(field.name)}
-                    onChange={(value) => setValues((now) => now.with(place, value))}
-                  />
-                ))}
-              </div>
-            </fieldset>
-          ))}
-          <Labelled label={t("run.folder")} note={t("build.folderNote")}>
-            {(control) => (
-              <PathInput
-                {...control}
-                pick="folder"
-                folder={folder}
-                value={folder}
-                onChange={setFolder}
-              />
-            )}
-          </Labelled>
-        </div>
-      )}
-      {run.result && (
-        <div className={styles.body}>
-          <RunResult run={run.result} diagram={diagram} />
-        </div>
-      )}
-    </form>
+  return (
+    <>
+      <Panel
+        {...phase()}
+        label={t("run.title")}
+        onSubmit={() => start("run")}
+        onClose={run.running ? undefined : onClose}
+      />
+      {run.question && <GrantDialog question={run.question} forPreview={run.mode === "preview"} />}
+    </>
+  );
+}
+
+/** How far the outermost loop that is at work has come. */
+function Progress({ steps }: { steps: StepStates | undefined }) {
+  const { t } = useTranslation();
+  const loop = [...(steps?.values() ?? [])].find((it) => it.status === "running" && it.items);
+  if (!loop?.items) return null;
+  const [done, total] = loop.items;
+  return (
+    <label className={styles.progress}>
+      <progress value={done} max={total} />
+      {t("run.progress", { done, total })}
+    </label>
   );
 }

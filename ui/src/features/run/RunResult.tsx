@@ -1,94 +1,95 @@
-import { File } from "lucide-react";
-import { useState } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { Undo2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import { type Change, type Diagram, type JsonValue, type RunView, useCommand } from "@/api";
+import { call, type Change, type Diagram, type RunView, useAction } from "@/api";
 import { Button } from "@/components/Button";
+import { RevealButton } from "@/components/RevealButton";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
-import { useLabel } from "@/i18n";
 
-import { OutputValue } from "./OutputValue";
-import styles from "./Run.module.css";
+import {
+  CHANGE_TONES,
+  ChangeCounts,
+  ChangeList,
+  ChangeWords,
+  isFolder,
+  Thumbnails,
+} from "./Changes";
+import { FixButton } from "./FixButton";
+import { resolve } from "./paths";
+import { Failure, Outputs } from "./ReportParts";
+import { UndoOutcome } from "./UndoOutcome";
 
-const PAGE = 20;
-const TONES = { created: "accent", replaced: "waiting", moved: "flow", deleted: "danger" } as const;
-const KINDS = Object.keys(TONES) as Change["kind"][];
-
-/** What a run did. The diagram gives a failed step its name. */
-export function RunResult({
-  run: { summary, report },
-  diagram,
-}: {
-  run: RunView;
-  diagram?: Diagram;
-}) {
+/** What a run did, and the ways to take it back or repair it. */
+export function RunResult({ run, diagram }: { run: RunView; diagram?: Diagram }) {
   const { t } = useTranslation();
-  const label = useLabel();
-  if (!report) return <p className="muted">{t("run.noReport")}</p>;
+  const { summary, report } = run;
+  const undo = useAction("undo");
+  if (summary.status === null) return <p className="muted">{t("run.stillRunning")}</p>;
 
-  const { failure, changes } = report;
-  const failed = diagram?.boxes.find(({ figure }) => figure.id === failure?.step)?.figure;
-  const paths = new Set<JsonValue | undefined>(changes.map(({ path }) => path));
-  const repeatsChanges = (value: JsonValue | undefined): boolean =>
-    Array.isArray(value) ? value.every(repeatsChanges) : paths.has(value);
-  const outputs = Object.entries(report.outputs).filter(([, value]) => !repeatsChanges(value));
+  const state = undo.data ? (undo.data.left.length > 0 ? "partly" : "done") : run.undo;
+  const stands = state === "ready" || state === "unavailable";
+  const changes = report?.changes ?? [];
+  const made = changes.find((change) => change.after !== null);
 
   return (
     <>
-      <Trouble error={failure?.fault}>
-        {failed && <Tag>{t("run.failedStep", { step: label(failed.title) })}</Tag>}
-        {failure?.item && <Tag>{t("run.failedItem", { item: failure.item })}</Tag>}
-      </Trouble>
-      <Changes changes={changes} folder={summary.folder} />
-      {outputs.map(([name, value]) => (
-        <section key={name}>
-          <h3 className="muted small">{name.replaceAll("_", " ")}</h3>
-          <OutputValue value={value} />
-        </section>
-      ))}
+      {report ? (
+        <Failure failure={report.failure} diagram={diagram}>
+          {summary.status === "failed" && <FixButton run={summary.id} />}
+        </Failure>
+      ) : (
+        <p>{t("run.interrupted")}</p>
+      )}
+      <Trouble error={undo.error} />
+      {!stands && <UndoOutcome state={state} left={undo.data?.left ?? []} />}
+      {state !== "done" && (
+        <div className="stack tight">
+          <div className="row wrap">
+            {stands && <ChangeCounts changes={changes} />}
+            <p className="muted grow">
+              {state === "unavailable" && changes.length === 0 && t("run.noChanges")}
+            </p>
+            <RevealButton
+              path={made && stands ? resolve(summary.folder, made.path) : summary.folder}
+            >
+              {t("run.reveal")}
+            </RevealButton>
+            {state !== "unavailable" && (
+              <Button disabled={undo.isPending} onClick={() => undo.mutate({ run: summary.id })}>
+                <Undo2 />
+                {t(state === "partly" ? "undo.again" : "undo.start")}
+              </Button>
+            )}
+          </div>
+          {stands && (
+            <ChangeList changes={changes}>
+              {(change, moving) => <Row change={change} folder={summary.folder} waits={moving} />}
+            </ChangeList>
+          )}
+        </div>
+      )}
+      {report && <Outputs report={report} />}
     </>
   );
 }
 
-function Changes({ changes, folder }: { changes: Change[]; folder: string }) {
+function Row({ change, folder, waits }: { change: Change; folder: string; waits: boolean }) {
   const { t } = useTranslation();
-  const [shown, setShown] = useState(PAGE);
-  if (changes.length === 0) return <p className="muted">{t("run.noChanges")}</p>;
-
-  const counts = KINDS.flatMap((kind) => {
-    const count = changes.filter((change) => change.kind === kind).length;
-    return count ? t(`run.count.${kind}`, { count }) : [];
+  const args = { folder, path: change.path };
+  const { data: picture } = useQuery({
+    queryKey: ["thumbnail", args],
+    queryFn: () => call("thumbnail", args),
+    enabled: !waits && !isFolder(change) && change.kind !== "deleted",
+    staleTime: Infinity,
+    gcTime: 0,
   });
   return (
-    <div>
-      <p className="muted small truncate" title={folder}>
-        {[...counts, folder].join(" · ")}
-      </p>
-      <ul className={styles.changes}>
-        {changes.slice(0, shown).map(({ kind, path, from }, place) => (
-          <li key={place}>
-            <Thumbnail folder={folder} path={path} />
-            <p className="grow">
-              {from !== null && <span className="muted">{from} → </span>}
-              {path}
-            </p>
-            <Tag tone={TONES[kind]}>{t(`run.change.${kind}`)}</Tag>
-          </li>
-        ))}
-      </ul>
-      {changes.length > shown && (
-        <Button variant="quiet" onClick={() => setShown(shown + PAGE)}>
-          {t("more", { number: changes.length - shown })}
-        </Button>
-      )}
-    </div>
-  );
-}
-
-function Thumbnail({ folder, path }: { folder: string; path: string }) {
-  const { data: picture } = useCommand("thumbnail", { folder, path });
-  return (
-    <span className={styles.thumbnail}>{picture ? <img src={picture} alt="" /> : <File />}</span>
+    <>
+      <Thumbnails change={change} pictures={picture ? [picture] : []} />
+      <ChangeWords change={change} />
+      <Tag tone={CHANGE_TONES[change.kind]}>{t(`run.change.${change.kind}`)}</Tag>
+    </>
   );
 }

@@ -3,44 +3,70 @@ import { useMemo, useState } from "react";
 
 import { type Args, call, onEvent, type Report, type RunId, useAction } from "@/api";
 import type { StepState, StepStates } from "@/features/canvas/flow";
+import { useConsent } from "@/features/grant/useConsent";
 
 export type Run = ReturnType<typeof useRun>;
+export type Mode = "preview" | "run";
 
-/** Runs a workflow and follows its steps. */
+interface Order {
+  mode: Mode;
+  args: Args<"run">;
+}
+
+/** Previews or runs a workflow, once that is granted, and follows its steps. */
 export function useRun() {
   const [id, setId] = useState<RunId | null>(null);
   const [live, setLive] = useState<StepStates>(new Map());
   const cancel = useAction("cancel_run");
+  const consent = useConsent();
 
-  const run = useMutation({
-    mutationKey: ["run"],
-    mutationFn: (args: Args<"run">) => {
-      setId(null);
-      setLive(new Map());
-      let own: RunId | undefined;
-      const stop = onEvent((event) => {
-        if (event.type === "run_started") setId((own ??= event.run));
-        if (event.type === "run_progress" && event.run === own) {
-          const { step, running, passes, items } = event.progress;
-          const state: StepState = { status: running ? "running" : "done", passes, items };
-          setLive((steps) => new Map(steps).set(step, state));
-        }
-      });
-      return call("run", args).finally(stop);
+  function follow() {
+    setId(null);
+    setLive(new Map());
+    let own: RunId | undefined;
+    return onEvent((event) => {
+      if (event.type === "run_started") setId((own ??= event.run));
+      if (event.type === "run_progress" && event.run === own) {
+        const { step, running, passes, items } = event.progress;
+        const state: StepState = { status: running ? "running" : "done", passes, items };
+        setLive((steps) => new Map(steps).set(step, state));
+      }
+    });
+  }
+
+  const work = useMutation({
+    mutationFn: ({ mode, args }: Order) => call(mode, args).finally(follow()),
+  });
+  const asking = useMutation({
+    mutationFn: async (order: Order) => {
+      const review = await call("review", order.args);
+      const isHarmless = order.mode === "preview" && !review.preview_needs_grant;
+      if (isHarmless || (await consent.obtain(review))) work.mutate(order);
     },
+    onError: () => work.reset(),
   });
 
-  const report = run.data?.report;
+  const { data } = work;
+  const report = data?.report;
   const finished = useMemo(() => (report ? finalStates(report) : undefined), [report]);
 
   return {
-    running: run.isPending,
-    steps: run.isPending ? live : finished,
-    result: run.data,
+    /** What was asked for last. */
+    mode: asking.variables?.mode,
+    question: consent.question,
+    running: work.isPending,
+    steps: work.isPending ? live : finished,
+    preview: data && "id" in data ? data : undefined,
+    result: data && "summary" in data ? data : undefined,
     /** Why it couldn't start. */
-    refusal: run.error,
-    start: run.mutate,
-    reset: run.reset,
+    refusal: asking.error ?? work.error,
+    start: (order: Order) => {
+      if (!asking.isPending) asking.mutate(order);
+    },
+    reset: () => {
+      asking.reset();
+      work.reset();
+    },
     cancel: id === null ? undefined : () => cancel.mutate({ run: id }),
   };
 }

@@ -1,11 +1,11 @@
-import { useIsMutating } from "@tanstack/react-query";
 import { ChevronDown, ChevronUp, History } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type RunId, type RunSummary, useAction, useCommand } from "@/api";
+import { useStartedHere } from "@/api/cache";
 import { Button } from "@/components/Button";
-import { Empty, Page, Rows } from "@/components/Page";
+import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { Outcome } from "@/features/run/Outcome";
 import { RunResult } from "@/features/run/RunResult";
@@ -17,6 +17,7 @@ export function RunsScreen() {
   return (
     <Page title={t("nav.runs")}>
       <Trouble error={runs.error} />
+      {runs.isPending && <Loading />}
       {runs.data?.length === 0 && <Empty icon={History}>{t("runs.none")}</Empty>}
       {runs.data && runs.data.length > 0 && (
         <Rows>
@@ -34,7 +35,7 @@ function RunRow({ run: { id, name, version, status, started_at } }: { run: RunSu
   const format = useFormat();
   const [open, setOpen] = useState(false);
   const cancel = useAction("cancel_run");
-  const mayBeRunning = useIsMutating({ mutationKey: ["run"] }) > 0 && status === null;
+  const canStop = useStartedHere(id) && status === null;
   return (
     <li className="stack">
       <div className="row">
@@ -50,7 +51,7 @@ function RunRow({ run: { id, name, version, status, started_at } }: { run: RunSu
           <Outcome status={status} />
           {open ? <ChevronUp className="muted" /> : <ChevronDown className="muted" />}
         </button>
-        {mayBeRunning && <Button onClick={() => cancel.mutate({ run: id })}>{t("cancel")}</Button>}
+        {canStop && <Button onClick={() => cancel.mutate({ run: id })}>{t("cancel")}</Button>}
       </div>
       {open && <Details key={status} run={id} />}
     </li>
@@ -59,5 +60,6 @@ function RunRow({ run: { id, name, version, status, started_at } }: { run: RunSu
 
 function Details({ run }: { run: RunId }) {
   const { data, error } = useCommand("past_run", { run });
-  return data ? <RunResult run={data} /> : <Trouble error={error} />;
+  if (data) return <RunResult run={data} />;
+  return error ? <Trouble error={error} /> : <Loading />;
 }

@@ -5,8 +5,11 @@ import { Page } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 
 import { AgentModels } from "./AgentModels";
+import { Grants } from "./Grants";
 import { LanguageSelect } from "./LanguageSelect";
 import { ModelPicker } from "./ModelPicker";
+import { Secrets } from "./Secrets";
+import { Section } from "./Section";
 import styles from "./Settings.module.css";
 import { changeSettings, useSettings } from "./useSettings";
 
@@ -17,30 +20,19 @@ export function SettingsScreen({ status }: { status: Status }) {
   return (
     <Page title={t("nav.settings")}>
       <Trouble error={error ?? (choice && problem)} />
-      <section className={styles.section}>
-        <div className="row">
-          <h2 className="grow">{t("settings.language")}</h2>
-          <LanguageSelect />
-        </div>
-      </section>
-      <section className={styles.section}>
-        <div>
-          <h2>{t("settings.model")}</h2>
-          <p className="muted">{t("settings.modelNote")}</p>
-        </div>
+      <Section title={t("settings.language")} control={<LanguageSelect />} />
+      <Section title={t("settings.model")} note={t("settings.modelNote")}>
         {overridden && <p className={styles.overridden}>{t("settings.overridden")}</p>}
         <ModelPicker
           current={overridden ? settings.model : choice}
           onChoose={(model) => changeSettings(() => ({ model }))}
         />
-      </section>
-      <section className={styles.section}>
-        <div>
-          <h2>{t("settings.agents")}</h2>
-          <p className="muted">{t("settings.agentsNote")}</p>
-        </div>
+      </Section>
+      <Section title={t("settings.agents")} note={t("settings.agentsNote")}>
         <AgentModels status={status} />
-      </section>
+      </Section>
+      <Secrets />
+      <Grants />
     </Page>
   );
 }

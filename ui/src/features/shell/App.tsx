@@ -7,11 +7,13 @@ import { BuildScreen } from "@/features/build/BuildScreen";
 import { RunsScreen } from "@/features/runs/RunsScreen";
 import { SettingsScreen } from "@/features/settings/SettingsScreen";
 import { Welcome } from "@/features/settings/Welcome";
+import { TriggerNotice } from "@/features/trigger/TriggerNotice";
 import { WorkflowsScreen } from "@/features/workflows/WorkflowsScreen";
 import { setLanguage } from "@/i18n";
 
+import { NavigationContext, type Screen } from "./navigation";
 import styles from "./Shell.module.css";
-import { type Screen, Sidebar } from "./Sidebar";
+import { Sidebar } from "./Sidebar";
 
 export function App() {
   const status = useCommand("status", {});
@@ -43,38 +45,34 @@ function Shell({ status, recent }: { status: Status; recent: ConversationSummary
   // A new conversation gets its id with its first message. The visit stays the same through that.
   const [opened, setOpened] = useState({ id: recent[0]?.id ?? null, visit: 0 });
 
-  function open(id: ConversationId | null) {
+  function openConversation(id: ConversationId | null) {
     setScreen("build");
     if (id !== opened.id) setOpened({ id, visit: opened.visit + 1 });
   }
 
   return (
-    <div className={styles.shell}>
-      <Sidebar
-        screen={screen}
-        conversation={opened.id}
-        recent={recent}
-        model={status.model}
-        onShow={setScreen}
-        onOpen={open}
-      />
-      <main className={styles.main}>
-        {/* Only hidden, so that a half-typed message or a run outlasts a look at Settings. */}
-        <div className={styles.main} hidden={screen !== "build"}>
-          <BuildScreen
-            key={opened.visit}
-            id={opened.id}
-            status={status}
-            onCreated={(id) => setOpened((now) => (now === opened ? { ...now, id } : now))}
-            onOpenSettings={() => setScreen("settings")}
-          />
-        </div>
-        {screen === "workflows" && (
-          <WorkflowsScreen conversations={recent} defaultFolder={status.default_folder} />
-        )}
-        {screen === "runs" && <RunsScreen />}
-        {screen === "settings" && <SettingsScreen status={status} />}
-      </main>
-    </div>
+    <NavigationContext value={{ show: setScreen, openConversation }}>
+      <div className={styles.shell}>
+        <Sidebar screen={screen} conversation={opened.id} recent={recent} model={status.model} />
+        <main className={styles.main}>
+          {/* Only hidden, so that a half-typed message or a run outlasts a look at Settings. */}
+          <div className={styles.main} hidden={screen !== "build"}>
+            <BuildScreen
+              key={opened.visit}
+              id={opened.id}
+              status={status}
+              onCreated={(id) => setOpened((now) => (now === opened ? { ...now, id } : now))}
+              shown={screen === "build"}
+            />
+          </div>
+          {screen === "workflows" && (
+            <WorkflowsScreen conversations={recent} defaultFolder={status.default_folder} />
+          )}
+          {screen === "runs" && <RunsScreen />}
+          {screen === "settings" && <SettingsScreen status={status} />}
+        </main>
+        <TriggerNotice />
+      </div>
+    </NavigationContext>
   );
 }

@@ -6,21 +6,18 @@ import { Button } from "@/components/Button";
 import { Logo } from "@/components/Logo";
 import { useModelName } from "@/features/settings/useModelName";
 
+import { type Screen, useNavigation } from "./navigation";
 import styles from "./Shell.module.css";
-
-export type Screen = "build" | "workflows" | "runs" | "settings";
 
 interface Props {
   screen: Screen;
   conversation: ConversationId | null;
   recent: ConversationSummary[];
   model: ModelStatus;
-  onShow: (screen: Screen) => void;
-  /** Without an id, a new conversation. */
-  onOpen: (conversation: ConversationId | null) => void;
 }
 
-export function Sidebar({ screen, conversation, recent, model, onShow, onOpen }: Props) {
+export function Sidebar({ screen, conversation, recent, model }: Props) {
+  const { show, openConversation } = useNavigation();
   const { t } = useTranslation();
   const nameOf = useModelName();
   const modelText = model.ready && model.choice ? nameOf(model.choice) : t("nav.noModel");
@@ -29,7 +26,7 @@ export function Sidebar({ screen, conversation, recent, model, onShow, onOpen }:
     <button
       className={styles.entry}
       aria-current={screen === target ? "page" : undefined}
-      onClick={() => onShow(target)}
+      onClick={() => show(target)}
     >
       <Icon />
       {t(`nav.${target}`)}
@@ -48,7 +45,11 @@ export function Sidebar({ screen, conversation, recent, model, onShow, onOpen }:
 
       <div className={styles.heading}>
         <h2 className="grow">{t("nav.recent")}</h2>
-        <Button variant="quiet" aria-label={t("nav.newConversation")} onClick={() => onOpen(null)}>
+        <Button
+          variant="quiet"
+          aria-label={t("nav.newConversation")}
+          onClick={() => openConversation(null)}
+        >
           <Plus />
           {t("nav.new")}
         </Button>
@@ -60,7 +61,7 @@ export function Sidebar({ screen, conversation, recent, model, onShow, onOpen }:
               className={styles.entry}
               title={title}
               aria-current={screen === "build" && id === conversation}
-              onClick={() => onOpen(id)}
+              onClick={() => openConversation(id)}
             >
               <span className="truncate">{title}</span>
             </button>
@@ -68,7 +69,7 @@ export function Sidebar({ screen, conversation, recent, model, onShow, onOpen }:
         ))}
       </ul>
 
-      <button className={styles.entry} title={modelText} onClick={() => onShow("settings")}>
+      <button className={styles.entry} title={modelText} onClick={() => show("settings")}>
         <span className={styles.light} data-ready={model.ready} />
         <span className="muted small truncate">{modelText}</span>
       </button>

@@ -1,11 +1,16 @@
+import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Diagram, Runnable } from "@/api";
+import { call, type Diagram, type Runnable, useCommand } from "@/api";
 import { Button } from "@/components/Button";
+import { Trouble } from "@/components/Trouble";
 import { Canvas } from "@/features/canvas/Canvas";
 import { RunPanel } from "@/features/run/RunPanel";
 import { useRun } from "@/features/run/useRun";
+import { useNavigation } from "@/features/shell/navigation";
+import { ArmPanel } from "@/features/trigger/ArmPanel";
+import { TriggerBar } from "@/features/trigger/TriggerBar";
 
 import { ExportOutcome } from "./ExportOutcome";
 import { useExport } from "./useExport";
@@ -19,6 +24,8 @@ interface Props {
   folder: string;
   /** Opens with the run's form. */
   toRun?: boolean;
+  /** There is no conversation beside it, so it offers to open one. */
+  standsAlone?: boolean;
   /** Stands before the name. */
   children?: ReactNode;
 }
@@ -29,16 +36,24 @@ export function WorkflowPane(props: Props) {
   return <Version key={props.definition?.version} {...props} />;
 }
 
-function Version({ name, diagram, definition, folder, toRun = false, children }: Props) {
+function Version(props: Props) {
+  const { name, diagram, definition, folder, toRun = false, standsAlone = false, children } = props;
   const { t } = useTranslation();
-  const [panelOpen, setPanelOpen] = useState(toRun);
+  const { openConversation } = useNavigation();
+  const [panel, setPanel] = useState<"run" | "arm" | null>(toRun ? "run" : null);
   const run = useRun();
   const exported = useExport();
+  const trigger = useCommand("triggers", {}).data?.find(({ id }) => id === definition?.id);
+  const revise = useMutation({
+    mutationFn: ({ id, version }: Runnable) =>
+      call("revise", { source: { kind: "definition", id, version }, folder }),
+    onSuccess: ({ id }) => openConversation(id),
+  });
   const waits = definition ? undefined : t("workflows.confirmFirst");
 
-  function showPanel(open: boolean) {
+  function showPanel(which: typeof panel) {
     run.reset();
-    setPanelOpen(open);
+    setPanel(which);
   }
 
   return (
@@ -51,6 +66,14 @@ function Version({ name, diagram, definition, folder, toRun = false, children }:
         <span className={styles.version}>
           {definition ? t("version", { version: definition.version }) : t("workflows.draft")}
         </span>
+        {definition && standsAlone && (
+          <Button
+            disabled={revise.isPending || run.running}
+            onClick={() => revise.mutate(definition)}
+          >
+            {t("workflows.change")}
+          </Button>
+        )}
         <Button
           disabled={!definition || exported.isPending}
           title={waits}
@@ -61,25 +84,41 @@ function Version({ name, diagram, definition, folder, toRun = false, children }:
           {t("workflows.export")}
         </Button>
         <Button
-          variant={panelOpen ? "plain" : "primary"}
+          variant={panel ? "plain" : "primary"}
           disabled={!definition || run.running}
           title={waits}
-          onClick={() => showPanel(true)}
+          onClick={() => showPanel("run")}
         >
           {t("workflows.run")}
         </Button>
       </header>
+      {definition && trigger && (
+        <TriggerBar
+          trigger={trigger}
+          version={definition.version}
+          onArm={run.running ? undefined : () => showPanel("arm")}
+        />
+      )}
       <div className={styles.banner}>
+        <Trouble error={revise.error} />
         <ExportOutcome exported={exported} />
       </div>
       <Canvas diagram={diagram} steps={run.steps} />
-      {definition && panelOpen && (
+      {definition && panel === "run" && (
         <RunPanel
           definition={definition}
           diagram={diagram}
           folder={folder}
           run={run}
-          onClose={() => showPanel(false)}
+          onClose={() => showPanel(null)}
+        />
+      )}
+      {definition && trigger && panel === "arm" && (
+        <ArmPanel
+          definition={definition}
+          kind={trigger.trigger.kind}
+          folder={trigger.armed?.folder ?? folder}
+          onClose={() => showPanel(null)}
         />
       )}
     </section>

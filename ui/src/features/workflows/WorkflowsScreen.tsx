@@ -4,11 +4,18 @@ import { ArrowLeft, Workflow } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { call, type ConversationSummary, type DefinitionId, useCommand } from "@/api";
+import {
+  call,
+  type ConversationSummary,
+  type DefinitionId,
+  type TriggerView,
+  useCommand,
+} from "@/api";
 import { Button } from "@/components/Button";
-import { Empty, Page, Rows } from "@/components/Page";
+import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
-import { useFormat } from "@/i18n";
+import { TriggerState } from "@/features/trigger/TriggerBar";
+import { useFormat, useLabel } from "@/i18n";
 
 import { ExportOutcome } from "./ExportOutcome";
 import { Templates } from "./Templates";
@@ -31,6 +38,7 @@ export function WorkflowsScreen({ conversations, defaultFolder }: Props) {
   const { t } = useTranslation();
   const format = useFormat();
   const definitions = useCommand("definitions", {});
+  const triggers = useCommand("triggers", {}).data;
   const [opened, setOpened] = useState<Opened | null>(null);
   const exported = useExport();
   const imported = useMutation({
@@ -61,6 +69,7 @@ export function WorkflowsScreen({ conversations, defaultFolder }: Props) {
     >
       <Trouble error={definitions.error ?? imported.error} />
       <ExportOutcome exported={exported} />
+      {definitions.isPending && <Loading />}
       {definitions.data?.length === 0 && <Empty icon={Workflow}>{t("workflows.none")}</Empty>}
       {definitions.data && definitions.data.length > 0 && (
         <Rows>
@@ -71,6 +80,7 @@ export function WorkflowsScreen({ conversations, defaultFolder }: Props) {
                 <p className="muted small">
                   {t("version", { version })} · {format.time(updated_at)}
                 </p>
+                <TriggerLine trigger={triggers?.find((trigger) => trigger.id === id)} />
               </div>
               <Button onClick={() => setOpened({ id, version, toRun: false })}>
                 {t("workflows.open")}
@@ -90,6 +100,17 @@ export function WorkflowsScreen({ conversations, defaultFolder }: Props) {
       )}
       <Templates onMade={({ id, version }) => setOpened({ id, version, toRun: true })} />
     </Page>
+  );
+}
+
+function TriggerLine({ trigger }: { trigger: TriggerView | undefined }) {
+  const label = useLabel();
+  if (!trigger) return null;
+  return (
+    <p className="row muted small">
+      <TriggerState trigger={trigger} />
+      {label(trigger.words)}
+    </p>
   );
 }
 
@@ -118,6 +139,7 @@ function OpenWorkflow(props: Opened & { folder: string; onBack: () => void }) {
       definition={data}
       folder={folder}
       toRun={toRun}
+      standsAlone
     >
       {back}
     </WorkflowPane>

@@ -14,7 +14,7 @@ export function RequirementBody({
   brief: boolean;
 }) {
   const { t } = useTranslation();
-  const { objects, actions, traits } = requirement;
+  const { objects, actions, traits, remarks = [] } = requirement;
   if (brief) return <p className="muted">{actions.map(({ name }) => name).join(" → ")}</p>;
 
   const things = (role: "source" | "target") => {
@@ -61,6 +61,12 @@ export function RequirementBody({
               </Tag>
             ))}
           </dd>
+        </>
+      )}
+      {remarks.length > 0 && (
+        <>
+          <dt>{t("requirement.remarks")}</dt>
+          <dd className="muted">{remarks.map((words) => t("quoted", { words })).join(" ")}</dd>
         </>
       )}
     </dl>

@@ -1,3 +1,4 @@
+import { Fragment } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Action, Block, FigureKind } from "@/api";
@@ -13,57 +14,86 @@ interface Props {
 
 export function SkeletonBody({ blocks, actions, brief }: Props & { brief: boolean }) {
   const { t } = useTranslation();
-  const count = (kind: Block["kind"]) => allBlocks(blocks).filter((b) => b.kind === kind).length;
-  const [loops, conditions] = [count("for_each"), count("if")];
-  const parts = [
-    t("skeleton.steps", { count: count("slot") }),
-    loops > 0 && t("skeleton.loops", { count: loops }),
-    conditions > 0 && t("skeleton.conditions", { count: conditions }),
-    loops + conditions === 0 && t("skeleton.straight"),
-  ];
+  const count = (...kinds: Block["kind"][]) =>
+    allBlocks(blocks).filter(({ kind }) => kinds.includes(kind)).length;
+  const flow = Object.entries({
+    loops: count("for_each", "while"),
+    conditions: count("if"),
+    parallels: count("parallel"),
+    tries: count("try"),
+  }) as ["loops" | "conditions" | "parallels" | "tries", number][];
+  const parts = flow.flatMap(([kind, count]) => (count ? t(`skeleton.${kind}`, { count }) : []));
   return (
     <>
-      <p className="muted">{parts.filter(Boolean).join(" · ")}</p>
+      <p className="muted">
+        {t("skeleton.steps", { count: count("slot") })} ·{" "}
+        {parts.join(" · ") || t("skeleton.straight")}
+      </p>
       {!brief && <Blocks blocks={blocks} actions={actions} />}
     </>
   );
 }
 
 function Blocks({ blocks, actions }: Props) {
-  const { t } = useTranslation();
-  const line = (kind: FigureKind, title: string | undefined, words?: string) => (
-    <div className="row">
-      <FigureIcon figure={{ kind, node: null }} />
-      <p>
-        <strong>{title}</strong> {words && <span className="muted">{t("quoted", { words })}</span>}
-      </p>
-    </div>
-  );
   return (
     <ol className={styles.blocks}>
       {blocks.map((block) => (
         <li key={block.id}>
-          {block.kind === "slot" && line("slot", actions.find(({ id }) => id === block.id)?.name)}
-          {block.kind === "for_each" && (
-            <>
-              {line("for_each", t("skeleton.forEach"), block.words)}
-              <Blocks blocks={block.body} actions={actions} />
-            </>
-          )}
-          {block.kind === "if" && (
-            <>
-              {line("if", t("skeleton.if"), block.words)}
-              <Blocks blocks={block.then} actions={actions} />
-              {block.otherwise.length > 0 && (
-                <>
-                  {line("branch", t("skeleton.otherwise"))}
-                  <Blocks blocks={block.otherwise} actions={actions} />
-                </>
-              )}
-            </>
-          )}
+          <Parts block={block} actions={actions} />
         </li>
       ))}
     </ol>
   );
+}
+
+/** A block's heading, and one more for each further branch. */
+function Parts({ block, actions }: { block: Block; actions: Action[] }) {
+  const { t } = useTranslation();
+  const part = (kind: FigureKind, title: string | undefined, words = "", inside: Block[] = []) => (
+    <>
+      <div className="row">
+        <FigureIcon figure={{ kind, node: null }} />
+        <p>
+          <strong>{title}</strong>{" "}
+          {words && <span className="muted">{t("quoted", { words })}</span>}
+        </p>
+      </div>
+      {inside.length > 0 && <Blocks blocks={inside} actions={actions} />}
+    </>
+  );
+  switch (block.kind) {
+    case "slot":
+      return part("slot", actions.find(({ id }) => id === block.id)?.name);
+    case "for_each":
+      return part("for_each", t("skeleton.forEach"), block.words, block.body);
+    case "while":
+      return part("while", t("skeleton.while"), block.words, block.body);
+    case "if":
+      return (
+        <>
+          {part("if", t("skeleton.if"), block.words, block.then)}
+          {block.else_if?.map(({ words, then }, place) => (
+            <Fragment key={place}>{part("branch", t("skeleton.elseIf"), words, then)}</Fragment>
+          ))}
+          {block.otherwise.length > 0 &&
+            part("branch", t("skeleton.otherwise"), "", block.otherwise)}
+        </>
+      );
+    case "parallel":
+      return (
+        <>
+          {part("parallel", t("skeleton.parallel"), block.words)}
+          {block.lanes.map((lane, place) => (
+            <Blocks key={place} blocks={lane} actions={actions} />
+          ))}
+        </>
+      );
+    case "try":
+      return (
+        <>
+          {part("try", t("skeleton.try"), block.words, block.body)}
+          {block.catch.length > 0 && part("branch", t("skeleton.catch"), "", block.catch)}
+        </>
+      );
+  }
 }

@@ -2,12 +2,13 @@ import { Check, ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ConversationView, Stage, StageOutput } from "@/api";
+import type { ConversationView, Stage, StageOutput, StageRecord } from "@/api";
 import { Button } from "@/components/Button";
 
 import { clearedBy, requirementOf, stateOf } from "../stages";
 import type { Conversation } from "../useConversation";
 import styles from "./cards.module.css";
+import { Checks, Differences } from "./Checks";
 import { Gate } from "./Gate";
 import { GoBackDialog } from "./GoBackDialog";
 import { NodesBody } from "./NodesBody";
@@ -25,8 +26,11 @@ export function StageCard({ stage, view, conversation }: Props) {
   const { t } = useTranslation();
   const [unfolded, setUnfolded] = useState(false);
   const [goingBack, setGoingBack] = useState(false);
-  const output = view.session.stages.find((record) => record.stage === stage)?.output;
-  if (!output) return null;
+  const record = view.session.stages.find((record) => record.stage === stage);
+  if (!record) return null;
+  const { output, difference } = record;
+  const changed = difference && <Differences differences={difference} />;
+  const checks = <Checks record={record} diagram={view.diagram} />;
   const title = t(`stage.${stage}`);
 
   if (stateOf(view.session, stage) !== "done") {
@@ -36,7 +40,9 @@ export function StageCard({ stage, view, conversation }: Props) {
           <h2>{title}</h2>
           {output.kind !== "obstacle" && <p className="muted small">{t(`gate.ask.${stage}`)}</p>}
         </header>
+        {changed}
         <Body output={output} view={view} brief={false} />
+        {checks}
         <Gate stage={stage} blocked={output.kind === "obstacle"} conversation={conversation} />
       </section>
     );
@@ -61,6 +67,8 @@ export function StageCard({ stage, view, conversation }: Props) {
         </Button>
       </header>
       <Body output={output} view={view} brief={!unfolded} />
+      {changed}
+      {unfolded ? checks : <Checks record={doubtsOf(record)} diagram={view.diagram} />}
       {goingBack && (
         <GoBackDialog
           stage={stage}
@@ -75,6 +83,16 @@ export function StageCard({ stage, view, conversation }: Props) {
       )}
     </section>
   );
+}
+
+/** "Accept all" folds a card unseen, so what speaks against its result stays in sight. */
+function doubtsOf(record: StageRecord): StageRecord {
+  const { trial, reviews } = record;
+  return {
+    ...record,
+    trial: trial?.end.kind === "failed" ? trial : null,
+    reviews: reviews.filter(({ declaration }) => declaration.verdict !== "passed"),
+  };
 }
 
 function Body(props: { output: StageOutput; view: ConversationView; brief: boolean }) {

@@ -1,0 +1,161 @@
+import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
+import { useTranslation } from "react-i18next";
+
+import type { Diagram, Difference, Label, StageFinding, StageRecord, Trial } from "@/api";
+import { Tag } from "@/components/Tag";
+import { Trouble } from "@/components/Trouble";
+import { DeclarationCard } from "@/features/coding/DeclarationCard";
+import { CHANGE_TONES } from "@/features/run/Changes";
+import { useLabel } from "@/i18n";
+
+import styles from "./checks.module.css";
+
+const DIFFERENCE_TONES = {
+  added: "accent",
+  changed: "waiting",
+  moved: "flow",
+  removed: "danger",
+} as const;
+const SHOWN_CHANGES = 4;
+
+/** What code and the Reviewer have to say about a stage's result. */
+export function Checks({ record, diagram }: { record: StageRecord; diagram: Diagram }) {
+  const label = useLabel();
+  const { findings, trial, repairs, reviews } = record;
+  const titleOf = (step: string | null) => {
+    const box = diagram.boxes.find(({ figure }) => figure.id === step);
+    return box && label(box.figure.title);
+  };
+  return (
+    <>
+      {reviews.map(({ step, declaration }) => (
+        <DeclarationCard key={step} declaration={declaration} step={titleOf(step)} />
+      ))}
+      <Findings findings={findings} />
+      {trial && <TrialResult trial={trial} repairs={repairs} titleOf={titleOf} />}
+    </>
+  );
+}
+
+function Findings({ findings }: { findings: StageFinding[] }) {
+  const { t } = useTranslation();
+  const label = useLabel();
+  if (findings.length === 0) return null;
+
+  function words(finding: StageFinding) {
+    switch (finding.code) {
+      case "unused_words":
+        return t("finding.unused_words", finding);
+      case "unused_path":
+      case "missing_path":
+        return t(`finding.${finding.code}`, { path: finding.path });
+      case "unused_value":
+        return t("finding.unused_value", finding);
+      case "unasked_step":
+        return t("finding.unasked_step", { title: label(finding.title) });
+      case "unknown_column":
+        return t("finding.unknown_column", { column: finding.column });
+      case "flow_mended":
+        return t("finding.flow_mended");
+    }
+  }
+
+  return (
+    <ul className={styles.findings} aria-label={t("finding.title")}>
+      {findings.map((finding, place) => (
+        <li key={place} className={styles.line}>
+          <TriangleAlert />
+          <p>
+            {words(finding)}{" "}
+            {"nearest" in finding &&
+              finding.nearest &&
+              t("finding.nearest", { nearest: finding.nearest })}
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface TrialProps {
+  trial: Trial;
+  repairs: number;
+  titleOf: (step: string | null) => string | undefined;
+}
+
+function TrialResult({
+  trial: { end, changes, change_count: count },
+  repairs,
+  titleOf,
+}: TrialProps) {
+  const { t } = useTranslation();
+  const shown = changes.slice(0, SHOWN_CHANGES);
+  const failed = end.kind === "failed" ? titleOf(end.failure.step) : undefined;
+  return (
+    <section className={styles.trial} aria-label={t("trial.title")}>
+      <div className={styles.line} data-end={end.kind}>
+        {end.kind === "passed" ? (
+          <CircleCheck />
+        ) : end.kind === "failed" ? (
+          <TriangleAlert />
+        ) : (
+          <CircleDashed />
+        )}
+        <p>
+          {t(`trial.${end.kind}`)}{" "}
+          {repairs > 0 && end.kind === "passed" && (
+            <span className="muted">{t("trial.repairs", { count: repairs })}</span>
+          )}
+        </p>
+      </div>
+      {end.kind === "failed" && (
+        <Trouble error={end.failure}>
+          {failed && <Tag>{t("run.failedStep", { step: failed })}</Tag>}
+        </Trouble>
+      )}
+      {shown.length > 0 && (
+        <ul className={styles.changes}>
+          {shown.map(({ kind, path, from }, place) => (
+            <li key={place} className="row">
+              <Tag tone={CHANGE_TONES[kind]}>{t(`preview.change.${kind}`)}</Tag>
+              <span className="truncate">{from === null ? path : `${from} → ${path}`}</span>
+            </li>
+          ))}
+          {count > shown.length && (
+            <li className="muted">{t("more", { number: count - shown.length })}</li>
+          )}
+        </ul>
+      )}
+    </section>
+  );
+}
+
+/** How a revision differs from the version before. Code compares the two, so it can't overstate. */
+export function Differences({ differences }: { differences: Difference[] }) {
+  const { t } = useTranslation();
+  const label = useLabel();
+  const value = (words: Label | null) => (words ? label(words) : t("difference.unset"));
+  return (
+    <section className={styles.differences} aria-label={t("difference.title")}>
+      <h3 className="muted small">
+        {t(differences.length > 0 ? "difference.title" : "difference.none")}
+      </h3>
+      <ul className="stack tight">
+        {differences.map(({ kind, title, settings }, place) => (
+          <li key={place}>
+            <Tag tone={DIFFERENCE_TONES[kind]}>{t(`difference.kind.${kind}`)}</Tag>{" "}
+            <strong>{label(title)}</strong>
+            {settings.map(({ name, before, after }, setting) => (
+              <p key={setting} className="small">
+                {t("named", { name: label(name), value: "" })}
+                {kind !== "added" && <del>{value(before)}</del>}
+                {kind !== "added" && kind !== "removed" && " → "}
+                {kind !== "removed" && <ins>{value(after)}</ins>}
+              </p>
+            ))}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,135 @@
+import { useTranslation } from "react-i18next";
+
+import type { AppError, Change, Comparison, Glimpse } from "@/api";
+import { Button } from "@/components/Button";
+import { Dialog, DialogActions } from "@/components/Dialog";
+import { Loading } from "@/components/Page";
+import { Trouble } from "@/components/Trouble";
+import { OutputValue } from "@/features/run/OutputValue";
+import { useFormat } from "@/i18n";
+
+import { differences, isCut, linesOf, type Marks } from "./differences";
+import styles from "./Preview.module.css";
+
+/** How large a file's content is, in its own terms. */
+export function useMeasure() {
+  const { t } = useTranslation();
+  return (glimpse: Glimpse | null): string => {
+    switch (glimpse?.kind) {
+      case "image":
+        return `${glimpse.width} × ${glimpse.height}`;
+      case "table":
+        return t("preview.rows", { count: glimpse.row_count });
+      case "pdf":
+        return t("preview.pages", { count: glimpse.page_count });
+      default:
+        return "";
+    }
+  };
+}
+
+interface Props {
+  change: Change;
+  comparison: Comparison | undefined;
+  error: AppError | null;
+  onClose: () => void;
+}
+
+export function ComparisonDialog({ change, comparison, error, onClose }: Props) {
+  const { t } = useTranslation();
+  const { before = null, after = null } = comparison ?? {};
+  const [gone, come] = differences(before, after);
+  return (
+    <Dialog title={change.path} wide onClose={onClose}>
+      <Trouble error={error} />
+      {!comparison && !error && <Loading />}
+      {comparison && (
+        <div className={styles.sides}>
+          <Side side="before" bytes={change.before} glimpse={before} marks={gone} />
+          <Side side="after" bytes={change.after} glimpse={after} marks={come} />
+        </div>
+      )}
+      <DialogActions>
+        <p className="muted small grow">{[before, after].some(isCut) && t("preview.beginning")}</p>
+        <Button onClick={onClose}>{t("close")}</Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+interface SideProps {
+  side: "before" | "after";
+  bytes: number | null;
+  glimpse: Glimpse | null;
+  marks: Marks;
+}
+
+function Side(props: SideProps) {
+  const { side, bytes, glimpse } = props;
+  const { t } = useTranslation();
+  const format = useFormat();
+  const facts = [useMeasure()(glimpse), bytes !== null && format.bytes(bytes)];
+  return (
+    <section className={styles.side} aria-label={t(`preview.${side}`)}>
+      <header className="row">
+        <h3 className="grow">{t(`preview.${side}`)}</h3>
+        <p className="muted small">{facts.filter(Boolean).join(" · ")}</p>
+      </header>
+      <div className={styles.content}>
+        {bytes === null ? (
+          <p className={styles.blank}>{t("preview.absent")}</p>
+        ) : (
+          <Content {...props} />
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Content({ side, glimpse, marks }: SideProps) {
+  const { t } = useTranslation();
+  const measure = useMeasure();
+  const Marked = side === "before" ? "del" : "ins";
+  switch (glimpse?.kind) {
+    case "image":
+      return <img src={glimpse.thumbnail} alt="" />;
+    case "text":
+      return (
+        <div className={styles.lines}>
+          {linesOf(glimpse.text).map((line, place) => (
+            <p key={place}>{marks.rows[place] ? <Marked>{line}</Marked> : line}</p>
+          ))}
+        </div>
+      );
+    case "table":
+      return (
+        <table>
+          <thead>
+            <tr>
+              {glimpse.columns.map((name, column) => (
+                <th key={column}>{marks.columns[column] ? <Marked>{name}</Marked> : name}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {glimpse.first_rows.map((cells, row) => (
+              <tr key={row}>
+                {cells.map((cell, column) => {
+                  const Cell = marks.rows[row] || marks.columns[column] ? Marked : "span";
+                  return (
+                    <td key={column}>
+                      <Cell>
+                        <OutputValue value={cell} />
+                      </Cell>
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      );
+    default:
+      return <p className={styles.blank}>{measure(glimpse) || t("preview.unseen")}</p>;
+  }
+}

@@ -1,0 +1,106 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { call, type Change, type Diagram, type PreviewView, type RunId } from "@/api";
+import { Tag } from "@/components/Tag";
+import {
+  beforeAndAfter,
+  CHANGE_TONES,
+  ChangeCounts,
+  ChangeList,
+  ChangeWords,
+  isFolder,
+  Thumbnails,
+} from "@/features/run/Changes";
+import { Failure, Outputs } from "@/features/run/ReportParts";
+
+import { ComparisonDialog, useMeasure } from "./ComparisonDialog";
+import styles from "./Preview.module.css";
+import { WithheldList } from "./WithheldList";
+
+interface Props {
+  preview: PreviewView;
+  diagram: Diagram;
+}
+
+/** What a run would do. Each file opens to its content before and after. */
+export function PreviewResult({ preview: { id, report }, diagram }: Props) {
+  const { t } = useTranslation();
+  const [opened, setOpened] = useState<Change | null>(null);
+  const { status, failure, changes, withheld } = report;
+  return (
+    <>
+      {status === "cancelled" && <p>{t("preview.stopped")}</p>}
+      {status === "failed" && (
+        <Failure failure={failure} diagram={diagram}>
+          {withheld.length > 0 && <p className="muted small">{t("preview.maybePreviewOnly")}</p>}
+        </Failure>
+      )}
+      <WithheldList withheld={withheld} />
+      <div className="stack tight">
+        <div className="row wrap">
+          <ChangeCounts changes={changes} />
+          <p className="muted small">
+            {t(
+              changes.length > 0 || status !== "succeeded"
+                ? "preview.untouched"
+                : "preview.noChanges",
+            )}
+          </p>
+        </div>
+        <ChangeList changes={changes}>
+          {(change, moving) => (
+            <Row preview={id} change={change} waits={moving} onOpen={() => setOpened(change)} />
+          )}
+        </ChangeList>
+      </div>
+      <Outputs report={report} />
+      {opened && <Opened preview={id} change={opened} onClose={() => setOpened(null)} />}
+    </>
+  );
+}
+
+interface Subject {
+  preview: RunId;
+  change: Change;
+}
+
+/** Thumbnails are large, so those of rows that are long out of sight are let go. */
+const KEPT_MILLISECONDS = 10_000;
+
+function useComparison(subject: Subject, enabled: boolean) {
+  return useQuery({
+    queryKey: ["compare", subject],
+    queryFn: () => call("compare", subject),
+    enabled,
+    staleTime: Infinity,
+    gcTime: KEPT_MILLISECONDS,
+  });
+}
+
+function Row({ preview, change, waits, onOpen }: Subject & { waits: boolean; onOpen: () => void }) {
+  const { t } = useTranslation();
+  const measure = useMeasure();
+  const { data } = useComparison({ preview, change }, !waits && !isFolder(change));
+  const sides = [data?.before ?? null, data?.after ?? null];
+  const pictures = sides.flatMap((side) => (side?.kind === "image" ? side.thumbnail : []));
+  const content = (
+    <>
+      <Thumbnails change={change} pictures={[...new Set(pictures)]} />
+      <ChangeWords change={change} known={beforeAndAfter(...sides.map(measure))} />
+      <Tag tone={CHANGE_TONES[change.kind]}>{t(`preview.change.${change.kind}`)}</Tag>
+    </>
+  );
+  if (isFolder(change)) return content;
+  return (
+    <button type="button" className={styles.change} aria-haspopup="dialog" onClick={onOpen}>
+      {content}
+    </button>
+  );
+}
+
+function Opened({ preview, change, onClose }: Subject & { onClose: () => void }) {
+  const { data, error } = useComparison({ preview, change }, true);
+  return <ComparisonDialog change={change} comparison={data} error={error} onClose={onClose} />;
+}

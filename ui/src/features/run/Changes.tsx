@@ -1,0 +1,98 @@
+import { ArrowRight, File, Folder } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Change, ChangeKind } from "@/api";
+import { LongList } from "@/components/LongList";
+import { Tag } from "@/components/Tag";
+import { useFormat } from "@/i18n";
+
+import styles from "./Changes.module.css";
+
+export const CHANGE_TONES = {
+  created: "accent",
+  replaced: "waiting",
+  moved: "flow",
+  deleted: "danger",
+} as const;
+const KINDS = Object.keys(CHANGE_TONES) as ChangeKind[];
+const ROW_HEIGHT = 52;
+
+export const isFolder = ({ before, after }: Change) => before === null && after === null;
+
+export function ChangeCounts({ changes }: { changes: Change[] }) {
+  const { t } = useTranslation();
+  const counts = useMemo(
+    () => KINDS.map((kind) => [kind, changes.filter((it) => it.kind === kind).length] as const),
+    [changes],
+  );
+  return counts.map(
+    ([kind, count]) =>
+      count > 0 && (
+        <Tag key={kind} tone={CHANGE_TONES[kind]}>
+          {t(`run.count.${kind}`, { count })}
+        </Tag>
+      ),
+  );
+}
+
+interface ListProps {
+  changes: Change[];
+  children: (change: Change, moving: boolean) => ReactNode;
+}
+
+export function ChangeList({ changes, children }: ListProps) {
+  const { t } = useTranslation();
+  if (changes.length === 0) return null;
+  return (
+    <LongList
+      label={t("run.changes")}
+      items={changes}
+      rowHeight={ROW_HEIGHT}
+      className={styles.list}
+    >
+      {children}
+    </LongList>
+  );
+}
+
+/** A change's path, over its sizes and whatever else is `known` of it. */
+export function ChangeWords({ change, known }: { change: Change; known?: string }) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const { path, from, before, after } = change;
+  const sizes = beforeAndAfter(
+    ...[before, after].map((it) => (it === null ? "" : format.bytes(it))),
+  );
+  return (
+    <span className={styles.words} title={from === null ? path : `${from} → ${path}`}>
+      <span className="truncate">
+        {from !== null && <span className="muted">{from} → </span>}
+        {path}
+      </span>
+      <span className="muted small truncate">
+        {isFolder(change) ? t("run.folderItself") : [known, sizes].filter(Boolean).join(" · ")}
+      </span>
+    </span>
+  );
+}
+
+/** Joins with an arrow, unless one is empty or both are the same. */
+export const beforeAndAfter = (...sides: string[]) =>
+  [...new Set(sides)].filter(Boolean).join(" → ");
+
+/** A change's pictures, the earlier first, or else an icon. */
+export function Thumbnails({ change, pictures }: { change: Change; pictures: string[] }) {
+  const [first, second] = pictures;
+  return (
+    <span className={styles.thumbnails}>
+      {first ? <img src={first} alt="" /> : isFolder(change) ? <Folder /> : <File />}
+      {second && (
+        <>
+          <ArrowRight />
+          <img src={second} alt="" />
+        </>
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,39 @@
+import { Undo2 } from "lucide-react";
+import { useTranslation } from "react-i18next";
+
+import type { Left } from "@/api";
+import { LongList } from "@/components/LongList";
+import { RevealButton } from "@/components/RevealButton";
+
+import styles from "./Changes.module.css";
+
+export function UndoOutcome({ state, left }: { state: "done" | "partly"; left: Left[] }) {
+  const { t } = useTranslation();
+  return (
+    <div className="stack tight">
+      <p className={styles.undone} role="status" data-state={state}>
+        <Undo2 />
+        {t(`undo.${state}`)}
+      </p>
+      {left.length > 0 && (
+        <LongList label={t("undo.left")} items={left} rowHeight={52} className={styles.list}>
+          {(file) => <LeftAlone {...file} />}
+        </LongList>
+      )}
+    </div>
+  );
+}
+
+function LeftAlone({ path, because, earlier_version: earlier }: Left) {
+  const { t } = useTranslation();
+  const why = t(`undo.because.${because.kind}`, { place: "", cause: "", ...because });
+  return (
+    <>
+      <span className={styles.words} title={`${path}\n${why}`}>
+        <span className="truncate">{path}</span>
+        <span className="muted small truncate">{why}</span>
+      </span>
+      {earlier !== null && <RevealButton path={earlier}>{t("undo.earlier")}</RevealButton>}
+    </>
+  );
+}

@@ -1,0 +1,19 @@
+import { createContext, use } from "react";
+
+import type { ConversationId } from "@/api";
+
+export type Screen = "build" | "workflows" | "runs" | "settings";
+
+export interface Navigation {
+  show: (screen: Screen) => void;
+  /** Without an id, a new conversation. */
+  openConversation: (id: ConversationId | null) => void;
+}
+
+export const NavigationContext = createContext<Navigation | null>(null);
+
+export function useNavigation(): Navigation {
+  const navigation = use(NavigationContext);
+  if (!navigation) throw new Error("only the shell's screens can navigate");
+  return navigation;
+}

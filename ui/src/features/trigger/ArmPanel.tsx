@@ -1,0 +1,88 @@
+import { useMutation } from "@tanstack/react-query";
+import { useTranslation } from "react-i18next";
+
+import { call, type Runnable, type Trigger } from "@/api";
+import { Button } from "@/components/Button";
+import { CopyButton } from "@/components/CopyButton";
+import { Dialog, DialogActions } from "@/components/Dialog";
+import { GrantDialog } from "@/features/grant/GrantDialog";
+import { useConsent } from "@/features/grant/useConsent";
+import { Inputs, useInputs } from "@/features/run/Inputs";
+import { Panel } from "@/features/run/Panel";
+
+/** The input that a watched folder fills in itself. */
+const NEW_FILE = "new_file";
+
+interface Props {
+  definition: Runnable;
+  kind: Trigger["kind"];
+  folder: string;
+  onClose: () => void;
+}
+
+/** The values that a trigger's runs get, and then the same question as before a run. */
+export function ArmPanel({ definition: { id, version, inputs }, kind, folder, onClose }: Props) {
+  const { t } = useTranslation();
+  const consent = useConsent();
+  const fields = inputs.filter(({ name }) => kind !== "folder" || name !== NEW_FILE);
+  const form = useInputs(fields, folder);
+  const arm = useMutation({
+    // The result may hold a token, which is not to outlast this panel.
+    gcTime: 0,
+    mutationFn: async () => {
+      const args = { id, version, ...form.read() };
+      if (!(await consent.obtain(await call("review_trigger", args)))) return null;
+      const armed = await call("arm_trigger", { ...args, port: null });
+      if (armed.token === null) onClose();
+      return armed;
+    },
+  });
+
+  return (
+    <>
+      <Panel
+        label={t("trigger.form")}
+        heading={t("trigger.form")}
+        actions={
+          <Button variant="primary" type="submit">
+            {t("trigger.confirm")}
+          </Button>
+        }
+        onSubmit={() => {
+          if (!arm.isPending) arm.mutate();
+        }}
+        onClose={onClose}
+      >
+        <p className="muted">
+          {t("trigger.note")} {kind === "webhook" && fields.length > 0 && t("trigger.webhookNote")}
+        </p>
+        <Inputs form={form} refusal={arm.error} />
+      </Panel>
+      {consent.question && <GrantDialog question={consent.question} />}
+      {arm.data?.token && (
+        <Dialog title={t("trigger.webhook.title")} onClose={onClose}>
+          <p>{t("trigger.webhook.once")}</p>
+          <Copyable name={t("trigger.webhook.address")} text={arm.data.trigger.armed?.url ?? ""} />
+          <Copyable name={t("trigger.webhook.token")} text={arm.data.token} />
+          <DialogActions>
+            <Button variant="primary" onClick={onClose}>
+              {t("trigger.webhook.done")}
+            </Button>
+          </DialogActions>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Copyable({ name, text }: { name: string; text: string }) {
+  return (
+    <section aria-label={name}>
+      <header className="row">
+        <h3 className="grow small">{name}</h3>
+        <CopyButton name={name} text={text} />
+      </header>
+      <pre>{text}</pre>
+    </section>
+  );
+}

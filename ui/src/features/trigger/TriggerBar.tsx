@@ -1,0 +1,72 @@
+import { Clock, FolderInput, Webhook } from "lucide-react";
+import { createElement } from "react";
+import { useTranslation } from "react-i18next";
+
+import { type TriggerView, useAction } from "@/api";
+import { Button } from "@/components/Button";
+import { Tag } from "@/components/Tag";
+import { Trouble } from "@/components/Trouble";
+import { Outcome } from "@/features/run/Outcome";
+import { useFormat, useLabel } from "@/i18n";
+
+import styles from "./Trigger.module.css";
+
+const ICONS = { schedule: Clock, folder: FolderInput, webhook: Webhook };
+
+export function TriggerState({ trigger: { armed } }: { trigger: TriggerView }) {
+  const { t } = useTranslation();
+  if (armed?.problem) return <Tag tone="danger">{t("trigger.troubled")}</Tag>;
+  return <Tag tone={armed ? "accent" : "neutral"}>{t(armed ? "trigger.on" : "trigger.off")}</Tag>;
+}
+
+interface Props {
+  trigger: TriggerView;
+  /** The version on the canvas, which is the one that would be armed. */
+  version: number;
+  /** Without it, nothing can be armed just now. */
+  onArm?: () => void;
+}
+
+/** When a workflow starts by itself, whether that is on, and how it last went. */
+export function TriggerBar({ trigger, version, onArm }: Props) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const label = useLabel();
+  const disarm = useAction("disarm_trigger");
+  const { id, armed, words } = trigger;
+  const isOutdated = armed !== null && trigger.version !== version;
+  const facts = armed
+    ? [
+        isOutdated && t("trigger.older", { version: trigger.version }),
+        armed.url,
+        armed.next_time && t("trigger.next", { time: format.time(armed.next_time) }),
+        armed.last_run
+          ? t("trigger.last", { time: format.time(armed.last_run.started_at) })
+          : t("trigger.notYet"),
+      ]
+    : [t("trigger.offNote")];
+
+  return (
+    <section className={styles.bar} aria-label={t("trigger.title")}>
+      <div className="row wrap">
+        {createElement(ICONS[trigger.trigger.kind], { className: "muted" })}
+        <div className={styles.words}>
+          <p>
+            <strong>{label(words)}</strong> <TriggerState trigger={trigger} />
+          </p>
+          <p className={styles.facts}>
+            {facts.filter(Boolean).join(" · ")}
+            {armed?.last_run && <Outcome status={armed.last_run.status} />}
+          </p>
+        </div>
+        {(!armed || isOutdated) && (
+          <Button disabled={!onArm} onClick={onArm}>
+            {armed ? t("trigger.renew", { version }) : t("trigger.arm")}
+          </Button>
+        )}
+        {armed && <Button onClick={() => disarm.mutate({ id })}>{t("trigger.disarm")}</Button>}
+      </div>
+      <Trouble error={disarm.error ?? armed?.problem} />
+    </section>
+  );
+}

@@ -1,0 +1,6 @@
+import { building } from "./building";
+import { common } from "./common";
+import { running } from "./running";
+import { settings } from "./settings";
+
+export const zh = { ...building, ...common, ...running, ...settings };
