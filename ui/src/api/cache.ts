@@ -3,14 +3,18 @@
 import { MutationCache, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
 
 import {
+  type Activity,
   type AppEvent,
+  type ChatId,
   type ConversationId,
+  type GraphState,
   keyOf,
   type Name,
   type PullProgress,
   type RunId,
 } from ".";
 import { advance, type Span } from "./spans";
+import { type LiveTrace, record } from "./traces";
 
 /** What any action may change. Each is a quick read. */
 const OVERVIEWS: Name[] = [
@@ -23,6 +27,13 @@ const OVERVIEWS: Name[] = [
   "runs",
   "triggers",
   "secrets",
+  "chats",
+  "chat",
+  "shop",
+  "shop_products",
+  "shop_orders",
+  "traces",
+  "tool_totals",
 ];
 
 const refresh = (name: Name) => cache.invalidateQueries({ queryKey: [name] });
@@ -40,7 +51,31 @@ export const cache: QueryClient = new QueryClient({
   }),
 });
 
-cache.setQueryDefaults(["started_here"], { gcTime: Infinity });
+// What only events tell can't be read again.
+for (const key of ["started_here", "live_traces", "chat_turn"]) {
+  cache.setQueryDefaults([key], { gcTime: Infinity });
+}
+
+/** A chat's newest turn. */
+interface Turn {
+  trace?: string;
+  /** A routing team's, after each of its steps. */
+  states: GraphState[];
+}
+
+const NO_TURN: Turn = { states: [] };
+
+function changeTurn(chat: ChatId, change: (turn: Turn) => Turn) {
+  cache.setQueryData<Turn>(["chat_turn", chat], (turn = NO_TURN) => change(turn));
+}
+
+export const forgetTurn = (chat: ChatId) => changeTurn(chat, () => NO_TURN);
+
+function trace(owner: LiveTrace["owner"], activity: Activity) {
+  cache.setQueryData<LiveTrace[]>(["live_traces"], (traces = []) =>
+    record(traces, owner, activity, performance.now()),
+  );
+}
 
 export function absorb(event: AppEvent) {
   switch (event.type) {
@@ -56,6 +91,7 @@ export function absorb(event: AppEvent) {
       cache.setQueryData<Span[]>(["spans", event.conversation], (spans = []) =>
         advance(spans, event.activity),
       );
+      trace({ conversation: event.conversation }, event.activity);
       break;
     case "pull":
       cache.setQueryData(["pull", event.name], event.progress);
@@ -70,9 +106,18 @@ export function absorb(event: AppEvent) {
       void refresh("runs");
       void refresh("triggers");
       break;
-    case "chat_activity":
-    case "chat_approval":
+    case "chat_activity": {
+      const { chat, activity } = event;
+      trace({ chat }, activity);
+      if ("trace" in activity) changeTurn(chat, (turn) => ({ ...turn, trace: activity.trace }));
+      break;
+    }
     case "chat_state":
+      changeTurn(event.chat, (turn) => ({ ...turn, states: [...turn.states, event.state] }));
+      break;
+    case "chat_approval":
+      void refresh("chat");
+      break;
     case "run_progress":
       break;
   }
@@ -90,4 +135,15 @@ export function usePullProgress(name: string) {
 /** Only the process that began a run can stop it. */
 export function useStartedHere(run: RunId): boolean {
   return useQuery<boolean>({ queryKey: ["started_here", run], queryFn: skipToken }).data ?? false;
+}
+
+export function useLiveTraces(): LiveTrace[] {
+  return useQuery<LiveTrace[]>({ queryKey: ["live_traces"], queryFn: skipToken }).data ?? [];
+}
+
+/** As much of a chat's newest turn as this window has seen. */
+export function useChatTurn(chat: ChatId | null) {
+  const turn =
+    useQuery<Turn>({ queryKey: ["chat_turn", chat], queryFn: skipToken }).data ?? NO_TURN;
+  return { trace: useLiveTraces().find(({ id }) => id === turn.trace), states: turn.states };
 }

@@ -6,12 +6,12 @@ import { useTranslation } from "react-i18next";
 import type { ConversationId, Session, Status } from "@/api";
 import { useDrop } from "@/api/drops";
 import { Button } from "@/components/Button";
+import { Composer } from "@/components/Composer";
 import { Empty } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { WorkflowPane } from "@/features/workflows/WorkflowPane";
 
 import styles from "./Build.module.css";
-import { Composer } from "./Composer";
 import { mention } from "./mention";
 import { PARTS, stateOf } from "./stages";
 import { Transcript } from "./Transcript";

@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { ConversationView, ModelStatus, Notice, TranscriptEntry } from "@/api";
 import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
-import { useNavigation } from "@/features/shell/navigation";
+import { SettingsRemedy } from "@/features/settings/SettingsRemedy";
 
 import styles from "./Build.module.css";
 import { BuiltCard } from "./cards/BuiltCard";
@@ -83,7 +83,6 @@ function NoticeLine({ notice }: { notice: Notice }) {
 
 /** Work that failed, was stopped or was cut short, and the way to take it up again. */
 function Stalled({ view, conversation, model }: Props) {
-  const { show } = useNavigation();
   const { t } = useTranslation();
   const last = view.session.transcript.at(-1);
   const error =
@@ -105,9 +104,7 @@ function Stalled({ view, conversation, model }: Props) {
   return (
     <Trouble error={error}>
       {model.ready && retry}
-      {/^(model|library|key|agent|settings)\./.test(error.code) && (
-        <Button onClick={() => show("settings")}>{t("build.openSettings")}</Button>
-      )}
+      <SettingsRemedy code={error.code} />
     </Trouble>
   );
 }

@@ -12,6 +12,7 @@ import { Secrets } from "./Secrets";
 import { Section } from "./Section";
 import styles from "./Settings.module.css";
 import { changeSettings, useSettings } from "./useSettings";
+import { WebSearch } from "./WebSearch";
 
 export function SettingsScreen({ status }: { status: Status }) {
   const { t } = useTranslation();
@@ -31,6 +32,7 @@ export function SettingsScreen({ status }: { status: Status }) {
       <Section title={t("settings.agents")} note={t("settings.agentsNote")}>
         <AgentModels status={status} />
       </Section>
+      <WebSearch />
       <Secrets />
       <Grants />
     </Page>

@@ -1,8 +1,9 @@
-import { useLayoutEffect, useState } from "react";
+import { lazy, Suspense, useLayoutEffect, useState } from "react";
 
-import { type ConversationId, type ConversationSummary, type Status, useCommand } from "@/api";
+import { type ConversationSummary, type Status, useCommand } from "@/api";
 import { Page } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
+import { ActivityScreen } from "@/features/activity/ActivityScreen";
 import { BuildScreen } from "@/features/build/BuildScreen";
 import { RunsScreen } from "@/features/runs/RunsScreen";
 import { SettingsScreen } from "@/features/settings/SettingsScreen";
@@ -11,9 +12,15 @@ import { TriggerNotice } from "@/features/trigger/TriggerNotice";
 import { WorkflowsScreen } from "@/features/workflows/WorkflowsScreen";
 import { setLanguage } from "@/i18n";
 
-import { NavigationContext, type Screen } from "./navigation";
+import { type Navigation, NavigationContext, type Screen } from "./navigation";
 import styles from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
+import { useVisit } from "./useVisit";
+
+/** With its Markdown reader it is large, so the start doesn't wait for it. */
+const TeamsScreen = lazy(async () => ({
+  default: (await import("@/features/teams/TeamsScreen")).TeamsScreen,
+}));
 
 export function App() {
   const status = useCommand("status", {});
@@ -42,33 +49,56 @@ export function App() {
 
 function Shell({ status, recent }: { status: Status; recent: ConversationSummary[] }) {
   const [screen, setScreen] = useState<Screen>("build");
-  // A new conversation gets its id with its first message. The visit stays the same through that.
-  const [opened, setOpened] = useState({ id: recent[0]?.id ?? null, visit: 0 });
+  const [hasSeenTeams, setHasSeenTeams] = useState(false);
+  const conversation = useVisit(recent[0]?.id ?? null);
+  const chat = useVisit(null);
+  if (screen === "teams" && !hasSeenTeams) setHasSeenTeams(true);
 
-  function openConversation(id: ConversationId | null) {
-    setScreen("build");
-    if (id !== opened.id) setOpened({ id, visit: opened.visit + 1 });
-  }
+  const navigation: Navigation = {
+    show: setScreen,
+    openConversation: (id) => {
+      setScreen("build");
+      conversation.open(id);
+    },
+    openChat: (id) => {
+      setScreen("teams");
+      chat.open(id);
+    },
+  };
 
   return (
-    <NavigationContext value={{ show: setScreen, openConversation }}>
+    <NavigationContext value={navigation}>
       <div className={styles.shell}>
-        <Sidebar screen={screen} conversation={opened.id} recent={recent} model={status.model} />
+        <Sidebar
+          screen={screen}
+          conversation={conversation.id}
+          chat={chat.id}
+          recent={recent}
+          model={status.model}
+        />
         <main className={styles.main}>
           {/* Only hidden, so that a half-typed message or a run outlasts a look at Settings. */}
           <div className={styles.main} hidden={screen !== "build"}>
             <BuildScreen
-              key={opened.visit}
-              id={opened.id}
+              key={conversation.key}
+              id={conversation.id}
               status={status}
-              onCreated={(id) => setOpened((now) => (now === opened ? { ...now, id } : now))}
               shown={screen === "build"}
+              onCreated={conversation.onCreated}
             />
+          </div>
+          <div className={styles.main} hidden={screen !== "teams"}>
+            <Suspense>
+              {hasSeenTeams && (
+                <TeamsScreen key={chat.key} id={chat.id} onCreated={chat.onCreated} />
+              )}
+            </Suspense>
           </div>
           {screen === "workflows" && (
             <WorkflowsScreen conversations={recent} defaultFolder={status.default_folder} />
           )}
           {screen === "runs" && <RunsScreen />}
+          {screen === "activity" && <ActivityScreen />}
           {screen === "settings" && <SettingsScreen status={status} />}
         </main>
         <TriggerNotice />

@@ -1,13 +1,14 @@
 import { createContext, use } from "react";
 
-import type { ConversationId } from "@/api";
+import type { ChatId, ConversationId } from "@/api";
 
-export type Screen = "build" | "workflows" | "runs" | "settings";
+export type Screen = "build" | "workflows" | "runs" | "teams" | "activity" | "settings";
 
 export interface Navigation {
   show: (screen: Screen) => void;
   /** Without an id, a new conversation. */
   openConversation: (id: ConversationId | null) => void;
+  openChat: (id: ChatId | null) => void;
 }
 
 export const NavigationContext = createContext<Navigation | null>(null);

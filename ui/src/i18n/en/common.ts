@@ -20,6 +20,8 @@ export const common = {
     new: "New",
     newConversation: "New conversation",
     noModel: "No model is ready",
+    teams: "Teams",
+    activity: "Activity",
   },
   loading: "Loading…",
   remove: "Remove",

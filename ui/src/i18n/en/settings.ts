@@ -60,15 +60,8 @@ export const settings = {
     overridden:
       "An environment variable (TENON_MODEL or TENON_BASE_URL) sets the model, so the choices here count only once Tenon is started without it.",
     agents: "A model for each agent",
-    agentsNote: "One agent reads your replies, and one works on each stage.",
-    agent: {
-      lead: "Lead",
-      requirement: "Requirement",
-      skeleton: "Skeleton",
-      selection: "Nodes",
-      coder: "Coder",
-      reviewer: "Reviewer",
-    },
+    agentsNote:
+      "One agent reads your replies, and one works on each stage. The teams have agents of their own.",
     sameModel: "The model above",
     useMainModel: "Use the model above",
     change: "Change",
@@ -81,6 +74,10 @@ export const settings = {
     forgetNote:
       "Each workflow will ask again before it runs. One with a trigger can't start by itself until you allow it again.",
     forgetConfirm: "Forget all",
+    web: "Web search",
+    webNote: "The research team searches the web only through a SearXNG server that you name.",
+    searxng: "Address of the SearXNG server",
+    saveAddress: "Save the address",
   },
   secrets: {
     title: "Secrets",

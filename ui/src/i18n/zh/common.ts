@@ -23,6 +23,8 @@ export const common: Translation<typeof english> = {
     new: "新建",
     newConversation: "新建对话",
     noModel: "模型尚未就绪",
+    teams: "团队",
+    activity: "调用记录",
   },
   loading: "正在加载…",
   remove: "删除",

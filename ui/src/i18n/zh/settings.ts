@@ -63,15 +63,7 @@ export const settings: Translation<typeof english> = {
     overridden:
       "模型已由环境变量（TENON_MODEL 或 TENON_BASE_URL）指定。去掉它并重启 Tenon 后，这里的选择才会生效。",
     agents: "各智能体的模型",
-    agentsNote: "一个智能体理解你的回复，每个阶段另有一个智能体负责。",
-    agent: {
-      lead: "主控",
-      requirement: "需求",
-      skeleton: "骨架",
-      selection: "节点",
-      coder: "编码",
-      reviewer: "审查",
-    },
+    agentsNote: "一个智能体理解你的回复，每个阶段另有一个智能体负责。各团队也有自己的智能体。",
     sameModel: "使用上面的模型",
     useMainModel: "改用上面的模型",
     change: "更改",
@@ -82,6 +74,10 @@ export const settings: Translation<typeof english> = {
     forgetTitle: "清除全部授权？",
     forgetNote: "每个工作流运行前都会重新询问。带触发器的工作流要重新授权后才能自动运行。",
     forgetConfirm: "全部清除",
+    web: "网络搜索",
+    webNote: "研究团队只会通过你指定的 SearXNG 服务器搜索网络。",
+    searxng: "SearXNG 服务器地址",
+    saveAddress: "保存地址",
   },
   secrets: {
     title: "密钥",

@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 
 import type { Stage } from "@/api";
 import { Button } from "@/components/Button";
+import { Composer } from "@/components/Composer";
 
-import { Composer } from "../Composer";
 import { STAGES } from "../stages";
 import type { Conversation } from "../useConversation";
 import styles from "./cards.module.css";

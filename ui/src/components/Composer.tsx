@@ -2,8 +2,7 @@ import { ArrowUp } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
-import { Button } from "@/components/Button";
-
+import { Button } from "./Button";
 import styles from "./Composer.module.css";
 
 /** WebKit ends a composition before it reports the Enter that ended it, and marks that key so. */

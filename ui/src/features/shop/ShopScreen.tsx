@@ -1,0 +1,131 @@
+import { ArrowLeft } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { type ShopOrder, useAction, useCommand } from "@/api";
+import { Button } from "@/components/Button";
+import { ConfirmDialog } from "@/components/ConfirmDialog";
+import { LongList } from "@/components/LongList";
+import { Loading, Page } from "@/components/Page";
+import { Tag } from "@/components/Tag";
+import { Trouble } from "@/components/Trouble";
+import { useLanguage } from "@/i18n";
+
+import styles from "./Shop.module.css";
+import { ShopImport } from "./ShopImport";
+
+const ROW_HEIGHT = 52;
+
+/** As the team writes it. */
+const money = (hundredths: number) => `¥${(hundredths / 100).toFixed(hundredths % 100 ? 2 : 0)}`;
+
+interface Props {
+  /** Whose orders are listed. Without one, the sample customer's. */
+  customer: string | null;
+  onBack: () => void;
+}
+
+/** The data that a shop's team answers from. */
+export function ShopScreen({ customer, onBack }: Props) {
+  const { t } = useTranslation();
+  const shop = useCommand("shop", {});
+  const reset = useAction("reset_shop");
+  const [resetting, setResetting] = useState(false);
+  return (
+    <Page
+      title={t("shop.title")}
+      actions={
+        <Button autoFocus onClick={onBack}>
+          <ArrowLeft />
+          {t("shop.back")}
+        </Button>
+      }
+    >
+      <p className="muted">{t("shop.note")}</p>
+      <Trouble error={shop.error ?? reset.error} />
+      {shop.isPending && <Loading />}
+      {shop.data && (
+        <>
+          <ShopImport key={reset.submittedAt} counts={shop.data.counts} />
+          <Orders customer={customer ?? shop.data.default_customer} />
+          <Products />
+          <div>
+            <Button onClick={() => setResetting(true)}>{t("shop.reset")}</Button>
+          </div>
+        </>
+      )}
+      {resetting && (
+        <ConfirmDialog
+          title={t("shop.resetTitle")}
+          confirm={t("shop.resetConfirm")}
+          onClose={() => setResetting(false)}
+          onConfirm={() => reset.mutate({})}
+        >
+          {t("shop.resetNote")}
+        </ConfirmDialog>
+      )}
+    </Page>
+  );
+}
+
+function Orders({ customer }: { customer: string }) {
+  const { t } = useTranslation();
+  const { data: orders, error } = useCommand("shop_orders", { customer });
+  const title = t("shop.ordersOf", { customer });
+  const state = ({ status, refund }: ShopOrder) =>
+    refund ? (
+      <Tag tone="waiting">{t(`shop.refund.${refund}`)}</Tag>
+    ) : (
+      <Tag>{t(`shop.status.${status}`)}</Tag>
+    );
+  return (
+    <section className="stack">
+      <h2>{title}</h2>
+      <Trouble error={error} />
+      {orders?.length === 0 && <p className="muted">{t("shop.noOrders")}</p>}
+      {orders && orders.length > 0 && (
+        <LongList label={title} items={orders} rowHeight={ROW_HEIGHT} className={styles.list}>
+          {(order) => (
+            <>
+              <Words name={order.id} note={order.products.join(t("listSeparator"))} />
+              {state(order)}
+              <span className={styles.amount}>{money(order.amount)}</span>
+            </>
+          )}
+        </LongList>
+      )}
+    </section>
+  );
+}
+
+function Products() {
+  const { t } = useTranslation();
+  const isChinese = useLanguage() === "zh";
+  const { data: products, error } = useCommand("shop_products", {});
+  const title = t("shop.kind.products");
+  return (
+    <section className="stack">
+      <h2>{title}</h2>
+      <Trouble error={error} />
+      {products && (
+        <LongList label={title} items={products} rowHeight={ROW_HEIGHT} className={styles.list}>
+          {({ name, features, features_zh, price }) => (
+            <>
+              <Words name={name} note={(isChinese && features_zh) || features} />
+              <span className={styles.amount}>{money(price)}</span>
+            </>
+          )}
+        </LongList>
+      )}
+    </section>
+  );
+}
+
+function Words({ name, note }: { name: string; note: string }) {
+  return (
+    <div className="grow" title={note}>
+      <p className="truncate">{name}</p>
+      <p className="muted small truncate">{note}</p>
+    </div>
+  );
+}

@@ -1,0 +1,134 @@
+import { ShieldQuestionMark } from "lucide-react";
+import { Fragment, useEffect, useRef } from "react";
+import { useTranslation } from "react-i18next";
+
+import { type AppError, type Approval, type TeamView, useAction } from "@/api";
+import { Button } from "@/components/Button";
+import { Markdown } from "@/components/Markdown";
+import { Spinner } from "@/components/Spinner";
+import { Trouble } from "@/components/Trouble";
+import { DeclarationCard } from "@/features/coding/DeclarationCard";
+import { useLabel } from "@/i18n";
+
+import styles from "./Teams.module.css";
+import type { ChatSession } from "./useChat";
+
+interface Props {
+  team: TeamView | undefined;
+  /** Of the user's own team files. */
+  problems: AppError[];
+  chat: ChatSession;
+  inspected: string | null;
+  onInspect: (trace: string | null) => void;
+  onPick: (suggestion: string) => void;
+}
+
+export function Messages({ team, problems, chat, inspected, onInspect, onPick }: Props) {
+  const { t } = useTranslation();
+  const label = useLabel();
+  const { pending } = chat;
+  const { turns = [], approval } = chat.view ?? {};
+
+  const log = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const questions = log.current?.querySelectorAll("[data-said]");
+    // A long answer is read from its start.
+    if (pending === undefined) questions?.item(questions.length - 1).scrollIntoView();
+    else log.current?.scrollTo({ top: log.current.scrollHeight });
+  }, [turns.length, pending, approval?.id]);
+
+  if (turns.length === 0 && pending === undefined) {
+    return (
+      <div className={styles.invitation}>
+        <h2>{team && label(team.title)}</h2>
+        <p className="muted">{team && label(team.description)}</p>
+        <ul aria-label={t("teams.suggestions")}>
+          {team?.suggestions.map((suggestion, place) => (
+            <li key={place}>
+              <button onClick={() => onPick(suggestion)}>{suggestion}</button>
+            </li>
+          ))}
+        </ul>
+        {problems.map((problem, place) => (
+          <Trouble key={place} error={problem} past />
+        ))}
+      </div>
+    );
+  }
+
+  const said = (message: string) => (
+    <p className={styles.said} data-said>
+      {message}
+    </p>
+  );
+  return (
+    <div ref={log} className={styles.messages} role="log">
+      {turns.map(({ message, answer, declaration, trace }, place) => (
+        <Fragment key={trace}>
+          {said(message)}
+          <div className={styles.answer}>
+            {declaration ? (
+              <DeclarationCard declaration={declaration} showsCode />
+            ) : (
+              <Markdown text={answer} />
+            )}
+            {(place < turns.length - 1 || pending !== undefined) && (
+              <Button
+                variant="quiet"
+                aria-pressed={trace === inspected}
+                onClick={() => onInspect(trace === inspected ? null : trace)}
+              >
+                {t("teams.showWork")}
+              </Button>
+            )}
+          </div>
+        </Fragment>
+      ))}
+      {pending !== undefined && (
+        <>
+          {said(pending)}
+          {approval ? (
+            <ApprovalCard key={approval.id} approval={approval} />
+          ) : (
+            <div className={styles.working}>
+              <Spinner />
+              <p className="grow">{t("teams.working")}</p>
+              <Button onClick={chat.cancel}>{t("teams.stop")}</Button>
+            </div>
+          )}
+        </>
+      )}
+    </div>
+  );
+}
+
+/** It doesn't take the focus, so that a key meant for the message box approves nothing. */
+function ApprovalCard({ approval: { id, request } }: { approval: Approval }) {
+  const { t } = useTranslation();
+  const label = useLabel();
+  const answer = useAction("answer_approval");
+  const isAnswered = answer.isPending || answer.isSuccess;
+  return (
+    <section className={styles.approval} aria-label={t("approval.title")}>
+      <h2 className="row">
+        <ShieldQuestionMark />
+        {t("approval.title")}
+      </h2>
+      <p className={styles.question}>{label(request.question)}</p>
+      <Trouble error={answer.error} />
+      <div className="row">
+        <Button
+          variant="primary"
+          disabled={isAnswered}
+          onClick={() => answer.mutate({ id, approved: true })}
+        >
+          {t("approval.approve")}
+        </Button>
+        <Button disabled={isAnswered} onClick={() => answer.mutate({ id, approved: false })}>
+          {t("approval.refuse")}
+        </Button>
+        <p className="muted small">{t("approval.note")}</p>
+      </div>
+    </section>
+  );
+}
