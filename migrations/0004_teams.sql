@@ -28,7 +28,7 @@ CREATE TABLE articles (
 
 CREATE TABLE orders (
     id           TEXT PRIMARY KEY COLLATE NOCASE,
-    customer     TEXT    NOT NULL,
+    customer     TEXT    NOT NULL COLLATE NOCASE,
     products     TEXT    NOT NULL,
     amount       INTEGER NOT NULL CHECK (amount >= 0),
     status       TEXT    NOT NULL CHECK (status IN ('paid', 'shipped', 'delivered', 'closed')),

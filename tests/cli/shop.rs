@@ -25,7 +25,7 @@ async fn products_replace_the_sample_however_the_table_was_saved() {
 
     for saved in [
         "\u{FEFF}Our range\r\n\r\nProduct Name;PRICE (¥);Category;Uses\r\nKettle;1.299,50;kitchen;tea\r\n;;;\r\nMug;20,00;cup;tea, coffee\r\n",
-        "商品名称,售价,分类,用途\nKettle,\"¥1,299.50\",kitchen,tea\nMug,¥20,cup,tea、coffee\n",
+        "商品名称,售价,分类,用途\nKettle,\"¥1,299.50\",kitchen,tea\nMug,¥20,cup,tea、coffee\n合计,\"¥1,319.50\",,\n",
     ] {
         desk.tenon(&["shop", "reset", "--yes"]).await.exits(0);
         import(&desk, "products", saved).await.exits(0);
@@ -88,7 +88,7 @@ async fn the_team_works_on_imported_orders_and_articles_and_a_refund_outlasts_an
     ])
     .await;
     let orders = "订单号,客户,商品,小计,状态,签收日期\n00123,007,Mug,20,待发货,\n00123,007,Spoon,10.5,待发货,\n\
-                  00124,007,Pot,9,已签收,2024年3月5日\n";
+                  \"70,124\",007,Pot,9,已签收,2024年3月5日\n";
     import(&desk, "orders", orders).await.exits(0);
     desk.write("help/Opening hours.md", "We open at nine.");
     desk.tenon(&["shop", "import", "articles", "help"]).await.exits(0);
@@ -104,5 +104,8 @@ async fn the_team_works_on_imported_orders_and_articles_and_a_refund_outlasts_an
         (&orders[0]["products"], &orders[0]["refund"]),
         (&json!(["Mug", "Spoon"]), &json!("refund"))
     );
-    assert_eq!(orders[1]["delivered_on"], "2024-03-05");
+    assert_eq!(
+        (&orders[1]["id"], &orders[1]["delivered_on"]),
+        (&json!("70124"), &json!("2024-03-05"))
+    );
 }

@@ -51,9 +51,11 @@ def full_route(agents: list[str]) -> set[str]:
     return {AGENTS[agent] for agent in agents} | supervisor
 
 
-def turn_faults(turn: Row, route: set[str], answer: str) -> Iterator[str]:
+def turn_faults(turn: Row, route: set[str], answer: str, tools: int = 1) -> Iterator[str]:
     if route not in map(full_route, turn["route"]):
         yield f"routing: {sorted(route)}"
+    if not tools:
+        yield "facts: nothing was looked up"
     for pattern in turn["has"]:
         if not re.search(pattern, answer, re.IGNORECASE):
             yield f"facts: lacks {pattern}"
@@ -95,7 +97,7 @@ def score(tenon: str, name: str, conversation: Row) -> Row:
                 faults.append(f"failed: {reply['error']}")
                 break
             replies.append(reply)
-            faults += turn_faults(turn, set(reply["route"]), reply["answer"])
+            faults += turn_faults(turn, set(reply["route"]), reply["answer"], len(reply["tools"]))
         else:
             faults += state_faults(conversation, Path(home) / "tenon.sqlite")
     seconds = round(time.monotonic() - start, 1)
@@ -108,6 +110,8 @@ def blind_spots(conversation: Row) -> Iterator[str]:
     for turn in conversation["turns"]:
         route, right = full_route(turn["route"][0]), turn["right"]
         yield from turn_faults(turn, route, right)
+        if not any(turn_faults(turn, route, right, tools=0)):
+            yield "passes with a guess"
         foreign = right + (" words" if is_chinese(right) else "汉字") * 100
         for flaw, kind, taken, answer in [
             ("a wrong answer", "facts", route, turn["wrong"]),

@@ -1,14 +1,17 @@
 //! From the rows of a shop's own table to stock. The table reader has dealt with the file's form.
 
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
 use jiff::civil::Date;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_store::{Article, Bundle, Order, OrderStatus, Product, Stock};
 use ts_rs::TS;
 
 use crate::TeamError;
-use crate::words::{half_width, hundredths};
+use crate::words::{half_width, hundredths, regex};
 
 const MAX_YUAN: f64 = 1e9;
 
@@ -61,6 +64,7 @@ const STATUSES: [(OrderStatus, &str); 4] = [
         "closed, cancelled, canceled, refunded, 已关闭, 已取消, 已退款, 交易关闭",
     ),
 ];
+const TOTALS: [&str; 6] = ["total", "grandtotal", "sum", "合计", "总计", "汇总"];
 const TRUTHS: [(bool, &str); 2] = [(true, "yes, y, true, 1, 是"), (false, "no, n, false, 0, 否")];
 
 /// Which column of a table holds which field.
@@ -112,8 +116,14 @@ impl Layout {
         })
     }
 
-    /// `rows` are objects by header. One bad row refuses them all.
+    /// `rows` are objects by header. One bad row refuses them all. A closing total is none.
     pub fn stock(&self, rows: &[Json]) -> Result<Stock, TeamError> {
+        let is_total = |row: &Json| {
+            let key = row[&self.headers[0]].as_str();
+            key.is_some_and(|key| TOTALS.contains(&&*fold(key)))
+        };
+        let rows =
+            rows.split_last().filter(|(last, _)| is_total(last)).map_or(rows, |(_, rest)| rest);
         if rows.is_empty() {
             return Err(bad("it has no rows".to_owned()));
         }
@@ -160,8 +170,8 @@ impl Row<'_> {
             );
         }
         Ok(Order {
-            id: self.required("order")?.trim_start_matches('#').to_owned(),
-            customer: self.required("customer")?,
+            id: self.code("order")?,
+            customer: self.code("customer")?,
             products: vec![self.required("product")?],
             amount: self.money(money)?,
             status,
@@ -185,6 +195,16 @@ impl Row<'_> {
         Some(self.text(field))
             .filter(|it| !it.is_empty())
             .ok_or_else(|| self.fault(field, "is empty"))
+    }
+
+    /// An id, also where a spreadsheet has spelled it as a number: `70,011` or `70011.0`.
+    fn code(&self, field: &str) -> Result<String, TeamError> {
+        static NUMBER: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"^([0-9]{1,3}(?:[,.'\s][0-9]{3})+|[0-9]+)(?:[.,]00?)?$"));
+        let code = half_width(self.required(field)?.trim_start_matches('#'));
+        let number =
+            NUMBER.captures(&code).map(|it| it[1].replace(|c: char| !c.is_ascii_digit(), ""));
+        Ok(number.unwrap_or(code))
     }
 
     fn list(&self, field: &str) -> Vec<String> {

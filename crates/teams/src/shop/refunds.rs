@@ -91,14 +91,16 @@ impl<'a> ApplyRefund<'a> {
         }
 
         let products = order.products.join(", ");
+        // The fault is only a model's reading of the message, so the user vouches for it.
+        let (en, zh) = if faulty { (" because it is faulty", "因质量问题") } else { ("", "") };
         let question = match kind {
             RefundKind::Refund => Label::new(
-                format!("Refund {paid} for order {id} ({products})?"),
-                format!("为订单 {id}（{products}）退款 {paid}？"),
+                format!("Refund {paid} for order {id} ({products}){en}?"),
+                format!("{zh}为订单 {id}（{products}）退款 {paid}？"),
             ),
             RefundKind::Exchange => Label::new(
-                format!("Exchange order {id} ({products})?"),
-                format!("为订单 {id}（{products}）换货？"),
+                format!("Exchange order {id} ({products}){en}?"),
+                format!("{zh}为订单 {id}（{products}）换货？"),
             ),
         };
         let request = RefundRequest { order: id.clone(), kind, faulty, question };

@@ -78,7 +78,8 @@ async fn the_rules_go_by_the_state_the_days_and_the_fault() {
         let told = bench.observe(AFTER_SALES, "applyRefund", wish).await;
         assert_eq!(bench.refunds().await.pop().map(|(_, kind)| kind), done, "{told}");
         assert_eq!(told.starts_with("I can't"), done.is_none());
-        assert_eq!(bench.asked.lock().unwrap().is_empty(), done.is_none());
+        let asked = bench.asked.lock().unwrap().pop();
+        assert_eq!(asked.map(|it| it.question.en.contains("faulty")), done.map(|_| faulty));
     }
 }
 
