@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use tenon_builder::Move;
 use tenon_engine::{Change, Undone};
+use tenon_export::Export;
 use tenon_local::ModelInfo;
 use tenon_store::{
     Chat, ChatId, ConversationId, ConversationSummary, DefinitionId, DefinitionSummary, Order,
@@ -18,6 +19,7 @@ use tenon_teams::shop::ImportKind;
 use tenon_workflow::Language;
 
 use crate::teams::{ChatTurn, ChatView, ImportOptions, ShopView, TeamList};
+use crate::exports::ExportFormat;
 use crate::triggers::{Armed, TriggerView};
 use crate::typescript::Declarations;
 use crate::{
@@ -110,6 +112,10 @@ commands! {
     canvas(source: Source) -> String;
     /// Writes the canvas file whole or not at all.
     export_canvas(source: Source, path: PathBuf) -> ();
+    /// The text and what the user has to know of it. With a `path` it is also written there, whole
+    /// or not at all. `language` is that of a picture's words; the notes come in both. Dify fails
+    /// with `export.unsupported`, whose problems name the steps.
+    export(source: Source, format: ExportFormat, language: Language, path: Option<PathBuf>) -> Export;
     /// The text of the canvas file that a plan file stands for.
     compile(plan: PathBuf) -> String;
 

@@ -75,13 +75,7 @@ impl App {
 
     pub async fn export_canvas(&self, source: Source, path: PathBuf) -> Result<(), AppError> {
         let text = self.canvas(source).await?;
-        blocking(move || {
-            Files::new(".").write(&path, Clash::Replace, |out| {
-                out.write_all(text.as_bytes()).map_err(|error| Fault::io(&path, &error))
-            })?;
-            Ok(())
-        })
-        .await
+        blocking(move || write_whole(&path, &text)).await
     }
 
     pub(crate) async fn open_workflow(&self, source: Source) -> Result<Loaded, AppError> {
@@ -103,6 +97,13 @@ impl App {
             }
         }
     }
+}
+
+pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), AppError> {
+    Files::new(".").write(path, Clash::Replace, |out| {
+        out.write_all(text.as_bytes()).map_err(|error| Fault::io(path, &error))
+    })?;
+    Ok(())
 }
 
 fn invalid_plan(problems: Problems) -> AppError {

@@ -14,6 +14,7 @@ mod environment;
 mod error;
 mod events;
 mod execution;
+mod exports;
 mod glimpse;
 mod grants;
 mod host;
@@ -41,6 +42,7 @@ pub use app::{App, Host};
 pub use environment::{Environment, start_logging};
 pub use error::AppError;
 pub use events::Event;
+pub use exports::ExportFormat;
 pub use glimpse::{Glimpse, TableGlimpse};
 pub use grants::Review;
 pub use keys::{ApiKey, KeySource, Keychain, Service, SystemKeychain};
@@ -52,6 +54,7 @@ pub use teams::{
     Approval, ChatTurn, ChatView, ImportOptions, RoleView, ShopView, TeamList, TeamView,
 };
 pub use templates::{TEMPLATE_PREFIX, TemplateView};
+pub use tenon_export::Export;
 pub use tenon_local::run_if_worker;
 pub use tenon_teams::shop::ImportKind;
 pub use triggers::{Armed, ArmedState, TriggerView};

@@ -1,11 +1,12 @@
 use std::convert::Infallible;
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
 use serde_json::Value as Json;
 use tenon_app::{Source, TEMPLATE_PREFIX};
 use tenon_store::ConversationId;
 
+use crate::exporting::Format;
 use crate::triggers::Triggers;
 
 const AFTER_HELP: &str = "\
@@ -76,7 +77,7 @@ pub enum Command {
     /// The steps that workflows are made of
     #[command(subcommand)]
     Nodes(Nodes),
-    /// Write a workflow to a file, or print it
+    /// Write a workflow for Tenon, n8n or Dify, or as a picture
     Export {
         /// A canvas file, the id that `build` gave, or one of `tenon templates`
         #[arg(value_name = "FILE|ID|template:NAME", value_parser = source)]
@@ -140,11 +141,6 @@ pub enum Secrets {
     Set { name: String },
     /// Take a secret out of the keychain
     Remove { name: String },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    Canvas,
 }
 
 fn source(text: &str) -> Result<Source, Infallible> {

@@ -6,6 +6,7 @@ mod cards;
 mod changes;
 mod chatting;
 mod checks;
+mod exporting;
 mod history;
 mod models;
 mod nodes;
@@ -29,7 +30,8 @@ use tenon_app::{
     App, AppError, Environment, Host, RunInputs, SettingsFile, Source, SystemKeychain,
 };
 
-use crate::args::{Args, Build, Command, Format};
+use crate::args::{Args, Build, Command};
+use crate::exporting::Format;
 use crate::outcome::Outcome;
 use crate::progress::Progress;
 use crate::terminal::Terminal;
@@ -83,7 +85,7 @@ impl Cli {
             Some(Command::Build(build)) => Ok(self.build(build).await?.0),
             Some(Command::Check { file }) => self.check(file).await,
             Some(Command::Compile { plan, out }) => {
-                self.export(Source::Plan { path: plan }, out).await
+                self.export(Source::Plan { path: plan }, Format::Canvas, out).await
             }
             Some(Command::Templates) => self.templates().await,
             Some(Command::Run { workflow, inputs, preview: false, yes }) => {
@@ -101,9 +103,7 @@ impl Cli {
             Some(Command::Chat(chat)) => self.chat(chat).await,
             Some(Command::Shop(shop)) => self.shop(shop).await,
             Some(Command::Nodes(nodes)) => self.nodes(nodes).await,
-            Some(Command::Export { workflow, to: Format::Canvas, out }) => {
-                self.export(workflow, out).await
-            }
+            Some(Command::Export { workflow, to, out }) => self.export(workflow, to, out).await,
             Some(Command::Models(models)) => self.models(models).await,
             Some(Command::Secrets(secrets)) => self.secrets(secrets).await,
         }
@@ -135,13 +135,6 @@ impl Cli {
         ];
         let json = json!({ "name": workflow.name, "inputs": workflow.inputs });
         Ok(Outcome::done(json, lines.concat()))
-    }
-
-    async fn export(&self, source: Source, out: Option<PathBuf>) -> Result<Outcome, AppError> {
-        let Some(path) = out else { return Ok(Outcome::document(self.app.canvas(source).await?)) };
-        self.app.export_canvas(source, path.clone()).await?;
-        let path = path.display().to_string();
-        Ok(Outcome::done(json!({ "out": path }), [format!("Wrote {path}.")]))
     }
 
     /// Ctrl-C cancels `work`, which then ends by itself. A second one ends the program.

@@ -119,7 +119,7 @@ fn to_stdout(text: &str) -> bool {
 }
 
 /// The same JSON value. JSON lets some characters stand in a string that a terminal would obey.
-fn escaped(json: &str) -> String {
+pub fn escaped(json: &str) -> String {
     let mut text = String::with_capacity(json.len());
     for character in json.trim_end().chars().chain(['\n']) {
         if character != '\n' && is_unprintable(character) {

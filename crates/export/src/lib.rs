@@ -1,1 +1,57 @@
 //! A workflow as n8n JSON, Dify DSL, Mermaid or SVG.
+//!
+//! What a format can't keep is said in a [`Note`], or else the workflow is refused.
+
+mod dify;
+mod mermaid;
+mod n8n;
+mod reads;
+mod settings;
+mod svg;
+mod term;
+
+use serde::Serialize;
+use tenon_workflow::Label;
+use ts_rs::TS;
+
+pub use dify::dify;
+pub use mermaid::mermaid;
+pub use n8n::n8n;
+pub use svg::svg;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct Export {
+    pub text: String,
+    pub notes: Vec<Note>,
+}
+
+/// Something that the user has to do or know before the export will serve.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(rename = "ExportNote")]
+pub struct Note {
+    /// Stable, such as `calls_tenon`.
+    pub code: String,
+    /// The ids of the steps that it is about. None if it is about the whole workflow.
+    pub steps: Vec<String>,
+    pub text: Label,
+}
+
+#[derive(Default)]
+struct Notes(Vec<Note>);
+
+impl Notes {
+    /// The same words about several steps make one note.
+    fn add(
+        &mut self,
+        code: &str,
+        step: Option<&str>,
+        en: impl Into<String>,
+        zh: impl Into<String>,
+    ) {
+        let (text, step) = (Label::new(en, zh), step.map(str::to_owned));
+        match self.0.iter_mut().find(|note| note.text == text) {
+            Some(note) => note.steps.extend(step),
+            None => self.0.push(Note { code: code.to_owned(), steps: Vec::from_iter(step), text }),
+        }
+    }
+}

@@ -69,6 +69,7 @@ const ERRORS: Record<string, Words> = {
   "date.out_of_range": ["算出的日期超出了范围", "请减小加减的数量。"],
   "date.unknown_zone": ["没有这个时区", "请使用 Asia/Shanghai、UTC 这样的名称。"],
   "environment.bad_value": ["有一个环境变量的值无法使用", "请改正或去掉它，再重启 Tenon。"],
+  "export.unsupported": ["Dify 无法表达这个工作流", "请修改下列步骤，或改为导出到 n8n。"],
   "feed.unreadable": ["这个地址不是订阅源", "请使用网站的 RSS 或 Atom 链接。"],
   "file.bad_name": ["这不是有效的文件名", "请换一个不含斜杠的名字。"],
   "file.bad_pattern": ["文件名的匹配规则有误", "请写成 *.jpg 这样的形式。"],

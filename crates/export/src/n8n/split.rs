@@ -1,0 +1,140 @@
+//! Decides which steps n8n does itself, and which go to `tenon` together.
+
+use std::collections::HashMap;
+use std::slice;
+
+use tenon_workflow::{Catalog, Effect, Param, Params, Policy, Step, StepKind, Workflow};
+
+use super::held::Held;
+use super::native::Native;
+use crate::reads::{Reads, visible_ids, with_inner};
+use crate::term::Term;
+
+pub enum Piece<'w> {
+    Native(&'w Step),
+    Called(&'w [Step]),
+}
+
+pub struct Splitter<'w> {
+    pub catalog: &'w dyn Catalog,
+    pub reads: Reads<'w>,
+    pub held: Held,
+    /// Every picture comes from a JPEG file, so none has transparency to blend away.
+    pub has_only_jpegs: bool,
+    /// Nobody can tell what some formula reads, so nothing can be taken apart.
+    is_indivisible: bool,
+}
+
+impl<'w> Splitter<'w> {
+    pub fn new(workflow: &'w Workflow, catalog: &'w dyn Catalog) -> Self {
+        let reads = Reads::of(workflow);
+        Self {
+            catalog,
+            held: Held::of(workflow, catalog),
+            has_only_jpegs: workflow.all_steps().into_iter().all(super::native::reads_only_jpeg),
+            is_indivisible: reads.takes_a_whole_step(),
+            reads,
+        }
+    }
+
+    /// The steps of one block, which ends by giving `results`.
+    pub fn split<'s>(&self, steps: &'s [Step], results: &Params) -> Vec<Piece<'s>> {
+        let mut native: Vec<_> = steps.iter().map(|step| self.is_native(step)).collect();
+        let ids = |(place, step)| visible_ids(step).into_iter().map(move |id| (id, place));
+        let places: HashMap<&str, usize> = steps.iter().enumerate().flat_map(ids).collect();
+        for param in results.values() {
+            // Only Tenon can describe a picture or a table as a run's outputs do.
+            if let Param::Ref(given) = param
+                && self.held.is_handle(given)
+                && let Some(&place) = places.get(&*given.step)
+            {
+                native[place] = false;
+            }
+        }
+        let mut spans = Vec::new();
+        for (last, step) in steps.iter().enumerate() {
+            let read = self.reads.imports(slice::from_ref(step));
+            let held = read.into_iter().filter(|reference| self.held.contains(reference));
+            for &first in held.filter_map(|reference| places.get(&*reference.step)) {
+                native[first] &= matches!(steps[first].kind, StepKind::Node { .. });
+                spans.push((first, last));
+            }
+        }
+        // A held value can't leave a call or enter one, so the call takes in all of its way.
+        let is_torn = |native: &[bool], &(first, last): &(usize, usize)| {
+            !(native[first] && native[last]) && native[first..=last].contains(&true)
+        };
+        while let Some(torn) = spans.iter().position(|span| is_torn(&native, span)) {
+            let (first, last) = spans.swap_remove(torn);
+            native[first..=last].fill(false);
+        }
+        let mut rest = steps;
+        let piece = |run: &[bool]| {
+            let steps = rest.split_off(..run.len()).expect("there is a verdict for each step");
+            if run[0] { Piece::Native(&steps[0]) } else { Piece::Called(steps) }
+        };
+        native.chunk_by(|a, b| !a && !b).map(piece).collect()
+    }
+
+    /// A held value may be handed out as it is: whoever reads it later takes its maker along.
+    pub fn can_hand_out(&self, results: &Params) -> bool {
+        results.values().all(|param| matches!(param, Param::Ref(_)) || self.can_work_out(param))
+    }
+
+    pub fn can_work_out(&self, param: &Param) -> bool {
+        Term::of(param).is_some() && !self.held.is_read_by(param)
+    }
+
+    /// n8n has no timeout for a step, caps retries, and words its failures differently. So policies,
+    /// `try` and `keep_going` keep their meaning only in Tenon.
+    fn is_native(&self, step: &Step) -> bool {
+        let own: Vec<&Param> = match &step.kind {
+            _ if self.is_indivisible || step.policy != Policy::default() => return false,
+            StepKind::Node { node, params } => return Native::of(node, params, self).is_some(),
+            StepKind::Try { .. } | StepKind::ForEach { keep_going: true, .. } => return false,
+            StepKind::ForEach { .. } | StepKind::While { .. } if self.saves_in_tenon(step) => {
+                return false;
+            }
+            StepKind::If { branches, .. } => branches.iter().map(|it| &it.condition).collect(),
+            StepKind::ForEach { items, .. } => vec![items],
+            StepKind::While { state, condition, next, .. } => {
+                state.values().chain([condition]).chain(next.values()).collect()
+            }
+            StepKind::Parallel { .. } => Vec::new(),
+        };
+        let imports = self.reads.imports(slice::from_ref(step));
+        own.into_iter().all(|param| self.can_work_out(param))
+            && results_of(step).into_iter().all(|results| self.can_hand_out(results))
+            && !imports.into_iter().any(|reference| self.held.contains(reference))
+            && self.is_worth_opening(step)
+    }
+
+    /// A block that would hold nothing but calls is better off inside one.
+    fn is_worth_opening(&self, block: &Step) -> bool {
+        let bodies = block.bodies().into_iter();
+        let pieces: Vec<_> = bodies.flat_map(|body| self.split(body, &Params::new())).collect();
+        pieces.is_empty() || pieces.iter().any(|piece| matches!(piece, Piece::Native(_)))
+    }
+
+    /// Results that one run saves never replace each other, which a run for each pass can't promise.
+    fn saves_in_tenon(&self, block: &Step) -> bool {
+        with_inner(slice::from_ref(block)).into_iter().any(|step| {
+            let StepKind::Node { node, params } = &step.kind else { return false };
+            let form = self.catalog.form(node);
+            form.is_some_and(|form| form.effects.contains(&Effect::WritesFiles))
+                && Native::of(node, params, self).is_none()
+        })
+    }
+}
+
+/// What each block directly inside `step` hands out.
+pub fn results_of(step: &Step) -> Vec<&Params> {
+    match &step.kind {
+        StepKind::Node { .. } | StepKind::Parallel { .. } => Vec::new(),
+        StepKind::If { branches, otherwise } => {
+            branches.iter().map(|it| &it.block.results).chain([&otherwise.results]).collect()
+        }
+        StepKind::ForEach { body, .. } | StepKind::While { body, .. } => vec![&body.results],
+        StepKind::Try { body, catch } => vec![&body.results, &catch.results],
+    }
+}

@@ -1,0 +1,149 @@
+//! The triggers, the folder and the inputs.
+
+use serde_json::{Value as Json, json};
+use tenon_workflow::{Field, START, Schedule, Shape, Trigger};
+
+use super::held::is_held;
+use super::{Builder, script};
+
+const FOLDER_NODE: &str = "start: folder";
+/// The one folder that n8n's own image lets file nodes touch.
+const USUAL_FOLDER: &str = "/home/node/.n8n-files";
+
+impl<'w> Builder<'w> {
+    /// Gives the time zone that the workflow must have, if any.
+    pub(super) fn start(&mut self) -> Option<&'w str> {
+        let workflow = self.workflow;
+        self.graph.row = 1;
+        workflow.trigger.iter().for_each(|trigger| self.trigger(trigger));
+        let triggered = std::mem::take(&mut self.graph.tails);
+        (self.graph.column, self.graph.row) = (0, 0);
+        self.graph.add("start: by hand", "manualTrigger", 1.0, json!({}));
+        self.graph.tails.extend(triggered);
+
+        let folder =
+            json!({ "id": "folder", "name": "folder", "value": USUAL_FOLDER, "type": "string" });
+        let assignments = json!({ "assignments": [folder] });
+        let set = json!({ "assignments": assignments, "includeOtherFields": true, "options": {} });
+        self.graph.add(FOLDER_NODE, "set", 3.4, set);
+        self.notes.add(
+            "set_folder",
+            None,
+            format!(
+                "In the node \"{FOLDER_NODE}\", name the folder that paths start from. Every worker \
+                 must see it, and N8N_RESTRICT_FILE_ACCESS_TO must allow it. n8n's own nodes obey \
+                 n8n's settings: Tenon's grants, preview and undo don't reach them."
+            ),
+            format!(
+                "请在节点“{FOLDER_NODE}”中填写路径的起始文件夹。每个 worker 都要能访问它，且 \
+                 N8N_RESTRICT_FILE_ACCESS_TO 要允许它。n8n 自己的节点只受 n8n 的设置约束，Tenon \
+                 的授权、预览和撤销对它们无效。"
+            ),
+        );
+        self.inputs(&workflow.inputs);
+        match &workflow.trigger {
+            Some(Trigger::Schedule(Schedule { time_zone, .. })) => time_zone.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The JavaScript for the folder that the workflow runs in.
+    pub(super) fn folder(&self) -> String {
+        script::newest(FOLDER_NODE) + ".json.folder"
+    }
+
+    fn trigger(&mut self, trigger: &Trigger) {
+        match trigger {
+            Trigger::Schedule(Schedule { cron, .. }) if is_plain_cron(cron) => {
+                let rule =
+                    json!({ "interval": [{ "field": "cronExpression", "expression": cron }] });
+                self.graph.add("start: schedule", "scheduleTrigger", 1.2, json!({ "rule": rule }));
+                self.notes.add(
+                    "schedule",
+                    None,
+                    "The schedule starts once you publish the workflow. Unless it names a time \
+                     zone, it goes by n8n's. Don't count on n8n to catch up on a run that it missed.",
+                    "发布工作流后定时才会生效。未指定时区时使用 n8n 的时区。n8n 不一定会补上错过的运行。",
+                );
+            }
+            Trigger::Webhook {} => {
+                let parameters = json!({
+                    "httpMethod": "POST",
+                    "path": "",
+                    "authentication": "headerAuth",
+                    "responseMode": "lastNode",
+                    "options": {},
+                });
+                self.graph.add("start: webhook", "webhook", 2.0, parameters);
+                self.notes.add(
+                    "webhook",
+                    None,
+                    "Give the node \"start: webhook\" a path and a Header Auth credential, which \
+                     takes the place of Tenon's token. The JSON body gives the inputs, except paths.",
+                    "请为节点“start: webhook”设置路径和 Header Auth 凭据（代替 Tenon 的令牌）。\
+                     JSON 请求体提供除路径以外的输入。",
+                );
+            }
+            Trigger::Schedule(_) | Trigger::Folder(_) => {
+                let words = trigger.words(self.catalog);
+                let en = "n8n has no trigger that means the same, so it starts by hand instead of";
+                let zh = "n8n 没有含义相同的触发器，因此改为手动启动。原来的触发方式";
+                let (en, zh) = (format!("{en}: {}.", words.en), format!("{zh}：{}。", words.zh));
+                self.notes.add("no_trigger", None, en, zh);
+            }
+        }
+    }
+
+    fn inputs(&mut self, inputs: &[Field]) {
+        let values: Json = inputs.iter().map(|it| (it.name.as_str(), json!(it.default))).collect();
+        let rules: Vec<_> = inputs.iter().map(rule).collect();
+        let is_called = matches!(self.workflow.trigger, Some(Trigger::Webhook {}));
+        let sent = if is_called { "$input.first().json.body ?? {}" } else { "{}" };
+        let checked = match inputs {
+            [] => "values".to_owned(),
+            _ => format!("checkInputs({}, values, {sent})", json!(rules)),
+        };
+        self.code(
+            "start: inputs",
+            &format!("const values = {values:#};\nreturn [{{ json: {checked} }}];"),
+        );
+        self.finish(START);
+        let open = inputs.iter().filter(|input| input.is_required());
+        let open: Vec<_> = open.map(|input| input.name.as_str()).collect();
+        if !open.is_empty() {
+            let open = open.join(", ");
+            let en = format!("In the node \"start: inputs\", give a value for: {open}.");
+            self.notes.add(
+                "set_inputs",
+                None,
+                en,
+                format!("请在节点“start: inputs”中填写：{open}。"),
+            );
+        }
+    }
+}
+
+fn rule(input: &Field) -> Json {
+    let options = match &input.shape {
+        Shape::Choice { options } => Some(options.iter().map(|it| &it.value).collect::<Vec<_>>()),
+        _ => None,
+    };
+    json!({
+        "name": input.name,
+        "kind": json!(input.shape)["kind"],
+        "optional": input.optional,
+        "minimum": input.minimum,
+        "maximum": input.maximum,
+        "options": options,
+        "isPath": is_held(&input.shape),
+    })
+}
+
+/// Without `L`, `W`, `#`, `?` and the like, which n8n doesn't read.
+fn is_plain_cron(cron: &str) -> bool {
+    let is_plain = |part: &str| {
+        part.bytes().all(|byte| byte.is_ascii_digit())
+            || (part.len() == 3 && part.bytes().all(|byte| byte.is_ascii_alphabetic()))
+    };
+    cron.split([' ', '*', ',', '-', '/']).all(is_plain)
+}

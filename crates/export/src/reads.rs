@@ -1,0 +1,81 @@
+//! Which step reads which outputs.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
+use tenon_workflow::{Param, Reference, Step, StepKind, Workflow};
+
+/// Stands for the output where a formula takes a step as a whole, as in `step[name]`.
+pub const WHOLE_STEP: &str = "";
+
+pub fn read_by(param: &Param) -> Vec<Reference> {
+    if let Param::Ref(reference) = param {
+        return vec![reference.clone()];
+    }
+    let paths = param.formula().and_then(|formula| formula.paths().ok()).unwrap_or_default();
+    let reference = |path: &String| {
+        let mut parts = path.split('.');
+        Reference::new(parts.next().unwrap_or_default(), parts.next().unwrap_or(WHOLE_STEP))
+    };
+    paths.iter().map(reference).collect()
+}
+
+/// `steps` and all that are inside them, in reading order.
+pub fn with_inner(steps: &[Step]) -> Vec<&Step> {
+    let inner = |step| Step::bodies(step).into_iter().flat_map(with_inner);
+    steps.iter().flat_map(|step| std::iter::once(step).chain(inner(step))).collect()
+}
+
+/// The ids that later steps can see of `step`: its own, and those in its lanes.
+pub fn visible_ids(step: &Step) -> Vec<&str> {
+    let lanes = if let StepKind::Parallel { lanes } = &step.kind { &lanes[..] } else { &[] };
+    lanes.iter().flatten().flat_map(visible_ids).chain([step.id.as_str()]).collect()
+}
+
+pub struct Reads<'w> {
+    by_step: HashMap<&'w str, Vec<Reference>>,
+    /// For each step: who reads it, and what. The workflow's outputs are no step.
+    of_step: HashMap<String, Vec<(Option<&'w str>, Reference)>>,
+}
+
+impl<'w> Reads<'w> {
+    pub fn of(workflow: &'w Workflow) -> Self {
+        let mut reads = Self { by_step: HashMap::new(), of_step: HashMap::new() };
+        for step in workflow.all_steps() {
+            let read: Vec<_> = step.params().into_iter().flat_map(read_by).collect();
+            read.iter().for_each(|reference| reads.note(Some(&step.id), reference));
+            reads.by_step.insert(&step.id, read);
+        }
+        workflow.outputs.values().flat_map(read_by).for_each(|it| reads.note(None, &it));
+        reads
+    }
+
+    fn note(&mut self, reader: Option<&'w str>, reference: &Reference) {
+        self.of_step.entry(reference.step.clone()).or_default().push((reader, reference.clone()));
+    }
+
+    pub fn is_read(&self, step: &str, output: &str) -> bool {
+        self.of_step.get(step).into_iter().flatten().any(|(_, read)| read.output == output)
+    }
+
+    pub fn takes_a_whole_step(&self) -> bool {
+        self.of_step.keys().any(|step| self.is_read(step, WHOLE_STEP))
+    }
+
+    /// What `steps` read from outside themselves.
+    pub fn imports(&self, steps: &[Step]) -> IndexSet<&Reference> {
+        let all = with_inner(steps);
+        let inside: HashSet<_> = all.iter().map(|step| step.id.as_str()).collect();
+        let read = all.iter().flat_map(|step| &self.by_step[step.id.as_str()]);
+        read.filter(|reference| !inside.contains(reference.step.as_str())).collect()
+    }
+
+    /// What is read of `steps` from outside them.
+    pub fn exports(&self, steps: &[Step]) -> IndexSet<&Reference> {
+        let inside: HashSet<_> = with_inner(steps).iter().map(|step| step.id.as_str()).collect();
+        let ids = steps.iter().flat_map(visible_ids);
+        let read = ids.filter_map(|id| self.of_step.get(id)).flatten();
+        let outside = read.filter(|(reader, _)| !reader.is_some_and(|id| inside.contains(id)));
+        outside.map(|(_, reference)| reference).collect()
+    }
+}
