@@ -1,8 +1,25 @@
 //! Finds nodes by words, in English and Chinese.
 
+use std::collections::{BTreeSet, HashMap};
+use std::sync::LazyLock;
+
 use bm25::{Document, SearchEngine, SearchEngineBuilder, Tokenizer};
 use rust_stemmers::{Algorithm, Stemmer};
 use tenon_workflow::{Catalog, Form, Language};
+
+/// BM25's `k1`. Above the usual 1.2, so that the weights of a node's parts tell.
+const SATURATION: f32 = 2.0;
+
+/// The terms of each word in the thesaurus, and the lines that it is on. A line is one meaning.
+static MEANINGS: LazyLock<HashMap<Vec<String>, Vec<usize>>> = LazyLock::new(|| {
+    let mut meanings: HashMap<_, Vec<_>> = HashMap::new();
+    for (meaning, line) in include_str!("thesaurus.txt").lines().enumerate() {
+        for word in line.split(',') {
+            meanings.entry(terms(word)).or_default().push(meaning);
+        }
+    }
+    meanings
+});
 
 pub struct NodeSearch {
     ids: Vec<String>,
@@ -16,7 +33,9 @@ impl NodeSearch {
             forms.iter().enumerate().map(|(place, form)| Document::new(place, text(form)));
         Self {
             ids: forms.iter().map(|form| form.id.clone()).collect(),
-            engine: SearchEngineBuilder::with_tokenizer_and_documents(Terms, documents).build(),
+            engine: SearchEngineBuilder::with_tokenizer_and_documents(Terms, documents)
+                .k1(SATURATION)
+                .build(),
         }
     }
 
@@ -33,25 +52,47 @@ impl NodeSearch {
     }
 }
 
-/// What a node is found by. Saying a part again gives it weight.
+/// What a node is found by, a part on each line. Saying a part again gives it weight.
 fn text(form: &Form) -> String {
-    let names = format!("{} {} {} ", form.id, form.title.en, form.title.zh);
-    let keywords = form.keywords.join(", ") + " ";
-    format!(
-        "{}{}{} {}",
-        names.repeat(3),
-        keywords.repeat(2),
-        form.description.en,
-        form.description.zh
-    )
+    let names = [&form.id, &form.title.en, &form.title.zh].repeat(3);
+    let keywords = form.keywords.iter().chain(&form.keywords);
+    let requests = form.examples.iter().map(|example| &example.request);
+    let sentences = requests.chain([&form.description]).flat_map(|label| [&label.en, &label.zh]);
+    let parts = names.into_iter().chain(keywords).chain(sentences);
+    parts.map(String::as_str).collect::<Vec<_>>().join("\n")
 }
 
 struct Terms;
 
 impl Tokenizer for Terms {
     fn tokenize(&self, text: &str) -> Vec<String> {
-        terms(text)
+        text.lines().flat_map(tokens).collect()
     }
+}
+
+/// A line's terms, its single Chinese characters, and a token for each of their meanings.
+fn tokens(line: &str) -> Vec<String> {
+    const PARTICLES: &str = "把的了一个这那里成下给些是在和";
+    const LONGEST_WORD: usize = 3;
+    let mut terms = terms(line);
+    // Many Chinese verbs are one character, which pairs tie to whatever stands beside it.
+    let characters: Vec<String> = line
+        .chars()
+        .filter(|&c| Language::is_han(c) && !PARTICLES.contains(c))
+        .map(String::from)
+        .collect();
+    let words = (1..=LONGEST_WORD).flat_map(|length| terms.windows(length));
+    let meanings: BTreeSet<usize> = words
+        .chain(characters.chunks(1))
+        .filter_map(|word| MEANINGS.get(word))
+        .flatten()
+        .copied()
+        .collect();
+    // A number is a value for the node, and would match an example only by chance.
+    terms.retain(|term| !term.chars().all(char::is_numeric));
+    terms.extend(characters);
+    terms.extend(meanings.iter().map(|meaning| format!("#{meaning}")));
+    terms
 }
 
 /// English words by their stems, and Chinese by overlapping pairs, which needs no dictionary.

@@ -8,6 +8,7 @@ mod coding;
 mod gates;
 mod plans;
 mod revising;
+mod search;
 mod small;
 mod subagents;
 mod triggers;

@@ -39,8 +39,9 @@ impl Node for Classify {
                 "让语言模型从给定类别中选出最合适的一个。",
             )
             .keywords(
-                "ai, categorize, label, sentiment, topic, tag, judge",
-                "分类, 归类, 打标签, 情感, 判断",
+                "ai, categorize, label, sentiment, topic, tag, judge, spam, complaint, triage, \
+                 positive, negative, urgency, mood",
+                "分类, 归类, 打标签, 情感, 判断, 好评, 差评, 正面, 负面, 类别, 情绪, 意图",
             )
             .effects(&[Effect::AsksModel])
             .example(
@@ -85,8 +86,9 @@ impl Node for Extract {
                 "让语言模型从文字中找出指定的信息，整理成一条记录。",
             )
             .keywords(
-                "ai, pull out, structured, entities, details, parse",
-                "提取, 抽取, 信息, 字段, 结构化",
+                "ai, pull out, structured, entities, details, parse, key facts, free text, \
+                 unstructured",
+                "提取, 抽取, 信息, 字段, 结构化, 关键信息, 实体",
             )
             .effects(&[Effect::AsksModel])
             .example(

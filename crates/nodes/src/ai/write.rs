@@ -37,8 +37,9 @@ impl Node for Prompt {
                 "让语言模型回答问题，或按要求处理一段文字。",
             )
             .keywords(
-                "ai, llm, prompt, generate, rewrite, draft, answer",
-                "大模型, 提示词, 生成, 改写, 润色, 提问",
+                "ai, llm, prompt, generate, rewrite, draft, answer, proofread, polish, reword, \
+                 paraphrase, reply, brainstorm, grammar",
+                "大模型, 提示词, 生成, 改写, 润色, 提问, 起草, 回复, 撰写, 扩写, 纠错, 语气",
             )
             .effects(&[Effect::AsksModel])
             .example(
@@ -73,8 +74,9 @@ impl Node for Summarize {
                 "让语言模型概括一段文字的要点。",
             )
             .keywords(
-                "ai, summary, gist, shorten, digest, key points",
-                "总结, 摘要, 概括, 要点, 提炼",
+                "ai, summary, gist, shorten, digest, key points, tldr, condense, recap, \
+                 overview, main ideas",
+                "总结, 摘要, 概括, 要点, 提炼, 归纳, 大意, 纪要, 精简, 重点, 概要",
             )
             .effects(&[Effect::AsksModel])
             .example(
@@ -112,7 +114,11 @@ impl Node for Translate {
                 "Has the language model put a text into another language.",
                 "让语言模型把文字译成另一种语言。",
             )
-            .keywords("ai, translation, language, english, chinese", "翻译, 译成, 英文, 中文, 语言")
+            .keywords(
+                "ai, translation, language, english, chinese, french, german, japanese, spanish, \
+                 korean, foreign",
+                "翻译, 译成, 英文, 中文, 语言, 翻成, 日语, 法语, 德语, 韩语, 外语, 英语",
+            )
             .effects(&[Effect::AsksModel])
             .example(
                 ("translate it into Deutsch", "翻译成 Deutsch"),

@@ -85,7 +85,10 @@ impl Node for Now {
                 "Gives the date and time at which the step runs.",
                 "给出运行这一步时的日期和时间。",
             )
-            .keywords("today, now, current time, timestamp, clock", "今天, 现在, 当前时间, 时间戳")
+            .keywords(
+                "today, now, current time, timestamp, clock, right now, present moment",
+                "今天, 现在, 当前时间, 时间戳, 此刻, 今日, 当天, 几点",
+            )
             .example(
                 ("the time in Asia/Shanghai", "Asia/Shanghai 现在的时间"),
                 json!({ "time_zone": "Asia/Shanghai" }),
@@ -121,7 +124,10 @@ impl Node for Parse {
     fn about() -> About {
         About::new("date.parse", "Read a date", "文本转日期")
             .description("Reads a date in any usual spelling. A time stays as written, without its time zone.", "识别常见写法的日期；时间保持原样，不换算时区。")
-            .keywords("text to date, recognize, convert, normalize date", "转日期, 识别日期, 解析日期, 统一日期")
+            .keywords(
+                "text to date, recognize, convert, normalize date, interpret, written date",
+                "转日期, 识别日期, 解析日期, 统一日期, 日期字符串",
+            )
             .example(("read it as a date", "把它识别为日期"), json!({ "text": "2024年3月5日" }), json!({ "date": "2024-03-05" }))
             .example(
                 ("read the date, which has the day first", "识别日期，日在月前"),
@@ -167,8 +173,9 @@ impl Node for Format {
         About::new("date.format", "Format a date", "格式化日期")
             .description("Writes a date as text in a chosen format.", "按指定格式把日期写成文本。")
             .keywords(
-                "date to text, date stamp, weekday, month name, year",
-                "日期格式, 年月日, 星期, 日期转文本",
+                "date to text, date stamp, weekday, month name, year, yyyy, day of the week, \
+                 spell out",
+                "日期格式, 年月日, 星期, 日期转文本, 周几, 日期写法",
             )
             .example(
                 ("write it as DD.MM.YYYY", "写成 DD.MM.YYYY"),
@@ -202,8 +209,9 @@ impl Node for Add {
                 "把日期往后或往前推；当月没有那一天时取月末。",
             )
             .keywords(
-                "days later, ago, deadline, due date, subtract, shift",
-                "几天后, 几天前, 到期日, 推迟, 提前",
+                "days later, ago, deadline, due date, subtract, shift, next week, postpone, \
+                 expiry, from now",
+                "几天后, 几天前, 到期日, 推迟, 提前, 往后推, 顺延",
             )
             .example(
                 ("10 days later", "10 天之后"),
@@ -239,8 +247,9 @@ impl Node for Difference {
                 "计算两个日期之间相差的整天数、整月数等。",
             )
             .keywords(
-                "days between, how long, until, since, age, duration",
-                "相差几天, 间隔, 距离, 年龄, 时长",
+                "days between, how long, until, since, age, duration, elapsed, countdown, \
+                 overdue, how old, days left",
+                "相差几天, 间隔, 距离, 年龄, 时长, 相隔, 倒计时, 过了多久, 还剩, 天数, 工龄",
             )
             .example(
                 ("how many days until 2024-03-01?", "到 2024-03-01 还有几天？"),

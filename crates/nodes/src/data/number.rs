@@ -57,7 +57,10 @@ impl Node for Parse {
                 "Reads text such as $1,200.50 as a number. 12% gives 12.",
                 "把 ¥1,200.50 这样的文本读成数字；12% 得到 12。",
             )
-            .keywords("text to number, amount, price, convert", "转数字, 金额, 数值, 解析数字")
+            .keywords(
+                "text to number, amount, price, convert, numeric value",
+                "转数字, 金额, 数值, 解析数字, 数字字符串",
+            )
             .example(
                 ("read the price as a number", "把价格读成数字"),
                 json!({ "text": "¥1,200.50" }),
@@ -89,8 +92,9 @@ impl Node for Calculate {
                 "对数字做运算，并可四舍五入。",
             )
             .keywords(
-                "math, arithmetic, plus, minus, times, divide, percent, round",
-                "算术, 加, 减, 乘以, 除以, 百分比, 四舍五入",
+                "math, arithmetic, plus, minus, times, divide, percent, round, multiply, \
+                 subtract, square root",
+                "算术, 加, 减, 乘以, 除以, 百分比, 四舍五入, 运算, 取整, 算式",
             )
             .example(
                 ("add 0.2 to it", "加上 0.2"),
@@ -152,7 +156,7 @@ impl Node for Format {
             )
             .keywords(
                 "decimal places, thousands separator, leading zeros, pad, money",
-                "小数位, 千分位, 补零, 金额格式",
+                "小数位, 千分位, 补零, 金额格式, 两位小数, 位数",
             )
             .example(
                 ("show it with commas and 2 decimals", "加千分位，保留 2 位小数"),

@@ -24,8 +24,8 @@ impl Node for Append {
                 "在文件末尾另起一行添加文字。",
             )
             .keywords(
-                "append, log, add to the end, record, journal",
-                "追加, 末尾, 日志, 添加一行, 续写",
+                "append, log, add to the end, record, journal, tack on, without overwriting",
+                "追加, 末尾, 日志, 添加一行, 续写, 接着写, 不覆盖, 结尾",
             )
             .effects(&[Effect::WritesFiles])
             .example(

@@ -33,8 +33,8 @@ impl Node for Duplicates {
                 "找出内容相同的文件，与文件名无关。空文件不算。",
             )
             .keywords(
-                "identical, copies, dedupe, twice, redundant",
-                "重复, 相同, 查重, 去重, 一样的文件",
+                "identical, copies, dedupe, twice, redundant, same content",
+                "重复, 相同, 查重, 去重, 一样的文件, 一模一样, 冗余",
             )
             .effects(&[Effect::ReadsFiles])
             .example(

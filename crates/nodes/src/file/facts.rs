@@ -58,8 +58,9 @@ impl Node for Facts {
                 "给出文件的大小和最后修改时间。",
             )
             .keywords(
-                "size, bytes, big, date, modified, age, information, properties",
-                "大小, 多大, 字节, 修改时间, 日期, 信息, 属性",
+                "size, bytes, big, date, modified, age, information, properties, how large, \
+                 megabytes, kilobytes, extension",
+                "大小, 多大, 字节, 修改时间, 日期, 信息, 属性, 多少兆, 扩展名, 创建时间, 占用",
             )
             .effects(&[Effect::ReadsFiles])
             .example(

@@ -35,7 +35,10 @@ impl Node for Hash {
                 "Gives the SHA-256 or SHA-512 fingerprint of a file of any size.",
                 "计算任意大小文件的 SHA-256 或 SHA-512 指纹。",
             )
-            .keywords("hash, digest, fingerprint, sha256, verify", "哈希, 散列, 校验, 指纹, 摘要")
+            .keywords(
+                "hash, digest, fingerprint, sha256, verify, md5, integrity, corrupted, tampered",
+                "哈希, 散列, 校验, 指纹, 摘要, 完整性, 篡改, 校验和",
+            )
             .effects(&[Effect::ReadsFiles])
             .example(
                 ("work out the checksum of notes.txt", "算出 notes.txt 的校验值"),

@@ -50,10 +50,15 @@ impl Node for List {
 
     fn about() -> About {
         About::new("file.list", "List files", "列出文件")
-            .description("Finds the files in a folder, by kind, name, size or date.", "按类型、名称、大小或日期找出文件夹中的文件。")
+            .description(
+                "Finds the files in a folder, by kind, name, size or date.",
+                "按类型、名称、大小或日期找出文件夹中的文件。",
+            )
             .keywords(
-                "find, search, folder, directory, every, all, browse, subfolders, larger, older, recent",
-                "查找, 遍历, 目录, 文件夹, 所有, 每个, 子文件夹, 大文件, 最近",
+                "find, search, folder, directory, every, all, browse, subfolders, larger, older, \
+                 recent, enumerate, wildcard, look for",
+                "查找, 遍历, 目录, 文件夹, 所有, 每个, 子文件夹, 大文件, 最近, 哪些文件, \
+                 扫描目录",
             )
             .effects(&[Effect::ReadsFiles])
             .role(Role::Lister)

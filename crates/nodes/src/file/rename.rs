@@ -20,7 +20,10 @@ impl Node for Rename {
     fn about() -> About {
         About::new("file.rename", "Rename a file", "重命名文件")
             .description("Gives a file a new name in the same folder.", "给文件改名，位置不变。")
-            .keywords("name, call, retitle, change the name", "改名, 命名, 更名, 文件名")
+            .keywords(
+                "name, call, retitle, change the name, new name",
+                "改名, 命名, 更名, 文件名, 改叫, 起名",
+            )
             .effects(&[Effect::MovesFiles])
             .example(
                 ("change its name to shopping.md", "把它改名为 shopping.md"),

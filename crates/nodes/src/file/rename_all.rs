@@ -38,8 +38,8 @@ impl Node for RenameAll {
                 "按带序号的格式或用查找替换，给一批文件改名。",
             )
             .keywords(
-                "batch, bulk, number, sequence, prefix, suffix, names",
-                "批量, 改名, 编号, 序号, 前缀, 后缀, 文件名",
+                "batch, bulk, number, sequence, prefix, suffix, names, renumber, naming pattern",
+                "批量, 改名, 编号, 序号, 前缀, 后缀, 文件名, 统一命名, 按顺序命名",
             )
             .needs_one_of(&["name", "find"])
             .effects(&[Effect::MovesFiles])

@@ -31,7 +31,10 @@ impl Node for CopyFile {
     fn about() -> About {
         About::new("file.copy", "Copy a file", "复制文件")
             .description("Makes a copy of a file somewhere else.", "把文件复制一份到别处。")
-            .keywords("duplicate, back up, backup, clone, collect", "拷贝, 备份, 副本, 复制到")
+            .keywords(
+                "duplicate, back up, backup, clone, collect, second copy, replicate",
+                "拷贝, 备份, 副本, 复制到, 拷到, 另存一份",
+            )
             .needs_one_of(&["folder", "path"])
             .effects(&[Effect::ReadsFiles, Effect::WritesFiles])
             .example(
@@ -68,7 +71,7 @@ impl Node for MoveFile {
             .description("Moves a file to another place.", "把文件移到别处。")
             .keywords(
                 "put, relocate, file away, archive, organize, tidy, transfer",
-                "移到, 挪到, 放到, 剪切, 归档, 整理, 转移",
+                "移到, 挪到, 放到, 剪切, 归档, 整理, 转移, 搬到, 移入, 移走",
             )
             .needs_one_of(&["folder", "path"])
             .effects(&[Effect::MovesFiles])

@@ -22,8 +22,8 @@ impl Node for Trash {
                 "删除文件或文件夹：把它移到系统的回收站。",
             )
             .keywords(
-                "delete, remove, recycle bin, discard, throw away, get rid of, clean up",
-                "删除, 删掉, 回收站, 废纸篓, 清理, 扔掉",
+                "delete, remove, recycle bin, discard, throw away, get rid of, clean up, junk",
+                "删除, 删掉, 回收站, 废纸篓, 清理, 扔掉, 垃圾桶, 丢弃",
             )
             .effects(&[Effect::MovesFiles])
             .example(

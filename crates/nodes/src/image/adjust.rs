@@ -24,8 +24,9 @@ impl Node for Adjust {
                 "调整图片的亮度、对比度或饱和度。",
             )
             .keywords(
-                "brighten, darken, lighten, vivid, faded, exposure, photo, picture",
-                "调亮, 调暗, 提亮, 鲜艳, 调色, 曝光, 照片",
+                "brighten, darken, lighten, vivid, faded, exposure, photo, picture, dark, dull, \
+                 washed out, overexposed",
+                "调亮, 调暗, 提亮, 鲜艳, 调色, 曝光, 照片, 太暗, 太亮, 色彩, 明暗",
             )
             .needs_one_of(&["brightness", "contrast", "saturation"])
             .example(

@@ -19,8 +19,8 @@ impl Node for Border {
         About::new("image.border", "Add a border", "添加边框")
             .description("Puts a frame of one color around a picture.", "在图片四周加上纯色边框。")
             .keywords(
-                "frame, margin, edge, outline, mat, photo, picture",
-                "边框, 白边, 留白, 描边, 相框, 照片",
+                "frame, margin, edge, outline, mat, photo, picture, surround",
+                "边框, 白边, 留白, 描边, 相框, 照片, 四周, 外框, 黑边, 镶边",
             )
             .example(
                 ("give the photo a border of 24 pixels", "给照片加 24 像素的边"),

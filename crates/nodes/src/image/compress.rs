@@ -20,8 +20,9 @@ impl Node for Compress {
                 "减小图片的文件体积，宽高不变。",
             )
             .keywords(
-                "file size, quality, optimize, lighter, reduce, space, photo, picture",
-                "体积, 质量, 画质, 优化, 瘦身, 省空间, 照片",
+                "file size, quality, optimize, lighter, reduce, space, photo, picture, \
+                 too heavy, upload limit",
+                "体积, 质量, 画质, 优化, 瘦身, 省空间, 照片, 太大, 压小, 压到",
             )
             .example(
                 ("make the picture take less space", "让图片少占点空间"),

@@ -37,7 +37,8 @@ impl Node for Facts {
                 "给出图片的宽、高、格式，以及它是横图、竖图还是方图。",
             )
             .keywords(
-                "dimensions, resolution, size, pixels, info, properties, photo, picture",
+                "dimensions, resolution, size, pixels, info, properties, photo, picture, \
+                 orientation",
                 "尺寸, 分辨率, 宽高, 像素, 横版, 竖版, 属性, 照片",
             )
             .example(

@@ -21,8 +21,9 @@ impl Node for Flatten {
                 "给图片的透明部分垫上纯色背景。",
             )
             .keywords(
-                "transparent, alpha, opaque, white background, see-through, picture",
-                "透明, 白底, 底色, 背景色, 去除透明, 不透明",
+                "transparent, alpha, opaque, white background, see-through, picture, \
+                 transparency, solid color",
+                "透明, 白底, 底色, 背景色, 去除透明, 不透明, 纯色, 垫底",
             )
             .example(
                 ("get rid of the transparency", "去掉透明背景"),

@@ -23,8 +23,9 @@ impl Node for Blur {
         About::new("image.blur", "Blur an image", "模糊图片")
             .description("Makes a whole picture soft and out of focus.", "让整张图片变得模糊。")
             .keywords(
-                "soften, gaussian, fuzzy, obscure, frosted, photo, picture",
-                "虚化, 高斯模糊, 柔化, 毛玻璃, 朦胧, 照片",
+                "soften, gaussian, fuzzy, obscure, frosted, photo, picture, out of focus, \
+                 censor, pixelate, unreadable",
+                "虚化, 高斯模糊, 柔化, 毛玻璃, 朦胧, 照片, 打码, 马赛克, 看不清",
             )
             .example(
                 ("make the picture blurry", "把图片弄模糊"),
@@ -50,8 +51,8 @@ impl Node for Sharpen {
         About::new("image.sharpen", "Sharpen an image", "锐化图片")
             .description("Makes the edges in a picture crisper.", "让图片的边缘更清晰。")
             .keywords(
-                "crisp, clearer, detail, unsharp mask, photo, picture",
-                "清晰, 锐利, 锐度, 细节, 照片",
+                "crisp, clearer, detail, unsharp mask, photo, picture, blurry, definition",
+                "清晰, 锐利, 锐度, 细节, 照片, 清楚, 发虚",
             )
             .example(
                 ("make the photo crisper", "让照片更清晰一点"),

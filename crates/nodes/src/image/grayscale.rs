@@ -19,8 +19,9 @@ impl Node for Grayscale {
                 "把彩色图片变成黑白灰度图。",
             )
             .keywords(
-                "black and white, grey, greyscale, monochrome, desaturate, photo, picture",
-                "黑白, 灰色, 去色, 单色, 照片",
+                "black and white, grey, greyscale, monochrome, desaturate, photo, picture, \
+                 colorless, gray",
+                "黑白, 灰色, 去色, 单色, 照片, 褪色",
             )
             .example(
                 ("make the photo black and white", "把照片变成黑白的"),

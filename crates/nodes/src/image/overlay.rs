@@ -27,8 +27,9 @@ impl Node for Overlay {
                 "把标志等另一张图片叠加到图片上。",
             )
             .keywords(
-                "logo, watermark, stamp, seal, brand, paste, superimpose, photo",
-                "水印, 标志, 印章, 贴图, 叠加, 角标, 照片",
+                "logo, watermark, stamp, seal, brand, paste, superimpose, photo, badge, sticker, \
+                 on top, layer",
+                "水印, 标志, 印章, 贴图, 叠加, 角标, 照片, 盖章, 贴上, 图层",
             )
             .effects(&[Effect::ReadsFiles])
             .example(

@@ -33,8 +33,9 @@ impl Node for ReadExif {
                 "读取照片的拍摄时间、地点和相机等 EXIF 信息。",
             )
             .keywords(
-                "date taken, shot, GPS, location, camera, lens, metadata, picture",
-                "拍摄日期, 拍摄时间, 定位, 经纬度, 相机型号, 元数据",
+                "date taken, shot, GPS, location, camera, lens, metadata, picture, where taken, \
+                 iso, aperture, shutter",
+                "拍摄日期, 拍摄时间, 定位, 经纬度, 相机型号, 元数据, 光圈, 快门",
             )
             .effects(&[Effect::ReadsFiles])
             .example(

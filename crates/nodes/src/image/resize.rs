@@ -35,8 +35,9 @@ impl Node for Resize {
                 "按比例改变图片的宽和高。",
             )
             .keywords(
-                "scale, shrink, enlarge, thumbnail, wide, tall, pixels, dimensions, pad, letterbox, photo, picture",
-                "缩小, 放大, 调整大小, 尺寸, 缩略图, 宽, 高, 像素, 补边, 照片",
+                "scale, shrink, enlarge, thumbnail, wide, tall, pixels, dimensions, pad, \
+                 letterbox, photo, picture, downscale, upscale, bigger, half size",
+                "缩小, 放大, 调整大小, 尺寸, 缩略图, 宽, 高, 像素, 补边, 照片, 等比",
             )
             .needs_one_of(&["width", "height", "percent"])
             .example(

@@ -35,8 +35,9 @@ impl Node for Stitch {
                 "把多张图片竖向、横向或按网格拼成一张。",
             )
             .keywords(
-                "join, combine, collage, montage, contact sheet, side by side, stack, photos, pictures",
-                "拼图, 长图, 合并, 合成, 九宫格, 并排, 照片",
+                "join, combine, collage, montage, contact sheet, side by side, stack, photos, \
+                 pictures, grid, panorama",
+                "拼图, 长图, 合并, 合成, 九宫格, 并排, 照片, 拼成, 网格",
             )
             .example(
                 ("join the pictures into one long one", "把这些图片拼成一张长图"),

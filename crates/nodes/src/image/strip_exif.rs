@@ -27,8 +27,9 @@ impl Node for StripExif {
                 "去掉照片里的位置、时间、相机等隐藏信息。",
             )
             .keywords(
-                "privacy, GPS, location, metadata, anonymize, scrub, erase, picture",
-                "隐私, 定位, 位置信息, 元数据, 抹掉, 脱敏",
+                "privacy, GPS, location, metadata, anonymize, scrub, erase, picture, geotag, \
+                 camera details",
+                "隐私, 定位, 位置信息, 元数据, 抹掉, 脱敏, 拍摄信息",
             )
             .example(
                 ("take the location out of the photo", "去掉照片里的定位"),

@@ -35,8 +35,9 @@ impl Node for Rotate {
         About::new("image.rotate", "Rotate an image", "旋转图片")
             .description("Turns a picture by quarter turns.", "把图片旋转 90 度的整数倍。")
             .keywords(
-                "turn, spin, sideways, clockwise, counterclockwise, degrees, photo, picture",
-                "转动, 顺时针, 逆时针, 向左转, 向右转, 角度, 照片",
+                "turn, spin, sideways, clockwise, counterclockwise, degrees, photo, picture, \
+                 upside down, tilted, straighten",
+                "转动, 顺时针, 逆时针, 向左转, 向右转, 角度, 照片, 转正, 摆正, 倒过来",
             )
             .example(
                 ("spin it round by 180 degrees", "把它转 180 度"),
@@ -79,8 +80,8 @@ impl Node for Flip {
         About::new("image.flip", "Flip an image", "翻转图片")
             .description("Makes the mirror image of a picture.", "把图片做成镜像。")
             .keywords(
-                "mirror, reflect, reverse, horizontal, vertical, photo, picture",
-                "镜像, 水平翻转, 垂直翻转, 左右, 上下, 照片",
+                "mirror, reflect, reverse, horizontal, vertical, photo, picture, left to right",
+                "镜像, 水平翻转, 垂直翻转, 左右, 上下, 照片, 对调, 反过来",
             )
             .example(
                 ("mirror the photo left to right", "把照片左右镜像"),

@@ -32,7 +32,7 @@ impl Node for Watermark {
             .description("Writes text onto a picture.", "在图片上写上文字。")
             .keywords(
                 "stamp, caption, label, copyright, sign, write on, photo, picture",
-                "水印, 加字, 版权, 署名, 标注, 照片",
+                "水印, 加字, 版权, 署名, 标注, 照片, 防盗, 盗图",
             )
             .example(
                 ("stamp \"© Studio 9\" on the photo", "给照片加上水印“© Studio 9”"),

@@ -26,7 +26,11 @@ impl Node for Call {
                 "Runs a saved workflow in the same folder, and gives its outputs. Calls go up to 8 deep.",
                 "在同一文件夹里运行一个已保存的工作流并得到其输出，最多嵌套 8 层。",
             )
-            .keywords("subworkflow, call, reuse, invoke, saved workflow", "子流程, 调用, 复用, 工作流")
+            .keywords(
+                "subworkflow, call, reuse, invoke, saved workflow, existing automation, \
+                 another flow, subroutine",
+                "子流程, 调用, 复用, 工作流, 另一个流程, 已有流程",
+            )
             .effects(&[Effect::CallsWorkflow])
             .example(
                 (&format!("run workflow {ID} on notes.txt"), &format!("对 notes.txt 运行工作流 {ID}")),

@@ -36,8 +36,9 @@ impl Node for Command {
                 "在工作流的文件夹里运行一个程序，得到不超过 10 MB 的输出。",
             )
             .keywords(
-                "command, execute, terminal, cli, process, launch",
-                "命令, 命令行, 执行, 程序, 终端",
+                "command, execute, terminal, cli, process, launch, shell, bash, powershell, \
+                 executable, external tool",
+                "命令, 命令行, 执行, 程序, 终端, 外部工具, 批处理",
             )
             .effects(&[Effect::RunsCommands])
             .example(

@@ -27,7 +27,10 @@ impl Node for JavaScript {
                 "Computes a value in a sandbox with 256 MB of memory, and no files, network or modules.",
                 "在沙盒中计算一个值，内存上限 256 MB，不能访问文件、网络或模块。",
             )
-            .keywords("js, script, code, function, custom logic", "脚本, 代码, 函数, 自定义, 编程")
+            .keywords(
+                "js, script, code, function, custom logic, snippet",
+                "脚本, 代码, 函数, 自定义, 编程",
+            )
             .example(
                 ("run the script: return Math.hypot(...input)", "运行脚本：return Math.hypot(...input)"),
                 json!({ "input": [3, 4], "code": "return Math.hypot(...input)" }),

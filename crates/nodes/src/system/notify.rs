@@ -25,8 +25,9 @@ impl Node for Notify {
                 "在这台电脑的桌面上弹出一条通知。",
             )
             .keywords(
-                "alert, remind, popup, toast, tell me, let me know, desktop",
-                "通知, 提醒, 弹窗, 提示, 告诉我",
+                "alert, remind, popup, toast, tell me, let me know, desktop, notification, \
+                 ping me",
+                "通知, 提醒, 弹窗, 提示, 告诉我, 弹出",
             )
             .effects(&[Effect::Notifies])
             .example(

@@ -18,7 +18,10 @@ impl Node for Wait {
                 "Pauses for up to a day before the next step.",
                 "暂停一段时间再继续，最长一天。",
             )
-            .keywords("pause, sleep, delay, throttle, seconds", "暂停, 延时, 间隔, 等一下, 休眠")
+            .keywords(
+                "pause, sleep, delay, throttle, seconds, hold on, cool down",
+                "暂停, 延时, 间隔, 等一下, 休眠, 延迟, 稍等",
+            )
             .example(
                 ("pause for 0.1 seconds", "暂停 0.1 秒"),
                 json!({ "seconds": 0.1 }),

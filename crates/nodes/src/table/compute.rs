@@ -32,8 +32,9 @@ impl Node for Compute {
                 "用公式逐行计算，或用固定值，新增或替换一列。",
             )
             .keywords(
-                "add column, new column, calculate, formula, multiply, divide, plus, minus, derive, concatenate",
-                "加一列, 新增列, 计算, 公式, 乘, 除以, 相加, 相减, 拼接",
+                "add column, new column, calculate, formula, multiply, divide, plus, minus, \
+                 derive, concatenate, calculated field, derived",
+                "加一列, 新增列, 计算, 公式, 乘, 除以, 相加, 相减, 拼接, 算出, 计算列",
             )
             .needs_one_of(&["expression", "value"])
             .example(

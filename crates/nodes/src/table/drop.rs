@@ -17,8 +17,8 @@ impl Node for DropColumns {
         About::new("table.drop", "Remove columns", "删除列")
             .description("Removes some columns, and keeps the rest.", "删除指定的列，其余的保留。")
             .keywords(
-                "delete column, without, leave out, omit, hide, fields",
-                "删掉列, 去掉列, 不要这列, 移除, 字段",
+                "delete column, without, leave out, omit, hide, fields, unwanted columns",
+                "删掉列, 去掉列, 不要这列, 移除, 字段, 多余的列",
             )
             .example(
                 ("delete the note column", "删掉 note 这一列"),

@@ -21,8 +21,8 @@ impl Node for Fill {
                 "用指定的值或上方单元格的内容填充空单元格。",
             )
             .keywords(
-                "blanks, missing, gaps, default, fill down, carry down",
-                "空白, 空值, 缺失, 补上, 向下填充, 默认值",
+                "blanks, missing, gaps, default, fill down, carry down, null, value above",
+                "空白, 空值, 缺失, 补上, 向下填充, 默认值, 补全, 填上, 补齐",
             )
             .example(
                 ("put 0 wherever a cell is blank", "空白的格子都填 0"),

@@ -26,8 +26,10 @@ impl Node for Filter {
         About::new("table.filter", "Filter rows", "筛选行")
             .description("Keeps the rows that meet conditions.", "只保留符合条件的行。")
             .keywords(
-                "where, only, keep, find, remove, exclude, over, under, more than, less than, equal, contains, empty",
-                "过滤, 挑出, 找出, 只要, 保留, 去掉, 排除, 大于, 小于, 超过, 等于, 包含, 为空",
+                "where, only, keep, find, remove, exclude, over, under, more than, less than, \
+                 equal, contains, empty, greater, matching rows, criteria",
+                "过滤, 挑出, 找出, 只要, 保留, 去掉, 排除, 大于, 小于, 超过, 等于, 包含, 为空, \
+                 高于, 低于",
             )
             .example(
                 ("only the books with more than 250 pages", "只要 pages 超过 250 的书"),
@@ -37,7 +39,10 @@ impl Node for Filter {
                 json!({ "table": { "row_count": 3 } }),
             )
             .example(
-                ("pick the rows whose author is Woolf and that were lent on 2023-06-15 or later", "挑出 author 是 Woolf 并且 lent 不早于 2023-06-15 的行"),
+                (
+                    "pick the rows whose author is Woolf and that were lent on 2023-06-15 or later",
+                    "挑出 author 是 Woolf 并且 lent 不早于 2023-06-15 的行",
+                ),
                 json!({ "table": "books.csv", "conditions": [
                     { "column": "author", "operator": "equals", "value": "Woolf" },
                     { "column": "lent", "operator": "at_least", "value": "2023-06-15" },
@@ -52,7 +57,10 @@ impl Node for Filter {
                 json!({ "table": { "row_count": 2 } }),
             )
             .example(
-                ("find those with Waves in the title, or under 120 pages", "找出 title 含有 Waves 或者 pages 不到 120 的"),
+                (
+                    "find those with Waves in the title, or under 120 pages",
+                    "找出 title 含有 Waves 或者 pages 不到 120 的",
+                ),
                 json!({ "table": "books.csv", "must_match": "any", "conditions": [
                     { "column": "title", "operator": "contains", "value": "Waves" },
                     { "column": "pages", "operator": "less_than", "value": "120" },

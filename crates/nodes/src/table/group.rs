@@ -29,8 +29,10 @@ impl Node for Group {
                 "按列分组，每组一行，给出合计、个数、平均值等。",
             )
             .keywords(
-                "sum, total, add up, count, how many, average, minimum, maximum, per, for each, subtotal, aggregate",
-                "汇总, 合计, 求和, 加起来, 统计, 计数, 平均, 最大, 最小, 分类汇总",
+                "sum, total, add up, count, how many, average, minimum, maximum, per, for each, \
+                 subtotal, aggregate, breakdown, by category, group by",
+                "汇总, 合计, 求和, 加起来, 统计, 计数, 平均, 最大, 最小, 分类汇总, 小计, 总额, \
+                 每个类别",
             )
             .example(
                 ("add up the pages for each author", "按 author 合计 pages"),

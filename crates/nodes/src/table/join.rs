@@ -38,8 +38,9 @@ impl Node for Join {
                 "按匹配列对照另一个表格，带入它的列，或找出它没有的行。有多条匹配的行会重复出现。",
             )
             .keywords(
-                "look up, vlookup, match, merge by key, cross-reference, not in, missing from, compare lists",
-                "匹配, 查找, 关联, 对照, 比对, 不在, 按列合并",
+                "look up, vlookup, match, merge by key, cross-reference, not in, missing from, \
+                 compare lists, xlookup, common key, shared id, two tables",
+                "匹配, 查找, 关联, 对照, 比对, 不在, 按列合并, 两张表, 两个表",
             )
             .example(
                 ("match each row with authors.csv by author and bring in born", "按 author 对照 authors.csv，带上 born"),

@@ -25,8 +25,9 @@ impl Node for Pivot {
                 "生成交叉表，把某一列的每个值展开成一列。",
             )
             .keywords(
-                "pivot table, cross table, crosstab, matrix, long to wide, spread",
-                "透视表, 交叉表, 行转列, 长表转宽表, 二维表",
+                "pivot table, cross table, crosstab, matrix, long to wide, spread, \
+                 two-way summary",
+                "透视表, 交叉表, 行转列, 长表转宽表, 二维表, 交叉汇总",
             )
             .example(
                 ("total pages with a row for each title and a column for each author", "以 title 为行、author 为列，合计 pages"),

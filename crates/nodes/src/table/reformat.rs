@@ -33,7 +33,8 @@ impl Node for Reformat {
                 "把一列设为日期、数字或文本，并可按指定格式改写。",
             )
             .keywords(
-                "date format, number format, decimals, round, type, as text, as number, percent, normalize",
+                "date format, number format, decimals, round, type, as text, as number, percent, \
+                 normalize",
                 "日期格式, 数字格式, 保留小数, 四舍五入, 类型, 转成文本, 转成数字, 统一格式",
             )
             .example(

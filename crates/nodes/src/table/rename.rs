@@ -26,8 +26,8 @@ impl Node for Rename {
                 "修改列的名称。",
             )
             .keywords(
-                "header, heading, column name, relabel, call",
-                "列名, 表头, 改名, 字段名, 改叫",
+                "header, heading, column name, relabel, call, column title",
+                "列名, 表头, 改名, 字段名, 改叫, 列标题",
             )
             .example(
                 ("call the lent column borrowed", "把 lent 列改名为 borrowed"),

@@ -23,8 +23,8 @@ impl Node for ToRows {
                 "把表格的每一行变成一条记录，以便逐行处理。",
             )
             .keywords(
-                "each row, every line, records, loop over rows, iterate",
-                "每一行, 逐行, 记录, 遍历, 每条",
+                "each row, every line, records, loop over rows, iterate, row by row, one by one",
+                "每一行, 逐行, 记录, 遍历, 每条, 一行一行, 逐条",
             )
             .example(
                 ("go through the table row by row", "逐行处理这个表格"),

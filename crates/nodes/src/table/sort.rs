@@ -34,8 +34,9 @@ impl Node for Sort {
         About::new("table.sort", "Sort rows", "排序")
             .description("Puts the rows in order of one or more columns.", "按一列或多列给各行排序。")
             .keywords(
-                "order, rank, arrange, ascending, descending, alphabetical, highest first, lowest first, newest first",
-                "排列, 排名, 升序, 降序, 从大到小, 从小到大, 从高到低, 从低到高, 倒序",
+                "order, rank, arrange, ascending, descending, alphabetical, highest first, \
+                 lowest first, newest first, largest first, oldest first",
+                "排列, 排名, 升序, 降序, 从大到小, 从小到大, 从高到低, 从低到高, 倒序, 名次",
             )
             .example(
                 ("order them by pages, most first", "按 pages 从多到少排"),

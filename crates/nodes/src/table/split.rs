@@ -36,8 +36,8 @@ impl Node for Split {
                 "按某一列的值把表格拆成多个。",
             )
             .keywords(
-                "one file per, separate by, partition, divide, break up by",
-                "拆开, 按列拆分, 分成多个, 每个一份, 分表",
+                "one file per, separate by, partition, divide, break up by, separate tables",
+                "拆开, 按列拆分, 分成多个, 每个一份, 分表, 子表",
             )
             .example(
                 ("make a separate table for each author", "每个 author 单独一张表"),

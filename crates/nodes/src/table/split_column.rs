@@ -24,8 +24,8 @@ impl Node for SplitColumn {
                 "把一列的文字拆成几列。",
             )
             .keywords(
-                "text to columns, separate, break up, delimiter, parts",
-                "拆分列, 拆成两列, 分开, 分隔符, 拆开",
+                "text to columns, separate, break up, delimiter, parts, two columns",
+                "拆分列, 拆成两列, 分开, 分隔符, 拆开, 一列拆",
             )
             .example(
                 ("break name into given and family", "把 name 拆成 given 和 family"),

@@ -26,8 +26,9 @@ impl Node for Stack {
                 "把多个表格的行合到同一个表头下，按列名对齐。",
             )
             .keywords(
-                "combine, concatenate, append, merge files, union, one table, consolidate",
-                "合并, 合成一个, 拼在一起, 追加, 汇总多个文件",
+                "combine, concatenate, append, merge files, union, one table, consolidate, \
+                 end to end, same columns, underneath",
+                "合并, 合成一个, 拼在一起, 追加, 汇总多个文件, 纵向, 堆叠",
             )
             .example(
                 ("combine the tables into one", "把这些表格合成一个"),

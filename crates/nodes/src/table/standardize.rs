@@ -21,8 +21,9 @@ impl Node for Standardize {
                 "把数字列统一写成 1234.5，日期列统一写成 2024-03-05。007 这样的编号和带单位的金额不变。",
             )
             .keywords(
-                "decimal comma, thousands separator, numbers stored as text, iso dates, locale",
-                "千分位, 小数点, 文本型数字, 日期写法, 规范化",
+                "decimal comma, thousands separator, numbers stored as text, iso dates, locale, \
+                 consistent, inconsistent, uniform",
+                "千分位, 小数点, 文本型数字, 日期写法, 规范化, 标准化, 不统一, 混乱",
             )
             .example(
                 ("make its numbers and dates uniform", "统一表里数字和日期的写法"),

@@ -21,8 +21,8 @@ impl Node for Top {
                 "只保留最前面或最后面的若干行。",
             )
             .keywords(
-                "top, first, head, limit, take, leading, last, tail",
-                "前几名, 前几条, 最前, 开头, 前, 最后几行, 末尾",
+                "top, first, head, limit, take, leading, last, tail, first rows, bottom rows",
+                "前几名, 前几条, 最前, 开头, 前, 最后几行, 末尾, 前十, 前几行",
             )
             .example(
                 ("take just the first 2 rows", "只取前 2 行"),

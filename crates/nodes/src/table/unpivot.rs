@@ -23,8 +23,8 @@ impl Node for Unpivot {
                 "把多列转成多行，每行一个名称和一个值。",
             )
             .keywords(
-                "melt, wide to long, columns to rows, gather, flatten",
-                "列转行, 宽表转长表, 一维表, 展开",
+                "melt, wide to long, columns to rows, gather, flatten, long format, tidy data",
+                "列转行, 宽表转长表, 一维表, 展开, 逆透视",
             )
             .example(
                 ("turn all columns but town into rows", "除 town 以外的列都转成行"),

@@ -31,8 +31,9 @@ impl Node for Case {
                 "把文本转成小写、大写、首字母大写，或用下划线、连字符连接。",
             )
             .keywords(
-                "lowercase, uppercase, capitals, capitalize, slug",
-                "大写, 小写, 大小写, 首字母",
+                "lowercase, uppercase, capitals, capitalize, slug, caps, title case, camel case, \
+                 snake case",
+                "大写, 小写, 大小写, 首字母, 驼峰",
             )
             .example(
                 ("make it all capitals", "全部改成大写"),

@@ -26,8 +26,9 @@ impl Node for Contains {
                 "判断文本中是否出现某个词或模式。",
             )
             .keywords(
-                "mentions, includes, has, says, search, whether",
-                "包含, 含有, 提到, 出现, 有没有",
+                "mentions, includes, has, says, search, whether, keyword, appear, starts with, \
+                 ends with",
+                "包含, 含有, 提到, 出现, 有没有, 关键词, 关键字, 敏感词",
             )
             .example(
                 ("does it mention lunch?", "里面有没有提到 lunch？"),

@@ -37,7 +37,7 @@ impl Node for Count {
             )
             .keywords(
                 "word count, length, how many, occurrences, how often",
-                "字数, 多少字, 行数, 出现次数, 长度",
+                "字数, 多少字, 行数, 出现次数, 长度, 多少个字, 词数, 篇幅",
             )
             .example(
                 ("how many words is it?", "一共多少字？"),

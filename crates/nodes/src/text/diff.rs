@@ -33,8 +33,8 @@ impl Node for Diff {
                 "逐行列出新增和删除的内容，不计换行符的差别。",
             )
             .keywords(
-                "difference, changes, versions, what changed, compare",
-                "对比, 差异, 改动, 不同, 版本",
+                "difference, changes, versions, what changed, compare, revisions",
+                "对比, 差异, 改动, 不同, 版本, 改了什么, 两版",
             )
             .example(
                 ("what changed, now that it says closed?", "改成 closed 之后有什么不同？"),

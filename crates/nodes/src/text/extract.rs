@@ -68,7 +68,11 @@ impl Node for Extract {
                 "Finds all emails, links, numbers, phone numbers, dates or matches of a pattern, or what follows a label.",
                 "找出文本中所有的邮箱、网址、数字、电话、日期、正则匹配项，或某个标签后面的内容。",
             )
-            .keywords("find all, pull out, collect, regex, match, email addresses, urls, phone numbers", "提取, 找出, 抓取, 正则, 匹配, 邮箱, 链接, 手机号")
+            .keywords(
+                "find all, pull out, collect, regex, match, email addresses, urls, \
+                 phone numbers, pattern, regular expression",
+                "提取, 找出, 抓取, 正则, 匹配, 邮箱, 链接, 手机号",
+            )
             .needs_one_of(&["pattern", "kind", "after"])
             .example(
                 ("pull out the links", "把里面的网址找出来"),

@@ -41,8 +41,8 @@ impl Node for Lines {
                 "把文本的每一行变成列表中的一项。",
             )
             .keywords(
-                "each line, line by line, one per line, rows of text",
-                "每一行, 逐行, 一行一个, 分行",
+                "each line, line by line, one per line, rows of text, newline, line breaks",
+                "每一行, 逐行, 一行一个, 分行, 换行, 按行",
             )
             .example(
                 ("go through it line by line", "逐行取出"),

@@ -31,8 +31,8 @@ impl Node for Slice {
                 "按位置截取一段字符或若干行。",
             )
             .keywords(
-                "substring, first characters, last lines, truncate, head, tail",
-                "截取, 前几个字, 最后几行, 子串, 截断",
+                "substring, first characters, last lines, truncate, head, tail, excerpt",
+                "截取, 前几个字, 最后几行, 子串, 截断, 前几位, 后几位",
             )
             .example(
                 ("keep the first 4 characters", "只留前 4 个字"),

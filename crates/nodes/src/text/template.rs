@@ -19,8 +19,9 @@ impl Node for Template {
                 "用固定的文字和前面步骤的结果拼出一段文本，供后续步骤使用。",
             )
             .keywords(
-                "compose, message, sentence, say, string, constant",
-                "拼接, 文案, 消息, 一句话, 生成文本",
+                "compose, message, sentence, say, string, constant, variables, interpolate, \
+                 greeting",
+                "拼接, 文案, 消息, 一句话, 生成文本, 变量, 组句",
             )
             .example(
                 ("make the message \"All done\"", "生成一条消息“All done”"),

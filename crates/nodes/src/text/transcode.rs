@@ -29,7 +29,11 @@ impl Node for Transcode {
     fn about() -> About {
         About::new("text.transcode", "Convert a file's encoding", "转换文件编码")
             .description("Saves a text file in another encoding.", "把文本文件另存为另一种编码。")
-            .keywords("charset, garbled, mojibake, utf-8, gbk, unicode", "编码, 乱码, 转码, 字符集")
+            .keywords(
+                "charset, garbled, mojibake, utf-8, gbk, unicode, gibberish, strange characters, \
+                 ansi",
+                "编码, 乱码, 转码, 字符集, 字符编码",
+            )
             .effects(&[Effect::ReadsFiles, Effect::WritesFiles])
             .example(
                 (

@@ -38,8 +38,9 @@ impl Node for SendChat {
                 "通过 Webhook 向群聊发送文字消息。不支持开启了加签的机器人。",
             )
             .keywords(
-                "slack, discord, teams, feishu, lark, dingtalk, wecom, webhook, channel, bot",
-                "飞书, 钉钉, 企业微信, 群机器人, 群消息, 推送",
+                "slack, discord, teams, feishu, lark, dingtalk, wecom, webhook, channel, bot, \
+                 group chat",
+                "飞书, 钉钉, 企业微信, 群机器人, 群消息, 推送, 群里, 企微",
             )
             .needs_one_of(&["secret", "url"])
             .effects(&[Effect::SendsMessages])

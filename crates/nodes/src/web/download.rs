@@ -41,7 +41,10 @@ impl Node for Download {
                 "Saves a file of up to 20 GB from the web, whole or not at all.",
                 "从网上下载不超过 20 GB 的文件，中断时不留残缺文件。",
             )
-            .keywords("download, save, fetch, url, link, web", "下载, 保存, 链接, 网址, 存到本地")
+            .keywords(
+                "download, save, fetch, url, link, web",
+                "下载, 保存, 链接, 网址, 存到本地, 下到",
+            )
             .effects(&[Effect::Network, Effect::WritesFiles])
             .example(
                 (

@@ -40,8 +40,8 @@ impl Node for ReadFeed {
                 "读取 RSS、Atom 或 JSON 订阅源里的文章，最新的在前。",
             )
             .keywords(
-                "rss, atom, news, blog, posts, headlines, subscribe",
-                "订阅, 新闻, 博客, 文章, 资讯",
+                "rss, atom, news, blog, posts, headlines, subscribe, podcast, latest articles",
+                "订阅, 新闻, 博客, 文章, 资讯, 播客",
             )
             .effects(&[Effect::Network])
             .example(

@@ -41,7 +41,10 @@ impl Node for SendMail {
                 "Sends an email, with any attachments, through your SMTP server.",
                 "通过你的 SMTP 服务器发送邮件，可带附件。",
             )
-            .keywords("email, e-mail, smtp, attach, recipient", "邮件, 发邮件, 邮箱, 附件, 收件人")
+            .keywords(
+                "email, e-mail, smtp, attach, recipient, mail, inbox, gmail, outlook, cc",
+                "邮件, 发邮件, 邮箱, 附件, 收件人, 抄送, 寄给, 发信",
+            )
             .effects(&[Effect::SendsMessages, Effect::ReadsFiles])
             .example(
                 (

@@ -68,8 +68,9 @@ impl Node for Request {
                 "获取网页或调用接口，得到不超过 50 MB 的响应。",
             )
             .keywords(
-                "fetch, get, post, api, url, website, page, rest, json, endpoint",
-                "请求, 接口, 网页, 网址, 获取, 抓取, 访问, 提交",
+                "fetch, get, post, api, url, website, page, rest, json, endpoint, curl, submit, \
+                 webhook",
+                "请求, 接口, 网页, 网址, 获取, 抓取, 访问, 提交, 调接口",
             )
             .effects(&[Effect::Network])
             .example(

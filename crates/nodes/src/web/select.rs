@@ -45,8 +45,8 @@ impl Node for Select {
                 "按 CSS 选择器取出各元素的文字或属性。",
             )
             .keywords(
-                "scrape, css, selector, element, tag, heading, attribute",
-                "抓取, 爬取, 选择器, 元素, 标签, 网页标题",
+                "scrape, css, selector, element, tag, heading, attribute, xpath, div",
+                "抓取, 爬取, 选择器, 元素, 标签, 网页标题, 爬虫, 采集",
             )
             .example(
                 ("get the h2 headings of the page", "取出网页里的 h2 标题"),
@@ -84,7 +84,10 @@ impl Node for Links {
                 "Gives each address that a page links to, once, with the link's text.",
                 "列出网页里的链接地址及其文字，重复的只列一次。",
             )
-            .keywords("links, hyperlinks, urls, href, crawl", "链接, 超链接, 网址, 提取链接")
+            .keywords(
+                "links, hyperlinks, urls, href, crawl, anchors",
+                "链接, 超链接, 网址, 提取链接, 外链",
+            )
             .example(
                 (
                     "collect the links of the page from https://example.com/menu/",

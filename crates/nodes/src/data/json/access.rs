@@ -32,8 +32,8 @@ impl Node for Get {
         About::new("json.get", "Get a value", "取出字段")
             .description("Takes one value out of data, by its key.", "按键从数据中取出一个值。")
             .keywords(
-                "field, property, pick, look up, nested, json path",
-                "字段, 属性, 取值, 读取, 嵌套",
+                "field, property, pick, look up, nested, json path, value at, dotted path",
+                "字段, 属性, 取值, 读取, 嵌套, 取字段",
             )
             .example(
                 ("take author.name", "取 author.name"),
@@ -60,7 +60,10 @@ impl Node for Set {
     fn about() -> About {
         About::new("json.set", "Set a value", "设置字段")
             .description("Changes or adds one value in data, and keeps the rest.", "修改或添加数据中的一个值，其余保持不变。")
-            .keywords("change field, update, assign, add property, edit setting", "修改字段, 更新, 赋值, 添加属性, 改配置")
+            .keywords(
+                "change field, update, assign, add property, edit setting, overwrite value",
+                "修改字段, 更新, 赋值, 添加属性, 改配置, 写入字段",
+            )
             .needs_one_of(&["value"])
             .example(
                 ("change look.theme to dark", "把 look.theme 改成 dark"),

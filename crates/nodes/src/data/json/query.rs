@@ -27,7 +27,10 @@ impl Node for Query {
                 "Picks from data or reshapes it, in the jq language.",
                 "用 jq 语言筛选或变换数据。",
             )
-            .keywords("jq, transform, select, reshape, json path", "查询, 变换, 筛选数据, 重组")
+            .keywords(
+                "jq, transform, select, reshape, json path, jsonpath, jmespath",
+                "查询, 变换, 筛选数据, 重组",
+            )
             .example(
                 ("run .[].name on it", "对它运行 .[].name"),
                 json!({ "data": [{ "name": "Io" }, { "name": "Europa" }], "query": ".[].name" }),

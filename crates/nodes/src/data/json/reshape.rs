@@ -31,7 +31,10 @@ impl Node for Flatten {
                 "Brings nested values to one level, under names such as user.name.",
                 "把嵌套的数据展开成一层，键名形如 user.name。",
             )
-            .keywords("nested, unnest, dotted names, one level", "扁平化, 展开, 嵌套, 拍平")
+            .keywords(
+                "nested, unnest, dotted names, one level, hierarchy, single level",
+                "扁平化, 展开, 嵌套, 拍平, 层级, 摊平",
+            )
             .example(
                 ("flatten the nested fields", "把嵌套字段展平"),
                 json!({ "data": { "pet": { "name": "Rex", "toys": ["ball"] } } }),
@@ -128,7 +131,10 @@ impl Node for MakeRecord {
                 "Gives values names, for a row of a table or a JSON object.",
                 "给若干值起名，组成表格的一行或一个 JSON 对象。",
             )
-            .keywords("object, build, fields, key value pairs, row", "对象, 构造, 键值对, 组成一行")
+            .keywords(
+                "object, build, fields, key value pairs, row, assemble, dictionary",
+                "对象, 构造, 键值对, 组成一行, 组装, 字典",
+            )
             .example(
                 ("call the two values lat and lon", "两个值分别叫 lat 和 lon"),
                 json!({ "values": [59.9, 10.7], "names": ["lat", "lon"] }),

@@ -56,7 +56,10 @@ impl Node for Stringify {
                 "Writes data as JSON text, indented or on one line.",
                 "把数据写成 JSON 文本，可缩进或压缩成一行。",
             )
-            .keywords("serialize, pretty print, minify, to json", "序列化, 格式化, 美化, 转字符串")
+            .keywords(
+                "serialize, pretty print, minify, to json, indent",
+                "序列化, 格式化, 美化, 转字符串, 缩进",
+            )
             .example(
                 ("pretty-print it as JSON", "格式化成 JSON"),
                 json!({ "data": { "tea": "龙井" } }),

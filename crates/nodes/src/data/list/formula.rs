@@ -28,8 +28,8 @@ impl Node for Filter {
         About::new("list.filter", "Filter a list", "筛选列表")
             .description("Keeps the items for which a condition holds.", "保留满足条件的项。")
             .keywords(
-                "keep items, where, only those, select, condition",
-                "过滤, 只保留, 条件, 挑出",
+                "keep items, where, only those, select, condition, satisfy, criteria",
+                "过滤, 只保留, 条件, 挑出, 满足",
             )
             .example(
                 ("keep those where item > 10", "保留 item > 10 的项"),
@@ -56,7 +56,10 @@ impl Node for Map {
     fn about() -> About {
         About::new("list.map", "Change each item", "变换每一项")
             .description("Makes a list of what a formula gives for each item.", "对每一项套用公式，得到新的列表。")
-            .keywords("transform, convert each, pluck, apply formula", "映射, 转换, 每一项, 套用公式")
+            .keywords(
+                "transform, convert each, pluck, apply formula, every element",
+                "映射, 转换, 每一项, 套用公式, 每个元素",
+            )
             .example(
                 ("turn each into item * 2", "每一项变成 item * 2"),
                 json!({ "items": [1, 2.5], "formula": "item * 2" }),

@@ -84,8 +84,9 @@ impl Node for Compare {
                 "找出两个列表各自独有的项和共有的项。",
             )
             .keywords(
-                "difference, intersection, missing from, in common, not in",
-                "差集, 交集, 缺少, 共有, 对比名单",
+                "difference, intersection, missing from, in common, not in, overlap, both lists, \
+                 union",
+                "差集, 交集, 缺少, 共有, 对比名单, 并集, 都有, 两份名单",
             )
             .example(
                 ("which of them are not among Ann and Bo?", "哪些不在 Ann、Bo 之中？"),
@@ -121,8 +122,8 @@ impl Node for Group {
                 "把值相同的项归为一组并计数。",
             )
             .keywords(
-                "group by, tally, frequency, bucket, count each",
-                "分组, 归类, 频次, 各有多少",
+                "group by, tally, frequency, bucket, count each, cluster",
+                "分组, 归类, 频次, 各有多少, 归组",
             )
             .example(
                 ("tally the votes", "统计各选项的票数"),

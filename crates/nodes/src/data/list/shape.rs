@@ -35,8 +35,8 @@ impl Node for Range {
                 "生成一串整数，可用于循环。",
             )
             .keywords(
-                "sequence, count up, series, repeat times, from to",
-                "序列, 连续数字, 重复几次, 序号",
+                "sequence, count up, series, repeat times, from to, consecutive, integers",
+                "序列, 连续数字, 重复几次, 序号, 数列, 等差, 递增",
             )
             .example(("count up to 3", "数到 3"), json!({ "to": 3 }), json!({ "items": [1, 2, 3] }))
             .example(
@@ -66,7 +66,10 @@ impl Node for Slice {
     fn about() -> About {
         About::new("list.slice", "Take part of a list", "截取列表")
             .description("Takes a run of items by their position.", "按位置取出列表中的一段。")
-            .keywords("first items, last items, limit, skip, top", "前几项, 最后几项, 跳过, 截取")
+            .keywords(
+                "first items, last items, limit, skip, top, sublist, portion",
+                "前几项, 最后几项, 跳过, 截取, 前几个, 后几个",
+            )
             .example(
                 ("just the first 2", "只要前 2 项"),
                 json!({ "items": ["a", "b", "c"], "to": 2 }),
@@ -95,8 +98,8 @@ impl Node for Flatten {
                 "把列表中的各个列表（如循环的结果）合成一个。",
             )
             .keywords(
-                "concatenate, flatten, append, combine lists, nested",
-                "展平, 合成一个, 拼接列表, 嵌套列表",
+                "concatenate, flatten, append, combine lists, nested, sublists",
+                "展平, 合成一个, 拼接列表, 嵌套列表, 二维数组, 多层列表",
             )
             .example(
                 ("put the lists together", "把这些列表合在一起"),

@@ -32,7 +32,10 @@ impl Node for Sort {
                 "Puts numbers, dates or text in order, with a2 before a10 and empty items last.",
                 "给数字、日期或文本排序：a2 在 a10 之前，空项在最后，汉字按编码而非拼音。",
             )
-            .keywords("order, alphabetical, ascending, descending, reverse", "排列, 升序, 降序, 字母顺序, 倒序")
+            .keywords(
+                "order, alphabetical, ascending, descending, reverse, a to z, backwards",
+                "排列, 升序, 降序, 字母顺序, 倒序, 反转, 逆序",
+            )
             .example(
                 ("put them in alphabetical order", "按字母顺序排列"),
                 json!({ "items": ["room 10", "Room 9", "attic"] }),

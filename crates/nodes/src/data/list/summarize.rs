@@ -30,8 +30,9 @@ impl Node for Summarize {
                 "求列表中数字的总和、个数、平均值、最小值和最大值。",
             )
             .keywords(
-                "sum, total, average, minimum, maximum, statistics",
-                "求和, 合计, 平均, 最大, 最小, 统计",
+                "sum, total, average, minimum, maximum, statistics, mean, median, largest, \
+                 smallest",
+                "求和, 合计, 平均, 最大, 最小, 统计, 中位数, 总数",
             )
             .example(
                 ("add them up", "把它们加起来"),

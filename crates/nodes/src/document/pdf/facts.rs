@@ -29,8 +29,9 @@ impl Node for Facts {
                 "给出 PDF 的页数、标题、作者和大小。",
             )
             .keywords(
-                "count pages, how many, title, author, metadata, properties, paper size",
-                "页数, 多少页, 标题, 作者, 属性, 元数据, 纸张大小",
+                "count pages, how many, title, author, metadata, properties, paper size, \
+                 page count",
+                "页数, 多少页, 标题, 作者, 属性, 元数据, 纸张大小, 几页",
             )
             .example(
                 ("count its pages", "数数它有几页"),

@@ -26,8 +26,9 @@ impl Node for Pages {
                 "保留、删除或重排 PDF 的页面，书签不保留。",
             )
             .keywords(
-                "extract pages, select, range, delete, remove, reorder, reverse, only",
-                "抽取, 选页, 页码, 删除页, 去掉, 调整顺序, 倒序, 保留",
+                "extract pages, select, range, delete, remove, reorder, reverse, only, \
+                 rearrange, cover page",
+                "抽取, 选页, 页码, 删除页, 去掉, 调整顺序, 倒序, 保留, 第几页, 指定页",
             )
             .needs_one_of(&["keep", "remove"])
             .example(

@@ -20,7 +20,10 @@ impl Node for Rotate {
     fn about() -> About {
         About::new("pdf.rotate", "Rotate PDF pages", "旋转 PDF 页面")
             .description("Turns all pages of a PDF, or some.", "旋转 PDF 的全部或部分页面。")
-            .keywords("turn, sideways, upside down, orientation", "旋转, 转正, 方向, 倒了, 横竖")
+            .keywords(
+                "turn, sideways, upside down, orientation",
+                "旋转, 转正, 方向, 倒了, 横竖, 颠倒, 横向",
+            )
             .example(
                 ("turn the PDF by 180 degrees", "把 PDF 旋转 180 度"),
                 json!({ "pdf": "poem.pdf", "degrees": 180 }),

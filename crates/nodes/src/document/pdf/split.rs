@@ -25,7 +25,10 @@ impl Node for Split {
                 "Cuts a PDF into single pages, or into parts of equal length.",
                 "把 PDF 拆成单页，或每几页一份。",
             )
-            .keywords("separate, divide, burst, break up, parts", "拆分, 拆开, 分割, 分成, 单页")
+            .keywords(
+                "separate, divide, burst, break up, parts, single pages, chapters",
+                "拆分, 拆开, 分割, 分成, 单页, 每页一个",
+            )
             .example(
                 ("cut it into parts of 4 pages", "每 4 页拆成一份"),
                 json!({ "pdf": "atlas.pdf", "every": 4 }),

@@ -23,7 +23,10 @@ impl Node for Text {
                 "Gives the text of a .docx file, a line for each paragraph or table row.",
                 "给出 .docx 文件的文字，每个段落或表格行占一行。",
             )
-            .keywords("docx, read, extract, content, plain text", "读取, 提取, 文档, 内容, 纯文本")
+            .keywords(
+                "docx, read, extract, content, plain text",
+                "读取, 提取, 文档, 内容, 纯文本, 正文",
+            )
             .effects(&[Effect::ReadsFiles])
             .example(
                 ("read what card.docx says", "读出 card.docx 的内容"),

@@ -40,7 +40,10 @@ impl Node for Create {
                 "Packs files or whole folders into a zip file, and keeps their structure.",
                 "把文件或整个文件夹打成 zip 压缩包，保留目录结构。",
             )
-            .keywords("zip, archive, pack, compress, bundle", "压缩, 打包, 压缩包, 归档")
+            .keywords(
+                "zip, archive, pack, compress, bundle, zipped",
+                "压缩, 打包, 压缩包, 归档, 打个包",
+            )
             .effects(&[Effect::ReadsFiles, Effect::WritesFiles])
             .example(
                 ("pack the folder inbox as mail.zip", "把 inbox 文件夹压缩成 mail.zip"),

@@ -40,7 +40,10 @@ impl Node for Extract {
                 "Unpacks a zip file of up to 100,000 files and 20 GB into a folder.",
                 "把 zip 压缩包解压到文件夹，最多 10 万个文件、20 GB。",
             )
-            .keywords("extract, unpack, decompress, archive, zip", "解压缩, 解包, 解开, 压缩包")
+            .keywords(
+                "extract, unpack, decompress, archive, zip, unzip, uncompress",
+                "解压缩, 解包, 解开, 压缩包, 解出",
+            )
             .effects(&[Effect::ReadsFiles, Effect::WritesFiles])
             .example(
                 ("unpack parcel.zip in the folder desk", "把 parcel.zip 解到 desk 文件夹"),

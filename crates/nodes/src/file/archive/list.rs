@@ -25,7 +25,10 @@ impl Node for List {
                 "Names the files in a zip file without unpacking it.",
                 "不解压，列出 zip 压缩包里的文件。",
             )
-            .keywords("archive, contents, inside, peek, entries", "压缩包, 清单, 里面有什么, 预览")
+            .keywords(
+                "archive, contents, inside, peek, entries, look inside",
+                "压缩包, 清单, 里面有什么, 预览, 包内文件",
+            )
             .effects(&[Effect::ReadsFiles])
             .example(
                 ("see what is in parcel.zip", "看看 parcel.zip 里有什么"),

@@ -46,8 +46,10 @@ impl Node for Create {
                 "把表格里的数字画成柱状图、折线图、饼图或散点图。",
             )
             .keywords(
-                "graph, plot, diagram, visualize, trend, share, column chart",
-                "画图, 统计图, 条形图, 曲线, 趋势, 占比, 可视化",
+                "graph, plot, diagram, visualize, trend, share, column chart, pie, bar, \
+                 histogram, scatter",
+                "画图, 统计图, 条形图, 曲线, 趋势, 占比, 可视化, 饼图, 折线图, 柱形图, 散点图, \
+                 走势",
             )
             .example(
                 ("a bar chart of pages for each title", "按 title 画出 pages 的柱状图"),
