@@ -4,6 +4,7 @@
 mod agent;
 mod budget;
 mod calls;
+mod context;
 mod error;
 mod react;
 mod text;
@@ -13,6 +14,7 @@ mod trace;
 pub use agent::{Agent, AgentTool, Outcome};
 pub use budget::{Budget, estimate_tokens};
 pub use calls::call;
+pub use context::{Citation, Context, ContextProvider, Heading, Note};
 pub use error::AgentError;
 pub use react::{Answer, Limits, ReAct};
 pub use text::{clip, sentences};

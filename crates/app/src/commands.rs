@@ -13,13 +13,14 @@ use tenon_export::Export;
 use tenon_local::ModelInfo;
 use tenon_store::{
     Chat, ChatId, ConversationId, ConversationSummary, DefinitionId, DefinitionSummary, Order,
-    Product, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary,
+    Product, RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary,
 };
 use tenon_teams::shop::ImportKind;
 use tenon_workflow::Language;
 
-use crate::teams::{ChatTurn, ChatView, ImportOptions, ShopView, TeamList};
 use crate::exports::ExportFormat;
+use crate::skills::SkillList;
+use crate::teams::{ChatTurn, ChatView, ImportOptions, ShopView, TeamList};
 use crate::triggers::{Armed, TriggerView};
 use crate::typescript::Declarations;
 use crate::{
@@ -99,6 +100,15 @@ commands! {
     /// Opens a conversation on the workflow of a failed run, with its repair pending. The move
     /// `resume` sends the failure to the model, so it needs the user's consent.
     fix_run(run: RunId) -> ConversationView;
+
+    /// What the builder remembers, the newest first. A `turn` can add to it.
+    facts() -> Vec<RememberedFact>;
+    /// Keeps `text` in place of any fact on where the same thing is. A relative path in it lies in
+    /// `folder`, or else in the default folder.
+    remember_fact(text: String, folder: Option<PathBuf>) -> RememberedFact;
+    forget_fact(id: u32) -> ();
+    /// The built-in skills and the user's own, and what is wrong with each file that is left out.
+    skills() -> SkillList;
 
     /// The most recent first.
     definitions() -> Vec<DefinitionSummary>;

@@ -15,6 +15,7 @@ mod error;
 mod events;
 mod execution;
 mod exports;
+mod facts;
 mod glimpse;
 mod grants;
 mod host;
@@ -30,6 +31,7 @@ mod sampling;
 mod sandbox;
 mod secrets;
 mod settings;
+mod skills;
 mod teams;
 mod templates;
 mod thumbnail;
@@ -50,6 +52,7 @@ pub use notification::notify;
 pub use permissions::{Permission, PermissionKind, command_line};
 pub use previews::{Comparison, PreviewView};
 pub use settings::{EndpointChoice, ModelChoice, Settings, SettingsFile, SettingsStore};
+pub use skills::SkillList;
 pub use teams::{
     Approval, ChatTurn, ChatView, ImportOptions, RoleView, ShopView, TeamList, TeamView,
 };

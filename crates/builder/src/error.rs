@@ -3,7 +3,7 @@ use tenon_workflow::Problems;
 use thiserror::Error;
 
 use crate::stages::MAX_ACTIONS;
-use crate::{MAX_MESSAGE_CHARS, Stage};
+use crate::{MAX_FACT_CHARS, MAX_FACTS, MAX_MESSAGE_CHARS, Stage};
 
 #[derive(Debug, Error)]
 pub enum BuildError {
@@ -11,6 +11,10 @@ pub enum BuildError {
     Empty,
     #[error("the message has {characters} characters, and the limit is {MAX_MESSAGE_CHARS}")]
     TooLong { characters: usize },
+    #[error("a fact has 1 to {MAX_FACT_CHARS} characters, and this has {characters}")]
+    BadFact { characters: usize },
+    #[error("the memory is full, with {MAX_FACTS} facts")]
+    MemoryFull,
     #[error("the {0} stage is not there to be confirmed or changed")]
     NotReached(Stage),
     #[error("the workflow has {steps} steps, and chat can change one of up to {MAX_ACTIONS}")]
@@ -34,6 +38,8 @@ impl BuildError {
         match self {
             Self::Empty => "request.empty",
             Self::TooLong { .. } => "request.too_long",
+            Self::BadFact { .. } => "fact.bad_length",
+            Self::MemoryFull => "fact.too_many",
             Self::NotReached(_) => "build.not_reached",
             Self::TooManySteps { .. } => "build.too_many_steps",
             Self::OpenQuestion => "build.open_question",
@@ -52,6 +58,8 @@ impl BuildError {
             Self::TooLong { .. } => {
                 "Describe the chore briefly, and name files instead of pasting them."
             }
+            Self::BadFact { .. } => "Say it in one short sentence: my invoices are in ~/bills.",
+            Self::MemoryFull => "Forget a fact that you no longer need.",
             Self::NotReached(_) | Self::NothingPending => "Go on from the stage that is shown.",
             Self::TooManySteps { .. } => "Change it by hand, or split it into smaller workflows.",
             Self::OpenQuestion => "Answer it, or describe the chore differently.",

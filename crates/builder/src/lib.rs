@@ -5,10 +5,12 @@
 
 mod checks;
 pub mod coding;
+mod context;
 mod error;
 mod grounding;
 mod lead;
 mod literals;
+mod narrowing;
 mod prompt;
 mod search;
 mod session;
@@ -20,9 +22,11 @@ pub use checks::{
     Difference, DifferenceKind, Failure, FileChange, Finding, Preview, Previewer, SettingChange,
     Trial, TrialEnd, difference,
 };
+pub use context::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place, Skill, Skills};
 pub use error::BuildError;
 pub use grounding::{ColumnKind, ColumnSample, SheetSample, Sighting, Workspace};
 pub use lead::{Keeper, LEAD, Lead, Models, Move};
+pub use narrowing::check_phrasebook;
 pub use search::NodeSearch;
 pub use session::{Entry, MAX_MESSAGE_CHARS, Notice, Review, Session, StageRecord, Task};
 pub use stages::{

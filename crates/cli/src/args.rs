@@ -87,6 +87,11 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
+    /// The facts that the builder remembers, such as where your invoices are
+    #[command(subcommand)]
+    Memory(crate::memory::Memory),
+    /// List the recipes that the builder follows, your own too
+    Skills,
     /// The models that run on this computer
     #[command(subcommand)]
     Models(Models),

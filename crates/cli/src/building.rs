@@ -7,7 +7,7 @@ use tenon_llm::Usage;
 
 use crate::args::Build;
 use crate::outcome::{Outcome, describe};
-use crate::{Cli, cards, checks, current_folder};
+use crate::{Cli, cards, checks, current_folder, memory};
 
 struct Dialogue {
     view: ConversationView,
@@ -50,7 +50,14 @@ impl Cli {
             (Err(error), _) | (_, Some(error)) => {
                 return Ok((self.left(&view, json, Some(error)), None));
             }
-            (Ok(None), None) => return Ok((self.left(&view, json, None), None)),
+            (Ok(None), None) => {
+                let Some(told) = memory::only_remembered(&view) else {
+                    return Ok((self.left(&view, json, None), None));
+                };
+                json["answer"] = json!(told.join("\n"));
+                let built = self.terminal.pick("Nothing was built.", "没有生成工作流。");
+                return Ok((Outcome::done(json, [built.to_owned()]), None));
+            }
         };
         let is_unchanged = before.as_ref() == Some(&definition);
         let Runnable { id, version, inputs } = definition;

@@ -28,6 +28,7 @@ pub fn lines(record: &StageRecord, language: Language) -> Vec<String> {
         lines.push(pick(language, "What is different:", "改动：").to_owned());
         lines.extend(differences.iter().flat_map(|it| difference(it, language)));
     }
+    lines.extend(record.context.iter().map(|it| crate::memory::cited(it, language)));
     lines.extend(record.reviews.iter().flat_map(|it| review(it, language)));
     lines.extend(record.trial.iter().flat_map(|it| trial(it, language)));
     lines.extend(record.findings.iter().map(|it| format!("! {}", it.describe().get(language))));

@@ -8,6 +8,7 @@ mod chatting;
 mod checks;
 mod exporting;
 mod history;
+mod memory;
 mod models;
 mod nodes;
 mod outcome;
@@ -104,6 +105,8 @@ impl Cli {
             Some(Command::Shop(shop)) => self.shop(shop).await,
             Some(Command::Nodes(nodes)) => self.nodes(nodes).await,
             Some(Command::Export { workflow, to, out }) => self.export(workflow, to, out).await,
+            Some(Command::Memory(memory)) => self.memory(memory).await,
+            Some(Command::Skills) => self.skills().await,
             Some(Command::Models(models)) => self.models(models).await,
             Some(Command::Secrets(secrets)) => self.secrets(secrets).await,
         }

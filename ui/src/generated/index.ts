@@ -34,6 +34,13 @@ export type Commands = {
   revise: { args: { source: WorkflowSource; folder: string | null }; result: ConversationView };
   /** Opens a conversation on the workflow of a failed run, with its repair pending. The move `resume` sends the failure to the model, so it needs the user's consent. */
   fix_run: { args: { run: RunId }; result: ConversationView };
+  /** What the builder remembers, the newest first. A `turn` can add to it. */
+  facts: { args: Record<string, never>; result: Array<RememberedFact> };
+  /** Keeps `text` in place of any fact on where the same thing is. A relative path in it lies in `folder`, or else in the default folder. */
+  remember_fact: { args: { text: string; folder: string | null }; result: RememberedFact };
+  forget_fact: { args: { id: number }; result: null };
+  /** The built-in skills and the user's own, and what is wrong with each file that is left out. */
+  skills: { args: Record<string, never>; result: SkillList };
   /** The most recent first. */
   definitions: { args: Record<string, never>; result: Array<DefinitionSummary> };
   /** Without a `version`, the latest. */
@@ -46,6 +53,8 @@ export type Commands = {
   canvas: { args: { source: WorkflowSource }; result: string };
   /** Writes the canvas file whole or not at all. */
   export_canvas: { args: { source: WorkflowSource; path: string }; result: null };
+  /** The text and what the user has to know of it. With a `path` it is also written there, whole or not at all. `language` is that of a picture's words; the notes come in both. Dify fails with `export.unsupported`, whose problems name the steps. */
+  export: { args: { source: WorkflowSource; format: ExportFormat; language: Language; path: string | null }; result: Export };
   /** The text of the canvas file that a plan file stands for. */
   compile: { args: { plan: string }; result: string };
   /** The gallery of workflows that need no model. */
@@ -303,6 +312,11 @@ arguments: Array<string>, };
 
 export type Comparison = { before: Glimpse | null, after: Glimpse | null, };
 
+/**
+ * A note that a model was given, for showing to the user.
+ */
+export type ContextCitation = { provider: string, title: string, };
+
 export type ConversationId = string;
 
 export type ConversationSummary = { id: ConversationId, title: string, folder: string, definition_id: DefinitionId | null, created_at: string, updated_at: string, };
@@ -389,6 +403,23 @@ export type EndpointChoice = { provider: Provider,
  * Empty for the provider's own.
  */
 base_url: string, model: string, tier: Tier, };
+
+export type Export = { text: string, notes: Array<ExportNote>, };
+
+export type ExportFormat = "canvas" | "n8n" | "dify" | "mermaid" | "svg";
+
+/**
+ * Something that the user has to do or know before the export will serve.
+ */
+export type ExportNote = {
+/**
+ * Stable, such as `calls_tenon`.
+ */
+code: string,
+/**
+ * The ids of the steps that it is about. None if it is about the whole workflow.
+ */
+steps: Array<string>, text: Label, };
 
 /**
  * Why a step failed. The engine adds which step it was.
@@ -663,6 +694,20 @@ export type RefundRequest = { order: string, kind: RefundKind, faulty: boolean,
  */
 question: Label, };
 
+export type RememberedFact = { id: number,
+/**
+ * In the user's own words.
+ */
+text: string,
+/**
+ * What lies at `path`, if the fact says where something is.
+ */
+subject: string | null, path: string | null,
+/**
+ * Where it was said, which a relative `path` lies in.
+ */
+folder: string, noted_at: string, };
+
 /**
  * What a run did. `changes` is whole even if the run failed.
  */
@@ -835,6 +880,34 @@ default_customer: string, };
  */
 export type Skeleton = { blocks: Array<Block>, };
 
+export type Skill = {
+/**
+ * Its file's name, without `.md`.
+ */
+name: string, description: string,
+/**
+ * It is loaded if a message has one of these phrases.
+ */
+when: Array<string>,
+/**
+ * Markdown.
+ */
+recipe: string, built_in: boolean, };
+
+export type SkillList = {
+/**
+ * The user's own first.
+ */
+skills: Array<Skill>,
+/**
+ * One for each file that was left out.
+ */
+problems: Array<AppError>,
+/**
+ * Where the user's own go. It may not exist yet.
+ */
+folder: string, };
+
 export type SpanKind = "agent" | "model" | "tool";
 
 /**
@@ -875,7 +948,11 @@ trial: Trial | null,
 /**
  * For a revised selection: how the workflow differs from the one before.
  */
-difference: Array<Difference> | null, reviews: Array<CodeReview>, };
+difference: Array<Difference> | null, reviews: Array<CodeReview>,
+/**
+ * The remembered facts and the skills that the model was given.
+ */
+context?: Array<ContextCitation>, };
 
 export type Status = { model: ModelStatus,
 /**

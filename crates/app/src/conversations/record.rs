@@ -9,7 +9,6 @@ use tenon_store::{Conversation, Registered, StageRecord};
 use crate::AppError;
 
 const FORMAT: u64 = 1;
-const TITLE_CHARS: usize = 60;
 
 #[derive(Clone)]
 pub(super) struct Record {
@@ -72,8 +71,7 @@ impl Record {
         row.stages = (session.stages().iter().zip(parts.stages))
             .map(|(record, output)| StageRecord { name: record.stage.name().to_owned(), output })
             .collect();
-        let title = session.requirement().map_or(session.request(), |wanted| &wanted.title);
-        row.title = title.lines().next().unwrap_or_default().chars().take(TITLE_CHARS).collect();
+        row.title = session.title();
         Ok(())
     }
 

@@ -32,6 +32,8 @@ impl App {
         let workspace = Folder::new(&record.row.folder, self.registry.clone());
         let previewer = Trier { app: self, folder: record.row.folder.clone() };
         let sandbox = NodeSandbox(self.registry.clone());
+        let memory = self.recall(&record.row.folder).await?;
+        let (skills, _) = self.load_skills().await?;
         let (before, mut session) = (record.session.clone(), record.session.clone());
         let keeper = Saver { app: self, record: Mutex::new(record) };
         let (trace, recording) =
@@ -45,6 +47,8 @@ impl App {
             keeper: &keeper,
             previewer: &previewer,
             sandbox: &sandbox,
+            memory: &memory,
+            providers: &[&skills],
         };
         let cancelled = async {
             job.cancel.cancelled().await;

@@ -73,7 +73,8 @@ impl Lead<'_> {
         cost: &mut Cost,
         trace: &Trace,
     ) -> Result<StageRecord, BuildError> {
-        let mut output = match self.task(stage.name(), brief, cost, trace).await? {
+        let informed = self.inform(brief, stage, session);
+        let mut output = match self.task(stage.name(), &informed, cost, trace).await? {
             Report::Stage(output) if output.suits(stage) => *output,
             _ => return Err(BuildError::BadSubAgent(stage.name().to_owned())),
         };
@@ -96,7 +97,8 @@ impl Lead<'_> {
             }
             Output::Obstacle(_) => {}
         }
-        let record = StageRecord { reviews, ..StageRecord::new(stage, output) };
+        let context = informed.context.citations();
+        let record = StageRecord { reviews, context, ..StageRecord::new(stage, output) };
         self.examine(record, session, brief, trace).await
     }
 
@@ -177,7 +179,7 @@ impl Lead<'_> {
         }
     }
 
-    fn is_small(&self, stage: Stage) -> bool {
+    pub(super) fn is_small(&self, stage: Stage) -> bool {
         self.models.of(stage.name()).profile().tier == Tier::Small
     }
 }

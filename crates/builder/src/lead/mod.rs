@@ -2,6 +2,7 @@
 
 mod checking;
 mod reading;
+mod remembering;
 mod scripts;
 
 use std::collections::HashMap;
@@ -9,16 +10,16 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
-use tenon_agent::{Cost, SpanKind, Trace};
-use tenon_llm::{Model, Usage};
+use tenon_agent::{ContextProvider, Cost, SpanKind, Trace};
+use tenon_llm::{Model, Tier, Usage};
 use tenon_workflow::Catalog;
 use ts_rs::TS;
 
 use self::reading::Intent;
 use crate::coding::Sandbox;
-use crate::subagents::refuses_an_action;
+use crate::narrowing::changed_stage;
 use crate::{
-    Bench, Brief, BuildError, Entry, NodeSearch, Notice, Output, Previewer, Report, Requirement,
+    Bench, Brief, BuildError, Entry, Memory, NodeSearch, Notice, Output, Previewer, Report,
     Session, Stage, StageRecord, SubAgents, Task, Trait, Workspace,
 };
 
@@ -82,6 +83,9 @@ pub struct Lead<'a> {
     pub keeper: &'a dyn Keeper,
     pub previewer: &'a dyn Previewer,
     pub sandbox: &'a dyn Sandbox,
+    pub memory: &'a dyn Memory,
+    /// What else a capable SubAgent is told besides the remembered facts, such as [`crate::Skills`].
+    pub providers: &'a [&'a dyn ContextProvider],
 }
 
 impl Lead<'_> {
@@ -97,8 +101,19 @@ impl Lead<'_> {
         accept_all: bool,
         trace: &Trace,
     ) -> Result<(), BuildError> {
-        *session = play(session.clone(), played, accept_all)?;
-        let outcome = self.work(session, accept_all, trace).await;
+        let (facts, is_all) = self.facts_in(&played, session);
+        match &played {
+            Move::Say { text } | Move::Adjust { text, .. } if is_all => drop(session.hear(text)?),
+            _ => {
+                let locate = |text: String| self.locate(&text, &facts, session);
+                *session = play(session.clone(), played, accept_all, locate)?;
+            }
+        }
+        let outcome = match self.remember(&facts, is_all, session).await {
+            Ok(()) if is_all => self.keep(session).await,
+            Ok(()) => self.work(session, accept_all, trace).await,
+            Err(error) => Err(error),
+        };
         if let Err(error) = &outcome {
             let (code, hint) = (error.code().to_owned(), error.hint().to_owned());
             session.show(Entry::Failure { code, message: error.to_string(), hint });
@@ -134,21 +149,16 @@ impl Lead<'_> {
         text: String,
         trace: &Trace,
     ) -> Result<(), BuildError> {
+        if let Some(stage) = self.plainly_changed(session, &text) {
+            return session.adjust(stage, text);
+        }
         let (model, state, message) = (self.models.of(LEAD), &*session, &text);
         let read = |trace: Trace| async move {
             reading::read(model, self.subagents, state, message, &trace).await
         };
         let answer = match trace.span(SpanKind::Agent, LEAD, read).await? {
             Intent::Confirm(stage) => return session.confirm(stage),
-            Intent::Adjust(stage) => {
-                let is_refused = |it: &Requirement| refuses_an_action(&text, it, self.catalog);
-                let stage = if session.requirement().is_some_and(is_refused) {
-                    Stage::Requirement
-                } else {
-                    stage
-                };
-                return session.adjust(stage, text);
-            }
+            Intent::Adjust(stage) => return session.adjust(stage, text),
             Intent::GoBack(stage) => return session.go_back(stage),
             Intent::Consult(name) => {
                 let brief = Brief {
@@ -167,6 +177,14 @@ impl Lead<'_> {
         session.show(answer);
         session.drop_pending();
         Ok(())
+    }
+
+    /// A small model can't tell which stage a correction is for. Its paths and values can.
+    fn plainly_changed(&self, session: &Session, text: &str) -> Option<Stage> {
+        let before =
+            session.requirement().filter(|_| self.models.of(LEAD).profile().tier == Tier::Small)?;
+        let brief = session.brief(Stage::Selection, Some(text.to_owned()));
+        changed_stage(&brief, before, self.workspace, self.catalog).min(session.latest())
     }
 
     async fn run_stage(
@@ -240,15 +258,21 @@ fn charge(cost: &mut Cost, before: Cost, trace: &Trace) {
     };
 }
 
-fn play(mut session: Session, played: Move, accept_all: bool) -> Result<Session, BuildError> {
+/// The transcript gets a message as it was typed, and the agents get it through `locate`.
+fn play(
+    mut session: Session,
+    played: Move,
+    accept_all: bool,
+    locate: impl Fn(String) -> String,
+) -> Result<Session, BuildError> {
     match played {
         Move::Say { text } => {
             let text = session.hear(&text)?;
-            session.say(text);
+            session.say(locate(text));
         }
         Move::Adjust { stage, text } => {
             let text = session.hear(&text)?;
-            session.adjust(stage, text)?;
+            session.adjust(stage, locate(text))?;
         }
         Move::Confirm { stage } => session.confirm(stage)?,
         Move::GoBack { stage } => session.go_back(stage)?,

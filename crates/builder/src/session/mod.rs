@@ -4,11 +4,13 @@ mod record;
 mod revision;
 
 use serde::{Deserialize, Serialize};
+use tenon_agent::Context;
 use tenon_workflow::{Catalog, Figure, Workflow, enrich};
 use ts_rs::TS;
 
 pub use self::record::{Review, StageRecord};
 use self::revision::Original;
+use crate::context::title;
 use crate::{
     Brief, BuildError, Failure, Obstacle, Output, Requirement, Selection, Skeleton, Stage,
 };
@@ -101,6 +103,11 @@ pub enum Notice {
 impl Session {
     pub fn request(&self) -> &str {
         &self.request
+    }
+
+    /// Short, and in the user's language. Empty before the request.
+    pub fn title(&self) -> String {
+        title(&self.request, self.requirement().map(|wanted| wanted.title.as_str()))
     }
 
     pub fn stages(&self) -> &[StageRecord] {
@@ -274,6 +281,7 @@ impl Session {
             adjustments: said_at(stage).into_iter().flatten().chain(adjustment).collect(),
             findings: Vec::new(),
             failure: self.failure.clone().filter(|_| stage == Stage::Selection),
+            context: Context::default(),
         }
     }
 
@@ -283,6 +291,11 @@ impl Session {
         let is_silent = self.original.is_some() && messages.len() == 1 + self.earlier.len();
         let newest = if is_silent { None } else { messages.pop() };
         (messages, newest.unwrap_or_default())
+    }
+
+    /// How many of the messages after the request have had steps chosen for them.
+    pub(crate) fn settled_messages(&self) -> usize {
+        if self.selection().is_some() { usize::MAX } else { self.earlier.len() }
     }
 
     /// Ends the pending run with its result, which now waits at the gate.

@@ -1,7 +1,7 @@
 //! A stage's result, with all that its card shows.
 
 use serde::{Deserialize, Serialize};
-use tenon_agent::Cost;
+use tenon_agent::{Citation, Cost};
 use tenon_workflow::Argument;
 use ts_rs::TS;
 
@@ -29,6 +29,9 @@ pub struct StageRecord {
     pub difference: Option<Vec<Difference>>,
     #[serde(default)]
     pub reviews: Vec<Review>,
+    /// The remembered facts and the skills that the model was given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub context: Vec<Citation>,
 }
 
 /// How the Coder and the Reviewer left the script of a step.
@@ -51,6 +54,7 @@ impl StageRecord {
             trial: None,
             difference: None,
             reviews: Vec::new(),
+            context: Vec::new(),
         }
     }
 

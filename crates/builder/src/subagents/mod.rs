@@ -3,7 +3,6 @@
 //! Each stage has two ways to the same output and the same checks: `capable` lets the model write
 //! it, and `small` lists options for the model to pick from.
 
-mod narrowing;
 mod requirement;
 mod selection;
 mod skeleton;
@@ -12,12 +11,11 @@ use async_trait::async_trait;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
-use tenon_agent::{AgentError, Trace};
+use tenon_agent::{AgentError, Context, Trace};
 use tenon_llm::Model;
 use tenon_workflow::{Catalog, Form, Language};
 use ts_rs::TS;
 
-pub(crate) use self::narrowing::refuses_an_action;
 use crate::literals::Literals;
 use crate::stages::{fold, pieces};
 use crate::{
@@ -61,6 +59,8 @@ pub struct Brief {
     pub findings: Vec<Finding>,
     /// How `previous` failed on the user's files.
     pub failure: Option<Failure>,
+    /// The notes of the lead's context providers.
+    pub context: Context,
 }
 
 /// What a SubAgent works with.
@@ -148,6 +148,7 @@ impl Brief {
         let said =
             [("request", json!(self.request)), ("clarifications", json!(self.clarifications))];
         let changes = [
+            ("context", self.context.to_json()),
             ("your_question", json!(self.question)),
             ("changes", json!(self.adjustments)),
             ("findings", self.findings.iter().map(|finding| finding.describe().en).collect()),
@@ -159,7 +160,7 @@ impl Brief {
         parts.collect::<Json>().to_string()
     }
 
-    fn language(&self) -> Language {
+    pub(crate) fn language(&self) -> Language {
         Language::of(&self.request)
     }
 

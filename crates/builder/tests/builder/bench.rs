@@ -68,6 +68,21 @@ impl Previewer for Previews {
     }
 }
 
+#[derive(Default)]
+pub struct Remembered(pub Mutex<Vec<Fact>>);
+
+#[async_trait]
+impl Memory for Remembered {
+    fn facts(&self) -> Vec<Fact> {
+        self.0.lock().unwrap().clone()
+    }
+
+    async fn remember(&self, fact: &Fact) -> Result<(), BuildError> {
+        self.0.lock().unwrap().insert(0, fact.clone());
+        Ok(())
+    }
+}
+
 /// Any code returns its input.
 struct Echo;
 
@@ -86,6 +101,7 @@ pub struct Desk {
     pub files: Names,
     pub saved: Saved,
     pub previews: Previews,
+    pub memory: Remembered,
     pub activity: Arc<Mutex<Vec<Activity>>>,
     pub catalog: Box<dyn Catalog>,
 }
@@ -113,6 +129,7 @@ impl Desk {
             files: Names(Vec::new()),
             saved: Saved::default(),
             previews: Previews::default(),
+            memory: Remembered::default(),
             activity: Arc::default(),
             catalog: Box::new(tenon_nodes::registry()),
         }
@@ -160,6 +177,8 @@ impl Desk {
             keeper: &self.saved,
             previewer: &self.previews,
             sandbox: &Echo,
+            memory: &self.memory,
+            providers: &[&Skills::new(Vec::new())],
         };
         let outcome = lead.turn(&mut self.session, played, accept_all, &trace).await;
         assert_eq!(self.server.unanswered(), 0, "{outcome:?} in {:?}", self.session);

@@ -59,6 +59,7 @@ fn draft_of(requirement: Requirement) -> Draft {
 }
 
 /// Words and paths must be the user's, or stand in `previous`, which may have been made by hand.
+/// A path may also come from the context.
 fn check(
     draft: Draft,
     previous: Option<&Requirement>,
@@ -89,6 +90,7 @@ fn check(
         let is_known = |part| known.iter().any(|it| it.split(['/', '\\']).any(|it| it == part));
         path.split(['/', '\\'])
             .all(|part| ["", "."].contains(&part) || brief.has_said(part) || is_known(part))
+            || brief.context.contains(path)
     };
     if let Some(path) = objects.iter().filter_map(|it| it.path.as_deref()).find(|it| !was_named(it))
     {

@@ -77,7 +77,10 @@ async fn shortlist<'a>(
     };
     let is_needed = |form: &&Form| {
         let id = form.id.as_str();
-        PROMPT.contains(id) || named.contains(&form.id) || in_use.contains(&id)
+        PROMPT.contains(id)
+            || brief.context.contains(id)
+            || named.contains(&form.id)
+            || in_use.contains(&id)
     };
     let mut found: IndexMap<&str, &Form> =
         catalog.forms().iter().filter(is_needed).map(|form| (&*form.id, form)).collect();

@@ -1,0 +1,78 @@
+//! What an agent is told besides its task, and only when it bears on that task.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json, json};
+use ts_rs::TS;
+
+/// A source of notes. It chooses by code, so that it costs no model call.
+pub trait ContextProvider: Send + Sync {
+    fn heading(&self) -> Heading;
+
+    /// What bears on the user's `messages`, the most relevant first.
+    fn provide(&self, messages: &[&str]) -> Vec<Note>;
+}
+
+/// How a provider's notes are put before a model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Heading {
+    pub name: &'static str,
+    /// What the model is to make of the notes. It is sent only along with one.
+    pub guidance: &'static str,
+    pub max_notes: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Note {
+    /// What the user knows it by.
+    pub title: String,
+    pub text: String,
+}
+
+/// A note that a model was given, for showing to the user.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "ContextCitation")]
+pub struct Citation {
+    pub provider: String,
+    pub title: String,
+}
+
+/// The notes of all providers that have any.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Context(Vec<(Heading, Vec<Note>)>);
+
+impl Context {
+    pub fn gather<'a>(
+        providers: impl IntoIterator<Item = &'a dyn ContextProvider>,
+        messages: &[&str],
+    ) -> Self {
+        let section = |provider: &dyn ContextProvider| {
+            let (heading, mut notes) = (provider.heading(), provider.provide(messages));
+            notes.truncate(heading.max_notes);
+            (!notes.is_empty()).then_some((heading, notes))
+        };
+        Self(providers.into_iter().filter_map(section).collect())
+    }
+
+    pub fn contains(&self, part: &str) -> bool {
+        self.0.iter().flat_map(|(_, notes)| notes).any(|note| note.text.contains(part))
+    }
+
+    pub fn citations(&self) -> Vec<Citation> {
+        let cited = self.0.iter().flat_map(|(heading, notes)| {
+            let provider = heading.name;
+            notes
+                .iter()
+                .map(move |it| Citation { provider: provider.into(), title: it.title.clone() })
+        });
+        cited.collect()
+    }
+
+    /// For a model: an object with a key for each provider that has notes.
+    pub fn to_json(&self) -> Json {
+        let sections = self.0.iter().map(|(heading, notes)| {
+            let notes: Vec<&str> = notes.iter().map(|note| note.text.as_str()).collect();
+            (heading.name.to_owned(), json!({ "guidance": heading.guidance, "notes": notes }))
+        });
+        Json::Object(sections.collect::<Map<_, _>>())
+    }
+}

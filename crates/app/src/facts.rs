@@ -1,0 +1,88 @@
+//! What the user has told Tenon to remember.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use async_trait::async_trait;
+use tenon_builder::{BuildError, Fact, MAX_FACTS, Memory, Place};
+use tenon_store::{NewFact, RememberedFact};
+
+use crate::workspace::existing_folder;
+use crate::{App, AppError, Folder};
+
+impl App {
+    pub async fn facts(&self) -> Result<Vec<RememberedFact>, AppError> {
+        Ok(self.store.facts().await?)
+    }
+
+    pub async fn remember_fact(
+        &self,
+        text: String,
+        folder: Option<PathBuf>,
+    ) -> Result<RememberedFact, AppError> {
+        self.refuse_secrets(&text).await?;
+        let folder = existing_folder(folder.as_ref().unwrap_or(&self.environment.default_folder))?;
+        let fact = Fact::told(&text, &Folder::new(&folder, self.registry.clone()))?;
+        Ok(self.keep_fact(&fact, &folder).await?)
+    }
+
+    pub async fn forget_fact(&self, id: u32) -> Result<(), AppError> {
+        if self.store.forget_fact(id).await? {
+            return Ok(());
+        }
+        let hint = "`tenon memory list` shows the facts with their numbers.";
+        Err(AppError::new("fact.not_found", format!("there is no fact {id}"), hint))
+    }
+
+    /// The facts, for a turn of a conversation in `folder`.
+    pub(crate) async fn recall(&self, folder: &Path) -> Result<Recalled<'_>, AppError> {
+        let facts = self.facts().await?.into_iter().map(|fact| seen_from(folder, fact)).collect();
+        Ok(Recalled { app: self, folder: folder.to_owned(), facts: Mutex::new(facts) })
+    }
+
+    async fn keep_fact(&self, fact: &Fact, folder: &Path) -> Result<RememberedFact, BuildError> {
+        let place = fact.place.as_ref().map(|it| (it.subject.as_str(), it.path.as_str()));
+        let new = NewFact { topic: &fact.topic(), text: &fact.text, place, folder };
+        let kept = self.store.remember(new, MAX_FACTS).await;
+        kept.map_err(|error| BuildError::NotSaved(error.into()))?.ok_or(BuildError::MemoryFull)
+    }
+}
+
+/// A relative path means the same place from any other folder.
+fn seen_from(here: &Path, fact: RememberedFact) -> Fact {
+    let RememberedFact { text, subject, path, folder, .. } = fact;
+    let place = subject.zip(path).map(|(subject, mut path)| {
+        if folder != here && !Path::new(&path).starts_with("~") {
+            path = folder.join(path).display().to_string();
+        }
+        Place { subject, path }
+    });
+    Fact { text, place }
+}
+
+pub(crate) struct Recalled<'a> {
+    app: &'a App,
+    folder: PathBuf,
+    facts: Mutex<Vec<Fact>>,
+}
+
+impl Recalled<'_> {
+    fn known(&self) -> MutexGuard<'_, Vec<Fact>> {
+        self.facts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[async_trait]
+impl Memory for Recalled<'_> {
+    fn facts(&self) -> Vec<Fact> {
+        self.known().clone()
+    }
+
+    async fn remember(&self, fact: &Fact) -> Result<(), BuildError> {
+        self.app.keep_fact(fact, &self.folder).await?;
+        let mut known = self.known();
+        known.retain(|older| older.topic() != fact.topic());
+        known.insert(0, fact.clone());
+        Ok(())
+    }
+}

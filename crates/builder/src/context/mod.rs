@@ -1,0 +1,14 @@
+//! What the lead knows besides the message at hand. All of it is code, and calls no model.
+
+mod compaction;
+mod facts;
+mod skills;
+mod statements;
+mod title;
+
+pub(crate) use self::compaction::condense;
+pub use self::facts::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place};
+pub(crate) use self::facts::{Facts, locate};
+pub use self::skills::{Skill, Skills};
+pub(crate) use self::statements::Statements;
+pub(crate) use self::title::title;

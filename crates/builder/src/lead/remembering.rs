@@ -1,0 +1,80 @@
+//! The lead's context providers: what it keeps of a message, and what it adds to a brief.
+
+use tenon_agent::{Context, ContextProvider};
+use tenon_workflow::{Label, Language};
+
+use super::{Lead, Move};
+use crate::context::{Facts, Statements, condense, locate};
+use crate::{
+    Brief, BuildError, Entry, Fact, MAX_FACT_CHARS, MAX_FACTS, MAX_MESSAGE_CHARS, Obstacle,
+    Session, Stage, ThingRole,
+};
+
+impl Lead<'_> {
+    /// The facts in a move, and whether it is nothing else. "My photos are in trip" corrects a
+    /// workflow that is there, and any words answer an open question.
+    pub(super) fn facts_in(&self, played: &Move, session: &Session) -> (Vec<Fact>, bool) {
+        let Statements { facts, is_explicit, has_more } = match played {
+            Move::Say { text } | Move::Adjust { text, .. }
+                if text.trim().chars().count() <= MAX_MESSAGE_CHARS =>
+            {
+                Statements::of(text, self.workspace)
+            }
+            _ => Statements::default(),
+        };
+        let is_answer = matches!(session.obstacle(), Some(Obstacle::Question(_)));
+        let is_aside = (is_explicit && !is_answer) || session.latest().is_none();
+        let is_all = !facts.is_empty() && !has_more && is_aside;
+        (facts, is_all)
+    }
+
+    /// `text` with the remembered paths that it calls for, except those that it has `restated`.
+    pub(super) fn locate(&self, text: &str, restated: &[Fact], session: &Session) -> String {
+        let mut facts = self.memory.facts();
+        facts.retain(|fact| restated.iter().all(|newer| newer.topic() != fact.topic()));
+        let source = session.requirement().and_then(|it| it.paths(ThingRole::Source).next());
+        locate(text, &facts, source.is_some(), self.workspace)
+    }
+
+    /// Tells the user what became of each fact. One that can't be kept fails the turn only if the
+    /// message `is_all` facts.
+    pub(super) async fn remember(
+        &self,
+        facts: &[Fact],
+        is_all: bool,
+        session: &mut Session,
+    ) -> Result<(), BuildError> {
+        for fact in facts {
+            let kept = async {
+                fact.check()?;
+                self.memory.remember(fact).await
+            };
+            let text = &fact.text;
+            let told = match kept.await {
+                Ok(()) => Label::new(format!("Remembered: “{text}”"), format!("已记住：“{text}”")),
+                Err(error @ (BuildError::BadFact { .. } | BuildError::MemoryFull)) if !is_all => {
+                    Label::new(
+                        format!("Not remembered: {error}."),
+                        format!("没有记住：最多记 {MAX_FACTS} 条，每条最多 {MAX_FACT_CHARS} 字。"),
+                    )
+                }
+                Err(error) => return Err(error),
+            };
+            session.show(Entry::Answer { text: told.get(Language::of(text)).to_owned() });
+        }
+        Ok(())
+    }
+
+    /// `brief` as the stage's SubAgent gets it. A small model only picks, and has no use for notes.
+    pub(super) fn inform(&self, brief: &Brief, stage: Stage, session: &Session) -> Brief {
+        let mut informed = brief.clone();
+        if !self.is_small(stage) {
+            let facts = Facts(self.memory.facts());
+            let providers = self.providers.iter().map(|&it| it as &dyn ContextProvider);
+            let providers = [&facts as &dyn ContextProvider].into_iter().chain(providers);
+            informed.context = Context::gather(providers, &brief.messages());
+        }
+        condense(&mut informed, session);
+        informed
+    }
+}

@@ -1,0 +1,87 @@
+//! `tenon memory` and `tenon skills`: what the builder knows besides the request.
+
+use clap::Subcommand;
+use serde_json::json;
+use tenon_agent::Citation;
+use tenon_app::{AppError, ConversationView};
+use tenon_builder::Entry;
+use tenon_store::RememberedFact;
+use tenon_workflow::Language;
+
+use crate::outcome::{Outcome, describe};
+use crate::terminal::pick;
+use crate::{Cli, current_folder};
+
+#[derive(Subcommand)]
+pub enum Memory {
+    /// List the facts with their numbers, the newest first
+    List,
+    /// Remember a fact, such as "my invoices are in ~/bills"
+    Add {
+        #[arg(required = true)]
+        words: Vec<String>,
+    },
+    /// Delete a fact
+    Forget { number: u32 },
+}
+
+impl Cli {
+    pub async fn memory(&self, command: Memory) -> Result<Outcome, AppError> {
+        match command {
+            Memory::List => {
+                let facts = self.app.facts().await?;
+                if facts.is_empty() {
+                    self.terminal
+                        .say([self.terminal.pick("Nothing is remembered.", "还没有记住任何事。")]);
+                }
+                Ok(Outcome::done(json!(facts), facts.iter().map(line)))
+            }
+            Memory::Add { words } => {
+                let fact = self.app.remember_fact(words.join(" "), Some(current_folder()?)).await?;
+                Ok(Outcome::done(json!(fact), [line(&fact)]))
+            }
+            Memory::Forget { number } => {
+                self.app.forget_fact(number).await?;
+                let said = self.terminal.pick("It is forgotten.", "已忘记。").to_owned();
+                Ok(Outcome::done(json!({ "forgotten": number }), [said]))
+            }
+        }
+    }
+
+    pub async fn skills(&self) -> Result<Outcome, AppError> {
+        let list = self.app.skills().await?;
+        self.terminal.say(list.problems.iter().flat_map(describe));
+        let mut lines = Vec::new();
+        for skill in &list.skills {
+            let origin =
+                if skill.built_in { self.terminal.pick(" (built in)", "（内置）") } else { "" };
+            lines.push(format!("{}{origin}  {}", skill.name, skill.description));
+            lines.push(format!("  when: {}", skill.when.join(", ")));
+        }
+        let own = self.terminal.pick("Your own go in", "自己的技能请放在");
+        lines.push(format!("{own} {}", list.folder.display()));
+        Ok(Outcome::done(json!(list), lines))
+    }
+}
+
+/// What the user was told, if all that they have said is facts.
+pub fn only_remembered(view: &ConversationView) -> Option<Vec<String>> {
+    let told = view.session.transcript().iter().filter_map(|entry| match entry {
+        Entry::Answer { text } => Some(text.clone()),
+        _ => None,
+    });
+    Some(told.collect::<Vec<_>>()).filter(|it| !it.is_empty() && view.session.request().is_empty())
+}
+
+/// For a stage's card.
+pub fn cited(Citation { provider, title }: &Citation, language: Language) -> String {
+    let kind = match provider.as_str() {
+        "skills" => pick(language, "With the skill: ", "参考技能："),
+        _ => pick(language, "From memory: ", "来自记忆："),
+    };
+    format!("{kind}{title}")
+}
+
+fn line(fact: &RememberedFact) -> String {
+    format!("{:>3}  {}", fact.id, fact.text)
+}
