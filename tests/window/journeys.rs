@@ -140,3 +140,18 @@ async fn a_template_becomes_a_workflow_and_runs() {
     window.shows("Run again").await;
     assert!(desk.read("b.tsv").contains("pear\t2"));
 }
+
+#[tokio::test]
+async fn a_remembered_fact_can_be_seen_and_forgotten() {
+    let model = Scripted::start([]).await;
+    let desk = Desk::with_endpoint(&model.base_url());
+    let window = Window::open(&desk).await;
+
+    window.click("Settings").await;
+    window.fill("Something to remember", "I like WebP").await;
+    window.click("Remember").await;
+    window.has("//li[contains(., 'I like WebP')]").await;
+    assert!(desk.tenon(&["memory", "list"]).await.exits(0).stdout.contains("I like WebP"));
+    window.click("Forget: I like WebP").await;
+    window.shows("Nothing yet.").await;
+}

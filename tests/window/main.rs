@@ -3,4 +3,6 @@
 #![allow(clippy::unwrap_used)]
 
 mod journeys;
+mod running;
+mod teams;
 mod window;

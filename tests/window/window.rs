@@ -99,6 +99,19 @@ impl Window {
         self.click_in(&part(within), name).await;
     }
 
+    /// Clicks the button whose text begins so.
+    pub async fn click_starting(&self, text: &str) {
+        self.click_at(&format!("//main//button[starts-with(., \"{text}\")]{SHOWN}")).await;
+    }
+
+    pub async fn click_at(&self, path: &str) {
+        self.act(path, async |button| button.click().await.ok()).await;
+    }
+
+    pub async fn text_at(&self, path: &str) -> String {
+        self.act(path, async |element| element.text().await.ok()).await
+    }
+
     /// Replaces the text in the box whose label is `label`.
     pub async fn fill(&self, label: &str, text: &str) {
         let select_all = format!("{}a{}", Key::Control, Key::Null);
@@ -126,11 +139,22 @@ impl Window {
     pub async fn answer_dialog(&self, title: &str, path: &Path) {
         let find = async || xdotool(&["search", "--onlyvisible", "--name", title]).await;
         let dialog = eventually(find).await.unwrap_or_else(|| panic!("no dialog {title:?} opened"));
-        xdotool(&["windowfocus", "--sync", &dialog, "key", "ctrl+l", "ctrl+a"]).await.unwrap();
-        xdotool(&["type", path.to_str().unwrap()]).await.unwrap();
-        // GTK ignores Enter until it has looked at what was typed.
+        // GTK drops keys until the dialog is drawn, and Enter until it has looked at what was typed.
         let closed = eventually(async || {
-            xdotool(&["windowfocus", &dialog, "key", "Return", "sleep", "0.5"]).await;
+            let keys = [
+                "windowfocus",
+                "--sync",
+                &dialog,
+                "key",
+                "ctrl+l",
+                "sleep",
+                "0.3",
+                "key",
+                "ctrl+a",
+            ];
+            xdotool(&keys).await;
+            xdotool(&["type", path.to_str().unwrap()]).await;
+            xdotool(&["sleep", "0.5", "key", "Return", "sleep", "0.5"]).await;
             find().await.is_none().then_some(())
         });
         closed.await.unwrap_or_else(|| panic!("the dialog {title:?} didn't take {path:?}"));
@@ -150,16 +174,17 @@ impl Window {
         let named = format!("[normalize-space() = \"{name}\" or @aria-label = \"{name}\"]");
         let path =
             format!("{within}//button{named}[not(@disabled)]{SHOWN} | {within}//label/*{named}");
-        self.act(&path, async |button| button.click().await.ok()).await;
+        self.click_at(&path).await;
     }
 
     /// Tries until `action` works on the element at `path`, which React may replace at any moment.
-    async fn act(&self, path: &str, action: impl AsyncFn(Element) -> Option<()>) {
+    async fn act<T>(&self, path: &str, action: impl AsyncFn(Element) -> Option<T>) -> T {
         let attempt = async || action(self.client.find(Locator::XPath(path)).await.ok()?).await;
-        if eventually(attempt).await.is_none() {
+        let Some(result) = eventually(attempt).await else {
             let page = self.client.execute("return document.body.innerText", Vec::new()).await;
             panic!("waited in vain for {path}\nThe window shows: {}", page.unwrap());
-        }
+        };
+        result
     }
 }
 
@@ -171,7 +196,7 @@ fn control(label: &str) -> String {
     format!("//*[@aria-label = \"{label}\" or @id = //label[. = \"{label}\"]/@for]{SHOWN}")
 }
 
-async fn eventually<T>(attempt: impl AsyncFn() -> Option<T>) -> Option<T> {
+pub async fn eventually<T>(attempt: impl AsyncFn() -> Option<T>) -> Option<T> {
     let started = Instant::now();
     while started.elapsed() < PATIENCE {
         if let Some(found) = attempt().await {

@@ -27,6 +27,7 @@ const OVERVIEWS: Name[] = [
   "runs",
   "triggers",
   "secrets",
+  "facts",
   "chats",
   "chat",
   "shop",

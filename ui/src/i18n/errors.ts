@@ -12,6 +12,8 @@ export interface Coded {
 const WINDOW_HINTS = new Map([
   ["model.not_chosen", "Choose one in Settings."],
   ["library.not_downloaded", "Download it in Settings."],
+  ["fact.not_found", "It has been forgotten already."],
+  ["secret.pasted", "Save it under Secrets in Settings, and write its name in its place."],
   ["secret.not_found", "Save it under Secrets in Settings."],
 ]);
 

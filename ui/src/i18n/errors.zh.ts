@@ -256,7 +256,10 @@ const ERRORS: Record<string, Words> = {
   "shop.bad_import": ["文件有问题，没有导入任何内容", "请按提示修改文件后重新导入。"],
   "sqlite.in_use": ["数据库还有改动没写入文件", "请关闭正在使用它的程序后再运行。"],
   "sqlite.unreadable": ["这不是 SQLite 数据库，或者已加密", "请确认文件没选错。"],
-  "skill.invalid": ["这个技能文件无法使用", "请在开头的两行 --- 之间写上 when，再在下面写简短的做法。"],
+  "skill.invalid": [
+    "这个技能文件无法使用",
+    "请在开头的两行 --- 之间写上 when，再在下面写简短的做法。",
+  ],
   "store.already_finished": ["这次运行已经结束了", "请重新运行。"],
   "store.bad_folder": ["这个文件夹的名字无法保存", "请给它改名，或另选一个。"],
   "store.bad_id": ["编号无效", "请复制完整的编号，共 36 个字符。"],

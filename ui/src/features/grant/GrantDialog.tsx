@@ -38,9 +38,11 @@ interface Props {
 export function GrantDialog({ question: { review, answer }, forPreview = false }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
+  const { write, commands } = review.grant;
   const notes = [
     forPreview && t("grant.forPreview"),
-    review.grant.write.length > 0 && t("grant.undoable"),
+    // Undo doesn't reach what a program changes.
+    write.length > 0 && commands.length === 0 && t("grant.undoable"),
     t("grant.once"),
   ];
   return (
@@ -54,7 +56,7 @@ export function GrantDialog({ question: { review, answer }, forPreview = false }
           </li>
         ))}
       </ul>
-      <p className="muted small">{notes.filter(Boolean).join(" ")}</p>
+      <div className="muted small">{notes.map((note) => note && <p key={note}>{note}</p>)}</div>
       <DialogActions>
         <Button onClick={() => answer(false)}>{t("grant.refuse")}</Button>
         <Button variant="primary" onClick={() => answer(true)}>

@@ -1,14 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
+import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { call, type Change, type Diagram, type PreviewView, type RunId } from "@/api";
-import { Tag } from "@/components/Tag";
 import {
   beforeAndAfter,
-  CHANGE_TONES,
   ChangeCounts,
   ChangeList,
+  ChangeTag,
   ChangeWords,
   isFolder,
   Thumbnails,
@@ -87,15 +87,16 @@ function Row({ preview, change, waits, onOpen }: Subject & { waits: boolean; onO
   const pictures = sides.flatMap((side) => (side?.kind === "image" ? side.thumbnail : []));
   const content = (
     <>
-      <Thumbnails change={change} pictures={[...new Set(pictures)]} />
+      <ChangeTag kind={change.kind}>{t(`preview.change.${change.kind}`)}</ChangeTag>
       <ChangeWords change={change} known={beforeAndAfter(...sides.map(measure))} />
-      <Tag tone={CHANGE_TONES[change.kind]}>{t(`preview.change.${change.kind}`)}</Tag>
+      <Thumbnails pictures={[...new Set(pictures)]} />
     </>
   );
   if (isFolder(change)) return content;
   return (
     <button type="button" className={styles.change} aria-haspopup="dialog" onClick={onOpen}>
       {content}
+      <ChevronRight className="muted" />
     </button>
   );
 }

@@ -1,4 +1,4 @@
-import { ArrowRight, File, Folder } from "lucide-react";
+import { ArrowRight } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -81,12 +81,19 @@ export function ChangeWords({ change, known }: { change: Change; known?: string 
 export const beforeAndAfter = (...sides: string[]) =>
   [...new Set(sides)].filter(Boolean).join(" → ");
 
-/** A change's pictures, the earlier first, or else an icon. */
-export function Thumbnails({ change, pictures }: { change: Change; pictures: string[] }) {
-  const [first, second] = pictures;
+export function ChangeTag({ kind, children }: { kind: ChangeKind; children: string }) {
+  return (
+    <span className={styles.kind}>
+      <Tag tone={CHANGE_TONES[kind]}>{children}</Tag>
+    </span>
+  );
+}
+
+/** A change's pictures, the earlier first. */
+export function Thumbnails({ pictures: [first, second] }: { pictures: string[] }) {
   return (
     <span className={styles.thumbnails}>
-      {first ? <img src={first} alt="" /> : isFolder(change) ? <Folder /> : <File />}
+      {first && <img src={first} alt="" />}
       {second && (
         <>
           <ArrowRight />

@@ -41,7 +41,7 @@ export function Inputs({ form: { fields, values, setValues, folder, setFolder },
   const shownInPlace = fields.some(({ name }) => problemOf(name));
 
   return (
-    <div ref={boxes} className="stack">
+    <div ref={boxes} className={styles.inputs}>
       {!shownInPlace && <Trouble error={refusal} />}
       {groupByStep(fields).map(({ step, members }, group) => (
         <fieldset key={group} className={styles.step}>

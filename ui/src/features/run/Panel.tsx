@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
@@ -19,6 +19,13 @@ interface Props {
 /** The form under the canvas. */
 export function Panel({ label, heading, actions, onSubmit, onClose, children }: Props) {
   const { t } = useTranslation();
+  const header = useRef<HTMLElement>(null);
+  // The button that began a preview or a run is gone by its end, and has taken the focus with it.
+  const isBusy = onClose === undefined;
+  useEffect(() => {
+    if (!isBusy && document.activeElement === document.body)
+      header.current?.querySelector("button")?.focus();
+  }, [isBusy]);
   return (
     <form
       className={styles.panel}
@@ -28,7 +35,7 @@ export function Panel({ label, heading, actions, onSubmit, onClose, children }: 
         onSubmit();
       }}
     >
-      <header className="row">
+      <header ref={header} className="row">
         <h2 className="row grow" aria-live="polite">
           {heading}
         </h2>

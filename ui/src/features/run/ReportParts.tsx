@@ -30,12 +30,14 @@ export function Failure({ failure, diagram, children }: FailureProps) {
   );
 }
 
-/** The outputs, without those that only name the changed files again. */
+/** The outputs, without those that are empty or only name the changed files again. */
 export function Outputs({ report }: { report: Report }) {
   const outputs = useMemo(() => {
     const paths = new Set<JsonValue | undefined>(report.changes.map(({ path }) => path));
     const repeats = (value: JsonValue | undefined): boolean =>
-      Array.isArray(value) ? value.every(repeats) : paths.has(value);
+      Array.isArray(value)
+        ? value.every(repeats)
+        : value === null || value === "" || paths.has(value);
     return Object.entries(report.outputs).filter(([, value]) => !repeats(value));
   }, [report]);
   return outputs.map(([name, value]) => (

@@ -53,7 +53,7 @@ export function RunPanel({ definition, diagram, folder, run, onClose }: Props) {
       return {
         heading: <Outcome status={run.result.summary.status} />,
         actions: (
-          <Button key="again" autoFocus onClick={run.reset}>
+          <Button key="again" onClick={run.reset}>
             {t("run.again")}
           </Button>
         ),
@@ -65,7 +65,7 @@ export function RunPanel({ definition, diagram, folder, run, onClose }: Props) {
         heading: t("preview.title"),
         actions: (
           <>
-            <Button key="edit" autoFocus onClick={run.reset}>
+            <Button key="edit" onClick={run.reset}>
               {t("run.edit")}
             </Button>
             <Button key="real" variant="primary" type="submit">

@@ -5,17 +5,9 @@ import { useTranslation } from "react-i18next";
 import { call, type Change, type Diagram, type RunView, useAction } from "@/api";
 import { Button } from "@/components/Button";
 import { RevealButton } from "@/components/RevealButton";
-import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
 
-import {
-  CHANGE_TONES,
-  ChangeCounts,
-  ChangeList,
-  ChangeWords,
-  isFolder,
-  Thumbnails,
-} from "./Changes";
+import { ChangeCounts, ChangeList, ChangeTag, ChangeWords, isFolder, Thumbnails } from "./Changes";
 import { FixButton } from "./FixButton";
 import { resolve } from "./paths";
 import { Failure, Outputs } from "./ReportParts";
@@ -43,7 +35,9 @@ export function RunResult({ run, diagram }: { run: RunView; diagram?: Diagram })
         <p>{t("run.interrupted")}</p>
       )}
       <Trouble error={undo.error} />
-      {!stands && <UndoOutcome state={state} left={undo.data?.left ?? []} />}
+      {!stands && (
+        <UndoOutcome state={state} left={undo.data?.left ?? []} folder={summary.folder} />
+      )}
       {state !== "done" && (
         <div className="stack tight">
           <div className="row wrap">
@@ -87,9 +81,9 @@ function Row({ change, folder, waits }: { change: Change; folder: string; waits:
   });
   return (
     <>
-      <Thumbnails change={change} pictures={picture ? [picture] : []} />
+      <ChangeTag kind={change.kind}>{t(`run.change.${change.kind}`)}</ChangeTag>
       <ChangeWords change={change} />
-      <Tag tone={CHANGE_TONES[change.kind]}>{t(`run.change.${change.kind}`)}</Tag>
+      <Thumbnails pictures={picture ? [picture] : []} />
     </>
   );
 }

@@ -6,8 +6,15 @@ import { LongList } from "@/components/LongList";
 import { RevealButton } from "@/components/RevealButton";
 
 import styles from "./Changes.module.css";
+import { shorten } from "./paths";
 
-export function UndoOutcome({ state, left }: { state: "done" | "partly"; left: Left[] }) {
+interface Props {
+  state: "done" | "partly";
+  left: Left[];
+  folder: string;
+}
+
+export function UndoOutcome({ state, left, folder }: Props) {
   const { t } = useTranslation();
   return (
     <div className="stack tight">
@@ -17,7 +24,7 @@ export function UndoOutcome({ state, left }: { state: "done" | "partly"; left: L
       </p>
       {left.length > 0 && (
         <LongList label={t("undo.left")} items={left} rowHeight={52} className={styles.list}>
-          {(file) => <LeftAlone {...file} />}
+          {(file) => <LeftAlone {...file} path={shorten(folder, file.path)} />}
         </LongList>
       )}
     </div>

@@ -7,10 +7,12 @@ import { Trouble } from "@/components/Trouble";
 import { AgentModels } from "./AgentModels";
 import { Grants } from "./Grants";
 import { LanguageSelect } from "./LanguageSelect";
+import { Memory } from "./Memory";
 import { ModelPicker } from "./ModelPicker";
 import { Secrets } from "./Secrets";
 import { Section } from "./Section";
 import styles from "./Settings.module.css";
+import { Skills } from "./Skills";
 import { changeSettings, useSettings } from "./useSettings";
 import { WebSearch } from "./WebSearch";
 
@@ -32,6 +34,8 @@ export function SettingsScreen({ status }: { status: Status }) {
       <Section title={t("settings.agents")} note={t("settings.agentsNote")}>
         <AgentModels status={status} />
       </Section>
+      <Memory />
+      <Skills />
       <WebSearch />
       <Secrets />
       <Grants />

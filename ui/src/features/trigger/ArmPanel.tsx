@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 
-import { call, type Runnable, type Trigger } from "@/api";
+import { call, type JsonValue, type Runnable, type TriggerView } from "@/api";
 import { Button } from "@/components/Button";
 import { CopyButton } from "@/components/CopyButton";
 import { Dialog, DialogActions } from "@/components/Dialog";
@@ -15,17 +15,21 @@ const NEW_FILE = "new_file";
 
 interface Props {
   definition: Runnable;
-  kind: Trigger["kind"];
+  trigger: TriggerView;
   folder: string;
   onClose: () => void;
 }
 
 /** The values that a trigger's runs get, and then the same question as before a run. */
-export function ArmPanel({ definition: { id, version, inputs }, kind, folder, onClose }: Props) {
+export function ArmPanel({ definition: { id, version, inputs }, trigger, folder, onClose }: Props) {
   const { t } = useTranslation();
   const consent = useConsent();
-  const fields = inputs.filter(({ name }) => kind !== "folder" || name !== NEW_FILE);
-  const form = useInputs(fields, folder);
+  const { kind } = trigger.trigger;
+  const armedWith = new Map<string, JsonValue>(Object.entries(trigger.armed?.inputs ?? {}));
+  const fields = inputs
+    .filter(({ name }) => kind !== "folder" || name !== NEW_FILE)
+    .map((field) => ({ ...field, default: armedWith.get(field.name) ?? field.default }));
+  const form = useInputs(fields, trigger.armed?.folder ?? folder);
   const arm = useMutation({
     // The result may hold a token, which is not to outlast this panel.
     gcTime: 0,

@@ -59,11 +59,11 @@ export function TriggerBar({ trigger, version, onArm }: Props) {
             {armed?.last_run && <Outcome status={armed.last_run.status} />}
           </p>
         </div>
-        {(!armed || isOutdated) && (
-          <Button disabled={!onArm} onClick={onArm}>
-            {armed ? t("trigger.renew", { version }) : t("trigger.arm")}
-          </Button>
-        )}
+        <Button disabled={!onArm} onClick={onArm}>
+          {isOutdated
+            ? t("trigger.renew", { version })
+            : t(armed ? "trigger.rearm" : "trigger.arm")}
+        </Button>
         {armed && <Button onClick={() => disarm.mutate({ id })}>{t("trigger.disarm")}</Button>}
       </div>
       <Trouble error={disarm.error ?? armed?.problem} />

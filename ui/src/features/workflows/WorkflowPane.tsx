@@ -116,8 +116,8 @@ function Version(props: Props) {
       {definition && trigger && panel === "arm" && (
         <ArmPanel
           definition={definition}
-          kind={trigger.trigger.kind}
-          folder={trigger.armed?.folder ?? folder}
+          trigger={trigger}
+          folder={folder}
           onClose={() => showPanel(null)}
         />
       )}

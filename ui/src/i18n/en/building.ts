@@ -33,6 +33,7 @@ export const building = {
     openSettings: "Open Settings",
     attach: "Add files",
     drop: "Drop to add to your message",
+    context: "Drew on: {{titles}}",
   },
   working: {
     starting: "Starting",
@@ -50,6 +51,8 @@ export const building = {
       task: "Handing over the task…",
       search_nodes: "Searching the nodes…",
       get_node_detail: "Reading about a node…",
+      preview: "Trying it on your files…",
+      runJavaScript: "Running the script…",
     },
   },
   notice: {
@@ -154,13 +157,11 @@ export const building = {
   },
   trial: {
     title: "Trial",
-    passed: "Tried on your files, and it worked. Nothing was changed.",
-    failed: "Tried on your files, and a step failed. Nothing was changed.",
+    passed: "A trial on your files worked. It changed nothing.",
+    failed: "A trial on your files failed. It changed nothing.",
     needs_inputs: "Not tried yet: it asks for values when you run it.",
     needs_grant: "Tried up to the step that needs your permission.",
     took_too_long: "The trial was taking long, so it was stopped early.",
-    repairs_one: "Repaired once.",
-    repairs_other: "Repaired {{count}} times.",
   },
   difference: {
     title: "What changes",

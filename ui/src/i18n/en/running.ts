@@ -171,5 +171,6 @@ export const running = {
     },
     failed: "“{{name}}” was to run by itself, and didn't succeed",
     showRuns: "Show the runs",
+    rearm: "Set up again…",
   },
 } as const;

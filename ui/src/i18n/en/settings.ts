@@ -88,4 +88,26 @@ export const settings = {
     removeTitle: "Remove the secret “{{name}}”?",
     removeNote: "Workflows that use it will fail until you save it again.",
   },
+  memory: {
+    title: "What Tenon remembers",
+    note: "Tell it where things are, here or in a conversation, and you needn't say it again.",
+    none: "Nothing yet.",
+    add: "Something to remember",
+    example: "My invoices are in ~/Documents/bills",
+    save: "Remember",
+    forget: "Forget",
+    forgetNamed: "Forget: {{text}}",
+  },
+  skills: {
+    title: "Skills",
+    note: "Recipes that the model is given when your request calls for one. For one of your own, put a Markdown file in {{folder}}.",
+    own: "yours",
+    when: "Used when you say: {{phrases}}",
+    builtIn: {
+      anonymize: "Take what identifies people out of a table or photos",
+      "dated-backup": "Pack a folder into an archive that is named by the day",
+      "email-photos": "Make photos small enough to attach to a message",
+      "legible-scans": "Make scans easier to read",
+    },
+  },
 } as const;

@@ -134,6 +134,7 @@ export const teams = {
       readUrl: "Read a web page",
       searchWeb: "Search the web",
       runJavaScript: "Run a script",
+      preview: "Trial on your files",
     },
   },
 } as const;

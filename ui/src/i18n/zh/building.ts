@@ -35,6 +35,7 @@ export const building: Translation<typeof english> = {
     openSettings: "打开设置",
     attach: "添加文件",
     drop: "松开即可加入消息",
+    context: "参考了：{{titles}}",
   },
   working: {
     starting: "正在开始",
@@ -52,6 +53,8 @@ export const building: Translation<typeof english> = {
       task: "正在分派任务…",
       search_nodes: "正在搜索节点…",
       get_node_detail: "正在查看节点详情…",
+      preview: "正在用你的文件试运行…",
+      runJavaScript: "正在运行脚本…",
     },
   },
   notice: {
@@ -150,12 +153,11 @@ export const building: Translation<typeof english> = {
   },
   trial: {
     title: "试运行",
-    passed: "已用你的文件试过，可以运行。没有改动任何东西。",
-    failed: "已用你的文件试过，有一步失败了。没有改动任何东西。",
+    passed: "试运行通过，你的文件没有被改动。",
+    failed: "试运行失败，你的文件没有被改动。",
     needs_inputs: "还没试运行：有些内容要在运行时填写。",
     needs_grant: "已试运行到需要你授权的那一步。",
     took_too_long: "试运行耗时较长，已提前停止。",
-    repairs_other: "已自动修正 {{count}} 次。",
   },
   difference: {
     title: "改动内容",

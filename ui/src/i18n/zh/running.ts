@@ -168,5 +168,6 @@ export const running: Translation<typeof english> = {
     },
     failed: "“{{name}}”自动运行没有成功",
     showRuns: "查看运行记录",
+    rearm: "重新设置…",
   },
 };

@@ -88,4 +88,26 @@ export const settings: Translation<typeof english> = {
     removeTitle: "删除密钥“{{name}}”？",
     removeNote: "重新保存之前，用到它的工作流都会失败。",
   },
+  memory: {
+    title: "Tenon 记住的事",
+    note: "在这里或对话里告诉它东西放在哪，以后就不用再说了。",
+    none: "还没有记住任何事。",
+    add: "要记住的事",
+    example: "我的发票在 ~/Documents/发票",
+    save: "记住",
+    forget: "忘掉",
+    forgetNamed: "忘掉：{{text}}",
+  },
+  skills: {
+    title: "技能",
+    note: "你的请求用得上时，模型会拿到相应的做法说明。想添加自己的，把 Markdown 文件放进 {{folder}}。",
+    own: "自己的",
+    when: "提到这些词时使用：{{phrases}}",
+    builtIn: {
+      anonymize: "去掉表格或照片里能认出个人的信息",
+      "dated-backup": "把文件夹打包成以日期命名的压缩包",
+      "email-photos": "把照片缩小到适合作附件",
+      "legible-scans": "让扫描件更清晰易读",
+    },
+  },
 };

@@ -134,6 +134,7 @@ export const teams: Translation<typeof english> = {
       readUrl: "读取网页",
       searchWeb: "搜索网络",
       runJavaScript: "运行脚本",
+      preview: "试运行",
     },
   },
 };

@@ -20,19 +20,22 @@ const SHOWN_CHANGES = 4;
 
 /** What code and the Reviewer have to say about a stage's result. */
 export function Checks({ record, diagram }: { record: StageRecord; diagram: Diagram }) {
+  const { t } = useTranslation();
   const label = useLabel();
-  const { findings, trial, repairs, reviews } = record;
+  const { findings, trial, reviews, context = [] } = record;
+  const titles = context.map(({ title }) => t("quoted", { words: title })).join(" ");
   const titleOf = (step: string | null) => {
     const box = diagram.boxes.find(({ figure }) => figure.id === step);
     return box && label(box.figure.title);
   };
   return (
     <>
+      {titles && <p className="muted small">{t("build.context", { titles })}</p>}
       {reviews.map(({ step, declaration }) => (
         <DeclarationCard key={step} declaration={declaration} step={titleOf(step)} />
       ))}
       <Findings findings={findings} />
-      {trial && <TrialResult trial={trial} repairs={repairs} titleOf={titleOf} />}
+      {trial && <TrialResult trial={trial} titleOf={titleOf} />}
     </>
   );
 }
@@ -79,15 +82,10 @@ function Findings({ findings }: { findings: StageFinding[] }) {
 
 interface TrialProps {
   trial: Trial;
-  repairs: number;
   titleOf: (step: string | null) => string | undefined;
 }
 
-function TrialResult({
-  trial: { end, changes, change_count: count },
-  repairs,
-  titleOf,
-}: TrialProps) {
+function TrialResult({ trial: { end, changes, change_count: count }, titleOf }: TrialProps) {
   const { t } = useTranslation();
   const shown = changes.slice(0, SHOWN_CHANGES);
   const failed = end.kind === "failed" ? titleOf(end.failure.step) : undefined;
@@ -101,12 +99,7 @@ function TrialResult({
         ) : (
           <CircleDashed />
         )}
-        <p>
-          {t(`trial.${end.kind}`)}{" "}
-          {repairs > 0 && end.kind === "passed" && (
-            <span className="muted">{t("trial.repairs", { count: repairs })}</span>
-          )}
-        </p>
+        <p>{t(`trial.${end.kind}`)} </p>
       </div>
       {end.kind === "failed" && (
         <Trouble error={end.failure}>

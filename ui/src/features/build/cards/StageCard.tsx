@@ -40,8 +40,8 @@ export function StageCard({ stage, view, conversation }: Props) {
           <h2>{title}</h2>
           {output.kind !== "obstacle" && <p className="muted small">{t(`gate.ask.${stage}`)}</p>}
         </header>
-        {changed}
         <Body output={output} view={view} brief={false} />
+        {changed}
         {checks}
         <Gate stage={stage} blocked={output.kind === "obstacle"} conversation={conversation} />
       </section>
@@ -90,6 +90,7 @@ function doubtsOf(record: StageRecord): StageRecord {
   const { trial, reviews } = record;
   return {
     ...record,
+    context: [],
     trial: trial?.end.kind === "failed" ? trial : null,
     reviews: reviews.filter(({ declaration }) => declaration.verdict !== "passed"),
   };
