@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/.tools/node/bin:$(or $(CARGO_HOME),$(HOME)/.cargo)/bin:
 CARGO := env cargo
 VENV := $(TARGET)/venv
 
-.PHONY: run test bench types
+.PHONY: run test bench interop types
 
 run:
 	@scripts/setup.sh
@@ -26,7 +26,7 @@ test: export TENON_MODELS_DIR ?= $(TARGET)/test-models
 test:
 	@scripts/setup.sh --tests
 	$(CARGO) fmt --all --check
-	shellcheck scripts/*.sh bench/*.sh .ci/run crates/app/tests/app/worker.sh
+	shellcheck scripts/*.sh bench/*.sh tests/interop/*.sh .ci/run crates/app/tests/app/worker.sh
 	$(MAKE) $(VENV)/installed
 	$(VENV)/bin/ruff check --cache-dir $(TARGET)/ruff
 	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy
@@ -43,6 +43,15 @@ bench:
 	$(MAKE) $(VENV)/installed
 	$(CARGO) build --release -p tenon-cli --locked
 	$(VENV)/bin/python bench/run.py --tenon $(TARGET)/release/tenon
+
+# Tries the exports on n8n, Dify's engine, FlowGram and Mermaid, which it installs in PEERS (4 GB).
+PEERS ?= $(HOME)/.cache/tenon/peers
+interop:
+	@scripts/setup.sh --tests
+	$(MAKE) $(VENV)/installed
+	$(CARGO) build --workspace --bin tenon --locked
+	bash -c '. tests/interop/peers.sh "$(PEERS)" && \
+		PATH="$(TARGET)/debug:$$PATH" "$(VENV)/bin/python" tests/interop/interop.py'
 
 $(VENV)/installed: scripts/requirements.txt
 	python3 -m venv --clear $(VENV)

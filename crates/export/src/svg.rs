@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tenon_workflow::{Catalog, Diagram, FigureKind, Language, Placed, Workflow};
+use tenon_workflow::{Catalog, ChipSource, Diagram, FigureKind, Language, Placed, Workflow};
 
 use crate::{Export, Notes};
 
@@ -64,8 +64,11 @@ impl Picture {
             FigureKind::If | FigureKind::Parallel | FigureKind::Try => ("#fffbeb", 12, 1),
         };
         let title = figure.title.get(self.language);
-        let chips = figure.chips.iter();
+        // The last ones may not fit.
+        let mut chips: Vec<_> = figure.chips.iter().collect();
+        chips.sort_by_key(|chip| chip.source == ChipSource::Default);
         let chips: Vec<_> = chips
+            .into_iter()
             .map(|it| format!("{}: {}", it.name.get(self.language), it.value.get(self.language)))
             .collect();
         let whole = escaped(&[vec![title.to_owned()], chips.clone()].concat().join(" · "));

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use tenon_workflow::output::{FAILURES, INDEX, ITEM};
 use tenon_workflow::{Block, Branch, Param, Policy, Step, StepKind, Type};
 
-use super::values::{Value, common, term};
+use super::values::{Value, common, is_plain, term};
 use super::{Builder, Refusal};
 use crate::term::Term;
 
@@ -104,6 +104,11 @@ impl Builder<'_> {
             let parts = [items.clone(), self.value(&Term::constant(size))];
             items = Value::call(Type::list_of(items.ty), "in_batches", &parts);
         }
+        let item = if let Type::List(item) = &items.ty { (**item).clone() } else { Type::Json };
+        let is_packed = items.selector.is_empty() && !is_plain(&item);
+        if is_packed {
+            items = Value::call(Type::list_of(Type::Text), "pack_each", &[items]);
+        }
         let items = self.store(&format!("{id}: items"), items);
         if self.graph.container.is_some() {
             let en = "Dify's engine runs a loop inside a loop, but its editor doesn't offer one.";
@@ -118,8 +123,8 @@ impl Builder<'_> {
         });
         let opened = self.graph.open_iteration(id, data);
         let node = opened.id.clone();
-        let item = if let Type::List(item) = items.ty { *item } else { Type::Json };
-        self.set(id, ITEM, Value::variable(&[&node, "item"], item));
+        let item = Value::variable(&[&node, "item"], item);
+        self.set(id, ITEM, if is_packed { item.unpacked() } else { item });
         self.set(id, INDEX, Value::variable(&[&node, "index"], Type::Number));
         self.steps(&body.steps);
 

@@ -82,3 +82,11 @@ def in_batches(items: list[Any], size: int) -> list[list[Any]]:
 
 def each_of(records: list[dict[str, Any]], name: str) -> list[Any]:
     return [record[name] for record in records]
+
+
+def pack(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def pack_each(items: list[Any]) -> list[str]:
+    return [pack(item) for item in items]

@@ -140,7 +140,9 @@ impl Builder<'_> {
                 json!({ "type": "custom", "header": header, "api_key": key })
             }
             _ => {
-                return Err("sends a secret only as a bearer token, or in a named header".to_owned());
+                return Err(
+                    "sends a secret only as a bearer token, or in a named header".to_owned()
+                );
             }
         };
         let en = format!("Give the app's environment variable {name} the secret's value.");

@@ -116,7 +116,7 @@ impl Builder<'_> {
     /// Sets an output to what a helper gives, and gives the term that reads it.
     fn call(&mut self, id: &str, output: &str, ty: Type, function: &str, parts: &[Term]) -> Term {
         let parts: Vec<_> = parts.iter().map(|part| self.value(part)).collect();
-        let value = self.store(id, Value::call(ty, function, &parts));
+        let value = self.keep(id, Value::call(ty, function, &parts));
         self.set(id, output, value);
         Term::Output(Reference::new(id, output))
     }

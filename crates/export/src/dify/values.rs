@@ -63,6 +63,11 @@ impl Value {
         }
     }
 
+    /// What a variable holds as JSON text.
+    pub fn unpacked(self) -> Self {
+        Self::call(self.ty.clone(), "parse_json", &[self])
+    }
+
     /// `function` in Python, and `filter` in Jinja.
     fn filtered(self, ty: Type, function: &str, filter: &str) -> Self {
         let python = |it: &[String]| format!("{function}({})", it[0]);
@@ -102,6 +107,15 @@ impl Builder<'_> {
         self.variable(title, &Term::Text(vec![term]))
     }
 
+    /// Works `value` out here, for later steps. What Dify might refuse travels as JSON text.
+    pub(super) fn keep(&mut self, title: &str, value: Value) -> Value {
+        if is_plain(&value.ty) || value.ty == Type::list_of(Type::Text) {
+            return self.store(title, value);
+        }
+        let ty = value.ty.clone();
+        Value { ty, ..self.store(title, Value::call(Type::Text, "pack", &[value])) }.unpacked()
+    }
+
     /// The same value as a variable, after a node that works it out if it is none yet.
     pub(super) fn store(&mut self, title: &str, value: Value) -> Value {
         if !value.selector.is_empty() {
@@ -131,8 +145,9 @@ impl Builder<'_> {
         self.notes.add(
             "needs_sandbox",
             None,
-            "Its Code nodes run in Dify's sandbox, whose limits on the size and depth of results apply.",
-            "其中的代码节点在 Dify 的沙箱中运行，结果的大小和层数受沙箱限制。",
+            "Its Code nodes need Dify's sandbox. Dify stops at a result that is too large or too \
+             deep, or has a list of lists or of mixed items.",
+            "其中的代码节点需要 Dify 的沙箱。结果过大、层数过多，或含有嵌套列表、混合类型的列表时，Dify 会停止。",
         );
         Value::variable(&[&node, "result", "value"], value.ty)
     }
@@ -192,6 +207,11 @@ fn record<'k>(entries: impl Iterator<Item = (&'k String, Value)>) -> Value {
             keys.iter().zip(values).map(|(key, value)| format!("{}: {value}", json!(key)));
         format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
     })
+}
+
+/// Dify refuses a Code node's result that is deep, or has a list of lists or of mixed items.
+pub fn is_plain(ty: &Type) -> bool {
+    matches!(ty, Type::Text | Type::Date | Type::Number | Type::Boolean)
 }
 
 /// The type of all `values`, or JSON if they differ.

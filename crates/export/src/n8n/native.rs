@@ -46,7 +46,7 @@ impl Settings<'_> {
     fn native(&self, has_only_jpegs: bool) -> Option<Native> {
         use Native::{Pure, Read, Write};
         let is_plain_search = || self.get("regex") == false && self.get("ignore_case") == false;
-        let reads = |extensions| self.only(&["path"]) && self.names("path", extensions);
+        let reads = |extensions| self.opens("path") && self.names("path", extensions);
         let saves = |subject, extensions| {
             self.only(&[subject, "path"]) && self.replaces() && self.names("path", extensions)
         };
@@ -64,9 +64,9 @@ impl Settings<'_> {
             "json.set" => Pure("jsonSet"),
             "json.stringify" => Pure("jsonStringify"),
             "json.parse" if self.only(&["text"]) => Pure("jsonParse"),
-            "json.read" if self.only(&["file"]) => Read("jsonRead"),
+            "json.read" if self.opens("file") => Read("jsonRead"),
             "json.save" if self.replaces() => Write("jsonSave"),
-            "file.read" if self.only(&["file"]) => Read("fileRead"),
+            "file.read" if self.opens("file") => Read("fileRead"),
             "file.write" if self.replaces() => Write("fileWrite"),
             "table.read" if reads(&["csv"]) => Native::ReadCsv,
             "table.read" if reads(&["json"]) => Read("tableOfJson"),
@@ -92,6 +92,12 @@ impl Settings<'_> {
 
     fn names(&self, name: &str, extensions: &[&str]) -> bool {
         self.get(name).as_str().is_some_and(|path| has_extension(path, extensions))
+    }
+
+    /// n8n takes a file's name as a pattern, in which some signs can't be escaped.
+    fn opens(&self, name: &str) -> bool {
+        self.only(&[name])
+            && self.get(name).as_str().is_some_and(|path| !path.contains(['{', '}', '"', '\\']))
     }
 
     /// n8n makes no folder, and has no other way with a file that exists.

@@ -139,7 +139,7 @@ function placeOf(folder, path) {
 
 // n8n takes a file's name as a pattern.
 function onlyFile(folder, path) {
-  return placeOf(folder, path).file.replace(/[\\*?{}!|()[\]]/g, '\\$&');
+  return placeOf(folder, path).file.replace(/[*?!|()[\]]/g, '\\$&');
 }
 
 function fileItem(folder, path, text) {
