@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bench;
+mod context;
 mod conversations;
 mod hosting;
 mod keys;

@@ -5,6 +5,7 @@ mod bench;
 mod capable;
 mod checking;
 mod coding;
+mod context;
 mod gates;
 mod plans;
 mod revising;
