@@ -106,7 +106,7 @@ async fn a_preview_shows_a_file_as_text_and_runs_no_program() {
     window.click("Run").await;
     window.part_click(RUN, "Preview").await;
     window.part_shows(RUN, "Run the program touch").await;
-    window.click_starting("page.txt").await;
+    window.click_containing("page.txt").await;
     window.has("//del[. = 'old']").await;
     window.has(&format!("//ins[. = '{markup}']")).await;
     window.click_at("//dialog//button").await;
@@ -136,7 +136,7 @@ async fn a_run_that_was_killed_is_undone_after_a_restart() {
     let window = Window::open(&desk).await;
     window.click("Runs").await;
     window.shows("Interrupted").await;
-    window.click_starting("Chore").await;
+    window.click_containing("Chore").await;
     window.click("Undo").await;
     window.shows("The files are as they were.").await;
     assert_eq!(desk.read("note.txt"), "old");

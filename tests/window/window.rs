@@ -99,9 +99,9 @@ impl Window {
         self.click_in(&part(within), name).await;
     }
 
-    /// Clicks the button whose text begins so.
-    pub async fn click_starting(&self, text: &str) {
-        self.click_at(&format!("//main//button[starts-with(., \"{text}\")]{SHOWN}")).await;
+    /// Clicks the button whose text holds this.
+    pub async fn click_containing(&self, text: &str) {
+        self.click_at(&format!("//main//button[contains(., \"{text}\")]{SHOWN}")).await;
     }
 
     pub async fn click_at(&self, path: &str) {

@@ -240,10 +240,10 @@ const ERRORS: Record<string, Words> = {
   "run.unknown_node": ["没有这个节点", "请升级 Tenon。"],
   "secret.bad_name": ["密钥的名字无效", "请只用字母、数字、- 和 _，最多 64 个。"],
   "secret.empty": ["密钥是空的", "请填写它的值。"],
-  "secret.not_found": ["没有保存过这个密钥", "请用 tenon secrets set 保存它。"],
+  "secret.not_found": ["没有保存过这个密钥", "请到设置的“密钥”里保存它。"],
   "secret.pasted": [
     "内容里有密钥或密码，所以没有保存，也没有发送",
-    "请用 tenon secrets set 名字 保存它，然后只写这个名字。",
+    "请把它保存到设置的“密钥”里，然后只写它的名称。",
   ],
   "secret.unreadable": ["这个值不能用作密钥", "请提供一段简短的文本。"],
   "settings.damaged": ["设置无法读取", "请到设置里重新选择。"],

@@ -39,6 +39,15 @@ export function useLabel() {
   return (label: Label) => label[language];
 }
 
+/** Picks, from texts in either language, those in the window's. If there are none, all. */
+export function useReadable() {
+  const isChinese = useLanguage() === "zh";
+  return (texts: string[]) => {
+    const readable = texts.filter((text) => /\p{Script=Han}/u.test(text) === isChinese);
+    return readable.length > 0 ? readable : texts;
+  };
+}
+
 const BYTE_UNITS = ["B", "kB", "MB", "GB"];
 
 function bytes(count: number): string {

@@ -11,14 +11,14 @@ const SEVERITY_TONES = { high: "danger", medium: "waiting", low: "neutral" } as 
 
 interface Props {
   declaration: Declaration;
-  /** Names the step that the script is for. */
-  step?: string;
+  /** Its place among several scripts. */
+  number?: number;
   /** The script is what was asked for, so it starts unfolded. */
   showsCode?: boolean;
 }
 
 /** How the Coder and the Reviewer left a script. */
-export function DeclarationCard({ declaration, step, showsCode = false }: Props) {
+export function DeclarationCard({ declaration, number, showsCode = false }: Props) {
   const { t } = useTranslation();
   const { verdict, rounds, risks, summary, code, input, result } = declaration;
   const hasInput = input !== null && (typeof input !== "object" || Object.keys(input).length > 0);
@@ -26,9 +26,7 @@ export function DeclarationCard({ declaration, step, showsCode = false }: Props)
     <section className={styles.declaration} aria-label={t("declaration.title")}>
       <header className="row wrap">
         <h3>
-          {step
-            ? t("named", { name: t("declaration.title"), value: step })
-            : t("declaration.title")}
+          {t("declaration.title")} {number}
         </h3>
         <Tag tone={verdict === "passed" ? "accent" : "waiting"}>
           {t(`declaration.verdict.${verdict}`)}

@@ -55,7 +55,8 @@ export function PreviewResult({ preview: { id, report }, diagram }: Props) {
           )}
         </ChangeList>
       </div>
-      <Outputs report={report} />
+      {/* A step that was left out gave a stand-in for its result. */}
+      {withheld.length === 0 && <Outputs report={report} />}
       {opened && <Opened preview={id} change={opened} onClose={() => setOpened(null)} />}
     </>
   );

@@ -4,12 +4,14 @@ import { useCommand } from "@/api";
 import { Rows } from "@/components/Page";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
+import { useReadable } from "@/i18n";
 
 import { Section } from "./Section";
 import styles from "./Settings.module.css";
 
 export function Skills() {
   const { t } = useTranslation();
+  const readable = useReadable();
   const { data, error } = useCommand("skills", {});
   return (
     <Section title={t("skills.title")} note={data && t("skills.note", { folder: data.folder })}>
@@ -29,7 +31,7 @@ export function Skills() {
                 <p className={styles.recipe}>{recipe}</p>
               </details>
               <p className="muted small">
-                {t("skills.when", { phrases: when.join(t("listSeparator")) })}
+                {t("skills.when", { phrases: readable(when).join(t("listSeparator")) })}
               </p>
             </li>
           ))}

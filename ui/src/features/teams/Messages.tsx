@@ -8,7 +8,7 @@ import { Markdown } from "@/components/Markdown";
 import { Spinner } from "@/components/Spinner";
 import { Trouble } from "@/components/Trouble";
 import { DeclarationCard } from "@/features/coding/DeclarationCard";
-import { useLabel, useLanguage } from "@/i18n";
+import { useLabel, useReadable } from "@/i18n";
 
 import styles from "./Teams.module.css";
 import type { ChatSession } from "./useChat";
@@ -26,7 +26,7 @@ interface Props {
 export function Messages({ team, problems, chat, inspected, onInspect, onPick }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
-  const isChinese = useLanguage() === "zh";
+  const readable = useReadable();
   const { pending } = chat;
   const { turns = [], approval } = chat.view ?? {};
 
@@ -39,14 +39,12 @@ export function Messages({ team, problems, chat, inspected, onInspect, onPick }:
   }, [turns.length, pending, approval?.id]);
 
   if (turns.length === 0 && pending === undefined) {
-    const all = team?.suggestions ?? [];
-    const readable = all.filter((text) => /\p{Script=Han}/u.test(text) === isChinese);
     return (
       <div className={styles.invitation}>
         <h2>{team && label(team.title)}</h2>
         <p className="muted">{team && label(team.description)}</p>
         <ul aria-label={t("teams.suggestions")}>
-          {(readable.length > 0 ? readable : all).map((suggestion, place) => (
+          {readable(team?.suggestions ?? []).map((suggestion, place) => (
             <li key={place}>
               <button onClick={() => onPick(suggestion)}>{suggestion}</button>
             </li>

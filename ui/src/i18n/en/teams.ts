@@ -2,7 +2,7 @@ export const teams = {
   teams: {
     team: "Team",
     customer: "Speak as customer",
-    asCustomer: "as {{customer}}",
+    asCustomer: "Customer {{customer}}",
     chat: "Chat",
     placeholder: "Ask the team…",
     suggestions: "Things to ask",

@@ -31,8 +31,12 @@ export function Checks({ record, diagram }: { record: StageRecord; diagram: Diag
   return (
     <>
       {titles && <p className="muted small">{t("build.context", { titles })}</p>}
-      {reviews.map(({ step, declaration }) => (
-        <DeclarationCard key={step} declaration={declaration} step={titleOf(step)} />
+      {reviews.map(({ step, declaration }, place) => (
+        <DeclarationCard
+          key={step}
+          declaration={declaration}
+          number={reviews.length > 1 ? place + 1 : undefined}
+        />
       ))}
       <Findings findings={findings} />
       {trial && <TrialResult trial={trial} titleOf={titleOf} />}

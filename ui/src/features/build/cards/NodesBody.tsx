@@ -14,9 +14,21 @@ const TONES = { given: "accent", default: "neutral", input: "waiting" } satisfie
 >;
 const SOURCES = Object.keys(TONES) as (keyof typeof TONES)[];
 
-export function NodesBody({ diagram: { boxes }, brief }: { diagram: Diagram; brief: boolean }) {
+interface Props {
+  diagram: Diagram;
+  /** The steps whose script the Coder wrote. It isn't the user's value, and its review shows it. */
+  scripted: string[];
+  brief: boolean;
+}
+
+export function NodesBody({ diagram, scripted, brief }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
+  const boxes = diagram.boxes.map((box) => {
+    const { id, chips } = box.figure;
+    const shown = chips.filter(({ name }) => !scripted.includes(id) || name.en !== "Code");
+    return { ...box, figure: { ...box.figure, chips: shown } };
+  });
   const figures = boxes.map(({ figure }) => figure);
   if (brief) {
     const titles = figures.filter(({ kind }) => kind === "step").map(({ title }) => label(title));

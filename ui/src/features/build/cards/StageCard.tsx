@@ -2,7 +2,7 @@ import { Check, ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ConversationView, Stage, StageOutput, StageRecord } from "@/api";
+import type { ConversationView, Stage, StageRecord } from "@/api";
 import { Button } from "@/components/Button";
 
 import { clearedBy, requirementOf, stateOf } from "../stages";
@@ -40,7 +40,7 @@ export function StageCard({ stage, view, conversation }: Props) {
           <h2>{title}</h2>
           {output.kind !== "obstacle" && <p className="muted small">{t(`gate.ask.${stage}`)}</p>}
         </header>
-        <Body output={output} view={view} brief={false} />
+        <Body record={record} view={view} brief={false} />
         {changed}
         {checks}
         <Gate stage={stage} blocked={output.kind === "obstacle"} conversation={conversation} />
@@ -66,7 +66,7 @@ export function StageCard({ stage, view, conversation }: Props) {
           {t("goBack.here")}
         </Button>
       </header>
-      <Body output={output} view={view} brief={!unfolded} />
+      <Body record={record} view={view} brief={!unfolded} />
       {changed}
       {unfolded ? checks : <Checks record={doubtsOf(record)} diagram={view.diagram} />}
       {goingBack && (
@@ -96,8 +96,12 @@ function doubtsOf(record: StageRecord): StageRecord {
   };
 }
 
-function Body(props: { output: StageOutput; view: ConversationView; brief: boolean }) {
-  const { output, view, brief } = props;
+function Body(props: { record: StageRecord; view: ConversationView; brief: boolean }) {
+  const {
+    record: { output, reviews },
+    view,
+    brief,
+  } = props;
   const { t } = useTranslation();
   switch (output.kind) {
     case "requirement":
@@ -107,7 +111,13 @@ function Body(props: { output: StageOutput; view: ConversationView; brief: boole
       return <SkeletonBody blocks={output.value.blocks} actions={actions} brief={brief} />;
     }
     case "selection":
-      return <NodesBody diagram={view.diagram} brief={brief} />;
+      return (
+        <NodesBody
+          diagram={view.diagram}
+          scripted={reviews.map(({ step }) => step)}
+          brief={brief}
+        />
+      );
     case "obstacle":
       return (
         <>
