@@ -74,7 +74,9 @@ impl<'w> Builder<'w> {
                     "responseMode": "lastNode",
                     "options": {},
                 });
-                self.graph.add("start: webhook", "webhook", 2.0, parameters);
+                // Without an id, n8n puts the workflow's and the node's names before the path.
+                self.graph.add("start: webhook", "webhook", 2.0, parameters)["webhookId"] =
+                    "tenon".into();
                 self.notes.add(
                     "webhook",
                     None,
