@@ -152,7 +152,24 @@ impl Block {
         children.into_iter().for_each(|child| child.rename(name));
     }
 
-    fn slots(&self) -> HashSet<&str> {
+    /// Lets `edit` change `blocks`, and the lists of blocks inside them.
+    pub(crate) fn each_list(blocks: &mut Vec<Block>, edit: &mut dyn FnMut(&mut Vec<Block>)) {
+        edit(blocks);
+        for block in blocks {
+            let lists: Vec<&mut Vec<Block>> = match block {
+                Self::Slot { .. } => Vec::new(),
+                Self::ForEach { body, .. } | Self::While { body, .. } => vec![body],
+                Self::If { then, else_if, otherwise, .. } => {
+                    else_if.iter_mut().map(|case| &mut case.then).chain([then, otherwise]).collect()
+                }
+                Self::Parallel { lanes, .. } => lanes.iter_mut().collect(),
+                Self::Try { body, catch, .. } => vec![body, catch],
+            };
+            lists.into_iter().for_each(|list| Self::each_list(list, edit));
+        }
+    }
+
+    pub(crate) fn slots(&self) -> HashSet<&str> {
         match self {
             Self::Slot { id } => [id.as_str()].into(),
             _ => self.children().into_iter().flat_map(Self::slots).collect(),
@@ -238,15 +255,18 @@ impl Skeleton {
         self.walk().into_iter().filter_map(|(_, block)| block.prefix()).collect()
     }
 
-    /// A block takes the id of the `earlier` one of its kind that held one of its actions.
+    /// A block takes the id of the `earlier` one of its kind that held one of its actions, or
+    /// else of one whose actions are all gone.
     pub(crate) fn keep_ids(&mut self, earlier: &Self) {
         let mut unclaimed: Vec<&Block> = earlier.walk().into_iter().map(|(_, it)| it).collect();
         let mut taken: Vec<String> = unclaimed.iter().map(|it| it.id().to_owned()).collect();
-        let mut name = |block: &Block, prefix: &'static str| {
-            let is_same = |old: &&Block| {
+        let own = self.clone();
+ let kept: HashSet<&str> = own.blocks.iter().flat_map(Block::slots).collect();
+ let mut name = |block: &Block, prefix: &'static str| { let is_same = |old: &&Block| {
                 old.prefix() == Some(prefix) && !old.slots().is_disjoint(&block.slots())
             };
-            match unclaimed.iter().position(is_same) {
+            let of_its_kind = |old: &&Block| old.prefix() == Some(prefix) && old.slots().is_disjoint(&kept);
+ match unclaimed.iter().position(is_same).or(unclaimed.iter().position(of_its_kind)) {
                 Some(place) => unclaimed.remove(place).id().to_owned(),
                 None => free_id(prefix, &mut taken),
             }

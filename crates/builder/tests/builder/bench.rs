@@ -1,7 +1,7 @@
 //! The real lead, SubAgents, nodes and endpoint client, against a scripted server.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -13,6 +13,8 @@ use tenon_scripted::{Answer, Scripted};
 use tenon_workflow::{Catalog, Param, StepKind, Workflow, closest};
 
 pub const REQUEST: &str = "帮我创建一个工作流，读取图片并裁剪。";
+
+static SEARCH: LazyLock<NodeSearch> = LazyLock::new(|| NodeSearch::new(&tenon_nodes::registry()));
 
 /// Files that exist by name alone. A table has the columns `city` and `price`.
 pub struct Names(pub Vec<&'static str>);
@@ -172,7 +174,7 @@ impl Desk {
             subagents: &self.subagents,
             models: &self.models,
             catalog: &*self.catalog,
-            search: &NodeSearch::new(&*self.catalog),
+            search: &SEARCH,
             workspace: &self.files,
             keeper: &self.saved,
             previewer: &self.previews,

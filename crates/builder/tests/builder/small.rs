@@ -1,4 +1,4 @@
-//! What code does on a small model's behalf, and how little it leaves the model to get wrong.
+//! What code does on a small model's behalf, and what it leaves the model to decide.
 
 use serde_json::{Value as Json, json};
 use tenon_builder::*;
@@ -11,142 +11,162 @@ async fn desk(files: &[&'static str]) -> Desk {
     Desk { files: Names(files.to_vec()), ..Desk::new(Tier::Small).await }
 }
 
+fn picks(options: &[&str]) -> Vec<Answer> {
+    options.iter().map(|option| Answer::json(json!(option))).collect()
+}
+
 fn schema(desk: &Desk) -> Json {
     desk.last_request()["response_format"]["json_schema"]["schema"].clone()
 }
 
+/// Plays `message` through every gate, with a model that picks `options`.
+async fn tell(desk: &mut Desk, message: &str, options: &[&str]) {
+    desk.turn(say(message), true, picks(options)).await.expect(message);
+}
+
+/// Each step as `node{arguments}`, without quotes.
+fn steps(desk: &Desk) -> String {
+    let selection = desk.session.selection().unwrap_or_else(|| panic!("{:?}", desk.session));
+    let step = |pick: &Pick| format!("{}{}", pick.node, json!(pick.arguments)).replace('"', "");
+    selection.steps.iter().map(step).collect::<Vec<_>>().join(" ")
+}
+
 #[tokio::test]
-async fn only_the_requests_own_numbers_can_be_picked() {
+async fn the_model_picks_among_the_operations_that_the_words_allow_and_may_pick_none() {
     let mut desk = desk(&["IMG 2041.png"]).await;
-    let script = [json!(["crop"]), json!({ "width": 1200, "height": 30 })].map(Answer::json);
-    desk.turn(say("Trim IMG 2041.png to 1,200x30 and save it as v2.png"), true, script)
-        .await
-        .unwrap();
+    tell(&mut desk, "Trim IMG 2041.png to 1,200x30 and save it as v2.png", &["crop"]).await;
+    assert_eq!(schema(&desk)["enum"], json!(["crop", "none"]));
+    let asked = desk.last_request()["messages"].as_array().unwrap().last().unwrap().clone();
+    assert_eq!(asked["content"], "User: Trim a.png to 1,200x30\nOptions: crop");
+    assert_eq!(
+        steps(&desk),
+        "image.read{path:IMG 2041.png} image.crop{width:1200,height:30} image.save{path:v2.png}"
+    );
 
-    assert_eq!(schema(&desk)["properties"]["width"], json!({ "enum": [1200, 30] }));
-    assert_eq!(desk.workflow().nodes(), ["image.read", "image.crop", "image.save"]);
-    assert_eq!(desk.constant("image.read", "path"), "IMG 2041.png");
-    assert_eq!(desk.constant("image.save", "path"), "v2.png");
+    desk.session = Session::default();
+    tell(&mut desk, "My uncle mirrors everything I do. Gray IMG 2041.png", &["none", "grayscale"]).await;
+    assert_eq!(desk.workflow().nodes(), ["image.read", "image.grayscale", "image.save"]);
 }
 
 #[tokio::test]
-async fn only_real_columns_and_mentioned_cells_can_be_picked() {
-    let mut desk = desk(&["shops.csv"]).await;
-    let condition =
-        json!({ "conditions": [{ "column": "city", "operator": "equals", "value": "Oslo" }] });
-    let script = [json!(["filter"]), condition].map(Answer::json);
-    desk.turn(say("north.csv should have the oslo ones of shops.csv"), true, script).await.unwrap();
+async fn where_the_words_leave_several_readings_the_model_chooses() {
+    let mut desk = desk(&["a.png", "scans"]).await;
+    let script = [json!("resize"), json!({ "height": 90 })].map(Answer::json);
+    desk.turn(say("resize a.png to 90"), true, script).await.unwrap();
+    let readings = ["width", "height", "percent"].map(|input| json!({ "const": { input: 90 } }));
+    assert_eq!(schema(&desk)["anyOf"], json!(readings));
+    assert_eq!(desk.constant("image.resize", "height"), 90);
 
-    let offered = &schema(&desk)["properties"]["conditions"]["items"]["properties"];
-    assert_eq!(offered["column"], json!({ "enum": ["city", "price"] }));
-    assert_eq!(offered["value"], json!({ "enum": ["Oslo"] }));
-    assert_eq!(desk.constant("table.save", "path"), "north.csv");
+    desk.session = Session::default();
+    tell(&mut desk, "put what is in scans into done", &["move"]).await;
+    assert_eq!(schema(&desk)["enum"], json!(["copy", "move", "none"]));
+    assert_eq!(steps(&desk), "file.move{folder:done}");
 }
 
 #[tokio::test]
-async fn a_phrase_for_an_option_settles_it_unless_the_request_turns_it_around() {
-    let condition =
-        json!({ "conditions": [{ "column": "price", "operator": "at_most", "value": "8" }] });
-    for (request, is_settled) in
-        [("shops.csv: price no more than 8", true), ("shops.csv: drop price over 8", false)]
-    {
-        let mut desk = desk(&["shops.csv"]).await;
-        desk.turn(say(request), true, [json!(["filter"]), condition.clone()].map(Answer::json))
-            .await
-            .unwrap();
-        let offered =
-            &schema(&desk)["properties"]["conditions"]["items"]["properties"]["operator"]["enum"];
-        assert!(offered.as_array().unwrap().contains(&json!("at_most")));
-        assert_eq!(*offered == json!(["at_most"]), is_settled, "{offered}");
+async fn values_are_read_off_the_words_in_both_languages() {
+    let files = ["shops.csv", "a.png", "book.pdf", "poem.txt", "app.yaml", "scans"];
+    let cases: &[(&str, &[&str], &str)] = &[
+        ("o.csv should have the oslo ones of shops.csv", &["filter"], "{column:city,operator:equals,value:Oslo}"),
+        ("shops.csv: price no more than 8", &["filter"], "{column:price,operator:at_most,value:8}"),
+        ("drop the rows of shops.csv with price over 8", &["filter"], "operator:at_most,value:8"),
+        ("shops.csv 里 price 在 2 到 5 之间的", &["filter"], "at_least,value:2},{column:price,operator:at_most,value:5"),
+        ("shops.csv 按 price 从高到低排", &["sort"], "table.sort{order:descending,column:price}"),
+        ("the 4 cheapest of shops.csv", &["sort", "top"], "table.sort{order:ascending,column:price} table.top{count:4}"),
+        ("average price per city in shops.csv", &["group"], "by:[city],aggregates:[{function:mean,column:price}]"),
+        ("add a column called gross to shops.csv, price times 1.2", &["compute"], "name:gross,expression:price * 1.2"),
+        ("shops.csv without the city column", &["drop columns"], "table.drop{columns:[city]}"),
+        ("a.png 逆时针转九十度", &["rotate"], "direction:counterclockwise"),
+        ("shave 12 px off the left of a.png", &["trim edges"], "x:12,y:0,width:{expression:image.width - 12}"),
+        ("remove pages 2 to 3 and the last page from book.pdf", &["pick pages"], "remove:2-3,last"),
+        ("poem.txt 里的“雪”换成“雨”，存到 新诗.txt", &["replace"], "text.replace{find:雪,with:雨}"),
+        ("app.yaml as app.json", &["convert"], "file.read{file:app.yaml} yaml.parse{} json.save{path:app.json}"),
+        ("gray all of scans into out, like owl.png -> owl-bw.png", &["grayscale"], "template:out/{{ item.stem }}-bw."),
+        ("everything in scans as one album.pdf", &["combine"], "pdf.from_images{} pdf.save{path:album.pdf}"),
+    ];
+    for (request, options, expected) in cases {
+        let mut desk = desk(&files).await;
+        tell(&mut desk, request, options).await;
+        assert!(steps(&desk).contains(expected), "{request}: {}", steps(&desk));
     }
 }
 
 #[tokio::test]
-async fn a_second_step_for_the_same_words_and_a_reused_number_are_dropped() {
-    let mut desk = desk(&["a.png"]).await;
-    let script = [json!(["resize", "grayscale"]), json!({ "width": 90, "height": 90 })];
-    desk.turn(say("resize a.png to 90 wide"), true, script.map(Answer::json)).await.unwrap();
-    assert_eq!(desk.workflow().nodes(), ["image.read", "image.resize", "image.save"]);
-    assert_eq!(json!(desk.session.selection().unwrap().steps[1].arguments), json!({ "width": 90 }));
-}
-
-#[tokio::test]
-async fn with_no_file_named_the_words_choose_the_menu() {
-    for (request, operation) in [
-        ("帮我建一个工作流，读取照片并旋转。", "rotate"),
-        ("Make every photo in a folder 1200 pixels wide", "resize"),
-        ("Remove the duplicate rows from a spreadsheet", "dedupe"),
-        ("给表格排序", "sort"),
-        ("Copy all the PDFs in one folder to another", "copy file"),
-    ] {
+async fn with_no_file_named_the_words_say_what_is_worked_on() {
+    let cases: [(&str, &[&str], &str); 4] = [
+        ("帮我建一个工作流，读取照片并旋转。", &["rotate"], "image.rotate"),
+        ("Make every photo in a folder 1200 pixels wide", &["resize", "many"], "image.resize"),
+        ("Remove the duplicate rows from a spreadsheet", &["dedupe"], "table.dedupe"),
+        ("Copy all the PDFs in one folder to another", &["copy", "many"], "file.copy"),
+    ];
+    for (request, options, node) in cases {
         let mut desk = desk(&[]).await;
-        desk.play(say(request), [Answer::json(json!([operation]))]).await.expect(request);
-        assert!(schema(&desk).to_string().contains(operation), "{request}: {}", schema(&desk));
+        tell(&mut desk, request, options).await;
+        let workflow = desk.workflow();
+        assert!(workflow.nodes().contains(&node) && !workflow.inputs.is_empty(), "{request}");
     }
-}
-
-#[tokio::test]
-async fn an_operation_that_the_user_refuses_is_no_longer_offered() {
-    for change in ["不要旋转，要翻转", "don't rotate it, flip it"] {
-        let mut desk = desk(&["a.png"]).await;
-        desk.play(say("rotate a.png"), [Answer::json(json!(["rotate"]))]).await.unwrap();
-        desk.play(adjust(Stage::Requirement, change), [Answer::json(json!(["flip"]))])
-            .await
-            .unwrap();
-        let offered = schema(&desk).to_string();
-        assert!(offered.contains("flip") && !offered.contains("rotate"), "{offered}");
-    }
-}
-
-#[tokio::test]
-async fn a_loop_takes_only_the_kind_of_file_that_is_named() {
-    let mut desk = desk(&[]).await;
-    let script = [json!(["copy file"]), json!("many")].map(Answer::json);
-    desk.turn(say("Copy all the PDFs in one folder to another"), true, script).await.unwrap();
-    assert_eq!(desk.constant("file.list", "kind"), "pdf");
 }
 
 #[tokio::test]
 async fn saying_no_to_an_action_changes_the_requirement_or_by_button_the_node() {
     let mut desk = desk(&[]).await;
-    desk.turn(say(REQUEST), true, [Answer::json(json!(["crop"]))]).await.unwrap();
+    tell(&mut desk, REQUEST, &["crop"]).await;
     assert_eq!(desk.workflow().nodes(), ["image.read", "image.crop", "image.save"], "and no loop");
     let built = desk.session.clone();
 
-    desk.play(adjust(Stage::Selection, "不是裁剪，是压缩"), []).await.unwrap();
+    desk.play(adjust(Stage::Selection, "不是裁剪，是压缩"), picks(&["compress"])).await.unwrap();
     assert_eq!(desk.workflow().nodes(), ["image.read", "image.compress", "image.save"]);
 
     desk.session = built;
-    let script = [task("adjust", Some("selection")), Answer::json(json!(["compress"]))];
-    desk.play(say("不是裁剪，是压缩"), script).await.unwrap();
-    assert_eq!(
-        (desk.session.latest(), &*desk.session.requirement().unwrap().title),
-        (Some(Stage::Requirement), "压缩图片")
-    );
+    desk.play(say("不是裁剪，是压缩"), picks(&["compress"])).await.unwrap();
+    let title = &*desk.session.requirement().unwrap().title;
+    assert_eq!((desk.session.latest(), title), (Some(Stage::Requirement), "压缩图片"));
 }
 
 #[tokio::test]
-async fn a_column_that_nobody_named_is_left_out() {
-    for (column, expected) in [("title", json!({})), ("phone", json!({ "columns": ["phone"] }))] {
-        let mut desk = desk(&[]).await;
-        let script = [json!(["dedupe"]), json!({ "columns": [column] })].map(Answer::json);
-        desk.turn(say("dedupe a spreadsheet by phone"), true, script).await.unwrap();
-        assert_eq!(json!(desk.session.selection().unwrap().steps[1].arguments), expected);
+async fn a_correction_changes_only_what_it_names() {
+    let mut desk = desk(&["a.png"]).await;
+    tell(&mut desk, "mirror a.png, 70 pixels tall, as b.png", &["resize", "flip"]).await;
+    let corrections: [(&str, &[&str], &str); 4] = [
+        ("make that 50", &[], "flip{} image.resize{height:50} image.save{path:b.png}"),
+        ("call it c.jpg", &[], "flip{} image.resize{height:50} image.save{path:c.jpg}"),
+        ("blur it too", &["blur"], "resize{height:50} image.blur{} image.save{path:c.jpg}"),
+        ("don't mirror it", &[], "read{path:a.png} image.resize{height:50} image.blur{}"),
+    ];
+    for (message, options, expected) in corrections {
+        desk.session = Session::of(&desk.session.canvas(&*desk.catalog).unwrap(), &*desk.catalog).unwrap();
+        tell(&mut desk, message, options).await;
+        assert!(steps(&desk).contains(expected), "{message}: {}", steps(&desk));
     }
+}
+
+#[tokio::test]
+async fn a_workflow_without_history_keeps_its_shape_and_ids() {
+    let mut desk = desk(&["scans"]).await;
+    tell(&mut desk, "scans at 80 wide into small", &["resize"]).await;
+    let ids = |desk: &Desk| desk.workflow().all_steps().iter().map(|it| it.id.clone()).collect::<Vec<_>>();
+    let (canvas, before) = (tenon_workflow::Canvas { workflow: desk.workflow(), history: None }, ids(&desk));
+    desk.session = Session::of(&canvas, &*desk.catalog).unwrap();
+    tell(&mut desk, "60 wide, and make them gray", &["grayscale"]).await;
+    let nodes = ["file.list", "image.read", "image.resize", "image.grayscale", "image.save"];
+    assert_eq!((desk.workflow().nodes(), desk.constant("image.resize", "width")), (nodes.into(), json!(60)));
+    assert!(before.iter().all(|id| ids(&desk).contains(id)));
+    assert_eq!(desk.constant("image.save", "folder"), "small");
 }
 
 #[tokio::test]
 async fn paths_are_found_however_they_are_written() {
     for (request, files, source, target) in [
-        ("帮我把成品.png转一下另存为新成品.png", &["成品.png"][..], "成品.png", "新成品.png"),
-        ("请处理海报.png，存到 输出/海报2.png", &["海报.png"], "海报.png", "输出/海报2.png"),
+        ("帮我把成品.png变灰另存为新成品.png", &["成品.png"][..], "成品.png", "新成品.png"),
+        ("成品.png变灰，存成品_灰.png", &["成品.png"], "成品.png", "成品_灰.png"),
+        ("请处理海报.png，变灰，存到 输出/海报2.png", &["海报.png"], "海报.png", "输出/海报2.png"),
         ("gray \"my pic.png\" as 'your pic.png'.", &[], "my pic.png", "your pic.png"),
-        ("b.png exists, but redo a.png -> b.png", &["a.png", "b.png"], "a.png", "b.png"),
+        ("b.png exists, but gray a.png -> b.png", &["a.png", "b.png"], "a.png", "b.png"),
         ("gray New Year, e.g. for me@example.com, into web", &["New Year"], "New Year", "web"),
-        ("把 相册 里的图变灰，放到 灰色 文件夹", &["相册"], "相册", "灰色"),
+        ("把 相册 里的图变灰，放到 黑白照 文件夹", &["相册"], "相册", "黑白照"),
     ] {
         let mut desk = desk(files).await;
-        desk.play(say(request), [Answer::json(json!(["grayscale"]))]).await.expect(request);
+        desk.play(say(request), picks(&["grayscale"])).await.expect(request);
         let requirement = desk.session.requirement().unwrap();
         let paths = [ThingRole::Source, ThingRole::Target]
             .map(|role| requirement.paths(role).collect::<Vec<_>>());
@@ -159,46 +179,48 @@ async fn a_folder_gives_a_loop_and_an_if_gives_branches() {
     let mut desk = desk(&["scans"]).await;
     let request =
         "Take scans. If one is wider than 700 flip it, otherwise make it gray. Put them into done";
-    let condition = json!({ "left": "image.width", "is": ">", "right": 700 });
-    let script =
-        [json!(["flip", "grayscale"]), json!("then"), json!("otherwise"), json!({}), condition];
-    desk.turn(say(request), true, script.map(Answer::json)).await.unwrap();
-
-    let places: Vec<_> = desk
-        .session
-        .skeleton()
-        .unwrap()
-        .walk()
-        .iter()
-        .map(|(depth, it)| format!("{depth}{}", it.id()))
-        .collect();
+    tell(&mut desk, request, &["flip", "grayscale"]).await;
+    let blocks = desk.session.skeleton().unwrap().walk();
+    let places: Vec<_> = blocks.iter().map(|(depth, it)| format!("{depth}{}", it.id())).collect();
     assert_eq!(places, ["0each1", "1a1", "1if1", "2a2", "2a3", "1a4"]);
     assert_eq!(desk.session.selection().unwrap().conditions["if1"], "image.width > 700");
     assert_eq!(desk.constant("image.save", "folder"), "done");
 }
 
 #[tokio::test]
-async fn a_change_at_the_nodes_swaps_one_and_keeps_the_paths() {
-    let mut desk = desk(&["a.png"]).await;
-    let script = [json!(["grayscale"])].map(Answer::json);
-    desk.turn(say("gray a.png as b.png"), true, script).await.unwrap();
-    let script = [json!("image.compress"), json!({ "quality": 40 })].map(Answer::json);
-    desk.play(adjust(Stage::Selection, "压缩，质量 40"), script).await.unwrap();
-
-    assert_eq!(desk.workflow().nodes(), ["image.read", "image.compress", "image.save"]);
-    assert_eq!(desk.constant("image.compress", "quality"), 40);
-    assert_eq!(desk.constant("image.save", "path"), "b.png");
+async fn what_picking_cannot_express_is_asked_about_or_declined() {
+    let cases: [(&str, &[&str], bool); 6] = [
+        ("the usual for a.csv, as c.csv", &[], true),
+        ("delete the junk in scans", &["trash"], true),
+        ("sort a.csv by price, then print it", &["errand"], false),
+        ("gray a.png. If it rains, flip it", &[], false),
+        ("gray a.png with 3 stars on it", &["grayscale"], false),
+        ("sort a.csv by price as c.csv. Highlight the bargains", &["sort"], false),
+    ];
+    for (request, options, is_question) in cases {
+        let mut desk = desk(&["a.csv", "a.png", "scans"]).await;
+        tell(&mut desk, request, options).await;
+        let obstacle = desk.session.obstacle().unwrap_or_else(|| panic!("{request}: {}", steps(&desk)));
+        assert_eq!(matches!(obstacle, Obstacle::Question(_)), is_question, "{request}");
+    }
 }
 
-#[tokio::test]
-async fn what_picking_cannot_express_is_asked_about_or_declined() {
-    let mut desk = desk(&["a.csv", "b.csv"]).await;
-    desk.play(say("join a.csv with b.csv, as c.csv"), []).await.unwrap();
-    assert!(matches!(desk.session.obstacle(), Some(Obstacle::Declined(_))));
-    desk.play(say("the usual for a.csv, as c.csv"), [Answer::json(json!(["unknown"]))])
-        .await
-        .unwrap();
-    assert!(matches!(desk.session.obstacle(), Some(Obstacle::Question(_))));
+#[test]
+fn the_phrasebook_fits_the_catalog_and_every_pattern_compiles() {
+    fn written_in(path: &std::path::Path) -> Vec<String> {
+        if let Ok(folder) = path.read_dir() {
+            return folder.flat_map(|entry| written_in(&entry.unwrap().path())).collect();
+        }
+        let source = std::fs::read_to_string(path).unwrap();
+        let literal = regex::Regex::new(r#"(?s)pattern!\(\s*("(?:[^"\\]|\\.)*")"#).unwrap();
+        let continued = regex::Regex::new(r"\\\n\s*").unwrap();
+        let text = |it: regex::Captures| serde_json::from_str(&continued.replace_all(&it[1], ""));
+        literal.captures_iter(&source).map(text).map(Result::unwrap).collect()
+    }
+    let in_code = written_in(concat!(env!("CARGO_MANIFEST_DIR"), "/src/narrowing").as_ref());
+    assert!(in_code.len() > 100);
+    assert_eq!(check_phrasebook(&tenon_nodes::registry(), in_code), [""; 0]);
+    assert_eq!(check_phrasebook(&Vec::new(), vec!["<nope>".into()])[0], "there is no phrase <nope>");
 }
 
 #[test]

@@ -1,5 +1,4 @@
 mod capable;
-mod menu;
 mod small;
 
 use async_trait::async_trait;

@@ -1,124 +1,109 @@
-//! Code finds the files and their family of nodes. The model picks operations from that family's
-//! menu, and code ties each to the user's words. Reading and saving follow from the paths.
+//! Code finds the paths, and the operations that the words may ask for. The model says which are
+//! meant. Reading, converting and saving follow from the paths.
 
 use tenon_agent::AgentError;
-use tenon_workflow::{Form, Label, Language, Role, Type};
+use tenon_workflow::{Catalog, Label};
 
-use super::menu::{Menu, acts_on_file};
-use crate::literals::{Literals, NamedPath, clauses, condition_in, mentions};
-use crate::subagents::narrowing::{beyond_a_small_model, names, verb_of};
+use crate::narrowing::{
+    Chore, Role, Wanted, asks_for_conversion, beyond_a_small_model, beyond_reach, choose_operations, objects, phrasebook,
+    question, revised, route,
+};
 use crate::subagents::{Bench, Brief};
-use crate::{Action, Obstacle, Output, Requirement, Thing, ThingRole, Trait};
+use crate::{Action, Output, Requirement, Thing, ThingRole, Trait};
 
 pub async fn run(brief: &Brief, bench: &Bench<'_>) -> Result<Output, AgentError> {
-    let literals = brief.literals(bench);
-    let (sources, targets) =
-        (literals.latest(ThingRole::Source), literals.latest(ThingRole::Target));
-    if sources.len() > 1 || targets.len() > 1 {
-        let what = Label::new("a chore that names this many files", "涉及这么多文件的任务");
-        return Ok(beyond_a_small_model(what, brief));
-    }
-    let (source, target) = (sources.first().copied(), targets.first().copied());
-    let repeats = source.is_some_and(NamedPath::is_folder);
-    if repeats && target.is_some_and(|target| !target.is_folder()) {
-        let what = Label::new("combining many files into one", "把多个文件合成一个的任务");
-        return Ok(beyond_a_small_model(what, brief));
-    }
-
-    let wording = brief.wording();
-    let family = (source.into_iter().chain(target).find_map(|named| named.sighting.family.clone()))
-        .or_else(|| Menu::family_in(&literals.strip(&wording), bench.catalog));
-    let menu = Menu::new(family.as_deref(), target.is_some(), bench.catalog);
-    let Some(operations) = menu.choose(brief, &literals, bench).await? else {
-        return Ok(Output::Obstacle(Obstacle::Question(menu.question(brief.language()))));
+    let earlier = match &brief.previous {
+        // Asked again about the same words, it would say the same.
+        Some(same @ Output::Requirement(_)) if brief.adjustments.is_empty() => return Ok(same.clone()),
+        Some(Output::Requirement(earlier)) => Some(earlier),
+        _ => None,
     };
-
-    let clauses = clauses(&wording);
-    let naming = |named: Option<&NamedPath>| {
-        named
-            .and_then(|named| clauses.iter().rfind(|clause| mentions(clause, &named.path)).copied())
-    };
-    let mut steps = tie(&operations, &clauses, &literals, bench);
-    let operations: Vec<&Form> = steps.iter().map(|(form, _)| *form).collect();
-    let content =
-        menu.content.as_ref().filter(|_| !operations.iter().any(|form| acts_on_file(form)));
-    if let Some(reader) = content.and_then(|ty| bench.catalog.reader(ty)) {
-        let asking =
-            clauses.iter().find(|clause| names(clause, reader, bench.catalog)).or(clauses.first());
-        steps.insert(0, (reader, naming(source).or(asking.copied()).unwrap_or_default()));
+    let objects = objects(brief, earlier, bench.workspace);
+    let chore = Chore::new(brief, &objects, bench.workspace);
+    let said = if earlier.is_some() { chore.message(chore.newest) } else { chore.whole() };
+    if let Some(refusal) = beyond_reach(&said, bench).await? {
+        return Ok(refusal);
     }
-    steps.extend(content.and_then(|ty| bench.catalog.writer(ty)).zip(naming(target)));
+    let known = earlier.map(|it| asked_for(it, &chore)).unwrap_or_default();
+    let mut wanted = choose_operations(&said, &known, bench).await?;
+    if let Some(earlier) = earlier {
+        wanted = revised(known, wanted, &said);
+        if !follows_from_its_words(earlier, brief, bench) {
+            return Ok(Output::Requirement(patched(earlier, objects, &wanted, &chore, bench.catalog)));
+        }
+    } else if !(wanted.is_empty() && asks_for_conversion(&chore, bench).await?)
+        && let Some(question) = question(&chore, &wanted)
+    {
+        return Ok(question);
+    }
+    tracing::debug!(operations = ?wanted.iter().map(|it| it.operation.name()).collect::<Vec<_>>(), ?objects);
+    let Some(steps) = route(&chore, wanted) else {
+        return Ok(beyond_a_small_model(brief.messages()[chore.newest], chore.language));
+    };
+    Ok(Output::Requirement(requirement(objects, &steps, &chore, bench.catalog)))
+}
 
-    // A condition on a table picks rows, which is one operation and no branch.
-    let branches = clauses.iter().any(|clause| condition_in(clause).is_some())
-        && content != Some(&Type::Table);
-    let traits = [(repeats, Trait::Repeated), (branches, Trait::Conditional)];
-    let traits: Vec<Trait> = traits.into_iter().filter_map(|(has, it)| has.then_some(it)).collect();
-    let title = |form: &Form| form.title.get(brief.language()).to_owned();
-    let headline = if operations.is_empty() { steps.last() } else { None };
-    let mut titles: Vec<_> =
-        operations.iter().chain(headline.map(|s| &s.0)).map(|f| title(f)).collect();
+/// Whether its actions are those that code would make of what was said before the last message.
+fn follows_from_its_words(earlier: &Requirement, brief: &Brief, bench: &Bench) -> bool {
+    let mut brief = brief.clone();
+    brief.adjustments.pop();
+    let chore = Chore::new(&brief, &earlier.objects, bench.workspace);
+    let verbs = route(&chore, asked_for(earlier, &chore)).into_iter().flatten().map(|it| it.operation.verb());
+    verbs.eq(earlier.actions.iter().map(|it| it.verb.clone()))
+}
+
+/// The operations of `requirement` that are there for the user's words.
+fn asked_for(requirement: &Requirement, chore: &Chore) -> Vec<Wanted> {
+    let wanted = |action: &Action| {
+        let (operation, clauses) = (phrasebook().by_verb(&action.verb)?, chore.clauses_of(&action.words));
+        operation.is_asked_for().then(|| Wanted { operation, case: chore.case_of(action), clauses })
+    };
+    requirement.actions.iter().filter_map(wanted).collect()
+}
+
+fn action(place: usize, wanted: &Wanted, chore: &Chore, catalog: &dyn Catalog) -> Action {
+    let title = catalog.form(&wanted.operation.node).map_or("", |form| form.title.get(chore.language));
+    Action::numbered(place, wanted.operation.verb(), title.to_owned(), chore.words(&wanted.clauses))
+}
+
+fn requirement(mut objects: Vec<Thing>, steps: &[Wanted], chore: &Chore, catalog: &dyn Catalog) -> Requirement {
+    let actions: Vec<Action> = steps.iter().enumerate().map(|(place, it)| action(place, it, chore, catalog)).collect();
+    let is_the_point = |wanted: &Wanted| !matches!(wanted.operation.role, Role::Reader | Role::Writer | Role::Probe);
+    let mut titles: Vec<&str> = steps.iter().zip(&actions).filter(|it| is_the_point(it.0)).map(|it| &*it.1.name).collect();
+    titles.extend(actions.last().filter(|_| titles.is_empty()).map(|it| &*it.name));
     titles.dedup();
-    let action = |(place, (form, words)): (usize, &(&Form, &str))| {
-        Action::numbered(place, verb_of(form), title(form), (*words).to_owned())
-    };
-    Ok(Output::Requirement(Requirement {
-        title: titles.join(" + "),
-        objects: objects(source, target, steps.first().map(|step| step.0), brief.language()),
-        actions: steps.iter().enumerate().map(action).collect(),
-        traits: if traits.is_empty() { vec![Trait::Serial] } else { traits },
-        ..Requirement::default()
-    }))
-}
-
-/// Each operation with the clause that asked for it. The same operation twice takes two clauses.
-fn tie<'a>(
-    operations: &[&'a Form],
-    clauses: &[&'a str],
-    literals: &Literals,
-    bench: &Bench,
-) -> Vec<(&'a Form, &'a str)> {
-    let mut tied: Vec<(&Form, &str)> = Vec::new();
-    for &form in operations {
-        let free = clauses.iter().copied().filter(|&clause| !tied.contains(&(form, clause)));
-        let masked: Vec<(&str, String)> =
-            free.map(|clause| (clause, literals.strip(clause))).collect();
-        let score = |text: &str| {
-            let hit = bench.search.scores(text).into_iter().find(|(id, _)| *id == form.id);
-            hit.map_or(0.0, |(_, score)| score)
-        };
-        let naming = masked.iter().find(|(_, text)| names(text, form, bench.catalog));
-        let likeliest = || masked.iter().rev().max_by(|a, b| score(&a.1).total_cmp(&score(&b.1)));
-        tied.extend(naming.or_else(likeliest).map(|(clause, _)| (form, *clause)));
+    if chore.sources.is_empty() {
+        let unnamed = Label::new("A file that you choose", "你选择的文件");
+        let name = chore.url.as_deref().unwrap_or(unnamed.get(chore.language)).to_owned();
+        objects.insert(0, Thing { name, role: ThingRole::Source, path: None });
     }
-    // A small model's usual slip is a second step for words that plainly name the first.
-    let is_named =
-        |&(form, clause): &(&Form, &str)| names(&literals.strip(clause), form, bench.catalog);
-    let claimed: Vec<&str> = tied.iter().filter(|step| is_named(step)).map(|step| step.1).collect();
-    tied.retain(|step| is_named(step) || !claimed.contains(&step.1));
-    tied
+    let repeats = chore.folder().is_some() || steps.iter().any(|it| it.operation.role == Role::Splitter);
+    let traits = [(repeats, Trait::Repeated), (!chore.cases().is_empty(), Trait::Conditional)];
+    let traits: Vec<Trait> = traits.into_iter().filter_map(|(has, it)| has.then_some(it)).collect();
+    Requirement {
+        title: titles.join(" + "),
+        objects,
+        traits: if traits.is_empty() { vec![Trait::Serial] } else { traits },
+        actions,
+        ..Requirement::default()
+    }
 }
 
-fn objects(
-    source: Option<&NamedPath>,
-    target: Option<&NamedPath>,
-    first_step: Option<&Form>,
-    language: Language,
-) -> Vec<Thing> {
-    let named = |named: &NamedPath| Thing {
-        name: named.path.clone(),
-        role: named.role,
-        path: Some(named.path.clone()),
-    };
-    let unnamed = || {
-        let form = first_step?;
-        let field =
-            if form.role == Some(Role::Reader) { form.outputs.first() } else { form.subject() };
-        Some(Thing {
-            name: field?.title.get(language).to_owned(),
-            role: ThingRole::Source,
-            path: None,
-        })
-    };
-    source.map(named).or_else(unnamed).into_iter().chain(target.map(named)).collect()
+/// A workflow that was made by hand or by another model keeps its shape: a refused operation goes,
+/// and a new one comes after the last step that gives what it takes.
+fn patched(earlier: &Requirement, objects: Vec<Thing>, wanted: &[Wanted], chore: &Chore, catalog: &dyn Catalog) -> Requirement {
+    let operation = |action: &Action| phrasebook().by_verb(&action.verb);
+    let is_wanted = |action: &Action| wanted.iter().any(|it| it.operation.verb() == action.verb);
+    let mut actions = earlier.actions.clone();
+    let refused = actions.iter().position(|it| operation(it).is_some_and(|it| it.is_asked_for()) && !is_wanted(it));
+    actions.retain(|it| is_wanted(it) || operation(it).is_none_or(|it| !it.is_asked_for()));
+    for new in wanted.iter().filter(|it| earlier.actions.iter().all(|old| old.verb != it.operation.verb())) {
+        let comes_before = |old: &Action| {
+            operation(old).is_some_and(|old| old.role != Role::Writer && old.gives.unwrap_or(old.takes) == new.operation.takes && old.rank <= new.operation.rank)
+        };
+        let place = refused.or(actions.iter().rposition(comes_before).map(|it| it + 1)).unwrap_or(0).min(actions.len());
+        let id = format!("a{}", earlier.actions.len() + actions.len() + 1);
+        actions.insert(place, Action { id, ..action(0, new, chore, catalog) });
+    }
+    Requirement { objects, actions, ..earlier.clone() }
 }

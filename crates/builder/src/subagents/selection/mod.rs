@@ -1,4 +1,3 @@
-mod arguments;
 mod capable;
 mod draft;
 mod small;

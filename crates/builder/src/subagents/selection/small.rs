@@ -1,269 +1,211 @@
-//! One action at a time: code searches for its node and hands it the paths, and the model picks
-//! the other values from the user's words.
+//! One action at a time: code calls the two tools for its node and reads the values off its words,
+//! and the model chooses wherever those leave several readings. Then the paths are handed out.
 
-use serde::Deserialize;
+use std::collections::HashSet;
+
 use serde_json::{Value as Json, json};
-use tenon_agent::{AgentError, Answer, parse};
-use tenon_workflow::{Access, Argument, Arguments, Choice, Field, Form, Label, Shape};
+use tenon_agent::AgentError;
+use tenon_workflow::Form;
 
-use super::arguments::Filler;
 use super::tools::{GetNodeDetail, SearchNodes};
-use crate::literals::{Literals, NamedPath, clauses, condition_in, mentions, numbers};
+use crate::narrowing::{
+    Chore, Draft, Operation, Placer, Reading, Role, Said, Sheet, Slot, Wanted, beyond_a_small_model,
+    change_loose_values, choose_operations, missing_heading, phrasebook, pick, revised, settle, unexplained,
+};
 use crate::prompt::Prompt;
-use crate::subagents::narrowing::{beyond_a_small_model, gloss, names, pick, refuses, verb_of};
 use crate::subagents::{Bench, Brief, upstream};
-use crate::{Action, Block, Output, Pick, Requirement, Selection, ThingRole};
+use crate::{Action, Block, Output, Requirement, Selection, Skeleton};
 
 const NODE_PROMPT: Prompt = Prompt(include_str!("../../../prompts/small/selection.node.txt"));
-const CONDITION_PROMPT: Prompt =
-    Prompt(include_str!("../../../prompts/small/selection.condition.txt"));
 
 pub async fn run(brief: &Brief, bench: &Bench<'_>) -> Result<Output, AgentError> {
     let (requirement, skeleton) = (upstream(&brief.requirement)?, upstream(&brief.skeleton)?);
-    let literals = brief.literals(bench);
-    let selector = Selector { requirement, literals: &literals, bench };
-
-    let mut selection = match (&brief.previous, brief.adjustments.last()) {
-        (Some(Output::Selection(previous)), Some(change)) => {
-            selector.change(previous, change).await?
-        }
-        _ => selector.nodes(&brief.wording()).await?,
+    let chore = Chore::new(brief, &requirement.objects, bench.workspace);
+    let earlier = match &brief.previous {
+        Some(Output::Selection(earlier)) => Some(earlier),
+        _ => None,
     };
-    for (_, block) in skeleton.walk() {
-        match block {
-            Block::Slot { .. }
-            | Block::While { .. }
-            | Block::Parallel { .. }
-            | Block::Try { .. } => {}
-            Block::ForEach { id, .. } => {
-                let folder = selector.path(ThingRole::Source).map(|named| named.path.as_str());
-                selection.loops.insert(id.clone(), folder.map(Argument::constant));
-                if let Some(only) = selector.kind_of_files(&brief.wording()) {
-                    selection.only.insert(id.clone(), only);
-                }
-            }
-            Block::If { id, .. } if selection.conditions.contains_key(id) => {}
-            Block::If { id, words, .. } => match selector.condition(words, &selection).await? {
-                Some(expression) => drop(selection.conditions.insert(id.clone(), expression)),
-                None => {
-                    return Ok(beyond_a_small_model(
-                        Label::new("this condition", "这个条件"),
-                        brief,
-                    ));
-                }
-            },
-        }
+    if let Some((earlier, failure)) = earlier.zip(brief.failure.as_ref()) {
+        let mut mended = earlier.clone();
+        mend(&mut mended, failure.step.as_deref(), requirement, &chore, bench).await?;
+        return Ok(Output::Selection(mended));
     }
-    selector.hand_out_paths(&mut selection.steps);
+    let first_news = if earlier.is_some() { chore.newest } else { 0 };
+    let news: Vec<Said> = (first_news..=chore.newest).map(|it| chore.message(it)).collect();
+    let selector = Selector { chore: &chore, earlier, news: &news, bench };
 
-    if let Some(path) = selection.unused_path(requirement).filter(|_| brief.adjustments.is_empty())
-    {
-        let what = Label::new(format!("what to do with {path}"), format!("如何处理 {path}"));
-        return Ok(beyond_a_small_model(what, brief));
+    let mut slots = selector.slots(requirement, skeleton).await?;
+    if !brief.adjustments.is_empty() {
+        selector.swap_nodes(&mut slots).await?;
     }
-    selection
-        .check(requirement, skeleton, bench.catalog)
-        .map_err(|reason| AgentError::NoFit { reason })?;
+    selector.read_values(&mut slots).await?;
+    let works = |slot: &&Slot| slot.operation.is_none_or(|it| !matches!(it.role, Role::Reader | Role::Writer));
+    let claimed: HashSet<usize> = slots.iter().filter(works).flat_map(|it| it.clauses.iter().copied()).collect();
+    let Some(selection) = selector.assemble(slots, requirement, skeleton) else {
+        return Ok(beyond_a_small_model(brief.messages()[chore.newest], chore.language));
+    };
+    let spent = news.iter().flat_map(Said::spent).collect();
+    let drafts: Vec<Draft> = selection.steps.iter().map(Draft::of).collect();
+    let left_out = |message| unexplained(message, &claimed, &spent).or_else(|| missing_heading(message, &drafts));
+    if let Some(words) = news.iter().find_map(left_out) {
+        return Ok(beyond_a_small_model(&words, chore.language));
+    }
+    let unused = selection.unused_path(requirement).map(str::to_owned);
+    if let Some(reason) = unused.or(selection.check(requirement, skeleton, bench.catalog).err()) {
+        tracing::debug!(reason, selection = %json!(selection));
+        return Ok(beyond_a_small_model(brief.messages()[chore.newest], chore.language));
+    }
     Ok(Output::Selection(selection))
 }
 
 struct Selector<'a> {
-    requirement: &'a Requirement,
-    literals: &'a Literals,
+    chore: &'a Chore,
+    earlier: Option<&'a Selection>,
+    /// The messages that `earlier` doesn't yet follow.
+    news: &'a [Said<'a>],
     bench: &'a Bench<'a>,
 }
 
 impl<'a> Selector<'a> {
-    async fn nodes(&self, wording: &str) -> Result<Selection, AgentError> {
-        let mut chosen = Vec::new();
-        for action in &self.requirement.actions {
-            // A small model's action names its node. A capable model's only describes it.
-            let is_named = |form: &Form| verb_of(form) == action.verb;
-            let names_one = self.bench.catalog.forms().iter().any(is_named);
-            let shortlist = self.search(&action.verb, |form| !names_one || is_named(form)).await;
-            chosen.push((action, self.pick_node(&shortlist, &action.words).await?));
-        }
-        let mut selection = Selection::default();
-        for &(action, form) in &chosen {
-            let rivals =
-                chosen.iter().filter(|(other, form)| other.id != action.id && form.role.is_none());
-            let words = words_for(action, rivals.map(|(other, _)| *other), wording, form);
-            let arguments = self.filler(form).fill(&words, true).await?;
-            selection.steps.push(Pick {
-                slot: action.id.clone(),
-                node: form.id.clone(),
-                arguments,
+    async fn slots(&self, requirement: &Requirement, skeleton: &Skeleton) -> Result<Vec<Slot<'a>>, AgentError> {
+        let loops = skeleton.walk().into_iter().filter(|(_, it)| matches!(it, Block::ForEach { .. }));
+        let in_loops: HashSet<&str> = loops.flat_map(|(_, it)| it.slots()).collect();
+        let mut slots = Vec::new();
+        for action in &requirement.actions {
+            let picks = self.earlier.into_iter().flat_map(|it| &it.steps).filter(|it| it.slot == action.id);
+            let drafts: Vec<Draft> = picks.map(Draft::of).collect();
+            let known = phrasebook().by_verb(&action.verb).filter(|it| drafts.is_empty() || it.role == Role::Probe || it.gives.is_some() || drafts.iter().any(|draft| draft.node == it.node));
+            let form = match (known, drafts.last()) {
+                (Some(operation), _) => self.search(action, |form| form.id == operation.node).await?,
+                (None, Some(draft)) => self.detail(&draft.node).await?,
+                (None, None) => self.search(action, |_| true).await?,
+            };
+            slots.push(Slot {
+                id: action.id.clone(),
+                operation: known.or_else(|| phrasebook().all().find(|it| it.node == form.id)),
+                form,
+                clauses: self.chore.clauses_of(&action.words),
+                case: self.chore.case_of(action),
+                is_in_loop: in_loops.contains(&*action.id),
+                drafts,
             });
         }
-        Ok(selection)
+        Ok(slots)
     }
 
-    /// The previous selection, with the one step that `change` is about changed.
-    async fn change(&self, previous: &Selection, change: &str) -> Result<Selection, AgentError> {
-        let mut selection = previous.clone();
-        let form_of =
-            |pick: &Pick| self.bench.catalog.form(&pick.node).filter(|form| form.role.is_none());
-        let mut steps: Vec<_> =
-            selection.steps.iter_mut().filter_map(|p| Some((form_of(p)?, p))).collect();
-        let masked = self.literals.strip(change);
-        if steps.iter().any(|(form, _)| names(&masked, form, self.bench.catalog)) {
-            steps.retain(|(form, _)| names(&masked, form, self.bench.catalog));
-        }
-        if steps.is_empty() {
-            return Ok(selection);
-        }
-        let current =
-            self.pick_node(&steps.iter().map(|step| step.0).collect::<Vec<_>>(), change).await?;
-        let Some((_, step)) = steps.into_iter().find(|(form, _)| form.id == current.id) else {
-            return Ok(selection);
-        };
-        let catalog = self.bench.catalog;
-        let can_stand_in = |form: &Form| {
-            let takes_the_same = form.subject().map(Field::ty) == current.subject().map(Field::ty);
-            let is_asked_for = names(&masked, form, catalog) && !refuses(&masked, form, catalog);
-            form.id != current.id && form.role.is_none() && takes_the_same && is_asked_for
-        };
-        let mut options = self.search(&masked, can_stand_in).await;
-        if options.is_empty() || !refuses(&masked, current, catalog) {
-            options.insert(0, current);
-        }
-        let form = self.pick_node(&options, change).await?;
-        if form.id != current.id {
-            (step.node, step.arguments) = (form.id.clone(), Arguments::new());
-        }
-        step.arguments.extend(self.filler(form).fill(change, form.id != current.id).await?);
-        Ok(selection)
-    }
-
-    async fn search(&self, query: &str, fits: impl Fn(&Form) -> bool) -> Vec<&'a Form> {
-        let tool = SearchNodes { search: self.bench.search, catalog: self.bench.catalog };
-        tool.for_model(query, fits, self.bench.trace).await
-    }
-
-    async fn pick_node(&self, options: &[&'a Form], words: &str) -> Result<&'a Form, AgentError> {
-        if options.is_empty() {
-            return Err(AgentError::NoFit { reason: format!("no node matches \"{words}\"") });
-        }
+    async fn search(&self, action: &Action, fits: impl Fn(&Form) -> bool) -> Result<&'a Form, AgentError> {
+        let Bench { search, catalog, trace, .. } = *self.bench;
+        let options = SearchNodes { search, catalog }.for_model(&format!("{} {}", action.verb, action.name), fits, trace).await;
         let ids: Vec<&str> = options.iter().map(|form| form.id.as_str()).collect();
-        let named: Vec<_> = options.iter().map(|&form| (form.verb().to_owned(), form)).collect();
-        let input = format!(
-            "Options: {}\nUser: {}",
-            ids.join(", "),
-            gloss(&self.literals.mask(words), &named, self.bench.catalog)
-        );
-        let id = ids[pick(NODE_PROMPT, input, &ids, self.bench).await?];
-        let detail = GetNodeDetail { catalog: self.bench.catalog };
-        detail.for_model(id, self.bench.trace).await.map_err(|reason| AgentError::NoFit { reason })
+        if ids.is_empty() {
+            return Err(AgentError::NoFit { reason: format!("no node matches \"{}\"", action.verb) });
+        }
+        let input = format!("Options: {}\nUser: {}", ids.join(", "), action.verb);
+        self.detail(ids[pick(NODE_PROMPT, input, &ids, self.bench).await?]).await
     }
 
-    fn filler(&self, form: &'a Form) -> Filler<'a> {
-        let columns = self.path(ThingRole::Source).map_or(&[][..], |named| &named.sighting.columns);
-        Filler { form, columns, literals: self.literals, bench: self.bench }
+    async fn detail(&self, node: &str) -> Result<&'a Form, AgentError> {
+        let tool = GetNodeDetail { catalog: self.bench.catalog };
+        tool.for_model(node, self.bench.trace).await.map_err(|reason| AgentError::NoFit { reason })
     }
 
-    /// The one kind of file that `words` name, as the lister's arguments.
-    fn kind_of_files(&self, words: &str) -> Option<Arguments> {
-        let words = self.literals.strip(words);
-        self.bench.catalog.lister()?.inputs.iter().find_map(|field| {
-            let Shape::Choice { options } = &field.shape else { return None };
-            let is_named = |option: &&Choice| option.phrases.iter().any(|it| mentions(&words, it));
-            let [option] = options.iter().filter(is_named).collect::<Vec<_>>()[..] else {
-                return None;
+    /// At this stage's gate, "not crop, compress" puts another node in the action's place.
+    async fn swap_nodes(&self, slots: &mut [Slot<'a>]) -> Result<(), AgentError> {
+        let Some(change) = self.news.last() else { return Ok(()) };
+        let wanted = |slot: &Slot| Some(Wanted { operation: slot.operation.filter(|it| it.is_asked_for())?, clauses: slot.clauses.clone(), case: None });
+        let before: Vec<Wanted> = slots.iter().filter_map(wanted).collect();
+        let is_known = |it: &Operation| before.iter().any(|old| old.operation.is(it));
+        let asked = choose_operations(change, &before, self.bench).await?;
+        let after = revised(before.clone(), asked, change);
+        for new in after.iter().filter(|it| !is_known(it.operation)) {
+            let can_yield = |slot: &&mut Slot| slot.operation.is_some_and(|old| old.is_asked_for() && old.takes == new.operation.takes && after.iter().all(|it| !it.operation.is(old)));
+            if let Some(slot) = slots.iter_mut().find(can_yield) {
+                (slot.operation, slot.form) = (Some(new.operation), self.detail(&new.operation.node).await?);
+                (slot.clauses, slot.drafts) = (new.clauses.clone(), Vec::new());
+            }
+        }
+        Ok(())
+    }
+
+    async fn read_values(&self, slots: &mut [Slot<'a>]) -> Result<(), AgentError> {
+        let (chore, mut sheet) = (self.chore, Sheet::of(self.chore));
+        let is_new: Vec<bool> = slots.iter().map(|it| it.drafts.is_empty()).collect();
+        let as_wanted = |slot: &Slot| Some(Wanted { operation: slot.operation?, clauses: slot.clauses.clone(), case: slot.case });
+        let new: Vec<Wanted> = slots.iter().filter(|it| it.drafts.is_empty()).filter_map(as_wanted).filter(|it| it.operation.is_asked_for()).collect();
+        for (slot, is_new) in slots.iter_mut().zip(is_new) {
+            let Some(wanted) = as_wanted(slot) else {
+                slot.drafts.extend(is_new.then(|| Draft::new(&slot.form.id, Json::Null)));
+                continue;
             };
-            Some([(field.name.clone(), Argument::constant(option.value.as_str()))].into())
-        })
-    }
-
-    fn path(&self, role: ThingRole) -> Option<&'a NamedPath> {
-        self.literals.latest(role).first().copied()
-    }
-
-    /// The source goes to the first step, and the target to the last that has a place for it.
-    fn hand_out_paths(&self, steps: &mut [Pick]) {
-        let form_of = |pick: &Pick| self.bench.catalog.form(&pick.node);
-        let source = self.path(ThingRole::Source).filter(|named| !named.is_folder());
-        if let Some((named, first)) = source.zip(steps.first_mut())
-            && let Some(subject) = form_of(first).and_then(Form::subject)
-        {
-            first.arguments.insert(subject.name.clone(), Argument::constant(named.path.as_str()));
+            let mut reading = Reading::new(wanted.operation, slot.form, std::mem::take(&mut slot.drafts));
+            for message in self.news {
+                if !is_new && slot.case.is_none() {
+                    slot.clauses.extend(chore.meant_for(&wanted, message, &new));
+                }
+                let words = chore.said(message.clauses().filter(|it| slot.clauses.contains(it)));
+                reading.read(&words, &sheet);
+                reading.offer_numbers(&words);
+                for draft in &mut reading.drafts {
+                    settle(draft, slot.form, &words, self.bench).await?;
+                }
+                message.spend(words.spent());
+            }
+            slot.drafts = reading.drafts;
+            slot.drafts.iter().for_each(|draft| sheet.pass(draft));
         }
-        let Some(target) = self.path(ThingRole::Target) else { return };
-        let (file, folder) =
-            (Shape::File { access: Access::Write }, Shape::Folder { access: Access::Write });
-        let (wanted, other) = if target.is_folder() { (folder, file) } else { (file, folder) };
-        for step in steps.iter_mut().rev() {
-            let Some(form) = form_of(step) else { continue };
-            let named = |shape: &Shape| form.inputs.iter().find(|field| field.shape == *shape);
-            if let Some(field) = named(&wanted) {
-                step.arguments
-                    .retain(|name, _| named(&other).is_none_or(|field| field.name != *name));
-                step.arguments.insert(field.name.clone(), Argument::constant(target.path.as_str()));
-                return;
+        if let Some(change) = self.news.last().filter(|_| chore.newest > 0) {
+ let asked_for = slots.iter_mut().filter(|it| it.operation.is_none_or(Operation::is_asked_for));
+            change_loose_values(change, asked_for.flat_map(|it| &mut it.drafts));
+        }
+        Ok(())
+    }
+
+    /// `None` if the words leave open what a table of files is to hold.
+    fn assemble(&self, mut slots: Vec<Slot>, requirement: &Requirement, skeleton: &Skeleton) -> Option<Selection> {
+        let placer = Placer { chore: self.chore, catalog: self.bench.catalog, news: self.news };
+        let mut selection = Selection { steps: Vec::new(), flow: None, ..self.earlier.cloned().unwrap_or_default() };
+        let blocks: Vec<&Block> = skeleton.walk().into_iter().map(|it| it.1).collect();
+        selection.details.retain(|id, _| requirement.owner(id).is_some() || blocks.iter().any(|it| it.id() == id));
+        // What was made by hand or by another model keeps its links, loops and tests.
+        let is_foreign = self.earlier.is_some_and(|it| it.flow.is_none() && !it.inputs.is_empty())
+            || slots.iter().any(|it| it.operation.is_none_or(|it| it.role == Role::Lister) || it.clauses.is_empty());
+        if is_foreign && self.earlier.is_some() {
+            placer.change_paths(&mut slots);
+        } else {
+            placer.give_sources(&mut slots);
+            placer.give_targets(&mut slots);
+            let (tests, row) = (placer.tests(&mut slots), placer.tabulate(&mut slots).ok()?);
+            placer.link(&mut slots);
+            selection.conditions = blocks.iter().flat_map(|it| it.condition_keys()).zip(tests).collect();
+            let earlier_only = std::mem::take(&mut selection.only);
+            selection.loops.clear();
+            for block in blocks.iter().filter(|it| matches!(it, Block::ForEach { .. })) {
+                let (id, inside) = (block.id().to_owned(), block.slots());
+                let items = placer.items(&slots, slots.iter().position(|it| inside.contains(&*it.id))?);
+                if items.as_ref().is_none_or(Json::is_string) {
+                    let only = json!(earlier_only.get(&id)).as_object().cloned().unwrap_or_default();
+                    selection.only.insert(id.clone(), serde_json::from_value(placer.listing(only, &slots).into()).ok()?);
+                }
+                if let Some(row) = &row {
+                    selection.details.entry(id.clone()).or_default().collect = serde_json::from_value(json!({ "rows": { "expression": row } })).ok()?;
+                }
+                selection.loops.insert(id, serde_json::from_value(json!(items)).ok()?);
             }
         }
-    }
-
-    /// A comparison of the numbers of what is being worked on. `None` if it has none.
-    async fn condition(
-        &self,
-        words: &str,
-        selection: &Selection,
-    ) -> Result<Option<String>, AgentError> {
-        #[derive(Deserialize)]
-        struct Comparison {
-            left: String,
-            is: String,
-            right: Json,
+        for Slot { id, drafts, .. } in slots {
+            selection.steps.extend(drafts.into_iter().map(|draft| draft.into_pick(&id)));
         }
-        const SIGNS: [&str; 6] = [">", ">=", "<", "<=", "==", "!="];
-
-        let subjects =
-            selection.steps.iter().filter_map(|p| self.bench.catalog.form(&p.node)?.subject());
-        let Some(ty) = subjects.map(|field| field.ty()).find(|ty| ty.is_handle()) else {
-            return Ok(None);
-        };
-        let attributes = ty.attributes().unwrap_or_default().iter();
-        let numeric = attributes.filter(|(_, of)| *of == tenon_workflow::Type::Number);
-        let lefts: Vec<Json> = numeric.map(|(name, _)| format!("{ty}.{name}").into()).collect();
-        let words = self.literals.mask(words);
-        let rights =
-            Some(numbers(&words)).filter(|found| !found.is_empty()).unwrap_or(lefts.clone());
-        let schema = json!({
-            "type": "object",
-            "properties": { "left": { "enum": lefts }, "is": { "enum": SIGNS }, "right": { "enum": rights } },
-            "required": ["left", "is", "right"],
-        });
-        let accept = |answer: Answer| {
-            let Comparison { left, is, right } = parse(answer.text())?;
-            if !(lefts.contains(&json!(left)) && SIGNS.contains(&&*is) && rights.contains(&right)) {
-                return Err(format!("it must follow {schema}"));
-            }
-            Ok(Some(format!(
-                "{left} {is} {}",
-                right.as_str().map_or(right.to_string(), str::to_owned)
-            )))
-        };
-        let agent = CONDITION_PROMPT.agent(self.bench.model).schema(schema.clone());
-        agent.run(words, self.bench.trace, accept).await
+        Some(selection)
     }
 }
 
-/// The clauses that may hold an action's values: its own, and those that nothing else has claimed.
-fn words_for<'a>(
-    action: &Action,
-    rivals: impl Iterator<Item = &'a Action> + Clone,
-    wording: &str,
-    form: &Form,
-) -> String {
-    if form.role.is_some() {
-        return action.words.clone();
-    }
-    let is_claimed = |clause: &str| {
-        condition_in(clause).is_some() && rivals.clone().next().is_some()
-            || rivals.clone().any(|rival| rival.words.contains(clause))
-    };
-    let all = clauses(wording);
-    let kept: Vec<&str> =
-        all.iter().copied().filter(|c| action.words.contains(c) || !is_claimed(c)).collect();
-    if kept.len() == all.len() { wording.replace('\n', " ") } else { kept.join(", ") }
+/// After a failed trial, the model chooses again among the columns for the step that failed.
+async fn mend(selection: &mut Selection, step: Option<&str>, requirement: &Requirement, chore: &Chore, bench: &Bench<'_>) -> Result<(), AgentError> {
+    let Some((pick, action)) = step.and_then(|step| selection.pick_mut(step).zip(requirement.owner(step))) else { return Ok(()) };
+    let Some(form) = bench.catalog.form(&pick.node) else { return Ok(()) };
+    let mut draft = Draft::of(pick);
+    draft.reopen_columns(form, &chore.columns);
+    settle(&mut draft, form, &chore.said(chore.clauses_of(&action.words)), bench).await?;
+    *pick = draft.into_pick(&pick.slot);
+    Ok(())
 }
