@@ -63,10 +63,12 @@ impl Window {
         let listening = eventually(async || tokio::net::TcpStream::connect(address).await.ok());
         listening.await.expect("the driver listens");
         let options = json!({ "binary": binary("tenon-desktop"), "args": [] });
-        let client = ClientBuilder::new(HttpConnector::new())
-            .capabilities([("webkitgtk:browserOptions".into(), options)].into_iter().collect())
-            .connect(&format!("http://{address}"))
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities([("webkitgtk:browserOptions".into(), options)].into_iter().collect());
+        // The driver waits forever for an app that died as it started.
+        let client = tokio::time::timeout(PATIENCE, builder.connect(&format!("http://{address}")))
             .await
+            .expect("the window opens")
             .unwrap();
         Self { client, _driver: driver }
     }
