@@ -35,7 +35,8 @@ test:
 	cd ui && npm run lint && npm run typecheck && npm test
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
 	$(CARGO) build --workspace --bins --locked
-	xvfb-run --auto-servernum dbus-run-session cargo test --workspace --locked --no-fail-fast
+	xvfb-run --auto-servernum --server-args "-screen 0 1280x1024x24 -noreset" \
+		dbus-run-session cargo test --workspace --locked --no-fail-fast
 	$(VENV)/bin/python tests/requests/run.py --tenon $(TARGET)/debug/tenon --workflows tests/requests/reference
 
 bench:

@@ -19,6 +19,7 @@ mod memory;
 mod plans;
 mod planted_secret;
 mod previews;
+mod replays;
 mod revising;
 mod samples;
 mod secrets;

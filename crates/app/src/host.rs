@@ -10,6 +10,7 @@ use tenon_workflow::Workflow;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::app::blocking;
+use crate::notification::notify;
 use crate::secrets::VARIABLE_PREFIX;
 use crate::{App, AppError};
 
@@ -94,16 +95,7 @@ impl Host for RunHost {
     }
 
     async fn notify(&self, title: &str, message: &str) -> Result<(), Fault> {
-        let mut notification = notify_rust::Notification::new();
-        // Freedesktop's notifications read their body as markup.
-        let body = if cfg!(any(windows, target_os = "macos")) {
-            message.to_owned()
-        } else {
-            message.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-        };
-        notification.appname("Tenon").summary(title).body(&body);
-        let shown = tokio::task::spawn_blocking(move || notification.show().is_ok()).await;
-        if !shown.unwrap_or(false) {
+        if !notify(title, message).await {
             tracing::warn!(title, text = message, "there is no desktop to show a notification on");
         }
         Ok(())

@@ -23,7 +23,7 @@ pub use conversations::{Conversation, ConversationSummary, StageRecord};
 pub use definitions::{Definition, DefinitionSummary, Registered};
 pub use error::StoreError;
 pub use facts::{NewFact, RememberedFact};
-pub use id::{ChatId,ConversationId, DefinitionId, RunId};
+pub use id::{ChatId, ConversationId, DefinitionId, RunId};
 pub use runs::{Run, RunSource, RunStatus, RunSummary};
 pub use shop::{Article, Bundle, Order, OrderStatus, Product, RefundKind, ShopCounts, Stock};
 pub use store::Store;

@@ -20,7 +20,9 @@ mod validate;
 pub use canvas::{Canvas, FORMAT_VERSION, MAX_CANVAS_BYTES};
 pub use diagram::{Chip, ChipSource, Diagram, Figure, FigureKind, Link, Placed};
 pub use enrich::enrich;
-pub use form::{Access, Catalog, Choice, Effect, Example, Field, Form, Outside, Role, Shape, as_schema};
+pub use form::{
+    Access, Catalog, Choice, Effect, Example, Field, Form, Outside, Role, Shape, as_schema,
+};
 pub use formula::Formula;
 pub use label::{Label, Language};
 pub use plan::{Argument, Arguments, Plan, PlanBranch, PlanKind, PlanStep};

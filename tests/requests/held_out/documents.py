@@ -1,139 +1,133 @@
-import pypdf
-from kit import Task, read_text, same, write_csv, write_docx, write_pdf, write_text
-from tasks.common import content, inputs_kept, only, same_items, same_table
-from tasks.documents import PdfTask, pages
+import docx
+from kit import Task, names, read_pdf, write_csv, write_docx, write_pdf, write_text
+from tasks.common import inputs_kept, only, same_items, same_table
 
 
-class SwapInSignedPage(PdfTask):
-    tags = "en documents serial easy"
-    request = (
-        "I printed page 3 of deed.pdf, signed it and scanned it as signed.pdf. Now I need "
-        "deed_complete.pdf, with the scan in place of the old page 3."
-    )
-
-    def given(self):
-        write_pdf("deed.pdf", pages("Deed", 5))
-        write_pdf("signed.pdf", ["Signed"])
-
-    def expected(self):
-        deed = pages("Deed", 5)
-        return {"deed_complete.pdf": [*deed[:2], "Signed", *deed[3:]]}
+def sheets(title, count):
+    return [f"{title}, sheet {number}" for number in range(1, count + 1)]
 
 
-class LockThePayslip(Task):
-    tags = "zh documents serial easy"
-    request = "工资条.pdf加个打开密码，就用 demo2468，加密的那份叫工资条_加密.pdf"
-
-    def given(self):
-        write_pdf("工资条.pdf", pages("Payslip", 2))
-
-    def check(self):
-        inputs_kept(self)
-        locked = pypdf.PdfReader("工资条_加密.pdf")
-        assert locked.is_encrypted and not locked.decrypt(""), "it opens without a password"
-        assert locked.decrypt("demo2468"), "the password does not open it"
-        same([page.extract_text().strip() for page in locked.pages], pages("Payslip", 2))
-
-    def solve(self):
-        writer = pypdf.PdfWriter(clone_from="工资条.pdf")
-        writer.encrypt("demo2468")
-        writer.write("工资条_加密.pdf")
-
-
-class ListeningScriptAsText(Task):
-    tags = "zh documents serial easy"
-    request = "我要一个 听力.txt，内容是 听力原文.pdf 第二页上的文字，别的页不要"
-    texts = ("Part one\nAt the station", "Part two\nWhere is the museum?\nTurn left.", "Answers")
-
-    def given(self):
-        write_pdf("听力原文.pdf", self.texts)
-
-    def check(self):
-        inputs_kept(self)
-        same(read_text("听力.txt").split(), self.texts[1].split())
-
-    def solve(self):
-        write_text("听力.txt", self.texts[1])
-
-
-class SheetsForTheChoir(Task):
-    tags = "en documents loop medium"
-    request = (
-        "Working out the choir's photocopying. For each PDF in scores I'd like a line in "
-        "copying.csv: file (name only, with the .pdf), pages, and sheets, meaning how many sheets "
-        "of paper one copy takes double-sided."
-    )
-    rows = (("Evening Round.pdf", 1, 1), ("gloria.pdf", 12, 6), ("shanty.pdf", 5, 3))
-
-    def given(self):
-        for name, count, _ in self.rows:
-            write_pdf(f"scores/{name}", pages(name, count))
-        write_text("scores/seating.txt", "Altos on the left.\n")
-
-    def check(self):
-        inputs_kept(self)
-        same_table("copying.csv", [("file", "pages", "sheets"), *self.rows])
-
-    def solve(self):
-        write_csv("copying.csv", [("file", "pages", "sheets"), *self.rows])
-
-
-class NewOpeningHours(Task):
-    tags = "en documents loop medium"
-    request = (
-        'We close later now. In all the Word docs in leaflets, "until 5 pm" needs to read "until '
-        '7 pm". Updated docs into a folder called reprint with their usual names, and that '
-        "includes any that didn't need changing."
-    )
-    leaflets = (
-        ("pool.docx", ("The pool", "Lanes are open until 5 pm, the sauna until 5 pm too.")),
-        ("gym & studio.docx", ("Open until 5 pm daily.", "Yoga starts at 5 pm.")),
-        ("parking.docx", ("Parking is free.",)),
-    )
-
-    def given(self):
-        for name, paragraphs in self.leaflets:
-            write_docx(f"leaflets/{name}", paragraphs)
-
-    def expected(self):
-        return {
-            f"reprint/{name}": [text.replace("until 5 pm", "until 7 pm") for text in paragraphs]
-            for name, paragraphs in self.leaflets
-        }
+class PagesTask(Task):
+    """`expected` maps each output path to the text of its pages."""
 
     def check(self):
         inputs_kept(self)
         only(self.expected())
-        for path, paragraphs in self.expected().items():
-            same_items(content(path), paragraphs, ordered=True)
+        for path, texts in self.expected().items():
+            same_items(read_pdf(path), texts, ordered=True)
 
     def solve(self):
-        for path, paragraphs in self.expected().items():
-            write_docx(path, paragraphs)
+        for path, texts in self.expected().items():
+            write_pdf(path, texts)
 
 
-class BinderPerFlat(PdfTask):
-    tags = "en documents nested hard"
+class DropTheAdverts(PagesTask):
+    tags = "en documents serial easy"
+    request = "Pages 1 and 6 of itinerary.pdf are just adverts. Save it without them as trip.pdf"
+
+    def given(self):
+        write_pdf("itinerary.pdf", sheets("Itinerary", 8))
+
+    def expected(self):
+        pages = enumerate(sheets("Itinerary", 8), 1)
+        return {"trip.pdf": [page for number, page in pages if number not in (1, 6)]}
+
+
+class CoverForThesis(PagesTask):
+    tags = "zh documents serial easy"
+    request = "打印店只收一个文件，帮我在 论文.pdf 前面加上 封面.pdf，合成 打印版.pdf"
+
+    def given(self):
+        write_pdf("论文.pdf", sheets("Thesis", 5))
+        write_pdf("封面.pdf", sheets("Cover", 2))
+        write_pdf("开题报告.pdf", sheets("Proposal", 2))
+
+    def expected(self):
+        return {"打印版.pdf": [*sheets("Cover", 2), *sheets("Thesis", 5)]}
+
+
+class NoticeToWord(Task):
+    tags = "zh documents serial easy"
+    request = "物业那边要 Word 版的，把 停水通知.txt 做成 停水通知.docx，每行一个段落，字一个别改"
+    lines = ("停水通知", "本周六 8:00 至 17:00，A&B 两栋暂停供水。", "请提前储水 <建议 20 升>。")
+
+    def given(self):
+        write_text("停水通知.txt", "\n".join(self.lines) + "\n")
+
+    def check(self):
+        inputs_kept(self)
+        texts = [paragraph.text.strip() for paragraph in docx.Document("停水通知.docx").paragraphs]
+        same_items([text for text in texts if text], self.lines, ordered=True)
+
+    def solve(self):
+        write_docx("停水通知.docx", self.lines)
+
+
+class PrintShopPageCounts(Task):
+    tags = "en documents loop medium"
     request = (
-        "flats/ has a folder for each flat we manage. I want one PDF per flat, binders/<folder "
-        "name>.pdf, made of that folder's PDFs in alphabetical order, except that if there's a "
-        "tenancy.pdf it goes first. A flat without any PDFs gets no binder."
+        "The copy shop charges by the page. For every PDF in scores/ tell me how long it is, in "
+        "pagecount.csv with the columns file (just the name, like alto.pdf) and pages."
     )
-    flats = (
-        ("1A", ("tenancy", "boiler", "inventory", "windows")),
-        ("2B rear", ("alarm", "gas")),
-        ("3C", ("tenancy",)),
+    rows = (("alto.pdf", 3), ("bass part.pdf", 1), ("full score.pdf", 14), ("tenor.pdf", 3))
+
+    def given(self):
+        for name, count in self.rows:
+            write_pdf(f"scores/{name}", sheets(name, count))
+        write_text("scores/running order.txt", "Anthem first.\n")
+
+    def check(self):
+        inputs_kept(self)
+        same_table("pagecount.csv", [("file", "pages"), *self.rows])
+
+    def solve(self):
+        write_csv("pagecount.csv", [("file", "pages"), *self.rows])
+
+
+class TermsOnEveryQuote(PagesTask):
+    tags = "en documents loop medium"
+    request = (
+        "Legal now wants terms.pdf stuck on the back of every quote we send. Do that for each PDF "
+        "in quotes/ and put the finished ones in to_send/ under the names they have now."
     )
 
     def given(self):
-        for flat, papers in self.flats:
-            for paper in reversed(papers):
-                write_pdf(f"flats/{flat}/{paper}.pdf", pages(f"{flat} {paper}", 2))
-        for flat in ("1A", "4D"):
-            write_text(f"flats/{flat}/keys.txt", "Two sets.\n")
+        write_pdf("terms.pdf", sheets("Terms", 2))
+        for name, count in (("fence", 1), ("patio v2", 3), ("roof", 2)):
+            write_pdf(f"quotes/{name}.pdf", sheets(name, count))
 
     def expected(self):
         return {
-            f"binders/{flat}.pdf": [page for p in papers for page in pages(f"{flat} {p}", 2)]
-            for flat, papers in self.flats
+            f"to_send/{name}": read_pdf(f"quotes/{name}") + sheets("Terms", 2)
+            for name in names("quotes")
         }
+
+
+class OnePackPerCourse(PagesTask):
+    tags = "en documents nested hard"
+    request = (
+        "courses has a subfolder for each class I take. Join the PDFs of each class, in file name "
+        "order, into packs/CLASS.pdf (CLASS being the subfolder's name). Leave out files with "
+        '"answers" in the name. If that leaves a class with no PDFs, it gets no pack.'
+    )
+    handouts = (
+        ("Botany", "week2.pdf", 1),
+        ("Botany", "week1.pdf", 2),
+        ("Botany", "week1-answers.pdf", 1),
+        ("Botany", "week3.pdf", 2),
+        ("Art History", "intro.pdf", 3),
+        ("Latin", "answers.pdf", 1),
+    )
+
+    def given(self):
+        for course, name, count in self.handouts:
+            write_pdf(f"courses/{course}/{name}", sheets(f"{course} {name}", count))
+        write_text("courses/Botany/room.txt", "Greenhouse 2\n")
+
+    def expected(self):
+        packs = {}
+        for course, name, count in sorted(self.handouts):
+            if "answers" not in name:
+                pages = sheets(f"{course} {name}", count)
+                packs.setdefault(f"packs/{course}.pdf", []).extend(pages)
+        return packs

@@ -1,182 +1,198 @@
-from kit import Task, names, new, read_photo, same, write_csv, write_photo, write_text
-from PIL import Image, ImageOps
-from tasks.common import at_width, rearrange, rearranged
-from tasks.images import PictureTask
+from pathlib import Path
+
+from kit import Task, read_photo, same, write_csv, write_photo, write_text
+from PIL import ImageOps
+from tasks.common import (
+    at_width,
+    inputs_kept,
+    rearrange,
+    rearranged,
+    same_pictures,
+    write_pictures,
+)
 
 
-class DevelopTheNegative(PictureTask):
-    tags = "en images serial easy"
-    request = (
-        "Found Dad's old film and scanned a frame, negative.png. Invert the colours -> positive.png"
-    )
+class ShowsTask(Task):
+    """`expected` maps each output path to the picture that it shows."""
 
-    def given(self):
-        write_photo("negative.png", 540, 360)
-
-    def expected(self):
-        return {"positive.png": ImageOps.invert(read_photo("negative.png"))}
-
-
-class WhiteMount(PictureTask):
-    tags = "en images serial easy"
-    request = "add a 40px white border round the outside of sketch.png pls, save as mounted.png"
-
-    def given(self):
-        write_photo("sketch.png", 420, 300)
-
-    def expected(self):
-        return {"mounted.png": ImageOps.expand(read_photo("sketch.png"), 40, "white")}
-
-
-class OnlyTheRightHandPage(PictureTask):
-    tags = "en images serial easy"
-    request = (
-        "spread.tiff is an open cookbook and the recipe is the right half. That half as recipe.jpg"
-    )
-
-    def given(self):
-        write_photo("spread.tiff", 900, 620)
-
-    def expected(self):
-        return {"recipe.jpg": read_photo("spread.tiff").crop((450, 0, 900, 620))}
-
-
-class EnlargeTheSeal(PictureTask):
-    tags = "zh images serial easy"
-    request = "店招.png太小了看不清，长宽都放大到三倍，叫店招_大.png吧"
-
-    def given(self):
-        write_photo("店招.png", 150, 90)
-
-    def expected(self):
-        return {"店招_大.png": at_width("店招.png", 450)}
-
-
-class BlackOutAndShrink(PictureTask):
-    tags = "zh images serial medium"
-    request = (
-        "快递单.png 上有地址，发群里之前要遮一下：从距左边 100、距顶部 200 像素的位置起，盖一块宽 400 "
-        "高 120 的纯黑色块。盖完再把整张图长宽各缩一半，存 可发.png。"
-    )
-
-    def given(self):
-        write_photo("快递单.png", 800, 500, tint=200)
-
-    def expected(self):
-        label = read_photo("快递单.png")
-        label.paste("black", (100, 200, 500, 320))
-        return {"可发.png": label.resize((400, 250))}
-
-
-class NineTilePuzzle(PictureTask):
-    tags = "en images loop medium"
-    request = (
-        "Making a puzzle for my nephew! Cut castle.png into a 3 by 3 grid of equal pieces, "
-        "pieces/1.png through pieces/9.png, numbered in reading order."
-    )
-
-    def given(self):
-        write_photo("castle.png", 600, 450)
-
-    def expected(self):
-        castle = read_photo("castle.png")
-        corners = [(x, y) for y in (0, 150, 300) for x in (0, 200, 400)]
-        return {
-            f"pieces/{number}.png": castle.crop((x, y, x + 200, y + 150))
-            for number, (x, y) in enumerate(corners, 1)
-        }
-
-
-class ScrubLocations(PictureTask):
-    tags = "en images loop medium"
-    request = (
-        "I don't want buyers seeing where I live. Strip the EXIF data, GPS and all, from the "
-        "photos in for-sale and put the cleaned ones in safe. Same names, same size."
-    )
-
-    def given(self):
-        exif = Image.Exif()
-        exif[0x0110] = "Example Cam"
-        exif[0x8825] = {1: "N", 2: (1.0, 2.0, 3.0)}
-        for index, name in enumerate(("bike.jpg", "sofa 2.jpeg", "DESK.JPG")):
-            path = f"for-sale/{name}"
-            write_photo(path, 400 + 40 * index, 300, tint=90 * index)
-            read_photo(path).save(path, exif=exif)
-
-    def expected(self):
-        return {f"safe/{name}": read_photo(f"for-sale/{name}") for name in names("for-sale")}
+    exact = False  # the request names the size to the pixel
 
     def check(self):
-        super().check()
-        for path in self.expected():
-            same({0x0110, 0x8825} & set(Image.open(path).getexif()), set())
-
-
-class OwnBadgeOrStandIn(PictureTask):
-    tags = "en images condition medium"
-    request = (
-        "badge.png should be 120 pixels tall, in proportion. Make it from upload/face.jpg when "
-        "that exists; when it doesn't, use silhouette.png."
-    )
-
-    def given(self):
-        write_photo("upload/group.jpg", 600, 400, tint=200)
-        write_photo("silhouette.png", 300, 400)
-
-    def expected(self):
-        return {"badge.png": at_width("silhouette.png", 90)}
-
-
-class LetterboxForTheShop(PictureTask):
-    tags = "en images loop hard"
-    request = (
-        "The marketplace insists on 500x500 PNGs. Take each photo in Pottery the way up it "
-        "normally displays, scale it up or down so it just fits, centre it and fill the rest "
-        "with white. Nothing may be cropped. Save into square, e.g. jug.jpg becomes jug.png."
-    )
-    photos = (
-        ("jug", ".jpg", 1000, 600, None),
-        ("tall vase", ".JPG", 1000, 800, 8),
-        ("egg.cup", ".webp", 100, 250, None),
-    )
-
-    def given(self):
-        for index, (stem, suffix, width, height, turn) in enumerate(self.photos):
-            write_photo(f"Pottery/{stem}{suffix}", width, height, 80 * index, turn)
-        write_text("Pottery/glazes.txt", "celadon\n")
-
-    def expected(self):
-        return {
-            f"square/{stem}.png":
-                ImageOps.pad(read_photo(f"Pottery/{stem}{suffix}"), (500, 500), color="white")
-            for stem, suffix, *_ in self.photos
-        }
-
-
-class FileByDateTaken(Task):
-    tags = "zh images nested hard"
-    request = (
-        "宝宝照片这个文件夹里的jpg，按拍摄日期（照片EXIF里的，不是文件修改时间）复制到 成长/2023-06 "
-        "这样的年-月文件夹里。聊天软件传过的读不到拍摄日期，统一复制到 成长/未知。都用原来的文件名。"
-    )
-    photos = (
-        ("a01.jpg", "2023:06:30 23:10:00", "2023-06"),
-        ("满月.jpg", "2023:06:02 09:00:00", "2023-06"),
-        ("B17.JPG", "2024:06:15 12:00:00", "2024-06"),
-        ("转发_20220101.jpg", None, "未知"),
-    )
-    copies = tuple((f"宝宝照片/{name}", f"成长/{month}/{name}") for name, _, month in photos)
-
-    def given(self):
-        for index, (name, taken, _) in enumerate(self.photos):
-            exif = Image.Exif()
-            if taken:
-                exif[0x8769] = {0x9003: taken}
-            Image.new("RGB", (80, 60), (60 * index, 90, 150)).save(new(f"宝宝照片/{name}"), exif=exif)
-        write_csv("宝宝照片/身高.csv", [("月龄", "厘米"), (1, 54)])
-
-    def check(self):
-        rearranged(self, copies=self.copies)
+        inputs_kept(self)
+        same_pictures(self.expected())
+        if self.exact:
+            for path, picture in self.expected().items():
+                same(read_photo(path).size, picture.size)
 
     def solve(self):
-        rearrange(copies=self.copies)
+        write_pictures(self.expected())
+
+
+class MirrorForTransfer(ShowsTask):
+    tags = "en images serial easy"
+    request = (
+        "Iron-on paper needs the design mirrored left to right. Do that to shirt.png and save it "
+        "as shirt_transfer.png"
+    )
+
+    def given(self):
+        write_photo("shirt.png", 500, 400)
+
+    def expected(self):
+        return {"shirt_transfer.png": ImageOps.mirror(read_photo("shirt.png"))}
+
+
+class HalveTheMap(ShowsTask):
+    tags = "en images serial easy"
+    request = "map.png at half the width and half the height pls -> map_half.png"
+
+    def given(self):
+        write_photo("map.png", 1440, 900)
+
+    def expected(self):
+        return {"map_half.png": at_width("map.png", 720)}
+
+
+class FloorPlanAsPng(ShowsTask):
+    tags = "en images serial easy"
+    request = "The council's form won't accept floorplan.bmp. Could I have a copy as floorplan.png?"
+
+    def given(self):
+        write_photo("floorplan.bmp", 620, 440)
+
+    def expected(self):
+        return {"floorplan.png": read_photo("floorplan.bmp")}
+
+
+class CutTheStatusBar(ShowsTask):
+    tags = "zh images serial easy"
+    request = "截图.png 最上面 80 像素是状态栏，切掉，剩下的存成 截图_干净.png"
+    exact = True
+
+    def given(self):
+        write_photo("截图.png", 360, 720)
+
+    def expected(self):
+        return {"截图_干净.png": read_photo("截图.png").crop((0, 80, 360, 720))}
+
+
+class LeftPageOfTheSpread(ShowsTask):
+    tags = "zh images serial medium"
+    request = (
+        "菜单.png 拍倒了，先转180度摆正。摆正以后我只要左半边，再等比缩到高 500 像素，"
+        "最后存成 菜单_左页.jpg"
+    )
+
+    def given(self):
+        write_photo("菜单.png", 1600, 1000)
+
+    def expected(self):
+        left = read_photo("菜单.png").rotate(180).crop((0, 0, 800, 1000))
+        return {"菜单_左页.jpg": left.resize((400, 500))}
+
+
+class AppIconSet(ShowsTask):
+    tags = "en images loop medium"
+    request = (
+        "From logo.png (it's square) make the app icons in 48, 96, 192 and 512 px. They go in "
+        "icons/, called icon-48.png and so on."
+    )
+    exact = True
+
+    def given(self):
+        write_photo("logo.png", 1024, 1024)
+
+    def expected(self):
+        return {f"icons/icon-{n}.png": at_width("logo.png", n) for n in (48, 96, 192, 512)}
+
+
+class SlidesToWebp(ShowsTask):
+    tags = "en images loop medium"
+    request = (
+        "Our web guy says everything has to be WebP now. Convert the JPGs and PNGs in carousel "
+        "and put them in carousel_webp, same size, same names apart from the extension."
+    )
+    files = ("spring.jpg", "summer sale.png", "autumn.2024.jpg")
+
+    def given(self):
+        for index, name in enumerate(self.files):
+            write_photo(f"carousel/{name}", 600 + 100 * index, 300, tint=90 * index)
+        write_text("carousel/captions.txt", "Spring is here\n")
+
+    def expected(self):
+        return {
+            f"carousel_webp/{Path(name).stem}.webp": read_photo(f"carousel/{name}")
+            for name in self.files
+        }
+
+
+class LandscapeLabel(ShowsTask):
+    tags = "en images condition medium"
+    request = (
+        "The label printer only does landscape. If label.png is taller than it is wide, give it a "
+        "quarter turn anticlockwise; if not, leave it as it is. In both cases I want the result "
+        "as print.png."
+    )
+
+    def given(self):
+        write_photo("label.png", 400, 600)
+
+    def expected(self):
+        return {"print.png": read_photo("label.png").rotate(90, expand=True)}
+
+
+class CutOutSpecimens(ShowsTask):
+    tags = "en images loop hard"
+    request = (
+        "I marked out a region for each specimen in regions.csv: photo is a file in trays, left, "
+        "top, right and bottom are its edges in pixels from the top-left corner. Cut each one out "
+        "and save it as specimens/ID.png, using the id column exactly as written."
+    )
+    rows = (
+        ("001", "tray A.jpg", 0, 0, 200, 150),
+        ("002", "tray A.jpg", 420, 310, 780, 560),
+        ("010", "tray B.PNG", 100, 400, 260, 700),
+        ("10", "tray B.PNG", 300, 50, 600, 250),
+    )
+
+    def given(self):
+        write_photo("trays/tray A.jpg", 800, 600)
+        write_photo("trays/tray B.PNG", 600, 800, tint=120)
+        write_photo("trays/tray C.jpg", 400, 400, tint=220)
+        write_csv("regions.csv", [("id", "photo", "left", "top", "right", "bottom"), *self.rows])
+
+    def expected(self):
+        return {f"specimens/{r[0]}.png": read_photo(f"trays/{r[1]}").crop(r[2:]) for r in self.rows}
+
+
+class ScreenTheEntries(Task):
+    tags = "zh images nested hard"
+    request = (
+        "摄影比赛初筛。投稿 下面每位作者一个文件夹，照片的短边至少 800 像素才算合格。合格的复制到 "
+        "初筛/合格，不够的复制到 初筛/退回，文件名前面都加上作者文件夹的名字，比如 张三_晨雾.jpg。"
+        "作品说明那些不是图片的别管。"
+    )
+    entries = (
+        ("张三", "晨雾.jpg", 1200, 800),
+        ("张三", "长桥.JPG", 2000, 600),
+        ("李四", "晨雾.jpg", 799, 1200),
+        ("李四", "老街 2.png", 900, 1400),
+        ("王五", "猫.jpeg", 1000, 1000),
+    )
+
+    def given(self):
+        for index, (author, name, width, height) in enumerate(self.entries):
+            write_photo(f"投稿/{author}/{name}", width, height, tint=50 * index)
+        write_text("投稿/张三/作品说明.txt", "摄于清晨\n")
+
+    def copies(self):
+        return [
+            (f"投稿/{who}/{name}", f"初筛/{'合格' if min(size) >= 800 else '退回'}/{who}_{name}")
+            for who, name, *size in self.entries
+        ]
+
+    def check(self):
+        rearranged(self, copies=self.copies())
+
+    def solve(self):
+        rearrange(copies=self.copies())

@@ -1,6 +1,7 @@
 from kit import (
     Task,
     Turn,
+    names,
     read_pdf,
     read_photo,
     same,
@@ -8,190 +9,238 @@ from kit import (
     write_pdf,
     write_photo,
     write_text,
+    write_xlsx,
 )
-from PIL import Image
-from tasks.common import at_width, inputs_kept, totals
-from tasks.documents import pages
-from tasks.revisions import file_turn, picture_turn, table_turn
+from PIL import ImageOps
+from tasks.common import (
+    absent,
+    inputs_kept,
+    rearrange,
+    rearranged,
+    same_pictures,
+    same_table,
+    totals,
+    write_pictures,
+    write_table,
+)
 
 
-class StackTheOtherWay(Task):
+def picture_turn(task, request, expected, instead_of=()):
+    """`expected()` maps each output path to its picture."""
+
+    def check():
+        inputs_kept(task)
+        same_pictures(expected())
+        for path in instead_of:
+            absent(path)
+
+    return Turn(request, check, lambda: write_pictures(expected()))
+
+
+def table_turn(task, request, path, rows, instead_of=None, **rules):
+    def check():
+        inputs_kept(task)
+        same_table(path, rows, **rules)
+        if instead_of:
+            absent(instead_of)
+
+    return Turn(request, check, lambda: write_table(path, rows))
+
+
+def file_turn(task, request, **pairs):
+    return Turn(request, lambda: rearranged(task, **pairs), lambda: rearrange(**pairs))
+
+
+class FlipRatherThanTurn(Task):
     tags = "en images serial revision easy"
 
     def given(self):
-        write_photo("question.png", 400, 200)
-        write_photo("answer.png", 400, 120, tint=220)
-
-    def stacked(self, top, bottom):
-        card = Image.new("RGB", (400, 320))
-        card.paste(read_photo(top))
-        card.paste(read_photo(bottom), (0, read_photo(top).height))
-        return {"card.png": card}
+        write_photo("slide.png", 720, 480)
 
     def turns(self):
         return [
             picture_turn(
                 self,
-                "question.png with answer.png right underneath it, no gap, as one image card.png",
-                lambda: self.stacked("question.png", "answer.png"),
+                "slide.png got scanned upside down, rotate it 180 and save as fixed.png",
+                lambda: {"fixed.png": read_photo("slide.png").rotate(180)},
             ),
             picture_turn(
                 self,
-                "ha, actually it's funnier with the answer on top",
-                lambda: self.stacked("answer.png", "question.png"),
+                "now the writing's backwards. Forget rotating, just flip it top to bottom",
+                lambda: {"fixed.png": ImageOps.flip(read_photo("slide.png"))},
             ),
         ]
 
 
-class DishesAsWebp(Task):
+class DishPicturesForDelivery(Task):
     tags = "zh images loop revision medium"
-    dishes = (("凉面", 900, 600), ("烤鱼", 1200, 600), ("酸梅汤", 300, 450))
 
     def given(self):
-        for index, (name, width, height) in enumerate(self.dishes):
-            write_photo(f"菜品/{name}.png", width, height, tint=100 * index)
+        write_photo("菜品/牛肉面.jpg", 1200, 800)
+        write_photo("菜品/凉皮.jpg", 700, 1000, tint=100)
+        write_photo("菜品/豆浆.jpg", 900, 900, tint=200)
 
-    def converted(self, limit, prefix=""):
-        return {
-            f"小程序/{prefix}{name}.webp": at_width(f"菜品/{name}.png", min(width, limit))
-            for name, width, _ in self.dishes
-        }
+    def squares(self, folder, prefix="", side=None):
+        pictures = {}
+        for name in names("菜品"):
+            photo = read_photo(f"菜品/{name}")
+            pictures[f"{folder}/{prefix}{name}"] = ImageOps.fit(photo, (min(photo.size),) * 2)
+        return {path: p.resize((side, side)) if side else p for path, p in pictures.items()}
 
     def turns(self):
         return [
             picture_turn(
                 self,
-                "菜品 下的图全转成 webp，放 小程序 目录，只换后缀",
-                lambda: self.converted(1200),
+                "外卖平台要方图。菜品 里每张照片都按短边居中裁成正方形，不缩放，同名放进 方图 里",
+                lambda: self.squares("方图"),
             ),
             picture_turn(
                 self,
-                "加载还是慢。宽超过600的等比压到600，本来就小的别放大",
-                lambda: self.converted(600),
+                "平台提示尺寸不统一，裁完再都缩成 600×600",
+                lambda: self.squares("方图", side=600),
             ),
-            picture_turn(self, "前端说文件名得以dish_开头", lambda: self.converted(600, "dish_")),
+            picture_turn(
+                self,
+                "别放 方图 了，换到 上传 文件夹，名字前面都加个“新品_”",
+                lambda: self.squares("上传", "新品_", 600),
+                instead_of=[f"方图/{p}{n}.jpg" for p in ("", "新品_") for n in ("凉皮", "豆浆")],
+            ),
         ]
 
 
-class RunningClubMiles(Task):
+class FlatShortlist(Task):
     tags = "en tables serial revision medium"
-    spring = (("Robin", 5), ("Sam", 12.5), ("Robin", 8), ("Kit", 3), ("Robin", 6))
-    summer = (("Kit", 21), ("Jo", 4), ("Sam", 2))
-
-    def given(self):
-        write_csv("spring.csv", [("runner", "km"), *self.spring])
-        write_csv("summer.csv", [("runner", "km"), *self.summer])
-
-    def turns(self):
-        runs = self.spring + self.summer
-
-        def longest(rows):
-            return [("runner", "km"), *dict(sorted(rows, key=lambda row: row[1])).items()]
-
-        return [
-            table_turn(
-                self,
-                "Each runner's longest run in spring.csv, into board.csv. Headings stay runner, km",
-                "board.csv", longest(self.spring),
-            ),
-            table_turn(
-                self,
-                "I forgot summer.csv, same layout. Take both into account",
-                "board.csv", longest(runs),
-            ),
-            table_turn(
-                self,
-                "The club voted: km should be all of a runner's runs added up. And list them A-Z",
-                "board.csv", [("runner", "km"), *sorted(totals(runs))], ordered=True,
-            ),
-        ]
-
-
-class FlatHunting(Task):
-    tags = "zh tables serial revision medium"
-    header = ("小区", "月租", "描述")
+    header = ("flat", "rent", "bedrooms", "pets")
     rows = (
-        ("柳岸", 3200, "近地铁，朝南"),
-        ("地铁新村", 2500, "老小区，安静"),
-        ("枫林", 2800, "门口有公交站"),
-        ("云庭", 4000, "步行五分钟到地铁"),
-        ("石桥", 12000, "地铁公交都方便"),
-        ("南苑", 1999, "楼下就是公交总站"),
+        ("Mill Lane", 1200, 2, "yes"),
+        ("Quay Side", 950, 1, "no"),
+        ("Elm Court", 1350, 3, "yes"),
+        ("Kiln Row", 1100, 2, "no"),
+        ("Park View", 1400, 2, "yes"),
+        ("The Maltings", 875, 1, "yes"),
+        ("Top Floor, Dock St", 1650, 3, "yes"),
+        ("Fen Road", 990, 2, "yes"),
     )
 
     def given(self):
-        write_csv("房源.csv", [self.header, *self.rows])
+        write_csv("flats.csv", [self.header, *self.rows])
 
     def turns(self):
-        metro = [row for row in self.rows if "地铁" in row[2]]
-        either = [row for row in self.rows if "地铁" in row[2] or "公交" in row[2]]
+        cheap = [row for row in self.rows if row[1] < 1200]
+        roomy = [row for row in self.rows if row[1] <= 1400 and row[2] >= 2]
+        ranked = sorted(roomy, key=lambda row: row[1])
         return [
             table_turn(
                 self,
-                "在找房子，房源.csv中描述里提到地铁的帮我放到备选.csv",
-                "备选.csv", [self.header, *metro],
+                "Which places in flats.csv have a rent under 1200? Save them as shortlist.csv",
+                "shortlist.csv", [self.header, *cheap],
             ),
-            table_turn(self, "太少了，提到公交的也行", "备选.csv", [self.header, *either]),
             table_turn(
                 self,
-                "预算有限，月租只看2000到4000的，含两头",
-                "备选.csv", [self.header, *(row for row in either if 2000 <= row[1] <= 4000)],
+                "We can stretch to 1400, inclusive, but it has to have at least 2 bedrooms",
+                "shortlist.csv", [self.header, *roomy],
+            ),
+            table_turn(
+                self,
+                "cheapest on top, and make it an Excel file, shortlist.xlsx, instead of the csv",
+                "shortlist.xlsx", [self.header, *ranked], instead_of="shortlist.csv", ordered=True,
             ),
         ]
 
 
-class RoundUpTheWarranties(Task):
+class RepairsPerBuilding(Task):
+    tags = "zh tables serial revision medium"
+    rows = (
+        ("东楼", "水管", "已完成", 120),
+        ("西楼", "电路", "已完成", 80.5),
+        ("东楼", "门锁", "已撤销", 60),
+        ("南楼", "水管", "处理中", 300),
+        ("东楼", "电路", "处理中", 45),
+        ("西楼", "水管", "已撤销", 500),
+        ("南楼", "门锁", "已完成", 35),
+        ("南楼", "电路", "已完成", 90),
+        ("东楼", "水管", "已撤销", 20),
+    )
+
+    def given(self):
+        write_xlsx("报修.xlsx", 记录=[("楼栋", "类型", "状态", "费用"), *self.rows])
+
+    def turns(self):
+        live = [row for row in self.rows if row[2] != "已撤销"]
+        counts, costs = totals((r[0], 1) for r in live), dict(totals(r[::3] for r in live))
+        return [
+            table_turn(
+                self,
+                "报修.xlsx 一行是一次报修，数数每个楼栋各有几次，存 统计.csv，列名用 楼栋、次数",
+                "统计.csv", [("楼栋", "次数"), *totals((r[0], 1) for r in self.rows)],
+            ),
+            table_turn(self, "状态是已撤销的不能算啊", "统计.csv", [("楼栋", "次数"), *counts]),
+            table_turn(
+                self,
+                "好，再加一列“总费用”，就是这些报修的费用之和，花钱最多的楼排第一",
+                "统计.csv",
+                [("楼栋", "次数", "总费用"), *([k, dict(counts)[k], v] for k, v in costs.items())],
+                ordered=True,
+            ),
+        ]
+
+
+class PrefixTheTranscripts(Task):
     tags = "en files loop revision medium"
-    top = ("kettle warranty.txt", "Warranty-TV.txt")
-    below = ("garage/mower_WARRANTY.txt", "garage/old/drill warranty expired.txt")
+    files = ("baker interview.txt", "night shift nurse.txt", "pilot.txt")
 
     def given(self):
-        for name in (*self.top, *self.below, "paint.txt", "garage/manual.txt"):
-            write_text(f"house/{name}", f"Notes on {name}\n")
+        for name in (*self.files, "consent form.md"):
+            write_text(f"transcripts/{name}", f"Text of {name}\n")
+
+    def renamed(self, pattern, space=" "):
+        return [
+            (f"transcripts/{n}", "transcripts/" + pattern.format(n[:-4].replace(" ", space)))
+            for n in self.files
+        ]
 
     def turns(self):
-        pairs = [(f"house/{n}", f"claims/{n.split('/')[-1]}") for n in self.top + self.below]
         return [
             file_turn(
                 self,
-                "Files sitting directly in house with warranty in the name, any capitalisation: "
-                "I want copies in claims",
-                copies=pairs[:2],
+                "Rename the .txt files in transcripts so each starts with raw_",
+                moves=self.renamed("raw_{}.txt"),
             ),
             file_turn(
                 self,
-                "Some are missing, dig through the subfolders as well. Keep claims flat though",
-                copies=pairs,
+                "Sorry, put it at the end rather than the start, like pilot_raw.txt",
+                moves=self.renamed("{}_raw.txt"),
             ),
-            file_turn(self, "no point including ones with expired in the name", copies=pairs[:3]),
+            file_turn(
+                self,
+                "one more thing for the same rename: spaces in those names should become hyphens",
+                moves=self.renamed("{}_raw.txt", "-"),
+            ),
         ]
 
 
-class ManualDuplex(Task):
+class ForgotTheMap(Task):
     tags = "en documents serial revision easy"
-    texts = tuple(pages("Zine", 7))
+    welcome = ("Welcome",)
+    rules = ("House rules", "Bins and recycling")
+    map = ("Village map",)
 
     def given(self):
-        write_pdf("zine.pdf", self.texts)
+        write_pdf("welcome.pdf", self.welcome)
+        write_pdf("rules.pdf", self.rules)
+        write_pdf("map.pdf", self.map)
 
-    def turn(self, request, outputs):
+    def turn(self, request, pages):
         def check():
             inputs_kept(self)
-            for path, texts in outputs.items():
-                same(tuple(read_pdf(path)), texts)
+            same(tuple(read_pdf("guests.pdf")), pages)
 
-        def solve():
-            for path, texts in outputs.items():
-                write_pdf(path, texts)
-
-        return Turn(request, check, solve)
+        return Turn(request, check, lambda: write_pdf("guests.pdf", pages))
 
     def turns(self):
-        fronts = {"fronts.pdf": self.texts[::2]}
         return [
-            self.turn("My printer can't do duplex. Odd pages of zine.pdf to fronts.pdf", fronts),
+            self.turn("guests.pdf = welcome.pdf followed by rules.pdf", self.welcome + self.rules),
             self.turn(
-                "and obviously I'll want the even ones as well, in backs.pdf",
-                fronts | {"backs.pdf": self.texts[1::2]},
+                "Forgot map.pdf! It goes in between the two", self.welcome + self.map + self.rules
             ),
         ]

@@ -1,103 +1,105 @@
 import json
-from pathlib import Path
 
-from kit import Task, read_text, same, write_csv, write_text, write_xlsx
-from tasks.common import inputs_kept, only, same_table, same_text
+from kit import Task, read_pdf, same, write_pdf, write_text
+from tasks.common import absent, inputs_kept, only, same_table, same_text, write_table
 
 
-class HeadlineOfThePage(Task):
+class SaveTheTimetable(Task):
     tags = "en web serial easy"
-    request = "What's the main heading (the h1) on {url}/today.html? Just its text, in special.txt"
+    request = "Can you download {url}/files/tt-winter.pdf and keep it as travel/ferry times.pdf"
+    pages = ("Winter sailings", "Fares")
 
     def site(self):
-        write_text(
-            "today.html",
-            '<!doctype html><html><head><meta charset="utf-8"><title>Canteen</title></head><body>'
-            '<h1 class="dish">Leek &amp; <em>potato</em> soup</h1><h2>Tomorrow</h2></body></html>',
-        )
+        write_pdf("files/tt-winter.pdf", self.pages)
 
     def check(self):
-        same(read_text("special.txt").strip(), "Leek & potato soup")
+        same(tuple(read_pdf("travel/ferry times.pdf")), self.pages)
 
     def solve(self):
-        write_text("special.txt", "Leek & potato soup\n")
+        write_pdf("travel/ferry times.pdf", self.pages)
 
 
-class FlattenBikeStations(Task):
+class LecturesWithSeats(Task):
     tags = "zh web serial medium"
     request = (
-        "接口 {url}/bikes.json 的 data.stations 是各个站点，name 是站名，stock.classic 和 "
-        "stock.electric 是两种车的数量。做张 车辆.xlsx，就“站名”“总数”两列，总数是两种加起来"
+        "图书馆的讲座接口是 {url}/api/lectures.json，列表在 data.list 里。seats 大于 0 的还能报，"
+        "把这些的 title 和 seats 导到 可报名.xlsx，表头改成中文的 讲座、余位。"
     )
-    stations = (("东门", 12, 3), ("图书馆", 0, 0), ("体育场北", 7, 20))
+    rows = (("古籍修复", 12), ("亲子绘本", 0), ("手机摄影", 1), ("书法入门", 0), ("观鸟", 105))
 
     def site(self):
-        docks = [{"name": n, "stock": {"classic": c, "electric": e}} for n, c, e in self.stations]
-        write_text("bikes.json", json.dumps({"code": 0, "data": {"stations": docks}}))
-
-    def rows(self):
-        return [("站名", "总数"), *((name, a + b) for name, a, b in self.stations)]
-
-    def check(self):
-        same_table("车辆.xlsx", self.rows())
-
-    def solve(self):
-        write_xlsx("车辆.xlsx", 车辆=self.rows())
-
-
-class LogTheRiverOnce(Task):
-    tags = "en web condition medium"
-    request = (
-        "I keep river levels in river.csv (date, metres). {url}/gauge.json has the latest, under "
-        "those same two names. Add it to the bottom of my file, but only if that date isn't in "
-        "there already, as I sometimes run this twice."
-    )
-    rows = (("date", "metres"), ("2024-10-01", 1.2), ("2024-10-02", 1.85), ("2024-10-03", 1.85))
-
-    def site(self):
-        write_text("gauge.json", json.dumps({"metres": 1.85, "date": "2024-10-03", "at": "Weir"}))
-
-    def given(self):
-        write_csv("river.csv", self.rows[:-1])
-
-    def check(self):
-        same_table("river.csv", self.rows, ordered=True, column_order=True)
-
-    def solve(self):
-        write_csv("river.csv", self.rows)
-
-
-class FetchLinkedWorksheets(Task):
-    tags = "en web nested hard"
-    request = (
-        "The course page {url}/course/index.html links to a bunch of things. Download every "
-        "linked .txt into worksheets/ under its own file name, apart from those I've already got "
-        "in there, which have my answers in. Then put how many you downloaded in fetched.txt, "
-        "only the number."
-    )
-    fresh = ("course/files/week2.txt", "shared/reading.txt")
-
-    def site(self):
-        links = ("files/week1.txt", "files/week2.txt", "/shared/reading.txt", "about.txt.html")
-        page = "".join(f'<li><a href="{link}">Open</a></li>' for link in links)
-        write_text("course/index.html", f"<!doctype html><html><body><ul>{page}</ul></body></html>")
-        for path in (*self.fresh, "course/files/week1.txt", "course/about.txt.html"):
-            write_text(path, f"Questions of {path}\n")
-
-    def given(self):
-        write_text("worksheets/week1.txt", "My answers\n")
+        items = [{"id": n, "title": t, "seats": s} for n, (t, s) in enumerate(self.rows, 1)]
+        write_text("api/lectures.json", json.dumps({"code": 0, "data": {"list": items}}))
 
     def expected(self):
-        return {f"worksheets/{Path(path).name}": f"Questions of {path}\n" for path in self.fresh}
+        return [("讲座", "余位"), *(row for row in self.rows if row[1])]
+
+    def check(self):
+        same_table("可报名.xlsx", self.expected())
+
+    def solve(self):
+        write_table("可报名.xlsx", self.expected())
+
+
+class FrostWarning(Task):
+    tags = "en web condition medium"
+    request = (
+        "{url}/forecast.json has tonight's low under tonight.low. When it's below 2, I want a "
+        'frost.txt saying "Cover the seedlings, low of X" with that number for X. Otherwise a '
+        'mild.txt saying "Nothing to do". Only ever one of the two.'
+    )
+
+    def site(self):
+        forecast = {"today": {"low": 6, "high": 11}, "tonight": {"low": -1.5, "high": 4}}
+        write_text("forecast.json", json.dumps(forecast))
+
+    def check(self):
+        absent("mild.txt")
+        same_text("frost.txt", "Cover the seedlings, low of -1.5")
+
+    def solve(self):
+        write_text("frost.txt", "Cover the seedlings, low of -1.5\n")
+
+
+class MinutesOfEveryCommittee(Task):
+    tags = "en web nested hard"
+    request = (
+        "{url}/committees.json is a list of committees, each with a name and a list of papers "
+        "(file, url, status). Download every paper whose status is final to papers/NAME/FILE, "
+        "NAME being its committee. I don't want drafts, and if I already have a file at that "
+        "spot leave mine alone, I've scribbled on it."
+    )
+    papers = (
+        ("Parks", "march.pdf", "final"),
+        ("Parks", "april.pdf", "final"),
+        ("Parks", "may.pdf", "draft"),
+        ("Road Safety", "march.pdf", "final"),
+        ("Road Safety", "budget.pdf", "final"),
+        ("Libraries", "june.pdf", "draft"),
+    )
+
+    def site(self):
+        committees = {"Allotments": []}
+        for index, (name, file, status) in enumerate(self.papers):
+            write_pdf(f"docs/{index}.pdf", [f"{name} {file}"])
+            paper = {"file": file, "url": f"{self.url}/docs/{index}.pdf", "status": status}
+            committees.setdefault(name, []).append(paper)
+        listing = [{"name": name, "papers": papers} for name, papers in committees.items()]
+        write_text("committees.json", json.dumps(listing))
+
+    def given(self):
+        write_pdf("papers/Parks/march.pdf", ["My notes"])
+
+    def expected(self):
+        final = {f"papers/{n}/{f}": [f"{n} {f}"] for n, f, s in self.papers if s == "final"}
+        return final | {"papers/Parks/march.pdf": ["My notes"]}
 
     def check(self):
         inputs_kept(self)
-        only([*self.expected(), "worksheets/week1.txt"])
-        for path, text in self.expected().items():
-            same_text(path, text)
-        same(read_text("fetched.txt").strip(), "2")
+        only(self.expected())
+        for path, pages in self.expected().items():
+            same(read_pdf(path), pages)
 
     def solve(self):
-        for path, text in self.expected().items():
-            write_text(path, text)
-        write_text("fetched.txt", "2\n")
+        for path, pages in self.expected().items():
+            write_pdf(path, pages)

@@ -52,11 +52,10 @@ impl Literals {
         in_role().filter(|named| Some(named.message) == last).collect()
     }
 
-    
-
     /// `text` without the paths, for telling what its own words say.
     pub fn strip(&self, text: &str) -> String {
-        let mut spellings: Vec<_> = self.paths.iter().chain(&self.asides).flat_map(|it| &it.spellings).collect();
+        let mut spellings: Vec<_> =
+            self.paths.iter().chain(&self.asides).flat_map(|it| &it.spellings).collect();
         spellings.sort_by_key(|it| std::cmp::Reverse(it.len()));
         let mut text = text.to_owned();
         for spelling in spellings {
@@ -70,7 +69,8 @@ impl Literals {
 
 /// Where the web addresses in `text` are.
 pub fn addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
-    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| regex(r#"https?://[!-~&&[^"'<>]]*[A-Za-z0-9/=_}]"#));
+    static ADDRESS: LazyLock<Regex> =
+        LazyLock::new(|| regex(r#"https?://[!-~&&[^"'<>]]*[A-Za-z0-9/=_}]"#));
     ADDRESS.find_iter(text).map(|found| found.range())
 }
 
@@ -78,8 +78,7 @@ pub fn addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
 pub fn numbers(text: &str) -> Vec<Json> {
     static NUMBER: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(?:(?:^|[\s(])(-))?([0-9]+(?:,[0-9]+)*)(\.[0-9]+)?"));
-    static THOUSANDS: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"^-?[0-9]{1,3}(,[0-9]{3})+(\.|$)"));
+    static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| regex(r"^-?[0-9]{1,3}(,[0-9]{3})+(\.|$)"));
     let parse = |digits: &str| {
         digits.parse::<i64>().map(Json::from).or(digits.parse::<f64>().map(Json::from))
     };

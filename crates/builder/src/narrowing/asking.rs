@@ -6,11 +6,14 @@ use tenon_workflow::{Example, Form, Language};
 
 use super::Chore;
 use super::candidates::{Candidates, candidates};
+use super::kind::Kind;
 use super::marks::Class;
+use super::pattern::pattern;
 use super::route::Wanted;
 use super::said::Said;
 use super::values::{Draft, EITHER};
 use crate::Bench;
+use crate::literals::extension;
 use crate::prompt::{Prompt, SMALL_LIMITS};
 
 const OPERATION_PROMPT: Prompt = Prompt(include_str!("../../prompts/small/requirement.txt"));
@@ -38,14 +41,22 @@ pub(crate) async fn pick(
 }
 
 /// Which of `options` the words ask for, if any.
-pub(super) async fn asks_for(words: &str, options: &[&str], bench: &Bench<'_>) -> Result<Option<usize>, AgentError> {
+pub(super) async fn asks_for(
+    words: &str,
+    options: &[&str],
+    bench: &Bench<'_>,
+) -> Result<Option<usize>, AgentError> {
     let input = format!("User: {words}\nOptions: {}", options.join(", "));
     let place = pick(OPERATION_PROMPT, input, &[options, &[NONE]].concat(), bench).await?;
     Ok((place < options.len()).then_some(place))
 }
 
 /// The operations that the model finds `said` to ask for. It isn't asked again about those in `known`.
-pub(crate) async fn choose_operations(said: &Said<'_>, known: &[Wanted], bench: &Bench<'_>) -> Result<Vec<Wanted>, AgentError> {
+pub(crate) async fn choose_operations(
+    said: &Said<'_>,
+    known: &[Wanted],
+    bench: &Bench<'_>,
+) -> Result<Vec<Wanted>, AgentError> {
     let chore = said.chore;
     let Candidates { sure, doubtful } = candidates(said, bench.catalog);
     let is_known = |wanted: &Wanted| known.iter().any(|it| it.operation.is(wanted.operation));
@@ -53,7 +64,8 @@ pub(crate) async fn choose_operations(said: &Said<'_>, known: &[Wanted], bench: 
     let doubtful = doubtful.into_iter().filter(|choice| !choice.iter().any(is_known));
     for mut choice in sure.into_iter().map(|it| vec![it]).chain(doubtful) {
         let names: Vec<&str> = choice.iter().map(|it| it.operation.name()).collect();
-        let mut clauses: Vec<usize> = choice.iter().flat_map(|it| it.clauses.iter().copied()).collect();
+        let mut clauses: Vec<usize> =
+            choice.iter().flat_map(|it| it.clauses.iter().copied()).collect();
         clauses.sort_unstable();
         clauses.dedup();
         let words = shown(chore, clauses, names.first().copied().filter(|_| names.len() == 1));
@@ -64,7 +76,10 @@ pub(crate) async fn choose_operations(said: &Said<'_>, known: &[Wanted], bench: 
 }
 
 /// For a request with no operation: whether the model finds it to ask for what its paths suggest.
-pub(crate) async fn asks_for_conversion(chore: &Chore, bench: &Bench<'_>) -> Result<bool, AgentError> {
+pub(crate) async fn asks_for_conversion(
+    chore: &Chore,
+    bench: &Bench<'_>,
+) -> Result<bool, AgentError> {
     let Some(name) = chore.conversion() else { return Ok(false) };
     let paths = chore.sources.iter().chain(&chore.targets).map(|it| &it.path).chain(&chore.url);
     let mut clauses: Vec<usize> = paths.filter_map(|it| chore.naming(it)).collect();
@@ -75,17 +90,26 @@ pub(crate) async fn asks_for_conversion(chore: &Chore, bench: &Bench<'_>) -> Res
 
 /// The clauses with short names for the paths, whose own words and digits would mislead. A small
 /// model knows little Chinese, so there it gets the `gloss` that the phrasebook has for the words.
-pub(super) fn shown(chore: &Chore, clauses: impl IntoIterator<Item = usize>, gloss: Option<&str>) -> String {
+pub(super) fn shown(
+    chore: &Chore,
+    clauses: impl IntoIterator<Item = usize>,
+    gloss: Option<&str>,
+) -> String {
     let plain = |mark: char| match chore.marks.get(mark) {
         Some(it) if it.class == Class::Path => {
-            let letter = if chore.targets.iter().any(|target| target.path.ends_with(&it.value)) { "b" } else { "a" };
-            crate::literals::extension(&it.value).map_or(letter.to_owned(), |end| format!("{letter}.{end}"))
+            let letter = if chore.targets.iter().any(|target| target.path.ends_with(&it.value)) {
+                "b"
+            } else {
+                "a"
+            };
+            extension(&it.value).map_or(letter.to_owned(), |end| format!("{letter}.{end}"))
         }
         Some(it) if it.class == Class::Url => "a web address".to_owned(),
         Some(it) => it.written.clone(),
         None => mark.to_string(),
     };
-    let text = |place: usize| chore.clauses[place].marked.trim().chars().map(plain).collect::<String>();
+    let text =
+        |place: usize| chore.clauses[place].marked.trim().chars().map(plain).collect::<String>();
     let text = clauses.into_iter().map(text).collect::<Vec<_>>().join(", ");
     match gloss.filter(|_| Language::of(&text) == Language::Zh) {
         Some(gloss) => format!("{text} ({gloss})"),
@@ -96,40 +120,82 @@ pub(super) fn shown(chore: &Chore, clauses: impl IntoIterator<Item = usize>, glo
 impl Chore {
     /// What the paths alone ask for.
     fn conversion(&self) -> Option<&'static str> {
-        let ending = |path: &str| crate::literals::extension(path).map(str::to_lowercase);
+        let ending = |path: &str| extension(path).map(str::to_lowercase);
         let (source, target) = (self.sources.first(), self.targets.first());
         let is_file = target.is_some_and(|it| !it.is_folder);
         let new_ending = target.and_then(|it| ending(&it.path)).or_else(|| self.target_extension());
+        // Whoever names a part of the content wants more than all of it in another format.
+        let part = pattern!(
+            "<column>|<cell>|half|corner|heading|title|keys?\
+             |(first|last) (line|row|paragraph)|.*(一半|标题|[首末]行)"
+        );
+        let stays = pattern!(
+            ".*(stay|keep|same|intact|as (it is|they are)|leading zero|别变|不变|保持|保留\
+             |原样|别丢)"
+        );
+        let names_a_part = |clause: &Said| {
+            clause.has(part)
+                && !clause.has(stays)
+                && !clause.has(pattern!("[{] <column>|name|.*名"))
+        };
+        if self.naming.is_none() && self.whole().each_clause(names_a_part).contains(&true) {
+            return None;
+        }
         match source {
+            Some(_) if self.target_kind() == Some(Kind::Zip) => Some("zip"),
             None => self.url.as_ref().and(target).map(|_| "download"),
             Some(_) if self.sources.len() == 2 && self.naming.is_some() => Some("fill template"),
-            Some(source) if is_file && (source.is_folder || self.sources.len() > 1) => Some("combine"),
-            // "How many votes has each got?" asks for more than another format.
-            Some(_) if self.whole().has(super::pattern::pattern!("<column>")) && self.whole().has(super::pattern::pattern!("<each>|how|which|.*(每|各|多少|几)")) => None,
-            Some(source) if new_ending.is_some() && new_ending != ending(&source.path) => Some("convert"),
-            Some(_) => self.whole().has(super::pattern::pattern!("<sheet>|minif~|compact~|semicolon -? (separated|delimited)|.*用分号")).then_some("convert"),
+            Some(source) if is_file && (source.is_folder || self.sources.len() > 1) => {
+                Some("combine")
+            }
+            Some(source) if source.kind() == Kind::Zip => {
+                target.filter(|it| it.is_folder).map(|_| "unzip")
+            }
+            Some(source) if new_ending.is_some() && new_ending != ending(&source.path) => {
+                Some("convert")
+            }
+            Some(_) => self
+                .whole()
+                .has(pattern!(
+                    "<sheet>|minif~|compact~|semicolon -? (separated|delimited)|.*用分号"
+                ))
+                .then_some("convert"),
         }
     }
 }
 
 /// Has the model choose wherever `draft` has several readings of `words`.
-pub(crate) async fn settle(draft: &mut Draft, form: &Form, words: &Said<'_>, bench: &Bench<'_>) -> Result<(), AgentError> {
+pub(crate) async fn settle(
+    draft: &mut Draft,
+    form: &Form,
+    words: &Said<'_>,
+    bench: &Bench<'_>,
+) -> Result<(), AgentError> {
     let open = Json::from(draft.arguments.clone());
     if fits(&open, &open) {
         return Ok(());
     }
     let words = shown(words.chore, words.clauses(), None);
     let is_setting = |name: &String| form.subject().is_none_or(|it| it.name != *name);
-    let mut agent = ReAct::new(bench.model, format!("{}\n{}", VALUES_PROMPT.instructions(), form.description.en));
+    let mut agent = ReAct::new(
+        bench.model,
+        format!("{}\n{}", VALUES_PROMPT.instructions(), form.description.en),
+    );
     for Example { request, arguments, .. } in &form.examples {
-        let settings: Map<_, _> = arguments.clone().into_iter().filter(|(name, _)| is_setting(name)).collect();
+        let settings: Map<_, _> =
+            arguments.clone().into_iter().filter(|(name, _)| is_setting(name)).collect();
         agent = agent.example(request.get(Language::of(&words)), &settings.into());
     }
     let accept = |answer: Answer| {
         let picked: Map<String, Json> = parse(answer.text())?;
-        if fits(&picked.clone().into(), &open) { Ok(picked) } else { Err("it must follow the schema".to_owned()) }
+        if fits(&picked.clone().into(), &open) {
+            Ok(picked)
+        } else {
+            Err("it must follow the schema".to_owned())
+        }
     };
-    draft.arguments = agent.limits(SMALL_LIMITS).schema(schema(&open)).run(words, bench.trace, accept).await?;
+    draft.arguments =
+        agent.limits(SMALL_LIMITS).schema(schema(&open)).run(words, bench.trace, accept).await?;
     Ok(())
 }
 
@@ -160,9 +226,14 @@ fn fits(value: &Json, open: &Json) -> bool {
             entries[EITHER].as_array().into_iter().flatten().any(|option| fits(value, option))
         }
         (Json::Object(given), Json::Object(entries)) => {
-            given.len() == entries.len() && entries.iter().all(|(name, it)| given.get(name).is_some_and(|value| fits(value, it)))
+            given.len() == entries.len()
+                && entries
+                    .iter()
+                    .all(|(name, it)| given.get(name).is_some_and(|value| fits(value, it)))
         }
-        (Json::Array(given), Json::Array(items)) => given.len() == items.len() && given.iter().zip(items).all(|(a, b)| fits(a, b)),
+        (Json::Array(given), Json::Array(items)) => {
+            given.len() == items.len() && given.iter().zip(items).all(|(a, b)| fits(a, b))
+        }
         _ => value == open,
     }
 }

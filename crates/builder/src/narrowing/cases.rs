@@ -33,7 +33,8 @@ impl Chore {
 
 /// Gives each clause its branch, and takes the words of the tests out of them.
 pub(super) fn find_cases(chore: &mut Chore) {
-    let is_sorting = chore.folder().is_some() && chore.targets.iter().filter(|it| it.is_folder).count() > 1;
+    let is_sorting =
+        chore.folder().is_some() && chore.targets.iter().filter(|it| it.is_folder).count() > 1;
     let (kind, mut current) = (chore.source_kind(), None);
     for place in 0..chore.clauses.len() {
         let clause = chore.clauses[place].clone();
@@ -43,14 +44,21 @@ pub(super) fn find_cases(chore: &mut Chore) {
         let said = chore.said([place]);
         let has_if = said.has(pattern!("if|unless|when(ever)?|.*(如果|要是|假如|若|的话|除非)"));
         let is_else = !chore.cases.is_empty()
-            && said.has(pattern!("otherwise|else|if not|if (it|there)( is)? ?(not|isn't|doesn't)|the rest|(every|all|any|the) other~|remaining|.*(否则|不然|其余|其[他它]|剩下|别的)"));
+            && said.has(pattern!(
+                "otherwise|else|if not|if (it|there)( is)? ?(not|isn't|doesn't)|the rest\
+                 |(every|all|any|the) other~|remaining|.*(否则|不然|其余|其[他它]|剩下|别的)"
+            ));
         let has_target = chore.targets.iter().any(|it| chore.naming(&it.path) == Some(place));
-        let test = (has_if || is_else || (is_sorting && has_target)).then(|| test(&said, kind, is_sorting)).flatten();
+        let test = (has_if || is_else || (is_sorting && has_target))
+            .then(|| test(&said, kind, is_sorting))
+            .flatten();
         let (test, spoken) = test.unzip();
         if test.is_some() || is_else {
             current = Some(chore.cases.len());
             chore.cases.push(Case { words: clause.text, test });
-        } else if said.has(pattern!("either way|in (both|either|all) cases?|regardless|.*(不管|无论)")) {
+        } else if said
+            .has(pattern!("either way|in (both|either|all) cases?|regardless|.*(不管|无论)"))
+        {
             current = None;
         }
         chore.clauses[place].case = current;
@@ -61,7 +69,9 @@ pub(super) fn find_cases(chore: &mut Chore) {
     // "…, otherwise …, and save it as b.png": a lone target serves every branch.
     if let ([only], true) = (&chore.targets[..], chore.cases.len() > 1)
         && let Some(place) = chore.naming(&only.path)
-        && chore.clauses[place].case.is_some_and(|case| chore.cases[case].words != chore.clauses[place].text)
+        && chore.clauses[place]
+            .case
+            .is_some_and(|case| chore.cases[case].words != chore.clauses[place].text)
     {
         chore.clauses[place..].iter_mut().for_each(|clause| clause.case = None);
     }
@@ -70,12 +80,24 @@ pub(super) fn find_cases(chore: &mut Chore) {
 /// The test in a clause, and where it stands there.
 fn test(said: &Said, kind: Kind, is_sorting: bool) -> Option<(Test, std::ops::Range<usize>)> {
     let plain = |expression: String| Test { expression, probe: None };
-    let probed = |node, arguments, expression: String| Test { expression, probe: Some((node, arguments)) };
+    let probed =
+        |node, arguments, expression: String| Test { expression, probe: Some((node, arguments)) };
     let first = |pattern: &Pattern| said.hits(pattern).into_iter().next();
-    let is_turned = |hit: &Hit| pattern!("not|no|[a-z]+n't|unless|.*(不|没|除非).*").is_in(&format!("{}{}", hit.before(), hit.text()));
-    let turned = |hit: &Hit, expression: String| if is_turned(hit) { format!("not ({expression})") } else { expression };
+    let is_turned = |hit: &Hit| {
+        pattern!("not|no|[a-z]+n't|unless|.*(不|没|除非).*").is_in(&format!(
+            "{}{}",
+            hit.before(),
+            hit.text()
+        ))
+    };
+    let turned = |hit: &Hit, expression: String| {
+        if is_turned(hit) { format!("not ({expression})") } else { expression }
+    };
 
-    let size = pattern!("(<at_least>|<at_most>|<greater_than>|<less_than>) <size>|<size> (<or_more>|<or_less>)");
+    let size = pattern!(
+        "(<at_least>|<at_most>|<greater_than>|<less_than>) <size>\
+         |<size> (<or_more>|<or_less>)"
+    );
     if let Some(hit) = first(size) {
         let (size, sign) = (hit.take(0), sign(&hit));
         let (number, unit) = size.split_once(' ')?;
@@ -84,8 +106,22 @@ fn test(said: &Said, kind: Kind, is_sorting: bool) -> Option<(Test, std::ops::Ra
         return Some((probed("file.facts", json!({}), expression), hit.place));
     }
     let measures = [
-        (Kind::Image, "image.width", pattern!("(wider|narrower) than <number> <px>?|(width|宽度?) (is )?<compared>|<compared> <px>? (wide|宽)")),
-        (Kind::Image, "image.height", pattern!("(taller|higher|shorter) than <number> <px>?|(height|高度?) (is )?<compared>|<compared> <px>? (tall|high|高)")),
+        (
+            Kind::Image,
+            "image.width",
+            pattern!(
+                "(wider|narrower) than <number> <px>?|(width|宽度?) (is )?<compared>\
+                 |<compared> <px>? (wide|宽)"
+            ),
+        ),
+        (
+            Kind::Image,
+            "image.height",
+            pattern!(
+                "(taller|higher|shorter) than <number> <px>?|(height|高度?) (is )?<compared>\
+                 |<compared> <px>? (tall|high|高)"
+            ),
+        ),
         (Kind::Pdf, "pdf.page_count", pattern!("<compared> (pages?|页)|页数 <compared>")),
         (Kind::Table, "table.row_count", pattern!("<compared> (rows|行)|行数 <compared>")),
     ];
@@ -95,35 +131,74 @@ fn test(said: &Said, kind: Kind, is_sorting: bool) -> Option<(Test, std::ops::Ra
         }
     }
     let shapes = [
-        (">", pattern!("landscape|wider than (it is|it's|they are|they're)? (tall|high)|横[的图版向屏着]|宽(大于|比)高大?")),
-        ("<", pattern!("portrait|taller than (it is|it's|they are|they're)? wide|竖[的图版向屏着]|高(大于|比)宽大?")),
+        (
+            ">",
+            pattern!(
+                "landscape|wider than (it is|it's|they are|they're)? (tall|high)\
+                 |横[的图版向屏着]|宽(大于|比)高大?"
+            ),
+        ),
+        (
+            "<",
+            pattern!(
+                "portrait|taller than (it is|it's|they are|they're)? wide|竖[的图版向屏着]\
+                 |高(大于|比)宽大?"
+            ),
+        ),
         ("==", pattern!("squares?|正方形|方[的图]")),
     ];
     for (sign, pattern) in shapes.into_iter().filter(|_| kind == Kind::Image) {
         if let Some(hit) = first(pattern) {
-            return Some((plain(turned(&hit, format!("image.width {sign} image.height"))), hit.place));
+            return Some((
+                plain(turned(&hit, format!("image.width {sign} image.height"))),
+                hit.place,
+            ));
         }
     }
-    let in_name = pattern!("<word> in (the|its|their) (file ?)?names?|(names?|名字?|名称)[里中]? <contains> <word>");
+    let in_name = pattern!(
+        "<word> in (the|its|their) (file ?)?names?\
+         |(names?|名字?|名称)[里中]? <contains> <word>"
+    );
     let name_start = pattern!("(start~|begin~) with <word>|以? <word> 开头");
-    for (pattern, formula) in [(in_name, "TEXT in item.name"), (name_start, "item.name.startswith(TEXT)")] {
+    for (pattern, formula) in
+        [(in_name, "TEXT in item.name"), (name_start, "item.name.startswith(TEXT)")]
+    {
         if let Some(hit) = first(pattern).filter(|_| said.chore.folder().is_some()) {
-            return Some((plain(turned(&hit, formula.replace("TEXT", &json!(hit.take(0)).to_string()))), hit.place));
+            return Some((
+                plain(turned(&hit, formula.replace("TEXT", &json!(hit.take(0)).to_string()))),
+                hit.place,
+            ));
         }
     }
-    if let Some(hit) = first(pattern!("<contains> (the word )?<quote>")).filter(|_| kind.is_text() || matches!(kind, Kind::Pdf | Kind::Word)) {
+    if let Some(hit) = first(pattern!("<contains> (the word )?<quote>"))
+        .filter(|_| kind.is_text() || matches!(kind, Kind::Pdf | Kind::Word))
+    {
         let expression = turned(&hit, format!("{PROBE}.found"));
-        return Some((probed("text.contains", json!({ "find": hit.take(0) }), expression), hit.place));
+        return Some((
+            probed("text.contains", json!({ "find": hit.take(0) }), expression),
+            hit.place,
+        ));
     }
-    if let Some(hit) = first(pattern!("<path> (does ?n[o']t |is ?n[o']t |already |is )*(exists?|there|missing|已?经?存在|不存在)")) {
-        let exists = if hit.text().ends_with("missing") { format!("not {PROBE}.exists") } else { format!("{PROBE}.exists") };
-        return Some((probed("file.exists", json!({ "path": hit.take(0) }), turned(&hit, exists)), hit.place));
+    if let Some(hit) = first(pattern!(
+        "<path> (does ?n[o']t |is ?n[o']t |already |is )*(exists?|there|missing\
+         |已?经?存在|不存在)"
+    )) {
+        let exists = if hit.text().ends_with("missing") {
+            format!("not {PROBE}.exists")
+        } else {
+            format!("{PROBE}.exists")
+        };
+        return Some((
+            probed("file.exists", json!({ "path": hit.take(0) }), turned(&hit, exists)),
+            hit.place,
+        ));
     }
     let mut named = extensions(said).0;
     if named.is_empty() && said.has(pattern!(".*(<images>)")) {
         named = ["jpg", "png", "gif", "webp", "bmp"].map(String::from).into();
     }
-    (is_sorting && !named.is_empty()).then(|| (plain(format!("item.extension in {}", json!(with_spellings(named)))), 0..0))
+    (is_sorting && !named.is_empty())
+        .then(|| (plain(format!("item.extension in {}", json!(with_spellings(named)))), 0..0))
 }
 
 fn sign(hit: &Hit) -> &'static str {

@@ -59,20 +59,36 @@ impl Chore {
         let (messages, wording) = (brief.messages(), brief.wording());
         let literals = Literals::find(&messages, workspace);
         let places = |role| -> Vec<Place> {
-            let paths = objects.iter().filter(|it| it.role == role).filter_map(|it| it.path.clone());
+            let paths =
+                objects.iter().filter(|it| it.role == role).filter_map(|it| it.path.clone());
             let place = |path: String| {
                 let sighting = workspace.look(&path);
                 let is_bare = path.ends_with(['/', '\\']) || extension(&path).is_none();
-                Place { is_folder: if sighting.exists { sighting.is_folder } else { is_bare }, path, sighting }
+                Place {
+                    is_folder: if sighting.exists { sighting.is_folder } else { is_bare },
+                    path,
+                    sighting,
+                }
             };
             paths.map(place).collect()
         };
         let (mut sources, targets) = (places(ThingRole::Source), places(ThingRole::Target));
         // A template or a logo is used on the others.
         let has_table = sources.iter().any(|it| it.kind() == Kind::Table);
-        let is_logo = |it: &Place| pattern!(".*(logo|watermark|stamp|badge|水印|标志|印章).*").is_in(&it.path);
-        sources.sort_by_key(|it| (!it.is_folder, has_table && it.kind() != Kind::Table, it.kind() == Kind::Image && is_logo(it)));
-        let url = messages.iter().rev().find_map(|text| addresses(text).next().map(|it| text[it].to_owned()));
+        let is_logo = |it: &Place| {
+            pattern!(".*(logo|watermark|stamp|badge|水印|标志|印章).*").is_in(&it.path)
+        };
+        sources.sort_by_key(|it| {
+            (
+                !it.is_folder,
+                has_table && it.kind() != Kind::Table,
+                it.kind() == Kind::Image && is_logo(it),
+            )
+        });
+        let url = messages
+            .iter()
+            .rev()
+            .find_map(|text| addresses(text).next().map(|it| text[it].to_owned()));
 
         let mut chore = Self {
             language: brief.language(),
@@ -87,12 +103,15 @@ impl Chore {
             naming: None,
         };
         chore.mark(&messages, &literals);
-        if chore.columns.is_empty() && chore.sources.iter().all(|it| !it.sighting.exists || it.kind() == Kind::Html) {
+        if chore.columns.is_empty()
+            && chore.sources.iter().all(|it| !it.sighting.exists || it.kind() == Kind::Html)
+        {
             chore.columns = chore.guessed_columns();
             chore.mark(&messages, &literals);
         }
         let has_many_results = chore.targets.iter().all(|it| it.is_folder);
-        chore.naming = has_many_results.then(|| Naming::find(&chore, &literals, workspace)).flatten();
+        chore.naming =
+            has_many_results.then(|| Naming::find(&chore, &literals, workspace)).flatten();
         find_cases(&mut chore);
         tracing::debug!(clauses = ?chore.outline(), naming = ?chore.naming);
         chore
@@ -100,7 +119,11 @@ impl Chore {
 
     /// The clauses with each mark spelled out, for the log.
     fn outline(&self) -> Vec<String> {
-        let spelled = |mark| self.marks.get(mark).map_or(String::from(mark), |it| format!("<{:?} {}>", it.class, it.value));
+        let spelled = |mark| {
+            self.marks
+                .get(mark)
+                .map_or(String::from(mark), |it| format!("<{:?} {}>", it.class, it.value))
+        };
         self.clauses.iter().map(|it| it.marked.chars().map(spelled).collect()).collect()
     }
 
@@ -112,7 +135,10 @@ impl Chore {
             sheets: sightings().flat_map(|it| &it.sheets).map(|it| it.name.clone()).collect(),
             keys: sightings().flat_map(|it| it.keys.clone()).collect(),
             has_keys: self.url.is_some() || self.sources.iter().any(is_data),
-            is_text: self.sources.iter().any(|it| it.kind().is_text() || matches!(it.kind(), Kind::Pdf | Kind::Word)),
+            is_text: self
+                .sources
+                .iter()
+                .any(|it| it.kind().is_text() || matches!(it.kind(), Kind::Pdf | Kind::Word)),
             names: self.sources.iter().map(|it| it.path.to_lowercase()).collect(),
         };
         (self.clauses, self.marks) = Default::default();
@@ -120,15 +146,28 @@ impl Chore {
             let found = Finder::find(text, &messages[..place].join("\n"), literals, &vocabulary);
             add_clauses(&mut self.clauses, &mut self.marks, (place, text), found);
             // A column that one message adds is one that the next can name.
-            let added = super::values::added_column(&self.message(place)).filter(|_| !self.columns.is_empty());
-            vocabulary.columns.extend(added.map(|name| ColumnSample { name, kind: ColumnKind::Number, values: Vec::new() }));
+            let added = super::values::added_column(&self.message(place))
+                .filter(|_| !self.columns.is_empty());
+            vocabulary.columns.extend(added.map(|name| ColumnSample {
+                name,
+                kind: ColumnKind::Number,
+                values: Vec::new(),
+            }));
         }
     }
 
     /// For a table that can't be looked at: the words that stand where only a column can.
     fn guessed_columns(&self) -> Vec<ColumnSample> {
-        let as_text = pattern!("(where|whose) (the )?<token> (is|=|equals|contains)|(只留|只要|保留|筛选出?|挑出)<words>(是|为|等于)|(by|per) (the )?<token>|按照?<words>(从|排|升|降|分组|去重|汇总)");
-        let as_number = pattern!("(where|whose|with) (the |an? )?<token> (is )?(<greater_than>|<less_than>|<at_least>|<at_most>)|(只留|只要|保留|筛选出?|挑出|^|,)<words>(大于|小于|超过|低于|高于|不低于|不超过|(最?(便宜|贵|高|低|大|小|多|少))的排)");
+        let as_text = pattern!(
+            "(where|whose) (the )?<token> (is|=|equals|contains)\
+             |(只留|只要|保留|筛选出?|挑出)<words>(是|为|等于)|(by|per) (the )?<token>\
+             |按照?<words>(从|排|升|降|分组|去重|汇总)"
+        );
+        let as_number = pattern!(
+            "(where|whose|with) (the |an? )?<token> (is )?(<greater_than>|<less_than>\
+             |<at_least>|<at_most>)|(只留|只要|保留|筛选出?|挑出|^|,)<words>(大于|小于|超过\
+             |低于|高于|不低于|不超过|(最?(便宜|贵|高|低|大|小|多|少))的排)"
+        );
         let (said, mut columns) = (self.whole(), Vec::<ColumnSample>::new());
         if self.target_kind() != Some(Kind::Table) && !said.has(pattern!(".*(<tables>)")) {
             return columns;
@@ -162,7 +201,9 @@ impl Chore {
     /// The branch that an action is in. What is read or looked at is so for all of them.
     pub fn case_of(&self, action: &Action) -> Option<usize> {
         let operation = phrasebook().by_verb(&action.verb);
-        let is_shared = operation.is_some_and(|it| matches!(it.role, Role::Reader | Role::Probe) || it.node == "pdf.text");
+        let is_shared = operation.is_some_and(|it| {
+            matches!(it.role, Role::Reader | Role::Probe) || it.node == "pdf.text"
+        });
         let cases = self.clauses_of(&action.words).into_iter().map(|it| self.clauses[it].case);
         cases.min().flatten().filter(|_| !is_shared)
     }
@@ -178,24 +219,32 @@ impl Chore {
             (0..self.clauses.len()).filter(|it| fits(&self.clauses[*it].text)).collect()
         };
         let exact = matching(&|text| words.split(GAP).any(|piece| piece == text));
-        let overlaps = |text: &str| pieces(words).any(|it| text.contains(it.trim()) || it.contains(text));
+        let overlaps =
+            |text: &str| pieces(words).any(|it| text.contains(it.trim()) || it.contains(text));
         if exact.is_empty() { matching(&overlaps) } else { exact }
     }
 
     /// The newest clause that names `path`, or the start of it.
     pub(super) fn naming(&self, path: &str) -> Option<usize> {
         let names = |mark| {
-            let literal = self.marks.get(mark).filter(|it| matches!(it.class, Class::Path | Class::Url | Class::Aside));
+            let literal = self
+                .marks
+                .get(mark)
+                .filter(|it| matches!(it.class, Class::Path | Class::Url | Class::Aside));
             literal.is_some_and(|it| it.value.starts_with(path) || path.ends_with(&it.value))
         };
-        let naming: Vec<usize> = (0..self.clauses.len()).filter(|it| self.clauses[*it].marked.chars().any(names)).collect();
+        let naming: Vec<usize> = (0..self.clauses.len())
+            .filter(|it| self.clauses[*it].marked.chars().any(names))
+            .collect();
         let newest = naming.iter().map(|it| self.clauses[*it].message).max()?;
         naming.into_iter().find(|it| self.clauses[*it].message == newest)
     }
 
     /// The target of a branch, or with `None` of all that is in no branch.
     pub(super) fn target(&self, case: Option<usize>) -> Option<&Place> {
-        self.targets.iter().find(|it| self.naming(&it.path).and_then(|at| self.clauses[at].case) == case)
+        self.targets
+            .iter()
+            .find(|it| self.naming(&it.path).and_then(|at| self.clauses[at].case) == case)
     }
 
     pub fn folder(&self) -> Option<&Place> {
@@ -205,17 +254,36 @@ impl Chore {
     pub(super) fn source_kind(&self) -> Kind {
         let (said, target) = (self.whole(), self.target_kind());
         let named = self.source_extensions().first().map(|it| Kind::of_extension(it));
-        let by_noun = [(pattern!(".*(<images>)"), Kind::Image), (pattern!(".*(<tables>)"), Kind::Table)];
+        let by_noun =
+            [(pattern!(".*(<images>)"), Kind::Image), (pattern!(".*(<tables>)"), Kind::Table)];
         let by_noun = || by_noun.iter().find(|(noun, _)| said.has(noun)).map(|it| it.1);
         match (self.sources.first(), &self.url) {
             (Some(folder), _) if folder.is_folder => {
-                let has_images = folder.sighting.extensions.iter().any(|it| Kind::of_extension(it) == Kind::Image);
-                named.or(by_noun().filter(|it| *it == Kind::Image && has_images)).unwrap_or(folder.kind())
+                let has_images = folder
+                    .sighting
+                    .extensions
+                    .iter()
+                    .any(|it| Kind::of_extension(it) == Kind::Image);
+                named
+                    .or(by_noun().filter(|it| *it == Kind::Image && has_images))
+                    .unwrap_or(folder.kind())
             }
-            (Some(file), _) if file.kind() == Kind::Json && !self.columns.is_empty() && target != Some(Kind::Yaml) => Kind::Table,
+            (Some(file), _)
+                if file.kind() == Kind::Json
+                    && !self.columns.is_empty()
+                    && target != Some(Kind::Yaml) =>
+            {
+                Kind::Table
+            }
             (Some(file), _) => file.kind(),
-            _ if said.has(pattern!("qr|.*二维码")) && target == Some(Kind::Image) => Kind::Nothing,
-            (None, Some(url)) if pattern!("rss|atom|feed|.*订阅").is_in(url) && target != Some(Kind::Xml) => Kind::Feed,
+            _ if said.has(pattern!("qr|.*二维码")) && target == Some(Kind::Image) => {
+                Kind::Nothing
+            }
+            (None, Some(url))
+                if pattern!("rss|atom|feed|.*订阅").is_in(url) && target != Some(Kind::Xml) =>
+            {
+                Kind::Feed
+            }
             (None, Some(_)) => Kind::Url,
             (None, None) => named.or_else(by_noun).or(target).unwrap_or(Kind::File),
         }
@@ -224,10 +292,18 @@ impl Chore {
     /// The format that results are to have, if they go into a folder.
     pub(super) fn target_extension(&self) -> Option<String> {
         let said = self.whole();
-        let as_target = said.hits(pattern!("(to|as|into|->|make them|.*[成为]|.*改存|.*[转存用]) (an?|plain|separate|its own|一[个份])? <ext>"));
-        let said_so = as_target.iter().rfind(|hit| !hit.is_negated()).and_then(|hit| hit.literal(0));
-        let plain_text = said.has(pattern!("(to|as|into) (plain )?text|.*纯文本")).then(|| "txt".to_owned());
-        said_so.map(|it| it.value.clone()).or(self.naming.as_ref().and_then(|it| it.extension.clone())).or(plain_text)
+        let as_target = said.hits(pattern!(
+            "(to|as|into|->|make them|.*[成为]|.*改存|.*[转存用]) (an?|plain|separate\
+             |its own|一[个份])? <ext>"
+        ));
+        let said_so =
+            as_target.iter().rfind(|hit| !hit.is_negated()).and_then(|hit| hit.literal(0));
+        let plain_text =
+            said.has(pattern!("(to|as|into) (plain )?text|.*纯文本")).then(|| "txt".to_owned());
+        said_so
+            .map(|it| it.value.clone())
+            .or(self.naming.as_ref().and_then(|it| it.extension.clone()))
+            .or(plain_text)
     }
 
     pub(super) fn target_kind(&self) -> Option<Kind> {
@@ -251,8 +327,14 @@ fn columns(sources: &[Place], wording: &str) -> Vec<ColumnSample> {
     for Place { sighting, .. } in sources {
         let sheet = sighting.sheets.iter().rfind(|sheet| mentions(wording, &sheet.name));
         let of_records = sighting.keys.iter().filter_map(|key| key.strip_prefix("[0]."));
-        let of_records = of_records.map(|name| ColumnSample { name: name.to_owned(), kind: ColumnKind::Text, values: Vec::new() });
-        for column in sheet.map_or(&sighting.columns, |it| &it.columns).iter().cloned().chain(of_records) {
+        let of_records = of_records.map(|name| ColumnSample {
+            name: name.to_owned(),
+            kind: ColumnKind::Text,
+            values: Vec::new(),
+        });
+        for column in
+            sheet.map_or(&sighting.columns, |it| &it.columns).iter().cloned().chain(of_records)
+        {
             if columns.iter().all(|known| known.name != column.name) {
                 columns.push(column);
             }

@@ -31,12 +31,15 @@ pub(super) fn add_clauses(
     literals: Vec<(Range<usize>, Literal)>,
 ) {
     static BREAK: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"(?i)(?<stop>\n|[.!?;]+(?: |$)|[!?;])|[,:](?: *(?:and )?then(?-u:\b)| *and(?-u:\b))?| -+ | (?:and then|then|and|but) |然后|并且?|接着|再|--")
+        regex(
+            r"(?i)(?<stop>\n|[.!?;]+(?: |$)|[!?;])|[,:](?: *(?:and )?then(?-u:\b)| *and(?-u:\b))?| -+ | (?:and then|then|and|but) |然后|并且?|接着|再|--",
+        )
     });
     let (marked, origins) = mark(text, literals, marks);
     let mut sentence = clauses.last().map_or(0, |clause| clause.sentence + 1);
     let mut start = 0;
-    let breaks = BREAK.captures_iter(&marked).map(|it| (it.get_match().range(), it.name("stop").is_some()));
+    let breaks =
+        BREAK.captures_iter(&marked).map(|it| (it.get_match().range(), it.name("stop").is_some()));
     for (gap, is_stop) in breaks.chain([(marked.len()..marked.len(), true)]) {
         let (before, after) = (&marked[start..gap.start], &marked[gap.end..]);
         if gap.start < marked.len() && goes_on(before, marked[gap.clone()].trim(), after, marks) {
@@ -52,7 +55,11 @@ pub(super) fn add_clauses(
 }
 
 /// The marked text, and for each of its bytes and its end the place in `text`.
-fn mark(text: &str, literals: Vec<(Range<usize>, Literal)>, marks: &mut Marks) -> (String, Vec<usize>) {
+fn mark(
+    text: &str,
+    literals: Vec<(Range<usize>, Literal)>,
+    marks: &mut Marks,
+) -> (String, Vec<usize>) {
     let (mut marked, mut origins, mut at) = (String::new(), Vec::new(), 0);
     let mut literals = literals.into_iter().peekable();
     while let Some(next) = text[at..].chars().next() {
@@ -62,7 +69,9 @@ fn mark(text: &str, literals: Vec<(Range<usize>, Literal)>, marks: &mut Marks) -
             marked.extend(marks.add(literal));
             at = place.end;
             let suffix = text[at..].get(..2).filter(|it| ["st", "nd", "rd", "th"].contains(it));
-            if is_ordinal || (suffix.is_some() && text[start..].starts_with(|c: char| c.is_ascii_digit())) {
+            if is_ordinal
+                || (suffix.is_some() && text[start..].starts_with(|c: char| c.is_ascii_digit()))
+            {
                 marked += "th";
                 at += if is_ordinal { 0 } else { 2 };
             }
@@ -99,19 +108,35 @@ fn goes_on(before: &str, gap: &str, after: &str, marks: &Marks) -> bool {
         "." => pattern!("(e\\.g|i\\.e|vs)$").is_in(before),
         "\n" | "!" | "?" | ";" => false,
         // In `a.png, b.png is the logo` the second path begins a clause of its own.
-        "," if is_list => left != Some(Class::Path) || !pattern!("^ <path> (is|has|should|gets|是|里|的|就?不|也)").is_in(after),
-        ":" => is_list || left.is_some_and(|it| it != Class::Path && it != Class::Url) || pattern!("(columns?|order|.*列|.*顺序) $").is_in(before),
+        "," if is_list => {
+            left != Some(Class::Path)
+                || !pattern!("^ <path> (is|has|should|gets|是|里|的|就?不|也)").is_in(after)
+        }
+        ":" => {
+            is_list
+                || left.is_some_and(|it| it != Class::Path && it != Class::Url)
+                || pattern!("(columns?|order|.*列|.*顺序) $").is_in(before)
+        }
         "-" | "--" => left.zip(right).is_some_and(|(a, _)| a != Class::Path),
         "and" if left == Some(Class::Path) => is_list,
         "and" => {
-            let has_verb = pattern!("^[a-z]+ (it|them|the|that|this|those|to|by|as|in|into|an?|all|every~|me|only|out|up|<mark>)");
-            let is_phrase = pattern!("^(white|height|width|over|above|up|below|under|last|so|bottom|right|the|with|whose|where)");
+            let has_verb = pattern!(
+                "^[a-z]+ (it|them|the|that|this|those|to|by|as|in|into|an?|all|every~|me|only\
+                 |out|up|<mark>)"
+            );
+            let is_phrase = pattern!(
+                "^(white|height|width|over|above|up|below|under|last|so|bottom|right|the|with\
+                 |whose|where)"
+            );
             !has_verb.is_in(after) || is_phrase.is_in(after)
         }
         "then" | ", then" => is_list || after.trim_start().starts_with("by "),
         "but" => pattern!("(all|every~|nothing|anything) $").is_in(before),
         "并" => before.ends_with('合') || after.starts_with(['排', '列', '到', '成']),
-        "再" => before.ends_with(['不', '别']) || after.starts_with(['加', '乘', '减', '除']) && left.is_some(),
+        "再" => {
+            before.ends_with(['不', '别'])
+                || after.starts_with(['加', '乘', '减', '除']) && left.is_some()
+        }
         _ => is_list,
     }
 }
@@ -127,7 +152,10 @@ fn respaced(text: &str) -> String {
         }
         if let Some(last) = spaced.chars().next_back() {
             let meet = |a: char, b: char| a.is_ascii_alphabetic() && Language::is_han(b);
-            if meet(last, next) || meet(next, last) || (had_space && !(is_dense(last) && is_dense(next))) {
+            if meet(last, next)
+                || meet(next, last)
+                || (had_space && !(is_dense(last) && is_dense(next)))
+            {
                 spaced.push(' ');
             }
         }

@@ -33,18 +33,29 @@ const EXTENSIONS: [(Kind, &[&str]); 11] = [
     (Kind::Table, &["csv", "tsv", "xlsx", "xls", "xlsm", "ods"]),
     (Kind::Pdf, &["pdf"]),
     (Kind::Word, &["docx", "dotx"]),
-    (Kind::Text, &["txt", "md", "markdown", "log", "ini", "conf", "cfg", "srt", "env", "toml", "b64"]),
+    (
+        Kind::Text,
+        &["txt", "md", "markdown", "log", "ini", "conf", "cfg", "srt", "env", "toml", "b64"],
+    ),
     (Kind::Html, &["html", "htm"]),
     (Kind::Yaml, &["yaml", "yml"]),
     (Kind::Xml, &["xml", "rss", "atom"]),
     (Kind::Json, &["json", "jsonl"]),
     (Kind::Zip, &["zip"]),
-    (Kind::File, &["mp3", "mp4", "mov", "wav", "flac", "avi", "mkv", "heic", "svg", "ppt", "pptx", "doc", "epub", "tmp", "bak", "psd", "raw"]),
+    (
+        Kind::File,
+        &[
+            "mp3", "mp4", "mov", "wav", "flac", "avi", "mkv", "heic", "svg", "ppt", "pptx", "doc",
+            "epub", "tmp", "bak", "psd", "raw",
+        ],
+    ),
 ];
 
 impl Kind {
     pub fn of_extension(extension: &str) -> Self {
-        let has_it = |(_, known): &&(Kind, &[&str])| known.iter().any(|it| it.eq_ignore_ascii_case(extension));
+        let has_it = |(_, known): &&(Kind, &[&str])| {
+            known.iter().any(|it| it.eq_ignore_ascii_case(extension))
+        };
         EXTENSIONS.iter().find(has_it).map_or(Self::File, |(kind, _)| *kind)
     }
 

@@ -17,7 +17,9 @@ use crate::{Bench, Obstacle, Output};
 
 pub(crate) fn beyond_a_small_model(words: &str, language: Language) -> Output {
     let text = Label::new(
-        format!("This model can't plan \"{words}\". Split the chore into simpler ones, or choose a more capable model in Settings."),
+        format!(
+            "This model can't plan \"{words}\". Split the chore into simpler ones, or choose a more capable model in Settings."
+        ),
         format!("当前模型无法规划“{words}”。请把任务拆简单一些，或在设置中换用更强的模型。"),
     );
     Output::Obstacle(Obstacle::Declined(text.get(language).to_owned()))
@@ -26,9 +28,14 @@ pub(crate) fn beyond_a_small_model(words: &str, language: Language) -> Output {
 /// For a request in which the model finds no operation, or only a deletion of who knows what.
 pub(crate) fn question(chore: &Chore, chosen: &[Wanted]) -> Option<Output> {
     let said = chore.whole();
-    let is_definite = said.has(pattern!("<mark>.* <mark>|all|every~|.*(所有|全部|都)")) || chosen.len() > 1 || chore.folder().is_none();
+    let is_definite = said.has(pattern!("<mark>.* <mark>|all|every~|.*(所有|全部|都)"))
+        || chosen.len() > 1
+        || chore.folder().is_none();
     let deletes = chosen.iter().any(|it| it.operation.name() == "trash");
-    let is_vague = said.has(pattern!("(don't|not|no longer) need|useless|junk|unimportant|unwanted|.*(没用|不需要的|不要的|不重要|无用)"));
+    let is_vague = said.has(pattern!(
+        "(don't|not|no longer) need|useless|junk|unimportant|unwanted\
+         |.*(没用|不需要的|不要的|不重要|无用)"
+    ));
     let source = chore.sources.first().map(|it| it.path.as_str());
     let text = match (source, chore.source_kind()) {
         _ if deletes && (source.is_none() || !is_definite || is_vague) => Label::new(
@@ -43,73 +50,129 @@ pub(crate) fn question(chore: &Chore, chosen: &[Wanted]) -> Option<Output> {
         (Some(path), kind) => {
             let (en, zh) = match kind {
                 Kind::Image => ("resize, crop, rotate or compress", "缩放、裁剪、旋转或压缩"),
-                Kind::Table => ("filter, sort, total or remove duplicates", "筛选、排序、汇总或去重"),
-                Kind::Pdf => ("pick pages, split, rotate or get the text", "选页、拆分、旋转或提取文字"),
-                kind if kind.is_text() => ("replace words, filter lines or convert", "替换文字、筛选行或转换格式"),
+                Kind::Table => {
+                    ("filter, sort, total or remove duplicates", "筛选、排序、汇总或去重")
+                }
+                Kind::Pdf => {
+                    ("pick pages, split, rotate or get the text", "选页、拆分、旋转或提取文字")
+                }
+                kind if kind.is_text() => {
+                    ("replace words, filter lines or convert", "替换文字、筛选行或转换格式")
+                }
                 _ => ("copy, move, rename or zip", "复制、移动、改名或打包"),
             };
-            Label::new(format!("What exactly should be done with {path}? For example: {en}."), format!("具体要对 {path} 做什么？比如：{zh}。"))
+            Label::new(
+                format!("What exactly should be done with {path}? For example: {en}."),
+                format!("具体要对 {path} 做什么？比如：{zh}。"),
+            )
         }
     };
     Some(Output::Obstacle(Obstacle::Question(text.get(chore.language).to_owned())))
 }
 
 /// A refusal, if `said` asks for what no workflow can do, or none that a small model can plan.
-pub(crate) async fn beyond_reach(said: &Said<'_>, bench: &Bench<'_>) -> Result<Option<Output>, AgentError> {
+pub(crate) async fn beyond_reach(
+    said: &Said<'_>,
+    bench: &Bench<'_>,
+) -> Result<Option<Output>, AgentError> {
     let chore = said.chore;
     let errand = pattern!(
-        "(^|,|and |then |please |to )(ring|phone|call (my|the|him|her|up)|print|post (it|them|the)|ship|deliver|drop … off|hand (it|them)|drive|walk|buy|pay|book|order (me|a|some)|bind|shred|frame|hang|fax|laminate)\
-         |get … to (sign|agree|approve|pay)|in person|physical~|carr(y|ied) … (up|down|out|over)~|.*(打个?电话|打印出|打出来|寄[给到出过]|快递给|送[到去给]|签[上个好]?字|盖[上个好]?公?章|付款给|转账|下单|[买订][一张个份]|装订|当面)"
+        "(^|,|and |then |please |to )(ring|phone|call (my|the|him|her|up)|print\
+         |post (it|them|the)|ship|deliver|drop … off|hand (it|them)|drive|walk|buy|pay\
+         |book|order (me|a|some)|bind|shred|frame|hang|fax|laminate)\
+         |get … to (sign|agree|approve|pay)|in person|physical~|.*(打个?电话|打印出\
+         |打出来|寄[给到出过]|快递给|送[到去给]|签[上个好]?字|盖[上个好]?公?章|付款给\
+         |转账|下单|[买订][一张个份]|装订|当面)"
     );
-    for hit in said.hits(errand).iter().filter(|hit| !hit.is_negated() && !pattern!("(i|we|i'll|for|before|.*(我要|要去|准备|以便|方便|好)).*$").is_in(hit.before())) {
+    for hit in said.hits(errand).iter().filter(|hit| {
+        !hit.is_negated()
+            && !pattern!("(i|we|i'll|for|before|.*(我要|要去|准备|以便|方便|好)).*$")
+                .is_in(hit.before())
+    }) {
         let Some(clause) = hit.clauses().last() else { continue };
         if asks_for(&shown(chore, [clause], Some("errand")), &["errand"], bench).await?.is_some() {
             let words = &chore.clauses[clause].text;
             let text = Label::new(
-                format!("Tenon works with files and data on this computer. It can't do this: \"{words}\"."),
+                format!(
+                    "Tenon works with files and data on this computer. It can't do this: \"{words}\"."
+                ),
                 format!("Tenon 只能处理电脑上的文件和数据，做不到“{words}”。"),
             );
-            return Ok(Some(Output::Obstacle(Obstacle::Declined(text.get(chore.language).to_owned()))));
+            return Ok(Some(Output::Obstacle(Obstacle::Declined(
+                text.get(chore.language).to_owned(),
+            ))));
         }
     }
     let unplanned = pattern!(
-        "(e-?mail|send|upload|post) (it|them|this|that|the result|<path>) to|slack|discord|log ?in(to)?|ocr|transcrib~|run (the )?(command|script|program)\
-         |(<remove>) (the )?background|(delete|remove|trash) (the )?originals?|password-? ?protect~|encrypt~|until|retry|try again|(each|every|per) (work)?sheet|(each|every) tab\
-         |.*(发邮件|上传到|发到群|飞书|钉钉|登录|抠图|加密|删[掉除]原|重试|直到|每[个张]工作表|[几多]个工作表)"
+        "(e-?mail|send|upload|post) (it|them|this|that|the result|<path>) to|slack\
+         |discord|log ?in(to)?|ocr|transcrib~|run (the )?(command|script|program)\
+         |(<remove>) (the )?background|(delete|remove|trash) (the )?originals?\
+         |password-? ?protect~|encrypt~|until|retry|try again\
+         |(each|every|per) (work)?sheet|(each|every) tab\
+         |(tab|sheet) (each|per|for each)|.*(发邮件|上传到|发到群|飞书|钉钉|登录|抠图\
+         |加密|删[掉除]原|重试|直到|每[个张]工作表|[几多]个工作表)"
     );
-    let is_about_rows = chore.source_kind() == Kind::Table;
     let unread_if = pattern!("(^|,)(if|unless|otherwise)|.*(如果|要是|假如|否则|除非)");
     let unread_if = said.hits(unread_if).into_iter().filter(|hit| {
         let is_read = hit.clauses().any(|it| chore.clauses[it].case.is_some());
-        let is_aside = pattern!("^ (you|possible|needed|necessary|need be|that's|it helps)|.*(exists?|already|没有[^,]*文件夹|不存在|同名|重名)").is_in(hit.after());
-        !is_read && !is_aside && !is_about_rows
+        let is_aside = pattern!(
+            "^ (you|possible|needed|necessary|need be|that's|it helps)\
+             |.*(exists?|already|没有[^,]*文件夹|不存在|同名|重名)"
+        )
+        .is_in(hit.after());
+        let is_about_rows = chore.source_kind() == Kind::Table
+            && pattern!("<column>|<cell>|rows?|.*行").is_in(hit.after());
+        !is_read && !is_about_rows && (!is_aside || hit.text().contains("unless"))
     });
-    let clause = said.find(unplanned).into_iter().chain(unread_if).find_map(|hit| hit.clauses().last());
+    let clause =
+        said.find(unplanned).into_iter().chain(unread_if).find_map(|hit| hit.clauses().last());
     Ok(clause.map(|it| beyond_a_small_model(&chore.clauses[it].text, chore.language)))
 }
 
 /// A clause that plainly asks for something that no step does: it has a value that none has taken, or
 /// gives an order and is none of the `claimed` ones.
-pub(crate) fn unexplained(said: &Said, claimed: &HashSet<usize>, spent: &HashSet<char>) -> Option<String> {
+pub(crate) fn unexplained(
+    said: &Said,
+    claimed: &HashSet<usize>,
+    spent: &HashSet<char>,
+) -> Option<String> {
     let chore = said.chore;
-    let used: Vec<&str> = spent.iter().filter_map(|it| chore.marks.get(*it)).map(|it| &*it.value).collect();
+    let used: Vec<&str> =
+        spent.iter().filter_map(|it| chore.marks.get(*it)).map(|it| &*it.value).collect();
     let is_left = |mark: char| {
         chore.marks.get(mark).is_some_and(|it| {
-            let must_be_used = matches!(it.class, Class::Number | Class::Size | Class::Date | Class::Quote | Class::Cell);
-            must_be_used && !it.is_soft && !used.contains(&&*it.value) && !["0", "1"].contains(&&*it.value)
+            let must_be_used = matches!(
+                it.class,
+                Class::Number | Class::Size | Class::Date | Class::Quote | Class::Cell
+            );
+            must_be_used
+                && !it.is_soft
+                && !used.contains(&&*it.value)
+                && !["0", "1"].contains(&&*it.value)
         })
     };
-    let is_background = pattern!("(is|are|was|were|has|have|takes?|it's) (only|about|like|over|some)? <mark>|<mark> (was|were)|.*(现在|原来|目前|一共有|共有|上次)");
+    let is_background = pattern!(
+        "(is|are|was|were|has|have|takes?|it's) (only|about|like|over|some)? <mark>\
+         |<mark> (was|were)|.*(现在|原来|目前|一共有|共有|上次)"
+    );
     let order = pattern!(
-        "^(please|also|just|now|and|so|i need you to|can you|could you)? (add|insert|append|prepend|<remove>|replace|change|swap|split|merge|join|sort|number|mask|hide|round|trim|chop|cut|crop\
-         |resize|shrink|rotate|flip|fill|mark|flag|highlight|count|sum|total|(lower|upper)case~|capitali[sz]e~|pad|prefix|label|translate|work out|calculate|compute|one (row|line) (per|for each))\
-         |加上|加一|插入|去掉|删掉|删除|替换|换成|拆开|拆成|切掉|裁掉|排序|编号|脱敏|填上|补上|标记|标红|统计|算出|算一下"
+        "^(please|also|just|now|and|so|i need you to|can you|could you)? (add|insert\
+         |append|prepend|<remove>|replace|change|swap|split|merge|join|sort|number|mask\
+         |hide|round|trim|chop|cut|crop|resize|shrink|rotate|flip|fill|mark|flag\
+         |highlight|count|sum|total|(lower|upper)case~|capitali[sz]e~|pad|prefix|label\
+         |translate|work out|calculate|compute|one (row|line) (per|for each))|加上|加一\
+         |插入|去掉|删掉|删除|替换|换成|拆开|拆成|切掉|裁掉|排序|编号|脱敏|填上|补上\
+         |标记|标红|统计|算出|算一下"
     );
     let is_unexplained = |place: &usize| {
         let (marked, clause) = (&chore.clauses[*place].marked, chore.said([*place]));
-        let may_name_results = chore.naming.is_some() && clause.has(pattern!(".*(name|suffix|prefix|名|缀|<aside>)"));
-        let is_ignored_order = !claimed.contains(place) && clause.find(order).is_some() && !clause.has(pattern!("<ext>"));
-        !may_name_results && (is_ignored_order || (marked.chars().any(is_left) && !is_background.is_in(marked)))
+        let may_name_results =
+            chore.naming.is_some() && clause.has(pattern!(".*(name|suffix|prefix|名|缀|<aside>)"));
+        let is_ignored_order = !claimed.contains(place)
+            && clause.find(order).is_some()
+            && !clause.has(pattern!("<ext>"));
+        !may_name_results
+            && (is_ignored_order || (marked.chars().any(is_left) && !is_background.is_in(marked)))
     };
     said.clauses().find(is_unexplained).map(|it| chore.clauses[it].text.clone())
 }
@@ -117,8 +180,12 @@ pub(crate) fn unexplained(said: &Said, claimed: &HashSet<usize>, spent: &HashSet
 /// A heading that the user lists for the result, and that it wouldn't have.
 pub(crate) fn missing_heading(said: &Said, drafts: &[Draft]) -> Option<String> {
     let chore = said.chore;
-    let planned = drafts.iter().map(|it| serde_json::json!(it.arguments).to_string()).collect::<String>();
-    let is_there = |name: &String| planned.contains(name.as_str()) || chore.columns.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+    let planned =
+        drafts.iter().map(|it| serde_json::json!(it.arguments).to_string()).collect::<String>();
+    let is_there = |name: &String| {
+        planned.contains(name.as_str())
+            || chore.columns.iter().any(|it| it.name.eq_ignore_ascii_case(name))
+    };
     let lists_them = chore.target_kind() == Some(Kind::Table) && !chore.columns.is_empty();
     new_names(said).into_iter().find(|name| lists_them && !is_there(name))
 }

@@ -10,6 +10,7 @@ mod candidates;
 mod cases;
 mod chore;
 mod clauses;
+mod conversions;
 mod kind;
 mod limits;
 mod marks;
@@ -25,12 +26,14 @@ mod values;
 
 pub(crate) use self::asking::{asks_for_conversion, choose_operations, pick, settle};
 pub(crate) use self::chore::Chore;
-pub(crate) use self::limits::{beyond_a_small_model, beyond_reach, missing_heading, question, unexplained};
-pub(crate) use self::phrasebook::{Operation, Role, phrasebook};
+pub(crate) use self::limits::{
+    beyond_a_small_model, beyond_reach, missing_heading, question, unexplained,
+};
 pub use self::phrasebook::check_phrasebook;
+pub(crate) use self::phrasebook::{Operation, Role, phrasebook};
 pub(crate) use self::places::objects;
 pub(crate) use self::placing::{Placer, Slot};
-pub(crate) use self::revising::{changed_stage, change_loose_values, revised};
+pub(crate) use self::revising::{change_loose_values, changed_stage, revised};
 pub(crate) use self::route::{Wanted, route};
 pub(crate) use self::said::Said;
 pub(crate) use self::values::{Draft, Reading, Sheet};

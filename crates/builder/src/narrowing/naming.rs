@@ -1,4 +1,4 @@
-//! How results are to be named, from an example such as `mug_thumb.png` or from words.
+//! How results are to be named, from an example such as `owl-small.png` or from words.
 
 use std::path::Path;
 
@@ -19,7 +19,10 @@ pub(super) enum Part {
     Text(String),
     /// The source's name without its extension.
     Stem,
-    Number { start: usize, digits: usize },
+    Number {
+        start: usize,
+        digits: usize,
+    },
     Column(String),
 }
 
@@ -27,26 +30,39 @@ impl Naming {
     pub fn find(chore: &Chore, literals: &Literals, workspace: &dyn Workspace) -> Option<Self> {
         let examples = literals.asides.iter().filter(|it| it.is_example);
         let newest = examples.clone().map(|it| it.message).max();
-        let examples: Vec<&str> = examples.filter(|it| Some(it.message) == newest).map(|it| &*it.path).collect();
+        let examples: Vec<&str> =
+            examples.filter(|it| Some(it.message) == newest).map(|it| &*it.path).collect();
         let in_folder = |stem: &str| {
             let folder = chore.folder()?;
-            let exists = |end: &&String| workspace.look(&format!("{}/{stem}.{end}", folder.path)).exists;
+            let exists =
+                |end: &&String| workspace.look(&format!("{}/{stem}.{end}", folder.path)).exists;
             folder.sighting.extensions.iter().find(exists).cloned()
         };
         let by_example = examples.iter().enumerate().find_map(|(place, example)| {
             let (stem, end) = (stem(example), extension(example)?);
             let before = place.checked_sub(1).map(|place| examples[place]);
-            let given = before.map(self::stem).filter(|old| stem.contains(old)).zip(before.and_then(extension));
-            let mut known = given.map(|(old, end)| (old, end.to_owned())).into_iter().chain(
-                pieces(stem).into_iter().filter_map(|old| Some((old, in_folder(old)?))),
-            );
+            let given = before
+                .map(self::stem)
+                .filter(|old| stem.contains(old))
+                .zip(before.and_then(extension));
+            let mut known = given
+                .map(|(old, end)| (old, end.to_owned()))
+                .into_iter()
+                .chain(pieces(stem).into_iter().filter_map(|old| Some((old, in_folder(old)?))));
             if let Some((old, old_end)) = known.next() {
                 let extension = (!old_end.eq_ignore_ascii_case(end)).then(|| end.to_owned());
                 let is_the_source = old == stem && extension.is_none();
-                return (!is_the_source).then(|| Self { parts: around(stem, old, Part::Stem), extension });
+                return (!is_the_source)
+                    .then(|| Self { parts: around(stem, old, Part::Stem), extension });
             }
-            let is_usual = chore.sources.first().is_some_and(|it| it.sighting.extensions.iter().any(|it| it == end));
-            Some(Self { parts: parts_of(stem, chore)?, extension: (!is_usual).then(|| end.to_owned()) })
+            let is_usual = chore
+                .sources
+                .first()
+                .is_some_and(|it| it.sighting.extensions.iter().any(|it| it == end));
+            Some(Self {
+                parts: parts_of(stem, chore)?,
+                extension: (!is_usual).then(|| end.to_owned()),
+            })
         });
         by_example.or_else(|| Some(Self { parts: from_words(chore)?, extension: None }))
     }
@@ -74,12 +90,19 @@ fn parts_of(stem: &str, chore: &Chore) -> Option<Vec<Part>> {
     let spellings = columns.flat_map(|column| {
         let name = &column.name;
         let own = [format!("{{{name}}}"), format!("<{name}>"), name.clone(), name.to_uppercase()];
-        own.into_iter().chain(column.values.iter().filter(|it| it.len() > 1).cloned()).map(move |it| (it, name))
+        own.into_iter()
+            .chain(column.values.iter().filter(|it| it.len() > 1).cloned())
+            .map(move |it| (it, name))
     });
-    if let Some((text, name)) = spellings.filter(|(text, _)| stem.contains(text.as_str())).min_by_key(|it| std::cmp::Reverse(it.0.len())) {
+    if let Some((text, name)) = spellings
+        .filter(|(text, _)| stem.contains(text.as_str()))
+        .min_by_key(|it| std::cmp::Reverse(it.0.len()))
+    {
         let parts = around(stem, &text, Part::Column(name.clone())).into_iter();
         let further = |part| match &part {
-            Part::Text(text) => parts_of(text, chore).filter(|it| it.iter().any(|it| matches!(it, Part::Column(_)))).unwrap_or(vec![part]),
+            Part::Text(text) => parts_of(text, chore)
+                .filter(|it| it.iter().any(|it| matches!(it, Part::Column(_))))
+                .unwrap_or(vec![part]),
             _ => vec![part],
         };
         return Some(parts.flat_map(further).collect());
@@ -89,24 +112,41 @@ fn parts_of(stem: &str, chore: &Chore) -> Option<Vec<Part>> {
         let part = if is_number { Part::Number { start: 1, digits: 1 } } else { Part::Stem };
         return Some(around(stem, found.as_str(), part));
     }
-    let digits = stem.rsplit(|c: char| !c.is_ascii_digit()).find(|run| run.parse().is_ok_and(|it: u32| it <= 1))?;
+    let digits = stem
+        .rsplit(|c: char| !c.is_ascii_digit())
+        .find(|run| run.parse().is_ok_and(|it: u32| it <= 1))?;
     Some(around(stem, digits, Part::Number { start: digits.parse().ok()?, digits: digits.len() }))
 }
 
 fn from_words(chore: &Chore) -> Option<Vec<Part>> {
     let said = chore.whole();
     let suffix = pattern!(
-        "(add~|append~|with|stick|put) (an? |the )?<affix> (suffix|(added )?(to|on|at) the end|after (the|each|every)|before the extension|added|appended)\
-         |suffix(ed with| of)? <affix>|(add~|append~) <affix> to (the|each|every|their) … names?|.*(后面?|末尾|结尾)都?加[上个]?<affix>|.*加[上个]?<words>后缀"
+        "(add~|append~|with|stick|put) (an? |the )?<affix> (suffix|(added )?(to|on\
+         |at) the end|after (the|each|every)|before the extension|added|appended)\
+         |suffix(ed with| of)? <affix>\
+         |(add~|append~) <affix> to (the|each|every|their) … names?\
+         |.*(后面?|末尾|结尾)都?加[上个]?<affix>|.*加[上个]?<words>后缀"
     );
     let prefix = pattern!(
-        "(add~|put|with|stick) (an? |the )?<affix> (prefix|in front|(at|to) the (start|front|beginning)|before)|prefix~ … with <affix>|prefix (of )?<affix>\
-         |.*(前面?|开头)都?加[上个]?(前缀)?<affix>|.*加[上个]?前缀<affix>|.*加[上个]?<words>前缀"
+        "(add~|put|stick) (an? |the )?<affix> (prefix|in front|(at|to) the (start|front\
+         |beginning)|before)|with (an? |the )?<affix> (prefix|in front|before (each|the\
+         |every) (file ?)?name)|.*名[得要]?以 <words> 开头 <end>|prefix~ … with <affix>\
+         |prefix (of )?<affix>|.*(前面?|开头)都?加[上个]?(前缀)?<affix>\
+         |.*加[上个]?前缀<affix>|.*加[上个]?<words>前缀"
     );
-    let affix = |pattern| said.hits(pattern).last().map(|hit| Part::Text(hit.take(0).replace("后缀", "").replace("前缀", "")));
+    let affix = |pattern| {
+        said.hits(pattern)
+            .last()
+            .map(|hit| Part::Text(hit.take(0).replace("后缀", "").replace("前缀", "")))
+    };
     if let Some(prefix) = affix(prefix) {
         return Some(vec![prefix, Part::Stem]);
     }
-    let column = pattern!("(named?|call~) … (after|by|for|with) … <column>|<column> … as … name|.*[用以按]<column> … (文件名|命名|名字)");
-    affix(suffix).map(|suffix| vec![Part::Stem, suffix]).or_else(|| Some(vec![Part::Column(said.take(column)?)]))
+    let column = pattern!(
+        "(named?|call~) … (after|by|for|with) … <column>|<column> … as … name\
+         |.*[用以按]<column> … (文件名|命名|名字)"
+    );
+    affix(suffix)
+        .map(|suffix| vec![Part::Stem, suffix])
+        .or_else(|| Some(vec![Part::Column(said.take(column)?)]))
 }

@@ -21,7 +21,8 @@ use super::marks::Class;
 
 const START: &str = r"(?-u:\b{start-half})";
 const END: &str = r"(?-u:\b{end-half})";
-const TOKEN: &str = r"[a-z0-9_\u{c0}-\u{24f}\u{370}-\u{52f}][a-z0-9_\u{c0}-\u{24f}\u{370}-\u{52f}./+#@&-]*";
+const TOKEN: &str =
+    r"[a-z0-9_\u{c0}-\u{24f}\u{370}-\u{52f}][a-z0-9_\u{c0}-\u{24f}\u{370}-\u{52f}./+#@&-]*";
 const HAN: &str = r"[\u{3400}-\u{9fff}]";
 
 static PHRASES: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
@@ -76,7 +77,8 @@ fn expand(source: &str) -> Result<String, String> {
     let (mut expanded, mut rest) = (String::new(), source);
     while let Some(next) = rest.chars().next() {
         let name = rest.strip_prefix('<').and_then(|rest| Some(rest.split_once('>')?.0));
-        let name = name.filter(|it| !it.is_empty() && it.chars().all(|c| c.is_ascii_lowercase() || c == '_'));
+        let name = name
+            .filter(|it| !it.is_empty() && it.chars().all(|c| c.is_ascii_lowercase() || c == '_'));
         let (taken, meaning) = match (next, name) {
             (_, Some(name)) => (name.len() + 2, Some(placeholder(name)?)),
             ('\\', _) => (rest.char_indices().nth(2).map_or(rest.len(), |(at, _)| at), None),
@@ -94,8 +96,13 @@ fn expand(source: &str) -> Result<String, String> {
 }
 
 fn placeholder(name: &str) -> Result<String, String> {
-    use Class::{Cell, Date, Dated, Extension, Key, Number, Numeric, Path, Quote, SampleDate, Sheet, Size, Text, Url};
-    let any = |classes: &[Class]| format!("[{}]", classes.iter().map(|it| it.range()).collect::<String>());
+    use Class::{
+        Cell, Date, Dated, Extension, Key, Number, Numeric, Path, Quote, SampleDate, Sheet, Size,
+        Text, Url,
+    };
+    let any = |classes: &[Class]| {
+        format!("[{}]", classes.iter().map(|it| it.range()).collect::<String>())
+    };
     let (column, mark) = (any(&[Text, Numeric, Dated]), any(&Class::ALL));
     let value = match name {
         "end" => return Ok("(?:,|$)".to_owned()),
@@ -116,7 +123,9 @@ fn placeholder(name: &str) -> Result<String, String> {
         "sheet" => any(&[Sheet]),
         "aside" => any(&[Class::Aside]),
         "mark" => mark,
-        "columns" => format!("{column}(?:(?:[ ,、&+/和与及跟]|and|then|the|以及|还有|列)*{column})*"),
+        "columns" => {
+            format!("{column}(?:(?:[ ,、&+/和与及跟]|and|then|the|以及|还有|列)*{column})*")
+        }
         "token" => TOKEN.to_owned(),
         "word" => format!("{mark}|{TOKEN}|{HAN}+"),
         "words" => "[^,]+?".to_owned(),

@@ -179,7 +179,8 @@ impl Phrasebook {
 /// `more` that can't be compiled.
 pub fn check_phrasebook(catalog: &dyn Catalog, more: Vec<String>) -> Vec<String> {
     let book = phrasebook();
-    let mut faults: Vec<String> = more.into_iter().filter_map(|it| Pattern::from(it).compile().err()).collect();
+    let mut faults: Vec<String> =
+        more.into_iter().filter_map(|it| Pattern::from(it).compile().err()).collect();
     for operation in book.all() {
         faults.extend(operation.patterns().filter_map(|pattern| pattern.compile().err()));
         let node = &operation.node;
@@ -188,13 +189,21 @@ pub fn check_phrasebook(catalog: &dyn Catalog, more: Vec<String>) -> Vec<String>
             continue;
         };
         let inputs = operation.values.iter().flat_map(|rule| rule.inputs.keys());
-        let inputs = inputs.chain(&operation.needs).chain(&operation.replaces).chain(&operation.with_other);
-        faults.extend(inputs.filter(|it| form.input(it).is_none()).map(|it| format!("{node} has no input {it}")));
+        let inputs =
+            inputs.chain(&operation.needs).chain(&operation.replaces).chain(&operation.with_other);
+        faults.extend(
+            inputs
+                .filter(|it| form.input(it).is_none())
+                .map(|it| format!("{node} has no input {it}")),
+        );
         let lacks = |output: &&String| form.outputs.iter().all(|it| it.name != **output);
-        faults.extend(operation.output.iter().filter(lacks).map(|it| format!("{node} has no output {it}")));
+        faults.extend(
+            operation.output.iter().filter(lacks).map(|it| format!("{node} has no output {it}")),
+        );
         let others = operation.yields_to.iter().chain(&operation.unless).chain(&operation.with);
         let is_unknown = |name: &&String| book.all().all(|it| it.name() != *name);
-        faults.extend(others.filter(is_unknown).map(|it| format!("{node} names no operation: {it}")));
+        faults
+            .extend(others.filter(is_unknown).map(|it| format!("{node} names no operation: {it}")));
         if !book.by_verb(&operation.verb()).is_some_and(|first| first.is(operation)) {
             faults.push(format!("{node} needs a verb of its own"));
         }

@@ -7,7 +7,11 @@ use crate::literals::{Literals, NamedPath, may_mean_many};
 use crate::{Brief, Requirement, Thing, ThingRole, Workspace};
 
 /// What the newest message that names any says, in each role. `earlier` fills in the rest.
-pub(crate) fn objects(brief: &Brief, earlier: Option<&Requirement>, workspace: &dyn Workspace) -> Vec<Thing> {
+pub(crate) fn objects(
+    brief: &Brief,
+    earlier: Option<&Requirement>,
+    workspace: &dyn Workspace,
+) -> Vec<Thing> {
     let (literals, messages) = (Literals::find(&brief.messages(), workspace), brief.messages());
     let newest = messages.len() - 1;
     let named = |role| -> Vec<&NamedPath> {
@@ -19,7 +23,8 @@ pub(crate) fn objects(brief: &Brief, earlier: Option<&Requirement>, workspace: &
     let (mut sources, mut targets) = (paths(ThingRole::Source), paths(ThingRole::Target));
 
     if let [a, b] = named(ThingRole::Target)[..]
-        && let Some((folder, file)) = [(a, b), (b, a)].into_iter().find(|(a, b)| a.is_folder() && !b.is_folder())
+        && let Some((folder, file)) =
+            [(a, b), (b, a)].into_iter().find(|(a, b)| a.is_folder() && !b.is_folder())
     {
         let is_bare = parent(&file.path).is_none();
         let joined = format!("{}/{}", folder.path.trim_end_matches('/'), file.path);
@@ -28,35 +33,54 @@ pub(crate) fn objects(brief: &Brief, earlier: Option<&Requirement>, workspace: &
         }
     }
     if targets.is_empty() {
-        let examples = literals.asides.iter().filter(|it| it.is_example && (earlier.is_none() || it.message == newest));
+        let examples = literals
+            .asides
+            .iter()
+            .filter(|it| it.is_example && (earlier.is_none() || it.message == newest));
         let folders = examples.filter(|it| !it.sighting.exists).filter_map(|it| parent(&it.path));
         targets.extend(folders.take(1));
     }
     let change = literals.strip(messages[newest]);
-    let adds = pattern!("<also>|after|before|at the end|.*(也|加上|再加|还有).*").is_in(&change) || sources.iter().any(|it| before(ThingRole::Source).any(|old| old == *it));
+    let adds = pattern!("<also>|after|before|at the end|.*(也|加上|再加|还有).*").is_in(&change)
+        || sources.iter().any(|it| before(ThingRole::Source).any(|old| old == *it));
     if sources.is_empty() || adds {
         let new = sources.into_iter().filter(|it| before(ThingRole::Source).all(|old| old != *it));
         sources = before(ThingRole::Source).chain(new.collect::<Vec<_>>()).collect();
     }
-    if targets.is_empty() {
-        targets = before(ThingRole::Target).collect();
+    if targets.is_empty()
+        || pattern!("as well|also want|.*(也要一份|再来一份|另外再)").is_in(&change)
+            && targets.iter().all(|new| before(ThingRole::Target).all(|old| old != *new))
+    {
+        targets = targets.into_iter().chain(before(ThingRole::Target)).collect();
     }
     // "Now do that for the whole folder."
     if let ([only], true) = (&sources[..], earlier.is_some()) {
         let is_file = !workspace.look(only).is_folder;
-        let means_folder = may_mean_many(&change) && pattern!("folder|directory|(all|every|each|other) … (files?|<images>|pdfs?)|.*(文件夹|目录|(所有|其他|全部|每)[^,]*(图|照片|文件)).*").is_in(&change);
+        let means_folder = may_mean_many(&change)
+            && pattern!(
+                "folder|directory|(all|every|each|other) … (files?|<images>|pdfs?)\
+                 |.*(文件夹|目录|(所有|其他|全部|每)[^,]*(图|照片|文件)).*"
+            )
+            .is_in(&change);
         if is_file && means_folder {
             sources = vec![parent(only).unwrap_or_else(|| ".".to_owned())];
         }
         let was_file = before(ThingRole::Source).any(|it| !workspace.look(&it).is_folder);
-        if was_file && workspace.look(&sources[0]).is_folder && named(ThingRole::Target).is_empty() {
-            let folder = |it: String| if Path::new(&it).extension().is_some() { parent(&it) } else { Some(it) };
+        if was_file && workspace.look(&sources[0]).is_folder && named(ThingRole::Target).is_empty()
+        {
+            let folder = |it: String| {
+                if Path::new(&it).extension().is_some() { parent(&it) } else { Some(it) }
+            };
             targets = targets.into_iter().filter_map(folder).collect();
         }
     }
-    // "mug.png and the rest of products": the folder is meant.
-    let folders: Vec<String> = sources.iter().filter(|it| workspace.look(it).is_folder).cloned().collect();
-    sources.retain(|it| parent(it).is_none_or(|above| folders.iter().all(|folder| folder.trim_end_matches('/') != above)));
+    // "owl.png and the rest of birds": the folder is meant.
+    let folders: Vec<String> =
+        sources.iter().filter(|it| workspace.look(it).is_folder).cloned().collect();
+    sources.retain(|it| {
+        parent(it)
+            .is_none_or(|above| folders.iter().all(|folder| folder.trim_end_matches('/') != above))
+    });
 
     let thing = |role| move |path: String| Thing { name: path.clone(), role, path: Some(path) };
     let sources = sources.into_iter().map(thing(ThingRole::Source));

@@ -16,54 +16,105 @@ use crate::{Brief, Requirement, Stage, Workspace};
 /// `earlier` without what `change` refuses, and with what it asks for.
 pub(crate) fn revised(mut earlier: Vec<Wanted>, asked: Vec<Wanted>, change: &Said) -> Vec<Wanted> {
     let is_new = |wanted: &&Wanted| earlier.iter().all(|it| !it.operation.is(wanted.operation));
-    let new: Vec<Wanted> = asked.iter().filter(is_new).cloned().collect();
+    let has_no_rival = |wanted: &&Wanted| {
+        earlier.iter().all(|it| {
+            it.operation.role != Role::Combiner
+                || !wanted.operation.unless.iter().any(|name| name == it.operation.name())
+        })
+    };
+    let new: Vec<Wanted> = asked.iter().filter(is_new).filter(has_no_rival).cloned().collect();
     let count = earlier.len();
-    earlier.retain(|it| !is_refused(it.operation, change) || asked.iter().any(|again| again.operation.is(it.operation)));
-    let is_swap = change.has(pattern!("instead( of that)? <end>")) && !change.has(pattern!("also|too|as well"));
+    earlier.retain(|it| {
+        !is_refused(it.operation, change)
+            || asked.iter().any(|again| again.operation.is(it.operation))
+    });
+    let is_swap = change.has(pattern!("instead( of that)? <end>"))
+        && !change.has(pattern!("also|too|as well"));
     if is_swap && count == 1 && new.len() == 1 {
         earlier.clear();
     }
     // A file goes to one place.
     if new.iter().any(|it| it.operation.role == Role::Placer) {
-        let placers = earlier.iter_mut().filter(|it| it.operation.role == Role::Placer && it.case.is_some());
-        placers.for_each(|it| it.operation = new.iter().map(|it| it.operation).rfind(|it| it.role == Role::Placer).unwrap_or(it.operation));
+        let placers =
+            earlier.iter_mut().filter(|it| it.operation.role == Role::Placer && it.case.is_some());
+        placers.for_each(|it| {
+            it.operation = new
+                .iter()
+                .map(|it| it.operation)
+                .rfind(|it| it.role == Role::Placer)
+                .unwrap_or(it.operation)
+        });
         earlier.retain(|it| it.operation.role != Role::Placer || it.case.is_some());
     }
     for wanted in earlier.iter_mut().filter(|it| it.case.is_none()) {
         wanted.clauses.extend(change.chore.meant_for(wanted, change, &new));
     }
     let has_placer = earlier.iter().any(|it| it.operation.role == Role::Placer);
-    earlier.into_iter().chain(new.into_iter().filter(|it| !has_placer || it.operation.role != Role::Placer)).collect()
+    earlier
+        .into_iter()
+        .chain(new.into_iter().filter(|it| !has_placer || it.operation.role != Role::Placer))
+        .collect()
 }
 
 impl Chore {
     /// The clauses of a correction that may hold new values for a step that is there already.
-    pub(crate) fn meant_for(&self, wanted: &Wanted, change: &Said, others: &[Wanted]) -> Vec<usize> {
+    pub(crate) fn meant_for(
+        &self,
+        wanted: &Wanted,
+        change: &Said,
+        others: &[Wanted],
+    ) -> Vec<usize> {
         let cues = wanted.operation.sure.iter().flat_map(|cue| change.hits(cue));
         let mut clauses = claimed(wanted.operation, change);
         clauses.extend(cues.flat_map(|hit| hit.clauses()));
-        let wins = |other: &&Wanted| wanted.operation.needs.is_empty() || wanted.operation.unless.is_empty() || other.operation.name() == "sort";
-        clauses.retain(|it| !others.iter().filter(wins).any(|other| other.clauses.contains(it) && other.operation.name() != "filter"));
+        let wins = |other: &&Wanted| {
+            wanted.operation.needs.is_empty()
+                || wanted.operation.unless.is_empty()
+                || other.operation.name() == "sort"
+        };
+        clauses.retain(|it| {
+            !others
+                .iter()
+                .filter(wins)
+                .any(|other| other.clauses.contains(it) && other.operation.name() != "filter")
+        });
         clauses.into_iter().collect()
     }
 }
 
 /// The first stage that the newest message of `brief` has to run again, if code can tell that it
 /// is a correction at all.
-pub(crate) fn changed_stage(brief: &Brief, before: &Requirement, workspace: &dyn Workspace, catalog: &dyn Catalog) -> Option<Stage> {
+pub(crate) fn changed_stage(
+    brief: &Brief,
+    before: &Requirement,
+    workspace: &dyn Workspace,
+    catalog: &dyn Catalog,
+) -> Option<Stage> {
     let objects = objects(brief, Some(before), workspace);
     let chore = Chore::new(brief, &objects, workspace);
     let change = chore.message(chore.newest);
-    let is_question = pattern!("^(what|why|which|where|how (does|do|many|long)|does|is|are|will)|.*(什么|为啥|哪|是不是|会不会)").is_in(&chore.clauses.last()?.marked);
+    let is_question = pattern!(
+        "^(what|why|which|where|how (does|do|many|long)|does|is|are|will)\
+         |.*(什么|为啥|哪|是不是|会不会)"
+    )
+    .is_in(&chore.clauses.last()?.marked);
     if is_question && brief.wording().trim_end().ends_with(['?', '？']) {
         return None;
     }
-    let planned: Vec<_> = before.actions.iter().filter_map(|it| phrasebook().by_verb(&it.verb)).collect();
+    let planned: Vec<_> =
+        before.actions.iter().filter_map(|it| phrasebook().by_verb(&it.verb)).collect();
     let sure = candidates(&change, catalog).sure;
     let has_new = sure.iter().any(|wanted| planned.iter().all(|it| !it.is(wanted.operation)));
-    let paths = |things: &[crate::Thing]| things.iter().filter_map(|it| it.path.clone()).collect::<Vec<_>>();
-    let may_convert = change.has(pattern!("<ext>")) && chore.target_kind().is_some_and(|it| it != chore.source_kind());
-    if has_new || may_convert || paths(&objects) != paths(&before.objects) || planned.iter().any(|it| is_refused(it, &change)) {
+    let paths = |things: &[crate::Thing]| {
+        things.iter().filter_map(|it| it.path.clone()).collect::<Vec<_>>()
+    };
+    let may_convert = change.has(pattern!("<ext>"))
+        && chore.target_kind().is_some_and(|it| it != chore.source_kind());
+    if has_new
+        || may_convert
+        || paths(&objects) != paths(&before.objects)
+        || planned.iter().any(|it| is_refused(it, &change))
+    {
         return Some(Stage::Requirement);
     }
     let has_values = planned.iter().any(|it| !claimed(it, &change).is_empty());
@@ -77,23 +128,42 @@ pub(crate) fn change_loose_values<'d>(change: &Said, drafts: impl Iterator<Item 
     drafts.for_each(|draft| draft.arguments.values_mut().for_each(|it| leaves(it, &mut values)));
     let text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let hits = change.hits(pattern!("<mark>"));
-    let named: Vec<&str> = hits.iter().filter_map(|hit| hit.literal(0)).map(|it| it.value.as_str()).collect();
-    for hit in hits.iter().filter(|hit| !hit.is_spent() && (hit.is(0, Class::Number) || hit.is(0, Class::Quote))) {
-        let Some(new) = hit.literal(0).filter(|new| values.iter().all(|it| text(it) != new.value)) else { continue };
+    let named: Vec<&str> =
+        hits.iter().filter_map(|hit| hit.literal(0)).map(|it| it.value.as_str()).collect();
+    for hit in hits
+        .iter()
+        .filter(|hit| !hit.is_spent() && (hit.is(0, Class::Number) || hit.is(0, Class::Quote)))
+    {
+        let Some(new) = hit.literal(0).filter(|new| values.iter().all(|it| text(it) != new.value))
+        else {
+            continue;
+        };
         let is_number = new.class == Class::Number;
-        let earlier = |it: &Json| change.chore.whole().hits(pattern!("<quote>")).iter().any(|hit| hit.take(0) == text(it));
-        let mut alike: Vec<_> = values.iter_mut().filter(|it| if is_number { text(it).parse::<f64>().is_ok() } else { earlier(it) }).collect();
+        let earlier = |it: &Json| {
+            change.chore.whole().hits(pattern!("<quote>")).iter().any(|hit| hit.take(0) == text(it))
+        };
+        let mut alike: Vec<_> = values
+            .iter_mut()
+            .filter(|it| if is_number { text(it).parse::<f64>().is_ok() } else { earlier(it) })
+            .collect();
         if alike.iter().any(|it| named.contains(&&*text(it))) {
             alike.retain(|it| named.contains(&&*text(it)));
         }
         if alike.windows(2).all(|pair| pair[0] == pair[1]) {
             for old in alike {
-                **old = if old.is_number() { serde_json::from_str(&hit.take(0)).unwrap_or_default() } else { hit.take(0).into() };
+                **old = if old.is_number() {
+                    serde_json::from_str(&hit.take(0)).unwrap_or_default()
+                } else {
+                    hit.take(0).into()
+                };
             }
         }
     }
     let current: Vec<String> = values.iter().map(|it| text(it)).collect();
-    let is_old = |hit: &&super::said::Hit| hit.literal(0).is_some_and(|it| !current.contains(&it.value)) && hit.after().contains(['改', '换']);
+    let is_old = |hit: &&super::said::Hit| {
+        hit.literal(0).is_some_and(|it| !current.contains(&it.value))
+            && hit.after().contains(['改', '换'])
+    };
     hits.iter().filter(is_old).for_each(|hit| drop(hit.take(0)));
 }
 

@@ -42,8 +42,13 @@ impl<'c> Said<'c> {
             }
             Sentence { lower: cased.to_ascii_lowercase(), cased, clauses: starts }
         };
-        let together = |a: &usize, b: &usize| chore.clauses[*a].sentence == chore.clauses[*b].sentence;
-        Self { chore, sentences: clauses.chunk_by(together).map(sentence).collect(), spent: Mutex::default() }
+        let together =
+            |a: &usize, b: &usize| chore.clauses[*a].sentence == chore.clauses[*b].sentence;
+        Self {
+            chore,
+            sentences: clauses.chunk_by(together).map(sentence).collect(),
+            spent: Mutex::default(),
+        }
     }
 
     pub fn clauses(&self) -> impl Iterator<Item = usize> {
@@ -110,7 +115,10 @@ impl<'s> Hit<'s> {
     /// The literal that a capture is, if it is one.
     pub fn literal(&self, capture: usize) -> Option<&'s Literal> {
         let mut characters = self.sentence.cased[self.captures.get(capture)?.clone()].chars();
-        characters.next().filter(|_| characters.next().is_none()).and_then(|it| self.said.chore.marks.get(it))
+        characters
+            .next()
+            .filter(|_| characters.next().is_none())
+            .and_then(|it| self.said.chore.marks.get(it))
     }
 
     pub fn is(&self, capture: usize, class: Class) -> bool {
@@ -125,8 +133,16 @@ impl<'s> Hit<'s> {
         if let Some(literal) = self.literal(capture).filter(|it| it.class != Class::Extension) {
             return literal.value.clone();
         }
-        let written = |c: char| self.said.chore.marks.get(c).map_or(c.to_string(), |it| it.written.clone());
+        let written =
+            |c: char| self.said.chore.marks.get(c).map_or(c.to_string(), |it| it.written.clone());
         let text: String = marked.chars().map(written).collect();
+        // Chinese doesn't show where a word ends, but 的 and a verb of saving never go on one.
+        let end = ["的", "帮我", "存到", "存成", "放到"]
+            .iter()
+            .filter_map(|it| text.find(it))
+            .filter(|at| *at > 0)
+            .min();
+        let text = &text[..end.unwrap_or(text.len())];
         let particles = ["就行", "即可", "就好", "这样", "吧", "了", "的", "."];
         particles.iter().fold(text.trim(), |text, end| text.trim_end_matches(end)).to_owned()
     }
@@ -135,12 +151,15 @@ impl<'s> Hit<'s> {
     pub fn is_spent(&self) -> bool {
         let spent = self.said.spent();
         let marks = self.captures.iter().flat_map(|it| self.sentence.cased[it.clone()].chars());
-        marks.filter(|it| self.said.chore.marks.get(*it).is_some_and(|it| !it.class.is_column())).any(|it| spent.contains(&it))
+        marks
+            .filter(|it| self.said.chore.marks.get(*it).is_some_and(|it| !it.class.is_column()))
+            .any(|it| spent.contains(&it))
     }
 
     /// The names of the columns in the whole match, which are then spent.
     pub fn take_columns(&self) -> Vec<String> {
-        let is_column = |mark: &char| self.said.chore.marks.get(*mark).is_some_and(|it| it.class.is_column());
+        let is_column =
+            |mark: &char| self.said.chore.marks.get(*mark).is_some_and(|it| it.class.is_column());
         self.said.spend(self.sentence.cased[self.place.clone()].chars().filter(is_column));
         self.literals().filter(|it| it.class.is_column()).map(|it| it.value.clone()).collect()
     }
@@ -175,8 +194,11 @@ impl<'s> Hit<'s> {
     /// "Don't crop", "no cropping or padding", "不是裁剪", "裁剪不用了".
     pub fn is_negated(&self) -> bool {
         let before = pattern!(
-            "(not|no|[a-z]+n't|dont|never|without|instead of|rather than|skip|forget|stop|undo)( (it|them|the|that|any|be|to|get|want|need|bother|about|[a-z]+ing|[a-z]+ or)){0,3} $\
-             |.*(不是|不要|不用|不需要|不必|不想|不做|不能|无需|取消|[^分特区性类级识]别)[再去给把它被]{0,2}$|^别[再去给把它]{0,2}$|.*不$"
+            "(not|no|nothing|[a-z]+n't|dont|never|without|instead of|rather than|skip\
+             |forget|stop|undo)( (it|them|may|should|gets|the|that|any|be|to|get|want|need\
+             |bother|about|[a-z]+ing|[a-z]+ or)){0,3} $|.*(不是|不要|不用|不需要|不必|不想\
+             |不做|不能|无需|取消|[^分特区性类级识]别)[再去给把它被]{0,2}$\
+             |^别[再去给把它]{0,2}$|.*不$"
         );
         before.is_in(self.before()) || pattern!("^[^,]{0,2}就?(不用|不要|算)了").is_in(self.after())
     }

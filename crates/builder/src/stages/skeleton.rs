@@ -261,12 +261,14 @@ impl Skeleton {
         let mut unclaimed: Vec<&Block> = earlier.walk().into_iter().map(|(_, it)| it).collect();
         let mut taken: Vec<String> = unclaimed.iter().map(|it| it.id().to_owned()).collect();
         let own = self.clone();
- let kept: HashSet<&str> = own.blocks.iter().flat_map(Block::slots).collect();
- let mut name = |block: &Block, prefix: &'static str| { let is_same = |old: &&Block| {
+        let kept: HashSet<&str> = own.blocks.iter().flat_map(Block::slots).collect();
+        let mut name = |block: &Block, prefix: &'static str| {
+            let is_same = |old: &&Block| {
                 old.prefix() == Some(prefix) && !old.slots().is_disjoint(&block.slots())
             };
-            let of_its_kind = |old: &&Block| old.prefix() == Some(prefix) && old.slots().is_disjoint(&kept);
- match unclaimed.iter().position(is_same).or(unclaimed.iter().position(of_its_kind)) {
+            let of_its_kind =
+                |old: &&Block| old.prefix() == Some(prefix) && old.slots().is_disjoint(&kept);
+            match unclaimed.iter().position(is_same).or(unclaimed.iter().position(of_its_kind)) {
                 Some(place) => unclaimed.remove(place).id().to_owned(),
                 None => free_id(prefix, &mut taken),
             }

@@ -40,11 +40,12 @@ async fn the_model_picks_among_the_operations_that_the_words_allow_and_may_pick_
     assert_eq!(asked["content"], "User: Trim a.png to 1,200x30\nOptions: crop");
     assert_eq!(
         steps(&desk),
-        "image.read{path:IMG 2041.png} image.crop{width:1200,height:30} image.save{path:v2.png}"
+        "image.read{path:IMG 2041.png} image.crop{height:30,width:1200} image.save{path:v2.png}"
     );
 
     desk.session = Session::default();
-    tell(&mut desk, "My uncle mirrors everything I do. Gray IMG 2041.png", &["none", "grayscale"]).await;
+    tell(&mut desk, "My uncle mirrors everything I do. Gray IMG 2041.png", &["none", "grayscale"])
+        .await;
     assert_eq!(desk.workflow().nodes(), ["image.read", "image.grayscale", "image.save"]);
 }
 
@@ -67,22 +68,58 @@ async fn where_the_words_leave_several_readings_the_model_chooses() {
 async fn values_are_read_off_the_words_in_both_languages() {
     let files = ["shops.csv", "a.png", "book.pdf", "poem.txt", "app.yaml", "scans"];
     let cases: &[(&str, &[&str], &str)] = &[
-        ("o.csv should have the oslo ones of shops.csv", &["filter"], "{column:city,operator:equals,value:Oslo}"),
+        (
+            "o.csv should have the oslo ones of shops.csv",
+            &["filter"],
+            "{column:city,operator:equals,value:Oslo}",
+        ),
         ("shops.csv: price no more than 8", &["filter"], "{column:price,operator:at_most,value:8}"),
         ("drop the rows of shops.csv with price over 8", &["filter"], "operator:at_most,value:8"),
-        ("shops.csv 里 price 在 2 到 5 之间的", &["filter"], "at_least,value:2},{column:price,operator:at_most,value:5"),
+        (
+            "shops.csv 里 price 在 2 到 5 之间的",
+            &["filter"],
+            "at_least,value:2},{column:price,operator:at_most,value:5",
+        ),
         ("shops.csv 按 price 从高到低排", &["sort"], "table.sort{order:descending,column:price}"),
-        ("the 4 cheapest of shops.csv", &["sort", "top"], "table.sort{order:ascending,column:price} table.top{count:4}"),
-        ("average price per city in shops.csv", &["group"], "by:[city],aggregates:[{function:mean,column:price}]"),
-        ("add a column called gross to shops.csv, price times 1.2", &["compute"], "name:gross,expression:price * 1.2"),
+        (
+            "the 4 cheapest of shops.csv",
+            &["sort", "top"],
+            "table.sort{order:ascending,column:price} table.top{count:4}",
+        ),
+        (
+            "average price per city in shops.csv",
+            &["group"],
+            "by:[city],aggregates:[{function:mean,column:price}]",
+        ),
+        (
+            "add a column called gross to shops.csv, price times 1.2",
+            &["compute"],
+            "name:gross,expression:price * 1.2",
+        ),
         ("shops.csv without the city column", &["drop columns"], "table.drop{columns:[city]}"),
         ("a.png 逆时针转九十度", &["rotate"], "direction:counterclockwise"),
-        ("shave 12 px off the left of a.png", &["trim edges"], "x:12,y:0,width:{expression:image.width - 12}"),
+        (
+            "shave 12 px off the left of a.png",
+            &["trim edges"],
+            "x:12,y:0,width:{expression:image.width - 12}",
+        ),
         ("remove pages 2 to 3 and the last page from book.pdf", &["pick pages"], "remove:2-3,last"),
         ("poem.txt 里的“雪”换成“雨”，存到 新诗.txt", &["replace"], "text.replace{find:雪,with:雨}"),
-        ("app.yaml as app.json", &["convert"], "file.read{file:app.yaml} yaml.parse{} json.save{path:app.json}"),
-        ("gray all of scans into out, like owl.png -> owl-bw.png", &["grayscale"], "template:out/{{ item.stem }}-bw."),
-        ("everything in scans as one album.pdf", &["combine"], "pdf.from_images{} pdf.save{path:album.pdf}"),
+        (
+            "app.yaml as app.json",
+            &["convert"],
+            "file.read{file:app.yaml} yaml.parse{} json.save{path:app.json}",
+        ),
+        (
+            "gray all of scans into out, like owl.png -> owl-bw.png",
+            &["grayscale"],
+            "template:out/{{ item.stem }}-bw.",
+        ),
+        (
+            "everything in scans as one album.pdf",
+            &["combine"],
+            "pdf.from_images{} pdf.save{path:album.pdf}",
+        ),
     ];
     for (request, options, expected) in cases {
         let mut desk = desk(&files).await;
@@ -134,7 +171,8 @@ async fn a_correction_changes_only_what_it_names() {
         ("don't mirror it", &[], "read{path:a.png} image.resize{height:50} image.blur{}"),
     ];
     for (message, options, expected) in corrections {
-        desk.session = Session::of(&desk.session.canvas(&*desk.catalog).unwrap(), &*desk.catalog).unwrap();
+        desk.session =
+            Session::of(&desk.session.canvas(&*desk.catalog).unwrap(), &*desk.catalog).unwrap();
         tell(&mut desk, message, options).await;
         assert!(steps(&desk).contains(expected), "{message}: {}", steps(&desk));
     }
@@ -144,12 +182,18 @@ async fn a_correction_changes_only_what_it_names() {
 async fn a_workflow_without_history_keeps_its_shape_and_ids() {
     let mut desk = desk(&["scans"]).await;
     tell(&mut desk, "scans at 80 wide into small", &["resize"]).await;
-    let ids = |desk: &Desk| desk.workflow().all_steps().iter().map(|it| it.id.clone()).collect::<Vec<_>>();
-    let (canvas, before) = (tenon_workflow::Canvas { workflow: desk.workflow(), history: None }, ids(&desk));
+    let ids = |desk: &Desk| {
+        desk.workflow().all_steps().iter().map(|it| it.id.clone()).collect::<Vec<_>>()
+    };
+    let (canvas, before) =
+        (tenon_workflow::Canvas { workflow: desk.workflow(), history: None }, ids(&desk));
     desk.session = Session::of(&canvas, &*desk.catalog).unwrap();
     tell(&mut desk, "60 wide, and make them gray", &["grayscale"]).await;
     let nodes = ["file.list", "image.read", "image.resize", "image.grayscale", "image.save"];
-    assert_eq!((desk.workflow().nodes(), desk.constant("image.resize", "width")), (nodes.into(), json!(60)));
+    assert_eq!(
+        (desk.workflow().nodes(), desk.constant("image.resize", "width")),
+        (nodes.into(), json!(60))
+    );
     assert!(before.iter().all(|id| ids(&desk).contains(id)));
     assert_eq!(desk.constant("image.save", "folder"), "small");
 }
@@ -200,7 +244,8 @@ async fn what_picking_cannot_express_is_asked_about_or_declined() {
     for (request, options, is_question) in cases {
         let mut desk = desk(&["a.csv", "a.png", "scans"]).await;
         tell(&mut desk, request, options).await;
-        let obstacle = desk.session.obstacle().unwrap_or_else(|| panic!("{request}: {}", steps(&desk)));
+        let obstacle =
+            desk.session.obstacle().unwrap_or_else(|| panic!("{request}: {}", steps(&desk)));
         assert_eq!(matches!(obstacle, Obstacle::Question(_)), is_question, "{request}");
     }
 }
@@ -220,7 +265,10 @@ fn the_phrasebook_fits_the_catalog_and_every_pattern_compiles() {
     let in_code = written_in(concat!(env!("CARGO_MANIFEST_DIR"), "/src/narrowing").as_ref());
     assert!(in_code.len() > 100);
     assert_eq!(check_phrasebook(&tenon_nodes::registry(), in_code), [""; 0]);
-    assert_eq!(check_phrasebook(&Vec::new(), vec!["<nope>".into()])[0], "there is no phrase <nope>");
+    assert_eq!(
+        check_phrasebook(&Vec::new(), vec!["<nope>".into()])[0],
+        "there is no phrase <nope>"
+    );
 }
 
 #[test]

@@ -58,14 +58,13 @@ macro_rules! fields {
     )+};
 }
 
-/// Declares the options of a field: for each, the saved value, its English and Chinese title, and
-/// optionally the everyday phrases for it, separated by commas, which a small model is shown.
+/// Declares the options of a field: for each, the saved value and its English and Chinese title.
 #[macro_export]
 macro_rules! choices {
     ($(
         $(#[$meta:meta])*
         $vis:vis enum $name:ident {
-            $($variant:ident = ($value:literal, $en:literal, $zh:literal $(, $phrases:literal)?)),+ $(,)?
+            $($variant:ident = ($value:literal, $en:literal, $zh:literal)),+ $(,)?
         }
     )+) => {$(
         $(#[$meta])*
@@ -77,11 +76,7 @@ macro_rules! choices {
         impl $crate::FieldType for $name {
             fn shape() -> $crate::__workflow::Shape {
                 use $crate::__workflow::{Choice, Label, Shape};
-                let options = vec![$(Choice {
-                    value: $value.to_owned(),
-                    title: Label::new($en, $zh),
-                    phrases: concat!($($phrases)?).split_terminator(", ").map(str::to_owned).collect(),
-                }),+];
+                let options = vec![$(Choice { value: $value.to_owned(), title: Label::new($en, $zh) }),+];
                 Shape::Choice { options }
             }
 

@@ -8,14 +8,14 @@ choices! {
     /// The options that are named like a type let the enricher list only files of that type.
     pub enum Kind {
         Any = ("any", "All files", "所有文件"),
-        Image = ("image", "Images", "图片", "images, photos, pictures, 图片, 照片"),
-        Table = ("table", "Tables", "表格", "spreadsheets, tables, 表格"),
-        Pdf = ("pdf", "PDF files", "PDF 文件", "PDF, PDFs"),
+        Image = ("image", "Images", "图片"),
+        Table = ("table", "Tables", "表格"),
+        Pdf = ("pdf", "PDF files", "PDF 文件"),
         Document = ("document", "Documents and slides", "文档和演示文稿"),
-        Text = ("text", "Text files", "文本文件", "text files, 文本文件"),
-        Audio = ("audio", "Audio", "音频", "songs, recordings, audio files, 音频, 录音"),
-        Video = ("video", "Videos", "视频", "videos, movies, 视频"),
-        Archive = ("archive", "Archives", "压缩包", "archives, 压缩包"),
+        Text = ("text", "Text files", "文本文件"),
+        Audio = ("audio", "Audio", "音频"),
+        Video = ("video", "Videos", "视频"),
+        Archive = ("archive", "Archives", "压缩包"),
     }
 }
 

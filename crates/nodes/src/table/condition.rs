@@ -18,11 +18,11 @@ fields! {
 choices! {
     pub enum Operator {
         Equals = ("equals", "is", "等于"),
-        NotEquals = ("not_equals", "is not", "不等于", "other than, anything but, 不是"),
-        GreaterThan = ("greater_than", "is more than, or after", "大于或晚于", "more than, greater than, over, above, later than, 大于, 超过, 高于, 晚于"),
-        AtLeast = ("at_least", "is at least", "不小于", "at least, no less than, or more, or above, or later, and up, 至少, 不低于, 不少于, 不早于, 大于等于, 以上"),
-        LessThan = ("less_than", "is less than, or before", "小于或早于", "less than, fewer than, under, below, earlier than, 小于, 低于, 不到, 早于"),
-        AtMost = ("at_most", "is at most", "不大于", "at most, no more than, up to, or less, or fewer, or earlier, 至多, 不超过, 不高于, 不晚于, 小于等于, 以下"),
+        NotEquals = ("not_equals", "is not", "不等于"),
+        GreaterThan = ("greater_than", "is more than, or after", "大于或晚于"),
+        AtLeast = ("at_least", "is at least", "不小于"),
+        LessThan = ("less_than", "is less than, or before", "小于或早于"),
+        AtMost = ("at_most", "is at most", "不大于"),
         Contains = ("contains", "contains", "包含"),
         NotContains = ("not_contains", "doesn't contain", "不包含"),
         StartsWith = ("starts_with", "starts with", "开头是"),

@@ -22,8 +22,8 @@ fields! {
 
 choices! {
     pub enum Order {
-        Ascending = ("ascending", "Smallest or earliest first", "升序", "smallest first, lowest first, oldest first, earliest first, low to high, A to Z, 从小到大, 从低到高, 从少到多, 从早到晚"),
-        Descending = ("descending", "Largest or latest first", "降序", "biggest first, largest first, highest first, most first, newest first, latest first, high to low, Z to A, 从大到小, 从高到低, 从多到少, 倒序"),
+        Ascending = ("ascending", "Smallest or earliest first", "升序"),
+        Descending = ("descending", "Largest or latest first", "降序"),
     }
 }
 

@@ -91,9 +91,6 @@ pub enum Access {
 pub struct Choice {
     pub value: String,
     pub title: Label,
-    /// Everyday phrases that mean this option, in both languages.
-    #[serde(skip)]
-    pub phrases: Vec<String>,
 }
 
 impl Field {

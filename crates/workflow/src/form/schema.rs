@@ -32,8 +32,6 @@ pub(crate) struct Schema {
     values: Vec<String>,
     #[serde(rename = "x-enum-titles", skip_serializing_if = "Vec::is_empty")]
     value_titles: Vec<Label>,
-    #[serde(rename = "x-enum-phrases", skip_serializing_if = "IndexMap::is_empty")]
-    value_phrases: IndexMap<String, Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     items: Option<Box<Schema>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,9 +98,6 @@ impl Schema {
             Shape::Choice { options } => Self {
                 values: options.iter().map(|option| option.value.clone()).collect(),
                 value_titles: options.iter().map(|option| option.title.clone()).collect(),
-                value_phrases: (options.iter().filter(|option| !option.phrases.is_empty()))
-                    .map(|option| (option.value.clone(), option.phrases.clone()))
-                    .collect(),
                 ..Self::typed("string", None)
             },
             Shape::List { item } => {
@@ -164,7 +159,6 @@ impl Schema {
     fn choices(&self) -> Vec<Choice> {
         let choice = |(place, value): (usize, &String)| Choice {
             value: value.clone(),
-            phrases: self.value_phrases.get(value).cloned().unwrap_or_default(),
             title: self.value_titles.get(place).cloned().unwrap_or_else(|| Label::verbatim(value)),
         };
         self.values.iter().enumerate().map(choice).collect()

@@ -23,11 +23,7 @@ fn form(id: &str, inputs: Vec<Field>, output: Field) -> Form {
 }
 
 pub fn choice(values: &[&str]) -> Shape {
-    let option = |value: &&str| Choice {
-        value: value.to_string(),
-        title: Label::verbatim(*value),
-        phrases: Vec::new(),
-    };
+    let option = |value: &&str| Choice { value: value.to_string(), title: Label::verbatim(*value) };
     Shape::Choice { options: values.iter().map(option).collect() }
 }
 

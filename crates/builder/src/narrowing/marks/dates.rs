@@ -40,7 +40,8 @@ static SPELLINGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 impl Finder<'_> {
     pub(super) fn dates(&mut self, words: &Vocabulary) {
         let dated = words.columns.iter().filter(|column| column.kind == ColumnKind::Date);
-        let mut years: Vec<i16> = dated.flat_map(|it| &it.values).filter_map(|it| it.get(..4)?.parse().ok()).collect();
+        let mut years: Vec<i16> =
+            dated.flat_map(|it| &it.values).filter_map(|it| it.get(..4)?.parse().ok()).collect();
         years.dedup();
         let only_year = years.first().copied().filter(|_| years.len() == 1);
         for spelling in SPELLINGS.iter() {
@@ -48,8 +49,14 @@ impl Finder<'_> {
                 let (whole, before) = (parts.get_match(), &self.text[..parts.get_match().start()]);
                 // "May" is a verb too, and 2000 a number.
                 let is_bare = whole.len() <= 4 && whole.as_str().is_ascii();
-                let follows_cue = ["in ", "from ", "since ", "before ", "after ", "during ", "for "].iter().any(|it| before.ends_with(it));
-                let has_year_column = words.columns.iter().any(|it| it.values.iter().any(|cell| cell == whole.as_str()));
+                let follows_cue =
+                    ["in ", "from ", "since ", "before ", "after ", "during ", "for "]
+                        .iter()
+                        .any(|it| before.ends_with(it));
+                let has_year_column = words
+                    .columns
+                    .iter()
+                    .any(|it| it.values.iter().any(|cell| cell == whole.as_str()));
                 if is_bare && (!follows_cue || years.is_empty() || has_year_column) {
                     continue;
                 }

@@ -11,12 +11,26 @@ use crate::narrowing::said::Said;
 
 /// The extensions that are named as those to take, and those to leave.
 pub fn extensions(said: &Said) -> (Vec<String>, Vec<String>) {
-    let is_result = pattern!("(to|as|into|->|one|single|make them|.*[成为]|.*改存|.*[转存用]|.*一[个份]) (an?|plain|separate|its own|one)? $");
-    let is_left = pattern!("(not|no|[a-z]+n't|except|without|but|skip~|ignor~|exclud~|leav~|other than|apart from|.*(不要|除了|排除|不包括|跳过|不是)) (the|any|all|out|includ~|want)* (<ext> (,|and|or|和|、) )*$");
-    let is_left_after = pattern!("^ (文件|files)? (就|都|也)?(不要|不用|别|除外|不动|stay|can stay|should stay|alone)|^ quality");
+    let is_result = pattern!(
+        "(to|as|into|->|one|single|make them|.*[成为]|.*改存|.*[转存用]\
+         |.*一[个份]) (an?|plain|separate|its own|one)? $"
+    );
+    let is_left = pattern!(
+        "(not|no|[a-z]+n't|except|without|but|skip~|ignor~|exclud~|leav~|other than\
+         |apart from|.*(不要|除了|排除|不包括|跳过|不是)) (the|any|all|out|includ~\
+         |want)* (<ext> (,|and|or|和|、) )*$"
+    );
+    let is_left_after = pattern!(
+        "^ (文件|files)? (就|都|也)?(不要|不用|别|除外|不动|stay|can stay|should stay\
+         |alone)|^ quality"
+    );
     let (mut taken, mut left) = (Vec::new(), Vec::new());
     for hit in said.hits(pattern!("<ext>")).iter().filter(|hit| !is_result.is_in(hit.before())) {
-        let list = if is_left.is_in(hit.before()) || is_left_after.is_in(hit.after()) { &mut left } else { &mut taken };
+        let list = if is_left.is_in(hit.before()) || is_left_after.is_in(hit.after()) {
+            &mut left
+        } else {
+            &mut taken
+        };
         list.extend(hit.literal(0).map(|it| it.value.clone()).filter(|it| !list.contains(it)));
     }
     (taken, left)
@@ -24,7 +38,8 @@ pub fn extensions(said: &Said) -> (Vec<String>, Vec<String>) {
 
 pub fn with_spellings(mut extensions: Vec<String>) -> Vec<String> {
     for pair in [["jpg", "jpeg"], ["tif", "tiff"], ["htm", "html"], ["yml", "yaml"]] {
-        let missing: Vec<_> = pair.into_iter().filter(|it| extensions.iter().all(|known| known != it)).collect();
+        let missing: Vec<_> =
+            pair.into_iter().filter(|it| extensions.iter().all(|known| known != it)).collect();
         extensions.extend(missing.iter().filter(|_| missing.len() == 1).map(|it| (*it).to_owned()));
     }
     extensions
@@ -38,21 +53,33 @@ pub fn kinds(reading: &mut Reading, said: &Said, _: &Sheet) {
     if !taken.is_empty() {
         let taken = with_spellings(taken);
         let pattern = match earlier {
-            Some(start) if start.ends_with('*') => taken.iter().map(|it| format!("{start}.{it}")).collect::<Vec<_>>().join(", "),
-            Some(earlier) if said.has(pattern!(".*(<also>)")) => format!("{earlier}, {}", taken.join(", ")),
+            Some(start) if start.ends_with('*') => {
+                taken.iter().map(|it| format!("{start}.{it}")).collect::<Vec<_>>().join(", ")
+            }
+            Some(earlier) if said.has(pattern!(".*(<also>)")) => {
+                format!("{earlier}, {}", taken.join(", "))
+            }
             _ => taken.join(", "),
         };
         reading.set("pattern", pattern);
         reading.main().arguments.remove("kind");
     }
-    reading.offer("exclude", Some(with_spellings(left).join(", ")).filter(|it| !it.is_empty() && !is_about_results));
+    reading.offer(
+        "exclude",
+        Some(with_spellings(left).join(", ")).filter(|it| !it.is_empty() && !is_about_results),
+    );
     let nouns = [
         ("image", pattern!(".*(<images>)")),
         ("video", pattern!("videos?|movies|clips|.*视频")),
         ("audio", pattern!("songs|music|recordings|audio|.*(音频|音乐|录音)")),
     ];
     let named: Vec<_> = nouns.into_iter().filter(|(_, noun)| said.find(noun).is_some()).collect();
-    let has_such = |kind: &str| kind != "image" || said.chore.folder().is_none_or(|it| it.sighting.extensions.iter().any(|it| Kind::of_extension(it) == Kind::Image));
+    let has_such = |kind: &str| {
+        kind != "image"
+            || said.chore.folder().is_none_or(|it| {
+                it.sighting.extensions.iter().any(|it| Kind::of_extension(it) == Kind::Image)
+            })
+    };
     if let ([(kind, _)], false) = (&named[..], reading.has("pattern")) {
         reading.offer("kind", Some(*kind).filter(|it| has_such(it)));
     }
@@ -65,14 +92,21 @@ pub fn exclusions(reading: &mut Reading, said: &Said, _: &Sheet) {
 
 pub fn clash(reading: &mut Reading, said: &Said, _: &Sheet) {
     let whole = said.chore.whole();
-    let skips = pattern!("skip~ … (already|exist~|there)|(already|exist~).* (skip~|leave (it|them))|.*(跳过|已经?有的[^,]*不)");
+    let skips = pattern!(
+        "skip~ … (already|exist~|there)|(already|exist~).* (skip~|leave (it|them))\
+         |.*(跳过|已经?有的[^,]*不)"
+    );
     let replaces = whole.find(pattern!("overwrit~|replac~ … (old|exist~|there)|覆盖"));
     reading.offer("if_exists", whole.has(skips).then_some("skip").or(replaces.map(|_| "replace")));
 }
 
 pub fn renaming(reading: &mut Reading, said: &Said, _: &Sheet) {
     let whole = said.chore.whole();
-    if let Some((find, with)) = replacements(&whole).into_iter().next().filter(|it| !it.1.contains('.') || it.1.starts_with('.')) {
+    if let Some((find, with)) = replacements(&whole)
+        .into_iter()
+        .next()
+        .filter(|it| !it.1.contains('.') || it.1.starts_with('.'))
+    {
         said.spend(whole.spent());
         reading.set("find", find);
         return reading.set("replace", with);

@@ -16,28 +16,63 @@ pub fn formula(reading: &mut Reading, said: &Said, _: &Sheet) {
     let Some(expression) = expression else { return };
     let expression = match said.take(pattern!("<number> (decimals?|dp|位小数)")) {
         Some(places) => format!("({expression}) | round({places})"),
-        None if said.has(pattern!("whole number|nearest (whole|integer)|.*(取整|保留整数)")) => format!("({expression}) | round"),
+        None if said.has(pattern!("whole number|nearest (whole|integer)|.*(取整|保留整数)")) =>
+        {
+            format!("({expression}) | round")
+        }
         None => expression,
     };
-    let in_place = changed.filter(|_| !said.has(pattern!("column|.*列")) || said.has(pattern!("(the )?<numeric> column|<numeric> 这?一?列")));
-    let (earlier, usual) = (reading.main().arguments.get("name").cloned(), Label::new("result", "结果"));
-    let name = added_column(said).or(in_place).map(|it| json!(it)).or(earlier).unwrap_or(json!(usual.get(said.chore.language)));
+    let in_place = changed.filter(|_| {
+        !said.has(pattern!("column|.*列"))
+            || said.has(pattern!("(the )?<numeric> column|<numeric> 这?一?列"))
+    });
+    let (earlier, usual) =
+        (reading.main().arguments.get("name").cloned(), Label::new("result", "结果"));
+    let name = added_column(said)
+        .or(in_place)
+        .map(|it| json!(it))
+        .or(earlier)
+        .unwrap_or(json!(usual.get(said.chore.language)));
     reading.repeat("name", vec![json!({ "name": name, "expression": expression })]);
 }
 
 /// The name of a column that is to be added.
 pub fn added_column(said: &Said) -> Option<String> {
-    let named = pattern!(
-        "columns? … (called|named|headed) <word>|call (it|the (new )?column|that) <word>|(列名[叫为是用:]?|列[^,]*(叫做?|名为)) <word>|(an?|new|extra) <word> column|(add|new) (an? )?column <word>\
-         |[加增添来][一上个列]+ <quote>|[加增添]一?个 <words> 列|[加增添]上?一列 <words> (=|,|等于|是|$)|(add|with) <word> (=|as)|^<word> =|(就是|得到|算出) <quote>"
+    let called = pattern!(
+        "columns? … (called|named|headed) <word>\
+         |call (it|the (new )?column|that) <word>\
+         |(列名[叫为是用:]?|列[^,]*(叫做?|名为)) <word>"
     );
-    let is_name = |name: &String| !pattern!("^(new|extra|another|to|the|one|more|single|last|final|it|that|with|which|for|called|named|.*[算计].*)$").is_in(name) && !name.is_empty();
-    said.hits(named).iter().filter(|hit| !hit.is(0, Class::Path)).map(|hit| hit.take(0)).find(is_name)
+    let placed = pattern!(
+        "(an?|new|extra) <word> column|(add|new) (an? )?column <word>\
+         |[加增添来][一上个列]+ <quote>|[加增添]一?个 <words> 列\
+         |[加增添]上?一列 <words> (=|,|等于|是|$)|(add|with) <word> (=|as)|^<word> =\
+         |(就是|得到|算出) <quote>"
+    );
+    let is_name = |name: &String| {
+        !pattern!(
+            "^(new|extra|another|to|the|one|more|single|last|final|it|that|with|which|for\
+             |called|named|.*[算计].*)$"
+        )
+        .is_in(name)
+            && !name.is_empty()
+    };
+    [called, placed]
+        .into_iter()
+        .flat_map(|it| said.hits(it))
+        .filter(|hit| !hit.is(0, Class::Path))
+        .map(|hit| hit.take(0))
+        .find(is_name)
 }
 
 fn operand(literal: &Literal) -> String {
-    let is_a_name = literal.value.chars().all(|c| c.is_alphanumeric() || c == '_') && !literal.value.starts_with(|c: char| c.is_ascii_digit());
-    if literal.class == Class::Number || is_a_name { literal.value.clone() } else { format!("row[{}]", json!(literal.value)) }
+    let is_a_name = literal.value.chars().all(|c| c.is_alphanumeric() || c == '_')
+        && !literal.value.starts_with(|c: char| c.is_ascii_digit());
+    if literal.class == Class::Number || is_a_name {
+        literal.value.clone()
+    } else {
+        format!("row[{}]", json!(literal.value))
+    }
 }
 
 fn operands(hit: &Hit) -> Vec<String> {
@@ -48,60 +83,125 @@ fn operands(hit: &Hit) -> Vec<String> {
 /// "Raise price by 10%", with the column that is raised.
 fn scaled(said: &Said) -> Option<(String, String)> {
     let changes = [
-        (1.0, pattern!("(increase|raise|bump|mark|put) … <numeric> … (by|up) <number> %|<numeric> … (up|plus|涨价?|上[调涨浮]|提高|增加|加上?) (by)? <number> %|add <number> % … to … <numeric>")),
-        (-1.0, pattern!("(decrease|lower|reduce|cut|discount) … <numeric> … by <number> %|<numeric> … (down|minus|less|降价?|下[调降]|降低|减少?) (by)? <number> %|<number> % (off|discount) … <numeric>")),
+        (
+            1.0,
+            pattern!(
+                "(increase|raise|bump|mark|put) … <numeric> … (by|up) <number> %\
+                 |<numeric> … (up|plus|涨价?|上[调涨浮]|提高|增加|加上?) (by)? <number> %\
+                 |add <number> % … to … <numeric>"
+            ),
+        ),
+        (
+            -1.0,
+            pattern!(
+                "(decrease|lower|reduce|cut|discount) … <numeric> … by <number> %\
+                 |<numeric> … (down|minus|less|降价?|下[调降]|降低|减少?) (by)? <number> %\
+                 |<number> % (off|discount) … <numeric>"
+            ),
+        ),
     ];
     let discount = said.find(pattern!("<numeric> … 打 <number> 折")).map(|hit| (0.0, hit));
-    let (sign, hit) = changes.into_iter().find_map(|(sign, it)| Some((sign, said.find(it)?))).or(discount)?;
+    let (sign, hit) =
+        changes.into_iter().find_map(|(sign, it)| Some((sign, said.find(it)?))).or(discount)?;
     operands(&hit);
-    let (column, number) = (hit.literals().find(|it| it.class == Class::Numeric)?, hit.literals().find(|it| it.class == Class::Number)?);
+    let (column, number) = (
+        hit.literals().find(|it| it.class == Class::Numeric)?,
+        hit.literals().find(|it| it.class == Class::Number)?,
+    );
     let number: f64 = number.value.parse().ok()?;
-    let percent = if sign != 0.0 { 100.0 + sign * number } else if number < 10.0 { number * 10.0 } else { number };
+    let percent = if sign != 0.0 {
+        100.0 + sign * number
+    } else if number < 10.0 {
+        number * 10.0
+    } else {
+        number
+    };
     Some((format!("{} * {percent} / 100", operand(column)), column.value.clone()))
 }
 
 fn spelled_out(said: &Said) -> Option<String> {
-    let joined = |hit: &Hit, sign: &str| Some(operands(hit)).filter(|it| it.len() > 1).map(|it| it.join(sign));
-    let is_numeric = |hit: &Hit| hit.literals().all(|it| matches!(it.class, Class::Numeric | Class::Number));
+    let joined = |hit: &Hit, sign: &str| {
+        Some(operands(hit)).filter(|it| it.len() > 1).map(|it| it.join(sign))
+    };
+    let is_numeric =
+        |hit: &Hit| hit.literals().all(|it| matches!(it.class, Class::Numeric | Class::Number));
     let ways = [
-        (" * ", pattern!("multipl~ (the )?<numeric> (by|and|with) (the )?(<numeric>|<number>)|product of <columns>|<columns> (相乘|的乘积)")),
+        (
+            " * ",
+            pattern!(
+                "multipl~ (the )?<numeric> (by|and|with) (the )?(<numeric>|<number>)\
+                 |product of <columns>|<columns> (相乘|的乘积)"
+            ),
+        ),
         (" / ", pattern!("divid~ (the )?<numeric> by (the )?(<numeric>|<number>)")),
         (" - ", pattern!("difference (between|of) <columns>|<columns> (的差|之差|相减)")),
-        (" + ", pattern!("(sum of|total of|add~( up| together)?) (the )?<columns>|<columns> [^,]{0,4}(相加|之和|的和|加起来|加在一起|的总[和分]|added)")),
+        (
+            " + ",
+            pattern!(
+                "(sum of|total of|add~( up| together)?) (the )?<columns>\
+                 |<columns> [^,]{0,4}(相加|之和|的和|加起来|加在一起|的总[和分]|added)"
+            ),
+        ),
     ];
     let is_by_group = said.chore.whole().has(pattern!("(per|for each|by|按|每个|各) <column>"));
     for (sign, pattern) in ways {
-        let hit = said.find(pattern).filter(|hit| is_numeric(hit) && !(is_by_group && sign == " + "));
+        let hit =
+            said.find(pattern).filter(|hit| is_numeric(hit) && !(is_by_group && sign == " + "));
         if let Some(expression) = hit.and_then(|hit| joined(&hit, sign)) {
             return Some(expression);
         }
     }
-    if let Some(hit) = said.find(pattern!("subtract~ (the )?(<numeric>|<number>) from (the )?<numeric>")) {
+    if let Some(hit) =
+        said.find(pattern!("subtract~ (the )?(<numeric>|<number>) from (the )?<numeric>"))
+    {
         return Some(operands(&hit).into_iter().rev().collect::<Vec<_>>().join(" - "));
     }
-    if let Some(hit) = said.find(pattern!("(average|mean) of (the )?<columns>|<columns> [^,]{0,4}平均")).filter(|hit| is_numeric(hit) && !is_by_group) {
+    if let Some(hit) = said
+        .find(pattern!("(average|mean) of (the )?<columns>|<columns> [^,]{0,4}平均"))
+        .filter(|hit| is_numeric(hit) && !is_by_group)
+    {
         return joined(&hit, " + ").map(|sum| format!("({sum}) / {}", hit.literals().count()));
     }
-    if let Some(hit) = said.find(pattern!("<number> % of (the )?<numeric>|<numeric> 的 <number> %")) {
+    if let Some(hit) = said.find(pattern!("<number> % of (the )?<numeric>|<numeric> 的 <number> %"))
+    {
         return joined(&hit, " * ").map(|product| product + " / 100");
     }
-    let texts = said.find(pattern!("<column> (and|\\+|和|与|加|followed by|then|, a space,? (and|then)?) (the )?<column>"))?;
-    let is_joining = said.has(pattern!("full|combin~|join~|a space|.*(拼|连在|合成一列)")) && said.has(pattern!("column|.*列"));
-    let gap = if said.has(pattern!("space|.*空格")) || said.chore.language == tenon_workflow::Language::En { " ~ \" \" ~ " } else { " ~ " };
-    Some(texts).filter(|hit| is_joining && hit.literals().all(|it| it.class == Class::Text)).and_then(|hit| joined(&hit, gap))
+    let texts = said.find(pattern!(
+        "<column> (and|\\+|和|与|加|followed by|then|, a space,? (and\
+         |then)?) (the )?<column>"
+    ))?;
+    let is_joining = said.has(pattern!("full|combin~|join~|a space|.*(拼|连在|合成一列)"))
+        && said.has(pattern!("column|.*列"));
+    let gap = if said.has(pattern!("space|.*空格"))
+        || said.chore.language == tenon_workflow::Language::En
+    {
+        " ~ \" \" ~ "
+    } else {
+        " ~ "
+    };
+    Some(texts)
+        .filter(|hit| is_joining && hit.literals().all(|it| it.class == Class::Text))
+        .and_then(|hit| joined(&hit, gap))
 }
 
 /// `price times quantity minus discount`.
 fn infix(said: &Said) -> Option<String> {
     let run = pattern!(
-        "\\(? (<numeric>|<number>) %? \\)?(,? (x|\\*|times|multiplied by|乘[以上]?|/|÷|divided by|除以|\\+|plus|再?加上?|-|minus|less|再?减[去掉]?) (the )?\\(? (<numeric>|<number>) %? \\)?)+"
+        "\\(? (<numeric>|<number>) %? \\)?(,? (x|\\*|times|multiplied by|乘[以上]?|/|÷\
+         |divided by|除以|\\+|plus|再?加上?|-|minus|less\
+         |再?减[去掉]?) (the )?\\(? (<numeric>|<number>) %? \\)?)+"
     );
-    let hit = said.hits(run).into_iter().find(|hit| hit.literals().any(|it| it.class == Class::Numeric))?;
+    let hit = said
+        .hits(run)
+        .into_iter()
+        .find(|hit| hit.literals().any(|it| it.class == Class::Numeric))?;
     let (mut expression, mut word) = (String::new(), String::new());
     for next in hit.text().chars() {
         let Some(literal) = said.chore.marks.get(next) else {
             match next {
-                '(' | ')' => expression += &(sign(&std::mem::take(&mut word)).to_owned() + &next.to_string()),
+                '(' | ')' => {
+                    expression += &(sign(&std::mem::take(&mut word)).to_owned() + &next.to_string())
+                }
                 '%' => expression += " / 100",
                 _ => word.push(next),
             }

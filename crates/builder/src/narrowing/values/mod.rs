@@ -19,11 +19,11 @@ use tenon_workflow::{Arguments, Form, Shape};
 
 pub(super) use self::columns::new_names;
 pub(super) use self::facts::facts;
-pub(super) use self::formula::added_column;
 pub(super) use self::files::{extensions, with_spellings};
+pub(super) use self::formula::added_column;
 use super::Chore;
-use super::phrasebook::{Operation, Rule};
 use super::pattern::pattern;
+use super::phrasebook::{Operation, Rule};
 use super::said::{Hit, Said};
 use crate::{ColumnKind, ColumnSample, Pick};
 
@@ -73,7 +73,10 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub fn new(node: &str, arguments: Json) -> Self {
-        Self { node: node.to_owned(), arguments: arguments.as_object().cloned().unwrap_or_default() }
+        Self {
+            node: node.to_owned(),
+            arguments: arguments.as_object().cloned().unwrap_or_default(),
+        }
     }
 
     pub fn of(pick: &Pick) -> Self {
@@ -88,14 +91,17 @@ impl Draft {
     pub fn reopen_columns(&mut self, form: &Form, columns: &[ColumnSample]) {
         let names: Vec<&str> = columns.iter().map(|it| it.name.as_str()).collect();
         for field in form.inputs.iter().filter(|it| it.shape == Shape::Column) {
-            if let Some((value, any)) = self.arguments.get_mut(&field.name).zip(either(names.clone())) {
+            if let Some((value, any)) =
+                self.arguments.get_mut(&field.name).zip(either(names.clone()))
+            {
                 *value = any;
             }
         }
     }
 
     pub fn into_pick(self, slot: &str) -> Pick {
-        let arguments: Arguments = serde_json::from_value(self.arguments.into()).expect("any JSON is an argument");
+        let arguments: Arguments =
+            serde_json::from_value(self.arguments.into()).expect("any JSON is an argument");
         Pick { slot: slot.to_owned(), node: self.node, arguments }
     }
 }
@@ -115,14 +121,25 @@ impl Sheet {
 
     /// Follows what `draft` does to the columns.
     pub fn pass(&mut self, draft: &Draft) {
-        let (arguments, text) = (&draft.arguments, |value: &Json| value.as_str().map(str::to_owned));
-        let number = |name: &String| ColumnSample { name: name.clone(), kind: ColumnKind::Number, values: Vec::new() };
-        let list = |input: &str| arguments.get(input).and_then(Json::as_array).cloned().unwrap_or_default();
+        let (arguments, text) =
+            (&draft.arguments, |value: &Json| value.as_str().map(str::to_owned));
+        let number = |name: &String| ColumnSample {
+            name: name.clone(),
+            kind: ColumnKind::Number,
+            values: Vec::new(),
+        };
+        let list = |input: &str| {
+            arguments.get(input).and_then(Json::as_array).cloned().unwrap_or_default()
+        };
         match &*draft.node {
-            "table.compute" => self.derived = arguments.get("name").and_then(text).map(|name| (name, None)),
+            "table.compute" => {
+                self.derived = arguments.get("name").and_then(text).map(|name| (name, None))
+            }
             "table.group" => {
                 self.columns.retain(|column| list("by").contains(&json!(column.name)));
-                let named = |it: &Json| Some((text(&it["name"]).or(text(&it["column"]))?, text(&it["column"])));
+                let named = |it: &Json| {
+                    Some((text(&it["name"]).or(text(&it["column"]))?, text(&it["column"])))
+                };
                 self.derived = list("aggregates").first().and_then(named);
             }
             _ => return,
@@ -156,10 +173,13 @@ impl<'f> Reading<'f> {
             let is_open = rule.inputs.keys().any(|input| !found.contains_key(input));
             if let Some(hit) = rule.hit(said).filter(|_| is_open) {
                 for (input, value) in &rule.inputs {
-                    let value = self.form.input(input).and_then(|field| field.coerce(&filled(value, &hit)).ok());
+                    let value = self
+                        .form
+                        .input(input)
+                        .and_then(|field| field.coerce(&filled(value, &hit)).ok());
                     if let Some(value) = value {
- found.entry(input).or_insert(value);
- }
+                        found.entry(input).or_insert(value);
+                    }
                 }
             }
         }
@@ -205,11 +225,23 @@ impl<'f> Reading<'f> {
 
     /// Offers a number that no rule has placed to the inputs that still lack one.
     pub fn offer_numbers(&mut self, said: &Said) {
-        let is_needed = |name: &String| self.form.input(name).is_some_and(|it| it.is_required()) || self.form.needs_one_of.contains(name);
+        let is_needed = |name: &String| {
+            self.form.input(name).is_some_and(|it| it.is_required())
+                || self.form.needs_one_of.contains(name)
+        };
         let has_one = self.form.needs_one_of.iter().any(|input| self.has(input));
-        let open = self.form.inputs.iter().filter(|it| matches!(it.shape, Shape::Integer | Shape::Number));
-        let open: Vec<_> = open.filter(|it| !has_one && is_needed(&it.name) && !self.has(&it.name)).collect();
-        let Some(hit) = said.hits(pattern!("<number>")).into_iter().find(|hit| !hit.is_spent()).filter(|_| !open.is_empty()) else { return };
+        let open =
+            self.form.inputs.iter().filter(|it| matches!(it.shape, Shape::Integer | Shape::Number));
+        let open: Vec<_> =
+            open.filter(|it| !has_one && is_needed(&it.name) && !self.has(&it.name)).collect();
+        let Some(hit) = said
+            .hits(pattern!("<number>"))
+            .into_iter()
+            .find(|hit| !hit.is_spent())
+            .filter(|_| !open.is_empty())
+        else {
+            return;
+        };
         let (number, known) = (json!(hit.take(0)), self.main().arguments.clone());
         let with = |field: &&tenon_workflow::Field| {
             let value = field.coerce(&number).ok()?;
@@ -221,7 +253,9 @@ impl<'f> Reading<'f> {
     }
 
     pub fn has(&self, input: &str) -> bool {
-        self.drafts.iter().any(|draft| draft.node == self.form.id && draft.arguments.contains_key(input))
+        self.drafts
+            .iter()
+            .any(|draft| draft.node == self.form.id && draft.arguments.contains_key(input))
     }
 
     fn main(&mut self) -> &mut Draft {
@@ -244,7 +278,8 @@ impl<'f> Reading<'f> {
     /// One step for each of `all`, in place of any that has the same value for `key`.
     fn repeat(&mut self, key: &str, all: Vec<Json>) {
         for arguments in all {
-            let is_same = |it: &&mut Draft| it.arguments.get(key).is_none_or(|old| *old == arguments[key]);
+            let is_same =
+                |it: &&mut Draft| it.arguments.get(key).is_none_or(|old| *old == arguments[key]);
             let new = Draft::new(&self.form.id, arguments.clone());
             match self.drafts.iter_mut().filter(|it| it.node == new.node).find(is_same) {
                 Some(old) => old.arguments.extend(new.arguments),
@@ -277,7 +312,14 @@ fn filled(value: &Json, hit: &Hit) -> Json {
                 _ => piece.to_owned(),
             };
             let mut pieces = text.split('$');
-            json!(pieces.next().map(str::to_owned).into_iter().chain(pieces.map(piece)).collect::<String>())
+            json!(
+                pieces
+                    .next()
+                    .map(str::to_owned)
+                    .into_iter()
+                    .chain(pieces.map(piece))
+                    .collect::<String>()
+            )
         }
     }
 }

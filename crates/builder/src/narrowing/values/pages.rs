@@ -7,10 +7,16 @@ use crate::narrowing::pattern::pattern;
 use crate::narrowing::said::Said;
 
 pub fn pages(reading: &mut Reading, said: &Said, _: &Sheet) {
-    let removes = pattern!(".*(<remove>|without|except|but|minus|skip|(don't|not) (need|want)|不要|不需要|除了|多余)");
+    let removes = pattern!(
+        ".*(<remove>|without|except|but|minus|skip|(don't|not) (need|want)|不要|不需要\
+         |除了|多余)"
+    );
     let asks = pattern!(".*(<only>|keep|extract|pull|take|want|need|give|make|要|取|留|抽出|拿出)");
     let (mut kept, mut removed, mut described) = (Vec::new(), Vec::new(), Vec::new());
-    let read = |clause: &Said| (ranges(clause), clause.has(removes), clause.has(asks));
+    let is_about_the_rest = pattern!("other|others|rest|else|.*(别的|其[他它余]|剩下)");
+    let read = |clause: &Said| {
+        (ranges(clause), clause.has(removes) && !clause.has(is_about_the_rest), clause.has(asks))
+    };
     for (ranges, is_removal, is_asked) in said.each_clause(read) {
         match (is_removal, is_asked) {
             // "Page 3 is blank, drop it."
@@ -22,7 +28,9 @@ pub fn pages(reading: &mut Reading, said: &Said, _: &Sheet) {
     }
     let was_removal = reading.has("remove") && !reading.has("keep") && kept.is_empty();
     if was_removal { &mut removed } else { &mut kept }.append(&mut described);
-    if kept.is_empty() && said.has(pattern!("revers~|backwards|back to front|.*(倒序|倒过来|[顺页]序[^,]*[反倒])")) {
+    if kept.is_empty()
+        && said.has(pattern!("revers~|backwards|back to front|.*(倒序|倒过来|[顺页]序[^,]*[反倒])"))
+    {
         (kept, removed) = (vec!["last-1".to_owned()], Vec::new());
     }
     let (input, mut ranges) = if kept.is_empty() { ("remove", removed) } else { ("keep", kept) };
@@ -39,7 +47,8 @@ pub fn pages(reading: &mut Reading, said: &Said, _: &Sheet) {
 }
 
 pub fn turned(reading: &mut Reading, said: &Said, _: &Sheet) {
-    let is_backwards = said.has(pattern!("(anti|counter)-? ?clockwise|left|.*(逆时针|[向往朝]左|左转)"));
+    let is_backwards =
+        said.has(pattern!("(anti|counter)-? ?clockwise|left|.*(逆时针|[向往朝]左|左转)"));
     if is_backwards && reading.main().arguments.get("degrees") == Some(&json!(90)) {
         reading.set("degrees", 270);
     }
@@ -53,17 +62,22 @@ fn argument(ranges: Vec<String>) -> Json {
 
 fn ranges(said: &Said) -> Vec<String> {
     let range = pattern!(
-        "(first|opening|前) <number>|(last|final|后) <number>|<number> (th)? 页? (-|to|through|until|到|至) (pages?|第)? (<number>|the (end|last)|最后|末尾|结尾)|<number> (onwards?|页(以后|之后|起|开始))\
-         |<number>|first|cover|front page|首页|封面|last|final|back page|最后[一那]?页|末页|odd|even|[奇单偶双]数"
+        "(first|opening|前) <number>|(last|final|后) <number>|<number> (th)? 页? (-|to\
+         |through|until|到|至) (pages?|第)? (<number>|the (end|last)|最后|末尾|结尾)\
+         |<number> (onwards?|页(以后|之后|起|开始))|<number>|first|cover|front page\
+         |首页|封面|last|final|back page|最后[一那]?页|末页|odd|even|[奇单偶双]数"
     );
     let mut ranges = Vec::new();
     for hit in said.hits(range).iter().filter(|hit| !hit.is_spent()) {
-        let is_a_count = pattern!("^ -? (pages|page [a-z]|页|degrees|度)").is_in(hit.after()) && !pattern!("(第|pages?)[^a-z页]*$").is_in(hit.before());
+        let is_a_count = pattern!("^ -? (pages|page [a-z]|页|degrees|度)").is_in(hit.after())
+            && !pattern!("(第|pages?)[^a-z页]*$").is_in(hit.before());
         let (text, number) = (hit.text(), || hit.take(0));
         ranges.push(match hit.captures() {
             2 => format!("{}-{}", number(), hit.take(1)),
             1 if pattern!("^(first|opening|前)").is_in(text) => format!("1-{}", number()),
-            1 if pattern!("^(last|final|后)").is_in(text) => format!("{{{{ pdf.page_count - {} + 1 }}}}-last", number()),
+            1 if pattern!("^(last|final|后)").is_in(text) => {
+                format!("{{{{ pdf.page_count - {} + 1 }}}}-last", number())
+            }
             1 if text.chars().count() > 1 => format!("{}-last", number()),
             1 if is_a_count => continue,
             1 => number(),

@@ -16,16 +16,40 @@ pub fn position(reading: &mut Reading, said: &Said, _: &Sheet) {
         ("right", pattern!("right|.*右")),
     ];
     let named: Vec<&str> = sides.iter().filter(|(_, side)| said.has(side)).map(|it| it.0).collect();
-    let place = if named.is_empty() && said.has(pattern!("cent(er|re)~|middle|.*(中间|中心|居中|正中|中央)")) { "center".to_owned() } else { named.join("_") };
-    let is_option = |input: &&str| reading.form.input(input).is_some_and(|field| field.coerce(&json!(place)).is_ok());
-    if let Some(input) = ["anchor", "position"].into_iter().find(is_option).filter(|_| !reading.has("x") && !place.is_empty()) {
+    let place = if named.is_empty()
+        && said.has(pattern!("cent(er|re)~|middle|.*(中间|中心|居中|正中|中央)"))
+    {
+        "center".to_owned()
+    } else {
+        named.join("_")
+    };
+    let is_option = |input: &&str| {
+        reading.form.input(input).is_some_and(|field| field.coerce(&json!(place)).is_ok())
+    };
+    if let Some(input) = ["anchor", "position"]
+        .into_iter()
+        .find(is_option)
+        .filter(|_| !reading.has("x") && !place.is_empty())
+    {
         reading.set(input, place);
     }
-    const COLORS: [(&str, &str); 7] =
-        [("white", "白"), ("black", "黑"), ("red", "红"), ("blue", "蓝"), ("green", "绿"), ("yellow", "黄"), ("gray", "灰")];
-    let words: String = said.hits(pattern!(".+")).iter().map(Hit::text).collect::<String>().replace("grey", "gray");
-    let color = COLORS.into_iter().find(|(en, zh)| places_of(&words, en).next().is_some() || words.contains(zh));
-    if let Some(input) = ["color", "background"].into_iter().find(|it| reading.form.input(it).is_some()) {
+    const COLORS: [(&str, &str); 7] = [
+        ("white", "白"),
+        ("black", "黑"),
+        ("red", "红"),
+        ("blue", "蓝"),
+        ("green", "绿"),
+        ("yellow", "黄"),
+        ("gray", "灰"),
+    ];
+    let words: String =
+        said.hits(pattern!(".+")).iter().map(Hit::text).collect::<String>().replace("grey", "gray");
+    let color = COLORS
+        .into_iter()
+        .find(|(en, zh)| places_of(&words, en).next().is_some() || words.contains(zh));
+    if let Some(input) =
+        ["color", "background"].into_iter().find(|it| reading.form.input(it).is_some())
+    {
         reading.offer(input, color.map(|it| it.0));
     }
 }
@@ -40,10 +64,21 @@ pub fn edges(reading: &mut Reading, said: &Said, _: &Sheet) {
     ];
     let mut cuts = [0; 4];
     said.each_clause(|clause| {
-        let numbers = clause.hits(pattern!("<number> <px>|(top|bottom|left|right)(most)? <number>"));
-        let is_all_round = clause.has(pattern!("(all|every|each) … (sides?|edges?|round)|around|.*(四[边周面]|每条?边)"));
-        let Some(pixels) = numbers.first().filter(|_| numbers.len() == 1).and_then(|hit| hit.take(0).parse::<u32>().ok()) else { return };
-        for (cut, _) in cuts.iter_mut().zip(sides).filter(|(_, side)| is_all_round || clause.has(side)) {
+        let numbers =
+            clause.hits(pattern!("<number> <px>|(top|bottom|left|right)(most)? <number>"));
+        let is_all_round = clause.has(pattern!(
+            "(all|every|each) … (sides?|edges?|round)|around|.*(四[边周面]|每条?边)"
+        ));
+        let Some(pixels) = numbers
+            .first()
+            .filter(|_| numbers.len() == 1)
+            .and_then(|hit| hit.take(0).parse::<u32>().ok())
+        else {
+            return;
+        };
+        for (cut, _) in
+            cuts.iter_mut().zip(sides).filter(|(_, side)| is_all_round || clause.has(side))
+        {
             *cut = pixels;
         }
     });
@@ -51,7 +86,13 @@ pub fn edges(reading: &mut Reading, said: &Said, _: &Sheet) {
     if cuts != [0; 4] {
         reading.set("x", left);
         reading.set("y", top);
-        reading.set("width", json!({ "expression": format!("image.width - {}", left.saturating_add(right)) }));
-        reading.set("height", json!({ "expression": format!("image.height - {}", top.saturating_add(bottom)) }));
+        reading.set(
+            "width",
+            json!({ "expression": format!("image.width - {}", left.saturating_add(right)) }),
+        );
+        reading.set(
+            "height",
+            json!({ "expression": format!("image.height - {}", top.saturating_add(bottom)) }),
+        );
     }
 }

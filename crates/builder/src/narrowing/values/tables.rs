@@ -10,43 +10,78 @@ use crate::narrowing::said::Said;
 
 pub fn join(reading: &mut Reading, said: &Said, _: &Sheet) {
     let ([first, second], whole) = (&said.chore.sources[..], said.chore.whole()) else { return };
-    let names = |place: &Place| place.sighting.columns.iter().map(|it| it.name.clone()).collect::<Vec<_>>();
-    let mentioned: Vec<String> = whole.hits(pattern!("<column>")).iter().map(|hit| hit.take(0)).collect();
+    let names =
+        |place: &Place| place.sighting.columns.iter().map(|it| it.name.clone()).collect::<Vec<_>>();
+    let mentioned: Vec<String> =
+        whole.hits(pattern!("<column>")).iter().map(|hit| hit.take(0)).collect();
     let only_in = |a: &Place, b: &Place| -> Vec<String> {
         names(a).into_iter().filter(|it| mentioned.contains(it) && !names(b).contains(it)).collect()
     };
-    let absent = whole.hits(pattern!("(not|[a-z]+n't|never|no|missing) … (in|on|from) … <path>|(不在|没在|没有?出现在) <path>|<path> [里中]?(没有|找不到)"));
+    let absent = whole.hits(pattern!(
+        "(not|[a-z]+n't|never|no|missing) … (in|on|from) … <path>\
+         |(不在|没在|没有?出现在) <path>|<path> [里中]?(没有|找不到)"
+    ));
     let keeps_all = whole.has(pattern!("<blank>|.*(留空|空着)"));
     let lacking = absent.first().map(|hit| hit.take(0)).filter(|_| !keeps_all);
-    let lends = whole.find(pattern!("(from|in|using|against|with) <path>|(从|到|去|根据|对照|按照?|用) <path>")).map(|hit| hit.take(0));
+    let lends = whole
+        .find(pattern!("(from|in|using|against|with) <path>|(从|到|去|根据|对照|按照?|用) <path>"))
+        .map(|hit| hit.take(0));
     let is_swapped = match &lacking {
         Some(path) => *path == first.path,
-        None if only_in(second, first).is_empty() != only_in(first, second).is_empty() => only_in(second, first).is_empty(),
-        None => lends.is_some_and(|it| it == first.path) && !only_in(first, second).is_empty() && whole.has(pattern!("(to|onto) <path>|.*(到|给) <path>")),
+        None if only_in(second, first).is_empty() != only_in(first, second).is_empty() => {
+            only_in(second, first).is_empty()
+        }
+        None => {
+            lends.is_some_and(|it| it == first.path)
+                && !only_in(first, second).is_empty()
+                && whole.has(pattern!("(to|onto) <path>|.*(到|给) <path>"))
+        }
     };
     let (main, other) = if is_swapped { (second, first) } else { (first, second) };
-    let shared: Vec<String> = names(main).into_iter().filter(|it| names(other).contains(it)).collect();
+    let shared: Vec<String> =
+        names(main).into_iter().filter(|it| names(other).contains(it)).collect();
     let likely: Vec<String> = shared.iter().filter(|it| mentioned.contains(it)).cloned().collect();
     match either(if likely.is_empty() { shared } else { likely }) {
         Some(key) => reading.set("on", json!([key])),
         // The key has another name in each table, and the same values.
         None => {
-            let pairs = main.sighting.columns.iter().flat_map(|a| other.sighting.columns.iter().map(move |b| (a, b)));
-            let overlap = |(a, b): &(&crate::ColumnSample, &crate::ColumnSample)| a.values.iter().filter(|it| b.values.contains(it)).count();
-            let Some((own, theirs)) = pairs.max_by_key(overlap).filter(|pair| overlap(pair) > 0) else { return };
+            let pairs = main
+                .sighting
+                .columns
+                .iter()
+                .flat_map(|a| other.sighting.columns.iter().map(move |b| (a, b)));
+            let overlap = |(a, b): &(&crate::ColumnSample, &crate::ColumnSample)| {
+                a.values.iter().filter(|it| b.values.contains(it)).count()
+            };
+            let Some((own, theirs)) = pairs.max_by_key(overlap).filter(|pair| overlap(pair) > 0)
+            else {
+                return;
+            };
             reading.set("on", json!([own.name]));
             reading.set("other_on", json!([theirs.name]));
         }
     }
     reading.set("table", main.path.as_str());
     reading.set("other", other.path.as_str());
-    reading.offer("ignore_case", whole.has(pattern!("(ignor~|regardless of|whatever) … case|case-? ?insensitive~|.*不区?分大小写")).then_some(true));
+    reading.offer(
+        "ignore_case",
+        whole
+            .has(pattern!(
+                "(ignor~|regardless of|whatever) … case|case-? ?insensitive~|.*不区?分大小写"
+            ))
+            .then_some(true),
+    );
     let keys = reading.list("other_on");
-    let brought: Vec<String> = only_in(other, main).into_iter().filter(|it| !keys.contains(&json!(it))).collect();
-    if lacking.is_some() || (brought.is_empty() && whole.has(pattern!("(has|have|did|does)(n't| not)|never|.*(还没|没有?来|未)"))) {
+    let brought: Vec<String> =
+        only_in(other, main).into_iter().filter(|it| !keys.contains(&json!(it))).collect();
+    if lacking.is_some()
+        || (brought.is_empty()
+            && whole.has(pattern!("(has|have|did|does)(n't| not)|never|.*(还没|没有?来|未)")))
+    {
         reading.set("kind", "anti");
     } else {
-        reading.offer("kind", whole.has(pattern!("(in|on) both|.*都(有|在|出现)")).then_some("inner"));
+        reading
+            .offer("kind", whole.has(pattern!("(in|on) both|.*都(有|在|出现)")).then_some("inner"));
         reading.offer("bring", Some(brought).filter(|it| !it.is_empty()));
     }
 }
@@ -54,11 +89,21 @@ pub fn join(reading: &mut Reading, said: &Said, _: &Sheet) {
 /// The column that says which file a stacked row is from.
 pub fn origin(reading: &mut Reading, said: &Said, _: &Sheet) {
     let whole = said.chore.whole();
-    if reading.operation.claims.iter().any(|it| whole.has(it)) && whole.has(pattern!("column|.*列")) {
-        let named = whole.find(pattern!("(called|named|叫做?|列名为?) <word>|an? <word> column|[加增添]一?[列个] <quote>"));
-        let name = named.filter(|hit| !hit.is(0, crate::narrowing::marks::Class::Path)).map(|hit| hit.take(0));
+    if reading.operation.claims.iter().any(|it| whole.has(it)) && whole.has(pattern!("column|.*列"))
+    {
+        let named = whole.find(pattern!(
+            "(called|named|叫做?|列名为?) <word>|an? <word> column\
+             |[加增添]一?[列个] <quote>"
+        ));
+        let name = named
+            .filter(|hit| !hit.is(0, crate::narrowing::marks::Class::Path))
+            .map(|hit| hit.take(0));
         said.spend(whole.spent());
         let usual = Label::new("source", "来源");
-        reading.set("source_column", name.filter(|it| it != "new" && it != "extra").unwrap_or_else(|| usual.get(said.chore.language).to_owned()));
+        reading.set(
+            "source_column",
+            name.filter(|it| it != "new" && it != "extra")
+                .unwrap_or_else(|| usual.get(said.chore.language).to_owned()),
+        );
     }
 }

@@ -11,7 +11,7 @@ fields! {
     pub struct Pages {
         pdf: Pdf => ("PDF", "PDF 文件"),
         keep: Option<String> => ("Pages to keep", "保留的页")
-            .help("In the order that they are to have, such as 3,1,5-7. last-1 reverses them all."),
+            .help("In the order that they are to have, such as 3,1,5-7. last-1 reverses them all; the last two are {{ pdf.page_count - 1 }}-last."),
         remove: Option<String> => ("Pages to remove", "删除的页").help(HELP),
     }
 }
