@@ -56,13 +56,14 @@ pub(super) async fn read(
         Tier::Capable => {
             let list = cards.iter().map(|card| format!("- {}: {}\n", card.name, card.description));
             let agent = ReAct::new(model, CAPABLE.to_owned() + &list.collect::<String>());
+            let stages = session.stages();
             let input = json!({
-                           "request": session.request(),
-                           "stages": session.stages().iter().map(|record| &record.output).collect::<Vec<_>>(),
-                           "trial": session.stages().last().and_then(|record| record.trial.as_ref()),
-            "under_review": current,
-                           "message": message,
-                       });
+                "request": session.request(),
+                "stages": stages.iter().map(|record| &record.output).collect::<Vec<_>>(),
+                "trial": stages.last().and_then(|record| record.trial.as_ref()),
+                "under_review": current,
+                "message": message,
+            });
             (agent.handoff(task_spec(&cards, None), ToolChoice::Auto), input.to_string())
         }
     };
