@@ -1,80 +1,152 @@
 import "@xyflow/react/base.css";
 
-import { Background, Panel, ReactFlow, useReactFlow } from "@xyflow/react";
-import { Maximize, Minus, Plus } from "lucide-react";
-import { type RefObject, useCallback, useEffect, useMemo, useRef } from "react";
+import {
+  Background,
+  type OnNodeDrag,
+  ReactFlow,
+  ReactFlowProvider,
+  useShallow,
+  useViewportStore,
+} from "@xyflow/react";
+import { type KeyboardEvent, type ReactNode, useMemo, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Diagram } from "@/api";
-import { Button } from "@/components/Button";
+import { useLabel } from "@/i18n";
 
-import { CardBox, ContainerBox, StepStatesContext } from "./boxes";
+import { CardBox, ContainerBox, type Marks, MarksContext } from "./boxes";
 import styles from "./Canvas.module.css";
-import { type StepStates, toFlow, viewportFor } from "./flow";
+import {
+  type FigureNode,
+  overlap,
+  seenIn,
+  sizeOf,
+  type StepStates,
+  tilesAround,
+  toNodes,
+} from "./flow";
+import { Minimap } from "./Minimap";
+import { ViewControls } from "./ViewControls";
 
 const NODE_TYPES = { card: CardBox, container: ContainerBox };
+/** In a longer diagram boxes also come and go by panning, which must not look like a change. */
+const MOST_ANIMATED = 16;
 
-export function Canvas({ diagram, steps }: { diagram: Diagram; steps?: StepStates }) {
-  const { t } = useTranslation();
-  const paneRef = useRef<HTMLDivElement>(null);
-  const { nodes, edges } = useMemo(() => toFlow(diagram), [diagram]);
+interface Props {
+  diagram: Diagram;
+  /** Each step's part in a run, shown on its box. */
+  states?: StepStates;
+  steps?: StepStates;
+  /** The id of the box that is marked, and kept in view. */
+  selected?: string | null;
+  /** By a click or the arrow keys. A click on the background selects nothing. */
+  onSelect?: (id: string | null) => void;
+  onHover?: (id: string | null) => void;
+  editing?: {
+    /** What is wrong with a step, in the window's language. */
+    problems: ReadonlyMap<string, string>;
+    dragged: string | undefined;
+    onDrag: OnNodeDrag<FigureNode>;
+    onDrop: OnNodeDrag<FigureNode>;
+  };
+  /** Drawn inside React Flow. */
+  children?: ReactNode;
+}
+
+export function Canvas(props: Props) {
   return (
-    <div ref={paneRef} className={styles.canvas} role="figure" aria-label={t("canvas.title")}>
-      <StepStatesContext value={steps}>
-        <ReactFlow
-          nodes={nodes}
-          edges={edges}
-          nodeTypes={NODE_TYPES}
-          nodesDraggable={false}
-          nodesConnectable={false}
-          nodesFocusable={false}
-          edgesFocusable={false}
-          elementsSelectable={false}
-          deleteKeyCode={null}
-          minZoom={0.1}
-          maxZoom={1.5}
-          panOnScroll
-        >
-          <Background gap={20} size={1.5} />
-          <ViewControls diagram={diagram} paneRef={paneRef} />
-        </ReactFlow>
-      </StepStatesContext>
-    </div>
+    <ReactFlowProvider>
+      <Sheet {...props} />
+    </ReactFlowProvider>
   );
 }
 
-/** The zoom buttons. It also fits the view again whenever the diagram or its pane changes. */
-function ViewControls({
-  diagram,
-  paneRef,
-}: {
-  diagram: Diagram;
-  paneRef: RefObject<HTMLElement | null>;
-}) {
+/** A canvas inside a `ReactFlowProvider`. It draws only the boxes in and near the view. */
+export function Sheet(props: Props) {
+  const { diagram, selected = null, onSelect, onHover, editing, children } = props;
+  const { states = props.steps } = props;
   const { t } = useTranslation();
-  const { setViewport, zoomIn, zoomOut } = useReactFlow();
-  const fit = useCallback(() => {
-    if (paneRef.current)
-      void setViewport(viewportFor(diagram, paneRef.current.getBoundingClientRect()));
-  }, [diagram, paneRef, setViewport]);
+  const label = useLabel();
+  const paneRef = useRef<HTMLDivElement>(null);
+  const isEditing = editing !== undefined;
 
-  useEffect(() => {
-    const observer = new ResizeObserver(fit);
-    if (paneRef.current) observer.observe(paneRef.current);
-    return () => observer.disconnect();
-  }, [fit, paneRef]);
+  const size = useMemo(() => sizeOf(diagram), [diagram]);
+  const all = useMemo(() => toNodes(diagram, isEditing), [diagram, isEditing]);
+  const near = useViewportStore(useShallow((view) => tilesAround(seenIn(view))));
+  const { problems, dragged } = editing ?? {};
+  const nodes = useMemo(
+    () => all.filter(({ id, data }) => id === dragged || overlap(data.area, near)),
+    [all, near, dragged],
+  );
+  const marks = useMemo<Marks>(
+    () => ({ states, selected, problems, dragged }),
+    [states, selected, problems, dragged],
+  );
+  const current = all.find(({ id }) => id === selected);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const place = current ? all.indexOf(current) : -1;
+    const targets = new Map([
+      ["ArrowDown", place + 1],
+      ["ArrowUp", Math.max(0, place - 1)],
+      ["Home", 0],
+      ["End", all.length - 1],
+    ]);
+    const target = all[targets.get(event.key) ?? -1];
+    if (!target) return;
+    event.preventDefault();
+    onSelect?.(target.id);
+  }
+
+  function choose(id: string | null) {
+    paneRef.current?.focus({ preventScroll: true });
+    onSelect?.(id);
+  }
 
   return (
-    <Panel position="bottom-left" className={styles.controls}>
-      <Button variant="quiet" aria-label={t("canvas.zoomOut")} onClick={() => void zoomOut()}>
-        <Minus />
-      </Button>
-      <Button variant="quiet" aria-label={t("canvas.zoomIn")} onClick={() => void zoomIn()}>
-        <Plus />
-      </Button>
-      <Button variant="quiet" aria-label={t("canvas.fit")} onClick={fit}>
-        <Maximize />
-      </Button>
-    </Panel>
+    <div
+      ref={paneRef}
+      className={styles.canvas}
+      role="figure"
+      aria-label={t("canvas.title")}
+      data-animated={all.length <= MOST_ANIMATED}
+      data-selectable={onSelect !== undefined}
+      tabIndex={onSelect && 0}
+      onKeyDown={onSelect && onKeyDown}
+    >
+      <MarksContext value={marks}>
+        <ReactFlow
+          nodes={nodes}
+          nodeTypes={NODE_TYPES}
+          nodesConnectable={false}
+          nodesFocusable={false}
+          elementsSelectable={false}
+          disableKeyboardA11y
+          deleteKeyCode={null}
+          selectionKeyCode={null}
+          panActivationKeyCode={null}
+          zoomOnDoubleClick={false}
+          nodeDragThreshold={5}
+          minZoom={0.2}
+          maxZoom={1.5}
+          panOnScroll
+          onNodeClick={(_, { id }) => choose(id)}
+          onPaneClick={() => choose(null)}
+          onNodeMouseEnter={(_, { id }) => onHover?.(id)}
+          onNodeMouseLeave={() => onHover?.(null)}
+          onNodeDrag={editing?.onDrag}
+          onNodeDragStop={editing?.onDrop}
+        >
+          <Background gap={20} size={1.5} />
+          <ViewControls size={size} marked={current?.data.area} keepsView={isEditing} />
+          <Minimap nodes={all} size={size} problems={problems} always={isEditing} />
+          {children}
+        </ReactFlow>
+      </MarksContext>
+      <p className="visually-hidden" aria-live="polite">
+        {current && [label(current.data.figure.title), problems?.get(current.id)].join(" ")}
+      </p>
+    </div>
   );
 }

@@ -1,52 +1,93 @@
-import { Handle, type NodeProps, Position } from "@xyflow/react";
-import { Check, X } from "lucide-react";
-import { createContext, use } from "react";
+import type { NodeProps } from "@xyflow/react";
+import clsx from "clsx";
+import { Check, CircleAlert, X } from "lucide-react";
+import { createContext, memo, use } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ChipSource, Figure } from "@/api";
 import { Spinner } from "@/components/Spinner";
-import { useLabel } from "@/i18n";
+import { useFormat, useLabel } from "@/i18n";
 
 import styles from "./Canvas.module.css";
 import { FigureIcon, KindIcon } from "./FigureIcon";
-import type { FigureNode, StepStates } from "./flow";
+import { type FigureNode, GRIP, type StepState, type StepStates } from "./flow";
+
+export interface Marks {
+  states?: StepStates;
+  selected?: string | null;
+  problems?: ReadonlyMap<string, string>;
+  dragged?: string;
+}
 
 /** Apart from the nodes, so that a run's progress never makes React Flow measure them again. */
-export const StepStatesContext = createContext<StepStates | undefined>(undefined);
+export const MarksContext = createContext<Marks>({});
 
-export function CardBox({ data: { figure } }: NodeProps<FigureNode>) {
+function useMarks({ figure: { id, kind }, isOff }: FigureNode["data"]) {
+  const { states, selected, problems, dragged } = use(MarksContext);
+  const [state, problem] = [states?.get(id), problems?.get(id)];
+  const attributes = {
+    "data-kind": kind,
+    "data-status": state?.status,
+    "data-selected": id === selected,
+    "data-flawed": problem !== undefined,
+    "data-off": isOff,
+    "data-dragged": id === dragged,
+  };
+  return { state, problem, attributes };
+}
+
+export const CardBox = memo(function CardBox({ data }: NodeProps<FigureNode>) {
   const label = useLabel();
-  const summary = useSummary(figure);
-  const status = use(StepStatesContext)?.get(figure.id)?.status;
+  const summary = useSummary(data.figure);
+  const { state, problem, attributes } = useMarks(data);
   return (
-    <div className={styles.card} data-kind={figure.kind} data-status={status} title={summary}>
-      <FigureIcon figure={figure} />
-      <div className="grow">
-        <h3 className="truncate">{label(figure.title)}</h3>
-        {summary && <p className="muted small truncate">{summary}</p>}
+    <>
+      <div className={clsx(styles.card, GRIP)} {...attributes} title={problem ?? summary}>
+        <FigureIcon figure={data.figure} />
+        <div className="grow">
+          <h3 className="truncate">{label(data.figure.title)}</h3>
+          <Subtitle problem={problem} summary={summary} />
+        </div>
+        {state && <StepBadge state={state} />}
       </div>
-      <StepBadge step={figure.id} />
-      <Handles />
-    </div>
+      <Tail length={data.tail} />
+    </>
+  );
+});
+
+export const ContainerBox = memo(function ContainerBox({ data }: NodeProps<FigureNode>) {
+  const title = useLabel()(data.figure.title);
+  const summary = useSummary(data.figure);
+  const { state, problem, attributes } = useMarks(data);
+  return (
+    <>
+      <div className={styles.container} {...attributes}>
+        <header className={clsx("row", GRIP)} title={problem ?? (summary || title)}>
+          <KindIcon kind={data.figure.kind} />
+          <div className="grow">
+            <h3>{title}</h3>
+            <Subtitle problem={problem} summary={summary} />
+          </div>
+          {state && <StepBadge state={state} />}
+        </header>
+      </div>
+      <Tail length={data.tail} />
+    </>
+  );
+});
+
+function Subtitle({ problem, summary }: { problem: string | undefined; summary: string }) {
+  if (problem === undefined) return summary && <p className="muted small truncate">{summary}</p>;
+  return (
+    <p className={styles.problem}>
+      <CircleAlert />
+      <span className="truncate">{problem}</span>
+    </p>
   );
 }
 
-export function ContainerBox({ data: { figure } }: NodeProps<FigureNode>) {
-  const label = useLabel();
-  const summary = useSummary(figure);
-  return (
-    <div className={styles.container} data-kind={figure.kind}>
-      <header className="row">
-        <KindIcon kind={figure.kind} />
-        <h3 className="truncate" title={label(figure.title)}>
-          {label(figure.title)}
-        </h3>
-        <p className="grow muted small truncate">{summary}</p>
-        <StepBadge step={figure.id} />
-      </header>
-      <Handles />
-    </div>
-  );
+function Tail({ length }: { length: number }) {
+  return length > 0 && <span className={styles.tail} style={{ height: length }} />;
 }
 
 /** The one line under a title: what the user decided, or else what fills the step. */
@@ -72,26 +113,19 @@ function useSummary({ kind, chips, origin }: Figure): string {
   return linked ? label(linked.value) : "";
 }
 
-function StepBadge({ step }: { step: string }) {
+function StepBadge({ state: { status, passes, items, milliseconds } }: { state: StepState }) {
   const { t } = useTranslation();
-  const state = use(StepStatesContext)?.get(step);
-  if (!state) return null;
+  const { duration } = useFormat();
   return (
-    <span className={styles.badge} data-status={state.status}>
-      {state.items ? state.items.join(" / ") : state.passes > 1 && state.passes}
-      {state.status === "running" && <Spinner />}
-      {state.status === "done" && <Check />}
-      {state.status === "failed" && <X />}
-      <span className="visually-hidden">{t(`canvas.status.${state.status}`)}</span>
+    <span className={styles.badge} data-status={status}>
+      <span>
+        {items ? items.join(" / ") : passes > 1 && passes}
+        {status === "running" && <Spinner />}
+        {status === "done" && <Check />}
+        {status === "failed" && <X />}
+        <span className="visually-hidden">{t(`canvas.status.${status}`)}</span>
+      </span>
+      {milliseconds !== undefined && <span className="muted">{duration(milliseconds)}</span>}
     </span>
-  );
-}
-
-function Handles() {
-  return (
-    <>
-      <Handle type="target" position={Position.Top} className={styles.handle} aria-hidden />
-      <Handle type="source" position={Position.Bottom} className={styles.handle} aria-hidden />
-    </>
   );
 }

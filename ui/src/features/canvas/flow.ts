@@ -1,4 +1,4 @@
-import type { Edge, Node } from "@xyflow/react";
+import type { Node } from "@xyflow/react";
 
 import type { Diagram, Figure } from "@/api";
 
@@ -7,38 +7,78 @@ export interface StepState {
   passes: number;
   /** Of a loop that is under way. */
   items?: [done: number, total: number] | null;
+  /** Of all its passes together. */
+  milliseconds?: number;
 }
 
 /** By step id. A map, because an id from a file may be any word, such as `constructor`. */
 export type StepStates = ReadonlyMap<string, StepState>;
 
-export type FigureNode = Node<{ figure: Figure }, "card" | "container">;
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Rectangle extends Size {
+  x: number;
+  y: number;
+}
+
+export type FigureNode = Node<
+  {
+    figure: Figure;
+    area: Rectangle;
+    /** The length of the line down to the next box. */
+    tail: number;
+    /** It, or a block around it, is switched off. */
+    isOff: boolean;
+  },
+  "card" | "container"
+>;
 
 const CARDS: Figure["kind"][] = ["start", "end", "step", "slot"];
 
-/** A diagram in React Flow's terms. Places and sizes are Rust's. */
-export function toFlow({ boxes, links }: Diagram): { nodes: FigureNode[]; edges: Edge[] } {
-  return {
-    nodes: boxes.map(({ figure, parent, x, y, width, height }) => ({
+/** The class of the part by which a box is dragged. */
+export const GRIP = "grip";
+
+export const isStep = ({ kind }: Pick<Figure, "kind">) =>
+  kind !== "start" && kind !== "end" && kind !== "branch";
+
+/**
+ * A diagram in React Flow's terms, in reading order. Places and sizes are Rust's, shifted so that
+ * the middle line is at 0 and stays put when the diagram grows wider.
+ */
+export function toNodes(diagram: Diagram, movable = false): FigureNode[] {
+  const nodes = new Map<string, FigureNode>();
+  const corner = { x: -sizeOf(diagram).width / 2, y: 0 };
+  for (const { figure, parent, x, y, width, height } of diagram.boxes) {
+    const around = parent === null ? undefined : nodes.get(parent);
+    const origin = around?.position ?? corner;
+    const position = { x: origin.x + x, y: origin.y + y };
+    const isCard = CARDS.includes(figure.kind);
+    const isOff = figure.disabled === true || around?.data.isOff === true;
+    nodes.set(figure.id, {
       id: figure.id,
-      type: CARDS.includes(figure.kind) ? "card" : "container",
-      parentId: parent ?? undefined,
-      position: { x, y },
+      type: isCard ? "card" : "container",
+      position,
       width,
       height,
-      data: { figure },
-    })),
-    edges: links.map(({ from, to }) => ({
-      id: `${from} ${to}`,
-      type: "straight",
-      source: from,
-      target: to,
-    })),
-  };
+      measured: { width, height },
+      draggable: movable && isStep(figure),
+      dragHandle: `.${GRIP}`,
+      // The canvas can be panned from anywhere inside a container.
+      style: isCard ? undefined : { pointerEvents: "none" },
+      data: { figure, area: { ...position, width, height }, tail: 0, isOff },
+    });
+  }
+  for (const link of diagram.links) {
+    const [from, to] = [nodes.get(link.from)?.data, nodes.get(link.to)?.data];
+    if (from && to) from.tail = to.area.y - from.area.y - from.area.height;
+  }
+  return [...nodes.values()];
 }
 
-/** The rectangle around everything. */
-function bounds({ boxes }: Diagram) {
+export function sizeOf({ boxes }: Diagram): Size {
   const outer = boxes.filter((box) => box.parent === null);
   return {
     width: Math.max(0, ...outer.map((box) => box.x + box.width)),
@@ -46,13 +86,44 @@ function bounds({ boxes }: Diagram) {
   };
 }
 
+export const overlap = (a: Rectangle, b: Rectangle) =>
+  a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height;
+
+interface View extends Size {
+  transform: [x: number, y: number, zoom: number];
+}
+
+/** The part of the diagram that the pane shows. */
+export function seenIn({ transform: [x, y, zoom], width, height }: View): Rectangle {
+  return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
+}
+
+const TILE = 256;
+
+/** What is seen, grown to whole tiles, so that most frames of a pan leave the boxes as they are. */
+export function tilesAround({ x, y, width, height }: Rectangle): Rectangle {
+  const before = (edge: number) => (Math.floor(edge / TILE) - 1) * TILE;
+  const across = (length: number) => (Math.ceil(length / TILE) + 3) * TILE;
+  return { x: before(x), y: before(y), width: across(width), height: across(height) };
+}
+
 const MARGIN = 24;
 const SMALLEST_READABLE_ZOOM = 0.55;
 
-/** Shows the diagram from its top, centred: whole if it stays readable, and never enlarged. */
-export function viewportFor(diagram: Diagram, pane: { width: number; height: number }) {
-  const { width, height } = bounds(diagram);
+/** Shows a diagram from its top, centred: whole if it stays readable, and never enlarged. */
+export function viewportFor({ width, height }: Size, pane: Size) {
   const whole = Math.min((pane.width - 2 * MARGIN) / width, (pane.height - 2 * MARGIN) / height);
   const zoom = Math.min(1, Math.max(whole, SMALLEST_READABLE_ZOOM));
-  return { x: Math.round((pane.width - width * zoom) / 2), y: MARGIN, zoom };
+  return { x: Math.round(pane.width / 2), y: MARGIN, zoom };
+}
+
+/** The shortest pan that brings `area` into view. Of one that is too large, its top left corner. */
+export function panTo(area: Rectangle, seen: Rectangle) {
+  const room = 2 * MARGIN;
+  const along = (start: number, length: number, from: number, span: number) =>
+    Math.min(start - room / 2 - from, Math.max(0, start + length + room - from - span));
+  return {
+    x: along(area.x, area.width - MARGIN, seen.x, seen.width),
+    y: along(area.y, area.height, seen.y, seen.height),
+  };
 }

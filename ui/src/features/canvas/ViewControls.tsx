@@ -1,0 +1,59 @@
+import { Panel, useReactFlow, useShallow, useViewportStore } from "@xyflow/react";
+import { Maximize, Minus, Plus } from "lucide-react";
+import { useEffect, useEffectEvent, useRef } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Button } from "@/components/Button";
+
+import styles from "./Canvas.module.css";
+import { panTo, type Rectangle, seenIn, type Size, viewportFor } from "./flow";
+
+interface Props {
+  size: Size;
+  /** Brought into view whenever it moves. */
+  marked: Rectangle | undefined;
+  /** A change to the diagram leaves the view where the user put it. */
+  keepsView: boolean;
+}
+
+/** The zoom buttons. It also fits the view again whenever the diagram or its pane changes size. */
+export function ViewControls({ size, marked, keepsView }: Props) {
+  const { t } = useTranslation();
+  const { getViewport, setViewport, zoomIn, zoomOut, viewportInitialized } = useReactFlow();
+  const pane = useViewportStore(useShallow(({ width, height }) => ({ width, height })));
+  const isReady = viewportInitialized && pane.width > 0;
+  const fit = () => void setViewport(viewportFor(size, pane));
+
+  const fitted = useRef<Size>(null);
+  const refit = useEffectEvent(() => {
+    if (!keepsView || fitted.current !== pane) fit();
+    fitted.current = pane;
+  });
+  useEffect(() => {
+    if (isReady) refit();
+  }, [isReady, pane, size.width, size.height]);
+
+  const reveal = useEffectEvent(() => {
+    if (!marked) return;
+    const { x, y, zoom } = getViewport();
+    const pan = panTo(marked, seenIn({ ...pane, transform: [x, y, zoom] }));
+    if (pan.x || pan.y) void setViewport({ x: x - pan.x * zoom, y: y - pan.y * zoom, zoom });
+  });
+  useEffect(() => {
+    if (isReady) reveal();
+  }, [isReady, pane, marked?.x, marked?.y]);
+
+  return (
+    <Panel position="bottom-left" className={styles.controls}>
+      <Button variant="quiet" aria-label={t("canvas.zoomOut")} onClick={() => void zoomOut()}>
+        <Minus />
+      </Button>
+      <Button variant="quiet" aria-label={t("canvas.zoomIn")} onClick={() => void zoomIn()}>
+        <Plus />
+      </Button>
+      <Button variant="quiet" aria-label={t("canvas.fit")} onClick={fit}>
+        <Maximize />
+      </Button>
+    </Panel>
+  );
+}
