@@ -11,7 +11,7 @@ mod svg;
 mod term;
 
 use serde::Serialize;
-use tenon_workflow::Label;
+use tenon_workflow::{Label, Workflow};
 use ts_rs::TS;
 
 pub use dify::dify;
@@ -40,6 +40,15 @@ pub struct Note {
 struct Notes(Vec<Note>);
 
 impl Notes {
+    fn of_disabled(workflow: &Workflow) -> Self {
+        let mut notes = Self::default();
+        for step in workflow.all_steps().into_iter().filter(|step| step.disabled) {
+            let (en, zh) = ("Steps that are switched off are left out.", "已停用的步骤不会导出。");
+            notes.add("disabled_left_out", Some(&step.id), en, zh);
+        }
+        notes
+    }
+
     /// The same words about several steps make one note.
     fn add(
         &mut self,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use minijinja::Environment;
 use minijinja::machinery::{Token, tokenize};
 
-use crate::Param;
+use crate::{Param, Redirection, Reference};
 
 // minijinja parses brackets, and chains of operators or of `elif`, by recursion. These bound its stack.
 const MAX_EXPRESSION_TOKENS: usize = 400;
@@ -24,6 +24,15 @@ impl Param {
             Self::Template(source) => Some(Formula::Template(source)),
             Self::Expression(source) => Some(Formula::Expression(source)),
             Self::Constant(_) | Self::Ref(_) => None,
+        }
+    }
+
+    pub fn redirect(&mut self, to: Redirection) {
+        match self {
+            Self::Constant(_) => {}
+            Self::Ref(reference) => *reference = to(reference).unwrap_or_else(|| reference.clone()),
+            Self::Template(source) => *source = Formula::Template(source).redirect(to),
+            Self::Expression(source) => *source = Formula::Expression(source).redirect(to),
         }
     }
 }
@@ -76,6 +85,22 @@ impl<'a> Formula<'a> {
         renamed + &source[copied..]
     }
 
+    fn redirect(self, to: Redirection) -> String {
+        let (tokens, mut source): (Vec<_>, _) = (self.tokens().collect(), self.source().to_owned());
+        // From the end, so that the places of the tokens still to come stay as they are.
+        for (place, path) in tokens.windows(3).enumerate().rev() {
+            let is_member = place > 0 && matches!(tokens[place - 1].0, Token::Dot);
+            if let [(Token::Ident(step), first), (Token::Dot, _), (Token::Ident(output), last)] =
+                path
+                && !is_member
+                && let Some(target) = to(&Reference::new(*step, *output))
+            {
+                source.replace_range(first.start..last.end, &target.to_string());
+            }
+        }
+        source
+    }
+
     /// The source with `a[1:]` as `a[1+0]`, since minijinja doesn't report what a slice reads.
     fn without_slices(self) -> String {
         let tokens: Vec<_> = self.tokens().collect();
@@ -108,7 +133,7 @@ impl<'a> Formula<'a> {
             .map(|(token, span)| (token, span.start_offset as usize..span.end_offset as usize))
     }
 
-    fn check_length(self) -> Result<(), String> {
+    pub(crate) fn check_length(self) -> Result<(), String> {
         let (mut run, mut brackets, mut elifs) = (0, 0usize, 0);
         for (token, _) in self.tokens() {
             run = if matches!(token, Token::VariableEnd | Token::BlockEnd) { 0 } else { run + 1 };

@@ -5,10 +5,12 @@
 
 mod canvas;
 mod diagram;
+mod disabled;
 mod enrich;
 mod form;
 mod formula;
 mod label;
+mod phrase;
 mod plan;
 mod plan_file;
 mod problem;
@@ -18,20 +20,25 @@ mod types;
 mod validate;
 
 pub use canvas::{Canvas, FORMAT_VERSION, MAX_CANVAS_BYTES};
-pub use diagram::{Chip, ChipSource, Diagram, Figure, FigureKind, Link, Placed};
-pub use enrich::enrich;
+pub use diagram::{
+    Chip, ChipSource, Diagram, Figure, FigureKind, Link, Placed, Spacing, branch_id,
+};
+pub use enrich::{enrich, unique};
 pub use form::{
     Access, Catalog, Choice, Effect, Example, Field, Form, Outside, Role, Shape, as_schema,
 };
 pub use formula::Formula;
 pub use label::{Label, Language};
+pub use phrase::{Names, Operator, Piece, Pointer, Rule, Test};
 pub use plan::{Argument, Arguments, Plan, PlanBranch, PlanKind, PlanStep};
 pub use plan_file::PlanFile;
 pub use problem::{Code, Problem, Problems, closest};
 pub use tree::{
-    Block, Branch, Origin, Param, Params, Policy, Reference, START, Step, StepKind, Workflow,
-    output,
+    Block, Branch, END, Origin, Param, Params, Policy, Redirection, Reference, START, Step,
+    StepKind, Workflow, output,
 };
-pub use trigger::{NEW_FILE, Schedule, Trigger, WatchedFolder};
+pub use trigger::{NEW_FILE, Schedule, Trigger, WatchedFolder, file_kinds};
 pub use types::Type;
-pub use validate::{MAX_DEPTH, MAX_PASSES, MAX_STEPS, validate};
+pub use validate::{
+    MAX_DEPTH, MAX_LANES, MAX_PASSES, MAX_STEPS, condition_field, validate, visible_to,
+};

@@ -9,7 +9,8 @@ use crate::{Field, Trigger};
 
 /// The step whose outputs are the workflow's inputs.
 pub const START: &str = "start";
-pub(crate) const END: &str = "end";
+/// Where the workflow's outputs are given.
+pub const END: &str = "end";
 
 /// The outputs that control blocks have by themselves.
 pub mod output {
@@ -41,6 +42,8 @@ pub struct Step {
     /// `None` for a step that was made by hand.
     pub origin: Option<Origin>,
     pub policy: Policy,
+    /// Switched off: it stays in the file, and is left out of runs with all that it holds.
+    pub disabled: bool,
     pub kind: StepKind,
 }
 
@@ -147,6 +150,9 @@ pub struct Reference {
     pub output: String,
 }
 
+/// What to read in place of a reference, or `None` to leave it.
+pub type Redirection<'a> = &'a dyn Fn(&Reference) -> Option<Reference>;
+
 impl Reference {
     pub fn new(step: impl Into<String>, output: impl Into<String>) -> Self {
         Self { step: step.into(), output: output.into() }
@@ -173,7 +179,7 @@ impl std::fmt::Display for Reference {
 
 impl Step {
     pub fn new(id: impl Into<String>, origin: Option<Origin>, kind: StepKind) -> Self {
-        Self { id: id.into(), origin, policy: Policy::default(), kind }
+        Self { id: id.into(), origin, policy: Policy::default(), disabled: false, kind }
     }
 
     /// The lists of steps directly inside this one.
@@ -181,6 +187,13 @@ impl Step {
         match &self.kind {
             StepKind::Parallel { lanes } => lanes.iter().map(Vec::as_slice).collect(),
             _ => self.blocks().into_iter().map(|block| block.steps.as_slice()).collect(),
+        }
+    }
+
+    pub fn bodies_mut(&mut self) -> Vec<&mut Vec<Step>> {
+        match self.kind {
+            StepKind::Parallel { ref mut lanes } => lanes.iter_mut().collect(),
+            _ => self.blocks_mut().into_iter().map(|block| &mut block.steps).collect(),
         }
     }
 
@@ -199,7 +212,37 @@ impl Step {
         own.into_iter().chain(results).collect()
     }
 
-    fn blocks(&self) -> Vec<&Block> {
+    /// Lets every parameter, at any depth, read what `to` gives in place of what it reads now.
+    pub fn redirect(&mut self, to: Redirection) {
+        let own: Vec<&mut Param> = match &mut self.kind {
+            StepKind::Node { params, .. } => params.values_mut().collect(),
+            StepKind::If { branches, .. } => {
+                branches.iter_mut().map(|it| &mut it.condition).collect()
+            }
+            StepKind::ForEach { items, .. } => vec![items],
+            StepKind::While { state, condition, next, .. } => {
+                state.values_mut().chain([condition]).chain(next.values_mut()).collect()
+            }
+            StepKind::Parallel { .. } | StepKind::Try { .. } => Vec::new(),
+        };
+        own.into_iter().for_each(|param| param.redirect(to));
+        let results = self.blocks_mut().into_iter().flat_map(|block| block.results.values_mut());
+        results.for_each(|param| param.redirect(to));
+        self.bodies_mut().into_iter().flatten().for_each(|step| step.redirect(to));
+    }
+
+    pub fn blocks_mut(&mut self) -> Vec<&mut Block> {
+        match &mut self.kind {
+            StepKind::Node { .. } | StepKind::Parallel { .. } => Vec::new(),
+            StepKind::If { branches, otherwise } => {
+                branches.iter_mut().map(|branch| &mut branch.block).chain([otherwise]).collect()
+            }
+            StepKind::ForEach { body, .. } | StepKind::While { body, .. } => vec![body],
+            StepKind::Try { body, catch } => vec![body, catch],
+        }
+    }
+
+    pub fn blocks(&self) -> Vec<&Block> {
         match &self.kind {
             StepKind::Node { .. } | StepKind::Parallel { .. } => Vec::new(),
             StepKind::If { branches, otherwise } => {
@@ -221,6 +264,12 @@ impl Workflow {
             waiting.extend(step.bodies().into_iter().flatten().rev());
         }
         found
+    }
+
+    /// See [`Step::redirect`].
+    pub fn redirect(&mut self, to: Redirection) {
+        self.steps.iter_mut().for_each(|step| step.redirect(to));
+        self.outputs.values_mut().for_each(|param| param.redirect(to));
     }
 
     /// The ids of the nodes used, in reading order.

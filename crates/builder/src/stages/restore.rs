@@ -11,7 +11,7 @@ pub(crate) fn stages_of(
     workflow: &Workflow,
     catalog: &dyn Catalog,
 ) -> Result<(Requirement, Skeleton, Selection), Problems> {
-    let plan = shortest_plan(workflow, catalog)?;
+    let plan = shortest_plan(&workflow.enabled(catalog), catalog)?;
     let (requirement, skeleton) = (requirement(&plan, catalog), Skeleton::of(&plan.steps));
     let selection = Selection::of(&plan, &requirement, &skeleton);
     Ok((requirement, skeleton, selection))

@@ -64,7 +64,7 @@ impl Survey<'_> {
             self.scope.set(START, &field.name, known);
         }
         (self.depth, self.calls) = (self.depth + 1, self.calls + 1);
-        self.steps(&workflow.steps);
+        self.steps(&workflow.enabled(self.catalog).steps);
         (self.depth, self.scope) = (self.depth - 1, outer);
     }
 

@@ -26,13 +26,15 @@ type Refusal = String;
 
 /// The problems name every step that Dify can't express.
 pub fn dify(workflow: &Workflow, catalog: &dyn Catalog) -> Result<Export, Problems> {
+    let notes = Notes::of_disabled(workflow);
+    let workflow = &*workflow.enabled(catalog);
     let mut builder = Builder {
         catalog,
         reads: Reads::of(workflow),
         graph: Graph::default(),
         scope: HashMap::new(),
         secrets: IndexSet::new(),
-        notes: Notes::default(),
+        notes,
         problems: Vec::new(),
     };
     builder.start(workflow);

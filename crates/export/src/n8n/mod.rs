@@ -25,14 +25,15 @@ use self::split::{Piece, Splitter};
 use crate::{Export, Note, Notes};
 
 pub fn n8n(workflow: &Workflow, catalog: &dyn Catalog) -> Export {
-    let workflow = &with_plain_outputs(workflow, catalog);
+    let notes = Notes::of_disabled(workflow);
+    let workflow = &with_plain_outputs(&workflow.enabled(catalog), catalog);
     let mut builder = Builder {
         workflow,
         catalog,
         splitter: &Splitter::new(workflow, catalog),
         graph: Graph::default(),
         scope: HashMap::new(),
-        notes: Notes::default(),
+        notes,
     };
     let time_zone = builder.start();
     builder.steps(&workflow.steps, &workflow.outputs);

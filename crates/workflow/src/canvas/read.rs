@@ -17,13 +17,18 @@ const EXPORT_AGAIN: &str = "Export the workflow from Tenon again, or undo the ed
 impl Canvas {
     /// The valid workflow in a canvas file, or all that is wrong with it.
     pub fn read(bytes: &[u8], catalog: &dyn Catalog) -> Result<Self, Problems> {
+        let canvas = Self::read_draft(bytes)?;
+        validate(&canvas.workflow, catalog).map(|()| canvas)
+    }
+
+    /// The tree in a canvas file, whose steps may still have problems.
+    pub fn read_draft(bytes: &[u8]) -> Result<Self, Problems> {
         let Document { name, nodes, edges, history, .. } = parse(bytes)?;
         let (start, steps, end) = sequence(nodes, &edges, (kind::START, kind::END), None)?;
         let inputs = start.data.outputs.unwrap_or_default().to_fields();
         let inputs = inputs.map_err(|why| damaged(format!("the input {why}")).at(&start.id))?;
         let (trigger, outputs) = (start.data.trigger, end.data.inputs_values);
         let workflow = Workflow { name, trigger, inputs, steps, outputs };
-        validate(&workflow, catalog)?;
         Ok(Self { workflow, history })
     }
 }
@@ -185,7 +190,7 @@ fn step(node: Node) -> Result<Step, Problem> {
         _ if !blocks.is_empty() => return Err(no_tree("only a control block can hold nodes", &id)),
         _ => StepKind::Node { node: kind, params: data.inputs_values },
     };
-    Ok(Step { id, origin: data.origin, policy: data.policy, kind })
+    Ok(Step { id, origin: data.origin, policy: data.policy, disabled: data.disabled, kind })
 }
 
 fn body(container: &str, blocks: Vec<Node>, edges: &[Edge]) -> Result<Vec<Step>, Problem> {

@@ -74,6 +74,8 @@ pub struct Data {
     pub trigger: Option<Trigger>,
     #[serde(skip_serializing_if = "Policy::is_default")]
     pub policy: Policy,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub disabled: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub condition: Option<Param>,
     #[serde(skip_serializing_if = "Params::is_empty")]

@@ -46,7 +46,8 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn step(&self, step: &Step) -> Node {
-        let data = Data { origin: step.origin.clone(), policy: step.policy, ..Data::default() };
+        let (origin, policy, disabled) = (step.origin.clone(), step.policy, step.disabled);
+        let data = Data { origin, policy, disabled, ..Data::default() };
         match &step.kind {
             StepKind::Node { node, params } => {
                 let form = self.catalog.form(node);

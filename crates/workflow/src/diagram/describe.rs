@@ -1,21 +1,19 @@
 //! Puts a workflow's steps and values into words.
 
-use std::collections::HashMap;
-
 use serde_json::Value as Json;
 
 use super::{Chip, ChipSource, Figure, FigureKind};
 use crate::output::ITEM;
+use crate::phrase::watched_files;
 use crate::{
-    Block, Catalog, Field, Formula, Label, NEW_FILE, Origin, Param, Policy, Reference, START,
-    Shape, Step, StepKind, Trigger, Workflow,
+    Block, Catalog, Field, Formula, Label, NEW_FILE, Names, Origin, Param, Piece, Pointer, Policy,
+    Reference, Rule, START, Shape, Step, StepKind, Trigger, Workflow,
 };
 
 impl Workflow {
     /// The workflow's figures, from Start to End.
     pub fn figures(&self, catalog: &dyn Catalog) -> Vec<Figure> {
-        let steps = self.all_steps().into_iter().map(|step| (step.id.as_str(), step)).collect();
-        let describer = Describer { catalog, steps };
+        let describer = Describer { catalog, names: Names::new(self, catalog) };
         let input = |field: &Field| Chip {
             name: field.title.clone(),
             value: asked_each_run(),
@@ -34,7 +32,7 @@ impl Workflow {
 
 struct Describer<'a> {
     catalog: &'a dyn Catalog,
-    steps: HashMap<&'a str, &'a Step>,
+    names: Names<'a>,
 }
 
 impl Describer<'_> {
@@ -45,13 +43,17 @@ impl Describer<'_> {
             let is_added = step.origin == Some(Origin::Added);
             figure.chips.retain(|chip| !is_added || chip.source != ChipSource::Default);
             figure.chips.extend(policy_chips(&step.policy));
+            if step.disabled {
+                figure.disabled = true;
+                figure.title = Label::join([figure.title, Label::new(" (off)", "（已停用）")], "");
+            }
             figure
         });
         described.collect()
     }
 
     fn figure(&self, step: &Step) -> Figure {
-        let plain = |kind| Figure::new(&step.id, kind, self.title(&step.id));
+        let plain = |kind| Figure::new(&step.id, kind, self.names.title(&step.id));
         let inner = |block: &Block| self.figures(&block.steps);
         match &step.kind {
             StepKind::Node { node, params } => {
@@ -65,9 +67,10 @@ impl Describer<'_> {
                 }
             }
             StepKind::If { branches, otherwise } => {
-                let conditional =
-                    branches.iter().map(|it| (Some(self.formula(&it.condition)), inner(&it.block)));
-                Figure::branches(&step.id, conditional.chain([(None, inner(otherwise))]).collect())
+                let conditional = branches
+                    .iter()
+                    .map(|it| (Some(self.condition(&it.condition)), inner(&it.block)));
+                Figure::decision(&step.id, conditional.chain([(None, inner(otherwise))]))
             }
             StepKind::ForEach { items, batch, keep_going, body } => {
                 let field = Field::new("items", Label::new("Items", "处理对象"), Shape::Json);
@@ -81,7 +84,7 @@ impl Describer<'_> {
             }
             StepKind::While { condition, max_passes, body, .. } => {
                 let chips = vec![
-                    given("As long as", "条件", self.formula(condition)),
+                    Chip { value: self.condition(condition), ..given("As long as", "条件", "") },
                     given("Most passes", "最多次数", max_passes),
                 ];
                 Figure { chips, children: inner(body), ..plain(FigureKind::While) }
@@ -90,21 +93,6 @@ impl Describer<'_> {
                 Figure::lanes(&step.id, lanes.iter().map(|steps| self.figures(steps)))
             }
             StepKind::Try { body, catch } => Figure::attempt(&step.id, inner(body), inner(catch)),
-        }
-    }
-
-    fn title(&self, id: &str) -> Label {
-        match self.steps.get(id).map(|step| &step.kind) {
-            Some(StepKind::Node { node, .. }) => {
-                self.catalog.form(node).map_or_else(|| Label::verbatim(node), |f| f.title.clone())
-            }
-            Some(StepKind::If { .. }) => Figure::branches(id, Vec::new()).title,
-            Some(StepKind::ForEach { batch: None, .. }) => Figure::for_each(id, Vec::new()).title,
-            Some(StepKind::ForEach { .. }) => Label::new("In batches", "分批处理"),
-            Some(StepKind::While { .. }) => Figure::repeat(id, Vec::new()).title,
-            Some(StepKind::Parallel { .. }) => Figure::lanes(id, []).title,
-            Some(StepKind::Try { .. }) => Figure::attempt(id, Vec::new(), Vec::new()).title,
-            None => Label::verbatim(id),
         }
     }
 
@@ -121,22 +109,45 @@ impl Describer<'_> {
                 (Label::new("this one", "当前这个"), ChipSource::Linked)
             }
             Param::Ref(Reference { step, .. }) => {
-                let Label { en, zh } = self.title(step);
+                let Label { en, zh } = self.names.title(step);
                 (Label::new(format!("from {en}"), format!("来自{zh}")), ChipSource::Linked)
             }
-            Param::Expression(source)
-                if source.contains(&format!(" if {START}.{NEW_FILE} is none ")) =>
-            {
-                (
-                    Label::new("the new file, or by hand all", "新文件（手动运行时为全部）"),
-                    ChipSource::Linked,
-                )
+            _ if watched_files(param).is_some() => {
+                let words =
+                    Label::new("the new file, or by hand all", "新文件（手动运行时为全部）");
+                (words, ChipSource::Linked)
             }
             Param::Template(_) | Param::Expression(_) => {
-                (Label::verbatim(self.formula(param)), ChipSource::Given)
+                let words = self.pieces(param);
+                (words.unwrap_or_else(|| Label::verbatim(self.formula(param))), ChipSource::Given)
             }
         };
         Chip { name: field.title.clone(), value, source }
+    }
+
+    fn condition(&self, param: &Param) -> Label {
+        match Rule::of(param, &self.names) {
+            Some(rule) => rule.words(&self.names),
+            None if *param == Param::Constant(Json::Null) => Label::verbatim("…"),
+            None => Label::new(self.formula(param), format!(" {}", self.formula(param))),
+        }
+    }
+
+    /// Such as "blog/‹this file's name›".
+    fn pieces(&self, param: &Param) -> Option<Label> {
+        let named = |pointer: &Pointer| {
+            let Label { en, zh } = self.names.words(pointer);
+            Label::new(format!("‹{en}›"), format!("‹{zh}›"))
+        };
+        let Param::Template(source) = param else {
+            let pointers = Pointer::several(param).or_else(|| Some(vec![Pointer::of(param)?]))?;
+            return Some(Label::join(pointers.iter().map(named), ", "));
+        };
+        let words = Piece::split(source)?.into_iter().map(|piece| match piece {
+            Piece::Text { text } => Label::verbatim(text),
+            Piece::Pointer { pointer } => named(&pointer),
+        });
+        Some(Label::join(words, ""))
     }
 
     /// A formula without the steps' ids, which mean nothing to a reader.
@@ -189,6 +200,7 @@ fn constant(value: &Json, shape: &Shape) -> Label {
             let part = |field: &Field| Some(constant(values.get(&field.name)?, &field.shape));
             Label::join(fields.iter().filter_map(part), " ")
         }
+        (Json::Null, _) => Label::verbatim("…"),
         (Json::Bool(true), _) => Label::new("yes", "是"),
         (Json::Bool(false), _) => Label::new("no", "否"),
         (Json::String(text), _) => Label::verbatim(text),

@@ -6,6 +6,7 @@ mod layout;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use self::layout::Spacing;
 use crate::tree::END;
 use crate::{Label, Origin, START};
 
@@ -18,6 +19,8 @@ pub struct Figure {
     /// The node's id, for a step.
     pub node: Option<String>,
     pub origin: Option<Origin>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub disabled: bool,
     pub chips: Vec<Chip>,
     pub children: Vec<Figure>,
 }
@@ -93,8 +96,8 @@ pub struct Link {
 
 impl Figure {
     pub fn new(id: impl Into<String>, kind: FigureKind, title: Label) -> Self {
-        let id = id.into();
-        Self { id, kind, title, node: None, origin: None, chips: Vec::new(), children: Vec::new() }
+        let (id, chips, children) = (id.into(), Vec::new(), Vec::new());
+        Self { id, kind, title, node: None, origin: None, disabled: false, chips, children }
     }
 
     pub fn start() -> Self {
@@ -114,8 +117,13 @@ impl Figure {
 
     /// An if-block, from each branch's condition in words and its steps.
     pub fn branches(id: &str, branches: Vec<(Option<String>, Vec<Figure>)>) -> Self {
-        let titled = branches.into_iter().map(|(condition, steps)| match condition {
-            Some(words) => (Label::new(format!("If {words}"), format!("如果 {words}")), steps),
+        let spaced = |words: String| Label::new(&words, format!(" {words}"));
+        Self::decision(id, branches.into_iter().map(|(words, steps)| (words.map(spaced), steps)))
+    }
+
+    fn decision(id: &str, branches: impl Iterator<Item = (Option<Label>, Vec<Figure>)>) -> Self {
+        let titled = branches.map(|(condition, steps)| match condition {
+            Some(Label { en, zh }) => (Label::new(format!("If {en}"), format!("如果{zh}")), steps),
             None => (Label::new("Otherwise", "否则"), steps),
         });
         Self::new(id, FigureKind::If, Label::new("Decide", "条件判断")).forking(titled)
@@ -152,6 +160,6 @@ impl Figure {
 }
 
 /// A step's id has no dot, so this can't be one.
-pub(crate) fn branch_id(block: &str, place: usize) -> String {
+pub fn branch_id(block: &str, place: usize) -> String {
     format!("{block}.{}", place + 1)
 }

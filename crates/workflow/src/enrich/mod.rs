@@ -226,7 +226,7 @@ impl Enricher<'_> {
 }
 
 /// `name`, or the first of `name_2`, `name_3` and so on that is free.
-fn unique(name: &str, taken: impl Fn(&str) -> bool) -> String {
+pub fn unique(name: &str, taken: impl Fn(&str) -> bool) -> String {
     let mut candidate = name.to_owned();
     let mut number = 1;
     while taken(&candidate) {

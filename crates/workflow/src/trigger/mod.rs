@@ -121,7 +121,7 @@ impl WatchedFolder {
 }
 
 /// The kinds by which the catalog lists files: the choice that has one named like a type.
-fn file_kinds(catalog: &dyn Catalog) -> &[Choice] {
+pub fn file_kinds(catalog: &dyn Catalog) -> &[Choice] {
     let is_type = |option: &Choice| Type::HANDLES.iter().any(|ty| ty.to_string() == option.value);
     let mut inputs = catalog.lister().into_iter().flat_map(|lister| &lister.inputs);
     let kinds = inputs.find_map(|field| match &field.shape {

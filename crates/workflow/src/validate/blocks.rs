@@ -1,11 +1,11 @@
 //! What each control block lets its own steps see, and what it gives to later ones.
 
-use super::{MAX_PASSES, Outputs, Validator, wrong_type};
+use super::{MAX_PASSES, Outputs, Validator, missing_value, wrong_type};
 use crate::output::{ERROR, FAILURES, INDEX, ITEM, PASSES};
 use crate::{Block, Code, Param, Params, Problem, Step, StepKind, Type};
 
 /// Each lane is a thread.
-const MAX_LANES: usize = 16;
+pub const MAX_LANES: usize = 16;
 
 impl<'a> Validator<'a> {
     /// The outputs of a control block, whose steps lie at `depth`.
@@ -18,8 +18,8 @@ impl<'a> Validator<'a> {
                     self.bad_block(id, "there is no condition", "Add a branch.");
                 }
                 let mut results = Vec::new();
-                for branch in branches {
-                    self.condition(id, &branch.condition);
+                for (place, branch) in branches.iter().enumerate() {
+                    self.condition(id, place, &branch.condition);
                     results.push(self.block(id, &branch.block, Outputs::new(), depth));
                 }
                 results.push(self.block(id, otherwise, Outputs::new(), depth));
@@ -76,7 +76,7 @@ impl<'a> Validator<'a> {
         let outside = self.scope.len();
         let locals = self.joined(id, types.clone(), [(INDEX.into(), Some(Type::Number))]);
         self.scope.insert(id, Some(locals));
-        self.condition(id, condition);
+        self.condition(id, 0, condition);
         self.steps(&body.steps, depth);
         let collected = lists_of(self.types_of(id, &body.results));
         if self.types_of(id, next).keys().any(|name| !state.contains_key(name)) {
@@ -102,17 +102,19 @@ impl<'a> Validator<'a> {
         results
     }
 
-    fn condition(&mut self, id: &str, condition: &Param) {
+    fn condition(&mut self, id: &str, branch: usize, condition: &Param) {
         // Anything else that is empty or zero counts as false, but text from a template is a slip.
         let checked = match condition {
+            Param::Constant(value) if value.is_null() => Err(missing_value()),
             Param::Template(_) => Err(wrong_type("boolean", &Type::Text)),
             _ => self.type_of(condition),
         };
-        self.note(checked, id, "condition");
+        self.note(checked, id, &condition_field(branch));
     }
 
     fn item_of(&mut self, id: &str, items: &Param) -> Option<Type> {
-        let item = self.type_of(items).and_then(|items| match items {
+        let item = self.type_of(items).and_then(|ty| match ty {
+            _ if *items == Param::Constant(().into()) => Err(missing_value()),
             Some(Type::List(item)) => Ok(Some(*item)),
             None | Some(Type::Json) => Ok(None),
             Some(other) => Err(wrong_type("list", &other)),
@@ -147,6 +149,11 @@ impl<'a> Validator<'a> {
     fn bad_block(&mut self, id: &str, message: &str, hint: &str) {
         self.problems.push(Problem::new(Code::BadBlock, message, hint).at(id));
     }
+}
+
+/// What a problem calls the condition of a block's branch, which counts from 0.
+pub fn condition_field(branch: usize) -> String {
+    if branch == 0 { "condition".to_owned() } else { format!("condition_{}", branch + 1) }
 }
 
 fn lists_of(outputs: Outputs) -> Outputs {

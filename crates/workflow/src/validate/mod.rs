@@ -2,10 +2,12 @@
 
 mod blocks;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
+pub use self::blocks::{MAX_LANES, condition_field};
 use crate::problem::suggest;
 use crate::tree::END;
 use crate::{
@@ -33,22 +35,23 @@ pub fn validate(workflow: &Workflow, catalog: &dyn Catalog) -> Result<(), Proble
         let message = format!("the workflow has {count} steps, and the limit is {MAX_STEPS}");
         return Err(Problem::new(Code::TooLarge, message, "Split it into several.").into());
     }
-    let mut validator = Validator {
-        catalog,
-        ids: HashSet::from([START, END]),
-        scope: IndexMap::new(),
-        problems: Vec::new(),
-    };
-    if count == 0 {
-        validator.problems.push(Problem::new(Code::Empty, "there are no steps", "Add a step."));
+    let enabled = workflow.enabled(catalog);
+    let mut problems = Validator::walk(&enabled, catalog, None).problems;
+    if let Cow::Owned(_) = enabled {
+        // A step that is off may be unfinished, but it still has its place in the file.
+        let is_of_the_file = |problem: &Problem| {
+            matches!(problem.code, Code::BadId | Code::DuplicateId | Code::TooLarge)
+        };
+        problems.retain(|problem| !is_of_the_file(problem));
+        let of_all = Validator::walk(workflow, catalog, None).problems;
+        problems.extend(of_all.into_iter().filter(is_of_the_file));
     }
-    validator.inputs(&workflow.inputs);
-    if let Some(trigger) = &workflow.trigger {
-        validator.problems.extend(trigger.check(&workflow.inputs, catalog).err());
-    }
-    validator.steps(&workflow.steps, 0);
-    validator.types_of(END, &workflow.outputs);
-    Problems::or_ok(validator.problems, ())
+    Problems::or_ok(problems, ())
+}
+
+/// The outputs that the step `id` can see, the nearest step's first. Disabled steps count too.
+pub fn visible_to(id: &str, workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Reference> {
+    Validator::walk(workflow, catalog, Some(id)).visible
 }
 
 struct Validator<'a> {
@@ -57,9 +60,35 @@ struct Validator<'a> {
     /// The steps that the current one can see. `None` for an unknown node, which is reported once.
     scope: IndexMap<&'a str, Option<Outputs>>,
     problems: Vec<Problem>,
+    /// The step whose scope is kept in `visible`.
+    watched: Option<&'a str>,
+    visible: Vec<Reference>,
 }
 
 impl<'a> Validator<'a> {
+    fn walk(workflow: &'a Workflow, catalog: &'a dyn Catalog, watched: Option<&'a str>) -> Self {
+        let (ids, scope) = (HashSet::from([START, END]), IndexMap::new());
+        let mut this =
+            Self { catalog, ids, scope, problems: Vec::new(), watched, visible: Vec::new() };
+        if workflow.steps.is_empty() {
+            this.problems.push(Problem::new(Code::Empty, "there are no steps", "Add a step."));
+        }
+        this.inputs(&workflow.inputs);
+        if let Some(trigger) = &workflow.trigger {
+            this.problems.extend(trigger.check(&workflow.inputs, catalog).err());
+        }
+        this.steps(&workflow.steps, 0);
+        this.types_of(END, &workflow.outputs);
+        this
+    }
+
+    fn references(&self) -> Vec<Reference> {
+        let of_steps = self.scope.iter().rev().flat_map(|(step, outputs)| {
+            outputs.iter().flat_map(Outputs::keys).map(|output| Reference::new(*step, output))
+        });
+        of_steps.collect()
+    }
+
     fn inputs(&mut self, inputs: &[Field]) {
         for input in inputs {
             let refusal = if input.ty().holds_handles() {
@@ -78,6 +107,9 @@ impl<'a> Validator<'a> {
 
     fn steps(&mut self, steps: &'a [Step], depth: usize) {
         for step in steps {
+            if self.watched == Some(step.id.as_str()) {
+                self.visible = self.references();
+            }
             self.id(&step.id);
             self.policy(&step.id, &step.policy);
             let outputs = match &step.kind {
@@ -123,9 +155,7 @@ impl<'a> Validator<'a> {
         }
         for field in form.inputs.iter().filter(|f| f.is_required() && !params.contains_key(&f.name))
         {
-            let hint = "Give it a value, or link it to an earlier step.";
-            let problem = Problem::new(Code::MissingInput, "it needs a value", hint);
-            self.problems.push(problem.at(id).in_field(&field.name));
+            self.problems.push(missing_value().at(id).in_field(&field.name));
         }
         let either = &form.needs_one_of;
         if !either.is_empty() && !either.iter().any(|name| params.contains_key(name)) {
@@ -232,6 +262,11 @@ fn outputs_of(fields: &[Field]) -> Outputs {
 fn wrong_type(wanted: &str, given: &Type) -> Problem {
     let hint = format!("Link it to a step that gives: {wanted}.");
     Problem::new(Code::WrongType, format!("it takes {wanted}, and is given {given}"), hint)
+}
+
+fn missing_value() -> Problem {
+    let hint = "Give it a value, or link it to an earlier step.";
+    Problem::new(Code::MissingInput, "it needs a value", hint)
 }
 
 fn bad_value(why: String) -> Problem {

@@ -1,0 +1,235 @@
+//! A condition as a list of simple tests, of which all or any must hold.
+
+use minijinja::machinery::ast::{BinOpKind, CallArg, Expr, UnaryOpKind};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Names, Piece, Pointer, expression, quoted};
+use crate::{Label, Param, Type};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "ConditionRule")]
+pub struct Rule {
+    /// One test is enough.
+    pub any: bool,
+    pub tests: Vec<Test>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "ConditionTest")]
+pub struct Test {
+    pub subject: Pointer,
+    pub operator: Operator,
+    /// Unused by an operator that looks at the subject alone.
+    pub operand: Piece,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "TestOperator")]
+pub enum Operator {
+    Equals,
+    Differs,
+    Above,
+    AtLeast,
+    Below,
+    AtMost,
+    Contains,
+    Lacks,
+    StartsWith,
+    EndsWith,
+    /// It is yes, or not empty.
+    Holds,
+    Fails,
+}
+
+use Operator::*;
+
+impl Operator {
+    /// Those that make sense for a subject of this type, the most usual first.
+    pub fn suited_to(ty: &Type) -> &'static [Self] {
+        match ty {
+            Type::Boolean => &[Holds, Fails],
+            Type::Number => &[Above, AtLeast, Below, AtMost, Equals, Differs],
+            Type::Date => &[Above, AtLeast, Below, AtMost],
+            Type::Text => &[Equals, Differs, Contains, Lacks, StartsWith, EndsWith, Holds, Fails],
+            Type::List(_) | Type::Table => &[Holds, Fails],
+            Type::Json => {
+                &[Equals, Differs, Above, AtLeast, Below, AtMost, Contains, Lacks, Holds, Fails]
+            }
+            Type::Path | Type::Image | Type::Pdf => &[],
+        }
+    }
+
+    pub fn takes_operand(self) -> bool {
+        !matches!(self, Holds | Fails)
+    }
+
+    /// What follows a subject of this type.
+    pub fn words(self, ty: &Type) -> Label {
+        let (en, zh) = match (self, ty) {
+            (Above, Type::Date) => ("is after", "晚于"),
+            (AtLeast, Type::Date) => ("is not before", "不早于"),
+            (Below, Type::Date) => ("is before", "早于"),
+            (AtMost, Type::Date) => ("is not after", "不晚于"),
+            (Holds, Type::Boolean) => ("is yes", "为“是”"),
+            (Fails, Type::Boolean) => ("is no", "为“否”"),
+            (Equals, _) => ("is", "等于"),
+            (Differs, _) => ("is not", "不等于"),
+            (Above, _) => ("is more than", "大于"),
+            (AtLeast, _) => ("is at least", "不小于"),
+            (Below, _) => ("is less than", "小于"),
+            (AtMost, _) => ("is at most", "不大于"),
+            (Contains, _) => ("contains", "包含"),
+            (Lacks, _) => ("doesn't contain", "不包含"),
+            (StartsWith, _) => ("starts with", "开头是"),
+            (EndsWith, _) => ("ends with", "结尾是"),
+            (Holds, _) => ("is not empty", "不为空"),
+            (Fails, _) => ("is empty", "为空"),
+        };
+        Label::new(en, zh)
+    }
+}
+
+impl Rule {
+    /// `None` for a condition that is more than a rule can say.
+    pub fn of(param: &Param, names: &Names) -> Option<Self> {
+        let mut rule = Self::default();
+        if let Param::Ref(reference) = param {
+            rule.tests.push(Test::alone(reference.clone().into(), Holds));
+            return Some(rule);
+        }
+        let written = expression(param)?;
+        rule.any = matches!(&written, Expr::BinOp(it) if matches!(it.op, BinOpKind::ScOr));
+        rule.gather(&written, names)?;
+        Some(rule)
+    }
+
+    /// `None` without a test.
+    pub fn to_param(&self, names: &Names) -> Option<Param> {
+        let sources: Vec<_> = self.tests.iter().map(|test| test.source(names)).collect();
+        let joint = if self.any { " or " } else { " and " };
+        (!sources.is_empty()).then(|| Param::Expression(sources.join(joint)))
+    }
+
+    pub fn words(&self, names: &Names) -> Label {
+        let tests = self.tests.iter().map(|test| test.words(names));
+        let (en, zh): (Vec<_>, Vec<_>) = tests.map(|Label { en, zh }| (en, zh)).unzip();
+        let (and, he) = if self.any { (" or ", "，或") } else { (" and ", "，且") };
+        Label::new(en.join(and), zh.join(he))
+    }
+
+    fn gather(&mut self, written: &Expr, names: &Names) -> Option<()> {
+        if let Expr::BinOp(it) = written
+            && matches!((&it.op, self.any), (BinOpKind::ScOr, true) | (BinOpKind::ScAnd, false))
+        {
+            self.gather(&it.left, names)?;
+            return self.gather(&it.right, names);
+        }
+        self.tests.push(Test::read(written, names)?);
+        Some(())
+    }
+}
+
+impl Test {
+    /// The number that the operand stands for. Digits such as `01` stay text beside plain data.
+    pub fn number(&self, names: &Names) -> Option<f64> {
+        let Piece::Text { text } = &self.operand else { return None };
+        let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite())?;
+        match names.shape(&self.subject).ty() {
+            Type::Number => Some(number),
+            Type::Json => (number.to_string() == *text).then_some(number),
+            _ => None,
+        }
+    }
+
+    fn alone(subject: Pointer, operator: Operator) -> Self {
+        Self { subject, operator, operand: Piece::Text { text: String::new() } }
+    }
+
+    fn read(written: &Expr, names: &Names) -> Option<Self> {
+        let (subject, operator, operand) = match written {
+            Expr::UnaryOp(it) if matches!(it.op, UnaryOpKind::Not) => {
+                let test = Self::read(&it.expr, names)?;
+                return match test.operator {
+                    Holds => Some(Self { operator: Fails, ..test }),
+                    Contains => Some(Self { operator: Lacks, ..test }),
+                    _ => None,
+                };
+            }
+            Expr::BinOp(it) => match it.op {
+                BinOpKind::Eq => (&it.left, Equals, &it.right),
+                BinOpKind::Ne => (&it.left, Differs, &it.right),
+                BinOpKind::Gt => (&it.left, Above, &it.right),
+                BinOpKind::Gte => (&it.left, AtLeast, &it.right),
+                BinOpKind::Lt => (&it.left, Below, &it.right),
+                BinOpKind::Lte => (&it.left, AtMost, &it.right),
+                BinOpKind::In => (&it.right, Contains, &it.left),
+                _ => return None,
+            },
+            Expr::Test(it) => match (it.name, it.args.as_slice()) {
+                ("startingwith", [CallArg::Pos(start)]) => (&it.expr, StartsWith, start),
+                ("endingwith", [CallArg::Pos(end)]) => (&it.expr, EndsWith, end),
+                _ => return None,
+            },
+            _ => return Some(Self::alone(Pointer::read(written)?, Holds)),
+        };
+        let number = literal_number(operand);
+        let operand = match number {
+            Some(number) => Piece::Text { text: number.to_string() },
+            None => Piece::read(operand)?,
+        };
+        let test = Self { subject: Pointer::read(subject)?, operator, operand };
+        // Otherwise writing it again would turn 5 into "5", or the other way round.
+        (test.number(names) == number).then_some(test)
+    }
+
+    fn source(&self, names: &Names) -> String {
+        let subject = self.subject.source();
+        let operand = match (&self.operand, self.number(names)) {
+            (_, Some(number)) => number.to_string(),
+            (Piece::Text { text }, _) => quoted(text),
+            (Piece::Pointer { pointer }, _) => pointer.source(),
+        };
+        match self.operator {
+            Equals => format!("{subject} == {operand}"),
+            Differs => format!("{subject} != {operand}"),
+            Above => format!("{subject} > {operand}"),
+            AtLeast => format!("{subject} >= {operand}"),
+            Below => format!("{subject} < {operand}"),
+            AtMost => format!("{subject} <= {operand}"),
+            Contains => format!("{operand} in {subject}"),
+            Lacks => format!("{operand} not in {subject}"),
+            StartsWith => format!("{subject} is startingwith({operand})"),
+            EndsWith => format!("{subject} is endingwith({operand})"),
+            Holds => subject,
+            Fails => format!("not {subject}"),
+        }
+    }
+
+    fn words(&self, names: &Names) -> Label {
+        let subject = names.words(&self.subject);
+        let operator = self.operator.words(&names.shape(&self.subject).ty());
+        let operand = match (&self.operand, self.number(names)) {
+            _ if !self.operator.takes_operand() => Label::default(),
+            (_, Some(number)) => Label::verbatim(format!(" {number}")),
+            (Piece::Text { text }, _) => Label::new(format!(" “{text}”"), format!("“{text}”")),
+            (Piece::Pointer { pointer }, _) => {
+                let Label { en, zh } = names.words(pointer);
+                Label::new(format!(" {en}"), zh)
+            }
+        };
+        Label::new(
+            format!("{} {}{}", subject.en, operator.en, operand.en),
+            format!("{}{}{}", subject.zh, operator.zh, operand.zh),
+        )
+    }
+}
+
+fn literal_number(written: &Expr) -> Option<f64> {
+    match written {
+        Expr::Const(it) if it.value.is_number() => f64::try_from(it.value.clone()).ok(),
+        Expr::UnaryOp(it) if matches!(it.op, UnaryOpKind::Neg) => Some(-literal_number(&it.expr)?),
+        _ => None,
+    }
+}
