@@ -13,12 +13,17 @@ use tenon_export::Export;
 use tenon_local::ModelInfo;
 use tenon_store::{
     Chat, ChatId, ConversationId, ConversationSummary, DefinitionId, DefinitionSummary, Order,
-    Product, RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary,
+    Product, RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary, VersionSummary,
 };
 use tenon_teams::shop::ImportKind;
-use tenon_workflow::Language;
+use tenon_workflow::{Language, Pointer};
 
+use crate::collection::{Dependents, VersionChanges};
+use crate::editing::{self, DraftView};
 use crate::exports::ExportFormat;
+use crate::outputs::StepOutputs;
+use crate::models::ModelsFolder;
+use crate::samples::ExampleRequest;
 use crate::skills::SkillList;
 use crate::teams::{ChatTurn, ChatView, ImportOptions, ShopView, TeamList};
 use crate::triggers::{Armed, TriggerView};
@@ -72,6 +77,8 @@ commands! {
     has_api_key(service: Service) -> Option<KeySource>;
     /// Makes one short model call: with `key`, or else with the service's own.
     test_endpoint(endpoint: EndpointChoice, key: Option<ApiKey>) -> ();
+    /// The names of the models that the service offers, asked for with `key` or else its own.
+    endpoint_models(service: Service, key: Option<ApiKey>) -> Vec<String>;
 
     /// The names of the secrets in the keychain, in lower case and with `_` for `-`.
     secrets() -> Vec<String>;
@@ -84,6 +91,10 @@ commands! {
     /// Ends when the model is installed, or fails with `library.cancelled` if it is stopped.
     pull_model(name: String) -> ();
     cancel_pull(name: String) -> ();
+    /// Deletes an embedded model or its unfinished download, and all saved prompts. Ask first.
+    remove_model(name: String) -> ();
+    /// Where the embedded models are kept.
+    models_folder() -> ModelsFolder;
 
     /// Those that have a request, the most recent first.
     conversations() -> Vec<ConversationSummary>;
@@ -94,8 +105,16 @@ commands! {
     /// It fails only if the move is refused, and then nothing has changed.
     turn(conversation: ConversationId, played: Move, accept_all: bool) -> TurnOutcome;
     cancel_turn(conversation: ConversationId) -> ();
+    /// The nodes that the move `swap` can put in a step's place, the likeliest first.
+    alternatives(conversation: ConversationId, step: String) -> Vec<NodeSummary>;
+    /// The workflow that it made stays. Ask first.
+    delete_conversation(conversation: ConversationId) -> ();
+    /// Requests to try on the files of `make_samples`.
+    examples() -> Vec<ExampleRequest>;
+    /// Adds the sample files that are missing to a folder of their own, and gives that folder.
+    make_samples(language: Language) -> PathBuf;
     /// Opens a conversation on a workflow, to change it or ask about it with the move `say`. A
-    /// confirmed change is the definition's next version; a file or a template becomes one first.
+    /// confirmed change is the definition's next version; of a file or a template, a new definition.
     revise(source: Source, folder: Option<PathBuf>) -> ConversationView;
     /// Opens a conversation on the workflow of a failed run, with its repair pending. The move
     /// `resume` sends the failure to the model, so it needs the user's consent.
@@ -110,10 +129,29 @@ commands! {
     /// The built-in skills and the user's own, and what is wrong with each file that is left out.
     skills() -> SkillList;
 
-    /// The most recent first.
+    /// Those that are not deleted, the most recent first.
     definitions() -> Vec<DefinitionSummary>;
     /// Without a `version`, the latest.
     definition(id: DefinitionId, version: Option<u32>) -> DefinitionView;
+    /// The name is that of every version, so this makes no new one and grants stay.
+    rename_definition(id: DefinitionId, name: String) -> ();
+    /// A new definition with the latest version's steps. Its trigger is not armed.
+    duplicate_definition(id: DefinitionId, name: String) -> DefinitionView;
+    /// Show it before `delete_definition`.
+    dependents(id: DefinitionId) -> Dependents;
+    /// Disarms it, and from then on any use of it fails with `workflow.deleted`. Its versions stay,
+    /// and its runs can still be undone.
+    delete_definition(id: DefinitionId) -> ();
+    /// The most recently deleted first.
+    deleted_definitions() -> Vec<DefinitionSummary>;
+    /// Takes back `delete_definition`, except that it stays disarmed.
+    bring_back_definition(id: DefinitionId) -> ();
+    /// The latest first.
+    versions(id: DefinitionId) -> Vec<VersionSummary>;
+    /// What the version `to` has otherwise than `from`.
+    version_changes(id: DefinitionId, from: u32, to: u32) -> VersionChanges;
+    /// Registers an earlier version again as the next one, so that none is lost.
+    restore_version(id: DefinitionId, version: u32) -> DefinitionView;
     /// The workflow, or an error with all its problems.
     check(source: Source) -> WorkflowView;
     /// Registers a canvas file as a new definition.
@@ -128,6 +166,20 @@ commands! {
     export(source: Source, format: ExportFormat, language: Language, path: Option<PathBuf>) -> Export;
     /// The text of the canvas file that a plan file stands for.
     compile(plan: PathBuf) -> String;
+
+    /// A workflow without steps, to be made by hand.
+    new_draft(name: String) -> DraftView;
+    /// The latest version, to be changed by hand.
+    open_draft(id: DefinitionId) -> DraftView;
+    /// The draft after an edit. Nothing is stored.
+    edit_draft(draft: String, edit: editing::Edit) -> DraftView;
+    /// The settings of the box with this id.
+    inspect_draft(draft: String, id: String) -> editing::Inspection;
+    /// The earlier results that a setting can use, the nearest first. For a condition, those that
+    /// it can test, or those that its test of `compared_with` can compare with.
+    draft_offers(draft: String, step: String, key: editing::Key, compared_with: Option<Pointer>) -> Vec<editing::Offer>;
+    /// Registers a draft without flaws, as a new definition or the next version of an `existing` one.
+    save_draft(draft: String, existing: Option<DefinitionId>) -> DefinitionId;
 
     /// The gallery of workflows that need no model.
     templates() -> Vec<TemplateView>;
@@ -147,10 +199,24 @@ commands! {
     /// Ends with the run. It fails only if the run can't start, as with `grant.needed`: a failed
     /// step is in the report.
     run(source: Source, folder: PathBuf, inputs: RunInputs) -> RunView;
+    /// As `run`. Its `run_started` repeats `watcher`, and with one its values stay in memory for
+    /// `step_outputs` until the next watched run or preview.
+    watch_run(watcher: Option<String>, source: Source, folder: PathBuf, inputs: RunInputs) -> RunView;
+    /// As `preview`, and watched as by `watch_run`.
+    watch_preview(watcher: Option<String>, source: Source, folder: PathBuf, inputs: RunInputs) -> PreviewView;
     cancel_run(run: RunId) -> ();
     /// The most recent first.
     runs() -> Vec<RunSummary>;
+    /// The latest 500 runs, `of` one workflow or of any, whose name then or now has `words` in it.
+    find_runs(words: String, of: Option<DefinitionId>) -> Vec<RunSummary>;
     past_run(run: RunId) -> RunView;
+    /// The workflow as it was run, even if it has been changed or deleted since.
+    run_workflow(run: RunId) -> WorkflowView;
+    /// What a step gave the first time that it succeeded, or without a `step` what the run gave.
+    step_outputs(run: RunId, step: Option<String>) -> StepOutputs;
+    /// Up to 500 rows of the output `at` that place. It fails with `run.values_gone` once another
+    /// run is watched.
+    output_rows(run: RunId, step: Option<String>, at: Vec<u32>, from: u32, count: u32) -> Vec<Vec<String>>;
     /// Takes back the run's changes to files, except to those that were edited since.
     undo(run: RunId) -> Undone;
     /// A small picture as a data URL, or nothing for a file that is no picture.

@@ -12,6 +12,8 @@ export type Commands = {
   has_api_key: { args: { service: Service }; result: KeySource | null };
   /** Makes one short model call: with `key`, or else with the service's own. */
   test_endpoint: { args: { endpoint: EndpointChoice; key: ApiKey | null }; result: null };
+  /** The names of the models that the service offers, asked for with `key` or else its own. */
+  endpoint_models: { args: { service: Service; key: ApiKey | null }; result: Array<string> };
   /** The names of the secrets in the keychain, in lower case and with `_` for `-`. */
   secrets: { args: Record<string, never>; result: Array<string> };
   /** Puts a secret that workflows can name in the keychain. No command gives it back. */
@@ -22,6 +24,10 @@ export type Commands = {
   /** Ends when the model is installed, or fails with `library.cancelled` if it is stopped. */
   pull_model: { args: { name: string }; result: null };
   cancel_pull: { args: { name: string }; result: null };
+  /** Deletes an embedded model or its unfinished download, and all saved prompts. Ask first. */
+  remove_model: { args: { name: string }; result: null };
+  /** Where the embedded models are kept. */
+  models_folder: { args: Record<string, never>; result: ModelsFolder };
   /** Those that have a request, the most recent first. */
   conversations: { args: Record<string, never>; result: Array<ConversationSummary> };
   create_conversation: { args: { folder: string | null }; result: ConversationView };
@@ -30,7 +36,15 @@ export type Commands = {
   /** Plays a move up to the next gate, or with `accept_all` through all of them. It fails only if the move is refused, and then nothing has changed. */
   turn: { args: { conversation: ConversationId; played: Move; accept_all: boolean }; result: TurnOutcome };
   cancel_turn: { args: { conversation: ConversationId }; result: null };
-  /** Opens a conversation on a workflow, to change it or ask about it with the move `say`. A confirmed change is the definition's next version; a file or a template becomes one first. */
+  /** The nodes that the move `swap` can put in a step's place, the likeliest first. */
+  alternatives: { args: { conversation: ConversationId; step: string }; result: Array<NodeSummary> };
+  /** The workflow that it made stays. Ask first. */
+  delete_conversation: { args: { conversation: ConversationId }; result: null };
+  /** Requests to try on the files of `make_samples`. */
+  examples: { args: Record<string, never>; result: Array<ExampleRequest> };
+  /** Adds the sample files that are missing to a folder of their own, and gives that folder. */
+  make_samples: { args: { language: Language }; result: string };
+  /** Opens a conversation on a workflow, to change it or ask about it with the move `say`. A confirmed change is the definition's next version; of a file or a template, a new definition. */
   revise: { args: { source: WorkflowSource; folder: string | null }; result: ConversationView };
   /** Opens a conversation on the workflow of a failed run, with its repair pending. The move `resume` sends the failure to the model, so it needs the user's consent. */
   fix_run: { args: { run: RunId }; result: ConversationView };
@@ -41,10 +55,28 @@ export type Commands = {
   forget_fact: { args: { id: number }; result: null };
   /** The built-in skills and the user's own, and what is wrong with each file that is left out. */
   skills: { args: Record<string, never>; result: SkillList };
-  /** The most recent first. */
+  /** Those that are not deleted, the most recent first. */
   definitions: { args: Record<string, never>; result: Array<DefinitionSummary> };
   /** Without a `version`, the latest. */
   definition: { args: { id: DefinitionId; version: number | null }; result: DefinitionView };
+  /** The name is that of every version, so this makes no new one and grants stay. */
+  rename_definition: { args: { id: DefinitionId; name: string }; result: null };
+  /** A new definition with the latest version's steps. Its trigger is not armed. */
+  duplicate_definition: { args: { id: DefinitionId; name: string }; result: DefinitionView };
+  /** Show it before `delete_definition`. */
+  dependents: { args: { id: DefinitionId }; result: Dependents };
+  /** Disarms it, and from then on any use of it fails with `workflow.deleted`. Its versions stay, and its runs can still be undone. */
+  delete_definition: { args: { id: DefinitionId }; result: null };
+  /** The most recently deleted first. */
+  deleted_definitions: { args: Record<string, never>; result: Array<DefinitionSummary> };
+  /** Takes back `delete_definition`, except that it stays disarmed. */
+  bring_back_definition: { args: { id: DefinitionId }; result: null };
+  /** The latest first. */
+  versions: { args: { id: DefinitionId }; result: Array<VersionSummary> };
+  /** What the version `to` has otherwise than `from`. */
+  version_changes: { args: { id: DefinitionId; from: number; to: number }; result: VersionChanges };
+  /** Registers an earlier version again as the next one, so that none is lost. */
+  restore_version: { args: { id: DefinitionId; version: number }; result: DefinitionView };
   /** The workflow, or an error with all its problems. */
   check: { args: { source: WorkflowSource }; result: WorkflowView };
   /** Registers a canvas file as a new definition. */
@@ -57,6 +89,18 @@ export type Commands = {
   export: { args: { source: WorkflowSource; format: ExportFormat; language: Language; path: string | null }; result: Export };
   /** The text of the canvas file that a plan file stands for. */
   compile: { args: { plan: string }; result: string };
+  /** A workflow without steps, to be made by hand. */
+  new_draft: { args: { name: string }; result: DraftView };
+  /** The latest version, to be changed by hand. */
+  open_draft: { args: { id: DefinitionId }; result: DraftView };
+  /** The draft after an edit. Nothing is stored. */
+  edit_draft: { args: { draft: string; edit: DraftEdit }; result: DraftView };
+  /** The settings of the box with this id. */
+  inspect_draft: { args: { draft: string; id: string }; result: Inspection };
+  /** The earlier results that a setting can use, the nearest first. For a condition, those that it can test, or those that its test of `compared_with` can compare with. */
+  draft_offers: { args: { draft: string; step: string; key: SettingKey; compared_with: Pointer | null }; result: Array<PointerOffer> };
+  /** Registers a draft without flaws, as a new definition or the next version of an `existing` one. */
+  save_draft: { args: { draft: string; existing: DefinitionId | null }; result: DefinitionId };
   /** The gallery of workflows that need no model. */
   templates: { args: Record<string, never>; result: Array<TemplateView> };
   /** Registers a template as a new definition, named by its title in `language`. */
@@ -73,10 +117,22 @@ export type Commands = {
   compare: { args: { preview: RunId; change: Change }; result: Comparison };
   /** Ends with the run. It fails only if the run can't start, as with `grant.needed`: a failed step is in the report. */
   run: { args: { source: WorkflowSource; folder: string; inputs: { [key in string]: JsonValue } }; result: RunView };
+  /** As `run`. Its `run_started` repeats `watcher`, and with one its values stay in memory for `step_outputs` until the next watched run or preview. */
+  watch_run: { args: { watcher: string | null; source: WorkflowSource; folder: string; inputs: { [key in string]: JsonValue } }; result: RunView };
+  /** As `preview`, and watched as by `watch_run`. */
+  watch_preview: { args: { watcher: string | null; source: WorkflowSource; folder: string; inputs: { [key in string]: JsonValue } }; result: PreviewView };
   cancel_run: { args: { run: RunId }; result: null };
   /** The most recent first. */
   runs: { args: Record<string, never>; result: Array<RunSummary> };
+  /** The latest 500 runs, `of` one workflow or of any, whose name then or now has `words` in it. */
+  find_runs: { args: { words: string; of: DefinitionId | null }; result: Array<RunSummary> };
   past_run: { args: { run: RunId }; result: RunView };
+  /** The workflow as it was run, even if it has been changed or deleted since. */
+  run_workflow: { args: { run: RunId }; result: WorkflowView };
+  /** What a step gave the first time that it succeeded, or without a `step` what the run gave. */
+  step_outputs: { args: { run: RunId; step: string | null }; result: StepOutputs };
+  /** Up to 500 rows of the output `at` that place. It fails with `run.values_gone` once another run is watched. */
+  output_rows: { args: { run: RunId; step: string | null; at: Array<number>; from: number; count: number }; result: Array<Array<string>> };
   /** Takes back the run's changes to files, except to those that were edited since. */
   undo: { args: { run: RunId }; result: Undone };
   /** A small picture as a data URL, or nothing for a file that is no picture. */
@@ -147,7 +203,11 @@ name: string,
  */
 words: string, };
 
-export type Activity = { "type": "started", trace: string, span: string, parent: string | null, kind: SpanKind, name: string, } | { "type": "wrote", span: string, text: string, } | { "type": "restarted", span: string, } | { "type": "completed", trace: string, span: string, parent: string | null, succeeded: boolean, milliseconds: number, cost: Cost,
+export type Activity = { "type": "started", trace: string, span: string, parent: string | null, kind: SpanKind, name: string,
+/**
+ * Milliseconds into the trace, by [`Trace::worked`].
+ */
+start: number, } | { "type": "wrote", span: string, text: string, } | { "type": "restarted", span: string, } | { "type": "completed", trace: string, span: string, parent: string | null, succeeded: boolean, milliseconds: number, cost: Cost,
 /**
  * The start of its answer or error.
  */
@@ -178,7 +238,11 @@ problems: Array<Problem>, };
 /**
  * What happens while a command is under way.
  */
-export type AppEvent = { "type": "conversation", view: ConversationView, } | { "type": "activity", conversation: ConversationId, activity: Activity, } | { "type": "chat_activity", chat: ChatId, activity: Activity, } | { "type": "chat_state", chat: ChatId, state: GraphState, } | { "type": "chat_approval", chat: ChatId, approval: Approval, } | { "type": "pull", name: string, progress: PullProgress, } | { "type": "run_started", run: RunId, } | { "type": "run_progress", run: RunId, progress: Progress, } | { "type": "serving", here: boolean, } | { "type": "trigger_ready", id: DefinitionId, name: string, } | { "type": "triggered", id: DefinitionId, name: string, run: RunId | null, error: AppError | null, };
+export type AppEvent = { "type": "conversation", view: ConversationView, } | { "type": "activity", conversation: ConversationId, activity: Activity, } | { "type": "chat_activity", chat: ChatId, activity: Activity, } | { "type": "chat_state", chat: ChatId, state: GraphState, } | { "type": "chat_approval", chat: ChatId, approval: Approval, } | { "type": "pull", name: string, progress: PullProgress, } | { "type": "run_started", run: RunId,
+/**
+ * What `watch_run` or `watch_preview` was given. A trigger's or a team's run has none.
+ */
+watcher: string | null, } | { "type": "run_progress", run: RunId, progress: Progress, } | { "type": "serving", here: boolean, } | { "type": "trigger_ready", id: DefinitionId, name: string, } | { "type": "triggered", id: DefinitionId, name: string, run: RunId | null, error: AppError | null, };
 
 export type Approval = {
 /**
@@ -312,6 +376,18 @@ arguments: Array<string>, };
 
 export type Comparison = { before: Glimpse | null, after: Glimpse | null, };
 
+export type ConditionRule = {
+/**
+ * One test is enough.
+ */
+any: boolean, tests: Array<ConditionTest>, };
+
+export type ConditionTest = { subject: Pointer, operator: TestOperator,
+/**
+ * Unused by an operator that looks at the subject alone.
+ */
+operand: TextPiece, };
+
 /**
  * A note that a model was given, for showing to the user.
  */
@@ -338,6 +414,10 @@ busy: boolean,
  * The workflow as far as it is known.
  */
 diagram: Diagram,
+/**
+ * What the moves `set_value` and `swap` can change.
+ */
+controls: Array<StepControls>,
 /**
  * There once the last stage is confirmed.
  */
@@ -379,9 +459,22 @@ export type DefinitionSummary = { id: DefinitionId, name: string,
 /**
  * The latest.
  */
-version: number, created_at: string, updated_at: string, };
+version: number, created_at: string, updated_at: string, deleted_at: string | null, };
 
 export type DefinitionView = { id: DefinitionId, version: number, name: string, diagram: Diagram, inputs: Array<Field>, };
+
+/**
+ * What stops working while a workflow is deleted.
+ */
+export type Dependents = {
+/**
+ * The names of the workflows that call it.
+ */
+workflows: Array<string>,
+/**
+ * The teams that have it as a tool.
+ */
+teams: Array<string>, is_armed: boolean, };
 
 /**
  * Figures with their places. A container comes before what it holds.
@@ -396,6 +489,68 @@ step: string, title: Label, settings: Array<SettingChange>, };
 
 export type DifferenceKind = "added" | "removed" | "changed" | "moved";
 
+export type DraftEdit = { "kind": "rename", name: string, } | { "kind": "set_trigger", trigger: Trigger | null, } | { "kind": "insert", new: NewStep, at: DraftPlace, } | { "kind": "move", step: string, to: DraftPlace, } | { "kind": "nudge", step: string, up: boolean, } | { "kind": "duplicate", step: string, } | { "kind": "disable", step: string, disabled: boolean, } | { "kind": "delete", step: string, } | { "kind": "set", step: string, key: SettingKey, entry: SettingEntry, } | { "kind": "ask_each_run", step: string, input: string, } | { "kind": "add_item", step: string, section: StepSectionKind, name: string, } | { "kind": "rename_item", step: string, section: StepSectionKind, place: number, name: string, } | { "kind": "remove_item", step: string, section: StepSectionKind, place: number, };
+
+export type DraftFlaw = {
+/**
+ * Empty for one of the whole workflow.
+ */
+step: string, key: SettingKey | null, text: Label, };
+
+/**
+ * A place, with its point in the diagram.
+ */
+export type DraftGap = { place: DraftPlace, x: number, y: number,
+/**
+ * The title of the box before it, or for the first place in a block, of the box around it.
+ */
+anchor: Label,
+/**
+ * There is no step before or after it.
+ */
+is_alone: boolean, };
+
+/**
+ * Where a step is, or can be put.
+ */
+export type DraftPlace = {
+/**
+ * The control block around it.
+ */
+block: string | null,
+/**
+ * Which of that block's branches or lanes.
+ */
+body: number,
+/**
+ * How many steps come before it there.
+ */
+index: number, };
+
+export type DraftView = {
+/**
+ * What the other commands take.
+ */
+draft: string, name: string, diagram: Diagram,
+/**
+ * Every place where a step can be put, in reading order.
+ */
+gaps: Array<DraftGap>,
+/**
+ * It can be saved when there are none.
+ */
+flaws: Array<DraftFlaw>,
+/**
+ * The step to select after this edit.
+ */
+focus: string | null, };
+
+export type EditableValue = { field: Field,
+/**
+ * Null if it is left out, or asked for at each run.
+ */
+value: JsonValue, };
+
 export type Effect = "reads_files" | "writes_files" | "moves_files" | "network" | "sends_messages" | "runs_commands" | "asks_model" | "calls_workflow" | "notifies";
 
 export type EndpointChoice = { provider: Provider,
@@ -404,9 +559,18 @@ export type EndpointChoice = { provider: Provider,
  */
 base_url: string, model: string, tier: Tier, };
 
+/**
+ * A request that works on the sample files of its language.
+ */
+export type ExampleRequest = { request: Label,
+/**
+ * The node that it is mostly about.
+ */
+node: string, };
+
 export type Export = { text: string, notes: Array<ExportNote>, };
 
-export type ExportFormat = "canvas" | "n8n" | "dify" | "mermaid" | "svg";
+export type ExportFormat = "canvas" | "n8n" | "dify" | "mermaid" | "svg" | "png";
 
 /**
  * Something that the user has to do or know before the export will serve.
@@ -454,7 +618,7 @@ export type Figure = { id: string, kind: FigureKind, title: Label,
 /**
  * The node's id, for a step.
  */
-node: string | null, origin: Origin | null, chips: Array<Chip>, children: Array<Figure>, };
+node: string | null, origin: Origin | null, disabled?: boolean, chips: Array<Chip>, children: Array<Figure>, };
 
 export type FigureKind = "start" | "end" | "step" | "slot" | "for_each" | "while" | "if" | "parallel" | "try" | "branch";
 
@@ -495,7 +659,7 @@ changes_websites: boolean, mail_servers: Array<string>,
 /**
  * The names of the secrets that are addresses to post to.
  */
-webhooks: Array<string>, secrets: Array<SecretUse>, commands: Array<CommandLine>, model: boolean, workflows: Array<string>, };
+webhooks: Array<string>, secrets: Array<SecretUse>, commands: Array<CommandLine>, tools: Array<ToolUse>, model: boolean, workflows: Array<string>, };
 
 export type GraphMessage = {
 /**
@@ -519,6 +683,28 @@ export type ImportKind = "products" | "bundles" | "orders" | "articles";
  * The inputs of `table.read`, for a file that leaves one of them open.
  */
 export type ImportOptions = { sheet?: string, header_row?: number, encoding?: string, decimal_mark?: string, date_order?: string, };
+
+export type Inspection = {
+/**
+ * For a branch, its block's.
+ */
+step: string, kind: FigureKind, title: Label, node: string | null, description: Label | null, disabled: boolean,
+/**
+ * Those that belong to no one setting.
+ */
+flaws: Array<Label>, settings: Array<StepSetting>, sections: Array<StepSection>,
+/**
+ * What happens when it fails or takes too long.
+ */
+policy: Array<StepSetting>,
+/**
+ * For the start.
+ */
+trigger: TriggerSetting | null,
+/**
+ * Where a step that is added now belongs.
+ */
+next_place: DraftPlace, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -549,7 +735,11 @@ export type Link = { from: string, to: string, };
 
 export type ModelChoice = { "kind": "embedded", name: string, } | { "kind": "endpoint" } & EndpointChoice;
 
-export type ModelInfo = { name: string, title: string, download_bytes: number, disk_bytes: number, installed: boolean, recommended: boolean, };
+export type ModelInfo = { name: string, title: string, download_bytes: number, disk_bytes: number,
+/**
+ * What it takes now, with any unfinished download.
+ */
+used_bytes: number, installed: boolean, recommended: boolean, };
 
 /**
  * The model of every agent that has none of its own.
@@ -568,10 +758,18 @@ from_environment: boolean, ready: boolean,
  */
 problem: AppError | null, };
 
+export type ModelsFolder = { path: string,
+/**
+ * Of the prompts that are saved so that a model needn't read them again.
+ */
+cache_bytes: number, };
+
 /**
  * What the user does.
  */
-export type Move = { "kind": "say", text: string, } | { "kind": "confirm", stage: Stage, } | { "kind": "adjust", stage: Stage, text: string, } | { "kind": "go_back", stage: Stage, } | { "kind": "resume" };
+export type Move = { "kind": "say", text: string, } | { "kind": "confirm", stage: Stage, } | { "kind": "adjust", stage: Stage, text: string, } | { "kind": "go_back", stage: Stage, } | { "kind": "set_value", step: string, input: string, value: JsonValue, } | { "kind": "swap", step: string, node: string, } | { "kind": "resume" };
+
+export type NewStep = { "kind": "node", node: string, } | { "kind": "if" } | { "kind": "for_each" } | { "kind": "batch" } | { "kind": "while" } | { "kind": "parallel" } | { "kind": "try" };
 
 export type NodeSummary = { id: string, title: Label, description: Label, effects: Array<Effect>, };
 
@@ -584,6 +782,8 @@ export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchang
  * In the language of the request.
  */
 export type Obstacle = { "kind": "question", "text": string } | { "kind": "declined", "text": string };
+
+export type OperatorView = { operator: TestOperator, words: Label, takes_operand: boolean, };
 
 export type OrderStatus = "paid" | "shipped" | "delivered" | "closed";
 
@@ -602,7 +802,7 @@ number: number, milliseconds: number,
  */
 outputs: { [key in string]: JsonValue }, fault: Fault | null, };
 
-export type PendingTask = { "kind": "read", text: string, } | { "kind": "run", stage: Stage, adjustment: string | null, };
+export type PendingTask = { "kind": "read", text: string, } | { "kind": "run", stage: Stage, adjustment: string | null, } | { "kind": "check" };
 
 export type Permission = { kind: PermissionKind, text: Label,
 /**
@@ -621,6 +821,42 @@ figure: Figure, parent: string | null,
  * From the parent's top left corner.
  */
 x: number, y: number, width: number, height: number, };
+
+/**
+ * An output of an earlier step, or something about it.
+ */
+export type Pointer = { step: string, output: string,
+/**
+ * An attribute, or a record's field.
+ */
+part: string | null,
+/**
+ * How many items it has.
+ */
+count: boolean, };
+
+export type PointerOffer = { pointer: Pointer, name: Label,
+/**
+ * The title of its step, numbered if others have the same.
+ */
+step: Label,
+/**
+ * As a formula spells it.
+ */
+source: string, usage: PointerUsage,
+/**
+ * It is plain data, of which the user may name a field.
+ */
+has_fields: boolean,
+/**
+ * What a condition can ask about it.
+ */
+operators: Array<OperatorView>, };
+
+/**
+ * What it would be in the setting.
+ */
+export type PointerUsage = "whole" | "piece" | "item";
 
 export type PreviewView = {
 /**
@@ -663,6 +899,14 @@ export type Progress = { step: string, running: boolean,
  * How often it has finished so far.
  */
 passes: number,
+/**
+ * What those passes took together.
+ */
+milliseconds: number,
+/**
+ * One of them failed.
+ */
+has_failed: boolean,
 /**
  * For a for-each: how many of how many items are done.
  */
@@ -771,7 +1015,12 @@ export type RunSummary = { id: RunId, name: string, definition_id: DefinitionId 
 /**
  * `None` while it runs.
  */
-status: RunStatus | null, started_at: string, finished_at: string | null, };
+status: RunStatus | null, started_at: string, finished_at: string | null, undone: RunUndone | null, };
+
+/**
+ * How much of a run was taken back.
+ */
+export type RunUndone = "partly" | "wholly";
 
 export type RunView = { summary: RunSummary, inputs: JsonValue,
 /**
@@ -825,11 +1074,19 @@ pending: PendingTask | null, transcript: Array<TranscriptEntry>, };
 
 export type SettingChange = { name: Label, before: Label | null, after: Label | null, };
 
+export type SettingEntry = { "kind": "fixed", value: JsonValue, } | { "kind": "text", pieces: Array<TextPiece>, } | { "kind": "link", pointer: Pointer, } | { "kind": "links", pointers: Array<Pointer>, } | { "kind": "rule", rule: ConditionRule, } | { "kind": "formula", source: string, is_template: boolean, };
+
+export type SettingKey = { "kind": "input", name: string, } | { "kind": "items" } | { "kind": "batch" } | { "kind": "keep_going" } | { "kind": "condition", branch: number, } | { "kind": "max_passes" } | { "kind": "state", name: string, } | { "kind": "next", name: string, } | { "kind": "result", body: number, name: string, } | { "kind": "retries" } | { "kind": "retry_delay" } | { "kind": "timeout" } | { "kind": "answer_kind", name: string, } | { "kind": "default_answer", name: string, } | { "kind": "may_be_empty", name: string, };
+
 export type Settings = {
 /**
  * Of the window. Without one, the system's.
  */
 language: Language | null,
+/**
+ * Without one, the system's.
+ */
+theme?: Theme | null,
 /**
  * Without one, an embedded model that is already installed.
  */
@@ -874,6 +1131,14 @@ customers: Array<string>,
  * Whom a chat is with unless it names another.
  */
 default_customer: string, };
+
+export type Shown = { "kind": "nothing" } | { "kind": "boolean", value: boolean, } | { "kind": "text", text: string, more: number, } | { "kind": "picture", url: string | null, width: number, height: number, } | { "kind": "pdf", page_count: number, } | { "kind": "rows", columns: Array<string> | null, row_count: number, first_rows: Array<Array<string>>,
+/**
+ * What `output_rows` takes. Without it, `first_rows` are all that is left.
+ */
+at: Array<number> | null, } | { "kind": "list", items: Array<Shown>, more: number, } | { "kind": "record", fields: Array<ShownOutput>, more: number, };
+
+export type ShownOutput = { name: string, title: Label, value: Shown, };
 
 /**
  * The control blocks, with a slot for each action.
@@ -924,7 +1189,7 @@ export type Stage = "requirement" | "skeleton" | "selection";
 /**
  * Something that is valid, and may still not be what the user meant.
  */
-export type StageFinding = { "code": "unused_words", words: string, } | { "code": "unused_path", path: string, } | { "code": "unused_value", value: string, } | { "code": "unasked_step", step: string, title: Label, } | { "code": "missing_path", path: string, nearest: string | null, } | { "code": "unknown_column", step: string, column: string, nearest: string | null, } | { "code": "flow_mended" };
+export type StageFinding = { "code": "unused_words", words: string, } | { "code": "unused_path", path: string, } | { "code": "unused_value", value: string, } | { "code": "unasked_step", step: string, title: Label, } | { "code": "unused_result", step: string, title: Label, } | { "code": "impossible_schedule", words: string, } | { "code": "missing_path", path: string, nearest: string | null, } | { "code": "unknown_column", step: string, column: string, nearest: string | null, } | { "code": "flow_mended" };
 
 export type StageOutput = { "kind": "requirement", "value": Requirement } | { "kind": "skeleton", "value": Skeleton } | { "kind": "selection", "value": unknown } | { "kind": "obstacle", "value": Obstacle };
 
@@ -932,7 +1197,11 @@ export type StageRecord = { stage: Stage, output: StageOutput,
 /**
  * What the user asked to have changed at this stage, in order.
  */
-adjustments: Array<string>, cost: Cost,
+adjustments: Array<string>,
+/**
+ * How often the user changed a value or a node on the card.
+ */
+edits: number, cost: Cost,
 /**
  * What code still holds against the result.
  */
@@ -964,17 +1233,52 @@ lead: string, subagents: Array<SubAgentCard>,
  */
 default_folder: string, };
 
+/**
+ * What can be changed of one step.
+ */
+export type StepControls = { step: string, values: Array<EditableValue>, can_swap: boolean, };
+
 export type StepFailure = { step: string | null,
 /**
  * What the innermost loop was working on.
  */
 item: string | null, fault: Fault, };
 
+export type StepOutputs = { outputs: Array<ShownOutput>,
+/**
+ * The values are no longer in memory, and these are what the report kept of them.
+ */
+is_stored: boolean, };
+
 export type StepRecord = { step: string, passes: number, milliseconds: number,
 /**
  * Its first passes, and after those the first that failed. Never more than ten.
  */
 history: Array<PassRecord>, };
+
+export type StepSection = { kind: StepSectionKind, items: Array<StepSectionItem>, can_add: boolean, can_remove: boolean, };
+
+export type StepSectionItem = {
+/**
+ * Of an input, or of a value that the user names.
+ */
+name: Label | null, settings: Array<StepSetting>, };
+
+export type StepSectionKind = "inputs" | "branches" | "lanes" | "state" | "results";
+
+export type StepSetting = { key: SettingKey, field: Field, entry: SettingEntry,
+/**
+ * The same as a formula, if it can be one.
+ */
+formula: SettingEntry | null,
+/**
+ * What the pointers in the entry are called.
+ */
+named: Array<PointerOffer>,
+/**
+ * The user can have it asked for with each run.
+ */
+can_ask: boolean, flaw: Label | null, };
 
 /**
  * What the lead knows of a SubAgent.
@@ -1015,6 +1319,12 @@ uses_folder: boolean, };
 
 export type TemplateView = { name: string, title: Label, description: Label, inputs: Array<Field>, };
 
+export type TestOperator = "equals" | "differs" | "above" | "at_least" | "below" | "at_most" | "contains" | "lacks" | "starts_with" | "ends_with" | "holds" | "fails";
+
+export type TextPiece = { "kind": "text", text: string, } | { "kind": "pointer", pointer: Pointer, };
+
+export type Theme = "light" | "dark";
+
 /**
  * Something that the chore starts from or ends in.
  */
@@ -1032,6 +1342,15 @@ export type ThingRole = "source" | "target";
 export type Tier = "small" | "capable";
 
 export type ToolTotal = { name: string, calls: number, failures: number, mean_milliseconds: number, longest_milliseconds: number, };
+
+/**
+ * A tool of an MCP server.
+ */
+export type ToolUse = { server: string, tool: string,
+/**
+ * As in a [`CommandLine`], each with its name.
+ */
+arguments: Array<string>, };
 
 /**
  * One turn of the builder or of a team.
@@ -1067,6 +1386,8 @@ export type TrialFailure = { step: string | null, code: string, message: string,
 
 export type Trigger = { "kind": "schedule" } & Schedule | { "kind": "folder" } & WatchedFolder | { "kind": "webhook", };
 
+export type TriggerSetting = { trigger: Trigger | null, words: Label | null, file_kinds: Array<Choice>, flaw: Label | null, };
+
 export type TriggerView = { id: DefinitionId, name: string,
 /**
  * The one that is armed, or else the latest.
@@ -1098,6 +1419,14 @@ restored: Array<string>, left: Array<Left>, };
 
 export type Usage = { calls: number, input_tokens: number, output_tokens: number, };
 
+export type VersionChanges = { differences: Array<Difference>,
+/**
+ * Without it, and with no `differences`, they differ in something that isn't put into words.
+ */
+is_same: boolean, };
+
+export type VersionSummary = { version: number, created_at: string, };
+
 export type WatchedFolder = { folder: string,
 /**
  * One of the kinds of the node that lists files, such as `pdf`.
@@ -1111,7 +1440,7 @@ pattern?: string, };
 /**
  * Something that a preview lists instead of doing it.
  */
-export type Withheld = { "kind": "request", method: string, address: string, body: string, } | { "kind": "mail", to: Array<string>, subject: string, } | { "kind": "command", program: string, arguments: Array<string>, } | { "kind": "notification", text: string, } | { "kind": "more" };
+export type Withheld = { "kind": "request", method: string, address: string, body: string, } | { "kind": "mail", to: Array<string>, subject: string, } | { "kind": "command", program: string, arguments: Array<string>, } | { "kind": "tool", server: string, tool: string, arguments: Array<string>, } | { "kind": "notification", text: string, } | { "kind": "more" };
 
 /**
  * Where a workflow is.

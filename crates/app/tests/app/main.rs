@@ -1,13 +1,18 @@
 #![allow(clippy::unwrap_used)]
 
 mod bench;
+mod collection;
 mod context;
 mod conversations;
+mod exports;
+mod editing;
 mod hosting;
 mod keys;
 mod models;
+mod outputs;
 mod pasted;
 mod runs;
+mod samples;
 mod teams;
 mod templates;
 mod triggers;

@@ -1,0 +1,152 @@
+//! A parameter as its control shows it, and back.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use tenon_workflow::{Field, Names, Param, Piece, Pointer, Rule, Shape};
+use ts_rs::TS;
+
+use super::inserting::UNSET;
+use super::offers::{Usage, is_textual, usage};
+use super::{Draft, Key};
+use crate::AppError;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(rename = "SettingEntry")]
+pub enum Entry {
+    /// Null is no value. Text that spells a number is taken for one.
+    Fixed {
+        value: Json,
+    },
+    /// Typed text, which may have earlier results in it.
+    Text {
+        pieces: Vec<Piece>,
+    },
+    Link {
+        pointer: Pointer,
+    },
+    /// A list of earlier results.
+    Links {
+        pointers: Vec<Pointer>,
+    },
+    Rule {
+        rule: Rule,
+    },
+    Formula {
+        source: String,
+        is_template: bool,
+    },
+}
+
+impl Entry {
+    /// The simplest entry that says all that `param` does.
+    pub(super) fn of(param: &Param, key: &Key, shape: &Shape, names: &Names) -> Self {
+        let simple = match (param, Pointer::of(param)) {
+            _ if matches!(key, Key::Condition { .. }) => {
+                let rule =
+                    if *param == UNSET { Some(Rule::default()) } else { Rule::of(param, names) };
+                rule.map(|rule| Self::Rule { rule })
+            }
+            (Param::Constant(value), _) => Some(Self::of_constant(value, shape)),
+            (Param::Template(source), _) => Piece::split(source)
+                .filter(|_| is_textual(shape))
+                .map(|pieces| Self::Text { pieces }),
+            (_, Some(pointer)) if usage(shape, &names.shape(&pointer)) == Usage::Piece => {
+                Some(Self::Text { pieces: vec![Piece::Pointer { pointer }] })
+            }
+            (_, Some(pointer)) => Some(Self::Link { pointer }),
+            (_, None) => Pointer::several(param).map(|pointers| Self::Links { pointers }),
+        };
+        simple.unwrap_or_else(|| Self::formula(param))
+    }
+
+    pub(super) fn formula(param: &Param) -> Self {
+        let source = match param {
+            Param::Constant(Json::Null) => String::new(),
+            Param::Constant(value) => value.to_string(),
+            Param::Ref(reference) => Pointer::from(reference.clone()).source(),
+            Param::Template(source) | Param::Expression(source) => source.clone(),
+        };
+        Self::Formula { source, is_template: matches!(param, Param::Template(_)) }
+    }
+
+    pub(super) fn pointers(&self) -> Vec<&Pointer> {
+        fn pointer_in(piece: &Piece) -> Option<&Pointer> {
+            if let Piece::Pointer { pointer } = piece { Some(pointer) } else { None }
+        }
+        match self {
+            Self::Fixed { .. } | Self::Formula { .. } => Vec::new(),
+            Self::Text { pieces } => pieces.iter().filter_map(pointer_in).collect(),
+            Self::Link { pointer } => vec![pointer],
+            Self::Links { pointers } => pointers.iter().collect(),
+            Self::Rule { rule } => (rule.tests.iter())
+                .flat_map(|test| [&test.subject].into_iter().chain(pointer_in(&test.operand)))
+                .collect(),
+        }
+    }
+
+    fn of_constant(value: &Json, shape: &Shape) -> Self {
+        let text = match value {
+            _ if !is_textual(shape) || value.is_array() || value.is_object() => {
+                return Self::Fixed { value: value.clone() };
+            }
+            Json::Null => String::new(),
+            Json::String(text) => text.clone(),
+            other => other.to_string(),
+        };
+        Self::Text { pieces: vec![Piece::Text { text }] }
+    }
+
+    fn into_param(self, field: &Field, names: &Names) -> Param {
+        match self {
+            Self::Fixed { value } => constant(value, field),
+            Self::Link { pointer } => pointer.to_param(),
+            Self::Links { pointers } if pointers.is_empty() => UNSET,
+            Self::Links { pointers } => {
+                let sources: Vec<_> = pointers.iter().map(Pointer::source).collect();
+                Param::Expression(format!("[{}]", sources.join(", ")))
+            }
+            Self::Rule { rule } => rule.to_param(names).unwrap_or(UNSET),
+            Self::Formula { source, .. } if source.trim().is_empty() => UNSET,
+            Self::Formula { source, is_template: true } => Param::Template(source),
+            Self::Formula { source, .. } => Param::Expression(source),
+            Self::Text { mut pieces } => {
+                pieces.retain(|piece| !matches!(piece, Piece::Text { text } if text.is_empty()));
+                let text = |piece: &Piece| match piece {
+                    Piece::Text { text } => Some(text.clone()),
+                    Piece::Pointer { .. } => None,
+                };
+                match (pieces.iter().map(text).collect::<Option<String>>(), pieces.as_slice()) {
+                    (Some(text), _) => constant(text.into(), field),
+                    (_, [Piece::Pointer { pointer }])
+                        if field.ty().accepts(&names.shape(pointer).ty()) =>
+                    {
+                        pointer.to_param()
+                    }
+                    _ => Param::Template(Piece::join(&pieces)),
+                }
+            }
+        }
+    }
+}
+
+/// A value that doesn't fit is kept as it was typed, for the validator to flag.
+fn constant(value: Json, field: &Field) -> Param {
+    if value.is_null() || value == "" {
+        return UNSET;
+    }
+    // Where anything goes, only the usual spelling of a number is one: `01` stays text.
+    let spelled = value.as_str().filter(|_| field.shape == Shape::Json).and_then(|text| {
+        let json: Json = serde_json::from_str(text).ok()?;
+        let spelling = json.to_string();
+        ((json.is_number() || json.is_boolean()) && spelling == text).then_some(json)
+    });
+    Param::Constant(spelled.or_else(|| field.coerce(&value).ok()).unwrap_or(value))
+}
+
+impl Draft<'_> {
+    pub(super) fn set(&mut self, id: &str, key: &Key, entry: Entry) -> Result<(), AppError> {
+        let param = entry.into_param(&self.field(id, key)?, &self.names());
+        self.put(id, key, param)
+    }
+}

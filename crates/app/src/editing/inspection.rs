@@ -1,0 +1,235 @@
+//! All that the inspector shows of one step.
+
+use serde::Serialize;
+use tenon_workflow::{
+    Choice, END, Field, Figure, FigureKind, Label, MAX_LANES, Pointer, START, Shape, StepKind,
+    Trigger, file_kinds,
+};
+use ts_rs::TS;
+
+use super::{Draft, Entry, Flaw, Key, Offer, Place, SectionKind, not_there};
+use crate::AppError;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Inspection {
+    /// For a branch, its block's.
+    pub step: String,
+    pub kind: FigureKind,
+    pub title: Label,
+    pub node: Option<String>,
+    pub description: Option<Label>,
+    pub disabled: bool,
+    /// Those that belong to no one setting.
+    pub flaws: Vec<Label>,
+    pub settings: Vec<Setting>,
+    pub sections: Vec<Section>,
+    /// What happens when it fails or takes too long.
+    pub policy: Vec<Setting>,
+    /// For the start.
+    pub trigger: Option<TriggerSetting>,
+    /// Where a step that is added now belongs.
+    pub next_place: Place,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(rename = "StepSetting")]
+pub struct Setting {
+    pub key: Key,
+    pub field: Field,
+    pub entry: Entry,
+    /// The same as a formula, if it can be one.
+    pub formula: Option<Entry>,
+    /// What the pointers in the entry are called.
+    pub named: Vec<Offer>,
+    /// The user can have it asked for with each run.
+    pub can_ask: bool,
+    pub flaw: Option<Label>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(rename = "StepSection")]
+pub struct Section {
+    pub kind: SectionKind,
+    pub items: Vec<Item>,
+    pub can_add: bool,
+    pub can_remove: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(rename = "StepSectionItem")]
+pub struct Item {
+    /// Of an input, or of a value that the user names.
+    pub name: Option<Label>,
+    pub settings: Vec<Setting>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct TriggerSetting {
+    pub trigger: Option<Trigger>,
+    pub words: Option<Label>,
+    pub file_kinds: Vec<Choice>,
+    pub flaw: Option<Label>,
+}
+
+/// The keys of one step's settings, as they are grouped.
+pub(super) struct Outline {
+    pub main: Vec<Key>,
+    pub sections: Vec<(SectionKind, Vec<Vec<Key>>)>,
+    pub policy: Vec<Key>,
+}
+
+impl Draft<'_> {
+    pub(super) fn outline(&self, id: &str) -> Result<Outline, AppError> {
+        let results = |bodies: usize| {
+            let keys = |name: String| {
+                (0..bodies).map(|body| Key::Result { body, name: name.clone() }).collect::<Vec<_>>()
+            };
+            let items = self.value_names(id, SectionKind::Results)?.into_iter().map(keys);
+            Ok::<_, AppError>((SectionKind::Results, items.collect::<Vec<_>>()))
+        };
+        if id == START || id == END {
+            let inputs =
+                (SectionKind::Inputs, self.workflow.inputs.iter().map(input_keys).collect());
+            let sections = vec![if id == START { inputs } else { results(1)? }];
+            return Ok(Outline { main: Vec::new(), sections, policy: Vec::new() });
+        }
+        let (main, sections) = match &self.step(id)?.kind {
+            StepKind::Node { node, .. } => {
+                let inputs = self.catalog.form(node).into_iter().flat_map(|form| &form.inputs);
+                (inputs.map(|field| Key::Input { name: field.name.clone() }).collect(), Vec::new())
+            }
+            StepKind::If { branches, .. } => {
+                let conditions = (0..branches.len()).map(|branch| vec![Key::Condition { branch }]);
+                let conditions = (SectionKind::Branches, conditions.collect());
+                (Vec::new(), vec![conditions, results(branches.len() + 1)?])
+            }
+            StepKind::ForEach { batch, .. } => {
+                let keys = [Some(Key::Items), batch.map(|_| Key::Batch), Some(Key::KeepGoing)];
+                (keys.into_iter().flatten().collect(), vec![results(1)?])
+            }
+            StepKind::While { state, .. } => {
+                let keys = |name: &String| {
+                    vec![Key::State { name: name.clone() }, Key::Next { name: name.clone() }]
+                };
+                let state = (SectionKind::State, state.keys().map(keys).collect());
+                (vec![Key::Condition { branch: 0 }, Key::MaxPasses], vec![state, results(1)?])
+            }
+            StepKind::Parallel { lanes } => {
+                (Vec::new(), vec![(SectionKind::Lanes, vec![Vec::new(); lanes.len()])])
+            }
+            StepKind::Try { .. } => (Vec::new(), vec![results(2)?]),
+        };
+        Ok(Outline { main, sections, policy: vec![Key::Retries, Key::RetryDelay, Key::Timeout] })
+    }
+
+    /// `selected` is the id of any box.
+    pub(super) fn inspect(&self, selected: &str) -> Result<Inspection, AppError> {
+        let id = selected.split_once('.').map_or(selected, |(block, _)| block);
+        let figure = find(self.workflow.figures(self.catalog), id).ok_or_else(not_there)?;
+        let flaws: Vec<Flaw> = self.flaws().into_iter().filter(|it| it.step == id).collect();
+        let settings = |keys: Vec<Key>| -> Result<Vec<Setting>, AppError> {
+            keys.into_iter().map(|key| self.setting(&figure, key, &flaws)).collect()
+        };
+        let section = |(kind, items): (SectionKind, Vec<Vec<Key>>)| {
+            let item = |keys: Vec<Key>| {
+                let name = match keys.first() {
+                    Some(Key::State { name } | Key::Result { name, .. }) => {
+                        Some(Label::verbatim(name.replace('_', " ")))
+                    }
+                    Some(Key::AnswerKind { name }) => Some(self.input(name)?.title.clone()),
+                    _ => None,
+                };
+                settings(keys).map(|settings| Item { name, settings })
+            };
+            let forks = matches!(kind, SectionKind::Branches | SectionKind::Lanes);
+            let can_add = kind != SectionKind::Lanes || items.len() < MAX_LANES;
+            let can_remove = !forks || items.len() > 1;
+            let items: Result<_, AppError> = items.into_iter().map(item).collect();
+            items.map(|items| Section { kind, items, can_add, can_remove })
+        };
+        let Outline { main, sections, policy } = self.outline(id)?;
+        let form = figure.node.as_deref().and_then(|node| self.catalog.form(node));
+        let of_the_whole = flaws.iter().filter(|it| it.key.is_none()).map(|it| it.text.clone());
+        let (trigger, whole) = match id {
+            START => (Some(self.trigger_setting(Label::join(of_the_whole, " "))), Vec::new()),
+            _ => (None, of_the_whole.collect()),
+        };
+        Ok(Inspection {
+            step: id.to_owned(),
+            kind: figure.kind,
+            title: figure.title.clone(),
+            node: figure.node.clone(),
+            description: form.map(|form| form.description.clone()),
+            disabled: figure.disabled,
+            flaws: whole,
+            settings: settings(main)?,
+            sections: sections.into_iter().map(section).collect::<Result<_, _>>()?,
+            policy: settings(policy)?,
+            trigger,
+            next_place: self.next_place(selected, &figure)?,
+        })
+    }
+
+    fn setting(&self, figure: &Figure, key: Key, flaws: &[Flaw]) -> Result<Setting, AppError> {
+        let names = self.names();
+        let (mut field, param) = (self.field(&figure.id, &key)?, self.get(&figure.id, &key)?);
+        if let (Key::Result { body, .. }, true) = (&key, figure.kind.forks()) {
+            field.title = figure.children.get(*body).ok_or_else(not_there)?.title.clone();
+        }
+        let entry = Entry::of(&param, &key, &field.shape, &names);
+        // The user types the name of a field of plain data, beside the name of the data.
+        let nameable = |pointer: &Pointer| {
+            let whole = Pointer::from(pointer.reference());
+            if names.shape(&whole) == Shape::Json && !pointer.count {
+                whole
+            } else {
+                pointer.clone()
+            }
+        };
+        Ok(Setting {
+            named: self.describe(entry.pointers().into_iter().map(nameable), &field.shape),
+            formula: key.can_link().then(|| Entry::formula(&param)),
+            can_ask: matches!(key, Key::Input { .. }) && !field.ty().holds_handles(),
+            flaw: flaws.iter().find(|it| it.key.as_ref() == Some(&key)).map(|it| it.text.clone()),
+            key,
+            field,
+            entry,
+        })
+    }
+
+    fn trigger_setting(&self, flaw: Label) -> TriggerSetting {
+        let trigger = self.workflow.trigger.clone();
+        TriggerSetting {
+            words: trigger.as_ref().map(|trigger| trigger.words(self.catalog)),
+            trigger,
+            file_kinds: file_kinds(self.catalog).to_vec(),
+            flaw: Some(flaw).filter(|flaw| !flaw.en.is_empty()),
+        }
+    }
+
+    /// In a selected branch or an empty block, and otherwise after the step.
+    fn next_place(&self, selected: &str, figure: &Figure) -> Result<Place, AppError> {
+        let id = figure.id.as_str();
+        let branch = figure.children.iter().position(|branch| branch.id == selected);
+        match (id, branch) {
+            (START, _) => Ok(Place::default()),
+            (END, _) => self.end_of(None, 0),
+            (_, Some(body)) => self.end_of(Some(id), body),
+            _ if self.step(id)?.bodies().first().is_some_and(|body| body.is_empty()) => {
+                Ok(Place::inside(id, 0, 0))
+            }
+            _ => Ok(self.place_of(id)?.next()),
+        }
+    }
+}
+
+fn input_keys(input: &Field) -> Vec<Key> {
+    let name = || input.name.clone();
+    let mut keys = vec![Key::AnswerKind { name: name() }, Key::DefaultAnswer { name: name() }];
+    keys.extend(input.default.is_none().then(|| Key::MayBeEmpty { name: name() }));
+    keys
+}
+
+fn find(figures: Vec<Figure>, id: &str) -> Option<Figure> {
+    figures.into_iter().find_map(|it| if it.id == id { Some(it) } else { find(it.children, id) })
+}

@@ -1,0 +1,262 @@
+//! Every setting of a step, by one key: its field, and reading and writing its value.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use tenon_workflow::{
+    Access, Choice, END, Field, Label, MAX_PASSES, Param, Params, START, Shape, StepKind,
+    condition_field,
+};
+use ts_rs::TS;
+
+use super::inserting::UNSET;
+use super::{Draft, not_there};
+use crate::AppError;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(rename = "SettingKey")]
+pub enum Key {
+    /// One of a node's form.
+    Input {
+        name: String,
+    },
+    Items,
+    Batch,
+    KeepGoing,
+    Condition {
+        branch: usize,
+    },
+    MaxPasses,
+    State {
+        name: String,
+    },
+    Next {
+        name: String,
+    },
+    /// What a block's body hands on, or at the end, an output of the workflow.
+    Result {
+        body: usize,
+        name: String,
+    },
+    Retries,
+    RetryDelay,
+    Timeout,
+    /// This and the next two are about an input of the workflow.
+    AnswerKind {
+        name: String,
+    },
+    DefaultAnswer {
+        name: String,
+    },
+    MayBeEmpty {
+        name: String,
+    },
+}
+
+const ANSWER_KINDS: [(Shape, &str, &str); 9] = [
+    (Shape::Text, "Text", "文字"),
+    (Shape::Integer, "A whole number", "整数"),
+    (Shape::Number, "A number", "数字"),
+    (Shape::Boolean, "Yes or no", "是或否"),
+    (Shape::Date, "A date", "日期"),
+    (Shape::File { access: Access::Read }, "A file to read", "要读取的文件"),
+    (Shape::Folder { access: Access::Read }, "A folder to read", "要读取的文件夹"),
+    (Shape::File { access: Access::Write }, "A file to save", "要保存的文件"),
+    (Shape::Folder { access: Access::Write }, "A folder to save in", "保存到的文件夹"),
+];
+/// The kind of an input that has none of those, such as a list.
+const OTHER_KIND: &str = "Other";
+
+impl Key {
+    /// Whether it can hold an earlier result or a formula.
+    pub(super) fn can_link(&self) -> bool {
+        use Key::*;
+        matches!(
+            self,
+            Input { .. } | Items | Condition { .. } | State { .. } | Next { .. } | Result { .. }
+        )
+    }
+}
+
+impl Draft<'_> {
+    /// Its name is the one by which the validator reports its problems.
+    pub(super) fn field(&self, id: &str, key: &Key) -> Result<Field, AppError> {
+        let field =
+            |name: &str, en: &str, zh: &str, shape| Field::new(name, Label::new(en, zh), shape);
+        let texts = Shape::List { item: Box::new(Shape::Text) };
+        Ok(match key {
+            Key::Input { name } => {
+                let StepKind::Node { node, .. } = &self.step(id)?.kind else {
+                    return Err(not_there());
+                };
+                let form = self.catalog.form(node);
+                form.and_then(|form| form.input(name)).ok_or_else(not_there)?.clone()
+            }
+            Key::Items => field("items", "Items", "处理对象", texts),
+            Key::Batch => {
+                field("batch", "How many at a time", "每批数量", Shape::Integer).min(1).default(1)
+            }
+            Key::KeepGoing => {
+                field("keep_going", "Go on if one fails", "某一项出错时继续", Shape::Boolean)
+            }
+            Key::Condition { branch } => {
+                field(&condition_field(*branch), "Condition", "条件", Shape::Boolean)
+            }
+            Key::MaxPasses => {
+                let (en, zh) = ("Fail after this many passes", "超过多少次算失败");
+                field("max_passes", en, zh, Shape::Integer).min(1).max(MAX_PASSES)
+            }
+            Key::State { name } => field(name, "At first", "初始值", Shape::Json),
+            Key::Next { name } => {
+                field(name, "After each pass", "每次之后变为", Shape::Json).optional(true)
+            }
+            Key::Result { name, .. } => field(name, "Value", "值", Shape::Json).optional(true),
+            Key::Retries => {
+                field("retries", "Retries", "重试次数", Shape::Integer).min(0).default(0)
+            }
+            Key::RetryDelay => {
+                let (en, zh) = ("Seconds between tries", "重试间隔秒数");
+                field("retry_delay_seconds", en, zh, Shape::Number).min(0).default(0)
+            }
+            Key::Timeout => field("timeout_seconds", "Seconds allowed", "限时秒数", Shape::Number)
+                .optional(true),
+
+            Key::AnswerKind { name } => {
+                let choice =
+                    |en: &str, zh: &str| Choice { value: en.into(), title: Label::new(en, zh) };
+                let mut options: Vec<_> =
+                    ANSWER_KINDS.iter().map(|it| choice(it.1, it.2)).collect();
+                if kind_of(self.input(name)?) == OTHER_KIND {
+                    options.push(choice(OTHER_KIND, "其他"));
+                }
+                field("", "Kind of answer", "回答的类型", Shape::Choice { options })
+            }
+            Key::DefaultAnswer { name } => Field {
+                title: Label::new("Suggested answer", "默认回答"),
+                help: String::new(),
+                optional: true,
+                default: None,
+                ..self.input(name)?.clone()
+            },
+            Key::MayBeEmpty { .. } => field("", "May be left empty", "可以不填", Shape::Boolean),
+        })
+    }
+
+    /// [`UNSET`] for a setting without a value.
+    pub(super) fn get(&self, id: &str, key: &Key) -> Result<Param, AppError> {
+        let among = |params: &Params, name: &String| Ok(params.get(name).cloned().unwrap_or(UNSET));
+        let constant: Json = match key {
+            Key::AnswerKind { name } => kind_of(self.input(name)?).into(),
+            Key::DefaultAnswer { name } => self.input(name)?.default.clone().into(),
+            Key::MayBeEmpty { name } => self.input(name)?.optional.into(),
+            Key::Result { name, .. } if id == END => return among(&self.workflow.outputs, name),
+            _ => {
+                let step = self.step(id)?;
+                match (key, &step.kind) {
+                    (Key::Retries, _) => step.policy.retries.into(),
+                    (Key::RetryDelay, _) => step.policy.retry_delay_seconds.into(),
+                    (Key::Timeout, _) => step.policy.timeout_seconds.into(),
+                    (Key::Batch, StepKind::ForEach { batch, .. }) => (*batch).into(),
+                    (Key::KeepGoing, StepKind::ForEach { keep_going, .. }) => (*keep_going).into(),
+                    (Key::MaxPasses, StepKind::While { max_passes, .. }) => (*max_passes).into(),
+                    (Key::Input { name }, StepKind::Node { params, .. })
+                    | (Key::State { name }, StepKind::While { state: params, .. })
+                    | (Key::Next { name }, StepKind::While { next: params, .. }) => {
+                        return among(params, name);
+                    }
+                    (Key::Items, StepKind::ForEach { items: param, .. })
+                    | (Key::Condition { .. }, StepKind::While { condition: param, .. }) => {
+                        return Ok(param.clone());
+                    }
+                    (Key::Condition { branch }, StepKind::If { branches, .. }) => {
+                        return Ok(branches.get(*branch).ok_or_else(not_there)?.condition.clone());
+                    }
+                    (Key::Result { body, name }, _) => {
+                        let block = step.blocks().into_iter().nth(*body).ok_or_else(not_there)?;
+                        return among(&block.results, name);
+                    }
+                    _ => return Err(not_there()),
+                }
+            }
+        };
+        Ok(Param::Constant(constant))
+    }
+
+    pub(super) fn put(&mut self, id: &str, key: &Key, param: Param) -> Result<(), AppError> {
+        let constant = if let Param::Constant(value) = &param { value.clone() } else { Json::Null };
+        if id == START {
+            return self.put_in_input(key, constant);
+        }
+        if let (END, Key::Result { name, .. }) = (id, key) {
+            self.workflow.outputs.insert(name.clone(), param);
+            return Ok(());
+        }
+        // A number out of range is kept, for the validator to flag.
+        let number = constant.as_f64().or_else(|| constant.as_str()?.trim().parse().ok());
+        let number = number.filter(|number| number.is_finite());
+        let count = number.map(|number| number as u32);
+        let step = self.step_mut(id)?;
+        if let Key::Result { body, name } = key {
+            let block = step.blocks_mut().into_iter().nth(*body).ok_or_else(not_there)?;
+            block.results.insert(name.clone(), param);
+            return Ok(());
+        }
+        match (key, &mut step.kind) {
+            (Key::Retries, _) => step.policy.retries = count.unwrap_or(0),
+            (Key::RetryDelay, _) => step.policy.retry_delay_seconds = number.unwrap_or(0.0),
+            (Key::Timeout, _) => step.policy.timeout_seconds = number,
+            (Key::Batch, StepKind::ForEach { batch, .. }) => *batch = count.or(Some(1)),
+            (Key::KeepGoing, StepKind::ForEach { keep_going, .. }) => {
+                *keep_going = constant == true
+            }
+            (Key::MaxPasses, StepKind::While { max_passes, .. }) => {
+                *max_passes = count.unwrap_or(0)
+            }
+            (Key::Input { name }, StepKind::Node { params, .. })
+            | (Key::Next { name }, StepKind::While { next: params, .. }) => {
+                match param == UNSET {
+                    true => params.shift_remove(name),
+                    false => params.insert(name.clone(), param),
+                };
+            }
+            (Key::State { name }, StepKind::While { state, .. }) => {
+                state.insert(name.clone(), param);
+            }
+            (Key::Items, StepKind::ForEach { items: slot, .. })
+            | (Key::Condition { .. }, StepKind::While { condition: slot, .. }) => *slot = param,
+            (Key::Condition { branch }, StepKind::If { branches, .. }) => {
+                branches.get_mut(*branch).ok_or_else(not_there)?.condition = param;
+            }
+            _ => return Err(not_there()),
+        }
+        Ok(())
+    }
+
+    fn put_in_input(&mut self, key: &Key, value: Json) -> Result<(), AppError> {
+        let (Key::AnswerKind { name } | Key::DefaultAnswer { name } | Key::MayBeEmpty { name }) =
+            key
+        else {
+            return Err(not_there());
+        };
+        let mut inputs = self.workflow.inputs.iter_mut();
+        let input = inputs.find(|input| input.name == *name).ok_or_else(not_there)?;
+        match key {
+            Key::DefaultAnswer { .. } => input.default = Some(value).filter(|it| !it.is_null()),
+            Key::MayBeEmpty { .. } => input.optional = value == true,
+            _ => {
+                if let Some((shape, ..)) = ANSWER_KINDS.into_iter().find(|kind| value == kind.1) {
+                    *input = Field::new(name, input.title.clone(), shape).optional(input.optional);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn input(&self, name: &str) -> Result<&Field, AppError> {
+        self.workflow.inputs.iter().find(|input| input.name == name).ok_or_else(not_there)
+    }
+}
+
+fn kind_of(input: &Field) -> &'static str {
+    ANSWER_KINDS.into_iter().find(|kind| kind.0 == input.shape).map_or(OTHER_KIND, |kind| kind.1)
+}

@@ -1,0 +1,178 @@
+//! The earlier results that a setting can use: those in scope, of a type that fits.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use tenon_workflow::{
+    Access, END, Label, Names, Operator, Pointer, Reference, Shape, Step, StepKind, Type,
+    visible_to,
+};
+use ts_rs::TS;
+
+use super::{Draft, Key, Place};
+use crate::AppError;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(rename = "PointerOffer")]
+pub struct Offer {
+    pub pointer: Pointer,
+    pub name: Label,
+    /// The title of its step, numbered if others have the same.
+    pub step: Label,
+    /// As a formula spells it.
+    pub source: String,
+    pub usage: Usage,
+    /// It is plain data, of which the user may name a field.
+    pub has_fields: bool,
+    /// What a condition can ask about it.
+    pub operators: Vec<OperatorView>,
+}
+
+/// What it would be in the setting.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "PointerUsage")]
+pub enum Usage {
+    Whole,
+    /// A piece of its text.
+    Piece,
+    /// One item of its list.
+    Item,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct OperatorView {
+    pub operator: Operator,
+    pub words: Label,
+    pub takes_operand: bool,
+}
+
+impl Draft<'_> {
+    /// The outputs that a step at `place` could read, the nearest first.
+    pub(super) fn in_scope(&self, place: &Place) -> Result<Vec<(Reference, Shape)>, AppError> {
+        // No step can have this id.
+        const PROBE: &str = "?";
+        let mut probed = Draft { workflow: self.workflow.clone(), history: None, ..*self };
+        let probe = Step::new(PROBE, None, StepKind::Parallel { lanes: Vec::new() });
+        probed.body_mut(place)?.insert(place.index, probe);
+        let names = self.names();
+        let visible = visible_to(PROBE, &probed.workflow, self.catalog).into_iter();
+        let is_on = |it: &Reference| {
+            place.block.as_ref() == Some(&it.step)
+                || names.step(&it.step).is_none_or(|step| !step.disabled)
+        };
+        Ok(visible.filter(is_on).map(|it| (it.clone(), names.shape(&it.into()))).collect())
+    }
+
+    /// For a condition, what it can test, or what its test of `compared_with` can compare with.
+    pub(super) fn offers(
+        &self,
+        id: &str,
+        key: &Key,
+        compared_with: Option<&Pointer>,
+    ) -> Result<Vec<Offer>, AppError> {
+        let (names, wanted) = (self.names(), self.field(id, key)?.shape);
+        let is_wanted = |given: &Shape| match (key, compared_with) {
+            (Key::Condition { .. }, Some(subject)) => comparable(&names.shape(subject), given),
+            (Key::Condition { .. }, None) => !Operator::suited_to(&given.ty()).is_empty(),
+            (Key::Items, _) => matches!(given, Shape::List { .. } | Shape::Json),
+            (Key::State { .. } | Key::Next { .. } | Key::Result { .. }, _) => true,
+            (Key::Input { .. }, _) => fits(&wanted, given),
+            _ => false,
+        };
+        let pointers = self.in_scope(&self.seen_from(id, key)?)?.into_iter().flat_map(with_parts);
+        let fitting = pointers.filter(|pointer| is_wanted(&names.shape(pointer)));
+        Ok(self.describe(fitting, &wanted))
+    }
+
+    pub(super) fn describe(
+        &self,
+        pointers: impl IntoIterator<Item = Pointer>,
+        wanted: &Shape,
+    ) -> Vec<Offer> {
+        let names = self.names();
+        let mut namesakes: HashMap<String, Vec<&str>> = HashMap::new();
+        for step in self.workflow.all_steps() {
+            namesakes.entry(names.title(&step.id).en).or_default().push(&step.id);
+        }
+        let offer = |pointer: Pointer| {
+            let (shape, title) = (names.shape(&pointer), names.title(&pointer.step));
+            let others = namesakes.get(&title.en).filter(|ids| ids.len() > 1);
+            let place = others.and_then(|ids| ids.iter().position(|id| *id == pointer.step));
+            let number = place.map(|place| Label::verbatim((place + 1).to_string()));
+            let ty = shape.ty();
+            let operator = |&operator: &Operator| OperatorView {
+                operator,
+                words: operator.words(&ty),
+                takes_operand: operator.takes_operand(),
+            };
+            Offer {
+                name: names.words(&pointer),
+                step: Label::join([title].into_iter().chain(number), " "),
+                source: pointer.source(),
+                usage: usage(wanted, &shape),
+                has_fields: shape == Shape::Json && pointer.is_whole(),
+                operators: Operator::suited_to(&ty).iter().map(operator).collect(),
+                pointer,
+            }
+        };
+        pointers.into_iter().map(offer).collect()
+    }
+
+    /// The place whose scope a setting is worked out in.
+    pub(super) fn seen_from(&self, id: &str, key: &Key) -> Result<Place, AppError> {
+        if id == END {
+            return self.end_of(None, 0);
+        }
+        match (key, &self.step(id)?.kind) {
+            (Key::Condition { .. }, StepKind::While { .. }) => Ok(Place::inside(id, 0, 0)),
+            (Key::Next { .. }, _) => self.end_of(Some(id), 0),
+            (Key::Result { body, .. }, _) => self.end_of(Some(id), *body),
+            _ => self.place_of(id),
+        }
+    }
+}
+
+fn with_parts((reference, shape): (Reference, Shape)) -> Vec<Pointer> {
+    let whole = Pointer::from(reference);
+    let parts = Names::parts(&shape).into_iter();
+    let parts = parts.map(|part| Pointer { part: Some(part.name), ..whole.clone() });
+    let count =
+        matches!(shape, Shape::List { .. }).then(|| Pointer { count: true, ..whole.clone() });
+    [whole.clone()].into_iter().chain(parts).chain(count).collect()
+}
+
+/// Stricter than [`Type::accepts`], which can't tell a file from a folder.
+fn fits(wanted: &Shape, given: &Shape) -> bool {
+    use Shape::*;
+    match (wanted, given) {
+        (Folder { .. }, File { .. }) | (File { access: Access::Read }, Folder { .. }) => false,
+        // As a piece of a new name.
+        (File { access } | Folder { access }, Integer | Number | Date) => *access == Access::Write,
+        (Choice { .. } | Column, _) => matches!(given, Text | Column | Choice { .. } | Json),
+        (Record { .. }, _) => matches!(given, Record { .. } | Json),
+        (List { item }, List { item: given }) => fits(item, given),
+        (List { item }, _) => fits(item, given),
+        _ => wanted.ty().accepts(&given.ty()),
+    }
+}
+
+fn comparable(subject: &Shape, given: &Shape) -> bool {
+    match (subject.ty(), given.ty()) {
+        (Type::Json, Type::Text | Type::Number | Type::Date) | (_, Type::Json) => true,
+        (subject, given) => subject == given,
+    }
+}
+
+pub(super) fn is_textual(shape: &Shape) -> bool {
+    matches!(shape, Shape::Text | Shape::Column | Shape::Json) || shape.ty() == Type::Path
+}
+
+pub(super) fn usage(wanted: &Shape, given: &Shape) -> Usage {
+    match (wanted, given) {
+        (Shape::List { .. }, Shape::List { .. } | Shape::Json) => Usage::Whole,
+        (Shape::List { .. }, _) => Usage::Item,
+        _ if is_textual(wanted) && Type::Text.accepts(&given.ty()) => Usage::Piece,
+        _ => Usage::Whole,
+    }
+}

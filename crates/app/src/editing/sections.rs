@@ -1,0 +1,230 @@
+//! The lists that a step can have: branches, named values, and the workflow's inputs.
+
+use serde::{Deserialize, Serialize};
+use tenon_workflow::output::{ERROR, FAILURES, INDEX, ITEM, PASSES};
+use tenon_workflow::{
+    Access, Block, Branch, END, Field, Label, MAX_LANES, NEW_FILE, Param, Params, Reference, START,
+    Shape, Step, StepKind, Trigger, unique,
+};
+use ts_rs::TS;
+
+use super::inserting::UNSET;
+use super::{Draft, Key, not_there};
+use crate::AppError;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "StepSectionKind")]
+pub enum SectionKind {
+    Inputs,
+    Branches,
+    Lanes,
+    /// What a repeat remembers from one pass to the next.
+    State,
+    /// What a block hands on, or the workflow gives at its end.
+    Results,
+}
+
+impl Draft<'_> {
+    /// `name` is what a new input or value is called at first.
+    pub(super) fn add_item(
+        &mut self,
+        id: &str,
+        section: SectionKind,
+        name: &str,
+    ) -> Result<(), AppError> {
+        match section {
+            SectionKind::Inputs => {
+                self.add_input(Field::new("input", Label::verbatim(name), Shape::Text));
+            }
+            SectionKind::State => {
+                let name = self.free_name(id, name)?;
+                self.put(id, &Key::State { name }, Param::Constant(0.into()))?;
+            }
+            SectionKind::Results => self.add_result(id, &self.free_name(id, name)?)?,
+            SectionKind::Branches | SectionKind::Lanes => match &mut self.step_mut(id)?.kind {
+                StepKind::If { branches, otherwise } => {
+                    let results = otherwise.results.keys().map(|name| (name.clone(), UNSET));
+                    let block = Block { steps: Vec::new(), results: results.collect() };
+                    branches.push(Branch { condition: UNSET, block });
+                }
+                StepKind::Parallel { lanes } if lanes.len() < MAX_LANES => lanes.push(Vec::new()),
+                _ => return Err(not_there()),
+            },
+        }
+        Ok(())
+    }
+
+    /// Steps that read the value go on reading it.
+    pub(super) fn rename_item(
+        &mut self,
+        id: &str,
+        section: SectionKind,
+        place: usize,
+        name: &str,
+    ) -> Result<(), AppError> {
+        if section == SectionKind::Inputs {
+            let input = self.workflow.inputs.get_mut(place).ok_or_else(not_there)?;
+            input.title = Label::verbatim(if name.trim().is_empty() {
+                input.name.as_str()
+            } else {
+                name.trim()
+            });
+            return Ok(());
+        }
+        let old = self.value_names(id, section)?.into_iter().nth(place).ok_or_else(not_there)?;
+        if as_name(name) == old {
+            return Ok(());
+        }
+        let new = self.free_name(id, name)?;
+        for params in self.values_mut(id, section)? {
+            if let Some((place, _, param)) = params.shift_remove_full(&old) {
+                params.shift_insert(place, new.clone(), param);
+            }
+        }
+        let old = Reference::new(id, old);
+        self.workflow.redirect(&|it| (*it == old).then(|| Reference::new(id, &new)));
+        Ok(())
+    }
+
+    /// A branch or a lane goes with its steps.
+    pub(super) fn remove_item(
+        &mut self,
+        id: &str,
+        section: SectionKind,
+        place: usize,
+    ) -> Result<(), AppError> {
+        fn remove<T>(items: &mut Vec<T>, place: usize, fewest: usize) -> Result<(), AppError> {
+            let can_go = place < items.len() && items.len() > fewest;
+            can_go.then(|| drop(items.remove(place))).ok_or_else(not_there)
+        }
+        match section {
+            SectionKind::Inputs => remove(&mut self.workflow.inputs, place, 0),
+            SectionKind::Branches | SectionKind::Lanes => match &mut self.step_mut(id)?.kind {
+                StepKind::If { branches, .. } => remove(branches, place, 1),
+                StepKind::Parallel { lanes } => remove(lanes, place, 1),
+                _ => Err(not_there()),
+            },
+            SectionKind::State | SectionKind::Results => {
+                let names = self.value_names(id, section)?;
+                let name = names.get(place).ok_or_else(not_there)?;
+                for params in self.values_mut(id, section)? {
+                    params.shift_remove(name);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// Makes a node's input one of the workflow. What it holds now becomes the suggested answer.
+    pub(super) fn ask_each_run(&mut self, id: &str, input: String) -> Result<(), AppError> {
+        let key = Key::Input { name: input };
+        let field = self.field(id, &key)?;
+        let default = match self.get(id, &key)? {
+            Param::Constant(value) if !value.is_null() => field.coerce(&value).ok(),
+            _ => field.default.clone(),
+        };
+        let title = Label::join([self.names().title(id), field.title.clone()], " · ");
+        let name = self.add_input(Field { title, default, optional: false, ..field });
+        self.put(id, &key, Param::Ref(Reference::new(START, name)))
+    }
+
+    /// A watched folder brings an input for the file that arrived, which goes with it if unused.
+    pub(super) fn set_trigger(&mut self, trigger: Option<Trigger>) {
+        let watches = |trigger: &Option<Trigger>| matches!(trigger, Some(Trigger::Folder(_)));
+        let has_input = self.workflow.inputs.iter().any(|input| input.name == NEW_FILE);
+        match (watches(&self.workflow.trigger), watches(&trigger)) {
+            (false, true) if !has_input => {
+                let file = Shape::File { access: Access::Read };
+                self.add_input(Field::new(NEW_FILE, Label::new("The new file", "新文件"), file));
+            }
+            (true, false) if !self.reads(&Reference::new(START, NEW_FILE)) => {
+                self.workflow.inputs.retain(|input| input.name != NEW_FILE);
+            }
+            _ => {}
+        }
+        self.workflow.trigger = trigger;
+    }
+
+    pub(super) fn value_names(
+        &self,
+        id: &str,
+        section: SectionKind,
+    ) -> Result<Vec<String>, AppError> {
+        let params = if id == END {
+            Some(&self.workflow.outputs)
+        } else {
+            let step = self.step(id)?;
+            match (section, &step.kind) {
+                (SectionKind::State, StepKind::While { state, .. }) => Some(state),
+                (SectionKind::Results, _) => step.blocks().into_iter().next().map(|it| &it.results),
+                _ => None,
+            }
+        };
+        Ok(params.into_iter().flat_map(Params::keys).cloned().collect())
+    }
+
+    fn values_mut(&mut self, id: &str, section: SectionKind) -> Result<Vec<&mut Params>, AppError> {
+        if id == END {
+            return Ok(vec![&mut self.workflow.outputs]);
+        }
+        let step = self.step_mut(id)?;
+        if section == SectionKind::Results {
+            return Ok(step.blocks_mut().into_iter().map(|block| &mut block.results).collect());
+        }
+        let StepKind::While { state, next, .. } = &mut step.kind else { return Err(not_there()) };
+        Ok(vec![state, next])
+    }
+
+    /// Hands on the last step's result, and from the other branches the nearest of that type.
+    fn add_result(&mut self, id: &str, name: &str) -> Result<(), AppError> {
+        let key = |body| Key::Result { body, name: name.to_owned() };
+        if id == END {
+            let last = self.nearest(&self.end_of(None, 0)?, |_, _| true)?;
+            return self.put(id, &key(0), last.map_or(UNSET, Param::Ref));
+        }
+        let bodies = self.step(id)?.bodies();
+        let (count, filled) = (bodies.len(), bodies.iter().position(|body| !body.is_empty()));
+        let last = self.nearest(&self.end_of(Some(id), filled.unwrap_or(0))?, |_, _| true)?;
+        let ty = last.map(|last| self.names().shape(&last.into()).ty());
+        for body in 0..count {
+            let end = self.end_of(Some(id), body)?;
+            let nearest = self.nearest(&end, |_, shape| Some(shape.ty()) == ty)?;
+            self.put(id, &key(body), nearest.map_or(UNSET, Param::Ref))?;
+        }
+        Ok(())
+    }
+
+    fn add_input(&mut self, field: Field) -> String {
+        let inputs = &mut self.workflow.inputs;
+        let name = unique(&field.name, |name| inputs.iter().any(|input| input.name == name));
+        inputs.push(Field { name: name.clone(), ..field });
+        name
+    }
+
+    fn free_name(&self, id: &str, wanted: &str) -> Result<String, AppError> {
+        let mut taken = self.value_names(id, SectionKind::Results)?;
+        taken.extend(self.value_names(id, SectionKind::State)?);
+        taken.extend([ITEM, INDEX, FAILURES, PASSES, ERROR].map(str::to_owned));
+        Ok(unique(&as_name(wanted), |name| taken.iter().any(|it| it == name)))
+    }
+
+    fn reads(&self, output: &Reference) -> bool {
+        let params = self.workflow.all_steps().into_iter().flat_map(Step::params);
+        params.chain(self.workflow.outputs.values()).any(|param| {
+            let mut changed = param.clone();
+            changed.redirect(&|it| (it == output).then(|| Reference::new(END, END)));
+            changed != *param
+        })
+    }
+}
+
+/// `words` as a name that a formula can spell.
+fn as_name(words: &str) -> String {
+    let parts = words.split(|c: char| !c.is_alphabetic() && !c.is_ascii_digit());
+    let name = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_");
+    match name.starts_with(char::is_alphabetic) {
+        true => name,
+        false => format!("value_{name}").trim_end_matches('_').to_owned(),
+    }
+}
