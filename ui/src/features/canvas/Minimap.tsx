@@ -28,7 +28,8 @@ function projection({ width, height }: Size) {
       width: area.width * x,
       height: area.height * y,
     }),
-    fromMap: (left: number, down: number) => [(left - MAP.width / 2) / x, (down - top) / y] as const,
+    fromMap: (left: number, down: number) =>
+      [(left - MAP.width / 2) / x, (down - top) / y] as const,
   };
 }
 

@@ -1,7 +1,21 @@
 import { building } from "./building";
+import { cards } from "./cards";
 import { common } from "./common";
+import { editing } from "./editing";
+import { library } from "./library";
 import { running } from "./running";
 import { settings } from "./settings";
+import { shell } from "./shell";
 import { teams } from "./teams";
 
-export const en = { ...building, ...common, ...running, ...settings, ...teams };
+export const en = {
+  ...building,
+  ...cards,
+  ...common,
+  ...editing,
+  ...library,
+  ...running,
+  ...settings,
+  ...shell,
+  ...teams,
+};

@@ -1,0 +1,57 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { createPortal } from "react-dom";
+import { useTranslation } from "react-i18next";
+
+import { call, type DefinitionId } from "@/api";
+import { Button } from "@/components/Button";
+import { Loading } from "@/components/Page";
+import { Trouble } from "@/components/Trouble";
+
+import styles from "./Editor.module.css";
+import { Workbench } from "./Workbench";
+
+interface Props {
+  /** Without one, a new workflow. */
+  definition?: DefinitionId;
+  onClose: (saved?: DefinitionId) => void;
+}
+
+/** It covers the whole window, so that the only way out is the one that asks about changes. */
+export function Editor({ definition, onClose }: Props) {
+  const { t } = useTranslation();
+  const opened = useQuery({
+    queryKey: ["draft", definition],
+    queryFn: () =>
+      definition
+        ? call("open_draft", { id: definition })
+        : call("new_draft", { name: t("editor.untitled") }),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+
+  useEffect(() => {
+    const [opener, root] = [document.activeElement, document.getElementById("root")];
+    root?.setAttribute("inert", "");
+    return () => {
+      root?.removeAttribute("inert");
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, []);
+
+  return createPortal(
+    <div className={styles.editor} role="dialog" aria-modal aria-label={t("editor.title")}>
+      {opened.data ? (
+        <Workbench opened={opened.data} definition={definition ?? null} onClose={onClose} />
+      ) : (
+        <div className={styles.opening}>
+          {opened.isPending && <Loading />}
+          <Trouble error={opened.error}>
+            <Button onClick={() => onClose()}>{t("close")}</Button>
+          </Trouble>
+        </div>
+      )}
+    </div>,
+    document.body,
+  );
+}

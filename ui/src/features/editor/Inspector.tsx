@@ -1,0 +1,135 @@
+import { ArrowDown, ArrowUp, Copy, Power, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Inspection, StepSetting } from "@/api";
+import { Keys } from "@/components/Keys";
+import { FigureIcon } from "@/features/canvas/FigureIcon";
+import { isStep } from "@/features/canvas/flow";
+import { useLabel } from "@/i18n";
+
+import { useEditing } from "./context";
+import { IconButton } from "./IconButton";
+import styles from "./Inspector.module.css";
+import { ListSection } from "./ListSection";
+import { SettingControl } from "./SettingControl";
+import { KEYS, STEP_EDITS } from "./shortcuts";
+import { TriggerForm } from "./TriggerForm";
+
+/** A form's first fields are its main ones. */
+const ALWAYS_SHOWN = 4;
+const ACTIONS = [
+  ["up", ArrowUp],
+  ["down", ArrowDown],
+  ["duplicate", Copy],
+  ["toggle", Power],
+  ["delete", Trash2],
+] as const;
+
+export function Inspector() {
+  const { t } = useTranslation();
+  const { inspection } = useEditing();
+  return (
+    <aside className={styles.inspector} aria-label={t("editor.inspector")}>
+      {inspection ? <StepForm key={inspection.step} inspection={inspection} /> : <Guide />}
+    </aside>
+  );
+}
+
+function Guide() {
+  const { t } = useTranslation();
+  const names = ["add", "select", "up", "down", "duplicate", "toggle", "delete", "undo"] as const;
+  return (
+    <div className={styles.form}>
+      <h2>{t("editor.guide.title")}</h2>
+      <p className="muted">{t("editor.guide.text")}</p>
+      <dl className={styles.keys}>
+        {names.map((name) => (
+          <div key={name}>
+            <dt>{t(`editor.${name}`)}</dt>
+            <dd>
+              <Keys keys={KEYS[name]} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+function hasValue({ entry, field }: StepSetting) {
+  if (entry.kind === "fixed") return entry.value !== null && entry.value !== field.default;
+  if (entry.kind !== "text") return true;
+  return entry.pieces.some((it) => it.kind !== "text" || ![field.default, ""].includes(it.text));
+}
+
+function StepForm({ inspection }: { inspection: Inspection }) {
+  const { step, kind, settings, sections, policy, trigger, description, disabled } = inspection;
+  const { t } = useTranslation();
+  const label = useLabel();
+  const { store } = useEditing();
+  // Settled when the step is selected, so that no control moves while it is typed in.
+  const [{ folded, hasPolicy }] = useState(() => {
+    const isMinor = (it: StepSetting, place: number) =>
+      place >= ALWAYS_SHOWN && (it.field.optional || it.field.default !== null) && !hasValue(it);
+    const minor = settings.filter(isMinor).map(({ field }) => field.name);
+    return { folded: minor.length > 1 ? minor : [], hasPolicy: policy.some(hasValue) };
+  });
+  const controls = (settings: StepSetting[]) =>
+    settings.map((it) => <SettingControl key={it.field.name} step={step} setting={it} />);
+  const isFolded = ({ field }: StepSetting) => folded.includes(field.name);
+  const about =
+    kind === "step" || kind === "slot" || kind === "branch"
+      ? description && label(description)
+      : t(`editor.about.${kind}`);
+
+  return (
+    <>
+      <div className={styles.heading}>
+        <div className="row">
+          <FigureIcon figure={inspection} />
+          <h2 className="grow">{label(inspection.title)}</h2>
+        </div>
+        <p className="muted small">{disabled ? t("editor.isOff") : about}</p>
+        {isStep(inspection) && (
+          <div className={styles.actions}>
+            {ACTIONS.map(([name, icon]) => (
+              <IconButton
+                key={name}
+                icon={icon}
+                label={t(name === "toggle" && disabled ? "editor.switchOn" : `editor.${name}`)}
+                keys={KEYS[name]}
+                data-active={name === "toggle" && disabled}
+                onClick={() => store.editSelected(STEP_EDITS[name])}
+              />
+            ))}
+          </div>
+        )}
+      </div>
+      <div className={styles.form}>
+        {inspection.flaws.map((flaw) => (
+          <p key={flaw.en} className={styles.flaw} role="alert">
+            {label(flaw)}
+          </p>
+        ))}
+        {trigger && <TriggerForm setting={trigger} />}
+        {controls(settings.filter((it) => !isFolded(it)))}
+        {folded.length > 0 && (
+          <details>
+            <summary>{t("editor.more")}</summary>
+            <div className="stack">{controls(settings.filter(isFolded))}</div>
+          </details>
+        )}
+        {sections.map((section) => (
+          <ListSection key={section.kind} inspection={inspection} section={section} />
+        ))}
+        {policy.length > 0 && (
+          <details open={hasPolicy}>
+            <summary>{t("editor.policy")}</summary>
+            <div className="stack">{controls(policy)}</div>
+          </details>
+        )}
+      </div>
+    </>
+  );
+}

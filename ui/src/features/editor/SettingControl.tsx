@@ -1,0 +1,133 @@
+import { Keyboard, Link2, List, MessageCircleQuestion, Rows3, SquareFunction } from "lucide-react";
+import { type MouseEvent, type SyntheticEvent, useRef, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { PointerOffer, SettingEntry, StepSetting } from "@/api";
+import { useLabel, useLanguage } from "@/i18n";
+
+import { useEditing } from "./context";
+import { blankEntry, isContent, isUnchosen, withOffer } from "./entries";
+import { EntryControl } from "./EntryControl";
+import { isFlat } from "./FixedEntry";
+import { IconButton } from "./IconButton";
+import styles from "./Inspector.module.css";
+import { type Asking, type MenuAction, OfferMenu } from "./OfferMenu";
+import type { Caret } from "./pieces";
+import { PickingContext } from "./pointers";
+import { useHeld } from "./store";
+
+interface Props {
+  step: string;
+  setting: StepSetting;
+}
+
+/** One setting: the control that suits its value, and a menu of what else it can be. */
+export function SettingControl({ step, setting }: Props) {
+  const { key, field, formula, flaw } = setting;
+  const { t } = useTranslation();
+  const label = useLabel();
+  const { store, epoch } = useEditing();
+  const [entry, hold] = useHeld(shownEntry(setting), epoch);
+  const [picked, setPicked] = useState<PointerOffer[]>([]);
+  const [asking, setAsking] = useState<Asking>();
+  const caret = useRef<Caret>(undefined);
+  const title = label(field.title);
+  // A form's help is in English only, and some of it is about formulas.
+  const help = useLanguage() === "en" && !field.help.includes("{{") ? field.help : "";
+
+  function change(entry: SettingEntry) {
+    hold(entry);
+    store.change(JSON.stringify([step, key]), { kind: "set", step, key, entry });
+  }
+
+  function ask({ currentTarget }: MouseEvent, { comparedWith, onPick }: Omit<Asking, "anchor">) {
+    setAsking({
+      anchor: currentTarget.getBoundingClientRect(),
+      comparedWith,
+      onPick: (offer) => {
+        setPicked([...picked, offer]);
+        onPick(offer);
+      },
+    });
+  }
+
+  const openMenu = (event: MouseEvent) =>
+    ask(event, {
+      onPick: (offer) => {
+        change(withOffer(entry, offer, caret.current));
+        caret.current = undefined;
+      },
+    });
+
+  function noteCaret({ target }: SyntheticEvent) {
+    const isBox = target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement;
+    if (!isBox || target.closest(`dialog, .${styles.field}`)) return;
+    caret.current = { part: Number(target.dataset.part ?? 0), offset: target.selectionStart ?? 0 };
+  }
+
+  function actions(): MenuAction[] {
+    const blank = blankEntry(setting);
+    const simpler = entry.kind === "formula" && setting.entry.kind !== "formula";
+    const all = [
+      (entry.kind !== blank.kind || isUnchosen(setting, entry)) &&
+        (entry.kind === "formula" || !isContent(field)) && {
+          icon: Keyboard,
+          label: t(key.kind === "condition" ? "editor.offers.rule" : "editor.offers.type"),
+          run: () => change(simpler ? setting.entry : blank),
+        },
+      setting.can_ask &&
+        key.kind === "input" && {
+          icon: MessageCircleQuestion,
+          label: t("editor.offers.ask"),
+          run: () => store.edit({ kind: "ask_each_run", step, input: key.name }),
+        },
+      ...(field.shape.kind === "json" && entry.kind !== "fixed"
+        ? [
+            { icon: Rows3, label: t("editor.offers.pairs"), value: {} },
+            { icon: List, label: t("editor.offers.list"), value: [] },
+          ].map(({ value, ...it }) => ({ ...it, run: () => change({ kind: "fixed", value }) }))
+        : []),
+      formula !== null &&
+        entry.kind !== "formula" && {
+          icon: SquareFunction,
+          label: t("editor.offers.formula"),
+          run: () => hold(formula),
+        },
+    ];
+    return all.filter((action) => action !== false);
+  }
+
+  return (
+    <PickingContext value={{ named: [...setting.named, ...picked], ask }}>
+      <div className={styles.setting} data-flawed={flaw !== null} onBlur={noteCaret}>
+        <EntryControl setting={setting} entry={entry} onChange={change} onChoose={openMenu} />
+        {formula && (
+          <span className={styles.source}>
+            <IconButton
+              icon={Link2}
+              label={t("editor.offers.open", { title })}
+              aria-haspopup="dialog"
+              onClick={openMenu}
+            />
+          </span>
+        )}
+        {flaw ? <p role="alert">{label(flaw)}</p> : help && <p className="muted small">{help}</p>}
+        {asking && (
+          <OfferMenu
+            {...asking}
+            step={step}
+            setting={key}
+            actions={asking.comparedWith ? [] : actions()}
+            onClose={() => setAsking(undefined)}
+          />
+        )}
+      </div>
+    </PickingContext>
+  );
+}
+
+/** Nested data that a file brought has no controls, and is written like a formula. */
+function shownEntry({ entry, field, formula }: StepSetting) {
+  const isNested = entry.kind === "fixed" && field.shape.kind === "json" && !isFlat(entry.value);
+  return isNested && formula ? formula : entry;
+}

@@ -1,0 +1,68 @@
+import { CircleAlert, Plus, Redo2, Undo2, X } from "lucide-react";
+import { useTranslation } from "react-i18next";
+
+import { Button } from "@/components/Button";
+import { spell } from "@/components/Keys";
+
+import { useEditing } from "./context";
+import styles from "./Editor.module.css";
+import { IconButton } from "./IconButton";
+import { type Actions, KEYS } from "./shortcuts";
+import { useHeld } from "./store";
+
+export function Toolbar({ add, save, close, isChanged }: Actions & { isChanged: boolean }) {
+  const { t } = useTranslation();
+  const { store, view, past, future, inspection, epoch } = useEditing();
+  const [name, setName] = useHeld(view.name, epoch);
+  const flaws = view.flaws.filter(({ step }) => step);
+
+  function showNextFlaw() {
+    const place = flaws.findLastIndex(({ step }) => step === inspection?.step);
+    store.select(flaws[(place + 1) % flaws.length]?.step ?? null);
+  }
+
+  return (
+    <div className={styles.toolbar}>
+      <IconButton icon={X} label={t("editor.close")} onClick={close} />
+      <input
+        className={styles.name}
+        aria-label={t("editor.name")}
+        aria-invalid={view.name === ""}
+        placeholder={t("editor.name")}
+        value={name}
+        onChange={({ target: { value } }) => {
+          setName(value);
+          store.change("name", { kind: "rename", name: value });
+        }}
+      />
+      <span className="grow muted small truncate">{isChanged && t("editor.unsaved")}</span>
+      {flaws.length > 0 && (
+        <button type="button" className={styles.flaws} onClick={showNextFlaw}>
+          <CircleAlert />
+          {t("editor.flaws", { count: flaws.length })}
+        </button>
+      )}
+      <IconButton
+        icon={Undo2}
+        label={t("editor.undo")}
+        keys={KEYS.undo}
+        disabled={past.length === 0}
+        onClick={store.undo}
+      />
+      <IconButton
+        icon={Redo2}
+        label={t("editor.redo")}
+        keys={KEYS.redo}
+        disabled={future.length === 0}
+        onClick={store.redo}
+      />
+      <Button autoFocus title={spell(KEYS.add)} onClick={add}>
+        <Plus />
+        {t("editor.add")}
+      </Button>
+      <Button variant="primary" title={spell(KEYS.save)} onClick={save}>
+        {t("editor.save")}
+      </Button>
+    </div>
+  );
+}

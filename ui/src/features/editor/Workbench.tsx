@@ -1,0 +1,94 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState, useSyncExternalStore } from "react";
+import { useTranslation } from "react-i18next";
+
+import { type DefinitionId, type DraftPlace, type DraftView, useCommand } from "@/api";
+import { ConfirmDialog } from "@/components/ConfirmDialog";
+import { Trouble } from "@/components/Trouble";
+import { useLabel } from "@/i18n";
+
+import { EditingContext } from "./context";
+import { EditableCanvas } from "./EditableCanvas";
+import styles from "./Editor.module.css";
+import { Inspector } from "./Inspector";
+import { Palette } from "./Palette";
+import { useShortcuts } from "./shortcuts";
+import { DraftStore } from "./store";
+import { Toolbar } from "./Toolbar";
+
+interface Props {
+  opened: DraftView;
+  definition: DefinitionId | null;
+  onClose: (saved?: DefinitionId) => void;
+}
+
+export function Workbench({ opened, definition, onClose }: Props) {
+  const { t } = useTranslation();
+  const label = useLabel();
+  const [store] = useState(() => new DraftStore(opened));
+  const state = useSyncExternalStore(store.subscribe, store.read);
+  const folder = useCommand("status", {}).data?.default_folder ?? "";
+  const [addingAt, setAddingAt] = useState<DraftPlace>();
+  const [isLeaving, setLeaving] = useState(false);
+
+  const saving = useMutation({
+    mutationFn: async () => {
+      const { draft, flaws } = await store.settled();
+      if (flaws[0]?.step) store.select(flaws[0].step);
+      if (flaws.length === 0) onClose(await store.save(definition));
+      return draft;
+    },
+  });
+  const [flaw] = saving.data === state.view.draft ? state.view.flaws : [];
+
+  async function add() {
+    const { gaps } = await store.settled();
+    setAddingAt(store.read().inspection?.next_place ?? gaps.at(-1)?.place);
+  }
+
+  async function close() {
+    if ((await store.settled()).draft === opened.draft) onClose();
+    else setLeaving(true);
+  }
+
+  const actions = {
+    add: () => void add(),
+    close: () => void close(),
+    save: () => {
+      if (!saving.isPending) saving.mutate();
+    },
+  };
+  useShortcuts(store, actions);
+
+  return (
+    <EditingContext value={{ ...state, store, folder }}>
+      <Toolbar {...actions} isChanged={state.view.draft !== opened.draft} />
+      <div className={styles.body}>
+        <div className={styles.sheet}>
+          <EditableCanvas onAdd={setAddingAt} />
+          <div className={styles.notice}>
+            <Trouble error={state.error ?? saving.error} />
+            {flaw && <p role="alert">{t("editor.notSaved", { flaw: label(flaw.text) })}</p>}
+          </div>
+        </div>
+        <Inspector />
+      </div>
+      {addingAt && (
+        <Palette
+          onPick={(step) => store.edit({ kind: "insert", new: step, at: addingAt })}
+          onClose={() => setAddingAt(undefined)}
+        />
+      )}
+      {isLeaving && (
+        <ConfirmDialog
+          title={t("editor.leave.title")}
+          confirm={t("editor.leave.confirm")}
+          onClose={() => setLeaving(false)}
+          onConfirm={() => onClose()}
+        >
+          {t("editor.leave.text")}
+        </ConfirmDialog>
+      )}
+    </EditingContext>
+  );
+}

@@ -1,0 +1,17 @@
+import { createContext, use } from "react";
+
+import type { DraftState, DraftStore } from "./store";
+
+interface Editing extends DraftState {
+  store: DraftStore;
+  /** Where the file dialogs open. */
+  folder: string;
+}
+
+export const EditingContext = createContext<Editing | null>(null);
+
+export function useEditing(): Editing {
+  const editing = use(EditingContext);
+  if (!editing) throw new Error("only the editor's parts can edit");
+  return editing;
+}

@@ -1,0 +1,101 @@
+import { ChevronDown, X } from "lucide-react";
+import { createContext, type MouseEvent, use } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Pointer, PointerOffer } from "@/api";
+import { type ControlProps, Input } from "@/components/controls";
+import { useLabel } from "@/i18n";
+
+import styles from "./Inspector.module.css";
+import type { Asking } from "./OfferMenu";
+
+interface Picking {
+  /** What the pointers that a setting holds are called. */
+  named: PointerOffer[];
+  ask: (from: MouseEvent, asking: Omit<Asking, "anchor">) => void;
+}
+
+export const PickingContext = createContext<Picking>({ named: [], ask: () => undefined });
+
+export function offerFor(named: PointerOffer[], { step, output, part, count }: Pointer) {
+  return named.find(
+    ({ pointer, has_fields }) =>
+      pointer.step === step &&
+      pointer.output === output &&
+      pointer.count === count &&
+      (has_fields || pointer.part === part),
+  );
+}
+
+interface Props {
+  pointer: Pointer;
+  onChange: (pointer: Pointer) => void;
+}
+
+/** An earlier result inside a text or a list. */
+export function Token({ pointer, onChange, onRemove }: Props & { onRemove: () => void }) {
+  const { t } = useTranslation();
+  const label = useLabel();
+  const offer = offerFor(use(PickingContext).named, pointer);
+  const name = offer ? label(offer.name) : pointer.output;
+  return (
+    <span className={styles.token} title={offer && label(offer.step)}>
+      <span className="truncate">{name}</span>
+      {offer?.has_fields && <FieldName pointer={pointer} onChange={onChange} />}
+      <button type="button" aria-label={t("removeNamed", { name })} onClick={onRemove}>
+        <X />
+      </button>
+    </span>
+  );
+}
+
+interface ChooserProps extends Partial<ControlProps> {
+  pointer?: Pointer;
+  onChange?: (pointer: Pointer) => void;
+  onClick: (event: MouseEvent) => void;
+}
+
+/** Looks like a drop-down, and shows one earlier result with its step. */
+export function Chooser({ pointer, onChange, onClick, ...control }: ChooserProps) {
+  const { t } = useTranslation();
+  const label = useLabel();
+  const { named } = use(PickingContext);
+  const offer = pointer && offerFor(named, pointer);
+  return (
+    <div className="row">
+      <button
+        type="button"
+        className={styles.chooser}
+        aria-haspopup="dialog"
+        id={control.id}
+        aria-describedby={control["aria-describedby"]}
+        onClick={onClick}
+      >
+        {offer && <strong className={styles.capital}>{label(offer.name)}</strong>}
+        <span className="grow muted truncate">
+          {offer ? label(offer.step) : t("editor.offers.choose")}
+        </span>
+        <ChevronDown />
+      </button>
+      {pointer && onChange && offer?.has_fields && (
+        <FieldName pointer={pointer} onChange={onChange} />
+      )}
+    </div>
+  );
+}
+
+/** Which field of plain data, such as a row's column. Only the user knows what there are. */
+function FieldName({ pointer, onChange }: Props) {
+  const { t } = useTranslation();
+  return (
+    <span className={styles.field}>
+      <Input
+        aria-label={t("editor.fieldName")}
+        title={t("editor.fieldNote")}
+        placeholder={t("editor.fieldName")}
+        value={pointer.part ?? ""}
+        onChange={({ target }) => onChange({ ...pointer, part: target.value || null })}
+      />
+    </span>
+  );
+}
