@@ -8,6 +8,7 @@ use tenon_store::{ChatId, ConversationId, RunId, Store};
 
 use crate::jobs::Jobs;
 use crate::models::Workers;
+use crate::outputs::NewestRun;
 use crate::previews::LastPreview;
 use crate::teams::Approvals;
 use crate::{AppError, Environment, Event, Keychain, SettingsStore};
@@ -43,6 +44,7 @@ pub struct App {
     pub(crate) runs: Jobs<RunId>,
     pub(crate) journals: Journals,
     pub(crate) last_preview: LastPreview,
+    pub(crate) newest_run: NewestRun,
 }
 
 impl App {
@@ -71,6 +73,7 @@ impl App {
             runs: Jobs::new(),
             journals: Journals::new(environment.home.join("journal")),
             last_preview: LastPreview::default(),
+            newest_run: NewestRun::default(),
             environment,
             settings,
             keychain,

@@ -30,6 +30,17 @@ impl Loaded {
         Ok(Self { text: canvas.write(registry), workflow: canvas.workflow, registered: None })
     }
 
+    /// The same workflow under another name.
+    pub fn named(self, name: &str, registry: &Registry) -> Result<Self, AppError> {
+        if self.workflow.name == name {
+            return Ok(self);
+        }
+        let mut canvas =
+            Canvas::read(self.text.as_bytes(), registry).map_err(AppError::internal)?;
+        name.clone_into(&mut canvas.workflow.name);
+        Ok(Self { text: canvas.write(registry), workflow: canvas.workflow, ..self })
+    }
+
     /// The steps that a build takes after its last stage.
     pub fn compile(plan: &Plan, registry: &Registry) -> Result<Self, AppError> {
         let workflow = enrich(plan, registry).map_err(invalid_plan)?;
@@ -54,15 +65,11 @@ impl App {
     }
 
     pub async fn check(&self, source: Source) -> Result<WorkflowView, AppError> {
-        let workflow = self.open_workflow(source).await?.workflow;
-        let diagram = Diagram::lay_out(&workflow.figures(&*self.registry));
-        Ok(WorkflowView { name: workflow.name, diagram, inputs: workflow.inputs })
+        Ok(self.view_of(self.open_workflow(source).await?.workflow))
     }
 
     pub async fn import_canvas(&self, path: PathBuf) -> Result<DefinitionView, AppError> {
-        let Loaded { workflow, text, .. } = self.open_workflow(Source::File { path }).await?;
-        let Registered { id, version } = self.store.register(None, &workflow.name, &text).await?;
-        self.definition(id, Some(version)).await
+        self.register_loaded(None, self.open_workflow(Source::File { path }).await?).await
     }
 
     pub async fn canvas(&self, source: Source) -> Result<String, AppError> {
@@ -76,6 +83,22 @@ impl App {
     pub async fn export_canvas(&self, source: Source, path: PathBuf) -> Result<(), AppError> {
         let text = self.canvas(source).await?;
         blocking(move || write_whole(&path, &text)).await
+    }
+
+    pub(crate) fn view_of(&self, workflow: Workflow) -> WorkflowView {
+        let diagram = Diagram::lay_out(&workflow.figures(&*self.registry));
+        WorkflowView { name: workflow.name, diagram, inputs: workflow.inputs }
+    }
+
+    /// As a new definition, or as the next version of an `existing` one.
+    pub(crate) async fn register_loaded(
+        &self,
+        existing: Option<DefinitionId>,
+        Loaded { workflow, text, .. }: Loaded,
+    ) -> Result<DefinitionView, AppError> {
+        let Registered { id, version } =
+            self.store.register(existing, &workflow.name, &text).await?;
+        self.definition(id, Some(version)).await
     }
 
     pub(crate) async fn open_workflow(&self, source: Source) -> Result<Loaded, AppError> {
@@ -92,21 +115,27 @@ impl App {
             Source::Template { name } => templates::open(&name, Language::default(), &registry),
             Source::Definition { id, version } => {
                 let stored = self.store.definition(id, version).await?;
+                if stored.is_deleted {
+                    let message = format!("the workflow \"{}\" has been deleted", stored.name);
+                    let hint = "Bring it back under Deleted, on the window's Workflows screen.";
+                    return Err(AppError::new("workflow.deleted", message, hint));
+                }
                 let registered = Some(Registered { id, version: stored.version });
-                Ok(Loaded { registered, ..Loaded::read(stored.canvas.as_bytes(), &registry)? })
+                let loaded = Loaded::read(stored.canvas.as_bytes(), &registry)?;
+                Loaded { registered, ..loaded }.named(&stored.name, &registry)
             }
         }
     }
 }
 
-pub(crate) fn write_whole(path: &Path, text: &str) -> Result<(), AppError> {
+pub(crate) fn write_whole(path: &Path, content: impl AsRef<[u8]>) -> Result<(), AppError> {
     Files::new(".").write(path, Clash::Replace, |out| {
-        out.write_all(text.as_bytes()).map_err(|error| Fault::io(path, &error))
+        out.write_all(content.as_ref()).map_err(|error| Fault::io(path, &error))
     })?;
     Ok(())
 }
 
-fn invalid_plan(problems: Problems) -> AppError {
+pub(crate) fn invalid_plan(problems: Problems) -> AppError {
     AppError::new("plan.invalid", "the plan can't be compiled", "Mend what is listed.")
         .with_problems(problems)
 }

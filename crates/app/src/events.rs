@@ -44,6 +44,8 @@ pub enum Event {
     /// Gives the id that `cancel_run` takes.
     RunStarted {
         run: RunId,
+        /// What `watch_run` or `watch_preview` was given. A trigger's or a team's run has none.
+        watcher: Option<String>,
     },
     /// A step's newest state. In a fast loop, those between are passed over.
     RunProgress {

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use tenon_export::Export;
-use tenon_workflow::{Language, Problems};
+use tenon_nodes::drawing_as_png;
+use tenon_workflow::{Label, Language, Problems};
 use ts_rs::TS;
 
 use crate::app::blocking;
@@ -19,6 +20,8 @@ pub enum ExportFormat {
     Dify,
     Mermaid,
     Svg,
+    /// Its text is the SVG that it is drawn from.
+    Png,
 }
 
 impl App {
@@ -40,12 +43,30 @@ impl App {
                 ExportFormat::Dify => tenon_export::dify(&workflow, &*registry).map_err(refusal)?,
                 ExportFormat::Mermaid => tenon_export::mermaid(&workflow, &*registry, language),
                 ExportFormat::Svg => tenon_export::svg(&workflow, &*registry, language),
+                ExportFormat::Png => for_png(tenon_export::svg(&workflow, &*registry, language)),
             };
-            path.map_or(Ok(()), |path| write_whole(&path, &export.text))?;
+            match (path, format) {
+                (None, _) => {}
+                (Some(path), ExportFormat::Png) => {
+                    write_whole(&path, drawing_as_png(&export.text)?)?
+                }
+                (Some(path), _) => write_whole(&path, &export.text)?,
+            }
             Ok(export)
         })
         .await
     }
+}
+
+/// Pixels have nothing to show under the pointer.
+fn for_png(mut drawing: Export) -> Export {
+    for note in drawing.notes.iter_mut().filter(|note| note.code == "cut_short") {
+        note.text = Label::new(
+            "Long values are cut short. An SVG keeps them whole.",
+            "过长的内容已截断。导出为 SVG 可保留全文。",
+        );
+    }
+    drawing
 }
 
 fn refusal(problems: Problems) -> AppError {

@@ -11,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use crate::app::blocking;
+use crate::execution::Announced;
 use crate::glimpse::{Glimpse, glimpse};
 use crate::grants::Prepared;
 use crate::{App, AppError, RunInputs, Source};
@@ -45,9 +46,19 @@ impl LastPreview {
 }
 
 impl App {
-    #[tracing::instrument(skip_all)]
     pub async fn preview(
         &self,
+        source: Source,
+        folder: PathBuf,
+        inputs: RunInputs,
+    ) -> Result<PreviewView, AppError> {
+        self.watch_preview(None, source, folder, inputs).await
+    }
+
+    #[tracing::instrument(name = "preview", skip_all)]
+    pub async fn watch_preview(
+        &self,
+        watcher: Option<String>,
         source: Source,
         folder: PathBuf,
         inputs: RunInputs,
@@ -60,7 +71,8 @@ impl App {
         let (id, folder, overlay) = (RunId::generate(), prepared.folder.clone(), overlay()?);
         let job = self.runs.start(id).expect("the id is new");
         let files = Files::previewed(&folder, overlay.clone());
-        let report = self.execute(Some(id), prepared, files, &job.cancel).await?;
+        let announced = Announced { run: id, watcher };
+        let report = self.execute(Some(announced), prepared, files, &job.cancel).await?;
         self.last_preview.set(Some((id, folder, overlay)));
         Ok(PreviewView { id, report })
     }

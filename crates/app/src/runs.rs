@@ -5,20 +5,33 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tenon_engine::{Files, Report, Retention, Status, Undone};
-use tenon_store::{Registered, RunId, RunSource, RunStatus, RunSummary, StoreError};
+use tenon_engine::{Files, Report, Retention, Status, UndoState, Undone};
+use tenon_store::{
+    DefinitionId, Registered, RunId, RunSource, RunStatus, RunSummary, RunUndone, StoreError,
+};
 
 use crate::app::blocking;
 use crate::definitions::Loaded;
+use crate::execution::Announced;
 use crate::{App, AppError, RunInputs, RunView, Source};
 
 const LISTED: u32 = 500;
 const REPORT_FORMAT: u64 = 1;
 
 impl App {
-    #[tracing::instrument(skip_all)]
     pub async fn run(
         &self,
+        source: Source,
+        folder: PathBuf,
+        inputs: RunInputs,
+    ) -> Result<RunView, AppError> {
+        self.watch_run(None, source, folder, inputs).await
+    }
+
+    #[tracing::instrument(name = "run", skip_all)]
+    pub async fn watch_run(
+        &self,
+        watcher: Option<String>,
         source: Source,
         folder: PathBuf,
         inputs: RunInputs,
@@ -39,7 +52,8 @@ impl App {
         self.store.start_run(run, source, name, folder, &inputs.into()).await?;
         let job = self.runs.start(run).expect("the id is new");
         let files = Files::journalled(folder, journal.clone());
-        let report = self.execute(Some(run), prepared, files, &job.cancel).await?;
+        let announced = Announced { run, watcher };
+        let report = self.execute(Some(announced), prepared, files, &job.cancel).await?;
 
         let status = match report.status {
             Status::Succeeded => RunStatus::Succeeded,
@@ -60,8 +74,16 @@ impl App {
     }
 
     pub async fn runs(&self) -> Result<Vec<RunSummary>, AppError> {
+        self.find_runs(String::new(), None).await
+    }
+
+    pub async fn find_runs(
+        &self,
+        words: String,
+        of: Option<DefinitionId>,
+    ) -> Result<Vec<RunSummary>, AppError> {
         self.bury_dead_runs().await?;
-        Ok(self.store.runs(LISTED).await?)
+        Ok(self.store.find_runs(words.trim(), of, LISTED).await?)
     }
 
     pub async fn past_run(&self, run: RunId) -> Result<RunView, AppError> {
@@ -69,7 +91,10 @@ impl App {
         let stored = self.store.run(run).await?;
         let report = stored.report.as_ref().map(read_report).transpose()?;
         let journals = self.journals.clone();
-        let undo = blocking(move || Ok(journals.state(&run.to_string()))).await?;
+        let undo = match stored.summary.undone {
+            Some(RunUndone::Wholly) => UndoState::Done,
+            _ => blocking(move || Ok(journals.state(&run.to_string()))).await?,
+        };
         Ok(RunView { summary: stored.summary, inputs: stored.inputs, report, undo })
     }
 
@@ -79,7 +104,14 @@ impl App {
             return Err(AppError::new("undo.running", "the run hasn't ended", "Stop it first."));
         }
         let journals = self.journals.clone();
-        match blocking(move || Ok(journals.undo(&run.to_string())?)).await? {
+        let undo = move || Ok((journals.undo(&run.to_string())?, journals.state(&run.to_string())));
+        let (undone, state) = blocking(undo).await?;
+        match state {
+            UndoState::Done => self.store.note_undone(run, RunUndone::Wholly).await?,
+            UndoState::Partly => self.store.note_undone(run, RunUndone::Partly).await?,
+            UndoState::Ready | UndoState::Unavailable => {}
+        }
+        match undone {
             None if report.is_some_and(|report| !report.changes.is_empty()) => Err(AppError::new(
                 "undo.expired",
                 "the run is too old to be undone: its journal has been cleared",

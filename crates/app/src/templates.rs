@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 use tenon_engine::Registry;
-use tenon_store::Registered;
 use tenon_workflow::{Field, Label, Language, Plan, PlanFile, closest};
 use ts_rs::TS;
 
@@ -59,9 +58,7 @@ impl App {
         name: String,
         language: Language,
     ) -> Result<DefinitionView, AppError> {
-        let Loaded { workflow, text, .. } = open(&name, language, &self.registry)?;
-        let Registered { id, version } = self.store.register(None, &workflow.name, &text).await?;
-        self.definition(id, Some(version)).await
+        self.register_loaded(None, open(&name, language, &self.registry)?).await
     }
 }
 

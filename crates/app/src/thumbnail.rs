@@ -42,5 +42,9 @@ pub(crate) fn thumbnail(
     chain_on(registry, files.clone(), &nodes)?;
     let mut png = Vec::new();
     files.open(&small)?.read_to_end(&mut png).map_err(AppError::internal)?;
-    Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)))
+    Ok(data_url(&png))
+}
+
+pub(crate) fn data_url(png: &[u8]) -> String {
+    format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))
 }

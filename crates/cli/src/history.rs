@@ -3,7 +3,7 @@
 use serde_json::json;
 use tenon_app::AppError;
 use tenon_engine::{Left, LeftBecause};
-use tenon_store::{RunId, RunStatus, RunSummary};
+use tenon_store::{RunId, RunStatus, RunSummary, RunUndone};
 
 use crate::outcome::Outcome;
 use crate::{Cli, changes};
@@ -11,8 +11,10 @@ use crate::{Cli, changes};
 impl Cli {
     pub async fn runs(&self) -> Result<Outcome, AppError> {
         let runs = self.app.runs().await?;
-        let line = |RunSummary { id, name, status, started_at, .. }: &RunSummary| {
+        let line = |RunSummary { id, name, status, started_at, undone, .. }: &RunSummary| {
             let (en, zh) = match status {
+                _ if *undone == Some(RunUndone::Wholly) => ("undone", "已撤销"),
+                _ if *undone == Some(RunUndone::Partly) => ("part undone", "已部分撤销"),
                 None => ("running", "运行中"),
                 Some(RunStatus::Succeeded) => ("succeeded", "成功"),
                 Some(RunStatus::Failed) => ("failed", "失败"),

@@ -13,18 +13,21 @@ mod value;
 
 pub use effects::{
     Address, Change, ChangeKind, Clash, Credential, Effects, Entry, Exit, Files, Host, HttpRequest,
-    HttpResponse, MailSecurity, MailServer, Overlay, Question, Withheld, web_address,
+    HttpResponse, MailSecurity, MailServer, Mask, Overlay, Pipes, Process, Question, ToolAnswer,
+    ToolCall, Withheld, web_address,
 };
 pub use fault::{Fault, excerpt};
 pub use formula::{Compiled, escape_for_url};
-pub use grant::{Area, Called, CommandLine, Grant, SecretUse};
+pub use grant::{Area, Called, CommandLine, Grant, SecretUse, ToolUse};
 pub use journal::{Journal, Journals, Left, LeftBecause, Retention, Traces, UndoState, Undone};
 pub use node::{
     About, Column, Context, FieldType, Fields, Node, Registry, SourceFile, SourceFolder,
     TargetFile, TargetFolder, Values,
 };
 pub use reqwest::Method as HttpMethod;
-pub use run::{Failure, Inputs, PassRecord, Progress, Report, Status, StepRecord, run};
+pub use run::{
+    Failure, Inputs, Kept, PassRecord, Progress, Report, Status, StepRecord, run, run_keeping,
+};
 pub use value::{
     Cell, DateOrder, DecimalMark, Image, ImageContent, Notation, Original, Pdf, Row, Table, Value,
 };

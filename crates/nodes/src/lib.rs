@@ -24,6 +24,7 @@ use tenon_engine::Registry;
 use tenon_workflow::Type;
 
 use self::file::kind::Kind;
+pub use self::image::showing::{drawing_as_png, small_png};
 
 /// Every node that Tenon comes with.
 pub fn registry() -> Registry {

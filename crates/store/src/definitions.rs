@@ -23,6 +23,13 @@ pub struct Definition {
     pub canvas: String,
     /// When this version was registered.
     pub created_at: String,
+    pub is_deleted: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, FromRow, Serialize, Deserialize, TS)]
+pub struct VersionSummary {
+    pub version: u32,
+    pub created_at: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, FromRow, Serialize, Deserialize, TS)]
@@ -33,11 +40,13 @@ pub struct DefinitionSummary {
     pub version: u32,
     pub created_at: String,
     pub updated_at: String,
+    pub deleted_at: Option<String>,
 }
 
 impl Store {
     /// Starts a definition, or adds a version to an `existing` one and gives it `name`.
-    /// The same canvas as the latest version's gives that version again.
+    /// The same canvas as the latest version's gives that version again. A name that came before
+    /// doesn't undo a renaming, and a deleted definition is brought back.
     #[instrument(level = "debug", skip_all, ret)]
     pub async fn register(
         &self,
@@ -52,8 +61,10 @@ impl Store {
         };
         let (id, now) = (existing.unwrap_or_else(DefinitionId::generate), column::now());
         let naming = query(
-            "INSERT INTO definitions (id, name, created_at, updated_at) VALUES (?1, ?2, ?3, ?3)
-             ON CONFLICT DO UPDATE SET name = ?2, updated_at = ?3",
+            "INSERT INTO definitions (id, name, registered_name, created_at, updated_at)
+             VALUES (?1, ?2, ?2, ?3, ?3)
+             ON CONFLICT DO UPDATE SET name = iif(registered_name = ?2, name, ?2),
+                 registered_name = ?2, updated_at = ?3, deleted_at = NULL",
         );
         naming.bind(id).bind(name).bind(&now).execute(&mut *tx).await.or_fail(self)?;
 
@@ -84,14 +95,63 @@ impl Store {
         self.read_definition(&mut connection, id, version).await
     }
 
-    /// The most recently registered first.
+    /// Those that are not deleted, the most recently registered first.
     pub async fn definitions(&self) -> Result<Vec<DefinitionSummary>, StoreError> {
-        let summaries = query_as(
-            "SELECT id, name, created_at, updated_at,
-                 (SELECT max(version) FROM definition_versions WHERE definition_id = id) AS version
-             FROM definitions ORDER BY updated_at DESC, id DESC",
+        self.summaries(false).await
+    }
+
+    /// The most recently deleted first.
+    pub async fn deleted_definitions(&self) -> Result<Vec<DefinitionSummary>, StoreError> {
+        self.summaries(true).await
+    }
+
+    /// The latest first.
+    pub async fn versions(&self, id: DefinitionId) -> Result<Vec<VersionSummary>, StoreError> {
+        let versions = query_as(
+            "SELECT version, created_at FROM definition_versions WHERE definition_id = ?
+             ORDER BY version DESC",
         );
-        summaries.fetch_all(&self.pool).await.or_fail(self)
+        let versions = versions.bind(id).fetch_all(&self.pool).await.or_fail(self)?;
+        if versions.is_empty() { Err(id.not_found()) } else { Ok(versions) }
+    }
+
+    /// It makes no version.
+    pub async fn rename_definition(&self, id: DefinitionId, name: &str) -> Result<(), StoreError> {
+        let mut tx = self.write().await?;
+        self.find_version(&mut tx, id, None).await?;
+        let rename = query("UPDATE definitions SET name = ? WHERE id = ?").bind(name).bind(id);
+        rename.execute(&mut *tx).await.or_fail(self)?;
+        tx.commit().await.or_fail(self)
+    }
+
+    /// Takes it off the list and disarms it. Its versions and its runs stay.
+    pub async fn delete_definition(&self, id: DefinitionId) -> Result<(), StoreError> {
+        let mut tx = self.write().await?;
+        self.find_version(&mut tx, id, None).await?;
+        let mark = query("UPDATE definitions SET deleted_at = ? WHERE id = ?");
+        mark.bind(column::now()).bind(id).execute(&mut *tx).await.or_fail(self)?;
+        let disarm = query("DELETE FROM triggers WHERE definition_id = ?").bind(id);
+        disarm.execute(&mut *tx).await.or_fail(self)?;
+        tx.commit().await.or_fail(self)
+    }
+
+    /// It stays disarmed.
+    pub async fn bring_back_definition(&self, id: DefinitionId) -> Result<(), StoreError> {
+        let mut tx = self.write().await?;
+        self.find_version(&mut tx, id, None).await?;
+        let unmark = query("UPDATE definitions SET deleted_at = NULL WHERE id = ?").bind(id);
+        unmark.execute(&mut *tx).await.or_fail(self)?;
+        tx.commit().await.or_fail(self)
+    }
+
+    async fn summaries(&self, deleted: bool) -> Result<Vec<DefinitionSummary>, StoreError> {
+        let summaries = query_as(
+            "SELECT id, name, created_at, updated_at, deleted_at,
+                 (SELECT max(version) FROM definition_versions WHERE definition_id = id) AS version
+             FROM definitions WHERE (deleted_at IS NOT NULL) = ?
+             ORDER BY coalesce(deleted_at, updated_at) DESC, id DESC",
+        );
+        summaries.bind(deleted).fetch_all(&self.pool).await.or_fail(self)
     }
 
     /// The `wanted` version if there is one, or with `None` the latest.
@@ -120,7 +180,8 @@ impl Store {
     ) -> Result<Definition, StoreError> {
         let version = self.find_version(db, id, version).await?;
         let definition = query_as(
-            "SELECT id, version, name, canvas, definition_versions.created_at
+            "SELECT id, version, name, canvas, definition_versions.created_at,
+                 deleted_at IS NOT NULL AS is_deleted
              FROM definitions JOIN definition_versions ON definition_id = id
              WHERE id = ? AND version = ?",
         );

@@ -29,6 +29,15 @@ pub enum RunStatus {
     Interrupted,
 }
 
+/// How much of a run was taken back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum RunUndone {
+    Partly,
+    Wholly,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, FromRow, Serialize, Deserialize, TS)]
 pub struct RunSummary {
     pub id: RunId,
@@ -41,6 +50,7 @@ pub struct RunSummary {
     pub status: Option<RunStatus>,
     pub started_at: String,
     pub finished_at: Option<String>,
+    pub undone: Option<RunUndone>,
 }
 
 #[derive(Debug, Clone, PartialEq, FromRow)]
@@ -115,10 +125,16 @@ impl Store {
         tx.commit().await.or_fail(self)
     }
 
+    pub async fn note_undone(&self, id: RunId, undone: RunUndone) -> Result<(), StoreError> {
+        let update = query("UPDATE runs SET undone = ? WHERE id = ?").bind(undone).bind(id);
+        update.execute(&self.pool).await.or_fail(self).map(drop)
+    }
+
     pub async fn run(&self, id: RunId) -> Result<Run, StoreError> {
         let run = query_as(
             "SELECT id, name, definition_id, version, folder, status, started_at, finished_at,
-                 inputs, report, coalesce(runs.canvas, definition_versions.canvas) AS canvas
+                 undone, inputs, report,
+                 coalesce(runs.canvas, definition_versions.canvas) AS canvas
              FROM runs LEFT JOIN definition_versions USING (definition_id, version) WHERE id = ?",
         );
         run.bind(id).fetch_optional(&self.pool).await.or_fail(self)?.ok_or_else(|| id.not_found())
@@ -131,10 +147,23 @@ impl Store {
 
     /// The most recently started first.
     pub async fn runs(&self, limit: u32) -> Result<Vec<RunSummary>, StoreError> {
+        self.find_runs("", None, limit).await
+    }
+
+    /// Those, `of` one definition or of any, whose name then or now has `words` in it.
+    pub async fn find_runs(
+        &self,
+        words: &str,
+        of: Option<DefinitionId>,
+        limit: u32,
+    ) -> Result<Vec<RunSummary>, StoreError> {
         let summaries = query_as(
-            "SELECT id, name, definition_id, version, folder, status, started_at, finished_at
-             FROM runs ORDER BY started_at DESC, id DESC LIMIT ?",
+            "SELECT id, name, definition_id, version, folder, status, started_at, finished_at, undone
+             FROM runs
+             WHERE (?2 IS NULL OR definition_id = ?2) AND (instr(lower(name), lower(?1))
+                 OR definition_id IN (SELECT id FROM definitions WHERE instr(lower(name), lower(?1))))
+             ORDER BY started_at DESC, id DESC LIMIT ?3",
         );
-        summaries.bind(limit).fetch_all(&self.pool).await.or_fail(self)
+        summaries.bind(words).bind(of).bind(limit).fetch_all(&self.pool).await.or_fail(self)
     }
 }

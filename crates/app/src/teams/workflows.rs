@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use tenon_agent::{Trace, clip, parse};
 use tenon_llm::ToolSpec;
 use tenon_store::DefinitionId;
-use tenon_teams::{Observation, Team, TeamTool, Words};
+use tenon_teams::{Observation, Roster, Team, TeamTool, Words};
 use tenon_workflow::as_schema;
 
 use crate::{App, AppError, Source};
@@ -23,6 +23,12 @@ struct WorkflowTool<'a> {
 }
 
 impl App {
+    pub(crate) fn teams_with_workflow(&self, id: DefinitionId) -> Vec<String> {
+        let roster = Roster::load(&self.teams_folder());
+        let has_it = |team: &&Team| team.workflows.values().any(|entry| entry.id == id);
+        roster.all().flatten().filter(has_it).map(|team| team.name.clone()).collect()
+    }
+
     pub(super) async fn workflow_tools(
         &self,
         team: &Team,

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use secrecy::SecretString;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 use tenon_app::{
     App, AppError, ConversationView, EndpointChoice, Environment, Event, Host, Keychain,
     ModelChoice, Settings, SettingsStore, Source, TurnEnd, TurnOutcome,
@@ -11,7 +11,7 @@ use tenon_app::{
 use tenon_builder::Move;
 use tenon_llm::{Provider, Tier};
 use tenon_scripted::{Answer, Scripted};
-use tenon_store::{ConversationId, Store};
+use tenon_store::{ConversationId, DefinitionId, Store};
 use tenon_tests::Desk;
 
 /// All that outlives an [`App`].
@@ -139,4 +139,25 @@ pub async fn run(bench: &Bench, app: &App, source: Source) -> tenon_app::RunView
     let review = app.review(source.clone(), folder.clone(), inputs.clone()).await.unwrap();
     app.grant(review.fingerprint).await.unwrap();
     app.run(source, folder, inputs).await.unwrap()
+}
+
+pub fn step(id: &str, node: &str, arguments: Json) -> Json {
+    json!({ "id": id, "kind": "node", "node": node, "arguments": arguments })
+}
+
+/// Registers a plan's workflow: as a new definition, or as the next version of `existing`.
+pub async fn register_plan(
+    bench: &Bench,
+    app: &App,
+    existing: Option<DefinitionId>,
+    plan: Json,
+) -> DefinitionId {
+    bench.desk.write("plan.json", plan.to_string());
+    let canvas = app.compile(bench.desk.folder().join("plan.json")).await.unwrap();
+    let name = plan["name"].as_str().unwrap();
+    bench.store().await.register(existing, name, &canvas).await.unwrap().id
+}
+
+pub fn latest(id: DefinitionId) -> Source {
+    Source::Definition { id, version: None }
 }

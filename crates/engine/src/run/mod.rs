@@ -3,6 +3,7 @@
 mod blocks;
 mod for_each;
 mod inputs;
+mod kept;
 mod report;
 
 use std::collections::HashMap;
@@ -16,6 +17,7 @@ use tenon_workflow::{Formula, Param, Params, START, Step, StepKind, Type, Workfl
 use tokio_util::sync::CancellationToken;
 
 pub use self::inputs::Inputs;
+pub use self::kept::Kept;
 use self::report::Tallies;
 pub use self::report::{Failure, PassRecord, Progress, Report, Status, StepRecord};
 use crate::effects::{Gate, Outside};
@@ -28,7 +30,6 @@ pub(crate) const MAX_CALL_DEPTH: usize = 8;
 type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// Runs a valid workflow to its end, its first failure or its cancellation. This blocks.
-#[tracing::instrument(skip_all, fields(workflow = workflow.name))]
 pub fn run(
     workflow: &Workflow,
     registry: &Registry,
@@ -37,11 +38,31 @@ pub fn run(
     cancel: &CancellationToken,
     on_progress: &(dyn Fn(Progress) + Sync),
 ) -> Report {
+    run_keeping(workflow, registry, inputs, effects, cancel, on_progress, None)
+}
+
+/// As [`run`], and puts the values in `kept`, for someone to look at afterwards.
+#[tracing::instrument(name = "run", skip_all, fields(workflow = workflow.name))]
+pub fn run_keeping(
+    workflow: &Workflow,
+    registry: &Registry,
+    inputs: Inputs,
+    effects: impl Into<Effects>,
+    cancel: &CancellationToken,
+    on_progress: &(dyn Fn(Progress) + Sync),
+    kept: Option<&mut Kept>,
+) -> Report {
     let started = Instant::now();
     let Effects { files, outside } = effects.into();
     let gated = files.behind(Gate { cancel: cancel.clone(), ..Gate::default() });
-    let program = Program::new(workflow, registry, &outside, 0);
+    let enabled = workflow.enabled(registry);
+    let program =
+        Program { keeps_values: kept.is_some(), ..Program::new(&enabled, registry, &outside, 0) };
     let (outcome, tallies) = program.run(inputs, gated, Some(on_progress));
+    if let Some(kept) = kept {
+        let outputs = outcome.as_ref().ok().cloned().map(Arc::new);
+        *kept = Kept { steps: tallies.first_values(), outputs };
+    }
     let report = Report::new(outcome, tallies, files.into_changes(), started.elapsed());
     drop(program);
     Report { withheld: outside.into_withheld(), ..report }
@@ -53,6 +74,7 @@ struct Program<'w> {
     registry: &'w Registry,
     outside: &'w Outside,
     call_depth: usize,
+    keeps_values: bool,
     formulas: HashMap<Formula<'w>, Result<Compiled, Fault>>,
 }
 
@@ -66,7 +88,7 @@ impl<'w> Program<'w> {
         let params = workflow.all_steps().into_iter().flat_map(Step::params);
         let formulas = params.chain(workflow.outputs.values()).filter_map(Param::formula);
         let formulas = formulas.map(|formula| (formula, Compiled::new(formula))).collect();
-        Self { workflow, registry, outside, call_depth, formulas }
+        Self { workflow, registry, outside, call_depth, keeps_values: false, formulas }
     }
 
     fn run(
@@ -106,7 +128,8 @@ impl<'w> Program<'w> {
                 "Change its inputs.",
             )
         })?;
-        let program = Program::new(called, self.registry, self.outside, self.call_depth + 1);
+        let enabled = called.enabled(self.registry);
+        let program = Program::new(&enabled, self.registry, self.outside, self.call_depth + 1);
         program.run(inputs, files.clone(), None).0.map_err(|Failure { fault, .. }| Fault {
             message: format!("in \"{name}\", {}", fault.message),
             ..fault
@@ -134,7 +157,11 @@ impl<'w> Runner<'w> {
             let outcome = self.attempts(step);
             self.tallies.end(&step.id, started.elapsed(), outcome.as_ref());
             self.report(&step.id, false, None);
-            self.scope.insert(&step.id, Arc::new(outcome?));
+            let values = Arc::new(outcome?);
+            if self.program.keeps_values {
+                self.tallies.keep_first(&step.id, &values);
+            }
+            self.scope.insert(&step.id, values);
         }
         Ok(())
     }
@@ -224,12 +251,7 @@ impl<'w> Runner<'w> {
     /// `items` is how many of how many a loop has done.
     fn report(&self, step: &str, running: bool, items: Option<(usize, usize)>) {
         if let Some(listener) = self.listener {
-            listener(Progress {
-                step: step.to_owned(),
-                running,
-                passes: self.tallies.passes(step),
-                items,
-            });
+            listener(Progress { running, items, ..self.tallies.progress(step) });
         }
     }
 

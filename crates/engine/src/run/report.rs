@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use indexmap::IndexMap;
@@ -8,12 +9,16 @@ use ts_rs::TS;
 use crate::{Change, Fault, Value, Values, Withheld};
 
 /// A step began or ended.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Progress {
     pub step: String,
     pub running: bool,
     /// How often it has finished so far.
     pub passes: u32,
+    /// What those passes took together.
+    pub milliseconds: f64,
+    /// One of them failed.
+    pub has_failed: bool,
     /// For a for-each: how many of how many items are done.
     pub items: Option<(usize, usize)>,
 }
@@ -85,7 +90,8 @@ impl Report {
             Err(failure) => (Status::Failed, Values::new(), Some(failure)),
         };
         let outputs = outputs.into_iter().map(|(name, value)| (name, value.to_json())).collect();
-        let (steps, milliseconds) = (tallies.0.into_values().collect(), time.as_secs_f64() * 1e3);
+        let steps = tallies.records.into_values().collect();
+        let milliseconds = time.as_secs_f64() * 1e3;
         Self { status, outputs, changes, withheld: Vec::new(), steps, failure, milliseconds }
     }
 }
@@ -111,11 +117,32 @@ impl Failure {
 
 /// The steps' records while the run goes on. Their size doesn't grow with the passes.
 #[derive(Default)]
-pub(super) struct Tallies<'w>(IndexMap<&'w str, StepRecord>);
+pub(super) struct Tallies<'w> {
+    records: IndexMap<&'w str, StepRecord>,
+    first_values: IndexMap<&'w str, Arc<Values>>,
+}
 
 impl<'w> Tallies<'w> {
-    pub fn passes(&self, step: &str) -> u32 {
-        self.0.get(step).map_or(0, |record| record.passes)
+    /// Of a step that is not at work.
+    pub fn progress(&self, step: &str) -> Progress {
+        let record = self.records.get(step);
+        let mut faults = record.into_iter().flat_map(|it| &it.history).flat_map(|it| &it.fault);
+        Progress {
+            step: step.to_owned(),
+            running: false,
+            passes: record.map_or(0, |record| record.passes),
+            milliseconds: record.map_or(0.0, |record| record.milliseconds),
+            has_failed: faults.any(|fault| !fault.is_cancellation()),
+            items: None,
+        }
+    }
+
+    pub fn keep_first(&mut self, step: &'w str, values: &Arc<Values>) {
+        self.first_values.entry(step).or_insert_with(|| values.clone());
+    }
+
+    pub fn first_values(&self) -> IndexMap<String, Arc<Values>> {
+        self.first_values.iter().map(|(step, values)| (step.to_string(), values.clone())).collect()
     }
 
     /// Gives the step its place, so that records come in the order in which steps began.
@@ -126,7 +153,7 @@ impl<'w> Tallies<'w> {
             milliseconds: 0.0,
             history: Vec::new(),
         };
-        self.0.entry(step).or_insert_with(new)
+        self.records.entry(step).or_insert_with(new)
     }
 
     pub fn end(&mut self, step: &'w str, time: Duration, outcome: Result<&Values, &Failure>) {
@@ -147,8 +174,9 @@ impl<'w> Tallies<'w> {
 
     /// Adds what another thread did after this one, and returns the steps that it ran.
     pub fn absorb(&mut self, later: Self) -> Vec<&'w str> {
-        let steps = later.0.keys().copied().collect();
-        for (step, more) in later.0 {
+        later.first_values.iter().for_each(|(step, values)| self.keep_first(step, values));
+        let steps = later.records.keys().copied().collect();
+        for (step, more) in later.records {
             let record = self.begin(step);
             for pass in more.history {
                 if record.keeps(pass.fault.is_some()) {

@@ -19,6 +19,7 @@ mod read_exif;
 mod resample;
 mod resize;
 mod save;
+pub mod showing;
 mod stitch;
 mod strip_exif;
 mod svg;

@@ -40,7 +40,7 @@ pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ")
 }
 
-/// Lays out a drawing whose text is in `sans-serif`.
+/// Lays out a drawing, with all of its text in the one family that was picked.
 pub fn parse(svg: &str) -> Result<Tree, Fault> {
     let no_font = |what: &str| {
         let hint = "Install a font that has it (for Chinese, Noto Sans CJK) and start Tenon again.";
@@ -48,7 +48,9 @@ pub fn parse(svg: &str) -> Result<Tree, Fault> {
     };
     let font = FONTS.as_ref().ok_or_else(|| no_font("the text"))?;
     let resolvers = Resolvers { font, ..Resolvers::default() };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(|error| {
+    let style_sheet = Some("text { font-family: sans-serif }".to_owned());
+    let options = Options { style_sheet, ..Options::default() };
+    let tree = Tree::from_str(svg, &options, &resolvers).map_err(|error| {
         let message = format!("the text can't be drawn: {error}");
         Fault::new("image.cannot_draw", message, "Take unusual characters out of it.")
     })?;

@@ -1,0 +1,126 @@
+//! Looking after the registered workflows: their names, copies and versions, and deleting them.
+
+use serde::Serialize;
+use tenon_builder::{Difference, difference};
+use tenon_store::{DefinitionId, DefinitionSummary, Registered, VersionSummary};
+use tenon_workflow::{Canvas, Workflow};
+use ts_rs::TS;
+
+use crate::definitions::Loaded;
+use crate::{App, AppError, DefinitionView, Source};
+
+const MAX_NAME_CHARACTERS: usize = 200;
+
+/// What stops working while a workflow is deleted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct Dependents {
+    /// The names of the workflows that call it.
+    pub workflows: Vec<String>,
+    /// The teams that have it as a tool.
+    pub teams: Vec<String>,
+    pub is_armed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct VersionChanges {
+    pub differences: Vec<Difference>,
+    /// Without it, and with no `differences`, they differ in something that isn't put into words.
+    pub is_same: bool,
+}
+
+impl App {
+    pub async fn rename_definition(&self, id: DefinitionId, name: String) -> Result<(), AppError> {
+        Ok(self.store.rename_definition(id, &self.usable_name(&name).await?).await?)
+    }
+
+    pub async fn duplicate_definition(
+        &self,
+        id: DefinitionId,
+        name: String,
+    ) -> Result<DefinitionView, AppError> {
+        let name = self.usable_name(&name).await?;
+        let original = self.open_version(id, None).await?;
+        self.register_loaded(None, original.named(&name, &self.registry)?).await
+    }
+
+    pub async fn dependents(&self, id: DefinitionId) -> Result<Dependents, AppError> {
+        let mut workflows = Vec::new();
+        for other in self.store.definitions().await?.into_iter().filter(|other| other.id != id) {
+            let armed = self.store.armed_trigger(other.id).await?.map(|armed| armed.version);
+            for version in [other.version].into_iter().chain(armed) {
+                if self.mentions(Registered { id: other.id, version }, id).await? {
+                    workflows.push(other.name);
+                    break;
+                }
+            }
+        }
+        let is_armed = self.store.armed_trigger(id).await?.is_some();
+        Ok(Dependents { workflows, teams: self.teams_with_workflow(id), is_armed })
+    }
+
+    pub async fn delete_definition(&self, id: DefinitionId) -> Result<(), AppError> {
+        Ok(self.store.delete_definition(id).await?)
+    }
+
+    pub async fn deleted_definitions(&self) -> Result<Vec<DefinitionSummary>, AppError> {
+        Ok(self.store.deleted_definitions().await?)
+    }
+
+    pub async fn bring_back_definition(&self, id: DefinitionId) -> Result<(), AppError> {
+        Ok(self.store.bring_back_definition(id).await?)
+    }
+
+    pub async fn versions(&self, id: DefinitionId) -> Result<Vec<VersionSummary>, AppError> {
+        Ok(self.store.versions(id).await?)
+    }
+
+    pub async fn version_changes(
+        &self,
+        id: DefinitionId,
+        from: u32,
+        to: u32,
+    ) -> Result<VersionChanges, AppError> {
+        let before = self.open_version(id, Some(from)).await?.workflow;
+        let after = self.open_version(id, Some(to)).await?.workflow;
+        let differences = difference(&before, &after, &*self.registry);
+        Ok(VersionChanges { differences, is_same: before == after })
+    }
+
+    pub async fn restore_version(
+        &self,
+        id: DefinitionId,
+        version: u32,
+    ) -> Result<DefinitionView, AppError> {
+        self.register_loaded(Some(id), self.open_version(id, Some(version)).await?).await
+    }
+
+    async fn open_version(
+        &self,
+        id: DefinitionId,
+        version: Option<u32>,
+    ) -> Result<Loaded, AppError> {
+        self.open_workflow(Source::Definition { id, version }).await
+    }
+
+    /// An id in a step or in an input's default counts, and one in the request that made it doesn't.
+    async fn mentions(&self, caller: Registered, id: DefinitionId) -> Result<bool, AppError> {
+        let has_id = |text: &str| text.to_ascii_lowercase().contains(&id.to_string());
+        let canvas = self.store.definition(caller.id, Some(caller.version)).await?.canvas;
+        let bare = |workflow: Workflow| Canvas { workflow, history: None }.write(&*self.registry);
+        Ok(has_id(&canvas)
+            && Loaded::read(canvas.as_bytes(), &self.registry)
+                .is_ok_and(|loaded| has_id(&bare(loaded.workflow))))
+    }
+
+    /// On one line, without space around it.
+    async fn usable_name(&self, name: &str) -> Result<String, AppError> {
+        let words = name.split(|c: char| c.is_whitespace() || c.is_control());
+        let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        if !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
+            let message = format!("a name needs 1 to {MAX_NAME_CHARACTERS} characters");
+            return Err(AppError::new("workflow.bad_name", message, "Type another name."));
+        }
+        self.refuse_secrets(&name).await?;
+        Ok(name)
+    }
+}
