@@ -13,7 +13,8 @@ import {
   isFolder,
   Thumbnails,
 } from "@/features/run/Changes";
-import { Failure, Outputs } from "@/features/run/ReportParts";
+import { Failure } from "@/features/run/Failure";
+import { RunOutputs } from "@/features/run/output/Outputs";
 
 import { ComparisonDialog, useMeasure } from "./ComparisonDialog";
 import styles from "./Preview.module.css";
@@ -56,7 +57,8 @@ export function PreviewResult({ preview: { id, report }, diagram }: Props) {
         </ChangeList>
       </div>
       {/* A step that was left out gave a stand-in for its result. */}
-      {withheld.length === 0 && <Outputs report={report} />}
+      {withheld.length === 0 && <RunOutputs run={id} report={report} />}
+      <p className="muted small">{t("output.hint")}</p>
       {opened && <Opened preview={id} change={opened} onClose={() => setOpened(null)} />}
     </>
   );

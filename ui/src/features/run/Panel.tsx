@@ -9,8 +9,8 @@ import styles from "./Run.module.css";
 interface Props {
   label: string;
   heading: ReactNode;
-  actions: ReactNode;
-  onSubmit: () => void;
+  actions?: ReactNode;
+  onSubmit?: () => void;
   /** Without it, the panel can't be closed. */
   onClose?: () => void;
   children: ReactNode;
@@ -32,7 +32,7 @@ export function Panel({ label, heading, actions, onSubmit, onClose, children }: 
       aria-label={label}
       onSubmit={(event) => {
         event.preventDefault();
-        onSubmit();
+        onSubmit?.();
       }}
     >
       <header ref={header} className="row">

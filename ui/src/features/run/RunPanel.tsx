@@ -4,15 +4,16 @@ import { useTranslation } from "react-i18next";
 import type { Diagram, Runnable } from "@/api";
 import { Button } from "@/components/Button";
 import { Spinner } from "@/components/Spinner";
-import type { StepStates } from "@/features/canvas/flow";
 import { GrantDialog } from "@/features/grant/GrantDialog";
 import { PreviewResult } from "@/features/preview/PreviewResult";
 
 import { Inputs, useInputs } from "./Inputs";
 import { Outcome } from "./Outcome";
+import { StepHeading, StepOutput } from "./output/StepOutput";
 import { Panel } from "./Panel";
-import styles from "./Run.module.css";
+import { RunProgress } from "./RunProgress";
 import { RunResult } from "./RunResult";
+import { stepOf } from "./steps";
 import type { Mode, Run } from "./useRun";
 
 interface Props {
@@ -21,11 +22,15 @@ interface Props {
   /** Offered as the folder to run in. */
   folder: string;
   run: Run;
+  /** The box on the canvas whose output is shown. */
+  selected: string | null;
+  onUnselect: () => void;
   onClose: () => void;
 }
 
 /** Under the canvas: the form, then the preview or the run, then what it did. */
-export function RunPanel({ definition, diagram, folder, run, onClose }: Props) {
+export function RunPanel(props: Props) {
+  const { definition, diagram, folder, run, selected, onUnselect, onClose } = props;
   const { t } = useTranslation();
   const { id, version, inputs: fields } = definition;
   const form = useInputs(fields, folder);
@@ -46,12 +51,12 @@ export function RunPanel({ definition, diagram, folder, run, onClose }: Props) {
             {t("cancel")}
           </Button>
         ),
-        children: <Progress steps={run.steps} />,
+        children: <RunProgress diagram={diagram} states={run.states} elapsed={run.elapsed} />,
       };
     }
     if (run.result) {
       return {
-        heading: <Outcome status={run.result.summary.status} />,
+        heading: <Outcome run={run.result.summary} />,
         actions: (
           <Button key="again" onClick={run.reset}>
             {t("run.again")}
@@ -95,29 +100,23 @@ export function RunPanel({ definition, diagram, folder, run, onClose }: Props) {
     };
   }
 
+  const step = stepOf(diagram, selected);
+  const output = step &&
+    run.ended && {
+      heading: <StepHeading step={step} onBack={onUnselect} />,
+      children: <StepOutput {...run.ended} step={step.id} />,
+    };
+
   return (
     <>
       <Panel
         {...phase()}
+        {...output}
         label={t("run.title")}
         onSubmit={() => start("run")}
         onClose={run.running ? undefined : onClose}
       />
       {run.question && <GrantDialog question={run.question} forPreview={run.mode === "preview"} />}
     </>
-  );
-}
-
-/** How far the outermost loop that is at work has come. */
-function Progress({ steps }: { steps: StepStates | undefined }) {
-  const { t } = useTranslation();
-  const loop = [...(steps?.values() ?? [])].find((it) => it.status === "running" && it.items);
-  if (!loop?.items) return null;
-  const [done, total] = loop.items;
-  return (
-    <label className={styles.progress}>
-      <progress value={done} max={total} />
-      {t("run.progress", { done, total })}
-    </label>
   );
 }

@@ -8,9 +8,10 @@ import { RevealButton } from "@/components/RevealButton";
 import { Trouble } from "@/components/Trouble";
 
 import { ChangeCounts, ChangeList, ChangeTag, ChangeWords, isFolder, Thumbnails } from "./Changes";
+import { Failure } from "./Failure";
 import { FixButton } from "./FixButton";
+import { RunOutputs } from "./output/Outputs";
 import { resolve } from "./paths";
-import { Failure, Outputs } from "./ReportParts";
 import { UndoOutcome } from "./UndoOutcome";
 
 /** What a run did, and the ways to take it back or repair it. */
@@ -64,7 +65,8 @@ export function RunResult({ run, diagram }: { run: RunView; diagram?: Diagram })
           )}
         </div>
       )}
-      {report && <Outputs report={report} />}
+      {report && <RunOutputs run={summary.id} report={report} />}
+      {report && <p className="muted small">{t("output.hint")}</p>}
     </>
   );
 }

@@ -1,42 +1,57 @@
-import { useMutation } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
+import { useId, useMemo, useState } from "react";
 
-import { type Args, call, onEvent, type Report, type RunId, useAction } from "@/api";
-import type { StepState, StepStates } from "@/features/canvas/flow";
+import { type Args, call, onEvent, type RunId, useAction } from "@/api";
 import { useConsent } from "@/features/grant/useConsent";
+
+import { finalStates, useLiveStates } from "./steps";
 
 export type Run = ReturnType<typeof useRun>;
 export type Mode = "preview" | "run";
+
+/** The key of every run and preview that a pane follows. */
+export const WATCHING = ["watch"];
 
 interface Order {
   mode: Mode;
   args: Args<"run">;
 }
 
+/** A stored run. It is read again with the list of runs, as after an undo. */
+export function usePastRun(run: RunId | undefined) {
+  return useQuery({
+    queryKey: ["runs", "one", run],
+    queryFn: run === undefined ? skipToken : () => call("past_run", { run }),
+    gcTime: 0,
+  });
+}
+
 /** Previews or runs a workflow, once that is granted, and follows its steps. */
 export function useRun() {
+  const watcher = useId();
   const [id, setId] = useState<RunId | null>(null);
-  const [live, setLive] = useState<StepStates>(new Map());
   const cancel = useAction("cancel_run");
   const consent = useConsent();
 
-  function follow() {
+  const work = useMutation({
+    mutationKey: WATCHING,
+    mutationFn: ({ mode, args }: Order) => {
+      const stopFollowing = follow();
+      return call(`watch_${mode}`, { ...args, watcher }).finally(stopFollowing);
+    },
+  });
+  const live = useLiveStates(work.isPending);
+
+  function follow(): () => void {
     setId(null);
-    setLive(new Map());
+    live.begin();
     let own: RunId | undefined;
     return onEvent((event) => {
-      if (event.type === "run_started") setId((own ??= event.run));
-      if (event.type === "run_progress" && event.run === own) {
-        const { step, running, passes, items } = event.progress;
-        const state: StepState = { status: running ? "running" : "done", passes, items };
-        setLive((steps) => new Map(steps).set(step, state));
-      }
+      if (event.type === "run_started" && event.watcher === watcher) setId((own = event.run));
+      if (event.type === "run_progress" && event.run === own) live.note(event.progress);
     });
   }
 
-  const work = useMutation({
-    mutationFn: ({ mode, args }: Order) => call(mode, args).finally(follow()),
-  });
   const asking = useMutation({
     mutationFn: async (order: Order) => {
       const review = await call("review", order.args);
@@ -49,15 +64,22 @@ export function useRun() {
   const { data } = work;
   const report = data?.report;
   const finished = useMemo(() => (report ? finalStates(report) : undefined), [report]);
+  const ended = data && "summary" in data ? data : undefined;
+  const result = usePastRun(ended?.summary.id).data ?? ended;
+  const preview = data && "id" in data ? data : undefined;
+  const endedId = preview?.id ?? ended?.summary.id;
 
   return {
     /** What was asked for last. */
     mode: asking.variables?.mode,
     question: consent.question,
     running: work.isPending,
-    steps: work.isPending ? live : finished,
-    preview: data && "id" in data ? data : undefined,
-    result: data && "summary" in data ? data : undefined,
+    states: work.isPending ? live.states : finished,
+    elapsed: live.elapsed,
+    preview,
+    result,
+    /** Of either, once it has ended. */
+    ended: report && endedId ? { run: endedId, report } : undefined,
     /** Why it couldn't start. */
     refusal: asking.error ?? work.error,
     start: (order: Order) => {
@@ -69,15 +91,4 @@ export function useRun() {
     },
     cancel: id === null ? undefined : () => cancel.mutate({ run: id }),
   };
-}
-
-/** A step that was cut short by the user is neither done nor failed. */
-function finalStates({ steps }: Report): StepStates {
-  const states = new Map<string, StepState>();
-  for (const { step, passes, history } of steps) {
-    const fault = history.find((pass) => pass.fault)?.fault;
-    if (passes === 0 || fault?.code === "run.cancelled") continue;
-    states.set(step, fault ? { status: "failed", passes: 0 } : { status: "done", passes });
-  }
-  return states;
 }

@@ -1,65 +1,110 @@
-import { ChevronDown, ChevronUp, History } from "lucide-react";
-import { useState } from "react";
+import { ChevronRight, History } from "lucide-react";
+import { useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 
-import { type RunId, type RunSummary, useAction, useCommand } from "@/api";
-import { useStartedHere } from "@/api/cache";
-import { Button } from "@/components/Button";
+import type { RunId, RunSummary } from "@/api";
+import { Select } from "@/components/controls";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
-import { Outcome } from "@/features/run/Outcome";
-import { RunResult } from "@/features/run/RunResult";
+import { Outcome, outcomeOf, OUTCOMES } from "@/features/run/Outcome";
+import { SearchBox } from "@/features/workflows/SearchBox";
 import { useFormat } from "@/i18n";
 
+import { RunPane } from "./RunPane";
+import styles from "./Runs.module.css";
+import { StopButton } from "./StopButton";
+import { OnlyLatest, useRuns } from "./useRuns";
+
 export function RunsScreen() {
+  const [opened, setOpened] = useState<RunId | null>(null);
+  const opener = useRef<HTMLElement>(null);
+  function close() {
+    flushSync(() => setOpened(null));
+    opener.current?.focus();
+  }
+  return (
+    <>
+      {opened !== null && <RunPane id={opened} onBack={close} />}
+      <div className={styles.list} hidden={opened !== null}>
+        <RunList
+          onOpen={(id, button) => {
+            opener.current = button;
+            setOpened(id);
+          }}
+        />
+      </div>
+    </>
+  );
+}
+
+type OnOpen = (id: RunId, button: HTMLElement) => void;
+
+function RunList({ onOpen }: { onOpen: OnOpen }) {
   const { t } = useTranslation();
-  const runs = useCommand("runs", {});
+  const [words, setWords] = useState("");
+  const [outcome, setOutcome] = useState("");
+  const runs = useRuns(words, null);
+  const found = runs.data?.filter((run) => [outcomeOf(run), ""].includes(outcome)) ?? [];
+  const isNarrowed = words !== "" || outcome !== "";
   return (
     <Page title={t("nav.runs")}>
+      <div className={styles.filters}>
+        <SearchBox label={t("history.search")} words={words} onChange={setWords} />
+        <Select
+          aria-label={t("history.filter")}
+          value={outcome}
+          onChange={({ target }) => setOutcome(target.value)}
+        >
+          <option value="">{t("history.all")}</option>
+          {OUTCOMES.map((each) => (
+            <option key={each} value={each}>
+              {t(`run.outcome.${each}`)}
+            </option>
+          ))}
+        </Select>
+      </div>
       <Trouble error={runs.error} />
       {runs.isPending && <Loading />}
-      {runs.data?.length === 0 && <Empty icon={History}>{t("runs.none")}</Empty>}
-      {runs.data && runs.data.length > 0 && (
+      {runs.isSuccess && found.length === 0 && (
+        <Empty icon={History}>{t(isNarrowed ? "history.noMatch" : "runs.none")}</Empty>
+      )}
+      {found.length > 0 && (
         <Rows>
-          {runs.data.map((run) => (
-            <RunRow key={run.id} run={run} />
+          {found.map((run) => (
+            <RunRow key={run.id} run={run} onOpen={onOpen} />
           ))}
         </Rows>
       )}
+      <OnlyLatest runs={runs.data} />
     </Page>
   );
 }
 
-function RunRow({ run: { id, name, version, status, started_at } }: { run: RunSummary }) {
+function RunRow({ run, onOpen }: { run: RunSummary; onOpen: OnOpen }) {
   const { t } = useTranslation();
   const format = useFormat();
-  const [open, setOpen] = useState(false);
-  const cancel = useAction("cancel_run");
-  const canStop = useStartedHere(id) && status === null;
+  const { id, name, version, status, started_at: start, finished_at: end } = run;
+  const facts = [
+    version !== null && t("version", { version }),
+    format.time(start),
+    // An interrupted run's end is when that was noticed.
+    end !== null &&
+      status !== "interrupted" &&
+      format.duration(Date.parse(end) - Date.parse(start)),
+  ];
   return (
-    <li className="stack">
-      <div className="row">
-        <button className="row grow" aria-expanded={open} onClick={() => setOpen(!open)}>
-          <span className="grow">
-            <strong>{name}</strong>
-            <br />
-            <span className="muted small">
-              {version !== null && `${t("version", { version })} · `}
-              {format.time(started_at)}
-            </span>
-          </span>
-          <Outcome status={status} />
-          {open ? <ChevronUp className="muted" /> : <ChevronDown className="muted" />}
-        </button>
-        {canStop && <Button onClick={() => cancel.mutate({ run: id })}>{t("cancel")}</Button>}
-      </div>
-      {open && <Details key={status} run={id} />}
+    <li className="row">
+      <button className="row grow" onClick={({ currentTarget }) => onOpen(id, currentTarget)}>
+        <span className="grow">
+          <strong>{name}</strong>
+          <br />
+          <span className="muted small">{facts.filter(Boolean).join(" · ")}</span>
+        </span>
+        <Outcome run={run} />
+        <ChevronRight className="muted" />
+      </button>
+      <StopButton run={run} />
     </li>
   );
-}
-
-function Details({ run }: { run: RunId }) {
-  const { data, error } = useCommand("past_run", { run });
-  if (data) return <RunResult run={data} />;
-  return error ? <Trouble error={error} /> : <Loading />;
 }

@@ -19,6 +19,14 @@ export function TriggerState({ trigger: { armed } }: { trigger: TriggerView }) {
   return <Tag tone={armed ? "accent" : "neutral"}>{t(armed ? "trigger.on" : "trigger.off")}</Tag>;
 }
 
+/** When a schedule that is on runs next. Nothing for any other trigger. */
+export function useNextTime() {
+  const { t } = useTranslation();
+  const format = useFormat();
+  return ({ armed }: TriggerView) =>
+    armed?.next_time && t("trigger.next", { time: format.time(armed.next_time) });
+}
+
 interface Props {
   trigger: TriggerView;
   /** The version on the canvas, which is the one that would be armed. */
@@ -32,6 +40,7 @@ export function TriggerBar({ trigger, version, onArm }: Props) {
   const { t } = useTranslation();
   const format = useFormat();
   const label = useLabel();
+  const nextTime = useNextTime();
   const disarm = useAction("disarm_trigger");
   const { id, armed, words } = trigger;
   const isOutdated = armed !== null && trigger.version !== version;
@@ -39,7 +48,7 @@ export function TriggerBar({ trigger, version, onArm }: Props) {
     ? [
         isOutdated && t("trigger.older", { version: trigger.version }),
         armed.url,
-        armed.next_time && t("trigger.next", { time: format.time(armed.next_time) }),
+        nextTime(trigger),
         armed.last_run
           ? t("trigger.last", { time: format.time(armed.last_run.started_at) })
           : t("trigger.notYet"),
@@ -56,7 +65,7 @@ export function TriggerBar({ trigger, version, onArm }: Props) {
           </p>
           <p className={styles.facts}>
             {facts.filter(Boolean).join(" · ")}
-            {armed?.last_run && <Outcome status={armed.last_run.status} />}
+            {armed?.last_run && <Outcome run={armed.last_run} />}
           </p>
         </div>
         <Button disabled={!onArm} onClick={onArm}>

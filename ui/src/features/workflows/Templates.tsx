@@ -7,8 +7,16 @@ import { Rows } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { useLabel, useLanguage } from "@/i18n";
 
+import { matches } from "./matches";
+
+interface Props {
+  /** What is searched for, in either language. */
+  words: string;
+  onMade: (definition: DefinitionView) => void;
+}
+
 /** The gallery. Using a template makes it a workflow of the user's own. */
-export function Templates({ onMade }: { onMade: (definition: DefinitionView) => void }) {
+export function Templates({ words, onMade }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
   const language = useLanguage();
@@ -17,12 +25,16 @@ export function Templates({ onMade }: { onMade: (definition: DefinitionView) => 
     mutationFn: (name: string) => call("import_template", { name, language }),
     onSuccess: onMade,
   });
+  const found = templates.data?.filter(({ title, description }) =>
+    matches(words, title.en, title.zh, description.en, description.zh),
+  );
+  if (found?.length === 0) return null;
   return (
     <>
       <h2>{t("workflows.templates")}</h2>
       <Trouble error={templates.error ?? made.error} />
       <Rows>
-        {templates.data?.map(({ name, title, description }) => (
+        {found?.map(({ name, title, description }) => (
           <li key={name} className="row">
             <div className="grow">
               <h3>{label(title)}</h3>

@@ -12,8 +12,7 @@ import { useNavigation } from "@/features/shell/navigation";
 import { ArmPanel } from "@/features/trigger/ArmPanel";
 import { TriggerBar } from "@/features/trigger/TriggerBar";
 
-import { ExportOutcome } from "./ExportOutcome";
-import { useExport } from "./useExport";
+import { ExportDialog } from "./ExportDialog";
 import styles from "./Workflows.module.css";
 
 interface Props {
@@ -26,6 +25,11 @@ interface Props {
   toRun?: boolean;
   /** There is no conversation beside it, so it offers to open one. */
   standsAlone?: boolean;
+  /** The history is beside it, so it offers only to run or export the version shown. */
+  isNarrow?: boolean;
+  hidden?: boolean;
+  /** Stand before the Run button. */
+  actions?: ReactNode;
   /** Stands before the name. */
   children?: ReactNode;
 }
@@ -37,18 +41,23 @@ export function WorkflowPane(props: Props) {
 }
 
 function Version(props: Props) {
-  const { name, diagram, definition, folder, toRun = false, standsAlone = false, children } = props;
+  const { diagram, definition, folder, toRun, standsAlone, isNarrow, actions, children } = props;
   const { t } = useTranslation();
-  const { openConversation } = useNavigation();
+  const { openConversation, openWorkflow } = useNavigation();
   const [panel, setPanel] = useState<"run" | "arm" | null>(toRun ? "run" : null);
   const run = useRun();
-  const exported = useExport();
+  const [selected, setSelected] = useState<string | null>(null);
+  const [isExporting, setExporting] = useState(false);
+  // It may have been renamed since the conversation that made it.
+  const listed = useCommand("definitions", {}).data?.find(({ id }) => id === definition?.id);
+  const name = listed?.name ?? props.name;
   const trigger = useCommand("triggers", {}).data?.find(({ id }) => id === definition?.id);
   const revise = useMutation({
     mutationFn: ({ id, version }: Runnable) =>
       call("revise", { source: { kind: "definition", id, version }, folder }),
     onSuccess: ({ id }) => openConversation(id),
   });
+  if (selected !== null && !run.ended) setSelected(null);
   const waits = definition ? undefined : t("workflows.confirmFirst");
 
   function showPanel(which: typeof panel) {
@@ -57,7 +66,7 @@ function Version(props: Props) {
   }
 
   return (
-    <section className={styles.pane} aria-label={t("workflows.one")}>
+    <section className={styles.pane} aria-label={t("workflows.one")} hidden={props.hidden}>
       <header className="row">
         {children}
         <h1 className="truncate" title={name}>
@@ -66,7 +75,15 @@ function Version(props: Props) {
         <span className={styles.version}>
           {definition ? t("version", { version: definition.version }) : t("workflows.draft")}
         </span>
-        {definition && standsAlone && (
+        {definition && !isNarrow && (
+          <Button
+            disabled={run.running}
+            onClick={() => openWorkflow({ view: "edit", id: definition.id })}
+          >
+            {t("library.edit")}
+          </Button>
+        )}
+        {definition && standsAlone && !isNarrow && (
           <Button
             disabled={revise.isPending || run.running}
             onClick={() => revise.mutate(definition)}
@@ -74,15 +91,10 @@ function Version(props: Props) {
             {t("workflows.change")}
           </Button>
         )}
-        <Button
-          disabled={!definition || exported.isPending}
-          title={waits}
-          onClick={() => {
-            if (definition) exported.mutate({ ...definition, name, folder });
-          }}
-        >
+        <Button disabled={!definition} title={waits} onClick={() => setExporting(true)}>
           {t("workflows.export")}
         </Button>
+        {!isNarrow && actions}
         <Button
           variant={panel ? "plain" : "primary"}
           disabled={!definition || run.running}
@@ -101,15 +113,29 @@ function Version(props: Props) {
       )}
       <div className={styles.banner}>
         <Trouble error={revise.error} />
-        <ExportOutcome exported={exported} />
       </div>
-      <Canvas diagram={diagram} steps={run.steps} />
+      <Canvas
+        diagram={diagram}
+        states={run.states}
+        selected={selected}
+        onSelect={run.ended && setSelected}
+      />
+      {definition && isExporting && (
+        <ExportDialog
+          {...definition}
+          name={name}
+          folder={folder}
+          onClose={() => setExporting(false)}
+        />
+      )}
       {definition && panel === "run" && (
         <RunPanel
           definition={definition}
           diagram={diagram}
           folder={folder}
           run={run}
+          selected={selected}
+          onUnselect={() => setSelected(null)}
           onClose={() => showPanel(null)}
         />
       )}

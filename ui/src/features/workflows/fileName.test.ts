@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { fileNameFor } from "./useExport";
+import { fileNameFor } from "./fileName";
 
 test.each([
   ["压缩照片", "压缩照片.json"],
@@ -8,5 +8,5 @@ test.each([
   ['C:\\a/b: "c"?\n', "C a b c.json"],
   ["...", "workflow.json"],
 ])("%j is offered as %j", (name, file) => {
-  expect(fileNameFor(name)).toBe(file);
+  expect(fileNameFor(name, "json")).toBe(file);
 });

@@ -1,0 +1,103 @@
+import { useQuery } from "@tanstack/react-query";
+import { Info, Maximize2 } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { call, type JsonValue, keyOf, type Report, type RunId, type ShownOutput } from "@/api";
+import { Button } from "@/components/Button";
+import { Dialog, DialogActions } from "@/components/Dialog";
+import { Loading } from "@/components/Page";
+import { Trouble } from "@/components/Trouble";
+import { useLabel } from "@/i18n";
+
+import styles from "./Output.module.css";
+import type { Giver } from "./RowsView";
+import { ShownValue } from "./ShownValue";
+
+/** A run's outputs, without those that are empty or only name the changed files again. */
+export function RunOutputs({ run, report }: { run: RunId; report: Report }) {
+  const names = useMemo(() => {
+    const paths = new Set<JsonValue | undefined>(report.changes.map(({ path }) => path));
+    const repeats = (value: JsonValue | undefined): boolean =>
+      Array.isArray(value)
+        ? value.every(repeats)
+        : value === null || value === "" || paths.has(value);
+    return Object.keys(report.outputs).filter((name) => !repeats(report.outputs[name]));
+  }, [report]);
+  return names.length > 0 && <Outputs giver={{ run, step: null }} only={names} />;
+}
+
+interface Props {
+  giver: Giver;
+  only?: string[];
+  /** Stands in for no outputs. */
+  children?: ReactNode;
+}
+
+export function Outputs({ giver, only, children }: Props) {
+  const { t } = useTranslation();
+  const { data, error } = useQuery({
+    queryKey: keyOf("step_outputs", giver),
+    queryFn: () => call("step_outputs", giver),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  if (error) return <Trouble error={error} past={error.code === "run.values_gone"} />;
+  if (!data) return <Loading />;
+  const outputs = data.outputs.filter(({ name }) => only?.includes(name) ?? true);
+  if (outputs.length === 0) return children;
+  const isPlain = ({ value }: ShownOutput) =>
+    value.kind === "boolean" || value.kind === "nothing" || isShortText(value);
+  return (
+    <>
+      {data.is_stored && !outputs.every(isPlain) && (
+        <p className={styles.stored}>
+          <Info />
+          {t("output.stored")}
+        </p>
+      )}
+      <div className={styles.outputs}>
+        {outputs.map((output) => (
+          <Output key={output.name} output={output} giver={giver} isPlain={isPlain(output)} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+const isShortText = (value: ShownOutput["value"]) =>
+  value.kind === "text" && value.text.length < 60;
+
+function Output(props: { output: ShownOutput; giver: Giver; isPlain: boolean }) {
+  const { output, giver, isPlain } = props;
+  const { t } = useTranslation();
+  const name = useLabel()(output.title);
+  const [isLarge, setLarge] = useState(false);
+  const value = <ShownValue value={output.value} giver={giver} name={name} />;
+  return (
+    <section className={styles.output} data-plain={isPlain}>
+      <header className="row">
+        <h3 className="muted small">{name}</h3>
+        {!isPlain && (
+          <Button
+            variant="quiet"
+            aria-label={t("output.enlarge", { name })}
+            title={t("output.enlarge", { name })}
+            onClick={() => setLarge(true)}
+          >
+            <Maximize2 />
+          </Button>
+        )}
+      </header>
+      {value}
+      {isLarge && (
+        <Dialog title={name} wide onClose={() => setLarge(false)}>
+          <div className={styles.large}>{value}</div>
+          <DialogActions>
+            <Button onClick={() => setLarge(false)}>{t("close")}</Button>
+          </DialogActions>
+        </Dialog>
+      )}
+    </section>
+  );
+}

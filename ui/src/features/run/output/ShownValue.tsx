@@ -1,0 +1,95 @@
+import { FileText, Image } from "lucide-react";
+import { useTranslation } from "react-i18next";
+
+import type { Shown } from "@/api";
+import { useLabel } from "@/i18n";
+
+import styles from "./Output.module.css";
+import { type Giver, RowsView } from "./RowsView";
+
+interface Props {
+  value: Shown;
+  giver: Giver;
+  name: string;
+}
+
+/** A value as what it is. */
+export function ShownValue({ value, giver, name }: Props) {
+  const { t } = useTranslation();
+  const label = useLabel();
+  const empty = <p className="muted">{t("output.empty")}</p>;
+  const leftOut = (count: number, what: "moreText" | "moreItems") =>
+    count > 0 && <p className="muted small">{t(`output.${what}`, { count })}</p>;
+
+  switch (value.kind) {
+    case "nothing":
+      return empty;
+    case "boolean":
+      return <p>{t(value.value ? "yes" : "no")}</p>;
+    case "text":
+      if (value.text === "") return empty;
+      return (
+        <>
+          <p className={styles.text}>{value.text}</p>
+          {leftOut(value.more, "moreText")}
+        </>
+      );
+    case "picture": {
+      const { url, width, height } = value;
+      if (url === null) {
+        return (
+          <p className="row">
+            <Image className="muted" />
+            {t("run.picture", { width, height })}
+          </p>
+        );
+      }
+      return (
+        <figure className={styles.picture}>
+          <img src={url} alt={name} />
+          <figcaption className="muted small">{t("output.pixels", { width, height })}</figcaption>
+        </figure>
+      );
+    }
+    case "pdf":
+      return (
+        <p className="row">
+          <FileText className="muted" />
+          PDF · {t("preview.pages", { count: value.page_count })}
+        </p>
+      );
+    case "rows":
+      return <RowsView rows={value} giver={giver} name={name} />;
+    case "list":
+      if (value.items.length + value.more === 0) return empty;
+      return (
+        <>
+          <ul className={styles.list} data-of={value.items[0]?.kind}>
+            {value.items.map((item, place) => (
+              <li key={place}>
+                <ShownValue value={item} giver={giver} name={`${name} ${place + 1}`} />
+              </li>
+            ))}
+          </ul>
+          {leftOut(value.more, "moreItems")}
+        </>
+      );
+    case "record":
+      if (value.fields.length + value.more === 0) return empty;
+      return (
+        <>
+          <dl className={styles.record}>
+            {value.fields.map((field) => (
+              <div key={field.name}>
+                <dt className="muted">{label(field.title)}</dt>
+                <dd>
+                  <ShownValue value={field.value} giver={giver} name={label(field.title)} />
+                </dd>
+              </div>
+            ))}
+          </dl>
+          {leftOut(value.more, "moreItems")}
+        </>
+      );
+  }
+}

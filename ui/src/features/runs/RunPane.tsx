@@ -1,0 +1,76 @@
+import { ArrowLeft } from "lucide-react";
+import { useMemo, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { type RunId, useCommand } from "@/api";
+import { Button } from "@/components/Button";
+import { Loading } from "@/components/Page";
+import { Trouble } from "@/components/Trouble";
+import { Canvas } from "@/features/canvas/Canvas";
+import { Outcome } from "@/features/run/Outcome";
+import { StepHeading, StepOutput } from "@/features/run/output/StepOutput";
+import { Panel } from "@/features/run/Panel";
+import { RunResult } from "@/features/run/RunResult";
+import { finalStates, stepOf } from "@/features/run/steps";
+import { usePastRun } from "@/features/run/useRun";
+import styles from "@/features/workflows/Workflows.module.css";
+import { useFormat } from "@/i18n";
+
+import { StopButton } from "./StopButton";
+
+/** A run from the history, on the workflow as it was then. */
+export function RunPane({ id, onBack }: { id: RunId; onBack: () => void }) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const [selected, setSelected] = useState<string | null>(null);
+  const { data: run, error } = usePastRun(id);
+  const workflow = useCommand("run_workflow", { run: id });
+  const diagram = workflow.data?.diagram;
+  const report = run?.report;
+  const states = useMemo(() => (report ? finalStates(report) : undefined), [report]);
+  const step = diagram && stepOf(diagram, selected);
+
+  return (
+    <section className={styles.pane}>
+      <header className="row">
+        <Button autoFocus variant="quiet" aria-label={t("history.back")} onClick={onBack}>
+          <ArrowLeft />
+        </Button>
+        {run && (
+          <>
+            <h1 className="truncate">{run.summary.name}</h1>
+            <span className={styles.version}>
+              {run.summary.version !== null &&
+                `${t("version", { version: run.summary.version })} · `}
+              {format.time(run.summary.started_at)}
+            </span>
+          </>
+        )}
+      </header>
+      <div className={styles.banner}>
+        <Trouble error={error ?? workflow.error} />
+      </div>
+      {workflow.isPending && <Loading />}
+      {diagram && (
+        <Canvas diagram={diagram} states={states} selected={selected} onSelect={setSelected} />
+      )}
+      {run &&
+        (step && report ? (
+          <Panel
+            label={t("history.run")}
+            heading={<StepHeading step={step} onBack={() => setSelected(null)} />}
+          >
+            <StepOutput run={id} report={report} step={step.id} />
+          </Panel>
+        ) : (
+          <Panel
+            label={t("history.run")}
+            heading={<Outcome run={run.summary} />}
+            actions={<StopButton run={run.summary} />}
+          >
+            <RunResult run={run} diagram={diagram} />
+          </Panel>
+        ))}
+    </section>
+  );
+}

@@ -1,0 +1,73 @@
+import { useQuery } from "@tanstack/react-query";
+import { Trash2, Undo2 } from "lucide-react";
+import { useTranslation } from "react-i18next";
+
+import { call, type DefinitionId, useAction } from "@/api";
+import { Button } from "@/components/Button";
+import { Rows } from "@/components/Page";
+import { Trouble } from "@/components/Trouble";
+import { useFormat } from "@/i18n";
+
+import { matches } from "./matches";
+import styles from "./Workflows.module.css";
+
+/** It is read again with the list of workflows. */
+const useDeleted = () =>
+  useQuery({
+    queryKey: ["definitions", "deleted"],
+    queryFn: () => call("deleted_definitions", {}),
+  });
+
+/** The way back from the deletion just now. It takes the focus, whose place is gone. */
+export function JustDeleted({ id }: { id: DefinitionId }) {
+  const { t } = useTranslation();
+  const bringBack = useAction("bring_back_definition");
+  const deleted = useDeleted().data?.find((each) => each.id === id);
+  if (!deleted) return null;
+  return (
+    <>
+      <div className={styles.notice} role="status">
+        <Trash2 />
+        <p className="grow">{t("library.wasDeleted", { name: deleted.name })}</p>
+        <Button autoFocus onClick={() => bringBack.mutate({ id })}>
+          <Undo2 />
+          {t("undo.start")}
+        </Button>
+      </div>
+      <Trouble error={bringBack.error} />
+    </>
+  );
+}
+
+export function Deleted({ words }: { words: string }) {
+  const { t } = useTranslation();
+  const format = useFormat();
+  const bringBack = useAction("bring_back_definition");
+  const { data = [], error } = useDeleted();
+  const found = data.filter(({ name }) => matches(words, name));
+  if (found.length === 0) return <Trouble error={error} />;
+  return (
+    <details className={styles.deleted}>
+      <summary>{t("library.deleted", { count: found.length })}</summary>
+      <Trouble error={bringBack.error} />
+      <Rows>
+        {found.map(({ id, name, deleted_at: time }) => (
+          <li key={id} className="row">
+            <div className="grow">
+              <h3 className="truncate">{name}</h3>
+              <p className="muted small">
+                {time !== null && t("library.deletedAt", { time: format.time(time) })}
+              </p>
+            </div>
+            <Button
+              aria-label={`${t("library.bringBack")}: ${name}`}
+              onClick={() => bringBack.mutate({ id })}
+            >
+              {t("library.bringBack")}
+            </Button>
+          </li>
+        ))}
+      </Rows>
+    </details>
+  );
+}

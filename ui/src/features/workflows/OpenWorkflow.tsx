@@ -1,0 +1,100 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { ArrowLeft, History as HistoryIcon } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { call, type DefinitionId, type RunId } from "@/api";
+import { Button } from "@/components/Button";
+import { Loading, Page } from "@/components/Page";
+import { Trouble } from "@/components/Trouble";
+import { RunPane } from "@/features/runs/RunPane";
+
+import { History } from "./History";
+import type { WorkflowVisit } from "./visit";
+import { WorkflowMenu } from "./WorkflowMenu";
+import { WorkflowPane } from "./WorkflowPane";
+
+interface Props {
+  id: DefinitionId;
+  toRun: boolean;
+  folder: string;
+  onVisit: (visit: WorkflowVisit) => void;
+}
+
+/** One workflow of the library, at its latest version or one from its history. */
+export function OpenWorkflow({ id, toRun, folder, onVisit }: Props) {
+  const { t } = useTranslation();
+  const [hasHistory, setHasHistory] = useState(false);
+  const [version, setVersion] = useState<number | null>(null);
+  const [run, setRun] = useState<RunId | null>(null);
+  // It is read again with the list of workflows, as after a renaming.
+  const { data, error } = useQuery({
+    queryKey: ["definitions", "one", id, version],
+    queryFn: () => call("definition", { id, version }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+
+  function toggleHistory() {
+    setHasHistory(!hasHistory);
+    setVersion(null);
+    setRun(null);
+  }
+
+  const back = (
+    <Button
+      variant="quiet"
+      aria-label={t("workflows.back")}
+      onClick={() => onVisit({ view: "list" })}
+    >
+      <ArrowLeft />
+    </Button>
+  );
+  if (!data) {
+    return (
+      <Page title={t("workflows.one")} actions={back}>
+        {error ? <Trouble error={error} /> : <Loading />}
+      </Page>
+    );
+  }
+  return (
+    <>
+      {run !== null && <RunPane key={run} id={run} onBack={() => setRun(null)} />}
+      {/* Only hidden, since it may be following a run of its own. */}
+      <WorkflowPane
+        hidden={run !== null}
+        name={data.name}
+        diagram={data.diagram}
+        definition={data}
+        folder={folder}
+        toRun={toRun && !hasHistory}
+        standsAlone
+        isNarrow={hasHistory}
+        actions={
+          <>
+            <Button aria-expanded={hasHistory} onClick={toggleHistory}>
+              <HistoryIcon />
+              {t("history.title")}
+            </Button>
+            <WorkflowMenu workflow={data} folder={folder} onVisit={onVisit} />
+          </>
+        }
+      >
+        {back}
+      </WorkflowPane>
+      {hasHistory && (
+        <History
+          id={id}
+          version={run === null ? data.version : null}
+          run={run}
+          onVersion={(chosen) => {
+            setVersion(chosen);
+            setRun(null);
+          }}
+          onRun={setRun}
+          onClose={toggleHistory}
+        />
+      )}
+    </>
+  );
+}
