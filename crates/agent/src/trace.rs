@@ -24,16 +24,13 @@ pub enum Activity {
         parent: Option<Uuid>,
         kind: SpanKind,
         name: String,
+        /// Milliseconds into the trace, by [`Trace::worked`].
+        start: f64,
     },
     /// A piece of a model's answer.
-    Wrote {
-        span: Uuid,
-        text: String,
-    },
+    Wrote { span: Uuid, text: String },
     /// The model starts its answer over.
-    Restarted {
-        span: Uuid,
-    },
+    Restarted { span: Uuid },
     Completed {
         trace: Uuid,
         span: Uuid,
@@ -108,7 +105,7 @@ impl Trace {
         *lock(&self.result) = clip(result.as_ref(), RESULT_CHARACTERS);
     }
 
-    /// Waits for the user, while every time budget stands still.
+    /// Waits for the user, while every time budget and every span's time stands still.
     pub async fn off_the_clock<T>(&self, waiting: impl Future<Output = T>) -> T {
         let before = self.worked();
         *lock(&self.clock) = Clock { before, since: None };
@@ -117,7 +114,8 @@ impl Trace {
         answer
     }
 
-    pub(crate) fn worked(&self) -> Duration {
+    /// The time since the trace began, without its waits for the user.
+    pub fn worked(&self) -> Duration {
         let clock = lock(&self.clock);
         clock.before + clock.since.map_or(Duration::ZERO, |since| since.elapsed())
     }
@@ -138,10 +136,10 @@ impl Trace {
         if kind == SpanKind::Tool {
             self.charge(|cost| cost.tool_calls += 1);
         }
-        let (trace, parent) = (self.id, self.span);
-        (self.listener)(Activity::Started { trace, span, parent, kind, name: name.to_owned() });
-        let mut end =
-            End { span, parent, trace: inner.clone(), started: Instant::now(), succeeded: false };
+        let (trace, parent, started) = (self.id, self.span, self.worked());
+        let start = milliseconds(started);
+        (self.listener)(Activity::Started { trace, span, parent, kind, name: name.into(), start });
+        let mut end = End { span, parent, trace: inner.clone(), started, succeeded: false };
         let result = work(inner).instrument(tracing::info_span!("call", ?kind, name)).await;
         end.succeeded = result.is_ok();
         result
@@ -165,7 +163,7 @@ struct End {
     span: Uuid,
     parent: Option<Uuid>,
     trace: Trace,
-    started: Instant,
+    started: Duration,
     succeeded: bool,
 }
 
@@ -177,11 +175,15 @@ impl Drop for End {
             span: self.span,
             parent: self.parent,
             succeeded: self.succeeded,
-            milliseconds: self.started.elapsed().as_secs_f64() * 1e3,
+            milliseconds: milliseconds(self.trace.worked().saturating_sub(self.started)),
             cost: self.trace.cost(),
             result,
         });
     }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

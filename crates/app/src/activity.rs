@@ -1,7 +1,6 @@
 //! Keeps the completed calls of each turn, the builder's and the teams' alike.
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
 use indexmap::IndexMap;
 use jiff::Timestamp;
@@ -15,7 +14,7 @@ const KEPT_SPANS: usize = 1000;
 const TITLE_CHARACTERS: usize = 80;
 
 pub(crate) struct Recording {
-    started: (Timestamp, Instant),
+    started: Timestamp,
     /// By id, in the order of their starts.
     spans: Arc<Mutex<IndexMap<String, SpanRecord>>>,
 }
@@ -38,12 +37,10 @@ impl App {
         &self,
         event: impl Fn(Activity) -> Event + Send + Sync + 'static,
     ) -> (Trace, Recording) {
-        let recording =
-            Recording { started: (Timestamp::now(), Instant::now()), spans: Arc::default() };
-        let (listener, spans, start) =
-            (self.listener.clone(), recording.spans.clone(), recording.started.1);
+        let recording = Recording { started: Timestamp::now(), spans: Arc::default() };
+        let (listener, spans) = (self.listener.clone(), recording.spans.clone());
         let trace = Trace::new(move |activity| {
-            record(&mut spans.lock().unwrap_or_else(PoisonError::into_inner), &activity, start);
+            record(&mut spans.lock().unwrap_or_else(PoisonError::into_inner), &activity);
             listener(event(activity));
         });
         (trace, recording)
@@ -63,8 +60,8 @@ impl App {
             id: trace.id().to_string(),
             team: team.map(str::to_owned),
             title: clip(title, TITLE_CHARACTERS),
-            started_at: format!("{:.6}", started.0),
-            milliseconds: milliseconds_since(started.1),
+            started_at: format!("{started:.6}"),
+            milliseconds: trace.worked().as_secs_f64() * 1e3,
             model_calls: usage.calls,
             input_tokens: usage.input_tokens,
             output_tokens: usage.output_tokens,
@@ -78,15 +75,15 @@ impl App {
     }
 }
 
-fn record(spans: &mut IndexMap<String, SpanRecord>, activity: &Activity, start: Instant) {
+fn record(spans: &mut IndexMap<String, SpanRecord>, activity: &Activity) {
     match activity {
-        Activity::Started { span, parent, kind, name, .. } if spans.len() < KEPT_SPANS => {
+        Activity::Started { span, parent, kind, name, start, .. } if spans.len() < KEPT_SPANS => {
             let record = SpanRecord {
                 id: span.to_string(),
                 parent: parent.map(|parent| parent.to_string()),
                 kind: format!("{kind:?}").to_lowercase(),
                 name: name.clone(),
-                start: milliseconds_since(start),
+                start: *start,
                 milliseconds: 0.0,
                 succeeded: false,
                 input_tokens: 0,
@@ -105,8 +102,4 @@ fn record(spans: &mut IndexMap<String, SpanRecord>, activity: &Activity, start: 
         }
         _ => {}
     }
-}
-
-fn milliseconds_since(start: Instant) -> f64 {
-    start.elapsed().as_secs_f64() * 1e3
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import type { Activity } from "@/generated";
 
-import { type LiveTrace, nest, type Nested, record } from "./traces";
+import { type LiveTrace, nest, type Nested, pause, record } from "./traces";
 
 const started = (span: string, parent: string | null, trace = "t"): Activity => ({
   type: "started",
@@ -11,6 +11,7 @@ const started = (span: string, parent: string | null, trace = "t"): Activity => 
   parent,
   kind: "agent",
   name: span,
+  start: 1,
 });
 
 const play = (activities: Activity[]) =>
@@ -46,4 +47,11 @@ test("only the completed call gets its time, tokens and result", () => {
     { running: true, result: "" },
     { running: false, start: 1, input_tokens: 7, output_tokens: 2, ...end },
   ]);
+});
+
+test("a wait for the user is not counted", () => {
+  const waiting = pause(play([started("lead", null)]), "c", 40);
+  expect(waiting).toMatchObject([{ paused: 40 }]);
+  const resumed = record(waiting, { chat: "c" }, started("a", "lead"), 9000);
+  expect(resumed).toMatchObject([{ paused: undefined, began: 8999 }]);
 });

@@ -12,8 +12,10 @@ export interface Call extends SpanRecord {
 export interface LiveTrace {
   id: string;
   owner: { chat: ChatId } | { conversation: ConversationId };
-  /** By the page's clock, in milliseconds. */
+  /** When it would have begun had it never waited for the user, by the page's clock. */
   began: number;
+  /** When its wait for the user began. */
+  paused?: number;
   calls: Call[];
 }
 
@@ -29,8 +31,10 @@ export function record(
   const trace = known ?? { id: activity.trace, owner, began: now, calls: [] };
 
   let calls: Call[];
+  let worked: number;
   if (activity.type === "started") {
-    const { span: id, parent, kind, name } = activity;
+    const { span: id, parent, kind, name, start } = activity;
+    worked = start;
     const open = {
       milliseconds: 0,
       succeeded: false,
@@ -38,20 +42,24 @@ export function record(
       output_tokens: 0,
       result: "",
     };
-    calls = [
-      ...trace.calls,
-      { id, parent, kind, name, start: now - trace.began, ...open, running: true },
-    ];
+    calls = [...trace.calls, { id, parent, kind, name, start, ...open, running: true }];
   } else {
     const { span, succeeded, milliseconds, result, cost } = activity;
     const { input_tokens, output_tokens } = cost.usage;
+    worked = (trace.calls.find(({ id }) => id === span)?.start ?? 0) + milliseconds;
     const end = { succeeded, milliseconds, result, input_tokens, output_tokens, running: false };
     calls = trace.calls.map((call) => (call.id === span ? { ...call, ...end } : call));
   }
-  const updated = { ...trace, calls };
+  const updated = { ...trace, calls, began: now - worked, paused: undefined };
   return known
     ? traces.map((it) => (it === known ? updated : it))
     : [updated, ...traces].slice(0, KEPT);
+}
+
+/** Stops the clock of a chat's newest trace until its next activity. */
+export function pause(traces: LiveTrace[], chat: ChatId, now: number): LiveTrace[] {
+  const waiting = traces.find(({ owner }) => "chat" in owner && owner.chat === chat);
+  return traces.map((trace) => (trace === waiting ? { ...trace, paused: now } : trace));
 }
 
 export interface Nested {

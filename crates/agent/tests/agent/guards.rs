@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use serde_json::json;
-use tenon_agent::{Activity, AgentError, Budget, ReAct, sentences};
+use tenon_agent::{Activity, AgentError, Budget, ReAct, SpanKind, Trace, sentences};
 use tenon_scripted::{Answer, Scripted};
 
 use crate::{Double, last_messages, model, recorded};
@@ -43,6 +43,27 @@ async fn the_time_budget_counts_work_but_not_the_wait_for_the_user() {
     };
     assert_eq!(budget.timed(&trace, trace.off_the_clock(minute())).await, Ok(()));
     assert_eq!(budget.timed(&trace, minute()).await, Err(AgentError::OutOfTime { seconds: 5 }));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_wait_for_the_user_is_in_no_call_s_time() {
+    let (trace, log) = recorded();
+    let seconds = |count| tokio::time::sleep(Duration::from_secs(count));
+    let asking = |trace: Trace| async move {
+        seconds(2).await;
+        trace.off_the_clock(seconds(60)).await;
+        Ok::<_, ()>(())
+    };
+    for _ in 0..2 {
+        trace.span(SpanKind::Tool, "ask", asking).await.unwrap();
+    }
+    let time = |activity: &Activity| match activity {
+        Activity::Started { start: time, .. } | Activity::Completed { milliseconds: time, .. } => {
+            (time / 1e3).round()
+        }
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(Vec::from_iter(log.lock().unwrap().iter().map(time)), [0.0, 2.0, 2.0, 2.0]);
 }
 
 #[tokio::test]

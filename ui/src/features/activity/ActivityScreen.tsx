@@ -54,7 +54,8 @@ export function ActivityScreen() {
   );
 }
 
-function LiveRow({ trace: { owner, calls, began } }: { trace: LiveTrace }) {
+function LiveRow({ trace }: { trace: LiveTrace }) {
+  const { owner } = trace;
   const { t } = useTranslation();
   const messages = usePendingMessages();
   const conversations = useCommand("conversations", {}).data;
@@ -68,7 +69,7 @@ function LiveRow({ trace: { owner, calls, began } }: { trace: LiveTrace }) {
         <strong className="grow truncate">{title}</strong>
         <Tag tone="waiting">{t("activity.live")}</Tag>
       </div>
-      <Timeline calls={calls} began={began} />
+      <Timeline trace={trace} />
     </li>
   );
 }

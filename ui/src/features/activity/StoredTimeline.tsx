@@ -11,5 +11,5 @@ export function StoredTimeline({ trace, compact }: { trace: string; compact?: bo
   const { data: calls, error } = useCommand("timeline", { trace });
   if (!calls) return error ? <Trouble error={error} /> : <Loading />;
   if (calls.length === 0) return <p className="muted small">{t("teams.traceGone")}</p>;
-  return <Timeline calls={calls} compact={compact} />;
+  return <Timeline trace={{ calls }} compact={compact} />;
 }

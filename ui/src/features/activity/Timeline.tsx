@@ -2,7 +2,7 @@ import { Bot, Check, Sparkles, Wrench, X } from "lucide-react";
 import { createElement, type CSSProperties, useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { type Call, nest, type Nested } from "@/api/traces";
+import { type Call, type LiveTrace, nest, type Nested } from "@/api/traces";
 import { Spinner } from "@/components/Spinner";
 import { useFormat } from "@/i18n";
 
@@ -13,17 +13,16 @@ const ICONS = { agent: Bot, model: Sparkles, tool: Wrench };
 const TICK_MILLISECONDS = 200;
 
 interface Props {
-  calls: Call[];
-  /** When a trace that is under way began, by the page's clock. */
-  began?: number;
+  trace: Pick<LiveTrace, "calls"> & Partial<LiveTrace>;
   /** For a narrow column: only agents and tools, and no bars. */
   compact?: boolean;
 }
 
 /** Who called whom, when, for how long, and with what result. */
-export function Timeline({ calls, began = 0, compact = false }: Props) {
+export function Timeline({ trace: { calls, began = 0, paused }, compact = false }: Props) {
   const { t } = useTranslation();
-  const elapsed = useClock(calls.some(({ running }) => running)) - began;
+  const now = useClock(paused === undefined && calls.some(({ running }) => running));
+  const elapsed = (paused ?? now) - began;
   const timed = calls
     .filter(({ kind }) => !compact || kind !== "model")
     .map((call) =>

@@ -89,7 +89,7 @@ export function Messages({ team, problems, chat, inspected, onInspect, onPick }:
         <>
           {said(pending)}
           {approval ? (
-            <ApprovalCard key={approval.id} approval={approval} />
+            <ApprovalCard key={approval.id} approval={approval} onStop={chat.cancel} />
           ) : (
             <div className={styles.working}>
               <Spinner />
@@ -104,7 +104,8 @@ export function Messages({ team, problems, chat, inspected, onInspect, onPick }:
 }
 
 /** It doesn't take the focus, so that a key meant for the message box approves nothing. */
-function ApprovalCard({ approval: { id, request } }: { approval: Approval }) {
+function ApprovalCard({ approval, onStop }: { approval: Approval; onStop: () => void }) {
+  const { id, request } = approval;
   const { t } = useTranslation();
   const label = useLabel();
   const answer = useAction("answer_approval");
@@ -128,7 +129,10 @@ function ApprovalCard({ approval: { id, request } }: { approval: Approval }) {
         <Button disabled={isAnswered} onClick={() => answer.mutate({ id, approved: false })}>
           {t("approval.refuse")}
         </Button>
-        <p className="muted small">{t("approval.note")}</p>
+        <p className="grow muted small">{t("approval.note")}</p>
+        <Button variant="quiet" onClick={onStop}>
+          {t("teams.stop")}
+        </Button>
       </div>
     </section>
   );

@@ -35,7 +35,7 @@ export function TeamAside({ chat, team, busy, inspected, last }: Props) {
       <div className={styles.work}>
         {isRoster && team && <Roster team={team} />}
         {stored && <StoredTimeline trace={stored} compact />}
-        {!stored && live && <Timeline calls={live.calls} began={live.began} compact />}
+        {!stored && live && <Timeline trace={live} compact />}
         {!stored && states.length > 0 && <Steps states={states} />}
       </div>
     </aside>
@@ -47,8 +47,8 @@ function Roster({ team }: { team: TeamView }) {
   const nameOf = useCallName();
   return (
     <ul className="stack">
-      {team.roles.map(({ name, card, tools }) => (
-        <li key={name} className={styles.role} title={card}>
+      {team.roles.map(({ name, tools }) => (
+        <li key={name} className={styles.role}>
           <Bot />
           <div className="grow">
             <h3>{nameOf(name)}</h3>
