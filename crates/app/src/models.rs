@@ -5,14 +5,25 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use secrecy::SecretString;
+use serde::Serialize;
 use tenon_builder::LEAD;
-use tenon_llm::{Endpoint, EndpointConfig, Message, Model, Provider, Request};
+use tenon_llm::{Endpoint, EndpointConfig, Message, Model, Provider, Request, Tier};
 use tenon_local::{LocalConfig, LocalModel, ModelInfo};
+use ts_rs::TS;
 
+use crate::app::blocking;
 use crate::{
-    ApiKey, App, AppError, EndpointChoice, Event, ModelChoice, ModelStatus, ProviderView, Settings,
-    Status,
+    ApiKey, App, AppError, EndpointChoice, Event, ModelChoice, ModelStatus, ProviderView, Service,
+    Settings, Status,
 };
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct ModelsFolder {
+    pub path: PathBuf,
+    /// Of the prompts that are saved so that a model needn't read them again.
+    #[ts(type = "number")]
+    pub cache_bytes: u64,
+}
 
 /// The embedded models in use, by file. Each keeps its worker, and so its weights and its cache.
 #[derive(Default)]
@@ -60,6 +71,29 @@ impl App {
         let messages = vec![Message::user("Answer with the one word: ready")];
         endpoint.complete(&Request { messages, ..Request::default() }, &drop).await?;
         Ok(())
+    }
+
+    pub async fn endpoint_models(
+        &self,
+        Service { provider, base_url }: Service,
+        key: Option<ApiKey>,
+    ) -> Result<Vec<String>, AppError> {
+        let any = EndpointChoice { provider, base_url, model: String::new(), tier: Tier::Capable };
+        Ok(Endpoint::offered(self.endpoint_config(&any, key.map(|key| key.0)).await?).await?)
+    }
+
+    pub async fn models_folder(&self) -> Result<ModelsFolder, AppError> {
+        let path = self.environment.models_dir.clone();
+        Ok(ModelsFolder { path, cache_bytes: self.library.cache_bytes() })
+    }
+
+    pub async fn remove_model(&self, name: String) -> Result<(), AppError> {
+        // Its worker has the file open.
+        if let Ok(gguf) = self.library.find(&name) {
+            self.workers.0.lock().unwrap_or_else(PoisonError::into_inner).remove(&gguf);
+        }
+        let library = self.library.clone();
+        blocking(move || Ok(library.remove(&name)?)).await
     }
 
     pub async fn models(&self) -> Result<Vec<ModelInfo>, AppError> {
@@ -134,7 +168,7 @@ impl App {
         let config = LocalConfig {
             name: name.to_owned(),
             gguf: gguf.clone(),
-            cache_dir: self.environment.models_dir.join("prompt-cache"),
+            cache_dir: self.library.cache_dir(),
             program: self.environment.worker.clone(),
             timeout: self.environment.timeout,
         };
@@ -147,6 +181,14 @@ impl App {
         choice: &EndpointChoice,
         key: Option<SecretString>,
     ) -> Result<Endpoint, AppError> {
+        Ok(Endpoint::new(self.endpoint_config(choice, key).await?)?)
+    }
+
+    async fn endpoint_config(
+        &self,
+        choice: &EndpointChoice,
+        key: Option<SecretString>,
+    ) -> Result<EndpointConfig, AppError> {
         let api_key = match key {
             Some(key) => Some(key),
             None => match self.key(choice.service()).await {
@@ -158,6 +200,6 @@ impl App {
         };
         let EndpointChoice { provider, base_url, model, tier } = choice.clone();
         let timeout = self.environment.timeout;
-        Ok(Endpoint::new(EndpointConfig { provider, base_url, model, api_key, timeout, tier })?)
+        Ok(EndpointConfig { provider, base_url, model, api_key, timeout, tier })
     }
 }

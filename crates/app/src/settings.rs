@@ -20,6 +20,9 @@ const VERSION: u64 = 1;
 pub struct Settings {
     /// Of the window. Without one, the system's.
     pub language: Option<Language>,
+    /// Without one, the system's.
+    #[ts(optional = nullable)]
+    pub theme: Option<Theme>,
     /// Without one, an embedded model that is already installed.
     pub model: Option<ModelChoice>,
     /// For the agents that don't use `model`, by name.
@@ -27,6 +30,13 @@ pub struct Settings {
     /// The address of the SearXNG server that a researcher may search.
     #[ts(optional = nullable)]
     pub searxng: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    Light,
+    Dark,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

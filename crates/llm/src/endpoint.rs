@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use backon::{ExponentialBuilder, Retryable};
-use futures::StreamExt;
+use futures::{StreamExt, TryStreamExt};
 use reqwest::{Client, Url, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value as Json;
@@ -22,6 +22,7 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_jitter();
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(30);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const LIST_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Debug, Clone)]
 pub struct EndpointConfig {
@@ -49,12 +50,34 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn new(config: EndpointConfig) -> Result<Self, ModelError> {
+        let endpoint = Self::at(config)?;
+        if endpoint.profile.name.is_empty() {
+            return Err(misconfigured("the model has no name"));
+        }
+        Ok(endpoint)
+    }
+
+    /// The names of the models that the server offers, sorted. `config.model` may be empty.
+    pub async fn offered(config: EndpointConfig) -> Result<Vec<String>, ModelError> {
+        let server = Self::at(config)?;
+        let (wire, timeout) = (server.provider.facts().wire, server.timeout.min(LIST_TIMEOUT));
+        let listing = async {
+            let get = server.client.get(wire.list_url(&server.url));
+            let answer = transport::events(get, timeout).await?.try_next().await?;
+            wire.read_list(&answer.unwrap_or_default())
+        };
+        let listed = tokio::time::timeout(timeout, listing).await;
+        let listed = listed.map_err(|_| ModelError::Timeout { seconds: timeout.as_secs() })?;
+        let mut names = listed.map_err(|f| f.into_error(server.label(), server.key.as_ref()))?;
+        names.sort();
+        names.dedup();
+        Ok(names)
+    }
+
+    fn at(config: EndpointConfig) -> Result<Self, ModelError> {
         let EndpointConfig { provider, base_url, model, api_key, timeout, tier } = config;
         let url = chat_url(provider, base_url.trim())?;
         let name = model.trim().to_owned();
-        if name.is_empty() {
-            return Err(misconfigured("the model has no name"));
-        }
         let key = api_key.as_ref().map(|key| key.expose_secret().trim()).filter(|k| !k.is_empty());
         if key.is_none() && provider.needs_key() {
             return Err(ModelError::NoKey { provider: provider.title().into() });

@@ -14,6 +14,8 @@ pub enum LibraryError {
     NotDownloaded { name: String },
     #[error("{name} couldn't be installed: {failure}")]
     Pull { name: String, failure: PullFailure, others: Vec<&'static str> },
+    #[error("{name} can't be removed: {detail}")]
+    NotRemoved { name: String, detail: String },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
@@ -49,6 +51,7 @@ impl LibraryError {
             Self::Unknown { .. } => "library.unknown_model",
             Self::NoFile { .. } => "library.no_file",
             Self::NotDownloaded { .. } => "library.not_downloaded",
+            Self::NotRemoved { .. } => "library.not_removed",
             Self::Pull { failure, .. } => match failure {
                 PullFailure::Refused { .. } => "library.refused",
                 PullFailure::NotFound { .. } => "library.not_found",
@@ -70,6 +73,9 @@ impl LibraryError {
             Self::NoFile { .. } => "Check the path of the GGUF file.".to_owned(),
             Self::NotDownloaded { name } => {
                 format!("Download it in Settings, or with `tenon models pull {name}`.")
+            }
+            Self::NotRemoved { .. } => {
+                "Close other programs that use it, and try again.".to_owned()
             }
             Self::Pull { failure, others, .. } => {
                 format!("{} Or choose another model: {}.", failure.remedy(), others.join(", "))

@@ -1,6 +1,7 @@
 //! The models folder: what is in it, and how a model gets there.
 
 use std::fs::TryLockError;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -26,6 +27,9 @@ pub struct ModelInfo {
     pub download_bytes: u64,
     #[ts(type = "number")]
     pub disk_bytes: u64,
+    /// What it takes now, with any unfinished download.
+    #[ts(type = "number")]
+    pub used_bytes: u64,
     pub installed: bool,
     pub recommended: bool,
 }
@@ -93,10 +97,38 @@ impl Library {
             title: entry.title.to_owned(),
             download_bytes: entry.download_bytes(),
             disk_bytes: entry.disk_bytes,
+            used_bytes: download::size(&self.path(entry, "gguf"))
+                + size_of_folder(&self.path(entry, "download")),
             installed: self.path(entry, "gguf").is_file(),
             recommended: entry.name == RECOMMENDED,
         };
         self.catalog.iter().map(describe).collect()
+    }
+
+    /// Where the models save the prompts that they have read.
+    pub fn cache_dir(&self) -> PathBuf {
+        self.folder.join("prompt-cache")
+    }
+
+    pub fn cache_bytes(&self) -> u64 {
+        size_of_folder(&self.cache_dir())
+    }
+
+    /// Deletes a model, or what has arrived of it. Saved prompts don't say whose they are, so all go.
+    pub fn remove(&self, name: &str) -> Result<(), LibraryError> {
+        let entry = self.entry(name)?;
+        let failed = |detail: String| LibraryError::NotRemoved { name: entry.name.into(), detail };
+        let lock = std::fs::File::open(self.path(entry, "lock")).ok();
+        if lock.as_ref().is_some_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock))) {
+            return Err(failed("it is being downloaded".to_owned()));
+        }
+        let gone = |removal: std::io::Result<()>| match removal {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(failed(error.to_string())),
+            _ => Ok(()),
+        };
+        gone(std::fs::remove_file(self.path(entry, "gguf")))?;
+        gone(std::fs::remove_dir_all(self.path(entry, "download")))?;
+        gone(std::fs::remove_dir_all(self.cache_dir()))
     }
 
     /// The GGUF file that a model's name, or a path, stands for.
@@ -243,6 +275,11 @@ impl Library {
             _ => Err(PullFailure::Conversion { detail: exit.detail }),
         }
     }
+}
+
+fn size_of_folder(folder: &Path) -> u64 {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    files.map(|file| download::size(&file.path())).sum()
 }
 
 /// Passes on each phase's first and last report, and a few a second between them.

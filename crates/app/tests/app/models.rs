@@ -70,10 +70,41 @@ async fn a_download_can_be_cancelled() {
     let (pulled, ()) = tokio::join!(app.pull_model(name()), async {
         bench.server.wait_for_requests(1).await;
         assert_eq!(app.pull_model(name()).await.unwrap_err().code, "library.busy");
+        assert_eq!(app.remove_model(name()).await.unwrap_err().code, "library.not_removed");
         app.cancel_pull(name()).await.unwrap();
     });
     assert_eq!(pulled.unwrap_err().code, "library.cancelled");
     assert!(!app.models().await.unwrap()[0].installed);
+}
+
+#[tokio::test]
+async fn removing_a_model_frees_its_disk_and_no_other_s() {
+    let bench = Bench::new([]).await;
+    let app = bench.open().await;
+    for (file, bytes) in [
+        ("qwen3-4b.gguf", 5),
+        ("smollm2-1.7b.download/config.json", 3),
+        ("smollm2-135m.gguf", 2),
+        ("prompt-cache/a.prefix", 7),
+    ] {
+        let path = bench.desk.models().join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, vec![0; bytes]).unwrap();
+    }
+    let used = async || {
+        let models = app.models().await.unwrap().into_iter().map(|model| model.used_bytes);
+        (Vec::from_iter(models), app.models_folder().await.unwrap().cache_bytes)
+    };
+    assert_eq!(used().await, (vec![5, 3, 2], 7));
+    for name in ["qwen3-4b", "smollm2-1.7b", "qwen3-4b"] {
+        app.remove_model(name.into()).await.unwrap();
+    }
+    assert_eq!(used().await, (vec![0, 0, 2], 0));
+
+    let own = bench.desk.folder().join("own.gguf");
+    fs::write(&own, "").unwrap();
+    let refusal = app.remove_model(own.display().to_string()).await.unwrap_err();
+    assert_eq!((refusal.code.as_str(), own.exists()), ("library.unknown_model", true));
 }
 
 #[cfg(unix)]

@@ -4,6 +4,7 @@ mod anthropic;
 mod ollama;
 mod openai;
 
+use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderValue};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -32,6 +33,34 @@ impl Wire {
         let base = base.trim_end_matches('/');
         let base = pasted.iter().fold(base, |base, end| base.strip_suffix(end).unwrap_or(base));
         format!("{base}{path}")
+    }
+
+    /// Where the server lists its models, given where it is asked.
+    pub fn list_url(self, chat: &Url) -> Url {
+        let beside = match self {
+            Self::OpenAi => "../models",
+            Self::Anthropic => "models?limit=1000",
+            Self::Ollama => "tags",
+        };
+        let mut url = chat.join(beside).expect("a web address can be a base");
+        if url.query().is_none() {
+            url.set_query(chat.query());
+        }
+        url
+    }
+
+    /// The names in a server's list of models.
+    pub fn read_list(self, answer: &str) -> Result<Vec<String>, Failure> {
+        let (entries, name) = match self {
+            Self::OpenAi | Self::Anthropic => ("data", "id"),
+            Self::Ollama => ("models", "name"),
+        };
+        let answer: Json = serde_json::from_str(answer).unwrap_or_default();
+        if let Some(failure) = Failure::in_event(&answer) {
+            return Err(failure);
+        }
+        let entries = answer.get(entries).ok_or(Fault::Garbled.because("it lists no models"))?;
+        Ok(list(entries).iter().filter_map(|entry| entry[name].as_str().map(Into::into)).collect())
     }
 
     /// `None` if `key` can't be a key.

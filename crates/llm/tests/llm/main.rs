@@ -5,6 +5,7 @@ mod config;
 mod failures;
 mod harness;
 mod json_in;
+mod listing;
 mod ollama;
 mod openai;
 mod quirks;

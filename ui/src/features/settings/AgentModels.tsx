@@ -62,6 +62,10 @@ function Agents({ agents }: { agents: { name: string; model_key: string }[] }) {
                 </Button>
               )}
               <Button
+                aria-label={t("named", {
+                  name: t(editing === agent ? "close" : "settings.change"),
+                  value: titleOf(name),
+                })}
                 aria-expanded={editing === agent}
                 onClick={() => setEditing(editing === agent ? null : agent)}
               >

@@ -1,17 +1,20 @@
 import { useIsMutating, useMutation, useMutationState } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
+import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { call, type ModelInfo, useAction, useCommand } from "@/api";
 import { usePullProgress } from "@/api/cache";
 import { Button } from "@/components/Button";
+import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Rows } from "@/components/Page";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
 import { useFormat } from "@/i18n";
 
 import type { PickerProps } from "./ModelPicker";
+import { ModelsDiskUse } from "./ModelsDiskUse";
 import styles from "./Settings.module.css";
 
 const SMALLEST_USEFUL_BYTES = 500e6;
@@ -38,6 +41,7 @@ export function EmbeddedModels({ current, onChoose }: PickerProps) {
           />
         ))}
       </Rows>
+      <ModelsDiskUse models={models} />
       <div className="row">
         <Button variant="quiet" onClick={() => file.mutate()}>
           {t("model.useFile")}
@@ -61,6 +65,8 @@ function ModelRow({ model, inUse, onUse }: RowProps) {
   const { t } = useTranslation();
   const format = useFormat();
   const [asking, setAsking] = useState(false);
+  const [removing, setRemoving] = useState(false);
+  const remove = useAction("remove_model");
   const { name, installed } = model;
 
   // Read by its key, because a download goes on while another screen is open.
@@ -77,7 +83,9 @@ function ModelRow({ model, inUse, onUse }: RowProps) {
   const sizes = {
     download: format.bytes(model.download_bytes),
     disk: format.bytes(model.disk_bytes),
+    used: format.bytes(model.used_bytes),
   };
+  const state = installed ? "installed" : model.used_bytes > 0 && !busy ? "partly" : "sizes";
 
   return (
     <li className="stack">
@@ -90,7 +98,7 @@ function ModelRow({ model, inUse, onUse }: RowProps) {
               <Tag tone="waiting">{t("model.tiny")}</Tag>
             )}
           </p>
-          <p className="muted small">{t(installed ? "model.installed" : "model.sizes", sizes)}</p>
+          <p className="muted small">{t(`model.${state}`, sizes)}</p>
         </div>
         {installed && inUse && <Tag tone="accent">{t("model.inUse")}</Tag>}
         {installed && !inUse && (
@@ -100,7 +108,18 @@ function ModelRow({ model, inUse, onUse }: RowProps) {
         )}
         {!installed && !busy && (
           <Button aria-expanded={asking} onClick={() => setAsking(!asking)}>
-            {t("model.download")}
+            {t(state === "partly" ? "model.resume" : "model.download")}
+          </Button>
+        )}
+        {state !== "sizes" && (
+          <Button
+            variant="quiet"
+            aria-label={t("removeNamed", { name: model.title })}
+            title={t("remove")}
+            disabled={busy || remove.isPending}
+            onClick={() => setRemoving(true)}
+          >
+            <Trash2 />
           </Button>
         )}
       </div>
@@ -121,6 +140,18 @@ function ModelRow({ model, inUse, onUse }: RowProps) {
       )}
       {busy && !installed && <Download name={name} />}
       {error?.code !== "library.cancelled" && <Trouble error={error} />}
+      <Trouble error={remove.error} />
+      {removing && (
+        <ConfirmDialog
+          title={t("model.removeTitle", { name: model.title })}
+          confirm={t("remove")}
+          onClose={() => setRemoving(false)}
+          onConfirm={() => remove.mutate({ name })}
+        >
+          <p>{t("model.removeNote", sizes)}</p>
+          {inUse && <p>{t("model.removeInUse")}</p>}
+        </ConfirmDialog>
+      )}
     </li>
   );
 }

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Check } from "lucide-react";
+import { Check, List } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -23,10 +23,12 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
   const provider = providers.find(({ id }) => id === endpoint.provider);
   const service = { provider: endpoint.provider, base_url: endpoint.base_url.trim() };
   const chosen = { ...service, model: endpoint.model.trim(), tier: endpoint.tier };
-  const complete = chosen.model !== "" && Boolean(service.base_url || provider?.default_base_url);
+  const hasAddress = Boolean(service.base_url || provider?.default_base_url);
+  const complete = hasAddress && chosen.model !== "";
   const { data: keySource } = useCommand("has_api_key", { service });
 
   const test = useAction("test_endpoint");
+  const list = useAction("endpoint_models");
   const forget = useAction("clear_api_key");
   const save = useMutation({
     mutationFn: async () => {
@@ -37,6 +39,7 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
   });
   const clearOutcome = () => {
     for (const action of [test, save, forget]) action.reset();
+    if (list.isError) list.reset();
   };
   const change = (part: Partial<EndpointChoice>) => setEndpoint({ ...endpoint, ...part });
 
@@ -50,7 +53,8 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
         save.mutate();
       }}
     >
-      <div className={styles.pairs}>
+      {/* Another server or key has another list. */}
+      <div className={styles.service} onChange={list.reset}>
         <Labelled label={t("endpoint.provider")}>
           {(control) => (
             <Select
@@ -80,15 +84,6 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
             />
           )}
         </Labelled>
-        <Labelled label={t("endpoint.model")} note={t("endpoint.modelNote")}>
-          {(control) => (
-            <Input
-              {...control}
-              value={endpoint.model}
-              onChange={(event) => change({ model: event.target.value })}
-            />
-          )}
-        </Labelled>
         <Labelled label={t("endpoint.key")} note={t(`endpoint.keyNote.${keySource ?? "none"}`)}>
           {(control) => (
             <Input
@@ -101,6 +96,55 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
             />
           )}
         </Labelled>
+      </div>
+      <div className={styles.pairs}>
+        {" "}
+        <Labelled label={t("endpoint.model")} note={t("endpoint.modelNote")}>
+          {(control) => (
+            <Input
+              {...control}
+              value={endpoint.model}
+              onChange={(event) => change({ model: event.target.value })}
+            />
+          )}
+        </Labelled>
+        {list.data?.length ? (
+          <Labelled label={t("endpoint.offered")}>
+            {(control) => (
+              <Select
+                {...control}
+                autoFocus
+                value={list.data.includes(chosen.model) ? chosen.model : ""}
+                onChange={(event) => change({ model: event.target.value })}
+              >
+                <option value="" disabled>
+                  {t("endpoint.listed", { count: list.data.length })}
+                </option>
+                {list.data.map((name) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </Select>
+            )}
+          </Labelled>
+        ) : (
+          <div className={styles.offered}>
+            <Button
+              disabled={!hasAddress || list.isPending}
+              onClick={() => {
+                clearOutcome();
+                list.mutate({ service, key: key.trim() || null });
+              }}
+            >
+              {list.isPending ? <Spinner /> : <List />}
+              {t("endpoint.list")}
+            </Button>
+            {list.data?.length === 0 && (
+              <p className="muted small" role="status">
+                {t("endpoint.listedNone")}
+              </p>
+            )}
+          </div>
+        )}
       </div>
       <Checkbox
         label={t("endpoint.small")}
@@ -132,7 +176,7 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
           </Button>
         )}
       </div>
-      <Trouble error={test.error ?? save.error ?? forget.error} />
+      <Trouble error={list.error ?? test.error ?? save.error ?? forget.error} />
     </form>
   );
 }

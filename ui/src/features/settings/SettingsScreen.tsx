@@ -13,6 +13,7 @@ import { Secrets } from "./Secrets";
 import { Section } from "./Section";
 import styles from "./Settings.module.css";
 import { Skills } from "./Skills";
+import { ThemeSelect } from "./ThemeSelect";
 import { changeSettings, useSettings } from "./useSettings";
 import { WebSearch } from "./WebSearch";
 
@@ -24,6 +25,7 @@ export function SettingsScreen({ status }: { status: Status }) {
     <Page title={t("nav.settings")}>
       <Trouble error={error ?? (choice && problem)} />
       <Section title={t("settings.language")} control={<LanguageSelect />} />
+      <Section title={t("theme.title")} control={<ThemeSelect />} />
       <Section title={t("settings.model")} note={t("settings.modelNote")}>
         {overridden && <p className={styles.overridden}>{t("settings.overridden")}</p>}
         <ModelPicker
