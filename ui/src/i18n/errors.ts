@@ -1,6 +1,7 @@
 import type { Language } from "@/api";
 
 import { CHINESE } from "./errors.zh";
+import { inChinese } from "./messages";
 
 export interface Coded {
   code: string;
@@ -17,11 +18,25 @@ const WINDOW_HINTS = new Map([
   ["secret.not_found", "Save it under Secrets in Settings."],
 ]);
 
-/** Rust's errors are in English. In Chinese, the original stays as the detail that names the file. */
-export function explain({ code, message, hint }: Coded, language: Language) {
+interface Explanation {
+  what: string;
+  hint: string;
+  /** The files or columns that a message without a translation names. */
+  detail?: string;
+  /** Rust's English, where `what` says less. */
+  original?: string;
+}
+
+export function explain({ code, message, hint }: Coded, language: Language): Explanation {
   const known = language === "zh" && CHINESE.get(code);
-  if (known) return { what: known[0], hint: known[1], detail: `${asSentence(message)} ${hint}` };
-  return { what: asSentence(message), hint: WINDOW_HINTS.get(code) ?? hint, detail: undefined };
+  if (!known) return { what: asSentence(message), hint: WINDOW_HINTS.get(code) ?? hint };
+
+  const [what, advice] = known;
+  const [specific, options = ""] = [inChinese(message), inChinese(hint)];
+  if (specific) return { what: specific, hint: advice + options };
+  const names = [...message.matchAll(/"([^"]+)"/g)].map(([, name = ""]) => `“${name}”`);
+  const detail = names.length > 0 ? `涉及${names.join("、")}` : undefined;
+  return { what, hint: advice + options, detail, original: `${asSentence(message)} ${hint}` };
 }
 
 /** A message may begin with an address or a file's name, which keeps its case. */
