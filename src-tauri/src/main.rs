@@ -46,7 +46,7 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(placement).build())
         .plugin(tauri_plugin_store::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![dispatch, reveal])
+        .invoke_handler(tauri::generate_handler![dispatch, reveal, tray::set_language])
         .on_window_event(tray::keep_serving)
         .setup(|shell| {
             shell.manage::<Opened>(open(shell.handle().clone()));

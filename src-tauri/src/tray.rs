@@ -1,6 +1,7 @@
 //! While a trigger is armed, closing the window puts Tenon in the tray.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tauri::async_runtime::{block_on, spawn};
 use tauri::menu::MenuBuilder;
@@ -15,6 +16,14 @@ const TRAY: &str = "tray";
 const OPEN: &str = "open";
 const QUIT: &str = "quit";
 
+static IS_CHINESE: AtomicBool = AtomicBool::new(false);
+
+/// The page says which language it speaks, since only it knows the system's.
+#[tauri::command]
+pub fn set_language(language: Language) {
+    IS_CHINESE.store(language == Language::Zh, Ordering::Relaxed);
+}
+
 pub fn keep_serving(window: &Window, event: &WindowEvent) {
     let WindowEvent::CloseRequested { api, .. } = event else { return };
     let Some(Ok(app)) = window.try_state::<Opened>().map(|opened| opened.inner()) else { return };
@@ -22,7 +31,7 @@ pub fn keep_serving(window: &Window, event: &WindowEvent) {
         return;
     }
     api.prevent_close();
-    let is_chinese = block_on(app.settings()).is_ok_and(|it| it.language == Some(Language::Zh));
+    let is_chinese = IS_CHINESE.load(Ordering::Relaxed);
     let pick = move |english, chinese| if is_chinese { chinese } else { english };
 
     // On Linux the tray's library is loaded on first use, and its absence is a panic.

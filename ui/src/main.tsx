@@ -8,18 +8,23 @@ import { createRoot } from "react-dom/client";
 import { connect, onEvent } from "./api";
 import { absorb, cache } from "./api/cache";
 import { watchDrops } from "./api/drops";
+import { Boundary } from "./components/Boundary";
+import { guardComposition } from "./components/composition";
 import { App } from "./features/shell/App";
 
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no root");
 
+guardComposition();
 onEvent(absorb);
 await Promise.all([connect(), watchDrops()]);
 
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={cache}>
-      <App />
+      <Boundary>
+        <App />
+      </Boundary>
     </QueryClientProvider>
   </StrictMode>,
 );

@@ -14,13 +14,14 @@ import {
   type RunId,
 } from ".";
 import { advance, type Span } from "./spans";
-import { type LiveTrace, record } from "./traces";
+import { type LiveTrace, pause, record } from "./traces";
 
 /** What any action may change. Each is a quick read. */
 const OVERVIEWS: Name[] = [
   "status",
   "settings",
   "models",
+  "models_folder",
   "has_api_key",
   "conversations",
   "definitions",
@@ -99,6 +100,8 @@ export function absorb(event: AppEvent) {
       break;
     case "run_started":
       cache.setQueryData(["started_here", event.run], true);
+      // Its values take the place of those that are shown.
+      if (event.watcher !== null) void refresh("step_outputs");
       void refresh("runs");
       break;
     case "serving":
@@ -117,6 +120,9 @@ export function absorb(event: AppEvent) {
       changeTurn(event.chat, (turn) => ({ ...turn, states: [...turn.states, event.state] }));
       break;
     case "chat_approval":
+      cache.setQueryData<LiveTrace[]>(["live_traces"], (traces = []) =>
+        pause(traces, event.chat, performance.now()),
+      );
       void refresh("chat");
       break;
     case "run_progress":

@@ -4,7 +4,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { invoke, type InvokeArgs } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 
-import type { AppError, AppEvent, Commands } from "@/generated";
+import type { AppError, AppEvent, Commands, Language } from "@/generated";
 
 export type * from "@/generated";
 
@@ -49,6 +49,9 @@ export const call = <N extends Name>(name: N, args: Args<N>) =>
 
 /** Shows where a file or folder is, in the system's file manager. */
 export const reveal = (path: string) => invokeShell<null>("reveal", { path });
+
+/** For the tray's menu. */
+export const tellLanguage = (language: Language) => invokeShell<null>("set_language", { language });
 
 export const keyOf = <N extends Name>(name: N, args: Args<N>) => [name, args] as const;
 

@@ -4,24 +4,22 @@ export interface Span {
   id: string;
   kind: SpanKind;
   name: string;
-  /** How much of its answer a model has written. */
-  characters: number;
+  /** As much of its answer as a model has written. */
+  text: string;
 }
 
 /** The spans that are open after `activity`. */
 export function advance(spans: Span[], activity: Activity): Span[] {
   const { span: id } = activity;
-  const count = (characters: (before: number) => number) =>
-    spans.map((span) =>
-      span.id === id ? { ...span, characters: characters(span.characters) } : span,
-    );
+  const write = (text: (before: string) => string) =>
+    spans.map((span) => (span.id === id ? { ...span, text: text(span.text) } : span));
   switch (activity.type) {
     case "started":
-      return [...spans, { id, kind: activity.kind, name: activity.name, characters: 0 }];
+      return [...spans, { id, kind: activity.kind, name: activity.name, text: "" }];
     case "wrote":
-      return count((before) => before + activity.text.length);
+      return write((before) => before + activity.text);
     case "restarted":
-      return count(() => 0);
+      return write(() => "");
     case "completed":
       return spans.filter((span) => span.id !== id);
   }

@@ -5,9 +5,6 @@ import { useTranslation } from "react-i18next";
 import { Button } from "./Button";
 import styles from "./Composer.module.css";
 
-/** WebKit ends a composition before it reports the Enter that ended it, and marks that key so. */
-const IME_KEY_CODE = 229;
-
 interface Props {
   label: string;
   placeholder: string;
@@ -41,8 +38,6 @@ export function Composer({
   }, [disabled]);
 
   function onKeyDown(event: KeyboardEvent) {
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- see IME_KEY_CODE
-    if (event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE) return;
     if (event.key === "Escape") onEscape?.();
     if (event.key === "Enter" && !event.shiftKey) {
       event.preventDefault();

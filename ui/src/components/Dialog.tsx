@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { type ReactNode, useEffect, useId, useRef } from "react";
 
 import styles from "./Dialog.module.css";
@@ -5,12 +6,15 @@ import styles from "./Dialog.module.css";
 interface Props {
   title: string;
   wide?: boolean;
+  /** With no heading and no padding. Like a menu, it closes at a click beside it. */
+  bare?: boolean;
+  className?: string;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Modal for as long as it is rendered. Afterwards the focus returns to where it was. */
-export function Dialog({ title, wide = false, onClose, children }: Props) {
+export function Dialog({ title, wide = false, bare = false, className, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useEffect(() => {
@@ -23,13 +27,19 @@ export function Dialog({ title, wide = false, onClose, children }: Props) {
   return (
     <dialog
       ref={dialog}
-      className={styles.dialog}
+      className={clsx(styles.dialog, className)}
+      data-bare={bare}
       data-wide={wide}
       aria-labelledby={titleId}
       onClose={onClose}
+      onClick={({ target }) => {
+        if (bare && target === dialog.current) onClose();
+      }}
     >
-      <div className="stack">
-        <h2 id={titleId}>{title}</h2>
+      <div className={bare ? undefined : "stack"}>
+        <h2 id={titleId} className={bare ? "visually-hidden" : undefined}>
+          {title}
+        </h2>
         {children}
       </div>
     </dialog>

@@ -1,13 +1,5 @@
-import {
-  Activity,
-  Hammer,
-  History,
-  type LucideIcon,
-  Plus,
-  Settings,
-  Users,
-  Workflow,
-} from "lucide-react";
+import { Plus, Search } from "lucide-react";
+import { createElement, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import {
@@ -18,12 +10,16 @@ import {
   useCommand,
 } from "@/api";
 import { Button } from "@/components/Button";
+import { announce, spell } from "@/components/Keys";
 import { Logo } from "@/components/Logo";
+import { DeleteConversation } from "@/features/build/DeleteConversation";
 import { useModelName } from "@/features/settings/useModelName";
 import { usePendingMessages } from "@/features/teams/useChat";
 
 import { type Screen, useNavigation } from "./navigation";
+import { SCREEN_ICONS } from "./screens";
 import styles from "./Shell.module.css";
+import { SHORTCUTS } from "./shortcuts";
 
 interface Props {
   screen: Screen;
@@ -31,22 +27,25 @@ interface Props {
   chat: ChatId | null;
   recent: ConversationSummary[];
   model: ModelStatus;
+  onSearch: () => void;
 }
 
-export function Sidebar({ screen, conversation, chat, recent, model }: Props) {
+export function Sidebar({ screen, conversation, chat, recent, model, onSearch }: Props) {
   const { show, openConversation } = useNavigation();
   const { t } = useTranslation();
   const nameOf = useModelName();
   const modelText = model.ready && model.choice ? nameOf(model.choice) : t("nav.noModel");
 
-  const entry = (target: Screen, Icon: LucideIcon) => (
+  const entry = (target: Screen) => (
     <button
       className={styles.entry}
       aria-current={screen === target ? "page" : undefined}
+      aria-keyshortcuts={announce(SHORTCUTS[target])}
       onClick={() => show(target)}
     >
-      <Icon />
+      {createElement(SCREEN_ICONS[target])}
       {t(`nav.${target}`)}
+      <span className={styles.keys} data-keys={spell(SHORTCUTS[target])} aria-hidden />
     </button>
   );
 
@@ -56,11 +55,20 @@ export function Sidebar({ screen, conversation, chat, recent, model }: Props) {
         <Logo size={22} />
         Tenon
       </p>
-      {entry("build", Hammer)}
-      {entry("workflows", Workflow)}
-      {entry("runs", History)}
-      {entry("teams", Users)}
-      {entry("activity", Activity)}
+      <button
+        className={styles.search}
+        aria-keyshortcuts={announce(SHORTCUTS.palette)}
+        onClick={onSearch}
+      >
+        <Search />
+        {t("commands.open")}
+        <span className={styles.keys} data-keys={spell(SHORTCUTS.palette)} aria-hidden />
+      </button>
+      {entry("build")}
+      {entry("workflows")}
+      {entry("runs")}
+      {entry("teams")}
+      {entry("activity")}
 
       {screen === "teams" ? (
         <RecentChats current={chat} />
@@ -69,6 +77,16 @@ export function Sidebar({ screen, conversation, chat, recent, model }: Props) {
           items={recent}
           current={screen === "build" ? conversation : null}
           onOpen={openConversation}
+          after={(item) => (
+            <DeleteConversation
+              conversation={item}
+              onDeleted={() => {
+                if (item.id !== conversation) return;
+                openConversation(null);
+                show(screen);
+              }}
+            />
+          )}
         />
       )}
 
@@ -76,7 +94,7 @@ export function Sidebar({ screen, conversation, chat, recent, model }: Props) {
         <span className={styles.light} data-ready={model.ready} />
         <span className="muted small truncate">{modelText}</span>
       </button>
-      {entry("settings", Settings)}
+      {entry("settings")}
     </nav>
   );
 }
@@ -91,34 +109,43 @@ function RecentChats({ current }: { current: ChatId | null }) {
   return <Recent items={[...unsaved, ...saved]} current={current} onOpen={openChat} />;
 }
 
-interface RecentProps {
-  items: { id: string; title: string }[];
+interface RecentProps<Item> {
+  items: Item[];
+  after?: (item: Item) => ReactNode;
   current: string | null;
   onOpen: (id: string | null) => void;
 }
 
-function Recent({ items, current, onOpen }: RecentProps) {
+function Recent<Item extends { id: string; title: string }>(props: RecentProps<Item>) {
+  const { items, after, current, onOpen } = props;
   const { t } = useTranslation();
   return (
     <>
       <div className={styles.heading}>
         <h2 className="grow">{t("nav.recent")}</h2>
-        <Button variant="quiet" aria-label={t("nav.newConversation")} onClick={() => onOpen(null)}>
+        <Button
+          variant="quiet"
+          aria-label={t("nav.newConversation")}
+          aria-keyshortcuts={announce(SHORTCUTS.newConversation)}
+          title={spell(SHORTCUTS.newConversation)}
+          onClick={() => onOpen(null)}
+        >
           <Plus />
           {t("nav.new")}
         </Button>
       </div>
       <ul className={styles.recent}>
-        {items.map(({ id, title }) => (
-          <li key={id}>
+        {items.map((item) => (
+          <li key={item.id}>
             <button
               className={styles.entry}
-              title={title}
-              aria-current={id === current}
-              onClick={() => onOpen(id)}
+              title={item.title}
+              aria-current={item.id === current}
+              onClick={() => onOpen(item.id)}
             >
-              <span className="truncate">{title}</span>
+              <span className="truncate">{item.title}</span>
             </button>
+            {after?.(item)}
           </li>
         ))}
       </ul>

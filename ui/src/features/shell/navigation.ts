@@ -1,6 +1,7 @@
 import { createContext, use } from "react";
 
 import type { ChatId, ConversationId } from "@/api";
+import type { WorkflowVisit } from "@/features/workflows/visit";
 
 export type Screen = "build" | "workflows" | "runs" | "teams" | "activity" | "settings";
 
@@ -9,6 +10,7 @@ export interface Navigation {
   /** Without an id, a new conversation. */
   openConversation: (id: ConversationId | null) => void;
   openChat: (id: ChatId | null) => void;
+  openWorkflow: (visit: WorkflowVisit) => void;
 }
 
 export const NavigationContext = createContext<Navigation | null>(null);

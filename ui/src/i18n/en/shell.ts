@@ -1,0 +1,41 @@
+export const shell = {
+  commands: {
+    open: "Search",
+    title: "Search and commands",
+    placeholder: "Search for a workflow, a conversation or a command…",
+    results: "Results",
+    none: "Nothing matches “{{words}}”.",
+    group: {
+      actions: "Actions",
+      screens: "Go to",
+      workflows: "Workflows",
+      conversations: "Conversations",
+      chats: "Team chats",
+      templates: "Templates",
+      preferences: "Preferences",
+    },
+    newChat: "New chat with a team",
+    move: "Move",
+    choose: "Open",
+  },
+  shortcuts: {
+    title: "Keyboard shortcuts",
+    anywhere: "Anywhere",
+    writing: "In a message",
+    send: "Send",
+    newLine: "New line",
+  },
+  theme: {
+    title: "Appearance",
+    system: "Follow the system",
+    light: "Light",
+    dark: "Dark",
+  },
+  crash: {
+    title: "This screen ran into a problem",
+    text: "Your workflows and conversations are saved. If it happens again, please report it with the details.",
+    reload: "Reload the window",
+    details: "Details",
+  },
+  original: "The original message",
+} as const;
