@@ -94,7 +94,10 @@ impl App {
             Canvas { workflow, history: None }.write(&*self.registry)
         };
         let called: Vec<_> = run.grant.workflows.iter().map(|id| text(&run.called[id])).collect();
-        let whole = json!([text(&run.workflow), called, run.grant, model_host]);
+        // A program works on the folder that it runs in, and a run in Tenon's own may change that.
+        let folder_counts = !run.grant.commands.is_empty() || run.grant.closed.is_none();
+        let folder = folder_counts.then(|| run.folder.to_string_lossy());
+        let whole = json!([text(&run.workflow), called, run.grant, model_host, folder]);
         let fingerprint = format!("{:x}", Sha256::digest(whole.to_string()));
         Ok(Review {
             granted: permissions.is_empty() || self.store.is_granted(&fingerprint).await?,

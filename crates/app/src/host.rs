@@ -1,15 +1,16 @@
-//! What a run gets from the app: secrets, the model, other workflows and the desktop.
+//! What a run gets from the app: secrets, the model, MCP servers, other workflows and the desktop.
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use secrecy::SecretString;
-use tenon_engine::{Called, Fault, Host, Question};
+use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall};
 use tenon_llm::{Message, Model, Provider, Request, Stop, json_in};
 use tenon_workflow::Workflow;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::app::blocking;
+use crate::mcp::{Server, Sessions};
 use crate::notification::notify;
 use crate::secrets::VARIABLE_PREFIX;
 use crate::{App, AppError};
@@ -20,11 +21,13 @@ type Answer<T> = oneshot::Sender<Result<T, AppError>>;
 enum Need {
     Secret(String, Answer<SecretString>),
     Model(Answer<Arc<dyn Model>>),
+    McpServer(String, Answer<Server>),
 }
 
 struct RunHost {
     needs: mpsc::UnboundedSender<Need>,
     called: Arc<Called>,
+    sessions: Sessions,
 }
 
 impl App {
@@ -41,14 +44,21 @@ impl App {
                 match need {
                     Need::Secret(name, answer) => drop(answer.send(self.secret(&name).await)),
                     Need::Model(answer) => drop(answer.send(self.default_model().await)),
+                    Need::McpServer(name, answer) => {
+                        drop(answer.send(self.mcp_server(&name).await));
+                    }
                 }
             }
             std::future::pending().await
         };
-        tokio::select! {
-            done = blocking(move || Ok(work(Arc::new(RunHost { needs: sender, called })))) => done,
+        let host = Arc::new(RunHost { needs: sender, called, sessions: Sessions::default() });
+        let lent = host.clone();
+        let done = tokio::select! {
+            done = blocking(move || Ok(work(lent))) => done,
             never = serve => never,
-        }
+        };
+        host.sessions.close().await;
+        done
     }
 
     async fn default_model(&self) -> Result<Arc<dyn Model>, AppError> {
@@ -57,30 +67,34 @@ impl App {
 }
 
 impl RunHost {
-    async fn get<T>(&self, need: impl FnOnce(Answer<T>) -> Need) -> Result<T, Fault> {
+    async fn get<T>(&self, need: impl FnOnce(Answer<T>) -> Need) -> Result<T, AppError> {
         let (answer, answered) = oneshot::channel();
         self.needs.send(need(answer)).ok();
-        answered.await.unwrap_or_else(|gone| Err(AppError::internal(gone))).map_err(fault)
+        answered.await.unwrap_or_else(|gone| Err(AppError::internal(gone)))
     }
+}
+
+pub(crate) fn is_secret_variable(name: &str) -> bool {
+    let name = name.to_uppercase();
+    let mut keys = Provider::ALL.into_iter().filter_map(Provider::key_variable);
+    name.starts_with(VARIABLE_PREFIX) || name == "TENON_API_KEY" || keys.any(|key| key == name)
 }
 
 #[async_trait]
 impl Host for RunHost {
     fn is_secret_variable(&self, name: &str) -> bool {
-        let name = name.to_uppercase();
-        let mut keys = Provider::ALL.into_iter().filter_map(Provider::key_variable);
-        name.starts_with(VARIABLE_PREFIX) || name == "TENON_API_KEY" || keys.any(|key| key == name)
+        is_secret_variable(name)
     }
 
     async fn secret(&self, name: &str) -> Result<SecretString, Fault> {
-        self.get(|answer| Need::Secret(name.to_owned(), answer)).await
+        self.get(|answer| Need::Secret(name.to_owned(), answer)).await.map_err(fault)
     }
 
     async fn ask(&self, question: Question) -> Result<String, Fault> {
         let Question { instructions, input, schema } = question;
         let messages = vec![Message::system(instructions), Message::user(input)];
         let request = Request { messages, fixed_messages: 1, schema, ..Request::default() };
-        let model = self.get(Need::Model).await?;
+        let model = self.get(Need::Model).await.map_err(fault)?;
         let reply = model.complete(&request, &drop).await.map_err(|error| fault(error.into()))?;
         if reply.stop == Stop::Length {
             let hint = "Give it less text at a time.";
@@ -92,6 +106,12 @@ impl Host for RunHost {
     async fn workflow(&self, id: &str) -> Result<Workflow, Fault> {
         let unknown = || fault(AppError::internal("a granted workflow was not loaded"));
         self.called.get(id).cloned().ok_or_else(unknown)
+    }
+
+    async fn call_tool(&self, call: ToolCall) -> Result<ToolAnswer, Fault> {
+        let name = call.server.clone();
+        let server = self.get(|answer| Need::McpServer(name, answer));
+        self.sessions.call(call, server).await.map_err(fault)
     }
 
     async fn notify(&self, title: &str, message: &str) -> Result<(), Fault> {

@@ -1,7 +1,7 @@
 //! A grant in plain words.
 
 use serde::Serialize;
-use tenon_engine::{Area, CommandLine, Grant, SecretUse};
+use tenon_engine::{Area, CommandLine, Grant, SecretUse, ToolUse};
 use tenon_workflow::Label;
 use ts_rs::TS;
 
@@ -77,6 +77,11 @@ pub(crate) fn permissions(grant: &Grant, model_host: Option<&str>) -> Vec<Permis
     for line in grant.commands.iter().map(command_line) {
         let en = format!("Run a program, which can do anything that you can: {line}");
         add(Command, true, en, format!("运行程序，它能做你能做的任何事：{line}"));
+    }
+    for ToolUse { server, tool, arguments } in &grant.tools {
+        let call = format!("{}({})", tool.escape_debug(), arguments.join(", "));
+        let en = format!("Call a tool of your MCP server {server:?}: {call}");
+        add(Command, true, en, format!("调用你的 MCP 服务器 {server:?} 的工具：{call}"));
     }
     match model_host {
         _ if !grant.model => {}

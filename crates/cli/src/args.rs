@@ -62,6 +62,8 @@ pub enum Command {
     Runs,
     /// Take back a run's changes to files
     Undo { run_id: String },
+    /// Allow what a workflow would touch, without running it
+    Grant(crate::granting::Grant),
     /// Forget what you have allowed, so that every workflow asks again
     Revoke,
     /// Workflows that start by themselves: on a schedule, for a new file or by a webhook
@@ -98,6 +100,13 @@ pub enum Command {
     /// The passwords and tokens that workflows name
     #[command(subcommand)]
     Secrets(Secrets),
+    /// Serve another assistant over MCP, on stdin and stdout
+    Mcp {
+        #[command(subcommand)]
+        command: Option<crate::mcp::Mcp>,
+    },
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Default, clap::Args)]
@@ -148,7 +157,7 @@ pub enum Secrets {
     Remove { name: String },
 }
 
-fn source(text: &str) -> Result<Source, Infallible> {
+pub fn source(text: &str) -> Result<Source, Infallible> {
     if let Some(name) = text.strip_prefix(TEMPLATE_PREFIX) {
         return Ok(Source::Template { name: name.to_owned() });
     }

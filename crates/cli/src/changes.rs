@@ -52,6 +52,10 @@ pub fn withheld(deeds: &[Withheld], language: Language) -> Vec<String> {
             let line = command_line(&CommandLine { program, arguments });
             say(format!("Would run {line}"), format!("将运行 {line}"))
         }
+        Withheld::Tool { server, tool, arguments } => {
+            let call = format!("{tool}({})", arguments.join(", "));
+            say(format!("Would call {call} of {server}"), format!("将调用 {server} 的 {call}"))
+        }
         Withheld::Notification { text } => {
             say(format!("Would notify: {text}"), format!("将通知：{text}"))
         }

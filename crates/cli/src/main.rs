@@ -7,7 +7,9 @@ mod changes;
 mod chatting;
 mod checks;
 mod exporting;
+mod granting;
 mod history;
+mod mcp;
 mod memory;
 mod models;
 mod nodes;
@@ -25,7 +27,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use serde_json::json;
 use tenon_app::{
     App, AppError, Environment, Host, RunInputs, SettingsFile, Source, SystemKeychain,
@@ -47,6 +49,10 @@ fn main() -> ExitCode {
 }
 
 fn start(command: Option<Command>) -> Result<Outcome, AppError> {
+    // A shell asks for these at every start, so they open no database.
+    if let Some(Command::Completions { shell }) = command {
+        return Ok(completions(shell));
+    }
     let runtime = tokio::runtime::Runtime::new().map_err(AppError::internal)?;
     let outcome = runtime.block_on(async {
         let mut cli = Cli::open().await?;
@@ -60,7 +66,7 @@ fn start(command: Option<Command>) -> Result<Outcome, AppError> {
 }
 
 struct Cli {
-    app: App,
+    app: Arc<App>,
     terminal: Arc<Terminal>,
     progress: Arc<Progress>,
 }
@@ -77,7 +83,7 @@ impl Cli {
             keychain: Arc::new(SystemKeychain),
             listener: Arc::new(move |event| listening.hear(event)),
         };
-        Ok(Self { app: App::open(host).await?, terminal, progress })
+        Ok(Self { app: Arc::new(App::open(host).await?), terminal, progress })
     }
 
     async fn execute(&mut self, command: Option<Command>) -> Result<Outcome, AppError> {
@@ -98,6 +104,7 @@ impl Cli {
             }
             Some(Command::Runs) => self.runs().await,
             Some(Command::Undo { run_id }) => self.undo(&run_id).await,
+            Some(Command::Grant(grant)) => self.grant(grant).await,
             Some(Command::Revoke) => self.revoke().await,
             Some(Command::Trigger(command)) => self.triggers(command).await,
             Some(Command::Serve) => self.serve().await,
@@ -109,6 +116,8 @@ impl Cli {
             Some(Command::Skills) => self.skills().await,
             Some(Command::Models(models)) => self.models(models).await,
             Some(Command::Secrets(secrets)) => self.secrets(secrets).await,
+            Some(Command::Mcp { command }) => self.mcp(command).await,
+            Some(Command::Completions { shell }) => Ok(completions(shell)),
         }
     }
 
@@ -155,6 +164,13 @@ impl Cli {
         self.terminal.clear_status();
         result
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), "tenon", &mut script);
+    let script = String::from_utf8_lossy(&script);
+    Outcome::done(json!({ "text": script }), script.lines().map(str::to_owned))
 }
 
 fn current_folder() -> Result<PathBuf, AppError> {

@@ -1,5 +1,7 @@
 //! `tenon models`, and getting a model at the first start.
 
+use std::sync::Arc;
+
 use indicatif::DecimalBytes;
 use serde_json::json;
 use tenon_app::{AppError, ModelChoice};
@@ -60,7 +62,8 @@ impl Cli {
             is_substitute = true;
         }
         if is_substitute {
-            self.app.use_model(ModelChoice::Embedded { name });
+            let app = Arc::get_mut(&mut self.app).expect("only `tenon mcp` shares the app");
+            app.use_model(ModelChoice::Embedded { name });
         }
         Ok(())
     }

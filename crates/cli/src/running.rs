@@ -150,7 +150,7 @@ fn unanswered(field: &Field) -> AppError {
     AppError::new("run.bad_inputs", message, format!("Give it with --input {}=VALUE.", field.name))
 }
 
-fn step_error(Failure { step, item, fault }: Failure) -> AppError {
+pub fn step_error(Failure { step, item, fault }: Failure) -> AppError {
     let mut error = AppError::from(fault);
     match (step, item) {
         (Some(step), Some(item)) => error.message += &format!(" (in step {step}, at {item})"),
@@ -166,6 +166,6 @@ fn unquoted(path: &str) -> &str {
     inside('\'').or_else(|| inside('"')).unwrap_or(path)
 }
 
-fn plain(value: &Json) -> String {
+pub fn plain(value: &Json) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -67,7 +67,7 @@ fn log(terminal: &Terminal, line: &str) {
 }
 
 /// Ends at the next Ctrl-C, or when a service manager asks the program to end.
-async fn signal() {
+pub async fn signal() {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::canvas::decode;
 use crate::form::as_schema;
-use crate::{Code, Field, Label, Plan, PlanStep, Problem, Problems, Trigger};
+use crate::{Arguments, Code, Field, Label, Plan, PlanStep, Problem, Problems, Trigger};
 
 const VERSION: u64 = 1;
 
@@ -34,6 +34,7 @@ struct Document {
     #[serde(default, with = "as_schema")]
     inputs: Vec<Field>,
     steps: Vec<PlanStep>,
+    outputs: Option<Arguments>,
 }
 
 impl PlanFile {
@@ -51,10 +52,10 @@ impl PlanFile {
             let message = format!("it has format version {version}, newer than {VERSION}");
             return Err(Problem::new(Code::NewerFormat, message, "Update Tenon to open it.").into());
         }
-        let Document { name, title, description, trigger, inputs, steps, .. } =
+        let Document { name, title, description, trigger, inputs, steps, outputs, .. } =
             serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
                 .map_err(|error| damaged(format!("the plan is damaged at {error}")))?;
-        Ok(Self { plan: Plan { name, trigger, inputs, steps, outputs: None }, title, description })
+        Ok(Self { plan: Plan { name, trigger, inputs, steps, outputs }, title, description })
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, is_separator};
-use std::process::Stdio;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, Command};
+use tokio::process::Command;
 
-use super::Withheld;
+use super::{Pipes, Process, Withheld};
 use crate::{Context, Fault};
 
 const MAX_OUTPUT_MEGABYTES: u64 = 10;
@@ -35,14 +34,6 @@ impl Context<'_> {
         }
         .map_err(failed)?;
         command.args(arguments).current_dir(self.files.resolve(Path::new(".")));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        for (name, _) in std::env::vars_os() {
-            if self.outside.host.is_secret_variable(&name.to_string_lossy()) {
-                command.env_remove(name);
-            }
-        }
-        #[cfg(unix)]
-        command.process_group(0);
         self.perform(async {
             self.outside.grant.admit_program(program)?;
             let deed =
@@ -50,40 +41,22 @@ impl Context<'_> {
             if self.outside.withholds(deed) {
                 return Ok(Exit { code: Some(0), stdout: Vec::new(), stderr: Vec::new() });
             }
-            let mut running = Running(command.kill_on_drop(true).spawn().map_err(failed)?);
-            running.finish(input).await.map_err(failed)
+            let is_secret = |name: &str| self.outside.host.is_secret_variable(name);
+            let (process, pipes) = Process::start(command, is_secret).map_err(failed)?;
+            finish(process, pipes, input).await.map_err(failed)
         })
     }
 }
 
-/// Dropped before its end, it takes along the programs that it started.
-struct Running(Child);
-
-impl Running {
-    async fn finish(&mut self, input: &[u8]) -> io::Result<Exit> {
-        const PIPED: &str = "all three streams are piped";
-        let mut stdin = self.0.stdin.take().expect(PIPED);
-        let feed = async move {
-            // A program is free not to read all of its input.
-            stdin.write_all(input).await.ok();
-            Ok(())
-        };
-        let stdout = gather(self.0.stdout.take().expect(PIPED));
-        let stderr = gather(self.0.stderr.take().expect(PIPED));
-        let ((), stdout, stderr) = tokio::try_join!(feed, stdout, stderr)?;
-        Ok(Exit { code: self.0.wait().await?.code(), stdout, stderr })
-    }
-}
-
-#[cfg(unix)]
-impl Drop for Running {
-    fn drop(&mut self) {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        // A child that was waited for has no id, so this is never another process's group.
-        if let Some(group) = self.0.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
-            kill_process_group(group, Signal::KILL).ok();
-        }
-    }
+async fn finish(mut process: Process, pipes: Pipes, input: &[u8]) -> io::Result<Exit> {
+    let Pipes { mut stdin, stdout, stderr } = pipes;
+    let feed = async move {
+        // A program is free not to read all of its input.
+        stdin.write_all(input).await.ok();
+        Ok(())
+    };
+    let ((), stdout, stderr) = tokio::try_join!(feed, gather(stdout), gather(stderr))?;
+    Ok(Exit { code: process.wait().await?, stdout, stderr })
 }
 
 async fn gather(stream: impl AsyncRead + Unpin) -> io::Result<Vec<u8>> {

@@ -5,7 +5,7 @@ use secrecy::SecretString;
 use serde_json::Value as Json;
 use tenon_workflow::Workflow;
 
-use crate::Fault;
+use crate::{Fault, ToolAnswer, ToolCall};
 
 /// What only the program around the engine has. It is asked only for what the grant allows.
 #[async_trait]
@@ -28,6 +28,11 @@ pub trait Host: Send + Sync {
     /// A registered workflow or a template, valid for the same catalog.
     async fn workflow(&self, _reference: &str) -> Result<Workflow, Fault> {
         Err(unavailable("other workflows"))
+    }
+
+    /// The answer of an MCP server that the user has set up. Dropping the future ends the call.
+    async fn call_tool(&self, _call: ToolCall) -> Result<ToolAnswer, Fault> {
+        Err(unavailable("MCP servers"))
     }
 
     /// Shows the user a notification.

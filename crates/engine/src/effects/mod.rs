@@ -7,7 +7,9 @@ mod host;
 mod http;
 mod mail;
 mod outside;
+mod process;
 mod secret;
+mod tool;
 
 use std::sync::Arc;
 
@@ -20,6 +22,10 @@ pub use http::{Address, Credential, HttpRequest, HttpResponse, web_address};
 pub use mail::{MailSecurity, MailServer};
 pub(crate) use outside::Outside;
 pub use outside::Withheld;
+pub use process::{Pipes, Process};
+pub use secret::Mask;
+pub(crate) use tool::named;
+pub use tool::{ToolAnswer, ToolCall};
 
 use crate::Grant;
 

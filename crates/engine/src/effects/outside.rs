@@ -35,6 +35,12 @@ pub enum Withheld {
         program: String,
         arguments: Vec<String>,
     },
+    /// Of an MCP server.
+    Tool {
+        server: String,
+        tool: String,
+        arguments: Vec<String>,
+    },
     Notification {
         text: String,
     },

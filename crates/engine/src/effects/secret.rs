@@ -7,7 +7,7 @@ use url::form_urlencoded::byte_serialize;
 const MIN_MASKED_BYTES: usize = 6;
 
 #[derive(Default)]
-pub(super) struct Mask(Option<Regex>);
+pub struct Mask(Option<Regex>);
 
 impl Mask {
     /// Covers each secret as it is, and as JSON and URLs spell it.

@@ -33,6 +33,7 @@ pub struct Grant {
     pub webhooks: BTreeSet<String>,
     pub secrets: BTreeSet<SecretUse>,
     pub commands: BTreeSet<CommandLine>,
+    pub tools: BTreeSet<ToolUse>,
     pub model: bool,
     pub workflows: BTreeSet<String>,
     /// Tenon's own data, which no grant of a folder around it opens.
@@ -60,6 +61,15 @@ pub struct SecretUse {
 pub struct CommandLine {
     pub program: String,
     /// As the workflow has them. A formula stands for what it gives.
+    pub arguments: Vec<String>,
+}
+
+/// A tool of an MCP server.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+pub struct ToolUse {
+    pub server: String,
+    pub tool: String,
+    /// As in a [`CommandLine`], each with its name.
     pub arguments: Vec<String>,
 }
 
@@ -145,6 +155,11 @@ impl Grant {
     pub(crate) fn admit_program(&self, program: &str) -> Result<(), Fault> {
         let is_granted = self.commands.iter().any(|command| command.program == program);
         allow(is_granted, "grant.command", &format!("run \"{program}\""))
+    }
+
+    pub(crate) fn admit_tool(&self, server: &str, tool: &str) -> Result<(), Fault> {
+        let is_granted = self.tools.iter().any(|it| it.server == server && it.tool == tool);
+        allow(is_granted, "grant.tool", &format!("call the tool \"{tool}\" of \"{server}\""))
     }
 
     pub(crate) fn admit_model(&self) -> Result<(), Fault> {

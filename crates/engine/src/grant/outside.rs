@@ -1,15 +1,15 @@
-//! The hosts, secrets, programs, models and workflows that a step uses.
+//! The hosts, secrets, programs, tools, models and workflows that a step uses.
 //!
-//! Only an address may come from the data. A program, a mail server, a secret or a workflow that
-//! the workflow and its inputs don't name is not granted.
+//! Only an address may come from the data. A program, a tool, a mail server, a secret or a workflow
+//! that the workflow and its inputs don't name is not granted.
 
 use tenon_workflow::{Effect, Field, Form, Outside, Param, Params};
 
 use super::derive::Survey;
 use super::known::{Known, texts};
-use super::{CommandLine, SecretUse, host_of};
+use super::{CommandLine, SecretUse, ToolUse, host_of};
 use crate::Value;
-use crate::effects::web_address;
+use crate::effects::{self, web_address};
 
 impl Survey<'_> {
     pub fn outside_of(&mut self, form: &Form, params: &Params) {
@@ -24,6 +24,7 @@ impl Survey<'_> {
         let (mail_servers, webhooks) = (named(Outside::MailServer), named(Outside::SecretUrl));
         let (secrets, programs) = (named(Outside::Secret), named(Outside::Program));
         let (other_hosts, workflows) = (named(Outside::Hosts), named(Outside::Workflow));
+        let (servers, tools) = (named(Outside::McpServer), named(Outside::McpTool));
         let hosts = param(Outside::Url).map(|url| self.hosts(url)).unwrap_or_default();
         let is_get = match param(Outside::Method).map(|method| self.texts(method)) {
             Some(None) => false,
@@ -48,6 +49,11 @@ impl Survey<'_> {
         let arguments = param(Outside::Arguments).map(|it| self.shown(it)).unwrap_or_default();
         let line = |program| CommandLine { program, arguments: arguments.clone() };
         self.grant.commands.extend(programs.into_iter().map(line));
+        for server in servers {
+            let used =
+                |tool| ToolUse { server: server.clone(), tool, arguments: arguments.clone() };
+            self.grant.tools.extend(tools.iter().cloned().map(used));
+        }
         for id in workflows {
             self.call(&id, param(Outside::WorkflowInputs));
             self.grant.workflows.insert(id);
@@ -71,6 +77,9 @@ impl Survey<'_> {
     /// anything. Those that the data decides show as their formula.
     fn shown(&self, arguments: &Param) -> Vec<String> {
         match (self.scope.known(arguments).candidates.as_deref(), arguments) {
+            (Some([Value::Record(entries)]), _) => {
+                entries.iter().map(|(name, value)| effects::named(name, &value.to_json())).collect()
+            }
             (Some([only]), _) => texts(only),
             (_, Param::Ref(reference)) => vec![format!("{{{{ {reference} }}}}")],
             (_, Param::Expression(source)) => vec![format!("{{{{ {source} }}}}")],

@@ -93,6 +93,11 @@ impl<'w> Builder<'w> {
                     "这个密钥（用 `tenon secrets set` 或 TENON_SECRET_ 变量提供）",
                 ),
                 Some(Outside::Program) => ("needs_program", "this program", "这个程序"),
+                Some(Outside::McpServer) => (
+                    "needs_mcp_server",
+                    "this server in the mcp.json of its TENON_HOME",
+                    "其 TENON_HOME 的 mcp.json 中有这个服务器",
+                ),
                 Some(Outside::Workflow) => (
                     "needs_workflow",
                     "this workflow in its TENON_HOME",

@@ -1,8 +1,9 @@
-//! Code, programs, other workflows, and the computer itself.
+//! Code, programs, MCP tools, other workflows, and the computer itself.
 
 mod call;
 mod command;
 mod javascript;
+mod mcp;
 mod notify;
 mod sandbox;
 mod wait;
@@ -12,6 +13,7 @@ use tenon_engine::Registry;
 pub fn register(registry: &mut Registry) {
     registry.add::<javascript::JavaScript>();
     registry.add::<command::Command>();
+    registry.add::<mcp::CallTool>();
     registry.add::<call::Call>();
     registry.add::<wait::Wait>();
     registry.add::<notify::Notify>();

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use secrecy::SecretString;
 use serde_json::Value as Json;
-use tenon_engine::{Called, Fault, Host, Question};
+use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall};
 use tenon_tests::site::Site;
 use tenon_workflow::{Plan, Workflow, enrich};
 
@@ -20,6 +20,7 @@ pub struct World {
     pub example: Option<(Site, Site)>,
     pub secrets: HashMap<&'static str, String>,
     pub model: Option<Model>,
+    pub tools: Option<fn(ToolCall) -> ToolAnswer>,
     /// By id.
     pub plans: HashMap<&'static str, Json>,
     pub asked: Arc<Mutex<Vec<Question>>>,
@@ -78,6 +79,10 @@ impl Host for World {
 
     async fn workflow(&self, id: &str) -> Result<Workflow, Fault> {
         self.called().remove(id).ok_or_else(|| absent(id))
+    }
+
+    async fn call_tool(&self, call: ToolCall) -> Result<ToolAnswer, Fault> {
+        Ok(self.tools.ok_or_else(|| absent("MCP server"))?(call))
     }
 
     async fn notify(&self, title: &str, message: &str) -> Result<(), Fault> {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use serde_json::json;
-use tenon_engine::Question;
+use tenon_engine::{Question, ToolAnswer, ToolCall};
 use tenon_tests::site::{Heard, Site, ok, reply};
 
 use crate::desk::Desk;
@@ -23,6 +23,7 @@ pub fn samples(desk: Desk) -> Desk {
     let world = World {
         example: Some(SITES.clone()),
         model: Some(Arc::new(answer)),
+        tools: Some(almanac),
         plans: [("0198c0de-0000-7000-8000-000000000001", read)].into(),
         ..World::of(&[web, mail])
     };
@@ -59,4 +60,16 @@ fn answer(question: &Question) -> String {
     ];
     let asked = format!("{} {}", question.instructions, question.input);
     script.iter().find(|(cue, _)| asked.contains(cue)).unwrap().1.to_owned()
+}
+
+fn almanac(call: ToolCall) -> ToolAnswer {
+    assert_eq!(call.server, "almanac");
+    let (text, data) = match call.tool.as_str() {
+        "high_tide" => {
+            let port = call.arguments["port"].as_str().unwrap();
+            (format!("High tide at {port} is at 06:40."), json!({ "time": "06:40" }))
+        }
+        _ => ("Waxing".to_owned(), json!(null)),
+    };
+    ToolAnswer { text, data, attachments: Vec::new() }
 }

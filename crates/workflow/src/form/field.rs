@@ -41,7 +41,11 @@ pub enum Outside {
     /// The name of a secret that is the address.
     SecretUrl,
     Program,
+    /// Of a program or a tool.
     Arguments,
+    /// The name that the user gave it.
+    McpServer,
+    McpTool,
     Workflow,
     WorkflowInputs,
 }

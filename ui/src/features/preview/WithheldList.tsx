@@ -1,4 +1,4 @@
-import { Bell, Ellipsis, Globe, Mail, Terminal } from "lucide-react";
+import { Bell, Ellipsis, Globe, Mail, Plug, Terminal } from "lucide-react";
 import { createElement } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -6,7 +6,14 @@ import type { Withheld } from "@/api";
 
 import styles from "./Preview.module.css";
 
-const ICONS = { request: Globe, mail: Mail, command: Terminal, notification: Bell, more: Ellipsis };
+const ICONS = {
+  request: Globe,
+  mail: Mail,
+  command: Terminal,
+  tool: Plug,
+  notification: Bell,
+  more: Ellipsis,
+};
 
 /** The mail, programs and requests that a preview listed instead of performing them. */
 export function WithheldList({ withheld }: { withheld: Withheld[] }) {
@@ -21,6 +28,8 @@ export function WithheldList({ withheld }: { withheld: Withheld[] }) {
         return [t("preview.withheld.mail", { to: item.to.join(t("listSeparator")) }), item.subject];
       case "command":
         return [t("preview.withheld.command", item), item.arguments.join(" ")];
+      case "tool":
+        return [t("preview.withheld.tool", item), item.arguments.join(", ")];
       case "notification":
         return [t("preview.withheld.notification"), item.text];
       case "more":

@@ -1,0 +1,189 @@
+//! One running MCP server. All that it says is cleared of the secrets that it was given.
+
+use std::time::Duration;
+
+use rmcp::model::{
+    CallToolRequestParams, ClientCapabilities, ClientConfig, ContentBlock, Implementation,
+    ProtocolVersion,
+};
+use rmcp::service::RunningService;
+use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::{RoleClient, ServiceError, ServiceExt};
+use serde::Serialize;
+use serde_json::{Map, Value as Json, json};
+use tenon_engine::{Mask, Pipes, Process, ToolAnswer, excerpt};
+use tokio::io::AsyncReadExt;
+use tokio::process::{ChildStderr, Command};
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use crate::AppError;
+use crate::host::is_secret_variable;
+
+const MAX_MEGABYTES: usize = 10;
+const MAX_BYTES: usize = MAX_MEGABYTES * 1_000_000;
+const MAX_PAGES_OF_TOOLS: usize = 20;
+/// For a server whose input is closed to end by itself.
+const ENDING_TIME: Duration = Duration::from_secs(2);
+
+/// A command that is ready to start, with its secrets.
+pub(crate) struct Server {
+    pub(super) name: String,
+    pub(super) command: Command,
+    pub(super) mask: Mask,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct McpTool {
+    pub name: String,
+    pub description: String,
+    /// A JSON Schema.
+    pub arguments: Json,
+}
+
+/// Dropping it kills the server.
+pub(super) struct Session {
+    client: RunningService<RoleClient, ClientConfig>,
+    process: Process,
+    voice: Voice,
+}
+
+/// What turns a server's words into errors.
+struct Voice {
+    name: String,
+    mask: Mask,
+    /// The end of its stderr.
+    log: watch::Receiver<Vec<u8>>,
+}
+
+impl Session {
+    pub async fn open(Server { name, command, mask }: Server) -> Result<Self, AppError> {
+        let (process, Pipes { stdin, stdout, stderr }) =
+            Process::start(command, is_secret_variable).map_err(|cause| {
+                let message = format!("the MCP server \"{name}\" can't be started: {cause}");
+                AppError::new("mcp.not_started", message, "Check its command in mcp.json.")
+            })?;
+        let voice = Voice { name, mask, log: keep_end(stderr) };
+        let tenon = Implementation::new("tenon", env!("CARGO_PKG_VERSION"));
+        // Newer servers still take this handshake, and older ones know no other.
+        let config = ClientConfig::new(ClientCapabilities::default(), tenon)
+            .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE);
+        let transport = AsyncRwTransport::new(stdout, stdin).with_max_line_length(MAX_BYTES);
+        match config.serve(transport).await {
+            Ok(client) => Ok(Self { client, process, voice }),
+            Err(cause) => Err(voice.broken(cause.to_string()).await),
+        }
+    }
+
+    pub async fn tools(&self) -> Result<Vec<McpTool>, AppError> {
+        let listed = match self.client.list_all_tools_with_max_pages(MAX_PAGES_OF_TOOLS).await {
+            Ok(listed) => listed,
+            Err(cause) => return Err(self.voice.failed(cause).await),
+        };
+        let tools = listed.items.into_iter().map(|tool| McpTool {
+            arguments: self.voice.json(tool.schema_as_json_value()),
+            name: tool.name.into_owned(),
+            description: self.voice.mask.text(tool.description.unwrap_or_default().into_owned()),
+        });
+        Ok(tools.collect())
+    }
+
+    pub async fn call(
+        &self,
+        tool: String,
+        arguments: Map<String, Json>,
+    ) -> Result<ToolAnswer, AppError> {
+        if serde_json::to_vec(&arguments).map_err(AppError::internal)?.len() > MAX_BYTES {
+            return Err(self.voice.too_large("the call to"));
+        }
+        let call = CallToolRequestParams::new(tool).with_arguments(arguments);
+        let result = match self.client.call_tool(call).await {
+            Ok(result) => result,
+            Err(cause) => return Err(self.voice.failed(cause).await),
+        };
+        let (mut texts, mut attachments) = (Vec::new(), Vec::new());
+        for block in result.content {
+            match block {
+                ContentBlock::Text(block) => texts.push(block.text),
+                other => attachments.push(self.voice.json(json!(other))),
+            }
+        }
+        let text = texts.join("\n");
+        if result.is_error == Some(true) {
+            return Err(self.voice.refused(&text));
+        }
+        let data = self.voice.json(result.structured_content.unwrap_or_default());
+        Ok(ToolAnswer { text: self.voice.mask.text(text), data, attachments })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        !self.client.is_transport_closed()
+    }
+
+    pub async fn close(mut self) {
+        let ended = async {
+            self.client.close().await.ok();
+            self.process.wait().await.ok();
+        };
+        timeout(ENDING_TIME, ended).await.ok();
+    }
+}
+
+impl Voice {
+    fn json(&self, json: Json) -> Json {
+        match json {
+            Json::String(text) => self.mask.text(text).into(),
+            Json::Array(items) => items.into_iter().map(|item| self.json(item)).collect(),
+            Json::Object(entries) => {
+                entries.into_iter().map(|(key, it)| (self.mask.text(key), self.json(it))).collect()
+            }
+            other => other,
+        }
+    }
+
+    async fn failed(&self, cause: ServiceError) -> AppError {
+        match cause {
+            ServiceError::McpError(error) => self.refused(&error.message),
+            ServiceError::ResponseTooLarge { .. } => self.too_large("the answer of"),
+            other => self.broken(other.to_string()).await,
+        }
+    }
+
+    fn refused(&self, reason: &str) -> AppError {
+        let (name, reason) = (&self.name, excerpt(&self.mask.text(reason)));
+        let hint = format!("Check the tool and its arguments with `tenon mcp tools {name}`.");
+        AppError::new("mcp.tool_failed", format!("the MCP server \"{name}\" says: {reason}"), hint)
+    }
+
+    fn too_large(&self, what: &str) -> AppError {
+        let message = format!("{what} \"{}\" is over the limit of {MAX_MEGABYTES} MB", self.name);
+        AppError::new("mcp.too_large", message, "Pass less at a time, or pass a file by its path.")
+    }
+
+    /// A server's last words say more than the protocol's error does.
+    async fn broken(&self, cause: String) -> AppError {
+        let mut log = self.log.clone();
+        timeout(ENDING_TIME, async { while log.changed().await.is_ok() {} }).await.ok();
+        let log = self.mask.text(log.borrow().as_slice());
+        let cause = self.mask.text(cause);
+        let reason = excerpt(log.trim_end().lines().last().unwrap_or(&cause));
+        let message = format!("the MCP server \"{}\" stopped answering: {reason}", self.name);
+        AppError::new("mcp.no_connection", message, "Start its command by hand to see why.")
+    }
+}
+
+/// Reads on until the server ends, since a full pipe would block it.
+fn keep_end(mut stderr: ChildStderr) -> watch::Receiver<Vec<u8>> {
+    const KEPT: usize = 32_768;
+    let (log, kept) = watch::channel(Vec::new());
+    tokio::spawn(async move {
+        let mut chunk = [0; 4096];
+        while let Ok(count @ 1..) = stderr.read(&mut chunk).await {
+            log.send_modify(|end: &mut Vec<u8>| {
+                end.extend_from_slice(&chunk[..count]);
+                end.drain(..end.len().saturating_sub(KEPT));
+            });
+        }
+    });
+    kept
+}

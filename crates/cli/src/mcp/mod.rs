@@ -1,0 +1,80 @@
+//! `tenon mcp`: serves another assistant, and shows the servers that workflows can call.
+
+mod answers;
+mod server;
+mod tools;
+
+use clap::Subcommand;
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use serde_json::json;
+use tenon_app::{AppError, McpTool};
+
+use self::server::Server;
+use crate::outcome::Outcome;
+use crate::serving::signal;
+use crate::{Cli, current_folder};
+
+#[derive(Subcommand)]
+pub enum Mcp {
+    /// List the MCP servers in your mcp.json
+    Servers,
+    /// Start one of them, and list its tools
+    Tools { server: String },
+}
+
+impl Cli {
+    pub async fn mcp(&self, command: Option<Mcp>) -> Result<Outcome, AppError> {
+        let work = async {
+            match command {
+                None => self.serve_assistant().await,
+                Some(Mcp::Servers) => self.mcp_servers().await,
+                Some(Mcp::Tools { server }) => {
+                    let tools = self.app.mcp_tools(&server).await?;
+                    Ok(Outcome::done(json!(tools), tools.iter().flat_map(describe)))
+                }
+            }
+        };
+        tokio::select! {
+            outcome = work => outcome,
+            () = signal() => Err(AppError::new("mcp.stopped", "it was stopped", "Start it again.")),
+        }
+    }
+
+    /// Ends when the assistant closes stdin.
+    async fn serve_assistant(&self) -> Result<Outcome, AppError> {
+        let server = Server::new(self.app.clone(), current_folder()?);
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => drop(running.waiting().await.map_err(AppError::internal)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => {}
+            Err(cause) => {
+                let message = format!("the other side doesn't speak MCP: {cause}");
+                let hint = "Have an assistant start `tenon mcp` as a stdio server.";
+                return Err(AppError::new("mcp.no_client", message, hint));
+            }
+        }
+        Ok(Outcome::done(json!({}), []))
+    }
+
+    async fn mcp_servers(&self) -> Result<Outcome, AppError> {
+        let names = self.app.mcp_servers().await?;
+        if names.is_empty() {
+            let file = self.app.mcp_file();
+            let none = self.terminal.pick("No server is set up in", "这个文件里还没有服务器：");
+            self.terminal.say([format!("{none} {}", file.display())]);
+        }
+        Ok(Outcome::done(json!(names), names))
+    }
+}
+
+/// Its signature, then the start of its description.
+fn describe(McpTool { name, description, arguments }: &McpTool) -> [String; 2] {
+    let required = arguments["required"].as_array().map_or(&[][..], Vec::as_slice);
+    let names = arguments["properties"].as_object().into_iter().flat_map(|all| all.keys());
+    let marked = |name: &String| match required.iter().any(|it| it == name) {
+        true => name.clone(),
+        false => format!("{name}?"),
+    };
+    let names: Vec<_> = names.map(marked).collect();
+    [format!("{name}({})", names.join(", ")), format!("    {}", tenon_engine::excerpt(description))]
+}

@@ -1,0 +1,49 @@
+//! Calls a tool of an MCP server. The workflow has only the server's name: the host knows the rest.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value as Json};
+
+use super::Withheld;
+use crate::{Context, Fault};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ToolCall {
+    pub server: String,
+    pub tool: String,
+    pub arguments: Map<String, Json>,
+    /// For the answer, the server's start included.
+    pub time_limit: Duration,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct ToolAnswer {
+    pub text: String,
+    /// Null unless the tool gives a structured result.
+    pub data: Json,
+    /// Pictures, sounds, files and links, as the protocol spells them.
+    pub attachments: Vec<Json>,
+}
+
+impl Context<'_> {
+    /// A preview calls no tool, since only its server says whether it changes anything.
+    pub fn call_tool(&self, call: ToolCall) -> Result<ToolAnswer, Fault> {
+        self.perform(async {
+            self.outside.grant.admit_tool(&call.server, &call.tool)?;
+            let deed = || Withheld::Tool {
+                server: call.server.clone(),
+                tool: call.tool.clone(),
+                arguments: call.arguments.iter().map(|(name, it)| named(name, it)).collect(),
+            };
+            match self.outside.withholds(deed) {
+                true => Ok(ToolAnswer::default()),
+                false => self.outside.host.call_tool(call).await,
+            }
+        })
+    }
+}
+
+/// One argument of a tool, as the user is shown it.
+pub(crate) fn named(name: &str, value: &Json) -> String {
+    format!("{}: {value}", name.escape_debug())
+}
