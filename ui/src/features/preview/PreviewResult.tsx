@@ -13,7 +13,7 @@ import {
   isFolder,
   Thumbnails,
 } from "@/features/run/Changes";
-import { Failure } from "@/features/run/Failure";
+import { Failure, WentOn } from "@/features/run/Failure";
 import { RunOutputs } from "@/features/run/output/Outputs";
 
 import { ComparisonDialog, useMeasure } from "./ComparisonDialog";
@@ -38,6 +38,7 @@ export function PreviewResult({ preview: { id, report }, diagram }: Props) {
           {withheld.length > 0 && <p className="muted small">{t("preview.maybePreviewOnly")}</p>}
         </Failure>
       )}
+      <WentOn report={report} diagram={diagram} />
       <WithheldList withheld={withheld} />
       <div className="stack tight">
         <div className="row wrap">
@@ -58,7 +59,7 @@ export function PreviewResult({ preview: { id, report }, diagram }: Props) {
       </div>
       {/* A step that was left out gave a stand-in for its result. */}
       {withheld.length === 0 && <RunOutputs run={id} report={report} />}
-      <p className="muted small">{t("output.hint")}</p>
+
       {opened && <Opened preview={id} change={opened} onClose={() => setOpened(null)} />}
     </>
   );

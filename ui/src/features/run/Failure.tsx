@@ -1,10 +1,14 @@
+import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Diagram, StepFailure } from "@/api";
+import type { Diagram, Report, StepFailure } from "@/api";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
-import { useLabel } from "@/i18n";
+import { useFormat, useLabel } from "@/i18n";
+
+import styles from "./Run.module.css";
+import { failuresOf } from "./steps";
 
 interface FailureProps {
   failure: StepFailure | null;
@@ -23,5 +27,25 @@ export function Failure({ failure, diagram, children }: FailureProps) {
       {failed && <Tag>{t("run.failedStep", { step: label(failed.title) })}</Tag>}
       {failure?.item && <Tag>{t("run.failedItem", { item: failure.item })}</Tag>}
     </Trouble>
+  );
+}
+
+/** The steps whose failures a loop or a catch got past. Nothing if there were none. */
+export function WentOn({ report, diagram }: { report: Report; diagram?: Diagram }) {
+  const { t } = useTranslation();
+  const label = useLabel();
+  const format = useFormat();
+  const failed = new Set(
+    report.steps.filter((it) => failuresOf(it).length > 0).map((it) => it.step),
+  );
+  const titles = (diagram?.boxes ?? [])
+    .filter(({ figure }) => figure.kind === "step" && failed.has(figure.id))
+    .map(({ figure }) => t("quoted", { words: label(figure.title) }));
+  if (report.status !== "succeeded" || titles.length === 0) return null;
+  return (
+    <p className={styles.wentOn}>
+      <TriangleAlert />
+      {t("output.wentOn", { steps: format.list(titles) })}
+    </p>
   );
 }

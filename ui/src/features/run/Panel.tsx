@@ -1,4 +1,4 @@
-import { X } from "lucide-react";
+import { MousePointerClick, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -10,14 +10,16 @@ interface Props {
   label: string;
   heading: ReactNode;
   actions?: ReactNode;
+  /** Says that the steps can be selected. */
+  invites?: boolean;
   onSubmit?: () => void;
   /** Without it, the panel can't be closed. */
   onClose?: () => void;
   children: ReactNode;
 }
 
-/** The form under the canvas. */
-export function Panel({ label, heading, actions, onSubmit, onClose, children }: Props) {
+/** The form beside or under the canvas. */
+export function Panel({ label, heading, actions, invites, onSubmit, onClose, children }: Props) {
   const { t } = useTranslation();
   const header = useRef<HTMLElement>(null);
   // The button that began a preview or a run is gone by its end, and has taken the focus with it.
@@ -47,6 +49,12 @@ export function Panel({ label, heading, actions, onSubmit, onClose, children }: 
         )}
       </header>
       <div className={styles.body}>{children}</div>
+      {invites && (
+        <footer>
+          <MousePointerClick />
+          {t("output.hint")}
+        </footer>
+      )}
     </form>
   );
 }

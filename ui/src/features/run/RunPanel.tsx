@@ -28,7 +28,7 @@ interface Props {
   onClose: () => void;
 }
 
-/** Under the canvas: the form, then the preview or the run, then what it did. */
+/** With the canvas: the form, then the preview or the run, then what it did. */
 export function RunPanel(props: Props) {
   const { definition, diagram, folder, run, selected, onUnselect, onClose } = props;
   const { t } = useTranslation();
@@ -112,6 +112,7 @@ export function RunPanel(props: Props) {
       <Panel
         {...phase()}
         {...output}
+        invites={run.ended && !output}
         label={t("run.title")}
         onSubmit={() => start("run")}
         onClose={run.running ? undefined : onClose}

@@ -8,7 +8,7 @@ import { RevealButton } from "@/components/RevealButton";
 import { Trouble } from "@/components/Trouble";
 
 import { ChangeCounts, ChangeList, ChangeTag, ChangeWords, isFolder, Thumbnails } from "./Changes";
-import { Failure } from "./Failure";
+import { Failure, WentOn } from "./Failure";
 import { FixButton } from "./FixButton";
 import { RunOutputs } from "./output/Outputs";
 import { resolve } from "./paths";
@@ -35,6 +35,7 @@ export function RunResult({ run, diagram }: { run: RunView; diagram?: Diagram })
       ) : (
         <p>{t("run.interrupted")}</p>
       )}
+      {report && <WentOn report={report} diagram={diagram} />}
       <Trouble error={undo.error} />
       {!stands && (
         <UndoOutcome state={state} left={undo.data?.left ?? []} folder={summary.folder} />
@@ -66,7 +67,6 @@ export function RunResult({ run, diagram }: { run: RunView; diagram?: Diagram })
         </div>
       )}
       {report && <RunOutputs run={summary.id} report={report} />}
-      {report && <p className="muted small">{t("output.hint")}</p>}
     </>
   );
 }

@@ -11,6 +11,7 @@ import { Outcome } from "@/features/run/Outcome";
 import { StepHeading, StepOutput } from "@/features/run/output/StepOutput";
 import { Panel } from "@/features/run/Panel";
 import { RunResult } from "@/features/run/RunResult";
+import { Stage } from "@/features/run/Stage";
 import { finalStates, stepOf } from "@/features/run/steps";
 import { usePastRun } from "@/features/run/useRun";
 import styles from "@/features/workflows/Workflows.module.css";
@@ -50,27 +51,30 @@ export function RunPane({ id, onBack }: { id: RunId; onBack: () => void }) {
       <div className={styles.banner}>
         <Trouble error={error ?? workflow.error} />
       </div>
-      {workflow.isPending && <Loading />}
-      {diagram && (
-        <Canvas diagram={diagram} states={states} selected={selected} onSelect={setSelected} />
-      )}
-      {run &&
-        (step && report ? (
-          <Panel
-            label={t("history.run")}
-            heading={<StepHeading step={step} onBack={() => setSelected(null)} />}
-          >
-            <StepOutput run={id} report={report} step={step.id} />
-          </Panel>
-        ) : (
-          <Panel
-            label={t("history.run")}
-            heading={<Outcome run={run.summary} />}
-            actions={<StopButton run={run.summary} />}
-          >
-            <RunResult run={run} diagram={diagram} />
-          </Panel>
-        ))}
+      <Stage>
+        {workflow.isPending && <Loading />}
+        {diagram && (
+          <Canvas diagram={diagram} states={states} selected={selected} onSelect={setSelected} />
+        )}
+        {run &&
+          (step && report ? (
+            <Panel
+              label={t("history.run")}
+              heading={<StepHeading step={step} onBack={() => setSelected(null)} />}
+            >
+              <StepOutput run={id} report={report} step={step.id} />
+            </Panel>
+          ) : (
+            <Panel
+              label={t("history.run")}
+              heading={<Outcome run={run.summary} />}
+              actions={<StopButton run={run.summary} />}
+              invites={states !== undefined}
+            >
+              <RunResult run={run} diagram={diagram} />
+            </Panel>
+          ))}
+      </Stage>
     </section>
   );
 }

@@ -17,6 +17,7 @@ import { SearchBox } from "./SearchBox";
 import { Templates } from "./Templates";
 import type { WorkflowVisit } from "./visit";
 import { WorkflowMenu } from "./WorkflowMenu";
+import styles from "./Workflows.module.css";
 
 interface Props {
   deleted: DefinitionId | undefined;
@@ -110,7 +111,9 @@ function TriggerLine({ trigger }: { trigger: TriggerView | undefined }) {
   return (
     <p className="row muted small">
       <TriggerState trigger={trigger} />
-      {[label(trigger.words), nextTime(trigger)].filter(Boolean).join(" · ")}
+      <span className={styles.sentence}>
+        {[label(trigger.words), nextTime(trigger)].filter(Boolean).join(" · ")}
+      </span>
     </p>
   );
 }

@@ -7,6 +7,7 @@ import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
 import { Canvas } from "@/features/canvas/Canvas";
 import { RunPanel } from "@/features/run/RunPanel";
+import { Stage } from "@/features/run/Stage";
 import { useRun } from "@/features/run/useRun";
 import { useNavigation } from "@/features/shell/navigation";
 import { ArmPanel } from "@/features/trigger/ArmPanel";
@@ -114,39 +115,41 @@ function Version(props: Props) {
       <div className={styles.banner}>
         <Trouble error={revise.error} />
       </div>
-      <Canvas
-        diagram={diagram}
-        states={run.states}
-        selected={selected}
-        onSelect={run.ended && setSelected}
-      />
-      {definition && isExporting && (
-        <ExportDialog
-          {...definition}
-          name={name}
-          folder={folder}
-          onClose={() => setExporting(false)}
-        />
-      )}
-      {definition && panel === "run" && (
-        <RunPanel
-          definition={definition}
+      <Stage>
+        <Canvas
           diagram={diagram}
-          folder={folder}
-          run={run}
+          states={run.states}
           selected={selected}
-          onUnselect={() => setSelected(null)}
-          onClose={() => showPanel(null)}
+          onSelect={run.ended && setSelected}
         />
-      )}
-      {definition && trigger && panel === "arm" && (
-        <ArmPanel
-          definition={definition}
-          trigger={trigger}
-          folder={folder}
-          onClose={() => showPanel(null)}
-        />
-      )}
+        {definition && isExporting && (
+          <ExportDialog
+            {...definition}
+            name={name}
+            folder={folder}
+            onClose={() => setExporting(false)}
+          />
+        )}
+        {definition && panel === "run" && (
+          <RunPanel
+            definition={definition}
+            diagram={diagram}
+            folder={folder}
+            run={run}
+            selected={selected}
+            onUnselect={() => setSelected(null)}
+            onClose={() => showPanel(null)}
+          />
+        )}
+        {definition && trigger && panel === "arm" && (
+          <ArmPanel
+            definition={definition}
+            trigger={trigger}
+            folder={folder}
+            onClose={() => showPanel(null)}
+          />
+        )}
+      </Stage>
     </section>
   );
 }

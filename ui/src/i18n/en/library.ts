@@ -72,6 +72,7 @@ export const library = {
     back: "Back to the whole run",
     once: "Ran once, in {{time}}.",
     often: "Ran {{count, number}} times, in {{time}} altogether. This is its first result.",
+    wentOn: "{{steps}} failed at least once, and the run went on as the workflow allows.",
     notRun: "This step didn't run.",
     stopped: "This step was stopped before it gave anything.",
     nothing: "This step gives nothing to show.",

@@ -74,6 +74,7 @@ export const library: Translation<typeof english> = {
     back: "返回整次运行",
     once: "运行了 1 次，用时 {{time}}。",
     often: "运行了 {{count, number}} 次，共用时 {{time}}。这里是它的第一个结果。",
+    wentOn: "{{steps}}至少失败过一次，运行按工作流的设定继续了下去。",
     notRun: "这个步骤没有运行。",
     stopped: "这个步骤还没有结果就被停止了。",
     nothing: "这个步骤没有可显示的结果。",

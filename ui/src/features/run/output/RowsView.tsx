@@ -9,7 +9,7 @@ import styles from "./Output.module.css";
 import {
   columnEdges,
   columnsInSight,
-  PAGE_ROWS,
+  pageLength,
   pageStart,
   ROW_HEIGHT,
   rowsInSight,
@@ -35,7 +35,7 @@ export function RowsView({ rows, giver, name }: { rows: Rows; giver: Giver; name
   );
   const heading = columns ? ROW_HEIGHT : 0;
   const { scroller, sight } = useSight(count, edges, heading);
-  const page = usePage(giver, count > firstRows.length ? at : null, sight.from);
+  const page = usePage(giver, count > firstRows.length ? at : null, sight);
 
   const gutter = 24 + 8 * String(count).length;
   const across = { edges, left: sight.left, right: sight.right, gutter };
@@ -104,14 +104,15 @@ function useSight(count: number, edges: number[], heading: number) {
 }
 
 /** One page is asked for at a time, so dragging the scroll bar skips those in between. */
-function usePage(giver: Giver, at: number[] | null, row: number) {
+function usePage(giver: Giver, at: number[] | null, sight: { from: number; to: number }) {
+  const count = pageLength(sight.to - sight.from);
   const [from, setFrom] = useState(0);
   const page = useQuery({
-    queryKey: ["output_rows", giver, at, from],
+    queryKey: ["output_rows", giver, at, from, count],
     queryFn: at
       ? async () => ({
           from,
-          rows: await call("output_rows", { ...giver, at, from, count: PAGE_ROWS }),
+          rows: await call("output_rows", { ...giver, at, from, count }),
         })
       : skipToken,
     placeholderData: keepPreviousData,
@@ -119,7 +120,7 @@ function usePage(giver: Giver, at: number[] | null, row: number) {
     staleTime: Infinity,
     gcTime: 0,
   });
-  if (!page.isFetching && from !== pageStart(row)) setFrom(pageStart(row));
+  if (!page.isFetching && from !== pageStart(sight.from)) setFrom(pageStart(sight.from));
   return page;
 }
 

@@ -1,7 +1,9 @@
 import { FileText, Image } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import type { Shown } from "@/api";
+import type { Shown, ShownOutput } from "@/api";
+import { Tag } from "@/components/Tag";
+import { Trouble } from "@/components/Trouble";
 import { useLabel } from "@/i18n";
 
 import styles from "./Output.module.css";
@@ -74,8 +76,16 @@ export function ShownValue({ value, giver, name }: Props) {
           {leftOut(value.more, "moreItems")}
         </>
       );
-    case "record":
+    case "record": {
       if (value.fields.length + value.more === 0) return empty;
+      const failure = asFailure(value.fields);
+      if (failure) {
+        return (
+          <Trouble error={failure} past>
+            <Tag>{t("run.failedItem", { item: failure.item })}</Tag>
+          </Trouble>
+        );
+      }
       return (
         <>
           <dl className={styles.record}>
@@ -91,5 +101,15 @@ export function ShownValue({ value, giver, name }: Props) {
           {leftOut(value.more, "moreItems")}
         </>
       );
+    }
   }
+}
+
+/** One of the `failures` of a loop that keeps going. Its code and its step's id mean nothing to a reader. */
+function asFailure(fields: ShownOutput[]) {
+  if (fields.map(({ name }) => name).join() !== "item,step,code,message") return undefined;
+  const [item, , code, message] = fields.map(({ value }) =>
+    value.kind === "text" ? value.text : "",
+  );
+  return item && code && message ? { item, code, message, hint: "" } : undefined;
 }

@@ -22,7 +22,7 @@ export function rowsInSight(rowCount: number, scrollTop: number, height: number)
 
 /** The rows to fetch, so that scrolling on in either direction finds them there. */
 export const pageStart = (row: number) => Math.max(0, (Math.floor(row / PAGE) - 1) * PAGE);
-export const PAGE_ROWS = 3 * PAGE;
+export const pageLength = (inSight: number) => (3 + Math.floor(inSight / PAGE)) * PAGE;
 
 /** Each column's left edge, and last the right edge of all, judged by the `rows` that are known. */
 export function columnEdges(rows: string[][]): number[] {
