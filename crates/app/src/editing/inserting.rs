@@ -89,6 +89,8 @@ impl Draft<'_> {
         for (position, field) in form.inputs.iter().enumerate().filter(|it| it.1.is_required()) {
             let source = match position {
                 _ if field.ty().is_handle() => self.content(field, &params, place)?,
+                // Seconds to wait, say, have nothing to do with the last number.
+                0 if field.ty() == Type::Number && form.family() != "number" => None,
                 0 => self.subject(field, place)?,
                 _ => None,
             };

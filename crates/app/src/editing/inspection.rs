@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use tenon_workflow::{
-    Choice, END, Field, Figure, FigureKind, Label, MAX_LANES, Pointer, START, Shape, StepKind,
-    Trigger, file_kinds,
+    Choice, END, Field, Figure, FigureKind, Label, MAX_LANES, Pointer, Reference, START, Shape,
+    StepKind, Trigger, file_kinds,
 };
 use ts_rs::TS;
 
@@ -134,7 +134,7 @@ impl Draft<'_> {
             let item = |keys: Vec<Key>| {
                 let name = match keys.first() {
                     Some(Key::State { name } | Key::Result { name, .. }) => {
-                        Some(Label::verbatim(name.replace('_', " ")))
+                        Some(self.names().words(&Reference::new(id, name).into()))
                     }
                     Some(Key::AnswerKind { name }) => Some(self.input(name)?.title.clone()),
                     _ => None,

@@ -4,6 +4,7 @@
 //! and keeps nothing, so undoing is going back to an earlier text.
 
 mod arranging;
+mod chains;
 mod edit;
 mod entries;
 mod flaws;

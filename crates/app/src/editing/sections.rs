@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tenon_workflow::output::{ERROR, FAILURES, INDEX, ITEM, PASSES};
 use tenon_workflow::{
     Access, Block, Branch, END, Field, Label, MAX_LANES, NEW_FILE, Param, Params, Reference, START,
-    Shape, Step, StepKind, Trigger, unique,
+    Shape, Step, StepKind, Trigger, Type, unique,
 };
 use ts_rs::TS;
 
@@ -41,16 +41,8 @@ impl Draft<'_> {
                 let name = self.free_name(id, name)?;
                 self.put(id, &Key::State { name }, Param::Constant(0.into()))?;
             }
-            SectionKind::Results => self.add_result(id, &self.free_name(id, name)?)?,
-            SectionKind::Branches | SectionKind::Lanes => match &mut self.step_mut(id)?.kind {
-                StepKind::If { branches, otherwise } => {
-                    let results = otherwise.results.keys().map(|name| (name.clone(), UNSET));
-                    let block = Block { steps: Vec::new(), results: results.collect() };
-                    branches.push(Branch { condition: UNSET, block });
-                }
-                StepKind::Parallel { lanes } if lanes.len() < MAX_LANES => lanes.push(Vec::new()),
-                _ => return Err(not_there()),
-            },
+            SectionKind::Results => self.add_result(id, self.free_name(id, name)?)?,
+            SectionKind::Branches | SectionKind::Lanes => self.add_branch(id)?,
         }
         Ok(())
     }
@@ -176,21 +168,53 @@ impl Draft<'_> {
         Ok(vec![state, next])
     }
 
-    /// Hands on the last step's result, and from the other branches the nearest of that type.
-    fn add_result(&mut self, id: &str, name: &str) -> Result<(), AppError> {
-        let key = |body| Key::Result { body, name: name.to_owned() };
+    /// Each body gives the nearest value of this type at its end, or nothing.
+    pub(super) fn hand_on(
+        &mut self,
+        id: &str,
+        name: &str,
+        ty: Option<&Type>,
+    ) -> Result<(), AppError> {
+        for body in 0..self.step(id)?.bodies().len() {
+            let result = self.last_of(id, body, ty)?;
+            self.put(id, &Key::Result { body, name: name.to_owned() }, result)?;
+        }
+        Ok(())
+    }
+
+    fn last_of(&self, id: &str, body: usize, ty: Option<&Type>) -> Result<Param, AppError> {
+        let end = self.end_of(Some(id), body)?;
+        Ok(self.nearest(&end, |_, shape| Some(&shape.ty()) == ty)?.map_or(UNSET, Param::Ref))
+    }
+
+    /// The new result starts as that of the last step.
+    fn add_result(&mut self, id: &str, name: String) -> Result<(), AppError> {
         if id == END {
             let last = self.nearest(&self.end_of(None, 0)?, |_, _| true)?;
-            return self.put(id, &key(0), last.map_or(UNSET, Param::Ref));
+            return self.put(id, &Key::Result { body: 0, name }, last.map_or(UNSET, Param::Ref));
         }
-        let bodies = self.step(id)?.bodies();
-        let (count, filled) = (bodies.len(), bodies.iter().position(|body| !body.is_empty()));
+        let filled = self.step(id)?.bodies().iter().position(|body| !body.is_empty());
         let last = self.nearest(&self.end_of(Some(id), filled.unwrap_or(0))?, |_, _| true)?;
         let ty = last.map(|last| self.names().shape(&last.into()).ty());
-        for body in 0..count {
-            let end = self.end_of(Some(id), body)?;
-            let nearest = self.nearest(&end, |_, shape| Some(shape.ty()) == ty)?;
-            self.put(id, &key(body), nearest.map_or(UNSET, Param::Ref))?;
+        self.hand_on(id, &name, ty.as_ref())
+    }
+
+    fn add_branch(&mut self, id: &str) -> Result<(), AppError> {
+        let body = match &mut self.step_mut(id)?.kind {
+            StepKind::If { branches, .. } => {
+                branches.push(Branch { condition: UNSET, block: Block::default() });
+                branches.len() - 1
+            }
+            StepKind::Parallel { lanes } if lanes.len() < MAX_LANES => {
+                lanes.push(Vec::new());
+                return Ok(());
+            }
+            _ => return Err(not_there()),
+        };
+        for name in self.value_names(id, SectionKind::Results)? {
+            let ty = self.names().shape(&Reference::new(id, &name).into()).ty();
+            let result = self.last_of(id, body, Some(&ty).filter(|ty| ty.holds_handles()))?;
+            self.put(id, &Key::Result { body, name }, result)?;
         }
         Ok(())
     }
@@ -202,7 +226,7 @@ impl Draft<'_> {
         name
     }
 
-    fn free_name(&self, id: &str, wanted: &str) -> Result<String, AppError> {
+    pub(super) fn free_name(&self, id: &str, wanted: &str) -> Result<String, AppError> {
         let mut taken = self.value_names(id, SectionKind::Results)?;
         taken.extend(self.value_names(id, SectionKind::State)?);
         taken.extend([ITEM, INDEX, FAILURES, PASSES, ERROR].map(str::to_owned));

@@ -285,19 +285,35 @@ async fn a_condition_from_menus_is_put_in_words_and_decides() {
 
     let to = json!({ "block": "decide", "body": 0, "index": 0 });
     hand.edit(json!({ "kind": "move", "step": "resize_image", "to": to })).await;
-    hand.edit(
-        json!({ "kind": "add_item", "step": "decide", "section": "results", "name": "Best" }),
-    )
-    .await;
-    let entry = json!({ "kind": "link", "pointer": pointer("decide", "Best", None) });
-    hand.set("save_image", input("image"), entry).await;
     hand.run().await;
     assert_eq!(hand.bench.desk.size_of("blog/wide.png"), (60, 30));
     assert_eq!(hand.bench.desk.size_of("blog/small.png"), (40, 20));
 }
 
 #[tokio::test]
-async fn every_test_that_a_menu_offers_means_what_it_says() {
+async fn a_picture_that_a_branch_changes_is_handed_on_for_as_long_as_one_does() {
+    let mut hand = Hand::shrinking().await;
+    hand.add_at("resize_image", &["try", "if"]).await;
+    let before = hand.view.draft.clone();
+    hand.add(&["image.grayscale"]).await;
+    let handed = [
+        "attempt <decide.image <resize_image.image",
+        "decide <grayscale_image.image <resize_image.image",
+        "grayscale_image <resize_image.image",
+        "save_image <attempt.image",
+    ];
+    assert_eq!(hand.links()[4..], handed);
+
+    let branches = |kind| json!({ "kind": kind, "step": "decide", "section": "branches", "name": "", "place": 1 });
+    hand.edit(branches("add_item")).await;
+    assert_eq!(hand.links()[5], format!("{} <resize_image.image", handed[1]));
+    hand.edit(branches("remove_item")).await;
+    hand.edit(json!({ "kind": "delete", "step": "grayscale_image" })).await;
+    assert_eq!(hand.view.draft, before);
+}
+
+#[tokio::test]
+async fn each_test_of_text_means_what_it_says() {
     let mut hand = Hand::new().await;
     hand.add(&["text.template", "if", "text.template"]).await;
     hand.fill("template_text", "text", "a 05").await;

@@ -139,7 +139,15 @@ impl<'a> Names<'a> {
             (StepKind::Try { body, .. }, _) => shape_in(&body.results)?,
             (StepKind::Parallel { .. }, _) => return None,
         };
-        Some(named(output, shape))
+        // The names that the enricher and the editor give by themselves.
+        match output.as_str() {
+            "image" => own("Image", "图片", shape),
+            "table" => own("Table", "表格", shape),
+            "pdf" => own("PDF", "PDF", shape),
+            "result" => own("Result", "结果", shape),
+            "results" => own("Results", "各项结果", shape),
+            _ => Some(named(output, shape)),
+        }
     }
 
     fn shape_of(&self, param: &Param, hops: usize) -> Shape {
