@@ -1,7 +1,7 @@
 # `make run` shares the tests' build. PROFILE=release gives the optimized one.
 PROFILE ?= dev
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
-BIN := $(TARGET)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+BIN = $(TARGET)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 
 # Where scripts/setup.sh puts Node.js and Rust if the system's won't do.
 export PATH := $(CURDIR)/.tools/node/bin:$(or $(CARGO_HOME),$(HOME)/.cargo)/bin:$(PATH)
@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/.tools/node/bin:$(or $(CARGO_HOME),$(HOME)/.cargo)/bin:
 CARGO := env cargo
 VENV := $(TARGET)/venv
 
-.PHONY: run test bench interop types
+.PHONY: run test package bench interop types
 
 run:
 	@scripts/setup.sh
@@ -26,23 +26,36 @@ test: export TENON_MODELS_DIR ?= $(TARGET)/test-models
 test:
 	@scripts/setup.sh --tests
 	$(CARGO) fmt --all --check
-	shellcheck scripts/*.sh bench/*.sh tests/interop/*.sh .ci/run crates/app/tests/app/worker.sh
+	shellcheck scripts/*.sh packaging/*.sh bench/*.sh tests/interop/*.sh .ci/run crates/app/tests/app/worker.sh
 	$(MAKE) $(VENV)/installed
 	$(VENV)/bin/ruff check --cache-dir $(TARGET)/ruff
 	$(VENV)/bin/mypy --cache-dir $(TARGET)/mypy
 	$(VENV)/bin/python tests/requests/run.py --self-test
 	$(VENV)/bin/python tests/conversations/run.py --self-test
+	$(VENV)/bin/python scripts/licences.py
+	$(VENV)/bin/python scripts/unused_dependencies.py
 	cd ui && npm run lint && npm run typecheck && npm test
 	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
 	$(CARGO) build --workspace --bins --locked
 	xvfb-run --auto-servernum --server-args "-screen 0 1280x1024x24 -noreset" \
 		dbus-run-session cargo test --workspace --locked --no-fail-fast
 	$(VENV)/bin/python tests/requests/run.py --tenon $(TARGET)/debug/tenon --workflows tests/requests/reference
+	TENON=$(TARGET)/debug/tenon $(VENV)/bin/python -m unittest tests/formats/test_*.py tests/mcp/test_*.py
+
+# A .deb in target/package. PROFILE=dev packs the tests' build instead.
+package: PROFILE = release
+package:
+	@scripts/setup.sh --package
+	$(CARGO) build --workspace --bin tenon --bin tenon-desktop --locked --profile $(PROFILE)
+	packaging/deb.sh "$(BIN)" "$(TARGET)/package"
 
 bench:
 	@scripts/setup.sh --tests
 	$(MAKE) $(VENV)/installed
-	$(CARGO) build --release -p tenon-cli --locked
+	$(CARGO) build --release --workspace --bins --example empty --locked
+	xvfb-run --auto-servernum --server-args "-screen 0 1280x1024x24 -noreset" dbus-run-session \
+		$(VENV)/bin/python bench/window.py \
+		--desktop $(TARGET)/release/tenon-desktop --empty $(TARGET)/release/examples/empty
 	$(VENV)/bin/python bench/run.py --tenon $(TARGET)/release/tenon
 
 # Tries the exports on n8n, Dify's engine, FlowGram and Mermaid, which it installs in PEERS (4 GB).

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what Tenon needs to build on Debian 12 or 13, and only what is missing.
-# With --tests, also what its checks need.
+# With --tests, also what its checks need, and with --package what the .deb needs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,6 +10,7 @@ BUILD_PACKAGES=(
     fonts-noto-cjk
 )
 TEST_PACKAGES=(dbus-x11 python3-venv shellcheck time webkit2gtk-driver xauth xdotool xvfb)
+PACKAGING_PACKAGES=(dpkg-dev python3)
 RUST_VERSION=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 # Installed if the system's Node.js doesn't suit Vite. Debian 12 has 18.
 NODE_VERSION=22.20.0
@@ -125,7 +126,8 @@ install_ui_packages() {
 case ${1:-} in
     "") install_packages "${BUILD_PACKAGES[@]}" ;;
     --tests) install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" ;;
-    *) fail "usage: scripts/setup.sh [--tests]" ;;
+    --package) install_packages "${BUILD_PACKAGES[@]}" "${PACKAGING_PACKAGES[@]}" ;;
+    *) fail "usage: scripts/setup.sh [--tests | --package]" ;;
 esac
 install_rust
 if [ "${1:-}" = --tests ]; then

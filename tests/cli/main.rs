@@ -5,6 +5,7 @@
 mod bad_input;
 mod bombs;
 mod chat;
+mod completions;
 mod contracts;
 mod crashes;
 mod exports;
