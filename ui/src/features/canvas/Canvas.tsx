@@ -36,7 +36,7 @@ interface Props {
   diagram: Diagram;
   /** Each step's part in a run, shown on its box. */
   states?: StepStates;
-  steps?: StepStates;
+
   /** The id of the box that is marked, and kept in view. */
   selected?: string | null;
   /** By a click or the arrow keys. A click on the background selects nothing. */
@@ -63,8 +63,8 @@ export function Canvas(props: Props) {
 
 /** A canvas inside a `ReactFlowProvider`. It draws only the boxes in and near the view. */
 export function Sheet(props: Props) {
-  const { diagram, selected = null, onSelect, onHover, editing, children } = props;
-  const { states = props.steps } = props;
+  const { diagram, states, selected = null, onSelect, onHover, editing, children } = props;
+
   const { t } = useTranslation();
   const label = useLabel();
   const paneRef = useRef<HTMLDivElement>(null);

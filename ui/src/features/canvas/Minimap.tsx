@@ -17,10 +17,13 @@ interface Props {
   always: boolean;
 }
 
+const outline = (areas: Rectangle[]) =>
+  areas.map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}H${x}z`).join("");
+
 function projection({ width, height }: Size) {
   const y = Math.min(MAP.width / width, MAP.height / height, LARGEST_SCALE);
   const x = Math.max(y, NARROWEST / width);
-  const top = (MAP.height - height * y) / 2;
+  const top = Math.min((MAP.height - height * y) / 2, 4);
   return {
     toMap: (area: Rectangle): Rectangle => ({
       x: MAP.width / 2 + area.x * x,
@@ -46,12 +49,11 @@ export const Minimap = memo(function Minimap({ nodes, size, problems, always }: 
   const { toMap, fromMap } = useMemo(() => projection(size), [size]);
   if (nodes.length === 0 || (isWhole && !always)) return null;
 
-  const outline = (belongs: (node: FigureNode) => boolean, thinnest = 0) =>
-    nodes
-      .filter(belongs)
-      .map(({ data }) => toMap(data.area))
-      .map(({ x, y, width, height }) => `M${x} ${y}h${width}v${Math.max(height, thinnest)}H${x}z`)
-      .join("");
+  const areas = (belongs: (node: FigureNode) => boolean) =>
+    nodes.filter(belongs).map(({ data }) => toMap(data.area));
+  const blocks = areas(({ type }) => type === "container");
+  const cards = areas(({ type }) => type === "card");
+  const flawed = areas(({ id }) => problems?.has(id) === true);
 
   function look(event: PointerEvent<HTMLElement>) {
     if (event.buttons !== 1) return;
@@ -63,9 +65,9 @@ export const Minimap = memo(function Minimap({ nodes, size, problems, always }: 
     <Panel position="top-right" className={styles.minimap} aria-hidden>
       <div style={MAP} onPointerDown={look} onPointerMove={look}>
         <svg {...MAP}>
-          <path data-part="blocks" d={outline(({ type }) => type === "container")} />
-          <path data-part="cards" d={outline(({ type }) => type === "card")} />
-          <path data-part="problems" d={outline(({ id }) => problems?.has(id) === true, 2)} />
+          <path data-part="blocks" d={outline(blocks)} />
+          <path data-part="cards" d={outline(cards)} />
+          <path data-part="problems" d={outline(flawed)} />
         </svg>
         <Frame toMap={toMap} />
       </div>

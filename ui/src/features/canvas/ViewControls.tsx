@@ -6,7 +6,10 @@ import { useTranslation } from "react-i18next";
 import { Button } from "@/components/Button";
 
 import styles from "./Canvas.module.css";
-import { panTo, type Rectangle, seenIn, type Size, viewportFor } from "./flow";
+import { panTo, type Rectangle, seenIn, type Size, viewportFor, widenedFor } from "./flow";
+
+/** Large enough to hit the buttons between the steps. */
+const EDITING_ZOOM = 0.85;
 
 interface Props {
   size: Size;
@@ -22,12 +25,15 @@ export function ViewControls({ size, marked, keepsView }: Props) {
   const { getViewport, setViewport, zoomIn, zoomOut, viewportInitialized } = useReactFlow();
   const pane = useViewportStore(useShallow(({ width, height }) => ({ width, height })));
   const isReady = viewportInitialized && pane.width > 0;
-  const fit = () => void setViewport(viewportFor(size, pane));
+  const fit = (least?: number) => void setViewport(viewportFor(size, pane, least));
 
-  const fitted = useRef<Size>(null);
+  const fitted = useRef<{ pane: Size; width: number }>(null);
   const refit = useEffectEvent(() => {
-    if (!keepsView || fitted.current !== pane) fit();
-    fitted.current = pane;
+    if (!keepsView) fit();
+    else if (fitted.current?.pane !== pane) fit(EDITING_ZOOM);
+    else if (size.width > fitted.current.width)
+      void setViewport(widenedFor(size.width, pane, getViewport()));
+    fitted.current = { pane, width: size.width };
   });
   useEffect(() => {
     if (isReady) refit();
@@ -41,7 +47,7 @@ export function ViewControls({ size, marked, keepsView }: Props) {
   });
   useEffect(() => {
     if (isReady) reveal();
-  }, [isReady, pane, marked?.x, marked?.y]);
+  }, [isReady, pane, size.width, marked?.x, marked?.y]);
 
   return (
     <Panel position="bottom-left" className={styles.controls}>
@@ -51,7 +57,7 @@ export function ViewControls({ size, marked, keepsView }: Props) {
       <Button variant="quiet" aria-label={t("canvas.zoomIn")} onClick={() => void zoomIn()}>
         <Plus />
       </Button>
-      <Button variant="quiet" aria-label={t("canvas.fit")} onClick={fit}>
+      <Button variant="quiet" aria-label={t("canvas.fit")} onClick={() => fit()}>
         <Maximize />
       </Button>
     </Panel>

@@ -1,4 +1,4 @@
-import type { Node } from "@xyflow/react";
+import type { Node, Viewport } from "@xyflow/react";
 
 import type { Diagram, Figure } from "@/api";
 
@@ -110,11 +110,26 @@ export function tilesAround({ x, y, width, height }: Rectangle): Rectangle {
 const MARGIN = 24;
 const SMALLEST_READABLE_ZOOM = 0.55;
 
-/** Shows a diagram from its top, centred: whole if it stays readable, and never enlarged. */
-export function viewportFor({ width, height }: Size, pane: Size) {
-  const whole = Math.min((pane.width - 2 * MARGIN) / width, (pane.height - 2 * MARGIN) / height);
-  const zoom = Math.min(1, Math.max(whole, SMALLEST_READABLE_ZOOM));
+const zoomAcross = (width: number, pane: Size) =>
+  Math.max((pane.width - 2 * MARGIN) / width, SMALLEST_READABLE_ZOOM);
+
+/**
+ * Shows a diagram from its top, centred: whole if it stays readable, and never enlarged. Its height
+ * alone makes the zoom no smaller than `least`.
+ */
+export function viewportFor({ width, height }: Size, pane: Size, least = SMALLEST_READABLE_ZOOM) {
+  const down = Math.max((pane.height - 2 * MARGIN) / height, least);
+  const zoom = Math.min(1, down, zoomAcross(width, pane));
   return { x: Math.round(pane.width / 2), y: MARGIN, zoom };
+}
+
+/** The same view, zoomed out around the pane's middle if a diagram has grown too wide for it. */
+export function widenedFor(width: number, pane: Size, viewport: Viewport): Viewport {
+  const zoom = zoomAcross(width, pane);
+  if (zoom >= viewport.zoom) return viewport;
+  const middle = pane.height / 2;
+  const y = Math.min(MARGIN, middle - ((middle - viewport.y) * zoom) / viewport.zoom);
+  return { x: Math.round(pane.width / 2), y, zoom };
 }
 
 /** The shortest pan that brings `area` into view. Of one that is too large, its top left corner. */

@@ -1,5 +1,3 @@
-import type { MouseEvent } from "react";
-
 import type { SettingEntry, StepSetting } from "@/api";
 import { Labelled } from "@/components/controls";
 import { useLabel } from "@/i18n";
@@ -15,7 +13,7 @@ interface Props {
   setting: StepSetting;
   entry: SettingEntry;
   onChange: (entry: SettingEntry) => void;
-  onChoose: (event: MouseEvent) => void;
+  onChoose: () => void;
 }
 
 /** The control that suits the way in which a setting is given. */

@@ -68,8 +68,8 @@ function Pairs({ field, value, onChange }: Props) {
     onChange(Object.fromEntries(pairs.filter(([name]) => name)));
   }
   return (
-    <fieldset className={styles.rule}>
-      <legend>{label(field.title)}</legend>
+    <div className={styles.rows} role="group" aria-label={label(field.title)}>
+      <p>{label(field.title)}</p>
       {pairs.map(([name, value], place) => (
         <div key={place} className="row">
           <Input
@@ -95,6 +95,6 @@ function Pairs({ field, value, onChange }: Props) {
         <Plus />
         {t("editor.pairs.add")}
       </Button>
-    </fieldset>
+    </div>
   );
 }

@@ -20,7 +20,7 @@ export interface MenuAction {
 
 /** What a menu was opened for. */
 export interface Asking {
-  anchor: DOMRect;
+  anchor: DOMRect | undefined;
   comparedWith?: Pointer;
   onPick: (offer: PointerOffer) => void;
 }

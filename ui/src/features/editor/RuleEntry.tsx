@@ -1,5 +1,5 @@
 import { Link2, Plus, X } from "lucide-react";
-import { type MouseEvent, use } from "react";
+import { use } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ConditionRule, ConditionTest, PointerOffer, TextPiece } from "@/api";
@@ -37,8 +37,8 @@ export function RuleEntry({ title, rule, onChange }: Props) {
   const { tests } = rule;
   const change = (tests: ConditionTest[]) => onChange({ ...rule, tests });
   return (
-    <fieldset className={styles.rule}>
-      <legend>{title}</legend>
+    <div className={styles.rows} role="group" aria-label={title}>
+      <p>{title}</p>
       {tests.length > 1 && (
         <Select
           aria-label={t("editor.rule.match")}
@@ -59,12 +59,12 @@ export function RuleEntry({ title, rule, onChange }: Props) {
       ))}
       <Button
         variant={tests.length ? "quiet" : "plain"}
-        onClick={(event) => ask(event, { onPick: (offer) => change([...tests, testOf(offer)]) })}
+        onClick={() => ask({ onPick: (offer) => change([...tests, testOf(offer)]) })}
       >
         <Plus />
         {t(tests.length ? "editor.rule.another" : "editor.rule.first")}
       </Button>
-    </fieldset>
+    </div>
   );
 }
 
@@ -82,8 +82,8 @@ function TestRow({ test, onChange, onRemove }: RowProps) {
   const operators = offerFor(named, subject)?.operators ?? [];
   const chosen = operators.find(({ operator }) => operator === test.operator);
   const compare = (operand: TextPiece) => onChange({ ...test, operand });
-  const pickOperand = (event: MouseEvent) =>
-    ask(event, {
+  const pickOperand = () =>
+    ask({
       comparedWith: subject,
       onPick: ({ pointer }) => compare({ kind: "pointer", pointer }),
     });
@@ -93,7 +93,7 @@ function TestRow({ test, onChange, onRemove }: RowProps) {
       <Chooser
         pointer={subject}
         onChange={(subject) => onChange({ ...test, subject })}
-        onClick={(event) => ask(event, { onPick: (offer) => onChange(testOf(offer, test)) })}
+        onClick={() => ask({ onPick: (offer) => onChange(testOf(offer, test)) })}
       />
       <IconButton icon={X} label={t("editor.rule.remove")} onClick={onRemove} />
       <div className={styles.comparison}>

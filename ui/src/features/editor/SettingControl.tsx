@@ -1,5 +1,5 @@
 import { Keyboard, Link2, List, MessageCircleQuestion, Rows3, SquareFunction } from "lucide-react";
-import { type MouseEvent, type SyntheticEvent, useRef, useState } from "react";
+import { type SyntheticEvent, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { PointerOffer, SettingEntry, StepSetting } from "@/api";
@@ -31,6 +31,7 @@ export function SettingControl({ step, setting }: Props) {
   const [picked, setPicked] = useState<PointerOffer[]>([]);
   const [asking, setAsking] = useState<Asking>();
   const caret = useRef<Caret>(undefined);
+  const box = useRef<HTMLDivElement>(null);
   const title = label(field.title);
   // A form's help is in English only, and some of it is about formulas.
   const help = useLanguage() === "en" && !field.help.includes("{{") ? field.help : "";
@@ -40,9 +41,9 @@ export function SettingControl({ step, setting }: Props) {
     store.change(JSON.stringify([step, key]), { kind: "set", step, key, entry });
   }
 
-  function ask({ currentTarget }: MouseEvent, { comparedWith, onPick }: Omit<Asking, "anchor">) {
+  function ask({ comparedWith, onPick }: Omit<Asking, "anchor">) {
     setAsking({
-      anchor: currentTarget.getBoundingClientRect(),
+      anchor: box.current?.getBoundingClientRect(),
       comparedWith,
       onPick: (offer) => {
         setPicked([...picked, offer]);
@@ -51,13 +52,22 @@ export function SettingControl({ step, setting }: Props) {
     });
   }
 
-  const openMenu = (event: MouseEvent) =>
-    ask(event, {
+  const openMenu = () =>
+    ask({
       onPick: (offer) => {
         change(withOffer(entry, offer, caret.current));
+        const after = caret.current && caret.current.part + 1;
         caret.current = undefined;
+        requestAnimationFrame(() => focusText(after));
       },
     });
+
+  /** Typing goes on behind the result that was put in. */
+  function focusText(part: number | undefined) {
+    const text = [...(box.current?.querySelectorAll("textarea") ?? [])].at(part ?? -1);
+    text?.focus();
+    if (text?.dataset.part) text.setSelectionRange(0, 0);
+  }
 
   function noteCaret({ target }: SyntheticEvent) {
     const isBox = target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement;
@@ -99,7 +109,7 @@ export function SettingControl({ step, setting }: Props) {
 
   return (
     <PickingContext value={{ named: [...setting.named, ...picked], ask }}>
-      <div className={styles.setting} data-flawed={flaw !== null} onBlur={noteCaret}>
+      <div ref={box} className={styles.setting} data-flawed={flaw !== null} onBlur={noteCaret}>
         <EntryControl setting={setting} entry={entry} onChange={change} onChoose={openMenu} />
         {formula && (
           <span className={styles.source}>

@@ -56,7 +56,7 @@ export function Toolbar({ add, save, close, isChanged }: Actions & { isChanged: 
         disabled={future.length === 0}
         onClick={store.redo}
       />
-      <Button autoFocus title={spell(KEYS.add)} onClick={add}>
+      <Button title={spell(KEYS.add)} onClick={add}>
         <Plus />
         {t("editor.add")}
       </Button>

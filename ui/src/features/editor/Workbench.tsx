@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState, useSyncExternalStore } from "react";
+import { useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type DefinitionId, type DraftPlace, type DraftView, useCommand } from "@/api";
@@ -41,6 +41,10 @@ export function Workbench({ opened, definition, onClose }: Props) {
   });
   const [flaw] = saving.data === state.view.draft ? state.view.flaws : [];
 
+  const sheet = useRef<HTMLDivElement>(null);
+  const focusCanvas = () => sheet.current?.querySelector<HTMLElement>("[role=figure]")?.focus();
+  useEffect(focusCanvas, []);
+
   async function add() {
     const { gaps } = await store.settled();
     setAddingAt(store.read().inspection?.next_place ?? gaps.at(-1)?.place);
@@ -64,7 +68,7 @@ export function Workbench({ opened, definition, onClose }: Props) {
     <EditingContext value={{ ...state, store, folder }}>
       <Toolbar {...actions} isChanged={state.view.draft !== opened.draft} />
       <div className={styles.body}>
-        <div className={styles.sheet}>
+        <div ref={sheet} className={styles.sheet}>
           <EditableCanvas onAdd={setAddingAt} />
           <div className={styles.notice}>
             <Trouble error={state.error ?? saving.error} />
@@ -76,7 +80,10 @@ export function Workbench({ opened, definition, onClose }: Props) {
       {addingAt && (
         <Palette
           onPick={(step) => store.edit({ kind: "insert", new: step, at: addingAt })}
-          onClose={() => setAddingAt(undefined)}
+          onClose={() => {
+            setAddingAt(undefined);
+            requestAnimationFrame(focusCanvas);
+          }}
         />
       )}
       {isLeaving && (

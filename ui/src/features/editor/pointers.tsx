@@ -1,5 +1,5 @@
 import { ChevronDown, X } from "lucide-react";
-import { createContext, type MouseEvent, use } from "react";
+import { createContext, use } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Pointer, PointerOffer } from "@/api";
@@ -12,7 +12,7 @@ import type { Asking } from "./OfferMenu";
 interface Picking {
   /** What the pointers that a setting holds are called. */
   named: PointerOffer[];
-  ask: (from: MouseEvent, asking: Omit<Asking, "anchor">) => void;
+  ask: (asking: Omit<Asking, "anchor">) => void;
 }
 
 export const PickingContext = createContext<Picking>({ named: [], ask: () => undefined });
@@ -52,7 +52,7 @@ export function Token({ pointer, onChange, onRemove }: Props & { onRemove: () =>
 interface ChooserProps extends Partial<ControlProps> {
   pointer?: Pointer;
   onChange?: (pointer: Pointer) => void;
-  onClick: (event: MouseEvent) => void;
+  onClick: () => void;
 }
 
 /** Looks like a drop-down, and shows one earlier result with its step. */

@@ -21,7 +21,7 @@ export const STEP_EDITS = {
 } satisfies Record<string, (inspection: Inspection) => DraftEdit>;
 
 export const KEYS = {
-  add: "Mod+K",
+  add: "Mod+I",
   select: "↑+↓",
   up: "Alt+↑",
   down: "Alt+↓",
@@ -36,7 +36,7 @@ export const KEYS = {
 export function useShortcuts(store: DraftStore, { add, save }: Actions) {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const hasMod = holdsMod(event);
-    // The window's own shortcuts would leave the editor without asking.
+    // The window's own shortcuts would leave the editor, and lose its changes without asking.
     if (hasMod) event.stopPropagation();
     const target = event.target instanceof Element ? event.target : document.body;
     if (target.closest("dialog")) return;
@@ -51,7 +51,7 @@ export function useShortcuts(store: DraftStore, { add, save }: Actions) {
         : undefined;
 
     const action = new Map([
-      ["mod+k", add],
+      ["mod+i", add],
       ["mod+s", save],
       ["mod+z", store.undo],
       ["mod+shift+z", store.redo],
