@@ -19,6 +19,12 @@ pub enum BuildError {
     NotReached(Stage),
     #[error("the workflow has {steps} steps, and chat can change one of up to {MAX_ACTIONS}")]
     TooManySteps { steps: usize },
+    #[error("{0} is not there to be changed on the card")]
+    NotEditable(String),
+    #[error("{name} {why}")]
+    BadValue { name: String, why: String },
+    #[error("that change doesn't fit the other steps: {0}")]
+    Misfit(String),
     #[error("there is an open question")]
     OpenQuestion,
     #[error("nothing is waiting to be done")]
@@ -42,6 +48,9 @@ impl BuildError {
             Self::MemoryFull => "fact.too_many",
             Self::NotReached(_) => "build.not_reached",
             Self::TooManySteps { .. } => "build.too_many_steps",
+            Self::NotEditable(_) => "build.not_editable",
+            Self::BadValue { .. } => "build.bad_value",
+            Self::Misfit(_) => "build.misfit",
             Self::OpenQuestion => "build.open_question",
             Self::NothingPending => "build.nothing_pending",
             Self::BadSubAgent(_) => "build.bad_subagent",
@@ -62,6 +71,8 @@ impl BuildError {
             Self::MemoryFull => "Forget a fact that you no longer need.",
             Self::NotReached(_) | Self::NothingPending => "Go on from the stage that is shown.",
             Self::TooManySteps { .. } => "Change it by hand, or split it into smaller workflows.",
+            Self::NotEditable(_) | Self::Misfit(_) => "Say in words what should be different.",
+            Self::BadValue { .. } => "Give another value.",
             Self::OpenQuestion => "Answer it, or describe the chore differently.",
             Self::BadSubAgent(_) => "Please report this.",
             Self::Agent(error) => error.hint(),

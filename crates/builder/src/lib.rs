@@ -8,6 +8,7 @@ pub mod coding;
 mod context;
 mod error;
 mod grounding;
+mod language;
 mod lead;
 mod literals;
 mod narrowing;
@@ -25,10 +26,14 @@ pub use checks::{
 pub use context::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place, Skill, Skills};
 pub use error::BuildError;
 pub use grounding::{ColumnKind, ColumnSample, SheetSample, Sighting, Workspace};
+pub use language::language_of;
 pub use lead::{Keeper, LEAD, Lead, Models, Move};
 pub use narrowing::check_phrasebook;
 pub use search::NodeSearch;
-pub use session::{Entry, MAX_MESSAGE_CHARS, Notice, Review, Session, StageRecord, Task};
+pub use session::{
+    EditableValue, Entry, MAX_MESSAGE_CHARS, Notice, Review, Session, StageRecord, StepControls,
+    Task,
+};
 pub use stages::{
     Action, Block, Case, Details, Obstacle, Output, Pick, Requirement, Selection, Skeleton, Stage,
     Thing, ThingRole, Trait,

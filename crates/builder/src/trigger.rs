@@ -23,12 +23,23 @@ pub struct Found {
     pub words: String,
 }
 
-/// A trigger and the place of its words.
-type Sighted = (Range<usize>, Trigger);
+/// The place of a trigger's words, and the trigger. `None` for times that cron can't express.
+type Sighted = (Range<usize>, Option<Trigger>);
 
 /// The last trigger that `wording` asks for, since later words correct earlier ones.
 /// `source_folder` is watched if the words name no folder themselves.
 pub fn find(wording: &str, source_folder: Option<&str>) -> Option<Found> {
+    let (span, trigger) = last(wording, source_folder)?;
+    Some(Found { trigger: trigger?, words: wording[span].trim().to_owned() })
+}
+
+/// The words of the last trigger that `wording` asks for, if it is a schedule that can't be kept.
+pub fn impossible(wording: &str) -> Option<String> {
+    let (span, trigger) = last(wording, None)?;
+    trigger.is_none().then(|| wording[span].trim().to_owned())
+}
+
+fn last(wording: &str, source_folder: Option<&str>) -> Option<Sighted> {
     static REFUSAL: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?:\bnot|n't|instead of|不是|不要|不用|别)\s*$"));
     let quotes: Vec<_> = quoted(wording).map(|quote| quote.range()).collect();
@@ -39,9 +50,7 @@ pub fn find(wording: &str, source_folder: Option<&str>) -> Option<Found> {
     let sighted = (english::schedules(wording).chain(chinese::schedules(wording)))
         .chain(folder::arrivals(wording, source_folder))
         .chain(webhooks(wording));
-    let (span, trigger) =
-        sighted.filter(is_meant).max_by_key(|(span, _)| (span.end, span.len()))?;
-    Some(Found { trigger, words: wording[span].trim().to_owned() })
+    sighted.filter(is_meant).max_by_key(|(span, _)| (span.end, span.len()))
 }
 
 /// Gives `plan` the trigger. For a watched folder, steps that work on one file are put in a loop
@@ -108,7 +117,7 @@ fn webhooks(wording: &str) -> impl Iterator<Item = Sighted> {
              |(?:通过|由|用) ?webhook ?来?(?:触发|启动)"
         ))
     });
-    CALLED.find_iter(wording).map(|found| (found.range(), Trigger::Webhook {}))
+    CALLED.find_iter(wording).map(|found| (found.range(), Some(Trigger::Webhook {})))
 }
 
 /// In any letter case.

@@ -3,6 +3,7 @@
 mod coverage;
 mod difference;
 mod files;
+mod results;
 mod trial;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ use ts_rs::TS;
 pub(crate) use self::coverage::Coverage;
 pub use self::difference::{Difference, DifferenceKind, SettingChange, difference};
 pub(crate) use self::files::{missing_sources, slips};
+pub(crate) use self::results::{inputs_in_use, unused_results};
 pub use self::trial::{Failure, FileChange, Preview, Previewer, Trial, TrialEnd};
 
 /// Something that is valid, and may still not be what the user meant.
@@ -34,6 +36,15 @@ pub enum Finding {
         step: String,
         title: Label,
     },
+    /// A step whose work no other step takes up.
+    UnusedResult {
+        step: String,
+        title: Label,
+    },
+    /// Times that no trigger can keep, such as "every 45 minutes".
+    ImpossibleSchedule {
+        words: String,
+    },
     MissingPath {
         path: String,
         nearest: Option<String>,
@@ -50,7 +61,20 @@ pub enum Finding {
 impl Finding {
     /// Whether a model could do anything about it.
     pub(crate) fn is_mendable(&self) -> bool {
-        !matches!(self, Self::FlowMended | Self::MissingPath { nearest: None, .. })
+        !matches!(
+            self,
+            Self::FlowMended
+                | Self::ImpossibleSchedule { .. }
+                | Self::MissingPath { nearest: None, .. }
+        )
+    }
+
+    /// Whether it holds the user's own words against the result.
+    pub(crate) fn is_about_words(&self) -> bool {
+        matches!(
+            self,
+            Self::UnusedWords { .. } | Self::UnusedPath { .. } | Self::UnusedValue { .. }
+        )
     }
 
     pub fn describe(&self) -> Label {
@@ -72,6 +96,20 @@ impl Finding {
             Self::UnaskedStep { step, title: Label { en, zh } } => Label::new(
                 format!("Nobody asked for the step “{en}” ({step})."),
                 format!("步骤“{zh}”（{step}）不在需求之内。"),
+            ),
+            Self::UnusedResult { step, title: Label { en, zh } } => Label::new(
+                format!("No step uses the result of “{en}” ({step})."),
+                format!("没有步骤用到“{zh}”（{step}）的结果。"),
+            ),
+            Self::ImpossibleSchedule { words } => Label::new(
+                format!(
+                    "No schedule can keep to “{words}”, so that is left out. Give a gap that divides \
+                     an hour or a day, such as 30 minutes, or a time on days of the week or month."
+                ),
+                format!(
+                    "定时做不到“{words}”，因此没有采用。\
+                     请改用能整除一小时或一天的间隔（如 30 分钟），或每天、每周、每月的某个时刻。"
+                ),
             ),
             Self::MissingPath { path, nearest } => {
                 with(nearest, format!("There is no “{path}”."), format!("找不到“{path}”。"))

@@ -7,7 +7,7 @@ use tenon_llm::Tier;
 use tenon_workflow::{Workflow, enrich};
 
 use super::Lead;
-use crate::checks::{Coverage, difference, missing_sources, slips};
+use crate::checks::{Coverage, difference, missing_sources, slips, unused_results};
 use crate::literals::Literals;
 use crate::{
     Brief, BuildError, Failure, Finding, Output, Report, Requirement, Selection, Session, Stage,
@@ -62,7 +62,22 @@ impl Lead<'_> {
         }
         let earlier = session.stages().get(stage as usize).into_iter();
         earlier.chain(session.original_record(stage)).for_each(|record| best.keep_reviews(record));
-        Ok(StageRecord { adjustments: brief.adjustments.clone(), cost, repairs, ..best })
+        let edits = session.stages().get(stage as usize).map_or(0, |record| record.edits);
+        Ok(StageRecord { adjustments: brief.adjustments.clone(), edits, cost, repairs, ..best })
+    }
+
+    /// Checks and tries nodes that the user has changed. Nothing goes back to a model.
+    pub(super) async fn check_again(
+        &self,
+        session: &mut Session,
+        trace: &Trace,
+    ) -> Result<(), BuildError> {
+        let stage = Stage::Selection;
+        let edited = session.stages().get(stage as usize).ok_or(BuildError::NotReached(stage))?;
+        let checked =
+            self.examine(edited.clone(), session, &session.brief(stage, None), trace).await?;
+        session.deliver_check(checked);
+        Ok(())
     }
 
     async fn attempt(
@@ -122,7 +137,10 @@ impl Lead<'_> {
         match (&record.output, &brief.requirement, &brief.skeleton) {
             (Output::Requirement(wanted), ..) => {
                 let missing = missing_sources(wanted, &literals, self.workspace);
-                record.findings = [missing, coverage(wanted).of_requirement()].concat();
+                let impossible = trigger::impossible(message).into_iter();
+                let impossible = impossible.map(|words| Finding::ImpossibleSchedule { words });
+                record.findings =
+                    [missing, impossible.collect(), coverage(wanted).of_requirement()].concat();
             }
             (Output::Selection(selection), Some(requirement), Some(skeleton)) => {
                 let workflow = self.workflow(selection, brief)?;
@@ -132,7 +150,9 @@ impl Lead<'_> {
                     &workflow,
                     self.catalog,
                 );
-                record.findings = [slips(&workflow, self.catalog, self.workspace), unused].concat();
+                let slips = slips(&workflow, self.catalog, self.workspace);
+                let idle = unused_results(selection, &workflow, self.catalog);
+                record.findings = [slips, unused, idle].concat();
                 record.difference =
                     original.as_ref().map(|it| difference(it, &workflow, self.catalog));
                 let preview =
@@ -163,6 +183,13 @@ impl Lead<'_> {
             }
             _ => (None, brief.wording()),
         };
+        // What a model writes for such words would run at other times than they say.
+        if let Some(words) = trigger::impossible(&words) {
+            wanted.trigger = before;
+            wanted.traits.retain(|it| *it != Trait::Triggered || wanted.trigger.is_some());
+            wanted.remarks.extend(Some(words).filter(|words| !wanted.remarks.contains(words)));
+            return;
+        }
         let is_dropped =
             before.is_some() && !brief.adjustments.is_empty() && !self.is_small(Stage::Requirement);
         let is_folder = |path: &&str| self.workspace.look(path).is_folder;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use tenon_agent::{ContextProvider, Cost, SpanKind, Trace};
 use tenon_llm::{Model, Tier, Usage};
 use tenon_workflow::Catalog;
@@ -44,6 +45,17 @@ pub enum Move {
     },
     GoBack {
         stage: Stage,
+    },
+    /// Gives an input of a step another value, with no model. Null takes its value away.
+    SetValue {
+        step: String,
+        input: String,
+        value: Json,
+    },
+    /// Puts another node in a step's place, with no model.
+    Swap {
+        step: String,
+        node: String,
     },
     /// Tries the pending work again, if there is any.
     Resume,
@@ -106,7 +118,7 @@ impl Lead<'_> {
             Move::Say { text } | Move::Adjust { text, .. } if is_all => drop(session.hear(text)?),
             _ => {
                 let locate = |text: String| self.locate(&text, &facts, session);
-                *session = play(session.clone(), played, accept_all, locate)?;
+                *session = play(session.clone(), played, accept_all, self.catalog, locate)?;
             }
         }
         let outcome = match self.remember(&facts, is_all, session).await {
@@ -135,6 +147,7 @@ impl Lead<'_> {
                 (Some(Task::Run { stage, adjustment }), _) => {
                     self.run_stage(session, stage, adjustment, trace).await?;
                 }
+                (Some(Task::Check), _) => self.check_again(session, trace).await?,
                 (None, Some(stage)) if accept_all && can_pass(session) => {
                     session.confirm(stage)?;
                 }
@@ -263,6 +276,7 @@ fn play(
     mut session: Session,
     played: Move,
     accept_all: bool,
+    catalog: &dyn Catalog,
     locate: impl Fn(String) -> String,
 ) -> Result<Session, BuildError> {
     match played {
@@ -276,6 +290,10 @@ fn play(
         }
         Move::Confirm { stage } => session.confirm(stage)?,
         Move::GoBack { stage } => session.go_back(stage)?,
+        Move::SetValue { step, input, value } => {
+            session.set_value(&step, &input, &value, catalog)?
+        }
+        Move::Swap { step, node } => session.swap(&step, &node, catalog)?,
         Move::Resume if session.pending().is_some() || accept_all => {}
         Move::Resume => return Err(BuildError::NothingPending),
     }

@@ -11,6 +11,8 @@ use super::{addresses, quoted, regex, stands_alone};
 static PATH_LIKE: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?:[A-Za-z]:\\)?[\w~@./\\<>{}-]*(?:[\w)>}]\.[A-Za-z][A-Za-z0-9]{1,7}|[/\\][\w/\\-]*)")
 });
+/// How a full path begins, on any system.
+static ROOT: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:[/~]|[A-Za-z]:[/\\]|\\\\\w)"));
 static NAMED_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r#"(?i)\b(?:folder|directory),? (?:called|named) ["“']?([\w-]+)|\b(?:into|to|in) (?:the|an?|a new|my) ([\w-]+) (?:folder|directory)"#,
@@ -20,7 +22,8 @@ static NAMED_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
 /// A bare word at the end of a clause, which is a folder if nothing else says where results go.
 static LAST_RESORT: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
-        r#"(?i)\b(?:into|to|in|under) (?:(?:the|a|a new) folder )?["“']?([\w-]+)["”']?(?:[,.;!]|$| (?:with|under|using|as|and|keeping|instead|please)\b| \()"#,
+        r#"(?i)\b(?:into|to|in|under) (?:(?:the|a|a new) folder )?["“']?([\w-]+)["”']?(?:[,.;!?]|$| (?:with|w/|under|using|as|and|keeping|instead|please|too)(?: |$)| \()"#,
+        r"|\b(?:into|to|in|under|as) ([a-z0-9]+(?:_[a-z0-9]+)+)\b|叫做?\s*([\w-]+_[\w-]+)",
         r#"|[放存移挪制贝出压][到进入至在]\s*[“"]?([\w-]+?)[”"]?\s*(?:里面?|下面?|中|去)?(?:[，。；,.\s]|$)"#,
     ))
 });
@@ -31,8 +34,12 @@ const NO_FOLDERS: &str = "account me you us it them this that there here place o
 /// Words after which a path is where something goes.
 static POINTER: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r#"(?i)(?:\b(?:as|to|into)(?: (?:the|my|a|an|new|folder|file))*|->|[→为到成至叫进入])[\s:："'“「`]*$"#,
+        r#"(?i)(?:\b(?:as|to|into|(?:belongs?|goes|go) in)(?: (?:the|my|a|an|new|folder|file))*|->|[→为到成至叫进入])[\s:："'“「`]*$"#,
     )
+});
+/// The first words of a new name with spaces: "to Birth Certificate.pdf", "as trip/ferry times.pdf".
+static FIRST_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"\b(?:as|to|into|called|named|call it) ((?:[A-Z][a-z][\w-]* ){1,3}|[\w-]+/[\w-]+ )$")
 });
 /// Chinese words that come right before a path: the plainest first.
 static LEAD_INS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
@@ -63,12 +70,17 @@ pub(super) fn named_in(text: &str, names: &[String]) -> Vec<Mention> {
             && !quote.starts_with('.')
             && !quote.contains(['@', ':']);
         is_name
-            || quote.starts_with(['/', '~']) && quote.len() > 2
-            || names.iter().any(|name| name == quote.split('/').next().unwrap_or(quote))
+            || ROOT.is_match(quote) && quote.len() > 2
+            || names.iter().any(|name| name == quote.split(['/', '\\']).next().unwrap_or(quote))
     };
     let in_quotes = quoted(text).filter(|quote| is_path(quote.as_str())).map(|quote| quote.range());
-    let path_like =
-        PATH_LIKE.find_iter(text).filter_map(|found| settle(text, found.range(), names));
+    let path_like: Vec<_> =
+        PATH_LIKE.find_iter(text).filter_map(|found| settle(text, found.range(), names)).collect();
+    let with_spaces = path_like.iter().filter_map(|span| {
+        let (name, first) = (&text[span.clone()], FIRST_WORDS.captures(&text[..span.start])?.get(1)?);
+        let is_new = extension(name).is_some() && names.iter().all(|it| it != name);
+        (is_new && first.as_str().split_whitespace().all(is_a_name)).then(|| first.start()..span.end)
+    });
     let existing = names.iter().flat_map(|name| {
         let spans = text.match_indices(name.as_str()).map(|(at, _)| at..at + name.len());
         spans.filter(|span| span.len() > 1 && stands_alone(text, span.clone()))
@@ -78,13 +90,9 @@ pub(super) fn named_in(text: &str, names: &[String]) -> Vec<Mention> {
     let folders = |pattern: &'static Regex| {
         let named =
             pattern.captures_iter(text).filter_map(|parts| parts.iter().skip(1).flatten().next());
-        let is_a_name = |word: &str| {
-            !NO_FOLDERS.split_whitespace().any(|it| word.eq_ignore_ascii_case(it))
-                && !word.contains('的')
-        };
         named.filter(move |it| is_a_name(it.as_str())).map(|it| it.range())
     };
-    let sure = in_quotes.chain(path_like).chain(existing).chain(folders(&NAMED_FOLDER));
+    let sure = in_quotes.chain(with_spaces).chain(path_like.clone()).chain(existing).chain(folders(&NAMED_FOLDER));
     let doubtful = folders(&LAST_RESORT)
         .filter(|span| !text[span.clone()].starts_with(|c: char| c.is_ascii_digit()));
 
@@ -99,7 +107,9 @@ pub(super) fn named_in(text: &str, names: &[String]) -> Vec<Mention> {
         if taken.iter().all(|other| place.end <= other.start || other.end <= place.start) {
             taken.push(place.clone());
             found.push(Mention {
-                is_pointed_to: is_doubtful || POINTER.is_match(&text[..place.start]),
+                is_pointed_to: is_doubtful
+                    || (POINTER.is_match(&text[..place.start])
+                        && !["next to ", "identical to "].iter().any(|it| text[..place.start].ends_with(it))),
                 place,
                 is_doubtful,
             });
@@ -107,6 +117,10 @@ pub(super) fn named_in(text: &str, names: &[String]) -> Vec<Mention> {
     }
     found.sort_by_key(|mention| mention.place.start);
     found
+}
+
+fn is_a_name(word: &str) -> bool {
+    !NO_FOLDERS.split_whitespace().any(|it| word.eq_ignore_ascii_case(it)) && !word.contains('的')
 }
 
 /// Where a path-like run of characters really begins and ends. `None` if it is no path.

@@ -1,13 +1,17 @@
 //! The gates, as a state machine. Only its methods move a conversation, so no model can skip one.
 
+mod conditions;
+mod editing;
 mod record;
 mod revision;
 
 use serde::{Deserialize, Serialize};
 use tenon_agent::Context;
-use tenon_workflow::{Catalog, Figure, Workflow, enrich};
+use tenon_workflow::{Catalog, Figure, Names, Workflow, enrich};
 use ts_rs::TS;
 
+use self::conditions::Conditions;
+pub use self::editing::{EditableValue, StepControls};
 pub use self::record::{Review, StageRecord};
 use self::revision::Original;
 use crate::context::title;
@@ -53,6 +57,8 @@ pub enum Task {
         stage: Stage,
         adjustment: Option<String>,
     },
+    /// The nodes were changed on their card, and have yet to be checked and tried again.
+    Check,
 }
 
 /// One item of the conversation as it is shown.
@@ -176,8 +182,13 @@ impl Session {
 
     /// The workflow as far as it is known: actions, then blocks around them, then nodes.
     pub fn figures(&self, catalog: &dyn Catalog) -> Vec<Figure> {
-        if let Ok(workflow) = self.workflow(catalog) {
-            return workflow.figures(catalog);
+        if let (Ok(workflow), Some(skeleton)) = (self.workflow(catalog), self.skeleton()) {
+            let mut figures = workflow.figures(catalog);
+            let is_adjusted = !self.earlier.is_empty()
+                || self.stages.last().is_some_and(|record| !record.adjustments.is_empty());
+            let names = Names::new(&workflow, catalog);
+            Conditions { names, skeleton, is_adjusted }.reword(&mut figures);
+            return figures;
         }
         let middle = match (self.requirement(), self.skeleton()) {
             (Some(requirement), Some(skeleton)) => skeleton.figures(requirement),

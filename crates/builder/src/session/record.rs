@@ -14,6 +14,9 @@ pub struct StageRecord {
     pub output: Output,
     /// What the user asked to have changed at this stage, in order.
     pub adjustments: Vec<String>,
+    /// How often the user changed a value or a node on the card.
+    #[serde(default)]
+    pub edits: u32,
     pub cost: Cost,
     /// What code still holds against the result.
     #[serde(default)]
@@ -48,6 +51,7 @@ impl StageRecord {
             stage,
             output,
             adjustments: Vec::new(),
+            edits: 0,
             cost: Cost::default(),
             findings: Vec::new(),
             repairs: 0,

@@ -115,7 +115,7 @@ impl Session {
     pub(super) fn begin_revision(&mut self) {
         for record in &mut self.stages {
             self.earlier.append(&mut record.adjustments);
-            record.difference = None;
+            (record.edits, record.difference) = (0, None);
         }
         let is_same = |original: &Original| {
             let outputs = original.stages.iter().map(|record| &record.output);

@@ -2,6 +2,7 @@
 
 mod requirement;
 mod restore;
+mod seat;
 mod selection;
 mod skeleton;
 
@@ -12,6 +13,7 @@ use ts_rs::TS;
 
 pub use requirement::{Action, Requirement, Thing, ThingRole, Trait};
 pub(crate) use restore::stages_of;
+pub(crate) use seat::Seat;
 pub(crate) use selection::MAX_PASSES;
 pub use selection::{Details, Pick, Selection};
 pub use skeleton::{Block, Case, Skeleton};

@@ -144,13 +144,17 @@ impl Selection {
         Self { flow: Some(Skeleton::of(&plan.steps)), ..own }
     }
 
-    /// The pick behind a step of the plan.
-    pub(crate) fn pick_mut(&mut self, step: &str) -> Option<&mut Pick> {
-        let mut counts: IndexMap<String, usize> = IndexMap::new();
-        self.steps.iter_mut().find(|pick| {
-            let number = counts.entry(pick.slot.clone()).and_modify(|n| *n += 1).or_insert(1);
+    /// Which of the picks is behind a step of the plan.
+    pub(crate) fn place_of(&self, step: &str) -> Option<usize> {
+        let mut counts: IndexMap<&str, usize> = IndexMap::new();
+        self.steps.iter().position(|pick| {
+            let number = counts.entry(&pick.slot).and_modify(|n| *n += 1).or_insert(1);
             step_id(&pick.slot, *number) == step
         })
+    }
+
+    pub(crate) fn pick_mut(&mut self, step: &str) -> Option<&mut Pick> {
+        self.place_of(step).map(|place| &mut self.steps[place])
     }
 
     /// Why this selection can't be shown to the user. Whatever passes compiles to a valid canvas.

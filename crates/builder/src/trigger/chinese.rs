@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use tenon_workflow::Trigger;
 
 use super::times::{self, DayPart, Time};
 use super::{Sighted, pattern};
@@ -20,6 +21,8 @@ static SCHEDULE: LazyLock<Regex> = LazyLock::new(|| {
         format!("每个?月的?(?:最后一天|第一天|[初底末]| ?{NUMBER} ?[号日](?:[和、] ?{NUMBER} ?[号日])*)?"),
         format!("每个?周末|每个?工作日|工作日每天|工作日|周末|每逢?个?{WEEK}(?:{day}(?:[到至和、]{WEEK}?{day}|{WEEK}{day})*)?"),
         format!("{WEEK}{day}[到至]{WEEK}{day}(?:每天)?|每一?[天日晚早]|天天"),
+        // Cron starts anew each week and month, so it can't skip days or weeks.
+        format!("(?<skipping>每(?:隔 ?{NUMBER}| ?[2-9两二三四五六七八九十]| ?[0-9]{{2}}) ?(?:天|个?{WEEK}))"),
     ]
     .join("|");
     pattern(&format!(
@@ -31,20 +34,24 @@ static SCHEDULE: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn schedules(text: &str) -> impl Iterator<Item = Sighted> {
     SCHEDULE.captures_iter(text).filter_map(move |parts| {
         let span = parts.get(0)?.range();
-        if is_about_data(&parts, &text[..span.start], &text[span.end..]) {
-            return None;
-        }
-        let (clock, days) = match parts.name("days") {
-            None => (gap(&parts)?, "* * *".to_owned()),
-            Some(words) => {
-                let said = parts.name("times").map_or("", |times| times.as_str());
-                let part = day_part(&parts[0]);
-                (times::at(&times_in(said, part)?, part)?, days(words.as_str()))
-            }
-        };
-        let zone = parts[0].contains("北京时间").then_some("Asia/Shanghai");
-        Some((span, times::schedule(&clock, &days, zone)?))
+        let is_about_data = is_about_data(&parts, &text[..span.start], &text[span.end..]);
+        (!is_about_data).then(|| (span, schedule(&parts)))
     })
+}
+
+fn schedule(parts: &Captures) -> Option<Trigger> {
+    if parts.name("skipping").is_some() {
+        return None;
+    }
+    let (clock, days) = match parts.name("days") {
+        None => (gap(parts)?, "* * *".to_owned()),
+        Some(words) => {
+            let said = parts.name("times").map_or("", |times| times.as_str());
+            let part = day_part(&parts[0]);
+            (times::at(&times_in(said, part)?, part)?, days(words.as_str()))
+        }
+    };
+    times::schedule(&clock, &days, parts[0].contains("北京时间").then_some("Asia/Shanghai"))
 }
 
 /// "每个月的销售额" and "按每天汇总" say nothing of when to run.

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use tenon_workflow::Trigger;
 
 use super::times::{self, DayPart, Time};
 use super::{Sighted, pattern};
@@ -25,7 +26,13 @@ static SCHEDULE: LazyLock<Regex> = LazyLock::new(|| {
     let zone = r"(?: \(?(?<zone>utc\b|gmt\b|(?:beijing|china) time|(?:africa|america|asia|australia|europe|pacific)/[a-z_]+)\)?)?";
     let more_days = format!("(?:(?:,? and |, ?| to | through |-){DAY}s?)*");
     let date = "[0-9]{1,2}(?:st|nd|rd|th)";
+    // Cron starts anew each week and month, so it can't skip days or weeks.
+    let several = NUMBERS.trim_start_matches("one|");
+    let skipping = format!(
+        "(?<skipping>every (?:other (?:day|week|{DAY})|(?:[2-9]|[0-9]{{2,3}}|{several}) (?:days|weeks)|fortnight)(?: on {DAY}s?)?)"
+    );
     let days = [
+        skipping,
         format!(
             "(?:on )?the (?:{date}(?: and (?:the )?{date})?|first|second|third|fourth|last)(?: day| {DAY})? of (?:every|each) month"
         ),
@@ -49,26 +56,31 @@ static SCHEDULE: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn schedules(text: &str) -> impl Iterator<Item = Sighted> {
     SCHEDULE.captures_iter(text).filter_map(move |parts| {
         let span = parts.get(0)?.range();
-        if is_about_data(&parts, &text[..span.start], &text[span.end..]) {
-            return None;
-        }
-        let lower = |name| parts.name(name).map(|part| part.as_str().to_lowercase());
-        let (clock, days) = match lower("days") {
-            None => (gap(lower("count"), lower("unit"))?, days(&lower("on").unwrap_or_default())),
-            Some(words) => {
-                let said = lower("after").or(lower("before")).or_else(|| time_elsewhere(text));
-                let said = said.unwrap_or_default();
-                let part = day_part(&said.replace("midnight", "")).or(day_part(&words));
-                (times::at(&times_in(&said, part)?, part)?, days(&words))
-            }
-        };
-        let zone = parts.name("zone").map(|zone| match zone.as_str() {
-            name if name.contains('/') => name,
-            name if name.contains(' ') => "Asia/Shanghai",
-            _ => "UTC",
-        });
-        Some((span, times::schedule(&clock, &days, zone)?))
+        let is_about_data = is_about_data(&parts, &text[..span.start], &text[span.end..]);
+        (!is_about_data).then(|| (span, schedule(&parts, text)))
     })
+}
+
+fn schedule(parts: &Captures, text: &str) -> Option<Trigger> {
+    if parts.name("skipping").is_some() {
+        return None;
+    }
+    let lower = |name| parts.name(name).map(|part| part.as_str().to_lowercase());
+    let (clock, days) = match lower("days") {
+        None => (gap(lower("count"), lower("unit"))?, days(&lower("on").unwrap_or_default())),
+        Some(words) => {
+            let said = lower("after").or(lower("before")).or_else(|| time_elsewhere(text));
+            let said = said.unwrap_or_default();
+            let part = day_part(&said.replace("midnight", "")).or(day_part(&words));
+            (times::at(&times_in(&said, part)?, part)?, days(&words))
+        }
+    };
+    let zone = parts.name("zone").map(|zone| match zone.as_str() {
+        name if name.contains('/') => name,
+        name if name.contains(' ') => "Asia/Shanghai",
+        _ => "UTC",
+    });
+    times::schedule(&clock, &days, zone)
 }
 
 /// "Sales for each month", "each day's rows" and "the daily report" say nothing of when to run.

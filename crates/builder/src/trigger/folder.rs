@@ -75,7 +75,7 @@ pub(super) fn arrivals<'t>(
             (Some(name), _) => name.as_str().trim_matches(['"', '“', '”']),
             (None, source) => source.unwrap_or("."),
         };
-        Some((span, Trigger::Folder(watching(folder, &parts, named.is_some())?)))
+        Some((span, Some(Trigger::Folder(watching(folder, &parts, named.is_some())?))))
     })
 }
 

@@ -21,7 +21,8 @@ pub struct Names(pub Vec<&'static str>);
 
 impl Workspace for Names {
     fn names(&self) -> Vec<String> {
-        self.0.iter().map(|name| name.to_string()).collect()
+        let is_nested = |name: &&&str| name.contains(['/', '\\']);
+        self.0.iter().filter(|name| !is_nested(name)).map(|name| name.to_string()).collect()
     }
 
     fn look(&self, path: &str) -> Sighting {

@@ -1,0 +1,250 @@
+//! Changing the chosen nodes on their card, with no model: a value, or a node for another.
+
+use serde::Serialize;
+use serde_json::Value as Json;
+use tenon_workflow::{
+    Argument, Catalog, Field, Form, Param, START, Shape, Step, StepKind, Workflow, enrich,
+};
+use ts_rs::TS;
+
+use super::{Session, StageRecord, Task};
+use crate::checks::inputs_in_use;
+use crate::stages::Seat;
+use crate::{BuildError, NodeSearch, Output, Requirement, Selection, Skeleton, Stage};
+
+/// What can be changed of one step.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct StepControls {
+    pub step: String,
+    pub values: Vec<EditableValue>,
+    pub can_swap: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct EditableValue {
+    pub field: Field,
+    /// Null if it is left out, or asked for at each run.
+    pub value: Json,
+}
+
+impl Session {
+    /// For each step that is a node. Empty until the nodes are chosen.
+    pub fn controls(&self, catalog: &dyn Catalog) -> Vec<StepControls> {
+        let (Some(selection), Ok(workflow)) = (self.selection(), self.workflow(catalog)) else {
+            return Vec::new();
+        };
+        let steps = workflow.all_steps();
+        let controls = |step: &&Step| {
+            let StepKind::Node { node, .. } = &step.kind else { return None };
+            let values = editable(selection, &steps, step, catalog).into_iter();
+            let can_swap = selection.place_of(&step.id).is_some()
+                && stand_ins(catalog.form(node)?, catalog).next().is_some();
+            Some(StepControls {
+                step: step.id.clone(),
+                values: values.map(|(value, _)| value).collect(),
+                can_swap,
+            })
+        };
+        steps.iter().filter_map(controls).collect()
+    }
+
+    /// The nodes that can take a step's place, those nearest to its words and its node first.
+    pub fn alternatives<'c>(
+        &self,
+        step: &str,
+        catalog: &'c dyn Catalog,
+        search: &NodeSearch,
+    ) -> Result<Vec<&'c Form>, BuildError> {
+        let (requirement, _, selection) = self.chosen()?;
+        let (_, old) = picked(selection, step, catalog)?;
+        let words = format!("{}\n{}", requirement.words_of(step), old.keywords.join("\n"));
+        let ranked = search.search(&words, usize::MAX);
+        let mut forms: Vec<&Form> = stand_ins(old, catalog).collect();
+        forms.sort_by_key(|form| ranked.iter().position(|id| *id == form.id).unwrap_or(usize::MAX));
+        let fitting =
+            forms.into_iter().filter(|form| self.swapped(step, &form.id, catalog).is_ok());
+        Ok(fitting.collect())
+    }
+
+    /// Null takes a value away, so that its default holds or each run asks for it.
+    pub(crate) fn set_value(
+        &mut self,
+        step: &str,
+        input: &str,
+        value: &Json,
+        catalog: &dyn Catalog,
+    ) -> Result<(), BuildError> {
+        let mut selection = self.chosen()?.2.clone();
+        let workflow = self.workflow(catalog)?;
+        let steps = workflow.all_steps();
+        let found = steps.iter().find(|it| it.id == step).and_then(|step| {
+            let mut values = editable(&selection, &steps, step, catalog).into_iter();
+            values.find(|(value, _)| value.field.name == input)
+        });
+        let (EditableValue { field, value: old }, seat) =
+            found.ok_or_else(|| BuildError::NotEditable(format!("{step}.{input}")))?;
+        let new = (!value.is_null()).then(|| field.coerce(value)).transpose();
+        let new = new.map_err(|why| BuildError::BadValue { name: field.title.en.clone(), why })?;
+        selection.put(seat, new.clone());
+        let selection = self.settled(selection, &workflow, catalog)?;
+        self.take_edit(selection)?;
+        if let (Shape::File { .. } | Shape::Folder { .. }, Some(old)) = (field.shape, old.as_str())
+        {
+            self.follow_path(old, new.as_ref().and_then(Json::as_str));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn swap(
+        &mut self,
+        step: &str,
+        node: &str,
+        catalog: &dyn Catalog,
+    ) -> Result<(), BuildError> {
+        let selection = self.swapped(step, node, catalog)?;
+        self.take_edit(selection)
+    }
+
+    /// Ends the pending check with what it found. The user's hand outranks their earlier words, so
+    /// a value that they have replaced is not missed.
+    pub(crate) fn deliver_check(&mut self, checked: StageRecord) {
+        self.pending = None;
+        let Some(record) = self.stages.get_mut(Stage::Selection as usize) else { return };
+        let StageRecord { mut findings, trial, difference, .. } = checked;
+        findings.retain(|it| !it.is_about_words() || record.findings.contains(it));
+        (record.findings, record.trial, record.difference) = (findings, trial, difference);
+    }
+
+    fn chosen(&self) -> Result<(&Requirement, &Skeleton, &Selection), BuildError> {
+        match (self.requirement(), self.skeleton(), self.selection()) {
+            (Some(requirement), Some(skeleton), Some(selection)) => {
+                Ok((requirement, skeleton, selection))
+            }
+            _ => Err(BuildError::NotReached(Stage::Selection)),
+        }
+    }
+
+    /// The new node works on what the old one did, and keeps the values that mean the same to it.
+    fn swapped(
+        &self,
+        step: &str,
+        node: &str,
+        catalog: &dyn Catalog,
+    ) -> Result<Selection, BuildError> {
+        let mut selection = self.chosen()?.2.clone();
+        let (place, old) = picked(&selection, step, catalog)?;
+        let new = stand_ins(old, catalog).find(|form| form.id == node).ok_or_else(|| {
+            BuildError::Misfit(format!("{node} doesn't take and give what {} does", old.id))
+        })?;
+        let pick = &mut selection.steps[place];
+        let kept = new.inputs.iter().enumerate().filter_map(|(place, field)| {
+            let twin = if place == 0 { old.subject() } else { old.input(&field.name) }?;
+            let argument = pick.arguments.get(&twin.name)?;
+            let is_valid = match argument {
+                Argument::Constant(value) => field.coerce(value).is_ok(),
+                _ => true,
+            };
+            let stays = place == 0 || (twin.title == field.title && is_valid);
+            stays.then(|| (field.name.clone(), argument.clone()))
+        });
+        (pick.arguments, pick.node) = (kept.collect(), new.id.clone());
+        if let Some(details) = selection.details.get_mut(step) {
+            details.task = None;
+        }
+        self.settled(selection, &self.workflow(catalog)?, catalog)
+    }
+
+    /// `selection` if it is valid, without the inputs that only the workflow `before` it read.
+    fn settled(
+        &self,
+        mut selection: Selection,
+        before: &Workflow,
+        catalog: &dyn Catalog,
+    ) -> Result<Selection, BuildError> {
+        let (requirement, skeleton, _) = self.chosen()?;
+        let after = enrich(&selection.plan(requirement, skeleton), catalog)
+            .map_err(|problems| BuildError::Misfit(problems.to_string()))?;
+        let (before, after) = (inputs_in_use(before), inputs_in_use(&after));
+        selection.inputs.retain(|it| after.contains(&it.name) || !before.contains(&it.name));
+        Ok(selection)
+    }
+
+    /// The card shows the change at once, and its check is the pending work.
+    fn take_edit(&mut self, selection: Selection) -> Result<(), BuildError> {
+        if self.finished {
+            self.begin_revision();
+        }
+        self.reopen(Stage::Selection)?;
+        let record = &mut self.stages[Stage::Selection as usize];
+        let before = record.clone();
+        (record.output, record.edits) = (Output::Selection(selection), before.edits + 1);
+        (record.trial, record.difference, record.reviews) = (None, None, Vec::new());
+        record.keep_reviews(&before);
+        self.pending = Some(Task::Check);
+        Ok(())
+    }
+
+    /// Later changes in words start from the requirement's paths, so those must not fall behind.
+    fn follow_path(&mut self, old: &str, new: Option<&str>) {
+        let is_still_taken = |selection: &Selection| selection.has_constant(old);
+        if self.selection().is_some_and(is_still_taken) {
+            return;
+        }
+        let Output::Requirement(wanted) = &mut self.stages[0].output else { return };
+        for thing in wanted.objects.iter_mut().filter(|it| it.path.as_deref() == Some(old)) {
+            if let Some(new) = new.filter(|_| thing.name == old) {
+                new.clone_into(&mut thing.name);
+            }
+            thing.path = new.map(str::to_owned);
+        }
+    }
+}
+
+/// A link or a formula is no value to type over, and a script is the Coder's.
+fn editable(
+    selection: &Selection,
+    steps: &[&Step],
+    step: &Step,
+    catalog: &dyn Catalog,
+) -> Vec<(EditableValue, Seat)> {
+    let StepKind::Node { node, params } = &step.kind else { return Vec::new() };
+    let fields = catalog.form(node).into_iter().flat_map(|form| form.inputs.iter().enumerate());
+    let plain = fields.filter(|(_, field)| is_plain(&field.shape) && field.name != Selection::CODE);
+    let seated = plain.filter_map(|(place, field)| {
+        let value = match params.get(&field.name) {
+            Some(Param::Constant(value)) => value.clone(),
+            Some(Param::Ref(link)) if link.step == START => Json::Null,
+            None => Json::Null,
+            Some(_) => return None,
+        };
+        let seat = selection.seat(steps, &step.id, &field.name, place == 0)?;
+        Some((EditableValue { field: field.clone(), value }, seat))
+    });
+    seated.collect()
+}
+
+fn is_plain(shape: &Shape) -> bool {
+    match shape {
+        Shape::Image | Shape::Table | Shape::Pdf | Shape::Json => false,
+        Shape::List { item } => is_plain(item),
+        Shape::Record { fields } => fields.iter().all(|field| is_plain(&field.shape)),
+        _ => true,
+    }
+}
+
+fn picked<'c>(
+    selection: &Selection,
+    step: &str,
+    catalog: &'c dyn Catalog,
+) -> Result<(usize, &'c Form), BuildError> {
+    let found = |place: usize| Some((place, catalog.form(&selection.steps[place].node)?));
+    selection.place_of(step).and_then(found).ok_or_else(|| BuildError::NotEditable(step.to_owned()))
+}
+
+/// The other nodes that take and give the same types, so that the steps around still link to them.
+fn stand_ins<'c>(old: &'c Form, catalog: &'c dyn Catalog) -> impl Iterator<Item = &'c Form> {
+    let ends = |form: &Form| (form.subject().map(Field::ty), form.outputs.first().map(Field::ty));
+    catalog.forms().iter().filter(move |form| {
+        form.id != old.id && ends(form) == ends(old) && form.input(Selection::CODE).is_none()
+    })
+}

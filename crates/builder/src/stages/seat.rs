@@ -1,0 +1,83 @@
+//! Where in a selection a value of the workflow comes from. A step that the enricher added has no
+//! arguments of its own: it got them from the step or the loop that it works for.
+
+use serde_json::Value as Json;
+use tenon_workflow::{Argument, Origin, Param, Step, StepKind, output};
+
+use super::Selection;
+
+pub(crate) enum Seat {
+    Argument {
+        pick: usize,
+        input: String,
+    },
+    /// The folder that a loop goes over.
+    Folder {
+        each: String,
+    },
+    /// Which of that folder's files it takes.
+    Filter {
+        each: String,
+        input: String,
+    },
+}
+
+impl Selection {
+    /// The seat of an input of `step`, which is one of `steps`.
+    pub(crate) fn seat(
+        &self,
+        steps: &[&Step],
+        step: &str,
+        input: &str,
+        is_subject: bool,
+    ) -> Option<Seat> {
+        if let Some(pick) = self.place_of(step) {
+            return Some(Seat::Argument { pick, input: input.to_owned() });
+        }
+        let is_from_it = |param: &Param| match param {
+            Param::Ref(link) => link.step == step && link.output != output::ITEM,
+            _ => false,
+        };
+        steps.iter().find_map(|taker| match &taker.kind {
+            StepKind::Node { params, .. } if is_subject => {
+                let (input, _) = params.iter().find(|(_, param)| is_from_it(param))?;
+                Some(Seat::Argument { pick: self.place_of(&taker.id)?, input: input.clone() })
+            }
+            StepKind::ForEach { items, .. } if is_from_it(items) => {
+                let each = taker.id.clone();
+                if taker.origin == Some(Origin::Added) && !self.loops.contains_key(&each) {
+                    self.seat(steps, &each, input, is_subject)
+                } else if is_subject {
+                    Some(Seat::Folder { each })
+                } else {
+                    Some(Seat::Filter { each, input: input.to_owned() })
+                }
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether a step or a loop is given exactly this text.
+    pub(crate) fn has_constant(&self, text: &str) -> bool {
+        let arguments = self.steps.iter().flat_map(|pick| pick.arguments.values());
+        arguments.chain(self.loops.values().flatten()).any(|it| *it == Argument::constant(text))
+    }
+
+    /// Without a value, the seat is left to the enricher.
+    pub(crate) fn put(&mut self, seat: Seat, value: Option<Json>) {
+        let value = value.map(Argument::Constant);
+        let (arguments, input) = match seat {
+            Seat::Argument { pick, input } => (&mut self.steps[pick].arguments, input),
+            Seat::Filter { each, input } => (self.only.entry(each).or_default(), input),
+            Seat::Folder { each } => {
+                self.loops.insert(each, value);
+                return;
+            }
+        };
+        match value {
+            Some(value) => arguments.insert(input, value),
+            None => arguments.shift_remove(&input),
+        };
+        self.only.retain(|_, arguments| !arguments.is_empty());
+    }
+}
