@@ -42,8 +42,21 @@ async fn a_workflow_is_tried_on_the_real_files_and_repaired_before_it_is_shown()
     let built = desk.tenon(&["build", SORT, "--yes", "--json"]).await.exits(0);
     assert_eq!(last_input(&server)["failure"]["code"], "table.unknown_column");
     assert_eq!(built.text("/trial/end/kind"), "passed");
+    assert_eq!(built.json().get("warning"), None);
     built.says(&["3/3", "it works", "Would create sorted.csv"]);
     assert!(!desk.folder().join("sorted.csv").exists());
+}
+
+#[tokio::test]
+async fn a_workflow_that_still_fails_its_trial_is_built_with_a_warning() {
+    let (desk, _server) = desk_with("name,years\nRex,9\n", [sort_by("age"), sort_by("age")]).await;
+    let built = desk.tenon(&["build", SORT, "--yes", "--json"]).await.exits(0);
+    assert_eq!(built.text("/warning/code"), "build.trial_failed");
+    assert!(built.text("/warning/message").contains("age"));
+    let ending: Vec<&str> = built.stderr.lines().rev().take(2).collect();
+    assert!(
+        ending[1].starts_with("warning[build.trial_failed]: ") && ending[0].starts_with("hint: ")
+    );
 }
 
 #[tokio::test]
@@ -117,6 +130,7 @@ async fn a_question_about_a_file_changes_nothing_and_a_change_that_is_none_asks(
     let asked = desk.tenon(&from("where do they go?")).await.exits(0);
     assert_eq!(asked.text("/answer"), "Into blog.");
     assert_eq!(desk.read("b.json"), desk.read("a.json"));
+    assert_eq!(asked.json().get("definition_id"), None);
     let idle = desk.tenon(&from("make them nicer")).await.exits(3);
     assert!(idle.text("/question").starts_with("Nothing was changed"));
 }

@@ -27,7 +27,7 @@ impl App {
     }
 }
 
-fn summary(form: &Form) -> NodeSummary {
+pub(crate) fn summary(form: &Form) -> NodeSummary {
     NodeSummary {
         id: form.id.clone(),
         title: form.title.clone(),

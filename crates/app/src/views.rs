@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
-use tenon_builder::{Card, Session};
+use tenon_builder::{Card, Session, StepControls};
 use tenon_engine::{Report, UndoState};
 use tenon_llm::{Provider, Usage};
 use tenon_store::{ConversationId, DefinitionId, RunSummary};
@@ -58,6 +58,8 @@ pub struct ConversationView {
     pub busy: bool,
     /// The workflow as far as it is known.
     pub diagram: Diagram,
+    /// What the moves `set_value` and `swap` can change.
+    pub controls: Vec<StepControls>,
     /// There once the last stage is confirmed.
     pub definition: Option<Runnable>,
 }

@@ -1,8 +1,10 @@
 //! `tenon build`: the gates, one line of input at each.
 
+use std::path::PathBuf;
+
 use serde_json::{Value as Json, json};
 use tenon_app::{AppError, ConversationView, Runnable, Source, TurnEnd};
-use tenon_builder::{Entry, Move, Notice, Obstacle, Session, Stage, StageRecord, Task};
+use tenon_builder::{Entry, Failure, Move, Notice, Obstacle, Session, Stage, StageRecord, Task};
 use tenon_llm::Usage;
 
 use crate::args::Build;
@@ -23,7 +25,7 @@ impl Cli {
     /// Also gives the workflow, if one was built.
     pub async fn build(&mut self, build: Build) -> Result<(Outcome, Option<Source>), AppError> {
         let Build { request, resume, from, yes, out } = build;
-        let view = match (resume, from) {
+        let view = match (resume, from.clone()) {
             (Some(id), _) => self.app.conversation(id).await?,
             (None, Some(source)) => self.app.revise(source, Some(current_folder()?)).await?,
             (None, None) => self.app.create_conversation(Some(current_folder()?)).await?,
@@ -42,6 +44,10 @@ impl Cli {
         let Dialogue { view, usage, setback, .. } = dialogue;
         let mut json = json!({ "conversation_id": view.id, "usage": usage });
         let last = view.session.transcript().last();
+        let answer = match last {
+            Some(Entry::Answer { text }) => Some(text),
+            _ => None,
+        };
         let definition = match (passed, setback) {
             (Ok(Some(_)), _) if last == Some(&Entry::Notice { notice: Notice::NotUnderstood }) => {
                 return Ok((self.left(&view, json, None), None));
@@ -49,6 +55,15 @@ impl Cli {
             (Ok(Some(definition)), _) => definition,
             (Err(error), _) | (_, Some(error)) => {
                 return Ok((self.left(&view, json, Some(error)), None));
+            }
+            (Ok(None), None) if view.session.is_finished() && answer.is_some() => {
+                (json["answer"], json["difference"]) = (json!(answer), json!([]));
+                let title = &view.title;
+                let unchanged = self
+                    .terminal
+                    .pick(format!("“{title}” is unchanged."), format!("“{title}”没有改动。"));
+                let outcome = Outcome::done(json, [unchanged]);
+                return Ok((self.write_out(outcome, from.zip(out)).await, None));
             }
             (Ok(None), None) => {
                 let Some(told) = memory::only_remembered(&view) else {
@@ -67,7 +82,7 @@ impl Cli {
         json["inputs"] = json!(inputs);
         let title = &view.title;
         let mut lines = Vec::new();
-        if let Some(Entry::Answer { text }) = last.filter(|_| is_unchanged) {
+        if let Some(text) = answer.filter(|_| is_unchanged) {
             json["answer"] = json!(text);
             json["difference"] = json!([]);
             lines.push(self.terminal.pick(
@@ -76,6 +91,9 @@ impl Cli {
             ));
         } else {
             checks::add_to(&mut json, view.session.stages());
+            if let Some(failure) = view.session.stages().last().and_then(StageRecord::failure) {
+                json["warning"] = self.warn_of(failure);
+            }
             lines.push(self.terminal.pick(
                 format!("Built “{title}” (version {version}). Run it with: tenon run {id}"),
                 format!("已生成“{title}”（第 {version} 版）。运行：tenon run {id}"),
@@ -83,13 +101,27 @@ impl Cli {
         }
         lines.extend(cards::inputs(&inputs, self.terminal.language()));
         let source = Source::Definition { id, version: Some(version) };
-        let mut outcome = Outcome::done(json, lines);
-        if let Some(path) = out
-            && let Err(error) = self.app.export_canvas(source.clone(), path).await
-        {
-            outcome = outcome.failing(error);
+        let export = out.map(|path| (source.clone(), path));
+        Ok((self.write_out(Outcome::done(json, lines), export).await, Some(source)))
+    }
+
+    async fn write_out(&self, outcome: Outcome, export: Option<(Source, PathBuf)>) -> Outcome {
+        let Some((source, path)) = export else { return outcome };
+        match self.app.export_canvas(source, path).await {
+            Ok(()) => outcome,
+            Err(error) => outcome.failing(error),
         }
-        Ok((outcome, Some(source)))
+    }
+
+    /// Its card may have passed unread, so a failed trial is also the last thing that is said.
+    fn warn_of(&self, Failure { message, hint, .. }: &Failure) -> Json {
+        const CODE: &str = "build.trial_failed";
+        let english = format!("the workflow was built, but it fails on your files: {message}");
+        let said = self
+            .terminal
+            .pick(english.clone(), format!("工作流已生成，但用你的文件试运行失败：{message}"));
+        self.terminal.say([format!("warning[{CODE}]: {said}"), format!("hint: {hint}")]);
+        json!({ "code": CODE, "message": english, "hint": hint })
     }
 
     /// After a failed run. Only a typed yes sends anything to the model.
@@ -107,7 +139,7 @@ impl Cli {
         Ok(ran)
     }
 
-    /// `None` if the conversation waits for an answer that doesn't come.
+    /// `None` if the conversation waits for an answer that doesn't come, or left a file as it was.
     async fn pass_gates(
         &mut self,
         dialogue: &mut Dialogue,
@@ -118,7 +150,7 @@ impl Cli {
         }
         loop {
             let ConversationView { session, definition, .. } = &dialogue.view;
-            if definition.is_some() && session.pending().is_none() && dialogue.setback.is_none() {
+            if session.is_finished() && session.pending().is_none() && dialogue.setback.is_none() {
                 return Ok(definition.clone());
             }
             if dialogue.unattended {

@@ -135,6 +135,12 @@ impl Store {
         Ok(Conversation { messages, stages, ..conversation })
     }
 
+    /// With its messages and stages. Its definition stays.
+    pub async fn delete_conversation(&self, id: ConversationId) -> Result<(), StoreError> {
+        let delete = query("DELETE FROM conversations WHERE id = ?").bind(id);
+        delete.execute(&self.pool).await.map(drop).or_fail(self)
+    }
+
     /// The most recently saved first.
     pub async fn conversations(&self, limit: u32) -> Result<Vec<ConversationSummary>, StoreError> {
         let summaries = query_as(

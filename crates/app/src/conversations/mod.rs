@@ -9,10 +9,11 @@ use tenon_store::{ConversationId, ConversationSummary};
 use tenon_workflow::Diagram;
 
 use self::record::Record;
+use crate::catalog::summary;
 use crate::definitions::Loaded;
 use crate::jobs::Job;
 use crate::workspace::existing_folder;
-use crate::{App, AppError, ConversationView, Event, Runnable};
+use crate::{App, AppError, ConversationView, Event, NodeSummary, Runnable};
 
 const LISTED: u32 = 500;
 
@@ -61,6 +62,21 @@ impl App {
         Ok(self.announce(&record, false))
     }
 
+    pub async fn alternatives(
+        &self,
+        id: ConversationId,
+        step: String,
+    ) -> Result<Vec<NodeSummary>, AppError> {
+        let session = self.load(id).await?.session;
+        let forms = session.alternatives(&step, &*self.registry, self.search())?;
+        Ok(forms.into_iter().map(summary).collect())
+    }
+
+    pub async fn delete_conversation(&self, id: ConversationId) -> Result<(), AppError> {
+        let _job = self.claim(id)?;
+        Ok(self.store.delete_conversation(id).await?)
+    }
+
     fn claim(&self, id: ConversationId) -> Result<Job<'_, ConversationId>, AppError> {
         self.turns.start(id).ok_or_else(|| {
             let message = "Tenon is still working on the last message";
@@ -96,7 +112,7 @@ impl App {
     }
 
     fn view(&self, record: &Record, busy: bool) -> ConversationView {
-        let Record { row, session, registered } = record;
+        let Record { row, session, registered, .. } = record;
         let definition = registered.and_then(|registered| {
             let inputs = session.workflow(&*self.registry).ok()?.inputs;
             Some(Runnable { id: registered.id, version: registered.version, inputs })
@@ -108,6 +124,7 @@ impl App {
             session: session.clone(),
             busy,
             diagram: Diagram::lay_out(&session.figures(&*self.registry)),
+            controls: session.controls(&*self.registry),
             definition,
         }
     }

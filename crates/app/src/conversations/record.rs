@@ -16,12 +16,16 @@ pub(super) struct Record {
     pub session: Session,
     /// What the session became. A finished session without it is still to be registered.
     pub registered: Option<Registered>,
+    /// It is still the workflow that it was opened on, which needs no registering.
+    pub is_as_opened: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 struct State {
     format: u64,
     registered: Option<Registered>,
+    #[serde(default)]
+    is_as_opened: bool,
     session: Map<String, Json>,
 }
 
@@ -37,7 +41,8 @@ struct Parts {
 impl Record {
     pub fn of(row: Conversation) -> Result<Self, AppError> {
         if row.state.is_null() {
-            return Ok(Self { row, session: Session::default(), registered: None });
+            let session = Session::default();
+            return Ok(Self { row, session, registered: None, is_as_opened: false });
         }
         if row.state["format"].as_u64() > Some(FORMAT) {
             let message = "the conversation is from a newer release of Tenon";
@@ -55,17 +60,22 @@ impl Record {
         };
         let session =
             serde_json::to_value(parts).and_then(Session::deserialize).map_err(damaged)?;
-        Ok(Self { row, session, registered: state.registered })
+        Ok(Self { row, session, registered: state.registered, is_as_opened: state.is_as_opened })
     }
 
     /// Brings the row up to the session.
     pub fn settle(&mut self) -> serde_json::Result<()> {
-        let Self { row, session, registered } = self;
+        let Self { row, session, registered, is_as_opened } = self;
         if !session.is_finished() {
-            *registered = None;
+            (*registered, *is_as_opened) = (None, false);
         }
         let parts = Parts::deserialize(serde_json::to_value(&*session)?)?;
-        let state = State { format: FORMAT, registered: *registered, session: parts.rest };
+        let state = State {
+            format: FORMAT,
+            registered: *registered,
+            is_as_opened: *is_as_opened,
+            session: parts.rest,
+        };
         row.state = serde_json::to_value(state)?;
         row.messages = parts.transcript;
         row.stages = (session.stages().iter().zip(parts.stages))
@@ -76,6 +86,6 @@ impl Record {
     }
 
     pub fn awaits_registering(&self) -> bool {
-        self.session.is_finished() && self.registered.is_none()
+        self.session.is_finished() && self.registered.is_none() && !self.is_as_opened
     }
 }

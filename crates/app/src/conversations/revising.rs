@@ -35,7 +35,7 @@ impl App {
         self.converse_about(loaded, &run.summary.folder, Some(failure)).await
     }
 
-    /// A file or a template is registered as it is, so that its revision is its next version.
+    /// A file or a template becomes a definition only once a change to it is confirmed.
     async fn converse_about(
         &self,
         loaded: Loaded,
@@ -49,13 +49,10 @@ impl App {
         if let Some(failure) = failure {
             session.fix(failure)?;
         }
-        let registered = match loaded.registered {
-            Some(registered) => registered,
-            None => self.store.register(None, &loaded.workflow.name, &loaded.text).await?,
-        };
+        let registered = loaded.registered;
         let mut row = self.store.create_conversation("", &folder).await?;
-        row.definition_id = Some(registered.id);
-        let mut record = Record { row, session, registered: Some(registered) };
+        row.definition_id = registered.map(|it| it.id);
+        let mut record = Record { row, session, registered, is_as_opened: true };
         self.save(&mut record).await?;
         Ok(self.view(&record, false))
     }

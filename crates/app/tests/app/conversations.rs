@@ -150,3 +150,31 @@ async fn the_window_calls_commands_by_name() {
         assert_eq!(app.dispatch(name, arguments).await.unwrap_err().code, "app.bad_call");
     }
 }
+
+#[tokio::test]
+async fn a_file_is_registered_only_once_a_change_to_it_is_confirmed() {
+    let (bench, app, id) = Bench::ready(chores::shrink()).await;
+    let path = bench.desk.folder().join("a.json");
+    app.export_canvas(build(&app, id, chores::SHRINK).await, path.clone()).await.unwrap();
+    let id = app.revise(Source::File { path }, Some(bench.desk.folder())).await.unwrap().id;
+    bench.server.push(Answer::text("Into blog."));
+    play(&app, id, say("where do they go?"), true).await;
+    assert_eq!(app.conversation(id).await.unwrap().definition, None);
+    assert_eq!(app.definitions().await.unwrap().len(), 1);
+
+    // A change on the card needs no model.
+    choose(&app, None).await;
+    let wider = Move::SetValue { step: "a1".into(), input: "width".into(), value: json!(80) };
+    assert_eq!(play(&app, id, wider, true).await.definition.unwrap().version, 1);
+    assert_eq!(app.definitions().await.unwrap().len(), 2);
+}
+
+#[tokio::test]
+async fn a_deleted_conversation_leaves_its_workflow() {
+    let (_bench, app, id) = Bench::ready(chores::shrink()).await;
+    let source = build(&app, id, chores::SHRINK).await;
+    app.delete_conversation(id).await.unwrap();
+    assert_eq!(app.conversations().await.unwrap(), []);
+    assert_eq!(app.conversation(id).await.unwrap_err().code, "store.not_found");
+    assert_eq!(app.check(source).await.unwrap().name, "Blog photos");
+}

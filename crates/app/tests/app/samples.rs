@@ -1,0 +1,66 @@
+//! The first start's examples, built on the small-model path and run on their sample files.
+
+use serde_json::json;
+use tenon_app::{App, EndpointChoice, ModelChoice};
+use tenon_llm::Tier;
+use tenon_scripted::Answer;
+use tenon_workflow::Language;
+
+use crate::bench::*;
+
+async fn open(bench: &Bench) -> App {
+    let mut host = bench.host();
+    host.environment.default_folder = bench.desk.folder();
+    let app = App::open(host).await.unwrap();
+    let small = EndpointChoice { tier: Tier::Small, ..endpoint(&bench.server.base_url()) };
+    choose(&app, Some(ModelChoice::Endpoint(small))).await;
+    app
+}
+
+#[tokio::test]
+async fn every_example_works_on_the_sample_files_in_both_languages() {
+    let bench = Bench::new([]).await;
+    let app = open(&bench).await;
+    let picks = ["resize", "group", "combine", "dedupe"];
+    for (language, made) in [
+        (Language::En, ["small/noon.jpg", "by-category.xlsx", "views.pdf", "to-sow.csv"]),
+        (Language::Zh, ["小图/正午.jpg", "分类合计.xlsx", "风景.pdf", "待播种.csv"]),
+    ] {
+        let folder = app.make_samples(language).await.unwrap();
+        let examples = app.examples().await.unwrap();
+        assert_eq!(examples.len(), picks.len());
+        for (example, pick) in examples.iter().zip(picks) {
+            let request = example.request.get(language);
+            bench.server.push(Answer::json(json!(pick)));
+            let id = app.create_conversation(Some(folder.clone())).await.unwrap().id;
+            let view = play(&app, id, say(request), true).await;
+            let stages = view.session.stages();
+            let nodes: Vec<_> = view.diagram.boxes.iter().flat_map(|it| &it.figure.node).collect();
+            assert!(nodes.contains(&&example.node), "{request}: {stages:?}");
+            assert!(stages.iter().all(|it| it.findings.is_empty()), "{request}: {stages:?}");
+
+            let source =
+                tenon_app::Source::Definition { id: view.definition.unwrap().id, version: None };
+            let review = app.review(source.clone(), folder.clone(), Default::default()).await;
+            app.grant(review.unwrap().fingerprint).await.unwrap();
+            let ran = app.run(source, folder.clone(), Default::default()).await.unwrap();
+            assert_eq!(ran.report.unwrap().failure, None, "{request}");
+        }
+        let [photo, totals, pdf, rows] = made.map(|name| folder.join(name));
+        assert_eq!(image::image_dimensions(photo).unwrap(), (300, 200));
+        assert!(totals.exists() && std::fs::read(pdf).unwrap().starts_with(b"%PDF"));
+        assert_eq!(std::fs::read_to_string(rows).unwrap().lines().count(), 1 + 6);
+    }
+}
+
+#[tokio::test]
+async fn samples_that_are_gone_come_back_and_those_that_were_changed_stay() {
+    let bench = Bench::new([]).await;
+    let app = open(&bench).await;
+    let folder = app.make_samples(Language::En).await.unwrap();
+    std::fs::write(folder.join("seeds.csv"), "mine").unwrap();
+    std::fs::remove_file(folder.join("spending.csv")).unwrap();
+    app.make_samples(Language::En).await.unwrap();
+    assert_eq!(bench.desk.read("Tenon samples/seeds.csv"), "mine");
+    assert!(bench.desk.read("Tenon samples/spending.csv").contains("Groceries"));
+}
