@@ -1,5 +1,6 @@
 use std::fs;
 
+use fantoccini::key::Key;
 use serde_json::{Value as Json, json};
 use tenon_scripted::{Answer, Scripted};
 use tenon_tests::chores::{self, COMPRESS_INSTEAD, CROP, SHRINK};
@@ -11,7 +12,7 @@ const CANVAS: &str = "The workflow's steps";
 const RUN: &str = "Run this workflow";
 
 #[tokio::test]
-async fn from_the_first_start_to_an_exported_file() {
+async fn from_the_first_start_through_adjusting_going_back_running_and_undoing() {
     let [crop, ..] = chores::crop();
     let [compress, skeleton, selection] = chores::compress();
     let script = [Answer::text("ready"), crop, compress, skeleton.clone(), skeleton, selection];
@@ -34,7 +35,10 @@ async fn from_the_first_start_to_an_exported_file() {
 
     window.send("Message", CROP).await;
     window.has("//mark[. = '裁剪']").await;
-    window.part_shows(CANVAS, "裁剪").await;
+    window.click_at("//mark[. = '裁剪']").await;
+    window.has("//li[@data-lit = 'true'][contains(., '裁剪')]").await;
+    window.click_at(&format!("//*[@aria-label = \"{CANVAS}\"]//*[@data-id = 'a1']")).await;
+    window.has("//mark[@data-lit = 'true'][. = '读取图片']").await;
     window.click("Adjust").await;
     window.send("What should change?", COMPRESS_INSTEAD).await;
     window.part_shows("Requirement", "压缩").await;
@@ -47,9 +51,23 @@ async fn from_the_first_start_to_an_exported_file() {
     window.shows("Went back to Requirement").await;
     assert!(!window.has_part("Skeleton").await);
 
-    window.click("Accept all").await;
+    window.click("Confirm").await;
+    window.part_click("Skeleton", "Confirm").await;
+    window.click("Swap: Compress an image").await;
+    window.click_containing("Resize an image").await;
+    window.click_containing("Width").await;
+    window.fill("Width", "wide").await;
+    window.click("Apply").await;
+    window.part_shows("Nodes", "whole number").await;
+    window.fill("Width", "320").await;
+    window.click("Apply").await;
+    window.has("//button[@data-source = 'given'][contains(., 'Width: 320')]").await;
+    window.part_click("Nodes", "Back").await;
+    window.shows("2 changes that you made on the card").await;
+    window.click("Cancel").await;
+    window.part_click("Nodes", "Confirm").await;
     window.part_shows("Built and saved", "Version 1").await;
-    window.part_shows(CANVAS, "Compress an image").await;
+    window.part_shows(CANVAS, "Resize an image").await;
     assert_eq!(model.unanswered(), 0);
 
     window.click("Run").await;
@@ -61,15 +79,19 @@ async fn from_the_first_start_to_an_exported_file() {
     window.click("Allow").await;
     window.part_shows(RUN, "garden-edited.jpg").await;
     window.has("//form//img[starts-with(@src, 'data:image/')]").await;
-    assert_eq!(desk.size_of("garden-edited.jpg"), (640, 480));
+    assert_eq!(desk.size_of("garden-edited.jpg"), (320, 240));
+    window.click("Undo").await;
+    window.shows("The files are as they were.").await;
+    assert!(!desk.folder().join("garden-edited.jpg").exists());
 
     window.click("Export").await;
+    window.click("Save…").await;
     window.answer_dialog("Export the workflow", &desk.folder().join("exported.json")).await;
     window.shows("Saved as").await;
-    desk.photo("other.jpg", 90, 60);
+    desk.photo("other.jpg", 960, 600);
     desk.tenon(&["check", "exported.json"]).await.exits(0);
     desk.tenon(&["run", "exported.json", "--input", "path=other.jpg", "--yes"]).await.exits(0);
-    assert_eq!(desk.size_of("other-edited.jpg"), (90, 60));
+    assert_eq!(desk.size_of("other-edited.jpg"), (320, 200));
 }
 
 #[tokio::test]
@@ -98,7 +120,11 @@ async fn a_conversation_survives_a_kill_in_the_middle_of_a_stage() {
 #[tokio::test]
 async fn trouble_is_explained_and_the_conversation_goes_on() {
     let [requirement, ..] = chores::shrink();
-    let model = Scripted::start([chores::wrong_key(API_KEY), Answer::hang(), requirement]).await;
+    let begun = r#"{"title": "Blog", "actions": [{"verb": "image.resize", "name": "Make sma"#;
+    let begun =
+        Answer::events([json!({ "choices": [{ "index": 0, "delta": { "content": begun } }] })]);
+    let script = [chores::wrong_key(API_KEY), begun.then_stall(), requirement];
+    let model = Scripted::start(script).await;
     let desk = Desk::with_endpoint(&model.base_url());
     desk.write("damaged.json", r#"{"nodes": ["#);
     let window = Window::open(&desk).await;
@@ -106,7 +132,7 @@ async fn trouble_is_explained_and_the_conversation_goes_on() {
     window.send("Message", SHRINK).await;
     window.shows("Check the key in Settings").await;
     window.click("Try again").await;
-    model.wait_for_requests(2).await;
+    window.part_shows("Requirement, being written", "Make sma").await;
     window.click("Cancel").await;
     model.wait_for_hangups(1).await;
     window.click("Try again").await;
@@ -121,6 +147,28 @@ async fn trouble_is_explained_and_the_conversation_goes_on() {
     window.choose("Language", "简体中文").await;
     window.click("搭建").await;
     window.part_shows("对话", "请到设置里检查密钥").await;
+}
+
+#[tokio::test]
+async fn an_example_brings_its_files_and_its_conversation_can_be_deleted() {
+    let model = Scripted::start([Answer::json(json!("dedupe"))]).await;
+    let mut desk = Desk::with_endpoint(&model.base_url());
+    desk.set("HOME", desk.folder());
+    desk.set("TENON_TIER", "small");
+    let window = Window::open(&desk).await;
+
+    window.part_shows("Templates", "Convert a table").await;
+    window.click_containing("Remove the duplicate rows from").await;
+    window.click("Send").await;
+    window.click("Confirm").await;
+    window.part_click("Skeleton", "Confirm").await;
+    window.part_shows("Trial", "to-sow.csv").await;
+    assert!(desk.read("Tenon samples/seeds.csv").contains("Basil"));
+
+    window.press_in("//nav//button[starts-with(@aria-label, 'Delete: ')]", Key::Enter).await;
+    window.click("Delete").await;
+    window.shows("What would you like done?").await;
+    window.has("//nav//ul[not(li)]").await;
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 import { open } from "@tauri-apps/plugin-dialog";
-import { Folder, Paperclip, Workflow } from "lucide-react";
-import { useState } from "react";
+import { ChevronDown, Folder, FolderPlus, Paperclip, Workflow } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ConversationId, Session, Status } from "@/api";
@@ -9,15 +9,21 @@ import { Button } from "@/components/Button";
 import { Composer } from "@/components/Composer";
 import { Empty } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
-import { WorkflowPane } from "@/features/workflows/WorkflowPane";
 
 import styles from "./Build.module.css";
+import { Gallery } from "./Gallery";
+import { Invitation } from "./Invitation";
 import { mention } from "./mention";
+import { SpotlightContext, useSpotlight } from "./spotlight";
 import { PARTS, stateOf } from "./stages";
 import { Transcript } from "./Transcript";
 import { useConversation } from "./useConversation";
 
-const EXAMPLES = ["photos", "table", "files"] as const;
+// With the canvas they are large, so the start doesn't wait for them.
+const DraftPane = lazy(async () => ({ default: (await import("./DraftPane")).DraftPane }));
+const WorkflowPane = lazy(async () => ({
+  default: (await import("@/features/workflows/WorkflowPane")).WorkflowPane,
+}));
 
 interface Props {
   id: ConversationId | null;
@@ -31,6 +37,7 @@ export function BuildScreen({ id, status, onCreated, shown }: Props) {
   const { t } = useTranslation();
   const conversation = useConversation(id, onCreated);
   const { view, busy } = conversation;
+  const spotlight = useSpotlight();
   const [draft, setDraft] = useState("");
   const folder = view?.folder ?? status.default_folder;
   const started = view !== undefined && view.session.transcript.length > 0;
@@ -39,8 +46,8 @@ export function BuildScreen({ id, status, onCreated, shown }: Props) {
   const addPaths = (paths: string[]) => setDraft((typed) => mention(typed, paths, folder));
   const hovering = useDrop(shown, addPaths);
 
-  async function chooseFiles() {
-    const chosen = await open({ multiple: true, defaultPath: folder });
+  async function attach(directory: boolean) {
+    const chosen = await open({ multiple: true, directory, defaultPath: folder });
     if (chosen !== null) addPaths(chosen);
   }
 
@@ -54,14 +61,34 @@ export function BuildScreen({ id, status, onCreated, shown }: Props) {
     if (chosen !== null) conversation.setFolder(chosen);
   }
 
+  function tryExample(request: string, samples: string) {
+    conversation.setFolder(samples, { onSuccess: () => setDraft(request) });
+  }
+
+  function beside() {
+    if (view?.definition) {
+      return (
+        <WorkflowPane
+          name={view.title}
+          diagram={view.diagram}
+          definition={view.definition}
+          folder={folder}
+        />
+      );
+    }
+    if (view && view.diagram.boxes.length > 0) return <DraftPane view={view} />;
+    if (!started && !loading) return <Gallery />;
+    return <Empty icon={Workflow}>{!loading && <p>{t("build.emptyCanvas")}</p>}</Empty>;
+  }
+
   return (
-    <>
+    <SpotlightContext value={spotlight}>
       <section className={styles.conversation} aria-label={t("build.conversation")}>
         <ProgressStrip session={view?.session} />
         {started ? (
           <Transcript view={view} conversation={conversation} model={status.model} />
         ) : (
-          <div className={styles.invitation}>{!loading && <Invitation onPick={setDraft} />}</div>
+          <div className={styles.invitation}>{!loading && <Invitation onPick={tryExample} />}</div>
         )}
         <footer className={styles.footer}>
           <Trouble error={conversation.refusal} />
@@ -74,33 +101,33 @@ export function BuildScreen({ id, status, onCreated, shown }: Props) {
             onChange={setDraft}
             onSend={(text) => void send(text)}
           />
-          <div className="row muted small">
-            <Folder />
-            <span className="grow truncate" title={`${folder}\n${t("build.folderNote")}`}>
-              {folder}
-            </span>
-            <Button variant="quiet" disabled={busy} onClick={() => void chooseFolder()}>
-              {t("build.changeFolder")}
+          <div className="row tight">
+            <Button
+              variant="quiet"
+              className={styles.folder}
+              disabled={busy}
+              aria-label={t("named", { name: t("build.changeFolder"), value: folder })}
+              title={`${folder}\n${t("build.folderNote")}`}
+              onClick={() => void chooseFolder()}
+            >
+              <Folder />
+              <span className="truncate">{folder.split(/[/\\]/).findLast(Boolean) ?? folder}</span>
+              <ChevronDown />
             </Button>
-            <Button variant="quiet" onClick={() => void chooseFiles()}>
+            <Button variant="quiet" onClick={() => void attach(false)}>
               <Paperclip />
               {t("build.attach")}
+            </Button>
+            <Button variant="quiet" onClick={() => void attach(true)}>
+              <FolderPlus />
+              {t("build.attachFolder")}
             </Button>
           </div>
         </footer>
       </section>
 
-      {view && view.diagram.boxes.length > 0 ? (
-        <WorkflowPane
-          name={view.title}
-          diagram={view.diagram}
-          definition={view.definition}
-          folder={folder}
-        />
-      ) : (
-        <Empty icon={Workflow}>{!loading && <p>{t("build.emptyCanvas")}</p>}</Empty>
-      )}
-    </>
+      <Suspense fallback={<div className="grow" />}>{beside()}</Suspense>
+    </SpotlightContext>
   );
 }
 
@@ -124,24 +151,5 @@ function ProgressStrip({ session }: { session: Session | undefined }) {
         );
       })}
     </ol>
-  );
-}
-
-function Invitation({ onPick }: { onPick: (request: string) => void }) {
-  const { t } = useTranslation();
-  return (
-    <>
-      <h1>{t("build.invitation")}</h1>
-      <p className="muted">{t("build.promise")}</p>
-      <ul aria-label={t("build.examplesTitle")}>
-        {EXAMPLES.map((example) => (
-          <li key={example}>
-            <button onClick={() => onPick(t(`build.examples.${example}`))}>
-              {t(`build.examples.${example}`)}
-            </button>
-          </li>
-        ))}
-      </ul>
-    </>
   );
 }

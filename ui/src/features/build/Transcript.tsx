@@ -1,5 +1,5 @@
 import { RotateCw } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { use, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ConversationView, ModelStatus, Notice, TranscriptEntry } from "@/api";
@@ -9,8 +9,11 @@ import { SettingsRemedy } from "@/features/settings/SettingsRemedy";
 
 import styles from "./Build.module.css";
 import { BuiltCard } from "./cards/BuiltCard";
+import { DraftCard } from "./cards/DraftCard";
 import { StageCard } from "./cards/StageCard";
-import { lightUp, quotesOf } from "./quotes";
+import { quotesOf } from "./quotes";
+import { Said } from "./Said";
+import { SpotlightContext } from "./spotlight";
 import type { Conversation } from "./useConversation";
 import { Working } from "./Working";
 
@@ -23,24 +26,28 @@ interface Props {
 export function Transcript(props: Props) {
   const { view, conversation } = props;
   const { session, definition } = view;
-  const quotes = quotesOf(session);
+  const quotes = quotesOf(session, view.diagram);
   const stalled = session.pending !== null && !conversation.busy;
 
+  const writing = view.busy && session.pending?.kind === "run" ? session.pending.stage : undefined;
+
+  // A change on a card adds nothing at the end, so it leaves the card where it is.
   const log = useRef<HTMLDivElement>(null);
+  const told = JSON.stringify([session.transcript, session.finished, writing, stalled]);
   useEffect(() => {
     log.current?.scrollTo({ top: log.current.scrollHeight });
-  }, [session, definition, conversation.busy]);
+  }, [told, definition?.version]);
+
+  const { pinned } = use(SpotlightContext);
+  useEffect(() => {
+    if (pinned.length === 0) return;
+    log.current?.querySelector('mark[data-lit="true"]')?.scrollIntoView({ block: "nearest" });
+  }, [pinned]);
 
   function show(entry: TranscriptEntry, place: number) {
     switch (entry.kind) {
       case "user":
-        return (
-          <p key={place} className={styles.said}>
-            {lightUp(entry.text, quotes).map(({ text, quoted }, piece) =>
-              quoted ? <mark key={piece}>{text}</mark> : text,
-            )}
-          </p>
-        );
+        return <Said key={place} text={entry.text} quotes={quotes} isRequest={place === 0} />;
       case "answer":
         return (
           <p key={place} className={styles.answer}>
@@ -48,6 +55,7 @@ export function Transcript(props: Props) {
           </p>
         );
       case "card":
+        if (entry.stage === writing) return null;
         return (
           <StageCard
             key={entry.stage}
@@ -65,11 +73,18 @@ export function Transcript(props: Props) {
     }
   }
 
+  const working = view.busy && <Working conversation={view.id} onCancel={conversation.cancel} />;
   return (
     <div ref={log} className={styles.transcript} role="log">
       {session.transcript.map(show)}
       {definition && <BuiltCard definition={definition} />}
-      {view.busy && <Working conversation={view.id} onCancel={conversation.cancel} />}
+      {writing ? (
+        <DraftCard key={writing} stage={writing} view={view}>
+          {working}
+        </DraftCard>
+      ) : (
+        working
+      )}
       {stalled && <Stalled {...props} />}
     </div>
   );

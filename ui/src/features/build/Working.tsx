@@ -20,16 +20,20 @@ export function Working({ conversation, onCancel }: Props) {
   const innermost = spans.at(-1);
 
   function detail() {
-    if (innermost?.kind === "tool") return t(`working.tool.${innermost.name}`, innermost.name);
-    if (!innermost?.characters) return t("working.thinking");
-    return t("working.writing", { characters: innermost.characters });
+    if (!innermost) return null;
+    if (innermost.kind === "tool") return t(`working.tool.${innermost.name}`, innermost.name);
+    return t(innermost.text ? "working.writing" : "working.thinking");
   }
 
   return (
     <div className={styles.working}>
       <Spinner />
       <div className="grow">
-        <p>{agent ? t(`working.agent.${agent}`, agent) : t("working.starting")}</p>
+        <p>
+          {agent
+            ? t(`working.agent.${agent}`, agent)
+            : t(innermost?.name === "preview" ? "working.checking" : "working.starting")}
+        </p>
         {/* It changes too fast to be read out. */}
         <p className="muted small" aria-hidden>
           {detail()}

@@ -1,6 +1,6 @@
 /** Where a conversation stands, read from its session. Only Rust moves it. */
 
-import type { Block, Requirement, Session, Stage } from "@/api";
+import type { Block, Requirement, Session, Stage, StageRecord } from "@/api";
 
 export const STAGES = ["requirement", "skeleton", "selection"] as const satisfies Stage[];
 
@@ -21,9 +21,9 @@ export function stateOf(session: Session, part: Part): "done" | "current" | "ahe
   return current && PARTS.indexOf(part) < PARTS.indexOf(current) ? "done" : "ahead";
 }
 
-/** The stages whose results are lost by going back to `stage`. */
-export function clearedBy(session: Session, stage: Stage): Stage[] {
-  return session.stages.slice(STAGES.indexOf(stage) + 1).map((record) => record.stage);
+/** The results that are lost by going back to `stage`. */
+export function clearedBy(session: Session, stage: Stage): StageRecord[] {
+  return session.stages.slice(STAGES.indexOf(stage) + 1);
 }
 
 export function requirementOf({ stages }: Session): Requirement | undefined {

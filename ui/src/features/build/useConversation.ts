@@ -49,10 +49,16 @@ export function useConversation(
   });
   const cancel = useAction("cancel_turn");
 
+  const kind = turn.variables?.played.kind;
+  const isEdit = kind === "set_value" || kind === "swap";
+
   return {
     view: stored.data,
     busy: turn.isPending || stored.data?.busy === true,
-    refusal: stored.error ?? turn.error ?? setFolder.error ?? untoldFailure(turn.data),
+    refusal:
+      stored.error ?? (isEdit ? null : turn.error) ?? setFolder.error ?? untoldFailure(turn.data),
+    /** Shown on the card where the change was made. */
+    editRefusal: isEdit ? turn.error : null,
     /** Why the last move waits, until the settings change. */
     missingModel:
       turn.data?.end.kind === "needs_model" && turn.data.settings === settings

@@ -11,12 +11,6 @@ export const building = {
     invitation: "What would you like done?",
     promise:
       "Describe a chore. You check the plan at each stage, and nothing runs until you say so.",
-    examplesTitle: "Examples",
-    examples: {
-      photos: "Make every photo in a folder 1200 pixels wide",
-      table: "Remove the duplicate rows from a spreadsheet",
-      files: "Copy all the PDFs in one folder to another",
-    },
     emptyCanvas: "Your workflow will take shape here.",
     message: "Message",
     send: "Send",
@@ -32,13 +26,15 @@ export const building = {
     unfinished: "This stage isn't finished.",
     openSettings: "Open Settings",
     attach: "Add files",
+    attachFolder: "Add a folder",
     drop: "Drop to add to your message",
     context: "Drew on: {{titles}}",
   },
   working: {
+    checking: "Checking the steps",
     starting: "Starting",
     thinking: "The model is thinking…",
-    writing: "The model is writing… {{characters}} characters",
+    writing: "The model is writing…",
     agent: {
       lead: "Reading your message",
       requirement: "Working out the requirement",
@@ -56,7 +52,7 @@ export const building = {
     },
   },
   notice: {
-    went_back: "Went back to {{stage}}",
+    went_back: "Went back to {{stage}}. Anything after it was cleared.",
     unchanged: "{{stage}} came out the same. Try other words.",
     not_understood: "Tenon didn't follow that. Use the buttons, or say what to change.",
     starts_by_hand: "This workflow starts only when you run it, not by itself.",
@@ -150,6 +146,9 @@ export const building = {
     unused_path: "No step uses {{path}}.",
     unused_value: "No step uses “{{value}}”.",
     unasked_step: "You didn't ask for the step “{{title}}”.",
+    unused_result: "No step uses the result of “{{title}}”.",
+    impossible_schedule:
+      "Tenon can't keep to “{{words}}”, so that is left out. Give a gap that divides an hour or a day, such as 30 minutes, or a time on days of the week or month.",
     missing_path: "{{path}} isn't there.",
     unknown_column: "The table has no column “{{column}}”.",
     flow_mended: "Tenon corrected the loops and conditions to fit the steps.",

@@ -13,12 +13,6 @@ export const building: Translation<typeof english> = {
     progress: "进度",
     invitation: "想让 Tenon 做点什么？",
     promise: "说说要办的事。每个阶段都由你确认，你不点运行，它就不会动你的文件。",
-    examplesTitle: "示例",
-    examples: {
-      photos: "把一个文件夹里的照片都改成 1200 像素宽",
-      table: "去掉表格里重复的行",
-      files: "把一个文件夹里的 PDF 全部复制到另一个文件夹",
-    },
     emptyCanvas: "工作流会在这里一步步成形。",
     message: "消息",
     send: "发送",
@@ -34,13 +28,15 @@ export const building: Translation<typeof english> = {
     unfinished: "这个阶段还没完成。",
     openSettings: "打开设置",
     attach: "添加文件",
+    attachFolder: "添加文件夹",
     drop: "松开即可加入消息",
     context: "参考了：{{titles}}",
   },
   working: {
+    checking: "正在检查步骤",
     starting: "正在开始",
     thinking: "模型正在思考…",
-    writing: "模型正在作答… 已写 {{characters}} 个字符",
+    writing: "模型正在作答…",
     agent: {
       lead: "正在理解你的消息",
       requirement: "正在分析需求",
@@ -58,7 +54,7 @@ export const building: Translation<typeof english> = {
     },
   },
   notice: {
-    went_back: "已回到“{{stage}}”",
+    went_back: "已回到“{{stage}}”，之后的结果已清除。",
     unchanged: "“{{stage}}”没有变化，换个说法试试。",
     not_understood: "Tenon 没听明白。请使用按钮，或直接说要改什么。",
     starts_by_hand: "这个工作流需要你手动运行，不会自动启动。",
@@ -146,6 +142,9 @@ export const building: Translation<typeof english> = {
     unused_path: "没有步骤用到 {{path}}。",
     unused_value: "没有步骤用到“{{value}}”。",
     unasked_step: "你没有要求“{{title}}”这一步。",
+    unused_result: "没有步骤用到“{{title}}”的结果。",
+    impossible_schedule:
+      "定时做不到“{{words}}”，因此没有采用。请改用能整除一小时或一天的间隔（如 30 分钟），或每天、每周、每月的某个时刻。",
     missing_path: "找不到 {{path}}。",
     unknown_column: "表格里没有“{{column}}”这一列。",
     flow_mended: "Tenon 按步骤修正了循环和条件。",

@@ -58,8 +58,11 @@ function Findings({ findings }: { findings: StageFinding[] }) {
         return t(`finding.${finding.code}`, { path: finding.path });
       case "unused_value":
         return t("finding.unused_value", finding);
+      case "impossible_schedule":
+        return t("finding.impossible_schedule", finding);
       case "unasked_step":
-        return t("finding.unasked_step", { title: label(finding.title) });
+      case "unused_result":
+        return t(`finding.${finding.code}`, { title: label(finding.title) });
       case "unknown_column":
         return t("finding.unknown_column", { column: finding.column });
       case "flow_mended":

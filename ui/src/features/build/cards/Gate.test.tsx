@@ -6,20 +6,31 @@ import { Gate } from "./Gate";
 
 const button = (name: string) => screen.getByRole("button", { name });
 
-test("each button plays its move", async () => {
+test("each button plays its move, and Back asks first", async () => {
   const play = vi.fn().mockResolvedValue(true);
-  render(<Gate stage="skeleton" blocked={false} conversation={{ busy: false, play }} />);
+  const onBack = vi.fn();
+  render(
+    <Gate stage="skeleton" blocked={false} conversation={{ busy: false, play }} onBack={onBack} />,
+  );
   for (const name of ["Confirm", "Back", "Accept all"]) await userEvent.click(button(name));
   expect(play.mock.calls).toEqual([
     [{ kind: "confirm", stage: "skeleton" }],
-    [{ kind: "go_back", stage: "requirement" }],
+
     [{ kind: "confirm", stage: "skeleton" }, true],
   ]);
+  expect(onBack.mock.calls).toEqual([["requirement"]]);
 });
 
 test("a refused adjustment stays in its box", async () => {
   const play = vi.fn().mockResolvedValue(false);
-  render(<Gate stage="requirement" blocked={false} conversation={{ busy: false, play }} />);
+  render(
+    <Gate
+      stage="requirement"
+      blocked={false}
+      conversation={{ busy: false, play }}
+      onBack={vi.fn()}
+    />,
+  );
   await userEvent.click(button("Adjust"));
   await userEvent.keyboard("smaller{Enter}");
   expect(play).toHaveBeenCalledWith({ kind: "adjust", stage: "requirement", text: "smaller" });
@@ -27,6 +38,13 @@ test("a refused adjustment stays in its box", async () => {
 });
 
 test("a question can't be confirmed", () => {
-  render(<Gate stage="selection" blocked conversation={{ busy: false, play: vi.fn() }} />);
+  render(
+    <Gate
+      stage="selection"
+      blocked
+      conversation={{ busy: false, play: vi.fn() }}
+      onBack={vi.fn()}
+    />,
+  );
   expect(screen.getAllByRole("button")).toEqual([button("Back")]);
 });

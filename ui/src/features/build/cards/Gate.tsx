@@ -15,9 +15,11 @@ interface Props {
   /** By a question or a refusal, so there is nothing to confirm. */
   blocked: boolean;
   conversation: Pick<Conversation, "busy" | "play">;
+  /** Asks whether to go back to that stage. */
+  onBack: (stage: Stage) => void;
 }
 
-export function Gate({ stage, blocked, conversation: { busy, play } }: Props) {
+export function Gate({ stage, blocked, conversation: { busy, play }, onBack }: Props) {
   const { t } = useTranslation();
   const [adjustment, setAdjustment] = useState<string | null>(null);
   const adjustButton = useRef<HTMLButtonElement>(null);
@@ -52,11 +54,7 @@ export function Gate({ stage, blocked, conversation: { busy, play } }: Props) {
           </>
         )}
         {previous && (
-          <Button
-            disabled={busy}
-            title={t("goBack.clears", { stages: t(`stage.${stage}`) })}
-            onClick={() => void play({ kind: "go_back", stage: previous })}
-          >
+          <Button disabled={busy} onClick={() => onBack(previous)}>
             <ArrowUp />
             {t("gate.back")}
           </Button>

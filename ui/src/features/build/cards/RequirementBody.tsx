@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { Requirement } from "@/api";
 import { Tag } from "@/components/Tag";
 
+import { useSpot } from "../spotlight";
 import styles from "./cards.module.css";
 
 export function RequirementBody({
@@ -14,6 +15,7 @@ export function RequirementBody({
   brief: boolean;
 }) {
   const { t } = useTranslation();
+  const spot = useSpot();
   const { objects, actions, traits, remarks = [] } = requirement;
   if (brief) return <p className="muted">{actions.map(({ name }) => name).join(" → ")}</p>;
 
@@ -43,7 +45,7 @@ export function RequirementBody({
       <dd>
         <ol className={styles.actions}>
           {actions.map(({ id, name, words }) => (
-            <li key={id}>
+            <li key={id} {...spot(id)}>
               <strong>{name}</strong>{" "}
               {words && <span className="muted">{t("quoted", { words })}</span>}
             </li>

@@ -4,6 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { Action, Block, FigureKind } from "@/api";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
 
+import { branchId } from "../quotes";
+import { useSpot } from "../spotlight";
 import { allBlocks } from "../stages";
 import styles from "./cards.module.css";
 
@@ -49,9 +51,16 @@ function Blocks({ blocks, actions }: Props) {
 /** A block's heading, and one more for each further branch. */
 function Parts({ block, actions }: { block: Block; actions: Action[] }) {
   const { t } = useTranslation();
-  const part = (kind: FigureKind, title: string | undefined, words = "", inside: Block[] = []) => (
+  const spot = useSpot();
+  const part = (
+    kind: FigureKind,
+    title: string | undefined,
+    words = "",
+    inside: Block[] = [],
+    step = block.id,
+  ) => (
     <>
-      <div className="row">
+      <div className="row" {...spot(step)}>
         <FigureIcon figure={{ kind, node: null }} />
         <p>
           <strong>{title}</strong>{" "}
@@ -73,10 +82,18 @@ function Parts({ block, actions }: { block: Block; actions: Action[] }) {
         <>
           {part("if", t("skeleton.if"), block.words, block.then)}
           {block.else_if?.map(({ words, then }, place) => (
-            <Fragment key={place}>{part("branch", t("skeleton.elseIf"), words, then)}</Fragment>
+            <Fragment key={place}>
+              {part("branch", t("skeleton.elseIf"), words, then, branchId(block.id, place + 1))}
+            </Fragment>
           ))}
           {block.otherwise.length > 0 &&
-            part("branch", t("skeleton.otherwise"), "", block.otherwise)}
+            part(
+              "branch",
+              t("skeleton.otherwise"),
+              "",
+              block.otherwise,
+              branchId(block.id, 1 + (block.else_if?.length ?? 0)),
+            )}
         </>
       );
     case "parallel":
@@ -92,7 +109,8 @@ function Parts({ block, actions }: { block: Block; actions: Action[] }) {
       return (
         <>
           {part("try", t("skeleton.try"), block.words, block.body)}
-          {block.catch.length > 0 && part("branch", t("skeleton.catch"), "", block.catch)}
+          {block.catch.length > 0 &&
+            part("branch", t("skeleton.catch"), "", block.catch, branchId(block.id, 1))}
         </>
       );
   }

@@ -5,15 +5,13 @@ import { useTranslation } from "react-i18next";
 import type { ConversationView, Stage, StageRecord } from "@/api";
 import { Button } from "@/components/Button";
 
-import { clearedBy, requirementOf, stateOf } from "../stages";
+import { stateOf } from "../stages";
 import type { Conversation } from "../useConversation";
 import styles from "./cards.module.css";
 import { Checks, Differences } from "./Checks";
 import { Gate } from "./Gate";
 import { GoBackDialog } from "./GoBackDialog";
-import { NodesBody } from "./NodesBody";
-import { RequirementBody } from "./RequirementBody";
-import { SkeletonBody } from "./SkeletonBody";
+import { StageBody } from "./StageBody";
 
 interface Props {
   stage: Stage;
@@ -25,13 +23,24 @@ interface Props {
 export function StageCard({ stage, view, conversation }: Props) {
   const { t } = useTranslation();
   const [unfolded, setUnfolded] = useState(false);
-  const [goingBack, setGoingBack] = useState(false);
+  const [backTo, setBackTo] = useState<Stage | null>(null);
   const record = view.session.stages.find((record) => record.stage === stage);
   if (!record) return null;
   const { output, difference } = record;
   const changed = difference && <Differences differences={difference} />;
   const checks = <Checks record={record} diagram={view.diagram} />;
   const title = t(`stage.${stage}`);
+  const body = (brief: boolean) => (
+    <StageBody record={record} view={view} conversation={conversation} brief={brief} />
+  );
+  const dialog = backTo && (
+    <GoBackDialog
+      stage={backTo}
+      view={view}
+      conversation={conversation}
+      onClose={() => setBackTo(null)}
+    />
+  );
 
   if (stateOf(view.session, stage) !== "done") {
     return (
@@ -40,10 +49,16 @@ export function StageCard({ stage, view, conversation }: Props) {
           <h2>{title}</h2>
           {output.kind !== "obstacle" && <p className="muted small">{t(`gate.ask.${stage}`)}</p>}
         </header>
-        <Body record={record} view={view} brief={false} />
+        {body(false)}
         {changed}
         {checks}
-        <Gate stage={stage} blocked={output.kind === "obstacle"} conversation={conversation} />
+        <Gate
+          stage={stage}
+          blocked={output.kind === "obstacle"}
+          conversation={conversation}
+          onBack={setBackTo}
+        />
+        {dialog}
       </section>
     );
   }
@@ -62,25 +77,14 @@ export function StageCard({ stage, view, conversation }: Props) {
             <ChevronDown className={styles.chevron} />
           </button>
         </h2>
-        <Button variant="quiet" disabled={conversation.busy} onClick={() => setGoingBack(true)}>
+        <Button variant="quiet" disabled={conversation.busy} onClick={() => setBackTo(stage)}>
           {t("goBack.here")}
         </Button>
       </header>
-      <Body record={record} view={view} brief={!unfolded} />
+      {body(!unfolded)}
       {changed}
       {unfolded ? checks : <Checks record={doubtsOf(record)} diagram={view.diagram} />}
-      {goingBack && (
-        <GoBackDialog
-          stage={stage}
-          cleared={clearedBy(view.session, stage)}
-          version={view.definition?.version}
-          onClose={() => setGoingBack(false)}
-          onConfirm={() => {
-            setGoingBack(false);
-            void conversation.play({ kind: "go_back", stage });
-          }}
-        />
-      )}
+      {dialog}
     </section>
   );
 }
@@ -94,36 +98,4 @@ function doubtsOf(record: StageRecord): StageRecord {
     trial: trial?.end.kind === "failed" ? trial : null,
     reviews: reviews.filter(({ declaration }) => declaration.verdict !== "passed"),
   };
-}
-
-function Body(props: { record: StageRecord; view: ConversationView; brief: boolean }) {
-  const {
-    record: { output, reviews },
-    view,
-    brief,
-  } = props;
-  const { t } = useTranslation();
-  switch (output.kind) {
-    case "requirement":
-      return <RequirementBody requirement={output.value} brief={brief} />;
-    case "skeleton": {
-      const actions = requirementOf(view.session)?.actions ?? [];
-      return <SkeletonBody blocks={output.value.blocks} actions={actions} brief={brief} />;
-    }
-    case "selection":
-      return (
-        <NodesBody
-          diagram={view.diagram}
-          scripted={reviews.map(({ step }) => step)}
-          brief={brief}
-        />
-      );
-    case "obstacle":
-      return (
-        <>
-          <p className={styles.obstacle}>{output.value.text}</p>
-          <p className="muted small">{t(`gate.obstacle.${output.value.kind}`)}</p>
-        </>
-      );
-  }
 }

@@ -1,0 +1,85 @@
+import { useEffect, useRef, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { AppError, EditableValue, JsonValue, Problem } from "@/api";
+import { Button } from "@/components/Button";
+import { Trouble } from "@/components/Trouble";
+import { FieldControl } from "@/features/run/FieldControl";
+import { shorten } from "@/features/run/paths";
+import { startValue, toInputs } from "@/features/run/values";
+
+import styles from "./editing.module.css";
+
+interface Props {
+  editable: EditableValue;
+  folder: string;
+  busy: boolean;
+  refusal: AppError | null;
+  /** Null takes the value away. */
+  onSave: (value: JsonValue) => void;
+  onClose: () => void;
+}
+
+export function ValueEditor({ editable, folder, busy, refusal, onSave, onClose }: Props) {
+  const { t } = useTranslation();
+  const { field, value } = editable;
+  const [start] = useState(() => startValue(field.shape, value ?? field.default));
+  const [typed, setTyped] = useState(start);
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    const control = form.current?.querySelector<HTMLElement>("input, select, textarea");
+    control?.focus();
+    if (control instanceof HTMLInputElement) control.select();
+    form.current?.scrollIntoView({ block: "nearest" });
+  }, []);
+
+  function save() {
+    const given = toInputs([field], [typed])[field.name] ?? null;
+    const isPath = field.shape.kind === "file" || field.shape.kind === "folder";
+    if (value !== null && JSON.stringify(typed) === JSON.stringify(start)) onClose();
+    else onSave(isPath && typeof given === "string" ? shorten(folder, given) : given);
+  }
+
+  const problem: Problem | undefined =
+    refusal?.code === "build.bad_value"
+      ? { code: "bad_value", step: null, field: null, message: refusal.message, hint: refusal.hint }
+      : undefined;
+  const without =
+    field.default !== null ? "useDefault" : field.optional ? "leaveOut" : "askEachRun";
+  const isSet = value !== null && JSON.stringify(value) !== JSON.stringify(field.default);
+  return (
+    <form
+      ref={form}
+      className={styles.editor}
+      onSubmit={(event) => {
+        event.preventDefault();
+        save();
+      }}
+    >
+      <FieldControl
+        field={field}
+        value={typed}
+        folder={folder}
+        problem={problem}
+        onChange={setTyped}
+      />
+      {!problem && <Trouble error={refusal} />}
+      <div className="row wrap tight">
+        <Button type="submit" variant="primary" disabled={busy}>
+          {t("card.apply")}
+        </Button>
+        <Button onClick={onClose}>{t("cancel")}</Button>
+        {isSet && (
+          <Button
+            variant="quiet"
+            className={styles.reset}
+            disabled={busy}
+            onClick={() => onSave(null)}
+          >
+            {t(`card.${without}`)}
+          </Button>
+        )}
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,57 @@
+/** Which steps are lit, together with their words: in the messages, on the cards and on the canvas. */
+
+import { createContext, use, useState } from "react";
+
+import type { Diagram } from "@/api";
+
+interface Spotlight {
+  /** Those that are pointed at, or else those that were last clicked. */
+  lit: string[];
+  pinned: string[];
+  point: (steps: string[]) => void;
+  pin: (steps: string[]) => void;
+}
+
+const NONE: string[] = [];
+const ignore = () => undefined;
+
+export const SpotlightContext = createContext<Spotlight>({
+  lit: NONE,
+  pinned: NONE,
+  point: ignore,
+  pin: ignore,
+});
+
+export function useSpotlight(): Spotlight {
+  const [pointed, point] = useState(NONE);
+  const [pinned, pin] = useState(NONE);
+  return { lit: pointed.length > 0 ? pointed : pinned, pinned, point, pin };
+}
+
+/** Gives the props of an element that stands for some steps. */
+export function useSpot() {
+  const { lit, point } = use(SpotlightContext);
+  return (...steps: string[]) => ({
+    "data-lit": steps.some((step) => lit.includes(step)),
+    onMouseEnter: () => point(steps),
+    onMouseLeave: () => point(NONE),
+    onFocus: () => point(steps),
+    onBlur: () => point(NONE),
+  });
+}
+
+/** The props that tie a `Canvas` to the spotlight. */
+export function useCanvasSpot({ boxes }: Diagram) {
+  const { lit, pinned, point, pin } = use(SpotlightContext);
+  // The canvas keeps its marked box in view, so marking the one under the pointer would move it away.
+  const [isHovered, setHovered] = useState(false);
+  const isDrawn = (step: string) => boxes.some(({ figure }) => figure.id === step);
+  return {
+    selected: (isHovered ? pinned : lit).find(isDrawn) ?? null,
+    onSelect: (step: string | null) => pin(step === null ? NONE : [step]),
+    onHover: (step: string | null) => {
+      setHovered(step !== null);
+      point(step === null ? NONE : [step]);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+export const cards = {
+  start: {
+    examples: "Try one on sample files",
+    note: "Picking one makes a few pictures and tables in a folder of their own.",
+    making: "Making the sample files…",
+    made: "The files are ready. Send to begin.",
+    show: "Show them",
+    gallery: "Templates",
+    galleryTitle: "Or start from a template",
+    galleryNote: "Ready to run, with no model needed.",
+  },
+  draft: {
+    title: "{{stage}}, being written",
+  },
+  card: {
+    hint: "Click a value to change it",
+    more: "More settings",
+    apply: "Apply",
+    useDefault: "Use the default",
+    leaveOut: "Leave it out",
+    askEachRun: "Ask me each time",
+    swap: "Swap",
+    swapNamed: "Swap: {{title}}",
+    alternatives: "Nodes that fit here",
+    noAlternatives: "No other node fits here. Say in words what you want instead.",
+  },
+  cleared: {
+    adjustment: "Your change: “{{words}}”",
+    edits_one: "1 change that you made on the card",
+    edits_other: "{{count}} changes that you made on the card",
+  },
+  discard: {
+    title: "Delete “{{title}}”?",
+    draft: "The conversation and its unfinished plan are deleted for good.",
+    built: "The conversation is deleted for good. Its workflow stays in Workflows.",
+    confirm: "Delete",
+    named: "Delete: {{title}}",
+  },
+} as const;
