@@ -6,6 +6,7 @@ mod context;
 mod conversations;
 mod exports;
 mod editing;
+mod formats;
 mod hosting;
 mod keys;
 mod models;

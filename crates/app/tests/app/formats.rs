@@ -1,0 +1,120 @@
+//! What format version 1 stored, in `tests/formats/v1`. Every release must open all of it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value as Json, json};
+use tenon_app::{App, Host, SettingsFile, Source};
+
+use crate::bench::{self, Bench};
+
+/// Where the files are, as the database and the journal have it.
+const FOLDER: &str = "/home/user/chores";
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/formats/v1").join(name)
+}
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy(&entry.path(), &to.join(entry.file_name())),
+            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
+}
+
+async fn open() -> (Bench, App) {
+    let bench = Bench::new([]).await;
+    copy(&fixture("home"), &bench.desk.home());
+    copy(&fixture("chores"), &bench.desk.folder());
+    let host = bench.host();
+    let settings = Box::new(SettingsFile(host.environment.settings_file()));
+    (bench, App::open(Host { settings, ..host }).await.unwrap())
+}
+
+async fn ask(app: &App, command: &str, arguments: Json) -> Json {
+    app.dispatch(command, arguments).await.unwrap_or_else(|error| panic!("{command}: {error}"))
+}
+
+/// What the command `open` gives for each id that the command `list` gives.
+async fn open_each(app: &App, list: &str, open: &str, key: &str) -> Vec<Json> {
+    let mut opened = Vec::new();
+    for summary in ask(app, list, json!({})).await.as_array().unwrap() {
+        opened.push(ask(app, open, json!({ key: summary["id"] })).await);
+    }
+    opened
+}
+
+fn at(values: &[Json], pointer: &str) -> Json {
+    values.iter().map(|value| value.pointer(pointer).cloned()).collect()
+}
+
+#[tokio::test]
+async fn the_database_opens_whole() {
+    let (_bench, app) = open().await;
+    let definitions = open_each(&app, "definitions", "definition", "id").await;
+    assert_eq!(at(&definitions, "/name"), json!(["Every block", "Copy the rows"]));
+
+    let conversations = open_each(&app, "conversations", "conversation", "conversation").await;
+    assert_eq!(at(&conversations, "/definition/id"), json!([definitions[1]["id"]]));
+    assert_eq!(at(&conversations, "/folder"), json!([FOLDER]));
+
+    let runs = open_each(&app, "runs", "past_run", "run").await;
+    assert_eq!(at(&runs, "/report/status"), json!(["succeeded", "failed"]));
+    assert_eq!(runs[0]["report"]["outputs"], every_block_gives());
+    assert_eq!(runs[1]["report"]["failure"]["fault"]["code"], "file.not_found");
+
+    let chats = open_each(&app, "chats", "chat", "chat").await;
+    assert_eq!(at(&chats, "/turns/0/answer"), json!(["It is refunded."]));
+    assert_eq!(ask(&app, "shop", json!({})).await["counts"]["refunds"], 1);
+
+    let timelines = open_each(&app, "traces", "timeline", "trace").await;
+    assert_eq!(timelines.iter().flat_map(|it| it.as_array().unwrap()).count(), 20);
+
+    let trigger = &ask(&app, "triggers", json!({})).await[0];
+    assert_eq!(trigger["armed"]["folder"], FOLDER);
+    assert_eq!(trigger["trigger"]["time_zone"], "Asia/Shanghai");
+    assert_eq!(ask(&app, "facts", json!({})).await[0]["text"], "my invoices are in bills");
+    assert_eq!(app.revoke_grants().await.unwrap(), 2);
+}
+
+#[tokio::test]
+async fn the_settings_and_the_mcp_servers_keep_every_value() {
+    let (_bench, app) = open().await;
+    let stored = fs::read(fixture("home/settings.json")).unwrap();
+    let Json::Object(stored) = serde_json::from_slice(&stored).unwrap() else { panic!() };
+    let read = ask(&app, "settings", json!({})).await;
+    for (key, value) in stored.iter().filter(|(key, _)| *key != "version") {
+        assert_eq!(read[key], *value, "{key}");
+    }
+    assert_eq!(app.mcp_servers().await.unwrap(), ["almanac"]);
+    assert_eq!(app.mcp_tools("almanac").await.unwrap_err().code, "secret.not_found");
+}
+
+#[tokio::test]
+async fn the_journal_undoes_its_run() {
+    let (bench, app) = open().await;
+    let run = app.runs().await.unwrap()[0].id;
+    let log = bench.desk.home().join(format!("journal/{run}/log.jsonl"));
+    let here = bench.desk.folder().canonicalize().unwrap();
+    let moved = fs::read_to_string(&log).unwrap().replace(FOLDER, here.to_str().unwrap());
+    fs::write(log, moved).unwrap();
+
+    assert_eq!(bench.desk.read("note.txt"), "你好");
+    assert_eq!(app.undo(run).await.unwrap().left, []);
+    assert_eq!(bench.desk.read("note.txt"), "An earlier note.\n");
+    assert!(!here.join("out").exists());
+}
+
+#[tokio::test]
+async fn the_canvas_runs_as_it_did() {
+    let (bench, app) = open().await;
+    let run = bench::run(&bench, &app, Source::File { path: fixture("canvas.json") }).await;
+    assert_eq!(json!(run.report.unwrap().outputs), every_block_gives());
+}
+
+fn every_block_gives() -> Json {
+    json!({ "sums": ["3", "3"], "n": 16, "why": "file.not_found", "size": "big" })
+}
