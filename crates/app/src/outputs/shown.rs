@@ -43,7 +43,7 @@ pub enum Shown {
     Pdf {
         page_count: u32,
     },
-    /// A table, or without `columns` a list of short values.
+    /// A table or a long list of records, or without `columns` a list of short values.
     Rows {
         columns: Option<Vec<String>>,
         row_count: usize,
@@ -106,6 +106,12 @@ impl Shower {
             }
             Value::List(items) if !items.is_empty() && items.iter().all(is_short) => {
                 self.rows(value, None, items.len(), at)
+            }
+            Value::List(items)
+                if items.len() > ITEMS
+                    && let Some(columns) = columns_of(items) =>
+            {
+                self.rows(value, Some(columns), items.len(), at)
             }
             Value::List(items) => {
                 let shape = if let Shape::List { item } = shape { &**item } else { shape };
@@ -178,10 +184,23 @@ pub(super) fn rows_of(value: &Value, page: Range<usize>) -> Option<Vec<Vec<Strin
         }
         Value::List(items) => {
             let items = items.iter().skip(page.start).take(page.len());
-            Some(items.map(|item| vec![cut(&as_text(&item.summary()))]).collect())
+            let cell = |value: &Value| cut(&as_text(&value.summary()));
+            let row = |item: &Value| match item {
+                Value::Record(record) => record.values().map(cell).collect(),
+                item => vec![cell(item)],
+            };
+            Some(items.map(row).collect())
         }
         _ => None,
     }
+}
+
+/// Of a list that is a table in all but its type: records with the same names, and short values.
+fn columns_of(items: &[Value]) -> Option<Vec<String>> {
+    let Value::Record(first) = items.first()? else { return None };
+    let is_cell = |value: &Value| is_short(value) || matches!(value, Value::Boolean(_));
+    let is_row = |item: &Value| matches!(item, Value::Record(it) if it.keys().eq(first.keys()) && it.values().all(is_cell));
+    items.iter().all(is_row).then(|| first.keys().cloned().collect())
 }
 
 fn is_short(value: &Value) -> bool {

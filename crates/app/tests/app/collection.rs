@@ -3,6 +3,7 @@ use tenon_app::{App, Dependents, RunInputs, Source};
 use tenon_builder::DifferenceKind;
 use tenon_engine::UndoState;
 use tenon_store::{DefinitionId, RunUndone};
+use tenon_workflow::Canvas;
 
 use crate::bench::{Bench, latest, register_plan, run, step};
 
@@ -118,6 +119,25 @@ async fn a_restored_version_is_the_next_one_and_its_differences_are_real() {
         assert_eq!(bench.desk.read("note.txt"), text);
     }
     assert_eq!(app.restore_version(id, 9).await.unwrap_err().code, "store.no_such_version");
+}
+
+#[tokio::test]
+async fn a_step_that_was_switched_off_is_a_difference() {
+    let bench = Bench::new([]).await;
+    let app = bench.open().await;
+    let steps = ["a", "b"].map(|id| step(id, "system.wait", json!({ "seconds": 1 })));
+    let id =
+        register_plan(&bench, &app, None, json!({ "name": "Idle", "steps": steps, "outputs": {} }))
+            .await;
+    let (text, nodes) = (app.canvas(latest(id)).await.unwrap(), tenon_nodes::registry());
+    let mut canvas = Canvas::read(text.as_bytes(), &nodes).unwrap();
+    canvas.workflow.steps[0].disabled = true;
+    bench.store().await.register(Some(id), "Idle", &canvas.write(&nodes)).await.unwrap();
+
+    let differences = app.version_changes(id, 1, 2).await.unwrap().differences;
+    let [difference] = &differences[..] else { panic!("{differences:?}") };
+    assert_eq!(difference.step, "a");
+    assert_eq!(difference.settings[0].after.clone().unwrap().en, "switched off");
 }
 
 #[tokio::test]

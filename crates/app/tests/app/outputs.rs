@@ -94,6 +94,23 @@ async fn a_step_in_a_loop_shows_its_first_picture_in_a_preview_and_a_loop_its_li
 }
 
 #[tokio::test]
+async fn a_long_list_of_records_is_paged_like_a_table() {
+    let (bench, app, source) =
+        with_steps(json!([step("a", "json.read", json!({ "file": "a.json" }))])).await;
+    let records: Json = (1..=90).map(|n| json!({ "n": n, "even": n % 2 == 0 })).collect();
+    bench.desk.write("a.json", json!({ "found": records }).to_string());
+    let ran = watch(&bench, &app, &source).await;
+    let shown = outputs(&app, ran, "a").await.outputs.remove(0).value;
+    let Shown::Record { fields, more: 0 } = &shown else { panic!("{shown:?}") };
+    let Shown::Rows { columns: Some(columns), at: Some(at), .. } = &fields[0].value else {
+        panic!("{shown:?}")
+    };
+    assert_eq!(columns, &["n", "even"]);
+    let last = app.output_rows(ran, Some("a".into()), at.clone(), 89, 5).await;
+    assert_eq!(last.unwrap(), [["90", "true"]]);
+}
+
+#[tokio::test]
 async fn a_long_text_says_how_much_is_left_out_and_outlasts_a_later_failure() {
     let steps = json!([
         step("a", "file.read", json!({ "file": "long.txt" })),

@@ -104,6 +104,7 @@ export function RunPanel(props: Props) {
   const output = step &&
     run.ended && {
       heading: <StepHeading step={step} onBack={onUnselect} />,
+      actions: null,
       children: <StepOutput {...run.ended} step={step.id} />,
     };
 

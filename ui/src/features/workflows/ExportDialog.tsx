@@ -96,6 +96,9 @@ export function ExportDialog({ id, version, name, folder, onClose }: Props) {
       <div className={styles.notes} role="group" aria-label={t("exporting.notes")} tabIndex={0}>
         {tried.isPending && <Loading />}
         {tried.isSuccess && <Notes notes={tried.data.notes} nameOf={nameOf} />}
+        {tried.isSuccess && (format === "png" || format === "svg") && (
+          <img src={`data:image/svg+xml,${encodeURIComponent(tried.data.text)}`} alt={name} />
+        )}
         {tried.error?.code === "export.unsupported" ? (
           <Refusal problems={tried.error.problems} nameOf={nameOf} />
         ) : (

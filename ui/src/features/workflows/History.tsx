@@ -34,7 +34,7 @@ export function History(props: Props) {
     <aside className={styles.history} aria-label={t("history.title")}>
       <header className="row">
         <h2 className="grow">{t("history.title")}</h2>
-        <Button variant="quiet" aria-label={t("close")} onClick={props.onClose}>
+        <Button autoFocus variant="quiet" aria-label={t("close")} onClick={props.onClose}>
           <X />
         </Button>
       </header>

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ArrowLeft, History as HistoryIcon } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 
 import { call, type DefinitionId, type RunId } from "@/api";
@@ -35,10 +36,14 @@ export function OpenWorkflow({ id, toRun, folder, onVisit }: Props) {
     gcTime: 0,
   });
 
-  function toggleHistory() {
-    setHasHistory(!hasHistory);
-    setVersion(null);
-    setRun(null);
+  const historyButton = useRef<HTMLButtonElement>(null);
+  function closeHistory() {
+    flushSync(() => {
+      setHasHistory(false);
+      setVersion(null);
+      setRun(null);
+    });
+    historyButton.current?.focus();
   }
 
   const back = (
@@ -72,7 +77,7 @@ export function OpenWorkflow({ id, toRun, folder, onVisit }: Props) {
         isNarrow={hasHistory}
         actions={
           <>
-            <Button aria-expanded={hasHistory} onClick={toggleHistory}>
+            <Button ref={historyButton} onClick={() => setHasHistory(true)}>
               <HistoryIcon />
               {t("history.title")}
             </Button>
@@ -92,7 +97,7 @@ export function OpenWorkflow({ id, toRun, folder, onVisit }: Props) {
             setRun(null);
           }}
           onRun={setRun}
-          onClose={toggleHistory}
+          onClose={closeHistory}
         />
       )}
     </>

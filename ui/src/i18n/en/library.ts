@@ -80,11 +80,12 @@ export const library = {
     pass: "Pass {{number}}",
     standIn: "The preview left steps out, so this may be a stand-in.",
     stored:
-      "Only a stored preview is left: the first rows and items, the beginning of a long text, and a picture's size. All of it is kept only for the newest run, and only up to 300 MB.",
+      "Only a stored preview is left: the first rows and items, the beginning of a long text, and a picture's size. Tenon keeps all of it only for your newest run, up to 300 MB, until you quit.",
     rows_one: "1 row",
     rows_other: "{{count, number}} rows",
     items_one: "1 item",
     items_other: "{{count, number}} items",
+    atLeast: "{{count}} items, and there may have been more",
     firstOf: "The first {{shown}} of {{all}}",
     pixels: "{{width}} × {{height}} pixels",
     moreText: "{{count, number}} more characters are not shown.",

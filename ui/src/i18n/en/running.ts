@@ -158,7 +158,7 @@ export const running = {
     offNote: "It won't start by itself until you turn it on.",
     next: "Next: {{time}}",
     last: "Last run: {{time}}",
-    notYet: "It hasn't run yet",
+    notYet: "It hasn't started by itself yet",
     older: "Runs version {{version}}",
     form: "Let it start by itself",
     confirm: "Turn on",

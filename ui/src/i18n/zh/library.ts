@@ -82,9 +82,10 @@ export const library: Translation<typeof english> = {
     pass: "第 {{number}} 次",
     standIn: "预览跳过了一些步骤，所以这里可能只是替代内容。",
     stored:
-      "只剩下保存的概要：开头几行、前几项、长文字的开头，以及图片的尺寸。完整内容只为最近一次运行保留，且最多 300 MB。",
+      "只剩下保存的概要：开头几行、前几项、长文字的开头，以及图片的尺寸。完整内容只为最近一次运行保留，最多 300 MB，退出 Tenon 后即清除。",
     rows_other: "{{count, number}} 行",
     items_other: "{{count, number}} 项",
+    atLeast: "{{count}} 项，原本可能更多",
     firstOf: "共 {{all}}，这里是前 {{shown}} 行",
     pixels: "{{width}} × {{height}} 像素",
     moreText: "还有 {{count, number}} 个字没有显示。",

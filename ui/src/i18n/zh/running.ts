@@ -156,7 +156,7 @@ export const running: Translation<typeof english> = {
     offNote: "开启之前，它不会自动运行。",
     next: "下次：{{time}}",
     last: "上次运行：{{time}}",
-    notYet: "还没有运行过",
+    notYet: "还没有自动运行过",
     older: "运行的是版本 {{version}}",
     form: "让它自动运行",
     confirm: "开启",

@@ -13,6 +13,7 @@ import { useLabel } from "@/i18n";
 import styles from "./Output.module.css";
 import type { Giver } from "./RowsView";
 import { ShownValue } from "./ShownValue";
+import { mayBeCut } from "./stored";
 
 /** A run's outputs, without those that are empty or only name the changed files again. */
 export function RunOutputs({ run, report }: { run: RunId; report: Report }) {
@@ -50,7 +51,7 @@ export function Outputs({ giver, only, children }: Props) {
     value.kind === "boolean" || value.kind === "nothing" || isShortText(value);
   return (
     <>
-      {data.is_stored && !outputs.every(isPlain) && (
+      {data.is_stored && outputs.some(({ value }) => mayBeCut(value)) && (
         <p className={styles.stored}>
           <Info />
           {t("output.stored")}

@@ -15,6 +15,7 @@ import {
   rowsInSight,
   scrollHeightOf,
 } from "./rows";
+import { STORED_ITEMS } from "./stored";
 
 /** Whose outputs: a step's, or without one the whole run's. */
 export interface Giver {
@@ -39,7 +40,10 @@ export function RowsView({ rows, giver, name }: { rows: Rows; giver: Giver; name
 
   const gutter = 24 + 8 * String(count).length;
   const across = { edges, left: sight.left, right: sight.right, gutter };
-  const all = t(columns ? "output.rows" : "output.items", { count: rows.row_count });
+  const mayBeCut = !at && !columns && rows.row_count === STORED_ITEMS;
+  const all = t(columns ? "output.rows" : mayBeCut ? "output.atLeast" : "output.items", {
+    count: rows.row_count,
+  });
   return (
     <>
       <div
