@@ -2,7 +2,11 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod accessibility;
+mod editing;
 mod journeys;
+mod library;
 mod running;
+mod shell;
 mod teams;
 mod window;

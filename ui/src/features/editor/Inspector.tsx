@@ -38,7 +38,17 @@ export function Inspector() {
 
 function Guide() {
   const { t } = useTranslation();
-  const names = ["add", "select", "up", "down", "duplicate", "toggle", "delete", "undo"] as const;
+  const names = [
+    "add",
+    "select",
+    "settings",
+    "up",
+    "down",
+    "duplicate",
+    "toggle",
+    "delete",
+    "undo",
+  ] as const;
   return (
     <div className={styles.form}>
       <h2>{t("editor.guide.title")}</h2>
@@ -106,7 +116,7 @@ function StepForm({ inspection }: { inspection: Inspection }) {
           </div>
         )}
       </div>
-      <div className={styles.form}>
+      <div className={styles.form} data-settings>
         {inspection.flaws.map((flaw) => (
           <p key={flaw.en} className={styles.flaw} role="alert">
             {label(flaw)}

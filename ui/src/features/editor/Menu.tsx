@@ -24,6 +24,7 @@ export function Menu({ title, placeholder, anchor, search, onSearch, onClose, ch
   useLayoutEffect(() => {
     const shown = dialog.current;
     shown?.showModal();
+    shown?.querySelector("input")?.focus();
     // Closing returns the focus to where it was.
     return () => shown?.close();
   }, []);

@@ -63,7 +63,7 @@ export function TextEntry({ field, title, control, pieces, onChange }: Props) {
         const pointer = pointers[part];
         return (
           <Fragment key={part}>
-            <span className={styles.text} data-text={text}>
+            <span className={styles.text} data-text={text} data-lines={text.includes("\n")}>
               <textarea
                 {...(pointer ? { "aria-label": title } : control)}
                 rows={1}

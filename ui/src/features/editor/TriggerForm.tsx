@@ -21,9 +21,9 @@ export function TriggerForm({ setting }: { setting: TriggerSetting }) {
   const label = useLabel();
   const { store, epoch } = useEditing();
   const [trigger, hold] = useHeld(setting.trigger, epoch);
-  function change(trigger: Trigger | null) {
+  function change(trigger: Trigger) {
     hold(trigger);
-    store.change(`trigger ${trigger?.kind ?? ""}`, { kind: "set_trigger", trigger });
+    store.change("trigger", { kind: "set_trigger", trigger });
   }
 
   return (
@@ -34,7 +34,11 @@ export function TriggerForm({ setting }: { setting: TriggerSetting }) {
             {...control}
             value={trigger?.kind ?? ""}
             onChange={({ target }) =>
-              change(Object.values(FIRST).find(({ kind }) => kind === target.value) ?? null)
+              // Another kind can bring or take an input, so all controls show the draft anew.
+              store.edit({
+                kind: "set_trigger",
+                trigger: Object.values(FIRST).find(({ kind }) => kind === target.value) ?? null,
+              })
             }
           >
             <option value="">{t("editor.trigger.none")}</option>

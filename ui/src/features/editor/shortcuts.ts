@@ -23,6 +23,7 @@ export const STEP_EDITS = {
 export const KEYS = {
   add: "Mod+I",
   select: "↑+↓",
+  settings: "Enter",
   up: "Alt+↑",
   down: "Alt+↓",
   duplicate: "Mod+D",
@@ -32,6 +33,11 @@ export const KEYS = {
   redo: "Mod+Shift+Z",
   save: "Mod+S",
 };
+
+const focusSettings = () =>
+  document
+    .querySelector<HTMLElement>("[data-settings] :is(input, textarea, select, button)")
+    ?.focus();
 
 export function useShortcuts(store: DraftStore, { add, save }: Actions) {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
@@ -53,6 +59,7 @@ export function useShortcuts(store: DraftStore, { add, save }: Actions) {
     const action = new Map([
       ["mod+i", add],
       ["mod+s", save],
+      ["enter", target.matches("[role=figure]") ? focusSettings : undefined],
       ["mod+z", store.undo],
       ["mod+shift+z", store.redo],
       ["mod+y", store.redo],

@@ -14,6 +14,7 @@ export const editing = {
     add: "Add a step",
     addAt: { after: "Add a step after “{{title}}”", in: "Add a step in “{{title}}”" },
     select: "Select a step",
+    settings: "Go to its settings",
     up: "Move up",
     down: "Move down",
     duplicate: "Duplicate",

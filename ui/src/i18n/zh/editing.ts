@@ -16,6 +16,7 @@ export const editing: Translation<typeof english> = {
     add: "添加步骤",
     addAt: { after: "在“{{title}}”之后添加步骤", in: "在“{{title}}”中添加步骤" },
     select: "选择步骤",
+    settings: "转到它的设置",
     up: "上移",
     down: "下移",
     duplicate: "创建副本",
