@@ -7,22 +7,22 @@ use tenon_tests::chores::{self, SHRINK};
 
 use crate::window::{Window, eventually};
 
-const RUN: &str = "Run this workflow";
+pub const RUN: &str = "Run this workflow";
 const CHANGES: &str = "Changes to files";
 
 /// New conversations and imported workflows work in the desk's folder.
-fn desk_for(model: &Scripted) -> Desk {
+pub fn desk_for(model: &Scripted) -> Desk {
     let mut desk = Desk::with_endpoint(&model.base_url());
     desk.set("HOME", desk.folder());
     desk
 }
 
-fn step(id: &str, node: &str, arguments: Json) -> Json {
+pub fn step(id: &str, node: &str, arguments: Json) -> Json {
     json!({ "id": id, "kind": "node", "node": node, "arguments": arguments })
 }
 
 /// Opens the window on the workflow of a plan.
-async fn open_plan(desk: &Desk, mut plan: Json) -> Window {
+pub async fn open_plan(desk: &Desk, mut plan: Json) -> Window {
     plan["name"] = json!("Chore");
     desk.write("plan.json", plan.to_string());
     desk.tenon(&["compile", "plan.json", "--out", "chore.json"]).await.exits(0);
@@ -52,6 +52,7 @@ async fn build_adjust_roll_back_preview_grant_run_and_undo() {
     window.send("What should change?", "make it 30").await;
     window.part_shows("Nodes", "Width: 30").await;
     window.part_click("Nodes", "Back").await;
+    window.click("Go back").await;
     window.shows("Went back to Skeleton").await;
     window.click("Accept all").await;
     window.part_shows("Built and saved", "Version 1").await;

@@ -15,7 +15,7 @@ use serde_json::json;
 use tenon_tests::{Desk, binary};
 
 /// Turns a test that would wait forever into one that fails.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(50);
 const SHOWN: &str = "[not(ancestor-or-self::*[@hidden])]";
 
@@ -132,9 +132,26 @@ impl Window {
         self.act(&control(label), async |control| control.send_keys(&Key::Enter).await.ok()).await;
     }
 
+    /// Presses a key in the element that matches the XPath.
+    pub async fn press_in(&self, path: &str, key: Key) {
+        self.act(path, async |element| element.send_keys(&key).await.ok()).await;
+    }
+
     pub async fn choose(&self, label: &str, option: &str) {
         let path = format!("{}/option[. = \"{option}\"]", control(label));
         self.act(&path, async |option| option.click().await.ok()).await;
+    }
+
+    /// Presses keys wherever the focus is, as the keyboard would: `ctrl+k`, `Return`.
+    pub async fn press(&self, keys: &str) {
+        let find = async || xdotool(&["search", "--onlyvisible", "--name", "^Tenon$"]).await;
+        let window = eventually(find).await.expect("the window is shown");
+        xdotool(&["windowfocus", "--sync", &window, "key", keys]).await.unwrap();
+    }
+
+    /// What a script returns in the page, once that has settled.
+    pub async fn evaluate(&self, script: &str) -> serde_json::Value {
+        self.client.execute(script, Vec::new()).await.unwrap()
     }
 
     /// Types a path into the system's file dialog, which WebDriver can't reach.
