@@ -198,3 +198,53 @@ async fn text_stays_text_in_every_format() {
     let picture = text("svg").await;
     assert!(picture.contains("&lt;script&gt;") && !picture.contains("<script"), "{picture}");
 }
+
+#[tokio::test]
+async fn a_disabled_step_is_left_out_and_hands_its_value_on() {
+    let desk = desk_with(json!({ "steps": [
+        node("say", "text.template", json!({ "text": "hello" })),
+        node("loud", "text.case", json!({ "to": "upper" })),
+        node("save", "file.write", json!({ "text": "x", "path": "a.txt" })),
+    ], "outputs": { "said": { "expression": "loud.text" } } }))
+    .await;
+    desk.tenon(&["export", "w.json", "--to", "dify"]).await.exits(1).says(&["save"]);
+    let mut canvas: Json = serde_json::from_str(&desk.read("w.json")).unwrap();
+    for place in [2, 3] {
+        canvas["nodes"][place]["data"]["disabled"] = true.into();
+    }
+    desk.write("w.json", canvas.to_string());
+
+    for (to, reading) in [("dify", "n1"), ("n8n", "say: text.template")] {
+        let exported = export(&desk, "w.json", to).await;
+        assert_eq!(note(&exported, "disabled_left_out")["steps"], json!(["loud", "save"]));
+        let text = exported["text"].as_str().unwrap();
+        assert!(!text.to_lowercase().contains("upper") && !text.contains("a.txt"), "{text}");
+        let (_, output) = text.split_once("said").unwrap();
+        assert!(output.lines().take(3).any(|line| line.contains(reading)), "{output}");
+    }
+}
+
+#[tokio::test]
+async fn a_loop_that_keeps_going_fails_as_in_tenon_or_a_note_says_otherwise() {
+    let parse = node("parse", "json.parse", json!({ "text": { "expression": "item" } }));
+    let each = json!({ "id": "each", "kind": "for_each", "over": ["{"], "keep_going": true, "body": [parse] });
+    let desk = desk_with(json!({ "steps": [each], "outputs": {} })).await;
+    let exported = export(&desk, "w.json", "dify").await;
+    assert_eq!(note(&exported, "all_passes_fail")["steps"], json!(["each"]));
+
+    let count = json!({ "text": { "template": "{{ each.failures | length }}" } });
+    let desk = desk_with(json!({ "steps": [each, node("say", "text.template", count)] })).await;
+    desk.write("call.json", &calls(&export(&desk, "w.json", "n8n").await)[0]);
+    let ran = desk.tenon(&["run", "call.json", "--yes", "--json"]).await.exits(0);
+    assert_eq!(ran.text("/outputs/say.text"), "1");
+}
+
+#[tokio::test]
+async fn dify_joins_lines_in_code_that_adds_no_second_break() {
+    for (separator, is_code) in [(Json::Null, true), (json!("+"), false)] {
+        let items = json!({ "expression": "['a\\n', 'b']" });
+        let join = node("join", "text.join", json!({ "items": items, "separator": separator }));
+        let exported = export(&desk_with(json!({ "steps": [join] })).await, "w.json", "dify").await;
+        assert_eq!(exported["text"].as_str().unwrap().contains("def join_items"), is_code);
+    }
+}

@@ -13,7 +13,8 @@ use tenon_export::Export;
 use tenon_local::ModelInfo;
 use tenon_store::{
     Chat, ChatId, ConversationId, ConversationSummary, DefinitionId, DefinitionSummary, Order,
-    Product, RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary, VersionSummary,
+    Product, RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary,
+    VersionSummary,
 };
 use tenon_teams::shop::ImportKind;
 use tenon_workflow::{Language, Pointer};
@@ -21,8 +22,8 @@ use tenon_workflow::{Language, Pointer};
 use crate::collection::{Dependents, VersionChanges};
 use crate::editing::{self, DraftView};
 use crate::exports::ExportFormat;
-use crate::outputs::StepOutputs;
 use crate::models::ModelsFolder;
+use crate::outputs::StepOutputs;
 use crate::samples::ExampleRequest;
 use crate::skills::SkillList;
 use crate::teams::{ChatTurn, ChatView, ImportOptions, ShopView, TeamList};

@@ -8,7 +8,6 @@ pub mod coding;
 mod context;
 mod error;
 mod grounding;
-mod language;
 mod lead;
 mod literals;
 mod narrowing;
@@ -26,7 +25,6 @@ pub use checks::{
 pub use context::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place, Skill, Skills};
 pub use error::BuildError;
 pub use grounding::{ColumnKind, ColumnSample, SheetSample, Sighting, Workspace};
-pub use language::language_of;
 pub use lead::{Keeper, LEAD, Lead, Models, Move};
 pub use narrowing::check_phrasebook;
 pub use search::NodeSearch;

@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use bm25::{Document, SearchEngine, SearchEngineBuilder, Tokenizer};
-use rust_stemmers::{Algorithm, Stemmer};
-use tenon_workflow::{Catalog, Form, Language};
+use tenon_workflow::{Catalog, Form, Language, Segmenter};
 
 /// BM25's `k1`. Above the usual 1.2, so that the weights of a node's parts tell.
 const SATURATION: f32 = 2.0;
@@ -95,25 +94,8 @@ fn tokens(line: &str) -> Vec<String> {
     terms
 }
 
-/// English words by their stems, and Chinese by overlapping pairs, which needs no dictionary.
 pub(crate) fn terms(text: &str) -> Vec<String> {
     const FILLERS: &str = "a an and as at be by for from in into is it its me my of on or so that \
                            the their them then this to with";
-    let stemmer = Stemmer::create(Algorithm::English);
-    let characters: Vec<char> = text.to_lowercase().chars().collect();
-    let class = |&c: &char| (c.is_alphanumeric(), Language::is_han(c));
-    let mut terms = Vec::new();
-    for run in characters.chunk_by(|a, b| class(a) == class(b)) {
-        match class(&run[0]) {
-            (_, true) => terms.extend(run.windows(run.len().min(2)).map(String::from_iter)),
-            (true, _) => {
-                let word = String::from_iter(run);
-                if !FILLERS.split(' ').any(|filler| filler == word) {
-                    terms.push(stemmer.stem(&word).into_owned());
-                }
-            }
-            _ => {}
-        }
-    }
-    terms
+    Segmenter { width: 2, fillers: FILLERS }.terms(text)
 }

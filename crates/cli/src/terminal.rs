@@ -5,7 +5,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tenon_builder::language_of;
 use tenon_workflow::Language;
 
 const TICK: Duration = Duration::from_millis(120);
@@ -31,7 +30,7 @@ impl Terminal {
     pub fn speak_like(&self, text: &str) -> Language {
         let mut state = self.state();
         if !text.is_empty() {
-            state.language = language_of(text);
+            state.language = Language::of(text);
         }
         state.language
     }

@@ -6,25 +6,7 @@ use indexmap::IndexSet;
 use tenon_workflow::{Param, Reference, Step, StepKind, Workflow};
 
 /// Stands for the output where a formula takes a step as a whole, as in `step[name]`.
-pub const WHOLE_STEP: &str = "";
-
-pub fn read_by(param: &Param) -> Vec<Reference> {
-    if let Param::Ref(reference) = param {
-        return vec![reference.clone()];
-    }
-    let paths = param.formula().and_then(|formula| formula.paths().ok()).unwrap_or_default();
-    let reference = |path: &String| {
-        let mut parts = path.split('.');
-        Reference::new(parts.next().unwrap_or_default(), parts.next().unwrap_or(WHOLE_STEP))
-    };
-    paths.iter().map(reference).collect()
-}
-
-/// `steps` and all that are inside them, in reading order.
-pub fn with_inner(steps: &[Step]) -> Vec<&Step> {
-    let inner = |step| Step::bodies(step).into_iter().flat_map(with_inner);
-    steps.iter().flat_map(|step| std::iter::once(step).chain(inner(step))).collect()
-}
+const WHOLE_STEP: &str = "";
 
 /// The ids that later steps can see of `step`: its own, and those in its lanes.
 pub fn visible_ids(step: &Step) -> Vec<&str> {
@@ -42,11 +24,11 @@ impl<'w> Reads<'w> {
     pub fn of(workflow: &'w Workflow) -> Self {
         let mut reads = Self { by_step: HashMap::new(), of_step: HashMap::new() };
         for step in workflow.all_steps() {
-            let read: Vec<_> = step.params().into_iter().flat_map(read_by).collect();
+            let read: Vec<_> = step.params().into_iter().flat_map(Param::reads).collect();
             read.iter().for_each(|reference| reads.note(Some(&step.id), reference));
             reads.by_step.insert(&step.id, read);
         }
-        workflow.outputs.values().flat_map(read_by).for_each(|it| reads.note(None, &it));
+        workflow.outputs.values().flat_map(Param::reads).for_each(|it| reads.note(None, &it));
         reads
     }
 
@@ -64,7 +46,7 @@ impl<'w> Reads<'w> {
 
     /// What `steps` read from outside themselves.
     pub fn imports(&self, steps: &[Step]) -> IndexSet<&Reference> {
-        let all = with_inner(steps);
+        let all = Step::all_in(steps);
         let inside: HashSet<_> = all.iter().map(|step| step.id.as_str()).collect();
         let read = all.iter().flat_map(|step| &self.by_step[step.id.as_str()]);
         read.filter(|reference| !inside.contains(reference.step.as_str())).collect()
@@ -72,7 +54,7 @@ impl<'w> Reads<'w> {
 
     /// What is read of `steps` from outside them.
     pub fn exports(&self, steps: &[Step]) -> IndexSet<&Reference> {
-        let inside: HashSet<_> = with_inner(steps).iter().map(|step| step.id.as_str()).collect();
+        let inside: HashSet<_> = Step::all_in(steps).iter().map(|step| step.id.as_str()).collect();
         let ids = steps.iter().flat_map(visible_ids);
         let read = ids.filter_map(|id| self.of_step.get(id)).flatten();
         let outside = read.filter(|(reader, _)| !reader.is_some_and(|id| inside.contains(id)));

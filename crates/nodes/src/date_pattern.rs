@@ -26,7 +26,9 @@ pub fn translate(pattern: &str) -> Translated {
         let is_letter = |c: char| c.is_ascii_alphabetic();
         let is_in_word = before.ends_with(is_letter) || after.starts_with(is_letter);
         let is_in_clock = follows_hour || after.trim_start_matches(':').starts_with("ss");
-        match specifier(run, is_in_clock).filter(|_| !(is_in_word && matches!(run, "m" | "h"))) {
+        match specifier(run, is_in_clock)
+            .filter(|_| !(is_in_word && matches!(run, "m" | "h" | "s")))
+        {
             Some(specifier) => {
                 strftime += specifier;
                 follows_hour = specifier.ends_with('H');
@@ -45,6 +47,7 @@ fn specifier(run: &str, is_in_clock: bool) -> Option<&'static str> {
     Some(match &*run.to_ascii_lowercase() {
         "yyyy" => "%Y",
         "yy" => "%y",
+        "m" if is_in_clock => "%-M",
         "mm" if is_in_clock => "%M",
         "m" => "%-m",
         "mm" => "%m",
@@ -56,6 +59,7 @@ fn specifier(run: &str, is_in_clock: bool) -> Option<&'static str> {
         "dddd" => "%A",
         "h" => "%-H",
         "hh" => "%H",
+        "s" => "%-S",
         "ss" => "%S",
         _ => return None,
     })

@@ -10,6 +10,7 @@ mod date_pattern;
 mod destination;
 mod document;
 mod file;
+mod help;
 mod html;
 mod image;
 mod plain;

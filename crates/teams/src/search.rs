@@ -1,9 +1,8 @@
 //! Ranked search over passages of English and Chinese text.
 
 use bm25::{Document, SearchEngine, SearchEngineBuilder, Tokenizer};
-use rust_stemmers::{Algorithm, Stemmer};
 use tenon_agent::{clip, sentences};
-use tenon_workflow::Language;
+use tenon_workflow::Segmenter;
 
 use crate::words::half_width;
 
@@ -69,7 +68,7 @@ fn cut(source: &str, text: &str) -> Vec<Passage> {
 
 /// English words by their stems, and each Chinese character by itself.
 pub(crate) fn tokens(text: &str) -> Vec<String> {
-    runs(text).flat_map(|run| split(&run, 1)).collect()
+    Segmenter { width: 1, fillers: "" }.terms(&half_width(text))
 }
 
 /// Where the tokens of a phrase stand among those of a text.
@@ -80,25 +79,7 @@ pub(crate) fn find(text: &[String], phrase: &[String]) -> Option<usize> {
 struct Terms;
 
 impl Tokenizer for Terms {
-    /// Chinese by overlapping pairs, which needs no dictionary.
     fn tokenize(&self, text: &str) -> Vec<String> {
-        let telling = runs(text).filter(|run| FILLERS.split(' ').all(|filler| filler != run));
-        telling.flat_map(|run| split(&run, 2)).collect()
+        Segmenter { width: 2, fillers: FILLERS }.terms(&half_width(text))
     }
-}
-
-/// The words, and the stretches of Chinese, in lower case.
-fn runs(text: &str) -> impl Iterator<Item = String> {
-    let characters: Vec<char> = half_width(text).to_lowercase().chars().collect();
-    let class = |&c: &char| (c.is_alphanumeric(), Language::is_han(c));
-    let runs = characters.chunk_by(|a, b| class(a) == class(b));
-    Vec::from_iter(runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter)).into_iter()
-}
-
-fn split(run: &str, width: usize) -> Vec<String> {
-    if !run.starts_with(Language::is_han) {
-        return vec![Stemmer::create(Algorithm::English).stem(run).into_owned()];
-    }
-    let characters: Vec<char> = run.chars().collect();
-    characters.windows(width.min(characters.len())).map(String::from_iter).collect()
 }

@@ -27,6 +27,17 @@ impl Param {
         }
     }
 
+    /// The outputs that it reads. That of a step which it takes whole, as in `step[name]`, is empty.
+    pub fn reads(&self) -> Vec<Reference> {
+        if let Self::Ref(reference) = self {
+            return vec![reference.clone()];
+        }
+        let paths = self.formula().and_then(|formula| formula.paths().ok()).unwrap_or_default();
+        let reference =
+            |path: &String| Reference::new(root(path), path.split('.').nth(1).unwrap_or_default());
+        paths.iter().map(reference).collect()
+    }
+
     pub fn redirect(&mut self, to: Redirection) {
         match self {
             Self::Constant(_) => {}
@@ -85,7 +96,18 @@ impl<'a> Formula<'a> {
         renamed + &source[copied..]
     }
 
+    /// The source without the steps' ids, which mean nothing to a reader.
+    pub(crate) fn without_steps(self) -> String {
+        let steps = self.roots();
+        self.respell(|Reference { step, output }| steps.contains(&step).then_some(output))
+    }
+
     fn redirect(self, to: Redirection) -> String {
+        self.respell(|reference| to(&reference).as_ref().map(Reference::to_string))
+    }
+
+    /// The source, with what `spelling` gives in place of each `step.output`.
+    fn respell(self, spelling: impl Fn(Reference) -> Option<String>) -> String {
         let (tokens, mut source): (Vec<_>, _) = (self.tokens().collect(), self.source().to_owned());
         // From the end, so that the places of the tokens still to come stay as they are.
         for (place, path) in tokens.windows(3).enumerate().rev() {
@@ -93,9 +115,9 @@ impl<'a> Formula<'a> {
             if let [(Token::Ident(step), first), (Token::Dot, _), (Token::Ident(output), last)] =
                 path
                 && !is_member
-                && let Some(target) = to(&Reference::new(*step, *output))
+                && let Some(spelled) = spelling(Reference::new(*step, *output))
             {
-                source.replace_range(first.start..last.end, &target.to_string());
+                source.replace_range(first.start..last.end, &spelled);
             }
         }
         source

@@ -1,27 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Language {
-    #[default]
-    En,
-    Zh,
-}
-
-impl Language {
-    /// The language that `text` is written in. Chinese requests are full of Latin file names, so
-    /// a small share of Han characters decides.
-    pub fn of(text: &str) -> Self {
-        let han = text.chars().filter(|&c| Self::is_han(c)).count();
-        let latin = text.chars().filter(char::is_ascii_alphabetic).count();
-        if han * 4 > latin { Self::Zh } else { Self::En }
-    }
-
-    pub fn is_han(character: char) -> bool {
-        matches!(character, '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}')
-    }
-}
+use crate::Language;
 
 /// Words for people, in both languages.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

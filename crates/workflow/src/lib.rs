@@ -10,6 +10,7 @@ mod enrich;
 mod form;
 mod formula;
 mod label;
+mod language;
 mod phrase;
 mod plan;
 mod plan_file;
@@ -28,7 +29,8 @@ pub use form::{
     Access, Catalog, Choice, Effect, Example, Field, Form, Outside, Role, Shape, as_schema,
 };
 pub use formula::Formula;
-pub use label::{Label, Language};
+pub use label::Label;
+pub use language::{Language, Segmenter};
 pub use phrase::{Names, Operator, Piece, Pointer, Rule, Test};
 pub use plan::{Argument, Arguments, Plan, PlanBranch, PlanKind, PlanStep};
 pub use plan_file::PlanFile;

@@ -91,7 +91,8 @@ pub enum StepKind {
         items: Param,
         /// Each pass gets a list of this many items, and the last one the rest.
         batch: Option<u32>,
-        /// A failed pass is listed and gives no results, and the others still run.
+        /// A failed pass is listed and gives no results, and the others still run. If every pass
+        /// fails, so does the loop, unless a step reads the list.
         keep_going: bool,
         body: Block,
     },
@@ -197,9 +198,26 @@ impl Step {
         }
     }
 
-    /// This step's own parameters, without those of the steps inside it.
+    /// `steps` and every step inside them, in reading order.
+    pub fn all_in(steps: &[Self]) -> Vec<&Self> {
+        let mut found = Vec::new();
+        let mut waiting: Vec<&Self> = steps.iter().rev().collect();
+        while let Some(step) = waiting.pop() {
+            found.push(step);
+            waiting.extend(step.bodies().into_iter().flatten().rev());
+        }
+        found
+    }
+
+    /// Its settings and its blocks' results, without the parameters of the steps inside it.
     pub fn params(&self) -> Vec<&Param> {
-        let own: Vec<&Param> = match &self.kind {
+        let results = self.blocks().into_iter().flat_map(|block| block.results.values());
+        self.settings().into_iter().chain(results).collect()
+    }
+
+    /// A node's inputs, or what steers a block.
+    pub fn settings(&self) -> Vec<&Param> {
+        match &self.kind {
             StepKind::Node { params, .. } => params.values().collect(),
             StepKind::If { branches, .. } => branches.iter().map(|it| &it.condition).collect(),
             StepKind::ForEach { items, .. } => vec![items],
@@ -207,9 +225,7 @@ impl Step {
                 state.values().chain([condition]).chain(next.values()).collect()
             }
             StepKind::Parallel { .. } | StepKind::Try { .. } => Vec::new(),
-        };
-        let results = self.blocks().into_iter().flat_map(|block| block.results.values());
-        own.into_iter().chain(results).collect()
+        }
     }
 
     /// Lets every parameter, at any depth, read what `to` gives in place of what it reads now.
@@ -257,13 +273,7 @@ impl Step {
 impl Workflow {
     /// Every step at any depth, in reading order.
     pub fn all_steps(&self) -> Vec<&Step> {
-        let mut found = Vec::new();
-        let mut waiting: Vec<&Step> = self.steps.iter().rev().collect();
-        while let Some(step) = waiting.pop() {
-            found.push(step);
-            waiting.extend(step.bodies().into_iter().flatten().rev());
-        }
-        found
+        Step::all_in(&self.steps)
     }
 
     /// See [`Step::redirect`].

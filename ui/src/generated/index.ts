@@ -603,9 +603,9 @@ hint: string, };
  */
 export type Field = { name: string, title: Label,
 /**
- * What the title doesn't say, for models and the reference. May be empty.
+ * What the title doesn't say. May be empty.
  */
-help: string, shape: Shape,
+help: Label, shape: Shape,
 /**
  * May be left without a value.
  */

@@ -133,7 +133,7 @@ impl Draft<'_> {
             }
             Key::DefaultAnswer { name } => Field {
                 title: Label::new("Suggested answer", "默认回答"),
-                help: String::new(),
+                help: Label::default(),
                 optional: true,
                 default: None,
                 ..self.input(name)?.clone()

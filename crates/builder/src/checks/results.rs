@@ -45,13 +45,13 @@ pub fn unused_results(
 /// The names of the workflow's inputs that something reads.
 pub(crate) fn inputs_in_use(workflow: &Workflow) -> Vec<String> {
     let params = workflow.all_steps().into_iter().flat_map(Step::params);
-    let read = params.chain(workflow.outputs.values()).flat_map(references);
+    let read = params.chain(workflow.outputs.values()).flat_map(Param::reads);
     read.filter(|it| it.step == START).map(|it| it.output).collect()
 }
 
 /// A block that hands a result on shares its fate.
 fn fate(id: &str, steps: &[&Step], workflow: &Workflow) -> Fate {
-    let reads = |param: &Param| references(param).iter().any(|it| it.step == id);
+    let reads = |param: &Param| param.reads().iter().any(|it| it.step == id);
     let own = steps.iter().find(|step| step.id == id);
     let readers = steps.iter().filter(|step| {
         step.id != id
@@ -94,18 +94,6 @@ fn only_gives(form: &Form) -> bool {
     let is_pause = matches!((&form.inputs[..], &form.outputs[..]), ([given], [gives])
         if given.name == gives.name && given.ty() == Type::Number);
     !form.outputs.is_empty() && form.effects.iter().all(is_idle) && !is_pause
-}
-
-fn references(param: &Param) -> Vec<Reference> {
-    if let Param::Ref(reference) = param {
-        return vec![reference.clone()];
-    }
-    let paths = param.formula().and_then(|formula| formula.paths().ok()).unwrap_or_default();
-    let reference = |path: &String| {
-        let mut parts = path.split('.');
-        Reference::new(parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
-    };
-    paths.iter().map(reference).collect()
 }
 
 fn holds(block: &Step, id: &str) -> bool {

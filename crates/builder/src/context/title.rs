@@ -6,7 +6,6 @@ use regex::Regex;
 use tenon_agent::sentences;
 use tenon_workflow::Language;
 
-use crate::language_of;
 use crate::literals::regex;
 
 /// In Latin letters. A Chinese character is as wide as two.
@@ -22,7 +21,7 @@ static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
 pub(crate) fn title(request: &str, proposed: Option<&str>) -> String {
     let has_han = |text: &str| text.chars().any(Language::is_han);
     let fits = |title: &&str| {
-        if has_han(title) { has_han(request) } else { language_of(request) == Language::En }
+        if has_han(title) { has_han(request) } else { Language::of(request) == Language::En }
     };
     let chore = &request[PREAMBLE.find(request).map_or(0, |words| words.end())..];
     let opening =

@@ -1,13 +1,13 @@
 //! The lead's context providers: what it keeps of a message, and what it adds to a brief.
 
 use tenon_agent::{Context, ContextProvider};
-use tenon_workflow::Label;
+use tenon_workflow::{Label, Language};
 
 use super::{Lead, Move};
 use crate::context::{Facts, Statements, condense, locate};
 use crate::{
     Brief, BuildError, Entry, Fact, MAX_FACT_CHARS, MAX_FACTS, MAX_MESSAGE_CHARS, Obstacle,
-    Session, Stage, ThingRole, language_of,
+    Session, Stage, ThingRole,
 };
 
 impl Lead<'_> {
@@ -60,7 +60,7 @@ impl Lead<'_> {
                 }
                 Err(error) => return Err(error),
             };
-            session.show(Entry::Answer { text: told.get(language_of(text)).to_owned() });
+            session.show(Entry::Answer { text: told.get(Language::of(text)).to_owned() });
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! The steps that no node fits: the lead has the Coder write each, and the Reviewer review it.
 
 use tenon_agent::{Cost, Trace};
-use tenon_workflow::Argument;
+use tenon_workflow::{Argument, Language};
 
 use super::{Lead, charge};
 use crate::coding::{Assignment, Coding, Role};
-use crate::{Brief, BuildError, Review, Selection, Trial, language_of};
+use crate::{Brief, BuildError, Review, Selection, Trial};
 
 /// Stands in for a script that isn't written yet, and shows what it will be given.
 const ECHO: &str = "return input;";
@@ -37,7 +37,7 @@ impl Lead<'_> {
                 request +=
                     &format!("\nOn the whole data, an earlier version failed: {}", failure.message);
             }
-            let (sample, language) = (samples.remove(&step), language_of(&brief.wording()));
+            let (sample, language) = (samples.remove(&step), Language::of(&brief.wording()));
             let mut coding = Coding::new(Assignment { request, sample, language });
             let model_of = |role: Role| self.models.of(role.card().name);
             let before = trace.cost();

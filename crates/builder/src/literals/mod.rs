@@ -130,11 +130,12 @@ pub fn places_of<'t>(text: &'t str, part: &str) -> impl Iterator<Item = Range<us
     places.into_iter().filter(|place| !place.is_empty() && stands_alone(text, place.clone()))
 }
 
-/// Chinese has no spaces, so only Latin letters and digits can run into each other.
+/// Chinese has no spaces, so only Latin letters, digits and `_` can run into each other.
 fn stands_alone(text: &str, span: Range<usize>) -> bool {
     let is_latin = |c: Option<char>| c.is_some_and(|c| c.is_ascii_alphanumeric() || c == '_');
     let (before, inside, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
     let runs_in = is_latin(before.chars().next_back()) && is_latin(inside.chars().next());
     let runs_on = is_latin(inside.chars().next_back()) && is_latin(after.chars().next());
-    !runs_in && !runs_on
+    let is_joined = before.ends_with('_') || (after.starts_with('_') && !inside.ends_with('_'));
+    !(runs_in || runs_on || is_joined)
 }

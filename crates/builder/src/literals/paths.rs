@@ -30,7 +30,7 @@ static LAST_RESORT: LazyLock<Regex> = LazyLock::new(|| {
 const NO_FOLDERS: &str = "account me you us it them this that there here place order one two half size text same new separate another \
     original capitals caps lowercase uppercase grey gray grayscale greyscale pixels px parts pages files subfolders \
     folders total english chinese excel word markdown square left right width height end front reverse each full \
-    z json yaml xml html csv pdf png jpg jpeg webp 一起 一个 前面 后面 最后 最前 原 同一个 新 里 下";
+    too also first last between z json yaml xml html csv pdf png jpg jpeg webp 一起 一个 前面 后面 最后 最前 原 同一个 新 里 下 去 来";
 /// Words after which a path is where something goes.
 static POINTER: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -50,7 +50,9 @@ static LEAD_INS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     .map(regex)
 });
 static SHORTHAND: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)^(and/or|upper/lower|lower/upper|yes/no|on/off|b/w|n/a|w/o?|[ymd]+([/.][ymd]+)+)$")
+    regex(
+        r"(?i)^(and/or|upper/lower|lower/upper|yes/no|on/off|b/w|n/a|w/o?|[ymd]+([/.][ymd]+)+|(day|month|year)(/(day|month|year))+)$",
+    )
 });
 /// Chinese words that come right after a folder.
 static LEAD_OUT: LazyLock<Regex> =
@@ -77,9 +79,11 @@ pub(super) fn named_in(text: &str, names: &[String]) -> Vec<Mention> {
     let path_like: Vec<_> =
         PATH_LIKE.find_iter(text).filter_map(|found| settle(text, found.range(), names)).collect();
     let with_spaces = path_like.iter().filter_map(|span| {
-        let (name, first) = (&text[span.clone()], FIRST_WORDS.captures(&text[..span.start])?.get(1)?);
+        let (name, first) =
+            (&text[span.clone()], FIRST_WORDS.captures(&text[..span.start])?.get(1)?);
         let is_new = extension(name).is_some() && names.iter().all(|it| it != name);
-        (is_new && first.as_str().split_whitespace().all(is_a_name)).then(|| first.start()..span.end)
+        (is_new && first.as_str().split_whitespace().all(is_a_name))
+            .then(|| first.start()..span.end)
     });
     let existing = names.iter().flat_map(|name| {
         let spans = text.match_indices(name.as_str()).map(|(at, _)| at..at + name.len());
@@ -92,7 +96,11 @@ pub(super) fn named_in(text: &str, names: &[String]) -> Vec<Mention> {
             pattern.captures_iter(text).filter_map(|parts| parts.iter().skip(1).flatten().next());
         named.filter(move |it| is_a_name(it.as_str())).map(|it| it.range())
     };
-    let sure = in_quotes.chain(with_spaces).chain(path_like.clone()).chain(existing).chain(folders(&NAMED_FOLDER));
+    let sure = in_quotes
+        .chain(with_spaces)
+        .chain(path_like.clone())
+        .chain(existing)
+        .chain(folders(&NAMED_FOLDER));
     let doubtful = folders(&LAST_RESORT)
         .filter(|span| !text[span.clone()].starts_with(|c: char| c.is_ascii_digit()));
 
@@ -109,7 +117,9 @@ pub(super) fn named_in(text: &str, names: &[String]) -> Vec<Mention> {
             found.push(Mention {
                 is_pointed_to: is_doubtful
                     || (POINTER.is_match(&text[..place.start])
-                        && !["next to ", "identical to "].iter().any(|it| text[..place.start].ends_with(it))),
+                        && !["next to ", "identical to "]
+                            .iter()
+                            .any(|it| text[..place.start].ends_with(it))),
                 place,
                 is_doubtful,
             });

@@ -19,7 +19,7 @@ pub static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 });
 static INTRODUCES_EXAMPLE: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r#"(?i)(?:\b(?:like|e\.g\.?|such as|for example|for instance|so|i\.e\.?)|比如说?|例如|像|如|形如|类似)[\s,:：，“"']*$"#,
+        r#"(?i)(?:\b(?:like|is named|are named|e\.g\.?|such as|for example|for instance|so|i\.e\.?)|比如说?|例如|像|如|形如|类似)[\s,:：，“"']*$"#,
     )
 });
 static ENDS_EXAMPLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -30,8 +30,11 @@ static JOINS_EXAMPLES: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?i)^[\s,，、“”"']*(?:->|→|=>|and|then|or|becomes?|gives|(?:turns|goes) (?:in)?to|就?(?:[变改存转]成|叫|变为))?[\s“”"']*$"#,
     )
 });
-static PLACES: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)put|save|move|copy|send|go|[放存移]"));
+static EACH: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\b(?:each|every|all the)\b|每一?[个张份]|所有"));
+static PLACES: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)put|save|move|copy|send|go|split|unzip|unpack|extract|[放存移挪拆]|复制|解压")
+});
 static REFUSES: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)(?:\bnot|instead of|rather than|不是|不要|别叫|不叫)\s*$"));
 static IS_SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
@@ -56,7 +59,14 @@ impl Literals {
                 mentions.iter().take(MAX_PATHS).filter(is_new).any(|it| {
                     !is_example(it, &mentions, text, workspace) || path(it).contains('/')
                 });
-            let is_file_chore = message == 0
+            let works_on_a_file = |it: &Mention| {
+                let sighting = workspace.look(path(it));
+                sighting.exists
+                    && !sighting.is_folder
+                    && sighting.family.as_deref() != Some("image")
+            };
+            let is_file_chore = (message == 0
+                && !mentions.iter().take(MAX_PATHS).any(works_on_a_file))
                 || mentions
                     .iter()
                     .any(|it| it.is_doubtful && PLACES.is_match(&text[..it.place.start]));
@@ -96,13 +106,18 @@ impl Literals {
                 }
             }
         }
-        literals.join_files_to_folders(&pointed_to, workspace);
+        literals.join_files_to_folders(&pointed_to, messages, workspace);
         literals.assign_roles(&pointed_to, &messages.join("\n"));
         literals
     }
 
-    /// "owl.png in birds" is one file.
-    fn join_files_to_folders(&mut self, pointed_to: &[String], workspace: &dyn Workspace) {
+    /// "owl.png in birds" is one file. In "each one in birds, so owl.png …" it is an example.
+    fn join_files_to_folders(
+        &mut self,
+        pointed_to: &[String],
+        messages: &[&str],
+        workspace: &dyn Workspace,
+    ) {
         let Some(place) = self
             .paths
             .iter()
@@ -111,6 +126,14 @@ impl Literals {
             return;
         };
         let (folder, mut is_joined) = (self.paths[place].clone(), false);
+        if EACH.is_match(messages[folder.message]) {
+            let is_inside = |it: &mut NamedPath| {
+                !it.sighting.exists
+                    && workspace.look(&format!("{}/{}", folder.path, it.path)).exists
+                    && !pointed_to.contains(&it.path)
+            };
+            return self.asides.extend(self.paths.extract_if(.., is_inside));
+        }
         for file in self.paths.iter_mut().filter(|it| {
             !it.sighting.exists && !pointed_to.contains(&it.path) && it.message == folder.message
         }) {
@@ -191,7 +214,8 @@ fn is_example(mention: &Mention, all: &[Mention], text: &str, workspace: &dyn Wo
         .last()
         .map_or(place, |it| it + 1);
     let (row, before) = (&all[first..=last], &text[..all[first].place.start]);
-    let is_a_wish = before.trim_end().ends_with("d like");
+    let is_a_wish =
+        ["'d like", "’d like", "would like"].iter().any(|it| before.trim_end().ends_with(it));
     let without_digits = |it: &Mention| path(it).replace(|c: char| c.is_ascii_digit(), "");
     let is_numbered =
         row.len() > 1 && row.iter().all(|it| without_digits(it) == without_digits(&row[0]));
@@ -205,6 +229,15 @@ fn is_example(mention: &Mention, all: &[Mention], text: &str, workspace: &dyn Wo
         && !text[row[0].place.end..row[1].place.start].contains("and");
     let is_bare_so = before.trim_end().ends_with("so") && row.len() == 1;
     let is_unreal = row.iter().all(|it| !workspace.look(path(it)).exists);
+    let is_a_subfolder = !is_file(mention) && path(mention).trim_end_matches('/').contains('/');
+    let follows_one = place > 0 && {
+        let earlier = &all[place - 1];
+        JOINS_EXAMPLES.is_match(&text[earlier.place.end..mention.place.start])
+            && INTRODUCES_EXAMPLE.is_match(&text[..earlier.place.start])
+    };
+    if is_a_subfolder {
+        return has_many && is_unreal && ((is_introduced && !is_bare_so) || follows_one);
+    }
     is_file(mention)
         && ((is_introduced
             && !is_bare_so

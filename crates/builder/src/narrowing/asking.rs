@@ -11,7 +11,7 @@ use super::marks::Class;
 use super::pattern::pattern;
 use super::route::Wanted;
 use super::said::Said;
-use super::values::{Draft, EITHER};
+use super::values::{Draft, EITHER, new_names};
 use crate::Bench;
 use crate::literals::extension;
 use crate::prompt::{Prompt, SMALL_LIMITS};
@@ -108,8 +108,16 @@ pub(super) fn shown(
         Some(it) => it.written.clone(),
         None => mark.to_string(),
     };
-    let text =
-        |place: usize| chore.clauses[place].marked.trim().chars().map(plain).collect::<String>();
+    let text = |place: usize| {
+        let (mut text, mut follows_mark) = (String::new(), false);
+        for next in chore.clauses[place].marked.trim().chars() {
+            let is_mark = chore.marks.get(next).is_some();
+            text.extend((is_mark && follows_mark).then_some(' '));
+            text += &plain(next);
+            follows_mark = is_mark;
+        }
+        text
+    };
     let text = clauses.into_iter().map(text).collect::<Vec<_>>().join(", ");
     match gloss.filter(|_| Language::of(&text) == Language::Zh) {
         Some(gloss) => format!("{text} ({gloss})"),
@@ -135,21 +143,40 @@ impl Chore {
         );
         let names_a_part = |clause: &Said| {
             clause.has(part)
+                && clause.clauses().all(|it| !self.clauses[it].is_remark)
                 && !clause.has(stays)
                 && !clause.has(pattern!("[{] <column>|name|.*名"))
         };
-        if self.naming.is_none() && self.whole().each_clause(names_a_part).contains(&true) {
+        let columns = self.whole().hits(pattern!("<column>")).len();
+        let lists_a_column = columns == 1 && self.target_kind() == Some(Kind::Text);
+        let has_part = self.whole().each_clause(names_a_part).contains(&true);
+        if self.naming.is_none() && has_part && !lists_a_column {
             return None;
         }
         match source {
             Some(_) if self.target_kind() == Some(Kind::Zip) => Some("zip"),
-            None => self.url.as_ref().and(target).map(|_| "download"),
+            None => {
+                let is_data = self.url.as_ref()?.ends_with(".json");
+                let wants_a_part = is_data && self.target_kind() == Some(Kind::Text);
+                target.filter(|_| !wants_a_part).map(|_| "download")
+            }
             Some(_) if self.sources.len() == 2 && self.naming.is_some() => Some("fill template"),
             Some(source) if is_file && (source.is_folder || self.sources.len() > 1) => {
-                Some("combine")
+                let gathers = pattern!(
+                    "one|single|together|combin~|merg~|join~|gather~|collect~|followed by|then\
+                     |.*([合拼凑汇接]|一[个张份本])"
+                );
+                let is_listing = !new_names(&self.whole()).is_empty();
+                (is_listing
+                    || self.clauses.len() < 3
+                    || !source.is_folder
+                    || self.whole().has(gathers))
+                .then_some("combine")
             }
             Some(source) if source.kind() == Kind::Zip => {
-                target.filter(|it| it.is_folder).map(|_| "unzip")
+                let is_listed = self.target_kind() == Some(Kind::Text)
+                    && self.whole().has(pattern!("names|list~|.*(文件名|清单|列)"));
+                target.filter(|it| it.is_folder).map(|_| "unzip").or(is_listed.then_some("list"))
             }
             Some(source) if new_ending.is_some() && new_ending != ending(&source.path) => {
                 Some("convert")
@@ -157,7 +184,8 @@ impl Chore {
             Some(_) => self
                 .whole()
                 .has(pattern!(
-                    "<sheet>|minif~|compact~|semicolon -? (separated|delimited)|.*用分号"
+                    "<sheet>|minif~|compact~|semicolon -? (separated|delimited)|.*用分号\
+                     |indent~|pretty~|.*(缩进|格式化|美化)"
                 ))
                 .then_some("convert"),
         }

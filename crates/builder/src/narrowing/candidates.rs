@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use tenon_workflow::Catalog;
 
 use super::Chore;
+use super::clauses::Clause;
 use super::conversions::reaches;
 use super::kind::Kind;
 use super::pattern::pattern;
@@ -67,6 +68,9 @@ pub(super) fn candidates(said: &Said, catalog: &dyn Catalog) -> Candidates {
             _ if with_other.is_some() && have_the_same_columns(chore) => false,
             _ if is_for_sources => !has_use_for_other,
             // "Put the cheap ones in b.csv" is no copy.
+            Role::Placer if wanted.operation.name() == "unzip" => {
+                !has_placer && chore.source_kind() == Kind::Zip
+            }
             Role::Placer
                 if !chore.targets.iter().any(|it| it.is_folder)
                     || chore.target_extension().is_some() =>
@@ -91,7 +95,7 @@ pub(super) fn candidates(said: &Said, catalog: &dyn Catalog) -> Candidates {
     Candidates { sure, doubtful }
 }
 
-fn have_the_same_columns(chore: &Chore) -> bool {
+pub(super) fn have_the_same_columns(chore: &Chore) -> bool {
     let count = chore.columns.len();
     count > 0 && chore.sources.iter().all(|it| it.sighting.columns.len() == count)
 }
@@ -113,24 +117,32 @@ fn fits(operation: &Operation, chore: &Chore) -> bool {
         return chore.url.is_none()
             && match operation.name() {
                 "unzip" => source == Kind::Zip || is_folder || count == 0,
+                "copy" if chore.changes_format() => false,
                 "zip" => source != Kind::Zip || target == Some(Kind::Zip),
                 "rename" | "checksum" => !is_folder,
-                "list names" => is_folder && makes_one_file && target.is_some_and(Kind::is_text),
+                "list names" | "count files" => {
+                    is_folder && makes_one_file && target.is_some_and(Kind::is_text)
+                }
                 "encoding" => {
                     source.is_text()
                         || (source == Kind::Table && target.is_none_or(|it| it == source))
                 }
-                "rename all" | "duplicates" | "each subfolder" => is_folder,
+                "rename all" => is_folder && count == 1 && chore.targets.is_empty(),
+                "duplicates" | "each subfolder" => is_folder,
                 _ => {
                     target.is_none_or(|it| it == source || source == Kind::File)
                         && !((is_folder || count > 1) && has_file_target)
                 }
             };
     }
+    if operation.name() == "write words" {
+        return !chore.cases.is_empty() && chore.targets.iter().any(|it| it.kind().is_text());
+    }
     let gives = operation.gives.unwrap_or(operation.takes);
     let is_texty = |kind: Kind| kind.is_text() || kind == Kind::List;
     let is_on_the_way = match target {
         _ if operation.takes == source => true,
+        _ if operation.takes == Kind::Image => target == Some(Kind::Image) && source == Kind::File,
         Some(target) if is_texty(operation.takes) => {
             is_texty(target) && !(source == Kind::Table && operation.takes != Kind::List)
         }
@@ -151,8 +163,9 @@ fn cued(operation: &'static Operation, said: &Said, sure: bool) -> Vec<Wanted> {
     for clause in
         hits.filter(|hit| operation.despite_no || !hit.is_negated()).flat_map(|hit| hit.clauses())
     {
-        let case = chore.clauses[clause].case;
-        if operation.only_first_message && chore.clauses[clause].message > 0 {
+        let Clause { case, message, is_remark, ref marked, .. } = chore.clauses[clause];
+        let is_about_else = operation.unless_said.as_ref().is_some_and(|it| it.is_in(marked));
+        if is_remark || is_about_else || (operation.only_first_message && message > 0) {
             continue;
         }
         match found.iter_mut().find(|it| it.case == case) {
@@ -165,8 +178,12 @@ fn cued(operation: &'static Operation, said: &Said, sure: bool) -> Vec<Wanted> {
 
 /// The clauses of `said` that may hold values for `operation`.
 pub(super) fn claimed(operation: &Operation, said: &Said) -> BTreeSet<usize> {
-    let patterns = operation.claims.iter().chain(operation.values.iter().map(|rule| &rule.said));
-    patterns.flat_map(|pattern| said.hits(pattern)).flat_map(|hit| hit.clauses()).collect()
+    let rules = operation.values.iter().map(|rule| (&rule.said, rule.negated_too));
+    let clauses = |(pattern, in_remarks): (_, bool)| {
+        let all = said.hits(pattern).into_iter().flat_map(|hit| hit.clauses());
+        all.filter(move |it| in_remarks || !said.chore.clauses[*it].is_remark)
+    };
+    operation.claims.iter().map(|it| (it, false)).chain(rules).flat_map(clauses).collect()
 }
 
 /// With the further clauses that hold its values. `None` if they lack what it needs.
@@ -191,20 +208,26 @@ fn with_values(mut wanted: Wanted, said: &Said, catalog: &dyn Catalog) -> Option
     if operation.needs.is_empty() {
         return Some(wanted);
     }
-    let words = chore.said(wanted.clauses.iter().copied());
-    let mut reading = Reading::new(operation, catalog.form(&operation.node)?, Vec::new());
-    reading.read(&words, &Sheet::of(chore));
-    let spent = words.spent();
+    let form = catalog.form(&operation.node)?;
+    let spent_on_needs = |clauses: &BTreeSet<usize>| {
+        let words = chore.said(clauses.iter().copied());
+        let mut reading = Reading::new(operation, form, Vec::new());
+        reading.read(&words, &Sheet::of(chore));
+        operation.needs.iter().any(|input| reading.has(input)).then(|| words.spent())
+    };
+    let spent = spent_on_needs(&wanted.clauses)?;
     let gave_a_value = |clause: &usize| {
         chore.clauses[*clause]
             .marked
             .chars()
             .any(|mark| chore.marks.get(mark).is_some() && spent.contains(&mark))
     };
-    if wanted.clauses.iter().any(gave_a_value) {
-        wanted.clauses.retain(|clause| gave_a_value(clause) || more.contains(clause));
+    let mut fewer = wanted.clauses.clone();
+    fewer.retain(|clause| gave_a_value(clause) || more.contains(clause));
+    if fewer.iter().any(gave_a_value) && spent_on_needs(&fewer).is_some() {
+        wanted.clauses = fewer;
     }
-    operation.needs.iter().any(|input| reading.has(input)).then_some(wanted)
+    Some(wanted)
 }
 
 fn is_silenced(wanted: &Wanted, all: &[Wanted]) -> bool {

@@ -38,14 +38,26 @@ pub(super) fn find_cases(chore: &mut Chore) {
     let (kind, mut current) = (chore.source_kind(), None);
     for place in 0..chore.clauses.len() {
         let clause = chore.clauses[place].clone();
-        if place > 0 && chore.clauses[place - 1].sentence != clause.sentence {
+        let refers_back = pattern!("^[a-z]+ (those|these)").is_in(&clause.marked);
+        if place > 0 && chore.clauses[place - 1].sentence != clause.sentence && !refers_back {
             current = None;
         }
         let said = chore.said([place]);
-        let has_if = said.has(pattern!("if|unless|when(ever)?|.*(如果|要是|假如|若|的话|除非)"));
+        let singles_out = chore.folder().is_some()
+            && !is_sorting
+            && said.has(pattern!(
+                "(landscape|portrait) (ones|<images>)|[横竖](着?的|图)\
+                 |(only|any|those|ones) … (wider|taller|narrower) than (they|it)\
+                 |<compared> … (像素|页)的|(that|which) (mentions?|contains?|says?) <quote>"
+            ))
+            && !said.has(pattern!("lines?|pages? (of|that|which)|.*行"));
+        let has_if = singles_out
+            || said.has(pattern!(
+                "if|unless|when(ever)?|.*(如果|要是|假如|若|的话|除非)|<compared> … 就"
+            ));
         let is_else = !chore.cases.is_empty()
             && said.has(pattern!(
-                "otherwise|else|if not|if (it|there)( is)? ?(not|isn't|doesn't)|the rest\
+                "otherwise|else|if not|anything different|if (it|there)( is)? ?(not|isn't|doesn't)|the rest\
                  |(every|all|any|the) other~|remaining|.*(否则|不然|其余|其[他它]|剩下|别的)"
             ));
         let has_target = chore.targets.iter().any(|it| chore.naming(&it.path) == Some(place));
@@ -69,9 +81,9 @@ pub(super) fn find_cases(chore: &mut Chore) {
     // "…, otherwise …, and save it as b.png": a lone target serves every branch.
     if let ([only], true) = (&chore.targets[..], chore.cases.len() > 1)
         && let Some(place) = chore.naming(&only.path)
-        && chore.clauses[place]
-            .case
-            .is_some_and(|case| chore.cases[case].words != chore.clauses[place].text)
+        && chore.clauses[place].case.is_some_and(|case| {
+            case + 1 == chore.cases.len() && chore.cases[case].words != chore.clauses[place].text
+        })
     {
         chore.clauses[place..].iter_mut().for_each(|clause| clause.case = None);
     }
@@ -111,7 +123,7 @@ fn test(said: &Said, kind: Kind, is_sorting: bool) -> Option<(Test, std::ops::Ra
             "image.width",
             pattern!(
                 "(wider|narrower) than <number> <px>?|(width|宽度?) (is )?<compared>\
-                 |<compared> <px>? (wide|宽)"
+                 |<compared> <px>? (wide|across|宽)"
             ),
         ),
         (
@@ -170,14 +182,34 @@ fn test(said: &Said, kind: Kind, is_sorting: bool) -> Option<(Test, std::ops::Ra
             ));
         }
     }
-    if let Some(hit) = first(pattern!("<contains> (the word )?<quote>"))
-        .filter(|_| kind.is_text() || matches!(kind, Kind::Pdf | Kind::Word))
-    {
+    let has_text = kind.is_text() || matches!(kind, Kind::Pdf | Kind::Word);
+    let is_all_of_it = pattern!("(says|is|reads) (exactly|just|only) <word>|all it says is <word>");
+    let is_in_it = pattern!(
+        "<contains> (the word )?<quote>|<quote> (is|isn't|appears|occurs|shows up|turns up)"
+    );
+    for (pattern, is_whole) in [(is_all_of_it, true), (is_in_it, false)] {
+        let Some(hit) = first(pattern).filter(|_| has_text) else { continue };
+        let arguments = match hit.take(0) {
+            text if is_whole => {
+                json!({ "find": format!(r"\A\s*{}\s*\z", regex::escape(&text)), "regex": true })
+            }
+            text => json!({ "find": text }),
+        };
         let expression = turned(&hit, format!("{PROBE}.found"));
-        return Some((
-            probed("text.contains", json!({ "find": hit.take(0) }), expression),
-            hit.place,
-        ));
+        return Some((probed("text.contains", arguments, expression), hit.place));
+    }
+    if let Some(hit) = first(pattern!("<compared> (words|lines|characters|个?字|行)")) {
+        let units = [("lines", pattern!("lines|行")), ("characters", pattern!("characters"))];
+        let unit = units.into_iter().find(|it| it.1.is_in(hit.text())).map_or("words", |it| it.0);
+        let expression = format!("{PROBE}.count {} {}", sign(&hit), hit.take(0));
+        let test = probed("text.count", json!({ "unit": unit }), expression);
+        return has_text.then_some((test, hit.place));
+    }
+    let whole = said.chore.whole();
+    if let (Some(hit), [key]) = (first(pattern!("<compared>")), &whole.hits(pattern!("<key>"))[..])
+    {
+        let expression = format!("{PROBE}.value {} {}", sign(&hit), hit.take(0));
+        return Some((probed("json.get", json!({ "key": key.take(0) }), expression), hit.place));
     }
     if let Some(hit) = first(pattern!(
         "<path> (does ?n[o']t |is ?n[o']t |already |is )*(exists?|there|missing\
@@ -201,7 +233,7 @@ fn test(said: &Said, kind: Kind, is_sorting: bool) -> Option<(Test, std::ops::Ra
         .then(|| (plain(format!("item.extension in {}", json!(with_spellings(named)))), 0..0))
 }
 
-fn sign(hit: &Hit) -> &'static str {
+pub(super) fn sign(hit: &Hit) -> &'static str {
     let signs = [
         (">=", pattern!(".*(<at_least>|<or_more>)")),
         ("<=", pattern!(".*(<at_most>|<or_less>)")),

@@ -12,7 +12,7 @@ use super::naming::Naming;
 use super::pattern::pattern;
 use super::phrasebook::{Role, phrasebook};
 use super::said::Said;
-use crate::literals::{Literals, addresses, extension, mentions};
+use crate::literals::{Literals, addresses, extension, mentions, places_of};
 use crate::stages::pieces;
 use crate::{Action, Brief, ColumnKind, ColumnSample, Sighting, Thing, ThingRole, Workspace};
 
@@ -143,16 +143,23 @@ impl Chore {
         };
         (self.clauses, self.marks) = Default::default();
         for (place, text) in messages.iter().enumerate() {
-            let found = Finder::find(text, &messages[..place].join("\n"), literals, &vocabulary);
+            let (earlier, first) = (messages[..place].join("\n"), self.clauses.len());
+            let found = Finder::find(text, &earlier, literals, &vocabulary);
             add_clauses(&mut self.clauses, &mut self.marks, (place, text), found);
-            // A column that one message adds is one that the next can name.
-            let added = super::values::added_column(&self.message(place))
-                .filter(|_| !self.columns.is_empty());
-            vocabulary.columns.extend(added.map(|name| ColumnSample {
+            // A column that a message adds is one that its other words can name.
+            let added = super::values::added_column(&self.message(place));
+            let Some(name) = added.filter(|_| !self.columns.is_empty()) else { continue };
+            let is_named_again = places_of(text, &name).count() > 1;
+            vocabulary.columns.push(ColumnSample {
                 name,
                 kind: ColumnKind::Number,
                 values: Vec::new(),
-            }));
+            });
+            if is_named_again {
+                self.clauses.truncate(first);
+                let found = Finder::find(text, &earlier, literals, &vocabulary);
+                add_clauses(&mut self.clauses, &mut self.marks, (place, text), found);
+            }
         }
     }
 
@@ -161,19 +168,22 @@ impl Chore {
         let as_text = pattern!(
             "(where|whose) (the )?<token> (is|=|equals|contains)\
              |(只留|只要|保留|筛选出?|挑出)<words>(是|为|等于)|(by|per) (the )?<token>\
-             |按照?<words>(从|排|升|降|分组|去重|汇总)"
+             |按照?<words>(从|排|升|降|分组|去重|汇总)|(^|,|把) <token> (是|为|等于)\
+             |(only|just|只要|只留) (the )?<token> (and|和|、) <token>"
         );
         let as_number = pattern!(
             "(where|whose|with) (the |an? )?<token> (is )?(<greater_than>|<less_than>\
              |<at_least>|<at_most>)|(只留|只要|保留|筛选出?|挑出|^|,)<words>(大于|小于|超过\
-             |低于|高于|不低于|不超过|(最?(便宜|贵|高|低|大|小|多|少))的排)"
+             |低于|高于|不低于|不超过|(最?(便宜|贵|高|低|大|小|多|少))的排)\
+             |(highest|lowest) -? <token>"
         );
         let (said, mut columns) = (self.whole(), Vec::<ColumnSample>::new());
         if self.target_kind() != Some(Kind::Table) && !said.has(pattern!(".*(<tables>)")) {
             return columns;
         }
         for (pattern, kind) in [(as_number, ColumnKind::Number), (as_text, ColumnKind::Text)] {
-            for name in said.hits(pattern).iter().map(|hit| hit.take(0)) {
+            let hits = said.hits(pattern);
+            for name in hits.iter().flat_map(|hit| (0..hit.captures()).map(|it| hit.take(it))) {
                 if columns.iter().all(|known| known.name != name) && name.chars().count() <= 12 {
                     columns.push(ColumnSample { name, kind, values: Vec::new() });
                 }
@@ -292,10 +302,7 @@ impl Chore {
     /// The format that results are to have, if they go into a folder.
     pub(super) fn target_extension(&self) -> Option<String> {
         let said = self.whole();
-        let as_target = said.hits(pattern!(
-            "(to|as|into|->|make them|.*[成为]|.*改存|.*[转存用]) (an?|plain|separate\
-             |its own|一[个份])? <ext>"
-        ));
+        let as_target = said.hits(pattern!("<as_result> <ext>"));
         let said_so =
             as_target.iter().rfind(|hit| !hit.is_negated()).and_then(|hit| hit.literal(0));
         let plain_text =
@@ -304,6 +311,21 @@ impl Chore {
             .map(|it| it.value.clone())
             .or(self.naming.as_ref().and_then(|it| it.extension.clone()))
             .or(plain_text)
+    }
+
+    /// Whether pictures or tables are to come out in another format than they have.
+    pub(super) fn changes_format(&self) -> bool {
+        let ending = |place: Option<&Place>| {
+            Some(extension(&place.filter(|it| !it.is_folder)?.path)?.to_lowercase())
+        };
+        let old = match self.folder() {
+            Some(folder) => folder.sighting.extensions.clone(),
+            None => ending(self.sources.first()).into_iter().collect(),
+        };
+        let old = super::values::with_spellings(old);
+        let new = ending(self.targets.first()).or_else(|| self.target_extension());
+        matches!(self.source_kind(), Kind::Image | Kind::Table)
+            && new.is_some_and(|new| old.iter().any(|it| *it != new) && !old.contains(&new))
     }
 
     pub(super) fn target_kind(&self) -> Option<Kind> {

@@ -8,6 +8,7 @@ use tenon_workflow::Language;
 
 use super::marks::{Class, Literal, Marks, is_mark};
 use super::pattern::pattern;
+use super::spelling::respelled;
 use crate::literals::regex;
 
 #[derive(Debug, Clone)]
@@ -21,6 +22,8 @@ pub(crate) struct Clause {
     pub sentence: usize,
     /// The branch of an "if" that it belongs to.
     pub case: Option<usize>,
+    /// It only says what must stay as it is, so its words ask for nothing.
+    pub is_remark: bool,
 }
 
 /// Adds the clauses of `text`, whose `literals` are in order.
@@ -47,11 +50,25 @@ pub(super) fn add_clauses(
         }
         let own = text[origins[start]..origins[gap.start]].trim();
         if !own.is_empty() {
-            let (text, marked) = (own.to_owned(), respaced(before));
-            clauses.push(Clause { text, marked, message, sentence, case: None });
+            let marked = respelled(&respaced(before), text);
+            let (text, is_remark) = (own.to_owned(), is_remark(&marked));
+            clauses.push(Clause { text, marked, message, sentence, case: None, is_remark });
         }
         (start, sentence) = (gap.end, sentence + usize::from(is_stop));
     }
+}
+
+fn is_remark(marked: &str) -> bool {
+    let stays = pattern!(
+        "(stays?|remains?|left|kept) (exactly )?(as|the same|untouched|unchanged|alone|put|where\
+         |empty|blank|whole)|untouched $|else … (identical|the same)|^hands off\
+         |(has to|have to|must|should) stay|as is $|^leave .* (alone|as|be)\
+         |^(please )?(don't|dont|do not|never) (change|touch|edit|alter|re-?order|mess|add)\
+         |^(same|still in|in the same|keep the) … (order|height|dimensions)|<blank> … means\
+         |<column> as (an? |real |plain )?numbers?|head(er|ing)s?( row)? (just |only )once\
+         |(不要?|别|不能)(变|动|乱|改|丢|加|碰)|(不用|别)管|照旧|保持原|原样保留"
+    );
+    stays.is_in(marked) && !pattern!("<path>|<number>|<size>|<quote>|<date>|<cell>").is_in(marked)
 }
 
 /// The marked text, and for each of its bytes and its end the place in `text`.
@@ -117,6 +134,7 @@ fn goes_on(before: &str, gap: &str, after: &str, marks: &Marks) -> bool {
                 || left.is_some_and(|it| it != Class::Path && it != Class::Url)
                 || pattern!("(columns?|order|.*列|.*顺序) $").is_in(before)
         }
+        "-" | "--" if after.starts_with('>') => true,
         "-" | "--" => left.zip(right).is_some_and(|(a, _)| a != Class::Path),
         "and" if left == Some(Class::Path) => is_list,
         "and" => {

@@ -11,8 +11,8 @@ use super::kind::Kind;
 use super::marks::Class;
 use super::pattern::pattern;
 use super::route::Wanted;
-use super::said::Said;
-use super::values::{Draft, new_names};
+use super::said::{Hit, Said};
+use super::values::{Draft, added_column, extensions, new_names};
 use crate::{Bench, Obstacle, Output};
 
 pub(crate) fn beyond_a_small_model(words: &str, language: Language) -> Output {
@@ -36,12 +36,17 @@ pub(crate) fn question(chore: &Chore, chosen: &[Wanted]) -> Option<Output> {
         "(don't|not|no longer) need|useless|junk|unimportant|unwanted\
          |.*(没用|不需要的|不要的|不重要|无用)"
     ));
+    // "No .tmp files, delete them" must never be read as all the others.
+    let spares_some = !extensions(&said).1.is_empty()
+        && !said.has(pattern!("except|but|other than|apart from|leave|keep|.*(除了|留)"));
     let source = chore.sources.first().map(|it| it.path.as_str());
     let text = match (source, chore.source_kind()) {
-        _ if deletes && (source.is_none() || !is_definite || is_vague) => Label::new(
-            "Which files should be deleted? Name their folder, and their kind, age or name.",
-            "要删除哪些文件？请说明文件夹，以及它们的类型、时间或名称。",
-        ),
+        _ if deletes && (source.is_none() || !is_definite || is_vague || spares_some) => {
+            Label::new(
+                "Which files should be deleted? Name their folder, and their kind, age or name.",
+                "要删除哪些文件？请说明文件夹，以及它们的类型、时间或名称。",
+            )
+        }
         _ if !chosen.is_empty() => return None,
         (None, _) => Label::new(
             "What should be done, and to which file or folder? For example: shrink the photos in trip to 600 wide.",
@@ -77,12 +82,13 @@ pub(crate) async fn beyond_reach(
 ) -> Result<Option<Output>, AgentError> {
     let chore = said.chore;
     let errand = pattern!(
-        "(^|,|and |then |please |to )(ring|phone|call (my|the|him|her|up)|print\
+        "(^|,|and |then |please |to )(ring|phone|call (my|him|her|up|the [a-z]+ (to|and|about))|print\
          |post (it|them|the)|ship|deliver|drop … off|hand (it|them)|drive|walk|buy|pay\
-         |book|order (me|a|some)|bind|shred|frame|hang|fax|laminate)\
+         |book|order (me|a|some)|bind|shred|frame|hang|fax|laminate|tape|staple|carry|water\
+         |(pin|stick|put) (it|them) up|pick up|fetch (my|the [a-z]+ from the)|wash|feed|scan (it|them|the))\
          |get … to (sign|agree|approve|pay)|in person|physical~|.*(打个?电话|打印出\
          |打出来|寄[给到出过]|快递给|送[到去给]|签[上个好]?字|盖[上个好]?公?章|付款给\
-         |转账|下单|[买订][一张个份]|装订|当面)"
+         |转账|下单|[买订][一张个份]|装订|当面|楼[上下]|驿站|纸质|锁[进到]|贴[到在][^,]*[墙门窗])"
     );
     for hit in said.hits(errand).iter().filter(|hit| {
         !hit.is_negated()
@@ -121,11 +127,25 @@ pub(crate) async fn beyond_reach(
         )
         .is_in(hit.after());
         let is_about_rows = chore.source_kind() == Kind::Table
-            && pattern!("<column>|<cell>|rows?|.*行").is_in(hit.after());
-        !is_read && !is_about_rows && (!is_aside || hit.text().contains("unless"))
+            && chore.target_kind().is_none_or(|it| it != Kind::Text)
+            && (pattern!("<column>|<cell>|rows?|.*行").is_in(hit.after())
+                || added_column(said).is_some());
+        let is_remark = pattern!("^ … (as (it is|they are)|the same|unchanged)").is_in(hit.after());
+        !is_read && !is_about_rows && !is_remark && (!is_aside || hit.text().contains("unless"))
     });
-    let clause =
-        said.find(unplanned).into_iter().chain(unread_if).find_map(|hit| hit.clauses().last());
+    // `"N errors"` is not to be written as it stands.
+    let quotes = said.hits(pattern!("(write|put|says?|saying|写[上入下]?) <quote>"));
+    let has_a_blank = |hit: &Hit| {
+        hit.literals().any(|it| it.value.split([' ', ':', ',']).any(|it| matches!(it, "N" | "X")))
+    };
+    let unread_if = unread_if.chain(quotes.into_iter().filter(has_a_blank));
+    let is_meant = |hit: &Hit| !hit.is_negated() && !pattern!("要发").is_in(hit.text());
+    let clause = said
+        .hits(unplanned)
+        .into_iter()
+        .filter(is_meant)
+        .chain(unread_if)
+        .find_map(|hit| hit.clauses().last());
     Ok(clause.map(|it| beyond_a_small_model(&chore.clauses[it].text, chore.language)))
 }
 
@@ -160,17 +180,25 @@ pub(crate) fn unexplained(
          |append|prepend|<remove>|replace|change|swap|split|merge|join|sort|number|mask\
          |hide|round|trim|chop|cut|crop|resize|shrink|rotate|flip|fill|mark|flag\
          |highlight|count|sum|total|(lower|upper)case~|capitali[sz]e~|pad|prefix|label\
-         |translate|work out|calculate|compute|one (row|line) (per|for each))|加上|加一\
-         |插入|去掉|删掉|删除|替换|换成|拆开|拆成|切掉|裁掉|排序|编号|脱敏|填上|补上\
-         |标记|标红|统计|算出|算一下"
+         |translate|halve|invert|work out|calculate|compute|one (row|line) (per|for each))|加上|加一\
+         |插入|去掉|删掉|删除|删了|替换|换成|拆开|拆成|切掉|裁掉|排序|编号|脱敏|填上|补上\
+         |标记|标红|统计|算出|算一下|one (row|line|entry) each|only (each|every)"
     );
     let is_unexplained = |place: &usize| {
         let (marked, clause) = (&chore.clauses[*place].marked, chore.said([*place]));
         let may_name_results =
             chore.naming.is_some() && clause.has(pattern!(".*(name|suffix|prefix|名|缀|<aside>)"));
+        let leaves_out_text = chore.source_kind() == Kind::Text
+            && chore.folder().is_none()
+            && clause.has(pattern!("^(no|without) (the )?([a-z]+ )?[a-z]+s $"));
+        let wants_a_figure = chore.source_kind() == Kind::Table
+            && clause.has(pattern!("(<sum>|<mean>|how many) … <column>|<per> … (<sum>|<mean>)"))
+            && !clause.has(pattern!("i|we|line|row|.*(我|行)"));
         let is_ignored_order = !claimed.contains(place)
-            && clause.find(order).is_some()
-            && !clause.has(pattern!("<ext>"));
+            && !chore.clauses[*place].is_remark
+            && (clause.find(order).is_some() || leaves_out_text || wants_a_figure)
+            && !clause.has(pattern!("<ext>|^..[到进成为] <path> $"))
+            && !(chore.sources.len() > 1 && clause.has(pattern!("<path> … <path>")));
         !may_name_results
             && (is_ignored_order || (marked.chars().any(is_left) && !is_background.is_in(marked)))
     };
@@ -187,5 +215,22 @@ pub(crate) fn missing_heading(said: &Said, drafts: &[Draft]) -> Option<String> {
             || chore.columns.iter().any(|it| it.name.eq_ignore_ascii_case(name))
     };
     let lists_them = chore.target_kind() == Some(Kind::Table) && !chore.columns.is_empty();
-    new_names(said).into_iter().find(|name| lists_them && !is_there(name))
+    let mut names = new_names(said).into_iter().chain(added_column(said));
+    names.find(|name| lists_them && !is_there(name))
+}
+
+/// Words that single out some of a folder's files, in a chore that takes them all.
+pub(crate) fn unread_choice(said: &Said, filters: &[&str]) -> Option<String> {
+    let chore = said.chore;
+    let takes_all =
+        filters.iter().all(|it| ["folder", "kind", "pattern", "recursive"].contains(it));
+    let singles_out = pattern!(
+        "(any|only|just|the|those) [^,]{0,24} (that|which|whose|where) (no|are|is|has|have|had|say~\
+         |mention~|contain~|[a-z]+n't)|^which … (files|<images>|<ext>|of)|.*哪些"
+    );
+    let hit = said.find(singles_out).filter(|_| chore.folder().is_some() && chore.cases.is_empty());
+    let is_about_files =
+        chore.source_kind() != Kind::Table && !said.has(pattern!("lines?|pages?|.*[行页]"));
+    let clause = hit.filter(|_| takes_all && is_about_files)?.clauses().last()?;
+    Some(chore.clauses[clause].text.clone())
 }

@@ -15,6 +15,7 @@ mod kind;
 mod limits;
 mod marks;
 mod naming;
+mod ordering;
 mod pattern;
 mod phrasebook;
 mod places;
@@ -22,12 +23,13 @@ mod placing;
 mod revising;
 mod route;
 mod said;
+mod spelling;
 mod values;
 
 pub(crate) use self::asking::{asks_for_conversion, choose_operations, pick, settle};
 pub(crate) use self::chore::Chore;
 pub(crate) use self::limits::{
-    beyond_a_small_model, beyond_reach, missing_heading, question, unexplained,
+    beyond_a_small_model, beyond_reach, missing_heading, question, unexplained, unread_choice,
 };
 pub use self::phrasebook::check_phrasebook;
 pub(crate) use self::phrasebook::{Operation, Role, phrasebook};

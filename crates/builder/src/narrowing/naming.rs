@@ -121,17 +121,17 @@ fn parts_of(stem: &str, chore: &Chore) -> Option<Vec<Part>> {
 fn from_words(chore: &Chore) -> Option<Vec<Part>> {
     let said = chore.whole();
     let suffix = pattern!(
-        "(add~|append~|with|stick|put) (an? |the )?<affix> (suffix|(added )?(to|on\
+        "so … ends? (with|in) <affix>|(add~|append~|with|stick|put) (an? |the )?<affix> (suffix|(added )?(to|on\
          |at) the end|after (the|each|every)|before the extension|added|appended)\
          |suffix(ed with| of)? <affix>\
          |(add~|append~) <affix> to (the|each|every|their) … names?\
          |.*(后面?|末尾|结尾)都?加[上个]?<affix>|.*加[上个]?<words>后缀"
     );
     let prefix = pattern!(
-        "(add~|put|stick) (an? |the )?<affix> (prefix|in front|(at|to) the (start|front\
+        "(add~|put|stick) (an? |the )?<affix> (prefix|in front|(at|to|on) the (start|front\
          |beginning)|before)|with (an? |the )?<affix> (prefix|in front|before (each|the\
          |every) (file ?)?name)|.*名[得要]?以 <words> 开头 <end>|prefix~ … with <affix>\
-         |prefix (of )?<affix>|.*(前面?|开头)都?加[上个]?(前缀)?<affix>\
+         |so … (starts?|begins?) with <affix>|prefix (of )?<affix>|.*(前面?|开头)都?加[上个]?(前缀)?<affix>\
          |.*加[上个]?前缀<affix>|.*加[上个]?<words>前缀"
     );
     let affix = |pattern| {

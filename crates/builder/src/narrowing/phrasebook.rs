@@ -56,6 +56,8 @@ pub(crate) struct Operation {
     /// Words that may, if nothing else is asked for there.
     #[serde(default)]
     pub maybe: Vec<Pattern>,
+    /// A clause with these words doesn't ask for it.
+    pub unless_said: Option<Pattern>,
     /// Words that belong to it, once it is asked for.
     #[serde(default)]
     pub claims: Vec<Pattern>,
@@ -142,7 +144,8 @@ impl Operation {
 
     fn patterns(&self) -> impl Iterator<Item = &Pattern> {
         let of_rules = self.values.iter().flat_map(|it| it.unless_said.iter().chain([&it.said]));
-        self.sure.iter().chain(&self.maybe).chain(&self.claims).chain(of_rules)
+        let cues = self.sure.iter().chain(&self.maybe).chain(&self.unless_said);
+        cues.chain(&self.claims).chain(of_rules)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::pattern::pattern;
-use crate::literals::{Literals, NamedPath, may_mean_many};
+use crate::literals::{Literals, NamedPath, may_mean_many, places_of};
 use crate::{Brief, Requirement, Thing, ThingRole, Workspace};
 
 /// What the newest message that names any says, in each role. `earlier` fills in the rest.
@@ -41,14 +41,19 @@ pub(crate) fn objects(
         targets.extend(folders.take(1));
     }
     let change = literals.strip(messages[newest]);
+    let replaces = pattern!("instead|rather|wrong|not|.*(换|改|错|不是)").is_in(&change);
     let adds = pattern!("<also>|after|before|at the end|.*(也|加上|再加|还有).*").is_in(&change)
+        || (before(ThingRole::Source).count() > 1 && !replaces)
         || sources.iter().any(|it| before(ThingRole::Source).any(|old| old == *it));
     if sources.is_empty() || adds {
         let new = sources.into_iter().filter(|it| before(ThingRole::Source).all(|old| old != *it));
         sources = before(ThingRole::Source).chain(new.collect::<Vec<_>>()).collect();
     }
+    if earlier.is_some() && sources.len() > 1 {
+        sources.retain(|it| !is_left_out(it, messages[newest]));
+    }
     if targets.is_empty()
-        || pattern!("as well|also want|.*(也要一份|再来一份|另外再)").is_in(&change)
+        || pattern!("as well|also want|.*(也[要来]一份|再来一份|另外再)").is_in(&change)
             && targets.iter().all(|new| before(ThingRole::Target).all(|old| old != *new))
     {
         targets = targets.into_iter().chain(before(ThingRole::Target)).collect();
@@ -62,7 +67,8 @@ pub(crate) fn objects(
                  |.*(文件夹|目录|(所有|其他|全部|每)[^,]*(图|照片|文件)).*"
             )
             .is_in(&change);
-        if is_file && means_folder {
+        if is_file && means_folder && !pattern!("(new|another) folder|folder called").is_in(&change)
+        {
             sources = vec![parent(only).unwrap_or_else(|| ".".to_owned())];
         }
         let was_file = before(ThingRole::Source).any(|it| !workspace.look(&it).is_folder);
@@ -85,6 +91,17 @@ pub(crate) fn objects(
     let thing = |role| move |path: String| Thing { name: path.clone(), role, path: Some(path) };
     let sources = sources.into_iter().map(thing(ThingRole::Source));
     sources.chain(targets.into_iter().map(thing(ThingRole::Target))).collect()
+}
+
+/// "Leave the letter out", "附件.pdf 不要了".
+fn is_left_out(path: &str, change: &str) -> bool {
+    let stem = Path::new(path).file_stem().and_then(|it| it.to_str()).unwrap_or(path);
+    places_of(change, path).chain(places_of(change, stem)).any(|place| {
+        let (before, after) = (&change[..place.start], &change[place.end..]);
+        pattern!("(<remove>|without|skip|instead of|(don't|not) (need|want)|不要) (the|my)? $")
+            .is_in(before)
+            || pattern!("^ (out|就?(不要|不用|去掉|拿掉))").is_in(after)
+    })
 }
 
 pub(super) fn parent(path: &str) -> Option<String> {

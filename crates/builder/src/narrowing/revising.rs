@@ -118,7 +118,8 @@ pub(crate) fn changed_stage(
         return Some(Stage::Requirement);
     }
     let has_values = planned.iter().any(|it| !claimed(it, &change).is_empty());
-    (has_values || !sure.is_empty() || change.has(pattern!("<mark>"))).then_some(Stage::Selection)
+    (has_values || !sure.is_empty() || change.has(pattern!("<mark>|<other_way>")))
+        .then_some(Stage::Selection)
 }
 
 /// "Make it 300", "50 instead of 100": a value with no word for its place takes that of the value
@@ -127,6 +128,16 @@ pub(crate) fn change_loose_values<'d>(change: &Said, drafts: impl Iterator<Item 
     let mut values = Vec::new();
     drafts.for_each(|draft| draft.arguments.values_mut().for_each(|it| leaves(it, &mut values)));
     let text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let names_a_way = pattern!("<ascending>|<descending>|clockwise|left|right|.*(时针|左|右)");
+    if change.has(pattern!("<other_way>")) && !change.has(names_a_way) {
+        let ways = [["clockwise", "counterclockwise"], ["ascending", "descending"]];
+        for value in &mut values {
+            if let Some([a, b]) = ways.into_iter().find(|pair| pair.iter().any(|it| **value == *it))
+            {
+                **value = if **value == a { b } else { a }.into();
+            }
+        }
+    }
     let hits = change.hits(pattern!("<mark>"));
     let named: Vec<&str> =
         hits.iter().filter_map(|hit| hit.literal(0)).map(|it| it.value.as_str()).collect();
@@ -139,6 +150,10 @@ pub(crate) fn change_loose_values<'d>(change: &Said, drafts: impl Iterator<Item 
             continue;
         };
         let is_number = new.class == Class::Number;
+        let is_a_count = new.is_soft && is_number && named.len() > 1;
+        if is_a_count || (!is_number && change.has(pattern!("too|as well|also|.*也"))) {
+            continue;
+        }
         let earlier = |it: &Json| {
             change.chore.whole().hits(pattern!("<quote>")).iter().any(|hit| hit.take(0) == text(it))
         };
@@ -158,6 +173,14 @@ pub(crate) fn change_loose_values<'d>(change: &Said, drafts: impl Iterator<Item 
                 };
             }
         }
+    }
+    // "Go by width, not height."
+    let column = |it: &&super::said::Hit| it.literal(0).is_some_and(|it| it.class.is_column());
+    let mut taken_back =
+        hits.iter().filter(|it| it.is(0, Class::Aside)).filter_map(|it| it.literal(0));
+    if let (Some(new), Some(old)) = (hits.iter().find(column), taken_back.next_back()) {
+        let olds = values.iter_mut().filter(|it| text(it) == old.value);
+        olds.for_each(|it| **it = new.take(0).into());
     }
     let current: Vec<String> = values.iter().map(|it| text(it)).collect();
     let is_old = |hit: &&super::said::Hit| {

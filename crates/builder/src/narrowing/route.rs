@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Chore;
+use super::candidates::have_the_same_columns;
 use super::chore::Place;
 use super::conversions::{reaches, way};
 use super::kind::Kind;
@@ -39,6 +40,19 @@ pub(crate) fn route(chore: &Chore, mut wanted: Vec<Wanted>) -> Option<Vec<Wanted
         return None;
     }
     let kind = chore.source_kind();
+    let is_put_together =
+        |it: &Wanted| it.operation.role == Role::Combiner || it.operation.with_other.is_some();
+    // Tables with other columns don't stack: one says more of the other's rows.
+    if let ([_, second], false) = (&chore.sources[..], wanted.iter().any(is_put_together))
+        && (kind, second.kind()) == (Kind::Table, Kind::Table)
+        && chore.target_kind() == Some(Kind::Table)
+        && !chore.columns.is_empty()
+        && !have_the_same_columns(chore)
+    {
+        let clauses = chore.naming(&second.path).into_iter().collect();
+        wanted
+            .insert(0, Wanted { operation: phrasebook().known("join table"), clauses, case: None });
+    }
     let has_template =
         kind == Kind::Table && chore.sources.get(1).is_some_and(|it| it.kind() != Kind::Table);
     let takes_other = has_template || wanted.iter().any(|it| it.operation.with_other.is_some());
@@ -123,6 +137,13 @@ pub(crate) fn route(chore: &Chore, mut wanted: Vec<Wanted>) -> Option<Vec<Wanted
     if is_numbered && common.iter().any(|it| matches!(it.operation.name(), "copy" | "move")) {
         return None;
     }
+    // Folders that are named after a part of each file's name, or its date.
+    let needs_new_folders = chore.whole().has(pattern!("<own_folder>"))
+        && !chore.whole().has(pattern!("<by_type>"))
+        && common.iter().any(|it| matches!(it.operation.name(), "copy" | "move"));
+    if needs_new_folders && chore.folder().is_some() {
+        return None;
+    }
     common.into_iter().try_for_each(|it| router.apply(it))?;
     if has_template {
         router.fill_template(target)?;
@@ -200,6 +221,9 @@ impl Router<'_> {
                 }
             }
         });
+        if self.chore.url.as_ref().is_some_and(|it| it.ends_with(".csv")) && wanted == Kind::Table {
+            return None;
+        }
         let may_use =
             |it: &Operation| it.takes != Kind::Url || (it.gives == Some(Kind::Html)) == is_web_page;
         let mut way = way(self.kind, wanted, &may_use)?;
@@ -289,10 +313,16 @@ impl Router<'_> {
             edits.into_iter().partition(|it| it.clauses.first().copied() < first_case);
         let probes: Vec<_> =
             chore.cases.iter().filter_map(|it| it.test.as_ref()?.probe.as_ref()).collect();
-        if probes.iter().any(|(node, _)| *node == "text.contains") {
+        // One file is looked at, and another is worked on.
+        if chore.sources.len() > 1 && probes.iter().any(|(node, _)| *node != "file.exists") {
+            return None;
+        }
+        if probes.iter().any(|(node, _)| node.starts_with("text.")) {
             let kind = self.kind;
             self.turn_into(Kind::Text)?;
             self.kind = if kind == Kind::Word { Kind::Text } else { kind };
+        } else if probes.iter().any(|(node, _)| node.starts_with("json.")) {
+            self.turn_into(Kind::Json)?;
         }
         if !probes.is_empty() {
             self.steps.push(Wanted {
@@ -301,17 +331,26 @@ impl Router<'_> {
                 case: None,
             });
         }
-        if let Some(edit) = in_cases.iter().find(|it| it.operation.takes != Kind::File) {
+        let works_on_content =
+            |it: &&Wanted| !matches!(it.operation.takes, Kind::File | Kind::Nothing);
+        if let Some(edit) = in_cases.iter().find(works_on_content) {
             self.turn_into(edit.operation.takes)?;
         }
-        before.into_iter().try_for_each(|it| self.apply(it))?;
+        // What the test looks at itself needs no step before it.
+        let is_probed = |it: &Wanted| probes.iter().any(|(node, _)| *node == it.operation.node);
+        before.into_iter().filter(|it| !is_probed(it)).try_for_each(|it| self.apply(it))?;
 
         let (start, mut placer, mut is_all_placed) = (self.clone(), placers.first().cloned(), true);
         for case in 0..chore.cases.len() {
             let mut own = Router { steps: Vec::new(), case: Some(case), ..start.clone() };
             let wanted: Vec<_> =
                 in_cases.iter().filter(|it| it.case == Some(case)).cloned().collect();
-            let target = chore.target(Some(case));
+            // "If so, save it as b.png. Otherwise shrink it first."
+            let shared = || match &chore.targets[..] {
+                [only] if !wanted.is_empty() && chore.target(None).is_none() => Some(only),
+                _ => None,
+            };
+            let target = chore.target(Some(case)).or_else(shared);
             placer = wanted.iter().find(|it| it.operation.role == Role::Placer).cloned().or(placer);
             // "Move the PDFs to a, and the rest to b."
             if let Some(earlier) = placer.as_ref().filter(|_| wanted.is_empty() && target.is_some())
@@ -344,9 +383,15 @@ impl Router<'_> {
 impl Chore {
     pub(super) fn is_in_place(&self) -> bool {
         let phrase = pattern!(
-            "in[ -]place|overwrit~|same file|save it back|replace the original~\
-             |.*(覆盖原|原地|直接改|存回|写回|原文件上)"
+            "in[ -]place|overwrit~|(same|in that|in this) file|save it back|replace the original~\
+             |.*(覆盖原|原地|就地|直接改|存回|写回|原文件上)"
         );
-        self.targets.is_empty() && self.whole().find(phrase).is_some()
+        // Who changes a setting in a file means that file.
+        let edits = pattern!("change|set|update|replace|switch|turn|.*(改成|改为|换成|设为|替换)");
+        let is_edited = matches!(self.source_kind(), Kind::Json | Kind::Yaml | Kind::Text)
+            && self.folder().is_none()
+            && !self.sources.is_empty()
+            && self.whole().find(edits).is_some();
+        self.targets.is_empty() && (is_edited || self.whole().find(phrase).is_some())
     }
 }

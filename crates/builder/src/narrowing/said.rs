@@ -61,7 +61,11 @@ impl<'c> Said<'c> {
         for sentence in &self.sentences {
             for parts in pattern.regex().captures_iter(&sentence.lower) {
                 let captures = parts.iter().skip(1).flatten().map(|it| it.range()).collect();
-                hits.push(Hit { said: self, sentence, place: parts.get_match().range(), captures });
+                let hit = Hit { said: self, sentence, place: parts.get_match().range(), captures };
+                // "At least 2" doesn't ask for the least two.
+                let is_a_bound = ["least", "most"].iter().any(|it| hit.text().starts_with(it))
+                    && hit.before().split_whitespace().next_back() == Some("at");
+                hits.extend((!is_a_bound).then_some(hit));
             }
         }
         hits

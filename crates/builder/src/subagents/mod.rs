@@ -20,7 +20,7 @@ use crate::literals::Literals;
 use crate::stages::{fold, pieces};
 use crate::{
     Failure, Finding, NodeSearch, Obstacle, Output, Requirement, Sighting, Skeleton, ThingRole,
-    Workspace, language_of,
+    Workspace,
 };
 
 const MAX_FILES: usize = 16;
@@ -161,7 +161,7 @@ impl Brief {
     }
 
     pub(crate) fn language(&self) -> Language {
-        language_of(&self.request)
+        Language::of(&self.request)
     }
 
     fn literals(&self, bench: &Bench) -> Literals {

@@ -66,7 +66,7 @@ async fn where_the_words_leave_several_readings_the_model_chooses() {
 
 #[tokio::test]
 async fn values_are_read_off_the_words_in_both_languages() {
-    let files = ["shops.csv", "a.png", "book.pdf", "poem.txt", "app.yaml", "scans"];
+    let files = ["shops.csv", "a.png", "book.pdf", "toc.pdf", "poem.txt", "app.yaml", "scans"];
     let cases: &[(&str, &[&str], &str)] = &[
         (
             "o.csv should have the oslo ones of shops.csv",
@@ -120,6 +120,28 @@ async fn values_are_read_off_the_words_in_both_languages() {
             &["combine"],
             "pdf.from_images{} pdf.save{path:album.pdf}",
         ),
+        ("rotaet a.png 90 degress", &["rotate"], "degrees:90"),
+        ("a.png 上下翻转，左右不要变", &["flip"], "direction:vertical"),
+        ("the right half of a.png", &["half"], "anchor:right,width:{expression:image.width // 2}"),
+        ("a copy of a.png as b.jpg", &["convert"], "image.save{path:b.jpg}"),
+        ("join book.pdf and toc.pdf as all.pdf, toc first", &["merge"], "[toc.pdf,book.pdf]"),
+        ("把 book.pdf 接在 toc.pdf 后面，合成 all.pdf", &["merge"], "[toc.pdf,book.pdf]"),
+        ("Page 2 of book.pdf is just a blank. I want it without that", &["pick pages"], "remove:2"),
+        ("The Oslo ones in shops.csv closed. Save it without them", &["filter"], "not_equals"),
+        ("shops.csv: one row per city, the last one wins", &["dedupe"], "keep_last:true"),
+        ("shops.csv with city in lower case", &["compute"], "(city or '') | lower"),
+        (
+            "add a tag column to shops.csv: dear if price is over 8, otherwise cheap",
+            &["label"],
+            r"\dear\ if price > 8 else \cheap\",
+        ),
+        (
+            "If poem.txt contains 'snow', write 'cold' to v.txt. Otherwise write 'warm'",
+            &["write words", "write words"],
+            "file.write{text:cold,path:v.txt} file.write{text:warm,path:v.txt}",
+        ),
+        ("every 15 minutes, dedupe shops.csv into once.csv", &["dedupe"], "table.dedupe{}"),
+        ("rename the files in scans to lower case", &["rename all"], "rename_all{case:lower}"),
     ];
     for (request, options, expected) in cases {
         let mut desk = desk(&files).await;

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use tenon_builder::*;
 use tenon_llm::Tier;
 use tenon_scripted::Answer;
-use tenon_workflow::{Diagram, FigureKind, Language};
+use tenon_workflow::{Diagram, FigureKind};
 
 use crate::bench::*;
 
@@ -12,21 +12,6 @@ fn wanted(words: &[&str], trigger: Json) -> Answer {
     let action = |words| json!({ "verb": "file.copy", "name": "Do", "words": words });
     let actions: Vec<Json> = words.iter().map(action).collect();
     Answer::json(json!({ "title": "Chore", "actions": actions, "trigger": trigger }))
-}
-
-#[test]
-fn a_long_latin_path_leaves_a_chinese_request_chinese() {
-    for request in [
-        "压缩 /home/someone/Pictures/holiday-photos/summer_vacation_2024/IMG_2041.jpeg",
-        r#"把 "C:\Users\someone\My Pictures\Summer Trip" 变灰"#,
-        "下载 https://example.com/reports/quarterly/financial-summary.pdf",
-        "排序quarterly_revenue_by_region_final.xlsx",
-    ] {
-        assert_eq!(language_of(request), Language::Zh, "{request}");
-    }
-    for request in ["shrink 照片/a.png", "sort a.csv by the column 名", "/a/b.png"] {
-        assert_eq!(language_of(request), Language::En, "{request}");
-    }
 }
 
 #[tokio::test]

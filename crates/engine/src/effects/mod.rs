@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use command::Exit;
 pub use files::{Change, ChangeKind, Clash, Entry, Files, Overlay};
-pub(crate) use files::{draft_in, pour, real_path, resolve};
+pub(crate) use files::{draft_in, duplicate, if_present, pour, real_path, resolve};
 pub(crate) use gate::{Gate, Pass, Turnstile};
 pub use host::{Host, Question};
 pub use http::{Address, Credential, HttpRequest, HttpResponse, web_address};

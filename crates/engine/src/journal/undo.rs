@@ -11,7 +11,7 @@ use ts_rs::TS;
 
 use super::KEPT;
 use super::entry::{Digest, Entry, LOG, Log, Stamp};
-use crate::effects::{draft_in, pour, real_path};
+use crate::effects::{draft_in, duplicate, if_present, real_path};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Undone {
@@ -177,10 +177,7 @@ impl Undoer<'_> {
             Err(error) if error.kind() == ErrorKind::CrossesDevices => {
                 let announce = |path: &Path| Entry::Draft { path: path.into() }.append_to(self.log);
                 let (source, draft) = (File::open(from)?, draft_in(folder, announce)?);
-                pour(&source, draft.as_file())?;
-                // Not every disk has permissions.
-                draft.as_file().set_permissions(source.metadata()?.permissions()).ok();
-                draft.as_file().sync_all()?;
+                duplicate(&source, draft.as_file())?;
                 draft.persist(to)?;
                 fs::remove_file(from)
             }
@@ -190,10 +187,7 @@ impl Undoer<'_> {
 }
 
 fn facts(path: &Path) -> io::Result<Option<fs::Metadata>> {
-    match fs::symlink_metadata(path) {
-        Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-        facts => facts.map(Some),
-    }
+    if_present(fs::symlink_metadata(path))
 }
 
 fn remake_folder(path: &Path, mode: Option<u32>) -> io::Result<Outcome<'_>> {

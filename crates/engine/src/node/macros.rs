@@ -5,7 +5,7 @@
 /// fields! {
 ///     pub struct Blur {
 ///         image: Image => ("Image", "图片"),
-///         radius: u32 => ("Radius", "半径").help("In pixels.").min(1).default(4),
+///         radius: u32 => ("Radius", "半径").help(("In pixels.", "单位是像素。")).min(1).default(4),
 ///     }
 /// }
 /// ```

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tenon_workflow::output::{FAILURES, INDEX, ITEM};
-use tenon_workflow::{Block, Param};
+use tenon_workflow::{Block, Param, Reference};
 
 use super::blocks::Gathered;
 use super::{Failure, Runner};
@@ -24,6 +24,7 @@ struct Loop<'w, 'i> {
     keep_going: bool,
     gathered: Gathered<'w>,
     failures: Vec<Value>,
+    first_failure: Option<Failure>,
 }
 
 impl<'w> Runner<'w> {
@@ -50,8 +51,14 @@ impl<'w> Runner<'w> {
         body: &'w Block,
         keep_going: bool,
     ) -> Result<Values, Failure> {
-        let mut state =
-            Loop { id, items, keep_going, gathered: Gathered::of(body), failures: Vec::new() };
+        let mut state = Loop {
+            id,
+            items,
+            keep_going,
+            gathered: Gathered::of(body),
+            failures: Vec::new(),
+            first_failure: None,
+        };
         let started = Instant::now();
         for (index, item) in items.iter().enumerate() {
             // Inside a pass that is ahead of others, the cores are taken already.
@@ -62,6 +69,13 @@ impl<'w> Runner<'w> {
             }
             let outcome = self.pass(id, body, item, index);
             self.finish_pass(&mut state, index, outcome)?;
+        }
+        // A step that reads the failures deals with them, as a catch would.
+        if let Some(failure) = state.first_failure
+            && state.failures.len() == items.len()
+            && !self.program.read.contains(&Reference::new(id, FAILURES))
+        {
+            return Err(failure);
         }
         let mut outputs = state.gathered.into_lists();
         outputs
@@ -95,6 +109,7 @@ impl<'w> Runner<'w> {
                 let mut record = failure.to_values();
                 record.shift_insert(0, ITEM.to_owned(), item.clone());
                 state.failures.push(Value::Record(record.into()));
+                state.first_failure.get_or_insert_with(|| failure.during(item));
             }
             Err(failure) => return Err(failure.during(item)),
         }

@@ -6,14 +6,14 @@ mod inputs;
 mod kept;
 mod report;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
-use tenon_workflow::{Formula, Param, Params, START, Step, StepKind, Type, Workflow};
+use tenon_workflow::{Formula, Param, Params, Reference, START, Step, StepKind, Type, Workflow};
 use tokio_util::sync::CancellationToken;
 
 pub use self::inputs::Inputs;
@@ -76,6 +76,8 @@ struct Program<'w> {
     call_depth: usize,
     keeps_values: bool,
     formulas: HashMap<Formula<'w>, Result<Compiled, Fault>>,
+    /// The outputs that some step reads.
+    read: HashSet<Reference>,
 }
 
 impl<'w> Program<'w> {
@@ -86,9 +88,10 @@ impl<'w> Program<'w> {
         call_depth: usize,
     ) -> Self {
         let params = workflow.all_steps().into_iter().flat_map(Step::params);
+        let read = params.clone().flat_map(Param::reads).collect();
         let formulas = params.chain(workflow.outputs.values()).filter_map(Param::formula);
         let formulas = formulas.map(|formula| (formula, Compiled::new(formula))).collect();
-        Self { workflow, registry, outside, call_depth, keeps_values: false, formulas }
+        Self { workflow, registry, outside, call_depth, keeps_values: false, formulas, read }
     }
 
     fn run(

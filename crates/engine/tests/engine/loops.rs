@@ -37,6 +37,24 @@ fn one_bad_item_stops_the_loop_or_is_listed() {
 }
 
 #[test]
+fn a_loop_that_keeps_going_fails_if_every_pass_does_and_no_step_reads_that() {
+    let looped = |over| {
+        with(each("e", over, json!([work(), fail("f", "item < 9")])), "keep_going", json!(true))
+    };
+    let report = Bench::new().run(json!([looped("[1, 2, 3, 4]"), echo("after", "1")]));
+    assert_eq!(
+        (code(&report), passes(&report, "f"), passes(&report, "after")),
+        ("test.failed", 4, 0)
+    );
+    assert_eq!(report.failure.unwrap().item.as_deref(), Some("1"));
+
+    for over in ["[1, 9]", "[]"] {
+        assert_eq!(Bench::new().run(json!([looped(over)])).failure, None, "{over}");
+    }
+    assert_eq!(Bench::new().value(json!([looped("[1, 2]")]), "e.failures | length"), 2);
+}
+
+#[test]
 fn slow_passes_use_several_cores_and_keep_their_order() {
     let looped = each("e", "range(12)", json!([work(), echo("a", "[item, w.value]")]));
     let results = Bench::new().value(json!([looped]), "e.results");

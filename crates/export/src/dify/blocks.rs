@@ -115,6 +115,11 @@ impl Builder<'_> {
             let zh = "Dify 的引擎能运行嵌套循环，但它的编辑器不提供这种写法。";
             self.notes.add("nested_loop", Some(id), en, zh);
         }
+        if keep_going {
+            let en = "Dify goes on after a loop in which every pass failed, where Tenon stops.";
+            let zh = "循环的每一项都失败时，Tenon 会停止，而 Dify 会继续。";
+            self.notes.add("all_passes_fail", Some(id), en, zh);
+        }
         let data = json!({
             "iterator_selector": items.selector,
             "error_handle_mode": if keep_going { "remove-abnormal-output" } else { "terminated" },

@@ -21,7 +21,9 @@ def join_shown(items: list[Any], separator: str) -> str:
 
 
 def join_items(items: list[Any], separator: str) -> str:
-    return separator.join(text_of(item) for item in items)
+    texts = [text_of(item) for item in items]
+    gaps = [separator.removeprefix("\n") if text.endswith("\n") else separator for text in texts]
+    return "".join((gaps[place - 1] if place else "") + text for place, text in enumerate(texts))
 
 
 def escape_for_url(text: str) -> str:

@@ -80,7 +80,10 @@ impl Builder<'_> {
             }
             "text.join" if step.is_fixed("separator") => {
                 let (items, separator) = (step.term("items")?, step.separator("\n"));
-                if self.value(&items).ty != Type::list_of(Type::Text) {
+                // An item that ends its line gets no second break, which Jinja can't say.
+                let breaks_lines =
+                    matches!(&separator, Term::Constant(Json::String(it)) if it.starts_with('\n'));
+                if breaks_lines || self.value(&items).ty != Type::list_of(Type::Text) {
                     self.call(id, "text", Type::Text, "join_items", &[items, separator]);
                     return Ok(());
                 }

@@ -7,7 +7,7 @@ use tenon_workflow::{
 };
 
 use super::{Builder, binding, script, unused_id};
-use crate::reads::{visible_ids, with_inner};
+use crate::reads::visible_ids;
 
 impl<'w> Builder<'w> {
     pub(super) fn call(&mut self, steps: &'w [Step]) {
@@ -29,7 +29,7 @@ impl<'w> Builder<'w> {
         for id in steps.iter().flat_map(visible_ids) {
             self.scope.insert(id, format!("{}.json.outputs[{}]", script::newest(&done), json!(id)));
         }
-        with_inner(steps).into_iter().for_each(|step| self.note_needs(step));
+        Step::all_in(steps).into_iter().for_each(|step| self.note_needs(step));
     }
 
     /// `steps` as a workflow, and the JavaScript for what they read from earlier steps.

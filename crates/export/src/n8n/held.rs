@@ -8,8 +8,6 @@ use tenon_workflow::{
     Catalog, Field, Param, Params, Reference, START, Shape, Step, StepKind, Workflow,
 };
 
-use crate::reads::read_by;
-
 #[derive(Default)]
 pub struct Held {
     /// The outputs that are such a value, or may have one inside.
@@ -42,7 +40,7 @@ impl Held {
     }
 
     pub fn is_read_by(&self, param: &Param) -> bool {
-        read_by(param).iter().any(|reference| self.contains(reference))
+        param.reads().iter().any(|reference| self.contains(reference))
     }
 
     fn may_be(&self, param: &Param) -> bool {
@@ -60,11 +58,13 @@ impl Held {
                 StepKind::ForEach { items, .. } if self.may_be(items) => {
                     [ITEM, FAILURES].iter().for_each(|name| self.mark(id, name));
                 }
+                // Whether a step reads them decides if the loop can fail, so it shares its call.
+                StepKind::ForEach { keep_going: true, .. } => self.mark(id, FAILURES),
                 StepKind::While { state, .. } => self.hand_on(id, state),
                 _ => {}
             }
             step.bodies().into_iter().for_each(|body| self.steps(body, catalog));
-            super::split::results_of(step).into_iter().for_each(|it| self.hand_on(id, it));
+            step.blocks().into_iter().for_each(|block| self.hand_on(id, &block.results));
             if let StepKind::While { next, .. } = &step.kind {
                 self.hand_on(id, next);
             }

@@ -17,7 +17,7 @@ use std::collections::HashMap;
 
 use serde_json::json;
 use tenon_workflow::{
-    Block, Branch, Catalog, Label, Param, Params, Reference, Step, StepKind, Workflow,
+    Block, Branch, Catalog, Label, Param, Params, Reference, Step, StepKind, Workflow, unique,
 };
 
 use self::graph::Graph;
@@ -111,11 +111,8 @@ fn binding(id: &str, results: Params) -> Step {
 }
 
 fn unused_id(workflow: &Workflow, wanted: &str) -> String {
-    let (steps, mut id) = (workflow.all_steps(), wanted.to_owned());
-    while steps.iter().any(|step| step.id == id) {
-        id.push('_');
-    }
-    id
+    let steps = workflow.all_steps();
+    unique(wanted, |id| steps.iter().any(|step| step.id == id))
 }
 
 /// A sticky note is Markdown, and a note may quote the user, who must not add a link or a tag.

@@ -7,7 +7,7 @@ use tenon_workflow::{Catalog, Effect, Param, Params, Policy, Step, StepKind, Wor
 
 use super::held::Held;
 use super::native::Native;
-use crate::reads::{Reads, visible_ids, with_inner};
+use crate::reads::{Reads, visible_ids};
 use crate::term::Term;
 
 pub enum Piece<'w> {
@@ -88,23 +88,18 @@ impl<'w> Splitter<'w> {
     /// n8n has no timeout for a step, caps retries, and words its failures differently. So policies,
     /// `try` and `keep_going` keep their meaning only in Tenon.
     fn is_native(&self, step: &Step) -> bool {
-        let own: Vec<&Param> = match &step.kind {
+        match &step.kind {
             _ if self.is_indivisible || step.policy != Policy::default() => return false,
             StepKind::Node { node, params } => return Native::of(node, params, self).is_some(),
             StepKind::Try { .. } | StepKind::ForEach { keep_going: true, .. } => return false,
             StepKind::ForEach { .. } | StepKind::While { .. } if self.saves_in_tenon(step) => {
                 return false;
             }
-            StepKind::If { branches, .. } => branches.iter().map(|it| &it.condition).collect(),
-            StepKind::ForEach { items, .. } => vec![items],
-            StepKind::While { state, condition, next, .. } => {
-                state.values().chain([condition]).chain(next.values()).collect()
-            }
-            StepKind::Parallel { .. } => Vec::new(),
-        };
+            _ => {}
+        }
         let imports = self.reads.imports(slice::from_ref(step));
-        own.into_iter().all(|param| self.can_work_out(param))
-            && results_of(step).into_iter().all(|results| self.can_hand_out(results))
+        step.settings().into_iter().all(|param| self.can_work_out(param))
+            && step.blocks().into_iter().all(|block| self.can_hand_out(&block.results))
             && !imports.into_iter().any(|reference| self.held.contains(reference))
             && self.is_worth_opening(step)
     }
@@ -118,23 +113,11 @@ impl<'w> Splitter<'w> {
 
     /// Results that one run saves never replace each other, which a run for each pass can't promise.
     fn saves_in_tenon(&self, block: &Step) -> bool {
-        with_inner(slice::from_ref(block)).into_iter().any(|step| {
+        Step::all_in(slice::from_ref(block)).into_iter().any(|step| {
             let StepKind::Node { node, params } = &step.kind else { return false };
             let form = self.catalog.form(node);
             form.is_some_and(|form| form.effects.contains(&Effect::WritesFiles))
                 && Native::of(node, params, self).is_none()
         })
-    }
-}
-
-/// What each block directly inside `step` hands out.
-pub fn results_of(step: &Step) -> Vec<&Params> {
-    match &step.kind {
-        StepKind::Node { .. } | StepKind::Parallel { .. } => Vec::new(),
-        StepKind::If { branches, otherwise } => {
-            branches.iter().map(|it| &it.block.results).chain([&otherwise.results]).collect()
-        }
-        StepKind::ForEach { body, .. } | StepKind::While { body, .. } => vec![&body.results],
-        StepKind::Try { body, catch } => vec![&body.results, &catch.results],
     }
 }

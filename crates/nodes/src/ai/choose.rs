@@ -15,7 +15,8 @@ fields! {
     }
 
     pub struct Labelled {
-        label: String => ("Label", "类别").help("Always one of the labels."),
+        label: String => ("Label", "类别")
+            .help(("Always one of the labels.", "一定是所给类别中的一个。")),
     }
 
     pub struct Extract {
@@ -25,7 +26,11 @@ fields! {
     }
 
     pub struct Extracted {
-        data: Value => ("Data", "数据").help("Each field as text, or with no value if the text lacks it."),
+        data: Value => ("Data", "数据")
+            .help((
+                "Each field as text, or with no value if the text lacks it.",
+                "每一项都是文字；原文里没有的，就留空。",
+            )),
     }
 }
 
@@ -105,6 +110,11 @@ impl Node for Extract {
 
     fn run(self, context: &Context) -> Result<Extracted, Fault> {
         let fields = names("fields", &self.fields, 1)?;
+        // In a blank text, such as an empty cell's, a model would find something all the same.
+        if self.text.trim().is_empty() {
+            let nothing = fields.iter().map(|&name| (name, Json::Null)).collect();
+            return Ok(Extracted { data: Value::from_json(&nothing) });
+        }
         let instructions = format!(
             "Find these in the text: {}. Copy each as the text has it, or give \"\" if it isn't \
              there. {}\n{ONLY_MATERIAL} Answer with one JSON object that has those keys.",

@@ -11,14 +11,16 @@ use crate::text::Text;
 fields! {
     pub struct Prompt {
         text: String => ("Text", "文本").help(TEXT_HELP),
-        instruction: Option<String> => ("What to do with it", "要求").help("Without one, the text is the question."),
+        instruction: Option<String> => ("What to do with it", "要求")
+            .help(("Without one, the text is the question.", "不填，就把上面的文本当作问题。")),
     }
 
     pub struct Summarize {
         text: String => ("Text", "文本").help(TEXT_HELP),
         max_words: Option<u32> => ("At most this many words", "最多字数").min(1)
-            .help("A Chinese character counts as a word."),
-        language: Option<String> => ("Language", "语言").help("That of the text if not given."),
+            .help(("A Chinese character counts as a word.", "一个汉字或一个英文单词算一个字。")),
+        language: Option<String> => ("Language", "语言")
+            .help(("That of the text if not given.", "不填，就用原文的语言。")),
     }
 
     pub struct Translate {

@@ -8,14 +8,22 @@ use serde_json::json;
 use tenon_engine::{About, Context, DateOrder, Fault, Node, Registry, choices, excerpt, fields};
 
 use crate::date_pattern::translate;
+use crate::help::Help;
 use crate::table::spelling::{Moment, Spelled};
 use crate::text::Text;
 
-const FORMAT_HELP: &str = "Such as YYYY-MM-DD HH:mm:ss or D MMMM YYYY (dddd is the weekday; other letters go in [brackets]), or strftime's %Y-%m-%d.";
+const FORMAT_HELP: Help = (
+    "Such as YYYY-MM-DD HH:mm:ss or D MMMM YYYY (dddd is the weekday; other letters go in [brackets]), or strftime's %Y-%m-%d.",
+    "例如 YYYY年M月D日 或 YYYY-MM-DD HH:mm:ss。dddd 是英文的星期几，其他字母要放在 [方括号] 里。也可以写成 %Y-%m-%d。",
+);
 
 fields! {
     pub struct Now {
-        time_zone: Option<String> => ("Time zone", "时区").help("Such as Asia/Shanghai. This computer's if not given."),
+        time_zone: Option<String> => ("Time zone", "时区")
+            .help((
+                "Such as Asia/Shanghai. This computer's if not given.",
+                "例如 Asia/Shanghai（北京时间）。不填，就用这台电脑的时区。",
+            )),
     }
 
     pub struct Present {
@@ -26,8 +34,13 @@ fields! {
 
     pub struct Parse {
         text: String => ("Text", "文本"),
-        date_order: Option<DateOrder> => ("Day and month", "日月顺序").help("Decides 01/02/2024."),
-        format: Option<String> => ("Format", "格式").help("Only for an unusual spelling, such as YYYYMMDD."),
+        date_order: Option<DateOrder> => ("Day and month", "日月顺序")
+            .help(("Decides 01/02/2024.", "决定 01/02/2024 是 1 月 2 日还是 2 月 1 日。")),
+        format: Option<String> => ("Format", "格式")
+            .help((
+                "Only for an unusual spelling, such as YYYYMMDD.",
+                "只有日期写法少见时才需要填，例如 YYYYMMDD。",
+            )),
     }
 
     pub struct Format {
@@ -37,7 +50,7 @@ fields! {
 
     pub struct Add {
         date: DateTime => ("Date", "日期"),
-        amount: i64 => ("Amount", "数量").help("Negative to go back."),
+        amount: i64 => ("Amount", "数量").help(("Negative to go back.", "填负数表示往前推。")),
         unit: Unit => ("Unit", "单位").default("days"),
     }
 
@@ -52,7 +65,8 @@ fields! {
     }
 
     pub struct Elapsed {
-        number: i64 => ("Whole units", "相差的整数").help("Negative if the second date is earlier."),
+        number: i64 => ("Whole units", "相差的整数")
+            .help(("Negative if the second date is earlier.", "第二个日期更早时，结果是负数。")),
     }
 }
 

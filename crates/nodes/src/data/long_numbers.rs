@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tenon_engine::{Fault, choices, excerpt};
 
+use crate::help::Help;
+
 choices! {
     pub enum LongNumbers {
         Fail = ("fail", "Stop", "报错"),
@@ -17,7 +19,10 @@ choices! {
 /// Up to here, an `f64` holds every whole number.
 pub const LARGEST_EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
 
-pub const HELP: &str = "Whole numbers above 9007199254740992 can be kept exactly only as text.";
+pub const HELP: Help = (
+    "Whole numbers above 9007199254740992 can be kept exactly only as text.",
+    "大于 9007199254740992 的整数，只有作为文本读取才不会失真。",
+);
 
 static STRING_OR_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#""(?:[^"\\]|\\.)*"|-?[0-9][0-9.eE+-]*"#).expect("the pattern is valid")

@@ -15,7 +15,11 @@ fields! {
     }
 
     pub struct Calculate {
-        number: f64 => ("Number", "数字").help("A number, or a formula such as price.number * 3."),
+        number: f64 => ("Number", "数字")
+            .help((
+                "A number, or a formula such as price.number * 3.",
+                "一个数字，或者公式，例如 price.number * 3。",
+            )),
         operation: Option<Operation> => ("Operation", "运算"),
         by: Option<f64> => ("Second number", "第二个数"),
         decimals: Option<u32> => ("Round to decimals", "保留小数位").max(15),
@@ -191,7 +195,7 @@ pub fn not_a_number(text: &str) -> Fault {
 }
 
 /// A sum without the noise of its `largest` term, which shows when terms cancel: 100.1 - 100.
-pub fn settled(sum: f64, largest: f64) -> f64 {
+fn settled(sum: f64, largest: f64) -> f64 {
     let whole_digits = largest.max(f64::MIN_POSITIVE).log10().floor() + 1.0;
     let decimals = (DIGITS as f64 - whole_digits).max(0.0) as usize;
     as_shown(format!("{sum:.decimals$}").parse().unwrap_or(sum))

@@ -23,12 +23,20 @@ static NAME: LazyLock<Regex> =
 fields! {
     pub struct Parse {
         text: String => ("Text", "文本"),
-        lists: Option<Vec<String>> => ("Always lists", "总是作为列表的元素").help("Names of elements that make a list even when there is only one."),
+        lists: Option<Vec<String>> => ("Always lists", "总是作为列表的元素")
+            .help((
+                "Names of elements that make a list even when there is only one.",
+                "填写元素的名称。这些元素即使只出现一次，也当作列表。",
+            )),
     }
 
     pub struct Stringify {
         data: Value => ("Data", "数据"),
-        root: Option<String> => ("Root element", "根元素").help("If not given: the data's only name, or else root."),
+        root: Option<String> => ("Root element", "根元素")
+            .help((
+                "If not given: the data's only name, or else root.",
+                "不填时，数据里只有一个名称就用它，否则用 root。",
+            )),
     }
 }
 

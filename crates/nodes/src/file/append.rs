@@ -10,7 +10,11 @@ use super::Placed;
 fields! {
     pub struct Append {
         text: String => ("Text", "文本"),
-        path: TargetFile => ("Add to", "追加到").help("A UTF-8 text file. It is created if need be."),
+        path: TargetFile => ("Add to", "追加到")
+            .help((
+                "A UTF-8 text file. It is created if need be.",
+                "一个 UTF-8 编码的文本文件，不存在时会自动新建。",
+            )),
     }
 }
 

@@ -18,7 +18,11 @@ fields! {
     }
 
     pub struct Found {
-        copies: Vec<SourceFile> => ("Extra copies", "多余的副本").help("All but the first of each group by name."),
+        copies: Vec<SourceFile> => ("Extra copies", "多余的副本")
+            .help((
+                "All but the first of each group by name.",
+                "每组按名称排在第一个之后的所有文件。",
+            )),
         groups: Vec<Vec<SourceFile>> => ("Groups of equal files", "相同文件的分组"),
     }
 }

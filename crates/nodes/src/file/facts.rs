@@ -4,6 +4,8 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, SourceFile, fields};
 use tenon_workflow::Effect;
 
+use crate::help;
+
 fields! {
     pub struct Exists {
         path: SourceFile => ("File or folder", "文件或文件夹"),
@@ -18,8 +20,8 @@ fields! {
     }
 
     pub struct FileFacts {
-        size: u64 => ("Size", "大小").help("In bytes."),
-        modified: Option<DateTime> => ("Last changed", "修改时间").help("In this computer's time zone."),
+        size: u64 => ("Size", "大小").help(help::BYTES),
+        modified: Option<DateTime> => ("Last changed", "修改时间").help(help::LOCAL_TIME),
     }
 }
 

@@ -22,7 +22,8 @@ fields! {
     }
 
     pub struct Hashed {
-        hash: String => ("Checksum", "校验值").help("Hexadecimal, in lower case."),
+        hash: String => ("Checksum", "校验值")
+            .help(("Hexadecimal, in lower case.", "小写的十六进制形式。")),
     }
 }
 

@@ -27,17 +27,23 @@ fields! {
         folder: SourceFolder => ("Folder", "文件夹"),
         kind: Kind => ("Kind", "类型").default("any"),
         pattern: Option<String> => ("Pattern", "文件名模式")
-            .help("An extension such as png, or a name with wildcards such as IMG_*. Separate several with commas."),
+            .help((
+                "An extension such as png, or a name with wildcards such as IMG_*. Separate several with commas.",
+                "填扩展名（如 png），或用 * 代表任意文字的名称（如 IMG_*）。多个之间用逗号隔开。",
+            )),
         name_contains: Option<String> => ("Name contains", "文件名包含"),
         recursive: bool => ("Include subfolders", "包含子文件夹").default(false),
         exclude: Option<String> => ("Leave out", "排除").help(EXCLUDE_HELP),
-        larger_than: Option<String> => ("Larger than", "大于").help("Such as 500 KB. A KB is 1,000 bytes."),
-        smaller_than: Option<String> => ("Smaller than", "小于").help("Such as 2 GB."),
+        larger_than: Option<String> => ("Larger than", "大于")
+            .help(("Such as 500 KB. A KB is 1,000 bytes.", "例如 500 KB。1 KB 按 1,000 字节算。")),
+        smaller_than: Option<String> => ("Smaller than", "小于")
+            .help(("Such as 2 GB.", "例如 2 GB。")),
         older_than_days: Option<f64> => ("Unchanged for more days than", "未修改天数超过").min(0),
         newer_than_days: Option<f64> => ("Changed in the last days", "最近几天内修改").min(0),
         modified_after: Option<DateTime> => ("Changed on or after", "修改时间不早于"),
         modified_before: Option<DateTime> => ("Changed before", "修改时间早于"),
-        order: Option<Order> => ("Order", "排序").help("By name if not given."),
+        order: Option<Order> => ("Order", "排序")
+            .help(("By name if not given.", "不选，就按名称排序。")),
     }
 
     pub struct Listed {

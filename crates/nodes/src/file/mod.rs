@@ -8,6 +8,7 @@ mod folders;
 mod hash;
 pub mod kind;
 mod list;
+mod moves;
 pub mod names;
 mod rename;
 mod rename_all;

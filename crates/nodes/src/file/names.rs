@@ -6,8 +6,12 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use tenon_engine::Fault;
 
-pub const EXCLUDE_HELP: &str =
-    "Extensions, names or wildcards, separated by commas. A folder goes with all that is in it.";
+use crate::help::Help;
+
+pub const EXCLUDE_HELP: Help = (
+    "Extensions, names or wildcards, separated by commas. A folder goes with all that is in it.",
+    "填扩展名或名称，可以用 * 代表任意文字，多个之间用逗号隔开。排除文件夹时，里面的内容一并排除。",
+);
 
 /// Globs for names in lower case.
 pub fn globs(pattern: &str) -> Result<GlobSet, Fault> {

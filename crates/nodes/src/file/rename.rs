@@ -9,7 +9,8 @@ use crate::destination::extension;
 fields! {
     pub struct Rename {
         file: SourceFile => ("File", "文件"),
-        name: String => ("New name", "新名称").help("Without an extension, the file keeps its own."),
+        name: String => ("New name", "新名称")
+            .help(("Without an extension, the file keeps its own.", "不写扩展名，就沿用原来的。")),
         if_exists: Clash => ("If it exists", "如果已存在").default("keep_both"),
     }
 }

@@ -1,30 +1,53 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::ZonedDateTime;
 use serde_json::json;
-use tenon_engine::{About, Clash, Context, Entry, Fault, Files, Node, SourceFile, fields};
+use tenon_engine::{About, Clash, Context, Entry, Fault, Node, SourceFile, choices, fields};
 use tenon_workflow::Effect;
 
+use super::moves::{Move, carry_out};
 use super::names::check_name;
 use crate::destination::{extension, name_of};
 
 fields! {
     pub struct RenameAll {
-        files: Vec<SourceFile> => ("Files", "文件").help("In the order that they are to be numbered."),
+        files: Vec<SourceFile> => ("Files", "文件")
+            .help(("In the order that they are to be numbered.", "按这里的先后顺序编号。")),
         name: Option<String> => ("New name", "新名称")
-            .help("{n} is the running number, {name} the old name and {date} the day of the last change. With none of them, the number is added at the end. Each file keeps its extension, unless this ends in one."),
-        digits: u32 => ("Digits", "编号位数").help("3 gives 001.").min(1).max(12).default(1),
+            .help((
+                "{n} is the running number, {name} the old name and {date} the day of the last change. With none of them, the number is added at the end. Each file keeps its extension, unless this ends in one.",
+                "{n} 是编号，{name} 是原名，{date} 是最后修改的日期。都不写，编号就加在末尾。不写扩展名，就沿用原来的。",
+            )),
+        digits: u32 => ("Digits", "编号位数").min(1).max(12).default(1)
+            .help(("3 gives 001.", "填 3，编号就是 001。")),
         start: u32 => ("First number", "起始编号").default(1),
-        find: Option<String> => ("Find", "查找").help("Text in the old name, or an extension with its dot."),
-        replace: Option<String> => ("Replace with", "替换为").help("What was found is removed if not given."),
-        if_exists: Clash => ("If it exists", "如果已存在")
-            .help("Concerns other files only. Two of these files that get one name are both kept.").default("keep_both"),
+        find: Option<String> => ("Find", "查找")
+            .help((
+                "Text in the old name, or an extension with its dot.",
+                "原名里的文字，或者带点的扩展名（如 .jpeg）。",
+            )),
+        replace: Option<String> => ("Replace with", "替换为")
+            .help(("What was found is removed if not given.", "不填，就删掉找到的文字。")),
+        case: Option<Letters> => ("Letter case", "大小写")
+            .help(("Of the whole name, its extension too.", "对整个文件名生效，包括扩展名。")),
+        if_exists: Clash => ("If it exists", "如果已存在").default("keep_both")
+            .help((
+                "Concerns other files only. Two of these files that get one name are both kept.",
+                "只针对这批以外的文件。这批文件之间重名时，两个都会保留。",
+            )),
     }
 
     pub struct Renamed {
         files: Vec<SourceFile> => ("Files", "文件"),
+    }
+}
+
+choices! {
+    pub enum Letters {
+        Lower = ("lower", "lower case", "小写"),
+        Upper = ("upper", "UPPER CASE", "大写"),
     }
 }
 
@@ -41,7 +64,7 @@ impl Node for RenameAll {
                 "batch, bulk, number, sequence, prefix, suffix, names, renumber, naming pattern",
                 "批量, 改名, 编号, 序号, 前缀, 后缀, 文件名, 统一命名, 按顺序命名",
             )
-            .needs_one_of(&["name", "find"])
+            .needs_one_of(&["name", "find", "case"])
             .effects(&[Effect::MovesFiles])
             .example(
                 ("call them day plus a number of 2 digits", "都改叫 day 加 2 位序号"),
@@ -90,9 +113,12 @@ impl RenameAll {
         let old = name_of(&file.path).to_string_lossy();
         let (stem, mut ending) = split_name(&old);
         let replacement = self.replace.as_deref().unwrap_or_default();
+        let dotted = format!(".{}", replacement.trim_start_matches('.'));
         let mut stem = stem.to_owned();
         match self.find.as_deref().filter(|find| !find.is_empty()) {
-            Some(find) if find.eq_ignore_ascii_case(ending) => ending = replacement,
+            Some(find) if find.eq_ignore_ascii_case(ending) => {
+                ending = dotted.trim_end_matches('.')
+            }
             Some(find) => stem = stem.replace(find, replacement),
             None => {}
         }
@@ -106,7 +132,11 @@ impl RenameAll {
             let message = format!("nothing would be left of the name \"{old}\"");
             return Err(Fault::new("file.bad_name", message, "Give a text to replace it with."));
         }
-        let name = stem + ending;
+        let name = match (stem + ending, self.case) {
+            (name, Some(Letters::Lower)) => name.to_lowercase(),
+            (name, Some(Letters::Upper)) => name.to_uppercase(),
+            (name, None) => name,
+        };
         check_name(&name).map(|()| name)
     }
 }
@@ -137,44 +167,4 @@ fn spell_out(pattern: &str, number: &str, stem: &str, file: &Entry) -> Result<St
         name.extend([value, rest]);
     }
     Ok(name)
-}
-
-struct Move {
-    /// Where the file is now.
-    at: PathBuf,
-    to: PathBuf,
-    /// Where it started and where it is to go, in the one spelling that can be compared.
-    real: PathBuf,
-    real_target: PathBuf,
-}
-
-/// Renames each file after the one that has its new name, so that a chain needs no detour. In a
-/// circle, one file steps aside first, under a name that is easy to find if the run is stopped.
-fn carry_out(files: &Files, moves: &mut [Move], clash: Clash) -> Result<(), Fault> {
-    // Many disks ignore letter case.
-    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
-    let mut ours: HashSet<_> = moves.iter().map(|step| folded(&step.real)).collect();
-    let mut waiting: HashMap<_, _> = moves.iter().map(|step| step.real.clone()).zip(0..).collect();
-    for first in 0..moves.len() {
-        let mut chain: Vec<usize> = Vec::new();
-        let mut next = waiting.remove(&moves[first].real);
-        while let Some(place) = next {
-            chain.push(place);
-            next = waiting.remove(&moves[place].real_target);
-        }
-        let Some((&last, earlier)) = chain.split_last() else { continue };
-        if let Some(&place) = earlier.iter().find(|&&p| moves[p].real == moves[last].real_target) {
-            let blocker = &mut moves[place];
-            let aside = blocker.at.with_added_extension("renaming");
-            blocker.at = files.rename(&blocker.at, &aside, Clash::KeepBoth)?;
-        }
-        for &place in chain.iter().rev() {
-            let step = &mut moves[place];
-            let is_ours = ours.contains(&folded(&step.real_target));
-            step.at =
-                files.rename(&step.at, &step.to, if is_ours { Clash::KeepBoth } else { clash })?;
-            ours.insert(folded(&step.real.with_file_name(name_of(&step.at))));
-        }
-    }
-    Ok(())
 }

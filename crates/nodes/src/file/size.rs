@@ -1,12 +1,14 @@
 use tenon_engine::Fault;
 
+use crate::table::spelling::{Number, fold};
+
 /// The bytes in a size such as `1.5 MB`. A kilobyte is 1,000 bytes, and a `KiB` 1,024.
 pub fn bytes(text: &str) -> Result<u64, Fault> {
     let malformed = || {
         let hint = "Write a number and a unit, such as 500 KB or 1.5 GB.";
         Fault::new("file.bad_size", format!("\"{text}\" is no file size"), hint)
     };
-    let lower = text.trim().to_lowercase();
+    let lower = fold(text);
     let number = lower.trim_end_matches(char::is_alphabetic);
     let unit: u64 = match &lower[number.len()..] {
         "" | "b" | "byte" | "bytes" | "字节" => 1,
@@ -18,6 +20,6 @@ pub fn bytes(text: &str) -> Result<u64, Fault> {
         "gib" => 1 << 30,
         _ => return Err(malformed()),
     };
-    let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
-    Ok((number.ok_or_else(malformed)? * unit as f64).round() as u64)
+    let number = Number::typed(number.trim()).filter(|it| it.is_bare() && it.value >= 0.0);
+    Ok((number.ok_or_else(malformed)?.value * unit as f64).round() as u64)
 }

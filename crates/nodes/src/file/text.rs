@@ -4,12 +4,13 @@ use tenon_workflow::Effect;
 
 use super::Placed;
 use crate::content;
+use crate::help;
 use crate::text::Text;
 
 fields! {
     pub struct Read {
         file: SourceFile => ("File", "文件"),
-        encoding: Option<String> => ("Encoding", "编码").help("Such as gbk. Detected if not given."),
+        encoding: Option<String> => ("Encoding", "编码").help(help::ENCODING),
     }
 
     pub struct Write {

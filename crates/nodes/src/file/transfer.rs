@@ -13,14 +13,16 @@ fields! {
     pub struct CopyFile {
         file: SourceFile => ("File", "文件"),
         path: Option<TargetFile> => ("Path of the copy", "副本路径"),
-        folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("The copy keeps the file's name."),
+        folder: Option<TargetFolder> => ("Into folder", "目标文件夹")
+            .help(("The copy keeps the file's name.", "副本与原文件同名。")),
         if_exists: Clash => ("If it exists", "如果已存在").default("keep_both"),
     }
 
     pub struct MoveFile {
         file: SourceFile => ("File", "文件"),
         path: Option<TargetFile> => ("New path", "新路径"),
-        folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("The file keeps its name."),
+        folder: Option<TargetFolder> => ("Into folder", "目标文件夹")
+            .help(("The file keeps its name.", "文件名保持不变。")),
         if_exists: Clash => ("If it exists", "如果已存在").default("keep_both"),
     }
 }

@@ -2,15 +2,19 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
 use super::{Picture, canvas, codec};
+use crate::help::Help;
 
-const CHANGE: &str = "The change in percent: above 0 for more, below 0 for less.";
+const CHANGE_HELP: Help = (
+    "The change in percent: above 0 for more, below 0 for less.",
+    "增减的百分比：正数增强，负数减弱。",
+);
 
 fields! {
     pub struct Adjust {
         image: Image => ("Image", "图片"),
-        brightness: Option<f64> => ("Brightness", "亮度").help(CHANGE).min(-100).max(300),
-        contrast: Option<f64> => ("Contrast", "对比度").help(CHANGE).min(-100).max(300),
-        saturation: Option<f64> => ("Saturation", "饱和度").help(CHANGE).min(-100).max(300),
+        brightness: Option<f64> => ("Brightness", "亮度").help(CHANGE_HELP).min(-100).max(300),
+        contrast: Option<f64> => ("Contrast", "对比度").help(CHANGE_HELP).min(-100).max(300),
+        saturation: Option<f64> => ("Saturation", "饱和度").help(CHANGE_HELP).min(-100).max(300),
     }
 }
 

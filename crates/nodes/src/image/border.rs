@@ -7,7 +7,8 @@ use super::{Picture, codec};
 fields! {
     pub struct Border {
         image: Image => ("Image", "图片"),
-        thickness: u32 => ("Thickness", "粗细").help("In pixels, added on each side.").min(1).default(10),
+        thickness: u32 => ("Thickness", "粗细").min(1).default(10)
+            .help(("In pixels, added on each side.", "单位是像素，四边各加这么宽。")),
         color: String => ("Color", "颜色").help(COLOR_HELP).default("white"),
     }
 }

@@ -4,11 +4,15 @@ use image::{DynamicImage, Rgba, RgbaImage};
 use tenon_engine::{Fault, choices};
 
 use super::check_size;
+use crate::help::Help;
 
 pub type Color = Rgba<u8>;
 
 pub const WHITE: Color = Rgba([255; 4]);
-pub const COLOR_HELP: &str = "A name such as white or transparent, or a code such as #1E90FF.";
+pub const COLOR_HELP: Help = (
+    "A name such as white or transparent, or a code such as #1E90FF.",
+    "填颜色名（如“白色”“透明”）或色号（如 #1E90FF）。",
+);
 
 /// A colour as CSS spells it, or by its Chinese name.
 pub fn color(text: &str) -> Result<Color, Fault> {
@@ -31,7 +35,7 @@ pub fn color(text: &str) -> Result<Color, Fault> {
     };
     let svgtypes::Color { red, green, blue, alpha } =
         name.replace("light ", "light").replace("dark ", "dark").parse().map_err(|_| {
-            Fault::new("image.unknown_color", format!("\"{text}\" is no color"), COLOR_HELP)
+            Fault::new("image.unknown_color", format!("\"{text}\" is no color"), COLOR_HELP.0)
         })?;
     Ok(Rgba([red, green, blue, alpha]))
 }

@@ -6,7 +6,8 @@ use super::Picture;
 fields! {
     pub struct Compress {
         image: Image => ("Image", "图片"),
-        quality: u32 => ("Quality", "质量").help("Lower gives a smaller file.").min(1).max(100).default(70),
+        quality: u32 => ("Quality", "质量").min(1).max(100).default(70)
+            .help(("Lower gives a smaller file.", "数值越低，文件越小。")),
     }
 }
 

@@ -3,16 +3,20 @@ use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
 use super::canvas::Anchor;
 use super::{Picture, codec};
+use crate::help;
 
 fields! {
     pub struct Crop {
         image: Image => ("Image", "图片"),
-        width: u32 => ("Width", "宽度").help("In pixels.").min(1),
-        height: u32 => ("Height", "高度").help("In pixels.").min(1),
-        x: Option<u32> => ("From the left", "距左边").help("In pixels.").min(0).asked_along(),
-        y: Option<u32> => ("From the top", "距顶部").help("In pixels.").min(0).asked_along(),
+        width: u32 => ("Width", "宽度").help(help::PIXELS).min(1),
+        height: u32 => ("Height", "高度").help(help::PIXELS).min(1),
+        x: Option<u32> => ("From the left", "距左边").help(help::PIXELS).min(0).asked_along(),
+        y: Option<u32> => ("From the top", "距顶部").help(help::PIXELS).min(0).asked_along(),
         anchor: Option<Anchor> => ("Part to keep", "保留位置")
-            .help("Places the box when x and y don't. The center if none of them is given."),
+            .help((
+                "Places the box when x and y don't. The center if none of them is given.",
+                "没填“距左边”和“距顶部”时，按这里定位。都不填，就保留中间。",
+            )),
     }
 }
 

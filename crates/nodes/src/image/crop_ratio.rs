@@ -7,7 +7,8 @@ use super::{Picture, codec};
 fields! {
     pub struct CropRatio {
         image: Image => ("Image", "图片"),
-        ratio: String => ("Proportions", "比例").help("Width to height, such as 16:9.").default("1:1"),
+        ratio: String => ("Proportions", "比例").default("1:1")
+            .help(("Width to height, such as 16:9.", "宽比高，例如 16:9。")),
         anchor: Anchor => ("Part to keep", "保留位置").default("center"),
     }
 }

@@ -14,7 +14,11 @@ fields! {
     pub struct Found {
         width: u32 => ("Width", "宽度"),
         height: u32 => ("Height", "高度"),
-        format: Option<Format> => ("Format", "格式").help("Of its file. None once a step has changed the picture."),
+        format: Option<Format> => ("Format", "格式")
+            .help((
+                "Of its file. None once a step has changed the picture.",
+                "图片文件的格式。图片被前面的步骤改动过，就没有这一项。",
+            )),
         orientation: Orientation => ("Orientation", "方向"),
     }
 }

@@ -6,8 +6,11 @@ use super::{Picture, canvas, codec};
 fields! {
     pub struct Flatten {
         image: Image => ("Image", "图片"),
-        background: String => ("Background", "背景色")
-            .help("A name such as white, or a code such as #1E90FF.").default("white"),
+        background: String => ("Background", "背景色").default("white")
+            .help((
+                "A name such as white, or a code such as #1E90FF.",
+                "填颜色名（如“白色”）或色号（如 #1E90FF）。",
+            )),
     }
 }
 

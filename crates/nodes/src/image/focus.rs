@@ -7,12 +7,14 @@ use super::{Picture, canvas, codec};
 fields! {
     pub struct Blur {
         image: Image => ("Image", "图片"),
-        radius: f64 => ("Radius", "半径").help("In pixels. Larger is blurrier.").min(1).max(500).default(5),
+        radius: f64 => ("Radius", "半径").min(1).max(500).default(5)
+            .help(("In pixels. Larger is blurrier.", "单位是像素，越大越模糊。")),
     }
 
     pub struct Sharpen {
         image: Image => ("Image", "图片"),
-        radius: f64 => ("Radius", "半径").help("In pixels. Larger is stronger.").min(0.5).max(20).default(1),
+        radius: f64 => ("Radius", "半径").min(0.5).max(20).default(1)
+            .help(("In pixels. Larger is stronger.", "单位是像素，越大效果越强。")),
     }
 }
 

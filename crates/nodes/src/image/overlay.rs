@@ -5,15 +5,19 @@ use tenon_workflow::Effect;
 use super::canvas::{self, Anchor};
 use super::{Picture, codec, resample};
 use crate::content;
+use crate::help;
 
 fields! {
     pub struct Overlay {
         image: Image => ("Image", "图片"),
         logo: SourceFile => ("Picture to put on top", "叠加的图片"),
         position: Anchor => ("Position", "位置").default("bottom_right"),
-        percent: Option<f64> => ("Size in percent", "大小（百分比）")
-            .help("Of the image's width. Its own size if not given. One that wouldn't fit is made smaller.").min(1).max(100),
-        opacity: u32 => ("Opacity", "不透明度").help("In percent.").min(1).max(100).default(100),
+        percent: Option<f64> => ("Size in percent", "大小（百分比）").min(1).max(100)
+            .help((
+                "Of the image's width. Its own size if not given. One that wouldn't fit is made smaller.",
+                "占底图宽度的百分之几。不填，就用原来的大小；放不下时会自动缩小。",
+            )),
+        opacity: u32 => ("Opacity", "不透明度").help(help::OPACITY).min(1).max(100).default(100),
     }
 }
 

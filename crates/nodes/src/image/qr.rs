@@ -8,6 +8,7 @@ use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
 use super::{Picture, canvas, name_of, resample};
 use crate::content;
+use crate::help;
 
 /// What the largest code holds at the medium level of error correction.
 const MAX_BYTES: usize = 2331;
@@ -16,8 +17,12 @@ const QUIET_ZONE: usize = 4;
 
 fields! {
     pub struct Create {
-        text: String => ("Text or link", "文字或链接").help("Up to 2,331 letters, or 777 Chinese characters."),
-        size: u32 => ("Size", "边长").help("In pixels.").min(32).max(8000).default(512),
+        text: String => ("Text or link", "文字或链接")
+            .help((
+                "Up to 2,331 letters, or 777 Chinese characters.",
+                "最多 2,331 个字母或 777 个汉字。",
+            )),
+        size: u32 => ("Size", "边长").help(help::PIXELS).min(32).max(8000).default(512),
     }
 
     pub struct Read {
@@ -25,7 +30,7 @@ fields! {
     }
 
     pub struct Scanned {
-        text: String => ("Text", "内容").help("Of the topmost code."),
+        text: String => ("Text", "内容").help(("Of the topmost code.", "最上面那个二维码的内容。")),
         texts: Vec<String> => ("All codes", "全部内容"),
     }
 }

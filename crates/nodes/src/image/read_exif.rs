@@ -11,15 +11,26 @@ use crate::content;
 
 fields! {
     pub struct ReadExif {
-        path: SourceFile => ("Photo file", "照片文件").help("JPEG, HEIC, PNG, WebP or TIFF."),
+        path: SourceFile => ("Photo file", "照片文件")
+            .help(("JPEG, HEIC, PNG, WebP or TIFF.", "支持 JPEG、HEIC、PNG、WebP 和 TIFF。")),
     }
 
     pub struct Shot {
-        taken: Option<DateTime> => ("Date taken", "拍摄时间").help("By the camera's clock. What the photo doesn't record has no value."),
+        taken: Option<DateTime> => ("Date taken", "拍摄时间")
+            .help((
+                "By the camera's clock. What the photo doesn't record has no value.",
+                "以相机的时钟为准。照片没有记录的信息会留空。",
+            )),
         camera: Option<String> => ("Camera", "相机"),
-        latitude: Option<f64> => ("Latitude", "纬度").help("In degrees, below 0 in the south."),
-        longitude: Option<f64> => ("Longitude", "经度").help("In degrees, below 0 in the west."),
-        data: Value => ("All tags", "全部标签").help("As text, by their EXIF names, such as FNumber."),
+        latitude: Option<f64> => ("Latitude", "纬度")
+            .help(("In degrees, below 0 in the south.", "单位是度，南纬为负数。")),
+        longitude: Option<f64> => ("Longitude", "经度")
+            .help(("In degrees, below 0 in the west.", "单位是度，西经为负数。")),
+        data: Value => ("All tags", "全部标签")
+            .help((
+                "As text, by their EXIF names, such as FNumber.",
+                "都是文字，使用 EXIF 里的名称，例如 FNumber。",
+            )),
     }
 }
 

@@ -3,14 +3,20 @@ use tenon_engine::{About, Context, Fault, Image, Node, choices, fields};
 
 use super::canvas::{self, Anchor, COLOR_HELP};
 use super::{Picture, resample};
+use crate::help;
 
 fields! {
     pub struct Resize {
         image: Image => ("Image", "图片"),
-        width: Option<u32> => ("Width", "宽度").help("In pixels.").min(1),
-        height: Option<u32> => ("Height", "高度").help("In pixels.").min(1),
-        percent: Option<f64> => ("Percent", "百分比").help("Of the present size, instead of width and height.").min(0.1),
-        fit: Fit => ("Fit", "适应方式").help("Counts when both width and height are given.").default("inside"),
+        width: Option<u32> => ("Width", "宽度").help(help::PIXELS).min(1),
+        height: Option<u32> => ("Height", "高度").help(help::PIXELS).min(1),
+        percent: Option<f64> => ("Percent", "百分比").min(0.1)
+            .help((
+                "Of the present size, instead of width and height.",
+                "缩放到现在大小的百分之几。填了这里，就不用填宽度和高度。",
+            )),
+        fit: Fit => ("Fit", "适应方式").default("inside")
+            .help(("Counts when both width and height are given.", "同时填了宽度和高度才起作用。")),
         only_shrink: bool => ("Never enlarge", "只缩小不放大").default(false),
         background: String => ("Padding color", "留白颜色").help(COLOR_HELP).default("white"),
     }

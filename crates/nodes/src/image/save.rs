@@ -10,14 +10,19 @@ use super::codec::{self, Format};
 use crate::content;
 use crate::destination::{Destination, FileFormat};
 use crate::file::Placed;
+use crate::help;
 
 fields! {
     pub struct Save {
         image: Image => ("Image", "图片"),
         path: Option<TargetFile> => ("Save as", "保存为")
-            .help("With neither path nor folder, it is saved beside its source as NAME-edited."),
-        folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("The image keeps its file name. A new one, such as a chart, is named image, and numbered if that is taken."),
-        format: Option<Format> => ("Format", "格式").help("By the extension if not given."),
+            .help(help::BESIDE_SOURCE),
+        folder: Option<TargetFolder> => ("Into folder", "目标文件夹")
+            .help((
+                "The image keeps its file name. A new one, such as a chart, is named image, and numbered if that is taken.",
+                "图片的文件名保持不变。新生成的图片（如图表）命名为 image，重名时自动加编号。",
+            )),
+        format: Option<Format> => ("Format", "格式").help(help::FILE_FORMAT),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
     }
 }

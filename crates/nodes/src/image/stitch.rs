@@ -3,17 +3,24 @@ use tenon_engine::{About, Context, Fault, Image, Node, choices, fields};
 
 use super::canvas::{self, COLOR_HELP};
 use super::{Picture, resample};
+use crate::help;
 
 fields! {
     pub struct Stitch {
         images: Vec<Image> => ("Images", "图片"),
         layout: Layout => ("Layout", "排列方式").default("column"),
-        per_row: Option<u32> => ("Pictures in a row", "每行张数")
-            .help("Makes it a grid. A grid is about square if not given.").min(1),
-        gap: u32 => ("Gap", "间距").help("In pixels.").min(0).default(0),
+        per_row: Option<u32> => ("Pictures in a row", "每行张数").min(1)
+            .help((
+                "Makes it a grid. A grid is about square if not given.",
+                "填了就排成网格。不填时，网格会尽量接近正方形。",
+            )),
+        gap: u32 => ("Gap", "间距").help(help::PIXELS).min(0).default(0),
         background: String => ("Background", "背景色").help(COLOR_HELP).default("white"),
-        match_size: bool => ("Match sizes", "统一大小")
-            .help("Shrinks all to the smallest width, or in a row to the smallest height.").default(true),
+        match_size: bool => ("Match sizes", "统一大小").default(true)
+            .help((
+                "Shrinks all to the smallest width, or in a row to the smallest height.",
+                "都缩小到最窄那张的宽度；横向拼接时，缩小到最矮那张的高度。",
+            )),
     }
 }
 

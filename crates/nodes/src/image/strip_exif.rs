@@ -13,7 +13,10 @@ use super::{Picture, codec, name_of};
 fields! {
     pub struct StripExif {
         image: Image => ("Image", "图片")
-            .help("A JPEG or PNG loses no quality, and keeps only its color profile and which way is up."),
+            .help((
+                "A JPEG or PNG loses no quality, and keeps only its color profile and which way is up.",
+                "JPEG 和 PNG 的画质不受影响，只保留色彩配置和朝向信息。",
+            )),
     }
 }
 

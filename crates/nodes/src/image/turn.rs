@@ -6,7 +6,8 @@ use super::{Picture, codec};
 fields! {
     pub struct Rotate {
         image: Image => ("Image", "图片"),
-        degrees: i64 => ("Degrees", "角度").help("90, 180 or 270.").default(90),
+        degrees: i64 => ("Degrees", "角度").default(90)
+            .help(("90, 180 or 270.", "填 90、180 或 270。")),
         direction: Spin => ("Direction", "方向").default("clockwise"),
     }
 

@@ -6,6 +6,7 @@ use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
 use super::canvas::{self, Anchor, COLOR_HELP};
 use super::{Picture, codec, resample, svg};
+use crate::help;
 
 const MAX_CHARACTERS: usize = 500;
 /// The size that text is laid out at, before it is scaled.
@@ -14,13 +15,24 @@ const EM: f32 = 100.0;
 fields! {
     pub struct Watermark {
         image: Image => ("Image", "图片"),
-        text: String => ("Text", "文字").help("Up to 500 characters, on one line or several."),
+        text: String => ("Text", "文字")
+            .help((
+                "Up to 500 characters, on one line or several.",
+                "最多 500 个字符，可以分成多行。",
+            )),
         position: Anchor => ("Position", "位置").default("bottom_right"),
-        size: Option<u32> => ("Text size", "字号")
-            .help("In pixels; a twentieth of the shorter side if not given. Text that wouldn't fit is made smaller.").min(4),
+        size: Option<u32> => ("Text size", "字号").min(4)
+            .help((
+                "In pixels; a twentieth of the shorter side if not given. Text that wouldn't fit is made smaller.",
+                "单位是像素。不填，就取图片短边的二十分之一；放不下时会自动缩小。",
+            )),
         color: String => ("Color", "颜色").help(COLOR_HELP).default("white"),
-        opacity: u32 => ("Opacity", "不透明度").help("In percent.").min(1).max(100).default(70),
-        tile: bool => ("Repeat all over", "平铺").help("At a slant, instead of once at the position.").default(false),
+        opacity: u32 => ("Opacity", "不透明度").help(help::OPACITY).min(1).max(100).default(70),
+        tile: bool => ("Repeat all over", "平铺").default(false)
+            .help((
+                "At a slant, instead of once at the position.",
+                "斜着铺满整张图，而不是只在所选位置写一次。",
+            )),
     }
 }
 

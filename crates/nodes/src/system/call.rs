@@ -7,8 +7,13 @@ use crate::plain;
 fields! {
     /// The workflow is not the subject, or it would be linked to whatever text came before.
     pub struct Call {
-        inputs: Option<Value> => ("Its inputs", "它的输入").reaches(Outside::WorkflowInputs).help("Names with values. Give an image or a table by its path."),
-        workflow: String => ("Workflow", "工作流").reaches(Outside::Workflow).help("Its id."),
+        inputs: Option<Value> => ("Its inputs", "它的输入").reaches(Outside::WorkflowInputs)
+            .help((
+                "Names with values. Give an image or a table by its path.",
+                "每项填一个名称和它的值。图片或表格请填文件路径。",
+            )),
+        workflow: String => ("Workflow", "工作流").reaches(Outside::Workflow)
+            .help(("Its id.", "填那个工作流的 ID。")),
     }
 
     pub struct Called {

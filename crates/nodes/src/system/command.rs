@@ -11,17 +11,27 @@ fields! {
     /// The program is not the subject, or it would be linked to whatever text came before.
     pub struct Command {
         input: Option<String> => ("Standard input", "标准输入"),
-        program: String => ("Program", "程序").reaches(Outside::Program).help("Its name or path alone."),
+        program: String => ("Program", "程序").reaches(Outside::Program)
+            .help(("Its name or path alone.", "只填程序的名称或路径，不带参数。")),
         arguments: Option<Vec<String>> => ("Arguments", "参数").reaches(Outside::Arguments)
-            .help("Each arrives as it is. There is no shell, so *, | and $ mean nothing."),
+            .help((
+                "Each arrives as it is. There is no shell, so *, | and $ mean nothing.",
+                "每一项都原样交给程序，*、| 和 $ 没有特殊含义。",
+            )),
         on_error: OnError => ("On an exit code other than 0", "退出码不为 0 时").default("fail"),
-        encoding: Option<String> => ("Encoding", "编码").help("Of the output. Detected if not given."),
+        encoding: Option<String> => ("Encoding", "编码")
+            .help((
+                "Of the output. Detected if not given.",
+                "程序输出内容的编码。不填会自动识别。",
+            )),
     }
 
     pub struct Printed {
-        text: String => ("Output", "输出").help("Without its last line break."),
+        text: String => ("Output", "输出")
+            .help(("Without its last line break.", "不含末尾的换行。")),
         errors: String => ("Error output", "错误输出"),
-        exit_code: i64 => ("Exit code", "退出码").help("-1 if a signal ended it."),
+        exit_code: i64 => ("Exit code", "退出码")
+            .help(("-1 if a signal ended it.", "程序被强行终止时为 -1。")),
         ok: bool => ("Succeeded", "是否成功"),
     }
 }

@@ -8,13 +8,25 @@ use crate::plain;
 
 fields! {
     pub struct JavaScript {
-        input: Value => ("Input", "输入").help("For a table, give its rows from table.rows: an array of objects."),
-        code: String => ("Code", "代码").help("The body of a function of input. Give data as input, never in the code."),
+        input: Value => ("Input", "输入")
+            .help((
+                "For a table, give its rows from table.rows: an array of objects.",
+                "要处理表格，请先取出它的各行，再交给这一步。",
+            )),
+        code: String => ("Code", "代码")
+            .help((
+                "The body of a function of input. Give data as input, never in the code.",
+                "一个函数的函数体，用 input 读取输入。数据请放在“输入”里，不要写进代码。",
+            )),
         seconds: f64 => ("Time limit in seconds", "时限（秒）").min(0.01).max(600).default(10),
     }
 
     pub struct Returned {
-        result: Value => ("Result", "结果").help("What the code returns, as JSON holds it."),
+        result: Value => ("Result", "结果")
+            .help((
+                "What the code returns, as JSON holds it.",
+                "代码返回的值，按 JSON 的规则保存。",
+            )),
     }
 }
 

@@ -4,21 +4,31 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, ToolCall, Value, fields};
 use tenon_workflow::{Effect, Outside};
 
+use crate::help;
 use crate::plain;
 
 fields! {
     /// The server is not the subject, or it would be linked to whatever text came before.
     pub struct CallTool {
-        arguments: Option<Value> => ("Arguments", "参数").reaches(Outside::Arguments).help("Names with values."),
-        server: String => ("Server", "服务器").reaches(Outside::McpServer).help("Its name in the user's mcp.json."),
+        arguments: Option<Value> => ("Arguments", "参数").reaches(Outside::Arguments).help(help::PAIRS),
+        server: String => ("Server", "服务器").reaches(Outside::McpServer)
+            .help(("Its name in the user's mcp.json.", "它在你的 mcp.json 里的名称。")),
         tool: String => ("Tool", "工具").reaches(Outside::McpTool),
         seconds: u32 => ("Time limit in seconds", "时限（秒）").min(1).max(3600).default(120),
     }
 
     pub struct Answered {
         text: String => ("Answer", "回答"),
-        data: Value => ("Data", "数据").help("The structured result, if the tool gives one."),
-        attachments: Vec<Value> => ("Attachments", "附件").help("Pictures, sounds, files and links, as MCP spells them."),
+        data: Value => ("Data", "数据")
+            .help((
+                "The structured result, if the tool gives one.",
+                "工具给出的结构化结果，可能没有。",
+            )),
+        attachments: Vec<Value> => ("Attachments", "附件")
+            .help((
+                "Pictures, sounds, files and links, as MCP spells them.",
+                "图片、声音、文件和链接，保持 MCP 给出的形式。",
+            )),
     }
 }
 

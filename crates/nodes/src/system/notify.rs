@@ -6,7 +6,8 @@ const MAX_CHARACTERS: usize = 1000;
 
 fields! {
     pub struct Notify {
-        text: String => ("Message", "消息").help("Its first 1,000 characters are shown."),
+        text: String => ("Message", "消息")
+            .help(("Its first 1,000 characters are shown.", "只显示前 1,000 个字符。")),
         title: String => ("Title", "标题").default("Tenon"),
     }
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use tenon_engine::{Cell, Fault, Notation, Table, choices};
 
 use super::layout::COMPUTED;
-use super::spelling::{Kind, Moment, Number, Parsed, as_shown, fold};
+use super::spelling::{Kind, Moment, Number, Parsed, as_shown, fold, sum};
 
 choices! {
     pub enum Function {
@@ -92,27 +92,4 @@ impl Function {
             _ => COMPUTED,
         }
     }
-}
-
-/// Adds in decimal, so that no cent is lost however many numbers there are.
-fn sum(numbers: &[f64]) -> f64 {
-    const PLACES: u32 = 9;
-    let in_units = |number: f64| {
-        (0..=PLACES).find_map(|places| {
-            let scale = f64::from(10u32.pow(places));
-            let digits = (number * scale).round();
-            let is_exact = digits.abs() < 1e18 && digits / scale == number;
-            is_exact.then(|| digits as i128 * 10i128.pow(PLACES - places))
-        })
-    };
-    let (mut units, mut rest) = (0i128, 0.0);
-    for &number in numbers {
-        match in_units(number) {
-            Some(more) => units += more,
-            None => rest += number,
-        }
-    }
-    let exact: f64 =
-        format!("{units}e-{PLACES}").parse().expect("digits and an exponent are a number");
-    if rest == 0.0 { exact } else { as_shown(exact + rest) }
 }

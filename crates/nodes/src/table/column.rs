@@ -10,7 +10,8 @@ fields! {
     }
 
     pub struct Cells {
-        items: Vec<Value> => ("Values", "值").help("As written, without the empty cells."),
+        items: Vec<Value> => ("Values", "值")
+            .help(("As written, without the empty cells.", "保持原样，不含空单元格。")),
     }
 }
 

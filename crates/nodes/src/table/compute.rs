@@ -15,10 +15,18 @@ const ROW: &str = "row";
 fields! {
     pub struct Compute {
         table: Table => ("Table", "表格"),
-        name: String => ("Column name", "列名").help("A column of this name is replaced."),
+        name: String => ("Column name", "列名")
+            .help(("A column of this name is replaced.", "已有同名的列时，会替换它。")),
         expression: Option<String> => ("Formula", "公式")
-            .help("Such as width * height, or row[\"Net weight\"] / 2. Dates are text like 2024-03-05. Arithmetic on an empty cell gives an empty cell."),
-        value: Option<String> => ("Fixed value", "固定值").help("The same for every row, in place of a formula."),
+            .help((
+                "Such as width * height, or row[\"Net weight\"] / 2. Dates are text like 2024-03-05. Arithmetic on an empty cell gives an empty cell.",
+                "例如：单价 * 数量，或 row[\"净重 (kg)\"] / 2。日期是 2024-03-05 这样的文字。空单元格参与运算，结果也为空。",
+            )),
+        value: Option<String> => ("Fixed value", "固定值")
+            .help((
+                "The same for every row, in place of a formula.",
+                "每一行都填入这个值。填了这里，就不用写公式。",
+            )),
     }
 }
 

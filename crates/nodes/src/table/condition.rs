@@ -5,7 +5,9 @@ use std::cmp::Ordering;
 use tenon_engine::{Cell, Column, DateOrder, Fault, Table, choices, fields};
 
 use super::columns;
-use super::spelling::{Kind, Moment, Number, Parsed, Spelled, fold, has_digit, is_code, is_gap};
+use super::spelling::{
+    Kind, Moment, Number, Parsed, Spelled, cite, fold, has_digit, is_code, is_gap,
+};
 
 fields! {
     pub struct Condition {
@@ -140,14 +142,11 @@ impl Comparison<'_> {
     fn refuse_strays<T: Spelled>(&self, column: &Parsed<T>) -> Result<(), Fault> {
         let has_values = column.values.iter().any(Option::is_some);
         let is_stray = |cell: &Cell| !is_gap(cell) && (has_digit(cell) || !has_values);
-        let mut rows = (1..).zip(self.cells().zip(&column.values));
-        let Some((row, (cell, _))) =
-            rows.find(|(_, (cell, value))| value.is_none() && is_stray(cell))
-        else {
+        let mut rows = self.cells().zip(&column.values);
+        let Some(row) = rows.position(|(cell, value)| value.is_none() && is_stray(cell)) else {
             return Ok(());
         };
-        let (text, name, noun) = (cell.text(), self.name(), T::NOUN);
-        let message = format!("\"{text}\" in row {row} of \"{name}\" is no {noun}");
+        let message = format!("{} is no {}", cite(self.table, row, self.place), T::NOUN);
         let hint = format!("Correct the cell, or check that \"{}\" suits this column.", self.value);
         Err(Fault::new("table.not_comparable", message, hint))
     }

@@ -9,7 +9,9 @@ use super::{Rows, columns};
 fields! {
     pub struct Dedupe {
         table: Table => ("Table", "表格"),
-        columns: Option<Vec<Column>> => ("By columns", "依据的列").help("Whole rows are compared if not given."),
+        columns: Option<Vec<Column>> => ("By columns", "依据的列")
+            .help(("Whole rows are compared if not given.", "不填，就比较整行。")),
+        keep_last: bool => ("Keep the last", "保留最后一条").default(false),
     }
 }
 
@@ -18,7 +20,10 @@ impl Node for Dedupe {
 
     fn about() -> About {
         About::new("table.dedupe", "Remove duplicate rows", "去除重复行")
-            .description("Keeps the first of the rows that are alike.", "相同的行只保留第一条。")
+            .description(
+                "Keeps the first or the last of the rows that are alike.",
+                "相同的行只保留第一条或最后一条。",
+            )
             .keywords(
                 "duplicates, deduplicate, unique, distinct, repeated, twice, same",
                 "去重, 重复, 查重, 唯一, 相同",
@@ -49,6 +54,10 @@ impl Node for Dedupe {
             // Two people who both gave no address are not the same person.
             key.iter().all(String::is_empty) || seen.insert(key.join("\0"))
         };
+        if self.keep_last {
+            let kept: Vec<&Row> = table.rows.iter().rev().filter(is_new).collect();
+            return Ok(Rows { table: table.with_rows(kept.into_iter().rev().cloned()) });
+        }
         Ok(Rows { table: table.with_rows(table.rows.iter().filter(is_new).cloned()) })
     }
 }

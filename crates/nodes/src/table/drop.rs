@@ -6,7 +6,7 @@ use super::{Rows, columns, layout};
 fields! {
     pub struct DropColumns {
         table: Table => ("Table", "表格"),
-        columns: Vec<Column> => ("Columns", "列").help("The ones to remove."),
+        columns: Vec<Column> => ("Columns", "列").help(("The ones to remove.", "要删除的列。")),
     }
 }
 

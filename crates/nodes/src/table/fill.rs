@@ -2,12 +2,17 @@ use serde_json::json;
 use tenon_engine::{About, Cell, Column, Context, Fault, Node, Table, fields};
 
 use super::{Rows, columns, layout};
+use crate::help;
 
 fields! {
     pub struct Fill {
         table: Table => ("Table", "表格"),
-        columns: Option<Vec<Column>> => ("Columns", "列").help("All if not given."),
-        value: Option<String> => ("With", "填充值").help("The nearest filled cell above if not given."),
+        columns: Option<Vec<Column>> => ("Columns", "列").help(help::ALL_COLUMNS),
+        value: Option<String> => ("With", "填充值")
+            .help((
+                "The nearest filled cell above if not given.",
+                "不填，就用上方最近的非空单元格。",
+            )),
     }
 }
 

@@ -7,7 +7,8 @@ use super::condition::Condition;
 fields! {
     pub struct Filter {
         table: Table => ("Table", "表格"),
-        conditions: Vec<Condition> => ("Conditions", "条件").help("What holds for the rows to keep."),
+        conditions: Vec<Condition> => ("Conditions", "条件")
+            .help(("What holds for the rows to keep.", "符合条件的行会保留下来。")),
         must_match: Match => ("Must match", "需要满足").default("all"),
     }
 }

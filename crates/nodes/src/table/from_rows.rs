@@ -6,13 +6,22 @@ use tenon_engine::{
 
 use super::layout::{self, Head};
 use super::{Rows, columns};
+use crate::help;
 
 fields! {
     pub struct FromRows {
-        items: Vec<Value> => ("Items", "列表").help("Records, lists of cells, or single values."),
-        columns: Option<Vec<String>> => ("Columns", "列").help("In order; the header even of an empty list. The records' fields if not given."),
-        decimal_mark: Option<DecimalMark> => ("Decimal mark", "小数点").help("Needed only where a column leaves it open."),
-        date_order: Option<DateOrder> => ("Date order", "日期顺序").help("Needed only where a column leaves it open."),
+        items: Vec<Value> => ("Items", "列表")
+            .help((
+                "Records, lists of cells, or single values.",
+                "每一项可以是一条记录、一组单元格或单个值。",
+            )),
+        columns: Option<Vec<String>> => ("Columns", "列")
+            .help((
+                "In order; the header even of an empty list. The records' fields if not given.",
+                "按顺序填写，列表为空时也会用作表头。不填，就用记录里各项的名称。",
+            )),
+        decimal_mark: Option<DecimalMark> => ("Decimal mark", "小数点").help(help::IF_AMBIGUOUS),
+        date_order: Option<DateOrder> => ("Date order", "日期顺序").help(help::IF_AMBIGUOUS),
     }
 }
 

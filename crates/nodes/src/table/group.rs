@@ -8,14 +8,17 @@ use super::{Rows, columns};
 fields! {
     pub struct Group {
         table: Table => ("Table", "表格"),
-        by: Option<Vec<Column>> => ("For each", "分组列").help("One row for the whole table if not given."),
+        by: Option<Vec<Column>> => ("For each", "分组列")
+            .help(("One row for the whole table if not given.", "不填，就把整张表汇总成一行。")),
         aggregates: Vec<Aggregate> => ("Work out", "汇总项"),
     }
 
     pub struct Aggregate {
         function: Function => ("What", "方式"),
-        column: Option<Column> => ("Of column", "列").help("Not needed to count rows."),
-        name: Option<String> => ("Name", "结果列名").help("That of the column if not given."),
+        column: Option<Column> => ("Of column", "列")
+            .help(("Not needed to count rows.", "只统计行数时不用填。")),
+        name: Option<String> => ("Name", "结果列名")
+            .help(("That of the column if not given.", "不填，就沿用原来的列名。")),
     }
 }
 

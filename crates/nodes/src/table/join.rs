@@ -11,9 +11,18 @@ fields! {
     pub struct Join {
         table: Table => ("Table", "表格"),
         other: Table => ("Other table", "另一个表格"),
-        on: Vec<Column> => ("Key columns", "匹配列").help("Keys compare as written: 042 is not 42. An empty key matches nothing."),
-        other_on: Option<Vec<String>> => ("Their names in the other", "另一个表格的匹配列").help("The same if not given."),
-        bring: Option<Vec<String>> => ("Columns to bring", "要带入的列").help("From the other table. All but its keys if not given."),
+        on: Vec<Column> => ("Key columns", "匹配列")
+            .help((
+                "Keys compare as written: 042 is not 42. An empty key matches nothing.",
+                "按原样比较：042 和 42 不算相同。空值不与任何行匹配。",
+            )),
+        other_on: Option<Vec<String>> => ("Their names in the other", "另一个表格的匹配列")
+            .help(("The same if not given.", "两个表的列名相同时不用填。")),
+        bring: Option<Vec<String>> => ("Columns to bring", "要带入的列")
+            .help((
+                "From the other table. All but its keys if not given.",
+                "另一个表格里的列。不填，就带入匹配列以外的所有列。",
+            )),
         kind: JoinKind => ("Keep", "保留").default("left"),
         ignore_case: bool => ("Ignore letter case", "忽略大小写").default(false),
     }

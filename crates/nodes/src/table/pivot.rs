@@ -10,7 +10,8 @@ fields! {
         table: Table => ("Table", "表格"),
         by: Vec<Column> => ("A row for each", "行"),
         across: Column => ("A column for each", "列"),
-        values: Option<Column> => ("Values", "值").help("Rows are counted if not given."),
+        values: Option<Column> => ("Values", "值")
+            .help(("Rows are counted if not given.", "不填，就统计行数。")),
         function: Function => ("Work out", "汇总方式").default("sum"),
     }
 }

@@ -4,13 +4,19 @@ use tenon_engine::{About, Cell, Context, Fault, Node, Table, Value, fields};
 
 use super::operand::operands;
 use super::{Rows, sql};
+use crate::help;
 
 fields! {
     pub struct Query {
         table: Table => ("Table", "表格"),
-        sql: String => ("Query", "查询语句").help("One SELECT, in SQLite's dialect. The table is called t."),
-        others: Option<Vec<Table>> => ("More tables", "其他表格").help("Called t2, t3 and so on."),
-        parameters: Option<Vec<Value>> => ("Parameters", "参数").help("A value for each ? in the query."),
+        sql: String => ("Query", "查询语句")
+            .help((
+                "One SELECT, in SQLite's dialect. The table is called t.",
+                "一条 SQLite 语法的 SELECT 语句，表名是 t。",
+            )),
+        others: Option<Vec<Table>> => ("More tables", "其他表格")
+            .help(("Called t2, t3 and so on.", "表名依次是 t2、t3 等。")),
+        parameters: Option<Vec<Value>> => ("Parameters", "参数").help(help::SQL_PARAMETERS),
     }
 }
 

@@ -5,15 +5,24 @@ use tenon_workflow::{Effect, Role};
 use super::Rows;
 use super::format::{self, Header};
 use crate::content;
+use crate::help;
 
 fields! {
     pub struct Read {
         path: SourceFile => ("Table file", "表格文件"),
-        sheet: Option<String> => ("Sheet", "工作表").help("Its name or number. The first that has data if not given."),
-        header_row: Option<u32> => ("Header row", "表头所在行").help("Its number, or 0 if there is no header. Detected if not given."),
-        encoding: Option<String> => ("Encoding", "编码").help("Such as gbk. Detected if not given."),
-        decimal_mark: Option<DecimalMark> => ("Decimal mark", "小数点").help("Needed only where a column leaves it open."),
-        date_order: Option<DateOrder> => ("Date order", "日期顺序").help("Needed only where a column leaves it open."),
+        sheet: Option<String> => ("Sheet", "工作表")
+            .help((
+                "Its name or number. The first that has data if not given.",
+                "填名称或序号。不填，就用第一个有数据的工作表。",
+            )),
+        header_row: Option<u32> => ("Header row", "表头所在行")
+            .help((
+                "Its number, or 0 if there is no header. Detected if not given.",
+                "填行号，没有表头就填 0。不填会自动识别。",
+            )),
+        encoding: Option<String> => ("Encoding", "编码").help(help::ENCODING),
+        decimal_mark: Option<DecimalMark> => ("Decimal mark", "小数点").help(help::IF_AMBIGUOUS),
+        date_order: Option<DateOrder> => ("Date order", "日期顺序").help(help::IF_AMBIGUOUS),
     }
 }
 

@@ -11,7 +11,11 @@ fields! {
         table: Table => ("Table", "表格"),
         column: Column => ("Column", "列"),
         kind: CellKind => ("As", "类型"),
-        pattern: Option<String> => ("Pattern", "格式").help("Such as DD/MM/YYYY, YYYY-MM-DD HH:mm, 0.00, #,##0 or 0%."),
+        pattern: Option<String> => ("Pattern", "格式")
+            .help((
+                "Such as DD/MM/YYYY, YYYY-MM-DD HH:mm, 0.00, #,##0 or 0%.",
+                "例如 YYYY年M月D日、YYYY-MM-DD HH:mm、0.00、#,##0 或 0%。",
+            )),
     }
 }
 

@@ -2,13 +2,14 @@ use serde_json::json;
 use tenon_engine::{About, Cell, Column, Context, Fault, Node, Table, fields};
 
 use super::{Rows, columns, layout};
+use crate::help;
 
 fields! {
     pub struct Replace {
         table: Table => ("Table", "表格"),
-        find: String => ("Find", "查找").help("Letter case counts."),
+        find: String => ("Find", "查找").help(("Letter case counts.", "区分大小写。")),
         with: String => ("Replace with", "替换为").default(""),
-        columns: Option<Vec<Column>> => ("Columns", "列").help("All if not given."),
+        columns: Option<Vec<Column>> => ("Columns", "列").help(help::ALL_COLUMNS),
         whole_cell: bool => ("Whole cells only", "仅匹配整个单元格").default(false),
     }
 }

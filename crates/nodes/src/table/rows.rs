@@ -9,7 +9,11 @@ fields! {
     }
 
     pub struct Records {
-        items: Vec<Value> => ("Rows", "各行").help("Text stays as written, and an empty cell is empty text."),
+        items: Vec<Value> => ("Rows", "各行")
+            .help((
+                "Text stays as written, and an empty cell is empty text.",
+                "文字保持原样，空单元格是空文字。",
+            )),
     }
 }
 

@@ -9,15 +9,21 @@ use tenon_workflow::{Effect, Role};
 use super::format::{Delimiter, Format};
 use crate::destination::Destination;
 use crate::file::Placed;
+use crate::help;
 
 fields! {
     pub struct Save {
         table: Table => ("Table", "表格"),
         path: Option<TargetFile> => ("Save as", "保存为")
-            .help("With neither path nor folder, it is saved beside its source as NAME-edited."),
-        folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("The table keeps its file name."),
-        format: Option<Format> => ("Format", "格式").help("By the extension if not given."),
-        delimiter: Option<Delimiter> => ("Delimiter", "分隔符").help("Between the cells of a CSV. A comma if not given."),
+            .help(help::BESIDE_SOURCE),
+        folder: Option<TargetFolder> => ("Into folder", "目标文件夹")
+            .help(("The table keeps its file name.", "表格的文件名保持不变。")),
+        format: Option<Format> => ("Format", "格式").help(help::FILE_FORMAT),
+        delimiter: Option<Delimiter> => ("Delimiter", "分隔符")
+            .help((
+                "Between the cells of a CSV. A comma if not given.",
+                "CSV 文件里用来隔开单元格的符号。不选，就用逗号。",
+            )),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
     }
 }

@@ -17,7 +17,11 @@ fields! {
     pub struct SaveSheets {
         tables: Vec<Table> => ("Tables", "表格"),
         path: TargetFile => ("Save as", "保存为"),
-        names: Option<Vec<String>> => ("Sheet names", "工作表名称").help("One for each table. Their file names if not given."),
+        names: Option<Vec<String>> => ("Sheet names", "工作表名称")
+            .help((
+                "One for each table. Their file names if not given.",
+                "每个表格一个。不填，就用它们的文件名。",
+            )),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
     }
 }

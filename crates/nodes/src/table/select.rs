@@ -7,7 +7,8 @@ use super::{Rows, columns, layout};
 fields! {
     pub struct Select {
         table: Table => ("Table", "表格"),
-        columns: Vec<Column> => ("Columns", "列").help("The ones to keep, in the order wanted."),
+        columns: Vec<Column> => ("Columns", "列")
+            .help(("The ones to keep, in the order wanted.", "要保留的列，按想要的顺序填写。")),
     }
 }
 

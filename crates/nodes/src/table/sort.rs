@@ -6,12 +6,17 @@ use tenon_engine::{About, Column, Context, Fault, Node, Table, choices, fields};
 use super::spelling::{Kind, Moment, Number, fold, has_digit, is_gap};
 use super::{Rows, columns};
 
+/// About what a processor's cache holds. A bigger table's rows are copied into their new order, or
+/// every later pass over it would jump about in memory.
+const CACHED_CELLS: usize = 500_000;
+
 fields! {
     pub struct Sort {
         table: Table => ("Table", "表格"),
         column: Column => ("By column", "排序列"),
         order: Order => ("Order", "顺序").default("ascending"),
-        then_by: Option<Vec<Key>> => ("Then by", "次要排序").help("For rows that tie."),
+        then_by: Option<Vec<Key>> => ("Then by", "次要排序")
+            .help(("For rows that tie.", "前面的排序分不出先后时，再按这里排。")),
     }
 
     pub struct Key {
@@ -84,8 +89,9 @@ impl Key {
             }
             Kind::Text => self.arrange(table, place, &vec![None; table.row_count()], <()>::cmp),
         };
-        // Copied, not shared: every later pass over a big table would otherwise jump about in memory.
-        Ok(table.with_rows(order.into_iter().map(|row| table.rows[row][..].into())))
+        let is_cached = table.row_count() * table.columns.len() < CACHED_CELLS;
+        let sorted = order.into_iter().map(|row| &table.rows[row]);
+        Ok(table.with_rows(sorted.map(|row| if is_cached { row.clone() } else { row[..].into() })))
     }
 
     /// The rows' places in their new order. Rows that tie stay as they were.

@@ -21,7 +21,11 @@ fields! {
     }
 
     pub struct Parts {
-        tables: Vec<Table> => ("Tables", "表格").help("Saved into a folder, each is named after its value."),
+        tables: Vec<Table> => ("Tables", "表格")
+            .help((
+                "Saved into a folder, each is named after its value.",
+                "存入文件夹时，每个表格以它对应的值命名。",
+            )),
         keys: Vec<String> => ("Values", "各表对应的值"),
     }
 }

@@ -8,8 +8,13 @@ fields! {
     pub struct SplitColumn {
         table: Table => ("Table", "表格"),
         column: Column => ("Column", "列"),
-        separator: Option<String> => ("At", "分隔符").help("Spaces if not given."),
-        names: Option<Vec<String>> => ("New columns", "新列名").help("The last takes the rest. As many as needed if not given."),
+        separator: Option<String> => ("At", "分隔符")
+            .help(("Spaces if not given.", "不填，就按空格拆分。")),
+        names: Option<Vec<String>> => ("New columns", "新列名")
+            .help((
+                "The last takes the rest. As many as needed if not given.",
+                "多出来的内容都放进最后一列。不填，就需要几列拆几列。",
+            )),
         keep: bool => ("Keep the column", "保留原列").default(false),
     }
 }

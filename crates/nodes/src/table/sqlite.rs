@@ -8,6 +8,7 @@ use tenon_workflow::Effect;
 
 use super::{Rows, sql};
 use crate::content;
+use crate::help;
 
 const MAGIC: &[u8] = b"SQLite format 3\0";
 /// The bytes of the header that are 2 with a write-ahead log, and 1 without.
@@ -15,9 +16,10 @@ const JOURNAL_MODE: Range<usize> = 18..20;
 
 fields! {
     pub struct Sqlite {
-        path: SourceFile => ("Database file", "数据库文件").help("Up to 500 MB."),
-        sql: String => ("Query", "查询语句").help("One SELECT."),
-        parameters: Option<Vec<Value>> => ("Parameters", "参数").help("A value for each ? in the query."),
+        path: SourceFile => ("Database file", "数据库文件")
+            .help(("Up to 500 MB.", "最大 500 MB。")),
+        sql: String => ("Query", "查询语句").help(("One SELECT.", "一条 SELECT 语句。")),
+        parameters: Option<Vec<Value>> => ("Parameters", "参数").help(help::SQL_PARAMETERS),
     }
 }
 

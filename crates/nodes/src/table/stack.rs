@@ -12,7 +12,11 @@ use crate::destination::name_of;
 fields! {
     pub struct Stack {
         tables: Vec<Table> => ("Tables", "表格"),
-        source_column: Option<String> => ("Column for the file name", "来源文件列").help("Adds a column of this name that says where each row is from."),
+        source_column: Option<String> => ("Column for the file name", "来源文件列")
+            .help((
+                "Adds a column of this name that says where each row is from.",
+                "用这个名称新增一列，注明每一行来自哪个文件。",
+            )),
     }
 }
 

@@ -2,12 +2,17 @@ use serde_json::json;
 use tenon_engine::{About, Cell, Column, Context, Fault, Node, Table, fields};
 
 use super::{Rows, columns, layout};
+use crate::help;
 
 fields! {
     pub struct Trim {
         table: Table => ("Table", "表格"),
-        columns: Option<Vec<Column>> => ("Columns", "列").help("All if not given."),
-        inside: bool => ("Also inside", "也清理中间的空格").help("Spaces and line breaks between words become one space.").default(false),
+        columns: Option<Vec<Column>> => ("Columns", "列").help(help::ALL_COLUMNS),
+        inside: bool => ("Also inside", "也清理中间的空格").default(false)
+            .help((
+                "Spaces and line breaks between words become one space.",
+                "文字中间连续的空格和换行会变成一个空格。",
+            )),
     }
 }
 

@@ -7,7 +7,11 @@ use super::{Rows, columns};
 fields! {
     pub struct Unpivot {
         table: Table => ("Table", "表格"),
-        keep: Vec<Column> => ("Columns that stay", "保持不变的列").help("Each filled cell of the others becomes a row."),
+        keep: Vec<Column> => ("Columns that stay", "保持不变的列")
+            .help((
+                "Each filled cell of the others becomes a row.",
+                "其他列里每个有内容的单元格，都会变成一行。",
+            )),
         name_column: String => ("Column for the names", "名称列").default("name"),
         value_column: String => ("Column for the values", "数值列").default("value"),
     }

@@ -7,7 +7,11 @@ use super::{lines_of, pattern};
 fields! {
     pub struct Count {
         text: String => ("Text", "文本"),
-        unit: Unit => ("Count", "统计").help("Each Chinese character is a word. Line breaks are no characters.").default("words"),
+        unit: Unit => ("Count", "统计").default("words")
+            .help((
+                "Each Chinese character is a word. Line breaks are no characters.",
+                "一个汉字或一个英文单词算一个字，换行不算字符。",
+            )),
         find: Option<String> => ("Or occurrences of", "或统计出现次数"),
         ignore_case: bool => ("Ignore case", "忽略大小写").default(false),
     }

@@ -16,7 +16,11 @@ fields! {
     }
 
     pub struct Difference {
-        text: String => ("Differences", "差异").help("A unified diff. Empty if the lines are the same."),
+        text: String => ("Differences", "差异")
+            .help((
+                "A unified diff. Empty if the lines are the same.",
+                "逐行列出增删的内容（unified diff 格式）。各行都相同时为空。",
+            )),
         same: bool => ("Same", "是否相同"),
         added: Vec<String> => ("Added lines", "新增的行"),
         removed: Vec<String> => ("Removed lines", "删除的行"),

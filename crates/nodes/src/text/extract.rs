@@ -8,15 +8,28 @@ fields! {
     pub struct Extract {
         text: String => ("Text", "文本"),
         kind: Option<Kind> => ("What to find", "提取内容"),
-        pattern: Option<String> => ("Regular expression", "正则表达式").help("If it has (groups), the first one is what is extracted."),
-        after: Option<String> => ("After the label", "位于此标签之后").help("Plain words. Alone, it gives the rest of their line."),
+        pattern: Option<String> => ("Regular expression", "正则表达式")
+            .help((
+                "If it has (groups), the first one is what is extracted.",
+                "含有 (括号分组) 时，提取的是第一组。",
+            )),
+        after: Option<String> => ("After the label", "位于此标签之后")
+            .help((
+                "Plain words. Alone, it gives the rest of their line.",
+                "直接填文字。只填这一项时，提取同一行里它后面的内容。",
+            )),
         ignore_case: bool => ("Ignore case", "忽略大小写").default(false),
     }
 
     pub struct Extracted {
         matches: Vec<String> => ("Matches", "匹配项"),
-        first: String => ("First match", "第一个匹配项").help("Empty if there is none."),
-        groups: Value => ("Groups of each match", "各匹配项的分组").help("A list with a list of texts for each match."),
+        first: String => ("First match", "第一个匹配项")
+            .help(("Empty if there is none.", "没有找到就留空。")),
+        groups: Value => ("Groups of each match", "各匹配项的分组")
+            .help((
+                "A list with a list of texts for each match.",
+                "一个列表，每个匹配项在其中对应一组文字。",
+            )),
         count: u64 => ("Count", "数量"),
     }
 }

@@ -13,8 +13,13 @@ pub static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 
 fields! {
     pub struct Fill {
-        text: String => ("Template", "模板").help("With placeholders such as {name} or {{name}}."),
-        data: Value => ("Values", "填入的数据").help("A record, such as a row of a table."),
+        text: String => ("Template", "模板")
+            .help((
+                "With placeholders such as {name} or {{name}}.",
+                "要填内容的地方写成 {姓名} 或 {{姓名}}。",
+            )),
+        data: Value => ("Values", "填入的数据")
+            .help(("A record, such as a row of a table.", "一条记录，例如表格的一行。")),
         if_missing: Missing => ("If a value is missing", "缺少数据时").default("fail"),
     }
 }

@@ -4,12 +4,10 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, choices, fields};
 
 use super::Text;
+use crate::html;
 
 /// Both conversions recurse into elements.
 const MAX_DEPTH: usize = 200;
-const UNSEEN: [&str; 6] = ["head", "script", "style", "template", "noscript", "svg"];
-const BLOCKS: &str = "address article aside blockquote caption dd details div dl dt figcaption figure \
-    footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol option p pre section summary table tr ul";
 
 fields! {
     pub struct ToText {
@@ -59,7 +57,7 @@ impl Node for ToText {
                 hint,
             )
         };
-        crate::html::check(&self.html)?;
+        html::check(&self.html)?;
         let page = Html::parse_document(&self.html);
         if page.tree.nodes().any(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
             return Err(refused(format!("it is nested more than {MAX_DEPTH} deep")));
@@ -71,7 +69,7 @@ impl Node for ToText {
                 text.trim_end().to_owned()
             }
             Format::Markdown => {
-                let converter = HtmlToMarkdown::builder().skip_tags(UNSEEN.to_vec()).build();
+                let converter = HtmlToMarkdown::builder().skip_tags(html::UNSEEN.to_vec()).build();
                 converter.convert(self.html.as_str()).map_err(|error| refused(error.to_string()))?
             }
         };
@@ -82,10 +80,10 @@ impl Node for ToText {
 /// A line for each block, and tabs between the cells of a row.
 fn write_plain(element: ElementRef, out: &mut String) {
     let name = element.value().name();
-    if UNSEEN.contains(&name) || element.attr("hidden").is_some() {
+    if !html::is_seen(element.value()) {
         return;
     }
-    let is_block = BLOCKS.split(' ').any(|block| block == name);
+    let is_block = html::is_block(element.value());
     if is_block {
         start_line(out);
     }

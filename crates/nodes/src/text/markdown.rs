@@ -8,8 +8,16 @@ use super::Text;
 fields! {
     pub struct Markdown {
         text: String => ("Markdown", "Markdown 文本"),
-        whole_page: bool => ("Whole page", "完整网页").help("With a title and the charset, ready to be saved.").default(true),
-        allow_html: bool => ("Let HTML through", "保留其中的 HTML").help("Otherwise tags show as text, and links can't run scripts.").default(false),
+        whole_page: bool => ("Whole page", "完整网页").default(true)
+            .help((
+                "With a title and the charset, ready to be saved.",
+                "带上标题和编码声明，保存后就能直接打开。",
+            )),
+        allow_html: bool => ("Let HTML through", "保留其中的 HTML").default(false)
+            .help((
+                "Otherwise tags show as text, and links can't run scripts.",
+                "不勾选时，HTML 标签会显示成普通文字，链接也不能运行脚本。",
+            )),
     }
 }
 

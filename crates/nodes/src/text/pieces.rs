@@ -15,7 +15,11 @@ fields! {
 
     pub struct Split {
         text: String => ("Text", "文本"),
-        separator: Option<String> => ("Separator", "分隔符").help("\\t is a tab. If not given: commas, semicolons, tabs and line breaks, Chinese ones too."),
+        separator: Option<String> => ("Separator", "分隔符")
+            .help((
+                "\\t is a tab. If not given: commas, semicolons, tabs and line breaks, Chinese ones too.",
+                "\\t 表示制表符。不填，就按中英文的逗号、分号，以及制表符和换行拆分。",
+            )),
         trim: bool => ("Trim each part", "去掉各项首尾空格").default(true),
         keep_blank: bool => ("Keep blank parts", "保留空项").default(false),
     }
@@ -27,7 +31,11 @@ fields! {
 
     pub struct Join {
         items: Vec<Value> => ("Items", "列表"),
-        separator: Option<String> => ("Separator", "分隔符").help("\\t is a tab. If not given, each item gets a line."),
+        separator: Option<String> => ("Separator", "分隔符")
+            .help((
+                "\\t is a tab. If not given, each item gets a line.",
+                "\\t 表示制表符。不填，就每项占一行。",
+            )),
     }
 }
 
@@ -116,9 +124,13 @@ impl Node for Join {
 
     fn run(self, _: &Context) -> Result<Text, Fault> {
         let separator = self.separator.as_deref().map_or("\n", typed);
-        let mut text = String::new();
+        let (mut text, mut is_ended) = (String::new(), false);
         for (place, item) in self.items.iter().enumerate() {
-            text.extend([if place == 0 { "" } else { separator }, &text_of(item)]);
+            // A file's text ends its last line itself.
+            let gap = separator.strip_prefix('\n').filter(|_| is_ended).unwrap_or(separator);
+            let item = text_of(item);
+            is_ended = item.ends_with('\n');
+            text.extend([if place == 0 { "" } else { gap }, &item]);
             check_size(text.len())?;
         }
         Ok(Text { text })

@@ -14,7 +14,11 @@ fields! {
     pub struct Replace {
         text: String => ("Text", "文本"),
         find: String => ("Find", "查找"),
-        with: String => ("Replace with", "替换为").help("With a regular expression, $1 is its first group.").default(""),
+        with: String => ("Replace with", "替换为").default("")
+            .help((
+                "With a regular expression, $1 is its first group.",
+                "使用正则表达式时，$1 代表第一个分组。",
+            )),
         regex: bool => ("Regular expression", "正则表达式").default(false),
         ignore_case: bool => ("Ignore case", "忽略大小写").default(false),
     }

@@ -4,12 +4,13 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Text, lines_of};
 use crate::data::span;
+use crate::help;
 
 fields! {
     pub struct Slice {
         text: String => ("Text", "文本"),
-        from: i64 => ("From", "从第几个").help("The first is 1, and the last is -1.").default(1),
-        to: i64 => ("To", "到第几个").help("It is included.").default(-1),
+        from: i64 => ("From", "从第几个").help(help::PLACE).default(1),
+        to: i64 => ("To", "到第几个").help(help::INCLUDED).default(-1),
         unit: Unit => ("Counted in", "单位").default("characters"),
     }
 }

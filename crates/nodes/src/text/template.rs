@@ -5,7 +5,11 @@ use super::Text;
 
 fields! {
     pub struct Template {
-        text: String => ("Text", "文本").help("Fixed text, or a template with results of earlier steps in it."),
+        text: String => ("Text", "文本")
+            .help((
+                "Fixed text, or a template with results of earlier steps in it.",
+                "可以是固定的文字，也可以插入前面步骤的结果。",
+            )),
     }
 }
 

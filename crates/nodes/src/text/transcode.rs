@@ -14,9 +14,15 @@ use crate::file::Placed;
 fields! {
     pub struct Transcode {
         file: SourceFile => ("File", "文件"),
-        to: String => ("To encoding", "目标编码").help("Such as utf-8, gbk, big5 or utf-16le.").default("utf-8"),
-        from: Option<String> => ("From encoding", "原编码").help("Detected if not given."),
-        bom: bool => ("Mark UTF-8 with a BOM", "UTF-8 带 BOM").help("Excel needs it in a CSV file.").default(false),
+        to: String => ("To encoding", "目标编码").default("utf-8")
+            .help(("Such as utf-8, gbk, big5 or utf-16le.", "例如 utf-8、gbk、big5 或 utf-16le。")),
+        from: Option<String> => ("From encoding", "原编码")
+            .help(("Detected if not given.", "不填会自动识别。")),
+        bom: bool => ("Mark UTF-8 with a BOM", "UTF-8 带 BOM").default(false)
+            .help((
+                "Excel needs it in a CSV file.",
+                "CSV 文件要用 Excel 打开时请勾选，否则中文会乱码。",
+            )),
         path: Option<TargetFile> => ("Save as", "保存为"),
         folder: Option<TargetFolder> => ("Into folder", "保存到文件夹"),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),

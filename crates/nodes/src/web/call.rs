@@ -11,15 +11,27 @@ use tenon_engine::{
 use url::Url;
 
 use crate::content;
+use crate::help::Help;
 use crate::plain;
 
 /// For a request that is safe to repeat.
 pub const RETRIES: u32 = 2;
-pub const URL_HELP: &str = "In a template, escape a value like {{ item | urlencode }}.";
-pub const OTHER_HOSTS_HELP: &str =
-    "Hosts that the server may send the request on to. No other is followed.";
-pub const SECRET_HELP: &str = "The name of a stored secret, never the key itself.";
-pub const AUTH_NAME_HELP: &str = "The user for basic, or the header's name for header.";
+pub const URL_HELP: Help = (
+    "In a template, escape a value like {{ item | urlencode }}.",
+    "插入网址的内容如果含有空格、& 等符号，要先做网址编码。",
+);
+pub const OTHER_HOSTS_HELP: Help = (
+    "Hosts that the server may send the request on to. No other is followed.",
+    "允许服务器把请求转到哪些主机。没列出的一律不跳转。",
+);
+pub const SECRET_HELP: Help = (
+    "The name of a stored secret, never the key itself.",
+    "填已保存的密钥的名称，不要填密钥本身。",
+);
+pub const AUTH_NAME_HELP: Help = (
+    "The user for basic, or the header's name for header.",
+    "用“用户名和密码”时填用户名，用“自定义请求头”时填请求头的名称。",
+);
 
 choices! {
     pub enum Auth {
@@ -41,7 +53,7 @@ impl Auth {
             (Self::Basic, Some(user)) => Ok(Some(Credential::Basic { user, secret })),
             (Self::Header, Some(name)) => Ok(Some(Credential::Header { name, secret })),
             (_, None) => {
-                Err(Fault::new("http.bad_auth", "\"auth_name\" needs a value", AUTH_NAME_HELP))
+                Err(Fault::new("http.bad_auth", "\"auth_name\" needs a value", AUTH_NAME_HELP.0))
             }
         }
     }

@@ -22,9 +22,15 @@ fields! {
         text: String => ("Message", "消息"),
         service: Service => ("Service", "聊天软件"),
         secret: Option<String> => ("Webhook's secret", "Webhook 的密钥名称").reaches(Outside::SecretUrl)
-            .help("The name of a stored secret that holds the webhook's address."),
+            .help((
+                "The name of a stored secret that holds the webhook's address.",
+                "先把 Webhook 地址保存为密钥，再在这里填它的名称。",
+            )),
         url: Option<String> => ("Webhook's address", "Webhook 地址").reaches(Outside::Url)
-            .help("Whoever has it can post, so a secret is safer."),
+            .help((
+                "Whoever has it can post, so a secret is safer.",
+                "拿到这个地址的人都能发消息，所以保存为密钥更安全。",
+            )),
     }
 }
 

@@ -14,6 +14,7 @@ use super::call::{self, AUTH_NAME_HELP, Auth, OTHER_HOSTS_HELP, SECRET_HELP, URL
 use crate::destination::Destination;
 use crate::file::Placed;
 use crate::file::names::{unlike_a_device, without_forbidden};
+use crate::help;
 
 const MAX_MEGABYTES: usize = 20_000;
 
@@ -21,10 +22,14 @@ fields! {
     pub struct Download {
         url: String => ("Address", "网址").reaches(Outside::Url).help(URL_HELP),
         path: Option<TargetFile> => ("Save as", "保存为"),
-        folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("Under the name that the server gives."),
+        folder: Option<TargetFolder> => ("Into folder", "目标文件夹")
+            .help(("Under the name that the server gives.", "使用服务器给出的文件名。")),
         if_exists: Option<Clash> => ("If it exists", "如果已存在")
-            .help("A name that you gave is replaced. With the server's name, both are kept."),
-        headers: Option<Value> => ("Headers", "请求头").help("Names with values."),
+            .help((
+                "A name that you gave is replaced. With the server's name, both are kept.",
+                "不选时：文件名是你指定的就替换，是服务器给的就两个都保留。",
+            )),
+        headers: Option<Value> => ("Headers", "请求头").help(help::PAIRS),
         secret: Option<String> => ("Secret", "密钥名称").reaches(Outside::Secret).help(SECRET_HELP),
         auth: Auth => ("Send the secret as", "认证方式").default("bearer"),
         auth_name: Option<String> => ("User or header", "用户名或请求头名称").help(AUTH_NAME_HELP),

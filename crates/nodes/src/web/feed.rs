@@ -8,6 +8,7 @@ use tenon_engine::{About, Context, Fault, Node, fields};
 use tenon_workflow::{Effect, Outside};
 
 use super::{call, page};
+use crate::help;
 
 fields! {
     pub struct ReadFeed {
@@ -18,9 +19,9 @@ fields! {
     pub struct Post {
         title: String => ("Title", "标题"),
         url: String => ("Address", "网址"),
-        date: Option<DateTime> => ("Date", "日期").help("In this computer's time zone."),
+        date: Option<DateTime> => ("Date", "日期").help(help::LOCAL_TIME),
         author: String => ("Author", "作者"),
-        summary: String => ("Summary", "摘要").help("As plain text."),
+        summary: String => ("Summary", "摘要").help(("As plain text.", "不带格式的纯文本。")),
         id: String => ("Id", "标识"),
     }
 

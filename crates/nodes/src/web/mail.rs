@@ -21,14 +21,24 @@ fields! {
         from: String => ("From", "发件人"),
         server: String => ("SMTP server", "SMTP 服务器").reaches(Outside::MailServer),
         secret: Option<String> => ("Password's secret", "密码的密钥名称").reaches(Outside::Secret).asked_along()
-            .help("The name of a stored secret, never the password itself."),
-        attachments: Option<Vec<SourceFile>> => ("Attachments", "附件").help("Up to 25 MB together."),
+            .help((
+                "The name of a stored secret, never the password itself.",
+                "填已保存的密钥的名称，不要填密码本身。",
+            )),
+        attachments: Option<Vec<SourceFile>> => ("Attachments", "附件")
+            .help(("Up to 25 MB together.", "合计最大 25 MB。")),
         cc: Option<Vec<String>> => ("Cc", "抄送"),
         bcc: Option<Vec<String>> => ("Bcc", "密送"),
         html: bool => ("The message is HTML", "正文是 HTML").default(false),
-        security: Option<MailSecurity> => ("Security", "加密方式").help("tls, but starttls on ports 587 and 25."),
-        port: Option<u32> => ("Port", "端口").min(1).max(65_535).help("The usual one for the security."),
-        user: Option<String> => ("User", "用户名").help("The sender's address if not given."),
+        security: Option<MailSecurity> => ("Security", "加密方式")
+            .help((
+                "tls, but starttls on ports 587 and 25.",
+                "不选时用 TLS；端口是 587 或 25 时用 STARTTLS。",
+            )),
+        port: Option<u32> => ("Port", "端口").min(1).max(65_535)
+            .help(("The usual one for the security.", "不填，就用所选加密方式的常用端口。")),
+        user: Option<String> => ("User", "用户名")
+            .help(("The sender's address if not given.", "不填，就用发件人的地址。")),
     }
 }
 

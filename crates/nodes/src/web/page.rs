@@ -3,39 +3,16 @@
 use scraper::{ElementRef, Html, Node, Selector};
 use tenon_engine::Fault;
 
-pub const HTML_HELP: &str = "The text of a web request or of a file, up to 20 MB.";
+use crate::help::Help;
+use crate::html::{check, is_block, is_seen};
 
-const UNSEEN: [&str; 4] = ["script", "style", "template", "noscript"];
-/// Elements that part the words on either side of them.
-const BLOCKS: [&str; 24] = [
-    "article",
-    "blockquote",
-    "br",
-    "caption",
-    "dd",
-    "div",
-    "dt",
-    "figcaption",
-    "footer",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "header",
-    "hr",
-    "li",
-    "option",
-    "p",
-    "pre",
-    "section",
-    "td",
-    "th",
-];
+pub const HTML_HELP: Help = (
+    "The text of a web request or of a file, up to 20 MB.",
+    "网络请求或文件得到的文本，最大 20 MB。",
+);
 
 pub fn parse(html: &str) -> Result<Html, Fault> {
-    crate::html::check(html)?;
+    check(html)?;
     if html.starts_with("http") && !html.contains('<') {
         let hint = "Get the page with a web request first, and pass its text.";
         return Err(Fault::new("html.is_address", "this is an address, not a page", hint));
@@ -59,8 +36,8 @@ pub fn text(element: ElementRef) -> String {
         match next.map(|node| (node, node.value())) {
             None => text.push(' '),
             Some((_, Node::Text(words))) => text.push_str(words),
-            Some((node, Node::Element(inner))) if !UNSEEN.contains(&inner.name()) => {
-                if BLOCKS.contains(&inner.name()) {
+            Some((node, Node::Element(inner))) if is_seen(inner) => {
+                if is_block(inner) || matches!(inner.name(), "br" | "td" | "th") {
                     text.push(' ');
                     pending.push(None);
                 }

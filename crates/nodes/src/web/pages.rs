@@ -6,6 +6,7 @@ use tenon_workflow::{Effect, Outside};
 use url::Url;
 
 use super::call::{self, AUTH_NAME_HELP, Auth, OTHER_HOSTS_HELP, SECRET_HELP};
+use crate::help;
 use crate::plain;
 
 const MAX_MEGABYTES: usize = 200;
@@ -13,17 +14,32 @@ const MAX_MEGABYTES: usize = 200;
 fields! {
     pub struct Pages {
         url: String => ("Address", "网址").reaches(Outside::Url)
-            .help("Of the first page. In a template, escape a value like {{ item | urlencode }}."),
+            .help((
+                "Of the first page. In a template, escape a value like {{ item | urlencode }}.",
+                "第一页的网址。插入的内容如果含有空格、& 等符号，要先做网址编码。",
+            )),
         items_field: Option<String> => ("Field with the items", "条目所在字段")
-            .help("Such as data.rows. Not needed if a page has only one list."),
+            .help((
+                "Such as data.rows. Not needed if a page has only one list.",
+                "例如 data.rows。每页只有一个列表时不用填。",
+            )),
         next_field: Option<String> => ("Field with the next page", "下一页所在字段")
-            .help("Holds its address, or a cursor for page_parameter. With neither, Link headers are followed."),
+            .help((
+                "Holds its address, or a cursor for page_parameter. With neither, Link headers are followed.",
+                "这个字段里是下一页的网址，或者要传给“页码参数”的游标。两项都不填，就按 Link 响应头翻页。",
+            )),
         page_parameter: Option<String> => ("Page parameter", "页码参数")
-            .help("Counts up from its value in the address, or from 1, until a page is empty."),
+            .help((
+                "Counts up from its value in the address, or from 1, until a page is empty.",
+                "从网址里的值（没有就从 1）开始逐页加一，直到某一页为空。",
+            )),
         max_pages: Option<u32> => ("Stop after this many pages", "最多读取页数").min(1).max(10_000)
-            .help("Without it, more than 100 pages fail the step."),
-        query: Option<Value> => ("Query", "查询参数").help("Names with values, which are escaped."),
-        headers: Option<Value> => ("Headers", "请求头").help("Names with values."),
+            .help((
+                "Without it, more than 100 pages fail the step.",
+                "不填的话，超过 100 页这一步就会失败。",
+            )),
+        query: Option<Value> => ("Query", "查询参数").help(help::ESCAPED_PAIRS),
+        headers: Option<Value> => ("Headers", "请求头").help(help::PAIRS),
         secret: Option<String> => ("Secret", "密钥名称").reaches(Outside::Secret).help(SECRET_HELP),
         auth: Auth => ("Send the secret as", "认证方式").default("bearer"),
         auth_name: Option<String> => ("User or header", "用户名或请求头名称").help(AUTH_NAME_HELP),

@@ -5,6 +5,7 @@ use tenon_workflow::{Effect, Outside};
 use url::form_urlencoded::Serializer;
 
 use super::call::{self, AUTH_NAME_HELP, Auth, OTHER_HOSTS_HELP, RETRIES, SECRET_HELP, URL_HELP};
+use crate::help;
 use crate::plain;
 
 choices! {
@@ -32,29 +33,48 @@ choices! {
 fields! {
     pub struct Request {
         url: String => ("Address", "网址").reaches(Outside::Url).help(URL_HELP),
-        method: Option<Method> => ("Method", "方法").reaches(Outside::Method).help("GET, or POST if there is a body."),
-        query: Option<Value> => ("Query", "查询参数").help("Names with values, which are escaped."),
-        headers: Option<Value> => ("Headers", "请求头").help("Names with values."),
+        method: Option<Method> => ("Method", "方法").reaches(Outside::Method)
+            .help(("GET, or POST if there is a body.", "不选时用 GET；有请求体时用 POST。")),
+        query: Option<Value> => ("Query", "查询参数").help(help::ESCAPED_PAIRS),
+        headers: Option<Value> => ("Headers", "请求头").help(help::PAIRS),
         body: Option<Value> => ("Body", "请求体").reaches(Outside::Body),
         body_format: Option<BodyFormat> => ("Send the body as", "请求体格式")
-            .help("JSON, unless the body is plain text."),
+            .help((
+                "JSON, unless the body is plain text.",
+                "不选时用 JSON；请求体是纯文字时按文本发送。",
+            )),
         secret: Option<String> => ("Secret", "密钥名称").reaches(Outside::Secret).help(SECRET_HELP),
         auth: Auth => ("Send the secret as", "认证方式").default("bearer"),
         auth_name: Option<String> => ("User or header", "用户名或请求头名称").help(AUTH_NAME_HELP),
         other_hosts: Option<Vec<String>> => ("Other hosts", "其他主机").reaches(Outside::Hosts).help(OTHER_HOSTS_HELP),
         on_error: OnError => ("On an error status", "状态码出错时").default("fail")
-            .help("With continue, a status such as 404 shows in ok and status."),
+            .help((
+                "With continue, a status such as 404 shows in ok and status.",
+                "选“继续”时，遇到 404 等状态码不会中断，可以在结果里查看是否成功和状态码。",
+            )),
         retries: Option<u32> => ("Retries", "重试次数").max(10)
-            .help("While the server is busy or out of reach. 2, but 0 for POST and PATCH."),
-        encoding: Option<String> => ("Encoding", "编码").help("Such as gbk, if the server names the wrong one."),
+            .help((
+                "While the server is busy or out of reach. 2, but 0 for POST and PATCH.",
+                "服务器繁忙或连不上时重试。不填是 2 次，POST 和 PATCH 则不重试。",
+            )),
+        encoding: Option<String> => ("Encoding", "编码")
+            .help((
+                "Such as gbk, if the server names the wrong one.",
+                "例如 gbk。服务器标错编码、出现乱码时才需要填。",
+            )),
     }
 
     pub struct Answer {
         text: String => ("Text", "文本"),
-        data: Value => ("Data", "数据").help("The text read as JSON, or nothing if it isn't."),
+        data: Value => ("Data", "数据")
+            .help((
+                "The text read as JSON, or nothing if it isn't.",
+                "把文本按 JSON 读出的数据；不是 JSON 就留空。",
+            )),
         status: u32 => ("Status", "状态码"),
         ok: bool => ("Succeeded", "是否成功"),
-        headers: Value => ("Headers", "响应头").help("By their names in lower case."),
+        headers: Value => ("Headers", "响应头")
+            .help(("By their names in lower case.", "名称一律为小写。")),
     }
 }
 

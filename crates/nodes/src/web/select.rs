@@ -10,18 +10,22 @@ fields! {
     pub struct Select {
         html: String => ("Page", "网页内容").help(HTML_HELP),
         selector: String => ("CSS selector", "CSS 选择器"),
-        attribute: Option<String> => ("Attribute", "属性").help("Such as src. Without one, the text."),
+        attribute: Option<String> => ("Attribute", "属性")
+            .help(("Such as src. Without one, the text.", "例如 src。不填，就提取文字。")),
     }
 
     pub struct Selected {
         items: Vec<String> => ("Matches", "匹配项"),
-        first: String => ("First match", "第一项").help("Empty if there is none."),
+        first: String => ("First match", "第一项")
+            .help(("Empty if there is none.", "没有找到就留空。")),
     }
 
     pub struct Links {
         html: String => ("Page", "网页内容").help(HTML_HELP),
-        base: Option<String> => ("The page's address", "网页的网址").help("Completes relative links."),
-        within: Option<String> => ("Only within", "限定范围").help("A CSS selector."),
+        base: Option<String> => ("The page's address", "网页的网址")
+            .help(("Completes relative links.", "用来把不完整的链接补成完整的网址。")),
+        within: Option<String> => ("Only within", "限定范围")
+            .help(("A CSS selector.", "填一个 CSS 选择器。")),
     }
 
     pub struct Link {

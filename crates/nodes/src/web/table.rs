@@ -18,7 +18,8 @@ fields! {
     pub struct ReadTable {
         html: String => ("Page", "网页内容").help(HTML_HELP),
         number: u32 => ("Which table", "第几个表格").min(1).default(1),
-        selector: Option<String> => ("CSS selector", "CSS 选择器").help("Of the table, or of what it is in."),
+        selector: Option<String> => ("CSS selector", "CSS 选择器")
+            .help(("Of the table, or of what it is in.", "指向表格本身，或者它所在的区域。")),
     }
 }
 

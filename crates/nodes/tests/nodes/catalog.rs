@@ -57,8 +57,11 @@ fn ids_and_names_are_well_formed() {
 fn everything_is_in_both_languages() {
     for form in forms() {
         let titles = fields(&form).into_iter().map(|field| &field.title);
+        let helps = fields(&form).into_iter().map(|field| &field.help);
+        let helps = helps.filter(|help| **help != Label::default());
         let requests = form.examples.iter().map(|example| &example.request);
-        for label in [&form.title, &form.description].into_iter().chain(titles).chain(requests) {
+        let own = [&form.title, &form.description];
+        for label in own.into_iter().chain(titles).chain(helps).chain(requests) {
             assert!(is_bilingual(label), "{}: {label:?}", form.id);
         }
         let chinese = form.keywords.iter().filter(|word| has_han(word)).count();

@@ -1,18 +1,10 @@
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, refusal, run};
 
 pub fn samples(desk: Desk) -> Desk {
     desk.with("recipe.json", r#"{"dish": "饺子", "serves": 4}"#)
         .with("posts.jsonl", "{\"id\": 1790000000000000001}\n{\"id\": 7}\n")
-}
-
-fn run(node: &str, arguments: Json) -> Json {
-    Desk::new().run(node, arguments).unwrap()
-}
-
-fn refusal(node: &str, arguments: Json) -> String {
-    Desk::new().run(node, arguments).unwrap_err().code
 }
 
 #[test]

@@ -2,15 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::desk::Desk;
-
-fn run(node: &str, arguments: Json) -> Json {
-    Desk::new().run(node, arguments).unwrap()
-}
-
-fn refusal(node: &str, arguments: Json) -> String {
-    Desk::new().run(node, arguments).unwrap_err().code
-}
+use crate::desk::{Desk, refusal, run};
 
 #[test]
 fn a_range_counts_either_way_within_a_limit() {
@@ -79,6 +71,7 @@ fn an_empty_list_passes_through_every_step() {
         assert_eq!(run(node, json!({ "items": [] })), json!({ "items": [], "count": 0 }));
     }
     assert_eq!(run("text.join", json!({ "items": [] }))["text"], "");
+    assert_eq!(run("text.join", json!({ "items": ["a\n", "b", "", "c"] }))["text"], "a\nb\n\nc");
     assert_eq!(
         run("list.summarize", json!({ "items": [] })),
         json!({ "sum": 0, "count": 0, "mean": null, "min": null, "max": null })
@@ -90,6 +83,7 @@ fn sums_are_exact_and_skip_only_gaps() {
     assert_eq!(run("list.summarize", json!({ "items": vec![0.1; 1000] }))["sum"], 100);
     let summary = run("list.summarize", json!({ "items": [100.1, "N/A", null, -100] }));
     assert_eq!((&summary["sum"], &summary["count"]), (&json!(0.1), &json!(2)));
+    assert_eq!(run("list.summarize", json!({ "items": ["12%", 0.5] }))["sum"], 0.62);
     assert_eq!(refusal("list.summarize", json!({ "items": [1, "two"] })), "number.invalid");
 }
 
@@ -144,6 +138,7 @@ fn dates_are_written_in_everyday_formats() {
         ("yyyy-mm-dd hh:mm", "2024-03-05 09:07"),
         ("YYYYMMDDTHHmmssZ", "20240305T090700Z"),
         ("time mm:ss", "time 07:00"),
+        ("M月D日H时m分s秒", "3月5日9时7分0秒"),
     ] {
         assert_eq!(run("date.format", format(pattern))["text"], text);
     }

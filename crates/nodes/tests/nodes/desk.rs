@@ -8,7 +8,7 @@ use std::sync::Arc;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 use serde_json::{Map, Value as Json, json};
 use tempfile::TempDir;
-use tenon_engine::{Effects, Fault, Files, Grant, Inputs, run};
+use tenon_engine::{Effects, Fault, Files, Grant, Inputs};
 use tenon_workflow::{Plan, enrich};
 use tokio_util::sync::CancellationToken;
 
@@ -78,7 +78,14 @@ impl Desk {
         grant.any_host = false;
         grant.mail_servers.retain(|server| server == "127.0.0.1");
         let effects = Effects::new(Files::new(self.0.path()), Arc::new(self.1.clone()), grant);
-        let report = run(&workflow, &registry, inputs, effects, &CancellationToken::new(), &|_| {});
+        let report = tenon_engine::run(
+            &workflow,
+            &registry,
+            inputs,
+            effects,
+            &CancellationToken::new(),
+            &|_| {},
+        );
         match report.failure {
             Some(failure) => Err(failure.fault),
             None => Ok(json!(
@@ -86,6 +93,16 @@ impl Desk {
             )),
         }
     }
+}
+
+/// The outputs of a node that needs no file.
+pub fn run(node: &str, arguments: Json) -> Json {
+    Desk::new().run(node, arguments).unwrap()
+}
+
+/// The code with which such a node fails.
+pub fn refusal(node: &str, arguments: Json) -> String {
+    Desk::new().run(node, arguments).unwrap_err().code
 }
 
 /// Smooth shades with some grain, which compress about as a photograph does.

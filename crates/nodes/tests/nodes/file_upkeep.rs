@@ -44,6 +44,8 @@ fn lists_by_size_and_date_and_in_any_order() {
     for (mut arguments, expected) in [
         (json!({ "larger_than": "1 KB" }), "b"),
         (json!({ "smaller_than": "1kb" }), "c"),
+        (json!({ "larger_than": "1,000 bytes" }), "b"),
+        (json!({ "larger_than": "１ ＫＢ" }), "b"),
         (json!({ "modified_before": "2020-07-01", "modified_after": "2020-06-01" }), "b"),
         (json!({ "older_than_days": 2 }), "bc"),
         (json!({ "newer_than_days": 4 }), "ac"),
@@ -101,6 +103,9 @@ fn new_names_keep_the_extension_unless_told() {
         (json!({ "name": "图.png", "digits": 3 }), "图001.png"),
         (json!({ "find": ".", "replace": "_" }), "p_v.JPEG"),
         (json!({ "find": ".jpeg", "replace": ".jpg" }), "p.v.jpg"),
+        (json!({ "find": ".jpeg", "replace": "jpg" }), "p.v.jpg"),
+        (json!({ "find": ".jpeg" }), "p.v"),
+        (json!({ "case": "lower" }), "p.v.jpeg"),
     ] {
         let desk = named(&["p.v.JPEG"]);
         let noon = jiff::civil::date(2020, 6, 15).at(12, 0, 0, 0);

@@ -44,7 +44,7 @@ fn section(form: &Form) -> String {
         text += &format!("\nNeeds one of {}.\n", codes(&form.needs_one_of));
     }
     let outputs = form.outputs.iter().map(|field| {
-        format!("`{}` ({}). {}", field.name, field.ty(), field.help).trim_end().to_owned()
+        format!("`{}` ({}). {}", field.name, field.ty(), field.help.en).trim_end().to_owned()
     });
     text += &format!("\nGives {}\n\n", outputs.collect::<Vec<_>>().join(" Also "));
     for example in &form.examples {
@@ -67,7 +67,7 @@ fn rows(prefix: &str, field: &Field) -> String {
         (None, Some(maximum)) => format!(", up to {maximum}"),
         (None, None) => String::new(),
     };
-    let meaning = format!("{}. {}", field.title.en, field.help).replace('|', "\\|");
+    let meaning = format!("{}. {}", field.title.en, field.help.en).replace('|', "\\|");
     let takes = takes(&field.shape);
     let mut text = format!("| `{name}` | {takes}{range} | {default} | {} |\n", meaning.trim_end());
     if let Shape::List { item } = &field.shape

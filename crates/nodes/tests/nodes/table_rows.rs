@@ -182,6 +182,8 @@ fn duplicates_ignore_case_and_space_and_empty_keys_are_all_kept() {
         letters(&cells, json!({}), "table.dedupe", json!({ "columns": ["v"] })).unwrap(),
         "acdef"
     );
+    let last = json!({ "columns": ["v"], "keep_last": true });
+    assert_eq!(letters(&cells, json!({}), "table.dedupe", last).unwrap(), "bcdef");
 }
 
 #[test]

@@ -1,14 +1,6 @@
 use serde_json::{Value as Json, json};
 
-use crate::desk::{Desk, gbk};
-
-fn run(node: &str, arguments: Json) -> Json {
-    Desk::new().run(node, arguments).unwrap()
-}
-
-fn refusal(node: &str, arguments: Json) -> String {
-    Desk::new().run(node, arguments).unwrap_err().code
-}
+use crate::desk::{Desk, gbk, refusal, run};
 
 #[test]
 fn filling_takes_chinese_names_and_evaluates_nothing() {

@@ -76,3 +76,10 @@ fn feeds_give_plain_posts_in_any_encoding() {
     }
     assert_eq!(read().unwrap_err().code, "feed.unreadable");
 }
+
+#[test]
+fn selected_text_has_its_blocks_apart_and_nothing_hidden() {
+    let html = "<div><nav>Home</nav><address>Elm St<b hidden>0001</b></address>open</div>";
+    let found = Desk::new().run("html.select", json!({ "html": html, "selector": "div" }));
+    assert_eq!(found.unwrap()["first"], "Home Elm St open");
+}

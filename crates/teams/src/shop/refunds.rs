@@ -82,8 +82,8 @@ impl<'a> ApplyRefund<'a> {
         };
         let refusal = |reason: &str| {
             words.pick(
-                format!("I can't do that for order {id}. {reason}"),
-                format!("订单 {id} 无法办理。{reason}"),
+                format!("I can't do that for order {id}. {reason} For more help, please contact the shop's staff."),
+                format!("订单 {id} 无法办理。{reason}如需更多帮助，请联系人工客服。"),
             )
         };
         if !is_allowed {
@@ -108,21 +108,22 @@ impl<'a> ApplyRefund<'a> {
         if declined.contains(id) || !trace.off_the_clock(shop.approver.approves(request)).await {
             declined.insert(id.clone());
             return Ok(words.pick(
-                format!("It wasn't approved, so order {id} is unchanged."),
-                format!("未获确认，订单 {id} 保持不变。"),
+                format!("It wasn't approved, so order {id} is unchanged. If you change your mind, ask me again."),
+                format!("未获确认，订单 {id} 保持不变。如仍需办理，请再告诉我。"),
             ));
         }
         // Another conversation may have been quicker while this one waited.
         let recorded = shop.store.record_refund(shop.customer, id, kind).await;
+        let next = next_step(order, words);
         Ok(match (recorded.map_err(|error| error.to_string())?, kind) {
             (false, _) => refusal(words.pick("It has been handled already.", "它已经办理过退换。")),
             (true, RefundKind::Refund) => words.pick(
-                format!("Order {id} is refunded: {paid} goes back the way you paid."),
-                format!("订单 {id} 已办理退款，{paid} 将原路退回。"),
+                format!("Order {id} is refunded: {paid} goes back the way you paid. {next}"),
+                format!("订单 {id} 已办理退款，{paid} 将原路退回。{next}"),
             ),
             (true, RefundKind::Exchange) => words.pick(
-                format!("The exchange for order {id} is arranged."),
-                format!("订单 {id} 已办理换货。"),
+                format!("The exchange for order {id} is arranged. {next}"),
+                format!("订单 {id} 已办理换货。{next}"),
             ),
         })
     }
@@ -155,6 +156,20 @@ impl TeamTool for ApplyRefund<'_> {
         trace: &Trace,
     ) -> Result<Observation, String> {
         self.apply(parse(arguments)?, words, trace).await.map(Observation::ready)
+    }
+}
+
+/// What is left for the customer to do, once `order` is refunded or exchanged.
+fn next_step(order: &Order, words: &Words) -> &'static str {
+    match order.status {
+        OrderStatus::Paid => words.pick(
+            "It won't be shipped, and you needn't do anything else.",
+            "商品不再发货，您无需再做其他操作。",
+        ),
+        _ => words.pick(
+            "Please send it back with all that came with it, and put the order number on the parcel.",
+            "请将商品连同配件一起寄回，并在包裹上注明订单号。",
+        ),
     }
 }
 

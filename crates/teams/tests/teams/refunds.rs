@@ -102,3 +102,19 @@ async fn a_refund_is_reported_even_if_the_models_fail_afterwards() {
     bench.script(AFTER_SALES, [Answer::call("applyRefund", refund("88231"))]);
     assert!(bench.say("Refund 88231").await.answer.starts_with("Order 88231 is refunded"));
 }
+
+#[tokio::test]
+async fn every_outcome_tells_the_customer_what_comes_next() {
+    let mut bench = Bench::new(Tier::Capable).await;
+    for (order, kind, approves, next) in [
+        ("88231", "exchange", false, "ask me again"),
+        ("88231", "exchange", true, "send it back"),
+        ("88231", "refund", true, "contact the shop's staff"),
+        ("88252", "refund", true, "needn't do anything"),
+    ] {
+        bench.approves = approves;
+        let wish = json!({ "order": order, "kind": kind });
+        let told = bench.observe(AFTER_SALES, "applyRefund", wish).await;
+        assert!(told.contains(next), "{told}");
+    }
+}

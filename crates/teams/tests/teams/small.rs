@@ -62,3 +62,11 @@ async fn a_refund_cannot_be_picked_without_an_order_nor_a_value_that_nobody_said
     assert_eq!(offered(&bench, IOT), json!({ "budget": { "enum": [800, 1000] } }));
     assert!(answer.ends_with("leaves ¥101 of your ¥1000."), "{answer}");
 }
+
+#[tokio::test]
+async fn a_long_address_leaves_a_chinese_message_chinese() {
+    let bench = Bench::new(Tier::Small).await;
+    bench.script(LEAD, [pick("none")]);
+    let reply = bench.say("你好 https://example.com/products/wireless-earbuds/reviews").await;
+    assert!(reply.answer.ends_with("请问需要什么帮助？"), "{reply:?}");
+}

@@ -119,7 +119,7 @@ impl Describer<'_> {
             }
             Param::Template(_) | Param::Expression(_) => {
                 let words = self.pieces(param);
-                (words.unwrap_or_else(|| Label::verbatim(self.formula(param))), ChipSource::Given)
+                (words.unwrap_or_else(|| Label::verbatim(source_of(param))), ChipSource::Given)
             }
         };
         Chip { name: field.title.clone(), value, source }
@@ -129,7 +129,7 @@ impl Describer<'_> {
         match Rule::of(param, &self.names) {
             Some(rule) => rule.words(&self.names),
             None if *param == Param::Constant(Json::Null) => Label::verbatim("…"),
-            None => Label::new(self.formula(param), format!(" {}", self.formula(param))),
+            None => Label::new(source_of(param), format!(" {}", source_of(param))),
         }
     }
 
@@ -149,22 +149,14 @@ impl Describer<'_> {
         });
         Some(Label::join(words, ""))
     }
+}
 
-    /// A formula without the steps' ids, which mean nothing to a reader.
-    fn formula(&self, param: &Param) -> String {
-        let formula = match param {
-            Param::Constant(value) => return value.to_string(),
-            Param::Ref(reference) => return reference.output.clone(),
-            Param::Template(source) => Formula::Template(source),
-            Param::Expression(source) => Formula::Expression(source),
-        };
-        let mut text = formula.source().to_owned();
-        for path in formula.paths().unwrap_or_default() {
-            if let Some((_, shorter)) = path.split_once('.') {
-                text = text.replace(&path, shorter);
-            }
-        }
-        text
+fn source_of(param: &Param) -> String {
+    match param {
+        Param::Constant(value) => value.to_string(),
+        Param::Ref(reference) => reference.output.clone(),
+        Param::Template(source) => Formula::Template(source).without_steps(),
+        Param::Expression(source) => Formula::Expression(source).without_steps(),
     }
 }
 

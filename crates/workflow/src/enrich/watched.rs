@@ -11,7 +11,8 @@ impl Enricher<'_> {
         if self.inputs.iter().all(|input| input.name != NEW_FILE) {
             let title = Label::new("Only this file", "只处理这个文件");
             let input = Field::new(NEW_FILE, title, Shape::File { access: Access::Read });
-            self.inputs.push(input.optional(true).help("Without it, the whole folder."));
+            let help = ("Without it, the whole folder.", "不填，就处理整个文件夹。");
+            self.inputs.push(input.optional(true).help(help));
         }
         let new = Reference::new(START, NEW_FILE);
         let same = |part: &str| format!(" | selectattr(\"{part}\", \"eq\", {new}.{part})");

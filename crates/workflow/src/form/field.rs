@@ -9,8 +9,8 @@ use crate::{Label, Type};
 pub struct Field {
     pub name: String,
     pub title: Label,
-    /// What the title doesn't say, for models and the reference. May be empty.
-    pub help: String,
+    /// What the title doesn't say. May be empty.
+    pub help: Label,
     pub shape: Shape,
     /// May be left without a value.
     pub optional: bool,
@@ -102,7 +102,7 @@ impl Field {
         Self {
             name: name.into(),
             title,
-            help: String::new(),
+            help: Label::default(),
             shape,
             optional: false,
             default: None,
@@ -113,8 +113,8 @@ impl Field {
         }
     }
 
-    pub fn help(self, help: &str) -> Self {
-        Self { help: help.to_owned(), ..self }
+    pub fn help(self, (en, zh): (&str, &str)) -> Self {
+        Self { help: Label::new(en, zh), ..self }
     }
 
     pub fn optional(self, optional: bool) -> Self {

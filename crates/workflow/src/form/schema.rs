@@ -22,6 +22,8 @@ pub(crate) struct Schema {
     title_zh: Option<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
     description: String,
+    #[serde(rename = "x-description-zh", skip_serializing_if = "Option::is_none")]
+    description_zh: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     default: Option<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,7 +73,8 @@ impl Schema {
         Self {
             title: Some(field.title.en.clone()),
             title_zh: Some(field.title.zh.clone()),
-            description: field.help.clone(),
+            description: field.help.en.clone(),
+            description_zh: Some(field.help.zh.clone()).filter(|zh| *zh != field.help.en),
             default: field.default.clone(),
             minimum: field.minimum,
             maximum: field.maximum,
@@ -117,9 +120,10 @@ impl Schema {
     fn to_field(&self, name: &str, required: bool) -> Result<Field, String> {
         let en = self.title.as_deref().unwrap_or(name);
         let title = Label::new(en, self.title_zh.as_deref().unwrap_or(en));
+        let help_zh = self.description_zh.as_ref().unwrap_or(&self.description);
         let shape = self.to_shape().map_err(|why| format!("\"{name}\" {why}"))?;
         Ok(Field {
-            help: self.description.clone(),
+            help: Label::new(&self.description, help_zh),
             optional: !required && self.default.is_none(),
             default: self.default.clone(),
             minimum: self.minimum,

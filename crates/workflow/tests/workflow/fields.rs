@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_workflow::{Catalog, Language, Shape};
+use tenon_workflow::{Catalog, Label, Language, Shape, as_schema};
 
 use crate::catalog::*;
 
@@ -56,6 +56,17 @@ fn form_json_has_json_schema_with_defaults_and_tenons_types() {
     assert_eq!(form["inputs"]["required"], json!(["image"]));
     assert_eq!(form["inputs"]["properties"]["quality"]["default"], 70);
     assert_eq!(form["outputs"]["properties"]["image"]["x-type"], "image");
+}
+
+#[test]
+fn help_is_saved_in_both_languages_and_one_is_enough_to_read_it() {
+    let fields = [field("x", Shape::Integer).help(("In pixels.", "单位是像素。"))];
+    let schema = as_schema::serialize(&fields, serde_json::value::Serializer).unwrap();
+    assert_eq!(schema["properties"]["x"]["description"], "In pixels.");
+    assert_eq!(as_schema::deserialize(schema).unwrap(), fields);
+
+    let plain = json!({ "properties": { "x": { "description": "Any word." } } });
+    assert_eq!(as_schema::deserialize(plain).unwrap()[0].help, Label::verbatim("Any word."));
 }
 
 #[test]

@@ -4,5 +4,6 @@ mod canvas;
 mod catalog;
 mod enrich;
 mod fields;
+mod language;
 mod triggers;
 mod validate;

@@ -5,6 +5,7 @@ import type { Field, JsonValue } from "@/api";
 import { Button } from "@/components/Button";
 import { Input } from "@/components/controls";
 import { FieldControl } from "@/features/run/FieldControl";
+import { withoutHelp } from "@/features/run/help";
 import { startValue, toInputs } from "@/features/run/values";
 import { useLabel } from "@/i18n";
 
@@ -44,7 +45,7 @@ function FormEntry({ field, value, onChange }: Props) {
   const [held, hold] = useHeld(startValue(field.shape, value ?? field.default), epoch);
   return (
     <FieldControl
-      field={field}
+      field={withoutHelp(field)}
       value={held}
       folder={folder}
       onChange={(changed) => {

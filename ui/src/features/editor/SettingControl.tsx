@@ -3,7 +3,8 @@ import { type SyntheticEvent, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { PointerOffer, SettingEntry, StepSetting } from "@/api";
-import { useLabel, useLanguage } from "@/i18n";
+import { useHelp } from "@/features/run/help";
+import { useLabel } from "@/i18n";
 
 import { useEditing } from "./context";
 import { blankEntry, isContent, isUnchosen, withOffer } from "./entries";
@@ -33,8 +34,7 @@ export function SettingControl({ step, setting }: Props) {
   const caret = useRef<Caret>(undefined);
   const box = useRef<HTMLDivElement>(null);
   const title = label(field.title);
-  // A form's help is in English only, and some of it is about formulas.
-  const help = useLanguage() === "en" && !field.help.includes("{{") ? field.help : "";
+  const help = useHelp(field);
 
   function change(entry: SettingEntry) {
     hold(entry);

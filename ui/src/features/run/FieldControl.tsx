@@ -8,8 +8,12 @@ import { PathInput } from "@/components/PathInput";
 import { useLabel, useLanguage } from "@/i18n";
 import { explain } from "@/i18n/errors";
 
+import { useHelp, withoutHelp } from "./help";
 import styles from "./Run.module.css";
 import { type FormValue, partsOf, startValue } from "./values";
+
+/** The characters of help that fit under a narrow control. */
+const SHORT_HELP = 20;
 
 interface Props {
   field: Field;
@@ -26,29 +30,35 @@ export function FieldControl(props: Props) {
   const { t } = useTranslation();
   const error = useComplaint(field, problem);
   const title = useLabel()(field.title);
+  const help = useHelp(field);
   const { kind } = field.shape;
+  const isWide = kind === "file" || kind === "folder" || (help?.length ?? 0) > SHORT_HELP;
 
   if (kind === "boolean") {
     return (
-      <Checkbox
-        label={title}
-        checked={value === true}
-        onChange={(e) => onChange(e.target.checked)}
-      />
+      <div className={help && styles.wide}>
+        <Checkbox
+          label={title}
+          checked={value === true}
+          onChange={(e) => onChange(e.target.checked)}
+        />
+        {help && <p className="muted small">{help}</p>}
+      </div>
     );
   }
   if (kind === "list" || kind === "record") {
     return (
       <fieldset className={styles.group}>
         <legend>{title}</legend>
+        {help && <p className="muted small">{help}</p>}
         <Parts {...props} />
         {error && <p role="alert">{error}</p>}
       </fieldset>
     );
   }
   return (
-    <div className={kind === "file" || kind === "folder" ? styles.wide : undefined}>
-      <Labelled label={title} error={error}>
+    <div className={isWide ? styles.wide : undefined}>
+      <Labelled label={title} note={help} error={error}>
         {(control) => (
           <Single {...props} control={control} blank={field.optional ? t("run.optional") : ""} />
         )}
@@ -134,7 +144,8 @@ function Parts({ field, value, folder, onChange }: Props) {
 
   const item = (place: number): Field => {
     const title = t("run.item", { number: place + 1 });
-    return { ...field, shape: shape.item, title: { en: title, zh: title }, default: null };
+    const own = { shape: shape.item, title: { en: title, zh: title }, default: null };
+    return { ...withoutHelp(field), ...own };
   };
   return (
     <>

@@ -7,7 +7,7 @@ import { startValues, toInputs } from "./values";
 const field = (name: string, shape: Shape, preset: Field["default"] = null): Field => ({
   name,
   title: { en: name, zh: name },
-  help: "",
+  help: { en: "", zh: "" },
   shape,
   optional: false,
   default: preset,

@@ -9,11 +9,12 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use tenon_workflow::Trigger;
 
 use super::kind::extension_named;
 use super::pattern::pattern;
 use crate::literals::{Literals, addresses, places_of, regex};
-use crate::{ColumnKind, ColumnSample};
+use crate::{ColumnKind, ColumnSample, trigger};
 
 const FIRST_MARK: u32 = 0xF0000;
 const MARKS_A_CLASS: u32 = 0x1000;
@@ -145,6 +146,12 @@ impl<'t> Finder<'t> {
         for address in addresses(text) {
             finder.add(address.clone(), Class::Url, &text[address]);
         }
+        // The numbers and days of a schedule are the trigger's.
+        let schedule =
+            trigger::find(text, None).filter(|it| matches!(it.trigger, Trigger::Schedule(_)));
+        for place in schedule.iter().flat_map(|it| places_of(text, &it.words)) {
+            finder.add(place.clone(), Class::Aside, &text[place]);
+        }
         let mut named: Vec<_> = paths.paths.iter().map(|it| (it, Class::Path)).collect();
         named.extend(paths.asides.iter().map(|it| (it, Class::Aside)));
         let mut spellings: Vec<_> = (named.iter())
@@ -218,7 +225,7 @@ impl<'t> Finder<'t> {
 
     fn set_aside(&mut self, earlier: &str) {
         let introduces_example = pattern!(
-            "(like|e\\.g\\.?|such as|format|the form|say|.*(比如|例如|像|形如|格式|写成\
+            "(like|e\\.g\\.?|such as|format|the form|[,(] say|.*(比如|例如|像|形如|格式|写成\
              |统一成))[,:：，是为]? $"
         );
         let takes_back = pattern!(
@@ -228,7 +235,7 @@ impl<'t> Finder<'t> {
         for (place, literal) in &mut self.found {
             let (before, after) = (&self.text[..place.start], &self.text[place.end..]);
             let is_example = introduces_example.is_in(before)
-                && !pattern!("(would|d|should) (like|say) $").is_in(before);
+                && !pattern!("(would|d|should) like $").is_in(before);
             literal.class = match literal.class {
                 Class::Date
                     if is_example

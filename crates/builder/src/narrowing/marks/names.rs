@@ -80,13 +80,15 @@ impl Finder<'_> {
             "^(a|i|no|yes|all|in|out|on|off|new|none|other|total|file|first|last|one|same\
              |是|否|有|无|中|高|低|大|小|好|其他)$"
         );
+        let is_capitals = value == value.to_uppercase();
         match class {
             Class::Cell if is_common.is_in(written) || written.len() == 1 => {
                 let is_said_as_value =
                     pattern!("(is|=|are|says?|to|as|是|为|等于|成) $").is_in(before);
                 !is_said_as_value || (written.len() == 1 && written != value)
             }
-            Class::Cell => false,
+            // The department IT is not "it".
+            Class::Cell => value.len() <= 3 && value.is_ascii() && is_capitals && written != value,
             _ if written.eq_ignore_ascii_case("order") => pattern!(
                 "(that|this|same|any|in|ing|al|original|the) _ (<end>|\\.|of)|_ (by|them|it)"
             )

@@ -62,7 +62,7 @@ impl Finder<'_> {
     fn number_words(&mut self) {
         static WORD: LazyLock<Regex> = LazyLock::new(|| {
             regex(
-                r"([A-Za-z]+)|[前后第每]([一二两三四五六七八九十]+)|([二两三四五六七八九十][一二三四五六七八九十]*)[个名条页行位天倍列份张笔折]",
+                r"([A-Za-z]+)|[前后第每]([一二两三四五六七八九十]+)|([二两三四五六七八九十][一二三四五六七八九十]*)[个名条页行位天倍列份张笔折]|(一)位小数",
             )
         });
         for parts in WORD.captures_iter(self.text) {
@@ -70,15 +70,19 @@ impl Finder<'_> {
             let (lower, before) = (word.as_str().to_lowercase(), &self.text[..word.start()]);
             let place_in =
                 |words: &[&str]| words.iter().position(|it| *it == lower).map(|place| place + 2);
+            let is_precision =
+                [" decimal", "位小数"].iter().any(|it| self.text[word.end()..].starts_with(it));
             let (number, end) = match (place_in(&CARDINALS), place_in(&ORDINALS)) {
                 (Some(number), _) => (Some(number), word.end()),
                 (_, Some(number)) => (Some(number), word.end()),
                 _ if lower == "zero" => (Some(0), word.end()),
-                _ if lower == "one" && before.to_lowercase().ends_with("page ") => {
+                _ if lower == "one"
+                    && (before.to_lowercase().ends_with("page ") || is_precision) =>
+                {
                     (Some(1), word.end())
                 }
                 // 每一页 and 最后一页 count nothing.
-                _ if lower == "一" && !before.ends_with('第') => continue,
+                _ if lower == "一" && !before.ends_with('第') && !is_precision => continue,
                 _ => (chinese(&lower), word.end()),
             };
             let is_ordinal = place_in(&ORDINALS).is_some();

@@ -69,7 +69,7 @@ impl Placer<'_> {
             let is_beside = before.is_in_loop == slot.is_in_loop
                 && before.case.is_none_or(|it| Some(it) == slot.case);
             if subject.ty().holds_handles()
-                || matches!(operation.takes, Kind::File | Kind::Record | Kind::Url)
+                || matches!(operation.takes, Kind::File | Kind::Record | Kind::Url | Kind::Nothing)
                 || operation.role == Role::Reader
             {
                 continue;
@@ -133,7 +133,7 @@ impl Placer<'_> {
     /// For a table with a row for each file: the formula of one row. `Err` if its columns are unclear.
     pub fn tabulate(&self, slots: &mut [Slot]) -> Result<Option<String>, ()> {
         let [measure, table, ..] = slots else { return Ok(None) };
-        if let (Some("name files"), [.., names]) =
+        if let (Some("name files" | "count files"), [.., names]) =
             (measure.operation.map(Operation::verb).as_deref(), &mut measure.drafts[..])
         {
             names.set("formula", "item.name");

@@ -33,7 +33,9 @@ impl Placer<'_> {
         let (kind, opens) = (
             chore.source_kind(),
             first.is_some_and(|it| {
-                it.takes != Kind::File || it.gives == Some(Kind::Record) || it.name() == "encoding"
+                let measures_content = it.gives == Some(Kind::Record)
+                    && slots[0].drafts.iter().any(|draft| draft.node != it.node);
+                it.takes != Kind::File || measures_content || it.name() == "encoding"
             }),
         );
         let tests_content = chore.cases.iter().any(|it| {
@@ -72,7 +74,7 @@ impl Placer<'_> {
             }
             (_, [folder, ..]) if folder.is_folder => Some(json!(folder.path)),
             (_, []) => None,
-            (_, files) => Some(files.iter().map(|it| it.path.as_str()).collect()),
+            _ => Some(json!(self.chore.sources_in_order())),
         }
     }
 
@@ -97,6 +99,7 @@ impl Placer<'_> {
                 && operation.role != Role::Probe
                 && operation.gives != Some(Kind::Record);
             if operation.role == Role::Probe
+                || operation.name() == "write words"
                 || !(takes_files || operation.role == Role::Reader || std::mem::take(&mut is_first))
                 || operation.gives == Some(Kind::Record)
             {
@@ -129,9 +132,7 @@ impl Placer<'_> {
                     slot.drafts[0].set("folder", folder.path.as_str());
                     slot.main().arguments.remove(input);
                 }
-                all if takes_many => {
-                    slot.main().set(input, all.iter().map(|it| it.path.as_str()).collect::<Json>())
-                }
+                _ if takes_many => slot.main().set(input, chore.sources_in_order()),
                 [first, ..] => slot.main().set(input, first.path.as_str()),
             }
         }

@@ -59,7 +59,8 @@ impl<'a> Outcome<'a> {
 
     fn arguments(&self, case: Option<usize>) -> Vec<(&'a str, Json)> {
         let chore = self.chore;
-        let target = chore.target(case).or(chore.target(None));
+        let lone = chore.targets.first().filter(|_| chore.targets.len() == 1);
+        let target = chore.target(case).or(chore.target(None)).or(lone);
         match (target.filter(|it| !it.is_folder), self.file_input()) {
             (Some(file), Some(input)) => return vec![(input, json!(file.path))],
             (Some(file), None) => {
@@ -98,17 +99,27 @@ impl<'a> Outcome<'a> {
         } else {
             parent(&source.path).unwrap_or(".".into())
         };
-        (is_renamed || chore.is_in_place() || self.sorts_by_type()).then_some(folder)
+        let is_here = self.form.id == "zip.extract"
+            && chore.whole().has(pattern!("here|same folder|current folder|.*(当前|这里)"));
+        let is_in_place =
+            chore.is_in_place() && !matches!(&*self.form.id, "file.copy" | "file.move");
+        (is_renamed || is_here || is_in_place || self.sorts_by_type()).then_some(folder)
     }
 
     fn folder(&self, place: &str) -> Json {
         let keeps_tree = pattern!(
-            "same (sub-? ?folders|structure|layout)\
+            "same (sub-? ?folders|structure|layout|paths?)\
              |(keep|preserv|mirror)~ … (sub-? ?folders|structure|layout)\
-             |(whole|entire|exact)( copy of)?( the)? (<path>|folder)|.*(整个|结构|层级)"
+             |<whole_folder>|.*(结构|层级)"
         );
         let below = |part: String| json!({ "expression": format!("{} ~ {part}", json!(format!("{place}/"))) });
         match self.chore.folder().filter(|_| self.is_for_each_file()) {
+            Some(_)
+                if self.form.id == "zip.extract"
+                    && self.chore.whole().has(pattern!("<own_folder>")) =>
+            {
+                below("item.stem".to_owned())
+            }
             Some(_) if self.sorts_by_type() => below("item.extension".to_owned()),
             Some(top) if self.chore.whole().find(keeps_tree).is_some() => below(format!(
                 "item.folder[{}:]",
@@ -187,10 +198,7 @@ impl<'a> Outcome<'a> {
     }
 
     fn sorts_by_type(&self) -> bool {
-        self.chore.whole().has(pattern!(
-            "(by|per|for each) (file |their )?(extension|type)\
-             |.*按(文件)?(扩展名|后缀|类型)"
-        ))
+        self.chore.whole().has(pattern!("<by_type>"))
     }
 }
 

@@ -1,12 +1,17 @@
 //! The table operations whose values are mostly names of columns.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::{Value as Json, json};
 
-use super::{Reading, Sheet, either};
+use super::{Draft, Reading, Sheet, either};
 use crate::ColumnKind;
+use crate::literals::regex;
 use crate::narrowing::marks::Class;
 use crate::narrowing::pattern::{Pattern, pattern};
-use crate::narrowing::said::Said;
+use crate::narrowing::phrasebook::phrasebook;
+use crate::narrowing::said::{Hit, Said};
 
 fn named(said: &Said, pattern: &Pattern) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
@@ -39,27 +44,38 @@ fn some(names: Vec<String>) -> Option<Vec<String>> {
 /// The headings that the user lists for a table that is to be made.
 pub fn new_names(said: &Said) -> Vec<String> {
     let lists = pattern!(
-        "(columns|headers?|headings) (are|called|named|should be|:|,)* ((<mark>\
-         |[a-z_][a-z0-9_]*) , (and )?)*(<mark>|[a-z_][a-z0-9_]*) (,|and|, and) (<mark>\
-         |[a-z_][a-z0-9_]*)( [a-z_]+ <end>)?|([两二三四五]列|<number> 列|列名?\
-         |表头)(分别|依次)?[就是为叫用:,]+[^,]+([,、和][^,]{1,8})*\
+        "(columns|headers?|headings|headed) (are|called|named|should be|:|,)* \
+         (<heading> , (and )?)*<heading> (,|and|, and) <heading>( [a-z_]+ <end>)?\
+         |<path> (with|as|\\() (<heading> , )*<heading> (,|、|and) <heading> (<end>|\\))\
+         |([两二三四五]列|<number> 列|列名?\
+         |表头)(分别|依次)?[就是为叫用:,]+([^,]+、[^,]+|[^,]+([,、和][^,]{1,8})*)\
          |(只要|就要?|包含|有|要)[^,]+([两二三四五]|<number>)[列个]"
     );
-    let Some(hit) = said.find(lists) else { return Vec::new() };
+    // Columns that follow a source's name describe the source.
+    let is_of_a_source = |hit: &Hit| {
+        let first = hit.literal(0).filter(|it| it.class == Class::Path);
+        first.is_some_and(|path| said.chore.targets.iter().all(|it| it.path != path.value))
+    };
+    let Some(hit) = said.hits(lists).into_iter().find(|it| !it.is_negated() && !is_of_a_source(it))
+    else {
+        return Vec::new();
+    };
     let lead_in = pattern!(
-        "^((columns|headers?|headings) (are|called|named|should be|:|,)*\
+        "^((columns|headers?|headings|headed) (are|called|named|should be|:|,)*\
          |([两二三四五]列|<number> 列|列名?|表头)(分别|依次)?[就是为叫用:,]+|只要|就要?\
-         |包含|有|要)"
+         |包含|有|要|<path> (with|as|\\())"
     );
     let ending = pattern!("这?([两二三四五]|<number>)[列个]$");
     let text = hit.cased();
     let start = lead_in.regex().find(hit.text()).map_or(0, |it| it.end());
     let end = ending.regex().find(hit.text()).map_or(text.len(), |it| it.start()).max(start);
     let (mut names, marks) = (Vec::new(), &said.chore.marks);
-    for piece in text[start..end]
+    static ASIDE: LazyLock<Regex> = LazyLock::new(|| regex(r" ?\([^)]*\)"));
+    for piece in ASIDE
+        .replace_all(&text[start..end], "")
         .split([',', '、', '和', '与'])
         .flat_map(|it| it.split(" and "))
-        .map(|it| it.trim().trim_start_matches("and "))
+        .map(|it| it.trim().trim_start_matches("and ").trim_end_matches(')'))
     {
         said.spend(piece.chars());
         let literals: Vec<_> = piece.chars().filter_map(|it| marks.get(it)).collect();
@@ -77,14 +93,21 @@ pub fn new_names(said: &Said) -> Vec<String> {
         }
     }
     let is_prose = |name: &String| {
-        pattern!("^(but|though|in|as|the same|to|from|with|only|please|.*[存写放]到.*)").is_in(name)
+        pattern!(
+            "^(but|though|in|as|the same|to|from|with|only|please|thanks|thx|it|too|.*[存写放]到.*)"
+        )
+        .is_in(name)
     };
     names.truncate(names.iter().position(is_prose).unwrap_or(names.len()));
     if names.len() > 1 { names } else { Vec::new() }
 }
 
 pub fn kept(reading: &mut Reading, said: &Said, _: &Sheet) {
-    let (new, earlier) = (cued(reading, said), reading.list("columns"));
+    let (mut new, earlier) = (cued(reading, said), reading.list("columns"));
+    new.dedup();
+    if new.is_empty() && !earlier.is_empty() {
+        new = named(said, pattern!("<column>"));
+    }
     let is_whole_list = new.len() > 1 || said.has(pattern!(".*(<only>)"));
     if is_whole_list && (earlier.is_empty() || !said.has(pattern!(".*(<also>)"))) {
         reading.offer("columns", some(new));
@@ -121,22 +144,34 @@ pub fn renamed(reading: &mut Reading, said: &Said, _: &Sheet) {
     reading.offer("columns", Some([all, pairs].concat()).filter(|it| !it.is_empty()));
 }
 
-pub fn dedupe(reading: &mut Reading, said: &Said, _: &Sheet) {
+pub fn dedupe(reading: &mut Reading, said: &Said, sheet: &Sheet) {
     let by = pattern!(
-        "(per|for each|same|by|on|duplicate~|repeated|unique|按照?|根据|同一?个?|每个\
+        "(per|each|every|same|by|on|duplicate~|repeat~|unique|no|按照?|根据|同一?个?|每个\
          |相同的?|重复的?) (the )?<columns>\
          |<columns> … (相同|一样|重复|去重|is the same|matches|appears?|only once)"
     );
-    reading.offer("columns", some(named(said, by)));
+    // Rows that differ only in columns that are left out would repeat in the result.
+    let shown = || {
+        let (whole, cues) = (said.chore.whole(), &phrasebook().known("select table").sure);
+        cues.iter().find_map(|cue| some(named(&whole, cue)))
+    };
+    let columns = some(named(said, by)).or_else(|| shown().filter(|_| !reading.has("columns")));
+    reading.offer("columns", columns);
+    let by_date = said.find(pattern!("latest|newest|most recent|最新|最近"));
+    if let (Some(_), [date]) = (by_date, &sheet.names(ColumnKind::Date)[..]) {
+        reading.drafts.retain(|it| it.node != "table.sort");
+        reading.drafts.insert(0, Draft::new("table.sort", json!({ "column": date })));
+    }
 }
 
 pub fn split(reading: &mut Reading, said: &Said, _: &Sheet) {
-    reading.offer("column", named(said, pattern!("<per> (the )?<column>")).into_iter().next());
+    reading
+        .offer("column", named(said, pattern!("(<per>|一个) (the )?<column>")).into_iter().next());
 }
 
 pub fn listed(reading: &mut Reading, said: &Said, sheet: &Sheet) {
     let whole = said.chore.whole();
-    let is_listed = |hit: &crate::narrowing::said::Hit| {
+    let is_listed = |hit: &Hit| {
         !pattern!("^ (column )?(<is>|<isnt>|<compared>)").is_in(hit.after())
             && !pattern!("(by|per|按) $").is_in(hit.before())
     };

@@ -99,9 +99,9 @@ fn is_excluded(clause: &Said) -> bool {
     let excludes = pattern!(
         "<remove>|skip~|ignor~|exclud~|filter~ out|leav~ … out\
          |(not|[a-z]+n't|never) (count~|includ~|want|need|keep)|without the|except\
-         |apart from|minus|weed out|has to go|can go|.*(排除|不算|别算|不计\
+         |apart from|minus|weed out|nobody|no one|not worth|has to go|can go|.*(排除|不算|别算|不计\
          |不要([^动改变]|$)|不需要|不包括|除了|除去|除外|过滤掉|筛掉|忽略|刨[去掉除]\
-         |不用(算|管|统计|要))"
+         |不用(算|管|统计|要|列)|不能算|别列|不考虑)"
     );
     let keeps = pattern!("<only>|keep|filter (for|to)|.*(只|挑出|筛出|找出)");
     let hit = clause.hits(excludes).into_iter().next();
@@ -109,10 +109,13 @@ fn is_excluded(clause: &Said) -> bool {
         chore.clauses.get(place + 1).filter(|next| next.sentence == chore.clauses[place].sentence);
     let is_bare = |marked: &str| marked.chars().all(|it| chore.marks.get(it).is_none());
     let refers_back = pattern!("them|those|these|^(先|就|都|也|这些|一律|全)*(别|不|<remove>)");
+    let drops_them = pattern!("<drop_them>");
     let is_told_after = next.is_some_and(|next| {
         is_bare(&next.marked) && excludes.is_in(&next.marked) && refers_back.is_in(&next.marked)
     });
-    hit.is_some_and(|hit| !keeps.is_in(hit.before())) || (is_told_after && !clause.has(keeps))
+    hit.is_some_and(|hit| !keeps.is_in(hit.before()))
+        || (is_told_after && !clause.has(keeps))
+        || chore.clauses[place + 1..].iter().take(2).any(|it| drops_them.is_in(&it.marked))
 }
 
 fn condition(column: &Json, operator: &str, value: &str) -> Json {
@@ -229,7 +232,7 @@ fn texts(clause: &Said, sheet: &Sheet) -> Vec<AnyOf> {
                 continue;
             };
             let is_value = hit.literal(value).is_some()
-                || !pattern!("^(the|an?|it|only|and|.*[的重])").is_in(&hit.take(value));
+                || !pattern!("^(the|an?|it|only|and|nothing|.*[的重])").is_in(&hit.take(value));
             let operator =
                 if operator == "contains" && is_turned(hit) { "not_contains" } else { operator };
             let column = column_for(hit, clause, any_column()).filter(|_| is_value);
@@ -242,13 +245,14 @@ fn texts(clause: &Said, sheet: &Sheet) -> Vec<AnyOf> {
             pattern!(
                 "<column> … (is ?n[o']t|not|不为|不是|非) (<blank>|空)\
                  |(have|has|with|有|填了) (an?|any) <column> (<end>|in|to|into|and)\
-                 |(填了|留了|有) <column> 的|<column> (is )?filled"
+                 |(填了|留了|有) <column> 的|(with|whose|has|have) (an?|the|their)? <column> (is )?filled"
             ),
         ),
         (
             "is_empty",
             pattern!(
-                "<column> … <blank>|(<blank>|no|without|(not|[a-z]+n't) (have|give|fill in)\
+                "<column> … <blank>|(<blank>|no|without|nothing (in|under|for)\
+                 |(not|[a-z]+n't) (have|got|given?( us| me)?|left|provided|fill(ed)? in)\
                  |没有?|无|缺少?|没[填留写]) (an?|any|the|their)? <column>"
             ),
         ),
@@ -257,8 +261,10 @@ fn texts(clause: &Said, sheet: &Sheet) -> Vec<AnyOf> {
         .into_iter()
         .find_map(|(operator, it)| Some((operator, clause.hits(it).into_iter().next()?)))
     {
-        let describes = pattern!("(<path>|leave|keep|留) (the )?$").is_in(hit.before());
-        let is_about_the_column = describes || pattern!("^ (columns?|列)").is_in(hit.after());
+        let describes = pattern!("(<path>|leave|keep|留) (the )?$").is_in(hit.before())
+            && !pattern!("^(has|have|with|[a-z]+n't)").is_in(hit.text());
+        let is_about_the_column = describes
+            || (pattern!("^ (columns?|列)").is_in(hit.after()) && !hit.text().contains("nothing"));
         found.extend(
             (!is_about_the_column)
                 .then(|| vec![json!({ "column": hit.take(0), "operator": operator })]),
@@ -286,6 +292,10 @@ fn texts(clause: &Said, sheet: &Sheet) -> Vec<AnyOf> {
             Some(set) if !was_unequal => set.push(new),
             _ => found.push(vec![new]),
         }
+    }
+    for hit in clause.hits(pattern!("<number> in the <numeric>")).iter().filter(|it| !it.is_spent())
+    {
+        found.push(vec![condition(&json!(hit.take(1)), "equals", &hit.take(0))]);
     }
     // A value that isn't among the few that were seen.
     let stated = pattern!(

@@ -74,7 +74,7 @@ pub fn facts(said: &Said, slot: &str) -> Option<(Vec<String>, Vec<Draft>, String
                 || cells.is_empty() && quotes.is_empty() =>
             {
                 let is_bare = said.has(pattern!(
-                    "without (the )?(extension|<ext>)|no extension|.*不[带含要](扩展名|后缀)"
+                    "(without|minus|no) (the )?(extension|<ext>)|.*不[带含要] (扩展名|后缀|<ext>)"
                 ));
                 if is_bare { "item.stem" } else { "item.name" }.to_owned()
             }

@@ -11,10 +11,7 @@ use crate::narrowing::said::Said;
 
 /// The extensions that are named as those to take, and those to leave.
 pub fn extensions(said: &Said) -> (Vec<String>, Vec<String>) {
-    let is_result = pattern!(
-        "(to|as|into|->|one|single|make them|.*[成为]|.*改存|.*[转存用]\
-         |.*一[个份]) (an?|plain|separate|its own|one)? $"
-    );
+    let is_result = pattern!("(<as_result>|one|single|.*一[个份]) $");
     let is_left = pattern!(
         "(not|no|[a-z]+n't|except|without|but|skip~|ignor~|exclud~|leav~|other than\
          |apart from|.*(不要|除了|排除|不包括|跳过|不是)) (the|any|all|out|includ~\
@@ -94,7 +91,7 @@ pub fn clash(reading: &mut Reading, said: &Said, _: &Sheet) {
     let whole = said.chore.whole();
     let skips = pattern!(
         "skip~ … (already|exist~|there)|(already|exist~).* (skip~|leave (it|them))\
-         |.*(跳过|已经?有的[^,]*不)"
+         |(never|don't|do not|without) overwrit~|.*(跳过|已经?有的[^,]*不|(不要?|别)覆盖)"
     );
     let replaces = whole.find(pattern!("overwrit~|replac~ … (old|exist~|there)|覆盖"));
     reading.offer("if_exists", whole.has(skips).then_some("skip").or(replaces.map(|_| "replace")));

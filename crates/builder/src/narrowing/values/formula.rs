@@ -4,14 +4,15 @@ use serde_json::json;
 use tenon_workflow::Label;
 
 use super::{Reading, Sheet};
+use crate::narrowing::cases;
 use crate::narrowing::marks::{Class, Literal};
 use crate::narrowing::pattern::pattern;
 use crate::narrowing::said::{Hit, Said};
 
 pub fn formula(reading: &mut Reading, said: &Said, _: &Sheet) {
-    let (expression, changed) = match scaled(said) {
+    let (expression, changed) = match scaled(said).or_else(|| recased(said)) {
         Some((expression, column)) => (Some(expression), Some(column)),
-        None => (spelled_out(said).or_else(|| infix(said)), None),
+        None => (spelled_out(said).or_else(|| infix(said)).or_else(|| total(said)), None),
     };
     let Some(expression) = expression else { return };
     let expression = match said.take(pattern!("<number> (decimals?|dp|位小数)")) {
@@ -24,7 +25,7 @@ pub fn formula(reading: &mut Reading, said: &Said, _: &Sheet) {
     };
     let in_place = changed.filter(|_| {
         !said.has(pattern!("column|.*列"))
-            || said.has(pattern!("(the )?<numeric> column|<numeric> 这?一?列"))
+            || said.has(pattern!("(the )?<column> column|<column> [这那]?一?列"))
     });
     let (earlier, usual) =
         (reading.main().arguments.get("name").cloned(), Label::new("result", "结果"));
@@ -36,6 +37,48 @@ pub fn formula(reading: &mut Reading, said: &Said, _: &Sheet) {
     reading.repeat("name", vec![json!({ "name": name, "expression": expression })]);
 }
 
+/// "Pass if score is at least 70, otherwise fail."
+pub fn labels(reading: &mut Reading, said: &Said, _: &Sheet) {
+    let whole = said.chore.whole();
+    let read = || {
+        let name = added_column(&whole)?;
+        let is_other = |it: &&Literal| it.class == Class::Numeric && it.value != name;
+        let test = said.find(pattern!("<numeric> … <compared>"))?;
+        let column = operand(test.literals().filter(|it| is_other(it)).last()?);
+        let bound = test.take(test.captures() - 1);
+        let first = said.find(pattern!(
+            "(^|,|:|says?|with|put|write) <word> (if|when|where|for)\
+             |<compared> … ,? (then )?(put|write|says?|is|gets?|[写填标是为算][上成为]?) <word>"
+        ))?;
+        let second = said.find(pattern!(
+            "(otherwise|else|if not|anything (lower|less|higher|below|else)|the rest) ,? (is|get|put|write|say|it's|it is)? <word>\
+             |(否则|不然|其[他它余]的?)[都就]?([写填标是为算][上成为]?)? <word>\
+             |<word> (otherwise|if not|for the rest)"
+        ))?;
+        let [yes, no] = [first, second].map(|hit| {
+            let (last, text) = (hit.captures() - 1, hit.take(hit.captures() - 1));
+            if hit.is(last, Class::Number) { text } else { json!(text).to_string() }
+        });
+        let sign = cases::sign(&test);
+        Some(
+            json!({ "name": name, "expression": format!("{yes} if {column} {sign} {bound} else {no}") }),
+        )
+    };
+    reading.repeat("name", read().into_iter().collect());
+}
+
+/// "Add a total column" adds up the columns that are named.
+fn total(said: &Said) -> Option<String> {
+    let name = added_column(said).filter(|it| pattern!("^(<sum>)").is_in(it))?;
+    let whole = said.chore.whole();
+    let named = whole.hits(pattern!("<numeric>"));
+    let mut parts: Vec<String> =
+        named.iter().flat_map(Hit::literals).filter(|it| it.value != name).map(operand).collect();
+    parts.dedup();
+    let is_plain = !whole.has(pattern!("per|each|times|price|.*(每|各|乘|单价)"));
+    (parts.len() > 2 && is_plain).then(|| parts.join(" + "))
+}
+
 /// The name of a column that is to be added.
 pub fn added_column(said: &Said) -> Option<String> {
     let called = pattern!(
@@ -45,14 +88,15 @@ pub fn added_column(said: &Said) -> Option<String> {
     );
     let placed = pattern!(
         "(an?|new|extra) <word> column|(add|new) (an? )?column <word>\
-         |[加增添来][一上个列]+ <quote>|[加增添]一?个 <words> 列\
-         |[加增添]上?一列 <words> (=|,|等于|是|$)|(add|with) <word> (=|as)|^<word> =\
+         |(an?|more) column ,? <token> (,|\\(|=)\
+         |[加增添来][一上个列]+ (<quote>|<numeric> 这一?列)|[加增添]一?个 <words> 列\
+         |[加增添]上?一列 <words> (=|,|\\(|等于|是|$)|(add|with) <word> (=|as)|^<word> =\
          |(就是|得到|算出) <quote>"
     );
     let is_name = |name: &String| {
         !pattern!(
             "^(new|extra|another|to|the|one|more|single|last|final|it|that|with|which|for\
-             |called|named|.*[算计].*)$"
+             |called|named|(say|show|tell|giv|hold|contain)ing|same|first|second|third|[0-9]+|.*[算计].*)$"
         )
         .is_in(name)
             && !name.is_empty()
@@ -80,6 +124,14 @@ fn operands(hit: &Hit) -> Vec<String> {
     hit.literals().map(operand).collect()
 }
 
+/// "Emails in lower case", with that column.
+fn recased(said: &Said) -> Option<(String, String)> {
+    let hit = said.find(pattern!("<recased>"))?;
+    let column = hit.literals().find(|it| it.class == Class::Text)?;
+    let filter = if pattern!("lower~|小写").is_in(hit.text()) { "lower" } else { "upper" };
+    Some((format!("({} or '') | {filter}", operand(column)), column.value.clone()))
+}
+
 /// "Raise price by 10%", with the column that is raised.
 fn scaled(said: &Said) -> Option<(String, String)> {
     let changes = [
@@ -100,7 +152,7 @@ fn scaled(said: &Said) -> Option<(String, String)> {
             ),
         ),
     ];
-    let discount = said.find(pattern!("<numeric> … 打 <number> 折")).map(|hit| (0.0, hit));
+    let discount = said.find(pattern!("<numeric> … [打的] <number> 折")).map(|hit| (0.0, hit));
     let (sign, hit) =
         changes.into_iter().find_map(|(sign, it)| Some((sign, said.find(it)?))).or(discount)?;
     operands(&hit);
@@ -170,7 +222,7 @@ fn spelled_out(said: &Said) -> Option<String> {
         "<column> (and|\\+|和|与|加|followed by|then|, a space,? (and\
          |then)?) (the )?<column>"
     ))?;
-    let is_joining = said.has(pattern!("full|combin~|join~|a space|.*(拼|连在|合成一列)"))
+    let is_joining = said.has(pattern!("full~|combin~|join~|a space|.*(拼|连在|合成一列)"))
         && said.has(pattern!("column|.*列"));
     let gap = if said.has(pattern!("space|.*空格"))
         || said.chore.language == tenon_workflow::Language::En

@@ -42,7 +42,19 @@ pub fn groups(reading: &mut Reading, said: &Said, sheet: &Sheet) {
             names.iter().filter(|name| sheet.names(ColumnKind::Text).contains(name)).cloned(),
         );
     }
+    if let (true, [date]) = (said.has(pattern!("<monthly>")), &sheet.names(ColumnKind::Date)[..]) {
+        let as_month = json!({ "column": date, "kind": "date", "pattern": "YYYY-MM" });
+        reading.drafts.retain(|draft| draft.node != "table.format");
+        reading.drafts.insert(0, Draft::new("table.format", as_month));
+        by.insert(0, date.clone());
+    }
     reading.offer("by", Some(by).filter(|it| !it.is_empty()));
+    // "Per person" means some column, and a total of everything would be no answer.
+    if !reading.has("by") && said.has(pattern!("each|per|每|各")) {
+        let any = either(sheet.names(ColumnKind::Text));
+        let Some(any) = any.filter(|_| said.chore.folder().is_none()) else { return };
+        reading.set("by", json!([any]));
+    }
     let by = reading.list("by");
 
     let (mut aggregates, earlier) = (aggregates(said, sheet, &by), reading.list("aggregates"));
@@ -126,9 +138,11 @@ fn aggregates(said: &Said, sheet: &Sheet, by: &[Json]) -> Vec<Json> {
                 .find_map(is_measure)
                 .or_else(|| hit.before().chars().rev().find_map(is_measure));
             let column = column.map(|it| it.value.clone());
-            // "How many units" adds them up.
-            let counts_a_column = function == "count"
-                && hit.after().trim_start().chars().next().and_then(is_measure).is_some();
+            // "How many units" adds up the column `units`.
+            // "How many tickets" counts the rows, whatever the column `ticket` holds.
+            let counted = hit.after().trim_start().chars().next().and_then(is_measure);
+            let counts_a_column =
+                function == "count" && counted.is_some_and(|it| it.written.len() <= it.value.len());
             let function = if counts_a_column { "sum" } else { function };
             let place = (hit.clauses().next().unwrap_or(0), hit.before().len());
             found.push((place, function, column.filter(|_| function != "count")));

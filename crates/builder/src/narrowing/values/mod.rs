@@ -43,9 +43,11 @@ pub(crate) enum Reader {
     Format,
     Formula,
     Groups,
+    Half,
     Join,
     KeptColumns,
     Kinds,
+    Labels,
     Lines,
     Links,
     ListedColumn,
@@ -142,6 +144,18 @@ impl Sheet {
                 };
                 self.derived = list("aggregates").first().and_then(named);
             }
+            "table.rename" => {
+                for pair in list("columns") {
+                    let Some((old, new)) = text(&pair["column"]).zip(text(&pair["name"])) else {
+                        continue;
+                    };
+                    self.columns
+                        .iter_mut()
+                        .filter(|it| it.name == old)
+                        .for_each(|it| it.name.clone_from(&new));
+                }
+                return;
+            }
             _ => return,
         }
         self.columns.extend(self.derived.iter().map(|(name, _)| number(name)));
@@ -200,9 +214,11 @@ impl<'f> Reading<'f> {
             Reader::Format => columns::format,
             Reader::Formula => formula::formula,
             Reader::Groups => groups::groups,
+            Reader::Half => pictures::half,
             Reader::Join => tables::join,
             Reader::KeptColumns => columns::kept,
             Reader::Kinds => files::kinds,
+            Reader::Labels => formula::labels,
             Reader::Lines => texts::lines,
             Reader::Links => texts::links,
             Reader::ListedColumn => columns::listed,

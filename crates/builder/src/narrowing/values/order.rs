@@ -45,14 +45,14 @@ fn direction(clause: &Said) -> Option<&'static str> {
         (
             "ascending",
             pattern!(
-                "<number> <low>|(<low>|bottom) <number>|最(低|小|少|早|旧|便宜|差|短|快|慢)\
+                "<number> <low>|(<low>|bottom) <number>|the <low> <column>|最(低|小|少|早|旧|便宜|差|短|快|慢)\
                  |倒数"
             ),
         ),
         (
             "descending",
             pattern!(
-                "<number> <high>|(<high>|top) <number>|最(高|大|多|晚|新|贵|好|长)\
+                "<number> <high>|(<high>|top) <number>|the <high> <column>|最(高|大|多|晚|新|贵|好|长)\
                  |前 <number> 名"
             ),
         ),

@@ -8,14 +8,15 @@ use crate::narrowing::said::Said;
 
 pub fn pages(reading: &mut Reading, said: &Said, _: &Sheet) {
     let removes = pattern!(
-        ".*(<remove>|without|except|but|minus|skip|(don't|not) (need|want)|不要|不需要\
+        ".*(<remove>|without|except|but|minus|skip|(don't|not) (need|want)|[a-z]+n't (get|see|have)|不要|不需要\
          |除了|多余)"
     );
     let asks = pattern!(".*(<only>|keep|extract|pull|take|want|need|give|make|要|取|留|抽出|拿出)");
     let (mut kept, mut removed, mut described) = (Vec::new(), Vec::new(), Vec::new());
     let is_about_the_rest = pattern!("other|others|rest|else|.*(别的|其[他它余]|剩下)");
     let read = |clause: &Said| {
-        (ranges(clause), clause.has(removes) && !clause.has(is_about_the_rest), clause.has(asks))
+        let is_asked = clause.has(asks) && !clause.has(pattern!("(is|are) (just|only)|只是"));
+        (ranges(clause), clause.has(removes) && !clause.has(is_about_the_rest), is_asked)
     };
     for (ranges, is_removal, is_asked) in said.each_clause(read) {
         match (is_removal, is_asked) {
@@ -27,9 +28,11 @@ pub fn pages(reading: &mut Reading, said: &Said, _: &Sheet) {
         }
     }
     let was_removal = reading.has("remove") && !reading.has("keep") && kept.is_empty();
-    if was_removal { &mut removed } else { &mut kept }.append(&mut described);
-    if kept.is_empty()
-        && said.has(pattern!("revers~|backwards|back to front|.*(倒序|倒过来|[顺页]序[^,]*[反倒])"))
+    if removed.is_empty() {
+        if was_removal { &mut removed } else { &mut kept }.append(&mut described);
+    }
+    if (kept.is_empty() || said.has(pattern!("last (page )?to first")))
+        && said.has(pattern!("revers~|backwards|back to front|last (page )?to first|.*(倒序|倒过来|[顺页]序[^,]*[反倒])"))
     {
         (kept, removed) = (vec!["last-1".to_owned()], Vec::new());
     }

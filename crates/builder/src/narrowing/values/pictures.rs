@@ -1,6 +1,6 @@
 //! Places on a picture.
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::{Reading, Sheet};
 use crate::literals::places_of;
@@ -54,6 +54,23 @@ pub fn position(reading: &mut Reading, said: &Said, _: &Sheet) {
     }
 }
 
+/// "The left half".
+pub fn half(reading: &mut Reading, said: &Said, _: &Sheet) {
+    let halves = [
+        ("left", pattern!("left(-hand)? half|左[^,]{0,3}半")),
+        ("right", pattern!("right(-hand)? half|右[^,]{0,3}半")),
+        ("top", pattern!("(top|upper) half|上[^,]{0,3}半")),
+        ("bottom", pattern!("(bottom|lower) half|下[^,]{0,3}半")),
+    ];
+    let Some(place) = halves.iter().position(|it| said.has(it.1)) else { return };
+    let is_removed = said.has(pattern!("<remove>|(cut|crop|chop) off|.*([切裁剪]掉|不要)"));
+    reading.set("anchor", halves[place ^ usize::from(is_removed)].0);
+    for (size, is_halved) in [("width", place < 2), ("height", place >= 2)] {
+        let formula = format!("image.{size}{}", if is_halved { " // 2" } else { "" });
+        reading.set(size, json!({ "expression": formula }));
+    }
+}
+
 /// "20 pixels off the top", as the box that is left.
 pub fn edges(reading: &mut Reading, said: &Said, _: &Sheet) {
     let sides = [
@@ -62,17 +79,24 @@ pub fn edges(reading: &mut Reading, said: &Said, _: &Sheet) {
         pattern!("right|both sides|.*(右|两侧)"),
         pattern!("bottom|.*(下|底)"),
     ];
-    let mut cuts = [0; 4];
+    let arguments = &reading.main().arguments;
+    let offset = |input: &str| arguments.get(input).and_then(Json::as_u64).unwrap_or(0);
+    let loss = |input: &str| {
+        let formula = arguments.get(input).and_then(|it| it["expression"].as_str());
+        formula.and_then(|it| it.rsplit(' ').next()?.parse().ok()).unwrap_or(0u64)
+    };
+    let far = |size, near| loss(size).saturating_sub(offset(near));
+    let mut cuts = [offset("x"), offset("y"), far("width", "x"), far("height", "y")];
     said.each_clause(|clause| {
         let numbers =
-            clause.hits(pattern!("<number> <px>|(top|bottom|left|right)(most)? <number>"));
+            clause.hits(pattern!("<number> (<px>|off)|(top|bottom|left|right)(most)? <number>"));
         let is_all_round = clause.has(pattern!(
             "(all|every|each) … (sides?|edges?|round)|around|.*(四[边周面]|每条?边)"
         ));
         let Some(pixels) = numbers
             .first()
             .filter(|_| numbers.len() == 1)
-            .and_then(|hit| hit.take(0).parse::<u32>().ok())
+            .and_then(|hit| hit.take(0).parse::<u64>().ok())
         else {
             return;
         };

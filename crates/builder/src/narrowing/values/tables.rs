@@ -19,7 +19,7 @@ pub fn join(reading: &mut Reading, said: &Said, _: &Sheet) {
     };
     let absent = whole.hits(pattern!(
         "(not|[a-z]+n't|never|no|missing) … (in|on|from) … <path>\
-         |(不在|没在|没有?出现在) <path>|<path> [里中]?(没有|找不到)"
+         |(不在|没在|没有?出现在) <path>|<path> [里中]?(没有|找不到)(的|,|$)"
     ));
     let keeps_all = whole.has(pattern!("<blank>|.*(留空|空着)"));
     let lacking = absent.first().map(|hit| hit.take(0)).filter(|_| !keeps_all);
@@ -28,6 +28,7 @@ pub fn join(reading: &mut Reading, said: &Said, _: &Sheet) {
         .map(|hit| hit.take(0));
     let is_swapped = match &lacking {
         Some(path) => *path == first.path,
+        None if names(first).len() == 1 || names(second).len() == 1 => names(first).len() == 1,
         None if only_in(second, first).is_empty() != only_in(first, second).is_empty() => {
             only_in(second, first).is_empty()
         }
@@ -76,12 +77,14 @@ pub fn join(reading: &mut Reading, said: &Said, _: &Sheet) {
         only_in(other, main).into_iter().filter(|it| !keys.contains(&json!(it))).collect();
     if lacking.is_some()
         || (brought.is_empty()
-            && whole.has(pattern!("(has|have|did|does)(n't| not)|never|.*(还没|没有?来|未)")))
+            && whole.has(pattern!("(has|have|did|does)(n't| not)|never|the (others|rest)|.*(还没|没有?来|未|剩下|其余)")))
     {
         reading.set("kind", "anti");
     } else {
-        reading
-            .offer("kind", whole.has(pattern!("(in|on) both|.*都(有|在|出现)")).then_some("inner"));
+        // A table with nothing but the key can only say which rows are meant.
+        let is_a_list = other.sighting.columns.len() == 1;
+        let is_in_both = is_a_list || whole.has(pattern!("(in|on) both|.*都(有|在|出现)"));
+        reading.offer("kind", is_in_both.then_some("inner"));
         reading.offer("bring", Some(brought).filter(|it| !it.is_empty()));
     }
 }

@@ -15,7 +15,7 @@ pub fn replacements(said: &Said) -> Vec<(String, String)> {
              |read)|is now|换成|换为|改成|改为|替换[成为]|统一[成为]|写成) (<quote>|<cell>)"
         ),
         pattern!(
-            "(<quote>|<cell>) … (with|to|->|becomes?|should (be|become|say|read)|换成|换为\
+            "(<quote>|<cell>) … (with|to|->|becomes?|is now( called)?|should (be|become|say|read)|换成|换为\
              |改成|改为|替换[成为]|统一[成为]|写成) <word>"
         ),
         pattern!(
@@ -24,6 +24,7 @@ pub fn replacements(said: &Said) -> Vec<(String, String)> {
              |every)[^,]*?)? (with|to|for|by) <words> (<end>|in |everywhere|throughout\
              |and )"
         ),
+        pattern!("says? <words> ,? (it|they) should (now )?(say|read|be) <words> <end>"),
         pattern!(
             ".*(把|将|里|中|的) <words> (全部|都|统一|一律|全)*(换成|换为|改成|改为\
              |替换[成为]) <word>"
@@ -43,6 +44,11 @@ pub fn replacements(said: &Said) -> Vec<(String, String)> {
         {
             pairs.push((symbol(hit.take(0)), symbol(hit.take(last))));
         }
+    }
+    // However it is put, spaces and one other sign mean that the sign takes their place.
+    let sign = said.find(pattern!("underscores?|hyphens?|dash(es)?|下划线|短?横[线杠]"));
+    if let Some(sign) = sign.filter(|_| pairs.is_empty() && said.has(pattern!("spaces?|空格"))) {
+        pairs.push((" ".to_owned(), symbol(sign.text().to_owned())));
     }
     let removal = pattern!(
         "<remove> (the |every |all |any |所有的?)?(word |text |phrase |prefix )?<quote>\
@@ -118,8 +124,15 @@ pub fn lines(reading: &mut Reading, said: &Said, _: &Sheet) {
         }
     };
     let texts: Vec<String> = hits.iter().map(text).collect();
-    if is_start || texts.len() > 1 {
-        let any: Vec<String> = texts.iter().map(|it| regex::escape(it)).collect();
+    let known = &reading.main().arguments;
+    let earlier = known
+        .get("find")
+        .and_then(Json::as_str)
+        .map(|it| if known.contains_key("regex") { it.to_owned() } else { regex::escape(it) });
+    let earlier = earlier.filter(|_| said.has(pattern!(".*(<also>)")));
+    if is_start || texts.len() > 1 || earlier.is_some() {
+        let any: Vec<String> =
+            earlier.into_iter().chain(texts.iter().map(|it| regex::escape(it))).collect();
         reading.set("find", format!("{}(?:{})", if is_start { "^" } else { "" }, any.join("|")));
         reading.set("regex", true);
     } else {

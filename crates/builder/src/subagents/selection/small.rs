@@ -11,7 +11,7 @@ use super::tools::{GetNodeDetail, SearchNodes};
 use crate::narrowing::{
     Chore, Draft, Operation, Placer, Reading, Role, Said, Sheet, Slot, Wanted,
     beyond_a_small_model, change_loose_values, choose_operations, missing_heading, phrasebook,
-    pick, revised, settle, unexplained,
+    pick, revised, settle, unexplained, unread_choice,
 };
 use crate::prompt::Prompt;
 use crate::subagents::{Bench, Brief, upstream};
@@ -50,8 +50,16 @@ pub async fn run(brief: &Brief, bench: &Bench<'_>) -> Result<Output, AgentError>
     };
     let spent = news.iter().flat_map(Said::spent).collect();
     let drafts: Vec<Draft> = selection.steps.iter().map(Draft::of).collect();
+    let listings =
+        drafts.iter().filter(|it| it.node == "file.list").flat_map(|it| it.arguments.keys());
+    let filters = listings.chain(selection.only.values().flat_map(|it| it.keys()));
+    let filters: Vec<&str> = filters.map(String::as_str).collect();
+    let has_own_choice =
+        drafts.iter().any(|it| it.node == "file.duplicates" || it.node == "file.rename_all");
     let left_out = |message| {
-        unexplained(message, &claimed, &spent).or_else(|| missing_heading(message, &drafts))
+        unexplained(message, &claimed, &spent)
+            .or_else(|| missing_heading(message, &drafts))
+            .or_else(|| unread_choice(message, &filters).filter(|_| !has_own_choice))
     };
     if let Some(words) = news.iter().find_map(left_out) {
         return Ok(beyond_a_small_model(&words, chore.language));

@@ -123,7 +123,7 @@ fn fields(fields: &[Field]) -> String {
             None if field.optional => format!("{name}?: {shape}"),
             None => format!("{name}: {shape}"),
         };
-        match field.help.trim_end_matches('.') {
+        match field.help.en.trim_end_matches('.') {
             "" => declared,
             help => format!("{declared} /*{help}*/"),
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
-use super::disk::{Disk, draft_in, pour, real_children};
+use super::disk::{Disk, draft_in, duplicate, real_children};
 use crate::Journal;
 
 pub(super) struct Direct {
@@ -27,10 +27,7 @@ impl Direct {
     /// The file leaves its old place only once it is whole in the new one.
     fn carry_over(&self, from: &Path, to: &Path) -> io::Result<()> {
         let (source, draft) = (File::open(from)?, self.draft(to)?);
-        pour(&source, draft.as_file())?;
-        // Not every disk has permissions.
-        draft.as_file().set_permissions(source.metadata()?.permissions()).ok();
-        draft.as_file().sync_all()?;
+        duplicate(&source, draft.as_file())?;
         self.announce(|journal| journal.will_move(from, to, &draft.as_file().metadata()?))?;
         draft.persist(to)?;
         fs::remove_file(from)

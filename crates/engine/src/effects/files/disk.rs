@@ -5,7 +5,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -46,7 +46,7 @@ pub(super) fn real_children(folder: &Path) -> io::Result<Vec<(OsString, Metadata
         let name = child.file_name();
         match child.metadata() {
             _ if name.as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes()) => {}
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
             facts => children.push((name, facts?)),
         }
     }
@@ -66,4 +66,20 @@ pub(crate) fn draft_in(
 pub(crate) fn pour(mut source: &File, mut target: &File) -> io::Result<()> {
     io::copy(&mut source, &mut target)?;
     target.set_modified(source.metadata()?.modified()?)
+}
+
+/// Copies a file so lastingly that the original may then be removed.
+pub(crate) fn duplicate(source: &File, target: &File) -> io::Result<()> {
+    pour(source, target)?;
+    // Not every disk has permissions.
+    target.set_permissions(source.metadata()?.permissions()).ok();
+    target.sync_all()
+}
+
+/// `None` if there is nothing at the path.
+pub(crate) fn if_present(facts: io::Result<Metadata>) -> io::Result<Option<Metadata>> {
+    match facts {
+        Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        facts => facts.map(Some),
+    }
 }

@@ -17,7 +17,7 @@ use self::changes::Changes;
 pub use self::changes::{Change, ChangeKind};
 use self::direct::Direct;
 use self::disk::Disk;
-pub(crate) use self::disk::{draft_in, pour};
+pub(crate) use self::disk::{draft_in, duplicate, if_present, pour};
 pub use self::overlay::Overlay;
 pub use self::reading::Entry;
 pub(crate) use self::real_path::{real_path, resolve};

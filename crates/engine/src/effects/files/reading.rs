@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use tenon_workflow::Access;
 
-use super::Files;
+use super::{Files, if_present};
 use crate::Fault;
 
 /// A file or a folder.
@@ -64,12 +64,7 @@ impl Files {
     }
 
     pub(super) fn facts(&self, real: &Path) -> io::Result<Option<Metadata>> {
-        match self.disk.facts(real) {
-            Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                Ok(None)
-            }
-            facts => facts.map(Some),
-        }
+        if_present(self.disk.facts(real))
     }
 
     /// All that is in `folder`, by its path from there, in an order that no disk has a say in.

@@ -10,6 +10,8 @@ use tenon_workflow::Access;
 use super::{Change, ChangeKind, Files, pour};
 use crate::Fault;
 
+const BUFFER_BYTES: usize = 64 << 10;
+
 crate::choices! {
     /// What to do when the target exists.
     pub enum Clash {
@@ -156,7 +158,7 @@ impl Files {
             // Not every disk has permissions.
             draft.as_file().set_permissions(old.permissions()).ok();
         }
-        let mut out = BufWriter::new(draft.as_file());
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, draft.as_file());
         content(&mut out)?;
         let written = out.into_inner().map_err(|error| failed(error.into_error()))?;
         let bytes = written.metadata().map_err(failed)?.len();

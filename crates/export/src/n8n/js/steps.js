@@ -56,7 +56,9 @@ function textSplit(step) {
 }
 
 function textJoin({ items, separator = '\n' }) {
-  return { text: items.map((it) => textOf(it)).join(typedSeparator(separator)) };
+  const [texts, gap] = [items.map((it) => textOf(it)), typedSeparator(separator)];
+  const after = (text) => (text.endsWith('\n') ? gap.replace(/^\n/, '') : gap);
+  return { text: texts.map((it, place) => (place ? after(texts[place - 1]) : '') + it).join('') };
 }
 
 function partsOfKey(data, key) {

@@ -89,13 +89,14 @@ function tableDrop({ table, columns }) {
   return narrowed(table, [...table.columns.keys()].filter((place) => !dropped.includes(place)));
 }
 
-function tableDedupe({ table, columns = [] }) {
+function tableDedupe({ table, columns = [], keep_last }) {
   const [places, seen] = [placesOfColumns(table, columns.length ? columns : table.columns), new Set()];
   const isNew = (row) => {
     const key = places.map((place) => folded(row[place]));
     return !key.join('') || (!seen.has(key.join('\0')) && seen.add(key.join('\0')));
   };
-  return { table: { ...table, rows: table.rows.filter(isNew) } };
+  const rows = keep_last ? table.rows.toReversed().filter(isNew).reverse() : table.rows.filter(isNew);
+  return { table: { ...table, rows } };
 }
 
 function tableTop({ table, count, from_end }) {

@@ -2,15 +2,20 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
 
 use crate::data::{Data, Key};
+use crate::help::Help;
 use crate::text::text_of;
 
-const KEY_HELP: &str = "Such as user.name or tags[0]. A list starts at 0, and -1 is its last.";
+const KEY_HELP: Help = (
+    "Such as user.name or tags[0]. A list starts at 0, and -1 is its last.",
+    "例如 user.name 或 tags[0]。列表从 0 数起，-1 是最后一项。",
+);
 
 fields! {
     pub struct Get {
         data: Value => ("Data", "数据"),
         key: String => ("Key", "键").help(KEY_HELP),
-        default: Option<Value> => ("If it is missing", "不存在时的默认值").help("Without one, a missing key is an error."),
+        default: Option<Value> => ("If it is missing", "不存在时的默认值")
+            .help(("Without one, a missing key is an error.", "不填的话，找不到这个键就会报错。")),
     }
 
     pub struct Got {

@@ -13,7 +13,11 @@ fields! {
     }
 
     pub struct Results {
-        value: Value => ("Result", "结果").help("The one result, or a list if there are several."),
+        value: Value => ("Result", "结果")
+            .help((
+                "The one result, or a list if there are several.",
+                "只有一个结果时就是它本身，有多个时是一个列表。",
+            )),
         items: Vec<Value> => ("As a list", "列表形式"),
     }
 }

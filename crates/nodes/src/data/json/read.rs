@@ -7,12 +7,13 @@ use tenon_workflow::Effect;
 use crate::content;
 use crate::data::Data;
 use crate::data::long_numbers::{self, LongNumbers};
+use crate::help;
 
 fields! {
     pub struct Read {
         file: SourceFile => ("File", "文件"),
         long_numbers: LongNumbers => ("Very long numbers", "超长数字").help(long_numbers::HELP).default("fail"),
-        encoding: Option<String> => ("Encoding", "编码").help("Such as gbk. Detected if not given."),
+        encoding: Option<String> => ("Encoding", "编码").help(help::ENCODING),
     }
 
     pub struct Parse {

@@ -7,17 +7,26 @@ use crate::data::{Data, Record, record_of};
 
 fields! {
     pub struct Flatten {
-        data: Value => ("Data", "数据").help("A record, or a list of them."),
+        data: Value => ("Data", "数据")
+            .help(("A record, or a list of them.", "一条记录，或多条记录组成的列表。")),
         separator: String => ("Separator", "分隔符").default("."),
     }
 
     pub struct Merge {
         data: Value => ("Data", "数据"),
-        other: Value => ("Merge in", "并入的数据").help("Its values win. Lists are replaced whole."),
+        other: Value => ("Merge in", "并入的数据")
+            .help((
+                "Its values win. Lists are replaced whole.",
+                "两边都有的项以这边为准，列表会整个替换。",
+            )),
     }
 
     pub struct MakeRecord {
-        values: Value => ("Values", "值").help("A list with a value for each name, or a formula such as {\"total\": sum.number}."),
+        values: Value => ("Values", "值")
+            .help((
+                "A list with a value for each name, or a formula such as {\"total\": sum.number}.",
+                "一个列表，按顺序给每个名称一个值；也可以写公式，例如 {\"total\": sum.number}。",
+            )),
         names: Option<Vec<String>> => ("Names", "名称"),
     }
 }

@@ -3,9 +3,14 @@ use tenon_engine::{About, Compiled, Context, Fault, Node, Value, fields};
 use tenon_workflow::Formula;
 
 use super::Items;
+use crate::help::Help;
 
-const FORMULA_HELP: &str = "It can use item, index (from 0) and other.";
-const OTHER_HELP: &str = "A result of an earlier step, for the formula to use.";
+const FORMULA_HELP: Help = (
+    "It can use item, index (from 0) and other.",
+    "可以使用 item（当前项）、index（序号，从 0 数起）和 other（其他值）。",
+);
+const OTHER_HELP: Help =
+    ("A result of an earlier step, for the formula to use.", "前面某一步的结果，供公式使用。");
 
 fields! {
     pub struct Filter {

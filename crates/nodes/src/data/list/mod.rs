@@ -11,10 +11,14 @@ use std::ops::Range;
 use tenon_engine::{Cell, DecimalMark, Fault, Notation, Registry, Row, Table, Value, fields};
 
 use super::Key;
+use crate::help::Help;
 use crate::text::text_of;
 
 const MAX_ITEMS: usize = 2_000_000;
-const KEY_HELP: &str = "For a list of records: the name of the value to go by.";
+const KEY_HELP: Help = (
+    "For a list of records: the name of the value to go by.",
+    "列表里是一条条记录时，填写按其中哪一项来处理。",
+);
 
 fields! {
     pub struct Items {

@@ -7,9 +7,13 @@ use serde_json::{Value as Json, json};
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
 
 use super::{Items, KEY_HELP, keys};
+use crate::help::Help;
 use crate::table::spelling::fold;
 
-const CASE_HELP: &str = "Also ignores surrounding space and full-width forms.";
+const CASE_HELP: Help = (
+    "Also ignores surrounding space and full-width forms.",
+    "同时忽略首尾的空格和全角、半角的区别。",
+);
 
 fields! {
     pub struct Unique {

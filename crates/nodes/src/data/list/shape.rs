@@ -2,12 +2,14 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
 
 use super::{Items, check_length, span};
+use crate::help;
 
 fields! {
     pub struct Range {
-        to: i64 => ("To", "到").help("It is included."),
+        to: i64 => ("To", "到").help(help::INCLUDED),
         from: i64 => ("From", "从").default(1),
-        step: i64 => ("Step", "步长").help("Negative to count down.").default(1),
+        step: i64 => ("Step", "步长").default(1)
+            .help(("Negative to count down.", "填负数表示倒着数。")),
     }
 
     pub struct Numbers {
@@ -16,8 +18,8 @@ fields! {
 
     pub struct Slice {
         items: Vec<Value> => ("Items", "列表"),
-        from: i64 => ("From", "从第几项").help("The first is 1, and the last is -1.").default(1),
-        to: i64 => ("To", "到第几项").help("It is included.").default(-1),
+        from: i64 => ("From", "从第几项").help(help::PLACE).default(1),
+        to: i64 => ("To", "到第几项").help(help::INCLUDED).default(-1),
     }
 
     pub struct Flatten {

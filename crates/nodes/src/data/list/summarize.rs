@@ -2,12 +2,16 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
 
 use super::{KEY_HELP, column, keys};
-use crate::data::number::{not_a_number, settled};
-use crate::table::spelling::{Number, Parsed, as_shown, is_gap};
+use crate::data::number::not_a_number;
+use crate::table::spelling::{Number, Parsed, as_shown, is_gap, sum};
 
 fields! {
     pub struct Summarize {
-        items: Vec<Value> => ("Numbers", "数字列表").help("Empty items and gaps such as N/A are left out."),
+        items: Vec<Value> => ("Numbers", "数字列表")
+            .help((
+                "Empty items and gaps such as N/A are left out.",
+                "空项和 N/A 之类的缺失值不参与计算。",
+            )),
         key: Option<String> => ("By key", "依据的键").help(KEY_HELP),
     }
 
@@ -51,7 +55,7 @@ impl Node for Summarize {
         let mut numbers = Vec::new();
         for (row, number) in table.rows.iter().zip(Parsed::<Number>::of(&table, 0).values) {
             match number {
-                Some(number) => numbers.push(number.value),
+                Some(number) => numbers.push(number.amount()),
                 None if is_gap(&row[0]) => {}
                 None => return Err(not_a_number(&row[0].text())),
             }
@@ -65,17 +69,4 @@ impl Node for Summarize {
             max: numbers.iter().copied().reduce(f64::max),
         })
     }
-}
-
-/// Neumaier's summation, so that rounding doesn't pile up over many amounts.
-fn sum(numbers: &[f64]) -> f64 {
-    let (mut sum, mut lost) = (0.0_f64, 0.0);
-    for &number in numbers {
-        let next = sum + number;
-        lost +=
-            if sum.abs() >= number.abs() { (sum - next) + number } else { (number - next) + sum };
-        sum = next;
-    }
-    let largest = numbers.iter().fold(0.0, |largest: f64, number| largest.max(number.abs()));
-    settled(sum + lost, largest)
 }

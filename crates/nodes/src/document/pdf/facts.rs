@@ -3,6 +3,7 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
 
 use super::{inherited, open, rotation};
+use crate::help;
 
 fields! {
     pub struct Facts {
@@ -11,11 +12,13 @@ fields! {
 
     pub struct PdfFacts {
         page_count: u32 => ("Pages", "页数"),
-        title: String => ("Title", "标题").help("Empty if it has none."),
-        author: String => ("Author", "作者").help("Empty if it has none."),
-        size: u64 => ("Size", "大小").help("In bytes."),
-        width: Option<u32> => ("Page width", "页面宽度").help("Of the first page, in millimetres."),
-        height: Option<u32> => ("Page height", "页面高度").help("Of the first page, in millimetres."),
+        title: String => ("Title", "标题").help(("Empty if it has none.", "没有就留空。")),
+        author: String => ("Author", "作者").help(("Empty if it has none.", "没有就留空。")),
+        size: u64 => ("Size", "大小").help(help::BYTES),
+        width: Option<u32> => ("Page width", "页面宽度")
+            .help(("Of the first page, in millimetres.", "以第一页为准，单位是毫米。")),
+        height: Option<u32> => ("Page height", "页面高度")
+            .help(("Of the first page, in millimetres.", "以第一页为准，单位是毫米。")),
     }
 }
 

@@ -19,7 +19,8 @@ choices! {
 fields! {
     pub struct FromImages {
         images: Vec<Image> => ("Images", "图片"),
-        paper: Paper => ("Paper", "纸张").help("A wide picture gets a landscape page.").default("a4"),
+        paper: Paper => ("Paper", "纸张").default("a4")
+            .help(("A wide picture gets a landscape page.", "横向的图片会放在横向的页面上。")),
     }
 }
 

@@ -6,7 +6,8 @@ use super::{Made, check_size, finish, nothing_given, open, source};
 
 fields! {
     pub struct Merge {
-        pdfs: Vec<Pdf> => ("PDFs", "PDF 文件").help("In the order that they are to have."),
+        pdfs: Vec<Pdf> => ("PDFs", "PDF 文件")
+            .help(("In the order that they are to have.", "按这里的先后顺序合并。")),
     }
 }
 

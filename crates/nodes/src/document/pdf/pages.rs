@@ -11,7 +11,10 @@ fields! {
     pub struct Pages {
         pdf: Pdf => ("PDF", "PDF 文件"),
         keep: Option<String> => ("Pages to keep", "保留的页")
-            .help("In the order that they are to have, such as 3,1,5-7. last-1 reverses them all; the last two are {{ pdf.page_count - 1 }}-last."),
+            .help((
+                "In the order that they are to have, such as 3,1,5-7. last-1 reverses them all; the last two are {{ pdf.page_count - 1 }}-last.",
+                "按想要的顺序填写，例如 3,1,5-7。填“最后-1”可以把所有页倒过来。",
+            )),
         remove: Option<String> => ("Pages to remove", "删除的页").help(HELP),
     }
 }

@@ -9,7 +9,11 @@ use super::{Made, finish, open, rotation, source, unreadable};
 fields! {
     pub struct Rotate {
         pdf: Pdf => ("PDF", "PDF 文件"),
-        degrees: i64 => ("Degrees", "角度").help("Clockwise: 90, 180 or 270. -90 turns left.").default(90),
+        degrees: i64 => ("Degrees", "角度").default(90)
+            .help((
+                "Clockwise: 90, 180 or 270. -90 turns left.",
+                "顺时针转 90、180 或 270 度。-90 是向左转。",
+            )),
         pages: Option<String> => ("Only these pages", "仅这些页").help(HELP),
     }
 }

@@ -8,13 +8,15 @@ use super::source;
 use crate::content;
 use crate::destination::Destination;
 use crate::file::Placed;
+use crate::help;
 
 fields! {
     pub struct Save {
         pdf: Pdf => ("PDF", "PDF 文件"),
         path: Option<TargetFile> => ("Save as", "保存为")
-            .help("With neither path nor folder, it is saved beside its source as NAME-edited."),
-        folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("The PDF keeps its file name."),
+            .help(help::BESIDE_SOURCE),
+        folder: Option<TargetFolder> => ("Into folder", "目标文件夹")
+            .help(("The PDF keeps its file name.", "PDF 的文件名保持不变。")),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
     }
 }

@@ -3,13 +3,18 @@
 use tenon_engine::Fault;
 use unicode_normalization::UnicodeNormalization;
 
-pub const HELP: &str = "Numbers and ranges such as 1,5-7 or 3-last, or odd or even.";
+use crate::help::Help;
+
+pub const HELP: Help = (
+    "Numbers and ranges such as 1,5-7 or 3-last, or odd or even.",
+    "填页码或范围，例如 1,5-7 或“3-最后”；也可以填“奇数”或“偶数”。",
+);
 
 const MAX_PAGES: usize = 100_000;
 
 /// The places, from 0, of the pages that `text` names, in its order.
 pub fn select(text: &str, page_count: usize) -> Result<Vec<usize>, Fault> {
-    let malformed = || Fault::new("pdf.bad_pages", format!("\"{text}\" names no pages"), HELP);
+    let malformed = || Fault::new("pdf.bad_pages", format!("\"{text}\" names no pages"), HELP.0);
     let place = |word: &str| match word {
         "first" => Ok(0),
         "last" | "end" | "最后" | "最后一" | "末" => Ok(page_count - 1),

@@ -12,7 +12,8 @@ fields! {
     }
 
     pub struct Parts {
-        pdfs: Vec<Pdf> => ("Parts", "拆出的文件").help("Named NAME-1, NAME-2 and so on."),
+        pdfs: Vec<Pdf> => ("Parts", "拆出的文件")
+            .help(("Named NAME-1, NAME-2 and so on.", "依次命名为“原名-1”“原名-2”等。")),
     }
 }
 

@@ -10,7 +10,8 @@ fields! {
     }
 
     pub struct Extracted {
-        text: String => ("Text", "文本").help("With an empty line between pages."),
+        text: String => ("Text", "文本")
+            .help(("With an empty line between pages.", "页与页之间空一行。")),
         pages: Vec<String> => ("Text of each page", "每页的文本"),
     }
 }

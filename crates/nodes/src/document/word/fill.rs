@@ -17,9 +17,21 @@ use crate::text::fill::{self, Missing, PLACEHOLDER};
 
 fields! {
     pub struct Fill {
-        template: SourceFile => ("Word template", "Word 模板").help("A .docx or .dotx file with {name} or {{name}} in it."),
-        data: Value => ("Values", "数据").help("A record, such as a table's row, with a value for each name."),
-        path: Option<TargetFile> => ("Save as", "保存为").help("It may have placeholders too, such as {name}.docx."),
+        template: SourceFile => ("Word template", "Word 模板")
+            .help((
+                "A .docx or .dotx file with {name} or {{name}} in it.",
+                "一个 .docx 或 .dotx 文件，要填内容的地方写成 {姓名} 或 {{姓名}}。",
+            )),
+        data: Value => ("Values", "数据")
+            .help((
+                "A record, such as a table's row, with a value for each name.",
+                "一条记录，例如表格的一行。模板里的每个名称都要有对应的值。",
+            )),
+        path: Option<TargetFile> => ("Save as", "保存为")
+            .help((
+                "It may have placeholders too, such as {name}.docx.",
+                "文件名里也可以用占位符，例如 {姓名}.docx。",
+            )),
         folder: Option<TargetFolder> => ("Into folder", "目标文件夹"),
         if_missing: Missing => ("If a value is missing", "缺少数据时").default("fail"),
         if_exists: Clash => ("If it exists", "如果已存在").default("keep_both"),

@@ -15,7 +15,8 @@ const MAX_COLUMNS: usize = 63;
 fields! {
     pub struct Tables {
         file: SourceFile => ("Word file", "Word 文件"),
-        number: u32 => ("Which table", "第几个表格").help("Empty tables don't count.").min(1).default(1),
+        number: u32 => ("Which table", "第几个表格").min(1).default(1)
+            .help(("Empty tables don't count.", "空表格不算在内。")),
     }
 
     pub struct Found {

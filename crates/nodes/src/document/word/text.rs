@@ -10,7 +10,11 @@ fields! {
     }
 
     pub struct Extracted {
-        text: String => ("Text", "文本").help("Without headers, footers, notes and automatic numbering."),
+        text: String => ("Text", "文本")
+            .help((
+                "Without headers, footers, notes and automatic numbering.",
+                "不含页眉、页脚、脚注、尾注和自动编号。",
+            )),
     }
 }
 

@@ -10,8 +10,12 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use crate::content;
+use crate::help::Help;
 
-pub const ENCODING_HELP: &str = "Of the names inside, such as gbk. Detected if not given.";
+pub const ENCODING_HELP: Help = (
+    "Of the names inside, such as gbk. Detected if not given.",
+    "压缩包里文件名的编码，例如 gbk。不填会自动识别。",
+);
 
 const MAX_ENTRIES: usize = 100_000;
 

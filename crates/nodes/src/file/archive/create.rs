@@ -22,10 +22,17 @@ use crate::file::stream::pour;
 fields! {
     pub struct Create {
         files: Vec<SourceFile> => ("Files or folders", "文件或文件夹")
-            .help("Their paths in the archive start below the folder that holds them all."),
+            .help((
+                "Their paths in the archive start below the folder that holds them all.",
+                "压缩包里的层级，从它们共同所在的文件夹往下算起。",
+            )),
         path: Option<TargetFile> => ("Save as", "保存为")
-            .help("With neither path nor folder, it is saved beside the first of them, as NAME.zip."),
-        folder: Option<TargetFolder> => ("Into folder", "目标文件夹").help("The archive is named like the first of them."),
+            .help((
+                "With neither path nor folder, it is saved beside the first of them, as NAME.zip.",
+                "这里和目标文件夹都不填，就存在第一项旁边，名为“原名.zip”。",
+            )),
+        folder: Option<TargetFolder> => ("Into folder", "目标文件夹")
+            .help(("The archive is named like the first of them.", "压缩包与第一项同名。")),
         exclude: Option<String> => ("Leave out", "排除").help(EXCLUDE_HELP),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
     }

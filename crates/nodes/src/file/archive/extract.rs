@@ -20,7 +20,10 @@ fields! {
     pub struct Extract {
         file: SourceFile => ("Zip file", "压缩包"),
         folder: Option<TargetFolder> => ("Into folder", "目标文件夹")
-            .help("A folder beside the zip file and named like it, if not given."),
+            .help((
+                "A folder beside the zip file and named like it, if not given.",
+                "不填，就解压到压缩包旁边的同名文件夹里。",
+            )),
         encoding: Option<String> => ("Encoding", "编码").help(ENCODING_HELP),
         if_exists: Clash => ("If it exists", "如果已存在").default("keep_both"),
     }

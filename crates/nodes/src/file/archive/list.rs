@@ -3,6 +3,7 @@ use tenon_engine::{About, Context, Fault, Node, SourceFile, fields};
 use tenon_workflow::Effect;
 
 use super::contents::{ENCODING_HELP, open};
+use crate::help;
 
 fields! {
     pub struct List {
@@ -12,7 +13,7 @@ fields! {
 
     pub struct Listed {
         names: Vec<String> => ("Names", "文件名"),
-        size: u64 => ("Unpacked size", "解压后大小").help("In bytes."),
+        size: u64 => ("Unpacked size", "解压后大小").help(help::BYTES),
     }
 }
 

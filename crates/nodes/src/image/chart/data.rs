@@ -5,7 +5,7 @@ use tenon_engine::{Fault, Table};
 use super::page::COLORS;
 use super::{Create, Kind};
 use crate::table::columns;
-use crate::table::spelling::{self, Number, Parsed, is_gap};
+use crate::table::spelling::{self, Number, Parsed, cite, is_gap};
 
 const MAX_BARS: usize = 200;
 const MAX_POINTS: usize = 20_000;
@@ -105,7 +105,6 @@ fn numbers(table: &Table, place: usize) -> Result<Vec<Option<f64>>, Fault> {
     let Some(row) = cells.position(|(cell, value)| value.is_none() && !is_gap(cell)) else {
         return Ok(values);
     };
-    let (text, name) = (table.rows[row][place].text(), &table.columns[place]);
-    let message = format!("\"{text}\" in row {} of \"{name}\" is no number to chart", row + 1);
+    let message = format!("{} is no number to chart", cite(table, row, place));
     Err(Fault::new("chart.not_a_number", message, "Filter that row out, or name another column."))
 }

@@ -17,12 +17,23 @@ const SCALE: f32 = 1.6;
 
 fields! {
     pub struct Create {
-        table: Table => ("Table", "表格").help("Each row is one bar, point or slice, in the table's order."),
-        kind: Kind => ("Kind", "图表类型")
-            .help("Up to 12 rows for a pie, 200 for bars, and 20,000 for the others.").default("bar"),
-        x_column: Option<Column> => ("Labels or x axis", "标签列（横轴）").help("The first column if not given."),
+        table: Table => ("Table", "表格")
+            .help((
+                "Each row is one bar, point or slice, in the table's order.",
+                "每一行画成一根柱子、一个点或一块扇形，顺序与表格相同。",
+            )),
+        kind: Kind => ("Kind", "图表类型").default("bar")
+            .help((
+                "Up to 12 rows for a pie, 200 for bars, and 20,000 for the others.",
+                "饼图最多 12 行，柱状图最多 200 行，其他最多 20,000 行。",
+            )),
+        x_column: Option<Column> => ("Labels or x axis", "标签列（横轴）")
+            .help(("The first column if not given.", "不填，就用第一列。")),
         y_columns: Option<Vec<Column>> => ("Values", "数值列")
-            .help("Up to 12, or one for a pie. All other columns of numbers if not given."),
+            .help((
+                "Up to 12, or one for a pie. All other columns of numbers if not given.",
+                "最多 12 列，饼图只能有一列。不填，就用其余所有的数字列。",
+            )),
         title: Option<String> => ("Title", "标题"),
     }
 }

@@ -10,7 +10,7 @@ use tenon_engine::{Cell, Fault, Notation, Table};
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::moment::Moment;
-pub use self::number::{Number, as_shown, is_code, with_commas};
+pub use self::number::{Number, as_shown, is_code, sum, with_commas};
 
 /// Text as it is compared: without surrounding space, letter case or full-width forms.
 pub fn fold(text: &str) -> String {

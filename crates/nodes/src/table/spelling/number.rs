@@ -112,6 +112,29 @@ pub fn as_shown(number: f64) -> f64 {
     if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) }
 }
 
+/// Adds in decimal, so that no cent is lost however many numbers there are.
+pub fn sum(numbers: &[f64]) -> f64 {
+    const PLACES: u32 = 9;
+    let in_units = |number: f64| {
+        (0..=PLACES).find_map(|places| {
+            let scale = f64::from(10u32.pow(places));
+            let digits = (number * scale).round();
+            let is_exact = digits.abs() < 1e18 && digits / scale == number;
+            is_exact.then(|| digits as i128 * 10i128.pow(PLACES - places))
+        })
+    };
+    let (mut units, mut rest) = (0i128, 0.0);
+    for &number in numbers {
+        match in_units(number) {
+            Some(more) => units += more,
+            None => rest += number,
+        }
+    }
+    let exact: f64 =
+        format!("{units}e-{PLACES}").parse().expect("digits and an exponent are a number");
+    if rest == 0.0 { exact } else { as_shown(exact + rest) }
+}
+
 /// `1,234,567` for `1234567`.
 pub fn with_commas(digits: &str) -> String {
     let mut text = String::new();
