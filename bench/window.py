@@ -64,7 +64,8 @@ class Bench:
     def add(self, window: Window, name: str, steps: object) -> None:
         plan, canvas = self.folder / "plan.json", self.folder / "canvas.json"
         plan.write_text(json.dumps({"name": name, "steps": steps}))
-        canvas.write_text(window.call("command", "compile", {"plan": str(plan)}), encoding="utf-8")
+        written = {"format": "canvas", "language": "en", "path": str(canvas)}
+        window.call("command", "export", {"source": {"kind": "plan", "path": str(plan)}, **written})
         made = window.call("command", "import_canvas", {"path": str(canvas)})
         source = {"kind": "definition", "id": made["id"], "version": None}
         run = {"source": source, "folder": str(self.folder), "inputs": {}}

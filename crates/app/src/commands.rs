@@ -157,16 +157,10 @@ commands! {
     check(source: Source) -> WorkflowView;
     /// Registers a canvas file as a new definition.
     import_canvas(path: PathBuf) -> DefinitionView;
-    /// The text of the canvas file.
-    canvas(source: Source) -> String;
-    /// Writes the canvas file whole or not at all.
-    export_canvas(source: Source, path: PathBuf) -> ();
     /// The text and what the user has to know of it. With a `path` it is also written there, whole
     /// or not at all. `language` is that of a picture's words; the notes come in both. Dify fails
     /// with `export.unsupported`, whose problems name the steps.
     export(source: Source, format: ExportFormat, language: Language, path: Option<PathBuf>) -> Export;
-    /// The text of the canvas file that a plan file stands for.
-    compile(plan: PathBuf) -> String;
 
     /// A workflow without steps, to be made by hand.
     new_draft(name: String) -> DraftView;

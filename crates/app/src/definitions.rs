@@ -1,9 +1,9 @@
 //! Workflows that exist: registered definitions, canvas files, plan files and templates.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tenon_engine::{Clash, Fault, Files, Registry};
+use tenon_engine::{Fault, Files, Registry};
 use tenon_store::{DefinitionId, DefinitionSummary, Registered};
 use tenon_workflow::{
     Canvas, Diagram, Language, MAX_CANVAS_BYTES, Plan, PlanFile, Problems, Workflow, enrich,
@@ -72,17 +72,9 @@ impl App {
         self.register_loaded(None, self.open_workflow(Source::File { path }).await?).await
     }
 
+    /// The text of the canvas file.
     pub async fn canvas(&self, source: Source) -> Result<String, AppError> {
         Ok(self.open_workflow(source).await?.text)
-    }
-
-    pub async fn compile(&self, plan: PathBuf) -> Result<String, AppError> {
-        self.canvas(Source::Plan { path: plan }).await
-    }
-
-    pub async fn export_canvas(&self, source: Source, path: PathBuf) -> Result<(), AppError> {
-        let text = self.canvas(source).await?;
-        blocking(move || write_whole(&path, &text)).await
     }
 
     pub(crate) fn view_of(&self, workflow: Workflow) -> WorkflowView {
@@ -126,13 +118,6 @@ impl App {
             }
         }
     }
-}
-
-pub(crate) fn write_whole(path: &Path, content: impl AsRef<[u8]>) -> Result<(), AppError> {
-    Files::new(".").write(path, Clash::Replace, |out| {
-        out.write_all(content.as_ref()).map_err(|error| Fault::io(path, &error))
-    })?;
-    Ok(())
 }
 
 pub(crate) fn invalid_plan(problems: Problems) -> AppError {

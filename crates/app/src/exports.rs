@@ -1,15 +1,17 @@
 //! A workflow in a form that other programs take.
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use tenon_engine::{Clash, Fault, Files};
 use tenon_export::Export;
 use tenon_nodes::drawing_as_png;
 use tenon_workflow::{Label, Language, Problems};
 use ts_rs::TS;
 
 use crate::app::blocking;
-use crate::definitions::{Loaded, write_whole};
+use crate::definitions::Loaded;
 use crate::{App, AppError, Source};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
@@ -56,6 +58,13 @@ impl App {
         })
         .await
     }
+}
+
+fn write_whole(path: &Path, content: impl AsRef<[u8]>) -> Result<(), AppError> {
+    Files::new(".").write(path, Clash::Replace, |out| {
+        out.write_all(content.as_ref()).map_err(|error| Fault::io(path, &error))
+    })?;
+    Ok(())
 }
 
 /// Pixels have nothing to show under the pointer.

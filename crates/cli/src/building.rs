@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
-use tenon_app::{AppError, ConversationView, Runnable, Source, TurnEnd};
+use tenon_app::{AppError, ConversationView, ExportFormat, Runnable, Source, TurnEnd};
 use tenon_builder::{Entry, Failure, Move, Notice, Obstacle, Session, Stage, StageRecord, Task};
 use tenon_llm::Usage;
 
@@ -107,8 +107,9 @@ impl Cli {
 
     async fn write_out(&self, outcome: Outcome, export: Option<(Source, PathBuf)>) -> Outcome {
         let Some((source, path)) = export else { return outcome };
-        match self.app.export_canvas(source, path).await {
-            Ok(()) => outcome,
+        let language = self.terminal.language();
+        match self.app.export(source, ExportFormat::Canvas, language, Some(path)).await {
+            Ok(_) => outcome,
             Err(error) => outcome.failing(error),
         }
     }

@@ -81,14 +81,8 @@ export type Commands = {
   check: { args: { source: WorkflowSource }; result: WorkflowView };
   /** Registers a canvas file as a new definition. */
   import_canvas: { args: { path: string }; result: DefinitionView };
-  /** The text of the canvas file. */
-  canvas: { args: { source: WorkflowSource }; result: string };
-  /** Writes the canvas file whole or not at all. */
-  export_canvas: { args: { source: WorkflowSource; path: string }; result: null };
   /** The text and what the user has to know of it. With a `path` it is also written there, whole or not at all. `language` is that of a picture's words; the notes come in both. Dify fails with `export.unsupported`, whose problems name the steps. */
   export: { args: { source: WorkflowSource; format: ExportFormat; language: Language; path: string | null }; result: Export };
-  /** The text of the canvas file that a plan file stands for. */
-  compile: { args: { plan: string }; result: string };
   /** A workflow without steps, to be made by hand. */
   new_draft: { args: { name: string }; result: DraftView };
   /** The latest version, to be changed by hand. */

@@ -153,7 +153,8 @@ pub async fn register_plan(
     plan: Json,
 ) -> DefinitionId {
     bench.desk.write("plan.json", plan.to_string());
-    let canvas = app.compile(bench.desk.folder().join("plan.json")).await.unwrap();
+    let path = bench.desk.folder().join("plan.json");
+    let canvas = app.canvas(Source::Plan { path }).await.unwrap();
     let name = plan["name"].as_str().unwrap();
     bench.store().await.register(existing, name, &canvas).await.unwrap().id
 }

@@ -155,7 +155,7 @@ async fn the_window_calls_commands_by_name() {
 async fn a_file_is_registered_only_once_a_change_to_it_is_confirmed() {
     let (bench, app, id) = Bench::ready(chores::shrink()).await;
     let path = bench.desk.folder().join("a.json");
-    app.export_canvas(build(&app, id, chores::SHRINK).await, path.clone()).await.unwrap();
+    bench.desk.write("a.json", app.canvas(build(&app, id, chores::SHRINK).await).await.unwrap());
     let id = app.revise(Source::File { path }, Some(bench.desk.folder())).await.unwrap().id;
     bench.server.push(Answer::text("Into blog."));
     play(&app, id, say("where do they go?"), true).await;

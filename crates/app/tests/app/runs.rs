@@ -1,9 +1,10 @@
 use std::sync::{Arc, OnceLock, Weak};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tenon_app::{App, Event, Glimpse, RunInputs, Source};
+use tenon_app::{App, Event, ExportFormat, Glimpse, RunInputs, Source};
 use tenon_store::RunStatus;
 use tenon_tests::chores;
+use tenon_workflow::Language;
 
 use crate::bench::{Bench, build, run};
 
@@ -82,7 +83,9 @@ async fn a_run_with_missing_inputs_doesnt_start() {
 async fn an_exported_canvas_imports_as_the_same_workflow() {
     let (bench, app, id) = Bench::ready(chores::crop()).await;
     let (source, path) = (build(&app, id, chores::CROP).await, bench.desk.folder().join("w.json"));
-    app.export_canvas(source.clone(), path.clone()).await.unwrap();
+    app.export(source.clone(), ExportFormat::Canvas, Language::En, Some(path.clone()))
+        .await
+        .unwrap();
     bench
         .desk
         .write("w.json", format!("\u{feff}{}", bench.desk.read("w.json").replace('\n', "\r\n")));

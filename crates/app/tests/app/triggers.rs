@@ -4,16 +4,14 @@ use tenon_store::{DefinitionId, RunStatus};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use crate::bench::Bench;
+use crate::bench::{Bench, register_plan};
 
 /// Each second it reads `file`, which doesn't exist.
 async fn register(bench: &Bench, app: &App, id: Option<DefinitionId>, file: &str) -> DefinitionId {
     let step = json!({ "id": "a", "kind": "node", "node": "file.copy", "arguments": { "file": file, "folder": "out" } });
     let trigger = json!({ "kind": "schedule", "cron": "* * * * * *" });
     let plan = json!({ "name": "Chore", "trigger": trigger, "steps": [step] });
-    bench.desk.write("plan.json", plan.to_string());
-    let canvas = app.compile(bench.desk.folder().join("plan.json")).await.unwrap();
-    bench.store().await.register(id, "Chore", &canvas).await.unwrap().id
+    register_plan(bench, app, id, plan).await
 }
 
 #[tokio::test]
