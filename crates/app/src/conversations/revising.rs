@@ -42,6 +42,8 @@ impl App {
         folder: &Path,
         failure: Option<Failure>,
     ) -> Result<ConversationView, AppError> {
+        // Its steps will be shown to the model, and a file or an import may have a key in them.
+        self.refuse_secrets(&loaded.text).await?;
         let folder = existing_folder(folder)?;
         let canvas =
             Canvas::read(loaded.text.as_bytes(), &*self.registry).map_err(AppError::internal)?;

@@ -1,9 +1,11 @@
-use tenon_app::{ApiKey, Service};
+use serde_json::json;
+use tenon_app::{ApiKey, ExportFormat, Service, Source};
 use tenon_builder::{Move, Stage};
 use tenon_llm::Provider;
 use tenon_tests::chores;
+use tenon_workflow::Language;
 
-use crate::bench::{Bench, play, say};
+use crate::bench::{Bench, play, say, step};
 
 #[tokio::test]
 async fn a_value_from_the_keychain_is_refused_until_it_is_removed() {
@@ -59,4 +61,22 @@ async fn an_obvious_token_is_refused_and_what_only_resembles_one_is_not() {
     ] {
         assert!(!is_refused(text).await, "{text}");
     }
+}
+
+#[tokio::test]
+async fn a_workflow_with_a_token_in_a_step_is_neither_revised_nor_exported() {
+    let (bench, app, _) = Bench::ready([]).await;
+    let token = format!("ghp_{}", "a1B2".repeat(10));
+    let write = step("a", "file.write", json!({ "text": token, "path": "a.txt" }));
+    bench.desk.write("plan.json", json!({ "name": "Note", "steps": [write] }).to_string());
+    let source = Source::Plan { path: bench.desk.folder().join("plan.json") };
+
+    let revised = app.revise(source.clone(), Some(bench.desk.folder())).await;
+    assert_eq!(revised.unwrap_err().code, "secret.pasted");
+    assert!(!bench.desk.home_holds(&token));
+
+    let out = bench.desk.folder().join("out.json");
+    let exported = app.export(source, ExportFormat::Canvas, Language::En, Some(out.clone())).await;
+    assert_eq!(exported.unwrap_err().code, "secret.pasted");
+    assert!(!out.exists());
 }
