@@ -141,11 +141,11 @@ impl Store {
         delete.execute(&self.pool).await.map(drop).or_fail(self)
     }
 
-    /// The most recently saved first.
+    /// Those that have a title, the most recently saved first.
     pub async fn conversations(&self, limit: u32) -> Result<Vec<ConversationSummary>, StoreError> {
         let summaries = query_as(
             "SELECT id, title, folder, definition_id, created_at, updated_at
-             FROM conversations ORDER BY updated_at DESC, id DESC LIMIT ?",
+             FROM conversations WHERE title <> '' ORDER BY updated_at DESC, id DESC LIMIT ?",
         );
         summaries.bind(limit).fetch_all(&self.pool).await.or_fail(self)
     }

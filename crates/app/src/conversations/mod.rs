@@ -19,9 +19,7 @@ const LISTED: u32 = 500;
 
 impl App {
     pub async fn conversations(&self) -> Result<Vec<ConversationSummary>, AppError> {
-        let mut conversations = self.store.conversations(LISTED).await?;
-        conversations.retain(|conversation| !conversation.title.is_empty());
-        Ok(conversations)
+        Ok(self.store.conversations(LISTED).await?)
     }
 
     pub async fn create_conversation(

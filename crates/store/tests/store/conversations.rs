@@ -87,6 +87,17 @@ async fn the_list_starts_with_the_last_one_saved() {
 }
 
 #[tokio::test]
+async fn conversations_without_a_title_take_no_place_in_the_list() {
+    let home = Home::new();
+    let store = home.open().await;
+    for title in ["asked", "", ""] {
+        store.create_conversation(title, Path::new(".")).await.unwrap();
+    }
+    let list = store.conversations(2).await.unwrap();
+    assert_eq!(list.iter().map(|c| c.title.as_str()).collect::<Vec<_>>(), ["asked"]);
+}
+
+#[tokio::test]
 async fn unknown_ids_are_named() {
     let home = Home::new();
     let store = home.open().await;
