@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 use crate::permissions::{Permission, permissions};
 use crate::workspace::existing_folder;
-use crate::{App, AppError, ModelChoice, RunInputs, Source, TEMPLATE_PREFIX};
+use crate::{App, AppError, ModelChoice, RunInputs, Source};
 
 /// What to show the user before a run.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -121,12 +121,8 @@ impl AppError {
 }
 
 fn called_source(id: &str) -> Result<Source, AppError> {
-    if let Some(name) = id.strip_prefix(TEMPLATE_PREFIX) {
-        return Ok(Source::Template { name: name.to_owned() });
-    }
-    let id = id.parse().map_err(|_| {
+    Source::named(id).ok_or_else(|| {
         let message = format!("\"{id}\" is not the id of a workflow");
         AppError::new("run.bad_value", message, "Use the id that it got when it was built.")
-    })?;
-    Ok(Source::Definition { id, version: None })
+    })
 }

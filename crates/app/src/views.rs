@@ -11,7 +11,7 @@ use tenon_store::{ConversationId, DefinitionId, RunSummary};
 use tenon_workflow::{Diagram, Effect, Field, Label};
 use ts_rs::TS;
 
-use crate::{AppError, ModelChoice};
+use crate::{AppError, ModelChoice, TEMPLATE_PREFIX};
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct Status {
@@ -116,6 +116,16 @@ pub enum Source {
     Template {
         name: String,
     },
+}
+
+impl Source {
+    /// `template:NAME`, or the latest version of the definition with this id. Never a file.
+    pub fn named(id: &str) -> Option<Self> {
+        match id.strip_prefix(TEMPLATE_PREFIX) {
+            Some(name) => Some(Self::Template { name: name.to_owned() }),
+            None => id.parse().ok().map(|id| Self::Definition { id, version: None }),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

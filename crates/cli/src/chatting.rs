@@ -121,7 +121,6 @@ impl Cli {
     /// Money moves, so a bare Enter is a no.
     async fn approves(&self, approval: &Approval) -> bool {
         let question = approval.request.question.get(self.terminal.language());
-        let answer = self.terminal.ask(&format!("{question} [y/N]")).await;
-        matches!(answer.map(|it| it.to_lowercase()).as_deref(), Some("y" | "yes" | "是" | "好"))
+        self.terminal.insists(&format!("{question} [y/N]")).await
     }
 }

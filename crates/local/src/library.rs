@@ -62,13 +62,12 @@ pub struct Library {
 }
 
 impl Library {
-    /// Downloads come from `HF_ENDPOINT` if it is set, and from Hugging Face otherwise.
+    /// Downloads come from Hugging Face, unless [`Self::with_endpoint`] names a mirror.
     pub fn new(models_dir: impl Into<PathBuf>) -> Self {
-        let mirror = std::env::var("HF_ENDPOINT").ok().filter(|url| !url.is_empty());
         Self {
             folder: models_dir.into(),
             catalog: MODELS.to_vec(),
-            endpoint: mirror.unwrap_or_else(|| DEFAULT_ENDPOINT.to_owned()),
+            endpoint: DEFAULT_ENDPOINT.to_owned(),
             stall_timeout: STALL_TIMEOUT,
             program: None,
         }

@@ -145,12 +145,8 @@ impl Store {
         ids.fetch_all(&self.pool).await.or_fail(self)
     }
 
-    /// The most recently started first.
-    pub async fn runs(&self, limit: u32) -> Result<Vec<RunSummary>, StoreError> {
-        self.find_runs("", None, limit).await
-    }
-
     /// Those, `of` one definition or of any, whose name then or now has `words` in it.
+    /// The most recently started first.
     pub async fn find_runs(
         &self,
         words: &str,

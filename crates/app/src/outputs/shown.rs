@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use tenon_agent::clip;
 use tenon_engine::Value;
 use tenon_workflow::{Label, Shape};
 use ts_rs::TS;
@@ -220,8 +221,5 @@ fn as_text(json: &Json) -> String {
 }
 
 fn cut(text: &str) -> String {
-    match text.char_indices().nth(CELL_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
+    clip(text, CELL_CHARACTERS)
 }

@@ -13,6 +13,7 @@ use tenon_teams::research::{Document, Reach, Url};
 use crate::AppError;
 use crate::app::blocking;
 use crate::chain::{chain, chain_on};
+use crate::sampling::extension;
 use crate::sandbox::NodeSandbox;
 
 const DOCUMENT_TYPES: &str = "txt,md,markdown,csv,html,htm,pdf,docx";
@@ -91,8 +92,7 @@ pub(super) fn document(
     path: &Path,
 ) -> Result<Document, AppError> {
     let (name, nothing) = (path.strip_prefix(".").unwrap_or(path).to_string_lossy(), json!({}));
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let steps = match extension.as_str() {
+    let steps = match extension(path).as_str() {
         "pdf" => vec![("pdf.read", json!({ "path": name })), ("pdf.text", nothing)],
         "docx" => vec![("word.text", json!({ "file": name }))],
         "html" | "htm" => vec![("file.read", json!({ "file": name })), ("html.to_text", nothing)],

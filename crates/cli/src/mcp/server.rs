@@ -14,7 +14,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tenon_app::{App, AppError, Source, TEMPLATE_PREFIX};
+use tenon_app::{App, AppError, Source};
 use tenon_engine::UndoState;
 use tenon_store::DefinitionId;
 use tokio::sync::Mutex;
@@ -169,12 +169,8 @@ impl Server {
 }
 
 fn source(id: &str) -> Result<Source, AppError> {
-    if let Some(name) = id.strip_prefix(TEMPLATE_PREFIX) {
-        return Ok(Source::Template { name: name.to_owned() });
-    }
-    let id = id.parse().map_err(|_| {
+    Source::named(id).ok_or_else(|| {
         let message = format!("\"{id}\" is not the id of a workflow");
         AppError::new("mcp.bad_arguments", message, "Use an id from list_workflows or submit_plan.")
-    })?;
-    Ok(Source::Definition { id, version: None })
+    })
 }

@@ -20,5 +20,9 @@ async fn smollm2() -> PathBuf {
     let folder = std::env::var_os("TENON_MODELS_DIR").map(PathBuf::from).unwrap_or_else(|| {
         directories::ProjectDirs::from("", "", "tenon").unwrap().cache_dir().join("models")
     });
-    Library::new(folder).with_program(WORKER).pull("smollm2-135m", &|_| {}).await.unwrap()
+    let mut library = Library::new(folder).with_program(WORKER);
+    if let Some(mirror) = std::env::var("HF_ENDPOINT").ok().filter(|url| !url.is_empty()) {
+        library = library.with_endpoint(mirror);
+    }
+    library.pull("smollm2-135m", &|_| {}).await.unwrap()
 }

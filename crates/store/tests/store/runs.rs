@@ -52,7 +52,8 @@ async fn the_list_starts_with_the_newest() {
         let id = start(&store, RunSource::Canvas("{}")).await.unwrap();
         store.finish_run(id, status, Some(&json!({}))).await.unwrap();
     }
-    let statuses: Vec<_> = store.runs(2).await.unwrap().iter().map(|run| run.status).collect();
+    let statuses: Vec<_> =
+        store.find_runs("", None, 2).await.unwrap().iter().map(|run| run.status).collect();
     assert_eq!(statuses, [Some(RunStatus::Cancelled), Some(RunStatus::Succeeded)]);
 }
 
@@ -67,5 +68,5 @@ async fn what_does_not_exist_can_be_neither_run_nor_finished() {
     assert_eq!(store.run(id).await.unwrap_err().code(), "store.not_found");
     let error = store.finish_run(id, RunStatus::Failed, Some(&json!({}))).await.unwrap_err();
     assert_eq!(error.code(), "store.not_found");
-    assert_eq!(store.runs(10).await.unwrap(), []);
+    assert_eq!(store.find_runs("", None, 10).await.unwrap(), []);
 }
