@@ -1,25 +1,16 @@
-//! `tenon build`: the gates, one line of input at each.
+//! `tenon build`: opens a conversation, and tells how it ended.
 
 use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
-use tenon_app::{AppError, ConversationView, ExportFormat, Runnable, Source, TurnEnd};
-use tenon_builder::{Entry, Failure, Move, Notice, Obstacle, Session, Stage, StageRecord, Task};
+use tenon_app::{AppError, ConversationView, ExportFormat, Runnable, Source};
+use tenon_builder::{Entry, Failure, Move, Notice, Obstacle, StageRecord};
 use tenon_llm::Usage;
 
 use crate::args::Build;
-use crate::outcome::{Outcome, describe};
+use crate::gates::Dialogue;
+use crate::outcome::Outcome;
 use crate::{Cli, cards, checks, current_folder, memory};
-
-struct Dialogue {
-    view: ConversationView,
-    usage: Usage,
-    /// Nothing is asked, so whatever would be ends the command.
-    unattended: bool,
-    accept_all: bool,
-    /// Why the last turn didn't reach its gate.
-    setback: Option<AppError>,
-}
 
 impl Cli {
     /// Also gives the workflow, if one was built.
@@ -140,109 +131,6 @@ impl Cli {
         Ok(ran)
     }
 
-    /// `None` if the conversation waits for an answer that doesn't come, or left a file as it was.
-    async fn pass_gates(
-        &mut self,
-        dialogue: &mut Dialogue,
-        first: Option<Move>,
-    ) -> Result<Option<Runnable>, AppError> {
-        if let Some(played) = first {
-            self.play(dialogue, played).await?;
-        }
-        loop {
-            let ConversationView { session, definition, .. } = &dialogue.view;
-            if session.is_finished() && session.pending().is_none() && dialogue.setback.is_none() {
-                return Ok(definition.clone());
-            }
-            if dialogue.unattended {
-                return Ok(None);
-            }
-            self.terminal.say(dialogue.setback.iter().flat_map(describe));
-            let Some(line) = self.terminal.ask(self.question(session)).await else {
-                return Ok(None);
-            };
-            let played = match Key::of(&line) {
-                Key::Enter => match (session.pending(), session.latest()) {
-                    (Some(_), _) => Move::Resume,
-                    (None, Some(stage)) => Move::Confirm { stage },
-                    (None, None) => Move::Say { text: line },
-                },
-                Key::AcceptAll => {
-                    dialogue.accept_all = true;
-                    Move::Resume
-                }
-                Key::Back(number) => match stage_before(session, number) {
-                    Some(stage) => {
-                        dialogue.accept_all = false;
-                        Move::GoBack { stage }
-                    }
-                    None => {
-                        let none = self.terminal.pick("There is no such stage.", "没有这一步。");
-                        self.terminal.say([none]);
-                        continue;
-                    }
-                },
-                Key::Text => Move::Say { text: line },
-            };
-            if let Err(refusal) = self.play(dialogue, played).await {
-                self.terminal.say(describe(&refusal));
-            }
-        }
-    }
-
-    /// Fails only if the move is refused.
-    async fn play(&mut self, dialogue: &mut Dialogue, mut played: Move) -> Result<(), AppError> {
-        loop {
-            let turn = self.app.turn(dialogue.view.id, played, dialogue.accept_all);
-            let outcome = self.interruptible(turn).await?;
-            dialogue.view = outcome.conversation;
-            dialogue.usage += outcome.usage;
-            dialogue.setback = match outcome.end {
-                TurnEnd::Done => None,
-                TurnEnd::Failed { error } => Some(error),
-                TurnEnd::Cancelled => {
-                    dialogue.accept_all = false;
-                    Some(AppError::new("build.cancelled", "it was stopped", "Nothing is lost."))
-                }
-                TurnEnd::NeedsModel { error } => {
-                    match self.get_model(error, dialogue.unattended).await {
-                        Ok(()) => {
-                            played = Move::Resume;
-                            continue;
-                        }
-                        Err(error) => {
-                            dialogue.unattended = true;
-                            Some(error)
-                        }
-                    }
-                }
-            };
-            return Ok(());
-        }
-    }
-
-    fn question(&self, session: &Session) -> &'static str {
-        let (english, chinese) = match (session.pending(), session.obstacle(), session.latest()) {
-            (Some(_), ..) => (
-                "Enter: try again · b: go back · or say it in other words",
-                "回车：重试 · b：上一步 · 或换个说法",
-            ),
-            (None, Some(Obstacle::Question(_)), _) => ("Your answer:", "你的回答："),
-            (None, Some(Obstacle::Declined(_)), _) => {
-                ("Say it in other words, or b to go back:", "请换个说法，或输入 b 回到上一步：")
-            }
-            (None, None, Some(_)) => (
-                "Enter: confirm · a: accept all · b, b 1: go back · or say what to change",
-                "回车：确认 · a：全部接受 · b、b 1：回退 · 或直接说要改什么",
-            ),
-            (None, None, None) => (
-                "What should the workflow do? Describe it in English or Chinese.",
-                "想让工作流做什么？请用中文或英文描述。",
-            ),
-        };
-        self.terminal.pick(english, chinese)
-    }
-
     /// The end of a conversation that isn't finished.
     fn left(&self, view: &ConversationView, mut json: Json, error: Option<AppError>) -> Outcome {
         let resume = format!("tenon build --resume {}", view.id);
@@ -276,36 +164,5 @@ impl Cli {
             error.hint = format!("{} {saved}", error.hint);
         }
         Outcome::done(json, []).failing(error)
-    }
-}
-
-enum Key {
-    Enter,
-    AcceptAll,
-    /// To the stage with this number, or to the one before.
-    Back(Option<usize>),
-    Text,
-}
-
-impl Key {
-    fn of(line: &str) -> Self {
-        let line = line.to_lowercase();
-        match line.as_str() {
-            "" => Self::Enter,
-            "a" => Self::AcceptAll,
-            "b" => Self::Back(None),
-            _ => match line.strip_prefix('b').and_then(|rest| rest.trim().parse().ok()) {
-                Some(number) => Self::Back(Some(number)),
-                None => Self::Text,
-            },
-        }
-    }
-}
-
-fn stage_before(session: &Session, number: Option<usize>) -> Option<Stage> {
-    match (number, session.pending()) {
-        (Some(number), _) => Stage::ALL.get(number.checked_sub(1)?).copied(),
-        (None, Some(Task::Run { stage, .. })) => stage.previous(),
-        (None, _) => session.latest()?.previous(),
     }
 }

@@ -7,6 +7,7 @@ mod changes;
 mod chatting;
 mod checks;
 mod exporting;
+mod gates;
 mod granting;
 mod history;
 mod mcp;
