@@ -16,14 +16,18 @@ enum Fate {
 }
 
 /// A result that is only shown may be all that the user wants, unless a later step passes it by.
+/// One that waits for a step that is switched off is not lost.
 pub fn unused_results(
     selection: &Selection,
     workflow: &Workflow,
     catalog: &dyn Catalog,
 ) -> Vec<Finding> {
     let steps = workflow.all_steps();
+    let enabled = workflow.enabled(catalog);
+    let running = enabled.all_steps();
     let unused = |(place, step): (usize, &&Step)| {
-        let form = form_of(step, catalog).filter(|form| only_gives(form))?;
+        let runs = running.iter().any(|it| it.id == step.id);
+        let form = form_of(step, catalog).filter(|form| runs && only_gives(form))?;
         let is_passed_by = |later: &&Step| {
             let mut links = links_left_open(later, selection, catalog).into_iter();
             links.any(|(link, ty)| {

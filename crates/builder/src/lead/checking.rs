@@ -143,7 +143,8 @@ impl Lead<'_> {
                     [missing, impossible.collect(), coverage(wanted).of_requirement()].concat();
             }
             (Output::Selection(selection), Some(requirement), Some(skeleton)) => {
-                let workflow = self.workflow(selection, brief)?;
+                let whole = session.with_disabled(self.workflow(selection, brief)?, self.catalog);
+                let workflow = whole.enabled(self.catalog).into_owned();
                 let unused = coverage(requirement).of_selection(
                     selection,
                     skeleton,
@@ -151,7 +152,7 @@ impl Lead<'_> {
                     self.catalog,
                 );
                 let slips = slips(&workflow, self.catalog, self.workspace);
-                let idle = unused_results(selection, &workflow, self.catalog);
+                let idle = unused_results(selection, &whole, self.catalog);
                 record.findings = [slips, unused, idle].concat();
                 record.difference =
                     original.as_ref().map(|it| difference(it, &workflow, self.catalog));

@@ -163,7 +163,7 @@ impl Lead<'_> {
         trace: &Trace,
     ) -> Result<(), BuildError> {
         if let Some(stage) = self.plainly_changed(session, &text) {
-            return session.adjust(stage, text);
+            return session.adjust(stage, text, self.catalog);
         }
         let (model, state, message) = (self.models.of(LEAD), &*session, &text);
         let read = |trace: Trace| async move {
@@ -171,8 +171,8 @@ impl Lead<'_> {
         };
         let answer = match trace.span(SpanKind::Agent, LEAD, read).await? {
             Intent::Confirm(stage) => return session.confirm(stage),
-            Intent::Adjust(stage) => return session.adjust(stage, text),
-            Intent::GoBack(stage) => return session.go_back(stage),
+            Intent::Adjust(stage) => return session.adjust(stage, text, self.catalog),
+            Intent::GoBack(stage) => return session.go_back(stage, self.catalog),
             Intent::Consult(name) => {
                 let brief = Brief {
                     previous: None,
@@ -286,10 +286,10 @@ fn play(
         }
         Move::Adjust { stage, text } => {
             let text = session.hear(&text)?;
-            session.adjust(stage, locate(text))?;
+            session.adjust(stage, locate(text), catalog)?;
         }
         Move::Confirm { stage } => session.confirm(stage)?,
-        Move::GoBack { stage } => session.go_back(stage)?,
+        Move::GoBack { stage } => session.go_back(stage, catalog)?,
         Move::SetValue { step, input, value } => {
             session.set_value(&step, &input, &value, catalog)?
         }

@@ -30,7 +30,7 @@ pub struct EditableValue {
 impl Session {
     /// For each step that is a node. Empty until the nodes are chosen.
     pub fn controls(&self, catalog: &dyn Catalog) -> Vec<StepControls> {
-        let (Some(selection), Ok(workflow)) = (self.selection(), self.workflow(catalog)) else {
+        let (Some(selection), Ok(workflow)) = (self.selection(), self.running(catalog)) else {
             return Vec::new();
         };
         let steps = workflow.all_steps();
@@ -75,7 +75,7 @@ impl Session {
         catalog: &dyn Catalog,
     ) -> Result<(), BuildError> {
         let mut selection = self.chosen()?.2.clone();
-        let workflow = self.workflow(catalog)?;
+        let workflow = self.running(catalog)?;
         let steps = workflow.all_steps();
         let found = steps.iter().find(|it| it.id == step).and_then(|step| {
             let mut values = editable(&selection, &steps, step, catalog).into_iter();
@@ -87,7 +87,7 @@ impl Session {
         let new = new.map_err(|why| BuildError::BadValue { name: field.title.en.clone(), why })?;
         selection.put(seat, new.clone());
         let selection = self.settled(selection, &workflow, catalog)?;
-        self.take_edit(selection)?;
+        self.take_edit(selection, catalog)?;
         if let (Shape::File { .. } | Shape::Folder { .. }, Some(old)) = (field.shape, old.as_str())
         {
             self.follow_path(old, new.as_ref().and_then(Json::as_str));
@@ -102,7 +102,7 @@ impl Session {
         catalog: &dyn Catalog,
     ) -> Result<(), BuildError> {
         let selection = self.swapped(step, node, catalog)?;
-        self.take_edit(selection)
+        self.take_edit(selection, catalog)
     }
 
     /// Ends the pending check with what it found. The user's hand outranks their earlier words, so
@@ -113,6 +113,11 @@ impl Session {
         let StageRecord { mut findings, trial, difference, .. } = checked;
         findings.retain(|it| !it.is_about_words() || record.findings.contains(it));
         (record.findings, record.trial, record.difference) = (findings, trial, difference);
+    }
+
+    /// The steps that are switched off have no picks, and so no controls.
+    fn running(&self, catalog: &dyn Catalog) -> Result<Workflow, BuildError> {
+        Ok(self.workflow(catalog)?.enabled(catalog).into_owned())
     }
 
     fn chosen(&self) -> Result<(&Requirement, &Skeleton, &Selection), BuildError> {
@@ -151,7 +156,7 @@ impl Session {
         if let Some(details) = selection.details.get_mut(step) {
             details.task = None;
         }
-        self.settled(selection, &self.workflow(catalog)?, catalog)
+        self.settled(selection, &self.running(catalog)?, catalog)
     }
 
     /// `selection` if it is valid, without the inputs that only the workflow `before` it read.
@@ -170,9 +175,9 @@ impl Session {
     }
 
     /// The card shows the change at once, and its check is the pending work.
-    fn take_edit(&mut self, selection: Selection) -> Result<(), BuildError> {
+    fn take_edit(&mut self, selection: Selection, catalog: &dyn Catalog) -> Result<(), BuildError> {
         if self.finished {
-            self.begin_revision();
+            self.begin_revision(catalog);
         }
         self.reopen(Stage::Selection)?;
         let record = &mut self.stages[Stage::Selection as usize];

@@ -1,6 +1,7 @@
 //! The gates, as a state machine. Only its methods move a conversation, so no model can skip one.
 
 mod conditions;
+mod disabled;
 mod editing;
 mod record;
 mod revision;
@@ -170,11 +171,12 @@ impl Session {
         self.stages.get(stage as usize).map(|record| &record.output)
     }
 
-    /// The enriched workflow, once the nodes are chosen.
+    /// The enriched workflow, once the nodes are chosen, with the steps that are switched off.
     pub fn workflow(&self, catalog: &dyn Catalog) -> Result<Workflow, BuildError> {
         match (self.requirement(), self.skeleton(), self.selection()) {
             (Some(requirement), Some(skeleton), Some(selection)) => {
-                Ok(enrich(&selection.plan(requirement, skeleton), catalog)?)
+                let enriched = enrich(&selection.plan(requirement, skeleton), catalog)?;
+                Ok(self.with_disabled(enriched, catalog))
             }
             _ => Err(BuildError::NotReached(Stage::Selection)),
         }
@@ -250,16 +252,28 @@ impl Session {
     }
 
     /// The stage keeps its result until a new one has come.
-    pub(crate) fn adjust(&mut self, stage: Stage, text: String) -> Result<(), BuildError> {
+    pub(crate) fn adjust(
+        &mut self,
+        stage: Stage,
+        text: String,
+        catalog: &dyn Catalog,
+    ) -> Result<(), BuildError> {
         if self.finished {
-            self.begin_revision();
+            self.begin_revision(catalog);
         }
         self.reopen(stage)?;
         self.pending = Some(Task::Run { stage, adjustment: Some(text) });
         Ok(())
     }
 
-    pub(crate) fn go_back(&mut self, stage: Stage) -> Result<(), BuildError> {
+    pub(crate) fn go_back(
+        &mut self,
+        stage: Stage,
+        catalog: &dyn Catalog,
+    ) -> Result<(), BuildError> {
+        if self.finished && self.original.is_some() {
+            self.begin_revision(catalog);
+        }
         self.reopen(stage)?;
         self.note(Notice::WentBack { stage });
         self.show_card(stage);
@@ -325,9 +339,6 @@ impl Session {
 
     fn reopen(&mut self, stage: Stage) -> Result<(), BuildError> {
         self.output(stage).ok_or(BuildError::NotReached(stage))?;
-        if self.finished && self.original.is_some() {
-            self.begin_revision();
-        }
         if let Some(next) = stage.next() {
             self.clear_from(next);
         }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tenon_workflow::{Canvas, Catalog, Workflow, enrich};
 
+use super::disabled::{disabled_steps, put_back};
 use super::{Entry, Session, StageRecord, Task};
 use crate::stages::{MAX_ACTIONS, stages_of};
 use crate::{BuildError, Failure, Output, Requirement, Selection, Skeleton, Stage};
@@ -44,7 +45,7 @@ impl Session {
             Some(session) => session,
             None => Self::of_steps(workflow, catalog)?,
         };
-        session.begin_revision();
+        session.begin_revision(catalog);
         if !is_exact(&session) {
             let canvas = Some(canvas.write(catalog));
             session.original = Some(Original { stages: session.stages.clone(), canvas });
@@ -54,7 +55,7 @@ impl Session {
         Ok(session)
     }
 
-    /// Makes the repair of a failed run the pending work.
+    /// Makes the repair of a failed run the first work of a conversation from [`Session::of`].
     pub fn fix(&mut self, failure: Failure) -> Result<(), BuildError> {
         self.reopen(Stage::Selection)?;
         let Failure { code, message, hint, .. } = failure.clone();
@@ -77,10 +78,23 @@ impl Session {
         Ok(Canvas { workflow: self.workflow(catalog)?, history: Some(json!(history)) })
     }
 
-    /// The workflow as it was before this revision.
+    /// What the stages give, with the original's steps that are switched off.
+    pub(crate) fn with_disabled(&self, enriched: Workflow, catalog: &dyn Catalog) -> Workflow {
+        match self.original_canvas(catalog) {
+            Some(original) => put_back(&original, enriched, catalog),
+            None => enriched,
+        }
+    }
+
+    fn original_canvas(&self, catalog: &dyn Catalog) -> Option<Workflow> {
+        let text = self.original.as_ref()?.canvas.as_ref()?;
+        Some(Canvas::read(text.as_bytes(), catalog).ok()?.workflow)
+    }
+
+    /// The workflow as it ran before this revision.
     pub(crate) fn original_workflow(&self, catalog: &dyn Catalog) -> Option<Workflow> {
-        if let Some(text) = &self.original.as_ref()?.canvas {
-            return Some(Canvas::read(text.as_bytes(), catalog).ok()?.workflow);
+        if let Some(original) = self.original_canvas(catalog) {
+            return Some(original.enabled(catalog).into_owned());
         }
         let (requirement, skeleton, selection) = self.original_stages()?;
         enrich(&selection.plan(requirement, skeleton), catalog).ok()
@@ -112,7 +126,7 @@ impl Session {
     }
 
     /// Takes the finished stages as the original. What was said about them is now the past.
-    pub(super) fn begin_revision(&mut self) {
+    pub(super) fn begin_revision(&mut self, catalog: &dyn Catalog) {
         for record in &mut self.stages {
             self.earlier.append(&mut record.adjustments);
             (record.edits, record.difference) = (0, None);
@@ -122,7 +136,10 @@ impl Session {
             outputs.eq(self.stages.iter().map(|record| &record.output))
         };
         if !self.original.as_ref().is_some_and(is_same) {
-            self.original = Some(Original { stages: self.stages.clone(), canvas: None });
+            // The steps that are off are in no stage, so only a canvas carries them on.
+            let whole = self.workflow(catalog).ok().filter(|it| !disabled_steps(it).is_empty());
+            let canvas = whole.map(|workflow| Canvas { workflow, history: None }.write(catalog));
+            self.original = Some(Original { stages: self.stages.clone(), canvas });
         }
     }
 

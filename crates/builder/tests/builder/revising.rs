@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use tenon_builder::*;
 use tenon_llm::Tier;
 use tenon_scripted::Answer;
-use tenon_workflow::{Canvas, Param, PlanFile, Step, StepKind, Workflow, enrich};
+use tenon_workflow::{Canvas, Param, PlanFile, Reference, Step, StepKind, Workflow, enrich};
 
 use crate::bench::*;
 
@@ -109,6 +109,50 @@ async fn a_step_that_is_written_again_keeps_its_policy() {
     desk.play(adjust(Stage::Selection, "no tabs"), script).await.unwrap();
     assert_eq!(step(&desk.workflow(), "mine").policy.retries, 3);
     assert_eq!(differences(&desk).len(), 1);
+}
+
+#[tokio::test]
+async fn a_step_that_is_off_stays_off_and_linked_through_changes_by_chat() {
+    let mut desk = reopened(|workflow| {
+        by_hand(workflow);
+        workflow.steps[1].disabled = true;
+    })
+    .await;
+    let off = step(&desk.workflow(), "a1");
+    let sort = json!({ "verb": "table.sort", "name": "Sort", "words": "sort by city" });
+    change_actions(&mut desk, "sort by city", |actions| actions.insert(1, sort)).await;
+    let sort = json!({ "id": "a1", "node": "table.sort", "arguments": { "column": "city" } });
+    let order = json!(["read_table", "a1", "mine"]);
+    let script = [blocks(order), steps(json!(["read_table", sort, "mine"]))];
+    desk.turn(Move::Resume, true, script).await.unwrap();
+    assert_eq!(differences(&desk), ["Added a1 >city"]);
+
+    let save = json!({ "id": "mine", "node": "table.save", "arguments": { "path": "cheap.csv" } });
+    let script = [steps(json!(["read_table", "a1", save]))];
+    desk.play(adjust(Stage::Selection, "no tabs"), script).await.unwrap();
+    let after = desk.workflow();
+    assert_eq!(after.nodes(), ["table.read", "table.filter", "table.sort", "table.save"]);
+    assert_eq!(after.steps[1], Step { id: "a1_2".into(), ..off }, "the new step took its id");
+    let StepKind::Node { params, .. } = &after.steps[2].kind else { panic!() };
+    assert_eq!(params["table"], Param::Ref(Reference::new("a1_2", "table")));
+}
+
+#[tokio::test]
+async fn no_save_is_added_in_the_place_of_one_that_is_off() {
+    let mut desk = reopened(|workflow| {
+        by_hand(workflow);
+        workflow.steps[2].disabled = true;
+    })
+    .await;
+    let before = desk.workflow();
+    let conditions = json!([{ "column": "price", "operator": "less_than", "value": "25" }]);
+    let cheaper =
+        json!({ "id": "a1", "node": "table.filter", "arguments": { "conditions": conditions } });
+    let script = [steps(json!(["read_table", cheaper]))];
+    desk.play(adjust(Stage::Selection, "25, not 40"), script).await.unwrap();
+    assert_eq!(differences(&desk).len(), 1);
+    assert_eq!(desk.workflow().steps[2..], before.steps[2..]);
+    assert!(desk.card().findings.is_empty(), "{:?}", desk.card().findings);
 }
 
 #[tokio::test]
