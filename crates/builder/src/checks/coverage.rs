@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::Value as Json;
 use tenon_workflow::{Catalog, Label, Param, Step, StepKind, Workflow};
 
-use crate::literals::{Literals, clauses, mentions, numbers, quoted};
+use crate::literals::{Literals, clauses, mentions, numbers, quoted, regex};
 use crate::search::terms;
 use crate::stages::{fold, pieces};
 use crate::{Finding, Requirement, Selection, Skeleton};
@@ -15,14 +15,12 @@ use crate::{Finding, Requirement, Selection, Skeleton};
 /// Words around a request that ask for nothing.
 static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?i)\b(?:please|thanks?|hi|hello|you|i|we|can|could|would|like|want|need|help|(?:create|build|make) (?:me )?a workflow)\b|请|谢谢|你好|麻烦|帮[我忙]|我[想要]+|(?:创建|生成|做|建)一?个?工作流";
-    Regex::new(pattern).expect("the pattern is fixed and valid")
+    regex(pattern)
 });
 
 /// Digits that are no value: in a name such as UTF-8 or A4, or before an item of a list.
-static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)(?-u:\b)[A-Za-z]+-?[0-9]+|(?:^|[\s(（])[0-9](?:\. |[)）、])")
-        .expect("the pattern is fixed and valid")
-});
+static LABEL: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)(?-u:\b)[A-Za-z]+-?[0-9]+|(?:^|[\s(（])[0-9](?:\. |[)）、])"));
 
 pub struct Coverage<'a> {
     /// The user's newest message. It may have overruled any of those before, so only it is checked.

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tenon_workflow::{Argument, Arguments, Plan, PlanKind, PlanStep, Trigger, WatchedFolder};
 
-use crate::literals::quoted;
+use crate::literals::{quoted, regex};
 
 /// The names under which a node takes one file, or what is in one.
 const ONE_FILE: [&str; 5] = ["path", "file", "image", "table", "pdf"];
@@ -122,5 +122,5 @@ fn webhooks(wording: &str) -> impl Iterator<Item = Sighted> {
 
 /// In any letter case.
 fn pattern(source: &str) -> Regex {
-    Regex::new(&format!("(?i){source}")).expect("the pattern is fixed and valid")
+    regex(&format!("(?i){source}"))
 }
