@@ -9,7 +9,9 @@ use super::{addresses, quoted, regex, stands_alone};
 
 /// A name with an extension, or anything with a slash.
 static PATH_LIKE: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?:[A-Za-z]:\\)?[\w~@./\\<>{}-]*(?:[\w)>}]\.[A-Za-z][A-Za-z0-9]{1,7}|[/\\][\w/\\-]*)")
+    regex(
+        r"(?:[A-Za-z]:\\)?[\w~@./\\<>{}-]*(?:(?:\w ?[(（][0-9]+[)）]|[\w)>}])\.[A-Za-z][A-Za-z0-9]{1,7}|[/\\][\w/\\-]*)",
+    )
 });
 /// How a full path begins, on any system.
 static ROOT: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:[/~]|[A-Za-z]:[/\\]|\\\\\w)"));
@@ -189,7 +191,7 @@ fn is_beside(found: &str, name: &str) -> bool {
 
 fn is_known(extension: &str) -> bool {
     mime_guess::from_ext(extension).first().is_some()
-        && !["com", "org", "net", "name", "theme", "url"].contains(&extension)
+        && !["com", "org", "net", "name", "theme", "url", "list"].contains(&extension)
 }
 
 pub fn extension(path: &str) -> Option<&str> {

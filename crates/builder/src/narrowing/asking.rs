@@ -138,7 +138,7 @@ impl Chore {
              |(first|last) (line|row|paragraph)|.*(一半|标题|[首末]行)"
         );
         let stays = pattern!(
-            ".*(stay|keep|same|intact|as (it is|they are)|leading zero|别变|不变|保持|保留\
+            ".*(stay|keep|same|intact|as (it is|they are|(the )?keys)|leading zero|别变|不变|保持|保留\
              |原样|别丢)"
         );
         let names_a_part = |clause: &Said| {

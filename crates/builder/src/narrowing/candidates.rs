@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use tenon_workflow::Catalog;
 
 use super::Chore;
+use super::chore::Place;
 use super::clauses::Clause;
 use super::conversions::reaches;
 use super::kind::Kind;
@@ -114,6 +115,7 @@ fn fits(operation: &Operation, chore: &Chore) -> bool {
     };
     if operation.takes == Kind::File {
         let makes_one_file = operation.gathers && has_file_target;
+        let other = chore.sources.get(1).filter(|it| !it.is_folder).map(Place::kind);
         return chore.url.is_none()
             && match operation.name() {
                 "unzip" => source == Kind::Zip || is_folder || count == 0,
@@ -129,11 +131,18 @@ fn fits(operation: &Operation, chore: &Chore) -> bool {
                 }
                 "rename all" => is_folder && count == 1 && chore.targets.is_empty(),
                 "duplicates" | "each subfolder" => is_folder,
+                "each sheet" => source == Kind::Table && !is_folder && !has_file_target,
+                "attach" => is_folder && other == Some(Kind::Pdf) && !has_file_target,
+                "listed files" => is_folder && other == Some(Kind::Text),
                 _ => {
                     target.is_none_or(|it| it == source || source == Kind::File)
                         && !((is_folder || count > 1) && has_file_target)
                 }
             };
+    }
+    // Only pictures are made into a PDF.
+    if operation.takes == Kind::Pdf && source != Kind::Pdf && target != Some(Kind::Pdf) {
+        return false;
     }
     if operation.name() == "write words" {
         return !chore.cases.is_empty() && chore.targets.iter().any(|it| it.kind().is_text());
@@ -239,7 +248,8 @@ fn is_silenced(wanted: &Wanted, all: &[Wanted]) -> bool {
     };
     let has = |names: &[String]| beside().any(|it| names.iter().any(|name| name == it.name()));
     let content_is_worked_on = beside().any(|it| {
-        it.takes != Kind::File && it.unless.iter().all(|name| name != wanted.operation.name())
+        (it.takes != Kind::File || it.gives.is_some_and(|it| it == Kind::Pdf))
+            && it.unless.iter().all(|name| name != wanted.operation.name())
     });
     has(unless) || (!with.is_empty() && !has(with)) || (*gives_way && content_is_worked_on)
 }

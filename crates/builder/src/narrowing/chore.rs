@@ -173,7 +173,7 @@ impl Chore {
         );
         let as_number = pattern!(
             "(where|whose|with) (the |an? )?<token> (is )?(<greater_than>|<less_than>\
-             |<at_least>|<at_most>)|(只留|只要|保留|筛选出?|挑出|^|,)<words>(大于|小于|超过\
+             |<at_least>|<at_most>)|(has|have) <token> (<greater_than>|<less_than>)|<token> (大于|小于|超过|低于|高于)|(只留|只要|保留|筛选出?|挑出|^|,)<words>(大于|小于|超过\
              |低于|高于|不低于|不超过|(最?(便宜|贵|高|低|大|小|多|少))的排)\
              |(highest|lowest) -? <token>"
         );
@@ -181,7 +181,11 @@ impl Chore {
         if self.target_kind() != Some(Kind::Table) && !said.has(pattern!(".*(<tables>)")) {
             return columns;
         }
-        for (pattern, kind) in [(as_number, ColumnKind::Number), (as_text, ColumnKind::Text)] {
+        // Among Chinese words, an English one is a name in the data.
+        let as_foreign = pattern!("(^|,|、|和|的|要|把) <token> (、|和|,|$|<number> 列|[导写存])");
+        let as_foreign = (self.language == Language::Zh).then_some((as_foreign, ColumnKind::Text));
+        let usual = [(as_number, ColumnKind::Number), (as_text, ColumnKind::Text)];
+        for (pattern, kind) in usual.into_iter().chain(as_foreign) {
             let hits = said.hits(pattern);
             for name in hits.iter().flat_map(|hit| (0..hit.captures()).map(|it| hit.take(it))) {
                 if columns.iter().all(|known| known.name != name) && name.chars().count() <= 12 {

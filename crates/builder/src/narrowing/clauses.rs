@@ -65,6 +65,7 @@ fn is_remark(marked: &str) -> bool {
          |(has to|have to|must|should) stay|as is $|^leave .* (alone|as|be)\
          |^(please )?(don't|dont|do not|never) (change|touch|edit|alter|re-?order|mess|add)\
          |^(same|still in|in the same|keep the) … (order|height|dimensions)|<blank> … means\
+         |^(and |but )?now (it's|it is|they're|they are)\
          |<column> as (an? |real |plain )?numbers?|head(er|ing)s?( row)? (just |only )once\
          |(不要?|别|不能)(变|动|乱|改|丢|加|碰)|(不用|别)管|照旧|保持原|原样保留"
     );

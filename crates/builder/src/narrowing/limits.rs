@@ -92,7 +92,7 @@ pub(crate) async fn beyond_reach(
     );
     for hit in said.hits(errand).iter().filter(|hit| {
         !hit.is_negated()
-            && !pattern!("(i|we|i'll|for|before|.*(我要|要去|准备|以便|方便|好)).*$")
+            && !pattern!("(i|we|for|before|.*(我要|要去|准备|以便|方便|好)) .*$")
                 .is_in(hit.before())
     }) {
         let Some(clause) = hit.clauses().last() else { continue };
@@ -114,9 +114,8 @@ pub(crate) async fn beyond_reach(
          |discord|log ?in(to)?|ocr|transcrib~|run (the )?(command|script|program)\
          |(<remove>) (the )?background|(delete|remove|trash) (the )?originals?\
          |password-? ?protect~|encrypt~|until|retry|try again\
-         |(each|every|per) (work)?sheet|(each|every) tab\
          |(tab|sheet) (each|per|for each)|.*(发邮件|上传到|发到群|飞书|钉钉|登录|抠图\
-         |加密|删[掉除]原|重试|直到|每[个张]工作表|[几多]个工作表)"
+         |加密|删[掉除]原|重试|直到)"
     );
     let unread_if = pattern!("(^|,)(if|unless|otherwise)|.*(如果|要是|假如|否则|除非)");
     let unread_if = said.hits(unread_if).into_iter().filter(|hit| {
@@ -139,12 +138,16 @@ pub(crate) async fn beyond_reach(
         hit.literals().any(|it| it.value.split([' ', ':', ',']).any(|it| matches!(it, "N" | "X")))
     };
     let unread_if = unread_if.chain(quotes.into_iter().filter(has_a_blank));
+    // Sheets are taken one by one only into a file each.
+    let mut sheets = said.hits(pattern!("<each_sheet>"));
+    sheets.retain(|_| chore.folder().is_some() || chore.targets.iter().any(|it| !it.is_folder));
     let is_meant = |hit: &Hit| !hit.is_negated() && !pattern!("要发").is_in(hit.text());
     let clause = said
         .hits(unplanned)
         .into_iter()
         .filter(is_meant)
         .chain(unread_if)
+        .chain(sheets)
         .find_map(|hit| hit.clauses().last());
     Ok(clause.map(|it| beyond_a_small_model(&chore.clauses[it].text, chore.language)))
 }
@@ -182,7 +185,7 @@ pub(crate) fn unexplained(
          |highlight|count|sum|total|(lower|upper)case~|capitali[sz]e~|pad|prefix|label\
          |translate|halve|invert|work out|calculate|compute|one (row|line) (per|for each))|加上|加一\
          |插入|去掉|删掉|删除|删了|替换|换成|拆开|拆成|切掉|裁掉|排序|编号|脱敏|填上|补上\
-         |标记|标红|统计|算出|算一下|one (row|line|entry) each|only (each|every)"
+         |标记|标红|表头改|列名改|统计|算出|算一下|one (row|line|entry) each|only (each|every)"
     );
     let is_unexplained = |place: &usize| {
         let (marked, clause) = (&chore.clauses[*place].marked, chore.said([*place]));
@@ -194,7 +197,13 @@ pub(crate) fn unexplained(
         let wants_a_figure = chore.source_kind() == Kind::Table
             && clause.has(pattern!("(<sum>|<mean>|how many) … <column>|<per> … (<sum>|<mean>)"))
             && !clause.has(pattern!("i|we|line|row|.*(我|行)"));
+        // "The top 80 pixels are a banner, cut them off."
+        let ends_the_thought = place.checked_sub(1).is_some_and(|it| claimed.contains(&it))
+            && clause.has(pattern!(
+                "^(<remove>|cut|chop|trim|crop|切掉|裁掉) (it|them|that|those)? (off|out)? (-> <path>)? $"
+            ));
         let is_ignored_order = !claimed.contains(place)
+            && !ends_the_thought
             && !chore.clauses[*place].is_remark
             && (clause.find(order).is_some() || leaves_out_text || wants_a_figure)
             && !clause.has(pattern!("<ext>|^..[到进成为] <path> $"))

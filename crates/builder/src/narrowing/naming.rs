@@ -137,6 +137,7 @@ fn from_words(chore: &Chore) -> Option<Vec<Part>> {
     let affix = |pattern| {
         said.hits(pattern)
             .last()
+            .filter(|hit| !pattern!("加[上个]?一[行句段]").is_in(hit.text()))
             .map(|hit| Part::Text(hit.take(0).replace("后缀", "").replace("前缀", "")))
     };
     if let Some(prefix) = affix(prefix) {

@@ -44,6 +44,9 @@ pub(crate) struct Operation {
     pub gathers: bool,
     /// The input that takes a second source.
     pub with_other: Option<String>,
+    /// It gets its sources in a way of its own.
+    #[serde(default)]
+    pub has_own_sources: bool,
     /// In a folder, it is for the files with this extension.
     pub lists: Option<String>,
     /// Lower ranks run first. Equal ones run as they were said.

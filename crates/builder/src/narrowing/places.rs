@@ -28,8 +28,12 @@ pub(crate) fn objects(
     {
         let is_bare = parent(&file.path).is_none();
         let joined = format!("{}/{}", folder.path.trim_end_matches('/'), file.path);
-        if is_bare || file.path.starts_with(&folder.path) {
-            targets = vec![if is_bare { joined } else { file.path.clone() }];
+        let makes_several = pattern!("(its|their) own|separate|.*(单独|各自|各存)");
+        if is_bare {
+            targets = vec![joined];
+        } else if file.path.starts_with(&folder.path) {
+            let meant = if makes_several.is_in(messages[file.message]) { folder } else { file };
+            targets = vec![meant.path.clone()];
         }
     }
     if targets.is_empty() {

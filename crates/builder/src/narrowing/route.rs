@@ -94,9 +94,12 @@ pub(crate) fn route(chore: &Chore, mut wanted: Vec<Wanted>) -> Option<Vec<Wanted
     {
         return None;
     }
+    let lists_files = chore.whole().has(pattern!(
+        "list~ (of )?(every|each|all|the) files?|file ?name.* (size|bytes)|.*文件名.*(大小|字节)"
+    ));
     if makes_one
         && chore.target_kind() == Some(Kind::Table)
-        && !matches!(kind, Kind::Table | Kind::Json)
+        && (lists_files || !matches!(kind, Kind::Table | Kind::Json))
     {
         if chore
             .whole()
@@ -140,7 +143,7 @@ pub(crate) fn route(chore: &Chore, mut wanted: Vec<Wanted>) -> Option<Vec<Wanted
     // Folders that are named after a part of each file's name, or its date.
     let needs_new_folders = chore.whole().has(pattern!("<own_folder>"))
         && !chore.whole().has(pattern!("<by_type>"))
-        && common.iter().any(|it| matches!(it.operation.name(), "copy" | "move"));
+        && !common.iter().any(|it| matches!(it.operation.name(), "unzip" | "zip"));
     if needs_new_folders && chore.folder().is_some() {
         return None;
     }
@@ -387,7 +390,10 @@ impl Chore {
              |.*(覆盖原|原地|就地|直接改|存回|写回|原文件上)"
         );
         // Who changes a setting in a file means that file.
-        let edits = pattern!("change|set|update|replace|switch|turn|.*(改成|改为|换成|设为|替换)");
+        let edits = pattern!(
+            "change|set|update|replace|switch|turn|.*(改成|改为|换成|设为|替换)\
+             |(add|append|prepend|insert|put|stick|.*[加补]) … <quote>"
+        );
         let is_edited = matches!(self.source_kind(), Kind::Json | Kind::Yaml | Kind::Text)
             && self.folder().is_none()
             && !self.sources.is_empty()

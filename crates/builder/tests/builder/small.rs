@@ -141,6 +141,14 @@ async fn values_are_read_off_the_words_in_both_languages() {
             "file.write{text:cold,path:v.txt} file.write{text:warm,path:v.txt}",
         ),
         ("every 15 minutes, dedupe shops.csv into once.csv", &["dedupe"], "table.dedupe{}"),
+        ("duplicate my scans folder as old_scans", &["copy"], "file.copy"),
+        (
+            "copy the files of scans that poem.txt lists to out/",
+            &["listed files", "copy"],
+            "~ item",
+        ),
+        ("add 'Draft, $1' at the top of poem.txt", &["add words"], r"with:Draft, $$1\n"),
+        ("poem.txt 每行加上行号，像“1) ”，存成 b.txt", &["number lines"], r"(index + 1) ~ \)"),
         ("rename the files in scans to lower case", &["rename all"], "rename_all{case:lower}"),
     ];
     for (request, options, expected) in cases {

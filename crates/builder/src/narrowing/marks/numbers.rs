@@ -42,7 +42,12 @@ impl Finder<'_> {
                 it.ends_with([' ', '于', '为'])
                     && !it.trim_end().ends_with(|c: char| c.is_ascii_digit())
             });
-            match (parts.get(3), factor.zip(digits.parse::<f64>().ok())) {
+            // Data is always indented so.
+            let is_usual_indent = digits == "2"
+                && [" space", "-space", "个空格", " 个空格"]
+                    .iter()
+                    .any(|it| self.text[place.end..].starts_with(it));
+            let added = match (parts.get(3), factor.zip(digits.parse::<f64>().ok())) {
                 (Some(unit), _) => {
                     let unit = unit.as_str().replace('兆', "MB").to_uppercase();
                     self.add(place, Class::Size, &format!("{digits} {unit}"))
@@ -55,6 +60,7 @@ impl Finder<'_> {
                 }
                 _ => self.add(place, Class::Number, &digits),
             };
+            added.into_iter().for_each(|it| it.is_soft = is_usual_indent);
         }
         self.number_words();
     }

@@ -5,6 +5,7 @@ use tenon_workflow::{Field, Shape, Type};
 
 use super::{Placer, Slot};
 use crate::narrowing::kind::Kind;
+use crate::narrowing::pattern::pattern;
 use crate::narrowing::phrasebook::{Operation, Role, phrasebook};
 use crate::narrowing::values::{Draft, Reading, Sheet};
 
@@ -90,15 +91,22 @@ impl Placer<'_> {
             slots,
         );
         let (mut is_first, is_listed) = (true, chore.folder().is_none() && chore.sources.len() > 1);
+        let has = |name| slots.iter().any(|it| it.operation.is_some_and(|it| it.name() == name));
+        let (is_listed, is_by_sheet) = (is_listed || has("listed files"), has("each sheet"));
         for slot in slots.iter_mut() {
             let (Some(operation), Some(subject)) = (slot.operation, slot.form.subject()) else {
                 continue;
             };
             self.give_other(slot, operation);
+            if operation.name() == "attach" {
+                self.attach(slot);
+            }
             let takes_files = operation.takes == Kind::File
                 && operation.role != Role::Probe
                 && operation.gives != Some(Kind::Record);
+            is_first &= !operation.has_own_sources;
             if operation.role == Role::Probe
+                || operation.has_own_sources
                 || operation.name() == "write words"
                 || !(takes_files || operation.role == Role::Reader || std::mem::take(&mut is_first))
                 || operation.gives == Some(Kind::Record)
@@ -111,6 +119,10 @@ impl Placer<'_> {
             let is_whole =
                 only.keys().all(|it| ["recursive", "exclude", "folder"].contains(&&**it));
             match &chore.sources[..] {
+                [workbook] if slot.is_in_loop && is_by_sheet => {
+                    slot.main().set(input, workbook.path.as_str());
+                    slot.main().set("sheet", json!({ "expression": "item" }));
+                }
                 _ if slot.is_in_loop && takes_many => {
                     slot.main().set(input, json!({ "expression": "[item]" }))
                 }
@@ -143,6 +155,21 @@ impl Placer<'_> {
         {
             reader.main().set("path", main);
         }
+    }
+
+    /// Joins the loop's PDF and the second source.
+    fn attach(&self, slot: &mut Slot) {
+        let Some(other) = self.chore.sources.get(1) else { return };
+        let mut both = [0, 1].map(|place| format!("{}.pdf", slot.step_id(place)));
+        if self.chore.whole().has(pattern!("<in_front>")) {
+            both.reverse();
+        }
+        let both = json!({ "expression": format!("[{}]", both.join(", ")) });
+        slot.drafts = vec![
+            Draft::new("pdf.read", Json::Null),
+            Draft::new("pdf.read", json!({ "path": other.path })),
+            Draft::new(&slot.form.id, json!({ "pdfs": both })),
+        ];
     }
 
     fn give_other(&self, slot: &mut Slot, operation: &Operation) {

@@ -23,18 +23,25 @@ struct Outcome<'a> {
     is_in_loop: bool,
     /// The step that split a table, whose keys can name the parts.
     splitter: Option<&'a str>,
+    /// The name of a result that can't take it from its source.
+    stem: Option<&'static str>,
 }
 
 impl Placer<'_> {
     pub fn give_targets(&self, slots: &mut [Slot]) {
         let splitter = slots.iter().find(|it| it.form.id == "table.split").map(|it| it.id.clone());
+        let stem = slots.iter().find_map(|slot| match slot.operation?.name() {
+            "each sheet" => Some("{{ item }}"),
+            "attach" => Some("{{ item.stem }}"),
+            _ => None,
+        });
         let (chore, mut kind) = (self.chore, self.chore.source_kind());
         for slot in slots.iter_mut() {
             kind = slot.operation.and_then(|it| it.gives).unwrap_or(kind);
             if matches!(slot.role(), Some(Role::Writer | Role::Placer)) {
                 let (form, is_in_loop, splitter) =
                     (slot.form, slot.is_in_loop, splitter.as_deref());
-                let outcome = Outcome { chore, form, kind, is_in_loop, splitter };
+                let outcome = Outcome { chore, form, kind, is_in_loop, splitter, stem };
                 let own = [outcome.file_input(), outcome.folder_input(), Some("format")];
                 let arguments = outcome.arguments(slot.case);
                 slot.main().arguments.retain(|input, _| !own.contains(&Some(input)));
@@ -79,7 +86,8 @@ impl<'a> Outcome<'a> {
             .as_ref()
             .map(|it| &it.parts[..])
             .filter(|it| self.splitter.is_none() || it.len() > 1);
-        match self.folder_input().filter(|_| parts.is_none() && !self.zips_each()) {
+        let needs_a_name = parts.is_some() || self.stem.is_some() || self.zips_each();
+        match self.folder_input().filter(|_| !needs_a_name) {
             Some(input) => [(input, self.folder(place))].into_iter().chain(self.format()).collect(),
             None => self
                 .file_input()
@@ -148,6 +156,7 @@ impl<'a> Outcome<'a> {
     fn spelled(&self, part: &Part) -> String {
         match (part, self.splitter) {
             (Part::Text(text), _) => as_text(text),
+            (Part::Stem, _) if let Some(stem) = self.stem => stem.to_owned(),
             (Part::Stem, _) if self.zips_each() => "{{ item.name }}".to_owned(),
             (Part::Stem, _) if self.is_for_each_file() => "{{ item.stem }}".to_owned(),
             (Part::Stem, _) => as_text(&text(

@@ -73,9 +73,7 @@ pub fn facts(said: &Said, slot: &str) -> Option<(Vec<String>, Vec<Draft>, String
             _ if is(pattern!("file~|name|.*(文件|名)"))
                 || cells.is_empty() && quotes.is_empty() =>
             {
-                let is_bare = said.has(pattern!(
-                    "(without|minus|no) (the )?(extension|<ext>)|.*不[带含要] (扩展名|后缀|<ext>)"
-                ));
+                let is_bare = said.has(pattern!("<no_extension>"));
                 if is_bare { "item.stem" } else { "item.name" }.to_owned()
             }
             _ => return None,

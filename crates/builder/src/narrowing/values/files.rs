@@ -1,9 +1,9 @@
 //! Which files are meant, and what they are to be called.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::texts::replacements;
-use super::{Reading, Sheet};
+use super::{Draft, Reading, Sheet};
 use crate::narrowing::kind::Kind;
 use crate::narrowing::naming::Part;
 use crate::narrowing::pattern::pattern;
@@ -82,6 +82,17 @@ pub fn kinds(reading: &mut Reading, said: &Said, _: &Sheet) {
     }
 }
 
+/// The files of the first source that the second names, one a line.
+pub fn listed(reading: &mut Reading, said: &Said, _: &Sheet) {
+    let [folder, list] = &said.chore.sources[..] else { return };
+    let folder = json!(format!("{}/", folder.path.trim_end_matches(['/', '\\'])));
+    reading.drafts = vec![
+        Draft::new("file.read", json!({ "file": list.path })),
+        Draft::new("text.lines", Json::Null),
+        Draft::new("list.map", json!({ "formula": format!("{folder} ~ item | trim") })),
+    ];
+}
+
 pub fn exclusions(reading: &mut Reading, said: &Said, _: &Sheet) {
     let left = extensions(&said.chore.whole()).1;
     reading.offer("exclude", Some(left.join(", ")).filter(|it| !it.is_empty()));
@@ -107,6 +118,13 @@ pub fn renaming(reading: &mut Reading, said: &Said, _: &Sheet) {
         said.spend(whole.spent());
         reading.set("find", find);
         return reading.set("replace", with);
+    }
+    // "Many begin with "IMG_". Take that off."
+    if let [quote] = &whole.hits(pattern!("<quote>"))[..]
+        && whole.find(pattern!("<remove>|(take|cut|chop) … (off|out)")).is_some()
+    {
+        reading.set("find", quote.take(0));
+        return said.spend(whole.spent());
     }
     let Some(naming) = &said.chore.naming else { return };
     let mut name = String::new();

@@ -1,6 +1,7 @@
 //! Reads an operation's values off its words: by the phrasebook's rules, and where those can't, by
 //! a reader. A correction's words are read the same way, on top of the values that there are.
 
+mod additions;
 mod columns;
 mod conditions;
 mod facts;
@@ -33,7 +34,9 @@ pub(super) const EITHER: &str = "either";
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Reader {
+    AddedWords,
     Clash,
+    Comparison,
     Conditions,
     Dedupe,
     DroppedColumns,
@@ -51,7 +54,9 @@ pub(crate) enum Reader {
     Lines,
     Links,
     ListedColumn,
+    ListedFiles,
     Markup,
+    Numbers,
     Order,
     Origin,
     Pages,
@@ -204,7 +209,9 @@ impl<'f> Reading<'f> {
         self.main().arguments.extend(found);
         let Some(reader) = self.operation.reader else { return };
         let read = match reader {
+            Reader::AddedWords => additions::words,
             Reader::Clash => files::clash,
+            Reader::Comparison => tables::comparison,
             Reader::Conditions => conditions::conditions,
             Reader::Dedupe => columns::dedupe,
             Reader::DroppedColumns => columns::dropped,
@@ -222,7 +229,9 @@ impl<'f> Reading<'f> {
             Reader::Lines => texts::lines,
             Reader::Links => texts::links,
             Reader::ListedColumn => columns::listed,
+            Reader::ListedFiles => files::listed,
             Reader::Markup => texts::markup,
+            Reader::Numbers => additions::numbers,
             Reader::Order => order::order,
             Reader::Origin => tables::origin,
             Reader::Pages => pages::pages,
@@ -307,7 +316,9 @@ impl<'f> Reading<'f> {
 
 impl Rule {
     fn hit<'s>(&self, said: &'s Said) -> Option<Hit<'s>> {
-        let counts = |hit: &Hit| (self.negated_too || !hit.is_negated()) && !hit.is_spent();
+        let is_remark = |hit: &Hit| hit.clauses().all(|it| said.chore.clauses[it].is_remark);
+        let is_wish = |hit: &Hit| !hit.is_negated() && !is_remark(hit);
+        let counts = |hit: &Hit| (self.negated_too || is_wish(hit)) && !hit.is_spent();
         let hit = said.hits(&self.said).into_iter().find(counts);
         hit.filter(|_| self.unless_said.as_ref().is_none_or(|it| !said.has(it)))
     }

@@ -1,9 +1,10 @@
-//! Putting tables together.
+//! Putting tables together, and holding one column against another.
 
 use serde_json::json;
 use tenon_workflow::Label;
 
-use super::{Reading, Sheet, either};
+use super::{Draft, Reading, Sheet, either};
+use crate::literals::extension;
 use crate::narrowing::chore::Place;
 use crate::narrowing::pattern::pattern;
 use crate::narrowing::said::Said;
@@ -68,7 +69,7 @@ pub fn join(reading: &mut Reading, said: &Said, _: &Sheet) {
         "ignore_case",
         whole
             .has(pattern!(
-                "(ignor~|regardless of|whatever) … case|case-? ?insensitive~|.*不区?分大小写"
+                "(ignor~|regardless of|whatever) … (case|capital~)|case-? ?insensitive~|.*不区?分大小写"
             ))
             .then_some(true),
     );
@@ -89,24 +90,44 @@ pub fn join(reading: &mut Reading, said: &Said, _: &Sheet) {
     }
 }
 
+/// The rows in which one number is above or below another.
+pub fn comparison(reading: &mut Reading, said: &Said, _: &Sheet) {
+    let Some(hit) = said.find(pattern!("<column_to_column>")) else { return };
+    let signs = [
+        (">=", pattern!("<at_least>")),
+        ("<=", pattern!("<at_most>")),
+        ("<", pattern!("<less_than>|[少低小]$")),
+    ];
+    let sign = signs.into_iter().find(|it| it.1.is_in(hit.text())).map_or(">", |it| it.0);
+    let [left, right] = [0, 1].map(|it| hit.take(it).replace('"', "\"\""));
+    let removes = said.has(pattern!("<remove>"));
+    let test = format!("\"{left}\" {sign} \"{right}\"");
+    let test = if removes { format!("({test}) IS NOT TRUE") } else { test };
+    reading.set("sql", format!("SELECT * FROM t WHERE {test}"));
+}
+
 /// The column that says which file a stacked row is from.
 pub fn origin(reading: &mut Reading, said: &Said, _: &Sheet) {
     let whole = said.chore.whole();
-    if reading.operation.claims.iter().any(|it| whole.has(it)) && whole.has(pattern!("column|.*列"))
-    {
+    let names_files = reading.operation.claims.first().is_some_and(|it| whole.has(it));
+    if names_files && whole.has(pattern!("column|.*列")) {
         let named = whole.find(pattern!(
             "(called|named|叫做?|列名为?) <word>|an? <word> column\
-             |[加增添]一?[列个] <quote>"
+             |[加增添多]一?列叫? <word>|[加增添]一?个 <quote>"
         ));
-        let name = named
-            .filter(|hit| !hit.is(0, crate::narrowing::marks::Class::Path))
-            .map(|hit| hit.take(0));
+        let is_a_file = |name: &String| extension(name).is_some() || name.contains("文件");
+        let name = named.map(|hit| hit.take(0)).filter(|it| !is_a_file(it));
         said.spend(whole.spent());
         let usual = Label::new("source", "来源");
-        reading.set(
-            "source_column",
-            name.filter(|it| it != "new" && it != "extra")
-                .unwrap_or_else(|| usual.get(said.chore.language).to_owned()),
-        );
+        let name = name
+            .filter(|it| it != "new" && it != "extra")
+            .unwrap_or_else(|| usual.get(said.chore.language).to_owned());
+        reading.set("source_column", name.as_str());
+        reading.drafts.retain(|draft| draft.node != "table.replace");
+        let ending = said.chore.folder().and_then(|it| it.sighting.extensions.first());
+        if let Some(ending) = ending.filter(|_| whole.has(pattern!("<no_extension>"))) {
+            let removal = json!({ "columns": [name], "find": format!(".{ending}"), "with": "" });
+            reading.drafts.push(Draft::new("table.replace", removal));
+        }
     }
 }
