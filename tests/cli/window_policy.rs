@@ -28,13 +28,14 @@ fn the_page_runs_only_its_own_code_and_reaches_no_server() {
 }
 
 #[test]
-fn the_page_has_no_capability_but_events_and_file_dialogs() {
+fn the_page_has_no_capability_but_events_its_theme_and_file_dialogs() {
     let files = Path::new(SHELL).join("capabilities").read_dir().unwrap();
     let capabilities: Vec<_> = files.map(|file| read(file.unwrap().path())).collect();
     let [only] = &capabilities[..] else { panic!("{capabilities:?}") };
     let permissions = [
         "core:event:allow-listen",
         "core:path:allow-join",
+        "core:window:allow-set-theme",
         "dialog:allow-open",
         "dialog:allow-save",
     ];
@@ -51,6 +52,6 @@ fn the_shell_can_show_where_a_file_is_but_never_opens_one() {
     let after = |start, end| -> Vec<&str> {
         source.split(start).skip(1).map(|rest| rest.split(end).next().unwrap()).collect()
     };
-    assert_eq!(after("generate_handler![", ']'), ["dispatch, reveal"]);
+    assert_eq!(after("generate_handler![", ']'), ["dispatch, reveal, tray::set_language"]);
     assert_eq!(after("tauri_plugin_opener", '('), ["::reveal_item_in_dir"]);
 }
