@@ -120,6 +120,10 @@ fn value(written: &str) -> Option<f64> {
         {
             (unit, rest) = (Some(unit.unwrap_or(1.0) * size), after);
         }
+        // In 一百二十万 the 万 counts for all that comes before it.
+        if unit.is_some_and(|it| it >= 1e4) && total < 1e4 {
+            total *= 1e4;
+        }
         total += count * unit.unwrap_or(if count < 10.0 { scale } else { 1.0 });
         scale = unit.unwrap_or(10.0) / 10.0;
     }

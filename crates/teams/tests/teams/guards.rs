@@ -37,6 +37,7 @@ async fn a_budget_in_chinese_numerals_is_the_customers_own_figure() {
     let bench = Bench::new(Tier::Capable).await;
     for (said, answer) in [
         ("预算两千五", "预算 ¥2500。"),
+        ("预算一百二十万", "预算 ¥1200000。"),
         ("预算一万零八十", "预算 10080 元。"),
         ("预算1千5", "一千五百元。"),
     ] {
