@@ -69,7 +69,9 @@ impl App {
     }
 
     pub async fn import_canvas(&self, path: PathBuf) -> Result<DefinitionView, AppError> {
-        self.register_loaded(None, self.open_workflow(Source::File { path }).await?).await
+        let loaded = self.open_workflow(Source::File { path }).await?;
+        self.refuse_secrets(&loaded.text).await?;
+        self.register_loaded(None, loaded).await
     }
 
     /// The text of the canvas file.

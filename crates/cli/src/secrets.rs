@@ -2,6 +2,7 @@
 
 use std::io::{IsTerminal, Read, stdin};
 
+use console::Term;
 use serde_json::json;
 use tenon_app::AppError;
 
@@ -30,7 +31,10 @@ impl Cli {
         let mut value = String::new();
         let read = if stdin().is_terminal() {
             self.terminal.say([self.terminal.pick("Paste the value:", "请粘贴密钥：")]);
-            stdin().read_line(&mut value)
+            Term::stderr().read_secure_line().map(|line| {
+                value = line;
+                value.len()
+            })
         } else {
             stdin().take(MAX_BYTES as u64 + 1).read_to_string(&mut value)
         };

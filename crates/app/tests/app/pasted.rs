@@ -64,12 +64,16 @@ async fn an_obvious_token_is_refused_and_what_only_resembles_one_is_not() {
 }
 
 #[tokio::test]
-async fn a_workflow_with_a_token_in_a_step_is_neither_revised_nor_exported() {
+async fn a_workflow_with_a_token_in_a_step_is_not_imported_revised_or_exported() {
     let (bench, app, _) = Bench::ready([]).await;
     let token = format!("ghp_{}", "a1B2".repeat(10));
     let write = step("a", "file.write", json!({ "text": token, "path": "a.txt" }));
     bench.desk.write("plan.json", json!({ "name": "Note", "steps": [write] }).to_string());
     let source = Source::Plan { path: bench.desk.folder().join("plan.json") };
+
+    bench.desk.write("note.json", app.canvas(source.clone()).await.unwrap());
+    let imported = app.import_canvas(bench.desk.folder().join("note.json")).await;
+    assert_eq!(imported.unwrap_err().code, "secret.pasted");
 
     let revised = app.revise(source.clone(), Some(bench.desk.folder())).await;
     assert_eq!(revised.unwrap_err().code, "secret.pasted");
