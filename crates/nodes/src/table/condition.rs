@@ -21,9 +21,9 @@ choices! {
     pub enum Operator {
         Equals = ("equals", "is", "等于"),
         NotEquals = ("not_equals", "is not", "不等于"),
-        GreaterThan = ("greater_than", "is more than, or after", "大于或晚于"),
+        GreaterThan = ("greater_than", "is more than", "大于"),
         AtLeast = ("at_least", "is at least", "不小于"),
-        LessThan = ("less_than", "is less than, or before", "小于或早于"),
+        LessThan = ("less_than", "is less than", "小于"),
         AtMost = ("at_most", "is at most", "不大于"),
         Contains = ("contains", "contains", "包含"),
         NotContains = ("not_contains", "doesn't contain", "不包含"),
