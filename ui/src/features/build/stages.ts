@@ -9,7 +9,7 @@ export const PARTS = [...STAGES, "built"] as const;
 export type Part = (typeof PARTS)[number];
 
 /** The stage that is being worked on or waits for the user. Nothing before the request or at the end. */
-export function currentStage({ stages, pending, finished }: Session): Stage | undefined {
+function currentStage({ stages, pending, finished }: Session): Stage | undefined {
   if (pending?.kind === "run") return pending.stage;
   return finished ? undefined : stages.at(-1)?.stage;
 }

@@ -59,12 +59,3 @@ export function Menu({ title, placeholder, anchor, search, onSearch, onClose, ch
 export function MenuNote({ children }: { children: ReactNode }) {
   return <div className={styles.note}>{children}</div>;
 }
-
-/** Whether every word of `search` is somewhere in `texts`. */
-export function matches(search: string, ...texts: string[]) {
-  const all = texts.join("\n").toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => all.includes(word));
-}

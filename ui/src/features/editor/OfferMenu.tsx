@@ -5,12 +5,13 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { call, type Pointer, type PointerOffer, type SettingKey } from "@/api";
+import { matches } from "@/components/matches";
 import { Trouble } from "@/components/Trouble";
 import { useLabel } from "@/i18n";
 
 import { useEditing } from "./context";
 import styles from "./Inspector.module.css";
-import { matches, Menu, MenuNote } from "./Menu";
+import { Menu, MenuNote } from "./Menu";
 
 export interface MenuAction {
   icon: LucideIcon;

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type Figure, type Label, type NewStep, type NodeSummary, useCommand } from "@/api";
+import { matches } from "@/components/matches";
 import { Loading } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
@@ -10,7 +11,7 @@ import { useLabel } from "@/i18n";
 import { editing as en } from "@/i18n/en/editing";
 import { editing as zh } from "@/i18n/zh/editing";
 
-import { matches, Menu, MenuNote } from "./Menu";
+import { Menu, MenuNote } from "./Menu";
 
 interface Choice {
   id: string;

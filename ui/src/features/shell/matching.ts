@@ -1,4 +1,4 @@
-const fold = (text: string) => text.normalize("NFKC").toLowerCase();
+import { matches, plain } from "@/components/matches";
 
 interface Findable {
   title: string;
@@ -7,12 +7,10 @@ interface Findable {
 }
 
 /** How well an entry answers `query`. Every word has to be there; 0 if one is not. */
-export function relevance({ title, keywords = "" }: Findable, query: string): number {
-  const [name, wanted] = [fold(title), fold(query).trim()];
-  const hasAll = (text: string) => wanted.split(/\s+/).every((word) => text.includes(word));
-  if (name.startsWith(wanted)) return 3;
-  if (hasAll(name)) return 2;
-  return hasAll(`${name} ${fold(keywords)}`) ? 1 : 0;
+function relevance({ title, keywords = "" }: Findable, query: string): number {
+  if (plain(title).startsWith(plain(query).trim())) return 3;
+  if (matches(query, title)) return 2;
+  return matches(query, title, keywords) ? 1 : 0;
 }
 
 /** The groups that have a match, each with at most `most` entries, and the best match first. */

@@ -4,11 +4,11 @@ import { useTranslation } from "react-i18next";
 
 import { call, type DefinitionId, useAction } from "@/api";
 import { Button } from "@/components/Button";
+import { matches } from "@/components/matches";
 import { Rows } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { useFormat } from "@/i18n";
 
-import { matches } from "./matches";
 import styles from "./Workflows.module.css";
 
 /** It is read again with the list of workflows. */

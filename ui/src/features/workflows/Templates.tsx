@@ -3,11 +3,10 @@ import { useTranslation } from "react-i18next";
 
 import { call, type DefinitionView, useCommand } from "@/api";
 import { Button } from "@/components/Button";
+import { matches } from "@/components/matches";
 import { Rows } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { useLabel, useLanguage } from "@/i18n";
-
-import { matches } from "./matches";
 
 interface Props {
   /** What is searched for, in either language. */

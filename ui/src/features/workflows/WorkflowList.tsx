@@ -6,13 +6,13 @@ import { useTranslation } from "react-i18next";
 
 import { call, type DefinitionId, type TriggerView, useCommand } from "@/api";
 import { Button } from "@/components/Button";
+import { matches } from "@/components/matches";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { TriggerState, useNextTime } from "@/features/trigger/TriggerBar";
 import { useFormat, useLabel } from "@/i18n";
 
 import { Deleted, JustDeleted } from "./Deleted";
-import { matches } from "./matches";
 import { SearchBox } from "./SearchBox";
 import { Templates } from "./Templates";
 import type { WorkflowVisit } from "./visit";

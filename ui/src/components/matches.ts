@@ -1,4 +1,4 @@
-const plain = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+export const plain = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** Whether each of the `words` is in one of the texts, whatever its case, accents or width. */
 export function matches(words: string, ...texts: string[]): boolean {
