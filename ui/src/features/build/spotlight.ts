@@ -14,13 +14,9 @@ interface Spotlight {
 
 const NONE: string[] = [];
 const ignore = () => undefined;
+const UNLIT: Spotlight = { lit: NONE, pinned: NONE, point: ignore, pin: ignore };
 
-export const SpotlightContext = createContext<Spotlight>({
-  lit: NONE,
-  pinned: NONE,
-  point: ignore,
-  pin: ignore,
-});
+export const SpotlightContext = createContext(UNLIT);
 
 export function useSpotlight(): Spotlight {
   const [pointed, point] = useState(NONE);
@@ -40,11 +36,13 @@ export function useSpot() {
   });
 }
 
-/** The props that tie a `Canvas` to the spotlight. */
+/** The props that tie a `Canvas` to the spotlight, if it stands beside a conversation. */
 export function useCanvasSpot({ boxes }: Diagram) {
-  const { lit, pinned, point, pin } = use(SpotlightContext);
+  const spotlight = use(SpotlightContext);
+  const { lit, pinned, point, pin } = spotlight;
   // The canvas keeps its marked box in view, so marking the one under the pointer would move it away.
   const [isHovered, setHovered] = useState(false);
+  if (spotlight === UNLIT) return undefined;
   const isDrawn = (step: string) => boxes.some(({ figure }) => figure.id === step);
   return {
     selected: (isHovered ? pinned : lit).find(isDrawn) ?? null,

@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import { call, type Diagram, type Runnable, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
+import { useCanvasSpot } from "@/features/build/spotlight";
 import { Canvas } from "@/features/canvas/Canvas";
 import { RunPanel } from "@/features/run/RunPanel";
 import { Stage } from "@/features/run/Stage";
@@ -48,6 +49,7 @@ function Version(props: Props) {
   const [panel, setPanel] = useState<"run" | "arm" | null>(toRun ? "run" : null);
   const run = useRun();
   const [selected, setSelected] = useState<string | null>(null);
+  const spot = useCanvasSpot(diagram);
   const [isExporting, setExporting] = useState(false);
   // It may have been renamed since the conversation that made it.
   const listed = useCommand("definitions", {}).data?.find(({ id }) => id === definition?.id);
@@ -116,11 +118,12 @@ function Version(props: Props) {
         <Trouble error={revise.error} />
       </div>
       <Stage>
+        {/* After a run, selecting a step shows what it gave. */}
         <Canvas
           diagram={diagram}
           states={run.states}
-          selected={selected}
-          onSelect={run.ended && setSelected}
+          {...spot}
+          {...(run.ended && { selected, onSelect: setSelected })}
         />
         {definition && isExporting && (
           <ExportDialog
