@@ -9,6 +9,7 @@ import { Loading } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 
 import styles from "./Editor.module.css";
+import { keepUnsaved, readUnsaved } from "./unsaved";
 import { Workbench } from "./Workbench";
 
 interface Props {
@@ -22,10 +23,16 @@ export function Editor({ definition, onClose }: Props) {
   const { t } = useTranslation();
   const opened = useQuery({
     queryKey: ["draft", definition],
-    queryFn: () =>
-      definition
+    queryFn: async () => {
+      const left = readUnsaved();
+      const saved = await (definition
         ? call("open_draft", { id: definition })
-        : call("new_draft", { name: t("editor.untitled") }),
+        : call("new_draft", { name: t("editor.untitled") }));
+      if (!left) return { saved };
+      // An edit that changes nothing gives the draft's view.
+      const edit = { kind: "rename", name: left.name } as const;
+      return { saved, resumed: await call("edit_draft", { draft: left.draft, edit }) };
+    },
     staleTime: Infinity,
     gcTime: 0,
   });
@@ -39,15 +46,20 @@ export function Editor({ definition, onClose }: Props) {
     };
   }, []);
 
+  function close(saved?: DefinitionId) {
+    keepUnsaved(null);
+    onClose(saved);
+  }
+
   return createPortal(
     <div className={styles.editor} role="dialog" aria-modal aria-label={t("editor.title")}>
       {opened.data ? (
-        <Workbench opened={opened.data} definition={definition ?? null} onClose={onClose} />
+        <Workbench {...opened.data} definition={definition} onClose={close} />
       ) : (
         <div className={styles.opening}>
           {opened.isPending && <Loading />}
           <Trouble error={opened.error}>
-            <Button onClick={() => onClose()}>{t("close")}</Button>
+            <Button onClick={() => close()}>{t("close")}</Button>
           </Trouble>
         </div>
       )}

@@ -10,7 +10,12 @@ import { IconButton } from "./IconButton";
 import { type Actions, KEYS } from "./shortcuts";
 import { useHeld } from "./store";
 
-export function Toolbar({ add, save, close, isChanged }: Actions & { isChanged: boolean }) {
+interface Props extends Actions {
+  isChanged: boolean;
+  isResumed: boolean;
+}
+
+export function Toolbar({ add, save, close, isChanged, isResumed }: Props) {
   const { t } = useTranslation();
   const { store, view, past, future, inspection, epoch } = useEditing();
   const [name, setName] = useHeld(view.name, epoch);
@@ -35,7 +40,7 @@ export function Toolbar({ add, save, close, isChanged }: Actions & { isChanged: 
           store.change("name", { kind: "rename", name: value });
         }}
       />
-      <span className="grow muted small truncate">{isChanged && t("editor.unsaved")}</span>
+      <span className="grow muted small truncate">{isChanged && t(isResumed ? "editor.resumed" : "editor.unsaved")}</span>
       {flaws.length > 0 && (
         <button type="button" className={styles.flaws} onClick={showNextFlaw}>
           <CircleAlert />

@@ -15,31 +15,41 @@ import { Palette } from "./Palette";
 import { useShortcuts } from "./shortcuts";
 import { DraftStore } from "./store";
 import { Toolbar } from "./Toolbar";
+import { keepUnsaved } from "./unsaved";
 
 interface Props {
-  opened: DraftView;
-  definition: DefinitionId | null;
+  saved: DraftView;
+  /** The changes that were not saved when Tenon last quit. */
+  resumed?: DraftView;
+  definition?: DefinitionId;
   onClose: (saved?: DefinitionId) => void;
 }
 
-export function Workbench({ opened, definition, onClose }: Props) {
+export function Workbench({ saved, resumed, definition, onClose }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
-  const [store] = useState(() => new DraftStore(opened));
+  const [store] = useState(() => new DraftStore(saved, resumed));
   const state = useSyncExternalStore(store.subscribe, store.read);
   const folder = useCommand("status", {}).data?.default_folder ?? "";
   const [addingAt, setAddingAt] = useState<DraftPlace>();
   const [isLeaving, setLeaving] = useState(false);
 
+  const { name, draft } = state.view;
+  const isChanged = draft !== saved.draft;
+  useEffect(
+    () => keepUnsaved(isChanged ? { definition, name, draft } : null),
+    [isChanged, definition, name, draft],
+  );
+
   const saving = useMutation({
     mutationFn: async () => {
       const { draft, flaws } = await store.settled();
       if (flaws[0]?.step) store.select(flaws[0].step);
-      if (flaws.length === 0) onClose(await store.save(definition));
+      if (flaws.length === 0) onClose(await store.save(definition ?? null));
       return draft;
     },
   });
-  const [flaw] = saving.data === state.view.draft ? state.view.flaws : [];
+  const [flaw] = saving.data === draft ? state.view.flaws : [];
 
   const sheet = useRef<HTMLDivElement>(null);
   const focusCanvas = () => sheet.current?.querySelector<HTMLElement>("[role=figure]")?.focus();
@@ -51,7 +61,7 @@ export function Workbench({ opened, definition, onClose }: Props) {
   }
 
   async function close() {
-    if ((await store.settled()).draft === opened.draft) onClose();
+    if ((await store.settled()).draft === saved.draft) onClose();
     else setLeaving(true);
   }
 
@@ -66,7 +76,7 @@ export function Workbench({ opened, definition, onClose }: Props) {
 
   return (
     <EditingContext value={{ ...state, store, folder }}>
-      <Toolbar {...actions} isChanged={state.view.draft !== opened.draft} />
+      <Toolbar {...actions} isChanged={isChanged} isResumed={state.view === resumed} />
       <div className={styles.body}>
         <div ref={sheet} className={styles.sheet}>
           <EditableCanvas onAdd={setAddingAt} />

@@ -60,3 +60,10 @@ test("a refused edit changes nothing, and later ones still go through", async ()
   expect(await name()).toBe("a");
   expect(store.read().error).toBeNull();
 });
+
+test("a resumed draft is undone to the saved one", async () => {
+  store = new DraftStore(viewOf("saved"), viewOf("resumed"));
+  expect(await name()).toBe("resumed");
+  store.undo();
+  expect(await name()).toBe("saved");
+});

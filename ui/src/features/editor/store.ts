@@ -33,9 +33,11 @@ export class DraftStore {
   /** The control that made the last change. */
   #control: string | undefined;
 
-  constructor(view: DraftView) {
+  /** Undoing `resumed` leads back to `saved`. */
+  constructor(saved: DraftView, resumed?: DraftView) {
     const nothing = { selected: null, inspection: null, error: null };
-    this.#state = { view, past: [], future: [], epoch: 0, ...nothing };
+    const past = resumed ? [saved] : [];
+    this.#state = { view: resumed ?? saved, past, future: [], epoch: 0, ...nothing };
   }
 
   read = () => this.#state;

@@ -3,6 +3,7 @@ import { lazy, type ReactNode, startTransition, Suspense, useEffect, useState } 
 import type { ConversationSummary, Status } from "@/api";
 import { Boundary } from "@/components/Boundary";
 import { BuildScreen } from "@/features/build/BuildScreen";
+import { readUnsaved } from "@/features/editor/unsaved";
 import { TriggerNotice } from "@/features/trigger/TriggerNotice";
 import type { WorkflowVisit } from "@/features/workflows/visit";
 
@@ -37,11 +38,14 @@ const KEPT: Screen[] = ["build", "workflows", "teams"];
 type Overlay = "palette" | "shortcuts" | null;
 
 export function Shell({ status, recent }: { status: Status; recent: ConversationSummary[] }) {
-  const [screen, setScreen] = useState<Screen>("build");
+  const [unsaved] = useState(readUnsaved);
+  const [screen, setScreen] = useState<Screen>(unsaved ? "workflows" : "build");
   const [overlay, setOverlay] = useState<Overlay>(null);
   const conversation = useVisit(recent[0]?.id ?? null);
   const chat = useVisit(null);
-  const [workflow, setWorkflow] = useState<WorkflowVisit>({ view: "list" });
+  const [workflow, setWorkflow] = useState<WorkflowVisit>(
+    unsaved ? { view: "edit", id: unsaved.definition } : { view: "list" },
+  );
 
   // In a transition, the old screen stays until the new one's code has been read.
   const go = (target: Screen, open?: () => void) =>

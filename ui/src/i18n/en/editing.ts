@@ -5,6 +5,7 @@ export const editing = {
     name: "Workflow name",
     close: "Close the editor",
     unsaved: "Not saved yet",
+    resumed: "Your changes from last time, not saved yet",
     save: "Save",
     notSaved: "It can't be saved yet. {{flaw}}",
     flaws_one: "1 problem",

@@ -8,6 +8,7 @@ export const editing: Translation<typeof english> = {
     name: "工作流名称",
     close: "关闭编辑器",
     unsaved: "尚未保存",
+    resumed: "上次的修改已恢复，尚未保存",
     save: "保存",
     notSaved: "还不能保存。{{flaw}}",
     flaws_other: "{{count}} 个问题",
