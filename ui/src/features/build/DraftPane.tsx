@@ -2,8 +2,8 @@ import { useTranslation } from "react-i18next";
 
 import type { ConversationView } from "@/api";
 import { Canvas } from "@/features/canvas/Canvas";
+import styles from "@/features/workflows/Workflows.module.css";
 
-import styles from "./Build.module.css";
 import { useCanvasSpot } from "./spotlight";
 
 /** The workflow as far as it is known, while there is nothing yet to run or export. */
@@ -15,7 +15,7 @@ export function DraftPane({ view: { title, diagram } }: { view: ConversationView
         <h1 className="truncate" title={title}>
           {title}
         </h1>
-        <span className="muted">{t("workflows.draft")}</span>
+        <span className={styles.version}>{t("workflows.draft")}</span>
       </header>
       <Canvas diagram={diagram} {...useCanvasSpot(diagram)} />
     </section>

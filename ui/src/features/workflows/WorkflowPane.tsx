@@ -20,8 +20,7 @@ import styles from "./Workflows.module.css";
 interface Props {
   name: string;
   diagram: Diagram;
-  /** Nothing for a draft. */
-  definition: Runnable | null;
+  definition: Runnable;
   folder: string;
   /** Opens with the run's form. */
   toRun?: boolean;
@@ -39,7 +38,7 @@ interface Props {
 /** A workflow on the canvas, with what can be done with it. */
 export function WorkflowPane(props: Props) {
   // A run and its form belong to one version.
-  return <Version key={props.definition?.version} {...props} />;
+  return <Version key={props.definition.version} {...props} />;
 }
 
 function Version(props: Props) {
@@ -52,16 +51,15 @@ function Version(props: Props) {
   const spot = useCanvasSpot(diagram);
   const [isExporting, setExporting] = useState(false);
   // It may have been renamed since the conversation that made it.
-  const listed = useCommand("definitions", {}).data?.find(({ id }) => id === definition?.id);
+  const listed = useCommand("definitions", {}).data?.find(({ id }) => id === definition.id);
   const name = listed?.name ?? props.name;
-  const trigger = useCommand("triggers", {}).data?.find(({ id }) => id === definition?.id);
+  const trigger = useCommand("triggers", {}).data?.find(({ id }) => id === definition.id);
   const revise = useMutation({
     mutationFn: ({ id, version }: Runnable) =>
       call("revise", { source: { kind: "definition", id, version }, folder }),
     onSuccess: ({ id }) => openConversation(id),
   });
   if (selected !== null && !run.ended) setSelected(null);
-  const waits = definition ? undefined : t("workflows.confirmFirst");
 
   function showPanel(which: typeof panel) {
     run.reset();
@@ -75,10 +73,8 @@ function Version(props: Props) {
         <h1 className="truncate" title={name}>
           {name}
         </h1>
-        <span className={styles.version}>
-          {definition ? t("version", { version: definition.version }) : t("workflows.draft")}
-        </span>
-        {definition && !isNarrow && (
+        <span className={styles.version}>{t("version", { version: definition.version })}</span>
+        {!isNarrow && (
           <Button
             disabled={run.running}
             onClick={() => openWorkflow({ view: "edit", id: definition.id })}
@@ -86,7 +82,7 @@ function Version(props: Props) {
             {t("library.edit")}
           </Button>
         )}
-        {definition && standsAlone && !isNarrow && (
+        {standsAlone && !isNarrow && (
           <Button
             disabled={revise.isPending || run.running}
             onClick={() => revise.mutate(definition)}
@@ -94,20 +90,17 @@ function Version(props: Props) {
             {t("workflows.change")}
           </Button>
         )}
-        <Button disabled={!definition} title={waits} onClick={() => setExporting(true)}>
-          {t("workflows.export")}
-        </Button>
+        <Button onClick={() => setExporting(true)}>{t("workflows.export")}</Button>
         {!isNarrow && actions}
         <Button
           variant={panel ? "plain" : "primary"}
-          disabled={!definition || run.running}
-          title={waits}
+          disabled={run.running}
           onClick={() => showPanel("run")}
         >
           {t("workflows.run")}
         </Button>
       </header>
-      {definition && trigger && (
+      {trigger && (
         <TriggerBar
           trigger={trigger}
           version={definition.version}
@@ -125,7 +118,7 @@ function Version(props: Props) {
           {...spot}
           {...(run.ended && { selected, onSelect: setSelected })}
         />
-        {definition && isExporting && (
+        {isExporting && (
           <ExportDialog
             {...definition}
             name={name}
@@ -133,7 +126,7 @@ function Version(props: Props) {
             onClose={() => setExporting(false)}
           />
         )}
-        {definition && panel === "run" && (
+        {panel === "run" && (
           <RunPanel
             definition={definition}
             diagram={diagram}
@@ -144,7 +137,7 @@ function Version(props: Props) {
             onClose={() => showPanel(null)}
           />
         )}
-        {definition && trigger && panel === "arm" && (
+        {trigger && panel === "arm" && (
           <ArmPanel
             definition={definition}
             trigger={trigger}

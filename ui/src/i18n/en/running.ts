@@ -17,7 +17,6 @@ export const running = {
   workflows: {
     one: "Workflow",
     draft: "Draft",
-    confirmFirst: "Confirm all three stages first.",
     open: "Open",
     run: "Run",
     export: "Export",

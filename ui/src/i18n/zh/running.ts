@@ -19,7 +19,6 @@ export const running: Translation<typeof english> = {
   workflows: {
     one: "工作流",
     draft: "草稿",
-    confirmFirst: "请先确认全部三个阶段。",
     open: "打开",
     run: "运行",
     export: "导出",
