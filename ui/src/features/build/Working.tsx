@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ConversationId } from "@/api";
@@ -18,6 +19,8 @@ export function Working({ conversation, onCancel }: Props) {
   const spans = useSpans(conversation);
   const agent = spans.findLast(({ kind }) => kind === "agent")?.name;
   const innermost = spans.at(-1);
+  const [hasBegun, setBegun] = useState(false);
+  if (innermost && !hasBegun) setBegun(true);
 
   function detail() {
     if (!innermost) return null;
@@ -32,7 +35,7 @@ export function Working({ conversation, onCancel }: Props) {
         <p>
           {agent
             ? t(`working.agent.${agent}`, agent)
-            : t(innermost?.name === "preview" ? "working.checking" : "working.starting")}
+            : t(hasBegun ? "working.checking" : "working.starting")}
         </p>
         {/* It changes too fast to be read out. */}
         <p className="muted small" aria-hidden>

@@ -64,7 +64,7 @@ export const ContainerBox = memo(function ContainerBox({ data }: NodeProps<Figur
       <div className={styles.container} {...attributes}>
         <header className={clsx("row", GRIP)} title={problem ?? (summary || title)}>
           <KindIcon kind={data.figure.kind} />
-          <div className="grow">
+          <div className={clsx("grow", styles.heading)}>
             <h3>{title}</h3>
             <Subtitle problem={problem} summary={summary} />
           </div>

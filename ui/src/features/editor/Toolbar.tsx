@@ -40,7 +40,9 @@ export function Toolbar({ add, save, close, isChanged, isResumed }: Props) {
           store.change("name", { kind: "rename", name: value });
         }}
       />
-      <span className="grow muted small truncate">{isChanged && t(isResumed ? "editor.resumed" : "editor.unsaved")}</span>
+      <span className="grow muted small truncate">
+        {isChanged && t(isResumed ? "editor.resumed" : "editor.unsaved")}
+      </span>
       {flaws.length > 0 && (
         <button type="button" className={styles.flaws} onClick={showNextFlaw}>
           <CircleAlert />

@@ -64,14 +64,15 @@ export function ChangeWords({ change, known }: { change: Change; known?: string 
   const sizes = beforeAndAfter(
     ...[before, after].map((it) => (it === null ? "" : format.bytes(it))),
   );
+  const facts = [known, sizes].filter(Boolean).join(" · ");
   return (
     <span className={styles.words} title={from === null ? path : `${from} → ${path}`}>
       <span className="truncate">
         {from !== null && <span className="muted">{from} → </span>}
         {path}
       </span>
-      <span className="muted small truncate">
-        {isFolder(change) ? t("run.folderItself") : [known, sizes].filter(Boolean).join(" · ")}
+      <span className="muted small truncate" title={facts}>
+        {isFolder(change) ? t("run.folderItself") : facts}
       </span>
     </span>
   );

@@ -32,7 +32,7 @@ export function FieldControl(props: Props) {
   const title = useLabel()(field.title);
   const help = useHelp(field);
   const { kind } = field.shape;
-  const isWide = kind === "file" || kind === "folder" || (help?.length ?? 0) > SHORT_HELP;
+  const isWide = ["file", "folder", "text"].includes(kind) || (help?.length ?? 0) > SHORT_HELP;
 
   if (kind === "boolean") {
     return (

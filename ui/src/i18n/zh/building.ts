@@ -84,7 +84,7 @@ export const building: Translation<typeof english> = {
     clears: "这会清除{{stages}}。",
     clearsNothing: "不会清除任何内容。你可以调整这个阶段，再重新确认。",
     keeps: "版本 {{version}} 仍保留在“工作流”里。",
-    confirm: "回去",
+    confirm: "退回",
   },
   requirement: {
     source: "输入",

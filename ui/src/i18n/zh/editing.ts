@@ -27,7 +27,7 @@ export const editing: Translation<typeof english> = {
     isOff: "这一步会保留，但重新启用之前，运行时会跳过它。",
     inspector: "步骤设置",
     more: "更多选项",
-    policy: "出错或超时时",
+    policy: "如果出错或超时",
     itemName: "名称",
     fieldName: "字段",
     fieldNote: "其中的一个字段，比如一行里的某一列。留空表示整体。",
