@@ -241,8 +241,7 @@ export const MESSAGES: Record<string, string> = {
   '"{}" holds {noun}s, and "{}" is none': "“{0}”这一列是{1!}，而“{2}”不是",
   '"{text}" in row {} of "{name}"': "“{2}”列第 {1} 行的“{0}”",
   "{} is no {}": "{0!}不是{1!}",
-  '"{text}" in row {} of "{name}" is no number to chart':
-    "“{2}”列第 {1} 行的“{0}”不是数字，画不出来",
+  "{} is no number to chart": "{0!}不是数字，画不出来",
   'line {line} of "{}" has a quote that never closes': "“{1}”的第 {0} 行有引号没有闭合",
   '"{}" is over the limit of {millions} million cells': "“{0}”的单元格超过了 {1} 百万个",
   "the result is over the limit of {} million cells": "结果的单元格超过了 {0} 百万个",
