@@ -6,10 +6,6 @@ use tenon_engine::{About, Column, Context, Fault, Node, Table, choices, fields};
 use super::spelling::{Kind, Moment, Number, fold, has_digit, is_gap};
 use super::{Rows, columns};
 
-/// About what a processor's cache holds. A bigger table's rows are copied into their new order, or
-/// every later pass over it would jump about in memory.
-const CACHED_CELLS: usize = 500_000;
-
 fields! {
     pub struct Sort {
         table: Table => ("Table", "表格"),
@@ -89,9 +85,8 @@ impl Key {
             }
             Kind::Text => self.arrange(table, place, &vec![None; table.row_count()], <()>::cmp),
         };
-        let is_cached = table.row_count() * table.columns.len() < CACHED_CELLS;
-        let sorted = order.into_iter().map(|row| &table.rows[row]);
-        Ok(table.with_rows(sorted.map(|row| if is_cached { row.clone() } else { row[..].into() })))
+        // Copied, not shared: every later pass over a big table would otherwise jump about in memory.
+        Ok(table.with_rows(order.into_iter().map(|row| table.rows[row][..].into())))
     }
 
     /// The rows' places in their new order. Rows that tie stay as they were.
