@@ -53,10 +53,10 @@ bench:
 	@scripts/setup.sh --tests
 	$(MAKE) $(VENV)/installed
 	$(CARGO) build --release --workspace --bins --example empty --locked
+	$(VENV)/bin/python bench/run.py --tenon $(TARGET)/release/tenon
 	xvfb-run --auto-servernum --server-args "-screen 0 1280x1024x24 -noreset" dbus-run-session \
 		$(VENV)/bin/python bench/window.py \
 		--desktop $(TARGET)/release/tenon-desktop --empty $(TARGET)/release/examples/empty
-	$(VENV)/bin/python bench/run.py --tenon $(TARGET)/release/tenon
 
 # Tries the exports on n8n, Dify's engine, FlowGram and Mermaid, which it installs in PEERS (4 GB).
 PEERS ?= $(HOME)/.cache/tenon/peers

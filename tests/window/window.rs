@@ -106,8 +106,16 @@ impl Window {
         self.click_at(&format!("//main//button[contains(., \"{text}\")]{SHOWN}")).await;
     }
 
+    /// A click misses if the page grows under the pointer, and is then made again.
     pub async fn click_at(&self, path: &str) {
-        self.act(path, async |button| button.click().await.ok()).await;
+        let listen = "window.isHit = false; \
+            arguments[0].addEventListener('click', () => (window.isHit = true), true)";
+        self.act(path, async |button| {
+            self.client.execute(listen, vec![json!(button)]).await.ok()?;
+            button.click().await.ok()?;
+            (self.evaluate("return window.isHit").await == true).then_some(())
+        })
+        .await;
     }
 
     pub async fn text_at(&self, path: &str) -> String {
