@@ -37,6 +37,10 @@ impl App {
         inputs: RunInputs,
     ) -> Result<RunView, AppError> {
         let Loaded { workflow, text, registered } = self.open_workflow(source).await?;
+        // The history keeps the canvas of a run that has no definition.
+        if registered.is_none() {
+            self.refuse_secrets(&text).await?;
+        }
         self.bury_dead_runs().await?;
         let prepared = self.prepare(workflow, &folder, &inputs).await?;
         self.ensure_granted(&prepared).await?;

@@ -1,13 +1,13 @@
 //! Everything that can be done to a draft.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tenon_workflow::{Code, MAX_DEPTH, MAX_STEPS, Trigger, validate};
 use ts_rs::TS;
 
 use super::{Draft, Entry, Key, NewStep, Place, SectionKind};
 use crate::AppError;
 
-#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[ts(rename = "DraftEdit")]
 pub enum Edit {

@@ -1,6 +1,6 @@
 //! A new step, linked to the nearest earlier results that fit.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_workflow::output::{INDEX, ITEM};
 use tenon_workflow::{
@@ -16,7 +16,7 @@ const FIRST_BATCH_SIZE: u32 = 10;
 const FIRST_PASSES: u32 = 3;
 const FIRST_MAX_PASSES: u32 = 100;
 
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum NewStep {
     Node { node: String },

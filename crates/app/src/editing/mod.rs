@@ -80,6 +80,8 @@ impl App {
     }
 
     pub async fn edit_draft(&self, draft: String, edit: Edit) -> Result<DraftView, AppError> {
+        // The window keeps an unsaved draft on disk.
+        self.refuse_secrets(&edit).await?;
         self.with_draft(draft, |mut draft| {
             let focus = draft.apply(edit)?;
             Ok(draft.into_view(focus))

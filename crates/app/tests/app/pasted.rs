@@ -1,4 +1,5 @@
 use serde_json::json;
+use tenon_app::editing::Edit;
 use tenon_app::{ApiKey, ExportFormat, Service, Source};
 use tenon_builder::{Move, Stage};
 use tenon_llm::Provider;
@@ -64,7 +65,7 @@ async fn an_obvious_token_is_refused_and_what_only_resembles_one_is_not() {
 }
 
 #[tokio::test]
-async fn a_workflow_with_a_token_in_a_step_is_not_imported_revised_or_exported() {
+async fn a_workflow_with_a_token_in_a_step_is_not_imported_revised_run_or_exported() {
     let (bench, app, _) = Bench::ready([]).await;
     let token = format!("ghp_{}", "a1B2".repeat(10));
     let write = step("a", "file.write", json!({ "text": token, "path": "a.txt" }));
@@ -77,10 +78,21 @@ async fn a_workflow_with_a_token_in_a_step_is_not_imported_revised_or_exported()
 
     let revised = app.revise(source.clone(), Some(bench.desk.folder())).await;
     assert_eq!(revised.unwrap_err().code, "secret.pasted");
+
+    let ran = app.run(source.clone(), bench.desk.folder(), Default::default()).await;
+    assert_eq!(ran.unwrap_err().code, "secret.pasted");
     assert!(!bench.desk.home_holds(&token));
 
     let out = bench.desk.folder().join("out.json");
     let exported = app.export(source, ExportFormat::Canvas, Language::En, Some(out.clone())).await;
     assert_eq!(exported.unwrap_err().code, "secret.pasted");
     assert!(!out.exists());
+}
+
+#[tokio::test]
+async fn a_token_does_not_get_into_a_draft() {
+    let (_bench, app, _) = Bench::ready([]).await;
+    let draft = app.new_draft("Note".to_owned()).await.unwrap().draft;
+    let edit = Edit::Rename { name: format!("ghp_{}", "a1B2".repeat(10)) };
+    assert_eq!(app.edit_draft(draft, edit).await.unwrap_err().code, "secret.pasted");
 }
