@@ -1,11 +1,9 @@
 //! Looking after the registered workflows: their names, copies and versions, and deleting them.
 
-use std::collections::HashMap;
-
 use serde::Serialize;
-use tenon_builder::{Difference, DifferenceKind, SettingChange, difference};
+use tenon_builder::{Difference, difference};
 use tenon_store::{DefinitionId, DefinitionSummary, Registered, VersionSummary};
-use tenon_workflow::{Canvas, Label, Placed, Workflow};
+use tenon_workflow::{Canvas, Workflow};
 use ts_rs::TS;
 
 use crate::definitions::Loaded;
@@ -84,8 +82,7 @@ impl App {
     ) -> Result<VersionChanges, AppError> {
         let before = self.open_version(id, Some(from)).await?.workflow;
         let after = self.open_version(id, Some(to)).await?.workflow;
-        let mut differences = difference(&before, &after, &*self.registry);
-        differences.extend(self.switches(&before, &after));
+        let differences = difference(&before, &after, &*self.registry);
         Ok(VersionChanges { differences, is_same: before == after })
     }
 
@@ -95,31 +92,6 @@ impl App {
         version: u32,
     ) -> Result<DefinitionView, AppError> {
         self.register_loaded(Some(id), self.open_version(id, Some(version)).await?).await
-    }
-
-    /// The steps that were switched off or on, which only a person can do.
-    fn switches(&self, before: &Workflow, after: &Workflow) -> Vec<Difference> {
-        let [old, new] = [before, after].map(|workflow| {
-            let steps = workflow.all_steps().into_iter();
-            steps.map(|step| (&step.id, step.disabled)).collect::<HashMap<_, _>>()
-        });
-        let words = |is_off: bool| match is_off {
-            true => Label::new("switched off", "已停用"),
-            false => Label::new("switched on", "已启用"),
-        };
-        let switched = |Placed { figure, .. }| {
-            let (was_off, is_off) = (*old.get(&figure.id)?, *new.get(&figure.id)?);
-            let (before, after) = (Some(words(was_off)), Some(words(is_off)));
-            (was_off != is_off).then(|| Difference {
-                kind: DifferenceKind::Changed,
-                step: figure.id,
-                title: figure.title,
-                settings: vec![SettingChange {
-                    name: Label::new("State", "状态"), before, after
-                }],
-            })
-        };
-        self.view_of(after.clone()).diagram.boxes.into_iter().filter_map(switched).collect()
     }
 
     async fn open_version(

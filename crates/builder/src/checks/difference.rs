@@ -82,6 +82,7 @@ pub fn difference(before: &Workflow, after: &Workflow, catalog: &dyn Catalog) ->
 struct Entry {
     figure: Figure,
     parent: String,
+    is_off: bool,
     /// By their English names.
     settings: IndexMap<String, (Label, Param)>,
 }
@@ -107,7 +108,16 @@ fn changes(old: &Entry, new: &Entry, is_shared: impl Fn(&str) -> bool) -> Vec<Se
         };
         Some(SettingChange { name, before, after })
     });
-    changed.collect()
+    let state = |entry: &Entry| match entry.is_off {
+        true => Some(Label::new("switched off", "已停用")),
+        false => Some(Label::new("switched on", "已启用")),
+    };
+    let switch = (old.is_off != new.is_off).then(|| SettingChange {
+        name: Label::new("State", "状态"),
+        before: state(old),
+        after: state(new),
+    });
+    changed.chain(switch).collect()
 }
 
 fn written(param: &Param) -> Label {
@@ -128,13 +138,15 @@ fn outline(workflow: &Workflow, catalog: &dyn Catalog) -> IndexMap<String, Entry
     while let Some((parent, mut figure)) = waiting.pop() {
         let children = std::mem::take(&mut figure.children).into_iter().rev();
         waiting.extend(children.map(|child| (figure.id.clone(), child)));
-        let settings = match steps.iter().find(|step| step.id == figure.id) {
+        let step = steps.iter().find(|step| step.id == figure.id);
+        let settings = match step {
             Some(step) => settings(step, catalog),
             None if figure.kind == FigureKind::Start => start_settings(workflow),
             None => continue,
         };
         let settings = settings.into_iter().map(|it| (it.0.en.clone(), it)).collect();
-        entries.insert(figure.id.clone(), Entry { figure, parent, settings });
+        let is_off = step.is_some_and(|step| step.disabled);
+        entries.insert(figure.id.clone(), Entry { figure, parent, is_off, settings });
     }
     entries
 }
