@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::Chore;
+use super::kind::Kind;
 use super::pattern::pattern;
 use crate::literals::{Literals, NamedPath, may_mean_many, places_of};
 use crate::{Brief, Requirement, Thing, ThingRole, Workspace};
@@ -111,4 +113,23 @@ fn is_left_out(path: &str, change: &str) -> bool {
 pub(super) fn parent(path: &str) -> Option<String> {
     let parent = Path::new(path).parent()?.to_str()?;
     (!parent.is_empty()).then(|| parent.to_owned())
+}
+
+impl Chore {
+    pub(super) fn is_in_place(&self) -> bool {
+        let phrase = pattern!(
+            "in[ -]place|overwrit~|(same|in that|in this) file|save it back|replace the original~\
+             |.*(覆盖原|原地|就地|直接改|存回|写回|原文件上)"
+        );
+        // Who changes a setting in a file means that file.
+        let edits = pattern!(
+            "change|set|update|replace|switch|turn|.*(改成|改为|换成|设为|替换)\
+             |(add|append|prepend|insert|put|stick|.*[加补]) … <quote>"
+        );
+        let is_edited = matches!(self.source_kind(), Kind::Json | Kind::Yaml | Kind::Text)
+            && self.folder().is_none()
+            && !self.sources.is_empty()
+            && self.whole().find(edits).is_some();
+        self.targets.is_empty() && (is_edited || self.whole().find(phrase).is_some())
+    }
 }
