@@ -133,7 +133,8 @@ impl<'a> Draft<'a> {
         }
         let echo = (self.echo != Echo::default())
             .then(|| json!(Echo { provider: ask.facts.id.into(), ..self.echo }));
-        Ok(Reply { text: self.text + &held_back, calls, echo, stop: self.stop, usage: self.usage })
+        let (stop, usage) = (self.stop, self.usage);
+        Ok(Reply { text: self.text + &held_back, calls, echo, stop, usage, tokens: Vec::new() })
     }
 
     fn tell(&self, piece: &str) {

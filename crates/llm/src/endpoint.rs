@@ -96,7 +96,8 @@ impl Endpoint {
         }
         let client = client.build().map_err(|error| misconfigured(&error.to_string()))?;
         let key = key.map(SecretString::from);
-        Ok(Self { provider, profile: Profile { name, tier }, url, key, timeout, client })
+        let profile = Profile { name, tier, ..Profile::default() };
+        Ok(Self { provider, profile, url, key, timeout, client })
     }
 
     /// Which models take a format or a forced call varies even within one provider, so a request

@@ -14,7 +14,9 @@ mod wire;
 
 pub use endpoint::{Endpoint, EndpointConfig};
 pub use error::ModelError;
-pub use message::{Message, Reply, Request, Stop, ToolCall, ToolChoice, ToolSpec, Usage};
-pub use model::{Delta, Model, Profile, Tier};
+pub use message::{
+    Message, Reply, Request, ScoredToken, Stop, ToolCall, ToolChoice, ToolSpec, Usage,
+};
+pub use model::{Delta, Embedder, Model, Profile, Tier};
 pub use provider::Provider;
 pub use text::json_in;

@@ -13,6 +13,14 @@ pub struct Request {
     pub tool_choice: ToolChoice,
     /// A JSON Schema for the answer's text. Not every provider enforces it: check the answer.
     pub schema: Option<Json>,
+    /// A GBNF grammar for the answer's text, from the rule `root`. Where
+    /// [`crate::Profile::takes_grammar`] it is enforced, in place of `schema` and `tools`. Other
+    /// models ignore it, and `prefill` and `avoid` too.
+    pub grammar: Option<String>,
+    /// Text that the answer starts with. It must fit the grammar, and is part of [`Reply::text`].
+    pub prefill: String,
+    /// Texts that the first token after `prefill` must not be.
+    pub avoid: Vec<String>,
     pub max_tokens: Option<u32>,
 }
 
@@ -91,6 +99,20 @@ pub struct Reply {
     pub echo: Option<Json>,
     pub stop: Stop,
     pub usage: Usage,
+    /// The answer token by token, from the embedded model. Empty for an endpoint, and with tools.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tokens: Vec<ScoredToken>,
+}
+
+/// A token of an answer, and how sure the model was of it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ScoredToken {
+    /// Joined, these are the answer. A character that spans tokens is in the last of them.
+    pub text: String,
+    /// The log-probability before the grammar's mask. 0 for forced text and for the prefill.
+    pub logprob: f32,
+    /// The model's first choice, where the grammar overruled it. Empty if that was to stop.
+    pub wanted: Option<String>,
 }
 
 impl Reply {

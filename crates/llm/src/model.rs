@@ -16,21 +16,41 @@ pub trait Model: Send + Sync {
         request: &Request,
         on_delta: &(dyn Fn(Delta) + Send + Sync),
     ) -> Result<Reply, ModelError>;
+
+    fn embedder(&self) -> Option<&dyn Embedder> {
+        None
+    }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// Turns texts into vectors that lie near each other when the texts mean the same.
+#[async_trait]
+pub trait Embedder: Send + Sync {
+    fn name(&self) -> &str;
+
+    /// A unit vector for each text, in the same order.
+    async fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelError>;
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Profile {
     pub name: String,
     pub tier: Tier,
+    /// Whether it obeys a request's `grammar`, `prefill` and `avoid`.
+    pub takes_grammar: bool,
+    /// How many tokens a prompt and its answer may take together, if known.
+    pub context_tokens: Option<u32>,
+    /// Whether a prompt may hold sample values from the user's files. An endpoint needs consent.
+    pub may_see_samples: bool,
 }
 
 /// How much code must narrow a question before the model can answer it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Tier {
     /// Picks from options that code lists, under a schema that decoding enforces.
     Small,
     /// Drives tools and writes expressions by itself.
+    #[default]
     Capable,
 }
 

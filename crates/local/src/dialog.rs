@@ -36,6 +36,7 @@ enum Shape<'a> {
 impl<'a> Dialog<'a> {
     pub fn new(request: &'a Request) -> Self {
         let shape = match (request.tools.as_slice(), request.tool_choice) {
+            _ if request.grammar.is_some() => Shape::Answer,
             ([], _) => Shape::Answer,
             ([tool], ToolChoice::Required) => Shape::Arguments(tool),
             (_, ToolChoice::Required) => Shape::Call,
@@ -67,6 +68,9 @@ impl<'a> Dialog<'a> {
 
     /// `None` if any text will do.
     pub fn grammar(&self) -> Result<Option<String>, SchemaError> {
+        if let Some(grammar) = &self.request.grammar {
+            return Ok(Some(grammar.clone()));
+        }
         let wrapped = |before, schema| Form { before, schema, after: "}" };
         let calls = self.request.tools.iter();
         let calls = calls.map(|tool| wrapped(call_opening(&tool.name), &tool.parameters));

@@ -40,7 +40,13 @@ struct State {
 
 impl LocalModel {
     pub fn new(config: LocalConfig) -> Self {
-        let profile = Profile { name: config.name.clone(), tier: Tier::Small };
+        let profile = Profile {
+            name: config.name.clone(),
+            tier: Tier::Small,
+            takes_grammar: true,
+            context_tokens: None,
+            may_see_samples: true,
+        };
         Self { profile, config, state: Mutex::default() }
     }
 

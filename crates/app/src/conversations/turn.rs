@@ -90,7 +90,8 @@ impl App {
 
     async fn agents_models(&self, alarm: &UnboundedSender<AppError>) -> Models {
         let missing = |error| -> Arc<dyn Model> {
-            let profile = Profile { name: "missing".to_owned(), tier: Tier::Capable };
+            let profile =
+                Profile { name: "missing".to_owned(), tier: Tier::Capable, ..Profile::default() };
             Arc::new(Missing { profile, error, alarm: alarm.clone() })
         };
         let choices = match self.choices().await {
