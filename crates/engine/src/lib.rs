@@ -26,7 +26,7 @@ pub use node::{
 };
 pub use reqwest::Method as HttpMethod;
 pub use run::{
-    Failure, Inputs, Kept, PassRecord, Progress, Report, Status, StepRecord, run, run_keeping,
+    Failure, Inputs, Kept, Note, PassRecord, Progress, Report, Status, StepRecord, run, run_keeping,
 };
 pub use value::{
     Cell, DateOrder, DecimalMark, Image, ImageContent, Notation, Original, Pdf, Row, Table, Value,

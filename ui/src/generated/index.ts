@@ -953,7 +953,11 @@ export type Report = { status: RunOutcome, outputs: { [key in string]: JsonValue
 /**
  * What a preview listed instead of doing it.
  */
-withheld: Array<Withheld>, steps: Array<StepRecord>, failure: StepFailure | null,
+withheld: Array<Withheld>,
+/**
+ * What steps interpreted on the way.
+ */
+notes: Array<StepNote>, steps: Array<StepRecord>, failure: StepFailure | null,
 /**
  * From the engine's start to its end.
  */
@@ -1237,6 +1241,23 @@ export type StepFailure = { step: string | null,
  * What the innermost loop was working on.
  */
 item: string | null, fault: Fault, };
+
+/**
+ * Something that a step interpreted, such as a Total row that it left out.
+ */
+export type StepNote = { step: string,
+/**
+ * Stable, such as `table.total_row`.
+ */
+code: string, message: Label,
+/**
+ * What the innermost loop was working on.
+ */
+item: string | null,
+/**
+ * How many later notes of this step and code are not listed.
+ */
+more: number, };
 
 export type StepOutputs = { outputs: Array<ShownOutput>,
 /**

@@ -3,6 +3,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use serde_json::{Map, Value as Json};
+use tenon_workflow::Label;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::effects::{Gate, Outside};
@@ -22,6 +23,7 @@ pub struct Context<'a> {
     pub files: &'a Files,
     pub(crate) outside: &'a Outside,
     pub(crate) call: &'a Call<'a>,
+    pub(crate) note: &'a (dyn Fn(&'static str, Label) + Sync + 'a),
 }
 
 impl Context<'_> {
@@ -35,6 +37,12 @@ impl Context<'_> {
     pub fn stop_signal(&self) -> impl Fn() -> bool + Send + Sync + 'static {
         let gate = self.files.gate.clone();
         move || gate.check().is_err()
+    }
+
+    /// Tells the user how the step read its input, such as that it left out a Total row. `code` is
+    /// stable, like a fault's.
+    pub fn note(&self, code: &'static str, message: Label) {
+        (self.note)(code, message);
     }
 
     pub fn wait(&self, time: Duration) -> Result<(), Fault> {

@@ -93,7 +93,10 @@ impl<'w> Runner<'w> {
         self.files.gate.check().map_err(Failure::at(id))?;
         let locals =
             [(ITEM.to_owned(), item.clone()), (INDEX.to_owned(), Value::Number(index as f64))];
-        self.block(id, body, locals.into())
+        let outer_item = self.item.replace(item.clone());
+        let outcome = self.block(id, body, locals.into());
+        self.item = outer_item;
+        outcome
     }
 
     fn finish_pass(

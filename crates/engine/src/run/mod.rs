@@ -4,22 +4,27 @@ mod blocks;
 mod for_each;
 mod inputs;
 mod kept;
+mod notes;
 mod report;
 
 use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
-use tenon_workflow::{Formula, Param, Params, Reference, START, Step, StepKind, Type, Workflow};
+use tenon_workflow::{
+    Formula, Label, Param, Params, Reference, START, Step, StepKind, Type, Workflow,
+};
 use tokio_util::sync::CancellationToken;
 
 pub use self::inputs::Inputs;
 pub use self::kept::Kept;
-use self::report::Tallies;
+pub use self::notes::Note;
+use self::notes::Notes;
 pub use self::report::{Failure, PassRecord, Progress, Report, Status, StepRecord};
+use self::report::{Tallies, item_name};
 use crate::effects::{Gate, Outside};
 use crate::node::sleep;
 use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values};
@@ -101,8 +106,14 @@ impl<'w> Program<'w> {
         listener: Option<Listener<'w>>,
     ) -> (Result<Values, Failure>, Tallies<'w>) {
         let scope = IndexMap::from([(START, Arc::new(inputs))]);
-        let mut runner =
-            Runner { program: self, files, listener, scope, tallies: Tallies::default() };
+        let mut runner = Runner {
+            program: self,
+            files,
+            listener,
+            scope,
+            item: None,
+            tallies: Tallies::default(),
+        };
         let outcome = runner.steps(&self.workflow.steps).and_then(|()| {
             runner.values(&self.workflow.outputs).map_err(|fault| Failure {
                 step: None,
@@ -118,6 +129,7 @@ impl<'w> Program<'w> {
         called: &Workflow,
         inputs: &Map<String, Json>,
         files: &Files,
+        add_note: impl Fn(Note),
     ) -> Result<Values, Fault> {
         let name = &called.name;
         if self.call_depth == MAX_CALL_DEPTH {
@@ -133,7 +145,9 @@ impl<'w> Program<'w> {
         })?;
         let enabled = called.enabled(self.registry);
         let program = Program::new(&enabled, self.registry, self.outside, self.call_depth + 1);
-        program.run(inputs, files.clone(), None).0.map_err(|Failure { fault, .. }| Fault {
+        let (outcome, tallies) = program.run(inputs, files.clone(), None);
+        tallies.notes.into_list().into_iter().for_each(add_note);
+        outcome.map_err(|Failure { fault, .. }| Fault {
             message: format!("in \"{name}\", {}", fault.message),
             ..fault
         })
@@ -147,6 +161,8 @@ struct Runner<'w> {
     listener: Option<Listener<'w>>,
     /// The outputs that the current step can see, by the id of the step that gave them.
     scope: IndexMap<&'w str, Arc<Values>>,
+    /// What the innermost for-each is working on.
+    item: Option<Value>,
     tallies: Tallies<'w>,
 }
 
@@ -203,7 +219,7 @@ impl<'w> Runner<'w> {
         let (id, here) = (step.id.as_str(), Failure::at(&step.id));
         self.files.gate.check().map_err(here)?;
         match &step.kind {
-            StepKind::Node { node, params } => self.node(node, params).map_err(here),
+            StepKind::Node { node, params } => self.node(id, node, params).map_err(here),
             StepKind::If { branches, otherwise } => self.choose(id, branches, otherwise),
             StepKind::Try { body, catch } => self.try_catch(id, body, catch),
             StepKind::Parallel { lanes } => self.parallel(lanes),
@@ -218,7 +234,7 @@ impl<'w> Runner<'w> {
         }
     }
 
-    fn node(&self, node: &str, params: &'w Params) -> Result<Values, Fault> {
+    fn node(&mut self, id: &str, node: &str, params: &'w Params) -> Result<Values, Fault> {
         let (form, body) = self.program.registry.get(node).ok_or_else(|| {
             Fault::new("run.unknown_node", format!("there is no node \"{node}\""), "Update Tenon.")
         })?;
@@ -233,11 +249,25 @@ impl<'w> Runner<'w> {
                 value.map_err(|why| Fault::bad_value(&field.name, why))?,
             );
         }
-        let call =
-            |called: &Workflow, inputs: &Map<_, _>| self.program.call(called, inputs, &self.files);
-        let context = Context { files: &self.files, outside: self.program.outside, call: &call };
+        let notes = Mutex::new(Notes::default());
+        // A called workflow's notes count as this step's, since the user sees only this one.
+        let add_note = |note: Note| {
+            let item = note.item.clone().or_else(|| self.item.as_ref().map(item_name));
+            let note = Note { step: id.to_owned(), item, ..note };
+            notes.lock().unwrap_or_else(PoisonError::into_inner).add(note);
+        };
+        let note = |code: &'static str, message: Label| {
+            add_note(Note { step: String::new(), code: code.into(), message, item: None, more: 0 });
+        };
+        let call = |called: &Workflow, inputs: &Map<_, _>| {
+            self.program.call(called, inputs, &self.files, add_note)
+        };
+        let (files, outside) = (&self.files, self.program.outside);
+        let context = Context { files, outside, call: &call, note: &note };
         // File parsers do panic on odd input. That fails the step, not the program.
-        catch_unwind(AssertUnwindSafe(|| body(values, &context))).unwrap_or_else(|panic| {
+        let outcome = catch_unwind(AssertUnwindSafe(|| body(values, &context)));
+        self.tallies.notes.absorb(notes.into_inner().unwrap_or_else(PoisonError::into_inner));
+        outcome.unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
             let hint = "Its input may be damaged. If not, please report this.";
@@ -248,7 +278,8 @@ impl<'w> Runner<'w> {
     /// A runner for another thread, with the same view and tallies of its own.
     fn fork(&self, gate: Gate, listener: Option<Listener<'w>>) -> Self {
         let (files, scope) = (self.files.behind(gate), self.scope.clone());
-        Self { program: self.program, files, listener, scope, tallies: Tallies::default() }
+        let item = self.item.clone();
+        Self { program: self.program, files, listener, scope, item, tallies: Tallies::default() }
     }
 
     /// `items` is how many of how many a loop has done.

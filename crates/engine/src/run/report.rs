@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
+use super::notes::{Note, Notes};
 use crate::{Change, Fault, Value, Values, Withheld};
 
 /// A step began or ended.
@@ -32,6 +33,9 @@ pub struct Report {
     /// What a preview listed instead of doing it.
     #[serde(default)]
     pub withheld: Vec<Withheld>,
+    /// What steps interpreted on the way.
+    #[serde(default)]
+    pub notes: Vec<Note>,
     pub steps: Vec<StepRecord>,
     pub failure: Option<Failure>,
     /// From the engine's start to its end.
@@ -92,7 +96,8 @@ impl Report {
         let outputs = outputs.into_iter().map(|(name, value)| (name, value.to_json())).collect();
         let steps = tallies.records.into_values().collect();
         let milliseconds = time.as_secs_f64() * 1e3;
-        Self { status, outputs, changes, withheld: Vec::new(), steps, failure, milliseconds }
+        let notes = tallies.notes.into_list();
+        Self { status, outputs, changes, withheld: Vec::new(), notes, steps, failure, milliseconds }
     }
 }
 
@@ -109,10 +114,14 @@ impl Failure {
     }
 
     pub(super) fn during(self, item: &Value) -> Self {
-        let summary = item.summary();
-        let text = summary.as_str().map_or_else(|| summary.to_string(), str::to_owned);
-        Self { item: self.item.or(Some(text)), ..self }
+        Self { item: self.item.or_else(|| Some(item_name(item))), ..self }
     }
+}
+
+/// How a report names a loop's item.
+pub(super) fn item_name(item: &Value) -> String {
+    let summary = item.summary();
+    summary.as_str().map_or_else(|| summary.to_string(), str::to_owned)
 }
 
 /// The steps' records while the run goes on. Their size doesn't grow with the passes.
@@ -120,6 +129,7 @@ impl Failure {
 pub(super) struct Tallies<'w> {
     records: IndexMap<&'w str, StepRecord>,
     first_values: IndexMap<&'w str, Arc<Values>>,
+    pub notes: Notes,
 }
 
 impl<'w> Tallies<'w> {
@@ -175,6 +185,7 @@ impl<'w> Tallies<'w> {
     /// Adds what another thread did after this one, and returns the steps that it ran.
     pub fn absorb(&mut self, later: Self) -> Vec<&'w str> {
         later.first_values.iter().for_each(|(step, values)| self.keep_first(step, values));
+        self.notes.absorb(later.notes);
         let steps = later.records.keys().copied().collect();
         for (step, more) in later.records {
             let record = self.begin(step);
