@@ -1,0 +1,1 @@
+//! Edits xlsx workbooks in place.

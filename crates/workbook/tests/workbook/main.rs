@@ -1,0 +1,1 @@
+//! Edits of workbooks that another library wrote, read back by a third.
