@@ -1,7 +1,7 @@
 //! The effects beside writing and moving: adding to a file, making a folder, and the trash.
 
 use std::fs::{File, Metadata};
-use std::io::{self, ErrorKind, Seek, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -11,19 +11,29 @@ use super::{Change, ChangeKind, Clash, Files, real_path};
 use crate::Fault;
 
 impl Files {
+    /// Rewrites a file from what it holds, whole or not at all, while no other update of it can
+    /// come between. `content` gets the file, if there is one. It must write no other file.
+    pub fn update(
+        &self,
+        path: &Path,
+        content: impl FnOnce(Option<File>, &mut BufWriter<&File>) -> Result<(), Fault>,
+    ) -> Result<PathBuf, Fault> {
+        static UPDATING: Mutex<()> = Mutex::new(());
+        self.gate.pass_through()?;
+        let _alone = UPDATING.lock().unwrap_or_else(PoisonError::into_inner);
+        self.write(path, Clash::Replace, |out| {
+            content(self.find(path)?.map(|_| self.open(path)).transpose()?, out)
+        })
+    }
+
     /// Adds to the end of a file, whole or not at all. `addition` sees the file, if there is one.
     pub fn append(
         &self,
         path: &Path,
         addition: impl FnOnce(Option<&mut File>) -> Result<Vec<u8>, Fault>,
     ) -> Result<PathBuf, Fault> {
-        // Two branches that copied the same old file would lose one of their additions.
-        static APPENDING: Mutex<()> = Mutex::new(());
-        self.gate.pass_through()?;
-        let _alone = APPENDING.lock().unwrap_or_else(PoisonError::into_inner);
-        self.write(path, Clash::Replace, |out| {
+        self.update(path, |mut old, out| {
             let failed = |error: io::Error| Fault::io(path, &error);
-            let mut old = self.find(path)?.map(|_| self.open(path)).transpose()?;
             let addition = addition(old.as_mut())?;
             if let Some(mut old) = old {
                 old.rewind().and_then(|()| io::copy(&mut old, out.get_mut())).map_err(failed)?;
