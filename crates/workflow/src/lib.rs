@@ -42,5 +42,5 @@ pub use tree::{
 pub use trigger::{NEW_FILE, Schedule, Trigger, WatchedFolder, file_kinds};
 pub use types::Type;
 pub use validate::{
-    MAX_DEPTH, MAX_LANES, MAX_PASSES, MAX_STEPS, condition_field, validate, visible_to,
+    MAX_DEPTH, MAX_LANES, MAX_PASSES, MAX_STEPS, condition_field, is_step_id, validate, visible_to,
 };

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::form::as_schema;
-use crate::{Field, Origin, Policy, Trigger};
+use crate::{Field, Origin, Param, Policy, Reference, Trigger};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -120,6 +120,15 @@ pub enum Argument {
 impl Argument {
     pub fn constant(value: impl Into<Json>) -> Self {
         Self::Constant(value.into())
+    }
+
+    /// See [`Param::reads`].
+    pub fn reads(&self) -> Vec<Reference> {
+        match self {
+            Self::Expression { expression } => Param::Expression(expression.clone()).reads(),
+            Self::Template { template } => Param::Template(template.clone()).reads(),
+            Self::Constant(_) => Vec::new(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::Enricher;
 use super::scope::Source;
 use crate::output::{INDEX, ITEM, PASSES};
 use crate::{
-    Argument, Arguments, Block, Form, Origin, Param, Params, PlanStep, Reference, Shape, Step,
+    Argument, Arguments, Block, Field, Form, Origin, Param, Params, PlanKind, PlanStep, Reference, Shape, Step,
     StepKind, Type,
 };
 
@@ -14,6 +14,7 @@ impl Enricher<'_> {
     /// The list that a loop goes over. For a folder, a step is added that lists its files.
     pub(super) fn items(
         &mut self,
+        id: &str,
         over: Option<&Argument>,
         only: &Arguments,
         body: &[PlanStep],
@@ -27,8 +28,20 @@ impl Enricher<'_> {
                 None => None,
             },
         };
-        let kind = Type::HANDLES.into_iter().find(|ty| self.wants(body, ty));
+        let is_read = |ty: &Type| only.is_empty() && self.reads_item(id, body, ty);
+        let kind = Type::HANDLES.into_iter().find(|ty| self.wants(body, ty) || is_read(ty));
         self.list_folder(folder, kind.as_ref(), only.clone())
+    }
+
+    /// Whether every pass of the loop `id` opens its item as a value of type `ty`.
+    fn reads_item(&self, id: &str, body: &[PlanStep], ty: &Type) -> bool {
+        let item = Argument::Expression { expression: Reference::new(id, ITEM).to_string() };
+        body.iter().any(|step| {
+            let PlanKind::Node { node, arguments } = &step.kind else { return false };
+            let Some(form) = self.catalog.form(node) else { return false };
+            let opens = |field: &Field| field.ty() == *ty || self.catalog.reader(ty) == Some(form);
+            form.subject().is_some_and(|it| opens(it) && arguments.get(&it.name) == Some(&item))
+        })
     }
 
     /// The body of a for-each.

@@ -87,7 +87,7 @@ impl Enricher<'_> {
                 PlanKind::Try { body, catch } => self.attempt(step, body, catch, &later()),
                 PlanKind::Parallel { lanes } => self.lanes(lanes, &later()),
                 PlanKind::ForEach { over, only, batch, keep_going, body, collect } => {
-                    let items = self.items(over.as_ref(), only, body);
+                    let items = self.items(id, over.as_ref(), only, body);
                     let body = self.passes(id, &items, batch.is_some(), body, collect, &later());
                     if *keep_going {
                         let failures = Reference::new(id, FAILURES);

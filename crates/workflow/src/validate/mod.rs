@@ -49,6 +49,13 @@ pub fn validate(workflow: &Workflow, catalog: &dyn Catalog) -> Result<(), Proble
     Problems::or_ok(problems, ())
 }
 
+/// Whether formulas can use `id` as a name.
+pub fn is_step_id(id: &str) -> bool {
+    id.starts_with(|c: char| c.is_ascii_alphabetic())
+        && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !KEYWORDS.split(' ').any(|keyword| keyword == id)
+}
+
 /// The outputs that the step `id` can see, the nearest step's first. Disabled steps count too.
 pub fn visible_to(id: &str, workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Reference> {
     Validator::walk(workflow, catalog, Some(id)).visible
@@ -127,10 +134,7 @@ impl<'a> Validator<'a> {
     }
 
     fn id(&mut self, id: &'a str) {
-        let is_name = id.starts_with(|c: char| c.is_ascii_alphabetic())
-            && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && !KEYWORDS.split(' ').any(|keyword| keyword == id);
-        let problem = if !is_name {
+        let problem = if !is_step_id(id) {
             let hint = "Use letters, digits and _, starting with a letter, such as \"step1\".";
             Problem::new(Code::BadId, "this can't be a step's id", hint)
         } else if !self.ids.insert(id) {
