@@ -98,6 +98,12 @@ impl<'a> ReAct<'a> {
         self
     }
 
+    /// GBNF for the answer, which a model that takes a grammar obeys.
+    pub fn grammar(mut self, grammar: String) -> Self {
+        self.request.grammar = Some(grammar);
+        self
+    }
+
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }

@@ -1,7 +1,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use tenon_builder::{NodeSearch, SubAgents};
+use tenon_builder::{NodeSearch, RecipeIndex, SubAgents};
 use tenon_engine::{Journals, Registry};
 use tenon_local::Library;
 use tenon_store::{ChatId, ConversationId, RunId, Store};
@@ -34,6 +34,7 @@ pub struct App {
     pub(crate) registry: Arc<Registry>,
     /// Made on first use, since running a workflow needs none.
     search: OnceLock<NodeSearch>,
+    pub(crate) recipes: RecipeIndex,
     pub(crate) subagents: SubAgents,
     pub(crate) library: Library,
     pub(crate) workers: Workers,
@@ -63,6 +64,7 @@ impl App {
             store: Store::open(environment.database_file()).await?,
             search: OnceLock::new(),
             registry,
+            recipes: RecipeIndex::default(),
             subagents: SubAgents::default(),
             library,
             workers: Workers::default(),

@@ -100,11 +100,7 @@ impl App {
         match source {
             Source::File { path } => blocking(move || Loaded::read(&read(&path)?, &registry)).await,
             Source::Plan { path } => {
-                blocking(move || {
-                    let file = PlanFile::read(&read(&path)?).map_err(invalid_plan)?;
-                    Loaded::compile(&file.plan, &registry)
-                })
-                .await
+                blocking(move || Loaded::compile(&read_plan(&path, &registry)?, &registry)).await
             }
             Source::Template { name } => templates::open(&name, Language::default(), &registry),
             Source::Definition { id, version } => {
@@ -120,6 +116,20 @@ impl App {
             }
         }
     }
+}
+
+/// JSON begins with a brace, and the notation never does.
+fn read_plan(path: &Path, registry: &Registry) -> Result<Plan, AppError> {
+    let bytes = read(path)?;
+    let text = PlanFile::text(&bytes).map_err(invalid_plan)?;
+    if text.trim_start().starts_with('{') || path.extension() == Some("json".as_ref()) {
+        return Ok(PlanFile::read(&bytes).map_err(invalid_plan)?.plan);
+    }
+    let mut plan = tenon_notation::read(&text, registry).map_err(|it| invalid_plan(it.into()))?;
+    if plan.name.is_empty() {
+        plan.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    Ok(plan)
 }
 
 pub(crate) fn invalid_plan(problems: Problems) -> AppError {

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use tenon_builder::linked_plan;
 use tenon_engine::{Clash, Fault, Files};
 use tenon_export::Export;
 use tenon_nodes::drawing_as_png;
@@ -11,13 +12,15 @@ use tenon_workflow::{Label, Language, Problems};
 use ts_rs::TS;
 
 use crate::app::blocking;
-use crate::definitions::Loaded;
+use crate::definitions::{Loaded, invalid_plan};
 use crate::{App, AppError, Source};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
     Canvas,
+    /// In the notation.
+    Plan,
     N8n,
     Dify,
     Mermaid,
@@ -41,6 +44,10 @@ impl App {
         blocking(move || {
             let export = match format {
                 ExportFormat::Canvas => Export { text, notes: Vec::new() },
+                ExportFormat::Plan => {
+                    let plan = linked_plan(&workflow, &*registry).map_err(invalid_plan)?;
+                    Export { text: tenon_notation::write(&plan, &*registry), notes: Vec::new() }
+                }
                 ExportFormat::N8n => tenon_export::n8n(&workflow, &*registry),
                 ExportFormat::Dify => tenon_export::dify(&workflow, &*registry).map_err(refusal)?,
                 ExportFormat::Mermaid => tenon_export::mermaid(&workflow, &*registry, language),

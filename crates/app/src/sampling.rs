@@ -2,10 +2,8 @@
 
 use std::io::Read;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use indexmap::IndexSet;
-use regex::Regex;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
 use tenon_builder::{ColumnKind, ColumnSample, SheetSample, Sighting};
@@ -21,12 +19,8 @@ const HEAD_BYTES: u64 = 256 << 10;
 const ROWS: usize = 300;
 const SHEETS: usize = 12;
 const SHEETS_WITH_COLUMNS: usize = 4;
-/// Of columns, keys or placeholders.
-const NAMES: usize = 60;
-const NAME_CHARS: usize = 100;
 const VALUES: usize = 12;
 const VALUE_CHARS: usize = 40;
-const KEY_DEPTH: usize = 4;
 const LINES: usize = 5;
 const LINE_CHARS: usize = 160;
 
@@ -70,11 +64,11 @@ impl Sampler<'_> {
     }
 
     fn table(&self, path: &str, sighting: &mut Sighting) -> Option<()> {
-        sighting.columns = self.columns(json!({ "path": path }))?;
+        sighting.columns = self.columns(("table.read", json!({ "path": path })))?;
         let names: Vec<String> =
             self.run(&[("table.sheets", json!({ "path": path }))]).unwrap_or_default();
         let sheet = |(place, name): (usize, &String)| {
-            let read = || self.columns(json!({ "path": path, "sheet": name }));
+            let read = || self.columns(("table.read", json!({ "path": path, "sheet": name })));
             let columns = (place < SHEETS_WITH_COLUMNS).then(read).flatten().unwrap_or_default();
             SheetSample { name: name.clone(), columns }
         };
@@ -85,8 +79,8 @@ impl Sampler<'_> {
     }
 
     /// What is too long is left out: cut short, it would match nothing in the table.
-    fn columns(&self, reading: Json) -> Option<Vec<ColumnSample>> {
-        let head = [("table.read", reading), ("table.top", json!({ "count": ROWS }))];
+    fn columns(&self, reading: (&str, Json)) -> Option<Vec<ColumnSample>> {
+        let head = [reading, ("table.top", json!({ "count": ROWS }))];
         let rows_after = |nodes: &[&'static str]| -> Option<Vec<Map<String, Json>>> {
             let more = nodes.iter().map(|&node| (node, json!({})));
             self.run(&head.iter().cloned().chain(more).collect::<Vec<_>>())
@@ -109,31 +103,28 @@ impl Sampler<'_> {
             let short =
                 cells(&rows, &name).into_iter().filter(|it| it.chars().count() <= VALUE_CHARS);
             let values = short.collect::<IndexSet<_>>().into_iter().take(VALUES).collect();
-            let kind = kind_of(&cells(standard.as_ref().unwrap_or(&rows), &name));
-            ColumnSample { name, kind, values }
+            let kind = ColumnKind::of(&cells(standard.as_ref().unwrap_or(&rows), &name));
+            ColumnSample { name, letter: None, kind, values }
         };
-        Some(bounded(names).into_iter().map(sample).collect())
+        Some(Sighting::bounded(names).into_iter().map(sample).collect())
     }
 
     fn json(&self, path: &str, sighting: &mut Sighting) -> Option<()> {
         let data: Json =
             self.run(&[("json.read", json!({ "file": path, "long_numbers": "text" }))])?;
-        let mut found = Vec::new();
-        keys(&data, String::new(), KEY_DEPTH, &mut found);
-        sighting.keys = bounded(found);
+        sighting.keys = Sighting::keys_of(&data);
         if data[0].is_object() {
-            sighting.columns = self.columns(json!({ "path": path })).unwrap_or_default();
+            sighting.columns =
+                self.columns(("table.read", json!({ "path": path }))).unwrap_or_default();
         }
         Some(())
     }
 
     fn word(&self, path: &str, sighting: &mut Sighting) -> Option<()> {
-        static BRACED: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"[{｛]([^{}｛｝\n]+)[}｝]").expect("the pattern is fixed and valid")
-        });
         let text: String = self.run(&[("word.text", json!({ "file": path }))])?;
-        sighting.placeholders =
-            bounded(BRACED.captures_iter(&text).map(|it| it[1].trim().to_owned()));
+        sighting.placeholders = Sighting::placeholders_in(&text);
+        sighting.columns =
+            self.columns(("word.tables", json!({ "file": path }))).unwrap_or_default();
         Some(())
     }
 
@@ -142,40 +133,5 @@ impl Sampler<'_> {
         let lines = text.lines().filter(|line| !line.trim().is_empty()).take(LINES);
         sighting.first_lines = lines.map(|line| line.chars().take(LINE_CHARS).collect()).collect();
         Some(())
-    }
-}
-
-fn bounded(names: impl IntoIterator<Item = String>) -> Vec<String> {
-    let short = names.into_iter().filter(|name| name.chars().count() <= NAME_CHARS);
-    short.collect::<IndexSet<_>>().into_iter().take(NAMES).collect()
-}
-
-/// What most of a standardized column's cells are.
-fn kind_of(cells: &[String]) -> ColumnKind {
-    let mostly =
-        |is: fn(&str) -> bool| cells.iter().filter(|cell| is(cell)).count() * 2 > cells.len();
-    if mostly(|cell| cell.parse::<serde_json::Number>().is_ok()) {
-        ColumnKind::Number
-    } else if mostly(|cell| cell.parse::<jiff::civil::Date>().is_ok()) {
-        ColumnKind::Date
-    } else {
-        ColumnKind::Text
-    }
-}
-
-/// The paths to the leaves of `data`, through the first item of each list.
-fn keys(data: &Json, path: String, depth: usize, found: &mut Vec<String>) {
-    match data {
-        _ if found.len() == NAMES => {}
-        Json::Object(record) if depth > 0 && !record.is_empty() => {
-            for (key, value) in record {
-                let inner = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
-                keys(value, inner, depth - 1, found);
-            }
-        }
-        Json::Array(items) if depth > 0 && !items.is_empty() => {
-            keys(&items[0], path + "[0]", depth - 1, found);
-        }
-        _ => found.extend((!path.is_empty()).then_some(path)),
     }
 }

@@ -17,6 +17,8 @@ use crate::chain::chain;
 use crate::sampling::{Sampler, extension};
 
 const EXTENSIONS: usize = 8;
+/// Of a folder's files, and of its subfolders.
+const NAMES: usize = 4;
 
 /// A conversation's folder for one turn. It looks at each path once.
 pub struct Folder {
@@ -35,6 +37,10 @@ impl Workspace for Folder {
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
         seen.entry(path.to_owned()).or_insert_with(|| self.sight(Path::new(path))).clone()
     }
+
+    fn has(&self, path: &str) -> bool {
+        self.files.find(Path::new(path)).is_ok_and(|found| found.is_some())
+    }
 }
 
 impl Folder {
@@ -43,11 +49,10 @@ impl Folder {
     }
 
     fn sight(&self, path: &Path) -> Sighting {
-        let family = content_type(path).map(|kind| kind.to_string());
         match self.files.find(path).ok().flatten() {
-            None => Sighting { family, nearest: self.nearest(path), ..Sighting::default() },
+            None => Sighting { nearest: self.nearest(path), ..Sighting::default() },
             Some(entry) if entry.is_folder => self.sight_folder(path),
-            Some(_) => Sighting { exists: true, family, ..self.content(path) },
+            Some(_) => Sighting { exists: true, ..self.content(path) },
         }
     }
 
@@ -63,22 +68,25 @@ impl Folder {
             by_extension.entry(extension(file)).or_default().push(file);
         }
         by_extension.sort_by_cached_key(|_, files| Reverse(files.len()));
-        // The kind of at least half of the files, and the first of those.
-        let (family, sample) = (Type::HANDLES.into_iter().find_map(|kind| {
+        // The first of a kind that at least half of the files have.
+        let sample = Type::HANDLES.into_iter().find_map(|kind| {
             let of_kind: Vec<_> =
                 files.iter().filter(|it| content_type(it).as_ref() == Some(&kind)).collect();
-            let first = of_kind.first().filter(|_| of_kind.len() * 2 >= files.len())?;
-            Some((kind.to_string(), *first))
-        }))
-        .unzip();
+            of_kind.first().copied().filter(|_| of_kind.len() * 2 >= files.len())
+        });
         let sample = sample.or(by_extension.first().map(|(_, files)| files[0]));
+        let name = |path: &PathBuf| Some(path.file_name()?.to_str()?.to_owned());
+        // One of each extension before a second of any.
+        let in_turn =
+            (0..NAMES).flat_map(|place| by_extension.values().filter_map(move |it| it.get(place)));
         let extensions = by_extension.keys().filter(|it| !it.is_empty()).take(EXTENSIONS);
         Sighting {
             exists: true,
             is_folder: true,
-            family,
             extensions: extensions.cloned().collect(),
-            has_subfolders: !list("file.folders").is_empty(),
+            files: in_turn.filter_map(|path| name(path)).take(NAMES).collect(),
+            subfolders: list("file.folders").iter().filter_map(name).take(NAMES).collect(),
+            sampled: sample.and_then(name),
             ..sample.map(|file| self.content(file)).unwrap_or_default()
         }
     }

@@ -3,37 +3,39 @@
 //! A [`Session`] is the state machine, with no I/O. The [`Lead`] plays a [`Move`] on it, and
 //! dispatches [`SubAgents`] through its `task` tool.
 
+mod answers;
 mod checks;
 pub mod coding;
 mod context;
+mod disclosure;
 mod error;
+mod grammar;
 mod grounding;
 mod lead;
 mod literals;
-mod narrowing;
-mod prompt;
+mod recipes;
 mod search;
 mod session;
 mod stages;
 mod subagents;
-pub mod trigger;
 
 pub use checks::{
     Difference, DifferenceKind, Failure, FileChange, Finding, Preview, Previewer, SettingChange,
     Trial, TrialEnd, difference,
 };
 pub use context::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place, Skill, Skills};
+pub use disclosure::{Disclosure, PARTS, Part};
 pub use error::BuildError;
 pub use grounding::{ColumnKind, ColumnSample, SheetSample, Sighting, Workspace};
 pub use lead::{Keeper, LEAD, Lead, Models, Move};
-pub use narrowing::check_phrasebook;
+pub use recipes::{Recipe, RecipeIndex};
 pub use search::NodeSearch;
 pub use session::{
-    EditableValue, Entry, MAX_MESSAGE_CHARS, Notice, Review, Session, StageRecord, StepControls,
-    Task,
+    Doubt, EditableValue, Entry, MAX_MESSAGE_CHARS, Notice, Review, Session, StageRecord,
+    StepControls, Task,
 };
 pub use stages::{
     Action, Block, Case, Details, Obstacle, Output, Pick, Requirement, Selection, Skeleton, Stage,
-    Thing, ThingRole, Trait,
+    Thing, ThingRole, Trait, linked_plan,
 };
-pub use subagents::{Bench, Brief, Card, Report, SubAgent, SubAgents};
+pub use subagents::{Bench, Brief, Card, Fork, Report, SubAgent, SubAgents};

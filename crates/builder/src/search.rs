@@ -61,7 +61,7 @@ fn text(form: &Form) -> String {
     parts.map(String::as_str).collect::<Vec<_>>().join("\n")
 }
 
-struct Terms;
+pub(crate) struct Terms;
 
 impl Tokenizer for Terms {
     fn tokenize(&self, text: &str) -> Vec<String> {

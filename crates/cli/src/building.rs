@@ -147,6 +147,8 @@ impl Cli {
             );
             Obstacle::Question(question.to_owned())
         });
+        let doubt = session.doubt().map(|it| it.question.get(self.terminal.language()).to_owned());
+        let unclear = doubt.map(Obstacle::Question).or(unclear);
         if let (None, Some(obstacle)) = (&error, session.obstacle().or(unclear.as_ref())) {
             let (kind, text) = match obstacle {
                 Obstacle::Question(text) => ("question", text),

@@ -32,6 +32,7 @@ pub fn lines(record: &StageRecord, language: Language) -> Vec<String> {
     lines.extend(record.reviews.iter().flat_map(|it| review(it, language)));
     lines.extend(record.trial.iter().flat_map(|it| trial(it, language)));
     lines.extend(record.findings.iter().map(|it| format!("! {}", it.describe().get(language))));
+    lines.extend(record.doubt.iter().map(|it| format!("? {}", it.question.get(language))));
     lines.into_iter().map(|line| format!("  {line}")).collect()
 }
 
@@ -79,6 +80,7 @@ fn trial(trial: &Trial, language: Language) -> Vec<String> {
             said("Not tried to its end: it takes a while.", "耗时较长，未试运行完。")
         }
     }];
+    lines.extend(trial.notes.iter().map(|note| format!("  {}", note.get(language))));
     let change = |FileChange { kind, path, from }: &FileChange| match (kind.as_str(), from) {
         (_, Some(from)) => format!("  {} {from} → {path}", said("Would move", "将移动")),
         ("created", _) => format!("  {} {path}", said("Would create", "将创建")),

@@ -13,6 +13,8 @@ use crate::outcome::{Outcome, escaped};
 pub enum Format {
     /// Tenon's own file
     Canvas,
+    /// Calls that look like Python, for `tenon compile`
+    Plan,
     /// An n8n workflow, as JSON
     N8n,
     /// A Dify app, as YAML
@@ -32,6 +34,7 @@ impl Cli {
     ) -> Result<Outcome, AppError> {
         let format = match to {
             Format::Canvas => ExportFormat::Canvas,
+            Format::Plan => ExportFormat::Plan,
             Format::N8n => ExportFormat::N8n,
             Format::Dify => ExportFormat::Dify,
             Format::Mermaid => ExportFormat::Mermaid,

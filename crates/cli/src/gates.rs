@@ -60,7 +60,8 @@ impl Cli {
                         continue;
                     }
                 },
-                Key::Text => Move::Say { text: line },
+                Key::Other if offers_other(session) => Move::TakeOther,
+                Key::Other | Key::Text => Move::Say { text: line },
             };
             if let Err(refusal) = self.play(dialogue, played).await {
                 self.terminal.say(describe(&refusal));
@@ -109,6 +110,10 @@ impl Cli {
             (None, Some(Obstacle::Declined(_)), _) => {
                 ("Say it in other words, or b to go back:", "请换个说法，或输入 b 回到上一步：")
             }
+            (None, None, Some(_)) if offers_other(session) => (
+                "Enter: as shown · o: the other reading · b: go back · or say what to change",
+                "回车：如上所示 · o：另一种理解 · b：回退 · 或直接说要改什么",
+            ),
             (None, None, Some(_)) => (
                 "Enter: confirm · a: accept all · b, b 1: go back · or say what to change",
                 "回车：确认 · a：全部接受 · b、b 1：回退 · 或直接说要改什么",
@@ -125,6 +130,8 @@ impl Cli {
 enum Key {
     Enter,
     AcceptAll,
+    /// The other reading of a plan in doubt.
+    Other,
     /// To the stage with this number, or to the one before.
     Back(Option<usize>),
     Text,
@@ -136,6 +143,7 @@ impl Key {
         match line.as_str() {
             "" => Self::Enter,
             "a" => Self::AcceptAll,
+            "o" => Self::Other,
             "b" => Self::Back(None),
             _ => match line.strip_prefix('b').and_then(|rest| rest.trim().parse().ok()) {
                 Some(number) => Self::Back(Some(number)),
@@ -143,6 +151,10 @@ impl Key {
             },
         }
     }
+}
+
+fn offers_other(session: &Session) -> bool {
+    session.doubt().is_some_and(|doubt| doubt.other.is_some())
 }
 
 fn stage_before(session: &Session, number: Option<usize>) -> Option<Stage> {

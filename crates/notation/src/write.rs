@@ -31,14 +31,16 @@ pub fn write(plan: &Plan, catalog: &dyn Catalog) -> String {
 
 /// One call with constant arguments, such as a node's example.
 pub fn write_call(form: &Form, arguments: &Map<String, Json>) -> String {
-    let constant = |(name, value): (&String, &Json)| (name.clone(), Argument::Constant(value.clone()));
+    let constant =
+        |(name, value): (&String, &Json)| (name.clone(), Argument::Constant(value.clone()));
     let (catalog, exact) = (Vec::new(), HashSet::new());
     let writer = Writer::new(&catalog, Some(&exact));
     writer.call("", &form.id, Some(form), &arguments.iter().map(constant).collect())
 }
 
 fn differences(plan: &Plan, again: &Plan) -> Vec<Place> {
-    let others: HashMap<&str, &PlanStep> = again.all_steps().into_iter().map(|it| (&*it.id, it)).collect();
+    let others: HashMap<&str, &PlanStep> =
+        again.all_steps().into_iter().map(|it| (&*it.id, it)).collect();
     let shallow = |step: &PlanStep| {
         let mut step = step.clone();
         step.bodies_mut().into_iter().for_each(Vec::clear);
@@ -47,7 +49,10 @@ fn differences(plan: &Plan, again: &Plan) -> Vec<Place> {
     let mut places = Vec::new();
     for step in plan.all_steps() {
         match (&step.kind, others.get(&*step.id).map(|other| (&other.kind, *other))) {
-            (PlanKind::Node { arguments, .. }, Some((PlanKind::Node { arguments: read, .. }, _))) => {
+            (
+                PlanKind::Node { arguments, .. },
+                Some((PlanKind::Node { arguments: read, .. }, _)),
+            ) => {
                 let changed = arguments.iter().filter(|(name, it)| read.get(*name) != Some(it));
                 places.extend(changed.map(|(name, _)| (step.id.clone(), name.clone())));
             }
@@ -88,7 +93,8 @@ impl<'a> Writer<'a> {
         ];
         let field = |name: &str| (name.to_owned(), Expr::constant(whole[name].clone()));
         let mut named: Vec<_> = fields.into_iter().flatten().map(field).collect();
-        named.extend(plan.outputs.iter().map(|outputs| ("outputs".to_owned(), exact_dict(outputs))));
+        named
+            .extend(plan.outputs.iter().map(|outputs| ("outputs".to_owned(), exact_dict(outputs))));
         self.named_call("workflow", named);
         plan.steps.iter().for_each(|step| self.step(step));
         self.text
@@ -148,7 +154,12 @@ impl<'a> Writer<'a> {
                 self.block(&format!("for {item} in {over}"), body, collect, "{}.append({})");
             }
             PlanKind::While { condition, body, .. } => {
-                self.block(&format!("while {}", self.condition(condition, is_exact)), body, None, "");
+                self.block(
+                    &format!("while {}", self.condition(condition, is_exact)),
+                    body,
+                    None,
+                    "",
+                );
             }
             PlanKind::Parallel { lanes } => {
                 self.line("with parallel():");
@@ -214,11 +225,20 @@ impl<'a> Writer<'a> {
         if is_exact && !step.results.is_empty() {
             settings.push(("results", Expr::List(step.results.iter().map(exact_dict).collect())));
         }
-        self.named_call("@step", settings.into_iter().map(|(name, it)| (name.into(), it)).collect());
+        self.named_call(
+            "@step",
+            settings.into_iter().map(|(name, it)| (name.into(), it)).collect(),
+        );
     }
 
     /// Ends with a line for each of `results`: `pattern`, with its name and its value for `{}`.
-    fn block(&mut self, header: &str, steps: &[PlanStep], results: Option<&Arguments>, pattern: &str) {
+    fn block(
+        &mut self,
+        header: &str,
+        steps: &[PlanStep],
+        results: Option<&Arguments>,
+        pattern: &str,
+    ) {
         self.line(&format!("{header}:"));
         self.depth += 1;
         let length = self.text.len();
@@ -241,11 +261,17 @@ impl<'a> Writer<'a> {
     }
 
     fn over(&self, over: Option<&Argument>, only: &Arguments, is_exact: bool) -> String {
-        let is_folder = !only.is_empty() || matches!(over, Some(Argument::Constant(Json::String(_))));
+        let is_folder =
+            !only.is_empty() || matches!(over, Some(Argument::Constant(Json::String(_))));
         match (self.catalog.lister().filter(|_| is_folder && !is_exact), over) {
             (Some(lister), Some(folder)) => {
                 let folder = lister.subject().map(|field| (field.name.clone(), folder.clone()));
-                self.call("", &lister.id, Some(lister), &folder.into_iter().chain(only.clone()).collect())
+                self.call(
+                    "",
+                    &lister.id,
+                    Some(lister),
+                    &folder.into_iter().chain(only.clone()).collect(),
+                )
             }
             _ => Dialect::Python.print(&over.map_or(Expr::NULL, |it| self.value(it, is_exact))),
         }
@@ -253,7 +279,9 @@ impl<'a> Writer<'a> {
 
     fn call(&self, step: &str, node: &str, form: Option<&Form>, arguments: &Arguments) -> String {
         let (mut args, mut left) = (Args::default(), arguments.clone());
-        for (form, field) in form.iter().flat_map(|form| form.inputs.iter().map(move |it| (form, it))) {
+        for (form, field) in
+            form.iter().flat_map(|form| form.inputs.iter().map(move |it| (form, it)))
+        {
             let Some(argument) = left.shift_remove(&field.name) else { continue };
             let is_exact = self.is_exact(step, &field.name);
             let short = match &argument {
@@ -263,7 +291,8 @@ impl<'a> Writer<'a> {
             let is_short = short.is_some();
             let value = short.unwrap_or_else(|| self.value(&argument, is_exact));
             let is_next = args.named.is_empty() && form.inputs[args.positional.len()] == *field;
-            let is_plain = field.is_required() || is_short || ["path", "by"].contains(&&*field.name);
+            let is_plain =
+                field.is_required() || is_short || ["path", "by"].contains(&&*field.name);
             if is_next && is_plain && !is_exact && !names_folder(form, &field.name, &value) {
                 args.positional.push(value);
             } else {
@@ -275,7 +304,8 @@ impl<'a> Writer<'a> {
     }
 
     fn condition(&self, source: &str, is_exact: bool) -> String {
-        Dialect::Python.print(&self.value(&Argument::Expression { expression: source.into() }, is_exact))
+        Dialect::Python
+            .print(&self.value(&Argument::Expression { expression: source.into() }, is_exact))
     }
 
     fn value(&self, argument: &Argument, is_exact: bool) -> Expr {
@@ -304,7 +334,9 @@ impl<'a> Writer<'a> {
         Some(match value {
             Expr::Filter(inner, name, args) if args == Args::default() => match name.as_str() {
                 "length" => Expr::name("len").call(Args::of([*inner])),
-                "int" | "float" | "abs" | "sum" | "min" | "max" => Expr::name(&name).call(Args::of([*inner])),
+                "int" | "float" | "abs" | "sum" | "min" | "max" => {
+                    Expr::name(&name).call(Args::of([*inner]))
+                }
                 _ => Expr::Filter(inner, name, args),
             },
             other => other,
@@ -370,7 +402,9 @@ fn short_form(value: &Json, field: &Field, others: &mut Arguments) -> Option<Exp
 fn test(condition: &Json) -> Option<Expr> {
     let cell_of = |column: &Json| Expr::name("row").at(Expr::constant(column.clone()));
     let cell = cell_of(&condition["column"]);
-    let value = condition.get("other_column").map_or_else(|| Expr::constant(condition["value"].clone()), cell_of);
+    let value = condition
+        .get("other_column")
+        .map_or_else(|| Expr::constant(condition["value"].clone()), cell_of);
     Some(match condition["operator"].as_str()? {
         "is_empty" => cell.binary("==", Expr::constant("")),
         "is_not_empty" => cell.binary("!=", Expr::constant("")),

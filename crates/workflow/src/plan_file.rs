@@ -1,5 +1,7 @@
 //! A plan as a file, for workflows that are written by hand.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 
 use crate::canvas::decode;
@@ -38,9 +40,14 @@ struct Document {
 }
 
 impl PlanFile {
+    /// The text of a plan's file, whether that is JSON or the notation.
+    pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Problems> {
+        Ok(decode(bytes, "plan", damaged)?)
+    }
+
     /// Checks only the file's shape. What is wrong with its steps, [`crate::enrich`] tells.
     pub fn read(bytes: &[u8]) -> Result<Self, Problems> {
-        let text = decode(bytes, "plan", damaged)?;
+        let text = Self::text(bytes)?;
         let header: Header = serde_json::from_str(&text)
             .map_err(|error| damaged(format!("the file is damaged, or no plan: {error}")))?;
         if let Some(format) = header.format {

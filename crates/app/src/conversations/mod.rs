@@ -1,3 +1,4 @@
+mod learning;
 mod record;
 mod revising;
 mod trying;

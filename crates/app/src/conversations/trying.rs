@@ -39,6 +39,8 @@ impl Previewer for Trier<'_> {
         };
         Some(Preview {
             failure: report.failure.map(failure_of),
+            sizes: report.changes.iter().map(|change| change.after).collect(),
+            notes: report.notes.into_iter().map(|note| note.message).collect(),
             changes: report.changes.into_iter().map(change).collect(),
             samples: report.steps.into_iter().filter_map(sample).collect(),
         })

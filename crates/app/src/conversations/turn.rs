@@ -34,6 +34,7 @@ impl App {
         let sandbox = NodeSandbox(self.registry.clone());
         let memory = self.recall(&record.row.folder).await?;
         let (skills, _) = self.load_skills().await?;
+        let learned = self.learned_recipes().await?;
         let (before, mut session) = (record.session.clone(), record.session.clone());
         let keeper = Saver { app: self, record: Mutex::new(record) };
         let (trace, recording) =
@@ -43,6 +44,8 @@ impl App {
             models: &models,
             catalog: &*self.registry,
             search: self.search(),
+            recipes: &self.recipes,
+            learned: &learned,
             workspace: &workspace,
             keeper: &keeper,
             previewer: &previewer,

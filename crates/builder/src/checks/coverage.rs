@@ -5,18 +5,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value as Json;
-use tenon_workflow::{Catalog, Label, Param, Step, StepKind, Workflow};
+use tenon_workflow::{Catalog, Label, Language, Param, Step, StepKind, Workflow};
 
-use crate::literals::{Literals, clauses, mentions, numbers, quoted, regex};
+use crate::literals::{clauses, extension, mentions, numbers, quoted, regex, without_paths};
 use crate::search::terms;
 use crate::stages::{fold, pieces};
-use crate::{Finding, Requirement, Selection, Skeleton};
+use crate::{Finding, Requirement, Selection, Sighting, Skeleton};
 
-/// Words around a request that ask for nothing.
-static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?i)\b(?:please|thanks?|hi|hello|you|i|we|can|could|would|like|want|need|help|(?:create|build|make) (?:me )?a workflow)\b|请|谢谢|你好|麻烦|帮[我忙]|我[想要]+|(?:创建|生成|做|建)一?个?工作流";
-    regex(pattern)
-});
+/// A clause with fewer terms than this is as often a greeting as an order.
+const CLAUSE_TERMS: usize = 5;
 
 /// Digits that are no value: in a name such as UTF-8 or A4, or before an item of a list.
 static LABEL: LazyLock<Regex> =
@@ -29,7 +26,8 @@ pub struct Coverage<'a> {
     pub earlier: &'a [&'a str],
     /// The workflow that is being revised.
     pub original: Option<&'a Workflow>,
-    pub literals: &'a Literals,
+    /// The files that the messages name.
+    pub files: &'a [(String, Sighting)],
     pub requirement: &'a Requirement,
 }
 
@@ -59,7 +57,8 @@ impl Coverage<'_> {
         // A clause with a value in it is checked once the steps have their values.
         let asks = |clause: &str| {
             let has_value = !numbers(clause).is_empty() || quoted(clause).next().is_some();
-            !has_value && terms(&COURTESY.replace_all(clause, " ")).len() > 1
+            let per_word = if Language::of(clause) == Language::Zh { 2 } else { 1 };
+            !has_value && terms(clause).len() >= CLAUSE_TERMS * per_word
         };
         let unused = clauses(self.message).into_iter().filter(|it| asks(it) && !is_claimed(it));
         unlisted
@@ -100,10 +99,11 @@ impl Coverage<'_> {
         findings
     }
 
-    /// The paths in the message that exist, and so are surely paths.
+    /// The files in the message that exist. A folder's name may be a plain word too.
     fn named_files(&self) -> impl Iterator<Item = &str> {
-        let existing = self.literals.paths.iter().filter(|named| named.sighting.exists);
-        existing.map(|named| named.path.as_str()).filter(|path| {
+        let existing =
+            self.files.iter().filter(|(path, it)| it.exists && extension(path).is_some());
+        existing.map(|(path, _)| path.as_str()).filter(|path| {
             mentions(self.message, path)
                 && !self.requirement.remarks.iter().any(|it| mentions(it, path))
         })
@@ -123,7 +123,16 @@ impl Coverage<'_> {
 
     fn unused_values(&self, used: &str) -> Vec<Finding> {
         let mut unused = Vec::new();
-        let mut rest = self.literals.strip(self.message);
+        // The requirement has told the actions' words from examples and background.
+        let actions = self.requirement.actions.iter().map(|action| action.words.as_str());
+        let stated = match self.earlier {
+            [] => actions.collect::<Vec<_>>().join("\n"),
+            _ => self.message.to_owned(),
+        };
+        let paths = self.requirement.objects.iter().filter_map(|thing| thing.path.as_deref());
+        let paths: Vec<&str> =
+            paths.chain(self.files.iter().map(|(path, _)| path.as_str())).collect();
+        let mut rest = without_paths(&stated, &paths);
         let folded = fold(used);
         for quote in quoted(&rest.clone()).map(|quote| quote.as_str()) {
             // Part of it may be a placeholder, or an example of what varies.
@@ -133,6 +142,13 @@ impl Coverage<'_> {
             }
             rest = rest.replacen(quote, " ", 1);
         }
+        // A name such as "date" is as often a plain word.
+        let is_distinct =
+            |name: &&str| name.contains('_') && mentions(&rest, name) && !mentions(used, name);
+        let columns = self.files.iter().flat_map(|(_, sighting)| sighting.column_names());
+        unused.extend(
+            columns.filter(is_distinct).map(str::to_owned).collect::<indexmap::IndexSet<_>>(),
+        );
         let sizes = |text: &str| -> Vec<f64> {
             numbers(text).iter().filter_map(Json::as_f64).map(f64::abs).collect()
         };

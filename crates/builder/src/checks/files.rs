@@ -7,21 +7,20 @@ use tenon_workflow::{
     Access, Catalog, Field, Form, Param, Params, Role, Shape, StepKind, Type, Workflow, closest,
 };
 
-use crate::literals::Literals;
-use crate::{Finding, Requirement, ThingRole, Workspace};
+use crate::{Finding, Requirement, Sighting, ThingRole, Workspace};
 
 /// The sources that aren't there, and the names for which the nearest one was taken.
 pub fn missing_sources(
     requirement: &Requirement,
-    literals: &Literals,
+    named: &[(String, Sighting)],
     workspace: &dyn Workspace,
 ) -> Vec<Finding> {
     let sources: Vec<&str> = requirement.paths(ThingRole::Source).collect();
-    let replaced = literals.paths.iter().filter(|named| {
-        let is_target = requirement.paths(ThingRole::Target).any(|path| path == named.path);
-        !is_target && named.sighting.nearest.as_deref().is_some_and(|it| sources.contains(&it))
+    let replaced = named.iter().filter(|(named, sighting)| {
+        let is_target = requirement.paths(ThingRole::Target).any(|path| path == named);
+        !is_target && sighting.nearest.as_deref().is_some_and(|it| sources.contains(&it))
     });
-    let paths = sources.iter().copied().chain(replaced.map(|named| named.path.as_str()));
+    let paths = sources.iter().copied().chain(replaced.map(|(named, _)| named.as_str()));
     paths.filter(|path| !path.contains("://")).filter_map(|path| missing(path, workspace)).collect()
 }
 
@@ -95,7 +94,9 @@ impl Columns {
     fn lack(&self, column: &str, step: &str) -> Option<Finding> {
         let fold = |name: &str| name.trim().to_lowercase();
         let has = |column: &str| self.names.iter().any(|name| fold(name) == fold(column));
-        if has(column) || column.split([',', '，', '、']).all(has) {
+        let is_letter =
+            column.len() <= 5 && column.chars().all(|c| c.is_ascii_uppercase() || c == ':');
+        if is_letter || has(column) || column.split([',', '，', '、']).all(has) {
             return None;
         }
         let nearest = closest(column, self.names.iter().map(String::as_str)).map(str::to_owned);

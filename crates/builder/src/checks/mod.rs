@@ -2,6 +2,7 @@
 
 mod coverage;
 mod difference;
+mod effects;
 mod files;
 mod results;
 mod trial;
@@ -12,6 +13,7 @@ use ts_rs::TS;
 
 pub(crate) use self::coverage::Coverage;
 pub use self::difference::{Difference, DifferenceKind, SettingChange, difference};
+pub(crate) use self::effects::Effects;
 pub(crate) use self::files::{missing_sources, slips};
 pub(crate) use self::results::{inputs_in_use, unused_results};
 pub use self::trial::{Failure, FileChange, Preview, Previewer, Trial, TrialEnd};
@@ -56,6 +58,14 @@ pub enum Finding {
     },
     /// The steps have other loops or conditions than the confirmed skeleton.
     FlowMended,
+    /// In the trial, no file came to be at a place that the request names for its results.
+    UnwrittenTarget {
+        path: String,
+    },
+    /// In the trial, the steps that write or move files changed none.
+    NothingChanged,
+    /// In the trial, a table was saved that has no rows.
+    NoRows,
 }
 
 impl Finding {
@@ -67,6 +77,18 @@ impl Finding {
                 | Self::ImpossibleSchedule { .. }
                 | Self::MissingPath { nearest: None, .. }
         )
+    }
+
+    /// Whether the plan is likely wrong, so that the user is asked if the finding stays.
+    pub(crate) fn is_serious(&self) -> bool {
+        match self {
+            Self::UnusedPath { path } => crate::literals::extension(path).is_some(),
+            Self::UnaskedStep { .. }
+            | Self::UnwrittenTarget { .. }
+            | Self::NothingChanged
+            | Self::NoRows => true,
+            _ => false,
+        }
     }
 
     /// Whether it holds the user's own words against the result.
@@ -118,6 +140,18 @@ impl Finding {
                 nearest,
                 format!("The table of step {step} has no column “{column}”."),
                 format!("步骤 {step} 的表格里没有“{column}”列。"),
+            ),
+            Self::UnwrittenTarget { path } => Label::new(
+                format!("Nothing would be written to “{path}”."),
+                format!("不会有任何内容写入“{path}”。"),
+            ),
+            Self::NothingChanged => Label::new(
+                "On your files as they are now, it would change nothing.",
+                "按你现在的文件，它不会产生任何改动。",
+            ),
+            Self::NoRows => Label::new(
+                "On your files as they are now, the saved table would have no rows.",
+                "按你现在的文件，保存的表格将没有任何数据行。",
             ),
             Self::FlowMended => Label::new(
                 "The loops and conditions were changed to fit the nodes.",

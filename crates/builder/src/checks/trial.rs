@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use tenon_workflow::{Field, Workflow};
+use tenon_workflow::{Field, Label, Workflow};
 use ts_rs::TS;
 
 const LISTED_CHANGES: usize = 20;
@@ -23,6 +23,9 @@ pub trait Previewer: Send + Sync {
 pub struct Preview {
     pub failure: Option<Failure>,
     pub changes: Vec<FileChange>,
+    /// The bytes of each changed file afterwards.
+    pub sizes: Vec<Option<u64>>,
+    pub notes: Vec<Label>,
     /// By step, the beginning of its first output.
     pub samples: HashMap<String, Json>,
 }
@@ -52,6 +55,9 @@ pub struct Trial {
     /// The first of those that a run would make, as far as it was tried.
     pub changes: Vec<FileChange>,
     pub change_count: usize,
+    /// What the steps interpreted, such as a total row that was left out.
+    #[serde(default)]
+    pub notes: Vec<Label>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -72,29 +78,24 @@ pub enum TrialEnd {
 }
 
 impl Trial {
-    /// Also gives the preview's samples.
-    pub(crate) async fn of(
-        workflow: Workflow,
-        previewer: &dyn Previewer,
-    ) -> (Self, HashMap<String, Json>) {
-        let untried = |end| (Self { end, changes: Vec::new(), change_count: 0 }, HashMap::new());
-        if workflow.inputs.iter().any(Field::is_required) {
-            return untried(TrialEnd::NeedsInputs);
-        }
-        let Some(Preview { failure, mut changes, samples }) = previewer.preview(workflow).await
-        else {
-            return untried(TrialEnd::TookTooLong);
+    pub(crate) async fn of(workflow: Workflow, previewer: &dyn Previewer) -> (Self, Preview) {
+        let (preview, end) = if workflow.inputs.iter().any(Field::is_required) {
+            (None, TrialEnd::NeedsInputs)
+        } else {
+            (previewer.preview(workflow).await, TrialEnd::TookTooLong)
         };
-        let end = match failure {
-            None => TrialEnd::Passed,
-            Some(Failure { step, code, .. }) if code.starts_with(REFUSED) => {
+        let end = match preview.as_ref().map(|preview| preview.failure.clone()) {
+            None => end,
+            Some(None) => TrialEnd::Passed,
+            Some(Some(Failure { step, code, .. })) if code.starts_with(REFUSED) => {
                 TrialEnd::NeedsGrant { step }
             }
-            Some(failure) => TrialEnd::Failed { failure },
+            Some(Some(failure)) => TrialEnd::Failed { failure },
         };
-        let change_count = changes.len();
-        changes.truncate(LISTED_CHANGES);
-        (Self { end, changes, change_count }, samples)
+        let preview = preview.unwrap_or_default();
+        let changes = preview.changes.iter().take(LISTED_CHANGES).cloned().collect();
+        let (change_count, notes) = (preview.changes.len(), preview.notes.clone());
+        (Self { end, changes, change_count, notes }, preview)
     }
 
     pub fn failure(&self) -> Option<&Failure> {

@@ -1,13 +1,11 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tenon_agent::{AgentError, Answer, Limits, ReAct, Trace, parse};
-use tenon_llm::{Model, Tier};
+use tenon_agent::{AgentError, Answer, ReAct, Trace, parse};
+use tenon_llm::Model;
 
 use super::{Assignment, Finding, Round, shown};
-use crate::prompt::{Prompt, SMALL_LIMITS};
 
-const CAPABLE: &str = include_str!("../../prompts/coder.md");
-const SMALL: Prompt = Prompt(include_str!("../../prompts/small/coder.txt"));
+const PROMPT: &str = include_str!("../../prompts/coder.md");
 
 const REVIEW_HEADING: &str = "Review, not new requirements. Fix these and change nothing else:";
 
@@ -31,13 +29,10 @@ pub(super) async fn write(
         lines.extend([format!("Your code: {code}"), REVIEW_HEADING.to_owned()]);
         lines.extend(findings.iter().flatten().map(Finding::as_line));
     }
-    let agent = match model.profile().tier {
-        Tier::Capable => ReAct::new(model, CAPABLE),
-        Tier::Small => SMALL
-            .agent(model)
-            .schema(schema(input.is_none()))
-            .limits(Limits { tokens: Some(320), ..SMALL_LIMITS }),
-    };
+    let mut agent = ReAct::new(model, PROMPT);
+    if model.profile().takes_grammar {
+        agent = agent.schema(schema(input.is_none()));
+    }
     let accept = |answer: Answer| match parse::<Draft>(answer.text())? {
         draft if draft.code.trim().is_empty() => Err("`code` is empty".to_owned()),
         draft => Ok(draft),

@@ -11,12 +11,13 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_agent::{AgentError, SpanKind, Trace, clip};
-use tenon_llm::{Model, Tier};
+use tenon_llm::Model;
 use tenon_workflow::Language;
 
 pub use self::declaration::{Declaration, Verdict};
 pub use self::reviewer::{Finding, Severity};
 use crate::Card;
+use crate::subagents::Allowance;
 
 pub const MAX_REVISIONS: usize = 3;
 
@@ -174,9 +175,6 @@ impl Coding {
 
 /// As much of a value as `model` can afford to read.
 fn shown(value: &Json, model: &dyn Model) -> String {
-    let characters = match model.profile().tier {
-        Tier::Small => 240,
-        Tier::Capable => 3000,
-    };
+    let characters = Allowance::of(model).data_characters;
     clip(&value.to_string(), characters)
 }

@@ -1,15 +1,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use tenon_agent::{AgentError, Answer, ReAct, Trace, parse};
-use tenon_llm::{Model, Tier};
+use tenon_llm::Model;
 use tenon_workflow::{Label, Language};
 use ts_rs::TS;
 
 use super::{Assignment, Round, shown};
-use crate::prompt::Prompt;
 
-const CAPABLE: &str = include_str!("../../prompts/reviewer.md");
-const SMALL: Prompt = Prompt(include_str!("../../prompts/small/reviewer.txt"));
+const PROMPT: &str = include_str!("../../prompts/reviewer.md");
 
 const NO_ISSUES: &str = "no issues";
 
@@ -72,10 +70,10 @@ pub(super) async fn review(
         Err(error) => format!("It failed: {error}"),
     };
     let (request, input, code) = (&assignment.request, shown(&round.input, model), &round.code);
-    let agent = match model.profile().tier {
-        Tier::Capable => ReAct::new(model, CAPABLE),
-        Tier::Small => SMALL.agent(model).schema(small_schema(round.run.is_ok())),
-    };
+    let mut agent = ReAct::new(model, PROMPT);
+    if model.profile().takes_grammar {
+        agent = agent.schema(schema(round.run.is_ok()));
+    }
     let brief = format!("Task: {request}\ninput = {input}\nCode: {code}\n{run}");
     let mut findings = agent.run(brief, trace, findings_in).await?;
     // The run is a fact, whatever the Reviewer makes of it.
@@ -108,7 +106,7 @@ fn holds_code(text: &str) -> bool {
     text.contains("```") || statements.count() > 1
 }
 
-fn small_schema(has_run: bool) -> Json {
+fn schema(has_run: bool) -> Json {
     let words = json!({ "type": "string", "minLength": 1, "maxLength": 160 });
     let finding = json!({
         "type": "object",
@@ -120,7 +118,7 @@ fn small_schema(has_run: bool) -> Json {
         },
         "required": ["problem", "severity", "suggestion", "doubt"],
     });
-    let findings = json!({ "type": "array", "items": finding, "minItems": 1, "maxItems": 1 });
+    let findings = json!({ "type": "array", "items": finding, "minItems": 1, "maxItems": 3 });
     let review = json!({ "type": "object", "properties": { "findings": findings }, "required": ["findings"] });
     if has_run { json!({ "anyOf": [{ "const": NO_ISSUES }, review] }) } else { review }
 }

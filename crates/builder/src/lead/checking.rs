@@ -3,21 +3,41 @@
 use std::time::{Duration, Instant};
 
 use tenon_agent::{Cost, SpanKind, Trace};
-use tenon_llm::Tier;
+use tenon_llm::ScoredToken;
 use tenon_workflow::{Workflow, enrich};
 
 use super::Lead;
-use crate::checks::{Coverage, difference, missing_sources, slips, unused_results};
-use crate::literals::Literals;
+use crate::checks::{Coverage, Effects, difference, missing_sources, slips, unused_results};
 use crate::{
-    Brief, BuildError, Failure, Finding, Output, Report, Requirement, Selection, Session, Stage,
-    StageRecord, ThingRole, Trait, Trial, trigger,
+    Brief, BuildError, Failure, Finding, Output, Report, Selection, Session, Stage, StageRecord,
+    Trial,
 };
 
 const PREVIEW_TOOL: &str = "preview";
+const MAX_REPAIRS: u32 = 2;
 /// No further repair begins once the repairs so far have taken this much.
 const REPAIR_TIME: Duration = Duration::from_secs(120);
 const REPAIR_TOKENS: u32 = 20_000;
+
+/// One answer of a SubAgent, checked and tried.
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub record: StageRecord,
+    /// What it answers.
+    pub brief: Brief,
+    pub tokens: Vec<ScoredToken>,
+    /// `None` unless its trial ran to the end.
+    pub effects: Option<Effects>,
+}
+
+impl Candidate {
+    /// Lower is better.
+    pub fn faults(&self) -> (bool, usize, usize) {
+        let findings = self.record.findings.iter().filter(|finding| finding.is_mendable());
+        let serious = findings.clone().filter(|finding| finding.is_serious()).count();
+        (mendable_failure(&self.record).is_some(), serious, findings.count())
+    }
+}
 
 impl Lead<'_> {
     /// The best result that the stage's SubAgent gives, with what is left to say about it.
@@ -28,38 +48,39 @@ impl Lead<'_> {
         brief: &Brief,
         trace: &Trace,
     ) -> Result<StageRecord, BuildError> {
-        let is_small = self.is_small(stage);
         let mut cost = Cost::default();
-        let mut best = self.attempt(session, stage, brief, &mut cost, trace).await?;
+        let mut best = self.attempt(session, stage, brief.clone(), &mut cost, trace).await?;
         let (began, spent, mut repairs) = (Instant::now(), tokens(cost), 0);
-        while repairs < if is_small { 1 } else { 2 }
+        while repairs < MAX_REPAIRS
             && began.elapsed() < REPAIR_TIME
             && tokens(cost) - spent < REPAIR_TOKENS
         {
-            let failure = mendable_failure(&best).cloned();
-            // Findings go back once. A small model is slow, so only along with a failure.
-            let is_due = repairs == 0 && (!is_small || failure.is_some());
-            let findings = best.findings.iter().filter(|it| is_due && goes_back(it, stage));
+            let failure = mendable_failure(&best.record).cloned();
+            // Findings go back once.
+            let findings =
+                best.record.findings.iter().filter(|it| repairs == 0 && goes_back(it, stage));
             let findings: Vec<Finding> = findings.cloned().collect();
             if failure.is_none() && findings.is_empty() {
                 break;
             }
             repairs += 1;
-            let previous = Some(best.output.clone());
-            let again = Brief { previous, failure, findings, ..brief.clone() };
-            let mut next = match self.attempt(session, stage, &again, &mut cost, trace).await {
-                Ok(next) => next,
-                // There is a valid result already, and its card says what is wrong with it.
-                Err(BuildError::Agent(_)) => break,
-                Err(error) => return Err(error),
+            let attempt = Some(best.record.output.clone());
+            let again = Brief { attempt, failure, findings, ..brief.clone() };
+            let Some(mut next) =
+                self.further_attempt(session, stage, again, &mut cost, trace).await?
+            else {
+                break;
             };
-            if next.output == best.output || (next.failure().is_some() && best.failure().is_none())
+            let fails_anew = next.record.failure() != best.record.failure() && best.faults().0;
+            if next.record.output == best.record.output
+                || !(next.faults() < best.faults() || fails_anew)
             {
                 break;
             }
-            next.keep_reviews(&best);
+            next.record.keep_reviews(&best.record);
             best = next;
         }
+        let mut best = self.weigh(best, session, &mut cost, trace).await?;
         let earlier = session.stages().get(stage as usize).into_iter();
         earlier.chain(session.original_record(stage)).for_each(|record| best.keep_reviews(record));
         let edits = session.stages().get(stage as usize).map_or(0, |record| record.edits);
@@ -75,75 +96,81 @@ impl Lead<'_> {
         let stage = Stage::Selection;
         let edited = session.stages().get(stage as usize).ok_or(BuildError::NotReached(stage))?;
         let checked =
-            self.examine(edited.clone(), session, &session.brief(stage, None), trace).await?;
-        session.deliver_check(checked);
+            self.examine(edited.clone(), session, session.brief(stage, None), trace).await?;
+        session.deliver_check(checked.record);
         Ok(())
+    }
+
+    /// There is a valid result already, so a model that fails now fails nothing.
+    pub(super) async fn further_attempt(
+        &self,
+        session: &Session,
+        stage: Stage,
+        brief: Brief,
+        cost: &mut Cost,
+        trace: &Trace,
+    ) -> Result<Option<Candidate>, BuildError> {
+        match self.attempt(session, stage, brief, cost, trace).await {
+            Err(BuildError::Agent(_)) => Ok(None),
+            other => other.map(Some),
+        }
     }
 
     async fn attempt(
         &self,
         session: &Session,
         stage: Stage,
-        brief: &Brief,
+        brief: Brief,
         cost: &mut Cost,
         trace: &Trace,
-    ) -> Result<StageRecord, BuildError> {
-        let informed = self.inform(brief, stage, session);
-        let mut output = match self.task(stage.name(), &informed, cost, trace).await? {
-            Report::Stage(output) if output.suits(stage) => *output,
+    ) -> Result<Candidate, BuildError> {
+        let informed = self.inform(&brief, session);
+        let (mut output, tokens) = match self.task(stage.name(), &informed, cost, trace).await? {
+            Report::Stage { output, tokens } if output.suits(stage) => (*output, tokens),
             _ => return Err(BuildError::BadSubAgent(stage.name().to_owned())),
         };
-        let original = session.original_stages();
         let mut reviews = Vec::new();
-        match &mut output {
-            Output::Requirement(wanted) => {
-                if let Some((before, ..)) = original {
-                    wanted.keep_ids(before);
-                }
-                self.find_trigger(wanted, brief);
+        match (&mut output, session.original_stages()) {
+            (Output::Requirement(wanted), Some((before, ..))) => wanted.keep_ids(before),
+            (Output::Skeleton(skeleton), Some((_, before, _))) => skeleton.keep_ids(before),
+            (Output::Selection(selection), _) => {
+                reviews = self.write_code(selection, &brief, cost, trace).await?;
             }
-            Output::Skeleton(skeleton) => {
-                if let Some((_, before, _)) = original {
-                    skeleton.keep_ids(before);
-                }
-            }
-            Output::Selection(selection) => {
-                reviews = self.write_code(selection, brief, cost, trace).await?
-            }
-            Output::Obstacle(_) => {}
+            _ => {}
         }
         let context = informed.context.citations();
         let record = StageRecord { reviews, context, ..StageRecord::new(stage, output) };
-        self.examine(record, session, brief, trace).await
+        Ok(Candidate { tokens, ..self.examine(record, session, brief, trace).await? })
     }
 
     async fn examine(
         &self,
         mut record: StageRecord,
         session: &Session,
-        brief: &Brief,
+        brief: Brief,
         trace: &Trace,
-    ) -> Result<StageRecord, BuildError> {
-        let (earlier, message) = session.newest_message(brief);
-        let literals = Literals::find(&[message], self.workspace);
+    ) -> Result<Candidate, BuildError> {
+        let (earlier, message) = session.newest_message(&brief);
+        let files = brief.files(self.workspace);
         let original = session.original_workflow(self.catalog);
         let coverage = |requirement| Coverage {
             message,
             earlier: &earlier,
             original: original.as_ref(),
-            literals: &literals,
+            files: &files,
             requirement,
         };
+        let mut effects = None;
         match (&record.output, &brief.requirement, &brief.skeleton) {
             (Output::Requirement(wanted), ..) => {
-                let missing = missing_sources(wanted, &literals, self.workspace);
-                let impossible = trigger::impossible(message).into_iter();
-                let impossible = impossible.map(|words| Finding::ImpossibleSchedule { words });
-                record.findings =
-                    [missing, impossible.collect(), coverage(wanted).of_requirement()].concat();
+                let missing = missing_sources(wanted, &files, self.workspace);
+                let impossible = wanted.impossible_schedule.clone();
+                let impossible =
+                    Vec::from_iter(impossible.map(|words| Finding::ImpossibleSchedule { words }));
+                record.findings = [missing, impossible, coverage(wanted).of_requirement()].concat();
             }
             (Output::Selection(selection), Some(requirement), Some(skeleton)) => {
-                let whole = session.with_disabled(self.workflow(selection, brief)?, self.catalog);
+                let whole = session.with_disabled(self.workflow(selection, &brief)?, self.catalog);
                 let workflow = whole.enabled(self.catalog).into_owned();
                 let unused = coverage(requirement).of_selection(
                     selection,
@@ -156,13 +183,22 @@ impl Lead<'_> {
                 record.findings = [slips, unused, idle].concat();
                 record.difference =
                     original.as_ref().map(|it| difference(it, &workflow, self.catalog));
-                let preview =
-                    |_| async { Ok::<_, BuildError>(Trial::of(workflow, self.previewer).await.0) };
-                record.trial = Some(trace.span(SpanKind::Tool, PREVIEW_TOOL, preview).await?);
+                let preview = |_| async {
+                    Ok::<_, BuildError>(Trial::of(workflow.clone(), self.previewer).await)
+                };
+                let (trial, preview) = trace.span(SpanKind::Tool, PREVIEW_TOOL, preview).await?;
+                effects = Effects::of(&workflow, &trial, preview, self.catalog);
+                // A later message, or the user's hand, may have named another target.
+                let targets = Some(requirement).filter(|_| earlier.is_empty() && record.edits == 0);
+                record.findings.extend(
+                    effects.iter().flat_map(|it| it.findings(targets, &workflow, self.catalog)),
+                );
+                record.findings.dedup();
+                record.trial = Some(trial);
             }
             _ => {}
         }
-        Ok(record)
+        Ok(Candidate { record, brief, tokens: Vec::new(), effects })
     }
 
     pub(super) fn workflow(
@@ -174,52 +210,17 @@ impl Lead<'_> {
         let (requirement, skeleton) = stages.ok_or(BuildError::NotReached(Stage::Skeleton))?;
         Ok(enrich(&selection.plan(requirement, skeleton), self.catalog)?)
     }
-
-    /// Code reads schedules and watched folders for any model. A capable one may write its own,
-    /// or take one away.
-    fn find_trigger(&self, wanted: &mut Requirement, brief: &Brief) {
-        let (before, words) = match &brief.previous {
-            Some(Output::Requirement(before)) => {
-                (before.trigger.clone(), brief.adjustments.last().unwrap_or(&brief.request).clone())
-            }
-            _ => (None, brief.wording()),
-        };
-        // What a model writes for such words would run at other times than they say.
-        if let Some(words) = trigger::impossible(&words) {
-            wanted.trigger = before;
-            wanted.traits.retain(|it| *it != Trait::Triggered || wanted.trigger.is_some());
-            wanted.remarks.extend(Some(words).filter(|words| !wanted.remarks.contains(words)));
-            return;
-        }
-        let is_dropped =
-            before.is_some() && !brief.adjustments.is_empty() && !self.is_small(Stage::Requirement);
-        let is_folder = |path: &&str| self.workspace.look(path).is_folder;
-        let found = trigger::find(&words, wanted.paths(ThingRole::Source).find(is_folder));
-        let (trigger, words) = found.map(|found| (found.trigger, found.words)).unzip();
-        if wanted.trigger.is_none() && !is_dropped {
-            wanted.trigger = trigger.or(before);
-        }
-        if wanted.trigger.is_some() {
-            wanted.remarks.extend(words.filter(|words| !wanted.remarks.contains(words)));
-            if !wanted.traits.contains(&Trait::Triggered) {
-                wanted.traits.push(Trait::Triggered);
-            }
-        }
-    }
-
-    pub(super) fn is_small(&self, stage: Stage) -> bool {
-        self.models.of(stage.name()).profile().tier == Tier::Small
-    }
 }
 
 fn tokens(cost: Cost) -> u32 {
     cost.usage.input_tokens.saturating_add(cost.usage.output_tokens)
 }
 
-/// The analyst was told what is missing, and has had its say on that.
+/// The analyst was told what is missing, and has had its say on that. Words that it left out still
+/// reach the later stages.
 fn goes_back(finding: &Finding, stage: Stage) -> bool {
-    let was_told = stage == Stage::Requirement && matches!(finding, Finding::MissingPath { .. });
-    finding.is_mendable() && !was_told
+    finding.is_mendable()
+        && (stage != Stage::Requirement || matches!(finding, Finding::UnusedPath { .. }))
 }
 
 /// No other choice of steps brings back a file that isn't there.

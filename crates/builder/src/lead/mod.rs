@@ -4,6 +4,7 @@ mod checking;
 mod reading;
 mod remembering;
 mod scripts;
+mod weighing;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,16 +13,15 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_agent::{ContextProvider, Cost, SpanKind, Trace};
-use tenon_llm::{Model, Tier, Usage};
+use tenon_llm::{Model, Usage};
 use tenon_workflow::Catalog;
 use ts_rs::TS;
 
 use self::reading::Intent;
 use crate::coding::Sandbox;
-use crate::narrowing::changed_stage;
 use crate::{
-    Bench, Brief, BuildError, Entry, Memory, NodeSearch, Notice, Output, Previewer, Report,
-    Session, Stage, StageRecord, SubAgents, Task, Trait, Workspace,
+    Bench, Brief, BuildError, Entry, Memory, NodeSearch, Notice, Output, Previewer, Recipe,
+    RecipeIndex, Report, Session, Stage, StageRecord, SubAgents, Task, Workspace,
 };
 
 /// The lead's name, for its model setting.
@@ -57,6 +57,8 @@ pub enum Move {
         step: String,
         node: String,
     },
+    /// Takes the other reading that a doubt offers.
+    TakeOther,
     /// Tries the pending work again, if there is any.
     Resume,
 }
@@ -91,12 +93,15 @@ pub struct Lead<'a> {
     pub models: &'a Models,
     pub catalog: &'a dyn Catalog,
     pub search: &'a NodeSearch,
+    pub recipes: &'a RecipeIndex,
+    /// The workflows that the user has run and kept.
+    pub learned: &'a [Recipe],
     pub workspace: &'a dyn Workspace,
     pub keeper: &'a dyn Keeper,
     pub previewer: &'a dyn Previewer,
     pub sandbox: &'a dyn Sandbox,
     pub memory: &'a dyn Memory,
-    /// What else a capable SubAgent is told besides the remembered facts, such as [`crate::Skills`].
+    /// What else a SubAgent is told besides the remembered facts, such as [`crate::Skills`].
     pub providers: &'a [&'a dyn ContextProvider],
 }
 
@@ -116,10 +121,7 @@ impl Lead<'_> {
         let (facts, is_all) = self.facts_in(&played, session);
         match &played {
             Move::Say { text } | Move::Adjust { text, .. } if is_all => drop(session.hear(text)?),
-            _ => {
-                let locate = |text: String| self.locate(&text, &facts, session);
-                *session = play(session.clone(), played, accept_all, self.catalog, locate)?;
-            }
+            _ => *session = play(session.clone(), played, accept_all, self.catalog)?,
         }
         let outcome = match self.remember(&facts, is_all, session).await {
             Ok(()) if is_all => self.keep(session).await,
@@ -162,12 +164,9 @@ impl Lead<'_> {
         text: String,
         trace: &Trace,
     ) -> Result<(), BuildError> {
-        if let Some(stage) = self.plainly_changed(session, &text) {
-            return session.adjust(stage, text, self.catalog);
-        }
         let (model, state, message) = (self.models.of(LEAD), &*session, &text);
         let read = |trace: Trace| async move {
-            reading::read(model, self.subagents, state, message, &trace).await
+            reading::read(model, self.subagents, state, message, self.catalog, &trace).await
         };
         let answer = match trace.span(SpanKind::Agent, LEAD, read).await? {
             Intent::Confirm(stage) => return session.confirm(stage),
@@ -181,7 +180,7 @@ impl Lead<'_> {
                 };
                 match self.task(&name, &brief, &mut Cost::default(), trace).await? {
                     Report::Text(text) => Entry::Answer { text },
-                    Report::Stage(_) => return Err(BuildError::BadSubAgent(name)),
+                    Report::Stage { .. } => return Err(BuildError::BadSubAgent(name)),
                 }
             }
             Intent::Answer(text) => Entry::Answer { text },
@@ -190,14 +189,6 @@ impl Lead<'_> {
         session.show(answer);
         session.drop_pending();
         Ok(())
-    }
-
-    /// A small model can't tell which stage a correction is for. Its paths and values can.
-    fn plainly_changed(&self, session: &Session, text: &str) -> Option<Stage> {
-        let before =
-            session.requirement().filter(|_| self.models.of(LEAD).profile().tier == Tier::Small)?;
-        let brief = session.brief(Stage::Selection, Some(text.to_owned()));
-        changed_stage(&brief, before, self.workspace, self.catalog).min(session.latest())
     }
 
     async fn run_stage(
@@ -213,7 +204,7 @@ impl Lead<'_> {
             Output::Requirement(wanted) if wanted.trigger.is_some() => {
                 session.note(Notice::NeedsArming)
             }
-            Output::Requirement(wanted) if wanted.traits.contains(&Trait::Triggered) => {
+            Output::Requirement(wanted) if wanted.impossible_schedule.is_some() => {
                 session.note(Notice::StartsByHand)
             }
             _ => {}
@@ -238,6 +229,8 @@ impl Lead<'_> {
                 model: self.models.of(name),
                 catalog: self.catalog,
                 search: self.search,
+                recipes: self.recipes,
+                learned: self.learned,
                 workspace: self.workspace,
                 trace: &trace,
             };
@@ -254,10 +247,10 @@ impl Lead<'_> {
     }
 }
 
-/// Accepting all stops at a question, and at a revision that has changed nothing.
+/// Accepting all stops at a question, at a doubt, and at a revision that has changed nothing.
 fn can_pass(session: &Session) -> bool {
     let is_idle = session.stages().last().is_some_and(StageRecord::changes_nothing);
-    !session.is_finished() && session.obstacle().is_none() && !is_idle
+    !session.is_finished() && session.obstacle().is_none() && session.doubt().is_none() && !is_idle
 }
 
 /// Adds to `cost` what `trace` has spent since it stood at `before`.
@@ -271,22 +264,20 @@ fn charge(cost: &mut Cost, before: Cost, trace: &Trace) {
     };
 }
 
-/// The transcript gets a message as it was typed, and the agents get it through `locate`.
 fn play(
     mut session: Session,
     played: Move,
     accept_all: bool,
     catalog: &dyn Catalog,
-    locate: impl Fn(String) -> String,
 ) -> Result<Session, BuildError> {
     match played {
         Move::Say { text } => {
             let text = session.hear(&text)?;
-            session.say(locate(text));
+            session.say(text);
         }
         Move::Adjust { stage, text } => {
             let text = session.hear(&text)?;
-            session.adjust(stage, locate(text), catalog)?;
+            session.adjust(stage, text, catalog)?;
         }
         Move::Confirm { stage } => session.confirm(stage)?,
         Move::GoBack { stage } => session.go_back(stage, catalog)?,
@@ -294,6 +285,7 @@ fn play(
             session.set_value(&step, &input, &value, catalog)?
         }
         Move::Swap { step, node } => session.swap(&step, &node, catalog)?,
+        Move::TakeOther => session.take_other(catalog)?,
         Move::Resume if session.pending().is_some() || accept_all => {}
         Move::Resume => return Err(BuildError::NothingPending),
     }

@@ -4,10 +4,9 @@ use tenon_agent::{Context, ContextProvider};
 use tenon_workflow::{Label, Language};
 
 use super::{Lead, Move};
-use crate::context::{Facts, Statements, condense, locate};
+use crate::context::{Facts, Statements, condense};
 use crate::{
-    Brief, BuildError, Entry, Fact, MAX_FACT_CHARS, MAX_FACTS, MAX_MESSAGE_CHARS, Obstacle,
-    Session, Stage, ThingRole,
+    Brief, BuildError, Entry, Fact, MAX_FACT_CHARS, MAX_FACTS, MAX_MESSAGE_CHARS, Obstacle, Session,
 };
 
 impl Lead<'_> {
@@ -26,14 +25,6 @@ impl Lead<'_> {
         let is_aside = (is_explicit && !is_answer) || session.latest().is_none();
         let is_all = !facts.is_empty() && !has_more && is_aside;
         (facts, is_all)
-    }
-
-    /// `text` with the remembered paths that it calls for, except those that it has `restated`.
-    pub(super) fn locate(&self, text: &str, restated: &[Fact], session: &Session) -> String {
-        let mut facts = self.memory.facts();
-        facts.retain(|fact| restated.iter().all(|newer| newer.topic() != fact.topic()));
-        let source = session.requirement().and_then(|it| it.paths(ThingRole::Source).next());
-        locate(text, &facts, source.is_some(), self.workspace)
     }
 
     /// Tells the user what became of each fact. One that can't be kept fails the turn only if the
@@ -65,15 +56,16 @@ impl Lead<'_> {
         Ok(())
     }
 
-    /// `brief` as the stage's SubAgent gets it. A small model only picks, and has no use for notes.
-    pub(super) fn inform(&self, brief: &Brief, stage: Stage, session: &Session) -> Brief {
+    /// `brief` as a SubAgent gets it.
+    pub(super) fn inform(&self, brief: &Brief, session: &Session) -> Brief {
         let mut informed = brief.clone();
-        if !self.is_small(stage) {
-            let facts = Facts(self.memory.facts());
-            let providers = self.providers.iter().map(|&it| it as &dyn ContextProvider);
-            let providers = [&facts as &dyn ContextProvider].into_iter().chain(providers);
-            informed.context = Context::gather(providers, &brief.messages());
-        }
+        let facts = Facts(self.memory.facts());
+        let providers = self.providers.iter().map(|&it| it as &dyn ContextProvider);
+        let providers = [&facts as &dyn ContextProvider].into_iter().chain(providers);
+        informed.context = Context::gather(providers, &brief.messages());
+        let cited = informed.context.citations();
+        let given = facts.0.into_iter().filter(|fact| cited.iter().any(|it| it.title == fact.text));
+        informed.remembered_paths = given.filter_map(|fact| Some(fact.place?.path)).collect();
         condense(&mut informed, session);
         informed
     }

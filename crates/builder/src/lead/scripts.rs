@@ -5,7 +5,7 @@ use tenon_workflow::{Argument, Language};
 
 use super::{Lead, charge};
 use crate::coding::{Assignment, Coding, Role};
-use crate::{Brief, BuildError, Review, Selection, Trial};
+use crate::{Brief, BuildError, Disclosure, Review, Selection, Trial};
 
 /// Stands in for a script that isn't written yet, and shows what it will be given.
 const ECHO: &str = "return input;";
@@ -29,15 +29,21 @@ impl Lead<'_> {
 
         let mut reviews = Vec::new();
         for (step, mut request) in tasks {
-            let (_, mut samples) =
+            let (_, mut preview) =
                 Trial::of(self.workflow(selection, brief)?, self.previewer).await;
+            let may_see = |role: Role| self.models.of(role.card().name).profile().may_see_samples;
+            let level = match Role::ALL.into_iter().all(may_see) {
+                true => Disclosure::Samples { values: usize::MAX, said: "" },
+                false => Disclosure::Structure,
+            };
             if let Some(failure) =
                 brief.failure.as_ref().filter(|it| it.step.as_ref() == Some(&step))
             {
-                request +=
-                    &format!("\nOn the whole data, an earlier version failed: {}", failure.message);
+                let failure = level.failure(failure, &brief.wording());
+                request += &format!("\nOn the whole data, an earlier version failed: {failure}");
             }
-            let (sample, language) = (samples.remove(&step), Language::of(&brief.wording()));
+            let sample = preview.samples.remove(&step).map(|sample| level.data(sample));
+            let language = Language::of(&brief.wording());
             let mut coding = Coding::new(Assignment { request, sample, language });
             let model_of = |role: Role| self.models.of(role.card().name);
             let before = trace.cost();

@@ -105,6 +105,12 @@ impl Session {
         self.take_edit(selection, catalog)
     }
 
+    /// Puts the other reading in the place of a plan that is in doubt.
+    pub(crate) fn take_other(&mut self, catalog: &dyn Catalog) -> Result<(), BuildError> {
+        let other = self.doubt().and_then(|doubt| doubt.other.clone());
+        self.take_edit(other.ok_or(BuildError::NothingPending)?, catalog)
+    }
+
     /// Ends the pending check with what it found. The user's hand outranks their earlier words, so
     /// a value that they have replaced is not missed.
     pub(crate) fn deliver_check(&mut self, checked: StageRecord) {
@@ -170,6 +176,7 @@ impl Session {
         let after = enrich(&selection.plan(requirement, skeleton), catalog)
             .map_err(|problems| BuildError::Misfit(problems.to_string()))?;
         let (before, after) = (inputs_in_use(before), inputs_in_use(&after));
+        selection.notation = None;
         selection.inputs.retain(|it| after.contains(&it.name) || !before.contains(&it.name));
         Ok(selection)
     }
@@ -184,6 +191,7 @@ impl Session {
         let before = record.clone();
         (record.output, record.edits) = (Output::Selection(selection), before.edits + 1);
         (record.trial, record.difference, record.reviews) = (None, None, Vec::new());
+        record.doubt = None;
         record.keep_reviews(&before);
         self.pending = Some(Task::Check);
         Ok(())

@@ -2,16 +2,17 @@
 
 mod conditions;
 mod disabled;
+mod doubt;
 mod editing;
 mod record;
 mod revision;
 
 use serde::{Deserialize, Serialize};
-use tenon_agent::Context;
 use tenon_workflow::{Catalog, Figure, Names, Workflow, enrich};
 use ts_rs::TS;
 
 use self::conditions::Conditions;
+pub use self::doubt::Doubt;
 pub use self::editing::{EditableValue, StepControls};
 pub use self::record::{Review, StageRecord};
 use self::revision::Original;
@@ -146,6 +147,18 @@ impl Session {
         }
     }
 
+    /// What the builder asks about the plan that waits at the last gate.
+    pub fn doubt(&self) -> Option<&Doubt> {
+        self.stages.last()?.doubt.as_ref().filter(|_| !self.finished)
+    }
+
+    /// The request and each correction of it.
+    pub fn messages(&self) -> Vec<&str> {
+        let adjustments = self.stages.iter().flat_map(|record| &record.adjustments);
+        let later = self.earlier.iter().chain(adjustments);
+        std::iter::once(&self.request).chain(later).map(String::as_str).collect()
+    }
+
     pub fn requirement(&self) -> Option<&Requirement> {
         match self.output(Stage::Requirement)? {
             Output::Requirement(requirement) => Some(requirement),
@@ -248,6 +261,7 @@ impl Session {
         }
         self.pending = stage.next().map(|stage| Task::Run { stage, adjustment: None });
         self.finished = self.pending.is_none();
+        self.stages[stage as usize].doubt = None;
         Ok(())
     }
 
@@ -304,9 +318,9 @@ impl Session {
             previous: previous.or_else(|| self.original_output(stage)),
             question,
             adjustments: said_at(stage).into_iter().flatten().chain(adjustment).collect(),
-            findings: Vec::new(),
+            keeps_flow: said_at(Stage::Skeleton).is_some_and(|said| !said.is_empty()),
             failure: self.failure.clone().filter(|_| stage == Stage::Selection),
-            context: Context::default(),
+            ..Brief::default()
         }
     }
 

@@ -6,7 +6,7 @@ use tenon_workflow::Argument;
 use ts_rs::TS;
 
 use crate::coding::Declaration;
-use crate::{Difference, Failure, Finding, Output, Selection, Stage, Trial};
+use crate::{Difference, Doubt, Failure, Finding, Output, Selection, Stage, Trial};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct StageRecord {
@@ -35,6 +35,9 @@ pub struct StageRecord {
     /// The remembered facts and the skills that the model was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub context: Vec<Citation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub doubt: Option<Doubt>,
 }
 
 /// How the Coder and the Reviewer left the script of a step.
@@ -59,6 +62,7 @@ impl StageRecord {
             difference: None,
             reviews: Vec::new(),
             context: Vec::new(),
+            doubt: None,
         }
     }
 

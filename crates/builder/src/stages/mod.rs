@@ -5,6 +5,7 @@ mod restore;
 mod seat;
 mod selection;
 mod skeleton;
+mod watching;
 
 use std::fmt;
 
@@ -12,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use requirement::{Action, Requirement, Thing, ThingRole, Trait};
+pub use restore::linked_plan;
 pub(crate) use restore::stages_of;
 pub(crate) use seat::Seat;
-pub(crate) use selection::MAX_PASSES;
 pub use selection::{Details, Pick, Selection};
 pub use skeleton::{Block, Case, Skeleton};
 

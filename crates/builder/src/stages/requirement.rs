@@ -17,6 +17,10 @@ pub struct Requirement {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub trigger: Option<Trigger>,
+    /// Words that ask for times which no schedule can keep.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub impossible_schedule: Option<String>,
 }
 
 /// Something that the chore starts from or ends in.
@@ -58,10 +62,6 @@ pub enum Trait {
 }
 
 impl Action {
-    pub(crate) fn numbered(place: usize, verb: String, name: String, words: String) -> Self {
-        Self { id: format!("a{}", place + 1), verb, name, words }
-    }
-
     pub(crate) fn figure(&self) -> Figure {
         Figure {
             origin: Some(Origin::Asked { words: self.words.clone() }),

@@ -2,7 +2,7 @@
 
 use tenon_workflow::{
     Access, Argument, Arguments, Block, Catalog, Form, Language, Param, Params, Plan, PlanBranch,
-    PlanKind, PlanStep, Problems, Shape, Step, StepKind, Workflow, enrich,
+    PlanKind, PlanStep, Problems, Reference, Shape, Step, StepKind, Workflow, enrich,
 };
 
 use super::{Action, Requirement, Selection, Skeleton, Thing, ThingRole, Trait};
@@ -11,15 +11,24 @@ pub(crate) fn stages_of(
     workflow: &Workflow,
     catalog: &dyn Catalog,
 ) -> Result<(Requirement, Skeleton, Selection), Problems> {
-    let plan = shortest_plan(&workflow.enabled(catalog), catalog)?;
+    let plan = shortest_plan(&workflow.enabled(catalog), catalog, false)?;
     let (requirement, skeleton) = (requirement(&plan, catalog), Skeleton::of(&plan.steps));
     let selection = Selection::of(&plan, &requirement, &skeleton);
     Ok((requirement, skeleton, selection))
 }
 
+/// The plan of a workflow, with every link between steps and no default.
+pub fn linked_plan(workflow: &Workflow, catalog: &dyn Catalog) -> Result<Plan, Problems> {
+    shortest_plan(&workflow.enabled(catalog), catalog, true)
+}
+
 /// Spells everything out, then drops what the enricher would put there anyway. A link that is left
 /// to the enricher follows when a step is put in or taken out.
-fn shortest_plan(workflow: &Workflow, catalog: &dyn Catalog) -> Result<Plan, Problems> {
+fn shortest_plan(
+    workflow: &Workflow,
+    catalog: &dyn Catalog,
+    keeps_links: bool,
+) -> Result<Plan, Problems> {
     let mut plan = Plan {
         name: workflow.name.clone(),
         trigger: workflow.trigger.clone(),
@@ -47,7 +56,7 @@ fn shortest_plan(workflow: &Workflow, catalog: &dyn Catalog) -> Result<Plan, Pro
     let steps = workflow.all_steps();
     for step in &steps {
         let StepKind::Node { params, .. } = &step.kind else { continue };
-        for name in params.keys() {
+        for (name, _) in params.iter().filter(|(_, it)| !keeps_links || it.reads().is_empty()) {
             try_at(&step.id, &|step| {
                 if let PlanKind::Node { arguments, .. } = &mut step.kind {
                     arguments.shift_remove(name);
@@ -55,7 +64,13 @@ fn shortest_plan(workflow: &Workflow, catalog: &dyn Catalog) -> Result<Plan, Pro
             });
         }
     }
-    for step in &steps {
+    let read: Vec<_> =
+        steps.iter().flat_map(|step| step.settings()).flat_map(Param::reads).collect();
+    let gives_link = |step: &Step| {
+        let results = step.blocks().into_iter().flat_map(|block| block.results.keys());
+        results.into_iter().any(|name| read.contains(&Reference::new(&step.id, name)))
+    };
+    for step in steps.iter().filter(|step| !keeps_links || !gives_link(step)) {
         try_at(&step.id, &|step| match &mut step.kind {
             PlanKind::ForEach { collect, .. } => collect.clear(),
             _ => step.results.clear(),
@@ -136,7 +151,7 @@ fn expression(param: &Param) -> String {
     }
 }
 
-/// An action for each node, named as the small-model path names it.
+/// An action for each node.
 fn requirement(plan: &Plan, catalog: &dyn Catalog) -> Requirement {
     let (title, trigger) = (plan.name.clone(), plan.trigger.clone());
     let mut wanted = Requirement { title, trigger, ..Requirement::default() };

@@ -6,11 +6,10 @@ use tenon_workflow::{
 };
 
 use super::skeleton::condition_key;
-use super::{Action, Block, Requirement, Skeleton, ThingRole};
-use crate::trigger;
+use super::{Action, Block, Requirement, Skeleton, watching};
 
 /// The passes of a while whose request sets no limit.
-pub(crate) const MAX_PASSES: u32 = 100;
+const MAX_PASSES: u32 = 100;
 
 /// A node for each slot, with the arguments that the request fixes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +38,9 @@ pub struct Selection {
     /// Takes the skeleton's place where the nodes need another shape. Its slots are steps' ids.
     #[serde(skip_serializing_if = "is_default")]
     pub flow: Option<Skeleton>,
+    /// The plan as the model wrote it, for it to revise. A change by hand takes it away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub notation: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -96,7 +98,7 @@ impl Selection {
         let mut plan = self.as_written(requirement, skeleton);
         let takes_new_file = self.inputs.iter().any(|input| input.name == NEW_FILE);
         if let Some(trigger) = requirement.trigger.as_ref().filter(|_| !takes_new_file) {
-            trigger::apply(trigger, &mut plan);
+            watching::apply(trigger, &mut plan);
         }
         plan
     }
@@ -191,13 +193,6 @@ impl Selection {
             faults.extend(problems.map(|problems| problems.to_string()));
         }
         if faults.is_empty() { Ok(()) } else { Err(faults.join("\n")) }
-    }
-
-    /// A path of the requirement that no step takes.
-    pub(crate) fn unused_path<'r>(&self, requirement: &'r Requirement) -> Option<&'r str> {
-        let mut paths =
-            requirement.paths(ThingRole::Source).chain(requirement.paths(ThingRole::Target));
-        paths.find(|path| !self.takes(path))
     }
 
     /// A path may be given in parts, such as a folder and a name.

@@ -58,23 +58,6 @@ pub struct Case {
 }
 
 impl Block {
-    /// [`Skeleton::new`] gives it its id.
-    pub fn for_each(words: String, body: Vec<Block>) -> Self {
-        Self::ForEach { id: String::new(), words, body }
-    }
-
-    /// An if that is all of `otherwise` joins the chain. [`Skeleton::new`] gives it its id.
-    pub fn branches(words: String, then: Vec<Block>, otherwise: Vec<Block>) -> Self {
-        let (else_if, otherwise) = match <[Block; 1]>::try_from(otherwise) {
-            Ok([Self::If { words, then, else_if, otherwise, .. }]) => {
-                ([vec![Case { words, then }], else_if].concat(), otherwise)
-            }
-            Ok(other) => (Vec::new(), other.into()),
-            Err(otherwise) => (Vec::new(), otherwise),
-        };
-        Self::If { id: String::new(), words, then, else_if, otherwise }
-    }
-
     pub fn id(&self) -> &str {
         let (Self::Slot { id }
         | Self::ForEach { id, .. }
@@ -109,7 +92,7 @@ impl Block {
     }
 
     /// What the ids of its kind begin with. A slot has its action's id.
-    fn prefix(&self) -> Option<&'static str> {
+    pub(crate) fn prefix(&self) -> Option<&'static str> {
         match self {
             Self::Slot { .. } => None,
             Self::ForEach { .. } => Some("each"),
@@ -150,23 +133,6 @@ impl Block {
         };
         *id = new;
         children.into_iter().for_each(|child| child.rename(name));
-    }
-
-    /// Lets `edit` change `blocks`, and the lists of blocks inside them.
-    pub(crate) fn each_list(blocks: &mut Vec<Block>, edit: &mut dyn FnMut(&mut Vec<Block>)) {
-        edit(blocks);
-        for block in blocks {
-            let lists: Vec<&mut Vec<Block>> = match block {
-                Self::Slot { .. } => Vec::new(),
-                Self::ForEach { body, .. } | Self::While { body, .. } => vec![body],
-                Self::If { then, else_if, otherwise, .. } => {
-                    else_if.iter_mut().map(|case| &mut case.then).chain([then, otherwise]).collect()
-                }
-                Self::Parallel { lanes, .. } => lanes.iter_mut().collect(),
-                Self::Try { body, catch, .. } => vec![body, catch],
-            };
-            lists.into_iter().for_each(|list| Self::each_list(list, edit));
-        }
     }
 
     pub(crate) fn slots(&self) -> HashSet<&str> {

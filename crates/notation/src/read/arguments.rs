@@ -68,9 +68,9 @@ impl<'a> Reader<'a> {
         let subject = subject.and_then(|value| Some((fields.next()?.name.clone(), value)));
         let mut given: Given = subject.into_iter().collect();
         for raw in &args.positional {
-            let field = fields.next().ok_or_else(|| {
-                format!("{} has only {} inputs", form.id, form.inputs.len())
-            })?;
+            let field = fields
+                .next()
+                .ok_or_else(|| format!("{} has only {} inputs", form.id, form.inputs.len()))?;
             let mut fitted = self.fit(raw, field, form)?;
             if let [(name, value)] = &mut fitted[..]
                 && names_folder(form, name, value)
@@ -123,7 +123,11 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn as_records(&mut self, value: Expr) -> Lowered<Expr> {
-        if self.type_of(&value) == Type::Table { self.apply("table.rows", [value]) } else { Ok(value) }
+        if self.type_of(&value) == Type::Table {
+            self.apply("table.rows", [value])
+        } else {
+            Ok(value)
+        }
     }
 
     /// An image, a table or a PDF, read first if `value` is its path.
@@ -134,7 +138,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn lambda(&mut self, names: &[String], body: &Expr, field: &Field, form: &Form) -> Lowered<Given> {
+    fn lambda(
+        &mut self,
+        names: &[String],
+        body: &Expr,
+        field: &Field,
+        form: &Form,
+    ) -> Lowered<Given> {
         let is_over_list = form.subject().is_some_and(|it| matches!(it.ty(), Type::List(_)));
         let parameters: &[&'static str] = if is_over_list { &["item", "index"] } else { &["row"] };
         let outer = self.names.clone();
@@ -199,7 +209,8 @@ fn own_formula(mut body: Expr, field: &Field, form: &Form) -> Given {
         return vec![(field.name.clone(), Expr::constant(source)), other];
     }
     let values = outer.into_iter().map(|value| Some(value.filter("tojson"))).chain([None]);
-    let parts = source.split(GAP).zip(values).flat_map(|(text, value)| [Some(Expr::constant(text)), value]);
+    let parts =
+        source.split(GAP).zip(values).flat_map(|(text, value)| [Some(Expr::constant(text)), value]);
     vec![(field.name.clone(), text_of(parts.flatten()))]
 }
 
@@ -241,13 +252,19 @@ fn key_of(body: &Expr) -> Option<String> {
 
 /// Spells out the short ways to write a list of records.
 fn records(raw: &Expr, fields: &[Field]) -> Expr {
-    let is_field = |key: &Expr| fields.iter().any(|field| Some(field.name.as_str()) == key.as_text());
+    let is_field =
+        |key: &Expr| fields.iter().any(|field| Some(field.name.as_str()) == key.as_text());
     let is_first_choice = |value: Option<&str>| match fields.first().map(|field| &field.shape) {
-        Some(Shape::Choice { options }) => options.iter().any(|it| Some(it.value.as_str()) == value),
+        Some(Shape::Choice { options }) => {
+            options.iter().any(|it| Some(it.value.as_str()) == value)
+        }
         _ => false,
     };
     let in_order = |mut values: Vec<Expr>, named: &[(String, Expr)]| {
-        if values.len() > 1 && !is_first_choice(values[0].as_text()) && is_first_choice(values[1].as_text()) {
+        if values.len() > 1
+            && !is_first_choice(values[0].as_text())
+            && is_first_choice(values[1].as_text())
+        {
             values.swap(0, 1);
         }
         let names = fields.iter().map(|field| field.name.clone());
@@ -259,6 +276,13 @@ fn records(raw: &Expr, fields: &[Field]) -> Expr {
             Some(in_order(values.clone(), &[]))
         }
         Expr::Call(callee, args) => match &**callee {
+            // Rows are counted without a column, so a lone argument names the new one.
+            Expr::Name(count)
+                if count == "count" && args.positional.len() == 1 && args.named.is_empty() =>
+            {
+                let name = (fields.last()?.name.clone(), args.positional[0].clone());
+                Some(in_order(vec![Expr::constant("count")], &[name]))
+            }
             Expr::Name(choice) if is_first_choice(Some(choice)) => {
                 let values = [Expr::constant(choice.as_str())].into_iter();
                 Some(in_order(values.chain(args.positional.iter().cloned()).collect(), &args.named))
@@ -272,8 +296,11 @@ fn records(raw: &Expr, fields: &[Field]) -> Expr {
         Expr::List(items) => {
             Expr::List(items.iter().map(|it| record(it).unwrap_or_else(|| it.clone())).collect())
         }
-        Expr::Dict(entries) if entries.len() < 2 || !entries.iter().all(|(key, _)| is_field(key)) => {
-            let pair = |(key, value): &(Expr, Expr)| in_order(vec![key.clone(), value.clone()], &[]);
+        Expr::Dict(entries)
+            if entries.len() < 2 || !entries.iter().all(|(key, _)| is_field(key)) =>
+        {
+            let pair =
+                |(key, value): &(Expr, Expr)| in_order(vec![key.clone(), value.clone()], &[]);
             Expr::List(entries.iter().map(pair).collect())
         }
         _ => record(raw).map_or_else(|| raw.clone(), |only| Expr::List(vec![only])),

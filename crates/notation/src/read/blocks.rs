@@ -11,7 +11,8 @@ use crate::syntax::{Expr, Kind, Statement};
 /// `if …: … continue` and the `rest` of its pass, as one if with the rest under its else.
 pub(super) fn guard(statement: &Statement, rest: &[Statement]) -> Option<Statement> {
     let Kind::If { branches, otherwise } = &statement.kind else { return None };
-    let continues = |body: &[Statement]| matches!(body.last().map(|it| &it.kind), Some(Kind::Continue));
+    let continues =
+        |body: &[Statement]| matches!(body.last().map(|it| &it.kind), Some(Kind::Continue));
     if rest.is_empty() || !branches.iter().all(|(_, body)| continues(body)) {
         return None;
     }
@@ -82,7 +83,9 @@ impl Reader<'_> {
         for body in bodies {
             let (steps, names) = self.inside(before.clone(), body, false)?;
             lanes.push(steps);
-            for (name, binding) in names.into_iter().filter(|(name, it)| before.get(name) != Some(it)) {
+            for (name, binding) in
+                names.into_iter().filter(|(name, it)| before.get(name) != Some(it))
+            {
                 let is_rival = self.names.get(&name) != before.get(&name);
                 let rival = Binding::Unusable("is set in more than one lane");
                 self.names.insert(name, if is_rival { rival } else { binding });
@@ -100,16 +103,20 @@ impl Reader<'_> {
         ends_pass: bool,
     ) -> Lowered<Vec<Vec<PlanStep>>> {
         let read = bodies.into_iter().map(|(names, body)| self.inside(names, body, ends_pass));
-        let (blocks, endings): (Vec<_>, Vec<Names>) = read.collect::<Lowered<Vec<_>>>()?.into_iter().unzip();
+        let (blocks, endings): (Vec<_>, Vec<Names>) =
+            read.collect::<Lowered<Vec<_>>>()?.into_iter().unzip();
         if !step.results.is_empty() {
             return Ok(blocks);
         }
-        let changed = endings.iter().flatten().filter(|(name, it)| self.names.get(*name) != Some(it));
+        let changed =
+            endings.iter().flatten().filter(|(name, it)| self.names.get(*name) != Some(it));
         let changed: IndexSet<String> = changed.map(|(name, _)| name.clone()).collect();
         step.results = vec![Arguments::new(); blocks.len()];
         for name in changed {
             let value = |names: &Names| match names.get(&name)? {
-                Binding::Value(value) | Binding::Gathering(value) => self.settle(value.clone()).ok(),
+                Binding::Value(value) | Binding::Gathering(value) => {
+                    self.settle(value.clone()).ok()
+                }
                 Binding::Unusable(_) => None,
             };
             let Some(values) = endings.iter().map(value).collect::<Option<Vec<Expr>>>() else {

@@ -35,7 +35,10 @@ impl Reader<'_> {
             ("set", [only], _) => only.clone().filter("unique").filter("list"),
             ("range", ..) => Expr::name(name).call(Args { positional, named }).filter("list"),
             // A function that formulas have is no variable to them.
-            _ if Formula::Expression(&format!("{name}()")).paths().is_ok_and(|it| it.is_empty()) => {
+            _ if Formula::Expression(&format!("{name}()"))
+                .paths()
+                .is_ok_and(|it| it.is_empty()) =>
+            {
                 Expr::name(name).call(Args { positional, named })
             }
             _ => return Err(format!("there is no function `{name}` for these values")),

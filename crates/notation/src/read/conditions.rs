@@ -70,7 +70,9 @@ impl Conditions {
                 let plain = if *sign == "not in" { "in" } else { "is" };
                 Self::of(&Expr::Binary(plain, left.clone(), right.clone()))?.opposite()
             }
-            Expr::Binary("in", cell, values) if let Expr::List(values) | Expr::Tuple(values) = &**values => {
+            Expr::Binary("in", cell, values)
+                if let Expr::List(values) | Expr::Tuple(values) = &**values =>
+            {
                 Self::any_of(values, |value| Condition::compare(cell, "==", value))
             }
             Expr::Call(callee, args) if let Expr::Attribute(cell, method) = &**callee => {
@@ -111,7 +113,9 @@ impl Condition {
     fn of(test: &Expr) -> Option<Self> {
         match test {
             Expr::Binary("in", part, cell) => Self::with_value(cell, "contains", part),
-            Expr::Binary("is", cell, none) if **none == Expr::NULL => Self::compare(cell, "==", none),
+            Expr::Binary("is", cell, none) if **none == Expr::NULL => {
+                Self::compare(cell, "==", none)
+            }
             Expr::Binary(sign, left, right) => Self::compare(left, sign, right).or_else(|| {
                 let (.., swapped) = COMPARISONS.into_iter().find(|it| it.0 == *sign)?;
                 Self::compare(right, swapped, left)

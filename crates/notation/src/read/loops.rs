@@ -63,14 +63,16 @@ impl Reader<'_> {
                 (Binding::Value(first), Some(stride)) => {
                     counters.push((name, stride.clone()));
                     let is_one = stride == Expr::constant(1);
-                    let passed = if is_one { index.clone() } else { index.clone().binary("*", stride) };
+                    let passed =
+                        if is_one { index.clone() } else { index.clone().binary("*", stride) };
                     Binding::Value(self.plus(self.settle(first)?, passed))
                 }
                 _ => Binding::Gathering(self.nothing_like(name)),
             };
             inner.insert(name.clone(), binding);
         }
-        let values = self.loop_values(names.len(), pattern, Expr::output(id, output::ITEM), index)?;
+        let values =
+            self.loop_values(names.len(), pattern, Expr::output(id, output::ITEM), index)?;
         inner.extend(names.iter().cloned().zip(values.into_iter().map(Binding::Value)));
 
         let (body, mut ending) = self.inside(inner, body, true)?;
@@ -90,7 +92,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn repeat(&mut self, test: &Expr, body: &[Statement], settings: &Settings) -> Lowered<()> {
+    pub(super) fn repeat(
+        &mut self,
+        test: &Expr,
+        body: &[Statement],
+        settings: &Settings,
+    ) -> Lowered<()> {
         let step = self.new_block("while", settings)?;
         let Changes { added_to, mut assigned } = self.changes(body);
         // A list that the condition doesn't look at is gathered, and need not be copied at each pass.
@@ -99,7 +106,8 @@ impl Reader<'_> {
             let is_outer = matches!(self.names[name], Binding::Gathering(_));
             is_outer || (is_list && !test.any(&|part| *part == Expr::name(name)))
         };
-        let (gathered, kept): (IndexSet<_>, IndexSet<_>) = added_to.into_iter().partition(is_gathered);
+        let (gathered, kept): (IndexSet<_>, IndexSet<_>) =
+            added_to.into_iter().partition(is_gathered);
         assigned.extend(kept);
 
         let (mut state, mut keys) = (settings.state.clone(), Vec::new());
@@ -116,7 +124,9 @@ impl Reader<'_> {
             return Err("a while's condition can't call a node: set a name in the loop".to_owned());
         }
         let mut inner = self.names.clone();
-        inner.extend(gathered.iter().map(|it| (it.clone(), Binding::Gathering(self.nothing_like(it)))));
+        inner.extend(
+            gathered.iter().map(|it| (it.clone(), Binding::Gathering(self.nothing_like(it)))),
+        );
         let (body, ending) = self.inside(inner, body, true)?;
 
         let (mut next, mut collect) = (settings.next.clone(), settings.collect.clone());
@@ -169,7 +179,8 @@ impl Reader<'_> {
             return self.listed(list);
         };
         let given = self.arguments(form, None, args)?;
-        let is_folder = |(name, _): &(String, Expr)| form.subject().is_some_and(|it| it.name == *name);
+        let is_folder =
+            |(name, _): &(String, Expr)| form.subject().is_some_and(|it| it.name == *name);
         let (folder, only): (Given, Given) = given.iter().cloned().partition(is_folder);
         let folder = folder.first().map(|(_, folder)| folder);
         let is_plain = |folder: &Expr| match folder {
@@ -194,10 +205,18 @@ impl Reader<'_> {
         Ok(Items { over, only: Arguments::new(), item })
     }
 
-    fn loop_values(&self, count: usize, pattern: Pattern, item: Expr, index: Expr) -> Lowered<Vec<Expr>> {
+    fn loop_values(
+        &self,
+        count: usize,
+        pattern: Pattern,
+        item: Expr,
+        index: Expr,
+    ) -> Lowered<Vec<Expr>> {
         let values = match pattern {
             Pattern::Item if count == 1 => vec![item],
-            Pattern::Item => (0..count).map(|place| item.clone().at(Expr::constant(place))).collect(),
+            Pattern::Item => {
+                (0..count).map(|place| item.clone().at(Expr::constant(place))).collect()
+            }
             Pattern::Numbered(first) => vec![self.plus(first, index), item],
             Pattern::Zipped(lists, own) => {
                 let value = |(place, list): (usize, Expr)| {

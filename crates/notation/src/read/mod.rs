@@ -67,12 +67,20 @@ pub fn read(text: &str, catalog: &dyn Catalog) -> Result<Plan, NotationError> {
 }
 
 /// `naming` proposes each step's id, in reading order. One that is taken gets a number.
-pub fn read_naming(text: &str, catalog: &dyn Catalog, naming: Naming) -> Result<Plan, NotationError> {
+pub fn read_naming(
+    text: &str,
+    catalog: &dyn Catalog,
+    naming: Naming,
+) -> Result<Plan, NotationError> {
     Ok(Reader::new(catalog, naming, false).finish(text)?.plan)
 }
 
 /// Reads whole lines of an unfinished plan, whose next line has `indent` spaces.
-pub fn read_prefix(text: &str, indent: usize, catalog: &dyn Catalog) -> Result<Prefix, NotationError> {
+pub fn read_prefix(
+    text: &str,
+    indent: usize,
+    catalog: &dyn Catalog,
+) -> Result<Prefix, NotationError> {
     let text = format!("{text}{}{PROBE}", " ".repeat(indent));
     Reader::new(catalog, &mut by_variable, true).finish(&text)
 }

@@ -139,8 +139,9 @@ impl<'a> Lexer<'a> {
         let is_digit = |c: char| c.is_ascii_digit() || c == '_';
         let mut written = self.take_while(is_digit).to_owned();
         for marks in [&["."][..], &["e", "e-", "e+", "E"]] {
-            let goes_on =
-                |mark: &&&str| self.rest.strip_prefix(**mark).is_some_and(|it| it.starts_with(is_digit));
+            let goes_on = |mark: &&&str| {
+                self.rest.strip_prefix(**mark).is_some_and(|it| it.starts_with(is_digit))
+            };
             if let Some(mark) = marks.iter().find(goes_on) {
                 self.eat(mark);
                 written += mark;

@@ -45,7 +45,8 @@ impl Dialect {
             }
             Expr::List(items) | Expr::Tuple(items) => format!("[{}]", self.list(items).join(", ")),
             Expr::Dict(entries) => {
-                let entry = |(key, value): &_| format!("{}: {}", self.print(key), self.print(value));
+                let entry =
+                    |(key, value): &_| format!("{}: {}", self.print(key), self.print(value));
                 let inner = entries.iter().map(entry).collect::<Vec<_>>().join(", ");
                 // Two closing braces would end a template's placeholder.
                 format!("{{{inner}{}}}", if inner.ends_with('}') { " " } else { "" })
@@ -53,7 +54,8 @@ impl Dialect {
             Expr::Attribute(inner, name) => format!("{}.{name}", atom(inner)),
             Expr::Index(inner, index) => format!("{}[{}]", atom(inner), self.print(index)),
             Expr::Slice(inner, bounds) => {
-                let bound = |it: &Expr| if *it == Expr::NULL { String::new() } else { self.print(it) };
+                let bound =
+                    |it: &Expr| if *it == Expr::NULL { String::new() } else { self.print(it) };
                 let [start, end, step] = bounds.each_ref().map(bound);
                 let colon = if step.is_empty() { "" } else { ":" };
                 format!("{}[{start}:{end}{colon}{step}]", atom(inner))
@@ -75,7 +77,8 @@ impl Dialect {
                     _ if level == COMPARISON => level + 1,
                     _ => level,
                 };
-                let (left, right) = (self.operand(left, on_the_left), self.operand(right, level + 1));
+                let (left, right) =
+                    (self.operand(left, on_the_left), self.operand(right, level + 1));
                 return (format!("{left} {sign} {right}"), level);
             }
             Expr::Choice(parts) => {
@@ -88,7 +91,11 @@ impl Dialect {
             Expr::Comprehension(it) => {
                 let (value, over) = (self.print(&it.value), self.operand(&it.over, CHOICE + 1));
                 let test = it.test.iter().map(|test| format!(" if {}", self.print(test)));
-                format!("[{value} for {} in {over}{}]", it.names.join(", "), String::from_iter(test))
+                format!(
+                    "[{value} for {} in {over}{}]",
+                    it.names.join(", "),
+                    String::from_iter(test)
+                )
             }
         };
         let level = if text.starts_with('-') { NEGATION } else { ATOM };

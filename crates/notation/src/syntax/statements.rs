@@ -30,10 +30,24 @@ pub enum Kind {
     /// `+=`, `append` or `extend`.
     Add(String, Expr),
     Run(Expr),
-    If { branches: Vec<(Expr, Vec<Statement>)>, otherwise: Vec<Statement> },
-    For { names: Vec<String>, over: Expr, body: Vec<Statement> },
-    While { condition: Expr, body: Vec<Statement> },
-    Try { body: Vec<Statement>, error: Option<String>, catch: Option<Vec<Statement>> },
+    If {
+        branches: Vec<(Expr, Vec<Statement>)>,
+        otherwise: Vec<Statement>,
+    },
+    For {
+        names: Vec<String>,
+        over: Expr,
+        body: Vec<Statement>,
+    },
+    While {
+        condition: Expr,
+        body: Vec<Statement>,
+    },
+    Try {
+        body: Vec<Statement>,
+        error: Option<String>,
+        catch: Option<Vec<Statement>>,
+    },
     Parallel(Vec<Vec<Statement>>),
     Pass,
     Continue,
@@ -147,7 +161,8 @@ impl Parser {
 
     /// The next line, if it goes on with the block at `indent` and begins with `word`.
     fn clause(&mut self, word: &str, indent: usize) -> Option<Line> {
-        let goes_on = |line: &mut Line| line.indent == indent && Cursor::new(&line.tokens).eat(word);
+        let goes_on =
+            |line: &mut Line| line.indent == indent && Cursor::new(&line.tokens).eat(word);
         let mut line = self.lines.pop_front_if(goes_on)?;
         line.tokens.drain(..word.split(' ').count());
         if let Some(next) = self.lines.front_mut() {
@@ -234,7 +249,9 @@ fn assignment(name: String, sign: &'static str, value: Expr) -> Kind {
 fn gathering(call: &Expr) -> Option<Kind> {
     let Expr::Call(callee, args) = call else { return None };
     match (callee.as_output()?, &args.positional[..], &args.named[..]) {
-        ((list, "append"), [item], []) => Some(Kind::Add(list.into(), Expr::List(vec![item.clone()]))),
+        ((list, "append"), [item], []) => {
+            Some(Kind::Add(list.into(), Expr::List(vec![item.clone()])))
+        }
         ((list, "extend"), [items], []) => Some(Kind::Add(list.into(), items.clone())),
         _ => None,
     }

@@ -4,8 +4,8 @@ use super::Enricher;
 use super::scope::Source;
 use crate::output::{INDEX, ITEM, PASSES};
 use crate::{
-    Argument, Arguments, Block, Field, Form, Origin, Param, Params, PlanKind, PlanStep, Reference, Shape, Step,
-    StepKind, Type,
+    Argument, Arguments, Block, Field, Form, Origin, Param, Params, PlanKind, PlanStep, Reference,
+    Shape, Step, StepKind, Type,
 };
 
 const RESULTS: &str = "results";

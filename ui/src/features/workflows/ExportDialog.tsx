@@ -32,6 +32,7 @@ const EXTENSIONS: Record<ExportFormat, string> = {
   png: "png",
   svg: "svg",
   mermaid: "mmd",
+  plan: "py",
 };
 
 interface Props {

@@ -53,6 +53,7 @@ export const library = {
       dify: { title: "Dify", use: "For text, web and AI steps" },
       png: { title: "PNG picture", use: "For a chat or a slide" },
       svg: { title: "SVG drawing", use: "Sharp at any size" },
+      plan: { title: "Plan", use: "The steps as a short script, to read or edit" },
       mermaid: { title: "Mermaid", use: "A diagram as text, for documents" },
     },
     notes: "What you need to know",

@@ -55,6 +55,7 @@ export const library: Translation<typeof english> = {
       dify: { title: "Dify", use: "适合文字、网络和 AI 步骤" },
       png: { title: "PNG 图片", use: "发到聊天里或放进幻灯片" },
       svg: { title: "SVG 矢量图", use: "放多大都清晰" },
+      plan: { title: "计划", use: "写成简短脚本的步骤，便于阅读和修改" },
       mermaid: { title: "Mermaid", use: "用文字写成的流程图" },
     },
     notes: "需要留意",

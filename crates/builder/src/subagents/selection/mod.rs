@@ -1,14 +1,27 @@
-mod capable;
-mod draft;
-mod small;
+//! Writes the plan. Code searches for each action's nodes beforehand, so that the model seldom
+//! needs its tools.
+
+mod decoding;
+mod signature;
 mod tools;
 
 use async_trait::async_trait;
-use tenon_agent::AgentError;
-use tenon_llm::Tier;
+use indexmap::IndexMap;
+use tenon_agent::{AgentError, Answer, ReAct};
+use tenon_llm::Model;
+use tenon_workflow::{Form, Role, Type};
 
-use super::{Bench, Brief, Card, Report, SubAgent};
-use crate::Stage;
+use self::decoding::{Constraints, FENCE, LineByLine};
+use self::tools::{GetNodeDetail, SearchNodes};
+use super::turn::objection;
+use super::{Allowance, Bench, Brief, Card, Report, SubAgent, Turn, upstream};
+use crate::answers::plan::{PlanText, full_comment};
+use crate::answers::{flow, obstacle_in};
+use crate::recipes::{Example, Query};
+use crate::{Action, Disclosure, Output, Requirement, Sighting, Skeleton, Stage, ThingRole};
+
+const PROMPT: &str = include_str!("../../../prompts/selection.md");
+const NOTATION: &str = include_str!("../../../prompts/notation.md");
 
 pub struct SelectionAgent;
 
@@ -22,10 +35,180 @@ impl SubAgent for SelectionAgent {
     }
 
     async fn run(&self, brief: &Brief, bench: &Bench<'_>) -> Result<Report, AgentError> {
-        let output = match bench.model.profile().tier {
-            Tier::Small => small::run(brief, bench).await,
-            Tier::Capable => capable::run(brief, bench).await,
+        let (requirement, skeleton) = (upstream(&brief.requirement)?, upstream(&brief.skeleton)?);
+        let previous = match &brief.previous {
+            Some(Output::Selection(previous)) => Some(previous),
+            _ => None,
         };
-        Ok(Report::Stage(Box::new(output?)))
+        let text = PlanText { requirement, skeleton, catalog: bench.catalog, previous };
+        let (allowance, files, wording) =
+            (Allowance::of(bench.model), brief.files(bench.workspace), brief.wording());
+        let current = previous.map(|previous| text.write(previous));
+        // In a revision, an action's words may hold the very value that is to change.
+        let comment = if previous.is_some() { verb } else { full_comment };
+
+        let query = Query {
+            text: &wording,
+            files: &files,
+            requirement: Some(requirement),
+            skeleton: Some(skeleton),
+            revises: None,
+        };
+        let mut examples = bench.examples(&query).await;
+        if let Some(change) = brief.change() {
+            examples.drain(..examples.len() / 2);
+            let revises = Some(Stage::Selection);
+            examples.extend(bench.examples(&Query { text: change, revises, ..query }).await);
+        }
+        let shown: Vec<_> = examples.iter().filter_map(|it| exchange(it, comment, bench)).collect();
+
+        let search =
+            SearchNodes { search: bench.search, recipes: bench.recipes, catalog: bench.catalog };
+        let detail = GetNodeDetail { catalog: bench.catalog, has_help: allowance.has_reference };
+        let mut hits = Vec::new();
+        for action in &requirement.actions {
+            hits.push(search.for_action(action, allowance.nodes, bench.trace).await);
+        }
+        let mut turn = Turn {
+            current: current.as_deref().map(fenced),
+            given: steps(requirement, skeleton),
+            ..Turn::of(brief)
+        };
+        let mut signatures = vec!["Nodes:".to_owned()];
+        for (form, is_likely) in shortlist(&hits, &files, brief, &search, allowance) {
+            let is_shown = shown.iter().any(|(_, plan)| plan.contains(&format!("{}(", form.id)));
+            signatures.push(detail.for_model(form, is_likely && !is_shown, bench.trace).await);
+        }
+        turn.reference.insert(0, signatures.join("\n"));
+        let samples = Disclosure::Samples { values: allowance.values, said: &wording };
+        let level =
+            if bench.model.profile().may_see_samples { samples } else { Disclosure::Structure };
+        let describe = |(path, sighting): &(String, Sighting)| {
+            let is_source = requirement.paths(ThingRole::Source).any(|source| source == path);
+            let level =
+                if is_source && is_read(sighting, &hits) { level } else { Disclosure::Structure };
+            level.describe(path, sighting)
+        };
+        turn.files = files.iter().map(describe).collect();
+
+        let mut input = turn.text();
+        let attempt = match &brief.attempt {
+            Some(Output::Selection(attempt)) => {
+                Some(text.with_comments(&text.write(attempt), comment))
+            }
+            _ => None,
+        };
+        let known = format!("{input}{}", attempt.as_deref().unwrap_or_default());
+        let failure = brief.failure.as_ref().map(|failure| level.failure(failure, &known));
+        let mut history = shown;
+        if let Some(attempt) = &attempt {
+            history.push((input, fenced(attempt)));
+            input = objection(&brief.findings, failure);
+        } else if failure.is_some() {
+            input = format!("{input}\n{}", objection(&[], failure));
+        }
+
+        let constraints = Constraints::new(&text, brief, &files, current.as_deref(), comment);
+        let line_by_line = LineByLine::new(bench.model, constraints, brief.fork.clone());
+        let model: &dyn Model =
+            if bench.model.profile().takes_grammar { &line_by_line } else { bench.model };
+        let mut agent = match allowance.has_reference {
+            true => ReAct::new(model, format!("{PROMPT}{NOTATION}")).tool(&search).tool(&detail),
+            false => ReAct::new(model, PROMPT),
+        };
+        for (said, answered) in history {
+            agent = agent.exchange(said, answered);
+        }
+        let accept = |answer: Answer| {
+            if let Some(obstacle) = obstacle_in(answer.text()) {
+                return Ok(Output::Obstacle(obstacle));
+            }
+            let mut selection = text.read(answer.text())?;
+            let failed = brief.failure.as_ref().and_then(|failure| failure.step.as_deref());
+            text.assign_code(&mut selection, failed);
+            Ok(Output::Selection(selection))
+        };
+        let output = agent.limits(allowance.limits).run(input, bench.trace, accept).await?;
+        Ok(Report::Stage { output: Box::new(output), tokens: line_by_line.tokens() })
     }
+}
+
+fn verb(action: &Action) -> String {
+    action.verb.clone()
+}
+
+fn fenced(plan: &str) -> String {
+    format!("{FENCE}{}\n```", plan.trim_end())
+}
+
+fn steps(wanted: &Requirement, skeleton: &Skeleton) -> Option<(&'static str, String)> {
+    let comment = |place: usize| format!("# {}", wanted.actions[place].verb);
+    Some(("Steps", flow::write(skeleton, wanted, comment)))
+}
+
+fn exchange(
+    example: &Example,
+    comment: fn(&Action) -> String,
+    bench: &Bench,
+) -> Option<(String, String)> {
+    let plan_of = |example: &Example| {
+        let (requirement, skeleton) = example.stages.as_ref()?;
+        let text = PlanText { requirement, skeleton, catalog: bench.catalog, previous: None };
+        Some(fenced(&text.with_comments(example.recipe.plan.as_deref()?, comment)))
+    };
+    let (wanted, skeleton) = example.stages.as_ref()?;
+    let turn = Turn { given: steps(wanted, skeleton), ..Turn::of_example(example, plan_of) };
+    Some((turn.text(), plan_of(example)?))
+}
+
+/// The nodes to show, and whether each is the likeliest for an action.
+fn shortlist<'a>(
+    hits: &[Vec<&'a Form>],
+    files: &[(String, Sighting)],
+    brief: &Brief,
+    search: &SearchNodes<'a>,
+    allowance: Allowance,
+) -> Vec<(&'a Form, bool)> {
+    let catalog = search.catalog;
+    let mut found: IndexMap<&str, (&Form, bool)> = IndexMap::new();
+    let mut add = |form: &'a Form, is_likely: bool| {
+        found.entry(&form.id).or_insert((form, false)).1 |= is_likely
+    };
+    if files.iter().any(|(_, sighting)| sighting.is_folder) {
+        catalog.lister().into_iter().for_each(|lister| add(lister, false));
+    }
+    let has_sheets = files.iter().any(|(_, sighting)| !sighting.sheets.is_empty());
+    let subjects = hits.iter().filter_map(|hits| Some(hits.first()?.subject()?.ty()));
+    for ty in subjects.filter(|_| has_sheets || allowance.has_reference) {
+        [catalog.reader(&ty), catalog.writer(&ty)]
+            .into_iter()
+            .flatten()
+            .for_each(|it| add(it, false));
+    }
+    for (rank, form) in hits.iter().flat_map(|hits| hits.iter().enumerate()) {
+        add(form, rank == 0);
+    }
+    for form in brief.change().into_iter().flat_map(|change| search.find(change, allowance.nodes)) {
+        add(form, false);
+    }
+    catalog
+        .forms()
+        .iter()
+        .filter(|form| brief.context.contains(&form.id))
+        .for_each(|it| add(it, false));
+    found.into_values().collect()
+}
+
+/// Whether the likeliest node of some action works on such a file's content. One that copies,
+/// zips or sends the file doesn't.
+fn is_read(sighting: &Sighting, hits: &[Vec<&Form>]) -> bool {
+    let is_table = sighting.column_names().next().is_some();
+    hits.iter().filter_map(|hits| hits.first()).any(|form| {
+        let has_column = form.inputs.iter().any(|field| field.name == "conditions");
+        match form.subject().map(|subject| subject.ty()) {
+            Some(Type::Table) => is_table && form.role != Some(Role::Writer),
+            Some(Type::Text) => !is_table && form.effects.is_empty(),
+            _ => is_table && has_column,
+        }
+    })
 }

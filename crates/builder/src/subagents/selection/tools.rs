@@ -1,14 +1,16 @@
-//! The two tools of node selection. A capable model calls them; for a small one, code does.
+//! The two tools of node selection. Code calls them for each action, and a model may call them too.
 
 use async_trait::async_trait;
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 use tenon_agent::{SpanKind, Tool, Trace, parse, schema_of};
 use tenon_llm::ToolSpec;
-use tenon_workflow::{Catalog, Field, Form, Shape};
+use tenon_notation::write_call;
+use tenon_workflow::{Catalog, Form};
 
-use crate::NodeSearch;
+use super::signature::signature;
+use crate::{Action, NodeSearch, RecipeIndex};
 
 const SEARCH_NODES: &str = "search_nodes";
 const GET_NODE_DETAIL: &str = "get_node_detail";
@@ -16,6 +18,7 @@ const HITS: usize = 5;
 
 pub struct SearchNodes<'a> {
     pub search: &'a NodeSearch,
+    pub recipes: &'a RecipeIndex,
     pub catalog: &'a dyn Catalog,
 }
 
@@ -26,24 +29,29 @@ struct Query {
 }
 
 impl<'a> SearchNodes<'a> {
-    fn find(&self, query: &str, fits: impl Fn(&Form) -> bool) -> Vec<&'a Form> {
-        let hits =
-            self.search.scores(query).into_iter().filter_map(|(id, _)| self.catalog.form(id));
-        hits.filter(|form| fits(form)).take(HITS).collect()
+    pub fn find(&self, query: &str, count: usize) -> Vec<&'a Form> {
+        self.search
+            .search(query, count)
+            .into_iter()
+            .filter_map(|id| self.catalog.form(id))
+            .collect()
     }
 
-    /// A call on a model's behalf, for the nodes that code knows to fit.
-    pub async fn for_model(
-        &self,
-        query: &str,
-        fits: impl Fn(&Form) -> bool,
-        trace: &Trace,
-    ) -> Vec<&'a Form> {
-        let found = self.find(query, fits);
-        trace
-            .span(SpanKind::Tool, SEARCH_NODES, |_| async { Ok::<_, ()>(found) })
-            .await
-            .unwrap_or_default()
+    /// The node that recipes use for the action's verb, then those that its verb and its words find.
+    pub async fn for_action(&self, action: &Action, count: usize, trace: &Trace) -> Vec<&'a Form> {
+        let usual = self.recipes.nodes_for(&action.verb, self.catalog);
+        let by_verb = self.search.search(&action.verb, count);
+        let by_words = self.search.search(&format!("{}\n{}", action.verb, action.words), count);
+        let usual: Vec<&str> = usual.iter().map(String::as_str).collect();
+        let in_turn =
+            (0..count).flat_map(|rank| [&usual, &by_words, &by_verb].map(|it| it.get(rank)));
+        let ids: IndexSet<&str> = in_turn.flatten().copied().collect();
+        let found: Vec<_> = ids.iter().filter_map(|id| self.catalog.form(id)).take(count).collect();
+        let call = |trace: Trace| async move {
+            trace.note(found.iter().map(|form| &*form.id).collect::<Vec<_>>().join(", "));
+            Ok::<_, ()>(found)
+        };
+        trace.span(SpanKind::Tool, SEARCH_NODES, call).await.unwrap_or_default()
     }
 }
 
@@ -58,16 +66,17 @@ impl Tool for SearchNodes<'_> {
     }
 
     async fn call(&self, arguments: &str, _: &Trace) -> Result<String, String> {
-        let found = self.find(&parse::<Query>(arguments)?.query, |_| true);
+        let found = self.find(&parse::<Query>(arguments)?.query, HITS);
         if found.is_empty() {
             return Ok("No node matches. Try other words.".to_owned());
         }
-        Ok(found.into_iter().map(signature).collect::<Vec<_>>().join("\n"))
+        Ok(found.into_iter().map(|form| signature(form, true)).collect::<Vec<_>>().join("\n"))
     }
 }
 
 pub struct GetNodeDetail<'a> {
     pub catalog: &'a dyn Catalog,
+    pub has_help: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -76,16 +85,21 @@ struct NodeId {
     id: String,
 }
 
-impl<'a> GetNodeDetail<'a> {
-    fn find(&self, id: &str) -> Result<&'a Form, String> {
-        self.catalog
-            .form(id)
-            .ok_or_else(|| format!("there is no node \"{id}\": use {SEARCH_NODES}"))
+impl GetNodeDetail<'_> {
+    fn detail(&self, form: &Form, examples: usize) -> String {
+        let examples = form.examples.iter().take(examples);
+        let examples = examples
+            .map(|it| format!("\n  {}  # {}", write_call(form, &it.arguments), it.request.en));
+        signature(form, self.has_help) + &examples.collect::<String>()
     }
 
-    /// A call on a small model's behalf.
-    pub async fn for_model(&self, id: &str, trace: &Trace) -> Result<&'a Form, String> {
-        trace.span(SpanKind::Tool, GET_NODE_DETAIL, |_| async { self.find(id) }).await
+    /// A node's own example stands in where no recipe shows it.
+    pub async fn for_model(&self, form: &Form, has_example: bool, trace: &Trace) -> String {
+        let call = |trace: Trace| async move {
+            trace.note(&form.id);
+            Ok::<_, ()>(self.detail(form, usize::from(has_example)))
+        };
+        trace.span(SpanKind::Tool, GET_NODE_DETAIL, call).await.unwrap_or_default()
     }
 }
 
@@ -100,46 +114,9 @@ impl Tool for GetNodeDetail<'_> {
     }
 
     async fn call(&self, arguments: &str, _: &Trace) -> Result<String, String> {
-        let form = self.find(&parse::<NodeId>(arguments)?.id)?;
-
-        let examples = form.examples.iter();
-        let examples =
-            examples.map(|it| format!("Example: {} {}", it.request.en, json!(it.arguments)));
-        Ok([signature(form)].into_iter().chain(examples).collect::<Vec<_>>().join("\n"))
-    }
-}
-
-/// A node in one line, at a fraction of its JSON Schema's tokens.
-pub fn signature(form: &Form) -> String {
-    let (inputs, outputs) = (fields(&form.inputs), fields(&form.outputs));
-    format!("{}({inputs}) -> {outputs}. {}", form.id, form.description.en)
-}
-
-fn fields(fields: &[Field]) -> String {
-    let field = |field: &Field| {
-        let (name, shape) = (&field.name, shape(&field.shape));
-        let declared = match &field.default {
-            Some(default) => format!("{name}: {shape} = {default}"),
-            None if field.optional => format!("{name}?: {shape}"),
-            None => format!("{name}: {shape}"),
-        };
-        match field.help.en.trim_end_matches('.') {
-            "" => declared,
-            help => format!("{declared} /*{help}*/"),
-        }
-    };
-    fields.iter().map(field).collect::<Vec<_>>().join(", ")
-}
-
-fn shape(of: &Shape) -> String {
-    match of {
-        Shape::Choice { options } => {
-            options.iter().map(|option| option.value.as_str()).collect::<Vec<_>>().join("|")
-        }
-        Shape::List { item } => format!("[{}]", shape(item)),
-        Shape::Record { fields: inner } => format!("{{{}}}", fields(inner)),
-        Shape::Column => "column".to_owned(),
-        Shape::Integer => "integer".to_owned(),
-        other => other.ty().to_string(),
+        let NodeId { id } = parse(arguments)?;
+        let form = self.catalog.form(&id);
+        let form = form.ok_or_else(|| format!("there is no node \"{id}\": use {SEARCH_NODES}"))?;
+        Ok(self.detail(form, usize::MAX))
     }
 }

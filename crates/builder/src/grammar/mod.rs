@@ -1,0 +1,73 @@
+//! GBNF grammars for the stages' answers. They limit what can be written, and prefer nothing.
+
+mod calls;
+mod layout;
+mod requirement;
+
+use indexmap::IndexSet;
+
+pub use self::calls::{Vocabulary, line};
+pub use self::layout::Layout;
+pub use self::requirement::requirement;
+
+/// A sentence of the model's own.
+const SENTENCE: &str = r"[^\n]{2,300}";
+
+pub fn literal(text: &str) -> String {
+    let mut literal = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => literal.extend(['\\', character]),
+            _ if character.is_control() => literal += &format!("\\x{:02X}", u32::from(character)),
+            _ => literal.push(character),
+        }
+    }
+    literal + "\""
+}
+
+/// `None` if there is nothing to choose from, which GBNF can't say.
+fn one_of(options: impl IntoIterator<Item = String>) -> Option<String> {
+    let options: IndexSet<String> = options.into_iter().collect();
+    (!options.is_empty()).then(|| format!("({})", Vec::from_iter(options).join(" | ")))
+}
+
+/// The rule `said`, for any run of whole words from one line of `messages`. Each Chinese character
+/// and each sign counts as a word, and a run ends before any of `stops`.
+fn quotation(messages: &[&str], stops: &[char]) -> String {
+    let (mut rules, mut count) = (String::new(), 0);
+    for run in messages.iter().flat_map(|it| it.split(|c| c == '\n' || stops.contains(&c))) {
+        let characters: Vec<char> = run.trim().chars().collect();
+        let is_latin = |c: &char| c.is_ascii_alphanumeric() || *c == '_';
+        let belong_together = |a: &char, b: &char| {
+            (is_latin(a) && is_latin(b)) || (a.is_whitespace() && b.is_whitespace())
+        };
+        let mut words = characters.chunk_by(belong_together).map(String::from_iter).peekable();
+        while let Some(word) = words.next() {
+            let space = words.next_if(|next| next.trim().is_empty()).map_or("", |_| "\" \" ");
+            let rest = words.peek().map(|_| format!(" ({space}w{})?", count + 1));
+            rules += &format!("w{count} ::= {}{}\n", literal(&word), rest.unwrap_or_default());
+            count += 1;
+        }
+    }
+    let starts = one_of((0..count).map(|place| format!("w{place}")));
+    format!("said ::= {}\n{rules}", starts.unwrap_or_else(|| literal(".")))
+}
+
+/// Every action once and in order, each under any headers.
+pub fn flow(actions: usize) -> String {
+    let lines: Vec<_> = (1..=actions).map(|it| format!("header{{0,3}} margin \"{it}\"")).collect();
+    format!(
+        r#"root ::= {} ("\n" margin "except:")?
+margin ::= ("    "){{0,4}}
+header ::= margin (("for each" | "if" | "elif" | "while") " " [^\n:]{{1,80}} | "else" | "try" | "except" | "parallel" | "lane") ":\n"
+"#,
+        lines.join(r#" "\n" "#)
+    )
+}
+
+/// One of `moves`, or else `free` and a sentence.
+pub fn choice(moves: &[String], free: &str) -> String {
+    let options =
+        moves.iter().map(|it| literal(it)).chain([format!("{} {SENTENCE}", literal(free))]);
+    format!("root ::= {}\n", one_of(options).unwrap_or_default())
+}

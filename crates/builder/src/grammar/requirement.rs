@@ -1,0 +1,42 @@
+//! A requirement can quote only what the user said.
+
+use tenon_workflow::Language;
+
+use super::{SENTENCE, literal, one_of, quotation};
+use crate::Requirement;
+use crate::answers::requirement::{AS_BEFORE, NO_CRON, words_of};
+
+/// `paths` can be named though nobody spelled them so, such as the nearest to a slip.
+pub fn requirement(
+    messages: &[&str],
+    paths: &[String],
+    previous: Option<&Requirement>,
+    language: Language,
+) -> String {
+    let actions = previous.into_iter().flat_map(|previous| &previous.actions);
+    let either = |own: &str, known: Vec<String>| {
+        one_of(known.iter().map(|it| literal(it)).chain([own.to_owned()])).unwrap_or_default()
+    };
+    let words =
+        either(r#"said (" "? "…" " "? said){0,3}"#, actions.clone().map(words_of).collect());
+    let verb = either(r"[a-zA-Z] [a-zA-Z0-9 -]{1,40}", actions.map(|it| it.verb.clone()).collect());
+    let path = either(r#"said ("/" said)? | ".""#, paths.to_vec());
+    let start = either("words", previous.iter().map(|_| AS_BEFORE.to_owned()).collect());
+    let name = match language {
+        Language::Zh => r#"" | " [^\n|]{0,16} [\u4E00-\u9FFF] [^\n|]{0,16}"#,
+        Language::En => r#"(" | " [\u4E00-\u9FFF] [^\n|]{0,16})?"#,
+    };
+    format!(
+        r#"root ::= ("decline: " | "ask: ") {SENTENCE} | "title: " [^\n]{{2,80}} "\n" place* aside* action (action | aside)* traits
+place ::= ("from: " | "to: ") {path} "\n"
+action ::= "do: " words " | " {verb} {name} "\n"
+aside ::= ("note: " words | "schedule: " {start} " | " cron | "watch: " {start} " | " {path} (" | " [^\n|]{{1,40}})? | "webhook: " {start}) "\n"
+words ::= {words}
+cron ::= "{NO_CRON}" | field (" " field){{4}} (" | " [A-Z] [A-Za-z/_+0-9-]{{2,40}})?
+field ::= [0-9*/,L#-]{{1,40}}
+traits ::= "traits: " trait (", " trait){{0,2}}
+trait ::= "serial" | "repeated" | "conditional" | "batched"
+{}"#,
+        quotation(messages, &['|'])
+    )
+}

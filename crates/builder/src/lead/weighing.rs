@@ -1,0 +1,89 @@
+//! Finds out how sure a plan is. Where the model hesitated, it writes the plan again from that
+//! token, and the two are tried. If they do different things, the user is asked.
+
+use tenon_agent::{Cost, Trace};
+
+use super::Lead;
+use super::checking::Candidate;
+use crate::checks::difference;
+use crate::{Brief, BuildError, Doubt, Fork, Output, Session, Stage, StageRecord};
+
+/// A token below this probability is worth a second reading.
+const HESITANT: f32 = 0.7;
+/// Further readings of a plan that has faults, and of one that has none.
+const MENDING_FORKS: usize = 3;
+const CHECKING_FORKS: usize = 1;
+/// How many times less probable another reading can be and still be offered.
+const RIVAL: f32 = 3.0;
+/// A plan whose tokens together are less probable than this is a guess.
+const GUESS: f32 = 0.01;
+
+impl Candidate {
+    fn logprob(&self) -> f32 {
+        self.tokens.iter().map(|token| token.logprob).sum()
+    }
+
+    fn is_sound(&self) -> bool {
+        matches!(self.faults(), (false, 0, _))
+    }
+}
+
+impl Lead<'_> {
+    /// The best reading, with any doubt about it.
+    pub(super) async fn weigh(
+        &self,
+        first: Candidate,
+        session: &Session,
+        cost: &mut Cost,
+        trace: &Trace,
+    ) -> Result<StageRecord, BuildError> {
+        if !matches!(first.record.output, Output::Selection(_)) {
+            return Ok(first.record);
+        }
+        let forks = match first.is_sound() {
+            true => Fork::all(&first.tokens, HESITANT).into_iter().take(CHECKING_FORKS),
+            false => Fork::all(&first.tokens, 1.0).into_iter().take(MENDING_FORKS),
+        };
+        let mut readings = vec![first.clone()];
+        for fork in forks {
+            let brief = Brief { fork: Some(fork), ..first.brief.clone() };
+            readings
+                .extend(self.further_attempt(session, Stage::Selection, brief, cost, trace).await?);
+            if readings.iter().any(Candidate::is_sound) {
+                break;
+            }
+        }
+        readings
+            .sort_by(|a, b| a.faults().cmp(&b.faults()).then(b.logprob().total_cmp(&a.logprob())));
+        let best = readings.remove(0);
+        tracing::debug!(logprob = best.logprob(), others = readings.len(), "a plan was weighed");
+        // The user has answered the last doubt, and isn't asked again.
+        let was_asked =
+            session.stages().get(Stage::Selection as usize).is_some_and(|it| it.doubt.is_some());
+        let doubt = if was_asked { None } else { self.doubt(&best, &readings)? };
+        Ok(StageRecord { doubt, ..best.record })
+    }
+
+    fn doubt(&self, best: &Candidate, others: &[Candidate]) -> Result<Option<Doubt>, BuildError> {
+        let Output::Selection(selection) = &best.record.output else { return Ok(None) };
+        if best.record.failure().is_some() || best.record.changes_nothing() {
+            return Ok(None);
+        }
+        if let Some(finding) = best.record.findings.iter().find(|finding| finding.is_serious()) {
+            return Ok(Some(Doubt::about(finding)));
+        }
+        let workflow = self.workflow(selection, &best.brief)?;
+        let mut probability = best.logprob().exp();
+        for other in others.iter().filter(|other| other.faults() <= best.faults()) {
+            let Output::Selection(rival) = &other.record.output else { continue };
+            let differences =
+                difference(&workflow, &self.workflow(rival, &other.brief)?, self.catalog);
+            if differences.is_empty() || (best.effects.is_some() && best.effects == other.effects) {
+                probability += other.logprob().exp();
+            } else if best.logprob() - other.logprob() < RIVAL.ln() {
+                return Ok(Some(Doubt::between(&differences, rival.clone())));
+            }
+        }
+        Ok((probability < GUESS).then(Doubt::guess))
+    }
+}

@@ -1,0 +1,75 @@
+//! What the builder isn't sure of. It waits at the gate, also when all gates are accepted.
+
+use serde::{Deserialize, Serialize};
+use tenon_workflow::{Label, Language};
+use ts_rs::TS;
+
+use crate::{Difference, DifferenceKind, Finding, Selection, SettingChange};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Doubt {
+    pub question: Label,
+    /// The other reading, which [`crate::Move::TakeOther`] puts in this one's place.
+    #[ts(type = "unknown")]
+    pub other: Option<Selection>,
+}
+
+impl Doubt {
+    pub(crate) fn about(finding: &Finding) -> Self {
+        let Label { en, zh } = finding.describe();
+        let question = Label::new(
+            format!("{en} Is that as you meant it, or what should be different?"),
+            format!("{zh}这符合你的本意吗？如果不符合，该怎么改？"),
+        );
+        Self { question, other: None }
+    }
+
+    pub(crate) fn guess() -> Self {
+        let question = Label::new(
+            "These steps are partly a guess. Are they right, or what should be different?",
+            "这些步骤有一部分是猜的。这样对吗？如果不对，该怎么改？",
+        );
+        Self { question, other: None }
+    }
+
+    /// `differences` lead from the reading on the card to the `other`.
+    pub(crate) fn between(differences: &[Difference], other: Selection) -> Self {
+        let list = |language, separator| {
+            differences.iter().map(|it| in_words(it, language)).collect::<Vec<_>>().join(separator)
+        };
+        let question = Label::new(
+            format!(
+                "This can be read in two ways: as shown, or {}. Which did you mean?",
+                list(Language::En, "; ")
+            ),
+            format!(
+                "这句话有两种理解：一种如上所示，另一种是{}。你指的是哪一种？",
+                list(Language::Zh, "；")
+            ),
+        );
+        Self { question, other: Some(other) }
+    }
+}
+
+fn in_words(difference: &Difference, language: Language) -> String {
+    let text = |value: &Option<Label>| value.as_ref().map_or("–", |it| it.get(language)).to_owned();
+    let setting = |SettingChange { name, before, after }: &SettingChange| {
+        let (name, new, old) = (name.get(language), text(after), text(before));
+        match (before, language) {
+            (None, _) => format!("{name}: {new}"),
+            (_, Language::En) => format!("{name}: {new} in place of {old}"),
+            (_, Language::Zh) => format!("{name}：{new}，而不是 {old}"),
+        }
+    };
+    let settings: Vec<String> = difference.settings.iter().map(setting).collect();
+    let settings =
+        if settings.is_empty() { String::new() } else { format!(" ({})", settings.join(", ")) };
+    let title = difference.title.get(language);
+    let (en, zh) = match difference.kind {
+        DifferenceKind::Added => (format!("with “{title}”"), format!("加上“{title}”")),
+        DifferenceKind::Removed => (format!("without “{title}”"), format!("去掉“{title}”")),
+        DifferenceKind::Changed => (format!("with “{title}” changed"), format!("改动“{title}”")),
+        DifferenceKind::Moved => (format!("with “{title}” moved"), format!("移动“{title}”")),
+    };
+    format!("{}{settings}", Label::new(en, zh).get(language))
+}

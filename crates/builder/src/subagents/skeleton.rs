@@ -1,0 +1,58 @@
+use async_trait::async_trait;
+use tenon_agent::{AgentError, Answer, ReAct};
+
+use super::{Allowance, Bench, Brief, Card, Report, SubAgent, Turn, upstream};
+use crate::answers::flow;
+use crate::recipes::{Example, Query};
+use crate::{Output, Requirement, Sighting, Stage, grammar};
+
+const PROMPT: &str = include_str!("../../prompts/skeleton.md");
+
+pub struct SkeletonAgent;
+
+#[async_trait]
+impl SubAgent for SkeletonAgent {
+    fn card(&self) -> Card {
+        Card {
+            name: Stage::Skeleton.name(),
+            description: "Arranges the actions in loops and conditions.",
+        }
+    }
+
+    async fn run(&self, brief: &Brief, bench: &Bench<'_>) -> Result<Report, AgentError> {
+        let requirement = upstream(&brief.requirement)?;
+        let (files, text) = (brief.files(bench.workspace), &brief.wording());
+        let mut agent = ReAct::new(bench.model, PROMPT)
+            .grammar(grammar::flow(requirement.actions.len()))
+            .limits(Allowance::of(bench.model).limits);
+        let query =
+            Query { text, files: &files, requirement: Some(requirement), ..Query::default() };
+        for example in bench.examples(&query).await {
+            let Example { stages: Some((wanted, skeleton)), .. } = &*example else { continue };
+            let turn = asking(Turn::of_example(&example, |_| None), wanted, &example.files());
+            agent = agent.exchange(turn, flow::write(skeleton, wanted, flow::number));
+        }
+        let current = match &brief.previous {
+            Some(Output::Skeleton(previous)) => {
+                Some(flow::write(previous, requirement, flow::number))
+            }
+            _ => None,
+        };
+        let input = asking(Turn { current, ..Turn::of(brief) }, requirement, &files);
+        let accept = |answer: Answer| flow::read(answer.text(), requirement).map(Output::Skeleton);
+        agent.run(input, bench.trace, accept).await.map(Report::from)
+    }
+}
+
+/// Of the files, it matters here only which are folders.
+fn asking(turn: Turn, wanted: &Requirement, files: &[(String, Sighting)]) -> String {
+    let bare = |(path, it): &(String, Sighting)| {
+        (
+            path.clone(),
+            Sighting { exists: it.exists, is_folder: it.is_folder, ..Sighting::default() },
+        )
+    };
+    let files = Turn::structure(&files.iter().map(bare).collect::<Vec<_>>());
+    let actions = (1..).zip(&wanted.actions).map(|(number, it)| format!("{number} {}", it.verb));
+    Turn { files, given: Some(("Actions", actions.collect::<Vec<_>>().join("\n"))), ..turn }.text()
+}
