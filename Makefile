@@ -42,11 +42,13 @@ test:
 	$(VENV)/bin/python tests/requests/run.py --tenon $(TARGET)/debug/tenon --workflows tests/requests/reference
 	TENON=$(TARGET)/debug/tenon $(VENV)/bin/python -m unittest tests/formats/test_*.py tests/mcp/test_*.py
 
-# A .deb in target/package. PROFILE=dev packs the tests' build instead.
+# A .deb in target/package. PROFILE=dev packs the tests' build instead. With GPU=vulkan, embedded
+# models use a graphics card; building that needs libvulkan-dev, spirv-headers and glslc.
 package: PROFILE = release
 package:
 	@scripts/setup.sh --package
-	$(CARGO) build --workspace --bin tenon --bin tenon-desktop --locked --profile $(PROFILE)
+	$(CARGO) build --workspace --bin tenon --bin tenon-desktop --locked --profile $(PROFILE) \
+		$(if $(GPU),--features tenon-local/$(GPU))
 	packaging/deb.sh "$(BIN)" "$(TARGET)/package"
 
 bench:

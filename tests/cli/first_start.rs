@@ -29,7 +29,7 @@ async fn nothing_is_downloaded_without_consent() {
     desk.set("TENON_MODEL", "smollm2-1.7b");
     for lines in [&["n"][..], &[]] {
         let ran = desk.typing(&["build", chores::SHRINK], lines).await.exits(1);
-        ran.says(&["Download it (3.42 GB)?", "tenon models pull smollm2-1.7b"]);
+        ran.says(&["Download it (3.90 GB)?", "tenon models pull smollm2-1.7b"]);
     }
     assert!(hub.received().is_empty());
 }
@@ -37,8 +37,8 @@ async fn nothing_is_downloaded_without_consent() {
 #[tokio::test]
 async fn a_refused_download_says_why_and_offers_the_others() {
     let (desk, hub) = desk().await;
-    let ran = desk.typing(&["build", chores::SHRINK], &["", "", "2"]).await.exits(1);
-    ran.says(&["1. qwen3-4b", "status 403", "1. smollm2-1.7b", "2. smollm2-135m", "status 403"]);
+    let ran = desk.typing(&["build", chores::SHRINK], &["", "2", "3"]).await.exits(1);
+    ran.says(&["2. qwen3-4b", "unmeasured", "status 403", "2. smollm2-1.7b", "3. smollm2-135m"]);
     let paths: Vec<_> = hub.received().into_iter().map(|request| request.path).collect();
     assert!(matches!(&paths[..], [a, b] if a.contains("Qwen3") && b.contains("135M")), "{paths:?}");
 }
@@ -49,7 +49,8 @@ async fn yes_consents_to_the_one_model_only() {
     let ran = desk.tenon(&["build", chores::SHRINK, "--yes", "--json"]).await.exits(1);
     assert_eq!(ran.text("/error/code"), "library.refused");
     assert!(ran.text("/error/hint").contains("smollm2-1.7b"));
-    assert_eq!(hub.received().len(), 1);
+    let paths: Vec<_> = hub.received().into_iter().map(|request| request.path).collect();
+    assert!(paths.len() == 2 && paths.iter().all(|path| path.contains("SmolLM3")), "{paths:?}");
 }
 
 #[tokio::test]
@@ -58,7 +59,7 @@ async fn an_installed_model_is_used_through_the_binarys_own_worker() {
     std::fs::create_dir(desk.models()).unwrap();
     std::fs::write(desk.models().join("smollm2-1.7b.gguf"), "no model").unwrap();
     let listed = desk.tenon(&["models", "list", "--json"]).await.exits(0).json();
-    assert_eq!((&listed[0]["installed"], &listed[1]["installed"]), (&false.into(), &true.into()));
+    assert_eq!((&listed[0]["installed"], &listed[2]["installed"]), (&false.into(), &true.into()));
     let ran = desk.tenon(&["build", chores::SHRINK, "--yes", "--json"]).await.exits(1);
     assert_eq!(ran.text("/error/code"), "model.unusable");
     desk.tenon(&["models", "pull", "gpt-9"]).await.exits(1).says(&["unknown_model", "qwen3-4b"]);

@@ -164,14 +164,9 @@ impl App {
     }
 
     fn embedded(&self, name: &str) -> Result<Arc<LocalModel>, AppError> {
-        let gguf = self.library.find(name)?;
-        let config = LocalConfig {
-            name: name.to_owned(),
-            gguf: gguf.clone(),
-            cache_dir: self.library.cache_dir(),
-            program: self.environment.worker.clone(),
-            timeout: self.environment.timeout,
-        };
+        let (worker, timeout) = (self.environment.worker.clone(), self.environment.timeout);
+        let config = LocalConfig::new(&self.library, name, worker, timeout)?;
+        let gguf = config.gguf.clone();
         let mut workers = self.workers.0.lock().unwrap_or_else(PoisonError::into_inner);
         Ok(workers.entry(gguf).or_insert_with(|| Arc::new(LocalModel::new(config))).clone())
     }

@@ -130,8 +130,11 @@ impl Cli {
         } else {
             self.terminal.pick(format!("{size} to download"), format!("需下载 {size}"))
         };
-        let note =
-            if model.recommended { self.terminal.pick(", recommended", "，推荐") } else { "" };
+        let note = match model {
+            ModelInfo { recommended: true, .. } => self.terminal.pick(", recommended", "，推荐"),
+            ModelInfo { unmeasured: true, .. } => self.terminal.pick(", unmeasured", "，未经测评"),
+            _ => "",
+        };
         format!("{:<14}{:<14}{state}{note}", model.name, model.title)
     }
 }

@@ -107,7 +107,8 @@ pub struct Reply {
 /// A token of an answer, and how sure the model was of it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScoredToken {
-    /// Joined, these are the answer. A character that spans tokens is in the last of them.
+    /// Joined, these are the answer. A character that spans tokens is in the last of them. The
+    /// model's choice to stop is a last token without text.
     pub text: String,
     /// The log-probability before the grammar's mask. 0 for forced text and for the prefill.
     pub logprob: f32,

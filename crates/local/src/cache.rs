@@ -95,6 +95,12 @@ impl PrefixCache {
     }
 }
 
+/// Tells a model's file from any other, and from itself once it has changed.
+pub fn file_identity(path: &Path) -> io::Result<String> {
+    let metadata = path.metadata()?;
+    Ok(format!("{:?} {} {:?}", path.canonicalize()?, metadata.len(), metadata.modified()?))
+}
+
 fn is_intact(path: &Path) -> io::Result<bool> {
     let mut file = File::open(path)?;
     let body = file.metadata()?.len().saturating_sub(CHECKSUM_BYTES);

@@ -2,24 +2,32 @@
 
 use serde::{Deserialize, Serialize};
 
-pub const RECOMMENDED: &str = "qwen3-4b";
+pub const RECOMMENDED: &str = "smollm3-3b";
+/// The most that any model is given. More would take memory, and too long to read.
+pub const CONTEXT_TOKENS: u32 = 8192;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Entry {
     pub name: &'static str,
     pub title: &'static str,
-    pub repository: &'static str,
-    pub revision: &'static str,
-    pub source: Source,
+    /// Where it comes from. A later one is for a mirror that lacks those before it.
+    pub sources: &'static [Source],
     /// The size of the installed GGUF file.
     pub disk_bytes: u64,
+    pub context_tokens: u32,
+    /// The embedding model that is installed with it.
+    pub embedder: Option<&'static Entry>,
+    /// Tenon's results with it aren't known.
+    pub unmeasured: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Source {
-    Gguf(RemoteFile),
-    /// A Llama-architecture model, converted after the download.
-    Safetensors(&'static [RemoteFile], Quantization),
+pub struct Source {
+    pub repository: &'static str,
+    pub revision: &'static str,
+    pub files: &'static [RemoteFile],
+    /// `None` for one GGUF file. Otherwise the files are safetensors, to be converted.
+    pub conversion: Option<Quantization>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -36,38 +44,102 @@ pub enum Quantization {
 }
 
 impl Entry {
-    pub fn files(&self) -> &[RemoteFile] {
-        match &self.source {
-            Source::Gguf(file) => std::slice::from_ref(file),
-            Source::Safetensors(files, _) => files,
-        }
-    }
-
+    /// From the first source.
     pub fn download_bytes(&self) -> u64 {
-        self.files().iter().map(|file| file.bytes).sum()
+        self.sources.first().map_or(0, Source::bytes)
     }
 }
 
+impl Source {
+    pub fn bytes(&self) -> u64 {
+        self.files.iter().map(|file| file.bytes).sum()
+    }
+}
+
+/// The best first.
 pub const MODELS: &[Entry] = &[
     Entry {
         name: RECOMMENDED,
+        title: "SmolLM3 3B",
+        sources: &[
+            Source {
+                repository: "ggml-org/SmolLM3-3B-GGUF",
+                revision: "4965cb60b150737b68a0408c36aeefb65078f894",
+                files: &[RemoteFile {
+                    name: "SmolLM3-Q4_K_M.gguf",
+                    bytes: 1_915_305_312,
+                    sha256: "8334b850b7bd46238c16b0c550df2138f0889bf433809008cc17a8b05761863e",
+                }],
+                conversion: None,
+            },
+            Source {
+                repository: "HuggingFaceTB/SmolLM3-3B",
+                revision: "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+                files: &[
+                    RemoteFile {
+                        name: "config.json",
+                        bytes: 1915,
+                        sha256: "c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1",
+                    },
+                    RemoteFile {
+                        name: "tokenizer.json",
+                        bytes: 17_208_819,
+                        sha256: "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005",
+                    },
+                    RemoteFile {
+                        name: "tokenizer_config.json",
+                        bytes: 50_387,
+                        sha256: "59a64b39f05ee0acf7479bbccf99a44d9e481c1a4a494eb03838ae3c35eb29be",
+                    },
+                    RemoteFile {
+                        name: "chat_template.jinja",
+                        bytes: 5572,
+                        sha256: "a67c8ce5792ac7cabbdd2c00d55bcea8e5f634408502ac27473e5a02366cab39",
+                    },
+                    RemoteFile {
+                        name: "model-00001-of-00002.safetensors",
+                        bytes: 4_966_315_264,
+                        sha256: "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd",
+                    },
+                    RemoteFile {
+                        name: "model-00002-of-00002.safetensors",
+                        bytes: 1_183_919_744,
+                        sha256: "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43",
+                    },
+                ],
+                conversion: Some(Quantization::Q4_0),
+            },
+        ],
+        disk_bytes: 1_915_305_312,
+        context_tokens: CONTEXT_TOKENS,
+        embedder: Some(&EMBEDDER),
+        unmeasured: false,
+    },
+    Entry {
+        name: "qwen3-4b",
         title: "Qwen3 4B",
-        repository: "Qwen/Qwen3-4B-GGUF",
-        revision: "bc640142c66e1fdd12af0bd68f40445458f3869b",
-        source: Source::Gguf(RemoteFile {
-            name: "Qwen3-4B-Q4_K_M.gguf",
-            bytes: 2_497_280_256,
-            sha256: "7485fe6f11af29433bc51cab58009521f205840f5b4ae3a32fa7f92e8534fdf5",
-        }),
+        sources: &[Source {
+            repository: "Qwen/Qwen3-4B-GGUF",
+            revision: "bc640142c66e1fdd12af0bd68f40445458f3869b",
+            files: &[RemoteFile {
+                name: "Qwen3-4B-Q4_K_M.gguf",
+                bytes: 2_497_280_256,
+                sha256: "7485fe6f11af29433bc51cab58009521f205840f5b4ae3a32fa7f92e8534fdf5",
+            }],
+            conversion: None,
+        }],
         disk_bytes: 2_497_280_256,
+        context_tokens: CONTEXT_TOKENS,
+        embedder: Some(&EMBEDDER),
+        unmeasured: true,
     },
     Entry {
         name: "smollm2-1.7b",
         title: "SmolLM2 1.7B",
-        repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
-        revision: "31b70e2e869a7173562077fd711b654946d38674",
-        source: Source::Safetensors(
-            &[
+        sources: &[Source {
+            repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+            revision: "31b70e2e869a7173562077fd711b654946d38674",
+            files: &[
                 RemoteFile {
                     name: "config.json",
                     bytes: 908,
@@ -81,17 +153,20 @@ pub const MODELS: &[Entry] = &[
                     sha256: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
                 },
             ],
-            Quantization::Q4_0,
-        ),
+            conversion: Some(Quantization::Q4_0),
+        }],
         disk_bytes: 990_728_288,
+        context_tokens: SMOLLM2_CONTEXT_TOKENS,
+        embedder: Some(&EMBEDDER),
+        unmeasured: false,
     },
     Entry {
         name: "smollm2-135m",
         title: "SmolLM2 135M",
-        repository: "HuggingFaceTB/SmolLM2-135M-Instruct",
-        revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
-        source: Source::Safetensors(
-            &[
+        sources: &[Source {
+            repository: "HuggingFaceTB/SmolLM2-135M-Instruct",
+            revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+            files: &[
                 RemoteFile {
                     name: "config.json",
                     bytes: 861,
@@ -105,11 +180,49 @@ pub const MODELS: &[Entry] = &[
                     sha256: "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
                 },
             ],
-            Quantization::Q8_0,
-        ),
+            conversion: Some(Quantization::Q8_0),
+        }],
         disk_bytes: 144_810_496,
+        context_tokens: SMOLLM2_CONTEXT_TOKENS,
+        embedder: None,
+        unmeasured: false,
     },
 ];
+
+/// Finds texts of the same meaning, also across languages.
+pub const EMBEDDER: Entry = Entry {
+    name: "multilingual-minilm",
+    title: "Multilingual MiniLM",
+    sources: &[Source {
+        repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        files: &[
+            RemoteFile {
+                name: "config.json",
+                bytes: 645,
+                sha256: "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+            },
+            RemoteFile {
+                name: "tokenizer.json",
+                bytes: 9_081_518,
+                sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+            },
+            RemoteFile {
+                name: "model.safetensors",
+                bytes: 470_641_600,
+                sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+            },
+        ],
+        conversion: Some(Quantization::Q8_0),
+    }],
+    disk_bytes: 132_000_000,
+    context_tokens: 128,
+    embedder: None,
+    unmeasured: false,
+};
+
+/// SmolLM2 1.7B shares no keys between heads, so its state takes 200 kB a token.
+const SMOLLM2_CONTEXT_TOKENS: u32 = 4096;
 
 const SMOLLM2_TOKENIZER: RemoteFile = RemoteFile {
     name: "tokenizer.json",

@@ -87,6 +87,11 @@ impl<'a> Dialog<'a> {
         grammar::compile(&forms).map(Some)
     }
 
+    /// Whether the output is the answer itself, with nothing around it.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.shape, Shape::Answer)
+    }
+
     /// The answer or the arguments in an output that may be unfinished. It only grows as that does.
     pub fn visible(&self, output: &str) -> String {
         self.unwrap(output).1

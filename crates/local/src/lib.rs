@@ -14,10 +14,11 @@ mod model;
 mod process;
 mod protocol;
 pub mod template;
+pub mod vectors;
 mod worker;
 
 pub use catalog::RECOMMENDED;
 pub use error::{LibraryError, PullFailure};
 pub use library::{Library, ModelInfo, PullPhase, PullProgress};
 pub use model::{LocalConfig, LocalModel};
-pub use worker::run_if_worker;
+pub use worker::{gguf, run_if_worker};

@@ -32,6 +32,8 @@ pub struct ModelInfo {
     pub used_bytes: u64,
     pub installed: bool,
     pub recommended: bool,
+    /// Tenon's results with it aren't known.
+    pub unmeasured: bool,
 }
 
 /// How many bytes of a phase are done.
@@ -91,15 +93,22 @@ impl Library {
     }
 
     pub fn list(&self) -> Vec<ModelInfo> {
-        let describe = |entry: &Entry| ModelInfo {
-            name: entry.name.to_owned(),
-            title: entry.title.to_owned(),
-            download_bytes: entry.download_bytes(),
-            disk_bytes: entry.disk_bytes,
-            used_bytes: download::size(&self.path(entry, "gguf"))
-                + size_of_folder(&self.path(entry, "download")),
-            installed: self.path(entry, "gguf").is_file(),
-            recommended: entry.name == RECOMMENDED,
+        let describe = |entry: &Entry| {
+            let parts = || std::iter::once(entry).chain(entry.embedder);
+            let used = |part: &Entry| {
+                download::size(&self.path(part, "gguf"))
+                    + size_of_folder(&self.path(part, "download"))
+            };
+            ModelInfo {
+                name: entry.name.to_owned(),
+                title: entry.title.to_owned(),
+                download_bytes: parts().map(Entry::download_bytes).sum(),
+                disk_bytes: parts().map(|part| part.disk_bytes).sum(),
+                used_bytes: if used(entry) == 0 { 0 } else { parts().map(used).sum() },
+                installed: self.is_installed(entry),
+                recommended: entry.name == RECOMMENDED,
+                unmeasured: entry.unmeasured,
+            }
         };
         self.catalog.iter().map(describe).collect()
     }
@@ -114,8 +123,16 @@ impl Library {
     }
 
     /// Deletes a model, or what has arrived of it. Saved prompts don't say whose they are, so all go.
+    /// The embedding model goes with the last model that uses it.
     pub fn remove(&self, name: &str) -> Result<(), LibraryError> {
         let entry = self.entry(name)?;
+        self.delete(entry)?;
+        let is_needed =
+            self.catalog.iter().any(|it| it.embedder.is_some() && self.is_installed(it));
+        entry.embedder.filter(|_| !is_needed).map_or(Ok(()), |embedder| self.delete(embedder))
+    }
+
+    fn delete(&self, entry: &Entry) -> Result<(), LibraryError> {
         let failed = |detail: String| LibraryError::NotRemoved { name: entry.name.into(), detail };
         let lock = std::fs::File::open(self.path(entry, "lock")).ok();
         if lock.as_ref().is_some_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock))) {
@@ -145,7 +162,8 @@ impl Library {
         }
     }
 
-    /// Installs a model unless it is there. Dropping the future cancels, and keeps what has arrived.
+    /// Installs a model and its embedding model, unless they are there. Dropping the future
+    /// cancels, and keeps what has arrived.
     #[tracing::instrument(skip(self, on_progress))]
     pub async fn pull(
         &self,
@@ -154,24 +172,33 @@ impl Library {
     ) -> Result<PathBuf, LibraryError> {
         let entry = self.entry(name)?;
         let mut progress = Progress { on_progress, last: None };
-        self.install(entry, &mut progress).await.map_err(|failure| LibraryError::Pull {
-            name: entry.name.to_owned(),
+        let failed = |part: &Entry, failure| LibraryError::Pull {
+            name: part.name.to_owned(),
             failure,
             others: self.names().filter(|other| *other != entry.name).collect(),
-        })
+        };
+        let gguf = self.install(entry, &mut progress).await.map_err(|it| failed(entry, it))?;
+        if let Some(embedder) = entry.embedder {
+            self.install(embedder, &mut progress).await.map_err(|it| failed(embedder, it))?;
+        }
+        Ok(gguf)
     }
 
-    fn entry(&self, name: &str) -> Result<&Entry, LibraryError> {
+    pub(crate) fn entry(&self, name: &str) -> Result<&Entry, LibraryError> {
         self.catalog.iter().find(|entry| entry.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
             LibraryError::Unknown { name: name.to_owned(), known: self.names().collect() }
         })
+    }
+
+    fn is_installed(&self, entry: &Entry) -> bool {
+        self.path(entry, "gguf").is_file()
     }
 
     fn names(&self) -> impl Iterator<Item = &'static str> {
         self.catalog.iter().map(|entry| entry.name)
     }
 
-    fn path(&self, entry: &Entry, extension: &str) -> PathBuf {
+    pub(crate) fn path(&self, entry: &Entry, extension: &str) -> PathBuf {
         self.folder.join(format!("{}.{extension}", entry.name))
     }
 
@@ -191,12 +218,10 @@ impl Library {
 
         let staging = self.path(entry, "download");
         fs::create_dir_all(&staging).await?;
-        self.fetch(entry, &staging, progress).await?;
-        let finished = match entry.source {
-            Source::Gguf(file) => staging.join(file.name),
-            Source::Safetensors(_, quantization) => {
-                self.convert(&staging, quantization, progress).await?
-            }
+        let source = self.fetch_any(entry, &staging, progress).await?;
+        let finished = match source.conversion {
+            None => staging.join(source.files[0].name),
+            Some(quantization) => self.convert(&staging, quantization, progress).await?,
         };
         fs::OpenOptions::new().write(true).open(&finished).await?.sync_all().await?;
         fs::rename(finished, &gguf).await?;
@@ -219,25 +244,42 @@ impl Library {
                 Err(TryLockError::Error(error)) => return Err(error.into()),
                 Err(TryLockError::WouldBlock) => {}
             }
-            let sizes = entry.files().iter().map(|file| download::size(&staging.join(file.name)));
-            progress.report(PullPhase::Downloading, sizes.sum(), entry.download_bytes());
+            let done = size_of_folder(&staging);
+            progress.report(PullPhase::Downloading, done, entry.download_bytes().max(done));
             tokio::time::sleep(PROGRESS_INTERVAL).await;
         }
     }
 
-    async fn fetch(
+    /// Downloads the first source that the server has.
+    async fn fetch_any(
         &self,
         entry: &Entry,
         staging: &Path,
         progress: &mut Progress<'_>,
+    ) -> Result<&'static Source, PullFailure> {
+        let (last, earlier) = entry.sources.split_last().expect("a model has a source");
+        for source in earlier {
+            match self.fetch(source, staging, progress).await {
+                Err(PullFailure::NotFound { .. } | PullFailure::Refused { .. }) => {}
+                outcome => return outcome.map(|()| source),
+            }
+        }
+        self.fetch(last, staging, progress).await.map(|()| last)
+    }
+
+    async fn fetch(
+        &self,
+        source: &Source,
+        staging: &Path,
+        progress: &mut Progress<'_>,
     ) -> Result<(), PullFailure> {
         let endpoint = self.endpoint.trim_end_matches('/');
-        let base = format!("{endpoint}/{}/resolve/{}", entry.repository, entry.revision);
+        let base = format!("{endpoint}/{}/resolve/{}", source.repository, source.revision);
         let downloader = Downloader::new(base, self.stall_timeout)?;
-        let total = entry.download_bytes();
+        let total = source.bytes();
         for phase in [PullPhase::Downloading, PullPhase::Checking] {
             let mut before = 0;
-            for file in entry.files() {
+            for file in source.files {
                 let path = staging.join(file.name);
                 let report = &mut |done| progress.report(phase, before + done, total);
                 match phase {

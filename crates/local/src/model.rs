@@ -4,20 +4,34 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request, Tier, Usage};
+use tenon_llm::{Delta, Embedder, Model, ModelError, Profile, Reply, Request, Tier, Usage};
 use tokio::sync::Mutex;
 
+use crate::cache::file_identity;
+use crate::catalog::{CONTEXT_TOKENS, EMBEDDER};
 use crate::dialog::Dialog;
 use crate::process::Worker;
-use crate::protocol::{EXIT_UNUSABLE, Event, Failure, Generation, Job, Order, Summary};
+use crate::protocol::{
+    EXIT_UNUSABLE, Event, Failure, Generation, Job, Order, Serve, Summary, Task,
+};
+use crate::vectors::VectorCache;
+use crate::{Library, LibraryError};
 
 const DEFAULT_MAX_TOKENS: u32 = 1024;
+/// How many texts go to the worker at a time. Each lot is saved as it comes back.
+const EMBED_TEXTS: usize = 128;
 
 #[derive(Debug, Clone)]
 pub struct LocalConfig {
     pub name: String,
     pub gguf: PathBuf,
-    /// Where the state of fixed prompt prefixes is saved. Models can share one folder.
+    /// `None` for a file that isn't in the catalog, whose limit only the worker finds out.
+    pub context_tokens: Option<u32>,
+    /// Whether to use speculative decoding. Benchmarks and tests compare with it off.
+    pub speculates: bool,
+    /// The embedding model's file. It is used once it exists.
+    pub embedder: Option<PathBuf>,
+    /// Where embeddings and the state of fixed prompt prefixes are saved. Models can share one folder.
     pub cache_dir: PathBuf,
     /// The executable to start as the worker: one that calls [`crate::run_if_worker`].
     pub program: PathBuf,
@@ -25,11 +39,35 @@ pub struct LocalConfig {
     pub timeout: Duration,
 }
 
+impl LocalConfig {
+    /// For an installed model's name, or the path of a GGUF file.
+    pub fn new(
+        library: &Library,
+        name: &str,
+        program: PathBuf,
+        timeout: Duration,
+    ) -> Result<Self, LibraryError> {
+        let entry = library.entry(name).ok();
+        let embedder = entry.map_or(Some(&EMBEDDER), |entry| entry.embedder);
+        Ok(Self {
+            name: name.to_owned(),
+            gguf: library.find(name)?,
+            context_tokens: entry.map(|entry| entry.context_tokens),
+            speculates: false,
+            embedder: embedder.map(|embedder| library.path(embedder, "gguf")),
+            cache_dir: library.cache_dir(),
+            program,
+            timeout,
+        })
+    }
+}
+
 /// Starts its worker at the first call and keeps it. Calls take turns.
 pub struct LocalModel {
     profile: Profile,
     config: LocalConfig,
     state: Mutex<State>,
+    vectors: Mutex<Option<VectorCache>>,
 }
 
 #[derive(Default)]
@@ -44,10 +82,10 @@ impl LocalModel {
             name: config.name.clone(),
             tier: Tier::Small,
             takes_grammar: true,
-            context_tokens: None,
+            context_tokens: config.context_tokens,
             may_see_samples: true,
         };
-        Self { profile, config, state: Mutex::default() }
+        Self { profile, config, state: Mutex::default(), vectors: Mutex::default() }
     }
 
     /// The worker's process id, once the calls in the queue are done.
@@ -59,11 +97,53 @@ impl LocalModel {
         if let Some(worker) = slot.take_if(|worker| worker.is_running()) {
             return Ok(slot.insert(worker));
         }
-        let LocalConfig { gguf, cache_dir, program, .. } = &self.config;
-        let job = Job::Serve { gguf: gguf.clone(), cache_dir: cache_dir.clone() };
-        let worker = Worker::start(program, &job)
+        let LocalConfig { gguf, cache_dir, program, speculates, .. } = self.config.clone();
+        let context_tokens = self.config.context_tokens.unwrap_or(CONTEXT_TOKENS);
+        let job = Job::Serve(Serve { gguf, cache_dir, context_tokens, speculates });
+        let worker = Worker::start(&program, &job)
             .map_err(|error| ModelError::WorkerDied { detail: error.to_string() })?;
         Ok(slot.insert(worker))
+    }
+
+    /// Gives the worker a task, and passes its events to `on_event` until that finds the outcome.
+    async fn call<T>(
+        &self,
+        task: Task,
+        mut on_event: impl FnMut(Event) -> Option<Result<T, Failure>>,
+    ) -> Result<T, ModelError> {
+        let mut state = self.state.lock().await;
+        state.calls += 1;
+        let call = state.calls;
+        let worker = self.running(&mut state.worker)?;
+        let answer = async {
+            let running = CancelOnDrop { call, worker };
+            running.worker.send(&Order::Call { call, task });
+            loop {
+                let event = running.worker.next_event().await?;
+                // Others are left over from a cancelled call.
+                if event.call() == Some(call)
+                    && let Some(outcome) = on_event(event)
+                {
+                    return Some(outcome);
+                }
+            }
+        };
+        let answered = tokio::time::timeout(self.config.timeout, answer).await;
+        match answered {
+            Ok(Some(outcome)) => outcome.map_err(|failure| self.error(failure)),
+            Ok(None) => {
+                let exit = state.worker.take().expect("the call had a worker").exit().await;
+                Err(match exit.code {
+                    Some(EXIT_UNUSABLE) => ModelError::Unusable { detail: exit.detail },
+                    _ => ModelError::WorkerDied { detail: exit.detail },
+                })
+            }
+            Err(_) => {
+                // It may be stuck, and would then hold up every later call.
+                state.worker = None;
+                Err(ModelError::Timeout { seconds: self.config.timeout.as_secs() })
+            }
+        }
     }
 
     fn error(&self, failure: Failure) -> ModelError {
@@ -95,36 +175,27 @@ impl Model for LocalModel {
             .grammar()
             .map_err(|error| self.error(Failure::Rejected { detail: error.to_string() }))?;
         let max_tokens = request.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS);
+        let (prefill, avoid) = match dialog.is_plain() {
+            true => (request.prefill.clone(), request.avoid.clone()),
+            false => Default::default(),
+        };
+        let generation = Generation { turns, fixed_turns, grammar, prefill, avoid, max_tokens };
 
-        let mut state = self.state.lock().await;
-        state.calls += 1;
-        let generation = Generation { call: state.calls, turns, fixed_turns, grammar, max_tokens };
         let (mut output, mut shown) = (String::new(), 0);
-        let on_text = |text: &str| {
-            output.push_str(text);
-            let visible = dialog.visible(&output);
-            if let Some(new) = visible.get(shown..).filter(|new| !new.is_empty()) {
-                on_delta(Delta::Text(new.to_owned()));
-                shown = visible.len();
+        let on_event = |event| match event {
+            Event::Text { text, .. } => {
+                output.push_str(&text);
+                let visible = dialog.visible(&output);
+                if let Some(new) = visible.get(shown..).filter(|new| !new.is_empty()) {
+                    on_delta(Delta::Text(new.to_owned()));
+                    shown = visible.len();
+                }
+                None
             }
+            Event::Ended { outcome, .. } => Some(outcome),
+            _ => None,
         };
-        let answer = generate(self.running(&mut state.worker)?, generation, on_text);
-
-        let summary = match tokio::time::timeout(self.config.timeout, answer).await {
-            Ok(Some(outcome)) => outcome.map_err(|failure| self.error(failure))?,
-            Ok(None) => {
-                let exit = state.worker.take().expect("the call had a worker").exit().await;
-                return Err(match exit.code {
-                    Some(EXIT_UNUSABLE) => ModelError::Unusable { detail: exit.detail },
-                    _ => ModelError::WorkerDied { detail: exit.detail },
-                });
-            }
-            Err(_) => {
-                // It may be stuck, and would then hold up every later call.
-                state.worker = None;
-                return Err(ModelError::Timeout { seconds: self.config.timeout.as_secs() });
-            }
-        };
+        let summary = self.call(Task::Generate(generation), on_event).await?;
         let Summary { input_tokens, output_tokens, stop, .. } = summary;
         tracing::debug!(
             model = self.profile.name,
@@ -134,29 +205,50 @@ impl Model for LocalModel {
             read_ms = summary.read_ms,
             output_tokens,
             forced_tokens = summary.forced_tokens,
+            batches = summary.batches,
             write_ms = summary.write_ms,
             "generated"
         );
         let usage = Usage { calls: 1, input_tokens, output_tokens };
-        Ok(Reply { stop, usage, ..dialog.reply(&output) })
+        let tokens = if dialog.is_plain() { summary.tokens } else { Vec::new() };
+        Ok(Reply { stop, usage, tokens, ..dialog.reply(&output) })
+    }
+
+    fn embedder(&self) -> Option<&dyn Embedder> {
+        self.config.embedder.as_ref().is_some_and(|gguf| gguf.is_file()).then_some(self)
     }
 }
 
-/// `None` if the worker ends before the call does.
-async fn generate(
-    worker: &mut Worker,
-    generation: Generation,
-    mut on_text: impl FnMut(&str),
-) -> Option<Result<Summary, Failure>> {
-    let running = CancelOnDrop { call: generation.call, worker };
-    running.worker.send(&Order::Generate(generation));
-    loop {
-        match running.worker.next_event().await? {
-            Event::Text { call, text } if call == running.call => on_text(&text),
-            Event::Ended { call, outcome } if call == running.call => return Some(outcome),
-            // Left over from a cancelled call.
-            _ => {}
+#[async_trait]
+impl Embedder for LocalModel {
+    fn name(&self) -> &str {
+        EMBEDDER.name
+    }
+
+    async fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelError> {
+        let missing = || ModelError::Unusable { detail: "its embedding model is missing".into() };
+        let gguf = self.config.embedder.as_ref().ok_or_else(missing)?;
+        let identity = file_identity(gguf).map_err(|_| missing())?;
+        let mut cache = self.vectors.lock().await;
+        let cache =
+            cache.get_or_insert_with(|| VectorCache::open(&self.config.cache_dir, &identity));
+
+        let mut new: Vec<_> =
+            texts.iter().filter(|text| cache.get(text).is_none()).cloned().collect();
+        new.sort_unstable();
+        new.dedup();
+        for texts in new.chunks(EMBED_TEXTS) {
+            let task = Task::Embed { gguf: gguf.clone(), texts: texts.to_vec() };
+            let on_event = |event| match event {
+                Event::Embedded { outcome, .. } => Some(outcome),
+                _ => None,
+            };
+            let vectors = self.call(task, on_event).await?;
+            if let Err(error) = cache.extend(texts, vectors) {
+                tracing::warn!(%error, "the embeddings weren't saved");
+            }
         }
+        texts.iter().map(|text| cache.get(text).cloned().ok_or_else(missing)).collect()
     }
 }
 

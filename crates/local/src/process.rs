@@ -38,6 +38,9 @@ impl Worker {
         // Ctrl-C in a terminal is the parent's to handle.
         #[cfg(unix)]
         command.process_group(0);
+        // CREATE_NO_WINDOW
+        #[cfg(windows)]
+        command.creation_flags(0x0800_0000);
         let mut child = command.spawn().map_err(|error| {
             io::Error::new(error.kind(), format!("{} didn't start: {error}", program.display()))
         })?;
@@ -82,8 +85,8 @@ impl Worker {
         let code = status.as_ref().ok().and_then(|status| status.code());
         let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
         let tail = self.stderr_tail.await.unwrap_or_default();
-        let detail = if lacks_avx2() {
-            format!("it needs a processor with AVX2, which this one lacks ({status})")
+        let detail = if let Some(missing) = tenon_kernels::missing_instructions() {
+            format!("it needs a processor with {missing}, which this one lacks ({status})")
         } else if tail.is_empty() {
             status
         } else {
@@ -118,11 +121,4 @@ async fn tail(stderr: ChildStderr) -> String {
         }
     }
     Vec::from(tail).join("; ")
-}
-
-fn lacks_avx2() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return !std::arch::is_x86_feature_detected!("avx2");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
 }

@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use tenon_llm::Stop;
+use tenon_llm::{ScoredToken, Stop};
 
 use crate::catalog::Quantization;
 use crate::template::Turn;
@@ -17,13 +17,22 @@ pub const EXIT_DISK_FULL: i32 = 4;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Job {
-    Serve { gguf: PathBuf, cache_dir: PathBuf },
+    Serve(Serve),
     Import(Import),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+pub struct Serve {
+    pub gguf: PathBuf,
+    pub cache_dir: PathBuf,
+    /// Less is used if the model was trained on less.
+    pub context_tokens: u32,
+    pub speculates: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Import {
-    /// Holds `model.safetensors` and the JSON files that describe it.
+    /// Holds the `.safetensors` files, and those that describe them.
     pub folder: PathBuf,
     pub gguf: PathBuf,
     pub quantization: Quantization,
@@ -31,20 +40,29 @@ pub struct Import {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Order {
-    Generate(Generation),
+    /// `call` counts up from 1.
+    Call { call: u64, task: Task },
     /// Ends this call and all before it.
-    Cancel {
-        call: u64,
+    Cancel { call: u64 },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Task {
+    Generate(Generation),
+    /// The embedding model is loaded at the first of these, and kept.
+    Embed {
+        gguf: PathBuf,
+        texts: Vec<String>,
     },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Generation {
-    /// Counts up from 1.
-    pub call: u64,
     pub turns: Vec<Turn>,
     pub fixed_turns: usize,
     pub grammar: Option<String>,
+    pub prefill: String,
+    pub avoid: Vec<String>,
     pub max_tokens: u32,
 }
 
@@ -52,7 +70,19 @@ pub struct Generation {
 pub enum Event {
     Text { call: u64, text: String },
     Ended { call: u64, outcome: Result<Summary, Failure> },
+    Embedded { call: u64, outcome: Result<Vec<Vec<f32>>, Failure> },
     Converted { done: u64, total: u64 },
+}
+
+impl Event {
+    pub fn call(&self) -> Option<u64> {
+        match self {
+            Self::Text { call, .. } | Self::Ended { call, .. } | Self::Embedded { call, .. } => {
+                Some(*call)
+            }
+            Self::Converted { .. } => None,
+        }
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -65,8 +95,11 @@ pub struct Summary {
     pub output_tokens: u32,
     /// Output tokens that the grammar left no choice about.
     pub forced_tokens: u32,
+    /// How often the model ran.
+    pub batches: u32,
     pub read_ms: u64,
     pub write_ms: u64,
+    pub tokens: Vec<ScoredToken>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -733,7 +733,11 @@ export type ModelInfo = { name: string, title: string, download_bytes: number, d
 /**
  * What it takes now, with any unfinished download.
  */
-used_bytes: number, installed: boolean, recommended: boolean, };
+used_bytes: number, installed: boolean, recommended: boolean,
+/**
+ * Tenon's results with it aren't known.
+ */
+unmeasured: boolean, };
 
 /**
  * The model of every agent that has none of its own.

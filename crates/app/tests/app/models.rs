@@ -66,7 +66,7 @@ async fn a_download_can_be_cancelled() {
     let mut bench =
         Bench::new([Answer::chunks("application/octet-stream", ["GGUF"]).then_stall()]).await;
     bench.desk.set("HF_ENDPOINT", bench.server.base_url());
-    let (app, name) = (bench.open().await, || "qwen3-4b".to_owned());
+    let (app, name) = (bench.open().await, || "smollm3-3b".to_owned());
     let (pulled, ()) = tokio::join!(app.pull_model(name()), async {
         bench.server.wait_for_requests(1).await;
         assert_eq!(app.pull_model(name()).await.unwrap_err().code, "library.busy");
@@ -95,11 +95,11 @@ async fn removing_a_model_frees_its_disk_and_no_other_s() {
         let models = app.models().await.unwrap().into_iter().map(|model| model.used_bytes);
         (Vec::from_iter(models), app.models_folder().await.unwrap().cache_bytes)
     };
-    assert_eq!(used().await, (vec![5, 3, 2], 7));
+    assert_eq!(used().await, (vec![0, 5, 3, 2], 7));
     for name in ["qwen3-4b", "smollm2-1.7b", "qwen3-4b"] {
         app.remove_model(name.into()).await.unwrap();
     }
-    assert_eq!(used().await, (vec![0, 0, 2], 0));
+    assert_eq!(used().await, (vec![0, 0, 0, 2], 0));
 
     let own = bench.desk.folder().join("own.gguf");
     fs::write(&own, "").unwrap();

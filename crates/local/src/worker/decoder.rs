@@ -1,28 +1,56 @@
 //! Chooses tokens: the likeliest that the grammar allows, and without the model where it allows
 //! only one text.
 
-use llama_cpp_2::sampling::LlamaSampler;
 use llama_cpp_2::token::LlamaToken;
-use llama_cpp_2::token::data::LlamaTokenData;
-use llama_cpp_2::token::data_array::LlamaTokenDataArray;
+use tenon_llm::ScoredToken;
 
+use super::matcher::Matcher;
 use super::vocabulary::Vocabulary;
 
-/// Ends the look ahead in a schema that must hold itself, and so forces text without end.
-const MAX_FORCED_BYTES: usize = 4096;
+/// How far below the best logit each search for an allowed token goes. Checking a token against
+/// the grammar is slow, and one of the likeliest few nearly always fits.
+const SEARCH_DEPTHS: [f32; 4] = [4.0, 8.0, 14.0, f32::INFINITY];
+/// A logit this far below the best adds nothing to the sum of probabilities.
+const NEGLIGIBLE: f32 = 20.0;
 
 pub struct Decoder<'a> {
     vocabulary: &'a Vocabulary<'a>,
-    grammar: Option<LlamaSampler>,
+    grammar: Option<Matcher<'a>>,
     output: Vec<u8>,
-    /// How many bytes of the output have been handed on.
+    tokens: Vec<ScoredToken>,
+    /// How many bytes of the output are in `tokens`, and how many tokens have been handed on.
+    scored: usize,
     taken: usize,
+    /// The rest of each text to avoid, for as long as the output could still become it.
+    avoided: Vec<&'a [u8]>,
     finished: bool,
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(vocabulary: &'a Vocabulary<'a>, grammar: Option<LlamaSampler>) -> Self {
-        Self { vocabulary, grammar, output: Vec::new(), taken: 0, finished: false }
+    pub fn new(vocabulary: &'a Vocabulary<'a>, grammar: Option<Matcher<'a>>) -> Self {
+        Self {
+            vocabulary,
+            grammar,
+            output: Vec::new(),
+            tokens: Vec::new(),
+            scored: 0,
+            taken: 0,
+            avoided: Vec::new(),
+            finished: false,
+        }
+    }
+
+    /// Writes `prefill`, and gives its tokens. `None` if the grammar doesn't allow it.
+    pub fn start(&mut self, prefill: &str, avoid: &'a [String]) -> Option<Vec<LlamaToken>> {
+        let tokens = self.vocabulary.tokenize_exactly(prefill)?;
+        for token in &tokens {
+            if !self.is_allowed(*token) {
+                return None;
+            }
+            self.write(*token, 0.0, None);
+        }
+        self.avoided = avoid.iter().map(String::as_bytes).collect();
+        Some(tokens)
     }
 
     pub fn is_finished(&self) -> bool {
@@ -31,40 +59,32 @@ impl<'a> Decoder<'a> {
 
     /// The output since the last call, short of a character that is still incomplete.
     pub fn take_text(&mut self) -> String {
-        let new = &self.output[self.taken..];
-        let incomplete = new.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
-        let whole = &new[..new.len() - incomplete];
-        self.taken += whole.len();
-        String::from_utf8_lossy(whole).into_owned()
+        let first = std::mem::replace(&mut self.taken, self.tokens.len());
+        self.tokens[first..].iter().map(|token| token.text.as_str()).collect()
     }
 
-    /// Writes the model's choice. `None` if the model can't write anything that the grammar allows.
+    pub fn into_tokens(self) -> Vec<ScoredToken> {
+        self.tokens
+    }
+
+    /// Writes the model's choice. `None` if the model can't write anything that is allowed.
     pub fn choose(&mut self, logits: &[f32]) -> Option<LlamaToken> {
         let vocabulary = self.vocabulary;
-        let likeliest = |tokens: &mut dyn Iterator<Item = LlamaToken>| {
-            let mut best = (None, f32::NEG_INFINITY);
-            for token in tokens {
-                let logit = logits[token.0 as usize];
-                if logit > best.1
-                    && (!vocabulary.piece(token).is_empty() || vocabulary.is_end(token))
-                {
-                    best = (Some(token), logit);
-                }
-            }
-            best.0
+        let favourite = likeliest(logits, &vocabulary.writable)?;
+        let is_overruled = !self.is_allowed(favourite);
+        let token = if is_overruled || self.is_avoided(favourite) {
+            self.likeliest_allowed(logits)?
+        } else {
+            favourite
         };
-        let all = || (0..logits.len() as i32).map(LlamaToken);
-        let mut token = likeliest(&mut all())?;
-        // Filtering the whole vocabulary is slow, and the model's own choice mostly fits.
-        if let Some(grammar) = &mut self.grammar
-            && allowed(grammar, [token]).is_empty()
-        {
-            token = likeliest(&mut allowed(grammar, all()).into_iter())?;
-        }
+        let wanted =
+            is_overruled.then(|| String::from_utf8_lossy(vocabulary.piece(favourite)).into_owned());
+        let logprob = logits[token.0 as usize] - log_sum(logits, logits[favourite.0 as usize]);
         if vocabulary.is_end(token) {
             self.finished = true;
+            self.tokens.push(ScoredToken { text: String::new(), logprob, wanted });
         } else {
-            self.write(token);
+            self.write(token, logprob, wanted);
         }
         Some(token)
     }
@@ -72,40 +92,62 @@ impl<'a> Decoder<'a> {
     /// Writes up to `room` tokens of the text that the grammar forces next. The model can read
     /// these in one batch, or not at all if they complete the output.
     pub fn skip_forced(&mut self, room: usize) -> Vec<LlamaToken> {
-        let (forced, completes) = self.forced_text();
+        let is_free = !self.finished && self.avoided.is_empty();
+        let Some(grammar) = self.grammar.as_mut().filter(|_| is_free) else { return Vec::new() };
+        let (forced, completes) = grammar.forced_text();
         let Some(mut tokens) = self.natural_tokens(&forced) else { return Vec::new() };
         self.finished |= completes && tokens.len() <= room;
         tokens.truncate(room);
         let Some(last) = tokens.pop() else { return tokens };
-        tokens.iter().for_each(|token| self.write(*token));
+        tokens.iter().for_each(|token| self.write(*token, 0.0, None));
 
         // The last token may be the start of a longer one, such as `":` of `":[`. The model knows
         // the text in that form, so it gets the choice.
-        let longer = self.vocabulary.extensions(last);
-        if self.grammar.as_mut().is_some_and(|grammar| allowed(grammar, longer).is_empty()) {
-            self.write(last);
+        if self.allowed(self.vocabulary.extensions(last).collect()).is_empty() {
+            self.write(last, 0.0, None);
             tokens.push(last);
         }
         tokens
     }
 
-    /// The bytes that must come next, and whether nothing can follow them.
-    fn forced_text(&self) -> (Vec<u8>, bool) {
-        let mut forced = Vec::new();
-        let Some(mut scout) = self.grammar.clone().filter(|_| !self.finished) else {
-            return (forced, false);
+    fn likeliest_allowed(&mut self, logits: &[f32]) -> Option<LlamaToken> {
+        let candidates = match &mut self.grammar {
+            Some(grammar) => grammar.candidates(),
+            None => self.vocabulary.writable.clone(),
         };
-        let Vocabulary { bytes, end, .. } = self.vocabulary;
-        loop {
-            match allowed(&mut scout, bytes.iter().copied().chain([*end]))[..] {
-                [only] if only == *end => return (forced, true),
-                [only] if forced.len() < MAX_FORCED_BYTES => {
-                    scout.accept(only);
-                    forced.extend(self.vocabulary.piece(only));
-                }
-                _ => return (forced, false),
-            }
+        let logit = |token: &LlamaToken| logits[token.0 as usize];
+        let best = logit(&likeliest(logits, &candidates)?);
+        SEARCH_DEPTHS.into_iter().find_map(|depth| {
+            let near = candidates.iter().copied().filter(|token| logit(token) >= best - depth);
+            let mut allowed = self.allowed(near.collect());
+            allowed.sort_unstable_by(|a, b| logit(b).total_cmp(&logit(a)));
+            allowed.into_iter().find(|token| !self.is_avoided(*token))
+        })
+    }
+
+    fn allowed(&mut self, tokens: Vec<LlamaToken>) -> Vec<LlamaToken> {
+        match &mut self.grammar {
+            Some(grammar) => grammar.allowed(tokens),
+            None => tokens,
         }
+    }
+
+    fn is_allowed(&mut self, token: LlamaToken) -> bool {
+        !self.allowed(vec![token]).is_empty()
+    }
+
+    /// Whether an allowed token completes a text to avoid, or leaves the grammar no other way on.
+    /// The same text in smaller tokens would be no other answer.
+    fn is_avoided(&self, token: LlamaToken) -> bool {
+        let piece = self.vocabulary.piece(token);
+        self.avoided.iter().filter_map(|text| text.strip_prefix(piece)).any(|rest| {
+            let forces_rest = |grammar: &Matcher| {
+                let mut grammar = grammar.clone();
+                grammar.accept(token);
+                grammar.forced_text().0.starts_with(rest)
+            };
+            rest.is_empty() || !piece.is_empty() && self.grammar.as_ref().is_some_and(forces_rest)
+        })
     }
 
     /// The tokens that the tokenizer gives the whole characters of `forced` after the output so far.
@@ -126,20 +168,41 @@ impl<'a> Decoder<'a> {
         (first < all.len()).then(|| all.split_off(first))
     }
 
-    fn write(&mut self, token: LlamaToken) {
+    fn write(&mut self, token: LlamaToken, logprob: f32, wanted: Option<String>) {
         if let Some(grammar) = &mut self.grammar {
             grammar.accept(token);
         }
-        self.output.extend(self.vocabulary.piece(token));
+        let piece = self.vocabulary.piece(token);
+        self.output.extend(piece);
+        self.avoided = self.avoided.iter().filter_map(|&text| text.strip_prefix(piece)).collect();
+
+        let new = &self.output[self.scored..];
+        let incomplete = new.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+        let whole = &new[..new.len() - incomplete];
+        self.scored += whole.len();
+        let text = String::from_utf8_lossy(whole).into_owned();
+        self.tokens.push(ScoredToken { text, logprob, wanted });
     }
 }
 
-fn allowed(
-    grammar: &mut LlamaSampler,
-    tokens: impl IntoIterator<Item = LlamaToken>,
-) -> Vec<LlamaToken> {
-    let candidates = tokens.into_iter().map(|token| LlamaTokenData::new(token, 0.0, 0.0));
-    let mut candidates = LlamaTokenDataArray::from_iter(candidates, false);
-    grammar.apply(&mut candidates);
-    candidates.data.iter().filter(|it| it.logit().is_finite()).map(LlamaTokenData::id).collect()
+fn likeliest(logits: &[f32], tokens: &[LlamaToken]) -> Option<LlamaToken> {
+    let mut best = (None, f32::NEG_INFINITY);
+    for token in tokens {
+        let logit = logits[token.0 as usize];
+        if logit > best.1 {
+            best = (Some(*token), logit);
+        }
+    }
+    best.0
+}
+
+/// The logarithm of the sum of the logits' exponentials. `high` is one of the highest.
+fn log_sum(logits: &[f32], high: f32) -> f32 {
+    let mut sum = 0.0;
+    for logit in logits {
+        if *logit > high - NEGLIGIBLE {
+            sum += f64::from(*logit - high).exp();
+        }
+    }
+    high + sum.ln() as f32
 }

@@ -1,11 +1,29 @@
 //! The few llama.cpp and ggml functions that `llama-cpp-2` doesn't wrap.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::io::Write;
 use std::ptr;
 
 use llama_cpp_sys_2 as sys;
+
+use crate::catalog::Quantization;
+
+/// How a downloaded tensor's values are stored, little-endian.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Float {
+    Bf16,
+    F32,
+}
+
+impl Float {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Bf16 => 2,
+            Self::F32 => 4,
+        }
+    }
+}
 
 /// How a tensor's rows are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,19 +47,26 @@ impl Storage {
         (columns > 0 && columns.is_multiple_of(values)).then(|| columns / values * bytes)
     }
 
-    /// Stores rows of little-endian bfloat16 values.
-    pub fn encode(self, bfloat16: &[u8], columns: usize) -> Vec<u8> {
+    pub(super) fn encode(self, values: &[u8], float: Float, columns: usize) -> Vec<u8> {
         let row_bytes = self.row_bytes(columns).expect("the storage was chosen to fit the rows");
-        let rows = bfloat16.len() / 2 / columns;
+        let rows = values.len() / float.bytes() / columns;
         let count = rows * columns;
-        let mut aligned = vec![0_u16; count];
         let mut floats = vec![0_f32; count];
         let mut encoded = vec![0_u32; (rows * row_bytes).div_ceil(4)];
         // SAFETY: the source, `aligned` and `floats` each hold `count` values, and `encoded` holds
-        // `rows` whole rows, aligned for any of the four types. None needs an importance matrix.
+        // `rows` whole rows, aligned for any of the types. None needs an importance matrix.
         unsafe {
-            ptr::copy_nonoverlapping(bfloat16.as_ptr(), aligned.as_mut_ptr().cast(), count * 2);
-            sys::ggml_bf16_to_fp32_row(aligned.as_ptr().cast(), floats.as_mut_ptr(), count as i64);
+            if float == Float::F32 {
+                ptr::copy_nonoverlapping(values.as_ptr(), floats.as_mut_ptr().cast(), count * 4);
+            } else {
+                let mut aligned = vec![0_u16; count];
+                ptr::copy_nonoverlapping(values.as_ptr(), aligned.as_mut_ptr().cast(), count * 2);
+                sys::ggml_bf16_to_fp32_row(
+                    aligned.as_ptr().cast(),
+                    floats.as_mut_ptr(),
+                    count as i64,
+                );
+            }
             let (from, to) = (floats.as_ptr(), encoded.as_mut_ptr().cast());
             sys::ggml_quantize_chunk(self.0, from, to, 0, rows as i64, columns as i64, ptr::null());
             std::slice::from_raw_parts(encoded.as_ptr().cast(), rows * row_bytes).to_vec()
@@ -49,12 +74,29 @@ impl Storage {
     }
 }
 
+impl From<Quantization> for Storage {
+    fn from(level: Quantization) -> Self {
+        match level {
+            Quantization::Q4_0 => Self::Q4_0,
+            Quantization::Q8_0 => Self::Q8_0,
+        }
+    }
+}
+
+/// Ends the process without C++'s destructors, in which Metal asserts that no model is loaded.
+pub fn exit(code: i32) -> ! {
+    unsafe extern "C" {
+        safe fn _exit(code: c_int) -> !;
+    }
+    _exit(code)
+}
+
 pub fn version() -> String {
     // SAFETY: each returns a static C string.
     let parts = unsafe {
         [sys::llama_version(), sys::ggml_version(), sys::ggml_commit()].map(|it| CStr::from_ptr(it))
     };
-    format!("{parts:?}")
+    format!("{parts:?} {}", tenon_kernels::name())
 }
 
 /// Keeps llama.cpp's chatter off stderr, so that its last lines say what went wrong.

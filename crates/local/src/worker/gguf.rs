@@ -1,6 +1,6 @@
 //! Writes the header of a GGUF file (version 3), so that the tensors can be streamed after it.
 
-use super::ffi::Storage;
+pub use super::ffi::Storage;
 
 pub const ALIGNMENT: usize = 32;
 
@@ -61,6 +61,13 @@ impl Header {
 pub trait Value {
     const TYPE: u32;
     fn write(self, out: &mut Vec<u8>);
+}
+
+impl Value for u8 {
+    const TYPE: u32 = 0;
+    fn write(self, out: &mut Vec<u8>) {
+        out.push(self);
+    }
 }
 
 impl Value for u32 {

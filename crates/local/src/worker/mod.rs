@@ -1,16 +1,20 @@
 //! The worker process: the only code that calls llama.cpp.
 
 mod decoder;
+mod embedding;
 mod ffi;
-mod gguf;
+pub mod gguf;
 mod import;
+mod lookup;
+mod matcher;
+mod memory;
 mod session;
 mod vocabulary;
 
 use std::error::Error;
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::Path;
-use std::process::exit;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
@@ -19,11 +23,18 @@ use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 
 use crate::PullFailure;
-use crate::protocol::{EXIT_DISK_FULL, EXIT_UNUSABLE, Event, Generation, Job, Order, SUBCOMMAND};
+use crate::cache::file_identity;
+use crate::protocol::{
+    EXIT_DISK_FULL, EXIT_UNUSABLE, Event, Failure, Job, Order, SUBCOMMAND, Serve, Task,
+};
+use ffi::exit;
 use session::Session;
 
 /// A worker that fails can only print why, so any error will do.
 type Fallible<T> = Result<T, Box<dyn Error>>;
+
+/// Beyond this, memory sets the speed.
+const MAX_THREADS: usize = 8;
 
 /// The number of the last call that the parent gave up on.
 static CANCELLED: AtomicU64 = AtomicU64::new(0);
@@ -45,12 +56,12 @@ fn run() -> Fallible<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
     let job = serde_json::from_str(&line)?;
-    let (sender, generations) = mpsc::channel();
+    let (sender, tasks) = mpsc::channel();
     std::thread::spawn(move || listen(&sender));
 
     ffi::log_errors_only();
     match job {
-        Job::Serve { gguf, cache_dir } => serve(&gguf, &cache_dir, generations),
+        Job::Serve(job) => serve(&job, tasks),
         Job::Import(job) => {
             import::run(&job, |done, total| emit(&Event::Converted { done, total }))
         }
@@ -58,10 +69,10 @@ fn run() -> Fallible<()> {
 }
 
 /// Takes orders while the main thread computes. The end of stdin means that the parent is gone.
-fn listen(generations: &Sender<Generation>) {
+fn listen(tasks: &Sender<(u64, Task)>) {
     for line in io::stdin().lines().map_while(Result::ok) {
         match serde_json::from_str(&line) {
-            Ok(Order::Generate(generation)) => drop(generations.send(generation)),
+            Ok(Order::Call { call, task }) => drop(tasks.send((call, task))),
             Ok(Order::Cancel { call }) => CANCELLED.store(call, Ordering::Relaxed),
             Err(error) => {
                 eprintln!("an order can't be read: {error}");
@@ -72,21 +83,48 @@ fn listen(generations: &Sender<Generation>) {
     exit(0);
 }
 
-fn serve(gguf: &Path, cache_dir: &Path, generations: Receiver<Generation>) -> Fallible<()> {
-    let metadata = gguf.metadata().map_err(|error| format!("{}: {error}", gguf.display()))?;
-    let file = format!("{:?} {} {:?}", gguf.canonicalize()?, metadata.len(), metadata.modified()?);
+fn serve(job: &Serve, tasks: Receiver<(u64, Task)>) -> Fallible<()> {
+    let gguf = &job.gguf;
+    let file = file_identity(gguf).map_err(|error| format!("{}: {error}", gguf.display()))?;
     let backend = LlamaBackend::init()?;
-    let model = LlamaModel::load_from_file(&backend, gguf, &LlamaModelParams::default())
-        .map_err(|_| format!("{} isn't a model that llama.cpp can load", gguf.display()))?;
-    let mut session = Session::new(&backend, &model, &file, cache_dir)?;
-    for generation in generations {
-        let call = generation.call;
+    let model = load(&backend, gguf)?;
+    let mut session = Session::new(&backend, &model, &file, job)?;
+    let mut embedder = None;
+    for (call, task) in tasks {
         let is_cancelled = || CANCELLED.load(Ordering::Relaxed) >= call;
-        let on_text = |text| emit(&Event::Text { call, text });
-        let outcome = session.generate(&generation, &is_cancelled, on_text);
-        emit(&Event::Ended { call, outcome });
+        match task {
+            Task::Generate(generation) => {
+                let on_text = |text| emit(&Event::Text { call, text });
+                let outcome = session.generate(&generation, &is_cancelled, on_text);
+                emit(&Event::Ended { call, outcome });
+            }
+            Task::Embed { gguf, texts } => {
+                let loaded = embedder.take().map_or_else(|| load(&backend, &gguf), Ok);
+                let vectors =
+                    loaded.and_then(|it| embedding::embed(&backend, embedder.insert(it), &texts));
+                let outcome =
+                    vectors.map_err(|error| Failure::Unusable { detail: error.to_string() });
+                emit(&Event::Embedded { call, outcome });
+            }
+        }
     }
     Ok(())
+}
+
+/// On the GPU if there is one that can hold the model, and otherwise on the processor.
+fn load(backend: &LlamaBackend, gguf: &Path) -> Fallible<LlamaModel> {
+    let load = |params| LlamaModel::load_from_file(backend, gguf, &params);
+    let model = match load(LlamaModelParams::default()) {
+        Err(_) if backend.supports_gpu_offload() => {
+            load(LlamaModelParams::default().with_n_gpu_layers(0))
+        }
+        outcome => outcome,
+    };
+    Ok(model.map_err(|_| format!("{} isn't a model that llama.cpp can load", gguf.display()))?)
+}
+
+fn threads() -> i32 {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS) as i32
 }
 
 fn emit(event: &Event) {

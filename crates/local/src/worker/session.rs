@@ -1,34 +1,22 @@
 //! A loaded model and the tokens that it has read, kept from one call to the next.
 
-use std::io;
-use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::Path;
+use std::num::NonZeroU32;
 use std::time::Instant;
 
-use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::context::params::LlamaContextParams;
 use llama_cpp_2::llama_backend::LlamaBackend;
-use llama_cpp_2::llama_batch::LlamaBatch;
 use llama_cpp_2::model::LlamaModel;
-use llama_cpp_2::sampling::LlamaSampler;
-use llama_cpp_2::token::LlamaToken;
 use tenon_llm::Stop;
 
 use super::decoder::Decoder;
+use super::lookup;
+use super::matcher::Matcher;
+use super::memory::{BATCH_TOKENS, Memory};
 use super::vocabulary::{Prompt, Vocabulary, spelling};
-use super::{Fallible, ffi};
+use super::{Fallible, ffi, threads};
 use crate::cache::{CAP_BYTES, PrefixCache};
-use crate::protocol::{Failure, Generation, Summary};
-use crate::template::ChatTemplate;
-
-const CONTEXT_TOKENS: u32 = 8192;
-/// SmolLM2 1.7B shares no keys between heads, so its state takes 200 kB a token.
-const SMOLLM_CONTEXT_TOKENS: u32 = 4096;
-/// A cancelled call stops between two batches.
-const BATCH_TOKENS: usize = 64;
-/// Beyond this, memory sets the speed.
-const MAX_THREADS: usize = 8;
-const SEQUENCE: i32 = 0;
+use crate::protocol::{Failure, Generation, Serve, Summary};
+use crate::template::{CHATML, ChatTemplate};
 
 pub struct Session<'a> {
     model: &'a LlamaModel,
@@ -36,6 +24,7 @@ pub struct Session<'a> {
     template: ChatTemplate,
     memory: Memory<'a>,
     limit: usize,
+    speculates: bool,
 }
 
 impl<'a> Session<'a> {
@@ -44,33 +33,29 @@ impl<'a> Session<'a> {
         backend: &LlamaBackend,
         model: &'a LlamaModel,
         file: &str,
-        cache_dir: &Path,
+        job: &Serve,
     ) -> Fallible<Self> {
         let vocab = model.vocab();
-        let source = model.chat_template(None).map_err(|_| "the file has no chat template")?;
+        let source =
+            model.chat_template(None).map_or(Ok(CHATML.to_owned()), |it| it.to_string())?;
         let (bos, eos) = (spelling(&vocab, vocab.bos()), spelling(&vocab, vocab.eos()));
-        let template = ChatTemplate::new(source.to_string()?, &bos, &eos)?;
+        let template = ChatTemplate::new(source, &bos, &eos)?;
 
-        let is_smollm = model.meta_val_str("tokenizer.ggml.pre").is_ok_and(|pre| pre == "smollm");
-        let limit = if is_smollm { SMOLLM_CONTEXT_TOKENS } else { CONTEXT_TOKENS };
-        let limit = limit.min(model.n_ctx_train());
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = cores.min(MAX_THREADS) as i32;
+        let limit = job.context_tokens.min(model.n_ctx_train());
         let params = LlamaContextParams::default()
             .with_n_ctx(NonZeroU32::new(limit))
             .with_n_batch(BATCH_TOKENS as u32)
             .with_n_ubatch(BATCH_TOKENS as u32)
-            .with_n_threads(threads)
-            .with_n_threads_batch(threads);
+            .with_n_threads(threads())
+            .with_n_threads_batch(threads());
         let settings = (limit, params.type_k(), params.type_v(), params.flash_attention_policy());
         let identity = format!("{file} {} {settings:?}", ffi::version());
-        let memory = Memory {
-            context: model.new_context(backend, params)?,
-            tokens: Vec::new(),
-            cache: PrefixCache::new(cache_dir, CAP_BYTES, identity),
-        };
+        let cache = PrefixCache::new(&job.cache_dir, CAP_BYTES, identity);
+        let memory = Memory::new(model.new_context(backend, params)?, cache);
         let vocabulary = Vocabulary::new(model);
-        Ok(Self { model, vocabulary, template, memory, limit: limit as usize })
+        // A recurrent state can't forget a wrong draft.
+        let speculates = job.speculates && !model.is_recurrent() && !model.is_hybrid();
+        Ok(Self { model, vocabulary, template, memory, limit: limit as usize, speculates })
     }
 
     pub fn generate(
@@ -80,17 +65,24 @@ impl<'a> Session<'a> {
         on_text: impl Fn(String),
     ) -> Result<Summary, Failure> {
         let started = Instant::now();
-        let prompt = self.prompt(generation)?;
-        let grammar = generation.grammar.as_ref();
-        let grammar = grammar.map(|text| LlamaSampler::grammar(self.model, text, "root"));
-        let grammar = grammar.transpose().map_err(|_| rejected("the schema can't be enforced"))?;
+        let mut prompt = self.prompt(generation)?;
+        let matcher = |gbnf: &String| {
+            Matcher::new(self.model, &self.vocabulary, gbnf)
+                .ok_or_else(|| rejected("the grammar or schema can't be enforced"))
+        };
+        let grammar = generation.grammar.as_ref().map(matcher).transpose()?;
         let mut decoder = Decoder::new(&self.vocabulary, grammar);
+        let prefill = decoder.start(&generation.prefill, &generation.avoid);
+        prompt
+            .tokens
+            .extend(prefill.ok_or_else(|| rejected("the prefill doesn't fit the grammar"))?);
+        self.check_room(prompt.tokens.len())?;
         let room = (generation.max_tokens as usize).min(self.limit - prompt.tokens.len());
 
         let mut summary =
             Summary { input_tokens: prompt.tokens.len() as u32, ..Summary::default() };
         self.memory.recall(&prompt, &mut summary, is_cancelled)?;
-        let mut unread = prompt.tokens[self.memory.tokens.len()..].to_vec();
+        let mut unread = prompt.tokens[self.memory.tokens().len()..].to_vec();
         let mut first_choice = None;
         let mut written = 0;
         loop {
@@ -102,10 +94,12 @@ impl<'a> Session<'a> {
             if decoder.is_finished() || written == room {
                 break;
             }
-            self.memory.read(&unread, is_cancelled)?;
+            let most = if self.speculates { room - written - 1 } else { 0 };
+            let draft = |text: &[_], new| lookup::draft(text, new, most);
+            let logits = self.memory.advance(&unread, draft, is_cancelled)?;
             first_choice.get_or_insert_with(Instant::now);
-            let token = decoder.choose(self.memory.context.get_logits());
-            unread = vec![token.ok_or_else(|| rejected("no token fits the schema"))?];
+            let token = decoder.choose(logits);
+            unread = vec![token.ok_or_else(|| rejected("no token fits the grammar or schema"))?];
             written += 1;
         }
 
@@ -114,20 +108,18 @@ impl<'a> Session<'a> {
             stop: if decoder.is_finished() { Stop::Finished } else { Stop::Length },
             output_tokens: written as u32,
             read_ms: (first_choice - started).as_millis() as u64,
+            batches: self.memory.take_batches(),
             write_ms: first_choice.elapsed().as_millis() as u64,
+            tokens: decoder.into_tokens(),
             ..summary
         })
     }
 
     fn prompt(&self, generation: &Generation) -> Result<Prompt, Failure> {
-        let Generation { turns, fixed_turns, .. } = generation;
-        let fits = |tokens: usize| match u32::try_from(tokens).unwrap_or(u32::MAX) {
-            _ if tokens < self.limit => Ok(()),
-            tokens => Err(Failure::TooLong { tokens, limit: self.limit as u32 }),
-        };
+        let Generation { turns, fixed_turns, prefill, .. } = generation;
         // A lower bound, which spares cutting a huge text into tokens.
         let bytes: usize = turns.iter().map(|turn| turn.text.len()).sum();
-        fits(bytes / self.vocabulary.longest_piece)?;
+        self.check_room((bytes + prefill.len()) / self.vocabulary.longest_piece)?;
 
         let parts = self.template.render(turns).map_err(|error| Failure::Unusable {
             detail: format!("its chat template failed: {error}"),
@@ -136,103 +128,17 @@ impl<'a> Session<'a> {
         if prompt.tokens.is_empty() {
             return Err(rejected("the prompt is empty"));
         }
-        fits(prompt.tokens.len())?;
         Ok(prompt)
+    }
+
+    fn check_room(&self, tokens: usize) -> Result<(), Failure> {
+        match u32::try_from(tokens).unwrap_or(u32::MAX) {
+            _ if tokens < self.limit => Ok(()),
+            tokens => Err(Failure::TooLong { tokens, limit: self.limit as u32 }),
+        }
     }
 }
 
 fn rejected(detail: &str) -> Failure {
     Failure::Rejected { detail: detail.to_owned() }
-}
-
-/// The context's state, and the tokens that it stands for.
-struct Memory<'a> {
-    context: LlamaContext<'a>,
-    tokens: Vec<LlamaToken>,
-    cache: PrefixCache,
-}
-
-impl Memory<'_> {
-    /// Ends up holding a start of the prompt that covers its fixed part, which is then on disk too.
-    fn recall(
-        &mut self,
-        prompt: &Prompt,
-        summary: &mut Summary,
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<(), Failure> {
-        // The last token is always read again, for its logits.
-        let reusable = &prompt.tokens[..prompt.tokens.len() - 1];
-        self.keep(self.tokens.iter().zip(reusable).take_while(|(held, new)| held == new).count());
-
-        let fixed = &prompt.tokens[..prompt.fixed];
-        let key: Vec<_> = fixed.iter().map(|token| token.0).collect();
-        let is_held = self.tokens.len() >= fixed.len();
-        summary.from_disk = !is_held && self.load(fixed, &key);
-        if fixed.is_empty() || summary.from_disk || is_held && self.cache.touch(&key) {
-            summary.reused_tokens = self.tokens.len() as u32;
-            return Ok(());
-        }
-
-        self.keep(fixed.len());
-        summary.reused_tokens = self.tokens.len() as u32;
-        self.read(&fixed[self.tokens.len()..], is_cancelled)?;
-        let saved = self.cache.save(&key, |path| {
-            self.context.state_seq_save_file(path, SEQUENCE, fixed).map_err(io::Error::other)?;
-            Ok(())
-        });
-        // Without the cache, answers are only slower.
-        if let Err(error) = saved {
-            eprintln!("the prefix wasn't saved: {error}");
-        }
-        Ok(())
-    }
-
-    fn load(&mut self, fixed: &[LlamaToken], key: &[i32]) -> bool {
-        let Self { context, tokens, cache } = self;
-        cache.load(key, |path| {
-            context.clear_kv_cache_seq(Some(SEQUENCE as u32), None, None).ok();
-            *tokens = match context.state_seq_load_file(path, SEQUENCE, fixed.len()) {
-                Ok((loaded, _)) if loaded == fixed => loaded,
-                _ => {
-                    context.clear_kv_cache();
-                    Vec::new()
-                }
-            };
-            !tokens.is_empty()
-        })
-    }
-
-    /// Forgets all but the first `count` tokens; or all, if the model's state can't be rewound.
-    fn keep(&mut self, count: usize) {
-        self.tokens.truncate(count);
-        let from = Some(self.tokens.len() as u32);
-        if !self.context.clear_kv_cache_seq(Some(SEQUENCE as u32), from, None).unwrap_or(false) {
-            self.context.clear_kv_cache();
-            self.tokens.clear();
-        }
-    }
-
-    /// Leaves the logits that follow the last token.
-    fn read(
-        &mut self,
-        tokens: &[LlamaToken],
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<(), Failure> {
-        let last = (self.tokens.len() + tokens.len()).saturating_sub(1);
-        let mut batch = LlamaBatch::new(BATCH_TOKENS, 1);
-        for chunk in tokens.chunks(BATCH_TOKENS) {
-            if is_cancelled() {
-                return Err(Failure::Cancelled);
-            }
-            batch.clear();
-            for (position, token) in (self.tokens.len()..).zip(chunk) {
-                let added = batch.add(*token, position as i32, &[SEQUENCE], position == last);
-                added.expect("the batch has room for a chunk");
-            }
-            let decoded = self.context.decode(&mut batch);
-            decoded.map_err(|error| Failure::Unusable { detail: error.to_string() })?;
-            self.tokens.extend(chunk);
-        }
-        Ok(())
-    }
 }

@@ -16,7 +16,10 @@ pub struct Vocabulary<'a> {
     specials: Vec<(String, LlamaToken)>,
     /// A token for each byte that has one.
     pub bytes: Vec<LlamaToken>,
-    pub end: LlamaToken,
+    /// The tokens that end an answer.
+    pub ends: Vec<LlamaToken>,
+    /// Those, and the tokens that write something.
+    pub writable: Vec<LlamaToken>,
     pub longest_piece: usize,
 }
 
@@ -29,8 +32,10 @@ pub struct Prompt {
 impl<'a> Vocabulary<'a> {
     pub fn new(model: &'a LlamaModel) -> Self {
         let vocab = model.vocab();
-        let pieces: Vec<_> =
+        let ends: Vec<_> = vocab.tokens().filter(|it| vocab.is_eog(*it)).collect();
+        let mut pieces: Vec<_> =
             vocab.tokens().map(|it| vocab.token_to_piece(it, false, None)).collect();
+        ends.iter().for_each(|end| pieces[end.0 as usize].clear());
         let piece = |token: &LlamaToken| pieces[token.0 as usize].as_slice();
         let mut sorted: Vec<_> = vocab.tokens().collect();
         sorted.sort_unstable_by_key(piece);
@@ -41,12 +46,15 @@ impl<'a> Vocabulary<'a> {
         let is_special = |token: &LlamaToken| {
             let kind = vocab.attr(*token);
             kind.contains(LlamaTokenAttr::Control)
+                || ends.contains(token)
                 || kind.contains(LlamaTokenAttr::UserDefined) && piece(token).starts_with(b"<")
         };
         let specials = vocab.tokens().filter(is_special).map(|it| (spelling(&vocab, it), it));
         let specials = specials.filter(|(spelling, _)| !spelling.is_empty()).collect();
         let longest_piece = pieces.iter().map(Vec::len).max().unwrap_or(1);
-        Self { end: vocab.eos(), vocab, pieces, sorted, specials, bytes, longest_piece }
+        let written = vocab.tokens().filter(|token| !piece(token).is_empty());
+        let writable = written.chain(ends.iter().copied()).collect();
+        Self { vocab, pieces, sorted, specials, bytes, ends, writable, longest_piece }
     }
 
     pub fn piece(&self, token: LlamaToken) -> &[u8] {
@@ -54,17 +62,19 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn is_end(&self, token: LlamaToken) -> bool {
-        self.vocab.is_eog(token)
+        self.ends.contains(&token)
+    }
+
+    /// The tokens whose text starts with `start`, those that write only that first.
+    pub fn starting_with(&self, start: &[u8]) -> &[LlamaToken] {
+        let from = &self.sorted[self.sorted.partition_point(|it| self.piece(*it) < start)..];
+        &from[..from.partition_point(|it| self.piece(*it).starts_with(start))]
     }
 
     /// The tokens that write what `token` does, and more.
     pub fn extensions(&self, token: LlamaToken) -> impl Iterator<Item = LlamaToken> {
         let start = self.piece(token);
-        let after = self.sorted.partition_point(|other| self.piece(*other) <= start);
-        self.sorted[after..]
-            .iter()
-            .copied()
-            .take_while(move |it| self.piece(*it).starts_with(start))
+        self.starting_with(start).iter().copied().skip_while(move |it| self.piece(*it) == start)
     }
 
     pub fn prompt(&self, parts: &[Part], turns: &[Turn], fixed_turns: usize) -> Prompt {
@@ -110,6 +120,24 @@ impl<'a> Vocabulary<'a> {
         cuts.sort_unstable();
         let runs = cuts.windows(2).map(|cut| &text.as_bytes()[cut[0]..cut[1]]);
         runs.flat_map(|run| self.vocab.tokenize(run, false, false)).collect()
+    }
+
+    /// Tokens that write just `text`, though some tokenizers add a space or normalize it.
+    pub fn tokenize_exactly(&self, text: &str) -> Option<Vec<LlamaToken>> {
+        let natural = self.tokenize(text);
+        if natural.iter().flat_map(|token| self.piece(*token)).eq(text.as_bytes()) {
+            return Some(natural);
+        }
+        let (mut tokens, mut rest) = (Vec::new(), text.as_bytes());
+        while !rest.is_empty() {
+            let longest = (1..=rest.len().min(self.longest_piece)).rev().find_map(|length| {
+                let token = *self.starting_with(&rest[..length]).first()?;
+                (self.piece(token).len() == length).then_some(token)
+            })?;
+            rest = &rest[self.piece(longest).len()..];
+            tokens.push(longest);
+        }
+        Some(tokens)
     }
 
     fn first_special(&self, markup: &str) -> Option<(usize, &str, LlamaToken)> {

@@ -14,7 +14,7 @@ static VOCABULARY: OnceCell<LlamaModel> = OnceCell::const_new();
 
 pub async fn accepts(grammar: &str, text: &str) -> bool {
     let load = async || {
-        let gguf = crate::smollm2().await;
+        let gguf = crate::installed("smollm2-135m").await;
         let mut backend = LlamaBackend::init().unwrap();
         backend.void_logs();
         let params = LlamaModelParams::default().with_vocab_only(true);

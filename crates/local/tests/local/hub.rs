@@ -35,6 +35,7 @@ pub enum Fault {
 pub struct Hub {
     /// Knows the files as the model `tiny`, beside the recommended one.
     pub library: Library,
+    pub tiny: Entry,
     pub folder: TempDir,
     offsets: Arc<Mutex<Vec<usize>>>,
 }
@@ -47,11 +48,11 @@ impl Hub {
             bytes: bytes.len() as u64,
             sha256: format!("{:x}", Sha256::digest(bytes)).leak(),
         };
-        let source = match &*Vec::from_iter(files.iter().map(pin)).leak() {
-            [file] => Source::Gguf(*file),
-            files => Source::Safetensors(files, Quantization::Q4_0),
-        };
-        let tiny = Entry { name: "tiny", repository: "a/b", revision: "r1", source, ..MODELS[0] };
+        let pins = &*Vec::from_iter(files.iter().map(pin)).leak();
+        let conversion = (pins.len() > 1).then_some(Quantization::Q4_0);
+        let source = Source { repository: "a/b", revision: "r1", files: pins, conversion };
+        let tiny =
+            Entry { name: "tiny", sources: vec![source].leak(), embedder: None, ..MODELS[0] };
 
         let files: Arc<HashMap<_, _>> = Arc::new(files.into_iter().collect());
         let faults = Arc::new(Mutex::new(VecDeque::from(faults.to_vec())));
@@ -74,7 +75,7 @@ impl Hub {
             .with_catalog(vec![tiny, MODELS[0]])
             .with_endpoint(endpoint)
             .with_program(crate::WORKER);
-        Self { library, folder, offsets }
+        Self { library, tiny, folder, offsets }
     }
 
     pub async fn pull(&self) -> Result<PathBuf, LibraryError> {

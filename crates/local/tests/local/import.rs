@@ -17,6 +17,7 @@ async fn hub(tensor: &str) -> Hub {
     let data: Vec<_> = (0..ROWS).flat_map(bfloat16).collect();
     let view = TensorView::new(Dtype::BF16, vec![ROWS, COLUMNS], &data).unwrap();
     let config = json!({
+        "model_type": "llama",
         "num_hidden_layers": 1, "max_position_embeddings": 64, "hidden_size": ROWS,
         "intermediate_size": 32, "num_attention_heads": 2, "num_key_value_heads": 2,
         "rope_theta": 10000, "rms_norm_eps": 1e-5, "vocab_size": 2,
@@ -24,7 +25,7 @@ async fn hub(tensor: &str) -> Hub {
     });
     let tokenizer = json!({
         "model": { "vocab": { "a": 1, "<end>": 0 }, "merges": ["a a"] },
-        "added_tokens": [{ "id": 0 }],
+        "added_tokens": [{ "id": 0, "content": "<end>", "special": true }],
     });
     let files = vec![
         ("config.json", config.to_string().into()),

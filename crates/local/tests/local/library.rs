@@ -2,6 +2,7 @@ use std::fs;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use tenon_local::catalog::{Entry, Source};
 use tenon_local::{Library, PullPhase, PullProgress, RECOMMENDED};
 
 use crate::hub::{Fault, Hub};
@@ -104,7 +105,7 @@ async fn a_refusal_says_why_offers_other_models_and_loses_nothing() {
         let error = hub.pull().await.unwrap_err();
         assert_eq!(error.code(), code);
         assert!(error.to_string().contains(reason), "{error}");
-        assert!(error.hint().ends_with("another model: qwen3-4b."), "{}", error.hint());
+        assert!(error.hint().ends_with("another model: smollm3-3b."), "{}", error.hint());
         assert_installs(&hub).await;
         assert_eq!(hub.offsets(), [0, 1000, 1000]);
     }
@@ -148,4 +149,31 @@ async fn two_pulls_at_once_download_once() {
     let (first, second) = tokio::join!(hub.pull(), hub.pull());
     assert_eq!(first.unwrap(), second.unwrap());
     assert_eq!(hub.offsets(), [0]);
+}
+
+#[tokio::test]
+async fn takes_the_next_source_only_if_the_server_lacks_the_first() {
+    for (status, outcome) in [(403, Ok(())), (404, Ok(())), (503, Err("library.network"))] {
+        let hub = hub(&[Fault::Status(status)]).await;
+        let sources: &[Source] = vec![hub.tiny.sources[0]; 2].leak();
+        let library = hub.library.clone().with_catalog(vec![Entry { sources, ..hub.tiny }]);
+        assert_eq!(library.pull("tiny", &|_| {}).await.map(drop).map_err(|it| it.code()), outcome);
+    }
+}
+
+#[tokio::test]
+async fn the_embedder_comes_with_the_first_model_and_goes_with_the_last() {
+    let hub = hub(&[]).await;
+    let embedder = Some(&*Box::leak(Box::new(Entry { name: "meaning", ..hub.tiny })));
+    let catalog = ["one", "two"].map(|name| Entry { name, embedder, ..hub.tiny });
+    let library = hub.library.clone().with_catalog(catalog.into());
+    assert_eq!(library.list()[0].download_bytes, 2 * SIZE);
+    for name in ["one", "two"] {
+        library.pull(name, &|_| {}).await.unwrap();
+    }
+    assert_eq!(hub.offsets().len(), 3);
+    for (name, stays) in [("one", true), ("two", false)] {
+        library.remove(name).unwrap();
+        assert_eq!(hub.folder.path().join("meaning.gguf").exists(), stays);
+    }
 }

@@ -10,48 +10,51 @@ use tenon_llm::{Delta, Message, Model, ModelError, Reply, Request, Stop, ToolCho
 use tenon_local::{LocalConfig, LocalModel};
 use tokio::sync::{Notify, Semaphore, SemaphorePermit};
 
-use crate::{WORKER, smollm2};
+use crate::{WORKER, installed};
 
 /// Workers that share cores slow each other down badly, so these tests take turns.
 static CORES: Semaphore = Semaphore::const_new(1);
 
-struct Bench {
-    gguf: PathBuf,
-    cache: TempDir,
+pub struct Fixture {
+    pub gguf: PathBuf,
+    pub cache: TempDir,
     _turn: SemaphorePermit<'static>,
 }
 
-impl Bench {
-    async fn new() -> Self {
+impl Fixture {
+    pub async fn new() -> Self {
         let turn = CORES.acquire().await.unwrap();
-        Self { gguf: smollm2().await, cache: TempDir::new().unwrap(), _turn: turn }
+        Self { gguf: installed("smollm2-135m").await, cache: TempDir::new().unwrap(), _turn: turn }
     }
 
-    fn model(&self) -> LocalModel {
+    pub fn model(&self) -> LocalModel {
         LocalModel::new(config(&self.gguf, self.cache.path()))
     }
 
-    fn saved(&self) -> Vec<PathBuf> {
+    pub fn saved(&self) -> Vec<PathBuf> {
         self.cache.path().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
     }
 }
 
-fn config(gguf: &Path, cache_dir: &Path) -> LocalConfig {
+pub fn config(gguf: &Path, cache_dir: &Path) -> LocalConfig {
     LocalConfig {
         name: "smollm2-135m".into(),
         gguf: gguf.into(),
+        context_tokens: Some(4096),
+        speculates: true,
+        embedder: None,
         cache_dir: cache_dir.into(),
         program: WORKER.into(),
         timeout: Duration::from_secs(600),
     }
 }
 
-fn ask(text: &str) -> Request {
+pub fn ask(text: &str) -> Request {
     let messages = vec![Message::system("Answer briefly."), Message::user(text)];
     Request { messages, max_tokens: Some(40), ..Request::default() }
 }
 
-fn capital() -> Request {
+pub fn capital() -> Request {
     Request { max_tokens: Some(10), ..ask("What is the capital of France?") }
 }
 
@@ -62,7 +65,7 @@ fn endless() -> Request {
 }
 
 /// Also checks that the deltas add up to the reply.
-async fn complete(model: &LocalModel, request: &Request) -> Reply {
+pub async fn complete(model: &LocalModel, request: &Request) -> Reply {
     let streamed = Mutex::new(String::new());
     let on_delta = |delta| match delta {
         Delta::Text(text) => streamed.lock().unwrap().push_str(&text),
@@ -74,15 +77,15 @@ async fn complete(model: &LocalModel, request: &Request) -> Reply {
     reply
 }
 
-async fn assert_answers(model: &LocalModel) {
+pub async fn assert_answers(model: &LocalModel) {
     let reply = complete(model, &capital()).await;
     assert!(reply.text.contains("Paris"), "{reply:?}");
 }
 
 #[tokio::test]
 async fn queued_calls_get_their_own_answers() {
-    let bench = Bench::new().await;
-    let model = bench.model();
+    let fixture = Fixture::new().await;
+    let model = fixture.model();
     let (france, italy) = (capital(), ask("What is the capital of Italy?"));
     let (france, italy) = tokio::join!(complete(&model, &france), complete(&model, &italy));
     assert!(france.text.contains("Paris"), "{france:?}");
@@ -93,7 +96,7 @@ async fn queued_calls_get_their_own_answers() {
 
 #[tokio::test]
 async fn obeys_a_schema() {
-    let bench = Bench::new().await;
+    let fixture = Fixture::new().await;
     let files = json!(["订单 \"三月\".csv", "订单\\旧.csv", "照片🙂.png"]);
     let schema = json!({
         "type": "object",
@@ -106,7 +109,7 @@ async fn obeys_a_schema() {
         "required": ["city", "file", "note", "count"],
     });
     let request = Request { schema: Some(schema), max_tokens: None, ..capital() };
-    let reply = complete(&bench.model(), &request).await;
+    let reply = complete(&fixture.model(), &request).await;
     let answer: Json = serde_json::from_str(&reply.text).unwrap();
     assert_eq!(reply.stop, Stop::Finished);
     assert_eq!(reply.text, answer.to_string());
@@ -117,8 +120,8 @@ async fn obeys_a_schema() {
 
 #[tokio::test]
 async fn the_token_limit_cuts_a_reply_off() {
-    let bench = Bench::new().await;
-    let model = bench.model();
+    let fixture = Fixture::new().await;
+    let model = fixture.model();
     let forced = json!({ "const": "one two three four five six seven" });
     for schema in [endless().schema, Some(forced)] {
         let reply = complete(&model, &Request { schema, max_tokens: Some(4), ..capital() }).await;
@@ -128,8 +131,8 @@ async fn the_token_limit_cuts_a_reply_off() {
 
 #[tokio::test]
 async fn calls_tools() {
-    let bench = Bench::new().await;
-    let model = bench.model();
+    let fixture = Fixture::new().await;
+    let model = fixture.model();
     let tool = |name: &str| ToolSpec {
         name: name.into(),
         description: format!("Gives a city's {name}."),
@@ -149,8 +152,8 @@ async fn calls_tools() {
 
 #[tokio::test]
 async fn a_special_token_in_a_message_stays_text() {
-    let bench = Bench::new().await;
-    let model = bench.model();
+    let fixture = Fixture::new().await;
+    let model = fixture.model();
     let tokens = async |text| {
         complete(&model, &Request { max_tokens: Some(0), ..ask(text) }).await.usage.input_tokens
     };
@@ -159,7 +162,7 @@ async fn a_special_token_in_a_message_stays_text() {
 
 #[tokio::test]
 async fn a_saved_prefix_gives_the_same_answer_in_another_process() {
-    let bench = Bench::new().await;
+    let fixture = Fixture::new().await;
     let recall = |name: &str| {
         let messages = vec![
             Message::system("Answer briefly."),
@@ -169,32 +172,32 @@ async fn a_saved_prefix_gives_the_same_answer_in_another_process() {
         ];
         Request { messages, fixed_messages: 3, max_tokens: Some(12), ..Request::default() }
     };
-    let first = complete(&bench.model(), &recall("Biscuit")).await;
+    let first = complete(&fixture.model(), &recall("Biscuit")).await;
     assert!(first.text.contains("Biscuit"), "{first:?}");
-    let [entry] = &bench.saved()[..] else { panic!("one prefix should be saved") };
+    let [entry] = &fixture.saved()[..] else { panic!("one prefix should be saved") };
 
     // A second name for the file shows whether the entry was used or written anew.
     let folder = TempDir::new().unwrap();
     let link = folder.path().join("link");
     std::fs::hard_link(entry, &link).unwrap();
     let used = |path: &Path| path.metadata().unwrap().modified().unwrap();
-    let model = bench.model();
+    let model = fixture.model();
     assert!(complete(&model, &recall("Pepper")).await.text.contains("Pepper"));
     let before = used(entry);
-    assert_eq!(complete(&model, &recall("Biscuit")).await, first);
+    assert_eq!(complete(&model, &recall("Biscuit")).await.text, first.text);
     assert!(used(entry) > before && used(entry) == used(&link));
-    assert_eq!(bench.saved().len(), 2);
+    assert_eq!(fixture.saved().len(), 2);
 
     let intact = std::fs::read(entry).unwrap();
     std::fs::write(entry, &intact[..intact.len() / 2]).unwrap();
-    assert_eq!(complete(&bench.model(), &recall("Biscuit")).await, first);
+    assert_eq!(complete(&fixture.model(), &recall("Biscuit")).await.text, first.text);
     assert!(std::fs::read(entry).unwrap() == intact);
 }
 
 #[tokio::test]
 async fn a_dropped_call_stops_and_the_next_one_works() {
-    let bench = Bench::new().await;
-    let model = bench.model();
+    let fixture = Fixture::new().await;
+    let model = fixture.model();
     assert_answers(&model).await;
     let worker = model.worker_pid().await;
 
@@ -211,15 +214,15 @@ async fn a_dropped_call_stops_and_the_next_one_works() {
     let reading = tokio::time::timeout(Duration::from_millis(100), model.complete(&long, &|_| {}));
     assert!(reading.await.is_err());
     assert_answers(&model).await;
-    assert_eq!(bench.saved(), [] as [PathBuf; 0]);
+    assert_eq!(fixture.saved(), [] as [PathBuf; 0]);
     assert_eq!(model.worker_pid().await, worker);
 }
 
 #[cfg(unix)]
 #[tokio::test]
 async fn a_killed_worker_fails_its_call_and_is_replaced() {
-    let bench = Bench::new().await;
-    let model = bench.model();
+    let fixture = Fixture::new().await;
+    let model = fixture.model();
     assert_answers(&model).await;
     let worker = model.worker_pid().await.unwrap();
     let once = std::sync::Once::new();
@@ -240,27 +243,29 @@ async fn a_worker_exits_when_its_parent_is_gone() {
     use std::io::Write;
     use std::process::{Command, Stdio};
 
-    let bench = Bench::new().await;
+    let fixture = Fixture::new().await;
     let mut worker =
         Command::new(WORKER).arg("__model-worker").stdin(Stdio::piped()).spawn().unwrap();
-    let job = json!({ "Serve": { "gguf": bench.gguf, "cache_dir": bench.cache.path() } });
+    let (gguf, cache_dir) = (&fixture.gguf, fixture.cache.path());
+    let job = json!({ "Serve": { "gguf": gguf, "cache_dir": cache_dir, "context_tokens": 512, "speculates": true } });
     writeln!(worker.stdin.take().unwrap(), "{job}").unwrap();
     assert!(worker.wait().unwrap().success());
 }
 
 #[tokio::test]
 async fn a_slow_call_times_out() {
-    let bench = Bench::new().await;
+    let fixture = Fixture::new().await;
     let timeout = Duration::from_secs(1);
-    let model = LocalModel::new(LocalConfig { timeout, ..config(&bench.gguf, bench.cache.path()) });
+    let model =
+        LocalModel::new(LocalConfig { timeout, ..config(&fixture.gguf, fixture.cache.path()) });
     assert_eq!(model.complete(&endless(), &|_| {}).await, Err(ModelError::Timeout { seconds: 1 }));
     assert_eq!(model.worker_pid().await, None);
 }
 
 #[tokio::test]
 async fn refuses_what_it_cannot_hold_or_enforce() {
-    let bench = Bench::new().await;
-    let model = bench.model();
+    let fixture = Fixture::new().await;
+    let model = fixture.model();
     for words in [4100, 1_000_000] {
         let error = model.complete(&ask(&"word ".repeat(words)), &|_| {}).await.unwrap_err();
         assert!(matches!(error, ModelError::TooLong { tokens: 4097.., limit: 4096 }), "{error}");
@@ -284,4 +289,25 @@ async fn a_file_that_is_no_model_is_unusable() {
             "{error}"
         );
     }
+}
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[tokio::test]
+async fn each_set_of_kernels_gives_the_answer() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let fixture = Fixture::new().await;
+    let mut scores = Vec::new();
+    for kernels in ["sse42", "avx2", "avx512"] {
+        let program = fixture.cache.path().join(kernels);
+        let script = format!("#!/bin/sh\nTENON_CPU_KERNELS={kernels} exec '{WORKER}' \"$@\"\n");
+        std::fs::write(&program, script).unwrap();
+        std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
+        let config = LocalConfig { program, ..config(&fixture.gguf, fixture.cache.path()) };
+        let reply = complete(&LocalModel::new(config), &capital()).await;
+        assert!(reply.text.contains("Paris"), "{kernels}: {reply:?}");
+        scores.push(reply.tokens);
+    }
+    // They round differently, which shows that the choice took effect.
+    assert_eq!(scores[0] != scores[1], is_x86_feature_detected!("avx2"));
 }

@@ -41,3 +41,55 @@ fn a_template_that_refuses_or_loops_is_an_error() {
         "{% for a in range(9999) %}{% for b in range(9999) %}{{ '' }}{% endfor %}{% endfor %}";
     assert_eq!(render(endless, &[]).unwrap_err().kind(), minijinja::ErrorKind::OutOfFuel);
 }
+
+/// The prompt, with each turn's text in its place.
+fn prompt(source: &str, turns: &[Turn]) -> String {
+    let text = |part| match part {
+        Part::Markup(markup) => markup,
+        Part::Text(index) => turns[index].text.clone(),
+    };
+    render(source, turns).unwrap().into_iter().map(text).collect()
+}
+
+const TURNS: &str = "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}";
+
+#[test]
+fn generation_tags_change_nothing() {
+    let source = "a {%- generation %}\n{{ messages[0].content }}{% endgeneration -%} c";
+    assert_eq!(prompt(source, &[Turn::new(Role::User, "b")]), "abc");
+}
+
+#[test]
+fn leaves_out_the_line_with_the_date() {
+    let source = format!("Facts\nToday: {{{{ strftime_now('%d %B %Y') }}}}\nMode: plain\n{TURNS}");
+    assert_eq!(prompt(&source, &[Turn::new(Role::User, "hi")]), "Facts\nMode: plain\n[user]hi");
+}
+
+#[test]
+fn replaces_a_long_default_system_text() {
+    let source = "{% if messages[0].role != 'system' %}{{ 'Be kind. ' * 50 }}{% endif %}";
+    let prompt = prompt(&format!("{source}{TURNS}"), &[Turn::new(Role::User, "hi")]);
+    assert_eq!(prompt, "[system]You are a helpful assistant.[user]hi");
+}
+
+#[test]
+fn a_template_without_a_system_role_gets_its_text_from_the_user() {
+    let turns = [Turn::new(Role::System, "Be brief."), Turn::new(Role::User, "hi")];
+    let refuses = "{% if messages[0].role == 'system' %}{{ raise_exception('no') }}{% endif %}";
+    let drops = TURNS.replace("in messages", "in messages if m.role != 'system'");
+    for source in [format!("{refuses}{TURNS}"), drops] {
+        assert_eq!(prompt(&source, &turns), "[user]Be brief.\n\nhi");
+    }
+}
+
+#[test]
+fn closes_a_thought_that_the_template_opens() {
+    let prompt = prompt(&format!("{TURNS}<think>\n\n"), &[Turn::new(Role::User, "hi")]);
+    assert_eq!(prompt, "[user]hi<think>\n\n</think>\n\n");
+}
+
+#[test]
+fn the_default_template_is_chatml() {
+    let prompt = prompt(tenon_local::template::CHATML, &[Turn::new(Role::User, "hi")]);
+    assert_eq!(prompt, "<|im_start|>user\nhi<|im_end|>\n<|im_start|>assistant\n");
+}

@@ -94,6 +94,7 @@ function ModelRow({ model, inUse, onUse }: RowProps) {
           <p className="row">
             <strong>{model.title}</strong>
             {model.recommended && <Tag>{t("model.recommended")}</Tag>}
+            {model.unmeasured && <Tag tone="waiting">{t("model.unmeasured")}</Tag>}
             {model.disk_bytes < SMALLEST_USEFUL_BYTES && (
               <Tag tone="waiting">{t("model.tiny")}</Tag>
             )}

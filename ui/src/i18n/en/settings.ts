@@ -17,6 +17,7 @@ export const settings = {
     onDevice: "{{name}} · on device",
     viaApi: "{{name}} · API",
     recommended: "Recommended",
+    unmeasured: "Not measured with Tenon",
     tiny: "Too small for real chores",
     sizes: "{{download}} to download · {{disk}} on disk",
     installed: "Downloaded · {{disk}} on disk",

@@ -20,6 +20,7 @@ export const settings: Translation<typeof english> = {
     onDevice: "{{name}} · 本机",
     viaApi: "{{name}} · API",
     recommended: "推荐",
+    unmeasured: "未经测评",
     tiny: "太小，只适合试用",
     sizes: "需下载 {{download}} · 占用 {{disk}}",
     installed: "已下载 · 占用 {{disk}}",
