@@ -103,13 +103,15 @@ pub fn highlights(expected: &IndexMap<String, Vec<u32>>, after: &Snapshot) -> Ve
     expected.iter().filter_map(problem).collect()
 }
 
-/// In `pattern`, `*` stands for any text within a line.
+/// In `pattern`, a single `*` stands for any text within a line.
 fn fits(pattern: &str, text: &str) -> bool {
     if !pattern.contains('*') {
         return pattern == text;
     }
-    let parts: Vec<_> = pattern.split('*').map(regex::escape).collect();
-    Regex::new(&format!("^{}$", parts.join(".*"))).unwrap().is_match(text)
+    let runs = Regex::new(r"\*+|[^*]+").unwrap();
+    let part = |run: &str| if run == "*" { ".*".to_owned() } else { regex::escape(run) };
+    let parts: String = runs.find_iter(pattern).map(|run| part(run.as_str())).collect();
+    Regex::new(&format!("^{parts}$")).unwrap().is_match(text)
 }
 
 /// The names and values in `json`, a line each.

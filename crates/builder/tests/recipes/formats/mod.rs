@@ -41,6 +41,9 @@ fn kind(name: &str) -> Kind {
 }
 
 pub fn make(name: &str, description: &str) -> Result<Vec<u8>> {
+    if description == "damaged" {
+        return Ok(description.into());
+    }
     match kind(name) {
         Kind::Picture(format) => picture::make(description.trim(), format),
         Kind::Workbook => workbook::make(description),

@@ -1,5 +1,8 @@
 use lopdf::content::{Content, Operation};
-use lopdf::{Dictionary, Document, Object, Stream, StringFormat, dictionary};
+use lopdf::{
+    Dictionary, Document, EncryptionState, EncryptionVersion, Object, Permissions, Stream,
+    StringFormat, dictionary,
+};
 use pdf_oxide::PdfDocument;
 
 use crate::Result;
@@ -7,6 +10,7 @@ use crate::Result;
 const PAGE_BREAK: &str = " | ";
 
 pub fn make(description: &str) -> Result<Vec<u8>> {
+    let (password, description) = split_password(description);
     let mut pdf = Document::with_version("1.5");
     let tree = pdf.new_object_id();
     let mut pages = Vec::<Object>::new();
@@ -33,9 +37,26 @@ pub fn make(description: &str) -> Result<Vec<u8>> {
     pdf.set_object(tree, pages);
     let root = pdf.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
     pdf.trailer.set("Root", root);
+    if let Some(password) = password {
+        pdf.trailer.set("ID", vec![Object::string_literal("0123456789abcdef"); 2]);
+        let state = EncryptionState::try_from(EncryptionVersion::V2 {
+            document: &pdf,
+            owner_password: password,
+            user_password: password,
+            key_length: 128,
+            permissions: Permissions::all(),
+        })?;
+        pdf.encrypt(&state)?;
+    }
     let mut bytes = Vec::new();
     pdf.save_to(&mut bytes)?;
     Ok(bytes)
+}
+
+/// Takes off a first line such as `password 1234`.
+fn split_password(description: &str) -> (Option<&str>, &str) {
+    let split = description.strip_prefix("password ").and_then(|rest| rest.split_once('\n'));
+    split.map_or((None, description), |(password, text)| (Some(password), text))
 }
 
 fn content(text: &str) -> Content {
@@ -75,16 +96,22 @@ fn chinese_font() -> Dictionary {
 }
 
 pub fn describe(bytes: &[u8], expected: &str) -> Result<String> {
+    let (password, expected) = split_password(expected);
     let pdf = PdfDocument::from_bytes(bytes.to_vec())?;
+    let lock = match (pdf.is_encrypted(), password) {
+        (false, _) => String::new(),
+        (true, Some(it)) if pdf.authenticate(it.as_bytes())? => format!("password {it}\n"),
+        (true, _) => return Err("it has an unexpected password".into()),
+    };
     let count = pdf.page_count()?;
     if let Some((number, unit @ ("page" | "pages"))) = expected.trim().split_once(' ')
         && number.parse::<usize>().is_ok()
     {
-        return Ok(format!("{count} {unit}"));
+        return Ok(format!("{lock}{count} {unit}"));
     }
     let mut pages = Vec::new();
     for page in 0..count {
         pages.push(pdf.extract_text(page)?);
     }
-    Ok(pages.join(PAGE_BREAK))
+    Ok(lock + &pages.join(PAGE_BREAK))
 }

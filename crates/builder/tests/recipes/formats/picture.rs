@@ -3,8 +3,11 @@ use std::io::Cursor;
 use exif::experimental::Writer;
 use exif::{Field, In, Tag, Value};
 use fast_qr::QRBuilder;
-use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage, RgbaImage};
 use img_parts::{DynImage, ImageEXIF};
+use quick_xml::escape::escape;
+use resvg::tiny_skia::{Color, Pixmap, Transform};
+use resvg::usvg::{Options, Tree};
 use turbojpeg::{PixelFormat, Subsamp};
 
 use crate::Result;
@@ -12,6 +15,9 @@ use crate::Result;
 pub fn make(description: &str, format: ImageFormat) -> Result<Vec<u8>> {
     if let Some(text) = description.strip_prefix("qr ") {
         return encode(qr_code(text)?, format);
+    }
+    if let Some(text) = description.strip_prefix("text ") {
+        return encode(printed(text)?, format);
     }
     let (size, taken) = description.split_once(" taken ").unwrap_or((description, ""));
     let (width, height) = size.split_once('x').ok_or("a picture needs a size such as 800x400")?;
@@ -35,6 +41,28 @@ fn qr_code(text: &str) -> Result<RgbImage> {
         let is_dark = module(x).zip(module(y)).is_some_and(|(x, y)| code[y][x].value());
         Rgb([if is_dark { 0 } else { 255 }; 3])
     }))
+}
+
+/// Black on white, as on a scan.
+fn printed(text: &str) -> Result<RgbImage> {
+    const WIDTH: u32 = 1000;
+    const LINE_HEIGHT: u32 = 64;
+    let height = (text.lines().count() as u32 + 1) * LINE_HEIGHT;
+    let line = |(number, line): (u32, &str)| {
+        format!(r#"<text x="40" y="{}">{}</text>"#, number * LINE_HEIGHT + 10, escape(line))
+    };
+    let lines: String = (1..).zip(text.lines()).map(line).collect();
+    let svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" font-size="40"
+            font-family="Noto Sans CJK SC, WenQuanYi Micro Hei, DejaVu Sans, Arial">{lines}</svg>"#
+    );
+    let mut options = Options::default();
+    options.fontdb_mut().load_system_fonts();
+    let mut canvas = Pixmap::new(WIDTH, height).unwrap();
+    canvas.fill(Color::WHITE);
+    resvg::render(&Tree::from_str(&svg, &options)?, Transform::identity(), &mut canvas.as_mut());
+    let pixels = RgbaImage::from_raw(WIDTH, height, canvas.take()).unwrap();
+    Ok(DynamicImage::from(pixels).into_rgb8())
 }
 
 fn encode(pixels: RgbImage, format: ImageFormat) -> Result<Vec<u8>> {
