@@ -132,9 +132,9 @@ impl Case<'_> {
             }
         }
         for (name, date) in &self.checks.modified {
-            let noon = date.at(12, 0, 0, 0).to_zoned(TimeZone::system())?;
+            let noon = date.at(12, 0, 0, 0).to_zoned_datetime(TimeZone::system())?;
             let path = folder.join(self.stand_ins.to_local(name));
-            File::options().write(true).open(path)?.set_modified(noon.timestamp().into())?;
+            File::options().write(true).open(path)?.set_modified(noon.try_into()?)?;
         }
         Ok(())
     }

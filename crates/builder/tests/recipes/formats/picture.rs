@@ -7,7 +7,7 @@ use image::{DynamicImage, ImageFormat, Rgb, RgbImage, RgbaImage};
 use img_parts::{DynImage, ImageEXIF};
 use quick_xml::escape::escape;
 use resvg::tiny_skia::{Color, Pixmap, Transform};
-use resvg::usvg::{Options, Tree};
+use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
 use turbojpeg::{PixelFormat, Subsamp};
 
 use crate::Result;
@@ -56,12 +56,13 @@ fn printed(text: &str) -> Result<RgbImage> {
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" font-size="40"
             font-family="Noto Sans CJK SC, WenQuanYi Micro Hei, DejaVu Sans, Arial">{lines}</svg>"#
     );
-    let mut options = Options::default();
-    options.fontdb_mut().load_system_fonts();
+    let font = FontdbResolver::system();
+    let resolvers = Resolvers { font: &font, ..Resolvers::default() };
+    let drawing = Tree::from_str(&svg, &Options::default(), &resolvers)?;
     let mut canvas = Pixmap::new(WIDTH, height).unwrap();
     canvas.fill(Color::WHITE);
-    resvg::render(&Tree::from_str(&svg, &options)?, Transform::identity(), &mut canvas.as_mut());
-    let pixels = RgbaImage::from_raw(WIDTH, height, canvas.take()).unwrap();
+    resvg::render(&drawing, Transform::identity(), &mut canvas.as_mut());
+    let pixels = RgbaImage::from_raw(WIDTH, height, canvas.take_demultiplied()).unwrap();
     Ok(DynamicImage::from(pixels).into_rgb8())
 }
 
