@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 BUILD_PACKAGES=(
     build-essential ca-certificates cmake curl libclang-dev libssl-dev nasm pkg-config
     libayatana-appindicator3-dev libgtk-3-dev librsvg2-dev libwebkit2gtk-4.1-dev libxdo-dev
-    fonts-noto-cjk
+    fonts-noto-cjk poppler-data poppler-utils tesseract-ocr tesseract-ocr-chi-sim
 )
 TEST_PACKAGES=(dbus-x11 python3-venv shellcheck time webkit2gtk-driver xauth xdotool xvfb)
 PACKAGING_PACKAGES=(dpkg-dev python3)

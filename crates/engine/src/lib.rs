@@ -16,6 +16,7 @@ pub use effects::{
     HttpResponse, MailSecurity, MailServer, Mask, Overlay, Pipes, Process, Question, ToolAnswer,
     ToolCall, Withheld, web_address,
 };
+pub use effects::{Bot, Utility};
 pub use fault::{Fault, excerpt};
 pub use formula::{Compiled, escape_for_url};
 pub use grant::{Area, Called, CommandLine, Grant, SecretUse, ToolUse};
@@ -29,7 +30,8 @@ pub use run::{
     Failure, Inputs, Kept, Note, PassRecord, Progress, Report, Status, StepRecord, run, run_keeping,
 };
 pub use value::{
-    Cell, DateOrder, DecimalMark, Image, ImageContent, Notation, Original, Pdf, Row, Table, Value,
+    Cell, DateOrder, DecimalMark, Frame, Image, ImageContent, Notation, Original, Pdf, Row, Table,
+    Value,
 };
 
 #[doc(hidden)]

@@ -26,6 +26,7 @@ use tenon_workflow::Type;
 
 use self::file::kind::Kind;
 pub use self::image::showing::{drawing_as_png, small_png};
+pub use self::web::mail_connection;
 
 /// Every node that Tenon comes with.
 pub fn registry() -> Registry {

@@ -1,5 +1,5 @@
 kind: 'app'
-version: '0.5.0'
+version: '0.7.0'
 app:
   name: 'Check pages'
   mode: 'workflow'

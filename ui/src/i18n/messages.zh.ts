@@ -264,7 +264,7 @@ export const MESSAGES: Record<string, string> = {
     "表格有 {0} 行，而这种图表最多画 {1} 行",
 
   // Pictures and documents
-  "{name} is no JPEG, PNG, WebP, GIF, BMP or TIFF picture": "{0} 不是 Tenon 能打开的图片",
+  "{name} is no JPEG, PNG, HEIC, WebP, GIF, BMP or TIFF picture": "{0} 不是 Tenon 能打开的图片",
   "{name} can't be read: {cause}": "{0} 无法读取：{1?}",
   "the file is cut short": "文件不完整",
   '"{}" is no picture': "“{0}”不是图片",
@@ -280,7 +280,7 @@ export const MESSAGES: Record<string, string> = {
   "{size} pixels are too few for this much text": "{0} 像素放不下这么多内容",
   "{} has no QR code that can be read": "{0} 里没有能识别的二维码",
   '"{}" can\'t be read as a PDF: {cause}': "“{0}”无法作为 PDF 读取",
-  '"{}" has no text: its pages are scans or pictures': "“{0}”是扫描件或图片，没有文字",
+  '"{}" has no text that can be read': "“{0}”没有能识别的文字",
   'a part of "{name}" unpacks to over the limit of {limit} MB': "“{0}”有一部分展开后超过了 {1} MB",
   "a page can't be turned by {} degrees": "页面不能旋转 {0} 度",
   '"{text}" names no pages': "“{0}”不是有效的页码",

@@ -77,6 +77,7 @@ impl Room {
             Value::Image(image) => match &image.content {
                 ImageContent::Untouched(file) => self.take_once(file, || file.bytes.len()),
                 ImageContent::Pixels(pixels) => self.take_once(pixels, || pixels.as_bytes().len()),
+                ImageContent::Frames(frames) => self.take_once(frames, || image.memory()),
             },
             Value::Table(table) => {
                 self.take_once(&table.rows, || table.rows.iter().map(row_bytes).sum())

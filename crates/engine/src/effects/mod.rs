@@ -10,6 +10,7 @@ mod outside;
 mod process;
 mod secret;
 mod tool;
+mod utility;
 
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ pub use files::{Change, ChangeKind, Clash, Entry, Files, Overlay};
 pub(crate) use files::{draft_in, duplicate, if_present, pour, real_path, resolve};
 pub(crate) use gate::{Gate, Pass, Turnstile};
 pub use host::{Host, Question};
-pub use http::{Address, Credential, HttpRequest, HttpResponse, web_address};
+pub use http::{Address, Bot, Credential, HttpRequest, HttpResponse, web_address};
 pub use mail::{MailSecurity, MailServer};
 pub(crate) use outside::Outside;
 pub use outside::Withheld;
@@ -26,6 +27,7 @@ pub use process::{Pipes, Process};
 pub use secret::Mask;
 pub(crate) use tool::named;
 pub use tool::{ToolAnswer, ToolCall};
+pub use utility::Utility;
 
 use crate::Grant;
 

@@ -18,7 +18,8 @@ impl Survey<'_> {
             params.get(&field.name)
         };
         let named = |outside| -> Vec<String> {
-            let texts = param(outside).and_then(|param| self.texts(param)).into_iter().flatten();
+            let fields = form.inputs.iter().filter(|field| field.reaches == Some(outside));
+            let texts = fields.filter_map(|field| self.texts(params.get(&field.name)?)).flatten();
             texts.map(|text| text.trim().to_owned()).collect()
         };
         let (mail_servers, webhooks) = (named(Outside::MailServer), named(Outside::SecretUrl));

@@ -15,13 +15,16 @@ pub(crate) use context::sleep;
 pub use field_types::{Column, FieldType, SourceFile, SourceFolder, TargetFile, TargetFolder};
 pub use registry::Registry;
 
-use crate::{Fault, Value};
+use crate::{Fault, Utility, Value};
 
 pub type Values = IndexMap<String, Value>;
 
 /// Implemented by the struct of a node's inputs.
 pub trait Node: Fields {
     type Output: Fields;
+
+    /// The programs that it can do nothing without.
+    const UTILITIES: &[Utility] = &[];
 
     fn about() -> About;
 

@@ -114,7 +114,8 @@ impl<'w> Program<'w> {
             item: None,
             tallies: Tallies::default(),
         };
-        let outcome = runner.steps(&self.workflow.steps).and_then(|()| {
+        let ready = self.registry.check_utilities(self.workflow);
+        let outcome = ready.and_then(|()| runner.steps(&self.workflow.steps)).and_then(|()| {
             runner.values(&self.workflow.outputs).map_err(|fault| Failure {
                 step: None,
                 item: None,

@@ -13,6 +13,18 @@ pub struct Image {
     pub source: Option<PathBuf>,
     /// The ICC profile that says which colours the pixels stand for.
     pub profile: Option<Arc<[u8]>>,
+    /// The EXIF tags that an edit leaves true, such as the date taken, as a block in TIFF form.
+    pub exif: Option<Arc<[u8]>>,
+    /// Pixels per inch, which give the size on paper.
+    pub dpi: Option<u16>,
+    /// How often an animation plays, with 0 for ever. `None` for a still picture, and for pages.
+    pub plays: Option<u32>,
+    /// Whether its file was compressed with loss, as a photo's is.
+    pub is_lossy: bool,
+    /// Whether an editing step has handled it, even one that found nothing to change.
+    pub is_edited: bool,
+    /// The size that its file must not exceed. Saving applies it.
+    pub max_bytes: Option<u64>,
     /// From 1 to 100, once a step has asked for a smaller file. Saving applies it, so that the
     /// picture is encoded only once.
     pub quality: Option<u8>,
@@ -24,17 +36,29 @@ pub enum ImageContent {
     /// pixels than it has can decode just those.
     Untouched(Arc<Original>),
     Pixels(Arc<DynamicImage>),
+    /// Two or more, after an edit.
+    Frames(Arc<Vec<Frame>>),
+}
+
+/// A page of a scan, or a frame of an animation.
+#[derive(Debug, Clone)]
+pub struct Frame {
+    pub image: Image,
+    /// How long an animation shows it.
+    pub milliseconds: u32,
 }
 
 /// A picture's file, and what its header says.
 #[derive(Debug)]
 pub struct Original {
-    pub format: ImageFormat,
+    /// `None` for HEIC, which the `image` crate doesn't know.
+    pub format: Option<ImageFormat>,
     pub bytes: Vec<u8>,
     /// Width and height as stored, before `orientation`.
     pub size: (u32, u32),
     pub orientation: Orientation,
     pub has_color: bool,
+    pub frame_count: usize,
 }
 
 impl Original {
@@ -48,17 +72,35 @@ impl Original {
     }
 }
 
+impl From<ImageContent> for Image {
+    fn from(content: ImageContent) -> Self {
+        Self {
+            content,
+            source: None,
+            profile: None,
+            exif: None,
+            dpi: None,
+            plays: None,
+            is_lossy: false,
+            is_edited: false,
+            max_bytes: None,
+            quality: None,
+        }
+    }
+}
+
 impl Image {
     /// A picture that comes from no file.
     pub fn new(pixels: DynamicImage) -> Self {
-        let content = ImageContent::Pixels(Arc::new(pixels));
-        Self { content, source: None, profile: None, quality: None }
+        ImageContent::Pixels(Arc::new(pixels)).into()
     }
 
+    /// Of its first frame.
     pub fn size(&self) -> (u32, u32) {
         match &self.content {
             ImageContent::Untouched(original) => original.upright_size(),
             ImageContent::Pixels(pixels) => (pixels.width(), pixels.height()),
+            ImageContent::Frames(frames) => frames[0].image.size(),
         }
     }
 
@@ -74,6 +116,24 @@ impl Image {
         match &self.content {
             ImageContent::Untouched(original) => original.has_color,
             ImageContent::Pixels(pixels) => pixels.color().has_color(),
+            ImageContent::Frames(frames) => frames.iter().any(|frame| frame.image.has_color()),
+        }
+    }
+
+    pub fn frame_count(&self) -> usize {
+        match &self.content {
+            ImageContent::Untouched(original) => original.frame_count,
+            ImageContent::Pixels(_) => 1,
+            ImageContent::Frames(frames) => frames.len(),
+        }
+    }
+
+    /// The bytes that its content takes in memory.
+    pub fn memory(&self) -> usize {
+        match &self.content {
+            ImageContent::Untouched(original) => original.bytes.len(),
+            ImageContent::Pixels(pixels) => pixels.as_bytes().len(),
+            ImageContent::Frames(frames) => frames.iter().map(|frame| frame.image.memory()).sum(),
         }
     }
 
@@ -81,13 +141,13 @@ impl Image {
     pub fn original(&self) -> Option<&Original> {
         match &self.content {
             ImageContent::Untouched(original) => Some(original),
-            ImageContent::Pixels(_) => None,
+            ImageContent::Pixels(_) | ImageContent::Frames(_) => None,
         }
     }
 
-    /// This picture after an edit.
+    /// A still picture with these pixels, and all else as in this one.
     pub fn with_pixels(&self, pixels: DynamicImage) -> Self {
-        Self { content: ImageContent::Pixels(Arc::new(pixels)), ..self.clone() }
+        Self { content: ImageContent::Pixels(Arc::new(pixels)), plays: None, ..self.clone() }
     }
 
     pub(crate) fn summary(&self) -> Json {
@@ -99,6 +159,12 @@ impl Image {
         });
         if let Some(quality) = self.quality {
             summary["quality"] = quality.into();
+        }
+        if let Some(bytes) = self.max_bytes {
+            summary["max_size"] = bytes.into();
+        }
+        if self.frame_count() > 1 {
+            summary["frames"] = self.frame_count().into();
         }
         summary
     }

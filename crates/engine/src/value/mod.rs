@@ -13,7 +13,7 @@ use jiff::civil::{DateTime, Time};
 use serde_json::Value as Json;
 use tenon_workflow::{Field, Shape};
 
-pub use self::image::{Image, ImageContent, Original};
+pub use self::image::{Frame, Image, ImageContent, Original};
 pub use self::pdf::Pdf;
 pub(crate) use self::room::Room;
 pub use self::table::{Cell, DateOrder, DecimalMark, Notation, Row, Table};

@@ -19,7 +19,7 @@ use self::values::Value;
 use crate::reads::Reads;
 use crate::{Export, Notes};
 
-const DSL_VERSION: &str = "0.5.0";
+const DSL_VERSION: &str = "0.7.0";
 
 /// Why Dify can't express something, as the end of "Dify …".
 type Refusal = String;

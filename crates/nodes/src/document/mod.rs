@@ -1,5 +1,6 @@
 //! PDF and Word documents.
 
+mod markdown;
 mod pdf;
 mod word;
 
@@ -13,7 +14,7 @@ pub fn register(registry: &mut Registry) {
 }
 
 /// `book-2.pdf` for the second part of `book.pdf`, so that parts saved in one folder don't clash.
-fn part_name(whole: &Path, number: usize, extension: &str) -> PathBuf {
+pub fn part_name(whole: &Path, number: usize, extension: &str) -> PathBuf {
     let mut name = whole.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{number}.{extension}"));
     whole.with_file_name(name)

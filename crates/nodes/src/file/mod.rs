@@ -12,7 +12,7 @@ mod moves;
 pub mod names;
 mod rename;
 mod rename_all;
-mod size;
+pub mod size;
 mod stream;
 mod text;
 mod transfer;

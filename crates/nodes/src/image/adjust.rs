@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
-use super::{Picture, canvas, codec};
+use super::{Picture, canvas, codec, frames};
 use crate::help::Help;
 
 const CHANGE_HELP: Help = (
@@ -45,20 +45,22 @@ impl Node for Adjust {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
         const MID_GRAY: f32 = 127.5;
         let [brightness, contrast, saturation] = [self.brightness, self.contrast, self.saturation]
             .map(|change| 1.0 + change.unwrap_or(0.0) as f32 / 100.0);
-        let mut pixels = codec::pixels(&self.image)?.into_owned().into_rgba8();
-        for [red, green, blue, _] in pixels.as_chunks_mut::<4>().0 {
-            let gray =
-                0.2126 * f32::from(*red) + 0.7152 * f32::from(*green) + 0.0722 * f32::from(*blue);
-            for sample in [red, green, blue] {
-                let shade = (gray + (f32::from(*sample) - gray) * saturation) * brightness;
-                *sample = (MID_GRAY + (shade - MID_GRAY) * contrast + 0.5) as u8;
+        frames::edit(&self.image, context, |image| {
+            let mut pixels = codec::pixels(image)?.into_owned().into_rgba8();
+            for [red, green, blue, _] in pixels.as_chunks_mut::<4>().0 {
+                let gray = 0.2126 * f32::from(*red)
+                    + 0.7152 * f32::from(*green)
+                    + 0.0722 * f32::from(*blue);
+                for sample in [red, green, blue] {
+                    let shade = (gray + (f32::from(*sample) - gray) * saturation) * brightness;
+                    *sample = (MID_GRAY + (shade - MID_GRAY) * contrast + 0.5) as u8;
+                }
             }
-        }
-        let pixels = canvas::finish(pixels, self.image.has_color());
-        Ok(Picture { image: self.image.with_pixels(pixels) })
+            Ok(Some(canvas::finish(pixels, image.has_color())))
+        })
     }
 }

@@ -2,7 +2,7 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
 use super::canvas::{self, COLOR_HELP};
-use super::{Picture, codec};
+use super::{Picture, codec, frames};
 
 fields! {
     pub struct Border {
@@ -35,14 +35,15 @@ impl Node for Border {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
-        let Self { image, thickness, color } = self;
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
+        let (thickness, color) = (self.thickness, canvas::color(&self.color)?);
         let grown = |side: u32| side.saturating_add(thickness.saturating_mul(2));
-        let size = (grown(image.width()), grown(image.height()));
-        let mut framed = canvas::filled(size, canvas::color(&color)?)?;
-        let pixels = codec::pixels(&image)?.into_owned().into_rgba8();
-        // Replaced, not drawn over: the frame's colour must not show through clear pixels.
-        image::imageops::replace(&mut framed, &pixels, thickness.into(), thickness.into());
-        Ok(Picture { image: image.with_pixels(canvas::finish(framed, true)) })
+        frames::edit(&self.image, context, |image| {
+            let mut framed = canvas::filled((grown(image.width()), grown(image.height())), color)?;
+            let pixels = codec::pixels(image)?.into_owned().into_rgba8();
+            // Replaced, not drawn over: the frame's colour must not show through clear pixels.
+            image::imageops::replace(&mut framed, &pixels, thickness.into(), thickness.into());
+            Ok(Some(canvas::finish(framed, true)))
+        })
     }
 }

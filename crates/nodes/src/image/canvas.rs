@@ -13,6 +13,10 @@ pub const COLOR_HELP: Help = (
     "A name such as white or transparent, or a code such as #1E90FF.",
     "填颜色名（如“白色”“透明”）或色号（如 #1E90FF）。",
 );
+pub const MARGIN_HELP: Help = (
+    "In pixels from the edges; a fortieth of the shorter side if not given.",
+    "距图片边缘多少像素。不填，就取图片短边的四十分之一。",
+);
 
 /// A colour as CSS spells it, or by its Chinese name.
 pub fn color(text: &str) -> Result<Color, Fault> {
@@ -98,13 +102,24 @@ pub fn draw(canvas: &mut RgbaImage, top: &RgbaImage, (x, y): (i64, i64), opacity
 }
 
 /// Draws a watermark, a margin away from the edges that `position` puts it at.
-pub fn stamp(canvas: &mut RgbaImage, mark: &RgbaImage, position: Anchor, opacity: u32) {
+pub fn stamp(
+    canvas: &mut RgbaImage,
+    mark: &RgbaImage,
+    position: Anchor,
+    margin: Option<u32>,
+    opacity: u32,
+) {
     let across = canvas.width().saturating_sub(mark.width());
     let down = canvas.height().saturating_sub(mark.height());
-    let margin = margin(canvas.dimensions());
-    let (left, top) = (margin.min(across / 2), margin.min(down / 2));
-    let (x, y) = position.corner(across - 2 * left, down - 2 * top);
-    draw(canvas, mark, ((left + x).into(), (top + y).into()), opacity);
+    let margin = margin.unwrap_or_else(|| self::margin(canvas.dimensions()));
+    // `side` is 0 at the near edge, 1 in the middle and 2 at the far edge.
+    let place = |side: u32, spare: u32| match side {
+        0 => margin.min(spare),
+        1 => spare / 2,
+        _ => spare.saturating_sub(margin),
+    };
+    let (column, row) = position.corner(2, 2);
+    draw(canvas, mark, (place(column, across).into(), place(row, down).into()), opacity);
 }
 
 pub fn flattened(mut pixels: RgbaImage, background: Color) -> RgbaImage {

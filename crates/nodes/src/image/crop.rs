@@ -2,7 +2,7 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
 use super::canvas::Anchor;
-use super::{Picture, codec};
+use super::{Picture, codec, frames};
 use crate::help;
 
 fields! {
@@ -47,23 +47,25 @@ impl Node for Crop {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
         let Self { image, width, height, x, y, anchor } = self;
         let anchor =
             anchor.unwrap_or(if x.or(y).is_some() { Anchor::TopLeft } else { Anchor::Center });
-        let (left, top) = anchor
-            .corner(image.width().saturating_sub(width), image.height().saturating_sub(height));
-        let (x, y) = (x.unwrap_or(left), y.unwrap_or(top));
-        if x.saturating_add(width) > image.width() || y.saturating_add(height) > image.height() {
-            let message = format!(
-                "a box of {width} × {height} at ({x}, {y}) reaches outside the picture, which is {} × {}",
-                image.width(),
-                image.height(),
-            );
-            let hint = "Make the box smaller, or move it towards the top left.";
-            return Err(Fault::new("image.crop_outside", message, hint));
-        }
-        let pixels = codec::pixels(&image)?.crop_imm(x, y, width, height);
-        Ok(Picture { image: image.with_pixels(pixels) })
+        frames::edit(&image, context, |image| {
+            let (left, top) = anchor
+                .corner(image.width().saturating_sub(width), image.height().saturating_sub(height));
+            let (x, y) = (x.unwrap_or(left), y.unwrap_or(top));
+            if x.saturating_add(width) > image.width() || y.saturating_add(height) > image.height()
+            {
+                let message = format!(
+                    "a box of {width} × {height} at ({x}, {y}) reaches outside the picture, which is {} × {}",
+                    image.width(),
+                    image.height(),
+                );
+                let hint = "Make the box smaller, or move it towards the top left.";
+                return Err(Fault::new("image.crop_outside", message, hint));
+            }
+            Ok(Some(codec::pixels(image)?.crop_imm(x, y, width, height)))
+        })
     }
 }

@@ -2,7 +2,7 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
 use super::canvas::Anchor;
-use super::{Picture, codec};
+use super::{Picture, codec, frames};
 
 fields! {
     pub struct CropRatio {
@@ -38,21 +38,22 @@ impl Node for CropRatio {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
         let Self { image, ratio, anchor } = self;
         let ratio = parse(&ratio).ok_or_else(|| {
             let hint = "Give width to height, such as 1:1 or 16:9.";
             Fault::new("image.bad_ratio", format!("\"{ratio}\" is no ratio"), hint)
         })?;
-        let (old_width, old_height) = image.size();
-        let width = ((f64::from(old_height) * ratio).round() as u32).clamp(1, old_width);
-        let height = ((f64::from(old_width) / ratio).round() as u32).clamp(1, old_height);
-        if (width, height) == image.size() {
-            return Ok(Picture { image });
-        }
-        let (x, y) = anchor.corner(old_width - width, old_height - height);
-        let pixels = codec::pixels(&image)?.crop_imm(x, y, width, height);
-        Ok(Picture { image: image.with_pixels(pixels) })
+        frames::edit(&image, context, |image| {
+            let (old_width, old_height) = image.size();
+            let width = ((f64::from(old_height) * ratio).round() as u32).clamp(1, old_width);
+            let height = ((f64::from(old_width) / ratio).round() as u32).clamp(1, old_height);
+            if (width, height) == image.size() {
+                return Ok(None);
+            }
+            let (x, y) = anchor.corner(old_width - width, old_height - height);
+            Ok(Some(codec::pixels(image)?.crop_imm(x, y, width, height)))
+        })
     }
 }
 

@@ -16,10 +16,11 @@ fields! {
         height: u32 => ("Height", "高度"),
         format: Option<Format> => ("Format", "格式")
             .help((
-                "Of its file. None once a step has changed the picture.",
-                "图片文件的格式。图片被前面的步骤改动过，就没有这一项。",
+                "Of its file. None for HEIC, and once a step has changed the picture.",
+                "图片文件的格式。HEIC 图片，或图片被前面的步骤改动过，就没有这一项。",
             )),
         orientation: Orientation => ("Orientation", "方向"),
+        frames: u64 => ("Pages or frames", "页数或帧数"),
     }
 }
 
@@ -59,13 +60,13 @@ impl Node for Facts {
 
     fn run(self, _: &Context) -> Result<Found, Fault> {
         let (width, height) = self.image.size();
-        let stored = self.image.original().map(|original| original.format);
+        let stored = self.image.original().and_then(|original| original.format);
         let format = Format::ALL.iter().copied().find(|&format| Some(format.into()) == stored);
         let orientation = match width.cmp(&height) {
             Ordering::Greater => Orientation::Landscape,
             Ordering::Less => Orientation::Portrait,
             Ordering::Equal => Orientation::Square,
         };
-        Ok(Found { width, height, format, orientation })
+        Ok(Found { width, height, format, orientation, frames: self.image.frame_count() as u64 })
     }
 }

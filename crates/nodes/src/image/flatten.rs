@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
-use super::{Picture, canvas, codec};
+use super::{Picture, canvas, codec, frames};
 
 fields! {
     pub struct Flatten {
@@ -40,13 +40,12 @@ impl Node for Flatten {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
         let background = canvas::color(&self.background)?;
-        let pixels = codec::pixels(&self.image)?;
-        if !pixels.has_alpha() {
-            return Ok(Picture { image: self.image.clone() });
-        }
-        let flat = canvas::flattened(pixels.into_owned().into_rgba8(), background);
-        Ok(Picture { image: self.image.with_pixels(canvas::finish(flat, true)) })
+        frames::edit(&self.image, context, |image| {
+            let pixels = codec::pixels(image)?;
+            let flat = || canvas::finish(canvas::flattened(pixels.to_rgba8(), background), true);
+            Ok(pixels.has_alpha().then(flat))
+        })
     }
 }

@@ -2,7 +2,7 @@ use image::DynamicImage;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
-use super::{Picture, canvas, codec};
+use super::{Picture, canvas, codec, frames};
 
 fields! {
     pub struct Blur {
@@ -41,8 +41,10 @@ impl Node for Blur {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
-        filter(&self.image, &|pixels| pixels.fast_blur(self.radius as f32))
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
+        frames::edit(&self.image, context, |image| {
+            filter(image, &|pixels| pixels.fast_blur(self.radius as f32)).map(Some)
+        })
     }
 }
 
@@ -68,20 +70,24 @@ impl Node for Sharpen {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
-        filter(&self.image, &|pixels| pixels.unsharpen(self.radius as f32, 0))
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
+        frames::edit(&self.image, context, |image| {
+            filter(image, &|pixels| pixels.unsharpen(self.radius as f32, 0)).map(Some)
+        })
     }
 }
 
 /// Mixes neighbours with each colour weighed by its alpha, so that clear pixels tint nothing.
-fn filter(image: &Image, mix: &dyn Fn(&DynamicImage) -> DynamicImage) -> Result<Picture, Fault> {
+fn filter(
+    image: &Image,
+    mix: &dyn Fn(&DynamicImage) -> DynamicImage,
+) -> Result<DynamicImage, Fault> {
     let pixels = codec::pixels(image)?;
     if !pixels.has_alpha() {
-        let mixed = match pixels.as_flat_samples_f32() {
+        return Ok(match pixels.as_flat_samples_f32() {
             Some(_) => mix(&pixels.to_rgb16().into()),
             None => mix(&pixels),
-        };
-        return Ok(Picture { image: image.with_pixels(mixed) });
+        });
     }
     const FULL: u32 = u16::MAX as u32;
     let mut weighed = pixels.to_rgba16();
@@ -93,6 +99,5 @@ fn filter(image: &Image, mix: &dyn Fn(&DynamicImage) -> DynamicImage) -> Result<
         let alpha = u32::from(*alpha).max(1);
         *color = color.map(|sample| (u32::from(sample) * FULL / alpha).min(FULL) as u16);
     }
-    let mixed = canvas::finish(DynamicImage::from(mixed).into_rgba8(), image.has_color());
-    Ok(Picture { image: image.with_pixels(mixed) })
+    Ok(canvas::finish(DynamicImage::from(mixed).into_rgba8(), image.has_color()))
 }

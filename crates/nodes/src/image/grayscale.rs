@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
-use super::{Picture, codec};
+use super::{Picture, codec, frames};
 
 fields! {
     pub struct Grayscale {
@@ -35,7 +35,7 @@ impl Node for Grayscale {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
-        Ok(Picture { image: self.image.with_pixels(codec::pixels(&self.image)?.grayscale()) })
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
+        frames::edit(&self.image, context, |image| Ok(Some(codec::pixels(image)?.grayscale())))
     }
 }

@@ -2,7 +2,7 @@
 
 mod adjust;
 mod border;
-mod canvas;
+pub mod canvas;
 mod chart;
 pub mod codec;
 mod compress;
@@ -11,7 +11,9 @@ mod crop_ratio;
 mod facts;
 mod flatten;
 mod focus;
+pub mod frames;
 mod grayscale;
+pub mod ocr;
 mod overlay;
 mod qr;
 mod read;
@@ -20,9 +22,12 @@ mod resample;
 mod resize;
 mod save;
 pub mod showing;
+pub mod size_limit;
+mod split;
 mod stitch;
 mod strip_exif;
-mod svg;
+pub mod svg;
+mod text;
 mod turn;
 mod watermark;
 
@@ -53,9 +58,11 @@ pub fn register(registry: &mut Registry) {
     registry.add::<watermark::Watermark>();
     registry.add::<overlay::Overlay>();
     registry.add::<stitch::Stitch>();
+    registry.add::<split::Split>();
     registry.add::<flatten::Flatten>();
     registry.add::<border::Border>();
     registry.add::<facts::Facts>();
+    registry.add::<text::Text>();
     registry.add::<read_exif::ReadExif>();
     registry.add::<strip_exif::StripExif>();
     registry.add::<qr::Create>();
@@ -69,7 +76,7 @@ fn name_of(image: &Image) -> String {
 }
 
 /// Refuses a size before any memory is taken for it. `what` starts the message.
-fn check_size(what: &str, (width, height): (u32, u32)) -> Result<(), Fault> {
+pub fn check_size(what: &str, (width, height): (u32, u32)) -> Result<(), Fault> {
     if u64::from(width) * u64::from(height) <= MAX_MEGAPIXELS * 1_000_000 {
         return Ok(());
     }

@@ -2,8 +2,9 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, SourceFile, fields};
 use tenon_workflow::Effect;
 
-use super::canvas::{self, Anchor};
-use super::{Picture, codec, resample};
+use super::canvas::{self, Anchor, MARGIN_HELP};
+use super::codec::color;
+use super::{Picture, codec, frames, resample};
 use crate::content;
 use crate::help;
 
@@ -18,6 +19,7 @@ fields! {
                 "占底图宽度的百分之几。不填，就用原来的大小；放不下时会自动缩小。",
             )),
         opacity: u32 => ("Opacity", "不透明度").help(help::OPACITY).min(1).max(100).default(100),
+        margin: Option<u32> => ("Margin", "边距").help(MARGIN_HELP).min(0),
     }
 }
 
@@ -49,16 +51,19 @@ impl Node for Overlay {
     }
 
     fn run(self, context: &Context) -> Result<Picture, Fault> {
-        let Self { image, logo, position, percent, opacity } = self;
+        let Self { image, logo, position, percent, opacity, margin } = self;
         let logo = codec::open(content::read(context.files, &logo)?, &logo)?;
-        let asked = percent.map_or(1.0, |percent| {
-            percent / 100.0 * f64::from(image.width()) / f64::from(logo.width())
-        });
-        let scale = asked.min(resample::scale_to_fit(logo.size(), image.size()));
-        let mark = resample::scaled(&logo, resample::times(logo.size(), scale))?.into_rgba8();
-        let mut pixels = codec::pixels(&image)?.into_owned().into_rgba8();
-        canvas::stamp(&mut pixels, &mark, position, opacity);
-        let has_color = image.has_color() || logo.has_color();
-        Ok(Picture { image: image.with_pixels(canvas::finish(pixels, has_color)) })
+        frames::require_one(&logo)?;
+        frames::edit(&image, context, |image| {
+            let asked = percent.map_or(1.0, |percent| {
+                percent / 100.0 * f64::from(image.width()) / f64::from(logo.width())
+            });
+            let scale = asked.min(resample::scale_to_fit(logo.size(), image.size()));
+            let mark = resample::scaled(&logo, resample::times(logo.size(), scale))?;
+            let mark = color::converted(mark, color::profile(&logo), color::profile(image));
+            let mut pixels = codec::pixels(image)?.into_owned().into_rgba8();
+            canvas::stamp(&mut pixels, &mark.into_rgba8(), position, margin, opacity);
+            Ok(Some(canvas::finish(pixels, image.has_color() || logo.has_color())))
+        })
     }
 }

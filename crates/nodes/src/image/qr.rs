@@ -6,7 +6,7 @@ use rqrr::PreparedImage;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
-use super::{Picture, canvas, name_of, resample};
+use super::{Picture, canvas, codec, name_of, resample};
 use crate::content;
 use crate::help;
 
@@ -122,19 +122,15 @@ impl Node for Read {
     }
 
     fn run(self, context: &Context) -> Result<Scanned, Fault> {
-        // A small code needs many pixels, and a large one in a grainy photo reads better with few.
-        const LONGEST_SIDES: [u32; 3] = [4000, 1500, 600];
-        let size = self.image.size();
-        let mut scales = Vec::from(
-            LONGEST_SIDES.map(|side| resample::scale_to_fit(size, (side, side)).min(1.0)),
-        );
-        scales.dedup();
-        for scale in scales {
-            context.checkpoint()?;
-            let texts = self.scan(resample::times(size, scale))?;
-            if let Some(text) = texts.first().cloned() {
-                return Ok(Scanned { text, texts });
-            }
+        let mut texts = Vec::new();
+        for frame in codec::frames(&self.image) {
+            let mut found = codes(&frame?.image, context)?;
+            // An animation shows one code in frame after frame.
+            found.retain(|text| self.image.plays.is_none() || !texts.contains(text));
+            texts.extend(found);
+        }
+        if let Some(text) = texts.first().cloned() {
+            return Ok(Scanned { text, texts });
         }
         let message = format!("{} has no QR code that can be read", name_of(&self.image));
         let hint = "Use a sharp picture that shows the whole code, dark on light.";
@@ -142,24 +138,39 @@ impl Node for Read {
     }
 }
 
-impl Read {
-    /// What the codes say, from the top down.
-    fn scan(&self, (width, height): (u32, u32)) -> Result<Vec<String>, Fault> {
-        let pixels = resample::scaled(&self.image, (width, height))?.into_rgba8();
-        let gray = canvas::finish(canvas::flattened(pixels, canvas::WHITE), false);
-        let (gray, width, height) = (gray.as_bytes(), width as usize, height as usize);
-        let mut prepared =
-            PreparedImage::prepare_from_greyscale(width, height, |x, y| gray[y * width + x]);
-        let mut grids = prepared.detect_grids();
-        grids.sort_by_key(|grid| (grid.bounds[0].y, grid.bounds[0].x));
-        let path = self.image.source.as_deref().unwrap_or(Path::new("image"));
-        let mut texts = Vec::new();
-        for grid in grids {
-            let mut bytes = Vec::new();
-            if grid.decode_to(&mut bytes).is_ok() {
-                texts.push(content::decode(&bytes, None, path)?.into_owned());
-            }
+fn codes(image: &Image, context: &Context) -> Result<Vec<String>, Fault> {
+    // A small code needs many pixels, and a large one in a grainy photo reads better with few.
+    const LONGEST_SIDES: [u32; 3] = [4000, 1500, 600];
+    let size = image.size();
+    let mut scales =
+        Vec::from(LONGEST_SIDES.map(|side| resample::scale_to_fit(size, (side, side)).min(1.0)));
+    scales.dedup();
+    for scale in scales {
+        context.checkpoint()?;
+        let texts = scan(image, resample::times(size, scale))?;
+        if !texts.is_empty() {
+            return Ok(texts);
         }
-        Ok(texts)
     }
+    Ok(Vec::new())
+}
+
+/// What the codes say, from the top down.
+fn scan(image: &Image, (width, height): (u32, u32)) -> Result<Vec<String>, Fault> {
+    let pixels = resample::scaled(image, (width, height))?.into_rgba8();
+    let gray = canvas::finish(canvas::flattened(pixels, canvas::WHITE), false);
+    let (gray, width, height) = (gray.as_bytes(), width as usize, height as usize);
+    let mut prepared =
+        PreparedImage::prepare_from_greyscale(width, height, |x, y| gray[y * width + x]);
+    let mut grids = prepared.detect_grids();
+    grids.sort_by_key(|grid| (grid.bounds[0].y, grid.bounds[0].x));
+    let path = image.source.as_deref().unwrap_or(Path::new("image"));
+    let mut texts = Vec::new();
+    for grid in grids {
+        let mut bytes = Vec::new();
+        if grid.decode_to(&mut bytes).is_ok() {
+            texts.push(content::decode(&bytes, None, path)?.into_owned());
+        }
+    }
+    Ok(texts)
 }

@@ -17,8 +17,8 @@ impl Node for Read {
     fn about() -> About {
         About::new("image.read", "Read an image", "读取图片")
             .description(
-                "Opens a JPEG, PNG, WebP, GIF, BMP or TIFF picture, turned the right way up.",
-                "打开 JPEG、PNG、WebP、GIF、BMP 或 TIFF 图片，并按拍摄方向转正。",
+                "Opens a JPEG, PNG, HEIC, WebP, GIF, BMP or TIFF picture, turned the right way up.",
+                "打开 JPEG、PNG、HEIC、WebP、GIF、BMP 或 TIFF 图片，并按拍摄方向转正。",
             )
             .keywords("open, load, photo, picture", "打开, 载入, 加载, 照片, 图像")
             .effects(&[Effect::ReadsFiles])

@@ -1,12 +1,12 @@
-use std::io::Cursor;
 use std::sync::Arc;
 
-use exif::{Exif, Field, In, Reader, Tag};
+use exif::{Exif, Field, In, Tag};
 use jiff::civil::DateTime;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, SourceFile, Value, fields};
 use tenon_workflow::Effect;
 
+use super::codec::metadata;
 use crate::content;
 
 fields! {
@@ -63,11 +63,7 @@ impl Node for ReadExif {
 
     fn run(self, context: &Context) -> Result<Shot, Fault> {
         let bytes = content::read(context.files, &self.path)?;
-        let read = Reader::new()
-            .continue_on_error(true)
-            .read_from_container(&mut Cursor::new(&bytes))
-            .or_else(|error| error.distill_partial_result(drop));
-        match read {
+        match metadata::parse(&bytes) {
             Ok(exif) => Ok(shot(&exif)),
             Err(error)
                 if matches!(error, exif::Error::NotFound(_))
@@ -88,12 +84,27 @@ impl Node for ReadExif {
 fn shot(exif: &Exif) -> Shot {
     let field = |tag| exif.get_field(tag, In::PRIMARY);
     let text = |tag| field(tag).and_then(words);
-    let date = |tag| DateTime::strptime("%Y:%m:%d %H:%M:%S", text(tag)?).ok();
-    let degrees = |tag, side, negative: &str| {
-        let exif::Value::Rational(parts) = &field(tag)?.value else { return None };
-        let parts = parts.iter().zip([1.0, 60.0, 3600.0]);
-        let degrees: f64 = parts.map(|(part, per_degree)| part.to_f64() / per_degree).sum();
-        let sign = if text(side).as_deref() == Some(negative) { -1.0 } else { 1.0 };
+    // Some programs write dashes or slashes, or add an offset.
+    let date = |tag| {
+        let digits: String = text(tag)?.chars().filter(char::is_ascii_digit).take(14).collect();
+        DateTime::strptime("%Y%m%d%H%M%S", digits).ok()
+    };
+    let degrees = |tag, side, negative: char| {
+        // The standard asks for unsigned fractions, which not every camera writes.
+        let parts: Vec<f64> = match &field(tag)?.value {
+            exif::Value::Rational(parts) => parts.iter().map(|part| part.to_f64()).collect(),
+            exif::Value::SRational(parts) => parts.iter().map(|part| part.to_f64()).collect(),
+            exif::Value::Double(parts) => parts.clone(),
+            exif::Value::Float(parts) => parts.iter().copied().map(f64::from).collect(),
+            other => other.iter_uint()?.map(f64::from).collect(),
+        };
+        let (&whole, fractions) = parts.split_first()?;
+        // Minutes or seconds that aren't used may be written as 0/0.
+        let fractions = fractions.iter().zip([60.0, 3600.0]).filter(|(part, _)| !part.is_nan());
+        let degrees = whole.abs() + fractions.map(|(part, unit)| part.abs() / unit).sum::<f64>();
+        let is_negative = parts.iter().any(|&part| part < 0.0)
+            || text(side).is_some_and(|side| side.to_uppercase().starts_with(negative));
+        let sign = if is_negative { -1.0 } else { 1.0 };
         degrees.is_finite().then_some(sign * degrees)
     };
     let camera = match (text(Tag::Make), text(Tag::Model)) {
@@ -113,8 +124,8 @@ fn shot(exif: &Exif) -> Shot {
     Shot {
         taken: date(Tag::DateTimeOriginal).or_else(|| date(Tag::DateTimeDigitized)),
         camera,
-        latitude: degrees(Tag::GPSLatitude, Tag::GPSLatitudeRef, "S"),
-        longitude: degrees(Tag::GPSLongitude, Tag::GPSLongitudeRef, "W"),
+        latitude: degrees(Tag::GPSLatitude, Tag::GPSLatitudeRef, 'S'),
+        longitude: degrees(Tag::GPSLongitude, Tag::GPSLongitudeRef, 'W'),
         data: Value::Record(Arc::new(tags.map(entry).collect())),
     }
 }

@@ -2,7 +2,7 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, choices, fields};
 
 use super::canvas::{self, Anchor, COLOR_HELP};
-use super::{Picture, resample};
+use super::{Picture, frames, resample};
 use crate::help;
 
 fields! {
@@ -71,31 +71,31 @@ impl Node for Resize {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
-        let size = self.size()?;
-        let padded = self.width.zip(self.height).filter(|_| self.fit == Fit::Pad).unwrap_or(size);
-        let image = self.image;
-        let pixels = if padded != size {
-            let mut sheet = canvas::filled(padded, canvas::color(&self.background)?)?;
-            let (x, y) = Anchor::Center.corner(padded.0 - size.0, padded.1 - size.1);
-            let inner = resample::scaled(&image, size)?.into_rgba8();
-            canvas::draw(&mut sheet, &inner, (x.into(), y.into()), 100);
-            canvas::finish(sheet, true)
-        } else if size == image.size() {
-            return Ok(Picture { image });
-        } else if self.fit == Fit::Fill {
-            resample::filling(&image, size)?
-        } else {
-            resample::scaled(&image, size)?
-        };
-        Ok(Picture { image: image.with_pixels(pixels) })
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
+        frames::edit(&self.image, context, |image| {
+            let size = self.size(image)?;
+            let padded =
+                self.width.zip(self.height).filter(|_| self.fit == Fit::Pad).unwrap_or(size);
+            if padded != size {
+                let mut sheet = canvas::filled(padded, canvas::color(&self.background)?)?;
+                let (x, y) = Anchor::Center.corner(padded.0 - size.0, padded.1 - size.1);
+                let inner = resample::scaled(image, size)?.into_rgba8();
+                canvas::draw(&mut sheet, &inner, (x.into(), y.into()), 100);
+                Ok(Some(canvas::finish(sheet, true)))
+            } else if size == image.size() {
+                Ok(None)
+            } else if self.fit == Fit::Fill {
+                resample::filling(image, size).map(Some)
+            } else {
+                resample::scaled(image, size).map(Some)
+            }
+        })
     }
 }
 
 impl Resize {
-    fn size(&self) -> Result<(u32, u32), Fault> {
-        let (old_width, old_height) =
-            (f64::from(self.image.width()), f64::from(self.image.height()));
+    fn size(&self, image: &Image) -> Result<(u32, u32), Fault> {
+        let (old_width, old_height) = (f64::from(image.width()), f64::from(image.height()));
         let across = self.width.map(|width| f64::from(width) / old_width);
         let down = self.height.map(|height| f64::from(height) / old_height);
         let (across, down) = match (across, down, self.percent) {

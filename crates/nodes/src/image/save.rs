@@ -4,9 +4,10 @@ use serde_json::json;
 use tenon_engine::{
     About, Clash, Context, Fault, Image, Node, SourceFile, TargetFile, TargetFolder, fields,
 };
-use tenon_workflow::{Effect, Role};
+use tenon_workflow::{Effect, Label, Role};
 
-use super::codec::{self, Format};
+use super::codec::{self, Format, metadata};
+use super::size_limit;
 use crate::content;
 use crate::destination::{Destination, FileFormat};
 use crate::file::Placed;
@@ -24,6 +25,11 @@ fields! {
             )),
         format: Option<Format> => ("Format", "格式").help(help::FILE_FORMAT),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
+        keep_location: bool => ("Keep the location", "保留拍摄位置").default(false)
+            .help((
+                "An edited or converted photo keeps its date and camera, but its GPS position only with this.",
+                "编辑或转换过的照片会保留拍摄时间和相机信息；打开这一项，才保留 GPS 位置。",
+            )),
     }
 }
 
@@ -66,8 +72,7 @@ impl Node for Save {
 
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         let source = self.image.source.as_deref().unwrap_or(Path::new("image"));
-        let can_hold = |format: &Format| self.image.quality.is_none() || format.can_compress();
-        let usual = Format::of(source).filter(can_hold).unwrap_or(Format::Png);
+        let usual = usual_format(&self.image, source);
         let mut destination = Destination::new(context.files, self.path, self.folder)?;
         let mut clash = self.if_exists;
         // Pictures that steps made all have the same name, and must not replace each other.
@@ -78,8 +83,38 @@ impl Node for Save {
             }
         }
         let target = destination.target(context.files, source, self.format, usual, clash)?;
-        let bytes = codec::encode(&self.image, target.format)?;
+        let stored = self.image.original().and_then(|original| original.format);
+        let is_copy = !self.image.is_edited && stored == Some(target.format.into());
+        let image = match is_copy || self.keep_location {
+            true => self.image,
+            false => metadata::without_location(self.image, context)?,
+        };
+        if image.exif.is_some() && matches!(target.format, Format::Gif | Format::Bmp) {
+            let message = Label::new(
+                "GIF and BMP files have no place for the date taken and the camera.",
+                "GIF 和 BMP 文件存不了拍摄时间和相机信息。",
+            );
+            context.note("image.no_exif", message);
+        }
+        let bytes = match image.max_bytes {
+            Some(limit) => size_limit::encode(&image, target.format, limit, context)?.into(),
+            None => codec::encode(&image, target.format, context)?,
+        };
         let path = content::write(context.files, &target.path, target.clash, &bytes)?;
         Ok(Placed { path: SourceFile(path) })
+    }
+}
+
+/// The format of the source's name, unless that can't hold the picture as it now is.
+fn usual_format(image: &Image, source: &Path) -> Format {
+    let is_compressed = image.quality.is_some() || image.max_bytes.is_some();
+    match Format::of(source) {
+        Some(format) if image.frame_count() > 1 && format.can_hold(image) => format,
+        _ if image.plays.is_some() => Format::Gif,
+        _ if image.frame_count() > 1 => Format::Tiff,
+        Some(Format::Bmp | Format::Tiff) if is_compressed && !image.is_lossy => Format::Png,
+        Some(format) => format,
+        None if image.is_lossy => Format::Jpeg,
+        None => Format::Png,
     }
 }

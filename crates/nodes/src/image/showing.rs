@@ -3,7 +3,7 @@
 use resvg::tiny_skia::Transform;
 use tenon_engine::{Fault, Image};
 
-use super::codec::{Format, encode};
+use super::codec::{Format, still};
 use super::{resample, svg};
 
 /// Pixels for each unit of a drawing, so that it is sharp on a dense screen.
@@ -15,7 +15,7 @@ const SHARP_PIXELS: f64 = 50e6;
 pub fn small_png(image: &Image, longest: u32) -> Result<Vec<u8>, Fault> {
     let scale = resample::scale_to_fit(image.size(), (longest, longest)).min(1.0);
     let pixels = resample::scaled(image, resample::times(image.size(), scale))?;
-    png(&Image { quality: None, ..image.with_pixels(pixels) })
+    png(&Image { quality: None, exif: None, ..image.with_pixels(pixels) })
 }
 
 /// An SVG drawing, with the fonts of this computer. It fails if none has one of its characters.
@@ -29,5 +29,5 @@ pub fn drawing_as_png(drawing: &str) -> Result<Vec<u8>, Fault> {
 }
 
 fn png(image: &Image) -> Result<Vec<u8>, Fault> {
-    Ok(encode(image, Format::Png)?.into_owned())
+    still(image, Format::Png)
 }

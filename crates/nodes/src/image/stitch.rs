@@ -2,7 +2,8 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, choices, fields};
 
 use super::canvas::{self, COLOR_HELP};
-use super::{Picture, resample};
+use super::codec::color;
+use super::{Picture, frames, resample};
 use crate::help;
 
 fields! {
@@ -63,7 +64,8 @@ impl Node for Stitch {
             )
     }
 
-    fn run(self, context: &Context) -> Result<Picture, Fault> {
+    fn run(mut self, context: &Context) -> Result<Picture, Fault> {
+        self.images = frames::flattened(&self.images, context)?;
         let Some(first) = self.images.first() else {
             let hint = "Check that the folder or list has pictures in it.";
             return Err(Fault::new("image.no_images", "there are no pictures to stitch", hint));
@@ -82,18 +84,23 @@ impl Node for Stitch {
             heights[place / per_row] = height.max(heights[place / per_row]);
         }
         let ((lefts, width), (tops, height)) = (self.lay_out(&widths), self.lay_out(&heights));
+        let is_shared = self.images.iter().all(|image| image.profile == first.profile);
+        let profile = color::profile(first).filter(|_| is_shared);
         let mut sheet = canvas::filled((width, height), canvas::color(&self.background)?)?;
         for (place, (image, size)) in self.images.iter().zip(sizes).enumerate() {
             context.checkpoint()?;
             let (column, row) = (place % per_row, place / per_row);
             let x = lefts[column] + (widths[column] - size.0) / 2;
             let y = tops[row] + (heights[row] - size.1) / 2;
-            let pixels = resample::scaled(image, size)?.into_rgba8();
+            let pixels = resample::scaled(image, size)?;
+            let pixels = color::converted(pixels, color::profile(image), profile).into_rgba8();
             canvas::draw(&mut sheet, &pixels, (x.into(), y.into()), 100);
         }
-        let is_shared = self.images.iter().all(|image| image.profile == first.profile);
-        let profile = first.profile.clone().filter(|_| is_shared);
-        Ok(Picture { image: Image { profile, ..Image::new(canvas::finish(sheet, true)) } })
+        let profile = profile.map(Into::into);
+        let is_lossy = self.images.iter().all(|image| image.is_lossy);
+        Ok(Picture {
+            image: Image { profile, is_lossy, ..Image::new(canvas::finish(sheet, true)) },
+        })
     }
 }
 

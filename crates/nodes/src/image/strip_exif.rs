@@ -1,21 +1,15 @@
-use std::sync::Arc;
-
-use image::ImageFormat;
-use image::metadata::Orientation;
-use img_parts::jpeg::{Jpeg, markers};
-use img_parts::png::{Png, PngChunk};
-use img_parts::{Bytes, ImageEXIF};
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Image, ImageContent, Node, Original, fields};
+use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
-use super::{Picture, codec, name_of};
+use super::Picture;
+use super::codec::metadata;
 
 fields! {
     pub struct StripExif {
         image: Image => ("Image", "图片")
             .help((
-                "A JPEG or PNG loses no quality, and keeps only its color profile and which way is up.",
-                "JPEG 和 PNG 的画质不受影响，只保留色彩配置和朝向信息。",
+                "A JPEG, PNG or WebP loses no quality, and keeps only its color profile and which way is up.",
+                "JPEG、PNG 和 WebP 的画质不受影响，只保留色彩配置和朝向信息。",
             )),
     }
 }
@@ -46,57 +40,7 @@ impl Node for StripExif {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
-        let image = self.image;
-        // Pixels are saved without any metadata.
-        let Some(original) = image.original() else { return Ok(Picture { image }) };
-        let exif = orientation_only(original.orientation);
-        let stripped = match original.format {
-            ImageFormat::Jpeg => jpeg(&original.bytes, exif),
-            ImageFormat::Png => png(&original.bytes, exif),
-            ImageFormat::Gif | ImageFormat::Bmp => return Ok(Picture { image }),
-            _ => {
-                let pixels = codec::pixels(&image)?.into_owned();
-                return Ok(Picture { image: image.with_pixels(pixels) });
-            }
-        };
-        let bytes = stripped.map_err(|error| codec::damaged(&name_of(&image), &error))?.into();
-        let content = ImageContent::Untouched(Arc::new(Original { bytes, ..*original }));
-        Ok(Picture { image: Image { content, ..image } })
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
+        Ok(Picture { image: metadata::replaced(self.image, None, context)? })
     }
-}
-
-/// EXIF data with that one tag, if the picture needs it to stand the right way up.
-fn orientation_only(orientation: Orientation) -> Option<Bytes> {
-    const HEADER: &[u8] = b"MM\0*\0\0\0\x08\0\x01";
-    const ONE_SHORT_FOR_ORIENTATION: &[u8] = b"\x01\x12\0\x03\0\0\0\x01";
-    let value = [0, orientation.to_exif(), 0, 0];
-    (orientation != Orientation::NoTransforms)
-        .then(|| [HEADER, ONE_SHORT_FOR_ORIENTATION, &value, &[0; 4]].concat().into())
-}
-
-fn jpeg(bytes: &[u8], exif: Option<Bytes>) -> img_parts::Result<Bytes> {
-    let mut file = Jpeg::from_bytes(Bytes::copy_from_slice(codec::without_trailer(bytes)))?;
-    file.segments_mut().retain(|segment| match segment.marker() {
-        markers::APP0 => segment.contents().starts_with(b"JFIF\0"),
-        markers::APP2 => segment.contents().starts_with(b"ICC_PROFILE\0"),
-        // It says how the colours are stored.
-        markers::APP14 => segment.contents().starts_with(b"Adobe"),
-        marker => !matches!(marker, markers::APP1..=markers::APP15 | markers::COM),
-    });
-    file.set_exif(exif);
-    Ok(file.encoder().bytes())
-}
-
-fn png(bytes: &[u8], exif: Option<Bytes>) -> img_parts::Result<Bytes> {
-    const VISIBLE: &str =
-        "IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT bKGD pHYs acTL fcTL fdAT";
-    let mut file = Png::from_bytes(Bytes::copy_from_slice(bytes))?;
-    let chunks = file.chunks_mut();
-    chunks.retain(|chunk| VISIBLE.split(' ').any(|kind| kind.as_bytes() == chunk.kind()));
-    if let Some(exif) = exif {
-        // After the header, since readers don't look for it behind the pixels.
-        chunks.insert(1, PngChunk::new(*b"eXIf", exif));
-    }
-    Ok(file.encoder().bytes())
 }

@@ -1,6 +1,6 @@
 //! Draws SVG, with the fonts of this computer.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
@@ -24,16 +24,24 @@ const FAMILIES: [&str; 9] = [
     "DejaVu Sans",
 ];
 
-/// `None` on a computer without fonts.
-static FONTS: LazyLock<Option<FontdbResolver>> = LazyLock::new(|| {
-    let mut fonts = Database::new();
-    fonts.load_system_fonts();
-    let names = || fonts.faces().flat_map(|face| &face.families).map(|(name, _)| name.as_str());
-    let preferred = FAMILIES.into_iter().find(|family| names().any(|name| name == *family));
-    let family = preferred.or_else(|| names().next())?.to_owned();
-    fonts.set_sans_serif_family(family);
-    Some(FontdbResolver::new(move || fonts))
-});
+/// This computer's fonts, with the one that was picked as the sans-serif family.
+pub fn fonts() -> &'static Arc<Database> {
+    static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
+        let mut fonts = Database::new();
+        fonts.load_system_fonts();
+        let names = || fonts.faces().flat_map(|face| &face.families).map(|(name, _)| name.as_str());
+        let preferred = FAMILIES.into_iter().find(|family| names().any(|name| name == *family));
+        let family = preferred.or_else(|| names().next()).unwrap_or_default().to_owned();
+        fonts.set_sans_serif_family(family);
+        Arc::new(fonts)
+    });
+    &FONTS
+}
+
+pub fn no_font(what: &str) -> Fault {
+    let hint = "Install a font that has it (for Chinese, Noto Sans CJK) and start Tenon again.";
+    Fault::new("image.no_font", format!("no font on this computer has {what}"), hint)
+}
 
 /// `text` on one line, without the characters that XML can't hold.
 pub fn printable(text: &str) -> String {
@@ -42,12 +50,12 @@ pub fn printable(text: &str) -> String {
 
 /// Lays out a drawing, with all of its text in the one family that was picked.
 pub fn parse(svg: &str) -> Result<Tree, Fault> {
-    let no_font = |what: &str| {
-        let hint = "Install a font that has it (for Chinese, Noto Sans CJK) and start Tenon again.";
-        Fault::new("image.no_font", format!("no font on this computer has {what}"), hint)
-    };
-    let font = FONTS.as_ref().ok_or_else(|| no_font("the text"))?;
-    let resolvers = Resolvers { font, ..Resolvers::default() };
+    static RESOLVER: LazyLock<FontdbResolver> =
+        LazyLock::new(|| FontdbResolver::new(|| fonts().clone()));
+    if fonts().is_empty() {
+        return Err(no_font("the text"));
+    }
+    let resolvers = Resolvers { font: &*RESOLVER, ..Resolvers::default() };
     let style_sheet = Some("text { font-family: sans-serif }".to_owned());
     let options = Options { style_sheet, ..Options::default() };
     let tree = Tree::from_str(svg, &options, &resolvers).map_err(|error| {

@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, choices, fields};
 
-use super::{Picture, codec};
+use super::{Picture, codec, frames};
 
 fields! {
     pub struct Rotate {
@@ -57,20 +57,19 @@ impl Node for Rotate {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
         let Self { image, degrees, direction } = self;
         let clockwise = if direction == Spin::Clockwise { degrees } else { -degrees };
-        let pixels = match clockwise.rem_euclid(360) {
-            0 => return Ok(Picture { image }),
-            90 => codec::pixels(&image)?.rotate90(),
-            180 => codec::pixels(&image)?.rotate180(),
-            270 => codec::pixels(&image)?.rotate270(),
+        frames::edit(&image, context, |image| match clockwise.rem_euclid(360) {
+            0 => Ok(None),
+            90 => Ok(Some(codec::pixels(image)?.rotate90())),
+            180 => Ok(Some(codec::pixels(image)?.rotate180())),
+            270 => Ok(Some(codec::pixels(image)?.rotate270())),
             _ => {
                 let message = format!("a picture can't be turned by {degrees} degrees");
-                return Err(Fault::new("image.bad_angle", message, "Use 90, 180 or 270."));
+                Err(Fault::new("image.bad_angle", message, "Use 90, 180 or 270."))
             }
-        };
-        Ok(Picture { image: image.with_pixels(pixels) })
+        })
     }
 }
 
@@ -96,11 +95,12 @@ impl Node for Flip {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Picture, Fault> {
-        let pixels = match self.direction {
-            Axis::Horizontal => codec::pixels(&self.image)?.fliph(),
-            Axis::Vertical => codec::pixels(&self.image)?.flipv(),
-        };
-        Ok(Picture { image: self.image.with_pixels(pixels) })
+    fn run(self, context: &Context) -> Result<Picture, Fault> {
+        frames::edit(&self.image, context, |image| {
+            Ok(Some(match self.direction {
+                Axis::Horizontal => codec::pixels(image)?.fliph(),
+                Axis::Vertical => codec::pixels(image)?.flipv(),
+            }))
+        })
     }
 }

@@ -4,8 +4,8 @@ use resvg::tiny_skia::Transform;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
-use super::canvas::{self, Anchor, COLOR_HELP};
-use super::{Picture, codec, resample, svg};
+use super::canvas::{self, Anchor, COLOR_HELP, MARGIN_HELP};
+use super::{Picture, codec, frames, resample, svg};
 use crate::help;
 
 const MAX_CHARACTERS: usize = 500;
@@ -33,6 +33,7 @@ fields! {
                 "At a slant, instead of once at the position.",
                 "斜着铺满整张图，而不是只在所选位置写一次。",
             )),
+        margin: Option<u32> => ("Margin", "边距").help(MARGIN_HELP).min(0),
     }
 }
 
@@ -64,27 +65,29 @@ impl Node for Watermark {
     }
 
     fn run(self, context: &Context) -> Result<Picture, Fault> {
-        let mark = self.mark()?;
-        let mut pixels = codec::pixels(&self.image)?.into_owned().into_rgba8();
-        if self.tile {
-            let (across, down) = (mark.width() * 5 / 4 + 1, mark.height() * 5 / 4 + 1);
-            for (row, y) in (0..pixels.height()).step_by(down as usize).enumerate() {
-                context.checkpoint()?;
-                let start = if row % 2 == 0 { 0 } else { -i64::from(across / 2) };
-                for x in (start..pixels.width().into()).step_by(across as usize) {
-                    canvas::draw(&mut pixels, &mark, (x, y.into()), self.opacity);
+        frames::edit(&self.image, context, |image| {
+            let mark = self.mark(image.size())?;
+            let mut pixels = codec::pixels(image)?.into_owned().into_rgba8();
+            if self.tile {
+                let (across, down) = (mark.width() * 5 / 4 + 1, mark.height() * 5 / 4 + 1);
+                for (row, y) in (0..pixels.height()).step_by(down as usize).enumerate() {
+                    context.checkpoint()?;
+                    let start = if row % 2 == 0 { 0 } else { -i64::from(across / 2) };
+                    for x in (start..pixels.width().into()).step_by(across as usize) {
+                        canvas::draw(&mut pixels, &mark, (x, y.into()), self.opacity);
+                    }
                 }
+            } else {
+                canvas::stamp(&mut pixels, &mark, self.position, self.margin, self.opacity);
             }
-        } else {
-            canvas::stamp(&mut pixels, &mark, self.position, self.opacity);
-        }
-        Ok(Picture { image: self.image.with_pixels(canvas::finish(pixels, true)) })
+            Ok(Some(canvas::finish(pixels, true)))
+        })
     }
 }
 
 impl Watermark {
     /// The text on a clear ground that is just large enough.
-    fn mark(&self) -> Result<RgbaImage, Fault> {
+    fn mark(&self, (width, height): (u32, u32)) -> Result<RgbaImage, Fault> {
         let bad_text = |why: &str| {
             let hint = format!("Give it a text of 1 to {MAX_CHARACTERS} characters.");
             Fault::new("image.bad_watermark", format!("the watermark's text is {why}"), hint)
@@ -97,7 +100,6 @@ impl Watermark {
         let bounds = bounds.ok_or_else(|| bad_text("empty"))?;
         let extent = (bounds.width().ceil() as u32, bounds.height().ceil() as u32);
 
-        let (width, height) = self.image.size();
         let margins = 2 * canvas::margin((width, height));
         let size = self.size.unwrap_or((width.min(height) / 20).max(12));
         let largest = resample::scale_to_fit(extent, (width - margins, height - margins));

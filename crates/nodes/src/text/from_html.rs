@@ -1,10 +1,11 @@
 use htmd::HtmlToMarkdown;
-use scraper::{ElementRef, Html};
+use htmd::element_handler::{HandlerResult, Handlers};
+use scraper::ElementRef;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, choices, fields};
 
 use super::Text;
-use crate::html;
+use crate::html::{self, Page, Raised};
 
 /// Both conversions recurse into elements.
 const MAX_DEPTH: usize = 200;
@@ -48,7 +49,7 @@ impl Node for ToText {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Text, Fault> {
+    fn run(self, context: &Context) -> Result<Text, Fault> {
         let refused = |cause: String| {
             let hint = "Select the part of the page that you need first.";
             Fault::new(
@@ -57,31 +58,47 @@ impl Node for ToText {
                 hint,
             )
         };
-        html::check(&self.html)?;
-        let page = Html::parse_document(&self.html);
-        if page.tree.nodes().any(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
+        let page = Page::parse(&self.html, context)?;
+        if page.html.tree.nodes().any(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
             return Err(refused(format!("it is nested more than {MAX_DEPTH} deep")));
         }
         let text = match self.format {
             Format::Plain => {
                 let mut text = String::new();
-                write_plain(page.root_element(), &mut text);
+                write_plain(page.html.root_element(), &page, &mut text);
                 text.trim_end().to_owned()
             }
-            Format::Markdown => {
-                let converter = HtmlToMarkdown::builder().skip_tags(html::UNSEEN.to_vec()).build();
-                converter.convert(self.html.as_str()).map_err(|error| refused(error.to_string()))?
-            }
+            Format::Markdown => HtmlToMarkdown::builder()
+                .add_handler(vec!["sup"], raised)
+                .build()
+                .convert(page.seen_source().as_str())
+                .map_err(|error| refused(error.to_string()))?,
         };
+        page.note(context);
         Ok(Text { text })
     }
 }
 
+/// Markdown has no raised text of its own, and its digits must not join a number's.
+fn raised(handlers: &dyn Handlers, element: &htmd::Element) -> Option<HandlerResult> {
+    Some(
+        format!("<sup>{}</sup>", handlers.walk_children_content(element.node, element.context))
+            .into(),
+    )
+}
+
 /// A line for each block, and tabs between the cells of a row.
-fn write_plain(element: ElementRef, out: &mut String) {
+fn write_plain(element: ElementRef, page: &Page, out: &mut String) {
     let name = element.value().name();
-    if !html::is_seen(element.value()) {
+    if !page.is_seen(element) {
         return;
+    }
+    match html::raised(element, out) {
+        Some(Raised::Footnote(mark)) if mark.starts_with(char::is_alphanumeric) => {
+            return write_words(&format!("[{mark}]"), out);
+        }
+        Some(Raised::Footnote(text) | Raised::Text(text)) => return write_words(&text, out),
+        None => {}
     }
     let is_block = html::is_block(element.value());
     if is_block {
@@ -99,7 +116,7 @@ fn write_plain(element: ElementRef, out: &mut String) {
     } else {
         for child in element.children() {
             if let Some(inner) = ElementRef::wrap(child) {
-                write_plain(inner, out);
+                write_plain(inner, page, out);
             } else if let Some(words) = child.value().as_text() {
                 write_words(words, out);
             }

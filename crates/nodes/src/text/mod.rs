@@ -8,7 +8,7 @@ mod diff;
 mod extract;
 pub mod fill;
 mod filter_lines;
-mod from_html;
+pub mod from_html;
 mod markdown;
 mod pattern;
 mod pieces;

@@ -1,10 +1,18 @@
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
 use serde_json::{Value as Json, json};
 use tenon_engine::{
-    About, Address, Context, Fault, HttpMethod, HttpRequest, Node, choices, excerpt, fields,
+    About, Address, Bot, Context, Credential, Fault, HttpMethod, HttpRequest, Node, choices,
+    excerpt, fields,
 };
-use tenon_workflow::{Effect, Outside};
+use tenon_workflow::{Effect, Label, Outside};
 
 use super::{Sent, call};
+
+/// DingTalk and WeCom take no more in a minute, and DingTalk then blocks the bot for ten.
+const MAX_PER_MINUTE: usize = 20;
 
 choices! {
     pub enum Service {
@@ -31,6 +39,11 @@ fields! {
                 "Whoever has it can post, so a secret is safer.",
                 "拿到这个地址的人都能发消息，所以保存为密钥更安全。",
             )),
+        signing_secret: Option<String> => ("Signing key's secret", "加签密钥的名称").reaches(Outside::SecretUrl)
+            .help((
+                "For a Feishu or DingTalk bot that checks signatures: the name of a stored secret that holds its key.",
+                "飞书或钉钉机器人开启了加签时，先把加签用的密钥保存起来，再在这里填它的名称。",
+            )),
     }
 }
 
@@ -40,8 +53,8 @@ impl Node for SendChat {
     fn about() -> About {
         About::new("chat.send", "Send a chat message", "发送群消息")
             .description(
-                "Posts text to a group chat through its webhook. Bots that demand a signature don't work.",
-                "通过 Webhook 向群聊发送文字消息。不支持开启了加签的机器人。",
+                "Posts text to a group chat through its webhook. A long text goes as several messages.",
+                "通过 Webhook 向群聊发送文字消息。太长的文字会分成几条。",
             )
             .keywords(
                 "slack, discord, teams, feishu, lark, dingtalk, wecom, webhook, channel, bot, \
@@ -66,30 +79,133 @@ impl Node for SendChat {
     }
 
     fn run(self, context: &Context) -> Result<Sent, Fault> {
-        let address = match (self.secret, self.url) {
-            (Some(name), _) => Address::Secret(name),
-            (None, url) => Address::Url(call::url(&url.unwrap_or_default())?),
+        let Self { text, service, secret, url, signing_secret } = self;
+        let webhook = secret.clone().or(url.clone()).unwrap_or_default();
+        let address = match secret {
+            Some(name) => Address::Secret(name),
+            None => Address::Url(call::url(&webhook)?),
         };
-        let request = HttpRequest {
-            method: HttpMethod::POST,
-            address,
-            headers: vec![("content-type".to_owned(), "application/json".to_owned())],
-            body: Some(self.service.payload(&self.text).to_string().into_bytes()),
-            credential: None,
-            retries: 0,
-        };
-        let mut response = call::accepted(context.http(&request)?, context)?;
-        let answer = call::text(&mut response, None, context)?;
-        if !response.is_withheld() && !self.service.confirms(answer.trim()) {
-            let message = format!("the message was not delivered: {}", excerpt(&answer));
-            let hint = "Check the service, the webhook's address, and the bot's security settings.";
-            return Err(Fault::new("chat.refused", message, hint));
+        let credential = signing_secret.map(|secret| service.signature(secret)).transpose()?;
+        let text = service.defused(&text);
+        let parts = service.parts(&text)?;
+        if let count @ 2.. = parts.len() {
+            let message = Label::new(
+                format!("The text is too long for one message, so it goes as {count}."),
+                format!("文字太长，分成了 {count} 条消息。"),
+            );
+            context.note("chat.in_parts", message);
+        }
+        for part in parts {
+            let request = HttpRequest {
+                method: HttpMethod::POST,
+                address: address.clone(),
+                headers: vec![("content-type".to_owned(), "application/json".to_owned())],
+                body: Some(service.payload(part).to_string().into_bytes()),
+                credential: credential.clone(),
+                retries: 0,
+            };
+            service.post(&request, &webhook, context)?;
         }
         Ok(Sent { sent: true })
     }
 }
 
+/// When each webhook was last posted to, by any run of this process.
+static POSTED: Mutex<BTreeMap<String, VecDeque<Instant>>> = Mutex::new(BTreeMap::new());
+
 impl Service {
+    fn post(self, request: &HttpRequest, webhook: &str, context: &Context) -> Result<(), Fault> {
+        const MINUTE: Duration = Duration::from_secs(61);
+        const MAX_TRIES: u32 = 3;
+        let posted = || POSTED.lock().unwrap_or_else(PoisonError::into_inner);
+        // A loop's pass waits for its turn here, so it then sees the posts of those before it.
+        context.wait(Duration::ZERO)?;
+        let oldest = posted()
+            .get(webhook)
+            .filter(|times| times.len() == MAX_PER_MINUTE)
+            .map(|times| times[0]);
+        context.wait(
+            oldest.map_or(Duration::ZERO, |oldest| MINUTE.saturating_sub(oldest.elapsed())),
+        )?;
+        let mut response = context.http(request)?;
+        // A message that got this status was not posted, so it can't arrive twice.
+        for _ in 1..MAX_TRIES {
+            let seconds =
+                response.headers.get("retry-after").and_then(|it| it.parse().ok()).unwrap_or(2.0);
+            match Duration::try_from_secs_f64(seconds) {
+                Ok(pause) if response.status == 429 && pause <= MINUTE => context.wait(pause)?,
+                _ => break,
+            }
+            response = context.http(request)?;
+        }
+        if matches!(self, Self::DingTalk | Self::WeCom) && !response.is_withheld() {
+            let mut posted = posted();
+            let times = posted.entry(webhook.to_owned()).or_default();
+            times.push_back(Instant::now());
+            times.drain(..times.len().saturating_sub(MAX_PER_MINUTE));
+        }
+        let mut response = call::accepted(response, context)?;
+        let answer = call::text(&mut response, None, context)?;
+        if !response.is_withheld() && !self.confirms(answer.trim()) {
+            let message = format!("the message was not delivered: {}", excerpt(&answer));
+            let hint = "Check the service, the webhook's address, and the bot's security settings.";
+            return Err(Fault::new("chat.refused", message, hint));
+        }
+        Ok(())
+    }
+
+    fn signature(self, secret: String) -> Result<Credential, Fault> {
+        match self {
+            Self::Feishu => Ok(Credential::Signature { bot: Bot::Feishu, secret }),
+            Self::DingTalk => Ok(Credential::Signature { bot: Bot::DingTalk, secret }),
+            _ => Err(Fault::new(
+                "chat.no_signatures",
+                "only Feishu and DingTalk bots take a signature",
+                "Leave \"signing_secret\" out.",
+            )),
+        }
+    }
+
+    /// `text` in pieces that the service takes, cut between lines or words where it can be.
+    fn parts(self, text: &str) -> Result<Vec<&str>, Fault> {
+        let (limit, length): (usize, fn(char) -> usize) = match self {
+            Self::Discord => (2000, char::len_utf16),
+            Self::WeCom => (2048, char::len_utf8),
+            // These take about 20 kB in all, and escaping can make a text longer.
+            _ => (8000, char::len_utf8),
+        };
+        let (mut parts, mut rest) = (Vec::new(), text);
+        while parts.len() < MAX_PER_MINUTE {
+            let mut used = 0;
+            let over = rest.char_indices().find(|&(_, character)| {
+                used += length(character);
+                used > limit
+            });
+            let Some((end, _)) = over else {
+                parts.extend((parts.is_empty() || !rest.trim().is_empty()).then_some(rest));
+                return Ok(parts);
+            };
+            let after = |mark: char| {
+                rest[..end].rfind(mark).map(|at| at + mark.len_utf8()).filter(|&at| at > end / 2)
+            };
+            let (part, later) =
+                rest.split_at(['\n', '。', ' '].into_iter().find_map(after).unwrap_or(end));
+            parts.push(part);
+            rest = later;
+        }
+        let message = format!("the text is over the limit of {MAX_PER_MINUTE} messages");
+        Err(Fault::new("chat.too_many_parts", message, "Send a summary, or a link to the whole."))
+    }
+
+    /// Breaks a mention's tag with a space of no width, where the service has no way to escape it.
+    fn defused(self, text: &str) -> String {
+        match self {
+            Self::Feishu => text.replace("<at", "<\u{200b}at"),
+            Self::WeCom => text.replace("<@", "<\u{200b}@"),
+            _ => text.to_owned(),
+        }
+    }
+
     /// The text is anyone's, so nothing in it may turn into a mention of the whole group.
     fn payload(self, text: &str) -> Json {
         match self {
@@ -109,11 +225,10 @@ impl Service {
                     },
                 }],
             }),
-            Self::Feishu => {
-                json!({ "msg_type": "text", "content": { "text": defused(text, "at") } })
+            Self::Feishu => json!({ "msg_type": "text", "content": { "text": text } }),
+            Self::DingTalk | Self::WeCom => {
+                json!({ "msgtype": "text", "text": { "content": text } })
             }
-            Self::DingTalk => json!({ "msgtype": "text", "text": { "content": text } }),
-            Self::WeCom => json!({ "msgtype": "text", "text": { "content": defused(text, "@") } }),
         }
     }
 
@@ -128,9 +243,4 @@ impl Service {
             Self::DingTalk | Self::WeCom => json["errcode"] == 0,
         }
     }
-}
-
-/// Breaks a tag with a space of no width, where the service has no way to escape it.
-fn defused(text: &str, tag: &str) -> String {
-    text.replace(&format!("<{tag}"), &format!("<\u{200b}{tag}"))
 }

@@ -108,7 +108,7 @@ fn unescaped(text: &str) -> String {
 }
 
 /// The last part of `name`, as the name of one visible file on any system.
-fn harmless(name: &str) -> Option<String> {
+pub fn harmless(name: &str) -> Option<String> {
     const MAX_BYTES: usize = 200;
     let last = name.rsplit(['/', '\\']).next()?.trim_matches(['.', ' ', '~']);
     let name = without_forbidden(last);

@@ -32,8 +32,8 @@ fields! {
         html: bool => ("The message is HTML", "正文是 HTML").default(false),
         security: Option<MailSecurity> => ("Security", "加密方式")
             .help((
-                "tls, but starttls on ports 587 and 25.",
-                "不选时用 TLS；端口是 587 或 25 时用 STARTTLS。",
+                "tls, but starttls on ports 587 and 25, and for Microsoft and iCloud.",
+                "不选时用 TLS；端口是 587 或 25，或者是微软、iCloud 邮箱时用 STARTTLS。",
             )),
         port: Option<u32> => ("Port", "端口").min(1).max(65_535)
             .help(("The usual one for the security.", "不填，就用所选加密方式的常用端口。")),
@@ -92,15 +92,8 @@ impl Node for SendMail {
 
     fn run(self, context: &Context) -> Result<Sent, Fault> {
         let from: Mailbox = self.from.trim().parse().map_err(|_| bad_address(&self.from))?;
-        let security = self.security.unwrap_or(match self.port {
-            Some(587 | 25) => MailSecurity::StartTls,
-            _ => MailSecurity::Tls,
-        });
-        let port = self.port.and_then(|port| port.try_into().ok()).unwrap_or(match security {
-            MailSecurity::Tls => 465,
-            MailSecurity::StartTls => 587,
-            MailSecurity::Plain => 25,
-        });
+        let port = self.port.and_then(|port| port.try_into().ok());
+        let (security, port) = connection(&self.server, self.security, port);
         let user = self.user.unwrap_or_else(|| from.email.to_string());
         let host = self.server.trim().to_owned();
         let server = MailServer { host, port, security, user, secret: self.secret };
@@ -126,9 +119,41 @@ impl Node for SendMail {
             let message = format!("the mail can't be written: {error}");
             Fault::new("mail.bad_address", message, "Give at least one recipient.")
         })?;
-        context.send_mail(&server, mail)?;
+        context.send_mail(&server, mail).map_err(explained)?;
         Ok(Sent { sent: true })
     }
+}
+
+/// The security and the port for a server, where a step leaves either out.
+pub fn connection(
+    server: &str,
+    security: Option<MailSecurity>,
+    port: Option<u16>,
+) -> (MailSecurity, u16) {
+    /// These have nothing on port 465.
+    const ONLY_STARTTLS: [&str; 4] =
+        [".office365.com", ".outlook.com", ".partner.outlook.cn", ".mail.me.com"];
+    let server = server.trim().to_ascii_lowercase();
+    let security = security.unwrap_or(match port {
+        Some(587 | 25) => MailSecurity::StartTls,
+        None if ONLY_STARTTLS.iter().any(|end| server.ends_with(end)) => MailSecurity::StartTls,
+        _ => MailSecurity::Tls,
+    });
+    let usual = match security {
+        MailSecurity::Tls => 465,
+        MailSecurity::StartTls => 587,
+        MailSecurity::Plain => 25,
+    };
+    (security, port.unwrap_or(usual))
+}
+
+/// Microsoft answers with these codes where no password will do, whether or not it is right.
+fn explained(fault: Fault) -> Fault {
+    if !["5.7.139", "5.7.30"].iter().any(|code| fault.message.contains(code)) {
+        return fault;
+    }
+    let hint = "Microsoft has turned off sending with a password for this mailbox. Ask its administrator to allow SMTP AUTH, or send through another provider.";
+    Fault::new("mail.passwords_off", fault.message, hint)
 }
 
 /// Each text may hold several addresses, parted as mail programs part them.

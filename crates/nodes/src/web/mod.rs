@@ -3,14 +3,17 @@
 mod call;
 mod chat;
 mod download;
+mod eml;
 mod feed;
 mod mail;
 mod page;
 mod pages;
+mod paging;
 mod request;
 mod select;
 mod table;
 
+pub use mail::connection as mail_connection;
 pub use request::OnError;
 use tenon_engine::{Registry, fields};
 
@@ -30,5 +33,7 @@ pub fn register(registry: &mut Registry) {
     registry.add::<select::Links>();
     registry.add::<feed::ReadFeed>();
     registry.add::<mail::SendMail>();
+    registry.add::<eml::ReadMail>();
+    registry.add::<eml::SaveAttachments>();
     registry.add::<chat::SendChat>();
 }

@@ -1,11 +1,12 @@
 use std::collections::HashSet;
 
 use serde_json::{Value as Json, json};
-use tenon_engine::{About, Address, Context, Fault, Node, Value, excerpt, fields};
-use tenon_workflow::{Effect, Outside};
+use tenon_engine::{About, Address, Context, Fault, HttpResponse, Node, Value, excerpt, fields};
+use tenon_workflow::{Effect, Label, Outside};
 use url::Url;
 
 use super::call::{self, AUTH_NAME_HELP, Auth, OTHER_HOSTS_HELP, SECRET_HELP};
+use super::paging::{self, Counting, Pointer, next_link, parameter_in, with_parameter};
 use crate::help;
 use crate::plain;
 
@@ -25,13 +26,13 @@ fields! {
             )),
         next_field: Option<String> => ("Field with the next page", "下一页所在字段")
             .help((
-                "Holds its address, or a cursor for page_parameter. With neither, Link headers are followed.",
-                "这个字段里是下一页的网址，或者要传给“页码参数”的游标。两项都不填，就按 Link 响应头翻页。",
+                "Holds its address, or a cursor for page_parameter. With neither, a Link header or an address in a field such as next is followed.",
+                "这个字段里是下一页的网址，或者要传给“页码参数”的游标。两项都不填，就按 Link 响应头或 next 等字段里的网址翻页。",
             )),
         page_parameter: Option<String> => ("Page parameter", "页码参数")
             .help((
-                "Counts up from its value in the address, or from 1, until a page is empty.",
-                "从网址里的值（没有就从 1）开始逐页加一，直到某一页为空。",
+                "Counts up from its value in the address, or from the first page, until the pages end.",
+                "从网址里的值（没有就从第一页）开始逐页加一，直到没有更多内容。",
             )),
         max_pages: Option<u32> => ("Stop after this many pages", "最多读取页数").min(1).max(10_000)
             .help((
@@ -88,25 +89,42 @@ impl Node for Pages {
         request.credential = self.auth.credential(self.secret.clone(), self.auth_name.clone())?;
         let mut gathered = Gathered { items: Vec::new(), pages: 0, complete: false };
         let (mut visited, mut previous, mut bytes) = (HashSet::new(), Vec::new(), 0);
+        // Where the address has no page number, the value 1 shows how the API counts.
+        let (mut is_probe, mut counting) = (false, Counting::PagesFromOne);
         while !gathered.complete && Some(gathered.pages) != self.max_pages {
             if gathered.pages == self.max_pages.unwrap_or(USUAL_MAX_PAGES) {
                 let message = format!("there are more than {USUAL_MAX_PAGES} pages");
                 return Err(Fault::new("http.too_many_pages", message, "Set \"max_pages\"."));
             }
-            let mut response = call::accepted(context.http(&request)?, context)?;
-            let text = call::text(&mut response, None, context)?;
-            bytes += text.len();
-            if bytes > MAX_MEGABYTES * 1_000_000 {
-                let message = format!("the pages are over the limit of {MAX_MEGABYTES} MB");
-                return Err(Fault::new("http.too_large", message, "Lower \"max_pages\"."));
+            let Address::Url(asked) = request.address.clone() else {
+                unreachable!("it is given as a URL")
+            };
+            let mut response = context.http(&request)?;
+            if self.counter().is_some()
+                && gathered.pages > 0
+                && matches!(response.status, 400 | 404 | 416)
+            {
+                let (count, status) = (gathered.pages, response.status);
+                let message = Label::new(
+                    format!("Took status {status} after page {count} for the end."),
+                    format!("第 {count} 页之后服务器返回 {status}，视为已经读完。"),
+                );
+                context.note("http.end_by_status", message);
+                return Ok(Gathered { complete: true, ..gathered });
             }
-            let page: Json = serde_json::from_str(&text).map_err(|error| {
-                let message = format!("{} didn't answer with JSON: {error}", response.shown);
-                Fault::new("http.not_json", message, "Give the address of an API, not of a page.")
-            })?;
+            response = call::accepted(response, context)?;
+            let page = read(&mut response, &mut bytes, context)?;
             let items = self.items(&page)?;
+            if let (true, Some(name)) = (std::mem::take(&mut is_probe), self.counter()) {
+                counting = Counting::of(items, &previous);
+                if counting != Counting::PagesFromZero {
+                    let value = if counting == Counting::Items { previous.len() } else { 2 };
+                    request.follow(with_parameter(&asked, name, &value.to_string()));
+                    continue;
+                }
+            }
             // Past the end, some servers give the last page again.
-            if self.counts_pages() && (items.is_empty() || *items == previous) {
+            if self.counter().is_some() && (items.is_empty() || *items == previous) {
                 gathered.complete = true;
                 break;
             }
@@ -114,17 +132,20 @@ impl Node for Pages {
             gathered.pages += 1;
             previous.clone_from(items);
 
-            let Address::Url(asked) = &request.address else {
-                unreachable!("it is given as a URL")
-            };
-            let here = response.url.as_ref().unwrap_or(asked);
-            visited.insert(asked.clone());
-            let next = match response.headers.get("link") {
-                _ if self.next_field.is_some() || self.counts_pages() => {
-                    self.next(&page, asked, here, gathered.pages == 1)?
+            let next = match self.counter() {
+                Some(name) => {
+                    let number = parameter_in(&asked, name).and_then(|it| it.parse::<usize>().ok());
+                    is_probe = number.is_none();
+                    let step = if counting == Counting::Items { items.len() } else { 1 };
+                    Some(with_parameter(
+                        &asked,
+                        name,
+                        &number.unwrap_or(0).saturating_add(step).to_string(),
+                    ))
                 }
-                links => links.and_then(|links| here.join(next_link(links)?).ok()),
+                None => self.next(&page, &asked, &response, gathered.pages == 1)?,
             };
+            visited.insert(asked);
             match next.filter(|next| !visited.contains(next)) {
                 Some(next) => request.follow(next),
                 None => gathered.complete = true,
@@ -134,9 +155,24 @@ impl Node for Pages {
     }
 }
 
+/// `bytes` counts what all pages hold.
+fn read(response: &mut HttpResponse, bytes: &mut usize, context: &Context) -> Result<Json, Fault> {
+    let text = call::text(response, None, context)?;
+    *bytes += text.len();
+    if *bytes > MAX_MEGABYTES * 1_000_000 {
+        let message = format!("the pages are over the limit of {MAX_MEGABYTES} MB");
+        return Err(Fault::new("http.too_large", message, "Lower \"max_pages\"."));
+    }
+    serde_json::from_str(&text).map_err(|error| {
+        let message = format!("{} didn't answer with JSON: {error}", response.shown);
+        Fault::new("http.not_json", message, "Give the address of an API, not of a page.")
+    })
+}
+
 impl Pages {
-    fn counts_pages(&self) -> bool {
-        self.page_parameter.is_some() && self.next_field.is_none()
+    /// The parameter to count up, unless the pages themselves give its values.
+    fn counter(&self) -> Option<&str> {
+        self.page_parameter.as_deref().filter(|_| self.next_field.is_none())
     }
 
     fn items<'p>(&self, page: &'p Json) -> Result<&'p Vec<Json>, Fault> {
@@ -154,32 +190,43 @@ impl Pages {
         found.ok_or_else(|| no_field("items_field", page))
     }
 
-    /// The page after `page`, which was `asked` for and found `here`.
+    /// The address that `page`, which was `asked` for, gives for the page after it.
     fn next(
         &self,
         page: &Json,
         asked: &Url,
-        here: &Url,
+        response: &HttpResponse,
         is_first: bool,
     ) -> Result<Option<Url>, Fault> {
-        let mark = match self.next_field.as_ref().map(|path| at(page, path)) {
-            None => None,
-            Some(Some(Json::String(text))) if !text.is_empty() => Some(text.clone()),
-            Some(Some(Json::Number(number))) => Some(number.to_string()),
+        let here = response.url.as_ref().unwrap_or(asked);
+        let Some(field) = &self.next_field else {
+            let link = response.headers.get("link").and_then(|links| next_link(links));
+            return match link.map(Pointer::Address).or_else(|| paging::pointer(page)) {
+                Some(Pointer::Address(address)) => Ok(here.join(address).ok()),
+                Some(Pointer::More) if is_first => {
+                    let message = format!(
+                        "{} has more pages, but gives no address for the next",
+                        response.shown
+                    );
+                    let hint = "Set \"page_parameter\", and for a cursor also \"next_field\", as the API's manual says.";
+                    Err(Fault::new("http.more_pages", message, hint))
+                }
+                _ => Ok(None),
+            };
+        };
+        let mark = match at(page, field) {
+            Some(Json::String(text)) if !text.is_empty() => text.clone(),
+            Some(Json::Number(number)) => number.to_string(),
             // A misspelt field must not pass for the end, unless nothing in the page points on.
-            Some(None) if is_first && points_on(page) => return Err(no_field("next_field", page)),
-            Some(_) => return Ok(None),
+            None if is_first && paging::pointer(page).is_some() => {
+                return Err(no_field("next_field", page));
+            }
+            _ => return Ok(None),
         };
-        let Some(parameter) = &self.page_parameter else {
-            return Ok(mark.and_then(|address| here.join(&address).ok()));
-        };
-        let (own, others): (Vec<_>, Vec<_>) =
-            asked.query_pairs().partition(|(name, _)| name == parameter);
-        let number: u64 = own.first().and_then(|(_, value)| value.parse().ok()).unwrap_or(1);
-        let value = mark.unwrap_or_else(|| number.saturating_add(1).to_string());
-        let mut next = asked.clone();
-        next.query_pairs_mut().clear().extend_pairs(others).append_pair(parameter, &value);
-        Ok(Some(next))
+        Ok(match &self.page_parameter {
+            Some(name) => Some(with_parameter(asked, name, &mark)),
+            None => here.join(&mark).ok(),
+        })
     }
 }
 
@@ -188,29 +235,9 @@ fn at<'p>(page: &'p Json, path: &str) -> Option<&'p Json> {
     page.get(path).or_else(|| path.split('.').try_fold(page, |inner, key| inner.get(key)))
 }
 
-fn points_on(page: &Json) -> bool {
-    page.as_object().into_iter().flatten().any(|(key, value)| {
-        let is_mark = value.as_str().is_some_and(|text| !text.is_empty());
-        (is_mark && key.to_lowercase().contains("next")) || points_on(value)
-    })
-}
-
 fn no_field(input: &str, page: &Json) -> Fault {
     let names: Vec<_> = page.as_object().into_iter().flatten().map(|(key, _)| &**key).collect();
     let message = format!("\"{input}\" has to name the right one of a page's fields");
     let hint = format!("The page has: {}.", excerpt(&names.join(", ")));
     Fault::new("http.no_field", message, hint)
-}
-
-/// The target with the relation `next` in a Link header (RFC 8288).
-fn next_link(header: &str) -> Option<&str> {
-    let is_next = |parameter: &str| {
-        parameter.split_once('=').is_some_and(|(name, value)| {
-            let mut relations = value.split(['"', ' ', ',']);
-            name.trim().eq_ignore_ascii_case("rel")
-                && relations.any(|relation| relation.eq_ignore_ascii_case("next"))
-        })
-    };
-    let mut links = header.split('<').filter_map(|link| link.split_once('>'));
-    links.find(|(_, parameters)| parameters.split(';').any(is_next)).map(|(target, _)| target)
 }

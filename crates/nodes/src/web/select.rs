@@ -67,13 +67,15 @@ impl Node for Select {
     fn run(self, context: &Context) -> Result<Selected, Fault> {
         let (selector, mut items) = (page::selector(&self.selector)?, Vec::new());
         let attribute = self.attribute.map(|name| name.trim().to_ascii_lowercase());
-        for element in page::parse(&self.html)?.select(&selector) {
+        let page = page::parse(&self.html, context)?;
+        for element in page.html.select(&selector) {
             context.checkpoint()?;
             items.extend(match &attribute {
                 Some(name) => element.attr(name).map(str::to_owned),
-                None => Some(page::text(element)),
+                None => Some(page.text(element)),
             });
         }
+        page.note(context);
         Ok(Selected { first: items.first().cloned().unwrap_or_default(), items })
     }
 }
@@ -108,7 +110,8 @@ impl Node for Links {
     }
 
     fn run(self, context: &Context) -> Result<Found, Fault> {
-        let html = page::parse(&self.html)?;
+        let page = page::parse(&self.html, context)?;
+        let html = &page.html;
         let given = self.base.as_deref().map(call::url).transpose()?;
         let own = html.select(&page::selector("base[href]")?).find_map(|base| base.attr("href"));
         let own = own.and_then(|href| Url::options().base_url(given.as_ref()).parse(href).ok());
@@ -128,7 +131,7 @@ impl Node for Links {
                 // A picture often links to the same place as the caption after it.
                 let text = links.entry(url).or_default();
                 if text.is_empty() {
-                    *text = page::text(anchor);
+                    *text = page.text(anchor);
                 }
             }
         }

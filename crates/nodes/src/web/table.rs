@@ -6,6 +6,7 @@ use serde_json::json;
 use tenon_engine::{About, Cell, Context, Fault, Node, Table, fields};
 
 use super::page::{self, HTML_HELP};
+use crate::html::Page;
 use crate::table::Rows;
 use crate::table::format::grid::Grid;
 
@@ -53,14 +54,14 @@ impl Node for ReadTable {
     }
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
-        let html = page::parse(&self.html)?;
+        let page = page::parse(&self.html, context)?;
         let is_table = |element: &ElementRef| element.value().name() == "table";
         let within = page::selector(self.selector.as_deref().unwrap_or("table"))?;
         let is_wanted = |table: &ElementRef| {
             let mut around = table.ancestors().filter_map(ElementRef::wrap);
             within.matches(table) || around.any(|outer| within.matches(&outer))
         };
-        let all = html.root_element().descendent_elements().filter(is_table).filter(is_wanted);
+        let all = page.html.root_element().descendent_elements().filter(is_table).filter(is_wanted);
         // One that only frames another is the page's layout.
         let tables: Vec<_> = all
             .filter(|it| {
@@ -72,7 +73,9 @@ impl Node for ReadTable {
             let hint = "Check the page. A table that a script draws is not in its text.";
             Fault::new("html.no_table", message, hint)
         })?;
-        Ok(Rows { table: to_table(spread(*table, context)?)? })
+        let table = to_table(spread(*table, &page, context)?)?;
+        page.note(context);
+        Ok(Rows { table })
     }
 }
 
@@ -90,7 +93,7 @@ fn rows(table: ElementRef) -> impl Iterator<Item = ElementRef> {
     groups.into_iter().flat_map(|group| group.child_elements()).filter(|e| e.value().name() == "tr")
 }
 
-fn spread(table: ElementRef, context: &Context) -> Result<Vec<Line>, Fault> {
+fn spread(table: ElementRef, page: &Page, context: &Context) -> Result<Vec<Line>, Fault> {
     let (mut lines, mut bytes) = (Vec::new(), 0);
     // For each column, a text and how many more rows it fills.
     let mut columns: Vec<(Rc<str>, usize)> = Vec::new();
@@ -108,9 +111,12 @@ fn spread(table: ElementRef, context: &Context) -> Result<Vec<Line>, Fault> {
         if !row.prev_siblings().any(|node| node.value().is_element()) {
             columns.clear();
         }
+        if !page.is_seen(row) {
+            continue;
+        }
         let own: Vec<_> = row
             .child_elements()
-            .filter(|cell| matches!(cell.value().name(), "td" | "th"))
+            .filter(|cell| matches!(cell.value().name(), "td" | "th") && page.is_seen(*cell))
             .collect();
         let mut place = 0;
         for cell in &own {
@@ -123,7 +129,7 @@ fn spread(table: ElementRef, context: &Context) -> Result<Vec<Line>, Fault> {
             }
             weigh("", width)?;
             columns.resize(columns.len().max(place + width), Default::default());
-            columns[place..place + width].fill((page::text(*cell).into(), height));
+            columns[place..place + width].fill((page.text(*cell).into(), height));
             place += width;
         }
         let mut cells = Vec::with_capacity(columns.len());

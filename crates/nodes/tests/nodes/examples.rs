@@ -33,6 +33,8 @@ fn samples() -> Desk {
         crate::world_samples::samples(Desk::new()),
     ));
     let desk = crate::image_metadata::samples(desk);
+    let desk =
+        crate::image_keeping::samples(crate::scans::samples(crate::saved_mail::samples(desk)));
     let desk = crate::data_formats::samples(desk);
     let desk = crate::table_samples::samples(desk);
     crate::word::samples(crate::pdfs::samples(desk))

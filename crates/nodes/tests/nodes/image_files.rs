@@ -189,7 +189,7 @@ fn what_is_no_whole_picture_is_refused() {
     enormous[frame + 5..frame + 9].copy_from_slice(&[0x3E, 0x80, 0x3E, 0x80]);
     for (bytes, code) in [
         (&b""[..], "image.unknown_format"),
-        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "image.unknown_format"),
+        (b"\0\0\0\x18ftypavif\0\0\0\0mif1avif", "image.unknown_format"),
         (&whole[..whole.len() - 200], "image.damaged"),
         (&enormous, "image.too_large"),
     ] {

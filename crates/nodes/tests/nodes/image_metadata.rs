@@ -91,7 +91,7 @@ fn a_turned_photo_is_measured_and_resized_as_it_is_seen() {
     let desk = Desk::new().with("a.jpg", bytes);
     assert_eq!(
         desk.run("image.facts", json!({ "image": "a.jpg" })).unwrap(),
-        json!({ "width": 201, "height": 403, "format": "jpeg", "orientation": "portrait" })
+        json!({ "width": 201, "height": 403, "format": "jpeg", "orientation": "portrait", "frames": 1 })
     );
     for width in [150, 100, 50, 20] {
         let resize = ("image.resize", json!({ "image": "a.jpg", "width": width }));

@@ -12,6 +12,7 @@ const CONTINENTS: [&str; 6] = ["Africa", "America", "Antarctica", "Asia", "Europ
 pub fn samples(desk: Desk) -> Desk {
     desk.with("atlas.pdf", saved(latin(&CONTINENTS)))
         .with("poem.pdf", saved(poem("GBK-EUC-H", gbk("床前明月光"))))
+        .with("payslip.pdf", locked("2468"))
         .with("recipes/bread.pdf", saved(latin(&["Bread"])))
         .with("recipes/soup.pdf", saved(latin(&["Soup"])))
 }
@@ -41,7 +42,7 @@ fn document(font: Dictionary, texts: Vec<Vec<u8>>) -> Document {
     pdf
 }
 
-fn latin(texts: &[&str]) -> Document {
+pub fn latin(texts: &[&str]) -> Document {
     let font = dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" };
     document(font, texts.iter().map(|text| text.as_bytes().to_vec()).collect())
 }
@@ -68,13 +69,13 @@ fn poem(encoding: &str, text: Vec<u8>) -> Document {
     pdf
 }
 
-fn saved(mut pdf: Document) -> Vec<u8> {
+pub fn saved(mut pdf: Document) -> Vec<u8> {
     let mut bytes = Vec::new();
     pdf.save_to(&mut bytes).unwrap();
     bytes
 }
 
-fn locked(password: &str) -> Vec<u8> {
+pub fn locked(password: &str) -> Vec<u8> {
     let mut pdf = latin(&["One", "Two"]);
     pdf.trailer.set("ID", vec![Object::string_literal("0123456789abcdef"); 2]);
     let state = EncryptionState::try_from(EncryptionVersion::V2 {
@@ -88,17 +89,17 @@ fn locked(password: &str) -> Vec<u8> {
     saved(pdf)
 }
 
-fn texts(desk: &Desk, name: &str) -> Json {
+pub fn texts(desk: &Desk, name: &str) -> Json {
     desk.run("pdf.text", json!({ "pdf": name })).unwrap()["pages"].take()
 }
 
 /// Runs a node, and saves what it makes as `out.pdf`.
-fn make(desk: &Desk, node: &str, arguments: Json) -> Document {
+pub fn make(desk: &Desk, node: &str, arguments: Json) -> Document {
     desk.chain(&[(node, arguments), ("pdf.save", json!({ "path": "out" }))]).unwrap();
     Document::load_mem(&desk.bytes("out.pdf")).unwrap()
 }
 
-fn holds(bytes: &[u8], text: &str) -> bool {
+pub fn holds(bytes: &[u8], text: &str) -> bool {
     bytes.windows(text.len()).any(|window| window == text.as_bytes())
 }
 

@@ -86,3 +86,82 @@ fn each_chat_gets_its_payload_and_its_refusal_fails_the_step() {
         assert_eq!(send().unwrap_err().message, message);
     }
 }
+
+fn bodies(site: &Site) -> Vec<Json> {
+    site.heard().iter().map(|heard| serde_json::from_str(&heard.body).unwrap()).collect()
+}
+
+#[test]
+fn a_long_text_goes_whole_in_parts_that_the_service_takes() {
+    let text = "每行十个汉字加上换行\n".repeat(300);
+    for (service, place, success, count) in
+        [("discord", "/content", "", 2), ("wecom", "/text/content", r#"{"errcode":0}"#, 5)]
+    {
+        let site =
+            Site::replying([reply(429, &[("retry-after", "0.01")], ""), reply(200, &[], success)]);
+        let desk = Desk::new().within(World::of(&[&site]));
+        let send = |text: &str| {
+            desk.run("chat.send", json!({ "text": text, "service": service, "url": site.url("/") }))
+        };
+        send(&text).unwrap();
+        assert_eq!(send(&text.repeat(20)).unwrap_err().code, "chat.too_many_parts");
+        let bodies = bodies(&site);
+        let parts: Vec<_> =
+            bodies[1..].iter().map(|body| body.pointer(place).unwrap().as_str().unwrap()).collect();
+        let fits = |part: &str| {
+            if service == "wecom" { part.len() <= 2048 } else { part.chars().count() <= 2000 }
+        };
+        assert!(parts.iter().all(|part| fits(part) && part.ends_with('\n')));
+        assert_eq!((parts.len(), parts.concat()), (count, text.clone()));
+    }
+}
+
+#[test]
+fn dingtalk_gets_no_more_than_twenty_messages_a_minute() {
+    let site = Site::replying([reply(200, &[], r#"{"errcode":0}"#)]);
+    let desk = Desk::new().within(World::of(&[&site]));
+    let arguments = json!({ "text": "Hi", "service": "dingtalk", "url": site.url("/busy") });
+    (0..20).for_each(|_| drop(desk.run("chat.send", arguments.clone()).unwrap()));
+    let step = json!({ "kind": "node", "id": "a", "node": "chat.send", "arguments": arguments, "policy": { "timeout_seconds": 1 } });
+    assert_eq!(
+        (&*desk.steps(json!([step]), "a").unwrap_err().code, site.heard().len()),
+        ("run.timeout", 20)
+    );
+}
+
+#[test]
+fn bots_get_a_signature_of_the_time_and_never_the_key() {
+    const KEY: &str = "SEC-sign-me";
+    let site = Site::replying([reply(200, &[], r#"{"errcode":0,"code":0}"#)]);
+    let world = World::of(&[&site])
+        .with_secret("signed", &site.url("/?access_token=t"))
+        .with_secret("key", KEY);
+    let desk = Desk::new().within(world);
+    for service in ["dingtalk", "feishu"] {
+        let arguments = json!({ "text": "Hi", "service": service, "secret": "signed", "signing_secret": "key" });
+        desk.run("chat.send", arguments).unwrap();
+    }
+    let sign = |text: &str, key: &str| BASE64_STANDARD.encode(hmac_sha256::HMAC::mac(text, key));
+    let now = jiff::Timestamp::now();
+    let heard = site.heard();
+    let query: Vec<_> =
+        url::form_urlencoded::parse(heard[0].line.as_bytes()).map(|(_, value)| value).collect();
+    assert!((now.as_millisecond() - query[1].parse::<i64>().unwrap()).abs() < 600_000);
+    assert_eq!(query[2], sign(&format!("{}\n{KEY}", query[1]), KEY));
+    let body = bodies(&site).remove(1);
+    let time = body["timestamp"].as_str().unwrap();
+    assert!((now.as_second() - time.parse::<i64>().unwrap()).abs() < 600);
+    assert_eq!(body["sign"], sign("", &format!("{time}\n{KEY}")));
+    assert!(!format!("{heard:?}").contains(KEY));
+}
+
+#[test]
+fn microsoft_gets_starttls_and_its_refusal_of_passwords_is_explained() {
+    use tenon_engine::MailSecurity::{StartTls, Tls};
+    let usual = |server| tenon_nodes::mail_connection(server, None, None);
+    assert_eq!([usual("SMTP.office365.com"), usual("smtp-mail.outlook.com")], [(StartTls, 587); 2]);
+    assert_eq!(usual("smtp.example.com"), (Tls, 465));
+    let site =
+        Site::mail("535 5.7.139 Authentication unsuccessful, basic authentication is disabled");
+    assert_eq!(mail(&site, json!({})).unwrap_err().code, "mail.passwords_off");
+}

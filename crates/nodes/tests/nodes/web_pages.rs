@@ -83,3 +83,79 @@ fn selected_text_has_its_blocks_apart_and_nothing_hidden() {
     let found = Desk::new().run("html.select", json!({ "html": html, "selector": "div" }));
     assert_eq!(found.unwrap()["first"], "Home Elm St open");
 }
+
+#[test]
+fn a_cell_holds_the_number_that_the_page_shows() {
+    for (cell, shown) in [
+        ("1350<sup>1</sup>", "1350"),
+        ("95<sup><a href=#n>[2]</a></sup>", "95"),
+        ("<span style='color:red; DISPLAY: none !important'>7</span>950", "950"),
+        ("<span class='key'>007</span>950", "950"),
+        ("<span class='key shown'>1</span>950", "1950"),
+        ("<i style=visibility:hidden>0</i>12", "12"),
+        ("10<sup>6</sup>", "10^6"),
+        ("40 m<sup>2</sup>", "40 m²"),
+        ("1<sup>st</sup>", "1st"),
+        ("<del>20</del>15", "20 15"),
+    ] {
+        let html = format!(
+            "<style>td .key {{ display: none }} td .key.shown {{ display: inline }}</style>\
+             <table><tr><th>a<th hidden>b<tr style=display:none><td>1<td>1<tr><td>{cell}<td hidden>2</table>"
+        );
+        let found = Desk::new().run("html.table", json!({ "html": html })).unwrap();
+        assert_eq!(found["table"]["first_rows"], json!([[shown]]), "{cell}");
+    }
+}
+
+#[test]
+fn a_pages_text_has_nothing_hidden_and_no_mark_joins_a_number() {
+    let html = "<p>1350<sup>1</sup> <b style='display:none'>secret</b>people";
+    let text = |format| {
+        Desk::new().run("html.to_text", json!({ "html": html, "format": format })).unwrap()["text"]
+            .take()
+    };
+    assert_eq!(text("plain"), "1350[1] people");
+    let markdown = text("markdown").to_string();
+    assert!(!markdown.contains("secret") && !markdown.contains("13501"), "{markdown}");
+}
+
+#[test]
+fn older_feeds_give_their_posts_with_their_addresses() {
+    const POST: &str = "https://example.com/1";
+    let item = format!("<item><title>One</title><link>{POST}</link></item>");
+    for feed in [
+        format!(
+            "<rss version='2.0'><channel><item><title>One</title><guid>{POST}</guid></item></channel></rss>"
+        ),
+        format!(
+            "<rss version='0.94' xmlns='http://backend.userland.com/rss2'><channel>{item}</channel></rss>"
+        ),
+        format!(
+            "<rdf:RDF xmlns:rdf='r' xmlns='http://my.netscape.com/rdf/simple/0.9/'><channel/>{item}</rdf:RDF>"
+        ),
+        format!(
+            "<feed version='0.3' xmlns='http://purl.org/atom/ns#'><entry><title type='text/plain'>One</title>\
+             <link rel='alternate' href='{POST}'/><issued>2004-03-15T12:00:00Z</issued></entry></feed>"
+        ),
+    ] {
+        let site = Site::replying([reply(200, &[], &feed)]);
+        let found = Desk::new()
+            .within(World::of(&[&site]))
+            .run("feed.read", json!({ "url": site.url("/") }));
+        let post = found.unwrap()["items"][0].take();
+        assert_eq!([&post["title"], &post["url"]], ["One", POST], "{feed}");
+        assert_eq!(post["date"].is_string(), feed.contains("issued"));
+    }
+}
+
+#[test]
+fn a_podcast_gives_its_episode_and_unknown_posts_are_not_passed_over() {
+    let podcast = "<rss version='2.0'><channel><item><enclosure url='https://example.com/1.mp3' type='audio/mpeg' length='1'/></item></channel></rss>";
+    let odd = "<feed xmlns:o='other'><o:entry><o:title>One</o:title></o:entry></feed>";
+    let site = Site::replying([reply(200, &[], podcast), reply(200, &[], odd)]);
+    let read = || {
+        Desk::new().within(World::of(&[&site])).run("feed.read", json!({ "url": site.url("/") }))
+    };
+    assert_eq!(read().unwrap()["items"][0]["attachment"], "https://example.com/1.mp3");
+    assert_eq!(read().unwrap_err().code, "feed.unreadable");
+}

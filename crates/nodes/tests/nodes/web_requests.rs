@@ -190,3 +190,85 @@ fn a_download_that_fails_leaves_the_old_file() {
         assert_eq!(desk.path("in").read_dir().unwrap().count(), 1);
     }
 }
+
+#[test]
+fn a_next_page_in_the_body_is_followed_or_asked_about() {
+    for first in [
+        json!({ "rows": [1], "next": "/b" }),
+        json!({ "rows": [1], "_links": { "next": { "href": "?p=2" } } }),
+    ] {
+        let site = Site::replying([ok(first), ok(json!({ "rows": [2], "next": null }))]);
+        assert_eq!(
+            call("http.pages", &site, json!({})).unwrap(),
+            json!({ "items": [1, 2], "pages": 2, "complete": true })
+        );
+    }
+    for more in
+        [json!({ "next_cursor": "x7" }), json!({ "has_more": true }), json!({ "totalPages": 3 })]
+    {
+        let site = Site::replying([ok(json!({ "rows": [1], "meta": more }))]);
+        assert_eq!(call("http.pages", &site, json!({})).unwrap_err().code, "http.more_pages");
+    }
+}
+
+#[test]
+fn counted_pages_are_whole_however_the_api_counts_and_ends() {
+    for (first, step, end) in [(1, 2, 400), (1, 2, 404), (0, 2, 200), (0, 2, 404), (0, 1, 200)] {
+        let site = Site::web(move |heard| {
+            let number =
+                heard.line.split_once("p=").map_or(first, |(_, it)| it.parse::<usize>().unwrap());
+            let items: Vec<_> = (1..=5).skip((number - first) * step).take(2).collect();
+            reply(if items.is_empty() { end } else { 200 }, &[], json!(items).to_string())
+        });
+        let gathered = call("http.pages", &site, json!({ "page_parameter": "p" })).unwrap();
+        assert_eq!(
+            gathered,
+            json!({ "items": [1, 2, 3, 4, 5], "pages": 3, "complete": true }),
+            "{first} {step} {end}"
+        );
+    }
+}
+
+#[test]
+fn an_answer_that_was_compressed_unasked_is_unpacked_within_the_limit() {
+    use std::io::Read;
+
+    use flate2::Compression;
+    use flate2::read::{DeflateEncoder, GzEncoder, ZlibEncoder};
+
+    fn all(mut packed: impl Read) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        packed.read_to_end(&mut bytes).unwrap();
+        bytes
+    }
+    let serving = |encoding, body: &[u8]| {
+        Site::replying([reply(200, &[("content-encoding", encoding)], body)])
+    };
+    let (text, level) = ("[\"茶\"]".as_bytes(), Compression::fast());
+    let gzip = all(GzEncoder::new(text, level));
+    for (encoding, body) in [
+        ("gzip", gzip.clone()),
+        ("deflate", all(ZlibEncoder::new(text, level))),
+        ("deflate", all(DeflateEncoder::new(text, level))),
+    ] {
+        assert_eq!(
+            call("http.request", &serving(encoding, &body), json!({})).unwrap()["data"],
+            json!(["茶"])
+        );
+    }
+    let huge = all(GzEncoder::new(&vec![b' '; 1_000_000][..], level)).repeat(51);
+    for (encoding, body, code) in [
+        ("gzip", &huge[..], "http.too_large"),
+        ("gzip", &gzip[..gzip.len() - 9], "http.bad_encoding"),
+        ("br", text, "http.bad_encoding"),
+    ] {
+        assert_eq!(
+            call("http.request", &serving(encoding, body), json!({})).unwrap_err().code,
+            code
+        );
+    }
+    let site = serving("gzip", &gzip);
+    let desk = desk(&[&site]);
+    desk.run("http.download", json!({ "url": site.url("/a.json.gz"), "folder": "in" })).unwrap();
+    assert_eq!(desk.bytes("in/a.json.gz"), gzip);
+}

@@ -13,7 +13,7 @@ pub fn samples(desk: Desk) -> Desk {
 fn docx(body: &str, header: &str) -> Vec<u8> {
     let w = r#"xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main""#;
     zipped(&[
-        ("[Content_Types].xml", "<Types/>"),
+        ("[Content_Types].xml", "<Types></Types>"),
         ("word/document.xml", &format!("<w:document {w}><w:body>{body}</w:body></w:document>")),
         ("word/header1.xml", &format!("<w:hdr {w}>{header}</w:hdr>")),
         ("word/media/logo.png", "{guest}"),
@@ -127,4 +127,53 @@ fn says_what_is_wrong_with_a_template() {
         let refused = desk.run("word.fill", json!({ "template": template, "data": { "a": 1 } }));
         assert!(refused.unwrap_err().message.contains(cause), "{template}");
     }
+}
+
+fn filled(body: &str, data: Json) -> Result<Json, tenon_engine::Fault> {
+    let desk = Desk::new().with("a.docx", docx(body, ""));
+    desk.run("word.fill", json!({ "template": "a.docx", "data": data, "path": "b.docx" }))?;
+    Ok(text(&desk, "b.docx"))
+}
+
+#[test]
+fn rows_and_paragraphs_repeat_for_a_list_which_is_never_shown_as_json() {
+    let body = table(&[&["what", "sum"], &["{items.name} for {to}", "{items.sum}"]])
+        + &paragraph(&["- {items", ".name}"])
+        + &paragraph(&["{tags}; first {items.0.name}"]);
+    let items = json!([{ "name": "tea", "sum": 3 }, { "name": "{to}", "sum": 4.5 }]);
+    let data = json!({ "to": "Bo", "items": items, "tags": ["a", "b"], "none": [] });
+    let expected = "what\tsum\ntea for Bo\t3\n{to} for Bo\t4.5\n- tea\n- {to}\na, b; first tea";
+    assert_eq!(filled(&body, data.clone()).unwrap(), expected);
+    assert_eq!(filled(&table(&[&["{none.a}", "x"]]), data.clone()).unwrap(), "\tx");
+    for (line, code) in [
+        ("{items}", "word.not_text"),
+        ("{items.cost}", "text.missing_value"),
+        ("{items.name}{none.a}", "word.two_lists"),
+    ] {
+        assert_eq!(filled(&paragraph(&[line]), data.clone()).unwrap_err().code, code);
+    }
+}
+
+#[test]
+fn a_table_and_a_picture_from_earlier_steps_fill_a_template() {
+    let body = table(&[&["{rows.name}", "{rows.photo:picture 2.54 cm}"]]);
+    let desk = Desk::new()
+        .with("a.docx", docx(&body, &paragraph(&["({logo})"])))
+        .with("a.csv", "name,photo\nAnn,ann.png\nBo,\n");
+    let desk = desk.with_image("ann.png", crate::desk::photo(20, 10));
+    let data = json!({ "expression": "{'rows': rows.table, 'logo': logo.image}" });
+    let steps = json!([
+        { "kind": "node", "id": "rows", "node": "table.read", "arguments": { "path": "a.csv" } },
+        { "kind": "node", "id": "logo", "node": "image.read", "arguments": { "path": "ann.png" } },
+        { "kind": "node", "id": "fill", "node": "word.fill", "arguments": { "template": "a.docx", "data": data, "path": "b.docx" } },
+    ]);
+    desk.steps(steps, "fill").unwrap();
+    assert_eq!(text(&desk, "b.docx"), "Ann\t\nBo\t");
+    let part = |name| member(desk.bytes("b.docx"), name);
+    assert_eq!(
+        part("word/document.xml").matches("<wp:extent cx='914400' cy='457200'/>").count(),
+        1
+    );
+    assert!(part("word/header1.xml").contains("r:embed='added1000002'"));
+    assert!(part("word/_rels/header1.xml.rels").contains("media/added1000002.png"));
 }

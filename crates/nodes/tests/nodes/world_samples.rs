@@ -37,7 +37,7 @@ fn page(heard: &Heard) -> Vec<u8> {
         "POST /log" if heard.headers["authorization"] == "Bearer key" => reply(201, &[], ""),
         "GET /birds" => reply(200, &[("link", "</birds/2>; rel=next")], r#"["wren", "robin"]"#),
         "GET /birds/2" => ok(json!(["swift"])),
-        "GET /trees" => ok(json!({ "trees": ["oak"] })),
+        "GET /trees" | "GET /trees?p=1" => ok(json!({ "trees": ["oak"] })),
         "GET /trees?p=2" => ok(json!({ "trees": ["elm"] })),
         "GET /map.pdf" => reply(200, &[], "a map"),
         "GET /feed.xml" => reply(200, &[], FEED),

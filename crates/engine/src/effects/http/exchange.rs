@@ -84,6 +84,11 @@ impl Context<'_> {
                 url
             }
         };
+        if let Some(Credential::Signature { bot, secret }) = &request.credential {
+            self.outside.grant.admit_webhook(secret)?;
+            let key = self.outside.host.secret(secret).await?;
+            bot.sign(key.expose_secret().trim(), &mut url, &mut request.body);
+        }
         let is_public = matches!(request.address, Address::Url(_));
         for _ in 0..=MAX_REDIRECTS {
             let host = url.host_str().filter(|_| matches!(url.scheme(), "http" | "https"));
@@ -134,20 +139,24 @@ impl Context<'_> {
                 headers.append(name, value);
             }
         }
-        let Some(credential) = &request.credential else { return Ok(headers) };
-        let (Credential::Bearer { secret }
-        | Credential::Basic { secret, .. }
-        | Credential::Header { secret, .. }) = credential;
+        let Some(
+            credential @ (Credential::Bearer { secret }
+            | Credential::Basic { secret, .. }
+            | Credential::Header { secret, .. }),
+        ) = &request.credential
+        else {
+            return Ok(headers);
+        };
         self.outside.grant.admit_secret(secret, &host_of(url))?;
         let secret = self.outside.host.secret(secret).await?.expose_secret().to_owned();
         let (name, mut value) = match credential {
-            Credential::Bearer { .. } => checked("authorization", &format!("Bearer {secret}"))?,
             Credential::Header { name, .. } => checked(name, &secret)?,
             Credential::Basic { user, .. } => {
                 let pair = BASE64_STANDARD.encode(format!("{user}:{secret}"));
                 secrets.push(pair.clone());
                 checked("authorization", &format!("Basic {pair}"))?
             }
+            _ => checked("authorization", &format!("Bearer {secret}"))?,
         };
         secrets.push(secret);
         value.set_sensitive(true);

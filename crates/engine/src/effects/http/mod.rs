@@ -1,6 +1,8 @@
 //! Web requests and their answers.
 
 mod exchange;
+mod signature;
+mod unpack;
 
 use std::error::Error;
 
@@ -8,6 +10,8 @@ use indexmap::IndexMap;
 use reqwest::{Method, Response};
 use url::Url;
 
+pub use self::signature::Bot;
+use self::unpack::Unpacker;
 use super::secret::Mask;
 use crate::{Context, Fault};
 
@@ -36,9 +40,22 @@ pub enum Address {
 /// How to send the secret that has the name `secret`.
 #[derive(Debug, Clone)]
 pub enum Credential {
-    Bearer { secret: String },
-    Basic { user: String, secret: String },
-    Header { name: String, secret: String },
+    Bearer {
+        secret: String,
+    },
+    Basic {
+        user: String,
+        secret: String,
+    },
+    Header {
+        name: String,
+        secret: String,
+    },
+    /// Only a signature made with the secret is sent.
+    Signature {
+        bot: Bot,
+        secret: String,
+    },
 }
 
 /// An answer whose body is still to be read.
@@ -108,25 +125,33 @@ impl HttpResponse {
         Ok(self.mask.bytes(bytes))
     }
 
-    /// Hands the body to `sink` piece by piece, as it was sent.
+    /// Hands the body to `sink` piece by piece. The limit is for its unpacked size.
     pub fn stream(
         &mut self,
         context: &Context,
         max_megabytes: usize,
         sink: &mut dyn FnMut(&[u8]) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let Self { body: Some(body), shown, .. } = self else { return Ok(()) };
-        let (announced, mut received) = (body.content_length().unwrap_or(0), 0);
-        loop {
-            if announced.max(received) > max_megabytes as u64 * 1_000_000 {
-                let message = format!("{shown} is over the limit of {max_megabytes} MB");
-                let hint = "Ask for less at a time, or download it to a file.";
-                return Err(Fault::new("http.too_large", message, hint));
+        let Self { body: Some(body), shown, headers, .. } = self else { return Ok(()) };
+        let check = |bytes: u64| {
+            if bytes <= max_megabytes as u64 * 1_000_000 {
+                return Ok(());
             }
-            let next = async { body.chunk().await.map_err(|error| no_answer(shown, error)) };
-            let Some(piece) = context.perform(next)? else { return Ok(()) };
+            let message = format!("{shown} is over the limit of {max_megabytes} MB");
+            let hint = "Ask for less at a time, or download it to a file.";
+            Err(Fault::new("http.too_large", message, hint))
+        };
+        check(body.content_length().unwrap_or(0))?;
+        let mut received = 0;
+        let mut counted = |piece: &[u8]| {
             received += piece.len() as u64;
-            sink(&piece)?;
+            check(received).and_then(|()| sink(piece))
+        };
+        let mut unpacker = Unpacker::new(headers, body.url(), shown);
+        loop {
+            let next = async { body.chunk().await.map_err(|error| no_answer(shown, error)) };
+            let Some(piece) = context.perform(next)? else { return unpacker.finish(&mut counted) };
+            unpacker.feed(&piece, &mut counted)?;
         }
     }
 }

@@ -1,51 +1,90 @@
 //! Makes a new document of pages from others. Only what those pages use is copied, so nothing of
 //! a page that is left out stays behind in the file.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
 
 use indexmap::IndexSet;
-use lopdf::{Dictionary, Document, Object, ObjectId, Stream};
+use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
+use tenon_engine::{Context, Fault, Pdf};
+use tenon_workflow::Label;
 
-use super::{bind, inherited, lineage, resources};
+use super::form::Form;
+use super::names::{self, Destinations};
+use super::outline::{self, Bookmark};
+use super::{array, bind, dictionary_at, inherited, lineage, open, resources, source};
+
+/// The lists that say how a document's layers are shown at first.
+const LAYER_SETTINGS: [&str; 5] = ["OFF", "Order", "Locked", "RBGroups", "AS"];
 
 pub struct Source {
-    document: Document,
-    pages: Vec<ObjectId>,
+    pub document: Document,
+    pub path: PathBuf,
+    pub pages: Vec<ObjectId>,
     annotations: HashSet<ObjectId>,
+    destinations: Destinations,
+    bookmarks: Vec<Bookmark>,
 }
 
 impl Source {
-    pub fn new(document: Document) -> Self {
+    pub fn open(pdf: &Pdf) -> Result<Self, Fault> {
+        let document = open(pdf)?;
         let pages: Vec<_> = document.page_iter().collect();
         let annotations = pages.iter().flat_map(|&page| annotations(&document, page)).collect();
-        Self { document, pages, annotations }
+        let destinations = Destinations::of(&document);
+        let bookmarks = outline::read(&document, &destinations);
+        Ok(Self {
+            document,
+            path: source(pdf).to_owned(),
+            pages,
+            annotations,
+            destinations,
+            bookmarks,
+        })
     }
 
     pub fn all(&self) -> Vec<usize> {
         (0..self.pages.len()).collect()
     }
+
+    pub fn has_attachments(&self) -> bool {
+        !names::entries(&self.document, "EmbeddedFiles").is_empty()
+    }
 }
 
+#[derive(Default)]
 pub struct Assembly {
+    pub pages: Vec<Object>,
     document: Document,
     tree: ObjectId,
-    pages: Vec<Object>,
     catalog: Dictionary,
-    form: Dictionary,
-    fields: Vec<Object>,
+    form: Form,
+    bookmarks: Vec<Bookmark>,
+    attachments: BTreeMap<Vec<u8>, Object>,
+    /// The attachments that programs look for, such as an invoice's XML.
+    associated: Vec<Object>,
+    layers: Vec<Object>,
+    layer_settings: [Vec<Object>; LAYER_SETTINGS.len()],
 }
 
 impl Assembly {
     pub fn new() -> Self {
         let mut document = Document::with_version("1.7");
-        let tree = document.new_object_id();
-        let (catalog, form) = (Dictionary::new(), Dictionary::new());
-        Self { document, tree, pages: Vec::new(), catalog, form, fields: Vec::new() }
+        Self { tree: document.new_object_id(), document, ..Self::default() }
     }
 
-    /// Adds the pages at `places`, which count from 0. What concerns the whole document, such as
-    /// its title, comes from the first source that has it.
+    /// Adds the pages at `places`, which count from 0, and what belongs to no page: attached files,
+    /// and bookmarks that lead elsewhere. The title comes from the first source that has one.
     pub fn add(&mut self, source: &Source, places: &[usize]) {
+        self.copy(source, places, true);
+    }
+
+    /// Adds only the pages, with their own bookmarks and fields.
+    pub fn add_pages(&mut self, source: &Source, places: &[usize]) {
+        self.copy(source, places, false);
+    }
+
+    fn copy(&mut self, source: &Source, places: &[usize], is_whole: bool) {
         let from = &source.document;
         let pages: Vec<_> = places.iter().map(|&place| source.pages[place]).collect();
         let kept: IndexSet<_> = pages.iter().flat_map(|&page| annotations(from, page)).collect();
@@ -54,7 +93,8 @@ impl Assembly {
             source,
             kept_annotations: &kept,
             target: &mut self.document,
-            new_ids: pages.iter().copied().zip(new_pages.iter().copied()).collect(),
+            // Links to a page that is there twice lead to the first.
+            new_ids: pages.iter().copied().zip(new_pages.iter().copied()).rev().collect(),
             waiting: Vec::new(),
         };
         for (&page, &id) in pages.iter().zip(&new_pages) {
@@ -66,21 +106,70 @@ impl Assembly {
         let mut info = copier.target.trailer.clone();
         copier.adopt(&from.trailer, &["Info"], &mut info);
         copier.target.trailer = info;
+        self.bookmarks.extend(copier.bookmarks(&source.bookmarks, is_whole));
+        let mut form = Dictionary::new();
         if let Ok(catalog) = from.catalog() {
-            copier.adopt(catalog, &["OCProperties", "OutputIntents", "Lang"], &mut self.catalog);
-            if let Ok(form) = catalog.get_deref(b"AcroForm", from).and_then(Object::as_dict) {
-                copier.adopt(form, &["DA", "DR", "NeedAppearances"], &mut self.form);
+            copier.adopt(catalog, &["OutputIntents", "Lang", "PageMode"], &mut self.catalog);
+            if let Some(own) = dictionary_at(from, catalog, "AcroForm") {
+                copier.adopt(own, &["DA", "Q", "NeedAppearances"], &mut form);
+                let fonts =
+                    dictionary_at(from, own, "DR").and_then(|it| dictionary_at(from, it, "Font"));
+                form.set("Font", fonts.map(|fonts| copier.dictionary(fonts)).unwrap_or_default());
+            }
+            if let Some(layers) = dictionary_at(from, catalog, "OCProperties") {
+                self.layers.extend(copier.items(layers, "OCGs"));
+                let usual = dictionary_at(from, layers, "D");
+                for (key, list) in LAYER_SETTINGS.iter().zip(&mut self.layer_settings) {
+                    list.extend(usual.into_iter().flat_map(|usual| copier.items(usual, key)));
+                }
+            }
+            if is_whole {
+                self.associated.extend(copier.items(catalog, "AF"));
+                for (name, file) in names::entries(from, "EmbeddedFiles") {
+                    // Viewers show the name in the file's own entry, so any free key will do.
+                    let mut key = name.to_vec();
+                    while self.attachments.contains_key(&key) {
+                        key.extend(format!("{:06}", self.attachments.len()).bytes());
+                    }
+                    self.attachments.insert(key, copier.object(file));
+                }
             }
         }
         let fields: IndexSet<_> = kept.iter().filter_map(|&id| form_field(from, id)).collect();
-        self.fields.extend(fields.into_iter().map(|field| copier.reference(field)));
+        let fields = fields.into_iter().map(|field| copier.reference(field)).collect();
         copier.finish();
+        self.form.add(&mut self.document, fields, &form);
+    }
+
+    /// Tells what had to change for the sources to fit together.
+    pub fn note(&self, context: &Context) {
+        if self.form.has_renamed() {
+            let message = Label::new(
+                "Numbered the form fields that had the same name, so that each keeps its own value.",
+                "重名的表单域已加上编号，各自填写的内容都保留。",
+            );
+            context.note("pdf.fields_renamed", message);
+        }
     }
 
     pub fn into_document(mut self) -> Document {
-        if !self.fields.is_empty() {
-            self.form.set("Fields", self.fields);
-            self.catalog.set("AcroForm", self.document.add_object(self.form));
+        self.form.write(&mut self.document, &mut self.catalog);
+        outline::write(&mut self.document, &mut self.catalog, self.bookmarks);
+        if !self.attachments.is_empty() {
+            let pairs = self
+                .attachments
+                .into_iter()
+                .flat_map(|(key, file)| [Object::string_literal(key), file]);
+            let files = dictionary! { "Names" => pairs.collect::<Vec<_>>() };
+            self.catalog.set("Names", dictionary! { "EmbeddedFiles" => files });
+        }
+        if !self.associated.is_empty() {
+            self.catalog.set("AF", self.associated);
+        }
+        if !self.layers.is_empty() {
+            let lists = LAYER_SETTINGS.into_iter().zip(self.layer_settings.map(Object::Array));
+            let layers = dictionary! { "OCGs" => self.layers, "D" => Dictionary::from_iter(lists) };
+            self.catalog.set("OCProperties", layers);
         }
         bind(&mut self.document, self.tree, self.pages, self.catalog);
         self.document
@@ -133,6 +222,29 @@ impl Copier<'_> {
         }
     }
 
+    fn items(&mut self, owner: &Dictionary, key: &str) -> Vec<Object> {
+        let source = self.source;
+        array(&source.document, owner, key).iter().map(|item| self.object(item)).collect()
+    }
+
+    /// Those that lead to a page that is copied, with those above them.
+    fn bookmarks(&mut self, all: &[Bookmark], keeps_pageless: bool) -> Vec<Bookmark> {
+        let mut kept = Vec::new();
+        for bookmark in all {
+            let children = self.bookmarks(&bookmark.children, keeps_pageless);
+            let page = bookmark.page.and_then(|page| self.new_ids.get(&page).copied());
+            let is_pageless = bookmark.page.is_none() && bookmark.children.is_empty();
+            if page.is_some() || !children.is_empty() || (is_pageless && keeps_pageless) {
+                let mut entries = self.dictionary(&bookmark.entries);
+                if page.is_none() {
+                    entries.remove(b"Dest");
+                }
+                kept.push(Bookmark { entries, page, is_open: bookmark.is_open, children });
+            }
+        }
+        kept
+    }
+
     fn finish(mut self) {
         while let Some((id, object)) = self.waiting.pop() {
             let copy = self.object(object);
@@ -158,7 +270,11 @@ impl Copier<'_> {
     fn dictionary(&mut self, entries: &Dictionary) -> Dictionary {
         let mut copy = Dictionary::new();
         for (key, value) in entries {
-            let mut value = self.object(value);
+            // Two documents may use one name for a place, so links spell their targets out.
+            let is_target = key == b"Dest" || (key == b"D" && names::is_jump(entries));
+            let Source { destinations, document, .. } = self.source;
+            let place = is_target.then(|| destinations.resolve(document, value)).flatten();
+            let mut value = self.object(place.map(Object::Array).as_ref().unwrap_or(value));
             if let (b"Kids", Object::Array(kids)) = (&key[..], &mut value) {
                 kids.retain(|kid| !kid.is_null());
             }

@@ -1,8 +1,9 @@
-use lopdf::{Document, Object, ObjectId, decode_text_string};
+use lopdf::{Object, decode_text_string};
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
 
-use super::{inherited, open, rotation};
+use super::open;
+use super::overlay::View;
 use crate::help;
 
 fields! {
@@ -52,7 +53,10 @@ impl Node for Facts {
         let document = open(&self.pdf)?;
         let info = document.trailer.get_deref(b"Info", &document).and_then(Object::as_dict).ok();
         let entry = |key: &[u8]| decode_text_string(info?.get_deref(key, &document).ok()?).ok();
-        let paper = document.page_iter().next().and_then(|page| millimetres(&document, page));
+        let paper = document.page_iter().next().map(|page| {
+            let View { width, height, .. } = View::of(&document, page, 0);
+            (millimetres(width), millimetres(height))
+        });
         Ok(PdfFacts {
             page_count: self.pdf.page_count,
             title: entry(b"Title").unwrap_or_default(),
@@ -64,12 +68,6 @@ impl Node for Facts {
     }
 }
 
-/// The width and height of a page as it is shown.
-fn millimetres(document: &Document, page: ObjectId) -> Option<(u32, u32)> {
-    const PER_POINT: f32 = 25.4 / 72.0;
-    let corners = ["CropBox", "MediaBox"].iter().find_map(|key| inherited(document, page, key))?;
-    let edge = |place: usize| corners.as_array().ok()?.get(place)?.as_float().ok();
-    let side = |axis| Some(((edge(axis + 2)? - edge(axis)?).abs() * PER_POINT).round() as u32);
-    let (width, height) = (side(0)?, side(1)?);
-    Some(if rotation(document, page) % 180 == 0 { (width, height) } else { (height, width) })
+fn millimetres(points: f32) -> u32 {
+    (points * 25.4 / 72.0).round() as u32
 }

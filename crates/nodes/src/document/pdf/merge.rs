@@ -2,7 +2,7 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
 
 use super::assemble::{Assembly, Source};
-use super::{Made, check_size, finish, nothing_given, open, source};
+use super::{Made, check_size, finish, nothing_given, source};
 
 fields! {
     pub struct Merge {
@@ -16,10 +16,7 @@ impl Node for Merge {
 
     fn about() -> About {
         About::new("pdf.merge", "Merge PDFs", "合并 PDF")
-            .description(
-                "Joins several PDFs into one, without their bookmarks.",
-                "把多个 PDF 合成一个，书签不保留。",
-            )
+            .description("Joins several PDFs into one.", "把多个 PDF 合成一个。")
             .keywords(
                 "combine, join, concatenate, append, bind",
                 "合并, 合成, 拼接, 合在一起, 装订",
@@ -42,9 +39,10 @@ impl Node for Merge {
         let mut assembly = Assembly::new();
         for pdf in &self.pdfs {
             context.checkpoint()?;
-            let part = Source::new(open(pdf)?);
+            let part = Source::open(pdf)?;
             assembly.add(&part, &part.all());
         }
+        assembly.note(context);
         let name = source(first).with_file_name("merged.pdf");
         Ok(Made { pdf: finish(assembly.into_document(), Some(name))? })
     }

@@ -1,17 +1,34 @@
 //! PDF files. One travels as the bytes of a whole file, so an untouched one is saved as it was.
 
 mod assemble;
+mod blank;
 mod facts;
+mod fonts;
+mod form;
 mod from_images;
+mod from_markdown;
+mod interleave;
+mod lines;
 mod merge;
+mod names;
+mod outline;
+mod overlay;
 mod pages;
+mod password;
+mod picture;
 mod read;
+mod render;
 mod resources;
 mod rotate;
 mod save;
+mod scan;
+mod searchable;
 mod selection;
 mod split;
+mod stamp;
 mod text;
+mod to_images;
+mod typeset;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -23,6 +40,10 @@ use tenon_engine::{Fault, Pdf, Registry, fields};
 const MAX_MEGABYTES: usize = 1000;
 /// For a stream of objects, and for what a page draws. Pictures stay packed.
 const MAX_UNPACKED_BYTES: usize = 100_000_000;
+
+/// In points.
+const A4: (f32, f32) = (595.28, 841.89);
+const LETTER: (f32, f32) = (612.0, 792.0);
 
 fields! {
     pub struct Made {
@@ -40,6 +61,15 @@ pub fn register(registry: &mut Registry) {
     registry.add::<pages::Pages>();
     registry.add::<rotate::Rotate>();
     registry.add::<from_images::FromImages>();
+    registry.add::<from_markdown::FromMarkdown>();
+    registry.add::<to_images::ToImages>();
+    registry.add::<searchable::MakeSearchable>();
+    registry.add::<stamp::Stamp>();
+    registry.add::<stamp::NumberPages>();
+    registry.add::<interleave::Interleave>();
+    registry.add::<blank::DropBlank>();
+    registry.add::<password::Protect>();
+    registry.add::<password::Unlock>();
 }
 
 fn source(pdf: &Pdf) -> &Path {
@@ -47,14 +77,18 @@ fn source(pdf: &Pdf) -> &Path {
 }
 
 fn parse(bytes: &[u8], path: &Path) -> Result<Document, Fault> {
-    let options =
-        LoadOptions { max_decompressed_size: Some(MAX_UNPACKED_BYTES), ..LoadOptions::default() };
+    parse_with(bytes, path, None)
+}
+
+fn parse_with(bytes: &[u8], path: &Path, password: Option<String>) -> Result<Document, Fault> {
+    let max_decompressed_size = Some(MAX_UNPACKED_BYTES);
+    let options = LoadOptions { password, max_decompressed_size, ..LoadOptions::default() };
     let document =
         Document::load_mem_with_options(bytes, options).map_err(|error| refused(path, error))?;
     // One that only restricts printing or editing has been decrypted by now.
     if document.trailer.has(b"Encrypt") && !document.was_encrypted() {
         let message = format!("\"{}\" is protected by a password", path.display());
-        let hint = "Open it with its password, and save or print a copy that has none.";
+        let hint = "Open it with pdf.unlock, which takes the password.";
         return Err(Fault::new("pdf.encrypted", message, hint));
     }
     if document.page_iter().next().is_none() {
@@ -69,10 +103,7 @@ fn open(pdf: &Pdf) -> Result<Document, Fault> {
 
 fn finish(mut document: Document, source: Option<PathBuf>) -> Result<Pdf, Fault> {
     let mut bytes = Vec::new();
-    document.save_to(&mut bytes).map_err(|error| {
-        let message = format!("the PDF can't be put together: {error}");
-        Fault::new("pdf.cannot_save", message, "Print its sources to new PDF files, and use those.")
-    })?;
+    document.save_to(&mut bytes).map_err(cannot_save)?;
     Ok(Pdf { bytes: bytes.into(), page_count: document.page_iter().count() as u32, source })
 }
 
@@ -108,6 +139,34 @@ fn rotation(document: &Document, page: ObjectId) -> i64 {
     (degrees.unwrap_or(0.0) as i64).rem_euclid(360)
 }
 
+/// The dictionary under `key`, whether it stands there or is referred to.
+fn dictionary_at<'d>(
+    document: &'d Document,
+    owner: &'d Dictionary,
+    key: &str,
+) -> Option<&'d Dictionary> {
+    owner.get_deref(key.as_bytes(), document).and_then(Object::as_dict).ok()
+}
+
+/// The array under `key`, or an empty one.
+fn array<'d>(document: &'d Document, owner: &'d Dictionary, key: &str) -> &'d [Object] {
+    owner.get_deref(key.as_bytes(), document).and_then(Object::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// A rectangle's left, bottom, right and top.
+fn corners(document: &Document, rectangle: &Object) -> Option<[f32; 4]> {
+    let edge = |place: usize| {
+        document.dereference(rectangle.as_array().ok()?.get(place)?).ok()?.1.as_float().ok()
+    };
+    let [a, b, c, d] = [edge(0)?, edge(1)?, edge(2)?, edge(3)?];
+    Some([a.min(c), b.min(d), a.max(c), b.max(d)])
+}
+
+fn cannot_save(error: impl Display) -> Fault {
+    let message = format!("the PDF can't be put together: {error}");
+    Fault::new("pdf.cannot_save", message, "Print its sources to new PDF files, and use those.")
+}
+
 fn check_size(bytes: usize) -> Result<(), Fault> {
     if bytes <= MAX_MEGABYTES * 1_000_000 {
         return Ok(());
@@ -117,6 +176,10 @@ fn check_size(bytes: usize) -> Result<(), Fault> {
 }
 
 fn refused(path: &Path, error: lopdf::Error) -> Fault {
+    if let lopdf::Error::InvalidPassword = error {
+        let message = format!("the password doesn't open \"{}\"", path.display());
+        return Fault::new("pdf.wrong_password", message, "Check it, also for capital letters.");
+    }
     let lopdf::Error::Decompress(DecompressError::MemoryLimitExceeded { .. }) = error else {
         return unreadable(path, error);
     };

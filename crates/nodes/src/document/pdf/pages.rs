@@ -5,7 +5,7 @@ use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
 
 use super::assemble::{Assembly, Source};
 use super::selection::{HELP, select};
-use super::{Made, finish, open};
+use super::{Made, finish};
 
 fields! {
     pub struct Pages {
@@ -25,8 +25,8 @@ impl Node for Pages {
     fn about() -> About {
         About::new("pdf.pages", "Pick pages of a PDF", "选取 PDF 页面")
             .description(
-                "Keeps, removes or reorders pages of a PDF. Bookmarks are left out.",
-                "保留、删除或重排 PDF 的页面，书签不保留。",
+                "Keeps, removes or reorders pages of a PDF.",
+                "保留、删除或重排 PDF 的页面。",
             )
             .keywords(
                 "extract pages, select, range, delete, remove, reorder, reverse, only, \
@@ -52,7 +52,7 @@ impl Node for Pages {
     }
 
     fn run(self, _: &Context) -> Result<Made, Fault> {
-        let whole = Source::new(open(&self.pdf)?);
+        let whole = Source::open(&self.pdf)?;
         let count = whole.all().len();
         let mut places = self.keep.map_or_else(|| Ok(whole.all()), |keep| select(&keep, count))?;
         let removed: HashSet<_> =

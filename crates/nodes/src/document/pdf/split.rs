@@ -1,8 +1,9 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
+use tenon_workflow::Label;
 
 use super::assemble::{Assembly, Source};
-use super::{check_size, finish, open, source};
+use super::{check_size, finish, source};
 use crate::document::part_name;
 
 fields! {
@@ -43,18 +44,26 @@ impl Node for Split {
     }
 
     fn run(self, context: &Context) -> Result<Parts, Fault> {
-        let whole = Source::new(open(&self.pdf)?);
+        let whole = Source::open(&self.pdf)?;
         let (mut pdfs, mut bytes) = (Vec::new(), 0);
         for (number, places) in (1..).zip(whole.all().chunks(self.every as usize)) {
             context.checkpoint()?;
             let mut assembly = Assembly::new();
-            assembly.add(&whole, places);
+            match number {
+                1 => assembly.add(&whole, places),
+                _ => assembly.add_pages(&whole, places),
+            }
             let name = part_name(source(&self.pdf), number, "pdf");
             let part = finish(assembly.into_document(), Some(name))?;
             // Each part has its own copy of the fonts, so the parts can far outgrow the whole.
             bytes += part.bytes.len();
             check_size(bytes)?;
             pdfs.push(part);
+        }
+        if pdfs.len() > 1 && whole.has_attachments() {
+            let message =
+                Label::new("The attached files are in the first part.", "附件都放在第一份里。");
+            context.note("pdf.attachments_in_first", message);
         }
         Ok(Parts { pdfs })
     }

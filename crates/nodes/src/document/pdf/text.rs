@@ -1,12 +1,16 @@
 use pdf_oxide::PdfDocument;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
+use tenon_workflow::Label;
 
-use super::{MAX_UNPACKED_BYTES, open, refused, source, unreadable};
+use super::assemble::Source;
+use super::{MAX_UNPACKED_BYTES, finish, form, refused, scan, unreadable};
+use crate::image::ocr::{LANGUAGE_HELP, Language};
 
 fields! {
     pub struct Text {
         pdf: Pdf => ("PDF", "PDF 文件"),
+        language: Language => ("Language of scans", "扫描页的语言").help(LANGUAGE_HELP).default("auto"),
     }
 
     pub struct Extracted {
@@ -22,8 +26,8 @@ impl Node for Text {
     fn about() -> About {
         About::new("pdf.text", "Get a PDF's text", "提取 PDF 文字")
             .description(
-                "Gives the text of a PDF, whole and page by page. It can't read a scan.",
-                "给出 PDF 的全文和每页的文字。不能识别扫描件。",
+                "Gives the text of a PDF, whole and page by page. Scanned pages are read by OCR.",
+                "给出 PDF 的全文和每页的文字。扫描页会自动识别（OCR）。",
             )
             .keywords("extract, content, words, says, to text", "提取, 文字, 内容, 文本, 转文字")
             .example(
@@ -39,31 +43,81 @@ impl Node for Text {
     }
 
     fn run(self, context: &Context) -> Result<Extracted, Fault> {
-        let path = source(&self.pdf);
-        check_unpacked(&self.pdf, context)?;
-        let failed = |error| unreadable(path, error);
-        let document = PdfDocument::from_bytes(self.pdf.bytes.to_vec()).map_err(failed)?;
-        let mut pages = Vec::new();
-        for place in 0..document.page_count().map_err(failed)? {
-            context.checkpoint()?;
-            pages.push(document.extract_text(place).map_err(failed)?.trim().to_owned());
+        let whole = Source::open(&self.pdf)?;
+        let mut pages = written(&self.pdf, &whole, context)?;
+        let (mut recognized, mut illegible) = (Vec::new(), Vec::new());
+        for (place, text) in pages.iter_mut().enumerate() {
+            if !scan::may_be_scan(&whole, place, text) {
+                continue;
+            }
+            let seen = match scan::read(&whole, place, self.language, context) {
+                Ok(reading) => reading.text(),
+                // A page with words and a picture is more often a cover than a scan.
+                Err(fault) if !text.is_empty() && fault.code.starts_with("utility.no_") => {
+                    let message = Label::new(
+                        format!(
+                            "Words in the picture on page {} were not read: {fault}.",
+                            place + 1
+                        ),
+                        format!(
+                            "没有安装 Tesseract 或 Poppler，第 {} 页图片里的文字没有识别。",
+                            place + 1
+                        ),
+                    );
+                    context.note("pdf.picture_unread", message);
+                    continue;
+                }
+                Err(fault) => return Err(fault),
+            };
+            // The page's own words are exact, so only the lines that they lack are added.
+            let own: String = text.split_whitespace().collect();
+            let is_new = |line: &&str| !line.split(' ').all(|word| own.contains(word));
+            let new = seen.lines().filter(is_new).collect::<Vec<_>>().join("\n");
+            if !new.is_empty() {
+                *text = format!("{new}\n{text}").trim().to_owned();
+                recognized.push(place);
+            } else if text.is_empty() {
+                illegible.push(place);
+            }
         }
         if pages.iter().all(String::is_empty) {
-            let message =
-                format!("\"{}\" has no text: its pages are scans or pictures", path.display());
-            let hint = "Run it through text recognition (OCR) first, or use the original document.";
+            let message = format!("\"{}\" has no text that can be read", whole.path.display());
+            let hint = "Scan it again, sharp and straight, or use the original document.";
             return Err(Fault::new("pdf.no_text", message, hint));
         }
+        scan::note(&recognized, &illegible, context);
         Ok(Extracted { text: pages.join("\n\n"), pages })
     }
 }
 
-/// The library that extracts the text would pass over such a page as if it were a scan.
-fn check_unpacked(pdf: &Pdf, context: &Context) -> Result<(), Fault> {
-    let document = open(pdf)?;
-    document.page_iter().try_for_each(|page| {
+/// The text that each page holds as text, with the values of its form fields.
+pub fn written(pdf: &Pdf, whole: &Source, context: &Context) -> Result<Vec<String>, Fault> {
+    // The library that extracts the text would pass over such a page as if it were a scan.
+    for &page in &whole.pages {
         context.checkpoint()?;
-        let content = document.get_page_content_with_limit(page, MAX_UNPACKED_BYTES);
-        content.map(drop).map_err(|error| refused(source(pdf), error))
-    })
+        let content = whole.document.get_page_content_with_limit(page, MAX_UNPACKED_BYTES);
+        content.map_err(|error| refused(&whole.path, error))?;
+    }
+    let (mut bytes, mut marks) = (pdf.bytes.clone(), Vec::<Vec<_>>::new());
+    if whole.document.catalog().is_ok_and(|catalog| catalog.has(b"AcroForm")) {
+        let mut marked = whole.document.clone();
+        marks = whole.pages.iter().map(|&page| form::mark_values(&mut marked, page)).collect();
+        if marks.iter().any(|marks| !marks.is_empty()) {
+            bytes = finish(marked, None)?.bytes;
+        }
+    }
+    let failed = |error| unreadable(&whole.path, error);
+    let document = PdfDocument::from_bytes(bytes.to_vec()).map_err(failed)?;
+    let page = |place: usize| -> Result<String, Fault> {
+        context.checkpoint()?;
+        let mut text = document.extract_text(place).map_err(failed)?;
+        for (mark, value) in marks.get(place).into_iter().flatten() {
+            text = match text.contains(mark) {
+                true => text.replacen(mark, value, 1),
+                false => format!("{text}\n{value}"),
+            };
+        }
+        Ok(text.trim().to_owned())
+    };
+    (0..whole.pages.len()).map(page).collect()
 }

@@ -1,4 +1,5 @@
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::mem::take;
 
 use regex::Match;
 use serde_json::json;
@@ -7,20 +8,22 @@ use tenon_engine::{
 };
 use tenon_workflow::Effect;
 
-use super::package::Package;
-use super::substitute::{Edit, edited, substitute};
+use super::media::{Media, NO_RELATIONSHIPS, appended};
+use super::package::{Package, TYPES};
+use super::substitute::{Filler, edited};
+use super::values::{Filling, Values};
 use crate::content;
 use crate::destination::Destination;
 use crate::file::Placed;
 use crate::file::names::without_forbidden;
-use crate::text::fill::{self, Missing, PLACEHOLDER};
+use crate::text::fill::{Missing, PLACEHOLDER};
 
 fields! {
     pub struct Fill {
         template: SourceFile => ("Word template", "Word 模板")
             .help((
-                "A .docx or .dotx file with {name} or {{name}} in it.",
-                "一个 .docx 或 .dotx 文件，要填内容的地方写成 {姓名} 或 {{姓名}}。",
+                "A .docx or .dotx file with {name} or {{name}} in it. A table row with {items.price} repeats for each of the items, and {photo:picture} inserts a picture's file.",
+                "一个 .docx 或 .dotx 文件，要填内容的地方写成 {姓名} 或 {{姓名}}。含有 {明细.单价} 的表格行会按“明细”逐条重复；{照片:图片} 会插入图片文件。",
             )),
         data: Value => ("Values", "数据")
             .help((
@@ -76,54 +79,58 @@ impl Node for Fill {
         names.extend(
             ["header", "footer", "footnotes", "endnotes"].map(|k| package.parts(k)).concat(),
         );
-        let (mut changed, mut filled) = (HashMap::new(), 0);
+        let values = Values::new(&self.data, self.if_missing, context)?;
+        let path = self.path.as_ref().map(|path| named(path, &values)).transpose()?;
+        let types = package.read(TYPES)?;
+        // Above the ids of Word's own pictures, and of those that an earlier filling added.
+        let media = Media::after(1_000_000 + types.matches("/media/added").count());
+        let mut filler = Filler { template: &self.template, values, media, context, count: 0 };
+        let mut parts = BTreeMap::new();
         for name in names {
             context.checkpoint()?;
-            let xml = substitute(&package.read(&name)?, &self.template, &mut |text| {
-                self.edits(text, context).inspect(|edits| filled += edits.len())
-            })?;
-            changed.insert(name, xml);
+            let xml = filler.part(&package.read(&name)?)?;
+            let added = take(&mut filler.media.relationships);
+            if !added.is_empty() {
+                let name = name.replace("word/", "word/_rels/") + ".rels";
+                let old = package.has(&name).then(|| package.read(&name)).transpose()?;
+                let old = old.filter(|old| old.contains("</"));
+                parts.insert(
+                    name,
+                    appended(old.as_deref().unwrap_or(NO_RELATIONSHIPS), &added).into_bytes(),
+                );
+            }
+            parts.insert(name, xml.into_bytes());
         }
-        if filled == 0 {
+        if filler.count == 0 {
             let message = format!("\"{}\" has no placeholders", self.template.display());
             let hint = "Write a name in braces, such as {name}, wherever a value is to go.";
             return Err(Fault::new("word.no_placeholders", message, hint));
         }
         // Word refuses a .docx file that still calls itself a template.
-        const TYPES: &str = "[Content_Types].xml";
-        let types = package.read(TYPES)?.replace(".template.main+xml", ".document.main+xml");
-        changed.insert(TYPES.to_owned(), types);
+        let types = types.replace(".template.main+xml", ".document.main+xml");
+        parts.insert(TYPES.to_owned(), appended(&types, &filler.media.types).into_bytes());
+        parts.append(&mut filler.media.files);
 
-        let path = self.path.as_ref().map(|path| self.named(path, context)).transpose()?;
-        let destination = Destination::new(context.files, path, self.folder)?;
+        let destination = Destination::new(context.files, path, self.folder.clone())?;
         let (path, clash) =
             destination.target_as(context.files, &self.template, "docx", self.if_exists)?;
-        let bytes = package.with_parts(&changed)?;
+        let bytes = package.with_parts(&parts)?;
         let path = content::write(context.files, &path, clash, &bytes)?;
         Ok(Placed { path: SourceFile(path) })
     }
 }
 
-impl Fill {
-    /// The placeholders in `text`, each with what `text.fill` makes of it.
-    fn edits(&self, text: &str, context: &Context) -> Result<Vec<Edit>, Fault> {
-        let edit = |found: Match| {
-            let (text, data) = (found.as_str().to_owned(), self.data.clone());
-            let filled = fill::Fill { text, data, if_missing: self.if_missing }.run(context)?;
-            Ok((found.range(), filled.text))
+/// `path` with its placeholders filled. A value can't lead it to another folder.
+fn named(path: &TargetFile, values: &Values) -> Result<TargetFile, Fault> {
+    let path = path.to_string_lossy();
+    let edit = |found: Match| {
+        let value = match values.filling(found.as_str())? {
+            Filling::Text(text) => without_forbidden(&text).replace('~', "_"),
+            Filling::Picture(..) => String::new(),
         };
-        PLACEHOLDER.find_iter(text).map(edit).collect()
-    }
-
-    /// `path` with its placeholders filled. A value can't lead it to another folder.
-    fn named(&self, path: &TargetFile, context: &Context) -> Result<TargetFile, Fault> {
-        let path = path.to_string_lossy();
-        let mut edits = self.edits(&path, context)?;
-        for (_, value) in &mut edits {
-            let safe = without_forbidden(value).replace('~', "_");
-            let safe = safe.trim_matches(|c: char| c == '.' || c.is_whitespace());
-            *value = if safe.is_empty() { "_" } else { safe }.to_owned();
-        }
-        Ok(TargetFile(edited(&path, 0..path.len(), &edits).into()))
-    }
+        let safe = value.trim_matches(|c: char| c == '.' || c.is_whitespace());
+        Ok((found.range(), if safe.is_empty() { "_" } else { safe }.to_owned()))
+    };
+    let edits = PLACEHOLDER.find_iter(&path).map(edit).collect::<Result<Vec<_>, Fault>>()?;
+    Ok(TargetFile(edited(&path, 0..path.len(), &edits).into()))
 }

@@ -2,10 +2,13 @@
 
 mod body;
 mod fill;
+mod from_markdown;
+mod media;
 mod package;
 mod substitute;
 mod tables;
 mod text;
+mod values;
 mod xml;
 
 use tenon_engine::Registry;
@@ -14,4 +17,5 @@ pub fn register(registry: &mut Registry) {
     registry.add::<text::Text>();
     registry.add::<tables::Tables>();
     registry.add::<fill::Fill>();
+    registry.add::<from_markdown::FromMarkdown>();
 }

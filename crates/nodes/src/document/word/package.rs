@@ -1,6 +1,6 @@
 //! A .docx file: a zip archive of XML parts.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{Cursor, Read, Write};
 use std::path::Path;
@@ -13,7 +13,8 @@ use zip::{ZipArchive, ZipWriter};
 use crate::content;
 
 /// For the unpacked XML that one step reads.
-const MAX_MEGABYTES: u64 = 100;
+pub const MAX_MEGABYTES: u64 = 100;
+pub const TYPES: &str = "[Content_Types].xml";
 
 pub struct Package<'p> {
     path: &'p Path,
@@ -42,6 +43,10 @@ impl<'p> Package<'p> {
         self.archive.file_names().filter_map(|name| is_of_kind(&name.ok()?)).collect()
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.archive.index_for_name(name).is_some()
+    }
+
     pub fn main_part(&self) -> Result<String, Fault> {
         self.parts("document")
             .pop()
@@ -52,33 +57,44 @@ impl<'p> Package<'p> {
         let mut part = self.archive.by_name(name).map_err(|error| unreadable(self.path, error))?;
         self.bytes_read = self.bytes_read.saturating_add(part.size());
         if self.bytes_read > MAX_MEGABYTES * 1_000_000 {
-            let name = self.path.display();
-            let message = format!("the text of \"{name}\" is over the limit of {MAX_MEGABYTES} MB");
-            return Err(Fault::new("word.too_large", message, "Split it into smaller documents."));
+            return Err(too_large(self.path));
         }
         let mut xml = String::new();
         part.read_to_string(&mut xml).map_err(|error| unreadable(self.path, error))?;
         Ok(xml.trim_start_matches('\u{feff}').to_owned())
     }
 
-    /// The file, with new XML for some of its parts.
-    pub fn with_parts(mut self, changed: &HashMap<String, String>) -> Result<Vec<u8>, Fault> {
+    /// The file, with these parts changed or added.
+    pub fn with_parts(mut self, parts: &BTreeMap<String, Vec<u8>>) -> Result<Vec<u8>, Fault> {
         let mut repack = || -> ZipResult<Vec<u8>> {
             let mut out = ZipWriter::new(Cursor::new(Vec::new()));
             for index in 0..self.archive.len() {
                 let part = self.archive.by_index_raw(index)?;
-                let name = part.name()?.into_owned();
-                if let Some(xml) = changed.get(&name) {
-                    out.start_file(name, SimpleFileOptions::default())?;
-                    out.write_all(xml.as_bytes())?;
-                } else {
+                if !parts.contains_key(&*part.name()?) {
                     out.raw_copy_file(part)?;
                 }
             }
-            Ok(out.finish()?.into_inner())
+            pack(out, parts)
         };
         repack().map_err(|error| unreadable(self.path, error))
     }
+}
+
+pub fn pack(
+    mut out: ZipWriter<Cursor<Vec<u8>>>,
+    parts: &BTreeMap<String, Vec<u8>>,
+) -> ZipResult<Vec<u8>> {
+    for (name, bytes) in parts {
+        out.start_file(name, SimpleFileOptions::default())?;
+        out.write_all(bytes)?;
+    }
+    Ok(out.finish()?.into_inner())
+}
+
+pub fn too_large(path: &Path) -> Fault {
+    let name = path.display();
+    let message = format!("the text of \"{name}\" is over the limit of {MAX_MEGABYTES} MB");
+    Fault::new("word.too_large", message, "Split it into smaller documents.")
 }
 
 pub fn unreadable(path: &Path, cause: impl Display) -> Fault {

@@ -19,7 +19,7 @@ const MAX_DEPTH: usize = 200;
 pub struct Element {
     /// Word's own elements go by their bare name, such as `p`. Others keep their prefix.
     pub name: CompactString,
-    /// The text of a `t`, and the `val` attribute of any other.
+    /// The text of a `t`, the width of a `tcW`, and the `val` attribute of any other.
     pub value: CompactString,
     /// From its opening tag to the end of its closing tag.
     pub span: Range<usize>,
@@ -64,7 +64,8 @@ fn tree(xml: &str) -> Result<(Element, String), Box<dyn Error>> {
                     Element { name: name.into(), span: start..start, ..Element::default() };
                 if !matches!(name, "t" | "m:t") {
                     let mut attributes = tag.attributes().flatten();
-                    let value = attributes.find(|a| a.key.local_name().into_inner() == "val");
+                    let wanted = if name == "tcW" { "w" } else { "val" };
+                    let value = attributes.find(|a| a.key.local_name().into_inner() == wanted);
                     element.value = value.map(|value| value.value.into()).unwrap_or_default();
                     open.push(element);
                     continue;

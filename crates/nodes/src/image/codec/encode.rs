@@ -1,115 +1,199 @@
 use std::borrow::Cow;
-use std::error::Error;
 use std::io::Cursor;
 
+use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::codecs::tiff::TiffEncoder;
-use image::codecs::webp::WebPEncoder;
-use image::{DynamicImage, ImageEncoder, ImageFormat};
-use tenon_engine::{Fault, Image};
+use image::{Delay, DynamicImage, ImageEncoder, ImageFormat};
+use tenon_engine::{Context, Fault, Frame, Image};
 
 use super::palette::Indexed;
-use super::{Format, jpeg, pixels};
+use super::{Cause, Format, color, frames, jpeg, metadata, pixels, tiff, webp};
+use crate::image::frames::too_many;
 
-/// For a JPEG file that nobody asked to compress.
-const GOOD_QUALITY: u8 = 90;
+/// For photos that nobody asked to compress.
+const JPEG_QUALITY: u8 = 90;
+const WEBP_QUALITY: u8 = 80;
 
-type Encoded = Result<Vec<u8>, Box<dyn Error>>;
+type Encoded = Result<Vec<u8>, Cause>;
 
 /// The file for `image`. An untouched picture keeps its bytes, unless compressing makes them fewer.
-pub fn encode(image: &Image, format: Format) -> Result<Cow<'_, [u8]>, Fault> {
-    let name = format!("{format:?}").to_uppercase();
-    let original = image.original().filter(|original| original.format == format.into());
+pub fn encode<'i>(
+    image: &'i Image,
+    format: Format,
+    context: &Context,
+) -> Result<Cow<'i, [u8]>, Fault> {
+    let original = image.original().filter(|original| original.format == Some(format.into()));
     let original = original.map(|original| &original.bytes[..]);
-    let encoded = match (image.quality, original) {
-        (None, Some(original)) => return Ok(original.into()),
-        (None, None) => plain(&*pixels(image)?, profile(image), format),
-        (Some(quality), _) if format.can_compress() => {
-            compressed(&*pixels(image)?, profile(image), format, quality)
-        }
-        (Some(_), _) => {
-            let message = format!("a {name} file can't be compressed");
-            return Err(Fault::new("image.cannot_compress", message, "Save it as JPEG or PNG."));
-        }
+    if let (None, Some(original)) = (image.quality, original) {
+        return Ok(original.into());
+    }
+    if image.quality.is_some() && !format.can_compress() {
+        let message = format!("a {} file can't be compressed", name(format));
+        return Err(Fault::new("image.cannot_compress", message, "Save it as JPEG or PNG."));
+    }
+    if !format.can_hold(image) {
+        return Err(too_many(image, &format!("a {} file", name(format))));
+    }
+    let encoded = if image.frame_count() == 1 {
+        still(image, format)?
+    } else {
+        let frames = frames(image).map(|frame| context.checkpoint().and(frame));
+        sequence(image, frames, format).map_err(|cause| cannot_save(format, cause))?
     };
-    let encoded = encoded.map_err(|error| {
-        let message = format!("the picture can't be saved as {name}: {error}");
-        Fault::new("image.cannot_save", message, "Save it as PNG, or make it smaller.")
-    })?;
     Ok(original
         .filter(|original| original.len() <= encoded.len())
         .map_or(encoded.into(), Cow::from))
 }
 
-/// The ICC profile, if it still describes the pixels: one for RGB or CMYK doesn't fit gray.
-fn profile(image: &Image) -> Option<&[u8]> {
-    let space = if image.has_color() { b"RGB " } else { b"GRAY" };
-    image.profile.as_deref().filter(|profile| profile.get(16..20) == Some(space))
+/// The file for a picture of one frame, encoded anew.
+pub fn still(image: &Image, format: Format) -> Result<Vec<u8>, Fault> {
+    let encoded = match format {
+        Format::Jpeg => {
+            jpeg::encode(&*pixels(image)?, image, image.quality.unwrap_or(JPEG_QUALITY))
+        }
+        Format::Png => png(&*pixels(image)?, image),
+        Format::Gif => gif(image),
+        Format::Bmp => written(&in_srgb(image)?, ImageFormat::Bmp),
+        Format::Webp => webp(image),
+        Format::Tiff => sequence(image, frames(image), format),
+    };
+    encoded.map_err(|cause| cannot_save(format, cause))
 }
 
-fn plain(pixels: &DynamicImage, profile: Option<&[u8]>, format: Format) -> Encoded {
+fn name(format: Format) -> String {
+    format!("{format:?}").to_uppercase()
+}
+
+fn cannot_save(format: Format, cause: Cause) -> Fault {
+    cause.downcast().map_or_else(
+        |error| {
+            let message = format!("the picture can't be saved as {}: {error}", name(format));
+            Fault::new("image.cannot_save", message, "Save it as PNG, or make it smaller.")
+        },
+        |fault| *fault,
+    )
+}
+
+/// The quality that was asked for, or else `usual` for a photo. Anything else loses nothing.
+fn loss(image: &Image, usual: u8) -> Option<u8> {
+    image.quality.or(image.is_lossy.then_some(usual))
+}
+
+/// For a format that has no place for a profile.
+fn in_srgb(image: &Image) -> Result<DynamicImage, Fault> {
+    Ok(color::converted(pixels(image)?.into_owned(), color::profile(image), None))
+}
+
+fn written(pixels: &DynamicImage, format: ImageFormat) -> Encoded {
     let mut out = Cursor::new(Vec::new());
-    match format {
-        Format::Jpeg => return jpeg::encode(pixels, profile, GOOD_QUALITY),
-        Format::Png => {
-            let level = CompressionType::Default;
-            let encoder = PngEncoder::new_with_quality(&mut out, level, FilterType::Adaptive);
-            write(&whole_numbers(pixels), profile, encoder)?;
-        }
-        Format::Webp => {
-            write(pixels, rgb_only(pixels, profile), WebPEncoder::new_lossless(&mut out))?;
-        }
-        Format::Tiff if pixels.has_alpha() && !pixels.color().has_color() => {
-            write(&pixels.to_rgba8().into(), None, TiffEncoder::new(&mut out))?;
-        }
-        Format::Tiff => write(pixels, profile, TiffEncoder::new(&mut out))?,
-        Format::Gif => {
-            DynamicImage::from(pixels.to_rgba8()).write_to(&mut out, ImageFormat::Gif)?
-        }
-        Format::Bmp => pixels.write_to(&mut out, ImageFormat::Bmp)?,
-    }
+    pixels.write_to(&mut out, format)?;
     Ok(out.into_inner())
 }
 
-fn compressed(
-    pixels: &DynamicImage,
-    profile: Option<&[u8]>,
-    format: Format,
-    quality: u8,
-) -> Encoded {
-    if format == Format::Jpeg {
-        return jpeg::encode(pixels, profile, quality);
+/// `exact`, or what `reduce` makes at the picture's quality. A smooth gradient or a flat drawing
+/// can take more room once it is reduced.
+fn smaller(image: &Image, exact: Vec<u8>, reduce: impl FnOnce(u8) -> Encoded) -> Encoded {
+    let reduced = image.quality.map(reduce).transpose()?;
+    Ok(reduced.filter(|reduced| reduced.len() < exact.len()).unwrap_or(exact))
+}
+
+fn png(pixels: &DynamicImage, image: &Image) -> Encoded {
+    let mut exact = Vec::new();
+    let mut encoder =
+        PngEncoder::new_with_quality(&mut exact, CompressionType::Default, FilterType::Adaptive);
+    if let Some(profile) = color::profile(image) {
+        encoder.set_icc_profile(profile.to_vec())?;
     }
-    let rgb_profile = rgb_only(pixels, profile);
-    let reduced = match format {
-        Format::Png => Indexed::new(pixels, quality).to_png(rgb_profile)?,
-        Format::Webp => plain(&coarsened(pixels, quality), rgb_profile, format)?,
-        _ => plain(&Indexed::new(pixels, quality).to_pixels(), rgb_profile, format)?,
-    };
-    // A smooth gradient takes more room with fewer colours.
-    let exact = plain(pixels, profile, format)?;
-    Ok(if reduced.len() < exact.len() { reduced } else { exact })
+    whole_numbers(pixels).write_with_encoder(encoder)?;
+    let reduce = |quality| Ok(Indexed::new(pixels, quality).to_png(color::rgb_profile(image))?);
+    Ok(metadata::add_to_png(smaller(image, exact, reduce)?, image)?)
 }
 
-/// With fewer shades in each channel. The WebP encoder is lossless and has no palette, but it
-/// stores the differences between neighbours, and this leaves fewer of those.
-fn coarsened(pixels: &DynamicImage, quality: u8) -> DynamicImage {
-    // Divisors of 255, so that black, white and full opacity stay exact.
-    let step: u16 = match quality {
-        80.. => 3,
-        40.. => 5,
-        _ => 15,
-    };
-    let mut coarse = pixels.to_rgba8();
-    coarse
-        .iter_mut()
-        .for_each(|sample| *sample = ((u16::from(*sample) + step / 2) / step * step) as u8);
-    coarse.into()
+fn gif(image: &Image) -> Encoded {
+    let pixels = DynamicImage::from(in_srgb(image)?.into_rgba8());
+    let reduce = |quality| written(&Indexed::new(&pixels, quality).to_pixels(), ImageFormat::Gif);
+    smaller(image, written(&pixels, ImageFormat::Gif)?, reduce)
 }
 
-/// The profile for a file that holds even gray pixels as RGB.
-fn rgb_only<'p>(pixels: &DynamicImage, profile: Option<&'p [u8]>) -> Option<&'p [u8]> {
-    profile.filter(|_| pixels.color().has_color())
+fn webp(image: &Image) -> Encoded {
+    let pixels = pixels(image)?;
+    let at = |quality| -> Encoded {
+        let mut writer = webp::Writer::default();
+        writer.add(&pixels, quality, None)?;
+        Ok(writer.finish(image))
+    };
+    match image.is_lossy {
+        true => at(loss(image, WEBP_QUALITY)),
+        false => smaller(image, at(None)?, |quality| at(Some(quality))),
+    }
+}
+
+/// The file for the pages or the animation of `image`.
+fn sequence(
+    image: &Image,
+    frames: impl Iterator<Item = Result<Frame, Fault>>,
+    format: Format,
+) -> Encoded {
+    let mut out = Cursor::new(Vec::new());
+    let reduced = |pixels: DynamicImage| match image.quality {
+        Some(quality) => Indexed::new(&pixels, quality).to_pixels().into_rgba8(),
+        None => pixels.into_rgba8(),
+    };
+    let plays = image.plays.unwrap_or(0);
+    match format {
+        Format::Webp => {
+            let mut writer = webp::Writer::default();
+            for frame in frames {
+                let Frame { image, milliseconds } = frame?;
+                writer.add(&*pixels(&image)?, loss(&image, WEBP_QUALITY), Some(milliseconds))?;
+            }
+            return Ok(writer.finish(image));
+        }
+        Format::Gif => {
+            /// The library's own advice for animations, on its scale from 1 to 30.
+            const SPEED: i32 = 10;
+            let mut encoder = GifEncoder::new_with_speed(&mut out, SPEED);
+            match plays {
+                0 => encoder.set_repeat(Repeat::Infinite)?,
+                1 => {}
+                _ => encoder
+                    .set_repeat(Repeat::Finite((plays - 1).try_into().unwrap_or(u16::MAX)))?,
+            }
+            for frame in frames {
+                let Frame { image, milliseconds } = frame?;
+                let delay = Delay::from_numer_denom_ms(milliseconds, 1);
+                encoder.encode_frame(image::Frame::from_parts(
+                    reduced(in_srgb(&image)?),
+                    0,
+                    0,
+                    delay,
+                ))?;
+            }
+        }
+        Format::Png => {
+            let mut info = png::Info::with_size(image.width(), image.height());
+            info.color_type = png::ColorType::Rgba;
+            info.icc_profile = color::rgb_profile(image).map(Into::into);
+            let mut encoder = png::Encoder::with_info(&mut out, info)?;
+            encoder.set_animated(image.frame_count().try_into()?, plays)?;
+            let mut writer = encoder.write_header()?;
+            for frame in frames {
+                let Frame { image, milliseconds } = frame?;
+                writer.set_frame_delay(milliseconds.try_into().unwrap_or(u16::MAX), 1000)?;
+                writer.write_image_data(&reduced(pixels(&image)?.into_owned()))?;
+            }
+            writer.finish()?;
+            return Ok(metadata::add_to_png(out.into_inner(), image)?);
+        }
+        _ => {
+            let mut writer = tiff::Writer::new(&mut out)?;
+            for frame in frames {
+                let page = frame?.image;
+                writer.add(&*pixels(&page)?, &page, page.quality)?;
+            }
+        }
+    }
+    Ok(out.into_inner())
 }
 
 /// TIFF files can hold floating-point samples, which PNG can't.
@@ -119,15 +203,4 @@ fn whole_numbers(pixels: &DynamicImage) -> Cow<'_, DynamicImage> {
         DynamicImage::ImageRgba32F(_) => Cow::Owned(pixels.to_rgba16().into()),
         _ => Cow::Borrowed(pixels),
     }
-}
-
-fn write(
-    pixels: &DynamicImage,
-    profile: Option<&[u8]>,
-    mut encoder: impl ImageEncoder,
-) -> Result<(), Box<dyn Error>> {
-    if let Some(profile) = profile {
-        encoder.set_icc_profile(profile.to_vec())?;
-    }
-    Ok(pixels.write_with_encoder(encoder)?)
 }

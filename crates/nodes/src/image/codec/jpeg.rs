@@ -1,22 +1,27 @@
 //! JPEG through libjpeg-turbo, which can decode straight to a fraction of the size.
 
 use std::borrow::Cow;
-use std::error::Error;
 
 use image::{DynamicImage, GrayImage, RgbImage};
-use img_parts::ImageICC;
 use img_parts::jpeg::{Jpeg, markers};
-use tenon_engine::Original;
-use turbojpeg::{Decompressor, PixelFormat, ScalingFactor, Subsamp};
+use img_parts::{ImageEXIF, ImageICC};
+use tenon_engine::{Image, Original};
+use turbojpeg::{Colorspace, Decompressor, PixelFormat, ScalingFactor, Subsamp};
 
+use super::{Cause, color};
 use crate::image::canvas;
 
-/// The pixels as stored, up to `shrink` times smaller. `None` is for a file that is whole but that
-/// libjpeg-turbo won't give as RGB: one in CMYK, or one that bends the standard, as some phones' do.
-pub fn decode(original: &Original, shrink: u32) -> Result<Option<DynamicImage>, String> {
+/// The pixels as stored, up to `shrink` times smaller. `inks` is the profile of a file in CMYK.
+/// `None` is for a file that is whole but that libjpeg-turbo won't give as RGB: one in CMYK without
+/// a profile, or one that bends the standard, as some phones' do.
+pub fn decode(
+    original: &Original,
+    inks: Option<&[u8]>,
+    shrink: u32,
+) -> Result<Option<DynamicImage>, String> {
     // The bindings tell these from harmless warnings only by their words.
     const LOSSES: [&str; 4] = ["remature end", "bad Huffman code", "instead of RST", "scans"];
-    match decompress(original, shrink) {
+    match decompress(original, inks, shrink) {
         Ok(pixels) => Ok(pixels),
         Err(turbojpeg::Error::TurboJpegError(why)) if LOSSES.iter().any(|l| why.contains(l)) => {
             Err(why)
@@ -25,7 +30,11 @@ pub fn decode(original: &Original, shrink: u32) -> Result<Option<DynamicImage>, 
     }
 }
 
-fn decompress(original: &Original, shrink: u32) -> turbojpeg::Result<Option<DynamicImage>> {
+fn decompress(
+    original: &Original,
+    inks: Option<&[u8]>,
+    shrink: u32,
+) -> turbojpeg::Result<Option<DynamicImage>> {
     /// A progressive file has about ten, and each is a pass over the whole picture.
     const MAX_SCANS: u32 = 500;
     // Of the eighths that it can scale by, only these have SIMD code.
@@ -33,7 +42,14 @@ fn decompress(original: &Original, shrink: u32) -> turbojpeg::Result<Option<Dyna
     let mut decompressor = Decompressor::new()?;
     decompressor.set_scan_limit(MAX_SCANS)?;
     decompressor.set_scaling_factor(factor)?;
-    let format = if original.has_color { PixelFormat::RGB } else { PixelFormat::GRAY };
+    let is_cmyk = |header: turbojpeg::DecompressHeader| {
+        matches!(header.colorspace, Colorspace::CMYK | Colorspace::YCCK)
+    };
+    let format = match inks {
+        Some(_) if is_cmyk(decompressor.read_header(&original.bytes)?) => PixelFormat::CMYK,
+        _ if original.has_color => PixelFormat::RGB,
+        _ => PixelFormat::GRAY,
+    };
     let (width, height) = original.size;
     let (width, height) = (factor.scale(width as usize), factor.scale(height as usize));
     let pitch = width * format.size();
@@ -42,16 +58,48 @@ fn decompress(original: &Original, shrink: u32) -> turbojpeg::Result<Option<Dyna
     decompressor.decompress(&original.bytes, output)?;
     let (width, height) = (width as u32, height as u32);
     Ok(match format {
+        PixelFormat::CMYK => {
+            // JPEG files hold inks inverted.
+            samples.iter_mut().for_each(|ink| *ink = !*ink);
+            RgbImage::from_raw(width, height, color::from_cmyk(&samples, inks)).map(Into::into)
+        }
         PixelFormat::RGB => RgbImage::from_raw(width, height, samples).map(Into::into),
         _ => GrayImage::from_raw(width, height, samples).map(Into::into),
     })
 }
 
-pub fn encode(
-    pixels: &DynamicImage,
-    profile: Option<&[u8]>,
-    quality: u8,
-) -> Result<Vec<u8>, Box<dyn Error>> {
+/// The file for `pixels`, with the metadata of `image`.
+pub fn encode(pixels: &DynamicImage, image: &Image, quality: u8) -> Result<Vec<u8>, Cause> {
+    let mut bytes = compress(pixels, quality)?;
+    if let Some(dpi) = image.dpi {
+        let [high, low] = dpi.to_be_bytes();
+        bytes[DENSITY].copy_from_slice(&[1, high, low, high, low]);
+    }
+    let profile = color::profile(image);
+    if profile.is_none() && image.exif.is_none() {
+        return Ok(bytes);
+    }
+    let mut file = Jpeg::from_bytes(bytes.into())?;
+    file.set_icc_profile(profile.map(|profile| profile.to_vec().into()));
+    file.set_exif(image.exif.as_ref().map(|exif| exif.to_vec().into()));
+    Ok(file.encoder().bytes().into())
+}
+
+/// Where the JFIF header has its unit, and then the pixels per unit across and down.
+const DENSITY: std::ops::Range<usize> = 13..18;
+
+pub fn dpi(jpeg: &[u8]) -> Option<u16> {
+    match (jpeg.get(6..11)?, jpeg.get(DENSITY)?) {
+        (b"JFIF\0", &[1, high, low, ..]) => Some(u16::from_be_bytes([high, low])),
+        _ => None,
+    }
+}
+
+/// From this quality up, colour is stored as finely as brightness.
+pub const FULL_COLOR_QUALITY: u8 = 90;
+
+/// A file without metadata.
+pub fn compress(pixels: &DynamicImage, quality: u8) -> Result<Vec<u8>, Cause> {
     let has_color = pixels.color().has_color();
     let opaque = match pixels {
         DynamicImage::ImageRgb8(_) | DynamicImage::ImageLuma8(_) => Cow::Borrowed(pixels),
@@ -62,17 +110,13 @@ pub fn encode(
     };
     let (format, subsampling) = match quality {
         _ if !has_color => (PixelFormat::GRAY, Subsamp::Gray),
-        90.. => (PixelFormat::RGB, Subsamp::None),
+        FULL_COLOR_QUALITY.. => (PixelFormat::RGB, Subsamp::None),
         _ => (PixelFormat::RGB, Subsamp::Sub2x2),
     };
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
     let pitch = width * format.size();
     let input = turbojpeg::Image { pixels: opaque.as_bytes(), width, pitch, height, format };
-    let bytes = turbojpeg::compress(input, quality.into(), subsampling)?.to_vec();
-    let Some(profile) = profile else { return Ok(bytes) };
-    let mut file = Jpeg::from_bytes(bytes.into())?;
-    file.set_icc_profile(Some(profile.to_vec().into()));
-    Ok(file.encoder().bytes().into())
+    Ok(turbojpeg::compress(input, quality.into(), subsampling)?.to_vec())
 }
 
 /// Whether the file has its end marker, which a download that broke off lacks.

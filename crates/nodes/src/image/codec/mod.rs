@@ -1,17 +1,26 @@
 //! Between a file's bytes and a picture.
 
+mod animation;
+pub mod color;
 mod decode;
 mod encode;
+mod heic;
 mod jpeg;
+pub mod metadata;
 mod palette;
+mod tiff;
+mod webp;
 
 use image::ImageFormat;
-use tenon_engine::choices;
+use tenon_engine::{Image, choices};
 
-pub use self::decode::{damaged, draft, open, pixels};
-pub use self::encode::encode;
-pub use self::jpeg::without_trailer;
+pub use self::decode::{draft, frames, open, pixels};
+pub use self::encode::{encode, still};
+pub use self::tiff::{bilevel, deflated};
 use crate::destination::FileFormat;
+
+/// What went wrong in a library. The caller words it for the user.
+type Cause = Box<dyn std::error::Error>;
 
 choices! {
     pub enum Format {
@@ -27,7 +36,17 @@ choices! {
 impl Format {
     /// Whether a lower quality gives a smaller file.
     pub fn can_compress(self) -> bool {
-        !matches!(self, Self::Bmp | Self::Tiff)
+        self != Self::Bmp
+    }
+
+    /// Whether a file can hold all pages or frames of `image`.
+    pub fn can_hold(self, image: &Image) -> bool {
+        match self {
+            _ if image.frame_count() == 1 => true,
+            Self::Tiff => true,
+            Self::Gif | Self::Png | Self::Webp => image.plays.is_some(),
+            Self::Jpeg | Self::Bmp => false,
+        }
     }
 }
 

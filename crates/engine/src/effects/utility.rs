@@ -1,0 +1,94 @@
+//! Installed programs that a node uses as it would a library. They get bytes and give bytes, and
+//! change nothing, so they need no grant and also run in a preview.
+
+use std::io::{self, ErrorKind};
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::Command;
+
+use super::{Gate, Pipes, Process};
+use crate::{Context, Fault, excerpt};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Utility {
+    /// Recognizes text.
+    Tesseract,
+    /// Draws the pages of a PDF.
+    Poppler,
+}
+
+impl Utility {
+    fn program(self) -> &'static str {
+        match self {
+            Self::Tesseract => "tesseract",
+            Self::Poppler => "pdftoppm",
+        }
+    }
+
+    /// Fails with what to install.
+    pub fn check(self) -> Result<(), Fault> {
+        match std::process::Command::new(self.program()).arg("-v").output() {
+            Ok(_) => Ok(()),
+            Err(error) => Err(self.fault(&error)),
+        }
+    }
+
+    fn fault(self, error: &io::Error) -> Fault {
+        match (error.kind(), self) {
+            (ErrorKind::NotFound, Self::Tesseract) => Fault::new(
+                "utility.no_tesseract",
+                "reading a scan needs Tesseract with English and Chinese, which isn't installed",
+                "Install it. On Debian or Ubuntu: sudo apt install tesseract-ocr tesseract-ocr-chi-sim",
+            ),
+            (ErrorKind::NotFound, Self::Poppler) => Fault::new(
+                "utility.no_poppler",
+                "drawing a PDF's pages needs Poppler, which isn't installed",
+                "Install it. On Debian or Ubuntu: sudo apt install poppler-utils poppler-data",
+            ),
+            _ => Fault::new(
+                "utility.failed",
+                format!("\"{}\" failed: {error}", self.program()),
+                "Check that the file opens in a viewer.",
+            ),
+        }
+    }
+}
+
+impl Context<'_> {
+    /// What `utility` prints for `input`. It is killed if the step is stopped first.
+    pub fn utility(
+        &self,
+        utility: Utility,
+        arguments: &[&str],
+        input: &[u8],
+    ) -> Result<Vec<u8>, Fault> {
+        let mut command = Command::new(utility.program());
+        // Tesseract's threads wait by spinning, and a loop's passes use the cores better.
+        command.args(arguments).env("OMP_THREAD_LIMIT", "1");
+        // It is no effect, so a pass needn't wait for its turn.
+        let files = self.files.behind(Gate { pass: None, ..self.files.gate.clone() });
+        Context { files: &files, ..*self }.perform(async {
+            let is_secret = |name: &str| self.outside.host.is_secret_variable(name);
+            let output = async { output(Process::start(command, is_secret)?, input).await };
+            output.await.map_err(|error| utility.fault(&error))
+        })
+    }
+}
+
+async fn output((mut process, pipes): (Process, Pipes), input: &[u8]) -> io::Result<Vec<u8>> {
+    let Pipes { mut stdin, mut stdout, mut stderr } = pipes;
+    let feed = async move {
+        // If it stops reading, its own message says why.
+        stdin.write_all(input).await.ok();
+        Ok(())
+    };
+    let (mut printed, mut said) = (Vec::new(), Vec::new());
+    tokio::try_join!(feed, stdout.read_to_end(&mut printed), stderr.read_to_end(&mut said))?;
+    let said = String::from_utf8_lossy(&said);
+    match process.wait().await? {
+        // Tesseract goes on without a language that it lacks.
+        _ if said.contains("Failed loading language") => Err(ErrorKind::NotFound.into()),
+        Some(0) => Ok(printed),
+        _ => Err(io::Error::other(excerpt(&said))),
+    }
+}

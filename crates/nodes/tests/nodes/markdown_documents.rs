@@ -1,0 +1,78 @@
+use serde_json::json;
+
+use crate::archives::member;
+use crate::desk::{Desk, photo};
+use crate::pdf_keeping::outline;
+use crate::pdfs::make;
+
+const REPORT: &str = "# 月报\n\nSales **rose** by [a third](https://example.com/?a=1&b=2) <w:p>.\n\n\
+    3. pears\n4. 苹果\n   - green\n\n![Chart](in/a%20b.png)\n\n## Totals\n\n| Item | Sum |\n|---|--:|\n| 茶 | 12.50 |\n";
+
+fn desk() -> Desk {
+    Desk::new().with_image("in/a b.png", photo(96, 48))
+}
+
+#[test]
+fn a_pdf_has_all_the_words_the_picture_and_bookmarks() {
+    let desk = desk();
+    let pdf = make(&desk, "pdf.from_markdown", json!({ "text": REPORT, "pictures": "." }));
+    assert_eq!(outline(&pdf), "月报:1(Totals:1())");
+    let page = pdf.page_iter().next().unwrap();
+    assert_eq!(pdf.get_page_images(page).unwrap()[0].width, 96);
+    assert_eq!(pdf.get_page_annotations(page).unwrap().len(), 1);
+    let text = desk.run("pdf.text", json!({ "pdf": "out.pdf" })).unwrap()["text"].take();
+    let text: String = text.as_str().unwrap().split_whitespace().collect();
+    assert_eq!(text, "月报Salesrosebyathird<w:p>.3.pears4.苹果•greenTotalsItemSum茶12.50");
+    assert!(desk.bytes("out.pdf").len() < 100_000, "a whole font is embedded");
+}
+
+#[test]
+fn a_long_table_repeats_its_header_and_nothing_runs_off_the_page() {
+    let rows: String = (1..=70)
+        .map(|n| format!("| n{n}x | {} |\n", "long words 很长的文字 ".repeat(n % 9)))
+        .collect();
+    let text = format!("{}\n\n| Number | Note |\n|---|---|\n{rows}", "w".repeat(300));
+    let desk = Desk::new();
+    make(&desk, "pdf.from_markdown", json!({ "text": text }));
+    let pdf = pdf_oxide::PdfDocument::from_bytes(desk.bytes("out.pdf")).unwrap();
+    let pages: Vec<_> =
+        (0..pdf.page_count().unwrap()).map(|it| pdf.extract_text(it).unwrap()).collect();
+    assert!(pages.len() > 1 && pages.iter().all(|page| page.contains("Number")));
+    assert!((1..=70).all(|n| pages.iter().any(|page| page.contains(&format!("n{n}x")))));
+    let page = crate::scans::drawn(&desk, "out.pdf");
+    assert!(page.enumerate_pixels().all(|(x, y, shade)| shade[0] == 255 || (x < 535 && y < 785)));
+}
+
+#[test]
+fn a_word_document_has_real_headings_lists_tables_and_pictures() {
+    let desk = desk();
+    desk.run("word.from_markdown", json!({ "text": REPORT, "path": "a.docx", "pictures": "." }))
+        .unwrap();
+    let text = desk.run("word.text", json!({ "file": "a.docx" })).unwrap()["text"].take();
+    assert_eq!(
+        text,
+        "月报\nSales rose by a third <w:p>.\npears\n苹果\ngreen\n\nTotals\nItem\tSum\n茶\t12.50"
+    );
+    for (part, expected) in [
+        ("word/document.xml", "<w:pStyle w:val='Heading2'/>"),
+        ("word/document.xml", "<wp:extent cx='914400' cy='457200'/>"),
+        ("word/numbering.xml", "<w:start w:val='3'/><w:numFmt w:val='decimal'/>"),
+        ("word/_rels/document.xml.rels", "https://example.com/?a=1&amp;b=2"),
+    ] {
+        assert!(member(desk.bytes("a.docx"), part).contains(expected), "{expected}");
+    }
+}
+
+#[test]
+fn what_cannot_be_laid_out_is_named() {
+    let wide = format!("{}|\n{}|\n", "|heading".repeat(60), "|-".repeat(60));
+    for (text, code) in [
+        ("![](gone.png)", "file.not_found"),
+        ("שלום", "pdf.unknown_script"),
+        (&wide, "pdf.table_too_wide"),
+    ] {
+        let refused =
+            Desk::new().run("pdf.from_markdown", json!({ "text": text, "pictures": "." }));
+        assert_eq!(refused.unwrap_err().code, code);
+    }
+}
