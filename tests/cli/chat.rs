@@ -56,7 +56,7 @@ async fn a_refund_needs_a_typed_yes_or_the_flag() {
 
 #[tokio::test]
 async fn a_conversation_goes_on_with_its_history_and_its_customer() {
-    let script = ["simple", "Hello!", "simple", "Again!"].map(Answer::text);
+    let script = ["chat", "Hello!", "chat", "Again!"].map(Answer::text);
     let (desk, server) = desk(script).await;
     let first = chat(&desk, "bitmall", "Hello", &[]).await.exits(0);
     assert_eq!(first.text("/answer"), "Hello!");
@@ -94,19 +94,21 @@ async fn a_sum_goes_to_the_coder_which_must_really_run_it() {
 }
 
 #[tokio::test]
-async fn a_small_model_routes_by_picks_and_may_mend_its_code_once() {
+async fn the_coder_mends_its_code_and_may_give_no_figure_of_its_own() {
     let run = |code| Answer::call("runJavaScript", json!({ "code": code }));
     let script = [
         Answer::text("\"coder\""),
         run("2 ** 10"),
         run("return 2 ** 10"),
+        Answer::text("It is 1,042."),
+        Answer::text("It is 1,024."),
         Answer::text("\"FINISH\""),
     ];
-    let (mut desk, server) = desk(script).await;
-    desk.set("TENON_TIER", "small");
+    let (desk, server) = desk(script).await;
     let ran = chat(&desk, "research", "What is 2 to the tenth?", &[]).await.exits(0);
-    assert!(ran.text("/answer").starts_with("The result is 1024."));
-    assert!(told(&server)[2].ends_with("failed: the script returned nothing"));
+    assert_eq!(ran.text("/answer"), "It is 1,024.");
+    assert!(told(&server)[2].ends_with("the script returned nothing"));
+    assert!(told(&server)[4].contains("1042 came from no tool"));
 }
 
 #[tokio::test]

@@ -45,6 +45,10 @@ struct Made {
 }
 
 impl Calls {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// A result for each of `calls`. `offered` names every tool that the model was told of.
     pub async fn answer(
         &mut self,

@@ -11,6 +11,7 @@ pub struct ReAct<'a> {
     request: Request,
     tools: Vec<&'a dyn Tool>,
     handoff: Option<String>,
+    must_call: bool,
     history: Vec<Message>,
     limits: Limits,
     budget: Budget,
@@ -56,6 +57,7 @@ impl<'a> ReAct<'a> {
             request,
             tools: Vec::new(),
             handoff: None,
+            must_call: false,
             history: Vec::new(),
             limits: Limits::default(),
             budget: Budget::default(),
@@ -74,6 +76,11 @@ impl<'a> ReAct<'a> {
         self.request.tools.push(spec);
         self.request.tool_choice = choice;
         self
+    }
+
+    /// Takes no answer before a tool has been called. An agent without tools is exempt.
+    pub fn must_call(self, must_call: bool) -> Self {
+        Self { must_call, ..self }
     }
 
     /// Adds a worked example. With a handoff tool, `answer` is the arguments of a call to it.
@@ -145,6 +152,9 @@ impl<'a> ReAct<'a> {
 
         let (mut repairs, mut history, mut calls) = (0, self.history.len(), Calls::default());
         for _ in 0..self.limits.steps {
+            let owes_call = self.must_call && !self.tools.is_empty() && calls.is_empty();
+            request.tool_choice =
+                if owes_call { ToolChoice::Required } else { self.request.tool_choice };
             self.budget.fit(&mut request, &mut history)?;
             let reply = self.ask(&request, trace).await?;
             request.messages.push(reply.to_message());
@@ -160,6 +170,10 @@ impl<'a> ReAct<'a> {
             };
             let reason = match (reply.stop, accept(answer)) {
                 (Stop::Length, _) => "it was cut off at the token limit, so make it shorter".into(),
+                // Not every provider enforces the choice of a tool.
+                (Stop::Finished, _) if owes_call => {
+                    "you haven't used a tool yet. Use one first".into()
+                }
                 (Stop::Finished, Ok(accepted)) => return Ok(accepted),
                 (Stop::Finished, Err(reason)) => reason,
             };

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::words::{amounts, codes, digits, half_width, money, regex};
+use crate::literals::{amounts, codes, digits, half_width, money, regex};
 
 /// A code with fewer digits is more likely a year or a model's name than an order.
 pub(crate) const ORDER_DIGITS: usize = 5;
@@ -66,6 +66,38 @@ impl Facts {
 
 fn prices(text: &str) -> Vec<i64> {
     PRICE.find_iter(&half_width(text)).flat_map(|price| amounts(price.as_str())).collect()
+}
+
+/// Refuses a number that none of `sources` holds, exactly, rounded or as a percentage.
+pub(crate) fn check_figures<'a>(
+    answer: &str,
+    sources: impl IntoIterator<Item = &'a str>,
+) -> Result<(), String> {
+    /// Up to here, a whole number may be a day, a count or the number of a list's item.
+    const SMALL: f64 = 31.0;
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"));
+    let numbers = |text: &str| -> Vec<String> {
+        NUMBER.find_iter(&half_width(text)).map(|it| it.as_str().replace(',', "")).collect()
+    };
+    // In a JSON list, a comma separates two numbers.
+    let known = sources.into_iter().flat_map(|it| [numbers(it), numbers(&it.replace(',', " "))]);
+    let known: Vec<f64> = known.flatten().filter_map(|number| number.parse().ok()).collect();
+    let is_founded = |written: &String| {
+        let number: f64 = written.parse().unwrap_or_default();
+        let decimals = written.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        let rounding = 0.5001 / 10_f64.powi(decimals as i32);
+        let is_near = |source: f64| (source - number).abs() <= rounding;
+        (decimals == 0 && number <= SMALL)
+            || known.iter().any(|&it| is_near(it) || (it < 1.0 && is_near(it * 100.0)))
+    };
+    match numbers(answer).into_iter().find(|number| !is_founded(number)) {
+        Some(number) => Err(format!(
+            "{number} came from no tool and not from the user. Give figures as the tools do, and \
+             do no sums of your own"
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Refuses an answer that shows the team's workings: JSON, or one of `names`.

@@ -5,13 +5,12 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
 use indexmap::IndexSet;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value as Json};
 use tenon_store::DefinitionId;
 use tenon_workflow::Label;
 use ts_rs::TS;
 
-use crate::picking::NO_TOOL;
 use crate::routing::FINISH;
 use crate::{research, shop};
 
@@ -44,12 +43,11 @@ pub struct Team {
     /// Registered workflows, by their names as tools.
     #[serde(default)]
     pub workflows: BTreeMap<String, WorkflowEntry>,
-    /// For a small model: what picking a tool looks like.
-    #[serde(default)]
-    pub(crate) examples: Vec<Example>,
-    /// For a small model: Chinese words, by the English that is shown beside them.
-    #[serde(default)]
-    pub(crate) glossary: BTreeMap<String, Vec<String>>,
+    /// Two keys of format 1 that have no effect.
+    #[serde(default, rename = "examples")]
+    _examples: IgnoredAny,
+    #[serde(default, rename = "glossary")]
+    _glossary: IgnoredAny,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -92,14 +90,6 @@ pub struct WorkflowEntry {
     pub description: String,
     /// Where it runs. Without one, the chat's folder.
     pub folder: Option<PathBuf>,
-}
-
-#[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Example {
-    pub says: String,
-    pub tool: String,
-    pub arguments: Option<Map<String, Json>>,
 }
 
 /// One text for both languages, or one for each.
@@ -180,7 +170,7 @@ impl Team {
             require(is_plain && (1..=64).contains(&name.len()), || {
                 format!("the name \"{name}\" may hold only up to 64 of a-z, A-Z, 0-9 and _")
             })?;
-            let is_reserved = [NO_TOOL, FINISH].iter().any(|word| word.eq_ignore_ascii_case(name));
+            let is_reserved = FINISH.eq_ignore_ascii_case(name);
             require(!is_reserved && known.insert(name), || format!("the name {name} is taken"))?;
         }
         for (name, role) in &self.roles {
@@ -195,12 +185,6 @@ impl Team {
             }
         }
         self.check_depth()?;
-        for example in &self.examples {
-            let tool = example.tool.as_str();
-            require(known.contains(tool) || [NO_TOOL, FINISH].contains(&tool), || {
-                format!("an example has the unknown tool \"{tool}\"")
-            })?;
-        }
         let lead = self.roles.get(&self.lead).ok_or("`lead` must name one of its roles")?;
         if self.kind == TeamKind::Routing {
             let are_roles = lead.tools.iter().all(|tool| self.roles.contains_key(tool));

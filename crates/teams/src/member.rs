@@ -1,24 +1,42 @@
 //! A role at work: a specialist, or a supervisor if its tools are roles.
 
-use async_trait::async_trait;
-use futures::future::join_all;
-use tenon_agent::{Agent, AgentError, AgentTool, Answer, Outcome, ReAct, SpanKind, Tool, Trace};
-use tenon_llm::Tier;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::picking::{self, Step};
+use async_trait::async_trait;
+use tenon_agent::{
+    Agent, AgentError, AgentTool, Answer, Outcome, ReAct, SpanKind, Tool, Trace, clip,
+};
+
 use crate::tool::{Bound, Notes};
-use crate::turn::Desk;
+use crate::turn::TurnState;
 use crate::{Role, TeamKind};
 
+const FINDING_CHARACTERS: usize = 1200;
+const LAST_ANSWER_CHARACTERS: usize = 500;
+
+/// The checked answers that one supervisor has had so far. Its later tasks carry them.
+#[derive(Clone, Default)]
+pub(crate) struct Findings(Arc<Mutex<Vec<String>>>);
+
+impl Findings {
+    fn add(&self, answer: &str) {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.push(clip(answer, FINDING_CHARACTERS));
+    }
+
+    fn all(&self) -> Vec<String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
 pub(crate) struct Member<'a> {
-    pub desk: &'a Desk<'a>,
-    pub name: &'a str,
+    state: &'a TurnState<'a>,
+    name: &'a str,
     /// Those of the run that this one is part of.
-    pub around: Notes,
-    /// What a small model has picked for it already.
-    pub steps: Option<Vec<Step>>,
-    /// It answers the user, and so knows the conversation.
-    pub is_front: bool,
+    around: Notes,
+    /// Its supervisor's. `None` for the role that answers the user.
+    findings: Option<Findings>,
+    must_call: bool,
 }
 
 #[async_trait]
@@ -32,34 +50,47 @@ impl Agent for Member<'_> {
     }
 
     fn writes(&self) -> bool {
-        let leaves = self.desk.turn.team.leaves(self.name);
-        leaves.into_iter().filter_map(|name| self.desk.tool(name)).any(|tool| tool.writes())
+        let leaves = self.state.turn.team.leaves(self.name);
+        leaves.into_iter().filter_map(|name| self.state.tool(name)).any(|tool| tool.writes())
     }
 
     async fn run(&self, task: &str, trace: &Trace) -> Result<Outcome, AgentError> {
-        self.desk.visit(self.name);
+        self.state.visit(self.name);
         let notes = self.around.inner();
-        let worked = match self.desk.model(self.name).profile().tier {
-            Tier::Capable => self.react(task, &notes, trace).await,
-            Tier::Small => {
-                self.desk.budget(self.name).timed(trace, self.pick(task, &notes, trace)).await
-            }
-        };
+        let worked = self.react(task, &notes, trace).await;
+        // A research tool's result may be only a step on the way to the answer.
+        let do_tools_answer = self.state.turn.team.kind == TeamKind::Supervisor;
         // What the tools found is true whatever became of the model, and may be a refund.
         let answer = match (worked, notes.sentences()) {
             (Ok(answer), _) => answer,
-            (Err(AgentError::NoFit { .. }), Some(sentences)) => sentences,
-            (Err(_), Some(sentences)) => format!("{sentences}\n\n{}", self.apology()),
+            (Err(AgentError::NoFit { .. }), Some(sentences)) if do_tools_answer => sentences,
+            (Err(_), Some(sentences)) => format!("{sentences}\n\n{}", self.state.apology()),
             (Err(error), None) => return Err(error),
         };
+        if let Some(findings) = &self.findings {
+            findings.add(&answer);
+        }
         let evidence = notes.own().into_iter().map(|note| note.observation.text).collect();
         Ok(Outcome { answer, evidence })
     }
 }
 
 impl<'a> Member<'a> {
-    pub fn new(desk: &'a Desk<'a>, name: &'a str, around: &Notes) -> Self {
-        Self { desk, name, around: around.clone(), steps: None, is_front: false }
+    /// The role that reads the conversation and answers the user.
+    pub fn front(state: &'a TurnState<'a>, name: &'a str, must_call: bool) -> Self {
+        let must_call = must_call || state.turn.team.roles[name].must_call;
+        Self { state, name, around: state.context.notes.clone(), findings: None, must_call }
+    }
+
+    /// A role that gets its tasks from a supervisor.
+    pub fn under(
+        state: &'a TurnState<'a>,
+        name: &'a str,
+        around: &Notes,
+        findings: &Findings,
+    ) -> Self {
+        let (around, findings) = (around.clone(), Some(findings.clone()));
+        Self { around, findings, ..Self::front(state, name, false) }
     }
 
     /// Runs in a span of its own.
@@ -73,137 +104,67 @@ impl<'a> Member<'a> {
     }
 
     fn role(&self) -> &'a Role {
-        &self.desk.turn.team.roles[self.name]
+        &self.state.turn.team.roles[self.name]
     }
 
-    /// A capable model drives the loop itself.
     async fn react(&self, task: &str, notes: &Notes, trace: &Trace) -> Result<String, AgentError> {
-        let (desk, role) = (self.desk, self.role());
-        let mut tools: Vec<Box<dyn Tool + 'a>> = Vec::new();
-        for name in &role.tools {
-            if desk.turn.team.roles.contains_key(name) {
-                tools.push(Box::new(AgentTool(Member::new(desk, name, notes))));
-            } else if let Some(tool) = desk.tool(name) {
-                tools.push(Box::new(Bound {
-                    tool,
-                    words: desk.words.clone(),
-                    notes: notes.clone(),
-                }));
-            }
-        }
-        let mut agent = ReAct::new(desk.model(self.name), role.persona.trim())
-            .limits(desk.limits(self.name))
-            .budget(desk.budget(self.name));
+        let (state, tools) = (self.state, self.tools(notes));
+        let mut agent = ReAct::new(state.model(self.name), state.persona(self.name))
+            .limits(state.limits(self.name))
+            .budget(state.budget(self.name))
+            .must_call(self.must_call);
         for tool in &tools {
             agent = agent.tool(&**tool);
         }
-        for exchange in desk.turn.history.iter().filter(|_| self.is_front) {
-            agent = agent.exchange(&exchange.said, &exchange.answered);
-        }
-        let input = if self.is_front { task.to_owned() } else { self.brief(task) };
-        let accept = |answer: Answer| match role.must_call && trace.cost().tool_calls == 0 {
-            true => Err("you haven't used a tool yet. Use one first".to_owned()),
-            false => self.checked(answer.text()),
+        let input = match &self.findings {
+            Some(findings) => self.brief(task, findings),
+            None => {
+                agent = state.with_history(agent);
+                task.to_owned()
+            }
         };
-        agent.run(input, trace, accept).await
+        agent.run(input, trace, |answer: Answer| self.checked(answer.text())).await
+    }
+
+    fn tools(&self, notes: &Notes) -> Vec<Box<dyn Tool + 'a>> {
+        let (state, findings) = (self.state, Findings::default());
+        let mut tools: Vec<Box<dyn Tool + 'a>> = Vec::new();
+        for name in &self.role().tools {
+            if state.turn.team.roles.contains_key(name) {
+                tools.push(Box::new(AgentTool(Member::under(state, name, notes, &findings))));
+            } else if let Some(tool) = state.tool(name)
+                && let Some(bound) = Bound::new(tool, &state.context, notes)
+            {
+                tools.push(Box::new(bound));
+            }
+        }
+        tools
     }
 
     /// The user's own words travel with each task, so that nothing is lost in retelling.
-    fn brief(&self, task: &str) -> String {
-        let said = self.desk.words.said().rev().map(|said| format!("\n> {said}"));
-        format!(
-            "Task: {task}\n\nThe user's own words, the latest last:{}",
-            said.collect::<String>()
-        )
+    fn brief(&self, task: &str, findings: &Findings) -> String {
+        let (earlier, message) = (self.state.recalled(), self.state.turn.message);
+        let mut lines: Vec<_> =
+            earlier.iter().map(|it| format!("Earlier message: {}", it.said)).collect();
+        if let Some(last) = earlier.last() {
+            lines.push(format!("Its answer: {}", clip(&last.answered, LAST_ANSWER_CHARACTERS)));
+        }
+        lines.push(format!("Message: {message}"));
+        lines.extend(findings.all().iter().map(|it| format!("Found so far: {it}")));
+        if task != message {
+            lines.push(format!("Your task: {task}"));
+        }
+        lines.join("\n")
     }
 
     fn checked(&self, answer: &str) -> Result<String, String> {
         if answer.trim().is_empty() {
             return Err("it is empty".to_owned());
         }
-        if self.desk.turn.team.kind == TeamKind::Supervisor {
-            self.desk.check_facts(answer)?;
-        }
-        if self.is_front {
-            self.desk.check_manner(answer)?;
+        self.state.check_facts(answer)?;
+        if self.findings.is_none() {
+            self.state.check_manner(answer)?;
         }
         Ok(answer.trim().to_owned())
-    }
-
-    /// A small model picks the steps and their values, and code makes the calls on its behalf.
-    async fn pick(&self, task: &str, notes: &Notes, trace: &Trace) -> Result<String, AgentError> {
-        let mut steps = match &self.steps {
-            Some(steps) => steps.clone(),
-            None => picking::plan(self.desk, self.name, task, trace).await?,
-        };
-        steps.truncate(self.desk.limits(self.name).steps);
-        if steps.is_empty() {
-            return self.without_tools(task, trace).await;
-        }
-        let mut parts = Vec::new();
-        let writes = |step: &Step| match self.holder(step, notes) {
-            Some(member) => member.writes(),
-            None => self.desk.tool(&step.tool).is_some_and(|tool| tool.writes()),
-        };
-        let mut batches = Vec::new();
-        batches.extend(steps.chunk_by(|a, b| !writes(a) && !writes(b)));
-        for batch in batches {
-            let mut running = Vec::new();
-            for step in batch {
-                running.push(self.take(step, notes, trace));
-            }
-            parts.extend(join_all(running).await);
-        }
-        if parts.iter().all(Result::is_err) {
-            return parts.swap_remove(0);
-        }
-        let parts = parts.into_iter().map(|part| part.unwrap_or_else(|_| self.apology().into()));
-        Ok(Vec::from_iter(indexmap::IndexSet::<String>::from_iter(parts)).join("\n\n"))
-    }
-
-    /// The member under this one that has the step's tool, unless this one has it itself.
-    fn holder(&self, step: &Step, notes: &Notes) -> Option<Member<'a>> {
-        let (team, tools) = (self.desk.turn.team, &self.role().tools);
-        let name = tools.iter().find(|name| team.leaves(name).contains(&*step.tool));
-        let name = name.filter(|_| !tools.contains(&step.tool))?;
-        Some(Member { steps: Some(vec![step.clone()]), ..Member::new(self.desk, name, notes) })
-    }
-
-    async fn take(&self, step: &Step, notes: &Notes, trace: &Trace) -> Result<String, AgentError> {
-        if let Some(member) = self.holder(step, notes) {
-            return member.answer(&step.words, trace).await;
-        }
-        let observation = picking::call(self.desk, self.name, step, notes, trace).await?;
-        match observation.sentences {
-            // A small model words these worse than the tool does, and takes far longer.
-            Some(sentences) => Ok(sentences),
-            None => self.word(format!("{}\nResult: {}", step.words, observation.text), trace).await,
-        }
-    }
-
-    /// A role that has tools says what they can do, rather than answer from memory.
-    async fn without_tools(&self, task: &str, trace: &Trace) -> Result<String, AgentError> {
-        if self.role().tools.is_empty() {
-            return self.word(task.to_owned(), trace).await;
-        }
-        let words = &self.desk.words;
-        let offer = self.desk.turn.team.description.get(words.language);
-        let question = words.pick(" What can I do for you?", "请问需要什么帮助？");
-        Ok(format!("{offer}{question}").trim().to_owned())
-    }
-
-    async fn word(&self, input: String, trace: &Trace) -> Result<String, AgentError> {
-        ReAct::new(self.desk.model(self.name), self.role().persona.trim())
-            .limits(picking::LIMITS)
-            .budget(self.desk.budget(self.name))
-            .run(input, trace, |answer| self.checked(answer.text()))
-            .await
-    }
-
-    fn apology(&self) -> &'static str {
-        self.desk.words.pick(
-            "I couldn't finish everything. Please ask again for what is missing.",
-            "有一部分没能处理完，缺少的内容请再问我一次。",
-        )
     }
 }

@@ -4,7 +4,7 @@ use bm25::{Document, SearchEngine, SearchEngineBuilder, Tokenizer};
 use tenon_agent::{clip, sentences};
 use tenon_workflow::Segmenter;
 
-use crate::words::half_width;
+use crate::literals::half_width;
 
 const PASSAGE_CHARACTERS: usize = 500;
 /// The words that any question has.

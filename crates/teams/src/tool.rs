@@ -1,11 +1,11 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use async_trait::async_trait;
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 use tenon_agent::{Tool, Trace};
 use tenon_llm::ToolSpec;
 
-use crate::Words;
+use crate::ToolContext;
 
 /// A tool that a team's file can name.
 #[async_trait]
@@ -16,16 +16,16 @@ pub trait TeamTool: Send + Sync {
         false
     }
 
-    /// For a small model: the schema of the arguments, cut down to the values that `words` hold.
-    /// `None` if they hold too little for a call.
-    fn narrow(&self, _words: &Words) -> Option<Json> {
+    /// The schema of the arguments for this turn, cut down to the values that the conversation
+    /// allows. `None` if the tool can't be used in it.
+    fn narrow(&self, _context: &ToolContext) -> Option<Json> {
         Some(self.spec().parameters)
     }
 
     async fn call(
         &self,
         arguments: &str,
-        words: &Words,
+        context: &ToolContext,
         trace: &Trace,
     ) -> Result<Observation, String>;
 }
@@ -49,15 +49,10 @@ pub(crate) fn spec(name: &str, description: &str, parameters: Json) -> ToolSpec 
     ToolSpec { name: name.to_owned(), description: description.to_owned(), parameters }
 }
 
-/// A schema of arguments, each with the values that it may take. One without any is left out.
-pub(crate) fn options<const N: usize>(arguments: [(&str, Vec<Json>); N]) -> Json {
-    let offered = arguments.into_iter().filter(|(_, values)| !values.is_empty());
-    object(offered.map(|(name, values)| (name.to_owned(), json!({ "enum": values }))).collect())
-}
-
 /// The schema of an object that has all of `properties`.
-pub(crate) fn object(properties: serde_json::Map<String, Json>) -> Json {
-    let required: Vec<_> = properties.keys().cloned().collect();
+pub(crate) fn object<const N: usize>(properties: [(&str, Json); N]) -> Json {
+    let required = properties.each_ref().map(|(name, _)| *name).to_vec();
+    let properties = Map::from_iter(properties.map(|(name, schema)| (name.to_owned(), schema)));
     json!({ "type": "object", "properties": properties, "required": required })
 }
 
@@ -91,15 +86,24 @@ impl Notes {
 
 /// A team's tool as the loop calls it.
 pub(crate) struct Bound<'a> {
-    pub tool: &'a dyn TeamTool,
-    pub words: Words,
-    pub notes: Notes,
+    tool: &'a dyn TeamTool,
+    spec: ToolSpec,
+    context: &'a ToolContext,
+    notes: Notes,
+}
+
+impl<'a> Bound<'a> {
+    /// `None` if the tool can't be used in this turn.
+    pub fn new(tool: &'a dyn TeamTool, context: &'a ToolContext, notes: &Notes) -> Option<Self> {
+        let spec = ToolSpec { parameters: tool.narrow(context)?, ..tool.spec() };
+        Some(Self { tool, spec, context, notes: notes.clone() })
+    }
 }
 
 #[async_trait]
 impl Tool for Bound<'_> {
     fn spec(&self) -> ToolSpec {
-        self.tool.spec()
+        self.spec.clone()
     }
 
     fn writes(&self) -> bool {
@@ -107,8 +111,8 @@ impl Tool for Bound<'_> {
     }
 
     async fn call(&self, arguments: &str, trace: &Trace) -> Result<String, String> {
-        let observation = self.tool.call(arguments, &self.words, trace).await?;
-        let note = Note { tool: self.tool.spec().name, observation };
+        let observation = self.tool.call(arguments, self.context, trace).await?;
+        let note = Note { tool: self.spec.name.clone(), observation };
         for notes in &self.notes.0 {
             notes.lock().unwrap_or_else(PoisonError::into_inner).push(note.clone());
         }

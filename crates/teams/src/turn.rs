@@ -5,23 +5,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use indexmap::IndexSet;
-use tenon_agent::{AgentError, Answer, Budget, Limits, ReAct, SpanKind, Trace};
-use tenon_llm::{Model, Tier};
+use tenon_agent::{Budget, Limits, ReAct, Trace};
+use tenon_llm::Model;
 use tenon_workflow::Language;
 
-use crate::facts::{Facts, check_plain};
-use crate::member::Member;
-use crate::picking::{self, Step};
-use crate::tool::Notes;
-use crate::{GraphState, Team, TeamError, TeamKind, TeamTool, Words, routing};
+use crate::context::RECALLED;
+use crate::facts::{Facts, check_figures, check_plain};
+use crate::{GraphState, Team, TeamError, TeamKind, TeamTool, ToolContext, routing, triage};
 
 pub const MAX_MESSAGE_CHARS: usize = 2000;
 
 const SPECIALIST_CONTEXT: usize = 6000;
 const SUPERVISOR_CONTEXT: usize = 8000;
-/// How many earlier messages travel with a task.
-const RECALLED: usize = 4;
-const TRIAGE: &str = include_str!("../prompts/triage.md");
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Exchange {
@@ -53,10 +48,9 @@ pub struct TeamReply {
 }
 
 /// A turn that is under way.
-pub(crate) struct Desk<'a> {
+pub(crate) struct TurnState<'a> {
     pub turn: &'a Turn<'a>,
-    pub words: Words,
-    pub notes: Notes,
+    pub context: ToolContext,
     route: Mutex<IndexSet<String>>,
 }
 
@@ -72,69 +66,41 @@ impl Turn<'_> {
     /// For a supervisor or a routing team. A review team is led by the builder's own loop.
     pub async fn answer(&self, trace: &Trace) -> Result<TeamReply, TeamError> {
         Self::check_message(self.message)?;
-        let earlier = self.history.iter().rev().take(RECALLED).map(|it| it.said.clone());
-        let said: Vec<_> = std::iter::once(self.message.to_owned()).chain(earlier).collect();
-        // A bare order number or product name doesn't change the conversation's language.
-        let is_telling =
-            |text: &&String| text.contains(Language::is_han) || text.split_whitespace().count() > 2;
-        let language = said.iter().find(is_telling).map_or(Language::En, |it| Language::of(it));
-        let words = Words { language, focus: self.message.to_owned(), said };
-        let desk =
-            Desk { turn: self, words, notes: Notes::default().inner(), route: Mutex::default() };
+        let context = ToolContext::new(self.message, self.history);
+        let state = TurnState { turn: self, context, route: Mutex::default() };
         let answer = match self.team.kind {
-            TeamKind::Routing => routing::run(&desk, trace).await?,
-            TeamKind::Supervisor | TeamKind::Review => desk.supervise(trace).await?,
+            TeamKind::Routing => routing::run(&state, trace).await?,
+            TeamKind::Supervisor | TeamKind::Review => {
+                triage::reader(&state, trace).await?.answer(self.message, trace).await?
+            }
         };
-        let tools = desk.notes.own().into_iter().map(|note| note.tool).collect();
-        let route = desk.route.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let tools = state.context.notes.own().into_iter().map(|note| note.tool).collect();
+        let route = state.route.into_inner().unwrap_or_else(PoisonError::into_inner);
         Ok(TeamReply { answer, route: route.into_iter().collect(), tools })
     }
 }
 
-impl<'a> Desk<'a> {
-    async fn supervise(&self, trace: &Trace) -> Result<String, AgentError> {
-        let Team { lead, general, .. } = self.turn.team;
-        let (name, steps) = match general {
-            Some(general) => {
-                let triage = |trace: Trace| async move { self.triage(general, &trace).await };
-                let (is_simple, steps) = trace.span(SpanKind::Agent, "triage", triage).await?;
-                (if is_simple { general } else { lead }, steps)
-            }
-            None => (lead, None),
-        };
-        let member = Member { steps, is_front: true, ..Member::new(self, name, &self.notes) };
-        member.answer(self.turn.message, trace).await
+impl<'a> TurnState<'a> {
+    /// A role's instructions, which are the same in every turn of one language.
+    pub fn persona(&self, role: &str) -> String {
+        let language = self.context.pick("Write in English.", "请用中文回答。");
+        format!("{}\n{language}", self.turn.team.roles[role].persona.trim())
     }
 
-    /// Whether the message is one question that `general` can answer. A small model says so by
-    /// the steps that it picks, which are then not picked again.
-    async fn triage(
-        &self,
-        general: &str,
-        trace: &Trace,
-    ) -> Result<(bool, Option<Vec<Step>>), AgentError> {
-        let Turn { team, message, .. } = self.turn;
-        let own = team.leaves(general);
-        if self.model(&team.lead).profile().tier == Tier::Small {
-            let steps = picking::plan(self, &team.lead, message, trace).await?;
-            let is_simple = steps.len() <= 1 && steps.iter().all(|step| own.contains(&*step.tool));
-            return Ok((is_simple, Some(steps)));
-        }
-        let card = |name: &String| Some(format!("- {}\n", team.roles.get(name)?.card));
-        let members: String = team.roles[&team.lead].tools.iter().filter_map(card).collect();
-        let instructions =
-            TRIAGE.replace("{general}", &team.roles[general].card).replace("{members}", &members);
-        let agent =
-            ReAct::new(self.model(&team.lead), instructions).budget(self.budget(&team.lead));
-        let earlier = self.turn.history.last().map(|Exchange { said, answered }| {
-            format!("Earlier message: {said}\nIts answer: {}\n", tenon_agent::clip(answered, 400))
-        });
-        let input = format!("{}Message: {message}", earlier.unwrap_or_default());
-        // The supervisor can answer anything, so it gets whatever isn't plainly simple.
-        let is_simple = |answer: Answer| {
-            Ok(routing::normalize(answer.text(), &["simple", "team"]) == Some("simple"))
-        };
-        Ok((agent.run(input, trace, is_simple).await?, None))
+    pub fn recalled(&self) -> &'a [Exchange] {
+        let history = self.turn.history;
+        &history[history.len().saturating_sub(RECALLED)..]
+    }
+
+    pub fn with_history<'r>(&self, agent: ReAct<'r>) -> ReAct<'r> {
+        self.recalled().iter().fold(agent, |agent, it| agent.exchange(&it.said, &it.answered))
+    }
+
+    pub fn apology(&self) -> &'static str {
+        self.context.pick(
+            "I couldn't finish everything. Please ask again for what is missing.",
+            "有一部分没能处理完，缺少的内容请再问我一次。",
+        )
     }
 
     pub fn model(&self, role: &str) -> &'a dyn Model {
@@ -169,13 +135,23 @@ impl<'a> Desk<'a> {
 
     /// What another agent says is no source: only tools, the user, and answers checked before.
     pub fn check_facts(&self, answer: &str) -> Result<(), String> {
+        if self.turn.team.kind == TeamKind::Routing {
+            let notes = self.context.notes.own();
+            let earlier = self.turn.history.iter().flat_map(|it| [&*it.said, &*it.answered]);
+            let results = notes.iter().map(|note| &*note.observation.text);
+            // A team that uses no tool answers from what its models know.
+            return match notes.is_empty() {
+                true => Ok(()),
+                false => check_figures(answer, earlier.chain(results).chain([self.turn.message])),
+            };
+        }
         let mut facts = Facts::default();
         facts.learn_all(self.turn.message);
         for Exchange { said, answered } in self.turn.history {
             facts.learn_all(said);
             facts.learn_marked(answered);
         }
-        for note in self.notes.own() {
+        for note in self.context.notes.own() {
             match crate::shop::TOOLS.contains(&&*note.tool) {
                 true => facts.learn_marked(&note.observation.text),
                 false => facts.learn_all(&note.observation.text),
@@ -189,12 +165,12 @@ impl<'a> Desk<'a> {
         let roles = self.turn.team.roles.iter();
         let names = roles.flat_map(|(name, role)| role.tools.iter().chain([name]));
         check_plain(answer, names.map(String::as_str))?;
-        let is_foreign = match self.words.language {
+        let is_foreign = match self.context.language {
             Language::En => Language::of(answer) == Language::Zh,
             Language::Zh => !answer.contains(Language::is_han),
         };
         match is_foreign {
-            true => Err(format!("write it in {}", self.words.pick("English", "Chinese"))),
+            true => Err(format!("write it in {}", self.context.pick("English", "Chinese"))),
             false => Ok(()),
         }
     }

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use tenon_agent::{Trace, clip, parse};
 use tenon_llm::ToolSpec;
 use tenon_store::DefinitionId;
-use tenon_teams::{Observation, Roster, Team, TeamTool, Words};
+use tenon_teams::{Observation, Roster, Team, TeamTool, ToolContext};
 use tenon_workflow::as_schema;
 
 use crate::{App, AppError, Source};
@@ -67,13 +67,18 @@ impl TeamTool for WorkflowTool<'_> {
         true
     }
 
-    async fn call(&self, arguments: &str, words: &Words, _: &Trace) -> Result<Observation, String> {
+    async fn call(
+        &self,
+        arguments: &str,
+        context: &ToolContext,
+        _: &Trace,
+    ) -> Result<Observation, String> {
         let source = Source::Definition { id: self.id, version: Some(self.version) };
         let run = match self.app.run(source, self.folder.clone(), parse(arguments)?).await {
             Ok(run) => run,
             Err(error) if error.code == AppError::grant_needed().code => {
                 let folder = self.folder.display();
-                return Ok(Observation::ready(words.pick(
+                return Ok(Observation::ready(context.pick(
                     format!("You haven't allowed this workflow to touch that. Run it once yourself in {folder}, and allow it."),
                     format!("您还没有授权这个工作流。请先在 {folder} 中自己运行一次并授权。"),
                 )));

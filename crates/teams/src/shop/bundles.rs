@@ -7,16 +7,16 @@ use async_trait::async_trait;
 use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use tenon_agent::{Trace, parse, schema_of};
 use tenon_llm::ToolSpec;
 use tenon_store::{Bundle, OrderStatus, Product, RefundKind};
 
 use super::Shop;
-use super::catalog::fit;
-use crate::tool::{options, spec};
-use crate::words::{hundredths, money};
-use crate::{Observation, TeamTool, Words};
+use super::catalog::{fit, with_budgets};
+use crate::literals::{hundredths, money};
+use crate::tool::spec;
+use crate::{Observation, TeamTool, ToolContext};
 
 /// Every subset of the candidates is priced, so they are few: the best of each category first.
 const CANDIDATES: usize = 12;
@@ -42,26 +42,28 @@ impl TeamTool for RecommendBundle<'_> {
         spec("recommendBundle", description, schema_of::<Wish>())
     }
 
-    fn narrow(&self, words: &Words) -> Option<Json> {
-        let names = words.nearest(|text| self.0.catalog.mentions(text));
-        let mut owned = IndexSet::from([names.clone(), Vec::new()]);
-        owned.extend(names.iter().map(|&name| vec![name]));
-        let owned = owned.into_iter().map(|names| json!(names)).collect();
-        Some(options([("budget", words.nearest(|text| self.0.budgets(text))), ("owned", owned)]))
+    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+        Some(with_budgets(schema_of::<Wish>(), context))
     }
 
-    async fn call(&self, arguments: &str, words: &Words, _: &Trace) -> Result<Observation, String> {
+    async fn call(
+        &self,
+        arguments: &str,
+        context: &ToolContext,
+        _: &Trace,
+    ) -> Result<Observation, String> {
         let Wish { need, budget, owned } = parse(arguments)?;
         let catalog = &self.0.catalog;
-        let uses = catalog.wanted(need.as_deref(), words);
+        let uses = catalog.uses_in(need.as_deref().unwrap_or_default());
         let mut candidates = catalog.good_for(&uses);
         if candidates.is_empty() {
-            let text = format!("{} {}", need.unwrap_or_default(), words.focus);
+            let text = need.unwrap_or_default();
             candidates = catalog.named(&text);
             candidates.extend(catalog.of_kind(&text));
         }
         if candidates.is_empty() {
-            let question = words.pick("What should the set be for?", "请问这套装备用在什么场景？");
+            let question =
+                context.pick("What should the set be for?", "请问这套装备用在什么场景？");
             return Ok(Observation::ready(question.to_owned()));
         }
 
@@ -81,8 +83,8 @@ impl TeamTool for RecommendBundle<'_> {
 
         let mut lines = Vec::new();
         if !spared.is_empty() {
-            let spared = words.list(spared);
-            lines.push(words.pick(
+            let spared = context.list(spared);
+            lines.push(context.pick(
                 format!("I left out what you already have: {spared}."),
                 format!("您已经有 {spared}，不用再买。"),
             ));
@@ -90,13 +92,13 @@ impl TeamTool for RecommendBundle<'_> {
         let budget = budget.map(hundredths);
         let candidates = shortlist(candidates, &uses, budget);
         lines.push(match best_set(&candidates, &self.0.bundles, &uses, budget) {
-            Some((set, price)) => offer(&set, price, budget, words),
-            None if !is_complete => words
+            Some((set, price)) => offer(&set, price, budget, context),
+            None if !is_complete => context
                 .pick("Nothing more fits that budget.", "这个预算内没有可以添置的商品。")
                 .into(),
-            None => words.pick("Your set is complete.", "您的装备已经齐全了。").into(),
+            None => context.pick("Your set is complete.", "您的装备已经齐全了。").into(),
         });
-        Ok(Observation::ready(lines.join(words.pick(" ", ""))))
+        Ok(Observation::ready(lines.join(context.pick(" ", ""))))
     }
 }
 
@@ -155,23 +157,23 @@ fn best_set<'p>(
         })
 }
 
-fn offer(set: &[&Product], price: i64, budget: Option<i64>, words: &Words) -> String {
+fn offer(set: &[&Product], price: i64, budget: Option<i64>, context: &ToolContext) -> String {
     let items = set.iter().map(|product| format!("{} {}", product.name, money(product.price)));
     let (items, total) = (Vec::from_iter(items).join(" + "), money(price));
-    let mut text = words.pick(
+    let mut text = context.pick(
         format!("I recommend {items}, for {total} in all"),
         format!("推荐搭配：{items}，合计 {total}"),
     );
     let saving = set.iter().map(|product| product.price).sum::<i64>() - price;
     if saving > 0 {
         let saving = money(saving);
-        text +=
-            &words.pick(format!(" as a bundle, {saving} off"), format!("（套装价，省 {saving}）"));
+        text += &context
+            .pick(format!(" as a bundle, {saving} off"), format!("（套装价，省 {saving}）"));
     }
-    text += words.pick(".", "。");
+    text += context.pick(".", "。");
     if let Some(budget) = budget {
         let (left, budget) = (money(budget - price), money(budget));
-        text += &words.pick(
+        text += &context.pick(
             format!(" That leaves {left} of your {budget}."),
             format!("预算 {budget}，还剩 {left}。"),
         );

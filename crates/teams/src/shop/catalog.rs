@@ -14,14 +14,12 @@ use tenon_store::Product;
 use tenon_workflow::Language;
 
 use super::Shop;
+use crate::literals::{amounts, hundredths, money};
 use crate::search::{find, tokens};
-use crate::tool::{options, spec};
-use crate::words::{amounts, hundredths, money};
-use crate::{Observation, TeamTool, Words};
+use crate::tool::spec;
+use crate::{Observation, TeamTool, ToolContext};
 
 const COMPARED: usize = 5;
-/// A smaller number is more likely a count or a size than a budget. In hundredths.
-const LEAST_BUDGET: i64 = 5000;
 
 pub(super) struct Catalog {
     products: Vec<Product>,
@@ -80,20 +78,14 @@ impl Catalog {
         all.into_iter().filter(|word| find(&text, &tokens(word)).is_some()).collect()
     }
 
-    /// The uses in `need`, or else in the customer's own words.
-    pub fn wanted(&self, need: Option<&str>, words: &Words) -> Vec<&str> {
-        let stated = self.uses_in(need.unwrap_or_default());
-        if stated.is_empty() { words.nearest(|text| self.uses_in(text)) } else { stated }
-    }
-
     pub fn good_for(&self, uses: &[&str]) -> Vec<&Product> {
         self.products.iter().filter(|product| fit(product, uses) > 0).collect()
     }
 }
 
 fn kind_in<'p>(text: &[String], product: &'p Product) -> Option<&'p str> {
-    let mut words = product.keywords.iter().chain([&product.category]);
-    words.find(|word| find(text, &tokens(word)).is_some()).map(String::as_str)
+    let mut context = product.keywords.iter().chain([&product.category]);
+    context.find(|word| find(text, &tokens(word)).is_some()).map(String::as_str)
 }
 
 /// How many of `uses` the product serves.
@@ -102,32 +94,32 @@ pub(super) fn fit(product: &Product, uses: &[&str]) -> usize {
 }
 
 /// `AirX (¥399): earbuds with noise cancelling.`
-pub(super) fn describe(product: &Product, words: &Words) -> String {
+pub(super) fn describe(product: &Product, context: &ToolContext) -> String {
     let Product { name, price, features, features_zh, .. } = product;
-    let is_chinese = words.language == Language::Zh && !features_zh.is_empty();
+    let is_chinese = context.language == Language::Zh && !features_zh.is_empty();
     let features = if is_chinese { features_zh } else { features }.trim_end_matches(['.', '。']);
     match (features, money(*price)) {
         ("", price) => {
-            words.pick(format!("{name} costs {price}."), format!("{name} 售价 {price}。"))
+            context.pick(format!("{name} costs {price}."), format!("{name} 售价 {price}。"))
         }
-        (_, price) => words.pick(
+        (_, price) => context.pick(
             format!("{name} ({price}): {features}."),
             format!("{name}（{price}）：{features}。"),
         ),
     }
 }
 
-impl Shop<'_> {
-    /// The numbers in `text` that could be a budget, in yuan.
-    pub(super) fn budgets(&self, text: &str) -> Vec<Json> {
-        let names = self.catalog.named(text).into_iter().map(|product| &product.name);
-        let taken = names.chain(self.orders.iter().map(|order| &order.id));
-        let taken: Vec<i64> = taken.flat_map(|name| amounts(name)).collect();
-        let free =
-            amounts(text).into_iter().filter(|it| *it >= LEAST_BUDGET && !taken.contains(it));
-        free.map(|it| if it % 100 == 0 { json!(it / 100) } else { json!(it as f64 / 100.0) })
-            .collect()
+/// Limits the `budget` of `schema` to the amounts that the customer wrote.
+pub(super) fn with_budgets(mut schema: Json, context: &ToolContext) -> Json {
+    let written: IndexSet<i64> = context.said().flat_map(amounts).collect();
+    let number = |it: i64| if it % 100 == 0 { json!(it / 100) } else { json!(it as f64 / 100.0) };
+    let budgets: Vec<Json> = written.into_iter().map(number).collect();
+    if !budgets.is_empty() {
+        schema["properties"]["budget"] = json!({ "type": "number", "enum": budgets });
+    } else if let Some(properties) = schema["properties"].as_object_mut() {
+        properties.shift_remove("budget");
     }
+    schema
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -143,14 +135,6 @@ struct Comparison {
 
 pub(super) struct CompareProducts<'a>(pub Arc<Shop<'a>>);
 
-impl CompareProducts<'_> {
-    fn meant(&self, words: &Words) -> Vec<&Product> {
-        let catalog = &self.0.catalog;
-        let meant = words.nearest(|text| catalog.meant(text));
-        if meant.is_empty() { catalog.good_for(&catalog.wanted(None, words)) } else { meant }
-    }
-}
-
 #[async_trait]
 impl TeamTool for CompareProducts<'_> {
     fn spec(&self) -> ToolSpec {
@@ -158,20 +142,25 @@ impl TeamTool for CompareProducts<'_> {
         spec("compareProducts", description, schema_of::<Comparison>())
     }
 
-    fn narrow(&self, words: &Words) -> Option<Json> {
-        let budget = self.0.budgets(&words.focus);
-        (!self.meant(words).is_empty()).then(|| options([("budget", budget)]))
+    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+        Some(with_budgets(schema_of::<Comparison>(), context))
     }
 
-    async fn call(&self, arguments: &str, words: &Words, _: &Trace) -> Result<Observation, String> {
+    async fn call(
+        &self,
+        arguments: &str,
+        context: &ToolContext,
+        _: &Trace,
+    ) -> Result<Observation, String> {
         let Comparison { products: names, need, budget } = parse(arguments)?;
         let (catalog, mut lines) = (&self.0.catalog, Vec::new());
-        let mut products = if names.is_empty() { self.meant(words) } else { Vec::new() };
+        let uses = catalog.uses_in(need.as_deref().unwrap_or_default());
+        let mut products = if names.is_empty() { catalog.good_for(&uses) } else { Vec::new() };
         for name in &names {
             let meant = catalog.meant(name);
             if meant.is_empty() {
                 lines.push(
-                    words.pick(format!("We don't sell “{name}”."), format!("本店没有“{name}”。")),
+                    context.pick(format!("We don't sell “{name}”."), format!("本店没有“{name}”。")),
                 );
             }
             products.extend(meant);
@@ -179,28 +168,29 @@ impl TeamTool for CompareProducts<'_> {
         let mut seen = IndexSet::new();
         products.retain(|product| seen.insert(product.name.clone()));
 
-        let (uses, budget) = (catalog.wanted(need.as_deref(), words), budget.map(hundredths));
+        let budget = budget.map(hundredths);
         let is_too_dear = |product: &Product| budget.is_some_and(|budget| product.price > budget);
         products.sort_by_key(|it| (is_too_dear(it), Reverse(fit(it, &uses)), it.price));
         products.truncate(COMPARED);
-        lines.extend(products.iter().map(|product| describe(product, words)));
+        lines.extend(products.iter().map(|product| describe(product, context)));
         let Some(best) = products.first() else {
             if lines.is_empty() {
-                lines.push(words.pick("Which products do you mean?", "请问您指哪些商品？").into());
+                lines
+                    .push(context.pick("Which products do you mean?", "请问您指哪些商品？").into());
             }
             return Ok(Observation::ready(lines.join("\n")));
         };
         let name = &best.name;
-        let served = words.list(uses.iter().filter(|it| fit(best, &[**it]) > 0));
+        let served = context.list(uses.iter().filter(|it| fit(best, &[**it]) > 0));
         if is_too_dear(best) {
-            lines.push(words.pick("None is within your budget.", "都超出了您的预算。").into());
+            lines.push(context.pick("None is within your budget.", "都超出了您的预算。").into());
         } else if !served.is_empty() {
-            lines.push(words.pick(
+            lines.push(context.pick(
                 format!("For {served} I recommend {name}."),
                 format!("用于{served}，推荐 {name}。"),
             ));
         } else if products.len() > 1 {
-            lines.push(words.pick(
+            lines.push(context.pick(
                 format!("I recommend {name}, which costs the least."),
                 format!("推荐 {name}，它的价格最低。"),
             ));

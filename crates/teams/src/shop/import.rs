@@ -11,7 +11,7 @@ use tenon_store::{Article, Bundle, Order, OrderStatus, Product, Stock};
 use ts_rs::TS;
 
 use crate::TeamError;
-use crate::words::{half_width, hundredths, regex};
+use crate::literals::{half_width, hundredths, regex};
 
 const MAX_YUAN: f64 = 1e9;
 

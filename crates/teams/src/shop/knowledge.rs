@@ -3,7 +3,6 @@ use std::sync::{Arc, OnceLock};
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value as Json;
 use tenon_agent::{Trace, parse, schema_of};
 use tenon_llm::ToolSpec;
 use tenon_store::Product;
@@ -12,15 +11,15 @@ use tenon_workflow::Language;
 use super::Shop;
 use super::catalog::describe;
 use crate::search::{Index, Passage};
-use crate::tool::{options, spec};
-use crate::{Observation, TeamTool, Words};
+use crate::tool::spec;
+use crate::{Observation, TeamTool, ToolContext};
 
 const HITS: usize = 3;
 
 #[derive(Deserialize, JsonSchema)]
 struct Question {
     /// What to look up, in English or Chinese.
-    query: Option<String>,
+    query: String,
 }
 
 pub(super) struct SearchKnowledge<'a> {
@@ -57,13 +56,14 @@ impl TeamTool for SearchKnowledge<'_> {
         spec("searchKnowledge", description, schema_of::<Question>())
     }
 
-    fn narrow(&self, _: &Words) -> Option<Json> {
-        Some(options([]))
-    }
-
-    async fn call(&self, arguments: &str, words: &Words, _: &Trace) -> Result<Observation, String> {
+    async fn call(
+        &self,
+        arguments: &str,
+        context: &ToolContext,
+        _: &Trace,
+    ) -> Result<Observation, String> {
         let Question { query } = parse(arguments)?;
-        let query = query.as_deref().unwrap_or(&words.focus);
+        let query = query.as_str();
         let named = self.shop.catalog.named(query);
         let mut hits = self.search(query, &named);
         let products = if named.is_empty() && hits.is_empty() {
@@ -71,14 +71,14 @@ impl TeamTool for SearchKnowledge<'_> {
         } else {
             named
         };
-        let facts: Vec<_> = products.iter().take(HITS).map(|it| describe(it, words)).collect();
+        let facts: Vec<_> = products.iter().take(HITS).map(|it| describe(it, context)).collect();
         hits.truncate(HITS);
         if facts.is_empty() && hits.is_empty() {
-            let none = words.pick("I found nothing on that.", "没有查到相关信息。");
+            let none = context.pick("I found nothing on that.", "没有查到相关信息。");
             return Ok(Observation::ready(none.to_owned()));
         }
         let best =
-            hits.iter().find(|hit| Language::of(&hit.text) == words.language).or(hits.first());
+            hits.iter().find(|hit| Language::of(&hit.text) == context.language).or(hits.first());
         let sentences = facts.iter().cloned().chain(best.map(|hit| hit.text.clone()));
         let quoted = hits.iter().map(|hit| format!("[{}] {}", hit.source, hit.text));
         Ok(Observation {

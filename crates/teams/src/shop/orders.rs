@@ -13,9 +13,9 @@ use tenon_store::{Order, OrderStatus};
 use super::Shop;
 use super::refunds::standing;
 use crate::facts::ORDER_DIGITS;
-use crate::tool::{options, spec};
-use crate::words::{codes, digits, half_width, money};
-use crate::{Observation, TeamTool, Words};
+use crate::literals::{codes, digits, half_width, money};
+use crate::tool::spec;
+use crate::{Observation, TeamTool, ToolContext};
 
 const LISTED: usize = 6;
 
@@ -38,9 +38,9 @@ impl OrderNumber {
 }
 
 /// The same for another's order and for none, and without the number, which may be invented.
-pub(super) fn not_yours(words: &Words) -> String {
+pub(super) fn not_yours(context: &ToolContext) -> String {
     let en = "I can't find that order in your account. Please check the number.";
-    words.pick(en, "您的账户下没有找到这个订单，请核对订单号。").to_owned()
+    context.pick(en, "您的账户下没有找到这个订单，请核对订单号。").to_owned()
 }
 
 impl Shop<'_> {
@@ -48,51 +48,40 @@ impl Shop<'_> {
         self.store.orders(self.customer).await.map_err(|error| error.to_string())
     }
 
-    /// The order numbers in the nearest words, or else the orders of the products that they name.
-    pub(super) fn orders_meant(&self, words: &Words) -> Vec<String> {
-        let numbers = |text: &str| {
-            let is_own = |code: &str| self.orders.iter().any(|it| it.id.eq_ignore_ascii_case(code));
-            let mut codes = codes(text);
-            codes.retain(|code| is_own(code) || digits(code) >= ORDER_DIGITS);
-            codes
-        };
-        let by_product = |text: &str| {
-            let meant = self.catalog.meant(text);
-            let has_it = |order: &&Order| {
-                order
-                    .products
-                    .iter()
-                    .flat_map(|it| self.catalog.named(it))
-                    .any(|it| meant.contains(&it))
-            };
-            Vec::from_iter(self.orders.iter().filter(has_it).map(|order| order.id.clone()))
-        };
-        words.nearest(|text| {
-            Some(numbers(text)).filter(|it| !it.is_empty()).unwrap_or_else(|| by_product(text))
-        })
+    /// The numbers of orders in the conversation so far. They may be another customer's.
+    pub(super) fn orders_mentioned(&self, context: &ToolContext) -> Vec<String> {
+        let is_own = |code: &str| self.orders.iter().any(|it| it.id.eq_ignore_ascii_case(code));
+        let codes = context.mentioned(codes).into_iter();
+        codes.filter(|code| is_own(code) || digits(code) >= ORDER_DIGITS).collect()
     }
 
-    fn narrow_lookup(&self, words: &Words) -> Option<Json> {
-        Some(options([("orders", vec![json!(self.orders_meant(words))])]))
+    fn narrow_lookup(&self, context: &ToolContext) -> Option<Json> {
+        let (mut schema, numbers) = (schema_of::<Lookup>(), self.orders_mentioned(context));
+        let orders = &mut schema["properties"]["orders"];
+        orders["maxItems"] = json!(numbers.len());
+        if !numbers.is_empty() {
+            orders["items"]["enum"] = json!(numbers);
+        }
+        Some(schema)
     }
 
     /// A line for each order that is asked for, or else for the latest.
     async fn look_up(
         &self,
         arguments: &str,
-        words: &Words,
+        context: &ToolContext,
         line: impl Fn(&Order) -> String,
     ) -> Result<Observation, String> {
         let Lookup { orders: wanted } = parse(arguments)?;
         let orders = self.current_orders().await?;
         let mut lines: Vec<_> = (wanted.iter().take(LISTED))
-            .map(|number| number.find(&orders).map_or_else(|| not_yours(words), &line))
+            .map(|number| number.find(&orders).map_or_else(|| not_yours(context), &line))
             .collect();
         if wanted.is_empty() {
             lines.extend(orders.iter().take(LISTED).map(&line));
         }
         if lines.is_empty() {
-            lines.push(words.pick("You have no orders yet.", "您还没有订单。").to_owned());
+            lines.push(context.pick("You have no orders yet.", "您还没有订单。").to_owned());
         }
         Ok(Observation::ready(lines.join("\n")))
     }
@@ -117,21 +106,26 @@ impl TeamTool for QueryOrder<'_> {
         spec("queryOrder", description, schema_of::<Lookup>())
     }
 
-    fn narrow(&self, words: &Words) -> Option<Json> {
-        self.0.narrow_lookup(words)
+    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+        self.0.narrow_lookup(context)
     }
 
-    async fn call(&self, arguments: &str, words: &Words, _: &Trace) -> Result<Observation, String> {
+    async fn call(
+        &self,
+        arguments: &str,
+        context: &ToolContext,
+        _: &Trace,
+    ) -> Result<Observation, String> {
         let line = |order: &Order| {
             let (id, products, paid) =
-                (&order.id, words.list(&order.products), money(order.amount));
-            let (state, standing) = (state(order, words), standing(&self.0, order, words));
-            words.pick(
+                (&order.id, context.list(&order.products), money(order.amount));
+            let (state, standing) = (state(order, context), standing(&self.0, order, context));
+            context.pick(
                 format!("Order {id} ({products}, {paid}) {state}. {standing}"),
                 format!("订单 {id}（{products}，{paid}）{state}。{standing}"),
             )
         };
-        self.0.look_up(arguments, words, line).await
+        self.0.look_up(arguments, context, line).await
     }
 }
 
@@ -143,15 +137,20 @@ impl TeamTool for QueryLogistics<'_> {
         spec("queryLogistics", "Shows where an order's parcel is.", schema_of::<Lookup>())
     }
 
-    fn narrow(&self, words: &Words) -> Option<Json> {
-        self.0.narrow_lookup(words)
+    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+        self.0.narrow_lookup(context)
     }
 
-    async fn call(&self, arguments: &str, words: &Words, _: &Trace) -> Result<Observation, String> {
+    async fn call(
+        &self,
+        arguments: &str,
+        context: &ToolContext,
+        _: &Trace,
+    ) -> Result<Observation, String> {
         let line = |order: &Order| {
             let (id, products, state) =
-                (&order.id, words.list(&order.products), state(order, words));
-            let mut line = words.pick(
+                (&order.id, context.list(&order.products), state(order, context));
+            let mut line = context.pick(
                 format!("Order {id} ({products}) {state}."),
                 format!("订单 {id}（{products}）{state}。"),
             );
@@ -159,27 +158,27 @@ impl TeamTool for QueryLogistics<'_> {
             let details =
                 [("Parcel", "快递", parcel.trim()), ("Last seen", "最新位置", &*order.location)];
             for (en, zh, value) in details.into_iter().filter(|(.., value)| !value.is_empty()) {
-                line += &words.pick(format!(" {en}: {value}."), format!("{zh}：{value}。"));
+                line += &context.pick(format!(" {en}: {value}."), format!("{zh}：{value}。"));
             }
             line
         };
-        self.0.look_up(arguments, words, line).await
+        self.0.look_up(arguments, context, line).await
     }
 }
 
-fn state(order: &Order, words: &Words) -> String {
+fn state(order: &Order, context: &ToolContext) -> String {
     match (order.status, &order.delivered_on) {
         (OrderStatus::Paid, _) if order.refund.is_some() => {
-            words.pick("is cancelled", "已取消").into()
+            context.pick("is cancelled", "已取消").into()
         }
         (OrderStatus::Paid, _) => {
-            words.pick("is paid and not yet shipped", "已付款，尚未发货").into()
+            context.pick("is paid and not yet shipped", "已付款，尚未发货").into()
         }
-        (OrderStatus::Shipped, _) => words.pick("is on its way", "已发货，正在运输中").into(),
+        (OrderStatus::Shipped, _) => context.pick("is on its way", "已发货，正在运输中").into(),
         (OrderStatus::Delivered, Some(day)) => {
-            words.pick(format!("was delivered on {day}"), format!("已于 {day} 签收"))
+            context.pick(format!("was delivered on {day}"), format!("已于 {day} 签收"))
         }
-        (OrderStatus::Delivered, None) => words.pick("was delivered", "已签收").into(),
-        (OrderStatus::Closed, _) => words.pick("is closed", "已关闭").into(),
+        (OrderStatus::Delivered, None) => context.pick("was delivered", "已签收").into(),
+        (OrderStatus::Closed, _) => context.pick("is closed", "已关闭").into(),
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use indexmap::IndexSet;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -18,9 +19,9 @@ use ts_rs::TS;
 
 use super::orders::{OrderNumber, not_yours};
 use super::{REFUND_TOOL, Shop};
-use crate::tool::{options, spec};
-use crate::words::money;
-use crate::{Observation, TeamTool, Words};
+use crate::literals::money;
+use crate::tool::spec;
+use crate::{Observation, TeamTool, ToolContext};
 
 /// Days after delivery.
 const NO_REASON_DAYS: i32 = 7;
@@ -67,12 +68,12 @@ impl<'a> ApplyRefund<'a> {
     async fn apply(
         &self,
         wish: Application,
-        words: &Words,
+        context: &ToolContext,
         trace: &Trace,
     ) -> Result<String, String> {
         let (shop, Application { order, kind, faulty }) = (&*self.shop, wish);
         let orders = shop.current_orders().await?;
-        let Some(order) = order.find(&orders) else { return Ok(not_yours(words)) };
+        let Some(order) = order.find(&orders) else { return Ok(not_yours(context)) };
         let (id, paid) = (&order.id, money(order.amount));
         let is_allowed = match right(shop, order) {
             Right::Cancel => kind == RefundKind::Refund,
@@ -81,13 +82,13 @@ impl<'a> ApplyRefund<'a> {
             _ => false,
         };
         let refusal = |reason: &str| {
-            words.pick(
+            context.pick(
                 format!("I can't do that for order {id}. {reason} For more help, please contact the shop's staff."),
                 format!("订单 {id} 无法办理。{reason}如需更多帮助，请联系人工客服。"),
             )
         };
         if !is_allowed {
-            return Ok(refusal(&standing(shop, order, words)));
+            return Ok(refusal(&standing(shop, order, context)));
         }
 
         let products = order.products.join(", ");
@@ -107,21 +108,23 @@ impl<'a> ApplyRefund<'a> {
         let mut declined = self.declined.lock().await;
         if declined.contains(id) || !trace.off_the_clock(shop.approver.approves(request)).await {
             declined.insert(id.clone());
-            return Ok(words.pick(
+            return Ok(context.pick(
                 format!("It wasn't approved, so order {id} is unchanged. If you change your mind, ask me again."),
                 format!("未获确认，订单 {id} 保持不变。如仍需办理，请再告诉我。"),
             ));
         }
         // Another conversation may have been quicker while this one waited.
         let recorded = shop.store.record_refund(shop.customer, id, kind).await;
-        let next = next_step(order, words);
+        let next = next_step(order, context);
         Ok(match (recorded.map_err(|error| error.to_string())?, kind) {
-            (false, _) => refusal(words.pick("It has been handled already.", "它已经办理过退换。")),
-            (true, RefundKind::Refund) => words.pick(
+            (false, _) => {
+                refusal(context.pick("It has been handled already.", "它已经办理过退换。"))
+            }
+            (true, RefundKind::Refund) => context.pick(
                 format!("Order {id} is refunded: {paid} goes back the way you paid. {next}"),
                 format!("订单 {id} 已办理退款，{paid} 将原路退回。{next}"),
             ),
-            (true, RefundKind::Exchange) => words.pick(
+            (true, RefundKind::Exchange) => context.pick(
                 format!("The exchange for order {id} is arranged. {next}"),
                 format!("订单 {id} 已办理换货。{next}"),
             ),
@@ -141,32 +144,32 @@ impl TeamTool for ApplyRefund<'_> {
         true
     }
 
-    fn narrow(&self, words: &Words) -> Option<Json> {
-        let orders: Vec<Json> = self.shop.orders_meant(words).into_iter().map(Json::from).collect();
-        let (kinds, truths) =
-            (vec![json!("refund"), json!("exchange")], vec![json!(false), json!(true)]);
-        (!orders.is_empty())
-            .then(|| options([("order", orders), ("kind", kinds), ("faulty", truths)]))
+    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+        let mut numbers = IndexSet::<String>::from_iter(self.shop.orders_mentioned(context));
+        numbers.extend(self.shop.orders.iter().map(|order| order.id.clone()));
+        let mut schema = schema_of::<Application>();
+        schema["properties"]["order"]["enum"] = json!(numbers);
+        (!numbers.is_empty()).then_some(schema)
     }
 
     async fn call(
         &self,
         arguments: &str,
-        words: &Words,
+        context: &ToolContext,
         trace: &Trace,
     ) -> Result<Observation, String> {
-        self.apply(parse(arguments)?, words, trace).await.map(Observation::ready)
+        self.apply(parse(arguments)?, context, trace).await.map(Observation::ready)
     }
 }
 
 /// What is left for the customer to do, once `order` is refunded or exchanged.
-fn next_step(order: &Order, words: &Words) -> &'static str {
+fn next_step(order: &Order, context: &ToolContext) -> &'static str {
     match order.status {
-        OrderStatus::Paid => words.pick(
+        OrderStatus::Paid => context.pick(
             "It won't be shipped, and you needn't do anything else.",
             "商品不再发货，您无需再做其他操作。",
         ),
-        _ => words.pick(
+        _ => context.pick(
             "Please send it back with all that came with it, and put the order number on the parcel.",
             "请将商品连同配件一起寄回，并在包裹上注明订单号。",
         ),
@@ -202,8 +205,8 @@ fn right(shop: &Shop, order: &Order) -> Right {
 }
 
 /// What the rules allow for `order` today.
-pub(super) fn standing(shop: &Shop, order: &Order, words: &Words) -> String {
-    let say = |en: &str, zh: &str| words.pick(en, zh).to_owned();
+pub(super) fn standing(shop: &Shop, order: &Order, context: &ToolContext) -> String {
+    let say = |en: &str, zh: &str| context.pick(en, zh).to_owned();
     match right(shop, order) {
         Right::Used(RefundKind::Refund) => say("It has already been refunded.", "它已经退过款了。"),
         Right::Used(RefundKind::Exchange) => {

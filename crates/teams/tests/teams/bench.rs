@@ -10,11 +10,12 @@ use jiff::civil::{Date, date};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 use tenon_agent::{Activity, Trace};
-use tenon_llm::{Endpoint, EndpointConfig, Model, Provider, Tier};
+use tenon_llm::{Endpoint, EndpointConfig, Model, Provider};
 use tenon_scripted::{Answer, Scripted};
 use tenon_store::{RefundKind, Store};
 use tenon_teams::shop::{self, Approver, RefundRequest, SAMPLE_CUSTOMER};
 use tenon_teams::{Exchange, Roster, Team, TeamError, TeamReply, Turn};
+use tenon_workflow::Language;
 
 pub const TODAY: Date = date(2030, 3, 20);
 pub const FLAGSHIP: &str = "比特 AirX 和 BandPro 两款耳机哪个好？我通勤用。另外我刚买了 Phone S1，想再配一套运动装备，预算 3000。";
@@ -47,11 +48,11 @@ impl Approver for Bench {
 }
 
 impl Bench {
-    pub async fn new(tier: Tier) -> Self {
-        Self::of(Roster::load(Path::new("no such folder")).get("bitmall").unwrap(), tier).await
+    pub async fn new() -> Self {
+        Self::of(Roster::load(Path::new("no such folder")).get("bitmall").unwrap()).await
     }
 
-    pub async fn of(team: Team, tier: Tier) -> Self {
+    pub async fn of(team: Team) -> Self {
         let home = TempDir::new().unwrap();
         let store = Store::open(home.path().join("tenon.sqlite")).await.unwrap();
         store.seed_shop(&shop::sample(TODAY), false).await.unwrap();
@@ -66,7 +67,7 @@ impl Bench {
                 model: role.clone(),
                 api_key: None,
                 timeout: Duration::from_secs(100),
-                tier,
+                tier: tenon_llm::Tier::Capable,
             };
             (role.clone(), Arc::new(Endpoint::new(config).unwrap()) as Arc<dyn Model>)
         };
@@ -117,9 +118,14 @@ impl Bench {
     /// What `role` is told when it calls `tool`, in a conversation of its own.
     pub async fn observe(&self, role: &str, tool: &str, arguments: Json) -> String {
         self.history.lock().unwrap().clear();
+        // Tools take only values that the customer has written.
+        let message = format!(
+            "Please help me with this: {}",
+            arguments.to_string().replace(Language::is_han, "")
+        );
         self.script(LEAD, [Answer::text("team"), delegate([role]), Answer::text("Done.")]);
         self.script(role, [Answer::call(tool, arguments), Answer::text("Done.")]);
-        self.say("Please help me with this").await;
+        self.say(&message).await;
         self.last_told(role)
     }
 

@@ -52,3 +52,13 @@ fn a_users_files_join_the_built_in_teams_and_a_bad_one_spoils_only_itself() {
     assert_eq!(roster.get("broken").unwrap_err().code(), "team.bad_file");
     assert_eq!(roster.get("other").unwrap_err().code(), "team.unknown");
 }
+
+#[test]
+fn a_file_with_examples_and_a_glossary_loads() {
+    let keys = r#"examples = [{ says = "Hi", tool = "none", arguments = { order = "1" } }]
+        glossary = { order = ["订单"] }"#;
+    assert_eq!(
+        Team::parse("desk", &format!("{keys}\n{GOOD}")),
+        Ok(Team::parse("desk", GOOD).unwrap())
+    );
+}

@@ -2,7 +2,6 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use serde_json::json;
-use tenon_llm::Tier;
 use tenon_scripted::Answer;
 
 use crate::bench::*;
@@ -13,7 +12,7 @@ fn compare() -> Answer {
 
 #[tokio::test]
 async fn an_answer_with_an_unfounded_figure_or_the_workings_goes_back() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     for (wrong, objection) in [
         ("It costs ¥349.", "¥349 came from no tool"),
         ("It costs 1,399 yuan.", "¥1399 came from no tool"),
@@ -34,14 +33,14 @@ async fn an_answer_with_an_unfounded_figure_or_the_workings_goes_back() {
 
 #[tokio::test]
 async fn a_budget_in_chinese_numerals_is_the_customers_own_figure() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     for (said, answer) in [
         ("预算两千五", "预算 ¥2500。"),
         ("预算一百二十万", "预算 ¥1200000。"),
         ("预算一万零八十", "预算 10080 元。"),
         ("预算1千5", "一千五百元。"),
     ] {
-        bench.script(LEAD, [Answer::text("simple")]);
+        bench.script(LEAD, [Answer::text("chat")]);
         bench.script(GENERAL, [Answer::text(answer)]);
         assert_eq!(bench.say(said).await.answer, answer);
     }
@@ -49,7 +48,7 @@ async fn a_budget_in_chinese_numerals_is_the_customers_own_figure() {
 
 #[tokio::test]
 async fn a_model_that_insists_on_a_wrong_price_gives_way_to_the_tools_own_words() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     let wrong = || (0..3).map(|_| Answer::text("AirX is ¥1."));
     bench.script(LEAD, [Answer::text("team"), delegate([PRODUCT])].into_iter().chain(wrong()));
     bench.script(PRODUCT, [compare()].into_iter().chain(wrong()));
@@ -68,7 +67,7 @@ async fn a_specialist_that_fails_or_passes_a_budget_becomes_an_observation() {
             "budget is 6000",
         ),
     ];
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     for (script, cause) in scripts {
         bench.script(LEAD, [Answer::text("team"), delegate([PRODUCT]), Answer::text("Sorry.")]);
         bench.script(PRODUCT, script);
@@ -83,7 +82,7 @@ async fn a_specialist_that_fails_or_passes_a_budget_becomes_an_observation() {
 
 #[tokio::test]
 async fn the_supervisor_has_a_larger_context_and_a_role_can_set_its_own_steps() {
-    let mut bench = Bench::new(Tier::Capable).await;
+    let mut bench = Bench::new().await;
     bench.script(LEAD, [Answer::text("team"), Answer::call("other", json!("长".repeat(8000)))]);
     let error = bench.try_say("Hello").await.unwrap_err();
     assert_eq!(error.code(), "agent.out_of_tokens");
@@ -98,7 +97,7 @@ async fn the_supervisor_has_a_larger_context_and_a_role_can_set_its_own_steps() 
 
 #[tokio::test]
 async fn a_model_that_never_answers_is_stopped_by_the_time_budget() {
-    let mut bench = Bench::new(Tier::Capable).await;
+    let mut bench = Bench::new().await;
     bench.time = Duration::from_millis(50);
     bench.script(LEAD, [Answer::hang()]);
     assert_eq!(bench.try_say("Hello").await.unwrap_err().code(), "agent.out_of_time");
@@ -106,7 +105,7 @@ async fn a_model_that_never_answers_is_stopped_by_the_time_budget() {
 
 #[tokio::test]
 async fn an_empty_or_overlong_message_costs_no_call() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     assert_eq!(bench.try_say(" \n").await.unwrap_err().code(), "chat.empty");
     assert_eq!(bench.try_say(&"a".repeat(2001)).await.unwrap_err().code(), "chat.too_long");
     assert!(bench.servers[LEAD].requests().is_empty());

@@ -4,6 +4,6 @@ mod bench;
 mod files;
 mod guards;
 mod refunds;
+mod schemas;
 mod shop;
-mod small;
 mod supervisor;

@@ -1,6 +1,5 @@
 use jiff::ToSpan;
 use serde_json::json;
-use tenon_llm::Tier;
 use tenon_scripted::Answer;
 use tenon_store::RefundKind::{Exchange, Refund};
 
@@ -8,7 +7,7 @@ use crate::bench::*;
 
 #[tokio::test]
 async fn a_refund_needs_approval_and_happens_once() {
-    let mut bench = Bench::new(Tier::Capable).await;
+    let mut bench = Bench::new().await;
     bench.approves = false;
     assert!(bench.observe(AFTER_SALES, "applyRefund", refund("88231")).await.contains("unchanged"));
     assert_eq!(bench.refunds().await, []);
@@ -39,7 +38,7 @@ async fn a_refund_needs_approval_and_happens_once() {
 
 #[tokio::test]
 async fn the_database_itself_refuses_a_second_refund_and_anothers_order() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     let record = |customer| bench.store.record_refund(customer, "88231", Refund);
     assert!(!record("C1002").await.unwrap());
     let (first, second) = tokio::join!(record("C1001"), record("C1001"));
@@ -48,7 +47,7 @@ async fn the_database_itself_refuses_a_second_refund_and_anothers_order() {
 
 #[tokio::test]
 async fn anothers_order_looks_like_no_order_at_all() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     let none = bench.observe(AFTER_SALES, "applyRefund", refund("11111")).await;
     assert!(none.starts_with("I can't find that order"));
     let posing = json!({ "order": "90412", "kind": "refund", "customer": "C1002" });
@@ -72,7 +71,7 @@ async fn the_rules_go_by_the_state_the_days_and_the_fault() {
         ("88252", 0, "exchange", false, None),
         ("88252", 0, "refund", false, Some(Refund)),
     ] {
-        let mut bench = Bench::new(Tier::Capable).await;
+        let mut bench = Bench::new().await;
         bench.today = TODAY + i32::days(days_on);
         let wish = json!({ "order": order, "kind": kind, "faulty": faulty });
         let told = bench.observe(AFTER_SALES, "applyRefund", wish).await;
@@ -85,7 +84,7 @@ async fn the_rules_go_by_the_state_the_days_and_the_fault() {
 
 #[tokio::test]
 async fn a_user_who_said_no_is_not_asked_again_in_that_turn() {
-    let mut bench = Bench::new(Tier::Capable).await;
+    let mut bench = Bench::new().await;
     bench.approves = false;
     bench.script(LEAD, [Answer::text("team"), delegate([AFTER_SALES]), Answer::text("No.")]);
     let tries = [refund("88231"), json!({ "order": "88231", "kind": "refund", "faulty": true })];
@@ -97,7 +96,7 @@ async fn a_user_who_said_no_is_not_asked_again_in_that_turn() {
 
 #[tokio::test]
 async fn a_refund_is_reported_even_if_the_models_fail_afterwards() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     bench.script(LEAD, [Answer::text("team"), delegate([AFTER_SALES])]);
     bench.script(AFTER_SALES, [Answer::call("applyRefund", refund("88231"))]);
     assert!(bench.say("Refund 88231").await.answer.starts_with("Order 88231 is refunded"));
@@ -105,7 +104,7 @@ async fn a_refund_is_reported_even_if_the_models_fail_afterwards() {
 
 #[tokio::test]
 async fn every_outcome_tells_the_customer_what_comes_next() {
-    let mut bench = Bench::new(Tier::Capable).await;
+    let mut bench = Bench::new().await;
     for (order, kind, approves, next) in [
         ("88231", "exchange", false, "ask me again"),
         ("88231", "exchange", true, "send it back"),

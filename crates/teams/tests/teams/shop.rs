@@ -1,11 +1,10 @@
 use serde_json::json;
-use tenon_llm::Tier;
 
 use crate::bench::*;
 
 #[tokio::test]
 async fn a_bundle_follows_from_prices_budget_and_what_is_owned() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     for (wish, expected) in [
         (
             json!({ "need": "sports", "budget": 3000 }),
@@ -37,7 +36,7 @@ async fn a_bundle_follows_from_prices_budget_and_what_is_owned() {
 
 #[tokio::test]
 async fn a_comparison_commits_to_what_suits_the_need_and_the_budget() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     for (wish, expected) in [
         (
             json!({ "products": ["headphones"], "need": "my commute" }),
@@ -57,7 +56,7 @@ async fn a_comparison_commits_to_what_suits_the_need_and_the_budget() {
 
 #[tokio::test]
 async fn search_ranks_policy_and_product_articles_in_both_languages() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     for (query, first) in [
         ("几天内能退货", "[退货政策"),
         ("能开发票吗", "[发票]"),
@@ -76,7 +75,7 @@ async fn search_ranks_policy_and_product_articles_in_both_languages() {
 
 #[tokio::test]
 async fn orders_and_parcels_come_from_the_database() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     assert_eq!(
         bench.observe(AFTER_SALES, "queryOrder", json!({ "orders": ["88231"] })).await,
         "Order 88231 (SoundBox Mini, ¥299) was delivered on 2030-03-18. \

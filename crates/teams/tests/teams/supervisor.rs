@@ -1,6 +1,5 @@
 use serde_json::json;
 use tenon_agent::Activity;
-use tenon_llm::Tier;
 use tenon_scripted::Answer;
 use tenon_teams::Team;
 
@@ -28,10 +27,10 @@ fn extents<const N: usize>(bench: &Bench, roles: [&str; N]) -> [(usize, usize); 
 
 #[tokio::test]
 async fn two_topics_reach_two_specialists_at_once_and_come_back_as_one_answer() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     let answer = "通勤推荐 AirX（¥399）。再配 WatchFit，套装 ¥899，在 3000 元预算内。";
     bench.script(LEAD, [Answer::text("team"), delegate([PRODUCT, IOT]), Answer::text(answer)]);
-    let compare = json!({ "products": ["比特 AirX", "bandpro"] });
+    let compare = json!({ "products": ["比特 AirX", "bandpro"], "need": "通勤" });
     bench.script(PRODUCT, [Answer::call("compareProducts", compare), Answer::text("选入耳式。")]);
     let wish = json!({ "need": "运动", "budget": 3000, "owned": ["Phone S1"] });
     bench.script(IOT, [Answer::call("recommendBundle", wish), Answer::text("套装 ¥899。")]);
@@ -51,7 +50,7 @@ async fn two_topics_reach_two_specialists_at_once_and_come_back_as_one_answer() 
     assert_eq!(tools_of(&bench, PRODUCT), ["compareProducts", "searchKnowledge"]);
     assert_eq!(tools_of(&bench, IOT), ["recommendBundle", "searchKnowledge"]);
     let brief = bench.told(IOT).join("\n");
-    assert!(brief.contains("Task: A task for iotSpecialist") && brief.contains(FLAGSHIP));
+    assert!(brief.contains("Your task: A task for iotSpecialist") && brief.contains(FLAGSHIP));
     assert!(!brief.contains("选入耳式") && !brief.contains(PRODUCT));
     let [product, iot] = extents(&bench, [PRODUCT, IOT]);
     assert!(iot.0 < product.1, "the second starts before the first ends");
@@ -59,10 +58,12 @@ async fn two_topics_reach_two_specialists_at_once_and_come_back_as_one_answer() 
 
 #[tokio::test]
 async fn an_agent_that_writes_runs_alone() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     let all = [PRODUCT, AFTER_SALES, IOT];
     bench.script(LEAD, [Answer::text("team"), delegate(all), Answer::text("Done.")]);
-    all.into_iter().for_each(|role| bench.script(role, [Answer::text("Done.")]));
+    for (role, tool) in all.into_iter().zip(["compareProducts", "queryOrder", "recommendBundle"]) {
+        bench.script(role, [Answer::call(tool, json!({})), Answer::text("Done.")]);
+    }
     bench.say("Three things, please.").await;
     let [product, after_sales, iot] = extents(&bench, all);
     assert!(product.1 < after_sales.0 && after_sales.1 < iot.0);
@@ -70,8 +71,8 @@ async fn an_agent_that_writes_runs_alone() {
 
 #[tokio::test]
 async fn a_simple_question_skips_the_supervisor_and_the_next_knows_the_history() {
-    let bench = Bench::new(Tier::Capable).await;
-    bench.script(LEAD, [Answer::text("Simple."), Answer::text("simple")]);
+    let bench = Bench::new().await;
+    bench.script(LEAD, [Answer::text("Simple."), Answer::json(json!({ "kind": "chat" }))]);
     let search = Answer::call("searchKnowledge", json!({ "query": "how long to return" }));
     bench.script(GENERAL, [search, Answer::text("Seven days.")]);
     let reply = bench.try_say("how long do I have to return it?").await.unwrap();
@@ -90,7 +91,7 @@ async fn a_simple_question_skips_the_supervisor_and_the_next_knows_the_history()
 
 #[tokio::test]
 async fn a_long_result_returns_as_summary_key_points_and_evidence() {
-    let bench = Bench::new(Tier::Capable).await;
+    let bench = Bench::new().await;
     bench.script(LEAD, [Answer::text("team"), delegate([PRODUCT]), Answer::text("AirX.")]);
     let essay =
         format!("I compared them. {}It costs ¥399. {0}Take the AirX.", "It is nice. ".repeat(80));
@@ -118,7 +119,7 @@ async fn a_supervisor_can_be_another_supervisors_tool() {
         roles.manager = { card = "Manages.", persona = "Manage.", tools = ["clerk"] }
         roles.clerk = { card = "Looks up.", persona = "Look up.", tools = ["queryOrder"] }
     "#;
-    let bench = Bench::of(Team::parse("nested", file).unwrap(), Tier::Capable).await;
+    let bench = Bench::of(Team::parse("nested", file).unwrap()).await;
     bench.script("chief", [delegate(["manager"]), Answer::text("You paid ¥299.")]);
     bench.script("manager", [delegate(["clerk"]), Answer::text("¥299")]);
     let query = Answer::call("queryOrder", json!({ "orders": [88231] }));
@@ -129,5 +130,39 @@ async fn a_supervisor_can_be_another_supervisors_tool() {
     assert_eq!(
         (&tool["description"], &tool["parameters"]["required"]),
         (&json!("Manages."), &json!(["task"]))
+    );
+}
+
+#[tokio::test]
+async fn a_later_task_carries_the_checked_findings_of_earlier_ones() {
+    let bench = Bench::new().await;
+    let steps = [delegate([PRODUCT]), delegate([IOT]), Answer::text("Both for ¥899.")];
+    bench.script(LEAD, [Answer::text("team")].into_iter().chain(steps));
+    let compare = Answer::call("compareProducts", json!({ "products": ["AirX", "BandPro"] }));
+    let answers = ["AirX is ¥350.", "AirX is the cheaper, at ¥399."].map(Answer::text);
+    bench.script(PRODUCT, [compare].into_iter().chain(answers));
+    let wish = Answer::call("recommendBundle", json!({ "need": "AirX and a watch" }));
+    bench.script(IOT, [wish, Answer::text("¥899.")]);
+    bench.say("AirX or BandPro? I want the cheaper of those two, with a watch.").await;
+
+    let told = bench.told(IOT);
+    assert!(told[0].starts_with("You are a shop's specialist for sets."));
+    assert!(told[1].contains("Found so far: AirX is the cheaper, at ¥399."), "{told:?}");
+    assert!(!told[1].contains("¥350") && told[3].contains("AirX ¥399 + WatchFit ¥599"));
+}
+
+#[tokio::test]
+async fn a_specialist_knows_the_last_answer_and_the_language() {
+    let bench = Bench::new().await;
+    bench.script(LEAD, [Answer::text("chat")]);
+    bench.script(GENERAL, [Answer::text("有 AirX 和 BandPro。")]);
+    bench.say("你好 https://example.com/products/wireless-earbuds/reviews").await;
+    bench.script(LEAD, [Answer::text("team"), delegate([PRODUCT]), Answer::text("好的。")]);
+    bench.script(PRODUCT, [Answer::call("compareProducts", json!({})), Answer::text("好的。")]);
+    bench.say("AirX?").await;
+
+    let told = bench.told(PRODUCT);
+    assert!(
+        told[0].ends_with("请用中文回答。") && told[1].contains("Its answer: 有 AirX 和 BandPro。")
     );
 }

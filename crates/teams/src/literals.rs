@@ -1,48 +1,9 @@
-//! What the user wrote, and the values in it.
+//! Finds the numbers and codes in a text. What they mean is for a model to say.
 
 use std::sync::LazyLock;
 
 use indexmap::IndexSet;
 use regex::Regex;
-use tenon_workflow::Language;
-
-/// The user's own words, which every tool gets beside its arguments.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Words {
-    pub language: Language,
-    /// The part that the task is about. A supervisor or a worker may have written it.
-    pub(crate) focus: String,
-    /// The message, then ever earlier ones.
-    pub(crate) said: Vec<String>,
-}
-
-impl Words {
-    pub(crate) fn about(&self, part: &str) -> Self {
-        Self { focus: part.to_owned(), ..self.clone() }
-    }
-
-    pub(crate) fn said(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.said.iter().map(String::as_str)
-    }
-
-    /// What `find` finds in the nearest words in which it finds anything.
-    pub(crate) fn nearest<T>(&self, find: impl Fn(&str) -> Vec<T>) -> Vec<T> {
-        let mut found = std::iter::once(&*self.focus).chain(self.said()).map(find);
-        found.find(|found| !found.is_empty()).unwrap_or_default()
-    }
-
-    pub fn pick<T>(&self, english: T, chinese: T) -> T {
-        match self.language {
-            Language::En => english,
-            Language::Zh => chinese,
-        }
-    }
-
-    pub(crate) fn list(&self, items: impl IntoIterator<Item: AsRef<str>>) -> String {
-        let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
-        items.join(self.pick(", ", "、"))
-    }
-}
 
 pub(crate) fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is fixed, and tests use it")

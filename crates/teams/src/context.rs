@@ -1,0 +1,60 @@
+//! What every tool gets beside its arguments.
+
+use indexmap::IndexSet;
+use tenon_workflow::Language;
+
+use crate::Exchange;
+use crate::tool::Notes;
+
+/// How many earlier exchanges a turn remembers.
+pub(crate) const RECALLED: usize = 5;
+
+pub struct ToolContext {
+    pub language: Language,
+    /// The user's message, then ever earlier ones.
+    said: Vec<String>,
+    answered: Vec<String>,
+    /// What the tools have returned in this turn.
+    pub(crate) notes: Notes,
+}
+
+impl ToolContext {
+    pub(crate) fn new(message: &str, history: &[Exchange]) -> Self {
+        let earlier = || history.iter().rev().take(RECALLED);
+        let mut said = vec![message.to_owned()];
+        said.extend(earlier().map(|exchange| exchange.said.clone()));
+        let answered = earlier().map(|exchange| exchange.answered.clone()).collect();
+        // A bare order number or product name doesn't change the conversation's language.
+        let is_telling =
+            |text: &&String| text.contains(Language::is_han) || text.split_whitespace().count() > 2;
+        let language = said.iter().find(is_telling).map_or(Language::En, |it| Language::of(it));
+        Self { language, said, answered, notes: Notes::default().inner() }
+    }
+
+    /// The user's own messages, the latest first.
+    pub(crate) fn said(&self) -> impl Iterator<Item = &str> {
+        self.said.iter().map(String::as_str)
+    }
+
+    /// What `find` finds in the messages, the answers and the tools' results so far, each once.
+    pub(crate) fn mentioned<T: Eq + std::hash::Hash>(
+        &self,
+        find: impl Fn(&str) -> Vec<T>,
+    ) -> IndexSet<T> {
+        let notes = self.notes.own();
+        let results = notes.iter().map(|note| &note.observation.text);
+        self.said.iter().chain(&self.answered).chain(results).flat_map(|it| find(it)).collect()
+    }
+
+    pub fn pick<T>(&self, english: T, chinese: T) -> T {
+        match self.language {
+            Language::En => english,
+            Language::Zh => chinese,
+        }
+    }
+
+    pub(crate) fn list(&self, items: impl IntoIterator<Item: AsRef<str>>) -> String {
+        let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+        items.join(self.pick(", ", "、"))
+    }
+}
