@@ -1,0 +1,121 @@
+//! What callers put in cells.
+
+use std::fmt::{self, Display, Formatter};
+
+use jiff::civil::{DateTime, Time, date};
+use unicode_width::UnicodeWidthStr;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Empty,
+    Number(f64),
+    /// Stays text, whatever it starts with.
+    Text(String),
+    Boolean(bool),
+    Date(DateTime),
+    /// Such as `#N/A`.
+    Error(String),
+}
+
+/// A value, and how it is shown where its cell has no say.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Content<'a> {
+    pub value: Value,
+    pub number_format: Option<&'a str>,
+    pub link: Option<&'a str>,
+}
+
+impl From<Value> for Content<'_> {
+    fn from(value: Value) -> Self {
+        Self { value, ..Self::default() }
+    }
+}
+
+impl Content<'_> {
+    /// The number format without which a cell would show it badly.
+    pub(crate) fn format(&self) -> Option<&str> {
+        self.number_format.or(match self.value {
+            Value::Date(date) if date.time() == Time::midnight() => Some("yyyy-mm-dd"),
+            Value::Date(_) => Some("yyyy-mm-dd hh:mm:ss"),
+            // From twelve digits on, Excel would show 1.23457E+11.
+            Value::Number(n) if n.fract() == 0.0 && (1e11..1e15).contains(&n.abs()) => Some("0"),
+            _ => None,
+        })
+    }
+
+    /// The link, if it leads to a page or a mailbox. Any other could start a program.
+    pub(crate) fn safe_link(&self) -> Option<&str> {
+        const MAX_LENGTH: usize = 2079;
+        self.link.filter(|link| {
+            let scheme = link.split(':').next().unwrap_or_default().to_ascii_lowercase();
+            matches!(&*scheme, "http" | "https" | "mailto")
+                && link.len() <= MAX_LENGTH
+                && !link.contains(char::is_control)
+        })
+    }
+
+    /// About how many digits wide it is shown. A Chinese character takes two.
+    pub(crate) fn width(&self) -> usize {
+        let section = |format: &str| format.split(';').next().unwrap_or_default().width();
+        match (&self.value, self.format()) {
+            (Value::Text(text), _) => text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0),
+            (Value::Date(_), Some(format)) => section(format).clamp(10, 24),
+            (Value::Number(number), Some(format)) => {
+                let digits = format!("{number:.0}").len();
+                digits + digits / 3 + section(format).saturating_sub(4).clamp(1, 8)
+            }
+            (Value::Number(number), None) => number.to_string().len().min(12),
+            (value, _) => value.to_string().len(),
+        }
+    }
+}
+
+impl Display for Value {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Number(number) => {
+                ironcalc_base::number_format::to_excel_precision(*number, 15).fmt(out)
+            }
+            Self::Text(text) | Self::Error(text) => text.fmt(out),
+            Self::Boolean(value) => out.write_str(if *value { "TRUE" } else { "FALSE" }),
+            Self::Date(date) if date.time() == Time::midnight() => date.date().fmt(out),
+            Self::Date(date) => write!(out, "{} {}", date.date(), date.time()),
+        }
+    }
+}
+
+/// The day from which a workbook counts its dates.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Epoch {
+    Year1900,
+    Year1904,
+}
+
+impl Epoch {
+    const SECONDS_A_DAY: f64 = 86_400.0;
+
+    fn start(self) -> DateTime {
+        match self {
+            Self::Year1900 => date(1899, 12, 30).into(),
+            Self::Year1904 => date(1904, 1, 1).into(),
+        }
+    }
+
+    /// `None` for a date before the workbook's first.
+    pub fn serial(self, moment: DateTime) -> Option<f64> {
+        let days = moment.duration_since(self.start()).as_secs_f64() / Self::SECONDS_A_DAY;
+        match self {
+            // Excel takes 1900 for a leap year.
+            Self::Year1900 if days < 61.0 => (days >= 2.0).then_some(days - 1.0),
+            _ => (days >= 0.0).then_some(days),
+        }
+    }
+
+    pub fn date(self, serial: f64) -> Option<DateTime> {
+        let days = if self == Self::Year1900 && serial < 60.0 { serial + 1.0 } else { serial };
+        let seconds = jiff::SignedDuration::from_secs((days * Self::SECONDS_A_DAY).round() as i64);
+        self.start().checked_add(seconds).ok().filter(|_| serial >= 1.0)
+    }
+}
