@@ -1,5 +1,6 @@
 //! Cells and ranges, and their A1 notation.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
 
 pub const MAX_ROWS: u32 = 1_048_576;
@@ -71,6 +72,13 @@ impl Area {
             && other.first.column <= self.last.column
     }
 
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let shared = |a: (u32, u32), b: (u32, u32)| (a.0.max(b.0), a.1.min(b.1));
+        let area =
+            Self::new(shared(self.rows(), other.rows()), shared(self.columns(), other.columns()));
+        self.intersects(other).then_some(area)
+    }
+
     pub fn positions(self) -> impl Iterator<Item = Position> {
         (self.first.row..=self.last.row).flat_map(move |row| {
             (self.first.column..=self.last.column).map(move |column| Position::new(row, column))
@@ -81,6 +89,43 @@ impl Area {
 impl From<Position> for Area {
     fn from(position: Position) -> Self {
         Self { first: position, last: position }
+    }
+}
+
+/// Cells, as the rows that each column has.
+#[derive(Clone, Default)]
+pub struct CellSet(BTreeMap<u32, BTreeSet<u32>>);
+
+impl CellSet {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn insert(&mut self, at: Position) {
+        self.0.entry(at.column).or_default().insert(at.row);
+    }
+
+    pub fn contains(&self, at: Position) -> bool {
+        self.intersects(at.into())
+    }
+
+    pub fn intersects(&self, area: Area) -> bool {
+        let mut columns = self.0.range(area.first.column..=area.last.column);
+        columns.any(|(_, rows)| rows.range(area.first.row..=area.last.row).next().is_some())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Position> {
+        self.0
+            .iter()
+            .flat_map(|(&column, rows)| rows.iter().map(move |&row| Position::new(row, column)))
+    }
+}
+
+impl FromIterator<Position> for CellSet {
+    fn from_iter<I: IntoIterator<Item = Position>>(cells: I) -> Self {
+        let mut set = Self::default();
+        cells.into_iter().for_each(|at| set.insert(at));
+        set
     }
 }
 

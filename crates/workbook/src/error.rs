@@ -26,6 +26,8 @@ pub enum Error {
     InArray(String),
     #[error("the formula in {0} uses cells that would be removed or pulled apart")]
     BrokenReference(String),
+    #[error("the formula in {0} has no result, and none can be computed here")]
+    NoResult(String),
     #[error("{0}")]
     Layout(String),
     #[error(transparent)]

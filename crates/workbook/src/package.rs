@@ -14,6 +14,11 @@ pub const RELATIONSHIPS: &str =
     "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 const NO_RELATIONSHIPS: &str =
     r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>"#;
+const USUAL_TYPES: &str = concat!(
+    r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">"#,
+    r#"<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>"#,
+    r#"<Default Extension="xml" ContentType="application/xml"/></Types>"#,
+);
 const MAX_MEGABYTES: u64 = 1000;
 /// For a part that is read as a tree, which takes many times its size in memory.
 const MAX_TREE_MEGABYTES: usize = 50;
@@ -57,7 +62,10 @@ impl Package {
     }
 
     pub fn empty() -> Result<Self> {
-        Self::open(ZipWriter::new(Cursor::new(Vec::new())).finish()?.into_inner())
+        let mut package =
+            Self::open(ZipWriter::new(Cursor::new(Vec::new())).finish()?.into_inner())?;
+        package.put(CONTENT_TYPES, &USUAL_TYPES)?;
+        Ok(package)
     }
 
     pub fn comment(&self) -> &[u8] {
@@ -172,6 +180,9 @@ impl Package {
     /// Adds a relationship of one `kind` for each target, and gives their ids.
     pub fn relate(&mut self, part: &str, kind: &str, targets: &[&str]) -> Result<Vec<String>> {
         let mut ids = Vec::new();
+        if targets.is_empty() {
+            return Ok(ids);
+        }
         self.edit_relationships(part, |root| {
             let taken: HashSet<_> =
                 root.children().filter_map(|item| item.get("Id")).map(str::to_owned).collect();
@@ -218,10 +229,14 @@ impl Package {
         Ok(found)
     }
 
-    /// The content type that is declared for this very part.
     pub fn content_type(&mut self, part: &str) -> Result<Option<String>> {
         let (root, name) = (self.tree(CONTENT_TYPES)?, format!("/{part}"));
-        let item = root.children().find(|item| item.get("PartName") == Some(&name));
+        let having = |key, value: &str| {
+            root.children()
+                .find(|item| item.get(key).is_some_and(|it| it.eq_ignore_ascii_case(value)))
+        };
+        let item =
+            having("PartName", &name).or_else(|| having("Extension", part.rsplit('.').next()?));
         Ok(item.and_then(|item| item.get("ContentType")).map(str::to_owned))
     }
 
@@ -236,7 +251,8 @@ impl Package {
     pub fn free_name(&self, part: &str) -> String {
         let (stem, extension) = part.rsplit_once('.').unwrap_or((part, "xml"));
         let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-        let mut names = (1..).map(|number| format!("{stem}{number}.{extension}"));
+        let numbered = (1..).map(|number| format!("{stem}{number}.{extension}"));
+        let mut names = std::iter::once(part.to_owned()).chain(numbered);
         let is_free = |name: &String| !self.has(name) && !self.changed.contains_key(name);
         names.find(is_free).expect("numbers don't run out")
     }
@@ -274,7 +290,7 @@ pub fn relationships_of(part: &str) -> String {
     format!("{folder}_rels/{name}.rels")
 }
 
-fn relative(from: &str, to: &str) -> String {
+pub fn relative(from: &str, to: &str) -> String {
     to.strip_prefix(split(from).0).map_or_else(|| format!("/{to}"), str::to_owned)
 }
 

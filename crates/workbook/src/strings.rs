@@ -44,6 +44,11 @@ impl SharedStrings {
         item.map_or_else(Cow::default, |span| plain_text(&self.xml[span.clone()]))
     }
 
+    /// An item with its styling.
+    pub fn xml(&self, index: u32) -> Option<&str> {
+        Some(&self.xml[self.items.get(index as usize)?.clone()])
+    }
+
     /// The part's XML with the unused items emptied, so that the others keep their numbers.
     /// `None` if there is nothing to empty.
     pub fn without_unused(&self, is_used: &[bool], prefix: &str) -> Option<String> {
@@ -90,7 +95,8 @@ pub fn decode(escaped: &str) -> Cow<'_, str> {
 
 /// A character that XML can't hold is written as a code such as `_x000D_`.
 pub fn encode(text: &str) -> Cow<'_, str> {
-    let is_illegal = |c: char| matches!(c, '\0'..='\x08' | '\x0B'..='\x1F' | '\u{FFFE}' | '\u{FFFF}');
+    let is_illegal =
+        |c: char| matches!(c, '\0'..='\x08' | '\x0B'..='\x1F' | '\u{FFFE}' | '\u{FFFF}');
     if !text.contains(is_illegal) && !text.contains("_x") {
         return partial_escape(text);
     }

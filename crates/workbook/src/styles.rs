@@ -73,6 +73,13 @@ impl Styles {
         self.derive(bold, Restyle::Fill(HEADER_FILL.into()))
     }
 
+    pub fn without_number_format(&mut self, style: u32) -> u32 {
+        match self.kind(style) {
+            FormatKind::General => style,
+            _ => self.derive(style, Restyle::NumberFormat("General".into())),
+        }
+    }
+
     /// The style that differs from `style` by `change`.
     pub fn derive(&mut self, style: u32, change: Restyle) -> u32 {
         let key = (style, change);
@@ -101,6 +108,32 @@ impl Styles {
         self.kinds = kinds(&self.root);
         self.derived.insert(key, index);
         index
+    }
+
+    /// The style here that looks as `style` does in `other`.
+    pub fn import(&mut self, other: &Self, style: u32) -> u32 {
+        let Some(mut copy) = other.nth("cellXfs", style) else { return 0 };
+        copy.set_prefix(self.root.prefix());
+        for (key, list) in [("fontId", "fonts"), ("fillId", "fills"), ("borderId", "borders")] {
+            let index = self.import_item(other, list, copy.number(key).unwrap_or(0));
+            copy.set(key, index);
+        }
+        let format =
+            other.root.items("numFmts").find(|it| it.get("numFmtId") == copy.get("numFmtId"));
+        if let Some(code) = format.and_then(|format| format.get("formatCode")) {
+            copy.set("numFmtId", self.format_id(code));
+        }
+        copy.retain(|child| child.name() != "extLst");
+        let index = self.intern("cellXfs", copy.with("xfId", 0));
+        self.kinds = kinds(&self.root);
+        index
+    }
+
+    /// The place here of an item of a list in `other`.
+    pub fn import_item(&mut self, other: &Self, list: &str, index: u32) -> u32 {
+        let Some(mut item) = other.nth(list, index) else { return 0 };
+        item.set_prefix(self.root.prefix());
+        self.intern(list, item)
     }
 
     fn nth(&self, list: &str, index: u32) -> Option<Element> {
@@ -138,7 +171,8 @@ impl Styles {
 }
 
 fn kinds(root: &Element) -> Vec<FormatKind> {
-    let custom = |item: &Element| Some((item.number("numFmtId")?, kind_of(item.get("formatCode")?)));
+    let custom =
+        |item: &Element| Some((item.number("numFmtId")?, kind_of(item.get("formatCode")?)));
     let custom: HashMap<u32, FormatKind> = root.items("numFmts").filter_map(custom).collect();
     let kind = |style: &Element| {
         let id = style.number("numFmtId").unwrap_or(0);
@@ -152,7 +186,7 @@ fn kinds(root: &Element) -> Vec<FormatKind> {
     root.items("cellXfs").map(kind).collect()
 }
 
-fn kind_of(code: &str) -> FormatKind {
+pub fn kind_of(code: &str) -> FormatKind {
     match symbols(code).unwrap_or_default().to_ascii_lowercase() {
         symbols if symbols == "general" => FormatKind::General,
         symbols if symbols == "@" => FormatKind::Text,

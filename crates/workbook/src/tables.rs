@@ -86,8 +86,10 @@ impl Workbook {
                     area,
                     has_header: root.get("headerRowCount") != Some("0"),
                     has_totals: root.is_on("totalsRowCount"),
-                    is_filtered: root.items("autoFilter").next().is_some(),
-                    columns: names.map(|n| strings::unescape_codes(n.into()).into_owned()).collect(),
+                    is_filtered: root.items("autoFilter").any(|it| it.name() == "filterColumn"),
+                    columns: names
+                        .map(|n| strings::unescape_codes(n.into()).into_owned())
+                        .collect(),
                 });
             }
         }
@@ -104,7 +106,8 @@ impl Workbook {
             for (column, old) in (table.area.first.column..).zip(&table.columns) {
                 let at = Position::new(table.area.first.row, column);
                 let is_set = self.sheets[table.sheet].changed.contains(at);
-                let name = if is_set { self.value(table.sheet, at)?.to_string() } else { old.clone() };
+                let name =
+                    if is_set { self.value(table.sheet, at)?.to_string() } else { old.clone() };
                 if name.is_empty() || !taken.insert(name.to_lowercase()) {
                     let (cell, table) = (self.cite(table.sheet, at), &table.name);
                     let cause = format!("{cell} needs a name that no other column of {table} has");
@@ -141,11 +144,11 @@ impl Workbook {
             };
             names.iter().enumerate().fold(text, fill)
         };
-        self.rewrite_formulas(&|text, sheet| {
+        self.rewrite_formulas(&|text, site| {
             let rename = |token: &formula::Token| match token.kind {
                 Kind::Structured { table: name, specifier }
                     if same_name(name, &table.name)
-                        || (name.is_empty() && sheet == Some(table.sheet)) =>
+                        || (name.is_empty() && site.sheet == Some(table.sheet)) =>
                 {
                     Some(format!("{}{name}{}", token.prefix, renamed(specifier)))
                 }

@@ -1,9 +1,17 @@
 //! What callers put in cells.
 
 use std::fmt::{self, Display, Formatter};
+use std::sync::Arc;
 
 use jiff::civil::{DateTime, Time, date};
 use unicode_width::UnicodeWidthStr;
+
+use crate::error::{Error, Result};
+use crate::sheet::Stored;
+use crate::strings;
+
+/// Excel's limit, in UTF-16 units.
+const MAX_TEXT: usize = 32_767;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Value {
@@ -20,22 +28,22 @@ pub enum Value {
 
 /// A value, and how it is shown where its cell has no say.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Content<'a> {
+pub struct Content {
     pub value: Value,
-    pub number_format: Option<&'a str>,
-    pub link: Option<&'a str>,
+    pub number_format: Option<Arc<str>>,
+    pub link: Option<Arc<str>>,
 }
 
-impl From<Value> for Content<'_> {
+impl From<Value> for Content {
     fn from(value: Value) -> Self {
         Self { value, ..Self::default() }
     }
 }
 
-impl Content<'_> {
+impl Content {
     /// The number format without which a cell would show it badly.
     pub(crate) fn format(&self) -> Option<&str> {
-        self.number_format.or(match self.value {
+        self.number_format.as_deref().or(match self.value {
             Value::Date(date) if date.time() == Time::midnight() => Some("yyyy-mm-dd"),
             Value::Date(_) => Some("yyyy-mm-dd hh:mm:ss"),
             // From twelve digits on, Excel would show 1.23457E+11.
@@ -44,12 +52,12 @@ impl Content<'_> {
         })
     }
 
-    /// The link, if it leads to a page or a mailbox. Any other could start a program.
+    /// The link, if it leads to a page, a mailbox or a cell. Any other could start a program.
     pub(crate) fn safe_link(&self) -> Option<&str> {
         const MAX_LENGTH: usize = 2079;
-        self.link.filter(|link| {
+        self.link.as_deref().filter(|link| {
             let scheme = link.split(':').next().unwrap_or_default().to_ascii_lowercase();
-            matches!(&*scheme, "http" | "https" | "mailto")
+            (matches!(&*scheme, "http" | "https" | "mailto") || link.starts_with('#'))
                 && link.len() <= MAX_LENGTH
                 && !link.contains(char::is_control)
         })
@@ -68,6 +76,28 @@ impl Content<'_> {
             (Value::Number(number), None) => number.to_string().len().min(12),
             (value, _) => value.to_string().len(),
         }
+    }
+}
+
+impl Value {
+    pub(crate) fn stored(&self, epoch: Epoch, prefix: &str) -> Result<Stored> {
+        let text =
+            |text: &str| match text.len() > MAX_TEXT && text.encode_utf16().count() > MAX_TEXT {
+                true => Err(Error::TooLarge(format!("a text is over {MAX_TEXT} characters"))),
+                false => Ok(Stored::Inline(strings::item(text, prefix).into())),
+            };
+        Ok(match self {
+            Self::Empty => Stored::Empty,
+            &Self::Number(number) if number.is_finite() => Stored::Number(number),
+            Self::Number(_) => Stored::Error("#NUM!".into()),
+            Self::Text(content) => text(content)?,
+            &Self::Boolean(value) => Stored::Boolean(value),
+            &Self::Date(date) => match epoch.serial(date) {
+                Some(serial) => Stored::Number(serial),
+                None => text(&self.to_string())?,
+            },
+            Self::Error(error) => Stored::Error(error.as_str().into()),
+        })
     }
 }
 

@@ -11,6 +11,8 @@ use crate::error::{Result, damaged};
 
 pub const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
 
+pub const SPREADSHEET: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
+
 /// Far above what Excel writes, and low enough for the tree to be walked by recursion.
 const MAX_DEPTH: usize = 100;
 
@@ -93,6 +95,22 @@ impl Element {
         &self.qualified_name[..self.qualified_name.find(':').map_or(0, |colon| colon + 1)]
     }
 
+    /// Puts it and all below it in the namespace that has this prefix.
+    pub fn set_prefix(&mut self, prefix: &str) {
+        self.walk(&mut |element| element.qualified_name = format!("{prefix}{}", element.name()));
+    }
+
+    /// The name of the attribute `r:id` below this root. Its namespace is declared if need be.
+    pub fn relationship_key(&mut self) -> String {
+        let is_declaration = |it: &&(String, String)| it.1.ends_with("/relationships");
+        let declared = self.attributes.iter().find(is_declaration);
+        if let Some(prefix) = declared.and_then(|(key, _)| key.strip_prefix("xmlns:")) {
+            return format!("{prefix}:id");
+        }
+        self.set("xmlns:r", crate::package::RELATIONSHIPS);
+        "r:id".to_owned()
+    }
+
     pub fn get(&self, key: &str) -> Option<&str> {
         self.attributes.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
     }
@@ -168,11 +186,27 @@ impl Element {
         self.child(list).into_iter().flat_map(Self::children)
     }
 
+    pub fn items_mut(&mut self, list: &str) -> impl Iterator<Item = &mut Self> + use<'_> {
+        self.child_mut(list).into_iter().flat_map(Self::children_mut)
+    }
+
+    /// Keeps some children of the child `list`, which goes too if none is left.
+    pub fn retain_items(&mut self, list: &str, mut keep: impl FnMut(&mut Self) -> bool) {
+        self.retain(|child| {
+            if child.name() != list || child.children().next().is_none() {
+                return true;
+            }
+            child.retain(&mut keep);
+            child.children().next().is_some()
+        });
+    }
+
     /// The child `name`. A missing one is made, before the first of those that the schema puts
     /// `later`.
     pub fn ensure(&mut self, name: &str, later: &[&str]) -> &mut Self {
         if self.child(name).is_none() {
-            let is_later = |node: &Node| matches!(node, Node::Element(e) if later.contains(&e.name()));
+            let is_later =
+                |node: &Node| matches!(node, Node::Element(e) if later.contains(&e.name()));
             let place = self.nodes.iter().position(is_later).unwrap_or(self.nodes.len());
             self.nodes.insert(place, Node::Element(self.make(name)));
         }

@@ -14,7 +14,7 @@ pub const BROKEN: &str = "#REF!";
 
 #[derive(Debug)]
 pub struct Token<'f> {
-    span: Range<usize>,
+    pub span: Range<usize>,
     /// What stands before it, such as `'My sheet'!`, or nothing.
     pub prefix: &'f str,
     pub kind: Kind<'f>,
@@ -27,7 +27,10 @@ pub enum Kind<'f> {
     /// Without a prefix such as `_xlfn.`.
     Function(&'f str),
     /// `Sales[Amount]`. The specifier has its outer brackets.
-    Structured { table: &'f str, specifier: &'f str },
+    Structured {
+        table: &'f str,
+        specifier: &'f str,
+    },
     /// A range with a computed end, or the `#` of a spilled range.
     Operator,
 }
@@ -102,7 +105,8 @@ pub fn local_references(formula: &str) -> impl Iterator<Item = Reference> {
 }
 
 pub fn calls(formula: &str, functions: &[&str]) -> bool {
-    tokens(formula).any(|token| matches!(token.kind, Kind::Function(name) if is_among(name, functions)))
+    tokens(formula)
+        .any(|token| matches!(token.kind, Kind::Function(name) if is_among(name, functions)))
 }
 
 pub fn is_among(name: &str, functions: &[&str]) -> bool {
@@ -170,7 +174,8 @@ impl<'f> Scanner<'f> {
                 b'"' => self.at = self.quote_end(start),
                 b'#' if self.byte(self.at).is_some_and(|byte| byte.is_ascii_alphabetic()) => {
                     let rest = &self.text[start..];
-                    self.at = if rest.starts_with("#N/A") { start + 4 } else { self.word_end(self.at) };
+                    self.at =
+                        if rest.starts_with("#N/A") { start + 4 } else { self.word_end(self.at) };
                 }
                 b'#' | b':' => {
                     return Some(Token { span: start..self.at, prefix: "", kind: Kind::Operator });
@@ -180,7 +185,11 @@ impl<'f> Scanner<'f> {
                     let (kind, end) = self.body(body);
                     self.at = end.max(start + 1);
                     if let Some(kind) = kind {
-                        return Some(Token { span: start..end, prefix: &self.text[start..body], kind });
+                        return Some(Token {
+                            span: start..end,
+                            prefix: &self.text[start..body],
+                            kind,
+                        });
                     }
                 }
                 _ => {}
@@ -199,7 +208,10 @@ impl<'f> Scanner<'f> {
             }
             Some(b'[') => {
                 let close = self.bracket_end(end);
-                return (Some(Kind::Structured { table: word, specifier: &text[end..close] }), close);
+                return (
+                    Some(Kind::Structured { table: word, specifier: &text[end..close] }),
+                    close,
+                );
             }
             Some(b':') => {
                 let far = self.word_end(end + 1);

@@ -60,7 +60,8 @@ impl Sheet {
     fn set_column_settings(&mut self, settings: Vec<Option<Element>>) {
         let (mut items, mut before) = (Vec::new(), 0);
         for run in settings.chunk_by(|a, b| a == b) {
-            let placed = |item: Element| item.with("min", before + 1).with("max", before + run.len());
+            let placed =
+                |item: Element| item.with("min", before + 1).with("max", before + run.len());
             items.extend(run[0].clone().map(placed));
             before += run.len();
         }

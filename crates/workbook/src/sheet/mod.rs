@@ -1,6 +1,7 @@
 //! One worksheet: its rows, and the XML around them.
 
 pub mod columns;
+pub mod links;
 mod read;
 pub mod write;
 
@@ -10,6 +11,34 @@ use std::ops::Range;
 use crate::address::{Area, Position};
 use crate::strings::{self, SharedStrings};
 use crate::xml::Element;
+
+/// What follows the merged cells in a sheet's XML, in the schema's order.
+pub const AFTER_MERGES: [&str; 24] = [
+    "phoneticPr",
+    "conditionalFormatting",
+    "dataValidations",
+    "hyperlinks",
+    "printOptions",
+    "pageMargins",
+    "pageSetup",
+    "headerFooter",
+    "rowBreaks",
+    "colBreaks",
+    "customProperties",
+    "cellWatches",
+    "ignoredErrors",
+    "smartTags",
+    "drawing",
+    "legacyDrawing",
+    "legacyDrawingHF",
+    "picture",
+    "oleObjects",
+    "controls",
+    "AlternateContent",
+    "webPublishItems",
+    "tableParts",
+    "extLst",
+];
 
 #[derive(Clone)]
 pub struct Sheet {
@@ -112,6 +141,14 @@ impl Stored {
         }
     }
 
+    /// The same value in a cell that has no formula.
+    pub fn as_constant(&self, prefix: &str) -> Self {
+        match self {
+            Self::Computed(text) => Self::Inline(strings::item(text, prefix).into()),
+            value => value.clone(),
+        }
+    }
+
     pub fn is_blank(&self, shared: &SharedStrings) -> bool {
         *self == Self::Empty || self.text(shared).is_some_and(|text| text.trim().is_empty())
     }
@@ -164,8 +201,8 @@ impl Sheet {
     /// Makes sure of many rows at once. Adding them one by one would move those below each time.
     pub fn make_rows(&mut self, indexes: impl IntoIterator<Item = u32>) {
         let missing = indexes.into_iter().filter(|&index| self.row(index).is_none());
-        let new: Vec<_> = missing.map(|index| Row { index, ..Row::default() }).collect();
-        self.rows.extend(new);
+        let missing: std::collections::BTreeSet<u32> = missing.collect();
+        self.rows.extend(missing.into_iter().map(|index| Row { index, ..Row::default() }));
         self.rows.sort_by_key(|row| row.index);
     }
 
@@ -201,11 +238,30 @@ impl Sheet {
         self.frame.items("mergeCells").filter_map(|item| Area::parse(item.get("ref")?))
     }
 
-    /// Gives the formula at `at` another text. Its result stays.
-    pub fn reword(&mut self, at: Position, text: String) {
-        if let Some(formula) = &mut self.cell_mut(at).formula {
-            formula.text = text;
-            formula.unshare();
+    /// Gives formulas other texts. Their results stay.
+    pub fn reword_all(&mut self, mut change: impl FnMut(&str, Position) -> String) {
+        self.edit_formulas(|at, formula| {
+            let text = change(&formula.text, at);
+            let is_changed = text != formula.text;
+            if is_changed {
+                formula.text = text;
+                formula.unshare();
+            }
+            is_changed
+        });
+    }
+
+    /// `edit` says whether it changed what is stored of the formula.
+    pub fn edit_formulas(&mut self, mut edit: impl FnMut(Position, &mut Formula) -> bool) {
+        for row in &mut self.rows {
+            for cell in &mut row.cells {
+                if let Some(formula) = &mut cell.formula
+                    && edit(Position::new(row.index, cell.column), formula)
+                {
+                    row.source = None;
+                    self.has_edited_rows = true;
+                }
+            }
         }
     }
 }

@@ -43,7 +43,14 @@ impl Sheet {
         let frame = format!("{}<{name}/>{}", &xml[..start], &xml[parser.at()..]);
         let frame = parse_tree(&frame, part)?;
         let original_frame = frame.clone();
-        Ok(Self { xml, frame, original_frame, rows, has_edited_rows: false, has_lost_formulas: false })
+        Ok(Self {
+            xml,
+            frame,
+            original_frame,
+            rows,
+            has_edited_rows: false,
+            has_lost_formulas: false,
+        })
     }
 
     /// Whether the XML may have a formula, in a cell or in a rule. It is quicker than parsing.
@@ -145,13 +152,17 @@ impl<'x> Parser<'x> {
             let next = row.cells.last().map_or(0, |cell| cell.column + 1);
             let cell = self.cell(&tag, has_content, Position::new(row.index, next))?;
             if !(next..MAX_COLUMNS).contains(&cell.column) {
-                return Err(damaged(format!("the cells of row {} are out of order", row.index + 1)));
+                return Err(damaged(format!(
+                    "the cells of row {} are out of order",
+                    row.index + 1
+                )));
             }
             row.cells.push(cell);
         }
         self.cells += row.cells.len();
         if self.cells > MAX_CELLS {
-            let cause = format!("a sheet is over the limit of {} million cells", MAX_CELLS / 1_000_000);
+            let cause =
+                format!("a sheet is over the limit of {} million cells", MAX_CELLS / 1_000_000);
             return Err(Error::TooLarge(cause));
         }
         Ok(())
@@ -162,7 +173,9 @@ impl<'x> Parser<'x> {
         for attribute in attributes(tag) {
             let attribute = attribute?;
             match attribute.key.into_inner() {
-                "r" => at.column = Position::parse(&attribute.value).map_or(MAX_COLUMNS, |p| p.column),
+                "r" => {
+                    at.column = Position::parse(&attribute.value).map_or(MAX_COLUMNS, |p| p.column)
+                }
                 "s" => cell.style = attribute.value.parse().unwrap_or(0),
                 "t" => kind = attribute.value,
                 _ => keep(&attribute, &mut metadata),
@@ -182,7 +195,12 @@ impl<'x> Parser<'x> {
         Ok(cell)
     }
 
-    fn formula(&mut self, tag: &BytesStart, text: &str, at: Position) -> Result<Option<Box<Formula>>> {
+    fn formula(
+        &mut self,
+        tag: &BytesStart,
+        text: &str,
+        at: Position,
+    ) -> Result<Option<Box<Formula>>> {
         let (mut kind, mut area, mut group, mut others) = ("".into(), None, None, String::new());
         for attribute in attributes(tag) {
             let attribute = attribute?;
@@ -202,7 +220,9 @@ impl<'x> Parser<'x> {
                 let unknown = || damaged(format!("the formula in {at} is missing"));
                 let (first, shared) = self.groups.get(&group).ok_or_else(unknown)?;
                 let rows = i64::from(at.row) - i64::from(first.row);
-                text = formula::offset(shared, rows, i64::from(at.column) - i64::from(first.column)).into();
+                text =
+                    formula::offset(shared, rows, i64::from(at.column) - i64::from(first.column))
+                        .into();
                 FormulaKind::Shared(group, None)
             }
             ("shared", Some(group)) => {
@@ -217,7 +237,8 @@ impl<'x> Parser<'x> {
         };
         self.formula_bytes += text.len();
         if self.formula_bytes > MAX_FORMULA_MEGABYTES * 1_000_000 {
-            let cause = format!("a sheet's formulas are over the limit of {MAX_FORMULA_MEGABYTES} MB");
+            let cause =
+                format!("a sheet's formulas are over the limit of {MAX_FORMULA_MEGABYTES} MB");
             return Err(Error::TooLarge(cause));
         }
         Ok(Some(Box::new(Formula { text, kind, is_stale: false })))

@@ -91,7 +91,9 @@ fn write_cell(cell: &Cell, row: u32, p: &str, out: &mut dyn Write) -> io::Result
             FormulaKind::Shared(group, Some(area)) => {
                 write!(out, r#"<{p}f t="shared" ref="{area}" si="{group}">{text}</{p}f>"#)
             }
-            FormulaKind::Array(area) => write!(out, r#"<{p}f t="array" ref="{area}">{text}</{p}f>"#),
+            FormulaKind::Array(area) => {
+                write!(out, r#"<{p}f t="array" ref="{area}">{text}</{p}f>"#)
+            }
             FormulaKind::DataTable(area, others) => {
                 write!(out, r#"<{p}f t="dataTable" ref="{area}"{others}/>"#)
             }

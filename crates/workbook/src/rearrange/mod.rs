@@ -1,0 +1,135 @@
+//! Moves cells, and with them all that points at them.
+
+mod attached;
+mod movement;
+
+use std::collections::HashSet;
+
+pub use self::attached::edit_areas;
+pub use self::movement::Movement;
+use crate::address::{Area, MAX_COLUMNS, MAX_ROWS, Position};
+use crate::book::Workbook;
+use crate::error::{Error, Result};
+use crate::formula::{self, Kind};
+use crate::sheet::{FormulaKind, Sheet};
+
+impl Workbook {
+    /// A formula whose inputs would be lost becomes its result if it is in the table's `body`.
+    /// Anywhere else it is an error.
+    pub(crate) fn apply(&mut self, sheet: usize, movement: &Movement, body: Area) -> Result<()> {
+        self.refuse_arrays(sheet, |area| movement.disturbs(area))?;
+        let is_split = |area: Area| match movement {
+            Movement::Insert { .. } => false,
+            Movement::Columns { .. } => area.width() > 1 && movement.disturbs(area),
+            _ => area.height() > 1 && area.intersects(body) && movement.disturbs(area),
+        };
+        self.unmerge(sheet, is_split)?;
+        self.check_formulas(sheet, movement, body)?;
+        self.move_attached(sheet, movement)?;
+        let name = self.sheets[sheet].name.clone();
+        self.rewrite_formulas(&|text, site| {
+            let is_local = site.sheet == Some(sheet);
+            movement.formula(text, &name, is_local, site.cell.filter(|_| is_local).map(|at| at.row))
+        })?;
+        self.load(sheet)?.move_cells(movement)?;
+        let tab = &mut self.sheets[sheet];
+        tab.changed = tab.changed.iter().filter_map(|at| movement.position(at)).collect();
+        Ok(())
+    }
+
+    /// Finds the formulas that will break, and marks those whose results may change.
+    fn check_formulas(&mut self, moved: usize, movement: &Movement, body: Area) -> Result<()> {
+        const POSITIONAL: [&str; 4] = ["ROW", "COLUMN", "OFFSET", "INDIRECT"];
+        let (scope, name) = (self.scope()?, self.sheets[moved].name.clone());
+        let (mut broken, mut outdated) = (Vec::new(), HashSet::new());
+        for sheet in self.load_formulas()? {
+            let is_local = sheet == moved;
+            for (at, formula) in self.loaded(sheet).formulas() {
+                if is_local && movement.position(at).is_none() {
+                    continue;
+                }
+                let text = scope.resolve(&formula.text, sheet, at);
+                let own = is_local.then_some(at.row);
+                let (mut is_broken, mut is_outdated) = (false, false);
+                for token in formula::tokens(&text) {
+                    match token.kind {
+                        Kind::Reference(reference) if token.is_on(&name, is_local) => {
+                            let area = reference.area();
+                            let is_disturbed = movement.disturbs(area);
+                            // A lookup counts the columns of its range.
+                            is_broken |= is_disturbed
+                                && reference.columns.is_some()
+                                && matches!(movement, Movement::Columns { .. });
+                            is_broken |= movement.reference(area, own).is_none();
+                            is_outdated |=
+                                is_disturbed && area.rows() != (own.unwrap_or(MAX_ROWS), at.row);
+                        }
+                        Kind::Function(name) => is_outdated |= formula::is_among(name, &POSITIONAL),
+                        _ => {}
+                    }
+                }
+                if is_broken && !(is_local && body.contains(at)) {
+                    return Err(Error::BrokenReference(self.cite(sheet, at)));
+                } else if is_broken {
+                    broken.push(at);
+                } else if is_outdated {
+                    outdated.insert((sheet, at));
+                }
+            }
+        }
+        if !broken.is_empty() {
+            self.compute_missing_results()?;
+        }
+        broken.into_iter().try_for_each(|at| self.freeze(moved, at))?;
+        for sheet in self.load_formulas()? {
+            self.load(sheet)?.edit_formulas(|at, formula| {
+                formula.is_stale |= outdated.contains(&(sheet, at));
+                false
+            });
+        }
+        Ok(())
+    }
+}
+
+impl Sheet {
+    fn move_cells(&mut self, movement: &Movement) -> Result<()> {
+        (self.has_edited_rows, self.has_lost_formulas) = (true, true);
+        for mut row in std::mem::take(&mut self.rows) {
+            let index = row.index;
+            if let Movement::Columns { rows, .. } = movement {
+                if (rows.0..=rows.1).contains(&index) {
+                    row.cells.retain_mut(|cell| {
+                        let new = movement.position(Position::new(index, cell.column));
+                        cell.column = new.map_or(MAX_COLUMNS, |at| at.column);
+                        new.is_some()
+                    });
+                    row.cells.sort_by_key(|cell| cell.column);
+                    row.source = None;
+                }
+            } else if let Some(new) = movement.position(Position::new(index, 0)) {
+                row.index = new.row;
+                row.source = row.source.filter(|_| new.row == index);
+            } else if matches!(movement, Movement::Insert { .. }) && !row.cells.is_empty() {
+                return Err(Error::TooLarge(format!("a sheet would have over {MAX_ROWS} rows")));
+            } else {
+                continue;
+            }
+            if row.source.is_none() {
+                for formula in row.cells.iter_mut().filter_map(|cell| cell.formula.as_mut()) {
+                    formula.unshare();
+                    if let FormulaKind::Array(area) | FormulaKind::DataTable(area, _) =
+                        &mut formula.kind
+                    {
+                        *area = movement.area(*area).unwrap_or(*area);
+                    }
+                }
+            }
+            self.rows.push(row);
+        }
+        self.rows.sort_by_key(|row| row.index);
+        if let Movement::Columns { destinations, .. } = movement {
+            self.move_columns(|column| destinations[column as usize]);
+        }
+        Ok(())
+    }
+}
