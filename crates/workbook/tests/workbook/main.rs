@@ -1,1 +1,7 @@
-//! Edits of workbooks that another library wrote, read back by a third.
+#![allow(clippy::unwrap_used)]
+
+mod appending;
+mod cells;
+mod files;
+mod rearranging;
+mod sheets;
