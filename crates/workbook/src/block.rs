@@ -65,6 +65,18 @@ fn summed_from(sheet: &Sheet, row: &Row, span: (u32, u32)) -> Option<u32> {
     row.between(span).iter().filter_map(start).min()
 }
 
+/// Whether `row` has text where `model` has text, and numbers where it has numbers, for the most part.
+fn is_alike(model: &Row, row: &Row, span: (u32, u32)) -> bool {
+    let is_text = |cell: &Cell| match cell.value {
+        Stored::Empty if cell.formula.is_none() => None,
+        Stored::Shared(_) | Stored::Inline(_) => Some(true),
+        _ => Some(false),
+    };
+    let filled = || model.between(span).iter().filter(|cell| is_text(cell).is_some());
+    let alike = filled().filter(|cell| row.cell(cell.column).and_then(is_text) == is_text(cell));
+    alike.count() * 2 > filled().count()
+}
+
 impl Workbook {
     /// The text of the filled cells in the first rows of a sheet, each with its place.
     pub fn top_rows(&mut self, sheet: usize, count: usize) -> Result<Vec<Vec<(Position, String)>>> {
@@ -132,10 +144,9 @@ impl Workbook {
             let is_grand =
                 |row: &&&Row| summed_from(content, row, span).is_some_and(|start| start <= first);
             let found = rows.iter().rfind(is_grand)?.index;
-            let is_full = |row: &&&Row| {
-                row.index > found && !is_total(row) && typed(row) >= typed(rows[0]).max(2)
-            };
-            rows.iter().find(is_full).is_none().then_some(found)
+            let is_data =
+                |row: &&&Row| row.index > found && !is_total(row) && is_alike(rows[0], row, span);
+            rows.iter().find(is_data).is_none().then_some(found)
         });
         rows.retain(|row| grand_total.is_none_or(|total| row.index < total));
         // Of the sparse rows at the bottom, those are data that follow the others without a break.
@@ -173,6 +184,25 @@ impl Workbook {
             && row.between(span).len() > (span.1 - span.0) as usize
     }
 
+    /// Whether rows that are added get a formula in this column.
+    pub fn is_computed(&mut self, block: &Block, column: u32) -> Result<bool> {
+        let content = self.load(block.sheet)?;
+        let mut rows = block
+            .rows
+            .iter()
+            .rev()
+            .take(2)
+            .copied()
+            .chain(block.rows.is_empty().then(|| block.end()));
+        Ok(rows.any(|row| content.formula(Position::new(row, column)).is_some()))
+    }
+
+    /// Whether the cell has the number format that keeps all that is typed as text.
+    pub fn holds_text(&mut self, sheet: usize, at: Position) -> Result<bool> {
+        let style = self.load(sheet)?.style(at);
+        Ok(self.styles.kind(style) == FormatKind::Text)
+    }
+
     pub fn column_kind(&mut self, block: &Block, column: u32) -> Result<ColumnKind> {
         const SAMPLE: usize = 20;
         self.load(block.sheet)?;
@@ -188,8 +218,11 @@ impl Workbook {
             cells.iter().find(|cell| matches!(cell.value, Stored::Number(_) | Stored::IsoDate(_)));
         let style = number
             .map_or_else(|| content.style(Position::new(block.end(), column)), |cell| cell.style);
-        let is_text =
-            |cell: &&Cell| cell.formula.is_none() && cell.value.text(&self.strings).is_some();
+        // Words such as "none" don't tell how the column keeps its numbers.
+        let has_digit = |text: std::borrow::Cow<str>| text.bytes().any(|it| it.is_ascii_digit());
+        let is_text = |cell: &&Cell| {
+            cell.formula.is_none() && cell.value.text(&self.strings).is_some_and(has_digit)
+        };
         Ok(match self.styles.kind(style) {
             FormatKind::Text => ColumnKind::Text,
             _ if number.is_none() && cells.iter().any(is_text) => ColumnKind::Text,

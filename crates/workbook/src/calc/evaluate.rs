@@ -75,7 +75,9 @@ pub fn parse(parser: &mut Parser, text: &str, sheet: &str, at: Position) -> Opti
         }
     }
     let (row, column) = place(at);
-    let node = parser.parse(text, &CellReferenceRC { sheet: sheet.to_owned(), row, column });
+    // The parser stops at the end of the first expression, unless that is in brackets.
+    let node = parser
+        .parse(&format!("({text})"), &CellReferenceRC { sheet: sheet.to_owned(), row, column });
     Some(node).filter(|node| !matches!(node, Node::ParseErrorKind { .. }))
 }
 
@@ -113,7 +115,7 @@ impl Workbook {
         for formula in formulas {
             let text = self.as_evaluated(formula, &mut supported);
             let (name, at) = (&self.sheets[formula.sheet].name, formula.cells.first);
-            let node = text.and_then(|text| parse(&mut parser, &format!("({text})"), name, at));
+            let node = text.and_then(|text| parse(&mut parser, &text, name, at));
             let kind = array_kind(self.loaded(formula.sheet), at);
             is_parsed.push(node.is_some());
             let Some(mut node) = node else { continue };

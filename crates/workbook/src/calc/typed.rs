@@ -50,8 +50,7 @@ pub fn as_stored(typed: &str, scope: &Scope, sheet: usize, at: Position) -> Resu
     }
     let is_valid = isolated(|| {
         let mut parser = new_parser_english(scope.sheets.clone(), Vec::new(), HashMap::new());
-        // The parser stops at the end of the first expression, unless that is in brackets.
-        parse(&mut parser, &format!("({plain})"), &scope.sheets[sheet], at).is_some()
+        parse(&mut parser, &plain, &scope.sheets[sheet], at).is_some()
     });
     if is_valid != Some(true) {
         return Err(refuse("is not valid".into()));

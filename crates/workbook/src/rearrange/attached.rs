@@ -63,7 +63,7 @@ fn move_elements(root: &mut Element, movement: &Movement) {
 
 fn move_filter(filter: &mut Element, movement: &Movement) {
     let Some(old) = filter.get("ref").and_then(Area::parse) else { return };
-    let mut moved = |item: &mut Element| {
+    let moved = |item: &mut Element| {
         let column = old
             .first
             .column

@@ -1,5 +1,6 @@
 use rust_xlsxwriter::{
-    Chart, ChartType, ConditionalFormatFormula, DataValidation, Format, Table, TableColumn, TableFunction,
+    Chart, ChartType, ConditionalFormatFormula, DataValidation, Format, Table, TableColumn,
+    TableFunction,
 };
 use tenon_workbook::Position;
 
@@ -12,7 +13,9 @@ fn append(bytes: &[u8], header: u32, width: u32, rows: &[&str]) -> Vec<u8> {
         book.sum_by_formula(&block)?;
         book.add_rows(&mut block, rows.len())?;
         let cells = (start..).zip(rows).flat_map(|(row, line)| {
-            (0..).zip(line.split('|')).map(move |(column, it)| (Position::new(row, column), content(it)))
+            (0..)
+                .zip(line.split('|'))
+                .map(move |(column, it)| (Position::new(row, column), content(it)))
         });
         book.put(0, &cells.collect::<Vec<_>>())
     })
@@ -21,20 +24,29 @@ fn append(bytes: &[u8], header: u32, width: u32, rows: &[&str]) -> Vec<u8> {
 #[test]
 fn rows_go_above_the_total_and_ranges_grow() {
     let rows = [
-        "Ledger", "item|qty|double|running", "a|1|=B3*2|=SUM($B$3:B3)", "b|2|=B4*2|=SUM($B$3:B4)",
-        "Total|=SUM(B3:B4)", "", "Checked by|Ana",
+        "Ledger",
+        "item|qty|double|running",
+        "a|1|=B3*2|=SUM($B$3:B3)",
+        "b|2|=B4*2|=SUM($B$3:B4)",
+        "Total|=SUM(B3:B4)",
+        "",
+        "Checked by|Ana",
     ];
     let before = workbook_with(&[("L", &rows), ("S", &["=SUM(L!C3:C4)|=L!B5"])], |sheet| {
         let mut chart = Chart::new(ChartType::Bar);
         chart.add_series().set_values("L!$B$3:$B$4");
         sheet.insert_chart(9, 0, &chart).unwrap();
-        let rule = ConditionalFormatFormula::new().set_rule("=$B3>1").set_format(Format::new().set_bold());
+        let rule =
+            ConditionalFormatFormula::new().set_rule("=$B3>1").set_format(Format::new().set_bold());
         sheet.add_conditional_format(2, 0, 3, 3, &rule).unwrap();
         let list = DataValidation::new().allow_list_strings(&["a", "b"]).unwrap();
         sheet.add_data_validation(2, 0, 3, 0, &list).unwrap();
     });
     let after = append(&before, 1, 4, &["c|3", "d|4"]);
-    assert_eq!(values(&after, "L")[3..], ["b|2|4|3", "c|3|6|6", "d|4|8|10", "Total|10", "", "Checked by|Ana"]);
+    assert_eq!(
+        values(&after, "L")[3..],
+        ["b|2|4|3", "c|3|6|6", "d|4|8|10", "Total|10", "", "Checked by|Ana"]
+    );
     assert_eq!(values(&after, "S"), ["20|10"]);
     assert_eq!(formula(&after, "L", "D4"), "SUM($B$3:B4)");
     assert_has(&after, "xl/charts/chart1.xml", "L!$B$3:$B$6");
@@ -49,9 +61,11 @@ fn an_excel_table_grows_above_its_totals() {
         let columns = [
             TableColumn::new().set_header("item").set_total_label("Sum of all"),
             TableColumn::new().set_header("qty").set_total_function(TableFunction::Sum),
-            TableColumn::new().set_header("double").set_formula("=[@qty]*2"),
+            TableColumn::new().set_header("double").set_formula("=Table1[@[qty]]*2"),
         ];
-        sheet.add_table(0, 0, 3, 2, &Table::new().set_columns(&columns).set_total_row(true)).unwrap();
+        sheet
+            .add_table(0, 0, 3, 2, &Table::new().set_columns(&columns).set_total_row(true))
+            .unwrap();
     });
     let after = append(&before, 0, 3, &["c|4"]);
     assert_eq!(values(&after, "S")[2..], ["b|2|4", "c|4|8", "Sum of all|7"]);

@@ -35,11 +35,16 @@ fn results_follow_through_chains_and_sheets() {
 #[test]
 fn a_result_that_cannot_be_computed_is_removed_with_all_that_uses_it() {
     let before = workbook_with(&[("S", &["1|2"])], |sheet| {
-        for (column, text) in [(2, "=IFERROR(MYMACRO(A1),0)"), (3, "=IFERROR(C1+1,0)"), (4, "=MYMACRO(B1)")] {
-            sheet.write_formula(0, column, rust_xlsxwriter::Formula::new(text).set_result("9")).unwrap();
+        for (column, text) in
+            [(2, "=IFERROR(MYMACRO(A1),0)"), (3, "=IFERROR(C1+1,0)"), (4, "=MYMACRO(B1)")]
+        {
+            sheet
+                .write_formula(0, column, rust_xlsxwriter::Formula::new(text).set_result("9"))
+                .unwrap();
         }
     });
-    let (after, report) = try_edit(&before, |book| book.set_value(0, at("A1").into(), &content("5"))).unwrap();
+    let (after, report) =
+        try_edit(&before, |book| book.set_value(0, at("A1").into(), &content("5"))).unwrap();
     assert_eq!(values(&after, "S"), ["5|2|||9"]);
     assert_eq!(report.unevaluated.first, ["S!C1", "S!D1"]);
     assert_has(&after, "xl/workbook.xml", "fullCalcOnLoad=\"1\"");
@@ -79,7 +84,9 @@ fn a_formula_is_filled_and_evaluated() {
 fn bad_formulas_are_refused() {
     let before = workbook(&[("S", &["1"])]);
     let deep = format!("{}1{}", "(".repeat(3000), ")".repeat(3000));
-    for text in ["=SUM(A1", "=1 2", "=", "=Gone!A1", "=price*2", "=B1+1", "=cmd|'/c'!A1", "=1)+(2", &deep] {
+    for text in
+        ["=SUM(A1", "=1 2", "=", "=Gone!A1", "=price*2", "=B1+1", "=cmd|'/c'!A1", "=1)+(2", &deep]
+    {
         let outcome = try_edit(&before, |book| book.set_formula(0, at("B1").into(), text));
         assert!(matches!(outcome, Err(Error::BadFormula { .. })), "{text}");
     }

@@ -36,7 +36,10 @@ pub fn workbook(sheets: &[(&str, &[&str])]) -> Vec<u8> {
     workbook_with(sheets, |_| {})
 }
 
-pub fn try_edit(bytes: &[u8], edit: impl FnOnce(&mut Workbook) -> Result<()>) -> Result<(Vec<u8>, Report)> {
+pub fn try_edit(
+    bytes: &[u8],
+    edit: impl FnOnce(&mut Workbook) -> Result<()>,
+) -> Result<(Vec<u8>, Report)> {
     let (mut workbook, mut out) = (Workbook::open(bytes.to_vec())?, Cursor::new(Vec::new()));
     edit(&mut workbook)?;
     let report = workbook.save(&mut out)?;
@@ -63,7 +66,8 @@ pub fn at(address: &str) -> Position {
 /// The stored values of a sheet, in the notation of [`fill`].
 pub fn values(bytes: &[u8], sheet: &str) -> Vec<String> {
     let range = Xlsx::new(Cursor::new(bytes)).unwrap().worksheet_range(sheet).unwrap();
-    let line = |row: &[calamine::Data]| row.iter().map(ToString::to_string).collect::<Vec<_>>().join("|");
+    let line =
+        |row: &[calamine::Data]| row.iter().map(ToString::to_string).collect::<Vec<_>>().join("|");
     range.rows().map(|row| line(row).trim_end_matches('|').to_owned()).collect()
 }
 

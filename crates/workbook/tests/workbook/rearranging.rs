@@ -12,14 +12,20 @@ fn rows(bytes: &[u8], width: u32, order: &[usize]) -> Result<Vec<u8>> {
     Ok(outcome?.0)
 }
 
-const ORDERS: [&str; 5] = ["item|qty|double", "nails|1|=B2*2", "bolts|2|=B3*2", "glue|4|=B4*2", "Total|=SUM(B2:B4)"];
+const ORDERS: [&str; 5] =
+    ["item|qty|double", "nails|1|=B2*2", "bolts|2|=B3*2", "glue|4|=B4*2", "Total|=SUM(B2:B4)"];
 
 #[test]
 fn a_removed_row_takes_along_its_text_comment_and_link() {
     let before = workbook_with(&[("S", &ORDERS)], |sheet| {
-        sheet.insert_note(1, 0, &Note::new("gone")).unwrap().insert_note(3, 0, &Note::new("kept")).unwrap();
+        sheet
+            .insert_note(1, 0, &Note::new("gone"))
+            .unwrap()
+            .insert_note(3, 0, &Note::new("kept"))
+            .unwrap();
         sheet.write_url_with_text(1, 0, "https://example.org/nails", "nails").unwrap();
-        let rule = ConditionalFormatFormula::new().set_rule("=$B2>1").set_format(Format::new().set_bold());
+        let rule =
+            ConditionalFormatFormula::new().set_rule("=$B2>1").set_format(Format::new().set_bold());
         sheet.add_conditional_format(1, 0, 3, 2, &rule).unwrap();
     });
     let after = rows(&before, 3, &[1, 2]).unwrap();
@@ -53,7 +59,9 @@ fn without_rows_the_total_is_zero() {
 #[test]
 fn a_row_that_another_sheet_uses_is_not_removed() {
     let before = workbook(&[("S", &ORDERS), ("T", &["=S!B3"])]);
-    assert!(matches!(rows(&before, 3, &[0, 2]), Err(Error::BrokenReference(cell)) if cell == "T!A1"));
+    assert!(
+        matches!(rows(&before, 3, &[0, 2]), Err(Error::BrokenReference(cell)) if cell == "T!A1")
+    );
 }
 
 #[test]
