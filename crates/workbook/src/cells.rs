@@ -1,6 +1,6 @@
 //! Reads and writes cells: their values, formulas, formats and links.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::address::{Area, CellSet, Position};
 use crate::book::Workbook;
@@ -127,16 +127,26 @@ impl Workbook {
         let targets: CellSet = cells.iter().map(|(at, _)| *at).collect();
         self.load(sheet)?.make_rows(cells.iter().map(|(at, _)| at.row));
         self.refuse_arrays(sheet, |area| targets.intersects(area))?;
-        self.unmerge(sheet, |area| {
-            let covered =
-                Area { first: Position::new(area.first.row, area.first.column + 1), ..area };
-            match area.height() {
-                1 => area.width() > 1 && targets.intersects(covered),
-                _ => targets.intersects(area),
+        // A merged cell stays one if only its first cell is set, or all get the same value.
+        let mut merged: Vec<Area> = self.loaded(sheet).merged_areas().collect();
+        merged.retain(|&area| area.size() <= MAX_AREA && targets.intersects(area));
+        let values: HashMap<_, _> =
+            cells.iter().filter(|_| !merged.is_empty()).map(|(at, it)| (*at, &it.value)).collect();
+        let (mut split, mut covered) = (HashSet::new(), HashSet::new());
+        for area in merged {
+            let is_alike = |at: Position| match values.get(&at) {
+                None => at.row == area.first.row && at != area.first,
+                value => value == values.get(&area.first),
+            };
+            if area.positions().all(is_alike) {
+                covered.extend(area.positions().skip(1));
+            } else {
+                split.insert(area.first);
             }
-        })?;
+        }
+        self.unmerge(sheet, |area| split.contains(&area.first))?;
         let has_links = self.loaded(sheet).frame.child("hyperlinks").is_some();
-        for (at, content) in cells {
+        for (at, content) in cells.iter().filter(|(at, _)| !covered.contains(at)) {
             let link = content.safe_link();
             if has_links || link.is_some() {
                 self.sheets[sheet].links.insert(*at, link.map(str::to_owned));

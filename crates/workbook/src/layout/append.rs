@@ -55,7 +55,12 @@ impl Workbook {
     }
 
     fn extend_ranges(&mut self, block: &Block, new: Area) -> Result<()> {
-        let (sheet, first, start) = (block.sheet, block.header.end, new.first.row);
+        let (sheet, start) = (block.sheet, new.first.row);
+        // A range over the data may leave out its first row, which can hold units or a total.
+        let first = match block.rows[..] {
+            [_, second, _, ..] => second,
+            _ => block.rows.first().copied().unwrap_or(start),
+        };
         // A range that reaches the last row grows if it starts no lower than `top`.
         let extend = |area: Area, top: u32| {
             let is_beside =

@@ -18,12 +18,7 @@ impl Workbook {
     /// Anywhere else it is an error.
     pub(crate) fn apply(&mut self, sheet: usize, movement: &Movement, body: Area) -> Result<()> {
         self.refuse_arrays(sheet, |area| movement.disturbs(area))?;
-        let is_split = |area: Area| match movement {
-            Movement::Insert { .. } => false,
-            Movement::Columns { .. } => area.width() > 1 && movement.disturbs(area),
-            _ => area.height() > 1 && area.intersects(body) && movement.disturbs(area),
-        };
-        self.unmerge(sheet, is_split)?;
+        self.prepare_merged(sheet, movement, body)?;
         self.check_formulas(sheet, movement, body)?;
         self.move_attached(sheet, movement)?;
         let name = self.sheets[sheet].name.clone();
@@ -35,6 +30,35 @@ impl Workbook {
         let tab = &mut self.sheets[sheet];
         tab.changed = tab.changed.iter().filter_map(|at| movement.position(at)).collect();
         Ok(())
+    }
+
+    /// Splits the merged cells that would be torn apart. One that only shrinks keeps its value.
+    fn prepare_merged(&mut self, sheet: usize, movement: &Movement, body: Area) -> Result<()> {
+        let is_torn = |area: Area| match movement {
+            Movement::Columns { .. } => area.width() > 1 && movement.disturbs(area),
+            Movement::Sort(_) => {
+                area.height() > 1 && area.intersects(body) && movement.disturbs(area)
+            }
+            _ => false,
+        };
+        for area in self.load(sheet)?.merged_areas().collect::<Vec<_>>() {
+            // An order number belongs in every row, and an amount in only one.
+            if is_torn(area) && matches!(self.value(sheet, area.first)?, crate::Value::Number(_)) {
+                let cited = self.cite(sheet, area);
+                return Err(Error::Layout(format!(
+                    "the merged number in {cited} would be torn apart"
+                )));
+            }
+            if let Movement::Delete { .. } = movement
+                && let Some(heir) = movement.next_first(area).filter(|&it| it != area.first)
+            {
+                let content = self.load(sheet)?;
+                let mut first = content.cell_mut(area.first).clone();
+                first.formula.iter_mut().for_each(|formula| formula.unshare());
+                *content.cell_mut(heir) = first;
+            }
+        }
+        self.unmerge(sheet, is_torn)
     }
 
     /// Finds the formulas that will break, and marks those whose results may change.

@@ -98,3 +98,15 @@ fn an_excel_table_follows_its_columns() {
     assert_eq!(formula(&after, "T", "A1"), "SUM(Table1[count])");
     assert_eq!(values(&after, "T"), ["1"]);
 }
+
+#[test]
+fn merged_cells_shrink_or_are_split_without_loss() {
+    let before = workbook_with(&[("S", &["town|qty", "|1", "|2", "|3", "Lima|4"])], |sheet| {
+        sheet.merge_range(1, 0, 3, 0, "Oslo", &Format::new()).unwrap();
+    });
+    let after = rows(&before, 2, &[1, 2, 3]).unwrap();
+    assert_eq!(values(&after, "S")[1..], ["Oslo|2", "|3", "Lima|4"]);
+    assert_has(&after, FIRST, "<mergeCell ref=\"A2:A3\"");
+    let after = rows(&before, 2, &[2, 3, 1, 0]).unwrap();
+    assert_eq!(values(&after, "S")[1..], ["Oslo|3", "Lima|4", "Oslo|2", "Oslo|1"]);
+}
