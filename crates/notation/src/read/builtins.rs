@@ -6,6 +6,8 @@ use super::values::text_of;
 use super::{Lowered, Reader};
 use crate::syntax::{Args, Expr};
 
+const SUMMARIZE: &str = "list.summarize";
+
 impl Reader<'_> {
     pub(super) fn builtin(&mut self, name: &str, args: &Args) -> Lowered<Expr> {
         if name == "input" {
@@ -20,6 +22,12 @@ impl Reader<'_> {
             ("str", [only], _) => text_of([only.clone()]),
             ("list", [table], Some(Type::Table)) => self.as_records(table.clone())?,
             ("list", [list], Some(Type::List(_))) => list.clone(),
+            // A CSV file's cells are text, which a formula can't add, and would put 9 after 41.
+            ("sum" | "min" | "max", [cells], _) if named.is_empty() && self.is_column(cells) => {
+                let form = self.catalog.form(SUMMARIZE);
+                let form = form.ok_or_else(|| format!("there is no node {SUMMARIZE}"))?;
+                self.apply_form(form, [cells.clone()])?.dot(name)
+            }
             ("int" | "float" | "abs" | "sum" | "min" | "max" | "list" | "bool", [only], _) => {
                 only.clone().filter_with(name, Args { positional: Vec::new(), named })
             }
@@ -43,5 +51,10 @@ impl Reader<'_> {
             }
             _ => return Err(format!("there is no function `{name}` for these values")),
         })
+    }
+
+    fn is_column(&self, value: &Expr) -> bool {
+        let form = value.as_output().and_then(|(step, _)| *self.forms.get(step)?);
+        form.is_some_and(|form| form.id == "table.column")
     }
 }

@@ -155,3 +155,14 @@ fn an_unfinished_plan_tells_the_names_in_scope() {
     assert_eq!(names(4), [("f".to_owned(), Type::Path), ("img".to_owned(), Type::Image)]);
     assert_eq!(names(0), []);
 }
+
+#[test]
+fn a_column_is_added_up_and_compared_as_numbers() {
+    for function in ["sum", "min", "max"] {
+        let text = format!("t = table.read('a.csv')\nprint({function}(t['n']))");
+        let items = json!({ "expression": "column_table.items" });
+        assert_eq!(step(&text, "summarize_list")["arguments"], json!({ "items": items }));
+        let result = json!({ "expression": format!("summarize_list.{function}") });
+        assert_eq!(json!(plan(&text).outputs), json!({ "result": result }));
+    }
+}
