@@ -1,4 +1,4 @@
-//! Prints how fast the worker starts, reads, writes, copies and embeds, for `bench/model.py`.
+//! Prints how fast the worker starts, reads, writes and embeds, for `bench/model.py`.
 //!
 //! Usage: speed MODELS_DIR NAME. The model is installed first if it isn't there.
 
@@ -7,24 +7,16 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
-use tenon_llm::{Delta, Message, Model, Reply, Request};
+use tenon_llm::{Message, Model, Reply, Request};
 use tenon_local::{Library, LocalConfig, LocalModel};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
 const PROMPT_WORDS: usize = 256;
 const WRITTEN_TOKENS: u32 = 48;
-const PLAN_TOKENS: u32 = 40;
 const EMBEDDED_TEXTS: usize = 100;
 /// Forces nothing and never ends, so that the model writes every token.
 const ENDLESS: &str = "root ::= [^\\x00] root";
-/// An answer that mostly copies from its prompt, as a plan does.
-const ADAPT: &str = r#"Request: shrink the pictures in trip to 600 wide, into blog
-for f in file.list("trip", kind="image"):
-    img = image.resize(image.read(f), width=600)
-    image.save(img, folder="blog")
-
-Write only the code for: make the photos in wedding 2024 1200 high, and put them in prints/large"#;
 
 fn main() -> Fallible<()> {
     tenon_local::run_if_worker();
@@ -42,7 +34,7 @@ async fn measure(library: Library, name: &str) -> Fallible<Json> {
     let cache = tempfile::tempdir()?;
     let config = LocalConfig::new(&library, name, program, timeout)?;
     let config = LocalConfig { cache_dir: cache.path().into(), ..config };
-    let model = LocalModel::new(LocalConfig { speculates: false, ..config.clone() });
+    let model = LocalModel::new(config);
 
     // The template's opening isn't read again after the first call, so it isn't counted.
     let (opening, start_seconds) = timed(model.complete(&ask("", 0), &drop)).await;
@@ -54,12 +46,6 @@ async fn measure(library: Library, name: &str) -> Fallible<Json> {
 
     let story = Request { grammar: Some(ENDLESS.into()), ..ask("Tell a story.", WRITTEN_TOKENS) };
     let (written, write_rate) = write(&model, &story).await?;
-    let plan = Request { prefill: "for".into(), ..ask(ADAPT, PLAN_TOKENS) };
-    let (copied, copy_rate) = write(&model, &plan).await?;
-    drop(model);
-    let model = LocalModel::new(config);
-    let (written_again, speculative_write_rate) = write(&model, &story).await?;
-    let (copied_again, speculative_copy_rate) = write(&model, &plan).await?;
 
     let embedder = model.embedder().ok_or("the model comes with no embedding model")?;
     let text = |number| format!("Add up the amounts in report {number}.xlsx for each region");
@@ -76,10 +62,6 @@ async fn measure(library: Library, name: &str) -> Fallible<Json> {
         "read_per_second": f64::from(read) / read_seconds,
         "written_tokens": written.usage.output_tokens,
         "written_per_second": write_rate,
-        "speculative_written_per_second": speculative_write_rate,
-        "copied_per_second": copy_rate,
-        "speculative_copied_per_second": speculative_copy_rate,
-        "same_answers": [written.text == written_again.text, copied.text == copied_again.text],
         "embedder_start_seconds": embedder_start_seconds,
         "embedded_per_second": EMBEDDED_TEXTS as f64 / embed_seconds,
     }))
@@ -92,12 +74,7 @@ fn ask(text: &str, tokens: u32) -> Request {
 /// The reply, and its tokens a second from the first one on.
 async fn write(model: &LocalModel, request: &Request) -> Fallible<(Reply, f64)> {
     let first_token = OnceLock::new();
-    // The prefill is passed on before the prompt is read.
-    let on_delta = |delta| {
-        if delta != Delta::Text(request.prefill.clone()) {
-            first_token.get_or_init(Instant::now);
-        }
-    };
+    let on_delta = |_| _ = first_token.get_or_init(Instant::now);
     let reply = model.complete(request, &on_delta).await?;
     let seconds = first_token.get().ok_or("the model wrote nothing")?.elapsed().as_secs_f64();
     let rate = f64::from(reply.usage.output_tokens - 1) / seconds;

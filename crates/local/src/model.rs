@@ -27,8 +27,6 @@ pub struct LocalConfig {
     pub gguf: PathBuf,
     /// `None` for a file that isn't in the catalog, whose limit only the worker finds out.
     pub context_tokens: Option<u32>,
-    /// Whether to use speculative decoding. Benchmarks and tests compare with it off.
-    pub speculates: bool,
     /// The embedding model's file. It is used once it exists.
     pub embedder: Option<PathBuf>,
     /// Where embeddings and the state of fixed prompt prefixes are saved. Models can share one folder.
@@ -53,7 +51,6 @@ impl LocalConfig {
             name: name.to_owned(),
             gguf: library.find(name)?,
             context_tokens: entry.map(|entry| entry.context_tokens),
-            speculates: false,
             embedder: embedder.map(|embedder| library.path(embedder, "gguf")),
             cache_dir: library.cache_dir(),
             program,
@@ -97,9 +94,9 @@ impl LocalModel {
         if let Some(worker) = slot.take_if(|worker| worker.is_running()) {
             return Ok(slot.insert(worker));
         }
-        let LocalConfig { gguf, cache_dir, program, speculates, .. } = self.config.clone();
+        let LocalConfig { gguf, cache_dir, program, .. } = self.config.clone();
         let context_tokens = self.config.context_tokens.unwrap_or(CONTEXT_TOKENS);
-        let job = Job::Serve(Serve { gguf, cache_dir, context_tokens, speculates });
+        let job = Job::Serve(Serve { gguf, cache_dir, context_tokens });
         let worker = Worker::start(&program, &job)
             .map_err(|error| ModelError::WorkerDied { detail: error.to_string() })?;
         Ok(slot.insert(worker))
@@ -205,7 +202,6 @@ impl Model for LocalModel {
             read_ms = summary.read_ms,
             output_tokens,
             forced_tokens = summary.forced_tokens,
-            batches = summary.batches,
             write_ms = summary.write_ms,
             "generated"
         );

@@ -27,7 +27,6 @@ pub struct Serve {
     pub cache_dir: PathBuf,
     /// Less is used if the model was trained on less.
     pub context_tokens: u32,
-    pub speculates: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -95,8 +94,6 @@ pub struct Summary {
     pub output_tokens: u32,
     /// Output tokens that the grammar left no choice about.
     pub forced_tokens: u32,
-    /// How often the model ran.
-    pub batches: u32,
     pub read_ms: u64,
     pub write_ms: u64,
     pub tokens: Vec<ScoredToken>,

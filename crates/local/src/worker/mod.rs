@@ -5,7 +5,6 @@ mod embedding;
 mod ffi;
 pub mod gguf;
 mod import;
-mod lookup;
 mod matcher;
 mod memory;
 mod session;

@@ -9,7 +9,6 @@ use llama_cpp_2::model::LlamaModel;
 use tenon_llm::Stop;
 
 use super::decoder::Decoder;
-use super::lookup;
 use super::matcher::Matcher;
 use super::memory::{BATCH_TOKENS, Memory};
 use super::vocabulary::{Prompt, Vocabulary, spelling};
@@ -24,7 +23,6 @@ pub struct Session<'a> {
     template: ChatTemplate,
     memory: Memory<'a>,
     limit: usize,
-    speculates: bool,
 }
 
 impl<'a> Session<'a> {
@@ -53,9 +51,7 @@ impl<'a> Session<'a> {
         let cache = PrefixCache::new(&job.cache_dir, CAP_BYTES, identity);
         let memory = Memory::new(model.new_context(backend, params)?, cache);
         let vocabulary = Vocabulary::new(model);
-        // A recurrent state can't forget a wrong draft.
-        let speculates = job.speculates && !model.is_recurrent() && !model.is_hybrid();
-        Ok(Self { model, vocabulary, template, memory, limit: limit as usize, speculates })
+        Ok(Self { model, vocabulary, template, memory, limit: limit as usize })
     }
 
     pub fn generate(
@@ -94,11 +90,9 @@ impl<'a> Session<'a> {
             if decoder.is_finished() || written == room {
                 break;
             }
-            let most = if self.speculates { room - written - 1 } else { 0 };
-            let draft = |text: &[_], new| lookup::draft(text, new, most);
-            let logits = self.memory.advance(&unread, draft, is_cancelled)?;
+            self.memory.read(&unread, is_cancelled)?;
             first_choice.get_or_insert_with(Instant::now);
-            let token = decoder.choose(logits);
+            let token = decoder.choose(self.memory.logits());
             unread = vec![token.ok_or_else(|| rejected("no token fits the grammar or schema"))?];
             written += 1;
         }
@@ -108,7 +102,6 @@ impl<'a> Session<'a> {
             stop: if decoder.is_finished() { Stop::Finished } else { Stop::Length },
             output_tokens: written as u32,
             read_ms: (first_choice - started).as_millis() as u64,
-            batches: self.memory.take_batches(),
             write_ms: first_choice.elapsed().as_millis() as u64,
             tokens: decoder.into_tokens(),
             ..summary

@@ -1,9 +1,8 @@
 //! Grammars, token scores and second readings, on the real `smollm2-135m`.
 
 use tenon_llm::{Model, Reply, Request, Stop};
-use tenon_local::{LocalConfig, LocalModel};
 
-use crate::smoke::{Fixture, ask, assert_answers, capital, complete, config};
+use crate::smoke::{Fixture, assert_answers, capital, complete};
 
 fn under(grammar: &str) -> Request {
     Request { grammar: Some(grammar.into()), max_tokens: Some(40), ..capital() }
@@ -74,20 +73,4 @@ async fn refuses_a_grammar_or_a_prefill_that_cannot_be_followed() {
         assert_eq!(model.complete(&request, &drop).await.unwrap_err().code(), "model.rejected");
     }
     assert_answers(&model).await;
-}
-
-#[tokio::test]
-async fn speculation_changes_no_answer() {
-    let fixture = Fixture::new().await;
-    let config = LocalConfig { speculates: false, ..config(&fixture.gguf, fixture.cache.path()) };
-    let (plain, speculating) = (LocalModel::new(config), fixture.model());
-    let line = "The old ferry leaves the north pier at nine, and returns at noon.";
-    let copy = Request { prefill: "The old".into(), ..ask(&format!("Repeat this: {line}")) };
-    // The grammar makes the answer leave a draft halfway.
-    let grammar = r#"root ::= "The old" [a-z ]+ "pier by " [a-z ]+ ", and" [a-z ]+ ".""#;
-    for request in [Request { grammar: Some(grammar.into()), ..copy.clone() }, copy] {
-        let expected = complete(&plain, &request).await;
-        assert!(expected.text.contains("ferry leaves the north"), "{expected:?}");
-        assert_eq!(complete(&speculating, &request).await.text, expected.text);
-    }
 }

@@ -41,7 +41,6 @@ pub fn config(gguf: &Path, cache_dir: &Path) -> LocalConfig {
         name: "smollm2-135m".into(),
         gguf: gguf.into(),
         context_tokens: Some(4096),
-        speculates: true,
         embedder: None,
         cache_dir: cache_dir.into(),
         program: WORKER.into(),
@@ -247,7 +246,7 @@ async fn a_worker_exits_when_its_parent_is_gone() {
     let mut worker =
         Command::new(WORKER).arg("__model-worker").stdin(Stdio::piped()).spawn().unwrap();
     let (gguf, cache_dir) = (&fixture.gguf, fixture.cache.path());
-    let job = json!({ "Serve": { "gguf": gguf, "cache_dir": cache_dir, "context_tokens": 512, "speculates": true } });
+    let job = json!({ "Serve": { "gguf": gguf, "cache_dir": cache_dir, "context_tokens": 512 } });
     writeln!(worker.stdin.take().unwrap(), "{job}").unwrap();
     assert!(worker.wait().unwrap().success());
 }
