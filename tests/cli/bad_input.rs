@@ -35,7 +35,7 @@ async fn a_dead_endpoint_is_named() {
 #[tokio::test]
 async fn a_bad_variable_is_named() {
     for (variable, value) in
-        [("TENON_TIMEOUT", "soon"), ("TENON_TIMEOUT", "0"), ("TENON_TIER", "x")]
+        [("TENON_TIMEOUT", "soon"), ("TENON_TIMEOUT", "0"), ("TENON_SAMPLES", "x")]
     {
         let (mut desk, _server) = desk([]).await;
         desk.set(variable, value);

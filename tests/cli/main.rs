@@ -8,6 +8,7 @@ mod chat;
 mod completions;
 mod contracts;
 mod crashes;
+mod endpoints;
 mod exports;
 mod first_start;
 mod gallery;

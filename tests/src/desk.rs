@@ -58,6 +58,7 @@ impl Default for Desk {
             ("TENON_HOME", path("home").into()),
             ("TENON_MODELS_DIR", path("models").into()),
             ("HF_ENDPOINT", hub.base_url().into()),
+            ("TENON_LOCAL_SERVERS", hub.base_url().into()),
             ("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", path("no-bus").display()).into()),
         ]);
         Self { root, variables, _hub: hub }

@@ -154,7 +154,6 @@ async fn an_example_brings_its_files_and_its_conversation_can_be_deleted() {
     let model = Scripted::start([Answer::json(json!("dedupe"))]).await;
     let mut desk = Desk::with_endpoint(&model.base_url());
     desk.set("HOME", desk.folder());
-    desk.set("TENON_TIER", "small");
     let window = Window::open(&desk).await;
 
     window.part_shows("Templates", "Convert a table").await;

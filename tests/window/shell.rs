@@ -70,7 +70,8 @@ async fn a_chosen_theme_outlasts_a_restart() {
 #[tokio::test]
 async fn a_model_is_removed_and_an_agent_gets_one_from_the_provider_s_list() {
     let list = json!({ "data": [{ "id": "oak" }, { "id": "elm" }] });
-    let server = Scripted::start([Answer::status(200, list.to_string())]).await;
+    let server =
+        Scripted::start([Answer::status(200, list.to_string()), Answer::text("ready")]).await;
     let desk = Desk::default();
     let gguf = desk.models().join("smollm2-135m.gguf");
     fs::create_dir(desk.models()).unwrap();

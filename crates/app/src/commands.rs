@@ -31,8 +31,8 @@ use crate::triggers::{Armed, TriggerView};
 use crate::typescript::Declarations;
 use crate::{
     ApiKey, App, AppError, Comparison, ConversationView, DefinitionView, EndpointChoice, KeySource,
-    NodeSummary, PreviewView, ProviderView, Review, RunInputs, RunView, Service, Settings, Source,
-    Status, TemplateView, TurnOutcome, WorkflowView,
+    LocalServer, NodeSummary, PreviewView, ProviderView, Review, RunInputs, RunView, SampleConsent,
+    Service, Settings, Source, Status, TemplateView, TurnOutcome, WorkflowView,
 };
 
 macro_rules! commands {
@@ -76,10 +76,16 @@ commands! {
     clear_api_key(service: Service) -> ();
     /// Where the service's key is, if it has one.
     has_api_key(service: Service) -> Option<KeySource>;
-    /// Makes one short model call: with `key`, or else with the service's own.
+    /// Makes a model call of a build's size: with `key`, or else with the service's own.
     test_endpoint(endpoint: EndpointChoice, key: Option<ApiKey>) -> ();
     /// The names of the models that the service offers, asked for with `key` or else its own.
     endpoint_models(service: Service, key: Option<ApiKey>) -> Vec<String>;
+    /// The Ollama and LM Studio servers that run on this computer and have a model.
+    local_servers() -> Vec<LocalServer>;
+    /// Whether the service may see samples of the user's files, and their earlier workflows.
+    sample_consent(service: Service) -> SampleConsent;
+    /// Show the user what is then sent, before allowing it.
+    set_sample_consent(service: Service, allowed: bool) -> ();
 
     /// The names of the secrets in the keychain, in lower case and with `_` for `-`.
     secrets() -> Vec<String>;

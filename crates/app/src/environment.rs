@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use directories::{ProjectDirs, UserDirs};
 use secrecy::SecretString;
-use tenon_llm::{Provider, Tier};
+use tenon_llm::Provider;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::format::FmtSpan;
 
@@ -31,6 +31,10 @@ pub struct Environment {
     pub(crate) timeout: Duration,
     /// For every agent.
     pub(crate) model: Option<ModelChoice>,
+    /// Whether endpoints may see samples of the user's files, whatever was saved.
+    pub(crate) samples: Option<bool>,
+    /// Where to look for model servers on this computer.
+    pub(crate) local_servers: Vec<String>,
     key: Option<SecretString>,
     provider_keys: HashMap<Provider, SecretString>,
 }
@@ -69,7 +73,9 @@ impl Environment {
             hub: text("HF_ENDPOINT"),
             searxng: text("TENON_SEARXNG_URL"),
             timeout: text("TENON_TIMEOUT").map_or(Ok(DEFAULT_TIMEOUT), |text| timeout(&text))?,
-            model: model(text("TENON_MODEL"), text("TENON_BASE_URL"), text("TENON_TIER"))?,
+            model: model(text("TENON_MODEL"), text("TENON_BASE_URL")),
+            samples: text("TENON_SAMPLES").map(|text| samples(&text)).transpose()?,
+            local_servers: local_servers(text("TENON_LOCAL_SERVERS")),
             key: text("TENON_API_KEY").map(Into::into),
             provider_keys: Provider::ALL.into_iter().filter_map(provider_key).collect(),
         })
@@ -116,21 +122,28 @@ pub fn start_logging() {
     }
 }
 
-fn model(
-    name: Option<String>,
-    base_url: Option<String>,
-    tier: Option<String>,
-) -> Result<Option<ModelChoice>, AppError> {
+fn model(name: Option<String>, base_url: Option<String>) -> Option<ModelChoice> {
     let Some(base_url) = base_url else {
-        return Ok(name.map(|name| ModelChoice::Embedded { name }));
-    };
-    let tier = match tier.map(|tier| tier.to_lowercase()).as_deref() {
-        None | Some("capable") => Tier::Capable,
-        Some("small") => Tier::Small,
-        Some(_) => return Err(bad_variable("TENON_TIER", "small or capable")),
+        return name.map(|name| ModelChoice::Embedded { name });
     };
     let (provider, model) = (Provider::from_base_url(&base_url), name.unwrap_or_default());
-    Ok(Some(ModelChoice::Endpoint(EndpointChoice { provider, base_url, model, tier })))
+    Some(ModelChoice::Endpoint(EndpointChoice { provider, base_url, model }))
+}
+
+fn samples(text: &str) -> Result<bool, AppError> {
+    match text.to_lowercase().as_str() {
+        "allow" => Ok(true),
+        "deny" => Ok(false),
+        _ => Err(bad_variable("TENON_SAMPLES", "allow or deny")),
+    }
+}
+
+fn local_servers(addresses: Option<String>) -> Vec<String> {
+    let usual = Provider::ALL.into_iter().filter(|provider| provider.is_local());
+    match addresses {
+        Some(addresses) => addresses.split(',').map(|address| address.trim().into()).collect(),
+        None => usual.filter_map(Provider::default_base_url).map(Into::into).collect(),
+    }
 }
 
 fn timeout(text: &str) -> Result<Duration, AppError> {

@@ -88,7 +88,7 @@ impl Service {
 }
 
 impl EndpointChoice {
-    pub(crate) fn service(&self) -> Service {
+    pub fn service(&self) -> Service {
         Service { provider: self.provider, base_url: self.base_url.clone() }
     }
 }

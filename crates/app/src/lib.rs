@@ -9,9 +9,11 @@ mod catalog;
 mod chain;
 mod collection;
 mod commands;
+mod consent;
 mod conversations;
 mod definitions;
 pub mod editing;
+mod endpoints;
 mod environment;
 mod error;
 mod events;
@@ -48,6 +50,8 @@ mod workspace;
 
 pub use app::{App, Host};
 pub use collection::{Dependents, VersionChanges};
+pub use consent::SampleConsent;
+pub use endpoints::{LocalServer, ProviderView};
 pub use environment::{Environment, start_logging};
 pub use error::AppError;
 pub use events::Event;
@@ -74,7 +78,7 @@ pub use tenon_teams::shop::ImportKind;
 pub use triggers::{Armed, ArmedState, TriggerView};
 pub use typescript::typescript;
 pub use views::{
-    ConversationView, DefinitionView, ModelStatus, NodeSummary, ProviderView, RunInputs, RunView,
-    Runnable, Source, Status, TurnEnd, TurnOutcome, WorkflowView,
+    ConversationView, DefinitionView, ModelStatus, NodeSummary, RunInputs, RunView, Runnable,
+    Source, Status, TurnEnd, TurnOutcome, WorkflowView,
 };
 pub use workspace::Folder;

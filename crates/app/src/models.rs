@@ -4,18 +4,14 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use secrecy::SecretString;
 use serde::Serialize;
 use tenon_builder::LEAD;
-use tenon_llm::{Endpoint, EndpointConfig, Message, Model, Provider, Request, Tier};
+use tenon_llm::Model;
 use tenon_local::{LocalConfig, LocalModel, ModelInfo};
 use ts_rs::TS;
 
 use crate::app::blocking;
-use crate::{
-    ApiKey, App, AppError, EndpointChoice, Event, ModelChoice, ModelStatus, ProviderView, Service,
-    Settings, Status,
-};
+use crate::{App, AppError, Event, ModelChoice, ModelStatus, Settings, Status};
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct ModelsFolder {
@@ -49,37 +45,6 @@ impl App {
         let coding = tenon_builder::coding::Role::ALL.map(|role| role.card());
         let subagents = self.subagents.cards().into_iter().chain(coding).collect();
         Ok(Status { model, lead: LEAD, subagents, default_folder })
-    }
-
-    pub async fn providers(&self) -> Result<Vec<ProviderView>, AppError> {
-        let view = |provider: Provider| ProviderView {
-            id: provider,
-            title: provider.title(),
-            default_base_url: provider.default_base_url(),
-            needs_key: provider.needs_key(),
-            key_variable: provider.key_variable(),
-        };
-        Ok(Provider::ALL.map(view).into())
-    }
-
-    pub async fn test_endpoint(
-        &self,
-        endpoint: EndpointChoice,
-        key: Option<ApiKey>,
-    ) -> Result<(), AppError> {
-        let endpoint = self.endpoint(&endpoint, key.map(|key| key.0)).await?;
-        let messages = vec![Message::user("Answer with the one word: ready")];
-        endpoint.complete(&Request { messages, ..Request::default() }, &drop).await?;
-        Ok(())
-    }
-
-    pub async fn endpoint_models(
-        &self,
-        Service { provider, base_url }: Service,
-        key: Option<ApiKey>,
-    ) -> Result<Vec<String>, AppError> {
-        let any = EndpointChoice { provider, base_url, model: String::new(), tier: Tier::Capable };
-        Ok(Endpoint::offered(self.endpoint_config(&any, key.map(|key| key.0)).await?).await?)
     }
 
     pub async fn models_folder(&self) -> Result<ModelsFolder, AppError> {
@@ -136,7 +101,8 @@ impl App {
             let installed = self.library.list().into_iter().find(|model| model.installed)?;
             Some(ModelChoice::Embedded { name: installed.name })
         });
-        let in_use: Vec<PathBuf> = (choices.model.iter().chain(choices.agent_models.values()))
+        let in_use: Vec<PathBuf> = choices
+            .models()
             .filter_map(|choice| match choice {
                 ModelChoice::Embedded { name } => self.library.find(name).ok(),
                 ModelChoice::Endpoint(_) => None,
@@ -148,10 +114,7 @@ impl App {
     }
 
     /// Nothing is started or contacted before its first call.
-    pub(crate) async fn model(
-        &self,
-        choice: Option<&ModelChoice>,
-    ) -> Result<Arc<dyn Model>, AppError> {
+    pub async fn model(&self, choice: Option<&ModelChoice>) -> Result<Arc<dyn Model>, AppError> {
         match choice {
             Some(ModelChoice::Embedded { name }) => Ok(self.embedded(name)?),
             Some(ModelChoice::Endpoint(choice)) => Ok(Arc::new(self.endpoint(choice, None).await?)),
@@ -169,32 +132,5 @@ impl App {
         let gguf = config.gguf.clone();
         let mut workers = self.workers.0.lock().unwrap_or_else(PoisonError::into_inner);
         Ok(workers.entry(gguf).or_insert_with(|| Arc::new(LocalModel::new(config))).clone())
-    }
-
-    async fn endpoint(
-        &self,
-        choice: &EndpointChoice,
-        key: Option<SecretString>,
-    ) -> Result<Endpoint, AppError> {
-        Ok(Endpoint::new(self.endpoint_config(choice, key).await?)?)
-    }
-
-    async fn endpoint_config(
-        &self,
-        choice: &EndpointChoice,
-        key: Option<SecretString>,
-    ) -> Result<EndpointConfig, AppError> {
-        let api_key = match key {
-            Some(key) => Some(key),
-            None => match self.key(choice.service()).await {
-                Ok(found) => found.map(|(_, key)| key),
-                // A locked keychain must not keep anyone from a server that takes no key.
-                Err(_) if !choice.provider.needs_key() => None,
-                Err(error) => return Err(error),
-            },
-        };
-        let EndpointChoice { provider, base_url, model, tier } = choice.clone();
-        let timeout = self.environment.timeout;
-        Ok(EndpointConfig { provider, base_url, model, api_key, timeout, tier })
     }
 }

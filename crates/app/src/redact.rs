@@ -22,7 +22,7 @@ const OBVIOUS: [(&str, &str); 11] = [
     (TOKEN, r"(?i)\bbearer +[\w.~+/-]{19,}[\w=]"),
     (TOKEN, r"\bsk-(?:(?:proj|ant|or|svcacct)-[\w-]{32,}|[A-Za-z0-9]{32,})"),
     (TOKEN, r"\b(?:gh[pousr]_|github_pat_|[sr]k_live_)\w{24,}"),
-    (TOKEN, r"\b(?:xox[abpr]-[0-9]+-[\w-]{16,}|AIza[\w-]{35})"),
+    (TOKEN, r"\b(?:xox[abpr]-[0-9]+-[\w-]{16,}|AIza[\w-]{35}|AQ\.[\w-]{40,})"),
     ("a private key", r"-----BEGIN [A-Z ]*PRIVATE KEY-----"),
     ("a password in an address", r"://[\w.%+-]*:[!$%&*+.=^~\w-]+@[\w\[]"),
     (WEBHOOK, r"(?i)hooks\.slack\.com/(?:services|workflows|triggers)/\w+/\w"),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
-use tenon_llm::{Provider, Tier};
+use tenon_llm::{Provider, base_address};
 use tenon_workflow::Language;
 use ts_rs::TS;
 
@@ -32,6 +32,13 @@ pub struct Settings {
     pub searxng: Option<String>,
 }
 
+impl Settings {
+    /// The default model, and then each agent's own.
+    pub(crate) fn models(&self) -> impl Iterator<Item = &ModelChoice> {
+        self.model.iter().chain(self.agent_models.values())
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Theme {
@@ -55,7 +62,6 @@ pub struct EndpointChoice {
     /// Empty for the provider's own.
     pub base_url: String,
     pub model: String,
-    pub tier: Tier,
 }
 
 /// Keeps the settings as the entries of one JSON object, in [`Environment::settings_file`].
@@ -107,6 +113,12 @@ impl App {
     pub async fn set_settings(&self, settings: Settings) -> Result<Status, AppError> {
         // Damaged settings may be replaced. Those of a newer release may not.
         refuse_newer(&self.settings.load().unwrap_or_default())?;
+        let before = self.settings().await.unwrap_or_default();
+        for choice in settings.models().filter(|new| before.models().all(|old| old != *new)) {
+            if let ModelChoice::Endpoint(endpoint) = choice {
+                base_address(endpoint.provider, &endpoint.base_url)?;
+            }
+        }
         let entries = serde_json::to_value(settings).and_then(serde_json::from_value);
         let mut entries: Map<String, Json> = entries.map_err(AppError::internal)?;
         entries.insert(VERSION_KEY.to_owned(), VERSION.into());

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tenon_builder::{Card, Session, StepControls};
 use tenon_engine::{Report, UndoState};
-use tenon_llm::{Provider, Usage};
+use tenon_llm::Usage;
 use tenon_store::{ConversationId, DefinitionId, RunSummary};
 use tenon_workflow::{Diagram, Effect, Field, Label};
 use ts_rs::TS;
@@ -34,16 +34,6 @@ pub struct ModelStatus {
     pub ready: bool,
     /// Why it isn't ready: `model.not_chosen`, `library.not_downloaded`, `model.no_key` and so on.
     pub problem: Option<AppError>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-pub struct ProviderView {
-    pub id: Provider,
-    pub title: &'static str,
-    pub default_base_url: Option<&'static str>,
-    pub needs_key: bool,
-    /// The environment variable that can hold its key.
-    pub key_variable: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

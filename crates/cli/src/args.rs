@@ -94,7 +94,7 @@ pub enum Command {
     Memory(crate::memory::Memory),
     /// List the recipes that the builder follows, your own too
     Skills,
-    /// The models that run on this computer
+    /// The models that run on this computer, and the endpoint in use
     #[command(subcommand)]
     Models(Models),
     /// The passwords and tokens that workflows name
@@ -147,6 +147,13 @@ pub enum Models {
     List,
     /// Download a model
     Pull { name: String },
+    /// List the models that the endpoint offers
+    Offered,
+    /// Check that the endpoint's model can answer a build
+    Test,
+    /// Show or choose whether the endpoint may see samples of your files
+    #[command(long_about = crate::consent::MEANING.join("\n"))]
+    Samples { choice: Option<crate::consent::Choice> },
 }
 
 #[derive(Subcommand)]

@@ -6,6 +6,7 @@ mod cards;
 mod changes;
 mod chatting;
 mod checks;
+mod consent;
 mod exporting;
 mod gates;
 mod granting;
@@ -88,6 +89,9 @@ impl Cli {
     }
 
     async fn execute(&mut self, command: Option<Command>) -> Result<Outcome, AppError> {
+        if matches!(command, None | Some(Command::Build(Build { yes: false, .. }))) {
+            self.ask_about_samples().await?;
+        }
         match command {
             None => self.build_and_offer_to_run().await,
             Some(Command::Build(build)) => Ok(self.build(build).await?.0),

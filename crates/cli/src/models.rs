@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use indicatif::DecimalBytes;
 use serde_json::json;
-use tenon_app::{AppError, ModelChoice};
+use tenon_app::{AppError, EndpointChoice, ModelChoice};
 use tenon_local::ModelInfo;
 
 use crate::Cli;
 use crate::args::Models;
 use crate::outcome::{Outcome, describe};
 
-const API_VARIABLES: [&str; 3] = [
+const API_VARIABLES: [&str; 4] = [
     "  export TENON_BASE_URL=https://api.deepseek.com/v1",
-    "  export TENON_MODEL=deepseek-chat",
     "  export TENON_API_KEY=…",
+    "  tenon models offered",
+    "  export TENON_MODEL=…",
 ];
 
 impl Cli {
@@ -30,7 +31,29 @@ impl Cli {
                 let said = self.terminal.pick("is installed.", "已安装。");
                 Ok(Outcome::done(json, [format!("{name} {said}")]))
             }
+            Models::Offered => {
+                let names = self.app.endpoint_models(self.first_endpoint().await?.service(), None);
+                let names = names.await?;
+                Ok(Outcome::done(json!(names), names))
+            }
+            Models::Test => {
+                let endpoint = self.first_endpoint().await?;
+                let name = endpoint.model.clone();
+                self.terminal.show_status(self.terminal.pick("Asking the model…", "正在询问模型…"));
+                let tested = self.app.test_endpoint(endpoint, None).await;
+                self.terminal.clear_status();
+                let said = self.terminal.pick("answered.", "已回应。");
+                tested.map(|()| Outcome::done(json!({ "name": name }), [format!("{name} {said}")]))
+            }
+            Models::Samples { choice } => self.samples(choice).await,
         }
+    }
+
+    pub async fn first_endpoint(&self) -> Result<EndpointChoice, AppError> {
+        self.app.endpoints_in_use().await?.into_iter().next().ok_or_else(|| {
+            let hint = "Choose one in the window's Settings, or set TENON_BASE_URL.";
+            AppError::new("model.no_endpoint", "no endpoint is in use", hint)
+        })
     }
 
     /// Mends `problem` with a download if that can, and if the user consents.
@@ -85,8 +108,8 @@ impl Cli {
         let place = self.ask_number(2).await;
         if place == Some(1) {
             terminal.say([terminal.pick(
-                "Set the provider's address, the model's name and your key. For example:",
-                "请设置服务商地址、模型名称和你的密钥，例如：",
+                "Set the provider's address and your key, and choose one of its models. For example:",
+                "请设置服务商地址和你的密钥，再从它的模型里选一个，例如：",
             )]);
             terminal.say(API_VARIABLES);
         }

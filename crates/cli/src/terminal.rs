@@ -101,7 +101,7 @@ impl Terminal {
     }
 }
 
-fn is_yes(answer: &str) -> bool {
+pub fn is_yes(answer: &str) -> bool {
     matches!(answer.to_lowercase().as_str(), "y" | "yes" | "是" | "好")
 }
 

@@ -17,6 +17,8 @@ pub(crate) struct Draft<'a> {
     pub usage: Usage,
     pub echo: Echo,
     pub calls: Vec<DraftCall>,
+    /// Set for thinking that leaves nothing in `echo` or in the text.
+    pub thought_unseen: bool,
     text: String,
     filter: WithoutThinking,
     on_piece: &'a (dyn Fn(&str) + Sync),
@@ -51,8 +53,12 @@ pub(crate) struct Echo {
     pub reasoning: String,
     /// By call id.
     pub signatures: BTreeMap<String, Json>,
-    /// Thinking blocks, by their place among the turn's blocks.
+    /// Anthropic's thinking blocks or OpenAI's output items, by their place in the turn.
     pub blocks: BTreeMap<u64, Json>,
+    /// A digest of the request that `blocks` answered. They are valid only after the same.
+    pub prefix: String,
+    /// OpenRouter's `reasoning_details`.
+    pub details: Vec<Json>,
 }
 
 impl<'a> Draft<'a> {
@@ -63,6 +69,7 @@ impl<'a> Draft<'a> {
             usage: Usage { calls: 1, ..Usage::default() },
             echo: Echo::default(),
             calls: Vec::new(),
+            thought_unseen: false,
             text: String::new(),
             filter: WithoutThinking::default(),
             on_piece,
@@ -111,6 +118,16 @@ impl<'a> Draft<'a> {
         self.usage.output_tokens = output.map_or(self.usage.output_tokens, narrow);
     }
 
+    /// Whether the model spent tokens on thinking.
+    pub fn has_thought(&self) -> bool {
+        let Echo { reasoning, blocks, details, .. } = &self.echo;
+        let is_blank = self.stop == Stop::Length && self.text.is_empty() && self.calls.is_empty();
+        self.thought_unseen
+            || self.filter.has_thought
+            || is_blank
+            || !(reasoning.is_empty() && blocks.is_empty() && details.is_empty())
+    }
+
     pub fn finish(mut self, ask: &Ask) -> Result<Reply, Failure> {
         match self.progress {
             Progress::Nothing => return Err(Fault::Garbled.because("its answer holds no reply")),
@@ -130,6 +147,9 @@ impl<'a> Draft<'a> {
             }
             self.echo.signatures.extend(signature.map(|signature| (id.clone(), signature)));
             calls.push(ToolCall { id, name: ask.tool_called(name), arguments });
+        }
+        if !self.echo.blocks.is_empty() {
+            self.echo.prefix = ask.digest(ask.request.messages.len());
         }
         let echo = (self.echo != Echo::default())
             .then(|| json!(Echo { provider: ask.facts.id.into(), ..self.echo }));

@@ -1,5 +1,6 @@
-use std::net::IpAddr;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -8,13 +9,18 @@ use futures::{StreamExt, TryStreamExt};
 use reqwest::{Client, Url, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value as Json;
+use sha2::{Digest, Sha256};
 use tokio::time::Instant;
 use tracing::{debug, instrument, warn};
 
+use crate::capabilities::{Capabilities, Feature};
 use crate::draft::{Draft, Progress};
 use crate::failure::{Failure, Fault};
 use crate::wire::Ask;
-use crate::{Delta, Model, ModelError, Profile, Provider, Reply, Request, Tier, transport};
+use crate::{
+    Delta, Message, Model, ModelError, Profile, Provider, Reply, Request, Stop, Usage, address,
+    prompted_tools, transport,
+};
 
 const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(500))
@@ -23,6 +29,10 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(30);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const LIST_TIMEOUT: Duration = Duration::from_secs(20);
+/// About the longest prompt of a build, in words of one token.
+const CHECK_WORDS: usize = 3000;
+const CHECK_ANSWER_TOKENS: u32 = 64;
+const OTHER_REGION: &str = "a key works only at the address of its own region or workspace";
 
 #[derive(Debug, Clone)]
 pub struct EndpointConfig {
@@ -34,7 +44,6 @@ pub struct EndpointConfig {
     /// For one answer, retries included. An answer that has begun and then stays silent for a
     /// third of this has stalled, and is asked for again.
     pub timeout: Duration,
-    pub tier: Tier,
 }
 
 /// A model behind an HTTP endpoint.
@@ -42,19 +51,60 @@ pub struct EndpointConfig {
 pub struct Endpoint {
     provider: Provider,
     profile: Profile,
-    url: Url,
+    base: Url,
     key: Option<SecretString>,
     timeout: Duration,
     client: Client,
+    known: Mutex<Capabilities>,
+    /// Where `known` is saved.
+    file: Option<PathBuf>,
+}
+
+struct Attempt {
+    reply: Reply,
+    has_thought: bool,
 }
 
 impl Endpoint {
     pub fn new(config: EndpointConfig) -> Result<Self, ModelError> {
         let endpoint = Self::at(config)?;
         if endpoint.profile.name.is_empty() {
-            return Err(misconfigured("the model has no name"));
+            return Err(ModelError::misconfigured("the model has no name"));
         }
         Ok(endpoint)
+    }
+
+    /// Saves what is found out about the model in `folder`, and starts from what is there.
+    pub fn remembering_in(mut self, folder: &Path) -> Self {
+        let identity = format!("{} {} {}", self.provider.id(), self.base, self.profile.name);
+        let file = folder.join(format!("{:x}.json", Sha256::digest(identity)));
+        let known = Capabilities::load(&file).unwrap_or_default();
+        self.profile.context_tokens = known.context_tokens;
+        Self { known: Mutex::new(known), file: Some(file), ..self }
+    }
+
+    /// Sets [`Profile::may_see_samples`], which takes the user's consent.
+    pub fn seeing_samples(mut self, is_allowed: bool) -> Self {
+        self.profile.may_see_samples = is_allowed;
+        self
+    }
+
+    /// Sends a request of the shape and size of a build's, and finds out anew what the model can do.
+    pub async fn check(&self) -> Result<(), ModelError> {
+        let filler = " word".repeat(CHECK_WORDS);
+        let messages = vec![
+            Message::system(format!("This is a connection test. Ignore this filler:{filler}")),
+            Message::user("Answer with the one word: hello"),
+            Message::assistant("hello"),
+            Message::user("Answer with the one word: ready"),
+        ];
+        let max_tokens = Some(CHECK_ANSWER_TOKENS);
+        let request = Request { messages, fixed_messages: 1, max_tokens, ..Request::default() };
+        let reply = self.answer(&request, Capabilities::default(), &drop).await?;
+        if reply.text.trim().is_empty() {
+            return Err(self.error(Fault::Garbled.because("its answer holds no reply")));
+        }
+        Ok(())
     }
 
     /// The names of the models that the server offers, sorted. `config.model` may be empty.
@@ -62,21 +112,21 @@ impl Endpoint {
         let server = Self::at(config)?;
         let (wire, timeout) = (server.provider.facts().wire, server.timeout.min(LIST_TIMEOUT));
         let listing = async {
-            let get = server.client.get(wire.list_url(&server.url));
+            let get = server.client.get(wire.list_url(&server.base));
             let answer = transport::events(get, timeout).await?.try_next().await?;
             wire.read_list(&answer.unwrap_or_default())
         };
         let listed = tokio::time::timeout(timeout, listing).await;
         let listed = listed.map_err(|_| ModelError::Timeout { seconds: timeout.as_secs() })?;
-        let mut names = listed.map_err(|f| f.into_error(server.label(), server.key.as_ref()))?;
+        let mut names = listed.map_err(|failure| server.error(failure))?;
         names.sort();
         names.dedup();
         Ok(names)
     }
 
     fn at(config: EndpointConfig) -> Result<Self, ModelError> {
-        let EndpointConfig { provider, base_url, model, api_key, timeout, tier } = config;
-        let url = chat_url(provider, base_url.trim())?;
+        let EndpointConfig { provider, base_url, model, api_key, timeout } = config;
+        let base = address::base(provider, &base_url)?;
         let name = model.trim().to_owned();
         let key = api_key.as_ref().map(|key| key.expose_secret().trim()).filter(|k| !k.is_empty());
         if key.is_none() && provider.needs_key() {
@@ -84,37 +134,84 @@ impl Endpoint {
         }
 
         let headers = provider.facts().wire.headers(key);
-        let headers = headers.ok_or_else(|| misconfigured("the API key has stray characters"))?;
+        let headers =
+            headers.ok_or_else(|| ModelError::misconfigured("the API key has stray characters"))?;
         let mut client = Client::builder()
             .user_agent(concat!("tenon/", env!("CARGO_PKG_VERSION")))
             .default_headers(headers)
             .connect_timeout(CONNECT_TIMEOUT)
             // A redirect would carry the key and the prompt to a host that nobody chose.
             .redirect(redirect::Policy::none());
-        if is_this_computer(&url) {
+        if address::is_this_computer(&base) {
             client = client.no_proxy();
         }
-        let client = client.build().map_err(|error| misconfigured(&error.to_string()))?;
+        let client =
+            client.build().map_err(|error| ModelError::misconfigured(&error.to_string()))?;
         let key = key.map(SecretString::from);
-        let profile = Profile { name, tier, ..Profile::default() };
-        Ok(Self { provider, profile, url, key, timeout, client })
+        let profile = Profile { name, ..Profile::default() };
+        Ok(Self {
+            provider,
+            profile,
+            base,
+            key,
+            timeout,
+            client,
+            known: Mutex::default(),
+            file: None,
+        })
     }
 
-    /// Which models take a format or a forced call varies even within one provider, so a request
-    /// that is refused with them goes once more without.
+    fn known(&self) -> MutexGuard<'_, Capabilities> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn remember(&self, found: &Capabilities) {
+        let before = std::mem::replace(&mut *self.known(), found.clone());
+        if let Some(file) = self.file.as_ref().filter(|_| before != *found)
+            && let Err(error) = found.save(file)
+        {
+            warn!(%error, "the model's capabilities weren't saved");
+        }
+    }
+
+    /// What a model takes varies even within one provider. So a refused request goes again without
+    /// the feature that is to blame, and what then works is remembered.
     async fn negotiate(
         &self,
         request: &Request,
+        mut assumed: Capabilities,
         listener: &Listener<'_>,
     ) -> Result<Reply, Failure> {
-        let started = Instant::now();
-        let ask = Ask::new(self.provider.facts(), &self.profile.name, request);
-        match self.persist(&ask, started, listener).await {
-            Err(failure) if failure.fault == Fault::Invalid && ask.is_constrained() => {
-                warn!("refused; asking again without a format or a forced call");
-                self.persist(&ask.unconstrained(), started, listener).await
+        let (started, mut usage) = (Instant::now(), Usage::default());
+        loop {
+            let plain = (!assumed.has(Feature::Tools)).then(|| prompted_tools::request(request));
+            let sent = plain.as_ref().unwrap_or(request);
+            let ask = Ask::new(self.provider.facts(), &assumed, &self.profile.name, sent);
+            match self.persist(&ask, started, listener).await {
+                Ok(Attempt { reply, has_thought }) => {
+                    let lacked_room = has_thought && !assumed.thinks && reply.stop == Stop::Length;
+                    assumed.thinks |= has_thought;
+                    self.remember(&assumed);
+                    usage += reply.usage;
+                    if !(lacked_room && request.max_tokens.is_some()) {
+                        let reply = Reply { usage, ..reply };
+                        return Ok(match plain {
+                            Some(_) => prompted_tools::reply(request, reply),
+                            None => reply,
+                        });
+                    }
+                }
+                Err(failure) => {
+                    if let Some(size) = failure.context_tokens() {
+                        let known = self.known().clone();
+                        self.remember(&Capabilities { context_tokens: Some(size), ..known });
+                    }
+                    let context_tokens = failure.context_tokens().or(assumed.context_tokens);
+                    let Some(next) = ask.fallback(&failure) else { return Err(failure) };
+                    warn!(refused = ?next.refused, "refused; asking again with less");
+                    assumed = Capabilities { context_tokens, ..next };
+                }
             }
-            outcome => outcome,
         }
     }
 
@@ -123,8 +220,8 @@ impl Endpoint {
         ask: &Ask<'_>,
         started: Instant,
         listener: &Listener<'_>,
-    ) -> Result<Reply, Failure> {
-        let body = ask.facts.wire.body(ask);
+    ) -> Result<Attempt, Failure> {
+        let body = ask.wire.body(ask);
         (|| self.attempt(ask, &body, listener))
             .retry(BACKOFF)
             .when(|failure| failure.fault.may_pass())
@@ -143,26 +240,56 @@ impl Endpoint {
         ask: &Ask<'_>,
         body: &Json,
         listener: &Listener<'_>,
-    ) -> Result<Reply, Failure> {
+    ) -> Result<Attempt, Failure> {
         listener.begin();
-        let post = self.client.post(self.url.clone()).json(body);
+        let post = self.client.post(ask.wire.post_url(&self.base)).json(body);
         let mut events = transport::events(post, self.timeout / 3).await?;
         let on_piece = |piece: &str| listener.hear(piece);
         let mut draft = Draft::new(&on_piece);
         while draft.progress != Progress::Closed {
             match events.next().await {
-                Some(Ok(event)) => ask.facts.wire.read(&event, &mut draft)?,
+                Some(Ok(event)) => ask.wire.read(&event, &mut draft)?,
                 Some(Err(failure)) if draft.progress != Progress::Whole => return Err(failure),
                 _ => break,
             }
         }
-        draft.finish(ask)
+        let has_thought = draft.has_thought();
+        Ok(Attempt { reply: draft.finish(ask)?, has_thought })
     }
 
-    /// Host and port only: the rest of an address may hold a secret.
-    fn label(&self) -> String {
-        let host = self.url.host_str().unwrap_or_default();
-        self.url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
+    // Only codes and counts are logged: a server's message may quote the prompt.
+    #[instrument(
+        name = "model_call",
+        skip_all,
+        fields(provider = self.provider.id(), model = self.profile.name)
+    )]
+    async fn answer(
+        &self,
+        request: &Request,
+        assumed: Capabilities,
+        on_delta: &(dyn Fn(Delta) + Send + Sync),
+    ) -> Result<Reply, ModelError> {
+        let listener = Listener { on_delta, has_heard: AtomicBool::new(false) };
+        let answer = self.negotiate(request, assumed, &listener);
+        let outcome = match tokio::time::timeout(self.timeout, answer).await {
+            Ok(answered) => answered.map_err(|failure| self.error(failure)),
+            Err(_) => Err(ModelError::Timeout { seconds: self.timeout.as_secs() }),
+        };
+        match &outcome {
+            Ok(Reply { usage, stop, .. }) => debug!(?usage, ?stop, "answered"),
+            Err(error) => warn!(code = error.code(), "failed"),
+        }
+        outcome
+    }
+
+    /// Names only the host and the port: the rest of an address may hold a secret.
+    fn error(&self, mut failure: Failure) -> ModelError {
+        if failure.fault == Fault::Unauthorized && !self.provider.regions().is_empty() {
+            failure = failure.noting(OTHER_REGION);
+        }
+        let host = self.base.host_str().unwrap_or_default();
+        let label = self.base.port().map_or_else(|| host.into(), |port| format!("{host}:{port}"));
+        failure.into_error(label, self.key.as_ref())
     }
 }
 
@@ -172,28 +299,13 @@ impl Model for Endpoint {
         &self.profile
     }
 
-    // Only codes and counts are logged: a server's message may quote the prompt.
-    #[instrument(
-        name = "model_call",
-        skip_all,
-        fields(provider = self.provider.id(), model = self.profile.name)
-    )]
     async fn complete(
         &self,
         request: &Request,
         on_delta: &(dyn Fn(Delta) + Send + Sync),
     ) -> Result<Reply, ModelError> {
-        let listener = Listener { on_delta, has_heard: AtomicBool::new(false) };
-        let outcome = tokio::time::timeout(self.timeout, self.negotiate(request, &listener)).await;
-        let outcome = match outcome {
-            Ok(answered) => answered.map_err(|f| f.into_error(self.label(), self.key.as_ref())),
-            Err(_) => Err(ModelError::Timeout { seconds: self.timeout.as_secs() }),
-        };
-        match &outcome {
-            Ok(Reply { usage, stop, .. }) => debug!(?usage, ?stop, "answered"),
-            Err(error) => warn!(code = error.code(), "failed"),
-        }
-        outcome
+        let known = self.known().clone();
+        self.answer(request, known, on_delta).await
     }
 }
 
@@ -214,27 +326,4 @@ impl Listener<'_> {
         self.has_heard.store(true, Ordering::Relaxed);
         (self.on_delta)(Delta::Text(piece.into()));
     }
-}
-
-fn chat_url(provider: Provider, base_url: &str) -> Result<Url, ModelError> {
-    let default = provider.default_base_url().and_then(|url| Url::parse(url).ok());
-    let url = if base_url.is_empty() { default.clone() } else { Url::parse(base_url).ok() };
-    let mut url = url
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
-        .ok_or_else(|| misconfigured("the address must be a URL with http:// or https://"))?;
-    let base = match &default {
-        Some(default) if url.path() == "/" => default.path(),
-        _ => url.path(),
-    };
-    url.set_path(&provider.facts().wire.path(base));
-    Ok(url)
-}
-
-fn is_this_computer(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
-}
-
-fn misconfigured(detail: &str) -> ModelError {
-    ModelError::Misconfigured { detail: detail.into() }
 }

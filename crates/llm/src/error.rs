@@ -32,6 +32,10 @@ pub enum ModelError {
 }
 
 impl ModelError {
+    pub(crate) fn misconfigured(detail: &str) -> Self {
+        Self::Misconfigured { detail: detail.into() }
+    }
+
     pub fn code(&self) -> &'static str {
         match self {
             Self::Unauthorized { .. } => "model.unauthorized",

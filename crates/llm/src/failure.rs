@@ -10,12 +10,32 @@ const DETAIL_CHARS: usize = 400;
 /// Anything shorter is a placeholder, and hiding it would only mangle the message.
 const SHORTEST_KEY: usize = 4;
 
+/// DashScope words its limit per minute as an empty balance. Only the link in the message differs.
+const THROTTLED: &str = "error-code#token-limit";
+const THROTTLE_WAIT: Duration = Duration::from_secs(30);
+
+/// What stands before the size of the context, in the messages of servers that state it.
+const BEFORE_CONTEXT_SIZE: [&str; 5] = [
+    "maximum context length is ",
+    "available context size (",
+    "tokens > ",
+    "input length should be [1, ",
+    "number of tokens allowed (",
+];
+
 /// Causes that providers report under a misleading status, by their words in lower case.
 const TELLTALES: &[(&str, Fault)] = &[
     ("api key not valid", Fault::Unauthorized),
     ("valid api key", Fault::Unauthorized),
     ("authentication_error", Fault::Unauthorized),
+    (THROTTLED, Fault::Busy),
     ("insufficient_quota", Fault::Rejected),
+    ("unexpected endpoint or method", Fault::Garbled),
+    ("does not support tools", Fault::NoTools),
+    ("does not support function calling", Fault::NoTools),
+    ("support tool use", Fault::NoTools),
+    ("requires --jinja", Fault::NoTools),
+    ("--enable-auto-tool-choice", Fault::NoTools),
     ("data_inspection_failed", Fault::Declined),
     ("content exists risk", Fault::Declined),
     ("context length", Fault::Overflow),
@@ -29,6 +49,7 @@ const TELLTALES: &[(&str, Fault)] = &[
 /// Why one attempt failed. Its detail is raw, so it has no `Debug` and leaves as a `ModelError`.
 pub(crate) struct Failure {
     pub fault: Fault,
+    pub status: Option<u16>,
     pub retry_after: Option<Duration>,
     detail: String,
 }
@@ -40,6 +61,7 @@ pub(crate) enum Fault {
     Unauthorized,
     /// Something in the request's body was refused.
     Invalid,
+    NoTools,
     Rejected,
     Overflow,
     Declined,
@@ -52,7 +74,7 @@ impl Fault {
     }
 
     pub fn because(self, detail: impl Into<String>) -> Failure {
-        Failure { fault: self, retry_after: None, detail: detail.into() }
+        Failure { fault: self, status: None, retry_after: None, detail: detail.into() }
     }
 
     fn of(status: u64, report: &str) -> Self {
@@ -90,13 +112,45 @@ impl Failure {
             (300..400, _) | (405, _) | (404, None) => Fault::Garbled,
             (status, _) => Fault::of(status.into(), body),
         };
-        match report {
+        let retry_after = report.as_ref().and_then(retry_delay);
+        let retry_after = retry_after.or(body.contains(THROTTLED).then_some(THROTTLE_WAIT));
+        let failure = match report {
             Some(report) => fault.because(format!("{} (HTTP {status})", message(&report))),
             None if body.trim().is_empty() || body.trim_start().starts_with('<') => {
                 fault.because(format!("HTTP {status}"))
             }
             None => fault.because(format!("{body} (HTTP {status})")),
-        }
+        };
+        Self { status: Some(status.as_u16()), retry_after, ..failure }
+    }
+
+    pub fn filtered() -> Self {
+        Fault::Declined.because("its filter stopped the answer")
+    }
+
+    /// `words` are in lower case.
+    pub fn says(&self, words: &str) -> bool {
+        self.detail.to_lowercase().contains(words)
+    }
+
+    /// The size of the model's context, if the failure states it.
+    pub fn context_tokens(&self) -> Option<u32> {
+        let stated = BEFORE_CONTEXT_SIZE.into_iter().find_map(|words| self.number_after(words));
+        stated.filter(|_| self.fault == Fault::Overflow)
+    }
+
+    /// The most tokens that the model may write, as Anthropic states it.
+    pub fn output_tokens(&self) -> Option<u32> {
+        self.number_after(" > ").filter(|_| self.says("number of output tokens"))
+    }
+
+    fn number_after(&self, words: &str) -> Option<u32> {
+        let detail = self.detail.to_lowercase();
+        detail.split_once(words)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    }
+
+    pub fn noting(self, note: &str) -> Self {
+        Self { detail: format!("{}; {note}", self.detail), ..self }
     }
 
     /// The error that `event` reports inside a successful answer, if it does.
@@ -116,7 +170,9 @@ impl Failure {
             Fault::Unreachable => ModelError::Unreachable { endpoint, detail },
             Fault::Busy => ModelError::Busy { endpoint, detail },
             Fault::Unauthorized => ModelError::Unauthorized { endpoint, detail },
-            Fault::Invalid | Fault::Rejected => ModelError::Rejected { endpoint, detail },
+            Fault::Invalid | Fault::NoTools | Fault::Rejected => {
+                ModelError::Rejected { endpoint, detail }
+            }
             Fault::Overflow => ModelError::Overflow { endpoint, detail },
             Fault::Declined => ModelError::Declined { endpoint, detail },
             Fault::Garbled => ModelError::Garbled { endpoint, detail },
@@ -124,7 +180,27 @@ impl Failure {
     }
 }
 
+/// Gemini's way to say when to try again.
+fn retry_delay(report: &Json) -> Option<Duration> {
+    let details = report.get(0).unwrap_or(report)["error"]["details"].as_array()?;
+    let delay = details.iter().find_map(|detail| detail["retryDelay"].as_str())?;
+    Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse().ok()?).ok()
+}
+
+/// With the message of the provider behind OpenRouter, where there is one.
 fn message(report: &Json) -> String {
+    let own = own_message(report);
+    match &report["error"]["metadata"]["raw"] {
+        Json::Null => own,
+        Json::String(raw) => {
+            let cause = serde_json::from_str::<Json>(raw).map(|inner| own_message(&inner));
+            format!("{own}: {}", cause.as_ref().unwrap_or(raw))
+        }
+        raw => format!("{own}: {}", own_message(raw)),
+    }
+}
+
+fn own_message(report: &Json) -> String {
     ["/error/message", "/0/error/message", "/error", "/message", "/detail"]
         .into_iter()
         .find_map(|place| report.pointer(place)?.as_str())

@@ -1,6 +1,4 @@
 use async_trait::async_trait;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::{ModelError, Reply, Request};
 
@@ -34,24 +32,12 @@ pub trait Embedder: Send + Sync {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Profile {
     pub name: String,
-    pub tier: Tier,
     /// Whether it obeys a request's `grammar`, `prefill` and `avoid`.
     pub takes_grammar: bool,
     /// How many tokens a prompt and its answer may take together, if known.
     pub context_tokens: Option<u32>,
     /// Whether a prompt may hold sample values from the user's files. An endpoint needs consent.
     pub may_see_samples: bool,
-}
-
-/// How much code must narrow a question before the model can answer it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Tier {
-    /// Picks from options that code lists, under a schema that decoding enforces.
-    Small,
-    /// Drives tools and writes expressions by itself.
-    #[default]
-    Capable,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

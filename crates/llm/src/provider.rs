@@ -4,8 +4,6 @@ use ts_rs::TS;
 
 use crate::wire::Wire;
 
-const OLLAMA_PORT: u16 = 11434;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
@@ -14,19 +12,23 @@ pub enum Provider {
     OpenAi,
     Anthropic,
     Gemini,
+    OpenRouter,
     Ollama,
+    LmStudio,
     /// Any OpenAI-compatible server.
     Custom,
 }
 
 impl Provider {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::DashScope,
         Self::DeepSeek,
         Self::OpenAi,
         Self::Anthropic,
         Self::Gemini,
+        Self::OpenRouter,
         Self::Ollama,
+        Self::LmStudio,
         Self::Custom,
     ];
 
@@ -51,12 +53,25 @@ impl Provider {
         self.key_variable().is_some()
     }
 
+    /// Whether it is a program that people run on their own computer.
+    pub fn is_local(self) -> bool {
+        self.facts().local_port.is_some()
+    }
+
+    /// Each region's name and address, where a key works only in the region that made it.
+    pub fn regions(self) -> &'static [(&'static str, &'static str)] {
+        self.facts().regions
+    }
+
     /// The provider that lives at `base_url`, or `Custom`.
     pub fn from_base_url(base_url: &str) -> Self {
         let Ok(url) = Url::parse(base_url) else { return Self::Custom };
         let host = url.host_str().unwrap_or_default();
-        let by_host = Self::ALL.into_iter().find(|known| known.facts().hosts.contains(&host));
-        let by_port = (url.port() == Some(OLLAMA_PORT)).then_some(Self::Ollama);
+        let is_at = |own: &&str| *own == host || own.starts_with('.') && host.ends_with(own);
+        let by_host = Self::ALL.into_iter().find(|known| known.facts().hosts.iter().any(is_at));
+        let by_port = url.port().and_then(|port| {
+            Self::ALL.into_iter().find(|known| known.facts().local_port == Some(port))
+        });
         by_host.or(by_port).unwrap_or(Self::Custom)
     }
 
@@ -67,7 +82,9 @@ impl Provider {
             Self::OpenAi => &OPENAI,
             Self::Anthropic => &ANTHROPIC,
             Self::Gemini => &GEMINI,
+            Self::OpenRouter => &OPENROUTER,
             Self::Ollama => &OLLAMA,
+            Self::LmStudio => &LM_STUDIO,
             Self::Custom => &CUSTOM,
         }
     }
@@ -78,10 +95,16 @@ pub(crate) struct Facts {
     pub id: &'static str,
     title: &'static str,
     base_url: Option<&'static str>,
+    /// One that starts with a dot stands for all hosts below it.
     hosts: &'static [&'static str],
+    local_port: Option<u16>,
+    regions: &'static [(&'static str, &'static str)],
+    /// The path of another of its APIs, which its console shows beside the one that Tenon uses.
+    pub other_api_path: Option<&'static str>,
     key_variable: Option<&'static str>,
     pub wire: Wire,
-    pub max_tokens_field: &'static str,
+    /// Whether the end of the fixed messages is marked for its prompt cache. Others cache unasked.
+    pub marks_cache: bool,
     /// Without it there is only JSON mode.
     pub has_json_schema: bool,
     /// Without it, a format for the text keeps the model from calling tools.
@@ -102,9 +125,12 @@ const CUSTOM: Facts = Facts {
     title: "OpenAI-compatible",
     base_url: None,
     hosts: &[],
+    local_port: None,
+    regions: &[],
+    other_api_path: None,
     key_variable: None,
-    wire: Wire::OpenAi,
-    max_tokens_field: "max_tokens",
+    wire: Wire::Chat,
+    marks_cache: false,
     has_json_schema: true,
     formats_beside_tools: false,
     forces_calls: true,
@@ -118,7 +144,20 @@ const DASHSCOPE: Facts = Facts {
     id: "dashscope",
     title: "DashScope",
     base_url: Some("https://dashscope.aliyuncs.com/compatible-mode/v1"),
-    hosts: &["dashscope.aliyuncs.com", "dashscope-intl.aliyuncs.com", "dashscope-us.aliyuncs.com"],
+    hosts: &[
+        "dashscope.aliyuncs.com",
+        "dashscope-intl.aliyuncs.com",
+        "dashscope-us.aliyuncs.com",
+        ".dashscope.aliyuncs.com",
+        ".maas.aliyuncs.com",
+    ],
+    regions: &[
+        ("beijing", "https://dashscope.aliyuncs.com/compatible-mode/v1"),
+        ("singapore", "https://dashscope-intl.aliyuncs.com/compatible-mode/v1"),
+        ("virginia", "https://dashscope-us.aliyuncs.com/compatible-mode/v1"),
+        ("hong_kong", "https://cn-hongkong.dashscope.aliyuncs.com/compatible-mode/v1"),
+    ],
+    other_api_path: Some("/api/v1"),
     key_variable: Some("DASHSCOPE_API_KEY"),
     has_json_schema: false,
     thinking_switch: Some("enable_thinking"),
@@ -143,7 +182,8 @@ const OPENAI: Facts = Facts {
     base_url: Some("https://api.openai.com/v1"),
     hosts: &["api.openai.com"],
     key_variable: Some("OPENAI_API_KEY"),
-    max_tokens_field: "max_completion_tokens",
+    wire: Wire::Responses,
+    marks_cache: true,
     formats_beside_tools: true,
     ..CUSTOM
 };
@@ -155,6 +195,7 @@ const ANTHROPIC: Facts = Facts {
     hosts: &["api.anthropic.com"],
     key_variable: Some("ANTHROPIC_API_KEY"),
     wire: Wire::Anthropic,
+    marks_cache: true,
     formats_beside_tools: true,
     ..CUSTOM
 };
@@ -170,12 +211,30 @@ const GEMINI: Facts = Facts {
     ..CUSTOM
 };
 
+const OPENROUTER: Facts = Facts {
+    id: "openrouter",
+    title: "OpenRouter",
+    base_url: Some("https://openrouter.ai/api/v1"),
+    hosts: &["openrouter.ai"],
+    key_variable: Some("OPENROUTER_API_KEY"),
+    marks_cache: true,
+    ..CUSTOM
+};
+
+const LM_STUDIO: Facts = Facts {
+    id: "lmstudio",
+    title: "LM Studio",
+    base_url: Some("http://localhost:1234/v1"),
+    local_port: Some(1234),
+    ..CUSTOM
+};
+
 const OLLAMA: Facts = Facts {
     id: "ollama",
     title: "Ollama",
     base_url: Some("http://localhost:11434"),
     wire: Wire::Ollama,
-    max_tokens_field: "num_predict",
+    local_port: Some(11434),
     forces_calls: false,
     ..CUSTOM
 };

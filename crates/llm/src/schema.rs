@@ -51,6 +51,27 @@ pub(crate) fn closed(schema: &Json) -> Option<Json> {
     (!free_form).then_some(schema)
 }
 
+/// As OpenAI's strict mode wants it: closed, with every property required. `None` if that would
+/// forbid the right answer, as it does for a property that may be left out and can't be null.
+pub(crate) fn strict(schema: &Json) -> Option<Json> {
+    let (mut schema, mut fits) = (closed(schema)?, true);
+    visit(&mut schema, &mut |node| {
+        let Some(Json::Object(properties)) = node.get("properties") else { return };
+        let required = node.get("required").and_then(Json::as_array);
+        let is_required = |name: &str| required.is_some_and(|all| all.iter().any(|it| it == name));
+        fits &= properties.iter().all(|(name, value)| is_required(name) || is_nullable(value));
+        let names: Json = properties.keys().cloned().collect();
+        node.insert("required".into(), names);
+    });
+    fits.then_some(schema)
+}
+
+fn is_nullable(schema: &Json) -> bool {
+    schema["type"] == "null"
+        || schema["type"].as_array().is_some_and(|types| types.iter().any(|it| it == "null"))
+        || schema["anyOf"].as_array().is_some_and(|options| options.iter().any(is_nullable))
+}
+
 /// `open` holds the references being expanded. One that recurs becomes "any value".
 fn inline<'a>(schema: &'a Json, root: &'a Json, open: &mut Vec<&'a str>) -> Json {
     let mut out = json!({});

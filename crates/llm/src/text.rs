@@ -87,6 +87,7 @@ pub(crate) struct WithoutThinking {
     place: Place,
     /// What may yet turn out to be a tag.
     held: String,
+    pub has_thought: bool,
 }
 
 #[derive(Default, PartialEq)]
@@ -114,6 +115,7 @@ impl WithoutThinking {
                         if rest.starts_with(THINK) { Place::Thinking } else { Place::Answer };
                 }
                 Place::Thinking => {
+                    self.has_thought = true;
                     let Some((_, after)) = rest.split_once(END_THINK) else {
                         let tail = rest.len().saturating_sub(END_THINK.len());
                         rest = &rest[rest.floor_char_boundary(tail)..];

@@ -98,7 +98,7 @@ async fn refusal(response: Response, patience: Duration) -> Failure {
         body.clear();
     }
     let mut failure = Failure::of_status(status, &String::from_utf8_lossy(&body));
-    failure.retry_after = retry_after;
+    failure.retry_after = retry_after.or(failure.retry_after);
     failure
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use tenon_llm::{Delta, Embedder, Model, ModelError, Profile, Reply, Request, Tier, Usage};
+use tenon_llm::{Delta, Embedder, Model, ModelError, Profile, Reply, Request, Usage};
 use tokio::sync::Mutex;
 
 use crate::cache::file_identity;
@@ -77,7 +77,6 @@ impl LocalModel {
     pub fn new(config: LocalConfig) -> Self {
         let profile = Profile {
             name: config.name.clone(),
-            tier: Tier::Small,
             takes_grammar: true,
             context_tokens: config.context_tokens,
             may_see_samples: true,

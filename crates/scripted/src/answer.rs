@@ -122,6 +122,27 @@ pub(crate) fn completion(number: usize, text: &str, calls: &[(String, String)]) 
         .collect()
 }
 
+/// The same as a stream of OpenAI's Responses API.
+pub(crate) fn response(number: usize, text: &str, calls: &[(String, String)]) -> Vec<Vec<u8>> {
+    let delta = |kind: &str, index: usize, piece: String| json!({"type": format!("response.{kind}.delta"), "output_index": index, "delta": piece});
+    let mut events = vec![json!({"type": "response.created"})];
+    events.extend(pieces(text).into_iter().map(|piece| delta("output_text", 0, piece)));
+    for (index, (name, arguments)) in calls.iter().enumerate() {
+        let id = format!("call_{number}_{index}");
+        let item = json!({"type": "function_call", "call_id": id, "name": name, "arguments": ""});
+        let index = index + 1;
+        events.push(
+            json!({"type": "response.output_item.added", "output_index": index, "item": item}),
+        );
+        let pieces = pieces(arguments).into_iter();
+        events.extend(pieces.map(|piece| delta("function_call_arguments", index, piece)));
+    }
+    let usage =
+        json!({"input_tokens": Answer::INPUT_TOKENS, "output_tokens": Answer::OUTPUT_TOKENS});
+    events.push(json!({"type": "response.completed", "response": {"usage": usage}}));
+    events.into_iter().map(event).collect()
+}
+
 fn pieces(text: &str) -> Vec<String> {
     let chars: Vec<char> = text.chars().collect();
     chars.chunks(CHARS_PER_EVENT).map(String::from_iter).collect()

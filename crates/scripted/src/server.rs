@@ -14,7 +14,7 @@ use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
-use crate::answer::{Answer, Content, Ending, completion};
+use crate::answer::{Answer, Content, Ending, completion, response};
 
 /// Turns a test that would wait forever into one that fails.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -126,6 +126,9 @@ async fn respond(
     });
 
     let chunks = match answer.content {
+        Content::Completion { text, calls } if uri.path().ends_with("/responses") => {
+            response(number, &text, &calls)
+        }
         Content::Completion { text, calls } => completion(number, &text, &calls),
         Content::Chunks(chunks) => chunks,
         Content::Silence => return stall(ledger).await,

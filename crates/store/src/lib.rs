@@ -6,6 +6,7 @@
 mod activity;
 mod chats;
 mod column;
+mod consents;
 mod conversations;
 mod definitions;
 mod error;

@@ -23,6 +23,7 @@ const OVERVIEWS: Name[] = [
   "models",
   "models_folder",
   "has_api_key",
+  "sample_consent",
   "conversations",
   "definitions",
   "runs",
@@ -54,7 +55,7 @@ export const cache: QueryClient = new QueryClient({
 });
 
 // What only events tell can't be read again.
-for (const key of ["started_here", "live_traces", "chat_turn"]) {
+for (const key of ["started_here", "live_traces", "chat_turn", "tokens"]) {
   cache.setQueryDefaults([key], { gcTime: Infinity });
 }
 
@@ -79,6 +80,23 @@ function trace(owner: LiveTrace["owner"], activity: Activity) {
   );
 }
 
+interface Tokens {
+  input: number;
+  output: number;
+}
+
+/** Only a model's own span counts, since an agent's includes those inside it. */
+function countTokens(conversation: ConversationId, activity: Activity) {
+  const open = cache.getQueryData<Span[]>(["spans", conversation]) ?? [];
+  const kind = open.find(({ id }) => id === activity.span)?.kind;
+  if (activity.type !== "completed" || kind !== "model") return;
+  const { input_tokens, output_tokens } = activity.cost.usage;
+  cache.setQueryData<Tokens>(["tokens", conversation], (before) => ({
+    input: (before?.input ?? 0) + input_tokens,
+    output: (before?.output ?? 0) + output_tokens,
+  }));
+}
+
 export function absorb(event: AppEvent) {
   switch (event.type) {
     case "conversation": {
@@ -90,6 +108,7 @@ export function absorb(event: AppEvent) {
       break;
     }
     case "activity":
+      countTokens(event.conversation, event.activity);
       cache.setQueryData<Span[]>(["spans", event.conversation], (spans = []) =>
         advance(spans, event.activity),
       );
@@ -133,6 +152,11 @@ export function absorb(event: AppEvent) {
 /** The calls that are under way in a conversation, the outermost first. */
 export function useSpans(conversation: ConversationId): Span[] {
   return useQuery<Span[]>({ queryKey: ["spans", conversation], queryFn: skipToken }).data ?? [];
+}
+
+/** What a conversation's model calls have taken since the window was opened. */
+export function useTokens(conversation: ConversationId | null) {
+  return useQuery<Tokens>({ queryKey: ["tokens", conversation], queryFn: skipToken }).data;
 }
 
 export function usePullProgress(name: string) {

@@ -10,10 +10,16 @@ export type Commands = {
   clear_api_key: { args: { service: Service }; result: null };
   /** Where the service's key is, if it has one. */
   has_api_key: { args: { service: Service }; result: KeySource | null };
-  /** Makes one short model call: with `key`, or else with the service's own. */
+  /** Makes a model call of a build's size: with `key`, or else with the service's own. */
   test_endpoint: { args: { endpoint: EndpointChoice; key: ApiKey | null }; result: null };
   /** The names of the models that the service offers, asked for with `key` or else its own. */
   endpoint_models: { args: { service: Service; key: ApiKey | null }; result: Array<string> };
+  /** The Ollama and LM Studio servers that run on this computer and have a model. */
+  local_servers: { args: Record<string, never>; result: Array<LocalServer> };
+  /** Whether the service may see samples of the user's files, and their earlier workflows. */
+  sample_consent: { args: { service: Service }; result: SampleConsent };
+  /** Show the user what is then sent, before allowing it. */
+  set_sample_consent: { args: { service: Service; allowed: boolean }; result: null };
   /** The names of the secrets in the keychain, in lower case and with `_` for `-`. */
   secrets: { args: Record<string, never>; result: Array<string> };
   /** Puts a secret that workflows can name in the keychain. No command gives it back. */
@@ -483,6 +489,12 @@ step: string, title: Label, settings: Array<SettingChange>, };
 
 export type DifferenceKind = "added" | "removed" | "changed" | "moved";
 
+export type Doubt = { question: Label,
+/**
+ * The other reading, which [`crate::Move::TakeOther`] puts in this one's place.
+ */
+other: unknown, };
+
 export type DraftEdit = { "kind": "rename", name: string, } | { "kind": "set_trigger", trigger: Trigger | null, } | { "kind": "insert", new: NewStep, at: DraftPlace, } | { "kind": "move", step: string, to: DraftPlace, } | { "kind": "nudge", step: string, up: boolean, } | { "kind": "duplicate", step: string, } | { "kind": "disable", step: string, disabled: boolean, } | { "kind": "delete", step: string, } | { "kind": "set", step: string, key: SettingKey, entry: SettingEntry, } | { "kind": "ask_each_run", step: string, input: string, } | { "kind": "add_item", step: string, section: StepSectionKind, name: string, } | { "kind": "rename_item", step: string, section: StepSectionKind, place: number, name: string, } | { "kind": "remove_item", step: string, section: StepSectionKind, place: number, };
 
 export type DraftFlaw = {
@@ -551,7 +563,7 @@ export type EndpointChoice = { provider: Provider,
 /**
  * Empty for the provider's own.
  */
-base_url: string, model: string, tier: Tier, };
+base_url: string, model: string, };
 
 /**
  * A request that works on the sample files of its language.
@@ -564,7 +576,7 @@ node: string, };
 
 export type Export = { text: string, notes: Array<ExportNote>, };
 
-export type ExportFormat = "canvas" | "n8n" | "dify" | "mermaid" | "svg" | "png";
+export type ExportFormat = "canvas" | "plan" | "n8n" | "dify" | "mermaid" | "svg" | "png";
 
 /**
  * Something that the user has to do or know before the export will serve.
@@ -727,6 +739,11 @@ export type LeftBecause = { "kind": "edited" } | { "kind": "gone" } | { "kind": 
  */
 export type Link = { from: string, to: string, };
 
+/**
+ * A model server that runs on this computer.
+ */
+export type LocalServer = { provider: Provider, base_url: string, models: Array<string>, };
+
 export type ModelChoice = { "kind": "embedded", name: string, } | { "kind": "endpoint" } & EndpointChoice;
 
 export type ModelInfo = { name: string, title: string, download_bytes: number, disk_bytes: number,
@@ -765,7 +782,7 @@ cache_bytes: number, };
 /**
  * What the user does.
  */
-export type Move = { "kind": "say", text: string, } | { "kind": "confirm", stage: Stage, } | { "kind": "adjust", stage: Stage, text: string, } | { "kind": "go_back", stage: Stage, } | { "kind": "set_value", step: string, input: string, value: JsonValue, } | { "kind": "swap", step: string, node: string, } | { "kind": "resume" };
+export type Move = { "kind": "say", text: string, } | { "kind": "confirm", stage: Stage, } | { "kind": "adjust", stage: Stage, text: string, } | { "kind": "go_back", stage: Stage, } | { "kind": "set_value", step: string, input: string, value: JsonValue, } | { "kind": "swap", step: string, node: string, } | { "kind": "take_other" } | { "kind": "resume" };
 
 export type NewStep = { "kind": "node", node: string, } | { "kind": "if" } | { "kind": "for_each" } | { "kind": "batch" } | { "kind": "while" } | { "kind": "parallel" } | { "kind": "try" };
 
@@ -910,13 +927,13 @@ has_failed: boolean,
  */
 items: [number, number] | null, };
 
-export type Provider = "dashscope" | "deepseek" | "openai" | "anthropic" | "gemini" | "ollama" | "custom";
+export type Provider = "dashscope" | "deepseek" | "openai" | "anthropic" | "gemini" | "openrouter" | "ollama" | "lmstudio" | "custom";
 
 export type ProviderView = { id: Provider, title: string, default_base_url: string | null, needs_key: boolean,
 /**
- * The environment variable that can hold its key.
+ * Each region's name and address, where a key works in only one.
  */
-key_variable: string | null, };
+regions: Array<[string, string]>, };
 
 export type PullPhase = "downloading" | "checking" | "converting";
 
@@ -1031,6 +1048,20 @@ export type RunView = { summary: RunSummary, inputs: JsonValue,
 report: Report | null, undo: UndoState, };
 
 export type Runnable = { id: DefinitionId, version: number, inputs: Array<Field>, };
+
+export type SampleConsent = {
+/**
+ * Whom it is for.
+ */
+address: string,
+/**
+ * Nothing until the user has decided, which counts as a no.
+ */
+allowed: boolean | null,
+/**
+ * If so, the saved choice is not used.
+ */
+from_environment: boolean, };
 
 export type Schedule = {
 /**
@@ -1191,7 +1222,7 @@ export type Stage = "requirement" | "skeleton" | "selection";
 /**
  * Something that is valid, and may still not be what the user meant.
  */
-export type StageFinding = { "code": "unused_words", words: string, } | { "code": "unused_path", path: string, } | { "code": "unused_value", value: string, } | { "code": "unasked_step", step: string, title: Label, } | { "code": "unused_result", step: string, title: Label, } | { "code": "impossible_schedule", words: string, } | { "code": "missing_path", path: string, nearest: string | null, } | { "code": "unknown_column", step: string, column: string, nearest: string | null, } | { "code": "flow_mended" };
+export type StageFinding = { "code": "unused_words", words: string, } | { "code": "unused_path", path: string, } | { "code": "unused_value", value: string, } | { "code": "unasked_step", step: string, title: Label, } | { "code": "unused_result", step: string, title: Label, } | { "code": "impossible_schedule", words: string, } | { "code": "missing_path", path: string, nearest: string | null, } | { "code": "unknown_column", step: string, column: string, nearest: string | null, } | { "code": "flow_mended" } | { "code": "unwritten_target", path: string, } | { "code": "nothing_changed" } | { "code": "no_rows" };
 
 export type StageOutput = { "kind": "requirement", "value": Requirement } | { "kind": "skeleton", "value": Skeleton } | { "kind": "selection", "value": unknown } | { "kind": "obstacle", "value": Obstacle };
 
@@ -1223,7 +1254,7 @@ difference: Array<Difference> | null, reviews: Array<CodeReview>,
 /**
  * The remembered facts and the skills that the model was given.
  */
-context?: Array<ContextCitation>, };
+context?: Array<ContextCitation>, doubt?: Doubt, };
 
 export type Status = { model: ModelStatus,
 /**
@@ -1355,11 +1386,6 @@ path: string | null, };
 
 export type ThingRole = "source" | "target";
 
-/**
- * How much code must narrow a question before the model can answer it.
- */
-export type Tier = "small" | "capable";
-
 export type ToolTotal = { name: string, calls: number, failures: number, mean_milliseconds: number, longest_milliseconds: number, };
 
 /**
@@ -1391,7 +1417,11 @@ export type Trial = { end: TrialEnd,
 /**
  * The first of those that a run would make, as far as it was tried.
  */
-changes: Array<TrialChange>, change_count: number, };
+changes: Array<TrialChange>, change_count: number,
+/**
+ * What the steps interpreted, such as a total row that was left out.
+ */
+notes: Array<Label>, };
 
 export type TrialChange = {
 /**

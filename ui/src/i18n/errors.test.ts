@@ -84,3 +84,12 @@ test("a message without a translation still names its files", () => {
     original: '"a.txt" ran into "b.txt". Wait.',
   });
 });
+
+test("the window's advice names no environment variable", () => {
+  const hint = "Set TENON_MODEL.";
+  const english = ["model.timeout", "model.unauthorized", "library.refused", "key.no_keychain"].map(
+    (code) => explain({ code, message: "", hint }, "en").hint,
+  );
+  const advice = [...english, ...[...CHINESE.values()].flat()];
+  expect(advice.filter((text) => /TENON_|HF_ENDPOINT/.test(text))).toEqual([]);
+});

@@ -8,7 +8,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::{Value as Json, json};
 use tenon_agent::{Activity, AgentError, Limits, ReAct, Tool, Trace, parse};
-use tenon_llm::{Endpoint, EndpointConfig, Provider, Tier, ToolChoice, ToolSpec};
+use tenon_llm::{Endpoint, EndpointConfig, Provider, ToolChoice, ToolSpec};
 use tenon_scripted::{Answer, Scripted};
 
 struct Double;
@@ -32,7 +32,6 @@ fn model(server: &Scripted) -> Endpoint {
         model: "scripted".into(),
         api_key: None,
         timeout: Duration::from_secs(60),
-        tier: Tier::Capable,
     })
     .unwrap()
 }

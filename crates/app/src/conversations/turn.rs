@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use tenon_builder::{Keeper, Lead, Models, Move, Notice, Session};
-use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request, Tier};
+use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request};
 use tenon_store::ConversationId;
 use tokio::sync::Mutex;
 use tokio::sync::mpsc::{self, UnboundedSender};
@@ -93,8 +93,7 @@ impl App {
 
     async fn agents_models(&self, alarm: &UnboundedSender<AppError>) -> Models {
         let missing = |error| -> Arc<dyn Model> {
-            let profile =
-                Profile { name: "missing".to_owned(), tier: Tier::Capable, ..Profile::default() };
+            let profile = Profile { name: "missing".to_owned(), ..Profile::default() };
             Arc::new(Missing { profile, error, alarm: alarm.clone() })
         };
         let choices = match self.choices().await {

@@ -9,7 +9,7 @@ use tenon_app::{
     ModelChoice, Settings, SettingsStore, Source, TurnEnd, TurnOutcome,
 };
 use tenon_builder::Move;
-use tenon_llm::{Provider, Tier};
+use tenon_llm::Provider;
 use tenon_scripted::{Answer, Scripted};
 use tenon_store::{ConversationId, DefinitionId, Store};
 use tenon_tests::Desk;
@@ -101,7 +101,7 @@ impl Bench {
 
 pub fn endpoint(base_url: &str) -> EndpointChoice {
     let (base_url, model) = (base_url.to_owned(), "scripted".to_owned());
-    EndpointChoice { provider: Provider::Custom, base_url, model, tier: Tier::Capable }
+    EndpointChoice { provider: Provider::Custom, base_url, model }
 }
 
 pub async fn choose(app: &App, model: Option<ModelChoice>) {

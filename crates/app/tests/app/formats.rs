@@ -84,7 +84,11 @@ async fn the_database_opens_whole() {
 async fn the_settings_and_the_mcp_servers_keep_every_value() {
     let (_bench, app) = open().await;
     let stored = fs::read(fixture("home/settings.json")).unwrap();
-    let Json::Object(stored) = serde_json::from_slice(&stored).unwrap() else { panic!() };
+    let Json::Object(mut stored) = serde_json::from_slice(&stored).unwrap() else { panic!() };
+    // The first release's `tier` no longer means anything.
+    for choice in stored["agent_models"].as_object_mut().unwrap().values_mut() {
+        choice.as_object_mut().unwrap().remove("tier");
+    }
     let read = ask(&app, "settings", json!({})).await;
     for (key, value) in stored.iter().filter(|(key, _)| *key != "version") {
         assert_eq!(read[key], *value, "{key}");

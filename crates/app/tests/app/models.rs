@@ -138,3 +138,46 @@ async fn one_worker_serves_every_turn_and_the_app_outlives_it() {
     choose(&app, Some(ModelChoice::Endpoint(endpoint(&bench.server.base_url())))).await;
     assert!(play(&app, id, Move::Resume, true).await.definition.is_some());
 }
+
+#[tokio::test]
+async fn an_invalid_address_is_not_saved_over_a_working_one() {
+    let (_bench, app, _) = Bench::ready([]).await;
+    let working = app.settings().await.unwrap();
+    let model = Some(ModelChoice::Endpoint(endpoint("localhost:8080")));
+    let error = app.set_settings(Settings { model, ..working.clone() }).await.unwrap_err();
+    assert_eq!(
+        (error.code.as_str(), app.settings().await.unwrap()),
+        ("model.misconfigured", working)
+    );
+}
+
+#[tokio::test]
+async fn a_server_on_this_computer_is_found_without_being_sent_a_key() {
+    let list = json!({ "data": [{ "id": "oak" }] });
+    let mut bench = Bench::new([Answer::status(200, list.to_string())]).await;
+    let (dead, live) = (DeadEndpoint::default(), bench.server.base_url());
+    bench.desk.set("TENON_LOCAL_SERVERS", format!("{}, {live}", dead.base_url()));
+    bench.desk.set("TENON_API_KEY", tenon_tests::API_KEY);
+    let found = bench.open().await.local_servers().await.unwrap();
+    assert_eq!(
+        json!(found),
+        json!([{ "provider": "custom", "base_url": live, "models": ["oak"] }])
+    );
+    assert!(!bench.server.received()[0].headers.contains_key("authorization"));
+}
+
+#[tokio::test]
+async fn an_endpoint_may_see_samples_only_with_consent() {
+    let (bench, app, _) = Bench::ready([]).await;
+    let own = endpoint(&bench.server.base_url());
+    let may_see = async |choice| {
+        let model = app.model(Some(&ModelChoice::Endpoint(choice))).await.unwrap();
+        model.profile().may_see_samples
+    };
+    assert!(!may_see(own.clone()).await);
+    app.set_sample_consent(own.service(), true).await.unwrap();
+    assert!(may_see(own.clone()).await);
+    assert!(!may_see(endpoint(&format!("{}/other", own.base_url))).await);
+    app.set_sample_consent(own.service(), false).await.unwrap();
+    assert!(!may_see(own).await);
+}

@@ -42,6 +42,7 @@ async fn an_obvious_token_is_refused_and_what_only_resembles_one_is_not() {
         format!("send Authorization: Bearer {filler}"),
         format!("密钥是sk-{filler}。"),
         format!("use sk-proj-{filler}"),
+        format!("use AQ.{filler}"),
         format!("use ghp_{filler}"),
         "get https://ann:hunter2@example.com/a.csv".to_owned(),
         format!("post to https://hooks.slack.com/services/T0/B0/{filler}"),

@@ -1,8 +1,7 @@
 //! The first start's examples, built on the small-model path and run on their sample files.
 
 use serde_json::json;
-use tenon_app::{App, EndpointChoice, ModelChoice};
-use tenon_llm::Tier;
+use tenon_app::{App, ModelChoice};
 use tenon_scripted::Answer;
 use tenon_workflow::Language;
 
@@ -12,7 +11,7 @@ async fn open(bench: &Bench) -> App {
     let mut host = bench.host();
     host.environment.default_folder = bench.desk.folder();
     let app = App::open(host).await.unwrap();
-    let small = EndpointChoice { tier: Tier::Small, ..endpoint(&bench.server.base_url()) };
+    let small = endpoint(&bench.server.base_url());
     choose(&app, Some(ModelChoice::Endpoint(small))).await;
     app
 }

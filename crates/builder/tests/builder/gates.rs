@@ -1,6 +1,5 @@
 use serde_json::json;
 use tenon_builder::*;
-use tenon_llm::Tier;
 use tenon_scripted::Answer;
 use tenon_workflow::FigureKind;
 

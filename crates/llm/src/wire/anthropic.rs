@@ -2,18 +2,19 @@ use serde_json::{Value as Json, json};
 
 use super::{Ask, list, safe_name, sound_arguments, text};
 use crate::draft::{Draft, Echo, Progress};
-use crate::failure::{Failure, Fault};
+use crate::failure::Failure;
 use crate::{Message, Stop, ToolCall, schema};
 
-/// This format has no request without a limit.
-const DEFAULT_MAX_TOKENS: u32 = 8192;
+/// This format has no request without a limit, and the limit covers thinking too.
+const DEFAULT_MAX_TOKENS: u32 = 32_000;
 
 pub(super) fn body(ask: &Ask) -> Json {
     let mut system = Vec::new();
     let mut turns: Vec<(&str, Vec<Json>)> = Vec::new();
-    for (number, message) in (1..).zip(&ask.request.messages) {
-        let (role, mut blocks) = blocks(ask, message);
-        if number == ask.request.fixed_messages
+    for (place, message) in ask.request.messages.iter().enumerate() {
+        let (role, mut blocks) = blocks(ask, place, message);
+        if ask.marks_cache
+            && place + 1 == ask.request.fixed_messages
             && let Some(last) = blocks.iter_mut().rfind(|block| !is_thinking(block))
         {
             last["cache_control"] = json!({"type": "ephemeral"});
@@ -27,7 +28,8 @@ pub(super) fn body(ask: &Ask) -> Json {
     }
 
     let mut body = json!({"model": ask.model, "stream": true});
-    body[ask.facts.max_tokens_field] = ask.request.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS).into();
+    let limit = ask.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS);
+    body["max_tokens"] = limit.min(ask.known.output_tokens.unwrap_or(limit)).into();
     if !system.is_empty() {
         body["system"] = system.into();
     }
@@ -52,12 +54,12 @@ pub(super) fn body(ask: &Ask) -> Json {
     body
 }
 
-fn blocks(ask: &Ask, message: &Message) -> (&'static str, Vec<Json>) {
+fn blocks(ask: &Ask, place: usize, message: &Message) -> (&'static str, Vec<Json>) {
     match message {
         Message::System { text } => ("system", text_blocks(text)),
         Message::User { text } => ("user", text_blocks(text)),
         Message::Assistant { text, calls, echo } => {
-            ("assistant", assistant_blocks(text, calls, ask.echo(echo.as_ref())))
+            ("assistant", assistant_blocks(text, calls, ask.echo(place, echo.as_ref())))
         }
         Message::Tool { call_id, text, .. } => {
             ("user", vec![json!({"type": "tool_result", "tool_use_id": call_id, "content": text})])
@@ -81,12 +83,17 @@ fn assistant_blocks(text: &str, calls: &[ToolCall], echo: Echo) -> Vec<Json> {
         })
     }));
     if !blocks.is_empty() {
-        for (place, thinking) in echo.blocks {
+        for (place, thinking) in echo.blocks.into_iter().filter(|(_, block)| is_signed(block)) {
             // A turn may not end in thinking.
             blocks.insert((place as usize).min(blocks.len() - 1), thinking);
         }
     }
     blocks
+}
+
+/// Thinking that was cut off has no signature, and would be refused.
+fn is_signed(block: &Json) -> bool {
+    block["type"] != "thinking" || !text(&block["signature"]).is_empty()
 }
 
 fn is_thinking(block: &Json) -> bool {
@@ -149,7 +156,7 @@ fn extend_block(index: u64, delta: &Json, draft: &mut Draft) {
 fn end(reason: &Json, usage: &Json, draft: &mut Draft) -> Result<(), Failure> {
     match text(reason) {
         "max_tokens" | "model_context_window_exceeded" => draft.stop = Stop::Length,
-        "refusal" => return Err(Fault::Declined.because("its filter stopped the answer")),
+        "refusal" => return Err(Failure::filtered()),
         _ => {}
     }
     count(usage, draft);

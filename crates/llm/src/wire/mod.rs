@@ -1,58 +1,70 @@
-//! The three formats in which requests go out and replies come back.
+//! The four formats in which requests go out and replies come back.
 
 mod anthropic;
+mod ask;
+mod chat;
 mod ollama;
-mod openai;
+mod responses;
 
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderValue};
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
-use crate::draft::{Draft, Echo, Progress};
+use crate::ToolCall;
+use crate::draft::{Draft, Progress};
 use crate::failure::{Failure, Fault};
-use crate::provider::Facts;
-use crate::{Request, ToolCall, ToolChoice, schema};
+pub(crate) use ask::Ask;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wire {
-    OpenAi,
+    /// OpenAI's chat completions, which most servers copy.
+    Chat,
+    /// OpenAI's newer API. Its current models take tools only there.
+    Responses,
     Anthropic,
     /// Ollama's own: its OpenAI-compatible one ignores `num_ctx` and cuts long prompts silently.
     Ollama,
 }
 
 impl Wire {
-    /// The path to post to. People paste a base with any part of that path already on it.
-    pub fn path(self, base: &str) -> String {
-        let (pasted, path): (&[&str], _) = match self {
-            Self::OpenAi => (&["/chat/completions"], "/chat/completions"),
-            Self::Anthropic => (&["/messages", "/v1"], "/v1/messages"),
-            Self::Ollama => (&["/completions", "/chat", "/api", "/v1"], "/api/chat"),
+    /// People paste a base with any part of a request's path already on it.
+    pub fn base_path(self, pasted: &str) -> &str {
+        let ends: &[&str] = match self {
+            Self::Chat | Self::Responses => &["/chat/completions", "/responses"],
+            Self::Anthropic => &["/messages", "/v1"],
+            Self::Ollama => &["/completions", "/chat", "/api", "/v1"],
         };
-        let base = base.trim_end_matches('/');
-        let base = pasted.iter().fold(base, |base, end| base.strip_suffix(end).unwrap_or(base));
-        format!("{base}{path}")
+        let pasted = pasted.trim_end_matches('/');
+        ends.iter().fold(pasted, |base, end| base.strip_suffix(end).unwrap_or(base))
     }
 
-    /// Where the server lists its models, given where it is asked.
-    pub fn list_url(self, chat: &Url) -> Url {
-        let beside = match self {
-            Self::OpenAi => "../models",
-            Self::Anthropic => "models?limit=1000",
-            Self::Ollama => "tags",
+    pub fn post_url(self, base: &Url) -> Url {
+        let path = match self {
+            Self::Chat => "chat/completions",
+            Self::Responses => "responses",
+            Self::Anthropic => "v1/messages",
+            Self::Ollama => "api/chat",
         };
-        let mut url = chat.join(beside).expect("a web address can be a base");
-        if url.query().is_none() {
-            url.set_query(chat.query());
+        below(base, path)
+    }
+
+    /// Where the server lists its models.
+    pub fn list_url(self, base: &Url) -> Url {
+        match self {
+            Self::Chat | Self::Responses => below(base, "models"),
+            Self::Anthropic => {
+                let mut url = below(base, "v1/models");
+                url.set_query(Some("limit=1000"));
+                url
+            }
+            Self::Ollama => below(base, "api/tags"),
         }
-        url
     }
 
     /// The names in a server's list of models.
     pub fn read_list(self, answer: &str) -> Result<Vec<String>, Failure> {
         let (entries, name) = match self {
-            Self::OpenAi | Self::Anthropic => ("data", "id"),
+            Self::Chat | Self::Responses | Self::Anthropic => ("data", "id"),
             Self::Ollama => ("models", "name"),
         };
         let answer: Json = serde_json::from_str(answer).unwrap_or_default();
@@ -67,7 +79,7 @@ impl Wire {
     pub fn headers(self, key: Option<&str>) -> Option<HeaderMap> {
         let mut headers = HeaderMap::new();
         let (name, scheme) = match self {
-            Self::OpenAi | Self::Ollama => ("authorization", "Bearer "),
+            Self::Chat | Self::Responses | Self::Ollama => ("authorization", "Bearer "),
             Self::Anthropic => {
                 headers.insert("anthropic-version", HeaderValue::from_static("2023-06-01"));
                 ("x-api-key", "")
@@ -84,7 +96,8 @@ impl Wire {
 
     pub fn body(self, ask: &Ask) -> Json {
         match self {
-            Self::OpenAi => openai::body(ask),
+            Self::Chat => chat::body(ask),
+            Self::Responses => responses::body(ask),
             Self::Anthropic => anthropic::body(ask),
             Self::Ollama => ollama::body(ask),
         }
@@ -108,69 +121,18 @@ impl Wire {
             return Err(failure);
         }
         match self {
-            Self::OpenAi => openai::read(&event, draft),
+            Self::Chat => chat::read(&event, draft),
+            Self::Responses => responses::read(&event, draft),
             Self::Anthropic => anthropic::read(&event, draft),
             Self::Ollama => ollama::read(&event, draft),
         }
     }
 }
 
-/// A request, with only the constraints that its provider can take.
-pub(crate) struct Ask<'a> {
-    pub facts: &'static Facts,
-    pub request: &'a Request,
-    model: &'a str,
-    schema: Option<&'a Json>,
-    must_call: bool,
-}
-
-impl<'a> Ask<'a> {
-    pub fn new(facts: &'static Facts, model: &'a str, request: &'a Request) -> Self {
-        let has_tools = !request.tools.is_empty();
-        let schema = (request.schema.as_ref())
-            .filter(|_| facts.formats_beside_tools || !has_tools)
-            // JSON mode can only give an object.
-            .filter(|s| facts.has_json_schema || s.get("type").is_none_or(|kind| kind == "object"));
-        let must_call =
-            has_tools && facts.forces_calls && request.tool_choice == ToolChoice::Required;
-        Self { facts, request, model, schema, must_call }
-    }
-
-    pub fn is_constrained(&self) -> bool {
-        self.schema.is_some() || self.must_call
-    }
-
-    pub fn unconstrained(self) -> Self {
-        Self { schema: None, must_call: false, ..self }
-    }
-
-    /// The tool that the model knows as `name`.
-    pub fn tool_called(&self, name: String) -> String {
-        let names = || self.request.tools.iter().map(|tool| &tool.name);
-        let known = names().find(|own| **own == name);
-        known.or_else(|| names().find(|own| safe_name(own) == name)).cloned().unwrap_or(name)
-    }
-
-    fn echo(&self, echo: Option<&Json>) -> Echo {
-        let echo = echo.and_then(|echo| Echo::deserialize(echo).ok());
-        echo.filter(|echo| echo.provider == self.facts.id).unwrap_or_default()
-    }
-
-    fn fitted(&self, schema: &Json) -> Json {
-        if self.facts.plain_schemas { schema::plain(schema) } else { schema.clone() }
-    }
-
-    /// The tools as OpenAI and Ollama declare them.
-    fn functions(&self) -> Json {
-        let functions = self.request.tools.iter().map(|tool| {
-            json!({"type": "function", "function": {
-                "name": safe_name(&tool.name),
-                "description": tool.description,
-                "parameters": self.fitted(&tool.parameters),
-            }})
-        });
-        functions.collect()
-    }
+fn below(base: &Url, path: &str) -> Url {
+    let mut url = base.clone();
+    url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
+    url
 }
 
 /// Letters, digits and underscores are all that every provider takes.
@@ -179,7 +141,7 @@ fn safe_name(name: &str) -> String {
 }
 
 /// Providers refuse a conversation that holds damaged arguments, even their own model's.
-fn sound_arguments(call: &ToolCall) -> Json {
+pub(crate) fn sound_arguments(call: &ToolCall) -> Json {
     Json::Object(serde_json::from_str(&call.arguments).unwrap_or_default())
 }
 

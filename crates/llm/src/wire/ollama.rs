@@ -29,8 +29,8 @@ pub(super) fn body(ask: &Ask) -> Json {
     // In big steps, because each new size loads the model again.
     let context = tokens.clamp(SMALLEST_CONTEXT, LARGEST_CONTEXT).next_power_of_two();
     body["options"] = json!({"num_ctx": context});
-    if let Some(limit) = ask.request.max_tokens {
-        body["options"][ask.facts.max_tokens_field] = limit.into();
+    if let Some(limit) = ask.max_tokens {
+        body["options"]["num_predict"] = limit.into();
     }
     if let Some(schema) = ask.schema {
         body["format"] = ask.fitted(schema);
@@ -60,6 +60,8 @@ fn message(message: &Message) -> Json {
 }
 
 pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
+    // Some models think though they are told not to.
+    draft.thought_unseen |= !text(&event["message"]["thinking"]).is_empty();
     draft.add_text(text(&event["message"]["content"]));
     for call in list(&event["message"]["tool_calls"]) {
         let place = draft.add_call(None, text(&call["id"]), text(&call["function"]["name"]))?;

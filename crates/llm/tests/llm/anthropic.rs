@@ -55,7 +55,7 @@ async fn text_streams_and_the_fixed_messages_are_cached() {
     let expected = json!({
         "model": "some-model",
         "stream": true,
-        "max_tokens": 8192,
+        "max_tokens": 32_000,
         "system": [{"type": "text", "text": "Be brief.", "cache_control": {"type": "ephemeral"}}],
         "messages": [{"role": "user", "content": [
             {"type": "text", "text": QUESTION},
@@ -140,4 +140,32 @@ async fn the_reason_for_stopping_is_read_streamed_or_not() {
     let reply = rig.ask(&question()).await.unwrap();
     assert_eq!((reply.text.as_str(), reply.stop), ("{\"wid", Stop::Length));
     assert_eq!(rig.ask(&question()).await.unwrap_err().code(), "model.declined");
+}
+
+#[tokio::test]
+async fn thinking_is_left_out_once_what_came_before_it_has_changed() {
+    let thinking = json!({"type": "thinking", "thinking": "Hm.", "signature": "c2lnbmVk"});
+    let thought = Answer::events(message(&[(thinking, vec![]), text_block("Big.")], "end_turn"));
+    let rig = Rig::new(Anthropic, [thought, text("ok"), text("ok")]).await;
+    let mut request = question();
+    let reply = rig.ask(&request).await.unwrap();
+    request.messages.extend([reply.to_message(), Message::user("How big?")]);
+    rig.ask(&request).await.unwrap();
+    request.messages[1] = Message::user("How big…");
+    rig.ask(&request).await.unwrap();
+    let first_block = |number| rig.sent(number)["messages"][1]["content"][0]["type"].clone();
+    assert_eq!([first_block(1), first_block(2)], ["thinking", "text"]);
+}
+
+#[tokio::test]
+async fn a_model_that_writes_less_gets_its_own_limit() {
+    let refused = "max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens";
+    let rig = Rig::new(Anthropic, [refusal(400, refused), text("a"), text("b")]).await;
+    for _ in 0..2 {
+        rig.ask(&question()).await.unwrap();
+    }
+    assert_eq!(
+        [0, 1, 2].map(|number| rig.sent(number)["max_tokens"].clone()),
+        [32_000, 8192, 8192]
+    );
 }

@@ -1,12 +1,24 @@
 use serde_json::json;
-use tenon_llm::Provider::{self, Anthropic, Custom, DashScope, DeepSeek, Gemini, Ollama};
-use tenon_llm::{Endpoint, EndpointConfig};
+use tenon_llm::Provider::{
+    self, Anthropic, Custom, DashScope, DeepSeek, Gemini, LmStudio, Ollama, OpenAi,
+};
+use tenon_llm::{Endpoint, EndpointConfig, base_address};
 
 use crate::harness::*;
 
 #[test]
 fn every_provider_is_known_by_its_id_and_its_address() {
-    let ids = ["dashscope", "deepseek", "openai", "anthropic", "gemini", "ollama", "custom"];
+    let ids = [
+        "dashscope",
+        "deepseek",
+        "openai",
+        "anthropic",
+        "gemini",
+        "openrouter",
+        "ollama",
+        "lmstudio",
+        "custom",
+    ];
     assert_eq!(Provider::ALL.map(Provider::id), ids);
     assert_eq!(json!(Provider::ALL), json!(ids));
     for provider in Provider::ALL {
@@ -15,6 +27,8 @@ fn every_provider_is_known_by_its_id_and_its_address() {
     for (url, provider) in [
         (" HTTPS://API.DeepSeek.com ", DeepSeek),
         ("https://dashscope-intl.aliyuncs.com/compatible-mode/v1", DashScope),
+        ("https://ws-1.eu-central-1.maas.aliyuncs.com/api/v1", DashScope),
+        ("https://not-maas.aliyuncs.com/v1", Custom),
         ("http://desk.example:11434/v1", Ollama),
         ("https://api.openai.com.example/v1", Custom),
         ("https://proxy.example/api.openai.com", Custom),
@@ -30,6 +44,9 @@ async fn an_address_works_however_much_of_it_was_pasted() {
         (Custom, "/v1/chat/completions", "/v1/chat/completions"),
         (Custom, "/ai?api-version=1", "/ai/chat/completions?api-version=1"),
         (Gemini, "", "/v1beta/openai/chat/completions"),
+        (OpenAi, "/v1/chat/completions", "/v1/responses"),
+        (DashScope, "/api/v1", "/compatible-mode/v1/chat/completions"),
+        (LmStudio, "", "/v1/chat/completions"),
         (Anthropic, "", "/v1/messages"),
         (Anthropic, "/relay/v1/messages", "/relay/v1/messages"),
         (Ollama, "", "/api/chat"),
@@ -69,5 +86,17 @@ fn unusable_settings_are_refused_before_any_request() {
         let error = Endpoint::new(config).unwrap_err();
         assert_eq!(error.code(), code);
         assert!(error.to_string().contains(detail) && !error.to_string().contains(KEY), "{error}");
+    }
+}
+
+#[test]
+fn an_address_has_one_spelling_and_no_secret() {
+    for (provider, pasted, base) in [
+        (DeepSeek, "", "https://api.deepseek.com/v1"),
+        (Custom, " HTTPS://api.deepseek.com:443/ ", "https://api.deepseek.com/v1"),
+        (Custom, "http://desk.example:1234", "http://desk.example:1234/v1"),
+        (Custom, "https://a:b@ai.example/v1/chat/completions?key=c", "https://ai.example/v1"),
+    ] {
+        assert_eq!(base_address(provider, pasted).unwrap(), base);
     }
 }

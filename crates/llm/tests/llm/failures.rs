@@ -106,16 +106,7 @@ async fn retry_after_is_obeyed_up_to_a_cap() {
     let tomorrow = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(86_400));
     for (header, wait) in [("7", "wait=7s"), ("3600", "wait=30s"), (&tomorrow, "wait=30s")] {
         let rig = Rig::new(Custom, [refusal(429, "slow").header("retry-after", header)]).await;
-        let request = question();
-        let waiting = async {
-            while !log().contains("trying again") {
-                tokio::time::sleep(Duration::from_millis(5)).await;
-            }
-        };
-        tokio::select! {
-            outcome = rig.ask(&request) => panic!("it didn't wait: {outcome:?}"),
-            () = waiting => assert!(log().contains(wait), "{}", log()),
-        }
+        assert!(rig.log_at_first_retry().await.contains(wait), "{}", log());
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 use tenon_llm::{
-    Delta, Endpoint, EndpointConfig, Message, Model, ModelError, Provider, Reply, Request, Tier,
+    Delta, Endpoint, EndpointConfig, Message, Model, ModelError, Provider, Reply, Request,
     ToolChoice, ToolSpec,
 };
 use tenon_scripted::{Answer, Scripted};
@@ -49,6 +49,20 @@ impl Rig {
         reply
     }
 
+    /// Asks, and gives up once the endpoint waits to try again.
+    pub async fn log_at_first_retry(&self) -> String {
+        let request = question();
+        let waiting = async {
+            while !log().contains("trying again") {
+                tokio::time::sleep(Duration::from_millis(5)).await;
+            }
+        };
+        tokio::select! {
+            outcome = self.ask(&request) => panic!("it didn't wait: {outcome:?}"),
+            () = waiting => log(),
+        }
+    }
+
     pub fn deltas(&self) -> Vec<Delta> {
         self.deltas.lock().unwrap().clone()
     }
@@ -73,7 +87,6 @@ pub fn config(provider: Provider, base_url: &str) -> EndpointConfig {
         model: "some-model".into(),
         api_key: Some(KEY.into()),
         timeout: Duration::from_secs(120),
-        tier: Tier::Capable,
     }
 }
 

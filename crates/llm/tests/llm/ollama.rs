@@ -21,7 +21,7 @@ fn done(reason: &str) -> Json {
 
 #[tokio::test]
 async fn text_streams_from_the_native_api() {
-    let pieces = [json!({"thinking": "hm"}), json!({"content": "很"}), json!({"content": "大"})];
+    let pieces = [json!({"content": ""}), json!({"content": "很"}), json!({"content": "大"})];
     let rig =
         Rig::new(Ollama, [lines(&[&pieces.map(piece)[..], &[done("length")]].concat())]).await;
     let reply = rig.ask(&Request { max_tokens: Some(4), ..with_schema() }).await.unwrap();
@@ -74,4 +74,26 @@ async fn a_crash_or_a_cut_midway_starts_over() {
     let rig = Rig::new(Ollama, script).await;
     assert_eq!(rig.ask(&question()).await.unwrap().text, "whole");
     assert_eq!(rig.shown(), "whole");
+}
+
+#[tokio::test]
+async fn a_model_without_tools_calls_them_in_text() {
+    let says = |text: &str| lines(&[piece(json!({"content": text})), done("stop")]);
+    let script = [
+        Answer::status(400, r#"{"error": "library/some-model does not support tools"}"#),
+        says("```json\n{\"tool\": \"measure\", \"arguments\": {\"width\": 1}}\n```"),
+        says("It is 12."),
+        says("12"),
+    ];
+    let rig = Rig::new(Ollama, script).await;
+    assert_eq!(calls(&rig.tool_loop("12").await), [("measure", r#"{"width":1}"#)]);
+
+    let sent = rig.sent(2);
+    assert_eq!((sent.get("tools"), rig.server.requests().len()), (None, 3));
+    assert!(sent["messages"][0]["content"].as_str().unwrap().contains("- weigh: Looks at a file."));
+    assert_eq!(sent["messages"][2]["content"], r#"{"tool":"measure","arguments":{"width":1}}"#);
+    assert_eq!(sent["messages"][3], json!({"role": "user", "content": "Result of measure: 12"}));
+
+    rig.ask(&Request { grammar: Some("root ::= [0-9]+".into()), ..with_tools() }).await.unwrap();
+    assert_eq!(rig.sent(3)["messages"][0]["content"], "Be brief.");
 }

@@ -1,7 +1,7 @@
 //! Where OpenAI-compatible providers differ from OpenAI.
 
 use serde_json::{Value as Json, json};
-use tenon_llm::Provider::{Custom, DashScope, DeepSeek, Gemini, OpenAi};
+use tenon_llm::Provider::{Custom, DashScope, DeepSeek, Gemini, OpenRouter};
 use tenon_llm::{Message, Request, Stop, ToolCall};
 use tenon_scripted::Answer;
 
@@ -49,7 +49,7 @@ async fn one_providers_echo_never_reaches_another() {
     let rig = Rig::new(DeepSeek, [reasoned_call(), Answer::text("12")]).await;
     let mut request = with_tools();
     request.messages.push(rig.ask(&request).await.unwrap().to_message());
-    let rig = rig.with(OpenAi, |_| {});
+    let rig = rig.with(Custom, |_| {});
     rig.ask(&request).await.unwrap();
     assert_eq!(rig.sent(1)["messages"][2]["tool_calls"][0]["id"], "a");
     assert_eq!(rig.sent(1)["messages"][2].get("reasoning_content"), None);
@@ -227,4 +227,76 @@ async fn json_cut_by_the_token_limit_is_marked_and_not_sent_back() {
     let reply = rig.tool_loop("The arguments were cut off.").await;
     assert_eq!((reply.stop, calls(&reply)), (Stop::Length, vec![("measure", "{\"wid")]));
     assert_eq!(rig.sent(1)["messages"][2]["tool_calls"][0]["function"]["arguments"], "{}");
+}
+
+#[tokio::test]
+async fn gemini_names_its_filter_after_a_colon() {
+    let answer = Answer::events([says("It was the best of"), finish("content_filter: RECITATION")]);
+    let error = Rig::new(Gemini, [answer]).await.ask(&question()).await.unwrap_err();
+    assert_eq!(error.code(), "model.declined");
+}
+
+#[tokio::test]
+async fn a_throttle_is_waited_out_for_as_long_as_its_body_says() {
+    let details = json!([{"@type": "QuotaFailure"}, {"@type": "RetryInfo", "retryDelay": "17s"}]);
+    let gemini = json!([{"error": {"code": 429, "message": "Quota.", "details": details}}]);
+    let dashscope = json!({"error": {
+        "code": "insufficient_quota",
+        "message": "You exceeded your current quota. See https://docs.example/error-code#token-limit",
+    }});
+    for (provider, body, wait) in [(Gemini, gemini, "wait=17s"), (DashScope, dashscope, "wait=30s")]
+    {
+        let rig = Rig::new(provider, [Answer::status(429, body.to_string())]).await;
+        assert!(rig.log_at_first_retry().await.contains(wait), "{}", log());
+    }
+}
+
+#[tokio::test]
+async fn dashscope_says_that_a_refused_key_may_be_of_another_region() {
+    let rig = Rig::new(DashScope, [refusal(401, "Incorrect API key provided.")]).await;
+    assert!(rig.ask(&question()).await.unwrap_err().to_string().contains("its own region"));
+}
+
+#[tokio::test]
+async fn openrouter_gets_its_reasoning_details_back_whole() {
+    let detail = |fields: Json| delta(json!({"reasoning_details": [fields]}));
+    let sealed = json!({"type": "reasoning.encrypted", "index": 0, "data": "aGlkZGVu"});
+    let answer = Answer::events([
+        detail(json!({"type": "reasoning.text", "index": 0, "text": "I should ", "signature": ""})),
+        detail(json!({"type": "reasoning.text", "index": 0, "text": "measure."})),
+        detail(json!({"type": "reasoning.text", "index": 0, "signature": "c2lnbmVk"})),
+        detail(sealed.clone()),
+        fragment(whole_call("a", "measure", "{}")),
+        finish("tool_calls"),
+    ]);
+    let rig = Rig::new(OpenRouter, [answer, Answer::text("12")]).await;
+    rig.tool_loop("12").await;
+    let whole = json!({
+        "type": "reasoning.text", "index": 0, "text": "I should measure.", "signature": "c2lnbmVk",
+    });
+    assert_eq!(rig.sent(1)["messages"][2]["reasoning_details"], json!([whole, sealed]));
+}
+
+#[tokio::test]
+async fn openrouter_gets_a_cache_mark_and_its_errors_show_their_cause() {
+    let raw = json!({"error": {"message": "The region is closed."}}).to_string();
+    let body = json!({"error": {"message": "Provider returned error", "metadata": {"raw": raw}}});
+    let rig = Rig::new(OpenRouter, [Answer::status(402, body.to_string())]).await;
+    let error = rig.ask(&Request { fixed_messages: 1, ..question() }).await.unwrap_err();
+    assert!(
+        error.to_string().contains("Provider returned error: The region is closed."),
+        "{error}"
+    );
+    let marked =
+        json!([{"type": "text", "text": "Be brief.", "cache_control": {"type": "ephemeral"}}]);
+    assert_eq!(rig.sent(0)["messages"][0]["content"], marked);
+}
+
+#[tokio::test]
+async fn lm_studio_at_a_wrong_path_is_not_taken_for_busy() {
+    let body = json!({"error": "Unexpected endpoint or method. (POST /chat/completions)"});
+    let rig = Rig::new(Custom, [Answer::status(200, body.to_string())]).await;
+    let error = rig.ask(&question()).await.unwrap_err();
+    assert_eq!((error.code(), rig.server.requests().len()), ("model.garbled", 1));
+    assert!(error.hint().contains("/v1"));
 }

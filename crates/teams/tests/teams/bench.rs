@@ -67,7 +67,6 @@ impl Bench {
                 model: role.clone(),
                 api_key: None,
                 timeout: Duration::from_secs(100),
-                tier: tenon_llm::Tier::Capable,
             };
             (role.clone(), Arc::new(Endpoint::new(config).unwrap()) as Arc<dyn Model>)
         };

@@ -4,6 +4,7 @@ import { lazy, Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ConversationId, Session, Status } from "@/api";
+import { useTokens } from "@/api/cache";
 import { useDrop } from "@/api/drops";
 import { Button } from "@/components/Button";
 import { Composer } from "@/components/Composer";
@@ -37,6 +38,7 @@ export function BuildScreen({ id, status, onCreated, shown }: Props) {
   const { t } = useTranslation();
   const conversation = useConversation(id, onCreated);
   const { view, busy } = conversation;
+  const tokens = useTokens(id);
   const spotlight = useSpotlight();
   const [draft, setDraft] = useState("");
   const folder = view?.folder ?? status.default_folder;
@@ -123,6 +125,7 @@ export function BuildScreen({ id, status, onCreated, shown }: Props) {
               {t("build.attachFolder")}
             </Button>
           </div>
+          {tokens && <p className="muted small">{t("calls.inAndOut", { ...tokens })}</p>}
         </footer>
       </section>
 

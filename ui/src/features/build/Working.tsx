@@ -5,6 +5,7 @@ import type { ConversationId } from "@/api";
 import { useSpans } from "@/api/cache";
 import { Button } from "@/components/Button";
 import { Spinner } from "@/components/Spinner";
+import { Waited } from "@/components/Waited";
 
 import styles from "./Build.module.css";
 
@@ -42,6 +43,7 @@ export function Working({ conversation, onCancel }: Props) {
           {detail()}
         </p>
       </div>
+      <Waited />
       <Button onClick={onCancel}>{t("cancel")}</Button>
     </div>
   );

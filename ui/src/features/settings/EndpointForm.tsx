@@ -5,14 +5,23 @@ import { useTranslation } from "react-i18next";
 
 import { call, type EndpointChoice, type Provider, useAction, useCommand } from "@/api";
 import { Button } from "@/components/Button";
-import { Checkbox, Input, Labelled, Select } from "@/components/controls";
+import { Input, Labelled, Select } from "@/components/controls";
 import { Spinner } from "@/components/Spinner";
 import { Trouble } from "@/components/Trouble";
+import { Waited } from "@/components/Waited";
 
+import { LocalServers } from "./LocalServers";
 import type { PickerProps } from "./ModelPicker";
+import { SampleConsent } from "./SampleConsent";
 import styles from "./Settings.module.css";
 
-const BLANK: EndpointChoice = { provider: "dashscope", base_url: "", model: "", tier: "capable" };
+const BLANK: EndpointChoice = { provider: "dashscope", base_url: "", model: "" };
+
+interface Attempt {
+  endpoint: EndpointChoice;
+  key: string | null;
+  isTested: boolean;
+}
 
 export function EndpointForm({ current, onChoose }: PickerProps) {
   const { t } = useTranslation();
@@ -22,8 +31,9 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
 
   const provider = providers.find(({ id }) => id === endpoint.provider);
   const service = { provider: endpoint.provider, base_url: endpoint.base_url.trim() };
-  const chosen = { ...service, model: endpoint.model.trim(), tier: endpoint.tier };
-  const hasAddress = Boolean(service.base_url || provider?.default_base_url);
+  const chosen = { ...service, model: endpoint.model.trim() };
+  const address = service.base_url || (provider?.default_base_url ?? "");
+  const hasAddress = address !== "";
   const complete = hasAddress && chosen.model !== "";
   const { data: keySource } = useCommand("has_api_key", { service });
 
@@ -31,10 +41,13 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
   const list = useAction("endpoint_models");
   const forget = useAction("clear_api_key");
   const save = useMutation({
-    mutationFn: async () => {
-      if (key.trim()) await call("set_api_key", { service, key });
+    // Only what has answered takes the place of the saved model and key.
+    mutationFn: async ({ endpoint, key, isTested }: Attempt) => {
+      const { provider, base_url } = endpoint;
+      if (!isTested) await call("test_endpoint", { endpoint, key });
+      if (key) await call("set_api_key", { service: { provider, base_url }, key });
       setKey("");
-      await onChoose({ kind: "endpoint", ...chosen });
+      await onChoose({ kind: "endpoint", ...endpoint });
     },
   });
   const clearOutcome = () => {
@@ -50,9 +63,20 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
       onSubmit={(event) => {
         event.preventDefault();
         clearOutcome();
-        save.mutate();
+        save.mutate({ endpoint: chosen, key: key.trim() || null, isTested: test.isSuccess });
       }}
     >
+      <LocalServers
+        disabled={save.isPending}
+        onUse={(found, model) => {
+          const endpoint = { ...BLANK, ...found, model };
+          clearOutcome();
+          list.reset();
+          setEndpoint(endpoint);
+          setKey("");
+          save.mutate({ endpoint, key: null, isTested: false });
+        }}
+      />
       {/* Another server or key has another list. */}
       <div className={styles.service} onChange={list.reset}>
         <Labelled label={t("endpoint.provider")}>
@@ -84,6 +108,26 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
             />
           )}
         </Labelled>
+        {provider && provider.regions.length > 0 && (
+          <Labelled label={t("endpoint.region")} note={t("endpoint.regionNote")}>
+            {(control) => (
+              <Select
+                {...control}
+                value={provider.regions.some(([, it]) => it === address) ? address : ""}
+                onChange={(event) => change({ base_url: event.target.value })}
+              >
+                <option value="" disabled>
+                  {t("endpoint.ownRegion")}
+                </option>
+                {provider.regions.map(([name, url]) => (
+                  <option key={name} value={url}>
+                    {t(`endpoint.regions.${name}`, name)}
+                  </option>
+                ))}
+              </Select>
+            )}
+          </Labelled>
+        )}
         <Labelled label={t("endpoint.key")} note={t(`endpoint.keyNote.${keySource ?? "none"}`)}>
           {(control) => (
             <Input
@@ -98,7 +142,6 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
         </Labelled>
       </div>
       <div className={styles.pairs}>
-        {" "}
         <Labelled label={t("endpoint.model")} note={t("endpoint.modelNote")}>
           {(control) => (
             <Input
@@ -146,11 +189,7 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
           </div>
         )}
       </div>
-      <Checkbox
-        label={t("endpoint.small")}
-        checked={endpoint.tier === "small"}
-        onChange={(event) => change({ tier: event.target.checked ? "small" : "capable" })}
-      />
+      <SampleConsent service={service} />
       <div className="row wrap">
         <Button variant="primary" type="submit" disabled={!complete || save.isPending}>
           {t("endpoint.use")}
@@ -165,7 +204,12 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
           {t("endpoint.test")}
         </Button>
         <p className={styles.verdict} role="status">
-          {test.isPending && <Spinner />}
+          {(test.isPending || save.isPending) && (
+            <>
+              <Spinner />
+              <Waited />
+            </>
+          )}
           {(test.isSuccess || save.isSuccess) && <Check />}
           {test.isSuccess && t("endpoint.works")}
           {save.isSuccess && t("endpoint.saved")}

@@ -9,6 +9,7 @@ import { Grants } from "./Grants";
 import { LanguageSelect } from "./LanguageSelect";
 import { Memory } from "./Memory";
 import { ModelPicker } from "./ModelPicker";
+import { SampleConsent } from "./SampleConsent";
 import { Secrets } from "./Secrets";
 import { Section } from "./Section";
 import styles from "./Settings.module.css";
@@ -28,6 +29,9 @@ export function SettingsScreen({ status }: { status: Status }) {
       <Section title={t("theme.title")} control={<ThemeSelect />} />
       <Section title={t("settings.model")} note={t("settings.modelNote")}>
         {overridden && <p className={styles.overridden}>{t("settings.overridden")}</p>}
+        {overridden && choice?.kind === "endpoint" && (
+          <SampleConsent service={{ provider: choice.provider, base_url: choice.base_url }} />
+        )}
         <ModelPicker
           current={overridden ? settings.model : choice}
           onChoose={(model) => changeSettings(() => ({ model }))}

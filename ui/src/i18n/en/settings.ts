@@ -12,7 +12,7 @@ export const settings = {
     },
     endpoint: {
       title: "Use an API",
-      note: "More capable. The provider sees your requests and short samples of the files in them.",
+      note: "More capable. The provider sees your requests, and the names and structure of the files in them.",
     },
     onDevice: "{{name}} · on device",
     viaApi: "{{name}} · API",
@@ -41,12 +41,24 @@ export const settings = {
     diskUseWithCache:
       "Models take {{total}} of your disk, with {{cache}} that speeds up their answers.",
     showFolder: "Show the folder",
+    waited: "{{seconds}} s so far",
     useFile: "Use a GGUF file of your own…",
   },
   endpoint: {
     provider: "Provider",
     custom: "Other (OpenAI-compatible)",
     address: "Address",
+    region: "Region",
+    regionNote: "A key works only in the region where it was made.",
+    ownRegion: "A workspace's own address",
+    regions: {
+      beijing: "China (Beijing)",
+      singapore: "Singapore",
+      virginia: "United States (Virginia)",
+      hong_kong: "China (Hong Kong)",
+    },
+    found: "{{name}} is running on this computer:",
+    useFound: "Use {{name}}",
     model: "Model",
     modelNote: "Type its name, or choose it from the provider's list.",
     list: "List the models",
@@ -58,14 +70,19 @@ export const settings = {
     keyNote: {
       none: "It is kept in your system's keychain.",
       keychain: "A key is saved. Type another to replace it.",
-      environment: "It comes from an environment variable.",
+      environment: "It was given when Tenon was started.",
     },
-    small: "This is a small model: give it simpler choices",
     use: "Use this model",
     test: "Test connection",
     works: "The model answered.",
     saved: "Saved.",
     forgetKey: "Forget the key",
+  },
+  samples: {
+    meaning:
+      "This provider sees your messages, and the names and structure of the files that they name. If you allow samples, it also sees a few rows or lines of the files that a step reads, and your earlier workflows as examples. Keys and password-like columns are withheld. Samples help the model to get dates, numbers and categories right.",
+    allow: "Allow samples for this provider",
+    overridden: "This was set when Tenon was started, and can't be changed here.",
   },
   settings: {
     language: "Language",
@@ -73,7 +90,7 @@ export const settings = {
     model: "Model",
     modelNote: "It plans your workflows.",
     overridden:
-      "An environment variable (TENON_MODEL or TENON_BASE_URL) sets the model, so the choices here count only once Tenon is started without it.",
+      "The model was set when Tenon was started, so the choices here count only once Tenon is started without that setting.",
     agents: "A model for each agent",
     agentsNote:
       "One agent reads your replies, and one works on each stage. The teams have agents of their own.",

@@ -1,19 +1,22 @@
 use serde_json::{Value as Json, json};
 
 use super::{Ask, list, safe_name, sound_arguments, text};
+use crate::capabilities::Feature;
 use crate::draft::{Draft, Echo, Progress};
-use crate::failure::{Failure, Fault};
+use crate::failure::Failure;
 use crate::{Message, Stop, ToolCall};
 
 /// JSON mode is refused unless the prompt has the word.
 const ASK_FOR_JSON: &str = "Answer in JSON.";
 
 pub(super) fn body(ask: &Ask) -> Json {
-    let mut messages: Vec<Json> = ask.request.messages.iter().map(|m| message(ask, m)).collect();
+    let messages = ask.request.messages.iter().enumerate();
+    let mut messages: Vec<Json> = messages.map(|(place, it)| message(ask, place, it)).collect();
     let mut body =
         json!({"model": ask.model, "stream": true, "stream_options": {"include_usage": true}});
-    if let Some(limit) = ask.request.max_tokens {
-        body[ask.facts.max_tokens_field] = limit.into();
+    if let Some(limit) = ask.max_tokens {
+        let is_usual = ask.known.has(Feature::MaxTokensField);
+        body[if is_usual { "max_tokens" } else { "max_completion_tokens" }] = limit.into();
     }
     if !ask.request.tools.is_empty() {
         body["tools"] = ask.functions();
@@ -32,8 +35,15 @@ pub(super) fn body(ask: &Ask) -> Json {
         }
         None => {}
     }
-    if let Some(switch) = ask.facts.thinking_switch.filter(|_| ask.is_constrained()) {
+    let is_constrained = ask.schema.is_some() || ask.must_call;
+    if let Some(switch) = ask.facts.thinking_switch.filter(|_| is_constrained) {
         body[switch] = false.into();
+    }
+    // OpenAI's own chat completions know no such mark.
+    if let Some(place) = ask.cache_mark().filter(|_| ask.wire == ask.facts.wire) {
+        let content = &mut messages[place]["content"];
+        *content =
+            json!([{"type": "text", "text": content, "cache_control": {"type": "ephemeral"}}]);
     }
     body["messages"] = messages.into();
     body
@@ -48,12 +58,12 @@ fn mention_json(messages: &mut [Json]) {
     }
 }
 
-fn message(ask: &Ask, message: &Message) -> Json {
+fn message(ask: &Ask, place: usize, message: &Message) -> Json {
     match message {
         Message::System { text } => json!({"role": "system", "content": text}),
         Message::User { text } => json!({"role": "user", "content": text}),
         Message::Assistant { text, calls, echo } => {
-            assistant(ask, text, calls, &ask.echo(echo.as_ref()))
+            assistant(ask, text, calls, &ask.echo(place, echo.as_ref()))
         }
         Message::Tool { call_id, text, .. } => {
             // Inside a string, a `$ref` is only text.
@@ -69,6 +79,9 @@ fn assistant(ask: &Ask, text: &str, calls: &[ToolCall], echo: &Echo) -> Json {
     let reasoning = Some(echo.reasoning.as_str()).filter(|reasoning| !reasoning.is_empty());
     if let Some(reasoning) = reasoning.or(ask.facts.blank_reasoning) {
         turn["reasoning_content"] = reasoning.into();
+    }
+    if !echo.details.is_empty() {
+        turn["reasoning_details"] = echo.details.clone().into();
     }
     if calls.is_empty() {
         return turn;
@@ -96,6 +109,10 @@ fn assistant(ask: &Ask, text: &str, calls: &[ToolCall], echo: &Echo) -> Json {
 pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
     let usage = &event["usage"];
     draft.count(usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64());
+    // Gemini counts its thinking only in the total.
+    let counted = u64::from(draft.usage.input_tokens) + u64::from(draft.usage.output_tokens);
+    draft.thought_unseen |= usage["total_tokens"].as_u64() > Some(counted)
+        || usage["completion_tokens_details"]["reasoning_tokens"].as_u64() > Some(0);
     if event["choices"].is_array() {
         draft.reach(Progress::Begun);
     }
@@ -104,6 +121,10 @@ pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
     let is_whole = choice["message"].is_object() && !choice["delta"].is_object();
     let said = &choice[if is_whole { "message" } else { "delta" }];
     draft.echo.reasoning.push_str(text(&said["reasoning_content"]));
+    draft.thought_unseen |= !text(&said["reasoning"]).is_empty();
+    for fragment in list(&said["reasoning_details"]) {
+        add_detail(fragment, &mut draft.echo.details);
+    }
     draft.add_text(text(&said["content"]));
     draft.add_text(text(&said["refusal"]));
     for part in list(&said["content"]) {
@@ -113,15 +134,35 @@ pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
         read_call(fragment, draft)?;
     }
 
-    match text(&choice["finish_reason"]) {
+    // Gemini adds the cause after a colon.
+    let reason = text(&choice["finish_reason"]);
+    match reason.split_once(':').map_or(reason, |(reason, _)| reason) {
         "" if !is_whole => return Ok(()),
         "length" => draft.stop = Stop::Length,
-        "content_filter" => return Err(Fault::Declined.because("its filter stopped the answer")),
-        "error" | "insufficient_system_resource" => return Err(Failure::broke_off()),
+        "content_filter" | "sensitive" => return Err(Failure::filtered()),
+        "error" | "function_call_filter" | "insufficient_system_resource" => {
+            return Err(Failure::broke_off());
+        }
         _ => {}
     }
     draft.reach(Progress::Whole);
     Ok(())
+}
+
+/// A detail's text comes in fragments and its signature last, but it is valid only whole.
+fn add_detail(fragment: &Json, details: &mut Vec<Json>) {
+    let Json::Object(fields) = fragment else { return };
+    let continued = details.last_mut().filter(|last| {
+        fragment["type"] != "reasoning.encrypted"
+            && (&last["type"], &last["index"]) == (&fragment["type"], &fragment["index"])
+    });
+    let Some(detail) = continued else { return details.push(fragment.clone()) };
+    for (name, value) in fields.iter().filter(|(_, value)| !value.is_null() && *value != "") {
+        match &mut detail[name] {
+            Json::String(so_far) if name == "text" || name == "summary" => *so_far += text(value),
+            field => *field = value.clone(),
+        }
+    }
 }
 
 /// Some servers number no call, or every call 0; some repeat a call's id, or send an empty one.

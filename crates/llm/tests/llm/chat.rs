@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_llm::Provider::{Custom, OpenAi};
+use tenon_llm::Provider::Custom;
 use tenon_llm::{Reply, Request, Usage};
 use tenon_scripted::Answer;
 
@@ -8,7 +8,7 @@ use crate::harness::*;
 #[tokio::test]
 async fn text_arrives_in_pieces_with_its_usage() {
     let text = "It is 4000 by 3000 pixels, 横向。";
-    let rig = Rig::new(OpenAi, [Answer::text(text)]).await;
+    let rig = Rig::new(Custom, [Answer::text(text)]).await;
     let reply = rig.ask(&Request { max_tokens: Some(50), ..question() }).await.unwrap();
 
     let usage = Usage {
@@ -27,7 +27,7 @@ async fn text_arrives_in_pieces_with_its_usage() {
         "model": "some-model",
         "stream": true,
         "stream_options": {"include_usage": true},
-        "max_completion_tokens": 50,
+        "max_tokens": 50,
         "messages": [
             {"role": "system", "content": "Be brief."},
             {"role": "user", "content": QUESTION},
@@ -59,18 +59,19 @@ async fn parallel_calls_and_their_results_go_round() {
 
 #[tokio::test]
 async fn a_schema_and_a_forced_call_are_sent() {
-    let rig = Rig::new(OpenAi, [Answer::text("{}")]).await;
-    rig.ask(&Request { schema: Some(size_schema()), ..must_call() }).await.unwrap();
+    let rig = Rig::new(Custom, ["{}"; 2].map(Answer::text)).await;
+    rig.ask(&with_schema()).await.unwrap();
+    rig.ask(&must_call()).await.unwrap();
     let format = json!({"name": "answer", "schema": size_schema()});
     assert_eq!(
         rig.sent(0)["response_format"],
         json!({"type": "json_schema", "json_schema": format})
     );
-    assert_eq!(rig.sent(0)["tool_choice"], "required");
+    assert_eq!(rig.sent(1)["tool_choice"], "required");
 }
 
 #[tokio::test]
-async fn elsewhere_a_schema_gives_way_to_tools() {
+async fn a_schema_gives_way_to_tools() {
     let rig = Rig::new(Custom, [Answer::text("{}")]).await;
     rig.ask(&Request { schema: Some(size_schema()), ..with_tools() }).await.unwrap();
     assert_eq!(rig.sent(0).get("response_format"), None);

@@ -1,0 +1,26 @@
+import { useEffect, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+/** A quicker answer needs no clock. */
+const QUIET_SECONDS = 5;
+
+/** The time since it appeared, once that is long enough to wonder about. */
+export function Waited() {
+  const { t } = useTranslation();
+  const [seconds, setSeconds] = useState(0);
+  useEffect(() => {
+    const began = performance.now();
+    const timer = setInterval(
+      () => setSeconds(Math.round((performance.now() - began) / 1000)),
+      1000,
+    );
+    return () => clearInterval(timer);
+  }, []);
+  if (seconds < QUIET_SECONDS) return null;
+  // It changes too fast to be read out.
+  return (
+    <span className="muted small" aria-hidden>
+      {t("model.waited", { seconds })}
+    </span>
+  );
+}
