@@ -8,8 +8,9 @@ export PATH := $(CURDIR)/.tools/node/bin:$(or $(CARGO_HOME),$(HOME)/.cargo)/bin:
 # Before 4.4, make looks for a plain command in the PATH that it started with.
 CARGO := env cargo
 VENV := $(TARGET)/venv
+MODELS = $(or $(TENON_MODELS_DIR),$(HOME)/.cache/tenon/models)
 
-.PHONY: run test package bench interop types
+.PHONY: run test package bench interop interop-models types
 
 run:
 	@scripts/setup.sh
@@ -54,20 +55,35 @@ package:
 bench:
 	@scripts/setup.sh --tests
 	$(MAKE) $(VENV)/installed
-	$(CARGO) build --release --workspace --bins --example empty --locked
+	$(CARGO) build --release --workspace --bins --example empty --example speed --locked
 	$(VENV)/bin/python bench/run.py --tenon $(TARGET)/release/tenon
+	$(VENV)/bin/python bench/model.py --speed $(TARGET)/release/examples/speed \
+		--build $(TARGET)/native --models "$(MODELS)"
 	xvfb-run --auto-servernum --server-args "-screen 0 1280x1024x24 -noreset" dbus-run-session \
 		$(VENV)/bin/python bench/window.py \
 		--desktop $(TARGET)/release/tenon-desktop --empty $(TARGET)/release/examples/empty
 
 # Tries the exports on n8n, Dify's engine, FlowGram and Mermaid, which it installs in PEERS (4 GB).
 PEERS ?= $(HOME)/.cache/tenon/peers
-interop:
+interop: interop-models
 	@scripts/setup.sh --tests
 	$(MAKE) $(VENV)/installed
 	$(CARGO) build --workspace --bin tenon --locked
 	bash -c '. tests/interop/peers.sh "$(PEERS)" && \
 		PATH="$(TARGET)/debug:$$PATH" "$(VENV)/bin/python" tests/interop/interop.py'
+
+# Tries the endpoint client on Ollama and llama.cpp's server, which it installs in PEERS.
+INTEROP_MODEL ?= smollm3-3b
+SERVERS = $(PEERS)/model-servers
+interop-models:
+	@scripts/setup.sh
+	$(CARGO) build --workspace --bin tenon --locked
+	[ -d "$(SERVERS)" ] || micromamba create -y -q -p "$(SERVERS)" -c conda-forge \
+		python=3.12 pip 'ollama=0.24.0=cpu*' 'llama.cpp=9222=cpu*'
+	"$(SERVERS)/bin/pip" install --quiet openai==3.76.1 anthropic==2.25.0
+	TENON_MODELS_DIR="$(MODELS)" $(TARGET)/debug/tenon models pull $(INTEROP_MODEL)
+	"$(SERVERS)/bin/python" tests/interop/model_servers.py --tenon $(TARGET)/debug/tenon \
+		--servers "$(SERVERS)/bin" --gguf "$(MODELS)/$(INTEROP_MODEL).gguf"
 
 $(VENV)/installed: scripts/requirements.txt
 	python3 -m venv --clear $(VENV)
