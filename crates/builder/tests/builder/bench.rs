@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use serde_json::{Value as Json, json};
 use tenon_agent::{Activity, Trace};
 use tenon_builder::*;
-use tenon_llm::{Endpoint, EndpointConfig, Model, Provider};
+use tenon_llm::{Endpoint, EndpointConfig, Model, Provider, Tier};
 use tenon_scripted::{Answer, Scripted};
 use tenon_workflow::{Catalog, Param, StepKind, Workflow, closest};
 

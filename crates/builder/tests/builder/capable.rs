@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 use tenon_builder::coding::Verdict;
 use tenon_builder::*;
+use tenon_llm::Tier;
 use tenon_scripted::Answer;
 use tenon_workflow::{FigureKind, StepKind, Trigger};
 

@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use serde_json::{Value as Json, json};
 use tenon_agent::Trace;
 use tenon_builder::coding::*;
+use tenon_llm::Tier;
 use tenon_scripted::{Answer, Scripted};
 use tenon_workflow::Language;
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tenon_builder::*;
+use tenon_llm::Tier;
 use tenon_scripted::Answer;
 
 use crate::bench::*;

@@ -1,5 +1,6 @@
 use serde_json::json;
 use tenon_builder::*;
+use tenon_llm::Tier;
 use tenon_scripted::Answer;
 use tenon_workflow::FigureKind;
 

@@ -2,6 +2,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 use tenon_builder::*;
+use tenon_llm::Tier;
 use tenon_scripted::Answer;
 use tenon_workflow::{Canvas, Param, PlanFile, Reference, Step, StepKind, Workflow, enrich};
 

@@ -2,6 +2,7 @@ use async_trait::async_trait;
 use serde_json::{Value as Json, json};
 use tenon_agent::{Activity, AgentError, SpanKind};
 use tenon_builder::*;
+use tenon_llm::Tier;
 use tenon_scripted::Answer;
 
 use crate::bench::*;
