@@ -28,7 +28,7 @@ pub use disclosure::{Disclosure, PARTS, Part};
 pub use error::BuildError;
 pub use grounding::{ColumnKind, ColumnSample, SheetSample, Sighting, Workspace};
 pub use lead::{Keeper, LEAD, Lead, Models, Move};
-pub use recipes::{Recipe, RecipeIndex};
+pub use recipes::{InlineFiles, Recipe, RecipeIndex};
 pub use search::NodeSearch;
 pub use session::{
     Doubt, EditableValue, Entry, MAX_MESSAGE_CHARS, Notice, Review, Session, StageRecord,

@@ -1,22 +1,24 @@
-//! The real lead, SubAgents, nodes and endpoint client, against a scripted server.
+//! The real lead, SubAgents, recipes and nodes, with a scripted model.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock, Mutex};
-use std::time::Duration;
 
 use async_trait::async_trait;
+use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 use tenon_agent::{Activity, Trace};
 use tenon_builder::*;
-use tenon_llm::{Endpoint, EndpointConfig, Model, Provider, Tier};
-use tenon_scripted::{Answer, Scripted};
 use tenon_workflow::{Catalog, Param, StepKind, Workflow, closest};
+
+use crate::script::{Answer, Script, text};
 
 pub const REQUEST: &str = "帮我创建一个工作流，读取图片并裁剪。";
 
 static SEARCH: LazyLock<NodeSearch> = LazyLock::new(|| NodeSearch::new(&tenon_nodes::registry()));
 
-/// Files that exist by name alone. A table has the columns `city` and `price`.
+static RECIPES: LazyLock<RecipeIndex> = LazyLock::new(RecipeIndex::default);
+
+/// Files that exist by name alone. Every table has the same columns, and every text the same lines.
 pub struct Names(pub Vec<&'static str>);
 
 impl Workspace for Names {
@@ -28,21 +30,21 @@ impl Workspace for Names {
     fn look(&self, path: &str) -> Sighting {
         let (exists, is_table) = (self.0.contains(&path), path.ends_with(".csv"));
         let is_folder = exists && !path.contains('.');
-        let is_image = is_folder || path.ends_with(".png");
         let column = |name: &str, value: &str| ColumnSample {
             name: name.into(),
+            letter: None,
             kind: if value.parse::<f64>().is_ok() { ColumnKind::Number } else { ColumnKind::Text },
             values: vec![value.into()],
         };
         let columns = if exists && is_table {
-            vec![column("city", "Oslo"), column("price", "3")]
+            vec![column("city", "Oslo"), column("price", "3"), column("Password", "hunter2")]
         } else {
             vec![]
         };
-        let family = [(is_table, "table"), (is_image, "image")].into_iter().find(|it| it.0);
-        let family = family.map(|it| it.1.to_owned());
+        let lines = ["buy milk", "wifi password: hunter2", "AKIA1234567890ABCDEF1234"];
+        let first_lines = lines.into_iter().filter(|_| path.ends_with(".txt")).map(Into::into).collect();
         let nearest = closest(path, self.0.clone()).filter(|_| !exists).map(str::to_owned);
-        Sighting { exists, is_folder, family, columns, nearest, ..Sighting::default() }
+        Sighting { exists, is_folder, first_lines, columns, nearest, ..Sighting::default() }
     }
 }
 
@@ -60,15 +62,22 @@ impl Keeper for Saved {
     }
 }
 
-/// How the next previews end. After those, each passes.
+/// How the next previews end. After those, each passes and creates the paths that its steps name.
 #[derive(Default)]
 pub struct Previews(pub Mutex<VecDeque<Option<Preview>>>);
 
 #[async_trait]
 impl Previewer for Previews {
-    async fn preview(&self, _: Workflow) -> Option<Preview> {
-        self.0.lock().unwrap().pop_front().unwrap_or(Some(Preview::default()))
+    async fn preview(&self, workflow: Workflow) -> Option<Preview> {
+        let params = workflow.all_steps().into_iter().flat_map(|step| step.settings());
+        let named = json!(params.collect::<Vec<_>>()).to_string();
+        self.0.lock().unwrap().pop_front().unwrap_or(Some(created(&named)))
     }
+}
+
+pub fn created(path: &str) -> Preview {
+    let change = FileChange { kind: "created".into(), path: path.into(), from: None };
+    Preview { changes: vec![change], ..Preview::default() }
 }
 
 #[derive(Default)]
@@ -97,11 +106,14 @@ impl coding::Sandbox for Echo {
 }
 
 pub struct Desk {
-    pub server: Arc<Scripted>,
+    pub script: Arc<Script>,
     pub session: Session,
     pub subagents: SubAgents,
     pub models: Models,
     pub files: Names,
+    /// A recipe's files, in place of `files`.
+    pub inline: Option<IndexMap<String, String>>,
+    pub learned: Vec<Recipe>,
     pub saved: Saved,
     pub previews: Previews,
     pub memory: Remembered,
@@ -109,24 +121,14 @@ pub struct Desk {
     pub catalog: Box<dyn Catalog>,
 }
 
-pub fn model(server: &Scripted, name: &str, tier: Tier) -> Arc<dyn Model> {
-    let config = EndpointConfig {
-        provider: Provider::Custom,
-        base_url: server.base_url(),
-        model: name.into(),
-        api_key: None,
-        timeout: Duration::from_secs(60),
-        tier,
-    };
-    Arc::new(Endpoint::new(config).unwrap())
-}
-
 impl Desk {
-    pub async fn new(tier: Tier) -> Self {
-        let server = Scripted::start([]).await;
+    pub fn new() -> Self {
+        let script = Arc::new(Script::default());
         Self {
-            models: Models::all(model(&server, "default", tier)),
-            server: Arc::new(server),
+            models: Models::all(script.model("default", false)),
+            script,
+            inline: None,
+            learned: Vec::new(),
             session: Session::default(),
             subagents: SubAgents::default(),
             files: Names(Vec::new()),
@@ -138,15 +140,15 @@ impl Desk {
         }
     }
 
-    /// A capable model's conversation, with `stage` waiting at its gate.
+    /// A conversation, with `stage` waiting at its gate.
     pub async fn at(stage: Stage) -> Self {
-        let mut desk = Self::new(Tier::Capable).await;
+        let mut desk = Self::new();
         desk.play(say(REQUEST), [requirement("裁剪")]).await.unwrap();
         if stage >= Stage::Skeleton {
             desk.play(confirm(Stage::Requirement), [skeleton()]).await.unwrap();
         }
         if stage == Stage::Selection {
-            desk.play(confirm(Stage::Skeleton), [selection("image.crop", json!({}))])
+            desk.play(confirm(Stage::Skeleton), [selection("image.crop(img)")])
                 .await
                 .unwrap();
         }
@@ -168,7 +170,8 @@ impl Desk {
         accept_all: bool,
         script: impl IntoIterator<Item = Answer>,
     ) -> Result<(), BuildError> {
-        script.into_iter().for_each(|answer| self.server.push(answer));
+        self.script.answers.lock().unwrap().extend(script);
+        let inline = self.inline.as_ref().map(InlineFiles);
         let log = self.activity.clone();
         let trace = Trace::new(move |activity| log.lock().unwrap().push(activity));
         let lead = Lead {
@@ -176,7 +179,9 @@ impl Desk {
             models: &self.models,
             catalog: &*self.catalog,
             search: &SEARCH,
-            workspace: &self.files,
+            recipes: &RECIPES,
+            learned: &self.learned,
+            workspace: inline.as_ref().map_or(&self.files as &dyn Workspace, |it| it),
             keeper: &self.saved,
             previewer: &self.previews,
             sandbox: &Echo,
@@ -184,18 +189,13 @@ impl Desk {
             providers: &[&Skills::new(Vec::new())],
         };
         let outcome = lead.turn(&mut self.session, played, accept_all, &trace).await;
-        assert_eq!(self.server.unanswered(), 0, "{outcome:?} in {:?}", self.session);
+        assert_eq!(self.script.answers.lock().unwrap().len(), 0, "{outcome:?} in {:?}", self.session);
         outcome
     }
 
-    pub fn last_request(&self) -> Json {
-        self.server.requests().pop().unwrap()
-    }
-
     /// What the SubAgent or the lead was last given.
-    pub fn last_input(&self) -> Json {
-        serde_json::from_str(self.last_request()["messages"][1]["content"].as_str().unwrap())
-            .unwrap()
+    pub fn last_input(&self) -> String {
+        self.script.inputs().pop().unwrap()
     }
 
     pub fn card(&self) -> &StageRecord {
@@ -231,56 +231,33 @@ pub fn adjust(stage: Stage, text: &str) -> Move {
 }
 
 pub fn requirement(words: &str) -> Answer {
-    Answer::json(json!({
-        "title": words,
-        "objects": [{ "name": "图片", "role": "source", "path": null }],
-        "actions": [
-            { "verb": "read image", "name": "读取", "words": "读取图片" },
-            { "verb": "edit image", "name": words, "words": words },
-        ],
-        "traits": ["serial"],
-    }))
+    text(format!("title: {words}\ndo: 读取图片 | read picture | 读取\ndo: {words} | edit picture | {words}\ntraits: serial"))
 }
 
 pub fn skeleton() -> Answer {
-    Answer::json(json!({ "blocks": ["a1", "a2"] }))
+    text("1\n2")
 }
 
-pub fn selection(node: &str, arguments: Json) -> Answer {
-    let steps = json!([{ "id": "a1", "node": "image.read" }, { "id": "a2", "node": node, "arguments": arguments }]);
-    Answer::json(json!({ "steps": steps }))
-}
-
-pub fn task(action: &str, subagent: Option<&str>) -> Answer {
-    Answer::call("task", json!({ "action": action, "subagent": subagent }))
+/// For [`requirement`], with `call` on the picture `img`.
+pub fn selection(call: &str) -> Answer {
+    text(format!("```python\n# read picture\nimg = image.read()\n# edit picture\n{call}\n```"))
 }
 
 pub const CHEAP: &str = "keep rows of shops.csv with price under 40, save as cheap.csv";
+pub const CHEAP_LINES: &str = "title: Cheap\nfrom: shops.csv\nto: cheap.csv\n\
+    do: keep rows … price under 40 | filter rows\ndo: save as cheap.csv | save table";
 
 /// The requirement and the skeleton for [`CHEAP`].
 pub fn cheap() -> [Answer; 2] {
-    let objects = json!([
-        { "name": "shops", "role": "source", "path": "shops.csv" },
-        { "name": "cheap shops", "role": "target", "path": "cheap.csv" },
-    ]);
-    let actions = json!([
-        { "verb": "table.filter", "name": "Keep", "words": "keep rows … price under 40" },
-        { "verb": "table.save", "name": "Save", "words": "save as cheap.csv" },
-    ]);
-    [Answer::json(json!({ "title": "Cheap", "objects": objects, "actions": actions })), skeleton()]
+    [text(CHEAP_LINES), skeleton()]
 }
 
 /// A selection for [`CHEAP`].
 pub fn filter(column: &str, value: &str) -> Answer {
-    let conditions = json!([{ "column": column, "operator": "less_than", "value": value }]);
-    steps(json!([
-        { "id": "a1", "node": "table.filter", "arguments": { "table": "shops.csv", "conditions": conditions } },
-        { "id": "a2", "node": "table.save", "arguments": { "path": "cheap.csv" } },
-    ]))
-}
-
-pub fn steps(steps: Json) -> Answer {
-    Answer::json(json!({ "steps": steps }))
+    text(format!(
+        "t = table.read('shops.csv')\n# filter rows\nt = table.filter(t, lambda row: row['{column}'] < '{value}')\n\
+         # save table\ntable.save(t, 'cheap.csv')"
+    ))
 }
 
 impl Desk {

@@ -2,13 +2,12 @@
 
 use serde_json::{Value as Json, json};
 use tenon_builder::*;
-use tenon_llm::Tier;
-use tenon_scripted::Answer;
 
 use crate::bench::*;
+use crate::script::{Answer, text};
 
-async fn knowing(tier: Tier, files: &[&'static str], facts: &[&str]) -> Desk {
-    let mut desk = Desk { files: Names(files.to_vec()), ..Desk::new(tier).await };
+async fn knowing(files: &[&'static str], facts: &[&str]) -> Desk {
+    let mut desk = Desk { files: Names(files.to_vec()), ..Desk::new() };
     for fact in facts {
         desk.turn(say(fact), true, []).await.unwrap();
     }
@@ -16,7 +15,7 @@ async fn knowing(tier: Tier, files: &[&'static str], facts: &[&str]) -> Desk {
 }
 
 fn question() -> [Answer; 1] {
-    [Answer::json(json!({ "question": "How?" }))]
+    [text("ask: How?")]
 }
 
 fn kept(desk: &Desk) -> Json {
@@ -40,7 +39,7 @@ async fn a_message_that_is_only_a_fact_is_kept_and_builds_nothing() {
         ("remember my prices are in euros", json!("my prices are in euros")),
         ("请记住，缩略图一律 300 宽", json!("缩略图一律 300 宽")),
     ] {
-        let desk = knowing(Tier::Capable, &["bills", "rock and roll", "资料中"], &[message]).await;
+        let desk = knowing(&["bills", "rock and roll", "资料中"], &[message]).await;
         assert_eq!(kept(&desk), json!([fact]), "{message}");
         let [Entry::User { .. }, Entry::Answer { text }] = desk.session.transcript() else {
             panic!("{:?}", desk.session)
@@ -61,7 +60,7 @@ async fn what_only_resembles_a_fact_is_a_request() {
         "记住要保存",
         "我的问题在第二行",
     ] {
-        let mut desk = knowing(Tier::Capable, &["bills"], &[]).await;
+        let mut desk = knowing(&["bills"], &[]).await;
         desk.play(say(message), question()).await.unwrap();
         assert_eq!((kept(&desk), desk.session.request()), (json!([]), message));
     }
@@ -70,9 +69,9 @@ async fn what_only_resembles_a_fact_is_a_request() {
 #[tokio::test]
 async fn a_fact_within_a_request_or_as_an_answer_is_kept_and_the_work_goes_on() {
     for message in ["My invoices are in bills. Zip them.", "my invoices are in bills, zip them"] {
-        let mut desk = knowing(Tier::Capable, &["bills", "mail"], &[]).await;
+        let mut desk = knowing(&["bills", "mail"], &[]).await;
         desk.play(say(message), question()).await.unwrap();
-        assert_eq!(desk.last_input()["request"], message);
+        assert!(desk.last_input().ends_with(&format!("Request: {message}")));
         desk.play(say("remember that my letters are in mail"), question()).await.unwrap();
         assert_eq!(kept(&desk), json!([["letters", "mail"], ["invoices", "bills"]]));
     }
@@ -88,45 +87,23 @@ async fn a_fact_at_a_gate_passes_none_even_with_accept_all() {
 }
 
 #[tokio::test]
-async fn a_remembered_path_stands_beside_its_words_and_displaces_no_source() {
-    let facts = ["my invoices are in bills", "我的发票在 bills"];
-    for (message, read) in [
-        ("zip My Invoices", "zip bills (My Invoices)"),
-        ("把我的发票打包", "把 bills (我的发票)打包"),
-        ("move a.png to my invoices", "move a.png to bills (my invoices)"),
-        ("zip my invoices in mail", "zip my invoices in mail"),
-        ("copy my invoices to mail", "copy bills (my invoices) to mail"),
-        ("zip my invoices from mail", "zip my invoices from mail"),
-        ("from mail, zip my invoices", "from mail, zip my invoices"),
-        ("stamp \"my invoices\" on a photo", "stamp \"my invoices\" on a photo"),
-    ] {
-        let mut desk = knowing(Tier::Capable, &["bills", "mail", "a.png"], &facts).await;
-        desk.play(say(message), question()).await.unwrap();
-        assert_eq!(desk.last_input()["request"], read);
-        assert!(desk.session.transcript().contains(&Entry::User { text: message.into() }));
-    }
-}
-
-#[tokio::test]
-async fn a_small_model_finds_the_remembered_file_and_the_card_shows_it() {
-    let mut desk = knowing(Tier::Small, &["logo.png"], &["my badge is in logo.png"]).await;
-    desk.play(say("resize my badge to 90 wide"), [Answer::json(json!("resize"))]).await.unwrap();
+async fn the_model_is_told_of_a_remembered_path_and_may_take_it() {
+    let mut desk = knowing(&["logo.png"], &["my badge is in logo.png"]).await;
+    let wanted = text("title: Badge\nfrom: logo.png\ndo: resize my badge | resize picture");
+    desk.play(say("resize my badge"), [wanted]).await.unwrap();
+    assert!(desk.last_input().contains("my badge is in logo.png"));
     let wanted = desk.session.requirement().unwrap();
     assert_eq!(wanted.paths(ThingRole::Source).collect::<Vec<_>>(), ["logo.png"]);
-    assert!(wanted.actions.iter().any(|it| it.words.contains("logo.png (my badge)")), "{wanted:?}");
 }
 
 #[tokio::test]
 async fn only_what_bears_on_the_request_reaches_the_stages_and_the_cards_name_it() {
     let facts = ["remember that I always want prices rounded", "remember that I use a blue logo"];
-    let mut desk = knowing(Tier::Capable, &[], &facts).await;
+    let mut desk = knowing(&[], &facts).await;
     desk.build(&format!("{CHEAP}, anonymized"), [filter("price", "40")]).await;
-    for request in desk.server.requests() {
-        let input: Json =
-            serde_json::from_str(request["messages"][1]["content"].as_str().unwrap()).unwrap();
-        assert_eq!(input["context"]["facts"]["notes"], json!(["I always want prices rounded"]));
-        assert_eq!(input["context"]["skills"]["notes"].as_array().unwrap().len(), 1);
-        assert!(input["context"]["skills"]["notes"][0].as_str().unwrap().contains("table.drop"));
+    for input in desk.script.inputs() {
+        let told = ["I always want prices rounded", "table.drop", "blue logo"].map(|it| input.contains(it));
+        assert_eq!(told, [true, true, false]);
     }
     let cited = json!([
         { "provider": "facts", "title": "I always want prices rounded" },
@@ -140,17 +117,16 @@ async fn an_ordinary_build_sends_the_same_with_facts_as_without() {
     let facts = ["my invoices are in ~/bills", "remember that I use a blue logo"];
     let mut sent = Vec::new();
     for facts in [&facts[..], &[]] {
-        let mut desk = knowing(Tier::Capable, &[], facts).await;
+        let mut desk = knowing(&[], facts).await;
         desk.build(CHEAP, [filter("price", "40")]).await;
-        assert_eq!(desk.last_input().get("context"), None);
-        sent.push(desk.server.requests());
+        sent.push(desk.script.sent());
     }
     assert_eq!(sent[0], sent[1]);
 }
 
 #[tokio::test]
 async fn the_built_in_skills_name_only_real_nodes() {
-    let catalog = Desk::new(Tier::Capable).await.catalog;
+    let catalog = Desk::new().catalog;
     for skill in Skills::new(Vec::new()).all() {
         let words = skill.recipe.split_whitespace().map(|it| it.trim_matches([',', '.', ':']));
         let nodes: Vec<_> = words.filter(|word| word.contains('.')).collect();
@@ -170,9 +146,8 @@ async fn a_title_is_short_and_in_the_users_language() {
         ("Hi! Please tidy up. Thanks", Some("整理"), "tidy up"),
         (&rambling, None, "shuffle everything shuffle everything shuffle everything…"),
     ] {
-        let actions = json!([{ "verb": "tidy", "name": "Tidy", "words": request }]);
-        let answer = proposed.map(|it| Answer::json(json!({ "title": it, "actions": actions })));
-        let mut desk = Desk::new(Tier::Capable).await;
+        let answer = proposed.map(|it| text(format!("title: {it}\ndo: {request} | tidy")));
+        let mut desk = Desk::new();
         desk.play(say(request), answer.map_or_else(question, |it| [it])).await.unwrap();
         assert_eq!(desk.session.title(), title);
     }
@@ -183,18 +158,18 @@ async fn a_long_conversation_is_condensed_for_the_model_alone() {
     let chatter = "Well, I wonder about it now and then. ".repeat(20);
     let mut said = vec![format!("{chatter}Try 77."), format!("{chatter}Go with 55.")];
     said.extend(["Hm", "So", "Right"].map(|word| format!("{chatter}{word}.")));
-    let mut desk = Desk::new(Tier::Capable).await;
+    let mut desk = Desk::new();
     desk.build(CHEAP, [filter("price", "40")]).await;
     for (place, message) in said.iter().enumerate() {
         let limit = if place == 0 { "77" } else { "55" };
         desk.play(adjust(Stage::Selection, message), [filter("price", limit)]).await.unwrap();
         if place == 2 {
-            assert_eq!(desk.last_input()["changes"], json!(said[..3]));
+            assert!(desk.last_input().contains(&said[0]));
         }
     }
     let input = desk.last_input();
-    assert_eq!(input["changes"], json!(["Go with 55.", said[2], said[3], said[4]]));
-    assert_eq!(input["request"], CHEAP);
+    assert!(input.contains(&format!("Request: {CHEAP}\nThen: Go with 55.\nThen: {}\nThen: {}\n", said[2], said[3])));
+    assert!(input.contains(&format!("Change: {}", said[4])));
     assert_eq!(desk.card().adjustments, said);
     for text in said {
         assert!(desk.session.transcript().contains(&Entry::User { text }));
@@ -204,10 +179,10 @@ async fn a_long_conversation_is_condensed_for_the_model_alone() {
 #[tokio::test]
 async fn a_value_that_no_step_has_taken_yet_outlasts_compaction() {
     let chatter = "Well, I wonder about it now and then. ".repeat(30);
-    let mut desk = Desk::new(Tier::Capable).await;
+    let mut desk = Desk::new();
     desk.play(say("shrink it"), question()).await.unwrap();
     for ending in ["Make it 640 wide. Call it tiny.png", "Hm", "So", "Right"] {
         desk.play(say(&format!("{chatter}{ending}")), question()).await.unwrap();
     }
-    assert_eq!(desk.last_input()["changes"][0], "Make it 640 wide.\nCall it tiny.png");
+    assert!(desk.last_input().contains("Then: Make it 640 wide.\nCall it tiny.png\nThen:"));
 }

@@ -3,11 +3,10 @@
 
 use serde_json::{Value as Json, json};
 use tenon_builder::*;
-use tenon_llm::Tier;
-use tenon_scripted::Answer;
 use tenon_workflow::{Canvas, Field};
 
 use crate::bench::*;
+use crate::script::text;
 
 const SHRINK: &str = "shrink every photo in trip to 60 wide, into blog";
 
@@ -21,24 +20,14 @@ fn swap(step: &str, node: &str) -> Move {
 
 /// [`SHRINK`] at the last gate.
 async fn shrinking() -> Desk {
-    let mut desk = Desk::new(Tier::Capable).await;
+    let mut desk = Desk::new();
     desk.files = Names(vec!["trip", "garden"]);
-    let wanted = json!({
-        "title": "Blog",
-        "objects": [{ "name": "trip", "role": "source", "path": "trip" }],
-        "actions": [
-            { "verb": "image.resize", "name": "Shrink", "words": "shrink every photo" },
-            { "verb": "image.save", "name": "Save", "words": "into blog" },
-        ],
-    });
-    let blocks = json!({ "blocks": [{ "for_each": "photo", "do": ["a1", "a2"] }] });
-    let each = json!({ "id": "each1", "kind": "for_each", "over": "trip", "body": [
-        { "id": "a1", "node": "image.resize", "arguments": { "width": 60 } },
-        { "id": "a2", "node": "image.save", "arguments": { "folder": "blog" } },
-    ] });
-    desk.play(say(SHRINK), [Answer::json(wanted)]).await.unwrap();
-    desk.play(confirm(Stage::Requirement), [Answer::json(blocks)]).await.unwrap();
-    desk.play(confirm(Stage::Skeleton), [steps(json!([each]))]).await.unwrap();
+    let wanted = "title: Blog\nfrom: trip\ndo: shrink every photo | resize picture\ndo: into blog | save picture";
+    let plan = "for f in file.list('trip'):\n  img = image.read(f)\n  # resize picture\n  \
+                img = image.resize(img, width=60)\n  # save picture\n  image.save(img, folder='blog')";
+    desk.play(say(SHRINK), [text(wanted)]).await.unwrap();
+    desk.play(confirm(Stage::Requirement), [text("for each photo:\n  1\n  2")]).await.unwrap();
+    desk.play(confirm(Stage::Skeleton), [text(plan)]).await.unwrap();
     desk
 }
 
@@ -83,7 +72,7 @@ async fn a_step_that_code_added_takes_values_too_and_they_are_checked() {
     let missing = Finding::MissingPath { path: "gardn".into(), nearest: Some("garden".into()) };
     assert_eq!(desk.card().findings, [missing]);
 
-    let mut desk = Desk::new(Tier::Capable).await;
+    let mut desk = Desk::new();
     desk.files.0.push("malls.csv");
     desk.build(CHEAP, [filter("price", "40")]).await;
     desk.play(set("read_table", "path", json!("malls.csv")), []).await.unwrap();
@@ -166,15 +155,22 @@ async fn a_value_for_an_input_of_a_hand_made_workflow_removes_that_input() {
 }
 
 #[tokio::test]
-async fn a_later_change_in_words_keeps_what_was_changed_on_the_card() {
-    let mut desk = Desk { files: Names(vec!["trip", "garden"]), ..Desk::new(Tier::Small).await };
-    desk.turn(say(SHRINK), true, [Answer::json(json!("resize"))]).await.unwrap();
-    for (step, input, value) in [("list_file", "folder", "garden"), ("a3", "folder", "web")] {
-        desk.play(set(step, input, json!(value)), []).await.unwrap();
-    }
-    desk.play(set("a3", "if_exists", json!("skip")), []).await.unwrap();
-    desk.play(adjust(Stage::Selection, "90 wide"), []).await.unwrap();
+async fn a_later_change_in_words_starts_from_what_was_changed_on_the_card() {
+    let mut desk = shrinking().await;
+    desk.play(set("list_file", "folder", json!("garden")), []).await.unwrap();
+    desk.play(set("a2", "if_exists", json!("skip")), []).await.unwrap();
+    let current = r#"list_file = file.list("garden", kind="image")
+for item in list_file:
+    read_image = image.read(item)
+    # resize picture
+    a1 = image.resize(read_image, width=60)
+    # save picture
+    a2 = image.save(a1, folder="blog", if_exists="skip")
+"#;
+    desk.play(adjust(Stage::Selection, "90 wide"), [text(current.replace("60", "90"))]).await.unwrap();
+    assert!(desk.last_input().contains(current), "{}", desk.last_input());
     assert_eq!(desk.constant("image.resize", "width"), 90);
-    let kept = [("file.list", "folder"), ("image.save", "folder"), ("image.save", "if_exists")];
-    assert_eq!(kept.map(|(node, input)| desk.constant(node, input)), ["garden", "web", "skip"]);
+    let kept = [("file.list", "folder"), ("image.save", "if_exists")];
+    assert_eq!(kept.map(|(node, input)| desk.constant(node, input)), ["garden", "skip"]);
 }
+

@@ -1,17 +1,21 @@
 #![allow(clippy::unwrap_used)]
 
+mod answers;
 mod bad_input;
 mod bench;
-mod capable;
 mod checking;
 mod coding;
 mod context;
+mod decoding;
+mod disclosure;
 mod editing;
+mod examples;
 mod gates;
+mod gbnf;
 mod plans;
 mod revising;
+mod script;
 mod search;
-mod small;
 mod subagents;
 mod triggers;
 mod wording;

@@ -94,7 +94,7 @@ fn split(drafts: Vec<Draft>, selection: &mut Selection) -> Vec<Block> {
         }
         Draft::ForEach(over, body) => {
             selection.loops.insert(format!("each{}", selection.loops.len() + 1), over);
-            Block::for_each("each".into(), split(body, selection))
+            Block::ForEach { id: String::new(), words: "each".into(), body: split(body, selection) }
         }
         Draft::If(condition, then, otherwise) => {
             selection.conditions.insert(format!("if{}", selection.conditions.len() + 1), condition);
@@ -141,6 +141,8 @@ fn an_accepted_plan_compiles_to_a_canvas_that_reads_back_equal() {
         let text = compile().write(&catalog);
         prop_assert_eq!(&compile().write(&catalog), &text);
         prop_assert_eq!(Canvas::read(text.as_bytes(), &catalog), Ok(compile()));
+        let plan = selection.plan(&requirement, &skeleton);
+        prop_assert_eq!(tenon_notation::read(&tenon_notation::write(&plan, &catalog), &catalog), Ok(plan));
         // Its history is none of the builder's, so the stages are read off its steps.
         if accepted.get() % 4 == 0 {
             let reopened = Session::of(&compile(), &catalog).unwrap().workflow(&catalog).unwrap();

@@ -1,16 +1,14 @@
 use std::path::Path;
 
-use serde_json::{Value as Json, json};
 use tenon_builder::*;
-use tenon_llm::Tier;
-use tenon_scripted::Answer;
 use tenon_workflow::{Canvas, Param, PlanFile, Reference, Step, StepKind, Workflow, enrich};
 
 use crate::bench::*;
+use crate::script::text;
 
 /// The conversation about [`CHEAP`], opened anew from its canvas file after `edit`.
 async fn reopened(edit: impl FnOnce(&mut Workflow)) -> Desk {
-    let mut desk = Desk::new(Tier::Capable).await;
+    let mut desk = Desk::new();
     desk.build(CHEAP, [filter("price", "40")]).await;
     let mut canvas = desk.session.canvas(&*desk.catalog).unwrap();
     edit(&mut canvas.workflow);
@@ -43,26 +41,34 @@ fn differences(desk: &Desk) -> Vec<String> {
     desk.card().difference.iter().flatten().map(line).collect()
 }
 
-/// Says `message`, which the analyst answers with its requirement after `edit`.
-async fn change_actions(desk: &mut Desk, message: &str, edit: impl FnOnce(&mut Vec<Json>)) {
-    let mut wanted = json!(desk.session.requirement());
-    edit(wanted["actions"].as_array_mut().unwrap());
-    desk.play(say(message), [task("adjust", Some("requirement")), Answer::json(wanted)])
-        .await
-        .unwrap();
+/// How the model is shown the workflow after [`by_hand`], in parts.
+const READ: &str = "# read table\nread_table = table.read(\"shops.csv\")\n";
+const FILTER: &str = "# filter table\na1 = table.filter(read_table, lambda row: row[\"price\"] < \"40\")\n";
+const SORT: &str = "# sort rows\nsorted = table.sort(column='city')\n";
+
+fn save(table: &str) -> String {
+    format!("# save table\n@step(retries=3)\nmine = table.save({table}, \"cheap.csv\", delimiter=\"tab\")\n")
 }
 
-fn blocks(blocks: Json) -> Answer {
-    Answer::json(json!({ "blocks": blocks }))
+/// Says `message`, which the analyst answers with its `do:` lines after `edit`.
+async fn change_actions(desk: &mut Desk, message: &str, edit: impl FnOnce(&mut Vec<String>)) {
+    let actions = desk.session.requirement().unwrap().actions.iter();
+    let line = |it: &Action| {
+        format!("do: {} | {}", if it.words.is_empty() { &it.name } else { &it.words }, it.verb)
+    };
+    let mut lines: Vec<String> = actions.map(line).collect();
+    edit(&mut lines);
+    let wanted = text(format!("title: Cheap\n{}", lines.join("\n")));
+    desk.play(say(message), [text("adjust requirement"), wanted]).await.unwrap();
 }
 
 #[tokio::test]
 async fn a_changed_value_runs_only_the_selector() {
     let mut desk = reopened(|_| {}).await;
-    let script = [task("adjust", Some("selection")), filter("price", "25")];
+    let script = [text("adjust selection"), filter("price", "25")];
     desk.turn(say("25, not 40"), true, script).await.unwrap();
     let input = desk.last_input();
-    assert_eq!((&input["request"], &input["changes"]), (&json!(CHEAP), &json!(["25, not 40"])));
+    assert!(input.contains("row['price'] < '40')") && input.contains("Change: 25, not 40"), "{input}");
     let [changed] = &differences(&desk)[..] else { panic!() };
     assert!(changed.starts_with("Changed a1 price") && changed.ends_with(" 25"), "{changed}");
     assert!(desk.session.is_finished() && desk.card().findings.is_empty());
@@ -71,7 +77,7 @@ async fn a_changed_value_runs_only_the_selector() {
     let canvas = desk.session.canvas(&*desk.catalog).unwrap();
     desk.session = Session::of(&canvas, &*desk.catalog).unwrap();
     desk.play(adjust(Stage::Selection, "30"), [filter("price", "30")]).await.unwrap();
-    assert_eq!(desk.last_input()["clarifications"], json!(["25, not 40"]));
+    assert!(desk.last_input().contains("Then: 25, not 40"));
     assert!(differences(&desk)[0].contains("25>"));
 }
 
@@ -79,19 +85,13 @@ async fn a_changed_value_runs_only_the_selector() {
 async fn a_change_by_chat_keeps_the_ids_settings_and_places_of_changes_by_hand() {
     let mut desk = reopened(by_hand).await;
     let before = desk.workflow();
-    let sort = json!({ "verb": "table.sort", "name": "Sort", "words": "sort by city" });
-    change_actions(&mut desk, "sort by city", |actions| actions.insert(2, sort)).await;
-    let sort = json!({ "id": "a2", "node": "table.sort", "arguments": { "column": "city" } });
-    let order = json!(["read_table", "a1", "a2", "mine"]);
-    let script = [blocks(order), steps(json!(["read_table", "a1", sort, "mine"]))];
+    change_actions(&mut desk, "sort by city", |it| it.insert(2, "do: sort by city | sort rows".into())).await;
+    let script = [text("1\n2\n3\n4"), text([READ, FILTER, SORT, &save("sorted")].concat())];
     desk.turn(Move::Resume, true, script).await.unwrap();
 
     let input = desk.last_input();
-    assert_eq!(
-        input["previous"]["steps"][2]["arguments"],
-        json!({ "path": "cheap.csv", "delimiter": "tab" })
-    );
-    assert_eq!(input["clarifications"], json!(["sort by city"]));
+    assert!(input.contains(&[READ, FILTER, &save("a1")].concat()), "{input}");
+    assert!(input.contains("Change: sort by city"));
     assert_eq!(differences(&desk), ["Added a2 >city"]);
     let after = desk.workflow();
     assert_eq!(after.steps[..2], before.steps[..2]);
@@ -102,16 +102,6 @@ async fn a_change_by_chat_keeps_the_ids_settings_and_places_of_changes_by_hand()
 }
 
 #[tokio::test]
-async fn a_step_that_is_written_again_keeps_its_policy() {
-    let mut desk = reopened(by_hand).await;
-    let save = json!({ "id": "mine", "node": "table.save", "arguments": { "path": "cheap.csv" } });
-    let script = [steps(json!(["read_table", "a1", save]))];
-    desk.play(adjust(Stage::Selection, "no tabs"), script).await.unwrap();
-    assert_eq!(step(&desk.workflow(), "mine").policy.retries, 3);
-    assert_eq!(differences(&desk).len(), 1);
-}
-
-#[tokio::test]
 async fn a_step_that_is_off_stays_off_and_linked_through_changes_by_chat() {
     let mut desk = reopened(|workflow| {
         by_hand(workflow);
@@ -119,16 +109,12 @@ async fn a_step_that_is_off_stays_off_and_linked_through_changes_by_chat() {
     })
     .await;
     let off = step(&desk.workflow(), "a1");
-    let sort = json!({ "verb": "table.sort", "name": "Sort", "words": "sort by city" });
-    change_actions(&mut desk, "sort by city", |actions| actions.insert(1, sort)).await;
-    let sort = json!({ "id": "a1", "node": "table.sort", "arguments": { "column": "city" } });
-    let order = json!(["read_table", "a1", "mine"]);
-    let script = [blocks(order), steps(json!(["read_table", sort, "mine"]))];
-    desk.turn(Move::Resume, true, script).await.unwrap();
+    change_actions(&mut desk, "sort by city", |it| it.insert(1, "do: sort by city | sort rows".into())).await;
+    let plan = [READ, SORT, &save("sorted")].concat();
+    desk.turn(Move::Resume, true, [text("1\n2\n3"), text(&plan)]).await.unwrap();
     assert_eq!(differences(&desk), ["Added a1 >city"]);
 
-    let save = json!({ "id": "mine", "node": "table.save", "arguments": { "path": "cheap.csv" } });
-    let script = [steps(json!(["read_table", "a1", save]))];
+    let script = [text(plan.replace(", delimiter=\"tab\"", ""))];
     desk.play(adjust(Stage::Selection, "no tabs"), script).await.unwrap();
     let after = desk.workflow();
     assert_eq!(after.nodes(), ["table.read", "table.filter", "table.sort", "table.save"]);
@@ -145,10 +131,7 @@ async fn no_save_is_added_in_the_place_of_one_that_is_off() {
     })
     .await;
     let before = desk.workflow();
-    let conditions = json!([{ "column": "price", "operator": "less_than", "value": "25" }]);
-    let cheaper =
-        json!({ "id": "a1", "node": "table.filter", "arguments": { "conditions": conditions } });
-    let script = [steps(json!(["read_table", cheaper]))];
+    let script = [text([READ, FILTER].concat().replace("40", "25"))];
     desk.play(adjust(Stage::Selection, "25, not 40"), script).await.unwrap();
     assert_eq!(differences(&desk).len(), 1);
     assert_eq!(desk.workflow().steps[2..], before.steps[2..]);
@@ -158,8 +141,8 @@ async fn no_save_is_added_in_the_place_of_one_that_is_off() {
 #[tokio::test]
 async fn removing_a_step_is_told_from_the_real_difference() {
     let mut desk = reopened(by_hand).await;
-    let all = steps(json!(["read_table", "a1", "mine"]));
-    desk.turn(say("remove the filter"), true, [task("adjust", Some("selection")), all])
+    let all = text([READ, FILTER, &save("a1")].concat());
+    desk.turn(say("remove the filter"), true, [text("adjust selection"), all])
         .await
         .unwrap();
     assert!(desk.card().changes_nothing() && !desk.session.is_finished());
@@ -167,69 +150,56 @@ async fn removing_a_step_is_told_from_the_real_difference() {
     assert!(desk.session.transcript().contains(&unchanged));
 
     change_actions(&mut desk, "I said remove it", |actions| drop(actions.remove(1))).await;
-    let rest = json!(["read_table", "mine"]);
-    desk.turn(Move::Resume, true, [blocks(rest.clone()), steps(rest)]).await.unwrap();
+    let rest = text([READ, &save("read_table")].concat());
+    desk.turn(Move::Resume, true, [skeleton(), rest]).await.unwrap();
     assert_eq!(differences(&desk), ["Removed a1"]);
 }
 
 #[tokio::test]
 async fn a_step_that_needs_a_removed_one_is_flagged_at_once() {
     let mut desk = Desk::at(Stage::Selection).await;
-    let crop =
-        |width: Json| json!({ "id": "a2", "node": "image.crop", "arguments": { "width": width } });
-    let dependent = steps(json!(["a1", crop(json!({ "expression": "a1.image.height" }))]));
-    desk.play(adjust(Stage::Selection, "as wide as high"), [dependent]).await.unwrap();
-    let script = [steps(json!(["a2"])), steps(json!([crop(json!(9))]))];
+    let script = ["image.crop(img)", "image.crop(width=9)"].map(|it| text(format!("# edit picture\n{it}")));
     desk.play(adjust(Stage::Selection, "no reading"), script).await.unwrap();
-    let objection = desk.last_request()["messages"][3]["content"].to_string();
-    assert!(objection.contains("a2.width") && objection.contains("a1"), "{objection}");
+    assert!(desk.last_input().contains("there is no name `img`"));
 }
 
 #[tokio::test]
 async fn a_question_or_a_declined_change_leaves_the_workflow_as_it_was() {
     let mut desk = reopened(by_hand).await;
     let before = desk.session.canvas(&*desk.catalog).unwrap();
-    desk.turn(say("does it overwrite?"), true, [Answer::text("Yes.")]).await.unwrap();
+    desk.turn(say("does it overwrite?"), true, [text("say Yes.")]).await.unwrap();
     assert!(desk.session.is_finished());
     assert_eq!(desk.session.canvas(&*desk.catalog).unwrap(), before);
 
     let script =
-        [task("adjust", Some("requirement")), Answer::json(json!({ "declined": "No fax." }))];
+        [text("adjust requirement"), text("decline: No fax.")];
     desk.turn(say("and fax it"), true, script).await.unwrap();
-    desk.turn(say("why not?"), true, [Answer::text("No node.")]).await.unwrap();
+    desk.turn(say("why not?"), true, [text("say No node.")]).await.unwrap();
     assert_eq!(desk.session.canvas(&*desk.catalog).unwrap(), before);
 }
 
 #[tokio::test]
 async fn a_loop_keeps_its_id_when_another_comes_before_it() {
-    let mut desk = Desk::new(Tier::Capable).await;
-    let saying =
-        |id: &str| json!({ "id": id, "node": "text.template", "arguments": { "text": id } });
-    let each =
-        |id: &str, step| json!({ "id": id, "kind": "for_each", "over": [1], "body": [step] });
-    let once = blocks(json!(["a1", { "for_each": "x", "do": ["a2"] }]));
-    let script =
-        [requirement("裁剪"), once, steps(json!([saying("a1"), each("each1", saying("a2"))]))];
+    let mut desk = Desk::new();
+    let [first, second] = ["read", "edit"].map(|verb| format!("# {verb} picture\nsystem.notify('{verb}')\n"));
+    let each = |step: &str| format!("for x in [1]:\n  {}\n", step.trim().replace('\n', "\n  "));
+    let script = [requirement("裁剪"), text("1\nfor each x:\n  2"), text(first.clone() + &each(&second))];
     desk.turn(say(REQUEST), true, script).await.unwrap();
 
-    let twice =
-        blocks(json!([{ "for_each": "y", "do": ["a1"] }, { "for_each": "x", "do": ["a2"] }]));
-    let script = [twice, steps(json!([each("each2", json!("a1")), "each1"]))];
+    let script = [text("for each y:\n  1\nfor each x:\n  2"), text(each(&first) + &each(&second))];
     desk.turn(adjust(Stage::Skeleton, "repeat the first too"), true, script).await.unwrap();
-    let input = desk.last_input();
-    assert_eq!([&input["skeleton"][0]["id"], &input["skeleton"][1]["id"]], ["each2", "each1"]);
-    assert_eq!(input["clarifications"], json!(["repeat the first too"]));
+    assert!(desk.last_input().contains("Change: repeat the first too"));
     assert_eq!(differences(&desk), ["Added each2 >[1]", "Moved a1"]);
 }
 
 #[tokio::test]
 async fn a_failed_run_is_fixed_only_once_the_work_is_resumed() {
     let mut desk = reopened(|_| {}).await;
-    let calls = desk.server.requests().len();
+    let calls = desk.script.sent().len();
     desk.session.fix(failure("table.bad_cell")).unwrap();
-    assert_eq!(desk.server.requests().len(), calls);
+    assert_eq!(desk.script.sent().len(), calls);
     desk.play(Move::Resume, [filter("price", "40.0")]).await.unwrap();
-    assert_eq!(desk.last_input()["failure"]["code"], "table.bad_cell");
+    assert!(desk.last_input().contains("it fails: it broke"));
     assert!(!desk.session.is_finished(), "the fix waits at its gate");
 }
 

@@ -1,43 +1,36 @@
 use async_trait::async_trait;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use tenon_agent::{Activity, AgentError, SpanKind};
 use tenon_builder::*;
-use tenon_llm::Tier;
-use tenon_scripted::Answer;
 
 use crate::bench::*;
-
-fn tools(request: &Json) -> Vec<&str> {
-    let tools = request["tools"].as_array().into_iter().flatten();
-    tools.map(|tool| tool["function"]["name"].as_str().unwrap()).collect()
-}
+use crate::script::{calls, text, texts};
 
 #[tokio::test]
 async fn each_subagent_has_its_own_prompt_tools_context_and_model() {
-    let mut desk = Desk::new(Tier::Capable).await;
+    let mut desk = Desk::new();
     for name in [LEAD, "skeleton"] {
-        desk.models.by_agent.insert(name.into(), model(&desk.server, name, Tier::Capable));
+        desk.models.by_agent.insert(name.into(), desk.script.model(name, false));
     }
-    desk.play(say(REQUEST), [Answer::text("NONSENSE"), requirement("裁剪")]).await.unwrap();
-    desk.play(say("FOR THE LEAD"), [task("confirm", None), skeleton()]).await.unwrap();
+    desk.play(say(REQUEST), [text("NONSENSE"), requirement("裁剪")]).await.unwrap();
+    desk.play(say("FOR THE LEAD"), [text("confirm"), skeleton()]).await.unwrap();
     desk.play(adjust(Stage::Skeleton, "FOR THE SKELETON"), [skeleton()]).await.unwrap();
-    desk.play(confirm(Stage::Skeleton), [selection("image.crop", json!({}))]).await.unwrap();
+    desk.play(confirm(Stage::Skeleton), [selection("image.crop(img)")]).await.unwrap();
 
-    let requests = desk.server.requests();
+    let requests = desk.script.requests.lock().unwrap();
     let [first, _, lead, skeleton, _, selection] = &requests[..] else { panic!("{requests:?}") };
-    for (request, model, role, own_tools) in [
+    for ((name, request), model, role, own_tools) in [
         (first, "default", "requirement analyst", vec![]),
-        (lead, "lead", "LeadAgent", vec!["task"]),
+        (lead, "lead", "LeadAgent", vec![]),
         (skeleton, "skeleton", "control-flow designer", vec![]),
         (selection, "default", "node selector", vec!["search_nodes", "get_node_detail"]),
     ] {
-        assert_eq!(request["model"], model);
-        assert_eq!(tools(request), own_tools);
-        assert_eq!(request["messages"].as_array().unwrap().len(), 2, "a fresh context");
-        assert!(request["messages"][0]["content"].as_str().unwrap().contains(role));
+        assert_eq!(name, model);
+        assert_eq!(request.tools.iter().map(|tool| &tool.name).collect::<Vec<_>>(), own_tools);
+        assert!(texts(request)[0].contains(role));
     }
     for request in [skeleton, selection] {
-        let sent = request.to_string();
+        let sent = texts(&request.1).concat();
         assert!(sent.contains("读取图片"));
         assert!(!sent.contains("NONSENSE") && !sent.contains("FOR THE"), "{sent}");
     }
@@ -51,51 +44,31 @@ async fn every_dispatch_goes_through_the_task_tool() {
         Activity::Started { kind, name, .. } if *kind != SpanKind::Model => Some(name.as_str()),
         _ => None,
     });
-    assert_eq!(
-        started.collect::<Vec<_>>(),
-        [
-            "task",
-            "requirement",
-            "task",
-            "skeleton",
-            "task",
-            "selection",
-            "search_nodes",
-            "search_nodes",
-            "preview"
-        ]
-    );
+    let mut started: Vec<_> = started.collect();
+    started.dedup();
+    let stages = ["task", "requirement", "task", "skeleton", "task", "selection"];
+    assert_eq!(started, [&stages[..], &["search_nodes", "get_node_detail", "preview"]].concat());
 }
 
 #[tokio::test]
 async fn selection_searches_the_real_catalog_in_both_languages() {
     let mut desk = Desk::at(Stage::Skeleton).await;
-    let calls = Answer::calls([
+    let calls = calls([
         ("search_nodes", json!({ "query": "裁剪图片" })),
         ("search_nodes", json!({ "query": "sorting rows" })),
         ("get_node_detail", json!({ "id": "image.crop" })),
         ("get_node_detail", json!({ "id": "image.nope" })),
     ]);
-    desk.play(confirm(Stage::Skeleton), [calls, selection("image.crop", json!({}))]).await.unwrap();
+    desk.play(confirm(Stage::Skeleton), [calls, selection("image.crop(img)")]).await.unwrap();
 
-    let request = desk.last_request();
-    let result = |place: usize| request["messages"][3 + place]["content"].as_str().unwrap();
-    assert!(result(0).starts_with("image.crop(image: image, width: integer"), "{}", result(0));
+    let messages = desk.script.sent().pop().unwrap();
+    let result = |place: usize| &messages[messages.len() - 4 + place];
+    assert!(result(0).starts_with("image.crop(image, width, height"), "{}", result(0));
     assert!(result(1).starts_with("table.sort("), "{}", result(1));
-    assert!(result(2).contains("Example: "));
+    assert!(result(2).contains("\n  image.crop(\""));
     assert!(result(3).starts_with("Error: there is no node"));
-    assert_eq!(desk.session.stages()[2].cost.tool_calls, 2 + 4, "by code, and by the model");
     let inputs: Vec<_> = desk.workflow().inputs.into_iter().map(|input| input.name).collect();
     assert_eq!(inputs, ["path", "width", "height", "x", "y"]);
-}
-
-#[tokio::test]
-async fn a_model_is_told_only_of_the_files_that_the_request_names() {
-    let mut desk = Desk::new(Tier::Capable).await;
-    desk.files = Names(vec!["shops.csv", "diary.csv"]);
-    desk.play(say("读取图片 裁剪 shops.csv"), [requirement("裁剪")]).await.unwrap();
-    let sent = desk.last_request().to_string();
-    assert!(sent.contains("Oslo") && !sent.contains("diary"), "{sent}");
 }
 
 struct Counter;
@@ -116,8 +89,8 @@ impl SubAgent for Counter {
 async fn a_new_subagent_is_offered_to_the_lead_and_dispatched() {
     let mut desk = Desk::at(Stage::Requirement).await;
     desk.subagents.add(Counter);
-    desk.play(say("how many?"), [task("consult", Some("counter"))]).await.unwrap();
-    assert!(desk.last_request().to_string().contains("counter: Counts the actions."));
+    desk.play(say("how many?"), [text("consult counter")]).await.unwrap();
+    assert!(desk.script.sent().pop().unwrap()[0].contains("counter: Counts the actions."));
     assert_eq!(
         desk.session.transcript().last(),
         Some(&Entry::Answer { text: "how many? 2".into() })

@@ -92,12 +92,11 @@ impl SubAgent for SelectionAgent {
         turn.files = files.iter().map(describe).collect();
 
         let mut input = turn.text();
-        let attempt = match &brief.attempt {
-            Some(Output::Selection(attempt)) => {
-                Some(text.with_comments(&text.write(attempt), comment))
-            }
+        let attempted = match &brief.attempt {
+            Some(Output::Selection(attempt)) => Some(attempt),
             _ => None,
         };
+        let attempt = attempted.map(|attempt| text.with_comments(&text.write(attempt), comment));
         let known = format!("{input}{}", attempt.as_deref().unwrap_or_default());
         let failure = brief.failure.as_ref().map(|failure| level.failure(failure, &known));
         let mut history = shown;
@@ -125,7 +124,9 @@ impl SubAgent for SelectionAgent {
             }
             let mut selection = text.read(answer.text())?;
             let failed = brief.failure.as_ref().and_then(|failure| failure.step.as_deref());
-            text.assign_code(&mut selection, failed);
+            // A repair keeps the scripts of the attempt that it mends.
+            let previous = attempted.or(previous);
+            PlanText { previous, ..text }.assign_code(&mut selection, failed);
             Ok(Output::Selection(selection))
         };
         let output = agent.limits(allowance.limits).run(input, bench.trace, accept).await?;

@@ -1,0 +1,198 @@
+//! Models that take a grammar: what it lets them write, and what becomes of their probabilities.
+
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use serde_json::json;
+use tenon_builder::*;
+use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request, ScoredToken, Stop};
+
+use crate::bench::*;
+use crate::gbnf::Grammar;
+use crate::script::texts;
+
+type Writer = dyn Fn(Stage, &Request, &Grammar) -> Vec<(String, f32)> + Send + Sync;
+
+/// It writes tokens, each with its probability, after the prefill.
+struct Local(Profile, Box<Writer>);
+
+fn local(write: impl Fn(Stage, &Request, &Grammar) -> Vec<(String, f32)> + Send + Sync + 'static) -> Models {
+    let profile = Profile { takes_grammar: true, may_see_samples: true, ..Profile::default() };
+    Models::all(Arc::new(Local(profile, Box::new(write))))
+}
+
+#[async_trait]
+impl Model for Local {
+    fn profile(&self) -> &Profile {
+        &self.0
+    }
+
+    async fn complete(&self, request: &Request, _: &(dyn Fn(Delta) + Send + Sync)) -> Result<Reply, ModelError> {
+        let roles = ["requirement analyst", "control-flow designer", "node selector"];
+        let stage = Stage::ALL[roles.iter().position(|it| texts(request)[0].contains(it)).unwrap()];
+        let written = self.1(stage, request, &Grammar::new(request.grammar.as_ref().unwrap()));
+        let token = |(text, probability): (String, f32)| ScoredToken { text, logprob: probability.ln(), wanted: None };
+        let tokens: Vec<_> = [(request.prefill.clone(), 1.0)].into_iter().chain(written).map(token).collect();
+        let text = tokens.iter().map(|token| token.text.as_str()).collect();
+        Ok(Reply { text, tokens, stop: Stop::Finished, ..Reply::default() })
+    }
+}
+
+/// The line of `plan` that follows the whole lines of the prefill. Code writes a comment's words.
+fn next_line(plan: &str, request: &Request) -> String {
+    let lines = plan.lines().filter(|line| !line.trim().is_empty());
+    match lines.into_iter().nth(request.prefill.matches('\n').count() - 1) {
+        Some(line) if line.trim_start().starts_with('#') => line[..=line.find('#').unwrap()].to_owned(),
+        Some(line) => format!("{line}\n"),
+        None => "```".to_owned(),
+    }
+}
+
+/// One recipe in `stride`, of those that have a plan.
+fn recipes(stride: usize) -> impl Iterator<Item = Recipe> {
+    let stride = if std::env::var_os("TENON_ALL_RECIPES").is_some() { 1 } else { stride };
+    Recipe::built_in().into_iter().filter(|recipe| recipe.plan.is_some()).step_by(stride)
+}
+
+async fn build(recipe: &Recipe, models: Models) -> Desk {
+    let mut desk = Desk { models, inline: Some(recipe.files.clone()), ..Desk::new() };
+    // A made-up answer may well fail the build.
+    desk.turn(say(&recipe.request), true, []).await.ok();
+    desk
+}
+
+#[tokio::test]
+async fn the_grammars_let_a_model_write_the_recipes() {
+    let refused = Arc::new(Mutex::new(Vec::new()));
+    for recipe in recipes(12).filter(|it| !it.plan.as_ref().unwrap().contains("code.javascript")) {
+        let (own, refused) = (recipe.clone(), refused.clone());
+        let models = local(move |stage, request, grammar| {
+            let wanted = own.requirement.as_deref().unwrap().trim();
+            let actions = (1..=wanted.matches("\ndo: ").count()).map(|it| it.to_string());
+            let answer = match stage {
+                Stage::Requirement => format!("{wanted}\ntraits: serial"),
+                Stage::Skeleton => own.flow.clone().unwrap_or(Vec::from_iter(actions).join("\n")).trim_end().into(),
+                Stage::Selection => next_line(own.plan.as_deref().unwrap(), request),
+            };
+            if !grammar.accepts(&format!("{}{answer}", request.prefill)) {
+                refused.lock().unwrap().push(format!("{}\n{answer}", own.request));
+            }
+            vec![(answer, 1.0)]
+        });
+        assert!(build(&recipe, models).await.session.selection().is_some(), "{}", recipe.request);
+    }
+    let mut refused = refused.lock().unwrap();
+    refused.dedup();
+    assert!(refused.is_empty(), "{} refused:\n{}", refused.len(), refused.join("\n\n"));
+}
+
+#[tokio::test]
+async fn a_stand_in_that_takes_the_first_option_or_a_random_one_builds_no_recipe() {
+    for is_random in [false, true] {
+        for (seed, recipe) in (1u64..).zip(recipes(40)) {
+            let state = Mutex::new(seed);
+            let models = local(move |_, request, grammar| {
+                let mut pick = |count: usize| {
+                    let mut state = state.lock().unwrap();
+                    *state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+                    if is_random { (*state >> 33) as usize % count } else { 0 }
+                };
+                let text = grammar.make_up(&mut pick).unwrap_or_default();
+                vec![(text.strip_prefix(&request.prefill).unwrap_or_default().to_owned(), 1.0)]
+            });
+            let desk = build(&recipe, models).await;
+            let right = recipe.workflows(&*desk.catalog).unwrap().remove(0).unwrap();
+            let built = desk.session.workflow(&*desk.catalog).unwrap_or_default();
+            assert_ne!(built.nodes(), right.nodes(), "{}", recipe.request);
+        }
+    }
+}
+
+const PLAN: &str = "t = table.read(\"shops.csv\")\n# filter rows\n\
+    t = table.filter(t, lambda row: row[\"price\"] < 40)\n# save table\ntable.save(t, \"cheap.csv\")";
+
+/// Builds [`CHEAP`]. In its filter the model writes the first of `signs` that it need not avoid.
+async fn cheap_with(signs: &'static [(&str, f32)], previews: impl IntoIterator<Item = Preview>) -> Desk {
+    let models = local(move |stage, request, _| {
+        let line = match stage {
+            Stage::Requirement => return vec![(CHEAP_LINES.into(), 1.0)],
+            Stage::Skeleton => return vec![("1\n2".into(), 1.0)],
+            Stage::Selection => next_line(PLAN, request),
+        };
+        let Some((start, end)) = line.split_once(" <") else { return vec![(line, 1.0)] };
+        let (sign, probability) = signs.iter().find(|it| !request.avoid.contains(&it.0.into())).unwrap();
+        let start = if request.prefill.ends_with('\n') { start } else { "" };
+        vec![(start.into(), 1.0), (sign.to_string(), *probability), (end.into(), 1.0)]
+    });
+    let mut desk = Desk { models, files: Names(vec!["shops.csv"]), ..Desk::new() };
+    desk.previews.0.lock().unwrap().extend(previews.into_iter().map(Some));
+    desk.turn(say(CHEAP), true, []).await.unwrap();
+    desk
+}
+
+fn writing(bytes: u64) -> Preview {
+    Preview { sizes: vec![Some(bytes)], ..created("cheap.csv") }
+}
+
+fn operator(desk: &Desk) -> serde_json::Value {
+    desk.constant("table.filter", "conditions")[0]["operator"].clone()
+}
+
+#[tokio::test]
+async fn a_line_can_name_only_the_variables_paths_and_columns_that_there_are() {
+    let verdicts = Arc::new(Mutex::new(Vec::new()));
+    let noted = verdicts.clone();
+    let models = local(move |stage, request, grammar| {
+        if request.prefill.ends_with("under 40\n") {
+            let lines = [
+                "t = table.sort(t, \"city\", order=\"descending\")\n",
+                "t = table.sort(other, \"city\")\n",
+                "t = table.sort(t, \"town\")\n",
+                "t = table.sort(t, \"city\", order=\"down\")\n",
+                "t = table.shuffle(t)\n",
+                "table.save(t, \"invented.csv\")\n",
+                "for row in table.rows(t):\n",
+                "```",
+            ];
+            *noted.lock().unwrap() = lines.map(|it| grammar.accepts(&format!("{}{it}", request.prefill))).into();
+        }
+        let answers = [CHEAP_LINES.into(), "1\n2".into()];
+        vec![(answers.get(stage as usize).cloned().unwrap_or_else(|| next_line(PLAN, request)), 1.0)]
+    });
+    let mut desk = Desk { models, files: Names(vec!["shops.csv"]), ..Desk::new() };
+    desk.turn(say(CHEAP), true, []).await.unwrap();
+    assert_eq!(*verdicts.lock().unwrap(), [true, false, false, false, false, false, false, false]);
+}
+
+#[tokio::test]
+async fn a_line_that_does_not_fit_is_written_again_from_its_least_sure_token() {
+    let desk = cheap_with(&[(" <<", 0.9), (" <", 0.9)], []).await;
+    assert_eq!((operator(&desk), desk.card().repairs), (json!("less_than"), 0));
+}
+
+#[tokio::test]
+async fn two_likely_readings_with_different_results_are_put_to_the_user() {
+    let mut desk = cheap_with(&[(" <", 0.5), (" <=", 0.4)], [writing(10), writing(12)]).await;
+    let question = desk.session.doubt().unwrap().question.en.clone();
+    assert!(question.contains("is at most 40 in place of") && !desk.session.is_finished(), "{question}");
+
+    desk.turn(Move::TakeOther, true, []).await.unwrap();
+    assert_eq!((operator(&desk), desk.session.is_finished()), (json!("at_most"), true));
+}
+
+#[tokio::test]
+async fn nothing_is_asked_if_the_readings_agree_or_one_is_far_likelier() {
+    let agreeing = cheap_with(&[(" <", 0.5), (" <=", 0.4)], [writing(10), writing(10)]).await;
+    let unlikely = cheap_with(&[(" <", 0.6), (" <=", 0.01)], [writing(10), writing(12)]).await;
+    for desk in [agreeing, unlikely] {
+        assert_eq!((operator(&desk), desk.session.is_finished()), (json!("less_than"), true));
+    }
+}
+
+#[tokio::test]
+async fn a_guess_waits_for_the_user_and_can_be_confirmed() {
+    let mut desk = cheap_with(&[(" <", 0.0001), (" <=", 0.000001)], [writing(10), writing(12)]).await;
+    assert!(desk.session.doubt().unwrap().question.en.contains("partly a guess"));
+    desk.play(confirm(Stage::Selection), []).await.unwrap();
+    assert!(desk.session.is_finished() && desk.session.doubt().is_none());
+}
