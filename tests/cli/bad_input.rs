@@ -98,7 +98,7 @@ async fn a_workflow_that_cant_be_written_out_is_not_lost() {
 #[tokio::test]
 async fn a_models_text_cant_steer_the_terminal() {
     let question = "Which\u{1b}[2J\u{9b}31m\r\u{202e} one?";
-    let (desk, _server) = desk(vec![Answer::json(json!({ "question": question })); 2]).await;
+    let (desk, _server) = desk(vec![Answer::text(format!("ask: {question}")); 2]).await;
     let plain = desk.tenon(&["build", "tidy up", "--yes"]).await.exits(3);
     assert_eq!(plain.stdout, "Which[2J31m one?\n");
     let as_json = desk.tenon(&["build", "tidy up", "--yes", "--json"]).await.exits(3);

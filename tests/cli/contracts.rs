@@ -47,9 +47,8 @@ async fn inputs_come_from_the_arguments_and_the_rest_are_asked_for() {
 
 #[tokio::test]
 async fn a_question_or_a_refusal_is_status_3_and_can_be_answered() {
-    let question = Answer::json(json!({ "question": "Shrink them how?" }));
-    let (desk, server) =
-        desk([question, Answer::json(json!({ "declined": "No node can." }))]).await;
+    let question = Answer::text("ask: Shrink them how?");
+    let (desk, server) = desk([question, Answer::text("decline: No node can.")]).await;
     let asked = desk.tenon(&["build", "sort out trip", "--yes", "--json", "--out", "w.json"]).await;
     let asked = asked.exits(3);
     assert_eq!(asked.text("/question"), "Shrink them how?");

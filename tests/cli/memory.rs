@@ -10,15 +10,9 @@ use crate::desk;
 
 #[tokio::test]
 async fn a_fact_said_once_finds_the_folder_in_a_later_build() {
-    let requirement = json!({
-        "title": "Invoices",
-        "objects": [{ "name": "invoices", "role": "source", "path": "papers/2031" }],
-        "actions": [{ "verb": "zip.create", "name": "Zip", "words": "zip … my invoices" }],
-    });
-    let zip =
-        json!({ "id": "a1", "node": "zip.create", "arguments": { "files": ["papers/2031"] } });
-    let script = [requirement, json!({ "blocks": ["a1"] }), json!({ "steps": [zip] })];
-    let (desk, server) = desk(script.map(Answer::json)).await;
+    let requirement = "title: Invoices\nfrom: papers/2031\ndo: zip my invoices | zip files";
+    let script = [requirement, "1", "# zip files\nzip.create(['papers/2031'])"];
+    let (desk, server) = desk(script.map(Answer::text)).await;
     desk.write("papers/2031/a.txt", "paid");
 
     let fact = "my invoices are in papers/2031";
@@ -27,7 +21,7 @@ async fn a_fact_said_once_finds_the_folder_in_a_later_build() {
     assert!(told.get("definition_id").is_none() && server.received().is_empty());
 
     let built = desk.tenon(&["build", "zip my invoices", "--yes", "--json"]).await.exits(0);
-    assert!(server.requests()[0].to_string().contains("zip papers/2031 (my invoices)"));
+    assert!(server.requests()[0].to_string().contains(fact));
     let id = built.says(&[&format!("From memory: {fact}")]).text("/definition_id");
     desk.tenon(&["run", &id, "--yes"]).await.exits(0);
     assert!(desk.folder().join("papers/2031.zip").is_file());

@@ -262,15 +262,11 @@ async fn a_webhook_runs_its_calls_one_at_a_time_within_the_grant() {
     assert!(!desk.home_holds(again["token"].as_str().unwrap()));
 }
 
-/// Builds `request`, whose one action is "copy … into kept", with a model that names no trigger.
-async fn built(request: &str, source: &str, blocks: Json, step: Json) -> (Desk, String) {
-    let requirement = json!({
-        "title": "Chore",
-        "objects": [{ "name": source, "role": "source", "path": source }],
-        "actions": [{ "verb": "file.copy", "name": "Copy", "words": "copy … into kept" }],
-    });
-    let script = [requirement, json!({ "blocks": blocks }), json!({ "steps": [step] })];
-    let (desk, _server) = crate::desk(script.map(tenon_scripted::Answer::json)).await;
+/// Builds `request`, whose one action is "copy … into kept", with this line for its trigger.
+async fn built(request: &str, trigger: &str, flow: &str, plan: &str) -> (Desk, String) {
+    let requirement = format!("title: Chore\n{trigger}\ndo: copy … into kept | copy file");
+    let script = [&requirement, flow, plan].map(tenon_scripted::Answer::text);
+    let (desk, _server) = crate::desk(script).await;
     desk.write("inbox/old.txt", "old");
     let built = desk.tenon(&["build", request, "--yes", "--json"]).await.exits(0);
     let id = built.says(&["tenon trigger arm"]).text("/definition_id");
@@ -281,8 +277,8 @@ async fn built(request: &str, source: &str, blocks: Json, step: Json) -> (Desk, 
 #[tokio::test]
 async fn a_schedule_in_a_request_is_built_and_then_armed() {
     let request = "every Monday at 9:15, copy inbox/old.txt into kept";
-    let copy = node("a1", "file.copy", json!({ "file": "inbox/old.txt", "folder": "kept" }));
-    let (desk, id) = built(request, "inbox/old.txt", json!(["a1"]), copy).await;
+    let plan = "# copy file\nfile.copy('inbox/old.txt', 'kept')";
+    let (desk, id) = built(request, "schedule: every Monday at 9:15 | 15 9 * * 1", "1", plan).await;
     let listed = desk.tenon(&["trigger", "list"]).await.exits(0).stdout;
     assert!(listed.contains("every Monday at 09:15"), "{listed}");
     arm(&desk, &id).await;
@@ -293,10 +289,9 @@ async fn a_schedule_in_a_request_is_built_and_then_armed() {
 #[tokio::test]
 async fn a_watched_folder_in_a_request_is_built_armed_and_served() {
     let request = "whenever a new file arrives in inbox, copy it into kept";
-    let copy = node("a1", "file.copy", json!({ "folder": "kept" }));
-    let each = json!({ "id": "each1", "kind": "for_each", "over": "inbox", "body": [copy] });
-    let blocks = json!([{ "for_each": "file in inbox", "do": ["a1"] }]);
-    let (desk, id) = built(request, "inbox", blocks, each).await;
+    let plan = "for f in file.list('inbox'):\n  # copy file\n  file.copy(f, 'kept')";
+    let watch = "watch: whenever a new file arrives | inbox";
+    let (desk, id) = built(request, watch, "for each file:\n  1", plan).await;
     arm(&desk, &id).await;
     let mut server = Server::start(&desk);
     server.says("ready").await;

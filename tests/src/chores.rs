@@ -1,6 +1,6 @@
 //! Requests, and a script of one answer for each stage.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use tenon_scripted::Answer;
 
 /// Names no file and no box, so the workflow has the inputs `path`, `width` and `height`.
@@ -19,36 +19,30 @@ pub fn compress() -> [Answer; 3] {
 }
 
 pub fn shrink() -> [Answer; 3] {
-    [
-        Answer::json(json!({
-            "title": "Blog photos",
-            "objects": [
-                { "name": "photos", "role": "source", "path": "trip" },
-                { "name": "small copies", "role": "target", "path": "blog" },
-            ],
-            "actions": [
-                { "verb": "resize image", "name": "Shrink", "words": "shrink every photo" },
-                { "verb": "save image", "name": "Save", "words": "into blog" },
-            ],
-            "traits": ["repeated"],
-        })),
-        Answer::json(json!({ "blocks": [{ "for_each": "photo in trip", "do": ["a1", "a2"] }] })),
-        shrink_selection(60),
-    ]
+    let requirement = "title: Blog photos\nfrom: trip\nto: blog\ndo: shrink every photo | shrink\n\
+                       do: into blog | save\ntraits: repeated";
+    let flow = "for each photo in trip:\n    1\n    2";
+    [Answer::text(requirement), Answer::text(flow), shrink_selection(60)]
 }
 
 pub fn shrink_selection(width: u32) -> Answer {
-    Answer::json(json!({
-        "steps": [{ "id": "each1", "kind": "for_each", "over": "trip", "body": [
-            { "id": "a1", "node": "image.resize", "arguments": { "width": width } },
-            { "id": "a2", "node": "image.save", "arguments": { "folder": "blog" } },
-        ] }],
-    }))
+    Answer::text(format!(
+        "for f in file.list('trip'):\n  img = image.read(f)\n  # shrink\n  \
+         img = image.resize(img, width={width})\n  # save\n  image.save(img, folder='blog')"
+    ))
 }
 
-/// The lead's reading of a typed message: `confirm`, `adjust` or `go_back`.
-pub fn lead(action: &str, subagent: &str) -> Answer {
-    Answer::call("task", json!({ "action": action, "subagent": subagent }))
+/// A change to a workflow that was made by hand, and that sorts pets.csv and saves it.
+pub fn sort_pets(column: &str, path: &str) -> Answer {
+    Answer::text(format!(
+        "# read table\nt = table.read('pets.csv')\n# sort table\nt = table.sort(t, '{column}')\n\
+         # save table\ntable.save(t, '{path}')"
+    ))
+}
+
+/// The lead's reading of a typed message: `adjust` or `back`.
+pub fn lead(action: &str, stage: &str) -> Answer {
+    Answer::text(format!("{action} {stage}"))
 }
 
 pub fn wrong_key(key: &str) -> Answer {
@@ -57,21 +51,13 @@ pub fn wrong_key(key: &str) -> Answer {
 }
 
 fn read_and(verb: &str, words: &str) -> [Answer; 3] {
-    let answers: [Json; 3] = [
-        json!({
-            "title": format!("{words}图片"),
-            "objects": [{ "name": "图片", "role": "source", "path": null }],
-            "actions": [
-                { "verb": "read image", "name": "读取", "words": "读取图片" },
-                { "verb": format!("{verb} image"), "name": words, "words": words },
-            ],
-            "traits": ["serial"],
-        }),
-        json!({ "blocks": ["a1", "a2"] }),
-        json!({ "steps": [
-            { "id": "a1", "node": "image.read" },
-            { "id": "a2", "node": format!("image.{verb}") },
-        ] }),
-    ];
-    answers.map(Answer::json)
+    [
+        format!(
+            "title: {words}图片\ndo: 读取图片 | read picture | 读取\n\
+             do: {words} | {verb} picture | {words}\ntraits: serial"
+        ),
+        "1\n2".to_owned(),
+        format!("# read picture\nimg = image.read()\n# {verb} picture\nimage.{verb}(img)"),
+    ]
+    .map(Answer::text)
 }

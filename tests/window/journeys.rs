@@ -120,7 +120,7 @@ async fn a_conversation_survives_a_kill_in_the_middle_of_a_stage() {
 #[tokio::test]
 async fn trouble_is_explained_and_the_conversation_goes_on() {
     let [requirement, ..] = chores::shrink();
-    let begun = r#"{"title": "Blog", "actions": [{"verb": "image.resize", "name": "Make sma"#;
+    let begun = "title: Blog\ndo: shrink every photo | Make sma";
     let begun =
         Answer::events([json!({ "choices": [{ "index": 0, "delta": { "content": begun } }] })]);
     let script = [chores::wrong_key(API_KEY), begun.then_stall(), requirement];
@@ -151,7 +151,15 @@ async fn trouble_is_explained_and_the_conversation_goes_on() {
 
 #[tokio::test]
 async fn an_example_brings_its_files_and_its_conversation_can_be_deleted() {
-    let model = Scripted::start([Answer::json(json!("dedupe"))]).await;
+    let model = Scripted::start(
+        [
+            "title: Seeds\ndo: Remove the duplicate rows | dedupe",
+            "1",
+            "# dedupe\ntable.save(table.dedupe('seeds.csv'), 'to-sow.csv')",
+        ]
+        .map(Answer::text),
+    )
+    .await;
     let mut desk = Desk::with_endpoint(&model.base_url());
     desk.set("HOME", desk.folder());
     let window = Window::open(&desk).await;

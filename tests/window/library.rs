@@ -64,7 +64,7 @@ async fn an_earlier_version_is_compared_restored_and_exported() {
             step("a2", "table.save", json!({ "path": path })),
         ]
     };
-    let revised = Answer::json(json!({ "steps": sort("new.csv") }));
+    let revised = chores::sort_pets("years", "new.csv");
     let model = Scripted::start([chores::lead("adjust", "selection"), revised]).await;
     let desk = desk_for(&model);
     desk.write("pets.csv", "name,years\nRex,9\n");

@@ -179,7 +179,7 @@ async fn a_failed_run_is_fixed_only_with_consent_and_then_changed_by_chat() {
             step("a2", "table.save", json!({ "path": path })),
         ]
     };
-    let selection = |path| Answer::json(json!({ "steps": sort("years", path) }));
+    let selection = |path| chores::sort_pets("years", path);
     let script = [selection("old.csv"), chores::lead("adjust", "selection"), selection("new.csv")];
     let model = Scripted::start(script).await;
     let desk = desk_for(&model);

@@ -108,7 +108,7 @@ pub const PARTS: [Part; 7] = [
 
 impl Disclosure<'_> {
     /// One line. Every name and value in it is quoted, so that none reads as an instruction.
-    pub(crate) fn describe(self, path: &str, sighting: &Sighting) -> String {
+    pub fn describe(self, path: &str, sighting: &Sighting) -> String {
         let sampled = sighting.sampled.as_deref().unwrap_or_default();
         let is_private = SECRET_NAME.is_match(path) || SECRET_NAME.is_match(sampled);
         let level = if is_private { Self::Structure } else { self };

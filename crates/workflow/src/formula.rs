@@ -69,7 +69,12 @@ impl<'a> Formula<'a> {
         let found = undeclared(self.source()).and_then(|_| undeclared(&self.without_slices()));
         let found = found.map_err(|error| error.detail().unwrap_or("syntax error").to_owned())?;
         let is_builtin = |path: &String| env.globals().any(|(name, _)| name == root(path));
-        Ok(found.into_iter().filter(|path| !is_builtin(path)).collect())
+        // In `step.text.lower()`, the last name is a method, and no part of what is read.
+        let without_method = |path: String| match path.rsplit_once('.') {
+            Some((value, _)) if self.source().contains(&format!("{path}(")) => value.to_owned(),
+            _ => path,
+        };
+        Ok(found.into_iter().filter(|path| !is_builtin(path)).map(without_method).collect())
     }
 
     /// The names that its paths start with. None if it can't be parsed.

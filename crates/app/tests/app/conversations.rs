@@ -157,7 +157,7 @@ async fn a_file_is_registered_only_once_a_change_to_it_is_confirmed() {
     let path = bench.desk.folder().join("a.json");
     bench.desk.write("a.json", app.canvas(build(&app, id, chores::SHRINK).await).await.unwrap());
     let id = app.revise(Source::File { path }, Some(bench.desk.folder())).await.unwrap().id;
-    bench.server.push(Answer::text("Into blog."));
+    bench.server.push(Answer::text("say Into blog."));
     play(&app, id, say("where do they go?"), true).await;
     assert_eq!(app.conversation(id).await.unwrap().definition, None);
     assert_eq!(app.definitions().await.unwrap().len(), 1);

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 use tenon_app::Folder;
-use tenon_builder::Workspace;
+use tenon_builder::{Disclosure, Sighting, Workspace};
 use tenon_engine::{Files, Inputs};
 use tenon_tests::Desk;
 use tenon_workflow::enrich;
@@ -11,31 +11,24 @@ fn folder(desk: &Desk) -> Folder {
     Folder::new(&desk.folder(), Arc::new(tenon_nodes::registry()))
 }
 
-fn look(desk: &Desk, path: &str) -> Json {
-    json!(folder(desk).look(path))
+/// As a model with consent is told of it.
+fn look(desk: &Desk, path: &str) -> String {
+    let told =
+        Disclosure::Samples { values: 12, said: "" }.describe(path, &folder(desk).look(path));
+    told.split_once(": ").unwrap().1.to_owned()
 }
 
 #[test]
-fn files_and_folders_have_the_family_that_reads_them() {
+fn a_folder_shows_its_extensions_and_some_names() {
     let desk = Desk::default();
-    for path in ["trip/a.JPG", "trip/b.png", "trip/c.txt", "mixed/a.png", "mixed/b.pdf", "mixed/c"]
-    {
-        desk.write(path, "");
-    }
-    assert_eq!(folder(&desk).names(), ["mixed", "trip"]);
+    let files = ["a.JPG", "b.jpg", "c.jpg", "d.jpg", "e.jpg", "z.txt", "inner/a"];
+    files.iter().for_each(|name| desk.write(&format!("trip/{name}"), ""));
+    assert_eq!(folder(&desk).names(), ["trip"]);
     assert_eq!(
         look(&desk, "trip"),
-        json!({ "exists": true, "is_folder": true, "family": "image", "extensions": ["jpg", "png", "txt"] })
+        r#"folder of jpg, txt; files such as "a.JPG", "z.txt", "b.jpg", "c.jpg"; subfolders "inner""#
     );
-    desk.write("mixed/inner/a", "");
-    desk.write("mixed/z.pdf", "");
-    desk.write("mixed/d", "");
-    let mixed = folder(&desk).look("mixed");
-    assert_eq!((mixed.family, mixed.has_subfolders), (None, true));
-    assert_eq!(mixed.extensions, ["pdf", "png"]);
-    let unwritten = json!({ "exists": false, "is_folder": false, "family": "table" });
-    assert_eq!(look(&desk, "out/new.xlsx"), unwritten);
-    assert_eq!(look(&desk, "nowhere"), json!({ "exists": false, "is_folder": false }));
+    assert_eq!(folder(&desk).look("out/new.xlsx"), Sighting::default());
 }
 
 #[test]
@@ -46,57 +39,42 @@ fn a_table_shows_its_columns_and_a_few_short_values() {
         |n| format!("{};{};{note};31.01.2024;007\n", n % 20, if n < 250 { "Oslo" } else { "Rome" });
     let rows: String = (1..=299).map(row).collect();
     desk.write("sales/a.csv", format!("\u{feff}id;city;note;day;code\n{rows}"));
-    let twelve: Vec<_> = (1..=12).map(|n| n.to_string()).collect();
-    let columns = json!([
-        { "name": "id", "kind": "number", "values": twelve },
-        { "name": "city", "kind": "text", "values": ["Oslo", "Rome"] },
-        { "name": "note", "kind": "text" },
-        { "name": "day", "kind": "date", "values": ["31.01.2024"] },
-        { "name": "code", "kind": "text", "values": ["007"] },
-    ]);
-    assert_eq!(look(&desk, "sales/a.csv")["columns"], columns);
-    assert_eq!(look(&desk, "sales")["columns"], columns);
+    let columns = r#"columns "id" (number, "1"), "city" ("Oslo", "Rome"), "note", "day" (date, "31.01.2024"), "code" ("007")"#;
+    assert_eq!(look(&desk, "sales/a.csv"), columns);
+    assert!(look(&desk, "sales").ends_with(columns));
 }
 
 #[test]
 fn a_huge_wide_or_damaged_table_gives_a_bounded_answer() {
     let desk = Desk::default();
     desk.write("huge.csv", format!("item,price\n{}", "tea,4\n".repeat(2 << 20)));
-    assert_eq!(
-        look(&desk, "huge.csv")["columns"][1],
-        json!({ "name": "price", "kind": "number", "values": ["4"] })
-    );
+    assert_eq!(look(&desk, "huge.csv"), r#"columns "item" ("tea"), "price" (number, "4")"#);
 
     let line = |cell: &str| (0..500).map(|n| format!("{cell}{n}")).collect::<Vec<_>>().join(",");
     desk.write("wide.csv", format!("{}\n{}\n", line("c"), line("")));
     assert_eq!(folder(&desk).look("wide.csv").columns.len(), 60);
 
     desk.write("bad.xlsx", b"PK\x03\x04 cut short");
-    assert_eq!(
-        look(&desk, "bad.xlsx"),
-        json!({ "exists": true, "is_folder": false, "family": "table" })
-    );
+    assert_eq!(look(&desk, "bad.xlsx"), "file");
 }
 
 #[test]
 fn a_path_that_is_not_there_has_its_nearest() {
     let desk = Desk::default();
     desk.write("Reports/summary.csv", "");
-    assert_eq!(look(&desk, "report/sumary.csv")["nearest"], "Reports/summary.csv");
-    assert_eq!(look(&desk, "Reports/other.csv")["nearest"], Json::Null);
+    assert_eq!(folder(&desk).look("report/sumary.csv").nearest.unwrap(), "Reports/summary.csv");
+    assert_eq!(folder(&desk).look("Reports/other.csv").nearest, None);
 }
 
 #[test]
 fn json_shows_its_keys_and_text_its_first_lines() {
     let desk = Desk::default();
     desk.write("a.json", r#"{ "owner": { "token": "hush" }, "pets": [{ "age": 3 }] }"#);
-    let keys =
-        json!({ "exists": true, "is_folder": false, "keys": ["owner.token", "pets[0].age"] });
-    assert_eq!(look(&desk, "a.json"), keys);
+    assert_eq!(look(&desk, "a.json"), r#"keys "owner.token", "pets[0].age""#);
     desk.write("a.log", format!("{}\n", "x".repeat(999)).repeat(9_000));
-    assert_eq!(look(&desk, "a.log")["first_lines"], json!(vec!["x".repeat(160); 5]));
+    assert_eq!(folder(&desk).look("a.log").first_lines, vec!["x".repeat(160); 5]);
     desk.write("keys.env", "TOKEN=hush");
-    assert_eq!(look(&desk, "keys.env"), json!({ "exists": true, "is_folder": false }));
+    assert_eq!(look(&desk, "keys.env"), "file");
 }
 
 /// Has one node make a file.
@@ -126,11 +104,9 @@ fn a_workbook_shows_its_sheets_and_a_word_file_its_placeholders() {
         "table.save_sheets",
         json!({ "tables": ["cats.csv", "dogs.csv"], "path": "pets.xlsx" }),
     );
-    let sheets = look(&desk, "pets.xlsx")["sheets"].take();
-    assert_eq!([&sheets[0]["name"], &sheets[1]["name"]], ["cats", "dogs"]);
     assert_eq!(
-        sheets[1]["columns"][1],
-        json!({ "name": "age", "kind": "number", "values": ["9"] })
+        look(&desk, "pets.xlsx"),
+        r#"sheet "cats" with columns A "cat" ("Tom"); sheet "dogs" with columns A "dog" ("Rex"), B "age" (number, "9")"#
     );
 
     let office = "http://schemas.openxmlformats.org";
@@ -139,5 +115,5 @@ fn a_workbook_shows_its_sheets_and_a_word_file_its_placeholders() {
     desk.write("word/document.xml", format!(r#"<w:document xmlns:w="{office}/wordprocessingml/2006/main"><w:body>{text}</w:body></w:document>"#));
     make(&desk, "zip.create", json!({ "files": ["word", "cats.csv"], "path": "letter.zip" }));
     std::fs::rename(desk.folder().join("letter.zip"), desk.folder().join("letter.docx")).unwrap();
-    assert_eq!(look(&desk, "letter.docx")["placeholders"], json!(["name", "day"]));
+    assert_eq!(look(&desk, "letter.docx"), r#"placeholders "name", "day""#);
 }

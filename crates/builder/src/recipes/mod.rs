@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use tenon_workflow::{Catalog, Workflow, enrich};
 
-pub use self::index::RecipeIndex;
 pub use self::files::InlineFiles;
+pub use self::index::RecipeIndex;
 pub(crate) use self::index::{Example, Query};
 use crate::answers::plan::PlanText;
 use crate::answers::{flow, obstacle_in, requirement};

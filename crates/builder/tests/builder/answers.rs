@@ -19,7 +19,11 @@ async fn the_selector_is_handed_the_signatures_of_its_actions_nodes() {
     let mut desk = Desk::new();
     desk.build(CHEAP, [filter("price", "40")]).await;
     let input = desk.last_input();
-    for part in ["\ntable.filter(table, conditions", "\ntable.read(path, sheet=None", "Steps:\n# filter rows\n# save table"] {
+    for part in [
+        "\ntable.filter(table, conditions",
+        "\ntable.read(path, sheet=None",
+        "Steps:\n# filter rows\n# save table",
+    ] {
         assert!(input.contains(part), "no {part} in {input}");
     }
     let characters = desk.script.sent().concat().concat().len();
@@ -46,7 +50,10 @@ async fn every_block_policy_and_input_of_a_plan_can_be_written() {
         .to_owned();
     for number in 1..=8 {
         let margin = " ".repeat([2, 2, 2, 2, 2, 2, 4, 6][number - 1]);
-        plan = plan.replace(&format!("<{number}>"), &format!("# say {number}\n{margin}system.notify('hi')"));
+        plan = plan.replace(
+            &format!("<{number}>"),
+            &format!("# say {number}\n{margin}system.notify('hi')"),
+        );
     }
     desk.play(confirm(Stage::Skeleton), [text(plan)]).await.unwrap();
     assert_eq!(desk.session.selection().unwrap().flow, None);
@@ -54,7 +61,9 @@ async fn every_block_policy_and_input_of_a_plan_can_be_written() {
     assert_eq!(workflow.inputs[0].name, "limit");
     let steps = &workflow.steps;
     assert!(matches!(&steps[0].kind, StepKind::If { branches, .. } if branches.len() == 2));
-    assert!(matches!(&steps[1].kind, StepKind::While { max_passes: 100, next, .. } if next.len() == 1));
+    assert!(
+        matches!(&steps[1].kind, StepKind::While { max_passes: 100, next, .. } if next.len() == 1)
+    );
     assert_eq!((steps[2].policy.retries, steps[2].policy.timeout_seconds), (2, Some(30.0)));
     let each = &steps[3].bodies()[1][0].kind;
     assert!(matches!(each, StepKind::ForEach { batch: Some(2), keep_going: true, .. }));
@@ -63,7 +72,8 @@ async fn every_block_policy_and_input_of_a_plan_can_be_written() {
 #[tokio::test]
 async fn the_selector_mends_a_skeleton_that_does_not_fit_and_the_card_says_so() {
     let mut desk = Desk::new();
-    let script = [actions(2, "talk"), text("for each x:\n  1\n  2"), text("# say 1\nsystem.notify('hi')")];
+    let script =
+        [actions(2, "talk"), text("for each x:\n  1\n  2"), text("# say 1\nsystem.notify('hi')")];
     desk.turn(say("talk"), true, script).await.unwrap();
     assert_eq!(desk.workflow().all_steps().len(), 1);
     assert_eq!(desk.card().findings, [Finding::FlowMended]);
@@ -75,7 +85,10 @@ async fn what_no_node_covers_is_declined_at_either_stage() {
     for script in [vec![declined()], vec![actions(2, "cut"), skeleton(), declined()]] {
         let mut desk = Desk::new();
         desk.turn(say("cut"), true, script).await.unwrap();
-        assert_eq!(desk.session.obstacle(), Some(&Obstacle::Declined("No node edits video.".into())));
+        assert_eq!(
+            desk.session.obstacle(),
+            Some(&Obstacle::Declined("No node edits video.".into()))
+        );
         assert!(!desk.session.is_finished());
     }
 }
@@ -97,12 +110,21 @@ async fn where_no_node_fits_the_coder_writes_the_step_on_real_data_and_it_is_rev
     let samples = [("a2".to_owned(), json!("REAL DATA"))].into();
     desk.previews.0.lock().unwrap().push_back(Some(Preview { samples, ..Preview::default() }));
     let plan = |word: &str| {
-        text(format!("# say 1\nx = text.template('{word}')\n# say 2\ncode.javascript(x, 'return 1', task='rhyme the text')"))
+        text(format!(
+            "# say 1\nx = text.template('{word}')\n# say 2\ncode.javascript(x, 'return 1', task='rhyme the text')"
+        ))
     };
     let code = text(json!({ "code": "return input + input;" }).to_string());
-    desk.turn(say("rhyme"), true, [actions(2, "rhyme"), skeleton(), plan("sun"), code, text("no issues")]).await.unwrap();
+    desk.turn(
+        say("rhyme"),
+        true,
+        [actions(2, "rhyme"), skeleton(), plan("sun"), code, text("no issues")],
+    )
+    .await
+    .unwrap();
 
-    let models: Vec<_> = desk.script.requests.lock().unwrap().iter().map(|it| it.0.clone()).collect();
+    let models: Vec<_> =
+        desk.script.requests.lock().unwrap().iter().map(|it| it.0.clone()).collect();
     assert_eq!(models[3..], ["coder", "reviewer"]);
     let assignment = &desk.script.inputs()[3];
     assert!(assignment.contains("rhyme the text") && assignment.contains("REAL DATA"));

@@ -63,15 +63,16 @@ async fn a_skeleton_must_place_each_action_once() {
 #[tokio::test]
 async fn an_invented_node_field_or_value_goes_back_with_the_validators_hint() {
     for (wrong, reason) in [
-        (selection("image.crob(img)"), "in `image.crob(img)`, there is no node image.crob; the nearest is image.crop"),
+        (
+            selection("image.crob(img)"),
+            "in `image.crob(img)`, there is no node image.crob; the nearest is image.crop",
+        ),
         (selection("image.crop(img, widht=3)"), "Did you mean \"width\"?"),
         (selection("image.crop(img, -3)"), "must be at least 1"),
         (text("image.crop()"), "each step's comment"),
     ] {
         let mut desk = Desk::at(Stage::Skeleton).await;
-        desk.play(confirm(Stage::Skeleton), [wrong, selection("image.crop(img)")])
-            .await
-            .unwrap();
+        desk.play(confirm(Stage::Skeleton), [wrong, selection("image.crop(img)")]).await.unwrap();
         assert!(desk.last_input().contains(reason), "{}", desk.last_input());
     }
 }

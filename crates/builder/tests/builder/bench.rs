@@ -42,7 +42,8 @@ impl Workspace for Names {
             vec![]
         };
         let lines = ["buy milk", "wifi password: hunter2", "AKIA1234567890ABCDEF1234"];
-        let first_lines = lines.into_iter().filter(|_| path.ends_with(".txt")).map(Into::into).collect();
+        let first_lines =
+            lines.into_iter().filter(|_| path.ends_with(".txt")).map(Into::into).collect();
         let nearest = closest(path, self.0.clone()).filter(|_| !exists).map(str::to_owned);
         Sighting { exists, is_folder, first_lines, columns, nearest, ..Sighting::default() }
     }
@@ -148,9 +149,7 @@ impl Desk {
             desk.play(confirm(Stage::Requirement), [skeleton()]).await.unwrap();
         }
         if stage == Stage::Selection {
-            desk.play(confirm(Stage::Skeleton), [selection("image.crop(img)")])
-                .await
-                .unwrap();
+            desk.play(confirm(Stage::Skeleton), [selection("image.crop(img)")]).await.unwrap();
         }
         desk
     }
@@ -189,7 +188,12 @@ impl Desk {
             providers: &[&Skills::new(Vec::new())],
         };
         let outcome = lead.turn(&mut self.session, played, accept_all, &trace).await;
-        assert_eq!(self.script.answers.lock().unwrap().len(), 0, "{outcome:?} in {:?}", self.session);
+        assert_eq!(
+            self.script.answers.lock().unwrap().len(),
+            0,
+            "{outcome:?} in {:?}",
+            self.session
+        );
         outcome
     }
 
@@ -231,7 +235,9 @@ pub fn adjust(stage: Stage, text: &str) -> Move {
 }
 
 pub fn requirement(words: &str) -> Answer {
-    text(format!("title: {words}\ndo: 读取图片 | read picture | 读取\ndo: {words} | edit picture | {words}\ntraits: serial"))
+    text(format!(
+        "title: {words}\ndo: 读取图片 | read picture | 读取\ndo: {words} | edit picture | {words}\ntraits: serial"
+    ))
 }
 
 pub fn skeleton() -> Answer {

@@ -53,7 +53,9 @@ async fn a_source_that_is_nowhere_costs_no_repair() {
 async fn a_file_that_no_action_has_goes_back_once_and_is_then_shown_with_unused_clauses() {
     let mut desk = Desk::new();
     desk.files = Names(vec!["shops.csv", "closed.csv"]);
-    let request = format!("{CHEAP}; then sort all rows by city name in reverse order; skip those in closed.csv");
+    let request = format!(
+        "{CHEAP}; then sort all rows by city name in reverse order; skip those in closed.csv"
+    );
     let script = [cheap(), cheap()].map(|[requirement, _]| requirement);
     desk.play(say(&request), script).await.unwrap();
     assert!(desk.last_input().starts_with("No step uses “closed.csv”."));
@@ -78,7 +80,10 @@ async fn unused_values_paths_and_actions_and_unasked_steps_are_found_and_asked_a
         { "code": "unused_value", "value": "40" },
     ]);
     assert_eq!(found.as_array().unwrap()[..3], expected.as_array().unwrap()[..]);
-    assert_eq!((&found[3]["code"], &found[3]["step"]), (&json!("unasked_step"), &json!("trim_table")));
+    assert_eq!(
+        (&found[3]["code"], &found[3]["step"]),
+        (&json!("unasked_step"), &json!("trim_table"))
+    );
     assert!(desk.session.doubt().unwrap().question.en.starts_with("No step uses “cheap.csv”."));
     assert!(!desk.session.is_finished());
 }
@@ -95,7 +100,10 @@ async fn a_value_in_an_example_or_in_background_is_not_missed() {
 
 #[tokio::test]
 async fn a_trial_with_the_wrong_effect_is_asked_about_once() {
-    let empty = Preview { samples: [("a1".into(), json!({ "row_count": 0 }))].into(), ..created("cheap.csv") };
+    let empty = Preview {
+        samples: [("a1".into(), json!({ "row_count": 0 }))].into(),
+        ..created("cheap.csv")
+    };
     for (preview, finding) in [
         (Preview::default(), Finding::NothingChanged),
         (created("other.csv"), Finding::UnwrittenTarget { path: "cheap.csv".into() }),
@@ -108,8 +116,11 @@ async fn a_trial_with_the_wrong_effect_is_asked_about_once() {
         assert!(desk.session.doubt().is_some() && !desk.session.is_finished());
 
         let again = |_| filter("price", "40");
-        let calls = if matches!(desk.card().findings[0], Finding::UnwrittenTarget { .. }) { 1 } else { 2 };
-        desk.turn(adjust(Stage::Selection, "it is right"), true, (0..calls).map(again)).await.unwrap();
+        let calls =
+            if matches!(desk.card().findings[0], Finding::UnwrittenTarget { .. }) { 1 } else { 2 };
+        desk.turn(adjust(Stage::Selection, "it is right"), true, (0..calls).map(again))
+            .await
+            .unwrap();
         assert!(desk.session.is_finished());
     }
 }
@@ -125,7 +136,10 @@ async fn a_failed_trial_goes_back_and_the_card_lists_what_a_run_would_change() {
 
     let messages = desk.script.sent().pop().unwrap();
     let [.., attempt, told] = &messages[..] else { panic!() };
-    assert!(attempt.contains("row['city']") && told.contains("it fails: it broke. Mend it."), "{told}");
+    assert!(
+        attempt.contains("row['city']") && told.contains("it fails: it broke. Mend it."),
+        "{told}"
+    );
     let trial = desk.card().trial.clone().unwrap();
     assert_eq!((trial.end, trial.changes.len(), trial.change_count), (TrialEnd::Passed, 20, 30));
     assert_eq!(desk.card().cost.usage.calls, 2);

@@ -48,22 +48,22 @@ fn finding(problem: &str, suggestion: &str) -> Answer {
 
 #[tokio::test]
 async fn findings_reach_the_coder_as_review_and_no_issues_ends_the_loop() {
-        let reviews = vec![finding("Empty lists.", "Start at zero."), text("No issues.")];
-        let Played { declaration, coder, reviewer } = play(&["v1", "v2"], reviews).await;
+    let reviews = vec![finding("Empty lists.", "Start at zero."), text("No issues.")];
+    let Played { declaration, coder, reviewer } = play(&["v1", "v2"], reviews).await;
 
-        assert_eq!(
-            coder[1],
-            "Task: Add them up\ninput = [1,2]\nYour code: v1\n\
+    assert_eq!(
+        coder[1],
+        "Task: Add them up\ninput = [1,2]\nYour code: v1\n\
              Review, not new requirements. Fix these and change nothing else:\n\
              - (low, a doubt) Empty lists. Suggestion: Start at zero."
-        );
-        assert_eq!(
-            reviewer[1],
-            "Task: Add them up\ninput = [1,2]\nCode: v2\nIt returned: {\"ran\":[1,2]}"
-        );
-        assert!(!reviewer[1].contains("Empty lists"));
-        let Declaration { verdict, rounds, code, risks, .. } = declaration;
-        assert_eq!((verdict, rounds, code.as_str(), risks.len()), (Verdict::Passed, 2, "v2", 0));
+    );
+    assert_eq!(
+        reviewer[1],
+        "Task: Add them up\ninput = [1,2]\nCode: v2\nIt returned: {\"ran\":[1,2]}"
+    );
+    assert!(!reviewer[1].contains("Empty lists"));
+    let Declaration { verdict, rounds, code, risks, .. } = declaration;
+    assert_eq!((verdict, rounds, code.as_str(), risks.len()), (Verdict::Passed, 2, "v2", 0));
 }
 
 #[tokio::test]

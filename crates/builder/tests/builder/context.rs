@@ -102,7 +102,8 @@ async fn only_what_bears_on_the_request_reaches_the_stages_and_the_cards_name_it
     let mut desk = knowing(&[], &facts).await;
     desk.build(&format!("{CHEAP}, anonymized"), [filter("price", "40")]).await;
     for input in desk.script.inputs() {
-        let told = ["I always want prices rounded", "table.drop", "blue logo"].map(|it| input.contains(it));
+        let told = ["I always want prices rounded", "table.drop", "blue logo"]
+            .map(|it| input.contains(it));
         assert_eq!(told, [true, true, false]);
     }
     let cited = json!([
@@ -168,7 +169,10 @@ async fn a_long_conversation_is_condensed_for_the_model_alone() {
         }
     }
     let input = desk.last_input();
-    assert!(input.contains(&format!("Request: {CHEAP}\nThen: Go with 55.\nThen: {}\nThen: {}\n", said[2], said[3])));
+    assert!(input.contains(&format!(
+        "Request: {CHEAP}\nThen: Go with 55.\nThen: {}\nThen: {}\n",
+        said[2], said[3]
+    )));
     assert!(input.contains(&format!("Change: {}", said[4])));
     assert_eq!(desk.card().adjustments, said);
     for text in said {

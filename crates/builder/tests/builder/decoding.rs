@@ -16,7 +16,9 @@ type Writer = dyn Fn(Stage, &Request, &Grammar) -> Vec<(String, f32)> + Send + S
 /// It writes tokens, each with its probability, after the prefill.
 struct Local(Profile, Box<Writer>);
 
-fn local(write: impl Fn(Stage, &Request, &Grammar) -> Vec<(String, f32)> + Send + Sync + 'static) -> Models {
+fn local(
+    write: impl Fn(Stage, &Request, &Grammar) -> Vec<(String, f32)> + Send + Sync + 'static,
+) -> Models {
     let profile = Profile { takes_grammar: true, may_see_samples: true, ..Profile::default() };
     Models::all(Arc::new(Local(profile, Box::new(write))))
 }
@@ -27,12 +29,21 @@ impl Model for Local {
         &self.0
     }
 
-    async fn complete(&self, request: &Request, _: &(dyn Fn(Delta) + Send + Sync)) -> Result<Reply, ModelError> {
+    async fn complete(
+        &self,
+        request: &Request,
+        _: &(dyn Fn(Delta) + Send + Sync),
+    ) -> Result<Reply, ModelError> {
         let roles = ["requirement analyst", "control-flow designer", "node selector"];
         let stage = Stage::ALL[roles.iter().position(|it| texts(request)[0].contains(it)).unwrap()];
         let written = self.1(stage, request, &Grammar::new(request.grammar.as_ref().unwrap()));
-        let token = |(text, probability): (String, f32)| ScoredToken { text, logprob: probability.ln(), wanted: None };
-        let tokens: Vec<_> = [(request.prefill.clone(), 1.0)].into_iter().chain(written).map(token).collect();
+        let token = |(text, probability): (String, f32)| ScoredToken {
+            text,
+            logprob: probability.ln(),
+            wanted: None,
+        };
+        let tokens: Vec<_> =
+            [(request.prefill.clone(), 1.0)].into_iter().chain(written).map(token).collect();
         let text = tokens.iter().map(|token| token.text.as_str()).collect();
         Ok(Reply { text, tokens, stop: Stop::Finished, ..Reply::default() })
     }
@@ -42,7 +53,9 @@ impl Model for Local {
 fn next_line(plan: &str, request: &Request) -> String {
     let lines = plan.lines().filter(|line| !line.trim().is_empty());
     match lines.into_iter().nth(request.prefill.matches('\n').count() - 1) {
-        Some(line) if line.trim_start().starts_with('#') => line[..=line.find('#').unwrap()].to_owned(),
+        Some(line) if line.trim_start().starts_with('#') => {
+            line[..=line.find('#').unwrap()].to_owned()
+        }
         Some(line) => format!("{line}\n"),
         None => "```".to_owned(),
     }
@@ -71,7 +84,9 @@ async fn the_grammars_let_a_model_write_the_recipes() {
             let actions = (1..=wanted.matches("\ndo: ").count()).map(|it| it.to_string());
             let answer = match stage {
                 Stage::Requirement => format!("{wanted}\ntraits: serial"),
-                Stage::Skeleton => own.flow.clone().unwrap_or(Vec::from_iter(actions).join("\n")).trim_end().into(),
+                Stage::Skeleton => {
+                    own.flow.clone().unwrap_or(Vec::from_iter(actions).join("\n")).trim_end().into()
+                }
                 Stage::Selection => next_line(own.plan.as_deref().unwrap(), request),
             };
             if !grammar.accepts(&format!("{}{answer}", request.prefill)) {
@@ -112,7 +127,10 @@ const PLAN: &str = "t = table.read(\"shops.csv\")\n# filter rows\n\
     t = table.filter(t, lambda row: row[\"price\"] < 40)\n# save table\ntable.save(t, \"cheap.csv\")";
 
 /// Builds [`CHEAP`]. In its filter the model writes the first of `signs` that it need not avoid.
-async fn cheap_with(signs: &'static [(&str, f32)], previews: impl IntoIterator<Item = Preview>) -> Desk {
+async fn cheap_with(
+    signs: &'static [(&str, f32)],
+    previews: impl IntoIterator<Item = Preview>,
+) -> Desk {
     let models = local(move |stage, request, _| {
         let line = match stage {
             Stage::Requirement => return vec![(CHEAP_LINES.into(), 1.0)],
@@ -120,7 +138,8 @@ async fn cheap_with(signs: &'static [(&str, f32)], previews: impl IntoIterator<I
             Stage::Selection => next_line(PLAN, request),
         };
         let Some((start, end)) = line.split_once(" <") else { return vec![(line, 1.0)] };
-        let (sign, probability) = signs.iter().find(|it| !request.avoid.contains(&it.0.into())).unwrap();
+        let (sign, probability) =
+            signs.iter().find(|it| !request.avoid.contains(&it.0.into())).unwrap();
         let start = if request.prefill.ends_with('\n') { start } else { "" };
         vec![(start.into(), 1.0), (sign.to_string(), *probability), (end.into(), 1.0)]
     });
@@ -154,10 +173,14 @@ async fn a_line_can_name_only_the_variables_paths_and_columns_that_there_are() {
                 "for row in table.rows(t):\n",
                 "```",
             ];
-            *noted.lock().unwrap() = lines.map(|it| grammar.accepts(&format!("{}{it}", request.prefill))).into();
+            *noted.lock().unwrap() =
+                lines.map(|it| grammar.accepts(&format!("{}{it}", request.prefill))).into();
         }
         let answers = [CHEAP_LINES.into(), "1\n2".into()];
-        vec![(answers.get(stage as usize).cloned().unwrap_or_else(|| next_line(PLAN, request)), 1.0)]
+        vec![(
+            answers.get(stage as usize).cloned().unwrap_or_else(|| next_line(PLAN, request)),
+            1.0,
+        )]
     });
     let mut desk = Desk { models, files: Names(vec!["shops.csv"]), ..Desk::new() };
     desk.turn(say(CHEAP), true, []).await.unwrap();
@@ -174,7 +197,10 @@ async fn a_line_that_does_not_fit_is_written_again_from_its_least_sure_token() {
 async fn two_likely_readings_with_different_results_are_put_to_the_user() {
     let mut desk = cheap_with(&[(" <", 0.5), (" <=", 0.4)], [writing(10), writing(12)]).await;
     let question = desk.session.doubt().unwrap().question.en.clone();
-    assert!(question.contains("is at most 40 in place of") && !desk.session.is_finished(), "{question}");
+    assert!(
+        question.contains("is at most 40 in place of") && !desk.session.is_finished(),
+        "{question}"
+    );
 
     desk.turn(Move::TakeOther, true, []).await.unwrap();
     assert_eq!((operator(&desk), desk.session.is_finished()), (json!("at_most"), true));
@@ -191,7 +217,8 @@ async fn nothing_is_asked_if_the_readings_agree_or_one_is_far_likelier() {
 
 #[tokio::test]
 async fn a_guess_waits_for_the_user_and_can_be_confirmed() {
-    let mut desk = cheap_with(&[(" <", 0.0001), (" <=", 0.000001)], [writing(10), writing(12)]).await;
+    let mut desk =
+        cheap_with(&[(" <", 0.0001), (" <=", 0.000001)], [writing(10), writing(12)]).await;
     assert!(desk.session.doubt().unwrap().question.en.contains("partly a guess"));
     desk.play(confirm(Stage::Selection), []).await.unwrap();
     assert!(desk.session.is_finished() && desk.session.doubt().is_none());

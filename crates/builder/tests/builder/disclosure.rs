@@ -12,13 +12,16 @@ async fn sent(request: &str, verb: &str, plan: &str, may_see_samples: bool) -> V
     desk.files = Names(vec!["shops.csv", "notes.txt", "passwords.txt", "diary.csv"]);
     let source = request.rsplit(' ').next().unwrap();
     let wanted = text(format!("title: T\nfrom: {source}\ndo: {request} | {verb}"));
-    desk.turn(say(request), true, [wanted, text("1"), text(format!("# {verb}\n{plan}"))]).await.unwrap();
+    desk.turn(say(request), true, [wanted, text("1"), text(format!("# {verb}\n{plan}"))])
+        .await
+        .unwrap();
     desk.script.inputs()
 }
 
 #[tokio::test]
 async fn values_go_only_to_the_selector_and_only_with_consent() {
-    let sort = |consent| sent("sort shops.csv", "sort rows", "table.sort('shops.csv', 'city')", consent);
+    let sort =
+        |consent| sent("sort shops.csv", "sort rows", "table.sort('shops.csv', 'city')", consent);
     let (with, without) = (sort(true).await, sort(false).await);
     assert_eq!(with.iter().map(|it| it.contains("Oslo")).collect::<Vec<_>>(), [false, false, true]);
     assert!(with[0].contains(r#""shops.csv": columns "city", "price" (number)"#), "{}", with[0]);
@@ -38,14 +41,20 @@ async fn secrets_and_files_that_no_action_reads_are_withheld_even_with_consent()
     for secret in ["hunter2", "AKIA"] {
         assert!(!sorted.concat().contains(secret) && !notes.contains(secret), "{secret}");
     }
-    assert!(!zipped.concat().contains("buy milk") && !counted("passwords.txt").await.contains("buy milk"));
+    assert!(
+        !zipped.concat().contains("buy milk")
+            && !counted("passwords.txt").await.contains("buy milk")
+    );
 }
 
 #[tokio::test]
 async fn without_consent_a_failure_does_not_repeat_a_cell() {
     let mut desk = Desk::new();
     let message = "\"Ada Lovelace\" in \"price\" is no number".to_owned();
-    let failing = Preview { failure: Some(Failure { message, ..failure("table.bad_cell") }), ..Preview::default() };
+    let failing = Preview {
+        failure: Some(Failure { message, ..failure("table.bad_cell") }),
+        ..Preview::default()
+    };
     desk.previews.0.lock().unwrap().push_back(Some(failing));
     desk.build(CHEAP, [filter("price", "40"), filter("price", "40.0")]).await;
     assert!(desk.last_input().contains("\"…\" in \"price\" is no number"), "{}", desk.last_input());

@@ -167,10 +167,11 @@ for item in list_file:
     # save picture
     a2 = image.save(a1, folder="blog", if_exists="skip")
 "#;
-    desk.play(adjust(Stage::Selection, "90 wide"), [text(current.replace("60", "90"))]).await.unwrap();
+    desk.play(adjust(Stage::Selection, "90 wide"), [text(current.replace("60", "90"))])
+        .await
+        .unwrap();
     assert!(desk.last_input().contains(current), "{}", desk.last_input());
     assert_eq!(desk.constant("image.resize", "width"), 90);
     let kept = [("file.list", "folder"), ("image.save", "if_exists")];
     assert_eq!(kept.map(|(node, input)| desk.constant(node, input)), ["garden", "skip"]);
 }
-

@@ -45,7 +45,11 @@ impl Model for Bilingual {
         self.0.profile()
     }
 
-    async fn complete(&self, request: &Request, on_delta: &(dyn Fn(Delta) + Send + Sync)) -> Result<Reply, ModelError> {
+    async fn complete(
+        &self,
+        request: &Request,
+        on_delta: &(dyn Fn(Delta) + Send + Sync),
+    ) -> Result<Reply, ModelError> {
         self.0.complete(request, on_delta).await
     }
 
@@ -68,7 +72,9 @@ async fn a_workflow_of_the_user_s_own_is_shown_for_a_like_request_where_samples_
     first.build(CHEAP, [filter("price", "40")]).await;
     let learned = Recipe::learned(&first.session, &*first.catalog).unwrap();
     let like = "keep rows of malls.csv with price under 9, save as cheap.csv";
-    for (request, may_see_samples, is_shown) in [(like, true, true), (like, false, false), ("rotate it", true, false)] {
+    for (request, may_see_samples, is_shown) in
+        [(like, true, true), (like, false, false), ("rotate it", true, false)]
+    {
         let mut desk = Desk { learned: vec![learned.clone()], ..Desk::new() };
         desk.models = Models::all(desk.script.model("default", may_see_samples));
         assert_eq!(shown(&mut desk, request).await.contains(CHEAP), is_shown, "{request}");

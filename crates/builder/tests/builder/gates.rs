@@ -81,7 +81,10 @@ async fn nothing_stale_reaches_a_model_after_a_rollback() {
     ];
     desk.turn(say("不是裁剪，是压缩"), true, script).await.unwrap();
     for input in &desk.script.inputs()[before..] {
-        assert!(!["STALE", "4321", "image.crop(img"].iter().any(|old| input.contains(old)), "{input}");
+        assert!(
+            !["STALE", "4321", "image.crop(img"].iter().any(|old| input.contains(old)),
+            "{input}"
+        );
     }
     assert_eq!(desk.workflow().nodes(), ["image.read", "image.compress", "image.save"]);
     assert!(!desk.session.canvas(&*desk.catalog).unwrap().write(&*desk.catalog).contains("STALE"));
@@ -90,9 +93,7 @@ async fn nothing_stale_reaches_a_model_after_a_rollback() {
 #[tokio::test]
 async fn no_model_output_and_no_double_click_skips_a_gate() {
     let mut desk = Desk::at(Stage::Requirement).await;
-    desk.play(say("go on"), [text("adjust selection"), requirement("裁剪")])
-        .await
-        .unwrap();
+    desk.play(say("go on"), [text("adjust selection"), requirement("裁剪")]).await.unwrap();
     assert_eq!(desk.session.latest(), Some(Stage::Requirement));
     assert!(
         desk.session

@@ -32,15 +32,30 @@ impl Grammar {
         self.ends(&self.0["root"], text, 0, &mut HashMap::new()).contains(&text.len())
     }
 
-    fn ends<'g>(&'g self, node: &'g Node, text: &str, at: usize, memo: &mut HashMap<(&'g str, usize), Ends>) -> Ends {
+    fn ends<'g>(
+        &'g self,
+        node: &'g Node,
+        text: &str,
+        at: usize,
+        memo: &mut HashMap<(&'g str, usize), Ends>,
+    ) -> Ends {
         let mut after = |node: &'g Node, starts: &Ends| -> Ends {
             starts.iter().flat_map(|&at| self.ends(node, text, at, memo)).collect()
         };
         match node {
-            Node::Text(own) => text[at..].starts_with(own).then_some(at + own.len()).into_iter().collect(),
+            Node::Text(own) => {
+                text[at..].starts_with(own).then_some(at + own.len()).into_iter().collect()
+            }
             Node::Class(ranges, is_outside) => {
-                let fits = |c: &char| ranges.iter().any(|it| (it.0..=it.1).contains(c)) != *is_outside;
-                text[at..].chars().next().filter(fits).map(|c| at + c.len_utf8()).into_iter().collect()
+                let fits =
+                    |c: &char| ranges.iter().any(|it| (it.0..=it.1).contains(c)) != *is_outside;
+                text[at..]
+                    .chars()
+                    .next()
+                    .filter(fits)
+                    .map(|c| at + c.len_utf8())
+                    .into_iter()
+                    .collect()
             }
             Node::Rule(name) => {
                 if !memo.contains_key(&(name, at)) {
@@ -49,8 +64,12 @@ impl Grammar {
                 }
                 memo[&(name.as_str(), at)].clone()
             }
-            Node::Sequence(nodes) => nodes.iter().fold([at].into(), |starts, node| after(node, &starts)),
-            Node::Either(nodes) => nodes.iter().flat_map(|node| after(node, &[at].into())).collect(),
+            Node::Sequence(nodes) => {
+                nodes.iter().fold([at].into(), |starts, node| after(node, &starts))
+            }
+            Node::Either(nodes) => {
+                nodes.iter().flat_map(|node| after(node, &[at].into())).collect()
+            }
             Node::Repeat(node, least, most) => {
                 let (mut all, mut starts) = (Ends::new(), Ends::from([at]));
                 for count in 0..=*most {
@@ -108,7 +127,9 @@ fn either(source: &mut Source) -> Node {
             }
             first => {
                 assert!(first.is_ascii_alphabetic(), "{first} begins no rule");
-                let rest = std::iter::from_fn(|| source.next_if(|c| c.is_ascii_alphanumeric() || *c == '-'));
+                let rest = std::iter::from_fn(|| {
+                    source.next_if(|c| c.is_ascii_alphanumeric() || *c == '-')
+                });
                 Node::Rule([first].into_iter().chain(rest).collect())
             }
         };

@@ -142,7 +142,10 @@ fn an_accepted_plan_compiles_to_a_canvas_that_reads_back_equal() {
         prop_assert_eq!(&compile().write(&catalog), &text);
         prop_assert_eq!(Canvas::read(text.as_bytes(), &catalog), Ok(compile()));
         let plan = selection.plan(&requirement, &skeleton);
-        prop_assert_eq!(tenon_notation::read(&tenon_notation::write(&plan, &catalog), &catalog), Ok(plan));
+        prop_assert_eq!(
+            tenon_notation::read(&tenon_notation::write(&plan, &catalog), &catalog),
+            Ok(plan)
+        );
         // Its history is none of the builder's, so the stages are read off its steps.
         if accepted.get() % 4 == 0 {
             let reopened = Session::of(&compile(), &catalog).unwrap().workflow(&catalog).unwrap();

@@ -43,11 +43,14 @@ fn differences(desk: &Desk) -> Vec<String> {
 
 /// How the model is shown the workflow after [`by_hand`], in parts.
 const READ: &str = "# read table\nread_table = table.read(\"shops.csv\")\n";
-const FILTER: &str = "# filter table\na1 = table.filter(read_table, lambda row: row[\"price\"] < \"40\")\n";
+const FILTER: &str =
+    "# filter table\na1 = table.filter(read_table, lambda row: row[\"price\"] < \"40\")\n";
 const SORT: &str = "# sort rows\nsorted = table.sort(column='city')\n";
 
 fn save(table: &str) -> String {
-    format!("# save table\n@step(retries=3)\nmine = table.save({table}, \"cheap.csv\", delimiter=\"tab\")\n")
+    format!(
+        "# save table\n@step(retries=3)\nmine = table.save({table}, \"cheap.csv\", delimiter=\"tab\")\n"
+    )
 }
 
 /// Says `message`, which the analyst answers with its `do:` lines after `edit`.
@@ -68,7 +71,10 @@ async fn a_changed_value_runs_only_the_selector() {
     let script = [text("adjust selection"), filter("price", "25")];
     desk.turn(say("25, not 40"), true, script).await.unwrap();
     let input = desk.last_input();
-    assert!(input.contains("row['price'] < '40')") && input.contains("Change: 25, not 40"), "{input}");
+    assert!(
+        input.contains("row['price'] < '40')") && input.contains("Change: 25, not 40"),
+        "{input}"
+    );
     let [changed] = &differences(&desk)[..] else { panic!() };
     assert!(changed.starts_with("Changed a1 price") && changed.ends_with(" 25"), "{changed}");
     assert!(desk.session.is_finished() && desk.card().findings.is_empty());
@@ -85,7 +91,10 @@ async fn a_changed_value_runs_only_the_selector() {
 async fn a_change_by_chat_keeps_the_ids_settings_and_places_of_changes_by_hand() {
     let mut desk = reopened(by_hand).await;
     let before = desk.workflow();
-    change_actions(&mut desk, "sort by city", |it| it.insert(2, "do: sort by city | sort rows".into())).await;
+    change_actions(&mut desk, "sort by city", |it| {
+        it.insert(2, "do: sort by city | sort rows".into())
+    })
+    .await;
     let script = [text("1\n2\n3\n4"), text([READ, FILTER, SORT, &save("sorted")].concat())];
     desk.turn(Move::Resume, true, script).await.unwrap();
 
@@ -109,7 +118,10 @@ async fn a_step_that_is_off_stays_off_and_linked_through_changes_by_chat() {
     })
     .await;
     let off = step(&desk.workflow(), "a1");
-    change_actions(&mut desk, "sort by city", |it| it.insert(1, "do: sort by city | sort rows".into())).await;
+    change_actions(&mut desk, "sort by city", |it| {
+        it.insert(1, "do: sort by city | sort rows".into())
+    })
+    .await;
     let plan = [READ, SORT, &save("sorted")].concat();
     desk.turn(Move::Resume, true, [text("1\n2\n3"), text(&plan)]).await.unwrap();
     assert_eq!(differences(&desk), ["Added a1 >city"]);
@@ -142,9 +154,7 @@ async fn no_save_is_added_in_the_place_of_one_that_is_off() {
 async fn removing_a_step_is_told_from_the_real_difference() {
     let mut desk = reopened(by_hand).await;
     let all = text([READ, FILTER, &save("a1")].concat());
-    desk.turn(say("remove the filter"), true, [text("adjust selection"), all])
-        .await
-        .unwrap();
+    desk.turn(say("remove the filter"), true, [text("adjust selection"), all]).await.unwrap();
     assert!(desk.card().changes_nothing() && !desk.session.is_finished());
     let unchanged = Entry::Notice { notice: Notice::Unchanged { stage: Stage::Selection } };
     assert!(desk.session.transcript().contains(&unchanged));
@@ -158,7 +168,8 @@ async fn removing_a_step_is_told_from_the_real_difference() {
 #[tokio::test]
 async fn a_step_that_needs_a_removed_one_is_flagged_at_once() {
     let mut desk = Desk::at(Stage::Selection).await;
-    let script = ["image.crop(img)", "image.crop(width=9)"].map(|it| text(format!("# edit picture\n{it}")));
+    let script =
+        ["image.crop(img)", "image.crop(width=9)"].map(|it| text(format!("# edit picture\n{it}")));
     desk.play(adjust(Stage::Selection, "no reading"), script).await.unwrap();
     assert!(desk.last_input().contains("there is no name `img`"));
 }
@@ -171,8 +182,7 @@ async fn a_question_or_a_declined_change_leaves_the_workflow_as_it_was() {
     assert!(desk.session.is_finished());
     assert_eq!(desk.session.canvas(&*desk.catalog).unwrap(), before);
 
-    let script =
-        [text("adjust requirement"), text("decline: No fax.")];
+    let script = [text("adjust requirement"), text("decline: No fax.")];
     desk.turn(say("and fax it"), true, script).await.unwrap();
     desk.turn(say("why not?"), true, [text("say No node.")]).await.unwrap();
     assert_eq!(desk.session.canvas(&*desk.catalog).unwrap(), before);
@@ -181,9 +191,11 @@ async fn a_question_or_a_declined_change_leaves_the_workflow_as_it_was() {
 #[tokio::test]
 async fn a_loop_keeps_its_id_when_another_comes_before_it() {
     let mut desk = Desk::new();
-    let [first, second] = ["read", "edit"].map(|verb| format!("# {verb} picture\nsystem.notify('{verb}')\n"));
+    let [first, second] =
+        ["read", "edit"].map(|verb| format!("# {verb} picture\nsystem.notify('{verb}')\n"));
     let each = |step: &str| format!("for x in [1]:\n  {}\n", step.trim().replace('\n', "\n  "));
-    let script = [requirement("裁剪"), text("1\nfor each x:\n  2"), text(first.clone() + &each(&second))];
+    let script =
+        [requirement("裁剪"), text("1\nfor each x:\n  2"), text(first.clone() + &each(&second))];
     desk.turn(say(REQUEST), true, script).await.unwrap();
 
     let script = [text("for each y:\n  1\nfor each x:\n  2"), text(each(&first) + &each(&second))];

@@ -24,7 +24,10 @@ pub fn calls<const N: usize>(calls: [(&str, Json); N]) -> Answer {
         name: name.into(),
         arguments: arguments.to_string(),
     };
-    Answer::Reply(Reply { calls: calls.into_iter().enumerate().map(call).collect(), ..Reply::default() })
+    Answer::Reply(Reply {
+        calls: calls.into_iter().enumerate().map(call).collect(),
+        ..Reply::default()
+    })
 }
 
 #[derive(Default)]
@@ -38,7 +41,10 @@ struct Scripted(Arc<Script>, Profile);
 
 impl Script {
     pub fn model(self: &Arc<Self>, name: &str, may_see_samples: bool) -> Arc<dyn Model> {
-        Arc::new(Scripted(self.clone(), Profile { name: name.into(), may_see_samples, ..Profile::default() }))
+        Arc::new(Scripted(
+            self.clone(),
+            Profile { name: name.into(), may_see_samples, ..Profile::default() },
+        ))
     }
 
     /// The messages of each request.
@@ -68,12 +74,19 @@ impl Model for Scripted {
         &self.1
     }
 
-    async fn complete(&self, request: &Request, _: &(dyn Fn(Delta) + Send + Sync)) -> Result<Reply, ModelError> {
+    async fn complete(
+        &self,
+        request: &Request,
+        _: &(dyn Fn(Delta) + Send + Sync),
+    ) -> Result<Reply, ModelError> {
         self.0.requests.lock().unwrap().push((self.1.name.clone(), request.clone()));
         let answer = self.0.answers.lock().unwrap().pop_front();
-        match answer.unwrap_or_else(|| panic!("no answer is left for: {:?}", texts(request).last())) {
+        match answer.unwrap_or_else(|| panic!("no answer is left for: {:?}", texts(request).last()))
+        {
             Answer::Reply(reply) => Ok(reply),
-            Answer::Fail => Err(ModelError::Unauthorized { endpoint: "it".into(), detail: "no".into() }),
+            Answer::Fail => {
+                Err(ModelError::Unauthorized { endpoint: "it".into(), detail: "no".into() })
+            }
             Answer::Hang => std::future::pending().await,
         }
     }

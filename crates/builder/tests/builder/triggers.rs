@@ -14,7 +14,9 @@ fn copying(start: &str) -> Answer {
 async fn a_schedule_is_the_model_s_and_the_user_is_told_to_arm_it() {
     let mut desk = Desk::new();
     let schedule = |cron| copying(&format!("schedule: every Monday at 9 | {cron}"));
-    desk.play(say("every Monday at 9, copy it"), [schedule("at dawn"), schedule("0 9 * * 1")]).await.unwrap();
+    desk.play(say("every Monday at 9, copy it"), [schedule("at dawn"), schedule("0 9 * * 1")])
+        .await
+        .unwrap();
     assert!(desk.last_input().contains("can't be read"));
     let trigger = desk.session.requirement().unwrap().trigger.clone();
     assert!(matches!(trigger, Some(Trigger::Schedule(it)) if it.cron == "0 9 * * 1"));
@@ -32,9 +34,17 @@ async fn words_about_a_habit_give_no_schedule_that_the_model_did_not() {
 async fn times_that_no_schedule_can_keep_are_named_and_not_approximated() {
     for cron in ["none", "*/45 * * * *", "0 */7 * * *", "0 9 */2 * *"] {
         let mut desk = Desk::new();
-        desk.play(say("now and then copy it"), [copying(&format!("schedule: now and then | {cron}"))]).await.unwrap();
+        desk.play(
+            say("now and then copy it"),
+            [copying(&format!("schedule: now and then | {cron}"))],
+        )
+        .await
+        .unwrap();
         assert_eq!(desk.session.requirement().unwrap().trigger, None);
-        assert_eq!(desk.card().findings, [Finding::ImpossibleSchedule { words: "now and then".into() }]);
+        assert_eq!(
+            desk.card().findings,
+            [Finding::ImpossibleSchedule { words: "now and then".into() }]
+        );
     }
 }
 

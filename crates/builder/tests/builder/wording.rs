@@ -67,7 +67,11 @@ async fn a_result_that_a_later_step_passes_by_goes_back_to_the_selector() {
 
 #[tokio::test]
 async fn a_result_is_unused_if_it_is_lost_and_not_if_the_run_gives_it() {
-    let plan = || text("for x in ['x']:\n  # swap\n  text.replace('a', 'a', 'b')\n  # again\n  text.replace('a', 'a', 'b')");
+    let plan = || {
+        text(
+            "for x in ['x']:\n  # swap\n  text.replace('a', 'a', 'b')\n  # again\n  text.replace('a', 'a', 'b')",
+        )
+    };
     let mut desk = Desk::new();
     let answers = [wanted(&["swap", "again"]), text("for each x:\n  1\n  2"), plan(), plan()];
     desk.turn(say("swap, again"), true, answers).await.unwrap();

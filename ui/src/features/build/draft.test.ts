@@ -1,24 +1,22 @@
 import { expect, test } from "vitest";
 
 import { type DraftRow, draftRows } from "./draft";
-import { readSoFar } from "./partial";
 
 const outline = (rows: DraftRow[]): string[] =>
-  rows.map(({ kind, id, name, node, words, values, inside }) =>
-    [node ?? name ?? id ?? kind, words, ...values, ...outline(inside).map((row) => `(${row})`)]
-      .filter(Boolean)
+  rows.map(({ kind, place, name, node, words, values, inside }) =>
+    [node ?? name ?? place ?? kind, words, ...values, ...outline(inside).map((row) => `(${row})`)]
+      .filter((part) => part !== undefined)
       .join(" "),
   );
 
 test.each([
-  ['{"objects": [{"name": "photos"}], "actions": [{"name": "Shrink", "words": "shr', "Shrink shr"],
-  ['{"blocks": [{"for_each": "photo", "do": ["a1", "a2"', "for_each photo (a1) (a2)"],
+  ["title: Blog\nfrom: trip\ndo: 缩小 | resize picture | 缩放\ndo: into bl", ["缩放 缩小", "slot into bl"]],
+  ["for each photo:\n    1\n    2\n3", ["for_each photo (0) (1)", "2"]],
   [
-    '{"steps": [{"id": "if1", "kind": "if", "branches": [{"condition": "x", "steps": [' +
-      '{"id": "a1", "node": "image.crop", "arguments": {"width": 60, "x": {"expression": "1',
-    "if (image.crop 60)",
+    '```python\nif img.width > 9:\n    # crop\n    img = image.crop(img, 60, x=f"{a}", anchor="top")\n',
+    ["if (image.crop 60 top)"],
   ],
-  ['{"steps": [null, 7, {}], "question": "Which', undefined],
+  ["<think>1\n2</think>ask: Which", []],
 ])("%s", (answer, expected) => {
-  expect(outline(draftRows(readSoFar(answer)))).toEqual(expected ? [expected] : []);
+  expect(outline(draftRows(answer))).toEqual(expected);
 });

@@ -1,15 +1,20 @@
 /** The rows of a card, read from an answer that is still being written. Nothing in it is checked. */
 
-import type { FigureKind, JsonValue } from "@/api";
+import type { FigureKind } from "@/api";
 
-const BLOCKS = ["for_each", "if", "while", "try", "parallel"] as const satisfies FigureKind[];
-/** The keys under which the three stages' answers list actions, blocks or steps. */
-const LISTS = "actions blocks steps body do then branches else otherwise catch lanes".split(" ");
+const BLOCKS = {
+  for: "for_each",
+  if: "if",
+  while: "while",
+  try: "try",
+  parallel: "parallel",
+  "with parallel": "parallel",
+} as const satisfies Record<string, FigureKind>;
 
 export interface DraftRow {
-  kind: (typeof BLOCKS)[number] | "slot";
-  /** Of the action that it stands for. */
-  id?: string;
+  kind: (typeof BLOCKS)[keyof typeof BLOCKS] | "slot";
+  /** Of the action that it stands for, from 0. */
+  place?: number;
   name?: string;
   node?: string;
   words?: string;
@@ -17,35 +22,32 @@ export interface DraftRow {
   inside: DraftRow[];
 }
 
-type Entries = Partial<Record<string, JsonValue>>;
-
-const entriesOf = (value: JsonValue | undefined): Entries =>
-  typeof value === "object" && value !== null && !Array.isArray(value) ? value : {};
-const textOf = (value: JsonValue | undefined) => (typeof value === "string" ? value : undefined);
-
-export function draftRows(answer: JsonValue): DraftRow[] {
-  return LISTS.flatMap((key) => rowsOf(entriesOf(answer)[key]));
+/** It reads all three stages' answers: `do:` lines, an outline of numbers, and calls. */
+export function draftRows(answer: string): DraftRow[] {
+  const rows: DraftRow[] = [];
+  let open = [{ indent: -1, rows }];
+  for (const line of answer.replace(/<think>.*?(<\/think>|$)/s, "").split("\n")) {
+    const indent = line.search(/\S/);
+    const row = rowOf(line.trim());
+    if (!row) continue;
+    open = open.filter((block) => block.indent < indent);
+    open.at(-1)?.rows.push(row);
+    if (row.kind !== "slot") open.push({ indent, rows: row.inside });
+  }
+  return rows;
 }
 
-function rowsOf(value: JsonValue | undefined): DraftRow[] {
-  if (value === undefined) return [];
-  if (Array.isArray(value)) return value.flatMap(rowsOf);
-  const entries = entriesOf(value);
-  const kind = BLOCKS.find((kind) => kind in entries || entries.kind === kind);
-  const inside = draftRows(value);
-  if (kind) return [{ kind, words: textOf(entries[kind]), values: [], inside }];
-  if ("condition" in entries) return inside;
-  const row: DraftRow = {
-    kind: "slot",
-    id: textOf(value) ?? textOf(entries.id),
-    name: textOf(entries.name),
-    node: textOf(entries.node),
-    words: textOf(entries.words),
-    values: Object.values(entriesOf(entries.arguments))
-      .filter((value) => typeof value === "string" || typeof value === "number")
-      .map(String)
-      .filter(Boolean),
-    inside,
-  };
-  return (row.id ?? row.name) ? [row] : [];
+function rowOf(line: string): DraftRow | undefined {
+  const row: DraftRow = { kind: "slot", values: [], inside: [] };
+  const block = Object.entries(BLOCKS).find(([start]) => new RegExp(`^${start}[ :(]`).test(line));
+  const call = /^(?:\w+ = )?(\w+\.\w+)\((.*)/.exec(line);
+  if (block) return { ...row, kind: block[1], words: /^for each (.*):$/.exec(line)?.[1] };
+  if (/^\d+$/.test(line)) return { ...row, place: Number(line) - 1 };
+  if (line.startsWith("do: ")) {
+    const [words, ...names] = line.slice("do: ".length).split(" | ");
+    return { ...row, words, name: names.at(-1) };
+  }
+  if (!call) return undefined;
+  const values = Array.from((call[2] ?? "").matchAll(/f"[^"]*"|"([^"]+)"|\b(\d[\d.]*)/g));
+  return { ...row, node: call[1], values: values.flatMap((it) => it[1] ?? it[2] ?? []) };
 }

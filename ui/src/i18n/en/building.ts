@@ -140,6 +140,7 @@ export const building = {
     promise: "You check its repair before anything is saved or run.",
     confirm: "Yes, fix it",
   },
+  doubt: { title: "Tenon isn't sure", takeOther: "Use the other reading" },
   finding: {
     title: "Worth a look",
     unused_words: "No step does “{{words}}”.",
@@ -152,6 +153,9 @@ export const building = {
     missing_path: "{{path}} isn't there.",
     unknown_column: "The table has no column “{{column}}”.",
     flow_mended: "Tenon corrected the loops and conditions to fit the steps.",
+    unwritten_target: "Nothing would be written to {{path}}.",
+    nothing_changed: "On your files as they are now, it would change nothing.",
+    no_rows: "On your files as they are now, the saved table would have no rows.",
     nearest: "Did you mean “{{nearest}}”?",
   },
   trial: {

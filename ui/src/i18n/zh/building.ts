@@ -136,6 +136,7 @@ export const building: Translation<typeof english> = {
     promise: "修复方案经你确认后才会保存，也不会自动运行。",
     confirm: "同意修复",
   },
+  doubt: { title: "Tenon 不太确定", takeOther: "改用另一种理解" },
   finding: {
     title: "请留意",
     unused_words: "没有步骤对应“{{words}}”。",
@@ -148,6 +149,9 @@ export const building: Translation<typeof english> = {
     missing_path: "找不到 {{path}}。",
     unknown_column: "表格里没有“{{column}}”这一列。",
     flow_mended: "Tenon 按步骤修正了循环和条件。",
+    unwritten_target: "不会有任何内容写入 {{path}}。",
+    nothing_changed: "按你现在的文件，它不会产生任何改动。",
+    no_rows: "按你现在的文件，保存的表格将没有任何数据行。",
     nearest: "你是指“{{nearest}}”吗？",
   },
   trial: {

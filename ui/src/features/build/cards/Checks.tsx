@@ -55,6 +55,7 @@ function Findings({ findings }: { findings: StageFinding[] }) {
         return t("finding.unused_words", finding);
       case "unused_path":
       case "missing_path":
+      case "unwritten_target":
         return t(`finding.${finding.code}`, { path: finding.path });
       case "unused_value":
         return t("finding.unused_value", finding);
@@ -66,7 +67,9 @@ function Findings({ findings }: { findings: StageFinding[] }) {
       case "unknown_column":
         return t("finding.unknown_column", { column: finding.column });
       case "flow_mended":
-        return t("finding.flow_mended");
+      case "nothing_changed":
+      case "no_rows":
+        return t(`finding.${finding.code}`);
     }
   }
 
@@ -92,8 +95,10 @@ interface TrialProps {
   titleOf: (step: string | null) => string | undefined;
 }
 
-function TrialResult({ trial: { end, changes, change_count: count }, titleOf }: TrialProps) {
+function TrialResult({ trial, titleOf }: TrialProps) {
   const { t } = useTranslation();
+  const label = useLabel();
+  const { end, notes, changes, change_count: count } = trial;
   const shown = changes.slice(0, SHOWN_CHANGES);
   const failed = end.kind === "failed" ? titleOf(end.failure.step) : undefined;
   return (
@@ -113,6 +118,11 @@ function TrialResult({ trial: { end, changes, change_count: count }, titleOf }: 
           {failed && <Tag>{t("run.failedStep", { step: failed })}</Tag>}
         </Trouble>
       )}
+      {notes.map((note, place) => (
+        <p key={place} className="muted small">
+          {label(note)}
+        </p>
+      ))}
       {shown.length > 0 && (
         <ul className={styles.changes}>
           {shown.map(({ kind, path, from }, place) => (

@@ -8,7 +8,6 @@ import { FigureIcon } from "@/features/canvas/FigureIcon";
 import { useLabel } from "@/i18n";
 
 import { type DraftRow, draftRows } from "../draft";
-import { readSoFar } from "../partial";
 import { requirementOf } from "../stages";
 import styles from "./cards.module.css";
 
@@ -26,7 +25,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A stage's card while its model writes. One that only picks among options leaves it blank. */
+/** A stage's card while its model writes. */
 export function DraftCard({ stage, view, children }: Props) {
   const { t } = useTranslation();
   const spans = useSpans(view.id);
@@ -36,7 +35,7 @@ export function DraftCard({ stage, view, children }: Props) {
   // The rows stay while the model pauses for a tool, and while its answer is tried.
   const [draft, setDraft] = useState<{ text: string; rows: DraftRow[] }>({ text: "", rows: [] });
   if (text !== draft.text) {
-    const rows = draftRows(readSoFar(text));
+    const rows = draftRows(text);
     setDraft({ text, rows: rows.length > 0 ? rows : draft.rows });
   }
 
@@ -73,12 +72,14 @@ function Rows({ rows, actions }: { rows: DraftRow[]; actions: Action[] }) {
   if (rows.length === 0) return null;
   return (
     <ol className={styles.blocks}>
-      {rows.map(({ kind, id, name, node, words, values, inside }, place) => {
+      {rows.map(({ kind, place, name, node, words, values, inside }, row) => {
         const known = nodes?.find((it) => it.id === node);
-        const action = actions.find((it) => it.id === id);
+        const action = place === undefined ? undefined : actions[place];
+        // A list's `append` looks like a node's call.
+        if (node && !known) return null;
         const title = kind === "slot" ? (name ?? action?.name) : t(BLOCK_TITLES[kind]);
         return (
-          <li key={place}>
+          <li key={row}>
             <div className={styles.step}>
               <FigureIcon figure={{ kind: known ? "step" : kind, node: known?.id ?? null }} />
               <p className={styles.title}>

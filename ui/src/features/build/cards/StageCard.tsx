@@ -9,6 +9,7 @@ import { stateOf } from "../stages";
 import type { Conversation } from "../useConversation";
 import styles from "./cards.module.css";
 import { Checks, Differences } from "./Checks";
+import { DoubtNotice } from "./DoubtNotice";
 import { Gate } from "./Gate";
 import { GoBackDialog } from "./GoBackDialog";
 import { StageBody } from "./StageBody";
@@ -52,6 +53,7 @@ export function StageCard({ stage, view, conversation }: Props) {
         {body(false)}
         {changed}
         {checks}
+        {record.doubt && <DoubtNotice doubt={record.doubt} conversation={conversation} />}
         <Gate
           stage={stage}
           blocked={output.kind === "obstacle"}
