@@ -78,7 +78,7 @@ async fn build(recipe: &Recipe, models: Models) -> Desk {
 async fn the_grammars_let_a_model_write_the_recipes() {
     let refused = Arc::new(Mutex::new(Vec::new()));
     for recipe in recipes(12).filter(|it| !it.plan.as_ref().unwrap().contains("code.javascript")) {
-        let (own, refused) = (recipe.clone(), refused.clone());
+        let (own, noted) = (recipe.clone(), refused.clone());
         let models = local(move |stage, request, grammar| {
             let wanted = own.requirement.as_deref().unwrap().trim();
             let actions = (1..=wanted.matches("\ndo: ").count()).map(|it| it.to_string());
@@ -90,11 +90,15 @@ async fn the_grammars_let_a_model_write_the_recipes() {
                 Stage::Selection => next_line(own.plan.as_deref().unwrap(), request),
             };
             if !grammar.accepts(&format!("{}{answer}", request.prefill)) {
-                refused.lock().unwrap().push(format!("{}\n{answer}", own.request));
+                noted.lock().unwrap().push(format!("{}\n{answer}", own.request));
             }
             vec![(answer, 1.0)]
         });
-        assert!(build(&recipe, models).await.session.selection().is_some(), "{}", recipe.request);
+        let session = build(&recipe, models).await.session;
+        if session.selection().is_none() {
+            let reason = session.transcript().last();
+            refused.lock().unwrap().push(format!("{}\n{reason:?}", recipe.request));
+        }
     }
     let mut refused = refused.lock().unwrap();
     refused.dedup();
