@@ -4,7 +4,7 @@ use tenon_agent::{AgentError, Answer, ReAct};
 use super::{Allowance, Bench, Brief, Card, Report, SubAgent, Turn, upstream};
 use crate::answers::flow;
 use crate::recipes::{Example, Query};
-use crate::{Output, Requirement, Sighting, Stage, grammar};
+use crate::{Disclosure, Output, Requirement, Sighting, Stage, grammar};
 
 const PROMPT: &str = include_str!("../../prompts/skeleton.md");
 
@@ -27,7 +27,8 @@ impl SubAgent for SkeletonAgent {
             .limits(Allowance::of(bench.model).limits);
         let query =
             Query { text, files: &files, requirement: Some(requirement), ..Query::default() };
-        for example in bench.examples(&query).await {
+        // An outline is a smaller choice than a plan, and needs one example less.
+        for example in bench.examples(&query).await.into_iter().skip(1) {
             let Example { stages: Some((wanted, skeleton)), .. } = &*example else { continue };
             let turn = asking(Turn::of_example(&example, |_| None), wanted, &example.files());
             agent = agent.exchange(turn, flow::write(skeleton, wanted, flow::number));
@@ -46,13 +47,9 @@ impl SubAgent for SkeletonAgent {
 
 /// Of the files, it matters here only which are folders.
 fn asking(turn: Turn, wanted: &Requirement, files: &[(String, Sighting)]) -> String {
-    let bare = |(path, it): &(String, Sighting)| {
-        (
-            path.clone(),
-            Sighting { exists: it.exists, is_folder: it.is_folder, ..Sighting::default() },
-        )
-    };
-    let files = Turn::structure(&files.iter().map(bare).collect::<Vec<_>>());
+    let folders = files.iter().filter(|(_, sighting)| sighting.is_folder);
+    let bare = Sighting { exists: true, is_folder: true, ..Sighting::default() };
+    let files = folders.map(|(path, _)| Disclosure::Structure.describe(path, &bare)).collect();
     let actions = (1..).zip(&wanted.actions).map(|(number, it)| format!("{number} {}", it.verb));
     Turn { files, given: Some(("Actions", actions.collect::<Vec<_>>().join("\n"))), ..turn }.text()
 }

@@ -43,9 +43,10 @@ impl<'a> SearchNodes<'a> {
         let by_verb = self.search.search(&action.verb, count);
         let by_words = self.search.search(&format!("{}\n{}", action.verb, action.words), count);
         let usual: Vec<&str> = usual.iter().map(String::as_str).collect();
-        let in_turn =
-            (0..count).flat_map(|rank| [&usual, &by_words, &by_verb].map(|it| it.get(rank)));
-        let ids: IndexSet<&str> = in_turn.flatten().copied().collect();
+        let searched = (0..count).flat_map(|rank| [by_verb.get(rank), by_words.get(rank)]);
+        // Where recipes show what the verb means, one find less will do.
+        let count = count - usize::from(usual.len() == 1);
+        let ids: IndexSet<&str> = usual.iter().chain(searched.flatten()).copied().collect();
         let found: Vec<_> = ids.iter().filter_map(|id| self.catalog.form(id)).take(count).collect();
         let call = |trace: Trace| async move {
             trace.note(found.iter().map(|form| &*form.id).collect::<Vec<_>>().join(", "));
