@@ -24,6 +24,7 @@ async fn every_template_does_its_chore() {
             "dedupe-table" => trial.dedupe_table().await,
             "resize-photos" => trial.resize_photos().await,
             "compress-photos" => trial.compress_photos().await,
+            "limit-photo-size" => trial.limit_photo_size().await,
             "watermark-photos" => trial.watermark_photos().await,
             "strip-photo-details" => trial.strip_photo_details().await,
             "sort-photos-by-month" => trial.sort_photos_by_month().await,
@@ -31,6 +32,9 @@ async fn every_template_does_its_chore() {
             "merge-pdfs" => trial.merge_pdfs().await,
             "split-pdf" => trial.split_pdf().await,
             "pdf-to-text" => trial.pdf_to_text().await,
+            "make-searchable" => trial.make_searchable().await,
+            "markdown-to-pdf" => trial.markdown_to_pdf().await,
+            "save-attachments" => trial.save_attachments().await,
             "markdown-to-html" => trial.markdown_to_html().await,
             "convert-to-utf8" => trial.convert_to_utf8().await,
             "move-files" => trial.move_files().await,
@@ -167,6 +171,58 @@ impl Trial<'_> {
         self.desk.write("a.pdf", pdf(&["One", "Two"]));
         self.run("a.pdf", "a.txt", &[]).await;
         assert_eq!(self.lines("a.txt"), ["One", "", "Two"]);
+    }
+
+    async fn limit_photo_size(&self) {
+        self.desk.photo("in/a.jpg", 640, 480);
+        self.run("in", "out", &["size=4 KB"]).await;
+        assert!(bytes(&self.desk, "in/a.jpg").len() > 4000);
+        assert!((2000..=4000).contains(&bytes(&self.desk, "out/a.jpg").len()));
+    }
+
+    async fn make_searchable(&self) {
+        let drawing = "<svg xmlns='http://www.w3.org/2000/svg' width='500' height='350'>\
+                       <text x='30' y='50' font-size='22'>Closed on Monday</text></svg>";
+        self.desk.write("in/a.png", tenon_nodes::drawing_as_png(drawing).unwrap());
+        let scan = [
+            "run",
+            "template:photos-to-pdf",
+            "--yes",
+            "--input",
+            "source=in",
+            "--input",
+            "target=a.pdf",
+        ];
+        self.desk.tenon(&scan).await.exits(0);
+        self.run("a.pdf", "b.pdf", &[]).await;
+        let layer = std::process::Command::new("pdftotext")
+            .args(["b.pdf", "-"])
+            .current_dir(self.desk.folder())
+            .output();
+        assert_eq!(String::from_utf8_lossy(&layer.unwrap().stdout).trim(), "Closed on Monday");
+    }
+
+    async fn markdown_to_pdf(&self) {
+        for folder in ["", "in/"] {
+            self.desk.write(&format!("{folder}a.md"), "# 菜单\n\n![](art/fish.png)\n");
+            self.desk.photo(&format!("{folder}art/fish.png"), 30 + folder.len() as u32, 20);
+            self.run(&format!("{folder}a.md"), "out/a.pdf", &[]).await;
+            let pdf = lopdf::Document::load(self.desk.folder().join("out/a.pdf")).unwrap();
+            let width = pdf.get_page_images(pdf.page_iter().next().unwrap()).unwrap()[0].width;
+            assert_eq!(width as usize, 30 + folder.len());
+        }
+    }
+
+    async fn save_attachments(&self) {
+        for name in ["a", "b"] {
+            let head = "Subject: Bill\nContent-Type: application/pdf; name=bill.pdf";
+            self.desk.write(&format!("in/{name}.eml"), format!("{head}\n\n{name}"));
+        }
+        self.run("in", "out", &[]).await;
+        assert_eq!(
+            [self.desk.read("out/bill.pdf"), self.desk.read("out/bill (2).pdf")],
+            ["a", "b"]
+        );
     }
 
     async fn markdown_to_html(&self) {
