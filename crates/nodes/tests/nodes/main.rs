@@ -6,6 +6,7 @@ mod canvas_fuzz;
 mod catalog;
 mod data_formats;
 mod data_values;
+mod deflate64;
 mod desk;
 mod examples;
 mod file_upkeep;
