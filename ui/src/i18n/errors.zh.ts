@@ -364,7 +364,7 @@ const ERRORS: Record<string, Words> = {
   "webhook.port": ["Webhook 的端口被占用了", "请关闭占用该端口的程序，或换一个端口重新启用。"],
   "word.bad_format": [
     "这个值不能按占位符里的格式显示",
-    "请使用 Excel 的格式，例如 #,##0.00 或 yyyy年m月d日。",
+    "格式请写成 #,##0.00 或 YYYY年M月D日；值要写成 1234.5 或 2024-03-05。",
   ],
   "word.no_placeholders": ["模板里没有占位符", "请在要填内容的地方写上 {姓名} 这样的占位符。"],
   "word.no_such_table": ["文档里没有这个表格", "请检查序号；图片和用制表符对齐的文字不算表格。"],

@@ -5,7 +5,7 @@ mod json;
 mod key;
 mod list;
 mod long_numbers;
-mod number;
+pub mod number;
 mod xml;
 mod yaml;
 

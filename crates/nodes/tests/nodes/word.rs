@@ -177,3 +177,16 @@ fn a_table_and_a_picture_from_earlier_steps_fill_a_template() {
     assert!(part("word/header1.xml").contains("r:embed='added1000002'"));
     assert!(part("word/_rels/header1.xml.rels").contains("media/added1000002.png"));
 }
+
+#[test]
+fn a_placeholder_can_give_its_value_a_format() {
+    let data = json!({ "sum": -4250.5, "rate": 0.035, "due": "2024-03-05", "csv": "12.5", "open": "01/02/2024" });
+    let line = paragraph(&[
+        "{sum:$#,##0.00} {rate:0.0%} {due:D MMMM YYYY} {due：YYYY年M月D日} {csv:000.00元}",
+    ]);
+    let expected = "-$4,250.50 3.5% 5 March 2024 2024年3月5日 012.50元";
+    assert_eq!(filled(&line, data.clone()).unwrap(), expected);
+    for line in ["{open:YYYY-MM-DD}", "{due:0.00}", "{sum:.2f}"] {
+        assert_eq!(filled(&paragraph(&[line]), data.clone()).unwrap_err().code, "word.bad_format");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod body;
 mod fill;
+mod formats;
 mod from_markdown;
 mod media;
 mod package;

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use tenon_engine::{Context, Fault, Image, Node, Row, Table, Value};
 
+use super::formats::formatted;
 use crate::content;
 use crate::data::{Key, record_of};
 use crate::image::codec;
@@ -65,7 +66,9 @@ impl<'v> Values<'v> {
         let width = width.map(|centimetres| centimetres * POINTS_PER_CM);
         Ok(match value {
             Value::Image(image) => Filling::Picture(image.clone(), width),
-            _ if picture.is_none() => Filling::Text(prose(value, format, placeholder)?),
+            _ if picture.is_none() => {
+                Filling::Text(prose(value, format, placeholder, self.context)?)
+            }
             _ => match text_of(value).trim() {
                 "" => Filling::Text(String::new()),
                 path => {
@@ -126,10 +129,15 @@ fn records(table: &Table) -> Vec<Value> {
 }
 
 /// A value as it reads in a letter.
-fn prose(value: &Value, format: Option<&str>, placeholder: &str) -> Result<String, Fault> {
+fn prose(
+    value: &Value,
+    format: Option<&str>,
+    placeholder: &str,
+    context: &Context,
+) -> Result<String, Fault> {
     match value {
         Value::List(items) => {
-            let items = items.iter().map(|item| prose(item, format, placeholder));
+            let items = items.iter().map(|item| prose(item, format, placeholder, context));
             Ok(items.collect::<Result<Vec<_>, _>>()?.join(", "))
         }
         Value::Record(_) | Value::Table(_) | Value::Image(_) | Value::Pdf(_) => {
@@ -137,16 +145,7 @@ fn prose(value: &Value, format: Option<&str>, placeholder: &str) -> Result<Strin
             let hint = "Name one of its fields, like {items.price}. A table row with that repeats for each item.";
             Err(Fault::new("word.not_text", message, hint))
         }
-        _ => formatted(value, format, placeholder),
+        _ => format
+            .map_or_else(|| Ok(text_of(value)), |it| formatted(value, it, placeholder, context)),
     }
-}
-
-fn formatted(value: &Value, format: Option<&str>, placeholder: &str) -> Result<String, Fault> {
-    let Some(format) = format else { return Ok(text_of(value)) };
-    let message = format!("\"{}\" in {placeholder} can't be shown as {format}", text_of(value));
-    Err(Fault::new(
-        "word.bad_format",
-        message,
-        "Use a format of Excel, such as #,##0.00 or d mmmm yyyy.",
-    ))
 }
