@@ -87,10 +87,8 @@ impl Sampler<'_> {
         };
         let rows = rows_after(&["table.rows"])?;
         let standard = rows_after(&["table.standardize", "table.rows"]);
-        let names: Vec<String> = match rows.first() {
-            Some(row) => row.keys().cloned().collect(),
-            None => serde_json::from_value(self.run::<Json>(&head)?["columns"].take()).ok()?,
-        };
+        let summary = self.run::<Json>(&head)?;
+        let all_names: Vec<String> = serde_json::from_value(summary["columns"].clone()).ok()?;
         let cells = |rows: &[Map<String, Json>], name: &str| -> Vec<String> {
             let text = |cell: &Json| cell.as_str().map_or_else(|| cell.to_string(), str::to_owned);
             rows.iter()
@@ -100,13 +98,15 @@ impl Sampler<'_> {
                 .collect()
         };
         let sample = |name: String| {
+            let place = all_names.iter().position(|known| *known == name);
+            let letter = place.and_then(|it| summary["letters"][it].as_str()).map(str::to_owned);
             let short =
                 cells(&rows, &name).into_iter().filter(|it| it.chars().count() <= VALUE_CHARS);
             let values = short.collect::<IndexSet<_>>().into_iter().take(VALUES).collect();
             let kind = ColumnKind::of(&cells(standard.as_ref().unwrap_or(&rows), &name));
-            ColumnSample { name, letter: None, kind, values }
+            ColumnSample { name, letter, kind, values }
         };
-        Some(Sighting::bounded(names).into_iter().map(sample).collect())
+        Some(Sighting::bounded(all_names.clone()).into_iter().map(sample).collect())
     }
 
     fn json(&self, path: &str, sighting: &mut Sighting) -> Option<()> {

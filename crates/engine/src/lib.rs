@@ -33,6 +33,10 @@ pub use value::{
     Cell, DateOrder, DecimalMark, Frame, Image, ImageContent, Notation, Original, Pdf, Row, Table,
     Value,
 };
+pub use value::{
+    Container, Formatted, Origin, RowBuilder, RowKind, SECONDS_A_DAY, SheetArea, Style, TextLayout,
+    UnreadSheets, column_letters, duration_seconds, duration_text,
+};
 
 #[doc(hidden)]
 pub use tenon_workflow as __workflow;

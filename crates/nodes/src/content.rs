@@ -31,7 +31,20 @@ pub fn decode<'b>(
     label: Option<&str>,
     path: &Path,
 ) -> Result<Cow<'b, str>, Fault> {
+    decode_from(encoding_of(bytes, label)?, bytes, path)
+}
+
+/// A byte-order mark counts for more than `label`.
+pub fn encoding_of(bytes: &[u8], label: Option<&str>) -> Result<&'static Encoding, Fault> {
     let encoding = label.map_or_else(|| Ok(detect(bytes)), named)?;
+    Ok(Encoding::for_bom(bytes).map_or(encoding, |(marked, _)| marked))
+}
+
+pub fn decode_from<'b>(
+    encoding: &'static Encoding,
+    bytes: &'b [u8],
+    path: &Path,
+) -> Result<Cow<'b, str>, Fault> {
     let (text, encoding, is_malformed) = encoding.decode(bytes);
     if is_malformed || text.contains('\0') {
         let cause = if is_malformed { "bytes that mean nothing" } else { "NUL characters" };

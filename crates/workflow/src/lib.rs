@@ -28,7 +28,7 @@ pub use enrich::{enrich, unique};
 pub use form::{
     Access, Catalog, Choice, Effect, Example, Field, Form, Outside, Role, Shape, as_schema,
 };
-pub use formula::Formula;
+pub use formula::{FORMULA_FUNCTIONS, Formula};
 pub use label::Label;
 pub use language::{Language, Segmenter};
 pub use phrase::{Names, Operator, Piece, Pointer, Rule, Test};

@@ -67,8 +67,9 @@ impl Type {
             Self::Image => &[("width", Number), ("height", Number)],
             Self::Table => &[("row_count", Number), ("columns", Self::Json)],
             Self::Pdf => &[("page_count", Number)],
+            Self::Date => &[("year", Number), ("month", Number), ("day", Number)],
             Self::Json => return None,
-            Self::Text | Self::Number | Self::Boolean | Self::Date | Self::List(_) => &[],
+            Self::Text | Self::Number | Self::Boolean | Self::List(_) => &[],
         })
     }
 }

@@ -162,6 +162,7 @@ export const MESSAGES: Record<string, string> = {
   "is nested over the limit of {MAX_DEPTH} levels": "的嵌套超过了 {0} 层",
   "is over the limit of {MAX_MEGABYTES} MB": "超过了 {0} MB 的上限",
   "the formula can't be read: {why}": "公式的写法有误：{0?}",
+  "the formula compares {other} with a number": "公式在拿{0!}和数字比较",
   "the formula `{shown}` failed: {cause}": "公式 {0} 计算失败：{1?}",
   'the text "{value}" would lead out of the folder': "文本“{0}”会指向文件夹之外",
   'the schedule "{}" names a day that never comes': "定时计划“{0}”指定的日子不存在",
@@ -242,6 +243,13 @@ export const MESSAGES: Record<string, string> = {
   '"{text}" in row {} of "{name}"': "“{2}”列第 {1} 行的“{0}”",
   "{} is no {}": "{0!}不是{1!}",
   "{} is no number to chart": "{0!}不是数字，画不出来",
+  'row {number} ("{label}") may be a total of the rows above it, or data':
+    "分不清第 {0} 行（{1}）是合计还是数据",
+  '"{name}" mixes currencies or units: "{one}", and "{other}" in row {row}':
+    "“{0}”列混有不同的货币或单位：“{1}”和第 {3} 行的“{2}”",
+  'the formula in {cell} of "{file}" has no result, and can\'t be worked out':
+    "“{1}”里 {0} 的公式没有结果，也无法计算",
+  '"{file}" is written in {name}, which has no "{character}"': "“{0}”的编码是 {1}，存不下“{2}”",
   'line {line} of "{}" has a quote that never closes': "“{1}”的第 {0} 行有引号没有闭合",
   '"{}" is over the limit of {millions} million cells': "“{0}”的单元格超过了 {1} 百万个",
   "the result is over the limit of {} million cells": "结果的单元格超过了 {0} 百万个",
@@ -252,7 +260,7 @@ export const MESSAGES: Record<string, string> = {
   "{} key columns can't be matched with {}": "一边用 {0} 列匹配，另一边却是 {1} 列",
   '"{pattern}" is no pattern for this column': "格式“{0}”不适用于这一列",
   "there are {} names for {} tables": "有 {1} 个表格，却给了 {0} 个名字",
-  '"{}" has over {MAX_PARTS} different values': "“{0}”有超过 {1} 种不同的值",
+  '"{name}" has over {MAX_PARTS} different values': "“{0}”有超过 {1} 种不同的值",
   "the query failed: {error}": "查询失败：{0?}",
   "the result is over the limit of {MAX_MEGABYTES} MB": "结果超过了 {0} MB 的上限",
   '"{}" is no SQLite database, or is encrypted': "“{0}”不是 SQLite 数据库，或者已加密",

@@ -87,6 +87,7 @@ impl Room {
                 self.take(size_of::<String>() + name.len())?;
                 self.take_value(item)
             }),
+            Value::Formatted(formatted) => self.take(size_of_val(&**formatted)),
             Value::Null | Value::Boolean(_) | Value::Number(_) | Value::Date(_) => Some(()),
         }
     }

@@ -96,6 +96,7 @@ impl Shower {
             Value::Number(_) | Value::Date(_) | Value::Path(_) => {
                 Shown::Text { text: as_text(&value.summary()), more: 0 }
             }
+            Value::Formatted(formatted) => Shown::Text { text: formatted.text(), more: 0 },
             Value::Image(image) => {
                 let side = if at.len() == 1 { PICTURE_SIDES.0 } else { PICTURE_SIDES.1 };
                 let url = Some(data_url(&tenon_nodes::small_png(image, side)?));
@@ -181,7 +182,10 @@ pub(super) fn rows_of(value: &Value, page: Range<usize>) -> Option<Vec<Vec<Strin
     match value {
         Value::Table(table) => {
             let rows = table.rows.iter().skip(page.start).take(page.len());
-            Some(rows.map(|row| row.iter().map(|cell| cut(&cell.text())).collect()).collect())
+            Some(
+                rows.map(|row| (0..row.len()).map(|place| cut(&row.shown(place))).collect())
+                    .collect(),
+            )
         }
         Value::List(items) => {
             let items = items.iter().skip(page.start).take(page.len());
@@ -206,7 +210,9 @@ fn columns_of(items: &[Value]) -> Option<Vec<String>> {
 
 fn is_short(value: &Value) -> bool {
     match value {
-        Value::Null | Value::Number(_) | Value::Date(_) | Value::Path(_) => true,
+        Value::Null | Value::Number(_) | Value::Date(_) | Value::Formatted(_) | Value::Path(_) => {
+            true
+        }
         Value::Text(text) => !text.contains('\n'),
         _ => false,
     }

@@ -1,5 +1,6 @@
 //! What travels from step to step.
 
+mod duration;
 mod image;
 mod pdf;
 mod room;
@@ -13,10 +14,14 @@ use jiff::civil::{DateTime, Time};
 use serde_json::Value as Json;
 use tenon_workflow::{Field, Shape};
 
+pub use self::duration::{SECONDS_A_DAY, duration_seconds, duration_text};
 pub use self::image::{Frame, Image, ImageContent, Original};
 pub use self::pdf::Pdf;
 pub(crate) use self::room::Room;
-pub use self::table::{Cell, DateOrder, DecimalMark, Notation, Row, Table};
+pub use self::table::{
+    Cell, Container, DateOrder, DecimalMark, Formatted, Notation, Origin, Row, RowBuilder, RowKind,
+    SheetArea, Style, Table, TextLayout, UnreadSheets, column_letters,
+};
 
 /// Cheap to clone: whatever can be big is shared.
 #[derive(Debug, Clone, Default)]
@@ -27,6 +32,8 @@ pub enum Value {
     Number(f64),
     Text(Arc<str>),
     Date(DateTime),
+    /// A cell with its format. It occurs only inside a list or a record: a step's input is plain.
+    Formatted(Arc<Formatted>),
     Path(PathBuf),
     Image(Image),
     Table(Table),
@@ -36,6 +43,11 @@ pub enum Value {
 }
 
 impl Value {
+    /// The value without its format.
+    pub fn plain(&self) -> &Self {
+        if let Self::Formatted(formatted) = self { &formatted.value } else { self }
+    }
+
     /// All of the value, except that an image, a table or a PDF is only described.
     pub fn to_json(&self) -> Json {
         self.json(usize::MAX)
@@ -59,6 +71,7 @@ impl Value {
                 .collect::<String>()
                 .into(),
             Self::Date(date) => date_text(*date).into(),
+            Self::Formatted(formatted) => formatted.value.json(items),
             Self::Path(path) => path.display().to_string().into(),
             Self::Image(image) => image.summary(),
             Self::Table(table) => table.summary(),
@@ -82,6 +95,7 @@ impl Value {
             Self::Null => false,
             Self::Boolean(value) => *value,
             Self::Number(number) => *number != 0.0,
+            Self::Formatted(formatted) => formatted.value.is_true(),
             Self::Text(text) => !text.is_empty(),
             Self::List(items) => !items.is_empty(),
             Self::Record(record) => !record.is_empty(),
@@ -92,6 +106,9 @@ impl Value {
 
     /// This value as `field` takes it, or why it doesn't fit.
     pub(crate) fn conform(self, field: &Field) -> Result<Self, String> {
+        if let Self::Formatted(formatted) = &self {
+            return formatted.value.clone().conform(field);
+        }
         if self.is_exactly(&field.shape) {
             return Ok(self);
         }

@@ -79,3 +79,31 @@ fn inputs_are_checked_all_at_once_before_the_run() {
     assert_eq!(codes, [Code::UnknownInput, Code::MissingInput, Code::BadValue]);
     assert_eq!(problems[0].hint, "Did you mean \"width\"?");
 }
+
+#[test]
+fn text_that_spells_a_number_is_calculated_and_compared_as_one() {
+    let cells = echo("a", "{'n': '12', 'word': 'soon', 'empty': ''}");
+    let formulas = "[a.value.n * 2, a.value.n > 9, a.value.n > '9', a.value.n == 12, 5 < a.value.n < 20, \
+        a.value.n in [11, 12], a.value.n + '0', a.value.word == 0, a.value.empty < 1, '-' * 2, [1] + [2]]";
+    let expected = json!([24, true, true, true, true, true, "120", false, false, "--", [1, 2]]);
+    assert_eq!(Bench::new().value(json!([cells]), formulas), expected);
+    let report = Bench::new().run(json!([cells, echo("b", "a.value.word > 9")]));
+    assert!(report.failure.unwrap().fault.message.contains("\"soon\" is no number"));
+}
+
+#[test]
+fn numbers_are_formatted_as_in_python() {
+    let formulas = "['{:.2f}'.format(a.value), '{:03d}'.format(7), '{:,}'.format(1234567), \
+        '{:,.1f}'.format('1234.56'), '42'.zfill(5)]";
+    let expected = json!(["2.50", "007", "1,234,567", "1,234.6", "00042"]);
+    assert_eq!(Bench::new().value(json!([echo("a", "2.5")]), formulas), expected);
+}
+
+#[test]
+fn every_function_that_the_validator_knows_exists() {
+    for name in tenon_workflow::FORMULA_FUNCTIONS {
+        let report = Bench::new().run(json!([echo("a", &format!("{name}()"))]));
+        let message = report.failure.map(|failure| failure.fault.message).unwrap_or_default();
+        assert!(name == "today" || message.contains("missing argument"), "{name}: {message}");
+    }
+}

@@ -71,11 +71,16 @@ impl Settings<'_> {
             "table.read" if reads(&["csv"]) => Native::ReadCsv,
             "table.read" if reads(&["json"]) => Read("tableOfJson"),
             "table.save" if saves("table", &["csv"]) => Write("tableSave"),
-            "table.filter" if self.has_plain_conditions() => Pure("tableFilter"),
+            "table.filter"
+                if self.has_plain_conditions()
+                    && self.only(&["table", "conditions", "must_match"]) =>
+            {
+                Pure("tableFilter")
+            }
             "table.select" => Pure("tableSelect"),
             "table.drop" => Pure("tableDrop"),
             "table.dedupe" => Pure("tableDedupe"),
-            "table.top" => Pure("tableTop"),
+            "table.top" if self.only(&["table", "count", "from_end"]) => Pure("tableTop"),
             "table.rows" => Pure("tableRows"),
             "image.read" if reads(&["jpg", "jpeg", "png"]) => Native::ReadImage,
             "image.resize" => self.resize()?,

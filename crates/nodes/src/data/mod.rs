@@ -57,6 +57,7 @@ fn noun(value: &Value) -> &'static str {
         Value::Number(_) => "a number",
         Value::Text(_) => "text",
         Value::Date(_) => "a date",
+        Value::Formatted(formatted) => noun(&formatted.value),
         Value::Path(_) => "a path",
         Value::List(_) => "a list",
         Value::Record(_) => "a record",

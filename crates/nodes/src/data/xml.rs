@@ -231,7 +231,7 @@ fn checked_name(name: &str) -> io::Result<&str> {
 }
 
 fn checked_text(value: &Value) -> io::Result<String> {
-    let text = text_of(value);
+    let text = text_of(value.plain());
     match text.chars().find(|&c| c < ' ' && !matches!(c, '\t' | '\n' | '\r')) {
         Some(control) => Err(io::Error::other(format!("it has the character {control:?}"))),
         None => Ok(text),

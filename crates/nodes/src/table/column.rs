@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{About, Column, Context, Fault, Node, Table, Value, fields};
 
-use super::columns;
+use super::{columns, totals};
 
 fields! {
     pub struct ColumnValues {
@@ -40,9 +40,10 @@ impl Node for ColumnValues {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Cells, Fault> {
+    fn run(self, context: &Context) -> Result<Cells, Fault> {
         let place = columns::find(&self.table, &self.column)?;
-        let filled = self.table.rows.iter().filter(|row| !row[place].is_blank());
-        Ok(Cells { items: filled.map(|row| row[place].to_value()).collect() })
+        let table = totals::left_out(&self.table, context)?;
+        let filled = table.rows.iter().filter(|row| !row[place].is_blank());
+        Ok(Cells { items: filled.map(|row| row.value(place)).collect() })
     }
 }

@@ -2,18 +2,20 @@
 
 use std::cmp::Ordering;
 
-use tenon_engine::{Cell, Column, DateOrder, Fault, Table, choices, fields};
+use tenon_engine::{Cell, Column, DateOrder, Fault, Row, Table, choices, fields};
 
-use super::columns;
 use super::spelling::{
-    Kind, Moment, Number, Parsed, Spelled, cite, fold, has_digit, is_code, is_gap,
+    Kind, Moment, Number, Parsed, Spelled, cite, fold, has_digit, is_code, is_gap, sort_key,
 };
+use super::{columns, two_columns};
 
 fields! {
     pub struct Condition {
         column: Column => ("Column", "列"),
         operator: Operator => ("Test", "判断"),
         value: Option<String> => ("Value", "值"),
+        other_column: Option<Column> => ("Other column", "另一列")
+            .help(("To compare with, in place of a value.", "与这一列比较，就不用填值。")),
     }
 }
 
@@ -39,21 +41,33 @@ impl Condition {
     pub fn verdicts(&self, table: &Table) -> Result<Vec<bool>, Fault> {
         use Ordering::{Equal, Greater, Less};
         let place = columns::find(table, &self.column)?;
+        let other = self.other_column.as_ref().map(|it| columns::find(table, it)).transpose()?;
         let cells = || table.rows.iter().map(|row| &row[place]);
-        let texts = |test: fn(&str, &str) -> bool| {
+        let texts = |test: fn(&str, &str) -> bool| -> Result<Vec<bool>, Fault> {
+            if let Some(other) = other {
+                let text = |cell: &Cell| fold(&cell.text());
+                let holds = |row: &Row| {
+                    !row[other].is_blank() && test(&text(&row[place]), &text(&row[other]))
+                };
+                return Ok(table.rows.iter().map(holds).collect());
+            }
             let value = fold(self.value()?);
-            Ok(cells().map(|cell| test(&fold(&cell.text()), &value)).collect())
+            Ok(table.rows.iter().map(|row| test(&fold(&row.written(place)), &value)).collect())
         };
-        let compare = |wanted| Comparison { table, place, value: self.value()?, wanted }.verdicts();
+        let compare = |wanted| match other {
+            Some(other) => two_columns::compare(table, [place, other], wanted),
+            None => Comparison { table, place, value: self.value()?, wanted }.verdicts(),
+        };
+        let negated = |verdicts: Vec<bool>| verdicts.into_iter().map(|holds| !holds).collect();
         match self.operator {
             Operator::Equals => compare(&[Equal]),
-            Operator::NotEquals => Ok(compare(&[Equal])?.into_iter().map(|holds| !holds).collect()),
+            Operator::NotEquals => compare(&[Equal]).map(negated),
             Operator::GreaterThan => compare(&[Greater]),
             Operator::AtLeast => compare(&[Greater, Equal]),
             Operator::LessThan => compare(&[Less]),
             Operator::AtMost => compare(&[Less, Equal]),
             Operator::Contains => texts(|text, value| text.contains(value)),
-            Operator::NotContains => texts(|text, value| !text.contains(value)),
+            Operator::NotContains => texts(|text, value| text.contains(value)).map(negated),
             Operator::StartsWith => texts(|text, value| text.starts_with(value)),
             Operator::EndsWith => texts(|text, value| text.ends_with(value)),
             Operator::IsEmpty => Ok(cells().map(Cell::is_blank).collect()),
@@ -116,12 +130,14 @@ impl Comparison<'_> {
     }
 
     fn as_text(&self) -> Vec<bool> {
-        let value = fold(self.value);
+        let (value, key) = (fold(self.value), sort_key(self.value));
         let holds = |text: String| match self.is_equality() {
             true => text == value,
-            false => !text.is_empty() && self.wanted.contains(&natord::compare(&text, &value)),
+            false => {
+                !text.is_empty() && self.wanted.contains(&natord::compare(&sort_key(&text), &key))
+            }
         };
-        self.cells().map(|cell| holds(fold(&cell.text()))).collect()
+        self.table.rows.iter().map(|row| holds(fold(&row.written(self.place)))).collect()
     }
 
     fn as_values<T: Spelled>(

@@ -4,7 +4,7 @@ use serde_json::json;
 use tenon_engine::{About, Column, Context, Fault, Node, Row, Table, fields};
 
 use super::spelling::fold;
-use super::{Rows, columns};
+use super::{Rows, columns, totals};
 
 fields! {
     pub struct Dedupe {
@@ -45,19 +45,22 @@ impl Node for Dedupe {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Rows, Fault> {
+    fn run(self, context: &Context) -> Result<Rows, Fault> {
         let table = self.table;
         let places = columns::named_or_all(&table, self.columns)?;
         let mut seen = HashSet::new();
         let is_new = |row: &&Row| {
             let key: Vec<String> = places.iter().map(|&place| fold(&row[place].text())).collect();
             // Two people who both gave no address are not the same person.
-            key.iter().all(String::is_empty) || seen.insert(key.join("\0"))
+            row.is_total() || key.iter().all(String::is_empty) || seen.insert(key.join("\0"))
         };
-        if self.keep_last {
-            let kept: Vec<&Row> = table.rows.iter().rev().filter(is_new).collect();
-            return Ok(Rows { table: table.with_rows(kept.into_iter().rev().cloned()) });
-        }
-        Ok(Rows { table: table.with_rows(table.rows.iter().filter(is_new).cloned()) })
+        let kept: Vec<&Row> = if self.keep_last {
+            table.rows.iter().rev().filter(is_new).collect::<Vec<_>>().into_iter().rev().collect()
+        } else {
+            table.rows.iter().filter(is_new).collect()
+        };
+        let unique = table.with_rows(kept.into_iter().cloned());
+        let is_whole = unique.row_count() == table.row_count();
+        Ok(Rows { table: if is_whole { unique } else { totals::data(&unique, context) } })
     }
 }

@@ -1,15 +1,22 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Table, choices, fields};
+use tenon_engine::{About, Context, Fault, Node, Row, RowKind, Table, choices, fields};
 
-use super::Rows;
-use super::condition::Condition;
+use super::condition::{Condition, Operator};
+use super::row_formula::RowFormula;
+use super::{Rows, totals};
 
 fields! {
     pub struct Filter {
         table: Table => ("Table", "表格"),
-        conditions: Vec<Condition> => ("Conditions", "条件")
+        conditions: Option<Vec<Condition>> => ("Conditions", "条件")
             .help(("What holds for the rows to keep.", "符合条件的行会保留下来。")),
         must_match: Match => ("Must match", "需要满足").default("all"),
+        formula: Option<String> => ("Formula", "公式").formula()
+            .help((
+                "Such as price * qty > 100. It has to hold as well as the conditions.",
+                "例如：单价 * 数量 > 100。要和上面的条件同时满足。",
+            )),
+        remove: bool => ("Remove the matching rows", "改为删除符合条件的行").default(false),
     }
 }
 
@@ -25,13 +32,17 @@ impl Node for Filter {
 
     fn about() -> About {
         About::new("table.filter", "Filter rows", "筛选行")
-            .description("Keeps the rows that meet conditions.", "只保留符合条件的行。")
+            .description(
+                "Keeps or removes the rows that meet conditions.",
+                "保留或删除符合条件的行。",
+            )
             .keywords(
                 "where, only, keep, find, remove, exclude, over, under, more than, less than, \
                  equal, contains, empty, greater, matching rows, criteria",
                 "过滤, 挑出, 找出, 只要, 保留, 去掉, 排除, 大于, 小于, 超过, 等于, 包含, 为空, \
                  高于, 低于",
             )
+            .needs_one_of(&["conditions", "formula"])
             .example(
                 ("only the books with more than 250 pages", "只要 pages 超过 250 的书"),
                 json!({ "table": "books.csv", "conditions": [
@@ -71,19 +82,64 @@ impl Node for Filter {
     }
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
-        if self.conditions.is_empty() {
+        if self.conditions().is_empty() && self.formula().is_none() {
             return Err(Fault::new("table.no_condition", "there is no condition", "Add one."));
         }
-        let mut verdicts = Vec::new();
-        for condition in &self.conditions {
-            context.checkpoint()?;
-            verdicts.push(condition.verdicts(&self.table)?);
+        let table = &self.table;
+        if !table.rows.iter().any(Row::is_total) {
+            return Ok(Rows { table: self.apply(table, context)? });
         }
-        let is_kept = |place: usize| match self.must_match {
-            Match::All => verdicts.iter().all(|holds| holds[place]),
-            Match::Any => verdicts.iter().any(|holds| holds[place]),
-        };
-        let kept = self.table.rows.iter().enumerate().filter(|(place, _)| is_kept(*place));
-        Ok(Rows { table: self.table.with_rows(kept.map(|(_, row)| row.clone())) })
+        let (sums, data): (Vec<_>, Vec<_>) = table.rows.iter().cloned().partition(Row::is_total);
+        let kept = self.apply(&table.with_rows(data), context)?;
+        // A total would be untrue of fewer rows, but it may be the very row that is asked for.
+        if kept.row_count() == 0 && self.asks_by_name() {
+            let named = self.apply(&table.with_rows(sums), context)?;
+            return Ok(Rows { table: totals::with_kinds(named, |_| RowKind::Data) });
+        }
+        totals::note_left_out(sums.iter(), context);
+        Ok(Rows { table: kept })
+    }
+}
+
+impl Filter {
+    fn conditions(&self) -> &[Condition] {
+        self.conditions.as_deref().unwrap_or_default()
+    }
+
+    fn formula(&self) -> Option<&str> {
+        self.formula.as_deref().filter(|source| !source.trim().is_empty())
+    }
+
+    fn asks_by_name(&self) -> bool {
+        use Operator::{Contains, EndsWith, Equals, StartsWith};
+        let names =
+            |it: &Condition| matches!(it.operator, Equals | Contains | StartsWith | EndsWith);
+        !self.remove
+            && self.conditions().iter().all(names)
+            && self.formula().is_none_or(|source| !source.contains(['<', '>', '!']))
+    }
+
+    fn apply(&self, table: &Table, context: &Context) -> Result<Table, Fault> {
+        let mut verdicts = Vec::new();
+        for condition in self.conditions() {
+            context.checkpoint()?;
+            verdicts.push(condition.verdicts(table)?);
+        }
+        let formula = self.formula().map(|source| RowFormula::new(source, table)).transpose()?;
+        let mut kept = Vec::new();
+        for (place, row) in table.rows.iter().enumerate() {
+            let mut matches = match self.must_match {
+                Match::Any if !verdicts.is_empty() => verdicts.iter().any(|holds| holds[place]),
+                _ => verdicts.iter().all(|holds| holds[place]),
+            };
+            if let Some(formula) = formula.as_ref().filter(|_| matches) {
+                context.checkpoint()?;
+                matches = formula.holds(place)?;
+            }
+            if matches != self.remove {
+                kept.push(row.clone());
+            }
+        }
+        Ok(table.with_rows(kept))
     }
 }

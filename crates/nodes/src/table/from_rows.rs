@@ -1,7 +1,8 @@
 use indexmap::IndexSet;
 use serde_json::json;
 use tenon_engine::{
-    About, Cell, Context, DateOrder, DecimalMark, Fault, Node, Notation, Row, Table, Value, fields,
+    About, Cell, Context, DateOrder, DecimalMark, Fault, Node, Notation, Row, RowBuilder, RowKind,
+    Table, Value, fields,
 };
 
 use super::layout::{self, Head};
@@ -78,15 +79,20 @@ impl Node for FromRows {
                 columns::offer(&fields, &names[0]),
             ));
         }
+        let mut builder = RowBuilder::default();
         let row = |item: &Value| -> Row {
             let value = |place: usize| match item {
                 Value::Record(record) => record.get(keys[place]?),
                 Value::List(cells) => cells.get(place),
                 single => (place == 0).then_some(single),
             };
-            (0..names.len())
-                .map(|place| value(place).map_or(Cell::Empty, layout::cell_of))
-                .collect()
+            for place in 0..names.len() {
+                match value(place) {
+                    Some(Value::Formatted(it)) => builder.push_styled(it.cell.clone(), &it.style),
+                    value => builder.push(value.map_or(Cell::Empty, layout::cell_of)),
+                };
+            }
+            builder.finish(RowKind::Data)
         };
         let rows: Vec<Row> = items.into_iter().map(row).collect();
         // Rows that went through a loop, and what was cut out of text, have their numbers as text.

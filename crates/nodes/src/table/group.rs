@@ -1,9 +1,12 @@
 use serde_json::json;
-use tenon_engine::{About, Cell, Column, Context, Fault, FieldType, Node, Row, Table, fields};
+use tenon_engine::{
+    About, Cell, Column, Context, Fault, FieldType, Node, Row, RowBuilder, RowKind, Style, Table,
+    fields,
+};
 
 use super::aggregate::{Function, groups};
 use super::layout::{self, COMPUTED, Head};
-use super::{Rows, columns};
+use super::{Rows, columns, totals};
 
 fields! {
     pub struct Group {
@@ -58,7 +61,7 @@ impl Node for Group {
     }
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
-        let table = &self.table;
+        let table = &totals::left_out(&self.table, context)?;
         let by = columns::find_all(table, &self.by.unwrap_or_default())?;
         if by.is_empty() && self.aggregates.is_empty() {
             return Err(Fault::new(
@@ -70,13 +73,10 @@ impl Node for Group {
         let groups =
             if by.is_empty() { vec![(0..table.row_count()).collect()] } else { groups(table, &by) };
         let mut heads = Head::at(table, &by);
-        let key = |rows: &Vec<usize>| {
-            by.iter().map(|&place| table.rows[rows[0]][place].clone()).collect()
-        };
-        let mut rows: Vec<Vec<Cell>> = groups.iter().map(key).collect();
+        let mut results = Vec::new();
         for aggregate in &self.aggregates {
             context.checkpoint()?;
-            let (mut head, cells) = aggregate.apply(table, &groups)?;
+            let (mut head, cells) = aggregate.apply(table, &groups, context)?;
             let is_shared =
                 self.aggregates.iter().filter(|other| other.column == aggregate.column).count() > 1;
             if let Some(name) = &aggregate.name {
@@ -91,24 +91,39 @@ impl Node for Group {
                 );
             }
             heads.push(head);
-            rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+            results.push(cells.into_iter());
         }
-        Ok(Rows {
-            table: layout::build(table, heads, rows.into_iter().map(Row::from).collect::<Vec<_>>()),
-        })
+        let mut builder = RowBuilder::default();
+        let row = |rows: &Vec<usize>| {
+            if let Some(&first) = rows.first() {
+                builder.copy(&table.rows[first], by.iter().copied());
+            }
+            for (cell, style) in results.iter_mut().filter_map(Iterator::next) {
+                builder.push_styled(cell, &style);
+            }
+            builder.finish(RowKind::Data)
+        };
+        let rows: Vec<Row> = groups.iter().map(row).collect();
+        Ok(Rows { table: layout::build(table, heads, rows) })
     }
 }
 
 impl Aggregate {
-    fn apply(&self, table: &Table, groups: &[Vec<usize>]) -> Result<(Head, Vec<Cell>), Fault> {
+    fn apply(
+        &self,
+        table: &Table,
+        groups: &[Vec<usize>],
+        context: &Context,
+    ) -> Result<(Head, Vec<(Cell, Style)>), Fault> {
         match (&self.column, self.function) {
             (Some(column), function) => {
                 let place = columns::find(table, column)?;
                 let head = Head::new(&table.columns[place], function.notation(table, place));
-                Ok((head, function.apply(table, place, groups)?))
+                Ok((head, function.apply(table, place, groups, context)?))
             }
             (None, Function::Count) => {
-                let counts = groups.iter().map(|rows| Cell::Number(rows.len() as f64));
+                let counts =
+                    groups.iter().map(|rows| (Cell::Number(rows.len() as f64), Style::PLAIN));
                 Ok((Head::new("count", COMPUTED), counts.collect()))
             }
             (None, _) => Err(Fault::new(

@@ -1,11 +1,13 @@
 use std::collections::HashMap;
 
 use serde_json::json;
-use tenon_engine::{About, Cell, Column, Context, Fault, Node, Row, Table, choices, fields};
+use tenon_engine::{
+    About, Column, Context, Fault, Node, Row, RowBuilder, RowKind, Table, choices, fields,
+};
 
+use super::keys::Keys;
 use super::layout::{self, Head};
-use super::spelling::fold;
-use super::{Rows, columns};
+use super::{Rows, columns, totals};
 
 fields! {
     pub struct Join {
@@ -13,8 +15,8 @@ fields! {
         other: Table => ("Other table", "另一个表格"),
         on: Vec<Column> => ("Key columns", "匹配列")
             .help((
-                "Keys compare as written: 042 is not 42. An empty key matches nothing.",
-                "按原样比较：042 和 42 不算相同。空值不与任何行匹配。",
+                "The code 042 is not 42. An empty key matches nothing.",
+                "编号 042 和 42 不算相同。空值不与任何行匹配。",
             )),
         other_on: Option<Vec<String>> => ("Their names in the other", "另一个表格的匹配列")
             .help(("The same if not given.", "两个表的列名相同时不用填。")),
@@ -24,7 +26,7 @@ fields! {
                 "另一个表格里的列。不填，就带入匹配列以外的所有列。",
             )),
         kind: JoinKind => ("Keep", "保留").default("left"),
-        ignore_case: bool => ("Ignore letter case", "忽略大小写").default(false),
+        ignore_case: bool => ("Ignore letter case", "忽略大小写").default(true),
     }
 }
 
@@ -68,7 +70,11 @@ impl Node for Join {
             )
     }
 
-    fn run(self, context: &Context) -> Result<Rows, Fault> {
+    fn run(mut self, context: &Context) -> Result<Rows, Fault> {
+        self.other = totals::data(&self.other, context);
+        if self.kind != JoinKind::Left {
+            self.table = totals::data(&self.table, context);
+        }
         let (table, other) = (&self.table, &self.other);
         let in_other = |names: &[String]| {
             columns::find_all(other, &names.iter().cloned().map(Column).collect::<Vec<_>>())
@@ -97,21 +103,19 @@ impl Node for Join {
                     layout::shared([heads[key].notation, other.notation_of(other_key)].into_iter());
             }
         }
+        let (mut builder, nothing) = (RowBuilder::default(), Row::default());
         let joined = |pair: Pair| -> Row {
-            let mut cells = pair.0.map_or_else(
-                || vec![Cell::Empty; table.columns.len()],
-                |row| table.rows[row].to_vec(),
-            );
-            if let Some(row) = pair.1.map(|row| &other.rows[row]) {
-                if pair.0.is_none() {
-                    keys.iter()
-                        .zip(&other_keys)
-                        .for_each(|(&to, &from)| cells[to] = row[from].clone());
-                }
-                cells.extend(layout::cells(row, &brought));
+            let found = pair.1.map_or(&nothing, |row| &other.rows[row]);
+            let own = pair.0.map(|row| &table.rows[row]);
+            for place in 0..table.columns.len() {
+                match (own, keys.iter().position(|&key| key == place)) {
+                    (None, Some(key)) => builder.copy(found, [other_keys[key]]),
+                    _ => builder.copy(own.unwrap_or(&nothing), [place]),
+                };
             }
-            cells.resize(heads.len(), Cell::Empty);
-            cells.into()
+            builder
+                .copy(found, brought.iter().copied())
+                .finish(own.map_or(RowKind::Data, Row::kind))
         };
         let pairs = self.pairs(&keys, &other_keys, heads.len(), context)?;
         let rows: Vec<Row> = pairs.into_iter().map(joined).collect();
@@ -130,16 +134,18 @@ impl Join {
         width: usize,
         context: &Context,
     ) -> Result<Vec<Pair>, Fault> {
+        let (own, others) = Keys { ignore_case: self.ignore_case }
+            .of((&self.table, keys), (&self.other, other_keys));
         let mut index: HashMap<_, Vec<usize>> = HashMap::new();
-        for (number, row) in self.other.rows.iter().enumerate() {
-            if let Some(key) = self.key(row, other_keys) {
+        for (number, key) in others.into_iter().enumerate() {
+            if let Some(key) = key {
                 index.entry(key).or_default().push(number);
             }
         }
         let mut pairs = Vec::new();
-        for (number, row) in self.table.rows.iter().enumerate() {
+        for (number, key) in own.into_iter().enumerate() {
             context.checkpoint()?;
-            match (self.key(row, keys).and_then(|key| index.get(&key)), self.kind) {
+            match (key.and_then(|key| index.get(&key)), self.kind) {
                 (None, JoinKind::Inner) | (Some(_), JoinKind::Anti) => {}
                 (None, _) => pairs.push((Some(number), None)),
                 (Some(found), _) => {
@@ -157,16 +163,5 @@ impl Join {
             layout::check_size(pairs.len(), width)?;
         }
         Ok(pairs)
-    }
-
-    fn key(&self, row: &Row, places: &[usize]) -> Option<Vec<String>> {
-        let part = |&place: &usize| match self.ignore_case {
-            true => fold(&row[place].text()),
-            false => row[place].text().trim().to_owned(),
-        };
-        places
-            .iter()
-            .any(|&place| !row[place].is_blank())
-            .then(|| places.iter().map(part).collect())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tenon_engine::{Cell, DecimalMark, Fault, Notation, Row, Table, Value};
+use tenon_engine::{Cell, DecimalMark, Fault, Notation, Row, RowBuilder, Style, Table, Value};
 
 use super::columns;
 use super::format::{self, MAX_CELLS};
@@ -49,31 +49,34 @@ pub fn build(origin: &Table, heads: Vec<Head>, rows: impl Into<Arc<[Row]>>) -> T
         columns: names.into(),
         rows: rows.into(),
         column_notations: Arc::new(own),
+        unread: None,
         ..origin.clone()
     }
 }
 
-pub fn cells<'a>(row: &'a [Cell], places: &'a [usize]) -> impl Iterator<Item = Cell> + 'a {
-    places.iter().map(|&place| row[place].clone())
-}
-
 /// The table with only the columns at `places`.
 pub fn narrow(table: &Table, places: &[usize]) -> Table {
-    let rows: Vec<Row> = table.rows.iter().map(|row| cells(row, places).collect()).collect();
-    build(table, Head::at(table, places), rows)
+    let mut builder = RowBuilder::default();
+    let narrowed = |row: &Row| builder.copy(row, places.iter().copied()).finish(row.kind());
+    build(table, Head::at(table, places), table.rows.iter().map(narrowed).collect::<Vec<_>>())
 }
 
 /// The table with `cells` in the column that has the name of `head`, or else in a new last one.
-pub fn with_column(table: &Table, head: Head, cells: Vec<Cell>) -> Table {
+pub fn with_column(
+    table: &Table,
+    head: Head,
+    cells: impl IntoIterator<Item = (Cell, Style)>,
+) -> Table {
     let mut heads = Head::all(table);
     let place = columns::position(&table.columns, &head.name).unwrap_or(heads.len());
     match heads.get_mut(place) {
         Some(known) => known.notation = head.notation,
         None => heads.push(head),
     }
-    let with_cell = |(row, cell): (&Row, Cell)| -> Row {
-        let after = row.iter().skip(place + 1).cloned();
-        row[..place].iter().cloned().chain([cell]).chain(after).collect()
+    let mut builder = RowBuilder::default();
+    let with_cell = |(row, (cell, style)): (&Row, (Cell, Style))| {
+        builder.copy(row, 0..place).push_styled(cell, &style);
+        builder.copy(row, place + 1..row.len()).finish(row.kind())
     };
     build(table, heads, table.rows.iter().zip(cells).map(with_cell).collect::<Vec<_>>())
 }
@@ -89,7 +92,7 @@ pub fn edit(
     for row in &mut rows {
         for &place in places {
             if let Some(cell) = change(place, &row[place]).filter(|cell| *cell != row[place]) {
-                Arc::make_mut(row)[place] = cell;
+                row.set(place, cell);
                 heads[place].notation.from_csv = false;
             }
         }
@@ -137,6 +140,7 @@ pub fn cell_of(value: &Value) -> Cell {
         Value::Number(number) => Cell::Number(*number),
         Value::Date(date) => Cell::Date(*date),
         Value::Text(text) => Cell::from(&**text),
+        Value::Formatted(formatted) => formatted.cell.clone(),
         Value::Path(path) => Cell::from(&*path.to_string_lossy()),
         other => Cell::from(&*other.to_json().to_string()),
     }

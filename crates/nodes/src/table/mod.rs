@@ -2,18 +2,20 @@
 //! types, reads text as a number or a date.
 
 mod aggregate;
+pub mod amounts;
 mod column;
 pub mod columns;
 mod compute;
-mod condition;
+pub mod condition;
 mod dedupe;
 mod drop;
 mod fill;
-mod filter;
+pub mod filter;
 pub mod format;
 mod from_rows;
 mod group;
 mod join;
+pub mod keys;
 mod layout;
 mod operand;
 mod pattern;
@@ -23,6 +25,7 @@ mod read;
 mod reformat;
 mod rename;
 mod replace;
+mod row_formula;
 mod rows;
 mod save;
 mod save_sheets;
@@ -37,7 +40,9 @@ mod sqlite;
 mod stack;
 mod standardize;
 mod top;
+pub mod totals;
 mod trim;
+mod two_columns;
 mod unpivot;
 
 use tenon_engine::{Registry, Table, fields};

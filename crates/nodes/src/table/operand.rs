@@ -2,19 +2,19 @@
 
 use tenon_engine::{Cell, Fault, Table};
 
-use super::spelling::{Kind, Moment, is_code, is_gap};
+use super::spelling::{Kind, Moment, Number, Unit, is_code, is_gap};
 
-/// A column that has a code such as `007` stays text, and so do dates that are in doubt.
+/// A column that has a code such as `007` stays text, and so do dates that are in doubt, and durations.
 pub fn operands(table: &Table, place: usize) -> Result<Vec<Cell>, Fault> {
     let cells = || table.rows.iter().map(|row| &row[place]);
     let has_codes = cells().any(|cell| matches!(cell, Cell::Text(text) if is_code(text)));
     let values: Vec<Option<Cell>> =
         match if has_codes { Kind::Text } else { Kind::of(table, place) } {
-            Kind::Numbers(column) => column
-                .certain()?
-                .into_iter()
-                .map(|number| Some(Cell::Number(number?.amount())))
-                .collect(),
+            Kind::Numbers(column) => {
+                let is_amount = |number: &Number| number.unit != Some(Unit::Duration);
+                let numbers = column.certain()?.into_iter();
+                numbers.map(|it| Some(Cell::Number(it.filter(is_amount)?.amount()))).collect()
+            }
             Kind::Dates(column) => {
                 let dates = column.certain().unwrap_or_default().into_iter();
                 dates.map(|date| Some(Cell::Date(date.filter(Moment::is_bare)?.civil))).collect()

@@ -1,9 +1,11 @@
 use serde_json::json;
-use tenon_engine::{About, Cell, Column, Context, Fault, Node, Row, Table, fields};
+use tenon_engine::{
+    About, Cell, Column, Context, Fault, Node, Row, RowBuilder, RowKind, Style, Table, fields,
+};
 
 use super::aggregate::{Function, groups};
 use super::layout::{self, COMPUTED, Head};
-use super::{Rows, columns};
+use super::{Rows, columns, totals};
 
 fields! {
     pub struct Pivot {
@@ -42,8 +44,8 @@ impl Node for Pivot {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Rows, Fault> {
-        let table = &self.table;
+    fn run(self, context: &Context) -> Result<Rows, Fault> {
+        let table = &totals::left_out(&self.table, context)?;
         let (by, across) =
             (columns::find_all(table, &self.by)?, columns::find(table, &self.across)?);
         let (lines, spread) = (groups(table, &by), groups(table, &[across]));
@@ -60,28 +62,34 @@ impl Node for Pivot {
             Some(column) => {
                 let place = columns::find(table, column)?;
                 (
-                    self.function.apply(table, place, &crossings)?,
+                    self.function.apply(table, place, &crossings, context)?,
                     self.function.notation(table, place),
                 )
             }
             None => {
-                (crossings.iter().map(|rows| Cell::Number(rows.len() as f64)).collect(), COMPUTED)
+                let count = |rows: &Vec<usize>| (Cell::Number(rows.len() as f64), Style::PLAIN);
+                (crossings.iter().map(count).collect(), COMPUTED)
             }
         };
-        let start = |rows: &Vec<usize>| {
-            let gaps = std::iter::repeat_n(Cell::Empty, spread.len());
-            layout::cells(&table.rows[rows[0]], &by).chain(gaps).collect()
-        };
-        let mut rows: Vec<Vec<Cell>> = lines.iter().map(start).collect();
+        let mut filled: Vec<Vec<_>> = vec![Vec::new(); lines.len()];
         for (crossing, cell) in crossings.iter().zip(cells) {
-            rows[line_of[crossing[0]]][by.len() + column_of[crossing[0]]] = cell;
+            filled[line_of[crossing[0]]].push((column_of[crossing[0]], cell));
         }
+        let mut builder = RowBuilder::default();
+        let line = |(rows, filled): (&Vec<usize>, Vec<(usize, (Cell, Style))>)| {
+            let mut cells = vec![(Cell::Empty, Style::PLAIN); spread.len()];
+            filled.into_iter().for_each(|(column, cell)| cells[column] = cell);
+            builder.copy(&table.rows[rows[0]], by.iter().copied());
+            for (cell, style) in cells {
+                builder.push_styled(cell, &style);
+            }
+            builder.finish(RowKind::Data)
+        };
+        let rows: Vec<Row> = lines.iter().zip(filled).map(line).collect();
         let mut heads = Head::at(table, &by);
         heads.extend(
             spread.iter().map(|rows| Head::new(&table.rows[rows[0]][across].text(), notation)),
         );
-        Ok(Rows {
-            table: layout::build(table, heads, rows.into_iter().map(Row::from).collect::<Vec<_>>()),
-        })
+        Ok(Rows { table: layout::build(table, heads, rows) })
     }
 }

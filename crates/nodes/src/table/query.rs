@@ -1,9 +1,16 @@
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rusqlite::{Connection, params_from_iter};
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, Fault, Node, Table, Value, fields};
+use tenon_engine::{
+    About, Cell, Context, Fault, Node, Row, RowBuilder, Style, Table, Value, fields,
+};
 
+use super::amounts::Amounts;
 use super::operand::operands;
-use super::{Rows, sql};
+use super::spelling::Parsed;
+use super::{Rows, columns, sql, totals};
 use crate::help;
 
 fields! {
@@ -47,14 +54,60 @@ impl Node for Query {
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
         let database = Connection::open_in_memory().map_err(sql::failed)?;
-        load(&database, "t", &self.table, context)?;
-        for (number, table) in (2..).zip(self.others.iter().flatten()) {
-            load(&database, &format!("t{number}"), table, context)?;
+        let tables = [&self.table].into_iter().chain(self.others.iter().flatten());
+        for (number, table) in (1..).zip(tables) {
+            let table = totals::left_out(table, context)?;
+            check_sums(&self.sql, &table)?;
+            let name = if number == 1 { "t".to_owned() } else { format!("t{number}") };
+            load(&database, &name, &table, context)?;
         }
         let found =
             sql::select(database, &self.sql, &self.parameters.unwrap_or_default(), context)?;
-        Ok(Rows { table: Table { source: self.table.source, ..found } })
+        let Table { source, origin, .. } = self.table.clone();
+        Ok(Rows { table: Table { source, origin, ..with_formats(found, &self.table) } })
     }
+}
+
+/// SQLite would add dollars to euros, read `37:30` as 37, and count a merged cell in each row.
+fn check_sums(sql: &str, table: &Table) -> Result<(), Fault> {
+    /// Its group is the function's argument, if that is a single column.
+    static SUM: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?i)\b(?:sum|avg|total)\s*\(\s*(?:t\d*\.)?("[^"]+"|\w+)\s*\)"#;
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let named = |sum: regex::Captures| columns::position(&table.columns, sum[1].trim_matches('"'));
+    for place in SUM.captures_iter(sql).filter_map(named) {
+        let amounts = Amounts::among(table, place, Parsed::of(table, place).values)?;
+        amounts.at(0..table.row_count())?;
+        if amounts.are_durations() || amounts.has_copies() {
+            let name = &table.columns[place];
+            let message = format!("SQL can't add up the durations or merged cells of \"{name}\"");
+            return Err(Fault::new("table.bad_query", message, "Add them up with table.group."));
+        }
+    }
+    Ok(())
+}
+
+/// A column keeps the format that all cells of its namesake in `source` have.
+fn with_formats(found: Table, source: &Table) -> Table {
+    let style = |name: &String| {
+        let place = columns::position(&source.columns, name)?;
+        let filled = source.rows.iter().filter(|row| !row[place].is_blank() && !row.is_total());
+        let mut formats = filled.map(|row| &row.style(place).format);
+        let first = formats.next()?;
+        formats.all(|format| format == first).then(|| Style::with_format(first.clone()))
+    };
+    let styles: Vec<_> = found.columns.iter().map(|name| style(name).unwrap_or_default()).collect();
+    if styles.iter().all(|style| *style == Style::PLAIN) {
+        return found;
+    }
+    let mut builder = RowBuilder::default();
+    found.with_rows(found.rows.iter().map(|row: &Row| {
+        for (cell, style) in row.iter().zip(&styles) {
+            builder.push_styled(cell.clone(), style);
+        }
+        builder.finish(row.kind())
+    }))
 }
 
 fn load(database: &Connection, name: &str, table: &Table, context: &Context) -> Result<(), Fault> {

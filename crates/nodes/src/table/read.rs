@@ -1,9 +1,12 @@
 use serde_json::json;
-use tenon_engine::{About, Context, DateOrder, DecimalMark, Fault, Node, SourceFile, fields};
-use tenon_workflow::{Effect, Role};
+use tenon_engine::{
+    About, Cell, Container, Context, DateOrder, DecimalMark, Fault, Node, RowKind, SourceFile,
+    Style, Table, choices, fields,
+};
+use tenon_workflow::{Effect, Label, Role};
 
-use super::Rows;
-use super::format::{self, Header};
+use super::layout::{self, COMPUTED, Head};
+use super::{Rows, format, totals};
 use crate::content;
 use crate::help;
 
@@ -23,6 +26,21 @@ fields! {
         encoding: Option<String> => ("Encoding", "编码").help(help::ENCODING),
         decimal_mark: Option<DecimalMark> => ("Decimal mark", "小数点").help(help::IF_AMBIGUOUS),
         date_order: Option<DateOrder> => ("Date order", "日期顺序").help(help::IF_AMBIGUOUS),
+        totals: Totals => ("Total rows", "合计行").default("detect")
+            .help(("Sums and loops leave them out.", "汇总和逐行处理时不计入这些行。")),
+        row_number_column: Option<String> => ("Column for the row number", "行号列")
+            .help((
+                "Adds a column of this name with each row's number in the file.",
+                "用这个名称新增一列，注明每一行在文件里的行号。",
+            )),
+    }
+}
+
+choices! {
+    pub enum Totals {
+        Detect = ("detect", "Detect them", "自动识别"),
+        Absent = ("none", "There are none", "没有合计行"),
+        Last = ("last", "Only the last row", "只有最后一行"),
     }
 }
 
@@ -61,15 +79,43 @@ impl Node for Read {
     fn run(self, context: &Context) -> Result<Rows, Fault> {
         let bytes = content::read(context.files, &self.path)?;
         let (sheet, encoding) = (self.sheet.as_deref(), self.encoding.as_deref());
-        let header = match self.header_row {
-            None => Header::Detected,
-            Some(0) => Header::Missing,
-            Some(row) => Header::After(row as usize - 1),
-        };
-        let mut table = format::read(&bytes, &self.path, sheet, encoding, header, context)?;
+        let mut table =
+            format::read(&bytes, &self.path, sheet, encoding, self.header_row, context)?;
         table.notation.decimal_mark = self.decimal_mark.or(table.notation.decimal_mark);
         table.notation.date_order = self.date_order;
         table.source = Some(self.path.0);
-        Ok(Rows { table })
+        note_header(&table, context);
+        let last = table.row_count().checked_sub(1).filter(|_| self.totals == Totals::Last);
+        let kind = |place| if Some(place) == last { RowKind::Total } else { RowKind::Data };
+        let table = match self.totals {
+            Totals::Detect => totals::marked(table),
+            Totals::Absent | Totals::Last => totals::with_kinds(table, kind),
+        };
+        let Some(name) = self.row_number_column else { return Ok(Rows { table }) };
+        let places = table.origin.as_ref().map(|origin| origin.rows());
+        let number = |row: usize| places.map_or(row as f64, |places| places[row].into()) + 1.0;
+        let cells = (0..table.row_count()).map(|row| (Cell::Number(number(row)), Style::PLAIN));
+        Ok(Rows { table: layout::with_column(&table, Head::new(&name, COMPUTED), cells) })
     }
+}
+
+fn note_header(table: &Table, context: &Context) {
+    let Some(origin) = &table.origin else { return };
+    let (above, height) = match &origin.container {
+        Container::Sheet(area) => (area.header.start as usize, area.header.len()),
+        Container::Text(layout) => (layout.preamble.lines().count(), layout.header.lines().count()),
+    };
+    let (first, last, file) = (above + 1, above + height, origin.path.display());
+    let message = match (above, height) {
+        (_, 0) | (0, 1) => return,
+        (_, 1) => Label::new(
+            format!("Took row {first} of \"{file}\" as the header."),
+            format!("以“{file}”的第 {first} 行为表头。"),
+        ),
+        _ => Label::new(
+            format!("Took rows {first} to {last} of \"{file}\" together as the header."),
+            format!("把“{file}”的第 {first} 至 {last} 行合起来作为表头。"),
+        ),
+    };
+    context.note("table.header", message);
 }

@@ -1,5 +1,9 @@
+use std::sync::Arc;
+
 use serde_json::json;
-use tenon_engine::{About, Cell, Column, Context, Fault, Node, Notation, Table, choices, fields};
+use tenon_engine::{
+    About, Cell, Column, Context, Fault, Node, Notation, Row, Style, Table, choices, fields,
+};
 
 use super::layout::{self, COMPUTED, Head};
 use super::pattern::{DatePattern, NumberPattern};
@@ -61,9 +65,9 @@ impl Node for Reformat {
     fn run(self, _: &Context) -> Result<Rows, Fault> {
         let table = &self.table;
         let place = columns::find(table, &self.column)?;
-        let (cells, notation) = match (self.kind, self.pattern.as_deref()) {
+        let (cells, notation): (Vec<Cell>, _) = match (self.kind, self.pattern.as_deref()) {
             (CellKind::Text, None) => {
-                let cells = table.rows.iter().map(|row| Cell::from(&*row[place].text()));
+                let cells = table.rows.iter().map(|row| Cell::from(&*row.shown(place)));
                 (cells.collect(), Notation { untyped: false, ..table.notation_of(place) })
             }
             (CellKind::Number, None) => (
@@ -95,6 +99,15 @@ impl Node for Reformat {
             }
         };
         let head = Head { notation, ..Head::of(table, place) };
+        // A workbook gets the numbers back, and shows them after the pattern.
+        let is_code = |pattern: &&str| pattern.chars().all(|sign| "0#,.%".contains(sign));
+        let code = self.pattern.as_deref().filter(is_code).map(Arc::<str>::from);
+        let style = |row: &Row| match (self.kind, &self.pattern) {
+            (CellKind::Number | CellKind::Date, None) => row.style(place).clone(),
+            (CellKind::Number, _) => Style { format: code.clone(), ..row.style(place).clone() },
+            _ => Style { format: None, ..row.style(place).clone() },
+        };
+        let cells = cells.into_iter().zip(table.rows.iter().map(style));
         Ok(Rows { table: layout::with_column(table, head, cells) })
     }
 }

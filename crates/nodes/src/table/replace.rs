@@ -1,8 +1,11 @@
 use serde_json::json;
 use tenon_engine::{About, Cell, Column, Context, Fault, Node, Table, fields};
 
+use super::row_formula::iso_date;
 use super::{Rows, columns, layout};
 use crate::help;
+use crate::text::pattern;
+use crate::text::replace::expansion;
 
 fields! {
     pub struct Replace {
@@ -11,6 +14,8 @@ fields! {
         with: String => ("Replace with", "替换为").default(""),
         columns: Option<Vec<Column>> => ("Columns", "列").help(help::ALL_COLUMNS),
         whole_cell: bool => ("Whole cells only", "仅匹配整个单元格").default(false),
+        regex: bool => ("Regular expression", "正则表达式").default(false)
+            .help(("The replacement can have $1 for a (group).", "替换内容里可以用 $1 表示第一个（分组）。")),
     }
 }
 
@@ -42,6 +47,11 @@ impl Node for Replace {
                 json!({ "table": "rainfall.csv", "find": "4", "with": "5", "whole_cell": true }),
                 json!({ "table": { "first_rows": [["Bergen"], ["Cairo", "5"]] } }),
             )
+            .example(
+                (r"in name, replace the pattern \s+ with _", r"把 name 列里匹配正则 \s+ 的内容换成 _"),
+                json!({ "table": "authors.csv", "find": r"\s+", "with": "_", "columns": ["name"], "regex": true }),
+                json!({ "table": { "first_rows": [["Austen", "Jane_Austen"], ["Woolf", "Virginia_Woolf_"]] } }),
+            )
     }
 
     fn run(self, _: &Context) -> Result<Rows, Fault> {
@@ -50,16 +60,26 @@ impl Node for Replace {
             return Err(Fault::new("table.no_value", "there is nothing to find", hint));
         }
         let places = columns::named_or_all(&self.table, self.columns)?;
+        let source = match self.whole_cell {
+            true => format!(r"\A\s*(?:{})\s*\z", self.find),
+            false => self.find.clone(),
+        };
+        let regex = self.regex.then(|| pattern::compile(&source, true, false)).transpose()?;
+        let with =
+            regex.as_ref().map_or(Ok((&self.with).into()), |it| expansion(&self.with, it))?;
         let table = layout::edit(&self.table, &places, |_, cell| {
             let text = cell.text();
-            let new = match self.whole_cell {
-                true => (text.trim() == self.find.trim()).then(|| self.with.clone())?,
-                false => text.contains(&self.find).then(|| text.replace(&self.find, &self.with))?,
+            let new = match (&regex, self.whole_cell) {
+                (Some(regex), _) => {
+                    regex.is_match(&text).then(|| regex.replace_all(&text, &*with).into_owned())?
+                }
+                (_, true) => (text.trim() == self.find.trim()).then(|| self.with.clone())?,
+                _ => text.contains(&self.find).then(|| text.replace(&self.find, &self.with))?,
             };
-            Some(if matches!(cell, Cell::Number(_)) {
-                layout::typed_cell(&new)
-            } else {
-                Cell::from(&*new)
+            Some(match cell {
+                Cell::Number(_) => layout::typed_cell(&new),
+                Cell::Date(_) if let Some(date) = iso_date(&new) => Cell::Date(date),
+                _ => Cell::from(&*new),
             })
         });
         Ok(Rows { table })

@@ -3,6 +3,8 @@ use std::sync::Arc;
 use serde_json::json;
 use tenon_engine::{About, Cell, Context, Fault, Node, Row, Table, Value, fields};
 
+use super::totals;
+
 fields! {
     pub struct ToRows {
         table: Table => ("Table", "表格"),
@@ -42,15 +44,17 @@ impl Node for ToRows {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Records, Fault> {
-        // A template would spell a missing value out as "none".
-        let value = |cell: &Cell| {
-            if *cell == Cell::Empty { Value::Text("".into()) } else { cell.to_value() }
-        };
+    fn run(self, context: &Context) -> Result<Records, Fault> {
+        let table = totals::data(&self.table, context);
         let record = |row: &Row| {
-            let names = self.table.columns.iter().cloned();
-            Value::Record(Arc::new(names.zip(row.iter().map(value)).collect()))
+            // A template would spell a missing value out as "none".
+            let value = |place: usize| match row[place] {
+                Cell::Empty => Value::Text("".into()),
+                _ => row.value(place),
+            };
+            let names = table.columns.iter().cloned();
+            Value::Record(Arc::new(names.zip((0..row.len()).map(value)).collect()))
         };
-        Ok(Records { items: self.table.rows.iter().map(record).collect() })
+        Ok(Records { items: table.rows.iter().map(record).collect() })
     }
 }

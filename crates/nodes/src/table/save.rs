@@ -6,7 +6,7 @@ use tenon_engine::{
 };
 use tenon_workflow::{Effect, Role};
 
-use super::format::{Delimiter, Format};
+use super::format::{self, Delimiter, Format};
 use crate::destination::Destination;
 use crate::file::Placed;
 use crate::help;
@@ -21,8 +21,8 @@ fields! {
         format: Option<Format> => ("Format", "格式").help(help::FILE_FORMAT),
         delimiter: Option<Delimiter> => ("Delimiter", "分隔符")
             .help((
-                "Between the cells of a CSV. A comma if not given.",
-                "CSV 文件里用来隔开单元格的符号。不选，就用逗号。",
+                "Between the cells of a CSV. A comma if not given, but a file saved over itself keeps its own.",
+                "CSV 文件里用来隔开单元格的符号。不选，就用逗号；覆盖原文件时沿用它的分隔符。",
             )),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
     }
@@ -71,9 +71,12 @@ impl Node for Save {
         let usual = Format::nearest_to(source);
         let target =
             destination.target(context.files, source, self.format, usual, self.if_exists)?;
-        let path = context.files.write(&target.path, target.clash, |out| {
-            target.format.write(&self.table, self.delimiter, &target.path, out)
-        })?;
+        let path = if target.format == Format::Xlsx {
+            let bytes = format::encode_sheets(&[("Sheet1", &self.table)])?;
+            crate::content::write(context.files, &target.path, target.clash, &bytes)?
+        } else {
+            format::save_text(&self.table, &target, self.delimiter, context)?
+        };
         Ok(Placed { path: SourceFile(path) })
     }
 }

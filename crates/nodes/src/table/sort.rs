@@ -1,10 +1,10 @@
 use std::cmp::Ordering;
 
 use serde_json::json;
-use tenon_engine::{About, Column, Context, Fault, Node, Table, choices, fields};
+use tenon_engine::{About, Column, Context, Fault, Node, Row, Table, choices, fields};
 
-use super::spelling::{Kind, Moment, Number, fold, has_digit, is_gap};
-use super::{Rows, columns};
+use super::spelling::{Kind, Moment, Number, has_digit, is_gap, sort_key};
+use super::{Rows, columns, totals};
 
 fields! {
     pub struct Sort {
@@ -63,14 +63,32 @@ impl Node for Sort {
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
         let first = Key { column: self.column, order: self.order };
-        let mut table = self.table;
+        let (above, below) = outer_totals(&self.table.rows);
+        let mut table = self.table.clone();
+        if table.rows.iter().any(Row::is_total) {
+            let between = &self.table.rows[above.len()..self.table.row_count() - below.len()];
+            table = totals::data(&table.with_rows(between.iter().cloned()), context);
+        }
         // Each sort is stable, so the key that counts most goes last.
         for key in self.then_by.iter().flatten().rev().chain([&first]) {
             context.checkpoint()?;
             table = key.sort(&table)?;
         }
+        if !above.is_empty() || !below.is_empty() {
+            table = table.with_rows([above, &table.rows, below].concat());
+        }
         Ok(Rows { table })
     }
+}
+
+/// The totals above and below all data, which keep their places. Subtotals mean nothing in
+/// another order.
+fn outer_totals(rows: &[Row]) -> (&[Row], &[Row]) {
+    let (above, rest) = rows.split_at(rows.iter().take_while(|row| row.is_total()).count());
+    let below = rest.iter().rev().take_while(|row| row.is_total()).count();
+    let has_subtotals = rest[..rest.len() - below].iter().any(Row::is_total);
+    let below = below.saturating_sub(usize::from(has_subtotals));
+    (if has_subtotals { &[] } else { above }, &rest[rest.len() - below..])
 }
 
 impl Key {
@@ -86,7 +104,7 @@ impl Key {
             Kind::Text => self.arrange(table, place, &vec![None; table.row_count()], <()>::cmp),
         };
         // Copied, not shared: every later pass over a big table would otherwise jump about in memory.
-        Ok(table.with_rows(order.into_iter().map(|row| table.rows[row][..].into())))
+        Ok(table.with_rows(order.into_iter().map(|row| table.rows[row].unshared())))
     }
 
     /// The rows' places in their new order. Rows that tie stay as they were.
@@ -102,7 +120,7 @@ impl Key {
             match value {
                 Some(value) => values.push((*value, number)),
                 None if is_gap(&row[place]) => gaps.push(number),
-                None => texts.push((fold(&row[place].text()), number)),
+                None => texts.push((sort_key(&row[place].text()), number)),
             }
         }
         let directed = |ordering: Ordering| match self.order {

@@ -5,10 +5,10 @@ use serde_json::json;
 use tenon_engine::{About, Column, Context, Fault, Node, Notation, Table, fields};
 
 use super::aggregate::groups;
-use super::columns;
 use super::format::Format;
 use super::layout::{self, Head};
 use super::spelling::{Moment, Number, Parsed};
+use super::{columns, totals};
 use crate::destination::FileFormat;
 use crate::file::names::{unlike_a_device, without_forbidden};
 
@@ -17,7 +17,9 @@ const MAX_PARTS: usize = 10_000;
 fields! {
     pub struct Split {
         table: Table => ("Table", "表格"),
-        column: Column => ("By column", "拆分依据列"),
+        column: Option<Column> => ("By column", "拆分依据列"),
+        rows: Option<u32> => ("Rows in each", "每份的行数").min(1)
+            .help(("In place of a column. The parts are numbered.", "不按列拆分时填写。各份按顺序编号。")),
     }
 
     pub struct Parts {
@@ -36,13 +38,14 @@ impl Node for Split {
     fn about() -> About {
         About::new("table.split", "Split a table", "拆分表格")
             .description(
-                "Makes one table for each value of a column.",
-                "按某一列的值把表格拆成多个。",
+                "Makes one table for each value of a column, or for each so many rows.",
+                "按某一列的值，或按固定的行数，把表格拆成多个。",
             )
             .keywords(
                 "one file per, separate by, partition, divide, break up by, separate tables",
                 "拆开, 按列拆分, 分成多个, 每个一份, 分表, 子表",
             )
+            .needs_one_of(&["column", "rows"])
             .example(
                 ("make a separate table for each author", "每个 author 单独一张表"),
                 json!({ "table": "books.csv", "column": "author" }),
@@ -53,27 +56,50 @@ impl Node for Split {
                 json!({ "table": "rainfall.csv", "column": "town" }),
                 json!({ "keys": ["Bergen", "Cairo"] }),
             )
+            .example(
+                ("cut it into parts of 2 rows", "每 2 行拆成一份"),
+                json!({ "table": "books.csv", "rows": 2 }),
+                json!({ "keys": ["1", "2", "3"], "tables": [{ "row_count": 2 }, { "row_count": 2 }, { "row_count": 1 }] }),
+            )
     }
 
-    fn run(self, _: &Context) -> Result<Parts, Fault> {
-        let table = &settled(&self.table);
-        let place = columns::find(table, &self.column)?;
-        let groups = groups(table, &[place]);
+    fn run(self, context: &Context) -> Result<Parts, Fault> {
+        let table = &settled(&totals::data(&self.table, context));
+        let place = self.column.as_ref().map(|column| columns::find(table, column)).transpose()?;
+        let groups = match (place, self.rows) {
+            (Some(place), None) => groups(table, &[place]),
+            (None, Some(size)) => {
+                let all: Vec<_> = (0..table.row_count()).collect();
+                all.chunks(size as usize).map(<[usize]>::to_vec).collect()
+            }
+            _ => {
+                let message = "the split needs either a column or a number of rows";
+                return Err(Fault::new("table.no_value", message, "Give one of the two."));
+            }
+        };
         if groups.len() > MAX_PARTS {
-            let message = format!("\"{}\" has over {MAX_PARTS} different values", self.column.0);
-            return Err(Fault::new(
-                "table.too_large",
-                message,
-                "Split by a column whose values repeat.",
-            ));
+            let message = match &self.column {
+                Some(Column(name)) => format!("\"{name}\" has over {MAX_PARTS} different values"),
+                None => format!("there would be over {MAX_PARTS} parts"),
+            };
+            let hint = "Split by a column whose values repeat, or into larger parts.";
+            return Err(Fault::new("table.too_large", message, hint));
         }
         let source = table.source.as_deref().unwrap_or(Path::new("table"));
         let extension = Format::nearest_to(source).extensions()[0];
         let (mut parts, mut taken) =
             (Parts { tables: Vec::new(), keys: Vec::new() }, HashSet::new());
-        for rows in groups {
-            let key = table.rows[rows[0]][place].text().trim().to_owned();
-            let stem = file_stem(&key);
+        for (number, rows) in (1..).zip(groups) {
+            let (key, stem) = match place {
+                Some(place) => {
+                    let key = table.rows[rows[0]].written(place).trim().to_owned();
+                    (key.clone(), file_stem(&key))
+                }
+                None => {
+                    let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+                    (format!("{number}"), format!("{stem}-{number}"))
+                }
+            };
             let numbered = (2..).map(|number| format!("{stem} ({number})"));
             let mut stems = [stem.clone()].into_iter().chain(numbered);
             let stem = stems

@@ -1,5 +1,7 @@
 use serde_json::json;
-use tenon_engine::{About, Cell, Column, Context, Fault, Node, Notation, Row, Table, fields};
+use tenon_engine::{
+    About, Cell, Column, Context, Fault, Node, Notation, Row, RowBuilder, Table, fields,
+};
 
 use super::layout::{self, Head};
 use super::{Rows, columns};
@@ -52,7 +54,7 @@ impl Node for SplitColumn {
         let mut names = self.names.unwrap_or_default();
         let most = if names.is_empty() { usize::MAX } else { names.len() };
         let parts: Vec<_> =
-            table.rows.iter().map(|row| cut(&row[place].text(), separator, most)).collect();
+            table.rows.iter().map(|row| cut(&row.written(place), separator, most)).collect();
         if names.is_empty() {
             let width = parts.iter().map(Vec::len).max().unwrap_or(0).max(1);
             names.extend((1..=width).map(|number| format!("{}_{number}", table.columns[place])));
@@ -62,9 +64,14 @@ impl Node for SplitColumn {
         let notation = Notation { from_csv: false, ..table.notation_of(place) };
         let mut heads = Head::all(table);
         heads.splice(start..place + 1, names.iter().map(|name| Head::new(name, notation)));
+        let mut builder = RowBuilder::default();
         let widen = |(row, mut parts): (&Row, Vec<Cell>)| -> Row {
             parts.resize(names.len(), Cell::Empty);
-            [&row[..start], &parts, &row[place + 1..]].concat().into()
+            builder.copy(row, 0..start);
+            for part in parts {
+                builder.push(part);
+            }
+            builder.copy(row, place + 1..row.len()).finish(row.kind())
         };
         let rows: Vec<Row> = table.rows.iter().zip(parts).map(widen).collect();
         Ok(Rows { table: layout::build(table, heads, rows) })

@@ -7,11 +7,12 @@ use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::types::{Value as Sql, ValueRef};
 use rusqlite::{Connection, params_from_iter};
-use tenon_engine::{Cell, Context, Fault, Table, Value};
+use tenon_engine::{Cell, Context, Fault, Row, Table, Value};
 
 use super::format::LARGEST_EXACT;
 use super::layout::{self, COMPUTED, Head};
-use super::spelling::as_shown;
+use super::row_formula::iso_date;
+use super::spelling::{as_shown, has_digit};
 
 const MAX_VALUE_BYTES: i32 = 50_000_000;
 const MAX_RESULT_MEGABYTES: usize = 500;
@@ -65,7 +66,7 @@ pub fn select(
     let heads: Vec<_> = statement.column_names().map(|name| Head::new(name, COMPUTED)).collect();
     let bound = parameters.iter().map(|value| to_sql(&layout::cell_of(value)));
     let mut found = statement.query(params_from_iter(bound)).map_err(failed)?;
-    let (mut rows, mut bytes) = (Vec::new(), 0);
+    let (mut rows, mut bytes) = (Vec::<Row>::new(), 0);
     while let Some(row) = found.next().map_err(failed)? {
         let mut cells = Vec::with_capacity(heads.len());
         for place in 0..heads.len() {
@@ -84,7 +85,24 @@ pub fn select(
         rows.push(cells.into());
         layout::check_size(rows.len(), heads.len())?;
     }
+    (0..heads.len()).for_each(|place| restore_dates(&mut rows, place));
     Ok(layout::build(&Table::default(), heads, rows))
+}
+
+/// SQLite has no type for dates, and holds them as text.
+fn restore_dates(rows: &mut [Row], place: usize) {
+    let date = |row: &Row| match &row[place] {
+        Cell::Text(text) => iso_date(text.strip_suffix(" 00:00:00").unwrap_or(text)),
+        _ => None,
+    };
+    let is_date_or_word = |row: &Row| !has_digit(&row[place]) || date(row).is_some();
+    if rows.iter().all(is_date_or_word) {
+        for row in rows {
+            if let Some(date) = date(row) {
+                row.set(place, Cell::Date(date));
+            }
+        }
+    }
 }
 
 fn confine(database: &mut Connection, context: &Context) -> rusqlite::Result<()> {

@@ -1,10 +1,11 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, Fault, Node, Notation, Row, Table, fields};
+use tenon_engine::{About, Cell, Context, Fault, Node, Notation, Row, RowBuilder, Table, fields};
+use tenon_workflow::Label;
 
 use super::Rows;
-use super::format::Typed;
+use super::format::{self, Typed};
 use super::layout::{self, COMPUTED, Head};
 use super::spelling::fold;
 use crate::destination::name_of;
@@ -26,8 +27,8 @@ impl Node for Stack {
     fn about() -> About {
         About::new("table.stack", "Stack tables", "纵向合并表格")
             .description(
-                "Puts the rows of several tables under one header, matching columns by name.",
-                "把多个表格的行合到同一个表头下，按列名对齐。",
+                "Puts the rows of several tables under one header, matching columns by name. A workbook gives all its sheets that have the same columns.",
+                "把多个表格的行合到同一个表头下，按列名对齐。工作簿里列相同的工作表都会并入。",
             )
             .keywords(
                 "combine, concatenate, append, merge files, union, one table, consolidate, \
@@ -41,8 +42,8 @@ impl Node for Stack {
             )
             .example(
                 ("append them all, and note the file in a column origin", "全部接在一起，用 origin 列记下文件名"),
-                json!({ "tables": ["plants.xlsx", "plants.xlsx"], "source_column": "origin" }),
-                json!({ "table": { "first_rows": [["tulip", 12, "plants.xlsx"], ["tulip", 12, "plants.xlsx"]] } }),
+                json!({ "tables": ["plants.xlsx"], "source_column": "origin" }),
+                json!({ "table": { "first_rows": [["tulip", 12, "plants.xlsx (Spring)"], ["aster", 12, "plants.xlsx (Autumn)"]] } }),
             )
     }
 
@@ -54,41 +55,108 @@ impl Node for Stack {
                 "Check that the folder or the list has some.",
             ));
         };
-        let (mut heads, places) = align(&self.tables);
-        heads.extend(self.source_column.iter().map(|name| Head::new(name, COMPUTED)));
-        layout::check_size(self.tables.iter().map(Table::row_count).sum(), heads.len())?;
-        // Where the tables spell a column in different ways, each one's text is read now.
-        let reading = |it: Notation| (it.untyped, it.decimal_mark, it.date_order);
-        let mut is_mixed = vec![false; heads.len()];
-        for (table, places) in self.tables.iter().zip(&places) {
-            for (from, &to) in places.iter().enumerate() {
-                is_mixed[to] |= reading(table.notation_of(from)) != reading(heads[to].notation);
-            }
+        let (mut tables, mut sources) = (Vec::new(), Vec::new());
+        for table in &self.tables {
+            let sheets = like_sheets(table, context)?;
+            let file = table.source.as_deref().map(|path| name_of(path).to_string_lossy());
+            sources.extend(sheets.iter().map(|sheet| match (&file, sheet.sheet()) {
+                (Some(file), Some(area)) if sheets.len() > 1 => format!("{file} ({})", area.name),
+                _ => file.as_deref().unwrap_or_default().to_owned(),
+            }));
+            tables.extend(sheets);
         }
-        let mut rows: Vec<Row> = Vec::new();
-        for (table, places) in self.tables.iter().zip(places) {
-            context.checkpoint()?;
-            let differs: Vec<bool> = places.iter().map(|&to| is_mixed[to]).collect();
-            let types = if differs.contains(&true) { Typed::columns(table) } else { Vec::new() };
-            let mut blank = vec![Cell::Empty; heads.len()];
-            if let (Some(_), Some(source)) = (&self.source_column, &table.source) {
-                blank[heads.len() - 1] = Cell::from(&*name_of(source).to_string_lossy());
-            }
-            for (number, row) in table.rows.iter().enumerate() {
-                let mut cells = blank.clone();
-                for (from, cell) in row.iter().enumerate() {
-                    let value = differs[from].then(|| types[from].cell(number)).flatten();
-                    cells[places[from]] = value.unwrap_or_else(|| cell.clone());
-                }
-                rows.push(cells.into());
-            }
-        }
+        let sources = self.source_column.as_deref().map(|name| (name, &sources[..]));
         // Under the first table's name, saving it would replace that table.
         let source = first.source.as_ref().map(|path| {
             path.with_file_name("stacked").with_extension(path.extension().unwrap_or_default())
         });
-        Ok(Rows { table: Table { source, ..layout::build(first, heads, rows) } })
+        Ok(Rows { table: Table { source, ..stack(&tables, sources, context)? } })
     }
+}
+
+/// The table, with the rows of its workbook's other sheets that have its columns.
+pub fn with_other_sheets(table: &Table, context: &Context) -> Result<Table, Fault> {
+    match &like_sheets(table, context)?[..] {
+        [only] => Ok(only.clone()),
+        sheets => stack(sheets, None, context),
+    }
+}
+
+/// The table, and those of its workbook's other sheets that have all its columns.
+fn like_sheets(table: &Table, context: &Context) -> Result<Vec<Table>, Fault> {
+    let has_columns = |other: &Table| {
+        let names: HashSet<_> = other.columns.iter().map(|name| fold(name)).collect();
+        table.columns.iter().all(|name| names.contains(&fold(name)))
+    };
+    let (like, unlike): (Vec<_>, Vec<_>) =
+        format::unread_sheets(table, context)?.into_iter().partition(has_columns);
+    let names = |tables: &[Table]| {
+        let names = tables.iter().filter_map(|table| Some(table.sheet()?.name.as_str()));
+        names.collect::<Vec<_>>().join(", ")
+    };
+    let file = table.origin.as_ref().map(|it| it.path.display().to_string()).unwrap_or_default();
+    if !like.is_empty() {
+        let names = names(&like);
+        let message = Label::new(
+            format!(
+                "Also took the rows of the sheets of \"{file}\" with the same columns: {names}."
+            ),
+            format!("“{file}”里列相同的工作表也已并入：{names}。"),
+        );
+        context.note("table.sheets_stacked", message);
+    }
+    if !unlike.is_empty() {
+        let names = names(&unlike);
+        let message = Label::new(
+            format!("Left out the sheets of \"{file}\" that have other columns: {names}."),
+            format!("“{file}”里列不同的工作表没有并入：{names}。"),
+        );
+        context.note("table.sheets_left_out", message);
+    }
+    Ok([vec![table.clone()], like].concat())
+}
+
+/// `sources` is the name of one more column, and its text for each table.
+fn stack(
+    tables: &[Table],
+    sources: Option<(&str, &[String])>,
+    context: &Context,
+) -> Result<Table, Fault> {
+    let (mut heads, places) = align(tables);
+    let width = heads.len();
+    heads.extend(sources.map(|(name, _)| Head::new(name, COMPUTED)));
+    layout::check_size(tables.iter().map(Table::row_count).sum(), heads.len())?;
+    // Where the tables spell a column in different ways, each one's text is read now.
+    let reading = |it: Notation| (it.untyped, it.decimal_mark, it.date_order);
+    let mut is_mixed = vec![false; width];
+    for (table, places) in tables.iter().zip(&places) {
+        for (from, &to) in places.iter().enumerate() {
+            is_mixed[to] |= reading(table.notation_of(from)) != reading(heads[to].notation);
+        }
+    }
+    let (mut rows, mut builder): (Vec<Row>, _) = (Vec::new(), RowBuilder::default());
+    for (index, (table, places)) in tables.iter().zip(places).enumerate() {
+        context.checkpoint()?;
+        let differs = places.iter().any(|&to| is_mixed[to]);
+        let types = if differs { Typed::columns(table) } else { Vec::new() };
+        let mut taken_from = vec![None; width];
+        places.iter().enumerate().for_each(|(from, &to)| taken_from[to] = Some(from));
+        for (number, row) in table.rows.iter().enumerate() {
+            for (&from, &is_mixed) in taken_from.iter().zip(&is_mixed) {
+                let Some(from) = from else {
+                    builder.push(Cell::Empty);
+                    continue;
+                };
+                let value = is_mixed.then(|| types[from].cell(number)).flatten();
+                builder.push_styled(value.unwrap_or_else(|| row[from].clone()), row.style(from));
+            }
+            if let Some((_, texts)) = sources {
+                builder.push(texts[index].as_str().into());
+            }
+            rows.push(builder.finish(row.kind()));
+        }
+    }
+    Ok(layout::build(&tables[0], heads, rows))
 }
 
 /// The columns of all tables, and for each table the places of its own among them.

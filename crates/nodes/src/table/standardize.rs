@@ -1,5 +1,9 @@
+use std::sync::Arc;
+
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, DecimalMark, Fault, Node, Row, Table, fields};
+use tenon_engine::{
+    About, Cell, Context, DecimalMark, Fault, Node, Row, Table, UnreadSheets, fields,
+};
 
 use super::Rows;
 use super::layout::{self, Head};
@@ -38,43 +42,50 @@ impl Node for Standardize {
     }
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
-        let table = &self.table;
-        let mut kinds = Vec::new();
-        for place in 0..table.columns.len() {
-            context.checkpoint()?;
-            kinds.push(kind(table, place));
-        }
-        // One file has one convention, so a column that shows it decides those that don't.
-        let (mut marks, mut orders) = (Vec::new(), Vec::new());
-        for kind in &kinds {
-            match kind {
-                Kind::Numbers(numbers) => marks.extend(numbers.reading),
-                Kind::Dates(dates) => orders.extend(dates.reading),
-                Kind::Text => {}
-            }
-        }
-        let mut decided = table.clone();
-        decided.notation.decimal_mark = table.notation.decimal_mark.or(unanimous(&marks));
-        decided.notation.date_order = table.notation.date_order.or(unanimous(&orders));
-
-        let mut heads = Head::all(table);
-        let mut rows: Vec<Row> = table.rows.to_vec();
-        for (place, kind) in kinds.into_iter().enumerate() {
-            context.checkpoint()?;
-            match kind {
-                Kind::Numbers(_) => {
-                    rewrite(&decided, place, &mut rows, plain)?;
-                    heads[place].notation.untyped = true;
-                    heads[place].notation.decimal_mark = Some(DecimalMark::Point);
-                }
-                Kind::Dates(_) => {
-                    rewrite(&decided, place, &mut rows, |_, date: Moment| Cell::Date(date.civil))?;
-                }
-                Kind::Text => {}
-            }
-        }
-        Ok(Rows { table: layout::build(table, heads, rows) })
+        // The table still stands for its whole workbook, whose other sheets get the same treatment.
+        let unread = self.table.unread.as_deref().cloned();
+        let unread =
+            unread.map(|unread| Arc::new(UnreadSheets { is_standardized: true, ..unread }));
+        Ok(Rows { table: Table { unread, ..apply(&self.table, context)? } })
     }
+}
+
+pub fn apply(table: &Table, context: &Context) -> Result<Table, Fault> {
+    let mut kinds = Vec::new();
+    for place in 0..table.columns.len() {
+        context.checkpoint()?;
+        kinds.push(kind(table, place));
+    }
+    // One file has one convention, so a column that shows it decides those that don't.
+    let (mut marks, mut orders) = (Vec::new(), Vec::new());
+    for kind in &kinds {
+        match kind {
+            Kind::Numbers(numbers) => marks.extend(numbers.reading),
+            Kind::Dates(dates) => orders.extend(dates.reading),
+            Kind::Text => {}
+        }
+    }
+    let mut decided = table.clone();
+    decided.notation.decimal_mark = table.notation.decimal_mark.or(unanimous(&marks));
+    decided.notation.date_order = table.notation.date_order.or(unanimous(&orders));
+
+    let mut heads = Head::all(table);
+    let mut rows: Vec<Row> = table.rows.to_vec();
+    for (place, kind) in kinds.into_iter().enumerate() {
+        context.checkpoint()?;
+        match kind {
+            Kind::Numbers(_) => {
+                rewrite(&decided, place, &mut rows, plain)?;
+                heads[place].notation.untyped = true;
+                heads[place].notation.decimal_mark = Some(DecimalMark::Point);
+            }
+            Kind::Dates(_) => {
+                rewrite(&decided, place, &mut rows, |_, date: Moment| Cell::Date(date.civil))?;
+            }
+            Kind::Text => {}
+        }
+    }
+    Ok(layout::build(table, heads, rows))
 }
 
 /// Text, unless every cell with a digit can be written anew with nothing lost.
@@ -110,7 +121,7 @@ fn rewrite<T: Spelled>(
         let (Cell::Text(text), Some(value)) = (&row[place], value) else { continue };
         let cell = write(text, value);
         if cell != row[place] {
-            Row::make_mut(row)[place] = cell;
+            row.set(place, cell);
         }
     }
     Ok(())

@@ -1,13 +1,16 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Table, fields};
+use tenon_engine::{About, Column, Context, Fault, Node, Table, fields};
 
-use super::Rows;
+use super::aggregate::groups;
+use super::{Rows, columns, totals};
 
 fields! {
     pub struct Top {
         table: Table => ("Table", "表格"),
         count: u32 => ("Number of rows", "行数").min(1),
         from_end: bool => ("From the end", "从末尾取").default(false),
+        by: Option<Vec<Column>> => ("For each", "分组列")
+            .help(("Keeps that many rows of each group.", "每一组各保留这么多行。")),
     }
 }
 
@@ -41,11 +44,15 @@ impl Node for Top {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Rows, Fault> {
-        let count = self.count as usize;
-        let start = if self.from_end { self.table.row_count().saturating_sub(count) } else { 0 };
-        Ok(Rows {
-            table: self.table.with_rows(self.table.rows[start..].iter().take(count).cloned()),
-        })
+    fn run(self, context: &Context) -> Result<Rows, Fault> {
+        let (table, count) = (totals::data(&self.table, context), self.count as usize);
+        let by = columns::find_all(&table, &self.by.unwrap_or_default())?;
+        let ends = |rows: Vec<usize>| {
+            let start = if self.from_end { rows.len().saturating_sub(count) } else { 0 };
+            rows.into_iter().skip(start).take(count)
+        };
+        let mut kept: Vec<_> = groups(&table, &by).into_iter().flat_map(ends).collect();
+        kept.sort_unstable();
+        Ok(Rows { table: table.with_rows(kept.into_iter().map(|row| table.rows[row].clone())) })
     }
 }

@@ -1,8 +1,8 @@
 use serde_json::json;
-use tenon_engine::{About, Cell, Column, Context, Fault, Node, Row, Table, fields};
+use tenon_engine::{About, Cell, Column, Context, Fault, Node, Row, RowBuilder, Table, fields};
 
 use super::layout::{self, COMPUTED, Head};
-use super::{Rows, columns};
+use super::{Rows, columns, totals};
 
 fields! {
     pub struct Unpivot {
@@ -42,8 +42,8 @@ impl Node for Unpivot {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Rows, Fault> {
-        let table = &self.table;
+    fn run(self, context: &Context) -> Result<Rows, Fault> {
+        let table = &totals::data(&self.table, context);
         let kept = columns::find_all(table, &self.keep)?;
         let turned = columns::others(table, &kept);
         let notation = layout::shared(turned.iter().map(|&place| table.notation_of(place)));
@@ -54,11 +54,11 @@ impl Node for Unpivot {
         ]);
         let filled = |row: &Row| turned.iter().filter(|&&place| !row[place].is_blank()).count();
         layout::check_size(table.rows.iter().map(filled).sum(), heads.len())?;
-        let mut rows: Vec<Row> = Vec::new();
+        let (mut rows, mut builder) = (Vec::new(), RowBuilder::default());
         for row in table.rows.iter() {
             for &place in turned.iter().filter(|&&place| !row[place].is_blank()) {
-                let pair = [Cell::from(&*table.columns[place]), row[place].clone()];
-                rows.push(layout::cells(row, &kept).chain(pair).collect());
+                builder.copy(row, kept.iter().copied()).push(Cell::from(&*table.columns[place]));
+                rows.push(builder.copy(row, [place]).finish(row.kind()));
             }
         }
         Ok(Rows { table: layout::build(table, heads, rows) })

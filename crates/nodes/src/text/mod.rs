@@ -10,9 +10,9 @@ pub mod fill;
 mod filter_lines;
 pub mod from_html;
 mod markdown;
-mod pattern;
+pub mod pattern;
 mod pieces;
-mod replace;
+pub mod replace;
 mod slice;
 mod template;
 mod transcode;
@@ -53,6 +53,9 @@ pub fn register(registry: &mut Registry) {
 
 /// A value as it reads inside a text. A list or a record is written as JSON.
 pub fn text_of(value: &Value) -> String {
+    if let Value::Formatted(formatted) = value {
+        return formatted.text();
+    }
     match value.to_json() {
         Json::Null => String::new(),
         Json::String(text) => text,

@@ -81,7 +81,7 @@ impl Node for Replace {
 
 /// The replacement as the regex crate takes it, which would read `$1_old` as one name, `\1` as
 /// plain text, and a group that isn't there as empty.
-fn expansion<'w>(with: &'w str, pattern: &Regex) -> Result<Cow<'w, str>, Fault> {
+pub fn expansion<'w>(with: &'w str, pattern: &Regex) -> Result<Cow<'w, str>, Fault> {
     let mut groups = ESCAPE.captures_iter(with).filter_map(|escape| escape.get(1));
     let exists = |group: &str| group.parse().is_ok_and(|n: usize| n < pattern.captures_len());
     if let Some(group) = groups.find(|group| !exists(group.as_str())) {

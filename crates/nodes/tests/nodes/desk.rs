@@ -8,7 +8,7 @@ use std::sync::Arc;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 use serde_json::{Map, Value as Json, json};
 use tempfile::TempDir;
-use tenon_engine::{Effects, Fault, Files, Grant, Inputs};
+use tenon_engine::{Effects, Fault, Files, Grant, Inputs, Report};
 use tenon_workflow::{Plan, enrich};
 use tokio_util::sync::CancellationToken;
 
@@ -67,6 +67,24 @@ impl Desk {
 
     /// Runs the steps of a plan, and returns the summary of the outputs of the step `shown`.
     pub fn steps(&self, steps: Json, shown: &str) -> Result<Json, Fault> {
+        let report = self.report(steps);
+        match report.failure {
+            Some(failure) => Err(failure.fault),
+            None => Ok(json!(
+                report.steps.iter().find(|record| record.step == shown).unwrap().history[0].outputs
+            )),
+        }
+    }
+
+    /// The English notes of nodes that run one after another.
+    pub fn notes_of(&self, nodes: &[(&str, Json)]) -> Vec<String> {
+        let step = |(place, (node, arguments)): (usize, &(&str, Json))| json!({ "kind": "node", "id": format!("s{place}"), "node": node, "arguments": arguments });
+        let report = self.report(nodes.iter().enumerate().map(step).collect());
+        assert_eq!(report.failure, None);
+        report.notes.into_iter().map(|note| note.message.en).collect()
+    }
+
+    fn report(&self, steps: Json) -> Report {
         let plan: Plan = serde_json::from_value(json!({ "name": "test", "steps": steps })).unwrap();
         let registry = tenon_nodes::registry();
         let workflow = enrich(&plan, &registry).unwrap();
@@ -78,20 +96,7 @@ impl Desk {
         grant.any_host = false;
         grant.mail_servers.retain(|server| server == "127.0.0.1");
         let effects = Effects::new(Files::new(self.0.path()), Arc::new(self.1.clone()), grant);
-        let report = tenon_engine::run(
-            &workflow,
-            &registry,
-            inputs,
-            effects,
-            &CancellationToken::new(),
-            &|_| {},
-        );
-        match report.failure {
-            Some(failure) => Err(failure.fault),
-            None => Ok(json!(
-                report.steps.iter().find(|record| record.step == shown).unwrap().history[0].outputs
-            )),
-        }
+        tenon_engine::run(&workflow, &registry, inputs, effects, &CancellationToken::new(), &|_| {})
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use rusqlite::{Connection, MAIN_DB};
+use rust_xlsxwriter::{Workbook, Worksheet};
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
@@ -38,4 +39,11 @@ pub fn through(csv: &str, node: &str, arguments: Json) -> Result<Vec<String>, Fa
 
 pub fn lines(desk: &Desk, name: &str) -> Vec<String> {
     desk.text(name).trim_start_matches('\u{FEFF}').lines().map(str::to_owned).collect()
+}
+
+/// An xlsx file of one sheet.
+pub fn workbook(fill: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    fill(workbook.add_worksheet());
+    workbook.save_to_buffer().unwrap()
 }

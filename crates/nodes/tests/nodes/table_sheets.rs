@@ -49,7 +49,12 @@ fn ods() -> Vec<u8> {
         text("北", r#"table:number-rows-spanned="2""#) + &text("fern", "") + &number(2.0),
         covered.to_owned() + &text("moss", "") + &number(3.5),
     ];
-    let rows = rows.map(|cells| format!("<table:table-row>{cells}</table:table-row>")).concat();
+    ods_of(&rows)
+}
+
+fn ods_of(rows: &[String]) -> Vec<u8> {
+    let rows: String =
+        rows.iter().map(|cells| format!("<table:table-row>{cells}</table:table-row>")).collect();
     let content = format!(
         r#"<office:document-content><office:body><office:spreadsheet><table:table table:name="A &amp; B">{rows}</table:table></office:spreadsheet></office:body></office:document-content>"#
     );
@@ -63,6 +68,25 @@ fn ods() -> Vec<u8> {
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn an_ods_sheet_gives_its_times_and_currencies() {
+    let cell = |attributes: &str, text: &str| {
+        format!(
+            "<table:table-cell office:value-type={attributes}><text:p>{text}</text:p></table:table-cell>"
+        )
+    };
+    let row = |time: &str, price: &str| {
+        cell(&format!(r#""time" office:time-value="{time}""#), "")
+            + &cell(r#""currency" office:value="1200.5""#, price)
+    };
+    let header = cell("\"string\"", "at") + &cell("\"string\"", "price");
+    let book = ods_of(&[header, row("PT08H30M00S", "$1,200.50"), row("P1DT2H", "1.200,50 €")]);
+    assert_eq!(read("a.ods", &book, None).unwrap(), "at;price 08:30:00;1200.5 26:00:00;1200.5");
+    let sum = json!({ "table": "a.ods", "aggregates": [{ "function": "sum", "column": "price" }] });
+    let fault = Desk::new().with("a.ods", book).run("table.group", sum).unwrap_err();
+    assert!(fault.message.contains("\"$1,200.50\", and \"1,200.50 €\""), "{fault}");
 }
 
 fn words(words: impl IntoIterator<Item = u16>) -> Vec<u8> {
@@ -86,7 +110,11 @@ fn xls() -> Vec<u8> {
     };
     let globals = |sheet_start: u16| {
         let sheet = [words([sheet_start, 0, 0]), vec![1, 0, b'A']].concat();
-        [begin(5), record(0x42, words([1200])), record(0x85, sheet), end()].concat()
+        // Every cell has the one style, whose format is the file's own number 164.
+        let format =
+            record(0x41E, [words([164, 5]), vec![1], words("€0.00".encode_utf16())].concat());
+        let style = record(0xE0, words([0, 164, 0, 0, 0, 0, 0, 0, 0, 0]));
+        [begin(5), record(0x42, words([1200])), format, style, record(0x85, sheet), end()].concat()
     };
     let records = [
         globals(globals(0).len() as u16),
@@ -144,6 +172,13 @@ fn merged_cells_fill_their_range_and_a_merged_title_is_no_header() {
         assert_eq!(read(name, &bytes, Some(4)).unwrap(), "北;fern;2 北;moss;3.5", "{name}");
         assert_eq!(read(name, &bytes, Some(2)).unwrap_err().code, "table.no_header", "{name}");
     }
+}
+
+#[test]
+fn an_xls_cell_keeps_its_format() {
+    let as_text = json!({ "table": "a.xls", "column": "pots", "kind": "text" });
+    let outputs = Desk::new().with("a.xls", xls()).run("table.format", as_text).unwrap();
+    assert_eq!(outputs["table"]["first_rows"][1][2], "€3.50");
 }
 
 #[test]

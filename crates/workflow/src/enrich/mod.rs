@@ -199,6 +199,7 @@ impl Enricher<'_> {
             title,
             optional,
             asked_along: false,
+            is_formula: false,
             reaches: None,
             ..field.clone()
         });

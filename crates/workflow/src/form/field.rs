@@ -20,6 +20,9 @@ pub struct Field {
     /// Optional, but offered to the user whenever the step has to ask for another value.
     #[serde(skip)]
     pub asked_along: bool,
+    /// Its text is an expression that the node evaluates itself, for each row or item.
+    #[serde(skip)]
+    pub is_formula: bool,
     /// What its value reaches beyond the files, which the user has to grant.
     #[serde(skip)]
     pub reaches: Option<Outside>,
@@ -109,6 +112,7 @@ impl Field {
             minimum: None,
             maximum: None,
             asked_along: false,
+            is_formula: false,
             reaches: None,
         }
     }
@@ -135,6 +139,10 @@ impl Field {
 
     pub fn asked_along(self) -> Self {
         Self { asked_along: true, ..self }
+    }
+
+    pub fn formula(self) -> Self {
+        Self { is_formula: true, ..self }
     }
 
     pub fn reaches(self, outside: Outside) -> Self {

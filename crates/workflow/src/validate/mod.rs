@@ -198,6 +198,12 @@ impl<'a> Validator<'a> {
 
     fn fits(&self, param: &Param, field: &Field) -> Result<(), Problem> {
         match param {
+            Param::Constant(serde_json::Value::String(source))
+                if field.is_formula && !source.trim().is_empty() =>
+            {
+                let formula = Formula::Expression(source);
+                formula.paths().map_err(unreadable_formula).and_then(|_| formula.check(&|_| None))
+            }
             Param::Constant(value) => field.coerce(value).map(drop).map_err(bad_value),
             _ => self.expect(param, &field.ty()),
         }
@@ -222,14 +228,11 @@ impl<'a> Validator<'a> {
     }
 
     fn formula(&self, formula: Formula) -> Result<(), Problem> {
-        let paths = formula.paths().map_err(|why| {
-            let hint = "Write it like: step.output > 10 and step.other == \"text\".";
-            Problem::new(Code::BadFormula, format!("the formula can't be read: {why}"), hint)
-        })?;
-        for path in &paths {
+        for path in &formula.paths().map_err(unreadable_formula)? {
             self.follow(&path.split('.').collect::<Vec<_>>())?;
         }
-        Ok(())
+        // `follow` looks no further than an output's attribute.
+        formula.check(&|path| self.follow(path).ok().flatten().filter(|_| path.len() <= 3))
     }
 
     /// The type at the end of a path of step, output and attribute.
@@ -266,6 +269,11 @@ fn outputs_of(fields: &[Field]) -> Outputs {
 fn wrong_type(wanted: &str, given: &Type) -> Problem {
     let hint = format!("Link it to a step that gives: {wanted}.");
     Problem::new(Code::WrongType, format!("it takes {wanted}, and is given {given}"), hint)
+}
+
+fn unreadable_formula(why: String) -> Problem {
+    let hint = "Write it like: step.output > 10 and step.other == \"text\".";
+    Problem::new(Code::BadFormula, format!("the formula can't be read: {why}"), hint)
 }
 
 fn missing_value() -> Problem {

@@ -78,3 +78,28 @@ fn sizes_past_the_limits_are_refused() {
     assert_eq!(Canvas::read(deepest.write(&catalog()).as_bytes(), &catalog()).unwrap(), deepest);
     assert_eq!(problem_of(nested(MAX_DEPTH + 1)).code, Code::TooLarge);
 }
+
+#[test]
+fn a_formula_that_could_only_be_wrong_is_refused() {
+    let check = |condition: &str| {
+        let read = node("a1", "image.read", json!({ "path": "a.png" }));
+        let save = node("a2", "image.save", json!({}));
+        let body = json!([node("a3", "file.exists", json!({ "path": "a" }))]);
+        try_enrich(json!([read, save, when("if1", condition, body, json!([]))])).map(drop)
+    };
+    for (condition, message) in [
+        ("a2.path.name > 5", "the formula compares text with a number"),
+        ("a1.image.width == '600'", "the formula compares text with a number"),
+        ("1 < a1.image.width * 2 < 'wide'", "the formula compares text with a number"),
+        ("true and a2.path.stem[:4] in [2023, 2024]", "the formula compares text with a number"),
+        ("a2.path.name | lowr == 'a'", "there is no filter \"lowr\""),
+        ("a1.image.width is huge", "there is no test \"huge\""),
+    ] {
+        assert_eq!(check(condition).unwrap_err().0[0].message, message, "{condition}");
+    }
+    for condition in
+        ["a2.path.stem | int > 5", "a2.path.stem.zfill(3).lower() == '007'", "year(today()) > 2000"]
+    {
+        assert_eq!(check(condition), Ok(()), "{condition}");
+    }
+}

@@ -15,13 +15,13 @@ const OTHER_HELP: Help =
 fields! {
     pub struct Filter {
         items: Vec<Value> => ("Items", "列表"),
-        condition: String => ("Keep if", "保留条件").help(FORMULA_HELP),
+        condition: String => ("Keep if", "保留条件").help(FORMULA_HELP).formula(),
         other: Option<Value> => ("Other value", "其他值").help(OTHER_HELP),
     }
 
     pub struct Map {
         items: Vec<Value> => ("Items", "列表"),
-        formula: String => ("Formula", "公式").help(FORMULA_HELP),
+        formula: String => ("Formula", "公式").help(FORMULA_HELP).formula(),
         other: Option<Value> => ("Other value", "其他值").help(OTHER_HELP),
     }
 }

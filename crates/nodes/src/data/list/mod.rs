@@ -8,7 +8,9 @@ mod summarize;
 
 use std::ops::Range;
 
-use tenon_engine::{Cell, DecimalMark, Fault, Notation, Registry, Row, Table, Value, fields};
+use tenon_engine::{
+    Cell, DecimalMark, Fault, Notation, Registry, Row, RowBuilder, RowKind, Table, Value, fields,
+};
 
 use super::Key;
 use crate::help::Help;
@@ -82,14 +84,18 @@ fn keys<'v>(items: &'v [Value], key: Option<&str>) -> Result<Vec<&'v Value>, Fau
 
 /// The values as a table's only column, where spellings are read.
 fn column(values: &[&Value]) -> Table {
-    let cell = |value: &Value| match value {
-        Value::Number(number) => Cell::Number(*number),
-        Value::Date(date) => Cell::Date(*date),
-        other => text_of(other).as_str().into(),
+    let mut builder = RowBuilder::default();
+    let row = |value: &&Value| match value {
+        Value::Number(number) => Row::from([Cell::Number(*number)]),
+        Value::Date(date) => Row::from([Cell::Date(*date)]),
+        Value::Formatted(it) => {
+            builder.push_styled(it.cell.clone(), &it.style).finish(RowKind::Data)
+        }
+        other => Row::from([Cell::from(text_of(other).as_str())]),
     };
     Table {
         columns: ["items".to_owned()].into(),
-        rows: values.iter().map(|value| Row::from([cell(value)])).collect(),
+        rows: values.iter().map(row).collect(),
         notation: Notation { decimal_mark: Some(DecimalMark::Point), ..Notation::default() },
         ..Table::default()
     }

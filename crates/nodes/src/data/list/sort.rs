@@ -4,7 +4,7 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Value, choices, fields};
 
 use super::{Items, KEY_HELP, column, keys};
-use crate::table::spelling::{Kind, Moment, Number, fold};
+use crate::table::spelling::{Kind, Moment, Number, sort_key};
 use crate::text::text_of;
 
 fields! {
@@ -30,7 +30,7 @@ impl Node for Sort {
         About::new("list.sort", "Sort a list", "列表排序")
             .description(
                 "Puts numbers, dates or text in order, with a2 before a10 and empty items last.",
-                "给数字、日期或文本排序：a2 在 a10 之前，空项在最后，汉字按编码而非拼音。",
+                "给数字、日期或文本排序：a2 在 a10 之前，空项在最后，汉字按拼音。",
             )
             .keywords(
                 "order, alphabetical, ascending, descending, reverse, a to z, backwards",
@@ -53,7 +53,7 @@ impl Node for Sort {
             return Ok(self.items.into_iter().rev().collect());
         }
         let keys = keys(&self.items, self.key.as_deref())?;
-        let texts: Vec<_> = keys.iter().map(|key| fold(&text_of(key))).collect();
+        let texts: Vec<_> = keys.iter().map(|key| sort_key(&text_of(key.plain()))).collect();
         let places = match Kind::of(&column(&keys), 0) {
             Kind::Numbers(column) => {
                 column.decide(|values| self.arrange(values, &texts, Number::order))

@@ -3,6 +3,7 @@ use tenon_engine::{About, Context, Fault, Node, Value, fields};
 
 use super::{KEY_HELP, column, keys};
 use crate::data::number::not_a_number;
+use crate::table::amounts::Amounts;
 use crate::table::spelling::{Number, Parsed, as_shown, is_gap, sum};
 
 fields! {
@@ -52,14 +53,13 @@ impl Node for Summarize {
 
     fn run(self, _: &Context) -> Result<Summary, Fault> {
         let table = column(&keys(&self.items, self.key.as_deref())?);
-        let mut numbers = Vec::new();
-        for (row, number) in table.rows.iter().zip(Parsed::<Number>::of(&table, 0).values) {
-            match number {
-                Some(number) => numbers.push(number.amount()),
-                None if is_gap(&row[0]) => {}
-                None => return Err(not_a_number(&row[0].text())),
-            }
+        let values = Parsed::<Number>::of(&table, 0).values;
+        let mut cells = table.rows.iter().map(|row| &row[0]).zip(&values);
+        if let Some((cell, _)) = cells.find(|(cell, number)| number.is_none() && !is_gap(cell)) {
+            return Err(not_a_number(&cell.text()));
         }
+        let amounts = Amounts::among(&table, 0, values)?;
+        let numbers = amounts.at((0..table.row_count()).filter(|&row| !amounts.is_copy(row)))?;
         let sum = sum(&numbers);
         Ok(Summary {
             sum,

@@ -122,10 +122,10 @@ impl<'v> Values<'v> {
 
 fn records(table: &Table) -> Vec<Value> {
     let record = |row: &Row| {
-        let cells = row.iter().map(|cell| cell.to_value());
+        let cells = (0..row.len()).map(|place| row.value(place));
         Value::Record(Arc::new(table.columns.iter().cloned().zip(cells).collect()))
     };
-    table.rows.iter().map(record).collect()
+    table.rows.iter().filter(|row| !row.is_total()).map(record).collect()
 }
 
 /// A value as it reads in a letter.

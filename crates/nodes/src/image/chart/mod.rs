@@ -79,7 +79,8 @@ impl Node for Create {
             )
     }
 
-    fn run(self, context: &Context) -> Result<Picture, Fault> {
+    fn run(mut self, context: &Context) -> Result<Picture, Fault> {
+        self.table = crate::table::totals::left_out(&self.table, context)?;
         let data = Data::of(&self)?;
         let drawing = page::draw(self.title.as_deref(), &|area| match self.kind {
             Kind::Pie => pie::draw(area, &data),

@@ -1,55 +1,172 @@
-//! CSV and TSV.
+//! Reads CSV and TSV.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
-use csv::{Reader, ReaderBuilder, StringRecord, Terminator, WriterBuilder};
-use tenon_engine::{Cell, Context, DecimalMark, Fault, Notation, Table};
+use csv::{Reader, ReaderBuilder, StringRecord};
+use encoding_rs::Encoding;
+use tenon_engine::{
+    Cell, Container, Context, DecimalMark, Fault, Notation, Origin, Table, TextLayout,
+};
+use tenon_workflow::Label;
 
-use super::grid::{Grid, Header, SAMPLE_ROWS, header_place};
+use super::grid::{Grid, SAMPLE_ROWS};
+use super::header::{Header, header_place};
+use super::quotes::{Quotes, Reading};
 use super::{no_header, unreadable};
+use crate::table::spelling::{Number, Spelled};
 
 /// For a file of one column. Text never holds it.
 const NO_SEPARATOR: u8 = 0;
 
-pub fn read(text: &str, path: &Path, header: Header, context: &Context) -> Result<Table, Fault> {
-    let declared = declared_separator(text);
-    let mut text = declared.map_or(text, |_| after_line(text));
-    let mut skipped = usize::from(declared.is_some());
+/// A file's text, and the bytes that it was decoded from.
+pub struct Decoded<'f> {
+    pub text: &'f str,
+    pub bytes: &'f [u8],
+    pub encoding: &'static Encoding,
+}
+
+pub fn read(
+    file: &Decoded,
+    path: &Path,
+    header: Header,
+    context: &Context,
+) -> Result<Table, Fault> {
+    let declared = declared_separator(file.text);
+    let mut text = declared.map_or(file.text, |_| after_line(file.text));
     if let Header::After(lines) = header {
         text = (0..lines.min(text.len())).fold(text, |text, _| after_line(text));
-        skipped += lines;
         let line = text.split(['\r', '\n']).next().unwrap_or_default();
         if line.trim_matches([',', ';', '|', '\t', ' ']).is_empty() {
             return Err(no_header(path, lines));
         }
     }
+    let skipped = &file.text[..file.text.len() - text.len()];
     let separator = declared.unwrap_or_else(|| separator(text));
     let text = &*without_padding(text, separator);
-    let mut reader = reader(text, separator);
-    let mut record = StringRecord::new();
-    let (mut grid, mut row) = (Grid::new(path), Vec::new());
-    while reader.read_record(&mut record).map_err(|error| unreadable(path, error))? {
-        context.checkpoint()?;
-        let is_last = reader.position().byte() == text.len() as u64;
-        if is_last && swallows_the_rest(&record, text) {
-            let line = record.position().map_or(1, csv::Position::line) + skipped as u64;
-            let message =
-                format!("line {line} of \"{}\" has a quote that never closes", path.display());
-            return Err(Fault::new(
-                "table.open_quote",
-                message,
-                "Close or remove the quotation mark.",
-            ));
-        }
-        row.extend(record.iter().map(Cell::from));
-        grid.take(&mut row)?;
-    }
+    let sample = sample(text, separator);
+    let lines = Lines { skipped, text, separator, path };
+    let Records { grid, spans, mut places } =
+        lines.read(&Quotes::new(separator, &sample), context)?;
+    let header = match header {
+        Header::Detected => grid.header_rows(),
+        Header::After(_) => 0..1,
+        Header::Missing => 0..0,
+    };
+    let (table, columns) = grid.into_table_under(header.clone())?;
+    let start = spans[header.start].start;
+    let end = spans[header.clone()].last().map_or(start, |span| span.end);
     // Where numbers have a decimal comma, programs separate cells with something else.
     let decimal_mark = matches!(separator, b',' | NO_SEPARATOR).then_some(DecimalMark::Point);
-    let notation = Notation { untyped: true, from_csv: true, decimal_mark, date_order: None };
-    Ok(Table { notation, ..grid.into_table_under(header)? })
+    let layout = TextLayout {
+        separator: (separator != NO_SEPARATOR).then_some(separator),
+        encoding: (!file.bytes.is_ascii() || !file.encoding.is_ascii_compatible())
+            .then(|| file.encoding.name()),
+        has_byte_order_mark: Encoding::for_bom(file.bytes).is_some(),
+        has_crlf: text[end..].trim_start_matches(|c| c != '\r' && c != '\n').starts_with('\r'),
+        has_decimal_comma: decimal_mark.is_none() && sample.iter().flatten().any(has_decimal_comma),
+        preamble: [skipped, &text[..start]].concat(),
+        header: text[start..end].to_owned(),
+        rows: places.split_off(header.end),
+        columns,
+        names: table.columns.clone(),
+    };
+    Ok(Table {
+        origin: Some(Arc::new(Origin {
+            path: path.to_owned(),
+            container: Container::Text(layout),
+        })),
+        notation: Notation { untyped: true, from_csv: true, decimal_mark, date_order: None },
+        ..table
+    })
+}
+
+fn has_decimal_comma(cell: &Cell) -> bool {
+    let reads = |mark| Number::parse(&cell.text(), mark).is_some();
+    reads(DecimalMark::Comma) && !reads(DecimalMark::Point)
+}
+
+struct Lines<'t> {
+    /// What the file has before `text`.
+    skipped: &'t str,
+    text: &'t str,
+    separator: u8,
+    path: &'t Path,
+}
+
+struct Records<'t> {
+    grid: Grid<'t>,
+    /// Where in the text the first rows lie, without their line endings.
+    spans: Vec<Range<usize>>,
+    /// For each row, how many are above it, empty ones included.
+    places: Vec<u32>,
+}
+
+fn breaks(text: &str) -> usize {
+    text.matches('\n').count().max(text.matches('\r').count())
+}
+
+impl<'t> Lines<'t> {
+    fn read(&self, quotes: &Quotes, context: &Context) -> Result<Records<'t>, Fault> {
+        let text = self.text;
+        let (mut grid, mut spans, mut row) = (Grid::new(self.path), Vec::new(), Vec::new());
+        let (mut records, mut record) = (reader(text, self.separator), StringRecord::new());
+        let (mut base, mut next, mut is_in_table, mut has_noted) = (0usize, 0usize, false, false);
+        let (mut places, mut place, mut end) = (Vec::new(), breaks(self.skipped), 0);
+        while records.read_record(&mut record).map_err(|error| unreadable(self.path, error))? {
+            context.checkpoint()?;
+            let start = text.len() - text[next..].trim_start_matches(['\r', '\n']).len();
+            next = base + records.position().byte() as usize;
+            let mut raw = text[start..next].trim_end_matches(['\r', '\n']);
+            match quotes.judge(raw) {
+                Reading::Usual => row.extend(record.iter().map(Cell::from)),
+                Reading::Unclosed => return Err(self.open_quote(start)),
+                Reading::Literal(line) => {
+                    row.extend(quotes.split(line).iter().map(|cell| Cell::from(&**cell)));
+                    if is_in_table && row.len() != quotes.width {
+                        return Err(self.open_quote(start));
+                    }
+                    if line.len() < raw.len() {
+                        (raw, base, next) = (line, start + line.len(), start + line.len());
+                        records = reader(&text[base..], self.separator);
+                    }
+                    if !std::mem::replace(&mut has_noted, true) {
+                        self.note_quote(start, context);
+                    }
+                }
+            }
+            is_in_table |= row.len() == quotes.width;
+            grid.take(&mut row)?;
+            (place, end) = (place + breaks(&text[end..start]), start + raw.len());
+            places.resize(grid.row_count(), place as u32);
+            if spans.len() < grid.row_count().min(SAMPLE_ROWS) {
+                spans.push(start..end);
+            }
+        }
+        Ok(Records { grid, spans, places })
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        breaks(self.skipped) + breaks(&self.text[..offset]) + 1
+    }
+
+    fn open_quote(&self, offset: usize) -> Fault {
+        let line = self.line_at(offset);
+        let message =
+            format!("line {line} of \"{}\" has a quote that never closes", self.path.display());
+        Fault::new("table.open_quote", message, "Close or remove the quotation mark.")
+    }
+
+    fn note_quote(&self, offset: usize, context: &Context) {
+        let (line, file) = (self.line_at(offset), self.path.display());
+        let message = Label::new(
+            format!("Kept stray quotation marks as text, first in line {line} of \"{file}\"."),
+            format!("不成对的引号已按普通文字保留，第一处在“{file}”的第 {line} 行。"),
+        );
+        context.note("table.stray_quote", message);
+    }
 }
 
 fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
@@ -116,47 +233,4 @@ fn without_padding(text: &str, separator: u8) -> Cow<'_, str> {
         true
     };
     text.chars().filter(is_kept).collect()
-}
-
-/// Whether the last record ends in a quoted cell that took in the lines after it.
-fn swallows_the_rest(last: &StringRecord, text: &str) -> bool {
-    let cell = last.iter().next_back().unwrap_or_default();
-    cell.trim_end().contains(['\r', '\n']) && !text.trim_end().ends_with('"')
-}
-
-pub fn write(table: &Table, separator: u8, out: &mut impl Write) -> io::Result<()> {
-    let is_ascii = |cell: &Cell| !matches!(cell, Cell::Text(text) if !text.is_ascii());
-    let names_are_ascii = table.columns.iter().all(|name| name.is_ascii());
-    // Excel takes a file for UTF-8 only with this mark. ASCII needs none, and some programs mind it.
-    if !names_are_ascii || !table.rows.iter().all(|row| row.iter().all(is_ascii)) {
-        out.write_all("\u{FEFF}".as_bytes())?;
-    }
-    let mut writer =
-        WriterBuilder::new().delimiter(separator).terminator(Terminator::CRLF).from_writer(out);
-    let header: Vec<_> = table.columns.iter().map(|name| Cell::from(name.as_str())).collect();
-    let notations: Vec<_> = (0..header.len()).map(|place| table.notation_of(place)).collect();
-    for row in std::iter::once(&header[..]).chain(table.rows.iter().map(|row| &row[..])) {
-        for (cell, &notation) in row.iter().zip(&notations) {
-            writer.write_field(field(cell, notation).as_bytes())?;
-        }
-        writer.write_record(None::<&[u8]>)?;
-    }
-    writer.flush()
-}
-
-/// CSV can't say that `=1+1` is text. A cell that came from CSV goes back as it was, but any
-/// other gets an apostrophe, or saving would turn it into a formula.
-fn field(cell: &Cell, notation: Notation) -> Cow<'_, str> {
-    match cell {
-        Cell::Text(text) if !notation.from_csv && would_run(text) => format!("'{text}").into(),
-        cell => cell.text(),
-    }
-}
-
-/// `-5`, `+44 (20) 7946` and `@name` start like formulas too, but can call nothing.
-fn would_run(text: &str) -> bool {
-    let text = text.trim_start();
-    let calls =
-        || text.contains(['(', '|', '!']) && text.contains(|c: char| c.is_ascii_alphabetic());
-    text.starts_with('=') || (text.starts_with(['+', '-', '@']) && calls())
 }

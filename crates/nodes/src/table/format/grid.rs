@@ -1,25 +1,18 @@
 //! From the cells of a sheet or a text file to a table: finds the header, and squares the rows.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::Path;
 
-use tenon_engine::{Cell, Fault, Row, Table};
+use tenon_engine::{Cell, Fault, Row, RowBuilder, Table};
 
-use crate::table::spelling::Number;
+use super::header;
+use crate::table::totals;
 
 pub const MAX_CELLS: usize = 20_000_000;
 
 /// How many rows tell where the header is, and what separates the cells.
 pub const SAMPLE_ROWS: usize = 50;
-
-/// Where a table's header is.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Header {
-    Detected,
-    /// In the row that has this many above it, empty ones included.
-    After(usize),
-    Missing,
-}
 
 /// The rows that have something in them, each up to its last filled cell.
 pub struct Grid<'p> {
@@ -44,26 +37,38 @@ impl<'p> Grid<'p> {
             return Ok(());
         }
         while row.pop_if(|cell| matches!(cell, Cell::Empty)).is_some() {}
+        self.add(row.drain(..).collect())
+    }
+
+    /// Adds a row that has something in it.
+    pub fn add(&mut self, row: Row) -> Result<(), Fault> {
         self.width = self.width.max(row.len());
-        self.rows.push(row.drain(..).collect());
+        self.rows.push(row);
         check_size(self.path, self.rows.len(), self.width)
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
     }
 
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
 
-    pub fn into_table(self) -> Result<Table, Fault> {
-        self.into_table_under(Header::Detected)
+    pub fn header_rows(&self) -> Range<usize> {
+        let sample: Vec<_> = self.rows.iter().take(SAMPLE_ROWS).map(|row| row.to_vec()).collect();
+        header::header_rows(&sample)
     }
 
-    /// Rows above a header whose place was given have been left out already.
-    pub fn into_table_under(mut self, header: Header) -> Result<Table, Fault> {
-        if header == Header::Detected {
-            let sample: Vec<_> =
-                self.rows.iter().take(SAMPLE_ROWS).map(|row| row.to_vec()).collect();
-            self.rows.drain(..header_place(&sample));
-        }
+    /// The table, with its header and its total rows found.
+    pub fn into_table(self) -> Result<Table, Fault> {
+        let header = self.header_rows();
+        Ok(totals::marked(self.into_table_under(header)?.0))
+    }
+
+    /// The table under the rows `header`, and the places of its columns in the grid.
+    pub fn into_table_under(mut self, header: Range<usize>) -> Result<(Table, Vec<u32>), Fault> {
+        self.rows.drain(..header.start);
         // A margin, or a separator at the end of each line, is no column.
         let is_used = |&place: &usize| {
             self.rows.iter().any(|row| row.get(place).is_some_and(|cell| !cell.is_blank()))
@@ -72,17 +77,17 @@ impl<'p> Grid<'p> {
         if used.is_empty() {
             return Err(super::empty(self.path));
         }
+        let header: Vec<Row> = self.rows.drain(..header.len()).collect();
+        let given = used.iter().map(|&place| header::name(&header, place)).collect();
+        let mut builder = RowBuilder::default();
         for row in &mut self.rows {
             if row.len() != self.width || used.len() != self.width {
-                *row =
-                    used.iter().map(|&place| row.get(place).cloned().unwrap_or_default()).collect();
+                *row = builder.copy(row, used.iter().copied()).finish(row.kind());
             }
         }
-        let given = match header {
-            Header::Missing => vec![String::new(); used.len()],
-            _ => self.rows.remove(0).iter().map(|cell| cell.text().trim().to_owned()).collect(),
-        };
-        Ok(Table { columns: names(given).into(), rows: self.rows.into(), ..Table::default() })
+        let table =
+            Table { columns: names(given).into(), rows: self.rows.into(), ..Table::default() };
+        Ok((table, used.into_iter().map(|place| place as u32).collect()))
     }
 }
 
@@ -93,49 +98,6 @@ pub fn check_size(path: &Path, rows: usize, columns: usize) -> Result<(), Fault>
     let millions = MAX_CELLS / 1_000_000;
     let message = format!("\"{}\" is over the limit of {millions} million cells", path.display());
     Err(Fault::new("table.too_large", message, "Split it into smaller files."))
-}
-
-/// Which of the first rows is the header. What stands above it is left out, so in doubt it is the
-/// first: a wrong header is plain to see, and a missing row is not.
-pub fn header_place(rows: &[Vec<Cell>]) -> usize {
-    // The last that fits, since a title may be followed by pairs.
-    let fits = |&place: &usize| is_header(&rows[..place], &rows[place], &rows[place + 1..]);
-    // Nothing under a row of three cells can be the header.
-    let end = rows.iter().position(|row| filled(row) > 2).map_or(rows.len(), |place| place + 1);
-    (1..end).rfind(fits).unwrap_or(0)
-}
-
-/// Whether all that is `above` is titles, or pairs such as `Exported:, Monday`, over a wider table.
-fn is_header(above: &[Vec<Cell>], row: &[Cell], below: &[Vec<Cell>]) -> bool {
-    let width = above.iter().map(Vec::len).max().unwrap_or(0);
-    let is_wider = |row: &[Cell]| row.len() > width || filled(row) > 2;
-    let has_body = match below.len() {
-        0 => above.len() == 1 && filled(row) > 2,
-        rows => below.iter().filter(|row| is_wider(row)).count() * 2 >= rows,
-    };
-    let is_labelled = |row: &Vec<Cell>| {
-        let label = row[0].text();
-        filled(row) == 1 || label.starts_with('#') || label.trim_end().ends_with([':', '：'])
-    };
-    has_body
-        && match above.iter().map(|row| filled(row)).max() {
-            Some(1) => filled(row) > 2 || (filled(row) == 2 && is_wider(row) && !has_value(row)),
-            Some(2) => {
-                let stands_out =
-                    below.iter().any(|row| has_value(row)) || above.iter().all(is_labelled);
-                filled(row) > 2 && !has_value(row) && stands_out
-            }
-            _ => false,
-        }
-}
-
-fn filled(row: &[Cell]) -> usize {
-    row.iter().filter(|cell| !cell.is_blank()).count()
-}
-
-/// Whether there is a number or a date in it, as there seldom is in a header.
-fn has_value(row: &[Cell]) -> bool {
-    row.iter().any(|cell| matches!(cell, Cell::Date(_)) || Number::typed(&cell.text()).is_some())
 }
 
 /// A name for each column: `column_3` for one that has none, and `price_2` for a second `price`.

@@ -1,24 +1,31 @@
 //! Between a file and a table.
 
 mod delimited;
+mod formulas;
 pub mod grid;
+mod header;
 mod json;
-mod merged;
+mod ods;
+mod quotes;
 mod sheet;
+mod text;
 mod typing;
 mod workbook;
+mod xls;
 mod xlsx;
 
 use std::fmt::Display;
-use std::io::Write;
 use std::path::Path;
 
 use tenon_engine::{Context, Fault, Table, choices};
 
-pub use self::grid::{Header, MAX_CELLS, names};
+use self::delimited::Decoded;
+pub use self::grid::{MAX_CELLS, names};
+pub use self::header::Header;
 pub use self::json::LARGEST_EXACT;
-pub use self::typing::Typed;
-pub use self::workbook::sheet_names;
+pub use self::text::save as save_text;
+pub use self::typing::{Stored, Typed};
+pub use self::workbook::{is_workbook, read as read_sheet, sheet_names, unread_sheets};
 pub use self::xlsx::encode as encode_sheets;
 use crate::content;
 use crate::destination::{FileFormat, extension};
@@ -61,27 +68,16 @@ impl Format {
             _ => Self::Csv,
         })
     }
+}
 
-    pub fn write(
-        self,
-        table: &Table,
-        delimiter: Option<Delimiter>,
-        path: &Path,
-        out: &mut impl Write,
-    ) -> Result<(), Fault> {
-        let separator = |usual| match delimiter.unwrap_or(usual) {
-            Delimiter::Comma => b',',
-            Delimiter::Semicolon => b';',
-            Delimiter::Tab => b'\t',
-            Delimiter::Pipe => b'|',
-        };
-        let written = match self {
-            Self::Csv => delimited::write(table, separator(Delimiter::Comma), out),
-            Self::Tsv => delimited::write(table, separator(Delimiter::Tab), out),
-            Self::Json => json::write(table, out),
-            Self::Xlsx => out.write_all(&xlsx::encode(&[("Sheet1", table)])?),
-        };
-        written.map_err(|error| Fault::io(path, &error))
+impl Delimiter {
+    fn byte(self) -> u8 {
+        match self {
+            Self::Comma => b',',
+            Self::Semicolon => b';',
+            Self::Tab => b'\t',
+            Self::Pipe => b'|',
+        }
     }
 }
 
@@ -91,20 +87,24 @@ pub fn read(
     path: &Path,
     sheet: Option<&str>,
     encoding: Option<&str>,
-    header: Header,
+    header_row: Option<u32>,
     context: &Context,
 ) -> Result<Table, Fault> {
-    if workbook::is_workbook(bytes) {
-        return workbook::read(bytes, path, sheet, header, context);
+    if is_workbook(bytes) {
+        return workbook::read_and_tell(bytes, path, sheet, header_row, context);
     }
-    let text = content::decode(bytes, encoding, path)?;
+    let encoding = content::encoding_of(bytes, encoding)?;
+    let text = &*content::decode_from(encoding, bytes, path)?;
     let is_named_delimited = matches!(Format::of(path), Some(Format::Csv | Format::Tsv));
     match text.trim_start().chars().next() {
         None => Err(empty(path)),
         Some('<') if !is_named_delimited => Err(unreadable(path, "it is a web page or XML")),
-        Some('[' | '{') if !is_named_delimited => json::read(&text, path),
-        _ if Format::of(path) == Some(Format::Json) => json::read(&text, path),
-        _ => delimited::read(&text, path, header, context),
+        Some('[' | '{') if !is_named_delimited => json::read(text, path),
+        _ if Format::of(path) == Some(Format::Json) => json::read(text, path),
+        _ => {
+            let file = Decoded { text, bytes, encoding };
+            delimited::read(&file, path, Header::in_row(header_row), context)
+        }
     }
 }
 

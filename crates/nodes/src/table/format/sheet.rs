@@ -2,16 +2,19 @@
 //! leaves out empty cells, and it holds a repeated text once.
 
 use std::fmt::Display;
-use std::io::Cursor;
+use std::io::{BufRead, BufReader, Cursor};
 use std::path::Path;
+use std::sync::Arc;
 
-use calamine::{Cell, Data, DataRef, DataType, Dimensions, Range, Reader, Sheets};
-use tenon_engine::{Context, Fault};
+use calamine::{Cell, Data, DataRef, DataType, Dimensions, Hyperlink, Range, Reader, Sheets};
+use indexmap::IndexSet;
+use tenon_engine::{Context, Fault, Style};
 use zip::ZipArchive;
 
+use super::formulas::Formulas;
 use super::grid::check_size;
 use super::workbook::Workbook;
-use super::{merged, unreadable};
+use super::{ods, unreadable, xls};
 
 /// For the unpacked file, and for the text in one sheet.
 const MAX_MEGABYTES: u64 = 1000;
@@ -32,27 +35,221 @@ fn check_bytes(bytes: u64, path: &Path) -> Result<(), Fault> {
     Err(Fault::new("table.too_large", message, "Split it into smaller files."))
 }
 
-pub fn read(
-    workbook: &mut Workbook,
-    name: &str,
-    path: &Path,
-    context: &Context,
-) -> Result<Range<Data>, Fault> {
-    match workbook {
-        Sheets::Xlsx(workbook) => {
-            let mut cells =
-                workbook.worksheet_cells_reader(name).map_err(|e| unreadable(path, e))?;
-            gather(|| cells.next_cell(), path, context)
+/// What a workbook may have anywhere. Each takes another pass over an xlsx sheet to read, and one
+/// quick look at the tags spares most exports all three.
+#[derive(Clone, Copy)]
+pub struct Features {
+    formulas: bool,
+    links: bool,
+    merged: bool,
+}
+
+impl Features {
+    pub fn of(workbook: &Workbook, bytes: &[u8]) -> Self {
+        let (Sheets::Xlsx(_), Ok(mut archive)) = (workbook, ZipArchive::new(Cursor::new(bytes)))
+        else {
+            return Self { formulas: true, links: true, merged: true };
+        };
+        let (mut found, mut tag) =
+            (Self { formulas: false, links: false, merged: false }, Vec::new());
+        for index in 0..archive.len() {
+            let Ok(mut part) = archive.by_index(index).map(BufReader::new) else { continue };
+            while part.read_until(b'<', &mut tag).is_ok_and(|length| length > 0) {
+                let name =
+                    tag.split(|&byte| byte <= b' ' || byte == b'>').next().unwrap_or_default();
+                match name.rsplit(|&byte| byte == b':').next().unwrap_or_default() {
+                    b"f" => found.formulas = true,
+                    b"hyperlink" => found.links = true,
+                    b"mergeCell" => found.merged = true,
+                    _ => {}
+                }
+                tag.clear();
+            }
         }
-        Sheets::Xlsb(workbook) => {
-            let mut cells =
-                workbook.worksheet_cells_reader(name).map_err(|e| unreadable(path, e))?;
-            gather(|| cells.next_cell(), path, context)
+        found
+    }
+}
+
+/// A row and a column, from 0.
+type Position = (u32, u32);
+
+pub struct Sheet {
+    pub values: Range<Data>,
+    pub merged: Vec<Dimensions>,
+    pub formulas: Formulas,
+    /// The different styles of the cells. The first is the plain one.
+    styles: IndexSet<Style>,
+    /// For each cell of `values`, its place in `styles`. Empty while all are plain.
+    style_of: Vec<u32>,
+}
+
+impl Sheet {
+    pub fn read(
+        workbook: &mut Workbook,
+        bytes: &[u8],
+        features: Features,
+        name: &str,
+        path: &Path,
+        context: &Context,
+    ) -> Result<Self, Fault> {
+        let mut palette: Vec<Option<Arc<str>>> = Vec::new();
+        let mut styled: Vec<(Position, u32)> = Vec::new();
+        let values = match &mut *workbook {
+            Sheets::Xlsx(workbook) => {
+                let mut cells =
+                    workbook.worksheet_cells_reader(name).map_err(|e| unreadable(path, e))?;
+                palette.extend(cells.styles().iter().map(|style| {
+                    let format = style.number_format.as_ref()?;
+                    format_code(format.format_id, &format.format_code)
+                }));
+                let next = || {
+                    let Some((cell, style)) = cells.next_cell_with_style_id()? else {
+                        return Ok(None);
+                    };
+                    if !cell.get_value().is_empty() && matches!(palette.get(style), Some(Some(_))) {
+                        styled.push((cell.get_position(), style as u32));
+                    }
+                    Ok::<_, calamine::XlsxError>(Some(cell))
+                };
+                gather(next, path, context)?
+            }
+            Sheets::Xlsb(workbook) => {
+                let mut cells =
+                    workbook.worksheet_cells_reader(name).map_err(|e| unreadable(path, e))?;
+                gather(|| cells.next_cell(), path, context)?
+            }
+            // These were read whole on opening.
+            Sheets::Xls(workbook) => {
+                let place = workbook.sheet_names().iter().position(|known| known == name);
+                if let Some(xls::Formats { styles, cells }) =
+                    place.and_then(|it| xls::formats(bytes, it))
+                {
+                    palette.extend(styles.iter().map(|(id, code)| format_code(Some(*id), code)));
+                    styled
+                        .extend(cells.into_iter().filter(|&(_, it)| (it as usize) < styles.len()));
+                }
+                workbook.worksheet_range(name).map_err(|error| unreadable(path, error))?
+            }
+            Sheets::Ods(workbook) => {
+                workbook.worksheet_range(name).map_err(|e| unreadable(path, e))?
+            }
+        };
+        let formulas = match features.formulas {
+            true => Formulas::of(workbook, name, path, context)?,
+            false => Formulas::default(),
+        };
+        let styles = IndexSet::from([Style::PLAIN]);
+        let mut sheet = Self { values, merged: Vec::new(), formulas, styles, style_of: Vec::new() };
+        let ids: Vec<_> =
+            palette.into_iter().map(|code| sheet.id(Style::with_format(code))).collect();
+        styled.into_iter().for_each(|(at, style)| sheet.set_style(at, ids[style as usize]));
+        sheet.read_looks(workbook, bytes, features, name).map_err(|why| unreadable(path, why))?;
+        Ok(sheet)
+    }
+
+    /// Merged areas and links, and the formats of an OpenDocument sheet.
+    fn read_looks(
+        &mut self,
+        workbook: &mut Workbook,
+        bytes: &[u8],
+        features: Features,
+        name: &str,
+    ) -> Result<(), Box<dyn std::error::Error>> {
+        self.merged = match workbook {
+            Sheets::Xlsx(workbook) => {
+                // A damaged link is no reason to refuse the values.
+                let links = features.links.then(|| workbook.hyperlinks_by_sheet_name(name));
+                for link in links.and_then(Result::ok).unwrap_or_default() {
+                    let style =
+                        Style { link: address(&link), ..self.style(link.range.start).clone() };
+                    let id = self.id(style);
+                    self.set_style(link.range.start, id);
+                }
+                if features.merged { workbook.merge_cells_by_sheet_name(name)? } else { Vec::new() }
+            }
+            Sheets::Xlsb(workbook) => workbook.merge_cells_by_sheet_name(name)?,
+            Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(name)?,
+            Sheets::Ods(_) => {
+                let looks = ods::looks(bytes, name)?;
+                for (cells, code) in looks.formats {
+                    let id = self.id(Style::with_format(Some(code.into())));
+                    self.within(cells).for_each(|at| self.set_style(at, id));
+                }
+                looks.merged
+            }
+        };
+        Ok(())
+    }
+
+    /// Gives every cell of a merged area the value and the style of its first.
+    pub fn fill_merged(&mut self, path: &Path, context: &Context) -> Result<(), Fault> {
+        let mut text_bytes = 0;
+        for area in self.merged.clone() {
+            context.checkpoint()?;
+            let Some(value) = self.values.get_value(area.start).cloned() else { continue };
+            let id = self.id(Style { is_merged_copy: true, ..self.style(area.start).clone() });
+            let length = value.get_string().map_or(0, str::len) as u64;
+            text_bytes += length.saturating_mul(self.within(area).count() as u64);
+            check_bytes(text_bytes, path)?;
+            for at in self.within(area).skip(1) {
+                self.values.set_value(at, value.clone());
+                self.set_style(at, id);
+            }
         }
-        // These were read whole on opening.
-        Sheets::Xls(_) | Sheets::Ods(_) => {
-            workbook.worksheet_range(name).map_err(|error| unreadable(path, error))
+        Ok(())
+    }
+
+    pub fn style(&self, at: Position) -> &Style {
+        let id = self.index(at).and_then(|index| self.style_of.get(index));
+        &self.styles[id.map_or(0, |&id| id as usize)]
+    }
+
+    fn id(&mut self, style: Style) -> u32 {
+        self.styles.insert_full(style).0 as u32
+    }
+
+    fn set_style(&mut self, at: Position, id: u32) {
+        let Some(index) = self.index(at) else { return };
+        self.style_of.resize(self.values.height() * self.values.width(), 0);
+        self.style_of[index] = id;
+    }
+
+    fn index(&self, (row, column): Position) -> Option<usize> {
+        let (top, left) = self.values.start()?;
+        let (row, column) = (row.checked_sub(top)? as usize, column.checked_sub(left)? as usize);
+        let (height, width) = self.values.get_size();
+        (row < height && column < width).then(|| row * width + column)
+    }
+
+    /// The cells of `area`, as far as the values reach.
+    fn within(
+        &self,
+        Dimensions { start, end }: Dimensions,
+    ) -> impl Iterator<Item = Position> + use<> {
+        let last = self.values.end().unwrap_or_default();
+        let columns = start.1..=end.1.min(last.1);
+        (start.0..=end.0.min(last.0)).flat_map(move |row| columns.clone().map(move |it| (row, it)))
+    }
+}
+
+fn format_code(id: Option<u32>, code: &str) -> Option<Arc<str>> {
+    match (id, code) {
+        // The short dates follow the settings of the computer that shows them.
+        (Some(14 | 22), _) => None,
+        (Some(31), "General") => Some("yyyy\"年\"m\"月\"d\"日\"".into()),
+        (Some(57), "General") => Some("yyyy\"年\"m\"月\"".into()),
+        (Some(58), "General") => Some("m\"月\"d\"日\"".into()),
+        (_, code) if code == "@" || code.eq_ignore_ascii_case("general") => None,
+        (_, code) => Some(code.into()),
+    }
+}
+
+fn address(link: &Hyperlink) -> Option<Arc<str>> {
+    match (&link.target, &link.location) {
+        (target, Some(place)) => {
+            Some(format!("{}#{place}", target.as_deref().unwrap_or("")).into())
         }
+        (target, None) => target.as_deref().map(Arc::from),
     }
 }
 
@@ -85,21 +282,4 @@ fn gather<'w, E: Display>(
     let owned =
         |cell: Cell<DataRef>| Cell::new(cell.get_position(), cell.get_value().clone().into());
     Range::from_sparse(cells.into_iter().map(owned).collect()).map_err(|e| unreadable(path, e))
-}
-
-/// Gives every cell of a merged area the value of its first.
-pub fn fill_merged(
-    range: &mut Range<Data>,
-    areas: Vec<Dimensions>,
-    path: &Path,
-    context: &Context,
-) -> Result<(), Fault> {
-    let mut text_bytes = 0u64;
-    for area in areas {
-        context.checkpoint()?;
-        text_bytes = text_bytes.saturating_add(merged::text_bytes(range, area));
-        check_bytes(text_bytes, path)?;
-        merged::fill(range, area);
-    }
-    Ok(())
 }

@@ -1,9 +1,11 @@
 //! For a format that has types: which of a table's texts are numbers and dates.
 
 use jiff::civil::DateTime;
-use tenon_engine::{Cell, Table};
+use tenon_engine::{Cell, SECONDS_A_DAY, Style, Table, duration_seconds};
 
-use crate::table::spelling::{Moment, Number, Parsed, Spelled, has_digit, is_code, is_gap};
+use crate::table::spelling::{
+    Moment, Number, Parsed, Spelled, format_like, has_digit, is_code, is_gap,
+};
 
 /// The values of one column's cells. A cell that has none is written as it is.
 pub enum Typed {
@@ -97,5 +99,39 @@ impl Typed {
     fn date(&self, row: usize) -> Option<DateTime> {
         let Self::Dates(dates) = self else { return None };
         dates[row].filter(Moment::is_bare).map(|moment| moment.civil)
+    }
+}
+
+/// A table's cells as a workbook stores them: `$10.00` and `8:30` are numbers with a format.
+pub struct Stored<'t> {
+    table: &'t Table,
+    types: Vec<Typed>,
+}
+
+impl<'t> Stored<'t> {
+    pub fn of(table: &'t Table) -> Self {
+        Self { table, types: Typed::columns(table) }
+    }
+
+    pub fn cell(&self, row: usize, place: usize) -> (Cell, Style) {
+        let (cell, style) =
+            (&self.table.rows[row][place], self.table.rows[row].style(place).clone());
+        let Cell::Text(text) = cell else { return (cell.clone(), style) };
+        let typed = &self.types[place];
+        let number = if let Typed::Numbers(numbers) = typed { numbers[row] } else { None };
+        let is_time = style.format.as_ref().is_some_and(|format| format.contains([':', 'h']));
+        let amount = match duration_seconds(text) {
+            // Excel shows no negative time.
+            Some(seconds) if seconds < 0.0 => None,
+            Some(seconds) if is_time => Some(seconds / SECONDS_A_DAY),
+            _ => number.filter(|number| !number.is_bare()).map(|number| number.amount()),
+        };
+        match amount {
+            Some(amount) => {
+                let format = style.format.or_else(|| format_like(text, amount).map(Into::into));
+                (Cell::Number(amount), Style { format, ..style })
+            }
+            None => (typed.cell(row).unwrap_or_else(|| cell.clone()), style),
+        }
     }
 }

@@ -1,20 +1,42 @@
 //! Reads text as numbers and dates. `1.234` and `01/02/2024` each have two readings, so a column
 //! is read as a whole, and a doubt that remains is an error only if it changes the result.
 
+mod looks;
 mod moment;
 mod number;
 
 use std::borrow::Cow;
 
+use pinyin::ToPinyin;
 use tenon_engine::{Cell, Fault, Notation, Table};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
+pub use self::looks::{DURATION_FORMAT, currency, currency_in, format_like};
 pub use self::moment::Moment;
-pub use self::number::{Number, as_shown, is_code, sum, with_commas};
+pub use self::number::{Number, Unit, as_shown, is_code, sum, with_commas};
 
 /// Text as it is compared: without surrounding space, letter case or full-width forms.
 pub fn fold(text: &str) -> String {
     normalize(text).to_lowercase()
+}
+
+/// What text is sorted by, in natural order: `é` is `e`, and Chinese follows other scripts in the
+/// order of its pinyin.
+pub fn sort_key(text: &str) -> String {
+    let folded = fold(text);
+    if folded.is_ascii() {
+        return folded;
+    }
+    let mut key = String::new();
+    for character in folded.nfd().filter(|&character| !is_combining_mark(character)) {
+        if let Some(syllable) = character.to_pinyin() {
+            key.push(char::MAX);
+            key.push_str(syllable.with_tone_num_end());
+        }
+        key.push(character);
+    }
+    key
 }
 
 fn normalize(text: &str) -> Cow<'_, str> {
@@ -93,10 +115,12 @@ impl<T: Spelled> Parsed<T> {
         Self { values, reading, doubt }
     }
 
-    /// The values of a column in which every cell has to be one, or else a gap.
+    /// The values of a column in which every cell has to be one, or else a gap or a total's label.
     pub fn strictly(table: &Table, place: usize) -> Result<Vec<Option<T>>, Fault> {
         let values = Self::of(table, place).certain()?;
-        let is_stray = |&row: &usize| values[row].is_none() && !is_gap(&table.rows[row][place]);
+        let is_stray = |&row: &usize| {
+            values[row].is_none() && !is_gap(&table.rows[row][place]) && !table.rows[row].is_total()
+        };
         let Some(row) = (0..values.len()).find(is_stray) else { return Ok(values) };
         let message = format!("{} is no {}", cite(table, row, place), T::NOUN);
         Err(Fault::new("table.bad_cell", message, "Correct the cell, or filter its row out first."))
@@ -180,6 +204,12 @@ pub fn is_gap(cell: &Cell) -> bool {
         return false;
     }
     let text = text.trim();
-    let is_error = text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A");
-    is_error || WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+    is_error(cell) || WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+/// Whether it is a spreadsheet's error, such as `#DIV/0!`.
+pub fn is_error(cell: &Cell) -> bool {
+    let Cell::Text(text) = cell else { return false };
+    let text = text.trim();
+    text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A")
 }

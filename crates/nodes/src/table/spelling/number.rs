@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 
 use compact_str::CompactString;
-use tenon_engine::{Cell, DecimalMark, Notation};
+use tenon_engine::{Cell, DecimalMark, Notation, SECONDS_A_DAY, duration_seconds};
 
 use super::{Spelled, normalize};
 
@@ -13,13 +13,15 @@ pub struct Number {
     pub value: f64,
     /// What `value` lacks of a long whole number, so that two 18-digit ids still differ.
     remainder: i32,
-    unit: Option<Unit>,
+    pub unit: Option<Unit>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Unit {
-    Money,
+pub enum Unit {
+    Money(char),
     Percent,
+    /// The value is in days, as in a spreadsheet.
+    Duration,
 }
 
 impl Number {
@@ -80,6 +82,10 @@ impl Spelled for Number {
             return None;
         }
         let text = normalize(text);
+        if let Some(seconds) = duration_seconds(&text) {
+            let value = seconds / SECONDS_A_DAY;
+            return Some(Self { value, remainder: 0, unit: Some(Unit::Duration) });
+        }
         let (is_negative, text) = strip_sign(&text);
         let (unit, text) = strip_unit(text);
         // The sign may stand on either side of a currency symbol.
@@ -175,7 +181,9 @@ fn strip_unit(text: &str) -> (Option<Unit>, &str) {
         return (Some(Unit::Percent), rest.trim());
     }
     match text.strip_prefix(MONEY).or_else(|| text.strip_suffix(MONEY)) {
-        Some(rest) => (Some(Unit::Money), rest.trim()),
+        Some(rest) => {
+            (text.chars().find(|sign| MONEY.contains(sign)).map(Unit::Money), rest.trim())
+        }
         None => (None, text),
     }
 }

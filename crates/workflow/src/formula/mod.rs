@@ -1,5 +1,7 @@
 //! Templates and expressions, both in minijinja's language: which names they use, and renaming.
 
+mod syntax;
+
 use std::collections::BTreeSet;
 
 use minijinja::Environment;
@@ -11,6 +13,21 @@ use crate::{Param, Redirection, Reference};
 const MAX_EXPRESSION_TOKENS: usize = 400;
 const MAX_BRACKETS: usize = 24;
 const MAX_ELIFS: usize = 100;
+
+/// What Tenon adds to minijinja's filters. Each can also be called as a function.
+pub const FORMULA_FUNCTIONS: [&str; 11] = [
+    "add_months",
+    "day",
+    "end_of_month",
+    "hours",
+    "month",
+    "months_between",
+    "today",
+    "urlencode",
+    "weekday",
+    "year",
+    "years_between",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Formula<'a> {
@@ -66,7 +83,10 @@ impl<'a> Formula<'a> {
                 .compile_expression_owned(source.to_owned())
                 .map(|it| it.undeclared_variables(true)),
         };
-        let found = undeclared(self.source()).and_then(|_| undeclared(&self.without_slices()));
+        let found = undeclared(self.source()).and_then(|_| {
+            let source = self.without_slices();
+            undeclared(&self.with_source(&source).without_calls())
+        });
         let found = found.map_err(|error| error.detail().unwrap_or("syntax error").to_owned())?;
         let is_builtin = |path: &String| env.globals().any(|(name, _)| name == root(path));
         // In `step.text.lower()`, the last name is a method, and no part of what is read.
@@ -152,6 +172,30 @@ impl<'a> Formula<'a> {
             }
         }
         source
+    }
+
+    /// The source with `a.lower()` as `a[0]()` and `year(a)` as `range(a)`, since minijinja reports
+    /// what is called as if it were a value.
+    fn without_calls(self) -> String {
+        let (tokens, mut source): (Vec<_>, _) = (self.tokens().collect(), self.source().to_owned());
+        for (place, pair) in tokens.windows(2).enumerate().rev() {
+            let [(Token::Ident(name), span), (Token::ParenOpen, _)] = pair else { continue };
+            match place.checked_sub(1).map(|place| &tokens[place]) {
+                Some((Token::Dot, dot)) => source.replace_range(dot.start..span.end, "[0]"),
+                _ if FORMULA_FUNCTIONS.contains(name) => {
+                    source.replace_range(span.clone(), "range")
+                }
+                _ => {}
+            }
+        }
+        source
+    }
+
+    fn with_source(self, source: &str) -> Formula<'_> {
+        match self {
+            Self::Template(_) => Formula::Template(source),
+            Self::Expression(_) => Formula::Expression(source),
+        }
     }
 
     fn tokens(self) -> impl Iterator<Item = (Token<'a>, std::ops::Range<usize>)> {

@@ -1,3 +1,7 @@
+mod origin;
+mod row;
+mod style;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -7,6 +11,9 @@ use compact_str::CompactString;
 use jiff::civil::DateTime;
 use serde_json::{Value as Json, json};
 
+pub use self::origin::{Container, Origin, SheetArea, TextLayout, UnreadSheets, column_letters};
+pub use self::row::{Row, RowBuilder, RowKind};
+pub use self::style::{Formatted, Style};
 use super::{Value, date_text};
 
 /// Rows under named columns. Every row has one cell for each column.
@@ -16,6 +23,9 @@ pub struct Table {
     pub rows: Arc<[Row]>,
     /// The file that it was read from, which names the file that it is saved to.
     pub source: Option<PathBuf>,
+    pub origin: Option<Arc<Origin>>,
+    /// Set as long as the table stands for its whole file: a step that changes it clears this.
+    pub unread: Option<Arc<UnreadSheets>>,
     pub notation: Notation,
     /// By name, the columns that were computed or came from elsewhere, and have their own notation.
     pub column_notations: Arc<BTreeMap<String, Notation>>,
@@ -47,9 +57,7 @@ crate::choices! {
     }
 }
 
-/// Shared, so that filtering copies no cell.
-pub type Row = Arc<[Cell]>;
-
+/// A time or a duration is text such as `37:30:00`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Cell {
     #[default]
@@ -71,19 +79,31 @@ impl Table {
 
     /// This table with other rows under the same columns.
     pub fn with_rows(&self, rows: impl IntoIterator<Item = Row>) -> Self {
-        Self { rows: rows.into_iter().collect(), ..self.clone() }
+        Self { rows: rows.into_iter().collect(), unread: None, ..self.clone() }
+    }
+
+    /// Where it lay, if it was read from a workbook.
+    pub fn sheet(&self) -> Option<&SheetArea> {
+        match &self.origin.as_ref()?.container {
+            Container::Sheet(area) => Some(area),
+            Container::Text(_) => None,
+        }
     }
 
     pub(crate) fn summary(&self) -> Json {
         const ROWS: usize = 10;
         let cells = |row: &Row| row.iter().map(|cell| cell.to_value().summary()).collect::<Json>();
         let first_rows: Json = self.rows.iter().take(ROWS).map(cells).collect();
-        json!({
+        let mut summary = json!({
             "type": "table",
             "columns": self.columns,
             "row_count": self.row_count(),
             "first_rows": first_rows,
-        })
+        });
+        if let Some(area) = self.sheet().filter(|area| area.names == self.columns) {
+            summary["letters"] = area.columns.iter().copied().map(column_letters).collect();
+        }
+        summary
     }
 }
 

@@ -1,0 +1,56 @@
+//! Python's methods of text. Models and people write `name.lower()` as readily as `name | lower`.
+
+use jiff::fmt::strtime;
+use minijinja::value::{ValueKind, from_args};
+use minijinja::{Environment, Error, State, Value as Jinja};
+use minijinja_contrib::pycompat::unknown_method_callback as python;
+
+use super::operators::{Rules, fold, from_number, number};
+use super::{dates, invalid};
+
+const BYTES_PER_FUEL: usize = 64;
+
+pub fn register(environment: &mut Environment<'static>, rules: Rules) {
+    environment.set_unknown_method_callback(move |state, value, method, arguments| {
+        // An id or a postcode is a number as soon as its column spells one.
+        let value = if value.is_number() { value.to_string().into() } else { value.clone() };
+        match (value.as_str(), method) {
+            (Some(text), "zfill") => {
+                let (width,): (usize,) = from_args(arguments)?;
+                zfill(state, text, width)
+            }
+            (Some(_), "strftime") => {
+                let (pattern,): (&str,) = from_args(arguments)?;
+                let text = strtime::format(pattern, dates::required(&value)?);
+                text.map(Jinja::from)
+                    .map_err(|_| invalid(format!("\"{pattern}\" is no date pattern")))
+            }
+            // `{:.2f}` is also meant for a cell that is text.
+            (Some(_), "format") => python(state, &value, method, arguments).or_else(|_| {
+                let as_number = |it: &Jinja| number(it).map_or_else(|| it.clone(), from_number);
+                python(state, &value, method, &Vec::from_iter(arguments.iter().map(as_number)))
+            }),
+            (Some(_), "startswith" | "endswith") if rules == Rules::Cells => {
+                let arguments: Vec<_> = arguments.iter().map(folded).collect();
+                python(state, &folded(&value), method, &arguments)
+            }
+            _ => python(state, &value, method, arguments),
+        }
+    });
+}
+
+fn zfill(state: &State, text: &str, width: usize) -> Result<Jinja, Error> {
+    state.consume_fuel((width / BYTES_PER_FUEL) as u64)?;
+    let (sign, digits) = text.split_at(usize::from(text.starts_with(['+', '-'])));
+    let zeros = "0".repeat(width.saturating_sub(text.chars().count()));
+    Ok(format!("{sign}{zeros}{digits}").into())
+}
+
+/// A text, or each of a list of them, as cells are compared.
+fn folded(value: &Jinja) -> Jinja {
+    let one = |value: Jinja| value.as_str().map_or_else(|| value.clone(), |text| fold(text).into());
+    match value.try_iter() {
+        Ok(items) if value.kind() == ValueKind::Seq => items.map(one).collect(),
+        _ => one(value.clone()),
+    }
+}

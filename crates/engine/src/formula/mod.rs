@@ -1,0 +1,181 @@
+//! Evaluates templates and expressions: those of a workflow, and those that a node applies to each
+//! of many rows or items.
+
+mod dates;
+mod methods;
+mod operators;
+mod program;
+mod view;
+
+use std::path::{Component, Path};
+use std::sync::LazyLock;
+
+use minijinja::value::ValueKind;
+use minijinja::{Environment, ErrorKind, State, UndefinedBehavior, Value as Jinja};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use tenon_workflow::Formula;
+
+use self::operators::Rules;
+use self::program::Program;
+use self::view::{View, from_jinja, to_jinja};
+use crate::value::{Room, whole};
+use crate::{Fault, Value, excerpt};
+
+/// Instructions for one formula. Making 64 bytes counts as one, so this bounds its memory too.
+const FUEL: u64 = 10_000_000;
+/// A variable that no formula can spell, set while a template makes a path.
+const MAKES_PATH: &str = "makes a path";
+
+static FOR_VALUES: LazyLock<Environment<'static>> = LazyLock::new(|| environment(Rules::Values));
+static FOR_CELLS: LazyLock<Environment<'static>> = LazyLock::new(|| environment(Rules::Cells));
+
+fn environment(rules: Rules) -> Environment<'static> {
+    let mut environment = Environment::new();
+    // A misspelt name must not turn into an empty part of a path.
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_fuel(Some(FUEL));
+    environment.set_formatter(|out, state, value| {
+        if leads_elsewhere(value) && makes_path(state) {
+            let why = format!("the text \"{value}\" would lead out of the folder");
+            return Err(invalid(why));
+        }
+        // Fuel is charged only once a list has been written out.
+        if value.as_object().is_some() {
+            measure(value, 0, &mut Room::new())?;
+        }
+        minijinja::escape_formatter(out, state, &as_written(value))
+    });
+    environment.add_filter("urlencode", urlencode);
+    dates::register(&mut environment);
+    methods::register(&mut environment, rules);
+    operators::register(&mut environment, rules);
+    environment
+}
+
+fn makes_path(state: &State) -> bool {
+    state.lookup(MAKES_PATH).is_some_and(|flag| flag.is_true())
+}
+
+fn invalid(why: String) -> minijinja::Error {
+    minijinja::Error::new(ErrorKind::InvalidOperation, why)
+}
+
+/// Division gives 3.0, and nobody wants that in a file's name.
+fn as_written(value: &Jinja) -> Jinja {
+    let number =
+        f64::try_from(value.clone()).ok().filter(|_| value.is_number() && !value.is_integer());
+    number.and_then(whole).map_or_else(|| value.clone(), Jinja::from)
+}
+
+fn urlencode(value: Jinja) -> Result<String, minijinja::Error> {
+    if value.is_undefined() {
+        return Err(ErrorKind::UndefinedError.into());
+    }
+    Ok(escape_for_url(&as_written(&value).to_string()))
+}
+
+/// `text` as one segment of a URL's path, or one value in its query.
+pub fn escape_for_url(text: &str) -> String {
+    const RESERVED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// A formula that is ready to be evaluated many times.
+pub struct Compiled {
+    source: String,
+    names: Vec<String>,
+    program: Program,
+    environment: &'static Environment<'static>,
+}
+
+impl Compiled {
+    pub fn new(formula: Formula) -> Result<Self, Fault> {
+        let source = formula.source().to_owned();
+        formula.paths().map_err(|why| fault(&source, &why))?;
+        let program = Program::compile(formula).map_err(|error| fault(&source, &cause(&error)))?;
+        let names = formula.roots().into_iter().collect();
+        Ok(Self { names, source, program, environment: &FOR_VALUES })
+    }
+
+    /// An expression over a row's cells. Text compares without regard to letter case, and
+    /// arithmetic on an empty cell gives nothing.
+    pub fn for_cells(source: &str) -> Result<Self, Fault> {
+        Ok(Self { environment: &FOR_CELLS, ..Self::new(Formula::Expression(source))? })
+    }
+
+    /// The variables that it reads.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// `lookup` gives the value of a variable, if there is one.
+    pub fn evaluate(&self, lookup: impl Fn(&str) -> Option<Value>) -> Result<Value, Fault> {
+        self.evaluate_as(false, lookup)
+    }
+
+    /// In a template that `makes_path`, only a path can lead to another place. Text, which may
+    /// come from anyone's cell or page, can't.
+    pub(crate) fn evaluate_as(
+        &self,
+        makes_path: bool,
+        lookup: impl Fn(&str) -> Option<Value>,
+    ) -> Result<Value, Fault> {
+        let variable = |name: &String| Some((Jinja::from(name.as_str()), to_jinja(&lookup(name)?)));
+        let flag = makes_path.then(|| (Jinja::from(MAKES_PATH), Jinja::from(true)));
+        let variables = Jinja::from_pairs(self.names.iter().filter_map(variable).chain(flag));
+        let mut text = String::new();
+        let result = self.program.run(self.environment, variables, &mut text).and_then(|result| {
+            let Some(result) = result else {
+                Room::new().take(text.len(), 0).map_err(too_large)?;
+                return Ok(Value::Text(text.into()));
+            };
+            // A value that is only passed on has not grown.
+            if result.downcast_object_ref::<View>().is_none() {
+                measure(&result, 0, &mut Room::new())?;
+            }
+            from_jinja(&result)
+        });
+        result.map_err(|error| fault(&self.source, &cause(&error)))
+    }
+}
+
+fn leads_elsewhere(value: &Jinja) -> bool {
+    let is_odd = |part: Component| !matches!(part, Component::Normal(_) | Component::CurDir);
+    !value.is_safe() && value.as_str().is_some_and(|text| Path::new(text).components().any(is_odd))
+}
+
+/// Takes room for `value` before it is built: `[0] * 10**8` is only a promise of its items.
+fn measure(value: &Jinja, depth: usize, room: &mut Room) -> Result<(), minijinja::Error> {
+    if let Some(View(original)) = value.downcast_object_ref() {
+        return room.take_all(original, depth).map_err(too_large);
+    }
+    room.take(value.as_str().map_or(0, str::len), depth).map_err(too_large)?;
+    match value.kind() {
+        ValueKind::Seq | ValueKind::Iterable => {
+            value.try_iter()?.try_for_each(|item| measure(&item, depth + 1, room))
+        }
+        ValueKind::Map => value.try_iter()?.try_for_each(|key| {
+            measure(&key, depth + 1, room)?;
+            measure(&value.get_item(&key)?, depth + 1, room)
+        }),
+        _ => Ok(()),
+    }
+}
+
+fn too_large(why: String) -> minijinja::Error {
+    invalid(format!("its result {why}"))
+}
+
+fn cause(error: &minijinja::Error) -> String {
+    if error.kind() == ErrorKind::OutOfFuel {
+        return format!("it is over the limit of {} million instructions", FUEL / 1_000_000);
+    }
+    error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
+}
+
+fn fault(source: &str, cause: &str) -> Fault {
+    let shown = excerpt(source);
+    let hint = "Check the formula's names, and the values that they have.";
+    Fault::new("run.formula", format!("the formula `{shown}` failed: {cause}"), hint)
+}

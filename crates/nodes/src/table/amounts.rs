@@ -1,0 +1,98 @@
+//! A column's numbers as a spreadsheet adds them up, or the reason why they have no sum.
+
+use std::collections::HashMap;
+
+use tenon_engine::{Fault, Table};
+
+use super::spelling::{Number, Parsed, Unit, cite, currency, currency_in, is_error};
+
+pub struct Amounts<'t> {
+    table: &'t Table,
+    place: usize,
+    numbers: Vec<Option<Number>>,
+    /// The currency, if any, of each format in the column.
+    currencies: HashMap<&'t str, Option<String>>,
+}
+
+impl<'t> Amounts<'t> {
+    /// Every cell has to be a number or a gap. An error such as `#DIV/0!` hides a number.
+    pub fn of(table: &'t Table, place: usize) -> Result<Self, Fault> {
+        Self::among(table, place, Parsed::strictly(table, place)?)
+    }
+
+    pub fn among(
+        table: &'t Table,
+        place: usize,
+        numbers: Vec<Option<Number>>,
+    ) -> Result<Self, Fault> {
+        if let Some(row) = table.rows.iter().position(|row| is_error(&row[place])) {
+            let message = format!("{} is an error, so there is no total", cite(table, row, place));
+            let hint = "Correct the cell, or filter its row out first.";
+            return Err(Fault::new("table.bad_cell", message, hint));
+        }
+        let mut currencies = HashMap::new();
+        for format in table.rows.iter().filter_map(|row| row.style(place).format.as_deref()) {
+            currencies.entry(format).or_insert_with(|| currency_in(format));
+        }
+        Ok(Self { table, place, numbers, currencies })
+    }
+
+    pub fn number(&self, row: usize) -> Option<Number> {
+        self.numbers[row]
+    }
+
+    pub fn are_durations(&self) -> bool {
+        self.numbers.iter().flatten().any(|number| number.unit == Some(Unit::Duration))
+    }
+
+    /// Whether a number fills more than its own cell of a merged area.
+    pub fn has_copies(&self) -> bool {
+        (0..self.numbers.len()).any(|row| self.is_copy(row) && self.numbers[row].is_some())
+    }
+
+    pub fn is_copy(&self, row: usize) -> bool {
+        self.table.rows[row].style(self.place).is_merged_copy
+    }
+
+    /// The numbers in `rows`, which have to be of one unit.
+    pub fn at(&self, rows: impl Iterator<Item = usize>) -> Result<Vec<f64>, Fault> {
+        let (mut amounts, mut money, mut timing) = (Vec::new(), None, None);
+        for (row, number) in rows.filter_map(|row| Some((row, self.numbers[row]?))) {
+            if let Some(sign) = self.currency(row, number) {
+                let (first, known) = money.get_or_insert_with(|| (row, sign.clone()));
+                if *known != sign {
+                    return Err(self.mixed(*first, row));
+                }
+            }
+            if number.value != 0.0 {
+                let is_duration = number.unit == Some(Unit::Duration);
+                let (first, known) = *timing.get_or_insert((row, is_duration));
+                if known != is_duration {
+                    return Err(self.mixed(first, row));
+                }
+            }
+            amounts.push(number.amount());
+        }
+        Ok(amounts)
+    }
+
+    fn currency(&self, row: usize, number: Number) -> Option<String> {
+        match number.unit {
+            Some(Unit::Money(sign)) => Some(currency(&sign.to_string())),
+            _ => self.currencies[self.table.rows[row].style(self.place).format.as_deref()?].clone(),
+        }
+    }
+
+    fn mixed(&self, first: usize, second: usize) -> Fault {
+        let [one, other] = [first, second].map(|row| self.table.rows[row].shown(self.place));
+        let (name, row) = (&self.table.columns[self.place], second + 1);
+        let message = format!(
+            "\"{name}\" mixes currencies or units: \"{one}\", and \"{other}\" in row {row}"
+        );
+        Fault::new(
+            "table.mixed_units",
+            message,
+            "Group or filter the rows so that each total has one.",
+        )
+    }
+}

@@ -1,0 +1,163 @@
+//! A formula over each row of a table, which reads columns by their names.
+
+use std::sync::{Arc, LazyLock};
+
+use jiff::civil::DateTime;
+use regex::Regex;
+use tenon_engine::{Cell, Column, Compiled, Fault, Style, Table, Value, duration_seconds};
+
+use super::operand::operands;
+use super::spelling::{DURATION_FORMAT, as_shown, is_error};
+use super::{columns, layout};
+
+/// The variable that has the columns whose names are no single word.
+const ROW: &str = "row";
+
+/// The name in `row["name"]`, `row.get("name")` or `row.name`.
+static KEY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"row(?:(?:\[|\.get\()\s*(?:"([^"]*)"|'([^']*)')|\.(\w+))"#)
+        .expect("the pattern is valid")
+});
+
+pub struct RowFormula<'a> {
+    source: &'a str,
+    table: &'a Table,
+    compiled: Compiled,
+    operands: Vec<Operand>,
+    uses_row: bool,
+}
+
+/// A column that the formula reads.
+struct Operand {
+    /// As the formula spells it.
+    name: String,
+    place: usize,
+    cells: Vec<Cell>,
+    /// Its empty cells are empty text, and not nothing.
+    is_text: bool,
+}
+
+impl<'a> RowFormula<'a> {
+    pub fn new(source: &'a str, table: &'a Table) -> Result<Self, Fault> {
+        let compiled = Compiled::for_cells(source)?;
+        let uses_row = source.contains("row[") || columns::position(&table.columns, ROW).is_none();
+        let find = |name: &str| columns::find(table, &Column(name.to_owned()));
+        let mut names: Vec<&str> = compiled.names().iter().map(String::as_str).collect();
+        if uses_row && names.contains(&ROW) {
+            let keys = KEY.captures_iter(source);
+            let keys = keys.filter_map(|key| Some(key.iter().skip(1).flatten().next()?.as_str()));
+            names.retain(|name| *name != ROW);
+            // A name with a backslash or an escaped character in it is not read by the pattern.
+            let quoted = table
+                .columns
+                .iter()
+                .map(String::as_str)
+                .filter(|name| source.contains(&serde_json::Value::from(*name).to_string()));
+            names.extend(keys.filter(|name| find(name).is_ok()).chain(quoted));
+            names.sort_unstable();
+            names.dedup();
+        }
+        let operand = |name: &str| {
+            let place = find(name)?;
+            let cells = operands(table, place)?;
+            let is_text = cells.iter().all(|cell| matches!(cell, Cell::Text(_) | Cell::Empty));
+            Ok(Operand { name: name.to_owned(), place, cells, is_text })
+        };
+        let operands = names.into_iter().map(operand).collect::<Result<_, Fault>>()?;
+        Ok(Self { source, table, compiled, operands, uses_row })
+    }
+
+    pub fn holds(&self, row: usize) -> Result<bool, Fault> {
+        self.value(row).map(|value| value.is_true())
+    }
+
+    /// A date or a duration that is made of others looks like them.
+    pub fn cell(&self, row: usize) -> Result<(Cell, Style), Fault> {
+        let cells = || self.operands.iter().map(|operand| &operand.cells[row]);
+        let read = &self.table.rows[row];
+        let cell = match self.value(row)? {
+            Value::Number(number) if !number.is_finite() => {
+                let hint = "Write it like: a / b if b else none.";
+                return Err(failed(row, "the formula divides by zero or overflows", hint));
+            }
+            Value::Number(number) => Cell::Number(without_noise(number, cells())),
+            Value::Text(text)
+                if self.source.contains('*') && cells().any(|it| repeats(&text, it)) =>
+            {
+                let hint = "Correct the cell, or format its column as numbers first.";
+                return Err(failed(row, "the formula multiplies text", hint));
+            }
+            Value::Text(text) if let Some(date) = iso_date(&text) => {
+                let first = self.operands.iter().find(|it| matches!(it.cells[row], Cell::Date(_)));
+                let format = first.and_then(|operand| read.style(operand.place).format.clone());
+                return Ok((Cell::Date(date), Style::with_format(format)));
+            }
+            Value::Text(text) if duration_seconds(&text).is_some() && cells().any(is_duration) => {
+                return Ok((Cell::from(&*text), Style::with_format(Some(DURATION_FORMAT.into()))));
+            }
+            // An error such as `#DIV/0!` spreads, so that a later sum doesn't pass over it.
+            Value::Null => {
+                let mut originals = self.operands.iter().map(|operand| &read[operand.place]);
+                originals.find(|cell| is_error(cell)).cloned().unwrap_or_default()
+            }
+            value => layout::cell_of(&value),
+        };
+        Ok((cell, Style::PLAIN))
+    }
+
+    fn value(&self, row: usize) -> Result<Value, Fault> {
+        let value = |operand: &Operand| match &operand.cells[row] {
+            // Joined to other text, nothing would be spelled out as "none".
+            Cell::Empty if operand.is_text || self.source.contains('~') => Value::Text("".into()),
+            cell => cell.to_value(),
+        };
+        let result = self.compiled.evaluate(|wanted| {
+            let mut operands = self.operands.iter();
+            if self.uses_row && wanted == ROW {
+                let record = operands.map(|operand| (operand.name.clone(), value(operand)));
+                return Some(Value::Record(Arc::new(record.collect())));
+            }
+            operands.find(|operand| operand.name == wanted).map(value)
+        });
+        match result {
+            Err(_) if self.operands.iter().any(|it| it.cells[row].is_blank()) => Ok(Value::Null),
+            result => result.map_err(|fault| failed(row, &fault.message, &fault.hint)),
+        }
+    }
+}
+
+fn failed(row: usize, message: &str, hint: &str) -> Fault {
+    Fault::new("table.formula", format!("in row {}, {message}", row + 1), hint)
+}
+
+/// The date that is written exactly so.
+pub fn iso_date(text: &str) -> Option<DateTime> {
+    let date = text.get(4..5).filter(|&dash| dash == "-").and_then(|_| text.parse().ok())?;
+    (Cell::Date(date).text() == text).then_some(date)
+}
+
+fn is_duration(cell: &Cell) -> bool {
+    matches!(cell, Cell::Text(text) if duration_seconds(text).is_some())
+}
+
+/// Whether `text` is the cell's text several times over, which is what `*` makes of text.
+fn repeats(text: &str, cell: &Cell) -> bool {
+    let Cell::Text(part) = cell else { return false };
+    text.len() > part.len()
+        && text.as_bytes().chunks(part.len().max(1)).all(|chunk| chunk == part.as_bytes())
+}
+
+/// 0.1 for 100.1 - 100. The error of a difference is as large as that of its largest operand, so
+/// 15 digits of the result would still show it.
+fn without_noise<'c>(number: f64, operands: impl Iterator<Item = &'c Cell>) -> f64 {
+    const SURE_DIGITS: i32 = 13;
+    let size = |cell: &Cell| if let Cell::Number(number) = cell { number.abs() } else { 0.0 };
+    let largest = operands.map(size).fold(number.abs().max(1.0), f64::max);
+    let scale = 10f64.powi((SURE_DIGITS - largest.log10().ceil() as i32).max(0));
+    let short = (number * scale).round() / scale;
+    let is_noise = (short - number).abs() <= 4.0 * f64::EPSILON * largest;
+    // A quotient can be tiny for good reason, but a sum of several terms that cancel is zero.
+    let is_close = (short - number).abs() <= number.abs() * 1e-5 || (short == 0.0 && largest < 1e4);
+    // Adding zero turns -0 into 0.
+    (if is_noise && is_close { short } else { as_shown(number) }) + 0.0
+}
