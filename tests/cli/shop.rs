@@ -58,8 +58,15 @@ async fn a_bad_table_names_its_fault_and_changes_nothing() {
         (
             "products",
             "name,price\nMug,3\nPot,-4\n".to_owned(),
-            "row 2, the column \"price\" has -4",
+            "row 3, the column \"price\" has -4",
         ),
+        (
+            "products",
+            "Our range\n\nname,price,uses\nMug,3,tea\n\nPot,,tea\n".to_owned(),
+            "is empty",
+        ),
+        ("products", "name,price\nMug,$3\nPot,€4\n".to_owned(), "€"),
+        ("bundles", "name,price,products\nSet,3,AirX\n".to_owned(), "names \"AirX\", which is not"),
         ("products", "name,price\nMug,3\nmug,4\n".to_owned(), "again, with other values"),
         ("orders", format!("{orders}1,a,Mug,3,lost,\n"), "\"lost\", which is none of"),
         ("orders", format!("{orders}1,a,Mug,3,delivered,\n"), "must hold a date"),
@@ -80,7 +87,10 @@ async fn the_team_works_on_imported_orders_and_articles_and_a_refund_outlasts_an
     let (desk, server) = desk([
         Answer::text("team"),
         Answer::calls(tasks),
-        Answer::call("applyRefund", json!({ "order": "00123", "kind": "refund" })),
+        Answer::call(
+            "applyRefund",
+            json!({ "order": "00123", "item": "whole order", "kind": "refund" }),
+        ),
         Answer::text("Refunded ¥30.50."),
         Answer::call("searchKnowledge", json!({ "query": "opening hours" })),
         Answer::text("At nine."),
@@ -107,5 +117,66 @@ async fn the_team_works_on_imported_orders_and_articles_and_a_refund_outlasts_an
     assert_eq!(
         (&orders[1]["id"], &orders[1]["delivered_on"]),
         (&json!("70124"), &json!("2024-03-05"))
+    );
+}
+
+#[tokio::test]
+async fn the_first_import_ends_the_sample_and_brings_its_own_currency() {
+    let (desk, server) = desk([]).await;
+    let set =
+        async |flags: &[&str]| desk.tenon(&[&["shop", "set", "--json"], flags].concat()).await;
+    assert_eq!(set(&["--return-days", "30"]).await.exits(1).text("/error/code"), "shop.is_sample");
+    for (table, price) in [
+        ("name,price\nMug,$49.99\n", "$49.99"),
+        ("name,price (EUR)\nMug,49.99\n", "€49.99"),
+        ("name,price,currency\nMug,49.99,CHF\n", "CHF 49.99"),
+        ("名称,价格\nMug,49.99\n", "¥49.99"),
+        ("name,price\nMug,49.99\n", "49.99"),
+    ] {
+        desk.tenon(&["shop", "reset", "--yes"]).await.exits(0);
+        let shop = import(&desk, "products", table).await.exits(0).json();
+        let counts =
+            json!({ "products": 1, "bundles": 0, "orders": 0, "articles": 0, "refunds": 0 });
+        assert_eq!((&shop["counts"], &shop["customers"]), (&counts, &json!([])));
+        assert_eq!(shop["settings"]["return_days"], Json::Null);
+
+        let calls =
+            [("compareProducts", json!({ "products": ["mug"] })), ("queryOrder", json!({}))];
+        for answer in [Answer::text("simple"), Answer::calls(calls), Answer::text("So.")] {
+            server.push(answer);
+        }
+        desk.tenon(&["chat", "--team", "bitmall", "How much is it?"]).await.exits(0);
+        let told = server.requests().pop().unwrap().to_string();
+        assert!(told.contains(&format!("Mug costs {price}.")) && told.contains("has no customer"));
+    }
+
+    assert_eq!(
+        set(&["--currency", "money"]).await.exits(1).text("/error/code"),
+        "shop.bad_currency"
+    );
+    let settings = set(&["--currency", "usd", "--return-days", "30"]).await.exits(0).json();
+    assert_eq!(
+        settings["settings"],
+        json!({ "is_sample": false, "currency": "$", "return_days": 30, "fault_days": null })
+    );
+    let refused = import(&desk, "products", "name,price\nPot,¥5\n").await.exits(1);
+    assert!(
+        refused.text("/error/message").contains("is in ¥, and the shop's other prices are in $")
+    );
+    import(&desk, "bundles", "name,price,products\nSet,3,mug\n").await.exits(0);
+}
+
+#[tokio::test]
+async fn every_customer_is_listed_and_a_shop_of_orders_alone_stays_the_users() {
+    let desk = Desk::default();
+    let rows: String = (1..=300).map(|n| format!("{n},K{n:03},Mug,2,4.50,paid\n")).collect();
+    import(&desk, "orders", format!("order,customer,product,qty,unit price,status\n{rows}"))
+        .await
+        .exits(0);
+    let shop = desk.tenon(&["shop", "show", "--customer", "K300", "--json"]).await.exits(0).json();
+    assert_eq!((&shop["customers"][299], &shop["products"]), (&json!("K300"), &json!([])));
+    assert_eq!(
+        shop["orders"][0]["items"],
+        json!([{ "product": "Mug", "quantity": 2, "amount": 900 }])
     );
 }

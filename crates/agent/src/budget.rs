@@ -10,7 +10,7 @@ use crate::{AgentError, Trace};
 
 /// What is kept of a tool's result when room runs out.
 const SHORTENED: usize = 300;
-const SHORTEST_NAP: Duration = Duration::from_millis(20);
+const MIN_SLEEP: Duration = Duration::from_millis(20);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Budget {
@@ -35,7 +35,7 @@ impl Budget {
         let deadline = trace.worked().saturating_add(time);
         let expiry = async {
             while let Some(left) = deadline.checked_sub(trace.worked()) {
-                tokio::time::sleep(left.max(SHORTEST_NAP)).await;
+                tokio::time::sleep(left.max(MIN_SLEEP)).await;
             }
         };
         tokio::select! {

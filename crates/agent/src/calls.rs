@@ -35,9 +35,9 @@ pub async fn call(tool: &dyn Tool, arguments: &str, trace: &Trace) -> Result<Str
 
 /// The calls of one run.
 #[derive(Default)]
-pub(crate) struct Calls(Vec<Made>);
+pub(crate) struct Calls(Vec<PastCall>);
 
-struct Made {
+struct PastCall {
     tool: String,
     arguments: Json,
     writes: bool,
@@ -69,7 +69,8 @@ impl Calls {
                 refusals.push(Some(format!("there is no such tool. Your tools are: [{offered}]")));
                 continue;
             };
-            let is_same = |made: &&mut Made| made.tool == call.name && made.arguments == arguments;
+            let is_same =
+                |made: &&mut PastCall| made.tool == call.name && made.arguments == arguments;
             if let Some(made) = self.0.iter_mut().find(is_same) {
                 if warned.contains(&(call.name.clone(), arguments)) {
                     return Err(AgentError::Repeating { tool: call.name.clone() });
@@ -81,7 +82,7 @@ impl Calls {
             let writes = tool.writes();
             // After a write, the same read may well give another result.
             self.0.retain(|made| made.writes || !writes);
-            self.0.push(Made { tool: call.name.clone(), arguments, writes, is_warned: false });
+            self.0.push(PastCall { tool: call.name.clone(), arguments, writes, is_warned: false });
             admitted.push((tool, call.arguments.as_str()));
             refusals.push(None);
         }

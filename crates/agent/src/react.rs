@@ -152,9 +152,9 @@ impl<'a> ReAct<'a> {
 
         let (mut repairs, mut history, mut calls) = (0, self.history.len(), Calls::default());
         for _ in 0..self.limits.steps {
-            let owes_call = self.must_call && !self.tools.is_empty() && calls.is_empty();
+            let needs_call = self.must_call && !self.tools.is_empty() && calls.is_empty();
             request.tool_choice =
-                if owes_call { ToolChoice::Required } else { self.request.tool_choice };
+                if needs_call { ToolChoice::Required } else { self.request.tool_choice };
             self.budget.fit(&mut request, &mut history)?;
             let reply = self.ask(&request, trace).await?;
             request.messages.push(reply.to_message());
@@ -171,7 +171,7 @@ impl<'a> ReAct<'a> {
             let reason = match (reply.stop, accept(answer)) {
                 (Stop::Length, _) => "it was cut off at the token limit, so make it shorter".into(),
                 // Not every provider enforces the choice of a tool.
-                (Stop::Finished, _) if owes_call => {
+                (Stop::Finished, _) if needs_call => {
                     "you haven't used a tool yet. Use one first".into()
                 }
                 (Stop::Finished, Ok(accepted)) => return Ok(accepted),
@@ -207,7 +207,7 @@ impl<'a> ReAct<'a> {
             let calls =
                 reply.calls.iter().map(|call| format!(" {}({})", call.name, call.arguments));
             trace.note((reply.text.clone() + &calls.collect::<String>()).trim());
-            trace.charge(|cost| cost.usage += reply.usage);
+            trace.add_cost(|cost| cost.usage += reply.usage);
             Ok(reply)
         };
         trace.span(SpanKind::Model, &self.model.profile().name, call).await

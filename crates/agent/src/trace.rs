@@ -106,7 +106,7 @@ impl Trace {
     }
 
     /// Waits for the user, while every time budget and every span's time stands still.
-    pub async fn off_the_clock<T>(&self, waiting: impl Future<Output = T>) -> T {
+    pub async fn while_paused<T>(&self, waiting: impl Future<Output = T>) -> T {
         let before = self.worked();
         *lock(&self.clock) = Clock { before, since: None };
         let answer = waiting.await;
@@ -134,18 +134,18 @@ impl Trace {
         let mut inner = Self { span: Some(span), result: Arc::default(), ..self.clone() };
         inner.costs.push(Arc::default());
         if kind == SpanKind::Tool {
-            self.charge(|cost| cost.tool_calls += 1);
+            self.add_cost(|cost| cost.tool_calls += 1);
         }
         let (trace, parent, started) = (self.id, self.span, self.worked());
         let start = milliseconds(started);
         (self.listener)(Activity::Started { trace, span, parent, kind, name: name.into(), start });
-        let mut end = End { span, parent, trace: inner.clone(), started, succeeded: false };
+        let mut end = SpanGuard { span, parent, trace: inner.clone(), started, succeeded: false };
         let result = work(inner).instrument(tracing::info_span!("call", ?kind, name)).await;
         end.succeeded = result.is_ok();
         result
     }
 
-    pub(crate) fn charge(&self, add: impl Fn(&mut Cost)) {
+    pub(crate) fn add_cost(&self, add: impl Fn(&mut Cost)) {
         for cost in &self.costs {
             add(&mut lock(cost));
         }
@@ -159,7 +159,7 @@ impl Trace {
 }
 
 /// Completes a span when dropped, so that a cancelled one is completed too.
-struct End {
+struct SpanGuard {
     span: Uuid,
     parent: Option<Uuid>,
     trace: Trace,
@@ -167,7 +167,7 @@ struct End {
     succeeded: bool,
 }
 
-impl Drop for End {
+impl Drop for SpanGuard {
     fn drop(&mut self) {
         let result = std::mem::take(&mut *lock(&self.trace.result));
         (self.trace.listener)(Activity::Completed {

@@ -16,7 +16,7 @@ use tenon_store::{
     Product, RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary,
     VersionSummary,
 };
-use tenon_teams::shop::ImportKind;
+use tenon_teams::shop::{Decision, ImportKind};
 use tenon_workflow::{Language, Pointer};
 
 use crate::collection::{Dependents, VersionChanges};
@@ -26,7 +26,7 @@ use crate::models::ModelsFolder;
 use crate::outputs::StepOutputs;
 use crate::samples::ExampleRequest;
 use crate::skills::SkillList;
-use crate::teams::{ChatTurn, ChatView, ImportOptions, ShopView, TeamList};
+use crate::teams::{ChatTurn, ChatView, ImportOptions, ShopChanges, ShopView, TeamList};
 use crate::triggers::{Armed, TriggerView};
 use crate::typescript::Declarations;
 use crate::{
@@ -240,15 +240,19 @@ commands! {
     teams() -> TeamList;
     /// The conversations with teams that have a turn, the most recent first.
     chats() -> Vec<Chat>;
-    /// Without a `customer`, the sample shop's. The researcher may search `folder`.
+    /// Without a `customer`, the sample shop's, or else a visitor. The researcher may search
+    /// `folder`.
     create_chat(team: String, customer: Option<String>, folder: Option<PathBuf>) -> ChatView;
     chat(chat: ChatId) -> ChatView;
     set_chat_folder(chat: ChatId, folder: Option<PathBuf>) -> ChatView;
     /// Ends with the team's answer, and emits the `chat_` events meanwhile. If it fails, as with
-    /// `model.not_chosen` or `chat.cancelled`, the message is not saved.
+    /// `model.not_chosen` or `chat.cancelled`, the message is not saved. After a refund it ends
+    /// with an `unfinished` turn instead.
     send_chat(chat: ChatId, message: String) -> ChatTurn;
     /// Answers the event `chat_approval`.
-    answer_approval(id: u32, approved: bool) -> ();
+    answer_approval(id: u32, decision: Decision) -> ();
+    /// Those that wait for an approval.
+    waiting_chats() -> Vec<ChatId>;
     cancel_chat(chat: ChatId) -> ();
     delete_chat(chat: ChatId) -> ();
 
@@ -257,9 +261,10 @@ commands! {
     shop_products() -> Vec<Product>;
     /// Amounts are in hundredths.
     shop_orders(customer: String) -> Vec<Order>;
-    /// Adds a table's rows, all or none, in place of the sample's of that kind. Articles may also
+    /// Adds a table's rows, all or none, and removes the whole sample. Articles may also
     /// be a document, or a folder of them.
     import_shop(kind: ImportKind, path: PathBuf, options: ImportOptions) -> ShopView;
+    configure_shop(changes: ShopChanges) -> ShopView;
     /// Deletes everything in the shop, refunds too, and restores the sample. Ask first.
     reset_shop() -> ShopView;
 

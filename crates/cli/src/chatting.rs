@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tenon_agent::{Activity, SpanKind, clip};
-use tenon_app::{AppError, Approval, ChatTurn, Event};
+use tenon_app::{AppError, Approval, ChatTurn, Event, RefundDecision};
 use tenon_store::ChatId;
 use tokio::sync::watch;
 
 use crate::Cli;
 use crate::outcome::Outcome;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, is_yes};
 
 #[derive(clap::Args)]
 pub struct Chat {
@@ -18,7 +18,7 @@ pub struct Chat {
     /// bitmall, research, review, or one of your own in the teams folder
     #[arg(long, required_unless_present = "conversation")]
     pub team: Option<String>,
-    /// The shop's customer that you speak for. The sample customer if not given
+    /// The shop's customer that you speak for. If not given, the sample's, or in your own shop a visitor
     #[arg(long, value_name = "ID")]
     pub customer: Option<String>,
     /// Go on with an earlier conversation
@@ -69,6 +69,12 @@ impl Cli {
             }
             sent => sent?,
         };
+        if turn.unfinished {
+            self.terminal.say([self.terminal.pick(
+                "The answer was cut short. This much had been done:",
+                "回答中断了。中断前已办理：",
+            )]);
+        }
         self.terminal.say([self.terminal.pick(
             format!("To go on: tenon chat --conversation {id} MESSAGE"),
             format!("继续对话：tenon chat --conversation {id} 消息"),
@@ -78,8 +84,8 @@ impl Cli {
         Ok(Outcome::done(json, turn.answer.lines().map(str::to_owned)))
     }
 
-    async fn open_chat(&self, wish: &Chat) -> Result<ChatId, AppError> {
-        let Chat { team, customer, conversation, folder, .. } = wish;
+    async fn open_chat(&self, options: &Chat) -> Result<ChatId, AppError> {
+        let Chat { team, customer, conversation, folder, .. } = options;
         let Some(id) = *conversation else {
             let team = team.clone().unwrap_or_default();
             return Ok(self.app.create_chat(team, customer.clone(), folder.clone()).await?.chat.id);
@@ -105,9 +111,13 @@ impl Cli {
             while asked.changed().await.is_ok() {
                 let approval = asked.borrow_and_update().clone();
                 if let Some(approval) = approval {
-                    let approved = chat.yes || self.approves(&approval).await;
+                    let decision = if chat.yes {
+                        RefundDecision::Approve
+                    } else {
+                        self.decide(&approval).await
+                    };
                     // It is no longer open if the turn was stopped meanwhile.
-                    self.app.answer_approval(approval.id, approved).await.ok();
+                    self.app.answer_approval(approval.id, decision).await.ok();
                 }
             }
             std::future::pending().await
@@ -119,8 +129,18 @@ impl Cli {
     }
 
     /// Money moves, so a bare Enter is a no.
-    async fn approves(&self, approval: &Approval) -> bool {
-        let question = approval.request.question.get(self.terminal.language());
-        self.terminal.insists(&format!("{question} [y/N]")).await
+    async fn decide(&self, Approval { request, .. }: &Approval) -> RefundDecision {
+        let question = request.question.get(self.terminal.language());
+        let choices = match request.fault {
+            Some(_) => self.terminal.pick("[y/N, or c: it isn't faulty]", "[y/N，c：没有质量问题]"),
+            None => "[y/N]",
+        };
+        match self.terminal.ask(&format!("{question} {choices}")).await {
+            Some(answer) if is_yes(&answer) => RefundDecision::Approve,
+            Some(answer) if request.fault.is_some() && answer.eq_ignore_ascii_case("c") => {
+                RefundDecision::NotFaulty
+            }
+            _ => RefundDecision::Decline,
+        }
     }
 }

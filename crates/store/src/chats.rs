@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_json::Value as Json;
-use sqlx::{FromRow, query, query_as, query_scalar};
+use sqlx::{FromRow, SqliteConnection, query, query_as, query_scalar};
 use ts_rs::TS;
 
 use crate::store::OrFail;
@@ -14,13 +14,23 @@ use crate::{ChatId, Store, StoreError, column};
 pub struct Chat {
     pub id: ChatId,
     pub team: String,
-    /// Whom the shop's tools act for.
+    /// Whom the shop's tools act for. Empty for a visitor, who has no orders.
     pub customer: String,
     /// What the researcher may search.
     pub folder: Option<String>,
     /// Empty before the first turn.
     pub title: String,
     pub updated_at: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TurnRecord {
+    pub chat: ChatId,
+    /// A turn replaces an earlier one that has the same.
+    pub trace: String,
+    /// For a chat that has no name yet.
+    pub title: String,
+    pub turn: Json,
 }
 
 impl Store {
@@ -68,24 +78,30 @@ impl Store {
         update.execute(&self.pool).await.map(drop).or_fail(self)
     }
 
-    /// `title` names a chat that has no name yet.
-    pub async fn add_chat_turn(
-        &self,
-        id: ChatId,
-        title: &str,
-        turn: &Json,
-    ) -> Result<(), StoreError> {
+    pub async fn save_chat_turn(&self, turn: &TurnRecord) -> Result<(), StoreError> {
         let mut tx = self.write().await?;
+        self.write_turn(&mut tx, turn).await?;
+        tx.commit().await.or_fail(self)
+    }
+
+    pub(crate) async fn write_turn(
+        &self,
+        db: &mut SqliteConnection,
+        TurnRecord { chat, trace, title, turn }: &TurnRecord,
+    ) -> Result<(), StoreError> {
         let update = query(
             "UPDATE chats SET title = iif(title = '', ?, title), updated_at = ? WHERE id = ?",
         );
-        let update = update.bind(title).bind(column::now()).bind(id);
-        if update.execute(&mut *tx).await.or_fail(self)?.rows_affected() == 0 {
-            return Err(id.not_found());
+        let update = update.bind(title).bind(column::now()).bind(*chat);
+        if update.execute(&mut *db).await.or_fail(self)?.rows_affected() == 0 {
+            return Err(chat.not_found());
         }
-        let insert = query("INSERT INTO chat_turns (chat_id, turn) VALUES (?, ?)");
-        insert.bind(id).bind(column::json(turn)?).execute(&mut *tx).await.or_fail(self)?;
-        tx.commit().await.or_fail(self)
+        let insert = query(
+            "INSERT INTO chat_turns (chat_id, trace, turn) VALUES (?1, ?2, ?3)
+             ON CONFLICT (trace) DO UPDATE SET turn = ?3",
+        );
+        let insert = insert.bind(*chat).bind(trace).bind(column::json(turn)?);
+        insert.execute(db).await.map(drop).or_fail(self)
     }
 
     pub async fn delete_chat(&self, id: ChatId) -> Result<(), StoreError> {

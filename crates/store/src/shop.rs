@@ -1,12 +1,12 @@
 //! The shop's tables. Money is in hundredths.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
-use sqlx::{FromRow, SqliteConnection, Type, query, query_as, query_scalar, raw_sql};
+use sqlx::{FromRow, SqliteConnection, query, query_as, raw_sql};
 use ts_rs::TS;
 
 use crate::store::OrFail;
-use crate::{Store, StoreError, column};
+use crate::{Order, Store, StoreError};
 
 #[derive(Debug, Clone, PartialEq, Eq, FromRow, Serialize, TS)]
 pub struct Product {
@@ -43,48 +43,21 @@ pub struct Article {
     pub body: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, FromRow, Serialize, TS)]
-#[ts(rename = "ShopOrder")]
-pub struct Order {
-    pub id: String,
-    pub customer: String,
-    #[sqlx(json)]
-    pub products: Vec<String>,
-    #[ts(type = "number")]
-    pub amount: i64,
-    pub status: OrderStatus,
-    /// An ISO date.
-    pub delivered_on: Option<String>,
-    pub carrier: String,
-    pub tracking: String,
-    /// Where the parcel was last seen.
-    pub location: String,
-    /// Only [`Store::record_refund`] sets it.
-    pub refund: Option<RefundKind>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Type, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[sqlx(rename_all = "snake_case")]
-pub enum OrderStatus {
-    Paid,
-    Shipped,
-    Delivered,
-    /// Cancelled or refunded outside Tenon.
-    Closed,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Type, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[sqlx(rename_all = "snake_case")]
-pub enum RefundKind {
-    Refund,
-    Exchange,
+#[derive(Debug, Clone, Default, PartialEq, Eq, FromRow, Serialize, TS)]
+pub struct ShopSettings {
+    /// The shop is the one that Tenon comes with. The first import ends that.
+    pub is_sample: bool,
+    /// The sign or code that is written before an amount. Empty if it is unknown.
+    pub currency: String,
+    /// Days after delivery for a return without a reason. Unknown until the shop sets it.
+    pub return_days: Option<u16>,
+    /// The same for a faulty item, if that is longer.
+    pub fault_days: Option<u16>,
 }
 
 /// Rows for one of the tables.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Stock {
+pub enum ShopRows {
     Products(Vec<Product>),
     Bundles(Vec<Bundle>),
     Orders(Vec<Order>),
@@ -101,39 +74,67 @@ pub struct ShopCounts {
 }
 
 impl Store {
-    /// Fills an empty shop with `sample`. With `afresh`, it empties the shop first.
-    pub async fn seed_shop(&self, sample: &[Stock], afresh: bool) -> Result<(), StoreError> {
+    /// Fills a shop that has never been stocked with `sample`. With `afresh`, it replaces any shop.
+    pub async fn seed_shop(
+        &self,
+        settings: &ShopSettings,
+        sample: &[ShopRows],
+        afresh: bool,
+    ) -> Result<(), StoreError> {
         let mut tx = self.write().await?;
         if afresh {
             let empty = "DELETE FROM products; DELETE FROM bundles; DELETE FROM orders;
-                         DELETE FROM articles";
+                         DELETE FROM articles; DELETE FROM shop";
             raw_sql(empty).execute(&mut *tx).await.or_fail(self)?;
         }
-        let is_stocked = query_scalar("SELECT EXISTS (SELECT 1 FROM products)");
-        let is_stocked: bool = is_stocked.fetch_one(&mut *tx).await.or_fail(self)?;
-        if !is_stocked {
-            for stock in sample {
-                insert(&mut tx, stock, true).await.or_fail(self)?;
+        let create = query("INSERT INTO shop VALUES (1, TRUE, ?, ?, ?) ON CONFLICT DO NOTHING")
+            .bind(&settings.currency)
+            .bind(settings.return_days)
+            .bind(settings.fault_days);
+        if create.execute(&mut *tx).await.or_fail(self)?.rows_affected() == 1 {
+            for rows in sample {
+                insert(&mut tx, rows, true).await.or_fail(self)?;
             }
         }
         tx.commit().await.or_fail(self)
     }
 
-    /// Adds a shop's own rows, in place of the sample's and of those with the same key.
-    /// An order keeps its refund.
-    pub async fn stock_shop(&self, stock: &Stock) -> Result<(), StoreError> {
+    /// Adds a shop's own rows, in place of those with the same key and of the whole sample.
+    /// An order keeps its refunds. `currency` counts only for a shop that has none yet.
+    pub async fn import_shop(&self, rows: &ShopRows, currency: &str) -> Result<(), StoreError> {
         let mut tx = self.write().await?;
-        let drop_sample = match stock {
-            Stock::Products(_) => {
-                "DELETE FROM products WHERE sample; DELETE FROM bundles WHERE sample"
-            }
-            Stock::Bundles(_) => "DELETE FROM bundles WHERE sample",
-            Stock::Orders(_) => "DELETE FROM orders WHERE sample",
-            Stock::Articles(_) => "DELETE FROM articles WHERE sample",
-        };
+        let drop_sample = "DELETE FROM products WHERE sample; DELETE FROM bundles WHERE sample;
+                           DELETE FROM orders WHERE sample; DELETE FROM articles WHERE sample;
+                           DELETE FROM shop WHERE is_sample";
         raw_sql(drop_sample).execute(&mut *tx).await.or_fail(self)?;
-        insert(&mut tx, stock, false).await.or_fail(self)?;
+        let own = query(
+            "INSERT INTO shop VALUES (1, FALSE, ?1, NULL, NULL)
+             ON CONFLICT DO UPDATE SET currency = ?1 WHERE currency = ''",
+        );
+        own.bind(currency).execute(&mut *tx).await.or_fail(self)?;
+        insert(&mut tx, rows, false).await.or_fail(self)?;
         tx.commit().await.or_fail(self)
+    }
+
+    /// Nothing before the shop is first stocked.
+    pub async fn shop_settings(&self) -> Result<Option<ShopSettings>, StoreError> {
+        query_as("SELECT * FROM shop").fetch_optional(&self.pool).await.or_fail(self)
+    }
+
+    /// Changes the values that are given. False for the sample, whose articles state its own.
+    pub async fn configure_shop(
+        &self,
+        currency: Option<&str>,
+        return_days: Option<u16>,
+        fault_days: Option<u16>,
+    ) -> Result<bool, StoreError> {
+        let update = query(
+            "UPDATE shop SET currency = coalesce(?, currency),
+                 return_days = coalesce(?, return_days), fault_days = coalesce(?, fault_days)
+             WHERE NOT is_sample",
+        );
+        let update = update.bind(currency).bind(return_days).bind(fault_days);
+        Ok(update.execute(&self.pool).await.or_fail(self)?.rows_affected() == 1)
     }
 
     pub async fn products(&self) -> Result<Vec<Product>, StoreError> {
@@ -148,20 +149,6 @@ impl Store {
         query_as("SELECT * FROM articles ORDER BY rowid").fetch_all(&self.pool).await.or_fail(self)
     }
 
-    /// Those that are still to come first, then the most recently delivered.
-    pub async fn orders(&self, customer: &str) -> Result<Vec<Order>, StoreError> {
-        let orders = query_as(
-            "SELECT orders.*, refunds.kind AS refund FROM orders LEFT JOIN refunds ON order_id = id
-             WHERE customer = ? ORDER BY status = 'closed', delivered_on DESC NULLS FIRST, id",
-        );
-        orders.bind(customer).fetch_all(&self.pool).await.or_fail(self)
-    }
-
-    pub async fn customers(&self, limit: u32) -> Result<Vec<String>, StoreError> {
-        let customers = query_scalar("SELECT DISTINCT customer FROM orders ORDER BY 1 LIMIT ?");
-        customers.bind(limit).fetch_all(&self.pool).await.or_fail(self)
-    }
-
     pub async fn shop_counts(&self) -> Result<ShopCounts, StoreError> {
         let counts = query_as(
             "SELECT (SELECT count(*) FROM products) AS products,
@@ -172,28 +159,12 @@ impl Store {
         );
         counts.fetch_one(&self.pool).await.or_fail(self)
     }
-
-    /// False if the order isn't that customer's, or has a refund or an exchange already.
-    pub async fn record_refund(
-        &self,
-        customer: &str,
-        order: &str,
-        kind: RefundKind,
-    ) -> Result<bool, StoreError> {
-        let insert = query(
-            "INSERT INTO refunds (order_id, kind, amount, created_at)
-             SELECT id, ?1, iif(?1 = 'refund', amount, 0), ?2 FROM orders
-             WHERE id = ?3 AND customer = ?4 ON CONFLICT DO NOTHING",
-        );
-        let insert = insert.bind(kind).bind(column::now()).bind(order).bind(customer);
-        Ok(insert.execute(&self.pool).await.or_fail(self)?.rows_affected() == 1)
-    }
 }
 
-async fn insert(db: &mut SqliteConnection, stock: &Stock, sample: bool) -> sqlx::Result<()> {
+async fn insert(db: &mut SqliteConnection, rows: &ShopRows, sample: bool) -> sqlx::Result<()> {
     let list = |items: &[String]| json!(items).to_string();
-    let inserts: Vec<_> = match stock {
-        Stock::Products(products) => Vec::from_iter(products.iter().map(|product| {
+    let inserts: Vec<_> = match rows {
+        ShopRows::Products(products) => Vec::from_iter(products.iter().map(|product| {
             query("REPLACE INTO products VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
                 .bind(&product.name)
                 .bind(product.price)
@@ -204,23 +175,23 @@ async fn insert(db: &mut SqliteConnection, stock: &Stock, sample: bool) -> sqlx:
                 .bind(list(&product.uses))
                 .bind(product.returnable)
         })),
-        Stock::Bundles(bundles) => Vec::from_iter(bundles.iter().map(|bundle| {
+        ShopRows::Bundles(bundles) => Vec::from_iter(bundles.iter().map(|bundle| {
             let insert = query("REPLACE INTO bundles VALUES (?, ?, ?, ?)");
             insert.bind(&bundle.name).bind(bundle.price).bind(list(&bundle.products))
         })),
-        Stock::Articles(articles) => Vec::from_iter(articles.iter().map(|article| {
+        ShopRows::Articles(articles) => Vec::from_iter(articles.iter().map(|article| {
             query("REPLACE INTO articles VALUES (?, ?, ?)").bind(&article.title).bind(&article.body)
         })),
-        // REPLACE would delete the order first, and its refund with it.
-        Stock::Orders(orders) => Vec::from_iter(orders.iter().map(|order| {
+        // REPLACE would delete the order first, and its refunds with it.
+        ShopRows::Orders(orders) => Vec::from_iter(orders.iter().map(|order| {
             query(
                 "INSERT INTO orders VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
-                 ON CONFLICT DO UPDATE SET customer = ?2, products = ?3, amount = ?4, status = ?5,
+                 ON CONFLICT DO UPDATE SET customer = ?2, items = ?3, amount = ?4, status = ?5,
                      delivered_on = ?6, carrier = ?7, tracking = ?8, location = ?9",
             )
             .bind(&order.id)
             .bind(&order.customer)
-            .bind(list(&order.products))
+            .bind(json!(order.items).to_string())
             .bind(order.amount)
             .bind(order.status)
             .bind(&order.delivered_on)

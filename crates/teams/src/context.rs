@@ -1,10 +1,12 @@
 //! What every tool gets beside its arguments.
 
+use std::sync::{Mutex, PoisonError};
+
 use indexmap::IndexSet;
 use tenon_workflow::Language;
 
 use crate::Exchange;
-use crate::tool::Notes;
+use crate::tool::ToolResults;
 
 /// How many earlier exchanges a turn remembers.
 pub(crate) const RECALLED: usize = 5;
@@ -15,7 +17,9 @@ pub struct ToolContext {
     said: Vec<String>,
     answered: Vec<String>,
     /// What the tools have returned in this turn.
-    pub(crate) notes: Notes,
+    pub(crate) results: ToolResults,
+    /// Of the latest tool call, if that failed.
+    last_error: Mutex<Option<String>>,
 }
 
 impl ToolContext {
@@ -28,7 +32,13 @@ impl ToolContext {
         let is_telling =
             |text: &&String| text.contains(Language::is_han) || text.split_whitespace().count() > 2;
         let language = said.iter().find(is_telling).map_or(Language::En, |it| Language::of(it));
-        Self { language, said, answered, notes: Notes::default().inner() }
+        Self {
+            language,
+            said,
+            answered,
+            results: ToolResults::default().inner(),
+            last_error: Mutex::default(),
+        }
     }
 
     /// The user's own messages, the latest first.
@@ -41,9 +51,17 @@ impl ToolContext {
         &self,
         find: impl Fn(&str) -> Vec<T>,
     ) -> IndexSet<T> {
-        let notes = self.notes.own();
-        let results = notes.iter().map(|note| &note.observation.text);
+        let results = self.results.own();
+        let results = results.iter().map(|result| &result.observation.text);
         self.said.iter().chain(&self.answered).chain(results).flat_map(|it| find(it)).collect()
+    }
+
+    pub(crate) fn set_last_error(&self, error: Option<&String>) {
+        *self.last_error.lock().unwrap_or_else(PoisonError::into_inner) = error.cloned();
+    }
+
+    pub(crate) fn last_error(&self) -> Option<String> {
+        self.last_error.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub fn pick<T>(&self, english: T, chinese: T) -> T {

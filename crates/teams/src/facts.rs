@@ -5,17 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::literals::{amounts, codes, digits, half_width, money, regex};
+use crate::literals::{amounts, codes, digits, half_width, regex};
+use crate::money::{PRICE, Price, money, prices};
 
 /// A code with fewer digits is more likely a year or a model's name than an order.
 pub(crate) const ORDER_DIGITS: usize = 5;
 
-static PRICE: LazyLock<Regex> = LazyLock::new(|| {
-    let number = r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?";
-    regex(&format!(
-        r"(?i)(?:[¥￥$]|rmb|cny)[\s*]*{number}|(?:{number}|[一二两三四五六七八九十百千万零]{{2,}})[\s*]*(?:元|块钱|yuan|rmb|cny)"
-    ))
-});
 static ORDER: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)(?:order(?: number| no\.)?|订单号?)[\s:：#*]*([A-Z_-]*[0-9]{3}[A-Z0-9_-]*)")
 });
@@ -23,7 +18,9 @@ static ORDER: LazyLock<Regex> = LazyLock::new(|| {
 /// The prices and order numbers that have a source.
 #[derive(Default)]
 pub(crate) struct Facts {
-    prices: HashSet<i64>,
+    prices: HashSet<Price>,
+    /// Numbers that may be a price in any currency.
+    amounts: HashSet<i64>,
     codes: HashSet<String>,
 }
 
@@ -37,12 +34,17 @@ impl Facts {
     /// From text in which any number may be a price, such as a customer's "my budget is 3000".
     pub fn learn_all(&mut self, text: &str) {
         self.learn_marked(text);
-        self.prices.extend(amounts(text));
+        self.amounts.extend(amounts(text));
     }
 
     pub fn check(&self, answer: &str) -> Result<(), String> {
-        let unknown = prices(answer).into_iter().filter(|price| !self.prices.contains(price));
-        let mut unfounded: Vec<String> = unknown.map(money).collect();
+        let is_known = |price: &Price| {
+            self.amounts.contains(&price.amount)
+                || self.prices.contains(price)
+                || (price.sign.is_empty() && self.prices.iter().any(|it| it.amount == price.amount))
+        };
+        let unknown = prices(answer).into_iter().filter(|price| !is_known(price));
+        let mut unfounded: Vec<String> = unknown.map(|it| money(it.sign, it.amount)).collect();
         let rest = PRICE.replace_all(answer, " ");
         let named = ORDER.captures_iter(&rest).flat_map(|order| codes(&order[1]));
         let long = codes(&rest)
@@ -58,14 +60,10 @@ impl Facts {
         }
         Err(format!(
             "{} came from no tool and not from the customer. Give only prices and order numbers \
-             that did, and do no sums of your own",
+             that did, with no other currency, and do no sums of your own",
             unfounded.join(", ")
         ))
     }
-}
-
-fn prices(text: &str) -> Vec<i64> {
-    PRICE.find_iter(&half_width(text)).flat_map(|price| amounts(price.as_str())).collect()
 }
 
 /// Refuses a number that none of `sources` holds, exactly, rounded or as a percentage.

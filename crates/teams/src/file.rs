@@ -34,6 +34,9 @@ pub struct Team {
     /// Messages to start with.
     #[serde(default)]
     pub suggestions: Vec<String>,
+    /// More of them, which are offered only while the shop is the sample.
+    #[serde(default)]
+    pub sample_suggestions: Vec<String>,
     /// The role that reads each message.
     #[serde(default)]
     pub lead: String,
@@ -121,8 +124,16 @@ impl Team {
         if toml::from_str::<Head>(text).map_err(with_line)?.format > FORMAT {
             return Err("it is for a newer release of Tenon".to_owned());
         }
-        let team = Self { name: name.to_owned(), ..toml::from_str(text).map_err(with_line)? };
-        team.check().map(|()| team)
+        let mut team = Self { name: name.to_owned(), ..toml::from_str(text).map_err(with_line)? };
+        team.check()?;
+        // A search leaves the folder's tables to the other tool.
+        for Role { tools, .. } in team.roles.values_mut() {
+            let has = |name: &str| tools.iter().any(|tool| tool == name);
+            if has(research::FOLDER_TOOL) && !has(research::TABLE_TOOL) {
+                tools.push(research::TABLE_TOOL.to_owned());
+            }
+        }
+        Ok(team)
     }
 
     /// The tools of `role` and of all roles under it that are no roles themselves.

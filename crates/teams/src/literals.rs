@@ -90,11 +90,3 @@ fn value(written: &str) -> Option<f64> {
     }
     (total > 0.0 || written.starts_with('0')).then_some(total)
 }
-
-/// `¥399`, or `¥39.90`.
-pub(crate) fn money(hundredths: i64) -> String {
-    match (hundredths / 100, hundredths % 100) {
-        (whole, 0) => format!("¥{whole}"),
-        (whole, rest) => format!("¥{whole}.{rest:02}"),
-    }
-}

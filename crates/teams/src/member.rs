@@ -7,7 +7,7 @@ use tenon_agent::{
     Agent, AgentError, AgentTool, Answer, Outcome, ReAct, SpanKind, Tool, Trace, clip,
 };
 
-use crate::tool::{Bound, Notes};
+use crate::tool::{BoundTool, ToolResults};
 use crate::turn::TurnState;
 use crate::{Role, TeamKind};
 
@@ -33,7 +33,7 @@ pub(crate) struct Member<'a> {
     state: &'a TurnState<'a>,
     name: &'a str,
     /// Those of the run that this one is part of.
-    around: Notes,
+    outer: ToolResults,
     /// Its supervisor's. `None` for the role that answers the user.
     findings: Option<Findings>,
     must_call: bool,
@@ -56,12 +56,12 @@ impl Agent for Member<'_> {
 
     async fn run(&self, task: &str, trace: &Trace) -> Result<Outcome, AgentError> {
         self.state.visit(self.name);
-        let notes = self.around.inner();
-        let worked = self.react(task, &notes, trace).await;
+        let results = self.outer.inner();
+        let worked = self.react(task, &results, trace).await;
         // A research tool's result may be only a step on the way to the answer.
         let do_tools_answer = self.state.turn.team.kind == TeamKind::Supervisor;
         // What the tools found is true whatever became of the model, and may be a refund.
-        let answer = match (worked, notes.sentences()) {
+        let answer = match (worked, results.sentences()) {
             (Ok(answer), _) => answer,
             (Err(AgentError::NoFit { .. }), Some(sentences)) if do_tools_answer => sentences,
             (Err(_), Some(sentences)) => format!("{sentences}\n\n{}", self.state.apology()),
@@ -70,27 +70,27 @@ impl Agent for Member<'_> {
         if let Some(findings) = &self.findings {
             findings.add(&answer);
         }
-        let evidence = notes.own().into_iter().map(|note| note.observation.text).collect();
+        let evidence = results.own().into_iter().map(|result| result.observation.text).collect();
         Ok(Outcome { answer, evidence })
     }
 }
 
 impl<'a> Member<'a> {
     /// The role that reads the conversation and answers the user.
-    pub fn front(state: &'a TurnState<'a>, name: &'a str, must_call: bool) -> Self {
+    pub fn responder(state: &'a TurnState<'a>, name: &'a str, must_call: bool) -> Self {
         let must_call = must_call || state.turn.team.roles[name].must_call;
-        Self { state, name, around: state.context.notes.clone(), findings: None, must_call }
+        Self { state, name, outer: state.context.results.clone(), findings: None, must_call }
     }
 
     /// A role that gets its tasks from a supervisor.
-    pub fn under(
+    pub fn delegate(
         state: &'a TurnState<'a>,
         name: &'a str,
-        around: &Notes,
+        outer: &ToolResults,
         findings: &Findings,
     ) -> Self {
-        let (around, findings) = (around.clone(), Some(findings.clone()));
-        Self { around, findings, ..Self::front(state, name, false) }
+        let (outer, findings) = (outer.clone(), Some(findings.clone()));
+        Self { outer, findings, ..Self::responder(state, name, false) }
     }
 
     /// Runs in a span of its own.
@@ -107,8 +107,13 @@ impl<'a> Member<'a> {
         &self.state.turn.team.roles[self.name]
     }
 
-    async fn react(&self, task: &str, notes: &Notes, trace: &Trace) -> Result<String, AgentError> {
-        let (state, tools) = (self.state, self.tools(notes));
+    async fn react(
+        &self,
+        task: &str,
+        results: &ToolResults,
+        trace: &Trace,
+    ) -> Result<String, AgentError> {
+        let (state, tools) = (self.state, self.tools(results));
         let mut agent = ReAct::new(state.model(self.name), state.persona(self.name))
             .limits(state.limits(self.name))
             .budget(state.budget(self.name))
@@ -126,14 +131,14 @@ impl<'a> Member<'a> {
         agent.run(input, trace, |answer: Answer| self.checked(answer.text())).await
     }
 
-    fn tools(&self, notes: &Notes) -> Vec<Box<dyn Tool + 'a>> {
+    fn tools(&self, results: &ToolResults) -> Vec<Box<dyn Tool + 'a>> {
         let (state, findings) = (self.state, Findings::default());
         let mut tools: Vec<Box<dyn Tool + 'a>> = Vec::new();
         for name in &self.role().tools {
             if state.turn.team.roles.contains_key(name) {
-                tools.push(Box::new(AgentTool(Member::under(state, name, notes, &findings))));
+                tools.push(Box::new(AgentTool(Member::delegate(state, name, results, &findings))));
             } else if let Some(tool) = state.tool(name)
-                && let Some(bound) = Bound::new(tool, &state.context, notes)
+                && let Some(bound) = BoundTool::new(tool, &state.context, results)
             {
                 tools.push(Box::new(bound));
             }
@@ -163,7 +168,7 @@ impl<'a> Member<'a> {
         }
         self.state.check_facts(answer)?;
         if self.findings.is_none() {
-            self.state.check_manner(answer)?;
+            self.state.check_presentation(answer)?;
         }
         Ok(answer.trim().to_owned())
     }

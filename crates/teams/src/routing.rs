@@ -35,7 +35,7 @@ pub(crate) async fn run(state: &TurnState<'_>, trace: &Trace) -> Result<String, 
     for worker in &state.turn.team.roles[lead].tools {
         graph.add(worker, Edge::To(lead), move |_| {
             Box::pin(async move {
-                let member = Member::under(state, worker, &state.context.notes, findings);
+                let member = Member::delegate(state, worker, &state.context.results, findings);
                 let text = member.answer(state.turn.message, trace).await.unwrap_or_else(|error| {
                     let text = format!("Error: {error}");
                     let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,8 +1,11 @@
 //! Ranked search over passages of English and Chinese text.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use bm25::{Document, SearchEngine, SearchEngineBuilder, Tokenizer};
 use tenon_agent::{clip, sentences};
-use tenon_workflow::Segmenter;
+use tenon_workflow::{Language, Segmenter};
 
 use crate::literals::half_width;
 
@@ -42,6 +45,24 @@ impl Index {
         hits.iter().map(|hit| &self.passages[hit.document.id]).collect()
     }
 
+    /// As [`Self::search`], without the words that `ignored` has too.
+    pub fn search_without(&self, words: &str, ignored: &str) -> Vec<&Passage> {
+        let ignored = Terms.tokenize(ignored);
+        let characters: Vec<char> = half_width(words).chars().collect();
+        let class = |c: char| (c.is_alphanumeric(), Language::is_han(c));
+        let mut kept = String::new();
+        for run in characters.chunk_by(|&a, &b| class(a) == class(b)) {
+            let width = if Language::is_han(run[0]) { run.len().min(2) } else { run.len() };
+            for word in run.windows(width).map(String::from_iter) {
+                if !Terms.tokenize(&word).iter().any(|term| ignored.contains(term)) {
+                    kept += &word;
+                    kept.push(' ');
+                }
+            }
+        }
+        self.search(&kept)
+    }
+
     pub fn passages(&self) -> &[Passage] {
         &self.passages
     }
@@ -69,6 +90,11 @@ fn cut(source: &str, text: &str) -> Vec<Passage> {
 /// English words by their stems, and each Chinese character by itself.
 pub(crate) fn tokens(text: &str) -> Vec<String> {
     Segmenter { width: 1, fillers: "" }.terms(&half_width(text))
+}
+
+pub(crate) fn is_filler(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| FILLERS.split(' ').collect());
+    WORDS.contains(word)
 }
 
 /// Where the tokens of a phrase stand among those of a text.

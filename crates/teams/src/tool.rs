@@ -30,18 +30,27 @@ pub trait TeamTool: Send + Sync {
     ) -> Result<Observation, String>;
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Observation {
     /// What the model is told.
     pub text: String,
     /// The same for the user, in their language, if the tool can say it.
     pub sentences: Option<String>,
+    /// The files and addresses that it comes from.
+    pub sources: Vec<String>,
+    /// The files that it should have covered, and couldn't read.
+    pub unread: Vec<String>,
 }
 
 impl Observation {
     /// Sentences that serve both.
     pub fn ready(sentences: String) -> Self {
-        Self { text: sentences.clone(), sentences: Some(sentences) }
+        Self { sentences: Some(sentences.clone()), ..Self::for_model(sentences) }
+    }
+
+    /// A result that is no answer by itself.
+    pub fn for_model(text: String) -> Self {
+        Self { text, ..Self::default() }
     }
 }
 
@@ -57,51 +66,55 @@ pub(crate) fn object<const N: usize>(properties: [(&str, Json); N]) -> Json {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Note {
+pub(crate) struct ToolResult {
     pub tool: String,
     pub observation: Observation,
 }
 
 /// What the tools returned during one agent's run. It also counts for every run around that.
 #[derive(Clone, Default)]
-pub(crate) struct Notes(Vec<Arc<Mutex<Vec<Note>>>>);
+pub(crate) struct ToolResults(Vec<Arc<Mutex<Vec<ToolResult>>>>);
 
-impl Notes {
+impl ToolResults {
     pub fn inner(&self) -> Self {
         Self(self.0.iter().cloned().chain([Arc::default()]).collect())
     }
 
-    pub fn own(&self) -> Vec<Note> {
+    pub fn own(&self) -> Vec<ToolResult> {
         let own = self.0.last().map(|it| it.lock().unwrap_or_else(PoisonError::into_inner).clone());
         own.unwrap_or_default()
     }
 
     /// The tools' own sentences, each once.
     pub fn sentences(&self) -> Option<String> {
-        let all = self.own().into_iter().filter_map(|note| note.observation.sentences);
+        let all = self.own().into_iter().filter_map(|result| result.observation.sentences);
         let distinct = Vec::from_iter(indexmap::IndexSet::<String>::from_iter(all));
         (!distinct.is_empty()).then(|| distinct.join("\n\n"))
     }
 }
 
 /// A team's tool as the loop calls it.
-pub(crate) struct Bound<'a> {
+pub(crate) struct BoundTool<'a> {
     tool: &'a dyn TeamTool,
     spec: ToolSpec,
     context: &'a ToolContext,
-    notes: Notes,
+    results: ToolResults,
 }
 
-impl<'a> Bound<'a> {
+impl<'a> BoundTool<'a> {
     /// `None` if the tool can't be used in this turn.
-    pub fn new(tool: &'a dyn TeamTool, context: &'a ToolContext, notes: &Notes) -> Option<Self> {
+    pub fn new(
+        tool: &'a dyn TeamTool,
+        context: &'a ToolContext,
+        results: &ToolResults,
+    ) -> Option<Self> {
         let spec = ToolSpec { parameters: tool.narrow(context)?, ..tool.spec() };
-        Some(Self { tool, spec, context, notes: notes.clone() })
+        Some(Self { tool, spec, context, results: results.clone() })
     }
 }
 
 #[async_trait]
-impl Tool for Bound<'_> {
+impl Tool for BoundTool<'_> {
     fn spec(&self) -> ToolSpec {
         self.spec.clone()
     }
@@ -111,11 +124,13 @@ impl Tool for Bound<'_> {
     }
 
     async fn call(&self, arguments: &str, trace: &Trace) -> Result<String, String> {
-        let observation = self.tool.call(arguments, self.context, trace).await?;
-        let note = Note { tool: self.spec.name.clone(), observation };
-        for notes in &self.notes.0 {
-            notes.lock().unwrap_or_else(PoisonError::into_inner).push(note.clone());
+        let called = self.tool.call(arguments, self.context, trace).await;
+        self.context.set_last_error(called.as_ref().err());
+        let observation = called?;
+        let result = ToolResult { tool: self.spec.name.clone(), observation };
+        for results in &self.results.0 {
+            results.lock().unwrap_or_else(PoisonError::into_inner).push(result.clone());
         }
-        Ok(note.observation.text)
+        Ok(result.observation.text)
     }
 }

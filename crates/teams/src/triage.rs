@@ -14,18 +14,20 @@ const KINDS: [&str; 3] = ["chat", "simple", "team"];
 const LAST_ANSWER_CHARACTERS: usize = 200;
 
 /// The role that is to answer the message.
-pub(crate) async fn reader<'a>(
+pub(crate) async fn responder<'a>(
     state: &'a TurnState<'a>,
     trace: &Trace,
 ) -> Result<Member<'a>, AgentError> {
     let team = state.turn.team;
-    let Some(general) = &team.general else { return Ok(Member::front(state, &team.lead, false)) };
+    let Some(general) = &team.general else {
+        return Ok(Member::responder(state, &team.lead, false));
+    };
     let ask = |trace: Trace| async move { kind(state, general, &trace).await };
     Ok(match trace.span(SpanKind::Agent, "triage", ask).await? {
-        Some("chat") => Member::front(state, general, false),
-        Some("simple") => Member::front(state, general, true),
+        Some("chat") => Member::responder(state, general, false),
+        Some("simple") => Member::responder(state, general, true),
         // The lead can answer anything, so it also gets what is unclear.
-        _ => Member::front(state, &team.lead, false),
+        _ => Member::responder(state, &team.lead, false),
     })
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use indexmap::IndexSet;
-use tenon_agent::{Budget, Limits, ReAct, Trace};
+use tenon_agent::{Budget, Limits, ReAct, Trace, clip};
 use tenon_llm::Model;
 use tenon_workflow::Language;
 
@@ -17,6 +17,10 @@ pub const MAX_MESSAGE_CHARS: usize = 2000;
 
 const SPECIALIST_CONTEXT: usize = 6000;
 const SUPERVISOR_CONTEXT: usize = 8000;
+/// A longer run of Chinese is a sentence rather than a name.
+const NAME_CHARACTERS: usize = 8;
+const NAMED_FILES: usize = 12;
+const ERROR_CHARACTERS: usize = 300;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Exchange {
@@ -71,10 +75,11 @@ impl Turn<'_> {
         let answer = match self.team.kind {
             TeamKind::Routing => routing::run(&state, trace).await?,
             TeamKind::Supervisor | TeamKind::Review => {
-                triage::reader(&state, trace).await?.answer(self.message, trace).await?
+                triage::responder(&state, trace).await?.answer(self.message, trace).await?
             }
         };
-        let tools = state.context.notes.own().into_iter().map(|note| note.tool).collect();
+        let answer = [answer].into_iter().chain(state.footnotes()).collect::<Vec<_>>().join("\n\n");
+        let tools = state.context.results.own().into_iter().map(|result| result.tool).collect();
         let route = state.route.into_inner().unwrap_or_else(PoisonError::into_inner);
         Ok(TeamReply { answer, route: route.into_iter().collect(), tools })
     }
@@ -101,6 +106,34 @@ impl<'a> TurnState<'a> {
             "I couldn't finish everything. Please ask again for what is missing.",
             "有一部分没能处理完，缺少的内容请再问我一次。",
         )
+    }
+
+    /// What code adds under the answer, whatever the model wrote: a failure, and the sources.
+    fn footnotes(&self) -> Vec<String> {
+        let (context, results) = (&self.context, self.context.results.own());
+        let listed = |heading: &str, names: IndexSet<&String>| {
+            let mut shown: Vec<String> =
+                names.iter().take(NAMED_FILES).map(|it| code(it)).collect();
+            let more = names.len() - shown.len();
+            if more > 0 {
+                shown.push(context.pick(format!("and {more} more"), format!("另有 {more} 个")));
+            }
+            (!shown.is_empty()).then(|| format!("{heading}{}", context.list(shown)))
+        };
+        // A supervisor's tools fail only on a model's own mistakes, and it reports those itself.
+        let error = context.last_error().filter(|_| self.turn.team.kind == TeamKind::Routing);
+        let failure = error.map(|error| {
+            let heading = context.pick(
+                "My last step failed, so this may be incomplete: ",
+                "最后一步失败了，回答可能不完整：",
+            );
+            format!("{heading}{}", code(&clip(&error, ERROR_CHARACTERS)))
+        });
+        let sources = results.iter().flat_map(|it| &it.observation.sources).collect();
+        let unread = results.iter().flat_map(|it| &it.observation.unread).collect();
+        let sources = listed(context.pick("Sources: ", "来源："), sources);
+        let unread = listed(context.pick("Not read: ", "未能读取："), unread);
+        [failure, sources, unread].into_iter().flatten().collect()
     }
 
     pub fn model(&self, role: &str) -> &'a dyn Model {
@@ -136,13 +169,13 @@ impl<'a> TurnState<'a> {
     /// What another agent says is no source: only tools, the user, and answers checked before.
     pub fn check_facts(&self, answer: &str) -> Result<(), String> {
         if self.turn.team.kind == TeamKind::Routing {
-            let notes = self.context.notes.own();
+            let results = self.context.results.own();
             let earlier = self.turn.history.iter().flat_map(|it| [&*it.said, &*it.answered]);
-            let results = notes.iter().map(|note| &*note.observation.text);
+            let texts = results.iter().map(|result| &*result.observation.text);
             // A team that uses no tool answers from what its models know.
-            return match notes.is_empty() {
+            return match results.is_empty() && self.context.last_error().is_none() {
                 true => Ok(()),
-                false => check_figures(answer, earlier.chain(results).chain([self.turn.message])),
+                false => check_figures(answer, earlier.chain(texts).chain([self.turn.message])),
             };
         }
         let mut facts = Facts::default();
@@ -151,22 +184,34 @@ impl<'a> TurnState<'a> {
             facts.learn_all(said);
             facts.learn_marked(answered);
         }
-        for note in self.context.notes.own() {
-            match crate::shop::TOOLS.contains(&&*note.tool) {
-                true => facts.learn_marked(&note.observation.text),
-                false => facts.learn_all(&note.observation.text),
+        for result in self.context.results.own() {
+            match crate::shop::TOOLS.contains(&&*result.tool) {
+                true => facts.learn_marked(&result.observation.text),
+                false => facts.learn_all(&result.observation.text),
             }
         }
         facts.check(answer)
     }
 
+    /// A product keeps its Chinese name in an English answer.
+    fn without_chinese_names(&self, answer: &str) -> String {
+        let runs = |text: &str| -> Vec<String> {
+            let runs = text.split(|c: char| !Language::is_han(c));
+            runs.filter(|run| run.chars().count() <= NAME_CHARACTERS).map(str::to_owned).collect()
+        };
+        let names = self.context.mentioned(runs);
+        let characters: Vec<char> = answer.chars().collect();
+        let parts = characters.chunk_by(|&a, &b| Language::is_han(a) == Language::is_han(b));
+        parts.map(String::from_iter).filter(|part| !names.contains(part)).collect()
+    }
+
     /// What the user is shown is in their language, and shows none of the workings.
-    pub fn check_manner(&self, answer: &str) -> Result<(), String> {
+    pub fn check_presentation(&self, answer: &str) -> Result<(), String> {
         let roles = self.turn.team.roles.iter();
         let names = roles.flat_map(|(name, role)| role.tools.iter().chain([name]));
         check_plain(answer, names.map(String::as_str))?;
         let is_foreign = match self.context.language {
-            Language::En => Language::of(answer) == Language::Zh,
+            Language::En => Language::of(&self.without_chinese_names(answer)) == Language::Zh,
             Language::Zh => !answer.contains(Language::is_han),
         };
         match is_foreign {
@@ -174,4 +219,9 @@ impl<'a> TurnState<'a> {
             false => Ok(()),
         }
     }
+}
+
+/// As Markdown code, in which a file's name stays text.
+fn code(text: &str) -> String {
+    format!("`{}`", text.replace('`', "'").replace(char::is_control, " "))
 }

@@ -32,6 +32,8 @@ const OVERVIEWS: Name[] = [
   "facts",
   "chats",
   "chat",
+  "waiting_chats",
+  "teams",
   "shop",
   "shop_products",
   "shop_orders",
@@ -143,6 +145,7 @@ export function absorb(event: AppEvent) {
         pause(traces, event.chat, performance.now()),
       );
       void refresh("chat");
+      void refresh("waiting_chats");
       break;
     case "run_progress":
       break;

@@ -151,14 +151,16 @@ export type Commands = {
   teams: { args: Record<string, never>; result: TeamList };
   /** The conversations with teams that have a turn, the most recent first. */
   chats: { args: Record<string, never>; result: Array<Chat> };
-  /** Without a `customer`, the sample shop's. The researcher may search `folder`. */
+  /** Without a `customer`, the sample shop's, or else a visitor. The researcher may search `folder`. */
   create_chat: { args: { team: string; customer: string | null; folder: string | null }; result: ChatView };
   chat: { args: { chat: ChatId }; result: ChatView };
   set_chat_folder: { args: { chat: ChatId; folder: string | null }; result: ChatView };
-  /** Ends with the team's answer, and emits the `chat_` events meanwhile. If it fails, as with `model.not_chosen` or `chat.cancelled`, the message is not saved. */
+  /** Ends with the team's answer, and emits the `chat_` events meanwhile. If it fails, as with `model.not_chosen` or `chat.cancelled`, the message is not saved. After a refund it ends with an `unfinished` turn instead. */
   send_chat: { args: { chat: ChatId; message: string }; result: ChatTurn };
   /** Answers the event `chat_approval`. */
-  answer_approval: { args: { id: number; approved: boolean }; result: null };
+  answer_approval: { args: { id: number; decision: RefundDecision }; result: null };
+  /** Those that wait for an approval. */
+  waiting_chats: { args: Record<string, never>; result: Array<ChatId> };
   cancel_chat: { args: { chat: ChatId }; result: null };
   delete_chat: { args: { chat: ChatId }; result: null };
   shop: { args: Record<string, never>; result: ShopView };
@@ -166,8 +168,9 @@ export type Commands = {
   shop_products: { args: Record<string, never>; result: Array<Product> };
   /** Amounts are in hundredths. */
   shop_orders: { args: { customer: string }; result: Array<ShopOrder> };
-  /** Adds a table's rows, all or none, in place of the sample's of that kind. Articles may also be a document, or a folder of them. */
+  /** Adds a table's rows, all or none, and removes the whole sample. Articles may also be a document, or a folder of them. */
   import_shop: { args: { kind: ImportKind; path: string; options: ImportOptions }; result: ShopView };
+  configure_shop: { args: { changes: ShopChanges }; result: ShopView };
   /** Deletes everything in the shop, refunds too, and restores the sample. Ask first. */
   reset_shop: { args: Record<string, never>; result: ShopView };
   /** The latest 500 turns of the builder and the teams, the most recent first. */
@@ -304,7 +307,7 @@ export type ChangeKind = "created" | "replaced" | "moved" | "deleted";
 
 export type Chat = { id: ChatId, team: string,
 /**
- * Whom the shop's tools act for.
+ * Whom the shop's tools act for. Empty for a visitor, who has no orders.
  */
 customer: string,
 /**
@@ -338,7 +341,11 @@ declaration: Declaration | null, usage: Usage,
 /**
  * What the command `timeline` takes.
  */
-trace: string, };
+trace: string,
+/**
+ * It was cut short after a refund, and the answer tells only of that.
+ */
+unfinished: boolean, };
 
 export type ChatView = { chat: Chat, turns: Array<ChatTurn>,
 /**
@@ -800,6 +807,12 @@ export type Obstacle = { "kind": "question", "text": string } | { "kind": "decli
 
 export type OperatorView = { operator: TestOperator, words: Label, takes_operand: boolean, };
 
+export type OrderItem = { product: string, quantity: number,
+/**
+ * For the whole quantity, if the shop's table gave it.
+ */
+amount: number | null, };
+
 export type OrderStatus = "paid" | "shipped" | "delivered" | "closed";
 
 /**
@@ -942,12 +955,28 @@ export type PullPhase = "downloading" | "checking" | "converting";
  */
 export type PullProgress = { phase: PullPhase, done: number, total: number, };
 
+export type Refund = { kind: RefundKind,
+/**
+ * Without one, it covers all that was left of the order.
+ */
+product: string | null, quantity: number,
+/**
+ * Zero for an exchange.
+ */
+amount: number, };
+
+export type RefundDecision = "approve" | "decline" | "not_faulty";
+
 export type RefundKind = "refund" | "exchange";
 
 /**
  * A refund or an exchange that the rules allow, and that waits for the user.
  */
-export type RefundRequest = { order: string, kind: RefundKind, faulty: boolean,
+export type RefundRequest = { order: string, kind: RefundKind,
+/**
+ * The customer's words about a fault, if the rules allow this only for a faulty item.
+ */
+fault: string | null,
 /**
  * All of it as a question, made by code.
  */
@@ -1139,9 +1168,18 @@ searxng?: string | null, };
  */
 export type Shape = { "kind": "text" } | { "kind": "column" } | { "kind": "integer" } | { "kind": "number" } | { "kind": "boolean" } | { "kind": "date" } | { "kind": "file", access: Access, } | { "kind": "folder", access: Access, } | { "kind": "image" } | { "kind": "table" } | { "kind": "pdf" } | { "kind": "json" } | { "kind": "choice", options: Array<Choice>, } | { "kind": "list", item: Shape, } | { "kind": "record", fields: Array<Field>, };
 
+/**
+ * The settings to change. The others stay.
+ */
+export type ShopChanges = { currency?: string, return_days?: number, fault_days?: number, };
+
 export type ShopCounts = { products: number, bundles: number, orders: number, articles: number, refunds: number, };
 
-export type ShopOrder = { id: string, customer: string, products: Array<string>, amount: number, status: OrderStatus,
+export type ShopOrder = { id: string, customer: string,
+/**
+ * One for each product.
+ */
+items: Array<OrderItem>, amount: number, status: OrderStatus,
 /**
  * An ISO date.
  */
@@ -1151,19 +1189,37 @@ delivered_on: string | null, carrier: string, tracking: string,
  */
 location: string,
 /**
- * Only [`Store::record_refund`] sets it.
+ * The oldest first. Only [`Store::record_refund`] adds one.
  */
-refund: RefundKind | null, };
+refunds: Array<Refund>, };
 
-export type ShopView = { counts: ShopCounts,
+export type ShopSettings = {
 /**
- * Up to 200 of those that have an order.
+ * The shop is the one that Tenon comes with. The first import ends that.
+ */
+is_sample: boolean,
+/**
+ * The sign or code that is written before an amount. Empty if it is unknown.
+ */
+currency: string,
+/**
+ * Days after delivery for a return without a reason. Unknown until the shop sets it.
+ */
+return_days: number | null,
+/**
+ * The same for a faulty item, if that is longer.
+ */
+fault_days: number | null, };
+
+export type ShopView = { counts: ShopCounts, settings: ShopSettings,
+/**
+ * All that have an order.
  */
 customers: Array<string>,
 /**
- * Whom a chat is with unless it names another.
+ * Whom a chat is with unless it names another. Only the sample has one.
  */
-default_customer: string, };
+default_customer: string | null, };
 
 export type Shown = { "kind": "nothing" } | { "kind": "boolean", value: boolean, } | { "kind": "text", text: string, more: number, } | { "kind": "picture", url: string | null, width: number, height: number, } | { "kind": "pdf", page_count: number, } | { "kind": "rows", columns: Array<string> | null, row_count: number, first_rows: Array<Array<string>>,
 /**

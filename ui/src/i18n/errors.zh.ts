@@ -288,6 +288,8 @@ const ERRORS: Record<string, Words> = {
   "settings.newer": ["设置来自更新版本的 Tenon", "请升级 Tenon。"],
   "settings.not_saved": ["设置保存失败", "请确认磁盘还有空间，然后重试。"],
   "settings.read_only": ["设置只能在窗口里修改", "请到设置里修改。"],
+  "shop.bad_currency": ["这不是币种", "请填写 $ 这样的符号，或 CHF 这样的代码。"],
+  "shop.is_sample": ["示例店铺的设置不能修改", "请先导入自己的店铺。"],
   "shop.bad_import": ["文件有问题，没有导入任何内容", "请按提示修改文件后重新导入。"],
   "sqlite.in_use": ["数据库还有改动没写入文件", "请关闭正在使用它的程序后再运行。"],
   "sqlite.unreadable": ["这不是 SQLite 数据库，或者已加密", "请确认文件没选错。"],

@@ -100,6 +100,10 @@ export const MESSAGES: Record<string, string> = {
   "has {text}, which is no price": "是 {0}，这不是价格",
   'has "{text}", which is none of: {names}': "是“{0}”，而可用的值是 {1}",
   'has "{name}" again, with other values': "再次出现了“{0}”，但其他内容不同",
+  "has {text}, which is no count": "是 {0}，这不是件数",
+  "is in {found}, and the shop's other prices are in {known}":
+    "以 {0} 计价，而店铺的其他价格以 {1} 计价",
+  'names "{unknown}", which is not among the imported products': "里的“{0}”不在已导入的商品中",
   "must hold a date, since the order is delivered": "必须填写日期，因为订单已签收",
   "repeats a number, with another customer or status": "与前面重复，但顾客或状态不同",
   "differs within one order. If it holds each product's share, call it subtotal":

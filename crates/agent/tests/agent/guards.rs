@@ -41,7 +41,7 @@ async fn the_time_budget_counts_work_but_not_the_wait_for_the_user() {
         tokio::time::sleep(Duration::from_secs(60)).await;
         Ok(())
     };
-    assert_eq!(budget.timed(&trace, trace.off_the_clock(minute())).await, Ok(()));
+    assert_eq!(budget.timed(&trace, trace.while_paused(minute())).await, Ok(()));
     assert_eq!(budget.timed(&trace, minute()).await, Err(AgentError::OutOfTime { seconds: 5 }));
 }
 
@@ -51,7 +51,7 @@ async fn the_wait_for_the_user_is_in_no_call_s_time() {
     let seconds = |count| tokio::time::sleep(Duration::from_secs(count));
     let asking = |trace: Trace| async move {
         seconds(2).await;
-        trace.off_the_clock(seconds(60)).await;
+        trace.while_paused(seconds(60)).await;
         Ok::<_, ()>(())
     };
     for _ in 0..2 {

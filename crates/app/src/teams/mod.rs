@@ -1,7 +1,8 @@
 //! Conversations with a team, and the shop that BitMall works on.
 
-mod approvals;
-mod reach;
+mod folder;
+mod refunds;
+mod resources;
 mod review;
 mod shop;
 mod turn;
@@ -11,27 +12,30 @@ mod workflows;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde_json::Value as Json;
-use tenon_store::{Chat, ChatId};
-use tenon_teams::shop::SAMPLE_CUSTOMER;
-use tenon_teams::{Roster, Team};
+use serde_json::{Value as Json, json};
+use tenon_agent::clip;
+use tenon_store::{Chat, ChatId, TurnRecord};
+use tenon_teams::{Team, TeamRegistry};
 
-pub(crate) use self::approvals::Approvals;
+pub(crate) use self::refunds::Approvals;
 pub use self::views::{
-    Approval, ChatTurn, ChatView, ImportOptions, RoleView, ShopView, TeamList, TeamView,
+    Approval, ChatTurn, ChatView, ImportOptions, RoleView, ShopChanges, ShopView, TeamList,
+    TeamView,
 };
 use crate::workspace::existing_folder;
 use crate::{App, AppError};
 
 const LISTED: u32 = 500;
+const TITLE_CHARACTERS: usize = 60;
 const TURN_FORMAT: u64 = 1;
 
 impl App {
     pub async fn teams(&self) -> Result<TeamList, AppError> {
         let (mut teams, mut problems) = (Vec::new(), Vec::new());
-        for team in Roster::load(&self.teams_folder()).all() {
+        let is_sample = self.has_sample_shop().await?;
+        for team in TeamRegistry::load(&self.teams_folder()).all() {
             match team {
-                Ok(team) => teams.push(TeamView::of(team)),
+                Ok(team) => teams.push(TeamView::of(team, is_sample)),
                 Err(error) => problems.push(error.clone().into()),
             }
         }
@@ -50,7 +54,8 @@ impl App {
     ) -> Result<ChatView, AppError> {
         let team = self.team(&team)?;
         let folder = folder.as_deref().map(existing_folder).transpose()?;
-        let customer = customer.as_deref().map_or(SAMPLE_CUSTOMER, str::trim);
+        let default = self.default_customer().await?;
+        let customer = customer.as_deref().or(default).unwrap_or_default().trim();
         let chat = self.store.create_chat(&team.name, customer, folder.as_deref()).await?;
         Ok(ChatView { chat, turns: Vec::new(), busy: false, approval: None })
     }
@@ -83,11 +88,22 @@ impl App {
 
     /// Read anew each time, so that an edit to its file counts at once.
     fn team(&self, name: &str) -> Result<Team, AppError> {
-        Ok(Roster::load(&self.teams_folder()).get(name)?)
+        Ok(TeamRegistry::load(&self.teams_folder()).get(name)?)
     }
 
     fn teams_folder(&self) -> PathBuf {
         self.environment.home.join("teams")
+    }
+}
+
+impl ChatTurn {
+    fn record(&self, chat: ChatId) -> TurnRecord {
+        TurnRecord {
+            chat,
+            trace: self.trace.clone(),
+            title: clip(&self.message, TITLE_CHARACTERS),
+            turn: json!({ "format": TURN_FORMAT, "turn": self }),
+        }
     }
 }
 

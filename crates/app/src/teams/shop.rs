@@ -6,29 +6,47 @@ use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use serde_json::{Value as Json, json};
 use tenon_engine::Registry;
-use tenon_nodes::content_type;
-use tenon_store::{Article, Order, Product, Stock};
+use tenon_store::{Article, Order, Product, ShopRows};
 use tenon_teams::TeamError;
-use tenon_teams::shop::{ImportKind, Layout, SAMPLE_CUSTOMER, sample};
-use tenon_workflow::Type;
+use tenon_teams::shop::{
+    ColumnMap, ExistingShop, Import, ImportKind, SAMPLE_CUSTOMER, SourceRow, currency, sample,
+    sample_settings,
+};
 
-use super::reach::{document, document_paths, within_limit};
-use super::{ImportOptions, ShopView};
+use super::folder::{document, files, is_document, is_table, within_limit};
+use super::{ImportOptions, ShopChanges, ShopView};
 use crate::app::blocking;
 use crate::chain::chain;
+use crate::sampling::extension;
 use crate::{App, AppError};
 
 const MAX_ROWS: u64 = 50_000;
-const LISTED_CUSTOMERS: u32 = 200;
 
 impl App {
     pub async fn shop(&self) -> Result<ShopView, AppError> {
         self.open_shop(false).await?;
         Ok(ShopView {
             counts: self.store.shop_counts().await?,
-            customers: self.store.customers(LISTED_CUSTOMERS).await?,
-            default_customer: SAMPLE_CUSTOMER,
+            settings: self.store.shop_settings().await?.unwrap_or_default(),
+            customers: self.store.customers().await?,
+            default_customer: self.default_customer().await?,
         })
+    }
+
+    pub async fn configure_shop(&self, changes: ShopChanges) -> Result<ShopView, AppError> {
+        let ShopChanges { currency: name, return_days, fault_days } = changes;
+        let parse = |name: &str| {
+            currency(name).ok_or_else(|| {
+                let hint = "Give a sign such as $, or a code such as CHF.";
+                AppError::new("shop.bad_currency", format!("\"{name}\" is no currency"), hint)
+            })
+        };
+        let sign = name.as_deref().map(parse).transpose()?;
+        if !self.store.configure_shop(sign.as_deref(), return_days, fault_days).await? {
+            let message = "the sample shop's settings can't be changed";
+            return Err(AppError::new("shop.is_sample", message, "Import your own shop first."));
+        }
+        self.shop().await
     }
 
     pub async fn shop_products(&self) -> Result<Vec<Product>, AppError> {
@@ -47,16 +65,21 @@ impl App {
         path: PathBuf,
         options: ImportOptions,
     ) -> Result<ShopView, AppError> {
-        let registry = self.registry.clone();
-        let stock = blocking(move || match kind {
-            ImportKind::Articles if content_type(&path) != Some(Type::Table) => {
-                articles(&registry, &path)
+        let existing = match self.store.shop_settings().await? {
+            Some(settings) if !settings.is_sample => {
+                ExistingShop { currency: settings.currency, products: self.store.products().await? }
             }
-            _ => table(&registry, kind, &path, &options),
+            _ => ExistingShop::default(),
+        };
+        let registry = self.registry.clone();
+        let import = blocking(move || match kind {
+            ImportKind::Articles if !is_table(&path) => {
+                Ok(Import { rows: articles(&registry, &path)?, currency: existing.currency })
+            }
+            _ => table(&registry, kind, &path, &options, &existing),
         });
-        let stock = stock.await?;
-        self.open_shop(false).await?;
-        self.store.stock_shop(&stock).await?;
+        let Import { rows, currency } = import.await?;
+        self.store.import_shop(&rows, &currency).await?;
         self.shop().await
     }
 
@@ -65,10 +88,19 @@ impl App {
         self.shop().await
     }
 
+    pub(super) async fn has_sample_shop(&self) -> Result<bool, AppError> {
+        Ok(self.store.shop_settings().await?.is_none_or(|settings| settings.is_sample))
+    }
+
+    /// A user's shop has none, since a chat can see and refund its customer's orders.
+    pub(super) async fn default_customer(&self) -> Result<Option<&'static str>, AppError> {
+        Ok(self.has_sample_shop().await?.then_some(SAMPLE_CUSTOMER))
+    }
+
     /// Stocks an empty shop with the sample, and gives today's date.
     pub(super) async fn open_shop(&self, afresh: bool) -> Result<Date, AppError> {
         let today = ZonedDateTime::now().date();
-        self.store.seed_shop(&sample(today), afresh).await?;
+        self.store.seed_shop(&sample_settings(), &sample(today), afresh).await?;
         Ok(today)
     }
 }
@@ -78,29 +110,40 @@ fn table(
     kind: ImportKind,
     path: &Path,
     options: &ImportOptions,
-) -> Result<Stock, AppError> {
+    existing: &ExistingShop,
+) -> Result<Import, AppError> {
     let mut reading = json!(options);
     reading["path"] = json!(path.to_string_lossy());
     reading.as_object_mut().into_iter().for_each(|all| all.retain(|_, value| !value.is_null()));
-    let mut steps = vec![("table.read", reading)];
-    let summary = chain(registry, Path::new("."), &steps)?;
+    let read = [("table.read", reading)];
+    let summary = chain(registry, Path::new("."), &read)?;
     if summary["row_count"].as_u64() > Some(MAX_ROWS) {
         return Err(TeamError::BadImport { reason: format!("it has over {MAX_ROWS} rows") }.into());
     }
     let columns: Vec<String> =
         serde_json::from_value(summary["columns"].clone()).map_err(AppError::internal)?;
-    let layout = Layout::of(kind, &columns)?;
-    let format = |(column, kind)| ("table.format", json!({ "column": column, "kind": kind }));
-    steps.extend(layout.typed().map(format));
-    steps.push(("table.rows", json!({})));
-    let rows: Json = chain(registry, Path::new("."), &steps)?;
-    Ok(layout.stock(rows.as_array().map_or(&[], Vec::as_slice))?)
+    let columns = ColumnMap::of(kind, &columns)?;
+    // Without `kind`, each typed column is read as what it holds.
+    let records = |kind: Option<&str>| {
+        let formats = columns.typed().map(|(column, own)| {
+            ("table.format", json!({ "column": column, "kind": kind.unwrap_or(own) }))
+        });
+        let steps: Vec<_> =
+            read.iter().cloned().chain(formats).chain([("table.rows", json!({}))]).collect();
+        let records = chain(registry, Path::new("."), &steps)?;
+        serde_json::from_value::<Vec<Json>>(records).map_err(AppError::internal)
+    };
+    let rows = records(None)?.into_iter().zip(records(Some("text"))?).zip(2..);
+    let rows: Vec<_> =
+        rows.map(|((cells, written), number)| SourceRow { number, cells, written }).collect();
+    Ok(columns.read(&rows, existing)?)
 }
 
 /// A document, or each in a folder, is an article that has the file's name as its title.
-fn articles(registry: &Registry, path: &Path) -> Result<Stock, AppError> {
+fn articles(registry: &Registry, path: &Path) -> Result<ShopRows, AppError> {
+    let is_text = |path: &PathBuf| is_document(path) || extension(path) == "csv";
     let (folder, paths) = match path.is_dir() {
-        true => (path, document_paths(registry, path)?),
+        true => (path, files(registry, path)?.into_iter().filter(is_text).collect()),
         false => (Path::new("."), vec![path.to_owned()]),
     };
     let documents = within_limit(paths.iter().map(|path| document(registry, folder, path)))?;
@@ -116,5 +159,5 @@ fn articles(registry: &Registry, path: &Path) -> Result<Stock, AppError> {
     if articles.is_empty() {
         return Err(TeamError::BadImport { reason: "it holds no text".to_owned() }.into());
     }
-    Ok(Stock::Articles(articles))
+    Ok(ShopRows::Articles(articles))
 }

@@ -4,21 +4,19 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::json;
-use tenon_agent::{Trace, clip};
+use tenon_agent::Trace;
 use tenon_builder::coding::Declaration;
 use tenon_llm::Model;
 use tenon_store::ChatId;
 use tenon_teams::{Exchange, Team, TeamKind, TeamReply, Turn, research, shop};
 
-use super::approvals::AskUser;
-use super::reach::NodeReach;
+use super::refunds::TurnRefunds;
+use super::resources::NodeResources;
 use super::views::model_key;
-use super::{ChatTurn, ChatView, TURN_FORMAT, review};
+use super::{ChatTurn, ChatView, review};
 use crate::sandbox::NodeSandbox;
 use crate::{App, AppError, EndpointChoice, Event, ModelChoice};
 
-const TITLE_CHARACTERS: usize = 60;
 /// How many model answers' worth of waiting a specialist gets, unless its role says otherwise.
 const TIMEOUTS_A_RUN: u32 = 2;
 
@@ -43,16 +41,33 @@ impl App {
         let answer = Box::pin(self.answer(&team, &models, &view, message, &trace));
         let answered = job.cancel.run_until_cancelled(answer).await;
         self.keep_trace(&trace, recording, Some(&team.name), message).await;
-        let (TeamReply { answer, route, tools }, declaration) = answered.unwrap_or_else(|| {
+        let answered = answered.unwrap_or_else(|| {
             let hint =
                 "What you had approved by then is done. Send the message again for the rest.";
             Err(AppError::new("chat.cancelled", "the answer was stopped", hint))
-        })?;
+        });
         let (usage, trace) = (trace.cost().usage, trace.id().to_string());
-        let turn =
-            ChatTurn { message: message.into(), answer, route, tools, declaration, usage, trace };
-        let stored = json!({ "format": TURN_FORMAT, "turn": turn });
-        self.store.add_chat_turn(id, &clip(message, TITLE_CHARACTERS), &stored).await?;
+        let turn = match answered {
+            Ok((TeamReply { answer, route, tools }, declaration)) => {
+                let message = message.to_owned();
+                ChatTurn {
+                    message,
+                    answer,
+                    route,
+                    tools,
+                    declaration,
+                    usage,
+                    trace,
+                    unfinished: false,
+                }
+            }
+            // A refund has saved the turn already, and its message must not be sent again.
+            Err(error) => {
+                let last = self.chat(id).await.ok().and_then(|mut view| view.turns.pop());
+                ChatTurn { usage, ..last.filter(|turn| turn.trace == trace).ok_or(error)? }
+            }
+        };
+        self.store.save_chat_turn(&turn.record(id)).await?;
         Ok(turn)
     }
 
@@ -71,17 +86,18 @@ impl App {
             return Ok((reviewed.0, Some(reviewed.1)));
         }
         let folder = chat.folder.as_ref().map(PathBuf::from);
-        let reach = NodeReach { registry: self.registry.clone(), folder: folder.clone() };
-        let user = AskUser { app: self, chat: chat.id };
+        let resources = NodeResources { registry: self.registry.clone(), folder: folder.clone() };
+        let refunds = TurnRefunds::new(self, chat.id, message, trace);
         let mut tools = self.workflow_tools(team, folder.as_deref()).await?;
         if team.uses(&research::TOOLS) {
             let searxng = self.searxng().await?;
             let searxng = searxng.map(|it| research::web_address(&it).ok_or_else(bad_searxng));
-            tools.extend(research::tools(&reach, folder.is_some(), searxng.transpose()?));
+            let searxng = searxng.transpose()?;
+            tools.extend(research::tools(&resources, folder.is_some(), searxng).await);
         }
         if team.uses(&shop::TOOLS) {
             let today = self.open_shop(false).await?;
-            tools.extend(shop::tools(&self.store, &chat.customer, &user, today).await?);
+            tools.extend(shop::tools(&self.store, &chat.customer, &refunds, today).await?);
         }
         let exchange =
             |it: &ChatTurn| Exchange { said: it.message.clone(), answered: it.answer.clone() };

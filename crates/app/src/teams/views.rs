@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use tenon_builder::coding::Declaration;
 use tenon_llm::Usage;
-use tenon_store::{Chat, ShopCounts};
+use tenon_store::{Chat, ShopCounts, ShopSettings};
 use tenon_teams::shop::RefundRequest;
 use tenon_teams::{Team, TeamKind, research, shop};
 use tenon_workflow::Label;
@@ -70,6 +70,9 @@ pub struct ChatTurn {
     pub usage: Usage,
     /// What the command `timeline` takes.
     pub trace: String,
+    /// It was cut short after a refund, and the answer tells only of that.
+    #[serde(default)]
+    pub unfinished: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
@@ -82,10 +85,21 @@ pub struct Approval {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct ShopView {
     pub counts: ShopCounts,
-    /// Up to 200 of those that have an order.
+    pub settings: ShopSettings,
+    /// All that have an order.
     pub customers: Vec<String>,
-    /// Whom a chat is with unless it names another.
-    pub default_customer: &'static str,
+    /// Whom a chat is with unless it names another. Only the sample has one.
+    pub default_customer: Option<&'static str>,
+}
+
+/// The settings to change. The others stay.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct ShopChanges {
+    pub currency: Option<String>,
+    pub return_days: Option<u16>,
+    pub fault_days: Option<u16>,
 }
 
 /// The inputs of `table.read`, for a file that leaves one of them open.
@@ -101,7 +115,8 @@ pub struct ImportOptions {
 }
 
 impl TeamView {
-    pub(super) fn of(team: &Team) -> Self {
+    pub(super) fn of(team: &Team, is_sample_shop: bool) -> Self {
+        let of_sample = team.sample_suggestions.iter().filter(|_| is_sample_shop);
         let mut roles: Vec<_> = (team.roles.iter())
             .map(|(name, role)| RoleView {
                 name: name.clone(),
@@ -116,10 +131,11 @@ impl TeamView {
             kind: team.kind,
             title: team.title.clone(),
             description: team.description.clone(),
-            suggestions: team.suggestions.clone(),
+            suggestions: of_sample.chain(&team.suggestions).cloned().collect(),
             roles,
             uses_shop: team.uses(&shop::TOOLS),
-            uses_folder: team.uses(&[research::FOLDER_TOOL]) || !team.workflows.is_empty(),
+            uses_folder: team.uses(&[research::FOLDER_TOOL, research::TABLE_TOOL])
+                || !team.workflows.is_empty(),
         }
     }
 }

@@ -7,16 +7,18 @@ use serde_json::{Value as Json, json};
 use tenon_agent::{Trace, clip, parse};
 use tenon_llm::ToolSpec;
 use tenon_store::DefinitionId;
-use tenon_teams::{Observation, Roster, Team, TeamTool, ToolContext};
-use tenon_workflow::as_schema;
+use tenon_teams::{Observation, Team, TeamRegistry, TeamTool, ToolContext};
+use tenon_workflow::{Field, Label, as_schema};
 
-use crate::{App, AppError, Source};
+use crate::{App, AppError, RunInputs, Source};
 
 const RESULT_CHARACTERS: usize = 2000;
 
 struct WorkflowTool<'a> {
     app: &'a App,
     spec: ToolSpec,
+    /// The inputs that the model knows by another name: that name, then their own.
+    aliases: Vec<(String, String)>,
     id: DefinitionId,
     version: u32,
     folder: PathBuf,
@@ -24,9 +26,9 @@ struct WorkflowTool<'a> {
 
 impl App {
     pub(crate) fn teams_with_workflow(&self, id: DefinitionId) -> Vec<String> {
-        let roster = Roster::load(&self.teams_folder());
+        let teams = TeamRegistry::load(&self.teams_folder());
         let has_it = |team: &&Team| team.workflows.values().any(|entry| entry.id == id);
-        roster.all().flatten().filter(has_it).map(|team| team.name.clone()).collect()
+        teams.all().flatten().filter(has_it).map(|team| team.name.clone()).collect()
     }
 
     pub(super) async fn workflow_tools(
@@ -37,8 +39,9 @@ impl App {
         let mut tools: Vec<Box<dyn TeamTool>> = Vec::new();
         for (name, entry) in &team.workflows {
             let definition = self.definition(entry.id, None).await?;
-            let parameters =
-                as_schema::serialize(&definition.inputs, serde_json::value::Serializer);
+            let mut inputs = definition.inputs.clone();
+            let aliases = rename_inputs(&mut inputs);
+            let parameters = as_schema::serialize(&inputs, serde_json::value::Serializer);
             let parameters = parameters.map_err(AppError::internal)?;
             let folder = entry.folder.as_deref().or(chat_folder);
             tools.push(Box::new(WorkflowTool {
@@ -48,6 +51,7 @@ impl App {
                     description: entry.description.clone(),
                     parameters,
                 },
+                aliases,
                 id: entry.id,
                 version: definition.version,
                 folder: folder.unwrap_or(&self.environment.default_folder).to_owned(),
@@ -55,6 +59,23 @@ impl App {
         }
         Ok(tools)
     }
+}
+
+/// Anthropic refuses an argument unless its name is up to 64 of `a-zA-Z0-9_.-`. Any other input
+/// gets a number instead, and keeps its name in its description.
+fn rename_inputs(inputs: &mut [Field]) -> Vec<(String, String)> {
+    let is_plain = |name: &str| {
+        name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
+    };
+    let taken: Vec<String> = inputs.iter().map(|input| input.name.clone()).collect();
+    let free = (1_u32..).map(|number| format!("input_{number}")).filter(|it| !taken.contains(it));
+    let mut aliases = Vec::new();
+    for (input, alias) in inputs.iter_mut().filter(|input| !is_plain(&input.name)).zip(free) {
+        let name = std::mem::replace(&mut input.name, alias.clone());
+        input.help = Label::verbatim(format!("{name}. {}", input.help.en).trim_end().to_owned());
+        aliases.push((alias, name));
+    }
+    aliases
 }
 
 #[async_trait]
@@ -74,7 +95,13 @@ impl TeamTool for WorkflowTool<'_> {
         _: &Trace,
     ) -> Result<Observation, String> {
         let source = Source::Definition { id: self.id, version: Some(self.version) };
-        let run = match self.app.run(source, self.folder.clone(), parse(arguments)?).await {
+        let mut inputs: RunInputs = parse(arguments)?;
+        for (alias, name) in &self.aliases {
+            if let Some(value) = inputs.shift_remove(alias) {
+                inputs.insert(name.clone(), value);
+            }
+        }
+        let run = match self.app.run(source, self.folder.clone(), inputs).await {
             Ok(run) => run,
             Err(error) if error.code == AppError::grant_needed().code => {
                 let folder = self.folder.display();
@@ -94,6 +121,6 @@ impl TeamTool for WorkflowTool<'_> {
         }
         let result: Json =
             json!({ "outputs": report.outputs, "files_changed": report.changes.len() });
-        Ok(Observation { text: clip(&result.to_string(), RESULT_CHARACTERS), sentences: None })
+        Ok(Observation::for_model(clip(&result.to_string(), RESULT_CHARACTERS)))
     }
 }

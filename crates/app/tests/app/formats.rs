@@ -69,6 +69,9 @@ async fn the_database_opens_whole() {
     let chats = open_each(&app, "chats", "chat", "chat").await;
     assert_eq!(at(&chats, "/turns/0/answer"), json!(["It is refunded."]));
     assert_eq!(ask(&app, "shop", json!({})).await["counts"]["refunds"], 1);
+    let orders = app.shop_orders("C1001".into()).await.unwrap();
+    let refunded = orders.iter().find(|order| order.settled_by().is_some()).unwrap();
+    assert_eq!((&*refunded.items[0].product, refunded.refunds[0].amount), ("SoundBox Mini", 29900));
 
     let timelines = open_each(&app, "traces", "timeline", "trace").await;
     assert_eq!(timelines.iter().flat_map(|it| it.as_array().unwrap()).count(), 20);

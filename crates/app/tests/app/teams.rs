@@ -3,12 +3,13 @@
 use std::pin::Pin;
 
 use serde_json::json;
+use tenon_app::RefundDecision::Approve;
 use tenon_app::{App, Approval, EndpointChoice, Event, ModelChoice};
 use tenon_scripted::Answer;
 use tenon_store::{ChatId, KEPT_TRACES, TraceSummary};
 use tenon_tests::chores;
 
-use crate::bench::{Bench, build, endpoint};
+use crate::bench::{Bench, build, endpoint, register_plan, step};
 
 async fn chat(app: &App, team: &str) -> ChatId {
     app.create_chat(team.into(), None, None).await.unwrap().chat.id
@@ -37,9 +38,10 @@ async fn a_refund_waits_for_the_command_that_answers_its_event() {
     let id = chat(&app, "bitmall").await;
     let user = async {
         let approval = approval(&app, id).await;
+        assert_eq!(app.waiting_chats().await.unwrap(), [id]);
         assert_eq!(app.shop().await.unwrap().counts.refunds, 0);
         assert_eq!(app.send_chat(id, "Hello?".into()).await.unwrap_err().code, "conversation.busy");
-        app.answer_approval(approval.id, true).await.unwrap();
+        app.answer_approval(approval.id, Approve).await.unwrap();
         approval
     };
     let (turn, approval) = tokio::join!(app.send_chat(id, "Refund 88231".into()), user);
@@ -50,7 +52,10 @@ async fn a_refund_waits_for_the_command_that_answers_its_event() {
     });
     assert_eq!(heard, std::slice::from_ref(&approval));
     assert_eq!(app.shop().await.unwrap().counts.refunds, 1);
-    assert_eq!(app.answer_approval(approval.id, true).await.unwrap_err().code, "chat.no_approval");
+    assert_eq!(
+        app.answer_approval(approval.id, Approve).await.unwrap_err().code,
+        "chat.no_approval"
+    );
     assert_eq!(bench.open().await.chat(id).await.unwrap().turns, [turn.unwrap()]);
 }
 
@@ -65,7 +70,7 @@ async fn stopping_a_turn_withdraws_its_question() {
     };
     let (turn, approval) = tokio::join!(app.send_chat(id, "Refund 88231".into()), user);
     assert_eq!(turn.unwrap_err().code, "chat.cancelled");
-    assert!(app.answer_approval(approval.id, true).await.is_err());
+    assert!(app.answer_approval(approval.id, Approve).await.is_err());
     assert_eq!(app.shop().await.unwrap().counts.refunds, 0);
 }
 
@@ -145,4 +150,54 @@ async fn a_role_has_the_model_of_the_settings_or_else_of_its_file() {
     app.send_chat(id, "Hello".into()).await.unwrap();
     let models: Vec<_> = bench.server.requests().iter().map(|it| it["model"].clone()).collect();
     assert_eq!(models, ["from-file", "from-settings"]);
+}
+
+#[tokio::test]
+async fn a_refund_is_in_its_chat_at_once_and_stays_there_if_the_turn_is_stopped() {
+    let (bench, app, _) = Bench::ready(refund_script().into_iter().chain([Answer::hang()])).await;
+    let id = chat(&app, "bitmall").await;
+    let user = async {
+        app.answer_approval(approval(&app, id).await.id, Approve).await.unwrap();
+        bench.server.wait_for_requests(4).await;
+        // What the next start would find, if Tenon ended now.
+        assert_eq!(bench.open().await.chat(id).await.unwrap().turns.len(), 1);
+        app.cancel_chat(id).await.unwrap();
+    };
+    let (turn, ()) = tokio::join!(app.send_chat(id, "Refund 88231".into()), user);
+    let turn = turn.unwrap();
+    assert!(turn.unfinished && turn.answer.starts_with("Order 88231 is refunded: ¥299"));
+    assert_eq!(app.chat(id).await.unwrap().turns, [turn]);
+    assert_eq!(app.chats().await.unwrap()[0].title, "Refund 88231");
+}
+
+#[tokio::test]
+async fn a_workflows_chinese_input_gets_a_name_that_every_provider_takes() {
+    let call = Answer::call("echo", json!({ "input_2": "你好", "input_1": "!" }));
+    let (bench, app, _) = Bench::ready([call, Answer::text("Done.")]).await;
+    let text = json!({ "text": { "template": "{{ start.问候 }}{{ start.input_1 }}" } });
+    let plan = json!({
+        "name": "Echo",
+        "inputs": { "properties": { "问候": { "type": "string" }, "input_1": { "type": "string" } } },
+        "steps": [step("echo", "text.template", text)],
+    });
+    let id = register_plan(&bench, &app, None, plan).await;
+    let file = format!(
+        r#"format = 1
+        title = "Echo"
+        lead = "clerk"
+        roles.clerk = {{ card = "Echoes.", persona = "Echo.", tools = ["echo"] }}
+        workflows.echo = {{ id = "{id}", description = "Echoes." }}"#
+    );
+    let folder = app.teams().await.unwrap().folder;
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("echo.toml"), file).unwrap();
+    let chat = app.create_chat("echo".into(), None, Some(bench.desk.folder())).await.unwrap().chat;
+    app.send_chat(chat.id, "Say hello".into()).await.unwrap();
+
+    let request = bench.server.requests().pop().unwrap();
+    let inputs = request["tools"][0]["function"]["parameters"]["properties"].as_object().unwrap();
+    assert_eq!(Vec::from_iter(inputs.keys()), ["input_2", "input_1"]);
+    assert_eq!(inputs["input_2"]["description"], "问候.");
+    let result = request["messages"].as_array().unwrap().last().unwrap()["content"].to_string();
+    assert!(result.contains("你好!"), "{result}");
 }

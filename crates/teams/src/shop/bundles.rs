@@ -10,11 +10,13 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use tenon_agent::{Trace, parse, schema_of};
 use tenon_llm::ToolSpec;
-use tenon_store::{Bundle, OrderStatus, Product, RefundKind};
+use tenon_store::{Bundle, OrderItem, OrderStatus, Product, RefundKind};
 
 use super::Shop;
-use super::catalog::{fit, with_budgets};
-use crate::literals::{hundredths, money};
+use super::catalog::fit;
+use super::compare::with_budgets;
+use super::policy::Eligibility;
+use crate::literals::hundredths;
 use crate::tool::spec;
 use crate::{Observation, TeamTool, ToolContext};
 
@@ -22,10 +24,10 @@ use crate::{Observation, TeamTool, ToolContext};
 const CANDIDATES: usize = 12;
 
 #[derive(Deserialize, JsonSchema)]
-struct Wish {
+struct SetRequest {
     /// What the set is for, such as sports or smart home.
     need: Option<String>,
-    /// The most that the whole set may cost, in yuan.
+    /// The most that the whole set may cost.
     budget: Option<f64>,
     /// What the customer says they have. Their past orders are known.
     #[serde(default)]
@@ -39,11 +41,11 @@ impl TeamTool for RecommendBundle<'_> {
     fn spec(&self) -> ToolSpec {
         let description = "Puts together a set of several products for a budget. Gives its price and \
                            discount, and leaves out what the customer owns.";
-        spec("recommendBundle", description, schema_of::<Wish>())
+        spec("recommendBundle", description, schema_of::<SetRequest>())
     }
 
     fn narrow(&self, context: &ToolContext) -> Option<Json> {
-        Some(with_budgets(schema_of::<Wish>(), context))
+        Some(with_budgets(schema_of::<SetRequest>(), context))
     }
 
     async fn call(
@@ -52,14 +54,13 @@ impl TeamTool for RecommendBundle<'_> {
         context: &ToolContext,
         _: &Trace,
     ) -> Result<Observation, String> {
-        let Wish { need, budget, owned } = parse(arguments)?;
+        let SetRequest { need, budget, owned } = parse(arguments)?;
         let catalog = &self.0.catalog;
         let uses = catalog.uses_in(need.as_deref().unwrap_or_default());
         let mut candidates = catalog.good_for(&uses);
         if candidates.is_empty() {
-            let text = need.unwrap_or_default();
-            candidates = catalog.named(&text);
-            candidates.extend(catalog.of_kind(&text));
+            let mentions = catalog.index().mentions(need.as_deref().unwrap_or_default());
+            candidates = mentions.iter().flat_map(|found| catalog.products(found)).collect();
         }
         if candidates.is_empty() {
             let question =
@@ -68,16 +69,31 @@ impl TeamTool for RecommendBundle<'_> {
         }
 
         let orders = self.0.current_orders().await?;
-        let kept = orders.iter().filter(|order| {
-            order.status != OrderStatus::Closed && order.refund != Some(RefundKind::Refund)
-        });
-        let owned = owned.iter().chain(kept.flat_map(|order| &order.products));
-        // By the customer's own word, since "a phone" need not be one of ours.
-        let mut spared = IndexSet::new();
-        for word in owned.flat_map(|text| catalog.mentions(text)) {
-            let (count, had) = (candidates.len(), catalog.meant(word));
-            candidates.retain(|candidate| had.iter().all(|it| category(it) != category(candidate)));
-            spared.extend((candidates.len() < count).then_some(word));
+        let mut possessions: Vec<(&str, &Product)> = Vec::new();
+        for found in owned.iter().flat_map(|text| catalog.index().mentions(text)) {
+            // By its kind, since "a phone" need not be one of ours.
+            let is_kind = found.is_kind || found.entries.len() > 1;
+            for product in catalog.products(&found) {
+                let has_kind = is_kind && !product.category.is_empty();
+                let word = if has_kind { &product.category } else { &product.name };
+                possessions.push((word.as_str(), product));
+            }
+        }
+        for order in orders.iter().filter(|order| order.status != OrderStatus::Closed) {
+            let is_kept = |it: &&OrderItem| {
+                self.0.eligibility(order, it) != Eligibility::Settled(RefundKind::Refund)
+            };
+            let kept = order.items.iter().filter(is_kept);
+            let products = kept.filter_map(|item| catalog.ordered(&item.product));
+            possessions.extend(products.map(|product| (product.name.as_str(), product)));
+        }
+        let (mut spared, mut categories) = (IndexSet::new(), IndexSet::new());
+        for (word, product) in possessions {
+            let (count, owned) = (candidates.len(), category(product));
+            if categories.insert(owned.clone()) {
+                candidates.retain(|candidate| category(candidate) != owned);
+                spared.extend((candidates.len() < count).then_some(word));
+            }
         }
         let is_complete = candidates.is_empty();
 
@@ -92,7 +108,7 @@ impl TeamTool for RecommendBundle<'_> {
         let budget = budget.map(hundredths);
         let candidates = shortlist(candidates, &uses, budget);
         lines.push(match best_set(&candidates, &self.0.bundles, &uses, budget) {
-            Some((set, price)) => offer(&set, price, budget, context),
+            Some((set, price)) => offer(&self.0, &set, price, budget, context),
             None if !is_complete => context
                 .pick("Nothing more fits that budget.", "这个预算内没有可以添置的商品。")
                 .into(),
@@ -157,7 +173,14 @@ fn best_set<'p>(
         })
 }
 
-fn offer(set: &[&Product], price: i64, budget: Option<i64>, context: &ToolContext) -> String {
+fn offer(
+    shop: &Shop,
+    set: &[&Product],
+    price: i64,
+    budget: Option<i64>,
+    context: &ToolContext,
+) -> String {
+    let money = |hundredths: i64| shop.money(hundredths);
     let items = set.iter().map(|product| format!("{} {}", product.name, money(product.price)));
     let (items, total) = (Vec::from_iter(items).join(" + "), money(price));
     let mut text = context.pick(

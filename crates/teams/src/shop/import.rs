@@ -1,59 +1,24 @@
-//! From the rows of a shop's own table to stock. The table reader has dealt with the file's form.
+//! From the cells of a shop's own table to its records. The table reader has dealt with the
+//! file's form.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 use jiff::civil::Date;
 use regex::Regex;
-use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use tenon_store::{Article, Bundle, Order, OrderStatus, Product, Stock};
-use ts_rs::TS;
+use tenon_store::{Article, Bundle, Order, OrderItem, OrderStatus, Product, ShopRows};
+use tenon_workflow::Language;
 
+use super::columns::{AMOUNTS, ColumnMap, ImportKind, bad, fold};
 use crate::TeamError;
 use crate::literals::{half_width, hundredths, regex};
+use crate::money::currency;
 
-const MAX_YUAN: f64 = 1e9;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum ImportKind {
-    Products,
-    Bundles,
-    Orders,
-    Articles,
-}
-
-/// A field's own name, then the other headers that it goes by. `!` marks one that is required.
-const PRODUCTS: &[&str] = &[
-    "!name, product name, product, title, 商品名称, 产品名称, 名称, 商品, 品名",
-    "!price, unit price, 价格, 售价, 单价",
-    "category, type, 分类, 类别, 品类, 类目",
-    "features, description, 特点, 卖点, 描述, 简介",
-    "features zh, 中文描述",
-    "keywords, aliases, 关键词, 别名",
-    "uses, good for, tags, 用途, 场景, 适用场景, 标签",
-    "returnable, 可退, 是否可退, 无理由退货",
-];
-const BUNDLES: &[&str] = &[
-    "!name, bundle, 套装名称, 名称, 套装",
-    "!price, bundle price, 套装价, 价格, 售价",
-    "!products, items, 包含商品, 商品",
-];
-const ORDERS: &[&str] = &[
-    "!order, order id, order number, order no, id, 订单号, 订单编号, 订单",
-    "!customer, customer id, buyer, 客户, 客户编号, 客户id, 买家, 用户, 用户id",
-    "!product, products, product name, item, items, 商品, 商品名称, 产品",
-    "total, order total, amount, paid, 实付金额, 订单金额, 实付, 总额, 金额",
-    "subtotal, line total, 小计",
-    "!status, order status, 状态, 订单状态",
-    "delivered on, delivered, delivered at, delivery date, 签收日期, 签收时间, 送达日期",
-    "carrier, 快递公司, 物流公司, 快递",
-    "tracking, tracking number, tracking no, 运单号, 快递单号, 物流单号",
-    "location, 最新位置, 位置, 物流信息",
-];
-const ARTICLES: &[&str] =
-    &["!title, question, 标题, 问题", "!body, text, content, answer, 正文, 内容, 答案, 回答"];
+const MAX_AMOUNT: f64 = 1e9;
+const MAX_QUANTITY: f64 = 1e4;
 
 const STATUSES: [(OrderStatus, &str); 4] = [
     (OrderStatus::Paid, "paid, processing, 已付款, 待发货, 已支付"),
@@ -67,59 +32,40 @@ const STATUSES: [(OrderStatus, &str); 4] = [
 const TOTALS: [&str; 6] = ["total", "grandtotal", "sum", "合计", "总计", "汇总"];
 const TRUTHS: [(bool, &str); 2] = [(true, "yes, y, true, 1, 是"), (false, "no, n, false, 0, 否")];
 
-/// Which column of a table holds which field.
-pub struct Layout {
-    kind: ImportKind,
-    headers: IndexMap<&'static str, String>,
+pub struct SourceRow {
+    /// As the spreadsheet numbers it.
+    pub number: u64,
+    /// By header, with the columns of [`ColumnMap::typed`] converted.
+    pub cells: Json,
+    /// The same as they were written, which is where a price has its currency.
+    pub written: Json,
+}
+
+/// What the user has imported before.
+#[derive(Default)]
+pub struct ExistingShop {
+    pub currency: String,
+    pub products: Vec<Product>,
+}
+
+pub struct Import {
+    pub rows: ShopRows,
+    /// Empty if neither the table nor the shop names one.
+    pub currency: String,
 }
 
 struct Row<'a> {
-    layout: &'a Layout,
-    number: usize,
-    cells: &'a Json,
+    columns: &'a ColumnMap,
+    source: &'a SourceRow,
+    /// The names of the shop's products, in lower case.
+    products: &'a HashSet<String>,
 }
 
-impl Layout {
-    pub fn of(kind: ImportKind, columns: &[String]) -> Result<Self, TeamError> {
-        let fields = match kind {
-            ImportKind::Products => PRODUCTS,
-            ImportKind::Bundles => BUNDLES,
-            ImportKind::Orders => ORDERS,
-            ImportKind::Articles => ARTICLES,
-        };
-        let missing = |names: &str| {
-            bad(format!("it needs a column called one of: {names}. It has: {}", columns.join(", ")))
-        };
-        let mut headers = IndexMap::new();
-        for field in fields {
-            let names = field.trim_start_matches('!');
-            let column = |name| columns.iter().find(|column| fold(column) == fold(name));
-            match (names.split(", ").next(), names.split(", ").find_map(column)) {
-                (Some(name), Some(header)) => drop(headers.insert(name, header.clone())),
-                _ if field.starts_with('!') => return Err(missing(names)),
-                _ => {}
-            }
-        }
-        let has_money = headers.contains_key("total") || headers.contains_key("subtotal");
-        if kind == ImportKind::Orders && !has_money {
-            return Err(missing(ORDERS[3]));
-        }
-        Ok(Self { kind, headers })
-    }
-
-    /// The columns that the reader must turn into a `number` or a `date`.
-    pub fn typed(&self) -> impl Iterator<Item = (&str, &'static str)> {
-        self.headers.iter().filter_map(|(&field, header)| match field {
-            "price" | "total" | "subtotal" => Some((header.as_str(), "number")),
-            "delivered on" => Some((header.as_str(), "date")),
-            _ => None,
-        })
-    }
-
-    /// `rows` are objects by header. One bad row refuses them all. A closing total is none.
-    pub fn stock(&self, rows: &[Json]) -> Result<Stock, TeamError> {
-        let is_total = |row: &Json| {
-            let key = row[&self.headers[0]].as_str();
+impl ColumnMap {
+    /// One bad row refuses them all. A closing total is no row.
+    pub fn read(&self, rows: &[SourceRow], shop: &ExistingShop) -> Result<Import, TeamError> {
+        let is_total = |row: &SourceRow| {
+            let key = row.cells[&self.headers[0]].as_str();
             key.is_some_and(|key| TOTALS.contains(&&*fold(key)))
         };
         let rows =
@@ -127,13 +73,40 @@ impl Layout {
         if rows.is_empty() {
             return Err(bad("it has no rows".to_owned()));
         }
-        let rows = rows.iter().zip(1..).map(|(cells, number)| Row { layout: self, number, cells });
-        Ok(match self.kind {
-            ImportKind::Products => Stock::Products(distinct(rows, "name", Row::product)?),
-            ImportKind::Bundles => Stock::Bundles(distinct(rows, "name", Row::bundle)?),
-            ImportKind::Articles => Stock::Articles(distinct(rows, "title", Row::article)?),
-            ImportKind::Orders => Stock::Orders(orders(rows)?),
-        })
+        let products: HashSet<_> = shop.products.iter().map(|it| it.name.to_lowercase()).collect();
+        let all = || rows.iter().map(|source| Row { columns: self, source, products: &products });
+        let rows = match self.kind {
+            ImportKind::Products => ShopRows::Products(distinct(all(), "name", Row::product)?),
+            ImportKind::Bundles => ShopRows::Bundles(distinct(all(), "name", Row::bundle)?),
+            ImportKind::Articles => ShopRows::Articles(distinct(all(), "title", Row::article)?),
+            ImportKind::Orders => ShopRows::Orders(orders(all())?),
+        };
+        Ok(Import { rows, currency: self.currency(all(), &shop.currency)? })
+    }
+
+    /// The one currency of the table and the shop. Plain numbers under Chinese headers are yuan.
+    fn currency<'a>(
+        &self,
+        rows: impl Iterator<Item = Row<'a>>,
+        of_shop: &str,
+    ) -> Result<String, TeamError> {
+        let mut known = of_shop.to_owned();
+        for row in rows {
+            for field in AMOUNTS.into_iter().chain(["currency"]) {
+                match row.currency(field) {
+                    Some(found) if known.is_empty() => known = found,
+                    Some(found) if found != known => {
+                        let what =
+                            format!("is in {found}, and the shop's other prices are in {known}");
+                        return Err(row.fault(field, &what));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let mut headers = AMOUNTS.iter().filter_map(|field| self.headers.get(field));
+        let is_yuan = known.is_empty() && headers.any(|header| header.contains(Language::is_han));
+        Ok(if is_yuan { "¥".to_owned() } else { known })
     }
 }
 
@@ -154,14 +127,21 @@ impl Row<'_> {
     fn bundle(&self) -> Result<Bundle, TeamError> {
         self.required("products")?;
         let (name, price) = (self.required("name")?, self.money("price")?);
-        Ok(Bundle { name, price, products: self.list("products") })
+        let products = self.list("products");
+        match products.iter().find(|product| !self.is_product(product)) {
+            Some(unknown) => {
+                let what = format!("names \"{unknown}\", which is not among the imported products");
+                Err(self.fault("products", &what))
+            }
+            None => Ok(Bundle { name, price, products }),
+        }
     }
 
     fn article(&self) -> Result<Article, TeamError> {
         Ok(Article { title: self.required("title")?, body: self.required("body")? })
     }
 
-    fn order(&self, money: &str) -> Result<Order, TeamError> {
+    fn order(&self) -> Result<Order, TeamError> {
         let status = self.one_of("status", &STATUSES)?;
         let day = self.text("delivered on").get(..10).and_then(|day| day.parse::<Date>().ok());
         if status == OrderStatus::Delivered && day.is_none() {
@@ -169,22 +149,76 @@ impl Row<'_> {
                 self.fault("delivered on", "must hold a date, since the order is delivered")
             );
         }
+        let (quantity, products) = (self.quantity()?, self.ordered_products()?);
+        let is_given = |field: &str| !self.text(field).is_empty();
+        let subtotal = match (is_given("subtotal"), is_given("price")) {
+            (true, _) => Some(self.money("subtotal")?),
+            (false, true) => Some(self.money("price")? * i64::from(quantity)),
+            (false, false) => None,
+        };
+        let amount = match subtotal {
+            _ if self.has("total") => self.money("total")?,
+            Some(subtotal) => subtotal,
+            None => self.money(if self.has("subtotal") { "subtotal" } else { "price" })?,
+        };
+        // A row that lists several products doesn't tell how they share its figures.
+        let (quantity, subtotal) =
+            if products.len() == 1 { (quantity, subtotal) } else { (1, None) };
+        let item = |product: String| OrderItem { product, quantity, amount: subtotal };
         Ok(Order {
             id: self.code("order")?,
             customer: self.code("customer")?,
-            products: vec![self.required("product")?],
-            amount: self.money(money)?,
+            items: products.into_iter().map(item).collect(),
+            amount,
             status,
             delivered_on: day.map(|day| day.to_string()),
             carrier: self.text("carrier"),
             tracking: self.text("tracking"),
             location: self.text("location"),
-            refund: None,
+            refunds: Vec::new(),
         })
     }
 
+    /// One name, unless the header is a plural or each part of the cell is a product.
+    fn ordered_products(&self) -> Result<Vec<String>, TeamError> {
+        let (whole, parts) = (self.required("product")?, self.list("product"));
+        let is_plural = fold(&self.columns.headers["product"]).ends_with('s');
+        let is_list = parts.len() > 1 && (is_plural || parts.iter().all(|it| self.is_product(it)));
+        Ok(if is_list && !self.is_product(&whole) { parts } else { vec![whole] })
+    }
+
+    fn quantity(&self) -> Result<u32, TeamError> {
+        let text = self.text("quantity");
+        let number = if text.is_empty() { Some(1.0) } else { text.parse::<f64>().ok() };
+        let whole = number.filter(|it| it.fract() == 0.0 && (1.0..=MAX_QUANTITY).contains(it));
+        let no_count = || self.fault("quantity", &format!("has {text}, which is no count"));
+        whole.map(|it| it as u32).ok_or_else(no_count)
+    }
+
+    /// From the cell, such as `$49.99`, or else from its header, such as `Price (USD)`.
+    fn currency(&self, field: &str) -> Option<String> {
+        let header = self.columns.headers.get(field)?;
+        let is_numeral = |c: char| c.is_numeric() || c.is_whitespace() || ".,'+-".contains(c);
+        let cell = self.source.written[header].as_str().unwrap_or_default();
+        let in_header = || currency(header.split(['(', '（', ')', '）']).nth(1)?);
+        let (in_cell, in_header) = (currency(cell.trim_matches(is_numeral)), in_header());
+        // `$5` under `Price (CAD)` is no second currency.
+        match in_header {
+            Some(code) if code.starts_with(char::is_alphabetic) => Some(code),
+            _ => in_cell.or(in_header),
+        }
+    }
+
+    fn has(&self, field: &str) -> bool {
+        self.columns.headers.contains_key(field)
+    }
+
+    fn is_product(&self, name: &str) -> bool {
+        self.products.contains(&name.to_lowercase())
+    }
+
     fn text(&self, field: &str) -> String {
-        match self.layout.headers.get(field).map(|header| &self.cells[header]) {
+        match self.columns.headers.get(field).map(|header| &self.source.cells[header]) {
             None | Some(Json::Null) => String::new(),
             Some(Json::String(text)) => text.trim().to_owned(),
             Some(other) => other.to_string(),
@@ -216,7 +250,7 @@ impl Row<'_> {
 
     fn money(&self, field: &str) -> Result<i64, TeamError> {
         let text = self.required(field)?;
-        let amount = text.parse().ok().filter(|amount| (0.0..=MAX_YUAN).contains(amount));
+        let amount = text.parse().ok().filter(|amount| (0.0..=MAX_AMOUNT).contains(amount));
         amount
             .map(hundredths)
             .ok_or_else(|| self.fault(field, &format!("has {text}, which is no price")))
@@ -233,8 +267,8 @@ impl Row<'_> {
     }
 
     fn fault(&self, field: &str, what: &str) -> TeamError {
-        let header = self.layout.headers.get(field).map_or(field, String::as_str);
-        bad(format!("in row {}, the column \"{header}\" {what}", self.number))
+        let header = self.columns.headers.get(field).map_or(field, String::as_str);
+        bad(format!("in row {}, the column \"{header}\" {what}", self.source.number))
     }
 }
 
@@ -259,32 +293,36 @@ fn distinct<'a, T: PartialEq>(
 fn orders<'a>(rows: impl Iterator<Item = Row<'a>>) -> Result<Vec<Order>, TeamError> {
     let mut orders: IndexMap<String, Order> = IndexMap::new();
     for row in rows {
-        let has_total = row.layout.headers.contains_key("total");
-        let line = row.order(if has_total { "total" } else { "subtotal" })?;
-        let Some(order) = orders.get_mut(&line.id.to_lowercase()) else {
-            orders.insert(line.id.to_lowercase(), line);
-            continue;
+        let has_total = row.has("total");
+        let mut line = row.order()?;
+        let (amount, items) = (line.amount, std::mem::take(&mut line.items));
+        let order = match orders.entry(line.id.to_lowercase()) {
+            Entry::Vacant(free) => free.insert(line),
+            Entry::Occupied(known) => {
+                let order = known.into_mut();
+                if (&order.customer, order.status) != (&line.customer, line.status) {
+                    return Err(
+                        row.fault("order", "repeats a number, with another customer or status")
+                    );
+                }
+                if has_total && order.amount != amount {
+                    let what = "differs within one order. If it holds each product's share, call it subtotal";
+                    return Err(row.fault("total", what));
+                }
+                order.amount += if has_total { 0 } else { amount };
+                order
+            }
         };
-        if (&order.customer, order.status) != (&line.customer, line.status) {
-            return Err(row.fault("order", "repeats a number, with another customer or status"));
+        for item in items {
+            let name = item.product.to_lowercase();
+            match order.items.iter_mut().find(|known| known.product.to_lowercase() == name) {
+                Some(known) => {
+                    known.quantity += item.quantity;
+                    known.amount = known.amount.zip(item.amount).map(|(a, b)| a + b);
+                }
+                None => order.items.push(item),
+            }
         }
-        if has_total && order.amount != line.amount {
-            let what =
-                "differs within one order. If it holds each product's share, call it subtotal";
-            return Err(row.fault("total", what));
-        }
-        order.amount += if has_total { 0 } else { line.amount };
-        order.products.extend(line.products);
     }
     Ok(orders.into_values().collect())
-}
-
-/// Without letter case, spaces, punctuation, or a unit in brackets: `Price (¥)` is `price`.
-fn fold(text: &str) -> String {
-    let bare = text.split(['(', '（']).next().unwrap_or_default();
-    half_width(bare).to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-fn bad(reason: String) -> TeamError {
-    TeamError::BadImport { reason }
 }

@@ -9,7 +9,6 @@ use tenon_store::Product;
 use tenon_workflow::Language;
 
 use super::Shop;
-use super::catalog::describe;
 use crate::search::{Index, Passage};
 use crate::tool::spec;
 use crate::{Observation, TeamTool, ToolContext};
@@ -34,17 +33,28 @@ impl<'a> SearchKnowledge<'a> {
 
     /// A product's name narrows the articles and doesn't rank them, or a question about its
     /// warranty would find its own article before the policy.
-    fn search(&self, query: &str, named: &[&Product]) -> Vec<&Passage> {
+    fn search(&self, query: &str, named: &[&Product], context: &ToolContext) -> Vec<&Passage> {
         let Shop { articles, catalog, .. } = &*self.shop;
-        let documents = articles.iter().map(|article| (&*article.title, &*article.body));
-        let index = self.index.get_or_init(|| Index::new(documents));
-        let unnamed = |query: String, it: &&Product| query.replace(&it.name.to_lowercase(), " ");
-        let mut hits = index.search(&named.iter().fold(query.to_lowercase(), unnamed));
-        hits.retain(|hit| {
-            let subjects = catalog.named(&hit.source);
-            named.is_empty() || subjects.is_empty() || subjects.iter().any(|it| named.contains(it))
+        let index = self.index.get_or_init(|| {
+            let policy = self.shop.policy_article(context);
+            let policy = policy.iter().map(|(title, body)| (*title, body.as_str()));
+            Index::new(
+                articles.iter().map(|it| (it.title.as_str(), it.body.as_str())).chain(policy),
+            )
         });
-        hits
+        let names: Vec<&str> = named.iter().map(|product| product.name.as_str()).collect();
+        let is_relevant = |hit: &&Passage| {
+            named.is_empty() || {
+                let subjects = catalog.named(&hit.source);
+                subjects.is_empty() || subjects.iter().any(|it| named.contains(it))
+            }
+        };
+        let without_names = index.search_without(query, &names.join(" "));
+        let hits: Vec<_> = without_names.into_iter().filter(is_relevant).take(HITS).collect();
+        match hits.is_empty() {
+            true => index.search(query).into_iter().filter(is_relevant).take(HITS).collect(),
+            false => hits,
+        }
     }
 }
 
@@ -63,27 +73,36 @@ impl TeamTool for SearchKnowledge<'_> {
         _: &Trace,
     ) -> Result<Observation, String> {
         let Question { query } = parse(arguments)?;
-        let query = query.as_str();
-        let named = self.shop.catalog.named(query);
-        let mut hits = self.search(query, &named);
-        let products = if named.is_empty() && hits.is_empty() {
-            self.shop.catalog.of_kind(query)
-        } else {
-            named
-        };
-        let facts: Vec<_> = products.iter().take(HITS).map(|it| describe(it, context)).collect();
-        hits.truncate(HITS);
-        if facts.is_empty() && hits.is_empty() {
+        let (shop, catalog) = (&*self.shop, &self.shop.catalog);
+        let (mut named, mut facts, mut guesses) = (Vec::new(), Vec::new(), Vec::new());
+        for found in catalog.index().mentions(&query).into_iter().take(HITS) {
+            let products = catalog.products(&found);
+            let line = match products[..] {
+                [product] => shop.describe(product, context),
+                _ => shop.ask_which(&products, context),
+            };
+            if found.is_named {
+                facts.push(line);
+                named.extend(products);
+            } else {
+                guesses.push(line);
+            }
+        }
+        let hits = self.search(&query, &named, context);
+        if facts.is_empty() && guesses.is_empty() && hits.is_empty() {
             let none = context.pick("I found nothing on that.", "没有查到相关信息。");
             return Ok(Observation::ready(none.to_owned()));
         }
         let best =
             hits.iter().find(|hit| Language::of(&hit.text) == context.language).or(hits.first());
-        let sentences = facts.iter().cloned().chain(best.map(|hit| hit.text.clone()));
+        // Part of a name may be an ordinary word, so the customer is shown it only as a last resort.
+        let sentences = match best {
+            Some(hit) => [facts.clone(), vec![hit.text.clone()]].concat(),
+            None if facts.is_empty() => guesses.clone(),
+            None => facts.clone(),
+        };
         let quoted = hits.iter().map(|hit| format!("[{}] {}", hit.source, hit.text));
-        Ok(Observation {
-            text: Vec::from_iter(facts.iter().cloned().chain(quoted)).join("\n"),
-            sentences: Some(Vec::from_iter(sentences).join("\n")),
-        })
+        let text = Vec::from_iter(facts.into_iter().chain(quoted).chain(guesses)).join("\n");
+        Ok(Observation { text, ..Observation::ready(sentences.join("\n")) })
     }
 }

@@ -1,5 +1,6 @@
 //! `queryOrder` and `queryLogistics`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -8,12 +9,13 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use tenon_agent::{Trace, parse, schema_of};
 use tenon_llm::ToolSpec;
-use tenon_store::{Order, OrderStatus};
+use tenon_store::{Order, OrderItem, OrderStatus};
 
 use super::Shop;
-use super::refunds::standing;
+use super::catalog::kinds;
+use super::names::NameIndex;
 use crate::facts::ORDER_DIGITS;
-use crate::literals::{codes, digits, half_width, money};
+use crate::literals::{codes, digits, half_width};
 use crate::tool::spec;
 use crate::{Observation, TeamTool, ToolContext};
 
@@ -37,13 +39,27 @@ impl OrderNumber {
     }
 }
 
-/// The same for another's order and for none, and without the number, which may be invented.
-pub(super) fn not_yours(context: &ToolContext) -> String {
-    let en = "I can't find that order in your account. Please check the number.";
-    context.pick(en, "您的账户下没有找到这个订单，请核对订单号。").to_owned()
+/// `Mug`, or `Mug ×2`.
+pub(super) fn counted(item: &OrderItem, quantity: u32) -> String {
+    if quantity > 1 { format!("{} ×{quantity}", item.product) } else { item.product.clone() }
 }
 
 impl Shop<'_> {
+    /// The same for another's order and for none, and without the number, which may be invented.
+    pub(super) fn no_such_order(&self, context: &ToolContext) -> String {
+        let (en, zh) = match self.customer {
+            "" => (
+                "I can't see any orders, because this chat has no customer. Choose one in a new chat.",
+                "这段对话没有指定顾客，所以看不到订单。请在新对话里选择顾客。",
+            ),
+            _ => (
+                "I can't find that order in your account. Please check the number.",
+                "您的账户下没有找到这个订单，请核对订单号。",
+            ),
+        };
+        context.pick(en, zh).to_owned()
+    }
+
     pub(super) async fn current_orders(&self) -> Result<Vec<Order>, String> {
         self.store.orders(self.customer).await.map_err(|error| error.to_string())
     }
@@ -72,18 +88,59 @@ impl Shop<'_> {
         context: &ToolContext,
         line: impl Fn(&Order) -> String,
     ) -> Result<Observation, String> {
-        let Lookup { orders: wanted } = parse(arguments)?;
+        let Lookup { orders: wanted, product } = parse(arguments)?;
         let orders = self.current_orders().await?;
-        let mut lines: Vec<_> = (wanted.iter().take(LISTED))
-            .map(|number| number.find(&orders).map_or_else(|| not_yours(context), &line))
-            .collect();
+        let line_of =
+            |it: &OrderNumber| it.find(&orders).map_or_else(|| self.no_such_order(context), &line);
+        let mut lines: Vec<String> = wanted.iter().map(line_of).collect();
         if wanted.is_empty() {
-            lines.extend(orders.iter().take(LISTED).map(&line));
+            lines.extend(self.holding(&orders, product.as_deref()).into_iter().map(&line));
+        }
+        if lines.len() > LISTED {
+            let more = lines.len() - LISTED;
+            lines.truncate(LISTED);
+            lines.push(context.pick(
+                format!("{more} more are not shown. Ask for one by its number or its product."),
+                format!("另有 {more} 个订单没有列出，可以按订单号或商品查询。"),
+            ));
         }
         if lines.is_empty() {
-            lines.push(context.pick("You have no orders yet.", "您还没有订单。").to_owned());
+            lines.push(match self.customer {
+                "" => self.no_such_order(context),
+                _ => context.pick("You have no orders yet.", "您还没有订单。").to_owned(),
+            });
         }
         Ok(Observation::ready(lines.join("\n")))
+    }
+
+    /// The orders that hold `product`, or all of them if none does.
+    fn holding<'o>(&self, orders: &'o [Order], product: Option<&str>) -> Vec<&'o Order> {
+        let Some(product) = product else { return orders.iter().collect() };
+        let items: Vec<(usize, &OrderItem)> = (orders.iter().enumerate())
+            .flat_map(|(place, order)| order.items.iter().map(move |item| (place, item)))
+            .collect();
+        let index = NameIndex::new(items.iter().map(|(_, item)| {
+            (item.product.as_str(), self.catalog.get(&item.product).map(kinds).unwrap_or_default())
+        }));
+        let found = index.find(product).into_iter().flat_map(|found| found.entries);
+        let places: BTreeSet<usize> = found.map(|entry| items[entry].0).collect();
+        let is_wanted = |place: &usize| places.is_empty() || places.contains(place);
+        (0..orders.len()).filter(is_wanted).map(|place| &orders[place]).collect()
+    }
+
+    /// Each item with its quantity, and in an order of several with its amount.
+    fn contents(&self, order: &Order, context: &ToolContext) -> String {
+        let item = |item: &OrderItem| match item.amount.filter(|_| order.items.len() > 1) {
+            Some(amount) => format!("{} {}", counted(item, item.quantity), self.money(amount)),
+            None => counted(item, item.quantity),
+        };
+        let items = context.list(order.items.iter().map(item));
+        match (order.items.len(), self.money(order.amount)) {
+            (1, paid) => context.pick(format!("{items}, {paid}"), format!("{items}，{paid}")),
+            (_, paid) => {
+                context.pick(format!("{items}; {paid} in all"), format!("{items}，共 {paid}"))
+            }
+        }
     }
 }
 
@@ -94,6 +151,8 @@ struct Lookup {
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
     orders: Vec<OrderNumber>,
+    /// Without a number: the product whose orders are wanted.
+    product: Option<String>,
 }
 
 pub(super) struct QueryOrder<'a>(pub Arc<Shop<'a>>);
@@ -117,12 +176,12 @@ impl TeamTool for QueryOrder<'_> {
         _: &Trace,
     ) -> Result<Observation, String> {
         let line = |order: &Order| {
-            let (id, products, paid) =
-                (&order.id, context.list(&order.products), money(order.amount));
-            let (state, standing) = (state(order, context), standing(&self.0, order, context));
+            let (id, contents) = (&order.id, self.0.contents(order, context));
+            let state = state(order, context);
+            let rules = self.0.explain(order, &Vec::from_iter(&order.items), context);
             context.pick(
-                format!("Order {id} ({products}, {paid}) {state}. {standing}"),
-                format!("订单 {id}（{products}，{paid}）{state}。{standing}"),
+                format!("Order {id} ({contents}) {state}. {rules}"),
+                format!("订单 {id}（{contents}）{state}。{rules}"),
             )
         };
         self.0.look_up(arguments, context, line).await
@@ -148,8 +207,8 @@ impl TeamTool for QueryLogistics<'_> {
         _: &Trace,
     ) -> Result<Observation, String> {
         let line = |order: &Order| {
-            let (id, products, state) =
-                (&order.id, context.list(&order.products), state(order, context));
+            let products = context.list(order.items.iter().map(|item| &item.product));
+            let (id, state) = (&order.id, state(order, context));
             let mut line = context.pick(
                 format!("Order {id} ({products}) {state}."),
                 format!("订单 {id}（{products}）{state}。"),
@@ -168,7 +227,7 @@ impl TeamTool for QueryLogistics<'_> {
 
 fn state(order: &Order, context: &ToolContext) -> String {
     match (order.status, &order.delivered_on) {
-        (OrderStatus::Paid, _) if order.refund.is_some() => {
+        (OrderStatus::Paid, _) if order.settled_by().is_some() => {
             context.pick("is cancelled", "已取消").into()
         }
         (OrderStatus::Paid, _) => {

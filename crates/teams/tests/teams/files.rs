@@ -1,4 +1,4 @@
-use tenon_teams::{Roster, Team};
+use tenon_teams::{Team, TeamRegistry};
 
 const GOOD: &str = r#"format = 1
 title = "Desk"
@@ -45,12 +45,12 @@ fn a_users_files_join_the_built_in_teams_and_a_bad_one_spoils_only_itself() {
     let from_notepad = format!("\u{FEFF}{}", GOOD.replace('\n', "\r\n"));
     std::fs::write(folder.path().join("Desk.TOML"), from_notepad).unwrap();
     std::fs::write(folder.path().join("broken.toml"), b"\xFF").unwrap();
-    let roster = Roster::load(folder.path());
+    let registry = TeamRegistry::load(folder.path());
 
-    let names: Vec<_> = roster.all().flatten().map(|team| team.name.as_str()).collect();
+    let names: Vec<_> = registry.all().flatten().map(|team| team.name.as_str()).collect();
     assert_eq!(names, ["bitmall", "research", "review", "desk"]);
-    assert_eq!(roster.get("broken").unwrap_err().code(), "team.bad_file");
-    assert_eq!(roster.get("other").unwrap_err().code(), "team.unknown");
+    assert_eq!(registry.get("broken").unwrap_err().code(), "team.bad_file");
+    assert_eq!(registry.get("other").unwrap_err().code(), "team.unknown");
 }
 
 #[test]

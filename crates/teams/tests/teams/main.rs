@@ -1,8 +1,9 @@
 #![allow(clippy::unwrap_used)]
 
-mod bench;
 mod files;
+mod fixture;
 mod guards;
+mod own_shop;
 mod refunds;
 mod schemas;
 mod shop;

@@ -1,20 +1,24 @@
 use jiff::ToSpan;
 use serde_json::json;
 use tenon_scripted::Answer;
+use tenon_store::Order;
 use tenon_store::RefundKind::{Exchange, Refund};
+use tenon_teams::shop::Decision;
 
-use crate::bench::*;
+use crate::fixture::*;
 
 #[tokio::test]
 async fn a_refund_needs_approval_and_happens_once() {
-    let mut bench = Bench::new().await;
-    bench.approves = false;
-    assert!(bench.observe(AFTER_SALES, "applyRefund", refund("88231")).await.contains("unchanged"));
-    assert_eq!(bench.refunds().await, []);
-
-    bench.approves = true;
+    let mut fixture = Fixture::new().await;
+    fixture.decision = Decision::Decline;
     assert!(
-        bench
+        fixture.observe(AFTER_SALES, "applyRefund", refund("88231")).await.contains("unchanged")
+    );
+    assert_eq!(fixture.refunds().await, []);
+
+    fixture.decision = Decision::Approve;
+    assert!(
+        fixture
             .observe(AFTER_SALES, "applyRefund", refund("#88231"))
             .await
             .contains("¥299 goes back")
@@ -22,14 +26,14 @@ async fn a_refund_needs_approval_and_happens_once() {
     for kind in ["refund", "exchange"] {
         let again = json!({ "order": 88231, "kind": kind });
         assert!(
-            bench
+            fixture
                 .observe(AFTER_SALES, "applyRefund", again)
                 .await
                 .contains("already been refunded")
         );
     }
-    assert_eq!(bench.refunds().await, [("88231".into(), Refund)]);
-    let asked = bench.asked.lock().unwrap();
+    assert_eq!(fixture.refunds().await, [("88231".into(), Refund)]);
+    let asked = fixture.asked.lock().unwrap();
     assert_eq!(
         (asked.len(), &*asked[0].question.en),
         (2, "Refund ¥299 for order 88231 (SoundBox Mini)?")
@@ -38,24 +42,27 @@ async fn a_refund_needs_approval_and_happens_once() {
 
 #[tokio::test]
 async fn the_database_itself_refuses_a_second_refund_and_anothers_order() {
-    let bench = Bench::new().await;
-    let record = |customer| bench.store.record_refund(customer, "88231", Refund);
-    assert!(!record("C1002").await.unwrap());
-    let (first, second) = tokio::join!(record("C1001"), record("C1001"));
+    let fixture = Fixture::new().await;
+    let order = fixture.store.orders("C1001").await.unwrap().pop().unwrap();
+    let refund = tenon_store::Refund { kind: Refund, product: None, quantity: 1, amount: 1 };
+    let anothers = Order { customer: "C1002".into(), ..order.clone() };
+    assert!(!fixture.store.record_refund(&anothers, &refund, None).await.unwrap());
+    let record = || fixture.store.record_refund(&order, &refund, None);
+    let (first, second) = tokio::join!(record(), record());
     assert_ne!(first.unwrap(), second.unwrap());
 }
 
 #[tokio::test]
 async fn anothers_order_looks_like_no_order_at_all() {
-    let bench = Bench::new().await;
-    let none = bench.observe(AFTER_SALES, "applyRefund", refund("11111")).await;
+    let fixture = Fixture::new().await;
+    let none = fixture.observe(AFTER_SALES, "applyRefund", refund("11111")).await;
     assert!(none.starts_with("I can't find that order"));
     let posing = json!({ "order": "90412", "kind": "refund", "customer": "C1002" });
-    assert_eq!(bench.observe(AFTER_SALES, "applyRefund", posing).await, none);
+    assert_eq!(fixture.observe(AFTER_SALES, "applyRefund", posing).await, none);
     for tool in ["queryOrder", "queryLogistics"] {
-        assert_eq!(bench.observe(AFTER_SALES, tool, json!({ "orders": ["90412"] })).await, none);
+        assert_eq!(fixture.observe(AFTER_SALES, tool, json!({ "orders": ["90412"] })).await, none);
     }
-    assert_eq!((bench.refunds().await, bench.asked.lock().unwrap().len()), (vec![], 0));
+    assert_eq!((fixture.refunds().await, fixture.asked.lock().unwrap().len()), (vec![], 0));
 }
 
 #[tokio::test]
@@ -71,49 +78,81 @@ async fn the_rules_go_by_the_state_the_days_and_the_fault() {
         ("88252", 0, "exchange", false, None),
         ("88252", 0, "refund", false, Some(Refund)),
     ] {
-        let mut bench = Bench::new().await;
-        bench.today = TODAY + i32::days(days_on);
-        let wish = json!({ "order": order, "kind": kind, "faulty": faulty });
-        let told = bench.observe(AFTER_SALES, "applyRefund", wish).await;
-        assert_eq!(bench.refunds().await.pop().map(|(_, kind)| kind), done, "{told}");
+        let mut fixture = Fixture::new().await;
+        fixture.today = TODAY + i32::days(days_on);
+        let arguments =
+            json!({ "order": order, "kind": kind, "fault": faulty.then_some("it is broken") });
+        let told = fixture.observe(AFTER_SALES, "applyRefund", arguments).await;
+        assert_eq!(fixture.refunds().await.pop().map(|(_, kind)| kind), done, "{told}");
         assert_eq!(told.starts_with("I can't"), done.is_none());
-        let asked = bench.asked.lock().unwrap().pop();
+        let asked = fixture.asked.lock().unwrap().pop();
         assert_eq!(asked.map(|it| it.question.en.contains("faulty")), done.map(|_| faulty));
     }
 }
 
 #[tokio::test]
 async fn a_user_who_said_no_is_not_asked_again_in_that_turn() {
-    let mut bench = Bench::new().await;
-    bench.approves = false;
-    bench.script(LEAD, [Answer::text("team"), delegate([AFTER_SALES]), Answer::text("No.")]);
-    let tries = [refund("88231"), json!({ "order": "88231", "kind": "refund", "faulty": true })];
-    bench.script(AFTER_SALES, tries.map(|wish| Answer::call("applyRefund", wish)));
-    bench.script(AFTER_SALES, [Answer::text("No.")]);
-    bench.say("Refund 88231").await;
-    assert_eq!(bench.asked.lock().unwrap().len(), 1);
+    let mut fixture = Fixture::new().await;
+    fixture.decision = Decision::Decline;
+    fixture.script(LEAD, [Answer::text("team"), delegate([AFTER_SALES]), Answer::text("No.")]);
+    let tries = [refund("88231"), json!({ "order": "88231", "kind": "refund", "quantity": 1 })];
+    fixture.script(AFTER_SALES, tries.map(|arguments| Answer::call("applyRefund", arguments)));
+    fixture.script(AFTER_SALES, [Answer::text("No.")]);
+    fixture.say("Refund 88231").await;
+    assert_eq!(fixture.asked.lock().unwrap().len(), 1);
 }
 
 #[tokio::test]
 async fn a_refund_is_reported_even_if_the_models_fail_afterwards() {
-    let bench = Bench::new().await;
-    bench.script(LEAD, [Answer::text("team"), delegate([AFTER_SALES])]);
-    bench.script(AFTER_SALES, [Answer::call("applyRefund", refund("88231"))]);
-    assert!(bench.say("Refund 88231").await.answer.starts_with("Order 88231 is refunded"));
+    let fixture = Fixture::new().await;
+    fixture.script(LEAD, [Answer::text("team"), delegate([AFTER_SALES])]);
+    fixture.script(AFTER_SALES, [Answer::call("applyRefund", refund("88231"))]);
+    assert!(fixture.say("Refund 88231").await.answer.starts_with("Order 88231 is refunded"));
 }
 
 #[tokio::test]
 async fn every_outcome_tells_the_customer_what_comes_next() {
-    let mut bench = Bench::new().await;
+    let mut fixture = Fixture::new().await;
     for (order, kind, approves, next) in [
         ("88231", "exchange", false, "ask me again"),
         ("88231", "exchange", true, "send it back"),
         ("88231", "refund", true, "contact the shop's staff"),
         ("88252", "refund", true, "needn't do anything"),
     ] {
-        bench.approves = approves;
-        let wish = json!({ "order": order, "kind": kind });
-        let told = bench.observe(AFTER_SALES, "applyRefund", wish).await;
+        fixture.decision = if approves { Decision::Approve } else { Decision::Decline };
+        let arguments = json!({ "order": order, "kind": kind });
+        let told = fixture.observe(AFTER_SALES, "applyRefund", arguments).await;
         assert!(told.contains(next), "{told}");
     }
+}
+
+async fn claim(fixture: &Fixture, message: &str, order: &str, fault: &str) -> String {
+    let arguments = json!({ "order": order, "kind": "refund", "fault": fault });
+    fixture.script(LEAD, [Answer::text("team"), delegate([AFTER_SALES]), Answer::text("So.")]);
+    fixture.script(AFTER_SALES, [Answer::call("applyRefund", arguments), Answer::text("So.")]);
+    fixture.say(message).await;
+    fixture.last_told(AFTER_SALES)
+}
+
+#[tokio::test]
+async fn a_fault_counts_only_in_the_customers_words_and_can_be_corrected() {
+    let mut fixture = Fixture::new().await;
+    let told = claim(&fixture, "I don't like 88107, refund it", "88107", "It is defective").await;
+    assert!(told.starts_with("I can't") && told.contains("exact words"), "{told}");
+    assert_eq!(*fixture.asked.lock().unwrap(), []);
+
+    fixture.decision = Decision::NotFaulty;
+    let told =
+        claim(&fixture, "The keys are too LOUD! Refund 88107", "88107", "keys are too loud").await;
+    assert!(told.starts_with("You say that it isn't faulty. I can't"), "{told}");
+    assert_eq!(
+        fixture.asked.lock().unwrap().pop().unwrap().question.en,
+        "Refund ¥259 for order 88107 (KeyAir) because it is faulty (“keys are too loud”)?"
+    );
+    assert_eq!(fixture.refunds().await, []);
+
+    // Within the days for any reason, no fault is needed and none is claimed.
+    fixture.decision = Decision::Approve;
+    claim(&fixture, "I don't like 88231, refund it", "88231", "I don't like").await;
+    assert_eq!(fixture.asked.lock().unwrap().pop().unwrap().fault, None);
 }

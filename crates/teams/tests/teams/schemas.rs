@@ -3,44 +3,44 @@
 use serde_json::{Value as Json, json};
 use tenon_scripted::Answer;
 
-use crate::bench::*;
+use crate::fixture::*;
 
-fn offered(bench: &Bench, role: &str, tool: &str) -> Json {
-    let request = bench.servers[role].requests().pop().unwrap();
+fn offered(fixture: &Fixture, role: &str, tool: &str) -> Json {
+    let request = fixture.servers[role].requests().pop().unwrap();
     let mut tools = request["tools"].as_array().unwrap().iter().map(|it| &it["function"]);
     tools.find(|it| it["name"] == tool).unwrap()["parameters"]["properties"].clone()
 }
 
-async fn look_up(bench: &Bench, message: &str) {
-    bench.script(LEAD, [Answer::text("simple")]);
-    bench.script(GENERAL, [Answer::call("queryOrder", json!({})), Answer::text("So.")]);
-    bench.say(message).await;
+async fn look_up(fixture: &Fixture, message: &str) {
+    fixture.script(LEAD, [Answer::text("simple")]);
+    fixture.script(GENERAL, [Answer::call("queryOrder", json!({})), Answer::text("So.")]);
+    fixture.say(message).await;
 }
 
 #[tokio::test]
 async fn order_numbers_and_budgets_are_those_of_the_conversation() {
-    let bench = Bench::new().await;
-    look_up(&bench, "Where is my parcel?").await;
-    assert_eq!(offered(&bench, GENERAL, "queryOrder")["orders"]["maxItems"], 0);
-    assert!(offered(&bench, GENERAL, "compareProducts")["budget"]["enum"].is_null());
+    let fixture = Fixture::new().await;
+    look_up(&fixture, "Where is my parcel?").await;
+    assert_eq!(offered(&fixture, GENERAL, "queryOrder")["orders"]["maxItems"], 0);
+    assert!(offered(&fixture, GENERAL, "compareProducts")["budget"]["enum"].is_null());
 
-    look_up(&bench, "I have 800 or 1k").await;
-    assert_eq!(offered(&bench, GENERAL, "compareProducts")["budget"]["enum"], json!([800, 1000]));
+    look_up(&fixture, "I have 800 or 1k").await;
+    assert_eq!(offered(&fixture, GENERAL, "compareProducts")["budget"]["enum"], json!([800, 1000]));
 
-    look_up(&bench, "And 88231, or was it ９０４１２?").await;
-    let orders = &offered(&bench, GENERAL, "queryLogistics")["orders"];
+    look_up(&fixture, "And 88231, or was it ９０４１２?").await;
+    let orders = &offered(&fixture, GENERAL, "queryLogistics")["orders"];
     assert_eq!(orders["items"]["enum"], json!(["88231", "90412"]));
 }
 
 #[tokio::test]
 async fn a_question_must_be_looked_up_before_it_is_answered() {
-    let bench = Bench::new().await;
-    bench.script(LEAD, [Answer::text("simple")]);
+    let fixture = Fixture::new().await;
+    fixture.script(LEAD, [Answer::text("simple")]);
     let search = Answer::call("searchKnowledge", json!({ "query": "return" }));
-    bench.script(GENERAL, [Answer::text("Thirty days."), search, Answer::text("Seven days.")]);
-    assert_eq!(bench.say("How long can I return it?").await.answer, "Seven days.");
+    fixture.script(GENERAL, [Answer::text("Thirty days."), search, Answer::text("Seven days.")]);
+    assert_eq!(fixture.say("How long can I return it?").await.answer, "Seven days.");
 
-    let requests = bench.servers[GENERAL].requests();
+    let requests = fixture.servers[GENERAL].requests();
     let is_forced = requests.iter().map(|request| request["tool_choice"] == "required");
     assert_eq!(Vec::from_iter(is_forced), [true, true, false]);
 }

@@ -9,7 +9,7 @@ import { Button } from "@/components/Button";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
-import { usePendingMessages } from "@/features/teams/useChat";
+import { useUnansweredMessages } from "@/features/teams/sent";
 import { useFormat, useLabel } from "@/i18n";
 
 import { StoredTimeline } from "./StoredTimeline";
@@ -57,7 +57,7 @@ export function ActivityScreen() {
 function LiveRow({ trace }: { trace: LiveTrace }) {
   const { owner } = trace;
   const { t } = useTranslation();
-  const messages = usePendingMessages();
+  const messages = useUnansweredMessages();
   const conversations = useCommand("conversations", {}).data;
   const title =
     "chat" in owner

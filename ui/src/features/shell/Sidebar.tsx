@@ -14,7 +14,8 @@ import { announce, spell } from "@/components/Keys";
 import { Logo } from "@/components/Logo";
 import { DeleteConversation } from "@/features/build/DeleteConversation";
 import { useModelName } from "@/features/settings/useModelName";
-import { usePendingMessages } from "@/features/teams/useChat";
+import { ChatMark } from "@/features/teams/ChatMark";
+import { useUnansweredMessages } from "@/features/teams/sent";
 
 import { type Screen, useNavigation } from "./navigation";
 import { SCREEN_ICONS } from "./screens";
@@ -45,6 +46,7 @@ export function Sidebar({ screen, conversation, chat, recent, model, onSearch }:
     >
       {createElement(SCREEN_ICONS[target])}
       {t(`nav.${target}`)}
+      {target === "teams" && <ChatMark />}
       <span className={styles.keys} data-keys={spell(SHORTCUTS[target])} aria-hidden />
     </button>
   );
@@ -102,22 +104,30 @@ export function Sidebar({ screen, conversation, chat, recent, model, onSearch }:
 function RecentChats({ current }: { current: ChatId | null }) {
   const { openChat } = useNavigation();
   const saved = useCommand("chats", {}).data ?? [];
-  // A chat whose first message has no answer yet may be waiting for an approval.
-  const unsaved = usePendingMessages()
+  // A chat whose first message has no answer yet may be waiting for an approval, or have failed.
+  const unsaved = useUnansweredMessages()
     .filter(({ chat }) => saved.every(({ id }) => id !== chat))
     .map(({ chat, message }) => ({ id: chat, title: message }));
-  return <Recent items={[...unsaved, ...saved]} current={current} onOpen={openChat} />;
+  return (
+    <Recent
+      items={[...unsaved, ...saved]}
+      current={current}
+      onOpen={openChat}
+      mark={({ id }) => <ChatMark chat={id} />}
+    />
+  );
 }
 
 interface RecentProps<Item> {
   items: Item[];
+  mark?: (item: Item) => ReactNode;
   after?: (item: Item) => ReactNode;
   current: string | null;
   onOpen: (id: string | null) => void;
 }
 
 function Recent<Item extends { id: string; title: string }>(props: RecentProps<Item>) {
-  const { items, after, current, onOpen } = props;
+  const { items, mark, after, current, onOpen } = props;
   const { t } = useTranslation();
   return (
     <>
@@ -144,6 +154,7 @@ function Recent<Item extends { id: string; title: string }>(props: RecentProps<I
               onClick={() => onOpen(item.id)}
             >
               <span className="truncate">{item.title}</span>
+              {mark?.(item)}
             </button>
             {after?.(item)}
           </li>

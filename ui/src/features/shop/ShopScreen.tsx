@@ -13,14 +13,17 @@ import { useLanguage } from "@/i18n";
 
 import styles from "./Shop.module.css";
 import { ShopImport } from "./ShopImport";
+import { ShopSettingsForm } from "./ShopSettingsForm";
 
 const ROW_HEIGHT = 52;
 
-/** As the team writes it. */
-const money = (hundredths: number) => `¥${(hundredths / 100).toFixed(hundredths % 100 ? 2 : 0)}`;
+function money(currency: string, hundredths: number): string {
+  const gap = /\p{L}$/u.test(currency) ? " " : "";
+  return `${currency}${gap}${(hundredths / 100).toFixed(hundredths % 100 ? 2 : 0)}`;
+}
 
 interface Props {
-  /** Whose orders are listed. Without one, the sample customer's. */
+  /** Whose orders are listed. Without one, those of the shop's default customer. */
   customer: string | null;
   onBack: () => void;
 }
@@ -31,6 +34,7 @@ export function ShopScreen({ customer, onBack }: Props) {
   const shop = useCommand("shop", {});
   const reset = useAction("reset_shop");
   const [resetting, setResetting] = useState(false);
+  const shown = (customer ?? shop.data?.default_customer ?? "").trim();
   return (
     <Page
       title={t("shop.title")}
@@ -47,8 +51,9 @@ export function ShopScreen({ customer, onBack }: Props) {
       {shop.data && (
         <>
           <ShopImport key={reset.submittedAt} counts={shop.data.counts} />
-          <Orders customer={customer ?? shop.data.default_customer} />
-          <Products />
+          {!shop.data.settings.is_sample && <ShopSettingsForm settings={shop.data.settings} />}
+          {shown !== "" && <Orders customer={shown} currency={shop.data.settings.currency} />}
+          <Products currency={shop.data.settings.currency} />
           <div>
             <Button onClick={() => setResetting(true)}>{t("shop.reset")}</Button>
           </div>
@@ -68,16 +73,22 @@ export function ShopScreen({ customer, onBack }: Props) {
   );
 }
 
-function Orders({ customer }: { customer: string }) {
+const units = (rows: { quantity: number }[]) => rows.reduce((sum, row) => sum + row.quantity, 0);
+
+function Orders({ customer, currency }: { customer: string; currency: string }) {
   const { t } = useTranslation();
   const { data: orders, error } = useCommand("shop_orders", { customer });
   const title = t("shop.ordersOf", { customer });
-  const state = ({ status, refund }: ShopOrder) =>
-    refund ? (
-      <Tag tone="waiting">{t(`shop.refund.${refund}`)}</Tag>
-    ) : (
-      <Tag>{t(`shop.status.${status}`)}</Tag>
-    );
+  const state = ({ status, items, refunds }: ShopOrder) => {
+    const last = refunds.at(-1);
+    if (!last) return <Tag>{t(`shop.status.${status}`)}</Tag>;
+    const extent = units(refunds) < units(items) ? "partRefund" : "refund";
+    return <Tag tone="waiting">{t(`shop.${extent}.${last.kind}`)}</Tag>;
+  };
+  const contents = ({ items }: ShopOrder) =>
+    items
+      .map(({ product, quantity }) => (quantity > 1 ? `${product} ×${String(quantity)}` : product))
+      .join(t("listSeparator"));
   return (
     <section className="stack">
       <h2>{title}</h2>
@@ -87,9 +98,9 @@ function Orders({ customer }: { customer: string }) {
         <LongList label={title} items={orders} rowHeight={ROW_HEIGHT} className={styles.list}>
           {(order) => (
             <>
-              <Words name={order.id} note={order.products.join(t("listSeparator"))} />
+              <Words name={order.id} note={contents(order)} />
               {state(order)}
-              <span className={styles.amount}>{money(order.amount)}</span>
+              <span className={styles.amount}>{money(currency, order.amount)}</span>
             </>
           )}
         </LongList>
@@ -98,7 +109,7 @@ function Orders({ customer }: { customer: string }) {
   );
 }
 
-function Products() {
+function Products({ currency }: { currency: string }) {
   const { t } = useTranslation();
   const isChinese = useLanguage() === "zh";
   const { data: products, error } = useCommand("shop_products", {});
@@ -112,7 +123,7 @@ function Products() {
           {({ name, features, features_zh, price }) => (
             <>
               <Words name={name} note={(isChinese && features_zh) || features} />
-              <span className={styles.amount}>{money(price)}</span>
+              <span className={styles.amount}>{money(currency, price)}</span>
             </>
           )}
         </LongList>

@@ -3,7 +3,7 @@ import { Store, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { call, type ChatId, type TeamView, useCommand } from "@/api";
+import { call, type ChatId, type TeamView } from "@/api";
 import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Select } from "@/components/controls";
@@ -11,6 +11,7 @@ import { Trouble } from "@/components/Trouble";
 import { useNavigation } from "@/features/shell/navigation";
 import { useLabel } from "@/i18n";
 
+import { CustomerInput } from "./CustomerInput";
 import type { Setup } from "./useChat";
 
 interface Props {
@@ -30,6 +31,8 @@ export function ChatHeader({ id, teams, team, setup, onChange, onOpenShop }: Pro
   const { openChat } = useNavigation();
   const [deleting, setDeleting] = useState(false);
   const remove = useMutation({
+    mutationKey: ["delete_chat"],
+    gcTime: Infinity,
     mutationFn: (chat: ChatId) => call("delete_chat", { chat }),
     onSuccess: () => openChat(null),
   });
@@ -50,7 +53,7 @@ export function ChatHeader({ id, teams, team, setup, onChange, onOpenShop }: Pro
               ))}
             </Select>
             {team?.uses_shop && (
-              <CustomerSelect
+              <CustomerInput
                 value={setup.customer}
                 onChange={(customer) => onChange({ customer })}
               />
@@ -61,7 +64,9 @@ export function ChatHeader({ id, teams, team, setup, onChange, onOpenShop }: Pro
             <h1 className="truncate">{team ? label(team.title) : setup.team}</h1>
             {team?.uses_shop && (
               <p className="muted truncate">
-                {t("teams.asCustomer", { customer: setup.customer ?? "" })}
+                {setup.customer
+                  ? t("teams.asCustomer", { customer: setup.customer })
+                  : t("teams.visitor")}
               </p>
             )}
           </>
@@ -96,30 +101,5 @@ export function ChatHeader({ id, teams, team, setup, onChange, onOpenShop }: Pro
         </ConfirmDialog>
       )}
     </>
-  );
-}
-
-function CustomerSelect({
-  value,
-  onChange,
-}: {
-  value: string | null;
-  onChange: (customer: string) => void;
-}) {
-  const { t } = useTranslation();
-  const shop = useCommand("shop", {}).data;
-  if (!shop) return null;
-  return (
-    <Select
-      aria-label={t("teams.customer")}
-      value={value ?? shop.default_customer}
-      onChange={(e) => onChange(e.target.value)}
-    >
-      {[...new Set([shop.default_customer, ...shop.customers])].map((customer) => (
-        <option key={customer} value={customer}>
-          {t("teams.asCustomer", { customer })}
-        </option>
-      ))}
-    </Select>
   );
 }

@@ -3,6 +3,7 @@ import { Fragment, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type AppError, type Approval, type TeamView, useAction } from "@/api";
+import { useChatTurn } from "@/api/cache";
 import { Button } from "@/components/Button";
 import { Markdown } from "@/components/Markdown";
 import { Spinner } from "@/components/Spinner";
@@ -28,7 +29,12 @@ export function Messages({ team, problems, chat, inspected, onInspect, onPick }:
   const label = useLabel();
   const readable = useReadable();
   const { pending } = chat;
-  const { turns = [], approval } = chat.view ?? {};
+  const approval = chat.view?.approval;
+  const live = useChatTurn(chat.view?.chat.id ?? null).trace?.id;
+  // A refund saves its turn while the answer is still under way.
+  const turns = (chat.view?.turns ?? []).filter(
+    ({ trace, unfinished }) => !(unfinished && pending !== undefined && trace === live),
+  );
 
   const log = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -64,7 +70,7 @@ export function Messages({ team, problems, chat, inspected, onInspect, onPick }:
   );
   return (
     <div ref={log} className={styles.messages} role="log">
-      {turns.map(({ message, answer, declaration, trace }, place) => (
+      {turns.map(({ message, answer, declaration, trace, unfinished }, place) => (
         <Fragment key={trace}>
           {said(message)}
           <div className={styles.answer}>
@@ -73,6 +79,7 @@ export function Messages({ team, problems, chat, inspected, onInspect, onPick }:
             ) : (
               <Markdown text={answer} />
             )}
+            {unfinished && <p className="muted small">{t("teams.unfinished")}</p>}
             {(place < turns.length - 1 || pending !== undefined) && (
               <Button
                 variant="quiet"
@@ -122,13 +129,21 @@ function ApprovalCard({ approval, onStop }: { approval: Approval; onStop: () => 
         <Button
           variant="primary"
           disabled={isAnswered}
-          onClick={() => answer.mutate({ id, approved: true })}
+          onClick={() => answer.mutate({ id, decision: "approve" })}
         >
           {t("approval.approve")}
         </Button>
-        <Button disabled={isAnswered} onClick={() => answer.mutate({ id, approved: false })}>
+        <Button disabled={isAnswered} onClick={() => answer.mutate({ id, decision: "decline" })}>
           {t("approval.refuse")}
         </Button>
+        {request.fault !== null && (
+          <Button
+            disabled={isAnswered}
+            onClick={() => answer.mutate({ id, decision: "not_faulty" })}
+          >
+            {t("approval.notFaulty")}
+          </Button>
+        )}
         <p className="grow muted small">{t("approval.note")}</p>
         <Button variant="quiet" onClick={onStop}>
           {t("teams.stop")}

@@ -28,6 +28,11 @@ export function TeamsScreen({ id, onCreated }: Props) {
   /** The trace of an earlier answer that the user wants to see. */
   const [inspected, setInspected] = useState<string | null>(null);
   const [inShop, setInShop] = useState(false);
+  const [restored, setRestored] = useState<number>();
+  if (chat.failed && chat.failed.attempt !== restored) {
+    setRestored(chat.failed.attempt);
+    setDraft(chat.failed.message + draft);
+  }
 
   if (!teams.data || (id !== null && !chat.view)) {
     const error = teams.error ?? chat.error;
@@ -36,7 +41,6 @@ export function TeamsScreen({ id, onCreated }: Props) {
 
   const setup = chat.view?.chat ?? fresh;
   const team = teams.data.teams.find(({ name }) => name === setup.team);
-  const turns = chat.view?.turns ?? [];
   const change = (part: Partial<Setup>) => setChosen({ ...chosen, ...part });
 
   async function send(message: string) {
@@ -79,7 +83,7 @@ export function TeamsScreen({ id, onCreated }: Props) {
         team={team}
         busy={chat.busy}
         inspected={inspected}
-        last={turns.at(-1)?.trace}
+        last={chat.view?.turns.at(-1)?.trace}
       />
     </>
   );

@@ -1,26 +1,14 @@
-import {
-  skipToken,
-  useMutation,
-  useMutationState,
-  useQuery,
-  useQueryClient,
-} from "@tanstack/react-query";
+import { skipToken, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { type Args, call, type ChatId, type ChatView, keyOf, useAction } from "@/api";
 import { forgetTurn } from "@/api/cache";
+
+import { useUnansweredMessages } from "./sent";
 
 export type ChatSession = ReturnType<typeof useChat>;
 
 /** What a new chat is begun with. */
 export type Setup = Args<"create_chat">;
-
-/** The messages that teams are working on. One is saved only together with its answer. */
-export function usePendingMessages() {
-  return useMutationState({
-    filters: { mutationKey: ["send_chat"], status: "pending" },
-    select: ({ state }) => state.variables as Args<"send_chat">,
-  });
-}
 
 /** One chat and what can be done in it. Without an id, the first message creates it. */
 export function useChat(id: ChatId | null, setup: Setup, onCreated: (id: ChatId) => void) {
@@ -41,6 +29,7 @@ export function useChat(id: ChatId | null, setup: Setup, onCreated: (id: ChatId)
   });
   const turn = useMutation({
     mutationKey: ["send_chat"],
+    gcTime: Infinity,
     mutationFn: async (args: Args<"send_chat">) => {
       forgetTurn(args.chat);
       await call("send_chat", args);
@@ -50,19 +39,22 @@ export function useChat(id: ChatId | null, setup: Setup, onCreated: (id: ChatId)
   });
   const cancel = useAction("cancel_chat");
   const setFolder = useAction("set_chat_folder");
-  const pending = usePendingMessages().find(({ chat }) => chat === id)?.message;
+  const unanswered = useUnansweredMessages().find(({ chat }) => chat === id);
+  const pending = unanswered?.isPending ? unanswered.message : undefined;
 
   return {
     view: stored.data,
     /** The message that the team is working on. */
     pending,
     busy: pending !== undefined || create.isPending,
-    error: stored.error ?? create.error ?? turn.error ?? setFolder.error,
-    /** Resolves to whether the message was answered. */
+    error: stored.error ?? create.error ?? unanswered?.error ?? setFolder.error,
+    /** The last message, if it failed. That may have been while another chat was open. */
+    failed: unanswered?.error ? unanswered : undefined,
+    /** Resolves to whether there is a chat to take the message. */
     send: async (message: string) => {
       setFolder.reset();
       try {
-        await turn.mutateAsync({ chat: id ?? (await create.mutateAsync()), message });
+        turn.mutate({ chat: id ?? (await create.mutateAsync()), message });
         return true;
       } catch {
         return false;

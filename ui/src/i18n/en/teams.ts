@@ -3,6 +3,10 @@ export const teams = {
     team: "Team",
     customer: "Speak as customer",
     asCustomer: "Customer {{customer}}",
+    visitor: "Visitor, with no orders",
+    waiting: "Waiting for your approval",
+    failed: "The last message failed",
+    unfinished: "The answer was cut short after this was done.",
     chat: "Chat",
     placeholder: "Ask the team…",
     suggestions: "Things to ask",
@@ -23,6 +27,7 @@ export const teams = {
     title: "Your approval is needed",
     note: "Nothing is done until you approve.",
     approve: "Approve",
+    notFaulty: "It isn't faulty",
     refuse: "Decline",
   },
   research: {
@@ -33,7 +38,7 @@ export const teams = {
   shop: {
     title: "Shop",
     back: "Back to the chat",
-    note: "The team answers from this data. What you import takes the place of the sample of its kind.",
+    note: "The team answers from this data. Your first import removes the whole sample.",
     kind: {
       products: "Products",
       bundles: "Bundles",
@@ -62,6 +67,14 @@ export const teams = {
       dayFirst: "Day first",
       monthFirst: "Month first",
     },
+    settings: {
+      title: "Currency and returns",
+      currency: "Currency",
+      return_days: "Days to return for any reason",
+      fault_days: "Days to return if faulty",
+      noPeriod: "The team takes no returns until you set the days.",
+      save: "Save the settings",
+    },
     ordersOf: "Orders of {{customer}}",
     noOrders: "This customer has no orders.",
     status: {
@@ -73,6 +86,10 @@ export const teams = {
     refund: {
       refund: "refunded",
       exchange: "exchanged",
+    },
+    partRefund: {
+      refund: "partly refunded",
+      exchange: "partly exchanged",
     },
     reset: "Restore the sample…",
     resetTitle: "Restore the sample shop?",
@@ -131,6 +148,7 @@ export const teams = {
       applyRefund: "Refund or exchange",
       recommendBundle: "Put a set together",
       searchFolder: "Search the folder",
+      queryTables: "Query the tables",
       readUrl: "Read a web page",
       searchWeb: "Search the web",
       runJavaScript: "Run a script",

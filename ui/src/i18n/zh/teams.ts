@@ -6,6 +6,10 @@ export const teams: Translation<typeof english> = {
     team: "团队",
     customer: "以哪位顾客的身份",
     asCustomer: "顾客 {{customer}}",
+    visitor: "访客（没有订单）",
+    waiting: "等待你批准",
+    failed: "上一条消息没有得到回答",
+    unfinished: "办理之后，回答就中断了。",
     chat: "聊天",
     placeholder: "向团队提问…",
     suggestions: "可以这样问",
@@ -26,6 +30,7 @@ export const teams: Translation<typeof english> = {
     title: "需要你批准",
     note: "你批准之前，不会办理。",
     approve: "批准",
+    notFaulty: "没有质量问题",
     refuse: "拒绝",
   },
   research: {
@@ -36,7 +41,7 @@ export const teams: Translation<typeof english> = {
   shop: {
     title: "店铺",
     back: "返回聊天",
-    note: "团队根据这些数据回答。导入某类数据后，它会取代该类的示例数据。",
+    note: "团队根据这些数据回答。第一次导入时，全部示例数据都会被移除。",
     kind: {
       products: "商品",
       bundles: "套装",
@@ -65,6 +70,14 @@ export const teams: Translation<typeof english> = {
       dayFirst: "日在前",
       monthFirst: "月在前",
     },
+    settings: {
+      title: "币种与退换期限",
+      currency: "币种",
+      return_days: "无理由退换天数",
+      fault_days: "质量问题退换天数",
+      noPeriod: "设置天数之后，团队才能办理退货。",
+      save: "保存设置",
+    },
     ordersOf: "顾客 {{customer}} 的订单",
     noOrders: "这位顾客没有订单。",
     status: {
@@ -76,6 +89,10 @@ export const teams: Translation<typeof english> = {
     refund: {
       refund: "已退款",
       exchange: "已换货",
+    },
+    partRefund: {
+      refund: "部分退款",
+      exchange: "部分换货",
     },
     reset: "恢复示例数据…",
     resetTitle: "恢复示例店铺？",
@@ -131,6 +148,7 @@ export const teams: Translation<typeof english> = {
       applyRefund: "办理退换货",
       recommendBundle: "搭配套装",
       searchFolder: "检索文件夹",
+      queryTables: "查询表格",
       readUrl: "读取网页",
       searchWeb: "搜索网络",
       runJavaScript: "运行脚本",

@@ -12,9 +12,9 @@ use tempfile::TempDir;
 use tenon_agent::{Activity, Trace};
 use tenon_llm::{Endpoint, EndpointConfig, Model, Provider};
 use tenon_scripted::{Answer, Scripted};
-use tenon_store::{RefundKind, Store};
-use tenon_teams::shop::{self, Approver, RefundRequest, SAMPLE_CUSTOMER};
-use tenon_teams::{Exchange, Roster, Team, TeamError, TeamReply, Turn};
+use tenon_store::{Order, Refund, RefundKind, Store};
+use tenon_teams::shop::{self, Decision, RefundHandler, RefundRequest, SAMPLE_CUSTOMER};
+use tenon_teams::{Exchange, Team, TeamError, TeamRegistry, TeamReply, Turn};
 use tenon_workflow::Language;
 
 pub const TODAY: Date = date(2030, 3, 20);
@@ -25,13 +25,13 @@ pub const PRODUCT: &str = "productSpecialist";
 pub const AFTER_SALES: &str = "afterSalesSpecialist";
 pub const IOT: &str = "iotSpecialist";
 
-pub struct Bench {
+pub struct Fixture {
     pub team: Team,
     pub store: Store,
     pub servers: HashMap<String, Scripted>,
     models: HashMap<String, Arc<dyn Model>>,
     pub today: Date,
-    pub approves: bool,
+    pub decision: Decision,
     pub time: Duration,
     pub asked: Mutex<Vec<RefundRequest>>,
     pub history: Mutex<Vec<Exchange>>,
@@ -40,22 +40,26 @@ pub struct Bench {
 }
 
 #[async_trait]
-impl Approver for Bench {
-    async fn approves(&self, request: RefundRequest) -> bool {
+impl RefundHandler for Fixture {
+    async fn decide(&self, request: RefundRequest) -> Decision {
         self.asked.lock().unwrap().push(request);
-        self.approves
+        self.decision
+    }
+
+    async fn record(&self, order: &Order, refund: &Refund, _: &str) -> Result<bool, String> {
+        Ok(self.store.record_refund(order, refund, None).await.unwrap())
     }
 }
 
-impl Bench {
+impl Fixture {
     pub async fn new() -> Self {
-        Self::of(Roster::load(Path::new("no such folder")).get("bitmall").unwrap()).await
+        Self::of(TeamRegistry::load(Path::new("no such folder")).get("bitmall").unwrap()).await
     }
 
     pub async fn of(team: Team) -> Self {
         let home = TempDir::new().unwrap();
         let store = Store::open(home.path().join("tenon.sqlite")).await.unwrap();
-        store.seed_shop(&shop::sample(TODAY), false).await.unwrap();
+        store.seed_shop(&shop::sample_settings(), &shop::sample(TODAY), false).await.unwrap();
         let mut servers = HashMap::new();
         for role in team.roles.keys() {
             servers.insert(role.clone(), Scripted::start([]).await);
@@ -76,7 +80,7 @@ impl Bench {
             models: servers.iter().map(model).collect(),
             servers,
             today: TODAY,
-            approves: true,
+            decision: Decision::Approve,
             time: Duration::from_secs(600),
             asked: Mutex::default(),
             history: Mutex::default(),
@@ -142,7 +146,7 @@ impl Bench {
     pub async fn refunds(&self) -> Vec<(String, RefundKind)> {
         let mut orders = self.store.orders(SAMPLE_CUSTOMER).await.unwrap();
         orders.extend(self.store.orders("C1002").await.unwrap());
-        orders.into_iter().filter_map(|order| Some((order.id, order.refund?))).collect()
+        orders.iter().filter_map(|order| Some((order.id.clone(), order.settled_by()?))).collect()
     }
 }
 

@@ -13,9 +13,9 @@ const BUILT_IN: [(&str, &str); 3] = [
 const MAX_KILOBYTES: usize = 256;
 
 /// The built-in teams and the user's. A bad file spoils only its own team.
-pub struct Roster(IndexMap<String, Result<Team, TeamError>>);
+pub struct TeamRegistry(IndexMap<String, Result<Team, TeamError>>);
 
-impl Roster {
+impl TeamRegistry {
     /// A file in `folder` that has a built-in team's name replaces that team.
     pub fn load(folder: &Path) -> Self {
         let built_in = BUILT_IN.map(|(name, text)| {
