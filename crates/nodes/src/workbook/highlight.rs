@@ -1,0 +1,125 @@
+use serde_json::json;
+use tenon_engine::{About, Column, Context, Fault, Node, SourceFile, TargetFile, choices, excerpt, fields};
+use tenon_workbook::Position;
+use tenon_workflow::{Effect, Label};
+
+use super::file::{self, Open, Result};
+use super::header::Layout;
+use super::notes;
+use crate::table::columns;
+use crate::table::condition::Condition;
+use crate::table::filter::Match;
+
+fields! {
+    pub struct Highlight {
+        path: TargetFile => ("Workbook", "工作簿").help(super::IN_PLACE),
+        conditions: Vec<Condition> => ("Conditions", "条件")
+            .help(("What holds for the rows to color.", "符合条件的行会标上颜色。")),
+        color: Color => ("Color", "颜色").default("yellow"),
+        sheet: Option<String> => ("Sheet", "工作表").help(super::FITTING_SHEET),
+        columns: Option<Vec<Column>> => ("Only these columns", "只标这些列")
+            .help(("The whole row if not given.", "不填，就标整行。")),
+        must_match: Match => ("Must match", "需要满足").default("all"),
+    }
+
+    pub struct Highlighted {
+        path: SourceFile => ("File", "文件"),
+        count: u64 => ("Rows", "行数"),
+    }
+}
+
+choices! {
+    pub enum Color {
+        Yellow = ("yellow", "Yellow", "黄色"),
+        Red = ("red", "Red", "红色"),
+        Green = ("green", "Green", "绿色"),
+        Blue = ("blue", "Blue", "蓝色"),
+        Orange = ("orange", "Orange", "橙色"),
+        Purple = ("purple", "Purple", "紫色"),
+        Gray = ("gray", "Gray", "灰色"),
+    }
+}
+
+impl Color {
+    /// Light enough for black text.
+    fn fill(self) -> &'static str {
+        match self {
+            Self::Yellow => "FFFF66",
+            Self::Red => "FF9999",
+            Self::Green => "A9E5A0",
+            Self::Blue => "A6CEF5",
+            Self::Orange => "FFC266",
+            Self::Purple => "D5B8F0",
+            Self::Gray => "D0D0D0",
+        }
+    }
+}
+
+impl Node for Highlight {
+    type Output = Highlighted;
+
+    fn about() -> About {
+        About::new("workbook.highlight", "Highlight rows", "给行标颜色")
+            .description("Colors the rows of an Excel sheet that meet conditions.", "给 Excel 工作表里符合条件的行填上底色。")
+            .keywords(
+                "color rows, mark, shade, flag, fill, background, conditional formatting, in red, in yellow",
+                "标红, 标黄, 高亮, 标记, 底色, 填充颜色, 条件格式, 突出显示",
+            )
+            .effects(&[Effect::WritesFiles])
+            .example(
+                ("highlight the rows with more than 10 pots", "把 pots 超过 10 的行高亮"),
+                json!({ "path": "plants.xlsx", "conditions": [{ "column": "pots", "operator": "greater_than", "value": "10" }] }),
+                json!({ "count": 1 }),
+            )
+            .example(
+                ("on Autumn, mark in red where plant is aster", "在 Autumn 里把 plant 是 aster 的行标红"),
+                json!({ "path": "plants.xlsx", "sheet": "Autumn", "color": "red", "conditions": [
+                    { "column": "plant", "operator": "equals", "value": "aster" },
+                ] }),
+                json!({ "count": 1 }),
+            )
+    }
+
+    fn run(self, context: &Context) -> Result<Highlighted, Fault> {
+        if self.conditions.is_empty() {
+            return Err(Fault::new("table.no_condition", "there is no condition", "Add one."));
+        }
+        let mut count = 0;
+        let path = file::edit(context, &self.path, |open| self.highlight(open).map(|rows| count = rows))?;
+        Ok(Highlighted { path: SourceFile(path), count: count as u64 })
+    }
+}
+
+impl Highlight {
+    fn highlight(&self, open: &mut Open) -> Result<usize> {
+        let sheet = self.sheet.as_deref().map(|name| open.sheet(name)).transpose()?;
+        let wanted: Vec<String> = self.conditions.iter().map(|it| it.column.0.clone()).collect();
+        let heading = open.headings(sheet, &wanted)?.swap_remove(0);
+        if sheet.is_none() && open.book.visible_sheets().len() > 1 {
+            notes::used_sheet(open.context, open.book.sheet_name(heading.sheet));
+        }
+        let table = open.table(heading.sheet, heading.header())?;
+        let Layout { block, data, .. } = open.layout(&table, heading.sheet)?;
+        let table = table.with_rows(data.iter().map(|&row| table.rows[row].clone()));
+        let verdicts = self.conditions.iter().map(|it| it.verdicts(&table));
+        let verdicts = verdicts.collect::<Result<Vec<_>, _>>()?;
+        let is_met = |&row: &usize| match self.must_match {
+            Match::All => verdicts.iter().all(|holds| holds[row]),
+            Match::Any => verdicts.iter().any(|holds| holds[row]),
+        };
+        let rows: Vec<u32> = (0..data.len()).filter(is_met).map(|row| block.rows[row]).collect();
+        let places = columns::named_or_all(&table, self.columns.clone())?;
+        let columns: Vec<u32> = places.into_iter().map(|place| block.columns[place]).collect();
+        let cells = rows.iter().flat_map(|&row| columns.iter().map(move |&it| Position::new(row, it)));
+        open.book.set_fill(block.sheet, cells, self.color.fill())?;
+
+        let numbers: Vec<_> = rows.iter().take(100).map(|row| (row + 1).to_string()).collect();
+        let (count, numbers) = (rows.len(), excerpt(&numbers.join(", ")));
+        let message = match count {
+            0 => Label::new("No row meets the conditions", "没有符合条件的行"),
+            _ => Label::new(format!("Colored rows ({count}): {numbers}"), format!("标了颜色的行（{count} 行）：{numbers}")),
+        };
+        open.context.note("workbook.highlighted", message);
+        Ok(count)
+    }
+}
