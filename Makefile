@@ -59,6 +59,7 @@ bench:
 	$(VENV)/bin/python bench/run.py --tenon $(TARGET)/release/tenon
 	$(VENV)/bin/python bench/model.py --speed $(TARGET)/release/examples/speed \
 		--build $(TARGET)/native --models "$(MODELS)"
+	$(VENV)/bin/python bench/workbook.py --tenon $(TARGET)/release/tenon
 	xvfb-run --auto-servernum --server-args "-screen 0 1280x1024x24 -noreset" dbus-run-session \
 		$(VENV)/bin/python bench/window.py \
 		--desktop $(TARGET)/release/tenon-desktop --empty $(TARGET)/release/examples/empty

@@ -22,6 +22,7 @@ async fn every_template_does_its_chore() {
             "convert-table" => trial.convert_table().await,
             "merge-tables" => trial.merge_tables().await,
             "dedupe-table" => trial.dedupe_table().await,
+            "append-to-workbook" => trial.append_to_workbook().await,
             "resize-photos" => trial.resize_photos().await,
             "compress-photos" => trial.compress_photos().await,
             "limit-photo-size" => trial.limit_photo_size().await,
@@ -90,6 +91,17 @@ impl Trial<'_> {
         self.desk.write("a.csv", "fruit,kg\npear,2\npear,3\npear,2\n");
         self.run("a.csv", "b.csv", &[]).await;
         assert_eq!(self.lines("b.csv"), ["fruit,kg", "pear,2", "pear,3"]);
+    }
+
+    async fn append_to_workbook(&self) {
+        self.desk.write("may.csv", "item,cost\nnails,5\n");
+        self.desk.write("june.csv", "Cost;Item\n2,5;glue\n");
+        self.run("may.csv", "ledger.xlsx", &[]).await;
+        self.run("june.csv", "ledger.xlsx", &["sheet=Sheet1"]).await;
+        let reader = Trial { desk: Desk::default(), template: "convert-table" };
+        reader.desk.write("ledger.xlsx", bytes(&self.desk, "ledger.xlsx"));
+        reader.run("ledger.xlsx", "all.csv", &[]).await;
+        assert_eq!(reader.lines("all.csv"), ["item,cost", "nails,5", "glue,2.5"]);
     }
 
     async fn resize_photos(&self) {

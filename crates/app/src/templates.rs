@@ -22,6 +22,7 @@ const FILES: &[(&str, &[u8])] = embed![
     "convert-table",
     "merge-tables",
     "dedupe-table",
+    "append-to-workbook",
     "resize-photos",
     "compress-photos",
     "limit-photo-size",

@@ -18,6 +18,7 @@ mod system;
 mod table;
 mod text;
 mod web;
+mod workbook;
 
 use std::path::Path;
 
@@ -34,6 +35,7 @@ pub fn registry() -> Registry {
     file::register(&mut registry);
     image::register(&mut registry);
     table::register(&mut registry);
+    workbook::register(&mut registry);
     text::register(&mut registry);
     data::register(&mut registry);
     document::register(&mut registry);

@@ -7,9 +7,10 @@ use tenon_engine::{
 use tenon_workflow::{Effect, Role};
 
 use super::format::{self, Delimiter, Format};
-use crate::destination::Destination;
+use crate::destination::{Destination, extension};
 use crate::file::Placed;
 use crate::help;
+use crate::workbook::{NamedTable, save_tables};
 
 fields! {
     pub struct Save {
@@ -25,6 +26,11 @@ fields! {
                 "CSV 文件里用来隔开单元格的符号。不选，就用逗号；覆盖原文件时沿用它的分隔符。",
             )),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
+        sheet: Option<String> => ("Sheet", "工作表")
+            .help((
+                "In a workbook, only this sheet changes. The table's own if not given.",
+                "存入工作簿时只改这个工作表。不填，就用表格原来所在的那个。",
+            )),
     }
 }
 
@@ -68,15 +74,39 @@ impl Node for Save {
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         let source = self.table.source.as_deref().unwrap_or(Path::new("table"));
         let destination = Destination::new(context.files, self.path, self.folder)?;
-        let usual = Format::nearest_to(source);
+        // A workbook with macros can be saved into, though none can be made.
+        if let Destination::File(path) = &destination
+            && extension(path).as_deref() == Some("xlsm")
+            && self.if_exists == Clash::Replace
+            && context.files.find(path)?.is_some()
+        {
+            return save_workbook(&self.table, self.sheet, path, Clash::Replace, context);
+        }
+        let usual = if self.sheet.is_some() { Format::Xlsx } else { Format::nearest_to(source) };
         let target =
             destination.target(context.files, source, self.format, usual, self.if_exists)?;
-        let path = if target.format == Format::Xlsx {
-            let bytes = format::encode_sheets(&[("Sheet1", &self.table)])?;
-            crate::content::write(context.files, &target.path, target.clash, &bytes)?
-        } else {
-            format::save_text(&self.table, &target, self.delimiter, context)?
-        };
+        if target.format == Format::Xlsx {
+            return save_workbook(&self.table, self.sheet, &target.path, target.clash, context);
+        }
+        let path = format::save_text(&self.table, &target, self.delimiter, context)?;
         Ok(Placed { path: SourceFile(path) })
     }
+}
+
+/// A table that stands for a whole workbook takes that workbook's other sheets along.
+fn save_workbook(
+    table: &Table,
+    sheet: Option<String>,
+    path: &Path,
+    clash: Clash,
+    context: &Context,
+) -> Result<Placed, Fault> {
+    let is_origin = table.origin.as_ref().is_some_and(|origin| origin.path == path);
+    let others = match sheet.is_some() || (is_origin && clash == Clash::Replace) {
+        true => Vec::new(),
+        false => format::unread_sheets(table, context)?,
+    };
+    let mut tables = vec![NamedTable { name: sheet, table }];
+    tables.extend(others.iter().map(|table| NamedTable { name: None, table }));
+    Ok(Placed { path: SourceFile(save_tables(context, path, clash, &tables)?) })
 }

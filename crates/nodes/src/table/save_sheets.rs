@@ -1,17 +1,14 @@
-use std::collections::HashSet;
 use std::path::Path;
 
 use serde_json::json;
 use tenon_engine::{About, Clash, Context, Fault, Node, SourceFile, Table, TargetFile, fields};
+use tenon_workbook::legal_sheet_name;
 use tenon_workflow::Effect;
 
-use super::format::{self, Format};
-use crate::content;
+use super::format::Format;
 use crate::destination::Destination;
 use crate::file::Placed;
-
-/// Excel's limit, in UTF-16 units.
-const MAX_NAME_LENGTH: usize = 31;
+use crate::workbook::{NamedTable, save_tables};
 
 fields! {
     pub struct SaveSheets {
@@ -70,10 +67,12 @@ impl Node for SaveSheets {
                 format!("there are {} names for {} tables", names.len(), self.tables.len());
             return Err(Fault::new("table.bad_names", message, "Give one name for each table."));
         }
-        // Excel keeps this name for itself.
-        let mut taken = HashSet::from(["history".to_owned()]);
-        let names: Vec<String> = names.iter().map(|name| sheet_name(name, &mut taken)).collect();
-        let sheets: Vec<_> = names.iter().map(String::as_str).zip(&self.tables).collect();
+        let mut legal = Vec::new();
+        for name in &names {
+            legal.push(legal_sheet_name(name, &legal));
+        }
+        let named = |(name, table)| NamedTable { name: Some(name), table };
+        let sheets: Vec<_> = legal.into_iter().zip(&self.tables).map(named).collect();
         let source = first.source.as_deref().unwrap_or(Path::new("table"));
         let destination = Destination::new(context.files, Some(self.path), None)?;
         let target = destination.target(
@@ -83,32 +82,7 @@ impl Node for SaveSheets {
             Format::Xlsx,
             self.if_exists,
         )?;
-        let path = content::write(
-            context.files,
-            &target.path,
-            target.clash,
-            &format::encode_sheets(&sheets)?,
-        )?;
+        let path = save_tables(context, &target.path, target.clash, &sheets)?;
         Ok(Placed { path: SourceFile(path) })
     }
-}
-
-/// The nearest name that Excel allows, and that isn't `taken` in any letter case.
-fn sheet_name(wanted: &str, taken: &mut HashSet<String>) -> String {
-    let legal = wanted.replace(|c: char| c.is_control() || "[]:*?/\\".contains(c), "_");
-    let numbered = |number: usize| {
-        let suffix = if number == 1 { String::new() } else { format!(" ({number})") };
-        let mut length = suffix.len();
-        let fits = |character: &char| {
-            length += character.len_utf16();
-            length <= MAX_NAME_LENGTH
-        };
-        let stem: String = legal.chars().take_while(fits).collect();
-        let stem = stem.trim_matches(['\'', ' ']);
-        format!("{}{suffix}", if stem.is_empty() { "Sheet" } else { stem })
-    };
-    (1..)
-        .map(numbered)
-        .find(|name| taken.insert(name.to_lowercase()))
-        .expect("numbers don't run out")
 }

@@ -47,7 +47,8 @@ impl Node for AddSheet {
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         let name = self.sheet.or_else(|| own_name(&self.table));
         let path = file::edit_or_create(context, &self.path, |open| {
-            let taken = name.as_ref().and_then(|name| open.book.sheet_named(&legal_sheet_name(name, &[])));
+            let taken =
+                name.as_ref().and_then(|name| open.book.sheet_named(&legal_sheet_name(name, &[])));
             match (taken, self.if_exists) {
                 (Some(_), Clash::Skip) => Ok(()),
                 (Some(sheet), Clash::Replace) => open.rewrite_sheet(sheet, &self.table),

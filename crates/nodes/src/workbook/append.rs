@@ -54,7 +54,9 @@ impl Node for Append {
             let contents = Contents::of(&table);
             let candidates = sheet.map_or_else(|| open.book.visible_sheets(), |sheet| vec![sheet]);
             let empty = candidates.iter().map(|&sheet| open.book.is_empty(sheet));
-            if !empty.collect::<Result<Vec<_>, _>>()?.contains(&false) && let Some(&first) = candidates.first() {
+            if !empty.collect::<Result<Vec<_>, _>>()?.contains(&false)
+                && let Some(&first) = candidates.first()
+            {
                 return Ok(open.book.replace_sheet(first, &contents)?);
             }
             if table.rows.is_empty() {
@@ -86,13 +88,22 @@ impl Open<'_> {
     }
 
     /// Adds some `rows` of a table, whose columns are at `places` in the block.
-    pub fn append(&mut self, block: &mut Block, contents: &Contents, places: &[usize], rows: &[usize]) -> Result<()> {
+    pub fn append(
+        &mut self,
+        block: &mut Block,
+        contents: &Contents,
+        places: &[usize],
+        rows: &[usize],
+    ) -> Result<()> {
         let (kinds, start, mut cells) = (self.kinds(block)?, block.end(), Vec::new());
         self.book.add_rows(block, rows.len())?;
         for (at, &row) in (start..).zip(rows) {
             for (from, &to) in places.iter().enumerate() {
                 if !contents.table.rows[row][from].is_blank() {
-                    cells.push((Position::new(at, block.columns[to]), contents.fitted(row, from, kinds[to])?));
+                    cells.push((
+                        Position::new(at, block.columns[to]),
+                        contents.fitted(row, from, kinds[to])?,
+                    ));
                 }
             }
         }

@@ -36,7 +36,8 @@ fn decimals(table: &Table, place: usize) -> Option<Arc<str>> {
         let (_, digits) = text.trim().rsplit_once(['.', ','])?;
         digits.bytes().all(|byte| byte.is_ascii_digit()).then_some(digits.len())
     };
-    let mut counts = table.rows.iter().map(|row| &row[place]).filter(|cell| has_digit(cell)).map(count);
+    let mut counts =
+        table.rows.iter().map(|row| &row[place]).filter(|cell| has_digit(cell)).map(count);
     // Three digits may as well follow a thousands separator.
     let first = counts.next()?.filter(|count| matches!(count, 1 | 2 | 4))?;
     counts.all(|count| count == Some(first)).then(|| format!("0.{}", "0".repeat(first)).into())
@@ -44,7 +45,12 @@ fn decimals(table: &Table, place: usize) -> Option<Arc<str>> {
 
 impl<'t> Contents<'t> {
     pub fn of(table: &'t Table) -> Self {
-        Self { table, stored: Stored::of(table), decimals: (0..table.columns.len()).map(|place| decimals(table, place)).collect(), converted: vec![OnceCell::new(); table.columns.len()] }
+        Self {
+            table,
+            stored: Stored::of(table),
+            decimals: (0..table.columns.len()).map(|place| decimals(table, place)).collect(),
+            converted: vec![OnceCell::new(); table.columns.len()],
+        }
     }
 
     /// A cell for a column that holds that `kind` of values already.
@@ -52,8 +58,12 @@ impl<'t> Contents<'t> {
         let (cell, content) = (&self.table.rows[row][place], self.content(row, place));
         let is_text = matches!(content.value, Value::Text(_));
         Ok(match (cell, kind) {
-            (Cell::Text(_), ColumnKind::Text) => Content { value: value(cell), number_format: None, ..content },
-            (Cell::Text(text), ColumnKind::Number | ColumnKind::Date) if is_text && has_digit(cell) && !is_code(text) => {
+            (Cell::Text(_), ColumnKind::Text) => {
+                Content { value: value(cell), number_format: None, ..content }
+            }
+            (Cell::Text(text), ColumnKind::Number | ColumnKind::Date)
+                if is_text && has_digit(cell) && !is_code(text) =>
+            {
                 let converted = self.converted[place].get_or_init(|| self.convert(place, kind));
                 let converted = converted.as_ref().map_err(Fault::clone)?[row].clone();
                 Content { value: converted.unwrap_or(content.value), ..content }
@@ -86,7 +96,11 @@ impl NewSheet for Contents<'_> {
     fn content(&self, row: usize, place: usize) -> Content {
         let (cell, style) = self.stored.cell(row, place);
         let spelled = || self.decimals[place].clone().filter(|_| matches!(cell, Cell::Number(_)));
-        Content { value: value(&cell), number_format: style.format.or_else(spelled), link: style.link }
+        Content {
+            value: value(&cell),
+            number_format: style.format.or_else(spelled),
+            link: style.link,
+        }
     }
 }
 
@@ -96,10 +110,17 @@ impl Open<'_> {
     }
 
     /// Writes the name of the table's column at `place` as the header of the sheet's `column`.
-    pub fn name_column(&mut self, block: &Block, column: u32, contents: &Contents, place: usize) -> Result<()> {
+    pub fn name_column(
+        &mut self,
+        block: &Block,
+        column: u32,
+        contents: &Contents,
+        place: usize,
+    ) -> Result<()> {
         let name = Content::from(Value::Text(contents.table.columns[place].clone()));
         if let Some(row) = block.header.clone().last() {
-            self.book.put(block.sheet, &[(tenon_workbook::Position::new(row, column), name.clone())])?;
+            self.book
+                .put(block.sheet, &[(tenon_workbook::Position::new(row, column), name.clone())])?;
         }
         let cells = (0..contents.row_count()).map(|row| contents.content(row, place));
         Ok(self.book.fit_column(block.sheet, column, cells.chain([name]))?)

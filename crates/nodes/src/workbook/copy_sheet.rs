@@ -51,7 +51,8 @@ impl Node for CopySheet {
             Some(to) => self.copy_into(to, context)?,
             None => file::edit(context, &self.path, |open| {
                 let sheet = open.sheet(&self.sheet)?;
-                let name = self.name.clone().unwrap_or_else(|| open.book.sheet_name(sheet).to_owned());
+                let name =
+                    self.name.clone().unwrap_or_else(|| open.book.sheet_name(sheet).to_owned());
                 let copy = open.book.copy_sheet(sheet, &name)?;
                 notes::added_sheet(context, open.book.sheet_name(copy));
                 Ok(())

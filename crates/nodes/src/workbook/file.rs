@@ -46,8 +46,12 @@ impl Failure {
                 "workbook.unreadable",
                 "Open it in a spreadsheet program, and save it as xlsx without a password.",
             ),
-            Error::TooLarge(_) => ("table.too_large", "Split it into smaller files, or save it as CSV."),
-            Error::BadAddress(_) => ("workbook.bad_cell", "Write it like B2, D2:D20 or Summary!B2."),
+            Error::TooLarge(_) => {
+                ("table.too_large", "Split it into smaller files, or save it as CSV.")
+            }
+            Error::BadAddress(_) => {
+                ("workbook.bad_cell", "Write it like B2, D2:D20 or Summary!B2.")
+            }
             Error::BadFormula { .. } => {
                 ("workbook.bad_formula", "Write it as in English Excel, like =SUM(B2:B9).")
             }
@@ -108,7 +112,11 @@ impl<'a> Open<'a> {
 }
 
 /// Edits a workbook that has to exist.
-pub fn edit(context: &Context, path: &Path, change: impl FnOnce(&mut Open) -> Result<()>) -> Result<PathBuf, Fault> {
+pub fn edit(
+    context: &Context,
+    path: &Path,
+    change: impl FnOnce(&mut Open) -> Result<()>,
+) -> Result<PathBuf, Fault> {
     context.files.entry(path)?;
     edit_or_create(context, path, |open| match open.is_new() {
         true => Err(Error::Damaged("it is empty".into()).into()),
@@ -117,7 +125,11 @@ pub fn edit(context: &Context, path: &Path, change: impl FnOnce(&mut Open) -> Re
 }
 
 /// Edits a workbook, or else one that has no sheets yet.
-pub fn edit_or_create(context: &Context, path: &Path, change: impl FnOnce(&mut Open) -> Result<()>) -> Result<PathBuf, Fault> {
+pub fn edit_or_create(
+    context: &Context,
+    path: &Path,
+    change: impl FnOnce(&mut Open) -> Result<()>,
+) -> Result<PathBuf, Fault> {
     rewrite(context, path, |bytes| {
         let mut open = match bytes.is_empty() {
             true => Open { book: create(path)?, path, context, bytes },
@@ -129,7 +141,11 @@ pub fn edit_or_create(context: &Context, path: &Path, change: impl FnOnce(&mut O
 }
 
 /// Saves the workbook that `make` makes of the file's bytes, and notes what changed.
-pub fn rewrite(context: &Context, path: &Path, make: impl FnOnce(Vec<u8>) -> Result<Workbook>) -> Result<PathBuf, Fault> {
+pub fn rewrite(
+    context: &Context,
+    path: &Path,
+    make: impl FnOnce(Vec<u8>) -> Result<Workbook>,
+) -> Result<PathBuf, Fault> {
     let mut report = None;
     let written = context.files.update(path, |old, out| {
         let bytes = old.map(|file| read(file, path)).transpose()?.unwrap_or_default();

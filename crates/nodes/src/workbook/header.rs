@@ -28,7 +28,11 @@ impl Heading {
 
     /// How to read the table under it.
     pub fn header(&self) -> Header {
-        if self.rows.len() == 1 { Header::After(self.rows.start as usize) } else { Header::Detected }
+        if self.rows.len() == 1 {
+            Header::After(self.rows.start as usize)
+        } else {
+            Header::Detected
+        }
     }
 }
 
@@ -44,15 +48,23 @@ pub struct Layout {
 impl Open<'_> {
     pub fn layout(&mut self, table: &Table, sheet: usize) -> Result<Layout> {
         let area = table.sheet().expect("it was read from a sheet");
-        let block = self.book.block(sheet, area.header.clone(), area.columns.clone(), totals::is_label)?;
-        let (totals, mut data): (Vec<usize>, Vec<usize>) = (0..table.row_count()).partition(|&row| table.rows[row].is_total());
+        let block =
+            self.book.block(sheet, area.header.clone(), area.columns.clone(), totals::is_label)?;
+        let (totals, mut data): (Vec<usize>, Vec<usize>) =
+            (0..table.row_count()).partition(|&row| table.rows[row].is_total());
         let footer = data.split_off(data.partition_point(|&row| area.rows[row] < block.end()));
-        let rows = |places: &[usize]| places.iter().map(|&place| area.rows[place]).collect::<Vec<_>>();
+        let rows =
+            |places: &[usize]| places.iter().map(|&place| area.rows[place]).collect::<Vec<_>>();
         // A total that only the sheet's formulas give away counts too.
         let mut all_totals = [rows(&totals), block.totals.clone()].concat();
         all_totals.sort_unstable();
         all_totals.dedup();
-        Ok(Layout { block: Block { rows: rows(&data), totals: all_totals, ..block }, data, totals, footer })
+        Ok(Layout {
+            block: Block { rows: rows(&data), totals: all_totals, ..block },
+            data,
+            totals,
+            footer,
+        })
     }
 
     /// The headers that have most of the `wanted` names, on `sheet` or on any that is visible.
@@ -63,7 +75,8 @@ impl Open<'_> {
             self.context.checkpoint()?;
             let rows = self.book.top_rows(sheet, SAMPLE_ROWS)?.into_iter().map(|cells| {
                 let rows = cells[0].0.row..cells[0].0.row + 1;
-                let (columns, names) = cells.into_iter().map(|(at, text)| (at.column, text)).unzip();
+                let (columns, names) =
+                    cells.into_iter().map(|(at, text)| (at.column, text)).unzip();
                 Heading { sheet, rows, columns, names }
             });
             found.extend(rows.rev().max_by_key(|heading| heading.matches(wanted)));
@@ -78,7 +91,9 @@ impl Open<'_> {
                     columns: area.columns.clone(),
                     names: area.names.to_vec(),
                 });
-                if let Some(read) = read.filter(|it| !it.rows.is_empty() && it.matches(wanted) >= heading.matches(wanted)) {
+                if let Some(read) = read.filter(|it| {
+                    !it.rows.is_empty() && it.matches(wanted) >= heading.matches(wanted)
+                }) {
                     *heading = read;
                 }
             }
@@ -86,7 +101,9 @@ impl Open<'_> {
         let most = found.iter().map(|heading| heading.matches(wanted)).max().unwrap_or(0);
         if most == 0 {
             let name = wanted.first().map_or("", String::as_str);
-            return Err(self.lacks_column(found.first().map_or(&[][..], |it| &it.names), name).into());
+            return Err(self
+                .lacks_column(found.first().map_or(&[][..], |it| &it.names), name)
+                .into());
         }
         found.retain(|heading| heading.matches(wanted) == most);
         Ok(found)
@@ -100,8 +117,10 @@ impl Open<'_> {
             found.retain(|heading| Some(heading.sheet) == own);
         }
         if found.len() > 1 {
-            let names: Vec<_> = found.iter().map(|heading| self.book.sheet_name(heading.sheet)).collect();
-            let message = format!("several sheets of \"{}\" have these columns", self.path.display());
+            let names: Vec<_> =
+                found.iter().map(|heading| self.book.sheet_name(heading.sheet)).collect();
+            let message =
+                format!("several sheets of \"{}\" have these columns", self.path.display());
             let hint = format!("Set \"sheet\" to one of: {}.", names.join(", "));
             return Err(Fault::new("workbook.which_sheet", message, hint).into());
         }
@@ -123,11 +142,18 @@ impl Open<'_> {
     }
 
     /// For each column of the table, its place in `block`. Those that it lacks are added.
-    pub fn place_columns(&mut self, block: &mut Block, names: &[String], contents: &Contents) -> Result<Vec<usize>> {
+    pub fn place_columns(
+        &mut self,
+        block: &mut Block,
+        names: &[String],
+        contents: &Contents,
+    ) -> Result<Vec<usize>> {
         let mut places = super::matching::by_name(names, &contents.table.columns);
-        let added: Vec<usize> = (0..places.len()).filter(|&place| places[place].is_none()).collect();
+        let added: Vec<usize> =
+            (0..places.len()).filter(|&place| places[place].is_none()).collect();
         if !added.is_empty() {
-            let sources: Vec<_> = (0..names.len()).map(Some).chain(added.iter().map(|_| None)).collect();
+            let sources: Vec<_> =
+                (0..names.len()).map(Some).chain(added.iter().map(|_| None)).collect();
             self.book.arrange_columns(block, &sources)?;
         }
         for (place, new) in added.into_iter().zip(names.len()..) {

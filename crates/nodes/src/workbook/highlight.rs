@@ -1,5 +1,7 @@
 use serde_json::json;
-use tenon_engine::{About, Column, Context, Fault, Node, SourceFile, TargetFile, choices, excerpt, fields};
+use tenon_engine::{
+    About, Column, Context, Fault, Node, SourceFile, TargetFile, choices, excerpt, fields,
+};
 use tenon_workbook::Position;
 use tenon_workflow::{Effect, Label};
 
@@ -85,7 +87,8 @@ impl Node for Highlight {
             return Err(Fault::new("table.no_condition", "there is no condition", "Add one."));
         }
         let mut count = 0;
-        let path = file::edit(context, &self.path, |open| self.highlight(open).map(|rows| count = rows))?;
+        let path =
+            file::edit(context, &self.path, |open| self.highlight(open).map(|rows| count = rows))?;
         Ok(Highlighted { path: SourceFile(path), count: count as u64 })
     }
 }
@@ -110,14 +113,18 @@ impl Highlight {
         let rows: Vec<u32> = (0..data.len()).filter(is_met).map(|row| block.rows[row]).collect();
         let places = columns::named_or_all(&table, self.columns.clone())?;
         let columns: Vec<u32> = places.into_iter().map(|place| block.columns[place]).collect();
-        let cells = rows.iter().flat_map(|&row| columns.iter().map(move |&it| Position::new(row, it)));
+        let cells =
+            rows.iter().flat_map(|&row| columns.iter().map(move |&it| Position::new(row, it)));
         open.book.set_fill(block.sheet, cells, self.color.fill())?;
 
         let numbers: Vec<_> = rows.iter().take(100).map(|row| (row + 1).to_string()).collect();
         let (count, numbers) = (rows.len(), excerpt(&numbers.join(", ")));
         let message = match count {
             0 => Label::new("No row meets the conditions", "没有符合条件的行"),
-            _ => Label::new(format!("Colored rows ({count}): {numbers}"), format!("标了颜色的行（{count} 行）：{numbers}")),
+            _ => Label::new(
+                format!("Colored rows ({count}): {numbers}"),
+                format!("标了颜色的行（{count} 行）：{numbers}"),
+            ),
         };
         open.context.note("workbook.highlighted", message);
         Ok(count)

@@ -47,7 +47,8 @@ pub fn by_name(old: &[String], new: &[String]) -> Sources {
     let (mut sources, mut taken) = (vec![None; new.len()], HashSet::new());
     for spelling in [str::to_owned as fn(&str) -> String, fold] {
         let free = (0..old.len()).rev().filter(|place| !taken.contains(place));
-        let mut free: HashMap<String, usize> = free.map(|place| (spelling(&old[place]), place)).collect();
+        let mut free: HashMap<String, usize> =
+            free.map(|place| (spelling(&old[place]), place)).collect();
         for (source, name) in sources.iter_mut().zip(new).filter(|it| it.0.is_none()) {
             *source = free.remove(&spelling(name));
             taken.extend(*source);
@@ -59,7 +60,8 @@ pub fn by_name(old: &[String], new: &[String]) -> Sources {
 /// By name. A column under a new name is known by its values.
 pub fn columns(old: (&[String], &Hashes), new: (&[String], &Hashes)) -> Sources {
     let mut sources = by_name(old.0, new.0);
-    let mut free: Vec<usize> = (0..old.0.len()).filter(|&it| !sources.contains(&Some(it))).collect();
+    let mut free: Vec<usize> =
+        (0..old.0.len()).filter(|&it| !sources.contains(&Some(it))).collect();
     let blank = hash(String::new());
     for (source, cells) in sources.iter_mut().zip(&new.1.columns).filter(|it| it.0.is_none()) {
         if cells.iter().any(|&cell| cell != blank) {
@@ -73,10 +75,14 @@ pub fn columns(old: (&[String], &Hashes), new: (&[String], &Hashes)) -> Sources 
 /// By all shared columns, then by those that no step rewrote, then by any that is a key. What is
 /// left is paired in order.
 pub fn rows(old: &Hashes, new: &Hashes, columns: &Sources) -> Sources {
-    let shared: Vec<(usize, usize)> = columns.iter().enumerate().filter_map(|(new, old)| Some(((*old)?, new))).collect();
+    let shared: Vec<(usize, usize)> =
+        columns.iter().enumerate().filter_map(|(new, old)| Some(((*old)?, new))).collect();
     let is_kept = |&(from, to): &(usize, usize)| is_within(&new.columns[to], &old.columns[from]);
-    let is_key = |&(from, _): &(usize, usize)| old.columns[from].iter().collect::<HashSet<_>>().len() == old.rows;
-    let kept = Some(shared.iter().copied().filter(is_kept).collect::<Vec<_>>()).filter(|it| !it.is_empty());
+    let is_key = |&(from, _): &(usize, usize)| {
+        old.columns[from].iter().collect::<HashSet<_>>().len() == old.rows
+    };
+    let kept = Some(shared.iter().copied().filter(is_kept).collect::<Vec<_>>())
+        .filter(|it| !it.is_empty());
     let keys = shared.iter().copied().filter(is_key).map(|column| vec![column]);
     let (mut sources, mut is_taken) = (vec![None; new.rows], vec![false; old.rows]);
     for columns in [shared.clone()].into_iter().chain(kept).chain(keys).chain([Vec::new()]) {

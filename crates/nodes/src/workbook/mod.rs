@@ -19,9 +19,12 @@ use tenon_engine::Registry;
 pub use self::save::{NamedTable, save_tables};
 use crate::help::Help;
 
-const IN_PLACE: Help = ("An .xlsx or .xlsm file. It is changed in place.", "一个 .xlsx 或 .xlsm 文件，会直接修改它。");
-const FITTING_SHEET: Help =
-    ("Its name or number. The one that has these columns if not given.", "填名称或序号。不填，就用有这些列的那个工作表。");
+const IN_PLACE: Help =
+    ("An .xlsx or .xlsm file. It is changed in place.", "一个 .xlsx 或 .xlsm 文件，会直接修改它。");
+const FITTING_SHEET: Help = (
+    "Its name or number. The one that has these columns if not given.",
+    "填名称或序号。不填，就用有这些列的那个工作表。",
+);
 
 pub fn register(registry: &mut Registry) {
     registry.add::<append::Append>();

@@ -9,7 +9,10 @@ pub fn report(context: &Context, report: &Report) {
         if tally.count == 0 {
             return;
         }
-        let (mut en, mut zh) = (format!("{en}: {}", tally.first.join(", ")), format!("{zh}：{}", tally.first.join("，")));
+        let (mut en, mut zh) = (
+            format!("{en}: {}", tally.first.join(", ")),
+            format!("{zh}：{}", tally.first.join("，")),
+        );
         if let more @ 1.. = tally.count - tally.first.len() {
             en += &format!(" and {more} more");
             zh += &format!("，另有 {more} 处");
@@ -21,8 +24,15 @@ pub fn report(context: &Context, report: &Report) {
     note("workbook.sorted", ("Reordered the rows of", "调整了行顺序的区域"), &report.sorted);
     note("workbook.unmerged", ("Split merged cells", "拆开的合并单元格"), &report.unmerged);
     note("workbook.changed", ("Changed cells", "改动的单元格"), &described(&report.changed));
-    note("workbook.recalculated", ("Results of formulas", "公式的新结果"), &described(&report.recalculated));
-    let frozen = ("Formulas that became values, since the cells that they used are gone", "这些公式引用的单元格已不在，已改为数值");
+    note(
+        "workbook.recalculated",
+        ("Results of formulas", "公式的新结果"),
+        &described(&report.recalculated),
+    );
+    let frozen = (
+        "Formulas that became values, since the cells that they used are gone",
+        "这些公式引用的单元格已不在，已改为数值",
+    );
     note("workbook.frozen", frozen, &report.frozen);
     let unevaluated = (
         "Formulas that have no result until a spreadsheet program opens the file",
@@ -47,7 +57,8 @@ fn short(text: &str) -> String {
 }
 
 pub fn added_sheet(context: &Context, name: &str) {
-    let message = Label::new(format!("Added the sheet \"{name}\""), format!("新增了工作表“{name}”"));
+    let message =
+        Label::new(format!("Added the sheet \"{name}\""), format!("新增了工作表“{name}”"));
     context.note("workbook.sheet_added", message);
 }
 

@@ -25,7 +25,12 @@ pub fn own_name(table: &Table) -> Option<String> {
     table.sheet().map(|area| area.name.clone()).or_else(stem)
 }
 
-pub fn save_tables(context: &Context, path: &Path, clash: Clash, tables: &[NamedTable]) -> Result<PathBuf, Fault> {
+pub fn save_tables(
+    context: &Context,
+    path: &Path,
+    clash: Clash,
+    tables: &[NamedTable],
+) -> Result<PathBuf, Fault> {
     if clash != Clash::Replace {
         return context.files.write(path, clash, |out| {
             let saved = new_workbook(tables, None).and_then(|book| Ok(book.save(out)?));
@@ -38,7 +43,8 @@ pub fn save_tables(context: &Context, path: &Path, clash: Clash, tables: &[Named
         }
         let mut open = Open::existing(context, path, bytes)?;
         let names = open.book.sheet_names();
-        let sheets: Vec<_> = tables.iter().map(|table| open.destination(table, tables.len())).collect();
+        let sheets: Vec<_> =
+            tables.iter().map(|table| open.destination(table, tables.len())).collect();
         // Nothing of such a workbook would be left, and writing it anew is much quicker.
         if open.book.is_untouched() && sheets.iter().copied().eq((0..names.len()).map(Some)) {
             return new_workbook(tables, Some(&names));
@@ -50,7 +56,8 @@ pub fn save_tables(context: &Context, path: &Path, clash: Clash, tables: &[Named
                     open.rewrite_sheet(sheet, named.table)?;
                 }
                 Some(sheet) => open.rewrite_sheet(sheet, named.table)?,
-                None => open.add_sheet(named.name.clone().or_else(|| own_name(named.table)), named.table)?,
+                None => open
+                    .add_sheet(named.name.clone().or_else(|| own_name(named.table)), named.table)?,
             }
         }
         Ok(open.book)
@@ -60,7 +67,10 @@ pub fn save_tables(context: &Context, path: &Path, clash: Clash, tables: &[Named
 fn new_workbook(tables: &[NamedTable], names: Option<&[String]>) -> Result<Workbook> {
     let mut book = Workbook::create()?;
     for (place, NamedTable { name, table }) in tables.iter().enumerate() {
-        let name = names.map(|names| &names[place]).or(name.as_ref()).or(table.sheet().map(|area| &area.name));
+        let name = names
+            .map(|names| &names[place])
+            .or(name.as_ref())
+            .or(table.sheet().map(|area| &area.name));
         book.add_sheet(name.map_or("Sheet1", String::as_str), &Contents::of(table))?;
     }
     Ok(book)
@@ -69,7 +79,11 @@ fn new_workbook(tables: &[NamedTable], names: Option<&[String]>) -> Result<Workb
 impl Open<'_> {
     /// The sheet that a table replaces, if any. `count` tables are being saved.
     fn destination(&self, named: &NamedTable, count: usize) -> Option<usize> {
-        let find = |name: &str| self.book.sheet_named(name).or_else(|| self.book.sheet_named(&legal_sheet_name(name, &[])));
+        let find = |name: &str| {
+            self.book
+                .sheet_named(name)
+                .or_else(|| self.book.sheet_named(&legal_sheet_name(name, &[])))
+        };
         let only = || match self.book.visible_sheets()[..] {
             [only] if count == 1 => Some(only),
             _ => None,
@@ -81,7 +95,8 @@ impl Open<'_> {
     }
 
     pub fn add_sheet(&mut self, name: Option<String>, table: &Table) -> Result<()> {
-        let sheet = self.book.add_sheet(name.as_deref().unwrap_or("Sheet1"), &Contents::of(table))?;
+        let sheet =
+            self.book.add_sheet(name.as_deref().unwrap_or("Sheet1"), &Contents::of(table))?;
         if !self.is_new() {
             notes::added_sheet(self.context, self.book.sheet_name(sheet));
         }
@@ -94,18 +109,28 @@ impl Open<'_> {
         if self.book.is_empty(sheet)? {
             return Ok(self.book.replace_sheet(sheet, &new)?);
         }
-        let is_origin = table.origin.as_ref().is_some_and(|origin| origin.path.file_name() == self.path.file_name());
-        let area = table.sheet().filter(|area| is_origin && area.name == self.book.sheet_name(sheet));
+        let is_origin = table
+            .origin
+            .as_ref()
+            .is_some_and(|origin| origin.path.file_name() == self.path.file_name());
+        let area =
+            table.sheet().filter(|area| is_origin && area.name == self.book.sheet_name(sheet));
         let old = self.table(sheet, area.map_or(Header::Detected, Header::of))?;
-        let Layout { mut block, data: old_rows, totals: old_totals, footer } = self.layout(&old, sheet)?;
+        let Layout { mut block, data: old_rows, totals: old_totals, footer } =
+            self.layout(&old, sheet)?;
         // The sheet's own totals stay, and stand for those of the table.
         let is_total = |&row: &usize| table.rows[row].is_total() && !block.totals.is_empty();
-        let (new_totals, mut new_rows): (Vec<usize>, Vec<usize>) = (0..table.row_count()).partition(is_total);
+        let (new_totals, mut new_rows): (Vec<usize>, Vec<usize>) =
+            (0..table.row_count()).partition(is_total);
         // So do the notes under them, wherever the steps have put those.
         let named = matching::by_name(&old.columns, &table.columns);
         for &note in &footer {
             let is_same = |row: &usize| {
-                let pairs = || named.iter().enumerate().filter_map(|(place, from)| Some((&table.rows[*row][place], &old.rows[note][(*from)?])));
+                let pairs = || {
+                    named.iter().enumerate().filter_map(|(place, from)| {
+                        Some((&table.rows[*row][place], &old.rows[note][(*from)?]))
+                    })
+                };
                 pairs().next().is_some() && pairs().all(|(new, old)| new == old)
             };
             if let Some(place) = new_rows.iter().rposition(is_same) {
@@ -123,7 +148,11 @@ impl Open<'_> {
 
         let is_same_shape = rows.len() == old_rows.len() && rows.iter().all(Option::is_some);
         let is_changed = |(row, source): (&usize, &Option<usize>)| {
-            let differs = |(place, from): (usize, &Option<usize>)| from.zip(*source).is_some_and(|(from, it)| old.rows[old_rows[it]][from] != table.rows[*row][place]);
+            let differs = |(place, from): (usize, &Option<usize>)| {
+                from.zip(*source).is_some_and(|(from, it)| {
+                    old.rows[old_rows[it]][from] != table.rows[*row][place]
+                })
+            };
             columns.iter().enumerate().any(differs)
         };
         if !is_same_shape || new_rows.iter().zip(&rows).any(is_changed) {
@@ -138,14 +167,25 @@ impl Open<'_> {
                 self.name_column(&block, block.columns[place], &new, place)?;
             }
         }
-        let data = (0..rows.len()).map(|it| (block.rows[it], new_rows[it], rows[it].map(|row| old_rows[row])));
-        let has_totals = new_totals.len() == old_totals.len() && old_totals.len() == block.totals.len();
-        let totals = (0..new_totals.len()).filter(|_| has_totals).map(|it| (block.totals[it], new_totals[it], Some(old_totals[it])));
+        let data = (0..rows.len())
+            .map(|it| (block.rows[it], new_rows[it], rows[it].map(|row| old_rows[row])));
+        let has_totals =
+            new_totals.len() == old_totals.len() && old_totals.len() == block.totals.len();
+        let totals = (0..new_totals.len())
+            .filter(|_| has_totals)
+            .map(|it| (block.totals[it], new_totals[it], Some(old_totals[it])));
         self.write_differences(&block, &old, &new, &columns, data.chain(totals))
     }
 
     /// Each of `rows` is a row of the sheet, the table's row for it, and the old row that it holds.
-    fn write_differences(&mut self, block: &Block, old: &Table, new: &Contents, columns: &[Option<usize>], rows: impl Iterator<Item = (u32, usize, Option<usize>)>) -> Result<()> {
+    fn write_differences(
+        &mut self,
+        block: &Block,
+        old: &Table,
+        new: &Contents,
+        columns: &[Option<usize>],
+        rows: impl Iterator<Item = (u32, usize, Option<usize>)>,
+    ) -> Result<()> {
         let (kinds, mut cells) = (self.kinds(block)?, Vec::new());
         for (at, row, source) in rows {
             let after = &new.table.rows[row];
@@ -167,7 +207,9 @@ impl Open<'_> {
     fn replace_sheet(&mut self, sheet: usize, contents: &Contents) -> Result<()> {
         let name = self.book.sheet_name(sheet);
         let message = Label::new(
-            format!("Replaced all of the sheet \"{name}\", since it has none of the table's columns"),
+            format!(
+                "Replaced all of the sheet \"{name}\", since it has none of the table's columns"
+            ),
             format!("工作表“{name}”里没有这个表格的任何一列，已整张替换"),
         );
         self.context.note("workbook.sheet_replaced", message);

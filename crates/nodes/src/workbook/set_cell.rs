@@ -1,5 +1,7 @@
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, Fault, Node, Notation, SourceFile, Table, TargetFile, Value, fields};
+use tenon_engine::{
+    About, Cell, Context, Fault, Node, Notation, SourceFile, Table, TargetFile, Value, fields,
+};
 use tenon_workbook::{Content, NewSheet};
 use tenon_workflow::{Effect, Label};
 
@@ -53,7 +55,11 @@ impl Node for SetCell {
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         if self.value.is_some() && self.formula.is_some() {
             let message = "the cell is given both a value and a formula";
-            return Err(Fault::new("workbook.bad_value", message, "Give one number, text or date, or one formula."));
+            return Err(Fault::new(
+                "workbook.bad_value",
+                message,
+                "Give one number, text or date, or one formula.",
+            ));
         }
         let cell = self.value.as_ref().map(cell_of).transpose()?;
         let path = file::edit(context, &self.path, |open| {
@@ -94,7 +100,11 @@ fn cell_of(value: &Value) -> Result<Cell, Fault> {
         Value::Formatted(formatted) => formatted.cell.clone(),
         _ => {
             let message = "a cell can't hold a list, a record or a whole file";
-            return Err(Fault::new("workbook.bad_value", message, "Give one number, text or date, or one formula."));
+            return Err(Fault::new(
+                "workbook.bad_value",
+                message,
+                "Give one number, text or date, or one formula.",
+            ));
         }
     })
 }
@@ -111,7 +121,11 @@ fn as_typed(cell: Cell, context: &Context) -> Content {
     let table = Table {
         columns: [String::new()].into(),
         rows: [[cell].into()].into(),
-        notation: Notation { untyped: true, decimal_mark: Some(tenon_engine::DecimalMark::Point), ..Notation::default() },
+        notation: Notation {
+            untyped: true,
+            decimal_mark: Some(tenon_engine::DecimalMark::Point),
+            ..Notation::default()
+        },
         ..Table::default()
     };
     Contents::of(&table).content(0, 0)

@@ -72,7 +72,8 @@ impl Split {
             context.checkpoint()?;
             let legal = without_forbidden(open.book.sheet_name(sheet));
             let stem = Some(legal.trim_matches(['.', ' '])).filter(|stem| !stem.is_empty());
-            let path = folder.join(format!("{}.{extension}", unlike_a_device(stem.unwrap_or("Sheet"))));
+            let path =
+                folder.join(format!("{}.{extension}", unlike_a_device(stem.unwrap_or("Sheet"))));
             let is_own = path == *self.path || written.contains(&path);
             let clash = if is_own { Clash::KeepBoth } else { self.if_exists };
             let part = open.book.extract(sheet)?;

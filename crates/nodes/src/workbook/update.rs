@@ -1,7 +1,9 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::json;
-use tenon_engine::{About, Column, Context, Fault, Node, SourceFile, Table, TargetFile, excerpt, fields};
+use tenon_engine::{
+    About, Column, Context, Fault, Node, SourceFile, Table, TargetFile, excerpt, fields,
+};
 use tenon_workbook::Position;
 use tenon_workflow::{Effect, Label};
 
@@ -54,7 +56,11 @@ impl Node for Update {
         let table = totals::left_out(&self.table, context)?;
         let key = columns::find_all(&table, &self.key)?;
         if key.is_empty() {
-            return Err(Fault::new("table.bad_keys", "there is no key column", "Name at least one."));
+            return Err(Fault::new(
+                "table.bad_keys",
+                "there is no key column",
+                "Name at least one.",
+            ));
         }
         let path = file::edit(context, &self.path, |open| self.update(open, &table, &key))?;
         Ok(Placed { path: SourceFile(path) })
@@ -68,26 +74,32 @@ impl Update {
         let old = open.table(heading.sheet, heading.header())?;
         let find = |&place: &usize| {
             let name = &table.columns[place];
-            columns::position(&old.columns, name).ok_or_else(|| open.lacks_column(&old.columns, name))
+            columns::position(&old.columns, name)
+                .ok_or_else(|| open.lacks_column(&old.columns, name))
         };
         let old_key = key.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         let (new_keys, old_keys) = Keys::between((table, key), (&old, &old_key));
         let mut rows = HashMap::new();
-        for (row, found) in new_keys.iter().enumerate().filter_map(|(row, it)| Some((row, it.as_ref()?))) {
+        for (row, found) in
+            new_keys.iter().enumerate().filter_map(|(row, it)| Some((row, it.as_ref()?)))
+        {
             let first = *rows.entry(found).or_insert(row);
             if table.rows[first][..] != table.rows[row][..] {
-                let message = format!("the table has different rows for \"{}\"", key_text(table, row, key));
+                let message =
+                    format!("the table has different rows for \"{}\"", key_text(table, row, key));
                 let hint = "Remove the repeats first, or add a key column.";
                 return Err(Fault::new("workbook.repeated_key", message, hint).into());
             }
         }
 
         let contents = Contents::of(table);
-let Layout { mut block, data, .. } = open.layout(&old, heading.sheet)?;
+        let Layout { mut block, data, .. } = open.layout(&old, heading.sheet)?;
         let places = open.place_columns(&mut block, &old.columns, &contents)?;
         let (kinds, mut cells, mut matched) = (open.kinds(&block)?, Vec::new(), HashSet::new());
         for (&at, &old_row) in block.rows.iter().zip(&data) {
-            let Some(&row) = old_keys[old_row].as_ref().and_then(|key| rows.get(key)) else { continue };
+            let Some(&row) = old_keys[old_row].as_ref().and_then(|key| rows.get(key)) else {
+                continue;
+            };
             matched.insert(row);
             for (from, &to) in places.iter().enumerate().filter(|(from, _)| !key.contains(from)) {
                 let (before, after) = (old.rows[old_row].get(to), &table.rows[row][from]);
@@ -101,7 +113,9 @@ let Layout { mut block, data, .. } = open.layout(&old, heading.sheet)?;
             }
         }
         let is_first = |row: usize| new_keys[row].as_ref().is_none_or(|key| rows[key] == row);
-        let missing: Vec<usize> = (0..table.row_count()).filter(|&row| is_first(row) && !matched.contains(&row)).collect();
+        let missing: Vec<usize> = (0..table.row_count())
+            .filter(|&row| is_first(row) && !matched.contains(&row))
+            .collect();
         let is_adding = self.add_missing && !missing.is_empty();
         if is_adding || !cells.is_empty() {
             open.book.sum_by_formula(&block)?;
@@ -109,7 +123,8 @@ let Layout { mut block, data, .. } = open.layout(&old, heading.sheet)?;
         if is_adding {
             open.append(&mut block, &contents, &places, &missing)?;
         } else if !missing.is_empty() {
-            let keys: Vec<_> = missing.iter().take(50).map(|&row| key_text(table, row, key)).collect();
+            let keys: Vec<_> =
+                missing.iter().take(50).map(|&row| key_text(table, row, key)).collect();
             let (count, keys) = (missing.len(), excerpt(&keys.join(", ")));
             let message = Label::new(
                 format!("Rows whose key the sheet doesn't have ({count}): {keys}"),

@@ -41,5 +41,6 @@ mod web_pages;
 mod web_requests;
 mod within_limits;
 mod word;
+mod workbooks;
 mod world;
 mod world_samples;

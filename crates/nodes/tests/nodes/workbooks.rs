@@ -49,19 +49,29 @@ fn formulas(desk: &Desk, sheet: &str) -> Vec<String> {
 }
 
 fn part(desk: &Desk, file: &str, name: &str) -> String {
-    let (mut archive, mut xml) = (zip::ZipArchive::new(Cursor::new(desk.bytes(file))).unwrap(), String::new());
+    let (mut archive, mut xml) =
+        (zip::ZipArchive::new(Cursor::new(desk.bytes(file))).unwrap(), String::new());
     archive.by_name(name).unwrap().read_to_string(&mut xml).unwrap();
     xml
 }
 
 fn in_place(desk: &Desk, steps: &[(&str, Json)]) {
-    let (read, save) = ([("table.read", json!({ "path": "a.xlsx" }))], [("table.save", json!({ "path": "a.xlsx" }))]);
+    let (read, save) = (
+        [("table.read", json!({ "path": "a.xlsx" }))],
+        [("table.save", json!({ "path": "a.xlsx" }))],
+    );
     desk.chain(&[&read[..], steps, &save].concat()).unwrap();
 }
 
 const LEDGER: [&str; 8] = [
-    "Shop ledger", "item|qty|price|sum", "nails|5|2|=B3*C3", "bolts|2|3|=B4*C4", "glue|1|4|=B5*C5",
-    "Total|||=SUM(D3:D5)", "", "Checked by|Ana",
+    "Shop ledger",
+    "item|qty|price|sum",
+    "nails|5|2|=B3*C3",
+    "bolts|2|3|=B4*C4",
+    "glue|1|4|=B5*C5",
+    "Total|||=SUM(D3:D5)",
+    "",
+    "Checked by|Ana",
 ];
 
 #[test]
@@ -90,9 +100,18 @@ fn saving_an_unchanged_table_changes_nothing() {
 #[test]
 fn titles_formulas_totals_and_notes_outlast_sorting_and_filtering() {
     let desk = desk(&[("L", &LEDGER)]);
-    let cheap = json!({ "conditions": [{ "column": "item", "operator": "not_equals", "value": "glue" }] });
+    let cheap =
+        json!({ "conditions": [{ "column": "item", "operator": "not_equals", "value": "glue" }] });
     in_place(&desk, &[("table.filter", cheap), ("table.sort", json!({ "column": "item" }))]);
-    let expected = ["Shop ledger", "item|qty|price|sum", "bolts|2|3|6", "nails|5|2|10", "Total|||16", "", "Checked by|Ana"];
+    let expected = [
+        "Shop ledger",
+        "item|qty|price|sum",
+        "bolts|2|3|6",
+        "nails|5|2|10",
+        "Total|||16",
+        "",
+        "Checked by|Ana",
+    ];
     assert_eq!(values(&desk, "a.xlsx", "L"), expected);
     assert_eq!(formulas(&desk, "L"), ["B3*C3", "B4*C4", "SUM(D3:D4)"]);
 }
@@ -100,23 +119,34 @@ fn titles_formulas_totals_and_notes_outlast_sorting_and_filtering() {
 #[test]
 fn changed_cells_and_columns_are_written_and_formulas_follow() {
     let desk = desk(&[("L", &LEDGER[..6])]);
-    in_place(&desk, &[
-        ("table.compute", json!({ "name": "price", "formula": "price * 10" })),
-        ("table.compute", json!({ "name": "half", "formula": "qty / 2" })),
-    ]);
-    let expected = ["item|qty|price|sum|half", "nails|5|20|100|2.5", "bolts|2|30|60|1", "glue|1|40|40|0.5", "Total|||200"];
+    in_place(
+        &desk,
+        &[
+            ("table.compute", json!({ "name": "price", "expression": "price * 10" })),
+            ("table.compute", json!({ "name": "half", "expression": "qty / 2" })),
+        ],
+    );
+    let expected = [
+        "item|qty|price|sum|half",
+        "nails|5|20|100|2.5",
+        "bolts|2|30|60|1",
+        "glue|1|40|40|0.5",
+        "Total|||200",
+    ];
     assert_eq!(values(&desk, "a.xlsx", "L")[1..], expected);
     assert_eq!(formulas(&desk, "L").len(), 4);
 }
 
 #[test]
 fn a_table_from_elsewhere_gets_a_sheet_of_its_own() {
-    let desk = desk(&[("One", &["a|b", "1|2"]), ("Two", &["c|d", "3|4"])]).with("new.csv", "a,b\n5,6\n");
+    let desk =
+        desk(&[("One", &["a|b", "1|2"]), ("Two", &["c|d", "3|4"])]).with("new.csv", "a,b\n5,6\n");
     for _ in 0..2 {
         desk.run("table.save", json!({ "table": "new.csv", "path": "a.xlsx" })).unwrap();
     }
     assert_eq!(open(&desk, "a.xlsx").sheet_names(), ["One", "Two", "new"]);
-    desk.run("table.save", json!({ "table": "new.csv", "path": "a.xlsx", "sheet": "two" })).unwrap();
+    desk.run("table.save", json!({ "table": "new.csv", "path": "a.xlsx", "sheet": "two" }))
+        .unwrap();
     assert_eq!(values(&desk, "a.xlsx", "One"), ["a|b", "1|2"]);
     assert_eq!(values(&desk, "a.xlsx", "Two"), ["a|b", "5|6"]);
 }
@@ -124,26 +154,41 @@ fn a_table_from_elsewhere_gets_a_sheet_of_its_own() {
 #[test]
 fn a_workbook_that_cannot_be_read_is_not_replaced() {
     let desk = Desk::new().with("a.xlsx", b"PK\x03\x04 cut short").with("new.csv", "a\n1\n");
-    let fault = desk.run("table.save", json!({ "table": "new.csv", "path": "a.xlsx" })).unwrap_err();
+    let fault =
+        desk.run("table.save", json!({ "table": "new.csv", "path": "a.xlsx" })).unwrap_err();
     assert_eq!(fault.code, "workbook.unreadable");
     assert_eq!(desk.bytes("a.xlsx"), b"PK\x03\x04 cut short");
 }
 
 #[test]
 fn a_new_workbook_has_a_header_widths_and_formats() {
-    let desk = Desk::new().with("a.csv", "客户,cost,day\n杭州西湖区文具批发有限公司,12.50,2024-03-05\nAna,3.00,2024-03-06\n");
+    let desk = Desk::new().with(
+        "a.csv",
+        "客户,cost,day\n杭州西湖区文具批发有限公司,12.50,2024-03-05\nAna,3.00,2024-03-06\n",
+    );
     desk.run("table.save", json!({ "table": "a.csv", "path": "a.xlsx" })).unwrap();
     let sheet = part(&desk, "a.xlsx", "xl/worksheets/sheet1.xml");
-    assert!(sheet.contains("state=\"frozen\"") && sheet.contains("max=\"1\" width=\"31\""), "{sheet}");
+    assert!(
+        sheet.contains("state=\"frozen\"") && sheet.contains("max=\"1\" width=\"31\""),
+        "{sheet}"
+    );
     let styles = part(&desk, "a.xlsx", "xl/styles.xml");
-    assert!(["<b/>", "\"0.00\"", "\"yyyy-mm-dd\""].iter().all(|it| styles.contains(it)), "{styles}");
+    assert!(
+        ["<b/>", "\"0.00\"", "\"yyyy-mm-dd\""].iter().all(|it| styles.contains(it)),
+        "{styles}"
+    );
 }
 
 #[test]
 fn rows_are_appended_by_name_and_the_changes_are_noted() {
-    let desk = desk(&[("Notes", &["to do|when"]), ("L", &LEDGER)]).with("new.csv", "Price;ITEM;qty\n1,5;=tape;4\n");
-    let notes = desk.notes_of(&[("workbook.append", json!({ "table": "new.csv", "path": "a.xlsx" }))]);
-    assert_eq!(values(&desk, "a.xlsx", "L")[4..], ["glue|1|4|4", "=tape|4|1.5|6", "Total|||26", "", "Checked by|Ana"]);
+    let desk = desk(&[("Notes", &["to do|when"]), ("L", &LEDGER)])
+        .with("new.csv", "Price;ITEM;qty\n1,5;=tape;4\n");
+    let notes =
+        desk.notes_of(&[("workbook.append", json!({ "table": "new.csv", "path": "a.xlsx" }))]);
+    assert_eq!(
+        values(&desk, "a.xlsx", "L")[4..],
+        ["glue|1|4|4", "=tape|4|1.5|6", "Total|||26", "", "Checked by|Ana"]
+    );
     assert_eq!(formulas(&desk, "L")[3..], ["B6*C6", "SUM(D3:D6)"]);
     let notes = notes.join("\n");
     assert!(notes.contains("L!C6 → 1.5") && notes.contains("L!D7 20 → 26"), "{notes}");
@@ -157,16 +202,24 @@ fn appended_text_takes_the_type_of_its_column() {
         outcome.map(|_| values(&desk, "a.xlsx", "S")).map_err(|fault| fault.code)
     };
     assert_eq!(append("code,cost\n1002,$4.50\n").unwrap()[2], "'1002|4.5");
-    assert_eq!(append("code,cost,note\n7,1,new\n").unwrap(), ["code|cost|note", "'1001|2.5", "'7|1|new"]);
+    assert_eq!(
+        append("code,cost,note\n7,1,new\n").unwrap(),
+        ["code|cost|note", "'1001|2.5", "'7|1|new"]
+    );
     assert_eq!(append("code,price\n7,1\n").unwrap_err(), "table.unknown_column");
     assert_eq!(append("x,y\n7,1\n").unwrap_err(), "table.unknown_column");
 }
 
 #[test]
 fn append_does_not_choose_between_like_sheets() {
-    let desk = desk(&[("Jan", &["a|b", "1|2"]), ("Feb", &["a|b", "3|4"])]).with("new.csv", "a,b\n5,6\n");
-    let fault = desk.run("workbook.append", json!({ "table": "new.csv", "path": "a.xlsx" })).unwrap_err();
-    assert_eq!((&*fault.code, &*fault.hint), ("workbook.which_sheet", "Set \"sheet\" to one of: Jan, Feb."));
+    let desk =
+        desk(&[("Jan", &["a|b", "1|2"]), ("Feb", &["a|b", "3|4"])]).with("new.csv", "a,b\n5,6\n");
+    let fault =
+        desk.run("workbook.append", json!({ "table": "new.csv", "path": "a.xlsx" })).unwrap_err();
+    assert_eq!(
+        (&*fault.code, &*fault.hint),
+        ("workbook.which_sheet", "Set \"sheet\" to one of: Jan, Feb.")
+    );
 }
 
 #[test]
@@ -174,7 +227,9 @@ fn rows_are_updated_by_key() {
     let update = |csv: &str, add_missing: bool| {
         let desk = desk(&[("L", &LEDGER)]).with("new.csv", csv);
         let arguments = json!({ "table": "new.csv", "path": "a.xlsx", "key": ["item"], "add_missing": add_missing });
-        desk.run("workbook.update", arguments).map(|_| values(&desk, "a.xlsx", "L")).map_err(|it| it.code)
+        desk.run("workbook.update", arguments)
+            .map(|_| values(&desk, "a.xlsx", "L"))
+            .map_err(|it| it.code)
     };
     let csv = "item,qty,price\nBolts,,30\ntape,1,1\n";
     assert_eq!(update(csv, false).unwrap()[3..6], ["bolts|2|30|60", "glue|1|4|4", "Total|||74"]);
@@ -186,11 +241,14 @@ fn rows_are_updated_by_key() {
 fn a_value_never_becomes_a_formula() {
     let desk = desk(&[("S", &["1|=A1*2"])]);
     for (cell, value) in [("A1", json!("21")), ("S!C1", json!("=A1")), ("D1", json!("007"))] {
-        desk.run("workbook.set_cell", json!({ "path": "a.xlsx", "cell": cell, "value": value })).unwrap();
+        desk.run("workbook.set_cell", json!({ "path": "a.xlsx", "cell": cell, "value": value }))
+            .unwrap();
     }
-    desk.run("workbook.set_cell", json!({ "path": "a.xlsx", "cell": "E1", "formula": "=B1+1" })).unwrap();
+    desk.run("workbook.set_cell", json!({ "path": "a.xlsx", "cell": "E1", "formula": "=B1+1" }))
+        .unwrap();
     assert_eq!(values(&desk, "a.xlsx", "S"), ["21|42|=A1|'007|43"]);
-    let fault = desk.run("workbook.set_cell", json!({ "path": "a.xlsx", "cell": "nowhere", "value": 1 }));
+    let fault =
+        desk.run("workbook.set_cell", json!({ "path": "a.xlsx", "cell": "nowhere", "value": 1 }));
     assert_eq!(fault.unwrap_err().code, "workbook.bad_cell");
 }
 
@@ -198,7 +256,8 @@ fn a_value_never_becomes_a_formula() {
 fn only_matching_rows_of_data_are_highlighted() {
     let desk = desk(&[("L", &LEDGER[..6])]);
     let conditions = json!([{ "column": "sum", "operator": "greater_than", "value": "5" }]);
-    let outputs = desk.run("workbook.highlight", json!({ "path": "a.xlsx", "conditions": conditions }));
+    let outputs =
+        desk.run("workbook.highlight", json!({ "path": "a.xlsx", "conditions": conditions }));
     assert_eq!(outputs.unwrap()["count"], 2);
     let sheet = part(&desk, "a.xlsx", "xl/worksheets/sheet1.xml");
     assert_eq!(sheet.matches(" s=\"1\"").count(), 8, "{sheet}");
@@ -208,8 +267,10 @@ fn only_matching_rows_of_data_are_highlighted() {
 #[test]
 fn sheets_are_added_copied_and_split_out() {
     let desk = desk(&[("S", &["n|m", "2|=T!A1*A2"]), ("T", &["21"])]).with("new.csv", "a\n1\n");
-    desk.run("workbook.add_sheet", json!({ "table": "new.csv", "path": "a.xlsx", "sheet": "T" })).unwrap();
-    desk.run("workbook.copy_sheet", json!({ "path": "a.xlsx", "sheet": "S", "name": "May" })).unwrap();
+    desk.run("workbook.add_sheet", json!({ "table": "new.csv", "path": "a.xlsx", "sheet": "T" }))
+        .unwrap();
+    desk.run("workbook.copy_sheet", json!({ "path": "a.xlsx", "sheet": "S", "name": "May" }))
+        .unwrap();
     assert_eq!(open(&desk, "a.xlsx").sheet_names(), ["S", "T", "T (2)", "May"]);
     desk.run("workbook.split", json!({ "path": "a.xlsx", "folder": "out" })).unwrap();
     assert_eq!(open(&desk, "out/May.xlsx").sheet_names(), ["May"]);

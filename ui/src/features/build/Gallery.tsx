@@ -14,6 +14,7 @@ const FAMILIES = Object.entries({
   pdf: "pdf",
   photo: "image",
   table: "table",
+  workbook: "workbook",
   zip: "zip",
   html: "html",
   utf8: "text",

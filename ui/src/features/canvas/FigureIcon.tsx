@@ -90,6 +90,7 @@ const BY_FAMILY = new Map<string, LucideIcon>([
   ["table", Table2],
   ["text", Type],
   ["word", FileType],
+  ["workbook", Table2],
   ["workflow", Workflow],
   ["xml", CodeXml],
   ["yaml", ListTree],

@@ -41,7 +41,7 @@ const BLOCKS = (["for_each", "if", "batch", "while", "parallel", "try"] as const
 const GROUPS = {
   files: ["file", "zip"],
   pictures: ["image", "qr", "chart"],
-  tables: ["table", "sqlite"],
+  tables: ["table", "workbook", "sqlite"],
   text: ["text"],
   documents: ["pdf", "word"],
   data: ["list", "number", "date", "json", "yaml", "xml"],

@@ -12,7 +12,6 @@ mod text;
 mod typing;
 mod workbook;
 mod xls;
-mod xlsx;
 
 use std::fmt::Display;
 use std::path::Path;
@@ -26,7 +25,6 @@ pub use self::json::LARGEST_EXACT;
 pub use self::text::save as save_text;
 pub use self::typing::{Stored, Typed};
 pub use self::workbook::{is_workbook, read as read_sheet, sheet_names, unread_sheets};
-pub use self::xlsx::encode as encode_sheets;
 use crate::content;
 use crate::destination::{FileFormat, extension};
 
