@@ -167,7 +167,7 @@ impl<'b, 'c> Book<'b, 'c> {
             return Ok(sheet);
         }
         // If that fails, the cells that lack a result are named later.
-        let Ok(Some(computed)) = Ok::<Option<Vec<u8>>, ()>(None) else { return Ok(sheet) };
+        let Ok(Some(computed)) = tenon_workbook::with_results(bytes) else { return Ok(sheet) };
         self.has_computed = true;
         Sheet::read(&mut open(&computed, path)?, &computed, features, name, path, context)
     }
