@@ -127,6 +127,7 @@ impl Workbook {
         let targets: CellSet = cells.iter().map(|(at, _)| *at).collect();
         self.load(sheet)?.make_rows(cells.iter().map(|(at, _)| at.row));
         self.refuse_arrays(sheet, |area| targets.intersects(area))?;
+        self.refuse_pivots(sheet, |area| targets.intersects(area))?;
         // A merged cell stays one if only its first cell is set, or all get the same value.
         let mut merged: Vec<Area> = self.loaded(sheet).merged_areas().collect();
         merged.retain(|&area| area.size() <= MAX_AREA && targets.intersects(area));
@@ -223,6 +224,7 @@ impl Workbook {
     /// The cells of `area` that no merged cell covers. There has to be one.
     fn writable(&mut self, sheet: usize, area: Area) -> Result<Vec<Position>> {
         self.refuse_arrays(sheet, |array| array.intersects(area))?;
+        self.refuse_pivots(sheet, |pivot| pivot.intersects(area))?;
         let content = self.load(sheet)?;
         content.make_rows(area.first.row..=area.last.row);
         let mut covered = HashSet::new();
@@ -232,6 +234,22 @@ impl Workbook {
         }
         let cells: Vec<_> = area.positions().filter(|at| !covered.contains(at)).collect();
         if cells.is_empty() { Err(Error::Merged(self.cite(sheet, area))) } else { Ok(cells) }
+    }
+
+    /// The cells of a pivot table are written anew whenever it is refreshed.
+    pub(crate) fn refuse_pivots(
+        &mut self,
+        sheet: usize,
+        is_touched: impl Fn(Area) -> bool,
+    ) -> Result<()> {
+        for part in self.package.related(&self.sheets[sheet].part, "pivotTable")? {
+            let root = self.package.tree(&part)?;
+            let area = root.child("location").and_then(|it| Area::parse(it.get("ref")?));
+            if let Some(area) = area.filter(|&area| is_touched(area)) {
+                return Err(Error::Layout(format!("{} is a pivot table", self.cite(sheet, area))));
+            }
+        }
+        Ok(())
     }
 
     /// A formula that fills several cells can only be changed as a whole.

@@ -61,6 +61,7 @@ impl Workbook {
                 "the rows of {name} would move across its subtotals"
             )));
         }
+        self.refuse_scattering(sheet, &moves)?;
         // A column that runs on from row to row, like a balance, stays where it is.
         let content = self.load(sheet)?;
         let reads_other_row = |at: Position, text: &str| {
@@ -94,6 +95,24 @@ impl Workbook {
         let cited = self.cite(sheet, body);
         self.report.sorted.add(|| cited);
         Ok(())
+    }
+
+    /// A rate or a list beside the table shares its rows, and would be sorted away from the
+    /// formulas that point at it with `$`.
+    fn refuse_scattering(&mut self, sheet: usize, moves: &BTreeMap<u32, u32>) -> Result<()> {
+        let mut seen = HashSet::new();
+        let mut is_scattered = |reference: formula::Reference| {
+            let (top, bottom) = reference.area().rows();
+            reference.rows.is_some_and(|ends| ends.iter().all(|end| end.is_absolute))
+                && seen.insert((top, bottom))
+                && moves.range(top..=bottom).any(|(_, to)| !(top..=bottom).contains(to))
+        };
+        let mut moved = self.load(sheet)?.formulas().filter(|(at, _)| moves.contains_key(&at.row));
+        let found =
+            moved.find(|(_, it)| formula::local_references(&it.text).any(&mut is_scattered));
+        let found = found.map(|(at, _)| at);
+        drop(moved);
+        found.map_or(Ok(()), |at| Err(Error::BrokenReference(self.cite(sheet, at))))
     }
 
     /// The cells of the total row that were typed, and are the sums of their columns.

@@ -18,6 +18,7 @@ impl Workbook {
     /// Anywhere else it is an error.
     pub(crate) fn apply(&mut self, sheet: usize, movement: &Movement, body: Area) -> Result<()> {
         self.refuse_arrays(sheet, |area| movement.disturbs(area))?;
+        self.refuse_pivots(sheet, |area| movement.disturbs(area))?;
         self.prepare_merged(sheet, movement, body)?;
         self.check_formulas(sheet, movement, body)?;
         self.move_attached(sheet, movement)?;

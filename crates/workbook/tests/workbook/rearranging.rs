@@ -110,3 +110,13 @@ fn merged_cells_shrink_or_are_split_without_loss() {
     let after = rows(&before, 2, &[2, 3, 1, 0]).unwrap();
     assert_eq!(values(&after, "S")[1..], ["Oslo|3", "Lima|4", "Oslo|2", "Oslo|1"]);
 }
+
+#[test]
+fn a_rate_beside_the_table_is_not_sorted_away() {
+    let before = workbook(&[("S", &["net|tax||rate", "10|=A2*$D$2||0.2", "20|=A3*$D$2"])]);
+    assert!(
+        matches!(rows(&before, 4, &[1, 0]), Err(Error::BrokenReference(cell)) if cell == "S!B2")
+    );
+    let before = workbook(&[("S", &["n|share", "1|=A2/SUM($A$2:$A$3)", "3|=A3/SUM($A$2:$A$3)"])]);
+    assert_eq!(values(&rows(&before, 2, &[1, 0]).unwrap(), "S")[1..], ["3|0.75", "1|0.25"]);
+}
