@@ -25,6 +25,8 @@ pub struct Image {
     pub is_edited: bool,
     /// The size that its file must not exceed. Saving applies it.
     pub max_bytes: Option<u64>,
+    /// The format that a step has asked for. Saving applies it.
+    pub format: Option<ImageFormat>,
     /// From 1 to 100, once a step has asked for a smaller file. Saving applies it, so that the
     /// picture is encoded only once.
     pub quality: Option<u8>,
@@ -84,6 +86,7 @@ impl From<ImageContent> for Image {
             is_lossy: false,
             is_edited: false,
             max_bytes: None,
+            format: None,
             quality: None,
         }
     }

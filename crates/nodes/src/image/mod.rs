@@ -6,6 +6,7 @@ pub mod canvas;
 mod chart;
 pub mod codec;
 mod compress;
+mod convert;
 mod crop;
 mod crop_ratio;
 mod facts;
@@ -52,6 +53,7 @@ pub fn register(registry: &mut Registry) {
     registry.add::<turn::Flip>();
     registry.add::<grayscale::Grayscale>();
     registry.add::<compress::Compress>();
+    registry.add::<convert::Convert>();
     registry.add::<adjust::Adjust>();
     registry.add::<focus::Blur>();
     registry.add::<focus::Sharpen>();

@@ -108,6 +108,11 @@ impl Node for Save {
 /// The format of the source's name, unless that can't hold the picture as it now is.
 fn usual_format(image: &Image, source: &Path) -> Format {
     let is_compressed = image.quality.is_some() || image.max_bytes.is_some();
+    let asked =
+        image.format.and_then(|it| Format::of(&source.with_extension(it.extensions_str()[0])));
+    if let Some(format) = asked {
+        return format;
+    }
     match Format::of(source) {
         Some(format) if image.frame_count() > 1 && format.can_hold(image) => format,
         _ if image.plays.is_some() => Format::Gif,

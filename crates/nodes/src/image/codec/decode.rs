@@ -131,8 +131,8 @@ pub fn frames(image: &Image) -> Frames<'_> {
     match &image.content {
         ImageContent::Frames(frames) => Box::new(frames.iter().map(|frame| {
             // Steps that change no pixel have set these on the whole only.
-            let Image { exif, quality, max_bytes, .. } = image.clone();
-            let image = Image { exif, quality, max_bytes, ..frame.image.clone() };
+            let Image { exif, format, quality, max_bytes, .. } = image.clone();
+            let image = Image { exif, format, quality, max_bytes, ..frame.image.clone() };
             Ok(Frame { image, ..*frame })
         })),
         ImageContent::Untouched(original) if original.frame_count > 1 => {
