@@ -95,7 +95,9 @@ impl<'a> Decoder<'a> {
         let is_free = !self.finished && self.avoided.is_empty();
         let Some(grammar) = self.grammar.as_mut().filter(|_| is_free) else { return Vec::new() };
         let (forced, completes) = grammar.forced_text();
-        let Some(mut tokens) = self.natural_tokens(&forced) else { return Vec::new() };
+        // A space begins the word after it, and the model knows that word only with its space.
+        let forced = forced.strip_suffix(b" ").filter(|_| !completes).unwrap_or(&forced);
+        let Some(mut tokens) = self.natural_tokens(forced) else { return Vec::new() };
         self.finished |= completes && tokens.len() <= room;
         tokens.truncate(room);
         let Some(last) = tokens.pop() else { return tokens };
