@@ -1,5 +1,6 @@
 //! A skeleton as an outline: the actions' numbers, indented under their blocks' headers.
 
+use std::collections::HashSet;
 use std::iter::Peekable;
 
 use tenon_workflow::MAX_DEPTH;
@@ -28,7 +29,35 @@ pub fn read(answer: &str, wanted: &Requirement) -> Result<Skeleton, String> {
     let lines = unfenced(answer).lines().filter(|line| !line.trim().is_empty());
     let lines = lines.map(|line| (line.len() - line.trim_start().len(), line.trim()));
     let mut reader = Reader { lines: lines.peekable(), wanted };
-    Skeleton::new(reader.blocks(0, 0)?, wanted)
+    Skeleton::new(once_each(reader.blocks(0, 0)?, &mut HashSet::new()), wanted)
+}
+
+/// What ends both ways through an if goes after it. Any other action keeps its first place, and a
+/// block that is left without one goes.
+fn once_each(blocks: Vec<Block>, placed: &mut HashSet<String>) -> Vec<Block> {
+    let mut kept = Vec::new();
+    for mut block in blocks {
+        let mut shared = Vec::new();
+        if let Block::If { then, else_if, otherwise, .. } = &mut block {
+            while let Some(last) = then.last().cloned().filter(|it| otherwise.last() == Some(it))
+                && else_if.iter().all(|case| case.then.last() == Some(&last))
+            {
+                let cases = else_if.iter_mut().map(|case| &mut case.then);
+                cases.chain([&mut *then, &mut *otherwise]).for_each(|body| drop(body.pop()));
+                shared.insert(0, last);
+            }
+        }
+        let is_new = match &block {
+            Block::Slot { id } => placed.insert(id.clone()),
+            _ => true,
+        };
+        for body in block.bodies_mut() {
+            *body = once_each(std::mem::take(body), placed);
+        }
+        kept.extend((is_new && !block.slots().is_empty()).then_some(block));
+        kept.extend(once_each(shared, placed));
+    }
+    kept
 }
 
 struct Reader<'a, L: Iterator> {

@@ -33,7 +33,8 @@ impl PlanText<'_> {
             let line = whole.lines().nth(error.line - 1).unwrap_or_default();
             format!("in `{}`, {}", line.trim(), error.message)
         })?;
-        if plan.all_steps().iter().all(|step| self.requirement.owner(&step.id).is_none()) {
+        let done = self.actions_with_code(text);
+        if done.is_empty() {
             return Err("it needs each step's comment, followed by that step's calls".to_owned());
         }
         let mut tasks = Vec::new();
@@ -56,6 +57,16 @@ impl PlanText<'_> {
         let mut selection = Selection::of(&plan, self.requirement, self.skeleton);
         for (step, task) in tasks {
             selection.details.entry(step).or_default().task = Some(task);
+        }
+        // An action may be no more than a formula, such as a count that is printed.
+        let steps = plan.all_steps();
+        let has_step = |action: &&Action| {
+            steps.iter().any(|it| self.requirement.owner(&it.id) == Some(action))
+        };
+        let also: Vec<String> =
+            done.into_iter().filter(|it| !has_step(it)).map(|it| it.id.clone()).collect();
+        if let Some(last) = steps.last().filter(|_| !also.is_empty()) {
+            selection.details.entry(last.id.clone()).or_default().also = also;
         }
         selection.check(self.requirement, self.skeleton, self.catalog)?;
         // Without the header, a text that needs one can't stand for the selection.
@@ -138,6 +149,19 @@ impl PlanText<'_> {
         let made_by_hand = self.previous.filter(|previous| previous.notation.is_none());
         let inputs = made_by_hand.map(|previous| previous.inputs.clone()).unwrap_or_default();
         tenon_notation::write(&Plan { inputs, ..Plan::default() }, self.catalog)
+    }
+
+    /// Those whose comment has a line of code after it.
+    fn actions_with_code(&self, text: &str) -> Vec<&Action> {
+        let (mut comments, mut done) = (Vec::new(), Vec::new());
+        for line in text.lines().map(str::trim).filter(|it| !["", "pass"].contains(it)) {
+            match line.strip_prefix('#') {
+                Some(comment) => comments.push(comment.trim().to_owned()),
+                None => done.extend(self.action_after(&comments)),
+            }
+        }
+        done.dedup();
+        done
     }
 
     /// The action that the last of `comments` to name one names. Each is named once.

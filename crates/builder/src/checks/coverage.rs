@@ -12,8 +12,8 @@ use crate::search::terms;
 use crate::stages::{fold, pieces};
 use crate::{Finding, Requirement, Selection, Sighting, Skeleton};
 
-/// A clause with fewer terms than this is as often a greeting as an order.
-const CLAUSE_TERMS: usize = 5;
+/// A clause with fewer terms than this asks for nothing.
+const CLAUSE_TERMS: usize = 2;
 
 /// Digits that are no value: in a name such as UTF-8 or A4, or before an item of a list.
 static LABEL: LazyLock<Regex> =
@@ -52,13 +52,14 @@ impl Coverage<'_> {
         let is_claimed = |clause: &str| {
             let overlaps =
                 |at: &Range<usize>| claimed.iter().any(|it| it.start < at.end && at.start < it.end);
-            places(clause).iter().any(overlaps) || paths.iter().any(|path| mentions(clause, path))
+            places(clause).iter().any(overlaps)
         };
-        // A clause with a value in it is checked once the steps have their values.
+        // What is left of a clause that only names a file says nothing.
         let asks = |clause: &str| {
-            let has_value = !numbers(clause).is_empty() || quoted(clause).next().is_some();
-            let per_word = if Language::of(clause) == Language::Zh { 2 } else { 1 };
-            !has_value && terms(clause).len() >= CLAUSE_TERMS * per_word
+            let rest = paths.iter().fold(clause.to_owned(), |rest, path| rest.replace(path, " "));
+            let has_path = usize::from(rest != clause);
+            let per_word = 1 + usize::from(rest.contains(Language::is_han));
+            terms(&rest).len() >= (CLAUSE_TERMS + has_path) * per_word
         };
         let unused = clauses(self.message).into_iter().filter(|it| asks(it) && !is_claimed(it));
         unlisted

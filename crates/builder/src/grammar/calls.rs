@@ -19,7 +19,7 @@ group ::= "(" items ","? ")" | "[" items? "]" | "{" (expr ": " expr (", " expr "
 items ::= expr (" for " word " in " expr)? (", " expr)*
 suffix ::= "." word | "." word "(" values? ")" | "[" (expr | expr? ":" expr? (":" expr)?) "]"
 values ::= items (", " word "=" expr)* | word "=" expr
-word ::= [a-z_] [a-z0-9_]{0,24}
+word ::= [a-z] [a-z0-9_]{0,24}
 number ::= [0-9]{1,15} ("." [0-9]{1,10})?
 string ::= "r"? "\"" ([^"\\\n] | "\\" [^\n])* "\"" | "'" ([^'\\\n] | "\\" [^\n])* "'"
 fstring ::= "f\"" ([^"\\\n{}] | "\\" [^\n] | "{{" | "}}" | "{" expr (":" [^\n{}"]{1,16})? "}")* "\""

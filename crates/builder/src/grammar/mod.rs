@@ -43,7 +43,14 @@ fn quotation(messages: &[&str], stops: &[char]) -> String {
         };
         let mut words = characters.chunk_by(belong_together).map(String::from_iter).peekable();
         while let Some(word) = words.next() {
-            let space = words.next_if(|next| next.trim().is_empty()).map_or("", |_| "\" \" ");
+            // Beside Chinese, a space is a matter of taste.
+            let space = match words.next_if(|next| next.trim().is_empty()) {
+                None => "",
+                Some(_) if word.is_ascii() && words.peek().is_some_and(|it| it.is_ascii()) => {
+                    "\" \" "
+                }
+                Some(_) => "\" \"? ",
+            };
             let rest = words.peek().map(|_| format!(" ({space}w{})?", count + 1));
             rules += &format!("w{count} ::= {}{}\n", literal(&word), rest.unwrap_or_default());
             count += 1;
@@ -53,11 +60,16 @@ fn quotation(messages: &[&str], stops: &[char]) -> String {
     format!("said ::= {}\n{rules}", starts.unwrap_or_else(|| literal(".")))
 }
 
-/// Every action once and in order, each under any headers.
+/// Every action in order, each under any headers. An earlier one may stand again, in another branch.
 pub fn flow(actions: usize) -> String {
-    let lines: Vec<_> = (1..=actions).map(|it| format!("header{{0,3}} margin \"{it}\"")).collect();
+    let line = |number: usize| {
+        let earlier = one_of((1..=number).map(|it| format!("\"{it}\""))).unwrap_or_default();
+        format!(r#"start "{number}" ("\n" start {earlier}){{0,{number}}}"#)
+    };
+    let lines: Vec<_> = (1..=actions).map(line).collect();
     format!(
         r#"root ::= {} ("\n" margin "except:")?
+start ::= header{{0,3}} margin
 margin ::= ("    "){{0,4}}
 header ::= margin (("for each" | "if" | "elif" | "while") " " [^\n:]{{1,80}} | "else" | "try" | "except" | "parallel" | "lane") ":\n"
 "#,

@@ -216,11 +216,10 @@ fn tokens(cost: Cost) -> u32 {
     cost.usage.input_tokens.saturating_add(cost.usage.output_tokens)
 }
 
-/// The analyst was told what is missing, and has had its say on that. Words that it left out still
-/// reach the later stages.
+/// The analyst was told what is missing, and has had its say on that.
 fn goes_back(finding: &Finding, stage: Stage) -> bool {
-    finding.is_mendable()
-        && (stage != Stage::Requirement || matches!(finding, Finding::UnusedPath { .. }))
+    let was_told = stage == Stage::Requirement && matches!(finding, Finding::MissingPath { .. });
+    finding.is_mendable() && !was_told
 }
 
 /// No other choice of steps brings back a file that isn't there.

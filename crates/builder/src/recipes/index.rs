@@ -206,7 +206,7 @@ impl RecipeIndex {
         let mut chosen = Vec::from_iter(near.max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0));
         while chosen.len() < count {
             let worth = |(example, score): &(Arc<Example>, f32)| {
-                score + NOVELTY * novelty(example, &chosen, &verbs)
+                score + NOVELTY * novelty(example, &chosen, &verbs, outline.is_none())
             };
             let best = (0..ranked.len())
                 .rev()
@@ -296,7 +296,12 @@ fn coverage(verbs: &[TermSet], others: &[TermSet]) -> f32 {
 }
 
 /// What `example` adds to those `chosen`, for a request with these `verbs`.
-fn novelty(example: &Example, chosen: &[Arc<Example>], verbs: &[TermSet]) -> f32 {
+fn novelty(
+    example: &Example,
+    chosen: &[Arc<Example>],
+    verbs: &[TermSet],
+    is_flow_open: bool,
+) -> f32 {
     if chosen.is_empty() {
         return 0.0;
     }
@@ -307,5 +312,7 @@ fn novelty(example: &Example, chosen: &[Arc<Example>], verbs: &[TermSet]) -> f32
         best_overlap(verb, &example.verbs)
             - best_overlap(verb, chosen.iter().flat_map(|it| &it.verbs))
     };
-    2.0 * verbs.iter().map(gain).fold(0.0, f32::max)
+    let outline = |it: &Example| it.stages.as_ref().map(|(_, skeleton)| skeleton.outline());
+    let is_new_flow = is_flow_open && chosen.iter().all(|it| outline(it) != outline(example));
+    2.0 * verbs.iter().map(gain).fold(0.0, f32::max) + 0.5 * f32::from(is_new_flow)
 }

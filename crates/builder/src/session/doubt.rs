@@ -34,8 +34,18 @@ impl Doubt {
 
     /// `differences` lead from the reading on the card to the `other`.
     pub(crate) fn between(differences: &[Difference], other: Selection) -> Self {
+        // A step that another one pushes along has a new id, and so looks removed and added.
+        let is_renamed = |one: &Difference| {
+            let kinds = differences.iter().filter(|it| it.title == one.title).map(|it| it.kind);
+            kinds.eq([DifferenceKind::Removed, DifferenceKind::Added])
+        };
+        let mut telling: Vec<&Difference> =
+            differences.iter().filter(|it| !is_renamed(it)).collect();
+        if telling.is_empty() {
+            telling.extend(differences);
+        }
         let list = |language, separator| {
-            differences.iter().map(|it| in_words(it, language)).collect::<Vec<_>>().join(separator)
+            telling.iter().map(|it| in_words(it, language)).collect::<Vec<_>>().join(separator)
         };
         let question = Label::new(
             format!(

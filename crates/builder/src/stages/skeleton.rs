@@ -119,20 +119,28 @@ impl Block {
     /// Gives each control block, in reading order, the id that `name` has for it.
     fn rename(&mut self, name: &mut dyn FnMut(&Block, &'static str) -> String) {
         let Some(new) = self.prefix().map(|prefix| name(self, prefix)) else { return };
-        let (id, children): (_, Vec<&mut Block>) = match self {
-            Self::Slot { .. } => return,
-            Self::ForEach { id, body, .. } | Self::While { id, body, .. } => {
-                (id, body.iter_mut().collect())
-            }
-            Self::If { id, then, else_if, otherwise, .. } => {
-                let cases = else_if.iter_mut().flat_map(|case| &mut case.then);
-                (id, then.iter_mut().chain(cases).chain(otherwise).collect())
-            }
-            Self::Parallel { id, lanes, .. } => (id, lanes.iter_mut().flatten().collect()),
-            Self::Try { id, body, catch, .. } => (id, body.iter_mut().chain(catch).collect()),
-        };
+        let (Self::Slot { id }
+        | Self::ForEach { id, .. }
+        | Self::While { id, .. }
+        | Self::If { id, .. }
+        | Self::Parallel { id, .. }
+        | Self::Try { id, .. }) = self;
         *id = new;
-        children.into_iter().for_each(|child| child.rename(name));
+        self.bodies_mut().into_iter().flatten().for_each(|child| child.rename(name));
+    }
+
+    /// The lists of blocks directly inside this one, in reading order.
+    pub(crate) fn bodies_mut(&mut self) -> Vec<&mut Vec<Block>> {
+        match self {
+            Self::Slot { .. } => Vec::new(),
+            Self::ForEach { body, .. } | Self::While { body, .. } => vec![body],
+            Self::If { then, else_if, otherwise, .. } => {
+                let cases = else_if.iter_mut().map(|case| &mut case.then);
+                [then].into_iter().chain(cases).chain([otherwise]).collect()
+            }
+            Self::Parallel { lanes, .. } => lanes.iter_mut().collect(),
+            Self::Try { body, catch, .. } => vec![body, catch],
+        }
     }
 
     pub(crate) fn slots(&self) -> HashSet<&str> {

@@ -10,6 +10,8 @@ use crate::recipes::{Example, Query};
 use crate::{Output, Requirement, Stage, grammar};
 
 const PROMPT: &str = include_str!("../../prompts/requirement.md");
+const LEFT_OUT: &str = "Some words have no line. Give them a do: line in its place if they ask for \
+    something, or else a note: line.";
 const MAX_TITLE_CHARS: usize = 80;
 
 pub struct RequirementAgent;
@@ -52,7 +54,7 @@ impl SubAgent for RequirementAgent {
         let mut input = Turn { files: Turn::structure(&files), current, ..Turn::of(brief) }.text();
         if let Some(Output::Requirement(attempt)) = &brief.attempt {
             agent = agent.exchange(input, requirement::write(attempt));
-            input = objection(&brief.findings, None);
+            input = format!("{LEFT_OUT}\n{}", objection(&brief.findings, None));
         }
         let accept = |answer: Answer| match obstacle_in(answer.text()) {
             Some(obstacle) => Ok(Output::Obstacle(obstacle)),

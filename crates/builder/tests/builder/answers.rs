@@ -136,3 +136,23 @@ async fn where_no_node_fits_the_coder_writes_the_step_on_real_data_and_it_is_rev
     let [review] = &desk.card().reviews[..] else { panic!("{:?}", desk.card()) };
     assert_eq!((review.step.as_str(), review.declaration.verdict), ("a2", Verdict::Passed));
 }
+
+#[tokio::test]
+async fn an_action_that_ends_both_branches_goes_after_the_if() {
+    let skeleton = async |flow| {
+        let mut desk = Desk::new();
+        desk.play(say("talk"), [actions(3, "talk")]).await.unwrap();
+        desk.play(confirm(Stage::Requirement), [text(flow)]).await.unwrap();
+        desk.session.skeleton().cloned()
+    };
+    let repeating = skeleton("if x:\n  1\n  2\n  3\nelse:\n  2\n  3\nfor each y:\n  1").await;
+    assert_eq!(repeating, skeleton("if x:\n  1\n2\n3").await);
+}
+
+#[tokio::test]
+async fn an_action_may_be_a_formula_alone() {
+    let mut desk = Desk::new();
+    let plan = text("files = file.list('.')\n# say 1\nprint(len(files))");
+    desk.turn(say("count"), true, [actions(1, "count"), text("1"), plan]).await.unwrap();
+    assert!(desk.session.is_finished() && desk.card().findings.is_empty());
+}

@@ -45,12 +45,10 @@ async fn invented_words_and_paths_go_back_to_the_model() {
 }
 
 #[tokio::test]
-async fn a_skeleton_must_place_each_action_once() {
+async fn a_skeleton_must_place_each_action() {
     for (blocks, reason) in [
         ("1", "a2 has no place"),
-        ("1\n2\n1", "a1 stands twice"),
         ("1\n2\n9", "no action 9"),
-        ("1\n2\nfor each x:", "empty"),
         ("until x:\n  1\n  2", "neither an action's number nor a block"),
     ] {
         let mut desk = Desk::at(Stage::Requirement).await;

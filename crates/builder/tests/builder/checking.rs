@@ -9,7 +9,7 @@ use crate::script::{Answer, text};
 #[tokio::test]
 async fn a_result_that_covers_the_request_costs_one_call_a_stage() {
     let mut desk = Desk::new();
-    desk.build(&format!("Hi! {CHEAP} in UTF-8. Thank you"), [filter("price", "40")]).await;
+    desk.build(&format!("Hi! {CHEAP} in UTF-8. Thanks"), [filter("price", "40")]).await;
     assert!(desk.session.stages().iter().all(|it| it.findings.is_empty() && it.repairs == 0));
     assert_eq!(desk.card().trial.as_ref().unwrap().end, TrialEnd::Passed);
 }
@@ -50,20 +50,18 @@ async fn a_source_that_is_nowhere_costs_no_repair() {
 }
 
 #[tokio::test]
-async fn a_file_that_no_action_has_goes_back_once_and_is_then_shown_with_unused_clauses() {
+async fn a_clause_or_a_file_that_no_action_has_goes_back_once_and_is_then_shown() {
     let mut desk = Desk::new();
     desk.files = Names(vec!["shops.csv", "closed.csv"]);
-    let request = format!(
-        "{CHEAP}; then sort all rows by city name in reverse order; skip those in closed.csv"
-    );
+    let request = format!("{CHEAP}; then sort them by city; skip those in closed.csv");
     let script = [cheap(), cheap()].map(|[requirement, _]| requirement);
     desk.play(say(&request), script).await.unwrap();
-    assert!(desk.last_input().starts_with("No step uses “closed.csv”."));
+    assert!(desk.last_input().contains("No step stands for “sort them by city”."));
     assert_eq!(
         desk.card().findings[..2],
         [
             Finding::UnusedPath { path: "closed.csv".into() },
-            Finding::UnusedWords { words: "sort all rows by city name in reverse order".into() },
+            Finding::UnusedWords { words: "sort them by city".into() },
         ]
     );
 }

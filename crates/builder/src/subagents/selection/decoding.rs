@@ -191,8 +191,14 @@ impl<'a> LineByLine<'a> {
                 draft.tokens.extend(line);
                 return Ok(true);
             }
+            if text == END {
+                // How the fence is cut into tokens says nothing about the plan.
+                let logprob = line.first().map_or(0.0, |first| first.logprob);
+                draft.tokens.push(ScoredToken { logprob, ..given(text) });
+                return Ok(false);
+            }
             // A line that needs the next one, as `@step` does, is judged along with that.
-            let read = match text.trim_start().starts_with('@') || text == END {
+            let read = match text.trim_start().starts_with('@') {
                 true => Some(draft.prefix.clone()),
                 false if !text.ends_with('\n') || code.ends_with(&format!("\n{text}")) => None,
                 false => self.constraints.read(&format!("{code}{text}")),
@@ -200,7 +206,7 @@ impl<'a> LineByLine<'a> {
             let next = Fork::all(&line, 1.0).into_iter().next().filter(|_| retries_left > 0);
             let Some(mut next) = next.filter(|_| read.is_none()) else {
                 draft.tokens.extend(line);
-                return Ok(read.map(|prefix| draft.prefix = prefix).is_some() && text != END);
+                return Ok(read.map(|prefix| draft.prefix = prefix).is_some());
             };
             if next.start == fork.start {
                 next.avoid.append(&mut fork.avoid);
