@@ -18,7 +18,7 @@ const TOKEN: &str = "an access token";
 const WEBHOOK: &str = "a chat webhook's address";
 
 /// Only what can be nothing else, since a refusal can't be overridden.
-const OBVIOUS: [(&str, &str); 11] = [
+const OBVIOUS: [(&str, &str); 12] = [
     (TOKEN, r"(?i)\bbearer +[\w.~+/-]{19,}[\w=]"),
     (TOKEN, r"\bsk-(?:(?:proj|ant|or|svcacct)-[\w-]{32,}|[A-Za-z0-9]{32,})"),
     (TOKEN, r"\b(?:gh[pousr]_|github_pat_|[sr]k_live_)\w{24,}"),
@@ -28,6 +28,7 @@ const OBVIOUS: [(&str, &str); 11] = [
     (WEBHOOK, r"(?i)hooks\.slack\.com/(?:services|workflows|triggers)/\w+/\w"),
     (WEBHOOK, r"(?i)discord(?:app)?\.com/api/webhooks/[0-9]+/\w"),
     (WEBHOOK, r"(?i)\.webhook\.office\.com/webhook\w*/\w"),
+    (WEBHOOK, r"(?i)\.(?:powerplatform\.com|logic\.azure\.com)(?::443)?/[!-~]*[?&]sig=[\w-]"),
     (WEBHOOK, r"(?i)(?:feishu\.cn|larksuite\.com)/open-apis/bot/v2/hook/\w"),
     (
         WEBHOOK,

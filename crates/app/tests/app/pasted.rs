@@ -46,6 +46,7 @@ async fn an_obvious_token_is_refused_and_what_only_resembles_one_is_not() {
         format!("use ghp_{filler}"),
         "get https://ann:hunter2@example.com/a.csv".to_owned(),
         format!("post to https://hooks.slack.com/services/T0/B0/{filler}"),
+        format!("post to https://a1.api.powerplatform.com:443/invoke?api-version=1&sig={filler}"),
         format!("post to https://discord.com/api/webhooks/12/{filler}"),
         format!("发到https://open.feishu.cn/open-apis/bot/v2/hook/{filler}"),
         format!("发到https://oapi.dingtalk.com/robot/send?access_token={filler}"),
