@@ -50,13 +50,17 @@ async fn every_template_does_its_chore() {
 
 impl Trial<'_> {
     async fn run(&self, source: &str, target: &str, more: &[&str]) -> Json {
+        self.run_to(0, source, target, more).await
+    }
+
+    async fn run_to(&self, status: i32, source: &str, target: &str, more: &[&str]) -> Json {
         let template = format!("template:{}", self.template);
         let (source, target) = (format!("source={source}"), format!("target={target}"));
         let mut arguments = vec!["run", &template, "--yes", "--json"];
         for input in [source.as_str(), &target].iter().chain(more) {
             arguments.extend(["--input", input]);
         }
-        self.desk.tenon(&arguments).await.exits(0).json()
+        self.desk.tenon(&arguments).await.exits(status).json()
     }
 
     fn lines(&self, path: &str) -> Vec<String> {
@@ -109,7 +113,8 @@ impl Trial<'_> {
         self.desk.photo("in/tall.png", 120, 240);
         self.desk.write("in/notes.txt", "no photo");
         self.desk.write("in/broken.jpg", "no photo either");
-        let ran = self.run("in", "out", &["width=60"]).await;
+        let ran = self.run_to(1, "in", "out", &["width=60"]).await;
+        assert_eq!(ran["error"]["code"], "run.items_failed");
         assert_eq!(names(&self.desk, "out"), ["tall.png", "wide.JPG"]);
         assert_eq!(self.desk.size_of("out/wide.JPG"), (60, 15));
         assert_eq!(self.desk.size_of("out/tall.png"), (60, 120));

@@ -220,6 +220,11 @@ commands! {
     output_rows(run: RunId, step: Option<String>, at: Vec<u32>, from: u32, count: u32) -> Vec<Vec<String>>;
     /// Takes back the run's changes to files, except to those that were edited since.
     undo(run: RunId) -> Undone;
+    /// Forgets a run that has ended, with the earlier versions that it keeps for `undo`. Ask first.
+    erase_run(run: RunId) -> ();
+    /// As `erase_run` for all runs, and deletes every conversation, chat and trace. Workflows,
+    /// triggers, grants, facts and the shop stay. It gives the number of runs. Ask first.
+    erase_history() -> u64;
     /// A small picture as a data URL, or nothing for a file that is no picture.
     thumbnail(folder: PathBuf, path: PathBuf) -> Option<String>;
 

@@ -30,6 +30,7 @@ pub struct Review {
 }
 
 /// A run that is ready to start.
+#[derive(Clone)]
 pub(crate) struct Prepared {
     pub workflow: Workflow,
     pub folder: PathBuf,

@@ -15,6 +15,7 @@ mod definitions;
 pub mod editing;
 mod endpoints;
 mod environment;
+mod erasing;
 mod error;
 mod events;
 mod execution;

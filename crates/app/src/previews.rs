@@ -1,10 +1,10 @@
 //! Runs a workflow on an overlay, so that the user sees its changes before any is made.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
-use tenon_engine::{Change, Files, Overlay, Report};
+use tenon_engine::{Change, Failure, Files, Overlay, Report, Status, text_path};
 use tenon_store::RunId;
 use tenon_workflow::Workflow;
 use tokio_util::sync::CancellationToken;
@@ -72,7 +72,13 @@ impl App {
         let job = self.runs.start(id).expect("the id is new");
         let files = Files::previewed(&folder, overlay.clone());
         let announced = Announced { run: id, watcher };
-        let report = self.execute(Some(announced), prepared, files, &job.cancel).await?;
+        let mut report = self.execute(Some(announced), prepared, files, &job.cancel).await?;
+        if let (Status::Succeeded, Err(fault)) =
+            (report.status, self.journals.ensure_room_for(&overlay))
+        {
+            report.status = Status::Failed;
+            report.failure = Some(Failure { step: None, item: None, fault });
+        }
         self.last_preview.set(Some((id, folder, overlay)));
         Ok(PreviewView { id, report })
     }
@@ -83,13 +89,13 @@ impl App {
         })?;
         let registry = self.registry.clone();
         blocking(move || {
-            let was_at = Path::new(change.from.as_ref().unwrap_or(&change.path));
+            let was_at = text_path(change.from.as_ref().unwrap_or(&change.path));
             let (real, previewed) = (Files::new(&folder), Files::previewed(&folder, overlay));
             Ok(Comparison {
-                before: change.before.and_then(|_| glimpse(&registry, &real, was_at)),
+                before: change.before.and_then(|_| glimpse(&registry, &real, &was_at)),
                 after: change
                     .after
-                    .and_then(|_| glimpse(&registry, &previewed, change.path.as_ref())),
+                    .and_then(|_| glimpse(&registry, &previewed, &text_path(&change.path))),
             })
         })
         .await
@@ -104,11 +110,35 @@ impl App {
         inputs: RunInputs,
     ) -> Result<Report, AppError> {
         let prepared = self.prepare(workflow, &folder, &inputs).await?;
-        let files = Files::previewed(&prepared.folder, overlay()?);
-        let offline = Prepared { grant: prepared.grant.clone().offline(), ..prepared };
         let cancel = CancellationToken::new();
         let _stop = cancel.drop_guard_ref();
-        self.execute(None, offline, files, &cancel).await
+        self.preview_offline(prepared, overlay()?, &cancel).await
+    }
+
+    /// Fails if the run would replace more than its journal has room to keep.
+    pub(crate) async fn ensure_room(
+        &self,
+        run: &Prepared,
+        cancel: &CancellationToken,
+    ) -> Result<(), AppError> {
+        let (journals, grant) = (self.journals.clone(), run.grant.clone());
+        if blocking(move || Ok(journals.may_lack_room(&grant)?)).await? {
+            let overlay = overlay()?;
+            self.preview_offline(run.clone(), overlay.clone(), cancel).await?;
+            self.journals.ensure_room_for(&overlay)?;
+        }
+        Ok(())
+    }
+
+    async fn preview_offline(
+        &self,
+        prepared: Prepared,
+        overlay: Arc<Overlay>,
+        cancel: &CancellationToken,
+    ) -> Result<Report, AppError> {
+        let files = Files::previewed(&prepared.folder, overlay);
+        let offline = Prepared { grant: prepared.grant.clone().offline(), ..prepared };
+        self.execute(None, offline, files, cancel).await
     }
 }
 

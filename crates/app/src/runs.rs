@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tenon_engine::{Files, Report, Retention, Status, UndoState, Undone};
+use tenon_engine::{Fault, Files, Journal, Note, Report, Status, UndoState, Undone};
 use tenon_store::{
     DefinitionId, Registered, RunId, RunSource, RunStatus, RunSummary, RunUndone, StoreError,
 };
+use tenon_workflow::Label;
 
 use crate::app::blocking;
 use crate::definitions::Loaded;
@@ -41,35 +42,56 @@ impl App {
         if registered.is_none() {
             self.refuse_secrets(&text).await?;
         }
-        self.bury_dead_runs().await?;
+        self.mark_interrupted_runs().await?;
         let prepared = self.prepare(workflow, &folder, &inputs).await?;
         self.ensure_granted(&prepared).await?;
         let source = match registered {
             Some(Registered { id, version }) => RunSource::Definition(id, version),
             None => RunSource::Canvas(&text),
         };
+        let run = RunId::generate();
+        let job = self.runs.start(run).expect("the id is new");
+        self.ensure_room(&prepared, &job.cancel).await?;
         // The journal is held from before the run is stored until after its end is, so a stored
         // run that has neither an end nor a held journal has died.
-        let run = RunId::generate();
         let journal = Arc::new(self.journals.begin(&run.to_string())?);
         let (name, folder) = (&prepared.workflow.name, &prepared.folder);
-        self.store.start_run(run, source, name, folder, &inputs.into()).await?;
-        let job = self.runs.start(run).expect("the id is new");
+        let inputs = Json::from(inputs);
+        let summary = self.store.start_run(run, source, name, folder, &inputs).await?;
         let files = Files::journalled(folder, journal.clone());
         let announced = Announced { run, watcher };
-        let report = self.execute(Some(announced), prepared, files, &job.cancel).await?;
+        let mut report = self.execute(Some(announced), prepared, files, &job.cancel).await?;
 
         let status = match report.status {
             Status::Succeeded => RunStatus::Succeeded,
             Status::Failed => RunStatus::Failed,
             Status::Cancelled => RunStatus::Cancelled,
         };
+        if let Err(error) = self.record_end(run, status, &report, journal).await {
+            // The files have changed all the same, and the user must hear how.
+            report.notes.push(unrecorded(&error));
+            let summary = RunSummary { status: Some(status), ..summary };
+            let undo = self.undo_state(run).await?;
+            return Ok(RunView { summary, inputs, report: Some(report), undo });
+        }
+        if let Err(error) = self.prune().await {
+            tracing::warn!(%error, "old runs were not cleared");
+        }
+        self.view_of_run(run).await
+    }
+
+    async fn record_end(
+        &self,
+        run: RunId,
+        status: RunStatus,
+        report: &Report,
+        journal: Arc<Journal>,
+    ) -> Result<(), AppError> {
+        let (held, home) = (journal.clone(), self.environment.home.clone());
+        let synced = blocking(move || Ok(held.finish().map_err(|e| Fault::io(&home, &e))?)).await;
         let stored = json!({ "format": REPORT_FORMAT, "report": report });
         self.store.finish_run(run, status, Some(&stored)).await?;
-        drop(journal);
-        let journals = self.journals.clone();
-        tokio::task::spawn_blocking(move || journals.prune(Retention::default())).await.ok();
-        self.past_run(run).await
+        synced
     }
 
     pub async fn cancel_run(&self, run: RunId) -> Result<(), AppError> {
@@ -86,26 +108,34 @@ impl App {
         words: String,
         of: Option<DefinitionId>,
     ) -> Result<Vec<RunSummary>, AppError> {
-        self.bury_dead_runs().await?;
+        self.mark_interrupted_runs().await?;
         Ok(self.store.find_runs(words.trim(), of, LISTED).await?)
     }
 
     pub async fn past_run(&self, run: RunId) -> Result<RunView, AppError> {
-        self.bury_dead_runs().await?;
+        self.mark_interrupted_runs().await?;
+        self.view_of_run(run).await
+    }
+
+    async fn view_of_run(&self, run: RunId) -> Result<RunView, AppError> {
         let stored = self.store.run(run).await?;
         let report = stored.report.as_ref().map(read_report).transpose()?;
-        let journals = self.journals.clone();
         let undo = match stored.summary.undone {
             Some(RunUndone::Wholly) => UndoState::Done,
-            _ => blocking(move || Ok(journals.state(&run.to_string()))).await?,
+            _ => self.undo_state(run).await?,
         };
         Ok(RunView { summary: stored.summary, inputs: stored.inputs, report, undo })
+    }
+
+    async fn undo_state(&self, run: RunId) -> Result<UndoState, AppError> {
+        let journals = self.journals.clone();
+        blocking(move || Ok(journals.state(&run.to_string()))).await
     }
 
     pub async fn undo(&self, run: RunId) -> Result<Undone, AppError> {
         let RunView { summary, report, .. } = self.past_run(run).await?;
         if summary.status.is_none() {
-            return Err(AppError::new("undo.running", "the run hasn't ended", "Stop it first."));
+            return Err(AppError::still_running());
         }
         let journals = self.journals.clone();
         let undo = move || Ok((journals.undo(&run.to_string())?, journals.state(&run.to_string())));
@@ -126,7 +156,7 @@ impl App {
     }
 
     /// Marks the runs whose process died as interrupted.
-    async fn bury_dead_runs(&self) -> Result<(), AppError> {
+    pub(crate) async fn mark_interrupted_runs(&self) -> Result<(), AppError> {
         for run in self.store.unfinished_runs().await? {
             if self.journals.is_alive(&run.to_string()) {
                 continue;
@@ -139,6 +169,22 @@ impl App {
         }
         Ok(())
     }
+}
+
+impl AppError {
+    pub(crate) fn still_running() -> Self {
+        Self::new("undo.running", "the run hasn't ended", "Stop it first.")
+    }
+}
+
+fn unrecorded(cause: &AppError) -> Note {
+    let message = Label::new(
+        format!(
+            "The end of this run isn't safely recorded, since {cause}. It can still be undone."
+        ),
+        format!("这次运行的结果没能妥善记录（{cause}），但仍然可以撤销。"),
+    );
+    Note { step: String::new(), code: "run.unrecorded".into(), message, item: None, more: 0 }
 }
 
 fn read_report(stored: &Json) -> Result<Report, AppError> {

@@ -25,6 +25,9 @@ impl Fault {
     }
 
     pub fn io(path: &Path, error: &io::Error) -> Self {
+        if let Some(fault) = error.get_ref().and_then(|cause| cause.downcast_ref::<Self>()) {
+            return fault.clone();
+        }
         let (code, cause, hint) = match error.kind() {
             ErrorKind::NotFound => (
                 "file.not_found",
@@ -49,6 +52,11 @@ impl Fault {
             }
         };
         Self::new(code, format!("\"{}\" {cause}", path.display()), hint)
+    }
+
+    pub(crate) fn changed(path: &Path) -> Self {
+        let message = format!("\"{}\" was changed by another program meanwhile", path.display());
+        Self::new("file.changed", message, "It was left as that program saved it. Run again.")
     }
 
     pub(crate) fn bad_value(field: &str, why: impl std::fmt::Display) -> Self {

@@ -3,6 +3,7 @@
 
 mod effects;
 mod fault;
+mod file_name;
 mod formula;
 mod grant;
 mod journal;
@@ -18,16 +19,18 @@ pub use effects::{
 };
 pub use effects::{Bot, Utility};
 pub use fault::{Fault, excerpt};
+pub use file_name::{path_text, split_extension, text_path};
 pub use formula::{Compiled, escape_for_url};
 pub use grant::{Area, Called, CommandLine, Grant, SecretUse, ToolUse};
-pub use journal::{Journal, Journals, Left, LeftBecause, Retention, Traces, UndoState, Undone};
+pub use journal::{Journal, Journals, Left, LeftBecause, Traces, UNDO_TIME, UndoState, Undone};
 pub use node::{
     About, Column, Context, FieldType, Fields, Node, Registry, SourceFile, SourceFolder,
     TargetFile, TargetFolder, Values,
 };
 pub use reqwest::Method as HttpMethod;
 pub use run::{
-    Failure, Inputs, Kept, Note, PassRecord, Progress, Report, Status, StepRecord, run, run_keeping,
+    Failure, ITEMS_FAILED, Inputs, Kept, Note, PassRecord, Progress, Report, Status, StepRecord,
+    run, run_keeping,
 };
 pub use value::{
     Cell, DateOrder, DecimalMark, Frame, Image, ImageContent, Notation, Original, Pdf, Row, Table,

@@ -8,6 +8,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use tenon_engine::{Clash, Fault, Files};
 
+use crate::file::legacy_text::prefer_chinese;
+
 const MAX_MEGABYTES: u64 = 500;
 
 pub fn read(files: &Files, path: &Path) -> Result<Vec<u8>, Fault> {
@@ -62,7 +64,8 @@ fn detect(bytes: &[u8]) -> &'static Encoding {
     let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end], end == bytes.len());
-    detector.guess(None, Utf8Detection::Allow)
+    let guess = detector.guess(None, Utf8Detection::Allow);
+    prefer_chinese(&bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(1)..end], guess)
 }
 
 pub fn named(label: &str) -> Result<&'static Encoding, Fault> {

@@ -3,7 +3,11 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf, is_separator};
 
-use tenon_engine::{Clash, Fault, Files, TargetFile, TargetFolder};
+use tenon_engine::{
+    Clash, Fault, Files, TargetFile, TargetFolder, path_text, split_extension, text_path,
+};
+
+use crate::file::names::typed_extension;
 
 pub enum Destination {
     /// Under a name that the user chose.
@@ -101,17 +105,38 @@ impl Destination {
         clash: Clash,
     ) -> (PathBuf, Clash) {
         match self {
-            Self::File(path) => (with_extension(path, extensions), clash),
+            Self::File(path) => match extensions.first() {
+                Some(usual) if !has_one_of(&path, extensions) && !ends_in_type(&path) => {
+                    (path.with_added_extension(usual), clash)
+                }
+                _ => (with_extension(path, extensions), clash),
+            },
             Self::Unspecified => (with_extension(edited(source), extensions), Clash::KeepBoth),
             Self::Folder(folder) => {
                 let path = with_extension(folder.join(name_of(source)), extensions);
-                // a.png and a.jpg both become a.jpg, and neither result may replace the other.
-                let is_taken =
-                    clash == Clash::Replace && path != source && files.has_changed(&path);
-                (path, if is_taken { Clash::KeepBoth } else { clash })
+                let clash = clash_in_folder(files, source, &path, clash);
+                (path, clash)
             }
         }
     }
+}
+
+/// What to do if `path` exists, where its name only follows from that of `source`. Two sources can
+/// give one name, as `a.png` and `a.jpg` do, and neither result may replace the other or its source.
+fn clash_in_folder(files: &Files, source: &Path, path: &Path, clash: Clash) -> Clash {
+    let is_source = || files.locate(path).is_ok_and(|real| files.locate(source) == Ok(real));
+    let is_taken = clash == Clash::Replace
+        && (files.has_changed(path) || files.belongs_to_another_item(path))
+        && !is_source();
+    if is_taken { Clash::KeepBoth } else { clash }
+}
+
+fn has_one_of(path: &Path, extensions: &[&str]) -> bool {
+    extension(path).is_some_and(|own| extensions.contains(&&*own))
+}
+
+fn ends_in_type(path: &Path) -> bool {
+    typed_extension(&path_text(name_of(path))).is_some()
 }
 
 /// A name without an extension passes, since it gets one.
@@ -120,6 +145,12 @@ fn refuse_extension(
     known: impl IntoIterator<Item = &'static str>,
 ) -> Result<(), Fault> {
     let Some(extension) = extension(path) else { return Ok(()) };
+    // `Letter to Mr.Birch` ends in a word, and `out.jpgg` in a mistake.
+    let name = path_text(name_of(path));
+    let ending = split_extension(&name).1;
+    if ending != ending.to_lowercase() && ending != ending.to_uppercase() {
+        return Ok(());
+    }
     let message = format!("\"{}\" can't be saved as .{extension}", path.display());
     let hint = format!("End its name in one of: {}.", Vec::from_iter(known).join(", "));
     Err(Fault::new("file.unknown_format", message, hint))
@@ -135,13 +166,9 @@ fn with_extension(path: PathBuf, extensions: &[&str]) -> PathBuf {
 
 /// `photo-edited.jpg` for `photo.jpg`.
 fn edited(source: &Path) -> PathBuf {
-    let (stem, extension) = match extension(source) {
-        Some(_) => (source.file_stem().unwrap_or_default(), source.extension()),
-        None => (name_of(source), None),
-    };
-    let mut name = stem.to_owned();
-    name.push("-edited");
-    source.with_file_name(name).with_added_extension(extension.unwrap_or_default())
+    let name = path_text(name_of(source));
+    let (stem, extension) = split_extension(&name);
+    source.with_file_name(text_path(&format!("{stem}-edited{extension}")))
 }
 
 pub fn name_of(path: &Path) -> &OsStr {

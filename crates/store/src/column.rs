@@ -12,7 +12,11 @@ const DEEPEST_JSON: usize = 127;
 
 /// At a fixed width, so that times sort as text.
 pub(crate) fn now() -> String {
-    format!("{:.6}", Timestamp::now())
+    time(Timestamp::now())
+}
+
+pub(crate) fn time(time: Timestamp) -> String {
+    format!("{time:.6}")
 }
 
 pub(crate) fn folder(folder: &Path) -> Result<&str, StoreError> {

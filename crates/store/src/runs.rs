@@ -72,7 +72,7 @@ impl Store {
         name: &str,
         folder: &Path,
         inputs: &Json,
-    ) -> Result<(), StoreError> {
+    ) -> Result<RunSummary, StoreError> {
         let mut tx = self.write().await?;
         let (definition_id, version, canvas) = match source {
             RunSource::Definition(id, version) => {
@@ -81,9 +81,10 @@ impl Store {
             RunSource::Canvas(canvas) => (None, None, Some(canvas)),
         };
 
-        query(
+        let summary = query_as(
             "INSERT INTO runs (id, name, definition_id, version, canvas, folder, inputs, started_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+             RETURNING id, name, definition_id, version, folder, status, started_at, finished_at, undone",
         )
         .bind(id)
         .bind(name)
@@ -93,10 +94,10 @@ impl Store {
         .bind(column::folder(folder)?)
         .bind(column::json(inputs)?)
         .bind(column::now())
-        .execute(&mut *tx)
+        .fetch_one(&mut *tx)
         .await
         .or_fail(self)?;
-        tx.commit().await.or_fail(self)
+        tx.commit().await.or_fail(self).map(|()| summary)
     }
 
     /// A run finishes once.

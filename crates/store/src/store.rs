@@ -8,7 +8,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 use sqlx::{ConnectOptions, Connection, Sqlite, SqliteConnection, SqlitePool, Transaction};
 use tracing::instrument;
 
-use crate::StoreError;
+use crate::{StoreError, private};
 
 static MIGRATOR: Migrator = sqlx::migrate!("../../migrations");
 
@@ -30,12 +30,9 @@ impl Store {
     #[instrument(name = "open_store", skip_all, fields(path = %path.as_ref().display()))]
     pub async fn open(path: impl AsRef<Path>) -> Result<Self, StoreError> {
         let path = path.as_ref();
-        if let Some(folder) = path.parent() {
-            std::fs::create_dir_all(folder).map_err(|error| StoreError::of(path, error.into()))?;
-        }
+        private::create(path).map_err(|error| StoreError::of(path, error.into()))?;
         let options = SqliteConnectOptions::new()
             .filename(path)
-            .create_if_missing(true)
             .busy_timeout(BUSY_TIMEOUT)
             .foreign_keys(true);
         let pool = SqlitePoolOptions::new().max_connections(CONNECTIONS);
@@ -45,7 +42,9 @@ impl Store {
         let mut connection = options.foreign_keys(false).connect().await.or_fail(&store)?;
         let prepared = store.prepare(&mut connection).await;
         let closed = connection.close().await.or_fail(&store);
-        prepared.and(closed).map(|()| store)
+        prepared.and(closed)?;
+        private::restrict(path);
+        Ok(store)
     }
 
     /// Waits for the connections to close, which folds the write-ahead log into the file.

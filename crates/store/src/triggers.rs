@@ -109,7 +109,8 @@ impl Store {
         let mut tx = self.write().await?;
         let saved = query(
             "UPDATE triggers
-             SET served_until = ?, is_running = ?, last_run = ?, failure = ?, obstacle = ?
+             SET served_until = ?, is_running = ?,
+                 last_run = (SELECT id FROM runs WHERE id = ?), failure = ?, obstacle = ?
              WHERE definition_id = ? AND armed_at = ?",
         )
         .bind(&armed.served_until)

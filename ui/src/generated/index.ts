@@ -135,6 +135,10 @@ export type Commands = {
   output_rows: { args: { run: RunId; step: string | null; at: Array<number>; from: number; count: number }; result: Array<Array<string>> };
   /** Takes back the run's changes to files, except to those that were edited since. */
   undo: { args: { run: RunId }; result: Undone };
+  /** Forgets a run that has ended, with the earlier versions that it keeps for `undo`. Ask first. */
+  erase_run: { args: { run: RunId }; result: null };
+  /** As `erase_run` for all runs, and deletes every conversation, chat and trace. Workflows, triggers, grants, facts and the shop stay. It gives the number of runs. Ask first. */
+  erase_history: { args: Record<string, never>; result: number };
   /** A small picture as a data URL, or nothing for a file that is no picture. */
   thumbnail: { args: { folder: string; path: string }; result: string | null };
   /** Every workflow that has a trigger, armed or not. */

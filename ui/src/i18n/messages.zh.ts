@@ -17,6 +17,16 @@ export const MESSAGES: Record<string, string> = {
   "The page has: {}.": "现有字段：{0}。",
   "Make the size at least {}.": "尺寸至少要 {0}。",
 
+  // Files and runs
+  '"{}" was changed by another program meanwhile': "“{0}”在运行期间被别的程序改过",
+  '"{file}" is not inside "{folder}"': "“{0}”不在“{1}”里",
+  'the name of "{}" is not Unicode': "“{0}”的文件名不是有效的 Unicode",
+  'the names in "{}" {why}': "“{0}”里的文件名{1!}",
+  "may be {} ({own}) or {} ({rival})": "可能是 {0}（{1}），也可能是 {2}（{3}）",
+  "are not {}": "不是 {0} 编码",
+  "{failed} of {of} items failed, the first because {cause}":
+    "{1} 项里有 {0} 项失败，第一项的原因：{2?}",
+
   // Models and agents
   "{endpoint} refused the API key: {detail}": "{0} 拒绝了 API 密钥：{1?}",
   "{endpoint} can't be reached: {detail}": "连不上模型服务 {0}：{1?}",
@@ -229,7 +239,7 @@ export const MESSAGES: Record<string, string> = {
   '"{pattern}" has braces that stand for nothing': "“{0}”里有无法识别的花括号",
   '"{}" is protected by a password': "“{0}”有密码",
   '"{}" is over the limit of {MAX_ENTRIES} files': "“{0}”里的文件超过了 {1} 个",
-  '"{}" can\'t be read as a zip file: {error}': "“{0}”无法作为压缩包读取",
+  '"{}" can\'t be read as an archive: {error}': "“{0}”无法作为压缩包读取",
   '"{}" is on another drive than the rest': "“{0}”与其他文件不在同一个磁盘上",
   '"{name}" unpacks to over the limit of {MAX_GIGABYTES} GB': "“{0}”解压后超过了 {1} GB",
   '"{}" unpacks to over the limit of {MAX_MEGABYTES} MB': "“{0}”展开后超过了 {1} MB",

@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::json;
 use tenon_builder::{Failure, FileChange, Preview, Previewer};
-use tenon_engine::{Change, StepRecord};
+use tenon_engine::{Change, ITEMS_FAILED, StepRecord};
 use tenon_workflow::Workflow;
 
 use crate::{App, AppError, RunInputs};
@@ -38,9 +38,10 @@ impl Previewer for Trier<'_> {
             Some((step, history.into_iter().next()?.outputs.into_values().next()?))
         };
         Some(Preview {
-            failure: report.failure.map(failure_of),
             sizes: report.changes.iter().map(|change| change.after).collect(),
             notes: report.notes.into_iter().map(|note| note.message).collect(),
+            // One bad file among good ones is no fault of the workflow.
+            failure: report.failure.filter(|it| it.fault.code != ITEMS_FAILED).map(failure_of),
             changes: report.changes.into_iter().map(change).collect(),
             samples: report.steps.into_iter().filter_map(sample).collect(),
         })

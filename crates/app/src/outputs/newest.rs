@@ -44,6 +44,10 @@ impl NewestRun {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = run;
     }
 
+    pub fn forget(&self, id: RunId) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take_if(|(run, _)| *run == id);
+    }
+
     pub(super) fn get(&self, id: RunId) -> Option<Arc<Newest>> {
         let newest = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
         newest.and_then(|(run, newest)| (run == id).then_some(newest))

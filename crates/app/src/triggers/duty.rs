@@ -101,7 +101,7 @@ impl<'a> Duty<'a> {
             let Some(Fired { run, error }) = self.fire(inputs, &[]).await? else { break };
             let mut body = json!({});
             if let Some(RunView { summary, report: Some(report), .. }) = &run {
-                body = json!({ "run_id": summary.id, "outputs": report.outputs, "changes": report.changes });
+                body = json!({ "run_id": summary.id, "outputs": report.outputs, "changes": report.changes, "notes": report.notes });
             }
             let outcome = match error {
                 None => Ok(body),

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 use tenon_engine::triggers::{Arrivals, FolderWatch, Listing, SETTLING_TIME, Stamp};
-use tenon_engine::{Registry, Retention, Traces};
+use tenon_engine::{Registry, Traces};
 use tenon_store::{KnownFile, RunId};
 use tenon_workflow::{NEW_FILE, WatchedFolder, Workflow};
 
@@ -20,6 +20,8 @@ use crate::{AppError, RunInputs};
 
 /// For a drive that tells of no changes.
 const LONGEST_UNSEEN: Duration = Duration::from_secs(10);
+/// Those whose changes, or their undoing, are told from arrivals.
+const LATEST_RUNS: usize = 1_000;
 
 struct Lookout<'w> {
     watched: &'w WatchedFolder,
@@ -76,13 +78,20 @@ impl Duty<'_> {
     async fn fire_for(
         &mut self,
         lookout: &mut Lookout<'_>,
-        settled: Vec<String>,
+        mut settled: Vec<String>,
         listing: &Listing,
     ) -> Result<(), AppError> {
         let (registry, base) = (self.app.registry.clone(), self.armed.folder.clone());
         let watched = lookout.watched.clone();
         let wanted = blocking(move || wanted_names(&registry, &base, &watched)).await?;
-        let batch = if lookout.takes_one_file { 1 } else { settled.len() };
+        let folder = lookout.folder.clone();
+        let unfinished = blocking(move || Ok(folder.being_written())).await?;
+        // A run that takes the whole folder would take an unfinished file too.
+        let all_wait = !lookout.takes_one_file && !unfinished.is_disjoint(&wanted);
+        for name in settled.extract_if(.., |name| all_wait || unfinished.contains(name.as_str())) {
+            lookout.arrivals.postpone(&name);
+        }
+        let batch = if lookout.takes_one_file { 1 } else { settled.len().max(1) };
         for names in settled.chunks(batch) {
             let mut new = None;
             for name in names {
@@ -118,8 +127,7 @@ impl Duty<'_> {
         lookout: &mut Lookout<'_>,
         just_ended: Option<RunId>,
     ) -> Result<bool, AppError> {
-        let runs =
-            self.app.store.runs_of(self.armed.definition_id, Retention::default().runs).await?;
+        let runs = self.app.store.runs_of(self.armed.definition_id, LATEST_RUNS).await?;
         let served = SystemTime::try_from(time(&self.armed.served_until)?);
         let mut served = served.map_err(AppError::internal)?;
         let (journals, folder) = (self.app.journals.clone(), lookout.folder.clone());

@@ -125,3 +125,21 @@ async fn the_canvas_runs_as_it_did() {
 fn every_block_gives() -> Json {
     json!({ "sums": ["3", "3"], "n": 16, "why": "file.not_found", "size": "big" })
 }
+
+#[tokio::test]
+async fn erasing_the_history_keeps_what_the_user_made() {
+    let (bench, app) = open().await;
+    assert_eq!(app.erase_history().await.unwrap(), 2);
+    for (list, left) in [
+        ("runs", 0),
+        ("conversations", 0),
+        ("chats", 0),
+        ("traces", 0),
+        ("definitions", 2),
+        ("triggers", 1),
+        ("facts", 1),
+    ] {
+        assert_eq!(ask(&app, list, json!({})).await.as_array().unwrap().len(), left, "{list}");
+    }
+    assert!(!bench.desk.home_holds("An earlier note") && !bench.desk.home_holds("It is refunded"));
+}

@@ -16,7 +16,9 @@ use std::sync::Arc;
 
 pub use command::Exit;
 pub use files::{Change, ChangeKind, Clash, Entry, Files, Overlay};
-pub(crate) use files::{draft_in, duplicate, if_present, pour, real_path, resolve};
+pub(crate) use files::{
+    Draft, FolderLock, LoopItems, duplicate, if_present, real_path, rename, resolve, sync_folder,
+};
 pub(crate) use gate::{Gate, Pass, Turnstile};
 pub use host::{Host, Question};
 pub use http::{Address, Bot, Credential, HttpRequest, HttpResponse, web_address};

@@ -30,6 +30,7 @@ impl Context<'_> {
     pub fn call_tool(&self, call: ToolCall) -> Result<ToolAnswer, Fault> {
         self.perform(async {
             self.outside.grant.admit_tool(&call.server, &call.tool)?;
+            self.files.expect_unseen_use();
             let deed = || Withheld::Tool {
                 server: call.server.clone(),
                 tool: call.tool.clone(),

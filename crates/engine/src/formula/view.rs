@@ -7,8 +7,8 @@ use std::sync::Arc;
 use minijinja::value::{Enumerator, Object, ObjectRepr, ValueKind};
 use minijinja::{ErrorKind, Value as Jinja};
 
-use crate::Value;
 use crate::value::{date_text, whole};
+use crate::{Value, path_text};
 
 pub(super) fn to_jinja(value: &Value) -> Jinja {
     match value {
@@ -73,7 +73,7 @@ impl Object for View {
     }
 
     fn get_value(self: &Arc<Self>, key: &Jinja) -> Option<Jinja> {
-        let text = |part: Option<&OsStr>| Jinja::from(part.unwrap_or_default().to_string_lossy());
+        let text = |part: Option<&OsStr>| Jinja::from(path_text(part.unwrap_or_default()));
         Some(match (&self.0, key.as_str().unwrap_or_default()) {
             (Value::List(items), _) => to_jinja(items.get(key.as_usize()?)?),
             (Value::Record(record), name) => to_jinja(record.get(name)?),
@@ -111,7 +111,7 @@ impl Object for View {
 
     fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Value::Path(path) => write!(f, "{}", path.display()),
+            Value::Path(path) => f.write_str(&path_text(path)),
             Value::Formatted(formatted) => f.write_str(&formatted.text()),
             other => write!(f, "{}", other.to_json()),
         }

@@ -5,14 +5,14 @@ use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
 use crate::Fault;
 
 pub(super) const LOG: &str = "log.jsonl";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// `kept` is the name of a file in the journal's `kept` folder.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -38,6 +38,12 @@ pub(super) enum Entry {
         path: Place,
         version: Digest,
     },
+    /// The file had the stamp `before`, and then `added` at its end.
+    Append {
+        path: Place,
+        before: Stamp,
+        added: Digest,
+    },
     Move {
         from: Place,
         to: Place,
@@ -55,6 +61,14 @@ pub(super) enum Entry {
         path: Place,
         target: Place,
     },
+    /// It went to the system's trash, and the journal keeps no copy.
+    Trash {
+        path: Place,
+        time: SystemTime,
+        identity: u64,
+    },
+    /// The change before this line was not made after all.
+    Withdrawn,
     UndoBegan,
     /// The entry on that line has been taken back.
     Undone {
@@ -90,13 +104,16 @@ impl std::ops::Deref for Place {
 /// Tells whether a file was edited, even by a program that keeps its size and date.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Digest {
-    bytes: u64,
+    pub bytes: u64,
     crc: u32,
 }
 
 impl Digest {
     pub fn of(path: &Path) -> io::Result<Self> {
-        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        Self::read(BufReader::with_capacity(1 << 16, File::open(path)?))
+    }
+
+    pub fn read(mut file: impl BufRead) -> io::Result<Self> {
         let (mut bytes, mut crc) = (0, crc32fast::Hasher::new());
         loop {
             let piece = file.fill_buf()?;
@@ -114,7 +131,7 @@ impl Digest {
 /// Enough for a move, which shouldn't have to read the file, and whose undoing loses no bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Stamp {
-    bytes: u64,
+    pub bytes: u64,
     /// In seconds and nanoseconds from 1970, either way.
     modified: Option<(u64, u32)>,
 }
@@ -126,6 +143,11 @@ impl Stamp {
             (time.as_secs(), time.subsec_nanos())
         };
         Self { bytes: facts.len(), modified: facts.modified().ok().map(since_1970) }
+    }
+
+    pub fn modified(&self) -> Option<SystemTime> {
+        let (seconds, nanoseconds) = self.modified?;
+        SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanoseconds))
     }
 }
 
@@ -167,6 +189,7 @@ impl Log {
             match entry {
                 None | Some(Entry::Header { .. } | Entry::Draft { .. } | Entry::UndoBegan) => {}
                 Some(Entry::Undone { line }) => drop(changes.remove(line)),
+                Some(Entry::Withdrawn) => drop(changes.pop_last()),
                 Some(Entry::PutAgain { path, version }) => {
                     let put = last_put.get(&**path).and_then(|line| changes.get_mut(line));
                     if let Some(Entry::Put { versions, .. }) = put {

@@ -7,7 +7,9 @@
 
 mod entry;
 mod recording;
+mod room;
 mod traces;
+mod trashed;
 mod undo;
 
 use std::fs::{self, File, TryLockError};
@@ -20,33 +22,21 @@ use ts_rs::TS;
 
 use self::entry::{Entry, Log};
 pub use self::recording::Journal;
+pub(crate) use self::room::lacking_room;
 pub use self::traces::Traces;
 pub use self::undo::{Left, LeftBecause, Undone};
 use crate::Fault;
 
 const LOCK: &str = "lock";
 const KEPT: &str = "kept";
-/// The size of a finished journal, so that it is added up once.
-const SIZE: &str = "size";
+
+/// How long a run can be undone, whatever other runs do.
+pub const UNDO_TIME: Duration = Duration::from_hours(30 * 24);
 
 /// The journals of all runs, each under its run's id.
 #[derive(Debug, Clone)]
 pub struct Journals {
     root: PathBuf,
-}
-
-/// How much is kept. The newest journal stays whatever its size.
-#[derive(Debug, Clone, Copy)]
-pub struct Retention {
-    pub age: Duration,
-    pub bytes: u64,
-    pub runs: usize,
-}
-
-impl Default for Retention {
-    fn default() -> Self {
-        Self { age: Duration::from_hours(30 * 24), bytes: 5_000_000_000, runs: 1_000 }
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -77,7 +67,7 @@ impl Journals {
             lock.lock()?;
             Ok(Journal::new(folder.clone(), lock))
         };
-        begin().map_err(|error| Fault::io(&folder, &error))
+        begin().map_err(|error| Fault::io(&folder, &lacking_room(error)))
     }
 
     /// Whether some process is still running it, or undoing it.
@@ -113,45 +103,53 @@ impl Journals {
         };
         lock.lock().map_err(failed)?;
         let undone = Log::read(&folder)?.map(|log| undo::undo(&folder, &log)).transpose();
-        fs::remove_file(folder.join(SIZE)).ok();
         undone.map_err(failed)
     }
 
-    /// Clears the oldest journals until the rest are within `retention`. Run ids sort by time.
-    pub fn prune(&self, retention: Retention) {
-        let found = fs::read_dir(&self.root).into_iter().flatten().flatten();
-        let mut folders: Vec<_> = found.map(|entry| entry.path()).collect();
-        folders.sort_by(|a, b| b.cmp(a));
-        let (mut bytes, mut runs) = (0, 0);
+    /// Clears the journals that are older than [`UNDO_TIME`]. Run ids sort by time.
+    pub fn prune(&self) {
+        let mut folders = self.folders();
+        folders.sort();
         for folder in folders {
-            let date = |path: PathBuf| fs::metadata(path).and_then(|it| it.modified()).ok();
-            let age = date(folder.join(LOCK)).and_then(|date| date.elapsed().ok());
-            if folder.join(entry::LOG).exists() {
-                (bytes, runs) = (bytes + size(&folder), runs + 1);
+            let lock = fs::metadata(folder.join(LOCK)).or_else(|_| fs::metadata(&folder));
+            let age = lock.ok().and_then(|facts| facts.modified().ok()?.elapsed().ok());
+            if age.is_some_and(|age| age <= UNDO_TIME) {
+                break;
             }
-            let is_over = runs > 1 && (bytes > retention.bytes || runs > retention.runs);
-            if (is_over || age > Some(retention.age)) && !is_locked(&folder) {
+            if age.is_some() && !is_locked(&folder) {
                 fs::remove_dir_all(&folder).ok();
             }
         }
+    }
+
+    /// Removes a run's journal with the files that it keeps, unless the run is alive.
+    pub fn erase(&self, run: &str) -> Result<(), Fault> {
+        erase(&self.root.join(run))
+    }
+
+    /// As [`Journals::erase`], for every run.
+    pub fn erase_all(&self) -> Result<(), Fault> {
+        self.folders().iter().try_for_each(|folder| erase(folder))
+    }
+
+    fn folders(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(&self.root).into_iter().flatten().flatten();
+        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        folders.map(|entry| entry.path()).collect()
+    }
+}
+
+fn erase(folder: &Path) -> Result<(), Fault> {
+    if is_locked(folder) {
+        return Ok(());
+    }
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Fault::io(folder, &error)),
+        _ => Ok(()),
     }
 }
 
 fn is_locked(folder: &Path) -> bool {
     let lock = File::open(folder.join(LOCK));
     lock.is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
-}
-
-fn size(folder: &Path) -> u64 {
-    if let Some(bytes) = fs::read_to_string(folder.join(SIZE)).ok().and_then(|it| it.parse().ok()) {
-        return bytes;
-    }
-    let is_finished = !is_locked(folder);
-    let files = walkdir::WalkDir::new(folder).into_iter().flatten();
-    let facts = files.filter_map(|file| file.metadata().ok()).filter(fs::Metadata::is_file);
-    let bytes = facts.map(|facts| facts.len()).sum::<u64>();
-    if is_finished {
-        fs::write(folder.join(SIZE), bytes.to_string()).ok();
-    }
-    bytes
 }

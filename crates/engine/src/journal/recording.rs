@@ -1,14 +1,20 @@
 //! Writes the journal of a run that is under way.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File, Metadata};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::KEPT;
 use super::entry::{Digest, Entry, LOG, Stamp, VERSION};
-use crate::effects::pour;
+use super::room::{ensure_room, is_on_disk_of};
+use super::trashed::{CAN_RESTORE, identity_of};
+use crate::effects::{duplicate, sync_folder};
+
+/// Entries for changes that destroy nothing go to the disk together, this often.
+const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
 /// If a change can't be written down, it isn't made.
 pub struct Journal {
@@ -24,11 +30,43 @@ struct State {
     kept: u64,
     /// The files that are as the run wrote them.
     own: HashMap<PathBuf, Stamp>,
+    /// When the oldest entry was written that may not be on the disk.
+    unsynced_since: Option<Instant>,
+    /// The journal's own folders that have new names in them.
+    unsynced_folders: BTreeSet<PathBuf>,
+    /// The user's files that have a new version.
+    changed: BTreeSet<PathBuf>,
 }
 
 impl Journal {
     pub(super) fn new(folder: PathBuf, lock: File) -> Self {
         Self { folder, state: Mutex::default(), lock }
+    }
+
+    /// Waits until the journal, and each file that the run replaced or added to, is on the disk.
+    pub fn finish(&self) -> io::Result<()> {
+        let changed = std::mem::take(&mut self.state().changed);
+        let mut folders = BTreeSet::new();
+        for path in &changed {
+            // A later step may have moved it. Windows syncs only what is open for writing.
+            if let Ok(file) = File::options().read(true).write(cfg!(windows)).open(path) {
+                file.sync_all()?;
+                folders.extend(path.parent());
+            }
+        }
+        folders.into_iter().try_for_each(sync_folder)?;
+        self.sync()
+    }
+
+    /// Waits until all entries so far, and the files kept for them, are on the disk.
+    pub(crate) fn sync(&self) -> io::Result<()> {
+        self.state().sync()
+    }
+
+    /// Whether the file is as this run wrote it.
+    pub(crate) fn wrote(&self, path: &Path) -> bool {
+        let own = self.state().own.get(path).copied();
+        own.is_some_and(|own| fs::metadata(path).is_ok_and(|now| Stamp::of(&now) == own))
     }
 
     pub(crate) fn will_draft(&self, path: &Path) -> io::Result<()> {
@@ -40,17 +78,23 @@ impl Journal {
     }
 
     pub(crate) fn will_put(&self, draft: &Path, path: &Path, replaces: bool) -> io::Result<()> {
-        let version = Digest::of(draft)?;
-        let own = self.state().own.remove(path);
-        let entry = if replaces && own == Some(Stamp::of(&fs::metadata(path)?)) {
-            Entry::PutAgain { path: path.into(), version }
-        } else {
-            let kept = replaces.then(|| self.keep(path)).transpose()?;
-            Entry::Put { path: path.into(), kept, versions: vec![version] }
-        };
-        self.write(&entry)?;
-        self.state().own.insert(path.to_owned(), Stamp::of(&fs::metadata(draft)?));
-        Ok(())
+        let versions = vec![Digest::of(draft)?];
+        let kept = replaces.then(|| self.keep(path)).transpose()?;
+        self.write(&Entry::Put { path: path.into(), kept, versions })?;
+        self.note_own(draft, path)
+    }
+
+    /// For a file that the run [wrote](Self::wrote) itself.
+    pub(crate) fn will_put_again(&self, draft: &Path, path: &Path) -> io::Result<()> {
+        self.write(&Entry::PutAgain { path: path.into(), version: Digest::of(draft)? })?;
+        self.note_own(draft, path)
+    }
+
+    pub(crate) fn will_append(&self, path: &Path, old: &Metadata, added: &[u8]) -> io::Result<()> {
+        self.state().own.remove(path);
+        self.state().changed.insert(path.to_owned());
+        let (before, added) = (Stamp::of(old), Digest::read(added)?);
+        self.write(&Entry::Append { path: path.into(), before, added })
     }
 
     /// `facts` are those of the file once it has arrived.
@@ -58,6 +102,20 @@ impl Journal {
         self.state().own.remove(from);
         self.state().own.remove(to);
         self.write(&Entry::Move { from: from.into(), to: to.into(), stamp: Stamp::of(facts) })
+    }
+
+    /// `tree` is a file, or a folder and then all that is in it.
+    pub(crate) fn will_trash(&self, tree: &[(PathBuf, Metadata)]) -> io::Result<()> {
+        match tree.first() {
+            Some((top, facts)) if CAN_RESTORE && !is_on_disk_of(&self.folder, facts) => {
+                for (path, _) in tree {
+                    self.state().own.remove(path);
+                }
+                let (time, identity) = (SystemTime::now(), identity_of(facts));
+                self.write(&Entry::Trash { path: top.as_path().into(), time, identity })
+            }
+            _ => tree.iter().rev().try_for_each(|(path, facts)| self.will_remove(path, facts)),
+        }
     }
 
     pub(crate) fn will_remove(&self, path: &Path, facts: &Metadata) -> io::Result<()> {
@@ -78,40 +136,75 @@ impl Journal {
         })
     }
 
+    /// The last change that was announced, which was for `path`, has not been made.
+    pub(crate) fn withdraw(&self, path: &Path) -> io::Result<()> {
+        self.state().own.remove(path);
+        self.write(&Entry::Withdrawn)
+    }
+
+    fn note_own(&self, draft: &Path, path: &Path) -> io::Result<()> {
+        let stamp = Stamp::of(&fs::metadata(draft)?);
+        self.state().own.insert(path.to_owned(), stamp);
+        Ok(())
+    }
+
     /// On the journal's own disk a second name for the file will do, which takes no time or space.
     fn keep(&self, path: &Path) -> io::Result<u64> {
+        let folder = self.folder.join(KEPT);
         let number = {
             let mut state = self.state();
             state.kept += 1;
+            if state.kept == 1 {
+                state.unsynced_folders.insert(self.folder.clone());
+            }
             state.kept
         };
-        let folder = self.folder.join(KEPT);
         fs::create_dir_all(&folder)?;
-        let kept = folder.join(number.to_string());
+        let (kept, facts) = (folder.join(number.to_string()), fs::metadata(path)?);
         // A file with other names could still be edited through one of those.
-        if has_other_names(&fs::metadata(path)?) || fs::hard_link(path, &kept).is_err() {
+        if has_other_names(&facts) || fs::hard_link(path, &kept).is_err() {
+            ensure_room(&folder, facts.len()).map_err(|_| ErrorKind::StorageFull)?;
             let (source, copy) = (File::open(path)?, File::create(&kept)?);
-            pour(&source, &copy).inspect_err(|_| drop(fs::remove_file(&kept)))?;
-            copy.set_permissions(source.metadata()?.permissions())?;
+            duplicate(&source, &copy).inspect_err(|_| drop(fs::remove_file(&kept)))?;
         }
+        let mut state = self.state();
+        state.unsynced_folders.insert(folder);
+        state.changed.insert(path.to_owned());
         Ok(number)
     }
 
     fn write(&self, entry: &Entry) -> io::Result<()> {
         let mut state = self.state();
+        if state.unsynced_since.is_some_and(|since| since.elapsed() > SYNC_INTERVAL) {
+            state.sync()?;
+        }
         let log = match state.log.take() {
             Some(log) => log,
             None => {
                 let log = File::options().create(true).append(true).open(self.folder.join(LOG))?;
                 Entry::Header { version: VERSION }.append_to(&log)?;
+                state.unsynced_folders.extend(self.folder.ancestors().take(2).map(Path::to_owned));
                 log
             }
         };
+        state.unsynced_since.get_or_insert_with(Instant::now);
         entry.append_to(state.log.insert(log))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn sync(&mut self) -> io::Result<()> {
+        while let Some(folder) = self.unsynced_folders.pop_last() {
+            sync_folder(&folder)?;
+        }
+        match (self.unsynced_since.take(), &self.log) {
+            (Some(_), Some(log)) => log.sync_data(),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -27,18 +27,19 @@ impl Journals {
             entry.as_ref()?,
             open.contains_key(&line),
         ) {
-            (Entry::Put { path, .. } | Entry::Move { to: path, .. }, true)
+            (Entry::Append { path, .. }, _)
+            | (Entry::Put { path, .. } | Entry::Move { to: path, .. }, true)
             | (
                 Entry::Put { path, kept: Some(_), .. }
                 | Entry::Move { from: path, .. }
-                | Entry::Remove { path, .. },
+                | Entry::Remove { path, .. }
+                | Entry::Trash { path, .. },
                 false,
             ) => Some(path.to_path_buf()),
             _ => None,
         };
-        Some(Traces {
-            paths: log.entries.iter().enumerate().filter_map(put_in_place).collect(),
-            time,
-        })
+        let mut paths: Vec<_> = log.entries.iter().enumerate().filter_map(put_in_place).collect();
+        paths.dedup();
+        Some(Traces { paths, time })
     }
 }

@@ -1,17 +1,23 @@
 //! Takes a run's changes back, the last first. It never overwrites or removes what the run didn't
 //! write, and can itself be killed and started again.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, BufReader, ErrorKind, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::KEPT;
 use super::entry::{Digest, Entry, LOG, Log, Stamp};
-use crate::effects::{draft_in, duplicate, if_present, real_path};
+use super::trashed::{Trash, identity_of};
+use crate::effects::{
+    Draft, FolderLock, Gate, duplicate, if_present, real_path, rename, sync_folder,
+};
+use crate::path_text;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Undone {
@@ -53,7 +59,7 @@ enum Outcome<'a> {
 
 pub(super) fn undo(folder: &Path, log: &Log) -> io::Result<Undone> {
     let file = File::options().append(true).open(folder.join(LOG))?;
-    let undoer = Undoer { kept: folder.join(KEPT), log: &file };
+    let undoer = Undoer { kept: folder.join(KEPT), log: &file, trash: OnceCell::new() };
     Entry::UndoBegan.append_to(&file)?;
     log.remove_drafts();
     let (mut undone, mut restored, mut left) = (Undone::default(), Vec::new(), HashSet::new());
@@ -63,7 +69,7 @@ pub(super) fn undo(folder: &Path, log: &Log) -> io::Result<Undone> {
             Outcome::Left(path, because) => {
                 let earlier = undoer.kept_by(change).map(|kept| kept.display().to_string());
                 if left.insert(path) || earlier.is_some() {
-                    let path = path.display().to_string();
+                    let path = path_text(path).into();
                     undone.left.push(Left { path, because, earlier_version: earlier });
                 }
                 continue;
@@ -77,7 +83,7 @@ pub(super) fn undo(folder: &Path, log: &Log) -> io::Result<Undone> {
     }
     let mut seen = HashSet::new();
     let once = restored.into_iter().rev().filter(|path| seen.insert(*path));
-    undone.restored = once.map(|path| path.display().to_string()).collect();
+    undone.restored = once.map(|path| path_text(path).into()).collect();
     if undone.left.is_empty() {
         fs::remove_dir_all(&undoer.kept).ok();
     }
@@ -91,15 +97,26 @@ fn holds_any(change: &Entry, files: &HashSet<&Path>) -> bool {
 struct Undoer<'a> {
     kept: PathBuf,
     log: &'a File,
+    /// Listed when it is first needed.
+    trash: OnceCell<io::Result<Trash>>,
 }
 
 impl Undoer<'_> {
     fn take_back<'e>(&self, change: &'e Entry) -> Outcome<'e> {
         let kept = self.kept_by(change);
+        // The folder may be gone, and then no run is changing it.
+        let _lock = match change {
+            Entry::Put { path, .. } | Entry::Append { path, .. } | Entry::Move { to: path, .. } => {
+                FolderLock::around(&[&**path], &Gate::default()).ok()
+            }
+            _ => None,
+        };
         let (path, outcome): (&Path, _) = match change {
             Entry::Put { path, versions, .. } => (path, self.unput(path, kept, versions)),
             Entry::Remove { path, .. } if kept.is_some() => (path, self.unput(path, kept, &[])),
             Entry::Move { from, to, stamp } => (to, self.move_back(from, to, *stamp)),
+            Entry::Append { path, before, added } => (path, shorten(path, *before, *added)),
+            Entry::Trash { path, time, identity } => (path, self.untrash(path, *time, *identity)),
             Entry::RemoveFolder { path, mode } => (path, remake_folder(path, *mode)),
             Entry::RemoveLink { path, target } => (path, remake_link(path, target)),
             Entry::MakeFolder { path } => {
@@ -139,7 +156,9 @@ impl Undoer<'_> {
         };
         let is_free = now.is_none_or(|now| written.contains(&now));
         Ok(match kept {
-            Some(kept) if is_free => self.carry(&kept, path).map(|()| Outcome::Restored(path))?,
+            Some(kept) if is_free => {
+                self.move_file(&kept, path, now.is_some()).map(|()| Outcome::Restored(path))?
+            }
             Some(kept) if now == Some(Digest::of(&kept)?) => Outcome::Settled,
             None if now.is_none() => Outcome::Settled,
             None if is_free => fs::remove_file(path).map(|()| Outcome::Restored(path))?,
@@ -166,24 +185,97 @@ impl Undoer<'_> {
                     Outcome::Left(to, LeftBecause::PlaceTaken { place: from.display().to_string() })
                 }
             }
-            _ => self.carry(to, from).map(|()| Outcome::Restored(from))?,
+            (old, _) => {
+                self.move_file(to, from, old.is_some()).map(|()| Outcome::Restored(from))?
+            }
         })
     }
 
-    fn carry(&self, from: &Path, to: &Path) -> io::Result<()> {
+    fn untrash<'e>(
+        &self,
+        path: &'e Path,
+        time: SystemTime,
+        identity: u64,
+    ) -> io::Result<Outcome<'e>> {
+        let now = facts(path)?;
+        if now.as_ref().is_some_and(|now| identity_of(now) == identity) {
+            return Ok(Outcome::Settled);
+        }
+        let trash = self.trash.get_or_init(Trash::list).as_ref();
+        let trash = trash.map_err(|error| io::Error::other(error.to_string()))?;
+        Ok(match (trash.find(path, time, identity), now) {
+            (None, _) => Outcome::Left(path, LeftBecause::Gone),
+            (Some(_), Some(_)) => {
+                Outcome::Left(path, LeftBecause::PlaceTaken { place: path_text(path).into() })
+            }
+            (Some(item), None) => {
+                self.move_tree(&item.content, path)?;
+                fs::remove_file(item.record).map(|()| Outcome::Restored(path))?
+            }
+        })
+    }
+
+    /// Moves a file, or a folder with all that is in it, to a place that is free.
+    fn move_tree(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::create_dir_all(to.parent().ok_or(ErrorKind::IsADirectory)?)?;
+        match rename(from, to, false) {
+            Err(error) if error.kind() == ErrorKind::CrossesDevices => {}
+            moved => return moved,
+        }
+        let facts = fs::symlink_metadata(from)?;
+        if facts.is_symlink() {
+            remake_link(to, &fs::read_link(from)?)?;
+            return fs::remove_file(from);
+        }
+        if !facts.is_dir() {
+            return self.move_file(from, to, false);
+        }
+        fs::create_dir(to)?;
+        for child in fs::read_dir(from)? {
+            let name = child?.file_name();
+            self.move_tree(&from.join(&name), &to.join(&name))?;
+        }
+        fs::set_permissions(to, facts.permissions())?;
+        fs::remove_dir(from)
+    }
+
+    fn move_file(&self, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
         let folder = to.parent().ok_or(ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
-        match fs::rename(from, to) {
+        match rename(from, to, replaces) {
             Err(error) if error.kind() == ErrorKind::CrossesDevices => {
                 let announce = |path: &Path| Entry::Draft { path: path.into() }.append_to(self.log);
-                let (source, draft) = (File::open(from)?, draft_in(folder, announce)?);
-                duplicate(&source, draft.as_file())?;
-                draft.persist(to)?;
+                let (source, draft) = (File::open(from)?, Draft::new_in(folder, true, announce)?);
+                duplicate(&source, &draft.file)?;
+                rename(&draft.path, to, replaces)?;
+                sync_folder(folder)?;
                 fs::remove_file(from)
             }
             moved => moved,
         }
     }
+}
+
+/// Cuts off what the run added, if the file still ends in just that.
+fn shorten(path: &Path, before: Stamp, added: Digest) -> io::Result<Outcome<'_>> {
+    let Some(now) = facts(path)? else { return Ok(Outcome::Left(path, LeftBecause::Gone)) };
+    if added.bytes > 0 && now.len() == before.bytes {
+        return Ok(Outcome::Settled);
+    }
+    if !now.is_file() || now.len() != before.bytes + added.bytes {
+        return Ok(Outcome::Left(path, LeftBecause::Edited));
+    }
+    let mut file = File::options().read(true).write(true).open(path)?;
+    file.seek(SeekFrom::Start(before.bytes))?;
+    if Digest::read(BufReader::new(&file))? != added {
+        return Ok(Outcome::Left(path, LeftBecause::Edited));
+    }
+    file.set_len(before.bytes)?;
+    // Only a file's owner may set its date.
+    if let Some(date) = before.modified() {
+        file.set_modified(date).ok();
+    }
+    Ok(Outcome::Restored(path))
 }
 
 fn facts(path: &Path) -> io::Result<Option<fs::Metadata>> {

@@ -112,20 +112,23 @@ impl<'w> Runner<'w> {
             self.files.gate.check().map_err(here)?;
             let mut locals = state.clone();
             locals.insert(INDEX.to_owned(), Value::Number(passes.into()));
-            let pass = self.inside(id, locals, |this| {
-                if !this.value(condition).map_err(here)?.is_true() {
-                    return Ok(None);
-                }
-                if passes == max_passes {
-                    let message = format!("the loop was still not done after {max_passes} passes");
-                    let hint = "Check its condition, or allow more passes.";
-                    return Err(here(Fault::new("run.too_many_passes", message, hint)));
-                }
-                this.steps(&body.steps)?;
-                Ok(Some((
-                    this.values(&body.results).map_err(here)?,
-                    this.values(next).map_err(here)?,
-                )))
+            let pass = self.in_pass(None, |this| {
+                this.inside(id, locals, |this| {
+                    if !this.value(condition).map_err(here)?.is_true() {
+                        return Ok(None);
+                    }
+                    if passes == max_passes {
+                        let message =
+                            format!("the loop was still not done after {max_passes} passes");
+                        let hint = "Check its condition, or allow more passes.";
+                        return Err(here(Fault::new("run.too_many_passes", message, hint)));
+                    }
+                    this.steps(&body.steps)?;
+                    Ok(Some((
+                        this.values(&body.results).map_err(here)?,
+                        this.values(next).map_err(here)?,
+                    )))
+                })
             })?;
             let Some((results, changed)) = pass else { break };
             check_state(&changed).map_err(here)?;

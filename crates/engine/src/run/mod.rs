@@ -23,9 +23,9 @@ pub use self::inputs::Inputs;
 pub use self::kept::Kept;
 pub use self::notes::Note;
 use self::notes::Notes;
-pub use self::report::{Failure, PassRecord, Progress, Report, Status, StepRecord};
-use self::report::{Tallies, item_name};
-use crate::effects::{Gate, Outside};
+use self::report::{FailedItems, Tallies, item_name};
+pub use self::report::{Failure, ITEMS_FAILED, PassRecord, Progress, Report, Status, StepRecord};
+use crate::effects::{Gate, LoopItems, Outside};
 use crate::node::sleep;
 use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values};
 
@@ -131,6 +131,7 @@ impl<'w> Program<'w> {
         inputs: &Map<String, Json>,
         files: &Files,
         add_note: impl Fn(Note),
+        add_failed_items: impl Fn(FailedItems),
     ) -> Result<Values, Fault> {
         let name = &called.name;
         if self.call_depth == MAX_CALL_DEPTH {
@@ -148,6 +149,7 @@ impl<'w> Program<'w> {
         let program = Program::new(&enabled, self.registry, self.outside, self.call_depth + 1);
         let (outcome, tallies) = program.run(inputs, files.clone(), None);
         tallies.notes.into_list().into_iter().for_each(add_note);
+        tallies.failed_items.into_iter().for_each(add_failed_items);
         outcome.map_err(|Failure { fault, .. }| Fault {
             message: format!("in \"{name}\", {}", fault.message),
             ..fault
@@ -226,7 +228,7 @@ impl<'w> Runner<'w> {
             StepKind::Parallel { lanes } => self.parallel(lanes),
             StepKind::ForEach { items, batch, keep_going, body } => {
                 let items = self.items(items, *batch).map_err(here)?;
-                self.for_each(id, &items, body, *keep_going)
+                self.for_each(id, items, body, *keep_going)
             }
             StepKind::While { state, condition, max_passes, body, next } => {
                 let state = self.values(state).map_err(here)?;
@@ -260,20 +262,42 @@ impl<'w> Runner<'w> {
         let note = |code: &'static str, message: Label| {
             add_note(Note { step: String::new(), code: code.into(), message, item: None, more: 0 });
         };
+        let failed_items = Mutex::new(Vec::new());
+        let add_failed_items = |mut failed: FailedItems| {
+            failed.first.step = Some(id.to_owned());
+            failed_items.lock().unwrap_or_else(PoisonError::into_inner).push(failed);
+        };
         let call = |called: &Workflow, inputs: &Map<_, _>| {
-            self.program.call(called, inputs, &self.files, add_note)
+            self.program.call(called, inputs, &self.files, add_note, add_failed_items)
         };
         let (files, outside) = (&self.files, self.program.outside);
         let context = Context { files, outside, call: &call, note: &note };
         // File parsers do panic on odd input. That fails the step, not the program.
         let outcome = catch_unwind(AssertUnwindSafe(|| body(values, &context)));
+        files.take_notes().into_iter().for_each(|message| note("file.kept_both", message));
         self.tallies.notes.absorb(notes.into_inner().unwrap_or_else(PoisonError::into_inner));
+        for failed in failed_items.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            self.tallies.add_failed_items(failed);
+        }
         outcome.unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
             let hint = "Its input may be damaged. If not, please report this.";
             Err(Fault::new("run.panic", format!("the step broke down: {cause}"), hint))
         })
+    }
+
+    /// Does `work` as one pass of a loop, on the item `source` if it has one.
+    fn in_pass<T>(
+        &mut self,
+        source: Option<(Arc<LoopItems>, usize)>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let own = self.files.for_pass(source);
+        let outer = std::mem::replace(&mut self.files, own);
+        let outcome = work(self);
+        self.files = outer;
+        outcome
     }
 
     /// A runner for another thread, with the same view and tallies of its own.

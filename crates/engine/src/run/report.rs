@@ -9,6 +9,9 @@ use ts_rs::TS;
 use super::notes::{Note, Notes};
 use crate::{Change, Fault, Value, Values, Withheld};
 
+/// The code of a run that went on to its end though some items of a loop failed.
+pub const ITEMS_FAILED: &str = "run.items_failed";
+
 /// A step began or ended.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Progress {
@@ -87,7 +90,10 @@ impl Report {
         time: Duration,
     ) -> Self {
         let (status, outputs, failure) = match outcome {
-            Ok(outputs) => (Status::Succeeded, outputs, None),
+            Ok(outputs) => match tallies.failed_items {
+                None => (Status::Succeeded, outputs, None),
+                Some(failed) => (Status::Failed, outputs, Some(failed.into_failure())),
+            },
             Err(failure) if failure.fault.is_cancellation() => {
                 (Status::Cancelled, Values::new(), None)
             }
@@ -118,6 +124,24 @@ impl Failure {
     }
 }
 
+/// The items that loops went on after, and whose failures no step dealt with.
+pub(super) struct FailedItems {
+    pub failed: usize,
+    /// The items of those loops.
+    pub of: usize,
+    pub first: Failure,
+}
+
+impl FailedItems {
+    fn into_failure(self) -> Failure {
+        let Self { failed, of, first } = self;
+        let cause = &first.fault.message;
+        let message = format!("{failed} of {of} items failed, the first because {cause}");
+        let hint = format!("The other items are done. {}", first.fault.hint);
+        Failure { fault: Fault::new(ITEMS_FAILED, message, hint), ..first }
+    }
+}
+
 /// How a report names a loop's item.
 pub(super) fn item_name(item: &Value) -> String {
     let summary = item.summary();
@@ -130,6 +154,7 @@ pub(super) struct Tallies<'w> {
     records: IndexMap<&'w str, StepRecord>,
     first_values: IndexMap<&'w str, Arc<Values>>,
     pub notes: Notes,
+    pub failed_items: Option<FailedItems>,
 }
 
 impl<'w> Tallies<'w> {
@@ -144,6 +169,13 @@ impl<'w> Tallies<'w> {
             milliseconds: record.map_or(0.0, |record| record.milliseconds),
             has_failed: faults.any(|fault| !fault.is_cancellation()),
             items: None,
+        }
+    }
+
+    pub fn add_failed_items(&mut self, more: FailedItems) {
+        match &mut self.failed_items {
+            Some(all) => (all.failed, all.of) = (all.failed + more.failed, all.of + more.of),
+            None => self.failed_items = Some(more),
         }
     }
 
@@ -186,6 +218,9 @@ impl<'w> Tallies<'w> {
     pub fn absorb(&mut self, later: Self) -> Vec<&'w str> {
         later.first_values.iter().for_each(|(step, values)| self.keep_first(step, values));
         self.notes.absorb(later.notes);
+        if let Some(more) = later.failed_items {
+            self.add_failed_items(more);
+        }
         let steps = later.records.keys().copied().collect();
         for (step, more) in later.records {
             let record = self.begin(step);

@@ -81,6 +81,13 @@ impl Arrivals {
         self.unsaved.insert(name.to_owned());
     }
 
+    /// The file has to settle anew.
+    pub fn postpone(&mut self, name: &str) {
+        if let Some((_, since)) = self.waiting.get_mut(name) {
+            *since = Instant::now();
+        }
+    }
+
     pub fn knows(&self, name: &str, stamp: Stamp) -> bool {
         self.known.get(name) == Some(&stamp)
     }

@@ -1,24 +1,24 @@
+use std::collections::HashSet;
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, UNIX_EPOCH};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::UNIX_EPOCH;
 
-use notify_debouncer_full::notify::{RecommendedWatcher, RecursiveMode};
-use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
+use super::writers::{Unclosed, open_for_writing};
 use super::{Listing, Stamp};
-use crate::Fault;
 use crate::effects::{real_path, resolve};
-
-const DEBOUNCE: Duration = Duration::from_millis(250);
+use crate::{Fault, path_text, text_path};
 
 /// A folder to look into. The system's events only say when to look: they get lost, and a network
 /// drive has none, so what counts is the listing.
 pub struct FolderWatch {
     real: PathBuf,
     stirred: Arc<AtomicBool>,
-    events: Option<Debouncer<RecommendedWatcher, RecommendedCache>>,
+    unclosed: Arc<Mutex<Unclosed>>,
+    events: Option<RecommendedWatcher>,
 }
 
 impl FolderWatch {
@@ -27,18 +27,28 @@ impl FolderWatch {
         let real = real_path(&resolve(base, folder));
         let real = real.and_then(|real| fs::read_dir(&real).map(|_| real));
         let real = real.map_err(|error| Fault::io(folder, &error))?;
-        Ok(Self { real, stirred: Arc::new(AtomicBool::new(true)), events: None })
+        Ok(Self {
+            real,
+            stirred: Arc::new(AtomicBool::new(true)),
+            unclosed: Arc::default(),
+            events: None,
+        })
     }
 
     pub fn listen(&mut self) {
-        let stirred = self.stirred.clone();
-        let hear = move |events: DebounceEventResult| {
-            // Listing the folder is an access itself.
-            if !events.is_ok_and(|events| events.iter().all(|event| event.kind.is_access())) {
+        let (stirred, unclosed) = (self.stirred.clone(), self.unclosed.clone());
+        let hear = move |event: notify::Result<Event>| {
+            // A close changes nothing.
+            if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
                 stirred.store(true, Ordering::Relaxed);
             }
+            if let Ok(event) = event {
+                unclosed.lock().unwrap_or_else(PoisonError::into_inner).hear(event);
+            }
         };
-        let events = new_debouncer(DEBOUNCE, None, hear).and_then(|mut events| {
+        let kinds =
+            Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let events = RecommendedWatcher::new(hear, kinds).and_then(|mut events| {
             events.watch(&self.real, RecursiveMode::NonRecursive).map(|()| events)
         });
         self.events =
@@ -50,26 +60,33 @@ impl FolderWatch {
         self.stirred.swap(false, Ordering::Relaxed)
     }
 
-    /// Passes over folders, links, and names that are not Unicode. This blocks.
+    /// The names of the files that a program is still writing. This blocks.
+    pub fn being_written(&self) -> HashSet<String> {
+        let unclosed = self.unclosed.lock().unwrap_or_else(PoisonError::into_inner).files();
+        let files = open_for_writing(&self.real).into_iter().chain(unclosed);
+        files.filter_map(|file| self.name_of(&file)).collect()
+    }
+
+    /// Passes over folders and links. This blocks.
     pub fn list(&self) -> Result<Listing, Fault> {
         let failed = |error| Fault::io(&self.real, &error);
         let mut listing = Listing::new();
         for entry in fs::read_dir(&self.real).map_err(failed)? {
             let entry = entry.map_err(failed)?;
             let stamp = entry.metadata().ok().as_ref().and_then(stamp);
-            listing.extend(entry.file_name().into_string().ok().zip(stamp));
+            listing.extend(stamp.map(|stamp| (path_text(&entry.file_name()).into_owned(), stamp)));
         }
         Ok(listing)
     }
 
     pub fn stamp(&self, name: &str) -> Option<Stamp> {
-        stamp(&fs::symlink_metadata(self.real.join(name)).ok()?)
+        stamp(&fs::symlink_metadata(self.real.join(text_path(name))).ok()?)
     }
 
     /// The name of the file at a real path, if it lies in this folder.
     pub fn name_of(&self, real: &Path) -> Option<String> {
         let name = real.file_name().filter(|_| real.parent() == Some(&self.real))?;
-        name.to_str().map(str::to_owned)
+        Some(path_text(name).into())
     }
 }
 

@@ -4,6 +4,7 @@ mod arrivals;
 mod folder;
 mod timetable;
 mod webhook;
+mod writers;
 
 pub use arrivals::{Arrivals, Listing, SETTLING_TIME, Stamp};
 pub use folder::FolderWatch;

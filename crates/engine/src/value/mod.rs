@@ -22,6 +22,7 @@ pub use self::table::{
     Cell, Container, DateOrder, DecimalMark, Formatted, Notation, Origin, Row, RowBuilder, RowKind,
     SheetArea, Style, Table, TextLayout, UnreadSheets, column_letters,
 };
+use crate::{path_text, text_path};
 
 /// Cheap to clone: whatever can be big is shared.
 #[derive(Debug, Clone, Default)]
@@ -72,7 +73,7 @@ impl Value {
                 .into(),
             Self::Date(date) => date_text(*date).into(),
             Self::Formatted(formatted) => formatted.value.json(items),
-            Self::Path(path) => path.display().to_string().into(),
+            Self::Path(path) => path_text(path).into(),
             Self::Image(image) => image.summary(),
             Self::Table(table) => table.summary(),
             Self::Pdf(pdf) => pdf.summary(),
@@ -138,7 +139,7 @@ impl Value {
             (Json::Bool(value), _) => Self::Boolean(*value),
             (Json::Number(number), _) => number.as_f64().map_or(Self::Null, Self::Number),
             (Json::String(text), Shape::File { .. } | Shape::Folder { .. }) => {
-                Self::Path(text.into())
+                Self::Path(text_path(text))
             }
             (Json::String(text), Shape::Date) => text.parse().map_or(Self::Null, Self::Date),
             (Json::String(text), _) => Self::Text(text.as_str().into()),

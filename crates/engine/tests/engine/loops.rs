@@ -48,7 +48,7 @@ fn a_loop_that_keeps_going_fails_if_every_pass_does_and_no_step_reads_that() {
     );
     assert_eq!(report.failure.unwrap().item.as_deref(), Some("1"));
 
-    for over in ["[1, 9]", "[]"] {
+    for over in ["[9]", "[]"] {
         assert_eq!(Bench::new().run(json!([looped(over)])).failure, None, "{over}");
     }
     assert_eq!(Bench::new().value(json!([looped("[1, 2]")]), "e.failures | length"), 2);

@@ -5,6 +5,7 @@ mod blocks;
 mod formulas;
 mod loops;
 mod policies;
+mod safety;
 mod sequences;
 mod tree;
 mod triggers;

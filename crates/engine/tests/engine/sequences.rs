@@ -92,6 +92,13 @@ fn the_preview_lists_what_the_run_does_and_undo_restores_the_tree() {
         assert!(again.unwrap().success());
         return assert!(home.path().join("Trash/files").read_dir().unwrap().count() > 20);
     }
+    // From another disk than the journal's, the trash alone keeps what was deleted.
+    let tree = Tree::with_home(other_disk(), &START);
+    let before = tree.snapshot();
+    tree.run(RUN).trash("d".as_ref()).unwrap();
+    assert!(!tree.path("d").exists() && !tree.home.path().join(RUN).join("kept").exists());
+    assert_eq!((tree.undo(RUN).left, tree.snapshot()), (vec![], before));
+
     let config = Config {
         cases: CASES,
         rng_seed: RngSeed::Fixed(4),

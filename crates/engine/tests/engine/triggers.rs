@@ -113,6 +113,21 @@ fn a_folder_lists_its_own_files() {
     assert_eq!(missing.code, "file.not_found");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_is_being_written_until_its_writer_closes_it() {
+    let base = tempfile::tempdir().unwrap();
+    let watch = FolderWatch::new(base.path(), Path::new(".")).unwrap();
+    let writer = std::fs::File::create(base.path().join("a.txt")).unwrap();
+    let _reader = std::fs::File::open(base.path().join("a.txt")).unwrap();
+    assert_eq!(watch.being_written(), ["a.txt".to_owned()].into());
+    drop(writer);
+    // Another test's new child process may share the handle for a moment.
+    while !watch.being_written().is_empty() {
+        std::thread::yield_now();
+    }
+}
+
 /// A webhook with the token "right" that answers with its inputs.
 async fn echo() -> impl Fn() -> reqwest::RequestBuilder {
     let mut webhook = Webhook::open(0, TokenDigest::of("right")).await.unwrap();

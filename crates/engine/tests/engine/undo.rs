@@ -3,7 +3,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use tenon_engine::{Clash, Fault, LeftBecause, Retention, UndoState};
+use tenon_engine::{Clash, Fault, LeftBecause, UNDO_TIME, UndoState};
 
 use crate::tree::{RUN, Tree, other_disk, write};
 
@@ -79,14 +79,27 @@ fn a_move_to_another_disk_is_undone() {
 fn a_file_written_again_and_again_is_one_change_and_is_kept_once() {
     let tree = Tree::of(&[("log", "start")]);
     let files = tree.run(RUN);
-    for _ in 0..50 {
-        files.append("log".as_ref(), |_| Ok(b"+".into())).unwrap();
+    for length in 6..=55 {
+        write(&files, "log", Clash::Replace, &"+".repeat(length)).unwrap();
     }
     let changes = files.into_changes();
     assert_eq!((changes.len(), changes[0].before, changes[0].after), (1, Some(5), Some(55)));
     assert_eq!(tree.home.path().join(RUN).join("kept").read_dir().unwrap().count(), 1);
     tree.undo(RUN);
     assert_eq!(tree.text("log"), "start");
+}
+
+#[test]
+fn an_append_keeps_no_copy() {
+    let tree = Tree::of(&[("log", "start")]);
+    let (before, files) = (tree.snapshot(), tree.run(RUN));
+    for _ in 0..50 {
+        files.append("log".as_ref(), |_| Ok(b"+".into())).unwrap();
+    }
+    let changes = files.into_changes();
+    assert_eq!((changes.len(), changes[0].before, changes[0].after), (1, Some(5), Some(55)));
+    assert!(!tree.home.path().join(RUN).join("kept").exists());
+    assert_eq!((tree.undo(RUN).restored.len(), tree.snapshot()), (1, before));
 }
 
 #[cfg(target_os = "linux")]
@@ -164,29 +177,31 @@ fn a_change_that_cant_be_journalled_is_not_made() {
 }
 
 #[test]
-fn old_journals_are_cleared_by_size_number_and_age_but_never_the_newest_or_a_live_one() {
+fn only_its_age_ends_a_runs_undo_and_never_a_live_ones() {
     let tree = Tree::of(&[]);
     let replace = |run: &str| {
-        tree.put(run, &"x".repeat(10_000));
+        // A file of holes takes no room.
+        File::create(tree.path(run)).unwrap().set_len(6_000_000_000).unwrap();
         let files = tree.run(run);
         write(&files, run, Clash::Replace, "").unwrap();
         files
     };
     let _live = replace("0");
-    ["1", "2", "3", "4", "5"].into_iter().for_each(|run| drop(replace(run)));
-    let kept = |retention: Retention| {
-        tree.journals.prune(retention);
+    ["1", "2", "3"].into_iter().for_each(|run| drop(replace(run)));
+    for run in (0..1_100).map(|number| format!("9-{number}")) {
+        write(&tree.run(&run), &run, Clash::Replace, "").unwrap();
+    }
+    let kept = || {
+        tree.journals.prune();
         let is_kept = |run: &char| tree.journals.state(&run.to_string()) == UndoState::Ready;
-        ('0'..='5').filter(is_kept).collect::<String>()
+        ('0'..='3').filter(is_kept).collect::<String>()
     };
-    let usual = Retention::default();
-    assert_eq!(kept(usual), "012345");
-    assert_eq!(kept(Retention { runs: 4, ..usual }), "02345");
-    let long_ago = SystemTime::now() - usual.age - Duration::from_secs(60);
-    File::open(tree.home.path().join("2/lock")).unwrap().set_modified(long_ago).unwrap();
-    assert_eq!(kept(usual), "0345");
-    assert_eq!(kept(Retention { bytes: 25_000, ..usual }), "045");
-    assert_eq!(kept(Retention { bytes: 1, ..usual }), "05");
+    assert_eq!(kept(), "0123");
+    let long_ago = SystemTime::now() - UNDO_TIME - Duration::from_secs(60);
+    for lock in ["0/lock", "1/lock"] {
+        File::open(tree.home.path().join(lock)).unwrap().set_modified(long_ago).unwrap();
+    }
+    assert_eq!(kept(), "023");
 }
 
 #[test]
@@ -194,7 +209,7 @@ fn a_journal_from_a_newer_release_is_refused() {
     let tree = Tree::of(&[]);
     write(&tree.run(RUN), "a", Clash::Replace, "new").unwrap();
     let log = tree.home.path().join(RUN).join("log.jsonl");
-    let newer = fs::read_to_string(&log).unwrap().replace("\"version\":1", "\"version\":2");
+    let newer = fs::read_to_string(&log).unwrap().replace("\"version\":2", "\"version\":3");
     fs::write(log, newer).unwrap();
     assert_eq!(tree.journals.undo(RUN).unwrap_err().code, "undo.newer");
     assert_eq!(tree.text("a"), "new");

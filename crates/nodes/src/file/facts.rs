@@ -1,3 +1,5 @@
+use std::time::SystemTime;
+
 use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 use serde_json::json;
@@ -22,6 +24,11 @@ fields! {
     pub struct FileFacts {
         size: u64 => ("Size", "大小").help(help::BYTES),
         modified: Option<DateTime> => ("Last changed", "修改时间").help(help::LOCAL_TIME),
+        created: Option<DateTime> => ("Created", "创建时间")
+            .help((
+                "When the file came onto its disk, in local time. Empty if the disk doesn't record that.",
+                "文件出现在这块磁盘上的本地时间。磁盘不记录时为空。",
+            )),
     }
 }
 
@@ -56,8 +63,8 @@ impl Node for Facts {
     fn about() -> About {
         About::new("file.facts", "Get a file's size and date", "获取文件大小和日期")
             .description(
-                "Tells how big a file is and when it was last changed.",
-                "给出文件的大小和最后修改时间。",
+                "Tells how big a file is, and when it was created and last changed.",
+                "给出文件的大小、创建时间和最后修改时间。",
             )
             .keywords(
                 "size, bytes, big, date, modified, age, information, properties, how large, \
@@ -85,7 +92,12 @@ impl Node for Facts {
         if entry.is_folder {
             return Err(Fault::io(&self.file, &std::io::ErrorKind::IsADirectory.into()));
         }
-        let modified = entry.modified.and_then(|time| ZonedDateTime::try_from(time).ok());
-        Ok(FileFacts { size: entry.bytes, modified: modified.map(|time| time.datetime()) })
+        let local =
+            |time: Option<SystemTime>| Some(ZonedDateTime::try_from(time?).ok()?.datetime());
+        Ok(FileFacts {
+            size: entry.bytes,
+            modified: local(entry.modified),
+            created: local(entry.created),
+        })
     }
 }

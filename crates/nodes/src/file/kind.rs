@@ -21,6 +21,18 @@ choices! {
 
 impl Kind {
     pub fn includes(self, path: &Path) -> bool {
+        self == Self::Any || extension(path).is_some_and(|found| self.has(&found))
+    }
+
+    /// Whether some kind has this extension, which is in lower case.
+    pub fn is_known(extension: &str) -> bool {
+        use Kind::{Archive, Audio, Document, Image, Pdf, Table, Text, Video};
+        [Image, Table, Pdf, Document, Text, Audio, Video, Archive]
+            .iter()
+            .any(|it| it.has(extension))
+    }
+
+    fn has(self, extension: &str) -> bool {
         let extensions = match self {
             Self::Any => return true,
             Self::Image => "jpg jpeg jfif png gif webp bmp tif tiff heic heif avif",
@@ -32,6 +44,6 @@ impl Kind {
             Self::Video => "mp4 mov mkv avi webm m4v wmv flv",
             Self::Archive => "zip rar 7z tar gz tgz bz2 xz",
         };
-        extension(path).is_some_and(|found| extensions.split(' ').any(|known| known == found))
+        extensions.split(' ').any(|known| known == extension)
     }
 }

@@ -7,9 +7,11 @@ mod facts;
 mod folders;
 mod hash;
 pub mod kind;
+pub mod legacy_text;
 mod list;
 mod moves;
 pub mod names;
+mod relative;
 mod rename;
 mod rename_all;
 pub mod size;
@@ -43,5 +45,6 @@ pub fn register(registry: &mut Registry) {
     registry.add::<folders::CreateFolder>();
     registry.add::<hash::Hash>();
     registry.add::<duplicates::Duplicates>();
+    registry.add::<relative::Relative>();
     archive::register(registry);
 }

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use tenon_engine::Fault;
+use tenon_engine::{Fault, split_extension};
 
+use super::kind::Kind;
 use crate::help::Help;
 
 pub const EXCLUDE_HELP: Help = (
@@ -66,6 +67,31 @@ pub fn is_excluded(globs: &GlobSet, path: &Path) -> bool {
 /// As a file manager sorts: `2` before `10`, whatever the letter case.
 pub fn natural_order(a: &Path, b: &Path) -> Ordering {
     natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b))
+}
+
+/// The extension, with its dot, of a name that someone typed. There a dot may also be part of the
+/// words, as in `Letter to Mr.Birch` or `Invoice example.com`, so only a known type of file counts.
+pub fn typed_extension(name: &str) -> Option<&str> {
+    const WITHOUT_MEDIA_TYPE: [&str; 8] =
+        ["bak", "old", "orig", "tmp", "dat", "db", "sqlite", "done"];
+    const DOMAINS: [&str; 7] = ["com", "org", "net", "me", "in", "uk", "cn"];
+    let extension = split_extension(name).1;
+    let (_, last) = extension.rsplit_once('.')?;
+    let lower = last.to_ascii_lowercase();
+    let is_word = last != lower && last != last.to_ascii_uppercase();
+    let is_known = !mime_guess::from_ext(last).is_empty()
+        || WITHOUT_MEDIA_TYPE.contains(&&*lower)
+        || Kind::is_known(&lower);
+    (is_known && !is_word && !DOMAINS.contains(&&*lower)).then_some(extension)
+}
+
+/// Splits a typed name into its stem and the extension for a file that now has `own`.
+pub fn split_new_name<'n>(name: &'n str, own: &'n str) -> (&'n str, &'n str) {
+    let repeats_own = Some(split_extension(name).1).filter(|it| it.eq_ignore_ascii_case(own));
+    match repeats_own.or_else(|| typed_extension(name)) {
+        Some(extension) => name.split_at(name.len() - extension.len()),
+        None => (name, own),
+    }
 }
 
 pub fn check_name(name: &str) -> Result<(), Fault> {

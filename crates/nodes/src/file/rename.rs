@@ -1,10 +1,12 @@
 use serde_json::json;
-use tenon_engine::{About, Clash, Context, Fault, Node, SourceFile, fields};
+use tenon_engine::{
+    About, Clash, Context, Fault, Node, SourceFile, fields, path_text, split_extension, text_path,
+};
 use tenon_workflow::Effect;
 
 use super::Placed;
-use super::names::check_name;
-use crate::destination::extension;
+use super::names::{check_name, split_new_name};
+use crate::destination::name_of;
 
 fields! {
     pub struct Rename {
@@ -41,10 +43,9 @@ impl Node for Rename {
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         let name = self.name.trim();
         check_name(name)?;
-        let mut target = self.file.with_file_name(name);
-        if extension(&target).is_none() && extension(&self.file).is_some() {
-            target.add_extension(self.file.extension().unwrap_or_default());
-        }
+        let old = path_text(name_of(&self.file));
+        let (stem, extension) = split_new_name(name, split_extension(&old).1);
+        let target = self.file.with_file_name(text_path(&[stem, extension].concat()));
         Ok(Placed { path: SourceFile(context.files.rename(&self.file, &target, self.if_exists)?) })
     }
 }

@@ -1,15 +1,20 @@
 use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use jiff::ZonedDateTime;
+use regex::{Captures, Regex};
 use serde_json::json;
-use tenon_engine::{About, Clash, Context, Entry, Fault, Node, SourceFile, choices, fields};
+use tenon_engine::{
+    About, Clash, Context, Entry, Fault, Node, SourceFile, choices, fields, path_text,
+    split_extension, text_path,
+};
 use tenon_workflow::Effect;
 
 use super::moves::{Move, carry_out};
-use super::names::check_name;
-use crate::destination::{extension, name_of};
+use super::names::{check_name, split_new_name};
+use crate::destination::name_of;
 
 fields! {
     pub struct RenameAll {
@@ -30,6 +35,11 @@ fields! {
             )),
         replace: Option<String> => ("Replace with", "替换为")
             .help(("What was found is removed if not given.", "不填，就删掉找到的文字。")),
+        regex: bool => ("Find a regular expression", "按正则表达式查找").default(false)
+            .help((
+                "It is matched against the name without its extension. In the replacement, $1 is its first group.",
+                "只匹配不含扩展名的部分。在“替换为”里，$1 代表第一个分组。",
+            )),
         case: Option<Letters> => ("Letter case", "大小写")
             .help(("Of the whole name, its extension too.", "对整个文件名生效，包括扩展名。")),
         if_exists: Clash => ("If it exists", "如果已存在").default("keep_both")
@@ -84,6 +94,7 @@ impl Node for RenameAll {
     }
 
     fn run(self, context: &Context) -> Result<Renamed, Fault> {
+        let regex = self.find.as_deref().filter(|_| self.regex).map(compile).transpose()?;
         let (mut moves, mut seen) = (Vec::new(), HashSet::new());
         for file in &self.files {
             let entry = context.files.entry(file)?;
@@ -91,7 +102,8 @@ impl Node for RenameAll {
                 let hint = "List the files in it first, and rename those.".to_owned();
                 return Err(Fault { hint, ..Fault::io(file, &ErrorKind::IsADirectory.into()) });
             }
-            let name = self.new_name(&entry, u64::from(self.start) + moves.len() as u64)?;
+            let number = u64::from(self.start) + moves.len() as u64;
+            let name = text_path(&self.new_name(&entry, number, regex.as_ref())?);
             let folder = context.files.locate(file.parent().unwrap_or(Path::new("")))?;
             let (real, real_target) = (folder.join(name_of(file)), folder.join(&name));
             if seen.insert(real.clone()) {
@@ -109,30 +121,32 @@ impl Node for RenameAll {
 }
 
 impl RenameAll {
-    fn new_name(&self, file: &Entry, number: u64) -> Result<String, Fault> {
-        let old = name_of(&file.path).to_string_lossy();
-        let (stem, mut ending) = split_name(&old);
+    fn new_name(&self, file: &Entry, number: u64, regex: Option<&Regex>) -> Result<String, Fault> {
+        let old = path_text(name_of(&file.path));
+        let (stem, extension) = split_extension(&old);
         let replacement = self.replace.as_deref().unwrap_or_default();
-        let dotted = format!(".{}", replacement.trim_start_matches('.'));
-        let mut stem = stem.to_owned();
-        match self.find.as_deref().filter(|find| !find.is_empty()) {
-            Some(find) if find.eq_ignore_ascii_case(ending) => {
-                ending = dotted.trim_end_matches('.')
+        let (mut stem, mut extension) = (stem.to_owned(), extension.to_owned());
+        match (self.find.as_deref().filter(|find| !find.is_empty()), regex) {
+            (_, Some(regex)) => stem = regex.replace_all(&stem, braced(replacement)).into_owned(),
+            (Some(find), _) if find.starts_with('.') && ends_with(&extension, find) => {
+                extension.truncate(extension.len() - find.len());
+                let dotted = format!(".{}", replacement.trim_start_matches('.'));
+                extension += dotted.trim_end_matches('.');
             }
-            Some(find) => stem = stem.replace(find, replacement),
-            None => {}
+            (Some(find), _) => stem = stem.replace(find, replacement),
+            (None, _) => {}
         }
         if let Some(pattern) = &self.name {
-            let (pattern, new_ending) = split_name(pattern.trim());
+            let (pattern, new_extension) = split_new_name(pattern.trim(), &extension);
             let number = format!("{number:0width$}", width = self.digits as usize);
             stem = spell_out(pattern, &number, &stem, file)?;
-            ending = if new_ending.is_empty() { ending } else { new_ending };
+            extension = new_extension.to_owned();
         }
         if stem.is_empty() {
             let message = format!("nothing would be left of the name \"{old}\"");
             return Err(Fault::new("file.bad_name", message, "Give a text to replace it with."));
         }
-        let name = match (stem + ending, self.case) {
+        let name = match (stem + &extension, self.case) {
             (name, Some(Letters::Lower)) => name.to_lowercase(),
             (name, Some(Letters::Upper)) => name.to_uppercase(),
             (name, None) => name,
@@ -141,9 +155,26 @@ impl RenameAll {
     }
 }
 
-/// The stem, and the extension with its dot.
-fn split_name(name: &str) -> (&str, &str) {
-    name.split_at(name.len() - extension(name.as_ref()).map_or(0, |found| found.len() + 1))
+fn ends_with(extension: &str, end: &str) -> bool {
+    extension.to_ascii_lowercase().ends_with(&end.to_ascii_lowercase())
+}
+
+fn compile(pattern: &str) -> Result<Regex, Fault> {
+    Regex::new(pattern).map_err(|error| {
+        let message = format!("the pattern \"{pattern}\" is malformed: {error}");
+        Fault::new("file.bad_pattern", message, "Mend the regular expression.")
+    })
+}
+
+/// `${1}_x` for `$1_x` and `\1_x`. The library would look for a group named `1_x`.
+fn braced(replacement: &str) -> String {
+    static GROUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\$\$|[$\\](\d+)").expect("the pattern is valid"));
+    let brace = |found: &Captures| match found.get(1) {
+        Some(number) => format!("${{{}}}", number.as_str()),
+        None => found[0].to_owned(),
+    };
+    GROUP.replace_all(replacement, brace).into_owned()
 }
 
 fn spell_out(pattern: &str, number: &str, stem: &str, file: &Entry) -> Result<String, Fault> {

@@ -137,3 +137,40 @@ fn keeps_a_file_that_is_in_the_way() {
     desk.run("zip.extract", json!({ "file": "parcel.zip" })).unwrap();
     assert_eq!([desk.text("parcel/card.txt"), desk.text("parcel/card (2).txt")], ["mine", "Enjoy"]);
 }
+
+#[test]
+fn tar_and_7z_files_are_made_listed_and_unpacked() {
+    let long = format!("in/{}.txt", "长".repeat(60));
+    for (name, mark) in
+        [("copy.7z", &b"7z"[..]), ("copy.tar", b"empty"), ("copy.tar.gz", b"\x1f\x8b")]
+    {
+        let desk = Desk::new().with("in/报告/一.txt", "内容").with("in/empty", "").with(&long, "x");
+        let names = packed(&desk, json!({ "files": "in", "path": name }));
+        assert_eq!(names, json!(["empty", "报告/一.txt", long["in/".len()..]]));
+        assert!(desk.bytes(name).starts_with(mark), "{name}");
+        desk.run("zip.extract", json!({ "file": name })).unwrap();
+        assert_eq!([desk.text("copy/报告/一.txt"), desk.text("copy/empty")], ["内容", ""]);
+
+        let cut = desk.bytes(name);
+        let desk = desk.with("cut", &cut[..cut.len() / 2 + 1]);
+        let refused = desk.run("zip.extract", json!({ "file": "cut", "folder": "none" }));
+        assert_eq!(
+            (&*refused.unwrap_err().code, desk.path("none").exists()),
+            ("zip.unreadable", false)
+        );
+    }
+}
+
+#[test]
+fn a_tar_file_with_a_link_or_an_endless_name_is_refused() {
+    let with = |kind, name: &str| {
+        let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+        header.set_entry_type(kind);
+        header.set_size(0);
+        archive.append_data(&mut header, name, std::io::empty()).unwrap();
+        let desk = Desk::new().with("a.tar", archive.into_inner().unwrap());
+        desk.run("zip.extract", json!({ "file": "a.tar" })).unwrap_err().code
+    };
+    assert_eq!(with(tar::EntryType::Symlink, "link"), "zip.unsafe_entry");
+    assert_eq!(with(tar::EntryType::Regular, &"n".repeat(2_000_000)), "zip.unreadable");
+}

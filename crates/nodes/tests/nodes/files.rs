@@ -110,7 +110,12 @@ fn facts_give_the_local_time() {
     let file = File::options().write(true).open(desk.path("a.txt")).unwrap();
     file.set_modified(SystemTime::try_from(time).unwrap()).unwrap();
     let facts = desk.run("file.facts", json!({ "file": "a.txt" })).unwrap();
-    assert_eq!(facts, json!({ "size": 4, "modified": "2021-03-04 15:06:07" }));
+    assert_eq!((&facts["size"], &facts["modified"]), (&json!(4), &json!("2021-03-04 15:06:07")));
+    let created = file.metadata().unwrap().created().ok().map(|time| {
+        let time = jiff::ZonedDateTime::try_from(time).unwrap().datetime();
+        time.strftime("%Y-%m-%d %H:%M:%S").to_string()
+    });
+    assert_eq!(facts["created"], json!(created));
 }
 
 #[test]

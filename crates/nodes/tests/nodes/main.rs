@@ -9,6 +9,7 @@ mod data_values;
 mod deflate64;
 mod desk;
 mod examples;
+mod file_names;
 mod file_upkeep;
 mod files;
 mod image_drawing;

@@ -10,7 +10,7 @@ async fn start(store: &Store, source: RunSource<'_>) -> Result<RunId, StoreError
     store
         .start_run(id, source, AWKWARD, Path::new("相册"), &json!({"width": 600}))
         .await
-        .map(|()| id)
+        .map(|summary| summary.id)
 }
 
 #[tokio::test]
@@ -69,4 +69,38 @@ async fn what_does_not_exist_can_be_neither_run_nor_finished() {
     let error = store.finish_run(id, RunStatus::Failed, Some(&json!({}))).await.unwrap_err();
     assert_eq!(error.code(), "store.not_found");
     assert_eq!(store.find_runs("", None, 10).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn pruning_deletes_only_old_runs_that_have_ended() {
+    let home = Home::new();
+    let store = home.open().await;
+    let canvas = RunSource::Canvas("{}");
+    let (old, running) =
+        (start(&store, canvas).await.unwrap(), start(&store, canvas).await.unwrap());
+    home.execute("UPDATE runs SET started_at = '2020-01-01T00:00:00.000000Z'").await.unwrap();
+    let new = start(&store, canvas).await.unwrap();
+    for id in [old, new] {
+        store.finish_run(id, RunStatus::Succeeded, None).await.unwrap();
+    }
+    store.prune_runs("2020-01-02T00:00:00Z".parse().unwrap()).await.unwrap();
+    let left = store.find_runs("", None, 9).await.unwrap();
+    assert_eq!(left.iter().map(|run| run.id).collect::<Vec<_>>(), [new, running]);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn only_its_owner_can_read_the_database() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = Home::new();
+    for _ in ["new", "from an earlier release"] {
+        let store = home.open().await;
+        start(&store, RunSource::Canvas("{}")).await.unwrap();
+        let files = home.folder.path().read_dir().unwrap().map(Result::unwrap);
+        let modes: Vec<_> =
+            files.map(|it| it.metadata().unwrap().permissions().mode() & 0o777).collect();
+        assert_eq!(modes, [0o600; 3]);
+        store.close().await;
+        std::fs::set_permissions(home.file(), PermissionsExt::from_mode(0o644)).unwrap();
+    }
 }

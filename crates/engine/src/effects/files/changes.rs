@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::scope::Origin;
+use crate::path_text;
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Change {
     pub kind: ChangeKind,
@@ -33,7 +36,7 @@ impl Change {
         before: Option<u64>,
         after: Option<u64>,
     ) -> Self {
-        Self { kind, path: path.display().to_string(), from: None, before, after }
+        Self { kind, path: path_text(path).into(), from: None, before, after }
     }
 }
 
@@ -42,6 +45,10 @@ pub(super) struct Changes {
     in_order: Vec<Change>,
     /// By real path: the place of the change that left the file as it is.
     latest: HashMap<PathBuf, usize>,
+    /// What each file that a loop has put in place was made from.
+    origins: HashMap<PathBuf, Origin>,
+    /// For a name that was taken: the last number that was free beside it.
+    numbers: HashMap<PathBuf, u32>,
 }
 
 impl Changes {
@@ -61,6 +68,31 @@ impl Changes {
 
     pub fn note_gone(&mut self, real: &Path) {
         self.latest.remove(real);
+        self.origins.remove(real);
+    }
+
+    pub fn origin(&self, real: &Path) -> Option<&Origin> {
+        self.origins.get(real)
+    }
+
+    pub fn note_origin(&mut self, real: PathBuf, origin: Origin) {
+        if origin.is_empty() {
+            self.origins.remove(&real);
+        } else {
+            self.origins.insert(real, origin);
+        }
+    }
+
+    pub fn forget_origins(&mut self) {
+        self.origins = HashMap::new();
+    }
+
+    pub fn last_number(&self, real: &Path) -> u32 {
+        self.numbers.get(real).copied().unwrap_or(2)
+    }
+
+    pub fn note_number(&mut self, real: &Path, number: u32) {
+        self.numbers.insert(real.to_owned(), number);
     }
 
     pub fn has_touched(&self, real: &Path) -> bool {

@@ -2,14 +2,16 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::NamedTempFile;
-
-use super::disk::{Disk, draft_in, duplicate, real_children};
-use crate::Journal;
+use super::disk::{Disk, Draft, Lock, duplicate, real_children, rename, sync_folder};
+use super::{FolderLock, real_path};
+use crate::effects::Gate;
+use crate::effects::gate::Stamp;
+use crate::journal::lacking_room;
+use crate::{Fault, Journal};
 
 pub(super) struct Direct {
     journal: Option<Arc<Journal>>,
@@ -21,15 +23,41 @@ impl Direct {
     }
 
     fn announce(&self, entry: impl FnOnce(&Journal) -> io::Result<()>) -> io::Result<()> {
-        self.journal.as_deref().map_or(Ok(()), entry)
+        self.journal.as_deref().map_or(Ok(()), entry).map_err(|error| match error.kind() {
+            // To the caller, this kind means that it should try another name.
+            ErrorKind::AlreadyExists => io::Error::other(error),
+            _ => lacking_room(error),
+        })
     }
 
-    /// The file leaves its old place only once it is whole in the new one.
-    fn carry_over(&self, from: &Path, to: &Path) -> io::Result<()> {
-        let (source, draft) = (File::open(from)?, self.draft(to)?);
-        duplicate(&source, draft.as_file())?;
-        self.announce(|journal| journal.will_move(from, to, &draft.as_file().metadata()?))?;
-        draft.persist(to)?;
+    /// Takes the last announcement back if `made` says that its change wasn't made. Otherwise undo
+    /// could take another program's file at `path` for the run's.
+    fn confirm(&self, path: &Path, made: io::Result<()>) -> io::Result<()> {
+        made.or_else(|error| self.announce(|journal| journal.withdraw(path)).and(Err(error)))
+    }
+
+    /// Moves `source`, which is the file `from` or its copy.
+    fn arrive(&self, source: &Path, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
+        let facts = fs::metadata(source)?;
+        self.announce(|journal| journal.will_move(from, to, &facts))?;
+        let moved = rename(source, to, replaces).or_else(|error| {
+            // Where letter case doesn't count, a file that only changes case is in its own way.
+            let is_itself = error.kind() == ErrorKind::AlreadyExists && real_path(to)? == source;
+            if is_itself { fs::rename(source, to) } else { Err(error) }
+        });
+        self.confirm(to, moved)
+    }
+
+    /// The file leaves its old place only once it is whole and safe on the other disk.
+    fn move_across(&self, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
+        let (source, draft) = (File::open(from)?, self.draft(to, true)?);
+        let before = Stamp::of(&source.metadata()?);
+        duplicate(&source, &draft.file)?;
+        if Stamp::of(&fs::metadata(from)?) != before {
+            return Err(io::Error::other(Fault::changed(from)));
+        }
+        self.arrive(&draft.path, from, to, replaces)?;
+        to.parent().map_or(Ok(()), sync_folder)?;
         fs::remove_file(from)
     }
 }
@@ -37,6 +65,10 @@ impl Direct {
 impl Disk for Direct {
     fn is_preview(&self) -> bool {
         false
+    }
+
+    fn lock(&self, files: &[&Path], gate: &Gate) -> Result<Lock<'_>, Fault> {
+        Ok(Lock::Folders { _held: FolderLock::around(files, gate)? })
     }
 
     fn facts(&self, path: &Path) -> io::Result<Metadata> {
@@ -56,37 +88,54 @@ impl Disk for Direct {
         fs::create_dir_all(path)
     }
 
-    fn draft(&self, target: &Path) -> io::Result<NamedTempFile> {
+    fn draft(&self, target: &Path, is_private: bool) -> io::Result<Draft> {
         let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
-        draft_in(folder, |path| self.announce(|journal| journal.will_draft(path)))
+        Draft::new_in(folder, is_private, |path| self.announce(|journal| journal.will_draft(path)))
     }
 
-    fn put(&self, draft: NamedTempFile, target: &Path, replaces: bool) -> io::Result<()> {
-        self.announce(|journal| journal.will_put(draft.path(), target, replaces))?;
-        if replaces { draft.persist(target) } else { draft.persist_noclobber(target) }?;
-        Ok(())
+    fn put(&self, draft: &Draft, target: &Path, replaces: bool) -> io::Result<()> {
+        let is_own = replaces && self.journal.as_ref().is_some_and(|it| it.wrote(target));
+        if is_own {
+            self.announce(|journal| journal.will_put_again(&draft.path, target))?;
+        } else {
+            self.announce(|journal| journal.will_put(&draft.path, target, replaces))?;
+        }
+        if !replaces {
+            return self.confirm(target, rename(&draft.path, target, false));
+        }
+        // The user's version gives way only once the new one and the way back are on the disk.
+        // The run's own earlier results are not worth that wait.
+        if !is_own {
+            draft.file.sync_all()?;
+            self.announce(Journal::sync)?;
+        }
+        rename(&draft.path, target, true)
     }
 
-    fn mirror(&self, _: &Path, _: &Path) -> bool {
-        false
+    fn append(&self, path: &Path, addition: &[u8]) -> io::Result<()> {
+        let mut file = File::options().append(true).open(path)?;
+        let before = file.metadata()?;
+        self.announce(|journal| journal.will_append(path, &before, addition))?;
+        let added = file.write_all(addition).inspect_err(|_| drop(file.set_len(before.len())));
+        self.confirm(path, added)
     }
 
     fn rename(&self, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
         if replaces {
             self.announce(|journal| journal.will_remove(to, &fs::metadata(to)?))?;
+            self.announce(Journal::sync)?;
         }
-        self.announce(|journal| journal.will_move(from, to, &fs::metadata(from)?))?;
-        match fs::rename(from, to) {
-            Err(error) if error.kind() == ErrorKind::CrossesDevices => self.carry_over(from, to),
+        match self.arrive(from, from, to, replaces) {
+            Err(error) if error.kind() == ErrorKind::CrossesDevices => {
+                self.move_across(from, to, replaces)
+            }
             moved => moved,
         }
     }
 
     fn trash(&self, tree: &[(PathBuf, Metadata)]) -> io::Result<()> {
-        for (path, facts) in tree.iter().rev() {
-            self.announce(|journal| journal.will_remove(path, facts))?;
-        }
         let Some((top, _)) = tree.first() else { return Ok(()) };
+        self.announce(|journal| journal.will_trash(tree))?;
         trash::delete(top).map_err(io::Error::other)
     }
 }

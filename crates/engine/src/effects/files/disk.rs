@@ -7,13 +7,22 @@ use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, MutexGuard};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
+
+use super::{FolderLock, attributes};
+use crate::Fault;
+use crate::effects::Gate;
 
 const DRAFT_PREFIX: &str = ".tenon-draft-";
 
+/// Unless a call `replaces`, it fails with `AlreadyExists` if its target is taken at that moment.
 pub(super) trait Disk: Send + Sync {
     fn is_preview(&self) -> bool;
+
+    /// Until the lock is dropped, no other Tenon changes anything in the folders of `files`.
+    fn lock(&self, files: &[&Path], gate: &Gate) -> Result<Lock<'_>, Fault>;
 
     fn facts(&self, path: &Path) -> io::Result<Metadata>;
 
@@ -26,17 +35,54 @@ pub(super) trait Disk: Send + Sync {
     fn make_folder(&self, path: &Path) -> io::Result<()>;
 
     /// An empty file that [`Disk::put`] can turn into `target` at one stroke.
-    fn draft(&self, target: &Path) -> io::Result<NamedTempFile>;
+    fn draft(&self, target: &Path, is_private: bool) -> io::Result<Draft>;
 
-    fn put(&self, draft: NamedTempFile, target: &Path, replaces: bool) -> io::Result<()>;
+    fn put(&self, draft: &Draft, target: &Path, replaces: bool) -> io::Result<()>;
 
-    /// Makes `to` show the bytes of `from` without writing them, if this disk can.
-    fn mirror(&self, from: &Path, to: &Path) -> bool;
+    /// Adds to a file that exists, without rewriting it.
+    fn append(&self, path: &Path, addition: &[u8]) -> io::Result<()>;
+
+    /// Makes `to` show the bytes of `from` without writing them. Only a preview can.
+    fn mirror(&self, _from: &Path, _to: &Path, _replaces: bool) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
 
     fn rename(&self, from: &Path, to: &Path, replaces: bool) -> io::Result<()>;
 
     /// `tree` is a file, or a folder and then all that is in it, parents before their children.
     fn trash(&self, tree: &[(PathBuf, Metadata)]) -> io::Result<()>;
+}
+
+pub(super) enum Lock<'d> {
+    Folders { _held: FolderLock },
+    Overlay { _held: MutexGuard<'d, ()> },
+}
+
+/// A hidden file, which is removed unless it is renamed.
+pub(crate) struct Draft {
+    pub file: File,
+    pub path: Arc<TempPath>,
+}
+
+impl Draft {
+    /// Unless it `is_private`, it has the permissions of any new file. `announce` gets its path first.
+    pub fn new_in(
+        folder: &Path,
+        is_private: bool,
+        announce: impl Fn(&Path) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        let mut options = File::options();
+        options.read(true).write(true).create_new(true);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(
+            &mut options,
+            if is_private { 0o600 } else { 0o666 },
+        );
+        let create = |path: &Path| announce(path).and_then(|()| options.open(path));
+        let named = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create)?;
+        let (file, path) = named.into_parts();
+        Ok(Self { file, path: path.into() })
+    }
 }
 
 pub(super) fn real_children(folder: &Path) -> io::Result<Vec<(OsString, Metadata)>> {
@@ -53,27 +99,39 @@ pub(super) fn real_children(folder: &Path) -> io::Result<Vec<(OsString, Metadata
     Ok(children)
 }
 
-/// A hidden file in `folder`, with the permissions of any new file. `announce` gets its path first.
-pub(crate) fn draft_in(
-    folder: &Path,
-    announce: impl Fn(&Path) -> io::Result<()>,
-) -> io::Result<NamedTempFile> {
-    let create = |path: &Path| announce(path).and_then(|()| File::create_new(path));
-    tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create)
+/// Unless it `replaces`, the system itself refuses a name that is taken, so no program can take
+/// the name between a check and the rename.
+pub(crate) fn rename(from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
+    if replaces {
+        return fs::rename(from, to);
+    }
+    let mut source = TempPath::try_from_path(from)?;
+    source.disable_cleanup(true);
+    source.persist_noclobber(to).map_err(|refusal| refusal.error)
 }
 
 /// Copies a file's bytes and its date.
-pub(crate) fn pour(mut source: &File, mut target: &File) -> io::Result<()> {
+pub(super) fn copy_content(mut source: &File, mut target: &File) -> io::Result<()> {
     io::copy(&mut source, &mut target)?;
     target.set_modified(source.metadata()?.modified()?)
 }
 
-/// Copies a file so lastingly that the original may then be removed.
+/// Copies all of a file, and waits for the disk, so that the original may then be removed.
 pub(crate) fn duplicate(source: &File, target: &File) -> io::Result<()> {
-    pour(source, target)?;
-    // Not every disk has permissions.
-    target.set_permissions(source.metadata()?.permissions()).ok();
+    copy_content(source, target)?;
+    attributes::inherit(target, &source.metadata()?, Some(source));
     target.sync_all()
+}
+
+/// Waits until the names in `folder` would survive a power cut, where the disk offers that.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if !cfg!(unix) {
+        return Ok(());
+    }
+    match File::open(folder)?.sync_all() {
+        Err(e) if matches!(e.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
+        synced => synced,
+    }
 }
 
 /// `None` if there is nothing at the path.

@@ -1,31 +1,41 @@
 //! The one way from a node to the user's files. Every path is checked against the grant, and every
 //! write is atomic and noted as a change.
 
+mod attributes;
 mod changes;
+mod claim;
 mod direct;
 mod disk;
+mod lock;
 mod overlay;
 mod reading;
 mod real_path;
+mod scope;
+mod updating;
 mod upkeep;
 mod writing;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use tenon_workflow::{Access, Label};
+
 use self::changes::Changes;
 pub use self::changes::{Change, ChangeKind};
+pub use self::claim::Clash;
 use self::direct::Direct;
 use self::disk::Disk;
-pub(crate) use self::disk::{draft_in, duplicate, if_present, pour};
+pub(crate) use self::disk::{Draft, duplicate, if_present, rename, sync_folder};
+pub(crate) use self::lock::FolderLock;
 pub use self::overlay::Overlay;
 pub use self::reading::Entry;
 pub(crate) use self::real_path::{real_path, resolve};
-pub use self::writing::Clash;
+pub(crate) use self::scope::LoopItems;
+use self::scope::Scope;
 use super::Gate;
 use super::gate::Stamp;
 use crate::{Fault, Grant, Journal};
-use tenon_workflow::Access;
 
 /// Paths go in and come out as the user wrote them; relative ones lie in the run's folder.
 #[derive(Clone)]
@@ -36,6 +46,7 @@ pub struct Files {
     grant: Option<Arc<Grant>>,
     /// Held through each change, so that the journal has them in the order in which they happened.
     changes: Arc<Mutex<Changes>>,
+    scope: Arc<Scope>,
     pub(crate) gate: Gate,
 }
 
@@ -56,8 +67,8 @@ impl Files {
     }
 
     fn on(folder: PathBuf, disk: Arc<dyn Disk>) -> Self {
-        let (changes, gate) = (Arc::default(), Gate::default());
-        Self { folder: folder.into(), disk, grant: None, changes, gate }
+        let (changes, scope, gate) = Default::default();
+        Self { folder: folder.into(), disk, grant: None, changes, scope, gate }
     }
 
     pub(crate) fn within(self, grant: Arc<Grant>) -> Self {
@@ -67,6 +78,22 @@ impl Files {
     /// The same files, for a part of the run that has another gate.
     pub(crate) fn behind(&self, gate: Gate) -> Self {
         Self { gate, ..self.clone() }
+    }
+
+    /// The same files, for one pass of a loop. `item` is the source that it works on, if any.
+    pub(crate) fn for_pass(&self, item: Option<(Arc<LoopItems>, usize)>) -> Self {
+        Self { scope: Arc::new(Scope::inside(self.scope.clone(), item)), ..self.clone() }
+    }
+
+    /// What to tell the user of the results that had to take another name.
+    pub(crate) fn take_notes(&self) -> Vec<Label> {
+        self.scope.take_notes()
+    }
+
+    /// The run starts a program, which may read or change any file on the run's behalf.
+    pub(crate) fn expect_unseen_use(&self) {
+        self.scope.forget_all();
+        self.changes().forget_origins();
     }
 
     pub(crate) fn is_preview(&self) -> bool {
@@ -96,13 +123,27 @@ impl Files {
         self.check(path, &real, access).map(|()| real)
     }
 
+    /// As [`Files::admit`], with the path to show. If this pass had to save its result for `path`
+    /// under another name, that is the file that it means.
+    fn follow<'p>(
+        &self,
+        path: &'p Path,
+        access: Access,
+    ) -> Result<(Cow<'p, Path>, PathBuf), Fault> {
+        let real = self.admit(path, access)?;
+        match self.scope.diversion(&real) {
+            Some(instead) => self.admit(&instead, access).map(|real| (instead.into(), real)),
+            None => Ok((path.into(), real)),
+        }
+    }
+
     fn check(&self, path: &Path, real: &Path, access: Access) -> Result<(), Fault> {
         self.grant.as_ref().map_or(Ok(()), |grant| grant.admit_path(path, real, access))
     }
 
     /// The real path of a file that the step's result depends on.
     fn observe(&self, path: &Path) -> Result<PathBuf, Fault> {
-        let real = self.admit(path, Access::Read)?;
+        let (_, real) = self.follow(path, Access::Read)?;
         self.gate.depend_on(|| {
             let (disk, real) = (self.disk.clone(), real.clone());
             Box::new(move || disk.facts(&real).ok().as_ref().map(Stamp::of))

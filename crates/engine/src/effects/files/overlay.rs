@@ -1,20 +1,26 @@
 //! A preview's disk: the real one for reading, with every change kept apart in a scratch folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tempfile::{NamedTempFile, TempDir, TempPath};
+use tempfile::{TempDir, TempPath};
 
-use super::disk::{Disk, draft_in, real_children};
+use super::disk::{Disk, Draft, Lock, real_children};
+use crate::Fault;
+use crate::effects::Gate;
 
 /// Dropping it removes the scratch folder.
 pub struct Overlay {
     /// What is at each path that the preview changed.
     changed: Mutex<BTreeMap<PathBuf, Content>>,
+    /// The real files that it replaced.
+    replaced: Mutex<BTreeSet<PathBuf>>,
+    /// Stands in for the locks on folders, since only the preview's own lanes can meet here.
+    busy: Mutex<()>,
     scratch: TempDir,
 }
 
@@ -29,8 +35,35 @@ enum Content {
 
 impl Overlay {
     pub fn new() -> io::Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("tenon-preview-").tempdir()?;
-        Ok(Self { changed: Mutex::default(), scratch })
+        let mut private = tempfile::Builder::new();
+        #[cfg(unix)]
+        private.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let scratch = private.prefix("tenon-preview-").tempdir()?;
+        Ok(Self {
+            changed: Mutex::default(),
+            replaced: Mutex::default(),
+            busy: Mutex::default(),
+            scratch,
+        })
+    }
+
+    pub(crate) fn replaced(&self) -> BTreeSet<PathBuf> {
+        self.replaced.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn fill(&self, path: &Path, content: Content, replaces: bool) -> io::Result<()> {
+        let mut changed = self.changed();
+        let replaced = match changed.get(path) {
+            None => replaces.then(|| path.to_owned()),
+            Some(Content::Gone) => None,
+            // Another lane was quicker.
+            Some(_) if !replaces => return Err(ErrorKind::AlreadyExists.into()),
+            Some(Content::Real(moved)) => Some(moved.clone()),
+            Some(_) => None,
+        };
+        self.replaced.lock().unwrap_or_else(PoisonError::into_inner).extend(replaced);
+        changed.insert(path.to_owned(), content);
+        Ok(())
     }
 
     fn changed(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Content>> {
@@ -59,6 +92,10 @@ impl Overlay {
 impl Disk for Overlay {
     fn is_preview(&self) -> bool {
         true
+    }
+
+    fn lock(&self, _: &[&Path], _: &Gate) -> Result<Lock<'_>, Fault> {
+        Ok(Lock::Overlay { _held: self.busy.lock().unwrap_or_else(PoisonError::into_inner) })
     }
 
     fn facts(&self, path: &Path) -> io::Result<Metadata> {
@@ -90,22 +127,34 @@ impl Disk for Overlay {
         Ok(())
     }
 
-    fn draft(&self, _: &Path) -> io::Result<NamedTempFile> {
-        draft_in(self.scratch.path(), |_| Ok(()))
+    fn draft(&self, _: &Path, is_private: bool) -> io::Result<Draft> {
+        Draft::new_in(self.scratch.path(), is_private, |_| Ok(()))
     }
 
-    fn put(&self, draft: NamedTempFile, target: &Path, _: bool) -> io::Result<()> {
-        self.set(target, Content::Written(draft.into_temp_path().into()));
+    fn put(&self, draft: &Draft, target: &Path, replaces: bool) -> io::Result<()> {
+        self.fill(target, Content::Written(draft.path.clone()), replaces)
+    }
+
+    fn append(&self, path: &Path, addition: &[u8]) -> io::Result<()> {
+        // A real file, or one that a copy shares, is copied at its first addition.
+        if let Some(Content::Written(own)) = self.changed().get(path)
+            && Arc::strong_count(own) == 1
+        {
+            return File::options().append(true).open(&**own)?.write_all(addition);
+        }
+        let mut draft = self.draft(path, true)?;
+        io::copy(&mut self.open(path)?, &mut draft.file)?;
+        draft.file.write_all(addition)?;
+        self.set(path, Content::Written(draft.path));
         Ok(())
     }
 
-    fn mirror(&self, from: &Path, to: &Path) -> bool {
-        self.set(to, self.content(from));
-        true
+    fn mirror(&self, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
+        self.fill(to, self.content(from), replaces)
     }
 
-    fn rename(&self, from: &Path, to: &Path, _: bool) -> io::Result<()> {
-        self.set(to, self.content(from));
+    fn rename(&self, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
+        self.mirror(from, to, replaces)?;
         self.set(from, Content::Gone);
         Ok(())
     }

@@ -9,6 +9,7 @@ use tenon_workflow::Access;
 
 use super::{Files, if_present};
 use crate::Fault;
+use crate::effects::gate::Stamp;
 
 /// A file or a folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub struct Entry {
     pub is_folder: bool,
     pub bytes: u64,
     pub modified: Option<SystemTime>,
+    /// Not every disk records it.
+    pub created: Option<SystemTime>,
 }
 
 impl Files {
@@ -51,12 +54,19 @@ impl Files {
     /// Opens a regular file. A device or a pipe is refused, since reading it may never end.
     pub fn open(&self, path: &Path) -> Result<File, Fault> {
         let real = self.observe(path)?;
-        let opened = self.existing(&real).and_then(|facts| match facts.file_type() {
-            kind if kind.is_file() => self.disk.open(&real),
-            kind if kind.is_dir() => Err(ErrorKind::IsADirectory.into()),
-            _ => Err(io::Error::other("it is not a regular file")),
+        let opened = self.open_regular(&real).and_then(|file| {
+            self.scope.note_read(&real, Stamp::of(&file.metadata()?));
+            Ok(file)
         });
         opened.map_err(|error| Fault::io(path, &error))
+    }
+
+    pub(super) fn open_regular(&self, real: &Path) -> io::Result<File> {
+        match self.existing(real)?.file_type() {
+            kind if kind.is_file() => self.disk.open(real),
+            kind if kind.is_dir() => Err(ErrorKind::IsADirectory.into()),
+            _ => Err(io::Error::other("it is not a regular file")),
+        }
     }
 
     pub(super) fn existing(&self, real: &Path) -> io::Result<Metadata> {
@@ -94,5 +104,6 @@ impl Files {
 }
 
 fn entry(path: PathBuf, facts: &Metadata) -> Entry {
-    Entry { path, is_folder: facts.is_dir(), bytes: facts.len(), modified: facts.modified().ok() }
+    let (modified, created) = (facts.modified().ok(), facts.created().ok());
+    Entry { path, is_folder: facts.is_dir(), bytes: facts.len(), modified, created }
 }

@@ -1,40 +1,19 @@
 //! Writing, copying and moving files.
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use tenon_workflow::Access;
 
-use super::{Change, ChangeKind, Files, pour};
-use crate::Fault;
+use super::claim::Claim;
+use super::disk::copy_content;
+use super::{Change, ChangeKind, Clash, Draft, Files, attributes};
+use crate::{Fault, path_text};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
-crate::choices! {
-    /// What to do when the target exists.
-    pub enum Clash {
-        Replace = ("replace", "Replace it", "覆盖"),
-        KeepBoth = ("keep_both", "Keep both", "两个都保留"),
-        Skip = ("skip", "Leave it", "跳过"),
-    }
-}
-
-/// A place that a file may be put in.
-struct Claim {
-    path: PathBuf,
-    real: PathBuf,
-    /// The file that is there.
-    old: Option<Metadata>,
-}
-
-impl Claim {
-    fn change(&self, bytes: u64) -> Change {
-        let kind = if self.old.is_some() { ChangeKind::Replaced } else { ChangeKind::Created };
-        Change::new(kind, &self.path, self.old.as_ref().map(Metadata::len), Some(bytes))
-    }
-}
+type Content<'a> = Box<dyn FnOnce(&mut BufWriter<&File>) -> Result<(), Fault> + 'a>;
 
 impl Files {
     /// Writes a file whole or not at all, with any folders that it needs, and returns its path.
@@ -45,65 +24,89 @@ impl Files {
         content: impl FnOnce(&mut BufWriter<&File>) -> Result<(), Fault>,
     ) -> Result<PathBuf, Fault> {
         self.gate.pass_through()?;
-        match self.claim(path, clash)? {
-            Some(claim) => self.fill(claim, Box::new(content)),
-            None => Ok(path.to_owned()),
-        }
+        let Some(claim) = self.claim(path, clash)? else { return Ok(path.to_owned()) };
+        let draft = self.fill(&claim, claim.old.is_some(), Box::new(content))?;
+        let _lock = self.lock(&[&claim.real])?;
+        let placed = self.place(path, clash, |claim| self.put_version(&draft, claim))?;
+        Ok(placed.unwrap_or_else(|| path.to_owned()))
     }
 
     pub fn copy(&self, from: &Path, to: &Path, clash: Clash) -> Result<PathBuf, Fault> {
         self.gate.pass_through()?;
-        let (source, bytes) = (self.open(from)?, self.entry(from)?.bytes);
-        let Some(claim) = self.claim(to, clash)? else { return Ok(to.to_owned()) };
-        if self.disk.mirror(&self.observe(from)?, &claim.real) {
-            self.changes().note(&claim.real, claim.change(bytes));
-            return Ok(claim.path);
-        }
-        let failed = |error: io::Error| Fault::io(to, &error);
-        self.fill(claim, Box::new(|out| pour(&source, out.get_ref()).map_err(failed)))
+        let (source, real) = (self.open(from)?, self.observe(from)?);
+        let facts = source.metadata().map_err(|error| Fault::io(from, &error))?;
+        let placed = if self.is_preview() {
+            self.place(to, clash, |claim| {
+                self.disk.mirror(&real, &claim.real, claim.old.is_some())?;
+                self.changes().note(&claim.real, claim.change(facts.len()));
+                Ok(())
+            })?
+        } else if let Some(claim) = self.claim(to, clash)? {
+            let content: Content = Box::new(|out| {
+                copy_content(&source, out.get_ref()).map_err(|error| Fault::io(to, &error))
+            });
+            let draft = self.fill(&claim, true, content)?;
+            let _lock = self.lock(&[&claim.real])?;
+            self.place(to, clash, |claim| {
+                attributes::copy(&draft.file, &facts, &source, claim.old.as_ref());
+                self.put(&draft, claim)
+            })?
+        } else {
+            None
+        };
+        Ok(placed.unwrap_or_else(|| to.to_owned()))
     }
 
     /// Moves or renames a file, and returns where it is now.
     pub fn rename(&self, from: &Path, to: &Path, clash: Clash) -> Result<PathBuf, Fault> {
         self.gate.pass_through()?;
-        self.open(from)?;
-        let (old, bytes) = (self.take_hold_of(from)?, self.entry(from)?.bytes);
-        // Two lanes that move files to one name must not both find it free.
-        static MOVING: Mutex<()> = Mutex::new(());
-        let _alone = MOVING.lock().unwrap_or_else(PoisonError::into_inner);
-        let claim = if self.admit(to, Access::Write)? == old {
-            // Where letter case doesn't count, a file that only changes case is not in its own way.
-            let real = other_case(&old, to).map(|name| old.with_file_name(name));
-            real.map(|real| Claim { path: to.to_owned(), real, old: None })
-        } else {
-            self.claim(to, clash)?
+        self.open_regular(&self.observe(from)?).map_err(|error| Fault::io(from, &error))?;
+        let old = self.take_hold_of(from)?;
+        let put = |claim: &Claim| {
+            self.move_to(from, &old, claim).map_err(|error| match error.kind() {
+                ErrorKind::NotFound => io::Error::other(Fault::io(from, &error)),
+                _ => error,
+            })
         };
-        let Some(claim) = claim else { return Ok(from.to_owned()) };
+        if self.follow(to, Access::Write)?.1 == old {
+            let Some(name) = other_case(&old, to) else { return Ok(from.to_owned()) };
+            let real = old.with_file_name(name);
+            let claim = Claim { path: to.to_owned(), real, old: None, instead_of: None };
+            return put(&claim).map(|()| claim.path).map_err(|error| Fault::io(to, &error));
+        }
+        let Some(claim) = self.claim(to, clash)? else { return Ok(from.to_owned()) };
+        let _lock = self.lock(&[&old, &claim.real])?;
+        Ok(self.place(to, clash, put)?.unwrap_or_else(|| from.to_owned()))
+    }
+
+    fn move_to(&self, from: &Path, real: &Path, claim: &Claim) -> io::Result<()> {
+        let bytes = self.existing(real)?.len();
         let mut changes = self.changes();
-        let moved = self.disk.rename(&old, &claim.real, claim.old.is_some());
-        moved.map_err(|error| match error.kind() {
-            ErrorKind::NotFound => Fault::io(from, &error),
-            _ => Fault::io(&claim.path, &error),
-        })?;
+        self.disk.rename(real, &claim.real, claim.old.is_some())?;
         if claim.old.is_some() {
             changes.note(&claim.real, claim.change(bytes));
         }
         let change = Change::new(ChangeKind::Moved, &claim.path, Some(bytes), Some(bytes));
-        changes.note_gone(&old);
-        changes.note(&claim.real, Change { from: Some(from.display().to_string()), ..change });
-        Ok(claim.path)
+        changes.note_gone(real);
+        changes.note(&claim.real, Change { from: Some(path_text(from).into()), ..change });
+        self.scope.forget(real);
+        Ok(())
     }
 
     /// The real path of something that is to leave its folder.
     pub(super) fn take_hold_of(&self, path: &Path) -> Result<PathBuf, Fault> {
-        let real = self.admit(path, Access::Write)?;
+        let (_, real) = self.follow(path, Access::Write)?;
         if self.resolve(path).components().as_path().is_symlink() {
             let message =
                 format!("\"{}\" is only a link to \"{}\"", path.display(), real.display());
             return Err(Fault::new("file.is_link", message, "Name the file itself."));
         }
-        self.make_folders(real.parent().unwrap_or(&real)).map_err(|e| Fault::io(path, &e))?;
+        self.make_folder_of(&real).map_err(|error| Fault::io(path, &error))?;
         Ok(real)
+    }
+
+    pub(super) fn make_folder_of(&self, real: &Path) -> io::Result<()> {
+        self.make_folders(real.parent().unwrap_or(real))
     }
 
     /// Makes sure that the folder `real` exists and can be changed.
@@ -124,67 +127,40 @@ impl Files {
         missing.into_iter().rev().try_for_each(|folder| self.disk.make_folder(folder))
     }
 
-    /// Where a file that is meant for `path` goes. `None` if it is to be skipped.
-    fn claim(&self, path: &Path, clash: Clash) -> Result<Option<Claim>, Fault> {
-        let failed = |error: io::Error| Fault::io(path, &error);
-        let look = |path: PathBuf| {
-            let real = self.admit(&path, Access::Write)?;
-            Ok::<_, Fault>(Claim { old: self.facts(&real).map_err(failed)?, path, real })
-        };
-        let mut claim = look(path.to_owned())?;
-        match (&claim.old, clash) {
-            (Some(old), _) if old.is_dir() => return Err(failed(ErrorKind::IsADirectory.into())),
-            (Some(_), Clash::Skip) => return Ok(None),
-            (Some(old), Clash::Replace) if old.permissions().readonly() || !old.is_file() => {
-                return Err(failed(ErrorKind::PermissionDenied.into()));
-            }
-            (Some(_), Clash::KeepBoth) => {
-                let mut number = 1;
-                while claim.old.is_some() {
-                    number += 1;
-                    claim = look(numbered(path, number))?;
-                }
-            }
-            _ => {}
-        }
-        self.make_folders(claim.real.parent().unwrap_or(&claim.real)).map_err(failed)?;
-        Ok(Some(claim))
+    /// A draft that `is_private` gets its permissions when it is put in place.
+    pub(super) fn fill(
+        &self,
+        claim: &Claim,
+        is_private: bool,
+        content: Content,
+    ) -> Result<Draft, Fault> {
+        let failed = |error: io::Error| Fault::io(&claim.path, &error);
+        let draft = self.disk.draft(&claim.real, is_private).map_err(failed)?;
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, &draft.file);
+        content(&mut out)?;
+        out.into_inner().map_err(|error| failed(error.into_error()))?;
+        Ok(draft)
     }
 
-    fn fill(&self, claim: Claim, content: Content) -> Result<PathBuf, Fault> {
-        let failed = |error: io::Error| Fault::io(&claim.path, &error);
-        let draft = self.disk.draft(&claim.real).map_err(failed)?;
+    /// Puts `draft` in place as the next version of the file that is there, if any.
+    pub(super) fn put_version(&self, draft: &Draft, claim: &Claim) -> io::Result<()> {
         if let Some(old) = &claim.old {
-            // Not every disk has permissions.
-            draft.as_file().set_permissions(old.permissions()).ok();
+            attributes::inherit(&draft.file, old, self.disk.open(&claim.real).ok().as_ref());
         }
-        let mut out = BufWriter::with_capacity(BUFFER_BYTES, draft.as_file());
-        content(&mut out)?;
-        let written = out.into_inner().map_err(|error| failed(error.into_error()))?;
-        let bytes = written.metadata().map_err(failed)?.len();
+        self.put(draft, claim)
+    }
+
+    fn put(&self, draft: &Draft, claim: &Claim) -> io::Result<()> {
+        let bytes = draft.file.metadata()?.len();
         let mut changes = self.changes();
-        self.disk.put(draft, &claim.real, claim.old.is_some()).map_err(failed)?;
+        self.disk.put(draft, &claim.real, claim.old.is_some())?;
         changes.note(&claim.real, claim.change(bytes));
-        drop(changes);
-        Ok(claim.path)
+        Ok(())
     }
 }
-
-type Content<'a> = Box<dyn FnOnce(&mut BufWriter<&File>) -> Result<(), Fault> + 'a>;
 
 /// The name of `to`, if it is that of `from` in another letter case.
 fn other_case<'a>(from: &Path, to: &'a Path) -> Option<&'a str> {
     let (old, new) = (from.file_name()?.to_str()?, to.file_name()?.to_str()?);
     (old != new && old.to_lowercase() == new.to_lowercase()).then_some(new)
-}
-
-/// `photo (2).jpg` for `photo.jpg`.
-fn numbered(path: &Path, number: u32) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!(" ({number})"));
-    if let Some(extension) = path.extension() {
-        name.push(".");
-        name.push(extension);
-    }
-    path.with_file_name(name)
 }

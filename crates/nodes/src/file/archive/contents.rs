@@ -1,100 +1,110 @@
-//! What an archive says that it holds.
+//! What an archive holds, whatever its format.
 
-use std::fs::File;
-use std::io::BufReader;
+use std::fmt::Display;
+use std::io::{Read, Seek};
 use std::path::Path;
+use std::time::SystemTime;
 
-use jiff::civil::DateTime;
-use tenon_engine::{Fault, Files};
-use zip::ZipArchive;
-use zip::result::ZipError;
+use tenon_engine::{Context, Fault};
 
-use crate::content;
+use super::{seven_zip, tar_file, zip_file};
 use crate::help::Help;
 
 pub const ENCODING_HELP: Help = (
-    "Of the names inside, such as gbk. Detected if not given.",
-    "压缩包里文件名的编码，例如 gbk。不填会自动识别。",
+    "Of the names inside, such as gbk or cp850. Detected if not given.",
+    "压缩包里文件名的编码，例如 gbk 或 cp850。不填会自动识别。",
 );
 
 const MAX_ENTRIES: usize = 100_000;
-
-pub type Archive = ZipArchive<BufReader<File>>;
+/// Each reader stops at a member that outgrows its stated size, so stated sizes can be trusted.
+const MAX_GIGABYTES: u64 = 20;
 
 pub struct Member {
-    pub index: usize,
-    /// With `/` between folders. It is not yet known to be safe as a path.
+    /// With `/` between folders, and after a folder. It is not yet known to be safe as a path.
     pub name: String,
     pub is_link: bool,
     pub bytes: u64,
-    pub modified: Option<DateTime>,
+    pub modified: Option<SystemTime>,
+    /// Its permissions, if it was packed on a system that has them.
+    pub mode: Option<u32>,
 }
 
 impl Member {
     pub fn is_folder(&self) -> bool {
         self.name.ends_with('/')
     }
+
+    /// One of the side files that macOS adds to an archive.
+    pub fn is_litter(&self) -> bool {
+        self.name.starts_with("__MACOSX/")
+    }
 }
 
-/// Opens an archive. The side files that macOS adds to one are passed over.
-pub fn open(
-    files: &Files,
-    path: &Path,
+/// Gets a member and its content.
+pub type Visitor<'v> = &'v mut dyn FnMut(&Member, &mut dyn Read) -> Result<(), Fault>;
+
+pub trait Archive {
+    fn members(&self) -> &[Member];
+
+    /// Fails at a password or an unknown compression, if that shows before unpacking.
+    fn ensure_readable(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Visits the members in the order that suits the format.
+    fn unpack(&mut self, visit: Visitor) -> Result<(), Fault>;
+}
+
+/// The content tells the format, whatever the name says.
+pub fn open<'a>(
+    context: &'a Context,
+    path: &'a Path,
     encoding: Option<&str>,
-) -> Result<(Archive, Vec<Member>), Fault> {
-    const UTF8_FLAG: u16 = 1 << 11;
-    let failed = |error| unreadable(path, &error);
-    let archive = ZipArchive::new(BufReader::new(files.open(path)?)).map_err(failed)?;
-    if archive.len() > MAX_ENTRIES {
+) -> Result<Box<dyn Archive + 'a>, Fault> {
+    const TAR_MARK: std::ops::Range<usize> = 257..262;
+    let (mut file, mut start) = (context.files.open(path)?, Vec::new());
+    let looked = (&file).take(TAR_MARK.end as u64).read_to_end(&mut start);
+    looked.and_then(|_| file.rewind()).map_err(|error| Fault::io(path, &error))?;
+    let is_gzip = start.starts_with(b"\x1f\x8b");
+    let is_tar = start.get(TAR_MARK) == Some(&b"ustar"[..]) && !start.starts_with(b"PK\x03\x04");
+    Ok(if start.starts_with(b"7z\xbc\xaf\x27\x1c") {
+        Box::new(seven_zip::Reader::open(path, file)?)
+    } else if is_gzip || is_tar {
+        Box::new(tar_file::Reader::open(context, path, file, is_gzip, encoding)?)
+    } else {
+        Box::new(zip_file::Reader::open(context, path, file, encoding)?)
+    })
+}
+
+pub fn ensure_count(path: &Path, entries: usize) -> Result<(), Fault> {
+    if entries > MAX_ENTRIES {
         let message = format!("\"{}\" is over the limit of {MAX_ENTRIES} files", path.display());
         return Err(Fault::new("zip.too_large", message, "Split it into smaller archives."));
     }
-    let entries = (0..archive.len()).map(|index| archive.by_index_data(index));
-    let entries = entries.collect::<Result<Vec<_>, _>>().map_err(failed)?;
-    let is_marked: Vec<_> = entries.iter().map(|e| e.flags().as_u16() & UTF8_FLAG != 0).collect();
-
-    // Windows writes names in the local encoding, which shows better in all of them than in one.
-    let unmarked = entries.iter().zip(&is_marked).filter(|(_, is_marked)| !**is_marked);
-    let unmarked: Vec<_> = unmarked.map(|(entry, _)| entry.name_raw()).collect();
-    if unmarked.iter().any(|name| name.contains(&b'\n')) {
-        return Err(failed(ZipError::InvalidArchive("a name has a line break".into())));
-    }
-    let unmarked = unmarked.join(&b'\n');
-    let decoded = content::decode(&unmarked, encoding, path)?;
-    let mut decoded = decoded.split('\n');
-
-    let mut members = Vec::new();
-    for (index, entry) in entries.iter().enumerate() {
-        let name = if is_marked[index] {
-            String::from_utf8_lossy(entry.name_raw())
-        } else {
-            decoded.next().unwrap_or_default().into()
-        };
-        members.push(Member {
-            index,
-            name: name.replace('\\', "/"),
-            is_link: entry.is_symlink(),
-            bytes: entry.size(),
-            modified: entry.last_modified().and_then(civil),
-        });
-    }
-    members.retain(|member| !member.name.starts_with("__MACOSX/"));
-    drop(entries);
-    Ok((archive, members))
+    Ok(())
 }
 
-fn civil(time: zip::DateTime) -> Option<DateTime> {
-    let [month, day, hour, minute, second] =
-        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
-    DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0).ok()
+pub fn ensure_size(path: &Path, bytes: u64) -> Result<(), Fault> {
+    if bytes > MAX_GIGABYTES * 1_000_000_000 {
+        let name = path.display();
+        let message = format!("\"{name}\" unpacks to over the limit of {MAX_GIGABYTES} GB");
+        return Err(Fault::new("zip.too_large", message, "Unpack it with an archive program."));
+    }
+    Ok(())
 }
 
-pub fn unreadable(path: &Path, error: &ZipError) -> Fault {
-    if let ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) = error {
-        let message = format!("\"{}\" is protected by a password", path.display());
-        return Fault::new("zip.encrypted", message, "Unpack it with an archive program.");
-    }
-    let message = format!("\"{}\" can't be read as a zip file: {error}", path.display());
-    let hint = "Check that it is complete. RAR and 7z files need an archive program.";
+pub fn total_bytes(members: &[Member]) -> u64 {
+    let wanted = members.iter().filter(|member| !member.is_litter());
+    wanted.map(|member| member.bytes).fold(0, u64::saturating_add)
+}
+
+pub fn encrypted(path: &Path) -> Fault {
+    let message = format!("\"{}\" is protected by a password", path.display());
+    Fault::new("zip.encrypted", message, "Unpack it with an archive program.")
+}
+
+pub fn unreadable(path: &Path, error: &dyn Display) -> Fault {
+    let message = format!("\"{}\" can't be read as an archive: {error}", path.display());
+    let hint = "Check that it is complete. Only zip, 7z, tar and tar.gz files can be read.";
     Fault::new("zip.unreadable", message, hint)
 }

@@ -1,23 +1,16 @@
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use jiff::ZonedDateTime;
 use serde_json::json;
 use tenon_engine::{
     About, Clash, Context, Entry, Fault, Files, Node, SourceFile, TargetFile, TargetFolder, fields,
 };
 use tenon_workflow::Effect;
-use zip::result::ZipError;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
+use super::packing::{Format, pack};
 use crate::destination::{Destination, extension, name_of};
 use crate::file::Placed;
 use crate::file::names::{EXCLUDE_HELP, globs, is_excluded};
-use crate::file::stream::pour;
 
 fields! {
     pub struct Create {
@@ -28,8 +21,8 @@ fields! {
             )),
         path: Option<TargetFile> => ("Save as", "保存为")
             .help((
-                "With neither path nor folder, it is saved beside the first of them, as NAME.zip.",
-                "这里和目标文件夹都不填，就存在第一项旁边，名为“原名.zip”。",
+                "With neither path nor folder, it is saved beside the first of them, as NAME.zip. A name that ends in .7z, .tar or .tar.gz gives that format.",
+                "这里和目标文件夹都不填，就存在第一项旁边，名为“原名.zip”。名字以 .7z、.tar 或 .tar.gz 结尾，就存成那种格式。",
             )),
         folder: Option<TargetFolder> => ("Into folder", "目标文件夹")
             .help(("The archive is named like the first of them.", "压缩包与第一项同名。")),
@@ -78,6 +71,7 @@ impl Node for Create {
         let usual = usual_path(files, &first)?;
         let (path, clash) = match Destination::new(files, self.path, self.folder)? {
             Destination::Unspecified => (usual, Clash::KeepBoth),
+            Destination::File(path) if Format::of(&path).is_some() => (path, self.if_exists),
             named => named.target_as(files, name_of(&usual).as_ref(), "zip", self.if_exists)?,
         };
         let members = members(files, &self.files, &self.exclude.unwrap_or_default(), &path)?;
@@ -139,43 +133,6 @@ fn members(
     };
     let members: BTreeMap<_, _> = found.into_iter().filter_map(inside).collect();
     if members.is_empty() { Err(nothing_to_pack()) } else { Ok(members) }
-}
-
-fn pack(
-    context: &Context,
-    members: &BTreeMap<PathBuf, Entry>,
-    out: &mut BufWriter<&File>,
-    path: &Path,
-) -> Result<(), Fault> {
-    // Well under the 4 GB from which a member needs the larger header, as compressing may add some.
-    const LARGE: u64 = 1 << 31;
-    let failed = |error: ZipError| Fault::io(path, &io::Error::from(error));
-    let mut archive = ZipWriter::new(out);
-    for (name, entry) in members {
-        let name: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
-        let options = SimpleFileOptions::default()
-            .last_modified_time(entry.modified.and_then(local_time).unwrap_or_default());
-        if entry.is_folder {
-            archive.add_directory(name.join("/"), options).map_err(failed)?;
-        } else {
-            let options = options.compression_method(CompressionMethod::Deflated);
-            archive
-                .start_file(name.join("/"), options.large_file(entry.bytes > LARGE))
-                .map_err(failed)?;
-            let mut content = context.files.open(&entry.path)?;
-            pour(context, (&mut content, &entry.path), (&mut archive, path))?;
-        }
-    }
-    archive.finish().map(drop).map_err(failed)
-}
-
-fn local_time(time: SystemTime) -> Option<zip::DateTime> {
-    let time = ZonedDateTime::try_from(time).ok()?;
-    let [month, day, hour, minute, second] =
-        [time.month(), time.day(), time.hour(), time.minute(), time.second()]
-            .map(i8::cast_unsigned);
-    let year = time.year().cast_unsigned();
-    zip::DateTime::from_date_and_time(year, month, day, hour, minute, second).ok()
 }
 
 fn nothing_to_pack() -> Fault {

@@ -1,20 +1,18 @@
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Fault, Node, SourceFile, SourceFolder, TargetFolder, fields,
+    About, Clash, Context, Fault, Node, SourceFile, SourceFolder, TargetFolder, fields, path_text,
+    split_extension, text_path,
 };
 use tenon_workflow::Effect;
 
-use super::contents::{ENCODING_HELP, Member, open, unreadable};
+use super::contents::{ENCODING_HELP, Member, ensure_size, open, total_bytes};
+use crate::destination::name_of;
 use crate::file::stream::pour;
-
-/// The zip library stops at a member that outgrows its stated size, so stated sizes can be trusted.
-const MAX_GIGABYTES: u64 = 20;
 
 fields! {
     pub struct Extract {
@@ -40,8 +38,8 @@ impl Node for Extract {
     fn about() -> About {
         About::new("zip.extract", "Unzip", "解压")
             .description(
-                "Unpacks a zip file of up to 100,000 files and 20 GB into a folder.",
-                "把 zip 压缩包解压到文件夹，最多 10 万个文件、20 GB。",
+                "Unpacks a zip, 7z, tar or tar.gz file of up to 100,000 files and 20 GB into a folder.",
+                "把 zip、7z、tar 或 tar.gz 压缩包解压到文件夹，最多 10 万个文件、20 GB。",
             )
             .keywords(
                 "extract, unpack, decompress, archive, zip, unzip, uncompress",
@@ -61,44 +59,57 @@ impl Node for Extract {
     }
 
     fn run(self, context: &Context) -> Result<Extracted, Fault> {
-        let failed = |error| unreadable(&self.file, &error);
-        let (mut archive, members) = open(context.files, &self.file, self.encoding.as_deref())?;
-        let bytes = members.iter().map(|member| member.bytes).fold(0, u64::saturating_add);
-        if bytes > MAX_GIGABYTES * 1_000_000_000 {
-            let name = self.file.display();
-            let message = format!("\"{name}\" unpacks to over the limit of {MAX_GIGABYTES} GB");
-            return Err(Fault::new("zip.too_large", message, "Unpack it with an archive program."));
+        let mut archive = open(context, &self.file, self.encoding.as_deref())?;
+        ensure_size(&self.file, total_bytes(archive.members()))?;
+        for member in archive.members().iter().filter(|member| !member.is_litter()) {
+            enclosed(member, &self.file)?;
         }
-        let folder = self.folder.map_or_else(|| self.file.with_extension(""), |folder| folder.0);
-        let mut targets = Vec::new();
-        for member in &members {
-            targets.push(folder.join(enclosed(member, &self.file)?));
-            // A password or an unknown compression shows here, before anything is written.
-            archive.by_index(member.index).map_err(failed)?;
-        }
+        archive.ensure_readable()?;
 
+        let folder =
+            self.folder.as_ref().map_or_else(|| usual_folder(&self.file), |it| it.0.clone());
         context.files.create_folder(&folder)?;
         let mut files = Vec::new();
-        for (member, target) in members.iter().zip(targets) {
-            if member.is_folder() {
-                context.files.create_folder(&target)?;
-                continue;
+        archive.unpack(&mut |member, content| {
+            if member.is_litter() {
+                return Ok(());
             }
-            let mut content = archive.by_index(member.index).map_err(failed)?;
-            let modified = member.modified.and_then(system_time).unwrap_or_else(SystemTime::now);
+            let target = folder.join(enclosed(member, &self.file)?);
+            if member.is_folder() {
+                return context.files.create_folder(&target);
+            }
+            let modified = member.modified.unwrap_or_else(SystemTime::now);
             files.push(SourceFile(context.files.write(&target, self.if_exists, |out| {
-                pour(context, (&mut content, &self.file), (out, &target))?;
+                if let Some(mode) = member.mode {
+                    restrict(out.get_ref(), mode);
+                }
+                pour(context, (content, &self.file), (out, &target))?;
                 let dated = out.flush().and_then(|()| out.get_ref().set_modified(modified));
                 dated.map_err(|error| Fault::io(&target, &error))
             })?));
-        }
+            Ok(())
+        })?;
         Ok(Extracted { files, folder: SourceFolder(folder) })
     }
 }
 
-fn system_time(local: DateTime) -> Option<SystemTime> {
-    TimeZone::system().to_timestamp(local).ok()?.try_into().ok()
+fn usual_folder(archive: &Path) -> PathBuf {
+    archive.with_file_name(text_path(split_extension(&path_text(name_of(archive))).0))
 }
+
+/// Keeps a private file private and a program runnable, and opens no file wider than a new one.
+#[cfg(unix)]
+fn restrict(file: &File, packed: u32) {
+    use std::os::unix::fs::PermissionsExt;
+    let usual = file.metadata().map_or(0o600, |facts| facts.permissions().mode());
+    let runnable = (usual & 0o444) >> 2;
+    let mode = ((usual | runnable) & packed & 0o777) | 0o600;
+    // Not every disk has permissions.
+    file.set_permissions(PermissionsExt::from_mode(mode)).ok();
+}
+
+#[cfg(not(unix))]
+fn restrict(_: &File, _: u32) {}
 
 /// A member's path, if it is sure to stay inside the folder.
 fn enclosed(member: &Member, archive: &Path) -> Result<PathBuf, Fault> {

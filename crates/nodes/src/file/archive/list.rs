@@ -2,7 +2,7 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, SourceFile, fields};
 use tenon_workflow::Effect;
 
-use super::contents::{ENCODING_HELP, open};
+use super::contents::{ENCODING_HELP, open, total_bytes};
 use crate::help;
 
 fields! {
@@ -23,8 +23,8 @@ impl Node for List {
     fn about() -> About {
         About::new("zip.list", "Look inside a zip file", "查看压缩包内容")
             .description(
-                "Names the files in a zip file without unpacking it.",
-                "不解压，列出 zip 压缩包里的文件。",
+                "Names the files in a zip, 7z or tar file without unpacking it.",
+                "不解压，列出 zip、7z 或 tar 压缩包里的文件。",
             )
             .keywords(
                 "archive, contents, inside, peek, entries, look inside",
@@ -44,9 +44,9 @@ impl Node for List {
     }
 
     fn run(self, context: &Context) -> Result<Listed, Fault> {
-        let (_, members) = open(context.files, &self.file, self.encoding.as_deref())?;
-        let size = members.iter().map(|member| member.bytes).fold(0, u64::saturating_add);
-        let files = members.into_iter().filter(|member| !member.is_folder());
-        Ok(Listed { names: files.map(|member| member.name).collect(), size })
+        let archive = open(context, &self.file, self.encoding.as_deref())?;
+        let files = archive.members().iter().filter(|it| !it.is_folder() && !it.is_litter());
+        let names = files.map(|member| member.name.clone()).collect();
+        Ok(Listed { names, size: total_bytes(archive.members()) })
     }
 }

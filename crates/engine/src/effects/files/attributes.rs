@@ -1,0 +1,63 @@
+//! What a file has besides its bytes. Not every disk has these, and not every user may set them,
+//! so a refusal is no failure. A draft starts private, so a refusal never exposes it.
+
+use std::fs::{File, Metadata};
+
+/// Makes `draft` the same file to its users as the one that it stands in for: the same owner, group,
+/// permissions and extended attributes. `old` is `None` if that can't be opened.
+pub(crate) fn inherit(draft: &File, facts: &Metadata, old: Option<&File>) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let has_owner = fchown(draft, Some(facts.uid()), None).is_ok();
+        unix::apply(draft, facts, old, facts.mode() & if has_owner { 0o7777 } else { 0o777 });
+    }
+    #[cfg(not(unix))]
+    {
+        let _ = old;
+        draft.set_permissions(facts.permissions()).ok();
+    }
+}
+
+/// Gives `draft` the attributes of a copy of `source`. It belongs to whoever copies, and is open to
+/// nobody that `source` or the file that it replaces is closed to.
+pub(super) fn copy(draft: &File, facts: &Metadata, source: &File, replaced: Option<&Metadata>) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let mut mode = facts.mode() & 0o777;
+        if let Some(replaced) = replaced {
+            fchown(draft, Some(replaced.uid()), None).ok();
+            mode &= replaced.mode() | 0o711;
+        }
+        unix::apply(draft, facts, Some(source), mode);
+    }
+    #[cfg(not(unix))]
+    {
+        let _ = (source, replaced);
+        draft.set_permissions(facts.permissions()).ok();
+    }
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::{File, Metadata, Permissions};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+
+    use xattr::FileExt;
+
+    pub fn apply(draft: &File, facts: &Metadata, model: Option<&File>, mut mode: u32) {
+        if fchown(draft, None, Some(facts.gid())).is_err() {
+            // The members of another group get what everyone gets.
+            mode = (mode & 0o707) | ((mode & 0o007) << 3);
+        }
+        if let Some(model) = model {
+            for name in model.list_xattr().into_iter().flatten() {
+                if let Ok(Some(value)) = model.get_xattr(&name) {
+                    draft.set_xattr(&name, &value).ok();
+                }
+            }
+        }
+        draft.set_permissions(Permissions::from_mode(mode)).ok();
+    }
+}

@@ -1,0 +1,151 @@
+//! Where a file that is meant for a path goes, given what is there.
+
+use std::fs::Metadata;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use tenon_workflow::{Access, Label};
+
+use super::disk::Lock;
+use super::{Change, ChangeKind, Files};
+use crate::Fault;
+use crate::effects::gate::Stamp;
+use crate::file_name::numbered;
+
+crate::choices! {
+    /// What to do when the target exists.
+    pub enum Clash {
+        Replace = ("replace", "Replace it", "覆盖"),
+        KeepBoth = ("keep_both", "Keep both", "两个都保留"),
+        Skip = ("skip", "Leave it", "跳过"),
+    }
+}
+
+/// A place that a file may be put in.
+pub(super) struct Claim {
+    pub path: PathBuf,
+    pub real: PathBuf,
+    /// The file that is there.
+    pub old: Option<Metadata>,
+    /// The real path that it would have replaced, had that not belonged to another item.
+    pub instead_of: Option<PathBuf>,
+}
+
+impl Claim {
+    pub fn change(&self, bytes: u64) -> Change {
+        let kind = if self.old.is_some() { ChangeKind::Replaced } else { ChangeKind::Created };
+        Change::new(kind, &self.path, self.old.as_ref().map(Metadata::len), Some(bytes))
+    }
+
+    /// Fails unless what is there may be changed.
+    pub fn ensure_writable(&self) -> Result<(), Fault> {
+        let kind = match &self.old {
+            Some(old) if old.is_dir() => ErrorKind::IsADirectory,
+            Some(old) if old.permissions().readonly() || !old.is_file() => {
+                ErrorKind::PermissionDenied
+            }
+            _ => return Ok(()),
+        };
+        Err(Fault::io(&self.path, &kind.into()))
+    }
+}
+
+impl Files {
+    /// Whether a loop has the file at `path` as another item, or made it from another item.
+    /// Writing, copying and moving never replace such a file.
+    pub fn belongs_to_another_item(&self, path: &Path) -> bool {
+        let Ok(real) = self.observe(path) else { return false };
+        matches!(self.facts(&real), Ok(Some(_))) && self.is_another_items(&real)
+    }
+
+    fn is_another_items(&self, real: &Path) -> bool {
+        let origin = self.changes().origin(real).cloned();
+        self.scope.is_another_items(&self.folder, real, origin.as_ref())
+    }
+
+    /// Claims a place for a file that is meant for `path`, and has `put` fill it. If another program
+    /// takes the name first, the next one is claimed. `None` if the file is to be skipped.
+    pub(super) fn place(
+        &self,
+        path: &Path,
+        clash: Clash,
+        mut put: impl FnMut(&Claim) -> io::Result<()>,
+    ) -> Result<Option<PathBuf>, Fault> {
+        loop {
+            let Some(claim) = self.claim(path, clash)? else { return Ok(None) };
+            self.ensure_current(&claim)?;
+            match put(&claim) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => self.gate.check()?,
+                Err(error) => return Err(Fault::io(&claim.path, &error)),
+                Ok(()) => return Ok(Some(self.record(path, claim))),
+            }
+        }
+    }
+
+    fn record(&self, meant: &Path, Claim { path, real, instead_of, .. }: Claim) -> PathBuf {
+        self.scope.forget(&real);
+        self.changes().note_origin(real, self.scope.origin());
+        if let Some(taken) = instead_of {
+            let (meant, name) = (meant.display(), path.display());
+            let note = Label::new(
+                format!("Saved as \"{name}\", since \"{meant}\" belongs to another item."),
+                format!("“{meant}”属于另一项，所以存成了“{name}”。"),
+            );
+            self.scope.divert(taken, &path, note);
+        }
+        path
+    }
+
+    /// A result that was made from an older version of the file must not replace the newer one.
+    pub(super) fn ensure_current(&self, claim: &Claim) -> Result<(), Fault> {
+        match &claim.old {
+            Some(old) if self.scope.take_outdated(&claim.real, &Stamp::of(old)) => {
+                Err(Fault::changed(&claim.path))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// `None` if the file is to be skipped. The place's folder exists afterwards.
+    pub(super) fn claim(&self, path: &Path, clash: Clash) -> Result<Option<Claim>, Fault> {
+        let wanted = self.look_at(path)?;
+        let claim = match (&wanted.old, clash) {
+            (None, _) => wanted,
+            (Some(old), _) if old.is_dir() => {
+                return Err(Fault::io(path, &ErrorKind::IsADirectory.into()));
+            }
+            (_, Clash::Skip) => return Ok(None),
+            (_, Clash::KeepBoth) => self.beside(path, &wanted.real)?,
+            (_, Clash::Replace) if self.is_another_items(&wanted.real) => {
+                let free = self.beside(path, &wanted.real)?;
+                Claim { instead_of: Some(wanted.real), ..free }
+            }
+            (_, Clash::Replace) => wanted.ensure_writable().map(|()| wanted)?,
+        };
+        self.make_folder_of(&claim.real).map_err(|error| Fault::io(path, &error))?;
+        Ok(Some(claim))
+    }
+
+    pub(super) fn look_at(&self, path: &Path) -> Result<Claim, Fault> {
+        let (shown, real) = self.follow(path, Access::Write)?;
+        let old = self.facts(&real).map_err(|error| Fault::io(path, &error))?;
+        Ok(Claim { path: shown.into_owned(), real, old, instead_of: None })
+    }
+
+    /// A free numbered name. The search goes on where the last one for this name ended.
+    fn beside(&self, path: &Path, real: &Path) -> Result<Claim, Fault> {
+        let mut number = self.changes().last_number(real);
+        loop {
+            let claim = self.look_at(&numbered(path, number))?;
+            if claim.old.is_none() {
+                self.changes().note_number(real, number);
+                return Ok(claim);
+            }
+            number += 1;
+        }
+    }
+
+    pub(super) fn lock(&self, files: &[&Path]) -> Result<Lock<'_>, Fault> {
+        self.disk.lock(files, &self.gate)
+    }
+}

@@ -1,0 +1,200 @@
+//! What a part of a run knows about the files: which it has read, and which belong to other items
+//! of the loops that it is in.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use tenon_workflow::Label;
+
+use super::{real_path, resolve};
+use crate::effects::gate::Stamp;
+use crate::{Value, text_path};
+
+/// The whole run, or one pass of a loop.
+#[derive(Default)]
+pub(super) struct Scope {
+    outer: Option<Arc<Scope>>,
+    /// The item of a for-each that this pass works on.
+    item: Option<(Arc<LoopItems>, usize)>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Each file as it was when first read, until the run changes it.
+    read: HashMap<PathBuf, Stamp>,
+    /// The results that had to take another name, by the real path that they were meant for.
+    diverted: HashMap<PathBuf, PathBuf>,
+    notes: Vec<Label>,
+}
+
+/// The items that a file was made from, that of the outermost loop first.
+pub(super) type Origin = Vec<Source>;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Source {
+    /// A path or a text, which is the same source in any loop.
+    Named(PathBuf),
+    Item {
+        of_loop: u64,
+        index: usize,
+    },
+}
+
+impl Scope {
+    pub fn inside(outer: Arc<Self>, item: Option<(Arc<LoopItems>, usize)>) -> Self {
+        Self { outer: Some(outer), item, state: Mutex::default() }
+    }
+
+    pub fn note_read(&self, real: &Path, stamp: Stamp) {
+        self.state().read.entry(real.to_owned()).or_insert(stamp);
+    }
+
+    /// Forgets that the file was read, and says whether it was read as other than it is `now`.
+    pub fn take_outdated(&self, real: &Path, now: &Stamp) -> bool {
+        let is_outdated = self
+            .outwards()
+            .any(|scope| scope.state().read.get(real).is_some_and(|stamp| stamp != now));
+        if is_outdated {
+            self.forget(real);
+        }
+        is_outdated
+    }
+
+    pub fn forget(&self, real: &Path) {
+        for scope in self.outwards() {
+            scope.state().read.remove(real);
+        }
+    }
+
+    pub fn forget_all(&self) {
+        self.outwards().for_each(|scope| scope.state().read.clear());
+    }
+
+    pub fn origin(&self) -> Origin {
+        let items = self.outwards().filter_map(|scope| scope.item.as_ref());
+        let mut origin: Origin = items.map(|(items, index)| items.source(*index)).collect();
+        origin.reverse();
+        origin
+    }
+
+    /// Whether the file at `real` is another item of a loop, or another item's result. It isn't if
+    /// this pass has read it, since what the pass writes then builds on it.
+    pub fn is_another_items(&self, folder: &Path, real: &Path, made_from: Option<&Origin>) -> bool {
+        let mut own = self.origin();
+        for scope in self.outwards() {
+            if scope.state().read.contains_key(real) {
+                return false;
+            }
+            let Some((items, index)) = &scope.item else { continue };
+            let source = own.pop();
+            let naming = items.naming(folder, real);
+            let is_foreign = match made_from.and_then(|origin| origin.get(own.len())) {
+                Some(maker) => Some(maker) != source.as_ref(),
+                None => !naming.is_empty() && naming.binary_search(index).is_err(),
+            };
+            if is_foreign {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// For the rest of the pass, `real` means `instead`.
+    pub fn divert(&self, real: PathBuf, instead: &Path, note: Label) {
+        let mut state = self.state();
+        state.diverted.insert(real, instead.to_owned());
+        state.notes.push(note);
+    }
+
+    pub fn diversion(&self, real: &Path) -> Option<PathBuf> {
+        self.outwards().find_map(|scope| scope.state().diverted.get(real).cloned())
+    }
+
+    pub fn take_notes(&self) -> Vec<Label> {
+        std::mem::take(&mut self.state().notes)
+    }
+
+    fn outwards(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |scope| scope.outer.as_deref())
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The items of one for-each. Their paths are only looked up once a pass is about to replace a file.
+pub(crate) struct LoopItems {
+    id: u64,
+    values: Arc<[Value]>,
+    by_name: OnceLock<HashMap<OsString, Namesakes>>,
+}
+
+/// The paths that end in one name.
+#[derive(Default)]
+struct Namesakes {
+    paths: Vec<(usize, PathBuf)>,
+    by_real_path: OnceLock<HashMap<PathBuf, Vec<usize>>>,
+}
+
+impl LoopItems {
+    pub fn new(values: Arc<[Value]>) -> Self {
+        static LOOPS: AtomicU64 = AtomicU64::new(0);
+        Self { id: LOOPS.fetch_add(1, Ordering::Relaxed), values, by_name: OnceLock::new() }
+    }
+
+    pub fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    fn source(&self, index: usize) -> Source {
+        match &self.values[index] {
+            Value::Path(path) => Source::Named(path.clone()),
+            Value::Text(text) => Source::Named(text_path(text)),
+            _ => Source::Item { of_loop: self.id, index },
+        }
+    }
+
+    /// The items that name the file, in order.
+    fn naming(&self, folder: &Path, real: &Path) -> &[usize] {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = HashMap::<_, Namesakes>::new();
+            for (index, value) in self.values.iter().enumerate() {
+                visit_paths(value, &mut |path| {
+                    let name = path.file_name().unwrap_or_default().to_owned();
+                    by_name.entry(name).or_default().paths.push((index, path));
+                });
+            }
+            by_name
+        });
+        let Some(namesakes) = real.file_name().and_then(|name| by_name.get(name)) else {
+            return &[];
+        };
+        let by_real_path = namesakes.by_real_path.get_or_init(|| {
+            let mut by_real_path = HashMap::<_, Vec<_>>::new();
+            for (index, path) in &namesakes.paths {
+                if let Ok(real) = real_path(&resolve(folder, path)) {
+                    by_real_path.entry(real).or_default().push(*index);
+                }
+            }
+            by_real_path
+        });
+        by_real_path.get(real).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Any text may be a path, such as a cell of a row.
+fn visit_paths(value: &Value, visit: &mut dyn FnMut(PathBuf)) {
+    const LONGEST_PATH: usize = 4096;
+    match value {
+        Value::Path(path) => visit(path.clone()),
+        Value::Text(text) if text.len() <= LONGEST_PATH => visit(text_path(text)),
+        Value::List(items) => items.iter().for_each(|item| visit_paths(item, visit)),
+        Value::Record(record) => record.values().for_each(|item| visit_paths(item, visit)),
+        _ => {}
+    }
+}

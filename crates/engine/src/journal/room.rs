@@ -1,0 +1,86 @@
+//! Whether the journal's disk has room for what undo must keep. A file on that same disk is kept
+//! under a second name and takes none. One from another disk has to be copied.
+
+use std::fs::{self, Metadata};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use super::Journals;
+use crate::{Fault, Grant, Overlay};
+
+/// For the log, and the run's record in the history.
+const RESERVE: u64 = 1_000_000;
+/// A survey of larger folders would delay every run.
+const MOST_SURVEYED: usize = 20_000;
+
+impl Journals {
+    /// Fails if the disk is too full for any journal. Otherwise says whether a run with this grant
+    /// could replace more than there is room to keep, which only its preview can settle.
+    pub fn may_lack_room(&self, grant: &Grant) -> Result<bool, Fault> {
+        let Some(free) = free_bytes(&self.root).filter(|_| !grant.write.is_empty()) else {
+            return Ok(false);
+        };
+        let free = free.checked_sub(RESERVE).ok_or_else(no_room)?;
+        let elsewhere = grant.write.iter().filter(|area| {
+            fs::metadata(&area.folder).is_ok_and(|facts| !is_on_disk_of(&self.root, &facts))
+        });
+        let entries = elsewhere.flat_map(|area| {
+            let depth = if area.with_subfolders { usize::MAX } else { 1 };
+            walkdir::WalkDir::new(&area.folder).max_depth(depth)
+        });
+        let facts = entries.take(MOST_SURVEYED).filter_map(|entry| entry.ok()?.metadata().ok());
+        Ok(facts.map(|facts| facts.len()).sum::<u64>() > free)
+    }
+
+    /// Fails unless there is room to keep all that a preview has replaced.
+    pub fn ensure_room_for(&self, preview: &Overlay) -> Result<(), Fault> {
+        let replaced = preview.replaced().into_iter().filter_map(|path| fs::metadata(path).ok());
+        let copied = replaced.filter(|facts| !is_on_disk_of(&self.root, facts));
+        ensure_room(&self.root, copied.map(|facts| facts.len()).sum())
+    }
+}
+
+pub(super) fn ensure_room(folder: &Path, bytes: u64) -> Result<(), Fault> {
+    let fits = bytes == 0 || free_bytes(folder).is_none_or(|free| free >= bytes + RESERVE);
+    if fits { Ok(()) } else { Err(no_room()) }
+}
+
+/// Tells the journal's full disk from that of the file that a step writes.
+pub(crate) fn lacking_room(error: io::Error) -> io::Error {
+    match error.kind() {
+        kind @ (ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
+            io::Error::new(kind, no_room())
+        }
+        _ => error,
+    }
+}
+
+fn no_room() -> Fault {
+    let message = "the disk of Tenon's own folder has no room to keep what undo needs";
+    Fault::new("undo.no_room", message, "Free some space there, or erase earlier runs.")
+}
+
+/// `folder` needn't exist yet.
+#[cfg(unix)]
+pub(super) fn is_on_disk_of(folder: &Path, file: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let facts = folder.ancestors().find_map(|folder| fs::metadata(folder).ok());
+    facts.is_some_and(|facts| facts.dev() == file.dev())
+}
+
+#[cfg(unix)]
+fn free_bytes(folder: &Path) -> Option<u64> {
+    let disk = folder.ancestors().find_map(|folder| rustix::fs::statvfs(folder).ok())?;
+    // Some network drives tell no size.
+    (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+#[cfg(not(unix))]
+pub(super) fn is_on_disk_of(_: &Path, _: &Metadata) -> bool {
+    true
+}
+
+#[cfg(not(unix))]
+fn free_bytes(_: &Path) -> Option<u64> {
+    None
+}
