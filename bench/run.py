@@ -17,6 +17,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import growth
 import inputs
 from n8n import N8n
 from PIL import Image
@@ -30,6 +31,12 @@ LARGE = 10
 class Cost:
     seconds: float
     megabytes: float = 0.0
+
+    @staticmethod
+    def typical(costs: "list[Cost]") -> "Cost":
+        """The median time and the highest peak of memory."""
+        seconds = statistics.median(cost.seconds for cost in costs)
+        return Cost(seconds, max(cost.megabytes for cost in costs))
 
 
 def process(command: list[str], folder: Path) -> tuple[Cost, str]:
@@ -74,8 +81,7 @@ class Bench:
         written = result(case, self.folder)
         if self.results.setdefault(case, written) != written:
             raise SystemExit(f"the tools wrote different results for {case}")
-        seconds = statistics.median(cost.seconds for cost in costs)
-        return Cost(seconds, max(cost.megabytes for cost in costs))
+        return Cost.typical(costs)
 
     def script(self, case: str) -> Cost:
         command = [sys.executable, str(HERE / f"script_{case}.py")]
@@ -100,10 +106,27 @@ class Bench:
         return self.median(case, loop if case == "loop" else lambda: process(command, self.folder)[0])
 
 
+def growth_cost(tenon: str, name: str, scale: int, repeats: int) -> Cost:
+    """The cost of one of the growth cases, each time on fresh files."""
+    case, costs = growth.CASES[name], []
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            arguments = case.prepare(folder, scale)
+            plan = str(HERE / f"plans/{case.plan}.json")
+            process([tenon, "compile", plan, "--out", "canvas.json"], folder)
+            command = [tenon, "run", "canvas.json", "--yes", "--json", *arguments]
+            cost, printed = process(command, folder)
+            if not case.is_right(folder, scale, printed):
+                raise SystemExit(f"Tenon gave a wrong result for {name}")
+            costs.append(cost)
+    return Cost.typical(costs)
+
+
 def report(costs: dict[str, dict[str, Cost]]) -> bool:
     """Print the costs and the ratios, and say whether every target is met."""
     print("| Case | " + " | ".join(costs) + " |\n|---" + "|---" * len(costs) + "|")
-    for case in CASES:
+    for case in costs["Tenon"]:
         cells = []
         for cost in (by_case.get(case) for by_case in costs.values()):
             memory = f", {cost.megabytes:.0f} MB" if cost and cost.megabytes else ""
@@ -119,12 +142,13 @@ def report(costs: dict[str, dict[str, Cost]]) -> bool:
     if n8n := costs.get("n8n"):
         for case, floor in (("csv", 25.0), ("images", 8.0), ("loop", 50.0)):
             floors.append((f"`{case}`: times as fast as n8n", times(n8n, tenon, case), floor))
-    growth = large["images"].megabytes / tenon["images"].megabytes
+    memory_growth = large["images"].megabytes / tenon["images"].megabytes
     ceilings = [
         ("`csv`: MB of memory", tenon["csv"].megabytes, 100.0),
         ("`images`: share of Pillow's time", times(tenon, script, "images"), 1.25),
-        *((f"`{case}`: time at 10 times the size", times(large, tenon, case), 12.0) for case in CASES),
-        ("`images`: memory at 10 times the size", growth, 1.25),
+        *((f"`{case}`: time at 10 times the size", times(large, tenon, case), 12.0) for case in tenon),
+        ("`images`: memory at 10 times the size", memory_growth, 1.25),
+        ("`xlsx`: MB of memory at 10 times the size", large["xlsx"].megabytes, 300.0),
     ]
     rows = [(name, value, f"at least {goal:g}", value >= goal) for name, value, goal in floors]
     rows += [(name, value, f"at most {goal:g}", value <= goal) for name, value, goal in ceilings]
@@ -153,6 +177,9 @@ def main() -> int:
         }
         large = Bench(binary, Path(scratch, "large"), LARGE, args.repeats)
         costs["Tenon, 10 times the size"] = {case: large.tenon(case) for case in CASES}
+        for name in growth.CASES:
+            for column, scale in (("Tenon", 1), ("Tenon, 10 times the size", LARGE)):
+                costs[column][name] = growth_cost(binary, name, scale, args.repeats)
         if not args.without_n8n:
             n8n = N8n(peers)
             costs["n8n"] = {case: bench.n8n(case, n8n) for case in CASES}

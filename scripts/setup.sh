@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
     libayatana-appindicator3-dev libgtk-3-dev librsvg2-dev libwebkit2gtk-4.1-dev libxdo-dev
     fonts-noto-cjk poppler-data poppler-utils tesseract-ocr tesseract-ocr-chi-sim
 )
-TEST_PACKAGES=(dbus-x11 python3-venv shellcheck time webkit2gtk-driver xauth xdotool xvfb)
+TEST_PACKAGES=(dbus-x11 python3-venv shellcheck strace time webkit2gtk-driver xauth xdotool xvfb)
 PACKAGING_PACKAGES=(dpkg-dev python3)
 RUST_VERSION=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 # Installed if the system's Node.js doesn't suit Vite. Debian 12 has 18.

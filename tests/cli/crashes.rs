@@ -73,8 +73,7 @@ async fn a_failed_run_is_undone_and_a_running_one_is_not() {
     assert_eq!(desk.read("out/deep/a.txt"), "a");
     desk.tenon(&["undo", &failed.text("/run_id")]).await.exits(0);
     assert_eq!(contents(&desk.folder()), before);
-    let again = desk.tenon(&["undo", &failed.text("/run_id")]).await.exits(0);
-    assert_eq!(again.stdout, "There is nothing to undo.\n");
+    desk.tenon(&["undo", &failed.text("/run_id")]).await.exits(1).says(&["undo.nothing"]);
 
     compile(&desk, move_all(step("wait", "system.wait", json!({ "seconds": 600 })))).await;
     let _running = desk.command(&["run", CANVAS, "--yes"]).spawn().unwrap();

@@ -172,6 +172,28 @@ async fn a_watched_folder_fires_once_a_file_and_never_for_the_workflows_own_doin
     server.stop("INT").await;
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_watched_folder_waits_for_a_writer_that_pauses() {
+    use std::io::Write;
+    let desk = Desk::default();
+    arm(&desk, &renaming(&desk, &[]).await).await;
+    let mut server = Server::start(&desk);
+    server.says("ready").await;
+    let mut slow = std::fs::File::create(desk.folder().join("inbox/slow.txt")).unwrap();
+    slow.write_all(b"first half, ").unwrap();
+    // The older file would have its run first.
+    sleep(Duration::from_millis(50)).await;
+    desk.write("inbox/quick.txt", "whole");
+    server.says("done").await;
+    assert_eq!(notes(&desk), ["quick.txt"]);
+
+    slow.write_all(b"second half").unwrap();
+    drop(slow);
+    server.says("done").await;
+    assert_eq!(desk.read("inbox/seen-slow.txt"), "first half, second half");
+}
+
 #[tokio::test]
 async fn a_second_server_takes_over_after_a_kill_and_repeats_nothing() {
     let desk = Desk::default();

@@ -62,6 +62,8 @@ pub enum Command {
     Runs,
     /// Take back a run's changes to files
     Undo { run_id: String },
+    /// Forget a run, with the files that it keeps for undo, or all history
+    Erase(crate::history::Erase),
     /// Allow what a workflow would touch, without running it
     Grant(crate::granting::Grant),
     /// Forget what you have allowed, so that every workflow asks again

@@ -2,7 +2,7 @@
 
 use indicatif::DecimalBytes;
 use tenon_app::command_line;
-use tenon_engine::{Change, ChangeKind, CommandLine, Left, LeftBecause, Undone, Withheld};
+use tenon_engine::{Change, ChangeKind, CommandLine, Left, LeftBecause, Note, Undone, Withheld};
 use tenon_workflow::Language;
 
 use crate::terminal::pick;
@@ -37,6 +37,25 @@ pub fn changes(changes: &[Change], is_preview: bool, language: Language) -> Vec<
     }
 }
 
+pub fn notes(notes: &[Note], language: Language) -> Vec<String> {
+    let line = |Note { message, item, more, .. }: &Note| {
+        let mut line = pick(language, "Note: ", "说明：").to_owned();
+        if let Some(item) = item {
+            line += &pick(language, format!("{item}: "), format!("{item}："));
+        }
+        line += message.get(language);
+        if *more > 0 {
+            line += &pick(
+                language,
+                format!(" (and {more} more like it)"),
+                format!("（另有 {more} 条同类说明）"),
+            );
+        }
+        line
+    };
+    shortened(notes.iter().map(line), language)
+}
+
 pub fn withheld(deeds: &[Withheld], language: Language) -> Vec<String> {
     let say = |en: String, zh: String| pick(language, en, zh);
     let line = |deed: &Withheld| match deed.clone() {
@@ -67,7 +86,7 @@ pub fn withheld(deeds: &[Withheld], language: Language) -> Vec<String> {
 pub fn undone(Undone { restored, left }: &Undone, language: Language) -> Vec<String> {
     let say = |en: String, zh: String| pick(language, en, zh);
     if restored.is_empty() && left.is_empty() {
-        return vec![pick(language, "There is nothing to undo.", "没有可撤销的改动。").into()];
+        return vec![pick(language, "Undid the run.", "已撤销这次运行。").into()];
     }
     let left = left.iter().map(|Left { path, because, earlier_version }| {
         let why = match because {

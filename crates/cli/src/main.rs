@@ -109,6 +109,7 @@ impl Cli {
             }
             Some(Command::Runs) => self.runs().await,
             Some(Command::Undo { run_id }) => self.undo(&run_id).await,
+            Some(Command::Erase(erase)) => self.erase(erase).await,
             Some(Command::Grant(grant)) => self.grant(grant).await,
             Some(Command::Revoke) => self.revoke().await,
             Some(Command::Trigger(command)) => self.triggers(command).await,

@@ -122,6 +122,7 @@ impl Cli {
         let language = self.terminal.language();
         let mut lines = changes::changes(&report.changes, is_preview, language);
         lines.extend(changes::withheld(&report.withheld, language));
+        lines.extend(changes::notes(&report.notes, language));
         let output = |(name, value): (&String, &Json)| format!("{name}: {}", plain(value));
         lines.extend(report.outputs.iter().map(output));
         lines
@@ -133,6 +134,7 @@ fn outcome(mut json: Json, report: Report, lines: Vec<String>) -> Outcome {
     json["status"] = json!(report.status);
     json["outputs"] = json!(report.outputs);
     json["changes"] = json!(report.changes);
+    json["notes"] = json!(report.notes);
     json["milliseconds"] = json!(report.milliseconds);
     let outcome = Outcome::done(json, lines);
     match (report.status, report.failure) {

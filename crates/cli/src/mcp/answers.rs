@@ -64,6 +64,7 @@ pub fn report(mut json: Json, report: Report) -> Answer {
     json["outputs"] = outputs.collect::<Map<_, _>>().into();
     list(&mut json, "changes", &report.changes);
     list(&mut json, "withheld", &report.withheld);
+    list(&mut json, "notes", &report.notes);
     if report.status == Status::Succeeded {
         return Answer::Done(json);
     }

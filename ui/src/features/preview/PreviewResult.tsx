@@ -14,6 +14,7 @@ import {
   Thumbnails,
 } from "@/features/run/Changes";
 import { Failure, WentOn } from "@/features/run/Failure";
+import { Notes } from "@/features/run/Notes";
 import { RunOutputs } from "@/features/run/output/Outputs";
 
 import { ComparisonDialog, useMeasure } from "./ComparisonDialog";
@@ -39,6 +40,7 @@ export function PreviewResult({ preview: { id, report }, diagram }: Props) {
         </Failure>
       )}
       <WentOn report={report} diagram={diagram} />
+      <Notes notes={report.notes} diagram={diagram} />
       <WithheldList withheld={withheld} />
       <div className="stack tight">
         <div className="row wrap">

@@ -10,6 +10,7 @@ import { Trouble } from "@/components/Trouble";
 import { ChangeCounts, ChangeList, ChangeTag, ChangeWords, isFolder, Thumbnails } from "./Changes";
 import { Failure, WentOn } from "./Failure";
 import { FixButton } from "./FixButton";
+import { Notes } from "./Notes";
 import { RunOutputs } from "./output/Outputs";
 import { resolve } from "./paths";
 import { UndoOutcome } from "./UndoOutcome";
@@ -36,6 +37,7 @@ export function RunResult({ run, diagram }: { run: RunView; diagram?: Diagram })
         <p>{t("run.interrupted")}</p>
       )}
       {report && <WentOn report={report} diagram={diagram} />}
+      {report && <Notes notes={report.notes} diagram={diagram} />}
       <Trouble error={undo.error} />
       {!stands && (
         <UndoOutcome state={state} left={undo.data?.left ?? []} folder={summary.folder} />

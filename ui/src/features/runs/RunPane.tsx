@@ -17,6 +17,7 @@ import { usePastRun } from "@/features/run/useRun";
 import styles from "@/features/workflows/Workflows.module.css";
 import { useFormat } from "@/i18n";
 
+import { Erase } from "./Erase";
 import { StopButton } from "./StopButton";
 
 /** A run from the history, on the workflow as it was then. */
@@ -45,6 +46,7 @@ export function RunPane({ id, onBack }: { id: RunId; onBack: () => void }) {
                 `${t("version", { version: run.summary.version })} · `}
               {format.time(run.summary.started_at)}
             </span>
+            {run.summary.status !== null && <Erase run={id} onErased={onBack} />}
           </>
         )}
       </header>

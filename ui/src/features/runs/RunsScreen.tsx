@@ -8,9 +8,11 @@ import { Select } from "@/components/controls";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { Outcome, outcomeOf, OUTCOMES } from "@/features/run/Outcome";
+import { useNavigation } from "@/features/shell/navigation";
 import { SearchBox } from "@/features/workflows/SearchBox";
 import { useFormat } from "@/i18n";
 
+import { Erase } from "./Erase";
 import { RunPane } from "./RunPane";
 import styles from "./Runs.module.css";
 import { StopButton } from "./StopButton";
@@ -47,8 +49,14 @@ function RunList({ onOpen }: { onOpen: OnOpen }) {
   const runs = useRuns(words, null);
   const found = runs.data?.filter((run) => [outcomeOf(run), ""].includes(outcome)) ?? [];
   const isNarrowed = words !== "" || outcome !== "";
+  const { openConversation, openChat, show } = useNavigation();
+  function closeErased() {
+    openConversation(null);
+    openChat(null);
+    show("runs");
+  }
   return (
-    <Page title={t("nav.runs")}>
+    <Page title={t("nav.runs")} actions={<Erase onErased={closeErased} />}>
       <div className={styles.filters}>
         <SearchBox label={t("history.search")} words={words} onChange={setWords} />
         <Select

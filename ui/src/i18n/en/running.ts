@@ -58,6 +58,8 @@ export const running = {
       undone: "Undone",
       partlyUndone: "Partly undone",
     },
+    notes: "Notes from the steps",
+    moreNotes: "{{count}} more like it",
     failedStep: "Step: {{step}}",
     failedItem: "While on {{item}}",
     noChanges: "No file was changed.",
@@ -87,6 +89,19 @@ export const running = {
   },
   runs: {
     none: "Each run is listed here, with the files that it changed.",
+  },
+  erase: {
+    confirm: "Erase",
+    run: {
+      start: "Erase…",
+      title: "Erase this run?",
+      note: "Tenon forgets it, and deletes the earlier versions that it kept, so it can't be undone any more. Your files stay as they are.",
+    },
+    all: {
+      start: "Erase all history…",
+      title: "Erase all history?",
+      note: "Every run, conversation and chat is erased, and no run can be undone any more. Your files, workflows and settings stay.",
+    },
   },
   grant: {
     title: "Allow this workflow to…",

@@ -60,6 +60,8 @@ export const running: Translation<typeof english> = {
       undone: "已撤销",
       partlyUndone: "已部分撤销",
     },
+    notes: "各步骤的说明",
+    moreNotes: "另有 {{count}} 条同类说明",
     failedStep: "步骤：{{step}}",
     failedItem: "当时正在处理 {{item}}",
     noChanges: "没有改动任何文件。",
@@ -87,6 +89,19 @@ export const running: Translation<typeof english> = {
   },
   runs: {
     none: "每次运行和它改动的文件都会列在这里。",
+  },
+  erase: {
+    confirm: "清除",
+    run: {
+      start: "清除…",
+      title: "清除这次运行的记录？",
+      note: "Tenon 会删除这条记录和为它保留的旧版本，之后就无法撤销了。你的文件不受影响。",
+    },
+    all: {
+      start: "清除全部历史…",
+      title: "清除全部历史？",
+      note: "所有运行记录、对话和聊天都会被清除，任何运行都无法再撤销。你的文件、工作流和设置不受影响。",
+    },
   },
   grant: {
     title: "允许这个工作流……",
