@@ -10,6 +10,8 @@ use tenon_workflow::Catalog;
 use crate::run;
 
 const MIN_RECIPES: usize = 800;
+const MIN_REVISIONS: usize = 80;
+const MIN_REFUSALS: usize = 20;
 const MIN_PERCENT_IN_EACH_LANGUAGE: usize = 40;
 
 /// Each file's name, with its recipes or the reason why it can't be read.
@@ -68,6 +70,15 @@ fn there_are_enough_in_both_languages() {
         let percent = 100 * count / recipes.len();
         assert!(percent >= MIN_PERCENT_IN_EACH_LANGUAGE, "only {percent}% are in {language}");
     }
+}
+
+#[test]
+fn there_are_revisions_and_refusals() {
+    let recipes = recipes();
+    let revisions = recipes.iter().filter(|recipe| recipe.revision.is_some()).count();
+    assert!(revisions >= MIN_REVISIONS, "there are only {revisions} revisions");
+    let refusals = recipes.iter().filter(|recipe| recipe.plan.is_none()).count();
+    assert!(refusals >= MIN_REFUSALS, "there are only {refusals} refusals and questions");
 }
 
 #[test]

@@ -45,7 +45,12 @@ pub fn nodes(workflow: &Workflow) -> Vec<&str> {
     ids.collect()
 }
 
-/// Checks a recipe, and then its revision on the same files.
+/// The recipe, and then each revision.
+pub fn turns(recipe: &Recipe) -> impl Iterator<Item = &Recipe> {
+    std::iter::successors(Some(recipe), |turn| turn.revision.as_deref())
+}
+
+/// Checks a recipe, and then each revision on the same files.
 pub fn check(recipe: &Recipe, registry: &Registry) -> Result<()> {
     let mut workflows = recipe.workflows(registry)?;
     let is_online = workflows.iter().flatten().flat_map(nodes).any(web::is_web_node);
@@ -54,8 +59,8 @@ pub fn check(recipe: &Recipe, registry: &Registry) -> Result<()> {
         workflows = local.workflows(registry)?;
     }
     let mut case = Case { registry, stand_ins, files: IndexMap::new(), checks: Checks::default() };
-    let turns = [Some(recipe), recipe.revision.as_deref()].into_iter().flatten();
-    for ((turn, workflow), label) in turns.zip(workflows).zip(["", "in its revision, "]) {
+    for (number, (turn, workflow)) in turns(recipe).zip(workflows).enumerate() {
+        let label = if number == 0 { String::new() } else { format!("in revision {number}, ") };
         let outcome = case.advance(turn).and_then(|()| workflow.map_or(Ok(()), |it| case.run(&it)));
         outcome.map_err(|why| format!("{label}{why}"))?;
     }

@@ -9,6 +9,7 @@ use regex::{Captures, Regex};
 use tenon_builder::Recipe;
 use tenon_tests::site::{Heard, Site, reply};
 
+use crate::run::turns;
 use crate::{Result, formats};
 
 const HOME: &str = "~/";
@@ -37,9 +38,8 @@ pub fn is_web_node(id: &str) -> bool {
 impl StandIns {
     /// Unless the recipe `is_online`, its addresses are only text, and stay as they are.
     pub fn start(recipe: &Recipe, is_online: bool) -> Result<Self> {
-        let turns = || [Some(recipe), recipe.revision.as_deref()].into_iter().flatten();
-        let files = || turns().flat_map(|turn| &turn.files);
-        let texts = turns().flat_map(|turn| &turn.plan).chain(files().map(|(name, _)| name));
+        let files = || turns(recipe).flat_map(|turn| &turn.files);
+        let texts = turns(recipe).flat_map(|turn| &turn.plan).chain(files().map(|(name, _)| name));
         let origins = texts.filter(|_| is_online).flat_map(|text| ORIGIN.find_iter(text));
         let origins: BTreeSet<_> = origins.map(|found| found.as_str().to_owned()).collect();
 
@@ -84,17 +84,13 @@ impl StandIns {
     /// The recipe with the stand-ins in its texts, if it needs any.
     pub fn localized(&self, recipe: &Recipe) -> Option<Recipe> {
         let mut local = recipe.clone();
-        let mut has_changed = self.localize(&mut local);
-        if let Some(revision) = &mut local.revision {
-            has_changed |= self.localize(revision);
-        }
-        has_changed.then_some(local)
+        self.localize(&mut local).then_some(local)
     }
 
     fn localize(&self, turn: &mut Recipe) -> bool {
         let files = turn.files.iter().map(|(name, text)| (self.to_local(name), text.clone()));
         turn.files = files.collect();
-        let mut has_changed = false;
+        let mut has_changed = turn.revision.as_deref_mut().is_some_and(|it| self.localize(it));
         let texts = [Some(&mut turn.request), turn.requirement.as_mut(), turn.plan.as_mut()];
         for text in texts.into_iter().flatten() {
             let local = self.to_local(text);
