@@ -63,7 +63,7 @@ async fn a_bad_table_names_its_fault_and_changes_nothing() {
         (
             "products",
             "Our range\n\nname,price,uses\nMug,3,tea\n\nPot,,tea\n".to_owned(),
-            "is empty",
+            "in row 6,",
         ),
         ("products", "name,price\nMug,$3\nPot,€4\n".to_owned(), "€"),
         ("bundles", "name,price,products\nSet,3,AirX\n".to_owned(), "names \"AirX\", which is not"),

@@ -21,6 +21,8 @@ use crate::sampling::extension;
 use crate::{App, AppError};
 
 const MAX_ROWS: u64 = 50_000;
+/// The column in which the reader puts each row's number in the file.
+const ROW_NUMBER: &str = "tenon:row";
 
 impl App {
     pub async fn shop(&self) -> Result<ShopView, AppError> {
@@ -113,6 +115,7 @@ fn table(
     existing: &ExistingShop,
 ) -> Result<Import, AppError> {
     let mut reading = json!(options);
+    reading["row_number_column"] = json!(ROW_NUMBER);
     reading["path"] = json!(path.to_string_lossy());
     reading.as_object_mut().into_iter().for_each(|all| all.retain(|_, value| !value.is_null()));
     let read = [("table.read", reading)];
@@ -120,8 +123,9 @@ fn table(
     if summary["row_count"].as_u64() > Some(MAX_ROWS) {
         return Err(TeamError::BadImport { reason: format!("it has over {MAX_ROWS} rows") }.into());
     }
-    let columns: Vec<String> =
+    let mut columns: Vec<String> =
         serde_json::from_value(summary["columns"].clone()).map_err(AppError::internal)?;
+    columns.retain(|column| column != ROW_NUMBER);
     let columns = ColumnMap::of(kind, &columns)?;
     // Without `kind`, each typed column is read as what it holds.
     let records = |kind: Option<&str>| {
@@ -133,9 +137,11 @@ fn table(
         let records = chain(registry, Path::new("."), &steps)?;
         serde_json::from_value::<Vec<Json>>(records).map_err(AppError::internal)
     };
-    let rows = records(None)?.into_iter().zip(records(Some("text"))?).zip(2..);
-    let rows: Vec<_> =
-        rows.map(|((cells, written), number)| SourceRow { number, cells, written }).collect();
+    let source = |(cells, written): (Json, Json)| {
+        let number = cells[ROW_NUMBER].as_u64().unwrap_or_default();
+        SourceRow { number, cells, written }
+    };
+    let rows: Vec<_> = records(None)?.into_iter().zip(records(Some("text"))?).map(source).collect();
     Ok(columns.read(&rows, existing)?)
 }
 
