@@ -1,9 +1,11 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Row, RowKind, Table, choices, fields};
+use tenon_workflow::Label;
 
 use super::condition::{Condition, Operator};
 use super::row_formula::RowFormula;
-use super::{Rows, totals};
+use super::spelling::{cite, is_error};
+use super::{Rows, columns, totals};
 
 fields! {
     pub struct Filter {
@@ -124,6 +126,7 @@ impl Filter {
         for condition in self.conditions() {
             context.checkpoint()?;
             verdicts.push(condition.verdicts(table)?);
+            note_errors(table, columns::find(table, &condition.column)?, context);
         }
         let formula = self.formula().map(|source| RowFormula::new(source, table)).transpose()?;
         let mut kept = Vec::new();
@@ -142,4 +145,18 @@ impl Filter {
         }
         Ok(table.with_rows(kept))
     }
+}
+
+/// As in a spreadsheet's filter, an error is no match for a number or a date.
+fn note_errors(table: &Table, place: usize, context: &Context) {
+    let Some(row) = table.rows.iter().position(|row| is_error(&row[place])) else { return };
+    let (name, error) = (&table.columns[place], table.rows[row][place].text());
+    let message = Label::new(
+        format!("Errors such as {} match no number or date.", cite(table, row, place)),
+        format!(
+            "“{name}”列有错误值（如第 {} 行的 {error}），它们不与任何数字或日期匹配。",
+            row + 1
+        ),
+    );
+    context.note("table.error_cell", message);
 }

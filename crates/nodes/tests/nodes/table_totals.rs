@@ -163,6 +163,9 @@ fn a_merged_amount_counts_once() {
 fn an_error_cell_is_not_passed_over() {
     let csv = "k,amount\na,5\nb,#DIV/0!\nc,N/A\n";
     assert!(sum(csv).unwrap_err().message.starts_with("\"#DIV/0!\" in row 2"));
+    let positive = json!({ "table": "a.csv", "conditions": [{ "column": "amount", "operator": "greater_than", "value": "0" }] });
+    let notes = Desk::new().with("a.csv", csv).notes_of(&[("table.filter", positive)]);
+    assert!(notes[0].contains("\"#DIV/0!\" in row 2"), "{notes:?}");
     let doubled = through(csv, "table.compute", json!({ "name": "x", "expression": "amount * 2" }));
     assert_eq!(doubled.unwrap()[1..], ["a,5,10", "b,#DIV/0!,#DIV/0!", "c,N/A,"]);
 }
