@@ -101,6 +101,9 @@ fn save_workbook(
     clash: Clash,
     context: &Context,
 ) -> Result<Placed, Fault> {
+    // Without a sheet's name, the table would take the place of what another pass saved or needs.
+    let is_taken = sheet.is_none() && context.files.belongs_to_another_item(path);
+    let clash = if is_taken && clash == Clash::Replace { Clash::KeepBoth } else { clash };
     let is_origin = table.origin.as_ref().is_some_and(|origin| origin.path == path);
     let others = match sheet.is_some() || (is_origin && clash == Clash::Replace) {
         true => Vec::new(),

@@ -70,6 +70,7 @@ impl Files {
             return Err(Fault::changed(&claim.path));
         }
         self.put_version(&draft, &claim).map_err(failed)?;
+        self.changes().note_origin(claim.real.clone(), self.scope.origin());
         self.scope.forget(&claim.real);
         Ok(claim.path)
     }
