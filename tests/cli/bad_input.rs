@@ -1,4 +1,3 @@
-use serde_json::json;
 use tenon_scripted::Answer;
 use tenon_tests::{DeadEndpoint, Desk, chores};
 

@@ -1,24 +1,32 @@
-//! Answers that a capable model gave through a relay, played again through the real binary.
+//! Whole builds through the real binary, on model-written answers.
 
-use serde_json::Value as Json;
 use tenon_scripted::Answer;
 
 use crate::desk;
 use crate::hand_made::contents;
 
-fn recorded(file: &str) -> Vec<Answer> {
-    let answer = |said: Json| match said["tool_calls"].as_array() {
-        Some(calls) => Answer::calls(
-            calls.iter().map(|call| (call["name"].as_str().unwrap(), call["arguments"].clone())),
-        ),
-        None => Answer::json(said),
-    };
-    serde_json::from_str::<Vec<Json>>(file).unwrap().into_iter().map(answer).collect()
-}
-
 #[tokio::test]
 async fn a_crop_is_built_and_then_revised_to_a_compression() {
-    let (desk, server) = desk(recorded(include_str!("replays/crop_then_compress.json"))).await;
+    let requirement = |action: &str| {
+        format!(
+            "title: Share\nfrom: garden.jpg\nto: share.jpg\ndo: {action}\ndo: save that as share.jpg | save picture"
+        )
+    };
+    let plan = |step: &str| {
+        format!(
+            "```python\nimg = image.read(\"garden.jpg\")\n{step}\n# save picture\nimage.save(img, \"share.jpg\")\n```"
+        )
+    };
+    let answers = [
+        &requirement("Crop the middle 400x300 out of garden.jpg | crop picture"),
+        "1\n2",
+        &plan("# crop picture\nimg = image.crop(img, 400, 300, anchor=\"center\")"),
+        "adjust requirement",
+        &requirement("compress instead. JPEG quality 60 | compress picture"),
+        "1\n2",
+        &plan("# compress picture\nimg = image.compress(img, quality=60)"),
+    ];
+    let (desk, server) = desk(answers.map(Answer::text)).await;
     desk.photo("garden.jpg", 800, 600);
     let crop = "Crop the middle 400x300 out of garden.jpg and save that as share.jpg";
     let change = "not crop, compress instead. JPEG quality 60, same dimensions as the original";
@@ -32,7 +40,24 @@ async fn a_crop_is_built_and_then_revised_to_a_compression() {
 
 #[tokio::test]
 async fn downloads_are_sorted_by_a_loop_with_three_branches() {
-    let (desk, server) = desk(recorded(include_str!("replays/sort_downloads.json"))).await;
+    let requirement = "title: Sort downloads
+from: Downloads
+do: move the jpg and png files into Downloads/Pictures | move pictures
+do: PDFs into Downloads/Documents | move PDFs
+do: every other file into Downloads/Other | move the rest
+note: Whatever is already inside a subfolder should stay where it is";
+    let flow = "for each file:\n  if a picture:\n    1\n  elif a PDF:\n    2\n  else:\n    3";
+    let plan = r#"for f in file.list("Downloads"):
+    if f.extension in ["jpg", "png"]:
+        # move pictures
+        file.move(f, folder="Downloads/Pictures")
+    elif f.extension == "pdf":
+        # move PDFs
+        file.move(f, folder="Downloads/Documents")
+    else:
+        # move the rest
+        file.move(f, folder="Downloads/Other")"#;
+    let (desk, server) = desk([requirement, flow, plan].map(Answer::text)).await;
     for name in ["a.JPG", "b.pdf", "c.zip", "kept/d.png"] {
         desk.write(&format!("Downloads/{name}"), name);
     }

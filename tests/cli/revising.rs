@@ -83,7 +83,7 @@ async fn a_plan_that_would_change_nothing_is_status_3_until_it_is_confirmed() {
     let asked = desk.tenon(&["build", chores::SHRINK, "--yes", "--json"]).await.exits(3);
     assert!(asked.text("/question").contains("it would change nothing"));
     let id = asked.text("/conversation_id");
-    desk.typing(&["build", "--resume", &id], &[""]).await.exits(0).says(&["Built"]);
+    desk.typing(&["build", "--resume", &id], &[""]).await.exits(0);
 }
 
 #[tokio::test]

@@ -300,7 +300,13 @@ async fn built(request: &str, trigger: &str, flow: &str, plan: &str) -> (Desk, S
 async fn a_schedule_in_a_request_is_built_and_then_armed() {
     let request = "every Monday at 9:15, copy inbox/old.txt into kept";
     let plan = "# copy file\nfile.copy('inbox/old.txt', 'kept')";
-    let (desk, id) = built(request, "schedule: every Monday at 9:15 | 15 9 * * 1", "1", plan).await;
+    let (desk, id) = built(
+        request,
+        "from: inbox/old.txt\nschedule: every Monday at 9:15 | 15 9 * * 1",
+        "1",
+        plan,
+    )
+    .await;
     let listed = desk.tenon(&["trigger", "list"]).await.exits(0).stdout;
     assert!(listed.contains("every Monday at 09:15"), "{listed}");
     arm(&desk, &id).await;

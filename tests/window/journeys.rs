@@ -153,7 +153,7 @@ async fn trouble_is_explained_and_the_conversation_goes_on() {
 async fn an_example_brings_its_files_and_its_conversation_can_be_deleted() {
     let model = Scripted::start(
         [
-            "title: Seeds\ndo: Remove the duplicate rows | dedupe",
+            "title: Seeds\nfrom: seeds.csv\ndo: duplicate rows … save it | dedupe",
             "1",
             "# dedupe\ntable.save(table.dedupe('seeds.csv'), 'to-sow.csv')",
         ]

@@ -2,7 +2,7 @@
 
 use fantoccini::key::Key;
 use serde_json::{Value as Json, json};
-use tenon_scripted::{Answer, Scripted};
+use tenon_scripted::Scripted;
 use tenon_tests::chores;
 
 use crate::running::{RUN, desk_for, open_plan, step};

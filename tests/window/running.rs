@@ -1,7 +1,7 @@
 //! Grants, previews, undo, triggers and repairs.
 
 use serde_json::{Value as Json, json};
-use tenon_scripted::{Answer, Scripted};
+use tenon_scripted::Scripted;
 use tenon_tests::Desk;
 use tenon_tests::chores::{self, SHRINK};
 

@@ -23,10 +23,18 @@ impl Draft<'_> {
     pub(super) fn flaws(&self) -> Vec<Flaw> {
         let names = self.names();
         let problems = validate(&self.workflow, self.catalog).err().into_iter().flat_map(|it| it.0);
+        let enabled = self.workflow.enabled(self.catalog);
+        let steps = enabled.all_steps().into_iter();
+        let comparisons: Vec<Flaw> =
+            steps.flat_map(|it| comparisons_without_number(it, &names)).collect();
+        // The validator finds those too, and says less about them.
+        let is_said = |problem: &Problem| {
+            problem.code == Code::BadFormula
+                && comparisons.iter().any(|it| Some(&it.step) == problem.step.as_ref())
+        };
+        let problems = problems.filter(|problem| !is_said(problem));
         let mut flaws: Vec<Flaw> = problems.map(|problem| self.flaw(&problem, &names)).collect();
-        for step in self.workflow.enabled(self.catalog).all_steps() {
-            flaws.extend(comparisons_without_number(step, &names));
-        }
+        flaws.extend(comparisons);
         if self.workflow.name.is_empty() {
             let text = Label::new("Give the workflow a name.", "请给工作流起个名字。");
             flaws.push(Flaw { step: String::new(), key: None, text });

@@ -40,11 +40,15 @@ async fn every_example_works_on_the_sample_files_in_both_languages() {
             format!("table.save(table.dedupe('{seeds}'), '{}')", made[3]),
         ];
         assert_eq!(examples.len(), plans.len());
-        for (example, plan) in examples.iter().zip(plans) {
+        let sources = [photos, spending, photos, seeds];
+        for ((example, plan), source) in examples.iter().zip(plans).zip(sources) {
             let request = example.request.get(language);
             let flow = if plan.starts_with("for") { "for each one:\n  1" } else { "1" };
-            let answers =
-                [&format!("title: T\ndo: {request} | work"), flow, &format!("# work\n{plan}")];
+            let answers = [
+                &format!("title: T\nfrom: {source}\ndo: {request} | work"),
+                flow,
+                &format!("# work\n{plan}"),
+            ];
             answers.into_iter().for_each(|answer| bench.server.push(Answer::text(answer)));
             let id = app.create_conversation(Some(folder.clone())).await.unwrap().id;
             let view = play(&app, id, say(request), true).await;

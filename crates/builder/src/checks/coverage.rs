@@ -61,7 +61,9 @@ impl Coverage<'_> {
             let per_word = 1 + usize::from(rest.contains(Language::is_han));
             terms(&rest).len() >= (CLAUSE_TERMS + has_path) * per_word
         };
-        let unused = clauses(self.message).into_iter().filter(|it| asks(it) && !is_claimed(it));
+        // A request opens with greetings and background, so a lost step is looked for after that.
+        let all = clauses(self.message).into_iter().skip_while(|clause| !is_claimed(clause));
+        let unused = all.filter(|clause| asks(clause) && !is_claimed(clause));
         unlisted
             .chain(unused.map(|words| Finding::UnusedWords { words: words.to_owned() }))
             .collect()

@@ -57,7 +57,11 @@ pub fn slips(
 
         if form.role == Some(Role::Reader) {
             // A sheet or a header row of its own gives other columns than were seen.
-            if let ([path], 1) = (&read[..], params.len()) {
+            let is_default = |(name, param): (&String, &Param)| {
+                form.input(name).and_then(|it| it.default.clone()).map(Param::Constant).as_ref()
+                    == Some(param)
+            };
+            if let ([path], 1) = (&read[..], params.iter().filter(|it| !is_default(*it)).count()) {
                 let names = workspace.look(path).columns.into_iter().map(|it| it.name);
                 tables.insert(&step.id, Columns { names: names.collect(), are_all: true });
             }

@@ -100,7 +100,8 @@ impl Vocabulary<'_> {
     fn values(&self) -> String {
         let words = |list: &str| one_of(list.split(' ').map(literal)).unwrap_or_default();
         let quoted = |text: &String| literal(&serde_json::json!(text).to_string());
-        let columns = one_of(self.columns.iter().map(quoted));
+        let letters = r#""\"" [A-Z]{1,2} (":" [A-Z]{1,2})? "\"""#;
+        let columns = one_of(self.columns.iter().map(quoted)).map(|it| format!("{it} | {letters}"));
         let cell = match &columns {
             Some(_) => r#""row[" (column | computed) "]""#,
             None => r#""row""#,

@@ -66,8 +66,12 @@ impl<'a> Constraints<'a> {
     /// The plan so far, if nothing is wrong with it.
     fn read(&self, code: &str) -> Option<Prefix> {
         let indent = Layout::of(code, &self.outline).indent();
-        let prefix =
-            read_prefix(&format!("{}{code}", self.header), indent, self.text.catalog).ok()?;
+        let text = format!("{}{code}", self.header);
+        let mut prefix = read_prefix(&text, indent, self.text.catalog).ok()?;
+        // The next line may leave the open blocks, and then sees what they have gathered.
+        let outside =
+            (0..indent).step_by(4).flat_map(|it| read_prefix(&text, it, self.text.catalog));
+        prefix.variables.extend(outside.flat_map(|outside| outside.variables));
         let problems =
             enrich(&prefix.plan, self.text.catalog).err().map(|it| it.0).unwrap_or_default();
         let is_unfinished = |code| matches!(code, Code::Empty | Code::BadBlock);
