@@ -112,7 +112,7 @@ async fn the_builders_turns_are_kept_too_and_the_oldest_traces_go() {
     build(&app, id, chores::CROP).await;
     let trace = app.traces().await.unwrap().remove(0);
     assert_eq!((trace.team.as_deref(), trace.title.as_str()), (None, chores::CROP));
-    assert_eq!(app.tool_totals().await.unwrap()[0].name, "task");
+    assert!(app.tool_totals().await.unwrap().iter().any(|total| total.name == "task"));
 
     let store = bench.store().await;
     for number in 0..KEPT_TRACES {

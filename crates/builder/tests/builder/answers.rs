@@ -152,7 +152,7 @@ async fn an_action_that_ends_both_branches_goes_after_the_if() {
 #[tokio::test]
 async fn an_action_may_be_a_formula_alone() {
     let mut desk = Desk::new();
-    let plan = text("files = file.list('.')\n# say 1\nprint(len(files))");
+    let plan = text("files = file.list()\n# say 1\nprint(len(files))");
     desk.turn(say("count"), true, [actions(1, "count"), text("1"), plan]).await.unwrap();
     assert_eq!((desk.session.is_finished(), &desk.card().findings[..]), (true, &[][..]));
 }
