@@ -76,7 +76,7 @@ impl Node for Pivot {
             filled[line_of[crossing[0]]].push((column_of[crossing[0]], cell));
         }
         let mut builder = RowBuilder::default();
-        let line = |(rows, filled): (&Vec<usize>, Vec<(usize, (Cell, Style))>)| {
+        let line = |(rows, filled): (&Vec<usize>, Vec<(usize, _)>)| {
             let mut cells = vec![(Cell::Empty, Style::PLAIN); spread.len()];
             filled.into_iter().for_each(|(column, cell)| cells[column] = cell);
             builder.copy(&table.rows[rows[0]], by.iter().copied());

@@ -10,7 +10,10 @@ const outline = (rows: DraftRow[]): string[] =>
   );
 
 test.each([
-  ["title: Blog\nfrom: trip\ndo: 缩小 | resize picture | 缩放\ndo: into bl", ["缩放 缩小", "slot into bl"]],
+  [
+    "title: Blog\nfrom: trip\ndo: 缩小 | resize picture | 缩放\ndo: into bl",
+    ["缩放 缩小", "slot into bl"],
+  ],
   ["for each photo:\n    1\n    2\n3", ["for_each photo (0) (1)", "2"]],
   [
     '```python\nif img.width > 9:\n    # crop\n    img = image.crop(img, 60, x=f"{a}", anchor="top")\n',
