@@ -39,7 +39,11 @@ impl Effects {
         workflow: &Workflow,
         catalog: &dyn Catalog,
     ) -> Vec<Finding> {
-        if workflow.trigger.is_some() {
+        let is_if = |step: &Step| matches!(step.kind, StepKind::If { .. });
+        let steps = workflow.all_steps();
+        // A catch hides what the trial wasn't allowed to do, and an if may rightly skip all work.
+        let catches = steps.iter().any(|step| matches!(step.kind, StepKind::Try { .. }));
+        if workflow.trigger.is_some() || catches || workflow.steps.iter().any(is_if) {
             return Vec::new();
         }
         if self.changes.is_empty() {
@@ -58,6 +62,8 @@ impl Effects {
                 || is_pattern
                 || self.changes.iter().any(|it| it.path.to_lowercase().contains(&name))
         };
+        // Today's files may all take one branch.
+        let wanted = wanted.filter(|_| !steps.into_iter().any(is_if));
         let targets = wanted.into_iter().flat_map(|wanted| wanted.paths(ThingRole::Target));
         let unwritten = targets.filter(|target| !is_written(target));
         let is_empty = self.results.iter().any(|result| result["row_count"] == 0);

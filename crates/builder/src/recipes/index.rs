@@ -103,9 +103,8 @@ impl Example {
         let wanted = self.stages.iter().map(|(wanted, _)| wanted);
         let paths =
             wanted.flat_map(|it| it.paths(ThingRole::Source).chain(it.paths(ThingRole::Target)));
-        let mut seen: Vec<_> = paths.map(|path| (path.to_owned(), files.look(path))).collect();
-        seen.dedup_by(|a, b| a.0 == b.0);
-        seen
+        let paths: indexmap::IndexSet<&str> = paths.collect();
+        paths.into_iter().map(|path| (path.to_owned(), files.look(path))).collect()
     }
 
     /// The nodes that its plan calls for each verb.

@@ -76,7 +76,7 @@ pub(super) fn objection(findings: &[crate::Finding], failure: Option<String>) ->
     let failure = failure.map(|failure| format!("On the user's files it fails: {failure}"));
     let faults = failure.into_iter().chain(findings.iter().map(|finding| finding.describe().en));
     format!(
-        "{}\nMend what is wrong, and answer again in full.",
+        "{}\nMend what is really wrong, keep the rest, and answer again in full.",
         faults.collect::<Vec<_>>().join("\n")
     )
 }

@@ -29,7 +29,7 @@ async fn a_missing_source_is_shown_with_the_nearest_name() {
     desk.files = Names(vec!["shops.csv"]);
     let [requirement, _] = cheap();
     desk.play(say(&CHEAP.replace("shops", "shop")), [requirement]).await.unwrap();
-    assert!(desk.last_input().contains(r#""shop.csv": not there, the nearest is "shops.csv""#));
+    assert!(desk.last_input().contains(r#""shop.csv": new, or a slip for "shops.csv""#));
     let missing =
         Finding::MissingPath { path: "shop.csv".into(), nearest: Some("shops.csv".into()) };
     assert_eq!(desk.card().findings, [missing]);
@@ -185,4 +185,18 @@ async fn a_trial_that_needs_a_grant_time_or_inputs_is_no_failure() {
     assert_eq!(end(&slow), TrialEnd::TookTooLong);
 
     assert_eq!(end(&Desk::at(Stage::Selection).await), TrialEnd::NeedsInputs);
+}
+
+#[tokio::test]
+async fn a_target_that_only_another_branch_writes_is_not_missed() {
+    let mut desk = Desk::new();
+    desk.files = Names(vec!["shops.csv"]);
+    desk.previews.0.lock().unwrap().push_back(Some(created("big/shops.csv")));
+    let wanted =
+        "title: Sort\nfrom: shops.csv\nto: big\nto: small\ndo: big | to big\ndo: small | to small";
+    let plan = "if file.facts('shops.csv').size > 1:\n  # to big\n  file.move('shops.csv', 'big')\n\
+                else:\n  # to small\n  file.move('shops.csv', 'small')";
+    let script = [wanted, "if large:\n  1\nelse:\n  2", plan].map(text);
+    desk.turn(say("shops.csv to big or small"), true, script).await.unwrap();
+    assert!(desk.session.is_finished() && desk.card().findings.is_empty());
 }
