@@ -117,7 +117,7 @@ impl Vocabulary<'_> {
             words(PARAMETERS),
             columns.unwrap_or_else(|| "string".to_owned()),
             one_of(paths).unwrap_or_default(),
-            quotation(self.messages, &['"', '\\']),
+            quotation(self.messages, &['"', '\\'], true),
         );
         for handle in Type::HANDLES {
             // A path is read first, and plain data may turn out to be either.

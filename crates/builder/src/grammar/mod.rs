@@ -33,7 +33,13 @@ fn one_of(options: impl IntoIterator<Item = String>) -> Option<String> {
 
 /// The rule `said`, for any run of whole words from one line of `messages`. Each Chinese character
 /// and each sign counts as a word, and a run ends before any of `stops`.
-fn quotation(messages: &[&str], stops: &[char]) -> String {
+fn quotation(messages: &[&str], stops: &[char], keeps_case: bool) -> String {
+    let spelling = |word: &str| match word.split_at_checked(1) {
+        Some((first, rest)) if !keeps_case && first.chars().all(|c| c.is_ascii_alphabetic()) => {
+            format!("[{}{}] {}", first.to_lowercase(), first.to_uppercase(), literal(rest))
+        }
+        _ => literal(word),
+    };
     let (mut rules, mut count) = (String::new(), 0);
     for run in messages.iter().flat_map(|it| it.split(|c| c == '\n' || stops.contains(&c))) {
         let characters: Vec<char> = run.trim().chars().collect();
@@ -52,7 +58,7 @@ fn quotation(messages: &[&str], stops: &[char]) -> String {
                 Some(_) => "\" \"? ",
             };
             let rest = words.peek().map(|_| format!(" ({space}w{})?", count + 1));
-            rules += &format!("w{count} ::= {}{}\n", literal(&word), rest.unwrap_or_default());
+            rules += &format!("w{count} ::= {}{}\n", spelling(&word), rest.unwrap_or_default());
             count += 1;
         }
     }

@@ -17,26 +17,31 @@ pub fn requirement(
     let either = |own: &str, known: Vec<String>| {
         one_of(known.iter().map(|it| literal(it)).chain([own.to_owned()])).unwrap_or_default()
     };
-    let words =
-        either(r#"said (" "? "…" " "? said){0,3}"#, actions.clone().map(words_of).collect());
+    let words = either(
+        r#"said ((" " | " "? "…" " "?) said){0,5}"#,
+        actions.clone().map(words_of).collect(),
+    );
     let verb = either(r"[a-zA-Z] [a-zA-Z0-9 -]{1,40}", actions.map(|it| it.verb.clone()).collect());
     let path = either(r#"said ("/" said)? | ".""#, paths.to_vec());
     let start = either("words", previous.iter().map(|_| AS_BEFORE.to_owned()).collect());
     let name = match language {
         Language::Zh => r#"" | " [^\n|]{0,16} [\u4E00-\u9FFF] [^\n|]{0,16}"#,
-        Language::En => r#"(" | " [\u4E00-\u9FFF] [^\n|]{0,16})?"#,
+        Language::En if messages.iter().any(|it| it.contains(Language::is_han)) => {
+            r#"(" | " [\u4E00-\u9FFF] [^\n|]{0,16})?"#
+        }
+        Language::En => "",
     };
     format!(
-        r#"root ::= ("decline: " | "ask: ") {SENTENCE} | "title: " [^\n]{{2,80}} "\n" place* aside* action (action | aside)* traits
-place ::= ("from: " | "to: ") {path} "\n"
-action ::= "do: " words " | " {verb} {name} "\n"
-aside ::= ("note: " words | "schedule: " {start} " | " cron | "watch: " {start} " | " {path} (" | " [^\n|]{{1,40}})? | "webhook: " {start}) "\n"
+        r#"root ::= ("decline: " | "ask: ") {SENTENCE} | "title: " [^\n]{{2,80}} place* aside* action (action | aside)* traits?
+place ::= ("\nfrom: " | "\nto: ") {path}
+action ::= "\ndo: " words " | " {verb} {name}
+aside ::= "\n" ("note: " words | "schedule: " {start} " | " cron | "watch: " {start} " | " {path} (" | " [^\n|]{{1,40}})? | "webhook: " {start})
 words ::= {words}
 cron ::= "{NO_CRON}" | field (" " field){{4}} (" | " [A-Z] [A-Za-z/_+0-9-]{{2,40}})?
 field ::= [0-9*/,L#-]{{1,40}}
-traits ::= "traits: " trait (", " trait){{0,2}}
+traits ::= "\ntraits: " trait (", " trait){{0,2}}
 trait ::= "serial" | "repeated" | "conditional" | "batched"
 {}"#,
-        quotation(messages, &['|'])
+        quotation(messages, &['|'], false)
     )
 }

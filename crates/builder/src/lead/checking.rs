@@ -26,6 +26,8 @@ pub(super) struct Candidate {
     /// What it answers.
     pub brief: Brief,
     pub tokens: Vec<ScoredToken>,
+    /// How unsure the attempts before it were. Copying one of them makes a model no surer.
+    pub doubtfulness: f32,
     /// `None` unless its trial ran to the end.
     pub effects: Option<Effects>,
 }
@@ -77,6 +79,14 @@ impl Lead<'_> {
             {
                 break;
             }
+            // A requirement goes back for what it lacks, and must not come back with less.
+            if let (Output::Requirement(new), Output::Requirement(old)) =
+                (&next.record.output, &best.record.output)
+                && new.actions.len() < old.actions.len()
+            {
+                break;
+            }
+            next.doubtfulness = best.doubtfulness.max(-best.logprob());
             next.record.keep_reviews(&best.record);
             best = next;
         }
@@ -198,7 +208,7 @@ impl Lead<'_> {
             }
             _ => {}
         }
-        Ok(Candidate { record, brief, tokens: Vec::new(), effects })
+        Ok(Candidate { record, brief, tokens: Vec::new(), doubtfulness: 0.0, effects })
     }
 
     pub(super) fn workflow(

@@ -16,10 +16,10 @@ const CHECKING_FORKS: usize = 1;
 /// How many times less probable another reading can be and still be offered.
 const RIVAL: f32 = 3.0;
 /// A plan whose tokens together are less probable than this is a guess.
-const GUESS: f32 = 0.01;
+const GUESS: f32 = 0.0001;
 
 impl Candidate {
-    fn logprob(&self) -> f32 {
+    pub(super) fn logprob(&self) -> f32 {
         self.tokens.iter().map(|token| token.logprob).sum()
     }
 
@@ -84,6 +84,6 @@ impl Lead<'_> {
                 return Ok(Some(Doubt::between(&differences, rival.clone())));
             }
         }
-        Ok((probability < GUESS).then(Doubt::guess))
+        Ok((probability.min((-best.doubtfulness).exp()) < GUESS).then(Doubt::guess))
     }
 }

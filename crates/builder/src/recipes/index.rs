@@ -10,9 +10,10 @@ use tenon_workflow::{Catalog, Language};
 
 use super::Recipe;
 use super::files::InlineFiles;
+use crate::answers::plan::full_comment;
 use crate::literals::{extension, without_paths};
 use crate::search::{Terms, terms};
-use crate::{Requirement, Sighting, Skeleton, Stage, ThingRole, Workspace};
+use crate::{Action, Requirement, Sighting, Skeleton, Stage, ThingRole, Workspace};
 
 /// What each likeness counts. All are from 0 to 1.
 const MEANING: f32 = 0.55;
@@ -23,6 +24,8 @@ const ACTIONS: f32 = 0.7;
 const FLOW: f32 = 0.2;
 /// For showing an action that no example before it does, or against showing the same again.
 const NOVELTY: f32 = 0.3;
+/// From this likeness of verb and words, one action's call is shown for another.
+const LIKE_ACTION: f32 = 0.45;
 /// The share of terms, or the cosine, from which a workflow of the user's own is shown.
 const OWN_TERMS: f32 = 0.4;
 const OWN_MEANING: f32 = 0.8;
@@ -146,6 +149,33 @@ impl RecipeIndex {
         }
         counts.sort_by_key(|_, count| std::cmp::Reverse(*count));
         counts.into_keys().map(str::to_owned).collect()
+    }
+
+    /// The call that the recipes have for the action most like `action`, on such files.
+    pub(crate) fn call_for(
+        &self,
+        action: &Action,
+        files: &[(String, Sighting)],
+        catalog: &dyn Catalog,
+    ) -> Option<String> {
+        let set = |text: &str| terms(text).into_iter().collect::<TermSet>();
+        let (verb, words, kinds) = (set(&action.verb), set(&action.words), kinds(files));
+        let examples = self.index(catalog).examples.iter();
+        let alike = examples.filter(|it| overlap(&kinds, &it.kinds) > 0.0).flat_map(|example| {
+            let actions = example.stages.iter().flat_map(|(wanted, _)| &wanted.actions);
+            actions.zip(&example.verbs).map(move |(own, own_verb)| (example, own, own_verb))
+        });
+        let scored = alike.map(|(example, own, own_verb)| {
+            let own_words = set(&own.words);
+            let is_named = f32::from(!verb.is_disjoint(&own_words));
+            (overlap(&verb, own_verb) + overlap(&words, &own_words) + 0.3 * is_named, example, own)
+        });
+        let (_, example, own) =
+            scored.filter(|it| it.0 >= LIKE_ACTION).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let comment = format!("# {}", own.verb);
+        let mut lines = example.recipe.plan.as_deref()?.lines().map(str::trim);
+        lines.find(|line| *line == comment)?;
+        Some(format!("# {}\n{}", full_comment(own), lines.next()?))
     }
 
     /// Up to `count` examples, the nearest last. One of the user's `own` is among them if it is near.

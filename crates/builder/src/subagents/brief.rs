@@ -76,6 +76,25 @@ impl Brief {
         pieces(words).next().is_some() && pieces(words).all(|piece| wording.contains(&fold(piece)))
     }
 
+    /// `words` as a quotation, with a gap marked wherever words were skipped. `None` if the user
+    /// didn't say them all.
+    pub(super) fn quote(&self, words: &str) -> Option<String> {
+        if self.has_said(words) {
+            return Some(words.to_owned());
+        }
+        let mut pieces: Vec<String> = Vec::new();
+        for word in words.split_whitespace().filter(|word| *word != "…") {
+            match pieces.last_mut() {
+                Some(last) if self.has_said(&format!("{last} {word}")) => {
+                    *last += &format!(" {word}")
+                }
+                _ if self.has_said(word) => pieces.push(word.to_owned()),
+                _ => return None,
+            }
+        }
+        (!pieces.is_empty()).then(|| pieces.join(" … "))
+    }
+
     /// The message that asks for `previous` to be changed.
     pub(super) fn change(&self) -> Option<&str> {
         let newest = self.adjustments.last().or(self.clarifications.last());

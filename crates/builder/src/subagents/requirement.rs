@@ -109,7 +109,7 @@ fn check(
         match earlier.find(|it| requirement::words_of(it) == action.words && it.verb == action.verb)
         {
             Some(same) => (action.words, action.name) = (same.words.clone(), same.name.clone()),
-            None if brief.has_said(&action.words) => {}
+            None if let Some(quoted) = brief.quote(&action.words) => action.words = quoted,
             None => {
                 let words = &action.words;
                 return Err(format!("the user didn't say \"{words}\": copy their words exactly"));
@@ -126,7 +126,7 @@ fn check(
     if let Some(path) = paths.into_iter().find(|path| !was_named(path)) {
         return Err(format!("the user named no path \"{path}\": copy it exactly, or leave it out"));
     }
-    wanted.remarks.retain(|words| brief.has_said(words));
+    wanted.remarks = wanted.remarks.iter().filter_map(|words| brief.quote(words)).collect();
     Ok(wanted)
 }
 

@@ -156,3 +156,12 @@ async fn an_action_may_be_a_formula_alone() {
     desk.turn(say("count"), true, [actions(1, "count"), text("1"), plan]).await.unwrap();
     assert_eq!((desk.session.is_finished(), &desk.card().findings[..]), (true, &[][..]));
 }
+
+#[tokio::test]
+async fn a_quotation_that_skips_words_gets_its_gaps_marked() {
+    let mut desk = Desk::new();
+    desk.play(say("Weigh the parcels in grams"), [actions(1, "weigh parcels in grams")])
+        .await
+        .unwrap();
+    assert_eq!(desk.session.requirement().unwrap().actions[0].words, "weigh … parcels in grams");
+}

@@ -200,3 +200,12 @@ async fn a_target_that_only_another_branch_writes_is_not_missed() {
     desk.turn(say("shops.csv to big or small"), true, script).await.unwrap();
     assert!(desk.session.is_finished() && desk.card().findings.is_empty());
 }
+
+#[tokio::test]
+async fn a_requirement_that_comes_back_with_fewer_actions_is_not_taken() {
+    let mut desk = Desk::new();
+    let request = format!("{CHEAP}. Prices are whole euros");
+    let shorter = text(format!("title: Cheap\ndo: {request} | filter rows"));
+    desk.play(say(&request), [text(CHEAP_LINES), shorter]).await.unwrap();
+    assert_eq!(desk.session.requirement().unwrap().actions.len(), 2);
+}

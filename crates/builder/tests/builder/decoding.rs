@@ -35,7 +35,9 @@ impl Model for Local {
         _: &(dyn Fn(Delta) + Send + Sync),
     ) -> Result<Reply, ModelError> {
         let roles = ["requirement analyst", "control-flow designer", "node selector"];
-        let stage = Stage::ALL[roles.iter().position(|it| texts(request)[0].contains(it)).unwrap()];
+        let role = roles.iter().position(|it| texts(request)[0].contains(it));
+        let stage =
+            Stage::ALL[role.ok_or(ModelError::Unusable { detail: "it only plans".into() })?];
         let written = self.1(stage, request, &Grammar::new(request.grammar.as_ref().unwrap()));
         let token = |(text, probability): (String, f32)| ScoredToken {
             text,
@@ -221,8 +223,7 @@ async fn nothing_is_asked_if_the_readings_agree_or_one_is_far_likelier() {
 
 #[tokio::test]
 async fn a_guess_waits_for_the_user_and_can_be_confirmed() {
-    let mut desk =
-        cheap_with(&[(" <", 0.0001), (" <=", 0.000001)], [writing(10), writing(12)]).await;
+    let mut desk = cheap_with(&[(" <", 1e-6), (" <=", 1e-9)], [writing(10), writing(12)]).await;
     assert!(desk.session.doubt().unwrap().question.en.contains("partly a guess"));
     desk.play(confirm(Stage::Selection), []).await.unwrap();
     assert!(desk.session.is_finished() && desk.session.doubt().is_none());

@@ -209,6 +209,17 @@ impl<'a> LineByLine<'a> {
             };
             let next = Fork::all(&line, 1.0).into_iter().next().filter(|_| retries_left > 0);
             let Some(mut next) = next.filter(|_| read.is_none()) else {
+                // Which name a value gets says nothing about the plan.
+                let is_name =
+                    |name: &&str| name.trim().chars().all(|c| c.is_alphanumeric() || c == '_');
+                let mut left =
+                    text.split_once(" = ").map(|it| it.0).filter(is_name).map_or(0, str::len);
+                for token in line.iter_mut().filter(|token| token.wanted.is_none()) {
+                    let Some(rest) = left.checked_sub(token.text.len()).filter(|_| left > 0) else {
+                        break;
+                    };
+                    (left, token.logprob) = (rest, 0.0);
+                }
                 draft.tokens.extend(line);
                 return Ok(read.map(|prefix| draft.prefix = prefix).is_some());
             };

@@ -79,6 +79,15 @@ impl SubAgent for SelectionAgent {
             let is_shown = shown.iter().any(|(_, plan)| plan.contains(&format!("{}(", form.id)));
             signatures.push(detail.for_model(form, is_likely && !is_shown, bench.trace).await);
         }
+        let shows = |action: &&Action| {
+            shown.iter().any(|(_, plan)| plan.contains(&format!("# {}", action.verb)))
+        };
+        let unshown = requirement.actions.iter().filter(|action| !shows(action));
+        let calls: Vec<_> =
+            unshown.filter_map(|it| bench.recipes.call_for(it, &files, bench.catalog)).collect();
+        signatures.extend(
+            (!calls.is_empty()).then(|| format!("From other plans:\n{}", calls.join("\n"))),
+        );
         turn.reference.insert(0, signatures.join("\n"));
         let samples = Disclosure::Samples { values: allowance.values, said: &wording };
         let level =
