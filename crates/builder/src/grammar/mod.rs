@@ -70,12 +70,13 @@ fn quotation(messages: &[&str], stops: &[char], keeps_case: bool) -> String {
 pub fn flow(actions: usize) -> String {
     let line = |number: usize| {
         let earlier = one_of((1..=number).map(|it| format!("\"{it}\""))).unwrap_or_default();
-        format!(r#"start "{number}" ("\n" start {earlier}){{0,{number}}}"#)
+        format!(r#"start "{number}" (branch ("\n" margin {earlier}){{1,{number}}})?"#)
     };
     let lines: Vec<_> = (1..=actions).map(line).collect();
     format!(
         r#"root ::= {} ("\n" margin "except:")?
 start ::= header{{0,3}} margin
+branch ::= "\n" margin ("else" | "elif " [^\n:]{{1,80}}) ":"
 margin ::= ("    "){{0,4}}
 header ::= margin (("for each" | "if" | "elif" | "while") " " [^\n:]{{1,80}} | "else" | "try" | "except" | "parallel" | "lane") ":\n"
 "#,

@@ -46,7 +46,8 @@ pub(super) async fn read(
         current: state(session, catalog),
         ..Turn::default()
     };
-    let input = format!("{}\nUnder review: {current}\nMessage: {message}", turn.text());
+    let under_review = if session.is_finished() { "nothing" } else { current.name() };
+    let input = format!("{}\nUnder review: {under_review}\nMessage: {message}", turn.text());
     let accept = |answer: Answer| {
         let answer = answer.text().trim();
         if let Some(text) = answer.strip_prefix(SAY).or(answer.strip_prefix("say:")) {
@@ -58,8 +59,14 @@ pub(super) async fn read(
             known.ok_or_else(|| format!("it is one of: {}, {SAY}TEXT", moves.join(", ")))?;
         Ok(intent(known, session, current))
     };
-    let agent = ReAct::new(model, PROMPT.to_owned() + &consults.collect::<String>());
-    let agent = agent.grammar(grammar::choice(&moves, SAY)).limits(Allowance::of(model).limits);
+    let (instructions, examples) = PROMPT.split_once("\n---\n").unwrap_or((PROMPT, ""));
+    let mut agent = ReAct::new(model, format!("{instructions}\n{}", String::from_iter(consults)));
+    for (said, answer) in examples.lines().filter_map(|line| line.split_once(" → ")) {
+        agent = agent.exchange(format!("Message: {said}"), answer);
+    }
+    // A finished workflow has no gate to confirm.
+    let offered = &moves[usize::from(session.is_finished())..];
+    let agent = agent.grammar(grammar::choice(offered, SAY)).limits(Allowance::of(model).limits);
     agent.run(input, trace, accept).await
 }
 

@@ -19,6 +19,8 @@ const LINE_TOKENS: u32 = 240;
 /// Besides four for each action.
 const SPARE_LINES: usize = 16;
 const RETRIES: usize = 3;
+/// Below this log-probability, another token is no serious alternative.
+const FAR_FETCHED: f32 = -4.0;
 /// Below this log-probability, a token that the skeleton forced shows that the model disagrees.
 const FORCED: f32 = -2.5;
 
@@ -227,7 +229,18 @@ impl<'a> LineByLine<'a> {
                 next.avoid.append(&mut fork.avoid);
             }
             fork = next;
-            line = self.write(request, draft, &fork).await?;
+            // If the model has no likely other line, the fault lies earlier, and goes back in words.
+            let is_likely = |other: &Vec<ScoredToken>| {
+                other.get(fork.start.len()).is_some_and(|it| it.logprob > FAR_FETCHED)
+            };
+            match self.write(request, draft, &fork).await {
+                Ok(other) if is_likely(&other) => line = other,
+                Ok(_) | Err(ModelError::Rejected { .. }) => {
+                    draft.tokens.extend(line);
+                    return Ok(false);
+                }
+                Err(error) => return Err(error),
+            }
         }
         Ok(false)
     }
