@@ -179,6 +179,9 @@ commands! {
     /// The earlier results that a setting can use, the nearest first. For a condition, those that
     /// it can test, or those that its test of `compared_with` can compare with.
     draft_offers(draft: String, step: String, key: editing::Key, compared_with: Option<Pointer>) -> Vec<editing::Offer>;
+    /// The columns of the step's tables, on the files where an `existing` workflow last ran, or else
+    /// in the default folder. None while a step before it is unfinished or fails.
+    draft_columns(draft: String, step: String, existing: Option<DefinitionId>) -> Vec<String>;
     /// Registers a draft without flaws, as a new definition or the next version of an `existing` one.
     save_draft(draft: String, existing: Option<DefinitionId>) -> DefinitionId;
 

@@ -22,11 +22,12 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub fn read(bytes: &[u8], registry: &Registry) -> Result<Self, AppError> {
-        let canvas = Canvas::read(bytes, registry).map_err(|problems| {
+        let mut canvas = Canvas::read(bytes, registry).map_err(|problems| {
             let hint = "Mend what is listed, or build the workflow again.";
             AppError::new("canvas.invalid", "the canvas can't be used", hint)
                 .with_problems(problems)
         })?;
+        canvas.workflow.narrow_to_new_file(registry);
         Ok(Self { text: canvas.write(registry), workflow: canvas.workflow, registered: None })
     }
 

@@ -142,7 +142,7 @@ impl App {
     }
 }
 
-fn overlay() -> Result<Arc<Overlay>, AppError> {
+pub(crate) fn overlay() -> Result<Arc<Overlay>, AppError> {
     let overlay =
         Overlay::new().map_err(|error| tenon_engine::Fault::io(&std::env::temp_dir(), &error));
     Ok(Arc::new(overlay?))

@@ -35,9 +35,10 @@ impl Draft<'_> {
         }
     }
 
-    /// The copy reads what the original reads, and the steps inside it read each other.
-    pub(super) fn duplicate(&mut self, id: &str) -> Result<String, AppError> {
-        let (place, mut copy) = (self.place_of(id)?.next(), self.step(id)?.clone());
+    /// The copy reads what the original reads, and the steps inside it read each other. The copy of
+    /// a step that changes a value works on the original's result instead.
+    pub(super) fn duplicate(&mut self, original: &str) -> Result<String, AppError> {
+        let (place, mut copy) = (self.place_of(original)?.next(), self.step(original)?.clone());
         let (mut taken, mut renamed) = (self.ids(), HashMap::new());
         let mut waiting = vec![&mut copy];
         while let Some(step) = waiting.pop() {
@@ -52,7 +53,7 @@ impl Draft<'_> {
         }
         copy.redirect(&|old| Some(Reference::new(renamed.get(&old.step)?, &old.output)));
         let id = copy.id.clone();
-        self.body_mut(&place)?.insert(place.index, copy);
+        self.splice_after(original, copy, &place)?;
         Ok(id)
     }
 

@@ -22,6 +22,25 @@ impl Draft<'_> {
         link.map_or(Ok(()), |link| self.lead_on(&place.next(), link))
     }
 
+    /// Puts the `copy` of the step `original` at `place`, and leads what they change through both.
+    pub(super) fn splice_after(
+        &mut self,
+        original: &str,
+        mut copy: Step,
+        place: &Place,
+    ) -> Result<(), AppError> {
+        let passage = self.step(original)?.passage(self.catalog);
+        let Some((before, taken)) = passage.map(|(before, taken)| (before.clone(), taken)) else {
+            return self.splice(copy, place);
+        };
+        copy.redirect(&|old| (*old == before).then(|| taken.clone()));
+        if self.link(&copy).is_none() {
+            let given = Reference::new(&copy.id, &taken.output);
+            self.workflow.redirect(&|old| (*old == taken).then(|| given.clone()));
+        }
+        self.splice(copy, place)
+    }
+
     /// Takes the step out, and closes the chain behind it.
     pub(super) fn lift(&mut self, place: &Place) -> Result<Step, AppError> {
         let step = self.body_mut(place)?.remove(place.index);
@@ -82,9 +101,14 @@ impl Draft<'_> {
         matches!(block.kind, StepKind::If { .. } | StepKind::Try { .. }).then(|| block.id.clone())
     }
 
-    /// Leads the chain on from `place`, and out of a branch as a result of its block.
+    /// Leads the chain on from `place`: out of a lane, and out of a branch as a result of its block.
     fn lead_on(&mut self, place: &Place, Link { taken, given, ty }: Link) -> Result<(), AppError> {
         self.redirect_from(place, &|old| (*old == taken).then(|| given.clone()))?;
+        if let Some(id) = &place.block
+            && matches!(self.step(id)?.kind, StepKind::Parallel { .. })
+        {
+            return self.lead_on(&self.place_of(id)?.next(), Link { taken, given, ty });
+        }
         let Some(id) = self.choice_at(place) else { return Ok(()) };
         let outside = self.place_of(&id)?;
         let comes_from_outside = self.nearest(&outside, |it, _| *it == taken)?.is_some();

@@ -8,6 +8,7 @@ use tenon_workflow::{
 use ts_rs::TS;
 
 use super::inspection::Outline;
+use super::lost_work::{bypassed_steps, fixed_names};
 use super::{Draft, Key};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
@@ -35,6 +36,13 @@ impl Draft<'_> {
         let problems = problems.filter(|problem| !is_said(problem));
         let mut flaws: Vec<Flaw> = problems.map(|problem| self.flaw(&problem, &names)).collect();
         flaws.extend(comparisons);
+        let lost = [bypassed_steps, fixed_names].map(|find| find(&enabled, self.catalog)).concat();
+        for flaw in lost {
+            // Those come first that keep a step from running at all.
+            if flaws.iter().all(|other| other.step != flaw.step) {
+                flaws.push(flaw);
+            }
+        }
         if self.workflow.name.is_empty() {
             let text = Label::new("Give the workflow a name.", "请给工作流起个名字。");
             flaws.push(Flaw { step: String::new(), key: None, text });

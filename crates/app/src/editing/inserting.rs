@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_workflow::output::{INDEX, ITEM};
 use tenon_workflow::{
-    Access, Block, Branch, Field, Form, Origin, Param, Params, Reference, Shape, Step, StepKind,
-    Type, unique,
+    Access, Block, Branch, Field, Form, Origin, Param, Params, Reference, Role, Shape, Step,
+    StepKind, Type, unique,
 };
 use ts_rs::TS;
 
@@ -95,6 +95,9 @@ impl Draft<'_> {
                 _ => None,
             };
             params.extend(source.map(|source| (field.name.clone(), Param::Ref(source))));
+        }
+        if form.role == Some(Role::Lister) && params.is_empty() {
+            params = self.watched_listing();
         }
         let id = self.new_id(&format!("{}_{}", form.verb(), form.family()));
         self.splice(

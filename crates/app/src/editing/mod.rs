@@ -5,15 +5,18 @@
 
 mod arranging;
 mod chains;
+mod columns;
 mod edit;
 mod entries;
 mod flaws;
 mod inserting;
 mod inspection;
 mod keys;
+mod lost_work;
 mod offers;
 mod places;
 mod sections;
+mod watching;
 
 use serde::Serialize;
 use tenon_store::DefinitionId;
@@ -58,9 +61,11 @@ impl Draft<'_> {
         Names::new(&self.workflow, self.catalog)
     }
 
-    fn into_view(self, focus: Option<String>) -> DraftView {
+    fn into_view(mut self, focus: Option<String>) -> DraftView {
+        let flaws = self.flaws();
+        self.narrow();
         let diagram = Diagram::spaced(&self.workflow.figures(self.catalog), Spacing::ROOMY);
-        let (gaps, flaws) = (self.gaps(&diagram), self.flaws());
+        let gaps = self.gaps(&diagram);
         let Self { workflow, history, catalog } = self;
         let name = workflow.name.clone();
         let draft = Canvas { workflow, history }.write(catalog);
@@ -82,8 +87,10 @@ impl App {
     pub async fn edit_draft(&self, draft: String, edit: Edit) -> Result<DraftView, AppError> {
         // The window keeps an unsaved draft on disk.
         self.refuse_secrets(&edit).await?;
-        self.with_draft(draft, |mut draft| {
+        let folder = self.environment.default_folder.clone();
+        self.with_draft(draft, move |mut draft| {
             let focus = draft.apply(edit)?;
+            draft.unify_watched_folder(&folder);
             Ok(draft.into_view(focus))
         })
         .await
@@ -129,7 +136,9 @@ impl App {
                     let (message, hint) = ("the draft can't be read", "Undo the last change.");
                     AppError::new("draft.unreadable", message, hint).with_problems(problems)
                 })?;
-            work(Draft { workflow, history, catalog: &*registry })
+            let mut draft = Draft { workflow, history, catalog: &*registry };
+            draft.widen();
+            work(draft)
         })
         .await
     }

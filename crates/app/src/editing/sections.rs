@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tenon_workflow::output::{ERROR, FAILURES, INDEX, ITEM, PASSES};
 use tenon_workflow::{
-    Access, Block, Branch, END, Field, Label, MAX_LANES, NEW_FILE, Param, Params, Reference, START,
-    Shape, Step, StepKind, Trigger, Type, unique,
+    Block, Branch, END, Field, Label, MAX_LANES, Param, Params, Reference, START, Shape, StepKind,
+    Type, unique,
 };
 use ts_rs::TS;
 
@@ -121,23 +121,6 @@ impl Draft<'_> {
         self.put(id, &key, Param::Ref(Reference::new(START, name)))
     }
 
-    /// A watched folder brings an input for the file that arrived, which goes with it if unused.
-    pub(super) fn set_trigger(&mut self, trigger: Option<Trigger>) {
-        let watches = |trigger: &Option<Trigger>| matches!(trigger, Some(Trigger::Folder(_)));
-        let has_input = self.workflow.inputs.iter().any(|input| input.name == NEW_FILE);
-        match (watches(&self.workflow.trigger), watches(&trigger)) {
-            (false, true) if !has_input => {
-                let file = Shape::File { access: Access::Read };
-                self.add_input(Field::new(NEW_FILE, Label::new("The new file", "新文件"), file));
-            }
-            (true, false) if !self.reads(&Reference::new(START, NEW_FILE)) => {
-                self.workflow.inputs.retain(|input| input.name != NEW_FILE);
-            }
-            _ => {}
-        }
-        self.workflow.trigger = trigger;
-    }
-
     pub(super) fn value_names(
         &self,
         id: &str,
@@ -231,15 +214,6 @@ impl Draft<'_> {
         taken.extend(self.value_names(id, SectionKind::State)?);
         taken.extend([ITEM, INDEX, FAILURES, PASSES, ERROR].map(str::to_owned));
         Ok(unique(&as_name(wanted), |name| taken.iter().any(|it| it == name)))
-    }
-
-    fn reads(&self, output: &Reference) -> bool {
-        let params = self.workflow.all_steps().into_iter().flat_map(Step::params);
-        params.chain(self.workflow.outputs.values()).any(|param| {
-            let mut changed = param.clone();
-            changed.redirect(&|it| (it == output).then(|| Reference::new(END, END)));
-            changed != *param
-        })
     }
 }
 

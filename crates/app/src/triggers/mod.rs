@@ -16,6 +16,7 @@ use tenon_workflow::{Label, Problem, Problems, Trigger, Workflow};
 use ts_rs::TS;
 
 pub use self::arming::Armed;
+pub(crate) use self::watching::{new_file, wanted_names};
 use crate::{App, AppError, Source};
 
 #[derive(Debug, Clone, Serialize, TS)]

@@ -173,12 +173,12 @@ pub(super) fn known_file((name, stamp): (String, Option<Stamp>)) -> KnownFile {
 }
 
 /// As the workflow's own listing of the folder names it.
-pub(super) fn new_file(watched: &WatchedFolder, name: &str) -> Json {
+pub(crate) fn new_file(watched: &WatchedFolder, name: &str) -> Json {
     json!(Path::new(&watched.folder).join(name))
 }
 
 /// The files of the trigger's kind and pattern, which mean what they do in a workflow. This blocks.
-pub(super) fn wanted_names(
+pub(crate) fn wanted_names(
     registry: &Registry,
     base: &Path,
     watched: &WatchedFolder,

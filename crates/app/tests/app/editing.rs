@@ -9,23 +9,25 @@ use tenon_workflow::{Canvas, Language, MAX_DEPTH, Param, Step, Workflow};
 use crate::bench::{Bench, run};
 
 /// Someone at the editor. A new step goes where the inspector of the selected one says.
-struct Hand {
-    bench: Bench,
-    app: App,
-    view: DraftView,
+pub struct Hand {
+    pub bench: Bench,
+    pub app: App,
+    pub view: DraftView,
     selected: String,
 }
 
 impl Hand {
-    async fn new() -> Self {
+    pub async fn new() -> Self {
         let bench = Bench::new([]).await;
-        let app = bench.open().await;
+        let mut host = bench.host();
+        host.environment.default_folder = bench.desk.folder();
+        let app = App::open(host).await.unwrap();
         let view = app.new_draft("Chore".to_owned()).await.unwrap();
         Self { bench, app, view, selected: "start".to_owned() }
     }
 
     /// Lists `trip`, and resizes each picture into `blog`.
-    async fn shrinking() -> Self {
+    pub async fn shrinking() -> Self {
         let mut hand = Self::new().await;
         hand.bench.desk.photo("trip/wide.png", 120, 60);
         hand.bench.desk.photo("trip/small.png", 40, 20);
@@ -43,11 +45,11 @@ impl Hand {
         Ok(())
     }
 
-    async fn edit(&mut self, edit: Json) {
+    pub async fn edit(&mut self, edit: Json) {
         self.try_edit(edit).await.unwrap();
     }
 
-    async fn add(&mut self, steps: &[&str]) {
+    pub async fn add(&mut self, steps: &[&str]) {
         for step in steps {
             let new = match step.contains('.') {
                 true => json!({ "kind": "node", "node": step }),
@@ -58,7 +60,7 @@ impl Hand {
         }
     }
 
-    async fn add_at(&mut self, selected: &str, steps: &[&str]) {
+    pub async fn add_at(&mut self, selected: &str, steps: &[&str]) {
         selected.clone_into(&mut self.selected);
         self.add(steps).await;
     }
@@ -67,11 +69,11 @@ impl Hand {
         self.edit(json!({ "kind": "set", "step": step, "key": key, "entry": entry })).await;
     }
 
-    async fn fill(&mut self, step: &str, name: &str, text: &str) {
+    pub async fn fill(&mut self, step: &str, name: &str, text: &str) {
         self.set(step, input(name), json!({ "kind": "fixed", "value": text })).await;
     }
 
-    async fn inspect(&self, id: &str) -> Inspection {
+    pub async fn inspect(&self, id: &str) -> Inspection {
         self.app.inspect_draft(self.view.draft.clone(), id.to_owned()).await.unwrap()
     }
 
@@ -81,23 +83,23 @@ impl Hand {
         offers.await.unwrap().into_iter().map(|offer| offer.source).collect()
     }
 
-    async fn save(&self) -> Source {
+    pub async fn save(&self) -> Source {
         let id = self.app.save_draft(self.view.draft.clone(), None).await.unwrap();
         Source::Definition { id, version: None }
     }
 
-    async fn run(&self) -> RunView {
+    pub async fn run(&self) -> RunView {
         let run = run(&self.bench, &self.app, self.save().await).await;
         assert_eq!(run.summary.status, Some(RunStatus::Succeeded), "{run:?}");
         run
     }
 
-    fn workflow(&self) -> Workflow {
+    pub fn workflow(&self) -> Workflow {
         Canvas::read_draft(self.view.draft.as_bytes()).unwrap().workflow
     }
 
     /// Each step with the outputs that it is linked to.
-    fn links(&self) -> Vec<String> {
+    pub fn links(&self) -> Vec<String> {
         let line = |step: &Step| {
             let links = step.params().into_iter().filter_map(|param| match param {
                 Param::Ref(reference) => Some(format!(" <{reference}")),
@@ -108,12 +110,12 @@ impl Hand {
         self.workflow().all_steps().into_iter().map(line).collect()
     }
 
-    fn flaws(&self) -> Vec<String> {
+    pub fn flaws(&self) -> Vec<String> {
         self.view.flaws.iter().map(|flaw| format!("{}: {}", flaw.step, flaw.text.en)).collect()
     }
 }
 
-fn input(name: &str) -> Json {
+pub fn input(name: &str) -> Json {
     json!({ "kind": "input", "name": name })
 }
 

@@ -5,6 +5,7 @@ mod collection;
 mod context;
 mod conversations;
 mod editing;
+mod editing_flow;
 mod exports;
 mod formats;
 mod hosting;

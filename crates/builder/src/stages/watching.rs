@@ -6,7 +6,7 @@ use tenon_workflow::{Argument, Arguments, Plan, PlanKind, PlanStep, Trigger, Wat
 const ONE_FILE: [&str; 5] = ["path", "file", "image", "table", "pdf"];
 
 /// Gives `plan` the trigger. For a watched folder, steps that work on one file are put in a loop
-/// over the folder, which the enricher narrows to the new file.
+/// over the folder, which `Workflow::narrow_to_new_file` then narrows as it does any other.
 pub fn apply(trigger: &Trigger, plan: &mut Plan) {
     plan.trigger = Some(trigger.clone());
     let Trigger::Folder(watched) = trigger else { return };

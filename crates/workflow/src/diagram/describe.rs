@@ -108,9 +108,11 @@ impl Describer<'_> {
             Param::Ref(Reference { output, .. }) if output == ITEM => {
                 (Label::new("this one", "当前这个"), ChipSource::Linked)
             }
-            Param::Ref(Reference { step, .. }) => {
-                let Label { en, zh } = self.names.title(step);
-                (Label::new(format!("from {en}"), format!("来自{zh}")), ChipSource::Linked)
+            Param::Ref(Reference { step, .. }) => (self.sources([step]), ChipSource::Linked),
+            _ if let Some(pointers) =
+                Pointer::several(param).filter(|it| self.are_contents(it)) =>
+            {
+                (self.sources(pointers.iter().map(|it| &it.step)), ChipSource::Linked)
             }
             _ if watched_files(param).is_some() => {
                 let words =
@@ -125,6 +127,17 @@ impl Describer<'_> {
         Chip { name: field.title.clone(), value, source }
     }
 
+    fn sources<'s>(&self, steps: impl IntoIterator<Item = &'s String>) -> Label {
+        let titles = steps.into_iter().map(|step| self.names.title(step));
+        let Label { en, zh } = Label::join(titles, " + ");
+        Label::new(format!("from {en}"), format!("来自{zh}"))
+    }
+
+    /// Pictures, tables or PDFs, which have no name of their own.
+    fn are_contents(&self, pointers: &[Pointer]) -> bool {
+        !pointers.is_empty() && pointers.iter().all(|it| self.names.shape(it).ty().holds_handles())
+    }
+
     fn condition(&self, param: &Param) -> Label {
         match Rule::of(param, &self.names) {
             Some(rule) => rule.words(&self.names),
@@ -136,6 +149,10 @@ impl Describer<'_> {
     /// Such as "blog/‹this file's name›".
     fn pieces(&self, param: &Param) -> Option<Label> {
         let named = |pointer: &Pointer| {
+            if self.are_contents(std::slice::from_ref(pointer)) && pointer.output != ITEM {
+                let Label { en, zh } = self.names.title(&pointer.step);
+                return Label::new(format!("‹the result of {en}›"), format!("‹{zh}的结果›"));
+            }
             let Label { en, zh } = self.names.words(pointer);
             Label::new(format!("‹{en}›"), format!("‹{zh}›"))
         };

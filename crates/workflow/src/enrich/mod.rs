@@ -8,7 +8,6 @@ mod blocks;
 mod link;
 mod loops;
 mod scope;
-mod watched;
 
 use std::collections::HashSet;
 
@@ -19,8 +18,7 @@ use crate::output::FAILURES;
 use crate::tree::END;
 use crate::{
     Argument, Arguments, Catalog, Effect, Field, Form, Label, Origin, Param, Params, Plan,
-    PlanKind, PlanStep, Problems, Reference, Role, START, Step, StepKind, Trigger, Type,
-    WatchedFolder, Workflow, validate,
+    PlanKind, PlanStep, Problems, Reference, Role, START, Step, StepKind, Type, Workflow, validate,
 };
 
 /// The valid workflow that `plan` stands for, or all that is wrong with the plan.
@@ -30,10 +28,6 @@ pub fn enrich(plan: &Plan, catalog: &dyn Catalog) -> Result<Workflow, Problems> 
         catalog,
         ids: planned.chain([START, END]).map(str::to_owned).collect(),
         inputs: plan.inputs.clone(),
-        watched: match &plan.trigger {
-            Some(Trigger::Folder(watched)) => Some(watched),
-            _ => None,
-        },
         scope: Scope::default(),
         steps: Vec::new(),
     };
@@ -53,8 +47,9 @@ pub fn enrich(plan: &Plan, catalog: &dyn Catalog) -> Result<Workflow, Problems> 
     }
     let outputs = named.unwrap_or(outputs);
     let Enricher { inputs, steps, .. } = enricher;
-    let workflow =
+    let mut workflow =
         Workflow { name: plan.name.clone(), trigger: plan.trigger.clone(), inputs, steps, outputs };
+    workflow.narrow_to_new_file(catalog);
     validate(&workflow, catalog).map(|()| workflow)
 }
 
@@ -62,7 +57,6 @@ struct Enricher<'a> {
     catalog: &'a dyn Catalog,
     ids: HashSet<String>,
     inputs: Vec<Field>,
-    watched: Option<&'a WatchedFolder>,
     scope: Scope,
     /// The steps so far of the block being completed.
     steps: Vec<Step>,
@@ -93,7 +87,6 @@ impl Enricher<'_> {
                         let failures = Reference::new(id, FAILURES);
                         self.scope.push(failures, Type::list_of(Type::Json), Source::Named);
                     }
-                    let items = self.or_new_file(items);
                     StepKind::ForEach { items, batch: *batch, keep_going: *keep_going, body }
                 }
                 PlanKind::While { state, condition, max_passes, body, next, collect } => {

@@ -1,5 +1,6 @@
 //! What starts a workflow by itself. Whether it is armed, and a webhook's token, are no part of it.
 
+mod new_file;
 mod words;
 
 use std::path::{Component, Path};

@@ -1,5 +1,6 @@
 import type { SettingEntry, StepSetting } from "@/api";
 import { Labelled } from "@/components/controls";
+import { ColumnPicker } from "@/features/run/Columns";
 import { useLabel } from "@/i18n";
 
 import { blankEntry, isUnchosen } from "./entries";
@@ -39,13 +40,21 @@ export function EntryControl({ setting, entry, onChange, onChoose }: Props) {
         switch (entry.kind) {
           case "text":
             return (
-              <TextEntry
-                field={field}
-                title={title}
-                control={control}
-                pieces={entry.pieces}
-                onChange={(pieces) => onChange({ kind: "text", pieces })}
-              />
+              <>
+                <TextEntry
+                  field={field}
+                  title={title}
+                  control={control}
+                  pieces={entry.pieces}
+                  onChange={(pieces) => onChange({ kind: "text", pieces })}
+                />
+                {field.shape.kind === "column" && (
+                  <ColumnPicker
+                    title={title}
+                    onPick={(text) => onChange({ kind: "text", pieces: [{ kind: "text", text }] })}
+                  />
+                )}
+              </>
             );
           case "formula":
             return (

@@ -1,11 +1,13 @@
+import { useQuery } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp, Copy, Power, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Inspection, StepSetting } from "@/api";
+import { call, type Inspection, type Shape, type StepSetting } from "@/api";
 import { Keys } from "@/components/Keys";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
 import { isStep } from "@/features/canvas/flow";
+import { ColumnsContext } from "@/features/run/Columns";
 import { useLabel } from "@/i18n";
 
 import { useEditing } from "./context";
@@ -73,11 +75,31 @@ function hasValue({ entry, field }: StepSetting) {
   return entry.pieces.some((it) => it.kind !== "text" || ![field.default, ""].includes(it.text));
 }
 
+function namesColumns(shape: Shape): boolean {
+  if (shape.kind === "list") return namesColumns(shape.item);
+  if (shape.kind === "record") return shape.fields.some((field) => namesColumns(field.shape));
+  return shape.kind === "column";
+}
+
+/** They are read from the files when the step is selected or relinked, and not at each key. */
+function useColumns({ step, settings }: Inspection) {
+  const { view, epoch, definition } = useEditing();
+  const tables = settings.filter(({ field }) => field.shape.kind === "table");
+  const columns = useQuery({
+    queryKey: ["draft_columns", step, epoch, tables.map(({ entry }) => entry)],
+    queryFn: () => call("draft_columns", { draft: view.draft, step, existing: definition ?? null }),
+    enabled: settings.some(({ field }) => namesColumns(field.shape)),
+    gcTime: 0,
+  });
+  return columns.data ?? [];
+}
+
 function StepForm({ inspection }: { inspection: Inspection }) {
   const { step, kind, settings, sections, policy, trigger, description, disabled } = inspection;
   const { t } = useTranslation();
   const label = useLabel();
   const { store } = useEditing();
+  const columns = useColumns(inspection);
   // Settled when the step is selected, so that no control moves while it is typed in.
   const [{ folded, hasPolicy }] = useState(() => {
     const isMinor = (it: StepSetting, place: number) =>
@@ -94,7 +116,7 @@ function StepForm({ inspection }: { inspection: Inspection }) {
       : t(`editor.about.${kind}`);
 
   return (
-    <>
+    <ColumnsContext value={columns}>
       <div className={styles.heading}>
         <div className="row">
           <FigureIcon figure={inspection} />
@@ -140,6 +162,6 @@ function StepForm({ inspection }: { inspection: Inspection }) {
           </details>
         )}
       </div>
-    </>
+    </ColumnsContext>
   );
 }

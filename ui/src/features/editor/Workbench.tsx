@@ -25,6 +25,14 @@ interface Props {
   onClose: (saved?: DefinitionId) => void;
 }
 
+/** A name, and text in an input method, count only once their box is left. */
+function finishTyping() {
+  const box = document.activeElement;
+  if (!(box instanceof HTMLElement)) return;
+  box.blur();
+  box.focus();
+}
+
 export function Workbench({ saved, resumed, definition, onClose }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
@@ -43,7 +51,11 @@ export function Workbench({ saved, resumed, definition, onClose }: Props) {
 
   const saving = useMutation({
     mutationFn: async () => {
+      const errorBefore = store.read().error;
+      finishTyping();
       const { draft, flaws } = await store.settled();
+      // What was just typed has been refused, and the editor stays to say why.
+      if (![null, errorBefore].includes(store.read().error)) return draft;
       if (flaws[0]?.step) store.select(flaws[0].step);
       if (flaws.length === 0) onClose(await store.save(definition ?? null));
       return draft;
@@ -75,7 +87,7 @@ export function Workbench({ saved, resumed, definition, onClose }: Props) {
   useShortcuts(store, actions);
 
   return (
-    <EditingContext value={{ ...state, store, folder }}>
+    <EditingContext value={{ ...state, store, folder, definition }}>
       <Toolbar {...actions} isChanged={isChanged} isResumed={state.view === resumed} />
       <div className={styles.body}>
         <div ref={sheet} className={styles.sheet}>

@@ -8,6 +8,7 @@ import { PathInput } from "@/components/PathInput";
 import { useLabel, useLanguage } from "@/i18n";
 import { explain } from "@/i18n/errors";
 
+import { ColumnPicker } from "./Columns";
 import { useHelp, withoutHelp } from "./help";
 import styles from "./Run.module.css";
 import { type FormValue, partsOf, startValue } from "./values";
@@ -118,6 +119,13 @@ function Single(props: Props & { control: ControlProps; blank: string }) {
       const range = minimum !== null && maximum !== null ? `${minimum}–${maximum}` : "";
       return <Input {...typed} inputMode="decimal" placeholder={blank || range} />;
     }
+    case "column":
+      return (
+        <>
+          <Input {...typed} placeholder={blank} />
+          <ColumnPicker title={label(field.title)} onPick={onChange} />
+        </>
+      );
     case "date":
       return <Input {...typed} placeholder="2024-03-05" />;
     default:

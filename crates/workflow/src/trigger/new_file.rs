@@ -1,0 +1,103 @@
+//! A loop over a watched folder takes only the file that arrived, however the workflow was made.
+
+use std::collections::HashMap;
+
+use super::{NEW_FILE, Trigger};
+use crate::phrase::watched_files;
+use crate::{
+    Access, Catalog, Field, Label, Origin, Param, Reference, START, Shape, Step, StepKind, Workflow,
+};
+
+impl Workflow {
+    /// Lets each loop over the watched folder take only the new file, if the run is given one. That
+    /// is picked from the listing, so that all of the listing's filters hold for it.
+    pub fn narrow_to_new_file(&mut self, catalog: &dyn Catalog) {
+        let (listings, was_read) = (self.watched_listings(catalog), self.reads_new_file());
+        if !narrow(&mut self.steps, &listings) {
+            return;
+        }
+        let title = Label::new("Only this file", "只处理这个文件");
+        let help = ("Without it, the whole folder.", "不填，就处理整个文件夹。");
+        let input = Field::new(NEW_FILE, title, Shape::File { access: Access::Read });
+        let input = input.optional(true).help(help);
+        match self.inputs.iter_mut().find(|input| input.name == NEW_FILE) {
+            None => self.inputs.push(input),
+            Some(unused) if !was_read => *unused = input,
+            Some(_) => {}
+        }
+    }
+
+    /// Takes back [`Workflow::narrow_to_new_file`], but for the input, so that the loops can be edited.
+    pub fn widen_to_whole_folder(&mut self) {
+        let mut waiting: Vec<&mut Step> = self.steps.iter_mut().collect();
+        while let Some(step) = waiting.pop() {
+            if let StepKind::ForEach { items, .. } = &mut step.kind
+                && let Some(files) = watched_files(items).map(|pointer| pointer.reference())
+                && [false, true].into_iter().any(|deep| new_file_among(&files, deep) == *items)
+            {
+                *items = Param::Ref(files);
+            }
+            waiting.extend(step.bodies_mut().into_iter().flatten());
+        }
+    }
+
+    pub fn reads_new_file(&self) -> bool {
+        let params = self.all_steps().into_iter().flat_map(Step::params);
+        let mut read = params.chain(self.outputs.values()).flat_map(Param::reads);
+        read.any(|it| it.step == START && it.output == NEW_FILE)
+    }
+
+    /// By step: whether its listing of the watched folder takes in subfolders.
+    fn watched_listings(&self, catalog: &dyn Catalog) -> HashMap<String, bool> {
+        let listing = |step: &Step| {
+            let (Some(Trigger::Folder(watched)), StepKind::Node { node, params }) =
+                (&self.trigger, &step.kind)
+            else {
+                return None;
+            };
+            let lister = catalog.lister().filter(|lister| lister.id == *node)?;
+            let folder = match params.get(&lister.subject()?.name)? {
+                Param::Constant(folder) => folder,
+                Param::Ref(Reference { step, output }) if step == START => {
+                    self.inputs.iter().find(|input| input.name == *output)?.default.as_ref()?
+                }
+                _ => return None,
+            };
+            let has_subfolders = params.get("recursive") == Some(&Param::Constant(true.into()));
+            watched.is(folder.as_str()?).then(|| (step.id.clone(), has_subfolders))
+        };
+        self.all_steps().into_iter().filter_map(listing).collect()
+    }
+}
+
+/// Whether there was a loop to narrow. One that was added to read the files for a step that takes
+/// them all stays as it is, and so does one that holds the new file against the others.
+fn narrow(steps: &mut [Step], listings: &HashMap<String, bool>) -> bool {
+    let mut has_narrowed = false;
+    for step in steps {
+        if let StepKind::ForEach { items, .. } = &mut step.kind {
+            if watched_files(items).is_some() {
+                continue;
+            }
+            if let Param::Ref(files) = &*items
+                && let Some(has_subfolders) = listings.get(&files.step)
+                && step.origin != Some(Origin::Added)
+            {
+                *items = new_file_among(files, *has_subfolders);
+                has_narrowed = true;
+                continue;
+            }
+        }
+        for body in step.bodies_mut() {
+            has_narrowed |= narrow(body, listings);
+        }
+    }
+    has_narrowed
+}
+
+fn new_file_among(files: &Reference, has_subfolders: bool) -> Param {
+    let new = Reference::new(START, NEW_FILE);
+    let same = |part: &str| format!(" | selectattr(\"{part}\", \"eq\", {new}.{part})");
+    let tests = if has_subfolders { same("name") + &same("folder") } else { same("name") };
+    Param::Expression(format!("{files} if {new} is none else {files}{tests} | list"))
+}
