@@ -28,6 +28,7 @@ pub use node::{
     TargetFile, TargetFolder, Values,
 };
 pub use reqwest::Method as HttpMethod;
+pub use run::{Checkpoint, Count, ITEM_FAILED, LoopRecord, Unit};
 pub use run::{
     Failure, ITEMS_FAILED, Inputs, Kept, Note, PassRecord, Progress, Report, Status, StepRecord,
     run, run_keeping,

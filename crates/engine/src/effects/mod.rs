@@ -31,12 +31,14 @@ pub(crate) use tool::named;
 pub use tool::{ToolAnswer, ToolCall};
 pub use utility::Utility;
 
-use crate::Grant;
+use crate::{Checkpoint, Grant};
 
 /// What a run can reach.
 pub struct Effects {
     pub(crate) files: Files,
     pub(crate) outside: Outside,
+    /// Those that have happened already, if the run is a retry.
+    pub(crate) earlier: Option<Checkpoint>,
 }
 
 impl Effects {
@@ -44,7 +46,12 @@ impl Effects {
     pub fn new(files: Files, host: Arc<dyn Host>, grant: Grant) -> Self {
         let grant = Arc::new(grant);
         let outside = Outside::new(host, grant.clone(), files.is_preview());
-        Self { files: files.within(grant), outside }
+        Self { files: files.within(grant), outside, earlier: None }
+    }
+
+    /// Makes the run do only what the one that left `earlier` didn't finish.
+    pub fn retrying(self, earlier: Option<Checkpoint>) -> Self {
+        Self { earlier, ..self }
     }
 }
 
@@ -52,6 +59,6 @@ impl From<Files> for Effects {
     /// For Tenon's own use of its nodes: any file, and nothing else.
     fn from(files: Files) -> Self {
         let outside = Outside::new(Arc::new(host::Detached), Arc::default(), files.is_preview());
-        Self { files, outside }
+        Self { files, outside, earlier: None }
     }
 }

@@ -7,6 +7,7 @@ use std::thread;
 use tenon_workflow::output::{ERROR, INDEX, PASSES};
 use tenon_workflow::{Block, Branch, MAX_DEPTH, Param, Params, Step};
 
+use super::retry::Done;
 use super::{Failure, Runner};
 use crate::effects::Gate;
 use crate::value::Room;
@@ -74,6 +75,7 @@ impl<'w> Runner<'w> {
         let ended: Vec<_> = thread::scope(|threads| {
             let start = |lane: &'w Vec<Step>| {
                 let mut runner = self.fork(gate.clone(), self.listener);
+                runner.done = self.done.split_off(lane);
                 threads.spawn(move || {
                     let outcome =
                         runner.steps(lane).inspect_err(|_| runner.files.gate.cancel.cancel());
@@ -90,6 +92,7 @@ impl<'w> Runner<'w> {
         for (lane, outcome) in ended {
             self.tallies.absorb(lane.tallies);
             self.scope.extend(lane.scope);
+            self.done.extend(lane.done);
             failures.extend(outcome.err());
         }
         let cause = failures.into_iter().min_by_key(|failure| failure.fault.is_cancellation());
@@ -112,7 +115,7 @@ impl<'w> Runner<'w> {
             self.files.gate.check().map_err(here)?;
             let mut locals = state.clone();
             locals.insert(INDEX.to_owned(), Value::Number(passes.into()));
-            let pass = self.in_pass(None, |this| {
+            let (pass, done) = self.in_pass(None, Done::default(), |this| {
                 this.inside(id, locals, |this| {
                     if !this.value(condition).map_err(here)?.is_true() {
                         return Ok(None);
@@ -129,8 +132,11 @@ impl<'w> Runner<'w> {
                         this.values(next).map_err(here)?,
                     )))
                 })
-            })?;
-            let Some((results, changed)) = pass else { break };
+            });
+            if done.has_effect() && self.program.lasting.contains(id) {
+                self.done.add_interrupted(id);
+            }
+            let Some((results, changed)) = pass? else { break };
             check_state(&changed).map_err(here)?;
             gathered.add(results);
             state.extend(changed);
@@ -184,6 +190,11 @@ impl<'w> Gathered<'w> {
             .iter_mut()
             .zip(results.into_values())
             .for_each(|((_, list), value)| list.push(value));
+    }
+
+    /// The results that were added after `count` others.
+    pub fn get(&self, count: usize) -> Values {
+        self.0.iter().map(|(name, list)| ((*name).clone(), list[count].clone())).collect()
     }
 
     pub fn into_lists(self) -> Values {

@@ -1,5 +1,6 @@
 //! For-each, on all cores where that pays. [`crate::effects::Gate`] keeps the passes' order.
 
+use std::collections::HashMap;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,9 +12,14 @@ use tenon_workflow::{Block, Label, Param, Reference};
 
 use super::blocks::Gathered;
 use super::report::{FailedItems, item_name};
-use super::{Failure, Note, Runner};
+use super::retry::{Done, Item, ItemState, match_items};
+use super::{Failure, LoopRecord, Note, Runner};
 use crate::effects::{Gate, LoopItems, Pass, Turnstile};
+use crate::value::Saved;
 use crate::{Fault, Value, Values};
+
+/// The code of the note on each item that a loop went on after.
+pub const ITEM_FAILED: &str = "run.item_failed";
 
 /// Shorter passes would spend more on handing over between threads than they gain.
 const WORTH_THREADS: Duration = Duration::from_millis(1);
@@ -25,7 +31,42 @@ struct Loop<'w, 'i> {
     keep_going: bool,
     gathered: Gathered<'w>,
     failures: Vec<Value>,
-    first_failure: Option<Failure>,
+    record: LoopRecord,
+    /// In a retry: how far each item came before.
+    earlier: &'i [Item],
+    /// By index: what the passes have done that failed, or that hold an unfinished loop.
+    unfinished: HashMap<usize, UnfinishedPass>,
+    /// How many passes have ended, in any way.
+    ended: usize,
+}
+
+struct UnfinishedPass {
+    done: Done,
+    gave_results: bool,
+}
+
+type Ended = (Result<Values, Failure>, Done);
+
+impl Loop<'_, '_> {
+    /// How far each item has come, for a retry.
+    fn item_states(&mut self) -> Vec<Item> {
+        let (mut states, mut gathered) = (Vec::new(), 0);
+        for (index, value) in self.items.values().iter().enumerate() {
+            let (earlier, pass) = (self.earlier.get(index), self.unfinished.remove(&index));
+            let has_ended = index < self.ended;
+            let gave_results = has_ended && pass.as_ref().is_none_or(|it| it.gave_results);
+            states.push(match (earlier, pass) {
+                (Some(item), _) if item.is_finished() || !has_ended => item.clone(),
+                (_, Some(pass)) => Item::new(value, ItemState::Unfinished(pass.done)),
+                _ if has_ended => {
+                    Item::new(value, ItemState::Finished(Saved::all(&self.gathered.get(gathered))))
+                }
+                _ => Item::new(value, ItemState::Unfinished(Done::default())),
+            });
+            gathered += usize::from(gave_results);
+        }
+        states
+    }
 }
 
 impl<'w> Runner<'w> {
@@ -52,41 +93,73 @@ impl<'w> Runner<'w> {
         body: &'w Block,
         keep_going: bool,
     ) -> Result<Values, Failure> {
-        let shared = Arc::new(LoopItems::new(items));
-        let items = shared.values();
+        let (items, earlier) = self.items_to_retry(id, items).map_err(Failure::at(id))?;
+        let (total, shared) = (items.len(), Arc::new(LoopItems::new(items)));
+        let done_before = earlier.iter().filter(|item| item.is_finished()).count();
+        let (step, done) = (id.to_owned(), done_before);
         let mut state = Loop {
             id,
             items: &shared,
             keep_going,
             gathered: Gathered::of(body),
             failures: Vec::new(),
-            first_failure: None,
+            record: LoopRecord { step, total, done, done_before, ..LoopRecord::default() },
+            earlier: &earlier,
+            unfinished: HashMap::new(),
+            ended: 0,
         };
-        let started = Instant::now();
-        for index in 0..items.len() {
-            // Inside a pass that is ahead of others, the cores are taken already.
-            let is_slow = index > 0 && started.elapsed().div_f64(index as f64) > WORTH_THREADS;
-            if is_slow && index + 1 < items.len() && self.files.gate.pass.is_none() {
-                self.spread(&mut state, body, index)?;
-                break;
-            }
-            let outcome = self.pass(id, body, &shared, index);
-            self.finish_pass(&mut state, index, outcome)?;
+        let outcome = self.passes(&mut state, body);
+        if outcome.is_err() || !state.unfinished.is_empty() {
+            self.done.add_loop(id, state.item_states());
         }
+        let first_failure = state.record.failures.first().cloned();
+        self.tallies.add_loop(id, state.record);
+        outcome?;
         // A step that reads the failures deals with them, as a catch would.
-        if let Some(failure) = state.first_failure
+        if let Some(first) = first_failure
             && !self.program.read.contains(&Reference::new(id, FAILURES))
         {
-            if state.failures.len() == items.len() {
-                return Err(failure);
+            let failed = state.failures.len();
+            if failed == total {
+                return Err(first);
             }
-            let (failed, of) = (state.failures.len(), items.len());
-            self.tallies.add_failed_items(FailedItems { failed, of, first: failure });
+            self.tallies.add_failed_items(FailedItems { failed, of: total, first });
         }
         let mut outputs = state.gathered.into_lists();
         outputs
             .extend(keep_going.then(|| (FAILURES.to_owned(), Value::List(state.failures.into()))));
         Ok(outputs)
+    }
+
+    /// In a retry, the items of the earlier run, with how far each came. Otherwise just `items`.
+    fn items_to_retry(
+        &mut self,
+        id: &str,
+        items: Arc<[Value]>,
+    ) -> Result<(Arc<[Value]>, Vec<Item>), Fault> {
+        let Some(earlier) = self.done.take_loop(id) else { return Ok((items, Vec::new())) };
+        let count = earlier.len();
+        let matched =
+            match_items(&earlier, &items).inspect_err(|_| self.done.add_loop(id, earlier));
+        let (items, states): (Vec<_>, Vec<_>) = matched?.into_iter().unzip();
+        if items.len() < count {
+            self.tallies.notes.add(gone_note(id, count - items.len()));
+        }
+        Ok((items.into(), states))
+    }
+
+    fn passes(&mut self, state: &mut Loop<'w, '_>, body: &'w Block) -> Result<(), Failure> {
+        let (count, started) = (state.items.values().len(), Instant::now());
+        for index in 0..count {
+            // Inside a pass that is ahead of others, the cores are taken already.
+            let is_slow = index > 0 && started.elapsed().div_f64(index as f64) > WORTH_THREADS;
+            if is_slow && index + 1 < count && self.files.gate.pass.is_none() {
+                return self.spread(state, body, index);
+            }
+            let ended = self.pass(state.id, body, state.items, index, state.earlier.get(index));
+            self.finish_pass(state, index, ended)?;
+        }
+        Ok(())
     }
 
     fn pass(
@@ -95,37 +168,59 @@ impl<'w> Runner<'w> {
         body: &'w Block,
         items: &Arc<LoopItems>,
         index: usize,
-    ) -> Result<Values, Failure> {
-        self.files.gate.check().map_err(Failure::at(id))?;
+        earlier: Option<&Item>,
+    ) -> Ended {
+        let done = match earlier.map(|item| &item.state) {
+            Some(ItemState::Finished(results)) => {
+                return (Ok(Saved::restore_all(results)), Done::default());
+            }
+            Some(ItemState::Unfinished(done)) => done.clone(),
+            None => Done::default(),
+        };
+        if let Err(fault) = self.files.gate.check() {
+            return (Err(Failure::at(id)(fault)), done);
+        }
         let item = &items.values()[index];
         let locals =
             [(ITEM.to_owned(), item.clone()), (INDEX.to_owned(), Value::Number(index as f64))];
         let outer_item = self.item.replace(item.clone());
         // A counter is no source: each of its passes may write the same file anew.
         let source = (!matches!(item, Value::Number(_))).then(|| (items.clone(), index));
-        let outcome = self.in_pass(source, |this| this.block(id, body, locals.into()));
+        let ended = self.in_pass(source, done, |this| this.block(id, body, locals.into()));
         self.item = outer_item;
-        outcome
+        ended
     }
 
     fn finish_pass(
         &mut self,
         state: &mut Loop,
         index: usize,
-        outcome: Result<Values, Failure>,
+        (outcome, done): Ended,
     ) -> Result<(), Failure> {
         let items = state.items.values();
         let item = &items[index];
-        match outcome {
-            Ok(results) => state.gathered.add(results),
-            Err(failure) if state.keep_going && self.can_go_on(&failure) => {
+        state.ended = index + 1;
+        if outcome.is_err() || done.has_unfinished_loop() {
+            state.unfinished.insert(index, UnfinishedPass { done, gave_results: outcome.is_ok() });
+        }
+        match outcome.map_err(|failure| failure.during(item)) {
+            Ok(results) => {
+                state.gathered.add(results);
+                let is_counted = state.earlier.get(index).is_some_and(Item::is_finished);
+                state.record.done += usize::from(!is_counted);
+            }
+            Err(failure) => {
+                if !failure.fault.is_interruption() {
+                    state.record.add_failure(&failure);
+                }
+                if !state.keep_going || !self.can_go_on(&failure) {
+                    return Err(failure);
+                }
                 self.tallies.notes.add(failure_note(state.id, item, &failure));
                 let mut record = failure.to_values();
                 record.shift_insert(0, ITEM.to_owned(), item.clone());
                 state.failures.push(Value::Record(record.into()));
-                state.first_failure.get_or_insert_with(|| failure.during(item));
             }
-            Err(failure) => return Err(failure.during(item)),
         }
         self.report(state.id, true, Some((index + 1, items.len())));
         Ok(())
@@ -138,7 +233,8 @@ impl<'w> Runner<'w> {
         body: &'w Block,
         first: usize,
     ) -> Result<(), Failure> {
-        let (id, items, count) = (state.id, state.items, state.items.values().len());
+        let (id, items, earlier) = (state.id, state.items, state.earlier);
+        let count = items.values().len();
         let template = self.fork(self.files.gate.clone(), None);
         let turnstile = Arc::new(Turnstile::starting_at(first));
         let next = AtomicUsize::new(first);
@@ -154,7 +250,7 @@ impl<'w> Runner<'w> {
                     let pass = Arc::new(Pass::new(turnstile.clone(), index));
                     let gate = Gate { pass: Some(pass.clone()), ..template.files.gate.clone() };
                     let mut runner = template.fork(gate, None);
-                    let outcome = runner.pass(id, body, items, index);
+                    let outcome = runner.pass(id, body, items, index, earlier.get(index));
                     pass.take_turn().map(|()| (outcome, runner.tallies))
                 };
                 let (outcome, tallies) = loop {
@@ -189,11 +285,19 @@ fn failure_note(step: &str, item: &Value, failure: &Failure) -> Note {
     let cause = &failure.fault.message;
     Note {
         step: step.to_owned(),
-        code: "run.item_failed".to_owned(),
+        code: ITEM_FAILED.to_owned(),
         message: Label::new(format!("Failed: {cause}."), format!("这一项失败了：{cause}。")),
         item: Some(item_name(item)),
         more: 0,
     }
+}
+
+fn gone_note(step: &str, count: usize) -> Note {
+    let message = Label::new(
+        format!("The list no longer has {count} of the items that were to be retried."),
+        format!("要重试的项里，有 {count} 项已经不在列表中。"),
+    );
+    Note { step: step.to_owned(), code: "retry.items_gone".into(), message, item: None, more: 0 }
 }
 
 /// Keeps a panic in one thread from leaving the others to wait for its turn for ever.

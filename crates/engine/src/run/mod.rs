@@ -1,33 +1,40 @@
 //! Walks the tree of steps.
 
 mod blocks;
+mod counts;
 mod for_each;
 mod inputs;
 mod kept;
 mod notes;
 mod report;
+mod retry;
 
 use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 use tenon_workflow::{
-    Formula, Label, Param, Params, Reference, START, Step, StepKind, Type, Workflow,
+    Field, Formula, Label, Param, Params, Reference, START, Step, StepKind, Type, Workflow,
 };
 use tokio_util::sync::CancellationToken;
 
+pub use self::counts::{Count, LoopRecord, Unit};
+pub use self::for_each::ITEM_FAILED;
 pub use self::inputs::Inputs;
 pub use self::kept::Kept;
 pub use self::notes::Note;
 use self::notes::Notes;
 use self::report::{FailedItems, Tallies, item_name};
 pub use self::report::{Failure, ITEMS_FAILED, PassRecord, Progress, Report, Status, StepRecord};
+pub use self::retry::Checkpoint;
+use self::retry::{Done, lasting_steps};
 use crate::effects::{Gate, LoopItems, Outside};
 use crate::node::sleep;
-use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values};
+use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values, text_path};
 
 /// How many workflows can be waiting on one that they called.
 pub(crate) const MAX_CALL_DEPTH: usize = 8;
@@ -58,19 +65,25 @@ pub fn run_keeping(
     kept: Option<&mut Kept>,
 ) -> Report {
     let started = Instant::now();
-    let Effects { files, outside } = effects.into();
+    let Effects { files, outside, earlier } = effects.into();
+    let is_retry = earlier.is_some();
+    let Checkpoint { done, files: earlier_files, .. } = earlier.unwrap_or_default();
+    earlier_files.iter().for_each(|path| files.protect_from_loops(&text_path(path)));
     let gated = files.behind(Gate { cancel: cancel.clone(), ..Gate::default() });
     let enabled = workflow.enabled(registry);
     let program =
         Program { keeps_values: kept.is_some(), ..Program::new(&enabled, registry, &outside, 0) };
-    let (outcome, tallies) = program.run(inputs, gated, Some(on_progress));
+    let (outcome, tallies, done) = program.run(inputs, gated, done, Some(on_progress));
+    let is_unfinished = done.has_unfinished_loop() || (is_retry && outcome.is_err());
     if let Some(kept) = kept {
         let outputs = outcome.as_ref().ok().cloned().map(Arc::new);
         *kept = Kept { steps: tallies.first_values(), outputs };
     }
     let report = Report::new(outcome, tallies, files.into_changes(), started.elapsed());
+    let checkpoint =
+        is_unfinished.then(|| Checkpoint::new(done, earlier_files, &report.changes, &program));
     drop(program);
-    Report { withheld: outside.into_withheld(), ..report }
+    Report { withheld: outside.into_withheld(), checkpoint, ..report }
 }
 
 /// What all threads of one run share.
@@ -83,6 +96,8 @@ struct Program<'w> {
     formulas: HashMap<Formula<'w>, Result<Compiled, Fault>>,
     /// The outputs that some step reads.
     read: HashSet<Reference>,
+    /// The steps that a retry must not run again.
+    lasting: HashSet<&'w str>,
 }
 
 impl<'w> Program<'w> {
@@ -96,15 +111,17 @@ impl<'w> Program<'w> {
         let read = params.clone().flat_map(Param::reads).collect();
         let formulas = params.chain(workflow.outputs.values()).filter_map(Param::formula);
         let formulas = formulas.map(|formula| (formula, Compiled::new(formula))).collect();
-        Self { workflow, registry, outside, call_depth, keeps_values: false, formulas, read }
+        let (lasting, keeps_values) = (lasting_steps(workflow, registry), false);
+        Self { workflow, registry, outside, call_depth, keeps_values, formulas, read, lasting }
     }
 
     fn run(
         &'w self,
         Inputs(inputs): Inputs,
         files: Files,
+        done: Done,
         listener: Option<Listener<'w>>,
-    ) -> (Result<Values, Failure>, Tallies<'w>) {
+    ) -> (Result<Values, Failure>, Tallies<'w>, Done) {
         let scope = IndexMap::from([(START, Arc::new(inputs))]);
         let mut runner = Runner {
             program: self,
@@ -112,6 +129,7 @@ impl<'w> Program<'w> {
             listener,
             scope,
             item: None,
+            done,
             tallies: Tallies::default(),
         };
         let ready = self.registry.check_utilities(self.workflow);
@@ -122,7 +140,7 @@ impl<'w> Program<'w> {
                 fault,
             })
         });
-        (outcome, runner.tallies)
+        (outcome, runner.tallies, runner.done)
     }
 
     fn call(
@@ -132,6 +150,7 @@ impl<'w> Program<'w> {
         files: &Files,
         add_note: impl Fn(Note),
         add_failed_items: impl Fn(FailedItems),
+        had_effect: &AtomicBool,
     ) -> Result<Values, Fault> {
         let name = &called.name;
         if self.call_depth == MAX_CALL_DEPTH {
@@ -147,7 +166,8 @@ impl<'w> Program<'w> {
         })?;
         let enabled = called.enabled(self.registry);
         let program = Program::new(&enabled, self.registry, self.outside, self.call_depth + 1);
-        let (outcome, tallies) = program.run(inputs, files.clone(), None);
+        let (outcome, tallies, done) = program.run(inputs, files.clone(), Done::default(), None);
+        had_effect.fetch_or(done.has_effect(), Ordering::Relaxed);
         tallies.notes.into_list().into_iter().for_each(add_note);
         tallies.failed_items.into_iter().for_each(add_failed_items);
         outcome.map_err(|Failure { fault, .. }| Fault {
@@ -166,12 +186,18 @@ struct Runner<'w> {
     scope: IndexMap<&'w str, Arc<Values>>,
     /// What the innermost for-each is working on.
     item: Option<Value>,
+    /// In the innermost pass of a loop, or else in the whole run.
+    done: Done,
     tallies: Tallies<'w>,
 }
 
 impl<'w> Runner<'w> {
     fn steps(&mut self, steps: &'w [Step]) -> Result<(), Failure> {
         for step in steps {
+            if let Some(outputs) = self.done.outputs(&step.id) {
+                self.scope.insert(&step.id, Arc::new(outputs));
+                continue;
+            }
             let _span = tracing::debug_span!("step", id = step.id).entered();
             self.tallies.begin(&step.id);
             self.report(&step.id, true, None);
@@ -180,6 +206,9 @@ impl<'w> Runner<'w> {
             self.tallies.end(&step.id, started.elapsed(), outcome.as_ref());
             self.report(&step.id, false, None);
             let values = Arc::new(outcome?);
+            if self.program.lasting.contains(step.id.as_str()) {
+                self.done.add_outputs(&step.id, &values);
+            }
             if self.program.keeps_values {
                 self.tallies.keep_first(&step.id, &values);
             }
@@ -191,10 +220,12 @@ impl<'w> Runner<'w> {
     fn attempts(&mut self, step: &'w Step) -> Result<Values, Failure> {
         let outside = self.scope.len();
         for _ in 0..step.policy.retries {
+            let before = (self.done.clone(), self.tallies.loops.clone());
             match self.attempt(step) {
                 Err(failure) if self.can_go_on(&failure) => self.scope.truncate(outside),
                 outcome => return outcome,
             }
+            (self.done, self.tallies.loops) = before;
             let delay = Duration::from_secs_f64(step.policy.retry_delay_seconds);
             sleep(&self.files.gate, delay).map_err(Failure::at(&step.id))?;
         }
@@ -237,7 +268,7 @@ impl<'w> Runner<'w> {
         }
     }
 
-    fn node(&mut self, id: &str, node: &str, params: &'w Params) -> Result<Values, Fault> {
+    fn node(&mut self, id: &'w str, node: &str, params: &'w Params) -> Result<Values, Fault> {
         let (form, body) = self.program.registry.get(node).ok_or_else(|| {
             Fault::new("run.unknown_node", format!("there is no node \"{node}\""), "Update Tenon.")
         })?;
@@ -252,6 +283,7 @@ impl<'w> Runner<'w> {
                 value.map_err(|why| Fault::bad_value(&field.name, why))?,
             );
         }
+        let taken = count_first(&values, &form.inputs);
         let notes = Mutex::new(Notes::default());
         // A called workflow's notes count as this step's, since the user sees only this one.
         let add_note = |note: Note| {
@@ -267,8 +299,9 @@ impl<'w> Runner<'w> {
             failed.first.step = Some(id.to_owned());
             failed_items.lock().unwrap_or_else(PoisonError::into_inner).push(failed);
         };
+        let had_effect = AtomicBool::new(false);
         let call = |called: &Workflow, inputs: &Map<_, _>| {
-            self.program.call(called, inputs, &self.files, add_note, add_failed_items)
+            self.program.call(called, inputs, &self.files, add_note, add_failed_items, &had_effect)
         };
         let (files, outside) = (&self.files, self.program.outside);
         let context = Context { files, outside, call: &call, note: &note };
@@ -279,6 +312,11 @@ impl<'w> Runner<'w> {
         for failed in failed_items.into_inner().unwrap_or_else(PoisonError::into_inner) {
             self.tallies.add_failed_items(failed);
         }
+        if had_effect.into_inner() {
+            self.done.add_interrupted(id);
+        }
+        let outputs = outcome.as_ref().ok().and_then(|ended| ended.as_ref().ok());
+        self.tallies.count(id, taken, outputs.and_then(|it| count_first(it, &form.outputs)));
         outcome.unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
@@ -287,24 +325,27 @@ impl<'w> Runner<'w> {
         })
     }
 
-    /// Does `work` as one pass of a loop, on the item `source` if it has one.
+    /// Does `work` as one pass of a loop, on the item `source` if it has one. `done` is what the
+    /// pass has done before, and is given back with what it did now.
     fn in_pass<T>(
         &mut self,
         source: Option<(Arc<LoopItems>, usize)>,
+        done: Done,
         work: impl FnOnce(&mut Self) -> T,
-    ) -> T {
+    ) -> (T, Done) {
         let own = self.files.for_pass(source);
         let outer = std::mem::replace(&mut self.files, own);
+        let done_outside = std::mem::replace(&mut self.done, done);
         let outcome = work(self);
         self.files = outer;
-        outcome
+        (outcome, std::mem::replace(&mut self.done, done_outside))
     }
 
     /// A runner for another thread, with the same view and tallies of its own.
     fn fork(&self, gate: Gate, listener: Option<Listener<'w>>) -> Self {
         let (files, scope) = (self.files.behind(gate), self.scope.clone());
-        let item = self.item.clone();
-        Self { program: self.program, files, listener, scope, item, tallies: Tallies::default() }
+        let (item, done, tallies) = (self.item.clone(), Done::default(), Tallies::default());
+        Self { program: self.program, files, listener, scope, item, done, tallies }
     }
 
     /// `items` is how many of how many a loop has done.
@@ -337,4 +378,10 @@ impl<'w> Runner<'w> {
         let compiled = self.program.formulas[&formula].as_ref().map_err(Fault::clone)?;
         compiled.evaluate_as(is_path, |step| self.scope.get(step).cloned().map(Value::Record))
     }
+}
+
+/// Of a node's main input or output.
+fn count_first(values: &Values, fields: &[Field]) -> Option<Count> {
+    let field = fields.first()?;
+    Count::of(values.get(&field.name)?, &field.shape)
 }

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,7 +8,8 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 
 use super::notes::{Note, Notes};
-use crate::{Change, Fault, Value, Values, Withheld};
+use super::{Checkpoint, Count, LoopRecord};
+use crate::{Change, Fault, Value, Values, Withheld, excerpt, path_text};
 
 /// The code of a run that went on to its end though some items of a loop failed.
 pub const ITEMS_FAILED: &str = "run.items_failed";
@@ -40,9 +42,14 @@ pub struct Report {
     #[serde(default)]
     pub notes: Vec<Note>,
     pub steps: Vec<StepRecord>,
+    #[serde(default)]
+    pub loops: Vec<LoopRecord>,
     pub failure: Option<Failure>,
     /// From the engine's start to its end.
     pub milliseconds: f64,
+    /// There if items are left to retry. It is stored apart from the report.
+    #[serde(skip)]
+    pub checkpoint: Option<Checkpoint>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -58,7 +65,15 @@ pub enum Status {
 pub struct StepRecord {
     pub step: String,
     pub passes: u32,
+    /// Those of them that failed or were stopped.
+    #[serde(default)]
+    pub failed_passes: u32,
     pub milliseconds: f64,
+    /// Its main input, and its main output, over all passes.
+    #[serde(default)]
+    pub taken: Option<Count>,
+    #[serde(default)]
+    pub given: Option<Count>,
     /// Its first passes, and after those the first that failed. Never more than ten.
     pub history: Vec<PassRecord>,
 }
@@ -100,10 +115,18 @@ impl Report {
             Err(failure) => (Status::Failed, Values::new(), Some(failure)),
         };
         let outputs = outputs.into_iter().map(|(name, value)| (name, value.to_json())).collect();
-        let steps = tallies.records.into_values().collect();
-        let milliseconds = time.as_secs_f64() * 1e3;
-        let notes = tallies.notes.into_list();
-        Self { status, outputs, changes, withheld: Vec::new(), notes, steps, failure, milliseconds }
+        Self {
+            status,
+            outputs,
+            changes,
+            withheld: Vec::new(),
+            notes: tallies.notes.into_list(),
+            steps: tallies.records.into_values().collect(),
+            loops: tallies.loops.into_values().collect(),
+            failure,
+            milliseconds: time.as_secs_f64() * 1e3,
+            checkpoint: None,
+        }
     }
 }
 
@@ -142,10 +165,31 @@ impl FailedItems {
     }
 }
 
-/// How a report names a loop's item.
+/// How a report names a loop's item: a row or a batch by its first values, and a picture by its file.
 pub(super) fn item_name(item: &Value) -> String {
-    let summary = item.summary();
-    summary.as_str().map_or_else(|| summary.to_string(), str::to_owned)
+    fn listed(names: impl Iterator<Item = String>) -> String {
+        const SHOWN: usize = 3;
+        let mut names = names.filter(|name| !name.is_empty());
+        let first = names.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");
+        excerpt(&first) + if names.next().is_some() { ", …" } else { "" }
+    }
+    let file = |source: &Option<PathBuf>| source.as_ref().map(|path| path_text(path).into());
+    match item {
+        Value::Null => String::new(),
+        Value::Formatted(formatted) => formatted.text(),
+        Value::List(items) => listed(items.iter().map(item_name)),
+        Value::Record(record) => listed(record.values().map(item_name)),
+        Value::Table(table) => {
+            let cells = table.rows.first().into_iter().flat_map(|row| row.iter());
+            listed(cells.map(|cell| cell.text().into_owned()))
+        }
+        Value::Image(image) => file(&image.source).unwrap_or_default(),
+        Value::Pdf(pdf) => file(&pdf.source).unwrap_or_default(),
+        _ => {
+            let summary = item.summary();
+            summary.as_str().map_or_else(|| summary.to_string(), str::to_owned)
+        }
+    }
 }
 
 /// The steps' records while the run goes on. Their size doesn't grow with the passes.
@@ -153,6 +197,7 @@ pub(super) fn item_name(item: &Value) -> String {
 pub(super) struct Tallies<'w> {
     records: IndexMap<&'w str, StepRecord>,
     first_values: IndexMap<&'w str, Arc<Values>>,
+    pub loops: IndexMap<&'w str, LoopRecord>,
     pub notes: Notes,
     pub failed_items: Option<FailedItems>,
 }
@@ -179,6 +224,17 @@ impl<'w> Tallies<'w> {
         }
     }
 
+    pub fn add_loop(&mut self, step: &'w str, more: LoopRecord) {
+        let new = || LoopRecord { step: step.to_owned(), ..LoopRecord::default() };
+        self.loops.entry(step).or_insert_with(new).absorb(more);
+    }
+
+    pub fn count(&mut self, step: &'w str, taken: Option<Count>, given: Option<Count>) {
+        let record = self.begin(step);
+        record.taken = Count::sum(record.taken, taken);
+        record.given = Count::sum(record.given, given);
+    }
+
     pub fn keep_first(&mut self, step: &'w str, values: &Arc<Values>) {
         self.first_values.entry(step).or_insert_with(|| values.clone());
     }
@@ -192,7 +248,10 @@ impl<'w> Tallies<'w> {
         let new = || StepRecord {
             step: step.to_owned(),
             passes: 0,
+            failed_passes: 0,
             milliseconds: 0.0,
+            taken: None,
+            given: None,
             history: Vec::new(),
         };
         self.records.entry(step).or_insert_with(new)
@@ -201,6 +260,7 @@ impl<'w> Tallies<'w> {
     pub fn end(&mut self, step: &'w str, time: Duration, outcome: Result<&Values, &Failure>) {
         let (record, milliseconds) = (self.begin(step), time.as_secs_f64() * 1e3);
         record.passes += 1;
+        record.failed_passes += u32::from(outcome.is_err());
         record.milliseconds += milliseconds;
         if record.keeps(outcome.is_err()) {
             let outputs =
@@ -221,6 +281,7 @@ impl<'w> Tallies<'w> {
         if let Some(more) = later.failed_items {
             self.add_failed_items(more);
         }
+        later.loops.into_iter().for_each(|(step, more)| self.add_loop(step, more));
         let steps = later.records.keys().copied().collect();
         for (step, more) in later.records {
             let record = self.begin(step);
@@ -230,7 +291,9 @@ impl<'w> Tallies<'w> {
                 }
             }
             record.passes += more.passes;
+            record.failed_passes += more.failed_passes;
             record.milliseconds += more.milliseconds;
+            self.count(step, more.taken, more.given);
         }
         steps
     }

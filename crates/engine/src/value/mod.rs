@@ -4,6 +4,7 @@ mod duration;
 mod image;
 mod pdf;
 mod room;
+mod saved;
 mod table;
 
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ pub use self::duration::{SECONDS_A_DAY, duration_seconds, duration_text};
 pub use self::image::{Frame, Image, ImageContent, Original};
 pub use self::pdf::Pdf;
 pub(crate) use self::room::Room;
+pub(crate) use self::saved::{Saved, SavedValues};
 pub use self::table::{
     Cell, Container, DateOrder, DecimalMark, Formatted, Notation, Origin, Row, RowBuilder, RowKind,
     SheetArea, Style, Table, TextLayout, UnreadSheets, column_letters,

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tenon_workflow::{Access, Label};
 
 use super::disk::Lock;
+use super::scope::Source;
 use super::{Change, ChangeKind, Files};
 use crate::Fault;
 use crate::effects::gate::Stamp;
@@ -56,6 +57,13 @@ impl Files {
     pub fn belongs_to_another_item(&self, path: &Path) -> bool {
         let Ok(real) = self.observe(path) else { return false };
         matches!(self.facts(&real), Ok(Some(_))) && self.is_another_items(&real)
+    }
+
+    /// Makes the file at `path`, which an earlier run made, count as another item's in every loop.
+    pub(crate) fn protect_from_loops(&self, path: &Path) {
+        if let Ok(real) = self.observe(path) {
+            self.changes().note_origin(real, vec![Source::EarlierRun]);
+        }
     }
 
     fn is_another_items(&self, real: &Path) -> bool {

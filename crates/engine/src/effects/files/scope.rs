@@ -42,6 +42,8 @@ pub(super) enum Source {
         of_loop: u64,
         index: usize,
     },
+    /// The run that this one retries.
+    EarlierRun,
 }
 
 impl Scope {

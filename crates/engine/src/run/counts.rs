@@ -1,0 +1,89 @@
+//! How much went into a step and came out of it, and how a loop's items ended.
+
+use serde::{Deserialize, Serialize};
+use tenon_workflow::Shape;
+use ts_rs::TS;
+
+use super::Failure;
+use crate::Value;
+
+/// How many failures of one loop a report lists.
+const MAX_LISTED: usize = 50;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Count {
+    pub number: usize,
+    pub unit: Unit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "CountUnit")]
+pub enum Unit {
+    Files,
+    Rows,
+    Pictures,
+    Pages,
+    Items,
+}
+
+impl Count {
+    /// Nothing for a value that isn't counted, such as a text or a folder.
+    pub(super) fn of(value: &Value, shape: &Shape) -> Option<Self> {
+        let (number, unit) = match (value, shape) {
+            (Value::Table(table), _) => (table.row_count(), Unit::Rows),
+            (Value::Pdf(pdf), _) => (pdf.page_count as usize, Unit::Pages),
+            (Value::Image(_), _) => (1, Unit::Pictures),
+            (Value::Path(_), Shape::File { .. }) => (1, Unit::Files),
+            (Value::List(items), Shape::List { item }) => match **item {
+                Shape::File { .. } => (items.len(), Unit::Files),
+                Shape::Table | Shape::Pdf | Shape::Image => {
+                    return items.iter().map(|value| Self::of(value, item)).fold(None, Self::sum);
+                }
+                _ => (items.len(), Unit::Items),
+            },
+            (Value::List(items), _) => (items.len(), Unit::Items),
+            _ => return None,
+        };
+        Some(Self { number, unit })
+    }
+
+    pub(super) fn sum(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        match (first, second) {
+            (Some(first), Some(more)) => Some(Self { number: first.number + more.number, ..first }),
+            _ => first.or(second),
+        }
+    }
+}
+
+/// How the items of a for-each ended, over all the times that it ran. Those that are neither done
+/// nor failed were not reached.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct LoopRecord {
+    pub step: String,
+    pub total: usize,
+    pub done: usize,
+    /// Those of `done` that a retry found finished.
+    pub done_before: usize,
+    pub failed: usize,
+    /// The first of those.
+    pub failures: Vec<Failure>,
+}
+
+impl LoopRecord {
+    pub(super) fn add_failure(&mut self, failure: &Failure) {
+        self.failed += 1;
+        if self.failures.len() < MAX_LISTED {
+            self.failures.push(failure.clone());
+        }
+    }
+
+    pub(super) fn absorb(&mut self, later: Self) {
+        self.total += later.total;
+        self.done += later.done;
+        self.done_before += later.done_before;
+        self.failed += later.failed;
+        self.failures.extend(later.failures);
+        self.failures.truncate(MAX_LISTED);
+    }
+}

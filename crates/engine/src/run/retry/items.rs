@@ -1,0 +1,83 @@
+//! Finds a loop's items again in the list that a retry gets, which may have changed.
+
+use std::collections::{HashMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::Done;
+use crate::value::SavedValues;
+use crate::{Fault, Value};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(in crate::run) struct Item {
+    /// A hash of its value.
+    key: u64,
+    pub state: ItemState,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::run) enum ItemState {
+    /// With the results of its pass.
+    Finished(SavedValues),
+    /// It failed or wasn't reached. With what its pass has done.
+    Unfinished(Done),
+}
+
+impl Item {
+    pub fn new(value: &Value, state: ItemState) -> Self {
+        Self { key: key_of(value), state }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.state, ItemState::Finished(_))
+    }
+}
+
+/// The `earlier` items in their order, each with its value in `now`. One that is finished and gone
+/// has none, one that is unfinished and gone is left out, and so is any that is new.
+///
+/// A row whose mistake has been corrected looks like a new one. It takes the failed row's place only
+/// if nothing else has changed, since it could otherwise be one that is finished.
+pub(in crate::run) fn match_items(
+    earlier: &[Item],
+    now: &[Value],
+) -> Result<Vec<(Value, Item)>, Fault> {
+    let mut places = HashMap::<u64, VecDeque<usize>>::new();
+    for (place, value) in now.iter().enumerate() {
+        places.entry(key_of(value)).or_default().push_back(place);
+    }
+    let found: Vec<Option<usize>> =
+        earlier.iter().map(|item| places.get_mut(&item.key)?.pop_front()).collect();
+    let gone = || earlier.iter().zip(&found).filter(|(_, place)| place.is_none()).map(|it| it.0);
+    let unfinished_gone = gone().filter(|item| !item.is_finished()).count();
+
+    let mut corrected: Vec<usize> = places.into_values().flatten().collect();
+    corrected.retain(|place| unfinished_gone > 0 && !matches!(now[*place], Value::Path(_)));
+    corrected.sort_unstable();
+    if !corrected.is_empty() && (corrected.len() > unfinished_gone || gone().any(Item::is_finished))
+    {
+        return Err(Fault::new(
+            "retry.items_changed",
+            "the list has changed in more than its failed items, so they can't be told apart",
+            "Change only the items that failed, and retry again.",
+        ));
+    }
+
+    let mut corrected = corrected.into_iter();
+    let pair = |(item, place): (&Item, &Option<usize>)| match place {
+        Some(place) => Some((now[*place].clone(), item.clone())),
+        None if item.is_finished() => Some((Value::Null, item.clone())),
+        None => {
+            let value = &now[corrected.next()?];
+            Some((value.clone(), Item::new(value, ItemState::Unfinished(Done::default()))))
+        }
+    };
+    Ok(earlier.iter().zip(&found).filter_map(pair).collect())
+}
+
+fn key_of(value: &Value) -> u64 {
+    let digest = Sha256::digest(value.to_json().to_string());
+    u64::from_be_bytes(std::array::from_fn(|place| digest[place]))
+}
