@@ -61,7 +61,7 @@ impl App {
     ) -> Result<DefinitionView, AppError> {
         let version = self.store.definition(id, version).await?.version;
         let source = Source::Definition { id, version: Some(version) };
-        let WorkflowView { name, diagram, inputs } = self.check(source).await?;
+        let WorkflowView { name, diagram, inputs, .. } = self.check(source).await?;
         Ok(DefinitionView { id, version, name, diagram, inputs })
     }
 
@@ -82,7 +82,8 @@ impl App {
 
     pub(crate) fn view_of(&self, workflow: Workflow) -> WorkflowView {
         let diagram = Diagram::lay_out(&workflow.figures(&*self.registry));
-        WorkflowView { name: workflow.name, diagram, inputs: workflow.inputs }
+        let has_trigger = workflow.trigger.is_some();
+        WorkflowView { name: workflow.name, has_trigger, diagram, inputs: workflow.inputs }
     }
 
     /// As a new definition, or as the next version of an `existing` one.

@@ -30,6 +30,9 @@ pub struct Settings {
     /// The address of the SearXNG server that a researcher may search.
     #[ts(optional = nullable)]
     pub searxng: Option<String>,
+    /// The first start's screen has been left, and doesn't come back.
+    #[ts(optional = nullable)]
+    pub is_welcomed: Option<bool>,
 }
 
 impl Settings {

@@ -121,6 +121,7 @@ impl Source {
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct WorkflowView {
     pub name: String,
+    pub has_trigger: bool,
     pub diagram: Diagram,
     pub inputs: Vec<Field>,
 }

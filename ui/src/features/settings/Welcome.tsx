@@ -22,7 +22,10 @@ export function Welcome({ onSkip }: { onSkip: () => void }) {
           <h1>{t("welcome.title")}</h1>
           <p className="muted">{t("welcome.text")}</p>
         </header>
-        <ModelPicker current={null} onChoose={(model) => changeSettings(() => ({ model }))} />
+        <ModelPicker
+          current={null}
+          onChoose={(model) => changeSettings(() => ({ model, is_welcomed: true }))}
+        />
         <Button variant="quiet" onClick={onSkip}>
           {t("welcome.skip")}
         </Button>

@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "react";
 import { tellLanguage, useCommand } from "@/api";
 import { Page } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
+import { useSettings } from "@/features/settings/useSettings";
 import { Welcome } from "@/features/settings/Welcome";
 import { setLanguage, useLanguage } from "@/i18n";
 
@@ -14,6 +15,12 @@ export function App() {
   const settings = useCommand("settings", {});
   const conversations = useCommand("conversations", {});
   const [welcomed, setWelcomed] = useState(false);
+
+  const { change } = useSettings();
+  function skipWelcome() {
+    setWelcomed(true);
+    change(() => ({ is_welcomed: true }));
+  }
 
   const language = settings.data?.language ?? null;
   useLayoutEffect(() => setLanguage(language), [language]);
@@ -31,9 +38,9 @@ export function App() {
       )
     );
   }
-  if (!welcomed) {
+  if (!welcomed && !settings.data?.is_welcomed) {
     const isFirstStart = status.data.model.problem?.code === "model.not_chosen";
-    if (isFirstStart) return <Welcome onSkip={() => setWelcomed(true)} />;
+    if (isFirstStart) return <Welcome onSkip={skipWelcome} />;
     // Removing the last model later doesn't bring the welcome back.
     setWelcomed(true);
   }

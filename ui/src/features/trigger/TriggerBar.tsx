@@ -2,7 +2,7 @@ import { Clock, FolderInput, Webhook } from "lucide-react";
 import { createElement } from "react";
 import { useTranslation } from "react-i18next";
 
-import { type TriggerView, useAction } from "@/api";
+import { type TriggerView, useAction, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
@@ -43,10 +43,13 @@ export function TriggerBar({ trigger, version, onArm }: Props) {
   const nextTime = useNextTime();
   const disarm = useAction("disarm_trigger");
   const { id, armed, words } = trigger;
+  const shown = useCommand("check", { source: { kind: "definition", id, version } }).data;
+  const canArm = shown?.has_trigger ?? false;
   const isOutdated = armed !== null && trigger.version !== version;
   const facts = armed
     ? [
         isOutdated && t("trigger.older", { version: trigger.version }),
+        shown && !canArm && t("trigger.noneHere", { version }),
         armed.url,
         nextTime(trigger),
         armed.last_run
@@ -54,6 +57,7 @@ export function TriggerBar({ trigger, version, onArm }: Props) {
           : t("trigger.notYet"),
       ]
     : [t("trigger.offNote")];
+  if (!armed && !canArm) return null;
 
   return (
     <section className={styles.bar} aria-label={t("trigger.title")}>
@@ -68,11 +72,13 @@ export function TriggerBar({ trigger, version, onArm }: Props) {
             {armed?.last_run && <Outcome run={armed.last_run} />}
           </p>
         </div>
-        <Button disabled={!onArm} onClick={onArm}>
-          {isOutdated
-            ? t("trigger.renew", { version })
-            : t(armed ? "trigger.rearm" : "trigger.arm")}
-        </Button>
+        {canArm && (
+          <Button disabled={!onArm} onClick={onArm}>
+            {isOutdated
+              ? t("trigger.renew", { version })
+              : t(armed ? "trigger.rearm" : "trigger.arm")}
+          </Button>
+        )}
         {armed && <Button onClick={() => disarm.mutate({ id })}>{t("trigger.disarm")}</Button>}
       </div>
       <Trouble error={disarm.error ?? armed?.problem} />
