@@ -208,6 +208,9 @@ commands! {
     watch_run(watcher: Option<String>, source: Source, folder: PathBuf, inputs: RunInputs) -> RunView;
     /// As `preview`, and watched as by `watch_run`.
     watch_preview(watcher: Option<String>, source: Source, folder: PathBuf, inputs: RunInputs) -> PreviewView;
+    /// A new run of the same version, which does only the items that failed or weren't reached. It
+    /// is watched as by `watch_run`. A run can be retried once, and its retry again.
+    retry_run(watcher: Option<String>, run: RunId) -> RunView;
     cancel_run(run: RunId) -> ();
     /// The most recent first.
     runs() -> Vec<RunSummary>;

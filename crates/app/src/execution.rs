@@ -27,7 +27,7 @@ impl App {
     pub(crate) async fn execute(
         &self,
         announced: Option<Announced>,
-        Prepared { workflow, inputs, called, grant, .. }: Prepared,
+        Prepared { workflow, inputs, called, grant, checkpoint, .. }: Prepared,
         files: Files,
         cancel: &CancellationToken,
     ) -> Result<Report, AppError> {
@@ -42,7 +42,8 @@ impl App {
         let latest = Arc::new(Latest::default());
         let (registry, cancel, noted) = (self.registry.clone(), cancel.clone(), latest.clone());
         let mut work = pin!(self.hosting(called, move |host| {
-            let (effects, note) = (Effects::new(files, host, grant), |it| noted.note(it));
+            let effects = Effects::new(files, host, grant).retrying(checkpoint);
+            let note = |it| noted.note(it);
             let mut kept = is_watched.then(Kept::default);
             let report =
                 run_keeping(&workflow, &registry, inputs, effects, &cancel, &note, kept.as_mut());

@@ -10,7 +10,7 @@ use tenon_workflow::Type;
 use ts_rs::TS;
 
 use crate::chain::chain_on;
-use crate::thumbnail::thumbnail;
+use crate::thumbnail::{LONGEST_SIDE, thumbnail};
 
 const MAX_TEXT_BYTES: u64 = 20_000_000;
 const SHOWN_CHARACTERS: usize = 2_000;
@@ -49,7 +49,7 @@ pub(crate) fn glimpse(registry: &Registry, files: &Files, path: &Path) -> Option
     match content_type(path) {
         Some(Type::Image) => {
             let image = run(&[("image.read", named)])?;
-            let thumbnail = thumbnail(registry, files, path).ok()?;
+            let thumbnail = thumbnail(registry, files, path, LONGEST_SIDE).ok()?;
             let (width, height) = (number(&image, "width")?, number(&image, "height")?);
             Some(Glimpse::Image { thumbnail, width, height })
         }

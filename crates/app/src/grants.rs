@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use tenon_engine::{Called, Grant, Inputs};
+use tenon_engine::{Called, Checkpoint, Grant, Inputs};
 use tenon_workflow::{Canvas, Workflow};
 use ts_rs::TS;
 
@@ -38,6 +38,8 @@ pub(crate) struct Prepared {
     /// The run calls these very versions, whatever is registered meanwhile.
     pub called: Arc<Called>,
     pub grant: Grant,
+    /// For a retry.
+    pub checkpoint: Option<Checkpoint>,
 }
 
 impl App {
@@ -76,7 +78,8 @@ impl App {
             let mut grant = Grant::derive(&workflow, &inputs, &folder, &*self.registry, &called);
             let Some(id) = grant.workflows.iter().find(|id| !called.contains_key(*id)) else {
                 grant.close(&self.environment.home, &folder);
-                return Ok(Prepared { workflow, folder, inputs, called: called.into(), grant });
+                let (called, checkpoint) = (called.into(), None);
+                return Ok(Prepared { workflow, folder, inputs, called, grant, checkpoint });
             };
             called.insert(id.clone(), self.open_workflow(called_source(id)?).await?.workflow);
         }

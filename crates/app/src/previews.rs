@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
+use tenon_builder::TrialResults;
 use tenon_engine::{Change, Failure, Files, Overlay, Report, Status, text_path};
 use tenon_store::RunId;
 use tenon_workflow::Workflow;
@@ -14,19 +15,28 @@ use crate::app::blocking;
 use crate::execution::Announced;
 use crate::glimpse::{Glimpse, glimpse};
 use crate::grants::Prepared;
-use crate::{App, AppError, RunInputs, Source};
+use crate::outputs::trial_results;
+use crate::{Account, App, AppError, RunInputs, Source};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct PreviewView {
     /// For `compare`. A preview is not in the history of runs.
     pub id: RunId,
     pub report: Report,
+    pub account: Account,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Comparison {
     pub before: Option<Glimpse>,
     pub after: Option<Glimpse>,
+}
+
+/// A trial that has ended, with the files as it left them.
+pub(crate) struct Tried {
+    workflow: Workflow,
+    report: Report,
+    files: Files,
 }
 
 /// The files of the newest preview. Those of the one before are removed when it comes.
@@ -64,7 +74,7 @@ impl App {
         inputs: RunInputs,
     ) -> Result<PreviewView, AppError> {
         let workflow = self.open_workflow(source).await?.workflow;
-        let prepared = self.prepare(workflow, &folder, &inputs).await?;
+        let prepared = self.prepare(workflow.clone(), &folder, &inputs).await?;
         if prepared.grant.preview_sends_data() {
             self.ensure_granted(&prepared).await?;
         }
@@ -80,7 +90,8 @@ impl App {
             report.failure = Some(Failure { step: None, item: None, fault });
         }
         self.last_preview.set(Some((id, folder, overlay)));
-        Ok(PreviewView { id, report })
+        let account = Account::of_preview(&workflow, &report, &*self.registry);
+        Ok(PreviewView { id, report, account })
     }
 
     pub async fn compare(&self, preview: RunId, change: Change) -> Result<Comparison, AppError> {
@@ -108,11 +119,25 @@ impl App {
         workflow: Workflow,
         folder: PathBuf,
         inputs: RunInputs,
-    ) -> Result<Report, AppError> {
-        let prepared = self.prepare(workflow, &folder, &inputs).await?;
-        let cancel = CancellationToken::new();
+    ) -> Result<Tried, AppError> {
+        let prepared = self.prepare(workflow.clone(), &folder, &inputs).await?;
+        let (cancel, overlay) = (CancellationToken::new(), overlay()?);
         let _stop = cancel.drop_guard_ref();
-        self.preview_offline(prepared, overlay()?, &cancel).await
+        let files = Files::previewed(&prepared.folder, overlay.clone());
+        let report = self.preview_offline(prepared, overlay, &cancel).await?;
+        Ok(Tried { workflow, report, files })
+    }
+
+    pub(crate) async fn results_of(
+        &self,
+        tried: Tried,
+    ) -> Result<(Report, TrialResults), AppError> {
+        let (registry, Tried { workflow, report, files }) = (self.registry.clone(), tried);
+        blocking(move || {
+            let results = trial_results(&workflow, &report, &registry, &files);
+            Ok((report, results))
+        })
+        .await
     }
 
     /// Fails if the run would replace more than its journal has room to keep.

@@ -9,12 +9,14 @@ use tenon_engine::{Fault, Files, Journal, Note, Report, Status, UndoState, Undon
 use tenon_store::{
     DefinitionId, Registered, RunId, RunSource, RunStatus, RunSummary, RunUndone, StoreError,
 };
-use tenon_workflow::Label;
+use tenon_workflow::{Canvas, Label};
 
 use crate::app::blocking;
 use crate::definitions::Loaded;
 use crate::execution::Announced;
-use crate::{App, AppError, RunInputs, RunView, Source};
+use crate::grants::Prepared;
+use crate::retrying::Retried;
+use crate::{Account, App, AppError, RetryState, RunInputs, RunView, Source};
 
 const LISTED: u32 = 500;
 const REPORT_FORMAT: u64 = 1;
@@ -37,13 +39,25 @@ impl App {
         folder: PathBuf,
         inputs: RunInputs,
     ) -> Result<RunView, AppError> {
-        let Loaded { workflow, text, registered } = self.open_workflow(source).await?;
+        self.run_loaded(watcher, self.open_workflow(source).await?, folder, inputs, None).await
+    }
+
+    pub(crate) async fn run_loaded(
+        &self,
+        watcher: Option<String>,
+        Loaded { workflow, text, registered }: Loaded,
+        folder: PathBuf,
+        inputs: RunInputs,
+        retried: Option<Retried>,
+    ) -> Result<RunView, AppError> {
         // The history keeps the canvas of a run that has no definition.
         if registered.is_none() {
             self.refuse_secrets(&text).await?;
         }
         self.mark_interrupted_runs().await?;
-        let prepared = self.prepare(workflow, &folder, &inputs).await?;
+        let (retried, checkpoint) = retried.map(|it| (it.run, it.checkpoint)).unzip();
+        let prepared = self.prepare(workflow.clone(), &folder, &inputs).await?;
+        let prepared = Prepared { checkpoint, ..prepared };
         self.ensure_granted(&prepared).await?;
         let source = match registered {
             Some(Registered { id, version }) => RunSource::Definition(id, version),
@@ -55,6 +69,11 @@ impl App {
         // The journal is held from before the run is stored until after its end is, so a stored
         // run that has neither an end nor a held journal has died.
         let journal = Arc::new(self.journals.begin(&run.to_string())?);
+        if let Some(earlier) = retried
+            && !self.store.clear_checkpoint(earlier).await?
+        {
+            return Err(AppError::nothing_to_retry());
+        }
         let (name, folder) = (&prepared.workflow.name, &prepared.folder);
         let inputs = Json::from(inputs);
         let summary = self.store.start_run(run, source, name, folder, &inputs).await?;
@@ -72,7 +91,9 @@ impl App {
             report.notes.push(unrecorded(&error));
             let summary = RunSummary { status: Some(status), ..summary };
             let undo = self.undo_state(run).await?;
-            return Ok(RunView { summary, inputs, report: Some(report), undo });
+            let account = Account::of_run(&workflow, &report, &*self.registry);
+            let (report, retry, left) = (Some(report), RetryState::Unavailable, Vec::new());
+            return Ok(RunView { summary, inputs, report, account, retry, undo, left });
         }
         if let Err(error) = self.prune().await {
             tracing::warn!(%error, "old runs were not cleared");
@@ -91,6 +112,9 @@ impl App {
         let synced = blocking(move || Ok(held.finish().map_err(|e| Fault::io(&home, &e))?)).await;
         let stored = json!({ "format": REPORT_FORMAT, "report": report });
         self.store.finish_run(run, status, Some(&stored)).await?;
+        if let Some(checkpoint) = &report.checkpoint {
+            self.store.save_checkpoint(run, &json!(checkpoint)).await?;
+        }
         synced
     }
 
@@ -124,7 +148,20 @@ impl App {
             Some(RunUndone::Wholly) => UndoState::Done,
             _ => self.undo_state(run).await?,
         };
-        Ok(RunView { summary: stored.summary, inputs: stored.inputs, report, undo })
+        // A run whose canvas this release can't read can still be undone.
+        let canvas = Canvas::read_draft(stored.canvas.as_bytes());
+        let workflow = canvas.map(|canvas| canvas.workflow).unwrap_or_default();
+        let account = report.as_ref().map(|it| Account::of_run(&workflow, it, &*self.registry));
+        let left = stored.left_alone.as_ref().and_then(|left| Vec::deserialize(left).ok());
+        Ok(RunView {
+            retry: RetryState::of(&stored, &workflow, &*self.registry),
+            summary: stored.summary,
+            inputs: stored.inputs,
+            report,
+            account: account.unwrap_or_default(),
+            undo,
+            left: left.unwrap_or_default(),
+        })
     }
 
     async fn undo_state(&self, run: RunId) -> Result<UndoState, AppError> {
@@ -140,9 +177,10 @@ impl App {
         let journals = self.journals.clone();
         let undo = move || Ok((journals.undo(&run.to_string())?, journals.state(&run.to_string())));
         let (undone, state) = blocking(undo).await?;
+        let left = json!(undone.as_ref().map(|undone| &undone.left));
         match state {
-            UndoState::Done => self.store.note_undone(run, RunUndone::Wholly).await?,
-            UndoState::Partly => self.store.note_undone(run, RunUndone::Partly).await?,
+            UndoState::Done => self.store.note_undone(run, RunUndone::Wholly, &left).await?,
+            UndoState::Partly => self.store.note_undone(run, RunUndone::Partly, &left).await?,
             UndoState::Ready | UndoState::Unavailable => {}
         }
         match undone {

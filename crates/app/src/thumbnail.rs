@@ -10,7 +10,7 @@ use crate::chain::chain_on;
 use crate::{App, AppError};
 
 /// In pixels.
-const LONGEST_SIDE: u32 = 320;
+pub(crate) const LONGEST_SIDE: u32 = 320;
 
 impl App {
     pub async fn thumbnail(
@@ -20,7 +20,7 @@ impl App {
     ) -> Result<Option<String>, AppError> {
         let registry = self.registry.clone();
         let is_image = tenon_nodes::content_type(&path) == Some(tenon_workflow::Type::Image);
-        let draw = move || thumbnail(&registry, &Files::new(folder), &path);
+        let draw = move || thumbnail(&registry, &Files::new(folder), &path, LONGEST_SIDE);
         blocking(move || is_image.then(draw).transpose()).await
     }
 }
@@ -30,10 +30,11 @@ pub(crate) fn thumbnail(
     registry: &Registry,
     files: &Files,
     path: &Path,
+    longest_side: u32,
 ) -> Result<String, AppError> {
     let scratch = tempfile::tempdir().map_err(AppError::internal)?;
     let small = scratch.path().join("small.png");
-    let size = json!({ "width": LONGEST_SIDE, "height": LONGEST_SIDE, "only_shrink": true });
+    let size = json!({ "width": longest_side, "height": longest_side, "only_shrink": true });
     let nodes = [
         ("image.read", json!({ "path": path.to_string_lossy() })),
         ("image.resize", size),

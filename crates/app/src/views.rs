@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tenon_builder::{Card, Session, StepControls};
-use tenon_engine::{Report, UndoState};
+use tenon_engine::{Left, Report, UndoState};
 use tenon_llm::Usage;
 use tenon_store::{ConversationId, DefinitionId, RunSummary};
 use tenon_workflow::{Diagram, Effect, Field, Label};
 use ts_rs::TS;
 
-use crate::{AppError, ModelChoice, TEMPLATE_PREFIX};
+use crate::{Account, AppError, ModelChoice, RetryState, TEMPLATE_PREFIX};
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct Status {
@@ -144,7 +144,12 @@ pub struct RunView {
     pub inputs: Json,
     /// Nothing while it runs, or if its process died.
     pub report: Option<Report>,
+    /// Empty without a report.
+    pub account: Account,
+    pub retry: RetryState,
     pub undo: UndoState,
+    /// What the latest undo left alone.
+    pub left: Vec<Left>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]

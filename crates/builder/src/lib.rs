@@ -21,7 +21,7 @@ mod subagents;
 
 pub use checks::{
     Difference, DifferenceKind, Failure, FileChange, Finding, Preview, Previewer, SettingChange,
-    Trial, TrialEnd, difference,
+    Trial, TrialEnd, TrialLine, TrialResults, TrialSample, TrialStep, difference,
 };
 pub use context::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place, Skill, Skills};
 pub use disclosure::{Disclosure, PARTS, Part};

@@ -60,6 +60,8 @@ pub enum Command {
     },
     /// List past runs, the most recent first
     Runs,
+    /// Run again only the items of a run that failed or weren't reached
+    Retry { run_id: String },
     /// Take back a run's changes to files
     Undo { run_id: String },
     /// Forget a run, with the files that it keeps for undo, or all history

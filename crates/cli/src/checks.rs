@@ -3,9 +3,11 @@
 use serde_json::{Value as Json, json};
 use tenon_builder::{
     Difference, DifferenceKind, FileChange, Review, SettingChange, StageRecord, Trial, TrialEnd,
+    TrialResults, TrialSample,
 };
 use tenon_workflow::{Label, Language};
 
+use crate::account::{indented, table};
 use crate::terminal::pick;
 
 pub fn add_to(json: &mut Json, stages: &[StageRecord]) {
@@ -17,7 +19,12 @@ pub fn add_to(json: &mut Json, stages: &[StageRecord]) {
         }
     }
     json["findings"] = json!(findings);
-    json["trial"] = json!(last.trial);
+    let mut trial = last.trial.clone();
+    // Thumbnails are for the window.
+    if let Some(trial) = &mut trial {
+        trial.results.samples.retain(|sample| !matches!(sample, TrialSample::Picture { .. }));
+    }
+    json["trial"] = json!(trial);
     json["reviews"] = json!(last.reviews);
     json["difference"] = json!(last.difference);
 }
@@ -52,8 +59,8 @@ fn difference(difference: &Difference, language: Language) -> Vec<String> {
     [heading].into_iter().chain(difference.settings.iter().map(setting)).collect()
 }
 
-fn review(Review { step, declaration }: &Review, language: Language) -> Vec<String> {
-    let heading = pick(language, format!("The code of {step}: "), format!("{step} 的代码："));
+fn review(Review { declaration, .. }: &Review, language: Language) -> Vec<String> {
+    let heading = pick(language, "The script: ", "脚本：").to_owned();
     let risks = declaration.risks.iter().map(|risk| format!("  - {}", risk.problem));
     [heading + &declaration.summary].into_iter().chain(risks).collect()
 }
@@ -61,6 +68,10 @@ fn review(Review { step, declaration }: &Review, language: Language) -> Vec<Stri
 fn trial(trial: &Trial, language: Language) -> Vec<String> {
     let said = |english: &str, chinese: &str| pick(language, english, chinese).to_owned();
     let mut lines = vec![match &trial.end {
+        TrialEnd::Passed if trial.results.lines.iter().any(|line| line.is_warning) => said(
+            "Tried on your files, without changing them: it runs, but look at this.",
+            "已用你的文件试运行（未改动文件）：能运行，但有需要留意的地方。",
+        ),
         TrialEnd::Passed => said(
             "Tried on your files, without changing them: it works.",
             "已用你的文件试运行（未改动文件）：通过。",
@@ -80,6 +91,7 @@ fn trial(trial: &Trial, language: Language) -> Vec<String> {
             said("Not tried to its end: it takes a while.", "耗时较长，未试运行完。")
         }
     }];
+    lines.extend(indented(results(&trial.results, language)));
     lines.extend(trial.notes.iter().map(|note| format!("  {}", note.get(language))));
     let change = |FileChange { kind, path, from }: &FileChange| match (kind.as_str(), from) {
         (_, Some(from)) => format!("  {} {from} → {path}", said("Would move", "将移动")),
@@ -95,6 +107,36 @@ fn trial(trial: &Trial, language: Language) -> Vec<String> {
             format!("  … {count} changes in all."),
             format!("  … 共 {count} 处改动。"),
         ));
+    }
+    lines
+}
+
+fn results(results: &TrialResults, language: Language) -> Vec<String> {
+    let colon = pick(language, ": ", "：");
+    let mut lines = Vec::new();
+    for line in &results.lines {
+        lines.push(format!(
+            "{}{}",
+            if line.is_warning { "! " } else { "" },
+            line.text.get(language)
+        ));
+    }
+    for step in &results.steps {
+        lines.push(format!("{}{colon}{}", step.title.get(language), step.counts.get(language)));
+    }
+    for sample in &results.samples {
+        match sample {
+            TrialSample::Table { title, columns, rows, row_count, .. } => {
+                let title = title.get(language);
+                lines.push(pick(language, format!("After “{title}”:"), format!("“{title}”之后：")));
+                lines.extend(indented(table(columns, rows, *row_count, language)));
+            }
+            TrialSample::Text { title, text } => {
+                lines.push(format!("{}{}", title.get(language), colon.trim_end()));
+                lines.extend(indented(text.lines()));
+            }
+            TrialSample::Picture { .. } => {}
+        }
     }
     lines
 }

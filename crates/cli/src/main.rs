@@ -1,5 +1,6 @@
 //! The command line: the same commands and gates as the window, as lines of text.
 
+mod account;
 mod args;
 mod building;
 mod cards;
@@ -108,6 +109,7 @@ impl Cli {
                 self.preview(workflow, inputs.into_iter().collect(), yes).await
             }
             Some(Command::Runs) => self.runs().await,
+            Some(Command::Retry { run_id }) => self.retry(&run_id).await,
             Some(Command::Undo { run_id }) => self.undo(&run_id).await,
             Some(Command::Erase(erase)) => self.erase(erase).await,
             Some(Command::Grant(grant)) => self.grant(grant).await,

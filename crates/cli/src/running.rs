@@ -1,12 +1,12 @@
-//! `tenon run`: asks for the missing inputs and for the grant, and tells what changed.
+//! `tenon run` and `tenon retry`: ask for the missing inputs and the grant, and tell what came of it.
 
 use serde_json::{Value as Json, json};
-use tenon_app::{AppError, Permission, Review, RunInputs, Source};
+use tenon_app::{AppError, Permission, RetryState, Review, RunInputs, RunView, Source};
 use tenon_engine::{Failure, Report, Status, UndoState};
 use tenon_workflow::{Field, Shape};
 
 use crate::outcome::Outcome;
-use crate::{Cli, changes, current_folder};
+use crate::{Cli, account, current_folder};
 
 impl Cli {
     pub async fn run(
@@ -18,13 +18,38 @@ impl Cli {
         let (inputs, review) = self.get_ready(&source, inputs, yes).await?;
         self.consent(&review, yes).await?;
         let run = self.interruptible(self.app.run(source, current_folder()?, inputs)).await?;
-        let (id, report) = (run.summary.id, run.report.expect("a run that has ended has a report"));
-        let mut lines = self.summary(&report, false);
+        Ok(self.ended(run))
+    }
+
+    pub async fn retry(&self, run: &str) -> Result<Outcome, AppError> {
+        let workflow = self.app.run_workflow(run.parse()?).await?;
+        self.terminal.speak_like(&workflow.name);
+        self.progress.expect_run(workflow.diagram);
+        Ok(self.ended(self.interruptible(self.app.retry_run(None, run.parse()?)).await?))
+    }
+
+    fn ended(&self, run: RunView) -> Outcome {
+        let (id, language) = (run.summary.id, self.terminal.language());
+        let report = run.report.expect("a run that has ended has a report");
+        let mut lines = account::lines(&report, &run.account, false, language);
+        match &run.retry {
+            RetryState::Ready => {
+                let to_retry = self.terminal.pick("To retry the failed ones:", "重试失败的项：");
+                lines.push(format!("{to_retry} tenon retry {id}"));
+            }
+            RetryState::Blocked { reason } => lines.push(reason.get(language).to_owned()),
+            RetryState::Unavailable => {}
+        }
         if run.undo == UndoState::Ready {
             let to_undo = self.terminal.pick("To undo it:", "撤销：");
             lines.push(format!("{to_undo} tenon undo {id}"));
         }
-        Ok(outcome(json!({ "run_id": id }), report, lines))
+        let json = json!({
+            "run_id": id,
+            "account": run.account.lines,
+            "can_retry": run.retry == RetryState::Ready,
+        });
+        outcome(json, report, lines)
     }
 
     pub async fn preview(
@@ -39,10 +64,12 @@ impl Cli {
         }
         let preview =
             self.interruptible(self.app.preview(source, current_folder()?, inputs)).await?;
-        let lines = self.summary(&preview.report, true);
+        let lines =
+            account::lines(&preview.report, &preview.account, true, self.terminal.language());
         let json = json!({
             "run_id": preview.id,
             "preview": true,
+            "account": preview.account.lines,
             "grant": review.grant,
             "withheld": preview.report.withheld,
         });
@@ -116,16 +143,6 @@ impl Cli {
                 Err(why) => self.terminal.say([format!("{} {why}.", field.title.en)]),
             }
         }
-    }
-
-    fn summary(&self, report: &Report, is_preview: bool) -> Vec<String> {
-        let language = self.terminal.language();
-        let mut lines = changes::changes(&report.changes, is_preview, language);
-        lines.extend(changes::withheld(&report.withheld, language));
-        lines.extend(changes::notes(&report.notes, language));
-        let output = |(name, value): (&String, &Json)| format!("{name}: {}", plain(value));
-        lines.extend(report.outputs.iter().map(output));
-        lines
     }
 }
 

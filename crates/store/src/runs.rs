@@ -61,6 +61,10 @@ pub struct Run {
     pub canvas: String,
     pub inputs: Json,
     pub report: Option<Json>,
+    /// Where it stopped short, until it is retried or undone.
+    pub checkpoint: Option<Json>,
+    /// The files that its latest undo left alone.
+    pub left_alone: Option<Json>,
 }
 
 impl Store {
@@ -126,15 +130,35 @@ impl Store {
         tx.commit().await.or_fail(self)
     }
 
-    pub async fn note_undone(&self, id: RunId, undone: RunUndone) -> Result<(), StoreError> {
-        let update = query("UPDATE runs SET undone = ? WHERE id = ?").bind(undone).bind(id);
+    pub async fn save_checkpoint(&self, id: RunId, checkpoint: &Json) -> Result<(), StoreError> {
+        let update = query("UPDATE runs SET checkpoint = ? WHERE id = ?");
+        let update = update.bind(column::json(checkpoint)?).bind(id);
+        update.execute(&self.pool).await.or_fail(self).map(drop)
+    }
+
+    /// Whether it had one. Of two retries that begin at once, only one is told so.
+    pub async fn clear_checkpoint(&self, id: RunId) -> Result<bool, StoreError> {
+        let update =
+            query("UPDATE runs SET checkpoint = NULL WHERE id = ? AND checkpoint IS NOT NULL");
+        Ok(update.bind(id).execute(&self.pool).await.or_fail(self)?.rows_affected() > 0)
+    }
+
+    pub async fn note_undone(
+        &self,
+        id: RunId,
+        undone: RunUndone,
+        left_alone: &Json,
+    ) -> Result<(), StoreError> {
+        let update =
+            query("UPDATE runs SET undone = ?, left_alone = ?, checkpoint = NULL WHERE id = ?");
+        let update = update.bind(undone).bind(column::json(left_alone)?).bind(id);
         update.execute(&self.pool).await.or_fail(self).map(drop)
     }
 
     pub async fn run(&self, id: RunId) -> Result<Run, StoreError> {
         let run = query_as(
             "SELECT id, name, definition_id, version, folder, status, started_at, finished_at,
-                 undone, inputs, report,
+                 undone, inputs, report, checkpoint, left_alone,
                  coalesce(runs.canvas, definition_versions.canvas) AS canvas
              FROM runs LEFT JOIN definition_versions USING (definition_id, version) WHERE id = ?",
         );

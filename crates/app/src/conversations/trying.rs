@@ -6,8 +6,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::json;
 use tenon_builder::{Failure, FileChange, Preview, Previewer};
-use tenon_engine::{Change, ITEMS_FAILED, StepRecord};
-use tenon_workflow::Workflow;
+use tenon_engine::{Change, ITEMS_FAILED, Note, StepRecord};
+use tenon_workflow::{Label, Workflow};
 
 use crate::{App, AppError, RunInputs};
 
@@ -22,13 +22,14 @@ pub(super) struct Trier<'a> {
 impl Previewer for Trier<'_> {
     async fn preview(&self, workflow: Workflow) -> Option<Preview> {
         let trial = self.app.trial(workflow, self.folder.clone(), RunInputs::new());
-        let report = match tokio::time::timeout(PATIENCE, trial).await.ok()? {
-            Ok(report) => report,
+        let tried = match tokio::time::timeout(PATIENCE, trial).await.ok()? {
+            Ok(tried) => tried,
             Err(AppError { code, message, hint, .. }) => {
                 let failure = Some(Failure { step: None, code, message, hint });
                 return Some(Preview { failure, ..Preview::default() });
             }
         };
+        let (report, results) = self.app.results_of(tried).await.ok()?;
         let change = |Change { kind, path, from, .. }| FileChange {
             kind: json!(kind).as_str().unwrap_or_default().to_owned(),
             path,
@@ -39,13 +40,19 @@ impl Previewer for Trier<'_> {
         };
         Some(Preview {
             sizes: report.changes.iter().map(|change| change.after).collect(),
-            notes: report.notes.into_iter().map(|note| note.message).collect(),
+            results,
+            notes: report.notes.into_iter().map(with_item).collect(),
             // One bad file among good ones is no fault of the workflow.
             failure: report.failure.filter(|it| it.fault.code != ITEMS_FAILED).map(failure_of),
             changes: report.changes.into_iter().map(change).collect(),
             samples: report.steps.into_iter().filter_map(sample).collect(),
         })
     }
+}
+
+fn with_item(Note { item, message, .. }: Note) -> Label {
+    let Some(item) = item else { return message };
+    Label::new(format!("{item}: {}", message.en), format!("{item}：{}", message.zh))
 }
 
 pub(super) fn failure_of(failure: tenon_engine::Failure) -> Failure {

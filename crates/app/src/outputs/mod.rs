@@ -2,9 +2,12 @@
 //!
 //! The newest watched run or preview has its values in memory. Any other has its report's summaries.
 
+mod account;
+mod counts;
 mod newest;
 mod shown;
 mod titles;
+mod trial;
 
 use std::sync::Arc;
 
@@ -16,10 +19,12 @@ use tenon_store::RunId;
 use tenon_workflow::Label;
 use ts_rs::TS;
 
+pub use self::account::{Account, AccountLine, AccountOutput};
 pub(crate) use self::newest::{Newest, NewestRun};
 pub use self::shown::Shown;
 use self::shown::{Shower, rows_of, value_at};
 use self::titles::Titles;
+pub(crate) use self::trial::trial_results;
 use crate::app::blocking;
 use crate::definitions::Loaded;
 use crate::{App, AppError, WorkflowView};

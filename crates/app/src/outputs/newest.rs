@@ -22,7 +22,7 @@ impl Newest {
         let outputs = outputs.filter(|values| room.admit(values));
         steps.reverse();
         steps.retain(|_, values| room.admit(values));
-        let report = Report { changes: Vec::new(), ..report.clone() };
+        let report = Report { changes: Vec::new(), checkpoint: None, ..report.clone() };
         Self { workflow, report: Some(report), kept: Kept { steps, outputs } }
     }
 

@@ -218,7 +218,7 @@ fn is_short(value: &Value) -> bool {
     }
 }
 
-fn as_text(json: &Json) -> String {
+pub(super) fn as_text(json: &Json) -> String {
     match json {
         Json::Null => String::new(),
         Json::String(text) => text.clone(),

@@ -13,6 +13,7 @@ mod keys;
 mod models;
 mod outputs;
 mod pasted;
+mod retrying;
 mod runs;
 mod samples;
 mod teams;

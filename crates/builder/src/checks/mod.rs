@@ -17,6 +17,7 @@ pub(crate) use self::effects::Effects;
 pub(crate) use self::files::{missing_sources, slips};
 pub(crate) use self::results::{inputs_in_use, unused_results};
 pub use self::trial::{Failure, FileChange, Preview, Previewer, Trial, TrialEnd};
+pub use self::trial::{TrialLine, TrialResults, TrialSample, TrialStep};
 
 /// Something that is valid, and may still not be what the user meant.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -99,6 +100,22 @@ impl Finding {
         )
     }
 
+    /// For a model, which knows a step by its id.
+    pub(crate) fn describe_with_id(&self) -> String {
+        match self {
+            Self::UnaskedStep { step, title } => {
+                format!("Nobody asked for the step “{}” ({step}).", title.en)
+            }
+            Self::UnusedResult { step, title } => {
+                format!("No step uses the result of “{}” ({step}).", title.en)
+            }
+            Self::UnknownColumn { step, .. } => {
+                self.describe().en.replacen("The table", &format!("The table of step {step}"), 1)
+            }
+            _ => self.describe().en,
+        }
+    }
+
     pub fn describe(&self) -> Label {
         let with = |nearest: &Option<String>, en: String, zh: String| match nearest {
             Some(name) => Label::new(
@@ -115,13 +132,13 @@ impl Finding {
             Self::UnusedPath { path: it } | Self::UnusedValue { value: it } => {
                 Label::new(format!("No step uses “{it}”."), format!("没有步骤用到“{it}”。"))
             }
-            Self::UnaskedStep { step, title: Label { en, zh } } => Label::new(
-                format!("Nobody asked for the step “{en}” ({step})."),
-                format!("步骤“{zh}”（{step}）不在需求之内。"),
+            Self::UnaskedStep { title: Label { en, zh }, .. } => Label::new(
+                format!("Nobody asked for the step “{en}”."),
+                format!("步骤“{zh}”不在需求之内。"),
             ),
-            Self::UnusedResult { step, title: Label { en, zh } } => Label::new(
-                format!("No step uses the result of “{en}” ({step})."),
-                format!("没有步骤用到“{zh}”（{step}）的结果。"),
+            Self::UnusedResult { title: Label { en, zh }, .. } => Label::new(
+                format!("No step uses the result of “{en}”."),
+                format!("没有步骤用到“{zh}”的结果。"),
             ),
             Self::ImpossibleSchedule { words } => Label::new(
                 format!(
@@ -136,10 +153,10 @@ impl Finding {
             Self::MissingPath { path, nearest } => {
                 with(nearest, format!("There is no “{path}”."), format!("找不到“{path}”。"))
             }
-            Self::UnknownColumn { step, column, nearest } => with(
+            Self::UnknownColumn { column, nearest, .. } => with(
                 nearest,
-                format!("The table of step {step} has no column “{column}”."),
-                format!("步骤 {step} 的表格里没有“{column}”列。"),
+                format!("The table has no column “{column}”."),
+                format!("表格里没有“{column}”列。"),
             ),
             Self::UnwrittenTarget { path } => Label::new(
                 format!("Nothing would be written to “{path}”."),

@@ -28,6 +28,56 @@ pub struct Preview {
     pub notes: Vec<Label>,
     /// By step, the beginning of its first output.
     pub samples: HashMap<String, Json>,
+    pub results: TrialResults,
+}
+
+/// What the user is shown of a trial's work. No model sees it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct TrialResults {
+    /// What it comes to, such as that a filter leaves nothing.
+    pub lines: Vec<TrialLine>,
+    pub steps: Vec<TrialStep>,
+    pub samples: Vec<TrialSample>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct TrialLine {
+    pub text: Label,
+    pub is_warning: bool,
+}
+
+/// How many files, rows, pictures, pages or items went into a step, and came out.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct TrialStep {
+    pub step: String,
+    pub title: Label,
+    pub taken: Option<usize>,
+    pub given: Option<usize>,
+    /// Such as "120 rows → 8 rows".
+    pub counts: Label,
+}
+
+/// The beginning of a result.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum TrialSample {
+    /// Its first rows and columns, and how many there are of each.
+    Table {
+        title: Label,
+        columns: Vec<String>,
+        rows: Vec<Vec<String>>,
+        row_count: usize,
+        column_count: usize,
+    },
+    /// `thumbnail` is a data URL.
+    Picture {
+        path: String,
+        thumbnail: String,
+    },
+    Text {
+        title: Label,
+        text: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -58,6 +108,8 @@ pub struct Trial {
     /// What the steps interpreted, such as a total row that was left out.
     #[serde(default)]
     pub notes: Vec<Label>,
+    #[serde(default)]
+    pub results: TrialResults,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -95,7 +147,7 @@ impl Trial {
         let preview = preview.unwrap_or_default();
         let changes = preview.changes.iter().take(LISTED_CHANGES).cloned().collect();
         let (change_count, notes) = (preview.changes.len(), preview.notes.clone());
-        (Self { end, changes, change_count, notes }, preview)
+        (Self { end, changes, change_count, notes, results: preview.results.clone() }, preview)
     }
 
     pub fn failure(&self) -> Option<&Failure> {

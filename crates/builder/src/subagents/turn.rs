@@ -74,7 +74,7 @@ impl Turn {
 /// What an attempt goes back to its model with.
 pub(super) fn objection(findings: &[crate::Finding], failure: Option<String>) -> String {
     let failure = failure.map(|failure| format!("On the user's files it fails: {failure}"));
-    let faults = failure.into_iter().chain(findings.iter().map(|finding| finding.describe().en));
+    let faults = failure.into_iter().chain(findings.iter().map(crate::Finding::describe_with_id));
     format!(
         "{}\nMend what is really wrong, keep the rest, and answer again in full.",
         faults.collect::<Vec<_>>().join("\n")

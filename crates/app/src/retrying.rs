@@ -1,0 +1,85 @@
+//! Running again only the items that a run left unfinished.
+
+use serde::{Deserialize, Serialize};
+use tenon_engine::Checkpoint;
+use tenon_store::{Run, RunId};
+use tenon_workflow::{Catalog, Label, Names, Workflow};
+use ts_rs::TS;
+
+use crate::definitions::Loaded;
+use crate::{App, AppError, RunView, Source};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum RetryState {
+    /// No item is left, or the run has been retried or undone.
+    Unavailable,
+    Ready,
+    Blocked {
+        reason: Label,
+    },
+}
+
+/// The run that a new one goes on from.
+pub(crate) struct Retried {
+    pub run: RunId,
+    pub checkpoint: Checkpoint,
+}
+
+impl RetryState {
+    pub(crate) fn of(run: &Run, workflow: &Workflow, catalog: &dyn Catalog) -> Self {
+        let Some(checkpoint) = checkpoint_of(run) else { return Self::Unavailable };
+        let Some(step) = checkpoint.obstacle else { return Self::Ready };
+        let Label { en, zh } = Names::new(workflow, catalog).title(&step);
+        let reason = Label::new(
+            format!(
+                "The failed ones can't be retried alone, since “{en}” would have to run a second \
+                 time. Undo this run and run it again, or run it on just those."
+            ),
+            format!(
+                "不能只重试失败的项，因为“{zh}”会再执行一遍。\
+                 请撤销这次运行后重新运行，或只对失败的项运行。"
+            ),
+        );
+        Self::Blocked { reason }
+    }
+}
+
+impl App {
+    #[tracing::instrument(name = "retry", skip_all)]
+    pub async fn retry_run(
+        &self,
+        watcher: Option<String>,
+        run: RunId,
+    ) -> Result<RunView, AppError> {
+        let stored = self.store.run(run).await?;
+        let checkpoint = checkpoint_of(&stored).ok_or_else(AppError::nothing_to_retry)?;
+        let loaded = match stored.summary.definition_id {
+            Some(id) => {
+                self.open_workflow(Source::Definition { id, version: stored.summary.version })
+                    .await?
+            }
+            None => Loaded::read(stored.canvas.as_bytes(), &self.registry)?,
+        };
+        if let RetryState::Blocked { reason } =
+            RetryState::of(&stored, &loaded.workflow, &*self.registry)
+        {
+            return Err(AppError::new("retry.blocked", "the run can't be retried", reason.en));
+        }
+        let inputs = stored.inputs.as_object().cloned().unwrap_or_default();
+        let retried = Some(Retried { run, checkpoint });
+        self.run_loaded(watcher, loaded, stored.summary.folder, inputs, retried).await
+    }
+}
+
+impl AppError {
+    pub(crate) fn nothing_to_retry() -> Self {
+        let hint = "No item of the run is left to do, or it has been retried or undone already.";
+        Self::new("retry.nothing", "there is nothing to retry", hint)
+    }
+}
+
+/// One that another release stored in another form counts as none.
+fn checkpoint_of(run: &Run) -> Option<Checkpoint> {
+    Checkpoint::deserialize(run.checkpoint.as_ref()?).ok()
+}

@@ -1,0 +1,139 @@
+//! What a run came to, and its outputs, as lines that a person can read.
+
+use console::{Alignment, measure_text_width, pad_str};
+use serde_json::{Map, Value as Json};
+use tenon_app::{Account, AccountLine, AccountOutput, TableGlimpse};
+use tenon_engine::{Failure, Report};
+use tenon_workflow::Language;
+
+use crate::changes;
+use crate::terminal::pick;
+
+const LISTED: usize = 50;
+
+/// The changes first, since a long list of them scrolls away.
+pub fn lines(
+    report: &Report,
+    account: &Account,
+    is_preview: bool,
+    language: Language,
+) -> Vec<String> {
+    let mut lines = changes::changes(&report.changes, is_preview, language);
+    lines.extend(changes::withheld(&report.withheld, language));
+    lines.extend(changes::notes(&account.notes, language));
+    for AccountOutput { name, title } in &account.outputs {
+        lines.extend(named(title.get(language), &report.outputs[name], language));
+    }
+    for AccountLine { text, failures, more_failures, .. } in &account.lines {
+        lines.push(text.get(language).to_owned());
+        lines.extend(indented(failures.iter().map(|it| failure(it, language))));
+        lines.extend(indented(more(*more_failures, language)));
+    }
+    lines
+}
+
+fn failure(Failure { item, fault, .. }: &Failure, language: Language) -> String {
+    let (item, cause) = (item.as_deref().unwrap_or_default(), &fault.message);
+    pick(language, format!("{item} failed because {cause}"), format!("{item} 失败：{cause}"))
+}
+
+fn named(name: &str, value: &Json, language: Language) -> Vec<String> {
+    let colon = pick(language, ":", "：");
+    match &shown(value, language)[..] {
+        [only] => vec![format!("{name}{}{only}", pick(language, ": ", colon))],
+        lines => [format!("{name}{colon}")].into_iter().chain(indented(lines)).collect(),
+    }
+}
+
+fn shown(value: &Json, language: Language) -> Vec<String> {
+    match value {
+        Json::Null => vec![String::new()],
+        Json::Bool(true) => vec![pick(language, "yes", "是").to_owned()],
+        Json::Bool(false) => vec![pick(language, "no", "否").to_owned()],
+        Json::Number(number) => vec![number.to_string()],
+        Json::String(text) => text.lines().map(str::to_owned).collect(),
+        Json::Array(items) => list(items, language),
+        Json::Object(record) => summarized(value, language).unwrap_or_else(|| {
+            record.iter().flat_map(|(name, value)| named(name, value, language)).collect()
+        }),
+    }
+}
+
+fn list(items: &[Json], language: Language) -> Vec<String> {
+    let first = &items[..items.len().min(LISTED)];
+    if let Some(columns) = columns_of(first) {
+        let rows =
+            first.iter().filter_map(Json::as_object).map(|row| cells(row.values(), language));
+        return table(&columns, &rows.collect::<Vec<_>>(), items.len(), language);
+    }
+    let item = |item: &Json| {
+        let marks = ["- "].into_iter().chain(std::iter::repeat("  "));
+        marks.zip(shown(item, language)).map(|(mark, line)| format!("{mark}{line}"))
+    };
+    first.iter().flat_map(item).chain(more(items.len() - first.len(), language)).collect()
+}
+
+/// Of records that have the same names, and no lists or records inside.
+fn columns_of(items: &[Json]) -> Option<Vec<String>> {
+    let first = items.first()?.as_object()?;
+    let is_row = |row: &Map<String, Json>| {
+        row.keys().eq(first.keys()) && row.values().all(|it| !it.is_array() && !it.is_object())
+    };
+    let are_rows = items.iter().all(|item| item.as_object().is_some_and(is_row));
+    are_rows.then(|| first.keys().cloned().collect())
+}
+
+/// What a report has in place of a table, a picture or a PDF.
+fn summarized(value: &Json, language: Language) -> Option<Vec<String>> {
+    let number = |name: &str| value[name].as_u64();
+    let line = match value["type"].as_str()? {
+        "table" => {
+            let TableGlimpse { columns, row_count, first_rows } =
+                serde_json::from_value(value.clone()).ok()?;
+            let rows: Vec<_> = first_rows.iter().map(|row| cells(row, language)).collect();
+            return Some(table(&columns, &rows, row_count as usize, language));
+        }
+        "image" => {
+            let size = format!("{} × {}", number("width")?, number("height")?);
+            pick(language, format!("a picture of {size} pixels"), format!("{size} 像素的图片"))
+        }
+        "pdf" => match number("page_count")? {
+            1 => pick(language, "a PDF of 1 page", "1 页的 PDF").to_owned(),
+            pages => pick(language, format!("a PDF of {pages} pages"), format!("{pages} 页的 PDF")),
+        },
+        _ => return None,
+    };
+    Some(vec![line])
+}
+
+fn cells<'v>(values: impl IntoIterator<Item = &'v Json>, language: Language) -> Vec<String> {
+    values.into_iter().map(|value| shown(value, language).join(" ")).collect()
+}
+
+/// `rows` under their `columns`, and how many of `row_count` are left out.
+pub fn table(
+    columns: &[String],
+    rows: &[Vec<String>],
+    row_count: usize,
+    language: Language,
+) -> Vec<String> {
+    let all = || [columns].into_iter().chain(rows.iter().map(Vec::as_slice));
+    let width = |place| {
+        all().filter_map(|row| row.get(place)).map(|it: &String| measure_text_width(it)).max()
+    };
+    let widths: Vec<usize> = (0..columns.len()).filter_map(width).collect();
+    let line = |row: &[String]| {
+        let cells =
+            row.iter().zip(&widths).map(|(it, width)| pad_str(it, *width, Alignment::Left, None));
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    all().map(line).chain(more(row_count.saturating_sub(rows.len()), language)).collect()
+}
+
+fn more(count: usize, language: Language) -> Option<String> {
+    (count > 0).then(|| pick(language, format!("… and {count} more"), format!("… 另有 {count} 项")))
+}
+
+pub fn indented(lines: impl IntoIterator<Item: std::fmt::Display>) -> impl Iterator<Item = String> {
+    lines.into_iter().map(|line| format!("  {line}"))
+}
