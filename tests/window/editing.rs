@@ -5,18 +5,18 @@ use tenon_tests::Desk;
 use crate::accessibility::findings;
 use crate::window::{Window, eventually};
 
-const EDITOR: &str = "Workflow editor";
+pub const EDITOR: &str = "Workflow editor";
 const CANVAS: &str = "//*[@aria-label = 'Workflow editor']//*[@role = 'figure']";
 const ON_RESIZE: &str = "//*[h3 = 'Resize an image']";
 
-async fn add(window: &Window, search: &str, title: &str) {
+pub async fn add(window: &Window, search: &str, title: &str) {
     window.part_click(EDITOR, "Add a step").await;
     window.fill("What should the step do?", search).await;
     window.click_at(&format!("//*[@role = 'option'][.//strong = '{title}']")).await;
     window.has(&format!("//aside//h2[. = '{title}']")).await;
 }
 
-async fn select(window: &Window, title: &str) {
+pub async fn select(window: &Window, title: &str) {
     window.click_at(&format!("{CANVAS}//h3[. = '{title}']")).await;
     window.has(&format!("//aside//h2[. = '{title}']")).await;
 }

@@ -73,6 +73,15 @@ impl Window {
         Self { client, _driver: driver }
     }
 
+    /// Saves a picture of the window if `TENON_SCREENSHOTS` names a folder for it.
+    pub async fn screenshot(&self, name: &str) {
+        const ANIMATIONS: Duration = Duration::from_millis(700);
+        let Some(folder) = std::env::var_os("TENON_SCREENSHOTS") else { return };
+        tokio::time::sleep(ANIMATIONS).await;
+        let png = self.client.screenshot().await.unwrap();
+        std::fs::write(Path::new(&folder).join(format!("{name}.png")), png).unwrap();
+    }
+
     /// Waits until the window shows `text`.
     pub async fn shows(&self, text: &str) {
         self.shows_in("//body", text).await;

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { call, type Change, type Diagram, type PreviewView, type RunId } from "@/api";
+import { Account, tellsOf } from "@/features/run/Account";
 import {
   beforeAndAfter,
   ChangeCounts,
@@ -27,20 +28,20 @@ interface Props {
 }
 
 /** What a run would do. Each file opens to its content before and after. */
-export function PreviewResult({ preview: { id, report }, diagram }: Props) {
+export function PreviewResult({ preview: { id, report, account }, diagram }: Props) {
   const { t } = useTranslation();
   const [opened, setOpened] = useState<Change | null>(null);
   const { status, failure, changes, withheld } = report;
   return (
     <>
       {status === "cancelled" && <p>{t("preview.stopped")}</p>}
-      {status === "failed" && (
-        <Failure failure={failure} diagram={diagram}>
-          {withheld.length > 0 && <p className="muted small">{t("preview.maybePreviewOnly")}</p>}
-        </Failure>
+      {!tellsOf(account.lines, failure) && <Failure failure={failure} diagram={diagram} />}
+      <Account lines={account.lines} />
+      {status === "failed" && withheld.length > 0 && (
+        <p className="muted small">{t("preview.maybePreviewOnly")}</p>
       )}
       <WentOn report={report} diagram={diagram} />
-      <Notes notes={report.notes} diagram={diagram} />
+      <Notes notes={account.notes} diagram={diagram} />
       <WithheldList withheld={withheld} />
       <div className="stack tight">
         <div className="row wrap">
@@ -60,7 +61,7 @@ export function PreviewResult({ preview: { id, report }, diagram }: Props) {
         </ChangeList>
       </div>
       {/* A step that was left out gave a stand-in for its result. */}
-      {withheld.length === 0 && <RunOutputs run={id} report={report} />}
+      {withheld.length === 0 && <RunOutputs run={id} account={account} />}
 
       {opened && <Opened preview={id} change={opened} onClose={() => setOpened(null)} />}
     </>

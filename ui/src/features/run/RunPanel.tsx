@@ -62,7 +62,7 @@ export function RunPanel(props: Props) {
             {t("run.again")}
           </Button>
         ),
-        children: <RunResult run={run.result} diagram={diagram} />,
+        children: <RunResult run={run.result} diagram={diagram} onRetry={run.retry} />,
       };
     }
     if (run.preview) {

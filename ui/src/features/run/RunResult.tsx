@@ -1,12 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
-import { Undo2 } from "lucide-react";
+import { RotateCw, Undo2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import { call, type Change, type Diagram, type RunView, useAction } from "@/api";
+import { call, type Change, type Diagram, type RunId, type RunView, useAction } from "@/api";
 import { Button } from "@/components/Button";
 import { RevealButton } from "@/components/RevealButton";
 import { Trouble } from "@/components/Trouble";
+import { useLabel } from "@/i18n";
 
+import { Account, tellsOf } from "./Account";
 import { ChangeCounts, ChangeList, ChangeTag, ChangeWords, isFolder, Thumbnails } from "./Changes";
 import { Failure, WentOn } from "./Failure";
 import { FixButton } from "./FixButton";
@@ -15,10 +17,18 @@ import { RunOutputs } from "./output/Outputs";
 import { resolve } from "./paths";
 import { UndoOutcome } from "./UndoOutcome";
 
-/** What a run did, and the ways to take it back or repair it. */
-export function RunResult({ run, diagram }: { run: RunView; diagram?: Diagram }) {
+interface Props {
+  run: RunView;
+  diagram?: Diagram;
+  /** Without it, no retry can begin just now. */
+  onRetry?: (run: RunId) => void;
+}
+
+/** What a run did, and the ways to finish it, take it back or repair it. */
+export function RunResult({ run, diagram, onRetry }: Props) {
   const { t } = useTranslation();
-  const { summary, report } = run;
+  const label = useLabel();
+  const { summary, report, account, retry } = run;
   const undo = useAction("undo");
   if (summary.status === null) return <p className="muted">{t("run.stillRunning")}</p>;
 
@@ -26,21 +36,35 @@ export function RunResult({ run, diagram }: { run: RunView; diagram?: Diagram })
   const stands = state === "ready" || state === "unavailable";
   const changes = report?.changes ?? [];
   const made = changes.find((change) => change.after !== null);
+  const isTold = tellsOf(account.lines, report?.failure ?? null);
+  const fix = summary.status === "failed" && <FixButton run={summary.id} />;
 
   return (
     <>
-      {report ? (
+      {!report && <p>{t("run.interrupted")}</p>}
+      {report && !isTold && (
         <Failure failure={report.failure} diagram={diagram}>
-          {summary.status === "failed" && <FixButton run={summary.id} />}
+          {fix}
         </Failure>
-      ) : (
-        <p>{t("run.interrupted")}</p>
+      )}
+      <Account lines={account.lines} />
+      {retry.kind === "blocked" && <p className="muted small">{label(retry.reason)}</p>}
+      {(isTold || retry.kind === "ready") && (
+        <div className="row wrap">
+          {retry.kind === "ready" && (
+            <Button variant="primary" disabled={!onRetry} onClick={() => onRetry?.(summary.id)}>
+              <RotateCw />
+              {t(summary.status === "cancelled" ? "run.finish" : "run.retry")}
+            </Button>
+          )}
+          {isTold && fix}
+        </div>
       )}
       {report && <WentOn report={report} diagram={diagram} />}
-      {report && <Notes notes={report.notes} diagram={diagram} />}
+      <Notes notes={account.notes} diagram={diagram} />
       <Trouble error={undo.error} />
       {!stands && (
-        <UndoOutcome state={state} left={undo.data?.left ?? []} folder={summary.folder} />
+        <UndoOutcome state={state} left={undo.data?.left ?? run.left} folder={summary.folder} />
       )}
       {state !== "done" && (
         <div className="stack tight">
@@ -68,7 +92,7 @@ export function RunResult({ run, diagram }: { run: RunView; diagram?: Diagram })
           )}
         </div>
       )}
-      {report && <RunOutputs run={summary.id} report={report} />}
+      <RunOutputs run={summary.id} account={account} />
     </>
   );
 }

@@ -17,6 +17,11 @@ interface Order {
   args: Args<"run">;
 }
 
+interface Retry {
+  mode: "retry";
+  run: RunId;
+}
+
 /** A stored run. It is read again with the list of runs, as after an undo. */
 export function usePastRun(run: RunId | undefined) {
   return useQuery({
@@ -35,9 +40,15 @@ export function useRun() {
 
   const work = useMutation({
     mutationKey: WATCHING,
-    mutationFn: ({ mode, args }: Order) => {
+    mutationFn: async (order: Order | Retry) => {
       const stopFollowing = follow();
-      return call(`watch_${mode}`, { ...args, watcher }).finally(stopFollowing);
+      try {
+        return await (order.mode === "retry"
+          ? call("retry_run", { run: order.run, watcher })
+          : call(`watch_${order.mode}`, { ...order.args, watcher }));
+      } finally {
+        stopFollowing();
+      }
     },
   });
   const live = useLiveStates(work.isPending);
@@ -85,6 +96,7 @@ export function useRun() {
     start: (order: Order) => {
       if (!asking.isPending) asking.mutate(order);
     },
+    retry: (run: RunId) => work.mutate({ mode: "retry", run }),
     reset: () => {
       asking.reset();
       work.reset();

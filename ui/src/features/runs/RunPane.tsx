@@ -2,9 +2,10 @@ import { ArrowLeft } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { type RunId, useCommand } from "@/api";
+import { type RunId, useAction, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { Loading } from "@/components/Page";
+import { Spinner } from "@/components/Spinner";
 import { Trouble } from "@/components/Trouble";
 import { Canvas } from "@/features/canvas/Canvas";
 import { Outcome } from "@/features/run/Outcome";
@@ -20,11 +21,15 @@ import { useFormat } from "@/i18n";
 import { Erase } from "./Erase";
 import { StopButton } from "./StopButton";
 
-/** A run from the history, on the workflow as it was then. */
-export function RunPane({ id, onBack }: { id: RunId; onBack: () => void }) {
+/** A run from the history, on the workflow as it was then. Its retry takes its place. */
+export function RunPane({ id: opened, onBack }: { id: RunId; onBack: () => void }) {
   const { t } = useTranslation();
   const format = useFormat();
   const [selected, setSelected] = useState<string | null>(null);
+  const [id, setId] = useState(opened);
+  const retry = useAction("retry_run");
+  const startRetry = (run: RunId) =>
+    retry.mutate({ run, watcher: null }, { onSuccess: ({ summary }) => setId(summary.id) });
   const { data: run, error } = usePastRun(id);
   const workflow = useCommand("run_workflow", { run: id });
   const diagram = workflow.data?.diagram;
@@ -51,7 +56,7 @@ export function RunPane({ id, onBack }: { id: RunId; onBack: () => void }) {
         )}
       </header>
       <div className={styles.banner}>
-        <Trouble error={error ?? workflow.error} />
+        <Trouble error={error ?? workflow.error ?? retry.error} />
       </div>
       <Stage>
         {workflow.isPending && <Loading />}
@@ -69,11 +74,25 @@ export function RunPane({ id, onBack }: { id: RunId; onBack: () => void }) {
           ) : (
             <Panel
               label={t("history.run")}
-              heading={<Outcome run={run.summary} />}
+              heading={
+                retry.isPending ? (
+                  <>
+                    <Spinner />
+                    {t("run.outcome.running")}
+                  </>
+                ) : (
+                  <Outcome run={run.summary} />
+                )
+              }
               actions={<StopButton run={run.summary} />}
               invites={states !== undefined}
             >
-              <RunResult run={run} diagram={diagram} />
+              <RunResult
+                key={id}
+                run={run}
+                diagram={diagram}
+                onRetry={retry.isPending ? undefined : startRetry}
+              />
             </Panel>
           ))}
       </Stage>

@@ -130,7 +130,7 @@ export const building = {
   built: {
     title: "Built and saved",
     next: "It is ready to run, and you will find it in Workflows.",
-    definition: "Definition {{id}}",
+    definition: "Its ID, for the command line",
   },
   fix: {
     start: "Fix this…",
@@ -162,6 +162,11 @@ export const building = {
     title: "Trial",
     passed: "A trial on your files worked. It changed nothing.",
     failed: "A trial on your files failed. It changed nothing.",
+    doubtful: "A trial on your files ran to its end, but look at this. It changed nothing.",
+    resultOf: "After “{{step}}”",
+    firstRows: "The first rows",
+    moreColumns_one: "1 more column",
+    moreColumns_other: "{{count}} more columns",
     needs_inputs: "Not tried yet: it asks for values when you run it.",
     needs_grant: "Tried up to the step that needs your permission.",
     took_too_long: "The trial was taking long, so it was stopped early.",

@@ -127,7 +127,7 @@ export const building: Translation<typeof english> = {
   built: {
     title: "已生成并保存",
     next: "现在可以运行了，以后也能在“工作流”里找到它。",
-    definition: "定义编号 {{id}}",
+    definition: "命令行用的编号",
   },
   fix: {
     start: "帮我修复…",
@@ -158,6 +158,10 @@ export const building: Translation<typeof english> = {
     title: "试运行",
     passed: "试运行通过，你的文件没有被改动。",
     failed: "试运行失败，你的文件没有被改动。",
+    doubtful: "试运行结束了，但有需要留意的地方。你的文件没有被改动。",
+    resultOf: "“{{step}}”之后",
+    firstRows: "前几行",
+    moreColumns_other: "另有 {{count}} 列",
     needs_inputs: "还没试运行：有些内容要在运行时填写。",
     needs_grant: "已试运行到需要你授权的那一步。",
     took_too_long: "试运行耗时较长，已提前停止。",

@@ -2,6 +2,7 @@ import { Check } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import type { Runnable } from "@/api";
+import { CopyButton } from "@/components/CopyButton";
 
 import styles from "./cards.module.css";
 
@@ -17,7 +18,10 @@ export function BuiltCard({ definition: { id, version } }: { definition: Runnabl
         <span className="muted small">{t("version", { version })}</span>
       </header>
       <p>{t("built.next")}</p>
-      <p className="muted small">{t("built.definition", { id })}</p>
+      <p className="row muted small">
+        {t("built.definition")}
+        <CopyButton name={t("built.definition")} text={id} />
+      </p>
     </section>
   );
 }

@@ -9,6 +9,7 @@ import { CHANGE_TONES } from "@/features/run/Changes";
 import { useLabel } from "@/i18n";
 
 import styles from "./checks.module.css";
+import { TrialResults } from "./TrialResults";
 
 const DIFFERENCE_TONES = {
   added: "accent",
@@ -90,6 +91,8 @@ function Findings({ findings }: { findings: StageFinding[] }) {
   );
 }
 
+export const hasWarning = ({ results }: Trial) => results.lines.some((line) => line.is_warning);
+
 interface TrialProps {
   trial: Trial;
   titleOf: (step: string | null) => string | undefined;
@@ -101,23 +104,25 @@ function TrialResult({ trial, titleOf }: TrialProps) {
   const { end, notes, changes, change_count: count } = trial;
   const shown = changes.slice(0, SHOWN_CHANGES);
   const failed = end.kind === "failed" ? titleOf(end.failure.step) : undefined;
+  const verdict = end.kind === "passed" && hasWarning(trial) ? "doubtful" : end.kind;
   return (
     <section className={styles.trial} aria-label={t("trial.title")}>
-      <div className={styles.line} data-end={end.kind}>
-        {end.kind === "passed" ? (
+      <div className={styles.line} data-end={verdict}>
+        {verdict === "passed" ? (
           <CircleCheck />
-        ) : end.kind === "failed" ? (
+        ) : verdict === "failed" ? (
           <TriangleAlert />
         ) : (
           <CircleDashed />
         )}
-        <p>{t(`trial.${end.kind}`)} </p>
+        <p>{t(`trial.${verdict}`)} </p>
       </div>
       {end.kind === "failed" && (
         <Trouble error={end.failure}>
           {failed && <Tag>{t("run.failedStep", { step: failed })}</Tag>}
         </Trouble>
       )}
+      <TrialResults results={trial.results} />
       {notes.map((note, place) => (
         <p key={place} className="muted small">
           {label(note)}

@@ -8,7 +8,7 @@ import { Button } from "@/components/Button";
 import { stateOf } from "../stages";
 import type { Conversation } from "../useConversation";
 import styles from "./cards.module.css";
-import { Checks, Differences } from "./Checks";
+import { Checks, Differences, hasWarning } from "./Checks";
 import { DoubtNotice } from "./DoubtNotice";
 import { Gate } from "./Gate";
 import { GoBackDialog } from "./GoBackDialog";
@@ -97,7 +97,7 @@ function doubtsOf(record: StageRecord): StageRecord {
   return {
     ...record,
     context: [],
-    trial: trial?.end.kind === "failed" ? trial : null,
+    trial: trial && (trial.end.kind === "failed" || hasWarning(trial)) ? trial : null,
     reviews: reviews.filter(({ declaration }) => declaration.verdict !== "passed"),
   };
 }

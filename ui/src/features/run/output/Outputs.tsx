@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Info, Maximize2 } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { call, type JsonValue, keyOf, type Report, type RunId, type ShownOutput } from "@/api";
+import { type Account, call, keyOf, type RunId, type ShownOutput } from "@/api";
 import { Button } from "@/components/Button";
 import { Dialog, DialogActions } from "@/components/Dialog";
 import { Loading } from "@/components/Page";
@@ -15,16 +15,9 @@ import type { Giver } from "./RowsView";
 import { ShownValue } from "./ShownValue";
 import { mayBeCut } from "./stored";
 
-/** A run's outputs, without those that are empty or only name the changed files again. */
-export function RunOutputs({ run, report }: { run: RunId; report: Report }) {
-  const names = useMemo(() => {
-    const paths = new Set<JsonValue | undefined>(report.changes.map(({ path }) => path));
-    const repeats = (value: JsonValue | undefined): boolean =>
-      Array.isArray(value)
-        ? value.every(repeats)
-        : value === null || value === "" || paths.has(value);
-    return Object.keys(report.outputs).filter((name) => !repeats(report.outputs[name]));
-  }, [report]);
+/** Those of a run's outputs that say more than its account and its changes do. */
+export function RunOutputs({ run, account }: { run: RunId; account: Account }) {
+  const names = account.outputs.map(({ name }) => name);
   return names.length > 0 && <Outputs giver={{ run, step: null }} only={names} />;
 }
 
