@@ -155,3 +155,30 @@ async fn a_file_is_replaced_only_once_both_versions_and_the_journal_are_on_the_d
     }
     assert_eq!((syncs(&calls[replaced..], "/work>"), syncs(&calls, "/new/")), (1, 0));
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn what_is_saved_while_a_run_waits_for_the_disk_is_not_replaced() {
+    let desk = Desk::default();
+    desk.write("a.txt", "old");
+    compile(&desk, json!([step("w", "file.write", json!({ "text": "new", "path": "a.txt" }))]))
+        .await;
+    let mut slowed = tokio::process::Command::new("/usr/bin/strace");
+    // The journal's log is the one file that is synced in this way, just before the rename.
+    slowed.args(["-f", "-y", "-o", "../calls", "-e", "trace=fdatasync"]);
+    slowed.args(["-e", "inject=fdatasync:delay_enter=2s:when=1"]).arg(binary("tenon"));
+    slowed.args(["run", CANVAS, "--yes", "--json"]).current_dir(desk.folder());
+    let save = async {
+        let calls = || fs::read_to_string(desk.folder().join("../calls")).unwrap_or_default();
+        while !calls().contains("/log.jsonl>") {
+            tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+        }
+        desk.write("saved.txt", "theirs");
+        fs::rename(desk.folder().join("saved.txt"), desk.folder().join("a.txt")).unwrap();
+    };
+    let save = tokio::time::timeout(std::time::Duration::from_secs(60), save);
+    let (ran, saved) = tokio::join!(slowed.env_clear().envs(&desk.variables).output(), save);
+    saved.unwrap();
+    assert!(String::from_utf8(ran.unwrap().stdout).unwrap().contains("file.changed"));
+    assert_eq!(desk.read("a.txt"), "theirs");
+}

@@ -39,6 +39,15 @@ async fn a_workflow_is_tried_on_the_real_files_and_repaired_before_it_is_shown()
 }
 
 #[tokio::test]
+async fn a_trial_says_what_its_steps_interpreted() {
+    let (desk, _server) = desk_with("Our pets\n\nname,age\nRex,9\n", [sort_by("age")]).await;
+    let built = desk.tenon(&["build", SORT, "--yes", "--json"]).await.exits(0);
+    let note = "Took row 3 of \"pets.csv\" as the header.";
+    assert_eq!(built.text("/trial/notes/0/en"), note);
+    built.says(&["it works", note]);
+}
+
+#[tokio::test]
 async fn a_workflow_that_still_fails_its_trial_is_built_with_a_warning() {
     let (desk, _server) = desk_with("name,years\nRex,9\n", [sort_by("age"), sort_by("age")]).await;
     let built = desk.tenon(&["build", SORT, "--yes", "--json"]).await.exits(0);

@@ -9,6 +9,7 @@ mod grant;
 mod journal;
 mod node;
 mod run;
+mod text_order;
 pub mod triggers;
 mod value;
 
@@ -17,7 +18,7 @@ pub use effects::{
     HttpResponse, MailSecurity, MailServer, Mask, Overlay, Pipes, Process, Question, ToolAnswer,
     ToolCall, Withheld, web_address,
 };
-pub use effects::{Bot, Utility};
+pub use effects::{Bot, TextEncoding, Utility};
 pub use fault::{Fault, excerpt};
 pub use file_name::{path_text, split_extension, text_path};
 pub use formula::{Compiled, escape_for_url};
@@ -33,13 +34,14 @@ pub use run::{
     Failure, ITEMS_FAILED, Inputs, Kept, Note, PassRecord, Progress, Report, Status, StepRecord,
     run, run_keeping,
 };
+pub use text_order::SortKey;
 pub use value::{
     Cell, DateOrder, DecimalMark, Frame, Image, ImageContent, Notation, Original, Pdf, Row, Table,
     Value,
 };
 pub use value::{
     Container, Formatted, Origin, RowBuilder, RowKind, SECONDS_A_DAY, SheetArea, Style, TextLayout,
-    UnreadSheets, column_letters, duration_seconds, duration_text,
+    UnreadSheets, column_letters, currency, currency_in, duration_seconds, duration_text,
 };
 
 #[doc(hidden)]

@@ -5,12 +5,13 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
-use tenon_engine::{Clash, Fault, Files};
+use encoding_rs::{Encoding, GB18030, GBK, UTF_8, UTF_16BE, UTF_16LE};
+use tenon_engine::{Clash, Fault, Files, TextEncoding};
 
 use crate::file::legacy_text::prefer_chinese;
 
 const MAX_MEGABYTES: u64 = 500;
+pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 pub fn read(files: &Files, path: &Path) -> Result<Vec<u8>, Fault> {
     let mut file = files.open(path)?;
@@ -25,6 +26,54 @@ pub fn read(files: &Files, path: &Path) -> Result<Vec<u8>, Fault> {
 
 pub fn write(files: &Files, path: &Path, clash: Clash, bytes: &[u8]) -> Result<PathBuf, Fault> {
     files.write(path, clash, |out| out.write_all(bytes).map_err(|error| Fault::io(path, &error)))
+}
+
+/// A file's text. `label` names its encoding, if the user knows it.
+pub fn read_text(files: &Files, path: &Path, label: Option<&str>) -> Result<String, Fault> {
+    let bytes = read(files, path)?;
+    let encoding = encoding_of(&bytes, label)?;
+    note_encoding(files, path, &bytes, encoding);
+    decode_from(encoding, &bytes, path).map(Cow::into_owned)
+}
+
+/// Has [`write_text`] keep the file's encoding.
+pub fn note_encoding(files: &Files, path: &Path, bytes: &[u8], encoding: &'static Encoding) {
+    let is_plain = bytes.is_ascii() && encoding.is_ascii_compatible();
+    let name = if is_plain { UTF_8 } else { encoding }.name();
+    let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
+    files.note_encoding(path, TextEncoding { name, has_byte_order_mark });
+}
+
+/// Writes UTF-8, except over a file that the run has read, which keeps its encoding.
+pub fn write_text(files: &Files, path: &Path, clash: Clash, text: &str) -> Result<PathBuf, Fault> {
+    let Some(known) = files.known_encoding(path).filter(|_| clash == Clash::Replace) else {
+        return write(files, path, clash, text.as_bytes());
+    };
+    let lacks_mark = known.has_byte_order_mark && !text.starts_with(BYTE_ORDER_MARK);
+    let text = [if lacks_mark { BYTE_ORDER_MARK } else { "" }, text].concat();
+    let written = write(files, path, clash, &encode(&text, named(known.name)?, path)?)?;
+    files.note_encoding(&written, known);
+    Ok(written)
+}
+
+/// The bytes of `text` for the file at `path`, which has that encoding.
+pub fn encode(text: &str, encoding: &'static Encoding, path: &Path) -> Result<Vec<u8>, Fault> {
+    // encoding_rs only reads UTF-16.
+    if encoding == UTF_16LE || encoding == UTF_16BE {
+        let bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        return Ok(text.encode_utf16().flat_map(bytes).collect());
+    }
+    // GBK is read as GB 18030, which has all of it and every other character.
+    let encoding = if encoding == GBK { GB18030 } else { encoding };
+    let (bytes, _, lacks_some) = encoding.encode(text);
+    if !lacks_some {
+        return Ok(bytes.into_owned());
+    }
+    let is_lacking = |character: &char| encoding.encode(character.encode_utf8(&mut [0; 4])).2;
+    let character = text.chars().find(is_lacking).unwrap_or_default();
+    let (file, name) = (path.display(), encoding.name());
+    let message = format!("\"{file}\" is written in {name}, which has no \"{character}\"");
+    Err(Fault::new("file.unencodable", message, "Save it under another name, which uses UTF-8."))
 }
 
 /// The text in `bytes`. `label` names their encoding, if the user knows it.

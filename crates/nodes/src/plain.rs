@@ -1,9 +1,10 @@
 //! Values as plain JSON, for servers, scripts and other workflows.
 
 use serde_json::{Map, Value as Json};
-use tenon_engine::{Fault, Row, Value};
+use tenon_engine::{Context, Fault, Row, Value};
 
-use crate::data::LARGEST_EXACT;
+use crate::data::{LARGEST_EXACT, LongNumbers};
+use crate::table::totals;
 
 /// A table becomes a list of records.
 pub fn to_json(value: &Value) -> Json {
@@ -19,6 +20,19 @@ pub fn to_json(value: &Value) -> Json {
         Value::Record(record) => record.iter().map(|(key, it)| (key, to_json(it))).collect(),
         other => other.to_json(),
     }
+}
+
+/// For a step that calculates: a table without its totals, and any other value as it is.
+pub fn without_totals(value: &Value, context: &Context) -> Result<Value, Fault> {
+    match value {
+        Value::Table(table) => totals::left_out(table, context).map(Value::Table),
+        other => Ok(other.clone()),
+    }
+}
+
+/// Parses a server's answer. A number that is too long to be held exactly becomes text.
+pub fn parse(text: &str) -> serde_json::Result<Json> {
+    serde_json::from_str(&LongNumbers::Text.quote_in(text).unwrap_or(text.into()))
 }
 
 /// A whole number that is too long to be held exactly, such as an id, becomes text.

@@ -97,6 +97,18 @@ impl Workbook {
             .collect())
     }
 
+    /// The rows that are hidden, by hand or by a filter.
+    pub fn hidden_rows(&mut self, sheet: usize) -> Result<Vec<u32>> {
+        self.load(sheet)?;
+        Ok(self
+            .loaded(sheet)
+            .rows
+            .iter()
+            .filter(|row| row.is_hidden)
+            .map(|row| row.index)
+            .collect())
+    }
+
     pub fn is_empty(&mut self, sheet: usize) -> Result<bool> {
         Ok(self.top_rows(sheet, 1)?.is_empty() && self.loaded(sheet).formulas().next().is_none())
     }

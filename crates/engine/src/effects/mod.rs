@@ -15,7 +15,7 @@ mod utility;
 use std::sync::Arc;
 
 pub use command::Exit;
-pub use files::{Change, ChangeKind, Clash, Entry, Files, Overlay};
+pub use files::{Change, ChangeKind, Clash, Entry, Files, Overlay, TextEncoding};
 pub(crate) use files::{
     Draft, FolderLock, LoopItems, duplicate, if_present, real_path, rename, resolve, sync_folder,
 };

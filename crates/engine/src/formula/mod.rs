@@ -4,7 +4,9 @@
 mod dates;
 mod methods;
 mod operators;
+mod order;
 mod program;
+mod sum;
 mod view;
 
 use std::path::{Component, Path};
@@ -49,6 +51,8 @@ fn environment(rules: Rules) -> Environment<'static> {
     dates::register(&mut environment);
     methods::register(&mut environment, rules);
     operators::register(&mut environment, rules);
+    order::register(&mut environment);
+    sum::register(&mut environment);
     environment
 }
 

@@ -131,8 +131,18 @@ fn calculate(sign: &str, a: Jinja, b: Jinja, rules: Rules) -> Result<Outcome, Er
         ("-", Some(a), Some(b), _) => duration(a - b),
         ("/", Some(a), None, Some((_, parts))) if parts != 0.0 => duration(a / parts),
         (.., Some((a, b))) if !joins_text => Outcome::Operands(from_number(a), from_number(b)),
+        // `"$10" * 2` is not meant to be `$10$10`.
+        ("*", ..) if let Some(text) = [&a, &b].into_iter().find_map(with_digits) => {
+            return Err(invalid(format!("\"{}\" is no number to multiply", excerpt(text))));
+        }
         _ => Outcome::Operands(a, b),
     })
+}
+
+/// Its text, if that has digits and yet is no number.
+fn with_digits(value: &Jinja) -> Option<&str> {
+    let has_digit = |text: &&str| text.contains(|character: char| character.is_ascii_digit());
+    value.as_str().filter(has_digit).filter(|_| amount(value).is_none())
 }
 
 fn compare(sign: &str, a: Jinja, b: Jinja, rules: Rules) -> Result<Outcome, Error> {

@@ -113,6 +113,7 @@ impl Object for View {
         match &self.0 {
             Value::Path(path) => f.write_str(&path_text(path)),
             Value::Formatted(formatted) => f.write_str(&formatted.text()),
+            Value::Table(table) => f.write_str(&table.text()),
             other => write!(f, "{}", other.to_json()),
         }
     }

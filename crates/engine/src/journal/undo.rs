@@ -182,7 +182,7 @@ impl Undoer<'_> {
                 if old.is_file() && Digest::of(from)? == Digest::of(to)? {
                     fs::remove_file(to).map(|()| Outcome::Restored(from))?
                 } else {
-                    Outcome::Left(to, LeftBecause::PlaceTaken { place: from.display().to_string() })
+                    Outcome::Left(to, LeftBecause::PlaceTaken { place: path_text(from).into() })
                 }
             }
             (old, _) => {

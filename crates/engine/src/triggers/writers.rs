@@ -68,9 +68,16 @@ pub(super) fn open_for_writing(folder: &Path) -> HashSet<PathBuf> {
     entries(folder).filter(is_written).collect()
 }
 
+/// `lsof` gives each open file's access mode on a line after `a`, and then its path after `n`.
 #[cfg(not(any(target_os = "linux", windows)))]
-pub(super) fn open_for_writing(_: &Path) -> HashSet<PathBuf> {
-    HashSet::new()
+pub(super) fn open_for_writing(folder: &Path) -> HashSet<PathBuf> {
+    let mut lsof = std::process::Command::new("/usr/sbin/lsof");
+    let listed = lsof.args(["-Fan", "+d"]).arg(folder).env("LC_ALL", "en_US.UTF-8").output();
+    let listed = listed.map(|listed| listed.stdout).unwrap_or_default();
+    let listed = String::from_utf8_lossy(&listed);
+    let pairs = listed.lines().zip(listed.lines().skip(1));
+    let written = pairs.filter(|(mode, _)| matches!(*mode, "aw" | "au"));
+    written.filter_map(|(_, name)| name.strip_prefix('n')).map(PathBuf::from).collect()
 }
 
 #[cfg(any(target_os = "linux", windows))]

@@ -22,7 +22,7 @@ pub(crate) use self::room::Room;
 pub(crate) use self::saved::{Saved, SavedValues};
 pub use self::table::{
     Cell, Container, DateOrder, DecimalMark, Formatted, Notation, Origin, Row, RowBuilder, RowKind,
-    SheetArea, Style, Table, TextLayout, UnreadSheets, column_letters,
+    SheetArea, Style, Table, TextLayout, UnreadSheets, column_letters, currency, currency_in,
 };
 use crate::{path_text, text_path};
 
@@ -110,7 +110,10 @@ impl Value {
     /// This value as `field` takes it, or why it doesn't fit.
     pub(crate) fn conform(self, field: &Field) -> Result<Self, String> {
         if let Self::Formatted(formatted) = &self {
-            return formatted.value.clone().conform(field);
+            return match (&formatted.cell, &field.shape) {
+                (Cell::Text(_), Shape::Text) => Ok(formatted.cell.to_value()),
+                _ => formatted.value.clone().conform(field),
+            };
         }
         if self.is_exactly(&field.shape) {
             return Ok(self);

@@ -107,3 +107,17 @@ fn every_function_that_the_validator_knows_exists() {
         assert!(name == "today" || message.contains("missing argument"), "{name}: {message}");
     }
 }
+
+#[test]
+fn text_is_ordered_as_numbers_or_by_pinyin() {
+    let formula = "[['41', '9', ''] | max, ['41', '9', ''] | min, ['张', '李', '安'] | sort, \
+        [{'n': '9'}, {'n': '41'}] | sort(attribute='n', reverse=true) | first, [2, 10] | max]";
+    let expected = json!(["41", "9", ["安", "李", "张"], { "n": "41" }, 10]);
+    assert_eq!(Bench::new().value(json!([]), formula), expected);
+}
+
+#[test]
+fn a_price_is_not_repeated_as_text() {
+    let report = Bench::new().run(json!([store("s", "out", "{{ '$10' * 2 }}")]));
+    assert!(report.failure.unwrap().fault.message.contains("\"$10\" is no number to multiply"));
+}

@@ -133,10 +133,11 @@ impl Node for Stringify {
     }
 
     fn run(self, _: &Context) -> Result<Text, Fault> {
-        let text = serde_saphyr::to_string(&self.data.to_json()).map_err(|error| {
-            let message = format!("the data can't be written as YAML: {error}");
-            Fault::new("yaml.unwritable", message, "Write it as JSON.")
-        })?;
+        let text =
+            serde_saphyr::to_string(&crate::plain::to_json(&self.data)).map_err(|error| {
+                let message = format!("the data can't be written as YAML: {error}");
+                Fault::new("yaml.unwritable", message, "Write it as JSON.")
+            })?;
         Ok(Text { text })
     }
 }

@@ -4,11 +4,13 @@ use std::hash::Hash;
 use indexmap::IndexMap;
 use serde_json::json;
 use sha2::Sha256;
-use tenon_engine::{About, Context, Entry, Fault, Node, SourceFile, fields};
+use tenon_engine::{
+    About, Context, Entry, Fault, Node, SortKey, SourceFile, fields, split_extension,
+};
 use tenon_workflow::Effect;
 
 use super::hash::digest;
-use super::names::{is_litter, natural_order};
+use super::names::{is_litter, natural_key};
 use crate::destination::name_of;
 
 fields! {
@@ -89,9 +91,10 @@ impl Duplicates {
                 files.push(file);
             }
         }
-        files.sort_by(|a, b| {
-            let by_name = natural_order(name_of(&a.path).as_ref(), name_of(&b.path).as_ref());
-            by_name.then_with(|| natural_order(&a.path, &b.path))
+        // Without its extension, `a.jpg` comes before `a (2).jpg` and `a - Copy.jpg`.
+        files.sort_by_cached_key(|file| {
+            let name = name_of(&file.path).to_string_lossy();
+            (SortKey::of(split_extension(&name).0), natural_key(&file.path))
         });
         Ok(files)
     }

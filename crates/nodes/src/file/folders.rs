@@ -2,7 +2,7 @@ use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, SourceFolder, TargetFolder, fields};
 use tenon_workflow::Effect;
 
-use super::names::{is_litter, natural_order};
+use super::names::{is_litter, natural_key};
 
 fields! {
     pub struct Folders {
@@ -50,7 +50,7 @@ impl Node for Folders {
         let entries = context.files.list(&self.folder, self.recursive)?.into_iter();
         let mut folders: Vec<_> = entries.filter(|e| e.is_folder).map(|e| e.path).collect();
         folders.retain(|path| !is_litter(path.strip_prefix(&*self.folder).unwrap_or(path)));
-        folders.sort_by(|a, b| natural_order(a, b));
+        folders.sort_by_cached_key(|path| natural_key(path));
         Ok(Subfolders { folders: folders.into_iter().map(SourceFolder).collect() })
     }
 }

@@ -8,7 +8,7 @@ use tenon_engine::{About, Context, Entry, Fault, Node, SourceFile, SourceFolder,
 use tenon_workflow::{Effect, Role};
 
 use super::kind::Kind;
-use super::names::{EXCLUDE_HELP, globs, is_excluded, is_litter, natural_order};
+use super::names::{EXCLUDE_HELP, globs, is_excluded, is_litter, natural_key};
 use super::size;
 use crate::destination::name_of;
 
@@ -116,15 +116,13 @@ impl Node for List {
         };
         let mut files = context.files.list(&self.folder, self.recursive)?;
         files.retain(is_wanted);
-        files.sort_by(|a, b| {
-            let asked = match self.order {
-                None | Some(Order::Name) => Ordering::Equal,
-                Some(Order::Newest) => b.modified.cmp(&a.modified),
-                Some(Order::Oldest) => a.modified.cmp(&b.modified),
-                Some(Order::Largest) => b.bytes.cmp(&a.bytes),
-                Some(Order::Smallest) => a.bytes.cmp(&b.bytes),
-            };
-            asked.then_with(|| natural_order(&a.path, &b.path))
+        files.sort_by_cached_key(|entry| natural_key(&entry.path));
+        files.sort_by(|a, b| match self.order {
+            None | Some(Order::Name) => Ordering::Equal,
+            Some(Order::Newest) => b.modified.cmp(&a.modified),
+            Some(Order::Oldest) => a.modified.cmp(&b.modified),
+            Some(Order::Largest) => b.bytes.cmp(&a.bytes),
+            Some(Order::Smallest) => a.bytes.cmp(&b.bytes),
         });
         Ok(Listed { files: files.into_iter().map(|entry| SourceFile(entry.path)).collect() })
     }

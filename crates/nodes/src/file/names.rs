@@ -1,10 +1,9 @@
 //! Choosing, ordering and checking file names.
 
-use std::cmp::Ordering;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use tenon_engine::{Fault, split_extension};
+use tenon_engine::{Fault, SortKey, split_extension};
 
 use super::kind::Kind;
 use crate::help::Help;
@@ -64,9 +63,9 @@ pub fn is_excluded(globs: &GlobSet, path: &Path) -> bool {
         && path.iter().any(|name| globs.is_match(name.to_string_lossy().to_lowercase()))
 }
 
-/// As a file manager sorts: `2` before `10`, whatever the letter case.
-pub fn natural_order(a: &Path, b: &Path) -> Ordering {
-    natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b))
+/// A key that sorts as a file manager does: `2` before `10`, whatever the letter case.
+pub fn natural_key(path: &Path) -> (SortKey, PathBuf) {
+    (SortKey::of(&path.to_string_lossy()), path.to_owned())
 }
 
 /// The extension, with its dot, of a name that someone typed. There a dot may also be part of the
@@ -85,8 +84,15 @@ pub fn typed_extension(name: &str) -> Option<&str> {
     (is_known && !is_word && !DOMAINS.contains(&&*lower)).then_some(extension)
 }
 
-/// Splits a typed name into its stem and the extension for a file that now has `own`.
-pub fn split_new_name<'n>(name: &'n str, own: &'n str) -> (&'n str, &'n str) {
+/// Splits a typed name into its stem and the extension for a file that is now called `old` and
+/// has the extension `own`.
+pub fn split_new_name<'n>(name: &'n str, old: &str, own: &'n str) -> (&'n str, &'n str) {
+    // In `2024-scan.jpg` for `scan.jpg.pdf`, the ending came along with the old stem.
+    let old_stem = old.rsplit_once('.').map_or(old, |(stem, _)| stem);
+    if name != old_stem && name.ends_with(old_stem) && typed_extension(old_stem).is_some() {
+        let inner = own.rsplit_once('.').map_or("", |(inner, _)| inner);
+        return (name.strip_suffix(inner).unwrap_or(name), own);
+    }
     let repeats_own = Some(split_extension(name).1).filter(|it| it.eq_ignore_ascii_case(own));
     match repeats_own.or_else(|| typed_extension(name)) {
         Some(extension) => name.split_at(name.len() - extension.len()),

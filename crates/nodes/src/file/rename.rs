@@ -44,7 +44,7 @@ impl Node for Rename {
         let name = self.name.trim();
         check_name(name)?;
         let old = path_text(name_of(&self.file));
-        let (stem, extension) = split_new_name(name, split_extension(&old).1);
+        let (stem, extension) = split_new_name(name, &old, split_extension(&old).1);
         let target = self.file.with_file_name(text_path(&[stem, extension].concat()));
         Ok(Placed { path: SourceFile(context.files.rename(&self.file, &target, self.if_exists)?) })
     }

@@ -137,7 +137,7 @@ impl RenameAll {
             (None, _) => {}
         }
         if let Some(pattern) = &self.name {
-            let (pattern, new_extension) = split_new_name(pattern.trim(), &extension);
+            let (pattern, new_extension) = split_new_name(pattern.trim(), &old, &extension);
             let number = format!("{number:0width$}", width = self.digits as usize);
             stem = spell_out(pattern, &number, &stem, file)?;
             extension = new_extension.to_owned();

@@ -41,9 +41,7 @@ impl Node for Read {
     }
 
     fn run(self, context: &Context) -> Result<Text, Fault> {
-        let bytes = content::read(context.files, &self.file)?;
-        let text = content::decode(&bytes, self.encoding.as_deref(), &self.file)?;
-        Ok(Text { text: text.into_owned() })
+        Ok(Text { text: content::read_text(context.files, &self.file, self.encoding.as_deref())? })
     }
 }
 
@@ -71,7 +69,7 @@ impl Node for Write {
     }
 
     fn run(self, context: &Context) -> Result<Placed, Fault> {
-        let path = content::write(context.files, &self.path, self.if_exists, self.text.as_bytes())?;
+        let path = content::write_text(context.files, &self.path, self.if_exists, &self.text)?;
         Ok(Placed { path: SourceFile(path) })
     }
 }

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, SourceFile, fields};
+use tenon_engine::{About, Context, Fault, Node, SourceFile, fields, path_text};
 use tenon_workflow::Effect;
 
 fields! {
@@ -40,6 +40,6 @@ impl Node for Trash {
 
     fn run(self, context: &Context) -> Result<Trashed, Fault> {
         context.files.trash(&self.file)?;
-        Ok(Trashed { was_at: self.file.display().to_string() })
+        Ok(Trashed { was_at: path_text(&*self.file).into() })
     }
 }

@@ -11,6 +11,8 @@ use super::is_block;
 
 /// Each is tried on each element.
 const MAX_RULES: usize = 500;
+/// Classes that the common linked style sheets hide, which aren't fetched.
+const HIDDEN_CLASSES: [&str; 4] = ["sr-only", "visually-hidden", "screen-reader-text", "sortkey"];
 
 pub fn find(html: &Html, context: &Context) -> Result<HashSet<NodeId>, Fault> {
     let elements = || html.root_element().descendent_elements();
@@ -42,7 +44,11 @@ pub fn find(html: &Html, context: &Context) -> Result<HashSet<NodeId>, Fault> {
             let mut rules = rules.iter().rev().filter(|_| is_small);
             rules.find(|(selector, _)| selector.matches(&Styled(element))).map(|(_, hides)| *hides)
         };
-        if verdict(own).or_else(by_sheet).unwrap_or(element.attr("hidden").is_some()) {
+        let is_marked = || {
+            element.attr("hidden").is_some()
+                || element.value().classes().any(|class| HIDDEN_CLASSES.contains(&class))
+        };
+        if verdict(own).or_else(by_sheet).unwrap_or_else(is_marked) {
             hidden.insert(element.id());
         }
     }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Fault, Image, Node, SourceFile, TargetFile, TargetFolder, fields,
+    About, Clash, Context, Fault, Files, Image, Node, SourceFile, TargetFile, TargetFolder, fields,
 };
 use tenon_workflow::{Effect, Label, Role};
 
@@ -71,8 +71,8 @@ impl Node for Save {
     }
 
     fn run(self, context: &Context) -> Result<Placed, Fault> {
-        let source = self.image.source.as_deref().unwrap_or(Path::new("image"));
-        let usual = usual_format(&self.image, source);
+        let source = self.image.source.clone().unwrap_or_else(|| "image".into());
+        let usual = usual_format(&self.image, &source);
         let mut destination = Destination::new(context.files, self.path, self.folder)?;
         let mut clash = self.if_exists;
         // Pictures that steps made all have the same name, and must not replace each other.
@@ -82,7 +82,8 @@ impl Node for Save {
                 destination = Destination::Folder(PathBuf::new());
             }
         }
-        let target = destination.target(context.files, source, self.format, usual, clash)?;
+        let is_named = matches!(destination, Destination::File(_));
+        let mut target = destination.target(context.files, &source, self.format, usual, clash)?;
         let stored = self.image.original().and_then(|original| original.format);
         let is_copy = !self.image.is_edited && stored == Some(target.format.into());
         let image = match is_copy || self.keep_location {
@@ -100,9 +101,27 @@ impl Node for Save {
             Some(limit) => size_limit::encode(&image, target.format, limit, context)?.into(),
             None => codec::encode(&image, target.format, context)?,
         };
+        let is_replacing = target.clash == Clash::Replace && !is_named;
+        if is_replacing && is_namesake(context.files, &source, &target.path, &bytes) {
+            let name = target.path.display();
+            let message = Label::new(
+                format!("Kept \"{name}\", which is another picture, and saved beside it."),
+                format!("“{name}”是另一张图片，已保留，结果另存在它旁边。"),
+            );
+            context.note("file.kept_both", message);
+            target.clash = Clash::KeepBoth;
+        }
         let path = content::write(context.files, &target.path, target.clash, &bytes)?;
         Ok(Placed { path: SourceFile(path) })
     }
+}
+
+/// Whether `target` is a different picture beside `source`, as `a.png` may be beside `a.jpg`.
+fn is_namesake(files: &Files, source: &Path, target: &Path, result: &[u8]) -> bool {
+    let (Ok(from), Ok(to)) = (files.locate(source), files.locate(target)) else { return false };
+    from != to
+        && from.parent() == to.parent()
+        && content::read(files, target).is_ok_and(|there| there != result)
 }
 
 /// The format of the source's name, unless that can't hold the picture as it now is.

@@ -56,7 +56,8 @@ impl Node for JavaScript {
     }
 
     fn run(self, context: &Context) -> Result<Returned, Fault> {
-        let (input, time) = (plain::to_json(&self.input), Duration::from_secs_f64(self.seconds));
+        let input = plain::to_json(&plain::without_totals(&self.input, context)?);
+        let time = Duration::from_secs_f64(self.seconds);
         let result = sandbox::run(self.code, input, time, context)?;
         Ok(Returned { result: Value::from_json(&result) })
     }

@@ -7,6 +7,7 @@ use tenon_engine::{
 use tenon_workflow::Label;
 
 use super::amounts::Amounts;
+use super::keys;
 use super::layout::COMPUTED;
 use super::spelling::{DURATION_FORMAT, Kind, Moment, Parsed, as_shown, fold, format_like, sum};
 
@@ -24,12 +25,11 @@ choices! {
     }
 }
 
-/// The rows that are alike at `places` but for letter case and surrounding space, in the order in
-/// which each group first appears.
+/// The rows that are alike at `places` but for letter case, surrounding space and the spelling of a
+/// date, in the order in which each group first appears.
 pub fn groups(table: &Table, places: &[usize]) -> Vec<Vec<usize>> {
     let mut groups: IndexMap<Vec<String>, Vec<usize>> = IndexMap::new();
-    for (number, row) in table.rows.iter().enumerate() {
-        let key = places.iter().map(|&place| fold(&row[place].text())).collect();
+    for (number, key) in keys::within(table, places).enumerate() {
         groups.entry(key).or_default().push(number);
     }
     groups.into_values().collect()
@@ -88,7 +88,7 @@ impl Function {
         groups: &[Vec<usize>],
         context: &Context,
     ) -> Result<Vec<(Cell, Style)>, Fault> {
-        let amounts = Amounts::of(table, place)?;
+        let amounts = Amounts::of(table, place)?.with_currency_column(|_| true);
         let skips_copies = !matches!(self, Self::Min | Self::Max) && amounts.has_copies();
         if skips_copies {
             let name = &table.columns[place];

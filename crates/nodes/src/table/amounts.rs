@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use tenon_engine::{Fault, Table};
+use tenon_engine::{Fault, Table, currency, currency_in};
 
-use super::spelling::{Number, Parsed, Unit, cite, currency, currency_in, is_error};
+use super::spelling::{
+    Number, Parsed, Unit, cite, currency_named, is_error, is_gap, names_currency, names_money,
+};
 
 pub struct Amounts<'t> {
     table: &'t Table,
@@ -12,6 +14,8 @@ pub struct Amounts<'t> {
     numbers: Vec<Option<Number>>,
     /// The currency, if any, of each format in the column.
     currencies: HashMap<&'t str, Option<String>>,
+    /// The place of a column that gives each row's currency.
+    currency_column: Option<usize>,
 }
 
 impl<'t> Amounts<'t> {
@@ -34,7 +38,26 @@ impl<'t> Amounts<'t> {
         for format in table.rows.iter().filter_map(|row| row.style(place).format.as_deref()) {
             currencies.entry(format).or_insert_with(|| currency_in(format));
         }
-        Ok(Self { table, place, numbers, currencies })
+        Ok(Self { table, place, numbers, currencies, currency_column: None })
+    }
+
+    /// Takes each row's currency from a column of codes such as `USD`, if the numbers are money by
+    /// their name, or by having cents and standing beside it. `may_be` judges that column's name.
+    pub fn with_currency_column(self, may_be: impl Fn(&str) -> bool) -> Self {
+        let (table, name) = (self.table, &self.table.columns[self.place]);
+        let has_cents =
+            || self.numbers.iter().flatten().any(|it| it.is_bare() && it.value.fract() != 0.0);
+        let fits = |&other: &usize| {
+            let cells = table.rows.iter().map(|row| &row[other]).filter(|cell| !is_gap(cell));
+            let mut codes = cells.map(|cell| currency_named(&cell.text())).peekable();
+            codes.peek().is_some()
+                && codes.all(|code| code.is_some())
+                && may_be(&table.columns[other])
+                && !names_currency(name)
+                && (names_money(name) || (other.abs_diff(self.place) == 1 && has_cents()))
+        };
+        let columns = (0..table.columns.len()).filter(fits);
+        Self { currency_column: columns.min_by_key(|it| it.abs_diff(self.place)), ..self }
     }
 
     pub fn number(&self, row: usize) -> Option<Number> {
@@ -77,14 +100,19 @@ impl<'t> Amounts<'t> {
     }
 
     fn currency(&self, row: usize, number: Number) -> Option<String> {
+        let row = &self.table.rows[row];
+        let in_format = || self.currencies[row.style(self.place).format.as_deref()?].clone();
         match number.unit {
             Some(Unit::Money(sign)) => Some(currency(&sign.to_string())),
-            _ => self.currencies[self.table.rows[row].style(self.place).format.as_deref()?].clone(),
+            _ => in_format().or_else(|| currency_named(&row[self.currency_column?].text())),
         }
     }
 
     fn mixed(&self, first: usize, second: usize) -> Fault {
-        let [one, other] = [first, second].map(|row| self.table.rows[row].shown(self.place));
+        let [one, other] = [first, second].map(|row| {
+            let places = [self.place].into_iter().chain(self.currency_column);
+            Vec::from_iter(places.map(|place| self.table.rows[row].shown(place))).join(" ")
+        });
         let (name, row) = (&self.table.columns[self.place], second + 1);
         let message = format!(
             "\"{name}\" mixes currencies or units: \"{one}\", and \"{other}\" in row {row}"

@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{About, Column, Context, Fault, Node, Table, Value, fields};
 
-use super::{columns, totals};
+use super::{columns, totals, values};
 
 fields! {
     pub struct ColumnValues {
@@ -43,7 +43,8 @@ impl Node for ColumnValues {
     fn run(self, context: &Context) -> Result<Cells, Fault> {
         let place = columns::find(&self.table, &self.column)?;
         let table = totals::left_out(&self.table, context)?;
-        let filled = table.rows.iter().filter(|row| !row[place].is_blank());
-        Ok(Cells { items: filled.map(|row| row.value(place)).collect() })
+        let cells = table.rows.iter().zip(values::of(&table, place));
+        let filled = cells.filter(|(row, _)| !row[place].is_blank());
+        Ok(Cells { items: filled.map(|(_, value)| value).collect() })
     }
 }

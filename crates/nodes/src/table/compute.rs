@@ -71,7 +71,7 @@ impl Node for Compute {
         let replaced = columns::position(&table.columns, &self.name);
         let cell = |place: usize| match &formula {
             // A total of products is not the product of the totals. Only its label stays.
-            _ if table.rows[place].is_total() => {
+            _ if !table.rows[place].is_data() => {
                 let old = replaced.map(|column| &table.rows[place][column]);
                 Ok((old.filter(|cell| !has_digit(cell)).cloned().unwrap_or_default(), Style::PLAIN))
             }
@@ -89,6 +89,6 @@ impl Node for Compute {
         let own = replaced.unwrap_or(table.columns.len());
         let mut order = columns::others(&computed, &[own]);
         order.insert(order.partition_point(|&place| place < next), own);
-        Ok(Rows { table: layout::narrow(&computed, &order) })
+        Ok(Rows { table: layout::narrow(&computed, &order).revising(table) })
     }
 }

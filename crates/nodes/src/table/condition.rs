@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use tenon_engine::{Cell, Column, DateOrder, Fault, Row, Table, choices, fields};
+use tenon_engine::{Cell, Column, DateOrder, Fault, Row, SortKey, Table, choices, fields};
 
 use super::spelling::{
-    Kind, Moment, Number, Parsed, Spelled, cite, fold, has_digit, is_code, is_gap, sort_key,
+    Kind, Moment, Number, Parsed, Spelled, cite, fold, has_digit, is_code, is_gap,
 };
 use super::{columns, two_columns};
 
@@ -130,12 +130,10 @@ impl Comparison<'_> {
     }
 
     fn as_text(&self) -> Vec<bool> {
-        let (value, key) = (fold(self.value), sort_key(self.value));
+        let (value, key) = (fold(self.value), SortKey::of(self.value));
         let holds = |text: String| match self.is_equality() {
             true => text == value,
-            false => {
-                !text.is_empty() && self.wanted.contains(&natord::compare(&sort_key(&text), &key))
-            }
+            false => !text.is_empty() && self.wanted.contains(&SortKey::of(&text).cmp(&key)),
         };
         self.table.rows.iter().map(|row| holds(fold(&row.written(self.place)))).collect()
     }

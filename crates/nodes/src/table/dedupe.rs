@@ -3,8 +3,7 @@ use std::collections::HashSet;
 use serde_json::json;
 use tenon_engine::{About, Column, Context, Fault, Node, Row, Table, fields};
 
-use super::spelling::fold;
-use super::{Rows, columns, totals};
+use super::{Rows, columns, keys, totals};
 
 fields! {
     pub struct Dedupe {
@@ -49,18 +48,22 @@ impl Node for Dedupe {
         let table = self.table;
         let places = columns::named_or_all(&table, self.columns)?;
         let mut seen = HashSet::new();
-        let is_new = |row: &&Row| {
-            let key: Vec<String> = places.iter().map(|&place| fold(&row[place].text())).collect();
-            // Two people who both gave no address are not the same person.
-            row.is_total() || key.iter().all(String::is_empty) || seen.insert(key.join("\0"))
-        };
-        let kept: Vec<&Row> = if self.keep_last {
-            table.rows.iter().rev().filter(is_new).collect::<Vec<_>>().into_iter().rev().collect()
-        } else {
-            table.rows.iter().filter(is_new).collect()
-        };
-        let unique = table.with_rows(kept.into_iter().cloned());
+        let keys = keys::within(&table, &places).map(|key| key.join("\0"));
+        let mut rows: Vec<(&Row, String)> = table.rows.iter().zip(keys).collect();
+        if self.keep_last {
+            rows.reverse();
+        }
+        // Two people who both gave no address are not the same person.
+        rows.retain_mut(|(row, key)| {
+            !row.is_data() || key.bytes().all(|byte| byte == 0) || seen.insert(std::mem::take(key))
+        });
+        if self.keep_last {
+            rows.reverse();
+        }
+        let unique = table.with_rows(rows.into_iter().map(|(row, _)| row.clone()));
+        let unique = Table { repeated_sources: [].into(), ..unique };
         let is_whole = unique.row_count() == table.row_count();
-        Ok(Rows { table: if is_whole { unique } else { totals::data(&unique, context) } })
+        let unique = if is_whole { unique } else { totals::data(&unique, context) };
+        Ok(Rows { table: unique.revising(&table) })
     }
 }

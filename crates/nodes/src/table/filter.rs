@@ -88,17 +88,17 @@ impl Node for Filter {
             return Err(Fault::new("table.no_condition", "there is no condition", "Add one."));
         }
         let table = &self.table;
-        if !table.rows.iter().any(Row::is_total) {
+        if table.rows.iter().all(Row::is_data) {
             return Ok(Rows { table: self.apply(table, context)? });
         }
-        let (sums, data): (Vec<_>, Vec<_>) = table.rows.iter().cloned().partition(Row::is_total);
+        let (data, sums): (Vec<_>, Vec<_>) = table.rows.iter().cloned().partition(Row::is_data);
         let kept = self.apply(&table.with_rows(data), context)?;
         // A total would be untrue of fewer rows, but it may be the very row that is asked for.
         if kept.row_count() == 0 && self.asks_by_name() {
             let named = self.apply(&table.with_rows(sums), context)?;
             return Ok(Rows { table: totals::with_kinds(named, |_| RowKind::Data) });
         }
-        totals::note_left_out(sums.iter(), context);
+        totals::note_left_out(&sums, context);
         Ok(Rows { table: kept })
     }
 }

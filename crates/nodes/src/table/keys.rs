@@ -1,8 +1,8 @@
-//! The keys by which the rows of two tables are matched.
+//! The keys by which rows are matched, within a table or between two.
 
 use tenon_engine::{Cell, Table};
 
-use super::spelling::{Kind, Moment, fold, is_code};
+use super::spelling::{Kind, Moment, Spelled, fold, is_code, is_gap};
 
 pub type Key = Vec<String>;
 /// A table, and the places of its key columns.
@@ -39,7 +39,7 @@ impl Keys {
         }
         let is_usable = |key: &Key| !key.iter().all(String::is_empty);
         let rows = keys.into_iter().zip(table.rows.iter());
-        rows.map(|(key, row)| (is_usable(&key) && !row.is_total()).then_some(key)).collect()
+        rows.map(|(key, row)| (is_usable(&key) && row.is_data()).then_some(key)).collect()
     }
 }
 
@@ -60,4 +60,24 @@ fn values(table: &Table, place: usize, meets_numbers: bool) -> Vec<Option<Cell>>
         }
         _ => Vec::new(),
     }
+}
+
+/// For each row, what tells its cells at `places` from those of the table's other rows.
+pub fn within<'t>(table: &'t Table, places: &'t [usize]) -> impl Iterator<Item = Key> + 't {
+    let is_date = |cell: &Cell| {
+        Moment::READINGS.iter().any(|&order| Moment::parse(&cell.text(), order).is_some())
+    };
+    let dates = |&place: &usize| {
+        // One look spares most columns their parsing.
+        let first = table.rows.iter().map(|row| &row[place]).find(|cell| !is_gap(cell));
+        if first.is_some_and(is_date) { values(table, place, false) } else { Vec::new() }
+    };
+    let dates: Vec<_> = places.iter().map(dates).collect();
+    table.rows.iter().enumerate().map(move |(number, row)| {
+        let part = |(&place, dates): (&usize, &Vec<Option<Cell>>)| match dates.get(number) {
+            Some(Some(date)) => date.text().into_owned(),
+            _ => fold(&row.written(place)),
+        };
+        places.iter().zip(&dates).map(part).collect()
+    })
 }

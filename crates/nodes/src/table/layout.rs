@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use tenon_engine::{Cell, DecimalMark, Fault, Notation, Row, RowBuilder, Style, Table, Value};
+use tenon_engine::{
+    Cell, DecimalMark, Fault, Notation, Row, RowBuilder, Style, Table, Value, path_text,
+};
 
 use super::columns;
 use super::format::{self, MAX_CELLS};
@@ -50,6 +52,7 @@ pub fn build(origin: &Table, heads: Vec<Head>, rows: impl Into<Arc<[Row]>>) -> T
         rows: rows.into(),
         column_notations: Arc::new(own),
         unread: None,
+        workbook: None,
         ..origin.clone()
     }
 }
@@ -79,6 +82,7 @@ pub fn with_column(
         builder.copy(row, place + 1..row.len()).finish(row.kind())
     };
     build(table, heads, table.rows.iter().zip(cells).map(with_cell).collect::<Vec<_>>())
+        .revising(table)
 }
 
 /// The table with each cell at `places` that `change` has another for replaced, row by row.
@@ -97,7 +101,7 @@ pub fn edit(
             }
         }
     }
-    build(table, heads, rows)
+    build(table, heads, rows).revising(table)
 }
 
 /// The notation of a column that has cells of each of `notations`: what they agree on.
@@ -141,7 +145,7 @@ pub fn cell_of(value: &Value) -> Cell {
         Value::Date(date) => Cell::Date(*date),
         Value::Text(text) => Cell::from(&**text),
         Value::Formatted(formatted) => formatted.cell.clone(),
-        Value::Path(path) => Cell::from(&*path.to_string_lossy()),
+        Value::Path(path) => Cell::from(&*path_text(path)),
         other => Cell::from(&*other.to_json().to_string()),
     }
 }

@@ -9,6 +9,7 @@ mod compute;
 pub mod condition;
 mod dedupe;
 mod drop;
+mod earlier_stack;
 mod fill;
 pub mod filter;
 pub mod format;
@@ -21,6 +22,7 @@ mod operand;
 mod pattern;
 mod pivot;
 mod query;
+mod query_checks;
 mod read;
 mod reformat;
 mod rename;
@@ -44,6 +46,7 @@ pub mod totals;
 mod trim;
 mod two_columns;
 mod unpivot;
+mod values;
 
 use tenon_engine::{Registry, Table, fields};
 

@@ -1,16 +1,11 @@
-use std::sync::LazyLock;
-
-use regex::Regex;
 use rusqlite::{Connection, params_from_iter};
 use serde_json::json;
 use tenon_engine::{
-    About, Cell, Context, Fault, Node, Row, RowBuilder, Style, Table, Value, fields,
+    About, Cell, Context, Fault, Node, Row, RowBuilder, SortKey, Style, Table, Value, fields,
 };
 
-use super::amounts::Amounts;
 use super::operand::operands;
-use super::spelling::Parsed;
-use super::{Rows, columns, sql, totals};
+use super::{Rows, columns, query_checks, sql, totals};
 use crate::help;
 
 fields! {
@@ -54,12 +49,14 @@ impl Node for Query {
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
         let database = Connection::open_in_memory().map_err(sql::failed)?;
+        let as_people_sort = |a: &str, b: &str| (SortKey::of(a), a).cmp(&(SortKey::of(b), b));
+        database.create_collation("people", as_people_sort).map_err(sql::failed)?;
         let tables = [&self.table].into_iter().chain(self.others.iter().flatten());
         for (number, table) in (1..).zip(tables) {
             let table = totals::left_out(table, context)?;
-            check_sums(&self.sql, &table)?;
+            query_checks::check(&self.sql, &table)?;
             let name = if number == 1 { "t".to_owned() } else { format!("t{number}") };
-            load(&database, &name, &table, context)?;
+            load(&database, &name, &table, &self.sql, context)?;
         }
         let found =
             sql::select(database, &self.sql, &self.parameters.unwrap_or_default(), context)?;
@@ -68,31 +65,11 @@ impl Node for Query {
     }
 }
 
-/// SQLite would add dollars to euros, read `37:30` as 37, and count a merged cell in each row.
-fn check_sums(sql: &str, table: &Table) -> Result<(), Fault> {
-    /// Its group is the function's argument, if that is a single column.
-    static SUM: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r#"(?i)\b(?:sum|avg|total)\s*\(\s*(?:t\d*\.)?("[^"]+"|\w+)\s*\)"#;
-        Regex::new(pattern).expect("the pattern is valid")
-    });
-    let named = |sum: regex::Captures| columns::position(&table.columns, sum[1].trim_matches('"'));
-    for place in SUM.captures_iter(sql).filter_map(named) {
-        let amounts = Amounts::among(table, place, Parsed::of(table, place).values)?;
-        amounts.at(0..table.row_count())?;
-        if amounts.are_durations() || amounts.has_copies() {
-            let name = &table.columns[place];
-            let message = format!("SQL can't add up the durations or merged cells of \"{name}\"");
-            return Err(Fault::new("table.bad_query", message, "Add them up with table.group."));
-        }
-    }
-    Ok(())
-}
-
 /// A column keeps the format that all cells of its namesake in `source` have.
 fn with_formats(found: Table, source: &Table) -> Table {
     let style = |name: &String| {
         let place = columns::position(&source.columns, name)?;
-        let filled = source.rows.iter().filter(|row| !row[place].is_blank() && !row.is_total());
+        let filled = source.rows.iter().filter(|row| !row[place].is_blank() && row.is_data());
         let mut formats = filled.map(|row| &row.style(place).format);
         let first = formats.next()?;
         formats.all(|format| format == first).then(|| Style::with_format(first.clone()))
@@ -110,8 +87,15 @@ fn with_formats(found: Table, source: &Table) -> Table {
     }))
 }
 
-fn load(database: &Connection, name: &str, table: &Table, context: &Context) -> Result<(), Fault> {
-    let columns = (0..table.columns.len()).map(|place| operands(table, place));
+fn load(
+    database: &Connection,
+    name: &str,
+    table: &Table,
+    query: &str,
+    context: &Context,
+) -> Result<(), Fault> {
+    let compared = query_checks::compared(query, table);
+    let columns = (0..table.columns.len()).map(|it| operands(table, it, compared.contains(&it)));
     let columns = columns.collect::<Result<Vec<_>, _>>()?;
     let declare = |(name, cells): (&String, &Vec<Cell>)| {
         let has_numbers =
@@ -121,6 +105,12 @@ fn load(database: &Connection, name: &str, table: &Table, context: &Context) -> 
             cells.iter().any(|cell| matches!(cell, Cell::Number(number) if number.fract() != 0.0));
         let has_text = cells.iter().any(|cell| matches!(cell, Cell::Text(_)));
         let affinity = match (has_numbers, has_text) {
+            // The collation is slow, and SQLite's own order will do for ASCII.
+            (false, _)
+                if cells.iter().any(|it| matches!(it, Cell::Text(text) if !text.is_ascii())) =>
+            {
+                "TEXT COLLATE people"
+            }
             (false, _) => "TEXT",
             // With no affinity, a code among numbers keeps its zeros.
             (true, true) => "",

@@ -1,12 +1,14 @@
+use std::sync::Arc;
+
 use serde_json::json;
 use tenon_engine::{
-    About, Cell, Container, Context, DateOrder, DecimalMark, Fault, Node, RowKind, SourceFile,
-    Style, Table, choices, fields,
+    About, Cell, Container, Context, DateOrder, DecimalMark, Fault, Node, Notation, RowKind,
+    SourceFile, Style, Table, choices, fields,
 };
 use tenon_workflow::{Effect, Label, Role};
 
 use super::layout::{self, COMPUTED, Head};
-use super::{Rows, format, totals};
+use super::{Rows, format, totals, values};
 use crate::content;
 use crate::help;
 
@@ -84,7 +86,10 @@ impl Node for Read {
         table.notation.decimal_mark = self.decimal_mark.or(table.notation.decimal_mark);
         table.notation.date_order = self.date_order;
         table.source = Some(self.path.0);
-        note_header(&table, context);
+        if self.decimal_mark.is_none() {
+            settle_decimal_commas(&mut table);
+        }
+        note_header(&table, self.header_row.is_some(), context);
         let last = table.row_count().checked_sub(1).filter(|_| self.totals == Totals::Last);
         let kind = |place| if Some(place) == last { RowKind::Total } else { RowKind::Data };
         let table = match self.totals {
@@ -99,7 +104,21 @@ impl Node for Read {
     }
 }
 
-fn note_header(table: &Table, context: &Context) {
+/// A file that is taken to have decimal points may have a column of decimal commas. A filter could
+/// remove the cells that show it.
+fn settle_decimal_commas(table: &mut Table) {
+    if table.notation.decimal_mark != Some(DecimalMark::Point) {
+        return;
+    }
+    let decimal_mark = Some(DecimalMark::Comma);
+    let places =
+        (0..table.columns.len()).filter(|&it| values::decimal_mark(table, it) == decimal_mark);
+    let notation = Notation { decimal_mark, ..table.notation };
+    let notations = places.map(|place| (table.columns[place].clone(), notation)).collect();
+    table.column_notations = Arc::new(notations);
+}
+
+fn note_header(table: &Table, was_given: bool, context: &Context) {
     let Some(origin) = &table.origin else { return };
     let (above, height) = match &origin.container {
         Container::Sheet(area) => (area.header.start as usize, area.header.len()),
@@ -107,6 +126,10 @@ fn note_header(table: &Table, context: &Context) {
     };
     let (first, last, file) = (above + 1, above + height, origin.path.display());
     let message = match (above, height) {
+        (_, 0) if !was_given => Label::new(
+            format!("Took the first row of \"{file}\" as data, since it has values and no names."),
+            format!("“{file}”的第一行是数值而不是列名，已当作数据。"),
+        ),
         (_, 0) | (0, 1) => return,
         (_, 1) => Label::new(
             format!("Took row {first} of \"{file}\" as the header."),

@@ -4,10 +4,14 @@ use std::sync::{Arc, LazyLock};
 
 use jiff::civil::DateTime;
 use regex::Regex;
-use tenon_engine::{Cell, Column, Compiled, Fault, Style, Table, Value, duration_seconds};
+use tenon_engine::{
+    Cell, Column, Compiled, Fault, Row, Style, Table, Value, currency_in, duration_seconds,
+};
 
 use super::operand::operands;
-use super::spelling::{DURATION_FORMAT, as_shown, is_error};
+use super::spelling::{
+    DURATION_FORMAT, Number, Unit, as_shown, currency_named, format_like, is_error,
+};
 use super::{columns, layout};
 
 /// The variable that has the columns whose names are no single word.
@@ -25,6 +29,8 @@ pub struct RowFormula<'a> {
     compiled: Compiled,
     operands: Vec<Operand>,
     uses_row: bool,
+    /// The place of the column whose currency the result is in.
+    money: Option<usize>,
 }
 
 /// A column that the formula reads.
@@ -59,19 +65,20 @@ impl<'a> RowFormula<'a> {
         }
         let operand = |name: &str| {
             let place = find(name)?;
-            let cells = operands(table, place)?;
+            let cells = operands(table, place, source.contains(['<', '>']))?;
             let is_text = cells.iter().all(|cell| matches!(cell, Cell::Text(_) | Cell::Empty));
             Ok(Operand { name: name.to_owned(), place, cells, is_text })
         };
-        let operands = names.into_iter().map(operand).collect::<Result<_, Fault>>()?;
-        Ok(Self { source, table, compiled, operands, uses_row })
+        let operands: Vec<_> = names.into_iter().map(operand).collect::<Result<_, Fault>>()?;
+        let money = money_column(source, table, &operands);
+        Ok(Self { source, table, compiled, operands, uses_row, money })
     }
 
     pub fn holds(&self, row: usize) -> Result<bool, Fault> {
         self.value(row).map(|value| value.is_true())
     }
 
-    /// A date or a duration that is made of others looks like them.
+    /// A date, a duration or money that is made of others looks like them.
     pub fn cell(&self, row: usize) -> Result<(Cell, Style), Fault> {
         let cells = || self.operands.iter().map(|operand| &operand.cells[row]);
         let read = &self.table.rows[row];
@@ -80,7 +87,10 @@ impl<'a> RowFormula<'a> {
                 let hint = "Write it like: a / b if b else none.";
                 return Err(failed(row, "the formula divides by zero or overflows", hint));
             }
-            Value::Number(number) => Cell::Number(without_noise(number, cells())),
+            Value::Number(number) => {
+                let style = Style::with_format(self.money.and_then(|it| money_format(read, it)));
+                return Ok((Cell::Number(without_noise(number, cells())), style));
+            }
             Value::Text(text)
                 if self.source.contains('*') && cells().any(|it| repeats(&text, it)) =>
             {
@@ -124,6 +134,35 @@ impl<'a> RowFormula<'a> {
             result => result.map_err(|fault| failed(row, &fault.message, &fault.hint)),
         }
     }
+}
+
+/// Sums and whole multiples of money are in its currency. Any other factor may be an exchange rate.
+fn money_column(source: &str, table: &Table, operands: &[Operand]) -> Option<usize> {
+    static OTHER_THAN_SUM: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[/<>=|%]|\d\.\d|\w\(").expect("the pattern is valid"));
+    static RATE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)rate|fx|汇率").expect("the pattern is valid"));
+    let is_money = |operand: &&Operand| {
+        let first = operand.cells.iter().position(|cell| matches!(cell, Cell::Number(_)));
+        first.is_some_and(|row| money_format(&table.rows[row], operand.place).is_some())
+    };
+    let is_count = |operand: &Operand| {
+        let is_whole = |cell: &Cell| !matches!(cell, Cell::Number(it) if it.fract() != 0.0);
+        operand.cells.iter().all(is_whole) && !RATE.is_match(&operand.name)
+    };
+    let money = operands.iter().find(is_money).filter(|_| !OTHER_THAN_SUM.is_match(source))?;
+    operands.iter().all(|it| is_money(&it) || is_count(it)).then_some(money.place)
+}
+
+fn money_format(row: &Row, place: usize) -> Option<Arc<str>> {
+    let spelled = || {
+        let text = row[place].text();
+        let number = Number::typed(&text).filter(|it| matches!(it.unit, Some(Unit::Money(_))))?;
+        format_like(&text, number.value).map(Arc::from)
+    };
+    let is_money =
+        |format: &Arc<str>| currency_in(format).is_some_and(|unit| currency_named(&unit).is_some());
+    row.style(place).format.clone().filter(is_money).or_else(spelled)
 }
 
 fn failed(row: usize, message: &str, hint: &str) -> Fault {

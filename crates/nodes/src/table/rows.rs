@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, Fault, Node, Row, Table, Value, fields};
+use tenon_engine::{About, Context, Fault, Node, Table, Value, fields};
 
-use super::totals;
+use super::{totals, values};
 
 fields! {
     pub struct ToRows {
@@ -46,14 +46,15 @@ impl Node for ToRows {
 
     fn run(self, context: &Context) -> Result<Records, Fault> {
         let table = totals::data(&self.table, context);
-        let record = |row: &Row| {
-            // A template would spell a missing value out as "none".
-            let value = |place: usize| match row[place] {
-                Cell::Empty => Value::Text("".into()),
-                _ => row.value(place),
-            };
-            let names = table.columns.iter().cloned();
-            Value::Record(Arc::new(names.zip((0..row.len()).map(value)).collect()))
+        let mut columns: Vec<_> =
+            (0..table.columns.len()).map(|it| values::of(&table, it)).collect();
+        let record = |_| {
+            let values = columns.iter_mut().filter_map(Iterator::next).map(|value| match value {
+                // A template would spell a missing value out as "none".
+                Value::Null => Value::Text("".into()),
+                value => value,
+            });
+            Value::Record(Arc::new(table.columns.iter().cloned().zip(values).collect()))
         };
         Ok(Records { items: table.rows.iter().map(record).collect() })
     }

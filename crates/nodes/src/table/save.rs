@@ -6,11 +6,12 @@ use tenon_engine::{
 };
 use tenon_workflow::{Effect, Role};
 
+use super::earlier_stack;
 use super::format::{self, Delimiter, Format};
 use crate::destination::{Destination, extension};
 use crate::file::Placed;
 use crate::help;
-use crate::workbook::{NamedTable, save_tables};
+use crate::workbook::{NamedTable, save_tables, save_with_workbook};
 
 fields! {
     pub struct Save {
@@ -85,6 +86,9 @@ impl Node for Save {
         let usual = if self.sheet.is_some() { Format::Xlsx } else { Format::nearest_to(source) };
         let target =
             destination.target(context.files, source, self.format, usual, self.if_exists)?;
+        if target.clash == Clash::Replace && self.sheet.is_none() {
+            earlier_stack::refuse_as_target(&self.table, &target.path, context)?;
+        }
         if target.format == Format::Xlsx {
             return save_workbook(&self.table, self.sheet, &target.path, target.clash, context);
         }
@@ -104,6 +108,12 @@ fn save_workbook(
     // Without a sheet's name, the table would take the place of what another pass saved or needs.
     let is_taken = sheet.is_none() && context.files.belongs_to_another_item(path);
     let clash = if is_taken && clash == Clash::Replace { Clash::KeepBoth } else { clash };
+    if sheet.is_none()
+        && (clash != Clash::Replace || context.files.find(path)?.is_none())
+        && let Some(path) = save_with_workbook(context, path, clash, table)?
+    {
+        return Ok(Placed { path: SourceFile(path) });
+    }
     let is_origin = table.origin.as_ref().is_some_and(|origin| origin.path == path);
     let others = match sheet.is_some() || (is_origin && clash == Clash::Replace) {
         true => Vec::new(),

@@ -1,9 +1,9 @@
 use std::cmp::Ordering;
 
 use serde_json::json;
-use tenon_engine::{About, Column, Context, Fault, Node, Row, Table, choices, fields};
+use tenon_engine::{About, Column, Context, Fault, Node, Row, SortKey, Table, choices, fields};
 
-use super::spelling::{Kind, Moment, Number, has_digit, is_gap, sort_key};
+use super::spelling::{Kind, Moment, Number, has_digit, is_gap};
 use super::{Rows, columns, totals};
 
 fields! {
@@ -65,7 +65,7 @@ impl Node for Sort {
         let first = Key { column: self.column, order: self.order };
         let (above, below) = outer_totals(&self.table.rows);
         let mut table = self.table.clone();
-        if table.rows.iter().any(Row::is_total) {
+        if !table.rows.iter().all(Row::is_data) {
             let between = &self.table.rows[above.len()..self.table.row_count() - below.len()];
             table = totals::data(&table.with_rows(between.iter().cloned()), context);
         }
@@ -77,18 +77,20 @@ impl Node for Sort {
         if !above.is_empty() || !below.is_empty() {
             table = table.with_rows([above, &table.rows, below].concat());
         }
-        Ok(Rows { table })
+        Ok(Rows { table: table.revising(&self.table) })
     }
 }
 
-/// The totals above and below all data, which keep their places. Subtotals mean nothing in
+/// The totals and notes above and below all data, which keep their places. Subtotals mean nothing in
 /// another order.
 fn outer_totals(rows: &[Row]) -> (&[Row], &[Row]) {
-    let (above, rest) = rows.split_at(rows.iter().take_while(|row| row.is_total()).count());
-    let below = rest.iter().rev().take_while(|row| row.is_total()).count();
-    let has_subtotals = rest[..rest.len() - below].iter().any(Row::is_total);
-    let below = below.saturating_sub(usize::from(has_subtotals));
-    (if has_subtotals { &[] } else { above }, &rest[rest.len() - below..])
+    let (above, rest) = rows.split_at(rows.iter().take_while(|row| !row.is_data()).count());
+    let below = rest.iter().rev().take_while(|row| !row.is_data()).count();
+    let (body, below) = rest.split_at(rest.len() - below);
+    if !body.iter().any(Row::is_total) {
+        return (above, below);
+    }
+    (&[], &below[usize::from(below.first().is_some_and(Row::is_total))..])
 }
 
 impl Key {
@@ -120,7 +122,7 @@ impl Key {
             match value {
                 Some(value) => values.push((*value, number)),
                 None if is_gap(&row[place]) => gaps.push(number),
-                None => texts.push((sort_key(&row[place].text()), number)),
+                None => texts.push((SortKey::of(&row[place].text()), number)),
             }
         }
         let directed = |ordering: Ordering| match self.order {
@@ -128,7 +130,7 @@ impl Key {
             Order::Descending => ordering.reverse(),
         };
         values.sort_by(|(a, _), (b, _)| directed(order(a, b)));
-        texts.sort_by(|(a, _), (b, _)| directed(natord::compare(a, b)));
+        texts.sort_by(|(a, _), (b, _)| directed(a.cmp(b)));
         // Remarks among amounts go last either way, but a number among words is just the lowest word.
         let words_lead = self.order == Order::Descending && texts.len() > values.len();
         let values: Vec<_> = values.into_iter().map(|(_, number)| number).collect();

@@ -2,7 +2,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use serde_json::json;
-use tenon_engine::{About, Column, Context, Fault, Node, Notation, Table, fields};
+use tenon_engine::{
+    About, Column, Context, Fault, Node, Notation, Table, fields, path_text, text_path,
+};
 
 use super::aggregate::groups;
 use super::format::Format;
@@ -96,7 +98,7 @@ impl Node for Split {
                     (key.clone(), file_stem(&key))
                 }
                 None => {
-                    let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+                    let stem = path_text(source.file_stem().unwrap_or_default());
                     (format!("{number}"), format!("{stem}-{number}"))
                 }
             };
@@ -105,7 +107,7 @@ impl Node for Split {
             let stem = stems
                 .find(|stem| taken.insert(stem.to_lowercase()))
                 .expect("numbers don't run out");
-            let source = Some(source.with_file_name(format!("{stem}.{extension}")));
+            let source = Some(source.with_file_name(text_path(&format!("{stem}.{extension}"))));
             parts.tables.push(Table {
                 source,
                 ..table.with_rows(rows.iter().map(|&row| table.rows[row].clone()))

@@ -4,10 +4,11 @@ use serde_json::json;
 use tenon_engine::{About, Cell, Context, Fault, Node, Notation, Row, RowBuilder, Table, fields};
 use tenon_workflow::Label;
 
-use super::Rows;
+use super::earlier_stack::{Overlap, overlaps};
 use super::format::{self, Typed};
 use super::layout::{self, COMPUTED, Head};
 use super::spelling::fold;
+use super::{Rows, totals};
 use crate::destination::name_of;
 
 fields! {
@@ -65,13 +66,39 @@ impl Node for Stack {
             }));
             tables.extend(sheets);
         }
+        let mut repeated_sources = Vec::new();
+        let overlaps = overlaps(&tables, self.source_column.as_deref());
+        for (place, overlap) in overlaps.into_iter().enumerate().rev() {
+            match overlap {
+                Overlap::Little => {}
+                Overlap::Most => repeated_sources.extend(tables[place].source.clone()),
+                Overlap::Exact => {
+                    tables.remove(place);
+                    note_repeated(&sources.remove(place), context);
+                }
+            }
+        }
         let sources = self.source_column.as_deref().map(|name| (name, &sources[..]));
         // Under the first table's name, saving it would replace that table.
         let source = first.source.as_ref().map(|path| {
             path.with_file_name("stacked").with_extension(path.extension().unwrap_or_default())
         });
-        Ok(Rows { table: Table { source, ..stack(&tables, sources, context)? } })
+        Ok(Rows {
+            table: Table {
+                source,
+                repeated_sources: repeated_sources.into(),
+                ..stack(&tables, sources, context)?
+            },
+        })
     }
+}
+
+fn note_repeated(name: &str, context: &Context) {
+    let message = Label::new(
+        format!("Left out \"{name}\", which only repeats the rows of other tables."),
+        format!("“{name}”只是其他表格各行的重复，没有并入。"),
+    );
+    context.note("table.repeated_rows", message);
 }
 
 /// The table, with the rows of its workbook's other sheets that have its columns.
@@ -82,21 +109,39 @@ pub fn with_other_sheets(table: &Table, context: &Context) -> Result<Table, Faul
     }
 }
 
-/// The table, and those of its workbook's other sheets that have all its columns.
+/// The table, and those of its workbook's other sheets that have most of its columns. A sheet
+/// that is called Total would count the others twice.
 fn like_sheets(table: &Table, context: &Context) -> Result<Vec<Table>, Fault> {
     let has_columns = |other: &Table| {
         let names: HashSet<_> = other.columns.iter().map(|name| fold(name)).collect();
-        table.columns.iter().all(|name| names.contains(&fold(name)))
+        // One month may lack a column, but a summary has only a few of them.
+        let shared = table.columns.iter().filter(|name| names.contains(&fold(name))).count();
+        shared * 4 >= table.columns.len() * 3
     };
+    let is_summary = |table: &Table| table.sheet().is_some_and(|area| totals::is_label(&area.name));
     let (like, unlike): (Vec<_>, Vec<_>) =
         format::unread_sheets(table, context)?.into_iter().partition(has_columns);
+    let (mut summaries, mut sheets): (Vec<_>, Vec<_>) =
+        [table.clone()].into_iter().chain(like).partition(is_summary);
+    if sheets.is_empty() {
+        sheets = std::mem::take(&mut summaries);
+    }
     let names = |tables: &[Table]| {
         let names = tables.iter().filter_map(|table| Some(table.sheet()?.name.as_str()));
         names.collect::<Vec<_>>().join(", ")
     };
     let file = table.origin.as_ref().map(|it| it.path.display().to_string()).unwrap_or_default();
-    if !like.is_empty() {
-        let names = names(&like);
+    if !summaries.is_empty() {
+        let names = names(&summaries);
+        let message = Label::new(
+            format!("Left out the sheets of \"{file}\" that total the others: {names}."),
+            format!("“{file}”里用来汇总的工作表没有并入：{names}。"),
+        );
+        context.note("table.summary_sheets", message);
+    }
+    let others = &sheets[usize::from(sheets[0].sheet() == table.sheet())..];
+    if !others.is_empty() {
+        let names = names(others);
         let message = Label::new(
             format!(
                 "Also took the rows of the sheets of \"{file}\" with the same columns: {names}."
@@ -113,7 +158,7 @@ fn like_sheets(table: &Table, context: &Context) -> Result<Vec<Table>, Fault> {
         );
         context.note("table.sheets_left_out", message);
     }
-    Ok([vec![table.clone()], like].concat())
+    Ok(sheets)
 }
 
 /// `sources` is the name of one more column, and its text for each table.

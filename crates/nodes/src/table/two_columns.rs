@@ -2,11 +2,9 @@
 
 use std::cmp::Ordering;
 
-use tenon_engine::{Cell, Fault, Row, Table};
+use tenon_engine::{Cell, Fault, Row, SortKey, Table};
 
-use super::spelling::{
-    Kind, Moment, Number, Parsed, Spelled, cite, fold, is_code, is_gap, sort_key,
-};
+use super::spelling::{Kind, Moment, Number, Parsed, Spelled, cite, fold, is_code, is_gap};
 
 /// For each row, whether its first cell stands to its second in one of the `wanted` ways.
 pub fn compare(table: &Table, places: [usize; 2], wanted: &[Ordering]) -> Result<Vec<bool>, Fault> {
@@ -44,8 +42,8 @@ impl Pair<'_> {
             if self.is_equality() {
                 return self.are_alike(row);
             }
-            let [a, b] = self.places.map(|place| sort_key(&row[place].text()));
-            !a.is_empty() && !b.is_empty() && self.wanted.contains(&natord::compare(&a, &b))
+            let [a, b] = self.places.map(|place| SortKey::of(&row[place].text()));
+            !a.is_empty() && !b.is_empty() && self.wanted.contains(&a.cmp(&b))
         };
         self.table.rows.iter().map(holds).collect()
     }

@@ -53,10 +53,12 @@ pub fn register(registry: &mut Registry) {
 
 /// A value as it reads inside a text. A list or a record is written as JSON.
 pub fn text_of(value: &Value) -> String {
-    if let Value::Formatted(formatted) = value {
-        return formatted.text();
+    match value {
+        Value::Formatted(formatted) => return formatted.text(),
+        Value::Table(table) => return table.text(),
+        _ => {}
     }
-    match value.to_json() {
+    match crate::plain::to_json(value) {
         Json::Null => String::new(),
         Json::String(text) => text,
         other => other.to_string(),

@@ -163,7 +163,7 @@ fn read(response: &mut HttpResponse, bytes: &mut usize, context: &Context) -> Re
         let message = format!("the pages are over the limit of {MAX_MEGABYTES} MB");
         return Err(Fault::new("http.too_large", message, "Lower \"max_pages\"."));
     }
-    serde_json::from_str(&text).map_err(|error| {
+    plain::parse(&text).map_err(|error| {
         let message = format!("{} didn't answer with JSON: {error}", response.shown);
         Fault::new("http.not_json", message, "Give the address of an API, not of a page.")
     })

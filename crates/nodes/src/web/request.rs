@@ -152,7 +152,7 @@ impl Node for Request {
         }
         let text = call::text(&mut response, self.encoding.as_deref(), context)?;
         Ok(Answer {
-            data: plain::from_json(&serde_json::from_str(&text).unwrap_or_default()),
+            data: plain::from_json(&plain::parse(&text).unwrap_or_default()),
             text,
             status: response.status.into(),
             ok: response.is_ok(),

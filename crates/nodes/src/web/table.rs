@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use scraper::ElementRef;
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, Fault, Node, Table, fields};
+use tenon_engine::{About, Cell, Context, Fault, Node, RowBuilder, RowKind, Style, Table, fields};
 
 use super::page::{self, HTML_HELP};
 use crate::html::Page;
@@ -82,7 +82,10 @@ impl Node for ReadTable {
 /// A row with its merged cells spread out.
 struct Line {
     cells: Vec<Rc<str>>,
+    /// For each cell, whether it only repeats a merged one.
+    is_copy: Vec<bool>,
     is_heading: bool,
+    is_footer: bool,
     /// One cell across several columns.
     is_banner: bool,
 }
@@ -118,7 +121,7 @@ fn spread(table: ElementRef, page: &Page, context: &Context) -> Result<Vec<Line>
             .child_elements()
             .filter(|cell| matches!(cell.value().name(), "td" | "th") && page.is_seen(*cell))
             .collect();
-        let mut place = 0;
+        let (mut place, mut firsts) = (0, Vec::new());
         for cell in &own {
             let span = |name| cell.attr(name).and_then(|it| it.trim().parse::<usize>().ok());
             let width = span("colspan").unwrap_or(1).clamp(1, MAX_COLSPAN);
@@ -130,6 +133,7 @@ fn spread(table: ElementRef, page: &Page, context: &Context) -> Result<Vec<Line>
             weigh("", width)?;
             columns.resize(columns.len().max(place + width), Default::default());
             columns[place..place + width].fill((page.text(*cell).into(), height));
+            firsts.push(place);
             place += width;
         }
         let mut cells = Vec::with_capacity(columns.len());
@@ -138,11 +142,16 @@ fn spread(table: ElementRef, page: &Page, context: &Context) -> Result<Vec<Line>
             *left = left.saturating_sub(1);
             cells.push(if *left == 0 { std::mem::take(text) } else { text.clone() });
         }
-        let in_head =
-            row.parent().and_then(ElementRef::wrap).is_some_and(|it| it.value().name() == "thead");
-        let is_heading = in_head || own.iter().all(|cell| cell.value().name() == "th");
+        let group = row.parent().and_then(ElementRef::wrap).map(|it| it.value().name());
+        let is_footer = group == Some("tfoot");
+        let is_heading =
+            group == Some("thead") || own.iter().all(|cell| cell.value().name() == "th");
         let is_banner = own.len() == 1 && cells.len() > 1 && cells.iter().all(|it| *it == cells[0]);
-        lines.push(Line { cells, is_heading, is_banner });
+        let is_copy = |(place, text): (usize, &Rc<str>)| {
+            !text.is_empty() && firsts.binary_search(&place).is_err()
+        };
+        let is_copy = cells.iter().enumerate().map(is_copy).collect();
+        lines.push(Line { cells, is_copy, is_heading, is_footer, is_banner });
     }
     Ok(lines)
 }
@@ -162,8 +171,17 @@ fn to_table(lines: Vec<Line>) -> Result<Table, Fault> {
     grid.push(
         (0..head.iter().map(|line| line.cells.len()).max().unwrap_or(0)).map(name).collect(),
     )?;
-    for line in body {
-        grid.push(line.cells.iter().map(|text| Cell::from(&**text)).collect())?;
+    let mut builder = RowBuilder::default();
+    for line in body.iter().filter(|line| line.cells.iter().any(|text| !text.trim().is_empty())) {
+        for (text, &is_merged_copy) in line.cells.iter().zip(&line.is_copy) {
+            builder.push_styled(Cell::from(&**text), &Style { is_merged_copy, ..Style::PLAIN });
+        }
+        let kind = match (line.is_footer, line.is_banner) {
+            (false, _) => RowKind::Data,
+            (true, true) => RowKind::Remark,
+            (true, false) => RowKind::Total,
+        };
+        grid.add(builder.finish(kind))?;
     }
     let mut table = grid.into_table()?;
     table.notation.untyped = true;

@@ -16,7 +16,7 @@ mod update;
 
 use tenon_engine::Registry;
 
-pub use self::save::{NamedTable, save_tables};
+pub use self::save::{NamedTable, save_tables, save_with_workbook};
 use crate::help::Help;
 
 const IN_PLACE: Help =

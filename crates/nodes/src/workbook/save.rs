@@ -11,6 +11,7 @@ use super::file::{self, Failure, Open, Result};
 use super::header::Layout;
 use super::matching::{self, Hashes};
 use super::notes;
+use crate::destination::extension;
 use crate::table::format::{self, Header};
 
 pub struct NamedTable<'t> {
@@ -62,6 +63,47 @@ pub fn save_tables(
         }
         Ok(open.book)
     })
+}
+
+/// Saves a copy of the xlsx file that `table` came from, with the table in its sheet, as Save As
+/// does. None if the table is only an extract, or can't take its sheet's place.
+pub fn save_with_workbook(
+    context: &Context,
+    path: &Path,
+    clash: Clash,
+    table: &Table,
+) -> Result<Option<PathBuf>, Fault> {
+    let (Some(bytes), Some(origin), Some(area)) = (&table.workbook, &table.origin, table.sheet())
+    else {
+        return Ok(None);
+    };
+    if extension(&origin.path).as_deref() != Some("xlsx") {
+        return Ok(None);
+    }
+    let edited = Open::existing(context, &origin.path, bytes.to_vec()).and_then(|mut open| {
+        open.rewrite_sheet(open.sheet(&area.name)?, table)?;
+        Ok(open.book)
+    });
+    let book = match edited {
+        Ok(book) => book,
+        Err(Failure::Fault(fault)) => return Err(fault),
+        Err(Failure::Workbook(why)) => {
+            let file = origin.path.display();
+            let message = Label::new(
+                format!("Saved only values, without the rest of \"{file}\": {why}"),
+                format!("“{file}”无法原样修改，只保存了数值，没有带上其余内容。"),
+            );
+            context.note("workbook.table_only", message);
+            return Ok(None);
+        }
+    };
+    let mut report = None;
+    let written = context.files.write(path, clash, |out| {
+        report = Some(book.save(out).map_err(|error| Failure::from(error).at(path))?);
+        Ok(())
+    })?;
+    report.iter().for_each(|report| notes::report(context, report));
+    Ok(Some(written))
 }
 
 fn new_workbook(tables: &[NamedTable], names: Option<&[String]>) -> Result<Workbook> {

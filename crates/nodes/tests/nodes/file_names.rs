@@ -161,6 +161,19 @@ fn converting_in_place_replaces_no_other_source() {
 }
 
 #[test]
+fn converting_one_picture_spares_its_namesake_and_repeats_no_result() {
+    let convert = |desk: &Desk| {
+        let save = json!({ "image": "in/a.jpg", "folder": "in", "format": "png" });
+        desk.run("image.save", save).unwrap()["path"].take()
+    };
+    let desk = Desk::new().with_image("in/a.jpg", photo(4, 2));
+    assert_eq!([convert(&desk), convert(&desk)], ["in/a.png"; 2]);
+    let desk = desk.with_image("in/a.png", photo(6, 2));
+    assert_eq!(convert(&desk), "in/a (2).png");
+    assert_eq!(desk.image("in/a.png").width(), 6);
+}
+
+#[test]
 fn a_loop_mirrors_subfolders() {
     let desk = Desk::new().with("in/a.txt", "top").with("in/x/y/a.txt", "deep");
     let node = |id: &str, node: &str, arguments: Json| json!({ "kind": "node", "id": id, "node": node, "arguments": arguments });
@@ -177,4 +190,42 @@ fn a_loop_mirrors_subfolders() {
     let each = json!({ "kind": "for_each", "id": "each", "over": { "expression": "list.files" }, "body": body });
     desk.steps(json!([list, each]), "each").unwrap();
     assert_eq!([desk.text("out/a.txt"), desk.text("out/x/y/a.txt")], ["top", "deep"]);
+}
+
+#[test]
+fn an_ending_that_came_with_the_old_stem_is_no_new_extension() {
+    for (old, name, new) in [
+        ("scan.jpg.pdf", "2024-scan.jpg", "2024-scan.jpg.pdf"),
+        ("site.tar.gz", "old-site.tar", "old-site.tar.gz"),
+        ("notes.txt.bak", "notes.txt", "notes.txt"),
+    ] {
+        let renamed =
+            Desk::new().with(old, "").run("file.rename", json!({ "file": old, "name": name }));
+        assert_eq!(renamed.unwrap()["path"], new);
+    }
+}
+
+#[test]
+fn chinese_names_are_listed_by_pinyin() {
+    let desk = Desk::new().with("张三.txt", "").with("李四.txt", "").with("安娜.txt", "");
+    let listed = desk.run("file.list", json!({ "folder": "." })).unwrap().to_string();
+    let places = ["安娜", "李四", "张三"].map(|name| listed.find(name).unwrap());
+    assert!(places.is_sorted(), "{listed}");
+}
+
+#[test]
+fn of_equal_files_the_original_is_no_copy() {
+    let desk = Desk::new().with("a (2).jpg", "x").with("a - Copy.jpg", "x").with("a.jpg", "x");
+    let found =
+        desk.run("file.duplicates", json!({ "files": ["a (2).jpg", "a - Copy.jpg", "a.jpg"] }));
+    assert_eq!(found.unwrap()["groups"][0][0], "a.jpg");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_is_not_packed_is_named() {
+    let desk = Desk::new().with("in/a.txt", "a");
+    std::os::unix::fs::symlink("a.txt", desk.path("in/b.txt")).unwrap();
+    let notes = desk.notes_of(&[("zip.create", json!({ "files": ["in"], "path": "a.zip" }))]);
+    assert_eq!(notes, ["Left out \"in/b.txt\", which is only a link."]);
 }

@@ -175,3 +175,16 @@ fn dates_stay_dates_through_sql() {
     let sheet = calamine::Reader::worksheet_range_at(&mut book, 0).unwrap().unwrap();
     assert!(matches!(sheet[1][0], calamine::Data::DateTime(_)), "{sheet:?}");
 }
+
+#[test]
+fn hours_past_a_day_and_chinese_weekdays_are_read() {
+    let book = workbook(|sheet| {
+        sheet.write_row(0, 0, ["worked", "day"]).unwrap();
+        sheet.write_with_format(1, 0, 1.25, &shown("h:mm")).unwrap();
+        let weekday = shown("m\"月\"d\"日\" aaaa");
+        sheet.write_datetime_with_format(1, 1, date(2024, 3, 5), &weekday).unwrap();
+    });
+    let as_text = ("table.format", json!({ "column": "day", "kind": "text" }));
+    let lines = saved(&Desk::new().with("a.csv", book), &[as_text]).unwrap();
+    assert_eq!(lines[1], "30:00:00,3月5日 星期二");
+}

@@ -47,3 +47,10 @@ pub fn workbook(fill: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
     fill(workbook.add_worksheet());
     workbook.save_to_buffer().unwrap()
 }
+
+/// The XML that has the addresses of the links in a workbook's first sheet.
+pub fn links(desk: &Desk, workbook: &str) -> String {
+    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(desk.bytes(workbook))).unwrap();
+    let links = archive.by_name("xl/worksheets/_rels/sheet1.xml.rels").unwrap();
+    std::io::read_to_string(links).unwrap()
+}

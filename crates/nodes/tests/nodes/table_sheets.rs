@@ -9,7 +9,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::desk::Desk;
-use crate::table_samples::lines;
+use crate::table_samples::{lines, links};
 
 fn read(name: &str, content: impl AsRef<[u8]>, header_row: Option<u32>) -> Result<String, Fault> {
     let desk = Desk::new().with(name, content);
@@ -58,16 +58,79 @@ fn ods_of(rows: &[String]) -> Vec<u8> {
     let content = format!(
         r#"<office:document-content><office:body><office:spreadsheet><table:table table:name="A &amp; B">{rows}</table:table></office:spreadsheet></office:body></office:document-content>"#
     );
+    zipped(&[
+        ("mimetype", b"application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", b"<manifest:manifest/>"),
+        ("content.xml", content.as_bytes()),
+    ])
+}
+
+fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in [
-        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
-        ("META-INF/manifest.xml", "<manifest:manifest/>"),
-        ("content.xml", &content),
-    ] {
-        archive.start_file(name, SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
+    for (name, bytes) in parts {
+        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
+}
+
+fn sum_of_a(book: Vec<u8>) -> Fault {
+    let sum = json!({ "table": "a.ods", "aggregates": [{ "function": "sum", "column": "A" }] });
+    Desk::new().with("a.ods", book).run("table.group", sum).unwrap_err()
+}
+
+#[test]
+fn an_ods_formula_with_an_error_or_no_result_stops_a_sum() {
+    let number = r#"<table:table-cell office:value-type="float" office:value="5"/>"#.to_owned();
+    let formula = r#"table:table-cell table:formula="of:=1/0""#;
+    let error = format!(
+        r#"<{formula} office:value-type="string" office:string-value=""><text:p>#DIV/0!</text:p></table:table-cell>"#
+    );
+    let fault = sum_of_a(ods_of(&[number.clone(), number.clone(), error]));
+    assert!(fault.message.starts_with("\"#DIV/0!\""), "{fault}");
+    let fault = sum_of_a(ods_of(&[number.clone(), number, format!("<{formula}/>")]));
+    assert_eq!(fault.code, "table.no_result");
+}
+
+/// The records of BIFF12.
+#[test]
+fn an_xlsb_cell_keeps_its_format_and_its_link() {
+    let record = |kind: u16, data: Vec<u8>| {
+        [vec![kind as u8 | 0x80, (kind >> 7) as u8, data.len() as u8], data].concat()
+    };
+    let text =
+        |text: &str| words([text.chars().count() as u16, 0].into_iter().chain(text.encode_utf16()));
+    let book = [
+        record(156, [words([0, 0, 1, 0]), text("r"), text("A")].concat()),
+        record(144, Vec::new()),
+        record(132, Vec::new()),
+    ];
+    let format = |id: u16, code: &str| record(44, [words([id]), text(code)].concat());
+    let style = |format: u16| record(47, words([0, format, 0, 0, 0, 0, 0, 0]));
+    let styles = [
+        [record(615, words([2, 0])), format(164, "€0.00"), format(165, "£0")].concat(),
+        [record(617, words([3, 0])), style(0), style(164), style(165)].concat(),
+    ];
+    let row = |row: u16| {
+        let cell = [words([0, 0, row, 0]), 5f64.to_le_bytes().into()].concat();
+        [record(0, words([row, 0, 0, 0, 0, 0, 0, 0, 0])), record(5, cell)].concat()
+    };
+    let start = [record(148, words([0, 0, 2, 0, 0, 0, 0, 0])), record(145, Vec::new())].concat();
+    let link = [words([1, 0, 1, 0, 0, 0, 0, 0]), text("l"), text("top"), text(""), text("")];
+    let end = [record(146, Vec::new()), record(494, link.concat()), record(130, Vec::new())];
+    let sheet = [start, row(0), row(1), row(2), end.concat()];
+    let book = zipped(&[
+        ("xl/workbook.bin", &book.concat()),
+        ("xl/_rels/workbook.bin.rels", br#"<Relationship Id="r" Target="worksheets/1.bin"/>"#),
+        ("xl/styles.bin", &styles.concat()),
+        ("xl/worksheets/1.bin", &sheet.concat()),
+        ("xl/worksheets/_rels/1.bin.rels", br#"<Relationship Id="l" Target="https://a.test/"/>"#),
+    ]);
+    let desk = Desk::new().with("a.xlsb", &book);
+    desk.run("table.save", json!({ "table": "a.xlsb", "path": "b.xlsx" })).unwrap();
+    assert!(links(&desk, "b.xlsx").contains("https://a.test/"));
+    let fault = sum_of_a(book);
+    assert!(fault.message.contains("\"€5.00\", and \"£5\""), "{fault}");
 }
 
 #[test]
@@ -179,6 +242,22 @@ fn an_xls_cell_keeps_its_format() {
     let as_text = json!({ "table": "a.xls", "column": "pots", "kind": "text" });
     let outputs = Desk::new().with("a.xls", xls()).run("table.format", as_text).unwrap();
     assert_eq!(outputs["table"]["first_rows"][1][2], "€3.50");
+}
+
+#[test]
+fn xls_and_ods_cells_read_as_they_are_shown_and_keep_their_links() {
+    let samples: [&[u8]; 2] =
+        [include_bytes!("../samples/staff.xls"), include_bytes!("../samples/staff.ods")];
+    for (name, bytes) in ["a.xls", "a.ods"].into_iter().zip(samples) {
+        let desk = Desk::new().with(name, bytes);
+        let as_text = json!({ "table": name, "column": "from", "kind": "text" });
+        let shown = desk.run("table.format", as_text).unwrap();
+        assert_eq!(shown["table"]["first_rows"][0][2], "5 March 2024", "{name}");
+        desk.run("table.save", json!({ "table": name, "path": "b.xlsx" })).unwrap();
+        let links = links(&desk, "b.xlsx");
+        assert!(links.contains("\"https://example.com/alder"), "{name}: {links}");
+        assert!(links.contains("\"papers/合同.pdf"), "{name}: {links}");
+    }
 }
 
 #[test]

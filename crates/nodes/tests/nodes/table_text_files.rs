@@ -82,5 +82,5 @@ fn a_character_that_the_encoding_lacks_is_named() {
     let latin = b"name,ville\nRen\xE9 Lef\xE8vre,Orl\xE9ans\nAndr\xE9,B\xE9ziers\n";
     let fault =
         over_itself(latin, "table.compute", json!({ "name": "x", "value": "好" })).unwrap_err();
-    assert!(fault.code == "table.unencodable" && fault.message.contains('好'), "{fault}");
+    assert!(fault.code == "file.unencodable" && fault.message.contains('好'), "{fault}");
 }

@@ -32,6 +32,7 @@ fn total_rows_are_not_counted_again() {
         ("day,shop,note,amount\n2024-03-01,a,x,12\n2024-03-02,b,y,13\nEverything,,,25\n", "25"),
         ("k,amount,share\na,33.3,1%\nb,33.3,2%\nc,33.3,3%\nTotal,100,50%\n", "99.9"),
         ("k,amount\na,10\nb,20\nTotal,30\nAverage,15\n", "30"),
+        ("k,amount\na,100\nb,50\nAll,150\n", "150"),
         ("k,amount\na,8:30\nb,1:45\nTotal,10:15\n", "10:15:00"),
     ] {
         assert_eq!(sum(csv).unwrap(), expected, "{csv}");

@@ -93,6 +93,7 @@ fn a_cell_holds_the_number_that_the_page_shows() {
         ("<span class='key'>007</span>950", "950"),
         ("<span class='key shown'>1</span>950", "1950"),
         ("<i style=visibility:hidden>0</i>12", "12"),
+        ("<span class='sr-only'>7</span>950", "950"),
         ("10<sup>6</sup>", "10^6"),
         ("40 m<sup>2</sup>", "40 m²"),
         ("1<sup>st</sup>", "1st"),

@@ -112,9 +112,9 @@ fn a_busy_server_is_tried_again_but_a_post_only_when_asked() {
 #[test]
 fn an_answer_keeps_its_characters_and_its_long_ids_and_has_a_limit() {
     let kind = [("content-type", "application/json; charset=GB2312")];
-    let site = Site::replying([reply(200, &kind, gbk(r#"{"名":1234567890123456789}"#))]);
+    let site = Site::replying([reply(200, &kind, gbk(r#"{"名":1234567890123456789012345}"#))]);
     let answer = call("http.request", &site, json!({})).unwrap();
-    assert_eq!(answer["data"], json!({ "名": "1234567890123456789" }));
+    assert_eq!(answer["data"], json!({ "名": "1234567890123456789012345" }));
     for huge in
         [reply(200, &[("content-length", "50000001")], ""), reply(200, &[], vec![b' '; 50_000_001])]
     {

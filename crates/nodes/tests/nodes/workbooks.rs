@@ -90,6 +90,23 @@ fn saving_into_a_workbook_changes_one_sheet() {
 }
 
 #[test]
+fn a_tidied_table_takes_its_workbook_to_a_new_name_and_an_extract_does_not() {
+    let desk = desk(&[
+        ("Orders", &["item|qty", "nails|5", "bolts|2", "nails|5"]),
+        ("Summary", &["what|value", "all|=SUM(Orders!B2:B4)"]),
+    ]);
+    let save = |step: (&str, Json), path: &str| {
+        let read = ("table.read", json!({ "path": "a.xlsx" }));
+        desk.chain(&[read, step, ("table.save", json!({ "path": path }))]).unwrap();
+    };
+    save(("table.dedupe", json!({})), "clean.xlsx");
+    assert_eq!(values(&desk, "clean.xlsx", "Orders"), ["item|qty", "nails|5", "bolts|2"]);
+    assert_eq!(values(&desk, "clean.xlsx", "Summary")[1], "all|7");
+    save(("table.filter", json!({ "formula": "qty > 2" })), "large.xlsx");
+    assert_eq!(open(&desk, "large.xlsx").sheet_names(), ["Orders"]);
+}
+
+#[test]
 fn saving_an_unchanged_table_changes_nothing() {
     let desk = desk(&[("L", &LEDGER), ("Other", &["x|y", "1|2"])]);
     let before = part(&desk, "a.xlsx", "xl/worksheets/sheet1.xml");

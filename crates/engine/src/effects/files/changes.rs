@@ -40,6 +40,13 @@ impl Change {
     }
 }
 
+/// How a file's text is stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TextEncoding {
+    pub name: &'static str,
+    pub has_byte_order_mark: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Changes {
     in_order: Vec<Change>,
@@ -49,12 +56,15 @@ pub(super) struct Changes {
     origins: HashMap<PathBuf, Origin>,
     /// For a name that was taken: the last number that was free beside it.
     numbers: HashMap<PathBuf, u32>,
+    /// Of the files that were read as text, until they change.
+    pub encodings: HashMap<PathBuf, TextEncoding>,
 }
 
 impl Changes {
     /// A file that the run writes again and again is one change.
     pub fn note(&mut self, real: &Path, change: Change) {
         use ChangeKind::{Created, Replaced};
+        self.encodings.remove(real);
         match self.latest.get(real).map(|&place| &mut self.in_order[place]) {
             Some(first) if change.kind == Replaced && matches!(first.kind, Created | Replaced) => {
                 first.after = change.after;

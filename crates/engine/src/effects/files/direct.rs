@@ -95,6 +95,8 @@ impl Disk for Direct {
 
     fn put(&self, draft: &Draft, target: &Path, replaces: bool) -> io::Result<()> {
         let is_own = replaces && self.journal.as_ref().is_some_and(|it| it.wrote(target));
+        let version = || fs::metadata(target).ok().as_ref().map(Stamp::of);
+        let replaced = replaces.then(version).flatten();
         if is_own {
             self.announce(|journal| journal.will_put_again(&draft.path, target))?;
         } else {
@@ -108,6 +110,10 @@ impl Disk for Direct {
         if !is_own {
             draft.file.sync_all()?;
             self.announce(Journal::sync)?;
+            // That can take seconds, in which another program may have saved the file.
+            if version() != replaced {
+                return self.confirm(target, Err(io::Error::other(Fault::changed(target))));
+            }
         }
         rename(&draft.path, target, true)
     }

@@ -22,7 +22,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tenon_workflow::{Access, Label};
 
 use self::changes::Changes;
-pub use self::changes::{Change, ChangeKind};
+pub use self::changes::{Change, ChangeKind, TextEncoding};
 pub use self::claim::Clash;
 use self::direct::Direct;
 use self::disk::Disk;

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use tenon_workflow::Access;
 
-use super::{Files, if_present};
+use super::{Files, TextEncoding, if_present};
 use crate::Fault;
 use crate::effects::gate::Stamp;
 
@@ -49,6 +49,26 @@ impl Files {
         let found = self.walk(folder, recursive, Access::Read)?.into_iter();
         let plain = found.filter(|(_, facts)| facts.is_file() || facts.is_dir());
         Ok(plain.map(|(below, facts)| entry(folder.join(below), &facts)).collect())
+    }
+
+    /// The links at any depth of `folder`, which [`Files::list`] passes over.
+    pub fn links(&self, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+        self.gate.pass_through()?;
+        let found = self.walk(folder, true, Access::Read)?.into_iter();
+        Ok(found.filter(|(_, facts)| facts.is_symlink()).map(|it| folder.join(it.0)).collect())
+    }
+
+    /// Remembers how a file was decoded, for the step that saves over it.
+    pub fn note_encoding(&self, path: &Path, encoding: TextEncoding) {
+        if let Ok((_, real)) = self.follow(path, Access::Read) {
+            self.changes().encodings.insert(real, encoding);
+        }
+    }
+
+    /// The encoding of a file that this run has read as text.
+    pub fn known_encoding(&self, path: &Path) -> Option<TextEncoding> {
+        let (_, real) = self.follow(path, Access::Write).ok()?;
+        self.changes().encodings.get(&real).copied()
     }
 
     /// Opens a regular file. A device or a pipe is refused, since reading it may never end.

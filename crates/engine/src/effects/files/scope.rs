@@ -192,7 +192,7 @@ impl LoopItems {
 /// Any text may be a path, such as a cell of a row.
 fn visit_paths(value: &Value, visit: &mut dyn FnMut(PathBuf)) {
     const LONGEST_PATH: usize = 4096;
-    match value {
+    match value.plain() {
         Value::Path(path) => visit(path.clone()),
         Value::Text(text) if text.len() <= LONGEST_PATH => visit(text_path(text)),
         Value::List(items) => items.iter().for_each(|item| visit_paths(item, visit)),

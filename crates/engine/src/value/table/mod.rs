@@ -1,3 +1,4 @@
+mod currency;
 mod origin;
 mod row;
 mod style;
@@ -11,6 +12,7 @@ use compact_str::CompactString;
 use jiff::civil::DateTime;
 use serde_json::{Value as Json, json};
 
+pub use self::currency::{currency, currency_in};
 pub use self::origin::{Container, Origin, SheetArea, TextLayout, UnreadSheets, column_letters};
 pub use self::row::{Row, RowBuilder, RowKind};
 pub use self::style::{Formatted, Style};
@@ -26,6 +28,11 @@ pub struct Table {
     pub origin: Option<Arc<Origin>>,
     /// Set as long as the table stands for its whole file: a step that changes it clears this.
     pub unread: Option<Arc<UnreadSheets>>,
+    /// The file of several sheets that it came from, as long as steps have only tidied it. Saved
+    /// under another name, it takes the rest of that file along.
+    pub workbook: Option<Arc<[u8]>>,
+    /// The files that were stacked into it although other ones had most of their rows.
+    pub repeated_sources: Arc<[PathBuf]>,
     pub notation: Notation,
     /// By name, the columns that were computed or came from elsewhere, and have their own notation.
     pub column_notations: Arc<BTreeMap<String, Notation>>,
@@ -79,7 +86,12 @@ impl Table {
 
     /// This table with other rows under the same columns.
     pub fn with_rows(&self, rows: impl IntoIterator<Item = Row>) -> Self {
-        Self { rows: rows.into_iter().collect(), unread: None, ..self.clone() }
+        Self { rows: rows.into_iter().collect(), unread: None, workbook: None, ..self.clone() }
+    }
+
+    /// This table as a tidied `original`, and not an extract of it.
+    pub fn revising(self, original: &Self) -> Self {
+        Self { workbook: original.workbook.clone(), ..self }
     }
 
     /// Where it lay, if it was read from a workbook.
@@ -88,6 +100,13 @@ impl Table {
             Container::Sheet(area) => Some(area),
             Container::Text(_) => None,
         }
+    }
+
+    /// All of it as a spreadsheet copies it: a line for each row, with tabs between the cells.
+    pub fn text(&self) -> String {
+        let line = |row: &Row| Vec::from_iter((0..row.len()).map(|it| row.shown(it))).join("\t");
+        let lines = [self.columns.join("\t")].into_iter().chain(self.rows.iter().map(line));
+        Vec::from_iter(lines).join("\n")
     }
 
     pub(crate) fn summary(&self) -> Json {

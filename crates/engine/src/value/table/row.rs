@@ -28,6 +28,8 @@ pub enum RowKind {
     Total,
     /// It may be either, and only the user can tell.
     Unsure,
+    /// A note under the table, or its header again.
+    Remark,
 }
 
 impl Row {
@@ -42,6 +44,11 @@ impl Row {
 
     pub fn is_total(&self) -> bool {
         self.kind() == RowKind::Total
+    }
+
+    /// Whether it is an entry of the table, as far as is known.
+    pub fn is_data(&self) -> bool {
+        matches!(self.kind(), RowKind::Data | RowKind::Unsure)
     }
 
     pub fn set_kind(&mut self, kind: RowKind) {
@@ -79,7 +86,10 @@ impl Row {
         let value = cell.to_value();
         let has_style = match cell {
             Cell::Number(_) | Cell::Date(_) => *style != Style::PLAIN,
-            Cell::Text(text) => style.format.is_some() && crate::duration_seconds(text).is_some(),
+            Cell::Text(text) => {
+                let is_duration = style.format.is_some() && crate::duration_seconds(text).is_some();
+                is_duration || style.link.is_some() || style.is_merged_copy || style.is_json
+            }
             Cell::Empty | Cell::Boolean(_) => false,
         };
         if !has_style {

@@ -1,5 +1,6 @@
 //! How a spreadsheet shows a cell.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use jiff::civil::{DateTime, date};
@@ -9,7 +10,7 @@ use super::Cell;
 use crate::Value;
 use crate::value::{SECONDS_A_DAY, duration_seconds};
 
-/// What a workbook knows of a cell beside its value.
+/// What is known of a cell beside its value.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Style {
     /// Excel's code for its number format, such as `0.0%`.
@@ -18,10 +19,20 @@ pub struct Style {
     pub link: Option<Arc<str>>,
     /// It repeats the first cell of a merged area, so a sum must not count it again.
     pub is_merged_copy: bool,
+    /// Its text stands for a list or an object of a JSON file.
+    pub is_json: bool,
+    /// Its text, such as `1.234`, has two readings as a number, and its column doesn't settle which.
+    pub is_ambiguous: bool,
 }
 
 impl Style {
-    pub const PLAIN: Self = Self { format: None, link: None, is_merged_copy: false };
+    pub const PLAIN: Self = Self {
+        format: None,
+        link: None,
+        is_merged_copy: false,
+        is_json: false,
+        is_ambiguous: false,
+    };
 
     pub fn with_format(format: Option<Arc<str>>) -> Self {
         Self { format, ..Self::PLAIN }
@@ -29,7 +40,7 @@ impl Style {
 
     /// The text that Excel shows for `cell`. None if the format doesn't apply to it.
     pub fn show(&self, cell: &Cell) -> Option<String> {
-        let format = NumberFormat::parse(self.format.as_deref()?).ok()?;
+        let format = NumberFormat::parse(&with_weekday(self.format.as_deref()?, cell)).ok()?;
         let number = match (cell, format.is_date_format()) {
             (Cell::Number(number), false) => *number,
             (Cell::Date(date), true) => serial(*date)?,
@@ -40,6 +51,14 @@ impl Style {
         // Accounting formats pad with spaces to line a column up.
         Some(text.trim().to_owned()).filter(|text| !text.is_empty())
     }
+}
+
+/// Chinese Excel's codes for the day of the week, which the library lacks, written out.
+fn with_weekday<'c>(code: &'c str, cell: &Cell) -> Cow<'c, str> {
+    const DAYS: [char; 7] = ['一', '二', '三', '四', '五', '六', '日'];
+    let (Cell::Date(date), true) = (cell, code.contains("aaa")) else { return code.into() };
+    let day = DAYS[date.weekday().to_monday_zero_offset() as usize];
+    code.replace("aaaa", &format!("\"星期{day}\"")).replace("aaa", &format!("\"{day}\"")).into()
 }
 
 /// Excel's number for a date. It counts a 29 February 1900, so earlier dates have none here.

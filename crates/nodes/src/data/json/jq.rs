@@ -102,7 +102,7 @@ pub fn run(
 
 fn evaluate(query: &str, data: &Value, is_over: &Arc<AtomicBool>) -> Result<Vec<Value>, Fault> {
     let filter = compile(query)?;
-    let input = jaq_json::read::parse_single(data.to_json().to_string().as_bytes());
+    let input = jaq_json::read::parse_single(crate::plain::to_json(data).to_string().as_bytes());
     let input = input.map_err(|error| failed(&error.to_string()))?;
     let guard = Guard { lut: &filter.lut, is_over, stack_start: stack_position() };
     // Halting keeps the memory, so there is room for a last doubling, after which the guard frees it.

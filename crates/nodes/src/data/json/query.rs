@@ -49,7 +49,8 @@ impl Node for Query {
 
     fn run(self, context: &Context) -> Result<Results, Fault> {
         let time = Duration::from_secs_f64(self.seconds);
-        let results = jq::run(self.query, self.data, time, context.stop_signal());
+        let data = crate::plain::without_totals(&self.data, context)?;
+        let results = jq::run(self.query, data, time, context.stop_signal());
         context.checkpoint()?;
         let results = results?;
         let (value, items) = match &results[..] {

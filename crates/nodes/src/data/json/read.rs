@@ -49,8 +49,7 @@ impl Node for Read {
     }
 
     fn run(self, context: &Context) -> Result<Data, Fault> {
-        let bytes = content::read(context.files, &self.file)?;
-        let text = content::decode(&bytes, self.encoding.as_deref(), &self.file)?;
+        let text = content::read_text(context.files, &self.file, self.encoding.as_deref())?;
         parse(&text, self.long_numbers, &format!("\"{}\"", self.file.display()))
     }
 }

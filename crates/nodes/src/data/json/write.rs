@@ -1,10 +1,11 @@
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use tenon_engine::{About, Clash, Context, Fault, Node, SourceFile, TargetFile, Value, fields};
 use tenon_workflow::Effect;
 
-use crate::content;
+use crate::destination::extension;
 use crate::file::Placed;
 use crate::text::Text;
+use crate::{content, plain};
 
 fields! {
     pub struct Save {
@@ -41,8 +42,14 @@ impl Node for Save {
     }
 
     fn run(self, context: &Context) -> Result<Placed, Fault> {
-        let text = written(&self.data, self.compact) + "\n";
-        let path = content::write(context.files, &self.path, self.if_exists, text.as_bytes())?;
+        let is_lines = matches!(extension(&self.path).as_deref(), Some("jsonl" | "ndjson"));
+        let text = match plain::to_json(&self.data) {
+            Json::Array(items) if is_lines => {
+                items.iter().map(|it| written(it, true) + "\n").collect()
+            }
+            json => written(&json, self.compact || is_lines) + "\n",
+        };
+        let path = content::write_text(context.files, &self.path, self.if_exists, &text)?;
         Ok(Placed { path: SourceFile(path) })
     }
 }
@@ -73,11 +80,10 @@ impl Node for Stringify {
     }
 
     fn run(self, _: &Context) -> Result<Text, Fault> {
-        Ok(Text { text: written(&self.data, self.compact) })
+        Ok(Text { text: written(&plain::to_json(&self.data), self.compact) })
     }
 }
 
-fn written(data: &Value, compact: bool) -> String {
-    let json = data.to_json();
+fn written(json: &Json, compact: bool) -> String {
     if compact { json.to_string() } else { format!("{json:#}") }
 }

@@ -88,15 +88,21 @@ fn column(values: &[&Value]) -> Table {
     let row = |value: &&Value| match value {
         Value::Number(number) => Row::from([Cell::Number(*number)]),
         Value::Date(date) => Row::from([Cell::Date(*date)]),
+        Value::Formatted(it) if let Value::Number(number) = it.value => {
+            builder.push_styled(Cell::Number(number), &it.style).finish(RowKind::Data)
+        }
         Value::Formatted(it) => {
             builder.push_styled(it.cell.clone(), &it.style).finish(RowKind::Data)
         }
         other => Row::from([Cell::from(text_of(other).as_str())]),
     };
+    let is_ambiguous =
+        |value: &&Value| matches!(value, Value::Formatted(it) if it.style.is_ambiguous);
+    let decimal_mark = (!values.iter().any(is_ambiguous)).then_some(DecimalMark::Point);
     Table {
         columns: ["items".to_owned()].into(),
         rows: values.iter().map(row).collect(),
-        notation: Notation { decimal_mark: Some(DecimalMark::Point), ..Notation::default() },
+        notation: Notation { decimal_mark, ..Notation::default() },
         ..Table::default()
     }
 }

@@ -1,10 +1,10 @@
 use std::cmp::Ordering;
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Value, choices, fields};
+use tenon_engine::{About, Context, Fault, Node, SortKey, Value, choices, fields};
 
 use super::{Items, KEY_HELP, column, keys};
-use crate::table::spelling::{Kind, Moment, Number, sort_key};
+use crate::table::spelling::{Kind, Moment, Number};
 use crate::text::text_of;
 
 fields! {
@@ -53,7 +53,7 @@ impl Node for Sort {
             return Ok(self.items.into_iter().rev().collect());
         }
         let keys = keys(&self.items, self.key.as_deref())?;
-        let texts: Vec<_> = keys.iter().map(|key| sort_key(&text_of(key.plain()))).collect();
+        let texts: Vec<_> = keys.iter().map(|key| SortKey::of(&text_of(key.plain()))).collect();
         let places = match Kind::of(&column(&keys), 0) {
             Kind::Numbers(column) => {
                 column.decide(|values| self.arrange(values, &texts, Number::order))
@@ -74,7 +74,7 @@ impl Sort {
     fn arrange<T>(
         &self,
         values: &[Option<T>],
-        texts: &[String],
+        texts: &[SortKey],
         order: fn(&T, &T) -> Ordering,
     ) -> Vec<usize> {
         let rank = |place: usize| (values[place].is_none(), texts[place].is_empty());
@@ -82,7 +82,7 @@ impl Sort {
         places.sort_by(|&a, &b| {
             let ordering = match (&values[a], &values[b]) {
                 (Some(a), Some(b)) => order(a, b),
-                _ => natord::compare(&texts[a], &texts[b]),
+                _ => texts[a].cmp(&texts[b]),
             };
             rank(a).cmp(&rank(b)).then(if self.order == Order::Descending {
                 ordering.reverse()

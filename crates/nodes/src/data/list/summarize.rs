@@ -1,5 +1,6 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
+use tenon_workflow::Label;
 
 use super::{KEY_HELP, column, keys};
 use crate::data::number::not_a_number;
@@ -51,15 +52,22 @@ impl Node for Summarize {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Summary, Fault> {
+    fn run(self, context: &Context) -> Result<Summary, Fault> {
         let table = column(&keys(&self.items, self.key.as_deref())?);
-        let values = Parsed::<Number>::of(&table, 0).values;
+        let values = Parsed::<Number>::of(&table, 0).certain()?;
         let mut cells = table.rows.iter().map(|row| &row[0]).zip(&values);
         if let Some((cell, _)) = cells.find(|(cell, number)| number.is_none() && !is_gap(cell)) {
             return Err(not_a_number(&cell.text()));
         }
         let amounts = Amounts::among(&table, 0, values)?;
         let numbers = amounts.at((0..table.row_count()).filter(|&row| !amounts.is_copy(row)))?;
+        if amounts.are_durations() {
+            let message = Label::new(
+                "Durations are counted in days, as in a spreadsheet: 12:00 is 0.5.",
+                "时长和表格软件里一样按天计：12:00 是 0.5。",
+            );
+            context.note("list.durations", message);
+        }
         let sum = sum(&numbers);
         Ok(Summary {
             sum,

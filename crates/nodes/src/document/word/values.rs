@@ -125,7 +125,7 @@ fn records(table: &Table) -> Vec<Value> {
         let cells = (0..row.len()).map(|place| row.value(place));
         Value::Record(Arc::new(table.columns.iter().cloned().zip(cells).collect()))
     };
-    table.rows.iter().filter(|row| !row.is_total()).map(record).collect()
+    table.rows.iter().filter(|row| row.is_data()).map(record).collect()
 }
 
 /// A value as it reads in a letter.

@@ -5,7 +5,7 @@ use serde_json::json;
 use tenon_engine::{
     About, Clash, Context, Entry, Fault, Files, Node, SourceFile, TargetFile, TargetFolder, fields,
 };
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Label};
 
 use super::packing::{Format, pack};
 use crate::destination::{Destination, extension, name_of};
@@ -74,7 +74,7 @@ impl Node for Create {
             Destination::File(path) if Format::of(&path).is_some() => (path, self.if_exists),
             named => named.target_as(files, name_of(&usual).as_ref(), "zip", self.if_exists)?,
         };
-        let members = members(files, &self.files, &self.exclude.unwrap_or_default(), &path)?;
+        let members = members(context, &self.files, &self.exclude.unwrap_or_default(), &path)?;
         let path = files.write(&path, clash, |out| pack(context, &members, out, &path))?;
         Ok(Placed { path: SourceFile(path) })
     }
@@ -91,12 +91,12 @@ fn usual_path(files: &Files, first: &Entry) -> Result<PathBuf, Fault> {
 
 /// What goes into the archive, by its path in there. An earlier version of the archive doesn't.
 fn members(
-    files: &Files,
+    context: &Context,
     given: &[SourceFile],
     exclude: &str,
     archive: &Path,
 ) -> Result<BTreeMap<PathBuf, Entry>, Fault> {
-    let excluded = globs(exclude)?;
+    let (files, excluded) = (context.files, globs(exclude)?);
     let mut found = BTreeMap::new();
     let mut root: Option<PathBuf> = None;
     for path in given {
@@ -109,6 +109,10 @@ fn members(
                 found.insert(folder.join(below), inner);
             }
             found.insert(folder.clone(), entry);
+            let links = files.links(path)?.into_iter();
+            links
+                .filter(|link| !is_excluded(&excluded, link))
+                .for_each(|it| note_link(&it, context));
         } else {
             found.insert(folder.join(name_of(path)), entry);
         }
@@ -133,6 +137,16 @@ fn members(
     };
     let members: BTreeMap<_, _> = found.into_iter().filter_map(inside).collect();
     if members.is_empty() { Err(nothing_to_pack()) } else { Ok(members) }
+}
+
+/// What a link leads to may lie outside the grant, and the link alone is refused on unpacking.
+fn note_link(link: &Path, context: &Context) {
+    let link = link.display();
+    let message = Label::new(
+        format!("Left out \"{link}\", which is only a link."),
+        format!("“{link}”只是一个链接，没有打包。"),
+    );
+    context.note("zip.link", message);
 }
 
 fn nothing_to_pack() -> Fault {

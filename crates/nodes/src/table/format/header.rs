@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tenon_engine::{Cell, Row, SheetArea};
 
-use crate::table::spelling::Number;
+use crate::table::spelling::{Moment, Number, Spelled};
 
 /// Where a table's header is.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,15 +36,40 @@ impl Header {
     }
 }
 
-/// The rows of the header: two where names such as `Q1` each stand over several columns.
+/// The rows of the header: two where names such as `Q1` each stand over several columns, and none
+/// where the file begins with its data.
 pub fn header_rows(rows: &[Vec<Cell>]) -> Range<usize> {
     let place = header_place(rows);
+    if let [first, second, ..] = rows
+        && place == 0
+        && is_data(first, second)
+    {
+        return 0..0;
+    }
     let is_upper = |&upper: &usize| match &rows[upper.min(rows.len())..] {
         [upper, lower, first, ..] => is_two_rows(upper, lower, first),
         _ => false,
     };
     let mut uppers = place.checked_sub(1).into_iter().chain([place]);
     uppers.find(is_upper).map_or(place..place + 1, |upper| upper..upper + 2)
+}
+
+/// Whether the `first` row has numbers and dates just where the `second` has, and one that could
+/// not name its column as a year or a size can.
+fn is_data(first: &[Cell], second: &[Cell]) -> bool {
+    let is_date = |cell: &Cell| {
+        Moment::READINGS.iter().any(|&order| Moment::parse(&cell.text(), order).is_some())
+    };
+    let kind = |cell: &Cell| (is_date(cell), Number::typed(&cell.text()).is_some());
+    let pairs = || first.iter().zip(second).filter(|(a, b)| !a.is_blank() && !b.is_blank());
+    let is_amount =
+        |cell: &Cell| Number::typed(&cell.text()).is_some_and(|it| it.value.fract() != 0.0);
+    // Sizes such as 0.5 and 1.5 may head the columns of a price list, but they rise from left to right.
+    let amounts: Vec<f64> =
+        first.iter().filter_map(|it| Some(Number::typed(&it.text())?.value)).collect();
+    let is_scale = amounts.len() > 2 && amounts.is_sorted();
+    pairs().all(|(a, b)| kind(a) == kind(b))
+        && pairs().any(|(cell, _)| is_date(cell) || (is_amount(cell) && !is_scale))
 }
 
 /// Whether each name in `upper` stands alone, or over several names in `lower`, and the values

@@ -1,11 +1,14 @@
 //! JSON: a list of objects, one for each row.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
 use indexmap::IndexSet;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value as Json};
-use tenon_engine::{Cell, DecimalMark, Fault, Notation, Row, Table};
+use tenon_engine::{Cell, DecimalMark, Fault, Notation, Row, RowBuilder, RowKind, Style, Table};
 
 use super::grid::check_size;
 use super::typing::Typed;
@@ -33,8 +36,13 @@ pub fn read(text: &str, path: &Path) -> Result<Table, Fault> {
         objects.push(object);
     }
     check_size(path, objects.len(), columns.len())?;
+    let mut builder = RowBuilder::default();
     let rows = objects.iter().map(|object| -> Row {
-        columns.iter().map(|&name| object.get(name).map_or(Cell::Empty, cell)).collect()
+        for value in columns.iter().map(|&name| object.get(name).unwrap_or(&Json::Null)) {
+            let is_json = value.is_array() || value.is_object();
+            builder.push_styled(cell(value), &Style { is_json, ..Style::PLAIN });
+        }
+        builder.finish(RowKind::Data)
     });
     Ok(Table {
         rows: rows.collect(),
@@ -78,12 +86,45 @@ fn cell(value: &Json) -> Cell {
 
 /// One row on each line.
 pub fn write(table: &Table, out: &mut impl Write) -> io::Result<()> {
+    write_list(table, out)?;
+    out.write_all(b"\n")
+}
+
+/// Writes the `old` text of a file with other rows. What stands around them stays as it is.
+pub fn write_within(old: &str, table: &Table, out: &mut impl Write) -> io::Result<()> {
+    if Deserializer::from_str(old).into_iter::<IgnoredAny>().map_while(Result::ok).count() > 1 {
+        write_objects(table, "\n", out)?;
+        return out.write_all(b"\n");
+    }
+    let wrapper: HashMap<String, &RawValue> = serde_json::from_str(old).unwrap_or_default();
+    let has_objects =
+        |text: &&str| text.strip_prefix('[').is_some_and(|it| it.trim_start().starts_with('{'));
+    let lists: Vec<_> = wrapper.values().map(|value| value.get()).filter(has_objects).collect();
+    let [list] = lists[..] else { return write(table, out) };
+    // The raw value is a slice of `old`.
+    let start = list.as_ptr().addr() - old.as_ptr().addr();
+    out.write_all(&old.as_bytes()[..start])?;
+    write_list(table, out)?;
+    out.write_all(&old.as_bytes()[start + list.len()..])
+}
+
+fn write_list(table: &Table, out: &mut impl Write) -> io::Result<()> {
+    if table.rows.is_empty() {
+        return out.write_all(b"[]");
+    }
+    out.write_all(b"[\n  ")?;
+    write_objects(table, ",\n  ", out)?;
+    out.write_all(b"\n]")
+}
+
+fn write_objects(table: &Table, separator: &str, out: &mut impl Write) -> io::Result<()> {
     let keys: Vec<_> =
         table.columns.iter().map(|name| format!("{}: ", Json::from(&**name))).collect();
     let types = Typed::numbers(table);
-    out.write_all(b"[")?;
+    // A step may have edited the text.
+    let is_valid = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
     for (place, row) in table.rows.iter().enumerate() {
-        out.write_all(if place == 0 { b"\n  {" } else { b",\n  {" })?;
+        write!(out, "{}{{", if place == 0 { "" } else { separator })?;
         for (column, cell) in row.iter().enumerate() {
             if column > 0 {
                 out.write_all(b", ")?;
@@ -96,10 +137,13 @@ pub fn write(table: &Table, out: &mut impl Write) -> io::Result<()> {
                     serde_json::to_writer(&mut *out, &(*number as i64))?;
                 }
                 Cell::Number(number) if number.is_finite() => write!(out, "{number}")?,
+                Cell::Text(text) if row.style(column).is_json && is_valid(text) => {
+                    out.write_all(text.as_bytes())?;
+                }
                 cell => serde_json::to_writer(&mut *out, &*cell.text())?,
             }
         }
         out.write_all(b"}")?;
     }
-    out.write_all(if table.rows.is_empty() { b"]\n" } else { b"\n]\n" })
+    Ok(())
 }

@@ -6,12 +6,15 @@ pub mod grid;
 mod header;
 mod json;
 mod ods;
+mod ods_dates;
 mod quotes;
 mod sheet;
 mod text;
 mod typing;
 mod workbook;
 mod xls;
+mod xls_links;
+mod xlsb;
 
 use std::fmt::Display;
 use std::path::Path;
@@ -93,6 +96,7 @@ pub fn read(
     }
     let encoding = content::encoding_of(bytes, encoding)?;
     let text = &*content::decode_from(encoding, bytes, path)?;
+    content::note_encoding(context.files, path, bytes, encoding);
     let is_named_delimited = matches!(Format::of(path), Some(Format::Csv | Format::Tsv));
     match text.trim_start().chars().next() {
         None => Err(empty(path)),

@@ -14,7 +14,7 @@ use zip::ZipArchive;
 use super::formulas::Formulas;
 use super::grid::check_size;
 use super::workbook::Workbook;
-use super::{ods, unreadable, xls};
+use super::{ods, unreadable, xls, xlsb};
 
 /// For the unpacked file, and for the text in one sheet.
 const MAX_MEGABYTES: u64 = 1000;
@@ -36,22 +36,22 @@ fn check_bytes(bytes: u64, path: &Path) -> Result<(), Fault> {
 }
 
 /// What a workbook may have anywhere. Each takes another pass over an xlsx sheet to read, and one
-/// quick look at the tags spares most exports all three.
-#[derive(Clone, Copy)]
+/// quick look at the tags spares most exports all of them.
+#[derive(Clone, Copy, Default)]
 pub struct Features {
     formulas: bool,
     links: bool,
     merged: bool,
+    hidden_rows: bool,
 }
 
 impl Features {
     pub fn of(workbook: &Workbook, bytes: &[u8]) -> Self {
         let (Sheets::Xlsx(_), Ok(mut archive)) = (workbook, ZipArchive::new(Cursor::new(bytes)))
         else {
-            return Self { formulas: true, links: true, merged: true };
+            return Self { formulas: true, links: true, merged: true, hidden_rows: false };
         };
-        let (mut found, mut tag) =
-            (Self { formulas: false, links: false, merged: false }, Vec::new());
+        let (mut found, mut tag) = (Self::default(), Vec::new());
         for index in 0..archive.len() {
             let Ok(mut part) = archive.by_index(index).map(BufReader::new) else { continue };
             while part.read_until(b'<', &mut tag).is_ok_and(|length| length > 0) {
@@ -61,6 +61,7 @@ impl Features {
                     b"f" => found.formulas = true,
                     b"hyperlink" => found.links = true,
                     b"mergeCell" => found.merged = true,
+                    b"row" => found.hidden_rows |= is_hidden(&tag),
                     _ => {}
                 }
                 tag.clear();
@@ -68,6 +69,15 @@ impl Features {
         }
         found
     }
+
+    pub fn has_hidden_rows(self) -> bool {
+        self.hidden_rows
+    }
+}
+
+/// LibreOffice writes `hidden="false"` on every row.
+fn is_hidden(tag: &[u8]) -> bool {
+    tag.windows(9).any(|part| matches!(part, b"hidden=\"1" | b"hidden=\"t"))
 }
 
 /// A row and a column, from 0.
@@ -94,6 +104,20 @@ impl Sheet {
     ) -> Result<Self, Fault> {
         let mut palette: Vec<Option<Arc<str>>> = Vec::new();
         let mut styled: Vec<(Position, u32)> = Vec::new();
+        let mut links = Vec::new();
+        let binary_looks = match workbook {
+            Sheets::Xls(workbook) => {
+                let place = workbook.sheet_names().iter().position(|known| known == name);
+                place.and_then(|place| xls::looks(bytes, place))
+            }
+            Sheets::Xlsb(_) => xlsb::looks(bytes, name),
+            Sheets::Xlsx(_) | Sheets::Ods(_) => None,
+        };
+        if let Some(xls::Looks { styles, cells, links: found }) = binary_looks {
+            links.extend(found.into_iter().map(|(at, link)| (at, Arc::from(link))));
+            palette.extend(styles.iter().map(|(id, code)| format_code(Some(*id), code)));
+            styled.extend(cells.into_iter().filter(|&(_, it)| (it as usize) < styles.len()));
+        }
         let values = match &mut *workbook {
             Sheets::Xlsx(workbook) => {
                 let mut cells =
@@ -120,14 +144,6 @@ impl Sheet {
             }
             // These were read whole on opening.
             Sheets::Xls(workbook) => {
-                let place = workbook.sheet_names().iter().position(|known| known == name);
-                if let Some(xls::Formats { styles, cells }) =
-                    place.and_then(|it| xls::formats(bytes, it))
-                {
-                    palette.extend(styles.iter().map(|(id, code)| format_code(Some(*id), code)));
-                    styled
-                        .extend(cells.into_iter().filter(|&(_, it)| (it as usize) < styles.len()));
-                }
                 workbook.worksheet_range(name).map_err(|error| unreadable(path, error))?
             }
             Sheets::Ods(workbook) => {
@@ -135,7 +151,7 @@ impl Sheet {
             }
         };
         let formulas = match features.formulas {
-            true => Formulas::of(workbook, name, path, context)?,
+            true => Formulas::of(workbook, name, &values, path, context)?,
             false => Formulas::default(),
         };
         let styles = IndexSet::from([Style::PLAIN]);
@@ -144,10 +160,14 @@ impl Sheet {
             palette.into_iter().map(|code| sheet.id(Style::with_format(code))).collect();
         styled.into_iter().for_each(|(at, style)| sheet.set_style(at, ids[style as usize]));
         sheet.read_looks(workbook, bytes, features, name).map_err(|why| unreadable(path, why))?;
+        links.append(&mut sheet.formulas.links);
+        for (at, link) in links {
+            sheet.set_link(at, Some(link));
+        }
         Ok(sheet)
     }
 
-    /// Merged areas and links, and the formats of an OpenDocument sheet.
+    /// Merged areas and links, and the formats and errors of an OpenDocument sheet.
     fn read_looks(
         &mut self,
         workbook: &mut Workbook,
@@ -160,10 +180,7 @@ impl Sheet {
                 // A damaged link is no reason to refuse the values.
                 let links = features.links.then(|| workbook.hyperlinks_by_sheet_name(name));
                 for link in links.and_then(Result::ok).unwrap_or_default() {
-                    let style =
-                        Style { link: address(&link), ..self.style(link.range.start).clone() };
-                    let id = self.id(style);
-                    self.set_style(link.range.start, id);
+                    self.set_link(link.range.start, address(&link));
                 }
                 if features.merged { workbook.merge_cells_by_sheet_name(name)? } else { Vec::new() }
             }
@@ -174,6 +191,13 @@ impl Sheet {
                 for (cells, code) in looks.formats {
                     let id = self.id(Style::with_format(Some(code.into())));
                     self.within(cells).for_each(|at| self.set_style(at, id));
+                }
+                for (at, link) in looks.links {
+                    self.set_link(at, Some(link.into()));
+                }
+                for (cells, error) in looks.errors {
+                    let error = Data::String(error);
+                    self.within(cells).for_each(|at| self.values.set_value(at, error.clone()));
                 }
                 looks.merged
             }
@@ -208,6 +232,11 @@ impl Sheet {
         self.styles.insert_full(style).0 as u32
     }
 
+    fn set_link(&mut self, at: Position, link: Option<Arc<str>>) {
+        let id = self.id(Style { link, ..self.style(at).clone() });
+        self.set_style(at, id);
+    }
+
     fn set_style(&mut self, at: Position, id: u32) {
         let Some(index) = self.index(at) else { return };
         self.style_of.resize(self.values.height() * self.values.width(), 0);
@@ -226,9 +255,10 @@ impl Sheet {
         &self,
         Dimensions { start, end }: Dimensions,
     ) -> impl Iterator<Item = Position> + use<> {
-        let last = self.values.end().unwrap_or_default();
-        let columns = start.1..=end.1.min(last.1);
-        (start.0..=end.0.min(last.0)).flat_map(move |row| columns.clone().map(move |it| (row, it)))
+        let (first, last) = self.values.start().zip(self.values.end()).unwrap_or(((1, 1), (0, 0)));
+        let columns = start.1.max(first.1)..=end.1.min(last.1);
+        (start.0.max(first.0)..=end.0.min(last.0))
+            .flat_map(move |row| columns.clone().map(move |it| (row, it)))
     }
 }
 

@@ -3,17 +3,18 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use csv::{Terminator, WriterBuilder};
-use encoding_rs::{Encoding, GB18030, GBK, UTF_8, UTF_16BE, UTF_16LE};
-use tenon_engine::{Cell, Container, Context, Fault, Row, Table, TextLayout};
+use encoding_rs::UTF_8;
+use tenon_engine::{
+    Cell, Clash, Container, Context, Fault, Origin, Row, RowKind, Table, TextLayout,
+};
 
 use super::{Delimiter, Format, json};
-use crate::content;
+use crate::content::{self, BYTE_ORDER_MARK};
 use crate::destination::Target;
 use crate::table::stack;
-
-const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 /// A text file holds one table, so a workbook's other sheets with the same columns go under it.
 pub fn save(
@@ -26,9 +27,13 @@ pub fn save(
     let Target { path, format, clash } = target;
     let failed = |error| Fault::io(path, &error);
     if *format == Format::Json {
-        return context.files.write(path, *clash, |out| json::write(table, out).map_err(failed));
+        return save_json(table, path, *clash, context);
     }
-    let own = own_layout(table, path, context);
+    let origin = origin_of(table, path, *clash, context);
+    let own = origin.as_deref().and_then(|origin| match &origin.container {
+        Container::Text(layout) => Some(layout),
+        Container::Sheet(_) => None,
+    });
     let usual = if *format == Format::Tsv { b'\t' } else { b',' };
     let separator = delimiter.map(Delimiter::byte).or(own.and_then(|own| own.separator));
     let lines = Lines { table, separator: separator.unwrap_or(usual), own };
@@ -38,35 +43,36 @@ pub fn save(
     }
     let mut text = Vec::new();
     lines.write(&mut text).map_err(failed)?;
-    let bytes = encode(&String::from_utf8_lossy(&text), encoding, path)?;
+    let bytes = content::encode(&String::from_utf8_lossy(&text), encoding, path)?;
     content::write(context.files, path, *clash, &bytes)
 }
 
-/// How the file at `path` is written, if the table was read from it.
-fn own_layout<'t>(table: &'t Table, path: &Path, context: &Context) -> Option<&'t TextLayout> {
-    let origin = table.origin.as_ref()?;
-    let Container::Text(layout) = &origin.container else { return None };
-    let place = |path| context.files.locate(path).ok();
-    (place(&origin.path)? == place(path)?).then_some(layout)
+fn save_json(
+    table: &Table,
+    path: &Path,
+    clash: Clash,
+    context: &Context,
+) -> Result<PathBuf, Fault> {
+    let (files, failed) = (context.files, |error| Fault::io(path, &error));
+    let known = files.known_encoding(path).filter(|_| clash == Clash::Replace);
+    let Some(old) = known.and_then(|it| content::read_text(files, path, Some(it.name)).ok()) else {
+        return files.write(path, clash, |out| json::write(table, out).map_err(failed));
+    };
+    let mut text = Vec::new();
+    json::write_within(&old, table, &mut text).map_err(failed)?;
+    content::write_text(files, path, clash, &String::from_utf8_lossy(&text))
 }
 
-fn encode(text: &str, encoding: &'static Encoding, path: &Path) -> Result<Vec<u8>, Fault> {
-    // encoding_rs only reads UTF-16.
-    if encoding == UTF_16LE || encoding == UTF_16BE {
-        let bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        return Ok(text.encode_utf16().flat_map(bytes).collect());
-    }
-    // GBK is read as GB 18030, which has all of it and every other character.
-    let encoding = if encoding == GBK { GB18030 } else { encoding };
-    let (bytes, _, lacks_some) = encoding.encode(text);
-    if !lacks_some {
-        return Ok(bytes.into_owned());
-    }
-    let is_lacking = |character: &char| encoding.encode(character.encode_utf8(&mut [0; 4])).2;
-    let character = text.chars().find(is_lacking).unwrap_or_default();
-    let (file, name) = (path.display(), encoding.name());
-    let message = format!("\"{file}\" is written in {name}, which has no \"{character}\"");
-    Err(Fault::new("table.unencodable", message, "Save it under another name, which uses UTF-8."))
+/// How the file at `path` is written, if the table came from it or the run has read it.
+fn origin_of(table: &Table, path: &Path, clash: Clash, context: &Context) -> Option<Arc<Origin>> {
+    let place = |path: &Path| context.files.locate(path).ok();
+    let target = place(path)?;
+    let own = table.origin.clone().filter(|origin| place(&origin.path) == Some(target));
+    own.or_else(|| {
+        let known = context.files.known_encoding(path).filter(|_| clash == Clash::Replace)?;
+        let bytes = content::read(context.files, path).ok()?;
+        super::read(&bytes, path, None, Some(known.name), None, context).ok()?.origin
+    })
 }
 
 struct Lines<'t> {
@@ -102,7 +108,14 @@ impl Lines<'_> {
         let has_decimal_comma = same_separator.is_some_and(|own| own.has_decimal_comma);
         let from_csv: Vec<_> =
             (0..table.columns.len()).map(|place| table.notation_of(place).from_csv).collect();
-        for row in header.iter().chain(table.rows.iter()) {
+        // Without the empty row above them, notes would be read as entries.
+        let body = table.rows.iter().rposition(|row| row.kind() != RowKind::Remark);
+        let gap = body.filter(|&last| table.rows[last].is_data()).map(|last| last + 1);
+        let rows = table.rows.iter().enumerate().map(|(place, row)| (Some(place) == gap, row));
+        for (follows_gap, row) in header.iter().map(|row| (false, row)).chain(rows) {
+            if follows_gap {
+                writer.write_record(table.columns.iter().map(|_| ""))?;
+            }
             for (place, &from_csv) in from_csv.iter().enumerate() {
                 writer.write_field(field(row, place, from_csv, has_decimal_comma).as_bytes())?;
             }

@@ -78,6 +78,12 @@ pub fn read_and_tell(
         );
         context.note("table.formulas_computed", message);
     }
+    if let Some(area) = table.sheet().filter(|_| book.features.has_hidden_rows()) {
+        note_hidden_rows(bytes, area, context);
+    }
+    if sheet.is_none() {
+        note_hidden_sheets(&book.workbook, path, context);
+    }
     let mut names = shown(&book.workbook);
     let count = names.len();
     let Some(SheetArea { name, .. }) = table.sheet().filter(|_| sheet.is_none() && count > 1)
@@ -91,7 +97,34 @@ pub fn read_and_tell(
     context.note("table.sheet", message);
     names.retain(|other| other != name);
     let unread = UnreadSheets { workbook: bytes.into(), names, header_row, is_standardized: false };
-    Ok(Table { unread: Some(Arc::new(unread)), ..table })
+    Ok(Table { workbook: Some(unread.workbook.clone()), unread: Some(Arc::new(unread)), ..table })
+}
+
+/// A filter that is left on hides rows, which still count in `SUM`.
+fn note_hidden_rows(bytes: &[u8], area: &SheetArea, context: &Context) {
+    let Ok(mut book) = tenon_workbook::Workbook::open(bytes.to_vec()) else { return };
+    let hidden = book.sheet_named(&area.name).and_then(|sheet| book.hidden_rows(sheet).ok());
+    let is_read = |row: &&u32| area.rows.binary_search(row).is_ok();
+    let (count, name) = (hidden.iter().flatten().filter(is_read).count(), &area.name);
+    if count > 0 {
+        let message = Label::new(
+            format!("Also read the rows of \"{name}\" that are hidden or filtered out: {count}."),
+            format!("“{name}”里隐藏或被筛掉的 {count} 行也已读取。"),
+        );
+        context.note("table.hidden_rows", message);
+    }
+}
+
+fn note_hidden_sheets(workbook: &Workbook, path: &Path, context: &Context) {
+    let hidden = workbook.sheets_metadata().iter().filter(|it| it.visible == SheetVisible::Hidden);
+    let (names, file) = (Vec::from_iter(hidden.map(|it| &*it.name)).join(", "), path.display());
+    if !names.is_empty() {
+        let message = Label::new(
+            format!("Passed over the hidden sheets of \"{file}\": {names}."),
+            format!("没有读取“{file}”里隐藏的工作表：{names}。"),
+        );
+        context.note("table.hidden_sheets", message);
+    }
 }
 
 /// The tables of the workbook's other sheets, as long as `table` stands for the whole workbook.
@@ -188,6 +221,7 @@ impl<'b, 'c> Book<'b, 'c> {
         sheet.fill_merged(self.path, self.context)?;
         let (mut grid, mut builder) = (Grid::new(self.path), RowBuilder::default());
         let left = sheet.values.start().map_or(0, |(_, column)| column);
+        let total_rows = sheet.formulas.total_rows();
         let duration = Style::with_format(Some(DURATION_FORMAT.into()));
         for &row in &rows {
             self.context.checkpoint()?;
@@ -200,7 +234,7 @@ impl<'b, 'c> Book<'b, 'c> {
                     cell => builder.push_styled(cell, style),
                 };
             }
-            let is_total = sheet.formulas.total_rows.contains(&row);
+            let is_total = total_rows.contains(&row);
             grid.add(builder.finish(if is_total { RowKind::Total } else { RowKind::Data }))?;
         }
         let (table, columns) = grid.into_table_under(0..depth)?;
@@ -258,7 +292,7 @@ fn table_rows(sheet: &Sheet, header: Header) -> (Vec<u32>, usize) {
 /// A header is as high as a name in it that is merged downwards, beside names merged across.
 fn with_merged_rows(header: Range<usize>, rows: &[u32], sheet: &Sheet) -> Range<usize> {
     const MAX_HEIGHT: u32 = 4;
-    let lowest = rows[header.end - 1];
+    let Some(&lowest) = rows[header.clone()].last() else { return header };
     let across =
         |top: u32| sheet.merged.iter().any(|it| it.start.0 == top && it.end.1 > it.start.1);
     let names = sheet.merged.iter().filter(|area| {
@@ -309,7 +343,11 @@ fn cell(data: &Data, style: &Style) -> Cell {
 /// A date; or, as text, a time of day or a duration.
 fn moment(serial: &ExcelDateTime, style: &Style) -> Cell {
     let days = serial.as_f64();
-    if serial.is_duration() || days < 1.0 {
+    // `h:mm` shows 30 hours as 6:00, but they are no day in January 1900.
+    let is_clock = |format: &str| !format.contains(['y', 'd', 'Y', 'D']);
+    let is_hours =
+        days < 366.0 && style.format.as_deref().is_some_and(|it| it.contains(':') && is_clock(it));
+    if serial.is_duration() || days < 1.0 || is_hours {
         let seconds = days * SECONDS_A_DAY;
         let has_fraction = style.format.as_ref().is_some_and(|format| format.contains("s.0"));
         return duration_text(if has_fraction { seconds } else { seconds.round() }).as_str().into();

@@ -1,8 +1,5 @@
 //! Between a number's text and Excel's code for its format.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use tenon_engine::duration_seconds;
 
 use super::normalize;
@@ -45,27 +42,4 @@ pub fn format_like(text: &str, amount: f64) -> Option<String> {
     };
     let point = if decimals > 0 { "." } else { "" };
     Some(format!("{prefix}{whole}{point}{}{suffix}", "0".repeat(decimals)))
-}
-
-/// The currency that a format shows, such as `€` for `#,##0.00 [$€-407]`.
-pub fn currency_in(format: &str) -> Option<String> {
-    // The first alternative takes what only looks like one: a locale, or a space as wide as a sign.
-    static CURRENCY: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r#"\[\$-|_.|\[\$([^\]-]+)|([A-Z]{0,3}[\p{Sc}元])|"\s*([A-Z]{3})\s*""#;
-        Regex::new(pattern).expect("the pattern is valid")
-    });
-    let mut signs = CURRENCY.captures_iter(format);
-    signs.find_map(|parts| parts.iter().skip(1).flatten().next().map(|it| currency(it.as_str())))
-}
-
-/// One name for each of the currencies that have several.
-pub fn currency(sign: &str) -> String {
-    match sign.trim() {
-        "￥" | "元" | "CNY" | "RMB" | "CN¥" => "¥",
-        "USD" | "US$" => "$",
-        "EUR" => "€",
-        "GBP" => "£",
-        other => other,
-    }
-    .to_owned()
 }

@@ -1,42 +1,24 @@
 //! Reads text as numbers and dates. `1.234` and `01/02/2024` each have two readings, so a column
 //! is read as a whole, and a doubt that remains is an error only if it changes the result.
 
+mod currency;
 mod looks;
 mod moment;
 mod number;
 
 use std::borrow::Cow;
 
-use pinyin::ToPinyin;
 use tenon_engine::{Cell, Fault, Notation, Table};
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
-pub use self::looks::{DURATION_FORMAT, currency, currency_in, format_like};
+pub use self::currency::{currency_named, names_currency, names_money};
+pub use self::looks::{DURATION_FORMAT, format_like};
 pub use self::moment::Moment;
 pub use self::number::{Number, Unit, as_shown, is_code, sum, with_commas};
 
 /// Text as it is compared: without surrounding space, letter case or full-width forms.
 pub fn fold(text: &str) -> String {
     normalize(text).to_lowercase()
-}
-
-/// What text is sorted by, in natural order: `é` is `e`, and Chinese follows other scripts in the
-/// order of its pinyin.
-pub fn sort_key(text: &str) -> String {
-    let folded = fold(text);
-    if folded.is_ascii() {
-        return folded;
-    }
-    let mut key = String::new();
-    for character in folded.nfd().filter(|&character| !is_combining_mark(character)) {
-        if let Some(syllable) = character.to_pinyin() {
-            key.push(char::MAX);
-            key.push_str(syllable.with_tone_num_end());
-        }
-        key.push(character);
-    }
-    key
 }
 
 fn normalize(text: &str) -> Cow<'_, str> {
@@ -119,7 +101,7 @@ impl<T: Spelled> Parsed<T> {
     pub fn strictly(table: &Table, place: usize) -> Result<Vec<Option<T>>, Fault> {
         let values = Self::of(table, place).certain()?;
         let is_stray = |&row: &usize| {
-            values[row].is_none() && !is_gap(&table.rows[row][place]) && !table.rows[row].is_total()
+            values[row].is_none() && !is_gap(&table.rows[row][place]) && table.rows[row].is_data()
         };
         let Some(row) = (0..values.len()).find(is_stray) else { return Ok(values) };
         let message = format!("{} is no {}", cite(table, row, place), T::NOUN);

@@ -24,6 +24,10 @@ impl Moment {
         self.offset.is_none() && !self.assumes_century
     }
 
+    pub fn has_offset(&self) -> bool {
+        self.offset.is_some()
+    }
+
     pub fn order(&self, other: &Self) -> Ordering {
         self.instant().cmp(&other.instant())
     }

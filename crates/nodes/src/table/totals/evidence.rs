@@ -15,15 +15,23 @@ pub enum Word {
     /// As in `Grand total:`.
     Alone,
     Average,
+    /// As in `Minimum` or `Count`.
+    Statistic,
 }
 
 const TOTAL: &str = r"(?-u:\b)(?:(?:sub-?|grand )?total[se]?|sum|summe|gesamt(?:summe)?|totaal|suma|somme|overall)(?-u:\b)|[合总總小共累]\s*[计計]|汇总|总和|总额|итого|всего|합계";
 
-static WITHIN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"{TOTAL}|(?-u:\b)(?:average|mean)(?-u:\b)|平均")));
+static WITHIN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(r"{TOTAL}|(?-u:\b)(?:average|mean)(?-u:\b)|平均|{ALL}|{STATISTIC}"))
+});
 static ALONE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^\W*(?:{TOTAL})\W*$")));
 static AVERAGE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\W*(?:average|mean|平均[值数分]?)\W*$"));
+
+/// A pivot table's margin. It is a total only if it adds up.
+const ALL: &str = r"^\W*(?:all|全部|全体)\W*$";
+const STATISTIC: &str = r"^\W*(?:m(?:in|ax)imum|min|max|highest|lowest|median|count|最[大小高低][值分]?|中位数|计数|人数)\W*$";
+static STATISTICS: LazyLock<Regex> = LazyLock::new(|| pattern(STATISTIC));
 
 fn pattern(source: &str) -> Regex {
     Regex::new(&format!("(?i){source}")).expect("the pattern is valid")
@@ -47,6 +55,7 @@ impl Word {
             None => Self::None,
             Some(text) if is_label(text) => Self::Alone,
             Some(text) if AVERAGE.is_match(text) => Self::Average,
+            Some(text) if STATISTICS.is_match(text) => Self::Statistic,
             Some(_) => Self::Within,
         }
     }
@@ -56,6 +65,7 @@ impl Word {
 pub struct Evidence {
     pub word: Word,
     pub is_last: bool,
+    pub follows_total: bool,
     /// Its empty cells in columns that the rows above it fill.
     pub blanks: usize,
     /// Its filled cells that are no numbers.
@@ -94,6 +104,12 @@ impl Evidence {
             (Word::Alone, _) if self.is_large && (self.is_last || self.blanks > 0) => {
                 RowKind::Unsure
             }
+            // Max and Min are also people, who may well have the highest or the lowest number.
+            (Word::Statistic, _) if adds_up && (self.follows_total || self.blanks > 0) => {
+                RowKind::Total
+            }
+            (Word::Statistic, _) if adds_up && self.texts == 1 => RowKind::Unsure,
+            (Word::Statistic, _) => RowKind::Data,
             (Word::Within | Word::Average, _) if adds_up => RowKind::Total,
             (Word::Within, _) if terms > 1 && strength > 3 => RowKind::Total,
             _ if !adds_up || terms < 2 => RowKind::Data,

@@ -3,6 +3,7 @@
 
 mod evidence;
 mod finder;
+mod remarks;
 
 use tenon_engine::{Cell, Context, Fault, Row, RowKind, Table, excerpt};
 use tenon_workflow::Label;
@@ -22,32 +23,41 @@ pub fn left_out(table: &Table, context: &Context) -> Result<Table, Fault> {
     Err(Fault::new("table.unsure_total", message, hint))
 }
 
-/// The table without the rows that are known to be totals.
+/// The table without the rows that are known to be totals or remarks.
 pub fn data(table: &Table, context: &Context) -> Table {
-    if !table.rows.iter().any(Row::is_total) {
+    if table.rows.iter().all(Row::is_data) {
         return table.clone();
     }
-    note_left_out(table.rows.iter().filter(|row| row.is_total()), context);
-    table.with_rows(table.rows.iter().filter(|row| !row.is_total()).cloned())
+    note_left_out(&table.rows, context);
+    table.with_rows(table.rows.iter().filter(|row| row.is_data()).cloned())
 }
 
-pub fn note_left_out<'r>(rows: impl Iterator<Item = &'r Row>, context: &Context) {
-    const NAMED: usize = 3;
-    let labels: Vec<_> = rows.map(label).collect();
-    let count = labels.len();
-    let mut named = labels[..count.min(NAMED)].join(", ");
-    if count > NAMED {
-        named.push_str(", …");
+/// Notes the totals and the remarks among `rows`.
+pub fn note_left_out(rows: &[Row], context: &Context) {
+    if let Some((count, named)) = named(rows, RowKind::Total) {
+        let english = match count {
+            1 => format!("Left out the total row ({named})."),
+            _ => format!("Left out {count} total rows ({named})."),
+        };
+        let chinese = format!("未计入 {count} 个合计行（{named}）。");
+        context.note("table.total_row", Label::new(english, chinese));
     }
-    let english = match count {
-        0 => return,
-        1 => format!("Left out the total row ({named})."),
-        _ => format!("Left out {count} total rows ({named})."),
-    };
-    context.note(
-        "table.total_row",
-        Label::new(english, format!("未计入 {count} 个合计行（{named}）。")),
-    );
+    if let Some((_, named)) = named(rows, RowKind::Remark) {
+        let message = Label::new(
+            format!("Left out notes under the table, or repeated headers ({named})."),
+            format!("未计入表格下方的备注或重复的表头（{named}）。"),
+        );
+        context.note("table.remark_row", message);
+    }
+}
+
+/// How many rows are of that kind, and the labels of the first.
+fn named(rows: &[Row], kind: RowKind) -> Option<(usize, String)> {
+    const NAMED: usize = 3;
+    let found: Vec<_> = rows.iter().filter(|row| row.kind() == kind).collect();
+    let labels = found.iter().take(NAMED).map(|row| label(row));
+    let labels: Vec<_> = labels.chain((found.len() > NAMED).then(|| "…".to_owned())).collect();
+    (!found.is_empty()).then(|| (found.len(), labels.join(", ")))
 }
 
 /// The table with its rows' kinds as `kind` gives them by place.

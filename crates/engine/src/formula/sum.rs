@@ -1,0 +1,42 @@
+//! `sum` of cells, which a loop's running total also comes to.
+
+use minijinja::value::{Kwargs, ValueKind};
+use minijinja::{Environment, Error, State, Value as Jinja, filters};
+
+use super::invalid;
+use super::operators::{from_number, number};
+use super::view::View;
+use crate::{Value, currency_in};
+
+pub fn register(environment: &mut Environment<'static>) {
+    environment.add_filter("sum", sum);
+}
+
+fn sum(
+    state: &State,
+    mut items: Jinja,
+    attribute: Option<&str>,
+    start: Option<Jinja>,
+    options: Kwargs,
+) -> Result<Jinja, Error> {
+    refuse_mixed_currencies(&items)?;
+    if matches!(items.kind(), ValueKind::Seq | ValueKind::Iterable) {
+        // A CSV file's numbers are text, and its empty cells add nothing.
+        let filled = items.try_iter()?.filter(|item| item.as_str() != Some(""));
+        let spelled = |item: Jinja| item.as_str().and(number(&item)).map_or(item, from_number);
+        items = filled.map(spelled).collect();
+    }
+    filters::sum(state, items, attribute, start, options)
+}
+
+fn refuse_mixed_currencies(items: &Jinja) -> Result<(), Error> {
+    let Some(View(Value::List(items))) = items.downcast_object_ref() else { return Ok(()) };
+    let mut money = items.iter().filter_map(|item| match item {
+        Value::Formatted(cell) => Some((currency_in(cell.style.format.as_deref()?)?, cell)),
+        _ => None,
+    });
+    let Some((currency, first)) = money.next() else { return Ok(()) };
+    let Some((_, other)) = money.find(|(other, _)| *other != currency) else { return Ok(()) };
+    let (first, other) = (first.text(), other.text());
+    Err(invalid(format!("the sum mixes currencies or units: \"{first}\", and \"{other}\"")))
+}
