@@ -36,6 +36,11 @@ as_root() {
     fi
 }
 
+is_installed() {
+    dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null |
+        grep -x installed >/dev/null
+}
+
 install_packages() {
     if ! has apt-get; then
         say "this is not Debian, so install the equivalents of these yourself: $*"
@@ -43,10 +48,7 @@ install_packages() {
     fi
     local package missing=()
     for package in "$@"; do
-        if ! dpkg-query --show --showformat '${db:Status-Status}\n' "$package" 2>/dev/null |
-            grep -x installed >/dev/null; then
-            missing+=("$package")
-        fi
+        is_installed "$package" || missing+=("$package")
     done
     if [ ${#missing[@]} -gt 0 ]; then
         say "installing ${missing[*]}"
@@ -55,6 +57,21 @@ install_packages() {
         as_root env DEBIAN_FRONTEND=noninteractive \
             apt-get install -qq --yes --no-install-recommends "${missing[@]}"
     fi
+}
+
+# The tests start their own Dovecot on loopback. Debian also starts one as a service, which would
+# open ports to the network, so that one is held to the protocols that it had before: usually none.
+install_mail_server() {
+    if has apt-get && ! { is_installed dovecot-imapd && is_installed dovecot-submissiond; }; then
+        local protocols=""
+        if is_installed dovecot-core; then
+            protocols=$(as_root doveconf -h protocols)
+        fi
+        as_root mkdir -p /etc/dovecot
+        printf '%s\n' "# Added by Tenon's scripts/setup.sh, so that no new port is opened." \
+            "protocols = $protocols" | as_root tee --append /etc/dovecot/local.conf >/dev/null
+    fi
+    install_packages dovecot-imapd dovecot-submissiond
 }
 
 rust_suits() {
@@ -132,6 +149,7 @@ esac
 install_rust
 if [ "${1:-}" = --tests ]; then
     install_rust_checks
+    install_mail_server
 fi
 install_node
 install_ui_packages

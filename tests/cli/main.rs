@@ -19,6 +19,8 @@ mod hand_made;
 mod history;
 mod large_files;
 mod limits;
+mod mail;
+mod mail_to_ledger;
 mod memory;
 mod plans;
 mod planted_secret;

@@ -79,7 +79,8 @@ async fn a_preview_lists_mail_commands_and_posts_and_performs_only_a_granted_get
         json!([
             { "kind": "request", "method": "POST", "address": site.url("/out"), "body": "42" },
             { "kind": "request", "method": "POST", "address": site.url("/hook"), "body": hello },
-            { "kind": "mail", "to": ["a@example.com"], "subject": "周报" },
+            { "kind": "mail", "to": ["a@example.com"], "subject": "周报", "body": "Hi",
+              "attachments": [], "is_draft": false },
             { "kind": "command", "program": "/bin/sh", "arguments": ["-c", ": > ran"] },
         ])
     );

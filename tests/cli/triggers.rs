@@ -14,19 +14,19 @@ use tokio::time::{sleep, timeout};
 /// Turns a test that would wait forever into one that fails.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-struct Server {
+pub struct Server {
     process: Child,
     log: Lines<BufReader<ChildStderr>>,
 }
 
 impl Server {
-    fn start(desk: &Desk) -> Self {
+    pub fn start(desk: &Desk) -> Self {
         let mut process = desk.command(&["serve"]).spawn().unwrap();
         Self { log: BufReader::new(process.stderr.take().unwrap()).lines(), process }
     }
 
     /// Waits for the next line with `part`. No run may end before it.
-    async fn says(&mut self, part: &str) -> String {
+    pub async fn says(&mut self, part: &str) -> String {
         loop {
             let line = timeout(PATIENCE, self.log.next_line()).await.expect(part);
             let line = line.unwrap().expect(part);
@@ -37,7 +37,7 @@ impl Server {
         }
     }
 
-    async fn stop(mut self, signal: &str) {
+    pub async fn stop(mut self, signal: &str) {
         let kill = format!("kill -{signal} {}", self.process.id().unwrap());
         assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
         self.says("Stopped").await;
@@ -45,26 +45,26 @@ impl Server {
     }
 }
 
-fn node(id: &str, node: &str, arguments: Json) -> Json {
+pub fn node(id: &str, node: &str, arguments: Json) -> Json {
     json!({ "id": id, "kind": "node", "node": node, "arguments": arguments })
 }
 
-fn note(text: Json) -> Json {
+pub fn note(text: Json) -> Json {
     node("note", "file.append", json!({ "text": text, "path": "log/runs.txt" }))
 }
 
-fn notes(desk: &Desk) -> Vec<String> {
+pub fn notes(desk: &Desk) -> Vec<String> {
     desk.read("log/runs.txt").lines().map(str::to_owned).collect()
 }
 
-async fn import(desk: &Desk, mut plan: Json) -> String {
+pub async fn import(desk: &Desk, mut plan: Json) -> String {
     plan["name"] = json!("Chore");
     desk.write("plan.json", plan.to_string());
     desk.tenon(&["compile", "plan.json", "--out", "w.json"]).await.exits(0);
     desk.tenon(&["trigger", "import", "w.json", "--json"]).await.exits(0).text("/definition_id")
 }
 
-async fn arm(desk: &Desk, id: &str) -> Json {
+pub async fn arm(desk: &Desk, id: &str) -> Json {
     desk.tenon(&["trigger", "arm", id, "--yes", "--json"]).await.exits(0).json()
 }
 

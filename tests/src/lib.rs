@@ -5,6 +5,7 @@
 
 pub mod chores;
 mod desk;
+pub mod dovecot;
 pub mod site;
 
 pub use desk::{API_KEY, DeadEndpoint, Desk, Ran, binary};

@@ -6,6 +6,7 @@ mod accessibility;
 mod editing;
 mod journeys;
 mod library;
+mod mail;
 mod results;
 mod running;
 mod shell;

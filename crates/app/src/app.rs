@@ -43,6 +43,7 @@ pub struct App {
     pub(crate) approvals: Approvals,
     pub(crate) pulls: Jobs<String>,
     pub(crate) runs: Jobs<RunId>,
+    pub(crate) sign_ins: Jobs<()>,
     pub(crate) journals: Journals,
     pub(crate) last_preview: LastPreview,
     pub(crate) newest_run: NewestRun,
@@ -73,6 +74,7 @@ impl App {
             approvals: Approvals::default(),
             pulls: Jobs::new(),
             runs: Jobs::new(),
+            sign_ins: Jobs::new(),
             journals: Journals::new(environment.home.join("journal")),
             last_preview: LastPreview::default(),
             newest_run: NewestRun::default(),
@@ -89,6 +91,7 @@ impl App {
         self.chats.cancel_all();
         self.pulls.cancel_all();
         self.runs.cancel_all();
+        self.sign_ins.cancel_all();
     }
 
     /// Cancels all work and gives it a moment to note that. No conversation is lost without it.

@@ -11,6 +11,7 @@ use tenon_builder::Move;
 use tenon_engine::{Change, Undone};
 use tenon_export::Export;
 use tenon_local::ModelInfo;
+use tenon_mail::{Account, Provider};
 use tenon_store::{
     Chat, ChatId, ConversationId, ConversationSummary, DefinitionId, DefinitionSummary, Order,
     Product, RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary,
@@ -22,6 +23,7 @@ use tenon_workflow::{Language, Pointer};
 use crate::collection::{Dependents, VersionChanges};
 use crate::editing::{self, DraftView};
 use crate::exports::ExportFormat;
+use crate::mailboxes::{ConnectedMailbox, MailSetup};
 use crate::models::ModelsFolder;
 use crate::outputs::StepOutputs;
 use crate::samples::ExampleRequest;
@@ -92,6 +94,17 @@ commands! {
     /// Puts a secret that workflows can name in the keychain. No command gives it back.
     set_secret(name: String, value: ApiKey) -> ();
     remove_secret(name: String) -> ();
+
+    /// The servers of common mail providers.
+    mail_providers() -> Vec<Provider>;
+    /// A workflow that names no mailbox uses the first.
+    mailboxes() -> Vec<Account>;
+    /// Logs in, and only if that works keeps the mailbox, with its password in the keychain.
+    connect_mailbox(setup: MailSetup) -> ConnectedMailbox;
+    /// Makes a `connect_mailbox` that waits for the browser fail with `mail.cancelled`.
+    cancel_mail_sign_in() -> ();
+    /// Forgets the mailbox and its password. Ask first.
+    remove_mailbox(address: String) -> ();
 
     /// The embedded models.
     models() -> Vec<ModelInfo>;

@@ -7,6 +7,7 @@ use tenon_builder::BuildError;
 use tenon_engine::Fault;
 use tenon_llm::ModelError;
 use tenon_local::LibraryError;
+use tenon_mail::MailError;
 use tenon_store::StoreError;
 use tenon_teams::TeamError;
 use tenon_workflow::{Problem, Problems};
@@ -78,7 +79,7 @@ macro_rules! from_coded {
     )*};
 }
 
-from_coded!(BuildError, LibraryError, ModelError, StoreError, TeamError);
+from_coded!(BuildError, LibraryError, MailError, ModelError, StoreError, TeamError);
 
 impl From<Fault> for AppError {
     fn from(fault: Fault) -> Self {

@@ -41,6 +41,10 @@ pub enum Event {
         name: String,
         progress: PullProgress,
     },
+    /// The page that the user has to open, for `connect_mailbox` to go on.
+    MailSignIn {
+        url: String,
+    },
     /// Gives the id that `cancel_run` takes.
     RunStarted {
         run: RunId,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use tenon_engine::{Called, Checkpoint, Grant, Inputs};
+use tenon_engine::{Called, Checkpoint, Grant, Inputs, MailboxUse};
 use tenon_workflow::{Canvas, Workflow};
 use ts_rs::TS;
 
@@ -91,7 +91,13 @@ impl App {
             Some(ModelChoice::Endpoint(endpoint)) => Some(endpoint.service().address().to_owned()),
             _ => None,
         };
-        let permissions = permissions(&run.grant, model_host.as_deref());
+        // What is shown and allowed is the mailbox that "the first" stands for now.
+        let mut grant = Grant { mailboxes: Default::default(), ..run.grant.clone() };
+        for MailboxUse { account, action } in &run.grant.mailboxes {
+            let account = self.mail_account(Some(account)).await?.address;
+            grant.mailboxes.insert(MailboxUse { account, action: *action });
+        }
+        let permissions = permissions(&grant, model_host.as_deref());
         let text = |workflow: &Workflow| {
             // A new name, such as a template's in another language, is no new version.
             let workflow = Workflow { name: String::new(), ..workflow.clone() };
@@ -101,12 +107,12 @@ impl App {
         // A program works on the folder that it runs in, and a run in Tenon's own may change that.
         let folder_counts = !run.grant.commands.is_empty() || run.grant.closed.is_none();
         let folder = folder_counts.then(|| run.folder.to_string_lossy());
-        let whole = json!([text(&run.workflow), called, run.grant, model_host, folder]);
+        let whole = json!([text(&run.workflow), called, grant, model_host, folder]);
         let fingerprint = format!("{:x}", Sha256::digest(whole.to_string()));
         Ok(Review {
             granted: permissions.is_empty() || self.store.is_granted(&fingerprint).await?,
             preview_needs_grant: run.grant.preview_sends_data(),
-            grant: run.grant.clone(),
+            grant,
             permissions,
             fingerprint,
         })

@@ -1,4 +1,5 @@
-//! What a run gets from the app: secrets, the model, MCP servers, other workflows and the desktop.
+//! What a run gets from the app: secrets, mailboxes, the model, MCP servers, other workflows and
+//! the desktop.
 
 use std::sync::Arc;
 
@@ -6,6 +7,7 @@ use async_trait::async_trait;
 use secrecy::SecretString;
 use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall};
 use tenon_llm::{Message, Model, Provider, Request, Stop, json_in};
+use tenon_mail::{Account, Login};
 use tenon_workflow::Workflow;
 use tokio::sync::{mpsc, oneshot};
 
@@ -20,6 +22,8 @@ type Answer<T> = oneshot::Sender<Result<T, AppError>>;
 /// A run has threads of its own and can't borrow the app, so it asks for these.
 enum Need {
     Secret(String, Answer<SecretString>),
+    MailAccount(Option<String>, Answer<Account>),
+    MailLogin(Box<Account>, Answer<Login>),
     Model(Answer<Arc<dyn Model>>),
     McpServer(String, Answer<Server>),
 }
@@ -43,6 +47,12 @@ impl App {
                 // A step that was stopped waits for no answer.
                 match need {
                     Need::Secret(name, answer) => drop(answer.send(self.secret(&name).await)),
+                    Need::MailAccount(address, answer) => {
+                        drop(answer.send(self.mail_account(address.as_deref()).await));
+                    }
+                    Need::MailLogin(account, answer) => {
+                        drop(answer.send(self.mail_login(&account).await));
+                    }
                     Need::Model(answer) => drop(answer.send(self.default_model().await)),
                     Need::McpServer(name, answer) => {
                         drop(answer.send(self.mcp_server(&name).await));
@@ -88,6 +98,15 @@ impl Host for RunHost {
 
     async fn secret(&self, name: &str) -> Result<SecretString, Fault> {
         self.get(|answer| Need::Secret(name.to_owned(), answer)).await.map_err(fault)
+    }
+
+    async fn mail_account(&self, address: Option<&str>) -> Result<Account, Fault> {
+        let address = address.map(str::to_owned);
+        self.get(|answer| Need::MailAccount(address, answer)).await.map_err(fault)
+    }
+
+    async fn mail_login(&self, account: &Account) -> Result<Login, Fault> {
+        self.get(|answer| Need::MailLogin(account.clone().into(), answer)).await.map_err(fault)
     }
 
     async fn ask(&self, question: Question) -> Result<String, Fault> {

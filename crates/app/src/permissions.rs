@@ -1,7 +1,7 @@
 //! A grant in plain words.
 
 use serde::Serialize;
-use tenon_engine::{Area, CommandLine, Grant, SecretUse, ToolUse};
+use tenon_engine::{Area, CommandLine, Grant, MailAction, MailboxUse, SecretUse, ToolUse};
 use tenon_workflow::Label;
 use ts_rs::TS;
 
@@ -59,6 +59,24 @@ pub(crate) fn permissions(grant: &Grant, model_host: Option<&str>) -> Vec<Permis
             format!("Send mail through {server}"),
             format!("通过 {server} 发送邮件"),
         );
+    }
+    for MailboxUse { account, action } in &grant.mailboxes {
+        let (en, zh) = match action {
+            MailAction::Read => {
+                (format!("Read the mail of {account}"), format!("读取 {account} 的邮件"))
+            }
+            MailAction::Change => (
+                format!("Mark and move the mail of {account}"),
+                format!("标记和移动 {account} 的邮件"),
+            ),
+            MailAction::Draft => {
+                (format!("Add drafts to {account}"), format!("往 {account} 的草稿箱添加草稿"))
+            }
+            MailAction::Send => {
+                (format!("Send mail from {account}"), format!("用 {account} 发送邮件"))
+            }
+        };
+        add(Message, *action != MailAction::Read, en, zh);
     }
     for name in &grant.webhooks {
         let en = format!("Post messages to the address in your secret \"{name}\"");

@@ -70,7 +70,7 @@ pub enum Command {
     Grant(crate::granting::Grant),
     /// Forget what you have allowed, so that every workflow asks again
     Revoke,
-    /// Workflows that start by themselves: on a schedule, for a new file or by a webhook
+    /// Workflows that start by themselves: on a schedule, for a new file or email, or by a webhook
     #[command(subcommand)]
     Trigger(Triggers),
     /// Keep the armed triggers working, with no window
@@ -104,6 +104,9 @@ pub enum Command {
     /// The passwords and tokens that workflows name
     #[command(subcommand)]
     Secrets(Secrets),
+    /// The mailboxes that workflows read and send from
+    #[command(subcommand)]
+    Mail(crate::mail::Mail),
     /// Serve another assistant over MCP, on stdin and stdout
     Mcp {
         #[command(subcommand)]

@@ -2,7 +2,9 @@
 
 use indicatif::DecimalBytes;
 use tenon_app::command_line;
-use tenon_engine::{Change, ChangeKind, CommandLine, Left, LeftBecause, Note, Undone, Withheld};
+use tenon_engine::{
+    Change, ChangeKind, CommandLine, Left, LeftBecause, MailChange, Note, Undone, Withheld,
+};
 use tenon_workflow::Language;
 
 use crate::terminal::pick;
@@ -63,9 +65,28 @@ pub fn withheld(deeds: &[Withheld], language: Language) -> Vec<String> {
             format!("Would send {method} {address} {body}"),
             format!("将发送 {method} {address} {body}"),
         ),
-        Withheld::Mail { to, subject } => {
+        Withheld::Mail { to, subject, is_draft: false, .. } => {
             let to = to.join(", ");
             say(format!("Would mail \"{subject}\" to {to}"), format!("将给 {to} 发邮件“{subject}”"))
+        }
+        Withheld::Mail { to, subject, is_draft: true, .. } => {
+            let to = to.join(", ");
+            say(
+                format!("Would draft \"{subject}\" to {to}"),
+                format!("将起草给 {to} 的邮件“{subject}”"),
+            )
+        }
+        Withheld::MailChange { subject, change } => {
+            let (en, zh) = match change {
+                MailChange::Read => ("mark as read".to_owned(), "标为已读".to_owned()),
+                MailChange::Unread => ("mark as unread".to_owned(), "标为未读".to_owned()),
+                MailChange::Flag => ("flag".to_owned(), "加上星标".to_owned()),
+                MailChange::Unflag => ("unflag".to_owned(), "取消星标".to_owned()),
+                MailChange::Move { folder } => {
+                    (format!("move to {folder}"), format!("移到 {folder}"))
+                }
+            };
+            say(format!("Would {en}: \"{subject}\""), format!("将把邮件“{subject}”{zh}"))
         }
         Withheld::Command { program, arguments } => {
             let line = command_line(&CommandLine { program, arguments });
@@ -80,7 +101,17 @@ pub fn withheld(deeds: &[Withheld], language: Language) -> Vec<String> {
         }
         Withheld::More => "…".to_owned(),
     };
-    shortened(deeds.iter().map(line), language)
+    let heads = shortened(deeds.iter().map(line), language).into_iter();
+    let details = deeds.iter().take(LISTED).map(|deed| mail_content(deed, language));
+    let details = details.chain([Vec::new()]);
+    heads.zip(details).flat_map(|(head, details)| [head].into_iter().chain(details)).collect()
+}
+
+fn mail_content(deed: &Withheld, language: Language) -> Vec<String> {
+    let Withheld::Mail { body, attachments, .. } = deed else { return Vec::new() };
+    let attached = pick(language, "Attached: ", "附件：");
+    let attachments = attachments.iter().map(|name| format!("  {attached}{name}"));
+    body.lines().map(|line| format!("  > {line}")).chain(attachments).collect()
 }
 
 pub fn undone(Undone { restored, left }: &Undone, language: Language) -> Vec<String> {

@@ -12,6 +12,7 @@ mod exporting;
 mod gates;
 mod granting;
 mod history;
+mod mail;
 mod mcp;
 mod memory;
 mod models;
@@ -124,6 +125,7 @@ impl Cli {
             Some(Command::Skills) => self.skills().await,
             Some(Command::Models(models)) => self.models(models).await,
             Some(Command::Secrets(secrets)) => self.secrets(secrets).await,
+            Some(Command::Mail(mail)) => self.mail(mail).await,
             Some(Command::Mcp { command }) => self.mcp(command).await,
             Some(Command::Completions { shell }) => Ok(completions(shell)),
         }

@@ -59,6 +59,10 @@ impl Progress {
             Event::ChatActivity { .. } | Event::ChatState { .. } | Event::ChatApproval { .. } => {
                 crate::chatting::hear(&self.terminal, &self.asked, event);
             }
+            Event::MailSignIn { url } => {
+                let request = self.terminal.pick("Sign in on this page:", "请打开此页面登录：");
+                self.terminal.say([request, &url]);
+            }
             Event::Pull { name, progress } => self.pull(&name, progress),
             Event::RunProgress { progress, .. } if progress.running => {
                 let seen = self.seen();

@@ -104,8 +104,8 @@ impl Cli {
     ) -> Result<(RunInputs, Review), AppError> {
         let workflow = self.app.check(source.clone()).await?;
         self.terminal.speak_like(&workflow.name);
-        let open: Vec<_> =
-            workflow.inputs.iter().filter(|f| !inputs.contains_key(&f.name)).collect();
+        let asked = workflow.inputs.iter().filter(|f| f.name != tenon_workflow::NEW_MAIL);
+        let open: Vec<_> = asked.filter(|f| !inputs.contains_key(&f.name)).collect();
         if !yes && open.iter().any(|field| field.is_required()) {
             for field in open {
                 let Some(value) = self.ask_for(field).await else {

@@ -16,7 +16,9 @@ impl Cli {
     pub async fn secrets(&self, command: Secrets) -> Result<Outcome, AppError> {
         let (name, is_stored, said) = match command {
             Secrets::Set { name } => {
-                self.app.set_secret(name.clone(), self.read_value()?.into()).await?;
+                let value =
+                    self.read_secret(self.terminal.pick("Paste the value:", "请粘贴密钥："))?;
+                self.app.set_secret(name.clone(), value.into()).await?;
                 (name, true, self.terminal.pick("is stored.", "已保存。"))
             }
             Secrets::Remove { name } => {
@@ -27,10 +29,10 @@ impl Cli {
         Ok(Outcome::done(json!({ "name": name, "stored": is_stored }), [format!("{name} {said}")]))
     }
 
-    fn read_value(&self) -> Result<String, AppError> {
+    pub fn read_secret(&self, prompt: &str) -> Result<String, AppError> {
         let mut value = String::new();
         let read = if stdin().is_terminal() {
-            self.terminal.say([self.terminal.pick("Paste the value:", "请粘贴密钥：")]);
+            self.terminal.say([prompt]);
             Term::stderr().read_secure_line().map(|line| {
                 value = line;
                 value.len()

@@ -15,14 +15,16 @@ mod value;
 
 pub use effects::{
     Address, Change, ChangeKind, Clash, Credential, Effects, Entry, Exit, Files, Host, HttpRequest,
-    HttpResponse, MailSecurity, MailServer, Mask, Overlay, Pipes, Process, Question, ToolAnswer,
-    ToolCall, Withheld, web_address,
+    HttpResponse, Mask, Overlay, Pipes, Process, Question, ToolAnswer, ToolCall, Withheld,
+    web_address,
 };
 pub use effects::{Bot, TextEncoding, Utility};
+pub use effects::{MailChange, MailReader, MailRelay, Outgoing};
 pub use fault::{Fault, excerpt};
 pub use file_name::{path_text, split_extension, text_path};
 pub use formula::{Compiled, escape_for_url};
 pub use grant::{Area, Called, CommandLine, Grant, SecretUse, ToolUse};
+pub use grant::{MailAction, MailboxUse};
 pub use journal::{Journal, Journals, Left, LeftBecause, Traces, UNDO_TIME, UndoState, Undone};
 pub use node::{
     About, Column, Context, FieldType, Fields, Node, Registry, SourceFile, SourceFolder,

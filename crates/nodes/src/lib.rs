@@ -13,6 +13,7 @@ mod file;
 mod help;
 mod html;
 mod image;
+mod mail;
 mod plain;
 mod system;
 mod table;
@@ -27,7 +28,6 @@ use tenon_workflow::Type;
 
 use self::file::kind::Kind;
 pub use self::image::showing::{drawing_as_png, small_png};
-pub use self::web::mail_connection;
 
 /// Every node that Tenon comes with.
 pub fn registry() -> Registry {
@@ -40,6 +40,7 @@ pub fn registry() -> Registry {
     data::register(&mut registry);
     document::register(&mut registry);
     web::register(&mut registry);
+    mail::register(&mut registry);
     ai::register(&mut registry);
     system::register(&mut registry);
     registry

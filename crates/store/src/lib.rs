@@ -14,6 +14,7 @@ mod facts;
 mod grants;
 mod history;
 mod id;
+mod mailboxes;
 mod orders;
 mod private;
 mod runs;

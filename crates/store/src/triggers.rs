@@ -16,6 +16,7 @@ pub struct Arming<'a> {
     /// A webhook's port, and the digest of its token.
     pub webhook: Option<(u16, Vec<u8>)>,
     pub known_files: &'a [KnownFile],
+    pub last_mail: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, FromRow)]
@@ -38,6 +39,8 @@ pub struct ArmedTrigger {
     pub failure: Option<Json>,
     /// Why it can't fire.
     pub obstacle: Option<Json>,
+    /// For a mail trigger, the id of the newest email that has been dealt with.
+    pub last_mail: Option<String>,
 }
 
 impl Store {
@@ -51,8 +54,9 @@ impl Store {
         earlier.execute(&mut *tx).await.or_fail(self)?;
         query(
             "INSERT INTO triggers
-                 (definition_id, version, folder, inputs, port, token_digest, armed_at, served_until)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
+                 (definition_id, version, folder, inputs, port, token_digest, armed_at, served_until,
+                  last_mail)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8)",
         )
         .bind(id)
         .bind(version)
@@ -61,6 +65,7 @@ impl Store {
         .bind(port)
         .bind(digest)
         .bind(column::now())
+        .bind(arming.last_mail)
         .execute(&mut *tx)
         .await
         .or_fail(self)?;
@@ -110,7 +115,8 @@ impl Store {
         let saved = query(
             "UPDATE triggers
              SET served_until = ?, is_running = ?,
-                 last_run = (SELECT id FROM runs WHERE id = ?), failure = ?, obstacle = ?
+                 last_run = (SELECT id FROM runs WHERE id = ?), failure = ?, obstacle = ?,
+                 last_mail = ?
              WHERE definition_id = ? AND armed_at = ?",
         )
         .bind(&armed.served_until)
@@ -118,6 +124,7 @@ impl Store {
         .bind(armed.last_run)
         .bind(armed.failure.as_ref().map(column::json).transpose()?)
         .bind(armed.obstacle.as_ref().map(column::json).transpose()?)
+        .bind(&armed.last_mail)
         .bind(armed.definition_id)
         .bind(&armed.armed_at)
         .execute(&mut *tx)

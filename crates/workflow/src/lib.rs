@@ -39,7 +39,9 @@ pub use tree::{
     Block, Branch, END, Origin, Param, Params, Policy, Redirection, Reference, START, Step,
     StepKind, Workflow, output,
 };
-pub use trigger::{NEW_FILE, Schedule, Trigger, WatchedFolder, file_kinds};
+pub use trigger::{
+    NEW_FILE, NEW_MAIL, Schedule, Trigger, WatchedFolder, WatchedMailbox, file_kinds,
+};
 pub use types::Type;
 pub use validate::{
     MAX_DEPTH, MAX_LANES, MAX_PASSES, MAX_STEPS, condition_field, is_step_id, validate, visible_to,

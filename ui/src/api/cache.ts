@@ -29,6 +29,7 @@ const OVERVIEWS: Name[] = [
   "runs",
   "triggers",
   "secrets",
+  "mailboxes",
   "facts",
   "chats",
   "chat",
@@ -147,6 +148,7 @@ export function absorb(event: AppEvent) {
       void refresh("chat");
       void refresh("waiting_chats");
       break;
+    case "mail_sign_in":
     case "run_progress":
       break;
   }

@@ -28,6 +28,7 @@ const WINDOW_HINTS = new Map([
   ["store.unavailable", "Check that the disk has room and that you may write there."],
   ["chat.bad_searxng", "Start it with https:// or http://, in Settings."],
   ["fact.not_found", "It has been forgotten already."],
+  ["mail.not_connected", "Connect it under Mailboxes in Settings."],
   ["secret.pasted", "Save it under Secrets in Settings, and write its name in its place."],
   ["secret.not_found", "Save it under Secrets in Settings."],
 ]);

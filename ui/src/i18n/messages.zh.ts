@@ -350,6 +350,14 @@ export const MESSAGES: Record<string, string> = {
   '"{}" is no mail address': "“{0}”不是邮箱地址",
   "the password would travel to {host} unencrypted": "密码会以明文发往 {0}",
   "{host} didn't take the mail: {error}": "{0} 没有接收这封邮件：{1?}",
+  '"{0}" is no mail server': "“{0}”不是有效的邮件服务器",
+  "the connection to {host} failed: {cause}": "与 {0} 的连接失败：{1?}",
+  "{host} refused the login: {cause}": "{0} 拒绝了登录：{1?}",
+  "{host} refused the request: {cause}": "{0} 拒绝了这个操作：{1?}",
+  'the mailbox has no folder "{name}"': "邮箱里没有“{0}”这个文件夹",
+  "the mailbox {address} is not connected": "还没有连接邮箱 {0}",
+  "no mailbox is connected": "还没有连接邮箱",
+  "signing in failed: {0}": "没有登录成功：{0?}",
   "the attachments are over the limit of {MAX_ATTACHED_MEGABYTES} MB": "附件超过了 {0} MB 的上限",
 
   // Exports

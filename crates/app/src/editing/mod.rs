@@ -89,8 +89,10 @@ impl App {
         self.refuse_secrets(&edit).await?;
         let folder = self.environment.default_folder.clone();
         self.with_draft(draft, move |mut draft| {
+            let before = draft.workflow.trigger.clone();
             let focus = draft.apply(edit)?;
             draft.unify_watched_folder(&folder);
+            draft.workflow.follow_mail_trigger(before, draft.catalog);
             Ok(draft.into_view(focus))
         })
         .await

@@ -52,17 +52,27 @@ impl App {
         }
         let source = Source::Definition { id, version: Some(version) };
         let (mut known_files, mut token, mut webhook) = (Vec::new(), None, None);
+        let mut last_mail = None;
         match trigger_of(&self.open_workflow(source).await?.workflow)? {
             Trigger::Schedule(_) => {}
             Trigger::Folder(watched) => known_files = self.files_in(&folder, watched).await?,
+            Trigger::Mail(watched) => {
+                last_mail = Some(self.newest_mail(watched).await?.to_string())
+            }
             Trigger::Webhook {} => {
                 let digest = TokenDigest::of(token.insert(new_token()?).as_str());
                 webhook = Some((self.port_for(id, port, &digest).await?, digest.0));
             }
         }
         let (definition, inputs) = (Registered { id, version }, &Json::from(inputs));
-        let arming =
-            Arming { definition, folder: &folder, inputs, webhook, known_files: &known_files };
+        let arming = Arming {
+            definition,
+            folder: &folder,
+            inputs,
+            webhook,
+            known_files: &known_files,
+            last_mail,
+        };
         self.store.arm(arming).await?;
         let trigger = self.trigger(id).await?;
         Ok(Armed {
@@ -110,7 +120,7 @@ impl App {
 /// to the same grant, so a path can't be left open.
 fn with_stand_ins(workflow: &Workflow, mut inputs: RunInputs) -> Result<RunInputs, AppError> {
     match trigger_of(workflow)? {
-        Trigger::Schedule(_) => {}
+        Trigger::Schedule(_) | Trigger::Mail(_) => {}
         Trigger::Folder(watched) => {
             if workflow.inputs.iter().any(|input| input.name == NEW_FILE) {
                 inputs.insert(NEW_FILE.to_owned(), new_file(watched, "new file"));

@@ -15,7 +15,6 @@ use crate::{App, AppError, Event, RunInputs, RunView, Source, notify};
 
 /// The clock is read this often, since a timer stands still while the computer sleeps.
 pub(super) const TICK: Duration = Duration::from_millis(250);
-const RETRY: Duration = Duration::from_secs(2);
 /// The same failure is put on the desktop no more often than this.
 const QUIET_TIME: Duration = Duration::from_secs(600);
 
@@ -24,7 +23,7 @@ pub(super) struct Duty<'a> {
     pub armed: ArmedTrigger,
     name: String,
     /// Cancelled when no further run is to start.
-    relieved: CancellationToken,
+    pub relieved: CancellationToken,
     /// The code of the last notification, and its time.
     notified: Option<(String, Instant)>,
 }
@@ -46,14 +45,14 @@ impl<'a> Duty<'a> {
         let mut duty = Self { app, armed, name, relieved, notified: None };
         let mut reported = None;
         while let Err(error) = duty.serve().await {
-            let obstacle = Some(json!(error));
+            let (obstacle, wait) = (Some(json!(error)), retry_time(&error));
             if reported != obstacle || duty.armed.obstacle.is_none() {
                 (reported, duty.armed.obstacle) = (obstacle.clone(), obstacle);
                 // The database may be what is in the way.
                 duty.save(&[]).await.ok();
                 duty.tell(None, Some(error)).await;
             }
-            if !duty.pause(RETRY).await {
+            if !duty.pause(wait).await {
                 break;
             }
         }
@@ -73,6 +72,7 @@ impl<'a> Duty<'a> {
             Trigger::Schedule(schedule) => {
                 self.follow(&Timetable::new(schedule).map_err(unusable)?).await
             }
+            Trigger::Mail(watched) => self.watch_mail(watched, &workflow).await,
             Trigger::Folder(watched) => self.watch(watched, &workflow).await,
             Trigger::Webhook {} => self.listen().await,
         }
@@ -194,6 +194,15 @@ impl<'a> Duty<'a> {
     fn source(&self) -> Source {
         Source::Definition { id: self.armed.definition_id, version: Some(self.armed.version) }
     }
+}
+
+/// Mail providers lock out a program that logs in too often, above all with a wrong password.
+fn retry_time(obstacle: &AppError) -> Duration {
+    Duration::from_secs(match obstacle.code.as_str() {
+        "mail.login_failed" | "mail.sign_in_failed" => 600,
+        code if code.starts_with("mail.") => 30,
+        _ => 2,
+    })
 }
 
 fn failure(run: &RunView) -> Option<AppError> {

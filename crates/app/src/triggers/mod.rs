@@ -2,6 +2,7 @@
 
 mod arming;
 mod duty;
+mod mail;
 mod serving;
 mod watching;
 
@@ -95,7 +96,7 @@ impl App {
             Trigger::Schedule(schedule) => {
                 Timetable::new(schedule).map_err(unusable)?.next_after(time(&armed.served_until)?)
             }
-            Trigger::Folder(_) | Trigger::Webhook {} => None,
+            Trigger::Folder(_) | Trigger::Mail(_) | Trigger::Webhook {} => None,
         };
         let last_run = match armed.last_run {
             Some(run) => Some(self.past_run(run).await?.summary),

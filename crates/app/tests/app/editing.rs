@@ -437,3 +437,26 @@ async fn writing_back_what_the_inspector_shows_changes_no_template() {
         assert_eq!(hand.view.diagram, diagram, "{}", template.name);
     }
 }
+
+#[tokio::test]
+async fn a_mail_trigger_and_its_search_stay_alike_whichever_is_edited() {
+    let watch =
+        |sender| json!({ "kind": "set_trigger", "trigger": { "kind": "mail", "sender": sender } });
+    let senders = |hand: &Hand| {
+        let canvas: Json = serde_json::from_str(&hand.view.draft).unwrap();
+        let search = format!("{:?}", hand.workflow().steps[0].params());
+        let sender = canvas["nodes"][0]["data"]["trigger"]["sender"].as_str().unwrap().to_owned();
+        (search.contains(&sender), sender)
+    };
+    let mut hand = Hand::new().await;
+    hand.edit(watch("@one.example")).await;
+    hand.add_at("start", &["mailbox.search"]).await;
+    assert_eq!(hand.links(), ["search_mailbox <start.new_mail"]);
+    assert_eq!(senders(&hand), (true, "@one.example".to_owned()));
+    hand.edit(watch("@two.example")).await;
+    assert_eq!(senders(&hand), (true, "@two.example".to_owned()));
+    hand.fill("search_mailbox", "sender", "@three.example").await;
+    assert_eq!(senders(&hand), (true, "@three.example".to_owned()));
+    hand.edit(json!({ "kind": "set_trigger", "trigger": null })).await;
+    assert_eq!((hand.links(), hand.workflow().inputs), (vec!["search_mailbox".to_owned()], vec![]));
+}

@@ -10,6 +10,7 @@ mod exports;
 mod formats;
 mod hosting;
 mod keys;
+mod mailboxes;
 mod models;
 mod outputs;
 mod pasted;

@@ -214,7 +214,11 @@ pub fn full_comment(action: &Action) -> String {
 fn only_looks(form: &Form) -> bool {
     let ends = form.subject().zip(form.outputs.first());
     let edits = ends.is_some_and(|(given, made)| given.ty().is_handle() && given.ty() == made.ty());
-    !edits && form.effects.iter().all(|it| matches!(it, Effect::ReadsFiles | Effect::Network))
+    !edits
+        && form
+            .effects
+            .iter()
+            .all(|it| matches!(it, Effect::ReadsFiles | Effect::ReadsMail | Effect::Network))
 }
 
 /// Gives steps their actions' ids, and blocks those of the skeleton's.

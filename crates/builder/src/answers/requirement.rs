@@ -2,7 +2,8 @@
 
 use serde_json::json;
 use tenon_workflow::{
-    Catalog, Language, START, Schedule, Trigger, WatchedFolder, Workflow, file_kinds, validate,
+    Catalog, Language, START, Schedule, Trigger, WatchedFolder, WatchedMailbox, Workflow,
+    file_kinds, validate,
 };
 
 use super::{one_line, unfenced};
@@ -91,6 +92,7 @@ fn trigger(key: &str, fields: &[&str], catalog: &dyn Catalog) -> Option<Trigger>
             let (file_kind, pattern) = (filters().find(is_kind), filters().find(|it| !is_kind(it)));
             Trigger::Folder(WatchedFolder { folder: field(1)?, file_kind, pattern })
         }
+        "mail" => Trigger::Mail(WatchedMailbox::default()),
         "webhook" => Trigger::Webhook {},
         _ => return None,
     })
@@ -130,6 +132,7 @@ pub fn write(wanted: &Requirement) -> String {
             Trigger::Folder(it) => {
                 ("watch", vec![Some(&it.folder), it.file_kind.as_ref(), it.pattern.as_ref()])
             }
+            Trigger::Mail(_) => ("mail", Vec::new()),
             Trigger::Webhook {} => ("webhook", Vec::new()),
         };
         let fields: String = fields.into_iter().flatten().map(|it| format!(" | {it}")).collect();

@@ -35,7 +35,7 @@ pub fn requirement(
         r#"root ::= ("decline: " | "ask: ") {SENTENCE} | "title: " [^\n]{{2,80}} place* aside* action (action | aside)* traits?
 place ::= ("\nfrom: " | "\nto: ") {path}
 action ::= "\ndo: " words " | " {verb} {name}
-aside ::= "\n" ("note: " words | "schedule: " {start} " | " cron | "watch: " {start} " | " {path} (" | " [^\n|]{{1,40}})? | "webhook: " {start})
+aside ::= "\n" ("note: " words | "schedule: " {start} " | " cron | "watch: " {start} " | " {path} (" | " [^\n|]{{1,40}})? | "mail: " {start} | "webhook: " {start})
 words ::= {words}
 cron ::= "{NO_CRON}" | field (" " field){{4}} (" | " [A-Z] [A-Za-z/_+0-9-]{{2,40}})?
 field ::= [0-9*/,L#-]{{1,40}}

@@ -1,20 +1,47 @@
-//! The model, secrets and desktop of a recipe's run.
+//! The model, secrets, mailbox and desktop of a recipe's run.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use async_trait::async_trait;
+use indexmap::IndexMap;
 use secrecy::SecretString;
+use serde::Deserialize;
 use serde_json::json;
 use tenon_engine::{Fault, Host, Question};
+use tenon_mail::{Account, Login};
+use tenon_tests::dovecot::{self, Dovecot, Maildir};
+
+use crate::formats;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Email {
+    from: String,
+    subject: String,
+    text: String,
+    files: IndexMap<String, String>,
+}
 
 pub struct ScriptedHost {
     answers: Mutex<VecDeque<String>>,
+    emails: Vec<Email>,
+    mailbox: OnceLock<Maildir>,
 }
 
 impl ScriptedHost {
-    pub fn new(answers: &[String]) -> Self {
-        Self { answers: Mutex::new(answers.iter().cloned().collect()) }
+    pub fn new(answers: &[String], emails: &[Email]) -> Self {
+        let answers = Mutex::new(answers.iter().cloned().collect());
+        Self { answers, emails: emails.to_vec(), mailbox: OnceLock::new() }
+    }
+
+    fn filled_mailbox(&self) -> Maildir {
+        let mailbox = Dovecot::shared().mailbox();
+        for Email { from, subject, text, files } in &self.emails {
+            let files = files.iter().map(|(name, it)| (&**name, formats::make(name, it).unwrap()));
+            mailbox.deliver(&dovecot::email(from, subject, text, &Vec::from_iter(files)));
+        }
+        mailbox
     }
 }
 
@@ -22,6 +49,14 @@ impl ScriptedHost {
 impl Host for ScriptedHost {
     async fn secret(&self, name: &str) -> Result<SecretString, Fault> {
         Ok(format!("value-of-{name}").into())
+    }
+
+    async fn mail_account(&self, _: Option<&str>) -> Result<Account, Fault> {
+        Ok(self.mailbox.get_or_init(|| self.filled_mailbox()).account())
+    }
+
+    async fn mail_login(&self, account: &Account) -> Result<Login, Fault> {
+        Ok(dovecot::login(account))
     }
 
     /// Where the step wants a record of one field, the recipe may give just its value.

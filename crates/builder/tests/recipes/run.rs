@@ -16,7 +16,7 @@ use tenon_workflow::{StepKind, Workflow};
 use tokio_util::sync::CancellationToken;
 
 use crate::compare::{self, Snapshot};
-use crate::host::ScriptedHost;
+use crate::host::{Email, ScriptedHost};
 use crate::web::{self, StandIns};
 use crate::{Result, formats};
 
@@ -30,6 +30,7 @@ struct Checks {
     modified: IndexMap<String, Date>,
     inputs: Map<String, Json>,
     answers: Vec<String>,
+    mailbox: Vec<Email>,
     expect: IndexMap<String, String>,
     highlighted: IndexMap<String, Vec<u32>>,
     outputs: Vec<String>,
@@ -87,6 +88,9 @@ impl Case<'_> {
         }
         if !turn.checks.contains_key("answers") {
             self.checks.answers = earlier.answers;
+        }
+        if !turn.checks.contains_key("mailbox") {
+            self.checks.mailbox = earlier.mailbox;
         }
         Ok(())
     }
@@ -170,7 +174,8 @@ impl Case<'_> {
             grant.commands.clear();
         }
 
-        let effects = Effects::new(files, Arc::new(ScriptedHost::new(&self.checks.answers)), grant);
+        let host = ScriptedHost::new(&self.checks.answers, &self.checks.mailbox);
+        let effects = Effects::new(files, Arc::new(host), grant);
         let cancel = CancellationToken::new();
         let report = tenon_engine::run(workflow, self.registry, inputs, effects, &cancel, &|_| {});
         // A loop that keeps going has done its work, and the expected files judge that.

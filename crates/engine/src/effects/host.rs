@@ -3,6 +3,7 @@ use std::net::IpAddr;
 use async_trait::async_trait;
 use secrecy::SecretString;
 use serde_json::Value as Json;
+use tenon_mail::{Account, Login};
 use tenon_workflow::Workflow;
 
 use crate::{Fault, ToolAnswer, ToolCall};
@@ -18,6 +19,15 @@ pub trait Host: Send + Sync {
     /// A secret that the user stored under `name`.
     async fn secret(&self, _name: &str) -> Result<SecretString, Fault> {
         Err(unavailable("stored secrets"))
+    }
+
+    /// The connected mailbox with this address, or without one the first.
+    async fn mail_account(&self, _address: Option<&str>) -> Result<Account, Fault> {
+        Err(unavailable("mailboxes"))
+    }
+
+    async fn mail_login(&self, _account: &Account) -> Result<Login, Fault> {
+        Err(unavailable("mailboxes"))
     }
 
     /// The configured model's answer.

@@ -22,7 +22,7 @@ pub(crate) use files::{
 pub(crate) use gate::{Gate, Pass, Turnstile};
 pub use host::{Host, Question};
 pub use http::{Address, Bot, Credential, HttpRequest, HttpResponse, web_address};
-pub use mail::{MailSecurity, MailServer};
+pub use mail::{MailChange, MailReader, MailRelay, Outgoing};
 pub(crate) use outside::Outside;
 pub use outside::Withheld;
 pub use process::{Pipes, Process};

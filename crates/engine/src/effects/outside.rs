@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Host;
+use super::mail::OpenMailboxes;
+use super::{Host, MailChange};
 use crate::Grant;
 
 /// A preview lists no more than this many, and says so.
@@ -14,6 +15,7 @@ const MAX_WITHHELD: usize = 10_000;
 pub(crate) struct Outside {
     pub host: Arc<dyn Host>,
     pub grant: Arc<Grant>,
+    pub mailboxes: OpenMailboxes,
     /// Only a preview has this.
     withheld: Option<Mutex<Vec<Withheld>>>,
 }
@@ -30,6 +32,18 @@ pub enum Withheld {
     Mail {
         to: Vec<String>,
         subject: String,
+        #[serde(default)]
+        body: String,
+        /// Their names.
+        #[serde(default)]
+        attachments: Vec<String>,
+        #[serde(default)]
+        is_draft: bool,
+    },
+    /// To an email in a mailbox.
+    MailChange {
+        subject: String,
+        change: MailChange,
     },
     Command {
         program: String,
@@ -50,7 +64,12 @@ pub enum Withheld {
 
 impl Outside {
     pub fn new(host: Arc<dyn Host>, grant: Arc<Grant>, is_preview: bool) -> Self {
-        Self { host, grant, withheld: is_preview.then(Mutex::default) }
+        Self {
+            host,
+            grant,
+            mailboxes: OpenMailboxes::default(),
+            withheld: is_preview.then(Mutex::default),
+        }
     }
 
     /// In a preview, lists the deed and says that it must not be done.

@@ -44,6 +44,7 @@ impl Grant {
             candidates: Some(vec![inputs.0.get(&field.name).cloned().unwrap_or_default()]),
             ..Known::default()
         };
+        survey.mailbox_of_trigger(workflow);
         survey.workflow(workflow, given);
         survey.grant.without_repeats()
     }
@@ -75,6 +76,7 @@ impl Survey<'_> {
                     if let Some(form) = self.catalog.form(node) {
                         self.files_of(id, form, params);
                         self.outside_of(form, params);
+                        self.mailboxes_of(form, params);
                     }
                 }
                 StepKind::If { branches, otherwise } => {

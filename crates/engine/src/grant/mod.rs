@@ -3,6 +3,7 @@
 mod derive;
 mod folders;
 mod known;
+mod mailboxes;
 mod outside;
 
 use std::collections::BTreeSet;
@@ -14,6 +15,8 @@ use ts_rs::TS;
 use url::Url;
 
 pub use self::derive::Called;
+pub(crate) use self::mailboxes::{FIRST_MAILBOX, address_in};
+pub use self::mailboxes::{MailAction, MailboxUse};
 use crate::Fault;
 
 /// The default allows nothing.
@@ -29,6 +32,10 @@ pub struct Grant {
     /// Requests other than GET.
     pub changes_websites: bool,
     pub mail_servers: BTreeSet<String>,
+    /// Left out if empty, so that the fingerprints of grants without any stay as they were stored.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    #[ts(as = "Option<Vec<MailboxUse>>", optional)]
+    pub mailboxes: BTreeSet<MailboxUse>,
     /// The names of the secrets that are addresses to post to.
     pub webhooks: BTreeSet<String>,
     pub secrets: BTreeSet<SecretUse>,
@@ -83,12 +90,14 @@ impl Area {
 impl Grant {
     /// Whether a preview, which only reads, would send anything anywhere.
     pub fn preview_sends_data(&self) -> bool {
-        self.model || self.any_host || !self.hosts.is_empty()
+        let reads_mail = self.mailboxes.iter().any(|it| it.action == MailAction::Read);
+        self.model || self.any_host || !self.hosts.is_empty() || reads_mail
     }
 
     /// The same folders, for a preview from which nothing leaves the machine.
     pub fn offline(self) -> Self {
-        Self { hosts: BTreeSet::new(), any_host: false, model: false, ..self }
+        let (hosts, mailboxes) = Default::default();
+        Self { hosts, mailboxes, any_host: false, model: false, ..self }
     }
 
     /// Keeps the run out of `folder`, unless it runs in there.

@@ -86,7 +86,7 @@ impl<'w> Builder<'w> {
                      JSON 请求体提供除路径以外的输入。",
                 );
             }
-            Trigger::Schedule(_) | Trigger::Folder(_) => {
+            Trigger::Schedule(_) | Trigger::Folder(_) | Trigger::Mail(_) => {
                 let words = trigger.words(self.catalog);
                 let en = "n8n has no trigger that means the same, so it starts by hand instead of";
                 let zh = "n8n 没有含义相同的触发器，因此改为手动启动。原来的触发方式";

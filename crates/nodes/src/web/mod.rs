@@ -1,11 +1,9 @@
-//! The web, mail and chat.
+//! The web and chat.
 
 mod call;
 mod chat;
 mod download;
-mod eml;
 mod feed;
-mod mail;
 mod page;
 mod pages;
 mod paging;
@@ -13,7 +11,7 @@ mod request;
 mod select;
 mod table;
 
-pub use mail::connection as mail_connection;
+pub use download::harmless;
 pub use request::OnError;
 use tenon_engine::{Registry, fields};
 
@@ -32,8 +30,5 @@ pub fn register(registry: &mut Registry) {
     registry.add::<table::ReadTable>();
     registry.add::<select::Links>();
     registry.add::<feed::ReadFeed>();
-    registry.add::<mail::SendMail>();
-    registry.add::<eml::ReadMail>();
-    registry.add::<eml::SaveAttachments>();
     registry.add::<chat::SendChat>();
 }

@@ -94,7 +94,7 @@ fn defaults_fit_and_alternatives_are_optional_inputs() {
         // A required subject is linked to an earlier output, which must never choose what runs.
         let runs = |effect: &Effect| matches!(effect, Effect::RunsCommands | Effect::CallsWorkflow);
         let is_linked = form.subject().unwrap().is_required();
-        let needs_nothing = form.id == "date.now";
+        let needs_nothing = ["date.now", "mailbox.search"].contains(&form.id.as_str());
         assert_eq!(is_linked, !needs_nothing && !form.effects.iter().any(runs), "{}", form.id);
     }
 }

@@ -18,6 +18,7 @@ mod image_files;
 mod image_keeping;
 mod image_metadata;
 mod linking;
+mod mailboxes;
 mod markdown_documents;
 mod pdf_keeping;
 mod pdfs;

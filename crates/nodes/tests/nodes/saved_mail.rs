@@ -4,12 +4,16 @@ use serde_json::json;
 use crate::desk::{Desk, gbk};
 
 pub fn samples(desk: Desk) -> Desk {
+    desk.with("seeds.eml", seeds())
+}
+
+pub fn seeds() -> String {
     let parts = [
         "\nThe list is attached.".to_owned(),
         attached("text/csv", "list.csv", b"kale"),
         attached("application/pdf", "bill.pdf", b"%PDF"),
     ];
-    desk.with("seeds.eml", mail("Seeds", &parts))
+    mail("Seeds", &parts)
 }
 
 fn mail(subject: &str, parts: &[String]) -> String {

@@ -157,8 +157,11 @@ fn bots_get_a_signature_of_the_time_and_never_the_key() {
 
 #[test]
 fn microsoft_gets_starttls_and_its_refusal_of_passwords_is_explained() {
-    use tenon_engine::MailSecurity::{StartTls, Tls};
-    let usual = |server| tenon_nodes::mail_connection(server, None, None);
+    use tenon_mail::Security::{StartTls, Tls};
+    let usual = |host| {
+        let server = tenon_mail::Server::new(tenon_mail::Protocol::Smtp, host, None, None);
+        (server.security, server.port)
+    };
     assert_eq!([usual("SMTP.office365.com"), usual("smtp-mail.outlook.com")], [(StartTls, 587); 2]);
     assert_eq!(usual("smtp.example.com"), (Tls, 465));
     let site =

@@ -1,12 +1,14 @@
 //! All that a desk's runs can reach besides its folder.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use async_trait::async_trait;
 use secrecy::SecretString;
 use serde_json::Value as Json;
 use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall};
+use tenon_mail::{Account, Login};
+use tenon_tests::dovecot::{self, Maildir};
 use tenon_tests::site::Site;
 use tenon_workflow::{Plan, Workflow, enrich};
 
@@ -18,6 +20,8 @@ pub struct World {
     pub sites: Vec<Site>,
     /// The web and mail servers that stand in for example.com.
     pub example: Option<(Site, Site)>,
+    /// Made when a step first asks for it.
+    pub mailbox: Option<Arc<LazyLock<Maildir>>>,
     pub secrets: HashMap<&'static str, String>,
     pub model: Option<Model>,
     pub tools: Option<fn(ToolCall) -> ToolAnswer>,
@@ -69,6 +73,14 @@ fn absent(what: impl std::fmt::Debug) -> Fault {
 impl Host for World {
     async fn secret(&self, name: &str) -> Result<SecretString, Fault> {
         Ok(self.secrets.get(name).ok_or_else(|| absent(name))?.as_str().into())
+    }
+
+    async fn mail_account(&self, _: Option<&str>) -> Result<Account, Fault> {
+        Ok(self.mailbox.as_ref().ok_or_else(|| absent("mailbox"))?.account())
+    }
+
+    async fn mail_login(&self, account: &Account) -> Result<Login, Fault> {
+        Ok(dovecot::login(account))
     }
 
     async fn ask(&self, question: Question) -> Result<String, Fault> {

@@ -22,6 +22,7 @@ pub fn samples(desk: Desk) -> Desk {
         json!({ "name": "read", "steps": [{ "kind": "node", "id": "a", "node": "file.read" }] });
     let world = World {
         example: Some(SITES.clone()),
+        mailbox: Some(Arc::new(LazyLock::new(crate::mailboxes::sample as fn() -> _))),
         model: Some(Arc::new(answer)),
         tools: Some(almanac),
         plans: [("0198c0de-0000-7000-8000-000000000001", read)].into(),

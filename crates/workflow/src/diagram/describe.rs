@@ -6,8 +6,8 @@ use super::{Chip, ChipSource, Figure, FigureKind};
 use crate::output::ITEM;
 use crate::phrase::watched_files;
 use crate::{
-    Block, Catalog, Field, Formula, Label, NEW_FILE, Names, Origin, Param, Piece, Pointer, Policy,
-    Reference, Rule, START, Shape, Step, StepKind, Trigger, Workflow,
+    Block, Catalog, Field, Formula, Label, NEW_FILE, NEW_MAIL, Names, Origin, Param, Piece,
+    Pointer, Policy, Reference, Rule, START, Shape, Step, StepKind, Trigger, Workflow,
 };
 
 impl Workflow {
@@ -25,6 +25,7 @@ impl Workflow {
             .map(|trigger| Chip { value: trigger.words(catalog), ..given("Runs", "触发", "") });
         let is_watching = matches!(self.trigger, Some(Trigger::Folder(_)));
         let asked = self.inputs.iter().filter(|field| !is_watching || field.name != NEW_FILE);
+        let asked = asked.filter(|field| field.name != NEW_MAIL);
         let start = Figure { chips: trigger.chain(asked.map(input)).collect(), ..Figure::start() };
         [vec![start], describer.figures(&self.steps), vec![Figure::end()]].concat()
     }

@@ -50,6 +50,7 @@ pub fn enrich(plan: &Plan, catalog: &dyn Catalog) -> Result<Workflow, Problems> 
     let mut workflow =
         Workflow { name: plan.name.clone(), trigger: plan.trigger.clone(), inputs, steps, outputs };
     workflow.narrow_to_new_file(catalog);
+    workflow.follow_mail_trigger(None, catalog);
     validate(&workflow, catalog).map(|()| workflow)
 }
 

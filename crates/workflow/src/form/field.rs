@@ -39,6 +39,8 @@ pub enum Outside {
     /// What makes a request without a method a POST.
     Body,
     MailServer,
+    /// The address of a connected mailbox.
+    MailAccount,
     /// The name of a secret that goes to the step's server.
     Secret,
     /// The name of a secret that is the address.

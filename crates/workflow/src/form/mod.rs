@@ -43,6 +43,10 @@ pub enum Effect {
     Network,
     /// Sends mail or chat messages, which can't be taken back.
     SendsMessages,
+    /// Reads a connected mailbox.
+    ReadsMail,
+    /// Marks or moves emails there, or adds a draft.
+    ChangesMail,
     RunsCommands,
     /// Sends text to the configured model.
     AsksModel,

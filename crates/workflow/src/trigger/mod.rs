@@ -1,5 +1,6 @@
 //! What starts a workflow by itself. Whether it is armed, and a webhook's token, are no part of it.
 
+mod mail;
 mod new_file;
 mod words;
 
@@ -12,6 +13,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use self::mail::{NEW_MAIL, WatchedMailbox};
 use crate::problem::suggest;
 use crate::{Catalog, Choice, Code, Field, Problem, START, Shape, Type};
 
@@ -23,6 +25,7 @@ pub const NEW_FILE: &str = "new_file";
 pub enum Trigger {
     Schedule(Schedule),
     Folder(WatchedFolder),
+    Mail(WatchedMailbox),
     /// A call from a program on this computer, whose JSON body gives the inputs.
     Webhook {},
 }
@@ -57,7 +60,7 @@ impl Trigger {
         match self {
             Self::Schedule(schedule) => schedule.read().map(drop),
             Self::Folder(watched) => watched.check(inputs, catalog),
-            Self::Webhook {} => Ok(()),
+            Self::Mail(_) | Self::Webhook {} => Ok(()),
         }
     }
 }

@@ -23,6 +23,7 @@ impl Trigger {
         match self {
             Self::Schedule(schedule) => schedule.words(),
             Self::Folder(watched) => watched.words(catalog),
+            Self::Mail(watched) => watched.words(),
             Self::Webhook {} => Label::new("when its webhook is called", "Webhook 被调用时"),
         }
     }

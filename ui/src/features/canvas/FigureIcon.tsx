@@ -81,6 +81,7 @@ const BY_FAMILY = new Map<string, LucideIcon>([
   ["json", Braces],
   ["list", List],
   ["mail", Mail],
+  ["mailbox", Mail],
   ["mcp", Plug],
   ["number", Calculator],
   ["pdf", FileText],

@@ -45,7 +45,7 @@ const GROUPS = {
   text: ["text"],
   documents: ["pdf", "word"],
   data: ["list", "number", "date", "json", "yaml", "xml"],
-  web: ["http", "html", "feed", "mail", "chat"],
+  web: ["http", "html", "feed", "mail", "mailbox", "chat"],
   ai: ["ai"],
   other: [],
 };

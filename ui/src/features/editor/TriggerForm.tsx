@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 
-import type { Choice, Trigger, TriggerSetting, WatchedFolder } from "@/api";
+import type { Choice, Trigger, TriggerSetting, WatchedFolder, WatchedMailbox } from "@/api";
 import { Input, Labelled, Select } from "@/components/controls";
 import { PathInput } from "@/components/PathInput";
 import { useLabel } from "@/i18n";
@@ -13,6 +13,7 @@ import { useHeld } from "./store";
 const FIRST: Record<Trigger["kind"], Trigger> = {
   schedule: { kind: "schedule", cron: toCron(FIRST_TIMING) },
   folder: { kind: "folder", folder: "" },
+  mail: { kind: "mail" },
   webhook: { kind: "webhook" },
 };
 
@@ -59,6 +60,9 @@ export function TriggerForm({ setting }: { setting: TriggerSetting }) {
           kinds={setting.file_kinds}
           onChange={(part) => change({ ...trigger, ...part })}
         />
+      )}
+      {trigger?.kind === "mail" && (
+        <MailForm watched={trigger} onChange={(part) => change({ ...trigger, ...part })} />
       )}
       {setting.flaw ? (
         <p className={styles.flaw} role="alert">
@@ -143,6 +147,27 @@ function ScheduleForm({ cron, onChange }: { cron: string; onChange: (cron: strin
       )}
     </>
   );
+}
+
+interface MailProps {
+  watched: WatchedMailbox;
+  onChange: (part: WatchedMailbox) => void;
+}
+
+function MailForm({ watched, onChange }: MailProps) {
+  const { t } = useTranslation();
+  return (["sender", "subject", "folder", "account"] as const).map((name) => (
+    <Labelled key={name} label={t(`editor.trigger.mailbox.${name}`)}>
+      {(control) => (
+        <Input
+          {...control}
+          placeholder={t(`editor.trigger.mailboxDefaults.${name}`)}
+          value={watched[name] ?? ""}
+          onChange={({ target }) => onChange({ [name]: target.value || undefined })}
+        />
+      )}
+    </Labelled>
+  ));
 }
 
 interface FolderProps {

@@ -1,4 +1,4 @@
-import { Bell, Ellipsis, Globe, Mail, Plug, Terminal } from "lucide-react";
+import { Bell, Ellipsis, Globe, Mail, MailCheck, Paperclip, Plug, Terminal } from "lucide-react";
 import { createElement } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -9,6 +9,7 @@ import styles from "./Preview.module.css";
 const ICONS = {
   request: Globe,
   mail: Mail,
+  mail_change: MailCheck,
   command: Terminal,
   tool: Plug,
   notification: Bell,
@@ -24,8 +25,16 @@ export function WithheldList({ withheld }: { withheld: Withheld[] }) {
     switch (item.kind) {
       case "request":
         return [t("preview.withheld.request", item), `${item.method} ${item.body}`];
-      case "mail":
-        return [t("preview.withheld.mail", { to: item.to.join(t("listSeparator")) }), item.subject];
+      case "mail": {
+        const to = item.to.join(t("listSeparator"));
+        return [t(`preview.withheld.${item.is_draft ? "draft" : "mail"}`, { to }), item.subject];
+      }
+      case "mail_change": {
+        const { change, subject } = item;
+        return change.kind === "move"
+          ? [t("preview.withheld.move", { folder: change.folder }), subject]
+          : [t(`preview.withheld.marks.${change.kind}`), subject];
+      }
       case "command":
         return [t("preview.withheld.command", item), item.arguments.join(" ")];
       case "tool":
@@ -46,9 +55,21 @@ export function WithheldList({ withheld }: { withheld: Withheld[] }) {
           return (
             <li key={place}>
               {createElement(ICONS[item.kind])}
-              <p className="grow">
-                {what} <span className="muted small">{detail}</span>
-              </p>
+              <div className="grow">
+                <p>
+                  {what} <span className="muted small">{detail}</span>
+                </p>
+                {item.kind === "mail" && (
+                  <>
+                    <blockquote className="small">{item.body}</blockquote>
+                    {item.attachments.map((name, place) => (
+                      <p key={place} className="row small">
+                        <Paperclip aria-label={t("preview.withheld.attachment")} /> {name}
+                      </p>
+                    ))}
+                  </>
+                )}
+              </div>
             </li>
           );
         })}

@@ -12,8 +12,12 @@ import { groupByStep } from "./groups";
 import styles from "./Run.module.css";
 import { startValues, toInputs } from "./values";
 
+/** The input that only a mail trigger fills in. */
+const NEW_MAIL = "new_mail";
+
 /** What is typed for a workflow's inputs, and the folder to run in. */
-export function useInputs(fields: Field[], offeredFolder: string) {
+export function useInputs(inputs: Field[], offeredFolder: string) {
+  const fields = inputs.filter(({ name }) => name !== NEW_MAIL);
   const [values, setValues] = useState(() => startValues(fields));
   const [chosenFolder, setFolder] = useState<string>();
   const folder = chosenFolder ?? offeredFolder;

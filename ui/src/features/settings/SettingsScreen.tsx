@@ -7,6 +7,7 @@ import { Trouble } from "@/components/Trouble";
 import { AgentModels } from "./AgentModels";
 import { Grants } from "./Grants";
 import { LanguageSelect } from "./LanguageSelect";
+import { Mailboxes } from "./Mailboxes";
 import { Memory } from "./Memory";
 import { ModelPicker } from "./ModelPicker";
 import { SampleConsent } from "./SampleConsent";
@@ -40,6 +41,7 @@ export function SettingsScreen({ status }: { status: Status }) {
       <Section title={t("settings.agents")} note={t("settings.agentsNote")}>
         <AgentModels status={status} />
       </Section>
+      <Mailboxes />
       <Memory />
       <Skills />
       <WebSearch />

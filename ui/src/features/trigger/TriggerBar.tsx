@@ -1,4 +1,4 @@
-import { Clock, FolderInput, Webhook } from "lucide-react";
+import { Clock, FolderInput, Mail, Webhook } from "lucide-react";
 import { createElement } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -11,7 +11,7 @@ import { useFormat, useLabel } from "@/i18n";
 
 import styles from "./Trigger.module.css";
 
-const ICONS = { schedule: Clock, folder: FolderInput, webhook: Webhook };
+const ICONS = { schedule: Clock, folder: FolderInput, mail: Mail, webhook: Webhook };
 
 export function TriggerState({ trigger: { armed } }: { trigger: TriggerView }) {
   const { t } = useTranslation();

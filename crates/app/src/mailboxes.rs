@@ -1,0 +1,172 @@
+//! Connecting the user's mailboxes, and logging in to them.
+
+use secrecy::{ExposeSecret, SecretString};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use tenon_mail::oauth::{Client, Tokens};
+use tenon_mail::{
+    Account, Credential, Login, MailError, Mailbox, PROVIDERS, Protocol, Provider, Server, smtp,
+};
+use ts_rs::TS;
+
+use crate::app::blocking;
+use crate::{ApiKey, App, AppError, Event};
+
+#[derive(Debug, Clone, Deserialize, TS)]
+pub struct MailSetup {
+    pub address: String,
+    /// Without one, the address.
+    pub user: Option<String>,
+    /// `host` or `host:port`, after an optional `tls://`, `starttls://` or `none://`.
+    pub imap: String,
+    /// As `imap`.
+    pub smtp: String,
+    pub login: MailLogin,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum MailLogin {
+    Password {
+        password: ApiKey,
+    },
+    /// The password is in a secret, which may be an environment variable.
+    Secret {
+        name: String,
+    },
+    /// The user opens the page of the event `mail_sign_in`.
+    SignIn {
+        client: Client,
+    },
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct ConnectedMailbox {
+    pub account: Account,
+    /// Why it can't send. It can still be read, and take drafts.
+    pub sending_problem: Option<AppError>,
+}
+
+impl App {
+    pub async fn mail_providers(&self) -> Result<Vec<Provider>, AppError> {
+        Ok(PROVIDERS.to_vec())
+    }
+
+    pub async fn mailboxes(&self) -> Result<Vec<Account>, AppError> {
+        let stored = self.store.mailboxes().await?;
+        serde_json::from_value(stored.into()).map_err(AppError::internal)
+    }
+
+    pub async fn connect_mailbox(&self, setup: MailSetup) -> Result<ConnectedMailbox, AppError> {
+        let mut account = setup.account()?;
+        let (credential, to_keep) = match setup.login {
+            MailLogin::Password { password } => {
+                (Credential::Password(password.0.clone()), Some(password.0))
+            }
+            MailLogin::Secret { name } => {
+                account.secret = name;
+                (Credential::Password(self.secret(&account.secret).await?), None)
+            }
+            MailLogin::SignIn { client } => {
+                let (access, refresh) = self.sign_in(&client, &account.user).await?;
+                account.oauth = Some(client);
+                (Credential::AccessToken(access), Some(refresh))
+            }
+        };
+        let login = Login { user: account.user.clone(), credential };
+        Mailbox::open(&account, login.clone()).await?;
+        let server = account.smtp.clone();
+        let sending = blocking(move || Ok(smtp::Connection::open(&server, Some(login))?.close()));
+        let sending_problem = sending.await.err();
+        if let Some(secret) = to_keep {
+            self.set_secret(account.secret.clone(), ApiKey(secret)).await?;
+        }
+        self.store.save_mailbox(&account.address, &json!(account)).await?;
+        Ok(ConnectedMailbox { account, sending_problem })
+    }
+
+    pub async fn cancel_mail_sign_in(&self) -> Result<(), AppError> {
+        self.sign_ins.cancel_all();
+        Ok(())
+    }
+
+    pub async fn remove_mailbox(&self, address: String) -> Result<(), AppError> {
+        let account = self.mail_account(Some(&address)).await?;
+        // A secret that the user has named may serve other workflows too.
+        if account.secret == secret_name(&account.address) {
+            self.remove_secret(account.secret).await?;
+        }
+        Ok(self.store.remove_mailbox(&account.address).await?)
+    }
+
+    /// The connected mailbox with this address, or without one the first.
+    pub(crate) async fn mail_account(&self, address: Option<&str>) -> Result<Account, AppError> {
+        let address = address.map(|it| it.trim().to_lowercase()).filter(|it| !it.is_empty());
+        let mut accounts = self.mailboxes().await?.into_iter();
+        let found = accounts.find(|it| address.as_ref().is_none_or(|wanted| it.address == *wanted));
+        found.ok_or_else(|| {
+            let message = match address {
+                Some(address) => format!("the mailbox {address} is not connected"),
+                None => "no mailbox is connected".to_owned(),
+            };
+            let hint = "Connect it with `tenon mail connect ADDRESS`.";
+            AppError::new("mail.not_connected", message, hint)
+        })
+    }
+
+    pub(crate) async fn mail_login(&self, account: &Account) -> Result<Login, AppError> {
+        let secret = self.secret(&account.secret).await?;
+        let credential = match &account.oauth {
+            None => Credential::Password(secret),
+            Some(client) => {
+                let Tokens { access, refresh } = client.refresh(&secret).await?;
+                if let Some(new) = refresh.filter(|it| it.expose_secret() != secret.expose_secret())
+                {
+                    self.set_secret(account.secret.clone(), ApiKey(new)).await?;
+                }
+                Credential::AccessToken(access)
+            }
+        };
+        Ok(Login { user: account.user.clone(), credential })
+    }
+
+    /// The access token and the refresh token.
+    async fn sign_in(
+        &self,
+        client: &Client,
+        user: &str,
+    ) -> Result<(SecretString, SecretString), AppError> {
+        let failed = |cause: &str| MailError::SignIn(cause.to_owned());
+        let job = self.sign_ins.start(()).ok_or_else(|| failed("another sign-in is under way"))?;
+        let signing_in = client.sign_in(user, |url| self.emit(Event::MailSignIn { url }));
+        let Tokens { access, refresh } =
+            job.cancel.run_until_cancelled(signing_in).await.ok_or_else(|| {
+                let hint = "Connect the mailbox again.";
+                AppError::new("mail.cancelled", "signing in was stopped", hint)
+            })??;
+        Ok((access, refresh.ok_or_else(|| failed("the provider gave no lasting access"))?))
+    }
+}
+
+impl MailSetup {
+    fn account(&self) -> Result<Account, MailError> {
+        let address = tenon_mail::address(&self.address)?;
+        let user = self.user.as_deref().map(str::trim).filter(|user| !user.is_empty());
+        Ok(Account {
+            user: user.unwrap_or(&address).to_owned(),
+            imap: Server::parse(Protocol::Imap, &self.imap)?,
+            smtp: Server::parse(Protocol::Smtp, &self.smtp)?,
+            secret: secret_name(&address),
+            oauth: None,
+            address,
+        })
+    }
+}
+
+/// The hash tells apart addresses that differ only in what a name can't hold.
+fn secret_name(address: &str) -> String {
+    let plain = address.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
+    let hash = format!("{:x}", Sha256::digest(address));
+    format!("mail_{}_{}", String::from_iter(plain), &hash[..6])
+}

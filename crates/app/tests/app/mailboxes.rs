@@ -1,0 +1,134 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use tenon_app::{App, Event, Host, MailLogin, MailSetup, RunInputs};
+use tenon_mail::oauth::Client;
+use tenon_mail::{PROVIDERS, Protocol, Provider, Security, Server};
+use tenon_tests::dovecot::{Dovecot, Maildir, PASSWORD, TOKEN_PREFIX, email};
+use tenon_tests::site::{Site, ok};
+use tokio::sync::mpsc;
+use url::Url;
+
+use crate::bench::{Bench, latest, register_plan, run, step};
+
+fn setup(mailbox: &Maildir, address: &str, login: MailLogin) -> MailSetup {
+    let server = Dovecot::shared();
+    MailSetup {
+        address: address.to_owned(),
+        user: Some(mailbox.user.clone()),
+        imap: format!("none://127.0.0.1:{}", server.imap),
+        smtp: format!("none://127.0.0.1:{}", server.submission),
+        login,
+    }
+}
+
+fn password(text: &str) -> MailLogin {
+    MailLogin::Password { password: text.to_owned().into() }
+}
+
+fn fields(query: &str) -> HashMap<String, String> {
+    url::form_urlencoded::parse(query.as_bytes()).into_owned().collect()
+}
+
+#[test]
+fn every_preset_is_encrypted_and_microsoft_signs_in() {
+    for Provider { id, imap, smtp, .. } in PROVIDERS {
+        let (imap, smtp) =
+            (Server::parse(Protocol::Imap, imap), Server::parse(Protocol::Smtp, smtp));
+        let [imap, smtp] = [imap.unwrap(), smtp.unwrap()].map(|it| (it.security, it.port));
+        assert_eq!(imap, (Security::Tls, 993), "{id}");
+        let only_587 = ["outlook", "microsoft365", "icloud"].contains(id);
+        assert_eq!(smtp, if only_587 { (Security::StartTls, 587) } else { (Security::Tls, 465) });
+    }
+    assert!(Provider::of_address("Jo@Hotmail.com").unwrap().oauth.is_some());
+    assert_eq!(Provider::of_address("jo@foxmail.com").unwrap().imap, "imap.qq.com");
+    assert!(Server::parse(Protocol::Imap, "none://example.com").unwrap().ensure_private().is_err());
+}
+
+#[tokio::test]
+async fn a_grant_holds_for_the_mailbox_that_was_shown_and_removing_one_forgets_its_password() {
+    let (bench, mailbox) = (Bench::new([]).await, Dovecot::shared().mailbox());
+    let app = bench.open().await;
+    let plan = json!({ "name": "Look", "steps": [step("a", "mailbox.search", json!({}))] });
+    let source = latest(register_plan(&bench, &app, None, plan).await);
+    let review = || app.review(source.clone(), bench.desk.folder(), RunInputs::new());
+
+    let refused = app.connect_mailbox(setup(&mailbox, "a@example.com", password("wrong"))).await;
+    assert_eq!(refused.unwrap_err().code, "mail.login_failed");
+    assert_eq!(review().await.unwrap_err().code, "mail.not_connected");
+    for address in ["B@example.com", "a@example.com"] {
+        app.connect_mailbox(setup(&mailbox, address, password(PASSWORD))).await.unwrap();
+    }
+    assert_eq!(review().await.unwrap().permissions[0].text.en, "Read the mail of b@example.com");
+    assert_eq!(run(&bench, &app, source.clone()).await.report.unwrap().failure, None);
+    assert!(!bench.desk.home_holds(PASSWORD));
+
+    app.remove_mailbox("b@example.com".into()).await.unwrap();
+    assert_eq!(app.secrets().await.unwrap().len(), 1);
+    assert!(!review().await.unwrap().granted);
+}
+
+#[tokio::test]
+async fn a_sign_in_through_the_browser_reads_and_sends_and_keeps_the_newest_refresh_token() {
+    let (bench, mailbox) = (Bench::new([]).await, Dovecot::shared().mailbox());
+    mailbox.deliver(&email("jo@example.com", "Hi", "", &[]));
+    let access = format!("{TOKEN_PREFIX}{}", mailbox.user);
+    let provider = Site::web(move |heard| {
+        let last = fields(&heard.body).remove("refresh_token").unwrap_or("refresh".into());
+        ok(json!({ "access_token": access, "refresh_token": last + "+" }))
+    });
+    let (sender, mut pages) = mpsc::unbounded_channel();
+    let listener = Arc::new(move |event| {
+        if let Event::MailSignIn { url } = event {
+            sender.send(url).unwrap();
+        }
+    });
+    let app = App::open(Host { listener, ..bench.host() }).await.unwrap();
+    let client = Client {
+        client_id: "tenon".into(),
+        authorize_url: provider.url("/authorize"),
+        token_url: provider.url("/token"),
+        scope: "mail".into(),
+    };
+    let setup = setup(&mailbox, "me@example.com", MailLogin::SignIn { client });
+
+    let give_up = async {
+        pages.recv().await.unwrap();
+        app.cancel_mail_sign_in().await.unwrap();
+    };
+    let (stopped, ()) = tokio::join!(app.connect_mailbox(setup.clone()), give_up);
+    assert_eq!(stopped.unwrap_err().code, "mail.cancelled");
+
+    let browse = async {
+        let asked = fields(Url::parse(&pages.recv().await.unwrap()).unwrap().query().unwrap());
+        let browser = reqwest::Client::builder().no_proxy().build().unwrap();
+        for (state, status) in [("other", 400), (asked["state"].as_str(), 200)] {
+            let back = format!("{}/?code=c{status}&state={state}", asked["redirect_uri"]);
+            assert_eq!(browser.get(back).send().await.unwrap().status(), status);
+        }
+        asked
+    };
+    let (connected, asked) = tokio::join!(app.connect_mailbox(setup), browse);
+    assert!(connected.unwrap().sending_problem.is_none());
+    let redeemed = fields(&provider.heard()[0].body);
+    assert_eq!(redeemed["code"], "c200");
+    let challenge = BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&redeemed["code_verifier"]));
+    assert_eq!(asked["code_challenge"], challenge);
+
+    let subject = json!({ "expression": "a.emails[0].subject" });
+    let reply = json!({ "text": "Hello", "to": "jo@example.com", "subject": subject });
+    let steps = [step("a", "mailbox.search", json!({})), step("b", "mail.send", reply)];
+    let id = register_plan(&bench, &app, None, json!({ "name": "Reply", "steps": steps })).await;
+    for _ in 0..2 {
+        assert_eq!(run(&bench, &app, latest(id)).await.report.unwrap().failure, None);
+    }
+    let heard = provider.heard();
+    let used = heard[1..].iter().map(|it| fields(&it.body)["refresh_token"].clone());
+    assert_eq!(Vec::from_iter(used), ["refresh+", "refresh++"]);
+    let sent = Dovecot::shared().relay.heard();
+    assert_eq!(sent.iter().filter(|it| it.line.contains(&mailbox.user)).count(), 2);
+    assert!(!bench.desk.home_holds("refresh+"));
+}

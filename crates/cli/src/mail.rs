@@ -1,0 +1,117 @@
+//! `tenon mail`: the mailboxes that workflows read and send from.
+
+use clap::Subcommand;
+use clap::builder::PossibleValuesParser;
+use serde_json::json;
+use tenon_app::{AppError, ConnectedMailbox, MailLogin, MailSetup};
+use tenon_mail::{Account, PROVIDERS, Provider};
+
+use crate::Cli;
+use crate::outcome::Outcome;
+
+#[derive(Subcommand)]
+pub enum Mail {
+    /// Connect a mailbox. Its password is read from stdin, and kept in the system's keychain
+    Connect(Connect),
+    /// List the connected mailboxes. A workflow that names none uses the first
+    List,
+    /// Forget a mailbox and its password
+    Remove { address: String },
+}
+
+#[derive(clap::Args)]
+pub struct Connect {
+    address: String,
+    /// Who hosts it, if the address doesn't show that
+    #[arg(long, value_parser = PossibleValuesParser::new(PROVIDERS.iter().map(|it| it.id)))]
+    provider: Option<String>,
+    /// The server to read from, which may begin with tls://, starttls:// or none://
+    #[arg(long, value_name = "HOST[:PORT]")]
+    imap: Option<String>,
+    /// The server to send through, written as --imap
+    #[arg(long, value_name = "HOST[:PORT]")]
+    smtp: Option<String>,
+    /// The name to log in with, if it is not the address
+    #[arg(long)]
+    user: Option<String>,
+    /// Take the password from this secret, which may be an environment variable
+    #[arg(long, value_name = "NAME")]
+    secret: Option<String>,
+    /// For Microsoft, the ID of your app registration. You then sign in with a browser
+    #[arg(long, value_name = "ID", conflicts_with = "secret")]
+    client_id: Option<String>,
+}
+
+impl Cli {
+    pub async fn mail(&self, command: Mail) -> Result<Outcome, AppError> {
+        let terminal = &self.terminal;
+        match command {
+            Mail::Connect(connect) => {
+                let connecting = self.app.connect_mailbox(self.mail_setup(connect)?);
+                let connected = self.interruptible(connecting).await?;
+                let ConnectedMailbox { account, sending_problem } = &connected;
+                let said = terminal.pick("is connected.", "已连接。");
+                let mut lines = vec![format!("{} {said}", account.address)];
+                lines.extend(sending_problem.iter().map(|problem| {
+                    let said =
+                        terminal.pick("It can be read, but can't send", "能收信，但不能发信");
+                    format!("{said}: {problem}. {}", problem.hint)
+                }));
+                Ok(Outcome::done(json!(connected), lines))
+            }
+            Mail::List => {
+                let accounts = self.app.mailboxes().await?;
+                let mut lines: Vec<_> = accounts.iter().map(summary).collect();
+                if lines.is_empty() {
+                    lines
+                        .push(terminal.pick("No mailbox is connected.", "还没有连接邮箱。").into());
+                }
+                Ok(Outcome::done(json!(accounts), lines))
+            }
+            Mail::Remove { address } => {
+                self.app.remove_mailbox(address.clone()).await?;
+                let line = format!("{address} {}", terminal.pick("is removed.", "已移除。"));
+                Ok(Outcome::done(json!({ "address": address }), [line]))
+            }
+        }
+    }
+
+    fn mail_setup(&self, connect: Connect) -> Result<MailSetup, AppError> {
+        let Connect { address, provider, imap, smtp, user, secret, client_id } = connect;
+        let provider = match provider {
+            Some(id) => Provider::named(&id),
+            None => Provider::of_address(&tenon_mail::address(&address)?),
+        };
+        let imap = imap.or(provider.map(|it| it.imap.to_owned()));
+        let Some((imap, smtp)) = imap.zip(smtp.or(provider.map(|it| it.smtp.to_owned()))) else {
+            let message = format!("the servers of {address} are not known");
+            let hint = "Give --provider, or --imap and --smtp.";
+            return Err(AppError::new("mail.unknown_provider", message, hint));
+        };
+        let login = match (provider.and_then(|it| it.oauth), client_id, secret) {
+            (Some(service), Some(id), _) => MailLogin::SignIn { client: service.client(id) },
+            (None, None, Some(name)) => MailLogin::Secret { name },
+            (None, None, None) => {
+                let prompt = self.terminal.pick(
+                    "Paste the password. Most providers want an app password:",
+                    "请粘贴密码（多数邮箱要用授权码）：",
+                );
+                MailLogin::Password { password: self.read_secret(prompt)?.into() }
+            }
+            (Some(_), None, _) => {
+                let hint = "Give --client-id. docs/mail.md says how to get one.";
+                return Err(AppError::new("mail.wrong_login", "Microsoft takes no password", hint));
+            }
+            (None, Some(_), _) => {
+                let hint = "Leave it out, or give --provider microsoft365.";
+                let message = "--client-id is only for Microsoft's mailboxes";
+                return Err(AppError::new("mail.wrong_login", message, hint));
+            }
+        };
+        Ok(MailSetup { address, user, imap, smtp, login })
+    }
+}
+
+fn summary(Account { address, imap, smtp, .. }: &Account) -> String {
+    format!("{address}  IMAP {}:{}  SMTP {}:{}", imap.host, imap.port, smtp.host, smtp.port)
+}

@@ -1,0 +1,74 @@
+//! What is known of an email before it is downloaded.
+
+use jiff::Timestamp;
+use mail_parser::{Address, MessageParser};
+
+use crate::MailId;
+
+/// The `X-Mailer` of all that Tenon sends.
+pub const MAILER: &str = "Tenon";
+/// Those that [`Header::read`] needs.
+pub(crate) const FIELDS: &str = "FROM SUBJECT X-MAILER";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Header {
+    pub id: MailId,
+    /// When the server got it.
+    pub received: Timestamp,
+    pub is_unread: bool,
+    pub sender: String,
+    pub sender_name: String,
+    pub subject: String,
+    /// Tenon sent it, from the mailbox that it is in.
+    pub is_own: bool,
+}
+
+impl Header {
+    pub(crate) fn read(id: MailId, received: Timestamp, is_unread: bool, fields: &[u8]) -> Self {
+        let mail = MessageParser::default().parse_headers(fields);
+        let mail = mail.as_ref();
+        let from = mail.and_then(|mail| mail.from()).and_then(Address::first);
+        let sender = from.and_then(|it| it.address()).unwrap_or_default().to_owned();
+        let mailer = mail.and_then(|mail| mail.header("X-Mailer")?.as_text());
+        Self {
+            is_own: mailer == Some(MAILER) && sender.eq_ignore_ascii_case(&id.account),
+            sender_name: from.and_then(|it| it.name()).unwrap_or_default().to_owned(),
+            subject: mail.and_then(|mail| mail.subject()).unwrap_or_default().to_owned(),
+            id,
+            received,
+            is_unread,
+            sender,
+        }
+    }
+}
+
+/// Matched here and not by the server, since servers differ in what they make of parts of words
+/// and of Chinese.
+#[derive(Debug, Clone, Default)]
+pub struct TextFilter {
+    senders: Vec<String>,
+    subject: String,
+}
+
+impl TextFilter {
+    /// `senders` are addresses, `@domain`s or parts of a name, with commas between them.
+    pub fn new(senders: Option<&str>, subject: Option<&str>) -> Self {
+        let senders = senders.unwrap_or_default().split([',', ';', '，', '；', '、']);
+        let senders = senders.map(|it| it.trim().to_lowercase()).filter(|it| !it.is_empty());
+        Self {
+            senders: senders.collect(),
+            subject: subject.unwrap_or_default().trim().to_lowercase(),
+        }
+    }
+
+    pub fn matches(&self, header: &Header) -> bool {
+        let (address, name) = (header.sender.to_lowercase(), header.sender_name.to_lowercase());
+        let is_sender = |wanted: &String| match wanted.find('@') {
+            Some(0) => address.ends_with(wanted),
+            Some(_) => address == *wanted,
+            None => address.contains(wanted) || name.contains(wanted),
+        };
+        (self.senders.is_empty() || self.senders.iter().any(is_sender))
+            && header.subject.to_lowercase().contains(&self.subject)
+    }
+}

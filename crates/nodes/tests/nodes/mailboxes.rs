@@ -1,0 +1,116 @@
+//! The nodes that work on a connected mailbox, against Dovecot.
+
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Value as Json, json};
+use tenon_tests::dovecot::{Dovecot, Maildir, email};
+
+use crate::desk::Desk;
+use crate::world::World;
+
+pub fn sample() -> Maildir {
+    let mailbox = Dovecot::shared().mailbox();
+    mailbox.deliver(&crate::saved_mail::seeds());
+    mailbox
+}
+
+fn three_emails() -> Maildir {
+    let mailbox = Dovecot::shared().mailbox();
+    let bill = |content: &str| [("发票.pdf", content.as_bytes().to_vec())];
+    let old = SystemTime::UNIX_EPOCH + Duration::from_secs(1_600_000_000);
+    mailbox.deliver_at(&email("Mill <pay@mill.example>", "八月发票", "Old.", &bill("one")), old);
+    mailbox.deliver(&email("jo@example.com", "Lunch \"today\"", "The MILL café?", &[]));
+    mailbox.deliver(&email("pay@mill.example", "九月发票", "请查收", &bill("two")));
+    mailbox
+}
+
+fn desk() -> (Desk, Arc<LazyLock<Maildir>>) {
+    let mailbox = Arc::new(LazyLock::new(three_emails as fn() -> _));
+    (Desk::new().within(World { mailbox: Some(mailbox.clone()), ..World::default() }), mailbox)
+}
+
+fn found() -> Json {
+    json!({ "expression": "s0.emails" })
+}
+
+#[test]
+fn a_search_finds_what_a_person_would_and_leaves_all_unread() {
+    let (desk, mailbox) = desk();
+    for (search, numbers) in [
+        (json!({}), "123"),
+        (json!({ "sender": "@MILL.example" }), "13"),
+        (json!({ "sender": "o@example.com" }), ""),
+        (json!({ "sender": "jo@example.com，nobody" }), "2"),
+        (json!({ "subject": "月发" }), "13"),
+        (json!({ "subject": "\"TODAY\"" }), "2"),
+        (json!({ "contains": "mill café" }), "2"),
+        (json!({ "attachment": "PDF", "limit": 1 }), "3"),
+        (json!({ "days": 1 }), "23"),
+        (json!({ "since": "2020-09-12", "before": "2020-09-15" }), "1"),
+        (json!({ "unread": false }), ""),
+        (json!({ "folder": "草稿箱" }), ""),
+    ] {
+        let outputs = desk.run("mailbox.search", search.clone()).unwrap();
+        let emails = outputs["emails"].as_array().unwrap().iter();
+        let ends: String = emails.filter_map(|it| it["id"].as_str()?.chars().last()).collect();
+        assert_eq!(ends, numbers, "{search}");
+    }
+    assert_eq!(mailbox.flags(""), ["", "", ""]);
+    let fault = desk.run("mailbox.search", json!({ "folder": "Bills" })).unwrap_err();
+    assert!(fault.code == "mail.no_folder" && fault.hint.contains("Unsent"), "{fault:?}");
+}
+
+#[test]
+fn attachments_of_one_name_are_all_kept() {
+    let (desk, mailbox) = desk();
+    let save = json!({ "emails": found(), "folder": "in", "if_exists": "replace" });
+    let saved = desk.chain(&[("mailbox.search", json!({})), ("mailbox.save_attachments", save)]);
+    let saved = saved.unwrap();
+    let files = saved["files"].as_array().unwrap().iter();
+    assert_eq!(Vec::from_iter(files.map(|it| desk.text(it.as_str().unwrap()))), ["one", "two"]);
+    assert_eq!(mailbox.flags(""), ["", "", ""]);
+}
+
+#[test]
+fn only_the_found_emails_are_moved_and_later_steps_follow_them() {
+    let (desk, mailbox) = desk();
+    desk.chain(&[
+        ("mailbox.search", json!({ "subject": "发票" })),
+        ("mailbox.move", json!({ "emails": found(), "to": "发票" })),
+        ("mailbox.mark", json!({ "emails": found() })),
+        ("mailbox.save", json!({ "emails": found(), "folder": "kept" })),
+    ])
+    .unwrap();
+    assert_eq!(mailbox.flags(""), [""]);
+    assert_eq!(mailbox.flags("&U9F5aA-"), ["S", "S"]);
+    assert!(desk.text("kept/九月发票.eml").starts_with("From: pay@mill.example"));
+    assert_eq!(desk.run("mailbox.search", json!({ "folder": "发票" })).unwrap()["count"], 2);
+    for (emails, code) in [
+        ("me@example.com/INBOX/7/1", "mail.gone"),
+        ("me@example.com/INBOX/6/2", "mail.gone"),
+        ("boss@example.com/INBOX/7/2", "grant.mailbox"),
+        ("Lunch", "mail.not_an_email"),
+    ] {
+        assert_eq!(desk.run("mailbox.mark", json!({ "emails": emails })).unwrap_err().code, code);
+    }
+    assert_eq!(mailbox.flags(""), [""]);
+}
+
+#[test]
+fn a_draft_or_a_trial_reaches_no_recipient() {
+    let (desk, mailbox) = desk();
+    let mut mail = json!({ "text": "Hi", "to": "kit@example.com", "bcc": "mo@example.com", "subject": "Trial" });
+    desk.run("mail.draft", mail.clone()).unwrap();
+    let (flags, draft) = mailbox.emails("Unsent").remove(0);
+    assert!(flags == "DS" && draft.contains("Bcc: mo@example.com"), "{flags}: {draft}");
+
+    mail["to_me"] = true.into();
+    desk.run("mail.send", mail).unwrap();
+    let mut sent = Dovecot::shared().relay.heard();
+    sent.retain(|heard| heard.line.contains(&mailbox.user));
+    let [sent] = &sent[..] else { panic!("{sent:?}") };
+    let recipients = sent.line.lines().filter(|line| line.starts_with("RCPT"));
+    assert_eq!(Vec::from_iter(recipients), ["RCPT TO:<me@example.com>"]);
+    assert!(sent.body.contains("kit@example.com"), "{}", sent.body);
+}
