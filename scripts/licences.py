@@ -27,6 +27,8 @@ ALLOWED = {
     "Unlicense",
     "Zlib",
 }
+# These name a licence file in place of a licence. This is what the file holds.
+IN_A_FILE = {"nom-exif": "MIT"}
 NOTICE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice|readme\.ijg", re.IGNORECASE)
 
 
@@ -52,7 +54,9 @@ def crates(platforms: list[str]) -> list[Package]:
     metadata = json.loads(subprocess.check_output(command, cwd=ROOT))
     return [
         Package(
-            f"{it['name']} {it['version']}", it["license"] or "", Path(it["manifest_path"]).parent
+            f"{it['name']} {it['version']}",
+            it["license"] or IN_A_FILE.get(it["name"], ""),
+            Path(it["manifest_path"]).parent,
         )
         for it in metadata["packages"]
         if it["id"] not in metadata["workspace_members"]

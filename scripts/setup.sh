@@ -10,6 +10,7 @@ BUILD_PACKAGES=(
     fonts-noto-cjk poppler-data poppler-utils tesseract-ocr tesseract-ocr-chi-sim
 )
 TEST_PACKAGES=(dbus-x11 python3-venv shellcheck strace time webkit2gtk-driver xauth xdotool xvfb)
+TEST_PACKAGES+=(libreoffice-calc libreoffice-writer)
 PACKAGING_PACKAGES=(dpkg-dev python3)
 RUST_VERSION=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 # Installed if the system's Node.js doesn't suit Vite. Debian 12 has 18.

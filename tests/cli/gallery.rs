@@ -1,9 +1,10 @@
-//! Runs each template, with no model, and looks at what it wrote.
+//! Runs each template, and looks at what it wrote.
 
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value as Json, json};
+use tenon_scripted::Answer;
 use tenon_tests::Desk;
 
 use crate::samples::{bytes, dated_photo, names, pages, pdf, unzip, zip};
@@ -23,6 +24,9 @@ async fn every_template_does_its_chore() {
             "merge-tables" => trial.merge_tables().await,
             "dedupe-table" => trial.dedupe_table().await,
             "append-to-workbook" => trial.append_to_workbook().await,
+            "reconcile-tables" => trial.reconcile_tables().await,
+            "customer-statements" => trial.customer_statements().await,
+            "invoice-register" => trial.invoice_register().await,
             "resize-photos" => trial.resize_photos().await,
             "compress-photos" => trial.compress_photos().await,
             "limit-photo-size" => trial.limit_photo_size().await,
@@ -106,6 +110,55 @@ impl Trial<'_> {
         reader.desk.write("ledger.xlsx", bytes(&self.desk, "ledger.xlsx"));
         reader.run("ledger.xlsx", "all.csv", &[]).await;
         assert_eq!(reader.lines("all.csv"), ["item,cost", "nails,5", "glue,2.5"]);
+    }
+
+    /// A sheet of a workbook, as the lines of a CSV file.
+    async fn sheet(&self, path: &str, sheet: &str) -> Vec<String> {
+        let plan = format!("table.save(table.read({path:?}, sheet={sheet:?}), \"sheet.csv\")");
+        self.desk.write("sheet.py", plan);
+        self.desk.tenon(&["compile", "sheet.py", "--out", "sheet.json"]).await.exits(0);
+        self.desk.tenon(&["run", "sheet.json", "--yes"]).await.exits(0);
+        self.lines("sheet.csv")
+    }
+
+    async fn reconcile_tables(&self) {
+        self.desk.write("books.csv", "no,amount\nA1,0.1\nA1,0.2\nA2,50\nA3,7\n");
+        self.desk.write("bank.csv", "Ref;Paid\na1;0,30\nA2;45,50\nA4;9\n");
+        let more =
+            ["other=bank.csv", "key=no", "amount=amount", "other_key=Ref", "other_amount=Paid"];
+        self.run("books.csv", "out.xlsx", &more).await;
+        for (sheet, rows) in [
+            ("Different", ["no,first,second,difference", "A2,50,45.5,4.5"]),
+            ("Only in first", ["no,amount", "A3,7"]),
+            ("Only in second", ["Ref,Paid", "A4,9"]),
+            ("Equal", ["no,first,second,difference", "A1,0.3,0.3,0"]),
+        ] {
+            assert_eq!(self.sheet("out.xlsx", sheet).await, rows);
+        }
+    }
+
+    async fn customer_statements(&self) {
+        self.desk.write("a.csv", "client,item,due\nAsh,nails,1.10\nB/C,glue,5\nash,tape,2.20\n");
+        self.run("a.csv", "out", &["customer=client", "amount=due"]).await;
+        assert_eq!(names(&self.desk, "out"), ["Ash.pdf", "B_C.pdf"]);
+        let reader = Trial { desk: Desk::default(), template: "pdf-to-text" };
+        reader.desk.write("a.pdf", bytes(&self.desk, "out/Ash.pdf"));
+        reader.run("a.pdf", "a.txt", &[]).await;
+        let words = Vec::from_iter(reader.desk.read("a.txt").split_whitespace().map(str::to_owned));
+        assert_eq!(words.join(" "), "Ash item due nails 1.10 tape 2.20 Total 3.30");
+    }
+
+    async fn invoice_register(&self) {
+        let found = |total| Answer::json(json!({ "supplier": "Holt", "total": total }));
+        let (desk, _server) = crate::desk([found("84.50"), found("99")]).await;
+        let trial = Trial { desk, template: self.template };
+        trial.desk.write("in/a.pdf", pdf(&["Holt, to pay 84.50"]));
+        trial.desk.write("in/b.pdf", pdf(&["Holt, to pay 19.00"]));
+        trial.run("in", "out.xlsx", &["fields=supplier, total"]).await;
+        let sure = trial.sheet("out.xlsx", "Register").await;
+        assert_eq!(sure, ["supplier,total,file", "Holt,84.5,in/a.pdf"]);
+        let unsure = trial.sheet("out.xlsx", "Needs a look").await;
+        assert!(unsure.len() == 2 && unsure[1].starts_with("in/b.pdf,"), "{unsure:?}");
     }
 
     async fn resize_photos(&self) {
@@ -307,4 +360,24 @@ impl Trial<'_> {
         assert_eq!(self.desk.read("out/a.txt"), "old");
         assert_eq!(self.desk.read("out/资料/b.txt"), "two");
     }
+}
+
+#[tokio::test]
+async fn a_missing_program_is_named_before_anything_runs() {
+    let mut desk = Desk::default();
+    desk.write(
+        "a.py",
+        "file.write(\"x\", \"first.txt\")\npdf.save(pdf.from_office(\"a.docx\"), \"a.pdf\")",
+    );
+    desk.tenon(&["compile", "a.py", "--out", "a.json"]).await.exits(0);
+    let checked = desk.tenon(&["check", "a.json", "--json"]).await.exits(0).json();
+    assert_eq!(checked["missing_programs"], json!([]));
+
+    desk.set("PATH", desk.folder());
+    let checked = desk.tenon(&["check", "a.json", "--json"]).await.exits(0).json();
+    assert_eq!(checked["missing_programs"][0]["code"], "utility.no_libreoffice");
+    desk.tenon(&["check", "a.json"]).await.exits(0).says(&["apt install libreoffice-writer"]);
+    let ran = desk.tenon(&["run", "a.json", "--yes", "--json"]).await.exits(1).json();
+    assert_eq!(ran["error"]["code"], "utility.no_libreoffice");
+    assert!(!desk.folder().join("first.txt").exists());
 }

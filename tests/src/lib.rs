@@ -7,5 +7,6 @@ pub mod chores;
 mod desk;
 pub mod dovecot;
 pub mod site;
+pub mod video;
 
 pub use desk::{API_KEY, DeadEndpoint, Desk, Ran, binary};

@@ -198,7 +198,7 @@ commands! {
     /// Registers a draft without flaws, as a new definition or the next version of an `existing` one.
     save_draft(draft: String, existing: Option<DefinitionId>) -> DefinitionId;
 
-    /// The gallery of workflows that need no model.
+    /// The gallery of ready workflows.
     templates() -> Vec<TemplateView>;
     /// Registers a template as a new definition, named by its title in `language`.
     import_template(name: String, language: Language) -> DefinitionView;

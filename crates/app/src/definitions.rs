@@ -69,6 +69,21 @@ impl App {
         Ok(self.view_of(self.open_workflow(source).await?.workflow))
     }
 
+    /// The programs that the workflow needs and that aren't installed, with how to install them.
+    pub async fn missing_programs(&self, source: Source) -> Result<Vec<Fault>, AppError> {
+        self.programs_missing_for(self.open_workflow(source).await?.workflow).await
+    }
+
+    pub(crate) async fn programs_missing_for(
+        &self,
+        workflow: Workflow,
+    ) -> Result<Vec<Fault>, AppError> {
+        let registry = self.registry.clone();
+        let missing =
+            blocking(move || Ok(registry.missing_programs(&workflow.enabled(&*registry))));
+        Ok(missing.await?.into_iter().map(|failure| failure.fault).collect())
+    }
+
     pub async fn import_canvas(&self, path: PathBuf) -> Result<DefinitionView, AppError> {
         let loaded = self.open_workflow(Source::File { path }).await?;
         self.refuse_secrets(&loaded.text).await?;

@@ -41,7 +41,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
-    /// List the ready workflows, which need no model
+    /// List the ready workflows
     Templates,
     /// Run a workflow in the current folder
     Run {

@@ -145,6 +145,7 @@ impl Cli {
 
     async fn check(&self, path: PathBuf) -> Result<Outcome, AppError> {
         let workflow = self.app.check(Source::File { path: path.clone() }).await?;
+        let missing = self.app.missing_programs(Source::File { path: path.clone() }).await?;
         let language = self.terminal.speak_like(&workflow.name);
         let verdict = self.terminal.pick(
             format!("{} is a valid workflow.", path.display()),
@@ -154,8 +155,9 @@ impl Cli {
             vec![verdict],
             cards::steps(&workflow.diagram, language),
             cards::inputs(&workflow.inputs, language),
+            missing.iter().map(|it| format!("! {}. {}", it.message, it.hint)).collect(),
         ];
-        let json = json!({ "name": workflow.name, "inputs": workflow.inputs });
+        let json = json!({ "name": workflow.name, "inputs": workflow.inputs, "missing_programs": missing });
         Ok(Outcome::done(json, lines.concat()))
     }
 

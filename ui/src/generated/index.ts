@@ -101,7 +101,7 @@ export type Commands = {
   draft_offers: { args: { draft: string; step: string; key: SettingKey; compared_with: Pointer | null }; result: Array<PointerOffer> };
   /** Registers a draft without flaws, as a new definition or the next version of an `existing` one. */
   save_draft: { args: { draft: string; existing: DefinitionId | null }; result: DefinitionId };
-  /** The gallery of workflows that need no model. */
+  /** The gallery of ready workflows. */
   templates: { args: Record<string, never>; result: Array<TemplateView> };
   /** Registers a template as a new definition, named by its title in `language`. */
   import_template: { args: { name: string; language: Language }; result: DefinitionView };

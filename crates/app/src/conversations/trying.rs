@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::json;
 use tenon_builder::{Failure, FileChange, Preview, Previewer};
-use tenon_engine::{Change, ITEMS_FAILED, Note, StepRecord};
+use tenon_engine::{Change, Fault, ITEMS_FAILED, Note, StepRecord};
 use tenon_workflow::{Label, Workflow};
 
 use crate::{App, AppError, RunInputs};
@@ -20,6 +20,12 @@ pub(super) struct Trier<'a> {
 
 #[async_trait]
 impl Previewer for Trier<'_> {
+    async fn missing_program(&self, workflow: &Workflow) -> Option<Failure> {
+        let missing = self.app.programs_missing_for(workflow.clone()).await.ok()?;
+        let Fault { code, message, hint } = missing.into_iter().next()?;
+        Some(Failure { step: None, code, message, hint })
+    }
+
     async fn preview(&self, workflow: Workflow) -> Option<Preview> {
         let trial = self.app.trial(workflow, self.folder.clone(), RunInputs::new());
         let tried = match tokio::time::timeout(PATIENCE, trial).await.ok()? {

@@ -17,6 +17,11 @@ const REFUSED: &str = "grant.";
 pub trait Previewer: Send + Sync {
     /// `None` if it takes more than a few seconds.
     async fn preview(&self, workflow: Workflow) -> Option<Preview>;
+
+    /// What to install before the workflow can run. It blames no step, as no other plan would help.
+    async fn missing_program(&self, _workflow: &Workflow) -> Option<Failure> {
+        None
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -131,7 +136,9 @@ pub enum TrialEnd {
 
 impl Trial {
     pub(crate) async fn of(workflow: Workflow, previewer: &dyn Previewer) -> (Self, Preview) {
-        let (preview, end) = if workflow.inputs.iter().any(Field::is_required) {
+        let (preview, end) = if let Some(failure) = previewer.missing_program(&workflow).await {
+            (None, TrialEnd::Failed { failure })
+        } else if workflow.inputs.iter().any(Field::is_required) {
             (None, TrialEnd::NeedsInputs)
         } else {
             (previewer.preview(workflow).await, TrialEnd::TookTooLong)

@@ -6,6 +6,7 @@ mod gate;
 mod host;
 mod http;
 mod mail;
+mod office;
 mod outside;
 mod process;
 mod secret;

@@ -2,6 +2,7 @@
 //! change nothing, so they need no grant and also run in a preview.
 
 use std::io::{self, ErrorKind};
+use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
@@ -15,21 +16,37 @@ pub enum Utility {
     Tesseract,
     /// Draws the pages of a PDF.
     Poppler,
+    /// Tells where the words of a PDF stand.
+    PopplerText,
+    LibreOffice,
 }
+
+/// For one page.
+const PAGE_SECONDS: u64 = 600;
 
 impl Utility {
     fn program(self) -> &'static str {
         match self {
             Self::Tesseract => "tesseract",
             Self::Poppler => "pdftoppm",
+            Self::PopplerText => "pdftotext",
+            Self::LibreOffice => "soffice",
         }
     }
 
     /// Fails with what to install.
     pub fn check(self) -> Result<(), Fault> {
-        match std::process::Command::new(self.program()).arg("-v").output() {
-            Ok(_) => Ok(()),
-            Err(error) => Err(self.fault(&error)),
+        let (flag, needed): (_, &[&str]) = match self {
+            Self::Tesseract => ("--list-langs", &["eng", "chi_sim"]),
+            Self::Poppler | Self::PopplerText => ("-v", &[]),
+            Self::LibreOffice => ("--version", &[]),
+        };
+        let output = std::process::Command::new(self.program()).arg(flag).output();
+        let printed = output.map_err(|error| self.fault(&error))?.stdout;
+        let printed = String::from_utf8_lossy(&printed);
+        match needed.iter().all(|needed| printed.lines().any(|line| line == *needed)) {
+            true => Ok(()),
+            false => Err(self.fault(&ErrorKind::NotFound.into())),
         }
     }
 
@@ -40,10 +57,15 @@ impl Utility {
                 "reading a scan needs Tesseract with English and Chinese, which isn't installed",
                 "Install it. On Debian or Ubuntu: sudo apt install tesseract-ocr tesseract-ocr-chi-sim",
             ),
-            (ErrorKind::NotFound, Self::Poppler) => Fault::new(
+            (ErrorKind::NotFound, Self::Poppler | Self::PopplerText) => Fault::new(
                 "utility.no_poppler",
                 "drawing a PDF's pages needs Poppler, which isn't installed",
                 "Install it. On Debian or Ubuntu: sudo apt install poppler-utils poppler-data",
+            ),
+            (ErrorKind::NotFound, Self::LibreOffice) => Fault::new(
+                "utility.no_libreoffice",
+                "converting an Office file needs LibreOffice, which isn't installed",
+                "Install it. On Debian or Ubuntu: sudo apt install libreoffice-writer libreoffice-calc libreoffice-impress",
             ),
             _ => Fault::new(
                 "utility.failed",
@@ -62,6 +84,16 @@ impl Context<'_> {
         arguments: &[&str],
         input: &[u8],
     ) -> Result<Vec<u8>, Fault> {
+        self.utility_within(PAGE_SECONDS, utility, arguments, input)
+    }
+
+    pub(super) fn utility_within(
+        &self,
+        seconds: u64,
+        utility: Utility,
+        arguments: &[&str],
+        input: &[u8],
+    ) -> Result<Vec<u8>, Fault> {
         let mut command = Command::new(utility.program());
         // Tesseract's threads wait by spinning, and a loop's passes use the cores better.
         command.args(arguments).env("OMP_THREAD_LIMIT", "1");
@@ -70,7 +102,9 @@ impl Context<'_> {
         Context { files: &files, ..*self }.perform(async {
             let is_secret = |name: &str| self.outside.host.is_secret_variable(name);
             let output = async { output(Process::start(command, is_secret)?, input).await };
-            output.await.map_err(|error| utility.fault(&error))
+            let late = |_| Err(io::Error::other(format!("it took over the limit of {seconds} s")));
+            let output = tokio::time::timeout(Duration::from_secs(seconds), output).await;
+            output.unwrap_or_else(late).map_err(|error| utility.fault(&error))
         })
     }
 }

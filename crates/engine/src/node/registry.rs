@@ -26,15 +26,24 @@ impl Registry {
         self.forms.push(form);
     }
 
-    /// Fails at the first step that needs a program which isn't installed.
-    pub fn check_utilities(&self, workflow: &Workflow) -> Result<(), Failure> {
+    /// Each program that `workflow` needs and that isn't installed, at the first step that needs it.
+    pub fn missing_programs(&self, workflow: &Workflow) -> Vec<Failure> {
+        let (mut checked, mut missing) = (Vec::new(), Vec::<Failure>::new());
         for step in workflow.all_steps() {
             let StepKind::Node { node, .. } = &step.kind else { continue };
-            let mut needed = self.utilities.get(node).copied().unwrap_or_default().iter();
-            let failure = |fault| Failure { step: Some(step.id.clone()), item: None, fault };
-            needed.try_for_each(|utility| utility.check()).map_err(failure)?;
+            for utility in self.utilities.get(node).copied().unwrap_or_default() {
+                if checked.contains(utility) {
+                    continue;
+                }
+                checked.push(*utility);
+                if let Err(fault) = utility.check()
+                    && missing.iter().all(|known| known.fault != fault)
+                {
+                    missing.push(Failure { step: Some(step.id.clone()), item: None, fault });
+                }
+            }
         }
-        Ok(())
+        missing
     }
 
     pub(crate) fn get(&self, id: &str) -> Option<(&Form, Body)> {

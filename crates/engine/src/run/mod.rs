@@ -132,7 +132,8 @@ impl<'w> Program<'w> {
             done,
             tallies: Tallies::default(),
         };
-        let ready = self.registry.check_utilities(self.workflow);
+        let missing = self.registry.missing_programs(self.workflow);
+        let ready = missing.into_iter().next().map_or(Ok(()), Err);
         let outcome = ready.and_then(|()| runner.steps(&self.workflow.steps)).and_then(|()| {
             runner.values(&self.workflow.outputs).map_err(|fault| Failure {
                 step: None,

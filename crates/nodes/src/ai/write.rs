@@ -5,7 +5,8 @@ use tenon_engine::{About, Context, Fault, Node, fields};
 use tenon_workflow::Effect;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{ONLY_MATERIAL, TEXT_HELP, ask};
+use super::choose::pick;
+use super::{ONLY_MATERIAL, TEXT_HELP, ask, long_text};
 use crate::text::Text;
 
 fields! {
@@ -57,11 +58,20 @@ impl Node for Prompt {
     }
 
     fn run(self, context: &Context) -> Result<Text, Fault> {
-        let instructions = match self.instruction {
-            Some(task) => format!("{task}\n\n{ONLY_MATERIAL} Answer with the result alone."),
-            None => "Answer the user's message, with no preamble.".to_owned(),
+        let Some(task) = self.instruction else {
+            let instructions = "Answer the user's message, with no preamble.";
+            return Ok(Text { text: write(context, instructions, &self.text, None)? });
         };
-        write(context, instructions, self.text, None)
+        let instructions = format!("{task}\n\n{ONLY_MATERIAL} Answer with the result alone.");
+        let answer = |text: &str| write(context, &instructions, text, None);
+        let text = match long_text::at_once(&self.text, answer)? {
+            Some(text) => text,
+            None if goes_part_by_part(context, &task)? => {
+                rewrite(context, &instructions, &self.text)?
+            }
+            None => long_text::from_notes(context, &self.text, &task, answer)?,
+        };
+        Ok(Text { text })
     }
 }
 
@@ -103,7 +113,10 @@ impl Node for Summarize {
             "Summarize the text in {language}, in {length}. Add no fact. {ONLY_MATERIAL} \
              Answer with the summary alone."
         );
-        write(context, instructions, self.text, self.max_words)
+        let summarize = |text: &str| write(context, &instructions, text, self.max_words);
+        Ok(Text {
+            text: long_text::as_whole(context, &self.text, "Summarize the text.", summarize)?,
+        })
     }
 }
 
@@ -140,26 +153,51 @@ impl Node for Translate {
              Answer with the translation alone.",
             self.language
         );
-        write(context, instructions, self.text, None)
+        Ok(Text { text: rewrite(context, &instructions, &self.text)? })
     }
+}
+
+/// Whether `task` can be done on each part of a text alone, as proofreading can.
+fn goes_part_by_part(context: &Context, task: &str) -> Result<bool, Fault> {
+    let question = "The text is a task that is to be done on a long document. Pick \"each part\" if \
+        it can be done on each page alone and the results joined, as with rewriting or correcting. \
+        Pick \"whole\" if it wants one answer about the whole document.";
+    Ok(pick(context, question, &["each part", "whole"], task)? == "each part")
+}
+
+/// For an answer that is about as long as the text. The parts keep the breaks between them.
+fn rewrite(context: &Context, instructions: &str, text: &str) -> Result<String, Fault> {
+    /// Half of this fits the 1,024 tokens that an embedded model writes at a time.
+    const PART_BYTES: usize = 6000;
+    let parts = long_text::in_parts(context, text, PART_BYTES, |part| {
+        write(context, instructions, part, None)
+    })?;
+    let mut whole = String::new();
+    for (part, answer) in parts {
+        let space = &part[part.trim_end().len()..];
+        // Chinese has no space between its sentences, and the answer may be in English.
+        let lacks_space = space.is_empty() && answer.ends_with(|c: char| c.is_ascii());
+        whole.extend([&answer, if lacks_space { " " } else { space }]);
+    }
+    Ok(whole.trim().to_owned())
 }
 
 /// A blank text, such as an empty cell's, gives a blank one: a model would invent something.
 fn write(
     context: &Context,
-    instructions: String,
-    text: String,
+    instructions: &str,
+    text: &str,
     max_words: Option<u32>,
-) -> Result<Text, Fault> {
+) -> Result<String, Fault> {
     if text.trim().is_empty() {
-        return Ok(Text { text: String::new() });
+        return Ok(String::new());
     }
     ask(context, instructions, text, None, |answer| {
         match (answer.unicode_words().count(), max_words) {
             (words, Some(most)) if words > most as usize => {
                 Err(format!("it has {words} words, and may have {most}"))
             }
-            _ => Ok(Text { text: answer.to_owned() }),
+            _ => Ok(answer.to_owned()),
         }
     })
 }

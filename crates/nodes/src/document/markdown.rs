@@ -4,11 +4,12 @@ use std::mem::take;
 use std::path::Path;
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use tenon_engine::{Context, Fault, Image};
 use tenon_workflow::{Label, Language};
 use url::Url;
 
+use super::markdown_chart;
 use crate::content;
 use crate::help::Help;
 use crate::image::{codec, frames};
@@ -100,16 +101,19 @@ pub fn parse(text: &str, pictures: Option<&Path>, context: &Context) -> Result<V
     let mut events = Parser::new_ext(text, options);
     while let Some(event) = events.next() {
         context.checkpoint()?;
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = &event
+            && let Some(settings) = markdown_chart::settings(info)
+        {
+            let table = text_until(TagEnd::CodeBlock, &mut events);
+            reader.pictures.push(markdown_chart::draw(settings, &table, context)?);
+            reader.end_paragraph();
+            continue;
+        }
         let Event::Start(Tag::Image { dest_url, .. }) = event else {
             reader.read(event);
             continue;
         };
-        let inner = events.by_ref().take_while(|event| *event != Event::End(TagEnd::Image));
-        let words = inner.filter_map(|event| match event {
-            Event::Text(text) | Event::Code(text) => Some(text.into_string()),
-            _ => None,
-        });
-        let description: String = words.collect();
+        let description = text_until(TagEnd::Image, &mut events);
         if let Some(link) = outside(&dest_url) {
             let message = Label::new(
                 format!("Linked to the picture at {link}, without fetching it."),
@@ -132,6 +136,15 @@ pub fn parse(text: &str, pictures: Option<&Path>, context: &Context) -> Result<V
     }
     reader.end_paragraph();
     Ok(reader.blocks)
+}
+
+pub fn text_until<'t>(end: TagEnd, events: &mut impl Iterator<Item = Event<'t>>) -> String {
+    let inner = events.take_while(|event| *event != Event::End(end));
+    let words = inner.filter_map(|event| match event {
+        Event::Text(text) | Event::Code(text) => Some(text.into_string()),
+        _ => None,
+    });
+    words.collect()
 }
 
 /// The address, if it leads to the web or to a mailbox.

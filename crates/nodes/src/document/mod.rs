@@ -1,6 +1,8 @@
 //! PDF and Word documents.
 
+pub mod any_text;
 mod markdown;
+mod markdown_chart;
 mod pdf;
 mod word;
 

@@ -3,7 +3,7 @@
 mod adjust;
 mod border;
 pub mod canvas;
-mod chart;
+pub mod chart;
 pub mod codec;
 mod compress;
 mod convert;
@@ -19,7 +19,7 @@ mod overlay;
 mod qr;
 mod read;
 mod read_exif;
-mod resample;
+pub mod resample;
 mod resize;
 mod save;
 pub mod showing;
@@ -30,6 +30,7 @@ mod strip_exif;
 pub mod svg;
 mod text;
 mod turn;
+mod video;
 mod watermark;
 
 use tenon_engine::{Fault, Image, Registry, fields};

@@ -22,10 +22,14 @@ choices! {
 const SURE: f64 = 75.0;
 /// Under this, what was read is noise, as from a photo without words.
 const LEGIBLE: f64 = 50.0;
+/// Under this, a number may well have a wrong digit.
+const SURE_NUMBER: f64 = 70.0;
 
 #[derive(Default)]
 pub struct Reading {
     pub lines: Vec<Line>,
+    /// The words with digits that may have been misread.
+    pub doubtful: Vec<String>,
     /// How far the picture was turned clockwise to be read, in degrees.
     pub turn: i64,
     /// The mean over the characters, in percent.
@@ -117,6 +121,7 @@ fn parse(table: &str, (width, height): (u32, u32)) -> Reading {
     let (width, height) = (width as f32, height as f32);
     let is_chinese = |c: char| Script::is_han(c) || "，。：；、（）“”《》！？".contains(c);
     let (mut lines, mut sum, mut count) = (Vec::<Line>::new(), 0.0, 0.0);
+    let mut doubtful = Vec::new();
     for row in table.lines() {
         let [level, .., x, y, across, down, confidence, text] =
             row.split('\t').collect::<Vec<_>>()[..]
@@ -131,7 +136,11 @@ fn parse(table: &str, (width, height): (u32, u32)) -> Reading {
             }
             ("5", Some(line)) if !text.is_empty() => {
                 let length = text.chars().count() as f64;
-                sum += confidence.parse().unwrap_or(0.0) * length;
+                let confidence = confidence.parse().unwrap_or(0.0);
+                if confidence < SURE_NUMBER && text.contains(|c: char| c.is_ascii_digit()) {
+                    doubtful.push(text.to_owned());
+                }
+                sum += confidence * length;
                 count += length;
                 // It sets Chinese words apart as it does English ones. Only a wide gap is real.
                 let wide = 1.5 * (line.bottom - line.top) * height / width;
@@ -150,5 +159,5 @@ fn parse(table: &str, (width, height): (u32, u32)) -> Reading {
         }
     }
     lines.retain(|line| !line.words.is_empty());
-    Reading { lines, turn: 0, confidence: sum / f64::max(count, 1.0) }
+    Reading { lines, doubtful, turn: 0, confidence: sum / f64::max(count, 1.0) }
 }

@@ -7,12 +7,14 @@ use tenon_engine::{About, Context, Fault, Node, SourceFile, Value, fields};
 use tenon_workflow::Effect;
 
 use super::codec::metadata;
+use super::video;
 use crate::content;
+use crate::file::kind::Kind;
 
 fields! {
     pub struct ReadExif {
-        path: SourceFile => ("Photo file", "照片文件")
-            .help(("JPEG, HEIC, PNG, WebP or TIFF.", "支持 JPEG、HEIC、PNG、WebP 和 TIFF。")),
+        path: SourceFile => ("Photo or video file", "照片或视频文件")
+            .help(("JPEG, HEIC, PNG, WebP or TIFF; MP4, MOV, MKV or WebM.", "支持 JPEG、HEIC、PNG、WebP、TIFF，以及 MP4、MOV、MKV 和 WebM。")),
     }
 
     pub struct Shot {
@@ -40,13 +42,13 @@ impl Node for ReadExif {
     fn about() -> About {
         About::new("image.exif", "Read a photo's EXIF data", "读取照片拍摄信息")
             .description(
-                "Tells when, where and with which camera a photo was taken.",
-                "读取照片的拍摄时间、地点和相机等 EXIF 信息。",
+                "Tells when, where and with which camera a photo or a video was taken.",
+                "读取照片或视频的拍摄时间、地点和相机等 EXIF 信息。",
             )
             .keywords(
                 "date taken, shot, GPS, location, camera, lens, metadata, picture, where taken, \
-                 iso, aperture, shutter",
-                "拍摄日期, 拍摄时间, 定位, 经纬度, 相机型号, 元数据, 光圈, 快门",
+                 iso, aperture, shutter, video, recorded, filmed",
+                "拍摄日期, 拍摄时间, 定位, 经纬度, 相机型号, 元数据, 光圈, 快门, 视频, 录像",
             )
             .effects(&[Effect::ReadsFiles])
             .example(
@@ -62,6 +64,9 @@ impl Node for ReadExif {
     }
 
     fn run(self, context: &Context) -> Result<Shot, Fault> {
+        if Kind::Video.includes(&self.path) {
+            return video::shot(context.files.open(&self.path)?, &self.path);
+        }
         let bytes = content::read(context.files, &self.path)?;
         match metadata::parse(&bytes) {
             Ok(exif) => Ok(shot(&exif)),
@@ -69,8 +74,7 @@ impl Node for ReadExif {
                 if matches!(error, exif::Error::NotFound(_))
                     || image::guess_format(&bytes).is_ok() =>
             {
-                let data = Value::Record(Arc::default());
-                Ok(Shot { taken: None, camera: None, latitude: None, longitude: None, data })
+                Ok(Shot::unknown())
             }
             Err(_) => {
                 let message = format!("\"{}\" is no picture", self.path.display());
@@ -78,6 +82,13 @@ impl Node for ReadExif {
                 Err(Fault::new("image.unknown_format", message, hint))
             }
         }
+    }
+}
+
+impl Shot {
+    pub(super) fn unknown() -> Self {
+        let data = Value::Record(Arc::default());
+        Self { taken: None, camera: None, latitude: None, longitude: None, data }
     }
 }
 
@@ -107,10 +118,6 @@ fn shot(exif: &Exif) -> Shot {
         let sign = if is_negative { -1.0 } else { 1.0 };
         degrees.is_finite().then_some(sign * degrees)
     };
-    let camera = match (text(Tag::Make), text(Tag::Model)) {
-        (Some(make), Some(model)) if !names_maker(&model, &make) => Some(format!("{make} {model}")),
-        (make, model) => model.or(make),
-    };
     let tags = exif.fields().filter(|field| {
         field.ifd_num == In::PRIMARY
             && field.tag != Tag::MakerNote
@@ -123,10 +130,17 @@ fn shot(exif: &Exif) -> Shot {
     };
     Shot {
         taken: date(Tag::DateTimeOriginal).or_else(|| date(Tag::DateTimeDigitized)),
-        camera,
+        camera: camera(text(Tag::Make), text(Tag::Model)),
         latitude: degrees(Tag::GPSLatitude, Tag::GPSLatitudeRef, 'S'),
         longitude: degrees(Tag::GPSLongitude, Tag::GPSLongitudeRef, 'W'),
         data: Value::Record(Arc::new(tags.map(entry).collect())),
+    }
+}
+
+pub(super) fn camera(make: Option<String>, model: Option<String>) -> Option<String> {
+    match (make, model) {
+        (Some(make), Some(model)) if !names_maker(&model, &make) => Some(format!("{make} {model}")),
+        (make, model) => model.or(make),
     }
 }
 

@@ -41,6 +41,7 @@ mod sql;
 mod sqlite;
 mod stack;
 mod standardize;
+mod to_markdown;
 mod top;
 pub mod totals;
 mod trim;
@@ -84,6 +85,7 @@ pub fn register(registry: &mut Registry) {
     registry.add::<rows::ToRows>();
     registry.add::<from_rows::FromRows>();
     registry.add::<column::ColumnValues>();
+    registry.add::<to_markdown::ToMarkdown>();
     registry.add::<query::Query>();
     registry.add::<sqlite::Sqlite>();
 }

@@ -58,7 +58,7 @@ fn a_blank_or_overlong_text_asks_nothing() {
     assert_eq!(translate(" ".into()), (Ok(json!({ "text": "" })), vec![]));
     let extracted = run("ai.extract", json!({ "text": " ", "fields": ["a"] }), &[r#"{"a":"x"}"#]);
     assert_eq!(extracted, (Ok(json!({ "data": { "a": null } })), vec![]));
-    assert!(translate("茶".repeat(50_000)).1[0].instructions.contains("into 日语"));
-    let (outcome, asked) = translate("茶".repeat(50_001));
+    assert!(translate("茶".into()).1[0].instructions.contains("into 日语"));
+    let (outcome, asked) = translate("茶".repeat(1_000_001));
     assert_eq!((&*outcome.unwrap_err().code, asked.len()), ("ai.too_long", 0));
 }

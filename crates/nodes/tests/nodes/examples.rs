@@ -37,8 +37,11 @@ fn samples() -> Desk {
         crate::image_keeping::samples(crate::scans::samples(crate::saved_mail::samples(desk)));
     let desk = crate::data_formats::samples(desk);
     let desk = crate::table_samples::samples(desk);
+    let desk = crate::pdf_forms::samples(crate::pdf_tables::samples(desk));
+    let desk = crate::office_files::samples(desk);
     crate::word::samples(crate::pdfs::samples(desk))
         .with("notes.txt", "Buy milk.")
+        .with("choir.txt", "Choir meets in the old chapel on Friday.")
         .with("letter.txt", gbk("你好"))
         .with("inbox/memo.txt", "Call Jo.")
         .with("inbox/old/draft.txt", "")

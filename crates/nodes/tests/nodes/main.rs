@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod ai;
+mod ai_documents;
 mod archives;
 mod canvas_fuzz;
 mod catalog;
@@ -20,7 +21,11 @@ mod image_metadata;
 mod linking;
 mod mailboxes;
 mod markdown_documents;
+mod office_files;
+mod pdf_compressing;
+mod pdf_forms;
 mod pdf_keeping;
+mod pdf_tables;
 mod pdfs;
 mod reference;
 mod saved_mail;
@@ -40,6 +45,7 @@ mod table_standard;
 mod table_text_files;
 mod table_totals;
 mod texts;
+mod videos;
 mod web_messages;
 mod web_pages;
 mod web_requests;

@@ -69,10 +69,31 @@ fn what_cannot_be_laid_out_is_named() {
     for (text, code) in [
         ("![](gone.png)", "file.not_found"),
         ("שלום", "pdf.unknown_script"),
+        ("```chart wheel\n| a | b |\n|-|-|\n| x | 1 |\n```", "chart.bad_block"),
+        ("```chart bar\nx 1\n```", "chart.bad_block"),
         (&wide, "pdf.table_too_wide"),
     ] {
         let refused =
             Desk::new().run("pdf.from_markdown", json!({ "text": text, "pictures": "." }));
         assert_eq!(refused.unwrap_err().code, code);
     }
+}
+
+#[test]
+fn a_table_becomes_a_report_with_its_chart_and_total_and_its_text_stays_text() {
+    let desk = Desk::new().with("a.csv", "item;cost\n![x](y.png);1.200,50\na|b *c*;0,25\n");
+    let report = json!({ "table": "a.csv", "title": "Costs", "total": ["cost"], "chart": "bar" });
+    let text = desk.run("table.to_markdown", report).unwrap()["text"].take();
+    assert!(
+        text.as_str().unwrap().contains(" | 1200.5 |\n| a\\|b \\*c\\* | 0.25 |\n```"),
+        "{text}"
+    );
+    let pdf = make(&desk, "pdf.from_markdown", json!({ "text": text }));
+    assert_eq!(pdf.get_page_images(pdf.page_iter().next().unwrap()).unwrap().len(), 1);
+    desk.run("word.from_markdown", json!({ "text": text, "path": "a.docx" })).unwrap();
+    assert!(member(desk.bytes("a.docx"), "word/document.xml").contains("<wp:extent"));
+    assert_eq!(
+        desk.run("word.text", json!({ "file": "a.docx" })).unwrap()["text"],
+        "Costs\n\nitem\tcost\n![x](y.png)\t1.200,50\na|b *c*\t0,25\nTotal\t1.200,75"
+    );
 }

@@ -24,6 +24,8 @@ pub struct World {
     pub mailbox: Option<Arc<LazyLock<Maildir>>>,
     pub secrets: HashMap<&'static str, String>,
     pub model: Option<Model>,
+    /// The most bytes of text that the model takes.
+    pub model_holds: Option<usize>,
     pub tools: Option<fn(ToolCall) -> ToolAnswer>,
     /// By id.
     pub plans: HashMap<&'static str, Json>,
@@ -84,6 +86,9 @@ impl Host for World {
     }
 
     async fn ask(&self, question: Question) -> Result<String, Fault> {
+        if self.model_holds.is_some_and(|most| question.input.len() > most) {
+            return Err(Fault::new("model.too_long", "the text is too long", "Shorten it."));
+        }
         let answer = self.model.as_ref().ok_or_else(|| absent("model"))?(&question);
         self.asked.lock().unwrap().push(question);
         Ok(answer)

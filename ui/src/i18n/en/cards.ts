@@ -7,7 +7,7 @@ export const cards = {
     show: "Show them",
     gallery: "Templates",
     galleryTitle: "Or start from a template",
-    galleryNote: "Ready to run, with no model needed.",
+    galleryNote: "Ready to run. Only the invoice register needs a model.",
   },
   draft: {
     title: "{{stage}}, being written",

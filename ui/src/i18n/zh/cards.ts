@@ -10,7 +10,7 @@ export const cards: Translation<typeof english> = {
     show: "查看文件",
     gallery: "模板",
     galleryTitle: "也可以从模板开始",
-    galleryNote: "拿来就能运行，不需要模型。",
+    galleryNote: "拿来就能运行。只有发票台账需要模型。",
   },
   draft: {
     title: "{{stage}}，正在生成",

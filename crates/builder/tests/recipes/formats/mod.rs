@@ -4,6 +4,7 @@
 mod archive;
 mod pdf;
 mod picture;
+mod video;
 mod word;
 mod workbook;
 
@@ -19,6 +20,7 @@ enum Kind {
     Workbook,
     Pdf,
     Word,
+    Video,
     Zip,
     Database,
     Json,
@@ -31,6 +33,7 @@ fn kind(name: &str) -> Kind {
         "xlsx" | "xlsm" => Kind::Workbook,
         "pdf" => Kind::Pdf,
         "docx" | "dotx" => Kind::Word,
+        "mp4" | "mov" => Kind::Video,
         "zip" => Kind::Zip,
         "db" | "sqlite" => Kind::Database,
         "json" => Kind::Json,
@@ -44,11 +47,16 @@ pub fn make(name: &str, description: &str) -> Result<Vec<u8>> {
     if description == "damaged" {
         return Ok(description.into());
     }
+    // No library here writes HEIC.
+    if name.ends_with(".heic") {
+        return Ok(include_bytes!("../../../../nodes/tests/samples/portrait.heic").to_vec());
+    }
     match kind(name) {
         Kind::Picture(format) => picture::make(description.trim(), format),
         Kind::Workbook => workbook::make(description),
         Kind::Pdf => pdf::make(description),
         Kind::Word => word::make(description),
+        Kind::Video => video::make(description),
         Kind::Zip => archive::make(description),
         Kind::Database => {
             let mut database = Connection::open_in_memory()?;
@@ -70,7 +78,7 @@ pub fn describe(name: &str, bytes: &[u8], expected: &str) -> Result<String> {
         Kind::Pdf => pdf::describe(bytes, expected)?,
         Kind::Word => word::describe(bytes)?,
         Kind::Zip => archive::names(bytes)?.join("\n"),
-        Kind::Database | Kind::Json | Kind::Text => {
+        Kind::Database | Kind::Json | Kind::Text | Kind::Video => {
             split_encoding(expected).0.decode_with_bom_removal(bytes).0.into_owned()
         }
     };
@@ -93,7 +101,7 @@ pub fn normalize(name: &str, description: &str) -> String {
         }
         Kind::Workbook => lines.iter_mut().for_each(|line| *line = line.trim_end_matches(',')),
         Kind::Zip => lines.sort_unstable(),
-        Kind::Picture(_) | Kind::Database | Kind::Text => {}
+        Kind::Picture(_) | Kind::Database | Kind::Text | Kind::Video => {}
     }
     lines.join("\n")
 }

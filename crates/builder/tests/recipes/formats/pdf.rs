@@ -1,7 +1,7 @@
 use lopdf::content::{Content, Operation};
 use lopdf::{
     Dictionary, Document, EncryptionState, EncryptionVersion, Object, Permissions, Stream,
-    StringFormat, dictionary,
+    StringFormat, dictionary, text_string,
 };
 use pdf_oxide::PdfDocument;
 
@@ -13,10 +13,16 @@ pub fn make(description: &str) -> Result<Vec<u8>> {
     let (password, description) = split_password(description);
     let mut pdf = Document::with_version("1.5");
     let tree = pdf.new_object_id();
-    let mut pages = Vec::<Object>::new();
+    let (mut pages, mut fields) = (Vec::<Object>::new(), Vec::<Object>::new());
     for text in description.split(PAGE_BREAK) {
         let content = pdf.add_object(Stream::new(Dictionary::new(), content(text).encode()?));
-        let page = dictionary! { "Type" => "Page", "Parent" => tree, "Contents" => content };
+        let boxes = lines(text).filter_map(|(line, height)| field(line, height));
+        let boxes = Vec::from_iter(boxes.map(|field| Object::from(pdf.add_object(field))));
+        let mut page = dictionary! { "Type" => "Page", "Parent" => tree, "Contents" => content };
+        if !boxes.is_empty() {
+            fields.extend(boxes.clone());
+            page.set("Annots", boxes);
+        }
         pages.push(pdf.add_object(page).into());
     }
     let latin = dictionary! {
@@ -35,7 +41,11 @@ pub fn make(description: &str) -> Result<Vec<u8>> {
         "Resources" => dictionary! { "Font" => fonts },
     };
     pdf.set_object(tree, pages);
-    let root = pdf.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
+    let mut catalog = dictionary! { "Type" => "Catalog", "Pages" => tree };
+    if !fields.is_empty() {
+        catalog.set("AcroForm", dictionary! { "Fields" => fields });
+    }
+    let root = pdf.add_object(catalog);
     pdf.trailer.set("Root", root);
     if let Some(password) = password {
         pdf.trailer.set("ID", vec![Object::string_literal("0123456789abcdef"); 2]);
@@ -59,9 +69,28 @@ fn split_password(description: &str) -> (Option<&str>, &str) {
     split.map_or((None, description), |(password, text)| (Some(password), text))
 }
 
+/// Each line with its height on the page.
+fn lines(text: &str) -> impl Iterator<Item = (&str, i64)> {
+    text.lines().zip((0..800).rev().step_by(16))
+}
+
+/// The form field of a line such as `[[name]] Ada`.
+fn field(line: &str, height: i64) -> Option<Dictionary> {
+    let (name, value) = line.strip_prefix("[[")?.split_once("]]")?;
+    Some(dictionary! {
+        "Type" => "Annot", "Subtype" => "Widget", "FT" => "Tx", "F" => 4,
+        "T" => text_string(name), "V" => text_string(value.trim()),
+        "Rect" => [50, height - 3, 300, height + 12].map(Object::from).to_vec(),
+    })
+}
+
 fn content(text: &str) -> Content {
     let mut operations = Vec::new();
-    for (line, height) in text.lines().zip((0..800).rev().step_by(16)) {
+    let printed = lines(text).filter(|&(line, height)| field(line, height).is_none());
+    let cells = printed.flat_map(|(line, height)| {
+        line.split('\t').zip((50..).step_by(120)).map(move |(cell, left)| (cell, left, height))
+    });
+    for (line, left, height) in cells {
         let (font, bytes) = if line.is_ascii() {
             ("Latin", line.as_bytes().to_vec())
         } else {
@@ -70,7 +99,7 @@ fn content(text: &str) -> Content {
         operations.extend([
             Operation::new("BT", vec![]),
             Operation::new("Tf", vec![font.into(), 12.into()]),
-            Operation::new("Td", vec![50.into(), i64::into(height)]),
+            Operation::new("Td", vec![i64::into(left), height.into()]),
             Operation::new("Tj", vec![Object::String(bytes, StringFormat::Hexadecimal)]),
             Operation::new("ET", vec![]),
         ]);

@@ -8,6 +8,15 @@ use crate::Result;
 
 const DOCUMENT: &str = "word/document.xml";
 const NAMESPACE: &str = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+const TYPES: &str = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
+<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
+<Override PartName="/word/document.xml"
+ ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/>
+</Types>"#;
+const RELATIONSHIPS: &str = r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
+<Relationship Id="rId1" Target="word/document.xml"
+ Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"/>
+</Relationships>"#;
 
 pub fn make(description: &str) -> Result<Vec<u8>> {
     let paragraph = |text: &str| {
@@ -28,7 +37,11 @@ pub fn make(description: &str) -> Result<Vec<u8>> {
     });
     let body: String = blocks.collect();
     let xml = format!(r#"<w:document xmlns:w="{NAMESPACE}"><w:body>{body}</w:body></w:document>"#);
-    archive::pack(&[("[Content_Types].xml", b"<Types/>".to_vec()), (DOCUMENT, xml.into_bytes())])
+    archive::pack(&[
+        ("[Content_Types].xml", TYPES.into()),
+        ("_rels/.rels", RELATIONSHIPS.into()),
+        (DOCUMENT, xml.into_bytes()),
+    ])
 }
 
 pub fn describe(bytes: &[u8]) -> Result<String> {

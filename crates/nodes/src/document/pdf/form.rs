@@ -127,7 +127,7 @@ fn filled(document: &Document, annotation: &Object) -> Option<(String, [f32; 4])
 }
 
 /// The library's table for one-byte text has no line breaks.
-fn text(value: &Object) -> Option<String> {
+pub fn text(value: &Object) -> Option<String> {
     let bytes = value.as_str().ok()?;
     if bytes.starts_with(b"\xFE\xFF") || bytes.starts_with(b"\xEF\xBB\xBF") {
         return decode_text_string(value).ok();

@@ -27,8 +27,8 @@ impl Node for FromMarkdown {
     fn about() -> About {
         About::new("pdf.from_markdown", "Make a PDF of Markdown", "Markdown 转 PDF")
             .description(
-                "Lays a text out as a PDF, with its headings, lists, tables and pictures.",
-                "把文本排成 PDF，支持标题、列表、表格和图片。",
+                "Lays a text out as a PDF, with its headings, lists, tables, pictures and charts.",
+                "把文本排成 PDF，支持标题、列表、表格、图片和图表。",
             )
             .keywords("md to pdf, text to pdf, report, typeset", "生成报告, 排版, 文本转, 生成文档")
             .effects(&[Effect::ReadsFiles])

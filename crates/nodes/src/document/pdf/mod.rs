@@ -1,12 +1,17 @@
 //! PDF files. One travels as the bytes of a whole file, so an untouched one is saved as it was.
 
+mod appearance;
 mod assemble;
 mod blank;
+mod compress;
 mod facts;
+mod fill_form;
 mod fonts;
 mod form;
+mod form_fields;
 mod from_images;
 mod from_markdown;
+mod from_office;
 mod interleave;
 mod lines;
 mod merge;
@@ -16,7 +21,8 @@ mod overlay;
 mod pages;
 mod password;
 mod picture;
-mod read;
+pub mod read;
+mod read_form;
 mod render;
 mod resources;
 mod rotate;
@@ -26,7 +32,8 @@ mod searchable;
 mod selection;
 mod split;
 mod stamp;
-mod text;
+mod tables;
+pub mod text;
 mod to_images;
 mod typeset;
 
@@ -62,12 +69,17 @@ pub fn register(registry: &mut Registry) {
     registry.add::<rotate::Rotate>();
     registry.add::<from_images::FromImages>();
     registry.add::<from_markdown::FromMarkdown>();
+    registry.add::<from_office::FromOffice>();
     registry.add::<to_images::ToImages>();
     registry.add::<searchable::MakeSearchable>();
     registry.add::<stamp::Stamp>();
     registry.add::<stamp::NumberPages>();
     registry.add::<interleave::Interleave>();
     registry.add::<blank::DropBlank>();
+    registry.add::<tables::Tables>();
+    registry.add::<compress::Compress>();
+    registry.add::<fill_form::FillForm>();
+    registry.add::<read_form::ReadForm>();
     registry.add::<password::Protect>();
     registry.add::<password::Unlock>();
 }

@@ -1,7 +1,7 @@
 //! Draws pages, with Poppler on this computer.
 
 use image::GrayImage;
-use tenon_engine::{Context, Fault, Utility};
+use tenon_engine::{Context, Fault, Pdf, Utility};
 
 use super::assemble::{Assembly, Source};
 use super::overlay::View;
@@ -49,10 +49,13 @@ fn draw(
     format: &str,
     context: &Context,
 ) -> Result<Vec<u8>, Fault> {
-    // Only this page is handed over, so the work doesn't grow with the square of a long scan.
+    let arguments = [format, "-r", &dpi.to_string(), "-cropbox", "-singlefile", "-"];
+    context.utility(Utility::Poppler, &arguments, &single_page(source, place)?.bytes)
+}
+
+/// Poppler is handed one page, so the work doesn't grow with the square of a long scan.
+pub fn single_page(source: &Source, place: usize) -> Result<Pdf, Fault> {
     let mut assembly = Assembly::new();
     assembly.add_pages(source, &[place]);
-    let page = finish(assembly.into_document(), None)?;
-    let arguments = [format, "-r", &dpi.to_string(), "-cropbox", "-singlefile", "-"];
-    context.utility(Utility::Poppler, &arguments, &page.bytes)
+    finish(assembly.into_document(), None)
 }

@@ -43,55 +43,67 @@ impl Node for Text {
     }
 
     fn run(self, context: &Context) -> Result<Extracted, Fault> {
-        let whole = Source::open(&self.pdf)?;
-        let mut pages = written(&self.pdf, &whole, context)?;
-        let (mut recognized, mut illegible) = (Vec::new(), Vec::new());
-        for (place, text) in pages.iter_mut().enumerate() {
-            if !scan::may_be_scan(&whole, place, text) {
-                continue;
-            }
-            let seen = match scan::read(&whole, place, self.language, context) {
-                Ok(reading) => reading.text(),
-                // A page with words and a picture is more often a cover than a scan.
-                Err(fault) if !text.is_empty() && fault.code.starts_with("utility.no_") => {
-                    let message = Label::new(
-                        format!(
-                            "Words in the picture on page {} were not read: {fault}.",
-                            place + 1
-                        ),
-                        format!(
-                            "没有安装 Tesseract 或 Poppler，第 {} 页图片里的文字没有识别。",
-                            place + 1
-                        ),
-                    );
-                    context.note("pdf.picture_unread", message);
-                    continue;
-                }
-                Err(fault) => return Err(fault),
-            };
-            // The page's own words are exact, so only the lines that they lack are added.
-            let own: String = text.split_whitespace().collect();
-            let is_new = |line: &&str| !line.split(' ').all(|word| own.contains(word));
-            let new = seen.lines().filter(is_new).collect::<Vec<_>>().join("\n");
-            if !new.is_empty() {
-                *text = format!("{new}\n{text}").trim().to_owned();
-                recognized.push(place);
-            } else if text.is_empty() {
-                illegible.push(place);
-            }
-        }
-        if pages.iter().all(String::is_empty) {
-            let message = format!("\"{}\" has no text that can be read", whole.path.display());
-            let hint = "Scan it again, sharp and straight, or use the original document.";
-            return Err(Fault::new("pdf.no_text", message, hint));
-        }
-        scan::note(&recognized, &illegible, context);
+        let Pages { pages, .. } = read(&self.pdf, self.language, context)?;
         Ok(Extracted { text: pages.join("\n\n"), pages })
     }
 }
 
+pub struct Pages {
+    pub pages: Vec<String>,
+    /// See [`Reading::doubtful`](crate::image::ocr::Reading::doubtful).
+    pub doubtful: Vec<String>,
+}
+
+/// The text of each page, recognized where the page is a scan.
+pub fn read(pdf: &Pdf, language: Language, context: &Context) -> Result<Pages, Fault> {
+    let whole = Source::open(pdf)?;
+    let mut pages = written(pdf, &whole, context)?;
+    let (mut recognized, mut illegible, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, text) in pages.iter_mut().enumerate() {
+        if !scan::may_be_scan(&whole, place, text) {
+            continue;
+        }
+        let seen = match scan::read(&whole, place, language, context) {
+            Ok(reading) => {
+                doubtful.extend_from_slice(&reading.doubtful);
+                reading.text()
+            }
+            // A page with words and a picture is more often a cover than a scan.
+            Err(fault) if !text.is_empty() && fault.code.starts_with("utility.no_") => {
+                let message = Label::new(
+                    format!("Words in the picture on page {} were not read: {fault}.", place + 1),
+                    format!(
+                        "没有安装 Tesseract 或 Poppler，第 {} 页图片里的文字没有识别。",
+                        place + 1
+                    ),
+                );
+                context.note("pdf.picture_unread", message);
+                continue;
+            }
+            Err(fault) => return Err(fault),
+        };
+        // The page's own words are exact, so only the lines that they lack are added.
+        let own: String = text.split_whitespace().collect();
+        let is_new = |line: &&str| !line.split(' ').all(|word| own.contains(word));
+        let new = seen.lines().filter(is_new).collect::<Vec<_>>().join("\n");
+        if !new.is_empty() {
+            *text = format!("{new}\n{text}").trim().to_owned();
+            recognized.push(place);
+        } else if text.is_empty() {
+            illegible.push(place);
+        }
+    }
+    if pages.iter().all(String::is_empty) {
+        let message = format!("\"{}\" has no text that can be read", whole.path.display());
+        let hint = "Scan it again, sharp and straight, or use the original document.";
+        return Err(Fault::new("pdf.no_text", message, hint));
+    }
+    scan::note(&recognized, &illegible, context);
+    Ok(Pages { pages, doubtful })
+}
+
 /// The text that each page holds as text, with the values of its form fields.
-pub fn written(pdf: &Pdf, whole: &Source, context: &Context) -> Result<Vec<String>, Fault> {
+pub(super) fn written(pdf: &Pdf, whole: &Source, context: &Context) -> Result<Vec<String>, Fault> {
     // The library that extracts the text would pass over such a page as if it were a scan.
     for &page in &whole.pages {
         context.checkpoint()?;

@@ -39,8 +39,8 @@ impl Node for FromMarkdown {
     fn about() -> About {
         About::new("word.from_markdown", "Make a Word document of Markdown", "Markdown 转 Word")
             .description(
-                "Saves a text as a .docx file, with its headings, lists, tables and pictures.",
-                "把文本存成 .docx 文件，支持标题、列表、表格和图片。",
+                "Saves a text as a .docx file, with its headings, lists, tables, pictures and charts.",
+                "把文本存成 .docx 文件，支持标题、列表、表格、图片和图表。",
             )
             .keywords("md to docx, text to word, write a report", "生成报告, 写成文档, 存成文档")
             .effects(&[Effect::ReadsFiles, Effect::WritesFiles])

@@ -1,6 +1,6 @@
 //! Word documents, read and edited in their own XML, so that all else in them stays as it is.
 
-mod body;
+pub mod body;
 mod fill;
 mod formats;
 mod from_markdown;

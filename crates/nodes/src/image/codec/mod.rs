@@ -16,6 +16,7 @@ use tenon_engine::{Image, choices};
 
 pub use self::decode::{draft, frames, open, pixels};
 pub use self::encode::{encode, still};
+pub use self::jpeg::compress as bare_jpeg;
 pub use self::tiff::{bilevel, deflated};
 use crate::destination::FileFormat;
 

@@ -1,0 +1,85 @@
+use lopdf::{Dictionary, Object, Stream, dictionary, text_string};
+use serde_json::{Value as Json, json};
+
+use crate::desk::Desk;
+use crate::pdfs::{latin, make, saved};
+use crate::scans::drawn;
+
+pub fn samples(desk: Desk) -> Desk {
+    desk.with("entry.pdf", form())
+}
+
+/// From the top: a name, a code of three characters, a list, a checkbox and two radio buttons.
+fn form() -> Vec<u8> {
+    let mut pdf = latin(&["Entry"]);
+    let mark =
+        dictionary! { "Subtype" => "Form", "BBox" => [0, 0, 9, 9].map(Object::from).to_vec() };
+    let mark = pdf.add_object(Stream::new(mark, b"0 0 9 9 re f".to_vec()));
+    let looks = |state: &str| dictionary! { "N" => dictionary! { state => mark } };
+    let group = dictionary! { "FT" => "Btn", "Ff" => 1 << 15, "T" => text_string("travel") };
+    let group = pdf.add_object(group);
+    let sizes =
+        [["s", "Small"], ["l", "Large"]].map(|pair| Object::from(pair.map(text_string).to_vec()));
+    let fields: [Dictionary; 6] = [
+        dictionary! { "FT" => "Tx", "T" => text_string("name"), "V" => text_string("Ada") },
+        dictionary! { "FT" => "Tx", "T" => text_string("f2"), "TU" => text_string("Code"), "MaxLen" => 3 },
+        dictionary! { "FT" => "Ch", "T" => text_string("size"), "Opt" => sizes.to_vec() },
+        dictionary! { "FT" => "Btn", "T" => text_string("member"), "AP" => looks("Yes"), "AS" => "Off" },
+        dictionary! { "Parent" => group, "AP" => looks("bus"), "AS" => "Off" },
+        dictionary! { "Parent" => group, "AP" => looks("train"), "AS" => "Off" },
+    ];
+    let mut widgets = Vec::<Object>::new();
+    for (mut field, bottom) in fields.into_iter().zip([400, 370, 340, 310, 280, 250]) {
+        field.set("Subtype", "Widget");
+        field.set("Rect", [50, bottom, 150, bottom + 20].map(Object::from).to_vec());
+        widgets.push(pdf.add_object(field).into());
+    }
+    pdf.get_dictionary_mut(group).unwrap().set("Kids", widgets[4..].to_vec());
+    let roots = [&widgets[..4], &[group.into()]].concat();
+    pdf.catalog_mut().unwrap().set("AcroForm", dictionary! { "Fields" => roots });
+    let page = pdf.page_iter().next().unwrap();
+    pdf.get_dictionary_mut(page).unwrap().set("Annots", widgets);
+    saved(pdf)
+}
+
+fn values(desk: &Desk, name: &str) -> Json {
+    desk.run("pdf.read_form", json!({ "pdf": name })).unwrap()["data"].take()
+}
+
+#[test]
+fn every_kind_of_field_is_filled_shown_and_read_back() {
+    let desk = samples(Desk::new());
+    assert_eq!(
+        values(&desk, "entry.pdf"),
+        json!({ "name": "Ada", "f2": "", "size": "", "member": false, "travel": "" })
+    );
+    let data = json!({ "Name": "王芳 (Jo)", "code": "007", "size": "large", "member": "是", "travel": "Train" });
+    make(&desk, "pdf.fill_form", json!({ "pdf": "entry.pdf", "data": data }));
+    assert_eq!(
+        values(&desk, "out.pdf"),
+        json!({ "name": "王芳 (Jo)", "f2": "007", "size": "Large", "member": true, "travel": "train" })
+    );
+    let page = drawn(&desk, "out.pdf");
+    let has_ink =
+        |bottom: u32| (52..148).any(|x| (2..18).any(|y| page[(x, 595 - bottom - y)][0] < 128));
+    assert_eq!([400, 370, 340, 310, 280, 250].map(has_ink), [true, true, true, true, false, true]);
+}
+
+#[test]
+fn what_does_not_fit_the_form_is_named() {
+    let desk = samples(Desk::new()).with("plain.pdf", saved(latin(&["Plain"])));
+    for (pdf, data, code) in [
+        ("entry.pdf", json!({ "size": "huge" }), "pdf.bad_field_value"),
+        ("entry.pdf", json!({ "member": "perhaps" }), "pdf.bad_field_value"),
+        ("entry.pdf", json!({ "f2": "1234" }), "pdf.bad_field_value"),
+        ("entry.pdf", json!({ "name": "long ".repeat(40) }), "pdf.bad_field_value"),
+        ("entry.pdf", json!({ "name": ["a", "b"] }), "pdf.bad_field_value"),
+        ("entry.pdf", json!({ "age": 3 }), "pdf.unknown_field"),
+        ("plain.pdf", json!({ "name": "Bo" }), "pdf.no_form"),
+    ] {
+        let refused = desk.run("pdf.fill_form", json!({ "pdf": pdf, "data": data }));
+        assert_eq!(refused.unwrap_err().code, code, "{data}");
+    }
+    let fill = ("pdf.fill_form", json!({ "pdf": "entry.pdf", "data": { "name": "Bo", "age": 3 } }));
+    assert_eq!(desk.notes_of(&[fill]), ["The form has no field for: age."]);
+}
