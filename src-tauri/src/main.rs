@@ -5,6 +5,7 @@
 mod settings;
 mod tray;
 
+use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,11 +15,12 @@ use serde_json::Value as Json;
 use tauri::async_runtime::{block_on, spawn, spawn_blocking};
 use tauri::{AppHandle, Emitter, Manager, RunEvent, State};
 use tauri_plugin_window_state::StateFlags;
-use tenon_app::{App, AppError, Environment, Host, SystemKeychain};
+use tenon_app::{AT_LOGIN, App, AppError, Environment, Host, SystemKeychain};
 use tokio_util::sync::CancellationToken;
 
 use crate::settings::PluginSettings;
 
+const HOME: &str = "TENON_HOME";
 const EVENT: &str = "tenon";
 /// For a triggered run to note that it was stopped.
 const STOPPING_TIME: Duration = Duration::from_secs(3);
@@ -31,25 +33,35 @@ fn main() -> tauri::Result<()> {
     tenon_app::start_logging();
     let mut context = tauri::generate_context!();
     // A second start joins the first by this name. With other data it is another app.
-    if std::env::var_os("TENON_HOME").is_some()
-        && let Ok(environment) = Environment::of_process()
+    if let Ok(environment) = environment()
+        && Environment::read(|name| variable_with_home(name, None))
+            .is_ok_and(|usual| usual.home != environment.home)
     {
         let mut hasher = DefaultHasher::new();
         environment.home.hash(&mut hasher);
         context.config_mut().identifier += &format!(".h{:x}", hasher.finish());
     }
+    let is_at_login = home_at_login().is_some();
+    context.config_mut().app.windows.iter_mut().for_each(|window| window.visible = !is_at_login);
     let placement = StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED;
     let (stop, stopped) = (CancellationToken::new(), CancellationToken::new());
     let serving = (stop.clone(), stopped.clone());
     tauri::Builder::default()
-        .plugin(tauri_plugin_single_instance::init(|shell, _, _| tray::show_window(shell)))
+        .plugin(tauri_plugin_single_instance::init(|shell, arguments, _| {
+            if !arguments.iter().any(|argument| argument == AT_LOGIN) {
+                tray::show_window(shell);
+            }
+        }))
         .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(placement).build())
         .plugin(tauri_plugin_store::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
         .invoke_handler(tauri::generate_handler![dispatch, reveal, tray::set_language])
         .on_window_event(tray::keep_serving)
-        .setup(|shell| {
+        .setup(move |shell| {
             shell.manage::<Opened>(open(shell.handle().clone()));
+            if is_at_login {
+                tray::wait_or_quit(shell.handle());
+            }
             spawn(serve(shell.handle().clone(), serving));
             Ok(())
         })
@@ -69,8 +81,22 @@ fn main() -> tauri::Result<()> {
     Ok(())
 }
 
+/// The folder of Tenon's data, if the program was started at login.
+fn home_at_login() -> Option<OsString> {
+    std::env::args_os().skip_while(|argument| argument != AT_LOGIN).nth(1)
+}
+
+fn environment() -> Result<Environment, AppError> {
+    let home = home_at_login().or_else(|| std::env::var_os(HOME));
+    Environment::read(|name| variable_with_home(name, home.clone()))
+}
+
+fn variable_with_home(name: &str, home: Option<OsString>) -> Option<OsString> {
+    if name == HOME { home } else { std::env::var_os(name) }
+}
+
 fn open(shell: AppHandle) -> Opened {
-    let environment = Environment::of_process()?;
+    let environment = environment()?;
     let settings = Box::new(PluginSettings::open(&shell, environment.settings_file())?);
     let listener = Arc::new(move |event| {
         if let Err(error) = shell.emit(EVENT, event) {

@@ -17,11 +17,16 @@ const OPEN: &str = "open";
 const QUIT: &str = "quit";
 
 static IS_CHINESE: AtomicBool = AtomicBool::new(false);
+/// Tenon has started without its window, and the icon's menu needs the language.
+static AWAITS_ICON: AtomicBool = AtomicBool::new(false);
 
 /// The page says which language it speaks, since only it knows the system's.
 #[tauri::command]
-pub fn set_language(language: Language) {
+pub fn set_language(shell: AppHandle, language: Language) {
     IS_CHINESE.store(language == Language::Zh, Ordering::Relaxed);
+    if AWAITS_ICON.swap(false, Ordering::Relaxed) {
+        show_icon(&shell);
+    }
 }
 
 pub fn keep_serving(window: &Window, event: &WindowEvent) {
@@ -31,13 +36,7 @@ pub fn keep_serving(window: &Window, event: &WindowEvent) {
         return;
     }
     api.prevent_close();
-    let is_chinese = IS_CHINESE.load(Ordering::Relaxed);
-    let pick = move |english, chinese| if is_chinese { chinese } else { english };
-
-    // On Linux the tray's library is loaded on first use, and its absence is a panic.
-    let add =
-        || add_icon(window.app_handle(), pick("Open Tenon", "打开 Tenon"), pick("Quit", "退出"));
-    let has_icon = matches!(catch_unwind(AssertUnwindSafe(add)), Ok(Ok(())));
+    let has_icon = show_icon(window.app_handle());
     let window = window.clone();
     spawn(async move {
         let title =
@@ -53,6 +52,17 @@ pub fn keep_serving(window: &Window, event: &WindowEvent) {
     });
 }
 
+/// After a start at login, Tenon stays only for an armed trigger.
+pub fn wait_or_quit(shell: &AppHandle) {
+    let opened = shell.state::<Opened>().inner().as_ref().map_err(Clone::clone);
+    match opened.and_then(|app| block_on(app.has_armed_trigger())) {
+        Ok(true) => AWAITS_ICON.store(true, Ordering::Relaxed),
+        Ok(false) => shell.exit(0),
+        // The window says what is wrong.
+        Err(_) => show_window(shell),
+    }
+}
+
 pub fn show_window(shell: &AppHandle) {
     for window in shell.webview_windows().values() {
         let shown =
@@ -61,6 +71,17 @@ pub fn show_window(shell: &AppHandle) {
             tracing::warn!(%error, "the window can't be shown");
         }
     }
+}
+
+fn pick(english: &'static str, chinese: &'static str) -> &'static str {
+    if IS_CHINESE.load(Ordering::Relaxed) { chinese } else { english }
+}
+
+/// Says whether there is one now.
+fn show_icon(shell: &AppHandle) -> bool {
+    // On Linux the tray's library is loaded on first use, and its absence is a panic.
+    let add = || add_icon(shell, pick("Open Tenon", "打开 Tenon"), pick("Quit", "退出"));
+    matches!(catch_unwind(AssertUnwindSafe(add)), Ok(Ok(())))
 }
 
 fn add_icon(shell: &AppHandle, open: &str, quit: &str) -> tauri::Result<()> {

@@ -329,3 +329,39 @@ async fn a_watched_folder_in_a_request_is_built_armed_and_served() {
     assert_eq!(desk.read("kept/new.txt"), "new");
     assert!(!desk.folder().join("kept/old.txt").exists());
 }
+
+#[tokio::test]
+async fn a_schedule_takes_only_what_is_new_from_the_folder_that_it_was_armed_with() {
+    let desk = Desk::default();
+    desk.write("scans/a.txt", "a");
+    desk.write(
+        "plan.py",
+        "workflow(name='Log', trigger={'kind': 'schedule', 'cron': '* * * * * *'})\n\
+         for f in list.only_new(file.list('inbox')):\n  file.append(f.name, 'log/runs.txt')",
+    );
+    desk.tenon(&["compile", "plan.py", "--out", "w.json"]).await.exits(0);
+    desk.tenon(&["import", "w.json"]).await.exits(0);
+    desk.tenon(&["trigger", "arm", "Log", "--input", "source=scans", "--yes"]).await.exits(0);
+    let mut server = Server::start(&desk);
+    server.says("done").await;
+    server.says("done").await;
+    desk.write("b.txt", "b");
+    fs::rename(desk.folder().join("b.txt"), desk.folder().join("scans/b.txt")).unwrap();
+    until(|| notes(&desk).len() > 1).await;
+    assert_eq!(notes(&desk), ["a.txt", "b.txt"]);
+}
+
+#[tokio::test]
+async fn neither_a_webhook_call_nor_arming_a_watch_moves_a_named_path() {
+    let desk = Desk::default();
+    let watching = renaming(&desk, &[]).await;
+    let elsewhere = ["trigger", "arm", &watching, "--input", "source=other", "--yes"];
+    desk.tenon(&elsewhere).await.exits(1).says(&["run.bad_inputs", "source"]);
+
+    let plan = json!({ "trigger": { "kind": "webhook" }, "steps": [note(json!("x"))] });
+    let armed = arm(&desk, &import(&desk, plan).await).await;
+    let mut server = Server::start(&desk);
+    server.says("ready").await;
+    assert_eq!(call(&armed, json!({ "target": "log/other.txt" })).await.0, 422);
+    assert!(!desk.folder().join("log").exists());
+}

@@ -8,6 +8,7 @@ mod journeys;
 mod library;
 mod mail;
 mod results;
+mod reuse;
 mod running;
 mod shell;
 mod teams;

@@ -20,10 +20,12 @@ use tenon_store::{
 use tenon_teams::shop::{Decision, ImportKind};
 use tenon_workflow::{Language, Pointer};
 
+use crate::bundles::BundleFile;
 use crate::collection::{Dependents, VersionChanges};
 use crate::editing::{self, DraftView};
 use crate::exports::ExportFormat;
 use crate::mailboxes::{ConnectedMailbox, MailSetup};
+use crate::inputs::Dropped;
 use crate::models::ModelsFolder;
 use crate::outputs::StepOutputs;
 use crate::samples::ExampleRequest;
@@ -174,12 +176,16 @@ commands! {
     restore_version(id: DefinitionId, version: u32) -> DefinitionView;
     /// The workflow, or an error with all its problems.
     check(source: Source) -> WorkflowView;
-    /// Registers a canvas file as a new definition.
+    /// Registers a canvas file or a bundle as a new definition.
     import_canvas(path: PathBuf) -> DefinitionView;
     /// The text and what the user has to know of it. With a `path` it is also written there, whole
     /// or not at all. `language` is that of a picture's words; the notes come in both. Dify fails
     /// with `export.unsupported`, whose problems name the steps.
     export(source: Source, format: ExportFormat, language: Language, path: Option<PathBuf>) -> Export;
+    /// The files that `export_bundle` can carry.
+    bundle_files(source: Source) -> Vec<BundleFile>;
+    /// Writes a zip file of the canvas and the files of these `inputs`, as found from `folder`.
+    export_bundle(source: Source, folder: PathBuf, inputs: Vec<String>, path: PathBuf) -> ();
 
     /// A workflow without steps, to be made by hand.
     new_draft(name: String) -> DraftView;
@@ -203,6 +209,8 @@ commands! {
     /// Registers a template as a new definition, named by its title in `language`.
     import_template(name: String, language: Language) -> DefinitionView;
 
+    /// The inputs that run a workflow on these files or folders. It runs nothing.
+    inputs_for_files(source: Source, folder: PathBuf, paths: Vec<PathBuf>) -> Dropped;
     /// What a run may touch, and whether the user has allowed that. It runs nothing.
     review(source: Source, folder: PathBuf, inputs: RunInputs) -> Review;
     /// Remembers the user's yes to a review.
@@ -259,6 +267,9 @@ commands! {
     arm_trigger(id: DefinitionId, version: Option<u32>, folder: PathBuf, inputs: RunInputs, port: Option<u16>) -> Armed;
     /// Whether it was armed. A run that is under way goes on.
     disarm_trigger(id: DefinitionId) -> bool;
+    /// Whether Tenon starts at login, without its window, while a trigger is armed.
+    autostart() -> bool;
+    set_autostart(on: bool) -> ();
 
     /// The built-in teams and the user's own.
     teams() -> TeamList;

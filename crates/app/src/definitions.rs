@@ -10,6 +10,7 @@ use tenon_workflow::{
 };
 
 use crate::app::blocking;
+use crate::bundles::is_bundle;
 use crate::{App, AppError, DefinitionView, Source, WorkflowView, templates};
 
 /// A canvas that is known to be valid.
@@ -85,6 +86,9 @@ impl App {
     }
 
     pub async fn import_canvas(&self, path: PathBuf) -> Result<DefinitionView, AppError> {
+        if is_bundle(&path) {
+            return self.import_bundle(path).await;
+        }
         let loaded = self.open_workflow(Source::File { path }).await?;
         self.refuse_secrets(&loaded.text).await?;
         self.register_loaded(None, loaded).await
@@ -97,8 +101,9 @@ impl App {
 
     pub(crate) fn view_of(&self, workflow: Workflow) -> WorkflowView {
         let diagram = Diagram::lay_out(&workflow.figures(&*self.registry));
-        let has_trigger = workflow.trigger.is_some();
-        WorkflowView { name: workflow.name, has_trigger, diagram, inputs: workflow.inputs }
+        let (has_trigger, inputs) =
+            (workflow.trigger.is_some(), workflow.run_inputs(&*self.registry));
+        WorkflowView { name: workflow.name, has_trigger, diagram, inputs }
     }
 
     /// As a new definition, or as the next version of an `existing` one.
@@ -115,6 +120,10 @@ impl App {
     pub(crate) async fn open_workflow(&self, source: Source) -> Result<Loaded, AppError> {
         let registry = self.registry.clone();
         match source {
+            Source::File { path } if is_bundle(&path) => {
+                let message = format!("\"{}\" has to be imported first", path.display());
+                Err(AppError::new("bundle.not_imported", message, "Use `tenon import`."))
+            }
             Source::File { path } => blocking(move || Loaded::read(&read(&path)?, &registry)).await,
             Source::Plan { path } => {
                 blocking(move || Loaded::compile(&read_plan(&path, &registry)?, &registry)).await

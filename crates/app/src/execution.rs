@@ -27,7 +27,7 @@ impl App {
     pub(crate) async fn execute(
         &self,
         announced: Option<Announced>,
-        Prepared { workflow, inputs, called, grant, checkpoint, .. }: Prepared,
+        Prepared { workflow, inputs, called, grant, checkpoint, handled, .. }: Prepared,
         files: Files,
         cancel: &CancellationToken,
     ) -> Result<Report, AppError> {
@@ -42,7 +42,7 @@ impl App {
         let latest = Arc::new(Latest::default());
         let (registry, cancel, noted) = (self.registry.clone(), cancel.clone(), latest.clone());
         let mut work = pin!(self.hosting(called, move |host| {
-            let effects = Effects::new(files, host, grant).retrying(checkpoint);
+            let effects = Effects::new(files, host, grant).retrying(checkpoint).after(handled);
             let note = |it| noted.note(it);
             let mut kept = is_watched.then(Kept::default);
             let report =

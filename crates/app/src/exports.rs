@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use tenon_builder::linked_plan;
-use tenon_engine::{Clash, Fault, Files};
-use tenon_export::Export;
+use tenon_engine::{Clash, Fault, Files, Registry};
+use tenon_export::{Export, Note};
 use tenon_nodes::drawing_as_png;
-use tenon_workflow::{Label, Language, Problems};
+use tenon_workflow::{Label, Language, NamedPath, PathRole, Problems, Workflow};
 use ts_rs::TS;
 
 use crate::app::blocking;
@@ -43,7 +43,7 @@ impl App {
         let registry = self.registry.clone();
         blocking(move || {
             let export = match format {
-                ExportFormat::Canvas => Export { text, notes: Vec::new() },
+                ExportFormat::Canvas => Export { text, notes: left_behind(&workflow, &registry) },
                 ExportFormat::Plan => {
                     let plan = linked_plan(&workflow, &*registry).map_err(invalid_plan)?;
                     Export { text: tenon_notation::write(&plan, &*registry), notes: Vec::new() }
@@ -67,11 +67,24 @@ impl App {
     }
 }
 
-fn write_whole(path: &Path, content: impl AsRef<[u8]>) -> Result<(), AppError> {
+pub(crate) fn write_whole(path: &Path, content: impl AsRef<[u8]>) -> Result<(), AppError> {
     Files::new(".").write(path, Clash::Replace, |out| {
         out.write_all(content.as_ref()).map_err(|error| Fault::io(path, &error))
     })?;
     Ok(())
+}
+
+fn left_behind(workflow: &Workflow, registry: &Registry) -> Vec<Note> {
+    let assets = workflow.named_paths(registry).into_iter().filter(|it| it.role == PathRole::Asset);
+    let note = |NamedPath { path, .. }| Note {
+        code: "file_left_behind".to_owned(),
+        steps: Vec::new(),
+        text: Label::new(
+            format!("It needs \"{path}\", which only a bundle carries."),
+            format!("它需要“{path}”，导出为工作流包才会带上这个文件。"),
+        ),
+    };
+    assets.map(note).collect()
 }
 
 /// Pixels have nothing to show under the pointer.

@@ -1,16 +1,18 @@
 //! The user's yes to what a run may touch. It holds for one version of a workflow and one set of
 //! folders, hosts and programs.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use tenon_engine::{Called, Checkpoint, Grant, Inputs, MailboxUse};
+use tenon_engine::{Called, Checkpoint, Fingerprint, Grant, Inputs, MailboxUse};
 use tenon_workflow::{Canvas, Workflow};
 use ts_rs::TS;
 
+use crate::inputs::{Bound, Replaced, bind};
 use crate::permissions::{Permission, permissions};
 use crate::workspace::existing_folder;
 use crate::{App, AppError, ModelChoice, RunInputs, Source};
@@ -40,6 +42,10 @@ pub(crate) struct Prepared {
     pub grant: Grant,
     /// For a retry.
     pub checkpoint: Option<Checkpoint>,
+    /// There if `workflow` has other paths than it was stored with.
+    pub replaced: Option<Replaced>,
+    /// By its earlier runs.
+    pub handled: Arc<HashSet<Fingerprint>>,
 }
 
 impl App {
@@ -69,17 +75,25 @@ impl App {
     ) -> Result<Prepared, AppError> {
         self.refuse_secrets(inputs).await?;
         let folder = existing_folder(folder)?;
-        let inputs = Inputs::check(&workflow.inputs, inputs).map_err(|problems| {
-            let hint = "Give what is listed, and run it again.";
-            AppError::new("run.bad_inputs", "the inputs don't fit", hint).with_problems(problems)
-        })?;
+        let Bound { workflow, inputs, replaced } =
+            bind(workflow, &*self.registry, &folder, inputs)?;
         let mut called = Called::new();
         loop {
-            let mut grant = Grant::derive(&workflow, &inputs, &folder, &*self.registry, &called);
+            let widest = replaced.as_ref().map_or(&workflow, |it| &it.for_grant);
+            let mut grant = Grant::derive(widest, &inputs, &folder, &*self.registry, &called);
             let Some(id) = grant.workflows.iter().find(|id| !called.contains_key(*id)) else {
                 grant.close(&self.environment.home, &folder);
-                let (called, checkpoint) = (called.into(), None);
-                return Ok(Prepared { workflow, folder, inputs, called, grant, checkpoint });
+                let (called, checkpoint, handled) = (called.into(), None, Arc::default());
+                return Ok(Prepared {
+                    workflow,
+                    folder,
+                    inputs,
+                    called,
+                    grant,
+                    checkpoint,
+                    replaced,
+                    handled,
+                });
             };
             called.insert(id.clone(), self.open_workflow(called_source(id)?).await?.workflow);
         }
@@ -107,7 +121,8 @@ impl App {
         // A program works on the folder that it runs in, and a run in Tenon's own may change that.
         let folder_counts = !run.grant.commands.is_empty() || run.grant.closed.is_none();
         let folder = folder_counts.then(|| run.folder.to_string_lossy());
-        let whole = json!([text(&run.workflow), called, grant, model_host, folder]);
+        let stored = run.replaced.as_ref().map_or(&run.workflow, |it| &it.original);
+        let whole = json!([text(stored), called, grant, model_host, folder]);
         let fingerprint = format!("{:x}", Sha256::digest(whole.to_string()));
         Ok(Review {
             granted: permissions.is_empty() || self.store.is_granted(&fingerprint).await?,

@@ -5,6 +5,8 @@
 
 mod activity;
 mod app;
+mod autostart;
+mod bundles;
 mod catalog;
 mod chain;
 mod collection;
@@ -23,7 +25,9 @@ mod exports;
 mod facts;
 mod glimpse;
 mod grants;
+mod handled;
 mod host;
+mod inputs;
 mod jobs;
 mod keys;
 mod mailboxes;
@@ -52,6 +56,8 @@ mod views;
 mod workspace;
 
 pub use app::{App, Host};
+pub use autostart::AT_LOGIN;
+pub use bundles::BundleFile;
 pub use collection::{Dependents, VersionChanges};
 pub use consent::SampleConsent;
 pub use endpoints::{LocalServer, ProviderView};
@@ -61,6 +67,7 @@ pub use events::Event;
 pub use exports::ExportFormat;
 pub use glimpse::{Glimpse, TableGlimpse};
 pub use grants::Review;
+pub use inputs::{AfterDrop, Dropped};
 pub use keys::{ApiKey, KeySource, Keychain, Service, SystemKeychain};
 pub use mailboxes::{ConnectedMailbox, MailLogin, MailSetup};
 pub use mcp::McpTool;

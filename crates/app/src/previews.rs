@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use crate::app::blocking;
+use crate::definitions::Loaded;
 use crate::execution::Announced;
 use crate::glimpse::{Glimpse, glimpse};
 use crate::grants::Prepared;
@@ -73,16 +74,19 @@ impl App {
         folder: PathBuf,
         inputs: RunInputs,
     ) -> Result<PreviewView, AppError> {
-        let workflow = self.open_workflow(source).await?.workflow;
-        let prepared = self.prepare(workflow.clone(), &folder, &inputs).await?;
+        let Loaded { workflow, registered, .. } = self.open_workflow(source).await?;
+        let mut prepared = self.prepare(workflow.clone(), &folder, &inputs).await?;
+        self.recall_handled(&mut prepared, registered, None).await?;
         if prepared.grant.preview_sends_data() {
             self.ensure_granted(&prepared).await?;
         }
         let (id, folder, overlay) = (RunId::generate(), prepared.folder.clone(), overlay()?);
         let job = self.runs.start(id).expect("the id is new");
+        let notes = self.ensure_columns_fit(&prepared, &job.cancel).await?;
         let files = Files::previewed(&folder, overlay.clone());
         let announced = Announced { run: id, watcher };
         let mut report = self.execute(Some(announced), prepared, files, &job.cancel).await?;
+        report.notes.extend(notes);
         if let (Status::Succeeded, Err(fault)) =
             (report.status, self.journals.ensure_room_for(&overlay))
         {
@@ -155,7 +159,7 @@ impl App {
         Ok(())
     }
 
-    async fn preview_offline(
+    pub(crate) async fn preview_offline(
         &self,
         prepared: Prepared,
         overlay: Arc<Overlay>,

@@ -57,7 +57,8 @@ impl App {
         self.mark_interrupted_runs().await?;
         let (retried, checkpoint) = retried.map(|it| (it.run, it.checkpoint)).unzip();
         let prepared = self.prepare(workflow.clone(), &folder, &inputs).await?;
-        let prepared = Prepared { checkpoint, ..prepared };
+        let mut prepared = Prepared { checkpoint, ..prepared };
+        let owner = self.recall_handled(&mut prepared, registered, retried).await?;
         self.ensure_granted(&prepared).await?;
         let source = match registered {
             Some(Registered { id, version }) => RunSource::Definition(id, version),
@@ -65,6 +66,7 @@ impl App {
         };
         let run = RunId::generate();
         let job = self.runs.start(run).expect("the id is new");
+        let notes = self.ensure_columns_fit(&prepared, &job.cancel).await?;
         self.ensure_room(&prepared, &job.cancel).await?;
         // The journal is held from before the run is stored until after its end is, so a stored
         // run that has neither an end nor a held journal has died.
@@ -80,6 +82,10 @@ impl App {
         let files = Files::journalled(folder, journal.clone());
         let announced = Announced { run, watcher };
         let mut report = self.execute(Some(announced), prepared, files, &job.cancel).await?;
+        report.notes.extend(notes);
+        if let Err(error) = self.keep_handled(&owner, run, &mut report).await {
+            report.notes.push(unrecorded(&error));
+        }
 
         let status = match report.status {
             Status::Succeeded => RunStatus::Succeeded,
@@ -166,7 +172,11 @@ impl App {
 
     async fn undo_state(&self, run: RunId) -> Result<UndoState, AppError> {
         let journals = self.journals.clone();
-        blocking(move || Ok(journals.state(&run.to_string()))).await
+        Ok(match blocking(move || Ok(journals.state(&run.to_string()))).await? {
+            // A run that changed no file can still be made to take its items again.
+            UndoState::Unavailable if self.only_handled_items(run).await? => UndoState::Ready,
+            state => state,
+        })
     }
 
     pub async fn undo(&self, run: RunId) -> Result<Undone, AppError> {
@@ -178,6 +188,13 @@ impl App {
         let undo = move || Ok((journals.undo(&run.to_string())?, journals.state(&run.to_string())));
         let (undone, state) = blocking(undo).await?;
         let left = json!(undone.as_ref().map(|undone| &undone.left));
+        let state = match state {
+            UndoState::Unavailable if self.only_handled_items(run).await? => UndoState::Done,
+            state => state,
+        };
+        if let UndoState::Done | UndoState::Partly = state {
+            self.store.forget_handled_items(run).await?;
+        }
         match state {
             UndoState::Done => self.store.note_undone(run, RunUndone::Wholly, &left).await?,
             UndoState::Partly => self.store.note_undone(run, RunUndone::Partly, &left).await?,
@@ -225,7 +242,7 @@ fn unrecorded(cause: &AppError) -> Note {
     Note { step: String::new(), code: "run.unrecorded".into(), message, item: None, more: 0 }
 }
 
-fn read_report(stored: &Json) -> Result<Report, AppError> {
+pub(crate) fn read_report(stored: &Json) -> Result<Report, AppError> {
     if stored["format"].as_u64() > Some(REPORT_FORMAT) {
         let message = "the run is from a newer release of Tenon";
         return Err(AppError::new("run.newer", message, "Update Tenon to see it."));

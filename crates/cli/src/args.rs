@@ -43,11 +43,17 @@ pub enum Command {
     },
     /// List the ready workflows
     Templates,
+    /// List your workflows, with their inputs
+    Workflows,
+    /// Add the workflow of a canvas file or a bundle to yours
+    Import { file: PathBuf },
     /// Run a workflow in the current folder
     Run {
-        /// A canvas file, the id that `build` gave, or one of `tenon templates`
-        #[arg(value_name = "FILE|ID|template:NAME", value_parser = source)]
+        /// The name or id of one of `tenon workflows`, a canvas file, or one of `tenon templates`
+        #[arg(value_name = "NAME|ID|FILE|template:NAME", value_parser = source)]
         workflow: Source,
+        /// Files or folders to run it on, in place of those that it names
+        paths: Vec<PathBuf>,
         /// The value of one of the workflow's inputs
         #[arg(long = "input", value_name = "NAME=VALUE", value_parser = input)]
         inputs: Vec<(String, Json)>,
@@ -62,6 +68,8 @@ pub enum Command {
     Runs,
     /// Run again only the items of a run that failed or weren't reached
     Retry { run_id: String },
+    /// Show what a past run was given, and what it did
+    Show { run_id: String },
     /// Take back a run's changes to files
     Undo { run_id: String },
     /// Forget a run, with the files that it keeps for undo, or all history
@@ -85,13 +93,16 @@ pub enum Command {
     Nodes(Nodes),
     /// Write a workflow for Tenon, n8n or Dify, or as a picture
     Export {
-        /// A canvas file, the id that `build` gave, or one of `tenon templates`
-        #[arg(value_name = "FILE|ID|template:NAME", value_parser = source)]
+        /// The name or id of one of `tenon workflows`, a canvas file, or one of `tenon templates`
+        #[arg(value_name = "NAME|ID|FILE|template:NAME", value_parser = source)]
         workflow: Source,
         #[arg(long, value_name = "FORMAT")]
         to: Format,
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, value_name = "FILE", required_if_eq("to", "bundle"))]
         out: Option<PathBuf>,
+        /// For a bundle: an input whose file goes along, beside templates and logos
+        #[arg(long, value_name = "INPUT")]
+        with: Vec<String>,
     },
     /// The facts that the builder remembers, such as where your invoices are
     #[command(subcommand)]
@@ -125,7 +136,7 @@ pub struct Build {
     #[arg(long, value_name = "CONVERSATION_ID")]
     pub resume: Option<ConversationId>,
     /// Change this workflow as the request says. The result is its next version
-    #[arg(long, value_name = "FILE|ID", value_parser = source, conflicts_with = "resume")]
+    #[arg(long, value_name = "NAME|ID|FILE", value_parser = source, conflicts_with = "resume")]
     pub from: Option<Source>,
     /// Confirm every stage, and the model's download
     #[arg(long, short)]

@@ -7,6 +7,7 @@ use tenon_builder::{Entry, Notice, Obstacle, Output, Requirement, Stage, Thing, 
 use tenon_workflow::{ChipSource, Diagram, Field, Figure, FigureKind, Language, Origin};
 
 use crate::checks;
+use crate::running::plain;
 use crate::terminal::pick;
 
 pub fn entry(entry: &Entry, view: &ConversationView, language: Language) -> Vec<String> {
@@ -21,12 +22,17 @@ pub fn entry(entry: &Entry, view: &ConversationView, language: Language) -> Vec<
 
 /// By the names that `--input` takes.
 pub fn inputs(inputs: &[Field], language: Language) -> Vec<String> {
-    let input = |field: &Field| {
-        let note = if field.is_required() { "" } else { pick(language, ", optional", "，可选") };
-        format!("  --input {}=…  ({}{note})", field.name, field.title.get(language))
-    };
     let heading = (!inputs.is_empty()).then(|| pick(language, "Inputs:", "输入：").to_owned());
-    heading.into_iter().chain(inputs.iter().map(input)).collect()
+    heading.into_iter().chain(inputs.iter().map(|field| input(field, language))).collect()
+}
+
+pub fn input(field: &Field, language: Language) -> String {
+    let note = match &field.default {
+        Some(default) => format!("{}{}", pick(language, ", or else ", "，默认为 "), plain(default)),
+        None if field.optional => pick(language, ", optional", "，可选").to_owned(),
+        None => String::new(),
+    };
+    format!("  --input {}=…  ({}{note})", field.name, field.title.get(language))
 }
 
 fn card(stage: Stage, view: &ConversationView, language: Language) -> Vec<String> {

@@ -6,13 +6,15 @@ use clap::ValueEnum;
 use serde_json::json;
 use tenon_app::{AppError, Export, ExportFormat, Source};
 
-use crate::Cli;
 use crate::outcome::{Outcome, escaped};
+use crate::{Cli, current_folder};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     /// Tenon's own file
     Canvas,
+    /// A zip file of that, with its templates and logos
+    Bundle,
     /// Calls that look like Python, for `tenon compile`
     Plan,
     /// An n8n workflow, as JSON
@@ -31,8 +33,14 @@ impl Cli {
         source: Source,
         to: Format,
         out: Option<PathBuf>,
+        with: Vec<String>,
     ) -> Result<Outcome, AppError> {
         let format = match to {
+            Format::Bundle => return self.bundle(source, out.unwrap_or_default(), with).await,
+            _ if !with.is_empty() => {
+                let message = "only a bundle carries files";
+                return Err(AppError::new("export.unsupported", message, "Use --to bundle."));
+            }
             Format::Canvas => ExportFormat::Canvas,
             Format::Plan => ExportFormat::Plan,
             Format::N8n => ExportFormat::N8n,
@@ -56,5 +64,21 @@ impl Cli {
                 Outcome::done(json, escaped(&text).lines().map(str::to_owned))
             }
         })
+    }
+
+    async fn bundle(
+        &self,
+        source: Source,
+        out: PathBuf,
+        mut inputs: Vec<String>,
+    ) -> Result<Outcome, AppError> {
+        let mut files = self.app.bundle_files(source.clone()).await?;
+        files.retain(|file| file.is_asset || inputs.contains(&file.input));
+        inputs.extend(files.iter().map(|file| file.input.clone()));
+        self.app.export_bundle(source, current_folder()?, inputs, out.clone()).await?;
+        let (out, paths) = (out.display().to_string(), files.iter().map(|file| &file.path));
+        let json = json!({ "out": out, "notes": [], "files": Vec::from_iter(paths.clone()) });
+        let lines = paths.map(|path| format!("  with {path}"));
+        Ok(Outcome::done(json, std::iter::once(format!("Wrote {out}.")).chain(lines)))
     }
 }

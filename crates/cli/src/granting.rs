@@ -11,8 +11,8 @@ use crate::{Cli, cards, current_folder};
 
 #[derive(clap::Args)]
 pub struct Grant {
-    /// A canvas file, a workflow's id, or one of `tenon templates`
-    #[arg(value_name = "FILE|ID|template:NAME", value_parser = source)]
+    /// A workflow's name or id, a canvas file, or one of `tenon templates`
+    #[arg(value_name = "NAME|ID|FILE|template:NAME", value_parser = source)]
     workflow: Source,
     /// The value of one of the workflow's inputs
     #[arg(long = "input", value_name = "NAME=VALUE", value_parser = input)]
@@ -28,6 +28,7 @@ pub struct Grant {
 impl Cli {
     pub async fn grant(&self, grant: Grant) -> Result<Outcome, AppError> {
         let Grant { workflow: source, inputs, folder, yes } = grant;
+        let source = self.find(source).await?;
         let workflow = self.app.check(source.clone()).await?;
         let language = self.terminal.speak_like(&workflow.name);
         let folder = folder.map_or_else(current_folder, Ok)?;

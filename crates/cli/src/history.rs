@@ -23,19 +23,21 @@ pub struct Erase {
 impl Cli {
     pub async fn runs(&self) -> Result<Outcome, AppError> {
         let runs = self.app.runs().await?;
-        let line = |RunSummary { id, name, status, started_at, undone, .. }: &RunSummary| {
-            let (en, zh) = match status {
-                _ if *undone == Some(RunUndone::Wholly) => ("undone", "已撤销"),
-                _ if *undone == Some(RunUndone::Partly) => ("part undone", "已部分撤销"),
-                None => ("running", "运行中"),
-                Some(RunStatus::Succeeded) => ("succeeded", "成功"),
-                Some(RunStatus::Failed) => ("failed", "失败"),
-                Some(RunStatus::Cancelled) => ("cancelled", "已停止"),
-                Some(RunStatus::Interrupted) => ("interrupted", "被中断"),
-            };
-            format!("{id}  {started_at}  {:<11}  {name}", self.terminal.pick(en, zh))
+        Ok(Outcome::done(json!(runs), runs.iter().map(|run| self.run_line(run))))
+    }
+
+    pub fn run_line(&self, run: &RunSummary) -> String {
+        let RunSummary { id, name, status, started_at, undone, .. } = run;
+        let (en, zh) = match status {
+            _ if *undone == Some(RunUndone::Wholly) => ("undone", "已撤销"),
+            _ if *undone == Some(RunUndone::Partly) => ("part undone", "已部分撤销"),
+            None => ("running", "运行中"),
+            Some(RunStatus::Succeeded) => ("succeeded", "成功"),
+            Some(RunStatus::Failed) => ("failed", "失败"),
+            Some(RunStatus::Cancelled) => ("cancelled", "已停止"),
+            Some(RunStatus::Interrupted) => ("interrupted", "被中断"),
         };
-        Ok(Outcome::done(json!(runs), runs.iter().map(line)))
+        format!("{id}  {started_at}  {:<11}  {name}", self.terminal.pick(en, zh))
     }
 
     pub async fn undo(&self, run: &str) -> Result<Outcome, AppError> {

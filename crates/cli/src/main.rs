@@ -13,6 +13,7 @@ mod gates;
 mod granting;
 mod history;
 mod mail;
+mod library;
 mod mcp;
 mod memory;
 mod models;
@@ -96,19 +97,29 @@ impl Cli {
         }
         match command {
             None => self.build_and_offer_to_run().await,
-            Some(Command::Build(build)) => Ok(self.build(build).await?.0),
+            Some(Command::Build(mut build)) => {
+                if let Some(source) = build.from.take() {
+                    build.from = Some(self.find(source).await?);
+                }
+                Ok(self.build(build).await?.0)
+            }
             Some(Command::Check { file }) => self.check(file).await,
             Some(Command::Compile { plan, out }) => {
-                self.export(Source::Plan { path: plan }, Format::Canvas, out).await
+                self.export(Source::Plan { path: plan }, Format::Canvas, out, Vec::new()).await
             }
             Some(Command::Templates) => self.templates().await,
-            Some(Command::Run { workflow, inputs, preview: false, yes }) => {
-                let ran = self.run(workflow, inputs.into_iter().collect(), yes).await?;
+            Some(Command::Workflows) => self.workflows().await,
+            Some(Command::Import { file }) => self.import(file).await,
+            Some(Command::Run { workflow, paths, inputs, preview, yes }) => {
+                let workflow = self.find(workflow).await?;
+                let inputs = self.with_files(&workflow, paths, inputs).await?;
+                if preview {
+                    return self.preview(workflow, inputs, yes).await;
+                }
+                let ran = self.run(workflow, inputs, yes).await?;
                 if yes { Ok(ran) } else { self.offer_to_fix(ran).await }
             }
-            Some(Command::Run { workflow, inputs, preview: true, yes }) => {
-                self.preview(workflow, inputs.into_iter().collect(), yes).await
-            }
+            Some(Command::Show { run_id }) => self.show_run(&run_id).await,
             Some(Command::Runs) => self.runs().await,
             Some(Command::Retry { run_id }) => self.retry(&run_id).await,
             Some(Command::Undo { run_id }) => self.undo(&run_id).await,
@@ -120,7 +131,9 @@ impl Cli {
             Some(Command::Chat(chat)) => self.chat(chat).await,
             Some(Command::Shop(shop)) => self.shop(shop).await,
             Some(Command::Nodes(nodes)) => self.nodes(nodes).await,
-            Some(Command::Export { workflow, to, out }) => self.export(workflow, to, out).await,
+            Some(Command::Export { workflow, to, out, with }) => {
+                self.export(self.find(workflow).await?, to, out, with).await
+            }
             Some(Command::Memory(memory)) => self.memory(memory).await,
             Some(Command::Skills) => self.skills().await,
             Some(Command::Models(models)) => self.models(models).await,

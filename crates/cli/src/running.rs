@@ -1,5 +1,7 @@
 //! `tenon run` and `tenon retry`: ask for the missing inputs and the grant, and tell what came of it.
 
+use std::path::PathBuf;
+
 use serde_json::{Value as Json, json};
 use tenon_app::{AppError, Permission, RetryState, Review, RunInputs, RunView, Source};
 use tenon_engine::{Failure, Report, Status, UndoState};
@@ -29,9 +31,20 @@ impl Cli {
     }
 
     fn ended(&self, run: RunView) -> Outcome {
-        let (id, language) = (run.summary.id, self.terminal.language());
+        let (id, next) = (run.summary.id, self.next_commands(&run));
         let report = run.report.expect("a run that has ended has a report");
-        let mut lines = account::lines(&report, &run.account, false, language);
+        let mut lines = account::lines(&report, &run.account, false, self.terminal.language());
+        lines.extend(next);
+        let json = json!({
+            "run_id": id,
+            "account": run.account.lines,
+            "can_retry": run.retry == RetryState::Ready,
+        });
+        outcome(json, report, lines)
+    }
+
+    fn next_commands(&self, run: &RunView) -> Vec<String> {
+        let (id, language, mut lines) = (run.summary.id, self.terminal.language(), Vec::new());
         match &run.retry {
             RetryState::Ready => {
                 let to_retry = self.terminal.pick("To retry the failed ones:", "重试失败的项：");
@@ -44,12 +57,7 @@ impl Cli {
             let to_undo = self.terminal.pick("To undo it:", "撤销：");
             lines.push(format!("{to_undo} tenon undo {id}"));
         }
-        let json = json!({
-            "run_id": id,
-            "account": run.account.lines,
-            "can_retry": run.retry == RetryState::Ready,
-        });
-        outcome(json, report, lines)
+        lines
     }
 
     pub async fn preview(
@@ -74,6 +82,52 @@ impl Cli {
             "withheld": preview.report.withheld,
         });
         Ok(outcome(json, preview.report, lines))
+    }
+
+    /// `inputs`, and those that run the workflow on `paths`.
+    pub async fn with_files(
+        &self,
+        source: &Source,
+        paths: Vec<PathBuf>,
+        inputs: Vec<(String, Json)>,
+    ) -> Result<RunInputs, AppError> {
+        if paths.is_empty() {
+            return Ok(inputs.into_iter().collect());
+        }
+        let placed = self.app.inputs_for_files(source.clone(), current_folder()?, paths).await?;
+        if placed.is_guess || inputs.iter().any(|(name, _)| placed.inputs.contains_key(name)) {
+            let message = "it isn't clear which input each file is for";
+            let hint = "Give each as --input NAME=PATH. `tenon workflows` lists the names.";
+            return Err(AppError::new("run.bad_inputs", message, hint));
+        }
+        Ok(placed.inputs.into_iter().chain(inputs).collect())
+    }
+
+    /// Ends with 0 however the run ended.
+    pub async fn show_run(&self, run: &str) -> Result<Outcome, AppError> {
+        let run = self.app.past_run(run.parse()?).await?;
+        let language = self.terminal.speak_like(&run.summary.name);
+        let folder = run.summary.folder.display();
+        let mut lines = vec![
+            self.run_line(&run.summary),
+            self.terminal.pick(format!("In {folder}"), format!("文件夹：{folder}")),
+        ];
+        let given = run.inputs.as_object().into_iter().flatten();
+        lines.extend(given.map(|(name, value)| format!("  --input {name}={}", plain(value))));
+        let mut json = json!(run.summary);
+        json["inputs"] = run.inputs.clone();
+        json["undo"] = json!(run.undo);
+        json["can_retry"] = json!(run.retry == RetryState::Ready);
+        if let Some(report) = &run.report {
+            lines.extend(account::lines(report, &run.account, false, language));
+            let failure = report.failure.clone().map(step_error);
+            lines.extend(failure.iter().map(|error| format!("{error}. {}", error.hint)));
+            json["failure"] = json!(failure);
+            json["account"] = json!(run.account.lines);
+            add_report(&mut json, report);
+        }
+        lines.extend(self.next_commands(&run));
+        Ok(Outcome::done(json, lines))
     }
 
     /// Shows what isn't allowed yet, and asks. Only a typed yes counts.
@@ -105,7 +159,8 @@ impl Cli {
         let workflow = self.app.check(source.clone()).await?;
         self.terminal.speak_like(&workflow.name);
         let asked = workflow.inputs.iter().filter(|f| f.name != tenon_workflow::NEW_MAIL);
-        let open: Vec<_> = asked.filter(|f| !inputs.contains_key(&f.name)).collect();
+        let is_open = |field: &&Field| !field.is_named_path && !inputs.contains_key(&field.name);
+        let open: Vec<_> = asked.filter(is_open).collect();
         if !yes && open.iter().any(|field| field.is_required()) {
             for field in open {
                 let Some(value) = self.ask_for(field).await else {
@@ -148,11 +203,7 @@ impl Cli {
 
 /// `json` with what runs and previews have in common.
 fn outcome(mut json: Json, report: Report, lines: Vec<String>) -> Outcome {
-    json["status"] = json!(report.status);
-    json["outputs"] = json!(report.outputs);
-    json["changes"] = json!(report.changes);
-    json["notes"] = json!(report.notes);
-    json["milliseconds"] = json!(report.milliseconds);
+    add_report(&mut json, &report);
     let outcome = Outcome::done(json, lines);
     match (report.status, report.failure) {
         (Status::Succeeded, _) => outcome,
@@ -162,6 +213,14 @@ fn outcome(mut json: Json, report: Report, lines: Vec<String>) -> Outcome {
             outcome.failing(AppError::new("run.cancelled", "the run was stopped", hint))
         }
     }
+}
+
+fn add_report(json: &mut Json, report: &Report) {
+    json["status"] = json!(report.status);
+    json["outputs"] = json!(report.outputs);
+    json["changes"] = json!(report.changes);
+    json["notes"] = json!(report.notes);
+    json["milliseconds"] = json!(report.milliseconds);
 }
 
 fn unanswered(field: &Field) -> AppError {

@@ -19,8 +19,9 @@ pub enum Triggers {
     List,
     /// Let a workflow start by itself, in the current folder
     Arm {
-        /// The id that `build` or `trigger import` gave
-        id: DefinitionId,
+        /// The name or id of one of `tenon workflows`
+        #[arg(value_name = "NAME|ID")]
+        id: String,
         /// The value of one of the workflow's inputs
         #[arg(long = "input", value_name = "NAME=VALUE", value_parser = input)]
         inputs: Vec<(String, Json)>,
@@ -32,7 +33,15 @@ pub enum Triggers {
         yes: bool,
     },
     /// Stop a workflow from starting by itself
-    Disarm { id: DefinitionId },
+    Disarm {
+        #[arg(value_name = "NAME|ID")]
+        id: String,
+    },
+    /// Show or choose whether Tenon starts with the computer while a trigger is armed
+    Autostart {
+        #[arg(value_parser = ["on", "off"])]
+        choice: Option<String>,
+    },
     /// Give a canvas file an id to arm it by. This arms nothing
     Import { file: PathBuf },
 }
@@ -53,9 +62,26 @@ impl Cli {
                 Ok(Outcome::done(json!(triggers), lines))
             }
             Triggers::Arm { id, inputs, port, yes } => {
-                self.arm(id, inputs.into_iter().collect(), port, yes).await
+                self.arm(self.id_of(&id).await?, inputs.into_iter().collect(), port, yes).await
+            }
+            Triggers::Autostart { choice } => {
+                if let Some(choice) = choice {
+                    self.app.set_autostart(choice == "on").await?;
+                }
+                let is_on = self.app.autostart().await?;
+                let line = match is_on {
+                    true => self.terminal.pick(
+                        "Tenon starts with the computer while a trigger is armed.",
+                        "有触发器启用时，Tenon 会随电脑启动。",
+                    ),
+                    false => self
+                        .terminal
+                        .pick("Tenon doesn't start with the computer.", "Tenon 不随电脑启动。"),
+                };
+                Ok(Outcome::done(json!({ "autostart": is_on }), [line.to_owned()]))
             }
             Triggers::Disarm { id } => {
+                let id = self.id_of(&id).await?;
                 let was_armed = self.app.disarm_trigger(id).await?;
                 let line = match was_armed {
                     true => self.terminal.pick("Disarmed.", "已停用。"),

@@ -12,6 +12,7 @@ mod definitions;
 mod error;
 mod facts;
 mod grants;
+mod handled;
 mod history;
 mod id;
 mod mailboxes;

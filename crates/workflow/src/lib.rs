@@ -11,6 +11,7 @@ mod form;
 mod formula;
 mod label;
 mod language;
+mod paths;
 mod phrase;
 mod plan;
 mod plan_file;
@@ -31,6 +32,7 @@ pub use form::{
 pub use formula::{FORMULA_FUNCTIONS, Formula};
 pub use label::Label;
 pub use language::{Language, Segmenter};
+pub use paths::{NamedPath, PathRole};
 pub use phrase::{Names, Operator, Piece, Pointer, Rule, Test};
 pub use plan::{Argument, Arguments, Plan, PlanBranch, PlanKind, PlanStep};
 pub use plan_file::PlanFile;

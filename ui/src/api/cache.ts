@@ -28,6 +28,7 @@ const OVERVIEWS: Name[] = [
   "definitions",
   "runs",
   "triggers",
+  "autostart",
   "secrets",
   "mailboxes",
   "facts",

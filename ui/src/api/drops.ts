@@ -1,29 +1,47 @@
 /** Files that are dragged onto the window. Only the system knows their paths, so Tauri tells them. */
 
 import { getCurrentWebview } from "@tauri-apps/api/webview";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent, useId, useState } from "react";
 
-type Listener = (event: { type: string; paths?: string[] }) => void;
+/** `zone` is that of the element under the pointer, if it has one. */
+type Listener = (event: { type: string; paths?: string[] }, zone: string | undefined) => void;
 
 const listeners = new Set<Listener>();
 
 export async function watchDrops() {
   await getCurrentWebview().onDragDropEvent(({ payload }) => {
-    for (const listener of listeners) listener(payload);
+    const zone = "position" in payload ? zoneAt(payload.position) : undefined;
+    for (const listener of listeners) listener(payload, zone);
   });
 }
 
-/** Whether files hover over the window. While `active`, those that are dropped go to `onDrop`. */
-export function useDrop(active: boolean, onDrop: (paths: string[]) => void): boolean {
+function zoneAt({ x, y }: { x: number; y: number }) {
+  // Only Windows reports the place in the screen's own pixels.
+  const scale = navigator.userAgent.includes("Windows") ? devicePixelRatio : 1;
+  const element = document.elementFromPoint(x / scale, y / scale);
+  return element?.closest<HTMLElement>("dialog, [data-drop-zone]")?.dataset.dropZone;
+}
+
+/**
+ * Whether files hover over the window, outside every drop zone or else in the given one. While
+ * `active`, those that are dropped there go to `onDrop`.
+ */
+export function useDrop(active: boolean, onDrop: (paths: string[]) => void, own?: string): boolean {
   const [hovering, setHovering] = useState(false);
-  const hear = useEffectEvent<Listener>(({ type, paths }) => {
-    setHovering(type === "enter" || type === "over");
-    if (active && type === "drop" && paths?.length) onDrop(paths);
+  const hear = useEffectEvent<Listener>(({ type, paths }, zone) => {
+    setHovering(zone === own && (type === "enter" || type === "over"));
+    if (active && zone === own && type === "drop" && paths?.length) onDrop(paths);
   });
   useEffect(() => {
-    const listener: Listener = (event) => hear(event);
+    const listener: Listener = (event, zone) => hear(event, zone);
     listeners.add(listener);
     return () => void listeners.delete(listener);
   }, []);
   return active && hovering;
+}
+
+/** As `useDrop`, for the element that `zone` is spread onto. */
+export function useDropZone(active: boolean, onDrop: (paths: string[]) => void) {
+  const id = useId();
+  return { hovering: useDrop(active, onDrop, id), zone: { "data-drop-zone": id } };
 }

@@ -26,6 +26,7 @@ const WINDOW_HINTS = new Map([
   ["store.newer", "Update Tenon."],
   ["store.not_found", "It may have been deleted."],
   ["store.unavailable", "Check that the disk has room and that you may write there."],
+  ["autostart.no_window", "Install Tenon again."],
   ["chat.bad_searxng", "Start it with https:// or http://, in Settings."],
   ["fact.not_found", "It has been forgotten already."],
   ["mail.not_connected", "Connect it under Mailboxes in Settings."],

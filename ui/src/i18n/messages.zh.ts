@@ -18,6 +18,12 @@ export const MESSAGES: Record<string, string> = {
   "Make the size at least {}.": "尺寸至少要 {0}。",
 
   // Files and runs
+  '"{file}" doesn\'t fit the workflow: {}': "“{0}”不适合这个工作流：{1?}",
+  '"{new}" lacks columns that "{old}" has: {lost}': "“{0}”比“{1}”少了这些列：{2}",
+  'a step finds its column by letter, and "{new}" has other columns there than "{old}"':
+    "有的步骤按字母找列，而“{0}”各列的位置和“{1}”不一样",
+  'the workflow has no place for "{}"': "这个工作流处理不了“{0}”",
+  'the input "{name}" can\'t be changed here': "输入“{0}”不能在这里修改",
   '"{}" was changed by another program meanwhile': "“{0}”在运行期间被别的程序改过",
   '"{file}" is not inside "{folder}"': "“{0}”不在“{1}”里",
   'the name of "{}" is not Unicode': "“{0}”的文件名不是有效的 Unicode",

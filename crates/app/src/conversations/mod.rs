@@ -113,7 +113,7 @@ impl App {
     fn view(&self, record: &Record, busy: bool) -> ConversationView {
         let Record { row, session, registered, .. } = record;
         let definition = registered.and_then(|registered| {
-            let inputs = session.workflow(&*self.registry).ok()?.inputs;
+            let inputs = session.workflow(&*self.registry).ok()?.run_inputs(&*self.registry);
             Some(Runnable { id: registered.id, version: registered.version, inputs })
         });
         ConversationView {

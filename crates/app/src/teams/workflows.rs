@@ -10,6 +10,7 @@ use tenon_store::DefinitionId;
 use tenon_teams::{Observation, Team, TeamRegistry, TeamTool, ToolContext};
 use tenon_workflow::{Field, Label, as_schema};
 
+use crate::inputs::refuse_named_paths;
 use crate::{App, AppError, RunInputs, Source};
 
 const RESULT_CHARACTERS: usize = 2000;
@@ -19,6 +20,8 @@ struct WorkflowTool<'a> {
     spec: ToolSpec,
     /// The inputs that the model knows by another name: that name, then their own.
     aliases: Vec<(String, String)>,
+    /// The model may not change these.
+    named_paths: Vec<Field>,
     id: DefinitionId,
     version: u32,
     folder: PathBuf,
@@ -39,7 +42,8 @@ impl App {
         let mut tools: Vec<Box<dyn TeamTool>> = Vec::new();
         for (name, entry) in &team.workflows {
             let definition = self.definition(entry.id, None).await?;
-            let mut inputs = definition.inputs.clone();
+            let (named_paths, mut inputs): (Vec<_>, Vec<_>) =
+                definition.inputs.into_iter().partition(|input| input.is_named_path);
             let aliases = rename_inputs(&mut inputs);
             let parameters = as_schema::serialize(&inputs, serde_json::value::Serializer);
             let parameters = parameters.map_err(AppError::internal)?;
@@ -52,6 +56,7 @@ impl App {
                     parameters,
                 },
                 aliases,
+                named_paths,
                 id: entry.id,
                 version: definition.version,
                 folder: folder.unwrap_or(&self.environment.default_folder).to_owned(),
@@ -101,6 +106,7 @@ impl TeamTool for WorkflowTool<'_> {
                 inputs.insert(name.clone(), value);
             }
         }
+        refuse_named_paths(&self.named_paths, &inputs).map_err(|error| error.message)?;
         let run = match self.app.run(source, self.folder.clone(), inputs).await {
             Ok(run) => run,
             Err(error) if error.code == AppError::grant_needed().code => {

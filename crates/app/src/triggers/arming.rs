@@ -8,12 +8,13 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 use tenon_engine::triggers::{FolderWatch, TokenDigest, Webhook};
 use tenon_store::{Arming, DefinitionId, KnownFile, Registered};
-use tenon_workflow::{Field, NEW_FILE, Shape, Trigger, WatchedFolder, Workflow};
+use tenon_workflow::{Field, NEW_FILE, NamedPath, Shape, Trigger, WatchedFolder, Workflow};
 use ts_rs::TS;
 
 use super::watching::{known_file, new_file, wanted_names};
 use super::{TriggerView, trigger_of};
 use crate::app::blocking;
+use crate::inputs::refuse_named_paths;
 use crate::workspace::existing_folder;
 use crate::{App, AppError, Review, RunInputs, Source};
 
@@ -34,6 +35,9 @@ impl App {
     ) -> Result<Review, AppError> {
         let source = Source::Definition { id, version };
         let workflow = self.open_workflow(source.clone()).await?.workflow;
+        if let Some(Trigger::Folder(watched)) = &workflow.trigger {
+            refuse_other_folder(watched, &workflow.named_paths(&*self.registry), &inputs)?;
+        }
         self.review(source, folder, with_stand_ins(&workflow, inputs)?).await
     }
 
@@ -113,6 +117,22 @@ impl App {
             Some(port) if asked.is_none_or(|asked| asked == port) => Ok(port),
             _ => Ok(Webhook::open(asked.unwrap_or(0), digest.clone()).await?.port()),
         }
+    }
+}
+
+/// The trigger would go on watching the folder that the workflow names.
+fn refuse_other_folder(
+    watched: &WatchedFolder,
+    named: &[NamedPath],
+    inputs: &RunInputs,
+) -> Result<(), AppError> {
+    match named.iter().find(|path| path.is(&watched.folder)) {
+        Some(path)
+            if !inputs.get(&path.name).and_then(Json::as_str).is_some_and(|it| path.is(it)) =>
+        {
+            refuse_named_paths(&[path.input()], inputs)
+        }
+        _ => Ok(()),
     }
 }
 

@@ -7,10 +7,11 @@ use serde_json::json;
 use tenon_engine::Status;
 use tenon_engine::triggers::{Call, Refusal, Timetable, TokenDigest, Webhook};
 use tenon_store::{ArmedTrigger, DefinitionId, KnownFile};
-use tenon_workflow::{Language, Trigger};
+use tenon_workflow::{Field, Language, Trigger};
 use tokio_util::sync::CancellationToken;
 
 use super::{time, trigger_of, unusable};
+use crate::inputs::refuse_named_paths;
 use crate::{App, AppError, Event, RunInputs, RunView, Source, notify};
 
 /// The clock is read this often, since a timer stands still while the computer sleeps.
@@ -74,7 +75,7 @@ impl<'a> Duty<'a> {
             }
             Trigger::Mail(watched) => self.watch_mail(watched, &workflow).await,
             Trigger::Folder(watched) => self.watch(watched, &workflow).await,
-            Trigger::Webhook {} => self.listen().await,
+            Trigger::Webhook {} => self.listen(&workflow.run_inputs(&*self.app.registry)).await,
         }
     }
 
@@ -90,7 +91,7 @@ impl<'a> Duty<'a> {
         Ok(())
     }
 
-    async fn listen(&mut self) -> Result<(), AppError> {
+    async fn listen(&mut self, fields: &[Field]) -> Result<(), AppError> {
         let address = self.armed.port.zip(self.armed.token_digest.clone());
         let (port, digest) = address.ok_or_else(|| AppError::internal("a webhook has no port"))?;
         let mut webhook = Webhook::open(port, TokenDigest(digest)).await?;
@@ -98,6 +99,10 @@ impl<'a> Duty<'a> {
         while let Some(Call { inputs, answer }) =
             self.relieved.run_until_cancelled(webhook.next_call()).await.flatten()
         {
+            if let Err(error) = refuse_named_paths(fields, &inputs) {
+                answer.send(Err(Refusal::BadInputs(json!({ "error": error })))).ok();
+                continue;
+            }
             let Some(Fired { run, error }) = self.fire(inputs, &[]).await? else { break };
             let mut body = json!({});
             if let Some(RunView { summary, report: Some(report), .. }) = &run {

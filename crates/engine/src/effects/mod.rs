@@ -13,6 +13,7 @@ mod secret;
 mod tool;
 mod utility;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use command::Exit;
@@ -32,7 +33,7 @@ pub(crate) use tool::named;
 pub use tool::{ToolAnswer, ToolCall};
 pub use utility::Utility;
 
-use crate::{Checkpoint, Grant};
+use crate::{Checkpoint, Fingerprint, Grant};
 
 /// What a run can reach.
 pub struct Effects {
@@ -53,6 +54,12 @@ impl Effects {
     /// Makes the run do only what the one that left `earlier` didn't finish.
     pub fn retrying(self, earlier: Option<Checkpoint>) -> Self {
         Self { earlier, ..self }
+    }
+
+    /// With the items that earlier runs have handled, which [`crate::Context::only_new`] leaves out.
+    pub fn after(mut self, handled: Arc<HashSet<Fingerprint>>) -> Self {
+        self.outside.handled.earlier = handled;
+        self
     }
 }
 

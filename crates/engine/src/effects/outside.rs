@@ -8,6 +8,7 @@ use ts_rs::TS;
 use super::mail::OpenMailboxes;
 use super::{Host, MailChange};
 use crate::Grant;
+use crate::run::Handled;
 
 /// A preview lists no more than this many, and says so.
 const MAX_WITHHELD: usize = 10_000;
@@ -16,6 +17,7 @@ pub(crate) struct Outside {
     pub host: Arc<dyn Host>,
     pub grant: Arc<Grant>,
     pub mailboxes: OpenMailboxes,
+    pub handled: Handled,
     /// Only a preview has this.
     withheld: Option<Mutex<Vec<Withheld>>>,
 }
@@ -68,6 +70,7 @@ impl Outside {
             host,
             grant,
             mailboxes: OpenMailboxes::default(),
+            handled: Handled::default(),
             withheld: is_preview.then(Mutex::default),
         }
     }

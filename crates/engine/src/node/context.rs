@@ -7,6 +7,7 @@ use tenon_workflow::Label;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::effects::{Gate, Outside};
+use crate::run::StepPlace;
 use crate::{Fault, Files, Question, Values, Withheld};
 
 const LONGEST_PREVIEW_WAIT: Duration = Duration::from_secs(1);
@@ -24,6 +25,7 @@ pub struct Context<'a> {
     pub(crate) outside: &'a Outside,
     pub(crate) call: &'a Call<'a>,
     pub(crate) note: &'a (dyn Fn(&'static str, Label) + Sync + 'a),
+    pub(crate) place: &'a (dyn Fn() -> StepPlace + Sync + 'a),
 }
 
 impl Context<'_> {

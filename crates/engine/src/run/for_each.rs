@@ -11,6 +11,7 @@ use tenon_workflow::output::{FAILURES, INDEX, ITEM};
 use tenon_workflow::{Block, Label, Param, Reference};
 
 use super::blocks::Gathered;
+use super::handled::PassEnd;
 use super::report::{FailedItems, item_name};
 use super::retry::{Done, Item, ItemState, match_items};
 use super::{Failure, LoopRecord, Note, Runner};
@@ -38,6 +39,8 @@ struct Loop<'w, 'i> {
     unfinished: HashMap<usize, UnfinishedPass>,
     /// How many passes have ended, in any way.
     ended: usize,
+    /// What a pass that succeeds means for an item that the run took as new.
+    end_of_pass: Option<PassEnd>,
 }
 
 struct UnfinishedPass {
@@ -107,6 +110,7 @@ impl<'w> Runner<'w> {
             earlier: &earlier,
             unfinished: HashMap::new(),
             ended: 0,
+            end_of_pass: self.program.outside.handled.end_of_pass(self.program.workflow, id),
         };
         let outcome = self.passes(&mut state, body);
         if outcome.is_err() || !state.unfinished.is_empty() {
@@ -199,6 +203,10 @@ impl<'w> Runner<'w> {
     ) -> Result<(), Failure> {
         let items = state.items.values();
         let item = &items[index];
+        if let Some(end) = state.end_of_pass {
+            let end = if outcome.is_ok() { end } else { PassEnd::Failed };
+            self.program.outside.handled.note_pass(item, end);
+        }
         state.ended = index + 1;
         if outcome.is_err() || done.has_unfinished_loop() {
             state.unfinished.insert(index, UnfinishedPass { done, gave_results: outcome.is_ok() });

@@ -3,6 +3,7 @@
 mod blocks;
 mod counts;
 mod for_each;
+mod handled;
 mod inputs;
 mod kept;
 mod notes;
@@ -24,6 +25,8 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::counts::{Count, LoopRecord, Unit};
 pub use self::for_each::ITEM_FAILED;
+pub use self::handled::{Fingerprint, fingerprints_of_changes};
+pub(crate) use self::handled::{Handled, StepPlace};
 pub use self::inputs::Inputs;
 pub use self::kept::Kept;
 pub use self::notes::Note;
@@ -79,11 +82,12 @@ pub fn run_keeping(
         let outputs = outcome.as_ref().ok().cloned().map(Arc::new);
         *kept = Kept { steps: tallies.first_values(), outputs };
     }
+    let handled = outside.handled.of_run(outcome.is_ok());
     let report = Report::new(outcome, tallies, files.into_changes(), started.elapsed());
     let checkpoint =
         is_unfinished.then(|| Checkpoint::new(done, earlier_files, &report.changes, &program));
     drop(program);
-    Report { withheld: outside.into_withheld(), checkpoint, ..report }
+    Report { withheld: outside.into_withheld(), checkpoint, handled, ..report }
 }
 
 /// What all threads of one run share.
@@ -305,7 +309,9 @@ impl<'w> Runner<'w> {
             self.program.call(called, inputs, &self.files, add_note, add_failed_items, &had_effect)
         };
         let (files, outside) = (&self.files, self.program.outside);
-        let context = Context { files, outside, call: &call, note: &note };
+        let Program { workflow, registry, call_depth, .. } = *self.program;
+        let place = || StepPlace::of(id, node, workflow, registry, call_depth);
+        let context = Context { files, outside, call: &call, note: &note, place: &place };
         // File parsers do panic on odd input. That fails the step, not the program.
         let outcome = catch_unwind(AssertUnwindSafe(|| body(values, &context)));
         files.take_notes().into_iter().for_each(|message| note("file.kept_both", message));

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use super::notes::{Note, Notes};
 use super::{Checkpoint, Count, LoopRecord};
-use crate::{Change, Fault, Value, Values, Withheld, excerpt, path_text};
+use crate::{Change, Fault, Fingerprint, Value, Values, Withheld, excerpt, path_text};
 
 /// The code of a run that went on to its end though some items of a loop failed.
 pub const ITEMS_FAILED: &str = "run.items_failed";
@@ -50,6 +50,9 @@ pub struct Report {
     /// There if items are left to retry. It is stored apart from the report.
     #[serde(skip)]
     pub checkpoint: Option<Checkpoint>,
+    /// The new items that later runs are to leave out.
+    #[serde(skip)]
+    pub handled: Vec<Fingerprint>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -126,6 +129,7 @@ impl Report {
             failure,
             milliseconds: time.as_secs_f64() * 1e3,
             checkpoint: None,
+            handled: Vec::new(),
         }
     }
 }

@@ -3,9 +3,10 @@ use std::time::SystemTime;
 use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, SourceFile, fields};
+use tenon_engine::{About, Context, Fault, Node, SourceFile, fields, path_text, split_extension};
 use tenon_workflow::Effect;
 
+use crate::destination::name_of;
 use crate::help;
 
 fields! {
@@ -29,6 +30,8 @@ fields! {
                 "When the file came onto its disk, in local time. Empty if the disk doesn't record that.",
                 "文件出现在这块磁盘上的本地时间。磁盘不记录时为空。",
             )),
+        name: String => ("Name", "名称"),
+        stem: String => ("Name without extension", "名称（不含扩展名）"),
     }
 }
 
@@ -63,8 +66,8 @@ impl Node for Facts {
     fn about() -> About {
         About::new("file.facts", "Get a file's size and date", "获取文件大小和日期")
             .description(
-                "Tells how big a file is, and when it was created and last changed.",
-                "给出文件的大小、创建时间和最后修改时间。",
+                "Gives a file's name and size, and when it was created and last changed.",
+                "给出文件的名称、大小、创建时间和最后修改时间。",
             )
             .keywords(
                 "size, bytes, big, date, modified, age, information, properties, how large, \
@@ -94,7 +97,10 @@ impl Node for Facts {
         }
         let local =
             |time: Option<SystemTime>| Some(ZonedDateTime::try_from(time?).ok()?.datetime());
+        let name = path_text(name_of(&self.file)).into_owned();
         Ok(FileFacts {
+            stem: split_extension(&name).0.to_owned(),
+            name,
             size: entry.bytes,
             modified: local(entry.modified),
             created: local(entry.created),

@@ -5,7 +5,7 @@ use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 use serde_json::json;
 use tenon_engine::{About, Context, Entry, Fault, Node, SourceFile, SourceFolder, choices, fields};
-use tenon_workflow::{Effect, Role};
+use tenon_workflow::{Effect, Label, Role};
 
 use super::kind::Kind;
 use super::names::{EXCLUDE_HELP, globs, is_excluded, is_litter, natural_key};
@@ -44,6 +44,8 @@ fields! {
         modified_before: Option<DateTime> => ("Changed before", "修改时间早于"),
         order: Option<Order> => ("Order", "排序")
             .help(("By name if not given.", "不选，就按名称排序。")),
+        names: Option<Vec<String>> => ("Only these files", "只要这些文件")
+            .help(("Their whole names.", "填完整的文件名。")),
     }
 
     pub struct Listed {
@@ -115,6 +117,19 @@ impl Node for List {
                 && self.is_in_period(entry.modified, now)
         };
         let mut files = context.files.list(&self.folder, self.recursive)?;
+        if let Some(names) = self.names.as_ref().filter(|names| !names.is_empty()) {
+            files.retain(|entry| names.iter().any(|name| name_of(&entry.path) == name.as_str()));
+            for entry in files.iter().filter(|entry| !is_wanted(entry)) {
+                let file = entry.path.display();
+                let message = Label::new(
+                    format!(
+                        "Left out \"{file}\", which is not among the files that this step takes."
+                    ),
+                    format!("“{file}”不是这一步要处理的文件，已跳过。"),
+                );
+                context.note("file.not_listed", message);
+            }
+        }
         files.retain(is_wanted);
         files.sort_by_cached_key(|entry| natural_key(&entry.path));
         files.sort_by(|a, b| match self.order {

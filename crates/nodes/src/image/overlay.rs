@@ -11,7 +11,7 @@ use crate::help;
 fields! {
     pub struct Overlay {
         image: Image => ("Image", "图片"),
-        logo: SourceFile => ("Picture to put on top", "叠加的图片"),
+        logo: SourceFile => ("Picture to put on top", "叠加的图片").asset("logo"),
         position: Anchor => ("Position", "位置").default("bottom_right"),
         percent: Option<f64> => ("Size in percent", "大小（百分比）").min(1).max(100)
             .help((

@@ -13,7 +13,7 @@ pub static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 
 fields! {
     pub struct Fill {
-        text: String => ("Template", "模板")
+        text: String => ("Template", "模板").asset("template")
             .help((
                 "With placeholders such as {name} or {{name}}.",
                 "要填内容的地方写成 {姓名} 或 {{姓名}}。",

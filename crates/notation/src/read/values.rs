@@ -103,7 +103,8 @@ impl<'a> Reader<'a> {
             return Ok(inner.dot(name));
         }
         let inner = self.settle(inner)?;
-        let facts = self.catalog.form("file.facts").filter(|form| has_output(form));
+        let is_own = Type::Path.attributes().into_iter().flatten().any(|(own, _)| *own == name);
+        let facts = self.catalog.form("file.facts").filter(|form| !is_own && has_output(form));
         Ok(match (self.type_of(&inner), name, facts) {
             (Type::Path, "suffix", _) => text_of([Expr::constant("."), inner.dot("extension")]),
             (Type::Path, "parent", _) => inner.dot("folder"),

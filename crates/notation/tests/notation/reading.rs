@@ -107,6 +107,12 @@ fn a_loop_gathers_what_is_appended_and_counts_its_passes() {
 }
 
 #[test]
+fn the_name_of_a_path_needs_no_step() {
+    let text = "for f in file.list('in'):\n    file.write(f.name, f'{f.stem}.txt')";
+    assert!(!json!(plan(text)).to_string().contains("file.facts"));
+}
+
+#[test]
 fn continue_puts_the_rest_of_the_pass_under_a_condition() {
     let text =
         "for f in file.list('in'):\n    if f.stem == 'a':\n        continue\n    file.trash(f)";

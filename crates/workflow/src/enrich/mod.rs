@@ -195,6 +195,7 @@ impl Enricher<'_> {
             asked_along: false,
             is_formula: false,
             reaches: None,
+            asset: None,
             ..field.clone()
         });
         Param::Ref(Reference::new(START, name))

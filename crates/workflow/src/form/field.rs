@@ -26,6 +26,12 @@ pub struct Field {
     /// What its value reaches beyond the files, which the user has to grant.
     #[serde(skip)]
     pub reaches: Option<Outside>,
+    /// Its file belongs to the workflow, as a template does, and is the input of this name.
+    #[serde(skip)]
+    pub asset: Option<&'static str>,
+    /// No input that the workflow declares, but one for a [path that it names](crate::NamedPath).
+    #[serde(skip)]
+    pub is_named_path: bool,
 }
 
 /// What an input says about the world outside Tenon.
@@ -116,6 +122,8 @@ impl Field {
             asked_along: false,
             is_formula: false,
             reaches: None,
+            asset: None,
+            is_named_path: false,
         }
     }
 
@@ -149,6 +157,10 @@ impl Field {
 
     pub fn reaches(self, outside: Outside) -> Self {
         Self { reaches: Some(outside), ..self }
+    }
+
+    pub fn asset(self, input: &'static str) -> Self {
+        Self { asset: Some(input), ..self }
     }
 
     pub fn ty(&self) -> Type {

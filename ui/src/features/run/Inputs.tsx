@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { AppError, Field } from "@/api";
+import type { AppError, Field, JsonValue } from "@/api";
 import { Labelled } from "@/components/controls";
 import { PathInput } from "@/components/PathInput";
 import { Trouble } from "@/components/Trouble";
@@ -10,19 +10,41 @@ import { useLabel } from "@/i18n";
 import { FieldControl } from "./FieldControl";
 import { groupByStep } from "./groups";
 import styles from "./Run.module.css";
-import { startValues, toInputs } from "./values";
+import { type FormValue, startValues, toInputs } from "./values";
 
 /** The input that only a mail trigger fills in. */
 const NEW_MAIL = "new_mail";
 
 /** What is typed for a workflow's inputs, and the folder to run in. */
 export function useInputs(inputs: Field[], offeredFolder: string) {
-  const fields = inputs.filter(({ name }) => name !== NEW_MAIL);
-  const [values, setValues] = useState(() => startValues(fields));
+  const declared = inputs.filter(({ name }) => name !== NEW_MAIL);
+  const [values, setValues] = useState(() => startValues(declared));
   const [chosenFolder, setFolder] = useState<string>();
   const folder = chosenFolder ?? offeredFolder;
-  const read = () => ({ folder, inputs: toInputs(fields, values) });
-  return { fields, values, setValues, folder, setFolder, read };
+  const fields = withFileLists(declared, values);
+  const read = (now = values) => ({ folder, inputs: toInputs(withFileLists(declared, now), now) });
+  /** Sets these inputs, and reads the form as it then is. */
+  function fill(inputs: Record<string, JsonValue | undefined>) {
+    const given = new Map(Object.entries(inputs));
+    const filled = values.map((value, place) => {
+      const paths = given.get(declared[place]?.name ?? "");
+      if (Array.isArray(paths)) return paths.filter((path) => typeof path === "string");
+      return typeof paths === "string" ? paths : value;
+    });
+    setValues(filled);
+    return read(filled);
+  }
+  const isEdited = JSON.stringify(values) !== JSON.stringify(startValues(declared));
+  return { fields, values, setValues, folder, setFolder, read, fill, isEdited };
+}
+
+/** Several files can stand in for a folder. */
+function withFileLists(fields: Field[], values: FormValue[]): Field[] {
+  return fields.map((field, place) =>
+    field.shape.kind === "folder" && Array.isArray(values[place])
+      ? { ...field, shape: { kind: "list", item: { kind: "file", access: "read" } } }
+      : field,
+  );
 }
 
 interface Props {

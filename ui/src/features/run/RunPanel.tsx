@@ -14,6 +14,7 @@ import { Panel } from "./Panel";
 import { RunProgress } from "./RunProgress";
 import { RunResult } from "./RunResult";
 import { stepOf } from "./steps";
+import { useDroppedFiles } from "./useDroppedFiles";
 import type { Mode, Run } from "./useRun";
 
 interface Props {
@@ -22,6 +23,8 @@ interface Props {
   /** Offered as the folder to run in. */
   folder: string;
   run: Run;
+  /** The files that were last dropped on the workflow. */
+  dropped?: string[];
   /** The box on the canvas whose output is shown. */
   selected: string | null;
   onUnselect: () => void;
@@ -34,8 +37,12 @@ export function RunPanel(props: Props) {
   const { t } = useTranslation();
   const { id, version, inputs: fields } = definition;
   const form = useInputs(fields, folder);
-  const start = (mode: Mode) =>
-    run.start({ mode, args: { source: { kind: "definition", id, version }, ...form.read() } });
+  const source = { kind: "definition", id, version } as const;
+  const placing = useDroppedFiles(props.dropped, source, form, run);
+  function start(mode: Mode) {
+    placing.reset();
+    run.start({ mode, args: { source, ...form.read() } });
+  }
 
   function phase() {
     if (run.running) {
@@ -96,7 +103,7 @@ export function RunPanel(props: Props) {
           </Button>
         </>
       ),
-      children: <Inputs form={form} refusal={run.refusal} />,
+      children: <Inputs form={form} refusal={placing.error ?? run.refusal} />,
     };
   }
 

@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import type { Status } from "@/api";
 import { Page } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
+import { Autostart } from "@/features/trigger/Autostart";
 
 import { AgentModels } from "./AgentModels";
 import { Grants } from "./Grants";
@@ -42,6 +43,9 @@ export function SettingsScreen({ status }: { status: Status }) {
         <AgentModels status={status} />
       </Section>
       <Mailboxes />
+      <Section title={t("reuse.autostart.title")} note={t("reuse.autostart.note")}>
+        <Autostart />
+      </Section>
       <Memory />
       <Skills />
       <WebSearch />

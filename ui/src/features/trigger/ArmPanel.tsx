@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 
-import { call, type JsonValue, type Runnable, type TriggerView } from "@/api";
+import { call, type Field, type JsonValue, type Runnable, type TriggerView } from "@/api";
 import { Button } from "@/components/Button";
 import { CopyButton } from "@/components/CopyButton";
 import { Dialog, DialogActions } from "@/components/Dialog";
@@ -9,6 +9,8 @@ import { GrantDialog } from "@/features/grant/GrantDialog";
 import { useConsent } from "@/features/grant/useConsent";
 import { Inputs, useInputs } from "@/features/run/Inputs";
 import { Panel } from "@/features/run/Panel";
+
+import { Autostart } from "./Autostart";
 
 /** The input that a watched folder fills in itself. */
 const NEW_FILE = "new_file";
@@ -27,14 +29,19 @@ export function ArmPanel({ definition: { id, version, inputs }, trigger, folder,
   const { kind } = trigger.trigger;
   const armedWith = new Map<string, JsonValue>(Object.entries(trigger.armed?.inputs ?? {}));
   const fields = inputs
-    .filter(({ name }) => kind !== "folder" || name !== NEW_FILE)
+    .filter((field) => !isSetByTrigger(field, trigger))
     .map((field) => ({ ...field, default: armedWith.get(field.name) ?? field.default }));
   const form = useInputs(fields, trigger.armed?.folder ?? folder);
   const arm = useMutation({
     // The result may hold a token, which is not to outlast this panel.
     gcTime: 0,
     mutationFn: async () => {
-      const args = { id, version, ...form.read() };
+      const typed = form.read();
+      // A default that isn't stored follows the workflow to its next version.
+      const changed = Object.entries(typed.inputs).filter(
+        ([name, value]) => value !== inputs.find((field) => field.name === name)?.default,
+      );
+      const args = { id, version, folder: typed.folder, inputs: Object.fromEntries(changed) };
       if (!(await consent.obtain(await call("review_trigger", args)))) return null;
       const armed = await call("arm_trigger", { ...args, port: null });
       if (armed.token === null) onClose();
@@ -61,6 +68,7 @@ export function ArmPanel({ definition: { id, version, inputs }, trigger, folder,
           {t("trigger.note")} {kind === "webhook" && fields.length > 0 && t("trigger.webhookNote")}
         </p>
         <Inputs form={form} refusal={arm.error} />
+        <Autostart />
       </Panel>
       {consent.question && <GrantDialog question={consent.question} />}
       {arm.data?.token && (
@@ -77,6 +85,11 @@ export function ArmPanel({ definition: { id, version, inputs }, trigger, folder,
       )}
     </>
   );
+}
+
+function isSetByTrigger(field: Field, { trigger }: TriggerView) {
+  if (trigger.kind !== "folder") return false;
+  return field.name === NEW_FILE || (field.shape.kind === "folder" && field.default === trigger.folder);
 }
 
 function Copyable({ name, text }: { name: string; text: string }) {

@@ -21,12 +21,16 @@ import { Spinner } from "@/components/Spinner";
 import { Trouble } from "@/components/Trouble";
 import { useLabel, useLanguage } from "@/i18n";
 
+import { BundleFiles, useBundleFiles } from "./BundleFiles";
 import styles from "./Export.module.css";
 import { fileNameFor } from "./fileName";
 
+type Format = ExportFormat | "bundle";
+
 /** Two of them are JSON, and would otherwise be offered the same file. */
-const EXTENSIONS: Record<ExportFormat, string> = {
+const EXTENSIONS: Record<Format, string> = {
   canvas: "json",
+  bundle: "tenon.zip",
   n8n: "n8n.json",
   dify: "yml",
   png: "png",
@@ -48,9 +52,10 @@ interface Props {
 export function ExportDialog({ id, version, name, folder, onClose }: Props) {
   const { t } = useTranslation();
   const group = useId();
-  const [format, setFormat] = useState<ExportFormat>("canvas");
+  const [format, setFormat] = useState<Format>("canvas");
   const source = { kind: "definition", id, version } as const;
-  const args = { source, format, language: useLanguage() };
+  const bundle = useBundleFiles(source);
+  const args = { source, format: format === "bundle" ? "canvas" : format, language: useLanguage() };
   const tried = useCommand("export", { ...args, path: null });
   const nameOf = useStepNames(id, version);
   const saved = useMutation({
@@ -66,7 +71,10 @@ export function ExportDialog({ id, version, name, folder, onClose }: Props) {
           },
         ],
       });
-      if (path !== null) await call("export", { ...args, path });
+      if (path === null) return null;
+      await (format === "bundle"
+        ? call("export_bundle", { source, folder, inputs: bundle.chosen, path })
+        : call("export", { ...args, path }));
       return path;
     },
   });
@@ -78,7 +86,7 @@ export function ExportDialog({ id, version, name, folder, onClose }: Props) {
         aria-label={t("exporting.format")}
         disabled={saved.isPending}
       >
-        {(Object.keys(EXTENSIONS) as ExportFormat[]).map((each) => (
+        {(Object.keys(EXTENSIONS) as Format[]).map((each) => (
           <label key={each}>
             <input
               type="radio"
@@ -96,7 +104,7 @@ export function ExportDialog({ id, version, name, folder, onClose }: Props) {
       </fieldset>
       <div className={styles.notes} role="group" aria-label={t("exporting.notes")} tabIndex={0}>
         {tried.isPending && <Loading />}
-        {tried.isSuccess && <Notes notes={tried.data.notes} nameOf={nameOf} />}
+        {tried.isSuccess && (format === "bundle" ? <BundleFiles {...bundle} /> : <Notes notes={tried.data.notes} nameOf={nameOf} />)}
         {tried.isSuccess && (format === "png" || format === "svg") && (
           <img src={`data:image/svg+xml,${encodeURIComponent(tried.data.text)}`} alt={name} />
         )}

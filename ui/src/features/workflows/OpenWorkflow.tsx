@@ -18,12 +18,13 @@ import { WorkflowPane } from "./WorkflowPane";
 interface Props {
   id: DefinitionId;
   toRun: boolean;
+  dropped?: string[];
   folder: string;
   onVisit: (visit: WorkflowVisit) => void;
 }
 
 /** One workflow of the library, at its latest version or one from its history. */
-export function OpenWorkflow({ id, toRun, folder, onVisit }: Props) {
+export function OpenWorkflow({ id, toRun, dropped, folder, onVisit }: Props) {
   const { t } = useTranslation();
   const [hasHistory, setHasHistory] = useState(false);
   const [version, setVersion] = useState<number | null>(null);
@@ -73,6 +74,7 @@ export function OpenWorkflow({ id, toRun, folder, onVisit }: Props) {
         definition={data}
         folder={folder}
         toRun={toRun && !hasHistory}
+        dropped={dropped}
         standsAlone
         isNarrow={hasHistory}
         actions={

@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { Plus, Workflow } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { call, type DefinitionId, type TriggerView, useCommand } from "@/api";
+import { useDropZone } from "@/api/drops";
 import { Button } from "@/components/Button";
 import { matches } from "@/components/matches";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
@@ -35,7 +36,7 @@ export function WorkflowList({ deleted, folderOf, onVisit }: Props) {
     mutationFn: async () => {
       const path = await open({
         title: t("workflows.importTitle"),
-        filters: [{ name: t("workflows.fileKind"), extensions: ["json"] }],
+        filters: [{ name: t("workflows.fileKind"), extensions: ["json", "zip"] }],
       });
       if (path !== null) onVisit({ view: "open", id: (await call("import_canvas", { path })).id });
     },
@@ -74,7 +75,7 @@ export function WorkflowList({ deleted, folderOf, onVisit }: Props) {
       {found.length > 0 && (
         <Rows>
           {found.map(({ id, name, version, updated_at }) => (
-            <li key={id} className="row" aria-label={name}>
+            <Row key={id} name={name} onDrop={(dropped) => onVisit({ view: "open", id, toRun: true, dropped })}>
               <div className="grow">
                 <h2 className="truncate" title={name}>
                   {name}
@@ -94,13 +95,26 @@ export function WorkflowList({ deleted, folderOf, onVisit }: Props) {
                 inList
                 onVisit={onVisit}
               />
-            </li>
+            </Row>
           ))}
         </Rows>
       )}
+      {found.length > 0 && <p className="muted small">{t("reuse.dropHint")}</p>}
       <Deleted words={words} />
       <Templates words={words} onMade={({ id }) => onVisit({ view: "open", id, toRun: true })} />
     </Page>
+  );
+}
+
+function Row(props: { name: string; onDrop: (paths: string[]) => void; children: ReactNode }) {
+  const { name, onDrop, children } = props;
+  const { t } = useTranslation();
+  const { hovering, zone } = useDropZone(true, onDrop);
+  return (
+    <li className={`row ${styles.entry}`} aria-label={name} {...zone}>
+      {children}
+      {hovering && <p className={styles.drop}>{t("reuse.drop", { name })}</p>}
+    </li>
   );
 }
 

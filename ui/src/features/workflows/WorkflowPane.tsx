@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { call, type Diagram, type Runnable, useCommand } from "@/api";
+import { useDropZone } from "@/api/drops";
 import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
 import { useCanvasSpot } from "@/features/build/spotlight";
@@ -24,6 +25,8 @@ interface Props {
   folder: string;
   /** Opens with the run's form. */
   toRun?: boolean;
+  /** Opens with a run on these files. */
+  dropped?: string[];
   /** There is no conversation beside it, so it offers to open one. */
   standsAlone?: boolean;
   /** The history is beside it, so it offers only to run or export the version shown. */
@@ -37,8 +40,11 @@ interface Props {
 
 /** A workflow on the canvas, with what can be done with it. */
 export function WorkflowPane(props: Props) {
-  // A run and its form belong to one version.
-  return <Version key={props.definition.version} {...props} />;
+  const { version } = props.definition;
+  const [first, setFirst] = useState<number | null>(version);
+  if (first !== null && first !== version) setFirst(null);
+  // A run, its form and the files that were dropped belong to one version.
+  return <Version key={version} {...props} dropped={first === version ? props.dropped : undefined} />;
 }
 
 function Version(props: Props) {
@@ -61,13 +67,18 @@ function Version(props: Props) {
   });
   if (selected !== null && !run.ended) setSelected(null);
 
-  function showPanel(which: typeof panel) {
+  const [dropped, setDropped] = useState(props.dropped);
+  const { hovering, zone } = useDropZone(!run.running, (paths) => showPanel("run", paths));
+
+  function showPanel(which: typeof panel, paths?: string[]) {
     run.reset();
+    setDropped(paths);
     setPanel(which);
   }
 
   return (
-    <section className={styles.pane} aria-label={t("workflows.one")} hidden={props.hidden}>
+    <section className={styles.pane} aria-label={t("workflows.one")} hidden={props.hidden} {...zone}>
+      {hovering && <p className={styles.drop}>{t("reuse.drop", { name })}</p>}
       <header className="row">
         {children}
         <h1 className="truncate" title={name}>
@@ -132,6 +143,7 @@ function Version(props: Props) {
             diagram={diagram}
             folder={folder}
             run={run}
+            dropped={dropped}
             selected={selected}
             onUnselect={() => setSelected(null)}
             onClose={() => showPanel(null)}

@@ -51,6 +51,6 @@ function Library(props: Props & { visit: Exclude<WorkflowVisit, { view: "edit" }
   if (visit.view === "list") {
     return <WorkflowList deleted={visit.deleted} folderOf={folderOf} onVisit={onVisit} />;
   }
-  const { id, toRun = false } = visit;
-  return <OpenWorkflow key={id} id={id} toRun={toRun} folder={folderOf(id)} onVisit={onVisit} />;
+  const { id, toRun = false, dropped } = visit;
+  return <OpenWorkflow key={id} id={id} toRun={toRun} dropped={dropped} folder={folderOf(id)} onVisit={onVisit} />;
 }

@@ -7,6 +7,6 @@ export type WorkflowVisit =
       /** It has just been deleted, so the way back is offered. */
       deleted?: DefinitionId;
     }
-  | { view: "open"; id: DefinitionId; toRun?: boolean }
+  | { view: "open"; id: DefinitionId; toRun?: boolean; dropped?: string[] }
   /** Without an id, a new workflow. */
   | { view: "edit"; id?: DefinitionId };

@@ -49,6 +49,7 @@ export const library = {
     format: "Format",
     formats: {
       canvas: { title: "Tenon file", use: "To import into another Tenon" },
+      bundle: { title: "Tenon bundle", use: "With its templates and logos" },
       n8n: { title: "n8n", use: "To run on an n8n server" },
       dify: { title: "Dify", use: "For text, web and AI steps" },
       png: { title: "PNG picture", use: "For a chat or a slide" },

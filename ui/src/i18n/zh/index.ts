@@ -3,6 +3,7 @@ import { cards } from "./cards";
 import { common } from "./common";
 import { editing } from "./editing";
 import { library } from "./library";
+import { reuse } from "./reuse";
 import { running } from "./running";
 import { settings } from "./settings";
 import { shell } from "./shell";
@@ -14,6 +15,7 @@ export const zh = {
   ...common,
   ...editing,
   ...library,
+  ...reuse,
   ...running,
   ...settings,
   ...shell,

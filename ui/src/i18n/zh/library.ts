@@ -51,6 +51,7 @@ export const library: Translation<typeof english> = {
     format: "格式",
     formats: {
       canvas: { title: "Tenon 文件", use: "导入到另一个 Tenon" },
+      bundle: { title: "Tenon 工作流包", use: "连同模板和标志图片一起导出" },
       n8n: { title: "n8n", use: "在 n8n 服务器上运行" },
       dify: { title: "Dify", use: "适合文字、网络和 AI 步骤" },
       png: { title: "PNG 图片", use: "发到聊天里或放进幻灯片" },

@@ -1,6 +1,7 @@
 //! Lists. Items keep their type; a step that needs a number or a date reads text as tables do.
 
 mod formula;
+mod only_new;
 mod sets;
 mod shape;
 mod sort;
@@ -42,6 +43,7 @@ pub fn register(registry: &mut Registry) {
     registry.add::<formula::Map>();
     registry.add::<sort::Sort>();
     registry.add::<sets::Unique>();
+    registry.add::<only_new::OnlyNew>();
     registry.add::<shape::Slice>();
     registry.add::<shape::Flatten>();
     registry.add::<sets::Compare>();

@@ -20,7 +20,7 @@ use crate::text::fill::{Missing, PLACEHOLDER};
 
 fields! {
     pub struct Fill {
-        template: SourceFile => ("Word template", "Word 模板")
+        template: SourceFile => ("Word template", "Word 模板").asset("template")
             .help((
                 "A .docx or .dotx file with {name} or {{name}} in it. A table row with {items.price} repeats for each of the items, and {photo:picture} inserts a picture's file.",
                 "一个 .docx 或 .dotx 文件，要填内容的地方写成 {姓名} 或 {{姓名}}。含有 {明细.单价} 的表格行会按“明细”逐条重复；{照片:图片} 会插入图片文件。",

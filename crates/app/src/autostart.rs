@@ -1,0 +1,72 @@
+//! Starts the window's program at login, so that armed triggers go on after a restart.
+//!
+//! The entry stays while the user wants it, and the program ends at once if nothing is armed. So it
+//! doesn't matter which process arms or disarms.
+
+use auto_launch::{AutoLaunch, AutoLaunchBuilder};
+
+use crate::{App, AppError};
+
+/// Followed by the folder of Tenon's data, since a login has no `TENON_HOME`.
+pub const AT_LOGIN: &str = "--at-login";
+const PROGRAM: &str = "tenon-desktop";
+
+impl App {
+    pub async fn autostart(&self) -> Result<bool, AppError> {
+        self.login_entry()?.is_enabled().map_err(refused)
+    }
+
+    pub async fn set_autostart(&self, on: bool) -> Result<(), AppError> {
+        let entry = self.login_entry()?;
+        if on && !self.desktop_program().is_file() {
+            let message = format!("there is no {PROGRAM} beside this program");
+            let hint = "Install the window too, or run `tenon serve` as a service.";
+            return Err(AppError::new("autostart.no_window", message, hint));
+        }
+        match on {
+            true => entry.enable().map_err(refused),
+            false if self.autostart().await? => entry.disable().map_err(refused),
+            false => Ok(()),
+        }
+    }
+
+    fn desktop_program(&self) -> std::path::PathBuf {
+        self.environment
+            .worker
+            .with_file_name(PROGRAM)
+            .with_extension(std::env::consts::EXE_EXTENSION)
+    }
+
+    fn login_entry(&self) -> Result<AutoLaunch, AppError> {
+        let [program, home] = [&self.desktop_program(), &self.environment.home]
+            .map(|it| quoted(&it.to_string_lossy()));
+        let mut entry = AutoLaunchBuilder::new();
+        entry.set_app_name("Tenon").set_app_path(&program).set_args(&[AT_LOGIN, &home]);
+        entry.set_use_launch_agent(true).build().map_err(refused)
+    }
+}
+
+/// The library puts arguments into the entry as they are.
+fn quoted(argument: &str) -> String {
+    if cfg!(target_os = "macos") {
+        argument.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{argument}\"")
+    } else {
+        // A desktop entry's Exec is unescaped twice: as a string, and as a command line.
+        let escaped = |character| match character {
+            '\\' => r"\\\\".to_owned(),
+            '"' | '`' | '$' => format!(r"\\{character}"),
+            '%' => "%%".to_owned(),
+            '\n' => r"\n".to_owned(),
+            _ => character.to_string(),
+        };
+        format!("\"{}\"", argument.chars().map(escaped).collect::<String>())
+    }
+}
+
+fn refused(cause: auto_launch::Error) -> AppError {
+    let message = format!("the programs that start at login can't be changed: {cause}");
+    let hint = "Add Tenon to your login items by hand.";
+    AppError::new("autostart.refused", message, hint).caused_by(cause)
+}

@@ -1,0 +1,22 @@
+import { useTranslation } from "react-i18next";
+
+import { useAction, useCommand } from "@/api";
+import { Checkbox } from "@/components/controls";
+import { Trouble } from "@/components/Trouble";
+
+/** One choice for all triggers. It takes effect at once. */
+export function Autostart() {
+  const { t } = useTranslation();
+  const stored = useCommand("autostart", {});
+  const change = useAction("set_autostart");
+  return (
+    <div>
+      <Checkbox
+        label={t("reuse.autostart.label")}
+        checked={stored.data ?? false}
+        onChange={(event) => change.mutate({ on: event.target.checked })}
+      />
+      <Trouble error={change.error ?? stored.error} />
+    </div>
+  );
+}
