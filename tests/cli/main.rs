@@ -8,6 +8,7 @@ mod bombs;
 mod chat;
 mod completions;
 mod contracts;
+mod corrections;
 mod crashes;
 mod endpoints;
 mod exports;

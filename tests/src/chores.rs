@@ -26,9 +26,13 @@ pub fn shrink() -> [Answer; 3] {
 }
 
 pub fn shrink_selection(width: u32) -> Answer {
+    shrink_into(width, "blog")
+}
+
+pub fn shrink_into(width: u32, folder: &str) -> Answer {
     Answer::text(format!(
         "for f in file.list('trip'):\n  img = image.read(f)\n  # shrink\n  \
-         img = image.resize(img, width={width})\n  # save\n  image.save(img, folder='blog')"
+         img = image.resize(img, width={width})\n  # save\n  image.save(img, folder='{folder}')"
     ))
 }
 
@@ -40,9 +44,14 @@ pub fn sort_pets(column: &str, path: &str) -> Answer {
     ))
 }
 
-/// The lead's reading of a typed message: `adjust` or `back`.
+/// The lead's reading of a typed message: `adjust` or `open`.
 pub fn lead(action: &str, stage: &str) -> Answer {
     Answer::text(format!("{action} {stage}"))
+}
+
+/// A failure that the client doesn't try again by itself.
+pub fn outage() -> Answer {
+    Answer::status(400, json!({ "error": { "message": "the model is away" } }).to_string())
 }
 
 pub fn wrong_key(key: &str) -> Answer {

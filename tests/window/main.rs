@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod accessibility;
+mod corrections;
 mod editing;
 mod journeys;
 mod library;

@@ -44,6 +44,9 @@ pub struct ConversationView {
     /// What relative paths resolve against.
     pub folder: PathBuf,
     pub session: Session,
+    /// Whether the moves `undo` and `redo` have anything to do.
+    pub can_undo: bool,
+    pub can_redo: bool,
     /// A turn is under way. Otherwise, a pending task waits for the move `resume`.
     pub busy: bool,
     /// The workflow as far as it is known.

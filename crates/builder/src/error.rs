@@ -25,6 +25,12 @@ pub enum BuildError {
     BadValue { name: String, why: String },
     #[error("that change doesn't fit the other steps: {0}")]
     Misfit(String),
+    #[error("the other steps can't do without that one")]
+    StepNeeded,
+    #[error("there is nothing to undo")]
+    NothingToUndo,
+    #[error("there is nothing to redo")]
+    NothingToRedo,
     #[error("there is an open question")]
     OpenQuestion,
     #[error("nothing is waiting to be done")]
@@ -51,6 +57,9 @@ impl BuildError {
             Self::NotEditable(_) => "build.not_editable",
             Self::BadValue { .. } => "build.bad_value",
             Self::Misfit(_) => "build.misfit",
+            Self::StepNeeded => "build.step_needed",
+            Self::NothingToUndo => "build.nothing_to_undo",
+            Self::NothingToRedo => "build.nothing_to_redo",
             Self::OpenQuestion => "build.open_question",
             Self::NothingPending => "build.nothing_pending",
             Self::BadSubAgent(_) => "build.bad_subagent",
@@ -69,9 +78,14 @@ impl BuildError {
             }
             Self::BadFact { .. } => "Say it in one short sentence: my invoices are in ~/bills.",
             Self::MemoryFull => "Forget a fact that you no longer need.",
-            Self::NotReached(_) | Self::NothingPending => "Go on from the stage that is shown.",
+            Self::NotReached(_)
+            | Self::NothingPending
+            | Self::NothingToUndo
+            | Self::NothingToRedo => "Go on from the stage that is shown.",
             Self::TooManySteps { .. } => "Change it by hand, or split it into smaller workflows.",
-            Self::NotEditable(_) | Self::Misfit(_) => "Say in words what should be different.",
+            Self::NotEditable(_) | Self::Misfit(_) | Self::StepNeeded => {
+                "Say in words what should be different."
+            }
             Self::BadValue { .. } => "Give another value.",
             Self::OpenQuestion => "Answer it, or describe the chore differently.",
             Self::BadSubAgent(_) => "Please report this.",

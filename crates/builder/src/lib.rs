@@ -23,7 +23,7 @@ pub use checks::{
     Difference, DifferenceKind, Failure, FileChange, Finding, Preview, Previewer, SettingChange,
     Trial, TrialEnd, TrialLine, TrialResults, TrialSample, TrialStep, difference,
 };
-pub use context::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place, Skill, Skills};
+pub use context::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place, Skill, Skills, shorten_title};
 pub use disclosure::{Disclosure, PARTS, Part};
 pub use error::BuildError;
 pub use grounding::{ColumnKind, ColumnSample, SheetSample, Sighting, Workspace};
@@ -31,7 +31,7 @@ pub use lead::{Keeper, LEAD, Lead, Models, Move};
 pub use recipes::{InlineFiles, Recipe, RecipeIndex};
 pub use search::NodeSearch;
 pub use session::{
-    Doubt, EditableValue, Entry, MAX_MESSAGE_CHARS, Notice, Review, Session, StageRecord,
+    Doubt, EditableValue, Entry, MAX_MESSAGE_CHARS, Notice, Proposal, Review, Session, StageRecord,
     StepControls, Task,
 };
 pub use stages::{

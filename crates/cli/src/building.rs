@@ -39,6 +39,7 @@ impl Cli {
             Some(Entry::Answer { text }) => Some(text),
             _ => None,
         };
+        let is_answered = answer.is_some() && view.session.obstacle().is_none();
         let definition = match (passed, setback) {
             (Ok(Some(_)), _) if last == Some(&Entry::Notice { notice: Notice::NotUnderstood }) => {
                 return Ok((self.left(&view, json, None), None));
@@ -47,7 +48,7 @@ impl Cli {
             (Err(error), _) | (_, Some(error)) => {
                 return Ok((self.left(&view, json, Some(error)), None));
             }
-            (Ok(None), None) if view.session.is_finished() && answer.is_some() => {
+            (Ok(None), None) if view.session.is_finished() && is_answered => {
                 (json["answer"], json["difference"]) = (json!(answer), json!([]));
                 let title = &view.title;
                 let unchanged = self
@@ -69,12 +70,15 @@ impl Cli {
         let Runnable { id, version, inputs } = definition;
         json["definition_id"] = json!(id);
         json["version"] = json!(version);
-        json["name"] = json!(view.title);
+        let title = self.app.definition(id, Some(version)).await?.name;
+        json["name"] = json!(title);
         json["inputs"] = json!(inputs);
-        let title = &view.title;
         let mut lines = Vec::new();
-        if let Some(text) = answer.filter(|_| is_unchanged) {
-            json["answer"] = json!(text);
+        let is_given_up = last == Some(&Entry::Notice { notice: Notice::ChangeDropped });
+        if is_unchanged && (is_answered || is_given_up) {
+            if let Some(text) = answer {
+                json["answer"] = json!(text);
+            }
             json["difference"] = json!([]);
             lines.push(self.terminal.pick(
                 format!("“{title}” is unchanged (version {version}). Run it with: tenon run {id}"),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tenon_app::ConversationView;
 use tenon_builder::{Entry, Notice, Obstacle, Output, Requirement, Stage, Thing, ThingRole, Trait};
-use tenon_workflow::{ChipSource, Diagram, Field, Figure, FigureKind, Language, Origin};
+use tenon_workflow::{ChipSource, Diagram, Field, Figure, FigureKind, Label, Language, Origin};
 
 use crate::checks;
 use crate::running::plain;
@@ -15,7 +15,7 @@ pub fn entry(entry: &Entry, view: &ConversationView, language: Language) -> Vec<
         // The user has just typed the one, and the other is printed as the turn's error.
         Entry::User { .. } | Entry::Failure { .. } => Vec::new(),
         Entry::Answer { text } => text.lines().map(str::to_owned).collect(),
-        Entry::Notice { notice: told } => vec![notice(*told, language)],
+        Entry::Notice { notice: told } => vec![notice(told, language)],
         Entry::Card { stage } => card(*stage, view, language),
     }
 }
@@ -59,34 +59,81 @@ fn stage_title(stage: Stage, language: Language) -> &'static str {
     }
 }
 
-fn notice(notice: Notice, language: Language) -> String {
-    let (english, chinese) = match notice {
+fn notice(notice: &Notice, language: Language) -> String {
+    let text = |label: &Label| label.get(language).to_owned();
+    let told = match notice {
         Notice::WentBack { stage } => {
-            let title = stage_title(stage, language);
-            return pick(
-                language,
-                format!("Back at “{title}”. What came after it is cleared."),
-                format!("已回到“{title}”，之后的结果已清除。"),
-            );
+            let title = stage_title(*stage, language);
+            Label::new(
+                format!("Back at “{title}”. What came after it is cleared; u brings it back."),
+                format!("已回到“{title}”，之后的结果已清除，输入 u 可以恢复。"),
+            )
         }
+        Notice::ValueKept { setting, value } => {
+            let (setting, value) = (text(setting), text(value));
+            Label::new(
+                format!("{setting} stays {value}, as you set it."),
+                format!("“{setting}”保持你设定的 {value}。"),
+            )
+        }
+        Notice::ValueReplaced { setting, value, now } => {
+            let (setting, value, now) = (text(setting), text(value), text(now));
+            Label::new(
+                format!("{setting} is now {now}. You had set {value}."),
+                format!("“{setting}”现在是 {now}，你之前设定的是 {value}。"),
+            )
+        }
+        Notice::ValueDropped { setting, value } => {
+            let (setting, value) = (text(setting), text(value));
+            Label::new(
+                format!("{setting}, which you had set to {value}, went with its step."),
+                format!("你设定的“{setting}”（{value}）已随它的步骤一起去掉。"),
+            )
+        }
+        Notice::StepRemoved { title } => {
+            let title = text(title);
+            Label::new(format!("The step “{title}” is gone."), format!("步骤“{title}”已去掉。"))
+        }
+        Notice::NewerVersion { version } => Label::new(
+            format!("The workflow was changed elsewhere. This goes on from version {version}."),
+            format!("工作流在别处改过，现在从第 {version} 版继续。"),
+        ),
+        Notice::ChangesSetAside => Label::new(
+            "Of your unconfirmed changes, only the values carry over; u brings back the rest.",
+            "未确认的改动里只保留了你设定的值，输入 u 可以恢复其余部分。",
+        ),
+        Notice::NothingEarlier => {
+            Label::new("There is no earlier step.", "前面没有可以回到的步骤了。")
+        }
+        Notice::CardsSetAside => Label::new(
+            "The later stages will be made again, with the values that you set.",
+            "之后的阶段会重新生成，你设定的值会保留。",
+        ),
+        Notice::Undone => Label::new("Undone.", "已撤销。"),
+        Notice::Redone => Label::new("Redone.", "已重做。"),
+        Notice::ChangeDeclined => Label::new(
+            "That can't be done, so nothing was changed.",
+            "这个改动做不到，因此一切保持原样。",
+        ),
+        Notice::ChangeDropped => Label::new("It is left as it was.", "已保持原样。"),
         Notice::Unchanged { .. } => {
-            ("That changed nothing. Try other words.", "结果没有变化，请换个说法。")
+            Label::new("That changed nothing. Try other words.", "结果没有变化，请换个说法。")
         }
-        Notice::NotUnderstood => (
+        Notice::NotUnderstood => Label::new(
             "That wasn't understood. Confirm, say what to change, or go back.",
             "没有听懂。请确认、说明要改什么，或回到上一步。",
         ),
-        Notice::StartsByHand => (
+        Notice::StartsByHand => Label::new(
             "This workflow starts when you run it, not by itself.",
             "这个工作流需要手动运行，不会自动启动。",
         ),
-        Notice::NeedsArming => (
+        Notice::NeedsArming => Label::new(
             "It starts by itself only once you arm it, with: tenon trigger arm ID",
             "启用后它才会自动启动：tenon trigger arm ID",
         ),
-        Notice::Cancelled => ("Stopped.", "已停止。"),
+        Notice::Cancelled => Label::new("Stopped.", "已停止。"),
     };
-    pick(language, english, chinese).to_owned()
+    text(&told)
 }
 
 fn requirement(wanted: &Requirement, language: Language) -> Vec<String> {

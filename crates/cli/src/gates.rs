@@ -1,7 +1,7 @@
 //! A build's gates, one line of input at each.
 
 use tenon_app::{AppError, ConversationView, Runnable, TurnEnd};
-use tenon_builder::{Move, Obstacle, Session, Stage, Task};
+use tenon_builder::{Move, Obstacle, Session, Stage};
 use tenon_llm::Usage;
 
 use crate::Cli;
@@ -29,7 +29,8 @@ impl Cli {
         }
         loop {
             let ConversationView { session, definition, .. } = &dialogue.view;
-            if session.is_finished() && session.pending().is_none() && dialogue.setback.is_none() {
+            let is_settled = !session.has_open_correction() && dialogue.setback.is_none();
+            if session.is_finished() && session.pending().is_none() && is_settled {
                 return Ok(definition.clone());
             }
             if dialogue.unattended {
@@ -42,6 +43,7 @@ impl Cli {
             let played = match Key::of(&line) {
                 Key::Enter => match (session.pending(), session.latest()) {
                     (Some(_), _) => Move::Resume,
+                    (None, _) if session.proposal().is_some() => Move::Undo,
                     (None, Some(stage)) => Move::Confirm { stage },
                     (None, None) => Move::Say { text: line },
                 },
@@ -49,10 +51,10 @@ impl Cli {
                     dialogue.accept_all = true;
                     Move::Resume
                 }
-                Key::Back(number) => match stage_before(session, number) {
-                    Some(stage) => {
+                Key::Back(number) => match move_back(session, number) {
+                    Some(played) => {
                         dialogue.accept_all = false;
-                        Move::GoBack { stage }
+                        played
                     }
                     None => {
                         let none = self.terminal.pick("There is no such stage.", "没有这一步。");
@@ -60,11 +62,23 @@ impl Cli {
                         continue;
                     }
                 },
+                Key::Play(played) => {
+                    dialogue.accept_all = false;
+                    played
+                }
+                Key::Remove => match self.choose_step(&dialogue.view).await {
+                    Some(step) => Move::Remove { step },
+                    None => continue,
+                },
                 Key::Other if offers_other(session) => Move::TakeOther,
                 Key::Other | Key::Text => Move::Say { text: line },
             };
-            if let Err(refusal) = self.play(dialogue, played).await {
-                self.terminal.say(describe(&refusal));
+            // These change a card in its place, so the transcript has nothing new to print.
+            let is_edit = matches!(played, Move::Remove { .. } | Move::TakeOther);
+            match self.play(dialogue, played).await {
+                Ok(()) if is_edit => self.progress.join(&dialogue.view),
+                Ok(()) => {}
+                Err(refusal) => self.terminal.say(describe(&refusal)),
             }
         }
     }
@@ -100,11 +114,39 @@ impl Cli {
         }
     }
 
+    /// Asks which of the steps that can be removed is meant.
+    async fn choose_step(&self, view: &ConversationView) -> Option<String> {
+        let can_remove = |id: &str| view.controls.iter().any(|it| it.step == id && it.can_remove);
+        let figures = view.diagram.boxes.iter().map(|placed| &placed.figure);
+        let steps: Vec<_> = figures.filter(|figure| can_remove(&figure.id)).collect();
+        if steps.is_empty() {
+            let none = self.terminal.pick("No step can be removed here.", "这里没有可删除的步骤。");
+            self.terminal.say([none]);
+            return None;
+        }
+        let language = self.terminal.language();
+        let lines = (1..).zip(&steps).map(|(n, it)| format!("  {n}. {}", it.title.get(language)));
+        self.terminal.say(lines);
+        let question = self.terminal.pick(
+            "The number of the step to remove, or Enter for none:",
+            "输入要删除的步骤的编号，或直接回车取消：",
+        );
+        let number: usize = self.terminal.ask(question).await?.parse().ok()?;
+        Some(steps.get(number.checked_sub(1)?)?.id.clone())
+    }
+
     fn question(&self, session: &Session) -> &'static str {
         let (english, chinese) = match (session.pending(), session.obstacle(), session.latest()) {
             (Some(_), ..) => (
                 "Enter: try again · b: go back · or say it in other words",
                 "回车：重试 · b：上一步 · 或换个说法",
+            ),
+            (None, Some(Obstacle::Question(_)), _) if session.proposal().is_some() => {
+                ("Your answer, or Enter to leave it as it was:", "你的回答，或直接回车保持原样：")
+            }
+            (None, Some(Obstacle::Declined(_)), _) if session.proposal().is_some() => (
+                "Enter: leave it as it was · or say it in other words",
+                "回车：保持原样 · 或换个说法",
             ),
             (None, Some(Obstacle::Question(_)), _) => ("Your answer:", "你的回答："),
             (None, Some(Obstacle::Declined(_)), _) => {
@@ -114,9 +156,13 @@ impl Cli {
                 "Enter: as shown · o: the other reading · b: go back · or say what to change",
                 "回车：如上所示 · o：另一种理解 · b：回退 · 或直接说要改什么",
             ),
+            (None, None, Some(Stage::Selection)) => (
+                "Enter: confirm · d: remove a step · b, b 1: go back · u, r: undo, redo · or say what to change",
+                "回车：确认 · d：删除步骤 · b、b 1：回退 · u、r：撤销、重做 · 或直接说要改什么",
+            ),
             (None, None, Some(_)) => (
-                "Enter: confirm · a: accept all · b, b 1: go back · or say what to change",
-                "回车：确认 · a：全部接受 · b、b 1：回退 · 或直接说要改什么",
+                "Enter: confirm · a: accept all · b, b 1: go back · u, r: undo, redo · or say what to change",
+                "回车：确认 · a：全部接受 · b、b 1：回退 · u、r：撤销、重做 · 或直接说要改什么",
             ),
             (None, None, None) => (
                 "What should the workflow do? Describe it in English or Chinese.",
@@ -134,6 +180,8 @@ enum Key {
     Other,
     /// To the stage with this number, or to the one before.
     Back(Option<usize>),
+    Play(Move),
+    Remove,
     Text,
 }
 
@@ -144,6 +192,9 @@ impl Key {
             "" => Self::Enter,
             "a" => Self::AcceptAll,
             "o" => Self::Other,
+            "u" => Self::Play(Move::Undo),
+            "r" => Self::Play(Move::Redo),
+            "d" => Self::Remove,
             "b" => Self::Back(None),
             _ => match line.strip_prefix('b').and_then(|rest| rest.trim().parse().ok()) {
                 Some(number) => Self::Back(Some(number)),
@@ -157,10 +208,7 @@ fn offers_other(session: &Session) -> bool {
     session.doubt().is_some_and(|doubt| doubt.other.is_some())
 }
 
-fn stage_before(session: &Session, number: Option<usize>) -> Option<Stage> {
-    match (number, session.pending()) {
-        (Some(number), _) => Stage::ALL.get(number.checked_sub(1)?).copied(),
-        (None, Some(Task::Run { stage, .. })) => stage.previous(),
-        (None, _) => session.latest()?.previous(),
-    }
+fn move_back(session: &Session, number: Option<usize>) -> Option<Move> {
+    let Some(number) = number else { return Move::back(session) };
+    Stage::ALL.get(number.checked_sub(1)?).map(|&stage| Move::GoBack { stage })
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use indicatif::DecimalBytes;
 use tenon_agent::{Activity, SpanKind};
 use tenon_app::{ConversationView, Event};
-use tenon_builder::{Entry, Stage};
+use tenon_builder::{Entry, Stage, Task};
 use tenon_local::{PullPhase, PullProgress};
 use tenon_workflow::Diagram;
 
@@ -79,6 +79,10 @@ impl Progress {
     /// A transcript loses cards anywhere and gains entries only at its end, so the new ones begin
     /// with the first that the old transcript doesn't have, in order.
     fn conversation(&self, view: &ConversationView) {
+        // A card is printed once, so it waits for its trial.
+        if view.busy && view.session.pending() == Some(&Task::Check) {
+            return;
+        }
         let language = self.terminal.speak_like(view.session.request());
         let now = view.session.transcript();
         let mut old = std::mem::replace(&mut self.seen().transcript, now.to_vec()).into_iter();

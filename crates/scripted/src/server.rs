@@ -35,9 +35,12 @@ pub struct Received {
     pub body: Json,
 }
 
+type Responder = Box<dyn Fn(&Json) -> Answer + Send + Sync>;
+
 #[derive(Default)]
 struct Ledger {
     script: VecDeque<Answer>,
+    responder: Option<Responder>,
     received: Vec<Received>,
     hangups: usize,
 }
@@ -58,6 +61,11 @@ impl Scripted {
 
     pub fn push(&self, answer: Answer) {
         self.ledger.send_modify(|ledger| ledger.script.push_back(answer));
+    }
+
+    /// Answers from each request's body, whenever the script is used up.
+    pub fn respond_with(&self, responder: impl Fn(&Json) -> Answer + Send + Sync + 'static) {
+        self.ledger.send_modify(|ledger| ledger.responder = Some(Box::new(responder)));
     }
 
     pub fn base_url(&self) -> String {
@@ -117,8 +125,10 @@ async fn respond(
     };
     let (mut number, mut next) = (0, None);
     ledger.send_modify(|ledger| {
+        let scripted = ledger.script.pop_front();
+        next = scripted.or_else(|| ledger.responder.as_ref().map(|it| it(&request.body)));
         ledger.received.push(request);
-        (number, next) = (ledger.received.len(), ledger.script.pop_front());
+        number = ledger.received.len();
     });
     let answer = next.unwrap_or_else(|| {
         let message = format!("the script is exhausted: it has no answer for request {number}");

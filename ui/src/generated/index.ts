@@ -416,7 +416,7 @@ title: string,
 /**
  * What relative paths resolve against.
  */
-folder: string, session: Session,
+folder: string, session: Session, can_undo: boolean, can_redo: boolean,
 /**
  * A turn is under way. Otherwise, a pending task waits for the move `resume`.
  */
@@ -793,7 +793,7 @@ cache_bytes: number, };
 /**
  * What the user does.
  */
-export type Move = { "kind": "say", text: string, } | { "kind": "confirm", stage: Stage, } | { "kind": "adjust", stage: Stage, text: string, } | { "kind": "go_back", stage: Stage, } | { "kind": "set_value", step: string, input: string, value: JsonValue, } | { "kind": "swap", step: string, node: string, } | { "kind": "take_other" } | { "kind": "resume" };
+export type Move = { "kind": "say", text: string, } | { "kind": "confirm", stage: Stage, } | { "kind": "adjust", stage: Stage, text: string, } | { "kind": "go_back", stage: Stage, } | { "kind": "set_value", step: string, input: string, value: JsonValue, } | { "kind": "swap", step: string, node: string, } | { "kind": "remove", step: string, } | { "kind": "undo" } | { "kind": "redo" } | { "kind": "recheck" } | { "kind": "take_other" } | { "kind": "resume" };
 
 export type NewStep = { "kind": "node", node: string, } | { "kind": "if" } | { "kind": "for_each" } | { "kind": "batch" } | { "kind": "while" } | { "kind": "parallel" } | { "kind": "try" };
 
@@ -802,7 +802,9 @@ export type NodeSummary = { id: string, title: Label, description: Label, effect
 /**
  * Said by code, from what really happened.
  */
-export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchanged", stage: Stage, } | { "kind": "not_understood" } | { "kind": "starts_by_hand" } | { "kind": "needs_arming" } | { "kind": "cancelled" };
+export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchanged", stage: Stage, } | { "kind": "not_understood" } | { "kind": "starts_by_hand" } | { "kind": "needs_arming" } | { "kind": "cancelled" } | { "kind": "undone" } | { "kind": "redone" } | { "kind": "nothing_earlier" } | { "kind": "cards_set_aside" } | { "kind": "change_declined" } | { "kind": "change_dropped" } | { "kind": "value_kept", setting: Label, value: Label, } | { "kind": "value_replaced", setting: Label, value: Label, now: Label, } | { "kind": "value_dropped", setting: Label, value: Label, } | { "kind": "step_removed", title: Label, } | { "kind": "newer_version", version: number, } | { "kind": "changes_set_aside" };
+
+export type Proposal = { stage: Stage, messages: Array<string>, obstacle: Obstacle, };
 
 /**
  * In the language of the request.
@@ -1136,7 +1138,7 @@ finished: boolean,
 /**
  * Work that is under way, or that failed or was cut short and can be tried again.
  */
-pending: PendingTask | null, transcript: Array<TranscriptEntry>, };
+pending: PendingTask | null, transcript: Array<TranscriptEntry>, proposal: Proposal | null, };
 
 export type SettingChange = { name: Label, before: Label | null, after: Label | null, };
 
@@ -1329,7 +1331,7 @@ default_folder: string, };
 /**
  * What can be changed of one step.
  */
-export type StepControls = { step: string, values: Array<EditableValue>, can_swap: boolean, };
+export type StepControls = { step: string, values: Array<EditableValue>, can_swap: boolean, can_remove: boolean, };
 
 export type StepFailure = { step: string | null,
 /**

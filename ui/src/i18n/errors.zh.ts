@@ -27,7 +27,10 @@ const ERRORS: Record<string, Words> = {
   "build.not_reached": ["这个阶段现在不能确认或修改", "请从当前显示的阶段继续。"],
   "build.not_saved": ["对话保存失败", "请确认磁盘还有空间，然后重试。"],
   "build.nothing_pending": ["没有等待完成的工作", "请从当前显示的阶段继续。"],
+  "build.nothing_to_redo": ["没有可以重做的改动", "请从当前显示的阶段继续。"],
+  "build.nothing_to_undo": ["没有可以撤销的改动", "请从当前显示的阶段继续。"],
   "build.open_question": ["还有一个问题没回答", "请先回答，或换个说法。"],
+  "build.step_needed": ["其他步骤离不开这一步", "请直接说要改成什么。"],
   "build.too_many_steps": [
     "这个工作流步骤太多，无法通过对话修改",
     "请手动修改，或拆成几个小的工作流。",
@@ -69,6 +72,7 @@ const ERRORS: Record<string, Words> = {
   "conversation.busy": ["Tenon 还在处理上一条消息", "请稍等，或先取消。"],
   "conversation.damaged": ["这段对话无法读取", "请新建一段对话。"],
   "conversation.newer": ["这段对话来自更新版本的 Tenon", "请升级 Tenon。"],
+  "conversation.outdated": ["工作流刚在别处改过", "请重新看一遍卡片，再继续。"],
   "data.bad_key": ["键的写法有误", "请写成 user.name 或 tags[0] 这样的形式。"],
   "data.long_number": ["数字位数太多，无法精确保存", "请把它当作文本处理。"],
   "data.not_found": ["数据里没有这一项", "请对照数据检查键名；列表从 0 数起。"],

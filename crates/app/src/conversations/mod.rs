@@ -1,17 +1,19 @@
 mod learning;
+mod naming;
 mod record;
 mod revising;
 mod trying;
 mod turn;
+mod versions;
 
 use std::path::PathBuf;
 
+use tenon_builder::Move;
 use tenon_store::{ConversationId, ConversationSummary};
 use tenon_workflow::Diagram;
 
 use self::record::Record;
 use crate::catalog::summary;
-use crate::definitions::Loaded;
 use crate::jobs::Job;
 use crate::workspace::existing_folder;
 use crate::{App, AppError, ConversationView, Event, NodeSummary, Runnable};
@@ -34,15 +36,16 @@ impl App {
 
     pub async fn conversation(&self, id: ConversationId) -> Result<ConversationView, AppError> {
         let mut record = self.load(id).await?;
-        // The program ended between the last confirmation and the registering.
-        if record.awaits_registering()
+        // The program may have ended between the last confirmation and the registering.
+        let is_behind = self.newer_version(&record).await?.is_some();
+        if (is_behind || record.awaits_registering(&*self.registry))
             && let Some(_job) = self.turns.start(id)
         {
             record = self.load(id).await?;
-            match self.register(&mut record).await {
-                Ok(()) => self.save(&mut record).await?,
+            match self.synchronize(&mut record).await {
+                Ok(_) => self.save(&mut record).await?,
                 // It must still open, so that the user can go back and change it.
-                Err(error) => tracing::warn!(code = error.code, "still not registered"),
+                Err(error) => tracing::warn!(code = error.code, "not in step with its workflow"),
             }
         }
         Ok(self.view(&record, self.turns.has(&id)))
@@ -56,9 +59,13 @@ impl App {
         let job = self.claim(id)?;
         let mut record = self.load(id).await?;
         record.row.folder = existing_folder(&folder)?;
+        record.session.forget_trial();
         self.save(&mut record).await?;
         drop(job);
-        Ok(self.announce(&record, false))
+        if record.session.requirement().is_none() {
+            return Ok(self.announce(&record, false));
+        }
+        Ok(self.turn(id, Move::Recheck, false).await?.conversation)
     }
 
     pub async fn alternatives(
@@ -89,19 +96,8 @@ impl App {
 
     async fn save(&self, record: &mut Record) -> Result<(), AppError> {
         record.settle().map_err(AppError::internal)?;
+        record.row.title = self.conversation_title(record).await?;
         Ok(self.store.save_conversation(&record.row).await?)
-    }
-
-    /// Makes a finished session the next version of the conversation's definition. What is
-    /// registered is the canvas text, once it has been read back as any file would be.
-    async fn register(&self, record: &mut Record) -> Result<(), AppError> {
-        if record.awaits_registering() {
-            let text = record.session.canvas(&*self.registry)?.write(&*self.registry);
-            let Loaded { text, workflow, .. } = Loaded::read(text.as_bytes(), &self.registry)?;
-            let new = self.store.register(record.row.definition_id, &workflow.name, &text).await?;
-            (record.row.definition_id, record.registered) = (Some(new.id), Some(new));
-        }
-        Ok(())
     }
 
     fn announce(&self, record: &Record, busy: bool) -> ConversationView {
@@ -118,9 +114,11 @@ impl App {
         });
         ConversationView {
             id: row.id,
-            title: row.title.clone(),
+            title: session.title(),
             folder: row.folder.clone(),
-            session: session.clone(),
+            session: session.without_history(),
+            can_undo: session.can_undo(),
+            can_redo: session.can_redo(),
             busy,
             diagram: Diagram::lay_out(&session.figures(&*self.registry)),
             controls: session.controls(&*self.registry),

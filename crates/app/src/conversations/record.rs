@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tenon_builder::Session;
 use tenon_store::{Conversation, Registered, StageRecord};
+use tenon_workflow::Catalog;
 
 use crate::AppError;
 
@@ -16,7 +17,9 @@ pub(super) struct Record {
     pub session: Session,
     /// What the session became. A finished session without it is still to be registered.
     pub registered: Option<Registered>,
-    /// It is still the workflow that it was opened on, which needs no registering.
+    /// The version of the definition that the session's changes are based on.
+    pub known_version: Option<u32>,
+    /// It was opened on a workflow, and has registered nothing since.
     pub is_as_opened: bool,
 }
 
@@ -24,6 +27,8 @@ pub(super) struct Record {
 struct State {
     format: u64,
     registered: Option<Registered>,
+    #[serde(default)]
+    known_version: Option<u32>,
     #[serde(default)]
     is_as_opened: bool,
     session: Map<String, Json>,
@@ -42,7 +47,13 @@ impl Record {
     pub fn of(row: Conversation) -> Result<Self, AppError> {
         if row.state.is_null() {
             let session = Session::default();
-            return Ok(Self { row, session, registered: None, is_as_opened: false });
+            return Ok(Self {
+                row,
+                session,
+                registered: None,
+                known_version: None,
+                is_as_opened: false,
+            });
         }
         if row.state["format"].as_u64() > Some(FORMAT) {
             let message = "the conversation is from a newer release of Tenon";
@@ -60,19 +71,22 @@ impl Record {
         };
         let session =
             serde_json::to_value(parts).and_then(Session::deserialize).map_err(damaged)?;
-        Ok(Self { row, session, registered: state.registered, is_as_opened: state.is_as_opened })
+        let State { registered, known_version, is_as_opened, .. } = state;
+        let known_version = known_version.or(registered.map(|it| it.version));
+        Ok(Self { row, session, registered, known_version, is_as_opened })
     }
 
     /// Brings the row up to the session.
     pub fn settle(&mut self) -> serde_json::Result<()> {
-        let Self { row, session, registered, is_as_opened } = self;
+        let Self { row, session, registered, known_version, is_as_opened } = self;
         if !session.is_finished() {
-            (*registered, *is_as_opened) = (None, false);
+            *registered = None;
         }
         let parts = Parts::deserialize(serde_json::to_value(&*session)?)?;
         let state = State {
             format: FORMAT,
             registered: *registered,
+            known_version: *known_version,
             is_as_opened: *is_as_opened,
             session: parts.rest,
         };
@@ -81,11 +95,14 @@ impl Record {
         row.stages = (session.stages().iter().zip(parts.stages))
             .map(|(record, output)| StageRecord { name: record.stage.name().to_owned(), output })
             .collect();
-        row.title = session.title();
         Ok(())
     }
 
-    pub fn awaits_registering(&self) -> bool {
-        self.session.is_finished() && self.registered.is_none() && !self.is_as_opened
+    /// A file or a template becomes a definition only once it is changed.
+    pub fn awaits_registering(&self, catalog: &dyn Catalog) -> bool {
+        let is_file = self.is_as_opened && self.row.definition_id.is_none();
+        self.session.is_finished()
+            && self.registered.is_none()
+            && (!is_file || self.session.has_unsaved_changes(catalog))
     }
 }

@@ -54,8 +54,9 @@ impl App {
         let registered = loaded.registered;
         let mut row = self.store.create_conversation("", &folder).await?;
         row.definition_id = registered.map(|it| it.id);
-        let mut record = Record { row, session, registered, is_as_opened: true };
+        let known_version = registered.map(|it| it.version);
+        let mut record = Record { row, session, registered, known_version, is_as_opened: true };
         self.save(&mut record).await?;
-        Ok(self.view(&record, false))
+        self.conversation(record.row.id).await
     }
 }

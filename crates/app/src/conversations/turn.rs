@@ -26,7 +26,17 @@ impl App {
     ) -> Result<TurnOutcome, AppError> {
         let job = self.claim(id)?;
         self.refuse_secrets(&played).await?;
-        let record = self.load(id).await?;
+        let mut record = self.load(id).await?;
+        if self.newer_version(&record).await?.is_some() {
+            let has_followed = self.synchronize(&mut record).await?;
+            self.save(&mut record).await?;
+            self.announce(&record, false);
+            if has_followed && is_about_the_cards_shown(&played) {
+                let message = "the workflow was changed elsewhere in the meantime";
+                let hint = "Look at the cards again, and go on from there.";
+                return Err(AppError::new("conversation.outdated", message, hint));
+            }
+        }
         let (alarm, mut missing) = mpsc::unbounded_channel();
         let models = self.agents_models(&alarm).await;
         let workspace = Folder::new(&record.row.folder, self.registry.clone());
@@ -78,7 +88,7 @@ impl App {
         }
 
         let mut record = Record { session, ..keeper.record.into_inner() };
-        let registered = self.register(&mut record).await;
+        let registered = self.synchronize(&mut record).await;
         let saved = self.save(&mut record).await;
         drop(job);
         let conversation = self.announce(&record, false);
@@ -107,6 +117,11 @@ impl App {
         let default = self.model(choices.model.as_ref()).await.unwrap_or_else(missing);
         Models { default, by_agent }
     }
+}
+
+/// Words and values apply to any version, but these would act on cards that the user hasn't seen.
+fn is_about_the_cards_shown(played: &Move) -> bool {
+    matches!(played, Move::Confirm { .. } | Move::Undo | Move::Redo | Move::TakeOther)
 }
 
 struct Saver<'a> {

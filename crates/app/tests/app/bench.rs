@@ -159,6 +159,16 @@ pub async fn register_plan(
     bench.store().await.register(existing, name, &canvas).await.unwrap().id
 }
 
+/// Saves the next version in the editor, with another value for one input.
+pub async fn edit_by_hand(app: &App, id: DefinitionId, step: &str, input: &str, value: Json) {
+    let (key, entry) =
+        (json!({ "kind": "input", "name": input }), json!({ "kind": "fixed", "value": value }));
+    let edit = json!({ "kind": "set", "step": step, "key": key, "entry": entry });
+    let draft = app.open_draft(id).await.unwrap().draft;
+    let edited = app.edit_draft(draft, serde_json::from_value(edit).unwrap()).await.unwrap();
+    app.save_draft(edited.draft, Some(id)).await.unwrap();
+}
+
 pub fn latest(id: DefinitionId) -> Source {
     Source::Definition { id, version: None }
 }

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
-use tenon_app::{App, Host, SettingsFile, Source};
+use tenon_app::{App, Host, ModelChoice, SettingsFile, Source};
+use tenon_builder::Move;
+use tenon_scripted::Answer;
 
 use crate::bench::{self, Bench};
 
@@ -81,6 +83,23 @@ async fn the_database_opens_whole() {
     assert_eq!(trigger["trigger"]["time_zone"], "Asia/Shanghai");
     assert_eq!(ask(&app, "facts", json!({})).await[0]["text"], "my invoices are in bills");
     assert_eq!(app.revoke_grants().await.unwrap(), 2);
+}
+
+#[tokio::test]
+async fn its_conversation_is_revised_and_undone() {
+    let (bench, app) = open().await;
+    let id = app.conversations().await.unwrap()[0].id;
+    app.set_folder(id, bench.desk.folder()).await.unwrap();
+    let endpoint = bench::endpoint(&bench.server.base_url());
+    bench::choose(&app, Some(ModelChoice::Endpoint(endpoint))).await;
+    let plan = "# copy file\nfile.copy('rows.csv', folder='vault')";
+    ["adjust selection", plan].into_iter().for_each(|it| bench.server.push(Answer::text(it)));
+
+    let revised = bench::play(&app, id, bench::say("into vault instead"), true).await;
+    assert_eq!(revised.definition.unwrap().version, 2);
+    let undone = json!(bench::play(&app, id, Move::Undo, false).await);
+    let change = &undone["session"]["stages"][2]["difference"][0]["settings"][0];
+    assert_eq!(json!([change["before"]["en"], change["after"]["en"]]), json!(["vault", "backup"]));
 }
 
 #[tokio::test]

@@ -11,4 +11,5 @@ pub(crate) use self::facts::Facts;
 pub use self::facts::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place};
 pub use self::skills::{Skill, Skills};
 pub(crate) use self::statements::Statements;
+pub use self::title::shorten_title;
 pub(crate) use self::title::title;

@@ -26,10 +26,12 @@ pub(crate) fn title(request: &str, proposed: Option<&str>) -> String {
     let chore = &request[PREAMBLE.find(request).map_or(0, |words| words.end())..];
     let opening =
         || sentences(chore).first().map_or(request, |it| it.trim_end_matches(['.', '。']));
-    shorten(proposed.filter(fits).unwrap_or_else(opening).lines().next().unwrap_or_default())
+    shorten_title(proposed.filter(fits).unwrap_or_else(opening))
 }
 
-fn shorten(text: &str) -> String {
+/// The first line of `text`, cut to fit a list.
+pub fn shorten_title(text: &str) -> String {
+    let text = text.lines().next().unwrap_or_default();
     let mut width = 0;
     let overflow = text.char_indices().find(|&(_, character)| {
         width += if Language::is_han(character) { 2 } else { 1 };

@@ -7,6 +7,7 @@ mod scripts;
 mod weighing;
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -17,11 +18,12 @@ use tenon_llm::{Model, Usage};
 use tenon_workflow::Catalog;
 use ts_rs::TS;
 
-use self::reading::Intent;
+use self::reading::{Action, Intent};
+use crate::checks::missing_sources;
 use crate::coding::Sandbox;
 use crate::{
-    Bench, Brief, BuildError, Entry, Memory, NodeSearch, Notice, Output, Previewer, Recipe,
-    RecipeIndex, Report, Session, Stage, StageRecord, SubAgents, Task, Workspace,
+    Bench, Brief, BuildError, Entry, Memory, NodeSearch, Previewer, Recipe, RecipeIndex, Report,
+    Session, Stage, StageRecord, SubAgents, Task, Workspace,
 };
 
 /// The lead's name, for its model setting.
@@ -57,10 +59,30 @@ pub enum Move {
         step: String,
         node: String,
     },
+    /// Takes a step out, with no model.
+    Remove {
+        step: String,
+    },
+    /// Takes back the last step of the conversation, or gives up work that didn't get through.
+    Undo,
+    Redo,
+    /// Checks and tries the cards on the files as they are now, with no model.
+    Recheck,
     /// Takes the other reading that a doubt offers.
     TakeOther,
     /// Tries the pending work again, if there is any.
     Resume,
+}
+
+impl Move {
+    /// One step back from where the user is: out of a correction that didn't get through, or else
+    /// to the stage before.
+    pub fn back(session: &Session) -> Option<Self> {
+        if session.has_open_correction() {
+            return Some(Self::Undo);
+        }
+        session.previous_stage().map(|stage| Self::GoBack { stage })
+    }
 }
 
 /// The model of each agent.
@@ -118,6 +140,9 @@ impl Lead<'_> {
         accept_all: bool,
         trace: &Trace,
     ) -> Result<(), BuildError> {
+        if played == Move::Recheck {
+            return self.recheck(session, trace).await;
+        }
         let (facts, is_all) = self.facts_in(&played, session);
         match &played {
             Move::Say { text } | Move::Adjust { text, .. } if is_all => drop(session.hear(text)?),
@@ -145,7 +170,11 @@ impl Lead<'_> {
         loop {
             self.keep(session).await?;
             match (session.pending().cloned(), session.latest()) {
-                (Some(Task::Read { text }), _) => self.read(session, text, trace).await?,
+                (Some(Task::Read { text }), _) => {
+                    if self.read(session, text, trace).await?.is_break() {
+                        return self.keep(session).await;
+                    }
+                }
                 (Some(Task::Run { stage, adjustment }), _) => {
                     self.run_stage(session, stage, adjustment, trace).await?;
                 }
@@ -158,20 +187,22 @@ impl Lead<'_> {
         }
     }
 
+    /// Breaks if the message was only answered, and has left earlier work waiting.
     async fn read(
         &self,
         session: &mut Session,
         text: String,
         trace: &Trace,
-    ) -> Result<(), BuildError> {
+    ) -> Result<ControlFlow<()>, BuildError> {
         let (model, state, message) = (self.models.of(LEAD), &*session, &text);
         let read = |trace: Trace| async move {
             reading::read(model, self.subagents, state, message, self.catalog, &trace).await
         };
         let answer = match trace.span(SpanKind::Agent, LEAD, read).await? {
-            Intent::Confirm(stage) => return session.confirm(stage),
-            Intent::Adjust(stage) => return session.adjust(stage, text, self.catalog),
-            Intent::GoBack(stage) => return session.go_back(stage, self.catalog),
+            Intent::Act(action) => {
+                *session = act(session.clone(), action, text, self.catalog)?;
+                return Ok(ControlFlow::Continue(()));
+            }
             Intent::Consult(name) => {
                 let brief = Brief {
                     previous: None,
@@ -184,11 +215,12 @@ impl Lead<'_> {
                 }
             }
             Intent::Answer(text) => Entry::Answer { text },
-            Intent::Unclear => Entry::Notice { notice: Notice::NotUnderstood },
+            Intent::Tell(notice) => Entry::Notice { notice },
         };
+        let is_notice = matches!(answer, Entry::Notice { .. });
         session.show(answer);
-        session.drop_pending();
-        Ok(())
+        let stops = session.resume_postponed() || is_notice;
+        Ok(if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
     async fn run_stage(
@@ -198,19 +230,24 @@ impl Lead<'_> {
         adjustment: Option<String>,
         trace: &Trace,
     ) -> Result<(), BuildError> {
-        let brief = session.brief(stage, adjustment);
-        let record = self.work_out(session, stage, &brief, trace).await?;
-        match &record.output {
-            Output::Requirement(wanted) if wanted.trigger.is_some() => {
-                session.note(Notice::NeedsArming)
-            }
-            Output::Requirement(wanted) if wanted.impossible_schedule.is_some() => {
-                session.note(Notice::StartsByHand)
-            }
-            _ => {}
-        }
-        session.deliver(record);
+        let work = session.prepare(stage, adjustment, self.catalog);
+        let record = self.work_out(&work.session, stage, &work.brief, trace).await?;
+        session.conclude(work, record, self.catalog);
         Ok(())
+    }
+
+    /// Pending work stays pending.
+    async fn recheck(&self, session: &mut Session, trace: &Trace) -> Result<(), BuildError> {
+        session.forget_trial();
+        if let Some(wanted) = session.requirement() {
+            let files = session.brief(Stage::Requirement, None).files(self.workspace);
+            session.deliver_missing_sources(missing_sources(wanted, &files, self.workspace));
+        }
+        if session.selection().is_some() {
+            self.keep(session).await?;
+            self.check_again(session, trace).await?;
+        }
+        self.keep(session).await
     }
 
     /// The `task` tool: the only way to a SubAgent, whether the lead's model or its code chose it.
@@ -270,6 +307,7 @@ fn play(
     accept_all: bool,
     catalog: &dyn Catalog,
 ) -> Result<Session, BuildError> {
+    session.mark_saved(catalog);
     match played {
         Move::Say { text } => {
             let text = session.hear(&text)?;
@@ -277,7 +315,7 @@ fn play(
         }
         Move::Adjust { stage, text } => {
             let text = session.hear(&text)?;
-            session.adjust(stage, text, catalog)?;
+            session.adjust(stage, text)?;
         }
         Move::Confirm { stage } => session.confirm(stage)?,
         Move::GoBack { stage } => session.go_back(stage, catalog)?,
@@ -285,9 +323,33 @@ fn play(
             session.set_value(&step, &input, &value, catalog)?
         }
         Move::Swap { step, node } => session.swap(&step, &node, catalog)?,
+        Move::Remove { step } => session.remove(&step, catalog)?,
+        Move::Undo => session.undo(catalog)?,
+        Move::Redo => session.redo(catalog)?,
+        Move::Recheck => {}
         Move::TakeOther => session.take_other(catalog)?,
         Move::Resume if session.pending().is_some() || accept_all => {}
         Move::Resume => return Err(BuildError::NothingPending),
+    }
+    Ok(session)
+}
+
+/// Does what the message `text` was found to ask for.
+fn act(
+    mut session: Session,
+    action: Action,
+    text: String,
+    catalog: &dyn Catalog,
+) -> Result<Session, BuildError> {
+    match action {
+        Action::Adjust(stage) => session.adjust(stage, text)?,
+        Action::NewRequest => session.begin_anew(text),
+        Action::AddToRequest => session.add_to_request(text),
+        Action::Retry => session.retry(),
+        Action::Play(played) => {
+            session.resume_postponed();
+            return play(session, played, false, catalog);
+        }
     }
     Ok(session)
 }

@@ -6,7 +6,8 @@ use tenon_workflow::{Label, Language};
 use super::{Lead, Move};
 use crate::context::{Facts, Statements, condense};
 use crate::{
-    Brief, BuildError, Entry, Fact, MAX_FACT_CHARS, MAX_FACTS, MAX_MESSAGE_CHARS, Obstacle, Session,
+    Brief, BuildError, Entry, Fact, MAX_FACT_CHARS, MAX_FACTS, MAX_MESSAGE_CHARS, Obstacle, Output,
+    Session,
 };
 
 impl Lead<'_> {
@@ -67,6 +68,16 @@ impl Lead<'_> {
         let given = facts.0.into_iter().filter(|fact| cited.iter().any(|it| it.title == fact.text));
         informed.remembered_paths = given.filter_map(|fact| Some(fact.place?.path)).collect();
         condense(&mut informed, session);
+        if let Some(values) = session.values_set_by_hand(self.catalog)
+            && matches!(brief.previous, Some(Output::Selection(_)))
+        {
+            // Just before the message that asks for the change, which stays the newest.
+            let messages = match informed.adjustments.is_empty() {
+                true => &mut informed.clarifications,
+                false => &mut informed.adjustments,
+            };
+            messages.insert(messages.len().saturating_sub(1), values);
+        }
         informed
     }
 }

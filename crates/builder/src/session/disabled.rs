@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use std::slice;
 
 use tenon_workflow::{
-    Catalog, Origin, Param, Reference, Role, Step, StepKind, Workflow, unique, validate, visible_to,
+    Catalog, Origin, Param, Reference, Role, Step, Workflow, unique, validate, visible_to,
 };
 
+use super::values::node_of;
 use crate::checks::inputs_in_use;
 
 /// `revised` with the steps that are off in `original`. One goes only with the block that held it.
@@ -159,7 +160,7 @@ fn relinked(whole: &Workflow, original: &Workflow, catalog: &dyn Catalog) -> Wor
 }
 
 /// Lets `change` at every step, each before those inside it.
-fn edit(steps: &mut [Step], change: &mut dyn FnMut(&mut Step)) {
+pub(super) fn edit(steps: &mut [Step], change: &mut dyn FnMut(&mut Step)) {
     for step in steps {
         change(step);
         for body in step.bodies_mut() {
@@ -174,11 +175,4 @@ fn ids(workflow: &Workflow) -> HashSet<String> {
 
 fn reads(step: &Step) -> Vec<Reference> {
     step.params().into_iter().flat_map(Param::reads).collect()
-}
-
-fn node_of(step: &Step) -> Option<&str> {
-    match &step.kind {
-        StepKind::Node { node, .. } => Some(node.as_str()),
-        _ => None,
-    }
 }

@@ -3,14 +3,16 @@
 use serde::Serialize;
 use serde_json::Value as Json;
 use tenon_workflow::{
-    Argument, Catalog, Field, Form, Param, START, Shape, Step, StepKind, Workflow, enrich,
+    Argument, Catalog, Field, Form, Language, Param, START, Shape, Step, StepKind, Workflow, enrich,
 };
 use ts_rs::TS;
 
+use super::removing::without;
+use super::values::{StartingPoint, UserValue, value_changes};
 use super::{Session, StageRecord, Task};
 use crate::checks::inputs_in_use;
 use crate::stages::Seat;
-use crate::{BuildError, NodeSearch, Output, Requirement, Selection, Skeleton, Stage};
+use crate::{BuildError, Finding, NodeSearch, Output, Requirement, Selection, Skeleton, Stage};
 
 /// What can be changed of one step.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -18,6 +20,7 @@ pub struct StepControls {
     pub step: String,
     pub values: Vec<EditableValue>,
     pub can_swap: bool,
+    pub can_remove: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -43,6 +46,7 @@ impl Session {
                 step: step.id.clone(),
                 values: values.map(|(value, _)| value).collect(),
                 can_swap,
+                can_remove: without(&workflow, &step.id, catalog).is_some(),
             })
         };
         steps.iter().filter_map(controls).collect()
@@ -74,6 +78,17 @@ impl Session {
         value: &Json,
         catalog: &dyn Catalog,
     ) -> Result<(), BuildError> {
+        let selection = self.with_value(step, input, value, catalog)?;
+        self.take_edit(selection, catalog)
+    }
+
+    pub(super) fn with_value(
+        &self,
+        step: &str,
+        input: &str,
+        value: &Json,
+        catalog: &dyn Catalog,
+    ) -> Result<Selection, BuildError> {
         let mut selection = self.chosen()?.2.clone();
         let workflow = self.running(catalog)?;
         let steps = workflow.all_steps();
@@ -81,18 +96,12 @@ impl Session {
             let mut values = editable(&selection, &steps, step, catalog).into_iter();
             values.find(|(value, _)| value.field.name == input)
         });
-        let (EditableValue { field, value: old }, seat) =
+        let (EditableValue { field, .. }, seat) =
             found.ok_or_else(|| BuildError::NotEditable(format!("{step}.{input}")))?;
         let new = (!value.is_null()).then(|| field.coerce(value)).transpose();
         let new = new.map_err(|why| BuildError::BadValue { name: field.title.en.clone(), why })?;
-        selection.put(seat, new.clone());
-        let selection = self.settled(selection, &workflow, catalog)?;
-        self.take_edit(selection, catalog)?;
-        if let (Shape::File { .. } | Shape::Folder { .. }, Some(old)) = (field.shape, old.as_str())
-        {
-            self.follow_path(old, new.as_ref().and_then(Json::as_str));
-        }
-        Ok(())
+        selection.put(seat, new);
+        self.settled(selection, &workflow, catalog)
     }
 
     pub(crate) fn swap(
@@ -102,7 +111,20 @@ impl Session {
         catalog: &dyn Catalog,
     ) -> Result<(), BuildError> {
         let selection = self.swapped(step, node, catalog)?;
-        self.take_edit(selection, catalog)
+        let before = self.begin_edit(catalog)?;
+        self.end_edit(selection, &before, catalog)?;
+        self.hand_values_on(before, step, catalog);
+        self.stages[Stage::Selection as usize].user_values.push(UserValue::by_hand(step, None));
+        // The selector searches by an action's verb, and would find the old node again.
+        let language = Language::of(&self.request);
+        if let Output::Requirement(wanted) = &mut self.stages[Stage::Requirement as usize].output
+            && let Some(action) = wanted.actions.iter_mut().find(|action| action.id == step)
+            && let Some(form) = catalog.form(node)
+        {
+            action.verb = format!("{} {}", form.verb(), form.family());
+            form.title.get(language).clone_into(&mut action.name);
+        }
+        Ok(())
     }
 
     /// Puts the other reading in the place of a plan that is in doubt.
@@ -114,19 +136,38 @@ impl Session {
     /// Ends the pending check with what it found. The user's hand outranks their earlier words, so
     /// a value that they have replaced is not missed.
     pub(crate) fn deliver_check(&mut self, checked: StageRecord) {
-        self.pending = None;
+        self.pending.take_if(|task| *task == Task::Check);
         let Some(record) = self.stages.get_mut(Stage::Selection as usize) else { return };
         let StageRecord { mut findings, trial, difference, .. } = checked;
         findings.retain(|it| !it.is_about_words() || record.findings.contains(it));
-        (record.findings, record.trial, record.difference) = (findings, trial, difference);
+        if findings != record.findings {
+            record.doubt.take_if(|doubt| doubt.other.is_none());
+        }
+        (record.findings, record.trial) = (findings, trial);
+        // A finished card keeps telling what its version changed.
+        if !self.finished {
+            record.difference = difference.filter(|it| !it.is_empty() || record.edits > 0);
+        }
+    }
+
+    /// Forgets what was found out about the files, which are others now.
+    pub fn forget_trial(&mut self) {
+        for record in &mut self.stages {
+            record.trial = None;
+            record.findings.retain(|it| !matches!(it, Finding::MissingPath { .. }));
+        }
+    }
+
+    pub(crate) fn deliver_missing_sources(&mut self, missing: Vec<Finding>) {
+        self.stages[Stage::Requirement as usize].findings.splice(..0, missing);
     }
 
     /// The steps that are switched off have no picks, and so no controls.
-    fn running(&self, catalog: &dyn Catalog) -> Result<Workflow, BuildError> {
+    pub(super) fn running(&self, catalog: &dyn Catalog) -> Result<Workflow, BuildError> {
         Ok(self.workflow(catalog)?.enabled(catalog).into_owned())
     }
 
-    fn chosen(&self) -> Result<(&Requirement, &Skeleton, &Selection), BuildError> {
+    pub(super) fn chosen(&self) -> Result<(&Requirement, &Skeleton, &Selection), BuildError> {
         match (self.requirement(), self.skeleton(), self.selection()) {
             (Some(requirement), Some(skeleton), Some(selection)) => {
                 Ok((requirement, skeleton, selection))
@@ -166,7 +207,7 @@ impl Session {
     }
 
     /// `selection` if it is valid, without the inputs that only the workflow `before` it read.
-    fn settled(
+    pub(super) fn settled(
         &self,
         mut selection: Selection,
         before: &Workflow,
@@ -181,35 +222,49 @@ impl Session {
         Ok(selection)
     }
 
-    /// The card shows the change at once, and its check is the pending work.
     fn take_edit(&mut self, selection: Selection, catalog: &dyn Catalog) -> Result<(), BuildError> {
+        let before = self.begin_edit(catalog)?;
+        self.end_edit(selection, &before, catalog)
+    }
+
+    pub(super) fn begin_edit(
+        &mut self,
+        catalog: &dyn Catalog,
+    ) -> Result<StartingPoint, BuildError> {
+        let before =
+            self.starting_point(catalog).ok_or(BuildError::NotReached(Stage::Selection))?;
+        self.checkpoint();
         if self.finished {
             self.begin_revision(catalog);
         }
         self.reopen(Stage::Selection)?;
-        let record = &mut self.stages[Stage::Selection as usize];
-        let before = record.clone();
-        (record.output, record.edits) = (Output::Selection(selection), before.edits + 1);
-        (record.trial, record.difference, record.reviews) = (None, None, Vec::new());
-        record.doubt = None;
-        record.keep_reviews(&before);
+        Ok(before)
+    }
+
+    /// The card shows the change at once, and its check is the pending work.
+    pub(super) fn end_edit(
+        &mut self,
+        selection: Selection,
+        before: &StartingPoint,
+        catalog: &dyn Catalog,
+    ) -> Result<(), BuildError> {
+        self.put_selection(selection);
+        self.stages[Stage::Selection as usize].edits += 1;
+        let after = self.running(catalog)?;
+        self.mark_values(before, &after, value_changes(&before.workflow, &after, catalog), true);
+        self.update_requirement(&before.workflow, "", catalog);
+        self.compare_with_saved(catalog);
         self.pending = Some(Task::Check);
         Ok(())
     }
 
-    /// Later changes in words start from the requirement's paths, so those must not fall behind.
-    fn follow_path(&mut self, old: &str, new: Option<&str>) {
-        let is_still_taken = |selection: &Selection| selection.has_constant(old);
-        if self.selection().is_some_and(is_still_taken) {
-            return;
-        }
-        let Output::Requirement(wanted) = &mut self.stages[0].output else { return };
-        for thing in wanted.objects.iter_mut().filter(|it| it.path.as_deref() == Some(old)) {
-            if let Some(new) = new.filter(|_| thing.name == old) {
-                new.clone_into(&mut thing.name);
-            }
-            thing.path = new.map(str::to_owned);
-        }
+    pub(super) fn put_selection(&mut self, selection: Selection) {
+        let record = &mut self.stages[Stage::Selection as usize];
+        let before = record.clone();
+        record.output = Output::Selection(selection);
+        (record.trial, record.difference, record.doubt) = (None, None, None);
+        record.reviews.clear();
+        record.keep_reviews(&before);
     }
 }
 

@@ -1,21 +1,32 @@
 //! The gates, as a state machine. Only its methods move a conversation, so no model can skip one.
 
 mod conditions;
+mod correction;
 mod disabled;
 mod doubt;
 mod editing;
+mod history;
 mod record;
+mod removing;
+mod requirement;
 mod revision;
+mod transcript;
+mod values;
+mod versions;
 
 use serde::{Deserialize, Serialize};
 use tenon_workflow::{Catalog, Figure, Names, Workflow, enrich};
 use ts_rs::TS;
 
 use self::conditions::Conditions;
+pub use self::correction::Proposal;
 pub use self::doubt::Doubt;
 pub use self::editing::{EditableValue, StepControls};
+use self::history::UndoHistory;
 pub use self::record::{Review, StageRecord};
 use self::revision::Original;
+pub use self::transcript::{Entry, Notice};
+use self::versions::SavedVersion;
 use crate::context::title;
 use crate::{
     Brief, BuildError, Failure, Obstacle, Output, Requirement, Selection, Skeleton, Stage,
@@ -45,6 +56,23 @@ pub struct Session {
     #[serde(default)]
     #[ts(skip)]
     failure: Option<Failure>,
+    #[serde(default)]
+    proposal: Option<Proposal>,
+    /// The results from before a correction, until it has been through all their stages.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    set_aside: Vec<StageRecord>,
+    /// The work that was pending when a message came, the newest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    postponed: Vec<Task>,
+    /// The newest version that the conversation knows.
+    #[serde(default)]
+    #[ts(skip)]
+    saved: Option<SavedVersion>,
+    #[serde(default)]
+    #[ts(skip)]
+    history: UndoHistory,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -59,53 +87,8 @@ pub enum Task {
         stage: Stage,
         adjustment: Option<String>,
     },
-    /// The nodes were changed on their card, and have yet to be checked and tried again.
+    /// The nodes were changed with no model, and have yet to be checked and tried again.
     Check,
-}
-
-/// One item of the conversation as it is shown.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-#[ts(rename = "TranscriptEntry")]
-pub enum Entry {
-    User {
-        text: String,
-    },
-    Answer {
-        text: String,
-    },
-    /// The place of a stage's card. A stage has at most one.
-    Card {
-        stage: Stage,
-    },
-    Notice {
-        notice: Notice,
-    },
-    Failure {
-        code: String,
-        message: String,
-        hint: String,
-    },
-}
-
-/// Said by code, from what really happened.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Notice {
-    WentBack {
-        stage: Stage,
-    },
-    /// An adjustment gave the same result again.
-    Unchanged {
-        stage: Stage,
-    },
-    /// The message was neither a confirmation, a change nor a step back.
-    NotUnderstood,
-    /// The request asks for a start by itself that no trigger was found for.
-    StartsByHand,
-    /// The workflow has a trigger, which does nothing until the user arms it.
-    NeedsArming,
-    Cancelled,
 }
 
 impl Session {
@@ -139,8 +122,21 @@ impl Session {
         self.stages.last().map(|record| record.stage)
     }
 
-    /// The question or refusal that the latest stage ended in.
+    /// The question or refusal that a correction or the latest stage ended in.
     pub fn obstacle(&self) -> Option<&Obstacle> {
+        self.proposal.as_ref().map(|it| &it.obstacle).or_else(|| self.obstacle_on_card())
+    }
+
+    /// The stage before the one that the user is at. A finished workflow is past the last.
+    pub fn previous_stage(&self) -> Option<Stage> {
+        match &self.pending {
+            _ if self.finished => self.latest(),
+            Some(Task::Run { stage, .. }) => stage.previous(),
+            _ => self.latest()?.previous(),
+        }
+    }
+
+    fn obstacle_on_card(&self) -> Option<&Obstacle> {
         match &self.stages.last()?.output {
             Output::Obstacle(obstacle) => Some(obstacle),
             _ => None,
@@ -235,48 +231,47 @@ impl Session {
         }
     }
 
-    /// A message that says nothing of what it is for.
+    /// A message that says nothing of what it is for. Only a request, or the answer to a question
+    /// about one, can mean nothing else.
     pub(crate) fn say(&mut self, text: String) {
-        self.pending = Some(match (self.latest(), self.obstacle().cloned()) {
-            (_, Some(Obstacle::Declined(_))) if self.return_to_original() => Task::Read { text },
-            (None, _) | (Some(Stage::Requirement), Some(Obstacle::Declined(_))) => {
-                self.clear_from(Stage::Requirement);
-                self.request = text;
-                Task::Run { stage: Stage::Requirement, adjustment: None }
+        let is_asked = matches!(self.obstacle_on_card(), Some(Obstacle::Question(_)));
+        match self.pending.take() {
+            None if self.stages.is_empty() => self.begin_anew(text),
+            None if is_asked && self.requirement().is_none() && self.set_aside.is_empty() => {
+                self.pending = Some(Task::Run { stage: Stage::Requirement, adjustment: Some(text) })
             }
-            (Some(stage), Some(Obstacle::Question(_))) => {
-                Task::Run { stage, adjustment: Some(text) }
+            interrupted => {
+                self.postponed.extend(interrupted);
+                self.pending = Some(Task::Read { text });
             }
-            _ => Task::Read { text },
-        });
+        }
     }
 
-    /// Naming the stage keeps a double click from confirming the next one unseen.
+    pub(crate) fn begin_anew(&mut self, request: String) {
+        self.checkpoint();
+        self.drop_work();
+        self.clear_from(Stage::Requirement);
+        self.request = request;
+        self.pending = Some(Task::Run { stage: Stage::Requirement, adjustment: None });
+    }
+
+    /// Naming the stage keeps a double click from confirming the next one unseen. A correction
+    /// that didn't get through is given up.
     pub(crate) fn confirm(&mut self, stage: Stage) -> Result<(), BuildError> {
         if self.latest() != Some(stage) {
             return Err(BuildError::NotReached(stage));
         }
-        if self.obstacle().is_some() {
+        if self.obstacle_on_card().is_some() {
             return Err(BuildError::OpenQuestion);
         }
+        // A confirmed change is undone as a whole.
+        if stage.next().is_none() && self.saved.is_none() {
+            self.checkpoint();
+        }
+        self.drop_work();
         self.pending = stage.next().map(|stage| Task::Run { stage, adjustment: None });
         self.finished = self.pending.is_none();
         self.stages[stage as usize].doubt = None;
-        Ok(())
-    }
-
-    /// The stage keeps its result until a new one has come.
-    pub(crate) fn adjust(
-        &mut self,
-        stage: Stage,
-        text: String,
-        catalog: &dyn Catalog,
-    ) -> Result<(), BuildError> {
-        if self.finished {
-            self.begin_revision(catalog);
-        }
-        self.reopen(stage)?;
-        self.pending = Some(Task::Run { stage, adjustment: Some(text) });
         Ok(())
     }
 
@@ -285,25 +280,44 @@ impl Session {
         stage: Stage,
         catalog: &dyn Catalog,
     ) -> Result<(), BuildError> {
-        if self.finished && self.original.is_some() {
+        if self.finished || self.latest() != Some(stage) {
+            self.checkpoint();
+        }
+        let (before, was_finished) = (self.starting_point(catalog), self.finished);
+        if was_finished && self.original.is_some() {
             self.begin_revision(catalog);
         }
         self.reopen(stage)?;
+        if was_finished {
+            self.compare_with_saved(catalog);
+        }
         self.note(Notice::WentBack { stage });
+        if let Some(before) = before {
+            let after = self.starting_point(catalog).map(|it| it.workflow);
+            self.report_replaced(&before, after.as_ref(), catalog);
+        }
         self.show_card(stage);
         Ok(())
     }
 
-    pub(crate) fn drop_pending(&mut self) {
-        self.pending = None;
+    /// Makes the work that a message interrupted pending again. Says whether there was any.
+    pub(crate) fn resume_postponed(&mut self) -> bool {
+        self.pending = self.postponed.pop();
+        self.pending.is_some()
+    }
+
+    /// Gives up whatever has not reached a card.
+    fn drop_work(&mut self) {
+        (self.pending, self.proposal, self.failure) = (None, None, None);
+        self.postponed.clear();
     }
 
     /// All that the SubAgent of `stage` gets to see: nothing of the stages after it.
     pub(crate) fn brief(&self, stage: Stage, adjustment: Option<String>) -> Brief {
         let said_at = |stage: Stage| self.stages.get(stage as usize).map(|r| r.adjustments.clone());
         // A revision is one message, for whichever stage it goes to first and all after that.
-        let is_heard =
-            |at: &Stage| *at < stage && (*at == Stage::Requirement || self.original.is_some());
+        let is_revision = self.original.is_some() || !self.set_aside.is_empty();
+        let is_heard = |at: &Stage| *at < stage && (*at == Stage::Requirement || is_revision);
         let clarifications = Stage::ALL.into_iter().filter(is_heard).filter_map(said_at).flatten();
         let (previous, question) = match self.output(stage) {
             Some(Output::Obstacle(Obstacle::Question(text))) => (None, Some(text.clone())),
@@ -337,26 +351,13 @@ impl Session {
         if self.selection().is_some() { usize::MAX } else { self.earlier.len() }
     }
 
-    /// Ends the pending run with its result, which now waits at the gate.
-    pub(crate) fn deliver(&mut self, record: StageRecord) {
-        let stage = record.stage;
-        if self.output(stage) == Some(&record.output) || record.changes_nothing() {
-            self.note(Notice::Unchanged { stage });
-        }
-        if matches!(record.output, Output::Selection(_)) {
-            self.failure = None;
-        }
-        self.clear_from(stage);
-        self.stages.push(record);
-        self.show_card(stage);
-    }
-
     fn reopen(&mut self, stage: Stage) -> Result<(), BuildError> {
         self.output(stage).ok_or(BuildError::NotReached(stage))?;
         if let Some(next) = stage.next() {
             self.clear_from(next);
         }
-        (self.finished, self.pending, self.failure) = (false, None, None);
+        self.finished = false;
+        self.drop_work();
         Ok(())
     }
 
@@ -364,7 +365,7 @@ impl Session {
         // A question stays in the conversation, or its answer would make no sense.
         if let Some(stage) = self.latest().filter(|stage| *stage >= first)
             && let Some(Obstacle::Question(text) | Obstacle::Declined(text)) =
-                self.obstacle().cloned()
+                self.obstacle_on_card().cloned()
             && let Some(card) = self.transcript.iter_mut().find(|it| **it == Entry::Card { stage })
         {
             *card = Entry::Answer { text };

@@ -5,6 +5,7 @@ use tenon_agent::{Citation, Cost};
 use tenon_workflow::Argument;
 use ts_rs::TS;
 
+use super::values::UserValue;
 use crate::coding::Declaration;
 use crate::{Difference, Doubt, Failure, Finding, Output, Selection, Stage, Trial};
 
@@ -38,6 +39,9 @@ pub struct StageRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub doubt: Option<Doubt>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    pub user_values: Vec<UserValue>,
 }
 
 /// How the Coder and the Reviewer left the script of a step.
@@ -63,7 +67,13 @@ impl StageRecord {
             reviews: Vec::new(),
             context: Vec::new(),
             doubt: None,
+            user_values: Vec::new(),
         }
+    }
+
+    /// For keeping. A trial is large, and true only of the files as they were.
+    pub(super) fn untried(&self) -> Self {
+        Self { trial: None, ..self.clone() }
     }
 
     pub fn failure(&self) -> Option<&Failure> {

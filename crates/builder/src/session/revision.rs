@@ -6,6 +6,8 @@ use serde_json::json;
 use tenon_workflow::{Canvas, Catalog, Workflow, enrich};
 
 use super::disabled::{disabled_steps, put_back};
+use super::values::UserValue;
+use super::versions::SavedVersion;
 use super::{Entry, Session, StageRecord, Task};
 use crate::stages::{MAX_ACTIONS, stages_of};
 use crate::{BuildError, Failure, Output, Requirement, Selection, Skeleton, Stage};
@@ -32,6 +34,8 @@ struct PastStage {
     stage: Stage,
     adjustments: Vec<String>,
     output: Output,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    user_values: Vec<UserValue>,
 }
 
 impl Session {
@@ -41,7 +45,8 @@ impl Session {
         let Canvas { workflow, history } = canvas;
         let is_exact = |session: &Self| session.workflow(catalog).is_ok_and(|it| it == *workflow);
         let history = history.as_ref().and_then(|history| History::deserialize(history).ok());
-        let mut session = match history.and_then(Self::of_history).filter(is_exact) {
+        let session = history.and_then(|history| Self::of_history(history, &workflow.name));
+        let mut session = match session.filter(is_exact) {
             Some(session) => session,
             None => Self::of_steps(workflow, catalog)?,
         };
@@ -52,6 +57,7 @@ impl Session {
         }
         session.transcript = Stage::ALL.map(|stage| Entry::Card { stage }).into();
         session.finished = true;
+        session.saved = Some(SavedVersion::new(workflow, &session.workflow(catalog)?, catalog));
         Ok(session)
     }
 
@@ -67,10 +73,11 @@ impl Session {
 
     /// The workflow with what made it.
     pub fn canvas(&self, catalog: &dyn Catalog) -> Result<Canvas, BuildError> {
-        let past = |StageRecord { stage, adjustments, output, .. }| PastStage {
+        let past = |StageRecord { stage, adjustments, output, user_values, .. }| PastStage {
             stage,
             adjustments,
             output,
+            user_values,
         };
         let (request, earlier) = (self.request.clone(), self.earlier.clone());
         let history =
@@ -91,28 +98,30 @@ impl Session {
         Some(Canvas::read(text.as_bytes(), catalog).ok()?.workflow)
     }
 
-    /// The workflow as it ran before this revision.
+    /// The saved workflow, as it runs.
     pub(crate) fn original_workflow(&self, catalog: &dyn Catalog) -> Option<Workflow> {
-        if let Some(original) = self.original_canvas(catalog) {
-            return Some(original.enabled(catalog).into_owned());
+        if let Some(saved) = self.saved_workflow(catalog).or_else(|| self.original_canvas(catalog))
+        {
+            return Some(saved.enabled(catalog).into_owned());
         }
-        let (requirement, skeleton, selection) = self.original_stages()?;
+        // A conversation that was stored before `saved` was kept.
+        let (requirement, skeleton, selection) = outputs(&self.original.as_ref()?.stages)?;
         enrich(&selection.plan(requirement, skeleton), catalog).ok()
     }
 
+    /// The results that the stages start from when they are made again.
     pub(crate) fn original_stages(&self) -> Option<(&Requirement, &Skeleton, &Selection)> {
-        match Stage::ALL.map(|stage| Some(&self.original_record(stage)?.output)) {
-            [
-                Some(Output::Requirement(a)),
-                Some(Output::Skeleton(b)),
-                Some(Output::Selection(c)),
-            ] => Some((a, b, c)),
-            _ => None,
-        }
+        outputs(self.original_records()?)
     }
 
     pub(crate) fn original_record(&self, stage: Stage) -> Option<&StageRecord> {
-        self.original.as_ref()?.stages.get(stage as usize)
+        self.original_records()?.get(stage as usize)
+    }
+
+    /// Those that a correction has set aside are newer than the original's.
+    fn original_records(&self) -> Option<&[StageRecord]> {
+        let set_aside = Some(&self.set_aside).filter(|it| it.len() == Stage::ALL.len());
+        set_aside.or(self.original.as_ref().map(|it| &it.stages)).map(Vec::as_slice)
     }
 
     /// The original's result at `stage`. A selection takes along the skeleton that it was made for.
@@ -139,24 +148,20 @@ impl Session {
             // The steps that are off are in no stage, so only a canvas carries them on.
             let whole = self.workflow(catalog).ok().filter(|it| !disabled_steps(it).is_empty());
             let canvas = whole.map(|workflow| Canvas { workflow, history: None }.write(catalog));
-            self.original = Some(Original { stages: self.stages.clone(), canvas });
+            let stages = self.stages.iter().map(StageRecord::untried).collect();
+            self.original = Some(Original { stages, canvas });
         }
     }
 
-    /// Drops a change that was declined. Says whether there was an original to return to.
-    pub(super) fn return_to_original(&mut self) -> bool {
-        let Some(stages) = self.original.as_ref().map(|it| it.stages.clone()) else { return false };
-        self.clear_from(Stage::Requirement);
-        self.stages = stages;
-        self.stages[Stage::Selection as usize].difference = Some(Vec::new());
-        self.show_card(Stage::Selection);
-        true
-    }
-
-    fn of_history(History { request, earlier, stages }: History) -> Option<Self> {
+    /// A workflow that was only renamed keeps its history.
+    fn of_history(History { request, earlier, mut stages }: History, name: &str) -> Option<Self> {
+        if let Output::Requirement(wanted) = &mut stages.first_mut()?.output {
+            name.clone_into(&mut wanted.title);
+        }
         let is_in_order = stages.iter().map(|past| past.stage).eq(Stage::ALL);
-        let record = |PastStage { stage, adjustments, output }| StageRecord {
+        let record = |PastStage { stage, adjustments, output, user_values }| StageRecord {
             adjustments,
+            user_values,
             ..StageRecord::new(stage, output)
         };
         let stages = stages.into_iter().map(record).collect();
@@ -175,5 +180,14 @@ impl Session {
             StageRecord::new(Stage::Selection, Output::Selection(selection)),
         ];
         Ok(Self { request: workflow.name.clone(), stages, ..Self::default() })
+    }
+}
+
+fn outputs(records: &[StageRecord]) -> Option<(&Requirement, &Skeleton, &Selection)> {
+    match Stage::ALL.map(|stage| Some(&records.get(stage as usize)?.output)) {
+        [Some(Output::Requirement(a)), Some(Output::Skeleton(b)), Some(Output::Selection(c))] => {
+            Some((a, b, c))
+        }
+        _ => None,
     }
 }

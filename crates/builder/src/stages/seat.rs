@@ -57,12 +57,6 @@ impl Selection {
         })
     }
 
-    /// Whether a step or a loop is given exactly this text.
-    pub(crate) fn has_constant(&self, text: &str) -> bool {
-        let arguments = self.steps.iter().flat_map(|pick| pick.arguments.values());
-        arguments.chain(self.loops.values().flatten()).any(|it| *it == Argument::constant(text))
-    }
-
     /// Without a value, the seat is left to the enricher.
     pub(crate) fn put(&mut self, seat: Seat, value: Option<Json>) {
         let value = value.map(Argument::Constant);

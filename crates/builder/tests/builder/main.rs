@@ -6,6 +6,7 @@ mod bench;
 mod checking;
 mod coding;
 mod context;
+mod corrections;
 mod decoding;
 mod disclosure;
 mod editing;

@@ -1,6 +1,6 @@
 import { open } from "@tauri-apps/plugin-dialog";
 import { ChevronDown, Folder, FolderPlus, Paperclip, Workflow } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ConversationId, Session, Status } from "@/api";
@@ -18,6 +18,8 @@ import { mention } from "./mention";
 import { SpotlightContext, useSpotlight } from "./spotlight";
 import { PARTS, stateOf } from "./stages";
 import { Transcript } from "./Transcript";
+import { UndoButtons } from "./UndoButtons";
+import { useUnsent } from "./unsent";
 import { useConversation } from "./useConversation";
 
 // With the canvas they are large, so the start doesn't wait for them.
@@ -37,13 +39,22 @@ interface Props {
 export function BuildScreen({ id, status, onCreated, shown }: Props) {
   const { t } = useTranslation();
   const conversation = useConversation(id, onCreated);
-  const { view, busy } = conversation;
+  const { view, busy, refresh } = conversation;
   const tokens = useTokens(id);
   const spotlight = useSpotlight();
-  const [draft, setDraft] = useState("");
+  const [draft, setDraft] = useUnsent(`message ${id ?? "new"}`);
   const folder = view?.folder ?? status.default_folder;
   const started = view !== undefined && view.session.transcript.length > 0;
   const loading = id !== null && view === undefined;
+
+  // The editor, the history or the terminal may have saved a newer version in the meantime.
+  useEffect(() => {
+    if (!shown || id === null) return;
+    const read = () => void refresh({ cancelRefetch: false });
+    read();
+    window.addEventListener("focus", read);
+    return () => window.removeEventListener("focus", read);
+  }, [shown, id, refresh]);
 
   const addPaths = (paths: string[]) => setDraft((typed) => mention(typed, paths, folder));
   const hovering = useDrop(shown, addPaths);
@@ -86,7 +97,10 @@ export function BuildScreen({ id, status, onCreated, shown }: Props) {
   return (
     <SpotlightContext value={spotlight}>
       <section className={styles.conversation} aria-label={t("build.conversation")}>
-        <ProgressStrip session={view?.session} />
+        <div className={styles.top}>
+          <ProgressStrip session={view?.session} />
+          {started && <UndoButtons conversation={conversation} />}
+        </div>
         {started ? (
           <Transcript view={view} conversation={conversation} model={status.model} />
         ) : (
@@ -137,6 +151,7 @@ export function BuildScreen({ id, status, onCreated, shown }: Props) {
 function expected(session: Session | undefined) {
   const output = session?.stages.at(-1)?.output;
   if (!output) return "request";
+  if (session.proposal) return session.proposal.obstacle.kind;
   if (output.kind === "obstacle") return output.value.kind;
   return session.finished ? "change" : "verdict";
 }

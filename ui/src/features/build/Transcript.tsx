@@ -2,7 +2,7 @@ import { RotateCw } from "lucide-react";
 import { use, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ConversationView, ModelStatus, Notice, TranscriptEntry } from "@/api";
+import type { ConversationView, ModelStatus, TranscriptEntry } from "@/api";
 import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
 import { SettingsRemedy } from "@/features/settings/SettingsRemedy";
@@ -11,9 +11,11 @@ import styles from "./Build.module.css";
 import { BuiltCard } from "./cards/BuiltCard";
 import { DraftCard } from "./cards/DraftCard";
 import { StageCard } from "./cards/StageCard";
+import { NoticeLine } from "./NoticeLine";
 import { quotesOf } from "./quotes";
 import { Said } from "./Said";
 import { SpotlightContext } from "./spotlight";
+import { isCorrecting } from "./stages";
 import type { Conversation } from "./useConversation";
 import { Working } from "./Working";
 
@@ -55,7 +57,7 @@ export function Transcript(props: Props) {
           </p>
         );
       case "card":
-        if (entry.stage === writing) return null;
+        if (entry.stage === writing && !isCorrecting(session)) return null;
         return (
           <StageCard
             key={entry.stage}
@@ -73,13 +75,19 @@ export function Transcript(props: Props) {
     }
   }
 
+  const fails = session.stages.at(-1)?.trial?.end.kind === "failed";
   const working = view.busy && <Working conversation={view.id} onCancel={conversation.cancel} />;
   return (
     <div ref={log} className={styles.transcript} role="log">
       {session.transcript.map(show)}
-      {definition && <BuiltCard definition={definition} />}
+      {session.proposal && !session.pending && (
+        <div>
+          <LeaveButton conversation={conversation} />
+        </div>
+      )}
+      {definition && <BuiltCard definition={definition} fails={fails} />}
       {writing ? (
-        <DraftCard key={writing} stage={writing} view={view}>
+        <DraftCard key={`draft ${writing}`} stage={writing} view={view}>
           {working}
         </DraftCard>
       ) : (
@@ -90,10 +98,14 @@ export function Transcript(props: Props) {
   );
 }
 
-function NoticeLine({ notice }: { notice: Notice }) {
+/** Gives up a correction that didn't get through. */
+function LeaveButton({ conversation: { busy, play } }: { conversation: Conversation }) {
   const { t } = useTranslation();
-  const stage = "stage" in notice ? t(`stage.${notice.stage}`) : "";
-  return <p className={styles.notice}>{t(`notice.${notice.kind}`, { stage })}</p>;
+  return (
+    <Button disabled={busy} onClick={() => void play({ kind: "undo" })}>
+      {t("correction.leave")}
+    </Button>
+  );
 }
 
 /** Work that failed, was stopped or was cut short, and the way to take it up again. */
@@ -108,17 +120,20 @@ function Stalled({ view, conversation, model }: Props) {
       {t("tryAgain")}
     </Button>
   );
+  const leave = isCorrecting(view.session) && <LeaveButton conversation={conversation} />;
   if (!error) {
     return (
       <div className={styles.working}>
-        <p className="grow">{t("build.unfinished")}</p>
+        <p className="grow">{t(leave ? "correction.unfinished" : "build.unfinished")}</p>
         {retry}
+        {leave}
       </div>
     );
   }
   return (
     <Trouble error={error}>
       {model.ready && retry}
+      {leave}
       <SettingsRemedy code={error.code} />
     </Trouble>
   );

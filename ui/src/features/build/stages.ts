@@ -10,8 +10,17 @@ export type Part = (typeof PARTS)[number];
 
 /** The stage that is being worked on or waits for the user. Nothing before the request or at the end. */
 function currentStage({ stages, pending, finished }: Session): Stage | undefined {
-  if (pending?.kind === "run") return pending.stage;
+  if (pending?.kind === "run" && STAGES.indexOf(pending.stage) >= stages.length) {
+    return pending.stage;
+  }
   return finished ? undefined : stages.at(-1)?.stage;
+}
+
+/** Whether the pending work is a correction, so that the cards still stand as they were. */
+export function isCorrecting({ stages, pending }: Session): boolean {
+  const results = stages.filter(({ output }) => output.kind !== "obstacle");
+  if (pending?.kind === "run") return results.some(({ stage }) => stage === pending.stage);
+  return pending?.kind === "read" && results.length > 0;
 }
 
 export function stateOf(session: Session, part: Part): "done" | "current" | "ahead" {

@@ -1,4 +1,5 @@
 import { skipToken, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
 
 import {
   call,
@@ -12,6 +13,9 @@ import {
 } from "@/api";
 
 export type Conversation = ReturnType<typeof useConversation>;
+
+/** The moves that go on from the cards as the user sees them, with what is typed on them. */
+const TAKING_TYPED_VALUES: Move["kind"][] = ["confirm", "adjust", "say"];
 
 /** One conversation and what can be done in it. Without an id, the first action creates it. */
 export function useConversation(
@@ -49,11 +53,27 @@ export function useConversation(
   });
   const cancel = useAction("cancel_turn");
 
+  const [unapplied] = useState(() => new Set<() => Promise<boolean>>());
+
+  async function play(played: Move, acceptAll = false) {
+    setFolder.reset();
+    for (const apply of TAKING_TYPED_VALUES.includes(played.kind) ? [...unapplied] : []) {
+      if (!(await apply())) return false;
+    }
+    return turn.mutateAsync({ played, acceptAll }).then(
+      () => true,
+      () => false,
+    );
+  }
+
   const kind = turn.variables?.played.kind;
   const isEdit = kind === "set_value" || kind === "swap";
 
   return {
+    id,
     view: stored.data,
+    /** Its workflow may have been changed elsewhere. */
+    refresh: stored.refetch,
     busy: turn.isPending || stored.data?.busy === true,
     refusal:
       stored.error ?? (isEdit ? null : turn.error) ?? setFolder.error ?? untoldFailure(turn.data),
@@ -65,12 +85,11 @@ export function useConversation(
         ? turn.data.end.error
         : null,
     /** Resolves when the turn is over, to whether the move was taken. */
-    play: (played: Move, acceptAll = false) => {
-      setFolder.reset();
-      return turn.mutateAsync({ played, acceptAll }).then(
-        () => true,
-        () => false,
-      );
+    play,
+    /** Has a typed value applied before the next move, until the returned function is called. */
+    applyFirst: (apply: () => Promise<boolean>) => {
+      unapplied.add(apply);
+      return () => void unapplied.delete(apply);
     },
     cancel: () => {
       if (id !== null) cancel.mutate({ conversation: id });

@@ -52,12 +52,25 @@ export const building = {
     },
   },
   notice: {
-    went_back: "Went back to {{stage}}. Anything after it was cleared.",
+    went_back: "Went back to {{stage}}. Anything after it was cleared; Undo brings it back.",
     unchanged: "{{stage}} came out the same. Try other words.",
     not_understood: "Tenon didn't follow that. Use the buttons, or say what to change.",
     starts_by_hand: "This workflow starts only when you run it, not by itself.",
     cancelled: "Cancelled",
     needs_arming: "It starts by itself only once you turn its trigger on.",
+    undone: "Undone",
+    redone: "Redone",
+    nothing_earlier: "There is no earlier step.",
+    cards_set_aside: "The later stages will be made again, with the values that you set.",
+    change_declined: "That can't be done, so nothing was changed.",
+    change_dropped: "It is left as it was.",
+    value_kept: "{{setting}} stays {{value}}, as you set it.",
+    value_replaced: "{{setting}} is now {{now}}. You had set {{value}}.",
+    value_dropped: "{{setting}}, which you had set to {{value}}, went with its step.",
+    step_removed: "The step “{{title}}” is gone.",
+    newer_version: "The workflow was changed elsewhere. This goes on from version {{version}}.",
+    changes_set_aside:
+      "Of your unconfirmed changes, only the values carry over. Undo brings back the rest.",
   },
   gate: {
     ask: {

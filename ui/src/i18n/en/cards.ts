@@ -21,8 +21,17 @@ export const cards = {
     askEachRun: "Ask me each time",
     swap: "Swap",
     swapNamed: "Swap: {{title}}",
+    remove: "Remove: {{title}}",
     alternatives: "Nodes that fit here",
     noAlternatives: "No other node fits here. Say in words what you want instead.",
+  },
+  correction: {
+    undo: "Undo the last change",
+    redo: "Redo the change",
+    leave: "Leave it as it was",
+    unfinished: "Your change isn't made yet.",
+    builtFailing:
+      "It is in Workflows, but its trial failed. Change it or its files before you run it.",
   },
   cleared: {
     adjustment: "Your change: “{{words}}”",

@@ -24,8 +24,16 @@ export const cards: Translation<typeof english> = {
     askEachRun: "每次运行时再问我",
     swap: "更换",
     swapNamed: "更换：{{title}}",
+    remove: "删除：{{title}}",
     alternatives: "可以换成的节点",
     noAlternatives: "这里没有别的节点可换。可以直接说想改成什么。",
+  },
+  correction: {
+    undo: "撤销上一个改动",
+    redo: "重做这个改动",
+    leave: "保持原样",
+    unfinished: "你的改动还没有生效。",
+    builtFailing: "它已存入“工作流”，但试运行失败了。运行前请先修改它，或检查它要用的文件。",
   },
   cleared: {
     adjustment: "你的调整：“{{words}}”",

@@ -6,7 +6,13 @@ import { CopyButton } from "@/components/CopyButton";
 
 import styles from "./cards.module.css";
 
-export function BuiltCard({ definition: { id, version } }: { definition: Runnable }) {
+interface Props {
+  definition: Runnable;
+  /** Its trial failed. */
+  fails: boolean;
+}
+
+export function BuiltCard({ definition: { id, version }, fails }: Props) {
   const { t } = useTranslation();
   return (
     <section className={styles.card} aria-label={t("built.title")} data-state="confirmed">
@@ -17,7 +23,7 @@ export function BuiltCard({ definition: { id, version } }: { definition: Runnabl
         </h2>
         <span className="muted small">{t("version", { version })}</span>
       </header>
-      <p>{t("built.next")}</p>
+      <p>{t(fails ? "correction.builtFailing" : "built.next")}</p>
       <p className="row muted small">
         {t("built.definition")}
         <CopyButton name={t("built.definition")} text={id} />

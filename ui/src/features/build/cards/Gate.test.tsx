@@ -10,7 +10,12 @@ test("each button plays its move, and Back asks first", async () => {
   const play = vi.fn().mockResolvedValue(true);
   const onBack = vi.fn();
   render(
-    <Gate stage="skeleton" blocked={false} conversation={{ busy: false, play }} onBack={onBack} />,
+    <Gate
+      stage="skeleton"
+      blocked={false}
+      conversation={{ id: "one", busy: false, play }}
+      onBack={onBack}
+    />,
   );
   for (const name of ["Confirm", "Back", "Accept all"]) await userEvent.click(button(name));
   expect(play.mock.calls).toEqual([
@@ -27,7 +32,7 @@ test("a refused adjustment stays in its box", async () => {
     <Gate
       stage="requirement"
       blocked={false}
-      conversation={{ busy: false, play }}
+      conversation={{ id: "one", busy: false, play }}
       onBack={vi.fn()}
     />,
   );
@@ -37,12 +42,31 @@ test("a refused adjustment stays in its box", async () => {
   expect(await screen.findByRole("textbox")).toHaveProperty("value", "smaller");
 });
 
+test("an adjustment that wasn't sent waits in its own conversation", async () => {
+  const gate = (id: string) => (
+    <Gate
+      key={id}
+      stage="selection"
+      blocked={false}
+      conversation={{ id, busy: false, play: vi.fn() }}
+      onBack={vi.fn()}
+    />
+  );
+  const { rerender } = render(gate("two"));
+  await userEvent.click(button("Adjust"));
+  await userEvent.keyboard("smaller");
+  rerender(gate("three"));
+  expect(screen.queryByRole("textbox")).toBeNull();
+  rerender(gate("two"));
+  expect(screen.getByRole("textbox")).toHaveProperty("value", "smaller");
+});
+
 test("a question can't be confirmed", () => {
   render(
     <Gate
       stage="selection"
       blocked
-      conversation={{ busy: false, play: vi.fn() }}
+      conversation={{ id: "one", busy: false, play: vi.fn() }}
       onBack={vi.fn()}
     />,
   );

@@ -7,6 +7,7 @@ import { Button } from "@/components/Button";
 import { Composer } from "@/components/Composer";
 
 import { STAGES } from "../stages";
+import { useUnsent } from "../unsent";
 import type { Conversation } from "../useConversation";
 import styles from "./cards.module.css";
 
@@ -14,21 +15,25 @@ interface Props {
   stage: Stage;
   /** By a question or a refusal, so there is nothing to confirm. */
   blocked: boolean;
-  conversation: Pick<Conversation, "busy" | "play">;
+  conversation: Pick<Conversation, "id" | "busy" | "play">;
   /** Asks whether to go back to that stage. */
   onBack: (stage: Stage) => void;
 }
 
-export function Gate({ stage, blocked, conversation: { busy, play }, onBack }: Props) {
+export function Gate({ stage, blocked, conversation: { id, busy, play }, onBack }: Props) {
   const { t } = useTranslation();
-  const [adjustment, setAdjustment] = useState<string | null>(null);
+  const [adjustment, setAdjustment] = useUnsent(`${stage} ${id ?? "new"}`);
+  const [isAdjusting, setAdjusting] = useState(adjustment !== "");
   const adjustButton = useRef<HTMLButtonElement>(null);
   const previous = STAGES[STAGES.indexOf(stage) - 1];
   if (blocked && !previous) return null;
 
   async function adjust(text: string) {
-    setAdjustment(null);
-    if (!(await play({ kind: "adjust", stage, text }))) setAdjustment(text);
+    setAdjustment("");
+    setAdjusting(false);
+    if (await play({ kind: "adjust", stage, text })) return;
+    setAdjustment(text);
+    setAdjusting(true);
   }
 
   return (
@@ -46,8 +51,8 @@ export function Gate({ stage, blocked, conversation: { busy, play }, onBack }: P
             <Button
               ref={adjustButton}
               disabled={busy}
-              aria-expanded={adjustment !== null}
-              onClick={() => setAdjustment(adjustment === null ? "" : null)}
+              aria-expanded={isAdjusting}
+              onClick={() => setAdjusting(!isAdjusting)}
             >
               {t("gate.adjust")}
             </Button>
@@ -71,7 +76,7 @@ export function Gate({ stage, blocked, conversation: { busy, play }, onBack }: P
           </Button>
         )}
       </div>
-      {adjustment !== null && (
+      {isAdjusting && (
         <Composer
           label={t("gate.adjustment")}
           placeholder={t("gate.adjustment")}
@@ -80,7 +85,7 @@ export function Gate({ stage, blocked, conversation: { busy, play }, onBack }: P
           onChange={setAdjustment}
           onSend={(text) => void adjust(text)}
           onEscape={() => {
-            setAdjustment(null);
+            setAdjusting(false);
             adjustButton.current?.focus();
           }}
         />

@@ -1,4 +1,4 @@
-import { ArrowLeftRight, Ellipsis, Plus } from "lucide-react";
+import { ArrowLeftRight, Ellipsis, Plus, Trash2 } from "lucide-react";
 import { type MouseEvent, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -57,9 +57,11 @@ export function StepRow({ figure, view, conversation }: Props) {
   }
 
   async function play(played: Move) {
-    if (conversation.busy) return;
-    if (await conversation.play(played)) close();
+    if (conversation.busy) return false;
+    const isTaken = await conversation.play(played);
+    if (isTaken) close();
     else setRefused(true);
+    return isTaken;
   }
 
   return (
@@ -93,6 +95,18 @@ export function StepRow({ figure, view, conversation }: Props) {
               >
                 <ArrowLeftRight />
                 {t("card.swap")}
+              </Button>
+            )}
+            {controls?.can_remove && (
+              <Button
+                variant="quiet"
+                className={styles.remove}
+                aria-label={t("card.remove", { title })}
+                title={t("card.remove", { title })}
+                disabled={conversation.busy}
+                onClick={() => void conversation.play({ kind: "remove", step })}
+              >
+                <Trash2 />
               </Button>
             )}
           </p>
@@ -144,11 +158,9 @@ export function StepRow({ figure, view, conversation }: Props) {
           key={edited.field.name}
           editable={edited}
           folder={view.folder}
-          busy={conversation.busy}
+          conversation={conversation}
           refusal={refusal}
-          onSave={(value) =>
-            void play({ kind: "set_value", step, input: edited.field.name, value })
-          }
+          onSave={(value) => play({ kind: "set_value", step, input: edited.field.name, value })}
           onClose={close}
         />
       )}

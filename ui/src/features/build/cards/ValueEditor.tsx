@@ -8,20 +8,22 @@ import { FieldControl } from "@/features/run/FieldControl";
 import { shorten } from "@/features/run/paths";
 import { startValue, toInputs } from "@/features/run/values";
 
+import type { Conversation } from "../useConversation";
 import styles from "./editing.module.css";
 
 interface Props {
   editable: EditableValue;
   folder: string;
-  busy: boolean;
+  conversation: Pick<Conversation, "busy" | "applyFirst">;
   refusal: AppError | null;
-  /** Null takes the value away. */
-  onSave: (value: JsonValue) => void;
+  /** Null takes the value away. Resolves to whether it was taken. */
+  onSave: (value: JsonValue) => Promise<boolean>;
   onClose: () => void;
 }
 
-export function ValueEditor({ editable, folder, busy, refusal, onSave, onClose }: Props) {
+export function ValueEditor({ editable, folder, conversation, refusal, onSave, onClose }: Props) {
   const { t } = useTranslation();
+  const { busy, applyFirst } = conversation;
   const { field, value } = editable;
   const [start] = useState(() => startValue(field.shape, value ?? field.default));
   const [typed, setTyped] = useState(start);
@@ -33,11 +35,13 @@ export function ValueEditor({ editable, folder, busy, refusal, onSave, onClose }
     form.current?.scrollIntoView({ block: "nearest" });
   }, []);
 
+  const isChanged = JSON.stringify(typed) !== JSON.stringify(start);
+  useEffect(() => (isChanged ? applyFirst(save) : undefined));
+
   function save() {
     const given = toInputs([field], [typed])[field.name] ?? null;
     const isPath = field.shape.kind === "file" || field.shape.kind === "folder";
-    if (value !== null && JSON.stringify(typed) === JSON.stringify(start)) onClose();
-    else onSave(isPath && typeof given === "string" ? shorten(folder, given) : given);
+    return onSave(isPath && typeof given === "string" ? shorten(folder, given) : given);
   }
 
   const problem: Problem | undefined =
@@ -53,7 +57,8 @@ export function ValueEditor({ editable, folder, busy, refusal, onSave, onClose }
       className={styles.editor}
       onSubmit={(event) => {
         event.preventDefault();
-        save();
+        if (value !== null && !isChanged) onClose();
+        else void save();
       }}
     >
       <FieldControl
@@ -74,7 +79,7 @@ export function ValueEditor({ editable, folder, busy, refusal, onSave, onClose }
             variant="quiet"
             className={styles.reset}
             disabled={busy}
-            onClick={() => onSave(null)}
+            onClick={() => void onSave(null)}
           >
             {t(`card.${without}`)}
           </Button>
