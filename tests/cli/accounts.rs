@@ -43,8 +43,8 @@ async fn rows_are_printed_as_a_table() {
 #[tokio::test]
 async fn the_card_has_the_counts_and_the_first_rows() {
     let script = [
-        "title: Old pets\nfrom: pets.csv\nto: old.csv\ndo: keep those over 5 | filter rows\n\
-         do: into old.csv | save table",
+        "title: Old pets\nfrom: pets.csv\nto: old.csv\n- filter rows: keep those over 5\n\
+         - save table: into old.csv",
         "1\n2",
         "t = table.read('pets.csv')\n# filter rows\nt = table.filter(t, formula='age > 5')\n\
          # save table\ntable.save(t, 'old.csv')",

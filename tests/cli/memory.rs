@@ -10,7 +10,7 @@ use crate::desk;
 
 #[tokio::test]
 async fn a_fact_said_once_finds_the_folder_in_a_later_build() {
-    let requirement = "title: Invoices\nfrom: papers/2031\ndo: zip my invoices | zip files";
+    let requirement = "title: Invoices\nfrom: papers/2031\n- zip files: zip my invoices";
     let script = [requirement, "1", "# zip files\nzip.create(['papers/2031'])"];
     let (desk, server) = desk(script.map(Answer::text)).await;
     desk.write("papers/2031/a.txt", "paid");

@@ -9,7 +9,7 @@ use crate::hand_made::contents;
 async fn a_crop_is_built_and_then_revised_to_a_compression() {
     let requirement = |action: &str| {
         format!(
-            "title: Share\nfrom: garden.jpg\nto: share.jpg\ndo: {action}\ndo: save that as share.jpg | save picture"
+            "title: Share\nfrom: garden.jpg\nto: share.jpg\n- {action}\n- save picture: save that as share.jpg"
         )
     };
     let plan = |step: &str| {
@@ -18,11 +18,11 @@ async fn a_crop_is_built_and_then_revised_to_a_compression() {
         )
     };
     let answers = [
-        &requirement("Crop the middle 400x300 out of garden.jpg | crop picture"),
+        &requirement("crop picture: Crop the middle 400x300 out of garden.jpg"),
         "1\n2",
         &plan("# crop picture\nimg = image.crop(img, 400, 300, anchor=\"center\")"),
         "adjust requirement",
-        &requirement("compress instead. JPEG quality 60 | compress picture"),
+        &requirement("compress picture: compress instead. JPEG quality 60"),
         "1\n2",
         &plan("# compress picture\nimg = image.compress(img, quality=60)"),
     ];
@@ -42,9 +42,9 @@ async fn a_crop_is_built_and_then_revised_to_a_compression() {
 async fn downloads_are_sorted_by_a_loop_with_three_branches() {
     let requirement = "title: Sort downloads
 from: Downloads
-do: move the jpg and png files into Downloads/Pictures | move pictures
-do: PDFs into Downloads/Documents | move PDFs
-do: every other file into Downloads/Other | move the rest
+- move pictures: move the jpg and png files into Downloads/Pictures
+- move PDFs: PDFs into Downloads/Documents
+- move the rest: every other file into Downloads/Other
 note: Whatever is already inside a subfolder should stay where it is";
     let flow = "for each file:\n  if a picture:\n    1\n  elif a PDF:\n    2\n  else:\n    3";
     let plan = r#"for f in file.list("Downloads"):

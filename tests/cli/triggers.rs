@@ -286,7 +286,7 @@ async fn a_webhook_runs_its_calls_one_at_a_time_within_the_grant() {
 
 /// Builds `request`, whose one action is "copy … into kept", with this line for its trigger.
 async fn built(request: &str, trigger: &str, flow: &str, plan: &str) -> (Desk, String) {
-    let requirement = format!("title: Chore\n{trigger}\ndo: copy … into kept | copy file");
+    let requirement = format!("title: Chore\n{trigger}\n- copy file: copy … into kept");
     let script = [&requirement, flow, plan].map(tenon_scripted::Answer::text);
     let (desk, _server) = crate::desk(script).await;
     desk.write("inbox/old.txt", "old");

@@ -19,8 +19,8 @@ pub fn compress() -> [Answer; 3] {
 }
 
 pub fn shrink() -> [Answer; 3] {
-    let requirement = "title: Blog photos\nfrom: trip\nto: blog\ndo: shrink every photo | shrink\n\
-                       do: into blog | save\ntraits: repeated";
+    let requirement = "title: Blog photos\nfrom: trip\nto: blog\n- shrink: shrink every photo\n\
+                       - save: into blog\ntraits: repeated";
     let flow = "for each photo in trip:\n    1\n    2";
     [Answer::text(requirement), Answer::text(flow), shrink_selection(60)]
 }
@@ -62,8 +62,8 @@ pub fn wrong_key(key: &str) -> Answer {
 fn read_and(verb: &str, words: &str) -> [Answer; 3] {
     [
         format!(
-            "title: {words}图片\ndo: 读取图片 | read picture | 读取\n\
-             do: {words} | {verb} picture | {words}\ntraits: serial"
+            "title: {words}图片\n- read picture (读取): 读取图片\n\
+             - {verb} picture ({words}): {words}\ntraits: serial"
         ),
         "1\n2".to_owned(),
         format!("# read picture\nimg = image.read()\n# {verb} picture\nimage.{verb}(img)"),

@@ -120,7 +120,7 @@ async fn a_conversation_survives_a_kill_in_the_middle_of_a_stage() {
 #[tokio::test]
 async fn trouble_is_explained_and_the_conversation_goes_on() {
     let [requirement, ..] = chores::shrink();
-    let begun = "title: Blog\ndo: shrink every photo | Make sma";
+    let begun = "title: Blog\n- Make sma";
     let begun =
         Answer::events([json!({ "choices": [{ "index": 0, "delta": { "content": begun } }] })]);
     let script = [chores::wrong_key(API_KEY), begun.then_stall(), requirement];
@@ -153,7 +153,7 @@ async fn trouble_is_explained_and_the_conversation_goes_on() {
 async fn an_example_brings_its_files_and_its_conversation_can_be_deleted() {
     let model = Scripted::start(
         [
-            "title: Seeds\nfrom: seeds.csv\ndo: duplicate rows … save it | dedupe",
+            "title: Seeds\nfrom: seeds.csv\n- dedupe: duplicate rows … save it",
             "1",
             "# dedupe\ntable.save(table.dedupe('seeds.csv'), 'to-sow.csv')",
         ]

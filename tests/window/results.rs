@@ -14,8 +14,8 @@ const ACCOUNT: &str = "What came of it";
 #[tokio::test]
 async fn a_trial_shows_its_counts_and_rows_and_says_when_nothing_is_left() {
     let script = [
-        "title: Old pets\nfrom: pets.csv\nto: old.csv\ndo: keep those over 5 | filter rows\n\
-         do: into old.csv | save table",
+        "title: Old pets\nfrom: pets.csv\nto: old.csv\n- filter rows: keep those over 5\n\
+         - save table: into old.csv",
         "1\n2",
         "t = table.read('pets.csv')\n# filter rows\nt = table.filter(t, formula='age > 5')\n\
          # save table\ntable.save(t, 'old.csv')",
@@ -133,8 +133,8 @@ async fn a_trigger_is_turned_off_from_a_version_that_has_none() {
 #[tokio::test]
 async fn the_trial_the_account_and_the_columns_are_in_chinese_too() {
     let script = [
-        "title: 大额订单\nfrom: 订单.csv\nto: 大额.csv\ndo: 留下金额大于 100 的 | filter rows\n\
-         do: 存成 大额.csv | save table",
+        "title: 大额订单\nfrom: 订单.csv\nto: 大额.csv\n- filter rows: 留下金额大于 100 的\n\
+         - save table: 存成 大额.csv",
         "1\n2",
         "t = table.read('订单.csv')\n# filter rows\nt = table.filter(t, formula='金额 > 100')\n\
          # save table\ntable.save(t, '大额.csv')",

@@ -119,6 +119,12 @@ impl<'a> ReAct<'a> {
         Self { budget, ..self }
     }
 
+    /// Adds an exchange that is the same in every run, and so is cached with the instructions.
+    pub fn fixed_exchange(mut self, said: impl Into<String>, answered: impl Into<String>) -> Self {
+        self.request.messages.extend([Message::user(said), Message::assistant(answered)]);
+        self
+    }
+
     /// Adds an earlier exchange of the conversation. The oldest are the first to make room.
     pub fn exchange(mut self, said: impl Into<String>, answered: impl Into<String>) -> Self {
         self.history.extend([Message::user(said), Message::assistant(answered)]);

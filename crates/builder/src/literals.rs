@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value as Json;
 
+pub static ADDRESS: LazyLock<Regex> = LazyLock::new(|| regex(r"https?://[!-~]+"));
+
 pub fn regex(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is fixed and valid")
 }
@@ -20,7 +22,6 @@ pub fn extension(path: &str) -> Option<&str> {
 
 /// `text` with only the extension of each of `paths`, and no web address.
 pub fn without_paths(text: &str, paths: &[&str]) -> String {
-    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| regex(r"https?://[!-~]+"));
     let mut paths = paths.to_vec();
     paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
     let mut text = ADDRESS.replace_all(text, "URL").into_owned();

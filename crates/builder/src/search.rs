@@ -61,7 +61,7 @@ fn text(form: &Form) -> String {
     parts.map(String::as_str).collect::<Vec<_>>().join("\n")
 }
 
-pub(crate) struct Terms;
+struct Terms;
 
 impl Tokenizer for Terms {
     fn tokenize(&self, text: &str) -> Vec<String> {
@@ -92,6 +92,20 @@ fn tokens(line: &str) -> Vec<String> {
     terms.extend(characters);
     terms.extend(meanings.iter().map(|meaning| format!("#{meaning}")));
     terms
+}
+
+/// A line's tokens and its pairs of words. Small words count here: "for each" and "up to 9" tell
+/// which steps a request needs.
+pub(crate) fn wording(line: &str) -> Vec<String> {
+    const SIGNS: &str = "%<>=+*×";
+    let mut words = Segmenter { width: 1, fillers: "" }.terms(line);
+    for number in words.iter_mut().filter(|word| word.chars().all(char::is_numeric)) {
+        *number = "0".to_owned();
+    }
+    let pairs = words.windows(2).filter(|pair| pair.iter().any(|it| it.is_ascii()));
+    let pairs: Vec<String> = pairs.map(|pair| pair.join(" ")).collect();
+    let signs = line.chars().filter(|&c| SIGNS.contains(c)).map(String::from).collect();
+    [tokens(line), words, pairs, signs].concat()
 }
 
 pub(crate) fn terms(text: &str) -> Vec<String> {

@@ -36,8 +36,8 @@ pub use run::{
     Failure, ITEMS_FAILED, Inputs, Kept, Note, PassRecord, Progress, Report, Status, StepRecord,
     run, run_keeping,
 };
-pub use text_order::SortKey;
 pub use run::{Fingerprint, fingerprints_of_changes};
+pub use text_order::SortKey;
 pub use value::{
     Cell, DateOrder, DecimalMark, Frame, Image, ImageContent, Notation, Original, Pdf, Row, Table,
     Value,

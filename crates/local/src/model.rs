@@ -6,6 +6,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use tenon_llm::{Delta, Embedder, Model, ModelError, Profile, Reply, Request, Usage};
 use tokio::sync::Mutex;
+use tokio::time::error::Elapsed;
+use tokio::time::{Instant, timeout};
 
 use crate::cache::file_identity;
 use crate::catalog::{CONTEXT_TOKENS, EMBEDDER};
@@ -33,7 +35,8 @@ pub struct LocalConfig {
     pub cache_dir: PathBuf,
     /// The executable to start as the worker: one that calls [`crate::run_if_worker`].
     pub program: PathBuf,
-    /// For one answer, counted from when its turn in the queue comes.
+    /// For one answer, counted from when its turn in the queue comes. Reading a prompt's fixed part
+    /// for the first time doesn't count, or a slow computer would never get past that.
     pub timeout: Duration,
 }
 
@@ -114,17 +117,24 @@ impl LocalModel {
         let answer = async {
             let running = CancelOnDrop { call, worker };
             running.worker.send(&Order::Call { call, task });
+            let mut began = Instant::now();
             loop {
-                let event = running.worker.next_event().await?;
+                let left = self.config.timeout.saturating_sub(began.elapsed());
+                let Some(event) = timeout(left, running.worker.next_event()).await? else {
+                    return Ok(None);
+                };
+                if matches!(event, Event::Preparing { .. }) {
+                    began = Instant::now();
+                }
                 // Others are left over from a cancelled call.
                 if event.call() == Some(call)
                     && let Some(outcome) = on_event(event)
                 {
-                    return Some(outcome);
+                    return Ok(Some(outcome));
                 }
             }
         };
-        let answered = tokio::time::timeout(self.config.timeout, answer).await;
+        let answered: Result<_, Elapsed> = answer.await;
         match answered {
             Ok(Some(outcome)) => outcome.map_err(|failure| self.error(failure)),
             Ok(None) => {

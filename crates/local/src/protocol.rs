@@ -67,18 +67,35 @@ pub struct Generation {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Event {
-    Text { call: u64, text: String },
-    Ended { call: u64, outcome: Result<Summary, Failure> },
-    Embedded { call: u64, outcome: Result<Vec<Vec<f32>>, Failure> },
-    Converted { done: u64, total: u64 },
+    /// The fixed part of the prompt is being read, which happens only once.
+    Preparing {
+        call: u64,
+    },
+    Text {
+        call: u64,
+        text: String,
+    },
+    Ended {
+        call: u64,
+        outcome: Result<Summary, Failure>,
+    },
+    Embedded {
+        call: u64,
+        outcome: Result<Vec<Vec<f32>>, Failure>,
+    },
+    Converted {
+        done: u64,
+        total: u64,
+    },
 }
 
 impl Event {
     pub fn call(&self) -> Option<u64> {
         match self {
-            Self::Text { call, .. } | Self::Ended { call, .. } | Self::Embedded { call, .. } => {
-                Some(*call)
-            }
+            Self::Preparing { call }
+            | Self::Text { call, .. }
+            | Self::Ended { call, .. }
+            | Self::Embedded { call, .. } => Some(*call),
             Self::Converted { .. } => None,
         }
     }

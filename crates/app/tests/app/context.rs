@@ -123,7 +123,7 @@ async fn a_code_step_is_really_run_for_its_review_and_then_in_the_workflow() {
     let words = "mirror word.txt into out.txt";
     let code = |code: &str| Answer::json(json!({ "code": code }));
     let stages = [
-        &format!("title: Mirror\nfrom: word.txt\ndo: {words} | mirror"),
+        &format!("title: Mirror\nfrom: word.txt\n- mirror: {words}"),
         "1",
         "# mirror\ntext = file.read('word.txt')\ntext = code.javascript(text, task='mirror the text')\n\
          file.write(text, 'out.txt')",

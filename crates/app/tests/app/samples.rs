@@ -45,7 +45,7 @@ async fn every_example_works_on_the_sample_files_in_both_languages() {
             let request = example.request.get(language);
             let flow = if plan.starts_with("for") { "for each one:\n  1" } else { "1" };
             let answers = [
-                &format!("title: T\nfrom: {source}\ndo: {request} | work"),
+                &format!("title: T\nfrom: {source}\n- work: {request}"),
                 flow,
                 &format!("# work\n{plan}"),
             ];

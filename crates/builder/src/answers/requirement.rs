@@ -19,6 +19,10 @@ pub fn read(answer: &str, catalog: &dyn Catalog) -> Result<Requirement, String> 
     let mut wanted = Requirement::default();
     for line in unfenced(answer).lines().map(str::trim).filter(|line| !line.is_empty()) {
         let wrong = || format!("\"{line}\" is none of the lines that a requirement has");
+        if let Some(item) = line.strip_prefix("- ") {
+            add(&mut wanted.actions, action(item).ok_or_else(wrong)?);
+            continue;
+        }
         let (key, value) = line.split_once(':').ok_or_else(wrong)?;
         let value = value.trim();
         let fields: Vec<&str> = value.split('|').map(str::trim).collect();
@@ -27,7 +31,6 @@ pub fn read(answer: &str, catalog: &dyn Catalog) -> Result<Requirement, String> 
             "title" => value.clone_into(&mut wanted.title),
             "from" => add(&mut wanted.objects, thing(ThingRole::Source)),
             "to" => add(&mut wanted.objects, thing(ThingRole::Target)),
-            "do" => add(&mut wanted.actions, action(value).ok_or_else(wrong)?),
             "note" => add(&mut wanted.remarks, value.to_owned()),
             "traits" => {
                 let named = value.split(',').map(|name| serde_json::from_value(json!(name.trim())));
@@ -45,7 +48,7 @@ pub fn read(answer: &str, catalog: &dyn Catalog) -> Result<Requirement, String> 
         }
     }
     if !(1..=MAX_ACTIONS).contains(&wanted.actions.len()) {
-        return Err(format!("it needs 1 to {MAX_ACTIONS} `do:` lines, or `ask:` or `decline:`"));
+        return Err(format!("it needs 1 to {MAX_ACTIONS} actions, or `ask:` or `decline:`"));
     }
     for (number, action) in (1..).zip(&mut wanted.actions) {
         action.id = format!("a{number}");
@@ -67,17 +70,19 @@ fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
     }
 }
 
-/// From the end, since the user's words may hold a `|` too.
-fn action(value: &str) -> Option<Action> {
-    let (rest, last) = value.rsplit_once('|')?;
-    let (words, verb, name) = match rest.rsplit_once('|') {
-        Some((words, verb)) if last.contains(Language::is_han) => (words, verb, last.trim().into()),
-        _ => {
-            let mut letters = last.trim().chars();
-            (rest, last, letters.next()?.to_uppercase().chain(letters).collect())
+/// `VERB: WORDS`, or with a Chinese name, `VERB (NAME): WORDS`.
+fn action(item: &str) -> Option<Action> {
+    let (head, words) = item.split_once([':', '：'])?;
+    let head = head.trim();
+    let named = head.strip_suffix([')', '）']).and_then(|it| it.split_once(['(', '（']));
+    let (verb, name) = match named.filter(|(_, name)| name.contains(Language::is_han)) {
+        Some((verb, name)) => (verb.trim(), name.trim().to_owned()),
+        None => {
+            let mut letters = head.chars();
+            (head, letters.next()?.to_uppercase().chain(letters).collect())
         }
     };
-    let (words, verb) = (words.trim().to_owned(), verb.trim().to_owned());
+    let (verb, words) = (verb.to_owned(), words.trim().to_owned());
     (!verb.is_empty()).then_some(Action { id: String::new(), verb, name, words })
 }
 
@@ -118,13 +123,9 @@ pub fn write(wanted: &Requirement) -> String {
     lines.extend(wanted.paths(ThingRole::Source).map(|path| format!("from: {path}")));
     lines.extend(wanted.paths(ThingRole::Target).map(|path| format!("to: {path}")));
     for action in &wanted.actions {
-        let name = action.name.contains(Language::is_han).then(|| format!(" | {}", action.name));
-        lines.push(format!(
-            "do: {} | {}{}",
-            words_of(action),
-            action.verb,
-            name.unwrap_or_default()
-        ));
+        let name = action.name.contains(Language::is_han).then(|| format!(" ({})", action.name));
+        let name = name.unwrap_or_default().replace([':', '：'], " ");
+        lines.push(format!("- {}{name}: {}", action.verb, words_of(action)));
     }
     lines.extend(wanted.trigger.iter().map(|trigger| {
         let (key, fields) = match trigger {

@@ -25,16 +25,15 @@ pub fn requirement(
     let path = either(r#"said ("/" said)? | ".""#, paths.to_vec());
     let start = either("words", previous.iter().map(|_| AS_BEFORE.to_owned()).collect());
     let name = match language {
-        Language::Zh => r#"" | " [^\n|]{0,16} [\u4E00-\u9FFF] [^\n|]{0,16}"#,
-        Language::En if messages.iter().any(|it| it.contains(Language::is_han)) => {
-            r#"(" | " [\u4E00-\u9FFF] [^\n|]{0,16})?"#
-        }
+        Language::Zh => "name",
+        Language::En if messages.iter().any(|it| it.contains(Language::is_han)) => "name?",
         Language::En => "",
     };
     format!(
         r#"root ::= ("decline: " | "ask: ") {SENTENCE} | "title: " [^\n]{{2,80}} place* aside* action (action | aside)* traits?
 place ::= ("\nfrom: " | "\nto: ") {path}
-action ::= "\ndo: " words " | " {verb} {name}
+action ::= "\n- " {verb} {name} ": " words
+name ::= " (" [^\n:：()]{{0,16}} [\u4E00-\u9FFF] [^\n:：()]{{0,16}} ")"
 aside ::= "\n" ("note: " words | "schedule: " {start} " | " cron | "watch: " {start} " | " {path} (" | " [^\n|]{{1,40}})? | "mail: " {start} | "webhook: " {start})
 words ::= {words}
 cron ::= "{NO_CRON}" | field (" " field){{4}} (" | " [A-Z] [A-Za-z/_+0-9-]{{2,40}})?

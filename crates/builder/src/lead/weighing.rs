@@ -10,13 +10,15 @@ use crate::{Brief, BuildError, Doubt, Fork, Output, Session, Stage, StageRecord}
 
 /// A token below this probability is worth a second reading.
 const HESITANT: f32 = 0.7;
+/// Below this probability, a token may be where a faulty plan went wrong.
+const TORN: f32 = 0.5;
 /// Further readings of a plan that has faults, and of one that has none.
 const MENDING_FORKS: usize = 3;
 const CHECKING_FORKS: usize = 1;
 /// How many times less probable another reading can be and still be offered.
 const RIVAL: f32 = 3.0;
 /// A plan whose tokens together are less probable than this is a guess.
-const GUESS: f32 = 0.0001;
+const GUESS: f32 = 0.001;
 
 impl Candidate {
     pub(super) fn logprob(&self) -> f32 {
@@ -42,7 +44,7 @@ impl Lead<'_> {
         }
         let forks = match first.is_sound() {
             true => Fork::all(&first.tokens, HESITANT).into_iter().take(CHECKING_FORKS),
-            false => Fork::all(&first.tokens, 1.0).into_iter().take(MENDING_FORKS),
+            false => mending_forks(&first).into_iter().take(MENDING_FORKS),
         };
         let mut readings = vec![first.clone()];
         for fork in forks {
@@ -66,8 +68,13 @@ impl Lead<'_> {
 
     fn doubt(&self, best: &Candidate, others: &[Candidate]) -> Result<Option<Doubt>, BuildError> {
         let Output::Selection(selection) = &best.record.output else { return Ok(None) };
-        if best.record.failure().is_some() || best.record.changes_nothing() {
+        if best.record.changes_nothing() {
             return Ok(None);
+        }
+        let is_guess = |probability: f32| probability.min((-best.doubtfulness).exp()) < GUESS;
+        // The card shows the failure. With a plan that the model is sure of, the files may be at fault.
+        if best.record.failure().is_some() {
+            return Ok(is_guess(best.logprob().exp()).then(Doubt::guess));
         }
         if let Some(finding) = best.record.findings.iter().find(|finding| finding.is_serious()) {
             return Ok(Some(Doubt::about(finding)));
@@ -84,6 +91,14 @@ impl Lead<'_> {
                 return Ok(Some(Doubt::between(&differences, rival.clone())));
             }
         }
-        Ok((probability.min((-best.doubtfulness).exp()) < GUESS).then(Doubt::guess))
+        Ok(is_guess(probability).then(Doubt::guess))
     }
+}
+
+/// The earliest hesitations first, since a wrong turn makes the model unsure of all that follows.
+fn mending_forks(faulty: &Candidate) -> Vec<Fork> {
+    let mut forks = Fork::all(&faulty.tokens, 1.0);
+    let hesitations = Fork::all(&faulty.tokens, TORN).len();
+    forks[..hesitations].sort_by_key(|fork| fork.start.len());
+    forks
 }

@@ -1,21 +1,28 @@
 //! Worked examples as data, and finding those nearest to a request. See `recipes/README.md`.
 
+mod actions;
+mod example;
 mod files;
 mod index;
+mod needs;
+mod regression;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 use tenon_workflow::{Catalog, Workflow, enrich};
 
+pub(crate) use self::example::{Example, kinds};
 pub use self::files::InlineFiles;
+pub(crate) use self::index::Query;
 pub use self::index::RecipeIndex;
-pub(crate) use self::index::{Example, Query};
+pub(crate) use self::regression::TermSet;
 use crate::answers::plan::PlanText;
 use crate::answers::{flow, obstacle_in, requirement};
 use crate::{Requirement, Session, Skeleton};
 
 /// The texts of the files in `recipes`.
 const BUILT_IN: &[&str] = include!(concat!(env!("OUT_DIR"), "/recipes.rs"));
+const BASICS: &str = include_str!("../../../../recipes/basics.toml");
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub struct Recipe {
@@ -45,6 +52,11 @@ impl Recipe {
     pub fn built_in() -> Vec<Self> {
         let read = |text: &&str| Self::read_all(text).expect("a test reads every recipe");
         BUILT_IN.iter().flat_map(read).collect()
+    }
+
+    /// Those of the built-in ones that show the commonest steps.
+    fn basics() -> Vec<Self> {
+        Self::read_all(BASICS).expect("a test reads every recipe")
     }
 
     /// What a finished conversation teaches. After a correction, that is what was said last too.

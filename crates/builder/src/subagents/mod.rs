@@ -23,6 +23,9 @@ pub(crate) use self::turn::Turn;
 use crate::recipes::{Example, Query};
 use crate::{NodeSearch, Output, Recipe, RecipeIndex, Workspace};
 
+/// The context, in tokens, that holds the basic recipes and a long request too.
+const ROOM_FOR_BASICS: u32 = 6000;
+
 #[async_trait]
 pub trait SubAgent: Send + Sync {
     fn card(&self) -> Card;
@@ -64,7 +67,11 @@ pub enum Report {
 /// How much a model is given to read.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Allowance {
+    /// Whether the basic recipes come before the nearest. They cost no time once they are cached.
+    pub has_basics: bool,
     pub examples: usize,
+    /// Calls from other recipes, for each action.
+    pub calls: usize,
     /// Nodes that are looked up for each action.
     pub nodes: usize,
     /// Whether it gets inputs' help, the whole notation, and tools to look further.
@@ -83,7 +90,9 @@ impl Allowance {
         if model.profile().takes_grammar {
             let limits = Limits { steps: 2, repairs: 1, tokens: Some(600) };
             Self {
-                examples: 4,
+                has_basics: model.profile().context_tokens.is_none_or(|it| it >= ROOM_FOR_BASICS),
+                examples: 3,
+                calls: 3,
                 nodes: 2,
                 has_reference: false,
                 values: 2,
@@ -93,7 +102,9 @@ impl Allowance {
         } else {
             let limits = Limits::default();
             Self {
+                has_basics: false,
                 examples: 2,
+                calls: 1,
                 nodes: 4,
                 has_reference: true,
                 values: 8,
@@ -105,6 +116,10 @@ impl Allowance {
 }
 
 impl Bench<'_> {
+    fn basics(&self) -> &[Arc<Example>] {
+        if Allowance::of(self.model).has_basics { self.recipes.basics(self.catalog) } else { &[] }
+    }
+
     /// The user's own workflows hold their words and values, so they go where samples may.
     async fn examples(&self, query: &Query<'_>) -> Vec<Arc<Example>> {
         let own = if self.model.profile().may_see_samples { self.learned } else { &[] };

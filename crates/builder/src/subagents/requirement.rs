@@ -10,7 +10,7 @@ use crate::recipes::{Example, Query};
 use crate::{Output, Requirement, Stage, grammar};
 
 const PROMPT: &str = include_str!("../../prompts/requirement.md");
-const LEFT_OUT: &str = "Some words have no line. Give them a do: line in its place if they ask for \
+const LEFT_OUT: &str = "Some words have no line. Give them an action in its place if they ask for \
     something, or else a note: line.";
 const MAX_TITLE_CHARS: usize = 80;
 
@@ -43,12 +43,13 @@ impl SubAgent for RequirementAgent {
             .limits(Allowance::of(bench.model).limits);
         let revises = brief.change().map(|_| Stage::Requirement);
         let text = brief.change().unwrap_or(&wording);
+        for example in bench.basics() {
+            agent = agent.fixed_exchange(question_of(example), answer_of(example));
+        }
         for example in
             bench.examples(&Query { text, files: &files, revises, ..Query::default() }).await
         {
-            let current =
-                |it: &Example| it.stages.as_ref().map(|(wanted, _)| requirement::write(wanted));
-            agent = agent.exchange(Turn::of_example(&example, current).text(), answer_of(&example));
+            agent = agent.exchange(question_of(&example), answer_of(&example));
         }
         let current = previous.map(requirement::write);
         let mut input = Turn { files: Turn::structure(&files), current, ..Turn::of(brief) }.text();
@@ -72,6 +73,11 @@ fn watched(wanted: &Requirement) -> Option<String> {
         Some(Trigger::Folder(watched)) => Some(watched.folder.clone()),
         _ => None,
     }
+}
+
+fn question_of(example: &Example) -> String {
+    let current = |it: &Example| it.stages.as_ref().map(|(wanted, _)| requirement::write(wanted));
+    Turn::of_example(example, current).text()
 }
 
 /// A recipe's lines, with the traits that its flow shows.

@@ -27,8 +27,7 @@ impl SubAgent for SkeletonAgent {
             .limits(Allowance::of(bench.model).limits);
         let query =
             Query { text, files: &files, requirement: Some(requirement), ..Query::default() };
-        // An outline is a smaller choice than a plan, and needs one example less.
-        for example in bench.examples(&query).await.into_iter().skip(1) {
+        for example in bench.examples(&query).await {
             let Example { stages: Some((wanted, skeleton)), .. } = &*example else { continue };
             let turn = asking(Turn::of_example(&example, |_| None), wanted, &example.files());
             agent = agent.exchange(turn, flow::write(skeleton, wanted, flow::number));

@@ -10,7 +10,7 @@ use crate::script::{Answer, text};
 
 /// A requirement whose actions are `say 1`, `say 2` and so on, and all quote `words`.
 fn actions(count: usize, words: &str) -> Answer {
-    let lines: String = (1..=count).map(|number| format!("\ndo: {words} | say {number}")).collect();
+    let lines: String = (1..=count).map(|number| format!("\n- say {number}: {words}")).collect();
     text(format!("title: Words{lines}"))
 }
 

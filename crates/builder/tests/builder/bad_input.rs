@@ -39,7 +39,7 @@ async fn invented_words_and_paths_go_back_to_the_model() {
     desk.play(say(REQUEST), [requirement("模糊"), requirement("裁剪")]).await.unwrap();
     assert!(desk.last_input().contains("didn't say \"模糊\""));
 
-    let invented = text("title: t\nfrom: photo.png\ndo: 裁剪 | crop picture");
+    let invented = text("title: t\nfrom: photo.png\n- crop picture: 裁剪");
     desk.play(adjust(Stage::Requirement, "again"), [invented, requirement("裁剪")]).await.unwrap();
     assert!(desk.last_input().contains("no path \"photo.png\""));
 }

@@ -236,7 +236,7 @@ pub fn adjust(stage: Stage, text: &str) -> Move {
 
 pub fn requirement(words: &str) -> Answer {
     text(format!(
-        "title: {words}\ndo: 读取图片 | read picture | 读取\ndo: {words} | edit picture | {words}\ntraits: serial"
+        "title: {words}\n- read picture (读取): 读取图片\n- edit picture ({words}): {words}\ntraits: serial"
     ))
 }
 
@@ -251,7 +251,7 @@ pub fn selection(call: &str) -> Answer {
 
 pub const CHEAP: &str = "keep rows of shops.csv with price under 40, save as cheap.csv";
 pub const CHEAP_LINES: &str = "title: Cheap\nfrom: shops.csv\nto: cheap.csv\n\
-    do: keep rows … price under 40 | filter rows\ndo: save as cheap.csv | save table";
+    - filter rows: keep rows … price under 40\n- save table: save as cheap.csv";
 
 /// The requirement and the skeleton for [`CHEAP`].
 pub fn cheap() -> [Answer; 2] {

@@ -193,7 +193,7 @@ async fn a_target_that_only_another_branch_writes_is_not_missed() {
     desk.files = Names(vec!["shops.csv"]);
     desk.previews.0.lock().unwrap().push_back(Some(created("big/shops.csv")));
     let wanted =
-        "title: Sort\nfrom: shops.csv\nto: big\nto: small\ndo: big | to big\ndo: small | to small";
+        "title: Sort\nfrom: shops.csv\nto: big\nto: small\n- to big: big\n- to small: small";
     let plan = "if file.facts('shops.csv').size > 1:\n  # to big\n  file.move('shops.csv', 'big')\n\
                 else:\n  # to small\n  file.move('shops.csv', 'small')";
     let script = [wanted, "if large:\n  1\nelse:\n  2", plan].map(text);
@@ -205,7 +205,7 @@ async fn a_target_that_only_another_branch_writes_is_not_missed() {
 async fn a_requirement_that_comes_back_with_fewer_actions_is_not_taken() {
     let mut desk = Desk::new();
     let request = format!("{CHEAP}. Prices are whole euros");
-    let shorter = text(format!("title: Cheap\ndo: {request} | filter rows"));
+    let shorter = text(format!("title: Cheap\n- filter rows: {request}"));
     desk.play(say(&request), [text(CHEAP_LINES), shorter]).await.unwrap();
     assert_eq!(desk.session.requirement().unwrap().actions.len(), 2);
 }

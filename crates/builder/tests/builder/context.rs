@@ -89,7 +89,7 @@ async fn a_fact_at_a_gate_passes_none_even_with_accept_all() {
 #[tokio::test]
 async fn the_model_is_told_of_a_remembered_path_and_may_take_it() {
     let mut desk = knowing(&["logo.png"], &["my badge is in logo.png"]).await;
-    let wanted = text("title: Badge\nfrom: logo.png\ndo: resize my badge | resize picture");
+    let wanted = text("title: Badge\nfrom: logo.png\n- resize picture: resize my badge");
     desk.play(say("resize my badge"), [wanted]).await.unwrap();
     assert!(desk.last_input().contains("my badge is in logo.png"));
     let wanted = desk.session.requirement().unwrap();
@@ -147,7 +147,7 @@ async fn a_title_is_short_and_in_the_users_language() {
         ("Hi! Please tidy up. Thanks", Some("整理"), "tidy up"),
         (&rambling, None, "shuffle everything shuffle everything shuffle everything…"),
     ] {
-        let answer = proposed.map(|it| text(format!("title: {it}\ndo: {request} | tidy")));
+        let answer = proposed.map(|it| text(format!("title: {it}\n- tidy: {request}")));
         let mut desk = Desk::new();
         desk.play(say(request), answer.map_or_else(question, |it| [it])).await.unwrap();
         assert_eq!(desk.session.title(), title);

@@ -8,7 +8,7 @@ use crate::script::{Answer, text};
 
 const REQUEST: &str = "shrink every photo in trip to 60 wide, into blog";
 const WANTED: &str = "title: Photos\nfrom: trip\nto: blog\n\
-    do: shrink every photo … to 60 wide | resize picture\ndo: into blog | save picture";
+    - resize picture: shrink every photo … to 60 wide\n- save picture: into blog";
 const FLOW: &str = "for each photo:\n  1\n  2";
 
 fn plan(width: u32, folder: &str) -> Answer {

@@ -83,7 +83,7 @@ async fn the_grammars_let_a_model_write_the_recipes() {
         let (own, noted) = (recipe.clone(), refused.clone());
         let models = local(move |stage, request, grammar| {
             let wanted = own.requirement.as_deref().unwrap().trim();
-            let actions = (1..=wanted.matches("\ndo: ").count()).map(|it| it.to_string());
+            let actions = (1..=wanted.matches("\n- ").count()).map(|it| it.to_string());
             let answer = match stage {
                 Stage::Requirement => format!("{wanted}\ntraits: serial"),
                 Stage::Skeleton => {

@@ -11,7 +11,7 @@ async fn sent(request: &str, verb: &str, plan: &str, may_see_samples: bool) -> V
     desk.models = Models::all(desk.script.model("default", may_see_samples));
     desk.files = Names(vec!["shops.csv", "notes.txt", "passwords.txt", "diary.csv"]);
     let source = request.rsplit(' ').next().unwrap();
-    let wanted = text(format!("title: T\nfrom: {source}\ndo: {request} | {verb}"));
+    let wanted = text(format!("title: T\nfrom: {source}\n- {verb}: {request}"));
     desk.turn(say(request), true, [wanted, text("1"), text(format!("# {verb}\n{plan}"))])
         .await
         .unwrap();

@@ -22,7 +22,8 @@ fn swap(step: &str, node: &str) -> Move {
 async fn shrinking() -> Desk {
     let mut desk = Desk::new();
     desk.files = Names(vec!["trip", "garden"]);
-    let wanted = "title: Blog\nfrom: trip\ndo: shrink every photo | resize picture\ndo: into blog | save picture";
+    let wanted =
+        "title: Blog\nfrom: trip\n- resize picture: shrink every photo\n- save picture: into blog";
     let plan = "for f in file.list('trip'):\n  img = image.read(f)\n  # resize picture\n  \
                 img = image.resize(img, width=60)\n  # save picture\n  image.save(img, folder='blog')";
     desk.play(say(SHRINK), [text(wanted)]).await.unwrap();

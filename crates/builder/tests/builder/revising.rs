@@ -53,11 +53,11 @@ fn save(table: &str) -> String {
     )
 }
 
-/// Says `message`, which the analyst answers with its `do:` lines after `edit`.
+/// Says `message`, which the analyst answers with its actions after `edit`.
 async fn change_actions(desk: &mut Desk, message: &str, edit: impl FnOnce(&mut Vec<String>)) {
     let actions = desk.session.requirement().unwrap().actions.iter();
     let line = |it: &Action| {
-        format!("do: {} | {}", if it.words.is_empty() { &it.name } else { &it.words }, it.verb)
+        format!("- {}: {}", it.verb, if it.words.is_empty() { &it.name } else { &it.words })
     };
     let mut lines: Vec<String> = actions.map(line).collect();
     edit(&mut lines);
@@ -92,7 +92,7 @@ async fn a_change_by_chat_keeps_the_ids_settings_and_places_of_changes_by_hand()
     let mut desk = reopened(by_hand).await;
     let before = desk.workflow();
     change_actions(&mut desk, "sort by city", |it| {
-        it.insert(2, "do: sort by city | sort rows".into())
+        it.insert(2, "- sort rows: sort by city".into())
     })
     .await;
     let script = [text("1\n2\n3\n4"), text([READ, FILTER, SORT, &save("sorted")].concat())];
@@ -119,7 +119,7 @@ async fn a_step_that_is_off_stays_off_and_linked_through_changes_by_chat() {
     .await;
     let off = step(&desk.workflow(), "a1");
     change_actions(&mut desk, "sort by city", |it| {
-        it.insert(1, "do: sort by city | sort rows".into())
+        it.insert(1, "- sort rows: sort by city".into())
     })
     .await;
     let plan = [READ, SORT, &save("sorted")].concat();

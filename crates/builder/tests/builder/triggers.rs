@@ -7,7 +7,7 @@ use crate::bench::*;
 use crate::script::{Answer, text};
 
 fn copying(start: &str) -> Answer {
-    text(format!("title: Copy\n{start}\ndo: copy it | copy file"))
+    text(format!("title: Copy\n{start}\n- copy file: copy it"))
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use crate::script::{Answer, text};
 
 /// Each of `words` is an action, and its verb too.
 fn wanted(words: &[&str]) -> Answer {
-    let actions: String = words.iter().map(|words| format!("\ndo: {words} | {words}")).collect();
+    let actions: String = words.iter().map(|words| format!("\n- {words}: {words}")).collect();
     text(format!("title: Chore{actions}"))
 }
 

@@ -110,8 +110,8 @@ requirement = '''
 title: Sorted numbers
 from: a.csv
 to: b.csv
-do: sort a.csv by n | sort rows
-do: into b.csv | save table
+- sort rows: sort a.csv by n
+- save table: into b.csv
 '''
 plan = '''
 t = table.read("a.csv")

@@ -94,7 +94,8 @@ fn serve(job: &Serve, tasks: Receiver<(u64, Task)>) -> Fallible<()> {
         match task {
             Task::Generate(generation) => {
                 let on_text = |text| emit(&Event::Text { call, text });
-                let outcome = session.generate(&generation, &is_cancelled, on_text);
+                let on_preparing = || emit(&Event::Preparing { call });
+                let outcome = session.generate(&generation, &is_cancelled, &on_preparing, on_text);
                 emit(&Event::Ended { call, outcome });
             }
             Task::Embed { gguf, texts } => {

@@ -58,6 +58,7 @@ impl<'a> Session<'a> {
         &mut self,
         generation: &Generation,
         is_cancelled: &dyn Fn() -> bool,
+        on_preparing: &dyn Fn(),
         on_text: impl Fn(String),
     ) -> Result<Summary, Failure> {
         let started = Instant::now();
@@ -77,7 +78,10 @@ impl<'a> Session<'a> {
 
         let mut summary =
             Summary { input_tokens: prompt.tokens.len() as u32, ..Summary::default() };
-        self.memory.recall(&prompt, &mut summary, is_cancelled)?;
+        self.memory.recall(&prompt, &mut summary, &|| {
+            on_preparing();
+            is_cancelled()
+        })?;
         let mut unread = prompt.tokens[self.memory.tokens().len()..].to_vec();
         let mut first_choice = None;
         let mut written = 0;

@@ -11,8 +11,8 @@ const outline = (rows: DraftRow[]): string[] =>
 
 test.each([
   [
-    "title: Blog\nfrom: trip\ndo: 缩小 | resize picture | 缩放\ndo: into bl",
-    ["缩放 缩小", "slot into bl"],
+    "title: Blog\nfrom: trip\n- resize picture (缩放): 缩小\n- save pic",
+    ["缩放 缩小", "save pic"],
   ],
   ["for each photo:\n    1\n    2\n3", ["for_each photo (0) (1)", "2"]],
   [

@@ -22,7 +22,7 @@ export interface DraftRow {
   inside: DraftRow[];
 }
 
-/** It reads all three stages' answers: `do:` lines, an outline of numbers, and calls. */
+/** It reads all three stages' answers: a list of actions, an outline of numbers, and calls. */
 export function draftRows(answer: string): DraftRow[] {
   const rows: DraftRow[] = [];
   let open = [{ indent: -1, rows }];
@@ -43,10 +43,8 @@ function rowOf(line: string): DraftRow | undefined {
   const call = /^(?:\w+ = )?(\w+\.\w+)\((.*)/.exec(line);
   if (block) return { ...row, kind: block[1], words: /^for each (.*):$/.exec(line)?.[1] };
   if (/^\d+$/.test(line)) return { ...row, place: Number(line) - 1 };
-  if (line.startsWith("do: ")) {
-    const [words, ...names] = line.slice("do: ".length).split(" | ");
-    return { ...row, words, name: names.at(-1) };
-  }
+  const action = /^- ([^:(]+?)(?: \(([^:)]*)\)?)?(?::\s*(.*))?$/.exec(line);
+  if (action) return { ...row, name: action[2] ?? action[1], words: action[3] };
   if (!call) return undefined;
   const values = Array.from((call[2] ?? "").matchAll(/f"[^"]*"|"([^"]+)"|\b(\d[\d.]*)/g));
   return { ...row, node: call[1], values: values.flatMap((it) => it[1] ?? it[2] ?? []) };

@@ -6,7 +6,7 @@ mod signature;
 mod tools;
 
 use async_trait::async_trait;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use tenon_agent::{AgentError, Answer, ReAct};
 use tenon_llm::Model;
 use tenon_workflow::{Form, Role, Type};
@@ -17,7 +17,7 @@ use super::turn::objection;
 use super::{Allowance, Bench, Brief, Card, Report, SubAgent, Turn, upstream};
 use crate::answers::plan::{PlanText, full_comment};
 use crate::answers::{flow, obstacle_in};
-use crate::recipes::{Example, Query};
+use crate::recipes::{Example, Query, TermSet, kinds};
 use crate::{Action, Disclosure, Output, Requirement, Sighting, Skeleton, Stage, ThingRole};
 
 const PROMPT: &str = include_str!("../../../prompts/selection.md");
@@ -65,26 +65,22 @@ impl SubAgent for SelectionAgent {
         let search =
             SearchNodes { search: bench.search, recipes: bench.recipes, catalog: bench.catalog };
         let detail = GetNodeDetail { catalog: bench.catalog, has_help: allowance.has_reference };
-        let mut hits = Vec::new();
+        let (kinds, mut hits) = (kinds(&wording, &files), Vec::new());
         for action in &requirement.actions {
-            hits.push(search.for_action(action, allowance.nodes, bench.trace).await);
+            hits.push(search.for_action(action, &kinds, allowance.nodes, bench.trace).await);
         }
         let mut turn = Turn {
             current: current.as_deref().map(fenced),
             given: steps(requirement, skeleton),
             ..Turn::of(brief)
         };
+        let calls = other_calls(requirement, &hits, &kinds, &shown, bench);
         let mut signatures = vec!["Nodes:".to_owned()];
         for (form, is_likely) in shortlist(&hits, &files, brief, &search, allowance) {
-            let is_shown = shown.iter().any(|(_, plan)| plan.contains(&format!("{}(", form.id)));
+            let is_called = |text: &String| text.contains(&format!("{}(", form.id));
+            let is_shown = shown.iter().map(|it| &it.1).chain(&calls).any(is_called);
             signatures.push(detail.for_model(form, is_likely && !is_shown, bench.trace).await);
         }
-        let shows = |action: &&Action| {
-            shown.iter().any(|(_, plan)| plan.contains(&format!("# {}", action.verb)))
-        };
-        let unshown = requirement.actions.iter().filter(|action| !shows(action));
-        let calls: Vec<_> =
-            unshown.filter_map(|it| bench.recipes.call_for(it, &files, bench.catalog)).collect();
         signatures.extend(
             (!calls.is_empty()).then(|| format!("From other plans:\n{}", calls.join("\n"))),
         );
@@ -124,6 +120,10 @@ impl SubAgent for SelectionAgent {
             true => ReAct::new(model, format!("{PROMPT}{NOTATION}")).tool(&search).tool(&detail),
             false => ReAct::new(model, PROMPT),
         };
+        let basics = bench.basics().iter().filter_map(|it| exchange(it, full_comment, bench));
+        for (said, answered) in basics {
+            agent = agent.fixed_exchange(said, answered);
+        }
         for (said, answered) in history {
             agent = agent.exchange(said, answered);
         }
@@ -169,6 +169,30 @@ fn exchange(
     let (wanted, skeleton) = example.stages.as_ref()?;
     let turn = Turn { given: steps(wanted, skeleton), ..Turn::of_example(example, plan_of) };
     Some((turn.text(), plan_of(example)?))
+}
+
+/// For each action, the nearest calls of the recipes that aren't `shown` whole.
+fn other_calls(
+    wanted: &Requirement,
+    hits: &[Vec<&Form>],
+    kinds: &TermSet,
+    shown: &[(String, String)],
+    bench: &Bench,
+) -> Vec<String> {
+    let is_shown = |text: &str| shown.iter().any(|(_, plan)| plan.contains(text));
+    let mut calls = IndexSet::new();
+    for (action, hits) in wanted.actions.iter().zip(hits) {
+        let likeliest = hits.first();
+        let has_it = |plan: &&(String, String)| likeliest.is_some_and(|it| plan.1.contains(&it.id));
+        // One example is enough for a node that only reads or saves.
+        let is_plain = likeliest.is_some_and(|form| form.role.is_some());
+        let count = match shown.iter().filter(has_it).count() {
+            1.. if is_plain => 0,
+            times => Allowance::of(bench.model).calls.saturating_sub(times).max(1),
+        };
+        calls.extend(bench.recipes.calls_for(action, kinds, count, bench.catalog));
+    }
+    calls.into_iter().filter(|call| !call.lines().next().is_some_and(is_shown)).collect()
 }
 
 /// The nodes to show, and whether each is the likeliest for an action.

@@ -10,11 +10,15 @@ use tenon_notation::write_call;
 use tenon_workflow::{Catalog, Form};
 
 use super::signature::signature;
+use crate::recipes::TermSet;
 use crate::{Action, NodeSearch, RecipeIndex};
 
 const SEARCH_NODES: &str = "search_nodes";
 const GET_NODE_DETAIL: &str = "get_node_detail";
 const HITS: usize = 5;
+/// From these likelihoods, a node is usual for an action, and the only one.
+const USUAL: f32 = 0.25;
+const CERTAIN: f32 = 0.7;
 
 pub struct SearchNodes<'a> {
     pub search: &'a NodeSearch,
@@ -37,15 +41,21 @@ impl<'a> SearchNodes<'a> {
             .collect()
     }
 
-    /// The node that recipes use for the action's verb, then those that its verb and its words find.
-    pub async fn for_action(&self, action: &Action, count: usize, trace: &Trace) -> Vec<&'a Form> {
-        let usual = self.recipes.nodes_for(&action.verb, self.catalog);
+    /// The nodes that recipes use for such an action, then those that its verb and its words find.
+    pub async fn for_action(
+        &self,
+        action: &Action,
+        kinds: &TermSet,
+        count: usize,
+        trace: &Trace,
+    ) -> Vec<&'a Form> {
+        let likely = self.recipes.nodes_for(action, kinds, self.catalog);
         let by_verb = self.search.search(&action.verb, count);
         let by_words = self.search.search(&format!("{}\n{}", action.verb, action.words), count);
-        let usual: Vec<&str> = usual.iter().map(String::as_str).collect();
+        let usual: Vec<&str> = likely.iter().filter(|it| it.1 > USUAL).map(|it| it.0).collect();
         let searched = (0..count).flat_map(|rank| [by_verb.get(rank), by_words.get(rank)]);
         // Where recipes show what the verb means, one find less will do.
-        let count = count - usize::from(usual.len() == 1);
+        let count = count - usize::from(usual.len() == 1 && likely[0].1 > CERTAIN);
         let ids: IndexSet<&str> = usual.iter().chain(searched.flatten()).copied().collect();
         let found: Vec<_> = ids.iter().filter_map(|id| self.catalog.form(id)).take(count).collect();
         let call = |trace: Trace| async move {

@@ -1,0 +1,135 @@
+//! One turn of a recipe, as it is found and shown.
+
+use std::sync::{Arc, LazyLock};
+
+use indexmap::IndexSet;
+use regex::Regex;
+use tenon_workflow::{Catalog, Language};
+
+use super::Recipe;
+use super::files::InlineFiles;
+use super::regression::TermSet;
+use crate::literals::{ADDRESS, extension, regex, without_paths};
+use crate::{Action, Requirement, Sighting, Skeleton, Stage, ThingRole, Workspace};
+
+/// How the plans that have each kind of block begin it.
+pub const BLOCKS: [&str; 5] = ["for ", "if ", "while ", "try:", "with parallel"];
+
+pub struct Example {
+    pub recipe: Recipe,
+    /// `None` for a question or a refusal.
+    pub stages: Option<(Requirement, Skeleton)>,
+    /// For a revision: the turn before, and the first stage that changes.
+    pub revises: Option<(Arc<Example>, Stage)>,
+    /// What it is found by.
+    pub(super) text: String,
+    pub(super) language: Language,
+    pub(super) kinds: TermSet,
+    /// What it shows: its nodes and blocks, its kind of trigger, or that it declines or asks.
+    pub(super) labels: TermSet,
+}
+
+impl Example {
+    /// Its turns. A recipe that can't be read gives none.
+    pub fn of(recipe: &Recipe, catalog: &dyn Catalog) -> Vec<Arc<Self>> {
+        let mut examples: Vec<Arc<Self>> = Vec::new();
+        let as_written = std::iter::successors(Some(recipe), |it| it.revision.as_deref());
+        for (recipe, own) in recipe.turns().into_iter().zip(as_written) {
+            let Ok(stages) = recipe.stages(catalog) else { break };
+            let changed = match (&own.requirement, &own.flow) {
+                (Some(_), _) => Stage::Requirement,
+                (None, Some(_)) => Stage::Skeleton,
+                (None, None) => Stage::Selection,
+            };
+            let files = named_files(&recipe, stages.as_ref().map(|(wanted, _)| wanted));
+            examples.push(Arc::new(Self {
+                language: Language::of(&recipe.request),
+                revises: examples.last().cloned().map(|before| (before, changed)),
+                text: search_text(&recipe.request, &files),
+                kinds: kinds(&recipe.request, &files),
+                labels: labels(&recipe, catalog),
+                recipe,
+                stages,
+            }));
+        }
+        examples
+    }
+
+    /// Those of its files that it names.
+    pub fn files(&self) -> Vec<(String, Sighting)> {
+        named_files(&self.recipe, self.stages.as_ref().map(|(wanted, _)| wanted))
+    }
+
+    /// Each action, and the lines under its comment up to the next comment or block.
+    pub(super) fn sections(&self) -> Vec<(&Action, String)> {
+        let margin = |line: &str| line.len() - line.trim_start().len();
+        let mut lines = self.recipe.plan.iter().flat_map(|plan| plan.lines());
+        let actions = self.stages.iter().flat_map(|(wanted, _)| &wanted.actions);
+        let sections = actions.map_while(|action| {
+            let comment =
+                lines.find(|line| line.trim().strip_prefix("# ") == Some(&action.verb))?;
+            let is_own = |line: &&str| {
+                margin(line) == margin(comment)
+                    && !line.trim().starts_with('#')
+                    && !line.ends_with(':')
+            };
+            let own: Vec<&str> = lines.clone().take_while(is_own).map(str::trim).collect();
+            Some((action, own.join("\n")))
+        });
+        sections.collect()
+    }
+}
+
+fn named_files(recipe: &Recipe, wanted: Option<&Requirement>) -> Vec<(String, Sighting)> {
+    let paths = wanted
+        .into_iter()
+        .flat_map(|it| it.paths(ThingRole::Source).chain(it.paths(ThingRole::Target)));
+    let (files, paths) = (InlineFiles(&recipe.files), paths.collect::<IndexSet<&str>>());
+    paths.into_iter().map(|path| (path.to_owned(), files.look(path))).collect()
+}
+
+fn labels(recipe: &Recipe, catalog: &dyn Catalog) -> TermSet {
+    const COMMON_LINES: [&str; 5] = ["title", "from", "to", "-", "note"];
+    let plan = recipe.plan.as_deref().unwrap_or_default();
+    let has_block = |start: &&str| plan.lines().any(|line| line.trim().starts_with(start));
+    let lines = recipe.requirement.iter().flat_map(|lines| lines.lines());
+    let keys = lines.filter_map(|line| line.split([':', ' ']).next());
+    let others = keys.filter(|key| !COMMON_LINES.contains(key));
+    let others = others.chain(BLOCKS.into_iter().filter(has_block)).map(str::to_owned);
+    nodes_in(plan, catalog).into_iter().chain(others).collect()
+}
+
+pub fn nodes_in(code: &str, catalog: &dyn Catalog) -> TermSet {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| regex(r"[a-z]+\.[a-z_]+\("));
+    let called = CALL.find_iter(code).map(|call| call.as_str().trim_end_matches('('));
+    called.filter(|id| catalog.form(id).is_some()).map(str::to_owned).collect()
+}
+
+/// A file's name says what a chore is about, and not what is to be done.
+pub fn search_text(request: &str, files: &[(String, Sighting)]) -> String {
+    let paths: Vec<&str> = files.iter().filter(|it| it.1.exists).map(|it| it.0.as_str()).collect();
+    without_paths(request, &paths)
+}
+
+/// What a request is about: the extensions of its files, whether one is a folder or a web address,
+/// and the extensions of the files that it only speaks of, which are mostly its results.
+pub fn kinds(request: &str, files: &[(String, Sighting)]) -> TermSet {
+    static FILE_NAME: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(X?)\.([a-z][a-z0-9]{1,3})(?-u:\b)"));
+    let files: Vec<_> = files.iter().filter(|it| it.1.exists).cloned().collect();
+    let of_file = |(path, sighting): &(String, Sighting)| match sighting.is_folder {
+        true => [Some("folder".to_owned()), sighting.extensions.first().cloned()],
+        false => [None, extension(path).map(str::to_lowercase)],
+    };
+    let of_address = |address: regex::Match| {
+        let path = address.as_str().trim_end_matches(['.', ',']).splitn(4, '/').nth(3);
+        [Some("web".to_owned()), path.and_then(extension).map(|it| format!("web {it}"))]
+    };
+    let mut kinds: TermSet = files.iter().flat_map(of_file).flatten().collect();
+    kinds.extend(ADDRESS.find_iter(request).flat_map(of_address).flatten());
+    kinds.extend((files.len() > 1).then(|| "several".to_owned()));
+    let rest = search_text(request, &files);
+    let others = FILE_NAME.captures_iter(&rest).filter(|name| name[1].is_empty());
+    kinds.extend(others.map(|name| format!("to {}", &name[2])));
+    kinds
+}
