@@ -6,8 +6,9 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 
 import { connect, onEvent } from "./api";
-import { absorb, cache } from "./api/cache";
+import { cache, keepCacheCurrent } from "./api/cache";
 import { watchDrops } from "./api/drops";
+import { applyEvent } from "./api/live";
 import { Boundary } from "./components/Boundary";
 import { guardComposition } from "./components/composition";
 import { App } from "./features/shell/App";
@@ -16,7 +17,8 @@ const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no root");
 
 guardComposition();
-onEvent(absorb);
+keepCacheCurrent();
+onEvent(applyEvent);
 await Promise.all([connect(), watchDrops()]);
 
 createRoot(root).render(

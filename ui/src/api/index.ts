@@ -44,8 +44,20 @@ async function invokeShell<T>(command: string, args: InvokeArgs): Promise<T> {
   }
 }
 
-export const call = <N extends Name>(name: N, args: Args<N>) =>
-  invokeShell<Result<N>>("dispatch", { name, arguments: args });
+const callListeners = new Set<(name: Name) => void>();
+
+/** Hears of each command when it ends, also with an error, as it may have done part of its work. */
+export function onCallEnded(listener: (name: Name) => void) {
+  callListeners.add(listener);
+}
+
+export async function call<N extends Name>(name: N, args: Args<N>) {
+  try {
+    return await invokeShell<Result<N>>("dispatch", { name, arguments: args });
+  } finally {
+    for (const listener of callListeners) listener(name);
+  }
+}
 
 /** Shows where a file or folder is, in the system's file manager. */
 export const reveal = (path: string) => invokeShell<null>("reveal", { path });

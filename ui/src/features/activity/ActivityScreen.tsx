@@ -3,13 +3,13 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type TraceSummary, useCommand } from "@/api";
-import { useLiveTraces } from "@/api/cache";
+import { useLiveTraces } from "@/api/live";
+import { useUnansweredMessages } from "@/api/sent";
 import type { LiveTrace } from "@/api/traces";
 import { Button } from "@/components/Button";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
-import { useUnansweredMessages } from "@/features/teams/sent";
 import { useFormat, useLabel } from "@/i18n";
 
 import { StoredTimeline } from "./StoredTimeline";

@@ -4,18 +4,18 @@ import { lazy, Suspense, useEffect } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ConversationId, Session, Status } from "@/api";
-import { useTokens } from "@/api/cache";
 import { useDrop } from "@/api/drops";
+import { useTokens } from "@/api/live";
 import { Button } from "@/components/Button";
 import { Composer } from "@/components/Composer";
 import { Empty } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
+import { SpotlightContext, useSpotlight } from "@/features/canvas/spotlight";
 
 import styles from "./Build.module.css";
 import { Gallery } from "./Gallery";
 import { Invitation } from "./Invitation";
 import { mention } from "./mention";
-import { SpotlightContext, useSpotlight } from "./spotlight";
 import { PARTS, stateOf } from "./stages";
 import { Transcript } from "./Transcript";
 import { UndoButtons } from "./UndoButtons";

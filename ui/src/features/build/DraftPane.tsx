@@ -1,10 +1,9 @@
 import { useTranslation } from "react-i18next";
 
 import type { ConversationView } from "@/api";
+import styles from "@/components/Pane.module.css";
 import { Canvas } from "@/features/canvas/Canvas";
-import styles from "@/features/workflows/Workflows.module.css";
-
-import { useCanvasSpot } from "./spotlight";
+import { useCanvasSpot } from "@/features/canvas/spotlight";
 
 /** The workflow as far as it is known, while there is nothing yet to run or export. */
 export function DraftPane({ view: { title, diagram } }: { view: ConversationView }) {

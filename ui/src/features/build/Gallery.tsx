@@ -4,8 +4,8 @@ import { useAction, useCommand } from "@/api";
 import { Loading } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
-import { useNavigation } from "@/features/shell/navigation";
 import { useLabel, useLanguage } from "@/i18n";
+import { useNavigation } from "@/navigation";
 
 import styles from "./Gallery.module.css";
 

@@ -1,8 +1,9 @@
 import { use } from "react";
 
+import { SpotlightContext, useSpot } from "@/features/canvas/spotlight";
+
 import styles from "./Build.module.css";
 import { lightUp, type Quote } from "./quotes";
-import { SpotlightContext, useSpot } from "./spotlight";
 
 /** A longer request would leave the cards too little room. */
 const LONGEST_IN_SIGHT = 160;

@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { ConversationView, ModelStatus, TranscriptEntry } from "@/api";
 import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
+import { SpotlightContext } from "@/features/canvas/spotlight";
 import { SettingsRemedy } from "@/features/settings/SettingsRemedy";
 
 import styles from "./Build.module.css";
@@ -14,7 +15,6 @@ import { StageCard } from "./cards/StageCard";
 import { NoticeLine } from "./NoticeLine";
 import { quotesOf } from "./quotes";
 import { Said } from "./Said";
-import { SpotlightContext } from "./spotlight";
 import { isCorrecting } from "./stages";
 import type { Conversation } from "./useConversation";
 import { Working } from "./Working";

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ConversationId } from "@/api";
-import { useSpans } from "@/api/cache";
+import { useSpans } from "@/api/live";
 import { Button } from "@/components/Button";
 import { Spinner } from "@/components/Spinner";
 import { Waited } from "@/components/Waited";

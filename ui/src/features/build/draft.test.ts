@@ -10,10 +10,7 @@ const outline = (rows: DraftRow[]): string[] =>
   );
 
 test.each([
-  [
-    "title: Blog\nfrom: trip\n- resize picture (缩放): 缩小\n- save pic",
-    ["缩放 缩小", "save pic"],
-  ],
+  ["title: Blog\nfrom: trip\n- resize picture (缩放): 缩小\n- save pic", ["缩放 缩小", "save pic"]],
   ["for each photo:\n    1\n    2\n3", ["for_each photo (0) (1)", "2"]],
   [
     '```python\nif img.width > 9:\n    # crop\n    img = image.crop(img, 60, x=f"{a}", anchor="top")\n',

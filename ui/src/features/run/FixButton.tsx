@@ -8,7 +8,7 @@ import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Trouble } from "@/components/Trouble";
 import { useModelName } from "@/features/settings/useModelName";
-import { useNavigation } from "@/features/shell/navigation";
+import { useNavigation } from "@/navigation";
 
 /** Has the builder repair a failed run's workflow. No model hears of it before the user's yes. */
 export function FixButton({ run }: { run: RunId }) {

@@ -5,12 +5,12 @@ import type { Diagram, Runnable } from "@/api";
 import { Button } from "@/components/Button";
 import { Spinner } from "@/components/Spinner";
 import { GrantDialog } from "@/features/grant/GrantDialog";
-import { PreviewResult } from "@/features/preview/PreviewResult";
 
 import { Inputs, useInputs } from "./Inputs";
 import { Outcome } from "./Outcome";
 import { StepHeading, StepOutput } from "./output/StepOutput";
 import { Panel } from "./Panel";
+import { PreviewResult } from "./preview/PreviewResult";
 import { RunProgress } from "./RunProgress";
 import { RunResult } from "./RunResult";
 import { stepOf } from "./steps";

@@ -22,10 +22,9 @@ interface Retry {
   run: RunId;
 }
 
-/** A stored run. It is read again with the list of runs, as after an undo. */
 export function usePastRun(run: RunId | undefined) {
   return useQuery({
-    queryKey: ["runs", "one", run],
+    queryKey: ["past_run", { run }],
     queryFn: run === undefined ? skipToken : () => call("past_run", { run }),
     gcTime: 0,
   });

@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import { type RunId, useAction, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { Loading } from "@/components/Page";
+import styles from "@/components/Pane.module.css";
 import { Spinner } from "@/components/Spinner";
 import { Trouble } from "@/components/Trouble";
 import { Canvas } from "@/features/canvas/Canvas";
@@ -15,7 +16,6 @@ import { RunResult } from "@/features/run/RunResult";
 import { Stage } from "@/features/run/Stage";
 import { finalStates, stepOf } from "@/features/run/steps";
 import { usePastRun } from "@/features/run/useRun";
-import styles from "@/features/workflows/Workflows.module.css";
 import { useFormat } from "@/i18n";
 
 import { Erase } from "./Erase";

@@ -6,11 +6,11 @@ import { useTranslation } from "react-i18next";
 import type { RunId, RunSummary } from "@/api";
 import { Select } from "@/components/controls";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
+import { SearchBox } from "@/components/SearchBox";
 import { Trouble } from "@/components/Trouble";
 import { Outcome, outcomeOf, OUTCOMES } from "@/features/run/Outcome";
-import { useNavigation } from "@/features/shell/navigation";
-import { SearchBox } from "@/features/workflows/SearchBox";
 import { useFormat } from "@/i18n";
+import { useNavigation } from "@/navigation";
 
 import { Erase } from "./Erase";
 import { RunPane } from "./RunPane";

@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
 
 import { type RunSummary, useAction } from "@/api";
-import { useStartedHere } from "@/api/cache";
+import { useStartedHere } from "@/api/live";
 import { Button } from "@/components/Button";
 
 /** Nothing unless the run is under way in this process. */

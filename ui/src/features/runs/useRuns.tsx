@@ -1,15 +1,14 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 
-import { call, type DefinitionId, type RunSummary } from "@/api";
+import { call, type DefinitionId, keyOf, type RunSummary } from "@/api";
 
 /** As many as `find_runs` gives. */
 const LISTED = 500;
 
-/** They are read again with the list of all runs. */
 export function useRuns(words: string, of: DefinitionId | null) {
   return useQuery({
-    queryKey: ["runs", "found", words, of],
+    queryKey: keyOf("find_runs", { words, of }),
     queryFn: () => call("find_runs", { words, of }),
     placeholderData: keepPreviousData,
     gcTime: 0,

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { call, type ModelInfo, useAction, useCommand } from "@/api";
-import { usePullProgress } from "@/api/cache";
+import { forgetPull, usePullProgress } from "@/api/live";
 import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Rows } from "@/components/Page";
@@ -74,6 +74,7 @@ function ModelRow({ model, inUse, onUse }: RowProps) {
   const install = useMutation({
     mutationKey,
     mutationFn: async () => {
+      forgetPull(name);
       if (!installed) await call("pull_model", { name });
       await onUse();
     },

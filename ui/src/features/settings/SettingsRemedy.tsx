@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
-import { useNavigation } from "@/features/shell/navigation";
+import { useNavigation } from "@/navigation";
 
 /** The way to Settings, for an error that can be put right there. */
 export function SettingsRemedy({ code }: { code: string }) {

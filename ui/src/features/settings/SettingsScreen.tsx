@@ -3,9 +3,9 @@ import { useTranslation } from "react-i18next";
 import type { Status } from "@/api";
 import { Page } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
-import { Autostart } from "@/features/trigger/Autostart";
 
 import { AgentModels } from "./AgentModels";
+import { Autostart } from "./Autostart";
 import { Grants } from "./Grants";
 import { LanguageSelect } from "./LanguageSelect";
 import { Mailboxes } from "./Mailboxes";

@@ -5,9 +5,8 @@ import { Boundary } from "@/components/Boundary";
 import { BuildScreen } from "@/features/build/BuildScreen";
 import { readUnsaved } from "@/features/editor/unsaved";
 import { TriggerNotice } from "@/features/trigger/TriggerNotice";
-import type { WorkflowVisit } from "@/features/workflows/visit";
+import { type Navigation, NavigationContext, type Screen, type WorkflowVisit } from "@/navigation";
 
-import { type Navigation, NavigationContext, type Screen } from "./navigation";
 import styles from "./Shell.module.css";
 import { useShortcuts } from "./shortcuts";
 import { ShortcutsDialog } from "./ShortcutsDialog";

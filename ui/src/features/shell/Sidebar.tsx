@@ -9,15 +9,15 @@ import {
   type ModelStatus,
   useCommand,
 } from "@/api";
+import { useUnansweredMessages } from "@/api/sent";
 import { Button } from "@/components/Button";
 import { announce, spell } from "@/components/Keys";
 import { Logo } from "@/components/Logo";
 import { DeleteConversation } from "@/features/build/DeleteConversation";
 import { useModelName } from "@/features/settings/useModelName";
 import { ChatMark } from "@/features/teams/ChatMark";
-import { useUnansweredMessages } from "@/features/teams/sent";
+import { type Screen, useNavigation } from "@/navigation";
 
-import { type Screen, useNavigation } from "./navigation";
 import { SCREEN_ICONS } from "./screens";
 import styles from "./Shell.module.css";
 import { SHORTCUTS } from "./shortcuts";

@@ -1,6 +1,6 @@
 import { Activity, Hammer, History, Settings, Users, Workflow } from "lucide-react";
 
-import type { Screen } from "./navigation";
+import type { Screen } from "@/navigation";
 
 export const SCREEN_ICONS = {
   build: Hammer,

@@ -18,8 +18,8 @@ import { call, useCommand } from "@/api";
 import { changeSettings } from "@/features/settings/useSettings";
 import { useLabel, useLanguage } from "@/i18n";
 import type { en } from "@/i18n/en";
+import { useNavigation } from "@/navigation";
 
-import { useNavigation } from "./navigation";
 import { SCREEN_ICONS, SCREENS } from "./screens";
 import { SHORTCUTS } from "./shortcuts";
 

@@ -8,8 +8,8 @@ import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Select } from "@/components/controls";
 import { Trouble } from "@/components/Trouble";
-import { useNavigation } from "@/features/shell/navigation";
 import { useLabel } from "@/i18n";
+import { useNavigation } from "@/navigation";
 
 import { CustomerInput } from "./CustomerInput";
 import type { Setup } from "./useChat";

@@ -2,9 +2,9 @@ import { CircleAlert, ShieldQuestionMark } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { type ChatId, useCommand } from "@/api";
+import { useUnansweredMessages } from "@/api/sent";
 
 import styles from "./ChatMark.module.css";
-import { useUnansweredMessages } from "./sent";
 
 /** Shows that a chat needs the user: without `chat`, that any does. */
 export function ChatMark({ chat }: { chat?: ChatId }) {

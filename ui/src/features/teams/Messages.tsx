@@ -3,7 +3,7 @@ import { Fragment, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type AppError, type Approval, type TeamView, useAction } from "@/api";
-import { useChatTurn } from "@/api/cache";
+import { useChatTurn } from "@/api/live";
 import { Button } from "@/components/Button";
 import { Markdown } from "@/components/Markdown";
 import { Spinner } from "@/components/Spinner";

@@ -3,7 +3,7 @@ import { Fragment } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { ChatId, GraphState, TeamView } from "@/api";
-import { useChatTurn } from "@/api/cache";
+import { useChatTurn } from "@/api/live";
 import { StoredTimeline } from "@/features/activity/StoredTimeline";
 import { Timeline } from "@/features/activity/Timeline";
 import { useCallName } from "@/features/activity/useCallName";

@@ -1,9 +1,8 @@
 import { skipToken, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { type Args, call, type ChatId, type ChatView, keyOf, useAction } from "@/api";
-import { forgetTurn } from "@/api/cache";
-
-import { useUnansweredMessages } from "./sent";
+import { forgetTurn } from "@/api/live";
+import { useUnansweredMessages } from "@/api/sent";
 
 export type ChatSession = ReturnType<typeof useChat>;
 

@@ -9,8 +9,7 @@ import { GrantDialog } from "@/features/grant/GrantDialog";
 import { useConsent } from "@/features/grant/useConsent";
 import { Inputs, useInputs } from "@/features/run/Inputs";
 import { Panel } from "@/features/run/Panel";
-
-import { Autostart } from "./Autostart";
+import { Autostart } from "@/features/settings/Autostart";
 
 /** The input that a watched folder fills in itself. */
 const NEW_FILE = "new_file";
@@ -89,7 +88,9 @@ export function ArmPanel({ definition: { id, version, inputs }, trigger, folder,
 
 function isSetByTrigger(field: Field, { trigger }: TriggerView) {
   if (trigger.kind !== "folder") return false;
-  return field.name === NEW_FILE || (field.shape.kind === "folder" && field.default === trigger.folder);
+  return (
+    field.name === NEW_FILE || (field.shape.kind === "folder" && field.default === trigger.folder)
+  );
 }
 
 function Copyable({ name, text }: { name: string; text: string }) {

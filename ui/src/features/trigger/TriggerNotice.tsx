@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import { type AppEvent, onEvent } from "@/api";
 import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
-import { useNavigation } from "@/features/shell/navigation";
+import { useNavigation } from "@/navigation";
 
 import styles from "./Trigger.module.css";
 

@@ -1,8 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { Trash2, Undo2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import { call, type DefinitionId, useAction } from "@/api";
+import { type DefinitionId, useAction, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { matches } from "@/components/matches";
 import { Rows } from "@/components/Page";
@@ -11,18 +10,11 @@ import { useFormat } from "@/i18n";
 
 import styles from "./Workflows.module.css";
 
-/** It is read again with the list of workflows. */
-const useDeleted = () =>
-  useQuery({
-    queryKey: ["definitions", "deleted"],
-    queryFn: () => call("deleted_definitions", {}),
-  });
-
 /** The way back from the deletion just now. It takes the focus, whose place is gone. */
 export function JustDeleted({ id }: { id: DefinitionId }) {
   const { t } = useTranslation();
   const bringBack = useAction("bring_back_definition");
-  const deleted = useDeleted().data?.find((each) => each.id === id);
+  const deleted = useCommand("deleted_definitions", {}).data?.find((each) => each.id === id);
   if (!deleted) return null;
   return (
     <>
@@ -43,7 +35,7 @@ export function Deleted({ words }: { words: string }) {
   const { t } = useTranslation();
   const format = useFormat();
   const bringBack = useAction("bring_back_definition");
-  const { data = [], error } = useDeleted();
+  const { data = [], error } = useCommand("deleted_definitions", {});
   const found = data.filter(({ name }) => matches(words, name));
   if (found.length === 0) return <Trouble error={error} />;
   return (

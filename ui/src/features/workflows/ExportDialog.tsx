@@ -104,7 +104,12 @@ export function ExportDialog({ id, version, name, folder, onClose }: Props) {
       </fieldset>
       <div className={styles.notes} role="group" aria-label={t("exporting.notes")} tabIndex={0}>
         {tried.isPending && <Loading />}
-        {tried.isSuccess && (format === "bundle" ? <BundleFiles {...bundle} /> : <Notes notes={tried.data.notes} nameOf={nameOf} />)}
+        {tried.isSuccess &&
+          (format === "bundle" ? (
+            <BundleFiles {...bundle} />
+          ) : (
+            <Notes notes={tried.data.notes} nameOf={nameOf} />
+          ))}
         {tried.isSuccess && (format === "png" || format === "svg") && (
           <img src={`data:image/svg+xml,${encodeURIComponent(tried.data.text)}`} alt={name} />
         )}

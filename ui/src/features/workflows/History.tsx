@@ -1,19 +1,18 @@
-import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { call, type DefinitionId, type RunId, useAction, useCommand } from "@/api";
+import { type DefinitionId, type RunId, useAction, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Loading } from "@/components/Page";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
-import { Differences } from "@/features/build/cards/Checks";
 import { Outcome } from "@/features/run/Outcome";
 import { OnlyLatest, useRuns } from "@/features/runs/useRuns";
 import { useFormat } from "@/i18n";
 
+import { Differences } from "./Differences";
 import styles from "./History.module.css";
 
 interface Props {
@@ -51,10 +50,7 @@ function Versions({ id, version: shown, onVersion }: Props) {
   const format = useFormat();
   const [asking, setAsking] = useState<number | null>(null);
   const restore = useAction("restore_version");
-  const { data, error } = useQuery({
-    queryKey: ["definitions", "versions", id],
-    queryFn: () => call("versions", { id }),
-  });
+  const { data, error } = useCommand("versions", { id });
   const latest = data?.[0]?.version ?? 1;
   return (
     <section aria-label={t("history.versions")}>

@@ -4,14 +4,14 @@ import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 
-import { call, type DefinitionId, type RunId } from "@/api";
+import { call, type DefinitionId, keyOf, type RunId } from "@/api";
 import { Button } from "@/components/Button";
 import { Loading, Page } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
 import { RunPane } from "@/features/runs/RunPane";
+import type { WorkflowVisit } from "@/navigation";
 
 import { History } from "./History";
-import type { WorkflowVisit } from "./visit";
 import { WorkflowMenu } from "./WorkflowMenu";
 import { WorkflowPane } from "./WorkflowPane";
 
@@ -29,9 +29,8 @@ export function OpenWorkflow({ id, toRun, dropped, folder, onVisit }: Props) {
   const [hasHistory, setHasHistory] = useState(false);
   const [version, setVersion] = useState<number | null>(null);
   const [run, setRun] = useState<RunId | null>(null);
-  // It is read again with the list of workflows, as after a renaming.
   const { data, error } = useQuery({
-    queryKey: ["definitions", "one", id, version],
+    queryKey: keyOf("definition", { id, version }),
     queryFn: () => call("definition", { id, version }),
     placeholderData: keepPreviousData,
     gcTime: 0,

@@ -9,14 +9,14 @@ import { useDropZone } from "@/api/drops";
 import { Button } from "@/components/Button";
 import { matches } from "@/components/matches";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
+import { SearchBox } from "@/components/SearchBox";
 import { Trouble } from "@/components/Trouble";
 import { TriggerState, useNextTime } from "@/features/trigger/TriggerBar";
 import { useFormat, useLabel } from "@/i18n";
+import type { WorkflowVisit } from "@/navigation";
 
 import { Deleted, JustDeleted } from "./Deleted";
-import { SearchBox } from "./SearchBox";
 import { Templates } from "./Templates";
-import type { WorkflowVisit } from "./visit";
 import { WorkflowMenu } from "./WorkflowMenu";
 import styles from "./Workflows.module.css";
 
@@ -75,7 +75,11 @@ export function WorkflowList({ deleted, folderOf, onVisit }: Props) {
       {found.length > 0 && (
         <Rows>
           {found.map(({ id, name, version, updated_at }) => (
-            <Row key={id} name={name} onDrop={(dropped) => onVisit({ view: "open", id, toRun: true, dropped })}>
+            <Row
+              key={id}
+              name={name}
+              onDrop={(dropped) => onVisit({ view: "open", id, toRun: true, dropped })}
+            >
               <div className="grow">
                 <h2 className="truncate" title={name}>
                   {name}

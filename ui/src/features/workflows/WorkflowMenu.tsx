@@ -10,10 +10,10 @@ import { Input, Labelled } from "@/components/controls";
 import { Dialog, DialogActions } from "@/components/Dialog";
 import { Trouble } from "@/components/Trouble";
 import { useFormat } from "@/i18n";
+import type { WorkflowVisit } from "@/navigation";
 
 import { ExportDialog } from "./ExportDialog";
 import { Menu } from "./Menu";
-import type { WorkflowVisit } from "./visit";
 
 const MAX_NAME_CHARACTERS = 200;
 

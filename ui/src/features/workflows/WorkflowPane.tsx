@@ -5,15 +5,16 @@ import { useTranslation } from "react-i18next";
 import { call, type Diagram, type Runnable, useCommand } from "@/api";
 import { useDropZone } from "@/api/drops";
 import { Button } from "@/components/Button";
+import pane from "@/components/Pane.module.css";
 import { Trouble } from "@/components/Trouble";
-import { useCanvasSpot } from "@/features/build/spotlight";
 import { Canvas } from "@/features/canvas/Canvas";
+import { useCanvasSpot } from "@/features/canvas/spotlight";
 import { RunPanel } from "@/features/run/RunPanel";
 import { Stage } from "@/features/run/Stage";
 import { useRun } from "@/features/run/useRun";
-import { useNavigation } from "@/features/shell/navigation";
 import { ArmPanel } from "@/features/trigger/ArmPanel";
 import { TriggerBar } from "@/features/trigger/TriggerBar";
+import { useNavigation } from "@/navigation";
 
 import { ExportDialog } from "./ExportDialog";
 import styles from "./Workflows.module.css";
@@ -44,7 +45,9 @@ export function WorkflowPane(props: Props) {
   const [first, setFirst] = useState<number | null>(version);
   if (first !== null && first !== version) setFirst(null);
   // A run, its form and the files that were dropped belong to one version.
-  return <Version key={version} {...props} dropped={first === version ? props.dropped : undefined} />;
+  return (
+    <Version key={version} {...props} dropped={first === version ? props.dropped : undefined} />
+  );
 }
 
 function Version(props: Props) {
@@ -77,14 +80,14 @@ function Version(props: Props) {
   }
 
   return (
-    <section className={styles.pane} aria-label={t("workflows.one")} hidden={props.hidden} {...zone}>
+    <section className={pane.pane} aria-label={t("workflows.one")} hidden={props.hidden} {...zone}>
       {hovering && <p className={styles.drop}>{t("reuse.drop", { name })}</p>}
       <header className="row">
         {children}
         <h1 className="truncate" title={name}>
           {name}
         </h1>
-        <span className={styles.version}>{t("version", { version: definition.version })}</span>
+        <span className={pane.version}>{t("version", { version: definition.version })}</span>
         {!isNarrow && (
           <Button
             disabled={run.running}
@@ -118,7 +121,7 @@ function Version(props: Props) {
           onArm={run.running ? undefined : () => showPanel("arm")}
         />
       )}
-      <div className={styles.banner}>
+      <div className={pane.banner}>
         <Trouble error={revise.error} />
       </div>
       <Stage>

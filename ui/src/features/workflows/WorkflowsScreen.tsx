@@ -4,9 +4,9 @@ import { type ConversationSummary, type DefinitionId, useCommand } from "@/api";
 import { cache } from "@/api/cache";
 import { Loading } from "@/components/Page";
 import { WATCHING } from "@/features/run/useRun";
+import type { WorkflowVisit } from "@/navigation";
 
 import { OpenWorkflow } from "./OpenWorkflow";
-import type { WorkflowVisit } from "./visit";
 import { WorkflowList } from "./WorkflowList";
 
 const Editor = lazy(async () => ({ default: (await import("@/features/editor/Editor")).Editor }));
@@ -52,5 +52,14 @@ function Library(props: Props & { visit: Exclude<WorkflowVisit, { view: "edit" }
     return <WorkflowList deleted={visit.deleted} folderOf={folderOf} onVisit={onVisit} />;
   }
   const { id, toRun = false, dropped } = visit;
-  return <OpenWorkflow key={id} id={id} toRun={toRun} dropped={dropped} folder={folderOf(id)} onVisit={onVisit} />;
+  return (
+    <OpenWorkflow
+      key={id}
+      id={id}
+      toRun={toRun}
+      dropped={dropped}
+      folder={folderOf(id)}
+      onVisit={onVisit}
+    />
+  );
 }

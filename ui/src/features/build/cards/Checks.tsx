@@ -1,7 +1,7 @@
 import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import type { Diagram, Difference, Label, StageFinding, StageRecord, Trial } from "@/api";
+import type { Diagram, StageFinding, StageRecord, Trial } from "@/api";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
 import { DeclarationCard } from "@/features/coding/DeclarationCard";
@@ -11,12 +11,6 @@ import { useLabel } from "@/i18n";
 import styles from "./checks.module.css";
 import { TrialResults } from "./TrialResults";
 
-const DIFFERENCE_TONES = {
-  added: "accent",
-  changed: "waiting",
-  moved: "flow",
-  removed: "danger",
-} as const;
 const SHOWN_CHANGES = 4;
 
 /** What code and the Reviewer have to say about a stage's result. */
@@ -141,36 +135,6 @@ function TrialResult({ trial, titleOf }: TrialProps) {
           )}
         </ul>
       )}
-    </section>
-  );
-}
-
-/** How a revision differs from the version before. Code compares the two, so it can't overstate. */
-export function Differences({ differences }: { differences: Difference[] }) {
-  const { t } = useTranslation();
-  const label = useLabel();
-  const value = (words: Label | null) => (words ? label(words) : t("difference.unset"));
-  return (
-    <section className={styles.differences} aria-label={t("difference.title")}>
-      <h3 className="muted small">
-        {t(differences.length > 0 ? "difference.title" : "difference.none")}
-      </h3>
-      <ul className="stack tight">
-        {differences.map(({ kind, title, settings }, place) => (
-          <li key={place}>
-            <Tag tone={DIFFERENCE_TONES[kind]}>{t(`difference.kind.${kind}`)}</Tag>{" "}
-            <strong>{label(title)}</strong>
-            {settings.map(({ name, before, after }, setting) => (
-              <p key={setting} className="small">
-                {t("named", { name: label(name), value: "" })}
-                {kind !== "added" && <del>{value(before)}</del>}
-                {kind !== "added" && kind !== "removed" && " → "}
-                {kind !== "removed" && <ins>{value(after)}</ins>}
-              </p>
-            ))}
-          </li>
-        ))}
-      </ul>
     </section>
   );
 }

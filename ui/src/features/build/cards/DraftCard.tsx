@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type Action, type ConversationView, type Stage, useCommand } from "@/api";
-import { useSpans } from "@/api/cache";
+import { useSpans } from "@/api/live";
 import { Tag } from "@/components/Tag";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
 import { useLabel } from "@/i18n";

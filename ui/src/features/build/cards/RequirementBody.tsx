@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 
 import type { Requirement } from "@/api";
 import { Tag } from "@/components/Tag";
+import { useSpot } from "@/features/canvas/spotlight";
 
-import { useSpot } from "../spotlight";
 import styles from "./cards.module.css";
 
 export function RequirementBody({

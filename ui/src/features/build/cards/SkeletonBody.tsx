@@ -3,9 +3,9 @@ import { useTranslation } from "react-i18next";
 
 import type { Action, Block, FigureKind } from "@/api";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
+import { useSpot } from "@/features/canvas/spotlight";
 
 import { branchId } from "../quotes";
-import { useSpot } from "../spotlight";
 import { allBlocks } from "../stages";
 import styles from "./cards.module.css";
 

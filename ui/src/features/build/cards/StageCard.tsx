@@ -4,11 +4,12 @@ import { useTranslation } from "react-i18next";
 
 import type { ConversationView, Stage, StageRecord } from "@/api";
 import { Button } from "@/components/Button";
+import { Differences } from "@/features/workflows/Differences";
 
 import { stateOf } from "../stages";
 import type { Conversation } from "../useConversation";
 import styles from "./cards.module.css";
-import { Checks, Differences, hasWarning } from "./Checks";
+import { Checks, hasWarning } from "./Checks";
 import { DoubtNotice } from "./DoubtNotice";
 import { Gate } from "./Gate";
 import { GoBackDialog } from "./GoBackDialog";

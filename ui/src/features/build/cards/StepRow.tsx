@@ -5,9 +5,9 @@ import { useTranslation } from "react-i18next";
 import type { Chip, ConversationView, Figure, Move } from "@/api";
 import { Button } from "@/components/Button";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
+import { useSpot } from "@/features/canvas/spotlight";
 import { useLabel } from "@/i18n";
 
-import { useSpot } from "../spotlight";
 import type { Conversation } from "../useConversation";
 import { Alternatives } from "./Alternatives";
 import cards from "./cards.module.css";

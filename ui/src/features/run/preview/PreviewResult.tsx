@@ -4,7 +4,8 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { call, type Change, type Diagram, type PreviewView, type RunId } from "@/api";
-import { Account, tellsOf } from "@/features/run/Account";
+
+import { Account, tellsOf } from "../Account";
 import {
   beforeAndAfter,
   ChangeCounts,
@@ -13,11 +14,10 @@ import {
   ChangeWords,
   isFolder,
   Thumbnails,
-} from "@/features/run/Changes";
-import { Failure, WentOn } from "@/features/run/Failure";
-import { Notes } from "@/features/run/Notes";
-import { RunOutputs } from "@/features/run/output/Outputs";
-
+} from "../Changes";
+import { Failure, WentOn } from "../Failure";
+import { Notes } from "../Notes";
+import { RunOutputs } from "../output/Outputs";
 import { ComparisonDialog, useMeasure } from "./ComparisonDialog";
 import styles from "./Preview.module.css";
 import { WithheldList } from "./WithheldList";

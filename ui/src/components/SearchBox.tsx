@@ -1,8 +1,7 @@
 import { Search } from "lucide-react";
 
-import { Input } from "@/components/controls";
-
-import styles from "./Workflows.module.css";
+import { Input } from "./controls";
+import styles from "./SearchBox.module.css";
 
 interface Props {
   label: string;

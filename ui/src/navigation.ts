@@ -1,9 +1,21 @@
+/** How a screen opens another without importing it. The shell provides the functions. */
+
 import { createContext, use } from "react";
 
-import type { ChatId, ConversationId } from "@/api";
-import type { WorkflowVisit } from "@/features/workflows/visit";
+import type { ChatId, ConversationId, DefinitionId } from "@/api";
 
 export type Screen = "build" | "workflows" | "runs" | "teams" | "activity" | "settings";
+
+/** What the Workflows screen shows. */
+export type WorkflowVisit =
+  | {
+      view: "list";
+      /** It has just been deleted, so the way back is offered. */
+      deleted?: DefinitionId;
+    }
+  | { view: "open"; id: DefinitionId; toRun?: boolean; dropped?: string[] }
+  /** Without an id, a new workflow. */
+  | { view: "edit"; id?: DefinitionId };
 
 export interface Navigation {
   show: (screen: Screen) => void;

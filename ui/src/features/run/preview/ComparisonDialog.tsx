@@ -5,9 +5,9 @@ import { Button } from "@/components/Button";
 import { Dialog, DialogActions } from "@/components/Dialog";
 import { Loading } from "@/components/Page";
 import { Trouble } from "@/components/Trouble";
-import { OutputValue } from "@/features/run/OutputValue";
 import { useFormat } from "@/i18n";
 
+import { OutputValue } from "../OutputValue";
 import { differences, isCut, linesOf, type Marks } from "./differences";
 import styles from "./Preview.module.css";
 

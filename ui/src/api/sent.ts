@@ -2,7 +2,7 @@
 
 import { useMutationState } from "@tanstack/react-query";
 
-import type { Args, ChatId, CommandError } from "@/api";
+import type { Args, ChatId, CommandError } from ".";
 
 export interface SentMessage extends Args<"send_chat"> {
   /** Tells two attempts with the same text apart. */
