@@ -177,7 +177,7 @@ fn rewrite(context: &Context, instructions: &str, text: &str) -> Result<String, 
         let space = &part[part.trim_end().len()..];
         // Chinese has no space between its sentences, and the answer may be in English.
         let lacks_space = space.is_empty() && answer.ends_with(|c: char| c.is_ascii());
-        whole.extend([&answer, if lacks_space { " " } else { space }]);
+        whole.extend([answer.as_str(), if lacks_space { " " } else { space }]);
     }
     Ok(whole.trim().to_owned())
 }

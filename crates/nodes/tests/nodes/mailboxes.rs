@@ -26,7 +26,7 @@ fn three_emails() -> Maildir {
 }
 
 fn desk() -> (Desk, Arc<LazyLock<Maildir>>) {
-    let mailbox = Arc::new(LazyLock::new(three_emails as fn() -> _));
+    let mailbox: Arc<LazyLock<Maildir>> = Arc::new(LazyLock::new(three_emails));
     (Desk::new().within(World { mailbox: Some(mailbox.clone()), ..World::default() }), mailbox)
 }
 

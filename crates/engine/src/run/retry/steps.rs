@@ -112,12 +112,13 @@ fn nodes_in<'a>(
 
 fn has_lasting_effect((form, params): (&Form, &Params)) -> bool {
     form.effects.iter().any(|effect| match effect {
-        Effect::ReadsFiles | Effect::AsksModel | Effect::Notifies => false,
+        Effect::ReadsFiles | Effect::ReadsMail | Effect::AsksModel | Effect::Notifies => false,
         Effect::Network => sends_data(form, params),
         Effect::WritesFiles
         | Effect::MovesFiles
         | Effect::SendsMessages
         | Effect::RunsCommands
+        | Effect::ChangesMail
         | Effect::CallsWorkflow => true,
     })
 }
