@@ -77,7 +77,10 @@ impl App {
         let login = Login { user: account.user.clone(), credential };
         Mailbox::open(&account, login.clone()).await?;
         let server = account.smtp.clone();
-        let sending = blocking(move || Ok(smtp::Connection::open(&server, Some(login))?.close()));
+        let sending = blocking(move || {
+            smtp::Connection::open(&server, Some(login))?.close();
+            Ok(())
+        });
         let sending_problem = sending.await.err();
         if let Some(secret) = to_keep {
             self.set_secret(account.secret.clone(), ApiKey(secret)).await?;

@@ -102,12 +102,13 @@ impl Vocabulary<'_> {
         let quoted = |text: &String| literal(&serde_json::json!(text).to_string());
         let letters = r#""\"" [A-Z]{1,2} (":" [A-Z]{1,2})? "\"""#;
         let columns = one_of(self.columns.iter().map(quoted)).map(|it| format!("{it} | {letters}"));
-        let cell = match &columns {
-            Some(_) => r#""row[" (column | computed) "]""#,
-            None => r#""row""#,
+        // Inside an f-string, a column's name stands in single quotes.
+        let cell = match one_of(self.columns.iter().map(|it| literal(&format!("'{it}'")))) {
+            Some(single) => format!(r#""row[" (column | {single} | computed) "]""#),
+            None => r#""row""#.to_owned(),
         };
         let function = format!(r#"{} "(" values? ")""#, words(FUNCTIONS));
-        let known = ["call", "fstring", cell, &words(PARAMETERS), &function].map(str::to_owned);
+        let known = ["call", "fstring", &cell, &words(PARAMETERS), &function].map(str::to_owned);
         let known = known.into_iter().chain(self.names(|ty| ty.is_some()));
         let said = r#""\"" said ("/" said){0,2} "/"? "\"""#.to_owned();
         let paths = self.paths.iter().map(quoted).chain([said, literal("\".\"")]);
@@ -126,10 +127,15 @@ impl Vocabulary<'_> {
                 Some(ty) => *ty == handle || Type::Path.accepts(ty),
             };
             let item = self.names(|ty| matches!(ty, Some(Type::List(_)))).map(|it| it + " suffix+");
+            let output = self.names(|ty| ty.is_some()).map(|it| it + r#" "." word"#);
             let makers =
                 self.forms.iter().filter(|it| it.outputs.iter().any(|it| it.ty() == handle));
-            let options =
-                makers.map(rule_of).chain(self.names(fits)).chain(item).chain(["path".into()]);
+            let options = makers
+                .map(rule_of)
+                .chain(self.names(fits))
+                .chain(item)
+                .chain(output)
+                .chain(["path".into()]);
             rules += &format!("a-{handle} ::= {}\n", one_of(options).unwrap_or_default());
         }
         rules

@@ -156,7 +156,8 @@ fn update_words(wanted: &mut Requirement, change: &ValueChange, said: &str, may_
     for action in wanted.actions.iter_mut().filter(|action| !action.words.is_empty()) {
         let is_own = Some(&action.id) == owner.as_ref();
         // A step that code added works for whichever action names its file.
-        if !is_own && !(owner.is_none() && is_path(&field.shape)) {
+        let is_shared = owner.is_none() && is_path(&field.shape);
+        if !is_own && !is_shared {
             continue;
         }
         replace(&mut action.name);

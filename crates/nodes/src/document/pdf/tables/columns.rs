@@ -163,8 +163,11 @@ fn halves(rows: &[Vec<String>], columns: &[Range<f32>], rules: &[f32]) -> Option
     let is_named = |place: usize| !header[place].is_empty();
     let has_values = |place: usize| body.iter().any(|row| !row[place].is_empty());
     let can_join = |&left: &usize| {
-        !rules.iter().any(|x| (columns[left].end..columns[left + 1].start).contains(x))
-            && !(is_named(left) && is_named(left + 1))
+        let is_ruled =
+            rules.iter().any(|x| (columns[left].end..columns[left + 1].start).contains(x));
+        let are_both_named = is_named(left) && is_named(left + 1);
+        !is_ruled
+            && !are_both_named
             && rows.iter().all(|row| row[left].is_empty() || row[left + 1].is_empty())
     };
     let is_bare_name = |place| is_named(place) && !has_values(place);
