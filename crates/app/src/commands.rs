@@ -5,6 +5,7 @@
 
 use std::path::PathBuf;
 
+use futures::future::BoxFuture;
 use serde::Deserialize;
 use serde_json::Value as Json;
 use tenon_builder::Move;
@@ -39,25 +40,33 @@ use crate::{
     Service, Settings, Source, Status, TemplateView, TurnOutcome, WorkflowView,
 };
 
+/// Each has a function and a boxed future of its own: in one frame, they would overflow the stack.
+type Command = fn(&App, Json) -> BoxFuture<'_, Result<Json, AppError>>;
+
 macro_rules! commands {
     ($($(#[doc = $doc:literal])* $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {
         impl App {
             pub async fn dispatch(&self, name: &str, arguments: Json) -> Result<Json, AppError> {
-                match name {
-                    $(stringify!($name) => {
-                        #[derive(Deserialize)]
-                        #[serde(deny_unknown_fields)]
-                        struct Arguments { $($argument: $type),* }
-
-                        let Arguments { $($argument),* } = serde_json::from_value(arguments)
-                            .map_err(|cause| AppError::bad_call(name, cause))?;
-                        let result: $result = self.$name($($argument),*).await?;
-                        serde_json::to_value(result).map_err(AppError::internal)
-                    })*
-                    _ => Err(AppError::bad_call(name, "there is no such command")),
-                }
+                let command: Command = match name {
+                    $(stringify!($name) => $name,)*
+                    _ => return Err(AppError::bad_call(name, "there is no such command")),
+                };
+                command(self, arguments).await
             }
         }
+
+        $(fn $name(app: &App, arguments: Json) -> BoxFuture<'_, Result<Json, AppError>> {
+            #[derive(Deserialize)]
+            #[serde(deny_unknown_fields)]
+            struct Arguments { $($argument: $type),* }
+
+            Box::pin(async move {
+                let Arguments { $($argument),* } = serde_json::from_value(arguments)
+                    .map_err(|cause| AppError::bad_call(stringify!($name), cause))?;
+                let result: $result = app.$name($($argument),*).await?;
+                serde_json::to_value(result).map_err(AppError::internal)
+            })
+        })*
 
         pub(crate) fn declare(declarations: &mut Declarations) {
             $(
