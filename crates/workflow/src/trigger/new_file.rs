@@ -1,6 +1,6 @@
 //! A loop over a watched folder takes only the file that arrived, however the workflow was made.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{NEW_FILE, Trigger};
 use crate::phrase::watched_files;
@@ -13,7 +13,8 @@ impl Workflow {
     /// is picked from the listing, so that all of the listing's filters hold for it.
     pub fn narrow_to_new_file(&mut self, catalog: &dyn Catalog) {
         let (listings, was_read) = (self.watched_listings(catalog), self.reads_new_file());
-        if !narrow(&mut self.steps, &listings) {
+        let gathering = self.gathering_loops();
+        if !narrow(&mut self.steps, &listings, &gathering) {
             return;
         }
         let title = Label::new("Only this file", "只处理这个文件");
@@ -47,6 +48,19 @@ impl Workflow {
         read.any(|it| it.step == START && it.output == NEW_FILE)
     }
 
+    /// The loops that nobody asked for, and that read the files for a step that takes them all.
+    fn gathering_loops(&self) -> HashSet<String> {
+        let steps = self.all_steps();
+        let params = steps.iter().copied().flat_map(Step::params);
+        let read: Vec<Reference> = params.flat_map(Param::reads).collect();
+        let gathers = |step: &&Step| {
+            let StepKind::ForEach { body, .. } = &step.kind else { return false };
+            step.origin == Some(Origin::Added)
+                && read.iter().any(|it| it.step == step.id && body.results.contains_key(&it.output))
+        };
+        steps.into_iter().filter(gathers).map(|step| step.id.clone()).collect()
+    }
+
     /// By step: whether its listing of the watched folder takes in subfolders.
     fn watched_listings(&self, catalog: &dyn Catalog) -> HashMap<String, bool> {
         let listing = |step: &Step| {
@@ -70,9 +84,13 @@ impl Workflow {
     }
 }
 
-/// Whether there was a loop to narrow. One that was added to read the files for a step that takes
-/// them all stays as it is, and so does one that holds the new file against the others.
-fn narrow(steps: &mut [Step], listings: &HashMap<String, bool>) -> bool {
+/// Whether there was a loop to narrow. Those in `gathering` stay as they are, and so does one that
+/// holds the new file against the others.
+fn narrow(
+    steps: &mut [Step],
+    listings: &HashMap<String, bool>,
+    gathering: &HashSet<String>,
+) -> bool {
     let mut has_narrowed = false;
     for step in steps {
         if let StepKind::ForEach { items, .. } = &mut step.kind {
@@ -81,7 +99,7 @@ fn narrow(steps: &mut [Step], listings: &HashMap<String, bool>) -> bool {
             }
             if let Param::Ref(files) = &*items
                 && let Some(has_subfolders) = listings.get(&files.step)
-                && step.origin != Some(Origin::Added)
+                && !gathering.contains(&step.id)
             {
                 *items = new_file_among(files, *has_subfolders);
                 has_narrowed = true;
@@ -89,7 +107,7 @@ fn narrow(steps: &mut [Step], listings: &HashMap<String, bool>) -> bool {
             }
         }
         for body in step.bodies_mut() {
-            has_narrowed |= narrow(body, listings);
+            has_narrowed |= narrow(body, listings, gathering);
         }
     }
     has_narrowed
