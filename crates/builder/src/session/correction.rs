@@ -177,6 +177,7 @@ impl Session {
         if self.has_result(next) {
             for record in &mut self.stages {
                 self.earlier.append(&mut record.adjustments);
+                record.confirmed = None;
             }
             let results = self.stages.iter().filter(|it| self.has_result(it.stage));
             let results: Vec<StageRecord> = results.map(StageRecord::untried).collect();

@@ -117,7 +117,8 @@ impl Session {
         self.stages[Stage::Selection as usize].user_values.push(UserValue::by_hand(step, None));
         // The selector searches by an action's verb, and would find the old node again.
         let language = Language::of(&self.request);
-        if let Output::Requirement(wanted) = &mut self.stages[Stage::Requirement as usize].output
+        if let Output::Requirement(wanted) =
+            self.stages[Stage::Requirement as usize].output_to_update()
             && let Some(action) = wanted.actions.iter_mut().find(|action| action.id == step)
             && let Some(form) = catalog.form(node)
         {

@@ -288,6 +288,9 @@ impl Session {
             self.begin_revision(catalog);
         }
         self.reopen(stage)?;
+        if stage < Stage::Selection {
+            self.stages.iter_mut().for_each(StageRecord::restore_confirmed);
+        }
         if was_finished {
             self.compare_with_saved(catalog);
         }

@@ -42,6 +42,10 @@ pub struct StageRecord {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(skip)]
     pub user_values: Vec<UserValue>,
+    /// The output as it was before changes to the nodes were carried into it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub confirmed: Option<Box<Output>>,
 }
 
 /// How the Coder and the Reviewer left the script of a step.
@@ -68,6 +72,19 @@ impl StageRecord {
             context: Vec::new(),
             doubt: None,
             user_values: Vec::new(),
+            confirmed: None,
+        }
+    }
+
+    /// For carrying a change to the nodes into an earlier stage. Going back takes it out again.
+    pub(super) fn output_to_update(&mut self) -> &mut Output {
+        self.confirmed.get_or_insert_with(|| Box::new(self.output.clone()));
+        &mut self.output
+    }
+
+    pub(super) fn restore_confirmed(&mut self) {
+        if let Some(output) = self.confirmed.take() {
+            self.output = *output;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tenon_workflow::{Catalog, Origin, Param, Reference, Step, Workflow, validate};
+use tenon_workflow::{Catalog, Origin, Param, Plan, Reference, Step, Workflow, enrich, validate};
 
 use super::Session;
 use super::disabled::edit;
@@ -11,8 +11,7 @@ use crate::{BuildError, Selection, linked_plan};
 impl Session {
     pub(crate) fn remove(&mut self, step: &str, catalog: &dyn Catalog) -> Result<(), BuildError> {
         let before = self.running(catalog)?;
-        let rest = without(&before, step, catalog).ok_or(BuildError::StepNeeded)?;
-        let plan = linked_plan(&rest, catalog).map_err(|_| BuildError::StepNeeded)?;
+        let (rest, plan) = without(&before, step, catalog).ok_or(BuildError::StepNeeded)?;
         let start = self.begin_edit(catalog)?;
         self.drop_action(step, &rest);
         let (requirement, skeleton, old) = self.chosen()?;
@@ -25,15 +24,17 @@ impl Session {
             }
         }
         let selection = self.settled(selection, &before, catalog)?;
-        self.end_edit(selection, &start, catalog)?;
-        // The enricher saves whatever would be lost, and so puts back a last save.
-        (self.running(catalog)?.nodes() == rest.nodes()).then_some(()).ok_or(BuildError::StepNeeded)
+        self.end_edit(selection, &start, catalog)
     }
 }
 
 /// `workflow` with its later steps linked past `step`, and without the blocks that held nothing
-/// else. `None` if they can't do without it.
-pub(super) fn without(workflow: &Workflow, step: &str, catalog: &dyn Catalog) -> Option<Workflow> {
+/// else, and its plan. `None` if they can't do without it.
+pub(super) fn without(
+    workflow: &Workflow,
+    step: &str,
+    catalog: &dyn Catalog,
+) -> Option<(Workflow, Plan)> {
     let steps = workflow.all_steps();
     steps.iter().find(|it| it.id == step && it.origin != Some(Origin::Added))?;
     let holds_only_it = |block: &Step| {
@@ -64,5 +65,8 @@ pub(super) fn without(workflow: &Workflow, step: &str, catalog: &dyn Catalog) ->
         });
     }
     rest.outputs.retain(|_, output| !is_lost(output, &lost));
-    (!rest.steps.is_empty() && validate(&rest, catalog).is_ok()).then_some(rest)
+    validate(&rest, catalog).ok().filter(|()| !rest.steps.is_empty())?;
+    let plan = linked_plan(&rest, catalog).ok()?;
+    // The enricher saves whatever would be lost, and so puts back a last save.
+    (enrich(&plan, catalog).ok()?.nodes() == rest.nodes()).then_some((rest, plan))
 }

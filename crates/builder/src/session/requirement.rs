@@ -38,7 +38,10 @@ impl Session {
             Finding::MissingPath { path, .. } => is_named(path) || changes.is_empty(),
             _ => true,
         });
-        record.output = Output::Requirement(wanted);
+        let updated = Output::Requirement(wanted);
+        if record.output != updated {
+            *record.output_to_update() = updated;
+        }
 
         let count = |workflow: &Workflow, step: &Step| {
             workflow.nodes().into_iter().filter(|&it| Some(it) == node_of(step)).count()
@@ -63,8 +66,8 @@ impl Session {
             return false;
         }
         let id = action.id.clone();
-        for record in &mut self.stages {
-            match &mut record.output {
+        for record in &mut self.stages[..Stage::Selection as usize] {
+            match record.output_to_update() {
                 Output::Requirement(wanted) => wanted.actions.retain(|it| it.id != id),
                 Output::Skeleton(skeleton) => drop_slot(&mut skeleton.blocks, &id),
                 Output::Selection(_) | Output::Obstacle(_) => {}

@@ -138,7 +138,7 @@ impl Session {
     pub(super) fn begin_revision(&mut self, catalog: &dyn Catalog) {
         for record in &mut self.stages {
             self.earlier.append(&mut record.adjustments);
-            (record.edits, record.difference) = (0, None);
+            (record.edits, record.difference, record.confirmed) = (0, None, None);
         }
         let is_same = |original: &Original| {
             let outputs = original.stages.iter().map(|record| &record.output);

@@ -99,6 +99,7 @@ async fn a_value_that_is_replaced_is_told_of() {
     let mut desk = edited().await;
     desk.play(Move::GoBack { stage: Stage::Skeleton }, []).await.unwrap();
     assert_eq!(told(&desk), ["dropped 500"]);
+    assert_eq!(desk.session.requirement(), at_the_last_gate().await.session.requirement());
 }
 
 #[tokio::test]
