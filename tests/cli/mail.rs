@@ -140,3 +140,33 @@ async fn the_trigger_fires_once_for_each_email_that_arrives_and_marks_none() {
     assert_eq!(desk.tenon(&["runs", "--json"]).await.json().as_array().unwrap().len(), 3);
     assert_eq!(mailbox.flags(""), [""; 6]);
 }
+
+#[tokio::test]
+async fn an_email_that_has_been_read_is_the_same_one_to_a_retry_and_to_the_next_run() {
+    let mut desk = Desk::default();
+    let mailbox = connected(&mut desk).await;
+    let deliver = |subject| mailbox.deliver(&email("jo@example.com", subject, "", &[]));
+    let subject = json!({ "template": "{{ item.subject }}" });
+    let body = [
+        node("mark", "mailbox.mark", json!({ "emails": { "expression": "item" } })),
+        node("read", "file.read", json!({ "file": subject })),
+        note(subject),
+    ];
+    let steps = [
+        node("find", "mailbox.search", json!({})),
+        node("fresh", "list.only_new", json!({ "items": { "expression": "find.emails" } })),
+        json!({ "id": "each", "kind": "for_each", "over": { "expression": "fresh.items" },
+            "keep_going": true, "body": body }),
+    ];
+    let id = import(&desk, json!({ "steps": steps })).await;
+    ["first", "second"].into_iter().for_each(deliver);
+    desk.write("first", "there");
+    let failed = desk.tenon(&["run", &id, "--yes", "--json"]).await.exits(1).text("/run_id");
+
+    deliver("third");
+    ["second", "third"].into_iter().for_each(|name| desk.write(name, "there"));
+    desk.tenon(&["retry", &failed]).await.exits(0);
+    assert_eq!(notes(&desk), ["first", "second"]);
+    desk.tenon(&["run", &id]).await.exits(0);
+    assert_eq!(notes(&desk), ["first", "second", "third"]);
+}

@@ -59,7 +59,7 @@ pub(super) enum PassEnd {
 
 impl Context<'_> {
     /// The items that no earlier run has handled. Each is known by its key if it has one, a file by
-    /// its place, size and date, and any other by all that it holds.
+    /// its place, size and date, an email by its id, and any other by all that it holds.
     pub fn only_new(&self, items: Vec<(Value, Option<String>)>) -> Result<Vec<Value>, Fault> {
         let StepPlace { rank: step, is_only_for_loops } = (self.place)();
         let handled = &self.outside.handled;
@@ -68,6 +68,7 @@ impl Context<'_> {
         for (item, key) in items {
             self.checkpoint()?;
             let value = hash(&item.to_json());
+            let key = key.or_else(|| item.email_id().map(str::to_owned));
             let fingerprint = match (&item, key) {
                 (_, Some(key)) => hash(&json!([step, key])),
                 (Value::Path(path), None) => of_file(self.files, path)?,

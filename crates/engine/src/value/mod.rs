@@ -13,6 +13,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use jiff::civil::{DateTime, Time};
 use serde_json::Value as Json;
+use tenon_mail::MailId;
 use tenon_workflow::{Field, Shape};
 
 pub use self::duration::{SECONDS_A_DAY, duration_seconds, duration_text};
@@ -49,6 +50,14 @@ impl Value {
     /// The value without its format.
     pub fn plain(&self) -> &Self {
         if let Self::Formatted(formatted) = self { &formatted.value } else { self }
+    }
+
+    /// The id of an email that a search has found. Unlike its other fields, that stays as it is
+    /// when the email is read.
+    pub(crate) fn email_id(&self) -> Option<&str> {
+        let Self::Record(record) = self else { return None };
+        let Self::Text(id) = record.get("id")? else { return None };
+        MailId::parse(id).filter(|it| it.account.contains('@')).map(|_| &**id)
     }
 
     /// All of the value, except that an image, a table or a PDF is only described.

@@ -54,7 +54,7 @@ pub(in crate::run) fn match_items(
     let unfinished_gone = gone().filter(|item| !item.is_finished()).count();
 
     let mut corrected: Vec<usize> = places.into_values().flatten().collect();
-    corrected.retain(|place| unfinished_gone > 0 && !matches!(now[*place], Value::Path(_)));
+    corrected.retain(|place| unfinished_gone > 0 && can_be_corrected(&now[*place]));
     corrected.sort_unstable();
     if !corrected.is_empty() && (corrected.len() > unfinished_gone || gone().any(Item::is_finished))
     {
@@ -77,7 +77,13 @@ pub(in crate::run) fn match_items(
     Ok(earlier.iter().zip(&found).filter_map(pair).collect())
 }
 
+/// A file or an email that wasn't in the list is another one.
+fn can_be_corrected(value: &Value) -> bool {
+    !matches!(value, Value::Path(_)) && value.email_id().is_none()
+}
+
 fn key_of(value: &Value) -> u64 {
-    let digest = Sha256::digest(value.to_json().to_string());
+    let text = value.email_id().map_or_else(|| value.to_json().to_string(), str::to_owned);
+    let digest = Sha256::digest(text);
     u64::from_be_bytes(std::array::from_fn(|place| digest[place]))
 }
