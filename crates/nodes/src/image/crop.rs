@@ -27,7 +27,7 @@ impl Node for Crop {
         About::new("image.crop", "Crop an image", "裁剪图片")
             .description("Cuts a rectangle out of a picture.", "从图片中裁出一个矩形区域。")
             .keywords(
-                "crop, cut out, trim, clip, region, area, box, photo, picture, coordinates, rectangle",
+                "crop a photo, crop a picture, cut out, trim, clip, region, area, box, photo, coordinates, rectangle",
                 "裁切, 剪裁, 截取, 裁成, 区域, 照片, 坐标, 局部, 切掉, 矩形",
             )
             .example(
