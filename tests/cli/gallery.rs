@@ -376,7 +376,8 @@ async fn a_missing_program_is_named_before_anything_runs() {
     desk.set("PATH", desk.folder());
     let checked = desk.tenon(&["check", "a.json", "--json"]).await.exits(0).json();
     assert_eq!(checked["missing_programs"][0]["code"], "utility.no_libreoffice");
-    desk.tenon(&["check", "a.json"]).await.exits(0).says(&["apt install libreoffice-writer"]);
+    let printed = desk.tenon(&["check", "a.json"]).await.exits(0).stdout;
+    assert!(printed.contains("apt install libreoffice-writer"), "{printed}");
     let ran = desk.tenon(&["run", "a.json", "--yes", "--json"]).await.exits(1).json();
     assert_eq!(ran["error"]["code"], "utility.no_libreoffice");
     assert!(!desk.folder().join("first.txt").exists());

@@ -61,7 +61,12 @@ async fn each_file_in_templates_is_listed_in_both_languages_with_source_and_targ
         let inputs = template["inputs"].as_array().unwrap().iter();
         let is_needed = |input: &&Json| input["default"].is_null() && input["optional"] != true;
         let needed = inputs.filter(is_needed).map(|input| &input["name"]);
-        assert_eq!(needed.collect::<Vec<_>>(), ["source", "target"]);
+        let expected: &[&str] = match template["name"].as_str().unwrap() {
+            "reconcile-tables" => &["source", "other", "target", "key", "amount"],
+            "customer-statements" => &["source", "target", "customer", "amount"],
+            _ => &["source", "target"],
+        };
+        assert_eq!(json!(Vec::from_iter(needed)), json!(expected));
     }
     let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("../templates").read_dir().unwrap();
     assert_eq!(names, files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect());

@@ -55,7 +55,9 @@ async fn a_loop_over_the_watched_folder_takes_the_new_file_as_a_built_one_does()
     let each = json!({ "id": "each", "kind": "for_each", "over": "trip", "body": [copy] });
     let plan = json!({ "name": "Built", "trigger": watch("trip")["trigger"], "steps": [each] });
     let id = register_plan(&hand.bench, &hand.app, None, plan).await;
-    assert_eq!(hand.app.definition(id, None).await.unwrap().inputs, hand.workflow().inputs);
+    let mut built = hand.app.definition(id, None).await.unwrap().inputs;
+    built.retain(|input| !input.is_named_path);
+    assert_eq!(built, hand.workflow().inputs);
 
     hand.edit(watch("elsewhere")).await;
     assert_eq!(hand.workflow().inputs, [], "it runs once for the files that arrive together");

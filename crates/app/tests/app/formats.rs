@@ -87,7 +87,9 @@ async fn the_database_opens_whole() {
 
 #[tokio::test]
 async fn its_conversation_is_revised_and_undone() {
-    let (bench, app) = open().await;
+    let (bench, _) = open().await;
+    // With settings that can be changed.
+    let app = bench.open().await;
     let id = app.conversations().await.unwrap()[0].id;
     app.set_folder(id, bench.desk.folder()).await.unwrap();
     let endpoint = bench::endpoint(&bench.server.base_url());

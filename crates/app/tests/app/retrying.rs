@@ -203,7 +203,7 @@ async fn a_while_loop_or_a_called_workflow_that_failed_after_an_effect_is_not_re
 async fn tables_that_were_read_are_saved_again_with_the_one_that_failed() {
     let chore = Chore::new().await;
     chore.write("in/a.csv", "n\n1\n");
-    chore.write("in/b.xlsx", "no workbook");
+    chore.write("in/b.xlsx", "PK\x03\x04 and then cut short");
     chore.write("in/c.csv", "n\n3\n");
     let table = step("read", "table.read", json!({ "path": formula("item") }));
     let steps = |last: Json| {
