@@ -22,13 +22,17 @@ pub fn extension(path: &str) -> Option<&str> {
 
 /// `text` with only the extension of each of `paths`, and no web address.
 pub fn without_paths(text: &str, paths: &[&str]) -> String {
-    let mut paths = paths.to_vec();
-    paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
-    let mut text = ADDRESS.replace_all(text, "URL").into_owned();
-    for path in paths {
-        let stand_in = extension(path).map_or("X".to_owned(), |extension| format!("X.{extension}"));
-        for place in places_of(&text, path).collect::<Vec<_>>().into_iter().rev() {
-            text.replace_range(place, &stand_in);
+    let stand_in = |path: &str| extension(path).map_or("X".to_owned(), |it| format!("X.{it}"));
+    masked(&ADDRESS.replace_all(text, "URL"), paths, stand_in)
+}
+
+/// `text` with a stand-in for each of `names`, the longest first.
+pub fn masked(text: &str, names: &[&str], stand_in: impl Fn(&str) -> String) -> String {
+    let (mut text, mut names) = (text.to_owned(), names.to_vec());
+    names.sort_by_key(|name| std::cmp::Reverse(name.len()));
+    for name in names {
+        for place in places_of(&text, name).collect::<Vec<_>>().into_iter().rev() {
+            text.replace_range(place, &stand_in(name));
         }
     }
     text

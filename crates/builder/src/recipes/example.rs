@@ -9,7 +9,7 @@ use tenon_workflow::{Catalog, Language};
 use super::Recipe;
 use super::files::InlineFiles;
 use super::regression::TermSet;
-use crate::literals::{ADDRESS, extension, regex, without_paths};
+use crate::literals::{ADDRESS, extension, masked, regex, without_paths};
 use crate::{Action, Requirement, Sighting, Skeleton, Stage, ThingRole, Workspace};
 
 /// How the plans that have each kind of block begin it.
@@ -105,10 +105,12 @@ pub fn nodes_in(code: &str, catalog: &dyn Catalog) -> TermSet {
     called.filter(|id| catalog.form(id).is_some()).map(str::to_owned).collect()
 }
 
-/// A file's name says what a chore is about, and not what is to be done.
+/// The name of a file or a column says what a chore is about, and not what is to be done.
 pub fn search_text(request: &str, files: &[(String, Sighting)]) -> String {
     let paths: Vec<&str> = files.iter().filter(|it| it.1.exists).map(|it| it.0.as_str()).collect();
-    without_paths(request, &paths)
+    let columns = files.iter().flat_map(|(_, sighting)| sighting.column_names());
+    let columns: Vec<&str> = columns.filter(|name| name.chars().count() > 1).collect();
+    masked(&without_paths(request, &paths), &columns, |_| "COL".to_owned())
 }
 
 /// What a request is about: the extensions of its files, whether one is a folder or a web address,

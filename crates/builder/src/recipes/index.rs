@@ -21,7 +21,7 @@ const MEANING: f32 = 0.5;
 const WORDS: f32 = 0.5;
 const LANGUAGE: f32 = 0.08;
 /// What that likeness counts, beside having the nodes. For a revision, the kind of change matters.
-const LIKENESS: f32 = 0.25;
+const LIKENESS: f32 = 0.45;
 const LIKENESS_OF_CHANGES: f32 = 0.8;
 /// The share of terms, or the cosine, from which a workflow of the user's own is shown.
 const OWN_TERMS: f32 = 0.4;
@@ -125,7 +125,7 @@ impl RecipeIndex {
         let meanings = embedded.as_ref().map(|it| Meanings { known: &it.known, asked: &it.asked });
         let asked = features(&text, &kinds);
 
-        let mut needs = index.needs(query, &asked, meanings);
+        let mut needs = index.needs(query, &asked, meanings).without_noise();
         let mut candidates = index.candidates(query, &asked, meanings);
         let mut chosen = Vec::from_iter(nearest_own(query, &text, &own, embedded.as_ref()));
         while chosen.len() < count {

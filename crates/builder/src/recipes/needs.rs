@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::regression::TermSet;
 
 /// What is left of a need once an example has met it. A second example still helps.
-const AFTER_SHOWING: f32 = 0.6;
+const AFTER_SHOWING: f32 = 0.7;
+/// Every prediction has many labels below this, which would favor the recipes with the most steps.
+const NOISE: f32 = 0.08;
 
 /// Labels, such as nodes' ids, each with how likely it is.
 #[derive(Debug, Clone, Default)]
@@ -36,6 +38,11 @@ impl<'a> Needs<'a> {
         }
         needs.retain(|_, likelihood| *likelihood > 0.0);
         Self(needs)
+    }
+
+    pub fn without_noise(mut self) -> Self {
+        self.0.values_mut().for_each(|likelihood| *likelihood = (*likelihood - NOISE).max(0.0));
+        self
     }
 
     pub fn add(&mut self, other: &Self) {

@@ -79,6 +79,10 @@ impl SubAgent for SelectionAgent {
         for (form, is_likely) in shortlist(&hits, &files, brief, &search, allowance) {
             let is_called = |text: &String| text.contains(&format!("{}(", form.id));
             let is_shown = shown.iter().map(|it| &it.1).chain(&calls).any(is_called);
+            // A small model fills in every option that it is shown, and saving has many.
+            if is_shown && form.role == Some(Role::Writer) && !allowance.has_reference {
+                continue;
+            }
             signatures.push(detail.for_model(form, is_likely && !is_shown, bench.trace).await);
         }
         signatures.extend(
@@ -184,10 +188,10 @@ fn other_calls(
     for (action, hits) in wanted.actions.iter().zip(hits) {
         let likeliest = hits.first();
         let has_it = |plan: &&(String, String)| likeliest.is_some_and(|it| plan.1.contains(&it.id));
-        // One example is enough for a node that only reads or saves.
+        // One call is enough for a node that only reads or saves.
         let is_plain = likeliest.is_some_and(|form| form.role.is_some());
         let count = match shown.iter().filter(has_it).count() {
-            1.. if is_plain => 0,
+            _ if is_plain => 1,
             times => Allowance::of(bench.model).calls.saturating_sub(times).max(1),
         };
         calls.extend(bench.recipes.calls_for(action, kinds, count, bench.catalog));
