@@ -10,7 +10,7 @@ CARGO := env cargo
 VENV := $(TARGET)/venv
 MODELS = $(or $(TENON_MODELS_DIR),$(HOME)/.cache/tenon/models)
 
-.PHONY: run test package bench interop interop-models types
+.PHONY: run test package check-platforms bench interop interop-models types
 
 run:
 	@scripts/setup.sh
@@ -51,6 +51,14 @@ package:
 	$(CARGO) build --workspace --bin tenon --bin tenon-desktop --locked --profile $(PROFILE) \
 		$(if $(GPU),--features tenon-local/$(GPU))
 	packaging/deb.sh "$(BIN)" "$(TARGET)/package"
+
+# Checks the code for Windows and macOS, and tests file names on NTFS. It needs micromamba and ntfs-3g.
+NTFS_TESTS = $(CARGO) test --workspace --locked --test engine --test nodes
+check-platforms:
+	@scripts/setup.sh
+	scripts/cross-check.sh "$(PEERS)/rust" "$(TARGET)/cross"
+	$(NTFS_TESTS) --no-run
+	scripts/on-ntfs.sh $(NTFS_TESTS) -- --ignored
 
 bench:
 	@scripts/setup.sh --tests

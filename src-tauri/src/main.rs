@@ -67,6 +67,11 @@ fn main() -> tauri::Result<()> {
         })
         .build(context)?
         .run(move |shell, event| {
+            // A click on the Dock's icon starts no second program.
+            #[cfg(target_os = "macos")]
+            if let RunEvent::Reopen { .. } = event {
+                tray::show_window(shell);
+            }
             if let RunEvent::Exit = event
                 && let Ok(app) = shell.state::<Opened>().inner()
             {

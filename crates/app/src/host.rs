@@ -13,7 +13,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::app::blocking;
 use crate::mcp::{Server, Sessions};
-use crate::notification::notify;
+use crate::notify;
 use crate::secrets::VARIABLE_PREFIX;
 use crate::{App, AppError};
 

@@ -68,17 +68,9 @@ fn log(terminal: &Terminal, line: &str) {
 
 /// Ends at the next Ctrl-C, or when a service manager asks the program to end.
 pub async fn signal() {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        if let Ok(mut terminate) = signal(SignalKind::terminate()) {
-            tokio::select! {
-                biased;
-                () = terminal::interrupt() => {}
-                _ = terminate.recv() => {}
-            }
-            return;
-        }
+    tokio::select! {
+        biased;
+        () = terminal::interrupt() => {}
+        () = tenon_platform::process::asked_to_end() => {}
     }
-    terminal::interrupt().await;
 }

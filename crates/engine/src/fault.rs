@@ -2,6 +2,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use tenon_platform::NameProblem;
 use thiserror::Error;
 use ts_rs::TS;
 
@@ -29,6 +30,9 @@ impl Fault {
             return fault.clone();
         }
         let (code, cause, hint) = match error.kind() {
+            _ if tenon_platform::is_in_use(error) => {
+                ("file.in_use", "is open in another program", "Close it there, and run again.")
+            }
             ErrorKind::NotFound => (
                 "file.not_found",
                 "doesn't exist",
@@ -57,6 +61,16 @@ impl Fault {
     pub(crate) fn changed(path: &Path) -> Self {
         let message = format!("\"{}\" was changed by another program meanwhile", path.display());
         Self::new("file.changed", message, "It was left as that program saved it. Run again.")
+    }
+
+    pub(crate) fn name_not_allowed(path: &Path, problem: NameProblem) -> Self {
+        let rule = match problem {
+            NameProblem::Character(character) => format!("a name can't contain {character:?}"),
+            NameProblem::Device => "names such as CON, NUL and COM1 are reserved".to_owned(),
+            NameProblem::Ending => "a name can't end in a dot or a space".to_owned(),
+        };
+        let message = format!("\"{}\" is not allowed on Windows: {rule}", path.display());
+        Self::new("file.name_not_allowed", message, "Choose another name.")
     }
 
     pub(crate) fn bad_value(field: &str, why: impl std::fmt::Display) -> Self {

@@ -37,6 +37,7 @@ pub use run::{
     run, run_keeping,
 };
 pub use run::{Fingerprint, fingerprints_of_changes};
+pub use tenon_platform::PathKey;
 pub use text_order::SortKey;
 pub use value::{
     Cell, DateOrder, DecimalMark, Frame, Image, ImageContent, Notation, Original, Pdf, Row, Table,

@@ -35,12 +35,7 @@ impl Worker {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // A backtrace would push the reason out of the tail of stderr.
         command.env("GGML_NO_BACKTRACE", "1").env("RUST_BACKTRACE", "0");
-        // Ctrl-C in a terminal is the parent's to handle.
-        #[cfg(unix)]
-        command.process_group(0);
-        // CREATE_NO_WINDOW
-        #[cfg(windows)]
-        command.creation_flags(0x0800_0000);
+        tenon_platform::process::in_background(command.as_std_mut());
         let mut child = command.spawn().map_err(|error| {
             io::Error::new(error.kind(), format!("{} didn't start: {error}", program.display()))
         })?;

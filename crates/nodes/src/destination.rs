@@ -124,10 +124,9 @@ impl Destination {
 /// What to do if `path` exists, where its name only follows from that of `source`. Two sources can
 /// give one name, as `a.png` and `a.jpg` do, and neither result may replace the other or its source.
 fn clash_in_folder(files: &Files, source: &Path, path: &Path, clash: Clash) -> Clash {
-    let is_source = || files.locate(path).is_ok_and(|real| files.locate(source) == Ok(real));
     let is_taken = clash == Clash::Replace
         && (files.has_changed(path) || files.belongs_to_another_item(path))
-        && !is_source();
+        && !files.is_same_file(path, source);
     if is_taken { Clash::KeepBoth } else { clash }
 }
 

@@ -99,8 +99,13 @@ const ERRORS: Record<string, Words> = {
   "file.denied": ["没有权限使用这个文件", "请关闭正在使用它的程序，或换个位置。"],
   "file.disk_full": ["磁盘空间不足", "请腾出空间后再运行。"],
   "file.failed": ["这个文件无法使用", "请检查文件后再运行。"],
+  "file.in_use": ["这个文件正在别的程序里打开着", "请在那个程序里关闭它，再运行一次。"],
   "file.is_folder": ["这是文件夹，不是文件", "请指定一个文件。"],
   "file.is_link": ["这只是一个指向别处的链接", "请直接指定文件本身。"],
+  "file.name_not_allowed": [
+    "Windows 不允许这样的文件名",
+    "请换个名字：不含冒号、问号等符号，不以点或空格结尾，也不用 CON、NUL 等保留名。",
+  ],
   "file.no_destination": ["没有指定放到哪里", "请给出文件夹或路径。"],
   "file.not_document": ["这个文件不是 PDF、图片、Word 或文本", "请先把它存成 PDF。"],
   "file.not_folder": ["路径里该是文件夹的地方是一个文件", "请检查路径。"],

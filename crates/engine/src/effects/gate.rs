@@ -132,10 +132,7 @@ pub(crate) struct Stamp {
 
 impl Stamp {
     pub fn of(facts: &Metadata) -> Self {
-        #[cfg(unix)]
-        let identity = std::os::unix::fs::MetadataExt::ino(facts);
-        #[cfg(not(unix))]
-        let identity = 0;
+        let identity = tenon_platform::disk::identity(facts);
         Self { bytes: facts.len(), modified: facts.modified().ok(), identity }
     }
 }

@@ -8,7 +8,6 @@ mod http;
 mod mail;
 mod office;
 mod outside;
-mod process;
 mod secret;
 mod tool;
 mod utility;
@@ -18,17 +17,15 @@ use std::sync::Arc;
 
 pub use command::Exit;
 pub use files::{Change, ChangeKind, Clash, Entry, Files, Overlay, TextEncoding};
-pub(crate) use files::{
-    Draft, FolderLock, LoopItems, duplicate, if_present, real_path, rename, resolve, sync_folder,
-};
+pub(crate) use files::{Draft, FolderLock, LoopItems, duplicate, if_present, real_path, resolve};
 pub(crate) use gate::{Gate, Pass, Turnstile};
 pub use host::{Host, Question};
 pub use http::{Address, Bot, Credential, HttpRequest, HttpResponse, web_address};
 pub use mail::{MailChange, MailReader, MailRelay, Outgoing};
 pub(crate) use outside::Outside;
 pub use outside::Withheld;
-pub use process::{Pipes, Process};
 pub use secret::Mask;
+pub use tenon_platform::process::{Pipes, Process};
 pub(crate) use tool::named;
 pub use tool::{ToolAnswer, ToolCall};
 pub use utility::Utility;

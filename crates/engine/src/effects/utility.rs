@@ -4,6 +4,7 @@
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
+use tenon_platform::process::{in_background, installed_program};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
@@ -41,7 +42,8 @@ impl Utility {
             Self::Poppler | Self::PopplerText => ("-v", &[]),
             Self::LibreOffice => ("--version", &[]),
         };
-        let output = std::process::Command::new(self.program()).arg(flag).output();
+        let mut command = std::process::Command::new(installed_program(self.program()));
+        let output = in_background(&mut command).arg(flag).output();
         let printed = output.map_err(|error| self.fault(&error))?.stdout;
         let printed = String::from_utf8_lossy(&printed);
         match needed.iter().all(|needed| printed.lines().any(|line| line == *needed)) {
@@ -94,7 +96,7 @@ impl Context<'_> {
         arguments: &[&str],
         input: &[u8],
     ) -> Result<Vec<u8>, Fault> {
-        let mut command = Command::new(utility.program());
+        let mut command = Command::new(installed_program(utility.program()));
         // Tesseract's threads wait by spinning, and a loop's passes use the cores better.
         command.args(arguments).env("OMP_THREAD_LIMIT", "1");
         // It is no effect, so a pass needn't wait for its turn.

@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Serialize;
+use tenon_platform::permissions::{PRIVATE_FOLDER, folder_builder};
 use ts_rs::TS;
 
 use self::entry::{Entry, Log};
@@ -59,10 +60,7 @@ impl Journals {
     pub fn begin(&self, run: &str) -> Result<Journal, Fault> {
         let folder = self.root.join(run);
         let begin = || {
-            let mut private = fs::DirBuilder::new();
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
-            private.recursive(true).create(&folder)?;
+            folder_builder(PRIVATE_FOLDER).create(&folder)?;
             let lock = File::create(folder.join(LOCK))?;
             lock.lock()?;
             Ok(Journal::new(folder.clone(), lock))

@@ -7,11 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
+use tenon_platform::disk::{self, has_other_names, is_on_disk_of, sync_folder};
+use tenon_platform::permissions;
+use tenon_platform::trash::CAN_RESTORE;
+
 use super::KEPT;
 use super::entry::{Digest, Entry, LOG, Stamp, VERSION};
-use super::room::{ensure_room, is_on_disk_of};
-use super::trashed::{CAN_RESTORE, identity_of};
-use crate::effects::{duplicate, sync_folder};
+use super::room::ensure_room;
+use crate::effects::duplicate;
 
 /// Entries for changes that destroy nothing go to the disk together, this often.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
@@ -111,7 +114,7 @@ impl Journal {
                 for (path, _) in tree {
                     self.state().own.remove(path);
                 }
-                let (time, identity) = (SystemTime::now(), identity_of(facts));
+                let (time, identity) = (SystemTime::now(), disk::identity(facts));
                 self.write(&Entry::Trash { path: top.as_path().into(), time, identity })
             }
             _ => tree.iter().rev().try_for_each(|(path, facts)| self.will_remove(path, facts)),
@@ -121,11 +124,7 @@ impl Journal {
     pub(crate) fn will_remove(&self, path: &Path, facts: &Metadata) -> io::Result<()> {
         self.state().own.remove(path);
         self.write(&if facts.is_dir() {
-            #[cfg(unix)]
-            let mode = Some(std::os::unix::fs::MetadataExt::mode(facts));
-            #[cfg(not(unix))]
-            let mode = None;
-            Entry::RemoveFolder { path: path.into(), mode }
+            Entry::RemoveFolder { path: path.into(), mode: permissions::mode(facts) }
         } else if facts.is_symlink() {
             Entry::RemoveLink { path: path.into(), target: fs::read_link(path)?.as_path().into() }
         } else if facts.is_file() {
@@ -216,14 +215,4 @@ impl Drop for Journal {
             fs::remove_dir_all(&self.folder).ok();
         }
     }
-}
-
-#[cfg(unix)]
-fn has_other_names(facts: &Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::nlink(facts) > 1
-}
-
-#[cfg(not(unix))]
-fn has_other_names(_: &Metadata) -> bool {
-    false
 }

@@ -1,9 +1,11 @@
 //! Whether the journal's disk has room for what undo must keep. A file on that same disk is kept
 //! under a second name and takes none. One from another disk has to be copied.
 
-use std::fs::{self, Metadata};
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
+
+use tenon_platform::disk::{free_bytes, is_on_disk_of};
 
 use super::Journals;
 use crate::{Fault, Grant, Overlay};
@@ -58,29 +60,4 @@ pub(crate) fn lacking_room(error: io::Error) -> io::Error {
 fn no_room() -> Fault {
     let message = "the disk of Tenon's own folder has no room to keep what undo needs";
     Fault::new("undo.no_room", message, "Free some space there, or erase earlier runs.")
-}
-
-/// `folder` needn't exist yet.
-#[cfg(unix)]
-pub(super) fn is_on_disk_of(folder: &Path, file: &Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let facts = folder.ancestors().find_map(|folder| fs::metadata(folder).ok());
-    facts.is_some_and(|facts| facts.dev() == file.dev())
-}
-
-#[cfg(unix)]
-fn free_bytes(folder: &Path) -> Option<u64> {
-    let disk = folder.ancestors().find_map(|folder| rustix::fs::statvfs(folder).ok())?;
-    // Some network drives tell no size.
-    (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
-}
-
-#[cfg(not(unix))]
-pub(super) fn is_on_disk_of(_: &Path, _: &Metadata) -> bool {
-    true
-}
-
-#[cfg(not(unix))]
-fn free_bytes(_: &Path) -> Option<u64> {
-    None
 }

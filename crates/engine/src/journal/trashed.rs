@@ -2,13 +2,12 @@
 //! journal's, from which the journal would have to copy it.
 
 use std::collections::HashMap;
-use std::fs::{self, Metadata};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-/// Only the trash of Linux desktops says where its files lie.
-pub(super) const CAN_RESTORE: bool = cfg!(target_os = "linux");
+use tenon_platform::{disk, trash};
 
 /// The coarsest dates that a disk keeps.
 const DATE_STEP: Duration = Duration::from_secs(2);
@@ -24,9 +23,8 @@ pub(super) struct Item {
 impl Trash {
     pub fn list() -> io::Result<Self> {
         let mut records = HashMap::<_, Vec<_>>::new();
-        #[cfg(target_os = "linux")]
-        for item in trash::os_limited::list().map_err(io::Error::other)? {
-            records.entry(item.original_path()).or_default().push(PathBuf::from(item.id));
+        for (origin, record) in trash::records()? {
+            records.entry(origin).or_default().push(record);
         }
         Ok(Self(records))
     }
@@ -35,7 +33,7 @@ impl Trash {
     pub fn find(&self, path: &Path, time: SystemTime, identity: u64) -> Option<Item> {
         let candidate = |record: &PathBuf| {
             let content = record.parent()?.with_file_name("files").join(record.file_stem()?);
-            let is_other = identity_of(&fs::symlink_metadata(&content).ok()?) != identity;
+            let is_other = disk::identity(&fs::symlink_metadata(&content).ok()?) != identity;
             let trashed = fs::metadata(record).ok()?.modified().ok()?;
             let apart = trashed.duration_since(time).unwrap_or_else(|early| early.duration());
             let item = Item { content, record: record.clone() };
@@ -44,14 +42,4 @@ impl Trash {
         let candidates = self.0.get(path)?.iter().filter_map(candidate);
         candidates.min_by_key(|(rank, _)| *rank).map(|(_, item)| item)
     }
-}
-
-#[cfg(unix)]
-pub(super) fn identity_of(facts: &Metadata) -> u64 {
-    std::os::unix::fs::MetadataExt::ino(facts)
-}
-
-#[cfg(not(unix))]
-pub(super) fn identity_of(_: &Metadata) -> u64 {
-    0
 }

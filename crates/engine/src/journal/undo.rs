@@ -9,14 +9,15 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use tenon_platform::disk::{self, rename, symlink, sync_folder};
+use tenon_platform::is_same_entry;
+use tenon_platform::permissions::{PRIVATE_FOLDER, folder_builder};
 use ts_rs::TS;
 
 use super::KEPT;
 use super::entry::{Digest, Entry, LOG, Log, Stamp};
-use super::trashed::{Trash, identity_of};
-use crate::effects::{
-    Draft, FolderLock, Gate, duplicate, if_present, real_path, rename, sync_folder,
-};
+use super::trashed::Trash;
+use crate::effects::{Draft, FolderLock, Gate, duplicate, if_present};
 use crate::path_text;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
@@ -170,14 +171,13 @@ impl Undoer<'_> {
         let (at_from, at_to) = (facts(from)?, facts(to)?);
         let is_it = |facts: &fs::Metadata| facts.is_file() && Stamp::of(facts) == stamp;
         let has_arrived = at_to.as_ref().is_some_and(is_it);
-        // Where letter case doesn't count, the file itself answers to its old name.
-        let is_itself = || !from.is_symlink() && real_path(from).ok() == real_path(to).ok();
         Ok(match (at_from, at_to) {
             (None, None) => Outcome::Left(to, LeftBecause::Gone),
             (Some(old), _) if !has_arrived && is_it(&old) => Outcome::Settled,
             (Some(_), None) => Outcome::Settled,
             _ if !has_arrived => Outcome::Left(to, LeftBecause::Edited),
-            (Some(old), _) if !is_itself() => {
+            // Where letter case doesn't count, the file itself answers to its old name.
+            (Some(old), _) if !is_same_entry(from, to)? => {
                 // A move to another disk that was cut short leaves the file in both places.
                 if old.is_file() && Digest::of(from)? == Digest::of(to)? {
                     fs::remove_file(to).map(|()| Outcome::Restored(from))?
@@ -198,7 +198,7 @@ impl Undoer<'_> {
         identity: u64,
     ) -> io::Result<Outcome<'e>> {
         let now = facts(path)?;
-        if now.as_ref().is_some_and(|now| identity_of(now) == identity) {
+        if now.as_ref().is_some_and(|now| disk::identity(now) == identity) {
             return Ok(Outcome::Settled);
         }
         let trash = self.trash.get_or_init(Trash::list).as_ref();
@@ -283,20 +283,12 @@ fn facts(path: &Path) -> io::Result<Option<fs::Metadata>> {
 }
 
 fn remake_folder(path: &Path, mode: Option<u32>) -> io::Result<Outcome<'_>> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    if let Some(mode) = mode {
-        // Its files have to go back into it.
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, mode | 0o700);
-    }
-    builder.recursive(true).create(path).map(|()| Outcome::Settled)
+    // Its files have to go back into it.
+    let mode = mode.unwrap_or(0o777) | PRIVATE_FOLDER;
+    folder_builder(mode).create(path).map(|()| Outcome::Settled)
 }
 
 fn remake_link<'e>(path: &'e Path, target: &Path) -> io::Result<Outcome<'e>> {
-    #[cfg(unix)]
-    use std::os::unix::fs::symlink;
-    #[cfg(windows)]
-    use std::os::windows::fs::symlink_file as symlink;
     if fs::read_link(path).is_ok_and(|now| now == target) {
         return Ok(Outcome::Settled);
     }

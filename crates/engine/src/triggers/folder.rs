@@ -7,7 +7,7 @@ use std::time::UNIX_EPOCH;
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::writers::{Unclosed, open_for_writing};
+use super::writers::Unclosed;
 use super::{Listing, Stamp};
 use crate::effects::{real_path, resolve};
 use crate::{Fault, path_text, text_path};
@@ -63,7 +63,7 @@ impl FolderWatch {
     /// The names of the files that a program is still writing. This blocks.
     pub fn being_written(&self) -> HashSet<String> {
         let unclosed = self.unclosed.lock().unwrap_or_else(PoisonError::into_inner).files();
-        let files = open_for_writing(&self.real).into_iter().chain(unclosed);
+        let files = tenon_platform::open_for_writing(&self.real).into_iter().chain(unclosed);
         files.filter_map(|file| self.name_of(&file)).collect()
     }
 

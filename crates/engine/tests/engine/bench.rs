@@ -140,6 +140,10 @@ impl Bench {
     }
 
     pub fn run(&self, steps: Json) -> Report {
+        self.run_on(Files::new(self.folder.path()), steps)
+    }
+
+    pub fn run_on(&self, files: Files, steps: Json) -> Report {
         let workflow = compile(json!({ "name": "test", "steps": steps }));
         let inputs = Inputs::check(&workflow.inputs, &Map::new()).unwrap();
         let mut grant =
@@ -149,7 +153,7 @@ impl Bench {
             folder: self.folder.path().canonicalize().unwrap(),
             with_subfolders: true,
         });
-        let effects = Effects::new(Files::new(self.folder.path()), Arc::new(Library), grant);
+        let effects = Effects::new(files, Arc::new(Library), grant);
         run(&workflow, &registry(), inputs, effects, &self.cancel, &|progress| {
             if self.cancel_at == Some(&progress.step) {
                 self.cancel.cancel();

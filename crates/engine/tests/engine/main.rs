@@ -4,6 +4,7 @@ mod bench;
 mod blocks;
 mod formulas;
 mod loops;
+mod names;
 mod policies;
 mod safety;
 mod sequences;

@@ -11,6 +11,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use tempfile::TempDir;
 use tenon_engine::{Clash, Fault, Files, Overlay, UndoState};
 
+use crate::names::assert_ignores_case;
 use crate::tree::{RUN, Tree, other_disk, write};
 
 const CASES: u32 = 300;
@@ -42,8 +43,8 @@ enum Operation {
     Trash(&'static str),
 }
 
-fn operation() -> impl Strategy<Value = Operation> {
-    let path = || select(&PATHS[..]);
+fn operation(paths: &'static [&'static str]) -> impl Strategy<Value = Operation> {
+    let path = move || select(paths);
     let clash = || select(&[Clash::Replace, Clash::KeepBoth, Clash::Skip][..]);
     prop_oneof![
         3 => (path(), clash(), "[a-z]{0,2}").prop_map(|(p, c, text)| Operation::Write(p, c, text)),
@@ -78,6 +79,15 @@ fn play(files: &Files, operations: &[Operation]) -> Vec<String> {
     seen
 }
 
+fn runner() -> TestRunner {
+    TestRunner::new(Config {
+        cases: CASES,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Config::default()
+    })
+}
+
 /// Runs again in a process whose trash is a temporary folder, which only Linux allows.
 #[cfg(target_os = "linux")]
 #[test]
@@ -86,7 +96,7 @@ fn the_preview_lists_what_the_run_does_and_undo_restores_the_tree() {
     if std::env::var_os(OWN_TRASH).is_none() {
         let home = TempDir::new().unwrap();
         let again = Command::new(std::env::current_exe().unwrap())
-            .args(["sequences::", "--nocapture"])
+            .args(["sequences::the_preview", "--nocapture"])
             .envs([OWN_TRASH, "HOME", "XDG_DATA_HOME", "TMPDIR"].map(|name| (name, home.path())))
             .status();
         assert!(again.unwrap().success());
@@ -99,14 +109,8 @@ fn the_preview_lists_what_the_run_does_and_undo_restores_the_tree() {
     assert!(!tree.path("d").exists() && !tree.home.path().join(RUN).join("kept").exists());
     assert_eq!((tree.undo(RUN).left, tree.snapshot()), (vec![], before));
 
-    let config = Config {
-        cases: CASES,
-        rng_seed: RngSeed::Fixed(4),
-        failure_persistence: None,
-        ..Config::default()
-    };
-    let cases = (prop::collection::vec(operation(), 1..25), any::<bool>());
-    let outcome = TestRunner::new(config).run(&cases, |(operations, is_journal_elsewhere)| {
+    let cases = (prop::collection::vec(operation(&PATHS), 1..25), any::<bool>());
+    let outcome = runner().run(&cases, |(operations, is_journal_elsewhere)| {
         let home = if is_journal_elsewhere { other_disk() } else { TempDir::new().unwrap() };
         let tree = Tree::with_home(home, &START);
         std::os::unix::fs::symlink("d", tree.path("shortcut")).unwrap();
@@ -125,6 +129,37 @@ fn the_preview_lists_what_the_run_does_and_undo_restores_the_tree() {
         prop_assert!(matches!(tree.journals.state(RUN), UndoState::Done | UndoState::Unavailable));
         prop_assert_eq!(tree.undo(RUN), Default::default());
         prop_assert_eq!(&tree.snapshot(), &before);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+#[test]
+#[ignore = "needs a disk that ignores letter case: make check-platforms"]
+fn any_spelling_of_a_path_gives_the_same_preview_run_and_undo() {
+    const SPELLINGS: [&str; 10] =
+        ["a", "A", "b.txt", "B.TXT", "B (2).txt", "d/a", "D/A", "n", "N/x", "n/X"];
+    // The trash is left out, since it would be the user's own.
+    let is_kept = |operation: &Operation| !matches!(operation, Operation::Trash(_));
+    let cases = prop::collection::vec(operation(&SPELLINGS).prop_filter("trash", is_kept), 1..25);
+    let outcome = runner().run(&cases, |operations| {
+        let tree = Tree::with_home(other_disk(), &START);
+        assert_ignores_case(tree.root.path());
+        // Some drivers list every name in lower case.
+        let outcome = |files: Files| {
+            let mut seen: Vec<_> =
+                play(&files, &operations).iter().map(|line| line.to_lowercase()).collect();
+            seen[operations.len()..].sort();
+            (seen, files.into_changes())
+        };
+        let contents = || play(&Files::new(tree.root.path()), &[]);
+        let before = contents();
+
+        let overlay = Arc::new(Overlay::new().unwrap());
+        let previewed = outcome(Files::previewed(tree.root.path(), overlay));
+        prop_assert_eq!(outcome(tree.run(RUN)), previewed);
+        prop_assert_eq!(tree.undo(RUN).left, []);
+        prop_assert_eq!(contents(), before);
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));

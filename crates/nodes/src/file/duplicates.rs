@@ -87,7 +87,7 @@ impl Duplicates {
         // A file that is reached by two paths is no copy of itself: deleting it would lose it.
         let (mut files, mut seen) = (Vec::new(), HashSet::new());
         for file in found.into_iter().filter(|entry| !entry.is_folder && entry.bytes > 0) {
-            if seen.insert(context.files.locate(&file.path)?) {
+            if seen.insert(context.files.identify(&file.path)?) {
                 files.push(file);
             }
         }

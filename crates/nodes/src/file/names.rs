@@ -111,19 +111,10 @@ pub fn check_name(name: &str) -> Result<(), Fault> {
 
 /// `text` with `_` for each character that some system forbids in a name, separators among them.
 pub fn without_forbidden(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_")
+    text.replace(|c: char| c.is_control() || tenon_platform::is_forbidden_in_name(c), "_")
 }
 
 /// `_con.txt` for `con.txt`, which is a device on Windows.
 pub fn unlike_a_device(name: &str) -> String {
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
-    match stem.as_bytes() {
-        b"con"
-        | b"prn"
-        | b"aux"
-        | b"nul"
-        | [b'c', b'o', b'm', b'0'..=b'9']
-        | [b'l', b'p', b't', b'0'..=b'9'] => format!("_{name}"),
-        _ => name.to_owned(),
-    }
+    if tenon_platform::is_device_name(name) { format!("_{name}") } else { name.to_owned() }
 }

@@ -119,7 +119,7 @@ impl Node for Save {
 /// Whether `target` is a different picture beside `source`, as `a.png` may be beside `a.jpg`.
 fn is_namesake(files: &Files, source: &Path, target: &Path, result: &[u8]) -> bool {
     let (Ok(from), Ok(to)) = (files.locate(source), files.locate(target)) else { return false };
-    from != to
+    !files.is_same_file(source, target)
         && from.parent() == to.parent()
         && content::read(files, target).is_ok_and(|there| there != result)
 }

@@ -56,8 +56,7 @@ pub fn overlaps(tables: &[Table], source_column: Option<&str>) -> Vec<Overlap> {
 
 /// Stops a stack from being saved over an earlier result that went into it.
 pub fn refuse_as_target(table: &Table, path: &Path, context: &Context) -> Result<(), Fault> {
-    let place = |path: &Path| context.files.locate(path).ok();
-    let is_target = |source: &PathBuf| place(source).is_some_and(|it| Some(it) == place(path));
+    let is_target = |source: &PathBuf| context.files.is_same_file(source, path);
     if !table.repeated_sources.iter().any(is_target) {
         return Ok(());
     }

@@ -74,7 +74,8 @@ impl Split {
             let stem = Some(legal.trim_matches(['.', ' '])).filter(|stem| !stem.is_empty());
             let path =
                 folder.join(format!("{}.{extension}", unlike_a_device(stem.unwrap_or("Sheet"))));
-            let is_own = path == *self.path || written.contains(&path);
+            let is_same = |other: &PathBuf| context.files.is_same_file(&path, other);
+            let is_own = is_same(&self.path.0) || written.iter().any(is_same);
             let clash = if is_own { Clash::KeepBoth } else { self.if_exists };
             let part = open.book.extract(sheet)?;
             written.push(context.files.write(&path, clash, |out| {

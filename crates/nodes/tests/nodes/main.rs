@@ -18,6 +18,7 @@ mod image_edits;
 mod image_files;
 mod image_keeping;
 mod image_metadata;
+mod letter_case;
 mod linking;
 mod mailboxes;
 mod markdown_documents;

@@ -1,9 +1,10 @@
 //! What a run did to the files, as the user is told.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use tenon_platform::PathKey;
 use ts_rs::TS;
 
 use super::scope::Origin;
@@ -50,46 +51,46 @@ pub struct TextEncoding {
 #[derive(Default)]
 pub(super) struct Changes {
     in_order: Vec<Change>,
-    /// By real path: the place of the change that left the file as it is.
-    latest: HashMap<PathBuf, usize>,
+    /// For each file: the place of the change that left the file as it is.
+    latest: HashMap<PathKey, usize>,
     /// What each file that a loop has put in place was made from.
-    origins: HashMap<PathBuf, Origin>,
+    origins: HashMap<PathKey, Origin>,
     /// For a name that was taken: the last number that was free beside it.
-    numbers: HashMap<PathBuf, u32>,
+    numbers: HashMap<PathKey, u32>,
     /// Of the files that were read as text, until they change.
-    pub encodings: HashMap<PathBuf, TextEncoding>,
+    pub encodings: HashMap<PathKey, TextEncoding>,
 }
 
 impl Changes {
     /// A file that the run writes again and again is one change.
-    pub fn note(&mut self, real: &Path, change: Change) {
+    pub fn note(&mut self, key: &PathKey, change: Change) {
         use ChangeKind::{Created, Replaced};
-        self.encodings.remove(real);
-        match self.latest.get(real).map(|&place| &mut self.in_order[place]) {
+        self.encodings.remove(key);
+        match self.latest.get(key).map(|&place| &mut self.in_order[place]) {
             Some(first) if change.kind == Replaced && matches!(first.kind, Created | Replaced) => {
                 first.after = change.after;
             }
             _ => {
-                self.latest.insert(real.to_owned(), self.in_order.len());
+                self.latest.insert(key.clone(), self.in_order.len());
                 self.in_order.push(change);
             }
         }
     }
 
-    pub fn note_gone(&mut self, real: &Path) {
-        self.latest.remove(real);
-        self.origins.remove(real);
+    pub fn note_gone(&mut self, key: &PathKey) {
+        self.latest.remove(key);
+        self.origins.remove(key);
     }
 
-    pub fn origin(&self, real: &Path) -> Option<&Origin> {
-        self.origins.get(real)
+    pub fn origin(&self, key: &PathKey) -> Option<&Origin> {
+        self.origins.get(key)
     }
 
-    pub fn note_origin(&mut self, real: PathBuf, origin: Origin) {
+    pub fn note_origin(&mut self, key: PathKey, origin: Origin) {
         if origin.is_empty() {
-            self.origins.remove(&real);
+            self.origins.remove(&key);
         } else {
-            self.origins.insert(real, origin);
+            self.origins.insert(key, origin);
         }
     }
 
@@ -97,16 +98,16 @@ impl Changes {
         self.origins = HashMap::new();
     }
 
-    pub fn last_number(&self, real: &Path) -> u32 {
-        self.numbers.get(real).copied().unwrap_or(2)
+    pub fn last_number(&self, key: &PathKey) -> u32 {
+        self.numbers.get(key).copied().unwrap_or(2)
     }
 
-    pub fn note_number(&mut self, real: &Path, number: u32) {
-        self.numbers.insert(real.to_owned(), number);
+    pub fn note_number(&mut self, key: &PathKey, number: u32) {
+        self.numbers.insert(key.clone(), number);
     }
 
-    pub fn has_touched(&self, real: &Path) -> bool {
-        self.latest.contains_key(real)
+    pub fn has_touched(&self, key: &PathKey) -> bool {
+        self.latest.contains_key(key)
     }
 
     pub fn take(&mut self) -> Vec<Change> {

@@ -4,6 +4,7 @@ use std::fs::Metadata;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use tenon_platform::PathKey;
 use tenon_workflow::{Access, Label};
 
 use super::disk::Lock;
@@ -26,10 +27,11 @@ crate::choices! {
 pub(super) struct Claim {
     pub path: PathBuf,
     pub real: PathBuf,
+    pub key: PathKey,
     /// The file that is there.
     pub old: Option<Metadata>,
-    /// The real path that it would have replaced, had that not belonged to another item.
-    pub instead_of: Option<PathBuf>,
+    /// The place that it would have replaced, had that not belonged to another item.
+    pub instead_of: Option<PathKey>,
 }
 
 impl Claim {
@@ -61,14 +63,14 @@ impl Files {
 
     /// Makes the file at `path`, which an earlier run made, count as another item's in every loop.
     pub(crate) fn protect_from_loops(&self, path: &Path) {
-        if let Ok(real) = self.observe(path) {
-            self.changes().note_origin(real, vec![Source::EarlierRun]);
+        if let Ok(key) = self.identify(path) {
+            self.changes().note_origin(key, vec![Source::EarlierRun]);
         }
     }
 
     fn is_another_items(&self, real: &Path) -> bool {
-        let origin = self.changes().origin(real).cloned();
-        self.scope.is_another_items(&self.folder, real, origin.as_ref())
+        let origin = self.changes().origin(&self.key(real)).cloned();
+        self.scope.is_another_items(self.disk.keys(), &self.folder, real, origin.as_ref())
     }
 
     /// Claims a place for a file that is meant for `path`, and has `put` fill it. If another program
@@ -90,9 +92,9 @@ impl Files {
         }
     }
 
-    fn record(&self, meant: &Path, Claim { path, real, instead_of, .. }: Claim) -> PathBuf {
-        self.scope.forget(&real);
-        self.changes().note_origin(real, self.scope.origin());
+    fn record(&self, meant: &Path, Claim { path, key, instead_of, .. }: Claim) -> PathBuf {
+        self.scope.forget(&key);
+        self.changes().note_origin(key, self.scope.origin());
         if let Some(taken) = instead_of {
             let (meant, name) = (meant.display(), path.display());
             let note = Label::new(
@@ -107,7 +109,7 @@ impl Files {
     /// A result that was made from an older version of the file must not replace the newer one.
     pub(super) fn ensure_current(&self, claim: &Claim) -> Result<(), Fault> {
         match &claim.old {
-            Some(old) if self.scope.take_outdated(&claim.real, &Stamp::of(old)) => {
+            Some(old) if self.scope.take_outdated(&claim.key, &Stamp::of(old)) => {
                 Err(Fault::changed(&claim.path))
             }
             _ => Ok(()),
@@ -123,10 +125,10 @@ impl Files {
                 return Err(Fault::io(path, &ErrorKind::IsADirectory.into()));
             }
             (_, Clash::Skip) => return Ok(None),
-            (_, Clash::KeepBoth) => self.beside(path, &wanted.real)?,
+            (_, Clash::KeepBoth) => self.beside(path, &wanted.key)?,
             (_, Clash::Replace) if self.is_another_items(&wanted.real) => {
-                let free = self.beside(path, &wanted.real)?;
-                Claim { instead_of: Some(wanted.real), ..free }
+                let free = self.beside(path, &wanted.key)?;
+                Claim { instead_of: Some(wanted.key), ..free }
             }
             (_, Clash::Replace) => wanted.ensure_writable().map(|()| wanted)?,
         };
@@ -135,18 +137,19 @@ impl Files {
     }
 
     pub(super) fn look_at(&self, path: &Path) -> Result<Claim, Fault> {
+        self.ensure_allowed_name(path)?;
         let (shown, real) = self.follow(path, Access::Write)?;
         let old = self.facts(&real).map_err(|error| Fault::io(path, &error))?;
-        Ok(Claim { path: shown.into_owned(), real, old, instead_of: None })
+        Ok(Claim { path: shown.into_owned(), key: self.key(&real), real, old, instead_of: None })
     }
 
     /// A free numbered name. The search goes on where the last one for this name ended.
-    fn beside(&self, path: &Path, real: &Path) -> Result<Claim, Fault> {
-        let mut number = self.changes().last_number(real);
+    fn beside(&self, path: &Path, taken: &PathKey) -> Result<Claim, Fault> {
+        let mut number = self.changes().last_number(taken);
         loop {
             let claim = self.look_at(&numbered(path, number))?;
             if claim.old.is_none() {
-                self.changes().note_number(real, number);
+                self.changes().note_number(taken, number);
                 return Ok(claim);
             }
             number += 1;

@@ -6,8 +6,12 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::{Disk, Draft, Lock, duplicate, real_children, rename, sync_folder};
-use super::{FolderLock, real_path};
+use tenon_platform::disk::{rename, sync_folder};
+use tenon_platform::trash::move_to_trash;
+use tenon_platform::{PathKeys, is_in_use, is_same_entry};
+
+use super::FolderLock;
+use super::disk::{Disk, Draft, Lock, duplicate, real_children};
 use crate::effects::Gate;
 use crate::effects::gate::Stamp;
 use crate::journal::lacking_room;
@@ -15,11 +19,12 @@ use crate::{Fault, Journal};
 
 pub(super) struct Direct {
     journal: Option<Arc<Journal>>,
+    keys: PathKeys,
 }
 
 impl Direct {
     pub fn new(journal: Option<Arc<Journal>>) -> Self {
-        Self { journal }
+        Self { journal, keys: PathKeys::default() }
     }
 
     fn announce(&self, entry: impl FnOnce(&Journal) -> io::Result<()>) -> io::Result<()> {
@@ -42,7 +47,7 @@ impl Direct {
         self.announce(|journal| journal.will_move(from, to, &facts))?;
         let moved = rename(source, to, replaces).or_else(|error| {
             // Where letter case doesn't count, a file that only changes case is in its own way.
-            let is_itself = error.kind() == ErrorKind::AlreadyExists && real_path(to)? == source;
+            let is_itself = error.kind() == ErrorKind::AlreadyExists && is_same_entry(source, to)?;
             if is_itself { fs::rename(source, to) } else { Err(error) }
         });
         self.confirm(to, moved)
@@ -65,6 +70,10 @@ impl Direct {
 impl Disk for Direct {
     fn is_preview(&self) -> bool {
         false
+    }
+
+    fn keys(&self) -> &PathKeys {
+        &self.keys
     }
 
     fn lock(&self, files: &[&Path], gate: &Gate) -> Result<Lock<'_>, Fault> {
@@ -107,15 +116,18 @@ impl Disk for Direct {
         }
         // The user's version gives way only once the new one and the way back are on the disk.
         // The run's own earlier results are not worth that wait.
-        if !is_own {
-            draft.file.sync_all()?;
-            self.announce(Journal::sync)?;
-            // That can take seconds, in which another program may have saved the file.
-            if version() != replaced {
-                return self.confirm(target, Err(io::Error::other(Fault::changed(target))));
-            }
+        if is_own {
+            return rename(&draft.path, target, true);
         }
-        rename(&draft.path, target, true)
+        draft.file.sync_all()?;
+        self.announce(Journal::sync)?;
+        // That can take seconds, in which another program may have saved the file.
+        if version() != replaced {
+            return self.confirm(target, Err(io::Error::other(Fault::changed(target))));
+        }
+        let put = rename(&draft.path, target, true);
+        // After another error, as from a network drive, the file may have been replaced even so.
+        if put.as_ref().is_err_and(is_in_use) { self.confirm(target, put) } else { put }
     }
 
     fn append(&self, path: &Path, addition: &[u8]) -> io::Result<()> {
@@ -142,6 +154,6 @@ impl Disk for Direct {
     fn trash(&self, tree: &[(PathBuf, Metadata)]) -> io::Result<()> {
         let Some((top, _)) = tree.first() else { return Ok(()) };
         self.announce(|journal| journal.will_trash(tree))?;
-        trash::delete(top).map_err(io::Error::other)
+        move_to_trash(top)
     }
 }

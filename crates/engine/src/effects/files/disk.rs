@@ -10,8 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, MutexGuard};
 
 use tempfile::TempPath;
+use tenon_platform::permissions::{PRIVATE_FILE, USUAL_FILE, file_options};
+use tenon_platform::{PathKeys, attributes};
 
-use super::{FolderLock, attributes};
+use super::FolderLock;
 use crate::Fault;
 use crate::effects::Gate;
 
@@ -20,6 +22,9 @@ const DRAFT_PREFIX: &str = ".tenon-draft-";
 /// Unless a call `replaces`, it fails with `AlreadyExists` if its target is taken at that moment.
 pub(super) trait Disk: Send + Sync {
     fn is_preview(&self) -> bool;
+
+    /// Tells which paths are one place on this disk.
+    fn keys(&self) -> &PathKeys;
 
     /// Until the lock is dropped, no other Tenon changes anything in the folders of `files`.
     fn lock(&self, files: &[&Path], gate: &Gate) -> Result<Lock<'_>, Fault>;
@@ -71,13 +76,8 @@ impl Draft {
         is_private: bool,
         announce: impl Fn(&Path) -> io::Result<()>,
     ) -> io::Result<Self> {
-        let mut options = File::options();
+        let mut options = file_options(if is_private { PRIVATE_FILE } else { USUAL_FILE });
         options.read(true).write(true).create_new(true);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(
-            &mut options,
-            if is_private { 0o600 } else { 0o666 },
-        );
         let create = |path: &Path| announce(path).and_then(|()| options.open(path));
         let named = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create)?;
         let (file, path) = named.into_parts();
@@ -99,17 +99,6 @@ pub(super) fn real_children(folder: &Path) -> io::Result<Vec<(OsString, Metadata
     Ok(children)
 }
 
-/// Unless it `replaces`, the system itself refuses a name that is taken, so no program can take
-/// the name between a check and the rename.
-pub(crate) fn rename(from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
-    if replaces {
-        return fs::rename(from, to);
-    }
-    let mut source = TempPath::try_from_path(from)?;
-    source.disable_cleanup(true);
-    source.persist_noclobber(to).map_err(|refusal| refusal.error)
-}
-
 /// Copies a file's bytes and its date.
 pub(super) fn copy_content(mut source: &File, mut target: &File) -> io::Result<()> {
     io::copy(&mut source, &mut target)?;
@@ -121,17 +110,6 @@ pub(crate) fn duplicate(source: &File, target: &File) -> io::Result<()> {
     copy_content(source, target)?;
     attributes::inherit(target, &source.metadata()?, Some(source));
     target.sync_all()
-}
-
-/// Waits until the names in `folder` would survive a power cut, where the disk offers that.
-pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
-    if !cfg!(unix) {
-        return Ok(());
-    }
-    match File::open(folder)?.sync_all() {
-        Err(e) if matches!(e.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
-        synced => synced,
-    }
 }
 
 /// `None` if there is nothing at the path.

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
-use std::io;
 use std::path::Path;
 use std::time::Duration;
+
+use tenon_platform::disk::open_folder_lock;
 
 use crate::Fault;
 use crate::effects::Gate;
@@ -21,7 +22,8 @@ impl FolderLock {
     pub fn around(files: &[&Path], gate: &Gate) -> Result<Self, Fault> {
         let mut folders = BTreeMap::new();
         for folder in files.iter().filter_map(|file| file.parent()) {
-            let (identity, handle) = open(folder).map_err(|error| Fault::io(folder, &error))?;
+            let (identity, handle) =
+                open_folder_lock(folder).map_err(|error| Fault::io(folder, &error))?;
             folders.insert(identity, (folder, handle));
         }
         let mut held = Self::default();
@@ -44,20 +46,4 @@ impl Drop for FolderLock {
         // Closing wouldn't do while another thread's new child process still shares the handle.
         self.0.iter().for_each(|handle| drop(handle.unlock()));
     }
-}
-
-#[cfg(unix)]
-fn open(folder: &Path) -> io::Result<((u64, u64), File)> {
-    use std::os::unix::fs::MetadataExt;
-    let handle = File::open(folder)?;
-    let facts = handle.metadata()?;
-    Ok(((facts.dev(), facts.ino()), handle))
-}
-
-/// Windows locks no folders, so one of 256 empty files stands in.
-#[cfg(not(unix))]
-fn open(folder: &Path) -> io::Result<(u8, File)> {
-    let number = crc32fast::hash(folder.as_os_str().as_encoded_bytes()) as u8;
-    let path = std::env::temp_dir().join(format!("tenon-{number}.lock"));
-    Ok((number, File::options().create(true).write(true).truncate(false).open(path)?))
 }

@@ -1,7 +1,6 @@
 //! The one way from a node to the user's files. Every path is checked against the grant, and every
 //! write is atomic and noted as a change.
 
-mod attributes;
 mod changes;
 mod claim;
 mod direct;
@@ -19,6 +18,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use tenon_platform::PathKey;
 use tenon_workflow::{Access, Label};
 
 use self::changes::Changes;
@@ -26,7 +26,7 @@ pub use self::changes::{Change, ChangeKind, TextEncoding};
 pub use self::claim::Clash;
 use self::direct::Direct;
 use self::disk::Disk;
-pub(crate) use self::disk::{Draft, duplicate, if_present, rename, sync_folder};
+pub(crate) use self::disk::{Draft, duplicate, if_present};
 pub(crate) use self::lock::FolderLock;
 pub use self::overlay::Overlay;
 pub use self::reading::Entry;
@@ -106,7 +106,28 @@ impl Files {
 
     /// Whether this run has changed the file at `path`.
     pub fn has_changed(&self, path: &Path) -> bool {
-        self.observe(path).is_ok_and(|real| self.changes().has_touched(&real))
+        self.identify(path).is_ok_and(|key| self.changes().has_touched(&key))
+    }
+
+    /// Equal for all paths that lead to one place, through links or in another letter case.
+    pub fn identify(&self, path: &Path) -> Result<PathKey, Fault> {
+        self.observe(path).map(|real| self.key(&real))
+    }
+
+    /// Whether there is a file that both paths lead to.
+    pub fn is_same_file(&self, one: &Path, other: &Path) -> bool {
+        self.identify(one).is_ok_and(|key| self.identify(other) == Ok(key))
+            && matches!(self.find(one), Ok(Some(_)))
+    }
+
+    fn key(&self, real: &Path) -> PathKey {
+        self.disk.keys().key(real)
+    }
+
+    /// Fails if the system would refuse to create `path`, or would create something else.
+    fn ensure_allowed_name(&self, path: &Path) -> Result<(), Fault> {
+        let problem = self.disk.keys().system().name_problem(&path.to_string_lossy());
+        problem.map_or(Ok(()), |problem| Err(Fault::name_not_allowed(path, problem)))
     }
 
     fn changes(&self) -> MutexGuard<'_, Changes> {
@@ -131,7 +152,7 @@ impl Files {
         access: Access,
     ) -> Result<(Cow<'p, Path>, PathBuf), Fault> {
         let real = self.admit(path, access)?;
-        match self.scope.diversion(&real) {
+        match self.scope.diversion(&self.key(&real)) {
             Some(instead) => self.admit(&instead, access).map(|real| (instead.into(), real)),
             None => Ok((path.into(), real)),
         }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tempfile::{TempDir, TempPath};
+use tenon_platform::{PathKey, PathKeys, System, permissions};
 
 use super::disk::{Disk, Draft, Lock, real_children};
 use crate::Fault;
@@ -15,13 +16,26 @@ use crate::effects::Gate;
 
 /// Dropping it removes the scratch folder.
 pub struct Overlay {
-    /// What is at each path that the preview changed.
-    changed: Mutex<BTreeMap<PathBuf, Content>>,
+    /// What is at each place that the preview changed.
+    changed: Mutex<BTreeMap<PathKey, Changed>>,
+    keys: PathKeys,
     /// The real files that it replaced.
     replaced: Mutex<BTreeSet<PathBuf>>,
     /// Stands in for the locks on folders, since only the preview's own lanes can meet here.
     busy: Mutex<()>,
     scratch: TempDir,
+}
+
+struct Changed {
+    /// As a listing spells it.
+    name: OsString,
+    content: Content,
+}
+
+impl Changed {
+    fn new(path: &Path, content: Content) -> Self {
+        Self { name: path.file_name().unwrap_or_default().to_owned(), content }
+    }
 }
 
 #[derive(Clone)]
@@ -35,12 +49,20 @@ enum Content {
 
 impl Overlay {
     pub fn new() -> io::Result<Self> {
-        let mut private = tempfile::Builder::new();
-        #[cfg(unix)]
-        private.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let scratch = private.prefix("tenon-preview-").tempdir()?;
+        Self::with(PathKeys::default())
+    }
+
+    /// For tests: what the preview writes follows the rules for names of another system.
+    pub fn simulating(system: System) -> io::Result<Self> {
+        Self::with(PathKeys::simulating(system))
+    }
+
+    fn with(keys: PathKeys) -> io::Result<Self> {
+        let scratch = tempfile::Builder::new().prefix("tenon-preview-").tempdir()?;
+        permissions::make_private(scratch.path());
         Ok(Self {
             changed: Mutex::default(),
+            keys,
             replaced: Mutex::default(),
             busy: Mutex::default(),
             scratch,
@@ -52,8 +74,8 @@ impl Overlay {
     }
 
     fn fill(&self, path: &Path, content: Content, replaces: bool) -> io::Result<()> {
-        let mut changed = self.changed();
-        let replaced = match changed.get(path) {
+        let (key, mut changed) = (self.keys.key(path), self.changed());
+        let replaced = match changed.get(&key).map(|it| &it.content) {
             None => replaces.then(|| path.to_owned()),
             Some(Content::Gone) => None,
             // Another lane was quicker.
@@ -62,20 +84,25 @@ impl Overlay {
             Some(_) => None,
         };
         self.replaced.lock().unwrap_or_else(PoisonError::into_inner).extend(replaced);
-        changed.insert(path.to_owned(), content);
+        match changed.get_mut(&key) {
+            // A file that is replaced keeps the spelling of its name.
+            Some(old) if replaces => old.content = content,
+            _ => drop(changed.insert(key, Changed::new(path, content))),
+        }
         Ok(())
     }
 
-    fn changed(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Content>> {
+    fn changed(&self) -> MutexGuard<'_, BTreeMap<PathKey, Changed>> {
         self.changed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn content(&self, path: &Path) -> Content {
-        self.changed().get(path).cloned().unwrap_or_else(|| Content::Real(path.to_owned()))
+        let changed = self.changed().get(&self.keys.key(path)).map(|it| it.content.clone());
+        changed.unwrap_or_else(|| Content::Real(path.to_owned()))
     }
 
     fn set(&self, path: &Path, content: Content) {
-        self.changed().insert(path.to_owned(), content);
+        self.changed().insert(self.keys.key(path), Changed::new(path, content));
     }
 
     /// What stands in for `content` on the real disk.
@@ -92,6 +119,10 @@ impl Overlay {
 impl Disk for Overlay {
     fn is_preview(&self) -> bool {
         true
+    }
+
+    fn keys(&self) -> &PathKeys {
+        &self.keys
     }
 
     fn lock(&self, _: &[&Path], _: &Gate) -> Result<Lock<'_>, Fault> {
@@ -111,12 +142,12 @@ impl Disk for Overlay {
             Content::Folder => Vec::new(),
             _ => real_children(folder)?,
         };
-        let changed = self.changed();
-        children.retain(|(name, _)| !changed.contains_key(&folder.join(name)));
-        let below = changed.range(folder.to_owned()..).take_while(|it| it.0.starts_with(folder));
-        for (path, content) in below.filter(|(path, _)| path.parent() == Some(folder)) {
-            if let (Some(name), Ok(backing)) = (path.file_name(), self.backing(content)) {
-                children.push((name.to_owned(), fs::metadata(backing)?));
+        let (key, changed) = (self.keys.key(folder), self.changed());
+        children.retain(|(name, _)| !changed.contains_key(&self.keys.key(&folder.join(name))));
+        let below = changed.range(key.clone()..).take_while(|it| it.0.starts_with(&key));
+        for (_, Changed { name, content }) in below.filter(|it| it.0.is_directly_in(&key)) {
+            if let Ok(backing) = self.backing(content) {
+                children.push((name.clone(), fs::metadata(backing)?));
             }
         }
         Ok(children)
@@ -137,7 +168,8 @@ impl Disk for Overlay {
 
     fn append(&self, path: &Path, addition: &[u8]) -> io::Result<()> {
         // A real file, or one that a copy shares, is copied at its first addition.
-        if let Some(Content::Written(own)) = self.changed().get(path)
+        if let Some(Changed { content: Content::Written(own), .. }) =
+            self.changed().get(&self.keys.key(path))
             && Arc::strong_count(own) == 1
         {
             return File::options().append(true).open(&**own)?.write_all(addition);
@@ -145,7 +177,10 @@ impl Disk for Overlay {
         let mut draft = self.draft(path, true)?;
         io::copy(&mut self.open(path)?, &mut draft.file)?;
         draft.file.write_all(addition)?;
-        self.set(path, Content::Written(draft.path));
+        let added = Content::Written(draft.path);
+        let mut changed = self.changed();
+        let file = changed.entry(self.keys.key(path)).or_insert(Changed::new(path, Content::Gone));
+        file.content = added;
         Ok(())
     }
 
@@ -154,6 +189,10 @@ impl Disk for Overlay {
     }
 
     fn rename(&self, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
+        if self.keys.key(from) == self.keys.key(to) {
+            self.set(to, self.content(from));
+            return Ok(());
+        }
         self.mirror(from, to, replaces)?;
         self.set(from, Content::Gone);
         Ok(())

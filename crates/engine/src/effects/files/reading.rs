@@ -33,7 +33,8 @@ impl Files {
         self.find(path)?.ok_or_else(|| Fault::io(path, &ErrorKind::NotFound.into()))
     }
 
-    /// The one spelling of a path that exists: absolute, and with its links followed.
+    /// The absolute path of something that exists, with its links followed. To compare two paths,
+    /// use [`Files::identify`].
     pub fn locate(&self, path: &Path) -> Result<PathBuf, Fault> {
         let real = self.observe(path)?;
         self.existing(&real).map(|_| real).map_err(|error| Fault::io(path, &error))
@@ -61,21 +62,21 @@ impl Files {
     /// Remembers how a file was decoded, for the step that saves over it.
     pub fn note_encoding(&self, path: &Path, encoding: TextEncoding) {
         if let Ok((_, real)) = self.follow(path, Access::Read) {
-            self.changes().encodings.insert(real, encoding);
+            self.changes().encodings.insert(self.key(&real), encoding);
         }
     }
 
     /// The encoding of a file that this run has read as text.
     pub fn known_encoding(&self, path: &Path) -> Option<TextEncoding> {
         let (_, real) = self.follow(path, Access::Write).ok()?;
-        self.changes().encodings.get(&real).copied()
+        self.changes().encodings.get(&self.key(&real)).copied()
     }
 
     /// Opens a regular file. A device or a pipe is refused, since reading it may never end.
     pub fn open(&self, path: &Path) -> Result<File, Fault> {
         let real = self.observe(path)?;
         let opened = self.open_regular(&real).and_then(|file| {
-            self.scope.note_read(&real, Stamp::of(&file.metadata()?));
+            self.scope.note_read(self.key(&real), Stamp::of(&file.metadata()?));
             Ok(file)
         });
         opened.map_err(|error| Fault::io(path, &error))

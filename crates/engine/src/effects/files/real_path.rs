@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use tenon_platform::disk::canonicalize;
+
 /// As many as Linux follows.
 const MAX_LINKS: u32 = 40;
 
@@ -15,13 +17,14 @@ pub(crate) fn resolve(folder: &Path, path: &Path) -> PathBuf {
     }
 }
 
-/// The one spelling of a place: absolute, with no `..` and no link. It needn't exist.
+/// The path of a place: absolute, with no `..` and no link. It needn't exist. Its letter case may
+/// be the user's and not the disk's, so places are compared by their keys.
 pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
-    dunce::canonicalize(path).or_else(|_| follow(&std::path::absolute(path)?, &mut 0))
+    canonicalize(path).or_else(|_| follow(&std::path::absolute(path)?, &mut 0))
 }
 
 fn follow(path: &Path, links: &mut u32) -> io::Result<PathBuf> {
-    let existing = |above| Some((above, dunce::canonicalize(above).ok()?));
+    let existing = |above| Some((above, canonicalize(above).ok()?));
     let (above, mut real) = path.ancestors().find_map(existing).ok_or(ErrorKind::NotFound)?;
     for part in path.components().skip(above.components().count()) {
         if part == Component::ParentDir {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use tenon_platform::{PathKey, PathKeys};
 use tenon_workflow::Label;
 
 use super::{real_path, resolve};
@@ -25,9 +26,9 @@ pub(super) struct Scope {
 #[derive(Default)]
 struct State {
     /// Each file as it was when first read, until the run changes it.
-    read: HashMap<PathBuf, Stamp>,
-    /// The results that had to take another name, by the real path that they were meant for.
-    diverted: HashMap<PathBuf, PathBuf>,
+    read: HashMap<PathKey, Stamp>,
+    /// The results that had to take another name, by the place that they were meant for.
+    diverted: HashMap<PathKey, PathBuf>,
     notes: Vec<Label>,
 }
 
@@ -51,24 +52,24 @@ impl Scope {
         Self { outer: Some(outer), item, state: Mutex::default() }
     }
 
-    pub fn note_read(&self, real: &Path, stamp: Stamp) {
-        self.state().read.entry(real.to_owned()).or_insert(stamp);
+    pub fn note_read(&self, key: PathKey, stamp: Stamp) {
+        self.state().read.entry(key).or_insert(stamp);
     }
 
     /// Forgets that the file was read, and says whether it was read as other than it is `now`.
-    pub fn take_outdated(&self, real: &Path, now: &Stamp) -> bool {
+    pub fn take_outdated(&self, key: &PathKey, now: &Stamp) -> bool {
         let is_outdated = self
             .outwards()
-            .any(|scope| scope.state().read.get(real).is_some_and(|stamp| stamp != now));
+            .any(|scope| scope.state().read.get(key).is_some_and(|stamp| stamp != now));
         if is_outdated {
-            self.forget(real);
+            self.forget(key);
         }
         is_outdated
     }
 
-    pub fn forget(&self, real: &Path) {
+    pub fn forget(&self, key: &PathKey) {
         for scope in self.outwards() {
-            scope.state().read.remove(real);
+            scope.state().read.remove(key);
         }
     }
 
@@ -85,15 +86,22 @@ impl Scope {
 
     /// Whether the file at `real` is another item of a loop, or another item's result. It isn't if
     /// this pass has read it, since what the pass writes then builds on it.
-    pub fn is_another_items(&self, folder: &Path, real: &Path, made_from: Option<&Origin>) -> bool {
+    pub fn is_another_items(
+        &self,
+        keys: &PathKeys,
+        folder: &Path,
+        real: &Path,
+        made_from: Option<&Origin>,
+    ) -> bool {
+        let key = keys.key(real);
         let mut own = self.origin();
         for scope in self.outwards() {
-            if scope.state().read.contains_key(real) {
+            if scope.state().read.contains_key(&key) {
                 return false;
             }
             let Some((items, index)) = &scope.item else { continue };
             let source = own.pop();
-            let naming = items.naming(folder, real);
+            let naming = items.naming(keys, folder, real);
             let is_foreign = match made_from.and_then(|origin| origin.get(own.len())) {
                 Some(maker) => Some(maker) != source.as_ref(),
                 None => !naming.is_empty() && naming.binary_search(index).is_err(),
@@ -105,15 +113,15 @@ impl Scope {
         false
     }
 
-    /// For the rest of the pass, `real` means `instead`.
-    pub fn divert(&self, real: PathBuf, instead: &Path, note: Label) {
+    /// For the rest of the pass, `taken` means `instead`.
+    pub fn divert(&self, taken: PathKey, instead: &Path, note: Label) {
         let mut state = self.state();
-        state.diverted.insert(real, instead.to_owned());
+        state.diverted.insert(taken, instead.to_owned());
         state.notes.push(note);
     }
 
-    pub fn diversion(&self, real: &Path) -> Option<PathBuf> {
-        self.outwards().find_map(|scope| scope.state().diverted.get(real).cloned())
+    pub fn diversion(&self, key: &PathKey) -> Option<PathBuf> {
+        self.outwards().find_map(|scope| scope.state().diverted.get(key).cloned())
     }
 
     pub fn take_notes(&self) -> Vec<Label> {
@@ -136,11 +144,11 @@ pub(crate) struct LoopItems {
     by_name: OnceLock<HashMap<OsString, Namesakes>>,
 }
 
-/// The paths that end in one name.
+/// The paths that end in one name, in any letter case.
 #[derive(Default)]
 struct Namesakes {
     paths: Vec<(usize, PathBuf)>,
-    by_real_path: OnceLock<HashMap<PathBuf, Vec<usize>>>,
+    by_key: OnceLock<HashMap<PathKey, Vec<usize>>>,
 }
 
 impl LoopItems {
@@ -162,30 +170,31 @@ impl LoopItems {
     }
 
     /// The items that name the file, in order.
-    fn naming(&self, folder: &Path, real: &Path) -> &[usize] {
+    fn naming(&self, keys: &PathKeys, folder: &Path, real: &Path) -> &[usize] {
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name = HashMap::<_, Namesakes>::new();
             for (index, value) in self.values.iter().enumerate() {
                 visit_paths(value, &mut |path| {
-                    let name = path.file_name().unwrap_or_default().to_owned();
+                    let name = keys.fold(path.file_name().unwrap_or_default());
                     by_name.entry(name).or_default().paths.push((index, path));
                 });
             }
             by_name
         });
-        let Some(namesakes) = real.file_name().and_then(|name| by_name.get(name)) else {
+        let Some(namesakes) = real.file_name().and_then(|name| by_name.get(&keys.fold(name)))
+        else {
             return &[];
         };
-        let by_real_path = namesakes.by_real_path.get_or_init(|| {
-            let mut by_real_path = HashMap::<_, Vec<_>>::new();
+        let by_key = namesakes.by_key.get_or_init(|| {
+            let mut by_key = HashMap::<_, Vec<_>>::new();
             for (index, path) in &namesakes.paths {
                 if let Ok(real) = real_path(&resolve(folder, path)) {
-                    by_real_path.entry(real).or_default().push(*index);
+                    by_key.entry(keys.key(&real)).or_default().push(*index);
                 }
             }
-            by_real_path
+            by_key
         });
-        by_real_path.get(real).map_or(&[], Vec::as_slice)
+        by_key.get(&keys.key(real)).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -38,8 +38,8 @@ impl Files {
         };
         let mut changes = self.changes();
         self.disk.append(&claim.real, &addition).map_err(failed)?;
-        changes.note(&claim.real, claim.change(before + addition.len() as u64));
-        self.scope.forget(&claim.real);
+        changes.note(&claim.key, claim.change(before + addition.len() as u64));
+        self.scope.forget(&claim.key);
         Ok(claim.path)
     }
 
@@ -70,8 +70,8 @@ impl Files {
             return Err(Fault::changed(&claim.path));
         }
         self.put_version(&draft, &claim).map_err(failed)?;
-        self.changes().note_origin(claim.real.clone(), self.scope.origin());
-        self.scope.forget(&claim.real);
+        self.changes().note_origin(claim.key.clone(), self.scope.origin());
+        self.scope.forget(&claim.key);
         Ok(claim.path)
     }
 }

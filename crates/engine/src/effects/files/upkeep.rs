@@ -13,10 +13,12 @@ impl Files {
     /// Makes a folder and those above it, unless it is there.
     pub fn create_folder(&self, path: &Path) -> Result<(), Fault> {
         self.gate.pass_through()?;
+        self.ensure_allowed_name(path)?;
         let real = self.admit(path, Access::Write)?;
         if !self.find(path)?.is_some_and(|found| found.is_folder) {
             self.make_folders(&real).map_err(|error| Fault::io(path, &error))?;
-            self.changes().note(&real, Change::new(ChangeKind::Created, path, None, None));
+            self.changes()
+                .note(&self.key(&real), Change::new(ChangeKind::Created, path, None, None));
         }
         Ok(())
     }
@@ -27,7 +29,8 @@ impl Files {
         let top = self.existing(&self.observe(path)?).map_err(|error| Fault::io(path, &error))?;
         let real = self.take_hold_of(path)?;
         let holds = |folder: &str| {
-            real_path(&self.resolve(folder.as_ref())).is_ok_and(|it| it.starts_with(&real))
+            real_path(&self.resolve(folder.as_ref()))
+                .is_ok_and(|it| self.key(&it).starts_with(&self.key(&real)))
         };
         if holds(".") || holds("~") {
             let message =
@@ -45,8 +48,9 @@ impl Files {
         self.disk.trash(&tree).map_err(|error| cannot_trash(path, &error))?;
         for (path, (real, facts)) in shown.iter().zip(&tree) {
             let bytes = Some(facts).filter(|facts| facts.is_file()).map(Metadata::len);
-            self.scope.forget(real);
-            changes.note(real, Change::new(ChangeKind::Deleted, path, bytes, None));
+            let key = self.key(real);
+            self.scope.forget(&key);
+            changes.note(&key, Change::new(ChangeKind::Deleted, path, bytes, None));
         }
         Ok(())
     }

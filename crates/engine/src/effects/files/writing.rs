@@ -1,14 +1,16 @@
 //! Writing, copying and moving files.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use tenon_platform::attributes;
 use tenon_workflow::Access;
 
 use super::claim::Claim;
 use super::disk::copy_content;
-use super::{Change, ChangeKind, Clash, Draft, Files, attributes};
+use super::{Change, ChangeKind, Clash, Draft, Files};
 use crate::{Fault, path_text};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -38,7 +40,7 @@ impl Files {
         let placed = if self.is_preview() {
             self.place(to, clash, |claim| {
                 self.disk.mirror(&real, &claim.real, claim.old.is_some())?;
-                self.changes().note(&claim.real, claim.change(facts.len()));
+                self.changes().note(&claim.key, claim.change(facts.len()));
                 Ok(())
             })?
         } else if let Some(claim) = self.claim(to, clash)? {
@@ -68,10 +70,12 @@ impl Files {
                 _ => error,
             })
         };
-        if self.follow(to, Access::Write)?.1 == old {
-            let Some(name) = other_case(&old, to) else { return Ok(from.to_owned()) };
+        self.ensure_allowed_name(to)?;
+        if self.key(&self.follow(to, Access::Write)?.1) == self.key(&old) {
+            let Some(name) = self.other_spelling(&old, to) else { return Ok(from.to_owned()) };
             let real = old.with_file_name(name);
-            let claim = Claim { path: to.to_owned(), real, old: None, instead_of: None };
+            let key = self.key(&real);
+            let claim = Claim { path: to.to_owned(), real, key, old: None, instead_of: None };
             return put(&claim).map(|()| claim.path).map_err(|error| Fault::io(to, &error));
         }
         let Some(claim) = self.claim(to, clash)? else { return Ok(from.to_owned()) };
@@ -79,17 +83,24 @@ impl Files {
         Ok(self.place(to, clash, put)?.unwrap_or_else(|| from.to_owned()))
     }
 
+    /// The name of `to`, if it is that of `from` in another letter case.
+    fn other_spelling<'a>(&self, from: &Path, to: &'a Path) -> Option<&'a OsStr> {
+        let (old, new, keys) = (from.file_name()?, to.file_name()?, self.disk.keys());
+        (old != new && keys.fold(old) == keys.fold(new)).then_some(new)
+    }
+
     fn move_to(&self, from: &Path, real: &Path, claim: &Claim) -> io::Result<()> {
         let bytes = self.existing(real)?.len();
         let mut changes = self.changes();
         self.disk.rename(real, &claim.real, claim.old.is_some())?;
         if claim.old.is_some() {
-            changes.note(&claim.real, claim.change(bytes));
+            changes.note(&claim.key, claim.change(bytes));
         }
         let change = Change::new(ChangeKind::Moved, &claim.path, Some(bytes), Some(bytes));
-        changes.note_gone(real);
-        changes.note(&claim.real, Change { from: Some(path_text(from).into()), ..change });
-        self.scope.forget(real);
+        let left = self.key(real);
+        changes.note_gone(&left);
+        changes.note(&claim.key, Change { from: Some(path_text(from).into()), ..change });
+        self.scope.forget(&left);
         Ok(())
     }
 
@@ -154,13 +165,7 @@ impl Files {
         let bytes = draft.file.metadata()?.len();
         let mut changes = self.changes();
         self.disk.put(draft, &claim.real, claim.old.is_some())?;
-        changes.note(&claim.real, claim.change(bytes));
+        changes.note(&claim.key, claim.change(bytes));
         Ok(())
     }
-}
-
-/// The name of `to`, if it is that of `from` in another letter case.
-fn other_case<'a>(from: &Path, to: &'a Path) -> Option<&'a str> {
-    let (old, new) = (from.file_name()?.to_str()?, to.file_name()?.to_str()?);
-    (old != new && old.to_lowercase() == new.to_lowercase()).then_some(new)
 }

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use tenon_engine::{
     About, Clash, Context, Fault, Node, SourceFile, SourceFolder, TargetFolder, fields, path_text,
     split_extension, text_path,
 };
+use tenon_platform::permissions::{self, PRIVATE_FILE};
 use tenon_workflow::Effect;
 
 use super::contents::{ENCODING_HELP, Member, ensure_size, open, total_bytes};
@@ -69,7 +71,7 @@ impl Node for Extract {
         let folder =
             self.folder.as_ref().map_or_else(|| usual_folder(&self.file), |it| it.0.clone());
         context.files.create_folder(&folder)?;
-        let mut files = Vec::new();
+        let (mut files, mut spellings) = (Vec::new(), HashMap::new());
         archive.unpack(&mut |member, content| {
             if member.is_litter() {
                 return Ok(());
@@ -78,8 +80,12 @@ impl Node for Extract {
             if member.is_folder() {
                 return context.files.create_folder(&target);
             }
+            // `A.txt` and `a.txt` are two files in the archive, even if the disk takes them for one.
+            let first = spellings.entry(context.files.identify(&target)?).or_insert(target.clone());
+            let is_namesake = *first != target;
+            let clash = if is_namesake { Clash::KeepBoth } else { self.if_exists };
             let modified = member.modified.unwrap_or_else(SystemTime::now);
-            files.push(SourceFile(context.files.write(&target, self.if_exists, |out| {
+            files.push(SourceFile(context.files.write(&target, clash, |out| {
                 if let Some(mode) = member.mode {
                     restrict(out.get_ref(), mode);
                 }
@@ -98,18 +104,11 @@ fn usual_folder(archive: &Path) -> PathBuf {
 }
 
 /// Keeps a private file private and a program runnable, and opens no file wider than a new one.
-#[cfg(unix)]
 fn restrict(file: &File, packed: u32) {
-    use std::os::unix::fs::PermissionsExt;
-    let usual = file.metadata().map_or(0o600, |facts| facts.permissions().mode());
+    let usual = file.metadata().ok().as_ref().and_then(permissions::mode).unwrap_or(PRIVATE_FILE);
     let runnable = (usual & 0o444) >> 2;
-    let mode = ((usual | runnable) & packed & 0o777) | 0o600;
-    // Not every disk has permissions.
-    file.set_permissions(PermissionsExt::from_mode(mode)).ok();
+    permissions::set_mode(file, ((usual | runnable) & packed & 0o777) | PRIVATE_FILE);
 }
-
-#[cfg(not(unix))]
-fn restrict(_: &File, _: u32) {}
 
 /// A member's path, if it is sure to stay inside the folder.
 fn enclosed(member: &Member, archive: &Path) -> Result<PathBuf, Fault> {

@@ -74,8 +74,7 @@ pub fn pack(
         let source = context.files.open(&entry.path)?;
         let facts = source.metadata().map_err(|error| Fault::io(&entry.path, &error))?;
         member.bytes = facts.len();
-        #[cfg(unix)]
-        member.mode.replace(std::os::unix::fs::MetadataExt::mode(&facts));
+        member.mode = tenon_platform::permissions::mode(&facts);
         let mut content = Stoppable { context, source: &source, path: &entry.path };
         packer.add(&member, &mut content).map_err(failed)?;
     }

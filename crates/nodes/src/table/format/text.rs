@@ -65,9 +65,8 @@ fn save_json(
 
 /// How the file at `path` is written, if the table came from it or the run has read it.
 fn origin_of(table: &Table, path: &Path, clash: Clash, context: &Context) -> Option<Arc<Origin>> {
-    let place = |path: &Path| context.files.locate(path).ok();
-    let target = place(path)?;
-    let own = table.origin.clone().filter(|origin| place(&origin.path) == Some(target));
+    context.files.find(path).ok()??;
+    let own = table.origin.clone().filter(|origin| context.files.is_same_file(&origin.path, path));
     own.or_else(|| {
         let known = context.files.known_encoding(path).filter(|_| clash == Clash::Replace)?;
         let bytes = content::read(context.files, path).ok()?;

@@ -5,14 +5,14 @@ use std::fs::{File, Metadata};
 
 /// Makes `draft` the same file to its users as the one that it stands in for: the same owner, group,
 /// permissions and extended attributes. `old` is `None` if that can't be opened.
-pub(crate) fn inherit(draft: &File, facts: &Metadata, old: Option<&File>) {
+pub fn inherit(draft: &File, facts: &Metadata, old: Option<&File>) {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
         let has_owner = fchown(draft, Some(facts.uid()), None).is_ok();
         unix::apply(draft, facts, old, facts.mode() & if has_owner { 0o7777 } else { 0o777 });
     }
-    #[cfg(not(unix))]
+    #[cfg(windows)]
     {
         let _ = old;
         draft.set_permissions(facts.permissions()).ok();
@@ -21,7 +21,7 @@ pub(crate) fn inherit(draft: &File, facts: &Metadata, old: Option<&File>) {
 
 /// Gives `draft` the attributes of a copy of `source`. It belongs to whoever copies, and is open to
 /// nobody that `source` or the file that it replaces is closed to.
-pub(super) fn copy(draft: &File, facts: &Metadata, source: &File, replaced: Option<&Metadata>) {
+pub fn copy(draft: &File, facts: &Metadata, source: &File, replaced: Option<&Metadata>) {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
@@ -32,7 +32,7 @@ pub(super) fn copy(draft: &File, facts: &Metadata, source: &File, replaced: Opti
         }
         unix::apply(draft, facts, Some(source), mode);
     }
-    #[cfg(not(unix))]
+    #[cfg(windows)]
     {
         let _ = (source, replaced);
         draft.set_permissions(facts.permissions()).ok();
