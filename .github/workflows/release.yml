@@ -36,18 +36,20 @@ jobs:
           path: target/package/*.deb
           if-no-files-found: error
 
-  archive:
+  installer:
     strategy:
       fail-fast: false
       matrix:
         include:
           # llama-cpp-2 turns Metal on for Apple silicon by itself.
-          - { runner: macos-15, system: macos-arm64, exe: "" }
-          - { runner: windows-2025, system: windows-x64, exe: .exe }
+          - { runner: macos-15, system: macos-arm64, formats: "app,dmg" }
+          - { runner: windows-2025, system: windows-x64, formats: nsis }
     runs-on: ${{ matrix.runner }}
     env:
       NAME: tenon-${{ matrix.system }}
-      EXE: ${{ matrix.exe }}
+      FORMATS: ${{ matrix.formats }}
+      # As in packaging/tauri.bundle.json.
+      MACOSX_DEPLOYMENT_TARGET: "13.3"
     steps:
       - uses: actions/checkout@v5
         with:
@@ -69,19 +71,28 @@ jobs:
           choco install nasm --yes --no-progress
           echo 'C:\Program Files\NASM' >>"$GITHUB_PATH"
       - run: cargo build --workspace --bin tenon --bin tenon-desktop --release --locked
-      - name: Gather the files
+      - run: packaging/bundle.sh "$FORMATS"
+      - name: Check the app
+        if: runner.os == 'macOS'
         run: |
-          mkdir "$NAME"
-          cp "target/release/tenon$EXE" "target/release/tenon-desktop$EXE" LICENSE-* "$NAME"
-          python scripts/licences.py --notices >"$NAME/third-party-licences.txt"
+          cp target/release/bundle/dmg/*.dmg "$NAME.dmg"
+          hdiutil attach "$NAME.dmg" -mountpoint "$RUNNER_TEMP/disk"
+          codesign --verify --deep --strict "$RUNNER_TEMP/disk/Tenon.app"
+          echo "$RUNNER_TEMP/disk/Tenon.app/Contents/MacOS" >>"$GITHUB_PATH"
+      - name: Install it
+        if: runner.os == 'Windows'
+        shell: pwsh
+        run: |
+          Copy-Item target/release/bundle/nsis/*-setup.exe "$env:NAME.exe"
+          Start-Process "./$env:NAME.exe" -ArgumentList /S -Wait
+          # The runner has this library anyway, and a user may not.
+          Get-Item "$env:LOCALAPPDATA/Tenon/msvcp140.dll"
+          Add-Content $env:GITHUB_PATH "$env:LOCALAPPDATA\Tenon"
       - name: Run a template
         run: |
+          cd "$(mktemp -d)"
           printf 'a,b\n1,2\n' >in.csv
-          "$NAME/tenon" run template:convert-table --input source=in.csv --input target=out.xlsx --yes
-      - if: runner.os == 'macOS'
-        run: tar -czf "$NAME.tar.gz" "$NAME"
-      - if: runner.os == 'Windows'
-        run: 7z a "$NAME.zip" "$NAME"
+          tenon run template:convert-table --input source=in.csv --input target=out.xlsx --yes
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}
@@ -91,7 +102,7 @@ jobs:
   draft:
     # The package for Linux doesn't wait on the others' success.
     if: ${{ !cancelled() && github.ref_type == 'tag' && needs.linux.result == 'success' }}
-    needs: [linux, archive]
+    needs: [linux, installer]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
