@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 
-import type { Notice } from "@/api";
+import type { Label, Notice } from "@/api";
 import { useLabel } from "@/i18n";
 
 import styles from "./Build.module.css";
@@ -11,11 +11,13 @@ const LOSSES: Notice["kind"][] = ["value_replaced", "value_dropped", "changes_se
 export function NoticeLine({ notice }: { notice: Notice }) {
   const { t } = useTranslation();
   const label = useLabel();
+  const value = (words: Label) =>
+    Number.isNaN(Number(words.en)) ? t("quoted", { words: label(words) }) : label(words);
   const text = t(`notice.${notice.kind}`, {
     stage: "stage" in notice ? t(`stage.${notice.stage}`) : "",
     setting: "setting" in notice ? label(notice.setting) : "",
-    value: "value" in notice ? label(notice.value) : "",
-    now: "now" in notice ? label(notice.now) : "",
+    value: "value" in notice ? value(notice.value) : "",
+    now: "now" in notice ? value(notice.now) : "",
     title: "title" in notice ? label(notice.title) : "",
     version: "version" in notice ? notice.version : "",
   });

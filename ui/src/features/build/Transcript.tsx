@@ -2,7 +2,7 @@ import { RotateCw } from "lucide-react";
 import { use, useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ConversationView, ModelStatus, TranscriptEntry } from "@/api";
+import type { ConversationView, ModelStatus } from "@/api";
 import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
 import { SpotlightContext } from "@/features/canvas/spotlight";
@@ -12,6 +12,7 @@ import styles from "./Build.module.css";
 import { BuiltCard } from "./cards/BuiltCard";
 import { DraftCard } from "./cards/DraftCard";
 import { StageCard } from "./cards/StageCard";
+import { type PlacedEntry, shownEntries } from "./entries";
 import { NoticeLine } from "./NoticeLine";
 import { quotesOf } from "./quotes";
 import { Said } from "./Said";
@@ -40,13 +41,15 @@ export function Transcript(props: Props) {
     log.current?.scrollTo({ top: log.current.scrollHeight });
   }, [told, definition?.version]);
 
-  const { pinned } = use(SpotlightContext);
+  // A row that goes away under the pointer never reports that the pointer has left it.
+  const { pinned, point } = use(SpotlightContext);
+  useEffect(() => point([]), [told, point]);
   useEffect(() => {
     if (pinned.length === 0) return;
     log.current?.querySelector('mark[data-lit="true"]')?.scrollIntoView({ block: "nearest" });
   }, [pinned]);
 
-  function show(entry: TranscriptEntry, place: number) {
+  function show({ entry, place }: PlacedEntry) {
     switch (entry.kind) {
       case "user":
         return <Said key={place} text={entry.text} quotes={quotes} isRequest={place === 0} />;
@@ -79,7 +82,7 @@ export function Transcript(props: Props) {
   const working = view.busy && <Working conversation={view.id} onCancel={conversation.cancel} />;
   return (
     <div ref={log} className={styles.transcript} role="log">
-      {session.transcript.map(show)}
+      {shownEntries(session).map(show)}
       {session.proposal && !session.pending && (
         <div>
           <LeaveButton conversation={conversation} />

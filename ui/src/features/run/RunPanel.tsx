@@ -7,6 +7,7 @@ import { Spinner } from "@/components/Spinner";
 import { GrantDialog } from "@/features/grant/GrantDialog";
 
 import { Inputs, useInputs } from "./Inputs";
+import { OtherPaths } from "./OtherPaths";
 import { Outcome } from "./Outcome";
 import { StepHeading, StepOutput } from "./output/StepOutput";
 import { Panel } from "./Panel";
@@ -69,7 +70,12 @@ export function RunPanel(props: Props) {
             {t("run.again")}
           </Button>
         ),
-        children: <RunResult run={run.result} diagram={diagram} onRetry={run.retry} />,
+        children: (
+          <>
+            <OtherPaths fields={fields} inputs={run.result.inputs} />
+            <RunResult run={run.result} diagram={diagram} onRetry={run.retry} />
+          </>
+        ),
       };
     }
     if (run.preview) {
@@ -86,7 +92,12 @@ export function RunPanel(props: Props) {
             </Button>
           </>
         ),
-        children: <PreviewResult preview={run.preview} diagram={diagram} />,
+        children: (
+          <>
+            <OtherPaths fields={fields} inputs={form.read().inputs} />
+            <PreviewResult preview={run.preview} diagram={diagram} />
+          </>
+        ),
       };
     }
     return {

@@ -9,6 +9,7 @@ import styles from "@/components/Pane.module.css";
 import { Spinner } from "@/components/Spinner";
 import { Trouble } from "@/components/Trouble";
 import { Canvas } from "@/features/canvas/Canvas";
+import { OtherPaths } from "@/features/run/OtherPaths";
 import { Outcome } from "@/features/run/Outcome";
 import { StepHeading, StepOutput } from "@/features/run/output/StepOutput";
 import { Panel } from "@/features/run/Panel";
@@ -87,6 +88,7 @@ export function RunPane({ id: opened, onBack }: { id: RunId; onBack: () => void 
               actions={<StopButton run={run.summary} />}
               invites={states !== undefined}
             >
+              <OtherPaths fields={workflow.data?.inputs ?? []} inputs={run.inputs} />
               <RunResult
                 key={id}
                 run={run}

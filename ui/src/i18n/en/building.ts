@@ -64,9 +64,9 @@ export const building = {
     cards_set_aside: "The later stages will be made again, with the values that you set.",
     change_declined: "That can't be done, so nothing was changed.",
     change_dropped: "It is left as it was.",
-    value_kept: "{{setting}} stays {{value}}, as you set it.",
-    value_replaced: "{{setting}} is now {{now}}. You had set {{value}}.",
-    value_dropped: "{{setting}}, which you had set to {{value}}, went with its step.",
+    value_kept: "The setting {{setting}} stays {{value}}, as you set it.",
+    value_replaced: "The setting {{setting}} is now {{now}}. You had set {{value}}.",
+    value_dropped: "You had set {{setting}} to {{value}}. That is gone with its step.",
     step_removed: "The step “{{title}}” is gone.",
     newer_version: "The workflow was changed elsewhere. This goes on from version {{version}}.",
     changes_set_aside:

@@ -2,6 +2,7 @@ export const reuse = {
   reuse: {
     drop: "Drop to run “{{name}}” on it",
     dropHint: "To run a workflow on another file or folder, drop that onto it.",
+    instead: "{{title}}: {{path}}, in place of {{own}}",
     bundle: {
       files: "Files that go along",
       note: "Whoever gets the bundle can read them.",

@@ -5,6 +5,7 @@ export const reuse: Translation<typeof english> = {
   reuse: {
     drop: "松开，就用“{{name}}”处理它",
     dropHint: "想处理别的文件或文件夹，把它拖到工作流上即可。",
+    instead: "{{title}}：{{path}}（代替 {{own}}）",
     bundle: {
       files: "一起带上的文件",
       note: "拿到工作流包的人都能看到这些文件。",
