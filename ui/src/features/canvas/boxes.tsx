@@ -12,6 +12,9 @@ import styles from "./Canvas.module.css";
 import { FigureIcon, KindIcon } from "./FigureIcon";
 import { type FigureNode, GRIP, type StepState, type StepStates } from "./flow";
 
+/** A longer value is shown without its setting's name, which would push it out of its box. */
+const LONGEST_NAMED_VALUE = 20;
+
 export interface Marks {
   states?: StepStates;
   selected?: string | null;
@@ -101,7 +104,9 @@ function useSummary({ kind, chips, origin }: Figure): string {
     return count ? t("canvas.asksValues", { count }) : t("canvas.byHand");
   }
   const given = from("given").map(({ name, value }) =>
-    t("named", { name: label(name), value: label(value) }),
+    label(value).length > LONGEST_NAMED_VALUE
+      ? label(value)
+      : t("named", { name: label(name), value: label(value) }),
   );
   const asked = from("input").map(({ name }) => label(name));
   const parts = asked.length
