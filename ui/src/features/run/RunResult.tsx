@@ -61,10 +61,15 @@ export function RunResult({ run, diagram, onRetry }: Props) {
         </div>
       )}
       {report && <WentOn report={report} diagram={diagram} />}
-      <Notes notes={account.notes} diagram={diagram} />
+      {stands && <Notes notes={account.notes} diagram={diagram} />}
       <Trouble error={undo.error} />
       {!stands && (
-        <UndoOutcome state={state} left={undo.data?.left ?? run.left} folder={summary.folder} />
+        <UndoOutcome
+          state={state}
+          changedFiles={!report || changes.length > 0}
+          left={undo.data?.left ?? run.left}
+          folder={summary.folder}
+        />
       )}
       {state !== "done" && (
         <div className="stack tight">

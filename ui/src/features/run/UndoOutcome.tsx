@@ -10,17 +10,19 @@ import { shorten } from "./paths";
 
 interface Props {
   state: "done" | "partly";
+  /** A run that changed none is undone only by forgetting which items it handled. */
+  changedFiles: boolean;
   left: Left[];
   folder: string;
 }
 
-export function UndoOutcome({ state, left, folder }: Props) {
+export function UndoOutcome({ state, changedFiles, left, folder }: Props) {
   const { t } = useTranslation();
   return (
     <div className="stack tight">
       <p className={styles.undone} role="status" data-state={state}>
         <Undo2 />
-        {t(`undo.${state}`)}
+        {t(state === "done" && !changedFiles ? "undo.forgotten" : `undo.${state}`)}
       </p>
       {left.length > 0 && (
         <LongList label={t("undo.left")} items={left} rowHeight={52} className={styles.list}>

@@ -166,6 +166,7 @@ export const running = {
     start: "Undo",
     again: "Try undo again",
     done: "Undone. The files are as they were.",
+    forgotten: "The next run will take these items again. What was sent can't be taken back.",
     partly: "Partly undone. Some files were left alone.",
     left: "Left alone",
     because: {
