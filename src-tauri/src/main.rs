@@ -16,6 +16,7 @@ use tauri::async_runtime::{block_on, spawn, spawn_blocking};
 use tauri::{AppHandle, Emitter, Manager, RunEvent, State};
 use tauri_plugin_window_state::StateFlags;
 use tenon_app::{AT_LOGIN, App, AppError, Environment, Host, SystemKeychain};
+use tenon_messages::msg;
 use tokio_util::sync::CancellationToken;
 
 use crate::settings::PluginSettings;
@@ -116,8 +117,8 @@ async fn serve(shell: AppHandle, (stop, stopped): (CancellationToken, Cancellati
     if let Ok(app) = shell.state::<Opened>().inner()
         && let Err(error) = app.serve(&stop).await
     {
-        tenon_app::notify("Tenon can't serve its triggers", &format!("{error}. {}", error.hint))
-            .await;
+        let title = tray::text(msg!("trigger.not_served"));
+        tenon_app::notify(&title, &tray::text(error.explanation())).await;
     }
     stopped.cancel();
 }
@@ -130,10 +131,10 @@ async fn dispatch(app: State<'_, Opened>, name: String, arguments: Json) -> Resu
 /// Shows where a file or folder is in the file manager. It never opens one, which could run it.
 #[tauri::command]
 async fn reveal(path: PathBuf) -> Result<(), AppError> {
-    let message = format!("\"{}\" can't be shown in the file manager", path.display());
+    let message = msg!("file.not_revealed", path = path.display());
     let shown = spawn_blocking(move || tauri_plugin_opener::reveal_item_in_dir(path));
     shown.await.map_err(AppError::internal)?.map_err(|cause| {
-        let hint = "Check that it is still there, and open its folder by hand.";
+        let hint = msg!("file.not_revealed.hint");
         AppError::new("file.not_revealed", message, hint).caused_by(cause)
     })
 }

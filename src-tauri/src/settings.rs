@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde_json::{Map, Value as Json};
 use tauri::{AppHandle, Wry};
 use tauri_plugin_store::{Error, Store, StoreExt};
-use tenon_app::{AppError, SettingsStore};
+use tenon_app::{AppError, SettingsStore, app_error};
 
 pub struct PluginSettings {
     path: PathBuf,
@@ -32,9 +32,8 @@ impl SettingsStore for PluginSettings {
             Ok(()) => Ok(store.entries().into_iter().collect()),
             Err(Error::Io(cause)) if cause.kind() == ErrorKind::NotFound => Ok(Map::new()),
             Err(cause) => {
-                let message = format!("the settings in {} can't be read", self.path.display());
-                let hint = "Choose them again in Settings.";
-                Err(AppError::new("settings.damaged", message, hint).caused_by(cause))
+                Err(app_error!("settings.damaged.store", path = self.path.display())
+                    .caused_by(cause))
             }
         }
     }
@@ -45,9 +44,7 @@ impl SettingsStore for PluginSettings {
             store.set(key, value);
         }
         store.save().map_err(|cause| {
-            let message = format!("{} can't be written: {cause}", self.path.display());
-            let hint = "Check that the disk has room, and try again.";
-            AppError::new("settings.not_saved", message, hint).caused_by(cause)
+            app_error!("settings.not_saved", path = self.path.display(), cause).caused_by(cause)
         })
     }
 }

@@ -8,7 +8,8 @@ use tauri::menu::MenuBuilder;
 use tauri::tray::TrayIconBuilder;
 use tauri::{AppHandle, Manager, Window, WindowEvent};
 use tenon_app::notify;
-use tenon_workflow::Language;
+use tenon_messages::msg;
+use tenon_workflow::{Label, Language};
 
 use crate::Opened;
 
@@ -39,13 +40,11 @@ pub fn keep_serving(window: &Window, event: &WindowEvent) {
     let has_icon = show_icon(window.app_handle());
     let window = window.clone();
     spawn(async move {
-        let title =
-            pick("Tenon keeps running for your triggers", "Tenon 会继续运行，守候你的触发器");
-        let text =
-            pick("Open it from the tray, or start it again.", "可以从托盘打开，或再次启动它。");
+        let title = text(msg!("tray.keeps_running"));
+        let body = text(msg!("tray.how_to_return"));
         // A desktop may show no icon. If it shows a notification, it has the bus over which a
         // second start finds this one. With neither, a hidden window could never come back.
-        let can_return = notify(title, text).await || (has_icon && !cfg!(target_os = "linux"));
+        let can_return = notify(&title, &body).await || (has_icon && !cfg!(target_os = "linux"));
         if let Err(error) = if can_return { window.hide() } else { window.minimize() } {
             tracing::warn!(%error, "the window can't be put away");
         }
@@ -73,14 +72,14 @@ pub fn show_window(shell: &AppHandle) {
     }
 }
 
-fn pick(english: &'static str, chinese: &'static str) -> &'static str {
-    if IS_CHINESE.load(Ordering::Relaxed) { chinese } else { english }
+pub fn text(message: Label) -> String {
+    message.text(if IS_CHINESE.load(Ordering::Relaxed) { Language::Zh } else { Language::En })
 }
 
 /// Says whether there is one now.
 fn show_icon(shell: &AppHandle) -> bool {
     // On Linux the tray's library is loaded on first use, and its absence is a panic.
-    let add = || add_icon(shell, pick("Open Tenon", "打开 Tenon"), pick("Quit", "退出"));
+    let add = || add_icon(shell, &text(msg!("tray.open_tenon")), &text(msg!("tray.quit")));
     matches!(catch_unwind(AssertUnwindSafe(add)), Ok(Ok(())))
 }
 

@@ -19,6 +19,7 @@ mod grants;
 mod hand_made;
 mod handled;
 mod history;
+mod languages;
 mod large_files;
 mod limits;
 mod mail;

@@ -1,20 +1,28 @@
 use tenon_llm::ModelError;
+use tenon_messages::{Label, msg};
 use thiserror::Error;
 
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
+#[error("{}", self.message().en)]
 pub enum AgentError {
     #[error(transparent)]
     Model(#[from] ModelError),
-    #[error("the model's answer didn't fit: {reason}")]
-    NoFit { reason: String },
-    #[error("the model was still calling tools after {steps} steps")]
-    OutOfSteps { steps: usize },
-    #[error("the work takes about {tokens} tokens, and the agent's budget is {limit}")]
-    OutOfTokens { tokens: usize, limit: usize },
-    #[error("the agent was still working after {seconds} s")]
-    OutOfTime { seconds: u64 },
-    #[error("the model kept repeating the same call to {tool}")]
-    Repeating { tool: String },
+    NoFit {
+        reason: String,
+    },
+    OutOfSteps {
+        steps: usize,
+    },
+    OutOfTokens {
+        tokens: usize,
+        limit: usize,
+    },
+    OutOfTime {
+        seconds: u64,
+    },
+    Repeating {
+        tool: String,
+    },
 }
 
 impl AgentError {
@@ -29,16 +37,25 @@ impl AgentError {
         }
     }
 
+    pub fn message(&self) -> Label {
+        match self {
+            Self::Model(error) => error.message(),
+            Self::NoFit { reason } => msg!("agent.no_fit", reason),
+            Self::OutOfSteps { steps } => msg!("agent.out_of_steps", steps),
+            Self::OutOfTokens { tokens, limit } => msg!("agent.out_of_tokens", tokens, limit),
+            Self::OutOfTime { seconds } => msg!("agent.out_of_time", seconds),
+            Self::Repeating { tool } => msg!("agent.repeating", tool),
+        }
+    }
+
     /// What the user can do about it.
-    pub fn hint(&self) -> &'static str {
+    pub fn hint(&self) -> Label {
         match self {
             Self::Model(error) => error.hint(),
-            Self::OutOfTokens { .. } => {
-                "Ask for less at once, or raise `context` in the team's file."
-            }
-            Self::OutOfTime { .. } => "Try again, or raise `seconds` in the team's file.",
+            Self::OutOfTokens { .. } => msg!("agent.out_of_tokens.hint"),
+            Self::OutOfTime { .. } => msg!("agent.out_of_time.hint"),
             Self::NoFit { .. } | Self::OutOfSteps { .. } | Self::Repeating { .. } => {
-                "Try again, say it in other words, or choose a more capable model."
+                msg!("agent.no_fit.hint")
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use auto_launch::{AutoLaunch, AutoLaunchBuilder};
 
-use crate::{App, AppError};
+use crate::{App, AppError, app_error};
 
 /// Followed by the folder of Tenon's data, since a login has no `TENON_HOME`.
 pub const AT_LOGIN: &str = "--at-login";
@@ -19,9 +19,7 @@ impl App {
     pub async fn set_autostart(&self, on: bool) -> Result<(), AppError> {
         let entry = self.login_entry()?;
         if on && !self.desktop_program().is_file() {
-            let message = format!("there is no {PROGRAM} beside this program");
-            let hint = "Install the window too, or run `tenon serve` as a service.";
-            return Err(AppError::new("autostart.no_window", message, hint));
+            return Err(app_error!("autostart.no_window", program = PROGRAM));
         }
         match on {
             true => entry.enable().map_err(refused),
@@ -66,7 +64,5 @@ fn quoted(argument: &str) -> String {
 }
 
 fn refused(cause: auto_launch::Error) -> AppError {
-    let message = format!("the programs that start at login can't be changed: {cause}");
-    let hint = "Add Tenon to your login items by hand.";
-    AppError::new("autostart.refused", message, hint).caused_by(cause)
+    app_error!("autostart.refused", cause).caused_by(cause)
 }

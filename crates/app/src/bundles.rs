@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tenon_engine::{Clash, Fault, Files, Registry};
+use tenon_messages::msg;
 use tenon_workflow::{Canvas, Label, MAX_CANVAS_BYTES, NamedPath, PathRole, unique};
 use ts_rs::TS;
 use zip::write::SimpleFileOptions;
@@ -14,7 +15,7 @@ use zip::{ZipArchive, ZipWriter};
 use crate::app::blocking;
 use crate::definitions::Loaded;
 use crate::exports::write_whole;
-use crate::{App, AppError, DefinitionView, Source};
+use crate::{App, AppError, DefinitionView, Source, app_error};
 
 const CANVAS: &str = "workflow.json";
 const FILES: &str = "files";
@@ -54,9 +55,9 @@ impl App {
     ) -> Result<(), AppError> {
         let mut carried = self.bundle_files(source.clone()).await?;
         if let Some(name) = inputs.iter().find(|name| carried.iter().all(|it| it.input != **name)) {
-            let message = format!("the workflow reads no file as \"{name}\"");
+            let message = msg!("bundle.unknown_input", name);
             let known: Vec<_> = carried.iter().map(|file| file.input.as_str()).collect();
-            let hint = format!("Use one of: {}.", known.join(", "));
+            let hint = msg!("hint.use_one_of", known = known.join(", "));
             return Err(AppError::new("bundle.unknown_input", message, hint));
         }
         carried.retain(|file| inputs.contains(&file.input));
@@ -140,8 +141,7 @@ type Carried = Vec<(NamedPath, Vec<u8>)>;
 /// Takes only the entries that the workflow reads.
 fn unpack(path: &Path, registry: &Registry) -> Result<(Loaded, Carried), AppError> {
     let no_bundle = |cause: zip::result::ZipError| {
-        let message = format!("\"{}\" is no workflow that Tenon has exported", path.display());
-        AppError::new("bundle.invalid", message, "Export it again.").caused_by(cause)
+        app_error!("bundle.invalid", path = path.display()).caused_by(cause)
     };
     let mut zip: ZipArchive<File> =
         ZipArchive::new(Files::new(".").open(path)?).map_err(no_bundle)?;
@@ -164,9 +164,8 @@ fn unpack(path: &Path, registry: &Registry) -> Result<(Loaded, Carried), AppErro
 fn read_within(content: impl Read, room: &mut u64, path: &Path) -> Result<Vec<u8>, AppError> {
     let mut bytes = Vec::new();
     content.take(*room + 1).read_to_end(&mut bytes).map_err(|error| Fault::io(path, &error))?;
-    *room = room.checked_sub(bytes.len() as u64).ok_or_else(|| {
-        let message = format!("a workflow can carry up to {MAX_MEGABYTES} MB of files");
-        AppError::new("bundle.too_large", message, "Pass the large ones on separately.")
-    })?;
+    *room = room
+        .checked_sub(bytes.len() as u64)
+        .ok_or_else(|| app_error!("bundle.too_large", limit = MAX_MEGABYTES))?;
     Ok(bytes)
 }

@@ -1,4 +1,5 @@
 use serde_json::Value as Json;
+use tenon_messages::msg;
 use tenon_workflow::{Catalog, Form, closest};
 
 use crate::{App, AppError, NodeSummary};
@@ -19,10 +20,10 @@ impl App {
         self.registry.form(&id).map(Form::to_json).ok_or_else(|| {
             let known = self.registry.forms().iter().map(|form| form.id.as_str());
             let hint = match closest(&id, known) {
-                Some(known) => format!("Did you mean \"{known}\"?"),
-                None => "Search the nodes by what they do.".to_owned(),
+                Some(known) => msg!("hint.did_you_mean", known),
+                None => msg!("node.search_by_purpose"),
             };
-            AppError::new("node.unknown", format!("there is no node \"{id}\""), hint)
+            AppError::new("node.unknown", msg!("node.not_found", id), hint)
         })
     }
 }

@@ -7,7 +7,7 @@ use tenon_workflow::{Canvas, Workflow};
 use ts_rs::TS;
 
 use crate::definitions::Loaded;
-use crate::{App, AppError, DefinitionView, Source};
+use crate::{App, AppError, DefinitionView, Source, app_error};
 
 const MAX_NAME_CHARACTERS: usize = 200;
 
@@ -117,8 +117,7 @@ impl App {
         let words = name.split(|c: char| c.is_whitespace() || c.is_control());
         let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         if !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
-            let message = format!("a name needs 1 to {MAX_NAME_CHARACTERS} characters");
-            return Err(AppError::new("workflow.bad_name", message, "Type another name."));
+            return Err(app_error!("workflow.bad_name", limit = MAX_NAME_CHARACTERS));
         }
         self.refuse_secrets(&name).await?;
         Ok(name)

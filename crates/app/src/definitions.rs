@@ -11,7 +11,7 @@ use tenon_workflow::{
 
 use crate::app::blocking;
 use crate::bundles::is_bundle;
-use crate::{App, AppError, DefinitionView, Source, WorkflowView, templates};
+use crate::{App, AppError, DefinitionView, Source, WorkflowView, app_error, templates};
 
 /// A canvas that is known to be valid.
 pub(crate) struct Loaded {
@@ -23,11 +23,8 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub fn read(bytes: &[u8], registry: &Registry) -> Result<Self, AppError> {
-        let mut canvas = Canvas::read(bytes, registry).map_err(|problems| {
-            let hint = "Mend what is listed, or build the workflow again.";
-            AppError::new("canvas.invalid", "the canvas can't be used", hint)
-                .with_problems(problems)
-        })?;
+        let mut canvas = Canvas::read(bytes, registry)
+            .map_err(|problems| app_error!("canvas.invalid").with_problems(problems))?;
         canvas.workflow.narrow_to_new_file(registry);
         Ok(Self { text: canvas.write(registry), workflow: canvas.workflow, registered: None })
     }
@@ -121,8 +118,7 @@ impl App {
         let registry = self.registry.clone();
         match source {
             Source::File { path } if is_bundle(&path) => {
-                let message = format!("\"{}\" has to be imported first", path.display());
-                Err(AppError::new("bundle.not_imported", message, "Use `tenon import`."))
+                Err(app_error!("bundle.not_imported", path = path.display()))
             }
             Source::File { path } => blocking(move || Loaded::read(&read(&path)?, &registry)).await,
             Source::Plan { path } => {
@@ -132,9 +128,7 @@ impl App {
             Source::Definition { id, version } => {
                 let stored = self.store.definition(id, version).await?;
                 if stored.is_deleted {
-                    let message = format!("the workflow \"{}\" has been deleted", stored.name);
-                    let hint = "Bring it back under Deleted, on the window's Workflows screen.";
-                    return Err(AppError::new("workflow.deleted", message, hint));
+                    return Err(app_error!("workflow.deleted", name = stored.name));
                 }
                 let registered = Some(Registered { id, version: stored.version });
                 let loaded = Loaded::read(stored.canvas.as_bytes(), &registry)?;
@@ -159,8 +153,7 @@ fn read_plan(path: &Path, registry: &Registry) -> Result<Plan, AppError> {
 }
 
 pub(crate) fn invalid_plan(problems: Problems) -> AppError {
-    AppError::new("plan.invalid", "the plan can't be compiled", "Mend what is listed.")
-        .with_problems(problems)
+    app_error!("plan.invalid").with_problems(problems)
 }
 
 /// Stops one byte past the limit, which is enough for the file to be refused.

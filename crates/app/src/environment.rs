@@ -8,10 +8,12 @@ use std::time::Duration;
 use directories::{ProjectDirs, UserDirs};
 use secrecy::SecretString;
 use tenon_llm::Provider;
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::format::FmtSpan;
 
-use crate::{AppError, EndpointChoice, ModelChoice, Service};
+use crate::{AppError, EndpointChoice, ModelChoice, Service, app_error};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -54,7 +56,7 @@ impl Environment {
         let folder = |name: &str, default: Option<PathBuf>| {
             let chosen = variable(name).filter(|path| !path.is_empty()).map(PathBuf::from);
             let folder = chosen.or(default).and_then(|path| std::path::absolute(path).ok());
-            folder.ok_or_else(|| bad_variable(name, "the path of a folder"))
+            folder.ok_or_else(|| bad_variable(name, msg!("environment.path_folder")))
         };
         let home = folder("TENON_HOME", platform.as_ref().map(|dirs| dirs.data_dir().into()))?;
         let models_dir = platform.map(|dirs| dirs.cache_dir().join("models"));
@@ -134,7 +136,7 @@ fn samples(text: &str) -> Result<bool, AppError> {
     match text.to_lowercase().as_str() {
         "allow" => Ok(true),
         "deny" => Ok(false),
-        _ => Err(bad_variable("TENON_SAMPLES", "allow or deny")),
+        _ => Err(bad_variable("TENON_SAMPLES", msg!("environment.allow_deny"))),
     }
 }
 
@@ -149,10 +151,9 @@ fn local_servers(addresses: Option<String>) -> Vec<String> {
 fn timeout(text: &str) -> Result<Duration, AppError> {
     let seconds = text.parse::<u32>().ok().filter(|seconds| *seconds > 0);
     let timeout = seconds.map(|seconds| Duration::from_secs(seconds.into()));
-    timeout.ok_or_else(|| bad_variable("TENON_TIMEOUT", "a whole number of seconds above 0"))
+    timeout.ok_or_else(|| bad_variable("TENON_TIMEOUT", msg!("environment.whole_number_seconds")))
 }
 
-fn bad_variable(name: &str, wanted: &str) -> AppError {
-    let message = format!("the environment variable {name} has no usable value");
-    AppError::new("environment.bad_value", message, format!("Set it to {wanted}."))
+fn bad_variable(name: &str, wanted: Label) -> AppError {
+    app_error!("environment.bad_value", name, wanted)
 }

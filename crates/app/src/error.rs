@@ -2,15 +2,17 @@ use std::error::Error;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use tenon_builder::BuildError;
 use tenon_engine::Fault;
 use tenon_llm::ModelError;
 use tenon_local::LibraryError;
 use tenon_mail::MailError;
+use tenon_messages::{Translation, impl_explanation};
 use tenon_store::StoreError;
 use tenon_teams::TeamError;
-use tenon_workflow::{Problem, Problems};
+use tenon_workflow::{Label, Problem, Problems};
 use ts_rs::TS;
 
 type Cause = Box<dyn Error + Send + Sync>;
@@ -20,19 +22,36 @@ type Cause = Box<dyn Error + Send + Sync>;
 pub struct AppError {
     /// Stable, such as `model.unauthorized`.
     pub code: String,
+    /// In English, for programs and models.
     pub message: String,
     /// What the user can do about it.
     pub hint: String,
+    /// The message and the hint in Chinese.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub zh: Option<Box<Translation>>,
     /// Each thing that is wrong with a canvas, or with the inputs of a run.
     pub problems: Vec<Problem>,
     #[serde(skip)]
     cause: Option<Arc<dyn Error + Send + Sync>>,
 }
 
+/// An [`AppError`] with the catalogs' message `id` and its hint `id.hint`. The id's first two parts
+/// are the code.
+#[macro_export]
+macro_rules! app_error {
+    ($id:literal $($arguments:tt)*) => {{
+        let (code, message, hint) = ::tenon_messages::explain!($id $($arguments)*);
+        $crate::AppError::new(code, message, hint)
+    }};
+}
+
+impl_explanation!(AppError);
+
 impl AppError {
-    pub fn new(code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        let (code, message, hint) = (code.to_owned(), message.into(), hint.into());
-        Self { code, message, hint, problems: Vec::new(), cause: None }
+    pub fn new(code: &str, message: Label, hint: Label) -> Self {
+        let (message, hint, zh) = Translation::split(message, hint);
+        Self { code: code.to_owned(), message, hint, zh, problems: Vec::new(), cause: None }
     }
 
     pub fn caused_by(self, cause: impl Into<Cause>) -> Self {
@@ -46,14 +65,12 @@ impl AppError {
     /// A fault in Tenon itself.
     pub fn internal(cause: impl Into<Cause>) -> Self {
         let cause = cause.into();
-        Self::new("app.internal", format!("Tenon broke down: {cause}"), "Please report this.")
-            .caused_by(cause)
+        app_error!("app.internal", cause).caused_by(cause)
     }
 
     pub(crate) fn bad_call(command: &str, cause: impl Into<Cause>) -> Self {
         let cause = cause.into();
-        let message = format!("the command \"{command}\" can't be called like this: {cause}");
-        Self::new("app.bad_call", message, "Please report this.").caused_by(cause)
+        app_error!("app.bad_call", command, cause).caused_by(cause)
     }
 }
 
@@ -73,7 +90,7 @@ macro_rules! from_coded {
     ($($error:ty),*) => {$(
         impl From<$error> for AppError {
             fn from(error: $error) -> Self {
-                Self::new(error.code(), error.to_string(), error.hint()).caused_by(error)
+                Self::new(error.code(), error.message(), error.hint()).caused_by(error)
             }
         }
     )*};
@@ -83,6 +100,22 @@ from_coded!(BuildError, LibraryError, MailError, ModelError, StoreError, TeamErr
 
 impl From<Fault> for AppError {
     fn from(fault: Fault) -> Self {
-        Self::new(&fault.code, &fault.message, &fault.hint).caused_by(fault)
+        Self::new(&fault.code, fault.message(), fault.hint()).caused_by(fault)
+    }
+}
+
+/// Leaves only the English of every error in `json`, for a program or a model to read.
+pub fn remove_translations(json: &mut Json) {
+    match json {
+        Json::Object(entries) => {
+            let is_error = ["code", "message", "hint"].iter().all(|key| entries.contains_key(*key));
+            if is_error && entries.get("zh").is_some_and(|zh| Translation::deserialize(zh).is_ok())
+            {
+                entries.shift_remove("zh");
+            }
+            entries.values_mut().for_each(remove_translations);
+        }
+        Json::Array(items) => items.iter_mut().for_each(remove_translations),
+        _ => {}
     }
 }

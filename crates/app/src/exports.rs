@@ -7,13 +7,14 @@ use serde::Deserialize;
 use tenon_builder::linked_plan;
 use tenon_engine::{Clash, Fault, Files, Registry};
 use tenon_export::{Export, Note};
+use tenon_messages::msg;
 use tenon_nodes::drawing_as_png;
-use tenon_workflow::{Label, Language, NamedPath, PathRole, Problems, Workflow};
+use tenon_workflow::{Language, NamedPath, PathRole, Problems, Workflow};
 use ts_rs::TS;
 
 use crate::app::blocking;
 use crate::definitions::{Loaded, invalid_plan};
-use crate::{App, AppError, Source};
+use crate::{App, AppError, Source, app_error};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -79,10 +80,7 @@ fn left_behind(workflow: &Workflow, registry: &Registry) -> Vec<Note> {
     let note = |NamedPath { path, .. }| Note {
         code: "file_left_behind".to_owned(),
         steps: Vec::new(),
-        text: Label::new(
-            format!("It needs \"{path}\", which only a bundle carries."),
-            format!("它需要“{path}”，导出为工作流包才会带上这个文件。"),
-        ),
+        text: msg!("export.needs_bundle", path),
     };
     assets.map(note).collect()
 }
@@ -90,16 +88,11 @@ fn left_behind(workflow: &Workflow, registry: &Registry) -> Vec<Note> {
 /// Pixels have nothing to show under the pointer.
 fn for_png(mut drawing: Export) -> Export {
     for note in drawing.notes.iter_mut().filter(|note| note.code == "cut_short") {
-        note.text = Label::new(
-            "Long values are cut short. An SVG keeps them whole.",
-            "过长的内容已截断。导出为 SVG 可保留全文。",
-        );
+        note.text = msg!("export.cut_short_in_png");
     }
     drawing
 }
 
 fn refusal(problems: Problems) -> AppError {
-    let hint = "Change the steps that are listed, or export it to n8n, which takes every workflow.";
-    AppError::new("export.unsupported", "Dify can't express this workflow", hint)
-        .with_problems(problems)
+    app_error!("export.unsupported.dify").with_problems(problems)
 }

@@ -8,7 +8,7 @@ use tenon_builder::{BuildError, Fact, MAX_FACTS, Memory, Place};
 use tenon_store::{NewFact, RememberedFact};
 
 use crate::workspace::existing_folder;
-use crate::{App, AppError, Folder};
+use crate::{App, AppError, Folder, app_error};
 
 impl App {
     pub async fn facts(&self) -> Result<Vec<RememberedFact>, AppError> {
@@ -30,8 +30,7 @@ impl App {
         if self.store.forget_fact(id).await? {
             return Ok(());
         }
-        let hint = "`tenon memory list` shows the facts with their numbers.";
-        Err(AppError::new("fact.not_found", format!("there is no fact {id}"), hint))
+        Err(app_error!("fact.not_found", id))
     }
 
     /// The facts, for a turn of a conversation in `folder`.

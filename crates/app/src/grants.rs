@@ -15,7 +15,7 @@ use ts_rs::TS;
 use crate::inputs::{Bound, Replaced, bind};
 use crate::permissions::{Permission, permissions};
 use crate::workspace::existing_folder;
-use crate::{App, AppError, ModelChoice, RunInputs, Source};
+use crate::{App, AppError, ModelChoice, RunInputs, Source, app_error};
 
 /// What to show the user before a run.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -140,14 +140,10 @@ impl App {
 
 impl AppError {
     pub fn grant_needed() -> Self {
-        let message = "you haven't allowed what this workflow would touch";
-        Self::new("grant.needed", message, "Look at what it asks for, and allow it.")
+        app_error!("grant.needed")
     }
 }
 
 fn called_source(id: &str) -> Result<Source, AppError> {
-    Source::named(id).ok_or_else(|| {
-        let message = format!("\"{id}\" is not the id of a workflow");
-        AppError::new("run.bad_value", message, "Use the id that it got when it was built.")
-    })
+    Source::named(id).ok_or_else(|| app_error!("run.bad_value.not_id", id))
 }

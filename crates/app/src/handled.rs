@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use tenon_engine::{Files, Note, Report, fingerprints_of_changes};
+use tenon_messages::msg;
 use tenon_store::{Registered, RunId};
-use tenon_workflow::Label;
 
 use crate::app::blocking;
 use crate::grants::Prepared;
@@ -65,10 +65,9 @@ impl App {
 }
 
 fn handled_note(count: usize) -> Note {
-    let items = if count == 1 { "item" } else { "items" };
-    let message = Label::new(
-        format!("Later runs leave out the {count} {items} handled now, unless you undo this run."),
-        format!("这次处理的 {count} 项，以后运行时会跳过；撤销这次运行后则会重新处理。"),
-    );
+    let message = match count {
+        1 => msg!("run.handled.one", count),
+        _ => msg!("run.handled", count),
+    };
     Note { step: String::new(), code: "run.handled".into(), message, item: None, more: 0 }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use secrecy::SecretString;
-use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall};
+use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall, fault};
 use tenon_llm::{Message, Model, Provider, Request, Stop, json_in};
 use tenon_mail::{Account, Login};
 use tenon_workflow::Workflow;
@@ -116,8 +116,7 @@ impl Host for RunHost {
         let model = self.get(Need::Model).await.map_err(fault)?;
         let reply = model.complete(&request, &drop).await.map_err(|error| fault(error.into()))?;
         if reply.stop == Stop::Length {
-            let hint = "Give it less text at a time.";
-            return Err(Fault::new("ai.cut_off", "the model's answer was cut off", hint));
+            return Err(fault!("ai.cut_off"));
         }
         Ok(if request.schema.is_some() { json_in(&reply.text).to_owned() } else { reply.text })
     }
@@ -142,5 +141,5 @@ impl Host for RunHost {
 }
 
 fn fault(error: AppError) -> Fault {
-    Fault::new(&error.code, error.message, error.hint)
+    Fault::new(&error.code, error.message(), error.hint())
 }

@@ -3,10 +3,11 @@
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use tenon_llm::Provider;
+use tenon_messages::msg;
 use ts_rs::TS;
 
 use crate::app::blocking;
-use crate::{App, AppError, EndpointChoice};
+use crate::{App, AppError, EndpointChoice, app_error};
 
 const KEYCHAIN_SERVICE: &str = "tenon";
 
@@ -71,10 +72,10 @@ impl Keychain for SystemKeychain {
 /// The cause is not kept, since some of its variants hold the secret's bytes.
 fn unavailable(cause: &keyring::Error) -> AppError {
     let message = match cause {
-        keyring::Error::NoDefaultStore => "this computer has no keychain to keep keys in".into(),
-        cause => format!("the keychain can't be used: {cause}"),
+        keyring::Error::NoDefaultStore => msg!("key.no_keychain"),
+        cause => msg!("key.keychain_unusable", cause),
     };
-    let hint = "Install or unlock one, such as GNOME Keyring, or put the key in TENON_API_KEY.";
+    let hint = msg!("key.no_keychain.hint");
     AppError::new("key.no_keychain", message, hint)
 }
 
@@ -96,7 +97,7 @@ impl EndpointChoice {
 impl App {
     pub async fn set_api_key(&self, service: Service, key: ApiKey) -> Result<(), AppError> {
         if key.0.expose_secret().is_empty() {
-            return Err(AppError::new("key.empty", "the key is empty", "Paste the whole key."));
+            return Err(app_error!("key.empty"));
         }
         let keychain = self.keychain.clone();
         blocking(move || keychain.set(service.address(), Some(&key.0))).await

@@ -61,7 +61,7 @@ pub use collection::{Dependents, VersionChanges};
 pub use consent::SampleConsent;
 pub use endpoints::{LocalServer, ProviderView};
 pub use environment::{Environment, start_logging};
-pub use error::AppError;
+pub use error::{AppError, remove_translations};
 pub use events::Event;
 pub use exports::ExportFormat;
 pub use glimpse::{Glimpse, TableGlimpse};

@@ -8,10 +8,11 @@ use tenon_mail::oauth::{Client, Tokens};
 use tenon_mail::{
     Account, Credential, Login, MailError, Mailbox, PROVIDERS, Protocol, Provider, Server, smtp,
 };
+use tenon_messages::msg;
 use ts_rs::TS;
 
 use crate::app::blocking;
-use crate::{ApiKey, App, AppError, Event};
+use crate::{ApiKey, App, AppError, Event, app_error};
 
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct MailSetup {
@@ -110,10 +111,10 @@ impl App {
         let found = accounts.find(|it| address.as_ref().is_none_or(|wanted| it.address == *wanted));
         found.ok_or_else(|| {
             let message = match address {
-                Some(address) => format!("the mailbox {address} is not connected"),
-                None => "no mailbox is connected".to_owned(),
+                Some(address) => msg!("mail.not_connected", address),
+                None => msg!("mail.none_connected"),
             };
-            let hint = "Connect it with `tenon mail connect ADDRESS`.";
+            let hint = msg!("mail.not_connected.hint");
             AppError::new("mail.not_connected", message, hint)
         })
     }
@@ -143,11 +144,11 @@ impl App {
         let failed = |cause: &str| MailError::SignIn(cause.to_owned());
         let job = self.sign_ins.start(()).ok_or_else(|| failed("another sign-in is under way"))?;
         let signing_in = client.sign_in(user, |url| self.emit(Event::MailSignIn { url }));
-        let Tokens { access, refresh } =
-            job.cancel.run_until_cancelled(signing_in).await.ok_or_else(|| {
-                let hint = "Connect the mailbox again.";
-                AppError::new("mail.cancelled", "signing in was stopped", hint)
-            })??;
+        let Tokens { access, refresh } = job
+            .cancel
+            .run_until_cancelled(signing_in)
+            .await
+            .ok_or_else(|| app_error!("mail.cancelled"))??;
         Ok((access, refresh.ok_or_else(|| failed("the provider gave no lasting access"))?))
     }
 }

@@ -11,7 +11,7 @@ use tenon_local::{LocalConfig, LocalModel, ModelInfo};
 use ts_rs::TS;
 
 use crate::app::blocking;
-use crate::{App, AppError, Event, ModelChoice, ModelStatus, Settings, Status};
+use crate::{App, AppError, Event, ModelChoice, ModelStatus, Settings, Status, app_error};
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct ModelsFolder {
@@ -66,17 +66,11 @@ impl App {
     }
 
     pub async fn pull_model(&self, name: String) -> Result<(), AppError> {
-        let job = self.pulls.start(name.clone()).ok_or_else(|| {
-            let message = format!("{name} is being downloaded already");
-            AppError::new("library.busy", message, "Wait for the download to end.")
-        })?;
+        let job = self.pulls.start(name.clone()).ok_or_else(|| app_error!("library.busy", name))?;
         let report = |progress| self.emit(Event::Pull { name: name.clone(), progress });
         match job.cancel.run_until_cancelled(self.library.pull(&name, &report)).await {
             Some(pulled) => Ok(pulled.map(drop)?),
-            None => {
-                let hint = "Start it again, and it goes on where it stopped.";
-                Err(AppError::new("library.cancelled", "the download was stopped", hint))
-            }
+            None => Err(app_error!("library.cancelled")),
         }
     }
 
@@ -118,11 +112,7 @@ impl App {
         match choice {
             Some(ModelChoice::Embedded { name }) => Ok(self.embedded(name)?),
             Some(ModelChoice::Endpoint(choice)) => Ok(Arc::new(self.endpoint(choice, None).await?)),
-            None => {
-                let hint = "Choose one in Settings, download one with `tenon models pull`, \
-                            or set TENON_BASE_URL, TENON_MODEL and TENON_API_KEY.";
-                Err(AppError::new("model.not_chosen", "no model is chosen yet", hint))
-            }
+            None => Err(app_error!("model.not_chosen")),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::execution::Announced;
 use crate::glimpse::{Glimpse, glimpse};
 use crate::grants::Prepared;
 use crate::outputs::trial_results;
-use crate::{Account, App, AppError, RunInputs, Source};
+use crate::{Account, App, AppError, RunInputs, Source, app_error};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct PreviewView {
@@ -99,9 +99,8 @@ impl App {
     }
 
     pub async fn compare(&self, preview: RunId, change: Change) -> Result<Comparison, AppError> {
-        let (folder, overlay) = self.last_preview.get(preview).ok_or_else(|| {
-            AppError::new("preview.gone", "the preview's files are gone", "Preview it again.")
-        })?;
+        let (folder, overlay) =
+            self.last_preview.get(preview).ok_or_else(|| app_error!("preview.gone"))?;
         let registry = self.registry.clone();
         blocking(move || {
             let was_at = text_path(change.from.as_ref().unwrap_or(&change.path));

@@ -6,32 +6,50 @@ use regex::RegexSet;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 use serde_json::Value as Json;
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use crate::app::blocking;
 use crate::secrets::{VARIABLE_PREFIX, stored_secrets};
-use crate::{App, AppError, ModelChoice};
+use crate::{App, AppError, ModelChoice, app_error};
 
 /// A shorter key turns up in ordinary words, as `ollama` does.
 const MIN_KNOWN_BYTES: usize = 8;
 
-const TOKEN: &str = "an access token";
-const WEBHOOK: &str = "a chat webhook's address";
+#[derive(Clone, Copy)]
+enum Kind {
+    Token,
+    Webhook,
+    PrivateKey,
+    Password,
+}
+
+impl Kind {
+    fn label(self) -> Label {
+        match self {
+            Self::Token => msg!("secret.access_token"),
+            Self::Webhook => msg!("secret.chat_webhook_address"),
+            Self::PrivateKey => msg!("secret.private_key"),
+            Self::Password => msg!("secret.password_address"),
+        }
+    }
+}
 
 /// Only what can be nothing else, since a refusal can't be overridden.
-const OBVIOUS: [(&str, &str); 12] = [
-    (TOKEN, r"(?i)\bbearer +[\w.~+/-]{19,}[\w=]"),
-    (TOKEN, r"\bsk-(?:(?:proj|ant|or|svcacct)-[\w-]{32,}|[A-Za-z0-9]{32,})"),
-    (TOKEN, r"\b(?:gh[pousr]_|github_pat_|[sr]k_live_)\w{24,}"),
-    (TOKEN, r"\b(?:xox[abpr]-[0-9]+-[\w-]{16,}|AIza[\w-]{35}|AQ\.[\w-]{40,})"),
-    ("a private key", r"-----BEGIN [A-Z ]*PRIVATE KEY-----"),
-    ("a password in an address", r"://[\w.%+-]*:[!$%&*+.=^~\w-]+@[\w\[]"),
-    (WEBHOOK, r"(?i)hooks\.slack\.com/(?:services|workflows|triggers)/\w+/\w"),
-    (WEBHOOK, r"(?i)discord(?:app)?\.com/api/webhooks/[0-9]+/\w"),
-    (WEBHOOK, r"(?i)\.webhook\.office\.com/webhook\w*/\w"),
-    (WEBHOOK, r"(?i)\.(?:powerplatform\.com|logic\.azure\.com)(?::443)?/[!-~]*[?&]sig=[\w-]"),
-    (WEBHOOK, r"(?i)(?:feishu\.cn|larksuite\.com)/open-apis/bot/v2/hook/\w"),
+const OBVIOUS: [(Kind, &str); 12] = [
+    (Kind::Token, r"(?i)\bbearer +[\w.~+/-]{19,}[\w=]"),
+    (Kind::Token, r"\bsk-(?:(?:proj|ant|or|svcacct)-[\w-]{32,}|[A-Za-z0-9]{32,})"),
+    (Kind::Token, r"\b(?:gh[pousr]_|github_pat_|[sr]k_live_)\w{24,}"),
+    (Kind::Token, r"\b(?:xox[abpr]-[0-9]+-[\w-]{16,}|AIza[\w-]{35}|AQ\.[\w-]{40,})"),
+    (Kind::PrivateKey, r"-----BEGIN [A-Z ]*PRIVATE KEY-----"),
+    (Kind::Password, r"://[\w.%+-]*:[!$%&*+.=^~\w-]+@[\w\[]"),
+    (Kind::Webhook, r"(?i)hooks\.slack\.com/(?:services|workflows|triggers)/\w+/\w"),
+    (Kind::Webhook, r"(?i)discord(?:app)?\.com/api/webhooks/[0-9]+/\w"),
+    (Kind::Webhook, r"(?i)\.webhook\.office\.com/webhook\w*/\w"),
+    (Kind::Webhook, r"(?i)\.(?:powerplatform\.com|logic\.azure\.com)(?::443)?/[!-~]*[?&]sig=[\w-]"),
+    (Kind::Webhook, r"(?i)(?:feishu\.cn|larksuite\.com)/open-apis/bot/v2/hook/\w"),
     (
-        WEBHOOK,
+        Kind::Webhook,
         r"(?i)(?:dingtalk\.com/robot/send\?access_token|qq\.com/cgi-bin/webhook/send\?key)=\w",
     ),
 ];
@@ -58,15 +76,13 @@ impl App {
             secret.len() >= MIN_KNOWN_BYTES && texts.iter().any(|text| text.contains(secret))
         };
         let found = if self.known_secrets().await.iter().any(is_given) {
-            Some("one of your stored keys or secrets")
+            Some(msg!("secret.stored_key"))
         } else {
             let first = texts.iter().find_map(|text| PATTERNS.matches(text).into_iter().next());
-            first.map(|place| OBVIOUS[place].0)
+            first.map(|place| OBVIOUS[place].0.label())
         };
         let Some(found) = found else { return Ok(()) };
-        let message = format!("this holds {found}, so it was neither saved nor sent");
-        let hint = "Store it with `tenon secrets set NAME`, and write that name in its place.";
-        Err(AppError::new("secret.pasted", message, hint))
+        Err(app_error!("secret.pasted", found))
     }
 
     /// A keychain or settings that can't be read are no reason to refuse a message.

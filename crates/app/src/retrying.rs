@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use tenon_engine::Checkpoint;
+use tenon_messages::msg;
 use tenon_store::{Run, RunId};
 use tenon_workflow::{Catalog, Label, Names, Workflow};
 use ts_rs::TS;
 
 use crate::definitions::Loaded;
-use crate::{App, AppError, RunView, Source};
+use crate::{App, AppError, RunView, Source, app_error};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -30,17 +31,8 @@ impl RetryState {
     pub(crate) fn of(run: &Run, workflow: &Workflow, catalog: &dyn Catalog) -> Self {
         let Some(checkpoint) = checkpoint_of(run) else { return Self::Unavailable };
         let Some(step) = checkpoint.obstacle else { return Self::Ready };
-        let Label { en, zh } = Names::new(workflow, catalog).title(&step);
-        let reason = Label::new(
-            format!(
-                "The failed ones can't be retried alone, since “{en}” would have to run a second \
-                 time. Undo this run and run it again, or run it on just those."
-            ),
-            format!(
-                "不能只重试失败的项，因为“{zh}”会再执行一遍。\
-                 请撤销这次运行后重新运行，或只对失败的项运行。"
-            ),
-        );
+        let title = Names::new(workflow, catalog).title(&step);
+        let reason = msg!("retry.would_repeat_step", title);
         Self::Blocked { reason }
     }
 }
@@ -64,7 +56,7 @@ impl App {
         if let RetryState::Blocked { reason } =
             RetryState::of(&stored, &loaded.workflow, &*self.registry)
         {
-            return Err(AppError::new("retry.blocked", "the run can't be retried", reason.en));
+            return Err(AppError::new("retry.blocked", msg!("retry.blocked"), reason));
         }
         let inputs = stored.inputs.as_object().cloned().unwrap_or_default();
         let retried = Some(Retried { run, checkpoint });
@@ -74,8 +66,7 @@ impl App {
 
 impl AppError {
     pub(crate) fn nothing_to_retry() -> Self {
-        let hint = "No item of the run is left to do, or it has been retried or undone already.";
-        Self::new("retry.nothing", "there is nothing to retry", hint)
+        app_error!("retry.nothing")
     }
 }
 

@@ -6,17 +6,18 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use tenon_engine::{Fault, Files, Journal, Note, Report, Status, UndoState, Undone};
+use tenon_messages::msg;
 use tenon_store::{
     DefinitionId, Registered, RunId, RunSource, RunStatus, RunSummary, RunUndone, StoreError,
 };
-use tenon_workflow::{Canvas, Label};
+use tenon_workflow::Canvas;
 
 use crate::app::blocking;
 use crate::definitions::Loaded;
 use crate::execution::Announced;
 use crate::grants::Prepared;
 use crate::retrying::Retried;
-use crate::{Account, App, AppError, RetryState, RunInputs, RunView, Source};
+use crate::{Account, App, AppError, RetryState, RunInputs, RunView, Source, app_error};
 
 const LISTED: u32 = 500;
 const REPORT_FORMAT: u64 = 1;
@@ -201,11 +202,9 @@ impl App {
             UndoState::Ready | UndoState::Unavailable => {}
         }
         match undone {
-            None if report.is_some_and(|report| !report.changes.is_empty()) => Err(AppError::new(
-                "undo.expired",
-                "the run is too old to be undone: its journal has been cleared",
-                "Files that it deleted may still be in the trash.",
-            )),
+            None if report.is_some_and(|report| !report.changes.is_empty()) => {
+                Err(app_error!("undo.expired"))
+            }
             undone => Ok(undone.unwrap_or_default()),
         }
     }
@@ -228,27 +227,20 @@ impl App {
 
 impl AppError {
     pub(crate) fn still_running() -> Self {
-        Self::new("undo.running", "the run hasn't ended", "Stop it first.")
+        app_error!("undo.running")
     }
 }
 
-fn unrecorded(cause: &AppError) -> Note {
-    let message = Label::new(
-        format!(
-            "The end of this run isn't safely recorded, since {cause}. It can still be undone."
-        ),
-        format!("这次运行的结果没能妥善记录（{cause}），但仍然可以撤销。"),
-    );
+fn unrecorded(error: &AppError) -> Note {
+    let cause = error.message();
+    let message = msg!("run.end_not_recorded", cause);
     Note { step: String::new(), code: "run.unrecorded".into(), message, item: None, more: 0 }
 }
 
 pub(crate) fn read_report(stored: &Json) -> Result<Report, AppError> {
     if stored["format"].as_u64() > Some(REPORT_FORMAT) {
-        let message = "the run is from a newer release of Tenon";
-        return Err(AppError::new("run.newer", message, "Update Tenon to see it."));
+        return Err(app_error!("run.newer"));
     }
-    Report::deserialize(&stored["report"]).map_err(|cause| {
-        let message = format!("the run's report can't be read: {cause}");
-        AppError::new("run.damaged", message, "Run the workflow again.").caused_by(cause)
-    })
+    Report::deserialize(&stored["report"])
+        .map_err(|cause| app_error!("run.damaged", cause).caused_by(cause))
 }

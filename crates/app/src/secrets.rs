@@ -1,9 +1,10 @@
 //! The passwords and tokens that workflows name. No command gives one back.
 
 use secrecy::{ExposeSecret, SecretString};
+use tenon_messages::msg;
 
 use crate::app::blocking;
-use crate::{ApiKey, App, AppError, Keychain};
+use crate::{ApiKey, App, AppError, Keychain, app_error};
 
 pub(crate) const VARIABLE_PREFIX: &str = "TENON_SECRET_";
 const MAX_NAME_CHARACTERS: usize = 64;
@@ -20,7 +21,7 @@ impl App {
 
     pub async fn set_secret(&self, name: String, value: ApiKey) -> Result<(), AppError> {
         if value.0.expose_secret().is_empty() {
-            return Err(AppError::new("secret.empty", "the secret is empty", "Give its value."));
+            return Err(app_error!("secret.empty"));
         }
         self.write_secret(&name, Some(value.0)).await
     }
@@ -47,8 +48,8 @@ impl App {
         if let Some(value) = std::env::var(&variable).ok().filter(|it| !it.trim().is_empty()) {
             return Ok(value.trim().into());
         }
-        let message = format!("there is no secret \"{name}\"");
-        let hint = format!("Store it with `tenon secrets set {name}`, or set {variable}.");
+        let message = msg!("secret.not_found", name);
+        let hint = msg!("secret.not_found.hint", name, variable);
         blocking(move || keychain.get(&variable).map_err(|error| hinted(error, &variable)))
             .await?
             .ok_or_else(|| AppError::new("secret.not_found", message, hint))
@@ -67,13 +68,11 @@ fn variable(name: &str) -> Result<String, AppError> {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
     if !is_plain || !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
         // It isn't repeated, since it may be the value, put in the name's place.
-        let hint = format!("Use up to {MAX_NAME_CHARACTERS} letters, digits, - and _.");
-        return Err(AppError::new("secret.bad_name", "that is no name for a secret", hint));
+        return Err(app_error!("secret.bad_name", limit = MAX_NAME_CHARACTERS));
     }
     Ok(format!("{VARIABLE_PREFIX}{}", name.to_uppercase().replace('-', "_")))
 }
 
-fn hinted(mut error: AppError, variable: &str) -> AppError {
-    error.hint = format!("Install or unlock a keychain, or put the secret in {variable}.");
-    error
+fn hinted(error: AppError, variable: &str) -> AppError {
+    error.with_hint(msg!("secret.install_unlock_keychain", variable))
 }

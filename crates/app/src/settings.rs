@@ -10,7 +10,7 @@ use tenon_llm::{Provider, base_address};
 use tenon_workflow::Language;
 use ts_rs::TS;
 
-use crate::{App, AppError, Status};
+use crate::{App, AppError, Status, app_error};
 
 const VERSION_KEY: &str = "version";
 const VERSION: u64 = 1;
@@ -85,9 +85,7 @@ pub struct SettingsFile(pub PathBuf);
 impl SettingsStore for SettingsFile {
     fn load(&self) -> Result<Map<String, Json>, AppError> {
         let unreadable = |cause: std::io::Error| {
-            let message = format!("the settings in {} can't be read: {cause}", self.0.display());
-            let hint = "Delete the file, or save the settings again in the window.";
-            AppError::new("settings.damaged", message, hint).caused_by(cause)
+            app_error!("settings.damaged.file", path = self.0.display(), cause).caused_by(cause)
         };
         match std::fs::read(&self.0) {
             Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| unreadable(cause.into())),
@@ -97,8 +95,7 @@ impl SettingsStore for SettingsFile {
     }
 
     fn save(&self, _: Map<String, Json>) -> Result<(), AppError> {
-        let hint = "Change them in the window, or set TENON_MODEL and TENON_BASE_URL.";
-        Err(AppError::new("settings.read_only", "only the window changes the settings", hint))
+        Err(app_error!("settings.read_only"))
     }
 }
 
@@ -106,11 +103,8 @@ impl App {
     pub async fn settings(&self) -> Result<Settings, AppError> {
         let entries = self.settings.load()?;
         refuse_newer(&entries)?;
-        serde_json::from_value(entries.into()).map_err(|cause| {
-            let message = format!("the settings can't be read: {cause}");
-            AppError::new("settings.damaged", message, "Choose them again in Settings.")
-                .caused_by(cause)
-        })
+        serde_json::from_value(entries.into())
+            .map_err(|cause| app_error!("settings.damaged.values", cause).caused_by(cause))
     }
 
     pub async fn set_settings(&self, settings: Settings) -> Result<Status, AppError> {
@@ -132,9 +126,7 @@ impl App {
 
 fn refuse_newer(entries: &Map<String, Json>) -> Result<(), AppError> {
     if entries.get(VERSION_KEY).and_then(Json::as_u64) > Some(VERSION) {
-        let message = "the settings are from a newer release of Tenon";
-        let hint = "Update Tenon, or point TENON_HOME at another folder.";
-        return Err(AppError::new("settings.newer", message, hint));
+        return Err(app_error!("settings.newer"));
     }
     Ok(())
 }

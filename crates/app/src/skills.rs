@@ -8,12 +8,14 @@ use serde::Serialize;
 use serde_json::json;
 use tenon_builder::{Skill, Skills};
 use tenon_engine::Registry;
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use ts_rs::TS;
 
 use crate::app::blocking;
 use crate::chain::chain;
 use crate::sampling::extension;
-use crate::{App, AppError};
+use crate::{App, AppError, app_error};
 
 const MAX_FILES: usize = 100;
 const MAX_BYTES: u64 = 16_000;
@@ -51,7 +53,7 @@ fn load(folder: &Path, registry: &Registry) -> (Skills, Vec<AppError>) {
         Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
         Err(error) => {
             if error.kind() != ErrorKind::NotFound {
-                problems.push(unusable(folder, &error.to_string()));
+                problems.push(unusable(folder, Label::of_error(&error)));
             }
             Vec::new()
         }
@@ -61,31 +63,29 @@ fn load(folder: &Path, registry: &Registry) -> (Skills, Vec<AppError>) {
     for (place, file) in files.iter().enumerate() {
         let skill = match place {
             ..MAX_FILES => read(file, registry),
-            _ => Err(format!("only the first {MAX_FILES} files are read")),
+            _ => Err(msg!("skill.too_many", limit = MAX_FILES)),
         };
         match skill {
             Ok(skill) => own.push(skill),
-            Err(reason) => problems.push(unusable(file, &reason)),
+            Err(reason) => problems.push(unusable(file, reason)),
         }
     }
     (Skills::new(own), problems)
 }
 
-fn read(file: &Path, registry: &Registry) -> Result<Skill, String> {
-    if fs::metadata(file).map_err(|error| error.to_string())?.len() > MAX_BYTES {
-        return Err(format!("it has more than {MAX_BYTES} bytes"));
+fn read(file: &Path, registry: &Registry) -> Result<Skill, Label> {
+    if fs::metadata(file).map_err(|error| Label::of_error(&error))?.len() > MAX_BYTES {
+        return Err(msg!("skill.too_large", limit = MAX_BYTES));
     }
     let step = [("file.read", json!({ "file": file.to_string_lossy() }))];
-    let text = chain(registry, Path::new("."), &step).map_err(|error| error.message)?;
-    Skill::read(&name_of(file), text.as_str().unwrap_or_default())
+    let text = chain(registry, Path::new("."), &step).map_err(|error| error.message())?;
+    Skill::read(&name_of(file), text.as_str().unwrap_or_default()).map_err(Label::verbatim)
 }
 
 fn name_of(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn unusable(path: &Path, reason: &str) -> AppError {
-    let hint = "Begin a skill with three lines: ---, then `when: a phrase, another`, then ---. \
-                Put a short recipe below them.";
-    AppError::new("skill.invalid", format!("{} is left out: {reason}", path.display()), hint)
+fn unusable(path: &Path, reason: Label) -> AppError {
+    app_error!("skill.invalid", path = path.display(), reason)
 }

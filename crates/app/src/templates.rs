@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use tenon_engine::Registry;
+use tenon_messages::msg;
 use tenon_workflow::{Field, Label, Language, Plan, PlanFile, closest};
 use ts_rs::TS;
 
@@ -97,8 +98,8 @@ fn find(name: &str) -> Result<(TemplateView, Plan), AppError> {
 fn unknown(name: &str) -> AppError {
     let known = || FILES.iter().map(|(name, _)| *name);
     let hint = match closest(name, known()) {
-        Some(known) => format!("Did you mean \"{known}\"?"),
-        None => format!("Use one of: {}.", known().collect::<Vec<_>>().join(", ")),
+        Some(known) => msg!("hint.did_you_mean", known),
+        None => msg!("hint.use_one_of", known = known().collect::<Vec<_>>().join(", ")),
     };
-    AppError::new("template.unknown", format!("there is no template \"{name}\""), hint)
+    AppError::new("template.unknown", msg!("template.not_found", name), hint)
 }

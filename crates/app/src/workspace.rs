@@ -12,9 +12,9 @@ use tenon_engine::{Files, Registry};
 use tenon_nodes::content_type;
 use tenon_workflow::{Type, closest};
 
-use crate::AppError;
 use crate::chain::chain;
 use crate::sampling::{Sampler, extension};
+use crate::{AppError, app_error};
 
 const EXTENSIONS: usize = 8;
 /// Of a folder's files, and of its subfolders.
@@ -121,8 +121,8 @@ impl Folder {
 
 /// `folder` in full, so that it means the same to every program that shares the database.
 pub(crate) fn existing_folder(folder: &Path) -> Result<PathBuf, AppError> {
-    std::path::absolute(folder).ok().filter(|full| full.is_dir()).ok_or_else(|| {
-        let message = format!("there is no folder \"{}\"", folder.display());
-        AppError::new("folder.not_found", message, "Choose a folder that exists.")
-    })
+    std::path::absolute(folder)
+        .ok()
+        .filter(|full| full.is_dir())
+        .ok_or_else(|| app_error!("folder.not_found.named", folder = folder.display()))
 }

@@ -1,47 +1,41 @@
 use tenon_agent::AgentError;
-use tenon_workflow::Problems;
+use tenon_messages::msg;
+use tenon_workflow::{Label, Problems};
 use thiserror::Error;
 
 use crate::stages::MAX_ACTIONS;
 use crate::{MAX_FACT_CHARS, MAX_FACTS, MAX_MESSAGE_CHARS, Stage};
 
 #[derive(Debug, Error)]
+#[error("{}", self.message().en)]
 pub enum BuildError {
-    #[error("the message is empty")]
     Empty,
-    #[error("the message has {characters} characters, and the limit is {MAX_MESSAGE_CHARS}")]
-    TooLong { characters: usize },
-    #[error("a fact has 1 to {MAX_FACT_CHARS} characters, and this has {characters}")]
-    BadFact { characters: usize },
-    #[error("the memory is full, with {MAX_FACTS} facts")]
+    TooLong {
+        characters: usize,
+    },
+    BadFact {
+        characters: usize,
+    },
     MemoryFull,
-    #[error("the {0} stage is not there to be confirmed or changed")]
     NotReached(Stage),
-    #[error("the workflow has {steps} steps, and chat can change one of up to {MAX_ACTIONS}")]
-    TooManySteps { steps: usize },
-    #[error("{0} is not there to be changed on the card")]
+    TooManySteps {
+        steps: usize,
+    },
     NotEditable(String),
-    #[error("{name} {why}")]
-    BadValue { name: String, why: String },
-    #[error("that change doesn't fit the other steps: {0}")]
-    Misfit(String),
-    #[error("the other steps can't do without that one")]
+    BadValue {
+        name: Label,
+        why: Label,
+    },
+    Misfit(Label),
     StepNeeded,
-    #[error("there is nothing to undo")]
     NothingToUndo,
-    #[error("there is nothing to redo")]
     NothingToRedo,
-    #[error("there is an open question")]
     OpenQuestion,
-    #[error("nothing is waiting to be done")]
     NothingPending,
-    #[error("the SubAgent \"{0}\" is missing, or gave the wrong kind of result")]
     BadSubAgent(String),
     #[error(transparent)]
     Agent(#[from] AgentError),
-    #[error("the plan no longer fits the nodes:\n{0}")]
     Invalid(#[from] Problems),
-    #[error("the conversation can't be saved: {0}")]
     NotSaved(#[source] Box<dyn std::error::Error + Send + Sync>),
 }
 
@@ -69,29 +63,56 @@ impl BuildError {
         }
     }
 
-    /// What the user can do about it.
-    pub fn hint(&self) -> &'static str {
+    pub fn message(&self) -> Label {
         match self {
-            Self::Empty => "Describe the chore, such as: make the photos in trip 600 pixels wide.",
-            Self::TooLong { .. } => {
-                "Describe the chore briefly, and name files instead of pasting them."
+            Self::Empty => msg!("request.empty"),
+            Self::TooLong { characters } => {
+                msg!("request.too_long", characters, limit = MAX_MESSAGE_CHARS)
             }
-            Self::BadFact { .. } => "Say it in one short sentence: my invoices are in ~/bills.",
-            Self::MemoryFull => "Forget a fact that you no longer need.",
+            Self::BadFact { characters } => {
+                msg!("fact.bad_length", limit = MAX_FACT_CHARS, characters)
+            }
+            Self::MemoryFull => msg!("fact.too_many", limit = MAX_FACTS),
+            Self::NotReached(stage) => msg!("build.not_reached", stage),
+            Self::TooManySteps { steps } => {
+                msg!("build.too_many_steps", steps, limit = MAX_ACTIONS)
+            }
+            Self::NotEditable(name) => msg!("build.not_editable", name),
+            Self::BadValue { name, why } => msg!("build.bad_value", name, why),
+            Self::Misfit(cause) => msg!("build.misfit", cause),
+            Self::StepNeeded => msg!("build.step_needed"),
+            Self::NothingToUndo => msg!("build.nothing_to_undo"),
+            Self::NothingToRedo => msg!("build.nothing_to_redo"),
+            Self::OpenQuestion => msg!("build.open_question"),
+            Self::NothingPending => msg!("build.nothing_pending"),
+            Self::BadSubAgent(name) => msg!("build.bad_subagent", name),
+            Self::Agent(error) => error.message(),
+            Self::Invalid(problems) => msg!("build.invalid", problems = problems.lines()),
+            Self::NotSaved(cause) => msg!("build.not_saved", cause),
+        }
+    }
+
+    /// What the user can do about it.
+    pub fn hint(&self) -> Label {
+        match self {
+            Self::Empty => msg!("request.empty.hint"),
+            Self::TooLong { .. } => msg!("request.too_long.hint"),
+            Self::BadFact { .. } => msg!("fact.bad_length.hint"),
+            Self::MemoryFull => msg!("fact.too_many.hint"),
             Self::NotReached(_)
             | Self::NothingPending
             | Self::NothingToUndo
-            | Self::NothingToRedo => "Go on from the stage that is shown.",
-            Self::TooManySteps { .. } => "Change it by hand, or split it into smaller workflows.",
+            | Self::NothingToRedo => msg!("build.not_reached.hint"),
+            Self::TooManySteps { .. } => msg!("build.too_many_steps.hint"),
             Self::NotEditable(_) | Self::Misfit(_) | Self::StepNeeded => {
-                "Say in words what should be different."
+                msg!("build.not_editable.hint")
             }
-            Self::BadValue { .. } => "Give another value.",
-            Self::OpenQuestion => "Answer it, or describe the chore differently.",
-            Self::BadSubAgent(_) => "Please report this.",
+            Self::BadValue { .. } => msg!("build.bad_value.hint"),
+            Self::OpenQuestion => msg!("build.open_question.hint"),
+            Self::BadSubAgent(_) => msg!("build.bad_subagent.hint"),
             Self::Agent(error) => error.hint(),
-            Self::Invalid(_) => "Go back to the nodes, and adjust them.",
-            Self::NotSaved(_) => "Check that the disk has room, and try again.",
+            Self::Invalid(_) => msg!("build.invalid.hint"),
+            Self::NotSaved(_) => msg!("build.not_saved.hint"),
         }
     }
 }

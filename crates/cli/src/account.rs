@@ -4,10 +4,10 @@ use console::{Alignment, measure_text_width, pad_str};
 use serde_json::{Map, Value as Json};
 use tenon_app::{Account, AccountLine, AccountOutput, TableGlimpse};
 use tenon_engine::{Failure, Report};
+use tenon_messages::msg;
 use tenon_workflow::Language;
 
 use crate::changes;
-use crate::terminal::pick;
 
 const LISTED: usize = 50;
 
@@ -33,23 +33,24 @@ pub fn lines(
 }
 
 fn failure(Failure { item, fault, .. }: &Failure, language: Language) -> String {
-    let (item, cause) = (item.as_deref().unwrap_or_default(), &fault.message);
-    pick(language, format!("{item} failed because {cause}"), format!("{item} 失败：{cause}"))
+    let (item, cause) = (item.as_deref().unwrap_or_default(), fault.message());
+    msg!("cli.failed_because", item, cause).text(language)
 }
 
 fn named(name: &str, value: &Json, language: Language) -> Vec<String> {
-    let colon = pick(language, ":", "：");
     match &shown(value, language)[..] {
-        [only] => vec![format!("{name}{}{only}", pick(language, ": ", colon))],
-        lines => [format!("{name}{colon}")].into_iter().chain(indented(lines)).collect(),
+        [only] => vec![msg!("cli.named", name, value = only).text(language)],
+        lines => {
+            [msg!("cli.heading", name).text(language)].into_iter().chain(indented(lines)).collect()
+        }
     }
 }
 
 fn shown(value: &Json, language: Language) -> Vec<String> {
     match value {
         Json::Null => vec![String::new()],
-        Json::Bool(true) => vec![pick(language, "yes", "是").to_owned()],
-        Json::Bool(false) => vec![pick(language, "no", "否").to_owned()],
+        Json::Bool(true) => vec![msg!("cli.yes").text(language)],
+        Json::Bool(false) => vec![msg!("cli.no").text(language)],
         Json::Number(number) => vec![number.to_string()],
         Json::String(text) => text.lines().map(str::to_owned).collect(),
         Json::Array(items) => list(items, language),
@@ -95,11 +96,11 @@ fn summarized(value: &Json, language: Language) -> Option<Vec<String>> {
         }
         "image" => {
             let size = format!("{} × {}", number("width")?, number("height")?);
-            pick(language, format!("a picture of {size} pixels"), format!("{size} 像素的图片"))
+            msg!("cli.picture_pixels", size).text(language)
         }
         "pdf" => match number("page_count")? {
-            1 => pick(language, "a PDF of 1 page", "1 页的 PDF").to_owned(),
-            pages => pick(language, format!("a PDF of {pages} pages"), format!("{pages} 页的 PDF")),
+            1 => msg!("cli.pdf_1_page").text(language),
+            pages => msg!("cli.pdf_pages", pages).text(language),
         },
         _ => return None,
     };
@@ -131,7 +132,7 @@ pub fn table(
 }
 
 fn more(count: usize, language: Language) -> Option<String> {
-    (count > 0).then(|| pick(language, format!("… and {count} more"), format!("… 另有 {count} 项")))
+    (count > 0).then(|| msg!("cli.and_more", count).text(language))
 }
 
 pub fn indented(lines: impl IntoIterator<Item: std::fmt::Display>) -> impl Iterator<Item = String> {

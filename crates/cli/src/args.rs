@@ -170,7 +170,7 @@ pub enum Models {
     /// Check that the endpoint's model can answer a build
     Test,
     /// Show or choose whether the endpoint may see samples of your files
-    #[command(long_about = crate::consent::MEANING.join("\n"))]
+    #[command(long_about = crate::consent::meaning().en)]
     Samples { choice: Option<crate::consent::Choice> },
 }
 

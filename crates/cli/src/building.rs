@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
-use tenon_app::{AppError, ConversationView, ExportFormat, Runnable, Source};
+use tenon_app::{AppError, ConversationView, ExportFormat, Runnable, Source, app_error};
 use tenon_builder::{Entry, Failure, Move, Notice, Obstacle, StageRecord};
 use tenon_llm::Usage;
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use crate::args::Build;
 use crate::gates::Dialogue;
@@ -51,9 +53,7 @@ impl Cli {
             (Ok(None), None) if view.session.is_finished() && is_answered => {
                 (json["answer"], json["difference"]) = (json!(answer), json!([]));
                 let title = &view.title;
-                let unchanged = self
-                    .terminal
-                    .pick(format!("“{title}” is unchanged."), format!("“{title}”没有改动。"));
+                let unchanged = self.terminal.text(msg!("cli.unchanged", title));
                 let outcome = Outcome::done(json, [unchanged]);
                 return Ok((self.write_out(outcome, from.zip(out)).await, None));
             }
@@ -62,8 +62,8 @@ impl Cli {
                     return Ok((self.left(&view, json, None), None));
                 };
                 json["answer"] = json!(told.join("\n"));
-                let built = self.terminal.pick("Nothing was built.", "没有生成工作流。");
-                return Ok((Outcome::done(json, [built.to_owned()]), None));
+                let built = self.terminal.text(msg!("cli.nothing_built"));
+                return Ok((Outcome::done(json, [built]), None));
             }
         };
         let is_unchanged = before.as_ref() == Some(&definition);
@@ -80,19 +80,13 @@ impl Cli {
                 json["answer"] = json!(text);
             }
             json["difference"] = json!([]);
-            lines.push(self.terminal.pick(
-                format!("“{title}” is unchanged (version {version}). Run it with: tenon run {id}"),
-                format!("“{title}”没有改动（第 {version} 版）。运行：tenon run {id}"),
-            ));
+            lines.push(self.terminal.text(msg!("cli.unchanged_version", title, version, id)));
         } else {
             checks::add_to(&mut json, view.session.stages());
             if let Some(failure) = view.session.stages().last().and_then(StageRecord::failure) {
                 json["warning"] = self.warn_of(failure);
             }
-            lines.push(self.terminal.pick(
-                format!("Built “{title}” (version {version}). Run it with: tenon run {id}"),
-                format!("已生成“{title}”（第 {version} 版）。运行：tenon run {id}"),
-            ));
+            lines.push(self.terminal.text(msg!("cli.built", title, version, id)));
         }
         lines.extend(cards::inputs(&inputs, self.terminal.language()));
         let source = Source::Definition { id, version: Some(version) };
@@ -110,23 +104,20 @@ impl Cli {
     }
 
     /// Its card may have passed unread, so a failed trial is also the last thing that is said.
-    fn warn_of(&self, Failure { message, hint, .. }: &Failure) -> Json {
-        const CODE: &str = "build.trial_failed";
-        let english = format!("the workflow was built, but it fails on your files: {message}");
-        let said = self
-            .terminal
-            .pick(english.clone(), format!("工作流已生成，但用你的文件试运行失败：{message}"));
-        self.terminal.say([format!("warning[{CODE}]: {said}"), format!("hint: {hint}")]);
-        json!({ "code": CODE, "message": english, "hint": hint })
+    fn warn_of(&self, failure: &Failure) -> Json {
+        let code = "build.trial_failed";
+        let message = msg!("build.trial_failed", cause = failure.message());
+        let warning = msg!("cli.warning", code, message);
+        let hint = msg!("cli.hint_line", hint = failure.hint());
+        self.terminal.say([self.terminal.text(warning), self.terminal.text(hint)]);
+        json!({ "code": code, "message": message.en, "hint": failure.hint })
     }
 
     /// After a failed run. Only a typed yes sends anything to the model.
     pub async fn offer_to_fix(&mut self, ran: Outcome) -> Result<Outcome, AppError> {
-        let Some((run, AppError { message, .. })) = ran.failed_run() else { return Ok(ran) };
-        let question = self.terminal.pick(
-            format!("It failed: {message}. Send that and a sample of the files to the model, to fix the workflow? [y/N]"),
-            format!("运行失败：{message}。要把错误和文件样例交给模型来修复工作流吗？[y/N]"),
-        );
+        let Some((run, error)) = ran.failed_run() else { return Ok(ran) };
+        let message = error.message();
+        let question = self.terminal.text(msg!("cli.ask_to_fix", message));
         if self.terminal.insists(&question).await {
             let resume = Some(self.app.fix_run(run).await?.id);
             let (fixed, _) = self.build(Build { resume, ..Build::default() }).await?;
@@ -138,18 +129,12 @@ impl Cli {
     /// The end of a conversation that isn't finished.
     fn left(&self, view: &ConversationView, mut json: Json, error: Option<AppError>) -> Outcome {
         let resume = format!("tenon build --resume {}", view.id);
-        let saved = self.terminal.pick(
-            format!("The conversation is saved. Go on with: {resume}"),
-            format!("对话已保存。继续：{resume}"),
-        );
+        let saved = msg!("cli.conversation_saved", resume);
         let session = &view.session;
         let is_idle = session.stages().last().is_some_and(StageRecord::changes_nothing);
         let unclear = (is_idle || session.is_finished()).then(|| {
-            let question = self.terminal.pick(
-                "Nothing was changed. Which step should be different, and how?",
-                "工作流没有改动。要改哪一步，改成什么？",
-            );
-            Obstacle::Question(question.to_owned())
+            let question = self.terminal.text(msg!("cli.ask_what_to_change"));
+            Obstacle::Question(question)
         });
         let doubt = session.doubt().map(|it| it.question.get(self.terminal.language()).to_owned());
         let unclear = doubt.map(Obstacle::Question).or(unclear);
@@ -159,15 +144,13 @@ impl Cli {
                 Obstacle::Declined(text) => ("declined", text),
             };
             json[kind] = json!(text);
-            self.terminal.say([saved]);
+            self.terminal.say([self.terminal.text(saved)]);
             return Outcome::done(json, text.lines().map(str::to_owned)).needing_answer();
         }
-        let mut error = error.unwrap_or_else(|| {
-            let message = "the input ended before the workflow was confirmed";
-            AppError::new("build.unconfirmed", message, "With --yes, every stage is confirmed.")
-        });
+        let mut error = error.unwrap_or_else(|| app_error!("build.unconfirmed"));
         if !view.session.request().is_empty() {
-            error.hint = format!("{} {saved}", error.hint);
+            let hint = Label::join([error.hint(), saved], " ");
+            error = error.with_hint(hint);
         }
         Outcome::done(json, []).failing(error)
     }

@@ -5,25 +5,20 @@ use tenon_app::command_line;
 use tenon_engine::{
     Change, ChangeKind, CommandLine, Left, LeftBecause, MailChange, Note, Undone, Withheld,
 };
+use tenon_messages::msg;
 use tenon_workflow::Language;
-
-use crate::terminal::pick;
 
 const LISTED: usize = 50;
 
 pub fn changes(changes: &[Change], is_preview: bool, language: Language) -> Vec<String> {
     let line = |Change { kind, path, from, before, after }: &Change| {
         let (did, would) = match kind {
-            ChangeKind::Created => (("Created", "已创建"), ("Would create", "将创建")),
-            ChangeKind::Replaced => (("Replaced", "已覆盖"), ("Would replace", "将覆盖")),
-            ChangeKind::Moved => (("Moved", "已移动"), ("Would move", "将移动")),
-            ChangeKind::Deleted => (
-                ("Moved to the trash", "已移到回收站"),
-                ("Would move to the trash", "将移到回收站"),
-            ),
+            ChangeKind::Created => (msg!("cli.created"), msg!("cli.would_create")),
+            ChangeKind::Replaced => (msg!("cli.replaced"), msg!("cli.would_replace")),
+            ChangeKind::Moved => (msg!("cli.moved"), msg!("cli.would_move")),
+            ChangeKind::Deleted => (msg!("cli.moved_trash"), msg!("cli.would_move_trash")),
         };
-        let (en, zh) = if is_preview { would } else { did };
-        let verb = pick(language, en, zh);
+        let verb = if is_preview { would.text(language) } else { did.text(language) };
         let sizes: Vec<_> =
             before.iter().chain(after).map(|it| DecimalBytes(*it).to_string()).collect();
         match from {
@@ -33,25 +28,21 @@ pub fn changes(changes: &[Change], is_preview: bool, language: Language) -> Vec<
         }
     };
     match (changes.len(), is_preview) {
-        (0, false) => vec![pick(language, "No file was changed.", "没有改动任何文件。").into()],
-        (0, true) => vec![pick(language, "No file would change.", "不会改动任何文件。").into()],
+        (0, false) => vec![msg!("cli.no_file_changed").text(language)],
+        (0, true) => vec![msg!("cli.no_file_would").text(language)],
         _ => shortened(changes.iter().map(line), language),
     }
 }
 
 pub fn notes(notes: &[Note], language: Language) -> Vec<String> {
     let line = |Note { message, item, more, .. }: &Note| {
-        let mut line = pick(language, "Note: ", "说明：").to_owned();
+        let mut line = msg!("cli.note").text(language);
         if let Some(item) = item {
-            line += &pick(language, format!("{item}: "), format!("{item}："));
+            line += &msg!("cli.item", item).text(language);
         }
         line += message.get(language);
         if *more > 0 {
-            line += &pick(
-                language,
-                format!(" (and {more} more like it)"),
-                format!("（另有 {more} 条同类说明）"),
-            );
+            line += &msg!("cli.more_like_it", more).text(language);
         }
         line
     };
@@ -59,46 +50,37 @@ pub fn notes(notes: &[Note], language: Language) -> Vec<String> {
 }
 
 pub fn withheld(deeds: &[Withheld], language: Language) -> Vec<String> {
-    let say = |en: String, zh: String| pick(language, en, zh);
     let line = |deed: &Withheld| match deed.clone() {
-        Withheld::Request { method, address, body } => say(
-            format!("Would send {method} {address} {body}"),
-            format!("将发送 {method} {address} {body}"),
-        ),
+        Withheld::Request { method, address, body } => {
+            msg!("cli.would_send", method, address, body).text(language)
+        }
         Withheld::Mail { to, subject, is_draft: false, .. } => {
             let to = to.join(", ");
-            say(format!("Would mail \"{subject}\" to {to}"), format!("将给 {to} 发邮件“{subject}”"))
+            msg!("cli.would_mail", subject, to).text(language)
         }
         Withheld::Mail { to, subject, is_draft: true, .. } => {
             let to = to.join(", ");
-            say(
-                format!("Would draft \"{subject}\" to {to}"),
-                format!("将起草给 {to} 的邮件“{subject}”"),
-            )
+            msg!("cli.would_draft", subject, to).text(language)
         }
         Withheld::MailChange { subject, change } => {
-            let (en, zh) = match change {
-                MailChange::Read => ("mark as read".to_owned(), "标为已读".to_owned()),
-                MailChange::Unread => ("mark as unread".to_owned(), "标为未读".to_owned()),
-                MailChange::Flag => ("flag".to_owned(), "加上星标".to_owned()),
-                MailChange::Unflag => ("unflag".to_owned(), "取消星标".to_owned()),
-                MailChange::Move { folder } => {
-                    (format!("move to {folder}"), format!("移到 {folder}"))
-                }
+            let action = match change {
+                MailChange::Read => msg!("cli.mark_read"),
+                MailChange::Unread => msg!("cli.mark_unread"),
+                MailChange::Flag => msg!("cli.flag"),
+                MailChange::Unflag => msg!("cli.unflag"),
+                MailChange::Move { folder } => msg!("cli.move", folder),
             };
-            say(format!("Would {en}: \"{subject}\""), format!("将把邮件“{subject}”{zh}"))
+            msg!("cli.would_change_mail", action, subject).text(language)
         }
         Withheld::Command { program, arguments } => {
             let line = command_line(&CommandLine { program, arguments });
-            say(format!("Would run {line}"), format!("将运行 {line}"))
+            msg!("cli.would_run", line).text(language)
         }
         Withheld::Tool { server, tool, arguments } => {
             let call = format!("{tool}({})", arguments.join(", "));
-            say(format!("Would call {call} of {server}"), format!("将调用 {server} 的 {call}"))
+            msg!("cli.would_call", call, server).text(language)
         }
-        Withheld::Notification { text } => {
-            say(format!("Would notify: {text}"), format!("将通知：{text}"))
-        }
+        Withheld::Notification { text } => msg!("cli.would_notify", text).text(language),
         Withheld::More => "…".to_owned(),
     };
     let heads = shortened(deeds.iter().map(line), language).into_iter();
@@ -109,44 +91,33 @@ pub fn withheld(deeds: &[Withheld], language: Language) -> Vec<String> {
 
 fn mail_content(deed: &Withheld, language: Language) -> Vec<String> {
     let Withheld::Mail { body, attachments, .. } = deed else { return Vec::new() };
-    let attached = pick(language, "Attached: ", "附件：");
+    let attached = msg!("cli.attached").text(language);
     let attachments = attachments.iter().map(|name| format!("  {attached}{name}"));
     body.lines().map(|line| format!("  > {line}")).chain(attachments).collect()
 }
 
 pub fn undone(Undone { restored, left }: &Undone, language: Language) -> Vec<String> {
-    let say = |en: String, zh: String| pick(language, en, zh);
     if restored.is_empty() && left.is_empty() {
-        return vec![pick(language, "Undid the run.", "已撤销这次运行。").into()];
+        return vec![msg!("cli.undid_run").text(language)];
     }
     let left = left.iter().map(|Left { path, because, earlier_version }| {
         let why = match because {
-            LeftBecause::Edited => say("it was edited since".into(), "之后被修改过".into()),
-            LeftBecause::Gone => say("it is no longer there".into(), "已经不在那里".into()),
-            LeftBecause::PlaceTaken { place } => {
-                say(format!("another file is at {place}"), format!("{place} 已有别的文件"))
-            }
+            LeftBecause::Edited => msg!("cli.edited_since").text(language),
+            LeftBecause::Gone => msg!("cli.no_longer_there").text(language),
+            LeftBecause::PlaceTaken { place } => msg!("cli.place_taken", place).text(language),
             LeftBecause::Failed { cause } => cause.clone(),
         };
-        let earlier = earlier_version.as_ref().map(|kept| {
-            say(
-                format!(" The version from before the run is {kept}"),
-                format!("运行前的版本在 {kept}"),
-            )
-        });
-        say(format!("Left {path} alone: {why}."), format!("未改动 {path}：{why}。"))
-            + &earlier.unwrap_or_default()
+        let earlier = earlier_version
+            .as_ref()
+            .map(|kept| msg!("cli.version_before_run", kept).text(language));
+        msg!("cli.left_alone", path, why).text(language) + &earlier.unwrap_or_default()
     });
-    let restored =
-        restored.iter().map(|path| say(format!("Undid {path}"), format!("已撤销 {path}")));
+    let restored = restored.iter().map(|path| msg!("cli.undid", path).text(language));
     shortened(restored, language).into_iter().chain(left).collect()
 }
 
 fn shortened(lines: impl ExactSizeIterator<Item = String>, language: Language) -> Vec<String> {
     let count = lines.len();
-    let more = (count > LISTED).then(|| {
-        let en = format!("… {count} in all. --json lists every one.");
-        pick(language, en, format!("… 共 {count} 项，用 --json 可列出全部。"))
-    });
+    let more = (count > LISTED).then(|| msg!("cli.count_in_all", count).text(language));
     lines.take(LISTED).chain(more).collect()
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tenon_agent::{Activity, SpanKind, clip};
-use tenon_app::{AppError, Approval, ChatTurn, Event, RefundDecision};
+use tenon_app::{AppError, Approval, ChatTurn, Event, RefundDecision, app_error};
+use tenon_messages::msg;
 use tenon_store::ChatId;
 use tokio::sync::watch;
 
@@ -70,15 +71,9 @@ impl Cli {
             sent => sent?,
         };
         if turn.unfinished {
-            self.terminal.say([self.terminal.pick(
-                "The answer was cut short. This much had been done:",
-                "回答中断了。中断前已办理：",
-            )]);
+            self.terminal.say([self.terminal.text(msg!("cli.answer_cut_short"))]);
         }
-        self.terminal.say([self.terminal.pick(
-            format!("To go on: tenon chat --conversation {id} MESSAGE"),
-            format!("继续对话：tenon chat --conversation {id} 消息"),
-        )]);
+        self.terminal.say([self.terminal.text(msg!("cli.to_continue_chat", id))]);
         let mut json = json!(turn);
         json["conversation_id"] = json!(id);
         Ok(Outcome::done(json, turn.answer.lines().map(str::to_owned)))
@@ -94,10 +89,7 @@ impl Cli {
         if team.as_ref().is_some_and(|team| team.to_lowercase() != chat.team)
             || customer.as_ref().is_some_and(|customer| customer.trim() != chat.customer)
         {
-            let message =
-                format!("that conversation is between {} and {}", chat.customer, chat.team);
-            let hint = "Leave out --conversation to start a new one.";
-            return Err(AppError::new("chat.mismatch", message, hint));
+            return Err(app_error!("chat.mismatch", customer = chat.customer, team = chat.team));
         }
         if folder.is_some() {
             self.app.set_chat_folder(id, folder.clone()).await?;
@@ -132,8 +124,8 @@ impl Cli {
     async fn decide(&self, Approval { request, .. }: &Approval) -> RefundDecision {
         let question = request.question.get(self.terminal.language());
         let choices = match request.fault {
-            Some(_) => self.terminal.pick("[y/N, or c: it isn't faulty]", "[y/N，c：没有质量问题]"),
-            None => "[y/N]",
+            Some(_) => self.terminal.text(msg!("cli.refund_choices")),
+            None => "[y/N]".to_owned(),
         };
         match self.terminal.ask(&format!("{question} {choices}")).await {
             Some(answer) if is_yes(&answer) => RefundDecision::Approve,

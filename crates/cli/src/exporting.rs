@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde_json::json;
-use tenon_app::{AppError, Export, ExportFormat, Source};
+use tenon_app::{AppError, Export, ExportFormat, Source, app_error};
+use tenon_messages::msg;
 
 use crate::outcome::{Outcome, escaped};
 use crate::{Cli, current_folder};
@@ -38,8 +39,7 @@ impl Cli {
         let format = match to {
             Format::Bundle => return self.bundle(source, out.unwrap_or_default(), with).await,
             _ if !with.is_empty() => {
-                let message = "only a bundle carries files";
-                return Err(AppError::new("export.unsupported", message, "Use --to bundle."));
+                return Err(app_error!("export.unsupported.files"));
             }
             Format::Canvas => ExportFormat::Canvas,
             Format::Plan => ExportFormat::Plan,
@@ -55,9 +55,10 @@ impl Cli {
             steps => format!("note: {}: {}", steps.join(", "), note.text.get(language)),
         }));
         Ok(match out.map(|path| path.display().to_string()) {
-            Some(path) => {
-                Outcome::done(json!({ "out": path, "notes": notes }), [format!("Wrote {path}.")])
-            }
+            Some(path) => Outcome::done(
+                json!({ "out": path, "notes": notes }),
+                [msg!("cli.wrote", path).text(language)],
+            ),
             None if format == ExportFormat::Canvas => Outcome::document(text),
             None => {
                 let json = json!({ "text": text, "notes": notes });
@@ -78,7 +79,10 @@ impl Cli {
         self.app.export_bundle(source, current_folder()?, inputs, out.clone()).await?;
         let (out, paths) = (out.display().to_string(), files.iter().map(|file| &file.path));
         let json = json!({ "out": out, "notes": [], "files": Vec::from_iter(paths.clone()) });
-        let lines = paths.map(|path| format!("  with {path}"));
-        Ok(Outcome::done(json, std::iter::once(format!("Wrote {out}.")).chain(lines)))
+        let lines = paths.map(|path| self.terminal.text(msg!("cli.with_file", path)));
+        Ok(Outcome::done(
+            json,
+            std::iter::once(self.terminal.text(msg!("cli.wrote", path = out))).chain(lines),
+        ))
     }
 }

@@ -1,11 +1,11 @@
 //! A build's gates, one line of input at each.
 
-use tenon_app::{AppError, ConversationView, Runnable, TurnEnd};
+use tenon_app::{AppError, ConversationView, Runnable, TurnEnd, app_error};
 use tenon_builder::{Move, Obstacle, Session, Stage};
 use tenon_llm::Usage;
+use tenon_messages::msg;
 
 use crate::Cli;
-use crate::outcome::describe;
 
 pub struct Dialogue {
     pub view: ConversationView,
@@ -36,8 +36,8 @@ impl Cli {
             if dialogue.unattended {
                 return Ok(None);
             }
-            self.terminal.say(dialogue.setback.iter().flat_map(describe));
-            let Some(line) = self.terminal.ask(self.question(session)).await else {
+            self.terminal.say(dialogue.setback.iter().flat_map(|it| self.terminal.describe(it)));
+            let Some(line) = self.terminal.ask(&self.question(session)).await else {
                 return Ok(None);
             };
             let played = match Key::of(&line) {
@@ -57,7 +57,7 @@ impl Cli {
                         played
                     }
                     None => {
-                        let none = self.terminal.pick("There is no such stage.", "没有这一步。");
+                        let none = self.terminal.text(msg!("cli.no_stage"));
                         self.terminal.say([none]);
                         continue;
                     }
@@ -78,7 +78,7 @@ impl Cli {
             match self.play(dialogue, played).await {
                 Ok(()) if is_edit => self.progress.join(&dialogue.view),
                 Ok(()) => {}
-                Err(refusal) => self.terminal.say(describe(&refusal)),
+                Err(refusal) => self.terminal.say(self.terminal.describe(&refusal)),
             }
         }
     }
@@ -95,7 +95,7 @@ impl Cli {
                 TurnEnd::Failed { error } => Some(error),
                 TurnEnd::Cancelled => {
                     dialogue.accept_all = false;
-                    Some(AppError::new("build.cancelled", "it was stopped", "Nothing is lost."))
+                    Some(app_error!("build.cancelled.nothing_lost"))
                 }
                 TurnEnd::NeedsModel { error } => {
                     match self.get_model(error, dialogue.unattended).await {
@@ -120,56 +120,35 @@ impl Cli {
         let figures = view.diagram.boxes.iter().map(|placed| &placed.figure);
         let steps: Vec<_> = figures.filter(|figure| can_remove(&figure.id)).collect();
         if steps.is_empty() {
-            let none = self.terminal.pick("No step can be removed here.", "这里没有可删除的步骤。");
+            let none = self.terminal.text(msg!("cli.no_step_to_remove"));
             self.terminal.say([none]);
             return None;
         }
         let language = self.terminal.language();
         let lines = (1..).zip(&steps).map(|(n, it)| format!("  {n}. {}", it.title.get(language)));
         self.terminal.say(lines);
-        let question = self.terminal.pick(
-            "The number of the step to remove, or Enter for none:",
-            "输入要删除的步骤的编号，或直接回车取消：",
-        );
-        let number: usize = self.terminal.ask(question).await?.parse().ok()?;
+        let question = self.terminal.text(msg!("cli.ask_which_step"));
+        let number: usize = self.terminal.ask(&question).await?.parse().ok()?;
         Some(steps.get(number.checked_sub(1)?)?.id.clone())
     }
 
-    fn question(&self, session: &Session) -> &'static str {
-        let (english, chinese) = match (session.pending(), session.obstacle(), session.latest()) {
-            (Some(_), ..) => (
-                "Enter: try again · b: go back · or say it in other words",
-                "回车：重试 · b：上一步 · 或换个说法",
-            ),
+    fn question(&self, session: &Session) -> String {
+        let question = match (session.pending(), session.obstacle(), session.latest()) {
+            (Some(_), ..) => msg!("cli.prompt_retry"),
             (None, Some(Obstacle::Question(_)), _) if session.proposal().is_some() => {
-                ("Your answer, or Enter to leave it as it was:", "你的回答，或直接回车保持原样：")
+                msg!("cli.prompt_answer_or_leave")
             }
-            (None, Some(Obstacle::Declined(_)), _) if session.proposal().is_some() => (
-                "Enter: leave it as it was · or say it in other words",
-                "回车：保持原样 · 或换个说法",
-            ),
-            (None, Some(Obstacle::Question(_)), _) => ("Your answer:", "你的回答："),
-            (None, Some(Obstacle::Declined(_)), _) => {
-                ("Say it in other words, or b to go back:", "请换个说法，或输入 b 回到上一步：")
+            (None, Some(Obstacle::Declined(_)), _) if session.proposal().is_some() => {
+                msg!("cli.prompt_leave")
             }
-            (None, None, Some(_)) if offers_other(session) => (
-                "Enter: as shown · o: the other reading · b: go back · or say what to change",
-                "回车：如上所示 · o：另一种理解 · b：回退 · 或直接说要改什么",
-            ),
-            (None, None, Some(Stage::Selection)) => (
-                "Enter: confirm · d: remove a step · b, b 1: go back · u, r: undo, redo · or say what to change",
-                "回车：确认 · d：删除步骤 · b、b 1：回退 · u、r：撤销、重做 · 或直接说要改什么",
-            ),
-            (None, None, Some(_)) => (
-                "Enter: confirm · a: accept all · b, b 1: go back · u, r: undo, redo · or say what to change",
-                "回车：确认 · a：全部接受 · b、b 1：回退 · u、r：撤销、重做 · 或直接说要改什么",
-            ),
-            (None, None, None) => (
-                "What should the workflow do? Describe it in English or Chinese.",
-                "想让工作流做什么？请用中文或英文描述。",
-            ),
+            (None, Some(Obstacle::Question(_)), _) => msg!("cli.prompt_answer"),
+            (None, Some(Obstacle::Declined(_)), _) => msg!("cli.prompt_other_words"),
+            (None, None, Some(_)) if offers_other(session) => msg!("cli.prompt_other_reading"),
+            (None, None, Some(Stage::Selection)) => msg!("cli.prompt_confirm_steps"),
+            (None, None, Some(_)) => msg!("cli.prompt_confirm"),
+            (None, None, None) => msg!("cli.prompt_request"),
         };
-        self.terminal.pick(english, chinese)
+        self.terminal.text(question)
     }
 }
 

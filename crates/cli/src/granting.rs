@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 use tenon_app::{AppError, RunInputs, Source};
+use tenon_messages::msg;
 
 use crate::args::{input, source};
 use crate::outcome::Outcome;
@@ -36,8 +37,7 @@ impl Cli {
         self.terminal.say([workflow.name]);
         self.terminal.say(cards::steps(&workflow.diagram, language));
         self.consent(&review, yes).await?;
-        let said =
-            self.terminal.pick("It is allowed. To take that back:", "已授权。如需收回，请运行：");
+        let said = self.terminal.text(msg!("cli.allowed"));
         Ok(Outcome::done(json!({ "grant": review.grant }), [format!("{said} tenon revoke")]))
     }
 }

@@ -1,8 +1,9 @@
 //! `tenon runs`, `tenon undo` and `tenon erase`.
 
 use serde_json::json;
-use tenon_app::AppError;
+use tenon_app::{AppError, app_error};
 use tenon_engine::{Left, LeftBecause, UndoState};
+use tenon_messages::msg;
 use tenon_store::{RunId, RunStatus, RunSummary, RunUndone};
 
 use crate::outcome::Outcome;
@@ -28,16 +29,16 @@ impl Cli {
 
     pub fn run_line(&self, run: &RunSummary) -> String {
         let RunSummary { id, name, status, started_at, undone, .. } = run;
-        let (en, zh) = match status {
-            _ if *undone == Some(RunUndone::Wholly) => ("undone", "已撤销"),
-            _ if *undone == Some(RunUndone::Partly) => ("part undone", "已部分撤销"),
-            None => ("running", "运行中"),
-            Some(RunStatus::Succeeded) => ("succeeded", "成功"),
-            Some(RunStatus::Failed) => ("failed", "失败"),
-            Some(RunStatus::Cancelled) => ("cancelled", "已停止"),
-            Some(RunStatus::Interrupted) => ("interrupted", "被中断"),
+        let status = match status {
+            _ if *undone == Some(RunUndone::Wholly) => msg!("cli.undone"),
+            _ if *undone == Some(RunUndone::Partly) => msg!("cli.part_undone"),
+            None => msg!("cli.running"),
+            Some(RunStatus::Succeeded) => msg!("cli.succeeded"),
+            Some(RunStatus::Failed) => msg!("cli.failed"),
+            Some(RunStatus::Cancelled) => msg!("cli.cancelled"),
+            Some(RunStatus::Interrupted) => msg!("cli.interrupted"),
         };
-        format!("{id}  {started_at}  {:<11}  {name}", self.terminal.pick(en, zh))
+        format!("{id}  {started_at}  {:<11}  {name}", self.terminal.text(status))
     }
 
     pub async fn undo(&self, run: &str) -> Result<Outcome, AppError> {
@@ -47,18 +48,15 @@ impl Cli {
         let undone = self.app.undo(run).await?;
         let json = json!({ "run_id": run, "restored": undone.restored, "left": undone.left });
         if let UndoState::Done | UndoState::Unavailable = before.undo {
-            let hint = "The run changed no file, or has been undone already.";
-            let error = AppError::new("undo.nothing", "there is nothing to undo", hint);
+            let error = app_error!("undo.nothing");
             return Ok(Outcome::done(json, []).failing(error));
         }
         let outcome = Outcome::done(json, changes::undone(&undone, language));
         let has_failed = |left: &Left| matches!(left.because, LeftBecause::Failed { .. });
         Ok(if undone.left.iter().any(has_failed) {
-            let hint = "Mend the cause that is listed, and undo it again.";
-            outcome.failing(AppError::new("undo.failed", "some files couldn't be put back", hint))
+            outcome.failing(app_error!("undo.failed"))
         } else if !undone.left.is_empty() {
-            let hint = "They are listed, each with its reason. Once that is gone, undo it again.";
-            outcome.failing(AppError::new("undo.incomplete", "some files were left alone", hint))
+            outcome.failing(app_error!("undo.incomplete"))
         } else {
             outcome
         })
@@ -67,32 +65,24 @@ impl Cli {
     pub async fn erase(&self, Erase { run_id, all, yes }: Erase) -> Result<Outcome, AppError> {
         let run: Option<RunId> = run_id.map(|id| id.parse()).transpose()?;
         let question = if all {
-            self.terminal.pick(
-                "Erase every run, conversation and chat? No run can be undone afterwards. [y/N]",
-                "清除所有运行记录、对话和聊天吗？之后任何运行都无法撤销。[y/N]",
-            )
+            self.terminal.text(msg!("cli.ask_to_erase_all"))
         } else {
-            self.terminal.pick(
-                "Erase this run? It can't be undone afterwards. [y/N]",
-                "清除这次运行的记录吗？之后它就无法撤销了。[y/N]",
-            )
+            self.terminal.text(msg!("cli.ask_to_erase_run"))
         };
-        if !yes && !self.terminal.insists(question).await {
-            let hint = "Answer y, or add --yes.";
-            return Err(AppError::new("erase.unconfirmed", "nothing was erased", hint));
+        if !yes && !self.terminal.insists(&question).await {
+            return Err(app_error!("erase.unconfirmed"));
         }
         let count = match run {
             Some(run) => self.app.erase_run(run).await.map(|()| 1)?,
             None => self.app.erase_history().await?,
         };
-        let line = self.terminal.pick("Erased.", "已清除。");
-        Ok(Outcome::done(json!({ "erased_runs": count }), [line.to_owned()]))
+        let line = self.terminal.text(msg!("cli.erased"));
+        Ok(Outcome::done(json!({ "erased_runs": count }), [line]))
     }
 
     pub async fn revoke(&self) -> Result<Outcome, AppError> {
         let count = self.app.revoke_grants().await?;
-        let line =
-            self.terminal.pick("Every workflow will ask again.", "每个工作流都会重新请求许可。");
-        Ok(Outcome::done(json!({ "revoked": count }), [line.to_owned()]))
+        let line = self.terminal.text(msg!("cli.revoked"));
+        Ok(Outcome::done(json!({ "revoked": count }), [line]))
     }
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tenon_app::{AppError, Source};
+use tenon_app::{AppError, Source, app_error};
+use tenon_messages::msg;
 use tenon_store::{DefinitionId, DefinitionSummary};
 use tenon_workflow::closest;
 
@@ -15,8 +16,7 @@ impl Cli {
         let (mut listed, mut lines) = (Vec::new(), Vec::new());
         for summary in self.app.definitions().await? {
             let DefinitionSummary { id, name, version, .. } = &summary;
-            let numbered =
-                self.terminal.pick(format!("version {version}"), format!("第 {version} 版"));
+            let numbered = self.terminal.text(msg!("cli.version", version));
             lines.push(format!("{id}  {name}  ({numbered})"));
             let mut json = json!(summary);
             // One that can't be opened doesn't hide the others.
@@ -27,18 +27,15 @@ impl Cli {
                     json["inputs"] = json!(definition.inputs);
                 }
                 Err(error) => {
-                    lines.push(format!("  {error}"));
+                    lines.push(format!("  {}", self.terminal.text(error.message())));
                     json["problem"] = json!(error);
                 }
             }
             listed.push(json);
         }
         if lines.is_empty() {
-            let none = self.terminal.pick(
-                "There is no workflow yet. Make one with: tenon build",
-                "还没有工作流。可以用 tenon build 生成一个。",
-            );
-            lines.push(none.to_owned());
+            let none = self.terminal.text(msg!("cli.no_workflow_yet"));
+            lines.push(none);
         }
         Ok(Outcome::done(json!(listed), lines))
     }
@@ -47,10 +44,7 @@ impl Cli {
         let imported = self.app.import_canvas(file).await?;
         let (id, name) = (imported.id, &imported.name);
         let language = self.terminal.speak_like(name);
-        let said = self.terminal.pick(
-            format!("Imported \"{name}\". Run it with: tenon run {id}"),
-            format!("已导入“{name}”。运行：tenon run {id}"),
-        );
+        let said = self.terminal.text(msg!("cli.imported", name, id));
         let json = json!({ "definition_id": id, "name": name, "inputs": imported.inputs });
         Ok(Outcome::done(json, [vec![said], cards::inputs(&imported.inputs, language)].concat()))
     }
@@ -84,20 +78,14 @@ impl Cli {
             [only] => Ok(only.id),
             [] => {
                 let hint = match closest(name, all.iter().map(|it| it.name.as_str())) {
-                    Some(known) => format!("Did you mean \"{known}\"?"),
-                    None => "See `tenon workflows`.".to_owned(),
+                    Some(known) => msg!("hint.did_you_mean", known),
+                    None => msg!("cli.see_tenon_workflows"),
                 };
-                Err(AppError::new(
-                    UNKNOWN,
-                    format!("there is no workflow or file \"{name}\""),
-                    hint,
-                ))
+                Err(AppError::new(UNKNOWN, msg!("cli.no_workflow_file", name), hint))
             }
             _ => {
                 let ids: Vec<_> = found.iter().map(|it| it.id.to_string()).collect();
-                let message = format!("{} workflows are called \"{name}\"", ids.len());
-                let hint = format!("Use one of their ids, the newest first: {}.", ids.join(", "));
-                Err(AppError::new("workflow.ambiguous", message, hint))
+                Err(app_error!("workflow.ambiguous", count = ids.len(), name, ids = ids.join(", ")))
             }
         }
     }

@@ -3,8 +3,9 @@
 use clap::Subcommand;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
-use tenon_app::{AppError, ConnectedMailbox, MailLogin, MailSetup};
+use tenon_app::{AppError, ConnectedMailbox, MailLogin, MailSetup, app_error};
 use tenon_mail::{Account, PROVIDERS, Provider};
+use tenon_messages::msg;
 
 use crate::Cli;
 use crate::outcome::Outcome;
@@ -50,12 +51,10 @@ impl Cli {
                 let connecting = self.app.connect_mailbox(self.mail_setup(connect)?);
                 let connected = self.interruptible(connecting).await?;
                 let ConnectedMailbox { account, sending_problem } = &connected;
-                let said = terminal.pick("is connected.", "已连接。");
+                let said = terminal.text(msg!("cli.connected"));
                 let mut lines = vec![format!("{} {said}", account.address)];
                 lines.extend(sending_problem.iter().map(|problem| {
-                    let said =
-                        terminal.pick("It can be read, but can't send", "能收信，但不能发信");
-                    format!("{said}: {problem}. {}", problem.hint)
+                    terminal.text(msg!("cli.cannot_send", problem = problem.explanation()))
                 }));
                 Ok(Outcome::done(json!(connected), lines))
             }
@@ -63,14 +62,13 @@ impl Cli {
                 let accounts = self.app.mailboxes().await?;
                 let mut lines: Vec<_> = accounts.iter().map(summary).collect();
                 if lines.is_empty() {
-                    lines
-                        .push(terminal.pick("No mailbox is connected.", "还没有连接邮箱。").into());
+                    lines.push(terminal.text(msg!("cli.no_mailbox_connected")));
                 }
                 Ok(Outcome::done(json!(accounts), lines))
             }
             Mail::Remove { address } => {
                 self.app.remove_mailbox(address.clone()).await?;
-                let line = format!("{address} {}", terminal.pick("is removed.", "已移除。"));
+                let line = terminal.text(msg!("cli.mailbox_removed", address));
                 Ok(Outcome::done(json!({ "address": address }), [line]))
             }
         }
@@ -84,28 +82,20 @@ impl Cli {
         };
         let imap = imap.or(provider.map(|it| it.imap.to_owned()));
         let Some((imap, smtp)) = imap.zip(smtp.or(provider.map(|it| it.smtp.to_owned()))) else {
-            let message = format!("the servers of {address} are not known");
-            let hint = "Give --provider, or --imap and --smtp.";
-            return Err(AppError::new("mail.unknown_provider", message, hint));
+            return Err(app_error!("mail.unknown_provider", address));
         };
         let login = match (provider.and_then(|it| it.oauth), client_id, secret) {
             (Some(service), Some(id), _) => MailLogin::SignIn { client: service.client(id) },
             (None, None, Some(name)) => MailLogin::Secret { name },
             (None, None, None) => {
-                let prompt = self.terminal.pick(
-                    "Paste the password. Most providers want an app password:",
-                    "请粘贴密码（多数邮箱要用授权码）：",
-                );
-                MailLogin::Password { password: self.read_secret(prompt)?.into() }
+                let prompt = self.terminal.text(msg!("cli.paste_password"));
+                MailLogin::Password { password: self.read_secret(&prompt)?.into() }
             }
             (Some(_), None, _) => {
-                let hint = "Give --client-id. docs/mail.md says how to get one.";
-                return Err(AppError::new("mail.wrong_login", "Microsoft takes no password", hint));
+                return Err(app_error!("mail.wrong_login.password"));
             }
             (None, Some(_), _) => {
-                let hint = "Leave it out, or give --provider microsoft365.";
-                let message = "--client-id is only for Microsoft's mailboxes";
-                return Err(AppError::new("mail.wrong_login", message, hint));
+                return Err(app_error!("mail.wrong_login.client_id"));
             }
         };
         Ok(MailSetup { address, user, imap, smtp, login })

@@ -35,8 +35,9 @@ use std::sync::Arc;
 use clap::{CommandFactory, Parser};
 use serde_json::json;
 use tenon_app::{
-    App, AppError, Environment, Host, RunInputs, SettingsFile, Source, SystemKeychain,
+    App, AppError, Environment, Host, RunInputs, SettingsFile, Source, SystemKeychain, app_error,
 };
+use tenon_messages::msg;
 
 use crate::args::{Args, Build, Command};
 use crate::exporting::Format;
@@ -48,19 +49,23 @@ fn main() -> ExitCode {
     tenon_app::run_if_worker();
     tenon_app::start_logging();
     match Args::try_parse() {
-        Ok(Args { command, json }) => start(command).unwrap_or_else(Outcome::from).print(json),
+        Ok(Args { command, json }) => {
+            let terminal = Arc::new(Terminal::new());
+            let outcome = start(command, terminal.clone()).unwrap_or_else(Outcome::from);
+            outcome.print(json, terminal.own_language())
+        }
         Err(usage) => outcome::print_usage(&usage),
     }
 }
 
-fn start(command: Option<Command>) -> Result<Outcome, AppError> {
+fn start(command: Option<Command>, terminal: Arc<Terminal>) -> Result<Outcome, AppError> {
     // A shell asks for these at every start, so they open no database.
     if let Some(Command::Completions { shell }) = command {
         return Ok(completions(shell));
     }
     let runtime = tokio::runtime::Runtime::new().map_err(AppError::internal)?;
     let outcome = runtime.block_on(async {
-        let mut cli = Cli::open().await?;
+        let mut cli = Cli::open(terminal).await?;
         let outcome = cli.execute(command).await;
         cli.app.close().await;
         outcome
@@ -77,9 +82,8 @@ struct Cli {
 }
 
 impl Cli {
-    async fn open() -> Result<Self, AppError> {
+    async fn open(terminal: Arc<Terminal>) -> Result<Self, AppError> {
         let environment = Environment::of_process()?;
-        let terminal = Arc::new(Terminal::new());
         let progress = Arc::new(Progress::new(terminal.clone()));
         let listening = progress.clone();
         let host = Host {
@@ -88,7 +92,12 @@ impl Cli {
             keychain: Arc::new(SystemKeychain),
             listener: Arc::new(move |event| listening.hear(event)),
         };
-        Ok(Self { app: Arc::new(App::open(host).await?), terminal, progress })
+        let app = Arc::new(App::open(host).await?);
+        // A command that needs the settings says what is wrong with them.
+        if let Some(language) = app.settings().await.ok().and_then(|settings| settings.language) {
+            terminal.set_language(language);
+        }
+        Ok(Self { app, terminal, progress })
     }
 
     async fn execute(&mut self, command: Option<Command>) -> Result<Outcome, AppError> {
@@ -147,8 +156,8 @@ impl Cli {
     async fn build_and_offer_to_run(&mut self) -> Result<Outcome, AppError> {
         let (built, source) = self.build(Build::default()).await?;
         let Some(source) = source else { return Ok(built) };
-        let question = self.terminal.pick("Run it now? [Y/n]", "现在运行吗？[Y/n]");
-        if !self.terminal.agrees(question).await {
+        let question = self.terminal.text(msg!("cli.ask_to_run"));
+        if !self.terminal.agrees(&question).await {
             return Ok(built);
         }
         self.terminal.say(built.lines());
@@ -160,15 +169,12 @@ impl Cli {
         let workflow = self.app.check(Source::File { path: path.clone() }).await?;
         let missing = self.app.missing_programs(Source::File { path: path.clone() }).await?;
         let language = self.terminal.speak_like(&workflow.name);
-        let verdict = self.terminal.pick(
-            format!("{} is a valid workflow.", path.display()),
-            format!("{} 是有效的工作流。", path.display()),
-        );
+        let verdict = self.terminal.text(msg!("cli.valid_workflow", path = path.display()));
         let lines = [
             vec![verdict],
             cards::steps(&workflow.diagram, language),
             cards::inputs(&workflow.inputs, language),
-            missing.iter().map(|it| format!("! {}. {}", it.message, it.hint)).collect(),
+            missing.iter().map(|it| format!("! {}", it.explanation().get(language))).collect(),
         ];
         let json = json!({ "name": workflow.name, "inputs": workflow.inputs, "missing_programs": missing });
         Ok(Outcome::done(json, lines.concat()))
@@ -199,8 +205,6 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 }
 
 fn current_folder() -> Result<PathBuf, AppError> {
-    std::env::current_dir().map_err(|cause| {
-        let message = format!("the current folder can't be used: {cause}");
-        AppError::new("folder.not_found", message, "Change to another folder.").caused_by(cause)
-    })
+    std::env::current_dir()
+        .map_err(|cause| app_error!("folder.not_found.current_folder", cause).caused_by(cause))
 }

@@ -5,11 +5,11 @@ use serde_json::json;
 use tenon_agent::Citation;
 use tenon_app::{AppError, ConversationView};
 use tenon_builder::Entry;
+use tenon_messages::msg;
 use tenon_store::RememberedFact;
 use tenon_workflow::Language;
 
-use crate::outcome::{Outcome, describe};
-use crate::terminal::pick;
+use crate::outcome::Outcome;
 use crate::{Cli, current_folder};
 
 #[derive(Subcommand)]
@@ -31,8 +31,7 @@ impl Cli {
             Memory::List => {
                 let facts = self.app.facts().await?;
                 if facts.is_empty() {
-                    self.terminal
-                        .say([self.terminal.pick("Nothing is remembered.", "还没有记住任何事。")]);
+                    self.terminal.say([self.terminal.text(msg!("cli.nothing_remembered"))]);
                 }
                 Ok(Outcome::done(json!(facts), facts.iter().map(line)))
             }
@@ -42,7 +41,7 @@ impl Cli {
             }
             Memory::Forget { number } => {
                 self.app.forget_fact(number).await?;
-                let said = self.terminal.pick("It is forgotten.", "已忘记。").to_owned();
+                let said = self.terminal.text(msg!("cli.forgotten"));
                 Ok(Outcome::done(json!({ "forgotten": number }), [said]))
             }
         }
@@ -50,15 +49,18 @@ impl Cli {
 
     pub async fn skills(&self) -> Result<Outcome, AppError> {
         let list = self.app.skills().await?;
-        self.terminal.say(list.problems.iter().flat_map(describe));
+        self.terminal.say(list.problems.iter().flat_map(|it| self.terminal.describe(it)));
         let mut lines = Vec::new();
         for skill in &list.skills {
-            let origin =
-                if skill.built_in { self.terminal.pick(" (built in)", "（内置）") } else { "" };
+            let origin = if skill.built_in {
+                self.terminal.text(msg!("cli.built_in"))
+            } else {
+                String::new()
+            };
             lines.push(format!("{}{origin}  {}", skill.name, skill.description));
             lines.push(format!("  when: {}", skill.when.join(", ")));
         }
-        let own = self.terminal.pick("Your own go in", "自己的技能请放在");
+        let own = self.terminal.text(msg!("cli.own_skills_folder"));
         lines.push(format!("{own} {}", list.folder.display()));
         Ok(Outcome::done(json!(list), lines))
     }
@@ -76,8 +78,8 @@ pub fn only_remembered(view: &ConversationView) -> Option<Vec<String>> {
 /// For a stage's card.
 pub fn cited(Citation { provider, title }: &Citation, language: Language) -> String {
     let kind = match provider.as_str() {
-        "skills" => pick(language, "With the skill: ", "参考技能："),
-        _ => pick(language, "From memory: ", "来自记忆："),
+        "skills" => msg!("cli.with_skill").text(language),
+        _ => msg!("cli.from_memory").text(language),
     };
     format!("{kind}{title}")
 }

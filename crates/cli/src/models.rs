@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use indicatif::DecimalBytes;
 use serde_json::json;
-use tenon_app::{AppError, EndpointChoice, ModelChoice};
+use tenon_app::{AppError, EndpointChoice, ModelChoice, app_error};
 use tenon_local::ModelInfo;
+use tenon_messages::msg;
 
 use crate::Cli;
 use crate::args::Models;
-use crate::outcome::{Outcome, describe};
+use crate::outcome::Outcome;
 
 const API_VARIABLES: [&str; 4] = [
     "  export TENON_BASE_URL=https://api.deepseek.com/v1",
@@ -28,7 +29,7 @@ impl Cli {
             Models::Pull { name } => {
                 self.interruptible(self.app.pull_model(name.clone())).await?;
                 let json = json!({ "name": name, "installed": true });
-                let said = self.terminal.pick("is installed.", "已安装。");
+                let said = self.terminal.text(msg!("cli.is_installed"));
                 Ok(Outcome::done(json, [format!("{name} {said}")]))
             }
             Models::Offered => {
@@ -39,10 +40,10 @@ impl Cli {
             Models::Test => {
                 let endpoint = self.first_endpoint().await?;
                 let name = endpoint.model.clone();
-                self.terminal.show_status(self.terminal.pick("Asking the model…", "正在询问模型…"));
+                self.terminal.show_status(&self.terminal.text(msg!("cli.asking_model")));
                 let tested = self.app.test_endpoint(endpoint, None).await;
                 self.terminal.clear_status();
-                let said = self.terminal.pick("answered.", "已回应。");
+                let said = self.terminal.text(msg!("cli.answered"));
                 tested.map(|()| Outcome::done(json!({ "name": name }), [format!("{name} {said}")]))
             }
             Models::Samples { choice } => self.samples(choice).await,
@@ -50,10 +51,12 @@ impl Cli {
     }
 
     pub async fn first_endpoint(&self) -> Result<EndpointChoice, AppError> {
-        self.app.endpoints_in_use().await?.into_iter().next().ok_or_else(|| {
-            let hint = "Choose one in the window's Settings, or set TENON_BASE_URL.";
-            AppError::new("model.no_endpoint", "no endpoint is in use", hint)
-        })
+        self.app
+            .endpoints_in_use()
+            .await?
+            .into_iter()
+            .next()
+            .ok_or_else(|| app_error!("model.no_endpoint"))
     }
 
     /// Mends `problem` with a download if that can, and if the user consents.
@@ -80,7 +83,7 @@ impl Cli {
             if yes || models.is_empty() || error.code == "library.cancelled" {
                 return Err(error);
             }
-            self.terminal.say(describe(&error));
+            self.terminal.say(self.terminal.describe(&error));
             name = models.remove(self.choose(&models).await.ok_or(error)?).name;
             is_substitute = true;
         }
@@ -93,32 +96,17 @@ impl Cli {
 
     async fn prefers_this_computer(&self) -> bool {
         let terminal = &self.terminal;
-        terminal.say(terminal.pick(
-            [
-                "Tenon needs a language model. Where should it run?",
-                "  1. On this computer: private and free, after one download",
-                "  2. Use an API: faster and more capable, with a key from a provider",
-            ],
-            [
-                "Tenon 需要一个语言模型。在哪里运行？",
-                "  1. 在这台电脑上：私密、免费，只需下载一次",
-                "  2. 使用 API：更快、更强，需要服务商的密钥",
-            ],
-        ));
+        terminal.say(terminal.text(msg!("cli.where_to_run")).lines());
         let place = self.ask_number(2).await;
         if place == Some(1) {
-            terminal.say([terminal.pick(
-                "Set the provider's address and your key, and choose one of its models. For example:",
-                "请设置服务商地址和你的密钥，再从它的模型里选一个，例如：",
-            )]);
+            terminal.say([terminal.text(msg!("cli.set_provider_address"))]);
             terminal.say(API_VARIABLES);
         }
         place == Some(0)
     }
 
     async fn choose(&self, models: &[ModelInfo]) -> Option<usize> {
-        self.terminal
-            .say([self.terminal.pick("Which model should be downloaded?", "下载哪个模型？")]);
+        self.terminal.say([self.terminal.text(msg!("cli.ask_which_model"))]);
         self.terminal
             .say((1..).zip(models).map(|(n, model)| format!("  {n}. {}", self.line(model))));
         self.ask_number(models.len()).await
@@ -126,10 +114,9 @@ impl Cli {
 
     /// The place of the chosen one among `count` options.
     async fn ask_number(&self, count: usize) -> Option<usize> {
-        let question =
-            self.terminal.pick("Type its number, or Enter for 1.", "请输入序号，回车选 1。");
+        let question = self.terminal.text(msg!("cli.ask_for_number"));
         loop {
-            let answer = self.terminal.ask(question).await?;
+            let answer = self.terminal.ask(&question).await?;
             match if answer.is_empty() { Ok(1) } else { answer.parse() } {
                 Ok(number) if (1..=count).contains(&number) => return Some(number - 1),
                 _ => {}
@@ -139,24 +126,21 @@ impl Cli {
 
     async fn consents(&self, model: &ModelInfo) -> bool {
         let (title, size) = (&model.title, DecimalBytes(model.download_bytes));
-        let question = self.terminal.pick(
-            format!("{title} isn't on this computer yet. Download it ({size})? [Y/n]"),
-            format!("这台电脑上还没有 {title}。现在下载吗（{size}）？[Y/n]"),
-        );
+        let question = self.terminal.text(msg!("cli.ask_to_download", title, size));
         self.terminal.agrees(&question).await
     }
 
     fn line(&self, model: &ModelInfo) -> String {
         let size = DecimalBytes(model.download_bytes);
         let state = if model.installed {
-            self.terminal.pick("installed", "已安装").to_owned()
+            self.terminal.text(msg!("cli.installed"))
         } else {
-            self.terminal.pick(format!("{size} to download"), format!("需下载 {size}"))
+            self.terminal.text(msg!("cli.size_to_download", size))
         };
         let note = match model {
-            ModelInfo { recommended: true, .. } => self.terminal.pick(", recommended", "，推荐"),
-            ModelInfo { unmeasured: true, .. } => self.terminal.pick(", unmeasured", "，未经测评"),
-            _ => "",
+            ModelInfo { recommended: true, .. } => self.terminal.text(msg!("cli.recommended")),
+            ModelInfo { unmeasured: true, .. } => self.terminal.text(msg!("cli.unmeasured")),
+            _ => String::new(),
         };
         format!("{:<14}{:<14}{state}{note}", model.name, model.title)
     }

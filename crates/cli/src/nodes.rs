@@ -1,5 +1,6 @@
 use serde_json::json;
 use tenon_app::{AppError, NodeSummary};
+use tenon_messages::msg;
 use tenon_workflow::Language;
 
 use crate::Cli;
@@ -15,7 +16,7 @@ impl Cli {
                 let language = self.terminal.speak_like(&words);
                 let found = self.app.search_nodes(words).await?;
                 if found.is_empty() {
-                    self.terminal.say([self.terminal.pick("No node matches.", "没有匹配的节点。")]);
+                    self.terminal.say([self.terminal.text(msg!("cli.no_node_matches"))]);
                 }
                 Ok(listing(&found, language))
             }

@@ -4,7 +4,9 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use serde_json::{Value as Json, json};
-use tenon_app::AppError;
+use tenon_app::{AppError, remove_translations};
+use tenon_messages::msg;
+use tenon_workflow::{Label, Language};
 
 use crate::terminal::{is_unprintable, printable, to_stderr};
 
@@ -61,7 +63,7 @@ impl Outcome {
         }
     }
 
-    pub fn print(self, as_json: bool) -> ExitCode {
+    pub fn print(self, as_json: bool, language: Language) -> ExitCode {
         let text = match self.result {
             Content::Document(text) => escaped(&text),
             Content::Either { lines, .. } if !as_json => printable(lines),
@@ -69,12 +71,14 @@ impl Outcome {
                 if let Some(error) = &self.error {
                     json["error"] = json!(error);
                 }
+                remove_translations(&mut json);
                 escaped(&format!("{json:#}"))
             }
         };
         let written = to_stdout(&text);
         if let Some(error) = &self.error {
-            to_stderr(&printable(describe(error)));
+            let language = if as_json { Language::En } else { language };
+            to_stderr(&printable(describe(error, language)));
         }
         ExitCode::from(if written { self.status } else { FAILED })
     }
@@ -86,10 +90,11 @@ impl From<AppError> for Outcome {
     }
 }
 
-pub fn describe(error: &AppError) -> Vec<String> {
-    let mut lines = vec![format!("error[{}]: {}", error.code, error.message)];
-    lines.extend(error.problems.iter().map(|problem| format!("  - {problem}")));
-    lines.push(format!("hint: {}", error.hint));
+pub fn describe(error: &AppError, language: Language) -> Vec<String> {
+    let mut lines =
+        vec![msg!("cli.error", code = error.code, message = error.message()).text(language)];
+    lines.extend(error.problems.iter().map(|it| format!("  - {}", it.line().get(language))));
+    lines.push(msg!("cli.hint_line", hint = error.hint()).text(language));
     lines
 }
 
@@ -100,8 +105,14 @@ pub fn print_usage(usage: &clap::Error) -> ExitCode {
         return ExitCode::from(DONE);
     }
     if std::env::args_os().any(|argument| argument == "--json") {
-        let error = AppError::new("cli.usage", usage.to_string(), "See `tenon --help`.");
-        to_stdout(&escaped(&format!("{:#}", json!({ "error": error }))));
+        let error = AppError::new(
+            "cli.usage",
+            Label::verbatim(usage.to_string()),
+            msg!("cli.see_tenon_help"),
+        );
+        let mut json = json!({ "error": error });
+        remove_translations(&mut json);
+        to_stdout(&escaped(&format!("{json:#}")));
     }
     ExitCode::from(WRONG_USAGE)
 }

@@ -8,6 +8,7 @@ use tenon_agent::{Activity, SpanKind};
 use tenon_app::{ConversationView, Event};
 use tenon_builder::{Entry, Stage, Task};
 use tenon_local::{PullPhase, PullProgress};
+use tenon_messages::msg;
 use tenon_workflow::Diagram;
 
 use crate::cards;
@@ -60,8 +61,8 @@ impl Progress {
                 crate::chatting::hear(&self.terminal, &self.asked, event);
             }
             Event::MailSignIn { url } => {
-                let request = self.terminal.pick("Sign in on this page:", "请打开此页面登录：");
-                self.terminal.say([request, &url]);
+                let request = self.terminal.text(msg!("cli.sign_in"));
+                self.terminal.say([&request, &url]);
             }
             Event::Pull { name, progress } => self.pull(&name, progress),
             Event::RunProgress { progress, .. } if progress.running => {
@@ -92,22 +93,22 @@ impl Progress {
     }
 
     fn agent(&self, name: &str) {
-        let (english, chinese) = match Stage::named(name) {
-            Some(Stage::Requirement) => ("Working out what you want…", "正在理解需求…"),
-            Some(Stage::Skeleton) => ("Laying out the flow…", "正在规划流程…"),
-            Some(Stage::Selection) => ("Choosing the steps…", "正在选择节点…"),
-            None if name == "coder" => ("Writing the code…", "正在编写代码…"),
-            None if name == "reviewer" => ("Reviewing the code…", "正在审查代码…"),
-            None => ("Reading your message…", "正在阅读你的消息…"),
+        let doing = match Stage::named(name) {
+            Some(Stage::Requirement) => msg!("cli.reading_request"),
+            Some(Stage::Skeleton) => msg!("cli.laying_out_flow"),
+            Some(Stage::Selection) => msg!("cli.choosing_steps"),
+            None if name == "coder" => msg!("cli.writing_code"),
+            None if name == "reviewer" => msg!("cli.reviewing_code"),
+            None => msg!("cli.reading_message"),
         };
-        self.status(self.terminal.pick(english, chinese), true);
+        self.status(&self.terminal.text(doing), true);
     }
 
     fn pull(&self, name: &str, PullProgress { phase, done, total }: PullProgress) {
         let doing = match phase {
-            PullPhase::Downloading => self.terminal.pick("Downloading", "正在下载"),
-            PullPhase::Checking => self.terminal.pick("Checking", "正在校验"),
-            PullPhase::Converting => self.terminal.pick("Converting", "正在转换"),
+            PullPhase::Downloading => self.terminal.text(msg!("cli.downloading")),
+            PullPhase::Checking => self.terminal.text(msg!("cli.checking")),
+            PullPhase::Converting => self.terminal.text(msg!("cli.converting")),
         };
         let percent = (done * 100).checked_div(total).unwrap_or(0);
         let mark = (phase, percent / 10);

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
-use tenon_app::{AppError, Permission, RetryState, Review, RunInputs, RunView, Source};
+use tenon_app::{AppError, Permission, RetryState, Review, RunInputs, RunView, Source, app_error};
 use tenon_engine::{Failure, Report, Status, UndoState};
+use tenon_messages::msg;
 use tenon_workflow::{Field, Shape};
 
 use crate::outcome::Outcome;
@@ -47,14 +48,14 @@ impl Cli {
         let (id, language, mut lines) = (run.summary.id, self.terminal.language(), Vec::new());
         match &run.retry {
             RetryState::Ready => {
-                let to_retry = self.terminal.pick("To retry the failed ones:", "重试失败的项：");
+                let to_retry = self.terminal.text(msg!("cli.to_retry"));
                 lines.push(format!("{to_retry} tenon retry {id}"));
             }
             RetryState::Blocked { reason } => lines.push(reason.get(language).to_owned()),
             RetryState::Unavailable => {}
         }
         if run.undo == UndoState::Ready {
-            let to_undo = self.terminal.pick("To undo it:", "撤销：");
+            let to_undo = self.terminal.text(msg!("cli.to_undo"));
             lines.push(format!("{to_undo} tenon undo {id}"));
         }
         lines
@@ -96,9 +97,7 @@ impl Cli {
         }
         let placed = self.app.inputs_for_files(source.clone(), current_folder()?, paths).await?;
         if placed.is_guess || inputs.iter().any(|(name, _)| placed.inputs.contains_key(name)) {
-            let message = "it isn't clear which input each file is for";
-            let hint = "Give each as --input NAME=PATH. `tenon workflows` lists the names.";
-            return Err(AppError::new("run.bad_inputs", message, hint));
+            return Err(app_error!("run.bad_inputs.unclear_files"));
         }
         Ok(placed.inputs.into_iter().chain(inputs).collect())
     }
@@ -108,10 +107,8 @@ impl Cli {
         let run = self.app.past_run(run.parse()?).await?;
         let language = self.terminal.speak_like(&run.summary.name);
         let folder = run.summary.folder.display();
-        let mut lines = vec![
-            self.run_line(&run.summary),
-            self.terminal.pick(format!("In {folder}"), format!("文件夹：{folder}")),
-        ];
+        let mut lines =
+            vec![self.run_line(&run.summary), self.terminal.text(msg!("cli.in_folder", folder))];
         let given = run.inputs.as_object().into_iter().flatten();
         lines.extend(given.map(|(name, value)| format!("  --input {name}={}", plain(value))));
         let mut json = json!(run.summary);
@@ -121,7 +118,7 @@ impl Cli {
         if let Some(report) = &run.report {
             lines.extend(account::lines(report, &run.account, false, language));
             let failure = report.failure.clone().map(step_error);
-            lines.extend(failure.iter().map(|error| format!("{error}. {}", error.hint)));
+            lines.extend(failure.iter().map(|error| error.explanation().text(language)));
             json["failure"] = json!(failure);
             json["account"] = json!(run.account.lines);
             add_report(&mut json, report);
@@ -137,17 +134,15 @@ impl Cli {
         }
         let (terminal, language) = (&self.terminal, self.terminal.language());
         let line = |Permission { text, lasting, .. }: &Permission| {
-            let warning = terminal.pick(" (can't be undone)", "（无法撤销）");
-            format!("  - {}{}", text.get(language), if *lasting { warning } else { "" })
+            let warning = terminal.text(msg!("cli.lasting"));
+            format!("  - {}{}", text.get(language), if *lasting { warning.as_str() } else { "" })
         };
-        terminal.say([terminal.pick("This workflow may:", "这个工作流可以：")]);
+        terminal.say([terminal.text(msg!("cli.workflow_may"))]);
         terminal.say(review.permissions.iter().map(line));
-        if yes || terminal.insists(terminal.pick("Allow it? [y/N]", "允许吗？[y/N]")).await {
+        if yes || terminal.insists(&terminal.text(msg!("cli.ask_to_allow"))).await {
             return self.app.grant(review.fingerprint.clone()).await;
         }
-        let mut refusal = AppError::grant_needed();
-        refusal.hint = "Answer y, or add --yes.".to_owned();
-        Err(refusal)
+        Err(AppError::grant_needed().with_hint(msg!("cli.answer_yes")))
     }
 
     async fn get_ready(
@@ -184,7 +179,7 @@ impl Cli {
         if let Some(default) = &field.default {
             question += &format!(" [{}]", plain(default));
         } else if field.optional {
-            question += self.terminal.pick(" [optional]", " [可选]");
+            question += &self.terminal.text(msg!("cli.optional_mark"));
         }
         loop {
             let line = self.terminal.ask(&question).await?;
@@ -195,7 +190,9 @@ impl Cli {
             };
             match field.coerce(&value) {
                 Ok(_) => return Some(value),
-                Err(why) => self.terminal.say([format!("{} {why}.", field.title.en)]),
+                Err(why) => {
+                    self.terminal.say([self.terminal.text(msg!("cli.bad_answer", title, why))])
+                }
             }
         }
     }
@@ -208,10 +205,7 @@ fn outcome(mut json: Json, report: Report, lines: Vec<String>) -> Outcome {
     match (report.status, report.failure) {
         (Status::Succeeded, _) => outcome,
         (_, Some(failure)) => outcome.failing(step_error(failure)),
-        (_, None) => {
-            let hint = "What is listed is as far as it got.";
-            outcome.failing(AppError::new("run.cancelled", "the run was stopped", hint))
-        }
+        (_, None) => outcome.failing(app_error!("run.cancelled.preview")),
     }
 }
 
@@ -224,18 +218,18 @@ fn add_report(json: &mut Json, report: &Report) {
 }
 
 fn unanswered(field: &Field) -> AppError {
-    let message = format!("the input \"{}\" got no value", field.name);
-    AppError::new("run.bad_inputs", message, format!("Give it with --input {}=VALUE.", field.name))
+    app_error!("run.bad_inputs.missing", name = field.name)
 }
 
 pub fn step_error(Failure { step, item, fault }: Failure) -> AppError {
-    let mut error = AppError::from(fault);
-    match (step, item) {
-        (Some(step), Some(item)) => error.message += &format!(" (in step {step}, at {item})"),
-        (Some(step), None) => error.message += &format!(" (in step {step})"),
-        (None, _) => {}
-    }
-    error
+    let message = match (step, item) {
+        (Some(step), Some(item)) => {
+            msg!("cli.in_step_at_item", message = fault.message(), step, item)
+        }
+        (Some(step), None) => msg!("cli.in_step", message = fault.message(), step),
+        (None, _) => fault.message(),
+    };
+    fault.with_message(message).into()
 }
 
 /// A terminal puts quotes around a file that is dragged into it.

@@ -4,7 +4,8 @@ use std::io::{IsTerminal, Read, stdin};
 
 use console::Term;
 use serde_json::json;
-use tenon_app::AppError;
+use tenon_app::{AppError, app_error};
+use tenon_messages::msg;
 
 use crate::Cli;
 use crate::args::Secrets;
@@ -16,14 +17,13 @@ impl Cli {
     pub async fn secrets(&self, command: Secrets) -> Result<Outcome, AppError> {
         let (name, is_stored, said) = match command {
             Secrets::Set { name } => {
-                let value =
-                    self.read_secret(self.terminal.pick("Paste the value:", "请粘贴密钥："))?;
+                let value = self.read_secret(&self.terminal.text(msg!("cli.paste_value")))?;
                 self.app.set_secret(name.clone(), value.into()).await?;
-                (name, true, self.terminal.pick("is stored.", "已保存。"))
+                (name, true, self.terminal.text(msg!("cli.secret_stored")))
             }
             Secrets::Remove { name } => {
                 self.app.remove_secret(name.clone()).await?;
-                (name, false, self.terminal.pick("is removed.", "已删除。"))
+                (name, false, self.terminal.text(msg!("cli.secret_removed")))
             }
         };
         Ok(Outcome::done(json!({ "name": name, "stored": is_stored }), [format!("{name} {said}")]))
@@ -43,7 +43,6 @@ impl Cli {
         if read.is_ok_and(|bytes| bytes <= MAX_BYTES) {
             return Ok(value);
         }
-        let hint = format!("Give text of up to {MAX_BYTES} bytes.");
-        Err(AppError::new("secret.unreadable", "the value can't be a secret", hint))
+        Err(app_error!("secret.unreadable", limit = MAX_BYTES))
     }
 }

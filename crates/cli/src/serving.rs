@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde_json::json;
 use tenon_app::{AppError, Event};
+use tenon_messages::msg;
 use tokio_util::sync::CancellationToken;
 
 use crate::Cli;
@@ -25,7 +26,7 @@ impl Cli {
             () = signalled => std::process::exit(FAILED.into()),
             served = self.app.serve(&stop) => served?,
         }
-        log(&self.terminal, self.terminal.pick("Stopped.", "已停止。"));
+        log(&self.terminal, &self.terminal.text(msg!("cli.stopped")));
         Ok(Outcome::done(json!({}), []))
     }
 }
@@ -33,27 +34,30 @@ impl Cli {
 /// One line for each event of the triggers.
 pub fn hear(terminal: &Terminal, event: &Event) {
     let line = match event {
-        Event::Serving { here: true } => terminal
-            .pick(
-                "Serving the armed triggers. Ctrl-C stops.",
-                "正在守候已启用的触发器，按 Ctrl-C 停止。",
-            )
-            .to_owned(),
-        Event::Serving { here: false } => terminal
-            .pick(
-                "Another Tenon serves the triggers. This one takes over when it ends.",
-                "另一个 Tenon 正在守候触发器，它退出后由这里接手。",
-            )
-            .to_owned(),
-        Event::TriggerReady { name, .. } => format!("{name}: {}", terminal.pick("ready", "已就绪")),
+        Event::Serving { here: true } => terminal.text(msg!("cli.serving_armed_triggers")),
+        Event::Serving { here: false } => terminal.text(msg!("cli.another_tenon_serves")),
+        Event::TriggerReady { name, .. } => terminal.text(msg!("cli.ready", name)),
         Event::Triggered { name, run, error, .. } => {
             let run = run.map(|run| format!(" ({run})")).unwrap_or_default();
             match error {
-                None => format!("{name}: {}{run}", terminal.pick("done", "已完成")),
+                None => terminal.text(msg!("cli.done", name, run)),
                 Some(error) => {
-                    let problems: String =
-                        error.problems.iter().map(|it| format!(" {it}")).collect();
-                    format!("{name}: error[{}]: {error}.{problems} {}{run}", error.code, error.hint)
+                    let language = terminal.language();
+                    let problems: String = error
+                        .problems
+                        .iter()
+                        .map(|it| format!(" {}", it.line().get(language)))
+                        .collect();
+                    let (code, message, hint) = (&error.code, error.message(), error.hint());
+                    terminal.text(msg!(
+                        "cli.trigger_failed",
+                        name,
+                        code,
+                        message,
+                        problems,
+                        hint,
+                        run
+                    ))
                 }
             }
         }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum};
 use serde_json::{Value as Json, json};
-use tenon_app::{AppError, ImportKind, ImportOptions, ShopChanges, ShopView};
+use tenon_app::{AppError, ImportKind, ImportOptions, ShopChanges, ShopView, app_error};
+use tenon_messages::msg;
 use tenon_store::{Order, ShopCounts, ShopSettings};
 
 use crate::Cli;
@@ -84,13 +85,9 @@ impl Cli {
                 self.app.configure_shop(ShopChanges { currency, return_days, fault_days }).await?
             }
             Shop::Reset { yes } => {
-                let question = self.terminal.pick(
-                    "Delete all products, orders, articles and refunds? Type yes.",
-                    "删除所有商品、订单、文章和退款记录？请输入 yes。",
-                );
-                if !yes && self.terminal.ask(question).await.as_deref() != Some("yes") {
-                    let hint = "Type yes, or pass --yes.";
-                    return Err(AppError::new("shop.unconfirmed", "the shop is unchanged", hint));
+                let question = self.terminal.text(msg!("cli.ask_to_reset_shop"));
+                if !yes && self.terminal.ask(&question).await.as_deref() != Some("yes") {
+                    return Err(app_error!("shop.unconfirmed"));
                 }
                 self.app.reset_shop().await?
             }
@@ -111,32 +108,19 @@ impl Cli {
     fn shop_settings(&self, settings: &ShopSettings) -> String {
         let ShopSettings { currency, return_days, fault_days, .. } = settings;
         let currency = match currency.as_str() {
-            "" => self.terminal.pick(
-                "No currency is set: tenon shop set --currency SIGN.".to_owned(),
-                "还没有设置币种：tenon shop set --currency 符号。".to_owned(),
-            ),
-            sign => self.terminal.pick(format!("Currency: {sign}."), format!("币种：{sign}。")),
+            "" => self.terminal.text(msg!("cli.no_currency_set")),
+            sign => self.terminal.text(msg!("cli.currency", sign)),
         };
         let periods = match return_days.map(|days| (days, fault_days.unwrap_or(0).max(days))) {
-            Some((days, faulty)) => self.terminal.pick(
-                format!("Returns: {days} days, or {faulty} if faulty."),
-                format!("退换期限：无理由 {days} 天，质量问题 {faulty} 天。"),
-            ),
-            None => self.terminal.pick(
-                "No return is taken until you set a period: tenon shop set --return-days DAYS."
-                    .to_owned(),
-                "设置退换期限后才能办理退货：tenon shop set --return-days 天数。".to_owned(),
-            ),
+            Some((days, faulty)) => self.terminal.text(msg!("cli.return_periods", days, faulty)),
+            None => self.terminal.text(msg!("cli.no_return_taken")),
         };
         format!("{currency} {periods}")
     }
 
     fn counts(&self, shop: &ShopView) -> String {
         let ShopCounts { products, bundles, orders, articles, refunds } = shop.counts;
-        self.terminal.pick(
-            format!("Products: {products}. Bundles: {bundles}. Orders: {orders}. Articles: {articles}. Refunds: {refunds}."),
-            format!("商品 {products}，套装 {bundles}，订单 {orders}，文章 {articles}，退换 {refunds}。"),
-        )
+        self.terminal.text(msg!("cli.shop_counts", products, bundles, orders, articles, refunds))
     }
 }
 

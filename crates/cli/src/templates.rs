@@ -1,5 +1,6 @@
 use serde_json::json;
 use tenon_app::{AppError, TemplateView};
+use tenon_messages::msg;
 
 use crate::Cli;
 use crate::outcome::Outcome;
@@ -11,10 +12,7 @@ impl Cli {
         let line = |TemplateView { name, description, .. }: &TemplateView| {
             format!("{name:width$}  {}", description.get(self.terminal.language()))
         };
-        self.terminal.say([self.terminal.pick(
-            "Run one with: tenon run template:NAME --input source=PATH --input target=PATH",
-            "运行方法：tenon run template:名称 --input source=路径 --input target=路径",
-        )]);
+        self.terminal.say([self.terminal.text(msg!("cli.how_to_run_template"))]);
         Ok(Outcome::done(json!(templates), templates.iter().map(line)))
     }
 }

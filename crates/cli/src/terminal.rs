@@ -5,13 +5,17 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tenon_workflow::Language;
+use tenon_app::AppError;
+use tenon_workflow::{Label, Language};
 
 const TICK: Duration = Duration::from_millis(120);
 
 pub struct Terminal(Mutex<State>);
 
 struct State {
+    /// That of the settings, or else the system's. Errors are in it.
+    own_language: Language,
+    /// That of the request or the workflow, once there is one.
     language: Language,
     /// The line that shows what is going on. Only a real terminal has one.
     status: Option<ProgressBar>,
@@ -24,7 +28,17 @@ impl Terminal {
         let locale = variables.filter_map(|name| std::env::var(name).ok()).find(|l| !l.is_empty());
         let is_chinese = locale.is_some_and(|locale| locale.starts_with("zh"));
         let language = if is_chinese { Language::Zh } else { Language::En };
-        Self(Mutex::new(State { language, status: None }))
+        Self(Mutex::new(State { own_language: language, language, status: None }))
+    }
+
+    pub fn set_language(&self, language: Language) {
+        let mut state = self.state();
+        state.own_language = language;
+        state.language = language;
+    }
+
+    pub fn own_language(&self) -> Language {
+        self.state().own_language
     }
 
     pub fn speak_like(&self, text: &str) -> Language {
@@ -39,8 +53,12 @@ impl Terminal {
         self.state().language
     }
 
-    pub fn pick<T>(&self, english: T, chinese: T) -> T {
-        pick(self.language(), english, chinese)
+    pub fn text(&self, message: Label) -> String {
+        message.text(self.language())
+    }
+
+    pub fn describe(&self, error: &AppError) -> Vec<String> {
+        crate::outcome::describe(error, self.own_language())
     }
 
     pub fn say(&self, lines: impl IntoIterator<Item: AsRef<str>>) {
@@ -103,13 +121,6 @@ impl Terminal {
 
 pub fn is_yes(answer: &str) -> bool {
     matches!(answer.to_lowercase().as_str(), "y" | "yes" | "是" | "好")
-}
-
-pub fn pick<T>(language: Language, english: T, chinese: T) -> T {
-    match language {
-        Language::En => english,
-        Language::Zh => chinese,
-    }
 }
 
 /// Ends at the next Ctrl-C.

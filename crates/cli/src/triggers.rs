@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value as Json, json};
 use tenon_app::{AppError, Armed, ArmedState, RunInputs, TriggerView};
+use tenon_messages::msg;
 use tenon_store::DefinitionId;
 
 use crate::args::input;
@@ -53,11 +54,7 @@ impl Cli {
                 let triggers = self.app.triggers().await?;
                 let mut lines: Vec<_> = triggers.iter().flat_map(|it| self.standing(it)).collect();
                 if lines.is_empty() {
-                    lines.push(
-                        self.terminal
-                            .pick("No workflow has a trigger.", "没有带触发器的工作流。")
-                            .into(),
-                    );
+                    lines.push(self.terminal.text(msg!("cli.no_workflow_trigger")));
                 }
                 Ok(Outcome::done(json!(triggers), lines))
             }
@@ -70,24 +67,19 @@ impl Cli {
                 }
                 let is_on = self.app.autostart().await?;
                 let line = match is_on {
-                    true => self.terminal.pick(
-                        "Tenon starts with the computer while a trigger is armed.",
-                        "有触发器启用时，Tenon 会随电脑启动。",
-                    ),
-                    false => self
-                        .terminal
-                        .pick("Tenon doesn't start with the computer.", "Tenon 不随电脑启动。"),
+                    true => self.terminal.text(msg!("cli.autostart_on")),
+                    false => self.terminal.text(msg!("cli.autostart_off")),
                 };
-                Ok(Outcome::done(json!({ "autostart": is_on }), [line.to_owned()]))
+                Ok(Outcome::done(json!({ "autostart": is_on }), [line]))
             }
             Triggers::Disarm { id } => {
                 let id = self.id_of(&id).await?;
                 let was_armed = self.app.disarm_trigger(id).await?;
                 let line = match was_armed {
-                    true => self.terminal.pick("Disarmed.", "已停用。"),
-                    false => self.terminal.pick("It was not armed.", "它本来就没有启用。"),
+                    true => self.terminal.text(msg!("cli.disarmed")),
+                    false => self.terminal.text(msg!("cli.was_not_armed")),
                 };
-                Ok(Outcome::done(json!({ "id": id, "was_armed": was_armed }), [line.to_owned()]))
+                Ok(Outcome::done(json!({ "id": id, "was_armed": was_armed }), [line]))
             }
             Triggers::Import { file } => {
                 let id = self.app.import_canvas(file).await?.id;
@@ -113,10 +105,7 @@ impl Cli {
         let Armed { trigger, token } = &armed;
         let mut lines = self.standing(trigger);
         lines.extend(token.iter().map(|token| {
-            let note = self.terminal.pick(
-                "Send this header, which is shown only now",
-                "请求时带上这个请求头，它只显示这一次",
-            );
+            let note = self.terminal.text(msg!("cli.webhook_header"));
             format!("  {note}: Authorization: Bearer {token}")
         }));
         Ok(Outcome::done(json!(armed), lines))
@@ -126,8 +115,8 @@ impl Cli {
         let TriggerView { id, name, version, latest_version, words, armed, .. } = view;
         let terminal = &self.terminal;
         let state = match armed {
-            Some(_) => terminal.pick("armed", "已启用"),
-            None => terminal.pick("not armed", "未启用"),
+            Some(_) => terminal.text(msg!("cli.armed")),
+            None => terminal.text(msg!("cli.not_armed")),
         };
         let mut lines = vec![format!("{id}  {name}: {} ({state})", words.get(terminal.language()))];
         let Some(ArmedState { folder, next_time, url, last_run, problem, is_served, .. }) = armed
@@ -135,33 +124,25 @@ impl Cli {
             return lines;
         };
         let facts = [
-            (terminal.pick("Folder", "文件夹"), Some(folder.display().to_string())),
-            (terminal.pick("Next", "下次"), next_time.as_deref().map(local)),
-            ("POST", url.clone()),
+            (terminal.text(msg!("cli.folder")), Some(folder.display().to_string())),
+            (terminal.text(msg!("cli.next")), next_time.as_deref().map(local)),
+            ("POST".to_owned(), url.clone()),
             (
-                terminal.pick("Last run", "上次运行"),
+                terminal.text(msg!("cli.last_run")),
                 last_run.as_ref().map(|run| format!("{} ({})", local(&run.started_at), run.id)),
             ),
             (
-                terminal.pick("Problem", "问题"),
-                problem.as_ref().map(|it| format!("{it}. {}", it.hint)),
+                terminal.text(msg!("cli.problem")),
+                problem.as_ref().map(|it| terminal.text(it.explanation())),
             ),
         ];
         lines.extend(facts.into_iter().filter_map(|(name, it)| Some(format!("  {name}: {}", it?))));
         if latest_version > version {
-            lines.push(terminal.pick(
-                format!(
-                    "  Version {version} is armed. Arm it again to use version {latest_version}."
-                ),
-                format!("  启用的是第 {version} 版。重新启用即可换成第 {latest_version} 版。"),
-            ));
+            lines.push(terminal.text(msg!("cli.older_version_armed", version, latest_version)));
         }
         if !is_served {
-            let note = terminal.pick(
-                "  It fires only while Tenon's window or `tenon serve` is running, and neither is.",
-                "  只有 Tenon 窗口或 `tenon serve` 在运行时才会触发，目前都没有运行。",
-            );
-            lines.push(note.to_owned());
+            let note = terminal.text(msg!("cli.not_served"));
+            lines.push(note);
         }
         lines
     }

@@ -2,7 +2,9 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use tenon_messages::{Translation, impl_explanation, msg};
 use tenon_platform::NameProblem;
+use tenon_workflow::Label;
 use thiserror::Error;
 use ts_rs::TS;
 
@@ -15,83 +17,82 @@ const STALE: &str = "run.stale";
 pub struct Fault {
     /// Stable, such as `file.not_found`.
     pub code: String,
+    /// In English, for programs and models.
     pub message: String,
     /// What the user can do about it.
     pub hint: String,
+    /// The message and the hint in Chinese.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub zh: Option<Box<Translation>>,
 }
 
+/// A [`Fault`] with the catalogs' message `id` and its hint `id.hint`. The id's first two parts are
+/// the code.
+#[macro_export]
+macro_rules! fault {
+    ($id:literal $($arguments:tt)*) => {{
+        let (code, message, hint) = $crate::__messages::explain!($id $($arguments)*);
+        $crate::Fault::new(code, message, hint)
+    }};
+}
+
+impl_explanation!(Fault);
+
 impl Fault {
-    pub fn new(code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code: code.to_owned(), message: message.into(), hint: hint.into() }
+    pub fn new(code: &str, message: Label, hint: Label) -> Self {
+        let (message, hint, zh) = Translation::split(message, hint);
+        Self { code: code.to_owned(), message, hint, zh }
     }
 
     pub fn io(path: &Path, error: &io::Error) -> Self {
         if let Some(fault) = error.get_ref().and_then(|cause| cause.downcast_ref::<Self>()) {
             return fault.clone();
         }
-        let (code, cause, hint) = match error.kind() {
-            _ if tenon_platform::is_in_use(error) => {
-                ("file.in_use", "is open in another program", "Close it there, and run again.")
+        let path = path.display();
+        match error.kind() {
+            _ if tenon_platform::is_in_use(error) => fault!("file.in_use", path),
+            ErrorKind::NotFound => fault!("file.not_found", path),
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
+                fault!("file.denied", path)
             }
-            ErrorKind::NotFound => (
-                "file.not_found",
-                "doesn't exist",
-                "Check the name, and the folder that it runs in.",
-            ),
-            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => (
-                "file.denied",
-                "is protected",
-                "Close programs that use it, or choose another place.",
-            ),
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
-                ("file.disk_full", "doesn't fit on the disk", "Free some space and run again.")
-            }
-            ErrorKind::IsADirectory => ("file.is_folder", "is a folder", "Name a file."),
-            ErrorKind::NotADirectory => {
-                ("file.not_folder", "needs a folder where there is a file", "Check the path.")
-            }
-            _ => {
-                let message = format!("\"{}\" can't be used: {error}", path.display());
-                return Self::new("file.failed", message, "Check the file and run again.");
-            }
-        };
-        Self::new(code, format!("\"{}\" {cause}", path.display()), hint)
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => fault!("file.disk_full", path),
+            ErrorKind::IsADirectory => fault!("file.is_folder", path),
+            ErrorKind::NotADirectory => fault!("file.not_folder", path),
+            _ => fault!("file.failed", path, error),
+        }
     }
 
     pub(crate) fn changed(path: &Path) -> Self {
-        let message = format!("\"{}\" was changed by another program meanwhile", path.display());
-        Self::new("file.changed", message, "It was left as that program saved it. Run again.")
+        fault!("file.changed", path = path.display())
     }
 
     pub(crate) fn name_not_allowed(path: &Path, problem: NameProblem) -> Self {
         let rule = match problem {
-            NameProblem::Character(character) => format!("a name can't contain {character:?}"),
-            NameProblem::Device => "names such as CON, NUL and COM1 are reserved".to_owned(),
-            NameProblem::Ending => "a name can't end in a dot or a space".to_owned(),
+            NameProblem::Character(character) => {
+                msg!("file.forbidden_character", character = format!("{character:?}"))
+            }
+            NameProblem::Device => msg!("file.reserved_name"),
+            NameProblem::Ending => msg!("file.forbidden_ending"),
         };
-        let message = format!("\"{}\" is not allowed on Windows: {rule}", path.display());
-        Self::new("file.name_not_allowed", message, "Choose another name.")
+        fault!("file.name_not_allowed", path = path.display(), rule)
     }
 
-    pub(crate) fn bad_value(field: &str, why: impl std::fmt::Display) -> Self {
-        Self::new("run.bad_value", format!("\"{field}\" {why}"), "Change what the step is given.")
+    pub(crate) fn bad_value(field: &str, why: Label) -> Self {
+        fault!("run.bad_value.field", field, why)
     }
 
     pub(crate) fn cancelled() -> Self {
-        Self::new(CANCELLED, "the run was stopped", "Run it again to finish.")
+        Self::new(CANCELLED, msg!("run.cancelled"), msg!("run.cancelled.hint"))
     }
 
     pub(crate) fn timed_out() -> Self {
-        Self::new(
-            "run.timeout",
-            "the step ran out of time",
-            "Allow it more time, or give it less to do.",
-        )
+        fault!("run.timeout")
     }
 
     /// A pass ran ahead on a file that an earlier one then changed. The user never sees this.
     pub(crate) fn stale() -> Self {
-        Self::new(STALE, "a file changed during the pass", "Run the pass again.")
+        Self::new(STALE, msg!("run.stale"), msg!("run.stale.hint"))
     }
 
     pub(crate) fn is_cancellation(&self) -> bool {

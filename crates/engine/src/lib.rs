@@ -49,4 +49,6 @@ pub use value::{
 };
 
 #[doc(hidden)]
+pub use tenon_messages as __messages;
+#[doc(hidden)]
 pub use tenon_workflow as __workflow;

@@ -11,6 +11,7 @@ mod svg;
 mod term;
 
 use serde::Serialize;
+use tenon_messages::msg;
 use tenon_workflow::{Label, Workflow};
 use ts_rs::TS;
 
@@ -43,21 +44,14 @@ impl Notes {
     fn of_disabled(workflow: &Workflow) -> Self {
         let mut notes = Self::default();
         for step in workflow.all_steps().into_iter().filter(|step| step.disabled) {
-            let (en, zh) = ("Steps that are switched off are left out.", "已停用的步骤不会导出。");
-            notes.add("disabled_left_out", Some(&step.id), en, zh);
+            notes.add("disabled_left_out", Some(&step.id), msg!("export.disabled_left_out"));
         }
         notes
     }
 
     /// The same words about several steps make one note.
-    fn add(
-        &mut self,
-        code: &str,
-        step: Option<&str>,
-        en: impl Into<String>,
-        zh: impl Into<String>,
-    ) {
-        let (text, step) = (Label::new(en, zh), step.map(str::to_owned));
+    fn add(&mut self, code: &str, step: Option<&str>, text: Label) {
+        let step = step.map(str::to_owned);
         match self.0.iter_mut().find(|note| note.text == text) {
             Some(note) => note.steps.extend(step),
             None => self.0.push(Note { code: code.to_owned(), steps: Vec::from_iter(step), text }),

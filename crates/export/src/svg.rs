@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use tenon_messages::msg;
 use tenon_workflow::{Catalog, ChipSource, Diagram, FigureKind, Language, Placed, Workflow};
 
 use crate::{Export, Notes};
@@ -87,12 +88,7 @@ impl Picture {
         }
         self.elements.push("</g>".to_owned());
         if shown != details || heading != title {
-            self.notes.add(
-                "cut_short",
-                Some(&figure.id),
-                "Long values are cut short. A browser shows them whole under the pointer.",
-                "过长的内容已截断。在浏览器中把指针停在上面可看到全文。",
-            );
+            self.notes.add("cut_short", Some(&figure.id), msg!("export.cut_short"));
         }
     }
 

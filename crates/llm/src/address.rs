@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use reqwest::Url;
+use tenon_messages::msg;
 
 use crate::{ModelError, Provider};
 
@@ -16,9 +17,9 @@ pub(crate) fn base(provider: Provider, base_url: &str) -> Result<Url, ModelError
     let (facts, base_url) = (provider.facts(), base_url.trim());
     let given = if base_url.is_empty() { provider.default_base_url() } else { Some(base_url) };
     let url = given.and_then(|url| Url::parse(url).ok());
-    let mut url = url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-        ModelError::misconfigured("the address must be a URL with http:// or https://")
-    })?;
+    let mut url = url
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
+        .ok_or_else(|| ModelError::misconfigured(msg!("model.bad_address")))?;
 
     let default =
         provider.default_base_url().or(Provider::from_base_url(base_url).default_base_url());

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
+use tenon_messages::msg;
 
 use crate::failure::{Failure, Fault};
 use crate::text::WithoutThinking;
@@ -89,7 +90,9 @@ impl<'a> Draft<'a> {
     /// Returns the new call's place in `calls`.
     pub fn add_call(&mut self, index: Option<u64>, id: &str, name: &str) -> Result<usize, Failure> {
         if self.calls.len() == MOST_CALLS {
-            return Err(Fault::Garbled.because(format!("it made over {MOST_CALLS} tool calls")));
+            return Err(
+                Fault::Garbled.because(msg!("model.too_many_tool_calls", limit = MOST_CALLS))
+            );
         }
         self.calls.push(DraftCall {
             index,
@@ -130,7 +133,7 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self, ask: &Ask) -> Result<Reply, Failure> {
         match self.progress {
-            Progress::Nothing => return Err(Fault::Garbled.because("its answer holds no reply")),
+            Progress::Nothing => return Err(Fault::Garbled.because(msg!("model.no_reply"))),
             Progress::Begun => return Err(Failure::broke_off()),
             Progress::Whole | Progress::Closed => {}
         }

@@ -10,6 +10,7 @@ use reqwest::{Client, Url, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
+use tenon_messages::{Label, msg};
 use tokio::time::Instant;
 use tracing::{debug, instrument, warn};
 
@@ -32,7 +33,6 @@ const LIST_TIMEOUT: Duration = Duration::from_secs(20);
 /// About the longest prompt of a build, in words of one token.
 const CHECK_WORDS: usize = 3000;
 const CHECK_ANSWER_TOKENS: u32 = 64;
-const OTHER_REGION: &str = "a key works only at the address of its own region or workspace";
 
 #[derive(Debug, Clone)]
 pub struct EndpointConfig {
@@ -69,7 +69,7 @@ impl Endpoint {
     pub fn new(config: EndpointConfig) -> Result<Self, ModelError> {
         let endpoint = Self::at(config)?;
         if endpoint.profile.name.is_empty() {
-            return Err(ModelError::misconfigured("the model has no name"));
+            return Err(ModelError::misconfigured(msg!("model.no_name")));
         }
         Ok(endpoint)
     }
@@ -102,7 +102,7 @@ impl Endpoint {
         let request = Request { messages, fixed_messages: 1, max_tokens, ..Request::default() };
         let reply = self.answer(&request, Capabilities::default(), &drop).await?;
         if reply.text.trim().is_empty() {
-            return Err(self.error(Fault::Garbled.because("its answer holds no reply")));
+            return Err(self.error(Fault::Garbled.because(msg!("model.no_reply"))));
         }
         Ok(())
     }
@@ -134,8 +134,8 @@ impl Endpoint {
         }
 
         let headers = provider.facts().wire.headers(key);
-        let headers =
-            headers.ok_or_else(|| ModelError::misconfigured("the API key has stray characters"))?;
+        let headers = headers
+            .ok_or_else(|| ModelError::misconfigured(msg!("model.stray_characters_in_key")))?;
         let mut client = Client::builder()
             .user_agent(concat!("tenon/", env!("CARGO_PKG_VERSION")))
             .default_headers(headers)
@@ -146,7 +146,7 @@ impl Endpoint {
             client = client.no_proxy();
         }
         let client =
-            client.build().map_err(|error| ModelError::misconfigured(&error.to_string()))?;
+            client.build().map_err(|error| ModelError::misconfigured(Label::of_error(&error)))?;
         let key = key.map(SecretString::from);
         let profile = Profile { name, ..Profile::default() };
         Ok(Self {
@@ -285,7 +285,7 @@ impl Endpoint {
     /// Names only the host and the port: the rest of an address may hold a secret.
     fn error(&self, mut failure: Failure) -> ModelError {
         if failure.fault == Fault::Unauthorized && !self.provider.regions().is_empty() {
-            failure = failure.noting(OTHER_REGION);
+            failure = failure.noting(msg!("model.other_region"));
         }
         let host = self.base.host_str().unwrap_or_default();
         let label = self.base.port().map_or_else(|| host.into(), |port| format!("{host}:{port}"));

@@ -1,39 +1,28 @@
+use tenon_messages::{Label, msg};
 use thiserror::Error;
 
 /// Why a model gave no reply. No variant holds an API key.
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
+#[error("{}", self.message().en)]
 pub enum ModelError {
-    #[error("{endpoint} refused the API key: {detail}")]
-    Unauthorized { endpoint: String, detail: String },
-    #[error("{endpoint} can't be reached: {detail}")]
-    Unreachable { endpoint: String, detail: String },
-    #[error("{endpoint} is busy or failing: {detail}")]
-    Busy { endpoint: String, detail: String },
-    #[error("{endpoint} rejected the request: {detail}")]
-    Rejected { endpoint: String, detail: String },
-    #[error("{endpoint} didn't answer like a model endpoint: {detail}")]
-    Garbled { endpoint: String, detail: String },
-    #[error("{endpoint} says that the conversation is too long: {detail}")]
-    Overflow { endpoint: String, detail: String },
-    #[error("{endpoint} declined to answer: {detail}")]
-    Declined { endpoint: String, detail: String },
-    #[error("{provider} needs an API key")]
+    Unauthorized { endpoint: String, detail: Label },
+    Unreachable { endpoint: String, detail: Label },
+    Busy { endpoint: String, detail: Label },
+    Rejected { endpoint: String, detail: Label },
+    Garbled { endpoint: String, detail: Label },
+    Overflow { endpoint: String, detail: Label },
+    Declined { endpoint: String, detail: Label },
     NoKey { provider: String },
-    #[error("the model's settings can't be used: {detail}")]
-    Misconfigured { detail: String },
-    #[error("the model gave no answer in {seconds} s")]
+    Misconfigured { detail: Label },
     Timeout { seconds: u64 },
-    #[error("the conversation takes {tokens} tokens, and the model can hold {limit}")]
     TooLong { tokens: u32, limit: u32 },
-    #[error("the model on this computer stopped: {detail}")]
     WorkerDied { detail: String },
-    #[error("the model on this computer can't be used: {detail}")]
     Unusable { detail: String },
 }
 
 impl ModelError {
-    pub(crate) fn misconfigured(detail: &str) -> Self {
-        Self::Misconfigured { detail: detail.into() }
+    pub(crate) fn misconfigured(detail: Label) -> Self {
+        Self::Misconfigured { detail }
     }
 
     pub fn code(&self) -> &'static str {
@@ -53,29 +42,41 @@ impl ModelError {
         }
     }
 
-    /// What the user can do about it.
-    pub fn hint(&self) -> &'static str {
+    pub fn message(&self) -> Label {
         match self {
-            Self::Unauthorized { .. } => "Check the key in Settings, or in TENON_API_KEY.",
-            Self::Unreachable { .. } => {
-                "Check the address and your connection, and that the server is running."
+            Self::Unauthorized { endpoint, detail } => msg!("model.unauthorized", endpoint, detail),
+            Self::Unreachable { endpoint, detail } => msg!("model.unreachable", endpoint, detail),
+            Self::Busy { endpoint, detail } => msg!("model.busy", endpoint, detail),
+            Self::Rejected { endpoint, detail } => msg!("model.rejected", endpoint, detail),
+            Self::Garbled { endpoint, detail } => msg!("model.garbled", endpoint, detail),
+            Self::Overflow { endpoint, detail } => {
+                msg!("model.too_long.reported", endpoint, detail)
             }
-            Self::Busy { .. } => "Wait a minute and try again, or choose another model.",
-            Self::Rejected { .. } => "Check the model's name, and your balance with the provider.",
-            Self::Garbled { .. } => "Check the address: for most providers it ends in /v1.",
-            Self::Declined { .. } => "Put the request in other words, or choose another model.",
-            Self::NoKey { .. } => "Enter the key in Settings, or set TENON_API_KEY.",
-            Self::Misconfigured { .. } => {
-                "Correct it in Settings, or in TENON_BASE_URL, TENON_MODEL or TENON_API_KEY."
-            }
-            Self::Timeout { .. } => "Try again, or allow more seconds with TENON_TIMEOUT.",
-            Self::TooLong { .. } | Self::Overflow { .. } => {
-                "Shorten the request, or choose a larger model."
-            }
-            Self::WorkerDied { .. } => {
-                "Try again. If it keeps stopping, close other programs or choose a smaller model."
-            }
-            Self::Unusable { .. } => "Download the model again, or choose another one.",
+            Self::Declined { endpoint, detail } => msg!("model.declined", endpoint, detail),
+            Self::NoKey { provider } => msg!("model.no_key", provider),
+            Self::Misconfigured { detail } => msg!("model.misconfigured", detail),
+            Self::Timeout { seconds } => msg!("model.timeout", seconds),
+            Self::TooLong { tokens, limit } => msg!("model.too_long", tokens, limit),
+            Self::WorkerDied { detail } => msg!("model.worker_died", detail),
+            Self::Unusable { detail } => msg!("model.unusable", detail),
+        }
+    }
+
+    /// What the user can do about it.
+    pub fn hint(&self) -> Label {
+        match self {
+            Self::Unauthorized { .. } => msg!("model.unauthorized.hint"),
+            Self::Unreachable { .. } => msg!("model.unreachable.hint"),
+            Self::Busy { .. } => msg!("model.busy.hint"),
+            Self::Rejected { .. } => msg!("model.rejected.hint"),
+            Self::Garbled { .. } => msg!("model.garbled.hint"),
+            Self::Declined { .. } => msg!("model.declined.hint"),
+            Self::NoKey { .. } => msg!("model.no_key.hint"),
+            Self::Misconfigured { .. } => msg!("model.misconfigured.hint"),
+            Self::Timeout { .. } => msg!("model.timeout.hint"),
+            Self::TooLong { .. } | Self::Overflow { .. } => msg!("model.too_long.hint"),
+            Self::WorkerDied { .. } => msg!("model.worker_died.hint"),
+            Self::Unusable { .. } => msg!("model.unusable.hint"),
         }
     }
 }

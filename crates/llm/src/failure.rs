@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value as Json;
+use tenon_messages::{Label, msg};
 
 use crate::ModelError;
 
@@ -51,7 +52,7 @@ pub(crate) struct Failure {
     pub fault: Fault,
     pub status: Option<u16>,
     pub retry_after: Option<Duration>,
-    detail: String,
+    detail: Label,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,8 +74,13 @@ impl Fault {
         matches!(self, Self::Unreachable | Self::Busy)
     }
 
-    pub fn because(self, detail: impl Into<String>) -> Failure {
-        Failure { fault: self, status: None, retry_after: None, detail: detail.into() }
+    pub fn because(self, detail: Label) -> Failure {
+        Failure { fault: self, status: None, retry_after: None, detail }
+    }
+
+    /// With the server's own words.
+    pub fn quoting(self, said: impl Into<String>) -> Failure {
+        self.because(Label::verbatim(said))
     }
 
     fn of(status: u64, report: &str) -> Self {
@@ -95,14 +101,14 @@ impl Fault {
 
 impl Failure {
     pub fn broke_off() -> Self {
-        Fault::Busy.because("the answer broke off")
+        Fault::Busy.because(msg!("model.answer_broke_off"))
     }
 
     /// Only the innermost cause: the outer ones say little, and quote the address.
     pub fn unreachable(error: reqwest::Error) -> Self {
         let error = error.without_url();
         let causes = std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source());
-        Fault::Unreachable.because(causes.last().unwrap_or(&error).to_string())
+        Fault::Unreachable.because(Label::of_error(causes.last().unwrap_or(&error)))
     }
 
     /// An answer whose status is not a success.
@@ -115,22 +121,22 @@ impl Failure {
         let retry_after = report.as_ref().and_then(retry_delay);
         let retry_after = retry_after.or(body.contains(THROTTLED).then_some(THROTTLE_WAIT));
         let failure = match report {
-            Some(report) => fault.because(format!("{} (HTTP {status})", message(&report))),
+            Some(report) => fault.quoting(format!("{} (HTTP {status})", message(&report))),
             None if body.trim().is_empty() || body.trim_start().starts_with('<') => {
-                fault.because(format!("HTTP {status}"))
+                fault.quoting(format!("HTTP {status}"))
             }
-            None => fault.because(format!("{body} (HTTP {status})")),
+            None => fault.quoting(format!("{body} (HTTP {status})")),
         };
         Self { status: Some(status.as_u16()), retry_after, ..failure }
     }
 
     pub fn filtered() -> Self {
-        Fault::Declined.because("its filter stopped the answer")
+        Fault::Declined.because(msg!("model.filter_stopped_answer"))
     }
 
     /// `words` are in lower case.
     pub fn says(&self, words: &str) -> bool {
-        self.detail.to_lowercase().contains(words)
+        self.detail.en.to_lowercase().contains(words)
     }
 
     /// The size of the model's context, if the failure states it.
@@ -145,12 +151,12 @@ impl Failure {
     }
 
     fn number_after(&self, words: &str) -> Option<u32> {
-        let detail = self.detail.to_lowercase();
+        let detail = self.detail.en.to_lowercase();
         detail.split_once(words)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
     }
 
-    pub fn noting(self, note: &str) -> Self {
-        Self { detail: format!("{}; {note}", self.detail), ..self }
+    pub fn noting(self, note: Label) -> Self {
+        Self { detail: Label::join([self.detail, note], "; "), ..self }
     }
 
     /// The error that `event` reports inside a successful answer, if it does.
@@ -159,13 +165,15 @@ impl Failure {
         let error = event.get("error").filter(|error| !error.is_null())?;
         let unnumbered = if error["type"] == "invalid_request_error" { 400 } else { 500 };
         let status = error["code"].as_u64().unwrap_or(unnumbered);
-        Some(Fault::of(status, &error.to_string()).because(message(event)))
+        Some(Fault::of(status, &error.to_string()).quoting(message(event)))
     }
 
     pub fn into_error(self, endpoint: String, key: Option<&SecretString>) -> ModelError {
         let key = key.map(ExposeSecret::expose_secret).filter(|key| key.len() >= SHORTEST_KEY);
-        let hidden = key.map(|key| self.detail.replace(key, "[key]")).unwrap_or(self.detail);
-        let detail = one_short_line(&hidden);
+        let shown = |text: String| {
+            one_short_line(&key.map(|key| text.replace(key, "[key]")).unwrap_or(text))
+        };
+        let detail = Label::new(shown(self.detail.en), shown(self.detail.zh));
         match self.fault {
             Fault::Unreachable => ModelError::Unreachable { endpoint, detail },
             Fault::Busy => ModelError::Busy { endpoint, detail },

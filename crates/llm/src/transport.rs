@@ -9,6 +9,7 @@ use futures::{StreamExt, TryStreamExt, future};
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 use reqwest::{RequestBuilder, Response};
 use serde::de::IgnoredAny;
+use tenon_messages::msg;
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 use tokio_util::bytes::Bytes;
@@ -45,13 +46,13 @@ pub(crate) async fn events(request: RequestBuilder, patience: Duration) -> Resul
     if SSE_OPENINGS.iter().any(|opening| first.starts_with(opening)) {
         let events = lines.eventsource().map_ok(|event| event.data).map_err(|error| match error {
             EventStreamError::Transport(failure) => failure,
-            _ => Fault::Garbled.because("its events are damaged"),
+            _ => Fault::Garbled.because(msg!("model.events_damaged")),
         });
         Ok(events.boxed())
     } else if first.starts_with('<') {
-        Err(Fault::Garbled.because("it sent a web page"))
+        Err(Fault::Garbled.because(msg!("model.sent_web_page")))
     } else if !first.starts_with(['{', '[']) {
-        Err(Fault::Garbled.because(first))
+        Err(Fault::Garbled.quoting(first))
     } else if serde_json::from_str::<IgnoredAny>(&first).is_ok() {
         Ok(lines.boxed())
     } else {
@@ -63,10 +64,10 @@ fn lines(response: Response, patience: Duration) -> Texts {
     FramedRead::new(StreamReader::new(bytes(response, patience)), LinesCodec::new())
         .map_err(|error| match error {
             LinesCodecError::Io(error) if error.kind() == io::ErrorKind::TimedOut => {
-                Fault::Busy.because("the answer stalled")
+                Fault::Busy.because(msg!("model.answer_stalled"))
             }
             LinesCodecError::Io(error) if error.kind() == io::ErrorKind::FileTooLarge => {
-                Fault::Garbled.because(format!("its answer is over {ANSWER_MIB} MiB"))
+                Fault::Garbled.because(msg!("model.answer_too_large", answer_mib = ANSWER_MIB))
             }
             _ => Failure::broke_off(),
         })

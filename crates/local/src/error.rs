@@ -1,38 +1,29 @@
 use std::io;
 use std::path::PathBuf;
 
+use tenon_messages::{Label, msg};
 use thiserror::Error;
 
 /// Why a model isn't on this computer.
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
+#[error("{}", self.message().en)]
 pub enum LibraryError {
-    #[error("there is no model named “{name}”")]
     Unknown { name: String, known: Vec<&'static str> },
-    #[error("there is no model file at {}", path.display())]
     NoFile { path: PathBuf },
-    #[error("{name} isn't downloaded yet")]
     NotDownloaded { name: String },
-    #[error("{name} couldn't be installed: {failure}")]
     Pull { name: String, failure: PullFailure, others: Vec<&'static str> },
-    #[error("{name} can't be removed: {detail}")]
     NotRemoved { name: String, detail: String },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
+#[error("{}", self.message().en)]
 pub enum PullFailure {
-    #[error("the server refused access to {url} (status {status})")]
     Refused { url: String, status: u16 },
-    #[error("the server doesn't have {url} (status 404)")]
     NotFound { url: String },
-    #[error("{url} can't be fetched: {detail}")]
     Network { url: String, detail: String },
-    #[error("what the server sent as {file} isn't the expected file, and was deleted")]
     WrongHash { file: String },
-    #[error("the disk is full")]
     DiskFull,
-    #[error("the models folder can't be used: {detail}")]
     Folder { detail: String },
-    #[error("the conversion failed: {detail}")]
     Conversion { detail: String },
 }
 
@@ -64,39 +55,57 @@ impl LibraryError {
         }
     }
 
+    pub fn message(&self) -> Label {
+        match self {
+            Self::Unknown { name, .. } => msg!("library.unknown_model", name),
+            Self::NoFile { path } => msg!("library.no_file", path = path.display()),
+            Self::NotDownloaded { name } => msg!("library.not_downloaded", name),
+            Self::Pull { name, failure, .. } => {
+                msg!("library.not_installed", name, failure = failure.message())
+            }
+            Self::NotRemoved { name, detail } => msg!("library.not_removed", name, detail),
+        }
+    }
+
     /// What the user can do about it.
-    pub fn hint(&self) -> String {
+    pub fn hint(&self) -> Label {
         match self {
             Self::Unknown { known, .. } => {
-                format!("Choose one of {}, or give the path of a GGUF file.", known.join(", "))
+                msg!("library.unknown_model.hint", known = known.join(", "))
             }
-            Self::NoFile { .. } => "Check the path of the GGUF file.".to_owned(),
-            Self::NotDownloaded { name } => {
-                format!("Download it in Settings, or with `tenon models pull {name}`.")
-            }
-            Self::NotRemoved { .. } => {
-                "Close other programs that use it, and try again.".to_owned()
-            }
-            Self::Pull { failure, others, .. } => {
-                format!("{} Or choose another model: {}.", failure.remedy(), others.join(", "))
-            }
+            Self::NoFile { .. } => msg!("library.no_file.hint"),
+            Self::NotDownloaded { name } => msg!("library.not_downloaded.hint", name),
+            Self::NotRemoved { .. } => msg!("library.not_removed.hint"),
+            Self::Pull { failure, others, .. } => msg!(
+                "library.not_installed.hint",
+                remedy = failure.remedy(),
+                others = others.join(", ")
+            ),
         }
     }
 }
 
 impl PullFailure {
-    fn remedy(&self) -> &'static str {
+    pub fn message(&self) -> Label {
         match self {
-            Self::Refused { .. } | Self::NotFound { .. } => {
-                "Try another network, or name a mirror in HF_ENDPOINT."
-            }
-            Self::Network { .. } => {
-                "Check your connection and try again: the download goes on where it stopped."
-            }
-            Self::WrongHash { .. } => "Try again, on another network or mirror if it repeats.",
-            Self::DiskFull => "Free some space, or name another folder in TENON_MODELS_DIR.",
-            Self::Folder { .. } => "Name a folder that you can write to in TENON_MODELS_DIR.",
-            Self::Conversion { .. } => "Close other programs and try again: the download is kept.",
+            Self::Refused { url, status } => msg!("library.refused", url, status),
+            Self::NotFound { url } => msg!("library.not_found", url),
+            Self::Network { url, detail } => msg!("library.network", url, detail),
+            Self::WrongHash { file } => msg!("library.wrong_hash", file),
+            Self::DiskFull => msg!("library.disk_full"),
+            Self::Folder { detail } => msg!("library.folder", detail),
+            Self::Conversion { detail } => msg!("library.conversion", detail),
+        }
+    }
+
+    fn remedy(&self) -> Label {
+        match self {
+            Self::Refused { .. } | Self::NotFound { .. } => msg!("library.refused.hint"),
+            Self::Network { .. } => msg!("library.network.hint"),
+            Self::WrongHash { .. } => msg!("library.wrong_hash.hint"),
+            Self::DiskFull => msg!("library.disk_full.hint"),
+            Self::Folder { .. } => msg!("library.folder.hint"),
+            Self::Conversion { .. } => msg!("library.conversion.hint"),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use tenon_llm::{Delta, Embedder, Model, ModelError, Profile, Reply, Request, Usage};
+use tenon_messages::Label;
 use tokio::sync::Mutex;
 use tokio::time::error::Elapsed;
 use tokio::time::{Instant, timeout};
@@ -155,9 +156,10 @@ impl LocalModel {
     fn error(&self, failure: Failure) -> ModelError {
         match failure {
             Failure::TooLong { tokens, limit } => ModelError::TooLong { tokens, limit },
-            Failure::Rejected { detail } => {
-                ModelError::Rejected { endpoint: self.profile.name.clone(), detail }
-            }
+            Failure::Rejected { detail } => ModelError::Rejected {
+                endpoint: self.profile.name.clone(),
+                detail: Label::verbatim(detail),
+            },
             Failure::Unusable { detail } => ModelError::Unusable { detail },
             Failure::Cancelled => unreachable!("nobody waits for a cancelled call"),
         }

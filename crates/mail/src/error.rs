@@ -1,31 +1,21 @@
+use tenon_messages::{Label, msg};
 use thiserror::Error;
 
 /// `cause` is what the server or the system said.
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
+#[error("{}", self.message().en)]
 pub enum MailError {
-    #[error("\"{0}\" is no mail address")]
     BadAddress(String),
-    #[error("\"{0}\" is no mail server")]
     BadServer(String),
-    #[error("the password would travel to {host} unencrypted")]
     Insecure { host: String },
-    #[error("the connection to {host} failed: {cause}")]
     NoConnection { host: String, cause: String },
-    #[error("{host} refused the login: {cause}")]
     LoginFailed { host: String, cause: String },
-    #[error("{host} takes no password for this mailbox: {cause}")]
     PasswordsOff { host: String, cause: String },
-    #[error("{host} didn't take the mail: {cause}")]
     NotSent { host: String, cause: String },
-    #[error("{host} refused the request: {cause}")]
     Refused { host: String, cause: String },
-    #[error("the mailbox has no folder \"{name}\"")]
     NoFolder { name: String, known: Vec<String> },
-    #[error("the email is no longer where it was found")]
     Gone,
-    #[error("an email is over the limit of {0} MB")]
     TooLarge(usize),
-    #[error("signing in failed: {0}")]
     SignIn(String),
 }
 
@@ -47,26 +37,38 @@ impl MailError {
         }
     }
 
-    pub fn hint(&self) -> String {
-        let hint = match self {
-            Self::BadAddress(_) => "Write it like name@example.com.",
-            Self::BadServer(_) => "Write it like imap.example.com, or imap.example.com:993.",
-            Self::Insecure { .. } => "Set security to tls or starttls.",
-            Self::NoConnection { .. } => "Check the server, its port and its security.",
-            Self::LoginFailed { .. } => {
-                "Check the user and the password. Many providers want an app password (授权码)."
-            }
-            Self::PasswordsOff { .. } => {
-                "Connect the mailbox to Tenon by signing in with Microsoft, or ask its administrator to allow SMTP AUTH."
-            }
-            Self::NotSent { .. } => "Check the sender and the recipients.",
-            Self::Refused { .. } => "Check that IMAP is on for the mailbox, and that it has room.",
-            Self::NoFolder { known, .. } => return format!("It has: {}.", known.join(", ")),
-            Self::Gone => "It was moved or deleted meanwhile. Run again.",
-            Self::TooLarge(_) => "Narrow the search so that it leaves that email out.",
-            Self::SignIn(_) => "Check the client ID, and connect the mailbox again.",
-        };
-        hint.to_owned()
+    pub fn message(&self) -> Label {
+        match self {
+            Self::BadAddress(address) => msg!("mail.bad_address", address),
+            Self::BadServer(server) => msg!("mail.bad_server", server),
+            Self::Insecure { host } => msg!("mail.insecure", host),
+            Self::NoConnection { host, cause } => msg!("mail.no_connection", host, cause),
+            Self::LoginFailed { host, cause } => msg!("mail.login_failed", host, cause),
+            Self::PasswordsOff { host, cause } => msg!("mail.passwords_off", host, cause),
+            Self::NotSent { host, cause } => msg!("mail.refused", host, cause),
+            Self::Refused { host, cause } => msg!("mail.request_refused", host, cause),
+            Self::NoFolder { name, .. } => msg!("mail.no_folder", name),
+            Self::Gone => msg!("mail.gone"),
+            Self::TooLarge(limit) => msg!("mail.message_too_large", limit),
+            Self::SignIn(cause) => msg!("mail.sign_in_failed", cause),
+        }
+    }
+
+    pub fn hint(&self) -> Label {
+        match self {
+            Self::BadAddress(_) => msg!("mail.bad_address.hint"),
+            Self::BadServer(_) => msg!("mail.bad_server.hint"),
+            Self::Insecure { .. } => msg!("mail.insecure.hint"),
+            Self::NoConnection { .. } => msg!("mail.no_connection.hint"),
+            Self::LoginFailed { .. } => msg!("mail.login_failed.hint"),
+            Self::PasswordsOff { .. } => msg!("mail.passwords_off.hint"),
+            Self::NotSent { .. } => msg!("mail.refused.hint"),
+            Self::Refused { .. } => msg!("mail.request_refused.hint"),
+            Self::NoFolder { known, .. } => msg!("mail.no_folder.hint", known = known.join(", ")),
+            Self::Gone => msg!("mail.gone.hint"),
+            Self::TooLarge(_) => msg!("mail.message_too_large.hint"),
+            Self::SignIn(_) => msg!("mail.sign_in_failed.hint"),
+        }
     }
 
     pub(crate) fn no_connection(host: &str, cause: impl ToString) -> Self {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, GB18030, GBK, UTF_8, UTF_16BE, UTF_16LE};
-use tenon_engine::{Clash, Fault, Files, TextEncoding};
+use tenon_engine::{Clash, Fault, Files, TextEncoding, fault};
+use tenon_messages::msg;
 
 use crate::file::legacy_text::prefer_chinese;
 
@@ -16,8 +17,11 @@ pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 pub fn read(files: &Files, path: &Path) -> Result<Vec<u8>, Fault> {
     let mut file = files.open(path)?;
     if files.entry(path)?.bytes > MAX_MEGABYTES * 1_000_000 {
-        let message = format!("\"{}\" is over the limit of {MAX_MEGABYTES} MB", path.display());
-        return Err(Fault::new("file.too_large", message, "Split it into smaller files."));
+        return Err(fault!(
+            "file.too_large.over_limit",
+            path = path.display(),
+            limit = MAX_MEGABYTES
+        ));
     }
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map_err(|error| Fault::io(path, &error))?;
@@ -72,8 +76,7 @@ pub fn encode(text: &str, encoding: &'static Encoding, path: &Path) -> Result<Ve
     let is_lacking = |character: &char| encoding.encode(character.encode_utf8(&mut [0; 4])).2;
     let character = text.chars().find(is_lacking).unwrap_or_default();
     let (file, name) = (path.display(), encoding.name());
-    let message = format!("\"{file}\" is written in {name}, which has no \"{character}\"");
-    Err(Fault::new("file.unencodable", message, "Save it under another name, which uses UTF-8."))
+    Err(fault!("file.unencodable", file, name, character))
 }
 
 /// The text in `bytes`. `label` names their encoding, if the user knows it.
@@ -98,11 +101,12 @@ pub fn decode_from<'b>(
 ) -> Result<Cow<'b, str>, Fault> {
     let (text, encoding, is_malformed) = encoding.decode(bytes);
     if is_malformed || text.contains('\0') {
-        let cause = if is_malformed { "bytes that mean nothing" } else { "NUL characters" };
-        let message =
-            format!("\"{}\" has {cause} when read as {}", path.display(), encoding.name());
-        let hint = "If it is text, set \"encoding\" to its encoding, such as gbk or utf-16le.";
-        return Err(Fault::new("file.not_text", message, hint));
+        let cause = if is_malformed {
+            msg!("file.bytes_mean_nothing")
+        } else {
+            msg!("file.nul_characters")
+        };
+        return Err(fault!("file.not_text", path = path.display(), cause, name = encoding.name()));
     }
     Ok(text)
 }
@@ -118,8 +122,6 @@ fn detect(bytes: &[u8]) -> &'static Encoding {
 }
 
 pub fn named(label: &str) -> Result<&'static Encoding, Fault> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        let hint = "Use a name such as utf-8, gbk, big5, utf-16le or windows-1252.";
-        Fault::new("file.unknown_encoding", format!("there is no encoding \"{label}\""), hint)
-    })
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or_else(|| fault!("file.unknown_encoding", label))
 }

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf, is_separator};
 
 use tenon_engine::{
-    Clash, Fault, Files, TargetFile, TargetFolder, path_text, split_extension, text_path,
+    Clash, Fault, Files, TargetFile, TargetFolder, fault, path_text, split_extension, text_path,
 };
 
 use crate::file::names::typed_extension;
@@ -150,9 +150,12 @@ fn refuse_extension(
     if ending != ending.to_lowercase() && ending != ending.to_uppercase() {
         return Ok(());
     }
-    let message = format!("\"{}\" can't be saved as .{extension}", path.display());
-    let hint = format!("End its name in one of: {}.", Vec::from_iter(known).join(", "));
-    Err(Fault::new("file.unknown_format", message, hint))
+    Err(fault!(
+        "file.unknown_format.extension",
+        path = path.display(),
+        extension,
+        known = Vec::from_iter(known).join(", ")
+    ))
 }
 
 fn with_extension(path: PathBuf, extensions: &[&str]) -> PathBuf {

@@ -1,7 +1,7 @@
 //! Values as plain JSON, for servers, scripts and other workflows.
 
 use serde_json::{Map, Value as Json};
-use tenon_engine::{Context, Fault, Row, Value};
+use tenon_engine::{Context, Fault, Row, Value, fault};
 
 use crate::data::{LARGEST_EXACT, LongNumbers};
 use crate::table::totals;
@@ -59,8 +59,7 @@ pub fn record(field: &str, value: Option<&Value>) -> Result<Map<String, Json>, F
         Some(value) => to_json(value),
     };
     let Json::Object(entries) = json else {
-        let message = format!("\"{field}\" must be names with values");
-        return Err(Fault::new("run.bad_value", message, "Write it like {\"name\": \"value\"}."));
+        return Err(fault!("run.bad_value.not_pairs", field));
     };
     Ok(entries)
 }

@@ -8,6 +8,7 @@ mod read;
 mod syntax;
 mod write;
 
+use tenon_messages::msg;
 use tenon_workflow::{Code, Problem, Problems};
 use thiserror::Error;
 
@@ -27,7 +28,12 @@ pub struct NotationError {
 
 impl From<NotationError> for Problems {
     fn from(error: NotationError) -> Self {
-        let hint = "Mend that line. Every call must be one of Tenon's nodes.";
-        Problem::new(Code::NotAPlan, error.to_string(), hint).into()
+        let hint = msg!("plan.bad_line.hint");
+        Problem::new(
+            Code::NotAPlan,
+            msg!("plan.bad_line", line = error.line, cause = error.message),
+            hint,
+        )
+        .into()
     }
 }

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use tenon_messages::{Label, msg};
 use thiserror::Error;
 
 use crate::{DefinitionId, RunId};
@@ -11,27 +12,28 @@ const NOT_A_DATABASE: i32 = 26;
 
 /// Why nothing was read or written. A write that fails leaves no part of itself behind.
 #[derive(Debug, Error)]
+#[error("{}", self.message().en)]
 pub enum StoreError {
-    #[error("there is no {kind} with the id {id}")]
     NotFound { kind: &'static str, id: String },
-    #[error("workflow {id} has no version {version}")]
     NoSuchVersion { id: DefinitionId, version: u32 },
-    #[error("{text:?} is not the id of a {kind}")]
     BadId { kind: &'static str, text: String },
-    #[error("run {id} has already finished")]
     AlreadyFinished { id: RunId },
-    #[error("the name of the folder {} is not valid Unicode", folder.display())]
     BadFolder { folder: PathBuf },
-    #[error("a value is nested over {limit} levels deep")]
     TooDeep { limit: usize },
-    #[error("the database {} is from a newer or different release of Tenon", path.display())]
     Newer { path: PathBuf },
-    #[error("the database {} is damaged: {detail}", path.display())]
     Damaged { path: PathBuf, detail: String },
-    #[error("another program keeps the database {} locked", path.display())]
     Busy { path: PathBuf },
-    #[error("the database {} can't be used: {cause}", path.display())]
     Unavailable { path: PathBuf, cause: sqlx::Error },
+}
+
+fn noun(kind: &str) -> Label {
+    match kind {
+        "chat" => msg!("store.chat"),
+        "conversation" => msg!("store.conversation"),
+        "workflow" => msg!("store.workflow"),
+        "run" => msg!("store.run"),
+        other => Label::verbatim(other),
+    }
 }
 
 impl StoreError {
@@ -50,23 +52,38 @@ impl StoreError {
         }
     }
 
-    /// What the user can do about it.
-    pub fn hint(&self) -> &'static str {
+    pub fn message(&self) -> Label {
         match self {
-            Self::NotFound { .. } => "Check the id, and that TENON_HOME is the same as before.",
-            Self::NoSuchVersion { .. } => "Leave the version out to get the latest.",
-            Self::BadId { .. } => "Copy the whole id: it has 36 characters.",
-            Self::AlreadyFinished { .. } => "Start a new run.",
-            Self::BadFolder { .. } => "Rename the folder, or choose another one.",
-            Self::TooDeep { .. } => "Flatten the value, or pass it as a file.",
-            Self::Newer { .. } => "Update Tenon, or point TENON_HOME at another folder.",
-            Self::Damaged { .. } => {
-                "Restore the file from a backup, or move it away and Tenon starts a new one."
+            Self::NotFound { kind, id } => msg!("store.not_found", kind = noun(kind), id),
+            Self::NoSuchVersion { id, version } => msg!("store.no_such_version", id, version),
+            Self::BadId { kind, text } => {
+                msg!("store.bad_id", text = format!("{text:?}"), kind = noun(kind))
             }
-            Self::Busy { .. } => "Try again, or close the program that has the database open.",
-            Self::Unavailable { .. } => {
-                "Check that the disk has room and that you may write there, or set TENON_HOME."
+            Self::AlreadyFinished { id } => msg!("store.already_finished", id),
+            Self::BadFolder { folder } => msg!("store.bad_folder", folder = folder.display()),
+            Self::TooDeep { limit } => msg!("store.too_deep", limit),
+            Self::Newer { path } => msg!("store.newer", path = path.display()),
+            Self::Damaged { path, detail } => msg!("store.damaged", path = path.display(), detail),
+            Self::Busy { path } => msg!("store.busy", path = path.display()),
+            Self::Unavailable { path, cause } => {
+                msg!("store.unavailable", path = path.display(), cause)
             }
+        }
+    }
+
+    /// What the user can do about it.
+    pub fn hint(&self) -> Label {
+        match self {
+            Self::NotFound { .. } => msg!("store.not_found.hint"),
+            Self::NoSuchVersion { .. } => msg!("store.no_such_version.hint"),
+            Self::BadId { .. } => msg!("store.bad_id.hint"),
+            Self::AlreadyFinished { .. } => msg!("store.already_finished.hint"),
+            Self::BadFolder { .. } => msg!("store.bad_folder.hint"),
+            Self::TooDeep { .. } => msg!("store.too_deep.hint"),
+            Self::Newer { .. } => msg!("store.newer.hint"),
+            Self::Damaged { .. } => msg!("store.damaged.hint"),
+            Self::Busy { .. } => msg!("store.busy.hint"),
+            Self::Unavailable { .. } => msg!("store.unavailable.hint"),
         }
     }
 

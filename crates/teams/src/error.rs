@@ -1,22 +1,30 @@
 use std::path::PathBuf;
 
 use tenon_agent::AgentError;
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use thiserror::Error;
 
 use crate::MAX_MESSAGE_CHARS;
 
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
+#[error("{}", self.message().en)]
 pub enum TeamError {
-    #[error("there is no team \"{name}\". The teams are: {}", known.join(", "))]
-    Unknown { name: String, known: Vec<String> },
-    #[error("the team file {} can't be used: {reason}", path.display())]
-    BadFile { path: PathBuf, reason: String },
-    #[error("the message is empty")]
+    Unknown {
+        name: String,
+        known: Vec<String>,
+    },
+    BadFile {
+        path: PathBuf,
+        reason: String,
+    },
     Empty,
-    #[error("the message has {characters} characters, and the limit is {MAX_MESSAGE_CHARS}")]
-    TooLong { characters: usize },
-    #[error("nothing was imported: {reason}")]
-    BadImport { reason: String },
+    TooLong {
+        characters: usize,
+    },
+    BadImport {
+        reason: Label,
+    },
     #[error(transparent)]
     Agent(#[from] AgentError),
 }
@@ -33,14 +41,27 @@ impl TeamError {
         }
     }
 
-    /// What the user can do about it.
-    pub fn hint(&self) -> &'static str {
+    pub fn message(&self) -> Label {
         match self {
-            Self::Unknown { .. } => "Choose one of them, or add a file to the teams folder.",
-            Self::BadFile { .. } => "Correct the file. The manual's page on teams has an example.",
-            Self::Empty => "Write a question or a request.",
-            Self::TooLong { .. } => "Shorten it, or send it in parts.",
-            Self::BadImport { .. } => "Correct the file, and import it again.",
+            Self::Unknown { name, known } => msg!("team.unknown", name, known = known.join(", ")),
+            Self::BadFile { path, reason } => msg!("team.bad_file", path = path.display(), reason),
+            Self::Empty => msg!("chat.empty"),
+            Self::TooLong { characters } => {
+                msg!("chat.too_long", characters, limit = MAX_MESSAGE_CHARS)
+            }
+            Self::BadImport { reason } => msg!("shop.bad_import", reason),
+            Self::Agent(error) => error.message(),
+        }
+    }
+
+    /// What the user can do about it.
+    pub fn hint(&self) -> Label {
+        match self {
+            Self::Unknown { .. } => msg!("team.unknown.hint"),
+            Self::BadFile { .. } => msg!("team.bad_file.hint"),
+            Self::Empty => msg!("chat.empty.hint"),
+            Self::TooLong { .. } => msg!("chat.too_long.hint"),
+            Self::BadImport { .. } => msg!("shop.bad_import.hint"),
             Self::Agent(error) => error.hint(),
         }
     }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::{Seek, Write};
 
+use tenon_messages::msg;
+
 use crate::address::{CellSet, Position};
 use crate::cells::Expected;
 use crate::error::{Error, Result, damaged};
@@ -169,7 +171,7 @@ impl Workbook {
     pub(crate) fn load(&mut self, sheet: usize) -> Result<&mut Sheet> {
         let tab = &mut self.sheets[sheet];
         if !tab.has_cells {
-            return Err(Error::Layout(format!("the sheet {} has no cells", tab.name)));
+            return Err(Error::Layout(msg!("workbook.sheet_no_cells", name = tab.name)));
         }
         let content = match tab.content.take() {
             Some(content) => content,

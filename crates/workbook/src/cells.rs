@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use tenon_messages::msg;
+
 use crate::address::{Area, CellSet, Position};
 use crate::book::Workbook;
 use crate::error::{Error, Result};
@@ -34,7 +36,7 @@ impl Workbook {
         let (sheet, area) = found.ok_or_else(|| Error::BadAddress(address.to_owned()))?;
         if area.size() > MAX_AREA {
             let limit = MAX_AREA / 1_000_000;
-            return Err(Error::TooLarge(format!("{address} is over {limit} million cells")));
+            return Err(Error::TooLarge(msg!("workbook.range_too_large", address, limit)));
         }
         Ok((sheet, area))
     }
@@ -184,7 +186,7 @@ impl Workbook {
                     && token.is_on(&self.sheets[sheet].name, true)
             });
             if is_circular && !formula::calls(&text, &["ROW", "ROWS", "COLUMN", "COLUMNS"]) {
-                let cause = format!("uses its own cell, {at}");
+                let cause = msg!("workbook.uses_own_cell", at);
                 return Err(Error::BadFormula { formula: typed.to_owned(), cause });
             }
             let mut formula = Formula::new(text);
@@ -246,7 +248,10 @@ impl Workbook {
             let root = self.package.tree(&part)?;
             let area = root.child("location").and_then(|it| Area::parse(it.get("ref")?));
             if let Some(area) = area.filter(|&area| is_touched(area)) {
-                return Err(Error::Layout(format!("{} is a pivot table", self.cite(sheet, area))));
+                return Err(Error::Layout(msg!(
+                    "workbook.pivot_table",
+                    cite = self.cite(sheet, area)
+                )));
             }
         }
         Ok(())
@@ -276,7 +281,7 @@ impl Workbook {
             area.is_none()
         });
         if areas.iter().map(|area| area.size()).sum::<u64>() > MAX_AREA {
-            return Err(Error::TooLarge("its merged cells are too large to split".into()));
+            return Err(Error::TooLarge(msg!("workbook.merged_area_too_large")));
         }
         for area in areas {
             let first = self.loaded(sheet).cell(area.first).cloned().unwrap_or_default();

@@ -1,37 +1,50 @@
 use std::fmt::Display;
 
+use tenon_messages::{Label, msg};
 use thiserror::Error;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Error)]
+#[error("{}", self.message().en)]
 pub enum Error {
-    #[error("it is in the {0} format")]
     OtherFormat(&'static str),
-    #[error("it is an old .xls file, or has a password")]
     CompoundFile,
-    #[error("it is damaged, or no Excel workbook ({0})")]
     Damaged(String),
-    #[error("{0}")]
-    TooLarge(String),
-    #[error("\"{0}\" is no cell, range or defined name")]
+    TooLarge(Label),
     BadAddress(String),
-    #[error("the formula \"{formula}\" {cause}")]
-    BadFormula { formula: String, cause: String },
-    #[error("the number format \"{0}\" is not valid")]
+    BadFormula {
+        formula: String,
+        cause: Label,
+    },
     BadNumberFormat(String),
-    #[error("{0} is covered by a merged cell")]
     Merged(String),
-    #[error("{0} is part of an array formula")]
     InArray(String),
-    #[error("the formula in {0} uses cells that would be removed or pulled apart")]
     BrokenReference(String),
-    #[error("the formula in {0} has no result, and none can be computed here")]
     NoResult(String),
-    #[error("{0}")]
-    Layout(String),
+    Layout(Label),
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+impl Error {
+    pub fn message(&self) -> Label {
+        match self {
+            Self::OtherFormat(format) => msg!("workbook.other_format", format),
+            Self::CompoundFile => msg!("workbook.compound_file"),
+            Self::Damaged(cause) => msg!("workbook.damaged", cause),
+            Self::TooLarge(cause) => cause.clone(),
+            Self::BadAddress(address) => msg!("workbook.bad_address", address),
+            Self::BadFormula { formula, cause } => msg!("workbook.bad_formula", formula, cause),
+            Self::BadNumberFormat(format) => msg!("workbook.bad_format", format),
+            Self::Merged(cell) => msg!("workbook.merged_cell", cell),
+            Self::InArray(cell) => msg!("workbook.in_array", cell),
+            Self::BrokenReference(cell) => msg!("workbook.broken_reference", cell),
+            Self::NoResult(cell) => msg!("workbook.no_result", cell),
+            Self::Layout(cause) => cause.clone(),
+            Self::Io(error) => Label::of_error(error),
+        }
+    }
 }
 
 pub fn damaged(cause: impl Display) -> Error {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::{BufWriter, Cursor, Read, Seek, Write};
 
+use tenon_messages::msg;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
@@ -55,7 +56,7 @@ impl Package {
             size = size.saturating_add(package.original.by_index_raw(index)?.size());
         }
         if size > MAX_MEGABYTES * 1_000_000 {
-            let cause = format!("it unpacks to over the limit of {MAX_MEGABYTES} MB");
+            let cause = msg!("workbook.unpacks_over_limit", limit = MAX_MEGABYTES);
             return Err(Error::TooLarge(cause));
         }
         Ok(package)
@@ -274,7 +275,7 @@ impl Package {
 
 pub fn parse_tree(xml: &str, part: &str) -> Result<Element> {
     if xml.len() > MAX_TREE_MEGABYTES * 1_000_000 {
-        let cause = format!("its part {part} is over the limit of {MAX_TREE_MEGABYTES} MB");
+        let cause = msg!("workbook.part_over_limit", part, limit = MAX_TREE_MEGABYTES);
         return Err(Error::TooLarge(cause));
     }
     Element::parse(xml)

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use tenon_messages::msg;
+
 use crate::address::{Area, Position};
 use crate::book::Workbook;
 use crate::error::{Error, Result};
@@ -110,7 +112,7 @@ impl Workbook {
                     if is_set { self.value(table.sheet, at)?.to_string() } else { old.clone() };
                 if name.is_empty() || !taken.insert(name.to_lowercase()) {
                     let (cell, table) = (self.cite(table.sheet, at), &table.name);
-                    let cause = format!("{cell} needs a name that no other column of {table} has");
+                    let cause = msg!("workbook.repeated_column_name", cell, table);
                     return Err(Error::Layout(cause));
                 }
                 if is_set {

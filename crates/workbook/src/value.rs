@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 use jiff::civil::{DateTime, Time, date};
+use tenon_messages::msg;
 use unicode_width::UnicodeWidthStr;
 
 use crate::error::{Error, Result};
@@ -83,7 +84,7 @@ impl Value {
     pub(crate) fn stored(&self, epoch: Epoch, prefix: &str) -> Result<Stored> {
         let text =
             |text: &str| match text.len() > MAX_TEXT && text.encode_utf16().count() > MAX_TEXT {
-                true => Err(Error::TooLarge(format!("a text is over {MAX_TEXT} characters"))),
+                true => Err(Error::TooLarge(msg!("workbook.text_too_long", limit = MAX_TEXT))),
                 false => Ok(Stored::Inline(strings::item(text, prefix).into())),
             };
         Ok(match self {

@@ -9,13 +9,12 @@ mod disabled;
 mod enrich;
 mod form;
 mod formula;
-mod label;
-mod language;
 mod paths;
 mod phrase;
 mod plan;
 mod plan_file;
 mod problem;
+mod segmenter;
 mod tree;
 mod trigger;
 mod types;
@@ -30,13 +29,13 @@ pub use form::{
     Access, Catalog, Choice, Effect, Example, Field, Form, Outside, Role, Shape, as_schema,
 };
 pub use formula::{FORMULA_FUNCTIONS, Formula};
-pub use label::Label;
-pub use language::{Language, Segmenter};
 pub use paths::{NamedPath, PathRole};
 pub use phrase::{Names, Operator, Piece, Pointer, Rule, Test};
 pub use plan::{Argument, Arguments, Plan, PlanBranch, PlanKind, PlanStep};
 pub use plan_file::PlanFile;
 pub use problem::{Code, Problem, Problems, closest};
+pub use segmenter::Segmenter;
+pub use tenon_messages::{Label, Language};
 pub use tree::{
     Block, Branch, END, Origin, Param, Params, Policy, Redirection, Reference, START, Step,
     StepKind, Workflow, output,

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
+use tenon_messages::msg;
 
 use crate::canvas::decode;
 use crate::form::as_schema;
@@ -48,24 +49,24 @@ impl PlanFile {
     /// Checks only the file's shape. What is wrong with its steps, [`crate::enrich`] tells.
     pub fn read(bytes: &[u8]) -> Result<Self, Problems> {
         let text = Self::text(bytes)?;
-        let header: Header = serde_json::from_str(&text)
-            .map_err(|error| damaged(format!("the file is damaged, or no plan: {error}")))?;
+        let header: Header =
+            serde_json::from_str(&text).map_err(|error| damaged(msg!("plan.damaged", error)))?;
         if let Some(format) = header.format {
-            let message = format!("this is a \"{format}\" file, not a plan");
-            let hint = "A canvas needs no compiling: run it as it is.";
+            let message = msg!("plan.other_format", format);
+            let hint = msg!("plan.is_canvas.hint");
             return Err(Problem::new(Code::NotAPlan, message, hint).into());
         }
         if let Some(version) = header.version.filter(|&version| version > VERSION) {
-            let message = format!("it has format version {version}, newer than {VERSION}");
-            return Err(Problem::new(Code::NewerFormat, message, "Update Tenon to open it.").into());
+            let message = msg!("workflow.format_version_newer", version, other_version = VERSION);
+            return Err(Problem::new(Code::NewerFormat, message, msg!("hint.update_tenon")).into());
         }
         let Document { name, title, description, trigger, inputs, steps, outputs, .. } =
             serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
-                .map_err(|error| damaged(format!("the plan is damaged at {error}")))?;
+                .map_err(|error| damaged(msg!("plan.damaged_at", error)))?;
         Ok(Self { plan: Plan { name, trigger, inputs, steps, outputs }, title, description })
     }
 }
 
-fn damaged(message: String) -> Problem {
-    Problem::new(Code::NotAPlan, message, "Mend it there. A plan is JSON with a name and steps.")
+fn damaged(message: Label) -> Problem {
+    Problem::new(Code::NotAPlan, message, msg!("plan.damaged.hint"))
 }

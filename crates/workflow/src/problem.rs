@@ -1,8 +1,11 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use tenon_messages::{Translation, impl_explanation, msg};
 use thiserror::Error;
 use ts_rs::TS;
+
+use crate::Label;
 
 /// One thing that is wrong with a plan, a workflow or a canvas, for people and models alike.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -12,6 +15,10 @@ pub struct Problem {
     pub field: Option<String>,
     pub message: String,
     pub hint: String,
+    /// The message and the hint in Chinese.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub zh: Option<Box<Translation>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -35,9 +42,12 @@ pub enum Code {
     BadBlock,
 }
 
+impl_explanation!(Problem);
+
 impl Problem {
-    pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, step: None, field: None, message: message.into(), hint: hint.into() }
+    pub fn new(code: Code, message: Label, hint: Label) -> Self {
+        let (message, hint, zh) = Translation::split(message, hint);
+        Self { code, step: None, field: None, message, hint, zh }
     }
 
     pub fn at(self, step: &str) -> Self {
@@ -47,25 +57,33 @@ impl Problem {
     pub fn in_field(self, field: &str) -> Self {
         Self { field: Some(field.to_owned()), ..self }
     }
+
+    /// Its place, its message and its hint.
+    pub fn line(&self) -> Label {
+        let place: Vec<&str> = self.step.iter().chain(&self.field).map(String::as_str).collect();
+        if place.is_empty() {
+            return self.explanation();
+        }
+        msg!("problem.at", place = place.join("."), problem = self.explanation())
+    }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.step, &self.field) {
-            (Some(step), Some(field)) => write!(f, "{step}.{field}: ")?,
-            (Some(place), None) | (None, Some(place)) => write!(f, "{place}: ")?,
-            (None, None) => {}
-        }
-        write!(f, "{}. {}", self.message, self.hint)
+        f.write_str(&self.line().en)
     }
 }
 
 /// Every problem that was found; at least one.
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
-#[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+#[error("{}", self.lines().en)]
 pub struct Problems(pub Vec<Problem>);
 
 impl Problems {
+    pub fn lines(&self) -> Label {
+        Label::join(self.0.iter().map(Problem::line), "\n")
+    }
+
     pub(crate) fn or_ok<T>(found: Vec<Problem>, value: T) -> Result<T, Self> {
         if found.is_empty() { Ok(value) } else { Err(Self(found)) }
     }
@@ -92,11 +110,11 @@ pub fn closest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 }
 
 /// A hint that names the likely slip, or else some of the options.
-pub(crate) fn suggest(wrong: &str, known: &[&str]) -> String {
+pub(crate) fn suggest(wrong: &str, known: &[&str]) -> Label {
     const SHOWN: usize = 12;
     match closest(wrong, known.iter().copied()) {
-        Some(name) => format!("Did you mean \"{name}\"?"),
-        None if known.is_empty() => "Remove it.".to_owned(),
-        None => format!("Use one of: {}.", known[..known.len().min(SHOWN)].join(", ")),
+        Some(name) => msg!("workflow.did_you_mean", name),
+        None if known.is_empty() => msg!("workflow.remove_it"),
+        None => msg!("hint.use_one_of", known = known[..known.len().min(SHOWN)].join(", ")),
     }
 }

@@ -1,6 +1,9 @@
 use std::fmt;
 
 use serde_json::Value as Json;
+use tenon_messages::msg;
+
+use crate::Label;
 
 /// What a value is, as far as linking one step's output to another's input goes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,6 +22,22 @@ pub enum Type {
 }
 
 impl Type {
+    /// What a message calls it.
+    pub(crate) fn label(&self) -> Label {
+        match self {
+            Self::Text => msg!("type.text"),
+            Self::Number => msg!("type.number"),
+            Self::Boolean => msg!("type.boolean"),
+            Self::Date => msg!("type.date"),
+            Self::Path => msg!("type.path"),
+            Self::Image => msg!("type.image"),
+            Self::Table => msg!("type.table"),
+            Self::Pdf => msg!("type.pdf"),
+            Self::Json => msg!("type.json"),
+            Self::List(item) => msg!("type.list", item = item.label()),
+        }
+    }
+
     /// The types whose values are too big to copy, and travel as shared handles.
     pub const HANDLES: [Type; 3] = [Type::Image, Type::Table, Type::Pdf];
 

@@ -15,12 +15,14 @@ export type Result<N extends Name> = Commands[N]["result"];
 export class CommandError extends Error implements AppError {
   readonly code: string;
   readonly hint: string;
+  readonly zh: AppError["zh"];
   readonly problems: AppError["problems"];
 
-  constructor({ code, message, hint, problems }: AppError) {
+  constructor({ code, message, hint, zh, problems }: AppError) {
     super(message);
     this.code = code;
     this.hint = hint;
+    this.zh = zh;
     this.problems = problems;
   }
 }

@@ -10,11 +10,11 @@ function shown(code: string, message: string) {
   return screen.getByRole("alert");
 }
 
-test("a known code is explained in Chinese, and still names its file", () => {
+test("an error is explained in Chinese", () => {
   setLanguage("zh");
-  const { textContent } = shown("file.not_found", '"a.jpg" doesn\'t exist');
-  expect(textContent).toContain("请检查文件名");
-  expect(textContent).toContain("a.jpg");
+  const zh = { message: "“a.jpg”不存在", hint: "请检查文件名。" };
+  render(<Trouble error={{ code: "file.not_found", message: "gone", hint: "Do this.", zh }} />);
+  expect(screen.getByRole("alert").textContent).toBe("“a.jpg”不存在请检查文件名。");
 });
 
 test("an unknown code keeps its message and its hint", () => {

@@ -1,6 +1,5 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 
 import type { Problem } from "@/api";
 import { useLanguage } from "@/i18n";
@@ -43,22 +42,14 @@ export function Trouble({ error, past = false, children }: Props) {
 }
 
 function Explanation({ error, place }: { error: Coded; place?: string }) {
-  const { t } = useTranslation();
-  const { what, hint, detail, original } = explain(error, useLanguage());
+  const { what, hint } = explain(error, useLanguage());
   return (
     <>
       <p className={styles.what}>
         {place && <span className="muted">{place}: </span>}
         {what}
       </p>
-      {detail && <p>{detail}</p>}
       <p>{hint}</p>
-      {original && (
-        <details className="muted small">
-          <summary>{t("original")}</summary>
-          <p lang="en">{original}</p>
-        </details>
-      )}
     </>
   );
 }

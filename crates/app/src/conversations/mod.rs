@@ -16,7 +16,7 @@ use self::record::Record;
 use crate::catalog::summary;
 use crate::jobs::Job;
 use crate::workspace::existing_folder;
-use crate::{App, AppError, ConversationView, Event, NodeSummary, Runnable};
+use crate::{App, AppError, ConversationView, Event, NodeSummary, Runnable, app_error};
 
 const LISTED: u32 = 500;
 
@@ -84,10 +84,7 @@ impl App {
     }
 
     fn claim(&self, id: ConversationId) -> Result<Job<'_, ConversationId>, AppError> {
-        self.turns.start(id).ok_or_else(|| {
-            let message = "Tenon is still working on the last message";
-            AppError::new("conversation.busy", message, "Wait for it, or stop it.")
-        })
+        self.turns.start(id).ok_or_else(|| app_error!("conversation.busy.builder"))
     }
 
     async fn load(&self, id: ConversationId) -> Result<Record, AppError> {

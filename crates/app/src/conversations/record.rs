@@ -7,7 +7,7 @@ use tenon_builder::Session;
 use tenon_store::{Conversation, Registered, StageRecord};
 use tenon_workflow::Catalog;
 
-use crate::AppError;
+use crate::{AppError, app_error};
 
 const FORMAT: u64 = 1;
 
@@ -56,13 +56,10 @@ impl Record {
             });
         }
         if row.state["format"].as_u64() > Some(FORMAT) {
-            let message = "the conversation is from a newer release of Tenon";
-            return Err(AppError::new("conversation.newer", message, "Update Tenon to open it."));
+            return Err(app_error!("conversation.newer"));
         }
-        let damaged = |cause: serde_json::Error| {
-            let message = format!("the conversation can't be read: {cause}");
-            AppError::new("conversation.damaged", message, "Start a new one.").caused_by(cause)
-        };
+        let damaged =
+            |cause: serde_json::Error| app_error!("conversation.damaged", cause).caused_by(cause);
         let state = State::deserialize(&row.state).map_err(damaged)?;
         let parts = Parts {
             transcript: row.messages.clone(),

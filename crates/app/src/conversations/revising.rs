@@ -10,7 +10,7 @@ use super::Record;
 use super::trying::failure_of;
 use crate::definitions::Loaded;
 use crate::workspace::existing_folder;
-use crate::{App, AppError, ConversationView, Source};
+use crate::{App, AppError, ConversationView, Source, app_error};
 
 impl App {
     pub async fn revise(
@@ -24,10 +24,7 @@ impl App {
 
     pub async fn fix_run(&self, run: RunId) -> Result<ConversationView, AppError> {
         let failure = self.past_run(run).await?.report.and_then(|report| report.failure);
-        let failure = failure.map(failure_of).ok_or_else(|| {
-            let hint = "To change its workflow, say what should be different.";
-            AppError::new("run.not_failed", "no step of that run failed", hint)
-        })?;
+        let failure = failure.map(failure_of).ok_or_else(|| app_error!("run.not_failed"))?;
         let run = self.store.run(run).await?;
         let version = run.summary.definition_id.zip(run.summary.version);
         let registered = version.map(|(id, version)| Registered { id, version });

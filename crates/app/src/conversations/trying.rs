@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use serde_json::json;
 use tenon_builder::{Failure, FileChange, Preview, Previewer};
 use tenon_engine::{Change, Fault, ITEMS_FAILED, Note, StepRecord};
+use tenon_messages::msg;
 use tenon_workflow::{Label, Workflow};
 
 use crate::{App, AppError, RunInputs};
@@ -22,16 +23,16 @@ pub(super) struct Trier<'a> {
 impl Previewer for Trier<'_> {
     async fn missing_program(&self, workflow: &Workflow) -> Option<Failure> {
         let missing = self.app.programs_missing_for(workflow.clone()).await.ok()?;
-        let Fault { code, message, hint } = missing.into_iter().next()?;
-        Some(Failure { step: None, code, message, hint })
+        let Fault { code, message, hint, zh } = missing.into_iter().next()?;
+        Some(Failure { step: None, code, message, hint, zh })
     }
 
     async fn preview(&self, workflow: Workflow) -> Option<Preview> {
         let trial = self.app.trial(workflow, self.folder.clone(), RunInputs::new());
         let tried = match tokio::time::timeout(PATIENCE, trial).await.ok()? {
             Ok(tried) => tried,
-            Err(AppError { code, message, hint, .. }) => {
-                let failure = Some(Failure { step: None, code, message, hint });
+            Err(AppError { code, message, hint, zh, .. }) => {
+                let failure = Some(Failure { step: None, code, message, hint, zh });
                 return Some(Preview { failure, ..Preview::default() });
             }
         };
@@ -58,13 +59,15 @@ impl Previewer for Trier<'_> {
 
 fn with_item(Note { item, message, .. }: Note) -> Label {
     let Some(item) = item else { return message };
-    Label::new(format!("{item}: {}", message.en), format!("{item}：{}", message.zh))
+    msg!("run.note_on_item", item, message)
 }
 
 pub(super) fn failure_of(failure: tenon_engine::Failure) -> Failure {
-    let AppError { code, mut message, hint, .. } = failure.fault.into();
+    let mut fault = failure.fault;
     if let Some(item) = failure.item {
-        message += &format!(" (at {item})");
+        let message = msg!("run.at_item", message = fault.message(), item);
+        fault = fault.with_message(message);
     }
-    Failure { step: failure.step, code, message, hint }
+    let Fault { code, message, hint, zh } = fault;
+    Failure { step: failure.step, code, message, hint, zh }
 }

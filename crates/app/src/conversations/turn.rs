@@ -14,7 +14,7 @@ use tokio::sync::mpsc::{self, UnboundedSender};
 use super::Record;
 use super::trying::Trier;
 use crate::sandbox::NodeSandbox;
-use crate::{App, AppError, Event, Folder, TurnEnd, TurnOutcome};
+use crate::{App, AppError, Event, Folder, TurnEnd, TurnOutcome, app_error};
 
 impl App {
     #[tracing::instrument(skip(self, played))]
@@ -32,9 +32,7 @@ impl App {
             self.save(&mut record).await?;
             self.announce(&record, false);
             if has_followed && is_about_the_cards_shown(&played) {
-                let message = "the workflow was changed elsewhere in the meantime";
-                let hint = "Look at the cards again, and go on from there.";
-                return Err(AppError::new("conversation.outdated", message, hint));
+                return Err(app_error!("conversation.outdated"));
             }
         }
         let (alarm, mut missing) = mpsc::unbounded_channel();

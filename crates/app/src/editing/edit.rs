@@ -5,7 +5,7 @@ use tenon_workflow::{Code, MAX_DEPTH, MAX_STEPS, Trigger, validate};
 use ts_rs::TS;
 
 use super::{Draft, Entry, Key, NewStep, Place, SectionKind};
-use crate::AppError;
+use crate::{AppError, app_error};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -58,9 +58,7 @@ impl Draft<'_> {
         let mut problems =
             validate(&self.workflow, self.catalog).err().into_iter().flat_map(|it| it.0);
         if problems.any(|problem| problem.code == Code::TooLarge) {
-            let message =
-                format!("a workflow can have {MAX_STEPS} steps, in blocks up to {MAX_DEPTH} deep");
-            return Err(AppError::new("draft.too_large", message, "Split it into several."));
+            return Err(app_error!("draft.too_large", limit = MAX_STEPS, other_limit = MAX_DEPTH));
         }
         Ok(Some(focus))
     }

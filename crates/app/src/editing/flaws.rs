@@ -1,6 +1,7 @@
 //! The validator's problems in the user's terms and both languages, each at its setting.
 
 use serde::Serialize;
+use tenon_messages::msg;
 use tenon_workflow::{
     Code, Field, Label, Names, Param, Piece, Problem, Rule, START, Shape, Step, StepKind, Trigger,
     Type, validate,
@@ -44,7 +45,7 @@ impl Draft<'_> {
             }
         }
         if self.workflow.name.is_empty() {
-            let text = Label::new("Give the workflow a name.", "请给工作流起个名字。");
+            let text = msg!("editor.give_workflow_name");
             flaws.push(Flaw { step: String::new(), key: None, text });
         }
         flaws
@@ -88,51 +89,41 @@ impl Draft<'_> {
 
     fn of_step(&self, id: &str, problem: &Problem) -> Label {
         let kind = self.step(id).ok().map(|step| &step.kind);
-        let (en, zh) = match (problem.code, kind, &self.workflow.trigger) {
+        match (problem.code, kind, &self.workflow.trigger) {
             (Code::MissingInput, Some(StepKind::Node { node, .. }), _) => {
                 let either =
                     self.catalog.form(node).into_iter().flat_map(|form| {
                         form.needs_one_of.iter().filter_map(|name| form.input(name))
                     });
-                let (en, zh): (Vec<_>, Vec<_>) =
-                    either.map(|it| (&*it.title.en, &*it.title.zh)).unzip();
-                let (en, zh) = (en.join(", "), zh.join("、"));
-                return Label::new(
-                    format!("Fill in one of: {en}."),
-                    format!("请至少填写一项：{zh}。"),
-                );
+                let titles = Label::list(either.map(|it| &it.title));
+                msg!("editor.fill_in_one_of", titles)
             }
-            (Code::Empty, ..) => ("Add a step.", "请至少添加一个步骤。"),
-            (Code::BadBlock, Some(StepKind::If { .. } | StepKind::Try { .. }), _) => (
-                "Every branch must hand on the same kind of value.",
-                "每个分支交出的值必须是同一类型。",
-            ),
+            (Code::Empty, ..) => msg!("editor.add_step"),
+            (Code::BadBlock, Some(StepKind::If { .. } | StepKind::Try { .. }), _) => {
+                msg!("editor.branches_differ")
+            }
             (_, _, Some(Trigger::Schedule(_))) if id == START => {
-                ("The schedule names no time that comes.", "无法从这个时间表得出运行时间。")
+                msg!("editor.schedule_never_comes")
             }
             (_, _, Some(Trigger::Folder(watched))) if id == START => match watched.folder.trim() {
-                "" => ("Choose the folder to watch.", "请选择要监视的文件夹。"),
-                _ => (
-                    "The input for the new file must be a file.",
-                    "用于新文件的那项输入必须是文件。",
-                ),
+                "" => msg!("editor.choose_folder_watch"),
+                _ => msg!("editor.new_file_input_no_file"),
             },
-            _ => return Label::verbatim(format!("{}. {}", problem.message, problem.hint)),
-        };
-        Label::new(en, zh)
+            _ => problem.explanation(),
+        }
     }
 }
 
 fn of_setting(code: Code, field: &Field, param: &Param, names: &Names) -> Label {
-    let Label { en, zh } = &field.title;
+    let title = &field.title;
     let said = match code {
-        Code::MissingInput => Label::new("needs a value", "还没有填写"),
+        Code::MissingInput => msg!("editor.needs_value"),
         Code::BadValue => expectation(field),
-        Code::WrongType => Label::new("is given the wrong kind of value", "得到的值类型不对"),
-        Code::BadFormula => Label::new("has a formula that can't be read", "的公式无法识别"),
+        Code::WrongType => msg!("editor.given_wrong_kind"),
+        Code::BadFormula => msg!("editor.bad_formula"),
         _ => lost_result(param, names),
     };
-    Label::new(format!("“{en}” {}.", said.en), format!("“{zh}”{}。", said.zh))
+    msg!("editor.about_setting", title, said)
 }
 
 fn steps_read(param: &Param) -> Vec<String> {
@@ -145,38 +136,34 @@ fn steps_read(param: &Param) -> Vec<String> {
 fn lost_result(param: &Param, names: &Names) -> Label {
     let read = steps_read(param);
     if let Some(off) = read.iter().find(|id| names.step(id).is_some_and(|step| step.disabled)) {
-        let Label { en, zh } = names.title(off);
-        Label::new(format!("needs “{en}”, which is off"), format!("要用到已停用的“{zh}”"))
+        let title = names.title(off);
+        msg!("editor.needs_disabled_step", title)
     } else if read.iter().any(|id| id == START || names.step(id).is_none()) {
-        Label::new("uses something that is no longer there", "用到的内容已不存在")
+        msg!("editor.result_gone")
     } else {
-        Label::new("uses a result that isn't there at this point", "用到的结果在这一步还拿不到")
+        msg!("editor.result_not_ready")
     }
 }
 
 fn expectation(field: &Field) -> Label {
-    let (en, zh) = match field.shape {
-        Shape::Integer => ("a whole number", "整数"),
-        Shape::Number => ("a number", "数字"),
+    let kind = match field.shape {
+        Shape::Integer => msg!("editor.whole_number"),
+        Shape::Number => msg!("editor.number"),
         Shape::Date => {
-            return Label::new("must be a date like 2024-03-05", "须为 2024-03-05 这样的日期");
+            return msg!("editor.must_be_date");
         }
         Shape::List { .. } | Shape::Record { .. } => {
-            return Label::new("has a part that is missing or doesn't fit", "有一处没填或填得不对");
+            return msg!("editor.bad_part");
         }
-        _ => return Label::new("can't take this value", "不能用这个值"),
+        _ => return msg!("editor.cannot_take_value"),
     };
     let range = match (field.minimum, field.maximum) {
-        (Some(least), Some(most)) => {
-            Label::new(format!(" from {least} to {most}"), format!(" {least} 到 {most} 的"))
-        }
-        (Some(least), None) => {
-            Label::new(format!(" from {least} up"), format!("不小于 {least} 的"))
-        }
-        (None, Some(most)) => Label::new(format!(" up to {most}"), format!("不大于 {most} 的")),
+        (Some(least), Some(most)) => msg!("editor.from_to", least, most),
+        (Some(least), None) => msg!("editor.from_least", least),
+        (None, Some(most)) => msg!("editor.up_to_most", most),
         (None, None) => Label::default(),
     };
-    Label::new(format!("must be {en}{}", range.en), format!("须为{}{zh}", range.zh))
+    msg!("editor.must_be", kind, range)
 }
 
 /// A number compared with text is a valid formula, but never what was meant.
@@ -193,11 +180,8 @@ fn comparisons_without_number(step: &Step, names: &Names) -> Vec<Flaw> {
                 && names.shape(&test.subject).ty() == Type::Number
                 && test.number(names).is_none()
         })?;
-        let Label { en, zh } = names.words(&test.subject);
-        let text = Label::new(
-            format!("Give a number to compare with {en}."),
-            format!("请填写与{zh}比较的数字。"),
-        );
+        let title = names.words(&test.subject);
+        let text = msg!("editor.compare_with_number", title);
         Some(Flaw { step: step.id.clone(), key: Some(Key::Condition { branch }), text })
     };
     conditions.into_iter().enumerate().filter_map(flaw).collect()

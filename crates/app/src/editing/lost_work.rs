@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use serde_json::Value as Json;
+use tenon_messages::msg;
 use tenon_workflow::{
-    Access, Catalog, Field, Label, Param, Params, Reference, Shape, Step, StepKind, Workflow,
+    Access, Catalog, Field, Param, Params, Reference, Shape, Step, StepKind, Workflow,
 };
 
 use super::{Flaw, Key};
@@ -15,10 +16,7 @@ pub(super) fn bypassed_steps(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<
     let read: HashSet<String> = params.iter().flat_map(|it| it.reads()).map(|it| it.step).collect();
     let bypassed = |step: &Step| {
         let (taken, _) = step.passage(catalog).filter(|_| !read.contains(&step.id))?;
-        let text = Label::new(
-            "Nothing uses this step's result. Link a later step to it, or delete it.",
-            "没有步骤用到这一步的结果。请让后面的步骤使用它，或删除这一步。",
-        );
+        let text = msg!("editor.nothing_uses_step");
         let is_used_unchanged = params.contains(&&Param::Ref(taken.clone()));
         is_used_unchanged.then(|| Flaw { step: step.id.clone(), key: None, text })
     };
@@ -64,12 +62,7 @@ pub(super) fn fixed_names(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Fla
         for step in unconditional(&body.steps) {
             let Some((name, path)) = fixed_target(step, catalog) else { continue };
             if !inside.iter().any(|other| reads_file(other, path, catalog)) {
-                let text = Label::new(
-                    "Every pass would save under this one name. Put an earlier result in it, such as \
-                     this file's name, or choose “Keep both”.",
-                    "每次循环都会存成这同一个名字。请在名字里加入前面的结果（如当前文件的名称），\
-                     或选择“两个都保留”。",
-                );
+                let text = msg!("editor.one_name_in_loop");
                 let key = Some(Key::Input { name: name.to_owned() });
                 flaws.push(Flaw { step: step.id.clone(), key, text });
             }

@@ -19,6 +19,7 @@ mod sections;
 mod watching;
 
 use serde::Serialize;
+use tenon_messages::msg;
 use tenon_store::DefinitionId;
 use tenon_workflow::{Canvas, Catalog, Diagram, Names, Pointer, Spacing, Workflow};
 use ts_rs::TS;
@@ -34,7 +35,7 @@ pub use self::places::{Gap, Place};
 pub use self::sections::SectionKind;
 use crate::app::blocking;
 use crate::definitions::Loaded;
-use crate::{App, AppError, Source};
+use crate::{App, AppError, Source, app_error};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct DraftView {
@@ -118,8 +119,7 @@ impl App {
         existing: Option<DefinitionId>,
     ) -> Result<DefinitionId, AppError> {
         if !self.with_draft(draft.clone(), |draft| Ok(draft.flaws().is_empty())).await? {
-            let hint = "Put right what is marked on the steps, or switch those steps off.";
-            return Err(AppError::new("draft.unfinished", "the workflow still has problems", hint));
+            return Err(app_error!("draft.unfinished"));
         }
         self.refuse_secrets(&draft).await?;
         let loaded = Loaded::read(draft.as_bytes(), &self.registry)?;
@@ -135,7 +135,8 @@ impl App {
         blocking(move || {
             let Canvas { workflow, history } =
                 Canvas::read_draft(text.as_bytes()).map_err(|problems| {
-                    let (message, hint) = ("the draft can't be read", "Undo the last change.");
+                    let (message, hint) =
+                        (msg!("editor.draft_unreadable"), msg!("editor.undo_last_change"));
                     AppError::new("draft.unreadable", message, hint).with_problems(problems)
                 })?;
             let mut draft = Draft { workflow, history, catalog: &*registry };
@@ -148,6 +149,5 @@ impl App {
 
 /// An edit names a step, a place or a setting that the draft doesn't have.
 fn not_there() -> AppError {
-    let message = "that part of the workflow is no longer there";
-    AppError::new("draft.not_there", message, "Select a step, and try again.")
+    app_error!("draft.not_there")
 }

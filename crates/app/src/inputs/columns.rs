@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 use tenon_engine::{Note, Registry};
+use tenon_messages::msg;
 use tenon_nodes::content_type;
 use tenon_workflow::{Catalog, Field, Label, Param, START, Shape, StepKind, Type, Workflow};
 use tokio_util::sync::CancellationToken;
@@ -73,8 +74,8 @@ impl App {
         let trial = self.preview_offline(run.clone(), overlay()?, cancel).await?;
         match (trial.failure.map(|failure| failure.fault), lacking) {
             (Some(fault), _) if NO_COLUMN.contains(&&*fault.code) => {
-                let message = format!("\"{file}\" doesn't fit the workflow: {}", fault.message);
-                Err(AppError::new("run.columns_differ", message, fault.hint))
+                let message = msg!("run.does_not_fit", file, message = fault.message());
+                Err(AppError::new("run.columns_differ", message, fault.hint()))
             }
             (Some(fault), Some(headers)) if NO_VALUE.contains(&&*fault.code) => Err(headers.lack()),
             _ => Ok(differing.iter().filter_map(Headers::note).collect()),
@@ -140,28 +141,23 @@ impl Headers {
 
     fn lack(&self) -> AppError {
         let (old, new, lost) = (&self.old.file, &self.new.file, self.lost().join(", "));
-        self.refusal(format!("\"{new}\" lacks columns that \"{old}\" has: {lost}"))
+        self.refusal(msg!("run.lacks_columns", new, old, lost))
     }
 
     fn disorder(&self) -> AppError {
         let (old, new) = (&self.old.file, &self.new.file);
-        self.refusal(format!(
-            "a step finds its column by letter, and \"{new}\" has other columns there than \"{old}\""
-        ))
+        self.refusal(msg!("run.columns_moved", new, old))
     }
 
-    fn refusal(&self, message: String) -> AppError {
+    fn refusal(&self, message: Label) -> AppError {
         let list = self.new.columns.join(", ");
-        AppError::new("run.columns_differ", message, format!("It has: {list}."))
+        AppError::new("run.columns_differ", message, msg!("run.it_has", list))
     }
 
     fn note(&self) -> Option<Note> {
         let (old, new) = (&self.old.file, &self.new.file);
         let lost = Some(self.lost()).filter(|lost| !lost.is_empty())?;
-        let message = Label::new(
-            format!("\"{new}\" lacks columns that \"{old}\" has: {}.", lost.join(", ")),
-            format!("“{new}”比“{old}”少了这些列：{}。", lost.join("、")),
-        );
+        let message = msg!("run.lacks_columns_sentence", new, old, lost = Label::list(lost.iter()));
         let (step, code) = (START.to_owned(), "run.fewer_columns".to_owned());
         Some(Note { step, code, message, item: None, more: 0 })
     }

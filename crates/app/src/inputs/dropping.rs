@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 use super::is_read;
 use crate::workspace::existing_folder;
-use crate::{App, AppError, RunInputs, Source};
+use crate::{App, AppError, RunInputs, Source, app_error};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Dropped {
@@ -144,7 +144,5 @@ fn has_lasting_effect(workflow: &Workflow, catalog: &dyn Catalog) -> bool {
 }
 
 fn no_place(path: &Path) -> AppError {
-    let message = format!("the workflow has no place for \"{}\"", path.display());
-    let hint = "Give it a file or folder like the one that it was built for, one at a time.";
-    AppError::new("run.no_place_for_file", message, hint)
+    app_error!("run.no_place_for_file", path = path.display())
 }

@@ -13,7 +13,7 @@ use tenon_workflow::{Access, Catalog, Field, NamedPath, PathRole, Shape, Workflo
 
 pub use self::dropping::{AfterDrop, Dropped};
 use self::placeholders::Placeholders;
-use crate::{AppError, RunInputs};
+use crate::{AppError, RunInputs, app_error};
 
 /// A workflow with what one run was given.
 pub(crate) struct Bound {
@@ -84,15 +84,12 @@ pub(crate) fn bind(
 pub(crate) fn refuse_named_paths(fields: &[Field], given: &RunInputs) -> Result<(), AppError> {
     let is_given = |field: &&Field| field.is_named_path && given.contains_key(&field.name);
     let Some(Field { name, .. }) = fields.iter().find(is_given) else { return Ok(()) };
-    let message = format!("the input \"{name}\" can't be changed here");
-    Err(AppError::new("run.bad_inputs", message, "Leave it out."))
+    Err(app_error!("run.bad_inputs.fixed", name))
 }
 
 fn check(fields: &[Field], given: &RunInputs) -> Result<Inputs, AppError> {
-    Inputs::check(fields, given).map_err(|problems| {
-        let hint = "Give what is listed, and run it again.";
-        AppError::new("run.bad_inputs", "the inputs don't fit", hint).with_problems(problems)
-    })
+    Inputs::check(fields, given)
+        .map_err(|problems| app_error!("run.bad_inputs.misfit").with_problems(problems))
 }
 
 /// If `value` is one or more files of one folder: that folder, and their names.

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
+use tenon_messages::msg;
 use tenon_workflow::closest;
 
-use crate::AppError;
+use crate::{AppError, app_error};
 
 const VERSION: u64 = 1;
 
@@ -50,16 +51,14 @@ pub(super) fn launch(file: &Path, name: &str) -> Result<Launch, AppError> {
     let servers = read(file)?;
     let Some(entry) = servers.get(name) else {
         let hint = match closest(name, servers.keys().map(String::as_str)) {
-            Some(known) => format!("Did you mean \"{known}\"?"),
-            None => format!("Add it to {}.", file.display()),
+            Some(known) => msg!("hint.did_you_mean", known),
+            None => msg!("mcp.add_to_file", file = file.display()),
         };
-        let message = format!("there is no MCP server \"{name}\"");
+        let message = msg!("mcp.no_such_server", name);
         return Err(AppError::new("mcp.unknown_server", message, hint));
     };
     if entry.get("url").is_some() {
-        let message = format!("the MCP server \"{name}\" has an address, not a command");
-        let hint = "Tenon speaks MCP over stdio. Give the command of a program that bridges to it.";
-        return Err(AppError::new("mcp.remote_server", message, hint));
+        return Err(app_error!("mcp.remote_server", name));
     }
     Launch::deserialize(entry).map_err(|cause| unusable(file, format!("in \"{name}\", {cause}")))
 }
@@ -72,14 +71,11 @@ fn read(file: &Path) -> Result<Map<String, Json>, AppError> {
         Err(cause) => return Err(unusable(file, cause)),
     };
     if document.version > Some(VERSION) {
-        let message = format!("{} is from a newer release of Tenon", file.display());
-        return Err(AppError::new("mcp.newer_config", message, "Update Tenon."));
+        return Err(app_error!("mcp.newer_config", file = file.display()));
     }
     Ok(document.servers)
 }
 
 fn unusable(file: &Path, cause: impl std::fmt::Display) -> AppError {
-    let message = format!("{} can't be used: {cause}", file.display());
-    let hint = r#"Write it like {"mcpServers": {"NAME": {"command": "PROGRAM", "args": []}}}."#;
-    AppError::new("mcp.bad_config", message, hint)
+    app_error!("mcp.bad_config", file = file.display(), cause)
 }

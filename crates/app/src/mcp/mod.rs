@@ -17,7 +17,7 @@ pub use self::session::McpTool;
 pub(crate) use self::session::Server;
 use self::session::Session;
 use crate::app::blocking;
-use crate::{App, AppError};
+use crate::{App, AppError, app_error};
 
 const LISTING_TIME: Duration = Duration::from_secs(120);
 
@@ -109,10 +109,7 @@ async fn within<T>(
     server: &str,
     work: impl Future<Output = Result<T, AppError>>,
 ) -> Result<T, AppError> {
-    tokio::time::timeout(limit, work).await.unwrap_or_else(|_| {
-        let message =
-            format!("the MCP server \"{server}\" gave no answer in {} s", limit.as_secs());
-        let hint = "Check that its command starts an MCP server, or allow the step more seconds.";
-        Err(AppError::new("mcp.timeout", message, hint))
-    })
+    tokio::time::timeout(limit, work)
+        .await
+        .unwrap_or_else(|_| Err(app_error!("mcp.timeout", server, limit = limit.as_secs())))
 }

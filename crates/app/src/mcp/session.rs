@@ -12,13 +12,15 @@ use rmcp::{RoleClient, ServiceError, ServiceExt};
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 use tenon_engine::{Mask, Pipes, Process, ToolAnswer, excerpt};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use tokio::io::AsyncReadExt;
 use tokio::process::{ChildStderr, Command};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use crate::AppError;
 use crate::host::is_secret_variable;
+use crate::{AppError, app_error};
 
 const MAX_MEGABYTES: usize = 10;
 const MAX_BYTES: usize = MAX_MEGABYTES * 1_000_000;
@@ -59,10 +61,8 @@ struct Voice {
 impl Session {
     pub async fn open(Server { name, command, mask }: Server) -> Result<Self, AppError> {
         let (process, Pipes { stdin, stdout, stderr }) =
-            Process::start(command, is_secret_variable).map_err(|cause| {
-                let message = format!("the MCP server \"{name}\" can't be started: {cause}");
-                AppError::new("mcp.not_started", message, "Check its command in mcp.json.")
-            })?;
+            Process::start(command, is_secret_variable)
+                .map_err(|cause| app_error!("mcp.not_started", name, cause))?;
         let voice = Voice { name, mask, log: keep_end(stderr) };
         let tenon = Implementation::new("tenon", env!("CARGO_PKG_VERSION"));
         // Newer servers still take this handshake, and older ones know no other.
@@ -94,7 +94,7 @@ impl Session {
         arguments: Map<String, Json>,
     ) -> Result<ToolAnswer, AppError> {
         if serde_json::to_vec(&arguments).map_err(AppError::internal)?.len() > MAX_BYTES {
-            return Err(self.voice.too_large("the call to"));
+            return Err(self.voice.too_large(msg!("mcp.the_call")));
         }
         let call = CallToolRequestParams::new(tool).with_arguments(arguments);
         let result = match self.client.call_tool(call).await {
@@ -144,20 +144,18 @@ impl Voice {
     async fn failed(&self, cause: ServiceError) -> AppError {
         match cause {
             ServiceError::McpError(error) => self.refused(&error.message),
-            ServiceError::ResponseTooLarge { .. } => self.too_large("the answer of"),
+            ServiceError::ResponseTooLarge { .. } => self.too_large(msg!("mcp.the_answer")),
             other => self.broken(other.to_string()).await,
         }
     }
 
     fn refused(&self, reason: &str) -> AppError {
         let (name, reason) = (&self.name, excerpt(&self.mask.text(reason)));
-        let hint = format!("Check the tool and its arguments with `tenon mcp tools {name}`.");
-        AppError::new("mcp.tool_failed", format!("the MCP server \"{name}\" says: {reason}"), hint)
+        app_error!("mcp.tool_failed", name, reason)
     }
 
-    fn too_large(&self, what: &str) -> AppError {
-        let message = format!("{what} \"{}\" is over the limit of {MAX_MEGABYTES} MB", self.name);
-        AppError::new("mcp.too_large", message, "Pass less at a time, or pass a file by its path.")
+    fn too_large(&self, what: Label) -> AppError {
+        app_error!("mcp.too_large", what, name = self.name, limit = MAX_MEGABYTES)
     }
 
     /// A server's last words say more than the protocol's error does.
@@ -167,8 +165,7 @@ impl Voice {
         let log = self.mask.text(log.borrow().as_slice());
         let cause = self.mask.text(cause);
         let reason = excerpt(log.trim_end().lines().last().unwrap_or(&cause));
-        let message = format!("the MCP server \"{}\" stopped answering: {reason}", self.name);
-        AppError::new("mcp.no_connection", message, "Start its command by hand to see why.")
+        app_error!("mcp.no_connection", name = self.name, reason)
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::Value as Json;
 use tenon_engine::{Failure, ITEM_FAILED, LoopRecord, Note, Report, StepRecord};
+use tenon_messages::msg;
 use tenon_workflow::output::{FAILURES, ITEM};
 use tenon_workflow::{
     Catalog, Effect, Form, Label, MAX_DEPTH, Names, Param, Reference, Role, Shape, Step, StepKind,
@@ -149,20 +150,13 @@ impl<'a> Accountant<'a> {
     /// For a step that was given something and gave nothing, or that found no files.
     fn nothing_left(&self, step: &Step, record: &StepRecord) -> Option<AccountLine> {
         record.given.filter(|given| given.number == 0)?;
-        let Label { en, zh } = self.names.title(&step.id);
+        let title = self.names.title(&step.id);
         let text = match (record.taken, self.form(step)?.role) {
-            (_, Some(Role::Lister)) => {
-                Label::new(format!("“{en}” found no files."), format!("“{zh}”没有找到任何文件。"))
-            }
-            (_, Some(Role::Reader)) => {
-                Label::new(format!("“{en}” found no rows."), format!("“{zh}”没有读到任何数据行。"))
-            }
+            (_, Some(Role::Lister)) => msg!("account.found_no_files", title),
+            (_, Some(Role::Reader)) => msg!("account.found_no_rows", title),
             (Some(taken), _) if taken.number > 0 && step.passage(self.catalog).is_some() => {
                 let taken = in_words(taken);
-                Label::new(
-                    format!("“{en}” left nothing of {}.", taken.en),
-                    format!("经过“{zh}”，原有的 {}全都没有留下。", taken.zh),
-                )
+                msg!("account.left_nothing", title, taken)
             }
             _ => return None,
         };
@@ -171,11 +165,12 @@ impl<'a> Accountant<'a> {
 
     fn messages(&self, step: &Step, record: &StepRecord) -> Option<AccountLine> {
         let sent = (record.passes - record.failed_passes) as usize;
-        let (would, zh_tense) = if self.is_preview { ("would be ", "将") } else { ("", "已") };
-        let text = Label::new(
-            format!("{} {would}sent.", plural(sent, "message")),
-            format!("{zh_tense}发送 {sent} 条消息。"),
-        );
+        let messages = Label::new(plural(sent, "message"), format!("{sent} 条消息"));
+        let text = if self.is_preview {
+            msg!("account.would_sent", messages)
+        } else {
+            msg!("account.sent", messages)
+        };
         let line = AccountLine { text, is_warning: false, failures: Vec::new(), more_failures: 0 };
         (self.sends(step) && sent > 0).then_some(line)
     }

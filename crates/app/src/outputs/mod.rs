@@ -27,7 +27,7 @@ use self::titles::Titles;
 pub(crate) use self::trial::trial_results;
 use crate::app::blocking;
 use crate::definitions::Loaded;
-use crate::{App, AppError, WorkflowView};
+use crate::{App, AppError, WorkflowView, app_error};
 
 const MAX_PAGE_ROWS: u32 = 500;
 
@@ -117,6 +117,5 @@ fn summaries(report: &Report, step: Option<&str>) -> Option<Values> {
 }
 
 fn gone() -> AppError {
-    let message = "only the newest run's values are kept, and these are from an earlier one";
-    AppError::new("run.values_gone", message, "Run or preview it again to see all of them.")
+    app_error!("run.values_gone")
 }

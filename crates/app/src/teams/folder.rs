@@ -10,9 +10,9 @@ use tenon_teams::research::{Document, FolderContents, TableInfo};
 use tenon_workflow::{Param, Params, Reference, Step, StepKind, Type, Workflow};
 use tokio_util::sync::CancellationToken;
 
-use crate::AppError;
 use crate::chain::chain;
 use crate::sampling::extension;
+use crate::{AppError, app_error};
 
 const DOCUMENT_TYPES: [&str; 7] = ["txt", "md", "markdown", "html", "htm", "pdf", "docx"];
 const MAX_DOCUMENTS: usize = 2000;
@@ -177,8 +177,5 @@ pub(super) fn within_limit(
 }
 
 fn too_large() -> AppError {
-    let message = format!(
-        "there are over {MAX_DOCUMENTS} documents, or over {MAX_FOLDER_MEGABYTES} MB of text"
-    );
-    AppError::new("chat.too_many_documents", message, "Choose a smaller folder.")
+    app_error!("chat.too_many_documents", limit = MAX_DOCUMENTS, other_limit = MAX_FOLDER_MEGABYTES)
 }

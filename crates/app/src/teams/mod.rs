@@ -23,7 +23,7 @@ pub use self::views::{
     TeamView,
 };
 use crate::workspace::existing_folder;
-use crate::{App, AppError};
+use crate::{App, AppError, app_error};
 
 const LISTED: u32 = 500;
 const TITLE_CHARACTERS: usize = 60;
@@ -108,13 +108,9 @@ impl ChatTurn {
 }
 
 fn read_turn(stored: &Json) -> Result<ChatTurn, AppError> {
-    let hint = "Start a new conversation.";
     if stored["format"].as_u64() > Some(TURN_FORMAT) {
-        let message = "the conversation is from a newer release of Tenon";
-        return Err(AppError::new("chat.newer", message, hint));
+        return Err(app_error!("chat.newer"));
     }
-    ChatTurn::deserialize(&stored["turn"]).map_err(|cause| {
-        let message = format!("the conversation can't be read: {cause}");
-        AppError::new("chat.damaged", message, hint).caused_by(cause)
-    })
+    ChatTurn::deserialize(&stored["turn"])
+        .map_err(|cause| app_error!("chat.damaged", cause).caused_by(cause))
 }

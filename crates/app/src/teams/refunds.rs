@@ -12,7 +12,7 @@ use tenon_teams::shop::{Decision, REFUND_TOOL, RefundHandler, RefundRequest};
 use tokio::sync::oneshot;
 
 use super::{Approval, ChatTurn};
-use crate::{App, AppError, Event};
+use crate::{App, AppError, Event, app_error};
 
 type Waiting = HashMap<ChatId, (Approval, oneshot::Sender<Decision>)>;
 
@@ -44,10 +44,9 @@ impl App {
     pub async fn answer_approval(&self, id: u32, decision: Decision) -> Result<(), AppError> {
         let found =
             self.approvals.waiting().extract_if(|_, (approval, _)| approval.id == id).next();
-        found.and_then(|(_, (_, answer))| answer.send(decision).ok()).ok_or_else(|| {
-            let message = "that question is no longer open";
-            AppError::new("chat.no_approval", message, "Ask for it again.")
-        })
+        found
+            .and_then(|(_, (_, answer))| answer.send(decision).ok())
+            .ok_or_else(|| app_error!("chat.no_approval"))
     }
 }
 

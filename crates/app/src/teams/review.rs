@@ -2,8 +2,9 @@
 
 use tenon_agent::Trace;
 use tenon_builder::coding::{Assignment, Coding, Declaration, Role, Sandbox};
+use tenon_messages::msg;
 use tenon_teams::{TeamError, TeamReply};
-use tenon_workflow::{Label, Language};
+use tenon_workflow::Language;
 
 use super::ChatTurn;
 use super::turn::Models;
@@ -38,12 +39,12 @@ fn words(declaration: &Declaration, language: Language) -> String {
     let block = |text: &str| text.lines().map(|line| format!("    {line}\n")).collect::<String>();
     let mut text = format!("{summary}\n\n{}", block(code));
     if let Some(result) = result {
-        let heading = Label::new("Its input, and what it returned:", "输入与返回值：");
+        let heading = msg!("chat.input_and_result");
         text +=
             &format!("\n{}\n\n{}", heading.get(language), block(&format!("{input} → {result}")));
     }
     for risk in risks {
-        let doubt = Label::new(" (a doubt)", "（存疑）");
+        let doubt = msg!("chat.doubt");
         let doubt = if risk.doubt { doubt.get(language) } else { "" };
         text += &format!("\n- {}{doubt} {}", risk.problem, risk.suggestion);
     }

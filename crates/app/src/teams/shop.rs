@@ -6,6 +6,7 @@ use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use serde_json::{Value as Json, json};
 use tenon_engine::Registry;
+use tenon_messages::msg;
 use tenon_store::{Article, Order, Product, ShopRows};
 use tenon_teams::TeamError;
 use tenon_teams::shop::{
@@ -18,7 +19,7 @@ use super::{ImportOptions, ShopChanges, ShopView};
 use crate::app::blocking;
 use crate::chain::chain;
 use crate::sampling::extension;
-use crate::{App, AppError};
+use crate::{App, AppError, app_error};
 
 const MAX_ROWS: u64 = 50_000;
 /// The column in which the reader puts each row's number in the file.
@@ -37,16 +38,11 @@ impl App {
 
     pub async fn configure_shop(&self, changes: ShopChanges) -> Result<ShopView, AppError> {
         let ShopChanges { currency: name, return_days, fault_days } = changes;
-        let parse = |name: &str| {
-            currency(name).ok_or_else(|| {
-                let hint = "Give a sign such as $, or a code such as CHF.";
-                AppError::new("shop.bad_currency", format!("\"{name}\" is no currency"), hint)
-            })
-        };
+        let parse =
+            |name: &str| currency(name).ok_or_else(|| app_error!("shop.bad_currency", name));
         let sign = name.as_deref().map(parse).transpose()?;
         if !self.store.configure_shop(sign.as_deref(), return_days, fault_days).await? {
-            let message = "the sample shop's settings can't be changed";
-            return Err(AppError::new("shop.is_sample", message, "Import your own shop first."));
+            return Err(app_error!("shop.is_sample"));
         }
         self.shop().await
     }
@@ -121,7 +117,9 @@ fn table(
     let read = [("table.read", reading)];
     let summary = chain(registry, Path::new("."), &read)?;
     if summary["row_count"].as_u64() > Some(MAX_ROWS) {
-        return Err(TeamError::BadImport { reason: format!("it has over {MAX_ROWS} rows") }.into());
+        return Err(
+            TeamError::BadImport { reason: msg!("shop.too_many_rows", limit = MAX_ROWS) }.into()
+        );
     }
     let mut columns: Vec<String> =
         serde_json::from_value(summary["columns"].clone()).map_err(AppError::internal)?;
@@ -163,7 +161,7 @@ fn articles(registry: &Registry, path: &Path) -> Result<ShopRows, AppError> {
     });
     let articles: Vec<_> = articles.collect();
     if articles.is_empty() {
-        return Err(TeamError::BadImport { reason: "it holds no text".to_owned() }.into());
+        return Err(TeamError::BadImport { reason: msg!("shop.holds_no_text") }.into());
     }
     Ok(ShopRows::Articles(articles))
 }

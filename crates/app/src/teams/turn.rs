@@ -15,7 +15,7 @@ use super::resources::NodeResources;
 use super::views::model_key;
 use super::{ChatTurn, ChatView, review};
 use crate::sandbox::NodeSandbox;
-use crate::{App, AppError, EndpointChoice, Event, ModelChoice};
+use crate::{App, AppError, EndpointChoice, Event, ModelChoice, app_error};
 
 /// How many model answers' worth of waiting a specialist gets, unless its role says otherwise.
 const TIMEOUTS_A_RUN: u32 = 2;
@@ -28,10 +28,7 @@ impl App {
         let message = message.trim();
         Turn::check_message(message)?;
         self.refuse_secrets(&message).await?;
-        let job = self.chats.start(id).ok_or_else(|| {
-            let message = "the team is still working on the last message";
-            AppError::new("conversation.busy", message, "Wait for it, or stop it.")
-        })?;
+        let job = self.chats.start(id).ok_or_else(|| app_error!("conversation.busy.team"))?;
         let view = self.chat(id).await?;
         let team = self.team(&view.chat.team)?;
         let models = self.models_of(&team).await?;
@@ -41,11 +38,7 @@ impl App {
         let answer = Box::pin(self.answer(&team, &models, &view, message, &trace));
         let answered = job.cancel.run_until_cancelled(answer).await;
         self.keep_trace(&trace, recording, Some(&team.name), message).await;
-        let answered = answered.unwrap_or_else(|| {
-            let hint =
-                "What you had approved by then is done. Send the message again for the rest.";
-            Err(AppError::new("chat.cancelled", "the answer was stopped", hint))
-        });
+        let answered = answered.unwrap_or_else(|| Err(app_error!("chat.cancelled")));
         let (usage, trace) = (trace.cost().usage, trace.id().to_string());
         let turn = match answered {
             Ok((TeamReply { answer, route, tools }, declaration)) => {
@@ -151,6 +144,5 @@ impl App {
 }
 
 fn bad_searxng() -> AppError {
-    let hint = "Start it with https:// or http://, in Settings or in TENON_SEARXNG_URL.";
-    AppError::new("chat.bad_searxng", "the address of SearXNG is no web address", hint)
+    app_error!("chat.bad_searxng")
 }

@@ -6,13 +6,16 @@ use jiff::Timestamp;
 use serde_json::json;
 use tenon_engine::Status;
 use tenon_engine::triggers::{Call, Refusal, Timetable, TokenDigest, Webhook};
+use tenon_messages::msg;
 use tenon_store::{ArmedTrigger, DefinitionId, KnownFile};
 use tenon_workflow::{Field, Language, Trigger};
 use tokio_util::sync::CancellationToken;
 
 use super::{time, trigger_of, unusable};
 use crate::inputs::refuse_named_paths;
-use crate::{App, AppError, Event, RunInputs, RunView, Source, notify};
+use crate::{
+    App, AppError, Event, RunInputs, RunView, Source, app_error, notify, remove_translations,
+};
 
 /// The clock is read this often, since a timer stands still while the computer sleeps.
 pub(super) const TICK: Duration = Duration::from_millis(250);
@@ -64,9 +67,7 @@ impl<'a> Duty<'a> {
         let workflow = self.app.open_workflow(self.source()).await?.workflow;
         self.name.clone_from(&workflow.name);
         if self.armed.is_running {
-            let hint =
-                "Undo it or run it by hand. It is not repeated, since part of it may be done.";
-            let error = AppError::new("trigger.interrupted", "its last run was interrupted", hint);
+            let error = app_error!("trigger.interrupted");
             self.finish(&Fired { run: None, error: Some(error) }).await?;
         }
         match trigger_of(&workflow)? {
@@ -100,7 +101,9 @@ impl<'a> Duty<'a> {
             self.relieved.run_until_cancelled(webhook.next_call()).await.flatten()
         {
             if let Err(error) = refuse_named_paths(fields, &inputs) {
-                answer.send(Err(Refusal::BadInputs(json!({ "error": error })))).ok();
+                let mut body = json!({ "error": error });
+                remove_translations(&mut body);
+                answer.send(Err(Refusal::BadInputs(body))).ok();
                 continue;
             }
             let Some(Fired { run, error }) = self.fire(inputs, &[]).await? else { break };
@@ -112,6 +115,7 @@ impl<'a> Duty<'a> {
                 None => Ok(body),
                 Some(error) => {
                     body["error"] = json!(error);
+                    remove_translations(&mut body);
                     Err(match error.code.as_str() {
                         "run.bad_inputs" => Refusal::BadInputs(body),
                         code if code.starts_with("grant.") => Refusal::NotGranted(body),
@@ -184,15 +188,15 @@ impl<'a> Duty<'a> {
         let (id, name) = (self.armed.definition_id, self.name.clone());
         let run = run.map(|run| run.summary.id);
         self.app.emit(Event::Triggered { id, name, run, error: error.clone() });
-        let Some(AppError { code, message, hint, .. }) = error else { return };
-        let is_repeat = |(last, at): &(String, Instant)| *last == code && at.elapsed() < QUIET_TIME;
+        let Some(error) = error else { return };
+        let is_repeat =
+            |(last, at): &(String, Instant)| *last == error.code && at.elapsed() < QUIET_TIME;
         if !self.notified.as_ref().is_some_and(is_repeat) {
-            let title = match Language::of(&self.name) {
-                Language::En => format!("\"{}\" failed", self.name),
-                Language::Zh => format!("“{}”运行失败", self.name),
-            };
-            notify(&title, &format!("{message}. {hint}")).await;
-            self.notified = Some((code, Instant::now()));
+            let chosen = self.app.settings().await.ok().and_then(|settings| settings.language);
+            let language = chosen.unwrap_or_else(|| Language::of(&self.name));
+            let title = msg!("trigger.failed", name = self.name);
+            notify(title.get(language), error.explanation().get(language)).await;
+            self.notified = Some((error.code, Instant::now()));
         }
     }
 
@@ -214,8 +218,6 @@ fn failure(run: &RunView) -> Option<AppError> {
     let report = run.report.as_ref().filter(|report| report.status != Status::Succeeded)?;
     Some(match &report.failure {
         Some(failure) => failure.fault.clone().into(),
-        None => {
-            AppError::new("run.cancelled", "the run was stopped", "Undo it, or run it by hand.")
-        }
+        None => app_error!("run.cancelled.triggered"),
     })
 }

@@ -11,14 +11,16 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use tenon_engine::Fault;
 use tenon_engine::triggers::{Timetable, Webhook};
+use tenon_messages::Translation;
 use tenon_store::{ArmedTrigger, DefinitionId, RunSummary};
 use tenon_workflow::{Label, Problem, Problems, Trigger, Workflow};
 use ts_rs::TS;
 
 pub use self::arming::Armed;
 pub(crate) use self::watching::{new_file, wanted_names};
-use crate::{App, AppError, Source};
+use crate::{App, AppError, Source, app_error};
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct TriggerView {
@@ -115,16 +117,11 @@ impl App {
 }
 
 fn trigger_of(workflow: &Workflow) -> Result<&Trigger, AppError> {
-    workflow.trigger.as_ref().ok_or_else(|| {
-        let message = format!("\"{}\" has no trigger", workflow.name);
-        let hint =
-            "Build it with words such as \"every morning\" or \"whenever a file lands in inbox\".";
-        AppError::new("trigger.none", message, hint)
-    })
+    workflow.trigger.as_ref().ok_or_else(|| app_error!("trigger.none", name = workflow.name))
 }
 
 fn unusable(problem: Problem) -> AppError {
-    AppError::new("trigger.unusable", problem.message, problem.hint)
+    AppError::new("trigger.unusable", problem.message(), problem.hint())
 }
 
 fn time(stored: &str) -> Result<Timestamp, AppError> {
@@ -137,10 +134,11 @@ fn stored_error(stored: &Json) -> Result<AppError, AppError> {
         code: String,
         message: String,
         hint: String,
+        zh: Option<Box<Translation>>,
         problems: Vec<Problem>,
     }
 
-    let Stored { code, message, hint, problems } =
+    let Stored { code, message, hint, zh, problems } =
         Stored::deserialize(stored).map_err(AppError::internal)?;
-    Ok(AppError::new(&code, message, hint).with_problems(Problems(problems)))
+    Ok(AppError::from(Fault { code, message, hint, zh }).with_problems(Problems(problems)))
 }

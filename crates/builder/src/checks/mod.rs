@@ -8,6 +8,7 @@ mod results;
 mod trial;
 
 use serde::{Deserialize, Serialize};
+use tenon_messages::msg;
 use tenon_workflow::Label;
 use ts_rs::TS;
 
@@ -117,63 +118,26 @@ impl Finding {
     }
 
     pub fn describe(&self) -> Label {
-        let with = |nearest: &Option<String>, en: String, zh: String| match nearest {
-            Some(name) => Label::new(
-                format!("{en} The nearest is “{name}”."),
-                format!("{zh}最接近的是“{name}”。"),
-            ),
-            None => Label::new(en, zh),
+        let with = |nearest: &Option<String>, finding: Label| match nearest {
+            Some(name) => msg!("build.nearest", finding, name),
+            None => finding,
         };
         match self {
-            Self::UnusedWords { words } => Label::new(
-                format!("No step stands for “{words}”."),
-                format!("没有步骤对应“{words}”。"),
-            ),
+            Self::UnusedWords { words } => msg!("build.unused_words", words),
             Self::UnusedPath { path: it } | Self::UnusedValue { value: it } => {
-                Label::new(format!("No step uses “{it}”."), format!("没有步骤用到“{it}”。"))
+                msg!("build.unused_value", it)
             }
-            Self::UnaskedStep { title: Label { en, zh }, .. } => Label::new(
-                format!("Nobody asked for the step “{en}”."),
-                format!("步骤“{zh}”不在需求之内。"),
-            ),
-            Self::UnusedResult { title: Label { en, zh }, .. } => Label::new(
-                format!("No step uses the result of “{en}”."),
-                format!("没有步骤用到“{zh}”的结果。"),
-            ),
-            Self::ImpossibleSchedule { words } => Label::new(
-                format!(
-                    "No schedule can keep to “{words}”, so that is left out. Give a gap that divides \
-                     an hour or a day, such as 30 minutes, or a time on days of the week or month."
-                ),
-                format!(
-                    "定时做不到“{words}”，因此没有采用。\
-                     请改用能整除一小时或一天的间隔（如 30 分钟），或每天、每周、每月的某个时刻。"
-                ),
-            ),
-            Self::MissingPath { path, nearest } => {
-                with(nearest, format!("There is no “{path}”."), format!("找不到“{path}”。"))
+            Self::UnaskedStep { title, .. } => msg!("build.unasked_step", title),
+            Self::UnusedResult { title, .. } => msg!("build.unused_result", title),
+            Self::ImpossibleSchedule { words } => msg!("build.impossible_schedule", words),
+            Self::MissingPath { path, nearest } => with(nearest, msg!("build.missing_path", path)),
+            Self::UnknownColumn { column, nearest, .. } => {
+                with(nearest, msg!("build.unknown_column", column))
             }
-            Self::UnknownColumn { column, nearest, .. } => with(
-                nearest,
-                format!("The table has no column “{column}”."),
-                format!("表格里没有“{column}”列。"),
-            ),
-            Self::UnwrittenTarget { path } => Label::new(
-                format!("Nothing would be written to “{path}”."),
-                format!("不会有任何内容写入“{path}”。"),
-            ),
-            Self::NothingChanged => Label::new(
-                "On your files as they are now, it would change nothing.",
-                "按你现在的文件，它不会产生任何改动。",
-            ),
-            Self::NoRows => Label::new(
-                "On your files as they are now, the saved table would have no rows.",
-                "按你现在的文件，保存的表格将没有任何数据行。",
-            ),
-            Self::FlowMended => Label::new(
-                "The loops and conditions were changed to fit the nodes.",
-                "为配合所选节点，循环和条件有所调整。",
-            ),
+            Self::UnwrittenTarget { path } => msg!("build.unwritten_target", path),
+            Self::NothingChanged => msg!("build.nothing_changed"),
+            Self::NoRows => msg!("build.no_rows"),
+            Self::FlowMended => msg!("build.flow_mended"),
         }
     }
 }

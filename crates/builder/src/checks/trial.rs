@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use tenon_messages::{Translation, impl_explanation};
 use tenon_workflow::{Field, Label, Workflow};
 use ts_rs::TS;
 
@@ -92,7 +93,13 @@ pub struct Failure {
     pub code: String,
     pub message: String,
     pub hint: String,
+    /// The message and the hint in Chinese.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub zh: Option<Box<Translation>>,
 }
+
+impl_explanation!(Failure);
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[ts(rename = "TrialChange")]

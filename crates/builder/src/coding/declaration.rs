@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use tenon_workflow::{Label, Language};
+use tenon_messages::msg;
+use tenon_workflow::Language;
 use ts_rs::TS;
 
 use super::{Finding, Round, Severity};
@@ -40,18 +41,9 @@ impl Declaration {
         });
         let (count, open) = (rounds.len(), risks.len());
         let summary = match (&best.run, open) {
-            (Ok(_), 0) => Label::new(
-                format!("The code ran, and the Reviewer found no issues in round {count}."),
-                format!("代码已实际运行，第 {count} 轮审查未发现问题。"),
-            ),
-            (Ok(_), _) => Label::new(
-                format!("The code ran, but round {count} ended with open findings: {open}."),
-                format!("代码已实际运行，但第 {count} 轮结束时仍有 {open} 条意见未解决。"),
-            ),
-            (Err(_), _) => Label::new(
-                format!("The code still failed to run in round {count}."),
-                format!("到第 {count} 轮，代码仍然无法运行。"),
-            ),
+            (Ok(_), 0) => msg!("build.code_passed", count),
+            (Ok(_), _) => msg!("build.code_has_findings", count, open),
+            (Err(_), _) => msg!("build.code_still_failed", count),
         };
         Some(Self {
             verdict: if risks.is_empty() { Verdict::Passed } else { Verdict::Partial },
@@ -66,9 +58,8 @@ impl Declaration {
 }
 
 fn unreviewed(language: Language) -> Finding {
-    let problem =
-        Label::new("The Reviewer gave no usable review.", "审查员没有给出可用的审查意见。");
-    let suggestion = Label::new("Check the result yourself.", "请自行核对结果。");
+    let problem = msg!("build.unreviewed");
+    let suggestion = msg!("build.check_result_yourself");
     Finding {
         problem: problem.get(language).to_owned(),
         severity: Severity::Medium,

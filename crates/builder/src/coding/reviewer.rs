@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use tenon_agent::{AgentError, Answer, ReAct, Trace, parse};
 use tenon_llm::Model;
-use tenon_workflow::{Label, Language};
+use tenon_messages::msg;
+use tenon_workflow::Language;
 use ts_rs::TS;
 
 use super::{Assignment, Round, shown};
@@ -46,9 +47,8 @@ impl Finding {
     }
 
     pub(super) fn of_failed_run(error: &str, language: Language) -> Self {
-        let problem =
-            Label::new(format!("It fails when run: {error}."), format!("运行时出错：{error}。"));
-        let suggestion = Label::new("Remove the cause of that error.", "消除该错误的原因。");
+        let problem = msg!("build.fails_when_run", error);
+        let suggestion = msg!("build.remove_cause_error");
         Self {
             problem: problem.get(language).to_owned(),
             severity: Severity::High,

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_agent::{ContextProvider, Cost, SpanKind, Trace};
 use tenon_llm::{Model, Usage};
+use tenon_messages::Translation;
 use tenon_workflow::Catalog;
 use ts_rs::TS;
 
@@ -154,8 +155,8 @@ impl Lead<'_> {
             Err(error) => Err(error),
         };
         if let Err(error) = &outcome {
-            let (code, hint) = (error.code().to_owned(), error.hint().to_owned());
-            session.show(Entry::Failure { code, message: error.to_string(), hint });
+            let (message, hint, zh) = Translation::split(error.message(), error.hint());
+            session.show(Entry::Failure { code: error.code().to_owned(), message, hint, zh });
             self.keep(session).await?;
         }
         outcome

@@ -1,6 +1,7 @@
 //! What the builder isn't sure of. It waits at the gate, also when all gates are accepted.
 
 use serde::{Deserialize, Serialize};
+use tenon_messages::msg;
 use tenon_workflow::{Label, Language};
 use ts_rs::TS;
 
@@ -16,19 +17,13 @@ pub struct Doubt {
 
 impl Doubt {
     pub(crate) fn about(finding: &Finding) -> Self {
-        let Label { en, zh } = finding.describe();
-        let question = Label::new(
-            format!("{en} Is that as you meant it, or what should be different?"),
-            format!("{zh}这符合你的本意吗？如果不符合，该怎么改？"),
-        );
+        let finding = finding.describe();
+        let question = msg!("build.ask_about_finding", finding);
         Self { question, other: None }
     }
 
     pub(crate) fn guess() -> Self {
-        let question = Label::new(
-            "These steps are partly a guess. Are they right, or what should be different?",
-            "这些步骤有一部分是猜的。这样对吗？如果不对，该怎么改？",
-        );
+        let question = msg!("build.ask_about_guess");
         Self { question, other: None }
     }
 

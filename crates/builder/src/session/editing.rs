@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value as Json;
+use tenon_messages::msg;
 use tenon_workflow::{
     Argument, Catalog, Field, Form, Language, Param, START, Shape, Step, StepKind, Workflow, enrich,
 };
@@ -99,7 +100,7 @@ impl Session {
         let (EditableValue { field, .. }, seat) =
             found.ok_or_else(|| BuildError::NotEditable(format!("{step}.{input}")))?;
         let new = (!value.is_null()).then(|| field.coerce(value)).transpose();
-        let new = new.map_err(|why| BuildError::BadValue { name: field.title.en.clone(), why })?;
+        let new = new.map_err(|why| BuildError::BadValue { name: field.title.clone(), why })?;
         selection.put(seat, new);
         self.settled(selection, &workflow, catalog)
     }
@@ -186,9 +187,9 @@ impl Session {
     ) -> Result<Selection, BuildError> {
         let mut selection = self.chosen()?.2.clone();
         let (place, old) = picked(&selection, step, catalog)?;
-        let new = stand_ins(old, catalog).find(|form| form.id == node).ok_or_else(|| {
-            BuildError::Misfit(format!("{node} doesn't take and give what {} does", old.id))
-        })?;
+        let new = stand_ins(old, catalog)
+            .find(|form| form.id == node)
+            .ok_or_else(|| BuildError::Misfit(msg!("build.node_differs", node, id = old.id)))?;
         let pick = &mut selection.steps[place];
         let kept = new.inputs.iter().enumerate().filter_map(|(place, field)| {
             let twin = if place == 0 { old.subject() } else { old.input(&field.name) }?;
@@ -216,7 +217,7 @@ impl Session {
     ) -> Result<Selection, BuildError> {
         let (requirement, skeleton, _) = self.chosen()?;
         let after = enrich(&selection.plan(requirement, skeleton), catalog)
-            .map_err(|problems| BuildError::Misfit(problems.to_string()))?;
+            .map_err(|problems| BuildError::Misfit(problems.lines()))?;
         let (before, after) = (inputs_in_use(before), inputs_in_use(&after));
         selection.notation = None;
         selection.inputs.retain(|it| after.contains(&it.name) || !before.contains(&it.name));

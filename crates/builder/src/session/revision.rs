@@ -64,8 +64,8 @@ impl Session {
     /// Makes the repair of a failed run the first work of a conversation from [`Session::of`].
     pub fn fix(&mut self, failure: Failure) -> Result<(), BuildError> {
         self.reopen(Stage::Selection)?;
-        let Failure { code, message, hint, .. } = failure.clone();
-        self.show(Entry::Failure { code, message, hint });
+        let Failure { code, message, hint, zh, .. } = failure.clone();
+        self.show(Entry::Failure { code, message, hint, zh });
         self.failure = Some(failure);
         self.pending = Some(Task::Run { stage: Stage::Selection, adjustment: None });
         Ok(())

@@ -1,6 +1,7 @@
 //! The conversation as it is shown.
 
 use serde::{Deserialize, Serialize};
+use tenon_messages::Translation;
 use tenon_workflow::Label;
 use ts_rs::TS;
 
@@ -28,6 +29,10 @@ pub enum Entry {
         code: String,
         message: String,
         hint: String,
+        /// The message and the hint in Chinese.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        zh: Option<Box<Translation>>,
     },
 }
 

@@ -27,7 +27,7 @@ async fn the_conversation_survives_nonsense_and_a_wrong_key() {
     let Some(Entry::Failure { code, hint, .. }) = desk.session.transcript().last() else {
         panic!()
     };
-    assert_eq!((code.as_str(), hint.as_str()), (refused.code(), refused.hint()));
+    assert_eq!((code.as_str(), hint.as_str()), (refused.code(), refused.hint().en.as_str()));
 
     desk.play(Move::Resume, [skeleton()]).await.unwrap();
     assert_eq!(desk.session.latest(), Some(Stage::Skeleton));

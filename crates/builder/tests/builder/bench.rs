@@ -287,5 +287,6 @@ pub fn failure(code: &str) -> Failure {
         code: code.into(),
         message: "it broke".into(),
         hint: "Mend it.".into(),
+        zh: None,
     }
 }

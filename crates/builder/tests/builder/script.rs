@@ -84,9 +84,10 @@ impl Model for Scripted {
         match answer.unwrap_or_else(|| panic!("no answer is left for: {:?}", texts(request).last()))
         {
             Answer::Reply(reply) => Ok(reply),
-            Answer::Fail => {
-                Err(ModelError::Unauthorized { endpoint: "it".into(), detail: "no".into() })
-            }
+            Answer::Fail => Err(ModelError::Unauthorized {
+                endpoint: "it".into(),
+                detail: tenon_workflow::Label::verbatim("no"),
+            }),
             Answer::Hang => std::future::pending().await,
         }
     }

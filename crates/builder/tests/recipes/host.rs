@@ -11,6 +11,7 @@ use serde_json::json;
 use tenon_engine::{Fault, Host, Question};
 use tenon_mail::{Account, Login};
 use tenon_tests::dovecot::{self, Dovecot, Maildir};
+use tenon_workflow::Label;
 
 use crate::formats;
 
@@ -62,7 +63,11 @@ impl Host for ScriptedHost {
     /// Where the step wants a record of one field, the recipe may give just its value.
     async fn ask(&self, question: Question) -> Result<String, Fault> {
         let answer = self.answers.lock().unwrap().pop_front().ok_or_else(|| {
-            Fault::new("test.no_answer", "the recipe has too few answers", "Add one.")
+            Fault::new(
+                "test.no_answer",
+                Label::verbatim("the recipe has too few answers"),
+                Label::verbatim("Add one."),
+            )
         })?;
         let fields = question.schema.as_ref().and_then(|schema| schema["properties"].as_object());
         let only_field = fields.filter(|fields| fields.len() == 1).and_then(|it| it.keys().next());

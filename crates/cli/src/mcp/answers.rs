@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 use tenon_app::{
     AppError, NodeSummary, Review, RunInputs, TEMPLATE_PREFIX, TemplateView, WorkflowView,
+    app_error,
 };
 use tenon_engine::{Report, Status};
 use tenon_store::DefinitionSummary;
@@ -73,7 +74,7 @@ pub fn report(mut json: Json, report: Report) -> Answer {
 }
 
 pub fn cancelled() -> AppError {
-    AppError::new("run.cancelled", "the run was stopped", "Run it again to finish.")
+    app_error!("run.cancelled.stopped")
 }
 
 fn list(json: &mut Json, name: &str, items: &[impl Serialize]) {

@@ -8,7 +8,8 @@ use clap::Subcommand;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use serde_json::json;
-use tenon_app::{AppError, McpTool};
+use tenon_app::{AppError, McpTool, app_error};
+use tenon_messages::msg;
 
 use self::server::Server;
 use crate::outcome::Outcome;
@@ -37,7 +38,7 @@ impl Cli {
         };
         tokio::select! {
             outcome = work => outcome,
-            () = signal() => Err(AppError::new("mcp.stopped", "it was stopped", "Start it again.")),
+            () = signal() => Err(app_error!("mcp.stopped")),
         }
     }
 
@@ -48,9 +49,7 @@ impl Cli {
             Ok(running) => drop(running.waiting().await.map_err(AppError::internal)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
             Err(cause) => {
-                let message = format!("the other side doesn't speak MCP: {cause}");
-                let hint = "Have an assistant start `tenon mcp` as a stdio server.";
-                return Err(AppError::new("mcp.no_client", message, hint));
+                return Err(app_error!("mcp.no_client", cause));
             }
         }
         Ok(Outcome::done(json!({}), []))
@@ -60,7 +59,7 @@ impl Cli {
         let names = self.app.mcp_servers().await?;
         if names.is_empty() {
             let file = self.app.mcp_file();
-            let none = self.terminal.pick("No server is set up in", "这个文件里还没有服务器：");
+            let none = self.terminal.text(msg!("cli.no_server_set"));
             self.terminal.say([format!("{none} {}", file.display())]);
         }
         Ok(Outcome::done(json!(names), names))

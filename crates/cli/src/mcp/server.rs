@@ -14,7 +14,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tenon_app::{App, AppError, Source};
+use tenon_app::{App, AppError, Source, app_error, remove_translations};
 use tenon_engine::UndoState;
 use tenon_store::DefinitionId;
 use tokio::sync::Mutex;
@@ -60,14 +60,14 @@ impl ServerHandler for Server {
         let call = json!({ "name": name, "arguments": arguments.unwrap_or_default() });
         let answer = match Call::deserialize(call) {
             Ok(call) => self.answer(call, &context.ct).await,
-            Err(cause) => {
-                let message = format!("the arguments don't fit: {cause}");
-                Err(AppError::new("mcp.bad_arguments", message, "Follow the tool's input schema."))
-            }
+            Err(cause) => Err(app_error!("mcp.bad_arguments.misfit", cause)),
         };
         Ok(match answer.unwrap_or_else(Answer::from) {
             Answer::Done(json) => CallToolResult::structured(json).into(),
-            Answer::Failed(json) => CallToolResult::structured_error(json).into(),
+            Answer::Failed(mut json) => {
+                remove_translations(&mut json);
+                CallToolResult::structured_error(json).into()
+            }
         })
     }
 }
@@ -99,10 +99,10 @@ impl Server {
     async fn submit(&self, Submission { plan, replaces }: Submission) -> Result<Json, AppError> {
         let mut submitted = self.submitted.lock().await;
         let own = |id: String| {
-            id.parse::<DefinitionId>().ok().filter(|id| submitted.contains(id)).ok_or_else(|| {
-                let message = format!("\"{id}\" is not a workflow that you submitted");
-                AppError::new("mcp.not_yours", message, "Leave out `replaces` to save a new one.")
-            })
+            id.parse::<DefinitionId>()
+                .ok()
+                .filter(|id| submitted.contains(id))
+                .ok_or_else(|| app_error!("mcp.not_yours", id))
         };
         let existing = replaces.map(own).transpose()?;
         let id = self.app.register_plan(plan, existing).await?.id;
@@ -169,8 +169,5 @@ impl Server {
 }
 
 fn source(id: &str) -> Result<Source, AppError> {
-    Source::named(id).ok_or_else(|| {
-        let message = format!("\"{id}\" is not the id of a workflow");
-        AppError::new("mcp.bad_arguments", message, "Use an id from list_workflows or submit_plan.")
-    })
+    Source::named(id).ok_or_else(|| app_error!("mcp.bad_arguments.not_id", id))
 }

@@ -7,7 +7,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
 use super::{Pipes, Process, Withheld};
-use crate::{Context, Fault};
+use crate::{Context, Fault, fault};
 
 const MAX_OUTPUT_MEGABYTES: u64 = 10;
 
@@ -68,20 +68,10 @@ async fn gather(stream: impl AsyncRead + Unpin) -> io::Result<Vec<u8>> {
 
 fn fault(program: &str, error: &io::Error) -> Fault {
     match error.kind() {
-        ErrorKind::NotFound => Fault::new(
-            "command.not_found",
-            format!("there is no program \"{program}\""),
-            "Give only the program's name or path, and the rest as its arguments.",
-        ),
-        ErrorKind::FileTooLarge => Fault::new(
-            "command.too_much_output",
-            format!("\"{program}\" printed over the limit of {MAX_OUTPUT_MEGABYTES} MB"),
-            "Have it write to a file.",
-        ),
-        _ => Fault::new(
-            "command.not_started",
-            format!("\"{program}\" can't be run: {error}"),
-            "Check that it is a program, and that you may run it.",
-        ),
+        ErrorKind::NotFound => fault!("command.not_found", program),
+        ErrorKind::FileTooLarge => {
+            fault!("command.too_much_output", program, limit = MAX_OUTPUT_MEGABYTES)
+        }
+        _ => fault!("command.not_started", program, error),
     }
 }

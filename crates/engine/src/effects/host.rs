@@ -4,9 +4,10 @@ use async_trait::async_trait;
 use secrecy::SecretString;
 use serde_json::Value as Json;
 use tenon_mail::{Account, Login};
-use tenon_workflow::Workflow;
+use tenon_messages::msg;
+use tenon_workflow::{Label, Workflow};
 
-use crate::{Fault, ToolAnswer, ToolCall};
+use crate::{Fault, ToolAnswer, ToolCall, fault};
 
 /// What only the program around the engine has. It is asked only for what the grant allows.
 #[async_trait]
@@ -18,36 +19,36 @@ pub trait Host: Send + Sync {
 
     /// A secret that the user stored under `name`.
     async fn secret(&self, _name: &str) -> Result<SecretString, Fault> {
-        Err(unavailable("stored secrets"))
+        Err(unavailable(msg!("run.stored_secrets")))
     }
 
     /// The connected mailbox with this address, or without one the first.
     async fn mail_account(&self, _address: Option<&str>) -> Result<Account, Fault> {
-        Err(unavailable("mailboxes"))
+        Err(unavailable(msg!("run.mailboxes")))
     }
 
     async fn mail_login(&self, _account: &Account) -> Result<Login, Fault> {
-        Err(unavailable("mailboxes"))
+        Err(unavailable(msg!("run.mailboxes")))
     }
 
     /// The configured model's answer.
     async fn ask(&self, _question: Question) -> Result<String, Fault> {
-        Err(unavailable("a model"))
+        Err(unavailable(msg!("run.model")))
     }
 
     /// A registered workflow or a template, valid for the same catalog.
     async fn workflow(&self, _reference: &str) -> Result<Workflow, Fault> {
-        Err(unavailable("other workflows"))
+        Err(unavailable(msg!("run.other_workflows")))
     }
 
     /// The answer of an MCP server that the user has set up. Dropping the future ends the call.
     async fn call_tool(&self, _call: ToolCall) -> Result<ToolAnswer, Fault> {
-        Err(unavailable("MCP servers"))
+        Err(unavailable(msg!("run.mcp_servers")))
     }
 
     /// Shows the user a notification.
     async fn notify(&self, _title: &str, _message: &str) -> Result<(), Fault> {
-        Err(unavailable("notifications"))
+        Err(unavailable(msg!("run.notifications")))
     }
 }
 
@@ -69,10 +70,6 @@ pub(super) struct Detached;
 
 impl Host for Detached {}
 
-fn unavailable(what: &str) -> Fault {
-    Fault::new(
-        "run.unavailable",
-        format!("this run can't use {what}"),
-        "Run the workflow in Tenon.",
-    )
+fn unavailable(what: Label) -> Fault {
+    fault!("run.unavailable", what)
 }

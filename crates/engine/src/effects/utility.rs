@@ -9,7 +9,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
 use super::{Gate, Pipes, Process};
-use crate::{Context, Fault, excerpt};
+use crate::{Context, Fault, excerpt, fault};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Utility {
@@ -54,26 +54,12 @@ impl Utility {
 
     fn fault(self, error: &io::Error) -> Fault {
         match (error.kind(), self) {
-            (ErrorKind::NotFound, Self::Tesseract) => Fault::new(
-                "utility.no_tesseract",
-                "reading a scan needs Tesseract with English and Chinese, which isn't installed",
-                "Install it. On Debian or Ubuntu: sudo apt install tesseract-ocr tesseract-ocr-chi-sim",
-            ),
-            (ErrorKind::NotFound, Self::Poppler | Self::PopplerText) => Fault::new(
-                "utility.no_poppler",
-                "drawing a PDF's pages needs Poppler, which isn't installed",
-                "Install it. On Debian or Ubuntu: sudo apt install poppler-utils poppler-data",
-            ),
-            (ErrorKind::NotFound, Self::LibreOffice) => Fault::new(
-                "utility.no_libreoffice",
-                "converting an Office file needs LibreOffice, which isn't installed",
-                "Install it. On Debian or Ubuntu: sudo apt install libreoffice-writer libreoffice-calc libreoffice-impress",
-            ),
-            _ => Fault::new(
-                "utility.failed",
-                format!("\"{}\" failed: {error}", self.program()),
-                "Check that the file opens in a viewer.",
-            ),
+            (ErrorKind::NotFound, Self::Tesseract) => fault!("utility.no_tesseract"),
+            (ErrorKind::NotFound, Self::Poppler | Self::PopplerText) => {
+                fault!("utility.no_poppler")
+            }
+            (ErrorKind::NotFound, Self::LibreOffice) => fault!("utility.no_libreoffice"),
+            _ => fault!("utility.failed", program = self.program(), error),
         }
     }
 }

@@ -3,6 +3,7 @@
 use jiff::civil::DateTime;
 use jiff::{SignedDuration, Span, Unit, ZonedDateTime};
 use minijinja::{Environment, Error, Value as Jinja};
+use tenon_messages::msg;
 
 use super::invalid;
 use super::operators::from_number;
@@ -46,7 +47,7 @@ pub fn required(value: &Jinja) -> Result<DateTime, Error> {
 }
 
 pub fn no_date(value: &Jinja) -> Error {
-    invalid(format!("\"{}\" is no date like 2024-03-05", excerpt(&value.to_string())))
+    invalid(msg!("formula.no_date", value = excerpt(&value.to_string())))
 }
 
 /// One of [`PARTS`].
@@ -89,11 +90,10 @@ fn hours(value: Jinja) -> Result<Jinja, Error> {
         Some(text) => duration_seconds(text),
         None => f64::try_from(value.clone()).ok().map(|days| (days * SECONDS_A_DAY).round()),
     };
-    let refused =
-        || invalid(format!("\"{}\" is no duration like 8:30", excerpt(&value.to_string())));
+    let refused = || invalid(msg!("formula.no_duration", value = excerpt(&value.to_string())));
     Ok(from_number(seconds.ok_or_else(refused)? / 3600.0))
 }
 
 fn out_of_range(_: jiff::Error) -> Error {
-    invalid("the date is out of range".to_owned())
+    invalid(msg!("formula.date_out_of_range"))
 }

@@ -4,6 +4,7 @@ use jiff::fmt::strtime;
 use minijinja::value::{ValueKind, from_args};
 use minijinja::{Environment, Error, State, Value as Jinja};
 use minijinja_contrib::pycompat::unknown_method_callback as python;
+use tenon_messages::msg;
 
 use super::operators::{Rules, fold, from_number, number};
 use super::{dates, invalid};
@@ -22,8 +23,7 @@ pub fn register(environment: &mut Environment<'static>, rules: Rules) {
             (Some(_), "strftime") => {
                 let (pattern,): (&str,) = from_args(arguments)?;
                 let text = strtime::format(pattern, dates::required(&value)?);
-                text.map(Jinja::from)
-                    .map_err(|_| invalid(format!("\"{pattern}\" is no date pattern")))
+                text.map(Jinja::from).map_err(|_| invalid(msg!("formula.no_date_pattern", pattern)))
             }
             // `{:.2f}` is also meant for a cell that is text.
             (Some(_), "format") => python(state, &value, method, arguments).or_else(|_| {

@@ -15,13 +15,14 @@ use std::sync::LazyLock;
 use minijinja::value::ValueKind;
 use minijinja::{Environment, ErrorKind, State, UndefinedBehavior, Value as Jinja};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use tenon_workflow::Formula;
+use tenon_messages::msg;
+use tenon_workflow::{Formula, Label};
 
 use self::operators::Rules;
 use self::program::Program;
 use self::view::{View, from_jinja, to_jinja};
 use crate::value::{Room, whole};
-use crate::{Fault, Value, excerpt};
+use crate::{Fault, Value, excerpt, fault};
 
 /// Instructions for one formula. Making 64 bytes counts as one, so this bounds its memory too.
 const FUEL: u64 = 10_000_000;
@@ -38,7 +39,7 @@ fn environment(rules: Rules) -> Environment<'static> {
     environment.set_fuel(Some(FUEL));
     environment.set_formatter(|out, state, value| {
         if leads_elsewhere(value) && makes_path(state) {
-            let why = format!("the text \"{value}\" would lead out of the folder");
+            let why = msg!("formula.leads_outside", value);
             return Err(invalid(why));
         }
         // Fuel is charged only once a list has been written out.
@@ -60,8 +61,13 @@ fn makes_path(state: &State) -> bool {
     state.lookup(MAKES_PATH).is_some_and(|flag| flag.is_true())
 }
 
-fn invalid(why: String) -> minijinja::Error {
-    minijinja::Error::new(ErrorKind::InvalidOperation, why)
+/// Carries a message of ours through MiniJinja, whose errors hold one text.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.en)]
+struct Reason(Label);
+
+fn invalid(why: Label) -> minijinja::Error {
+    minijinja::Error::new(ErrorKind::InvalidOperation, why.en.clone()).with_source(Reason(why))
 }
 
 /// Division gives 3.0, and nobody wants that in a file's name.
@@ -96,8 +102,8 @@ pub struct Compiled {
 impl Compiled {
     pub fn new(formula: Formula) -> Result<Self, Fault> {
         let source = formula.source().to_owned();
-        formula.paths().map_err(|why| fault(&source, &why))?;
-        let program = Program::compile(formula).map_err(|error| fault(&source, &cause(&error)))?;
+        formula.paths().map_err(|why| fault(&source, Label::verbatim(why)))?;
+        let program = Program::compile(formula).map_err(|error| fault(&source, cause(&error)))?;
         let names = formula.roots().into_iter().collect();
         Ok(Self { names, source, program, environment: &FOR_VALUES })
     }
@@ -140,7 +146,7 @@ impl Compiled {
             }
             from_jinja(&result)
         });
-        result.map_err(|error| fault(&self.source, &cause(&error)))
+        result.map_err(|error| fault(&self.source, cause(&error)))
     }
 }
 
@@ -167,19 +173,23 @@ fn measure(value: &Jinja, depth: usize, room: &mut Room) -> Result<(), minijinja
     }
 }
 
-fn too_large(why: String) -> minijinja::Error {
-    invalid(format!("its result {why}"))
+fn too_large(why: Label) -> minijinja::Error {
+    invalid(msg!("formula.bad_result", why))
 }
 
-fn cause(error: &minijinja::Error) -> String {
+fn cause(error: &minijinja::Error) -> Label {
     if error.kind() == ErrorKind::OutOfFuel {
-        return format!("it is over the limit of {} million instructions", FUEL / 1_000_000);
+        return msg!("formula.out_of_fuel", fuel = FUEL / 1_000_000);
     }
-    error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
+    match std::error::Error::source(error).and_then(|source| source.downcast_ref::<Reason>()) {
+        Some(Reason(why)) => why.clone(),
+        None => {
+            Label::verbatim(error.detail().map_or_else(|| error.kind().to_string(), str::to_owned))
+        }
+    }
 }
 
-fn fault(source: &str, cause: &str) -> Fault {
+fn fault(source: &str, cause: Label) -> Fault {
     let shown = excerpt(source);
-    let hint = "Check the formula's names, and the values that they have.";
-    Fault::new("run.formula", format!("the formula `{shown}` failed: {cause}"), hint)
+    fault!("run.formula", shown, cause)
 }

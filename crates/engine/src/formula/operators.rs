@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 
 use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, State, Value as Jinja};
+use tenon_messages::msg;
 use unicode_normalization::UnicodeNormalization;
 
 use super::view::{formatted, to_jinja};
@@ -133,7 +134,7 @@ fn calculate(sign: &str, a: Jinja, b: Jinja, rules: Rules) -> Result<Outcome, Er
         (.., Some((a, b))) if !joins_text => Outcome::Operands(from_number(a), from_number(b)),
         // `"$10" * 2` is not meant to be `$10$10`.
         ("*", ..) if let Some(text) = [&a, &b].into_iter().find_map(with_digits) => {
-            return Err(invalid(format!("\"{}\" is no number to multiply", excerpt(text))));
+            return Err(invalid(msg!("formula.no_number_to_multiply", text = excerpt(text))));
         }
         _ => Outcome::Operands(a, b),
     })
@@ -173,7 +174,7 @@ fn compare(sign: &str, a: Jinja, b: Jinja, rules: Rules) -> Result<Outcome, Erro
             Outcome::Operands(fold(x.trim()).into(), fold(y.trim()).into())
         }
         (_, Some(text), None) | (_, None, Some(text)) if a.is_number() || b.is_number() => {
-            return Err(invalid(format!("\"{}\" is no number to compare", excerpt(text))));
+            return Err(invalid(msg!("formula.no_number_to_compare", text = excerpt(text))));
         }
         _ => Outcome::Operands(a, b),
     })

@@ -2,6 +2,7 @@
 
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, Error, State, Value as Jinja, filters};
+use tenon_messages::msg;
 
 use super::invalid;
 use super::operators::{from_number, number};
@@ -38,5 +39,5 @@ fn refuse_mixed_currencies(items: &Jinja) -> Result<(), Error> {
     let Some((currency, first)) = money.next() else { return Ok(()) };
     let Some((_, other)) = money.find(|(other, _)| *other != currency) else { return Ok(()) };
     let (first, other) = (first.text(), other.text());
-    Err(invalid(format!("the sum mixes currencies or units: \"{first}\", and \"{other}\"")))
+    Err(invalid(msg!("formula.mixed_units", first, other)))
 }

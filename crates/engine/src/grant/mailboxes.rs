@@ -1,6 +1,7 @@
 //! The connected mailboxes that a step uses. Data can't name one.
 
 use serde::Serialize;
+use tenon_messages::msg;
 use tenon_workflow::{Effect, Form, Outside, Params, Trigger, Workflow};
 use ts_rs::TS;
 
@@ -76,7 +77,7 @@ impl Grant {
     pub(crate) fn admit_mailbox(&self, account: &str, action: MailAction) -> Result<(), Fault> {
         let is_granted =
             self.mailboxes.iter().any(|it| it.account == account && it.action == action);
-        allow(is_granted, "grant.mailbox", "use that mailbox in this way")
+        allow(is_granted, "grant.mailbox", msg!("grant.use_mailbox"))
     }
 }
 

@@ -10,14 +10,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use tenon_workflow::Access;
+use tenon_messages::msg;
+use tenon_workflow::{Access, Label};
 use ts_rs::TS;
 use url::Url;
 
 pub use self::derive::Called;
 pub(crate) use self::mailboxes::{FIRST_MAILBOX, address_in};
 pub use self::mailboxes::{MailAction, MailboxUse};
-use crate::Fault;
+use crate::{Fault, fault};
 
 /// The default allows nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
@@ -115,13 +116,9 @@ impl Grant {
         if !is_closed && self.write.iter().chain(readable).any(|area| area.covers(real)) {
             return Ok(());
         }
-        let verb = if access == Access::Read { "read" } else { "change" };
+        let verb = if access == Access::Read { msg!("grant.read") } else { msg!("grant.change") };
         let (path, real) = (path.display(), real.display());
-        Err(Fault::new(
-            "grant.folder",
-            format!("\"{path}\" leads to \"{real}\", which this workflow may not {verb}"),
-            "If it belongs to the job, name its folder in the workflow, or run it in that folder.",
-        ))
+        Err(fault!("grant.folder", path, real, verb))
     }
 
     /// `from` is the address that redirected to `url`.
@@ -132,51 +129,45 @@ impl Grant {
             _ if is_named => Ok(()),
             None if self.any_host => Ok(()),
             Some(from) if is_same_site(&from, &host) => Ok(()),
-            Some(_) => Err(Fault::new(
-                "grant.redirect",
-                format!(
-                    "the server sends the request on to {host}, which this workflow may not reach"
-                ),
-                "If you trust that host, add it to the step's other hosts.",
-            )),
-            None => Err(refusal("grant.host", &format!("reach {host}"))),
+            Some(_) => Err(fault!("grant.redirect", host)),
+            None => Err(refusal("grant.host", msg!("grant.reach", host))),
         }
     }
 
     pub(crate) fn admit_changing(&self) -> Result<(), Fault> {
-        allow(self.changes_websites, "grant.request", "send requests other than GET")
+        allow(self.changes_websites, "grant.request", msg!("grant.change_websites"))
     }
 
     pub(crate) fn admit_secret(&self, name: &str, host: &str) -> Result<(), Fault> {
         let fits = |to: &Option<String>| to.as_ref().is_none_or(|to| is_same_site(to, host));
         let is_granted = self.secrets.iter().any(|it| it.name == name && fits(&it.host));
-        allow(is_granted, "grant.secret", &format!("send the secret \"{name}\" to {host}"))
+        allow(is_granted, "grant.secret", msg!("grant.send_secret", name, host))
     }
 
     pub(crate) fn admit_webhook(&self, name: &str) -> Result<(), Fault> {
-        allow(self.webhooks.contains(name), "grant.secret", &format!("use the secret \"{name}\""))
+        allow(self.webhooks.contains(name), "grant.secret", msg!("grant.use_secret", name))
     }
 
     pub(crate) fn admit_mail_server(&self, host: &str) -> Result<(), Fault> {
-        allow(self.mail_servers.contains(host), "grant.host", &format!("send mail through {host}"))
+        allow(self.mail_servers.contains(host), "grant.host", msg!("grant.send_mail_through", host))
     }
 
     pub(crate) fn admit_program(&self, program: &str) -> Result<(), Fault> {
         let is_granted = self.commands.iter().any(|command| command.program == program);
-        allow(is_granted, "grant.command", &format!("run \"{program}\""))
+        allow(is_granted, "grant.command", msg!("grant.run_program", program))
     }
 
     pub(crate) fn admit_tool(&self, server: &str, tool: &str) -> Result<(), Fault> {
         let is_granted = self.tools.iter().any(|it| it.server == server && it.tool == tool);
-        allow(is_granted, "grant.tool", &format!("call the tool \"{tool}\" of \"{server}\""))
+        allow(is_granted, "grant.tool", msg!("grant.call_tool", tool, server))
     }
 
     pub(crate) fn admit_model(&self) -> Result<(), Fault> {
-        allow(self.model, "grant.model", "ask a model")
+        allow(self.model, "grant.model", msg!("grant.ask_model"))
     }
 
     pub(crate) fn admit_workflow(&self, id: &str) -> Result<(), Fault> {
-        allow(self.workflows.contains(id), "grant.workflow", &format!("run the workflow \"{id}\""))
+        allow(self.workflows.contains(id), "grant.workflow", msg!("grant.run_workflow", id))
     }
 }
 
@@ -189,13 +180,13 @@ fn is_same_site(one: &str, other: &str) -> bool {
     one.strip_prefix("www.").unwrap_or(one) == other.strip_prefix("www.").unwrap_or(other)
 }
 
-fn allow(is_granted: bool, code: &str, deed: &str) -> Result<(), Fault> {
+fn allow(is_granted: bool, code: &str, deed: Label) -> Result<(), Fault> {
     if is_granted { Ok(()) } else { Err(refusal(code, deed)) }
 }
 
-fn refusal(code: &str, deed: &str) -> Fault {
-    let hint = "Only what the workflow or its inputs name can be granted, not what its data names.";
-    Fault::new(code, format!("this workflow may not {deed}"), hint)
+fn refusal(code: &str, deed: Label) -> Fault {
+    let hint = msg!("grant.refused.hint");
+    Fault::new(code, msg!("grant.refused", deed), hint)
 }
 
 fn as_shown<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Fault;
+use crate::{Fault, fault};
 
 pub(super) const LOG: &str = "log.jsonl";
 pub(super) const VERSION: u32 = 2;
@@ -176,8 +176,7 @@ impl Log {
         let entries: Vec<_> = lines.map(|line| serde_json::from_slice(line).ok()).collect();
         if matches!(entries.iter().flatten().next(), Some(Entry::Header { version }) if *version > VERSION)
         {
-            let message = "the run's journal is from a newer release of Tenon";
-            return Err(Fault::new("undo.newer", message, "Update Tenon to undo it."));
+            return Err(fault!("undo.newer"));
         }
         Ok(Some(Self { entries }))
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use tenon_platform::disk::{free_bytes, is_on_disk_of};
 
 use super::Journals;
-use crate::{Fault, Grant, Overlay};
+use crate::{Fault, Grant, Overlay, fault};
 
 /// For the log, and the run's record in the history.
 const RESERVE: u64 = 1_000_000;
@@ -58,6 +58,5 @@ pub(crate) fn lacking_room(error: io::Error) -> io::Error {
 }
 
 fn no_room() -> Fault {
-    let message = "the disk of Tenon's own folder has no room to keep what undo needs";
-    Fault::new("undo.no_room", message, "Free some space there, or erase earlier runs.")
+    fault!("undo.no_room")
 }

@@ -8,7 +8,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::effects::{Gate, Outside};
 use crate::run::StepPlace;
-use crate::{Fault, Files, Question, Values, Withheld};
+use crate::{Fault, Files, Question, Values, Withheld, fault};
 
 const LONGEST_PREVIEW_WAIT: Duration = Duration::from_secs(1);
 
@@ -93,13 +93,7 @@ pub(crate) fn sleep(gate: &Gate, time: Duration) -> Result<(), Fault> {
 
 fn perform<T>(gate: &Gate, effect: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
     gate.pass_through()?;
-    let runtime = RUNTIME.as_ref().map_err(|error| {
-        Fault::new(
-            "run.no_resources",
-            format!("the step can't start: {error}"),
-            "Close other programs.",
-        )
-    })?;
+    let runtime = RUNTIME.as_ref().map_err(|error| fault!("run.no_resources", error))?;
     let time_up = async {
         match gate.deadline {
             Some(deadline) => tokio::time::sleep_until(deadline.into()).await,

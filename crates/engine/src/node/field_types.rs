@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::DateTime;
+use tenon_messages::msg;
 use tenon_workflow::{Access, Shape};
 
 use super::Values;
@@ -23,7 +24,7 @@ pub trait FieldType: Sized {
     #[doc(hidden)]
     fn take(values: &mut Values, name: &str) -> Result<Self, Fault> {
         let value = values.swap_remove(name).unwrap_or_default();
-        Self::from_value(value).ok_or_else(|| Fault::bad_value(name, "is outside what it can be"))
+        Self::from_value(value).ok_or_else(|| Fault::bad_value(name, msg!("value.out_of_range")))
     }
 }
 

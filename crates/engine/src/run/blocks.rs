@@ -11,7 +11,7 @@ use super::retry::Done;
 use super::{Failure, Runner};
 use crate::effects::Gate;
 use crate::value::Room;
-use crate::{Fault, Value, Values};
+use crate::{Fault, Value, Values, fault};
 
 impl<'w> Runner<'w> {
     /// Runs a block, whose steps see `locals` as outputs of the step `id`. Only results outlive it.
@@ -121,10 +121,7 @@ impl<'w> Runner<'w> {
                         return Ok(None);
                     }
                     if passes == max_passes {
-                        let message =
-                            format!("the loop was still not done after {max_passes} passes");
-                        let hint = "Check its condition, or allow more passes.";
-                        return Err(here(Fault::new("run.too_many_passes", message, hint)));
+                        return Err(here(fault!("run.too_many_passes", max_passes)));
                     }
                     this.steps(&body.steps)?;
                     Ok(Some((
@@ -170,10 +167,7 @@ fn one_level_deeper<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 /// A pass builds on the one before, so a state can double each time.
 fn check_state(state: &Values) -> Result<(), Fault> {
     state.iter().try_for_each(|(name, value)| {
-        Room::new().take_all(value, 0).map_err(|why| {
-            let hint = "Check that the loop comes to an end, or let it keep less.";
-            Fault::new("run.state_too_large", format!("the loop's \"{name}\" {why}"), hint)
-        })
+        Room::new().take_all(value, 0).map_err(|why| fault!("run.state_too_large", name, why))
     })
 }
 

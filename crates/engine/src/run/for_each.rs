@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use tenon_messages::msg;
 use tenon_workflow::output::{FAILURES, INDEX, ITEM};
-use tenon_workflow::{Block, Label, Param, Reference};
+use tenon_workflow::{Block, Param, Reference};
 
 use super::blocks::Gathered;
 use super::handled::PassEnd;
@@ -83,9 +84,10 @@ impl<'w> Runner<'w> {
             (Value::List(items), Some(size)) => {
                 Ok(items.chunks(size as usize).map(|batch| Value::List(batch.into())).collect())
             }
-            (other, _) => {
-                Err(Fault::bad_value("items", format!("must be a list, not {}", other.summary())))
-            }
+            (other, _) => Err(Fault::bad_value(
+                "items",
+                msg!("value.must_be_list", summary = other.summary()),
+            )),
         }
     }
 
@@ -290,21 +292,18 @@ impl<'w> Runner<'w> {
 }
 
 fn failure_note(step: &str, item: &Value, failure: &Failure) -> Note {
-    let cause = &failure.fault.message;
+    let cause = failure.fault.message();
     Note {
         step: step.to_owned(),
         code: ITEM_FAILED.to_owned(),
-        message: Label::new(format!("Failed: {cause}."), format!("这一项失败了：{cause}。")),
+        message: msg!("run.item_failed", cause),
         item: Some(item_name(item)),
         more: 0,
     }
 }
 
 fn gone_note(step: &str, count: usize) -> Note {
-    let message = Label::new(
-        format!("The list no longer has {count} of the items that were to be retried."),
-        format!("要重试的项里，有 {count} 项已经不在列表中。"),
-    );
+    let message = msg!("run.items_gone", count);
     Note { step: step.to_owned(), code: "retry.items_gone".into(), message, item: None, more: 0 }
 }
 

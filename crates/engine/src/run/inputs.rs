@@ -1,4 +1,5 @@
 use serde_json::{Map, Value as Json};
+use tenon_messages::msg;
 use tenon_workflow::{Code, Field, Problem, Problems, closest};
 
 use crate::{Value, Values};
@@ -13,11 +14,11 @@ impl Inputs {
         let mut problems = Vec::new();
         for name in given.keys().filter(|name| names().all(|known| known != *name)) {
             let hint = match closest(name, names()) {
-                Some(known) => format!("Did you mean \"{known}\"?"),
-                None if fields.is_empty() => "It takes none.".to_owned(),
-                None => format!("It takes: {}.", names().collect::<Vec<_>>().join(", ")),
+                Some(known) => msg!("hint.did_you_mean", known),
+                None if fields.is_empty() => msg!("run.takes_none"),
+                None => msg!("run.takes_inputs", names = names().collect::<Vec<_>>().join(", ")),
             };
-            let message = "the workflow has no such input";
+            let message = msg!("run.unknown_input");
             problems.push(Problem::new(Code::UnknownInput, message, hint).in_field(name));
         }
         let mut values = Values::new();
@@ -28,9 +29,10 @@ impl Inputs {
                 Ok(value) => drop(values.insert(field.name.clone(), value)),
                 Err(why) => {
                     let code = if json.is_some() { Code::BadValue } else { Code::MissingInput };
-                    let hint = format!("Give a value for \"{}\".", field.title.en);
-                    problems
-                        .push(Problem::new(code, format!("it {why}"), hint).in_field(&field.name));
+                    let hint = msg!("run.give_value", title = field.title);
+                    problems.push(
+                        Problem::new(code, msg!("value.misfit", why), hint).in_field(&field.name),
+                    );
                 }
             }
         }

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
+use tenon_messages::msg;
 use tenon_workflow::{
     Field, Formula, Label, Param, Params, Reference, START, Step, StepKind, Type, Workflow,
 };
@@ -37,7 +38,7 @@ pub use self::retry::Checkpoint;
 use self::retry::{Done, lasting_steps};
 use crate::effects::{Gate, LoopItems, Outside};
 use crate::node::sleep;
-use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values, text_path};
+use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values, fault, text_path};
 
 /// How many workflows can be waiting on one that they called.
 pub(crate) const MAX_CALL_DEPTH: usize = 8;
@@ -159,15 +160,10 @@ impl<'w> Program<'w> {
     ) -> Result<Values, Fault> {
         let name = &called.name;
         if self.call_depth == MAX_CALL_DEPTH {
-            let message = format!("workflows call each other more than {MAX_CALL_DEPTH} deep");
-            return Err(Fault::new("run.too_deep", message, "Check that none calls itself."));
+            return Err(fault!("run.too_deep", limit = MAX_CALL_DEPTH));
         }
         let inputs = Inputs::check(&called.inputs, inputs).map_err(|problems| {
-            Fault::new(
-                "run.bad_value",
-                format!("\"{name}\" can't start: {problems}"),
-                "Change its inputs.",
-            )
+            fault!("run.bad_value.cannot_start", name, problems = problems.lines())
         })?;
         let enabled = called.enabled(self.registry);
         let program = Program::new(&enabled, self.registry, self.outside, self.call_depth + 1);
@@ -175,9 +171,9 @@ impl<'w> Program<'w> {
         had_effect.fetch_or(done.has_effect(), Ordering::Relaxed);
         tallies.notes.into_list().into_iter().for_each(add_note);
         tallies.failed_items.into_iter().for_each(add_failed_items);
-        outcome.map_err(|Failure { fault, .. }| Fault {
-            message: format!("in \"{name}\", {}", fault.message),
-            ..fault
+        outcome.map_err(|Failure { fault, .. }| {
+            let message = msg!("run.in_workflow", name, message = fault.message());
+            fault.with_message(message)
         })
     }
 }
@@ -274,9 +270,8 @@ impl<'w> Runner<'w> {
     }
 
     fn node(&mut self, id: &'w str, node: &str, params: &'w Params) -> Result<Values, Fault> {
-        let (form, body) = self.program.registry.get(node).ok_or_else(|| {
-            Fault::new("run.unknown_node", format!("there is no node \"{node}\""), "Update Tenon.")
-        })?;
+        let (form, body) =
+            self.program.registry.get(node).ok_or_else(|| fault!("run.unknown_node", node))?;
         let mut values = Values::with_capacity(form.inputs.len());
         for field in &form.inputs {
             let is_path = field.ty() == Type::Path;
@@ -327,8 +322,7 @@ impl<'w> Runner<'w> {
         outcome.unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
-            let hint = "Its input may be damaged. If not, please report this.";
-            Err(Fault::new("run.panic", format!("the step broke down: {cause}"), hint))
+            Err(fault!("run.panic", cause))
         })
     }
 
@@ -376,8 +370,9 @@ impl<'w> Runner<'w> {
             Param::Ref(reference) => {
                 let outputs = self.scope.get(reference.step.as_str());
                 let value = outputs.and_then(|outputs| outputs.get(&reference.output)).cloned();
-                return value
-                    .ok_or_else(|| Fault::bad_value(&reference.to_string(), "has no value"));
+                return value.ok_or_else(|| {
+                    Fault::bad_value(&reference.to_string(), msg!("value.missing"))
+                });
             }
             Param::Template(source) => Formula::Template(source),
             Param::Expression(source) => Formula::Expression(source),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use tenon_messages::msg;
 use ts_rs::TS;
 
 use super::notes::{Note, Notes};
@@ -162,9 +163,9 @@ pub(super) struct FailedItems {
 impl FailedItems {
     fn into_failure(self) -> Failure {
         let Self { failed, of, first } = self;
-        let cause = &first.fault.message;
-        let message = format!("{failed} of {of} items failed, the first because {cause}");
-        let hint = format!("The other items are done. {}", first.fault.hint);
+        let cause = first.fault.message();
+        let message = msg!("run.items_failed", failed, of, cause);
+        let hint = msg!("run.items_failed.hint", hint = first.fault.hint());
         Failure { fault: Fault::new(ITEMS_FAILED, message, hint), ..first }
     }
 }

@@ -14,12 +14,14 @@ use axum::{Json, Router};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::Fault;
+use crate::{Fault, fault};
 
 pub const MAX_BODY_BYTES: usize = 1 << 20;
 pub const MAX_CALLS_A_MINUTE: usize = 120;
@@ -74,11 +76,8 @@ struct Door {
 impl Webhook {
     /// With `port` 0, the system picks one.
     pub async fn open(port: u16, digest: TokenDigest) -> Result<Self, Fault> {
-        let taken = |error: io::Error| {
-            let message = format!("the webhook can't listen on port {port}: {error}");
-            let hint = "Close the program that uses the port, or arm the trigger with another.";
-            Fault::new("webhook.port", message, hint)
-        };
+        let taken =
+            |error: io::Error| fault!("webhook.port", port, error = Label::of_error(&error));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(taken)?;
         let port = listener.local_addr().map_err(taken)?.port();
         let (sender, calls) = mpsc::channel(MAX_WAITING);
@@ -105,14 +104,14 @@ impl Webhook {
 struct TurnedAway(StatusCode, Fault);
 
 impl TurnedAway {
-    fn new(status: StatusCode, code: &str, message: impl Into<String>, hint: &str) -> Self {
+    fn new(status: StatusCode, code: &str, message: Label, hint: Label) -> Self {
         Self(status, Fault::new(code, message, hint))
     }
 }
 
 impl IntoResponse for TurnedAway {
     fn into_response(self) -> Response {
-        (self.0, Json(json!({ "error": self.1 }))).into_response()
+        (self.0, Json(json!({ "error": Fault { zh: None, ..self.1 } }))).into_response()
     }
 }
 
@@ -123,12 +122,14 @@ async fn knock(
     door.admit(request.headers())?;
     let inputs = inputs(request).await?;
     let closed = || {
-        let (message, hint) = ("the webhook was closed", "Arm the trigger, and start Tenon.");
+        let (message, hint) = (msg!("webhook.closed"), msg!("webhook.closed.hint"));
         TurnedAway::new(StatusCode::SERVICE_UNAVAILABLE, "webhook.closed", message, hint)
     };
     let (answer, answered) = oneshot::channel();
     door.calls.try_send(Call { inputs, answer }).map_err(|error| match error {
-        mpsc::error::TrySendError::Full(_) => too_many(format!("{MAX_WAITING} calls are waiting")),
+        mpsc::error::TrySendError::Full(_) => {
+            too_many(msg!("webhook.calls_waiting", limit = MAX_WAITING))
+        }
         mpsc::error::TrySendError::Closed(_) => closed(),
     })?;
     let (status, body) = match answered.await.map_err(|_| closed())? {
@@ -147,22 +148,21 @@ impl Door {
         let is_host =
             |name| text(header::HOST).eq_ignore_ascii_case(&format!("{name}:{}", self.port));
         if !["127.0.0.1", "localhost"].into_iter().any(is_host) {
-            let message = "the request is addressed to another host";
-            let hint = format!("Call {}.", Webhook::url(self.port));
-            return Err(TurnedAway::new(StatusCode::FORBIDDEN, "webhook.host", message, &hint));
+            let message = msg!("webhook.host");
+            let hint = msg!("webhook.host.hint", url = Webhook::url(self.port));
+            return Err(TurnedAway::new(StatusCode::FORBIDDEN, "webhook.host", message, hint));
         }
         let (scheme, token) = text(header::AUTHORIZATION).split_once(' ').unwrap_or_default();
         if !(scheme.eq_ignore_ascii_case("bearer") && self.digest.accepts(token.trim())) {
-            let message = "the token is missing or wrong";
-            let hint =
-                "Send the header \"Authorization: Bearer TOKEN\". Arming again gives a new token.";
+            let message = msg!("webhook.token");
+            let hint = msg!("webhook.token.hint");
             return Err(TurnedAway::new(StatusCode::UNAUTHORIZED, "webhook.token", message, hint));
         }
         // Only calls with the token count, so that nobody else can use them up.
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         recent.retain(|time| time.elapsed() < MINUTE);
         if recent.len() >= MAX_CALLS_A_MINUTE {
-            return Err(too_many(format!("the limit is {MAX_CALLS_A_MINUTE} calls a minute")));
+            return Err(too_many(msg!("webhook.too_frequent", limit = MAX_CALLS_A_MINUTE)));
         }
         recent.push_back(Instant::now());
         Ok(())
@@ -170,27 +170,27 @@ impl Door {
 }
 
 async fn inputs(request: Request) -> Result<Map<String, Value>, TurnedAway> {
-    let bad = |why: String| {
-        let hint = "Send an object with the workflow's inputs, such as {\"name\": \"value\"}.";
-        TurnedAway::new(StatusCode::BAD_REQUEST, "webhook.body", format!("the body {why}"), hint)
+    let bad = |why: Label| {
+        let hint = msg!("webhook.body.hint");
+        TurnedAway::new(StatusCode::BAD_REQUEST, "webhook.body", msg!("webhook.body", why), hint)
     };
     let read = timeout(BODY_TIMEOUT, axum::body::to_bytes(request.into_body(), MAX_BODY_BYTES));
-    let body = read.await.map_err(|_| bad("didn't arrive in time".to_owned()))?.map_err(|_| {
-        let message = format!("the body is larger than {} MB", MAX_BODY_BYTES >> 20);
-        let hint = "Save the data to a file, and send its path.";
+    let body = read.await.map_err(|_| bad(msg!("webhook.body_late")))?.map_err(|_| {
+        let message = msg!("webhook.too_large", limit = MAX_BODY_BYTES >> 20);
+        let hint = msg!("webhook.too_large.hint");
         TurnedAway::new(StatusCode::PAYLOAD_TOO_LARGE, "webhook.too_large", message, hint)
     })?;
     if body.trim_ascii().is_empty() {
         return Ok(Map::new());
     }
-    serde_json::from_slice(&body).map_err(|error| bad(format!("is no JSON object: {error}")))
+    serde_json::from_slice(&body).map_err(|error| bad(msg!("webhook.no_json_object", error)))
 }
 
-fn too_many(message: String) -> TurnedAway {
+fn too_many(message: Label) -> TurnedAway {
     TurnedAway::new(
         StatusCode::TOO_MANY_REQUESTS,
         "webhook.busy",
         message,
-        "Call again in a minute.",
+        msg!("webhook.call_again_later"),
     )
 }

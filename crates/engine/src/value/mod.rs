@@ -14,7 +14,7 @@ use indexmap::IndexMap;
 use jiff::civil::{DateTime, Time};
 use serde_json::Value as Json;
 use tenon_mail::MailId;
-use tenon_workflow::{Field, Shape};
+use tenon_workflow::{Field, Label, Shape};
 
 pub use self::duration::{SECONDS_A_DAY, duration_seconds, duration_text};
 pub use self::image::{Frame, Image, ImageContent, Original};
@@ -117,7 +117,7 @@ impl Value {
     }
 
     /// This value as `field` takes it, or why it doesn't fit.
-    pub(crate) fn conform(self, field: &Field) -> Result<Self, String> {
+    pub(crate) fn conform(self, field: &Field) -> Result<Self, Label> {
         if let Self::Formatted(formatted) = &self {
             return match (&formatted.cell, &field.shape) {
                 (Cell::Text(_), Shape::Text) => Ok(formatted.cell.to_value()),

@@ -1,6 +1,9 @@
 //! Bounds a value that a workflow builds up. Its parts are shared, so a list that holds itself
 //! twice takes no memory, yet doubles what every later step has to walk or write.
 
+use tenon_messages::msg;
+use tenon_workflow::Label;
+
 use super::Value;
 
 const MAX_MEGABYTES: usize = 200;
@@ -16,17 +19,17 @@ impl Room {
     }
 
     /// For the text of one value that lies inside `depth` others.
-    pub fn take(&mut self, text_bytes: usize, depth: usize) -> Result<(), String> {
+    pub fn take(&mut self, text_bytes: usize, depth: usize) -> Result<(), Label> {
         if depth > MAX_DEPTH {
-            return Err(format!("is nested over the limit of {MAX_DEPTH} levels"));
+            return Err(msg!("value.too_deep", limit = MAX_DEPTH));
         }
         let left = self.0.checked_sub(text_bytes.saturating_add(size_of::<Value>()));
-        self.0 = left.ok_or_else(|| format!("is over the limit of {MAX_MEGABYTES} MB"))?;
+        self.0 = left.ok_or_else(|| msg!("value.too_large", limit = MAX_MEGABYTES))?;
         Ok(())
     }
 
     /// For all of `value`, with a shared part counted each time that it occurs.
-    pub fn take_all(&mut self, value: &Value, depth: usize) -> Result<(), String> {
+    pub fn take_all(&mut self, value: &Value, depth: usize) -> Result<(), Label> {
         self.take(if let Value::Text(text) = value { text.len() } else { 0 }, depth)?;
         let inner = |value| self.take_all(value, depth + 1);
         match value {

@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use serde_json::{Map, Value as Json, json};
 use tempfile::TempDir;
 use tenon_engine::*;
-use tenon_workflow::{Canvas, Plan, Workflow, enrich};
+use tenon_workflow::{Canvas, Label, Plan, Workflow, enrich};
 use tokio_util::sync::CancellationToken;
 
 fields! {
@@ -47,7 +47,7 @@ macro_rules! node {
 
 node!(Echo, "test.echo", |this, _context| Ok(this.value));
 node!(Fail, "test.fail", |this, _context| match this.when {
-    true => Err(Fault::new("test.failed", "it failed", "Don't.")),
+    true => Err(Fault::new("test.failed", Label::verbatim("it failed"), Label::verbatim("Don't."))),
     false => Ok(Value::Null),
 });
 node!(Panic, "test.panic", |this, _context| Err::<Value, _>(())

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use tenon_engine::{Clash, Fault, LeftBecause, UNDO_TIME, UndoState};
+use tenon_workflow::Label;
 
 use crate::tree::{RUN, Tree, other_disk, write};
 
@@ -129,7 +130,7 @@ fn a_run_that_dies_in_a_write_leaves_the_old_file_and_its_draft_is_swept() {
         File::options().append(true).open(log).unwrap().write_all(b"\n{\"entry\":\"pu").unwrap();
         tree.journals.sweep(RUN);
         assert_eq!((tree.snapshot().len(), tree.text("a")), (before.len() + 1, "old".into()));
-        Err(Fault::new("test.killed", "", ""))
+        Err(Fault::new("test.killed", Label::default(), Label::default()))
     });
     drop(files);
     assert!(died.is_err() && !tree.journals.is_alive(RUN));

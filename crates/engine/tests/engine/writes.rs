@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 use tenon_engine::{ChangeKind, Clash, Fault, Files};
+use tenon_workflow::Label;
 
 use crate::bench::*;
 
@@ -34,7 +35,7 @@ fn a_write_that_fails_halfway_leaves_the_old_file_and_no_other() {
     let files = Files::new(bench.folder.path());
     let written = files.write(Path::new("a.txt"), Clash::Replace, |out| {
         out.write_all(&[b'x'; 100_000]).unwrap();
-        Err(Fault::new("test.failed", "", ""))
+        Err(Fault::new("test.failed", Label::default(), Label::default()))
     });
     assert!(written.is_err() && files.into_changes().is_empty());
     assert_eq!((bench.text("a.txt"), bench.names()), ("old".to_owned(), vec!["a.txt".to_owned()]));

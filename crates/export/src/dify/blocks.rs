@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
+use tenon_messages::msg;
 use tenon_workflow::output::{FAILURES, INDEX, ITEM};
 use tenon_workflow::{Block, Branch, Param, Policy, Step, StepKind, Type};
 
@@ -14,10 +15,10 @@ impl Builder<'_> {
         let id = step.id.as_str();
         let why = match &step.kind {
             StepKind::Node { node, params } => return self.node(id, node, params, &step.policy),
-            _ if step.policy != Policy::default() => "can't retry or time a whole block",
+            _ if step.policy != Policy::default() => msg!("dify.block_policy"),
             StepKind::If { branches, otherwise } => return self.choose(id, branches, otherwise),
             StepKind::ForEach { keep_going: true, .. } if self.reads.is_read(id, FAILURES) => {
-                "can go on after a failed pass, but doesn't list the failures"
+                msg!("dify.no_failures_list")
             }
             StepKind::ForEach { items, batch, keep_going, body } => {
                 return self.for_each(id, items, *batch, *keep_going, body);
@@ -26,14 +27,12 @@ impl Builder<'_> {
                 self.fork(lanes);
                 return Ok(());
             }
-            StepKind::While { .. } => {
-                "ends a loop at its cap without failing, and gathers no results"
-            }
-            StepKind::Try { .. } => "catches the failure of one node, and not of a block",
+            StepKind::While { .. } => msg!("dify.while_loop"),
+            StepKind::Try { .. } => msg!("dify.try_block"),
         };
         // What is inside may be refused too.
         step.bodies().into_iter().for_each(|body| self.steps(body));
-        Err(why.to_owned())
+        Err(why)
     }
 
     fn choose(&mut self, id: &str, branches: &[Branch], otherwise: &Block) -> Result<(), Refusal> {
@@ -111,14 +110,10 @@ impl Builder<'_> {
         }
         let items = self.store(&format!("{id}: items"), items);
         if self.graph.container.is_some() {
-            let en = "Dify's engine runs a loop inside a loop, but its editor doesn't offer one.";
-            let zh = "Dify 的引擎能运行嵌套循环，但它的编辑器不提供这种写法。";
-            self.notes.add("nested_loop", Some(id), en, zh);
+            self.notes.add("nested_loop", Some(id), msg!("export.nested_loop"));
         }
         if keep_going {
-            let en = "Dify goes on after a loop in which every pass failed, where Tenon stops.";
-            let zh = "循环的每一项都失败时，Tenon 会停止，而 Dify 会继续。";
-            self.notes.add("all_passes_fail", Some(id), en, zh);
+            self.notes.add("all_passes_fail", Some(id), msg!("export.all_passes_fail"));
         }
         let data = json!({
             "iterator_selector": items.selector,

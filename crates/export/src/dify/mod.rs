@@ -10,8 +10,9 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
+use tenon_messages::msg;
 use tenon_workflow::{
-    Catalog, Code, Field, Problem, Problems, Reference, START, Shape, Step, Type, Workflow,
+    Catalog, Code, Field, Label, Problem, Problems, Reference, START, Shape, Step, Type, Workflow,
 };
 
 use self::graph::Graph;
@@ -22,7 +23,7 @@ use crate::{Export, Notes};
 const DSL_VERSION: &str = "0.7.0";
 
 /// Why Dify can't express something, as the end of "Dify …".
-type Refusal = String;
+type Refusal = Label;
 
 /// The problems name every step that Dify can't express.
 pub fn dify(workflow: &Workflow, catalog: &dyn Catalog) -> Result<Export, Problems> {
@@ -85,8 +86,9 @@ impl Builder<'_> {
     }
 
     fn refuse(&mut self, step: &str, code: Code, why: Refusal) {
-        self.problems
-            .push(Problem::new(code, format!("Dify {why}"), "Change or remove it.").at(step));
+        self.problems.push(
+            Problem::new(code, msg!("dify.refusal", why), msg!("dify.refusal.hint")).at(step),
+        );
     }
 
     fn set(&mut self, step: &str, output: &str, value: Value) {
@@ -104,22 +106,18 @@ impl Builder<'_> {
         self.graph.start(json!({ "variables": variables }));
         if let Some(trigger) = &workflow.trigger {
             let words = trigger.words(self.catalog);
-            let en = format!("It starts by hand or through Dify's API, instead of: {}.", words.en);
-            let zh = format!("改为手动或通过 Dify 的 API 启动。原来的触发方式：{}。", words.zh);
-            self.notes.add("no_trigger", None, en, zh);
+            self.notes.add("no_trigger", None, msg!("export.no_trigger.dify", words));
         }
     }
 
     fn input(&mut self, input: &Field) -> Result<Json, Refusal> {
         let (name, mut options) = (input.name.as_str(), Vec::new());
         if !is_name(name) {
-            return Err(format!(
-                "can't name an input \"{name}\": it takes 30 letters, digits or _"
-            ));
+            return Err(msg!("dify.input_name", name));
         }
         let kind = match &input.shape {
             Shape::File { .. } | Shape::Folder { .. } => {
-                return Err(format!("has no paths, and the input \"{name}\" is one"));
+                return Err(msg!("dify.path_input", name));
             }
             Shape::Text | Shape::Column | Shape::Date => "paragraph",
             Shape::Integer | Shape::Number => "number",
@@ -134,15 +132,11 @@ impl Builder<'_> {
         if kind == "json_object" {
             selector.push("value");
             default = json!(input.default.as_ref().map(|it| json!({ "value": it }).to_string()));
-            let en = format!("Dify takes no list as an input. Give {name} as {{\"value\": …}}.");
-            let zh = format!("Dify 的输入不能是列表。请把 {name} 写成 {{\"value\": …}}。");
-            self.notes.add("wrapped_input", None, en, zh);
+            self.notes.add("wrapped_input", None, msg!("export.wrapped_input", name));
         }
         let has_bounds = input.minimum.is_some() || input.maximum.is_some();
         if has_bounds || matches!(input.shape, Shape::Integer | Shape::Date) {
-            let en = format!("Dify doesn't check the form or the range of the input {name}.");
-            let zh = format!("Dify 不检查输入 {name} 的格式和范围。");
-            self.notes.add("unchecked_input", None, en, zh);
+            self.notes.add("unchecked_input", None, msg!("export.unchecked_input", name));
         }
         let may_lack = input.optional && input.default.is_none();
         let ty = if may_lack { Type::Json } else { input.ty() };

@@ -3,6 +3,7 @@
 use std::slice;
 
 use serde_json::{Value as Json, json};
+use tenon_messages::msg;
 use tenon_workflow::{Policy, Type};
 
 use super::steps::retry_config;
@@ -29,18 +30,16 @@ impl Builder<'_> {
             "retries",
         ];
         if let Some(name) = fixed.into_iter().find(|name| !step.is_fixed(name)) {
-            return Err(format!("takes only a fixed value for a request's \"{name}\""));
+            return Err(msg!("dify.request_setting", name));
         }
         if step.params.contains_key("encoding") || step.is("body_format", &["form", "json"]) {
-            return Err(
-                "can't be given a request's \"encoding\" or this \"body_format\"".to_owned()
-            );
+            return Err(msg!("dify.request_body"));
         }
         let (method, retries) = step.method_and_retries();
         // An error status fails the node only if retrying is on.
         let fails = step.is("on_error", &["fail"]);
         if !fails && policy.retries > 0 {
-            return Err("can't retry a request that goes on after an error status".to_owned());
+            return Err(msg!("dify.request_retry"));
         }
         let url = self.text(&format!("{id}: address"), self.address(step)?);
         let mut headers = header_lines(&step.get("headers"))?;
@@ -84,14 +83,7 @@ impl Builder<'_> {
         self.set(id, "text", text);
         self.set(id, "status", status);
         self.set(id, "ok", ok);
-        self.notes.add(
-            "request",
-            Some(id),
-            "Dify follows a redirect to any host, and needs http:// or https:// in the address. It \
-             retries after any error status, and never in a step that goes on after one.",
-            "Dify 会跟随重定向到任何主机，且地址必须带 http:// 或 https://。它遇到任何错误状态都会重试；\
-             出错后继续的步骤则不会重试。",
-        );
+        self.notes.add("request", Some(id), msg!("export.request.dify"));
         Ok(())
     }
 
@@ -103,7 +95,7 @@ impl Builder<'_> {
                 entries.into_iter().map(|(name, value)| (name, Term::Constant(value))).collect()
             }
             Term::Record(entries) => entries,
-            _ => return Err("needs the names in a request's query to be fixed".to_owned()),
+            _ => return Err(msg!("dify.query_names")),
         };
         let url = Term::Text(vec![step.term("url")?]);
         let has_query = Term::constant("?").binary(Binary::In, url.clone());
@@ -111,7 +103,7 @@ impl Builder<'_> {
             (vec![url], has_query.choose(Term::constant("&"), Term::constant("?")));
         for (name, value) in entries {
             if !matches!(self.value(&value).ty, Type::Text | Type::Date | Type::Number) {
-                return Err(format!("takes only text or a number for \"{name}\" in a query"));
+                return Err(msg!("dify.query_value", name));
             }
             let [name, value] = [Term::constant(name), value].map(|it| it.unary(Unary::UrlEncode));
             pieces.extend([
@@ -131,7 +123,7 @@ impl Builder<'_> {
         };
         let name = secret.replace('-', "_");
         if !is_name(&name) {
-            return Err(format!("can't name a secret \"{secret}\""));
+            return Err(msg!("dify.secret_name", secret));
         }
         let key = format!("{{{{#env.{name}#}}}}");
         let config = match (step.get("auth").as_str(), step.get("auth_name")) {
@@ -140,18 +132,10 @@ impl Builder<'_> {
                 json!({ "type": "custom", "header": header, "api_key": key })
             }
             _ => {
-                return Err(
-                    "sends a secret only as a bearer token, or in a named header".to_owned()
-                );
+                return Err(msg!("dify.secret_place"));
             }
         };
-        let en = format!("Give the app's environment variable {name} the secret's value.");
-        self.notes.add(
-            "needs_secret",
-            Some(id),
-            en,
-            format!("请在应用的环境变量 {name} 中填入密钥。"),
-        );
+        self.notes.add("needs_secret", Some(id), msg!("export.needs_secret", name));
         self.secrets.insert(name);
         Ok(json!({ "type": "api-key", "config": config }))
     }
@@ -159,7 +143,7 @@ impl Builder<'_> {
 
 /// Dify takes headers as lines of one text, and fills in its variables first.
 fn header_lines(headers: &Json) -> Result<String, Refusal> {
-    let refusal = || "takes only headers of plain text, each on one line".to_owned();
+    let refusal = || msg!("dify.headers");
     let line = |(name, value): (&String, &Json)| {
         let line = format!("{name}: {}", value.as_str()?);
         let is_plain = line.chars().all(|c| c == ' ' || c.is_ascii_graphic());

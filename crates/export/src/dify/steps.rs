@@ -1,6 +1,7 @@
 //! The text, JSON and AI nodes that Dify can stand in for.
 
 use serde_json::{Value as Json, json};
+use tenon_messages::msg;
 use tenon_workflow::{Params, Policy, Reference, Type};
 
 use super::values::{Value, term};
@@ -46,7 +47,7 @@ impl Builder<'_> {
         let form = self.catalog.form(node).expect("the workflow is valid");
         let step = &Settings { form, params };
         match node {
-            _ if policy.timeout_seconds.is_some() => Err("has no time limit for a step".to_owned()),
+            _ if policy.timeout_seconds.is_some() => Err(msg!("dify.no_time_limit")),
             "http.request" => self.request(id, step, policy),
             "ai.prompt" | "ai.summarize" | "ai.translate" | "ai.classify" => {
                 self.ask(id, step, policy)
@@ -109,7 +110,7 @@ impl Builder<'_> {
                 self.set(id, "text", Value::call(Type::Text, "text_of", &[self.value(&found)]));
                 return Ok(());
             }
-            node => return Err(format!("has nothing that does {node} with these settings")),
+            node => return Err(msg!("dify.no_such_node", node)),
         };
         let made = self.variable(id, &made);
         self.set(id, "text", made);
@@ -144,14 +145,7 @@ impl Builder<'_> {
             answer = self.store(id, Value::call(Type::Text, "label_among", &parts));
         }
         self.set(id, &step.form.outputs[0].name, answer);
-        self.notes.add(
-            "needs_model",
-            Some(id),
-            "Choose a model in each LLM node. Unlike Tenon, Dify asks about a blank text too, and \
-             doesn't ask again after an answer that is empty, too long or none of the labels.",
-            "请在每个 LLM 节点中选择模型。与 Tenon 不同，文本为空时 Dify 也会提问；回答为空、\
-             过长或不在标签之中时，它也不会重新提问。",
-        );
+        self.notes.add("needs_model", Some(id), msg!("export.needs_model.dify"));
         Ok(())
     }
 }
@@ -195,8 +189,10 @@ fn instructions(step: &Settings) -> Result<Term, Refusal> {
 pub fn retry_config(policy: &Policy, own: u64, is_enabled: bool) -> Result<Json, Refusal> {
     let retries = (u64::from(policy.retries) + 1) * (own + 1) - 1;
     if retries > MOST_RETRIES || policy.retry_delay_seconds > LONGEST_PAUSE_SECONDS {
-        return Err(format!(
-            "retries {MOST_RETRIES} times at most, up to {LONGEST_PAUSE_SECONDS} s apart"
+        return Err(msg!(
+            "dify.retry_limit",
+            limit = MOST_RETRIES,
+            other_limit = LONGEST_PAUSE_SECONDS
         ));
     }
     let milliseconds = (policy.retry_delay_seconds.max(0.5) * 1000.0) as u64;

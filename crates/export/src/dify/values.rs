@@ -4,6 +4,7 @@
 
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
+use tenon_messages::msg;
 use tenon_workflow::{Param, Type};
 
 use super::{Builder, Refusal};
@@ -94,7 +95,7 @@ impl Value {
 pub fn term(param: &Param) -> Result<Term, Refusal> {
     Term::of(param).ok_or_else(|| {
         let source = param.formula().map_or("", |formula| formula.source());
-        format!("can't be given the formula `{source}`")
+        msg!("dify.formula", source)
     })
 }
 
@@ -142,13 +143,7 @@ impl Builder<'_> {
             "outputs": { "result": { "type": "object", "children": null } },
         });
         let node = self.graph.add(title, "code", data);
-        self.notes.add(
-            "needs_sandbox",
-            None,
-            "Its Code nodes need Dify's sandbox. Dify stops at a result that is too large or too \
-             deep, or has a list of lists or of mixed items.",
-            "其中的代码节点需要 Dify 的沙箱。结果过大、层数过多，或含有嵌套列表、混合类型的列表时，Dify 会停止。",
-        );
+        self.notes.add("needs_sandbox", None, msg!("export.needs_sandbox"));
         Value::variable(&[&node, "result", "value"], value.ty)
     }
 

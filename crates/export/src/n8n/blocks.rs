@@ -1,6 +1,7 @@
 //! Control blocks as n8n's Switch and Loop Over Items nodes.
 
 use serde_json::json;
+use tenon_messages::msg;
 use tenon_workflow::{Block, Branch, Param, Params, Step, StepKind};
 
 use super::Builder;
@@ -17,8 +18,7 @@ impl<'w> Builder<'w> {
             }
             StepKind::Parallel { lanes } => {
                 lanes.iter().for_each(|lane| self.steps(lane, &Params::new()));
-                let en = "n8n runs the lanes one after another.";
-                return self.notes.add("lanes_in_turn", Some(id), en, "n8n 会逐路依次执行。");
+                return self.notes.add("lanes_in_turn", Some(id), msg!("export.lanes_in_turn"));
             }
             StepKind::Try { .. } => unreachable!("a try is never native"),
         }

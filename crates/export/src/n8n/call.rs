@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
+use tenon_messages::msg;
 use tenon_workflow::{
     Canvas, Effect, Outside, Param, Params, Reference, START, Step, StepKind, Workflow,
 };
@@ -64,45 +65,20 @@ impl<'w> Builder<'w> {
 
     fn note_needs(&mut self, step: &Step) {
         let id = Some(step.id.as_str());
-        self.notes.add(
-            "calls_tenon",
-            id,
-            "These steps call `tenon run --yes`. Each worker needs `tenon` on its PATH, a POSIX \
-             shell, and n8n's Execute Command node, which NODES_EXCLUDE='[]' turns on. Each call is \
-             granted what its steps ask for, and can be undone there by itself.",
-            "这些步骤会调用 `tenon run --yes`。每个 worker 都需要：PATH 中有 `tenon`、POSIX shell，\
-             以及 n8n 的 Execute Command 节点（用 NODES_EXCLUDE='[]' 开启）。每次调用只获得其步骤\
-             所需的授权，并可在那里单独撤销。",
-        );
+        self.notes.add("calls_tenon", id, msg!("export.calls_tenon"));
         let StepKind::Node { node, params } = &step.kind else { return };
         let form = self.catalog.form(node).expect("the workflow is valid");
         if form.effects.contains(&Effect::AsksModel) {
-            self.notes.add(
-                "needs_model",
-                id,
-                "The worker needs a model: set TENON_MODEL, and for an endpoint TENON_BASE_URL and \
-                 TENON_API_KEY.",
-                "worker 需要模型：请设置 TENON_MODEL；若用在线服务，还要设置 TENON_BASE_URL 和 TENON_API_KEY。",
-            );
+            self.notes.add("needs_model", id, msg!("export.needs_model.n8n"));
         }
         for field in &form.inputs {
-            let (code, en, zh) = match field.reaches {
-                Some(Outside::Secret | Outside::SecretUrl) => (
-                    "needs_secret",
-                    "this secret, from `tenon secrets set` or a TENON_SECRET_ variable",
-                    "这个密钥（用 `tenon secrets set` 或 TENON_SECRET_ 变量提供）",
-                ),
-                Some(Outside::Program) => ("needs_program", "this program", "这个程序"),
-                Some(Outside::McpServer) => (
-                    "needs_mcp_server",
-                    "this server in the mcp.json of its TENON_HOME",
-                    "其 TENON_HOME 的 mcp.json 中有这个服务器",
-                ),
-                Some(Outside::Workflow) => (
-                    "needs_workflow",
-                    "this workflow in its TENON_HOME",
-                    "其 TENON_HOME 中有这个工作流",
-                ),
+            let (code, thing) = match field.reaches {
+                Some(Outside::Secret | Outside::SecretUrl) => {
+                    ("needs_secret", msg!("export.this_secret"))
+                }
+                Some(Outside::Program) => ("needs_program", msg!("export.this_program")),
+                Some(Outside::McpServer) => ("needs_mcp_server", msg!("export.this_server")),
+                Some(Outside::Workflow) => ("needs_workflow", msg!("export.this_workflow")),
                 _ => continue,
             };
             let name = match params.get(&field.name) {
@@ -111,8 +87,7 @@ impl<'w> Builder<'w> {
                 Some(Param::Template(source) | Param::Expression(source)) => source.clone(),
                 None => continue,
             };
-            let en = format!("The worker needs {en}: {name}.");
-            self.notes.add(code, id, en, format!("worker 需要{zh}：{name}。"));
+            self.notes.add(code, id, msg!("export.worker_needs", thing, name));
         }
     }
 }

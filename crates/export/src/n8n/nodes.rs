@@ -1,6 +1,7 @@
 //! A native step as n8n's nodes: one that does the work, with Code nodes for its values.
 
 use serde_json::{Value as Json, json};
+use tenon_messages::msg;
 use tenon_workflow::{Field, Param, Params};
 
 use super::native::{Native, conversion, turn};
@@ -104,13 +105,7 @@ impl Builder<'_> {
     fn edit_image(&mut self, id: &str, name: &str, mut edit: Json, options: Json) {
         edit["options"] = options;
         self.graph.add(name, "editImage", 1.0, edit);
-        self.notes.add(
-            "needs_graphicsmagick",
-            Some(id),
-            "Edit Image needs GraphicsMagick on the worker. It encodes in its own way, and keeps \
-             the EXIF data that Tenon drops.",
-            "Edit Image 需要 worker 上装有 GraphicsMagick。它的编码方式不同，并会保留 Tenon 会去掉的 EXIF 信息。",
-        );
+        self.notes.add("needs_graphicsmagick", Some(id), msg!("export.needs_graphicsmagick"));
     }
 
     fn request(&mut self, id: &str, method: &str, has_body: bool, retries: u64, goes_on: bool) {
@@ -135,23 +130,10 @@ impl Builder<'_> {
             node["retryOnFail"] = true.into();
             node["maxTries"] = (retries + 1).into();
         }
-        self.notes.add(
-            "request",
-            Some(id),
-            "n8n follows a redirect to any host. It retries after whatever fails the step, and \
-             after nothing else.",
-            "n8n 会跟随重定向到任何主机。凡是导致该步骤失败的情况它都会重试，其他情况不重试。",
-        );
+        self.notes.add("request", Some(id), msg!("export.request.n8n"));
     }
 
     fn note_plain_files(&mut self, id: &str) {
-        self.notes.add(
-            "plain_files",
-            Some(id),
-            "n8n reads only UTF-8, and tables with commas, a header in the first row and plain \
-             numbers. It stops at others. To have `tenon` read them, set the step's encoding.",
-            "n8n 只能读取 UTF-8 文件；表格须以逗号分隔、首行为表头、数字为普通写法，否则会停止。\
-             给该步骤设置编码后，就会改由 `tenon` 读取。",
-        );
+        self.notes.add("plain_files", Some(id), msg!("export.plain_files"));
     }
 }

@@ -1,6 +1,7 @@
 //! The triggers, the folder and the inputs.
 
 use serde_json::{Value as Json, json};
+use tenon_messages::msg;
 use tenon_workflow::{Field, START, Schedule, Shape, Trigger};
 
 use super::held::is_held;
@@ -26,20 +27,7 @@ impl<'w> Builder<'w> {
         let assignments = json!({ "assignments": [folder] });
         let set = json!({ "assignments": assignments, "includeOtherFields": true, "options": {} });
         self.graph.add(FOLDER_NODE, "set", 3.4, set);
-        self.notes.add(
-            "set_folder",
-            None,
-            format!(
-                "In the node \"{FOLDER_NODE}\", name the folder that paths start from. Every worker \
-                 must see it, and N8N_RESTRICT_FILE_ACCESS_TO must allow it. n8n's own nodes obey \
-                 n8n's settings: Tenon's grants, preview and undo don't reach them."
-            ),
-            format!(
-                "请在节点“{FOLDER_NODE}”中填写路径的起始文件夹。每个 worker 都要能访问它，且 \
-                 N8N_RESTRICT_FILE_ACCESS_TO 要允许它。n8n 自己的节点只受 n8n 的设置约束，Tenon \
-                 的授权、预览和撤销对它们无效。"
-            ),
-        );
+        self.notes.add("set_folder", None, msg!("export.set_folder", folder_node = FOLDER_NODE));
         self.inputs(&workflow.inputs);
         match &workflow.trigger {
             Some(Trigger::Schedule(Schedule { time_zone, .. })) => time_zone.as_deref(),
@@ -58,13 +46,7 @@ impl<'w> Builder<'w> {
                 let rule =
                     json!({ "interval": [{ "field": "cronExpression", "expression": cron }] });
                 self.graph.add("start: schedule", "scheduleTrigger", 1.2, json!({ "rule": rule }));
-                self.notes.add(
-                    "schedule",
-                    None,
-                    "The schedule starts once you publish the workflow. Unless it names a time \
-                     zone, it goes by n8n's. Don't count on n8n to catch up on a run that it missed.",
-                    "发布工作流后定时才会生效。未指定时区时使用 n8n 的时区。n8n 不一定会补上错过的运行。",
-                );
+                self.notes.add("schedule", None, msg!("export.schedule"));
             }
             Trigger::Webhook {} => {
                 let parameters = json!({
@@ -77,21 +59,11 @@ impl<'w> Builder<'w> {
                 // Without an id, n8n puts the workflow's and the node's names before the path.
                 self.graph.add("start: webhook", "webhook", 2.0, parameters)["webhookId"] =
                     "tenon".into();
-                self.notes.add(
-                    "webhook",
-                    None,
-                    "Give the node \"start: webhook\" a path and a Header Auth credential, which \
-                     takes the place of Tenon's token. The JSON body gives the inputs, except paths.",
-                    "请为节点“start: webhook”设置路径和 Header Auth 凭据（代替 Tenon 的令牌）。\
-                     JSON 请求体提供除路径以外的输入。",
-                );
+                self.notes.add("webhook", None, msg!("export.webhook"));
             }
             Trigger::Schedule(_) | Trigger::Folder(_) | Trigger::Mail(_) => {
                 let words = trigger.words(self.catalog);
-                let en = "n8n has no trigger that means the same, so it starts by hand instead of";
-                let zh = "n8n 没有含义相同的触发器，因此改为手动启动。原来的触发方式";
-                let (en, zh) = (format!("{en}: {}.", words.en), format!("{zh}：{}。", words.zh));
-                self.notes.add("no_trigger", None, en, zh);
+                self.notes.add("no_trigger", None, msg!("export.no_trigger.n8n", words));
             }
         }
     }
@@ -114,13 +86,7 @@ impl<'w> Builder<'w> {
         let open: Vec<_> = open.map(|input| input.name.as_str()).collect();
         if !open.is_empty() {
             let open = open.join(", ");
-            let en = format!("In the node \"start: inputs\", give a value for: {open}.");
-            self.notes.add(
-                "set_inputs",
-                None,
-                en,
-                format!("请在节点“start: inputs”中填写：{open}。"),
-            );
+            self.notes.add("set_inputs", None, msg!("export.set_inputs", open));
         }
     }
 }

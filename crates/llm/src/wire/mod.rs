@@ -9,6 +9,7 @@ mod responses;
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderValue};
 use serde_json::Value as Json;
+use tenon_messages::msg;
 
 use crate::ToolCall;
 use crate::draft::{Draft, Progress};
@@ -71,7 +72,8 @@ impl Wire {
         if let Some(failure) = Failure::in_event(&answer) {
             return Err(failure);
         }
-        let entries = answer.get(entries).ok_or(Fault::Garbled.because("it lists no models"))?;
+        let entries =
+            answer.get(entries).ok_or(Fault::Garbled.because(msg!("model.lists_no_models")))?;
         Ok(list(entries).iter().filter_map(|entry| entry[name].as_str().map(Into::into)).collect())
     }
 
@@ -114,7 +116,7 @@ impl Wire {
             }
             event => serde_json::from_str(event).map_err(|error| match error.is_eof() {
                 true => Failure::broke_off(),
-                false => Fault::Garbled.because(format!("it sent damaged JSON: {error}")),
+                false => Fault::Garbled.because(msg!("model.sent_damaged_json", error)),
             })?,
         };
         if let Some(failure) = Failure::in_event(&event) {

@@ -298,5 +298,5 @@ async fn lm_studio_at_a_wrong_path_is_not_taken_for_busy() {
     let rig = Rig::new(Custom, [Answer::status(200, body.to_string())]).await;
     let error = rig.ask(&question()).await.unwrap_err();
     assert_eq!((error.code(), rig.server.requests().len()), ("model.garbled", 1));
-    assert!(error.hint().contains("/v1"));
+    assert!(error.hint().en.contains("/v1"));
 }

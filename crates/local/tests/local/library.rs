@@ -27,7 +27,7 @@ async fn pulls_once_with_progress() {
     let hub = hub(&[]).await;
     let error = hub.library.find("tiny").unwrap_err();
     assert_eq!(error.code(), "library.not_downloaded");
-    assert!(error.hint().contains("tenon models pull tiny") && !hub.library.list()[0].installed);
+    assert!(error.hint().en.contains("tenon models pull tiny") && !hub.library.list()[0].installed);
 
     let reports = Mutex::new(Vec::new());
     let path = hub.library.pull("tiny", &|report| reports.lock().unwrap().push(report)).await;
@@ -52,7 +52,7 @@ fn finds_by_name_or_path() {
 
     let unknown = library.find("gpt-9").unwrap_err();
     assert_eq!(unknown.code(), "library.unknown_model");
-    assert!(unknown.hint().contains("qwen3-4b, smollm2-1.7b, smollm2-135m"));
+    assert!(unknown.hint().en.contains("qwen3-4b, smollm2-1.7b, smollm2-135m"));
     let own = folder.path().join("我的.GGUF");
     assert_eq!(library.find(own.to_str().unwrap()).unwrap_err().code(), "library.no_file");
     fs::write(&own, "").unwrap();
@@ -105,7 +105,7 @@ async fn a_refusal_says_why_offers_other_models_and_loses_nothing() {
         let error = hub.pull().await.unwrap_err();
         assert_eq!(error.code(), code);
         assert!(error.to_string().contains(reason), "{error}");
-        assert!(error.hint().ends_with("another model: smollm3-3b."), "{}", error.hint());
+        assert!(error.hint().en.ends_with("another model: smollm3-3b."), "{}", error.hint().en);
         assert_installs(&hub).await;
         assert_eq!(hub.offsets(), [0, 1000, 1000]);
     }
@@ -140,7 +140,7 @@ async fn says_when_the_disk_is_full() {
     std::os::unix::fs::symlink("/dev/full", hub.staging().join("tiny.gguf")).unwrap();
     let error = hub.pull().await.unwrap_err();
     assert_eq!(error.code(), "library.disk_full");
-    assert!(error.hint().contains("TENON_MODELS_DIR"));
+    assert!(error.hint().en.contains("TENON_MODELS_DIR"));
 }
 
 #[tokio::test]

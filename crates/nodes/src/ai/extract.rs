@@ -5,7 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde_json::{Map, Value as Json, json};
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
-use tenon_workflow::{Effect, Label};
+use tenon_messages::msg;
+use tenon_workflow::Effect;
 
 use super::{ONLY_MATERIAL, TEXT_HELP, ask, evidence, long_text, names, object};
 
@@ -64,13 +65,7 @@ impl Node for Extract {
         let entry = |(name, value): (&str, Option<String>)| {
             let value = match value {
                 Some(value) if must_quote && !evidence::is_in(&self.text, &value) => {
-                    let message = Label::new(
-                        format!(
-                            "Left \"{name}\" empty: the model's \"{value}\" isn't in the text."
-                        ),
-                        format!("“{name}”留空了：模型给出的“{value}”在原文里找不到。"),
-                    );
-                    context.note("ai.not_in_text", message);
+                    context.note("ai.not_in_text", msg!("ai.not_in_text", name, value));
                     None
                 }
                 value => value,

@@ -7,6 +7,7 @@ use std::path::Path;
 use indexmap::IndexSet;
 use serde_json::json;
 use tenon_engine::{About, Cell, Context, Fault, Node, Row, SourceFile, Table, excerpt, fields};
+use tenon_messages::msg;
 use tenon_workflow::{Effect, Label, Language};
 
 use super::{evidence, extract, names};
@@ -73,11 +74,7 @@ impl Node for ExtractTable {
         }
         if !unsure.is_empty() {
             let (count, names) = (unsure.len(), excerpt(&unsure_names.join(", ")));
-            let message = Label::new(
-                format!("Left out of the table, to be looked at ({count}): {names}"),
-                format!("有 {count} 份没有收入表格，需要核对：{names}"),
-            );
-            context.note("ai.needs_a_look", message);
+            context.note("ai.needs_a_look", msg!("ai.needs_a_look", count, names));
         }
         let (file, reason) = (Label::new("file", "文件"), Label::new("reason", "原因"));
         let (file, reason, fields) =
@@ -110,28 +107,22 @@ impl Reader<'_> {
             |doubt| Ok(Examined { values: vec![None; self.fields.len()], doubts: vec![doubt] });
         let read = match any_text::read(file, self.context) {
             Ok(read) if read.text.trim().is_empty() => {
-                return unread(Label::new("it has no legible text", "没有能识别的文字"));
+                return unread(msg!("ai.no_legible_text"));
             }
             Ok(read) => read,
             Err(fault) if is_about_the_file(&fault) => {
-                return unread(Label::new(
-                    &fault.message,
-                    format!("文件读不出来（{}）", fault.message),
-                ));
+                return unread(msg!("ai.file_unread", cause = fault.message()));
             }
             Err(fault) => return Err(fault),
         };
         let hash = self.seen.hasher().hash_one(&read.text);
         if let Some(first) = self.seen.get(&hash) {
-            return unread(Label::new(
-                format!("it is a copy of {first}"),
-                format!("与 {first} 重复"),
-            ));
+            return unread(msg!("ai.is_copy", first));
         }
         self.seen.insert(hash, file.display().to_string());
         let values = match extract::find(self.context, &read.text, self.fields, None) {
             Err(fault) if fault.code.starts_with("ai.") => {
-                return unread(Label::new(fault.message, "模型没有给出可用的回答"));
+                return unread(fault.message());
             }
             values => values?,
         };
@@ -142,18 +133,16 @@ impl Reader<'_> {
 
     fn doubt(&self, name: &str, value: Option<&str>, read: &FileText) -> Option<Label> {
         let overlap = |one, other| evidence::is_in(one, other) || evidence::is_in(other, one);
-        let (en, zh) = match value {
+        let doubt = match value {
             None if self.optional.contains(name) => return None,
-            None => ("wasn't found", "没有找到"),
-            Some(value) if !evidence::is_in(&read.text, value) => {
-                ("has a value that isn't in the document", "的值在原文里找不到")
-            }
+            None => msg!("ai.not_found"),
+            Some(value) if !evidence::is_in(&read.text, value) => msg!("ai.value_not_in_document"),
             Some(value) if read.doubtful.iter().any(|word| overlap(word, value)) => {
-                ("may have been misread", "可能识别有误")
+                msg!("ai.maybe_misread")
             }
             Some(_) => return None,
         };
-        Some(Label::new(format!("\"{name}\" {en}"), format!("“{name}”{zh}")))
+        Some(msg!("ai.doubt_about_field", name, doubt))
     }
 }
 

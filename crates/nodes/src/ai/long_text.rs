@@ -1,7 +1,7 @@
 //! Texts that are too long for the model. Only the model's refusal tells how much it holds.
 
-use tenon_engine::{Context, Fault};
-use tenon_workflow::Label;
+use tenon_engine::{Context, Fault, fault};
+use tenon_messages::msg;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{ONLY_MATERIAL, ask, check_length};
@@ -74,11 +74,7 @@ pub fn from_notes<T>(
          Note briefly what this part says that matters for that, in the text's own language, with \
          its names and numbers. Add no fact. {ONLY_MATERIAL} Answer with the notes alone."
     );
-    let message = Label::new(
-        "The text is too long for the model, which worked from its notes on each part.",
-        "文字太长，模型先分段做了笔记，再根据笔记作答。",
-    );
-    context.note("ai.from_notes", message);
+    context.note("ai.from_notes", msg!("ai.from_notes"));
     let mut text = text.to_owned();
     loop {
         let parts = in_parts(context, &text, MAX_PART_BYTES.min(text.len() * 2 / 3), |part| {
@@ -98,8 +94,7 @@ pub fn check_shorter(condensed: &str, text: &str) -> Result<(), Fault> {
     if 10 * condensed.len() <= 9 * text.len() {
         return Ok(());
     }
-    let message = "the model can't bring the text down to what it holds at once";
-    Err(Fault::new("ai.too_long", message, "Split it, or choose a larger model."))
+    Err(fault!("ai.too_long.for_model"))
 }
 
 /// At most `bytes` of `text`, up to the end of a paragraph, or else a line, a sentence or a word.

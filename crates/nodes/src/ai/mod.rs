@@ -9,7 +9,7 @@ mod write;
 
 use indexmap::IndexSet;
 use serde_json::{Map, Value as Json, json};
-use tenon_engine::{Context, Fault, Question, Registry, excerpt};
+use tenon_engine::{Context, Fault, Question, Registry, excerpt, fault};
 
 use crate::help::Help;
 
@@ -59,16 +59,14 @@ fn ask<T>(
         question.instructions =
             format!("{instructions}\n\nYour last answer, {answer}, was refused: {reason}.");
     }
-    let message = format!("the model gave no usable answer in {TRIES} tries: {reason}");
-    Err(Fault::new("ai.bad_answer", message, "Ask for less, or choose a more capable model."))
+    Err(fault!("ai.bad_answer", tries = TRIES, reason))
 }
 
 fn check_length(text: &str) -> Result<(), Fault> {
     if text.chars().nth(MAX_CHARACTERS).is_none() {
         return Ok(());
     }
-    let message = format!("the text is over the limit of {MAX_CHARACTERS} characters");
-    Err(Fault::new("ai.too_long", message, "Split it, and go over the parts in a loop."))
+    Err(fault!("ai.too_long.over_limit", limit = MAX_CHARACTERS))
 }
 
 /// The distinct names in a list. A form gives them as one text, with commas between.
@@ -79,8 +77,7 @@ fn names<'n>(field: &str, given: &'n [String], least: usize) -> Result<IndexSet<
     };
     let names: IndexSet<_> = parts.into_iter().map(str::trim).filter(|it| !it.is_empty()).collect();
     if names.len() < least {
-        let message = format!("\"{field}\" needs at least {least}");
-        return Err(Fault::new("ai.too_few", message, "List them, with commas between."));
+        return Err(fault!("ai.too_few", field, least));
     }
     Ok(names)
 }

@@ -5,7 +5,9 @@ use jiff::fmt::strtime;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 use serde_json::json;
-use tenon_engine::{About, Context, DateOrder, Fault, Node, Registry, choices, excerpt, fields};
+use tenon_engine::{
+    About, Context, DateOrder, Fault, Node, Registry, choices, excerpt, fault, fields,
+};
 
 use crate::date_pattern::translate;
 use crate::help::Help;
@@ -118,10 +120,9 @@ impl Node for Now {
     fn run(self, _: &Context) -> Result<Present, Fault> {
         let zone = match &self.time_zone {
             None => TimeZone::system(),
-            Some(name) => TimeZone::get(name.trim()).map_err(|_| {
-                let hint = "Use a name such as Asia/Shanghai, Europe/London or UTC.";
-                Fault::new("date.unknown_zone", format!("there is no time zone \"{name}\""), hint)
-            })?,
+            Some(name) => {
+                TimeZone::get(name.trim()).map_err(|_| fault!("date.unknown_zone", name))?
+            }
         };
         let now = ZonedDateTime::new(Timestamp::now(), zone);
         Ok(Present {
@@ -157,10 +158,7 @@ impl Node for Parse {
 
     fn run(self, _: &Context) -> Result<Dated, Fault> {
         let text = self.text.trim();
-        let invalid = || {
-            let hint = "Write it like 2024-03-05, or give its \"format\".";
-            Fault::new("date.invalid", format!("\"{}\" is no date", excerpt(text)), hint)
-        };
+        let invalid = || fault!("date.invalid", text = excerpt(text));
         if let Some(format) = &self.format {
             let date = strtime::parse(translate(format).strftime, text)
                 .and_then(|parts| parts.to_datetime());
@@ -170,11 +168,9 @@ impl Node for Parse {
             Moment::parse(text, self.date_order.unwrap_or(order)).map(|moment| moment.civil)
         };
         match Moment::READINGS.map(read) {
-            [Some(a), Some(b)] if a != b => Err(Fault::new(
-                "date.ambiguous",
-                format!("\"{text}\" {}", Moment::DOUBT),
-                "Set \"date_order\".",
-            )),
+            [Some(a), Some(b)] if a != b => {
+                Err(fault!("date.ambiguous", text, doubt = Moment::doubt()))
+            }
             [a, b] => Ok(Dated { date: a.or(b).ok_or_else(invalid)? }),
         }
     }
@@ -204,11 +200,8 @@ impl Node for Format {
     }
 
     fn run(self, _: &Context) -> Result<Text, Fault> {
-        let text =
-            strtime::format(translate(&self.format).strftime, self.date).map_err(|error| {
-                let hint = "Write it like YYYY-MM-DD HH:mm.";
-                Fault::new("date.bad_format", format!("the format can't be used: {error}"), hint)
-            })?;
+        let text = strtime::format(translate(&self.format).strftime, self.date)
+            .map_err(|error| fault!("date.bad_format", error))?;
         Ok(Text { text })
     }
 }
@@ -240,13 +233,8 @@ impl Node for Add {
     }
 
     fn run(self, _: &Context) -> Result<Dated, Fault> {
-        let date = self.unit.add(self.date, self.amount).map_err(|_| {
-            Fault::new(
-                "date.out_of_range",
-                "the date would be beyond the year 9999",
-                "Use a smaller amount.",
-            )
-        })?;
+        let date =
+            self.unit.add(self.date, self.amount).map_err(|_| fault!("date.out_of_range"))?;
         Ok(Dated { date })
     }
 }

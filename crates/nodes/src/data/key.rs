@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
-use tenon_engine::{Fault, Value, excerpt};
+use tenon_engine::{Fault, Value, excerpt, fault};
+use tenon_messages::msg;
 
 use super::{MAX_DEPTH, Record, noun};
 
@@ -27,12 +28,7 @@ impl<'k> Key<'k> {
             rest = &rest[whole.len()..];
         }
         if parts.is_empty() || !rest.is_empty() {
-            let hint = "Write it like user.name, tags[0] or hosts[\"example.org\"].";
-            return Err(Fault::new(
-                "data.bad_key",
-                format!("\"{}\" is no key", excerpt(source)),
-                hint,
-            ));
+            return Err(fault!("data.bad_key", source = excerpt(source)));
         }
         Ok(Self { source, parts })
     }
@@ -90,19 +86,13 @@ impl<'k> Key<'k> {
         let hint = match parent {
             Value::Record(record) => {
                 let names: Vec<_> = record.keys().take(20).map(String::as_str).collect();
-                format!("Use one of the names in that place: {}.", names.join(", "))
+                msg!("data.use_one_names", names = names.join(", "))
             }
-            Value::List(items) => {
-                format!("Use a position in that list of {}. The first is 0.", items.len())
-            }
-            Value::Text(_) => "That place holds text. If it is JSON, parse it first.".to_owned(),
-            other => format!("Shorten the key: that place is {}.", noun(other)),
+            Value::List(items) => msg!("data.use_position_list", count = items.len()),
+            Value::Text(_) => msg!("data.place_holds_text"),
+            other => msg!("data.shorten_key", noun = noun(other)),
         };
-        Fault::new(
-            "data.not_found",
-            format!("the data has no \"{part}\" for the key \"{}\"", self.source),
-            hint,
-        )
+        Fault::new("data.not_found", msg!("data.no_such_key", part, source = self.source), hint)
     }
 }
 

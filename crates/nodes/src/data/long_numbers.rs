@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use tenon_engine::{Fault, choices, excerpt};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use crate::help::Help;
 
@@ -36,8 +38,8 @@ pub fn is_long(number: &str) -> bool {
         && !digits.parse::<u64>().is_ok_and(|size| size <= LARGEST_EXACT)
 }
 
-pub fn refusal(number: &str, hint: &str) -> Fault {
-    let message = format!("{} has too many digits to stay exact as a number", excerpt(number));
+pub fn refusal(number: &str, hint: Label) -> Fault {
+    let message = msg!("data.too_many_digits", number = excerpt(number));
     Fault::new("data.long_number", message, hint)
 }
 
@@ -56,10 +58,7 @@ impl LongNumbers {
     pub fn allow(self, number: &str) -> Result<(), Fault> {
         match self {
             Self::Text => Ok(()),
-            Self::Fail => Err(refusal(
-                number,
-                "Set \"long_numbers\" to text. Every digit is then kept, and saved in quotes.",
-            )),
+            Self::Fail => Err(refusal(number, msg!("data.set_long_numbers"))),
         }
     }
 }

@@ -10,7 +10,9 @@ mod xml;
 mod yaml;
 
 use indexmap::IndexMap;
-use tenon_engine::{Fault, Registry, Value, fields};
+use tenon_engine::{Fault, Registry, Value, fault, fields};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 pub use self::key::Key;
 pub use self::list::{check_length, span};
@@ -43,24 +45,22 @@ pub fn register(registry: &mut Registry) {
 /// The record in the input named `input`.
 pub fn record_of<'v>(value: &'v Value, input: &str) -> Result<&'v Record, Fault> {
     let Value::Record(record) = value else {
-        let message = format!("\"{input}\" is {}, not a record with named values", noun(value));
-        let hint = "Parse JSON text first, and take a list's records one by one in a loop.";
-        return Err(Fault::new("data.not_record", message, hint));
+        return Err(fault!("data.not_record", input, noun = noun(value)));
     };
     Ok(record)
 }
 
-fn noun(value: &Value) -> &'static str {
+fn noun(value: &Value) -> Label {
     match value {
-        Value::Null => "empty",
-        Value::Boolean(_) => "true or false",
-        Value::Number(_) => "a number",
-        Value::Text(_) => "text",
-        Value::Date(_) => "a date",
+        Value::Null => msg!("data.empty"),
+        Value::Boolean(_) => msg!("data.true_false"),
+        Value::Number(_) => msg!("data.number"),
+        Value::Text(_) => msg!("data.text"),
+        Value::Date(_) => msg!("data.date"),
         Value::Formatted(formatted) => noun(&formatted.value),
-        Value::Path(_) => "a path",
-        Value::List(_) => "a list",
-        Value::Record(_) => "a record",
-        Value::Image(_) | Value::Table(_) | Value::Pdf(_) => "a file's content",
+        Value::Path(_) => msg!("data.path"),
+        Value::List(_) => msg!("data.list"),
+        Value::Record(_) => msg!("data.record"),
+        Value::Image(_) | Value::Table(_) | Value::Pdf(_) => msg!("data.file_content"),
     }
 }

@@ -1,7 +1,8 @@
 //! Arithmetic as a spreadsheet does it: 15 significant digits, and halves round away from zero.
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, choices, excerpt, fields};
+use tenon_engine::{About, Context, Fault, Node, choices, excerpt, fault, fields};
+use tenon_messages::msg;
 
 use super::long_numbers::{LARGEST_EXACT, refusal};
 use crate::table::spelling::{Number, as_shown, with_commas};
@@ -80,7 +81,7 @@ impl Node for Parse {
     fn run(self, _: &Context) -> Result<Calculated, Fault> {
         let number = Number::typed(&self.text).ok_or_else(|| not_a_number(&self.text))?.value;
         if number.abs() >= LARGEST_EXACT as f64 && !self.text.contains(['e', 'E']) {
-            return Err(refusal(self.text.trim(), "Keep it as text."));
+            return Err(refusal(self.text.trim(), msg!("data.keep_text")));
         }
         Ok(Calculated { number })
     }
@@ -119,18 +120,17 @@ impl Node for Calculate {
 
     fn run(self, _: &Context) -> Result<Calculated, Fault> {
         let a = self.number;
-        let incomplete = |message| {
-            Fault::new("number.incomplete", message, "Give both \"operation\" and \"by\".")
-        };
+        let incomplete =
+            |message| Fault::new("number.incomplete", message, msg!("number.give_both_operation"));
         let number = match (self.operation, self.by) {
             (None, None) => a,
             (None, Some(_)) => {
-                return Err(incomplete("there is a second number, but no operation"));
+                return Err(incomplete(msg!("data.operation_missing")));
             }
             (Some(Operation::RoundUp), _) => rounded(a, self.decimals.unwrap_or(0), f64::ceil),
             (Some(Operation::RoundDown), _) => rounded(a, self.decimals.unwrap_or(0), f64::floor),
             (Some(Operation::Absolute), _) => a.abs(),
-            (Some(_), None) => return Err(incomplete("the operation needs a second number")),
+            (Some(_), None) => return Err(incomplete(msg!("data.second_number_missing"))),
             (Some(Operation::Add), Some(b)) => settled(a + b, a.abs().max(b.abs())),
             (Some(Operation::Subtract), Some(b)) => settled(a - b, a.abs().max(b.abs())),
             (Some(Operation::Multiply), Some(b)) => a * b,
@@ -142,8 +142,7 @@ impl Node for Calculate {
             (Some(Operation::Percent), Some(b)) => a * b / 100.0,
         };
         if !number.is_finite() {
-            let hint = "Check for a division by zero, or a result that is too large.";
-            return Err(Fault::new("number.undefined", "the calculation has no result", hint));
+            return Err(fault!("number.undefined"));
         }
         Ok(Calculated { number: nearest(number, self.decimals) })
     }
@@ -190,8 +189,7 @@ impl Node for Format {
 }
 
 pub fn not_a_number(text: &str) -> Fault {
-    let message = format!("\"{}\" is no number", excerpt(text));
-    Fault::new("number.invalid", message, "Extract the number from the text first.")
+    fault!("number.invalid", text = excerpt(text))
 }
 
 /// A sum without the noise of its `largest` term, which shows when terms cancel: 100.1 - 100.

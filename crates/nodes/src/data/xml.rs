@@ -10,7 +10,7 @@ use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 use quick_xml::{Reader, Writer, XmlVersion};
 use regex::Regex;
 use serde_json::{Map, Value as Json, json};
-use tenon_engine::{About, Context, Fault, Node, Value, excerpt, fields};
+use tenon_engine::{About, Context, Fault, Node, Value, excerpt, fault, fields};
 
 use super::{Data, MAX_DEPTH};
 use crate::text::{Text, text_of};
@@ -68,12 +68,7 @@ impl Node for Parse {
         let json = read(&mut reader, &self.lists.unwrap_or_default()).map_err(|cause| {
             let before = self.text.bytes().take(reader.buffer_position() as usize);
             let line = before.filter(|&byte| byte == b'\n').count() + 1;
-            let hint = "Close every tag, and write & as &amp;. Entities from a DTD are not read.";
-            Fault::new(
-                "xml.invalid",
-                format!("the XML can't be read at line {line}: {cause}"),
-                hint,
-            )
+            fault!("xml.invalid", line, cause)
         })?;
         Ok(Data { data: Value::from_json(&json) })
     }
@@ -185,10 +180,9 @@ impl Node for Stringify {
         };
         let mut writer = Writer::new_with_indent(Vec::new(), b' ', 2);
         let declared = writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)));
-        declared.and_then(|()| write(&mut writer, root, data)).map_err(|cause| {
-            let hint = "Use names that start with a letter and have no spaces, and text without control characters.";
-            Fault::new("xml.unwritable", format!("the data can't be written as XML: {cause}"), hint)
-        })?;
+        declared
+            .and_then(|()| write(&mut writer, root, data))
+            .map_err(|cause| fault!("xml.unwritable", cause))?;
         Ok(Text { text: String::from_utf8_lossy(&writer.into_inner()).into_owned() + "\n" })
     }
 }

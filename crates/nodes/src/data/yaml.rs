@@ -1,6 +1,7 @@
 use serde_json::{Value as Json, json};
 use serde_saphyr::{Budget, Error, Options};
-use tenon_engine::{About, Context, Fault, Node, Value, fields};
+use tenon_engine::{About, Context, Fault, Node, Value, fault, fields};
+use tenon_messages::msg;
 
 use super::Data;
 use super::long_numbers::{self, LongNumbers, is_long, refusal};
@@ -76,14 +77,9 @@ fn budget() -> Budget {
 
 fn unreadable(error: Error) -> Fault {
     if let Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } = error.original_error() {
-        let limits = format!("{MAX_VALUES} values, {MAX_DEPTH} levels and 64 MiB of text");
-        let message =
-            format!("with its aliases written out, the YAML is over the limit of {limits}");
-        return Fault::new("yaml.too_large", message, "Split it into smaller files.");
+        return fault!("yaml.too_large", limit = MAX_VALUES, other_limit = MAX_DEPTH);
     }
-    let hint =
-        "Check the indentation, and put quotes around very long numbers and text with a colon.";
-    Fault::new("yaml.invalid", format!("the YAML can't be read: {error}"), hint)
+    fault!("yaml.invalid", error)
 }
 
 impl Parse {
@@ -99,7 +95,7 @@ impl Parse {
                 let mut runs = self.text.split(|c: char| !c.is_ascii_digit());
                 if let Some(digits) = size.and_then(|size| runs.find(|run| run.parse() == Ok(size)))
                 {
-                    return Err(refusal(digits, "Put it in quotes."));
+                    return Err(refusal(digits, msg!("data.put_quotes")));
                 }
             }
             Json::Number(number) if is_long(&number.to_string()) => {
@@ -133,11 +129,8 @@ impl Node for Stringify {
     }
 
     fn run(self, _: &Context) -> Result<Text, Fault> {
-        let text =
-            serde_saphyr::to_string(&crate::plain::to_json(&self.data)).map_err(|error| {
-                let message = format!("the data can't be written as YAML: {error}");
-                Fault::new("yaml.unwritable", message, "Write it as JSON.")
-            })?;
+        let text = serde_saphyr::to_string(&crate::plain::to_json(&self.data))
+            .map_err(|error| fault!("yaml.unwritable", error))?;
         Ok(Text { text })
     }
 }

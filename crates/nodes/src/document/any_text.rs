@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tenon_engine::{Context, Fault, Node, SourceFile};
+use tenon_engine::{Context, Fault, Node, SourceFile, fault};
 
 use super::pdf;
 use super::word::body;
@@ -37,8 +37,7 @@ pub fn read(path: &Path, context: &Context) -> Result<FileText, Fault> {
     } else if Kind::Text.includes(path) {
         read.text = content::decode(&content::read(context.files, path)?, None, path)?.into_owned();
     } else {
-        let message = format!("\"{}\" is no PDF, picture, Word document or text", path.display());
-        return Err(Fault::new("file.not_document", message, "Save it as a PDF."));
+        return Err(fault!("file.not_document", path = path.display()));
     }
     Ok(read)
 }

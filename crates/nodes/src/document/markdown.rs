@@ -5,8 +5,9 @@ use std::path::Path;
 
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-use tenon_engine::{Context, Fault, Image};
-use tenon_workflow::{Label, Language};
+use tenon_engine::{Context, Fault, Image, fault};
+use tenon_messages::msg;
+use tenon_workflow::Language;
 use url::Url;
 
 use super::markdown_chart;
@@ -90,8 +91,7 @@ pub fn picture_size(image: &Image, room: (f32, f32)) -> (f32, f32) {
 
 pub fn parse(text: &str, pictures: Option<&Path>, context: &Context) -> Result<Vec<Block>, Fault> {
     if text.len() > MAX_MEGABYTES * 1_000_000 {
-        let message = format!("the Markdown is over the limit of {MAX_MEGABYTES} MB");
-        return Err(Fault::new("text.too_large", message, "Work on it in smaller parts."));
+        return Err(fault!("text.too_large.markdown", limit = MAX_MEGABYTES));
     }
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
@@ -115,11 +115,7 @@ pub fn parse(text: &str, pictures: Option<&Path>, context: &Context) -> Result<V
         };
         let description = text_until(TagEnd::Image, &mut events);
         if let Some(link) = outside(&dest_url) {
-            let message = Label::new(
-                format!("Linked to the picture at {link}, without fetching it."),
-                format!("网上的图片 {link} 没有下载，只放了链接。"),
-            );
-            context.note("markdown.web_picture", message);
+            context.note("markdown.web_picture", msg!("markdown.web_picture", link));
             let text = if description.is_empty() { link.clone() } else { description };
             reader.spans.push(Span { text, link: Some(link), ..Span::default() });
             continue;

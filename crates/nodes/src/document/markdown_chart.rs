@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use tenon_engine::{Cell, Context, DecimalMark, Fault, FieldType, Node, Value};
+use tenon_engine::{Cell, Context, DecimalMark, Fault, FieldType, Node, Value, fault};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::markdown::{Block, text_until};
 use crate::image::chart::{Create, Kind};
@@ -17,13 +19,10 @@ pub fn settings(info: &str) -> Option<&str> {
 }
 
 pub fn draw(settings: &str, table: &str, context: &Context) -> Result<Block, Fault> {
-    let malformed = |cause: &str| {
-        let hint = "Start it like ```chart bar Sales, with bar, line, pie or scatter, and put a table in it.";
-        Fault::new("chart.bad_block", format!("the block \"chart {settings}\" {cause}"), hint)
-    };
+    let malformed = |cause: Label| fault!("chart.bad_block", settings, cause);
     let (kind, title) = settings.split_once(' ').unwrap_or((settings, ""));
     let kind = Kind::from_value(Value::Text(kind.to_lowercase().into()))
-        .ok_or_else(|| malformed("names no kind of chart"))?;
+        .ok_or_else(|| malformed(msg!("chart.block_without_kind")))?;
     let (mut grid, mut row) = (Grid::new(Path::new("chart")), Vec::<Cell>::new());
     let mut events = Parser::new_ext(table, Options::ENABLE_TABLES);
     while let Some(event) = events.next() {
@@ -36,7 +35,7 @@ pub fn draw(settings: &str, table: &str, context: &Context) -> Result<Block, Fau
         }
     }
     if grid.is_empty() {
-        return Err(malformed("holds no table"));
+        return Err(malformed(msg!("chart.block_without_table")));
     }
     let mut table = totals::marked(grid.into_table_under(0..1)?.0);
     table.notation.untyped = true;

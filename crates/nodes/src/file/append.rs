@@ -2,7 +2,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, SourceFile, TargetFile, fields};
+use tenon_engine::{About, Context, Fault, Node, SourceFile, TargetFile, fault, fields};
 use tenon_workflow::Effect;
 
 use super::Placed;
@@ -48,11 +48,9 @@ impl Node for Append {
         let path = context.files.append(&self.path, |old| {
             let old = old.map(tail).transpose().map_err(|error| Fault::io(&self.path, &error))?;
             let old = String::from_utf8(old.unwrap_or_default()).ok();
-            let old = old.filter(|old| !old.contains('\0')).ok_or_else(|| {
-                let message = format!("\"{}\" is not UTF-8 text", self.path.display());
-                let hint = "Save it as UTF-8 first. Two encodings in one file would garble it.";
-                Fault::new("file.not_utf8", message, hint)
-            })?;
+            let old = old
+                .filter(|old| !old.contains('\0'))
+                .ok_or_else(|| fault!("file.not_utf8", path = self.path.display()))?;
             let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
             let is_mid_line =
                 !old.trim_start_matches('\u{feff}').is_empty() && !old.ends_with('\n');

@@ -5,7 +5,8 @@ use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 use serde_json::json;
 use tenon_engine::{About, Context, Entry, Fault, Node, SourceFile, SourceFolder, choices, fields};
-use tenon_workflow::{Effect, Label, Role};
+use tenon_messages::msg;
+use tenon_workflow::{Effect, Role};
 
 use super::kind::Kind;
 use super::names::{EXCLUDE_HELP, globs, is_excluded, is_litter, natural_key};
@@ -121,13 +122,7 @@ impl Node for List {
             files.retain(|entry| names.iter().any(|name| name_of(&entry.path) == name.as_str()));
             for entry in files.iter().filter(|entry| !is_wanted(entry)) {
                 let file = entry.path.display();
-                let message = Label::new(
-                    format!(
-                        "Left out \"{file}\", which is not among the files that this step takes."
-                    ),
-                    format!("“{file}”不是这一步要处理的文件，已跳过。"),
-                );
-                context.note("file.not_listed", message);
+                context.note("file.not_listed", msg!("file.not_listed", file));
             }
         }
         files.retain(is_wanted);

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use tenon_engine::{Fault, SortKey, split_extension};
+use tenon_engine::{Fault, SortKey, fault, split_extension};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::kind::Kind;
 use crate::help::Help;
@@ -15,13 +17,11 @@ pub const EXCLUDE_HELP: Help = (
 
 /// Globs for names in lower case.
 pub fn globs(pattern: &str) -> Result<GlobSet, Fault> {
-    let refused = |why: String| {
-        let hint = "Give an extension such as png, or a name such as IMG_*.jpg, without a folder.";
-        Fault::new("file.bad_pattern", format!("the pattern \"{pattern}\" {why}"), hint)
-    };
-    let malformed = |error: globset::Error| refused(format!("is malformed: {}", error.kind()));
+    let refused = |why: Label| fault!("file.bad_pattern.glob", pattern, why);
+    let malformed =
+        |error: globset::Error| refused(msg!("file.pattern_malformed", kind = error.kind()));
     if pattern.contains(['/', '\\']) {
-        return Err(refused("names a folder".to_owned()));
+        return Err(refused(msg!("file.pattern_names_folder")));
     }
     // Between braces, commas belong to the glob.
     let separators: &[char] =
@@ -103,8 +103,7 @@ pub fn split_new_name<'n>(name: &'n str, old: &str, own: &'n str) -> (&'n str, &
 pub fn check_name(name: &str) -> Result<(), Fault> {
     // Both separators on every system, so that a workflow means the same wherever it runs.
     if name.contains(['/', '\\']) || Path::new(name).file_name() != Some(name.as_ref()) {
-        let hint = "Give a name without a slash. To change the folder, move the file.";
-        return Err(Fault::new("file.bad_name", format!("\"{name}\" is no file name"), hint));
+        return Err(fault!("file.bad_name.invalid", name));
     }
     Ok(())
 }

@@ -1,7 +1,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, SourceFile, SourceFolder, fields, path_text};
+use tenon_engine::{
+    About, Context, Fault, Node, SourceFile, SourceFolder, fault, fields, path_text,
+};
 use tenon_workflow::Effect;
 
 fields! {
@@ -65,8 +67,7 @@ impl Relative {
         let real = context.files.locate(&self.file)?;
         let inside = real.strip_prefix(context.files.locate(&self.folder)?).map_err(|_| {
             let (file, folder) = (self.file.display(), self.folder.display());
-            let message = format!("\"{file}\" is not inside \"{folder}\"");
-            Fault::new("file.not_inside", message, "Name a folder that holds it.")
+            fault!("file.not_inside", file, folder)
         })?;
         Ok(inside.to_owned())
     }

@@ -7,9 +7,10 @@ use jiff::ZonedDateTime;
 use regex::{Captures, Regex};
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Entry, Fault, Node, SourceFile, choices, fields, path_text,
+    About, Clash, Context, Entry, Fault, Node, SourceFile, choices, fault, fields, path_text,
     split_extension, text_path,
 };
+use tenon_messages::msg;
 use tenon_workflow::Effect;
 
 use super::moves::{Move, carry_out};
@@ -99,8 +100,8 @@ impl Node for RenameAll {
         for file in &self.files {
             let entry = context.files.entry(file)?;
             if entry.is_folder {
-                let hint = "List the files in it first, and rename those.".to_owned();
-                return Err(Fault { hint, ..Fault::io(file, &ErrorKind::IsADirectory.into()) });
+                let hint = msg!("file.list_files_first");
+                return Err(Fault::io(file, &ErrorKind::IsADirectory.into()).with_hint(hint));
             }
             let number = u64::from(self.start) + moves.len() as u64;
             let name = text_path(&self.new_name(&entry, number, regex.as_ref())?);
@@ -143,8 +144,7 @@ impl RenameAll {
             extension = new_extension.to_owned();
         }
         if stem.is_empty() {
-            let message = format!("nothing would be left of the name \"{old}\"");
-            return Err(Fault::new("file.bad_name", message, "Give a text to replace it with."));
+            return Err(fault!("file.bad_name.empty", old));
         }
         let name = match (stem + &extension, self.case) {
             (name, Some(Letters::Lower)) => name.to_lowercase(),
@@ -160,10 +160,7 @@ fn ends_with(extension: &str, end: &str) -> bool {
 }
 
 fn compile(pattern: &str) -> Result<Regex, Fault> {
-    Regex::new(pattern).map_err(|error| {
-        let message = format!("the pattern \"{pattern}\" is malformed: {error}");
-        Fault::new("file.bad_pattern", message, "Mend the regular expression.")
-    })
+    Regex::new(pattern).map_err(|error| fault!("file.bad_pattern.regex", pattern, error))
 }
 
 /// `${1}_x` for `$1_x` and `\1_x`. The library would look for a group named `1_x`.
@@ -191,8 +188,7 @@ fn spell_out(pattern: &str, number: &str, stem: &str, file: &Entry) -> Result<St
             (Some(("name", rest)), _) => (stem, rest),
             (Some(("date", rest)), Some(date)) => (date.as_str(), rest),
             _ => {
-                let message = format!("\"{pattern}\" has braces that stand for nothing");
-                return Err(Fault::new("file.bad_name", message, "Use {n}, {name} or {date}."));
+                return Err(fault!("file.bad_name.braces", pattern));
             }
         };
         name.extend([value, rest]);

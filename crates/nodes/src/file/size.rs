@@ -1,13 +1,10 @@
-use tenon_engine::Fault;
+use tenon_engine::{Fault, fault};
 
 use crate::table::spelling::{Number, fold};
 
 /// The bytes in a size such as `1.5 MB`. A kilobyte is 1,000 bytes, and a `KiB` 1,024.
 pub fn bytes(text: &str) -> Result<u64, Fault> {
-    let malformed = || {
-        let hint = "Write a number and a unit, such as 500 KB or 1.5 GB.";
-        Fault::new("file.bad_size", format!("\"{text}\" is no file size"), hint)
-    };
+    let malformed = || fault!("file.bad_size", text);
     let lower = fold(text);
     let number = lower.trim_end_matches(char::is_alphabetic);
     let unit: u64 = match &lower[number.len()..] {

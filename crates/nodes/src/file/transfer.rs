@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Fault, Node, SourceFile, TargetFile, TargetFolder, fields,
+    About, Clash, Context, Fault, Node, SourceFile, TargetFile, TargetFolder, fault, fields,
 };
 use tenon_workflow::Effect;
 
@@ -107,9 +107,6 @@ fn target(file: &Path, destination: Destination) -> Result<PathBuf, Fault> {
     match destination {
         Destination::File(path) => Ok(path),
         Destination::Folder(folder) => Ok(folder.join(name_of(file))),
-        Destination::Unspecified => {
-            let message = format!("\"{}\" has nowhere to go", file.display());
-            Err(Fault::new("file.no_destination", message, "Give a folder or a path."))
-        }
+        Destination::Unspecified => Err(fault!("file.no_destination", file = file.display())),
     }
 }

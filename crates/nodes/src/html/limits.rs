@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 use tenon_engine::Fault;
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 const MAX_MEGABYTES: usize = 20;
 const MAX_OPEN_ELEMENTS: usize = 2000;
@@ -20,9 +22,10 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn check(html: &str) -> Result<(), Fault> {
-    let refused = |cause: String| Err(Fault::new("html.too_large", cause, "Use a smaller page."));
+    let refused =
+        |cause: Label| Err(Fault::new("html.too_large", cause, msg!("html.use_smaller_page")));
     if html.len() > MAX_MEGABYTES * 1_000_000 {
-        return refused(format!("the page is over the limit of {MAX_MEGABYTES} MB"));
+        return refused(msg!("html.page_too_large", limit = MAX_MEGABYTES));
     }
     let mut open: Vec<&[u8]> = Vec::new();
     for tag in TAG.captures_iter(html.as_bytes()) {
@@ -34,8 +37,7 @@ pub fn check(html: &str) -> Result<(), Fault> {
             open.push(name);
         }
         if open.len() > MAX_OPEN_ELEMENTS {
-            let limit = format!("the limit of {MAX_OPEN_ELEMENTS} levels");
-            return refused(format!("the page is nested over {limit}"));
+            return refused(msg!("html.page_too_deep", limit = MAX_OPEN_ELEMENTS));
         }
     }
     Ok(())

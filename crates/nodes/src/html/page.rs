@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use ego_tree::NodeId;
 use scraper::{ElementRef, Html, Node};
 use tenon_engine::{Context, Fault};
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::{UNSEEN, check, hidden, is_block};
 
@@ -94,15 +94,10 @@ impl Page {
     /// Tells what was left out of the text that has been taken from it.
     pub fn note(&self, context: &Context) {
         if self.skipped_hidden.get() {
-            let message =
-                Label::new("Left out text that the page hides.", "网页里隐藏的文字没有提取。");
-            context.note("html.hidden_text", message);
+            context.note("html.hidden_text", msg!("html.hidden_text"));
         }
         if self.skipped_footnote.get() {
-            context.note(
-                "html.footnote_marks",
-                Label::new("Left out footnote marks.", "脚注标记没有提取。"),
-            );
+            context.note("html.footnote_marks", msg!("html.footnote_marks"));
         }
     }
 }

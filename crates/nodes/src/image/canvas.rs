@@ -2,6 +2,8 @@
 
 use image::{DynamicImage, Rgba, RgbaImage};
 use tenon_engine::{Fault, choices};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::check_size;
 use crate::help::Help;
@@ -39,7 +41,11 @@ pub fn color(text: &str) -> Result<Color, Fault> {
     };
     let svgtypes::Color { red, green, blue, alpha } =
         name.replace("light ", "light").replace("dark ", "dark").parse().map_err(|_| {
-            Fault::new("image.unknown_color", format!("\"{text}\" is no color"), COLOR_HELP.0)
+            Fault::new(
+                "image.unknown_color",
+                msg!("image.no_color", text),
+                Label::new(COLOR_HELP.0, COLOR_HELP.1),
+            )
         })?;
     Ok(Rgba([red, green, blue, alpha]))
 }
@@ -81,7 +87,7 @@ pub fn margin((width, height): (u32, u32)) -> u32 {
 }
 
 pub fn filled(size: (u32, u32), color: Color) -> Result<RgbaImage, Fault> {
-    check_size("the new picture", size)?;
+    check_size(&msg!("image.new_picture"), size)?;
     let samples = color.0.repeat(size.0 as usize * size.1 as usize);
     Ok(RgbaImage::from_raw(size.0, size.1, samples).expect("there is a color for each pixel"))
 }

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Image, Node, fields};
+use tenon_engine::{About, Context, Fault, Image, Node, fault, fields};
 
 use super::canvas::Anchor;
 use super::{Picture, codec, frames};
@@ -57,13 +57,15 @@ impl Node for Crop {
             let (x, y) = (x.unwrap_or(left), y.unwrap_or(top));
             if x.saturating_add(width) > image.width() || y.saturating_add(height) > image.height()
             {
-                let message = format!(
-                    "a box of {width} × {height} at ({x}, {y}) reaches outside the picture, which is {} × {}",
-                    image.width(),
-                    image.height(),
-                );
-                let hint = "Make the box smaller, or move it towards the top left.";
-                return Err(Fault::new("image.crop_outside", message, hint));
+                return Err(fault!(
+                    "image.crop_outside",
+                    width,
+                    height,
+                    x,
+                    y,
+                    other_width = image.width(),
+                    other_height = image.height()
+                ));
             }
             Ok(Some(codec::pixels(image)?.crop_imm(x, y, width, height)))
         })

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Image, Node, fields};
+use tenon_engine::{About, Context, Fault, Image, Node, fault, fields};
 
 use super::canvas::Anchor;
 use super::{Picture, codec, frames};
@@ -40,10 +40,7 @@ impl Node for CropRatio {
 
     fn run(self, context: &Context) -> Result<Picture, Fault> {
         let Self { image, ratio, anchor } = self;
-        let ratio = parse(&ratio).ok_or_else(|| {
-            let hint = "Give width to height, such as 1:1 or 16:9.";
-            Fault::new("image.bad_ratio", format!("\"{ratio}\" is no ratio"), hint)
-        })?;
+        let ratio = parse(&ratio).ok_or_else(|| fault!("image.bad_ratio", ratio))?;
         frames::edit(&image, context, |image| {
             let (old_width, old_height) = image.size();
             let width = ((f64::from(old_height) * ratio).round() as u32).clamp(1, old_width);

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use image::DynamicImage;
-use tenon_engine::{Context, Fault, Frame, Image, ImageContent};
+use tenon_engine::{Context, Fault, Frame, Image, ImageContent, fault};
+use tenon_messages::msg;
 use tenon_workflow::Label;
 
 use super::{Picture, codec, name_of};
@@ -64,29 +65,22 @@ pub fn flattened(images: &[Image], context: &Context) -> Result<Vec<Image>, Faul
 pub fn note_all_used(image: &Image, context: &Context) {
     let (name, count) = (name_of(image), image.frame_count());
     if count > 1 {
-        let file = image.source.as_ref().map(|path| format!("“{}”", path.display()));
-        let message = Label::new(
-            format!("Took all {count} pages or frames of {name}."),
-            format!("用到了{}的全部 {count} 页（帧）。", file.as_deref().unwrap_or("图片")),
-        );
-        context.note("image.all_frames", message);
+        context.note("image.all_frames", msg!("image.all_frames", count, name));
     }
 }
 
 /// For a picture that goes onto or into something else.
 pub fn require_one(image: &Image) -> Result<(), Fault> {
-    if image.frame_count() == 1 { Ok(()) } else { Err(too_many(image, "this place")) }
+    if image.frame_count() == 1 { Ok(()) } else { Err(too_many(image, msg!("image.this_place"))) }
 }
 
-pub fn too_many(image: &Image, place: &str) -> Fault {
+pub fn too_many(image: &Image, place: Label) -> Fault {
     let (name, count) = (name_of(image), image.frame_count());
     let (parts, formats) = match image.plays {
-        Some(_) => ("frames", "GIF, WebP or PNG"),
-        None => ("pages", "TIFF or PDF"),
+        Some(_) => (msg!("image.frames"), msg!("image.gif_webp_png")),
+        None => (msg!("image.pages"), msg!("image.tiff_pdf")),
     };
-    let message = format!("{name} has {count} {parts}, and {place} takes only one");
-    let hint = format!("Split it into single pictures with image.split, or keep it as {formats}.");
-    Fault::new("image.many_frames", message, hint)
+    fault!("image.many_frames", name, count, parts, place, formats)
 }
 
 fn count_memory(bytes: &mut usize, frame: &Image) -> Result<(), Fault> {
@@ -95,6 +89,5 @@ fn count_memory(bytes: &mut usize, frame: &Image) -> Result<(), Fault> {
         return Ok(());
     }
     let name = name_of(frame);
-    let message = format!("the frames of {name} unpack to over the limit of {MAX_MEGABYTES} MB");
-    Err(Fault::new("image.too_large", message, "Make the picture smaller first."))
+    Err(fault!("image.too_large.frames_unpacked", name, limit = MAX_MEGABYTES))
 }

@@ -33,7 +33,9 @@ mod turn;
 mod video;
 mod watermark;
 
-use tenon_engine::{Fault, Image, Registry, fields};
+use tenon_engine::{Fault, Image, Registry, fault, fields};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 /// Above the 200 megapixels of the largest phone cameras.
 const MAX_MEGAPIXELS: u64 = 250;
@@ -74,16 +76,17 @@ pub fn register(registry: &mut Registry) {
 }
 
 /// What a message calls the picture.
-fn name_of(image: &Image) -> String {
-    image.source.as_ref().map_or("the picture".to_owned(), |path| format!("\"{}\"", path.display()))
+fn name_of(image: &Image) -> Label {
+    image.source.as_ref().map_or_else(
+        || msg!("image.picture"),
+        |path| msg!("image.quoted_path", path = path.display()),
+    )
 }
 
 /// Refuses a size before any memory is taken for it. `what` starts the message.
-pub fn check_size(what: &str, (width, height): (u32, u32)) -> Result<(), Fault> {
+pub fn check_size(what: &Label, (width, height): (u32, u32)) -> Result<(), Fault> {
     if u64::from(width) * u64::from(height) <= MAX_MEGAPIXELS * 1_000_000 {
         return Ok(());
     }
-    let message =
-        format!("{what} is {width} × {height}, over the limit of {MAX_MEGAPIXELS} megapixels");
-    Err(Fault::new("image.too_large", message, "Use a smaller picture or size."))
+    Err(fault!("image.too_large.over_limit", what, width, height, limit = MAX_MEGAPIXELS))
 }

@@ -4,7 +4,9 @@ use fast_qr::{ECL, QRBuilder};
 use image::{GrayImage, Luma};
 use rqrr::PreparedImage;
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Image, Node, fields};
+use tenon_engine::{About, Context, Fault, Image, Node, fault, fields};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::{Picture, canvas, codec, name_of, resample};
 use crate::content;
@@ -67,24 +69,19 @@ impl Node for Create {
     }
 
     fn run(self, _: &Context) -> Result<Picture, Fault> {
-        let bad_text = |why: &str| {
-            let hint = format!("Give it 1 to {MAX_BYTES} bytes, or a link to a longer text.");
-            Fault::new("qr.bad_text", format!("the text for the QR code is {why}"), hint)
-        };
+        let bad_text = |why: Label| fault!("qr.bad_text", why, limit = MAX_BYTES);
         match self.text.len() {
-            0 => return Err(bad_text("empty")),
+            0 => return Err(bad_text(msg!("image.empty"))),
             1..=MAX_BYTES => {}
-            _ => return Err(bad_text("too long")),
+            _ => return Err(bad_text(msg!("image.too_long"))),
         }
         let code = QRBuilder::new(self.text).ecl(ECL::M).build();
-        let code = code.map_err(|_| bad_text("too long"))?;
+        let code = code.map_err(|_| bad_text(msg!("image.too_long")))?;
         let (size, modules) = (self.size as usize, code.size + 2 * QUIET_ZONE);
         // A whole number of pixels for each module keeps the edges sharp.
         let scale = size / modules;
         if scale < 2 {
-            let message = format!("{size} pixels are too few for this much text");
-            let hint = format!("Make the size at least {}.", 2 * modules);
-            return Err(Fault::new("qr.too_small", message, hint));
+            return Err(fault!("qr.too_small", size, modules = 2 * modules));
         }
         let edge = (size - code.size * scale) / 2;
         let module = |at: u32| {
@@ -132,9 +129,7 @@ impl Node for Read {
         if let Some(text) = texts.first().cloned() {
             return Ok(Scanned { text, texts });
         }
-        let message = format!("{} has no QR code that can be read", name_of(&self.image));
-        let hint = "Use a sharp picture that shows the whole code, dark on light.";
-        Err(Fault::new("qr.not_found", message, hint))
+        Err(fault!("qr.not_found", name = name_of(&self.image)))
     }
 }
 

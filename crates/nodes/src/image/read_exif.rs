@@ -3,7 +3,7 @@ use std::sync::Arc;
 use exif::{Exif, Field, In, Tag};
 use jiff::civil::DateTime;
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, SourceFile, Value, fields};
+use tenon_engine::{About, Context, Fault, Node, SourceFile, Value, fault, fields};
 use tenon_workflow::Effect;
 
 use super::codec::metadata;
@@ -76,11 +76,7 @@ impl Node for ReadExif {
             {
                 Ok(Shot::unknown())
             }
-            Err(_) => {
-                let message = format!("\"{}\" is no picture", self.path.display());
-                let hint = "Give it a JPEG, HEIC, PNG, WebP or TIFF file.";
-                Err(Fault::new("image.unknown_format", message, hint))
-            }
+            Err(_) => Err(fault!("image.unknown_format.no_picture", path = self.path.display())),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use image::DynamicImage;
 use tenon_engine::{Fault, Image};
+use tenon_messages::msg;
 use tenon_resample::{Part, resize};
 
 use super::{check_size, codec};
@@ -28,7 +29,7 @@ pub fn scale_to_fit(size: (u32, u32), room: (u32, u32)) -> f64 {
 }
 
 fn resample(image: &Image, size: (u32, u32), part: Part) -> Result<DynamicImage, Fault> {
-    check_size("the resized picture", size)?;
+    check_size(&msg!("image.resized_picture"), size)?;
     let source = codec::draft(image, size)?;
     let is_there = (source.width(), source.height()) == size;
     Ok(if is_there { source.into_owned() } else { resize(&source, part, size) })

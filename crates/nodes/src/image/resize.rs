@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Image, Node, choices, fields};
+use tenon_engine::{About, Context, Fault, Image, Node, choices, fault, fields};
 
 use super::canvas::{self, Anchor, COLOR_HELP};
 use super::{Picture, frames, resample};
@@ -106,8 +106,7 @@ impl Resize {
             }
             (Some(across), Some(down), None) => (across, down),
             _ => {
-                let hint = "Give either a percentage, or a width, a height or both.";
-                return Err(Fault::new("image.unclear_size", "the new size is unclear", hint));
+                return Err(fault!("image.unclear_size"));
             }
         };
         // Both sides give way alike, so that the shape stays the one that was asked for.

@@ -4,7 +4,8 @@ use serde_json::json;
 use tenon_engine::{
     About, Clash, Context, Fault, Files, Image, Node, SourceFile, TargetFile, TargetFolder, fields,
 };
-use tenon_workflow::{Effect, Label, Role};
+use tenon_messages::msg;
+use tenon_workflow::{Effect, Role};
 
 use super::codec::{self, Format, metadata};
 use super::size_limit;
@@ -91,11 +92,7 @@ impl Node for Save {
             false => metadata::without_location(self.image, context)?,
         };
         if image.exif.is_some() && matches!(target.format, Format::Gif | Format::Bmp) {
-            let message = Label::new(
-                "GIF and BMP files have no place for the date taken and the camera.",
-                "GIF 和 BMP 文件存不了拍摄时间和相机信息。",
-            );
-            context.note("image.no_exif", message);
+            context.note("image.no_exif", msg!("image.no_exif"));
         }
         let bytes = match image.max_bytes {
             Some(limit) => size_limit::encode(&image, target.format, limit, context)?.into(),
@@ -104,11 +101,7 @@ impl Node for Save {
         let is_replacing = target.clash == Clash::Replace && !is_named;
         if is_replacing && is_namesake(context.files, &source, &target.path, &bytes) {
             let name = target.path.display();
-            let message = Label::new(
-                format!("Kept \"{name}\", which is another picture, and saved beside it."),
-                format!("“{name}”是另一张图片，已保留，结果另存在它旁边。"),
-            );
-            context.note("file.kept_both", message);
+            context.note("file.kept_both", msg!("file.kept_both", name));
             target.clash = Clash::KeepBoth;
         }
         let path = content::write(context.files, &target.path, target.clash, &bytes)?;

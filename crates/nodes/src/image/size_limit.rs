@@ -1,7 +1,7 @@
 //! Finds the best file of a picture that stays within a number of bytes.
 
-use tenon_engine::{Context, Fault, Image};
-use tenon_workflow::Label;
+use tenon_engine::{Context, Fault, Image, fault};
+use tenon_messages::msg;
 
 use super::codec::{self, Format};
 use super::{frames, name_of, resample};
@@ -34,9 +34,7 @@ pub fn encode(
         scale *= ((limit as f64 / best.len() as f64).sqrt() * 0.97).clamp(0.25, 0.95);
         let size = |image: &Image| resample::times(image.size(), scale);
         if size(image).0.max(size(image).1) < SHORTEST_LONG_SIDE {
-            let message = format!("{} can't be made as small as {limit} bytes", name_of(image));
-            let hint = "Allow a larger size, with a unit such as 150 KB.";
-            return Err(Fault::new("image.cannot_fit", message, hint));
+            return Err(fault!("image.cannot_fit", name = name_of(image), limit));
         }
         let shrink = |frame: &Image| resample::scaled(frame, size(frame)).map(Some);
         scaled = frames::edit(&whole, context, shrink)?.image;
@@ -52,11 +50,7 @@ pub fn encode(
     }
     if scaled.size() != image.size() {
         let (width, height) = scaled.size();
-        let message = Label::new(
-            format!("Made the picture {width} × {height} to fit the file size."),
-            format!("为了不超过文件大小上限，图片已缩小到 {width} × {height}。"),
-        );
-        context.note("image.shrunk_to_fit", message);
+        context.note("image.shrunk_to_fit", msg!("image.shrunk_to_fit", width, height));
     }
     Ok(best)
 }

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Image, Node, choices, fields};
+use tenon_engine::{About, Context, Fault, Image, Node, choices, fault, fields};
 
 use super::canvas::{self, COLOR_HELP};
 use super::codec::color;
@@ -67,8 +67,7 @@ impl Node for Stitch {
     fn run(mut self, context: &Context) -> Result<Picture, Fault> {
         self.images = frames::flattened(&self.images, context)?;
         let Some(first) = self.images.first() else {
-            let hint = "Check that the folder or list has pictures in it.";
-            return Err(Fault::new("image.no_images", "there are no pictures to stitch", hint));
+            return Err(fault!("image.no_images"));
         };
         let count = self.images.len();
         let per_row = match (self.per_row, self.layout) {

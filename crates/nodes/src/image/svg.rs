@@ -6,7 +6,9 @@ use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::Database;
 use resvg::usvg::{FontdbResolver, Group, Node, Options, Resolvers, Tree};
-use tenon_engine::Fault;
+use tenon_engine::{Fault, fault};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::check_size;
 
@@ -38,9 +40,8 @@ pub fn fonts() -> &'static Arc<Database> {
     &FONTS
 }
 
-pub fn no_font(what: &str) -> Fault {
-    let hint = "Install a font that has it (for Chinese, Noto Sans CJK) and start Tenon again.";
-    Fault::new("image.no_font", format!("no font on this computer has {what}"), hint)
+pub fn no_font(what: Label) -> Fault {
+    fault!("image.no_font", what)
 }
 
 /// `text` on one line, without the characters that XML can't hold.
@@ -53,17 +54,15 @@ pub fn parse(svg: &str) -> Result<Tree, Fault> {
     static RESOLVER: LazyLock<FontdbResolver> =
         LazyLock::new(|| FontdbResolver::new(|| fonts().clone()));
     if fonts().is_empty() {
-        return Err(no_font("the text"));
+        return Err(no_font(msg!("image.the_text")));
     }
     let resolvers = Resolvers { font: &*RESOLVER, ..Resolvers::default() };
     let style_sheet = Some("text { font-family: sans-serif }".to_owned());
     let options = Options { style_sheet, ..Options::default() };
-    let tree = Tree::from_str(svg, &options, &resolvers).map_err(|error| {
-        let message = format!("the text can't be drawn: {error}");
-        Fault::new("image.cannot_draw", message, "Take unusual characters out of it.")
-    })?;
+    let tree = Tree::from_str(svg, &options, &resolvers)
+        .map_err(|error| fault!("image.cannot_draw", error))?;
     match missing_glyph(tree.root()) {
-        Some(text) => Err(no_font(&format!("\"{text}\""))),
+        Some(text) => Err(no_font(msg!("image.quoted_text", text))),
         None => Ok(tree),
     }
 }
@@ -80,7 +79,7 @@ fn missing_glyph(group: &Group) -> Option<&str> {
 }
 
 pub fn render(tree: &Tree, transform: Transform, size: (u32, u32)) -> Result<RgbaImage, Fault> {
-    check_size("the drawing", size)?;
+    check_size(&msg!("image.drawing"), size)?;
     let mut pixmap = Pixmap::new(size.0, size.1).expect("the size is neither zero nor too large");
     resvg::render(tree, transform, &mut pixmap.as_mut());
     let pixels = RgbaImage::from_raw(size.0, size.1, pixmap.take_demultiplied());

@@ -1,6 +1,6 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Image, Node, Utility, fields};
-use tenon_workflow::Label;
+use tenon_engine::{About, Context, Fault, Image, Node, Utility, fault, fields};
+use tenon_messages::msg;
 
 use super::ocr::{self, LANGUAGE_HELP, Language};
 use super::{codec, name_of};
@@ -49,16 +49,10 @@ impl Node for Text {
             .map(|page| Ok(ocr::read(&ocr::prepare(&page?.image)?, self.language, context)?.text()))
             .collect::<Result<Vec<_>, Fault>>()?;
         if pages.iter().all(String::is_empty) {
-            let message = format!("{} has no text that can be read", name_of(&self.image));
-            let hint = "Use a sharp, straight picture of printed English or Chinese.";
-            return Err(Fault::new("image.no_text", message, hint));
+            return Err(fault!("image.no_text", name = name_of(&self.image)));
         }
         for (number, _) in (1..).zip(&pages).filter(|(_, text)| text.is_empty()) {
-            let message = Label::new(
-                format!("Found no legible text on page {number}."),
-                format!("第 {number} 页没有能识别的文字。"),
-            );
-            context.note("image.illegible", message);
+            context.note("image.illegible", msg!("image.illegible", number));
         }
         Ok(Recognized { text: pages.join("\n\n"), pages })
     }

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Image, Node, choices, fields};
+use tenon_engine::{About, Context, Fault, Image, Node, choices, fault, fields};
 
 use super::{Picture, codec, frames};
 
@@ -65,10 +65,7 @@ impl Node for Rotate {
             90 => Ok(Some(codec::pixels(image)?.rotate90())),
             180 => Ok(Some(codec::pixels(image)?.rotate180())),
             270 => Ok(Some(codec::pixels(image)?.rotate270())),
-            _ => {
-                let message = format!("a picture can't be turned by {degrees} degrees");
-                Err(Fault::new("image.bad_angle", message, "Use 90, 180 or 270."))
-            }
+            _ => Err(fault!("image.bad_angle", degrees)),
         })
     }
 }

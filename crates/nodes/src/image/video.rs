@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 use nom_exif::{Error, MediaParser, MediaSource, TrackInfo, TrackInfoTag};
-use tenon_engine::Fault;
+use tenon_engine::{Fault, fault};
 
 use super::read_exif::{Shot, camera};
 
@@ -19,8 +19,7 @@ pub fn shot(file: File, path: &Path) -> Result<Shot, Fault> {
         // Such as AVI.
         Err(Error::UnsupportedFormat) => return Ok(Shot::unknown()),
         Err(error) => {
-            let message = format!("\"{}\" can't be read as a video: {error}", path.display());
-            return Err(Fault::new("video.unreadable", message, "Check that it plays."));
+            return Err(fault!("video.unreadable", path = path.display(), error));
         }
     };
     let text = |tag| Some(track.get(tag)?.as_str()?.to_owned());

@@ -2,7 +2,9 @@ use image::{Pixel, Rgba, RgbaImage};
 use quick_xml::escape::escape;
 use resvg::tiny_skia::Transform;
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Image, Node, fields};
+use tenon_engine::{About, Context, Fault, Image, Node, fault, fields};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::canvas::{self, Anchor, COLOR_HELP, MARGIN_HELP};
 use super::{Picture, codec, frames, resample, svg};
@@ -88,16 +90,13 @@ impl Node for Watermark {
 impl Watermark {
     /// The text on a clear ground that is just large enough.
     fn mark(&self, (width, height): (u32, u32)) -> Result<RgbaImage, Fault> {
-        let bad_text = |why: &str| {
-            let hint = format!("Give it a text of 1 to {MAX_CHARACTERS} characters.");
-            Fault::new("image.bad_watermark", format!("the watermark's text is {why}"), hint)
-        };
+        let bad_text = |why: Label| fault!("image.bad_watermark", why, limit = MAX_CHARACTERS);
         if self.text.chars().count() > MAX_CHARACTERS {
-            return Err(bad_text("too long"));
+            return Err(bad_text(msg!("image.too_long")));
         }
         let tree = svg::parse(&self.drawing()?)?;
         let bounds = tree.root().children().first().and_then(|text| text.abs_stroke_bounding_box());
-        let bounds = bounds.ok_or_else(|| bad_text("empty"))?;
+        let bounds = bounds.ok_or_else(|| bad_text(msg!("image.empty")))?;
         let extent = (bounds.width().ceil() as u32, bounds.height().ceil() as u32);
 
         let margins = 2 * canvas::margin((width, height));

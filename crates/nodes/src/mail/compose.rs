@@ -3,7 +3,7 @@
 use lettre::Message;
 use lettre::message::header::{ContentType, HeaderName, HeaderValue};
 use lettre::message::{Attachment, Mailbox, Mailboxes, MultiPart, SinglePart};
-use tenon_engine::{Fault, Files, Outgoing, SourceFile, excerpt};
+use tenon_engine::{Fault, Files, Outgoing, SourceFile, excerpt, fault};
 use tenon_mail::MAILER;
 
 use crate::content;
@@ -72,10 +72,7 @@ impl Letter {
             let parts = MultiPart::mixed().singlepart(text);
             mail.multipart(attach(files, &paths)?.into_iter().fold(parts, MultiPart::singlepart))
         };
-        let message = message.map_err(|error| {
-            let message = format!("the mail can't be written: {error}");
-            Fault::new("mail.bad_address", message, "Give at least one recipient.")
-        })?;
+        let message = message.map_err(|error| fault!("mail.bad_address.no_recipient", error))?;
         Ok(Outgoing { message, body, attachments: paths.iter().map(attachment_name).collect() })
     }
 }
@@ -103,8 +100,7 @@ fn mailboxes(texts: Vec<String>) -> Result<Vec<Mailbox>, Fault> {
 fn attach(files: &Files, paths: &[SourceFile]) -> Result<Vec<SinglePart>, Fault> {
     let sizes = paths.iter().map(|path| files.entry(path).map(|entry| entry.bytes));
     if sizes.sum::<Result<u64, _>>()? > MAX_ATTACHED_MEGABYTES * 1_000_000 {
-        let message = format!("the attachments are over the limit of {MAX_ATTACHED_MEGABYTES} MB");
-        return Err(Fault::new("mail.too_large", message, "Send them in several mails."));
+        return Err(fault!("mail.too_large", limit = MAX_ATTACHED_MEGABYTES));
     }
     let part = |path: &SourceFile| {
         let kind = mime_guess::from_path(&path.0).first_or_octet_stream();
@@ -119,6 +115,5 @@ fn attachment_name(path: &SourceFile) -> String {
 }
 
 fn bad_address(text: &str) -> Fault {
-    let message = format!("\"{}\" is no mail address", excerpt(text));
-    Fault::new("mail.bad_address", message, "Write it like name@example.com.")
+    fault!("mail.bad_address.invalid", text = excerpt(text))
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 use tenon_engine::{About, Clash, Context, Fault, Node, SourceFile, TargetFolder, fields};
+use tenon_messages::msg;
 use tenon_workflow::Effect;
 
 use super::parsing::{Mail, PATTERN_HELP, Parsed, Saved, save, unreadable};
@@ -100,7 +101,6 @@ impl Node for SaveAttachments {
 }
 
 fn parse<'b>(bytes: &'b [u8], path: &Path) -> Result<Parsed<'b>, Fault> {
-    let cause =
-        || unreadable(&path.display().to_string(), "it has no sender, recipient or subject");
+    let cause = || unreadable(&path.display().to_string(), msg!("mail.no_headers"));
     Some(Parsed::new(bytes)).filter(Parsed::has_headers).ok_or_else(cause)
 }

@@ -1,6 +1,6 @@
 //! The emails that a search has found, as later steps are given them.
 
-use tenon_engine::{Context, Fault, Value};
+use tenon_engine::{Context, Fault, Value, fault};
 use tenon_mail::MailId;
 
 use crate::help::Help;
@@ -40,8 +40,5 @@ impl Found {
 }
 
 pub fn parse_id(text: &str) -> Result<MailId, Fault> {
-    MailId::parse(text.trim()).ok_or_else(|| {
-        let hint = "Give it what the step \"Find emails\" has found.";
-        Fault::new("mail.not_an_email", "the step was not given an email of a mailbox", hint)
-    })
+    MailId::parse(text.trim()).ok_or_else(|| fault!("mail.not_an_email"))
 }

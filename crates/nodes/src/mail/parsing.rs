@@ -9,7 +9,8 @@ use jiff::tz::TimeZone;
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders};
-use tenon_engine::{Clash, Context, Fault, Node, SourceFile, fields};
+use tenon_engine::{Clash, Context, Fault, Node, SourceFile, fault, fields};
+use tenon_messages::{Argument, msg};
 
 use crate::content;
 use crate::file::names::globs;
@@ -98,7 +99,7 @@ impl<'b> Parsed<'b> {
         for part in attached_parts(&self.mail) {
             let name = name(part);
             if wanted.as_ref().is_none_or(|wanted| wanted.is_match(name.to_lowercase())) {
-                let cause = || unreadable(source, &format!("its attachment \"{name}\" is damaged"));
+                let cause = || unreadable(source, msg!("mail.attachment_damaged", name));
                 let content = as_sent(part, self.bytes).ok_or_else(cause)?;
                 found.push((name, content));
             }
@@ -176,11 +177,6 @@ fn as_sent<'m>(part: &'m MessagePart, file: &'m [u8]) -> Option<Cow<'m, [u8]>> {
     }
 }
 
-pub fn unreadable(source: &str, cause: &str) -> Fault {
-    let message = format!("\"{source}\" can't be read as an email: {cause}");
-    Fault::new(
-        "mail.unreadable",
-        message,
-        "Save it again as an .eml file. Outlook's .msg is another format.",
-    )
+pub fn unreadable(source: &str, cause: impl Argument) -> Fault {
+    fault!("mail.unreadable", source, cause)
 }

@@ -2,7 +2,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, MailReader, Node, fields};
+use tenon_engine::{About, Context, Fault, MailReader, Node, fault, fields};
 use tenon_mail::{Criteria, Folder, Header, INBOX, Mailbox, TextFilter};
 use tenon_workflow::{Effect, Outside};
 
@@ -151,9 +151,7 @@ impl Search {
             let headers = mailbox.headers(folder, batch)?.into_iter().rev();
             waiting.extend(headers.filter(|it| criteria.matches(it) && filter.matches(it)));
             if waiting.len() > MAX_EMAILS {
-                let message = format!("over {MAX_EMAILS} emails would have to be downloaded");
-                let hint = "Narrow the search by date, sender or subject, or take only the newest.";
-                return Err(Fault::new("mail.too_many", message, hint));
+                return Err(fault!("mail.too_many", limit = MAX_EMAILS));
             }
             // Without a limit, nothing is downloaded until it is clear that there aren't too many.
             if limit.is_none() && batches.peek().is_some() {

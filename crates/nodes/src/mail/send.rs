@@ -1,6 +1,6 @@
 use serde_json::json;
 use tenon_engine::{
-    About, Context, Fault, MailAction, MailRelay, Node, SourceFile, choices, fields,
+    About, Context, Fault, MailAction, MailRelay, Node, SourceFile, choices, fault, fields,
 };
 use tenon_mail::{Protocol, Security, Server};
 use tenon_workflow::{Effect, Outside};
@@ -105,10 +105,8 @@ impl Node for SendMail {
         let delivery =
             if self.to_me == Some(true) { Delivery::ToSender } else { Delivery::ToRecipients };
         if let Some(host) = self.server.filter(|host| !host.trim().is_empty()) {
-            let from = from.as_deref().or(self.user.as_deref()).ok_or_else(|| {
-                let hint = "Give the sender, or leave the server out to use a connected mailbox.";
-                Fault::new("mail.no_sender", "the mail names a server, but no sender", hint)
-            })?;
+            let from =
+                from.as_deref().or(self.user.as_deref()).ok_or_else(|| fault!("mail.no_sender"))?;
             let from = sender(None, from)?;
             let port = self.port.and_then(|port| port.try_into().ok());
             let relay = MailRelay {

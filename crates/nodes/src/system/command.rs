@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, excerpt, fields};
+use tenon_engine::{About, Context, Fault, Node, excerpt, fault, fields};
 use tenon_workflow::{Effect, Outside};
 
 use crate::content;
@@ -75,8 +75,7 @@ impl Node for Command {
         let (errors, exit_code) = (decode(&exit.stderr)?, exit.code.unwrap_or(-1).into());
         if exit_code != 0 && self.on_error == OnError::Fail {
             let last = excerpt(errors.trim_end().lines().last().unwrap_or("it gave no reason"));
-            let message = format!("\"{program}\" ended with exit code {exit_code}: {last}");
-            return Err(Fault::new("command.failed", message, "Check its arguments."));
+            return Err(fault!("command.failed", program, exit_code, last));
         }
         Ok(Printed { text: decode(&exit.stdout)?, errors, exit_code, ok: exit_code == 0 })
     }

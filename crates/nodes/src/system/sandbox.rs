@@ -8,7 +8,7 @@ use rquickjs::context::EvalOptions;
 use rquickjs::promise::MaybePromise;
 use rquickjs::{CatchResultExt, CaughtError, Coerced, Ctx, Function, Runtime};
 use serde_json::Value as Json;
-use tenon_engine::{Context, Fault, excerpt};
+use tenon_engine::{Context, Fault, excerpt, fault};
 
 const MAX_MEGABYTES: usize = 256;
 const SCRIPT_STACK: usize = 4 << 20;
@@ -32,9 +32,7 @@ pub fn run(code: String, input: Json, time: Duration, context: &Context) -> Resu
         match received {
             Ok(Ok(result)) => return Ok(result),
             _ if Instant::now() >= deadline => {
-                let message = format!("the script ran for more than {} s", time.as_secs_f64());
-                let hint = "Look for a loop that never ends, or raise \"seconds\".";
-                return Err(Fault::new("code.timeout", message, hint));
+                return Err(fault!("code.timeout", seconds = time.as_secs_f64()));
             }
             Ok(Err(fault)) => return Err(fault),
             Err(RecvTimeoutError::Timeout) => {}
@@ -56,10 +54,7 @@ fn evaluate(
     runtime.set_interrupt_handler(Some(Box::new(interrupt)));
     let realm = rquickjs::Context::full(&runtime).map_err(failed)?;
     let returned = realm.with(|ctx| call(&ctx, code, input).catch(&ctx).map_err(thrown))?;
-    let returned = returned.ok_or_else(|| {
-        let hint = "End it with a line such as: return input.length";
-        Fault::new("code.no_result", "the script returned nothing", hint)
-    })?;
+    let returned = returned.ok_or_else(|| fault!("code.no_result"))?;
     serde_json::from_str(&returned).map_err(failed)
 }
 
@@ -85,8 +80,7 @@ fn thrown(error: CaughtError) -> Fault {
     };
     let message = excerpt(&message.unwrap_or_default());
     if message == "out of memory" {
-        let message = format!("the script needs more than {MAX_MEGABYTES} MB");
-        return Fault::new("code.out_of_memory", message, "Give it less data at a time.");
+        return fault!("code.out_of_memory", limit = MAX_MEGABYTES);
     }
     let line = stack.as_deref().and_then(|stack| stack.split_once("line:")?.1.split(':').next());
     match line.and_then(|line| line.parse::<u32>().ok()) {
@@ -96,5 +90,5 @@ fn thrown(error: CaughtError) -> Fault {
 }
 
 fn failed(cause: impl std::fmt::Display) -> Fault {
-    Fault::new("code.failed", format!("the script failed: {cause}"), "Correct the code.")
+    fault!("code.failed", cause)
 }

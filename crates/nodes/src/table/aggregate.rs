@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use tenon_engine::{
     Cell, Context, Fault, Notation, SECONDS_A_DAY, Style, Table, choices, duration_text,
 };
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::amounts::Amounts;
 use super::keys;
@@ -92,11 +92,7 @@ impl Function {
         let skips_copies = !matches!(self, Self::Min | Self::Max) && amounts.has_copies();
         if skips_copies {
             let name = &table.columns[place];
-            let message = Label::new(
-                format!("Counted each merged cell of \"{name}\" once, in its first row."),
-                format!("“{name}”列的合并单元格只在其首行计入一次。"),
-            );
-            context.note("table.merged_once", message);
+            context.note("table.merged_once", msg!("table.merged_once", name));
         }
         let are_durations = amounts.are_durations();
         let cell = |rows: &Vec<usize>| {

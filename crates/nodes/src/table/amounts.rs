@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tenon_engine::{Fault, Table, currency, currency_in};
+use tenon_engine::{Fault, Table, currency, currency_in, fault};
 
 use super::spelling::{
     Number, Parsed, Unit, cite, currency_named, is_error, is_gap, names_currency, names_money,
@@ -30,9 +30,7 @@ impl<'t> Amounts<'t> {
         numbers: Vec<Option<Number>>,
     ) -> Result<Self, Fault> {
         if let Some(row) = table.rows.iter().position(|row| is_error(&row[place])) {
-            let message = format!("{} is an error, so there is no total", cite(table, row, place));
-            let hint = "Correct the cell, or filter its row out first.";
-            return Err(Fault::new("table.bad_cell", message, hint));
+            return Err(fault!("table.bad_cell.error", cell = cite(table, row, place)));
         }
         let mut currencies = HashMap::new();
         for format in table.rows.iter().filter_map(|row| row.style(place).format.as_deref()) {
@@ -114,13 +112,6 @@ impl<'t> Amounts<'t> {
             Vec::from_iter(places.map(|place| self.table.rows[row].shown(place))).join(" ")
         });
         let (name, row) = (&self.table.columns[self.place], second + 1);
-        let message = format!(
-            "\"{name}\" mixes currencies or units: \"{one}\", and \"{other}\" in row {row}"
-        );
-        Fault::new(
-            "table.mixed_units",
-            message,
-            "Group or filter the rows so that each total has one.",
-        )
+        fault!("table.mixed_units", name, one, other, row)
     }
 }

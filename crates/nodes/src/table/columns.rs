@@ -1,7 +1,8 @@
 //! Finds columns and sheets by the names that people call them.
 
 use tenon_engine::{Column, Fault, Table};
-use tenon_workflow::closest;
+use tenon_messages::msg;
+use tenon_workflow::{Label, closest};
 
 use super::spelling::fold;
 
@@ -16,7 +17,7 @@ pub fn position(names: &[String], name: &str) -> Option<usize> {
 pub fn find(table: &Table, Column(name): &Column) -> Result<usize, Fault> {
     let by_letters = || lettered(table, place_of_letters(name.trim())?);
     position(&table.columns, name).or_else(by_letters).ok_or_else(|| {
-        let message = format!("the table has no column \"{name}\"");
+        let message = msg!("table.unknown_column", name);
         Fault::new("table.unknown_column", message, offer(&table.columns, name))
     })
 }
@@ -89,15 +90,15 @@ pub fn others(table: &Table, places: &[usize]) -> Vec<usize> {
 }
 
 /// A hint for a `name` that is none of `names`.
-pub fn offer(names: &[String], name: &str) -> String {
+pub fn offer(names: &[String], name: &str) -> Label {
     const SHOWN: usize = 40;
-    let mut list = names[..names.len().min(SHOWN)].join(", ");
+    let mut list = Label::verbatim(names[..names.len().min(SHOWN)].join(", "));
     if names.len() > SHOWN {
-        list += &format!(" and {} more", names.len() - SHOWN);
+        list = msg!("table.and_more", list, more = names.len() - SHOWN);
     }
     match closest(name, names.iter().map(String::as_str)) {
-        Some(known) => format!("Did you mean \"{known}\"? It has: {list}."),
-        None if names.is_empty() => "It has none. Check that the file is the right one.".to_owned(),
-        None => format!("It has: {list}."),
+        Some(known) => msg!("table.did_you_mean", known, list),
+        None if names.is_empty() => msg!("table.it_has_none"),
+        None => msg!("table.it_has", list),
     }
 }

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Cell, Column, Context, Fault, Node, Style, Table, fields};
+use tenon_engine::{About, Cell, Column, Context, Fault, Node, Style, Table, fault, fields};
 
 use super::layout::{self, COMPUTED, Head};
 use super::row_formula::RowFormula;
@@ -62,8 +62,7 @@ impl Node for Compute {
     fn run(self, context: &Context) -> Result<Rows, Fault> {
         let table = &self.table;
         if self.expression.is_some() == self.value.is_some() {
-            let message = "the column needs either a formula or a fixed value";
-            return Err(Fault::new("table.no_value", message, "Give one of the two."));
+            return Err(fault!("table.no_value.new_column"));
         }
         let formula =
             self.expression.as_deref().map(|it| RowFormula::new(it, table)).transpose()?;

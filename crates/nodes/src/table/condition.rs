@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use tenon_engine::{Cell, Column, DateOrder, Fault, Row, SortKey, Table, choices, fields};
+use tenon_engine::{Cell, Column, DateOrder, Fault, Row, SortKey, Table, choices, fault, fields};
+use tenon_messages::msg;
 
 use super::spelling::{
     Kind, Moment, Number, Parsed, Spelled, cite, fold, has_digit, is_code, is_gap,
@@ -76,10 +77,9 @@ impl Condition {
     }
 
     fn value(&self) -> Result<&str, Fault> {
-        self.value.as_deref().ok_or_else(|| {
-            let message = format!("the condition on \"{}\" has no value", self.column.0);
-            Fault::new("table.no_value", message, "Give the value to compare with.")
-        })
+        self.value
+            .as_deref()
+            .ok_or_else(|| fault!("table.no_value.condition", column = self.column.0))
     }
 }
 
@@ -108,11 +108,11 @@ impl Comparison<'_> {
         } else {
             let (noun, hint) = match Kind::of(self.table, self.place) {
                 Kind::Text => return Ok(self.as_text()),
-                Kind::Numbers(_) => (Number::NOUN, "Write it in digits, like 1500 or 2.5."),
-                Kind::Dates(_) => (Moment::NOUN, "Write it like 2024-03-05."),
+                Kind::Numbers(_) => (Number::noun(), msg!("table.number_format")),
+                Kind::Dates(_) => (Moment::noun(), msg!("table.date_format")),
             };
             let message =
-                format!("\"{}\" holds {noun}s, and \"{}\" is none", self.name(), self.value);
+                msg!("table.value_of_other_kind", name = self.name(), noun, value = self.value);
             Err(Fault::new("table.bad_value", message, hint))
         }
     }
@@ -160,9 +160,12 @@ impl Comparison<'_> {
         let Some(row) = rows.position(|(cell, value)| value.is_none() && is_stray(cell)) else {
             return Ok(());
         };
-        let message = format!("{} is no {}", cite(self.table, row, self.place), T::NOUN);
-        let hint = format!("Correct the cell, or check that \"{}\" suits this column.", self.value);
-        Err(Fault::new("table.not_comparable", message, hint))
+        Err(fault!(
+            "table.not_comparable.value",
+            cell = cite(self.table, row, self.place),
+            noun = T::noun(),
+            value = self.value
+        ))
     }
 
     /// The value as a date. `01/02/2024` is read in the order that the column uses.
@@ -172,9 +175,6 @@ impl Comparison<'_> {
             true => order.and_then(|order| Moment::parse(self.value, order)),
             false => first.or(second),
         };
-        date.ok_or_else(|| {
-            let message = format!("\"{}\" {}", self.value, Moment::DOUBT);
-            Fault::new("table.ambiguous", message, "Write it with the year first, like 2024-03-05.")
-        })
+        date.ok_or_else(|| fault!("table.ambiguous", value = self.value, doubt = Moment::doubt()))
     }
 }

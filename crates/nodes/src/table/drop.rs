@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Column, Context, Fault, Node, Table, fields};
+use tenon_engine::{About, Column, Context, Fault, Node, Table, fault, fields};
 
 use super::{Rows, columns, layout};
 
@@ -35,11 +35,7 @@ impl Node for DropColumns {
     fn run(self, _: &Context) -> Result<Rows, Fault> {
         let kept = columns::others(&self.table, &columns::find_all(&self.table, &self.columns)?);
         if kept.is_empty() {
-            return Err(Fault::new(
-                "table.no_column",
-                "no column would be left",
-                "Keep at least one.",
-            ));
+            return Err(fault!("table.no_column.none_left"));
         }
         Ok(Rows { table: layout::narrow(&self.table, &kept) })
     }

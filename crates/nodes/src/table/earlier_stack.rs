@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
-use tenon_engine::{Context, Fault, Table};
+use tenon_engine::{Context, Fault, Table, fault};
 
 use super::columns;
 use super::format::Stored;
@@ -60,13 +60,7 @@ pub fn refuse_as_target(table: &Table, path: &Path, context: &Context) -> Result
     if !table.repeated_sources.iter().any(is_target) {
         return Ok(());
     }
-    let message = format!(
-        "\"{}\" is one of the stacked tables, and most of its rows would be in it twice",
-        path.display()
-    );
-    let hint =
-        "If it is an earlier result, move it out of the folder. Or remove duplicate rows first.";
-    Err(Fault::new("table.stacked_twice", message, hint))
+    Err(fault!("table.stacked_twice", path = path.display()))
 }
 
 /// Of each row of data, as it would be in any kind of file and any order of columns.

@@ -1,6 +1,6 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Row, RowKind, Table, choices, fields};
-use tenon_workflow::Label;
+use tenon_engine::{About, Context, Fault, Node, Row, RowKind, Table, choices, fault, fields};
+use tenon_messages::msg;
 
 use super::condition::{Condition, Operator};
 use super::row_formula::RowFormula;
@@ -85,7 +85,7 @@ impl Node for Filter {
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
         if self.conditions().is_empty() && self.formula().is_none() {
-            return Err(Fault::new("table.no_condition", "there is no condition", "Add one."));
+            return Err(fault!("table.no_condition"));
         }
         let table = &self.table;
         if table.rows.iter().all(Row::is_data) {
@@ -150,13 +150,5 @@ impl Filter {
 /// As in a spreadsheet's filter, an error is no match for a number or a date.
 fn note_errors(table: &Table, place: usize, context: &Context) {
     let Some(row) = table.rows.iter().position(|row| is_error(&row[place])) else { return };
-    let (name, error) = (&table.columns[place], table.rows[row][place].text());
-    let message = Label::new(
-        format!("Errors such as {} match no number or date.", cite(table, row, place)),
-        format!(
-            "“{name}”列有错误值（如第 {} 行的 {error}），它们不与任何数字或日期匹配。",
-            row + 1
-        ),
-    );
-    context.note("table.error_cell", message);
+    context.note("table.error_cell", msg!("table.error_cell", cell = cite(table, row, place)));
 }

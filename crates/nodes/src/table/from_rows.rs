@@ -4,6 +4,7 @@ use tenon_engine::{
     About, Cell, Context, DateOrder, DecimalMark, Fault, Node, Notation, Row, RowBuilder, RowKind,
     Table, Value, fields,
 };
+use tenon_messages::msg;
 
 use super::layout::{self, Head};
 use super::{Rows, columns};
@@ -72,7 +73,7 @@ impl Node for FromRows {
             .map(|name| columns::position(&fields, name).map(|place| &fields[place]))
             .collect();
         if !fields.is_empty() && keys.iter().all(Option::is_none) {
-            let message = format!("the items have no field \"{}\"", names[0]);
+            let message = msg!("table.unknown_field", names = names[0]);
             return Err(Fault::new(
                 "table.unknown_column",
                 message,

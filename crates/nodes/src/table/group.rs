@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{
     About, Cell, Column, Context, Fault, FieldType, Node, Row, RowBuilder, RowKind, Style, Table,
-    fields,
+    fault, fields,
 };
 
 use super::aggregate::{Function, groups};
@@ -64,11 +64,7 @@ impl Node for Group {
         let table = &totals::left_out(&self.table, context)?;
         let by = columns::find_all(table, &self.by.unwrap_or_default())?;
         if by.is_empty() && self.aggregates.is_empty() {
-            return Err(Fault::new(
-                "table.no_column",
-                "there is nothing to work out",
-                "Add a sum or a count.",
-            ));
+            return Err(fault!("table.no_column.no_aggregate"));
         }
         let groups =
             if by.is_empty() { vec![(0..table.row_count()).collect()] } else { groups(table, &by) };
@@ -126,11 +122,7 @@ impl Aggregate {
                     groups.iter().map(|rows| (Cell::Number(rows.len() as f64), Style::PLAIN));
                 Ok((Head::new("count", COMPUTED), counts.collect()))
             }
-            (None, _) => Err(Fault::new(
-                "table.no_column",
-                "only a count needs no column",
-                "Name the column to work on.",
-            )),
+            (None, _) => Err(fault!("table.no_column.not_count")),
         }
     }
 }

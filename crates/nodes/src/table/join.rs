@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use serde_json::json;
 use tenon_engine::{
-    About, Column, Context, Fault, Node, Row, RowBuilder, RowKind, Table, choices, fields,
+    About, Column, Context, Fault, Node, Row, RowBuilder, RowKind, Table, choices, fault, fields,
 };
 
 use super::keys::Keys;
@@ -83,12 +83,10 @@ impl Node for Join {
         let key_names: Vec<_> = keys.iter().map(|&place| table.columns[place].clone()).collect();
         let other_keys = in_other(self.other_on.as_ref().unwrap_or(&key_names))?;
         if keys.is_empty() || keys.len() != other_keys.len() {
-            let message =
-                format!("{} key columns can't be matched with {}", keys.len(), other_keys.len());
-            return Err(Fault::new(
-                "table.bad_keys",
-                message,
-                "Name as many in each table, and at least one.",
+            return Err(fault!(
+                "table.bad_keys.uneven",
+                count = keys.len(),
+                other_count = other_keys.len()
             ));
         }
         let brought = match &self.bring {

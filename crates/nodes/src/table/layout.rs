@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tenon_engine::{
-    Cell, DecimalMark, Fault, Notation, Row, RowBuilder, Style, Table, Value, path_text,
+    Cell, DecimalMark, Fault, Notation, Row, RowBuilder, Style, Table, Value, fault, path_text,
 };
 
 use super::columns;
@@ -120,13 +120,7 @@ pub fn check_size(rows: usize, columns: usize) -> Result<(), Fault> {
     if rows.saturating_mul(columns) <= MAX_CELLS {
         return Ok(());
     }
-    let message =
-        format!("the result is over the limit of {} million cells", MAX_CELLS / 1_000_000);
-    Err(Fault::new(
-        "table.too_large",
-        message,
-        "Check the step's columns, or filter the rows first.",
-    ))
+    Err(fault!("table.too_large.result_cells", limit = MAX_CELLS / 1_000_000))
 }
 
 /// What the user typed for a cell: a number if it would be written the same way again.

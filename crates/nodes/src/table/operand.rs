@@ -1,6 +1,6 @@
 //! A column as a formula or a query sees it: what spells a number or a date is one.
 
-use tenon_engine::{Cell, Fault, Table};
+use tenon_engine::{Cell, Fault, Table, fault};
 
 use super::spelling::{Kind, Moment, Number, Unit, cite, is_code, is_gap};
 
@@ -48,8 +48,5 @@ fn check_offsets(table: &Table, place: usize, dates: &[Option<Moment>]) -> Resul
     let Some(pair) = dates.windows(2).find(|pair| pair[0].1.order(&pair[1].1).is_gt()) else {
         return Ok(());
     };
-    let message =
-        format!("{} has a time zone, and can't be compared here", cite(table, pair[0].2, place));
-    let hint = "Sort it with table.sort, or compare it in a condition of table.filter.";
-    Err(Fault::new("table.not_comparable", message, hint))
+    Err(fault!("table.not_comparable.time_zone", cell = cite(table, pair[0].2, place)))
 }

@@ -2,14 +2,13 @@
 
 use jiff::civil::DateTime;
 use jiff::fmt::strtime;
-use tenon_engine::{DateOrder, Fault};
+use tenon_engine::{DateOrder, Fault, fault};
 
 use super::spelling::{as_shown, with_commas};
 use crate::date_pattern::{Translated, translate};
 
 fn refused(pattern: &str) -> Fault {
-    let hint = "Write it like DD/MM/YYYY or YYYY-MM-DD HH:mm for dates, and like 0.00, #,##0 or 0.0% for numbers.";
-    Fault::new("table.bad_pattern", format!("\"{pattern}\" is no pattern for this column"), hint)
+    fault!("table.bad_pattern", pattern)
 }
 
 /// Such as `0.00`, `$#,##0`, `00000` or `0.0%`.

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tenon_engine::{Fault, Table};
+use tenon_engine::{Fault, Table, fault};
 
 use super::amounts::Amounts;
 use super::columns;
@@ -68,13 +68,7 @@ pub fn check(sql: &str, table: &Table) -> Result<(), Fault> {
             }
             if amounts.are_durations() || (is_alone && amounts.has_copies()) {
                 let name = &table.columns[place];
-                let message =
-                    format!("SQL can't add up the durations or merged cells of \"{name}\"");
-                return Err(Fault::new(
-                    "table.bad_query",
-                    message,
-                    "Add them up with table.group.",
-                ));
+                return Err(fault!("table.bad_query.special_cells", name));
             }
         }
     }

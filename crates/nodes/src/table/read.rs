@@ -5,7 +5,8 @@ use tenon_engine::{
     About, Cell, Container, Context, DateOrder, DecimalMark, Fault, Node, Notation, RowKind,
     SourceFile, Style, Table, choices, fields,
 };
-use tenon_workflow::{Effect, Label, Role};
+use tenon_messages::msg;
+use tenon_workflow::{Effect, Role};
 
 use super::layout::{self, COMPUTED, Head};
 use super::{Rows, format, totals, values};
@@ -126,19 +127,10 @@ fn note_header(table: &Table, was_given: bool, context: &Context) {
     };
     let (first, last, file) = (above + 1, above + height, origin.path.display());
     let message = match (above, height) {
-        (_, 0) if !was_given => Label::new(
-            format!("Took the first row of \"{file}\" as data, since it has values and no names."),
-            format!("“{file}”的第一行是数值而不是列名，已当作数据。"),
-        ),
+        (_, 0) if !was_given => msg!("table.took_first_row", file),
         (_, 0) | (0, 1) => return,
-        (_, 1) => Label::new(
-            format!("Took row {first} of \"{file}\" as the header."),
-            format!("以“{file}”的第 {first} 行为表头。"),
-        ),
-        _ => Label::new(
-            format!("Took rows {first} to {last} of \"{file}\" together as the header."),
-            format!("把“{file}”的第 {first} 至 {last} 行合起来作为表头。"),
-        ),
+        (_, 1) => msg!("table.took_row_header", first, file),
+        _ => msg!("table.took_rows_together", first, last, file),
     };
     context.note("table.header", message);
 }

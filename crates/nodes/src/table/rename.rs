@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Column, Context, Fault, Node, Table, fields};
+use tenon_engine::{About, Column, Context, Fault, Node, Table, fault, fields};
 
 use super::layout::{self, Head};
 use super::{Rows, columns};
@@ -48,12 +48,7 @@ impl Node for Rename {
         }
         for name in self.columns.iter().map(|renaming| renaming.name.trim()) {
             if name.is_empty() || heads.iter().filter(|head| head.name == name).count() > 1 {
-                let message = format!("the column name \"{name}\" is empty or taken");
-                return Err(Fault::new(
-                    "table.bad_names",
-                    message,
-                    "Give each column a name of its own.",
-                ));
+                return Err(fault!("table.bad_names.column_name", name));
             }
         }
         Ok(Rows { table: layout::build(&self.table, heads, self.table.rows.clone()) })

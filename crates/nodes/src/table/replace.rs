@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Cell, Column, Context, Fault, Node, Table, fields};
+use tenon_engine::{About, Cell, Column, Context, Fault, Node, Table, fault, fields};
 
 use super::row_formula::iso_date;
 use super::{Rows, columns, layout};
@@ -56,8 +56,7 @@ impl Node for Replace {
 
     fn run(self, _: &Context) -> Result<Rows, Fault> {
         if self.find.is_empty() {
-            let hint = "Say what to replace. To fill empty cells, use table.fill.";
-            return Err(Fault::new("table.no_value", "there is nothing to find", hint));
+            return Err(fault!("table.no_value.to_find"));
         }
         let places = columns::named_or_all(&self.table, self.columns)?;
         let source = match self.whole_cell {

@@ -7,6 +7,8 @@ use regex::Regex;
 use tenon_engine::{
     Cell, Column, Compiled, Fault, Row, Style, Table, Value, currency_in, duration_seconds,
 };
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::operand::operands;
 use super::spelling::{
@@ -84,8 +86,8 @@ impl<'a> RowFormula<'a> {
         let read = &self.table.rows[row];
         let cell = match self.value(row)? {
             Value::Number(number) if !number.is_finite() => {
-                let hint = "Write it like: a / b if b else none.";
-                return Err(failed(row, "the formula divides by zero or overflows", hint));
+                let hint = msg!("table.guard_division");
+                return Err(failed(row, msg!("table.formula_divides_zero"), hint));
             }
             Value::Number(number) => {
                 let style = Style::with_format(self.money.and_then(|it| money_format(read, it)));
@@ -94,8 +96,8 @@ impl<'a> RowFormula<'a> {
             Value::Text(text)
                 if self.source.contains('*') && cells().any(|it| repeats(&text, it)) =>
             {
-                let hint = "Correct the cell, or format its column as numbers first.";
-                return Err(failed(row, "the formula multiplies text", hint));
+                let hint = msg!("table.format_as_numbers");
+                return Err(failed(row, msg!("table.formula_multiplies_text"), hint));
             }
             Value::Text(text) if let Some(date) = iso_date(&text) => {
                 let first = self.operands.iter().find(|it| matches!(it.cells[row], Cell::Date(_)));
@@ -131,7 +133,7 @@ impl<'a> RowFormula<'a> {
         });
         match result {
             Err(_) if self.operands.iter().any(|it| it.cells[row].is_blank()) => Ok(Value::Null),
-            result => result.map_err(|fault| failed(row, &fault.message, &fault.hint)),
+            result => result.map_err(|fault| failed(row, fault.message(), fault.hint())),
         }
     }
 }
@@ -165,8 +167,8 @@ fn money_format(row: &Row, place: usize) -> Option<Arc<str>> {
     row.style(place).format.clone().filter(is_money).or_else(spelled)
 }
 
-fn failed(row: usize, message: &str, hint: &str) -> Fault {
-    Fault::new("table.formula", format!("in row {}, {message}", row + 1), hint)
+fn failed(row: usize, message: Label, hint: Label) -> Fault {
+    Fault::new("table.formula", msg!("table.in_row", row = row + 1, message), hint)
 }
 
 /// The date that is written exactly so.

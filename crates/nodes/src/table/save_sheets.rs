@@ -1,7 +1,9 @@
 use std::path::Path;
 
 use serde_json::json;
-use tenon_engine::{About, Clash, Context, Fault, Node, SourceFile, Table, TargetFile, fields};
+use tenon_engine::{
+    About, Clash, Context, Fault, Node, SourceFile, Table, TargetFile, fault, fields,
+};
 use tenon_workbook::legal_sheet_name;
 use tenon_workflow::Effect;
 
@@ -51,11 +53,7 @@ impl Node for SaveSheets {
 
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         let Some(first) = self.tables.first() else {
-            return Err(Fault::new(
-                "table.no_table",
-                "there is no table to save",
-                "Check the step that gives the tables.",
-            ));
+            return Err(fault!("table.no_table.to_save"));
         };
         let file_name = |table: &Table| {
             let stem = table.source.as_deref().and_then(Path::file_stem);
@@ -63,9 +61,11 @@ impl Node for SaveSheets {
         };
         let names = self.names.unwrap_or_else(|| self.tables.iter().map(file_name).collect());
         if names.len() != self.tables.len() {
-            let message =
-                format!("there are {} names for {} tables", names.len(), self.tables.len());
-            return Err(Fault::new("table.bad_names", message, "Give one name for each table."));
+            return Err(fault!(
+                "table.bad_names.uneven",
+                count = names.len(),
+                other_count = self.tables.len()
+            ));
         }
         let mut legal = Vec::new();
         for name in &names {

@@ -1,6 +1,6 @@
 use indexmap::IndexSet;
 use serde_json::json;
-use tenon_engine::{About, Column, Context, Fault, Node, Table, fields};
+use tenon_engine::{About, Column, Context, Fault, Node, Table, fault, fields};
 
 use super::{Rows, columns, layout};
 
@@ -42,7 +42,7 @@ impl Node for Select {
         let places: IndexSet<usize> =
             columns::find_all(&table, &self.columns)?.into_iter().collect();
         if places.is_empty() {
-            return Err(Fault::new("table.no_column", "no column is chosen", "Name at least one."));
+            return Err(fault!("table.no_column.none_chosen"));
         }
         Ok(Rows { table: layout::narrow(&table, &Vec::from_iter(places)) })
     }

@@ -3,8 +3,9 @@ use std::path::Path;
 
 use serde_json::json;
 use tenon_engine::{
-    About, Column, Context, Fault, Node, Notation, Table, fields, path_text, text_path,
+    About, Column, Context, Fault, Node, Notation, Table, fault, fields, path_text, text_path,
 };
+use tenon_messages::msg;
 
 use super::aggregate::groups;
 use super::format::Format;
@@ -75,16 +76,15 @@ impl Node for Split {
                 all.chunks(size as usize).map(<[usize]>::to_vec).collect()
             }
             _ => {
-                let message = "the split needs either a column or a number of rows";
-                return Err(Fault::new("table.no_value", message, "Give one of the two."));
+                return Err(fault!("table.no_value.split"));
             }
         };
         if groups.len() > MAX_PARTS {
             let message = match &self.column {
-                Some(Column(name)) => format!("\"{name}\" has over {MAX_PARTS} different values"),
-                None => format!("there would be over {MAX_PARTS} parts"),
+                Some(Column(name)) => msg!("table.too_many_values", name, limit = MAX_PARTS),
+                None => msg!("table.too_many_parts", limit = MAX_PARTS),
             };
-            let hint = "Split by a column whose values repeat, or into larger parts.";
+            let hint = msg!("table.split_into_fewer");
             return Err(Fault::new("table.too_large", message, hint));
         }
         let source = table.source.as_deref().unwrap_or(Path::new("table"));

@@ -7,7 +7,7 @@ use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::types::{Value as Sql, ValueRef};
 use rusqlite::{Connection, params_from_iter};
-use tenon_engine::{Cell, Context, Fault, Row, Table, Value};
+use tenon_engine::{Cell, Context, Fault, Row, Table, Value, fault};
 
 use super::format::LARGEST_EXACT;
 use super::layout::{self, COMPUTED, Head};
@@ -19,9 +19,7 @@ const MAX_RESULT_MEGABYTES: usize = 500;
 const STEPS_BETWEEN_CHECKS: i32 = 10_000;
 
 pub fn failed(error: rusqlite::Error) -> Fault {
-    let hint =
-        "Give one SELECT. Put names with spaces in \"double\" quotes, and text in 'single' ones.";
-    Fault::new("table.bad_query", format!("the query failed: {error}"), hint)
+    fault!("table.bad_query.failed", error)
 }
 
 pub fn to_sql(cell: &Cell) -> Sql {
@@ -60,8 +58,7 @@ pub fn select(
     let failed = |error| context.checkpoint().err().unwrap_or_else(|| failed(error));
     let mut statement = database.prepare(sql).map_err(failed)?;
     if !statement.readonly() || statement.column_count() == 0 {
-        let message = "the query would change the data, or asks for nothing";
-        return Err(Fault::new("table.bad_query", message, "Give one SELECT."));
+        return Err(fault!("table.bad_query.not_select"));
     }
     let heads: Vec<_> = statement.column_names().map(|name| Head::new(name, COMPUTED)).collect();
     let bound = parameters.iter().map(|value| to_sql(&layout::cell_of(value)));
@@ -73,12 +70,7 @@ pub fn select(
             let value = row.get_ref(place).map_err(failed)?;
             bytes += value.as_bytes().map_or(0, <[u8]>::len);
             if bytes > MAX_RESULT_MEGABYTES * 1_000_000 {
-                let message = format!("the result is over the limit of {MAX_RESULT_MEGABYTES} MB");
-                return Err(Fault::new(
-                    "table.too_large",
-                    message,
-                    "Select fewer rows or columns.",
-                ));
+                return Err(fault!("table.too_large.result_bytes", limit = MAX_RESULT_MEGABYTES));
             }
             cells.push(to_cell(value));
         }

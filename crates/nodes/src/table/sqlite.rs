@@ -3,7 +3,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, MAIN_DB};
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, SourceFile, Table, Value, fields};
+use tenon_engine::{About, Context, Fault, Node, SourceFile, Table, Value, fault, fields};
 use tenon_workflow::Effect;
 
 use super::{Rows, sql};
@@ -52,24 +52,12 @@ impl Node for Sqlite {
     fn run(self, context: &Context) -> Result<Rows, Fault> {
         let mut bytes = content::read(context.files, &self.path)?;
         if !bytes.starts_with(MAGIC) || bytes.len() < JOURNAL_MODE.end {
-            let message =
-                format!("\"{}\" is no SQLite database, or is encrypted", self.path.display());
-            return Err(Fault::new(
-                "sqlite.unreadable",
-                message,
-                "Check that it is the right file.",
-            ));
+            return Err(fault!("sqlite.unreadable", path = self.path.display()));
         }
         let mut log = self.path.as_os_str().to_owned();
         log.push("-wal");
         if context.files.find(Path::new(&log))?.is_some_and(|log| log.bytes > 0) {
-            let message =
-                format!("\"{}\" has changes that are not in the file yet", self.path.display());
-            return Err(Fault::new(
-                "sqlite.in_use",
-                message,
-                "Close the program that uses it, and run again.",
-            ));
+            return Err(fault!("sqlite.in_use", path = self.path.display()));
         }
         // A copy in memory can have no log.
         bytes[JOURNAL_MODE].fill(1);

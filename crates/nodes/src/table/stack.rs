@@ -1,8 +1,10 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, Fault, Node, Notation, Row, RowBuilder, Table, fields};
-use tenon_workflow::Label;
+use tenon_engine::{
+    About, Cell, Context, Fault, Node, Notation, Row, RowBuilder, Table, fault, fields,
+};
+use tenon_messages::msg;
 
 use super::earlier_stack::{Overlap, overlaps};
 use super::format::{self, Typed};
@@ -50,11 +52,7 @@ impl Node for Stack {
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
         let Some(first) = self.tables.first() else {
-            return Err(Fault::new(
-                "table.no_table",
-                "there is no table to stack",
-                "Check that the folder or the list has some.",
-            ));
+            return Err(fault!("table.no_table.to_stack"));
         };
         let (mut tables, mut sources) = (Vec::new(), Vec::new());
         for table in &self.tables {
@@ -94,11 +92,7 @@ impl Node for Stack {
 }
 
 fn note_repeated(name: &str, context: &Context) {
-    let message = Label::new(
-        format!("Left out \"{name}\", which only repeats the rows of other tables."),
-        format!("“{name}”只是其他表格各行的重复，没有并入。"),
-    );
-    context.note("table.repeated_rows", message);
+    context.note("table.repeated_rows", msg!("table.repeated_rows", name));
 }
 
 /// The table, with the rows of its workbook's other sheets that have its columns.
@@ -133,30 +127,16 @@ fn like_sheets(table: &Table, context: &Context) -> Result<Vec<Table>, Fault> {
     let file = table.origin.as_ref().map(|it| it.path.display().to_string()).unwrap_or_default();
     if !summaries.is_empty() {
         let names = names(&summaries);
-        let message = Label::new(
-            format!("Left out the sheets of \"{file}\" that total the others: {names}."),
-            format!("“{file}”里用来汇总的工作表没有并入：{names}。"),
-        );
-        context.note("table.summary_sheets", message);
+        context.note("table.summary_sheets", msg!("table.summary_sheets", file, names));
     }
     let others = &sheets[usize::from(sheets[0].sheet() == table.sheet())..];
     if !others.is_empty() {
         let names = names(others);
-        let message = Label::new(
-            format!(
-                "Also took the rows of the sheets of \"{file}\" with the same columns: {names}."
-            ),
-            format!("“{file}”里列相同的工作表也已并入：{names}。"),
-        );
-        context.note("table.sheets_stacked", message);
+        context.note("table.sheets_stacked", msg!("table.sheets_stacked", file, names));
     }
     if !unlike.is_empty() {
         let names = names(&unlike);
-        let message = Label::new(
-            format!("Left out the sheets of \"{file}\" that have other columns: {names}."),
-            format!("“{file}”里列不同的工作表没有并入：{names}。"),
-        );
-        context.note("table.sheets_left_out", message);
+        context.note("table.sheets_left_out", msg!("table.sheets_left_out", file, names));
     }
     Ok(sheets)
 }

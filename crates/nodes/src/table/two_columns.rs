@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use tenon_engine::{Cell, Fault, Row, SortKey, Table};
+use tenon_engine::{Cell, Fault, Row, SortKey, Table, fault};
 
 use super::spelling::{Kind, Moment, Number, Parsed, Spelled, cite, fold, is_code, is_gap};
 
@@ -68,11 +68,10 @@ impl Pair<'_> {
             else {
                 return Ok(false);
             };
-            let message = format!("{} is no {}", cite(self.table, number, place), T::NOUN);
-            Err(Fault::new(
-                "table.not_comparable",
-                message,
-                "Correct the cell, or check the two columns.",
+            Err(fault!(
+                "table.not_comparable.columns",
+                cell = cite(self.table, number, place),
+                noun = T::noun()
             ))
         };
         self.table.rows.iter().enumerate().map(holds).collect()

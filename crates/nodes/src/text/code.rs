@@ -4,6 +4,8 @@ use percent_encoding::percent_decode_str;
 use scraper::Html;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, choices, escape_for_url, fields};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::Text;
 
@@ -88,20 +90,15 @@ impl Node for Decode {
     }
 
     fn run(self, _: &Context) -> Result<Text, Fault> {
-        let refused = |message: String| {
-            Fault::new(
-                "text.not_decodable",
-                message,
-                "Check the format, and that the text is complete.",
-            )
-        };
+        let refused =
+            |message: Label| Fault::new("text.not_decodable", message, msg!("text.check_format"));
         let bytes = match self.format {
             Code::Base64 => {
                 let digits: String = self.text.split_whitespace().collect();
                 let alphabet =
                     if digits.contains(['-', '_']) { URL_SAFE_NO_PAD } else { STANDARD_NO_PAD };
                 let bytes = alphabet.decode(digits.trim_end_matches('='));
-                bytes.map_err(|error| refused(format!("the text is no Base64: {error}")))?
+                bytes.map_err(|error| refused(msg!("text.not_base64", error)))?
             }
             Code::Url => percent_decode_str(&self.text).collect(),
             Code::Html => {
@@ -110,8 +107,7 @@ impl Node for Decode {
                 Html::parse_fragment(&source).root_element().text().collect::<String>().into_bytes()
             }
         };
-        let text = String::from_utf8(bytes)
-            .map_err(|_| refused("what it stands for is no UTF-8 text".to_owned()))?;
+        let text = String::from_utf8(bytes).map_err(|_| refused(msg!("text.decoded_not_utf8")))?;
         Ok(Text { text })
     }
 }

@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Value, choices, fields};
+use tenon_engine::{About, Context, Fault, Node, Value, choices, fault, fields};
 
 use super::{Text, check_size, text_of};
 use crate::data::{Key, record_of};
@@ -69,9 +69,11 @@ impl Node for Fill {
                 (None, Missing::Empty) => String::new(),
                 (None, Missing::Fail) => {
                     let names: Vec<_> = record.keys().take(20).map(String::as_str).collect();
-                    let hint = format!("Use one of: {}. Or set \"if_missing\".", names.join(", "));
-                    let message = format!("there is no value for {placeholder}");
-                    return Err(Fault::new("text.missing_value", message, hint));
+                    return Err(fault!(
+                        "text.missing_value",
+                        placeholder,
+                        names = names.join(", ")
+                    ));
                 }
             };
             let place = found.get_match();

@@ -2,7 +2,7 @@ use htmd::HtmlToMarkdown;
 use htmd::element_handler::{HandlerResult, Handlers};
 use scraper::ElementRef;
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, choices, fields};
+use tenon_engine::{About, Context, Fault, Node, choices, fault, fields};
 
 use super::Text;
 use crate::html::{self, Page, Raised};
@@ -50,14 +50,7 @@ impl Node for ToText {
     }
 
     fn run(self, context: &Context) -> Result<Text, Fault> {
-        let refused = |cause: String| {
-            let hint = "Select the part of the page that you need first.";
-            Fault::new(
-                "html.not_convertible",
-                format!("the page can't be converted: {cause}"),
-                hint,
-            )
-        };
+        let refused = |cause: String| fault!("html.not_convertible", cause);
         let page = Page::parse(&self.html, context)?;
         if page.html.tree.nodes().any(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
             return Err(refused(format!("it is nested more than {MAX_DEPTH} deep")));

@@ -19,7 +19,7 @@ mod transcode;
 mod trim;
 
 use serde_json::Value as Json;
-use tenon_engine::{Fault, Registry, Value, fields};
+use tenon_engine::{Fault, Registry, Value, fault, fields};
 
 const MAX_MEGABYTES: usize = 500;
 
@@ -68,8 +68,7 @@ pub fn text_of(value: &Value) -> String {
 /// For the steps whose result can be many times the size of what they are given.
 fn check_size(bytes: usize) -> Result<(), Fault> {
     if bytes > MAX_MEGABYTES * 1_000_000 {
-        let message = format!("the text would be over the limit of {MAX_MEGABYTES} MB");
-        return Err(Fault::new("text.too_large", message, "Work on it in smaller parts."));
+        return Err(fault!("text.too_large.result", limit = MAX_MEGABYTES));
     }
     Ok(())
 }

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, fields};
+use tenon_engine::{About, Context, Fault, Node, fault, fields};
 
 use super::{check_size, pattern};
 
@@ -85,9 +85,7 @@ pub fn expansion<'w>(with: &'w str, pattern: &Regex) -> Result<Cow<'w, str>, Fau
     let mut groups = ESCAPE.captures_iter(with).filter_map(|escape| escape.get(1));
     let exists = |group: &str| group.parse().is_ok_and(|n: usize| n < pattern.captures_len());
     if let Some(group) = groups.find(|group| !exists(group.as_str())) {
-        let message = format!("the pattern has no group {}", group.as_str());
-        let hint = "Put (brackets) around the part to keep, or write $$ for a dollar sign.";
-        return Err(Fault::new("text.bad_pattern", message, hint));
+        return Err(fault!("text.bad_pattern.no_group", group = group.as_str()));
     }
     Ok(ESCAPE.replace_all(with, |escape: &Captures| match (escape.get(1), &escape[0]) {
         (Some(group), _) => format!("${{{}}}", group.as_str()),

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Fault, Node, SourceFile, TargetFile, TargetFolder, fields,
+    About, Clash, Context, Fault, Node, SourceFile, TargetFile, TargetFolder, fault, fields,
 };
 use tenon_workflow::Effect;
 
@@ -84,9 +84,11 @@ fn encode<'t>(
     let (bytes, _, is_lossy) = encoding.encode(text);
     if is_lossy {
         let lost = text.matches(|c: char| encoding.encode(c.encode_utf8(&mut [0; 4])).2).next();
-        let message = format!("{} has no \"{}\"", encoding.name(), lost.unwrap_or_default());
-        let hint = "Choose utf-8 or gb18030, which have every character.";
-        return Err(Fault::new("text.not_encodable", message, hint));
+        return Err(fault!(
+            "text.not_encodable",
+            name = encoding.name(),
+            lost = lost.unwrap_or_default()
+        ));
     }
     Ok(bytes)
 }

@@ -6,8 +6,11 @@ use encoding_rs::Encoding;
 use mime_guess::Mime;
 use serde_json::Value as Json;
 use tenon_engine::{
-    Context, Credential, Fault, HttpRequest, HttpResponse, Value, choices, excerpt, web_address,
+    Context, Credential, Fault, HttpRequest, HttpResponse, Value, choices, excerpt, fault,
+    web_address,
 };
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use url::Url;
 
 use crate::content;
@@ -52,19 +55,18 @@ impl Auth {
             (Self::Bearer, _) => Ok(Some(Credential::Bearer { secret })),
             (Self::Basic, Some(user)) => Ok(Some(Credential::Basic { user, secret })),
             (Self::Header, Some(name)) => Ok(Some(Credential::Header { name, secret })),
-            (_, None) => {
-                Err(Fault::new("http.bad_auth", "\"auth_name\" needs a value", AUTH_NAME_HELP.0))
-            }
+            (_, None) => Err(Fault::new(
+                "http.bad_auth",
+                msg!("http.no_auth_name"),
+                Label::new(AUTH_NAME_HELP.0, AUTH_NAME_HELP.1),
+            )),
         }
     }
 }
 
 /// As in a browser, `https://` may be left out.
 pub fn url(text: &str) -> Result<Url, Fault> {
-    web_address(text).ok_or_else(|| {
-        let message = format!("\"{}\" is no web address", excerpt(text));
-        Fault::new("http.bad_url", message, "Write it like https://example.com/page.")
-    })
+    web_address(text).ok_or_else(|| fault!("http.bad_url.given", text = excerpt(text)))
 }
 
 pub fn get(
@@ -102,15 +104,16 @@ pub fn pairs(field: &str, record: Option<&Value>) -> Result<Vec<(String, String)
 pub fn accepted(mut response: HttpResponse, context: &Context) -> Result<HttpResponse, Fault> {
     let hint = match response.status {
         _ if response.is_ok() => return Ok(response),
-        401 | 403 => "Check the secret, and how the server wants it sent.",
-        404 | 410 => "Check the address.",
-        429 | 500.. => "The server is busy or broken. Run it again in a while.",
-        _ => "Check what the step sends.",
+        401 | 403 => msg!("http.check_secret"),
+        404 | 410 => msg!("http.check_address"),
+        429 | 500.. => msg!("http.server_busy"),
+        _ => msg!("http.check_request"),
     };
     let said = text(&mut response, None, context).unwrap_or_default();
-    let mut message = format!("{} answered with status {}", response.shown, response.status);
+    let mut message =
+        msg!("http.answered_status", shown = response.shown, status = response.status);
     if !said.trim().is_empty() && !said.trim_start().starts_with('<') {
-        message = format!("{message}: {}", excerpt(&said));
+        message = Label::join([message, Label::verbatim(excerpt(&said))], ": ");
     }
     Err(Fault::new("http.status", message, hint))
 }
@@ -128,6 +131,9 @@ pub fn text(
     let label = encoding.or(charset.map(Encoding::name));
     match content::decode(&bytes, label, Path::new(&response.shown)) {
         Ok(text) => Ok(text.into_owned()),
-        Err(fault) => Err(Fault { hint: format!("{} If not, download it.", fault.hint), ..fault }),
+        Err(fault) => {
+            let hint = msg!("http.or_download", hint = fault.hint());
+            Err(fault.with_hint(hint))
+        }
     }
 }

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use serde_json::{Value as Json, json};
 use tenon_engine::{
     About, Address, Bot, Context, Credential, Fault, HttpMethod, HttpRequest, Node, choices,
-    excerpt, fields,
+    excerpt, fault, fields,
 };
-use tenon_workflow::{Effect, Label, Outside};
+use tenon_messages::msg;
+use tenon_workflow::{Effect, Outside};
 
 use super::{Sent, call};
 
@@ -89,11 +90,7 @@ impl Node for SendChat {
         let text = service.defused(&text);
         let parts = service.parts(&text)?;
         if let count @ 2.. = parts.len() {
-            let message = Label::new(
-                format!("The text is too long for one message, so it goes as {count}."),
-                format!("文字太长，分成了 {count} 条消息。"),
-            );
-            context.note("chat.in_parts", message);
+            context.note("chat.in_parts", msg!("chat.in_parts", count));
         }
         for part in parts {
             let request = HttpRequest {
@@ -147,9 +144,7 @@ impl Service {
         let mut response = call::accepted(response, context)?;
         let answer = call::text(&mut response, None, context)?;
         if !response.is_withheld() && !self.confirms(answer.trim()) {
-            let message = format!("the message was not delivered: {}", excerpt(&answer));
-            let hint = "Check the service, the webhook's address, and the bot's security settings.";
-            return Err(Fault::new("chat.refused", message, hint));
+            return Err(fault!("chat.refused", answer = excerpt(&answer)));
         }
         Ok(())
     }
@@ -158,11 +153,7 @@ impl Service {
         match self {
             Self::Feishu => Ok(Credential::Signature { bot: Bot::Feishu, secret }),
             Self::DingTalk => Ok(Credential::Signature { bot: Bot::DingTalk, secret }),
-            _ => Err(Fault::new(
-                "chat.no_signatures",
-                "only Feishu and DingTalk bots take a signature",
-                "Leave \"signing_secret\" out.",
-            )),
+            _ => Err(fault!("chat.no_signatures")),
         }
     }
 
@@ -193,8 +184,7 @@ impl Service {
             parts.push(part);
             rest = later;
         }
-        let message = format!("the text is over the limit of {MAX_PER_MINUTE} messages");
-        Err(Fault::new("chat.too_many_parts", message, "Send a summary, or a link to the whole."))
+        Err(fault!("chat.too_many_parts", limit = MAX_PER_MINUTE))
     }
 
     /// Breaks a mention's tag with a space of no width, where the service has no way to escape it.

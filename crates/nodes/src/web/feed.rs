@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use regex::bytes::{Captures, Regex};
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, fields};
+use tenon_engine::{About, Context, Fault, Node, fault, fields};
 use tenon_workflow::{Effect, Outside};
 
 use super::call;
@@ -74,8 +74,7 @@ impl Node for ReadFeed {
         let parser = feed_rs::parser::Builder::new().base_uri(response.url.as_ref()).build();
         let bytes = modernized(response.read(context)?);
         let unreadable = |error: &dyn std::fmt::Display| {
-            let message = format!("{} is no feed: {error}", response.shown);
-            Fault::new("feed.unreadable", message, "Use the site's RSS or Atom link.")
+            fault!("feed.unreadable", shown = response.shown, error)
         };
         let feed = parser.parse(&*bytes).map_err(|error| unreadable(&error))?;
         if feed.entries.is_empty() && POST.is_match(&bytes) {

@@ -1,7 +1,7 @@
 //! The inputs that the nodes for web pages share.
 
 use scraper::Selector;
-use tenon_engine::{Context, Fault};
+use tenon_engine::{Context, Fault, fault};
 
 use crate::help::Help;
 use crate::html::Page;
@@ -13,15 +13,11 @@ pub const HTML_HELP: Help = (
 
 pub fn parse(html: &str, context: &Context) -> Result<Page, Fault> {
     if html.starts_with("http") && !html.contains('<') {
-        let hint = "Get the page with a web request first, and pass its text.";
-        return Err(Fault::new("html.is_address", "this is an address, not a page", hint));
+        return Err(fault!("html.is_address"));
     }
     Page::parse(html, context)
 }
 
 pub fn selector(css: &str) -> Result<Selector, Fault> {
-    Selector::parse(css).map_err(|_| {
-        let hint = "Write one such as h2, .price or #menu a.";
-        Fault::new("html.bad_selector", format!("\"{css}\" is no CSS selector"), hint)
-    })
+    Selector::parse(css).map_err(|_| fault!("html.bad_selector", css))
 }

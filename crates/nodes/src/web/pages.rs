@@ -1,8 +1,11 @@
 use std::collections::HashSet;
 
 use serde_json::{Value as Json, json};
-use tenon_engine::{About, Address, Context, Fault, HttpResponse, Node, Value, excerpt, fields};
-use tenon_workflow::{Effect, Label, Outside};
+use tenon_engine::{
+    About, Address, Context, Fault, HttpResponse, Node, Value, excerpt, fault, fields,
+};
+use tenon_messages::msg;
+use tenon_workflow::{Effect, Outside};
 use url::Url;
 
 use super::call::{self, AUTH_NAME_HELP, Auth, OTHER_HOSTS_HELP, SECRET_HELP};
@@ -93,8 +96,7 @@ impl Node for Pages {
         let (mut is_probe, mut counting) = (false, Counting::PagesFromOne);
         while !gathered.complete && Some(gathered.pages) != self.max_pages {
             if gathered.pages == self.max_pages.unwrap_or(USUAL_MAX_PAGES) {
-                let message = format!("there are more than {USUAL_MAX_PAGES} pages");
-                return Err(Fault::new("http.too_many_pages", message, "Set \"max_pages\"."));
+                return Err(fault!("http.too_many_pages", usual_max_pages = USUAL_MAX_PAGES));
             }
             let Address::Url(asked) = request.address.clone() else {
                 unreachable!("it is given as a URL")
@@ -105,11 +107,7 @@ impl Node for Pages {
                 && matches!(response.status, 400 | 404 | 416)
             {
                 let (count, status) = (gathered.pages, response.status);
-                let message = Label::new(
-                    format!("Took status {status} after page {count} for the end."),
-                    format!("第 {count} 页之后服务器返回 {status}，视为已经读完。"),
-                );
-                context.note("http.end_by_status", message);
+                context.note("http.end_by_status", msg!("http.end_by_status", status, count));
                 return Ok(Gathered { complete: true, ..gathered });
             }
             response = call::accepted(response, context)?;
@@ -160,13 +158,9 @@ fn read(response: &mut HttpResponse, bytes: &mut usize, context: &Context) -> Re
     let text = call::text(response, None, context)?;
     *bytes += text.len();
     if *bytes > MAX_MEGABYTES * 1_000_000 {
-        let message = format!("the pages are over the limit of {MAX_MEGABYTES} MB");
-        return Err(Fault::new("http.too_large", message, "Lower \"max_pages\"."));
+        return Err(fault!("http.too_large.pages", limit = MAX_MEGABYTES));
     }
-    plain::parse(&text).map_err(|error| {
-        let message = format!("{} didn't answer with JSON: {error}", response.shown);
-        Fault::new("http.not_json", message, "Give the address of an API, not of a page.")
-    })
+    plain::parse(&text).map_err(|error| fault!("http.not_json", shown = response.shown, error))
 }
 
 impl Pages {
@@ -204,12 +198,7 @@ impl Pages {
             return match link.map(Pointer::Address).or_else(|| paging::pointer(page)) {
                 Some(Pointer::Address(address)) => Ok(here.join(address).ok()),
                 Some(Pointer::More) if is_first => {
-                    let message = format!(
-                        "{} has more pages, but gives no address for the next",
-                        response.shown
-                    );
-                    let hint = "Set \"page_parameter\", and for a cursor also \"next_field\", as the API's manual says.";
-                    Err(Fault::new("http.more_pages", message, hint))
+                    Err(fault!("http.more_pages", shown = response.shown))
                 }
                 _ => Ok(None),
             };
@@ -237,7 +226,5 @@ fn at<'p>(page: &'p Json, path: &str) -> Option<&'p Json> {
 
 fn no_field(input: &str, page: &Json) -> Fault {
     let names: Vec<_> = page.as_object().into_iter().flatten().map(|(key, _)| &**key).collect();
-    let message = format!("\"{input}\" has to name the right one of a page's fields");
-    let hint = format!("The page has: {}.", excerpt(&names.join(", ")));
-    Fault::new("http.no_field", message, hint)
+    fault!("http.no_field", input, names = excerpt(&names.join(", ")))
 }

@@ -3,7 +3,9 @@ use std::rc::Rc;
 
 use scraper::ElementRef;
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, Fault, Node, RowBuilder, RowKind, Style, Table, fields};
+use tenon_engine::{
+    About, Cell, Context, Fault, Node, RowBuilder, RowKind, Style, Table, fault, fields,
+};
 
 use super::page::{self, HTML_HELP};
 use crate::html::Page;
@@ -68,11 +70,9 @@ impl Node for ReadTable {
                 rows(*it).count() > 1 || !it.descendent_elements().skip(1).any(|e| is_table(&e))
             })
             .collect();
-        let table = tables.get(self.number as usize - 1).ok_or_else(|| {
-            let message = format!("there is no table {}: {} found", self.number, tables.len());
-            let hint = "Check the page. A table that a script draws is not in its text.";
-            Fault::new("html.no_table", message, hint)
-        })?;
+        let table = tables
+            .get(self.number as usize - 1)
+            .ok_or_else(|| fault!("html.no_table", number = self.number, count = tables.len()))?;
         let table = to_table(spread(*table, &page, context)?)?;
         page.note(context);
         Ok(Rows { table })
@@ -105,8 +105,7 @@ fn spread(table: ElementRef, page: &Page, context: &Context) -> Result<Vec<Line>
         if bytes <= MAX_MEGABYTES * 1_000_000 {
             return Ok(());
         }
-        let message = format!("the table is over the limit of {MAX_MEGABYTES} MB");
-        Err(Fault::new("html.too_large", message, "Use a smaller page."))
+        Err(fault!("html.too_large", limit = MAX_MEGABYTES))
     };
     for row in rows(table) {
         context.checkpoint()?;

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use tenon_engine::{Context, Fault, Table};
+use tenon_engine::{Context, Fault, Table, fault};
+use tenon_messages::msg;
 use tenon_workbook::{Error, Workbook};
 
 use super::notes;
@@ -42,32 +43,24 @@ impl Failure {
         };
         let (code, hint) = match &error {
             Error::Io(error) => return Fault::io(path, error),
-            Error::OtherFormat(_) | Error::CompoundFile | Error::Damaged(_) => (
-                "workbook.unreadable",
-                "Open it in a spreadsheet program, and save it as xlsx without a password.",
-            ),
-            Error::TooLarge(_) => {
-                ("table.too_large", "Split it into smaller files, or save it as CSV.")
+            Error::OtherFormat(_) | Error::CompoundFile | Error::Damaged(_) => {
+                ("workbook.unreadable", msg!("workbook.unreadable.hint"))
             }
-            Error::BadAddress(_) => {
-                ("workbook.bad_cell", "Write it like B2, D2:D20 or Summary!B2.")
+            Error::TooLarge(_) => ("table.too_large", msg!("workbook.too_large.hint")),
+            Error::BadAddress(_) => ("workbook.bad_cell", msg!("workbook.bad_address.hint")),
+            Error::BadFormula { .. } => ("workbook.bad_formula", msg!("workbook.bad_formula.hint")),
+            Error::BadNumberFormat(_) => ("workbook.bad_format", msg!("workbook.bad_format.hint")),
+            Error::Merged(_) => ("workbook.merged_cell", msg!("workbook.merged_cell.hint")),
+            Error::NoResult(_) => ("workbook.no_result", msg!("workbook.no_result.hint")),
+            Error::InArray(_) | Error::BrokenReference(_) | Error::Layout(_) => {
+                ("workbook.would_break", msg!("workbook.would_break.hint"))
             }
-            Error::BadFormula { .. } => {
-                ("workbook.bad_formula", "Write it as in English Excel, like =SUM(B2:B9).")
-            }
-            Error::BadNumberFormat(_) => {
-                ("workbook.bad_format", "Write it as in Excel, like 0.00 or yyyy-mm-dd.")
-            }
-            Error::Merged(_) => ("workbook.merged_cell", "Name the first of the merged cells."),
-            Error::NoResult(_) => {
-                ("workbook.no_result", "Open it in a spreadsheet program and save it first.")
-            }
-            Error::InArray(_) | Error::BrokenReference(_) | Error::Layout(_) => (
-                "workbook.would_break",
-                "Change that in a spreadsheet program first, or save to another sheet or file.",
-            ),
         };
-        Fault::new(code, format!("\"{}\" can't be edited or saved: {error}", path.display()), hint)
+        Fault::new(
+            code,
+            msg!("workbook.failed", path = path.display(), error = error.message()),
+            hint,
+        )
     }
 }
 
@@ -98,7 +91,7 @@ impl<'a> Open<'a> {
 
     pub fn sheet(&self, sheet: &str) -> Result<usize> {
         self.find_sheet(sheet).ok_or_else(|| {
-            let message = format!("\"{}\" has no sheet \"{sheet}\"", self.path.display());
+            let message = msg!("table.no_sheet", path = self.path.display(), sheet);
             let hint = columns::offer(&self.book.sheet_names(), sheet);
             Fault::new("table.unknown_sheet", message, hint).into()
         })
@@ -161,8 +154,7 @@ pub fn rewrite(
 /// A workbook without sheets, for a file of that name.
 fn create(path: &Path) -> Result<Workbook> {
     if extension(path).as_deref() != Some("xlsx") {
-        let message = format!("\"{}\" can't be created as a workbook", path.display());
-        return Err(Fault::new("file.unknown_format", message, "End its name in .xlsx.").into());
+        return Err(fault!("file.unknown_format.workbook", path = path.display()).into());
     }
     Ok(Workbook::create()?)
 }
@@ -170,8 +162,11 @@ fn create(path: &Path) -> Result<Workbook> {
 fn read(mut file: File, path: &Path) -> Result<Vec<u8>, Fault> {
     let failed = |error: io::Error| Fault::io(path, &error);
     if file.metadata().map_err(failed)?.len() > MAX_MEGABYTES * 1_000_000 {
-        let message = format!("\"{}\" is over the limit of {MAX_MEGABYTES} MB", path.display());
-        return Err(Fault::new("file.too_large", message, "Split it into smaller files."));
+        return Err(fault!(
+            "file.too_large.over_limit",
+            path = path.display(),
+            limit = MAX_MEGABYTES
+        ));
     }
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map_err(failed)?;

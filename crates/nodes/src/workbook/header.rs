@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use tenon_engine::{Fault, Table};
+use tenon_engine::{Fault, Table, fault};
+use tenon_messages::msg;
 use tenon_workbook::Block;
 
 use super::contents::Contents;
@@ -119,10 +120,12 @@ impl Open<'_> {
         if found.len() > 1 {
             let names: Vec<_> =
                 found.iter().map(|heading| self.book.sheet_name(heading.sheet)).collect();
-            let message =
-                format!("several sheets of \"{}\" have these columns", self.path.display());
-            let hint = format!("Set \"sheet\" to one of: {}.", names.join(", "));
-            return Err(Fault::new("workbook.which_sheet", message, hint).into());
+            return Err(fault!(
+                "workbook.which_sheet",
+                path = self.path.display(),
+                names = names.join(", ")
+            )
+            .into());
         }
         let heading = found.swap_remove(0);
         if sheet.is_none() && self.book.visible_sheets().len() > 1 {
@@ -132,7 +135,7 @@ impl Open<'_> {
     }
 
     pub fn lacks_column(&self, names: &[String], name: &str) -> Fault {
-        let message = format!("\"{}\" has no column \"{name}\"", self.path.display());
+        let message = msg!("workbook.unknown_column", path = self.path.display(), name);
         Fault::new("table.unknown_column", message, columns::offer(names, name))
     }
 

@@ -1,9 +1,10 @@
 use serde_json::json;
 use tenon_engine::{
-    About, Column, Context, Fault, Node, SourceFile, TargetFile, choices, excerpt, fields,
+    About, Column, Context, Fault, Node, SourceFile, TargetFile, choices, excerpt, fault, fields,
 };
+use tenon_messages::msg;
 use tenon_workbook::Position;
-use tenon_workflow::{Effect, Label};
+use tenon_workflow::Effect;
 
 use super::file::{self, Open, Result};
 use super::header::Layout;
@@ -84,7 +85,7 @@ impl Node for Highlight {
 
     fn run(self, context: &Context) -> Result<Highlighted, Fault> {
         if self.conditions.is_empty() {
-            return Err(Fault::new("table.no_condition", "there is no condition", "Add one."));
+            return Err(fault!("table.no_condition"));
         }
         let mut count = 0;
         let path =
@@ -120,11 +121,8 @@ impl Highlight {
         let numbers: Vec<_> = rows.iter().take(100).map(|row| (row + 1).to_string()).collect();
         let (count, numbers) = (rows.len(), excerpt(&numbers.join(", ")));
         let message = match count {
-            0 => Label::new("No row meets the conditions", "没有符合条件的行"),
-            _ => Label::new(
-                format!("Colored rows ({count}): {numbers}"),
-                format!("标了颜色的行（{count} 行）：{numbers}"),
-            ),
+            0 => msg!("workbook.no_row_matches"),
+            _ => msg!("workbook.colored_rows", count, numbers),
         };
         open.context.note("workbook.highlighted", message);
         Ok(count)

@@ -1,43 +1,31 @@
 //! Tells the user what an edit did.
 
 use tenon_engine::Context;
+use tenon_messages::msg;
 use tenon_workbook::{CellChange, Report, Tally};
 use tenon_workflow::Label;
 
 pub fn report(context: &Context, report: &Report) {
-    let note = |code, (en, zh): (&str, &str), tally: &Tally<String>| {
+    let note = |code, what: Label, tally: &Tally<String>| {
         if tally.count == 0 {
             return;
         }
-        let (mut en, mut zh) = (
-            format!("{en}: {}", tally.first.join(", ")),
-            format!("{zh}：{}", tally.first.join("，")),
-        );
-        if let more @ 1.. = tally.count - tally.first.len() {
-            en += &format!(" and {more} more");
-            zh += &format!("，另有 {more} 处");
-        }
-        context.note(code, Label::new(en, zh));
+        let places = Label::new(tally.first.join(", "), tally.first.join("，"));
+        let message = match tally.count - tally.first.len() {
+            0 => msg!("workbook.places", what, places),
+            more => msg!("workbook.places_and_more", what, places, more),
+        };
+        context.note(code, message);
     };
-    note("workbook.rows_removed", ("Removed rows", "删除的行"), &report.removed_rows);
-    note("workbook.columns_removed", ("Removed columns", "删除的列"), &report.removed_columns);
-    note("workbook.sorted", ("Reordered the rows of", "调整了行顺序的区域"), &report.sorted);
-    note("workbook.unmerged", ("Split merged cells", "拆开的合并单元格"), &report.unmerged);
-    note("workbook.changed", ("Changed cells", "改动的单元格"), &described(&report.changed));
-    note(
-        "workbook.recalculated",
-        ("Results of formulas", "公式的新结果"),
-        &described(&report.recalculated),
-    );
-    let frozen = (
-        "Formulas that became values, since the cells that they used are gone",
-        "这些公式引用的单元格已不在，已改为数值",
-    );
+    note("workbook.rows_removed", msg!("workbook.rows_removed"), &report.removed_rows);
+    note("workbook.columns_removed", msg!("workbook.columns_removed"), &report.removed_columns);
+    note("workbook.sorted", msg!("workbook.sorted"), &report.sorted);
+    note("workbook.unmerged", msg!("workbook.unmerged"), &report.unmerged);
+    note("workbook.changed", msg!("workbook.changed"), &described(&report.changed));
+    note("workbook.recalculated", msg!("workbook.recalculated"), &described(&report.recalculated));
+    let frozen = msg!("workbook.frozen");
     note("workbook.frozen", frozen, &report.frozen);
-    let unevaluated = (
-        "Formulas that have no result until a spreadsheet program opens the file",
-        "这些公式要用表格软件打开文件后才有结果",
-    );
+    let unevaluated = msg!("workbook.unevaluated");
     note("workbook.unevaluated", unevaluated, &report.unevaluated);
 }
 
@@ -57,12 +45,9 @@ fn short(text: &str) -> String {
 }
 
 pub fn added_sheet(context: &Context, name: &str) {
-    let message =
-        Label::new(format!("Added the sheet \"{name}\""), format!("新增了工作表“{name}”"));
-    context.note("workbook.sheet_added", message);
+    context.note("workbook.sheet_added", msg!("workbook.sheet_added", name));
 }
 
 pub fn used_sheet(context: &Context, name: &str) {
-    let message = Label::new(format!("Used the sheet \"{name}\""), format!("使用了工作表“{name}”"));
-    context.note("workbook.sheet_chosen", message);
+    context.note("workbook.sheet_chosen", msg!("workbook.sheet_chosen", name));
 }

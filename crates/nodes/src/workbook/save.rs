@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use tenon_engine::{Clash, Context, Fault, Table};
+use tenon_messages::msg;
 use tenon_workbook::{Block, Position, Workbook, legal_sheet_name};
-use tenon_workflow::Label;
 
 use super::contents::{Contents, value};
 use super::file::{self, Failure, Open, Result};
@@ -89,11 +89,10 @@ pub fn save_with_workbook(
         Err(Failure::Fault(fault)) => return Err(fault),
         Err(Failure::Workbook(why)) => {
             let file = origin.path.display();
-            let message = Label::new(
-                format!("Saved only values, without the rest of \"{file}\": {why}"),
-                format!("“{file}”无法原样修改，只保存了数值，没有带上其余内容。"),
+            context.note(
+                "workbook.table_only",
+                msg!("workbook.table_only", file, why = why.message()),
             );
-            context.note("workbook.table_only", message);
             return Ok(None);
         }
     };
@@ -248,13 +247,7 @@ impl Open<'_> {
 
     fn replace_sheet(&mut self, sheet: usize, contents: &Contents) -> Result<()> {
         let name = self.book.sheet_name(sheet);
-        let message = Label::new(
-            format!(
-                "Replaced all of the sheet \"{name}\", since it has none of the table's columns"
-            ),
-            format!("工作表“{name}”里没有这个表格的任何一列，已整张替换"),
-        );
-        self.context.note("workbook.sheet_replaced", message);
+        self.context.note("workbook.sheet_replaced", msg!("workbook.sheet_replaced", name));
         Ok(self.book.replace_sheet(sheet, contents)?)
     }
 }

@@ -1,9 +1,11 @@
 use serde_json::json;
 use tenon_engine::{
-    About, Cell, Context, Fault, Node, Notation, SourceFile, Table, TargetFile, Value, fields,
+    About, Cell, Context, Fault, Node, Notation, SourceFile, Table, TargetFile, Value, fault,
+    fields,
 };
+use tenon_messages::msg;
 use tenon_workbook::{Content, NewSheet};
-use tenon_workflow::{Effect, Label};
+use tenon_workflow::Effect;
 
 use super::contents::{self, Contents};
 use super::{file, notes};
@@ -54,12 +56,7 @@ impl Node for SetCell {
 
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         if self.value.is_some() && self.formula.is_some() {
-            let message = "the cell is given both a value and a formula";
-            return Err(Fault::new(
-                "workbook.bad_value",
-                message,
-                "Give one number, text or date, or one formula.",
-            ));
+            return Err(fault!("workbook.bad_value.and_formula"));
         }
         let cell = self.value.as_ref().map(cell_of).transpose()?;
         let path = file::edit(context, &self.path, |open| {
@@ -99,12 +96,7 @@ fn cell_of(value: &Value) -> Result<Cell, Fault> {
         Value::Path(path) => Cell::from(&*path.to_string_lossy()),
         Value::Formatted(formatted) => formatted.cell.clone(),
         _ => {
-            let message = "a cell can't hold a list, a record or a whole file";
-            return Err(Fault::new(
-                "workbook.bad_value",
-                message,
-                "Give one number, text or date, or one formula.",
-            ));
+            return Err(fault!("workbook.bad_value.not_scalar"));
         }
     })
 }
@@ -112,11 +104,7 @@ fn cell_of(value: &Value) -> Result<Cell, Fault> {
 /// Text that spells a number or a date becomes one, as it does in a CSV file.
 fn as_typed(cell: Cell, context: &Context) -> Content {
     if matches!(&cell, Cell::Text(text) if text.starts_with('=')) {
-        let message = Label::new(
-            "Wrote the value as text. A formula goes in \"formula\".",
-            "这个值按文本写入了。公式请填在“Excel 公式”里。",
-        );
-        context.note("workbook.kept_as_text", message);
+        context.note("workbook.kept_as_text", msg!("workbook.kept_as_text"));
     }
     let table = Table {
         columns: [String::new()].into(),

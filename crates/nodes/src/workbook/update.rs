@@ -2,10 +2,11 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::json;
 use tenon_engine::{
-    About, Column, Context, Fault, Node, SourceFile, Table, TargetFile, excerpt, fields,
+    About, Column, Context, Fault, Node, SourceFile, Table, TargetFile, excerpt, fault, fields,
 };
+use tenon_messages::msg;
 use tenon_workbook::Position;
-use tenon_workflow::{Effect, Label};
+use tenon_workflow::Effect;
 
 use super::contents::{Contents, value};
 use super::file::{self, Open, Result};
@@ -56,11 +57,7 @@ impl Node for Update {
         let table = totals::left_out(&self.table, context)?;
         let key = columns::find_all(&table, &self.key)?;
         if key.is_empty() {
-            return Err(Fault::new(
-                "table.bad_keys",
-                "there is no key column",
-                "Name at least one.",
-            ));
+            return Err(fault!("table.bad_keys.no_key"));
         }
         let path = file::edit(context, &self.path, |open| self.update(open, &table, &key))?;
         Ok(Placed { path: SourceFile(path) })
@@ -85,10 +82,9 @@ impl Update {
         {
             let first = *rows.entry(found).or_insert(row);
             if table.rows[first][..] != table.rows[row][..] {
-                let message =
-                    format!("the table has different rows for \"{}\"", key_text(table, row, key));
-                let hint = "Remove the repeats first, or add a key column.";
-                return Err(Fault::new("workbook.repeated_key", message, hint).into());
+                return Err(
+                    fault!("workbook.repeated_key", key_text = key_text(table, row, key)).into()
+                );
             }
         }
 
@@ -126,11 +122,7 @@ impl Update {
             let keys: Vec<_> =
                 missing.iter().take(50).map(|&row| key_text(table, row, key)).collect();
             let (count, keys) = (missing.len(), excerpt(&keys.join(", ")));
-            let message = Label::new(
-                format!("Rows whose key the sheet doesn't have ({count}): {keys}"),
-                format!("有 {count} 行在工作表里没有匹配：{keys}"),
-            );
-            open.context.note("workbook.unmatched", message);
+            open.context.note("workbook.unmatched", msg!("workbook.unmatched", count, keys));
         }
         Ok(open.book.put(block.sheet, &cells)?)
     }

@@ -10,7 +10,7 @@ use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall};
 use tenon_mail::{Account, Login};
 use tenon_tests::dovecot::{self, Maildir};
 use tenon_tests::site::Site;
-use tenon_workflow::{Plan, Workflow, enrich};
+use tenon_workflow::{Label, Plan, Workflow, enrich};
 
 type Model = Arc<dyn Fn(&Question) -> String + Send + Sync>;
 
@@ -68,7 +68,11 @@ impl World {
 }
 
 fn absent(what: impl std::fmt::Debug) -> Fault {
-    Fault::new("test.absent", format!("the test has set up no {what:?}"), "Set it up.")
+    Fault::new(
+        "test.absent",
+        Label::verbatim(format!("the test has set up no {what:?}")),
+        Label::verbatim("Set it up."),
+    )
 }
 
 #[async_trait]
@@ -87,7 +91,11 @@ impl Host for World {
 
     async fn ask(&self, question: Question) -> Result<String, Fault> {
         if self.model_holds.is_some_and(|most| question.input.len() > most) {
-            return Err(Fault::new("model.too_long", "the text is too long", "Shorten it."));
+            return Err(Fault::new(
+                "model.too_long",
+                Label::verbatim("the text is too long"),
+                Label::verbatim("Shorten it."),
+            ));
         }
         let answer = self.model.as_ref().ok_or_else(|| absent("model"))?(&question);
         self.asked.lock().unwrap().push(question);

@@ -77,7 +77,7 @@ async fn a_database_from_a_newer_release_is_refused() {
     home.execute(migration).await.unwrap();
     let error = refused_and_untouched(&home).await;
     assert_eq!(error.code(), "store.newer");
-    assert!(error.hint().starts_with("Update Tenon"));
+    assert!(error.hint().en.starts_with("Update Tenon"));
 }
 
 #[tokio::test]

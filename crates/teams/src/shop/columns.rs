@@ -2,6 +2,8 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use ts_rs::TS;
 
 use crate::TeamError;
@@ -71,9 +73,8 @@ impl ColumnMap {
             ImportKind::Orders => ORDERS,
             ImportKind::Articles => ARTICLES,
         };
-        let missing = |names: &str| {
-            bad(format!("it needs a column called one of: {names}. It has: {}", columns.join(", ")))
-        };
+        let missing =
+            |names: &str| bad(msg!("shop.missing_column", names, columns = columns.join(", ")));
         let mut headers = IndexMap::new();
         for field in fields {
             let names = field.trim_start_matches('!');
@@ -107,6 +108,6 @@ pub(super) fn fold(text: &str) -> String {
     half_width(bare).to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
-pub(super) fn bad(reason: String) -> TeamError {
+pub(super) fn bad(reason: Label) -> TeamError {
     TeamError::BadImport { reason }
 }

@@ -9,8 +9,9 @@ use indexmap::map::Entry;
 use jiff::civil::Date;
 use regex::Regex;
 use serde_json::Value as Json;
+use tenon_messages::msg;
 use tenon_store::{Article, Bundle, Order, OrderItem, OrderStatus, Product, ShopRows};
-use tenon_workflow::Language;
+use tenon_workflow::{Label, Language};
 
 use super::columns::{AMOUNTS, ColumnMap, ImportKind, bad, fold};
 use crate::TeamError;
@@ -71,7 +72,7 @@ impl ColumnMap {
         let rows =
             rows.split_last().filter(|(last, _)| is_total(last)).map_or(rows, |(_, rest)| rest);
         if rows.is_empty() {
-            return Err(bad("it has no rows".to_owned()));
+            return Err(bad(msg!("shop.no_rows")));
         }
         let products: HashSet<_> = shop.products.iter().map(|it| it.name.to_lowercase()).collect();
         let all = || rows.iter().map(|source| Row { columns: self, source, products: &products });
@@ -96,9 +97,8 @@ impl ColumnMap {
                 match row.currency(field) {
                     Some(found) if known.is_empty() => known = found,
                     Some(found) if found != known => {
-                        let what =
-                            format!("is in {found}, and the shop's other prices are in {known}");
-                        return Err(row.fault(field, &what));
+                        let what = msg!("shop.other_currency", found, known);
+                        return Err(row.fault(field, what));
                     }
                     _ => {}
                 }
@@ -130,8 +130,8 @@ impl Row<'_> {
         let products = self.list("products");
         match products.iter().find(|product| !self.is_product(product)) {
             Some(unknown) => {
-                let what = format!("names \"{unknown}\", which is not among the imported products");
-                Err(self.fault("products", &what))
+                let what = msg!("shop.unknown_product", unknown);
+                Err(self.fault("products", what))
             }
             None => Ok(Bundle { name, price, products }),
         }
@@ -145,9 +145,7 @@ impl Row<'_> {
         let status = self.one_of("status", &STATUSES)?;
         let day = self.text("delivered on").get(..10).and_then(|day| day.parse::<Date>().ok());
         if status == OrderStatus::Delivered && day.is_none() {
-            return Err(
-                self.fault("delivered on", "must hold a date, since the order is delivered")
-            );
+            return Err(self.fault("delivered on", msg!("shop.must_hold_date")));
         }
         let (quantity, products) = (self.quantity()?, self.ordered_products()?);
         let is_given = |field: &str| !self.text(field).is_empty();
@@ -191,7 +189,7 @@ impl Row<'_> {
         let text = self.text("quantity");
         let number = if text.is_empty() { Some(1.0) } else { text.parse::<f64>().ok() };
         let whole = number.filter(|it| it.fract() == 0.0 && (1.0..=MAX_QUANTITY).contains(it));
-        let no_count = || self.fault("quantity", &format!("has {text}, which is no count"));
+        let no_count = || self.fault("quantity", msg!("shop.no_count", text));
         whole.map(|it| it as u32).ok_or_else(no_count)
     }
 
@@ -228,7 +226,7 @@ impl Row<'_> {
     fn required(&self, field: &str) -> Result<String, TeamError> {
         Some(self.text(field))
             .filter(|it| !it.is_empty())
-            .ok_or_else(|| self.fault(field, "is empty"))
+            .ok_or_else(|| self.fault(field, msg!("shop.cell_empty")))
     }
 
     /// An id, also where a spreadsheet has spelled it as a number: `70,011` or `70011.0`.
@@ -251,9 +249,7 @@ impl Row<'_> {
     fn money(&self, field: &str) -> Result<i64, TeamError> {
         let text = self.required(field)?;
         let amount = text.parse().ok().filter(|amount| (0.0..=MAX_AMOUNT).contains(amount));
-        amount
-            .map(hundredths)
-            .ok_or_else(|| self.fault(field, &format!("has {text}, which is no price")))
+        amount.map(hundredths).ok_or_else(|| self.fault(field, msg!("shop.no_price", text)))
     }
 
     fn one_of<T: Copy>(&self, field: &str, meanings: &[(T, &str)]) -> Result<T, TeamError> {
@@ -262,13 +258,13 @@ impl Row<'_> {
             |(_, names): &&(T, &str)| names.split(", ").any(|it| fold(it) == fold(&text));
         meanings.iter().find(is_meant).map(|(meaning, _)| *meaning).ok_or_else(|| {
             let names = Vec::from_iter(meanings.iter().map(|(_, names)| *names)).join(", ");
-            self.fault(field, &format!("has \"{text}\", which is none of: {names}"))
+            self.fault(field, msg!("shop.unknown_choice", text, names))
         })
     }
 
-    fn fault(&self, field: &str, what: &str) -> TeamError {
+    fn fault(&self, field: &str, what: Label) -> TeamError {
         let header = self.columns.headers.get(field).map_or(field, String::as_str);
-        bad(format!("in row {}, the column \"{header}\" {what}", self.source.number))
+        bad(msg!("shop.in_cell", number = self.source.number, header, what))
     }
 }
 
@@ -282,7 +278,7 @@ fn distinct<'a, T: PartialEq>(
     for row in rows {
         let (name, item) = (row.text(key), read(&row)?);
         if items.get(&name.to_lowercase()).is_some_and(|known| *known != item) {
-            return Err(row.fault(key, &format!("has \"{name}\" again, with other values")));
+            return Err(row.fault(key, msg!("shop.repeated_name", name)));
         }
         items.insert(name.to_lowercase(), item);
     }
@@ -301,12 +297,10 @@ fn orders<'a>(rows: impl Iterator<Item = Row<'a>>) -> Result<Vec<Order>, TeamErr
             Entry::Occupied(known) => {
                 let order = known.into_mut();
                 if (&order.customer, order.status) != (&line.customer, line.status) {
-                    return Err(
-                        row.fault("order", "repeats a number, with another customer or status")
-                    );
+                    return Err(row.fault("order", msg!("shop.repeated_order")));
                 }
                 if has_total && order.amount != amount {
-                    let what = "differs within one order. If it holds each product's share, call it subtotal";
+                    let what = msg!("shop.totals_differ");
                     return Err(row.fault("total", what));
                 }
                 order.amount += if has_total { 0 } else { amount };

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use ironcalc_base::expressions::parser::new_parser_english;
 use ironcalc_base::language::get_default_language;
+use tenon_messages::{Label, msg};
 
 use super::evaluate::{MAX_LENGTH, isolated, parse};
 use crate::address::Position;
@@ -25,27 +26,27 @@ const SPILLING: [&str; 9] = [
 
 /// The stored text, and whether it has to be stored as an array formula.
 pub fn as_stored(typed: &str, scope: &Scope, sheet: usize, at: Position) -> Result<(String, bool)> {
-    let refuse = |cause: String| Error::BadFormula { formula: typed.to_owned(), cause };
+    let refuse = |cause: Label| Error::BadFormula { formula: typed.to_owned(), cause };
     let text = typed.trim().trim_start_matches('=').trim();
     if text.is_empty()
         || text.len() > MAX_LENGTH
         || text.contains(|c: char| c.is_control() && c != '\n')
     {
-        return Err(refuse("is not valid".into()));
+        return Err(refuse(msg!("workbook.formula_invalid")));
     }
     let text = formula::rewrite(text, |token| spelled_out(token, scope, sheet, at)).into_owned();
     let plain = scope.resolve(&text, sheet, at);
     for (place, token) in formula::tokens(&plain).enumerate() {
         let unknown = match token.kind {
             Kind::Function(name) if place == 0 && formula::is_among(name, &SPILLING) => {
-                return Err(refuse("gives several values, and a cell holds one".into()));
+                return Err(refuse(msg!("workbook.gives_several_values")));
             }
             Kind::Name(name) if !formula::is_among(name, &["TRUE", "FALSE"]) => Some(name.into()),
             Kind::Structured { table, specifier } => Some(format!("{table}{specifier}").into()),
             _ => token.sheet().filter(|name| scope.sheet(name).is_none()),
         };
         if let Some(name) = unknown {
-            return Err(refuse(format!("uses {name}, which the workbook doesn't have")));
+            return Err(refuse(msg!("workbook.unknown_name", name)));
         }
     }
     let is_valid = isolated(|| {
@@ -53,7 +54,7 @@ pub fn as_stored(typed: &str, scope: &Scope, sheet: usize, at: Position) -> Resu
         parse(&mut parser, &plain, &scope.sheets[sheet], at).is_some()
     });
     if is_valid != Some(true) {
-        return Err(refuse("is not valid".into()));
+        return Err(refuse(msg!("workbook.formula_invalid")));
     }
     let is_array = calculates_with_ranges(&plain);
     Ok((text, is_array))

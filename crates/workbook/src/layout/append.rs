@@ -1,5 +1,7 @@
 //! Adds rows under a table.
 
+use tenon_messages::msg;
+
 use crate::address::{Area, MAX_ROWS, Position};
 use crate::block::Block;
 use crate::book::{Site, Workbook};
@@ -14,7 +16,7 @@ impl Workbook {
         let (sheet, start) = (block.sheet, block.end());
         let Some(end) = u32::try_from(start as usize + count).ok().filter(|&end| end <= MAX_ROWS)
         else {
-            return Err(Error::TooLarge(format!("a sheet would have over {MAX_ROWS} rows")));
+            return Err(Error::TooLarge(msg!("workbook.too_many_rows", limit = MAX_ROWS)));
         };
         if count == 0 {
             return Ok(());

@@ -1,5 +1,7 @@
 //! Adds, removes and reorders the columns of a table.
 
+use tenon_messages::msg;
+
 use crate::address::{Area, Letters, MAX_COLUMNS, Position};
 use crate::block::Block;
 use crate::book::Workbook;
@@ -21,7 +23,7 @@ impl Workbook {
             .take(sources.len())
             .collect();
         let Some(&new_right) = columns.last().filter(|_| columns.len() == sources.len()) else {
-            return Err(Error::TooLarge(format!("a sheet would have over {MAX_COLUMNS} columns")));
+            return Err(Error::TooLarge(msg!("workbook.too_many_columns", limit = MAX_COLUMNS)));
         };
         let bottom = block.totals.last().copied().unwrap_or(0).max(block.body().last.row);
         let rows = (block.header.start, bottom);

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use tenon_messages::msg;
+
 use crate::address::{Area, Letters, Position};
 use crate::block::Block;
 use crate::book::Workbook;
@@ -57,9 +59,7 @@ impl Workbook {
         let group = |row: u32| block.totals.partition_point(|&total| total < row);
         if moves.iter().any(|(&from, &to)| group(from) != group(to)) {
             let name = &self.sheets[sheet].name;
-            return Err(Error::Layout(format!(
-                "the rows of {name} would move across its subtotals"
-            )));
+            return Err(Error::Layout(msg!("workbook.crosses_subtotals", name)));
         }
         self.refuse_scattering(sheet, &moves)?;
         // A column that runs on from row to row, like a balance, stays where it is.

@@ -5,6 +5,8 @@ mod movement;
 
 use std::collections::HashSet;
 
+use tenon_messages::msg;
+
 pub use self::attached::edit_areas;
 pub use self::movement::Movement;
 use crate::address::{Area, MAX_COLUMNS, MAX_ROWS, Position};
@@ -46,9 +48,7 @@ impl Workbook {
             // An order number belongs in every row, and an amount in only one.
             if is_torn(area) && matches!(self.value(sheet, area.first)?, crate::Value::Number(_)) {
                 let cited = self.cite(sheet, area);
-                return Err(Error::Layout(format!(
-                    "the merged number in {cited} would be torn apart"
-                )));
+                return Err(Error::Layout(msg!("workbook.tears_merged_number", cited)));
             }
             if let Movement::Delete { .. } = movement
                 && let Some(heir) = movement.next_first(area).filter(|&it| it != area.first)
@@ -135,7 +135,7 @@ impl Sheet {
                 row.index = new.row;
                 row.source = row.source.filter(|_| new.row == index);
             } else if matches!(movement, Movement::Insert { .. }) && !row.cells.is_empty() {
-                return Err(Error::TooLarge(format!("a sheet would have over {MAX_ROWS} rows")));
+                return Err(Error::TooLarge(msg!("workbook.too_many_rows", limit = MAX_ROWS)));
             } else {
                 continue;
             }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use tenon_messages::msg;
+
 use super::{AFTER_MERGES, Sheet};
 use crate::address::Position;
 use crate::error::{Error, Result};
@@ -28,7 +30,7 @@ pub fn change(
         return Ok(());
     }
     if added.len() + frame.items("hyperlinks").count() > MAX_LINKS {
-        return Err(Error::TooLarge(format!("a sheet would have over {MAX_LINKS} links")));
+        return Err(Error::TooLarge(msg!("workbook.too_many_links", limit = MAX_LINKS)));
     }
     let outside: Vec<_> = added.iter().map(|it| it.1).filter(|it| !it.starts_with('#')).collect();
     let mut ids = package.relate(part, "hyperlink", &outside)?.into_iter();

@@ -7,6 +7,7 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
+use tenon_messages::msg;
 
 use super::{Cell, Formula, FormulaKind, Row, Sheet, Stored};
 use crate::address::{Area, MAX_COLUMNS, MAX_ROWS, Position, parse_row};
@@ -161,8 +162,7 @@ impl<'x> Parser<'x> {
         }
         self.cells += row.cells.len();
         if self.cells > MAX_CELLS {
-            let cause =
-                format!("a sheet is over the limit of {} million cells", MAX_CELLS / 1_000_000);
+            let cause = msg!("workbook.too_many_cells", limit = MAX_CELLS / 1_000_000);
             return Err(Error::TooLarge(cause));
         }
         Ok(())
@@ -212,7 +212,7 @@ impl<'x> Parser<'x> {
             }
         }
         if kind != "shared" && area.is_some_and(|area| area.size() > MAX_CELLS as u64) {
-            return Err(Error::TooLarge(format!("the formula in {at} fills too many cells")));
+            return Err(Error::TooLarge(msg!("workbook.formula_too_wide", at)));
         }
         let mut text = unescape(text).map_err(damaged)?.into_owned();
         let kind = match (&*kind, group) {
@@ -237,8 +237,7 @@ impl<'x> Parser<'x> {
         };
         self.formula_bytes += text.len();
         if self.formula_bytes > MAX_FORMULA_MEGABYTES * 1_000_000 {
-            let cause =
-                format!("a sheet's formulas are over the limit of {MAX_FORMULA_MEGABYTES} MB");
+            let cause = msg!("workbook.formulas_too_large", limit = MAX_FORMULA_MEGABYTES);
             return Err(Error::TooLarge(cause));
         }
         Ok(Some(Box::new(Formula { text, kind, is_stale: false })))

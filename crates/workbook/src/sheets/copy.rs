@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use tenon_messages::msg;
+
 use super::retargeted;
 use crate::book::{Workbook, is_chart};
 use crate::calc::AFTER_CALCULATION;
@@ -25,7 +27,7 @@ impl Workbook {
     /// As [`Workbook::copy_sheet`], for a sheet of another workbook.
     pub fn import_sheet(&mut self, from: &Self, sheet: usize, name: &str) -> Result<usize> {
         if from.epoch != self.epoch {
-            return Err(Error::Layout("the two workbooks count dates from different years".into()));
+            return Err(Error::Layout(msg!("workbook.date_systems_differ")));
         }
         let mut source = from.extract(sheet)?;
         self.report.frozen = source.report.frozen.clone();
@@ -191,8 +193,9 @@ fn copy_related(
             }
             if !copied.contains_key(&related.part) {
                 if copied.len() == MAX_PARTS {
-                    return Err(Error::TooLarge(format!(
-                        "the sheet has over {MAX_PARTS} charts and pictures"
+                    return Err(Error::TooLarge(msg!(
+                        "workbook.too_many_drawings",
+                        limit = MAX_PARTS
                     )));
                 }
                 let (name, bytes) = (to.free_name(&related.part), from.bytes(&related.part)?);

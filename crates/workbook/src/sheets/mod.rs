@@ -5,6 +5,8 @@ mod extract;
 mod new;
 
 pub use self::new::NewSheet;
+use tenon_messages::msg;
+
 use crate::book::{Tab, Workbook};
 use crate::error::{Error, Result};
 use crate::formula::{self, Token, same_name, sheet_prefix};
@@ -75,7 +77,7 @@ impl Workbook {
         let related = self.package.relationships(&self.sheets[sheet].part)?;
         match related.iter().any(|it| matches!(&*it.kind, "slicer" | "timeline")) {
             true => {
-                Err(Error::Layout(format!("the sheet {} has slicers", self.sheets[sheet].name)))
+                Err(Error::Layout(msg!("workbook.sheet_slicers", name = self.sheets[sheet].name)))
             }
             false => Ok(()),
         }

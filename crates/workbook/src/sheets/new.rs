@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tenon_messages::msg;
+
 use crate::address::{Area, MAX_COLUMNS, MAX_ROWS, Position};
 use crate::book::Workbook;
 use crate::error::{Error, Result};
@@ -74,7 +76,7 @@ impl Workbook {
         let (rows, columns) = (table.row_count(), table.columns().len());
         if rows >= MAX_ROWS as usize || columns > MAX_COLUMNS as usize {
             let cause =
-                format!("the table has over {} rows or {MAX_COLUMNS} columns", MAX_ROWS - 1);
+                msg!("workbook.table_too_large", limit = MAX_ROWS - 1, other_limit = MAX_COLUMNS);
             return Err(Error::TooLarge(cause));
         }
         let name = |column: usize| Content::from(Value::Text(table.columns()[column].clone()));

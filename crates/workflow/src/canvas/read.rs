@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
 use serde_json::Value as Json;
+use tenon_messages::msg;
 
 use super::wire::{Document, Edge, FORMAT, Node, kind};
 use super::{Canvas, FORMAT_VERSION, MAX_CANVAS_BYTES};
 use crate::{
-    Block, Branch, Catalog, Code, Param, Problem, Problems, Step, StepKind, Workflow, validate,
+    Block, Branch, Catalog, Code, Label, Param, Problem, Problems, Step, StepKind, Workflow,
+    validate,
 };
-
-const EXPORT_AGAIN: &str = "Export the workflow from Tenon again, or undo the edit to the file.";
 
 impl Canvas {
     /// The valid workflow in a canvas file, or all that is wrong with it.
@@ -26,7 +26,7 @@ impl Canvas {
         let Document { name, nodes, edges, history, .. } = parse(bytes)?;
         let (start, steps, end) = sequence(nodes, &edges, (kind::START, kind::END), None)?;
         let inputs = start.data.outputs.unwrap_or_default().to_fields();
-        let inputs = inputs.map_err(|why| damaged(format!("the input {why}")).at(&start.id))?;
+        let inputs = inputs.map_err(|why| damaged(msg!("canvas.bad_input", why)).at(&start.id))?;
         let (trigger, outputs) = (start.data.trigger, end.data.inputs_values);
         let workflow = Workflow { name, trigger, inputs, steps, outputs };
         Ok(Self { workflow, history })
@@ -37,16 +37,16 @@ impl Canvas {
 pub(crate) fn decode<'b>(
     bytes: &'b [u8],
     what: &str,
-    damaged: fn(String) -> Problem,
+    damaged: fn(Label) -> Problem,
 ) -> Result<Cow<'b, str>, Problem> {
     if bytes.len() > MAX_CANVAS_BYTES {
-        let message = format!("the file is larger than {} MB", MAX_CANVAS_BYTES >> 20);
-        let hint = format!("Check that it is a Tenon {what}.");
+        let message = msg!("canvas.too_large", limit = MAX_CANVAS_BYTES >> 20);
+        let hint = msg!("canvas.check_kind", what);
         return Err(Problem::new(Code::TooLarge, message, hint));
     }
     // Windows editors add a byte order mark, and some save as UTF-16.
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    if is_damaged { Err(damaged("the file is not UTF-8 text".to_owned())) } else { Ok(text) }
+    if is_damaged { Err(damaged(msg!("canvas.not_utf8"))) } else { Ok(text) }
 }
 
 fn parse(bytes: &[u8]) -> Result<Document, Problem> {
@@ -57,18 +57,18 @@ fn parse(bytes: &[u8]) -> Result<Document, Problem> {
     }
 
     let text = decode(bytes, "canvas", damaged)?;
-    let header: Header = serde_json::from_str(&text)
-        .map_err(|error| damaged(format!("the file is damaged, or no canvas: {error}")))?;
+    let header: Header =
+        serde_json::from_str(&text).map_err(|error| damaged(msg!("canvas.file_damaged", error)))?;
     if header.format != Some(FORMAT.into()) {
-        let hint = "Choose a file that Tenon exported.";
-        return Err(Problem::new(Code::NotACanvas, "this is not a Tenon canvas", hint));
+        let hint = msg!("canvas.choose_exported_file");
+        return Err(Problem::new(Code::NotACanvas, msg!("canvas.not_tenon_canvas"), hint));
     }
     if let Some(version) = header.version.filter(|&version| version > FORMAT_VERSION) {
-        let message = format!("it has format version {version}, newer than {FORMAT_VERSION}");
-        return Err(Problem::new(Code::NewerFormat, message, "Update Tenon to open it."));
+        let message = msg!("canvas.format_version_newer", version, format_version = FORMAT_VERSION);
+        return Err(Problem::new(Code::NewerFormat, message, msg!("hint.update_tenon")));
     }
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
-        .map_err(|error| damaged(format!("the canvas is damaged at {error}")))
+        .map_err(|error| damaged(msg!("canvas.damaged_at", error)))
 }
 
 /// The steps along the one path from a block's first marker to its last, and those markers.
@@ -84,14 +84,12 @@ fn sequence(
 
     let order: Vec<String> = nodes.iter().map(|node| node.id.clone()).collect();
     let mut waiting: HashMap<String, Node> = order.iter().cloned().zip(nodes).collect();
-    let mut take = |id: &str| {
-        waiting.remove(id).ok_or_else(|| no_tree("the edges run in a circle through this node", id))
-    };
+    let mut take = |id: &str| waiting.remove(id).ok_or_else(|| no_tree(msg!("canvas.circle"), id));
     let first = take(&first)?;
     let (mut steps, mut current) = (Vec::new(), first.id.clone());
     let last = loop {
         let target = next.remove(current.as_str());
-        let node = take(target.ok_or_else(|| no_tree("no edge leaves this node", &current))?)?;
+        let node = take(target.ok_or_else(|| no_tree(msg!("canvas.no_edge_leaves"), &current))?)?;
         if node.kind == last_kind {
             break node;
         }
@@ -99,10 +97,10 @@ fn sequence(
         steps.push(step(node)?);
     };
     if let Some(stray) = order.iter().find(|id| waiting.contains_key(*id)) {
-        return Err(no_tree("no path from the start leads to this node", stray));
+        return Err(no_tree(msg!("canvas.unreachable"), stray));
     }
     if !next.is_empty() {
-        return Err(no_tree("an edge leaves the last node", &last.id));
+        return Err(no_tree(msg!("canvas.edge_leaves_last"), &last.id));
     }
     Ok((first, steps, last))
 }
@@ -111,19 +109,16 @@ fn successors<'e>(nodes: &[Node], edges: &'e [Edge]) -> Result<HashMap<&'e str, 
     let mut ids = HashSet::new();
     if let Some(twin) = nodes.iter().find(|node| !ids.insert(node.id.as_str())) {
         let problem =
-            Problem::new(Code::DuplicateId, "this id is taken", "Give each node its own.");
+            Problem::new(Code::DuplicateId, msg!("canvas.id_taken"), msg!("canvas.id_taken.hint"));
         return Err(problem.at(&twin.id));
     }
     let mut next = HashMap::new();
     for Edge { source, target } in edges {
         if let Some(end) = [source, target].into_iter().find(|end| !ids.contains(end.as_str())) {
-            return Err(no_tree("an edge names this node, which is not in the same block", end));
+            return Err(no_tree(msg!("canvas.edge_leaves_block"), end));
         }
         if next.insert(source.as_str(), target.as_str()).is_some() {
-            return Err(no_tree(
-                "two edges leave this node, and only a block with branches can fork",
-                source,
-            ));
+            return Err(no_tree(msg!("canvas.two_edges_leave"), source));
         }
     }
     Ok(next)
@@ -134,9 +129,8 @@ fn only<'n>(nodes: &'n [Node], kind: &str, container: Option<&str>) -> Result<&'
     match nodes.iter().filter(|node| node.kind == kind).collect::<Vec<_>>()[..] {
         [node] => Ok(&node.id),
         ref found => {
-            let message =
-                format!("there are {} \"{kind}\" nodes, and there must be one", found.len());
-            let problem = Problem::new(Code::NotATree, message, EXPORT_AGAIN);
+            let message = msg!("canvas.must_be_one", count = found.len(), kind);
+            let problem = Problem::new(Code::NotATree, message, msg!("canvas.export_again"));
             Err(Problem { step: container.map(str::to_owned), ..problem })
         }
     }
@@ -144,10 +138,10 @@ fn only<'n>(nodes: &'n [Node], kind: &str, container: Option<&str>) -> Result<&'
 
 fn step(node: Node) -> Result<Step, Problem> {
     let Node { id, kind, data, blocks, edges, .. } = node;
-    let lacks = |key: &str| damaged(format!("it has no {key}")).at(&id);
-    let misshapen = |shape: &str| no_tree(&format!("it must have {shape}"), &id);
+    let lacks = |key: &str| damaged(msg!("canvas.lacks_key", key)).at(&id);
+    let misshapen = |shape: Label| no_tree(msg!("canvas.must_have", shape), &id);
     if data.trigger.is_some() {
-        return Err(damaged("only the start can have a trigger".to_owned()).at(&id));
+        return Err(damaged(msg!("canvas.misplaced_trigger")).at(&id));
     }
     let kind = match kind.as_str() {
         kind::LOOP => StepKind::ForEach {
@@ -171,12 +165,12 @@ fn step(node: Node) -> Result<Step, Problem> {
                 .map(|(condition, block)| Some(Branch { condition: condition?, block }));
             match (conditional.collect(), last) {
                 (Some(branches), Some((None, otherwise))) => StepKind::If { branches, otherwise },
-                _ => return Err(misshapen("a condition on every branch but the last")),
+                _ => return Err(misshapen(msg!("canvas.condition_every_branch"))),
             }
         }
         kind::TRY => match <[_; 2]>::try_from(branches(&id, blocks, &edges)?) {
             Ok([(None, body), (None, catch)]) => StepKind::Try { body, catch },
-            _ => return Err(misshapen("two branches without conditions")),
+            _ => return Err(misshapen(msg!("canvas.two_plain_branches"))),
         },
         kind::PARALLEL => {
             let lane = |(condition, block): (Option<Param>, Block)| {
@@ -184,10 +178,11 @@ fn step(node: Node) -> Result<Step, Problem> {
             };
             let lanes: Option<_> = branches(&id, blocks, &edges)?.into_iter().map(lane).collect();
             StepKind::Parallel {
-                lanes: lanes.ok_or_else(|| misshapen("branches without conditions or results"))?,
+                lanes: lanes
+                    .ok_or_else(|| misshapen(msg!("canvas.branches_without_conditions")))?,
             }
         }
-        _ if !blocks.is_empty() => return Err(no_tree("only a control block can hold nodes", &id)),
+        _ if !blocks.is_empty() => return Err(no_tree(msg!("canvas.only_control_block"), &id)),
         _ => StepKind::Node { node: kind, params: data.inputs_values },
     };
     Ok(Step { id, origin: data.origin, policy: data.policy, disabled: data.disabled, kind })
@@ -213,7 +208,7 @@ fn branches(
     let holds_only_branches =
         inner.len() + 2 == blocks.len() && inner.iter().all(|node| node.kind == kind::BRANCH);
     if found != expected || !holds_only_branches {
-        return Err(no_tree("this block holds only branches, each from its start to its end", id));
+        return Err(no_tree(msg!("canvas.only_branches"), id));
     }
     let branch = |Node { id, data, blocks, edges, .. }: Node| {
         let steps = body(&id, blocks, &edges)?;
@@ -222,10 +217,10 @@ fn branches(
     blocks.into_iter().filter(|node| node.kind == kind::BRANCH).map(branch).collect()
 }
 
-fn damaged(message: String) -> Problem {
-    Problem::new(Code::NotACanvas, message, EXPORT_AGAIN)
+fn damaged(message: Label) -> Problem {
+    Problem::new(Code::NotACanvas, message, msg!("canvas.export_again"))
 }
 
-fn no_tree(message: &str, id: &str) -> Problem {
-    Problem::new(Code::NotATree, message, "Join each block's nodes in one line.").at(id)
+fn no_tree(message: Label, id: &str) -> Problem {
+    Problem::new(Code::NotATree, message, msg!("canvas.join_in_one_line")).at(id)
 }

@@ -1,28 +1,30 @@
 //! The one check of a plain value against its field, whether a model, a file or a person gave it.
 
 use serde_json::{Map, Value as Json};
+use tenon_messages::msg;
 
 use super::{Choice, Field, Shape};
+use crate::Label;
 
 impl Field {
     /// `value` in its exact form, or why it doesn't fit. Null stands for no value.
     ///
     /// Forms and command lines give everything as text, so text that spells the value is taken.
-    pub fn coerce(&self, value: &Json) -> Result<Json, String> {
+    pub fn coerce(&self, value: &Json) -> Result<Json, Label> {
         if value.is_null() {
             return match &self.default {
                 Some(default) => Ok(default.clone()),
                 None if self.optional => Ok(Json::Null),
-                None => Err("needs a value".to_owned()),
+                None => Err(msg!("value.needs_value")),
             };
         }
         let value = self.shape.coerce(value)?;
         if let Some(number) = value.as_f64() {
             if let Some(minimum) = self.minimum.filter(|&minimum| number < minimum) {
-                return Err(format!("must be at least {minimum}, not {value}"));
+                return Err(msg!("value.too_small", minimum, value));
             }
             if let Some(maximum) = self.maximum.filter(|&maximum| number > maximum) {
-                return Err(format!("must be at most {maximum}, not {value}"));
+                return Err(msg!("value.too_great", maximum, value));
             }
         }
         Ok(value)
@@ -30,26 +32,31 @@ impl Field {
 }
 
 impl Shape {
-    fn coerce(&self, value: &Json) -> Result<Json, String> {
+    fn coerce(&self, value: &Json) -> Result<Json, Label> {
         let text = value.as_str();
-        let (fitting, wanted) = match self {
-            Self::Json => return Ok(value.clone()),
-            Self::List { item } => return list(item, value),
-            Self::Record { fields } => return record(fields, value),
-            Self::Choice { options } => return choice(options, value),
-            Self::Text | Self::Column => (scalar_text(value), "text"),
-            Self::Integer => (number(value).filter(Json::is_i64), "a whole number"),
-            Self::Number => (number(value), "a number"),
-            Self::Boolean => (boolean(value), "true or false"),
-            Self::Date => (text.and_then(date), "a date written like 2024-03-05"),
-            Self::File { .. } | Self::Folder { .. } => {
-                (text.filter(|path| !path.trim().is_empty()).map(Json::from), "a path")
+        let must_be = |wanted: Label| msg!("value.must_be", wanted, value = excerpt(value));
+        match self {
+            Self::Json => Ok(value.clone()),
+            Self::List { item } => list(item, value),
+            Self::Record { fields } => record(fields, value),
+            Self::Choice { options } => choice(options, value),
+            Self::Text | Self::Column => {
+                scalar_text(value).ok_or_else(|| must_be(msg!("value.text")))
             }
-            Self::Image => (None, "an image from an earlier step"),
-            Self::Table => (None, "a table from an earlier step"),
-            Self::Pdf => (None, "a PDF from an earlier step"),
-        };
-        fitting.ok_or_else(|| format!("must be {wanted}, not {}", excerpt(value)))
+            Self::Integer => number(value)
+                .filter(Json::is_i64)
+                .ok_or_else(|| must_be(msg!("value.whole_number"))),
+            Self::Number => number(value).ok_or_else(|| must_be(msg!("value.number"))),
+            Self::Boolean => boolean(value).ok_or_else(|| must_be(msg!("value.boolean"))),
+            Self::Date => text.and_then(date).ok_or_else(|| must_be(msg!("value.date"))),
+            Self::File { .. } | Self::Folder { .. } => {
+                let path = text.filter(|path| !path.trim().is_empty());
+                path.map(Json::from).ok_or_else(|| must_be(msg!("value.path")))
+            }
+            Self::Image => Err(must_be(msg!("value.image"))),
+            Self::Table => Err(must_be(msg!("value.table"))),
+            Self::Pdf => Err(must_be(msg!("value.pdf"))),
+        }
     }
 }
 
@@ -78,12 +85,12 @@ fn date(text: &str) -> Option<Json> {
     text.parse::<jiff::civil::DateTime>().is_ok().then(|| text.into())
 }
 
-fn choice(options: &[Choice], value: &Json) -> Result<Json, String> {
+fn choice(options: &[Choice], value: &Json) -> Result<Json, Label> {
     let text = value.as_str().unwrap_or_default().trim();
     let found = options.iter().find(|option| option.value.eq_ignore_ascii_case(text));
     found.map(|option| option.value.as_str().into()).ok_or_else(|| {
         let values: Vec<_> = options.iter().map(|option| option.value.as_str()).collect();
-        format!("must be one of {}, not {}", values.join(", "), excerpt(value))
+        msg!("value.must_be_one_of", values = values.join(", "), value = excerpt(value))
     })
 }
 
@@ -93,27 +100,29 @@ fn spelled_out(value: &Json) -> Json {
     parsed.filter(|json| json.is_array() || json.is_object()).unwrap_or_else(|| value.clone())
 }
 
-fn list(item: &Shape, value: &Json) -> Result<Json, String> {
+fn list(item: &Shape, value: &Json) -> Result<Json, Label> {
     let items = match spelled_out(value) {
         Json::Array(items) => items,
         single => vec![single],
     };
     let numbered = (1..).zip(&items);
-    numbered.map(|(n, value)| item.coerce(value).map_err(|why| format!("item {n} {why}"))).collect()
+    numbered
+        .map(|(n, value)| item.coerce(value).map_err(|why| msg!("value.bad_item", n, why)))
+        .collect()
 }
 
-fn record(fields: &[Field], value: &Json) -> Result<Json, String> {
+fn record(fields: &[Field], value: &Json) -> Result<Json, Label> {
     let names = || fields.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(", ");
     let Json::Object(given) = spelled_out(value) else {
-        return Err(format!("must be an object with {}, not {}", names(), excerpt(value)));
+        return Err(msg!("value.must_be_object", names = names(), value = excerpt(value)));
     };
     if let Some(extra) = given.keys().find(|key| fields.iter().all(|field| field.name != **key)) {
-        return Err(format!("has no \"{extra}\", only {}", names()));
+        return Err(msg!("value.unknown_entry", extra, names = names()));
     }
     let mut exact = Map::new();
     for field in fields {
         let value = field.coerce(given.get(&field.name).unwrap_or(&Json::Null));
-        let value = value.map_err(|why| format!("has a \"{}\" that {why}", field.name))?;
+        let value = value.map_err(|why| msg!("value.bad_entry", name = field.name, why))?;
         if !value.is_null() {
             exact.insert(field.name.clone(), value);
         }

@@ -5,6 +5,7 @@ use minijinja::machinery::ast::{BinOpKind, CallArg, CompareOpKind, Expr, Stmt};
 use minijinja::machinery::{parse, parse_expr};
 use minijinja::tests::{is_filter, is_test};
 use minijinja::value::ValueKind;
+use tenon_messages::msg;
 
 use super::{FORMULA_FUNCTIONS, Formula};
 use crate::{Code, Problem, Type};
@@ -18,8 +19,8 @@ impl Formula<'_> {
         let environment = Environment::new();
         let state = environment.empty_state();
         let unknown = |kind: &str, name: &str| {
-            let hint = "Check its spelling. The filters and tests are those of MiniJinja.";
-            Problem::new(Code::BadFormula, format!("there is no {kind} \"{name}\""), hint)
+            let hint = msg!("formula.check_spelling");
+            Problem::new(Code::BadFormula, msg!("formula.unknown_name", kind, name), hint)
         };
         let problem_in = |expr: &Expr| match expr {
             Expr::Filter(it) if !is_filter(&state, it.name) => {
@@ -165,8 +166,12 @@ fn mismatch(pair: [&Expr; 2], type_of: TypeOf) -> Option<Problem> {
         return None;
     };
     matches!(other, Type::Text | Type::Date | Type::Path).then(|| {
-        let hint = "Write a number without quotes, or make the text one with `| float`.";
-        Problem::new(Code::BadFormula, format!("the formula compares {other} with a number"), hint)
+        let hint = msg!("formula.compares_with_number.hint");
+        Problem::new(
+            Code::BadFormula,
+            msg!("formula.compares_with_number", other = other.label()),
+            hint,
+        )
     })
 }
 

@@ -11,11 +11,12 @@ use croner::parser::{CronParser, FixedTimeRule, Year};
 use jiff::civil::date;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
+use tenon_messages::msg;
 use ts_rs::TS;
 
 pub use self::mail::{NEW_MAIL, WatchedMailbox};
 use crate::problem::suggest;
-use crate::{Catalog, Choice, Code, Field, Problem, START, Shape, Type};
+use crate::{Catalog, Choice, Code, Field, Label, Problem, START, Shape, Type};
 
 /// The input that a watched folder fills with the file that arrived.
 pub const NEW_FILE: &str = "new_file";
@@ -70,14 +71,14 @@ impl Schedule {
         let cron = self.pattern()?;
         // Every calendar repeats, so one start is as good as another.
         if cron.find_next_occurrence(&date(2000, 1, 1).at(0, 0, 0, 0), true).is_err() {
-            let message = format!("the schedule \"{}\" names a day that never comes", self.cron);
-            return Err(refusal(message, "Check its day and its month."));
+            let message = msg!("trigger.day_never_comes", cron = self.cron);
+            return Err(refusal(message, msg!("trigger.check_day_month")));
         }
         let zone = match &self.time_zone {
             None => TimeZone::system(),
             Some(name) => TimeZone::get(name).map_err(|_| {
-                let hint = "Write it like Asia/Shanghai, or leave it out for the computer's.";
-                refusal(format!("there is no time zone \"{name}\""), hint)
+                let hint = msg!("trigger.time_zone_format");
+                refusal(msg!("trigger.no_time_zone", name), hint)
             })?,
         };
         Ok((cron, zone))
@@ -85,16 +86,21 @@ impl Schedule {
 
     fn pattern(&self) -> Result<Cron, Problem> {
         const LONGEST: usize = 500;
-        let hint = "Give minute, hour, day, month and weekday, such as \"30 8 * * 1-5\".";
         if self.cron.len() > LONGEST {
-            return Err(refusal(format!("the schedule is longer than {LONGEST} characters"), hint));
+            return Err(refusal(
+                msg!("trigger.schedule_too_long", limit = LONGEST),
+                msg!("trigger.schedule_format"),
+            ));
         }
         // "At 2:30 and 14:30" names times of day as much as "at 2:30" does, when the clocks change.
         let parser = CronParser::builder().fixed_time_rule(FixedTimeRule::NoWildcard);
         parser.year(Year::Disallowed).build().parse(&self.cron).map_err(|why| {
             let why = why.to_string();
             let why = why.trim_end_matches('.');
-            refusal(format!("the schedule \"{}\" can't be read: {why}", self.cron), hint)
+            refusal(
+                msg!("trigger.bad_schedule", cron = self.cron, why),
+                msg!("trigger.schedule_format"),
+            )
         })
     }
 }
@@ -108,17 +114,17 @@ impl WatchedFolder {
 
     fn check(&self, inputs: &[Field], catalog: &dyn Catalog) -> Result<(), Problem> {
         if self.folder.trim().is_empty() {
-            let hint = "Name one, or write \".\" for the folder that the workflow runs in.";
-            return Err(refusal("no folder is named to watch".to_owned(), hint));
+            let hint = msg!("trigger.name_a_folder");
+            return Err(refusal(msg!("trigger.no_folder_named"), hint));
         }
         let known: Vec<&str> = file_kinds(catalog).iter().map(|it| it.value.as_str()).collect();
         if let Some(kind) = self.file_kind.as_deref().filter(|kind| !known.contains(kind)) {
-            let message = format!("there is no kind of file \"{kind}\"");
-            return Err(refusal(message, &suggest(kind, &known)));
+            let message = msg!("trigger.unknown_file_kind", kind);
+            return Err(refusal(message, suggest(kind, &known)));
         }
         if inputs.iter().any(|input| input.name == NEW_FILE && input.ty() != Type::Path) {
-            let message = format!("the input \"{NEW_FILE}\" gets the new file, and is no file");
-            return Err(refusal(message, "Make it a file, or give it another name."));
+            let message = msg!("trigger.new_file_input_no_file", new_file = NEW_FILE);
+            return Err(refusal(message, msg!("trigger.make_it_a_file")));
         }
         Ok(())
     }
@@ -135,6 +141,6 @@ pub fn file_kinds(catalog: &dyn Catalog) -> &[Choice] {
     kinds.unwrap_or_default()
 }
 
-fn refusal(message: String, hint: &str) -> Problem {
+fn refusal(message: Label, hint: Label) -> Problem {
     Problem::new(Code::BadValue, message, hint).at(START).in_field("trigger")
 }

@@ -1,8 +1,10 @@
 //! What each control block lets its own steps see, and what it gives to later ones.
 
+use tenon_messages::msg;
+
 use super::{MAX_PASSES, Outputs, Validator, missing_value, wrong_type};
 use crate::output::{ERROR, FAILURES, INDEX, ITEM, PASSES};
-use crate::{Block, Code, Param, Params, Problem, Step, StepKind, Type};
+use crate::{Block, Code, Label, Param, Params, Problem, Step, StepKind, Type};
 
 /// Each lane is a thread.
 pub const MAX_LANES: usize = 16;
@@ -15,7 +17,7 @@ impl<'a> Validator<'a> {
             StepKind::Node { .. } => Outputs::new(),
             StepKind::If { branches, otherwise } => {
                 if branches.is_empty() {
-                    self.bad_block(id, "there is no condition", "Add a branch.");
+                    self.bad_block(id, msg!("workflow.no_condition"), msg!("workflow.add_branch"));
                 }
                 let mut results = Vec::new();
                 for (place, branch) in branches.iter().enumerate() {
@@ -80,11 +82,7 @@ impl<'a> Validator<'a> {
         self.steps(&body.steps, depth);
         let collected = lists_of(self.types_of(id, &body.results));
         if self.types_of(id, next).keys().any(|name| !state.contains_key(name)) {
-            self.bad_block(
-                id,
-                "`next` sets something that the state doesn't have",
-                "Add it to the state.",
-            );
+            self.bad_block(id, msg!("workflow.unknown_state"), msg!("workflow.add_to_state"));
         }
         self.scope.truncate(outside);
         self.joined(id, types, collected.into_iter().chain([(PASSES.into(), Some(Type::Number))]))
@@ -106,7 +104,7 @@ impl<'a> Validator<'a> {
         // Anything else that is empty or zero counts as false, but text from a template is a slip.
         let checked = match condition {
             Param::Constant(value) if value.is_null() => Err(missing_value()),
-            Param::Template(_) => Err(wrong_type("boolean", &Type::Text)),
+            Param::Template(_) => Err(wrong_type(Type::Boolean.label(), &Type::Text)),
             _ => self.type_of(condition),
         };
         self.note(checked, id, &condition_field(branch));
@@ -117,7 +115,7 @@ impl<'a> Validator<'a> {
             _ if *items == Param::Constant(().into()) => Err(missing_value()),
             Some(Type::List(item)) => Ok(Some(*item)),
             None | Some(Type::Json) => Ok(None),
-            Some(other) => Err(wrong_type("list", &other)),
+            Some(other) => Err(wrong_type(msg!("type.any_list"), &other)),
         });
         self.note(item, id, "items").flatten()
     }
@@ -126,8 +124,8 @@ impl<'a> Validator<'a> {
     fn shared(&mut self, id: &str, mut results: Vec<Outputs>) -> Outputs {
         let first = results.swap_remove(0);
         if !results.iter().all(|other| alike(&first, other)) {
-            let hint = "Let every branch give the same names, of the same types.";
-            self.bad_block(id, "the branches' results differ", hint);
+            let hint = msg!("workflow.branches_differ.hint");
+            self.bad_block(id, msg!("workflow.branches_differ"), hint);
         }
         first
     }
@@ -140,13 +138,17 @@ impl<'a> Validator<'a> {
     ) -> Outputs {
         for (name, ty) in more {
             if outputs.insert(name.clone(), ty).is_some() {
-                self.bad_block(id, &format!("the name \"{name}\" is taken"), "Choose another.");
+                self.bad_block(
+                    id,
+                    msg!("workflow.name_taken", name),
+                    msg!("workflow.choose_another"),
+                );
             }
         }
         outputs
     }
 
-    fn bad_block(&mut self, id: &str, message: &str, hint: &str) {
+    fn bad_block(&mut self, id: &str, message: Label, hint: Label) {
         self.problems.push(Problem::new(Code::BadBlock, message, hint).at(id));
     }
 }

@@ -6,13 +6,14 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
+use tenon_messages::msg;
 
 pub use self::blocks::{MAX_LANES, condition_field};
 use crate::problem::suggest;
 use crate::tree::END;
 use crate::{
-    Catalog, Code, Field, Form, Formula, Param, Params, Policy, Problem, Problems, Reference,
-    START, Step, StepKind, Type, Workflow,
+    Catalog, Code, Field, Form, Formula, Label, Param, Params, Policy, Problem, Problems,
+    Reference, START, Step, StepKind, Type, Workflow,
 };
 
 pub const MAX_STEPS: usize = 2_000;
@@ -32,8 +33,10 @@ type Outputs = IndexMap<String, Option<Type>>;
 pub fn validate(workflow: &Workflow, catalog: &dyn Catalog) -> Result<(), Problems> {
     let count = workflow.all_steps().len();
     if count > MAX_STEPS {
-        let message = format!("the workflow has {count} steps, and the limit is {MAX_STEPS}");
-        return Err(Problem::new(Code::TooLarge, message, "Split it into several.").into());
+        let message = msg!("workflow.too_many_steps", count, limit = MAX_STEPS);
+        return Err(
+            Problem::new(Code::TooLarge, message, msg!("workflow.too_many_steps.hint")).into()
+        );
     }
     let enabled = workflow.enabled(catalog);
     let mut problems = Validator::walk(&enabled, catalog, None).problems;
@@ -78,7 +81,11 @@ impl<'a> Validator<'a> {
         let mut this =
             Self { catalog, ids, scope, problems: Vec::new(), watched, visible: Vec::new() };
         if workflow.steps.is_empty() {
-            this.problems.push(Problem::new(Code::Empty, "there are no steps", "Add a step."));
+            this.problems.push(Problem::new(
+                Code::Empty,
+                msg!("workflow.no_steps"),
+                msg!("workflow.add_step"),
+            ));
         }
         this.inputs(&workflow.inputs);
         if let Some(trigger) = &workflow.trigger {
@@ -99,13 +106,16 @@ impl<'a> Validator<'a> {
     fn inputs(&mut self, inputs: &[Field]) {
         for input in inputs {
             let refusal = if input.ty().holds_handles() {
-                Some("can't be typed in: take a path, and read it in a step".to_owned())
+                Some(msg!("value.cannot_be_typed"))
             } else {
                 input.default.as_ref().and_then(|default| input.coerce(default).err())
             };
             if let Some(why) = refusal {
-                let problem =
-                    Problem::new(Code::BadValue, format!("it {why}"), "Change the input.");
+                let problem = Problem::new(
+                    Code::BadValue,
+                    msg!("value.misfit", why),
+                    msg!("workflow.change_input"),
+                );
                 self.problems.push(problem.at(START).in_field(&input.name));
             }
         }
@@ -122,8 +132,9 @@ impl<'a> Validator<'a> {
             let outputs = match &step.kind {
                 StepKind::Node { node, params } => self.node(&step.id, node, params),
                 _ if depth == MAX_DEPTH => {
-                    let message = format!("blocks are nested more than {MAX_DEPTH} deep");
-                    let problem = Problem::new(Code::TooLarge, message, "Flatten the workflow.");
+                    let message = msg!("workflow.too_deep", limit = MAX_DEPTH);
+                    let problem =
+                        Problem::new(Code::TooLarge, message, msg!("workflow.too_deep.hint"));
                     self.problems.push(problem.at(&step.id));
                     None
                 }
@@ -135,10 +146,14 @@ impl<'a> Validator<'a> {
 
     fn id(&mut self, id: &'a str) {
         let problem = if !is_step_id(id) {
-            let hint = "Use letters, digits and _, starting with a letter, such as \"step1\".";
-            Problem::new(Code::BadId, "this can't be a step's id", hint)
+            let hint = msg!("workflow.bad_id.hint");
+            Problem::new(Code::BadId, msg!("workflow.bad_id"), hint)
         } else if !self.ids.insert(id) {
-            Problem::new(Code::DuplicateId, "this id is taken", "Give each step its own.")
+            Problem::new(
+                Code::DuplicateId,
+                msg!("workflow.id_taken"),
+                msg!("workflow.id_taken.hint"),
+            )
         } else {
             return;
         };
@@ -163,8 +178,10 @@ impl<'a> Validator<'a> {
         }
         let either = &form.needs_one_of;
         if !either.is_empty() && !either.iter().any(|name| params.contains_key(name)) {
-            let hint = format!("Give one of: {}.", either.join(", "));
-            self.problems.push(Problem::new(Code::MissingInput, "a value is missing", hint).at(id));
+            let hint = msg!("workflow.give_one_of", either = either.join(", "));
+            self.problems.push(
+                Problem::new(Code::MissingInput, msg!("workflow.value_missing"), hint).at(id),
+            );
         }
         Some(outputs_of(&form.outputs))
     }
@@ -179,7 +196,7 @@ impl<'a> Validator<'a> {
 
     fn in_range(&mut self, id: &str, field: &str, value: impl Into<f64>, least: f64, most: f64) {
         if !(least..=most).contains(&value.into()) {
-            let problem = bad_value(format!("must be from {least} to {most}"));
+            let problem = bad_value(msg!("value.must_be_between", least, most));
             self.problems.push(problem.at(id).in_field(field));
         }
     }
@@ -211,7 +228,7 @@ impl<'a> Validator<'a> {
 
     fn expect(&self, param: &Param, wanted: &Type) -> Result<(), Problem> {
         match self.type_of(param)? {
-            Some(given) if !wanted.accepts(&given) => Err(wrong_type(&wanted.to_string(), &given)),
+            Some(given) if !wanted.accepts(&given) => Err(wrong_type(wanted.label(), &given)),
             _ => Ok(()),
         }
     }
@@ -237,17 +254,17 @@ impl<'a> Validator<'a> {
 
     /// The type at the end of a path of step, output and attribute.
     fn follow(&self, path: &[&str]) -> Result<Option<Type>, Problem> {
-        let missing = |message: String, name: &str, known: Vec<&str>| {
+        let missing = |message: Label, name: &str, known: Vec<&str>| {
             Problem::new(Code::BadReference, message, suggest(name, &known))
         };
         let [step, rest @ ..] = path else { return Ok(None) };
         let Some(outputs) = self.scope.get(step) else {
-            let message = format!("no step \"{step}\" runs before this one in the same block");
+            let message = msg!("workflow.unknown_step", step);
             return Err(missing(message, step, self.scope.keys().rev().copied().collect()));
         };
         let (Some(outputs), [output, rest @ ..]) = (outputs, rest) else { return Ok(None) };
         let Some(ty) = outputs.get(*output) else {
-            let message = format!("\"{step}\" has no output \"{output}\"");
+            let message = msg!("workflow.unknown_output", step, output);
             return Err(missing(message, output, outputs.keys().map(String::as_str).collect()));
         };
         let (Some(ty), [attribute, ..]) = (ty, rest) else { return Ok(ty.clone()) };
@@ -255,7 +272,8 @@ impl<'a> Validator<'a> {
         match attributes.iter().find(|(name, _)| name == attribute) {
             Some((_, ty)) => Ok(Some(ty.clone())),
             None => {
-                let message = format!("the {ty} {step}.{output} has no \"{attribute}\"");
+                let message =
+                    msg!("workflow.unknown_attribute", ty = ty.label(), step, output, attribute);
                 Err(missing(message, attribute, attributes.iter().map(|(name, _)| *name).collect()))
             }
         }
@@ -266,39 +284,39 @@ fn outputs_of(fields: &[Field]) -> Outputs {
     fields.iter().map(|field| (field.name.clone(), Some(field.ty()))).collect()
 }
 
-fn wrong_type(wanted: &str, given: &Type) -> Problem {
-    let hint = format!("Link it to a step that gives: {wanted}.");
-    Problem::new(Code::WrongType, format!("it takes {wanted}, and is given {given}"), hint)
+fn wrong_type(wanted: Label, given: &Type) -> Problem {
+    let hint = msg!("workflow.wrong_type.hint", wanted);
+    Problem::new(Code::WrongType, msg!("workflow.wrong_type", wanted, given = given.label()), hint)
 }
 
 fn unreadable_formula(why: String) -> Problem {
-    let hint = "Write it like: step.output > 10 and step.other == \"text\".";
-    Problem::new(Code::BadFormula, format!("the formula can't be read: {why}"), hint)
+    let hint = msg!("formula.unreadable.hint");
+    Problem::new(Code::BadFormula, msg!("formula.unreadable", why), hint)
 }
 
 fn missing_value() -> Problem {
-    let hint = "Give it a value, or link it to an earlier step.";
-    Problem::new(Code::MissingInput, "it needs a value", hint)
+    let hint = msg!("workflow.needs_value.hint");
+    Problem::new(Code::MissingInput, msg!("workflow.needs_value"), hint)
 }
 
-fn bad_value(why: String) -> Problem {
-    Problem::new(Code::BadValue, format!("it {why}"), "Change the value.")
+fn bad_value(why: Label) -> Problem {
+    Problem::new(Code::BadValue, msg!("value.misfit", why), msg!("workflow.change_value"))
 }
 
 fn unknown_node(node: &str, catalog: &dyn Catalog) -> Problem {
     let known = catalog.forms().iter().map(|form| form.id.as_str());
     let hint = match crate::closest(node, known) {
-        Some(id) => format!("Did you mean \"{id}\"?"),
-        None => "Search the nodes for one that does this.".to_owned(),
+        Some(id) => msg!("workflow.did_you_mean_node", id),
+        None => msg!("workflow.search_nodes"),
     };
-    Problem::new(Code::UnknownNode, format!("there is no node \"{node}\""), hint)
+    Problem::new(Code::UnknownNode, msg!("workflow.unknown_node", node), hint)
 }
 
 fn unknown_input(name: &str, form: &Form) -> Problem {
     let known: Vec<_> = form.inputs.iter().map(|field| field.name.as_str()).collect();
     Problem::new(
         Code::UnknownInput,
-        format!("{} has no such input", form.id),
+        msg!("workflow.unknown_input", id = form.id),
         suggest(name, &known),
     )
 }

@@ -46,7 +46,7 @@ fn a_value_that_does_not_fit_gets_the_reason() {
         ),
         (field("f", Shape::Text), json!(null), "needs a value"),
     ] {
-        assert_eq!(field.coerce(&given).unwrap_err(), why);
+        assert_eq!(field.coerce(&given).unwrap_err().en, why);
     }
 }
 

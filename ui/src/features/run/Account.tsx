@@ -35,8 +35,8 @@ function FailedItems({ failures, more }: { failures: StepFailure[]; more: number
   const explained = failures.map(({ item, fault }) => ({ item, ...explain(fault, language) }));
   return (
     <ul className={styles.failures} aria-label={t("run.failedItems")} tabIndex={0}>
-      {explained.map(({ item, what, hint, original }, place) => (
-        <li key={place} title={original}>
+      {explained.map(({ item, what, hint }, place) => (
+        <li key={place}>
           <strong>{item}</strong>
           <p>
             {what} {hint !== explained[place - 1]?.hint && <span className="muted">{hint}</span>}

@@ -80,8 +80,7 @@ function useComplaint({ shape: { kind }, minimum, maximum }: Field, problem: Pro
     const most = maximum !== null && t("run.expect.maximum", { maximum });
     return [t(`run.expect.${kind}`), least, most].filter(Boolean).join(" ");
   }
-  const { what, detail } = explain(problem, language);
-  return detail ? `${what} (${detail})` : what;
+  return explain(problem, language).what;
 }
 
 function Single(props: Props & { control: ControlProps; blank: string }) {

@@ -20,6 +20,7 @@ import { RevealButton } from "@/components/RevealButton";
 import { Spinner } from "@/components/Spinner";
 import { Trouble } from "@/components/Trouble";
 import { useLabel, useLanguage } from "@/i18n";
+import { explain } from "@/i18n/errors";
 
 import { BundleFiles, useBundleFiles } from "./BundleFiles";
 import styles from "./Export.module.css";
@@ -176,12 +177,9 @@ function Notes({ notes, nameOf }: { notes: ExportNote[]; nameOf: NameOf }) {
   );
 }
 
-/** The reasons are in English, so in Chinese they are the detail under a general one. */
 function Refusal({ problems, nameOf }: { problems: Problem[]; nameOf: NameOf }) {
   const { t } = useTranslation();
-  const isEnglish = useLanguage() === "en";
-  const kindOf = ({ code }: Problem) =>
-    code === "unknown_node" ? "node" : code === "bad_block" ? "block" : "value";
+  const language = useLanguage();
   return (
     <div role="alert">
       <h3>{t("exporting.refused")}</h3>
@@ -190,10 +188,7 @@ function Refusal({ problems, nameOf }: { problems: Problem[]; nameOf: NameOf }) 
         {problems.map((problem, place) => (
           <li key={place}>
             <strong>{problem.step !== null && nameOf(problem.step)}</strong>
-            {!isEnglish && <p>{t(`exporting.why.${kindOf(problem)}`)}</p>}
-            <p className="muted small" lang="en">
-              {problem.message}.
-            </p>
+            <p className="muted small">{explain(problem, language).what}</p>
           </li>
         ))}
       </ul>

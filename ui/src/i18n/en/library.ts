@@ -61,11 +61,6 @@ export const library = {
     noNotes: "There is nothing to set up.",
     refused: "Dify can't do these steps, so nothing is exported",
     refusedHint: "Change them, or export to n8n, which takes every workflow.",
-    why: {
-      node: "Dify has no such step, or not with these settings.",
-      block: "Dify has no such block, or not with these settings.",
-      value: "Dify can't take one of its values.",
-    },
     save: "Save…",
   },
   output: {

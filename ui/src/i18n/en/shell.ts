@@ -37,5 +37,4 @@ export const shell = {
     reload: "Reload the window",
     details: "Details",
   },
-  original: "The original message",
 } as const;

@@ -63,11 +63,6 @@ export const library: Translation<typeof english> = {
     noNotes: "不需要额外设置。",
     refused: "Dify 做不了下面这些步骤，所以无法导出",
     refusedHint: "请修改这些步骤，或者导出到 n8n，它支持所有工作流。",
-    why: {
-      node: "Dify 没有这种步骤，或不支持它的设置。",
-      block: "Dify 没有这种结构，或不支持它的设置。",
-      value: "Dify 不支持其中的某个值。",
-    },
     save: "保存…",
   },
   output: {

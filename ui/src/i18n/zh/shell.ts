@@ -40,5 +40,4 @@ export const shell: Translation<typeof english> = {
     reload: "重新载入窗口",
     details: "详细信息",
   },
-  original: "查看英文原文",
 };

@@ -4,8 +4,9 @@ use std::fs::Metadata;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use tenon_messages::msg;
 use tenon_platform::PathKey;
-use tenon_workflow::{Access, Label};
+use tenon_workflow::Access;
 
 use super::disk::Lock;
 use super::scope::Source;
@@ -97,10 +98,7 @@ impl Files {
         self.changes().note_origin(key, self.scope.origin());
         if let Some(taken) = instead_of {
             let (meant, name) = (meant.display(), path.display());
-            let note = Label::new(
-                format!("Saved as \"{name}\", since \"{meant}\" belongs to another item."),
-                format!("“{meant}”属于另一项，所以存成了“{name}”。"),
-            );
+            let note = msg!("file.saved_under_other_name", name, meant);
             self.scope.divert(taken, &path, note);
         }
         path

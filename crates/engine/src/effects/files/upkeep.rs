@@ -7,7 +7,7 @@ use std::path::Path;
 use tenon_workflow::Access;
 
 use super::{Change, ChangeKind, Files, real_path};
-use crate::Fault;
+use crate::{Fault, fault};
 
 impl Files {
     /// Makes a folder and those above it, unless it is there.
@@ -33,9 +33,7 @@ impl Files {
                 .is_ok_and(|it| self.key(&it).starts_with(&self.key(&real)))
         };
         if holds(".") || holds("~") {
-            let message =
-                format!("\"{}\" holds the workflow's folder or your home folder", path.display());
-            return Err(Fault::new("file.cannot_trash", message, "Name what is inside it."));
+            return Err(fault!("file.cannot_trash.protected", path = path.display()));
         }
         let _lock = self.lock(&[&real])?;
         let inside = if top.is_dir() { self.walk(path, true, Access::Write)? } else { Vec::new() };
@@ -60,7 +58,5 @@ fn cannot_trash(path: &Path, error: &io::Error) -> Fault {
     if error.kind() != ErrorKind::Other {
         return Fault::io(path, error);
     }
-    let message = format!("\"{}\" can't be moved to the trash: {error}", path.display());
-    let hint = "Close programs that use it. If its drive has no trash, move it to a folder.";
-    Fault::new("file.cannot_trash", message, hint)
+    fault!("file.cannot_trash.failed", path = path.display(), error)
 }

@@ -11,7 +11,7 @@ use tenon_workflow::Access;
 use super::claim::Claim;
 use super::disk::copy_content;
 use super::{Change, ChangeKind, Clash, Draft, Files};
-use crate::{Fault, path_text};
+use crate::{Fault, fault, path_text};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -108,9 +108,7 @@ impl Files {
     pub(super) fn take_hold_of(&self, path: &Path) -> Result<PathBuf, Fault> {
         let (_, real) = self.follow(path, Access::Write)?;
         if self.resolve(path).components().as_path().is_symlink() {
-            let message =
-                format!("\"{}\" is only a link to \"{}\"", path.display(), real.display());
-            return Err(Fault::new("file.is_link", message, "Name the file itself."));
+            return Err(fault!("file.is_link", path = path.display(), real = real.display()));
         }
         self.make_folder_of(&real).map_err(|error| Fault::io(path, &error))?;
         Ok(real)

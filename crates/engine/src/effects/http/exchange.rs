@@ -14,7 +14,7 @@ use url::Url;
 use super::{Address, Credential, HttpRequest, HttpResponse, NO_ANSWER, no_answer};
 use crate::effects::host::is_this_computer;
 use crate::grant::host_of;
-use crate::{Context, Fault, Mask, Withheld, excerpt};
+use crate::{Context, Fault, Mask, Withheld, excerpt, fault};
 
 const MAX_REDIRECTS: usize = 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -121,8 +121,7 @@ impl Context<'_> {
             request.follow(next.clone());
             url = next;
         }
-        let message = format!("{shown} redirects more than {MAX_REDIRECTS} times");
-        Err(Fault::new("http.redirect_loop", message, "Check the address in a browser."))
+        Err(fault!("http.redirect_loop", shown, limit = MAX_REDIRECTS))
     }
 
     /// Adds what it reveals to `secrets`.
@@ -178,17 +177,15 @@ fn client(host: &str) -> Result<&'static Client, Fault> {
         LazyLock::new(|| builder().no_proxy().build());
     static PROXIED: LazyLock<reqwest::Result<Client>> = LazyLock::new(|| builder().build());
     let client = if is_this_computer(host) { &DIRECT } else { &PROXIED };
-    client.as_ref().map_err(|error| {
-        let message = format!("web requests can't be made: {error}");
-        Fault::new("http.unavailable", message, "Check the system's proxy and certificates.")
-    })
+    client.as_ref().map_err(|error| fault!("http.unavailable", error))
 }
 
 fn checked(name: &str, value: &str) -> Result<(HeaderName, HeaderValue), Fault> {
-    name.trim().parse().ok().zip(HeaderValue::from_str(value).ok()).ok_or_else(|| {
-        let hint = "Its name takes letters, digits and dashes, and its value no line break.";
-        Fault::new("http.bad_header", format!("the header {name:?} can't be sent"), hint)
-    })
+    name.trim()
+        .parse()
+        .ok()
+        .zip(HeaderValue::from_str(value).ok())
+        .ok_or_else(|| fault!("http.bad_header", name = format!("{name:?}")))
 }
 
 fn joined(headers: &HeaderMap, mask: &Mask) -> IndexMap<String, String> {
@@ -221,6 +218,5 @@ fn tokens(url: &Url) -> impl Iterator<Item = String> {
 }
 
 fn not_web(shown: &str) -> Fault {
-    let message = format!("{shown} doesn't lead to a web address");
-    Fault::new("http.bad_url", message, "Give one that starts with https:// or http://.")
+    fault!("http.bad_url.target", shown)
 }

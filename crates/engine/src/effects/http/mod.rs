@@ -8,12 +8,14 @@ use std::error::Error;
 
 use indexmap::IndexMap;
 use reqwest::{Method, Response};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use url::Url;
 
 pub use self::signature::Bot;
 use self::unpack::Unpacker;
 use super::secret::Mask;
-use crate::{Context, Fault};
+use crate::{Context, Fault, fault};
 
 const MAX_RESPONSE_MEGABYTES: usize = 50;
 /// Any other header may hold a credential.
@@ -137,9 +139,7 @@ impl HttpResponse {
             if bytes <= max_megabytes as u64 * 1_000_000 {
                 return Ok(());
             }
-            let message = format!("{shown} is over the limit of {max_megabytes} MB");
-            let hint = "Ask for less at a time, or download it to a file.";
-            Err(Fault::new("http.too_large", message, hint))
+            Err(fault!("http.too_large.over_limit", shown, max_megabytes))
         };
         check(body.content_length().unwrap_or(0))?;
         let mut received = 0;
@@ -172,7 +172,7 @@ const NO_ANSWER: &str = "http.no_answer";
 fn no_answer(shown: &str, error: reqwest::Error) -> Fault {
     let error = error.without_url();
     let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-    let message = format!("{shown} gave no whole answer: {cause}");
-    Fault::new(NO_ANSWER, message, "Check the address and the network, and run it again.")
+    let cause = causes.last().map(Label::of_error).unwrap_or_default();
+    let message = msg!("http.no_answer", shown, cause);
+    Fault::new(NO_ANSWER, message, msg!("http.no_answer.hint"))
 }

@@ -8,7 +8,7 @@ use flate2::write::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use indexmap::IndexMap;
 use url::Url;
 
-use crate::Fault;
+use crate::{Fault, fault};
 
 type Sink<'s> = &'s mut dyn FnMut(&[u8]) -> Result<(), Fault>;
 
@@ -88,6 +88,5 @@ impl Decoder {
 }
 
 fn fault(shown: &str, cause: &dyn std::fmt::Display) -> Fault {
-    let message = format!("the answer of {shown} can't be unpacked: {cause}");
-    Fault::new("http.bad_encoding", message, "Add the header Accept-Encoding with the value gzip.")
+    fault!("http.bad_encoding", shown, cause)
 }

@@ -31,6 +31,6 @@ impl Context<'_> {
 
 impl From<MailError> for Fault {
     fn from(error: MailError) -> Self {
-        Self::new(error.code(), error.to_string(), error.hint())
+        Self::new(error.code(), error.message(), error.hint())
     }
 }

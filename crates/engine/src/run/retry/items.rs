@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::Done;
 use crate::value::SavedValues;
-use crate::{Fault, Value};
+use crate::{Fault, Value, fault};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(in crate::run) struct Item {
@@ -58,11 +58,7 @@ pub(in crate::run) fn match_items(
     corrected.sort_unstable();
     if !corrected.is_empty() && (corrected.len() > unfinished_gone || gone().any(Item::is_finished))
     {
-        return Err(Fault::new(
-            "retry.items_changed",
-            "the list has changed in more than its failed items, so they can't be told apart",
-            "Change only the items that failed, and retry again.",
-        ));
+        return Err(fault!("retry.items_changed"));
     }
 
     let mut corrected = corrected.into_iter();

@@ -14,7 +14,9 @@ use jaq_core::data::HasLut;
 use jaq_core::load::{self, Arena, File, Loader};
 use jaq_core::{Compiler, Ctx, DataT, Filter, Lut, Vars};
 use jaq_json::Val;
-use tenon_engine::{Fault, Value, excerpt};
+use tenon_engine::{Fault, Value, excerpt, fault};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::meter;
 use crate::data::MAX_DEPTH;
@@ -50,7 +52,7 @@ struct Guard<'a> {
 impl<'a> HasLut<'a, Limited> for &'a Guard<'a> {
     fn lut(&self) -> &'a Lut<Limited> {
         if self.stack_start.abs_diff(stack_position()) > MAX_RECURSION_BYTES {
-            resume_unwind(Box::new(over_limit("calls itself too deeply")));
+            resume_unwind(Box::new(over_limit(msg!("json.recursion_too_deep"))));
         }
         if meter::taken() > MAX_MEMORY_MEGABYTES * 1_000_000 {
             resume_unwind(Box::new(out_of_memory()));
@@ -75,7 +77,7 @@ pub fn run(
 ) -> Result<Vec<Value>, Fault> {
     const MAX_QUERY_BYTES: usize = 10_000;
     if query.len() > MAX_QUERY_BYTES {
-        return Err(over_limit(&format!("is longer than {MAX_QUERY_BYTES} bytes")));
+        return Err(over_limit(msg!("json.query_too_long", limit = MAX_QUERY_BYTES)));
     }
     // Either side sets it: the meter when it halts the worker, this one when it stops waiting.
     let is_over = Arc::new(AtomicBool::new(false));
@@ -92,7 +94,7 @@ pub fn run(
         }
         if Instant::now() > deadline || stop() {
             is_over.store(true, Ordering::Relaxed);
-            return Err(over_limit(&format!("is over its limit of {} s", time.as_secs_f64())));
+            return Err(over_limit(msg!("json.out_of_time", seconds = time.as_secs_f64())));
         }
     }
     worker.join().unwrap_or_else(|cause| {
@@ -119,10 +121,7 @@ fn evaluate(query: &str, data: &Value, is_over: &Arc<AtomicBool>) -> Result<Vec<
 }
 
 fn compile(query: &str) -> Result<Filter<Limited>, Fault> {
-    let invalid = |cause: String| {
-        let hint = "Write it in jq's language, like .items[] | select(.size > 3) | .name.";
-        Fault::new("json.bad_query", format!("the query can't be read: {cause}"), hint)
-    };
+    let invalid = |cause: String| fault!("json.bad_query", cause);
     let range = load::parse(RANGE, |parser| parser.defs()).expect("the definition is valid");
     let defs =
         range.into_iter().chain(jaq_core::defs()).chain(jaq_std::defs()).chain(jaq_json::defs());
@@ -162,7 +161,11 @@ fn to_value(value: &Val, depth: usize, room: &mut usize) -> Result<Value, Fault>
         .checked_sub(size_of::<Value>() + bytes)
         .filter(|_| depth <= MAX_DEPTH)
         .ok_or_else(|| {
-            over_limit(&format!("gives more than {MAX_RESULT_MEGABYTES} MB or {MAX_DEPTH} levels"))
+            over_limit(msg!(
+                "json.result_too_large",
+                limit = MAX_RESULT_MEGABYTES,
+                other_limit = MAX_DEPTH
+            ))
         })?;
     let mut inner = |value: &Val| to_value(value, depth + 1, room);
     Ok(match value {
@@ -170,7 +173,7 @@ fn to_value(value: &Val, depth: usize, room: &mut usize) -> Result<Value, Fault>
         Val::Bool(value) => Value::Boolean(*value),
         Val::Num(_) => match value.to_string() {
             digits if is_long(&digits) => {
-                return Err(refusal(&digits, "Make it text, with tostring."));
+                return Err(refusal(&digits, msg!("json.use_tostring")));
             }
             digits => Value::Number(
                 (digits.parse().ok().filter(|number: &f64| number.is_finite()))
@@ -187,15 +190,13 @@ fn to_value(value: &Val, depth: usize, room: &mut usize) -> Result<Value, Fault>
 }
 
 fn failed(cause: &str) -> Fault {
-    let message = format!("the query failed: {}", excerpt(cause));
-    Fault::new("json.query_failed", message, "Check that the data has the shape that it expects.")
+    fault!("json.query_failed", cause = excerpt(cause))
 }
 
-fn over_limit(cause: &str) -> Fault {
-    let hint = "Check that it comes to an end, or give it less data.";
-    Fault::new("json.query_limit", format!("the query {cause}"), hint)
+fn over_limit(cause: Label) -> Fault {
+    fault!("json.query_limit", cause)
 }
 
 fn out_of_memory() -> Fault {
-    over_limit(&format!("is over the limit of {MAX_MEMORY_MEGABYTES} MB of memory"))
+    over_limit(msg!("json.out_of_memory", limit = MAX_MEMORY_MEGABYTES))
 }

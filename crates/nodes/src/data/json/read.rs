@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use serde_json::{Deserializer, Value as Json, json};
-use tenon_engine::{About, Context, Fault, Node, SourceFile, Value, fields};
+use tenon_engine::{About, Context, Fault, Node, SourceFile, Value, fault, fields};
 use tenon_workflow::Effect;
 
 use crate::content;
@@ -80,10 +80,7 @@ impl Node for Parse {
 
 fn parse(text: &str, long_numbers: LongNumbers, source: &str) -> Result<Data, Fault> {
     let values = |text: &str| {
-        let refused = |cause: String| {
-            let hint = "JSON has double quotes, no comments, and no comma after a last item.";
-            Fault::new("json.invalid", format!("{source} is no JSON: {cause}"), hint)
-        };
+        let refused = |cause: String| fault!("json.invalid", source, cause);
         let values: Result<Vec<Json>, _> = Deserializer::from_str(text).into_iter().collect();
         match &values.map_err(|error| refused(error.to_string()))?[..] {
             [] => Err(refused("it is empty".to_owned())),

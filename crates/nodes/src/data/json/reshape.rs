@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Value, fields};
+use tenon_engine::{About, Context, Fault, Node, Value, fault, fields};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use crate::data::{Data, Record, record_of};
 
@@ -84,7 +86,7 @@ impl Flatten {
             }
             Value::List(items) if !items.is_empty() => (items.iter().enumerate())
                 .try_for_each(|(place, value)| self.add(below(&place.to_string()), value, flat)),
-            _ => insert_new(flat, name, value, "Choose another separator."),
+            _ => insert_new(flat, name, value, msg!("data.choose_another_separator")),
         }
     }
 }
@@ -157,7 +159,6 @@ impl Node for MakeRecord {
     }
 
     fn run(self, _: &Context) -> Result<Data, Fault> {
-        const HINT: &str = "Give each value a name of its own.";
         let names = self.names.unwrap_or_default();
         let values = match &self.values {
             Value::Record(_) if names.is_empty() => return Ok(Data { data: self.values }),
@@ -165,24 +166,19 @@ impl Node for MakeRecord {
             single => std::slice::from_ref(single),
         };
         if names.len() != values.len() {
-            let message = format!("there are {} names for {} values", names.len(), values.len());
-            return Err(Fault::new("data.uneven", message, HINT));
+            return Err(fault!("data.uneven", count = names.len(), other_count = values.len()));
         }
         let mut record = Record::new();
         for (name, value) in names.into_iter().zip(values) {
-            insert_new(&mut record, name, value, HINT)?;
+            insert_new(&mut record, name, value, msg!("data.name_each_value"))?;
         }
         Ok(Data { data: Value::Record(Arc::new(record)) })
     }
 }
 
-fn insert_new(record: &mut Record, name: String, value: &Value, hint: &str) -> Result<(), Fault> {
+fn insert_new(record: &mut Record, name: String, value: &Value, hint: Label) -> Result<(), Fault> {
     if record.contains_key(&name) {
-        return Err(Fault::new(
-            "data.same_name",
-            format!("two values would be named \"{name}\""),
-            hint,
-        ));
+        return Err(Fault::new("data.same_name", msg!("data.repeated_name", name), hint));
     }
     record.insert(name, value.clone());
     Ok(())

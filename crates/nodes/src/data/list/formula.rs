@@ -1,5 +1,6 @@
 use serde_json::json;
-use tenon_engine::{About, Compiled, Context, Fault, Node, Value, fields};
+use tenon_engine::{About, Compiled, Context, Fault, Node, Value, fault, fields};
+use tenon_messages::msg;
 use tenon_workflow::Formula;
 
 use super::Items;
@@ -92,12 +93,7 @@ fn evaluate(
     if let Some(name) =
         formula.names().iter().find(|name| !["item", "index", "other"].contains(&name.as_str()))
     {
-        let hint = format!("Write item.{name} for a value in the item, or put text in quotes.");
-        return Err(Fault::new(
-            "list.unknown_name",
-            format!("the formula can't use \"{name}\""),
-            hint,
-        ));
+        return Err(fault!("list.unknown_name", name));
     }
     let result = |(index, item): (u32, &Value)| {
         context.checkpoint()?;
@@ -106,9 +102,9 @@ fn evaluate(
             "index" => Some(Value::Number(index.into())),
             _ => other.clone(),
         });
-        result.map_err(|fault| Fault {
-            message: format!("item {}: {}", index + 1, fault.message),
-            ..fault
+        result.map_err(|fault| {
+            let message = msg!("data.at_item", index = index + 1, message = fault.message());
+            fault.with_message(message)
         })
     };
     (0..).zip(items).map(result).collect()

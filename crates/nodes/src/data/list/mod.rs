@@ -10,7 +10,8 @@ mod summarize;
 use std::ops::Range;
 
 use tenon_engine::{
-    Cell, DecimalMark, Fault, Notation, Registry, Row, RowBuilder, RowKind, Table, Value, fields,
+    Cell, DecimalMark, Fault, Notation, Registry, Row, RowBuilder, RowKind, Table, Value, fault,
+    fields,
 };
 
 use super::Key;
@@ -53,8 +54,7 @@ pub fn register(registry: &mut Registry) {
 
 pub fn check_length(items: usize) -> Result<(), Fault> {
     if items > MAX_ITEMS {
-        let message = format!("the list would be over the limit of {MAX_ITEMS} items");
-        return Err(Fault::new("list.too_long", message, "Work on it in smaller parts."));
+        return Err(fault!("list.too_long", limit = MAX_ITEMS));
     }
     Ok(())
 }
@@ -62,8 +62,7 @@ pub fn check_length(items: usize) -> Result<(), Fault> {
 /// The places `from` and `to` and those between, as people count: from 1, or back from -1.
 pub fn span(from: i64, to: i64, length: usize) -> Result<Range<usize>, Fault> {
     if from == 0 {
-        let hint = "The first is 1, and the last is -1.";
-        return Err(Fault::new("list.bad_position", "there is no position 0", hint));
+        return Err(fault!("list.bad_position"));
     }
     let length = length as i64;
     let start = if from < 0 { length + from } else { from - 1 }.clamp(0, length);

@@ -1,6 +1,6 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::{Items, keys};
 use crate::text::text_of;
@@ -56,11 +56,7 @@ impl Node for OnlyNew {
         let new = context.only_new(self.items.into_iter().zip(keys).collect())?;
         let old = all - new.len();
         if old > 0 {
-            let message = Label::new(
-                format!("Left out {old} of {all}, which earlier runs have handled."),
-                format!("共 {all} 项，跳过了以前处理过的 {old} 项。"),
-            );
-            context.note("list.handled_before", message);
+            context.note("list.handled_before", msg!("list.handled_before", old, all));
         }
         Ok(new.into_iter().collect())
     }

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Value, fields};
+use tenon_engine::{About, Context, Fault, Node, Value, fault, fields};
 
 use super::{Items, check_length, span};
 use crate::help;
@@ -50,11 +50,7 @@ impl Node for Range {
 
     fn run(self, _: &Context) -> Result<Numbers, Fault> {
         if self.step == 0 {
-            return Err(Fault::new(
-                "list.bad_step",
-                "a step of 0 never ends",
-                "Use 1, or -1 to count down.",
-            ));
+            return Err(fault!("list.bad_step"));
         }
         let count = ((self.to - self.from) * self.step.signum()).div_euclid(self.step.abs()) + 1;
         check_length(count.max(0) as usize)?;

@@ -2,6 +2,7 @@ use std::cmp::Ordering;
 
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, SortKey, Value, choices, fields};
+use tenon_messages::msg;
 
 use super::{Items, KEY_HELP, column, keys};
 use crate::table::spelling::{Kind, Moment, Number};
@@ -63,8 +64,9 @@ impl Node for Sort {
             }
             Kind::Text => Ok(self.arrange(&vec![None; texts.len()], &texts, <()>::cmp)),
         };
-        let hint = "Turn the items into dates first, with date.parse.".to_owned();
-        let places = places.map_err(|fault| Fault::new("list.ambiguous", fault.message, hint))?;
+        let places = places.map_err(|fault| {
+            Fault::new("list.ambiguous", fault.message(), msg!("list.parse_dates_first"))
+        })?;
         Ok(places.into_iter().map(|place| self.items[place].clone()).collect())
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Value, fields};
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::{KEY_HELP, column, keys};
 use crate::data::number::not_a_number;
@@ -62,11 +62,7 @@ impl Node for Summarize {
         let amounts = Amounts::among(&table, 0, values)?;
         let numbers = amounts.at((0..table.row_count()).filter(|&row| !amounts.is_copy(row)))?;
         if amounts.are_durations() {
-            let message = Label::new(
-                "Durations are counted in days, as in a spreadsheet: 12:00 is 0.5.",
-                "时长和表格软件里一样按天计：12:00 是 0.5。",
-            );
-            context.note("list.durations", message);
+            context.note("list.durations", msg!("list.durations"));
         }
         let sum = sum(&numbers);
         Ok(Summary {

@@ -1,7 +1,7 @@
 //! Draws a form field's value in its boxes. Viewers show and print that drawing, not the value.
 
 use lopdf::{Dictionary, Document, Object, ObjectId, dictionary};
-use tenon_engine::{Fault, excerpt};
+use tenon_engine::{Fault, excerpt, fault};
 
 use super::fonts::{Fonts, Typeface};
 use super::form_fields::{Field, Flag};
@@ -45,16 +45,11 @@ pub fn draw(
         let shown = match cells {
             _ if text.is_empty() => String::new(),
             Some(cells) => frame.in_cells(&text, cells as f32, fonts)?,
-            None => frame
-                .in_lines(&text, field.has(document, Flag::Multiline), fonts)?
-                .ok_or_else(|| {
-                    let message = format!(
-                        "the field \"{}\" is too small for \"{}\"",
-                        field.name,
-                        excerpt(&text)
-                    );
-                    Fault::new("pdf.bad_field_value", message, "Shorten it.")
-                })?,
+            None => {
+                frame.in_lines(&text, field.has(document, Flag::Multiline), fonts)?.ok_or_else(
+                    || fault!("pdf.bad_field_value", name = field.name, text = excerpt(&text)),
+                )?
+            }
         };
         let (sin, cos) = [(0, 1), (1, 0), (0, -1), (-1, 0)][frame.turn as usize / 90];
         let entries = dictionary! {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use indexmap::IndexSet;
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
 use tenon_engine::{Context, Fault, Pdf};
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::form::Form;
 use super::names::{self, Destinations};
@@ -144,11 +144,7 @@ impl Assembly {
     /// Tells what had to change for the sources to fit together.
     pub fn note(&self, context: &Context) {
         if self.form.has_renamed() {
-            let message = Label::new(
-                "Numbered the form fields that had the same name, so that each keeps its own value.",
-                "重名的表单域已加上编号，各自填写的内容都保留。",
-            );
-            context.note("pdf.fields_renamed", message);
+            context.note("pdf.fields_renamed", msg!("pdf.fields_renamed"));
         }
     }
 

@@ -1,7 +1,7 @@
 use image::GrayImage;
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Pdf, Utility, fields};
-use tenon_workflow::Label;
+use tenon_engine::{About, Context, Fault, Node, Pdf, Utility, fault, fields};
+use tenon_messages::msg;
 
 use super::assemble::{Assembly, Source};
 use super::{array, finish, render, scan, text};
@@ -61,18 +61,10 @@ impl Node for DropBlank {
             return Ok(Thinned { pdf: self.pdf, removed });
         }
         if kept.is_empty() {
-            return Err(Fault::new(
-                "pdf.no_pages",
-                "no page would be left",
-                "All of its pages are blank.",
-            ));
+            return Err(fault!("pdf.no_pages.all_blank"));
         }
         let pages = scan::listed(&blank);
-        let message = Label::new(
-            format!("Took these pages for blank: {pages}."),
-            format!("第 {pages} 页被判断为空白页。"),
-        );
-        context.note("pdf.blank_pages", message);
+        context.note("pdf.blank_pages", msg!("pdf.blank_pages", pages));
         let mut assembly = Assembly::new();
         assembly.add(&whole, &kept);
         Ok(Thinned { pdf: finish(assembly.into_document(), self.pdf.source)?, removed })

@@ -3,7 +3,8 @@ use std::collections::{HashMap, HashSet};
 use image::{DynamicImage, GrayImage, RgbImage};
 use lopdf::{Document, Object, ObjectId, Stream};
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
+use tenon_engine::{About, Context, Fault, Node, Pdf, fault, fields};
+use tenon_messages::msg;
 use tenon_resample::{Part, resize};
 use tenon_workflow::Label;
 use turbojpeg::PixelFormat;
@@ -71,16 +72,13 @@ impl Node for Compress {
                 return Ok(Made { pdf: Pdf { bytes: bytes.into(), ..self.pdf } });
             }
             if limit.is_none() {
-                let message =
-                    Label::new("The PDF is as small as it gets.", "这个 PDF 已经没有压缩的余地。");
-                context.note("pdf.not_smaller", message);
+                context.note("pdf.not_smaller", msg!("pdf.not_smaller"));
                 return Ok(Made { pdf: self.pdf });
             }
             smallest = smallest.min(bytes.len());
         }
         let (name, kilobytes) = (source(&self.pdf).display(), smallest.div_ceil(1000));
-        let message = format!("\"{name}\" can't be made smaller than {kilobytes} KB");
-        Err(Fault::new("pdf.cannot_fit", message, "Allow a larger size, or split it."))
+        Err(fault!("pdf.cannot_fit", name, kilobytes))
     }
 }
 
@@ -165,7 +163,7 @@ fn pixels(document: &Document, stream: &Stream) -> Option<(DynamicImage, bool)> 
         return None;
     }
     let (width, height) = (number("Width")?, number("Height")?);
-    check_size("", (width, height)).ok()?;
+    check_size(&Label::default(), (width, height)).ok()?;
     let format = format(document, get("ColorSpace")?)?;
     let filters = stream.filters().unwrap_or_default();
     let (samples, is_jpeg) = match filters.split_last() {

@@ -1,6 +1,7 @@
 use lopdf::{Document, Object, ObjectId, text_string};
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, Value, excerpt, fields};
+use tenon_messages::msg;
 use tenon_workflow::Label;
 
 use super::assemble::Source;
@@ -68,10 +69,10 @@ impl Node for FillForm {
             }
         }
         if unused.len() == record.len() {
-            let message = format!(
-                "\"{}\" has none of these fields: {}",
-                source.path.display(),
-                excerpt(&unused.join(", "))
+            let message = msg!(
+                "pdf.no_such_fields",
+                path = source.path.display(),
+                unused = excerpt(&unused.join(", "))
             );
             return Err(Fault::new(
                 "pdf.unknown_field",
@@ -81,11 +82,7 @@ impl Node for FillForm {
         }
         if !unused.is_empty() {
             let names = unused.join(", ");
-            let message = Label::new(
-                format!("The form has no field for: {names}."),
-                format!("表单里没有这些栏：{names}。"),
-            );
-            context.note("pdf.unused_values", message);
+            context.note("pdf.unused_values", msg!("pdf.unused_values", names));
         }
         settle(&mut document, &fields, &mut fonts)?;
         fonts.embed(&mut document)?;
@@ -113,7 +110,7 @@ fn named<'f>(
     let mut matches = tests.iter().map(|test| Vec::from_iter(fields.iter().filter(|it| test(it))));
     let found = matches.find(|found| !found.is_empty()).unwrap_or_default();
     if found.iter().any(|field| field.name != found[0].name) {
-        let message = format!("several fields of the form are called \"{name}\"");
+        let message = msg!("pdf.ambiguous_field", name);
         return Err(Fault::new(
             "pdf.unknown_field",
             message,
@@ -130,22 +127,23 @@ fn fill(
     fonts: &mut Fonts,
 ) -> Result<(), Fault> {
     let text = text_of(value).trim().to_owned();
-    let refused = |cause: &str, hint: String| {
-        let message = format!("the field \"{}\" {cause}: \"{}\"", field.name, excerpt(&text));
+    let refused = |cause: Label, hint: Label| {
+        let message = msg!("pdf.bad_field", name = field.name, cause, text = excerpt(&text));
         Fault::new("pdf.bad_field_value", message, hint)
     };
     if matches!(
         value,
         Value::List(_) | Value::Record(_) | Value::Table(_) | Value::Image(_) | Value::Pdf(_)
     ) {
-        return Err(refused("takes one text or number", "Give it a single value.".to_owned()));
+        return Err(refused(msg!("pdf.field_takes_one_value"), msg!("pdf.give_single_value")));
     }
     let (choices, folded) = (field.choices(document), fold(&text));
     let is_meant = |it: &&Choice| {
         fold(&it.shown) == folded || form::text(&it.stored).is_some_and(|it| fold(&it) == folded)
     };
     let chosen = choices.iter().find(is_meant);
-    let unknown = || refused("has no such choice", offer(choices.iter().map(|it| &*it.shown)));
+    let unknown =
+        || refused(msg!("pdf.no_such_choice"), offer(choices.iter().map(|it| &*it.shown)));
     if field.kind == Kind::Buttons {
         let is_checked = field.is_checkbox(document) && CHECKED.contains(&&*folded);
         let state = match chosen.or(choices.first().filter(|_| is_checked)) {
@@ -169,7 +167,7 @@ fn fill(
     };
     let length = shown.chars().count() as i64;
     if let Some(most) = field.number(document, "MaxLen").filter(|&most| 0 < most && most < length) {
-        return Err(refused(&format!("takes at most {most} characters"), "Shorten it.".to_owned()));
+        return Err(refused(msg!("pdf.field_too_short", most), msg!("pdf.shorten")));
     }
     set(document, field.id, "V", stored);
     if let Ok(entries) = document.get_dictionary_mut(field.id) {
@@ -209,7 +207,7 @@ fn set(document: &mut Document, id: ObjectId, key: &str, value: Object) {
     }
 }
 
-fn offer<'n>(names: impl Iterator<Item = &'n str>) -> String {
+fn offer<'n>(names: impl Iterator<Item = &'n str>) -> Label {
     const SHOWN: usize = 30;
-    format!("Use one of: {}.", names.take(SHOWN).collect::<Vec<_>>().join(", "))
+    msg!("pdf.use_one_of", names = names.take(SHOWN).collect::<Vec<_>>().join(", "))
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use lopdf::{Dictionary, Document, Object, ObjectId, dictionary};
 use resvg::usvg::fontdb::{Database, Family, ID, Query, Weight};
 use subsetter::GlyphRemapper;
-use tenon_engine::Fault;
+use tenon_engine::{Fault, fault};
+use tenon_messages::msg;
 use ttf_parser::{Face, RawFace, Tag};
 
 use super::overlay::packed;
@@ -69,13 +70,11 @@ impl Fonts {
         }
         // Hebrew, Arabic and the scripts of South and Southeast Asia join or reorder their letters.
         if matches!(character, '\u{590}'..='\u{109F}' | '\u{1780}'..='\u{17FF}') {
-            let message = format!("the script of \"{character}\" can't be written into a PDF");
-            let hint = "Make a Word document, and save that as PDF.";
-            return Err(Fault::new("pdf.unknown_script", message, hint));
+            return Err(fault!("pdf.unknown_script", character));
         }
         let (id, original, width) = self
             .find(character, typeface)
-            .ok_or_else(|| svg::no_font(&format!("\"{character}\"")))?;
+            .ok_or_else(|| svg::no_font(msg!("pdf.character", character)))?;
         let font = self.used.iter().position(|font| font.id == id).unwrap_or_else(|| {
             self.used.push(Font { id, numbers: GlyphRemapper::new(), glyphs: BTreeMap::new() });
             self.used.len() - 1
@@ -116,7 +115,7 @@ impl Fonts {
             let subset = self.database.with_face_data(font.id, |data, index| {
                 subsetter::subset(data, index, &font.numbers).ok()
             });
-            let subset = subset.flatten().ok_or_else(|| svg::no_font("the text"))?;
+            let subset = subset.flatten().ok_or_else(|| svg::no_font(msg!("image.the_text")))?;
             let name = self.database.face(font.id).map_or("Font", |face| &face.post_script_name);
             // A subset's name starts with six capitals, which differ from those of other subsets.
             let hash = subset

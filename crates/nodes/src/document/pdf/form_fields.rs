@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use lopdf::{Document, Object, ObjectId};
-use tenon_engine::Fault;
+use tenon_engine::{Fault, fault};
 
 use super::assemble::Source;
 use super::{array, dictionary_at, form, inherited, lineage};
@@ -53,9 +53,7 @@ pub fn all(source: &Source) -> Result<Vec<Field>, Fault> {
         }
     }
     if fields.is_empty() {
-        let message = format!("\"{}\" has no form fields", source.path.display());
-        let hint = "Use a PDF whose boxes can be typed in with any viewer, or a Word template.";
-        return Err(Fault::new("pdf.no_form", message, hint));
+        return Err(fault!("pdf.no_form", path = source.path.display()));
     }
     Ok(fields.into_values().collect())
 }

@@ -1,6 +1,7 @@
 use lopdf::{Dictionary, Document, Object, Stream, dictionary};
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, choices, fields};
+use tenon_messages::msg;
 
 use super::picture::{Embedded, Pictures};
 use super::{A4, LETTER, Made, bind, finish, nothing_given};
@@ -48,7 +49,7 @@ impl Node for FromImages {
     }
 
     fn run(self, context: &Context) -> Result<Made, Fault> {
-        let first = self.images.first().ok_or_else(|| nothing_given("pictures"))?;
+        let first = self.images.first().ok_or_else(|| nothing_given(msg!("pdf.pictures")))?;
         let mut document = Document::with_version("1.7");
         let tree = document.new_object_id();
         let (mut pages, mut pictures) = (Vec::new(), Pictures::default());

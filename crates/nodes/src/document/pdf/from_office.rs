@@ -2,8 +2,9 @@ use std::io::Cursor;
 use std::path::Path;
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Pdf, SourceFile, Utility, fields};
-use tenon_workflow::Effect;
+use tenon_engine::{About, Context, Fault, Node, Pdf, SourceFile, Utility, fault, fields};
+use tenon_messages::msg;
+use tenon_workflow::{Effect, Label};
 use zip::ZipArchive;
 
 use super::{Made, parse};
@@ -57,12 +58,13 @@ impl Node for FromOffice {
     fn run(self, context: &Context) -> Result<Made, Fault> {
         let path = &*self.file;
         let extension = extension(path).filter(|it| EXTENSIONS.contains(&it.as_str()));
-        let extension = extension.ok_or_else(|| unreadable(path, "it is another kind of file"))?;
+        let extension =
+            extension.ok_or_else(|| unreadable(path, msg!("office.other_kind_of_file")))?;
         let document = content::read(context.files, path)?;
         check(&document, path)?;
-        let bytes = context.office_to_pdf(&document, &extension)?.ok_or_else(|| {
-            unreadable(path, "it is damaged, has a password, or needs a part of LibreOffice that isn't installed")
-        })?;
+        let bytes = context
+            .office_to_pdf(&document, &extension)?
+            .ok_or_else(|| unreadable(path, msg!("office.not_converted")))?;
         let page_count = parse(&bytes, path)?.page_iter().count() as u32;
         let source = Some(path.with_extension("pdf"));
         Ok(Made { pdf: Pdf { bytes: bytes.into(), page_count, source } })
@@ -71,7 +73,7 @@ impl Node for FromOffice {
 
 /// LibreOffice would print a file that it doesn't recognize as pages of gibberish.
 fn check(document: &[u8], path: &Path) -> Result<(), Fault> {
-    let is_damaged = || unreadable(path, "it is damaged, or not what its name says");
+    let is_damaged = || unreadable(path, msg!("office.damaged"));
     if document.starts_with(b"{\\rtf") || cfb::CompoundFile::open(Cursor::new(document)).is_ok() {
         return Ok(());
     }
@@ -81,15 +83,11 @@ fn check(document: &[u8], path: &Path) -> Result<(), Fault> {
     }
     if archive.decompressed_size().is_some_and(|size| size > MAX_UNPACKED_MEGABYTES * 1_000_000) {
         let name = path.display();
-        let message =
-            format!("\"{name}\" unpacks to over the limit of {MAX_UNPACKED_MEGABYTES} MB");
-        return Err(Fault::new("file.too_large", message, "Split it into smaller files."));
+        return Err(fault!("file.too_large.unpacked", name, limit = MAX_UNPACKED_MEGABYTES));
     }
     Ok(())
 }
 
-fn unreadable(path: &Path, cause: &str) -> Fault {
-    let message = format!("\"{}\" can't be converted to PDF: {cause}", path.display());
-    let hint = "Check that LibreOffice opens it, and save it again without a password.";
-    Fault::new("office.unreadable", message, hint)
+fn unreadable(path: &Path, cause: Label) -> Fault {
+    fault!("office.unreadable", path = path.display(), cause)
 }

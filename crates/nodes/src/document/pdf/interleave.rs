@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
+use tenon_engine::{About, Context, Fault, Node, Pdf, fault, fields};
 
 use super::assemble::{Assembly, Source};
 use super::{Made, check_size, finish, source};
@@ -50,9 +50,7 @@ impl Node for Interleave {
         let (front_count, back_count) = (fronts.pages.len(), backs.pages.len());
         // Only the last sheet may lack its back. Otherwise a page is missing, and all after it slip.
         if front_count != back_count && front_count != back_count + 1 {
-            let message = format!("there are {front_count} fronts and {back_count} backs");
-            let hint = "Check that no page was skipped in scanning.";
-            return Err(Fault::new("pdf.uneven", message, hint));
+            return Err(fault!("pdf.uneven", front_count, back_count));
         }
         let mut back_places = backs.all();
         if self.reverse_backs {

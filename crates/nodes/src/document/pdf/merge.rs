@@ -1,5 +1,6 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
+use tenon_messages::msg;
 
 use super::assemble::{Assembly, Source};
 use super::{Made, check_size, finish, nothing_given, source};
@@ -34,7 +35,7 @@ impl Node for Merge {
     }
 
     fn run(self, context: &Context) -> Result<Made, Fault> {
-        let first = self.pdfs.first().ok_or_else(|| nothing_given("files"))?;
+        let first = self.pdfs.first().ok_or_else(|| nothing_given(msg!("pdf.files")))?;
         check_size(self.pdfs.iter().map(|pdf| pdf.bytes.len()).sum())?;
         let mut assembly = Assembly::new();
         for pdf in &self.pdfs {

@@ -41,7 +41,9 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use lopdf::{DecompressError, Dictionary, Document, LoadOptions, Object, ObjectId, dictionary};
-use tenon_engine::{Fault, Pdf, Registry, fields};
+use tenon_engine::{Fault, Pdf, Registry, fault, fields};
+use tenon_messages::{Argument, msg};
+use tenon_workflow::Label;
 
 /// For all that one step makes.
 const MAX_MEGABYTES: usize = 1000;
@@ -99,12 +101,10 @@ fn parse_with(bytes: &[u8], path: &Path, password: Option<String>) -> Result<Doc
         Document::load_mem_with_options(bytes, options).map_err(|error| refused(path, error))?;
     // One that only restricts printing or editing has been decrypted by now.
     if document.trailer.has(b"Encrypt") && !document.was_encrypted() {
-        let message = format!("\"{}\" is protected by a password", path.display());
-        let hint = "Open it with pdf.unlock, which takes the password.";
-        return Err(Fault::new("pdf.encrypted", message, hint));
+        return Err(fault!("pdf.encrypted", path = path.display()));
     }
     if document.page_iter().next().is_none() {
-        return Err(unreadable(path, "it has no pages"));
+        return Err(unreadable(path, msg!("pdf.has_no_pages")));
     }
     Ok(document)
 }
@@ -175,37 +175,31 @@ fn corners(document: &Document, rectangle: &Object) -> Option<[f32; 4]> {
 }
 
 fn cannot_save(error: impl Display) -> Fault {
-    let message = format!("the PDF can't be put together: {error}");
-    Fault::new("pdf.cannot_save", message, "Print its sources to new PDF files, and use those.")
+    fault!("pdf.cannot_save", error)
 }
 
 fn check_size(bytes: usize) -> Result<(), Fault> {
     if bytes <= MAX_MEGABYTES * 1_000_000 {
         return Ok(());
     }
-    let message = format!("the result is over the limit of {MAX_MEGABYTES} MB");
-    Err(Fault::new("pdf.too_large", message, "Work on fewer pages at a time."))
+    Err(fault!("pdf.too_large.result", limit = MAX_MEGABYTES))
 }
 
 fn refused(path: &Path, error: lopdf::Error) -> Fault {
     if let lopdf::Error::InvalidPassword = error {
-        let message = format!("the password doesn't open \"{}\"", path.display());
-        return Fault::new("pdf.wrong_password", message, "Check it, also for capital letters.");
+        return fault!("pdf.wrong_password", path = path.display());
     }
     let lopdf::Error::Decompress(DecompressError::MemoryLimitExceeded { .. }) = error else {
         return unreadable(path, error);
     };
     let (name, limit) = (path.display(), MAX_UNPACKED_BYTES / 1_000_000);
-    let message = format!("a part of \"{name}\" unpacks to over the limit of {limit} MB");
-    Fault::new("pdf.too_large", message, "Print it to a new PDF file, and use that.")
+    fault!("pdf.too_large.part", name, limit)
 }
 
-fn unreadable(path: &Path, cause: impl Display) -> Fault {
-    let message = format!("\"{}\" can't be read as a PDF: {cause}", path.display());
-    Fault::new("pdf.unreadable", message, "Check that it opens in a PDF viewer, and save it again.")
+fn unreadable(path: &Path, cause: impl Argument) -> Fault {
+    fault!("pdf.unreadable", path = path.display(), cause)
 }
 
-fn nothing_given(what: &str) -> Fault {
-    let message = format!("there are no {what} to make a PDF of");
-    Fault::new("pdf.no_pages", message, "Check the folder or the list that the step is given.")
+fn nothing_given(what: Label) -> Fault {
+    fault!("pdf.no_pages.nothing_given", what)
 }

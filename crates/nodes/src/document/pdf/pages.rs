@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
+use tenon_engine::{About, Context, Fault, Node, Pdf, fault, fields};
 
 use super::assemble::{Assembly, Source};
 use super::selection::{HELP, select};
@@ -59,7 +59,7 @@ impl Node for Pages {
             select(&self.remove.unwrap_or_default(), count)?.into_iter().collect();
         places.retain(|place| !removed.contains(place));
         if places.is_empty() {
-            return Err(Fault::new("pdf.no_pages", "no page would be left", "Keep at least one."));
+            return Err(fault!("pdf.no_pages.all_removed"));
         }
         let mut assembly = Assembly::new();
         assembly.add(&whole, &places);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use lopdf::encryption::crypt_filters::{Aes256CryptFilter, CryptFilter};
 use lopdf::{EncryptionState, EncryptionVersion, Object, Permissions, StringFormat};
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Pdf, SourceFile, fields};
+use tenon_engine::{About, Context, Fault, Node, Pdf, SourceFile, fault, fields};
 use tenon_workflow::Effect;
 
 use super::{Made, cannot_save, finish, open, parse_with};
@@ -52,7 +52,7 @@ impl Node for Protect {
 
     fn run(self, _: &Context) -> Result<Made, Fault> {
         if self.password.trim().is_empty() {
-            return Err(Fault::new("pdf.no_password", "the password is empty", "Give a password."));
+            return Err(fault!("pdf.no_password"));
         }
         let mut document = open(&self.pdf)?;
         let mut random = [0; 48];

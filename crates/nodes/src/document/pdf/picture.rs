@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use image::DynamicImage;
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
-use tenon_engine::{Context, Fault, Image};
+use tenon_engine::{Context, Fault, Image, fault};
 use turbojpeg::Colorspace;
 
 use super::check_size;
@@ -133,6 +133,5 @@ fn upright(jpeg: &[u8]) -> &'static str {
 }
 
 fn refused(error: impl Display) -> Fault {
-    let message = format!("a picture can't be put in a PDF: {error}");
-    Fault::new("pdf.bad_image", message, "Save it as PNG, and use that.")
+    fault!("pdf.bad_image", error)
 }

@@ -2,6 +2,7 @@
 
 use image::GrayImage;
 use tenon_engine::{Context, Fault, Pdf, Utility};
+use tenon_messages::msg;
 
 use super::assemble::{Assembly, Source};
 use super::overlay::View;
@@ -39,7 +40,7 @@ pub fn gray(
         let (width, height) = str::from_utf8(size).ok()?.split_once(' ')?;
         GrayImage::from_raw(width.parse().ok()?, height.parse().ok()?, shades.to_vec())
     };
-    parse().ok_or_else(|| unreadable(&source.path, format!("page {} can't be drawn", place + 1)))
+    parse().ok_or_else(|| unreadable(&source.path, msg!("pdf.page_not_drawn", place = place + 1)))
 }
 
 fn draw(

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
+use tenon_engine::{About, Context, Fault, Node, Pdf, fault, fields};
 
 use super::selection::{HELP, select};
 use super::{Made, finish, open, rotation, source, unreadable};
@@ -42,8 +42,7 @@ impl Node for Rotate {
 
     fn run(self, _: &Context) -> Result<Made, Fault> {
         if self.degrees % 90 != 0 {
-            let message = format!("a page can't be turned by {} degrees", self.degrees);
-            return Err(Fault::new("pdf.bad_angle", message, "Use 90, 180 or 270."));
+            return Err(fault!("pdf.bad_angle", degrees = self.degrees));
         }
         let mut document = open(&self.pdf)?;
         let pages: Vec<_> = document.page_iter().collect();

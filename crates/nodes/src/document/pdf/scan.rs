@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use lopdf::{Document, Object, ObjectId};
 use tenon_engine::{Context, Fault};
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::assemble::Source;
 use super::{MAX_UNPACKED_BYTES, dictionary_at, inherited, render};
@@ -62,19 +62,11 @@ pub fn read(
 pub fn note(recognized: &[usize], illegible: &[usize], context: &Context) {
     if !recognized.is_empty() {
         let pages = listed(recognized);
-        let message = Label::new(
-            format!("Read scanned pages by text recognition, which can misread: {pages}."),
-            format!("第 {pages} 页是扫描件，文字由识别得到，可能有错字。"),
-        );
-        context.note("pdf.recognized", message);
+        context.note("pdf.recognized", msg!("pdf.recognized", pages));
     }
     if !illegible.is_empty() {
         let pages = listed(illegible);
-        let message = Label::new(
-            format!("Found no legible text on these pages: {pages}."),
-            format!("第 {pages} 页没有能识别的文字。"),
-        );
-        context.note("pdf.illegible", message);
+        context.note("pdf.illegible", msg!("pdf.illegible", pages));
     }
 }
 

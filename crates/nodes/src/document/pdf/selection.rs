@@ -1,6 +1,8 @@
 //! Pages as people name them in a print dialog.
 
-use tenon_engine::Fault;
+use tenon_engine::{Fault, fault};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::help::Help;
@@ -14,17 +16,15 @@ const MAX_PAGES: usize = 100_000;
 
 /// The places, from 0, of the pages that `text` names, in its order.
 pub fn select(text: &str, page_count: usize) -> Result<Vec<usize>, Fault> {
-    let malformed = || Fault::new("pdf.bad_pages", format!("\"{text}\" names no pages"), HELP.0);
+    let malformed = || {
+        Fault::new("pdf.bad_pages", msg!("pdf.names_no_pages", text), Label::new(HELP.0, HELP.1))
+    };
     let place = |word: &str| match word {
         "first" => Ok(0),
         "last" | "end" | "最后" | "最后一" | "末" => Ok(page_count - 1),
         _ => match word.parse::<usize>().map_err(|_| malformed())? {
             number if (1..=page_count).contains(&number) => Ok(number - 1),
-            number => {
-                let message = format!("there is no page {number}: the PDF has {page_count}");
-                let hint = format!("Name pages from 1 to {page_count}, or write \"last\".");
-                Err(Fault::new("pdf.no_such_page", message, hint))
-            }
+            number => Err(fault!("pdf.no_such_page", number, page_count)),
         },
     };
     let plain = text.nfkc().collect::<String>().to_lowercase().replace(['第', '页'], "");
@@ -45,8 +45,7 @@ pub fn select(text: &str, page_count: usize) -> Result<Vec<usize>, Fault> {
             }
         }
         if places.len() > MAX_PAGES {
-            let message = format!("the choice is over the limit of {MAX_PAGES} pages");
-            return Err(Fault::new("pdf.too_large", message, "Name fewer pages."));
+            return Err(fault!("pdf.too_large.choice", limit = MAX_PAGES));
         }
     }
     Ok(places)

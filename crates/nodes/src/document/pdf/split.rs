@@ -1,6 +1,6 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::assemble::{Assembly, Source};
 use super::{check_size, finish, source};
@@ -61,9 +61,7 @@ impl Node for Split {
             pdfs.push(part);
         }
         if pdfs.len() > 1 && whole.has_attachments() {
-            let message =
-                Label::new("The attached files are in the first part.", "附件都放在第一份里。");
-            context.note("pdf.attachments_in_first", message);
+            context.note("pdf.attachments_in_first", msg!("pdf.attachments_in_first"));
         }
         Ok(Parts { pdfs })
     }

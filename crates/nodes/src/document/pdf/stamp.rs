@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use image::Rgba;
 use lopdf::dictionary;
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
+use tenon_engine::{About, Context, Fault, Node, Pdf, fault, fields};
 
 use super::fonts::{Fonts, Typeface};
 use super::overlay::{self, View};
@@ -90,12 +90,7 @@ impl Node for NumberPages {
 
     fn run(self, context: &Context) -> Result<Made, Fault> {
         if !self.format.contains("{page}") {
-            let message = format!("\"{}\" has no place for the number", self.format);
-            return Err(Fault::new(
-                "pdf.bad_numbering",
-                message,
-                "Write it like Page {page} of {pages}.",
-            ));
+            return Err(fault!("pdf.bad_numbering", value = self.format));
         }
         let color = Rgba([0, 0, 0, 255]);
         let look =

@@ -1,7 +1,7 @@
 use pdf_oxide::PdfDocument;
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, Pdf, fields};
-use tenon_workflow::Label;
+use tenon_engine::{About, Context, Fault, Node, Pdf, fault, fields};
+use tenon_messages::msg;
 
 use super::assemble::Source;
 use super::{MAX_UNPACKED_BYTES, finish, form, refused, scan, unreadable};
@@ -70,14 +70,10 @@ pub fn read(pdf: &Pdf, language: Language, context: &Context) -> Result<Pages, F
             }
             // A page with words and a picture is more often a cover than a scan.
             Err(fault) if !text.is_empty() && fault.code.starts_with("utility.no_") => {
-                let message = Label::new(
-                    format!("Words in the picture on page {} were not read: {fault}.", place + 1),
-                    format!(
-                        "没有安装 Tesseract 或 Poppler，第 {} 页图片里的文字没有识别。",
-                        place + 1
-                    ),
+                context.note(
+                    "pdf.picture_unread",
+                    msg!("pdf.picture_unread", page = place + 1, cause = fault.message()),
                 );
-                context.note("pdf.picture_unread", message);
                 continue;
             }
             Err(fault) => return Err(fault),
@@ -94,9 +90,7 @@ pub fn read(pdf: &Pdf, language: Language, context: &Context) -> Result<Pages, F
         }
     }
     if pages.iter().all(String::is_empty) {
-        let message = format!("\"{}\" has no text that can be read", whole.path.display());
-        let hint = "Scan it again, sharp and straight, or use the original document.";
-        return Err(Fault::new("pdf.no_text", message, hint));
+        return Err(fault!("pdf.no_text", path = whole.path.display()));
     }
     scan::note(&recognized, &illegible, context);
     Ok(Pages { pages, doubtful })

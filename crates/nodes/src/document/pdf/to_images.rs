@@ -1,5 +1,6 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, Pdf, Utility, fields};
+use tenon_messages::msg;
 
 use super::assemble::Source;
 use super::selection::{HELP, select};
@@ -48,7 +49,10 @@ impl Node for ToImages {
         let (whole, dpi) = (Source::open(&self.pdf)?, self.dpi as f32);
         let (mut images, mut bytes) = (Vec::new(), 0);
         for place in select(self.pages.as_deref().unwrap_or("1-last"), whole.pages.len())? {
-            image::check_size(&format!("page {}", place + 1), render::size(&whole, place, dpi))?;
+            image::check_size(
+                &msg!("pdf.page", place = place + 1),
+                render::size(&whole, place, dpi),
+            )?;
             let file = render::png(&whole, place, dpi, context)?;
             bytes += file.len();
             check_size(bytes)?;

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use lopdf::{Dictionary, Document, Object, ObjectId, dictionary, text_string};
 use pulldown_cmark::Alignment;
-use tenon_engine::{Context, Fault, Image};
+use tenon_engine::{Context, Fault, Image, fault};
 
 use super::bind;
 use super::fonts::Fonts;
@@ -328,8 +328,7 @@ impl<'a> Columns<'a> {
         let size =
             (room / wanted.iter().map(|width| width.min(UNBROKEN)).sum::<f32>()).min(SMALL_SIZE);
         if size < SMALLEST_SIZE {
-            let message = format!("a table of {} columns doesn't fit on the page", wanted.len());
-            return Err(Fault::new("pdf.table_too_wide", message, "Leave some columns out."));
+            return Err(fault!("pdf.table_too_wide", count = wanted.len()));
         }
         let mut order: Vec<_> = (0..wanted.len()).collect();
         order.sort_by(|&a, &b| wanted[a].total_cmp(&wanted[b]));

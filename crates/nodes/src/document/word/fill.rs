@@ -4,7 +4,7 @@ use std::mem::take;
 use regex::Match;
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Fault, Node, SourceFile, TargetFile, TargetFolder, Value, fields,
+    About, Clash, Context, Fault, Node, SourceFile, TargetFile, TargetFolder, Value, fault, fields,
 };
 use tenon_workflow::Effect;
 
@@ -102,9 +102,7 @@ impl Node for Fill {
             parts.insert(name, xml.into_bytes());
         }
         if filler.count == 0 {
-            let message = format!("\"{}\" has no placeholders", self.template.display());
-            let hint = "Write a name in braces, such as {name}, wherever a value is to go.";
-            return Err(Fault::new("word.no_placeholders", message, hint));
+            return Err(fault!("word.no_placeholders", template = self.template.display()));
         }
         // Word refuses a .docx file that still calls itself a template.
         let types = types.replace(".template.main+xml", ".document.main+xml");

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use jiff::fmt::strtime;
 use regex::Regex;
 use serde_json::Value as Json;
-use tenon_engine::{Context, Fault, Node, Value, excerpt};
+use tenon_engine::{Context, Fault, Node, Value, excerpt, fault};
 
 use crate::data::number::Format;
 use crate::date_pattern::translate;
@@ -32,12 +32,7 @@ pub fn formatted(
     if text.is_empty() {
         return Ok(text);
     }
-    let refused = || {
-        let message = format!("\"{}\" can't be shown as {placeholder} asks", excerpt(&text));
-        let hint =
-            "Write a format like #,##0.00 or D MMMM YYYY, and a value like 1234.5 or 2024-03-05.";
-        Fault::new("word.bad_format", message, hint)
-    };
+    let refused = || fault!("word.bad_format", text = excerpt(&text), placeholder);
     let Some(parts) = NUMBER.captures(format) else {
         let pattern = translate(format);
         let date = certain::<Moment>(&text).filter(|_| !pattern.has_strays).ok_or_else(refused)?;

@@ -1,11 +1,11 @@
 //! A .docx file: a zip archive of XML parts.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
-use tenon_engine::{Fault, Files};
+use tenon_engine::{Fault, Files, fault};
+use tenon_messages::{Argument, msg};
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -27,10 +27,10 @@ impl<'p> Package<'p> {
         const OLE_SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";
         let bytes = content::read(files, path)?;
         if bytes.starts_with(OLE_SIGNATURE) {
-            return Err(unreadable(path, "it is an old .doc file, or has a password"));
+            return Err(unreadable(path, msg!("word.old_doc_file")));
         }
         let archive = ZipArchive::new(Cursor::new(bytes));
-        let archive = archive.map_err(|_| unreadable(path, "it is damaged, or no .docx file"))?;
+        let archive = archive.map_err(|_| unreadable(path, msg!("word.damaged_no_docx")))?;
         Ok(Self { path, archive, bytes_read: 0 })
     }
 
@@ -50,7 +50,7 @@ impl<'p> Package<'p> {
     pub fn main_part(&self) -> Result<String, Fault> {
         self.parts("document")
             .pop()
-            .ok_or_else(|| unreadable(self.path, "it is another kind of file"))
+            .ok_or_else(|| unreadable(self.path, msg!("word.other_kind_of_file")))
     }
 
     pub fn read(&mut self, name: &str) -> Result<String, Fault> {
@@ -93,15 +93,9 @@ pub fn pack(
 
 pub fn too_large(path: &Path) -> Fault {
     let name = path.display();
-    let message = format!("the text of \"{name}\" is over the limit of {MAX_MEGABYTES} MB");
-    Fault::new("word.too_large", message, "Split it into smaller documents.")
+    fault!("word.too_large", name, limit = MAX_MEGABYTES)
 }
 
-pub fn unreadable(path: &Path, cause: impl Display) -> Fault {
-    let message = format!("\"{}\" can't be read as a Word document: {cause}", path.display());
-    Fault::new(
-        "word.unreadable",
-        message,
-        "Open it in Word, and save it as .docx without a password.",
-    )
+pub fn unreadable(path: &Path, cause: impl Argument) -> Fault {
+    fault!("word.unreadable", path = path.display(), cause)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use quick_xml::escape::partial_escape;
-use tenon_engine::{Context, Fault, Value};
+use tenon_engine::{Context, Fault, Value, fault};
 
 use super::media::Media;
 use super::package::{MAX_MEGABYTES, too_large};
@@ -108,8 +108,7 @@ impl Filler<'_> {
             placeholders.filter_map(|found| self.values.list(found.as_str())).collect();
         lists.dedup_by(|a, b| a.0 == b.0);
         if let [(first, _), (second, _), ..] = &lists[..] {
-            let message = format!("one row can't repeat for both \"{first}\" and \"{second}\"");
-            return Err(Fault::new("word.two_lists", message, "Give each list a row of its own."));
+            return Err(fault!("word.two_lists", first, second));
         }
         Ok(lists.pop())
     }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, Fault, Node, SourceFile, Table, fields};
+use tenon_engine::{About, Cell, Context, Fault, Node, SourceFile, Table, fault, fields};
 use tenon_workflow::Effect;
 
 use super::body::{self, shown};
@@ -63,9 +63,7 @@ impl Node for Tables {
         }
         let table = tables.get(self.number as usize - 1).cloned().ok_or_else(|| {
             let (name, count) = (self.file.display(), tables.len());
-            let message = format!("there is no table {}: \"{name}\" has {count}", self.number);
-            let hint = "Check the number. Text lined up with tabs, or a picture, is no table.";
-            Fault::new("word.no_such_table", message, hint)
+            fault!("word.no_such_table", number = self.number, name, count)
         })?;
         Ok(Found { table, tables })
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
-use tenon_engine::{Context, Fault, Image, Node, Row, Table, Value};
+use tenon_engine::{Context, Fault, Image, Node, Row, Table, Value, fault};
 
 use super::formats::formatted;
 use crate::content;
@@ -141,9 +141,7 @@ fn prose(
             Ok(items.collect::<Result<Vec<_>, _>>()?.join(", "))
         }
         Value::Record(_) | Value::Table(_) | Value::Image(_) | Value::Pdf(_) => {
-            let message = format!("{placeholder} stands for several values, not for one");
-            let hint = "Name one of its fields, like {items.price}. A table row with that repeats for each item.";
-            Err(Fault::new("word.not_text", message, hint))
+            Err(fault!("word.not_text", placeholder))
         }
         _ => format
             .map_or_else(|| Ok(text_of(value)), |it| formatted(value, it, placeholder, context)),

@@ -1,11 +1,11 @@
 //! What an archive holds, whatever its format.
 
-use std::fmt::Display;
 use std::io::{Read, Seek};
 use std::path::Path;
 use std::time::SystemTime;
 
-use tenon_engine::{Context, Fault};
+use tenon_engine::{Context, Fault, fault};
+use tenon_messages::Argument;
 
 use super::{seven_zip, tar_file, zip_file};
 use crate::help::Help;
@@ -78,8 +78,7 @@ pub fn open<'a>(
 
 pub fn ensure_count(path: &Path, entries: usize) -> Result<(), Fault> {
     if entries > MAX_ENTRIES {
-        let message = format!("\"{}\" is over the limit of {MAX_ENTRIES} files", path.display());
-        return Err(Fault::new("zip.too_large", message, "Split it into smaller archives."));
+        return Err(fault!("zip.too_large.over_limit", path = path.display(), limit = MAX_ENTRIES));
     }
     Ok(())
 }
@@ -87,8 +86,7 @@ pub fn ensure_count(path: &Path, entries: usize) -> Result<(), Fault> {
 pub fn ensure_size(path: &Path, bytes: u64) -> Result<(), Fault> {
     if bytes > MAX_GIGABYTES * 1_000_000_000 {
         let name = path.display();
-        let message = format!("\"{name}\" unpacks to over the limit of {MAX_GIGABYTES} GB");
-        return Err(Fault::new("zip.too_large", message, "Unpack it with an archive program."));
+        return Err(fault!("zip.too_large.unpacked", name, limit = MAX_GIGABYTES));
     }
     Ok(())
 }
@@ -99,12 +97,9 @@ pub fn total_bytes(members: &[Member]) -> u64 {
 }
 
 pub fn encrypted(path: &Path) -> Fault {
-    let message = format!("\"{}\" is protected by a password", path.display());
-    Fault::new("zip.encrypted", message, "Unpack it with an archive program.")
+    fault!("zip.encrypted", path = path.display())
 }
 
-pub fn unreadable(path: &Path, error: &dyn Display) -> Fault {
-    let message = format!("\"{}\" can't be read as an archive: {error}", path.display());
-    let hint = "Check that it is complete. Only zip, 7z, tar and tar.gz files can be read.";
-    Fault::new("zip.unreadable", message, hint)
+pub fn unreadable(path: &Path, error: &dyn Argument) -> Fault {
+    fault!("zip.unreadable", path = path.display(), error = error.to_label())
 }

@@ -3,9 +3,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Entry, Fault, Files, Node, SourceFile, TargetFile, TargetFolder, fields,
+    About, Clash, Context, Entry, Fault, Files, Node, SourceFile, TargetFile, TargetFolder, fault,
+    fields,
 };
-use tenon_workflow::{Effect, Label};
+use tenon_messages::msg;
+use tenon_workflow::Effect;
 
 use super::packing::{Format, pack};
 use crate::destination::{Destination, extension, name_of};
@@ -118,12 +120,7 @@ fn members(
         }
         let holds_all = |above: &&Path| root.as_ref().is_none_or(|root| root.starts_with(above));
         let Some(shared) = folder.ancestors().find(holds_all) else {
-            let message = format!("\"{}\" is on another drive than the rest", path.display());
-            return Err(Fault::new(
-                "zip.no_common_folder",
-                message,
-                "Copy them to one folder first.",
-            ));
+            return Err(fault!("zip.no_common_folder", path = path.display()));
         };
         root = Some(shared.to_owned());
     }
@@ -142,13 +139,9 @@ fn members(
 /// What a link leads to may lie outside the grant, and the link alone is refused on unpacking.
 fn note_link(link: &Path, context: &Context) {
     let link = link.display();
-    let message = Label::new(
-        format!("Left out \"{link}\", which is only a link."),
-        format!("“{link}”只是一个链接，没有打包。"),
-    );
-    context.note("zip.link", message);
+    context.note("zip.link", msg!("zip.link", link));
 }
 
 fn nothing_to_pack() -> Fault {
-    Fault::new("zip.empty", "there is nothing to pack", "Check the files, and what is left out.")
+    fault!("zip.empty")
 }

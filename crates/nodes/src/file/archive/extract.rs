@@ -6,9 +6,10 @@ use std::time::SystemTime;
 
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Fault, Node, SourceFile, SourceFolder, TargetFolder, fields, path_text,
-    split_extension, text_path,
+    About, Clash, Context, Fault, Node, SourceFile, SourceFolder, TargetFolder, fault, fields,
+    path_text, split_extension, text_path,
 };
+use tenon_messages::msg;
 use tenon_platform::permissions::{self, PRIVATE_FILE};
 use tenon_workflow::Effect;
 
@@ -119,16 +120,13 @@ fn enclosed(member: &Member, archive: &Path) -> Result<PathBuf, Fault> {
             || (cfg!(windows) && part.contains(':'))
     };
     let cause = if member.is_link {
-        "is a link"
+        msg!("zip.is_link")
     } else if member.name.starts_with('/') || parts.iter().any(has_drive) {
-        "is an absolute path"
+        msg!("zip.absolute_path")
     } else if parts.contains(&"..") || (parts.is_empty() && !member.is_folder()) {
-        "leads out of the folder"
+        msg!("zip.leads_outside")
     } else {
         return Ok(parts.into_iter().collect());
     };
-    let message = format!("\"{}\" in \"{}\" {cause}", member.name, archive.display());
-    let hint =
-        "Nothing was unpacked, since this could overwrite other files. Ask for a new archive.";
-    Err(Fault::new("zip.unsafe_entry", message, hint))
+    Err(fault!("zip.unsafe_entry", name = member.name, archive = archive.display(), cause))
 }

@@ -9,7 +9,8 @@ use oem_cp::code_table::{
     DECODING_TABLE_CP437, DECODING_TABLE_CP737, DECODING_TABLE_CP850, DECODING_TABLE_CP852,
     DECODING_TABLE_CP866,
 };
-use tenon_engine::{Context, Fault};
+use tenon_engine::{Context, Fault, fault};
+use tenon_messages::msg;
 use tenon_workflow::Label;
 
 use crate::content;
@@ -101,7 +102,8 @@ pub fn decode(
         Some(label) => CodePage::named(label)?,
         None => detect(context, archive, names)?,
     };
-    page.decode_all(names).ok_or_else(|| unclear(archive, &format!("are not {}", page.name())))
+    page.decode_all(names)
+        .ok_or_else(|| unclear(archive, msg!("zip.not_in_encoding", name = page.name())))
 }
 
 fn detect(context: &Context, archive: &Path, names: &[&[u8]]) -> Result<CodePage, Fault> {
@@ -141,24 +143,17 @@ fn detect(context: &Context, archive: &Path, names: &[&[u8]]) -> Result<CodePage
         readings.iter().find(|it| it.0 < least + MARGIN && it.2 != *text)
     {
         let (own, rival) = (first(text), first(rival));
-        let both = format!("may be {} ({own}) or {} ({rival})", page.name(), other.name());
-        return Err(unclear(archive, &both));
+        let both =
+            msg!("zip.two_encodings", name = page.name(), own, other_name = other.name(), rival);
+        return Err(unclear(archive, both));
     }
     if page.name() != UTF_8.name() {
         let (file, name) = (archive.display(), page.name());
-        context.note(
-            "zip.names_decoded",
-            Label::new(
-                format!("Read the names in \"{file}\" as {name}."),
-                format!("“{file}”里的文件名按 {name} 编码读取。"),
-            ),
-        );
+        context.note("zip.names_decoded", msg!("zip.names_decoded", file, name));
     }
     Ok(*page)
 }
 
-fn unclear(archive: &Path, why: &str) -> Fault {
-    let message = format!("the names in \"{}\" {why}", archive.display());
-    let hint = "Set \"encoding\" to that of the computer that made it, such as gbk or cp850.";
-    Fault::new("zip.unclear_names", message, hint)
+fn unclear(archive: &Path, why: Label) -> Fault {
+    fault!("zip.unclear_names", archive = archive.display(), why)
 }

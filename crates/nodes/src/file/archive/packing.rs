@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tenon_engine::{Context, Entry, Fault, path_text, split_extension};
+use tenon_engine::{Context, Entry, Fault, fault, path_text, split_extension};
 
 use super::contents::Member;
 use crate::destination::name_of;
@@ -60,10 +60,9 @@ pub fn pack(
     };
     for (name, entry) in members {
         let parts: Option<Vec<_>> = name.iter().map(OsStr::to_str).collect();
-        let name = parts.map(|parts| parts.join("/")).ok_or_else(|| {
-            let message = format!("the name of \"{}\" is not Unicode", entry.path.display());
-            Fault::new("zip.bad_name", message, "Rename it, or leave it out.")
-        })?;
+        let name = parts
+            .map(|parts| parts.join("/"))
+            .ok_or_else(|| fault!("zip.bad_name", path = entry.path.display()))?;
         let mut member =
             Member { name, is_link: false, bytes: 0, modified: entry.modified, mode: None };
         if entry.is_folder {

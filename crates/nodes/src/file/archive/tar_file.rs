@@ -10,6 +10,7 @@ use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use tar::{Builder, Entry, EntryType, Header};
 use tenon_engine::{Context, Fault};
+use tenon_messages::msg;
 
 use super::contents::{Archive, Member, Visitor, ensure_count, ensure_size, unreadable};
 use super::names;
@@ -45,7 +46,7 @@ impl<'a> Reader<'a> {
             let (header, mut name) = (entry.header(), entry.path_bytes().into_owned());
             let kind = header.entry_type();
             if name.len() > MAX_NAME_BYTES {
-                return Err(unreadable(path, &"a name in it is too long"));
+                return Err(unreadable(path, &msg!("zip.name_too_long")));
             }
             if kind.is_dir() && !name.ends_with(b"/") {
                 name.push(b'/');
@@ -81,7 +82,7 @@ impl Archive for Reader<'_> {
         let mut members = self.members.iter();
         self.stream.scan(&mut |entry| match members.next() {
             Some(member) if member.bytes == entry.size() => visit(member, entry),
-            _ => Err(unreadable(self.stream.path, &"it changed while it was read")),
+            _ => Err(unreadable(self.stream.path, &msg!("zip.changed_while_read"))),
         })
     }
 }

@@ -9,6 +9,7 @@ use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use tenon_engine::{Context, Fault};
+use tenon_messages::msg;
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
@@ -36,7 +37,7 @@ impl<'a> Reader<'a> {
         ensure_count(path, archive.len())?;
         // The library would give only one of them.
         if archive.has_duplicate_names() {
-            return Err(unreadable(path, &"two files in it have one name"));
+            return Err(unreadable(path, &msg!("zip.repeated_name")));
         }
         let entries = (0..archive.len()).map(|index| archive.by_index_data(index));
         let entries = entries.collect::<Result<Vec<_>, _>>().map_err(failed)?;
@@ -47,7 +48,7 @@ impl<'a> Reader<'a> {
         let unmarked = entries.iter().zip(&is_marked).filter(|(_, is_marked)| !**is_marked);
         let unmarked: Vec<_> = unmarked.map(|(entry, _)| entry.name_raw()).collect();
         if unmarked.iter().any(|name| name.contains(&b'\n')) {
-            return Err(unreadable(path, &"a name has a line break"));
+            return Err(unreadable(path, &msg!("zip.name_line_break")));
         }
         let mut decoded = names::decode(context, path, &unmarked, encoding)?.into_iter();
 

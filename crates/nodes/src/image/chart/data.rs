@@ -1,6 +1,6 @@
 //! The labels and numbers that a chart shows.
 
-use tenon_engine::{Fault, Table};
+use tenon_engine::{Fault, Table, fault};
 
 use super::page::COLORS;
 use super::{Create, Kind};
@@ -40,11 +40,7 @@ impl Data {
         };
         let most = if *kind == Kind::Pie { 1 } else { COLORS.len() };
         if places.len() > most {
-            let message = format!(
-                "there are {} columns of values, and this chart shows {most}",
-                places.len()
-            );
-            return Err(Fault::new("chart.too_many_columns", message, "Name the values to show."));
+            return Err(fault!("chart.too_many_columns", count = places.len(), most));
         }
         let series = |place: usize| {
             Ok(Series { name: table.columns[place].clone(), values: numbers(table, place)? })
@@ -55,20 +51,13 @@ impl Data {
             _ => (0..table.row_count()).map(|row| Some(row as f64)).collect(),
         };
         if series.iter().all(|series| points(&xs, series).next().is_none()) {
-            let hint = "Name a column of numbers as the values. To chart how often each label occurs, group and count the rows first.";
-            return Err(Fault::new("chart.no_numbers", "the table has no numbers to show", hint));
+            return Err(fault!("chart.no_numbers"));
         }
         let labels = table.rows.iter().map(|row| row[x].text().into_owned()).collect();
         let data = Self { x_name: table.columns[x].clone(), labels, xs, series };
         if *kind == Kind::Pie && (data.values().any(|y| y < 0.0) || data.values().all(|y| y == 0.0))
         {
-            let message =
-                format!("\"{}\" has a negative number, or only zeros", data.series[0].name);
-            return Err(Fault::new(
-                "chart.no_shares",
-                message,
-                "Use a bar chart instead of a pie.",
-            ));
+            return Err(fault!("chart.no_shares", name = data.series[0].name));
         }
         Ok(data)
     }
@@ -91,8 +80,7 @@ fn check_rows(rows: usize, kind: Kind) -> Result<(), Fault> {
     if rows <= most {
         return Ok(());
     }
-    let message = format!("the table has {rows} rows, and this kind of chart shows up to {most}");
-    Err(Fault::new("chart.too_many_rows", message, "Group the rows, or keep the top ones, first."))
+    Err(fault!("chart.too_many_rows", rows, most))
 }
 
 /// A column's numbers, with `None` for each gap.
@@ -105,6 +93,5 @@ fn numbers(table: &Table, place: usize) -> Result<Vec<Option<f64>>, Fault> {
     let Some(row) = cells.position(|(cell, value)| value.is_none() && !is_gap(cell)) else {
         return Ok(values);
     };
-    let message = format!("{} is no number to chart", cite(table, row, place));
-    Err(Fault::new("chart.not_a_number", message, "Filter that row out, or name another column."))
+    Err(fault!("chart.not_a_number", cell = cite(table, row, place)))
 }

@@ -7,7 +7,7 @@ mod pie;
 
 use resvg::tiny_skia::Transform;
 use serde_json::json;
-use tenon_engine::{About, Column, Context, Fault, Image, Node, Table, choices, fields};
+use tenon_engine::{About, Column, Context, Fault, Image, Node, Table, choices, fault, fields};
 
 use self::data::Data;
 use super::{Picture, canvas, resample, svg};
@@ -86,10 +86,7 @@ impl Node for Create {
             Kind::Pie => pie::draw(area, &data),
             kind => axes::draw(area, &data, kind),
         });
-        let drawing = drawing.map_err(|error| {
-            let message = format!("the chart can't be drawn: {error}");
-            Fault::new("chart.cannot_draw", message, "Try another kind of chart.")
-        })?;
+        let drawing = drawing.map_err(|error| fault!("chart.cannot_draw", error))?;
         context.checkpoint()?;
         let size = resample::times(page::SIZE, SCALE.into());
         let pixels =

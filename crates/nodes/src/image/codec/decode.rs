@@ -1,12 +1,13 @@
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
-use tenon_engine::{Fault, Frame, Image, ImageContent, Original};
+use tenon_engine::{Fault, Frame, Image, ImageContent, Original, fault};
+use tenon_messages::{Argument, msg};
+use tenon_workflow::Label;
 
 use super::{Cause, animation, color, heic, jpeg, metadata, tiff, webp};
 use crate::image::{MAX_MEGAPIXELS, check_size, name_of};
@@ -29,12 +30,10 @@ pub type Frames<'i> = Box<dyn Iterator<Item = Result<Frame, Fault>> + 'i>;
 /// The picture in `bytes`, of which only the header is read. Its content tells the format,
 /// whatever its name says.
 pub fn open(mut bytes: Vec<u8>, path: &Path) -> Result<Image, Fault> {
-    let name = format!("\"{}\"", path.display());
+    let name = msg!("image.quoted_path", path = path.display());
     let format = image::guess_format(&bytes).ok().filter(ImageFormat::reading_enabled);
     if format.is_none() && !heic::is_heic(&bytes) {
-        let message = format!("{name} is no JPEG, PNG, HEIC, WebP, GIF, BMP or TIFF picture");
-        let hint = "If it is a picture of another kind, such as AVIF, export it as JPEG first.";
-        return Err(Fault::new("image.unknown_format", message, hint));
+        return Err(fault!("image.unknown_format.unrecognized", name));
     }
     let (header, frame_count, plays) =
         survey(&mut bytes, format).map_err(|cause| unreadable(&name, &cause))?;
@@ -42,13 +41,15 @@ pub fn open(mut bytes: Vec<u8>, path: &Path) -> Result<Image, Fault> {
     check_size(&name, size)?;
     let area = u64::from(size.0) * u64::from(size.1);
     if area.saturating_mul(frame_count as u64) > MAX_TOTAL_MEGAPIXELS * 1_000_000 {
-        let message = format!(
-            "the {frame_count} frames of {name} are over the limit of {MAX_TOTAL_MEGAPIXELS} megapixels"
-        );
-        return Err(Fault::new("image.too_large", message, "Use a smaller picture or size."));
+        return Err(fault!(
+            "image.too_large.frames",
+            frame_count,
+            name,
+            limit = MAX_TOTAL_MEGAPIXELS
+        ));
     }
     if format == Some(ImageFormat::Jpeg) && !jpeg::reaches_its_end(&bytes) {
-        return Err(damaged(&name, &"the file is cut short"));
+        return Err(damaged(&name, msg!("image.file_cut_short")));
     }
     let exif = metadata::lasting(&bytes);
     let original = Original { format, bytes, size, orientation, has_color, frame_count };
@@ -188,18 +189,16 @@ pub fn decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, I
     reader.into_decoder()
 }
 
-fn unreadable(name: &str, cause: &Cause) -> Fault {
+fn unreadable(name: &Label, cause: &Cause) -> Fault {
     let is_unsupported = matches!(cause.downcast_ref(), Some(ImageError::Unsupported(_)))
         || matches!(cause.downcast_ref(), Some(::tiff::TiffError::UnsupportedError(_)))
         || matches!(cause.downcast_ref(), Some(heic_rs::Error::Unsupported(_)));
     if !is_unsupported {
         return damaged(name, cause);
     }
-    let message = format!("{name} can't be read: {cause}");
-    Fault::new("image.unknown_format", message, "Export it as JPEG or PNG first.")
+    fault!("image.unknown_format.unsupported", name, cause)
 }
 
-pub fn damaged(name: &str, cause: &dyn Display) -> Fault {
-    let hint = "Copy or download it again, or save it anew from a program that can open it.";
-    Fault::new("image.damaged", format!("{name} can't be read: {cause}"), hint)
+pub fn damaged(name: &Label, cause: impl Argument) -> Fault {
+    fault!("image.damaged", name, cause)
 }

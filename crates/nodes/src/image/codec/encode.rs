@@ -4,7 +4,8 @@ use std::io::Cursor;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Delay, DynamicImage, ImageEncoder, ImageFormat};
-use tenon_engine::{Context, Fault, Frame, Image};
+use tenon_engine::{Context, Fault, Frame, Image, fault};
+use tenon_messages::msg;
 
 use super::palette::Indexed;
 use super::{Cause, Format, color, frames, jpeg, metadata, pixels, tiff, webp};
@@ -28,11 +29,10 @@ pub fn encode<'i>(
         return Ok(original.into());
     }
     if image.quality.is_some() && !format.can_compress() {
-        let message = format!("a {} file can't be compressed", name(format));
-        return Err(Fault::new("image.cannot_compress", message, "Save it as JPEG or PNG."));
+        return Err(fault!("image.cannot_compress", name = name(format)));
     }
     if !format.can_hold(image) {
-        return Err(too_many(image, &format!("a {} file", name(format))));
+        return Err(too_many(image, msg!("image.file_of_format", name = name(format))));
     }
     let encoded = if image.frame_count() == 1 {
         still(image, format)?
@@ -66,10 +66,7 @@ fn name(format: Format) -> String {
 
 fn cannot_save(format: Format, cause: Cause) -> Fault {
     cause.downcast().map_or_else(
-        |error| {
-            let message = format!("the picture can't be saved as {}: {error}", name(format));
-            Fault::new("image.cannot_save", message, "Save it as PNG, or make it smaller.")
-        },
+        |error| fault!("image.cannot_save", name = name(format), error),
         |fault| *fault,
     )
 }

@@ -12,7 +12,7 @@ use img_parts::png::{Png, PngChunk};
 use img_parts::webp::{CHUNK_XMP, WebP};
 use img_parts::{Bytes, ImageEXIF};
 use tenon_engine::{Context, Fault, Image, ImageContent, Original};
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::decode::damaged;
 use super::jpeg;
@@ -120,11 +120,7 @@ pub fn without_location(image: Image, context: &Context) -> Result<Image, Fault>
         return Ok(image);
     }
     if fields().any(|field| field.tag == Tag::GPSLatitude) {
-        let message = Label::new(
-            "Left out where the photo was taken. \"Keep the location\" keeps it.",
-            "已去掉照片的拍摄位置。打开“保留拍摄位置”可以保留。",
-        );
-        context.note("image.location_removed", message);
+        context.note("image.location_removed", msg!("image.location_removed"));
     }
     replaced(image, block(fields().filter(|field| !is_location(field))), context)
 }
@@ -142,7 +138,7 @@ pub fn replaced(image: Image, exif: Option<Arc<[u8]>>, context: &Context) -> Res
         // GIF and BMP have no such details, and HEIC is always encoded anew.
         _ => return Ok(image),
     };
-    let bytes = rewritten.map_err(|error| damaged(&name_of(&image), &error))?.into();
+    let bytes = rewritten.map_err(|error| damaged(&name_of(&image), error))?.into();
     let content = ImageContent::Untouched(Arc::new(Original { bytes, ..*original }));
     Ok(Image { content, ..image })
 }

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use csv::{Reader, ReaderBuilder, StringRecord};
 use encoding_rs::Encoding;
 use tenon_engine::{
-    Cell, Container, Context, DecimalMark, Fault, Notation, Origin, Table, TextLayout,
+    Cell, Container, Context, DecimalMark, Fault, Notation, Origin, Table, TextLayout, fault,
 };
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::grid::{Grid, SAMPLE_ROWS};
 use super::header::{Header, header_place};
@@ -154,18 +154,12 @@ impl<'t> Lines<'t> {
 
     fn open_quote(&self, offset: usize) -> Fault {
         let line = self.line_at(offset);
-        let message =
-            format!("line {line} of \"{}\" has a quote that never closes", self.path.display());
-        Fault::new("table.open_quote", message, "Close or remove the quotation mark.")
+        fault!("table.open_quote", line, path = self.path.display())
     }
 
     fn note_quote(&self, offset: usize, context: &Context) {
         let (line, file) = (self.line_at(offset), self.path.display());
-        let message = Label::new(
-            format!("Kept stray quotation marks as text, first in line {line} of \"{file}\"."),
-            format!("不成对的引号已按普通文字保留，第一处在“{file}”的第 {line} 行。"),
-        );
-        context.note("table.stray_quote", message);
+        context.note("table.stray_quote", msg!("table.stray_quote", line, file));
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
-use tenon_engine::{Cell, Fault, Row, RowBuilder, Table};
+use tenon_engine::{Cell, Fault, Row, RowBuilder, Table, fault};
 
 use super::header;
 use crate::table::totals;
@@ -96,8 +96,7 @@ pub fn check_size(path: &Path, rows: usize, columns: usize) -> Result<(), Fault>
         return Ok(());
     }
     let millions = MAX_CELLS / 1_000_000;
-    let message = format!("\"{}\" is over the limit of {millions} million cells", path.display());
-    Err(Fault::new("table.too_large", message, "Split it into smaller files."))
+    Err(fault!("table.too_large.over_limit", path = path.display(), millions))
 }
 
 /// A name for each column: `column_3` for one that has none, and `price_2` for a second `price`.

@@ -8,7 +8,9 @@ use indexmap::IndexSet;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value as Json};
-use tenon_engine::{Cell, DecimalMark, Fault, Notation, Row, RowBuilder, RowKind, Style, Table};
+use tenon_engine::{
+    Cell, DecimalMark, Fault, Notation, Row, RowBuilder, RowKind, Style, Table, fault,
+};
 
 use super::grid::check_size;
 use super::typing::Typed;
@@ -18,11 +20,7 @@ use crate::data::LongNumbers;
 pub const LARGEST_EXACT: f64 = 999_999_999_999_999.0;
 
 pub fn read(text: &str, path: &Path) -> Result<Table, Fault> {
-    let refused = |cause: String| {
-        let message = format!("\"{}\" can't be read as a table: {cause}", path.display());
-        let hint = "It has to hold a list of objects, like [{\"name\": \"Ada\"}].";
-        Fault::new("table.unreadable", message, hint)
-    };
+    let refused = |cause: String| fault!("table.unreadable.json", path = path.display(), cause);
     let text = LongNumbers::Text.quote_in(text)?;
     let values: Result<Vec<Json>, _> = Deserializer::from_str(&text).into_iter().collect();
     let values = values.map_err(|error| refused(error.to_string()))?;

@@ -16,10 +16,10 @@ mod xls;
 mod xls_links;
 mod xlsb;
 
-use std::fmt::Display;
 use std::path::Path;
 
-use tenon_engine::{Context, Fault, Table, choices};
+use tenon_engine::{Context, Fault, Table, choices, fault};
+use tenon_messages::{Argument, msg};
 
 use self::delimited::Decoded;
 pub use self::grid::{MAX_CELLS, names};
@@ -100,7 +100,7 @@ pub fn read(
     let is_named_delimited = matches!(Format::of(path), Some(Format::Csv | Format::Tsv));
     match text.trim_start().chars().next() {
         None => Err(empty(path)),
-        Some('<') if !is_named_delimited => Err(unreadable(path, "it is a web page or XML")),
+        Some('<') if !is_named_delimited => Err(unreadable(path, msg!("table.is_markup"))),
         Some('[' | '{') if !is_named_delimited => json::read(text, path),
         _ if Format::of(path) == Some(Format::Json) => json::read(text, path),
         _ => {
@@ -110,22 +110,14 @@ pub fn read(
     }
 }
 
-fn unreadable(path: &Path, cause: impl Display) -> Fault {
-    let message = format!("\"{}\" can't be read as a table: {cause}", path.display());
-    let hint = "Open it in a spreadsheet program, and save it as xlsx or CSV without a password.";
-    Fault::new("table.unreadable", message, hint)
+fn unreadable(path: &Path, cause: impl Argument) -> Fault {
+    fault!("table.unreadable.file", path = path.display(), cause)
 }
 
 fn no_header(path: &Path, rows_above: usize) -> Fault {
-    let message = format!("row {} of \"{}\" is empty", rows_above + 1, path.display());
-    Fault::new(
-        "table.no_header",
-        message,
-        "Set \"header_row\" to the row that has the column names.",
-    )
+    fault!("table.no_header", rows_above = rows_above + 1, path = path.display())
 }
 
 fn empty(path: &Path) -> Fault {
-    let message = format!("\"{}\" has no header and no rows", path.display());
-    Fault::new("table.empty", message, "Check that it is the right file and sheet.")
+    fault!("table.empty", path = path.display())
 }

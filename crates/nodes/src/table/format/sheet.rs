@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use calamine::{Cell, Data, DataRef, DataType, Dimensions, Hyperlink, Range, Reader, Sheets};
 use indexmap::IndexSet;
-use tenon_engine::{Context, Fault, Style};
+use tenon_engine::{Context, Fault, Style, fault};
+use tenon_messages::msg;
 use zip::ZipArchive;
 
 use super::formulas::Formulas;
@@ -31,8 +32,7 @@ fn check_bytes(bytes: u64, path: &Path) -> Result<(), Fault> {
     if bytes <= MAX_MEGABYTES * 1_000_000 {
         return Ok(());
     }
-    let message = format!("\"{}\" unpacks to over the limit of {MAX_MEGABYTES} MB", path.display());
-    Err(Fault::new("table.too_large", message, "Split it into smaller files."))
+    Err(fault!("table.too_large.unpacked", path = path.display(), limit = MAX_MEGABYTES))
 }
 
 /// What a workbook may have anywhere. Each takes another pass over an xlsx sheet to read, and one
@@ -300,11 +300,8 @@ fn gather<'w, E: Display>(
         first = (row.min(first.0), column.min(first.1));
         last = (row.max(last.0), column.max(last.1));
         let (rows, columns) = ((last.0 - first.0) as usize + 1, (last.1 - first.1) as usize + 1);
-        check_size(path, rows, columns).map_err(|fault| Fault {
-            hint: "Delete any stray cell far from the table, or split it into smaller files."
-                .into(),
-            ..fault
-        })?;
+        check_size(path, rows, columns)
+            .map_err(|fault| fault.with_hint(msg!("table.delete_stray_cells")))?;
         text_bytes += cell.get_value().get_string().map_or(0, str::len) as u64;
         check_bytes(text_bytes, path)?;
         cells.push(cell);

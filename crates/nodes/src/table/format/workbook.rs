@@ -10,9 +10,9 @@ use jiff::civil::DateTime;
 use jiff::{Span, SpanRelativeTo};
 use tenon_engine::{
     Cell, Container, Context, Fault, Origin, RowBuilder, RowKind, SECONDS_A_DAY, SheetArea, Style,
-    Table, UnreadSheets, column_letters, duration_text,
+    Table, UnreadSheets, column_letters, duration_text, fault,
 };
-use tenon_workflow::Label;
+use tenon_messages::msg;
 
 use super::grid::{Grid, SAMPLE_ROWS};
 use super::header::{Header, header_rows};
@@ -34,7 +34,7 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 fn open<'b>(bytes: &'b [u8], path: &Path) -> Result<Workbook<'b>, Fault> {
     sheet::check_unpacked(bytes, path)?;
     calamine::open_workbook_auto_from_rs(Cursor::new(bytes))
-        .map_err(|_| unreadable(path, "it is damaged, has a password, or is no workbook"))
+        .map_err(|_| unreadable(path, msg!("table.unreadable_workbook")))
 }
 
 /// The sheets of cells that a person sees on opening the file.
@@ -72,11 +72,7 @@ pub fn read_and_tell(
     let table = book.first_table(sheet)?;
     let file = path.display();
     if book.has_computed {
-        let message = Label::new(
-            format!("Worked out the formulas in \"{file}\", which has no results stored."),
-            format!("“{file}”里的公式没有保存结果，已重新计算。"),
-        );
-        context.note("table.formulas_computed", message);
+        context.note("table.formulas_computed", msg!("table.formulas_computed", file));
     }
     if let Some(area) = table.sheet().filter(|_| book.features.has_hidden_rows()) {
         note_hidden_rows(bytes, area, context);
@@ -90,11 +86,7 @@ pub fn read_and_tell(
     else {
         return Ok(table);
     };
-    let message = Label::new(
-        format!("Read sheet \"{name}\" of the {count} in \"{file}\"."),
-        format!("“{file}”有 {count} 个工作表，读取的是“{name}”。"),
-    );
-    context.note("table.sheet", message);
+    context.note("table.sheet", msg!("table.sheet", name, count, file));
     names.retain(|other| other != name);
     let unread = UnreadSheets { workbook: bytes.into(), names, header_row, is_standardized: false };
     Ok(Table { workbook: Some(unread.workbook.clone()), unread: Some(Arc::new(unread)), ..table })
@@ -107,11 +99,7 @@ fn note_hidden_rows(bytes: &[u8], area: &SheetArea, context: &Context) {
     let is_read = |row: &&u32| area.rows.binary_search(row).is_ok();
     let (count, name) = (hidden.iter().flatten().filter(is_read).count(), &area.name);
     if count > 0 {
-        let message = Label::new(
-            format!("Also read the rows of \"{name}\" that are hidden or filtered out: {count}."),
-            format!("“{name}”里隐藏或被筛掉的 {count} 行也已读取。"),
-        );
-        context.note("table.hidden_rows", message);
+        context.note("table.hidden_rows", msg!("table.hidden_rows", name, count));
     }
 }
 
@@ -119,11 +107,7 @@ fn note_hidden_sheets(workbook: &Workbook, path: &Path, context: &Context) {
     let hidden = workbook.sheets_metadata().iter().filter(|it| it.visible == SheetVisible::Hidden);
     let (names, file) = (Vec::from_iter(hidden.map(|it| &*it.name)).join(", "), path.display());
     if !names.is_empty() {
-        let message = Label::new(
-            format!("Passed over the hidden sheets of \"{file}\": {names}."),
-            format!("没有读取“{file}”里隐藏的工作表：{names}。"),
-        );
-        context.note("table.hidden_sheets", message);
+        context.note("table.hidden_sheets", msg!("table.hidden_sheets", file, names));
     }
 }
 
@@ -252,9 +236,7 @@ impl<'b, 'c> Book<'b, 'c> {
 
 fn no_result((row, column): (u32, u32), sheet: &str, path: &Path) -> Fault {
     let (cell, file) = (format!("{sheet}!{}{}", column_letters(column), row + 1), path.display());
-    let message =
-        format!("the formula in {cell} of \"{file}\" has no result, and can't be worked out");
-    Fault::new("table.no_result", message, "Open the file in a spreadsheet program, and save it.")
+    fault!("table.no_result", cell, file)
 }
 
 fn row_of(sheet: &Sheet, row: u32) -> &[Data] {
@@ -313,7 +295,7 @@ fn find_sheet(names: &[String], sheet: &str, path: &Path) -> Result<String, Faul
     let found =
         columns::position(names, sheet).or_else(numbered).and_then(|place| names.get(place));
     found.cloned().ok_or_else(|| {
-        let message = format!("\"{}\" has no sheet \"{sheet}\"", path.display());
+        let message = msg!("table.no_sheet", path = path.display(), sheet);
         Fault::new("table.unknown_sheet", message, columns::offer(names, sheet))
     })
 }

@@ -8,7 +8,9 @@ mod number;
 
 use std::borrow::Cow;
 
-use tenon_engine::{Cell, Fault, Notation, Table};
+use tenon_engine::{Cell, Fault, Notation, Table, fault};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::currency::{currency_named, names_currency, names_money};
@@ -31,10 +33,13 @@ pub trait Spelled: Sized + Copy + PartialEq {
     type Reading: Copy + PartialEq;
 
     const READINGS: [Self::Reading; 2];
-    const NOUN: &str;
+
+    fn noun() -> Label;
+
     /// What is wrong with a text that has both readings, and what to do about it.
-    const DOUBT: &str;
-    const REMEDY: &str;
+    fn doubt() -> Label;
+
+    fn remedy() -> Label;
 
     fn parse(text: &str, reading: Self::Reading) -> Option<Self>;
 
@@ -91,8 +96,9 @@ impl<T: Spelled> Parsed<T> {
             return Self { values, reading, doubt: None };
         }
         let doubt = twofold.first().map(|&(row, _)| {
-            let message = format!("{} {}", cite(table, row, place), T::DOUBT);
-            (read_again(values.clone()), Fault::new("table.ambiguous", message, T::REMEDY))
+            let message =
+                msg!("table.cell_doubt", cell = cite(table, row, place), doubt = T::doubt());
+            (read_again(values.clone()), Fault::new("table.ambiguous", message, T::remedy()))
         });
         Self { values, reading, doubt }
     }
@@ -104,8 +110,7 @@ impl<T: Spelled> Parsed<T> {
             values[row].is_none() && !is_gap(&table.rows[row][place]) && table.rows[row].is_data()
         };
         let Some(row) = (0..values.len()).find(is_stray) else { return Ok(values) };
-        let message = format!("{} is no {}", cite(table, row, place), T::NOUN);
-        Err(Fault::new("table.bad_cell", message, "Correct the cell, or filter its row out first."))
+        Err(fault!("table.bad_cell.wrong_kind", cell = cite(table, row, place), noun = T::noun()))
     }
 
     /// What `work` makes of the values, provided that it is the same under either reading.
@@ -161,9 +166,9 @@ impl Kind {
 }
 
 /// A cell as a message points to it.
-pub fn cite(table: &Table, row: usize, place: usize) -> String {
+pub fn cite(table: &Table, row: usize, place: usize) -> Label {
     let (text, name) = (table.rows[row][place].text(), &table.columns[place]);
-    format!("\"{text}\" in row {} of \"{name}\"", row + 1)
+    msg!("table.cell", text, row = row + 1, name)
 }
 
 pub fn has_digit(cell: &Cell) -> bool {

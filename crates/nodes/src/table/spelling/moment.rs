@@ -5,6 +5,8 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::strtime;
 use jiff::tz::Offset;
 use tenon_engine::{Cell, DateOrder, Notation};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::{Spelled, fold};
 
@@ -51,9 +53,18 @@ impl Spelled for Moment {
     type Reading = DateOrder;
 
     const READINGS: [DateOrder; 2] = [DateOrder::DayFirst, DateOrder::MonthFirst];
-    const NOUN: &str = "date";
-    const DOUBT: &str = "may have the day or the month first";
-    const REMEDY: &str = "Set \"date_order\" in the step that reads the table.";
+
+    fn noun() -> Label {
+        msg!("table.date")
+    }
+
+    fn doubt() -> Label {
+        msg!("table.unclear_date_order")
+    }
+
+    fn remedy() -> Label {
+        msg!("table.set_date_order")
+    }
 
     fn parse(text: &str, order: DateOrder) -> Option<Self> {
         if let [_, _, _, _, b'-', _, _, b'-', _, _] = text.as_bytes()

@@ -2,6 +2,8 @@ use std::cmp::Ordering;
 
 use compact_str::CompactString;
 use tenon_engine::{Cell, DecimalMark, Notation, SECONDS_A_DAY, duration_seconds};
+use tenon_messages::msg;
+use tenon_workflow::Label;
 
 use super::{Spelled, normalize};
 
@@ -68,9 +70,18 @@ impl Spelled for Number {
     type Reading = DecimalMark;
 
     const READINGS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
-    const NOUN: &str = "number";
-    const DOUBT: &str = "may have a decimal mark or a thousands separator";
-    const REMEDY: &str = "Set \"decimal_mark\" in the step that reads the table.";
+
+    fn noun() -> Label {
+        msg!("table.number")
+    }
+
+    fn doubt() -> Label {
+        msg!("table.unclear_decimal_mark")
+    }
+
+    fn remedy() -> Label {
+        msg!("table.set_decimal_mark")
+    }
 
     fn parse(text: &str, mark: DecimalMark) -> Option<Self> {
         if text.len() <= EXACT_DIGITS

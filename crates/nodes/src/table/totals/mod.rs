@@ -5,8 +5,8 @@ mod evidence;
 mod finder;
 mod remarks;
 
-use tenon_engine::{Cell, Context, Fault, Row, RowKind, Table, excerpt};
-use tenon_workflow::Label;
+use tenon_engine::{Cell, Context, Fault, Row, RowKind, Table, excerpt, fault};
+use tenon_messages::msg;
 
 pub use self::evidence::is_label;
 pub use self::finder::marked;
@@ -17,10 +17,7 @@ pub fn left_out(table: &Table, context: &Context) -> Result<Table, Fault> {
         return Ok(data(table, context));
     };
     let (number, label) = (place + 1, label(&table.rows[place]));
-    let message =
-        format!("row {number} (\"{label}\") may be a total of the rows above it, or data");
-    let hint = "Set \"totals\" in the step that reads the table, or filter the row out.";
-    Err(Fault::new("table.unsure_total", message, hint))
+    Err(fault!("table.unsure_total", number, label))
 }
 
 /// The table without the rows that are known to be totals or remarks.
@@ -35,19 +32,14 @@ pub fn data(table: &Table, context: &Context) -> Table {
 /// Notes the totals and the remarks among `rows`.
 pub fn note_left_out(rows: &[Row], context: &Context) {
     if let Some((count, named)) = named(rows, RowKind::Total) {
-        let english = match count {
-            1 => format!("Left out the total row ({named})."),
-            _ => format!("Left out {count} total rows ({named})."),
+        let message = match count {
+            1 => msg!("table.left_out_total", named),
+            _ => msg!("table.left_out_total_rows", count, named),
         };
-        let chinese = format!("未计入 {count} 个合计行（{named}）。");
-        context.note("table.total_row", Label::new(english, chinese));
+        context.note("table.total_row", message);
     }
     if let Some((_, named)) = named(rows, RowKind::Remark) {
-        let message = Label::new(
-            format!("Left out notes under the table, or repeated headers ({named})."),
-            format!("未计入表格下方的备注或重复的表头（{named}）。"),
-        );
-        context.note("table.remark_row", message);
+        context.note("table.remark_row", msg!("table.remark_row", named));
     }
 }
 

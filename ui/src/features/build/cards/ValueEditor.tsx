@@ -46,7 +46,14 @@ export function ValueEditor({ editable, folder, conversation, refusal, onSave, o
 
   const problem: Problem | undefined =
     refusal?.code === "build.bad_value"
-      ? { code: "bad_value", step: null, field: null, message: refusal.message, hint: refusal.hint }
+      ? {
+          code: "bad_value",
+          step: null,
+          field: null,
+          message: refusal.message,
+          hint: refusal.hint,
+          zh: refusal.zh,
+        }
       : undefined;
   const without =
     field.default !== null ? "useDefault" : field.optional ? "leaveOut" : "askEachRun";

@@ -9,8 +9,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use tenon_engine::{About, Cell, Context, Fault, Node, Pdf, Table, Utility, fields};
-use tenon_workflow::Label;
+use tenon_engine::{About, Cell, Context, Fault, Node, Pdf, Table, Utility, fault, fields};
+use tenon_messages::msg;
 
 use self::columns::Cells;
 use self::page::Page;
@@ -79,19 +79,10 @@ impl Node for Tables {
         let place = self.number.map_or(largest.unwrap_or(0), |number| number as usize - 1);
         let (name, number) = (source.path.display(), place + 1);
         let Some(table) = tables.get(place).cloned() else {
-            let message = format!("there is no table {number}: \"{name}\" has {count}");
-            return Err(Fault::new(
-                "pdf.no_such_table",
-                message,
-                "Check the number and the pages.",
-            ));
+            return Err(fault!("pdf.no_such_table", number, name, count));
         };
         if count > 1 && self.number.is_none() {
-            let message = Label::new(
-                format!("\"{name}\" has {count} tables, of which the largest is number {number}."),
-                format!("“{name}”里有 {count} 个表格，最大的是第 {number} 个。"),
-            );
-            context.note("pdf.largest_table", message);
+            context.note("pdf.largest_table", msg!("pdf.largest_table", name, count, number));
         }
         Ok(Found { table, tables })
     }
@@ -107,10 +98,11 @@ fn find(source: &Source, places: BTreeSet<usize>, context: &Context) -> Result<V
         content.map_err(|error| refused(&source.path, error))?;
         let page = Page::read(source, place, context)?;
         if page.lines.is_empty() && scan::may_be_scan(source, place, "") {
-            let message =
-                format!("page {} of \"{}\" is a picture", place + 1, source.path.display());
-            let hint = "Put pdf.make_searchable before this step, or leave the page out.";
-            return Err(Fault::new("pdf.scanned_table", message, hint));
+            return Err(fault!(
+                "pdf.scanned_table",
+                place = place + 1,
+                path = source.path.display()
+            ));
         }
         let mut earlier = std::mem::take(&mut open);
         for cells in rows::find(&page).into_iter().map(Cells::of) {

@@ -1,0 +1,45 @@
+//! Source names a message by its id and gives its arguments. The words are in `catalog/`, one
+//! folder a language.
+
+mod catalog;
+mod label;
+mod language;
+mod translation;
+
+pub use catalog::{Argument, code_of, word};
+pub use label::Label;
+pub use language::Language;
+pub use translation::Translation;
+
+/// The message `id` as a [`Label`]. Its arguments are written as the named ones of `format!`:
+/// `msg!("table.no_column", name, path = path.display())`.
+#[macro_export]
+macro_rules! msg {
+    ($id:literal $($arguments:tt)*) => {
+        $crate::word($id, &$crate::__arguments!($($arguments)*))
+    };
+}
+
+/// The code, the message `id` and the hint `id.hint` of an error. Both texts get the arguments.
+#[macro_export]
+macro_rules! explain {
+    ($id:literal $($arguments:tt)*) => {{
+        let arguments = $crate::__arguments!($($arguments)*);
+        let hint = $crate::word(concat!($id, ".hint"), &arguments);
+        ($crate::code_of($id), $crate::word($id, &arguments), hint)
+    }};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __arguments {
+    (@value $name:ident) => {
+        $crate::Argument::to_label(&$name)
+    };
+    (@value $name:ident $value:expr) => {
+        $crate::Argument::to_label(&$value)
+    };
+    ($(, $name:ident $(= $value:expr)?)* $(,)?) => {
+        [$((stringify!($name), $crate::__arguments!(@value $name $($value)?))),*]
+    };
+}

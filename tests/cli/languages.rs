@@ -1,0 +1,52 @@
+use serde_json::json;
+use tenon_tests::Desk;
+
+use crate::desk_with_canvas;
+
+const MISSING: [&str; 2] = ["check", "gone.json"];
+const IN_ENGLISH: [&str; 2] = ["error[file.not_found]: \"gone.json\" doesn't exist", "hint: Check"];
+const IN_CHINESE: [&str; 2] = ["错误[file.not_found]：“gone.json”不存在", "提示：请检查文件名"];
+
+fn in_china(mut desk: Desk) -> Desk {
+    desk.set("LANG", "zh_CN.UTF-8");
+    desk
+}
+
+#[tokio::test]
+async fn an_error_is_in_the_language_of_the_system() {
+    Desk::default().tenon(&MISSING).await.exits(1).says(&IN_ENGLISH);
+    in_china(Desk::default()).tenon(&MISSING).await.exits(1).says(&IN_CHINESE);
+}
+
+#[tokio::test]
+async fn the_language_in_the_settings_comes_first() {
+    for (desk, language, said) in
+        [(Desk::default(), "zh", IN_CHINESE), (in_china(Desk::default()), "en", IN_ENGLISH)]
+    {
+        let settings = json!({ "version": 1, "language": language });
+        desk.write("../home/settings.json", settings.to_string());
+        desk.tenon(&MISSING).await.exits(1).says(&said);
+    }
+}
+
+#[tokio::test]
+async fn json_stays_english() {
+    let desk = in_china(Desk::default());
+    let ran = desk.tenon(&["check", "gone.json", "--json"]).await.exits(1).says(&IN_ENGLISH);
+    let error = json!({
+        "code": "file.not_found",
+        "message": "\"gone.json\" doesn't exist",
+        "hint": "Check the name, and the folder that it runs in.",
+        "problems": [],
+    });
+    assert_eq!(ran.json()["error"], error);
+}
+
+#[tokio::test]
+async fn a_step_fails_in_chinese_with_its_particulars() {
+    let desk = in_china(desk_with_canvas().await);
+    desk.write("photo.png", "no picture");
+    let inputs = ["--input", "path=photo.png", "--input", "width=5", "--input", "height=5"];
+    let ran = desk.tenon(&[&["run", "crop.json", "--yes"][..], &inputs].concat()).await.exits(1);
+    ran.says(&["错误[image.unknown_format]：“photo.png”不是", "（步骤 "]);
+}

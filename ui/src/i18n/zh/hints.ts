@@ -1,0 +1,25 @@
+import type { hints as english } from "../en/hints";
+
+export const hints: typeof english = {
+  "autostart.no_window": "请重新安装 Tenon。",
+  "chat.bad_searxng": "请到设置里修改，以 https:// 或 http:// 开头。",
+  "fact.not_found": "它可能已经被删除了。",
+  "key.no_keychain": "请安装或解锁钥匙串（如 GNOME Keyring）。",
+  "library.disk_full": "请腾出空间，或选一个更小的模型。",
+  "library.folder": "请确认你有权限写入模型文件夹。",
+  "library.not_downloaded": "请到设置里下载。",
+  "library.not_found": "请选其他模型，或换个网络。",
+  "library.refused": "请选其他模型，或换个网络。",
+  "mail.not_connected": "请到设置的“邮箱”里连接它。",
+  "model.misconfigured": "请到设置里改正。",
+  "model.no_key": "请到设置里填写。",
+  "model.not_chosen": "请到设置里选一个。",
+  "model.timeout": "请重试，或换一个更快的模型。",
+  "model.unauthorized": "请到设置里检查密钥。",
+  "secret.not_found": "请到设置的“密钥”里保存它。",
+  "secret.pasted": "请把它保存到设置的“密钥”里，然后只写它的名称。",
+  "settings.newer": "请升级 Tenon。",
+  "store.newer": "请升级 Tenon。",
+  "store.not_found": "它可能已经被删除了。",
+  "store.unavailable": "请确认磁盘还有空间，且文件夹可以写入。",
+};
