@@ -25,6 +25,16 @@ export type Commands = {
   /** Puts a secret that workflows can name in the keychain. No command gives it back. */
   set_secret: { args: { name: string; value: ApiKey }; result: null };
   remove_secret: { args: { name: string }; result: null };
+  /** The servers of common mail providers. */
+  mail_providers: { args: Record<string, never>; result: Array<MailProvider> };
+  /** A workflow that names no mailbox uses the first. */
+  mailboxes: { args: Record<string, never>; result: Array<MailAccount> };
+  /** Logs in, and only if that works keeps the mailbox, with its password in the keychain. */
+  connect_mailbox: { args: { setup: MailSetup }; result: ConnectedMailbox };
+  /** Makes a `connect_mailbox` that waits for the browser fail with `mail.cancelled`. */
+  cancel_mail_sign_in: { args: Record<string, never>; result: null };
+  /** Forgets the mailbox and its password. Ask first. */
+  remove_mailbox: { args: { address: string }; result: null };
   /** The embedded models. */
   models: { args: Record<string, never>; result: Array<ModelInfo> };
   /** Ends when the model is installed, or fails with `library.cancelled` if it is stopped. */
@@ -85,10 +95,14 @@ export type Commands = {
   restore_version: { args: { id: DefinitionId; version: number }; result: DefinitionView };
   /** The workflow, or an error with all its problems. */
   check: { args: { source: WorkflowSource }; result: WorkflowView };
-  /** Registers a canvas file as a new definition. */
+  /** Registers a canvas file or a bundle as a new definition. */
   import_canvas: { args: { path: string }; result: DefinitionView };
   /** The text and what the user has to know of it. With a `path` it is also written there, whole or not at all. `language` is that of a picture's words; the notes come in both. Dify fails with `export.unsupported`, whose problems name the steps. */
   export: { args: { source: WorkflowSource; format: ExportFormat; language: Language; path: string | null }; result: Export };
+  /** The files that `export_bundle` can carry. */
+  bundle_files: { args: { source: WorkflowSource }; result: Array<BundleFile> };
+  /** Writes a zip file of the canvas and the files of these `inputs`, as found from `folder`. */
+  export_bundle: { args: { source: WorkflowSource; folder: string; inputs: Array<string>; path: string }; result: null };
   /** A workflow without steps, to be made by hand. */
   new_draft: { args: { name: string }; result: DraftView };
   /** The latest version, to be changed by hand. */
@@ -99,12 +113,16 @@ export type Commands = {
   inspect_draft: { args: { draft: string; id: string }; result: Inspection };
   /** The earlier results that a setting can use, the nearest first. For a condition, those that it can test, or those that its test of `compared_with` can compare with. */
   draft_offers: { args: { draft: string; step: string; key: SettingKey; compared_with: Pointer | null }; result: Array<PointerOffer> };
+  /** The columns of the step's tables, on the files where an `existing` workflow last ran, or else in the default folder. None while a step before it is unfinished or fails. */
+  draft_columns: { args: { draft: string; step: string; existing: DefinitionId | null }; result: Array<string> };
   /** Registers a draft without flaws, as a new definition or the next version of an `existing` one. */
   save_draft: { args: { draft: string; existing: DefinitionId | null }; result: DefinitionId };
   /** The gallery of ready workflows. */
   templates: { args: Record<string, never>; result: Array<TemplateView> };
   /** Registers a template as a new definition, named by its title in `language`. */
   import_template: { args: { name: string; language: Language }; result: DefinitionView };
+  /** The inputs that run a workflow on these files or folders. It runs nothing. */
+  inputs_for_files: { args: { source: WorkflowSource; folder: string; paths: Array<string> }; result: Dropped };
   /** What a run may touch, and whether the user has allowed that. It runs nothing. */
   review: { args: { source: WorkflowSource; folder: string; inputs: { [key in string]: JsonValue } }; result: Review };
   /** Remembers the user's yes to a review. */
@@ -121,6 +139,8 @@ export type Commands = {
   watch_run: { args: { watcher: string | null; source: WorkflowSource; folder: string; inputs: { [key in string]: JsonValue } }; result: RunView };
   /** As `preview`, and watched as by `watch_run`. */
   watch_preview: { args: { watcher: string | null; source: WorkflowSource; folder: string; inputs: { [key in string]: JsonValue } }; result: PreviewView };
+  /** A new run of the same version, which does only the items that failed or weren't reached. It is watched as by `watch_run`. A run can be retried once, and its retry again. */
+  retry_run: { args: { watcher: string | null; run: RunId }; result: RunView };
   cancel_run: { args: { run: RunId }; result: null };
   /** The most recent first. */
   runs: { args: Record<string, never>; result: Array<RunSummary> };
@@ -151,6 +171,9 @@ export type Commands = {
   arm_trigger: { args: { id: DefinitionId; version: number | null; folder: string; inputs: { [key in string]: JsonValue }; port: number | null }; result: Armed };
   /** Whether it was armed. A run that is under way goes on. */
   disarm_trigger: { args: { id: DefinitionId }; result: boolean };
+  /** Whether Tenon starts at login, without its window, while a trigger is armed. */
+  autostart: { args: Record<string, never>; result: boolean };
+  set_autostart: { args: { on: boolean }; result: null };
   /** The built-in teams and the user's own. */
   teams: { args: Record<string, never>; result: TeamList };
   /** The conversations with teams that have a turn, the most recent first. */
@@ -192,6 +215,32 @@ export type Commands = {
 
 export type Access = "read" | "write";
 
+export type Account = {
+/**
+ * In the order of the steps.
+ */
+lines: Array<AccountLine>,
+/**
+ * The report's notes, without those that the lines say too.
+ */
+notes: Array<StepNote>,
+/**
+ * The outputs that say more than the lines and the changes do.
+ */
+outputs: Array<AccountOutput>, };
+
+export type AccountLine = {
+/**
+ * Such as "3 of 4 files read. 1 failed."
+ */
+text: Label, is_warning: boolean,
+/**
+ * The first of the items that failed.
+ */
+failures: Array<StepFailure>, more_failures: number, };
+
+export type AccountOutput = { name: string, title: Label, };
+
 export type Action = {
 /**
  * `a1`, `a2` and so on. It becomes the id of the action's step.
@@ -220,6 +269,8 @@ start: number, } | { "type": "wrote", span: string, text: string, } | { "type": 
  */
 result: string, };
 
+export type AfterDrop = "run" | "preview" | "ask";
+
 /**
  * It can't be serialized, and debug output hides it.
  */
@@ -245,7 +296,7 @@ problems: Array<Problem>, };
 /**
  * What happens while a command is under way.
  */
-export type AppEvent = { "type": "conversation", view: ConversationView, } | { "type": "activity", conversation: ConversationId, activity: Activity, } | { "type": "chat_activity", chat: ChatId, activity: Activity, } | { "type": "chat_state", chat: ChatId, state: GraphState, } | { "type": "chat_approval", chat: ChatId, approval: Approval, } | { "type": "pull", name: string, progress: PullProgress, } | { "type": "run_started", run: RunId,
+export type AppEvent = { "type": "conversation", view: ConversationView, } | { "type": "activity", conversation: ConversationId, activity: Activity, } | { "type": "chat_activity", chat: ChatId, activity: Activity, } | { "type": "chat_state", chat: ChatId, state: GraphState, } | { "type": "chat_approval", chat: ChatId, approval: Approval, } | { "type": "pull", name: string, progress: PullProgress, } | { "type": "mail_sign_in", url: string, } | { "type": "run_started", run: RunId,
 /**
  * What `watch_run` or `watch_preview` was given. A trigger's or a team's run has none.
  */
@@ -291,6 +342,15 @@ problem: AppError | null,
 is_served: boolean, };
 
 export type Block = { "kind": "slot", id: string, } | { "kind": "for_each", id: string, words: string, body: Array<Block>, } | { "kind": "while", id: string, words: string, body: Array<Block>, } | { "kind": "if", id: string, words: string, then: Array<Block>, else_if?: Array<Case>, otherwise: Array<Block>, } | { "kind": "parallel", id: string, words: string, lanes: Array<Array<Block>>, } | { "kind": "try", id: string, words: string, body: Array<Block>, catch: Array<Block>, };
+
+/**
+ * A file that a workflow reads, and that a bundle can carry.
+ */
+export type BundleFile = { input: string, title: Label, path: string,
+/**
+ * A template or a logo. Any other is the user's data, and goes along only if it is chosen.
+ */
+is_asset: boolean, };
 
 /**
  * A further branch of an if.
@@ -399,6 +459,12 @@ export type ConditionTest = { subject: Pointer, operator: TestOperator,
  */
 operand: TextPiece, };
 
+export type ConnectedMailbox = { account: MailAccount,
+/**
+ * Why it can't send. It can still be read, and take drafts.
+ */
+sending_problem: AppError | null, };
+
 /**
  * A note that a model was given, for showing to the user.
  */
@@ -416,7 +482,11 @@ title: string,
 /**
  * What relative paths resolve against.
  */
-folder: string, session: Session, can_undo: boolean, can_redo: boolean,
+folder: string, session: Session,
+/**
+ * Whether the moves `undo` and `redo` have anything to do.
+ */
+can_undo: boolean, can_redo: boolean,
 /**
  * A turn is under way. Otherwise, a pending task waits for the move `resume`.
  */
@@ -438,6 +508,10 @@ definition: Runnable | null, };
  * What a span took, with everything inside it.
  */
 export type Cost = { usage: Usage, tool_calls: number, };
+
+export type Count = { number: number, unit: CountUnit, };
+
+export type CountUnit = "files" | "rows" | "pictures" | "pages" | "items";
 
 /**
  * How a Coder and Reviewer loop ended. Code writes it from what happened, so it can't overstate.
@@ -562,13 +636,19 @@ flaws: Array<DraftFlaw>,
  */
 focus: string | null, };
 
+export type Dropped = { inputs: { [key in string]: JsonValue },
+/**
+ * A file would fit several inputs, and has been given to the likeliest.
+ */
+is_guess: boolean, next: AfterDrop, };
+
 export type EditableValue = { field: Field,
 /**
  * Null if it is left out, or asked for at each run.
  */
 value: JsonValue, };
 
-export type Effect = "reads_files" | "writes_files" | "moves_files" | "network" | "sends_messages" | "runs_commands" | "asks_model" | "calls_workflow" | "notifies";
+export type Effect = "reads_files" | "writes_files" | "moves_files" | "network" | "sends_messages" | "reads_mail" | "changes_mail" | "runs_commands" | "asks_model" | "calls_workflow" | "notifies";
 
 export type EndpointChoice = { provider: Provider,
 /**
@@ -674,6 +754,10 @@ any_host: boolean,
  */
 changes_websites: boolean, mail_servers: Array<string>,
 /**
+ * Left out if empty, so that the fingerprints of grants without any stay as they were stored.
+ */
+mailboxes?: Array<MailboxUse>,
+/**
  * The names of the secrets that are addresses to post to.
  */
 webhooks: Array<string>, secrets: Array<SecretUse>, commands: Array<CommandLine>, tools: Array<ToolUse>, model: boolean, workflows: Array<string>, };
@@ -755,6 +839,73 @@ export type Link = { from: string, to: string, };
  */
 export type LocalServer = { provider: Provider, base_url: string, models: Array<string>, };
 
+/**
+ * How the items of a for-each ended, over all the times that it ran. Those that are neither done
+ * nor failed were not reached.
+ */
+export type LoopRecord = { step: string, total: number, done: number,
+/**
+ * Those of `done` that a retry found finished.
+ */
+done_before: number, failed: number,
+/**
+ * The first of those.
+ */
+failures: Array<StepFailure>, };
+
+/**
+ * A mailbox that the user has connected. It holds nothing secret.
+ */
+export type MailAccount = {
+/**
+ * In lower case.
+ */
+address: string, user: string, imap: MailServer, smtp: MailServer,
+/**
+ * The name of the secret that is its password, or with `oauth` its refresh token.
+ */
+secret: string, oauth: OAuthClient | null, };
+
+export type MailAction = "read" | "change" | "draft" | "send";
+
+export type MailChange = { "kind": "read" } | { "kind": "unread" } | { "kind": "flag" } | { "kind": "unflag" } | { "kind": "move", folder: string, };
+
+export type MailLogin = { "kind": "password", password: ApiKey, } | { "kind": "secret", name: string, } | { "kind": "sign_in", client: OAuthClient, };
+
+export type MailProvider = { id: string, name: string,
+/**
+ * None for a provider that hosts a firm's own domain.
+ */
+domains: Array<string>, imap: string, smtp: string,
+/**
+ * For a provider that takes no passwords.
+ */
+oauth: OAuthService | null, };
+
+export type MailSecurity = "tls" | "starttls" | "none";
+
+export type MailServer = { host: string, port: number, security: MailSecurity, };
+
+export type MailSetup = { address: string,
+/**
+ * Without one, the address.
+ */
+user: string | null,
+/**
+ * `host` or `host:port`, after an optional `tls://`, `starttls://` or `none://`.
+ */
+imap: string,
+/**
+ * As `imap`.
+ */
+smtp: string, login: MailLogin, };
+
+export type MailboxUse = {
+/**
+ * Its address, or empty for the mailbox that was connected first.
+ */
+account: string, action: MailAction, };
+
 export type ModelChoice = { "kind": "embedded", name: string, } | { "kind": "endpoint" } & EndpointChoice;
 
 export type ModelInfo = { name: string, title: string, download_bytes: number, disk_bytes: number,
@@ -804,7 +955,15 @@ export type NodeSummary = { id: string, title: Label, description: Label, effect
  */
 export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchanged", stage: Stage, } | { "kind": "not_understood" } | { "kind": "starts_by_hand" } | { "kind": "needs_arming" } | { "kind": "cancelled" } | { "kind": "undone" } | { "kind": "redone" } | { "kind": "nothing_earlier" } | { "kind": "cards_set_aside" } | { "kind": "change_declined" } | { "kind": "change_dropped" } | { "kind": "value_kept", setting: Label, value: Label, } | { "kind": "value_replaced", setting: Label, value: Label, now: Label, } | { "kind": "value_dropped", setting: Label, value: Label, } | { "kind": "step_removed", title: Label, } | { "kind": "newer_version", version: number, } | { "kind": "changes_set_aside" };
 
-export type Proposal = { stage: Stage, messages: Array<string>, obstacle: Obstacle, };
+/**
+ * An application that is registered with a provider.
+ */
+export type OAuthClient = { client_id: string, authorize_url: string, token_url: string, scope: string, };
+
+/**
+ * A provider's side of signing in.
+ */
+export type OAuthService = { authorize_url: string, token_url: string, scope: string, };
 
 /**
  * In the language of the request.
@@ -896,7 +1055,7 @@ export type PreviewView = {
 /**
  * For `compare`. A preview is not in the history of runs.
  */
-id: RunId, report: Report, };
+id: RunId, report: Report, account: Account, };
 
 /**
  * One thing that is wrong with a plan, a workflow or a canvas, for people and models alike.
@@ -945,6 +1104,15 @@ has_failed: boolean,
  * For a for-each: how many of how many items are done.
  */
 items: [number, number] | null, };
+
+/**
+ * A correction that has met a question or a refusal. The cards stand as they were.
+ */
+export type Proposal = { stage: Stage,
+/**
+ * The correction, and the answers to earlier questions about it.
+ */
+messages: Array<string>, obstacle: Obstacle, };
 
 export type Provider = "dashscope" | "deepseek" | "openai" | "anthropic" | "gemini" | "openrouter" | "ollama" | "lmstudio" | "custom";
 
@@ -1013,7 +1181,7 @@ withheld: Array<Withheld>,
 /**
  * What steps interpreted on the way.
  */
-notes: Array<StepNote>, steps: Array<StepRecord>, failure: StepFailure | null,
+notes: Array<StepNote>, steps: Array<StepRecord>, loops: Array<LoopRecord>, failure: StepFailure | null,
 /**
  * From the engine's start to its end.
  */
@@ -1027,6 +1195,8 @@ export type Requirement = { title: string, objects: Array<Thing>, actions: Array
  * Words of the user's that ask for no step, such as background and examples.
  */
 remarks?: Array<string>, trigger?: Trigger, };
+
+export type RetryState = { "kind": "unavailable" } | { "kind": "ready" } | { "kind": "blocked", reason: Label, };
 
 /**
  * What to show the user before a run.
@@ -1080,7 +1250,15 @@ export type RunView = { summary: RunSummary, inputs: JsonValue,
 /**
  * Nothing while it runs, or if its process died.
  */
-report: Report | null, undo: UndoState, };
+report: Report | null,
+/**
+ * Empty without a report.
+ */
+account: Account, retry: RetryState, undo: UndoState,
+/**
+ * What the latest undo left alone.
+ */
+left: Array<Left>, };
 
 export type Runnable = { id: DefinitionId, version: number, inputs: Array<Field>, };
 
@@ -1166,7 +1344,11 @@ agent_models: { [key in string]: ModelChoice },
 /**
  * The address of the SearXNG server that a researcher may search.
  */
-searxng?: string | null, };
+searxng?: string | null,
+/**
+ * The first start's screen has been left, and doesn't come back.
+ */
+is_welcomed?: boolean | null, };
 
 /**
  * The values that a field takes. Finer than [`Type`]: it also picks the control in a form and
@@ -1362,7 +1544,15 @@ export type StepOutputs = { outputs: Array<ShownOutput>,
  */
 is_stored: boolean, };
 
-export type StepRecord = { step: string, passes: number, milliseconds: number,
+export type StepRecord = { step: string, passes: number,
+/**
+ * Those of them that failed or were stopped.
+ */
+failed_passes: number, milliseconds: number,
+/**
+ * Its main input, and its main output, over all passes.
+ */
+taken: Count | null, given: Count | null,
 /**
  * Its first passes, and after those the first that failed. Never more than ten.
  */
@@ -1483,7 +1673,7 @@ changes: Array<TrialChange>, change_count: number,
 /**
  * What the steps interpreted, such as a total row that was left out.
  */
-notes: Array<Label>, };
+notes: Array<Label>, results: TrialResults, };
 
 export type TrialChange = {
 /**
@@ -1495,7 +1685,32 @@ export type TrialEnd = { "kind": "passed" } | { "kind": "failed", failure: Trial
 
 export type TrialFailure = { step: string | null, code: string, message: string, hint: string, };
 
-export type Trigger = { "kind": "schedule" } & Schedule | { "kind": "folder" } & WatchedFolder | { "kind": "webhook", };
+export type TrialLine = { text: Label, is_warning: boolean, };
+
+/**
+ * What the user is shown of a trial's work. No model sees it.
+ */
+export type TrialResults = {
+/**
+ * What it comes to, such as that a filter leaves nothing.
+ */
+lines: Array<TrialLine>, steps: Array<TrialStep>, samples: Array<TrialSample>, };
+
+/**
+ * The beginning of a result.
+ */
+export type TrialSample = { "kind": "table", title: Label, columns: Array<string>, rows: Array<Array<string>>, row_count: number, column_count: number, } | { "kind": "picture", path: string, thumbnail: string, } | { "kind": "text", title: Label, text: string, };
+
+/**
+ * How many files, rows, pictures, pages or items went into a step, and came out.
+ */
+export type TrialStep = { step: string, title: Label, taken: number | null, given: number | null,
+/**
+ * Such as "120 rows → 8 rows".
+ */
+counts: Label, };
+
+export type Trigger = { "kind": "schedule" } & Schedule | { "kind": "folder" } & WatchedFolder | { "kind": "mail" } & WatchedMailbox | { "kind": "webhook", };
 
 export type TriggerSetting = { trigger: Trigger | null, words: Label | null, file_kinds: Array<Choice>, flaw: Label | null, };
 
@@ -1548,14 +1763,36 @@ file_kind?: string,
  */
 pattern?: string, };
 
+export type WatchedMailbox = {
+/**
+ * The address of a connected mailbox. Without one, the first.
+ */
+account?: string,
+/**
+ * Without one, the inbox.
+ */
+folder?: string,
+/**
+ * Addresses, `@domain`s or parts of a name, with commas between them.
+ */
+sender?: string,
+/**
+ * Words that the subject has to hold.
+ */
+subject?: string, };
+
 /**
  * Something that a preview lists instead of doing it.
  */
-export type Withheld = { "kind": "request", method: string, address: string, body: string, } | { "kind": "mail", to: Array<string>, subject: string, } | { "kind": "command", program: string, arguments: Array<string>, } | { "kind": "tool", server: string, tool: string, arguments: Array<string>, } | { "kind": "notification", text: string, } | { "kind": "more" };
+export type Withheld = { "kind": "request", method: string, address: string, body: string, } | { "kind": "mail", to: Array<string>, subject: string, body: string,
+/**
+ * Their names.
+ */
+attachments: Array<string>, is_draft: boolean, } | { "kind": "mail_change", subject: string, change: MailChange, } | { "kind": "command", program: string, arguments: Array<string>, } | { "kind": "tool", server: string, tool: string, arguments: Array<string>, } | { "kind": "notification", text: string, } | { "kind": "more" };
 
 /**
  * Where a workflow is.
  */
 export type WorkflowSource = { "kind": "definition", id: DefinitionId, version: number | null, } | { "kind": "file", path: string, } | { "kind": "plan", path: string, } | { "kind": "template", name: string, };
 
-export type WorkflowView = { name: string, diagram: Diagram, inputs: Array<Field>, };
+export type WorkflowView = { name: string, has_trigger: boolean, diagram: Diagram, inputs: Array<Field>, };
