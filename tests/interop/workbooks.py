@@ -34,7 +34,8 @@ Place = tuple[str, str]
 
 def plan_edit(path: Path) -> tuple[Place, float, list[Place]]:
     """A cell, its new value, and the formulas. If it can be, it is a number that a formula uses."""
-    numbers, used, formulas, texts = {}, set(), [], []
+    used: set[Place] = set()
+    numbers, formulas, texts = {}, [], []
     book = openpyxl.load_workbook(path, read_only=True)
     for sheet in book.worksheets:
         for cell in (cell for row in sheet.iter_rows() for cell in row if cell.value is not None):
