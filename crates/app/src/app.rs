@@ -1,7 +1,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use tenon_builder::{NodeSearch, RecipeIndex, SubAgents};
+use tenon_builder::{NodeSearch, SubAgents};
 use tenon_engine::{Journals, Registry};
 use tenon_local::Library;
 use tenon_store::{ChatId, ConversationId, RunId, Store};
@@ -32,9 +32,6 @@ pub struct App {
     pub(crate) listener: Arc<dyn Fn(Event) + Send + Sync>,
     pub(crate) store: Store,
     pub(crate) registry: Arc<Registry>,
-    /// Made on first use, since running a workflow needs none.
-    search: OnceLock<NodeSearch>,
-    pub(crate) recipes: RecipeIndex,
     pub(crate) subagents: SubAgents,
     pub(crate) library: Library,
     pub(crate) workers: Workers,
@@ -50,8 +47,10 @@ pub struct App {
 }
 
 impl App {
-    pub(crate) fn search(&self) -> &NodeSearch {
-        self.search.get_or_init(|| NodeSearch::new(&*self.registry))
+    /// Made on first use, since running a workflow needs none. Every `App` has the same nodes.
+    pub(crate) fn search(&self) -> &'static NodeSearch {
+        static SEARCH: OnceLock<NodeSearch> = OnceLock::new();
+        SEARCH.get_or_init(|| NodeSearch::new(&*self.registry))
     }
 
     pub async fn open(host: Host) -> Result<Self, AppError> {
@@ -63,9 +62,7 @@ impl App {
         }
         Ok(Self {
             store: Store::open(environment.database_file()).await?,
-            search: OnceLock::new(),
             registry,
-            recipes: RecipeIndex::default(),
             subagents: SubAgents::default(),
             library,
             workers: Workers::default(),

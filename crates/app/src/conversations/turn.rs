@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::error::Error;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use async_trait::async_trait;
-use tenon_builder::{Keeper, Lead, Models, Move, Notice, Session};
+use tenon_builder::{Keeper, Lead, Models, Move, Notice, RecipeIndex, Session};
 use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request};
 use tenon_store::ConversationId;
 use tokio::sync::Mutex;
@@ -15,6 +15,8 @@ use super::Record;
 use super::trying::Trier;
 use crate::sandbox::NodeSandbox;
 use crate::{App, AppError, Event, Folder, TurnEnd, TurnOutcome, app_error};
+
+static RECIPES: LazyLock<RecipeIndex> = LazyLock::new(RecipeIndex::default);
 
 impl App {
     #[tracing::instrument(skip(self, played))]
@@ -52,7 +54,7 @@ impl App {
             models: &models,
             catalog: &*self.registry,
             search: self.search(),
-            recipes: &self.recipes,
+            recipes: &RECIPES,
             learned: &learned,
             workspace: &workspace,
             keeper: &keeper,
