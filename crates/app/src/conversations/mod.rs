@@ -38,15 +38,26 @@ impl App {
         let mut record = self.load(id).await?;
         // The program may have ended between the last confirmation and the registering.
         let is_behind = self.newer_version(&record).await?.is_some();
+        let mut has_followed = false;
         if (is_behind || record.awaits_registering(&*self.registry))
             && let Some(_job) = self.turns.start(id)
         {
             record = self.load(id).await?;
             match self.synchronize(&mut record).await {
-                Ok(_) => self.save(&mut record).await?,
+                Ok(followed) => {
+                    has_followed = followed;
+                    self.save(&mut record).await?;
+                }
                 // It must still open, so that the user can go back and change it.
                 Err(error) => tracing::warn!(code = error.code, "not in step with its workflow"),
             }
+        }
+        // With values carried over, the cards hold a workflow that has never been tried.
+        if has_followed
+            && !record.session.is_finished()
+            && let Ok(tried) = Box::pin(self.turn(id, Move::Recheck, false)).await
+        {
+            return Ok(tried.conversation);
         }
         Ok(self.view(&record, self.turns.has(&id)))
     }

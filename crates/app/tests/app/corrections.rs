@@ -48,6 +48,16 @@ async fn a_change_goes_on_from_a_hand_edit_and_from_a_restore() {
 }
 
 #[tokio::test]
+async fn values_that_are_carried_to_a_newer_version_are_tried_there() {
+    let (_bench, app, id, workflow) = built().await;
+    play(&app, id, set_width(45), false).await;
+    edit_by_hand(&app, workflow, "a2", "folder", json!("web")).await;
+    let view = app.conversation(id).await.unwrap();
+    assert_eq!(difference(&view), ["60 > 45"]);
+    assert_eq!(view.session.stages()[2].trial.as_ref().unwrap().end, TrialEnd::Passed);
+}
+
+#[tokio::test]
 async fn cards_that_have_fallen_behind_are_not_confirmed_unseen() {
     let (_bench, app, id, workflow) = built().await;
     play(&app, id, set_width(45), false).await;
