@@ -7,6 +7,7 @@ use tenon_messages::msg;
 use tenon_store::{RunId, RunStatus, RunSummary, RunUndone};
 
 use crate::outcome::Outcome;
+use crate::triggers::local;
 use crate::{Cli, changes};
 
 #[derive(clap::Args)]
@@ -38,7 +39,7 @@ impl Cli {
             Some(RunStatus::Cancelled) => msg!("cli.cancelled"),
             Some(RunStatus::Interrupted) => msg!("cli.interrupted"),
         };
-        format!("{id}  {started_at}  {:<11}  {name}", self.terminal.text(status))
+        format!("{id}  {}  {:<11}  {name}", local(started_at), self.terminal.text(status))
     }
 
     pub async fn undo(&self, run: &str) -> Result<Outcome, AppError> {
