@@ -16,6 +16,9 @@ use ts_rs::TS;
 use super::counts::{in_words, plural};
 use super::titles::Titles;
 
+/// The output in which a node that gives a list also gives its length.
+const COUNT: &str = "count";
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 pub struct Account {
     /// In the order of the steps.
@@ -186,8 +189,8 @@ impl<'a> Accountant<'a> {
         self.form(step).is_some_and(|form| form.effects.contains(&Effect::SendsMessages))
     }
 
-    /// Whether it is a loop's failures, or a step's word that it has sent or saved something.
-    /// `depth` counts the blocks that have handed it on.
+    /// Whether it is a loop's failures or its number of items, or a step's word that it has sent or
+    /// saved something. `depth` counts the blocks that have handed it on.
     fn only_confirms(&self, param: &Param, depth: usize) -> bool {
         let Param::Ref(Reference { step, output }) = param else { return false };
         let Some(step) = self.names.step(step) else { return false };
@@ -197,11 +200,21 @@ impl<'a> Accountant<'a> {
                 || (depth < MAX_DEPTH
                     && results.any(|result| self.only_confirms(result, depth + 1)));
         };
+        if output == COUNT && self.is_looped_over(step) {
+            return true;
+        }
         let is_path = form.outputs.iter().any(|it| it.name == *output && it.ty() == Type::Path);
         form.effects.iter().any(|effect| match effect {
             Effect::SendsMessages | Effect::Notifies => true,
             Effect::WritesFiles | Effect::MovesFiles => is_path,
             _ => false,
+        })
+    }
+
+    fn is_looped_over(&self, step: &Step) -> bool {
+        let mut loops = self.report.loops.iter().filter_map(|it| self.names.step(&it.step));
+        loops.any(|it| {
+            matches!(&it.kind, StepKind::ForEach { items: Param::Ref(list), .. } if list.step == step.id)
         })
     }
 

@@ -134,6 +134,29 @@ async fn a_loop_that_stopped_goes_on_with_the_rest() {
 }
 
 #[tokio::test]
+async fn an_item_that_fails_again_holds_up_no_other() {
+    let (chore, server) = (Chore::new().await, Site::mail("235 welcome"));
+    chore.write("people.csv", &people(["a@x.example", "b at x", "c@x.example", "d@x.example"]));
+    let first = chore.run(mailing(&server, false)).await;
+    let second = chore.retry(&first).await;
+    let told = "3 of 4 messages sent. That includes 1 from before the retry. 1 failed.";
+    assert_eq!((lines(&second), second.summary.status), (vec![told], Some(RunStatus::Failed)));
+    let all = people(["a@x.example", "b@x.example", "c@x.example", "d@x.example"]);
+    chore.write("people.csv", &all);
+    chore.retry(&second).await;
+    assert_eq!(recipients(&server), ["a", "c", "d", "b"]);
+}
+
+#[tokio::test]
+async fn the_count_of_a_list_that_a_loop_went_over_is_no_result() {
+    let chore = Chore::new().await;
+    let fresh = step("fresh", "list.only_new", json!({ "items": ["a", "b"] }));
+    let each = each("each", "fresh.items", false, json!([append("log", "{{ item }}")]));
+    let run = chore.run(json!([fresh, each])).await;
+    assert_eq!((lines(&run), run.account.outputs.len()), (vec!["2 of 2 items done."], 0));
+}
+
+#[tokio::test]
 async fn whichever_items_fail_each_is_sent_once_and_the_saved_result_has_them_all() {
     let (chore, failing) = (Chore::new().await, Arc::new(AtomicU8::new(0)));
     let mask = failing.clone();

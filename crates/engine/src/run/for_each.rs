@@ -33,6 +33,8 @@ struct Loop<'w, 'i> {
     keep_going: bool,
     gathered: Gathered<'w>,
     failures: Vec<Value>,
+    /// In a retry of a loop that doesn't keep going: the failure that it ends with.
+    deferred: Option<Failure>,
     record: LoopRecord,
     /// In a retry: how far each item came before.
     earlier: &'i [Item],
@@ -108,6 +110,7 @@ impl<'w> Runner<'w> {
             keep_going,
             gathered: Gathered::of(body),
             failures: Vec::new(),
+            deferred: None,
             record: LoopRecord { step, total, done, done_before, ..LoopRecord::default() },
             earlier: &earlier,
             unfinished: HashMap::new(),
@@ -115,6 +118,7 @@ impl<'w> Runner<'w> {
             end_of_pass: self.program.outside.handled.end_of_pass(self.program.workflow, id),
         };
         let outcome = self.passes(&mut state, body);
+        let outcome = outcome.and_then(|()| state.deferred.take().map_or(Ok(()), Err));
         if outcome.is_err() || !state.unfinished.is_empty() {
             self.done.add_loop(id, state.item_states());
         }
@@ -223,13 +227,19 @@ impl<'w> Runner<'w> {
                 if !failure.fault.is_interruption() {
                     state.record.add_failure(&failure);
                 }
-                if !state.keep_going || !self.can_go_on(&failure) {
+                // Otherwise an item that always fails would keep every retry from those after it.
+                let is_retry = !state.earlier.is_empty();
+                if !(state.keep_going || is_retry) || !self.can_go_on(&failure) {
                     return Err(failure);
                 }
-                self.tallies.notes.add(failure_note(state.id, item, &failure));
-                let mut record = failure.to_values();
-                record.shift_insert(0, ITEM.to_owned(), item.clone());
-                state.failures.push(Value::Record(record.into()));
+                if state.keep_going {
+                    self.tallies.notes.add(failure_note(state.id, item, &failure));
+                    let mut record = failure.to_values();
+                    record.shift_insert(0, ITEM.to_owned(), item.clone());
+                    state.failures.push(Value::Record(record.into()));
+                } else {
+                    state.deferred.get_or_insert(failure);
+                }
             }
         }
         self.report(state.id, true, Some((index + 1, items.len())));
