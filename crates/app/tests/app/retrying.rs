@@ -240,6 +240,7 @@ async fn tables_that_were_read_are_saved_again_with_the_one_that_failed() {
     let appended = chore.run(steps(append("log", "{{ stack.table.row_count }}"))).await;
     assert!(matches!(appended.retry, RetryState::Blocked { .. }));
     assert_eq!(chore.refusal(&appended).await, "retry.blocked");
+    chore.app.undo(appended.summary.id).await.unwrap();
 
     let first = chore.run(steps(step("save", "table.save", json!({ "path": "all.csv" })))).await;
     assert_eq!(lines(&first), ["2 of 3 files read. 1 failed."]);
