@@ -71,7 +71,7 @@ impl App {
         let end = tokio::select! {
             // So that the move is played even if the cancellation is there already.
             biased;
-            worked = lead.turn(&mut session, played, accept_all, &trace) => match worked {
+            worked = Box::pin(lead.turn(&mut session, played, accept_all, &trace)) => match worked {
                 Ok(()) => TurnEnd::Done,
                 Err(error) => TurnEnd::Failed { error: error.into() },
             },

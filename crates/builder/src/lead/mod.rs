@@ -232,7 +232,8 @@ impl Lead<'_> {
         trace: &Trace,
     ) -> Result<(), BuildError> {
         let work = session.prepare(stage, adjustment, self.catalog);
-        let record = self.work_out(&work.session, stage, &work.brief, trace).await?;
+        // Unboxed, this large future is copied into the stack frame of each caller.
+        let record = Box::pin(self.work_out(&work.session, stage, &work.brief, trace)).await?;
         session.conclude(work, record, self.catalog);
         Ok(())
     }
