@@ -53,12 +53,15 @@ impl Content {
         })
     }
 
-    /// The link, if it leads to a page, a mailbox or a cell. Any other could start a program.
+    /// The link, if it leads to a page, a mailbox, a cell or a document. Any other could start a
+    /// program.
     pub(crate) fn safe_link(&self) -> Option<&str> {
         const MAX_LENGTH: usize = 2079;
         self.link.as_deref().filter(|link| {
             let scheme = link.split(':').next().unwrap_or_default().to_ascii_lowercase();
-            (matches!(&*scheme, "http" | "https" | "mailto") || link.starts_with('#'))
+            (matches!(&*scheme, "http" | "https" | "mailto")
+                || link.starts_with('#')
+                || is_document(link))
                 && link.len() <= MAX_LENGTH
                 && !link.contains(char::is_control)
         })
@@ -149,4 +152,15 @@ impl Epoch {
         let seconds = jiff::SignedDuration::from_secs((days * Self::SECONDS_A_DAY).round() as i64);
         self.start().checked_add(seconds).ok().filter(|_| serial >= 1.0)
     }
+}
+
+/// Whether `link` is the path of a document or a picture, and names no other computer.
+fn is_document(link: &str) -> bool {
+    const TYPES: &str = "pdf docx xlsx pptx odt ods odp txt jpg jpeg png gif tif tiff";
+    let path = link.strip_prefix("file:///").unwrap_or(link).replace('\\', "/");
+    let path = path.get(1..).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&path);
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    TYPES.split(' ').any(|it| it.eq_ignore_ascii_case(extension))
+        && !path.starts_with("//")
+        && !path.contains([':', '#', '?'])
 }

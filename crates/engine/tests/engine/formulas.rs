@@ -118,6 +118,7 @@ fn text_is_ordered_as_numbers_or_by_pinyin() {
 
 #[test]
 fn a_price_is_not_repeated_as_text() {
-    let report = Bench::new().run(json!([store("s", "out", "{{ '$10' * 2 }}")]));
+    let steps = json!([echo("price", "'$10'"), store("s", "out", "{{ price.value * 2 }}")]);
+    let report = Bench::new().run(steps);
     assert!(report.failure.unwrap().fault.message.contains("\"$10\" is no number to multiply"));
 }

@@ -2,12 +2,13 @@ use std::iter::once;
 
 use serde_json::json;
 use tenon_engine::{
-    About, Cell, Column, Context, Fault, FieldType, Node, Row, RowBuilder, RowKind, Table, fields,
+    About, Cell, Column, Context, DecimalMark, Fault, FieldType, Node, Row, RowBuilder, RowKind,
+    Style, Table, fields,
 };
 use tenon_workflow::{Label, Language};
 
 use super::aggregate::Function;
-use super::spelling::{Kind, Number, Parsed};
+use super::spelling::{Kind, Number, Parsed, format_like};
 use super::{columns, totals};
 use crate::image::chart;
 use crate::text::{Text, text_of};
@@ -93,12 +94,34 @@ fn with_total(table: &Table, names: &[Column], context: &Context) -> Result<Tabl
     for place in 0..table.columns.len() {
         if summed.contains(&place) {
             let (cell, style) = Function::Sum.apply(table, place, &all, context)?.remove(0);
-            builder.push_styled(cell, &style);
+            match spelled_like_column(&cell, table, place) {
+                Some(text) => builder.push(text.as_str().into()),
+                None => builder.push_styled(cell, &style),
+            };
         } else {
             builder.push(if Some(place) == label_place { label.into() } else { Cell::Empty });
         }
     }
     Ok(table.with_rows(table.rows.iter().cloned().chain([builder.finish(RowKind::Total)])))
+}
+
+/// A total as the texts above it spell their numbers, such as `1.200,50`. None if they are no texts.
+fn spelled_like_column(total: &Cell, table: &Table, place: usize) -> Option<String> {
+    let &Cell::Number(amount) = total else { return None };
+    let column = Parsed::<Number>::of(table, place);
+    let formats = table.rows.iter().zip(&column.values).filter_map(|(row, number)| {
+        let Cell::Text(text) = &row[place] else { return None };
+        format_like(text, number.as_ref()?.amount())
+    });
+    let style = Style::with_format(Some(formats.max_by_key(String::len)?.into()));
+    let is_exact = |text: &String| Number::typed(text).is_some_and(|it| it.amount() == amount);
+    let text = style.show(total).filter(is_exact).unwrap_or_else(|| total.text().into_owned());
+    let mark = |character| match (character, column.reading) {
+        ('.', Some(DecimalMark::Comma)) => ',',
+        (',', Some(DecimalMark::Comma)) => '.',
+        _ => character,
+    };
+    Some(text.chars().map(mark).collect())
 }
 
 fn written(table: &Table) -> String {

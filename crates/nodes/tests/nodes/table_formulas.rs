@@ -86,7 +86,8 @@ fn dates_and_times_can_be_calculated_with() {
     }
     let unsure = json!({ "formula": "day < '2024-03-01'" });
     let fault = through("k,day\na,01/02/2024\n", "table.filter", unsure).unwrap_err();
-    assert!(fault.message.contains("\"01/02/2024\" is no date"), "{fault}");
+    assert_eq!(fault.code, "table.ambiguous");
+    assert!(fault.message.starts_with("\"01/02/2024\" in row 1"), "{fault}");
 }
 
 #[test]

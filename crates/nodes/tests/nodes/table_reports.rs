@@ -289,7 +289,8 @@ fn all_of_a_table_goes_into_json_and_text() {
         )
         .unwrap()
     };
-    let table = json!({ "expression": "t.table" });
+    // A plain link to a table is refused before the run, but a formula may give one.
+    let table = json!({ "expression": "[t.table] | first" });
     after("json.save", json!({ "data": table, "path": "a.jsonl" }));
     assert_eq!(lines(&desk, "a.jsonl")[11], r#"{"k":"r12","n":"12"}"#);
     let sum = after("json.query", json!({ "data": table, "query": "map(.n | tonumber) | add" }));

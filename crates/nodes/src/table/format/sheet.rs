@@ -160,6 +160,9 @@ impl Sheet {
             palette.into_iter().map(|code| sheet.id(Style::with_format(code))).collect();
         styled.into_iter().for_each(|(at, style)| sheet.set_style(at, ids[style as usize]));
         sheet.read_looks(workbook, bytes, features, name).map_err(|why| unreadable(path, why))?;
+        // An OpenDocument cell gets its error only with its looks.
+        let is_blank = |value: &Data| value.to_string().is_empty();
+        sheet.formulas.without_result.retain(|&at| sheet.values.get_value(at).is_none_or(is_blank));
         links.append(&mut sheet.formulas.links);
         for (at, link) in links {
             sheet.set_link(at, Some(link));

@@ -64,9 +64,8 @@ impl Cells {
         let Some(places) = next.columns.iter().map(place).collect::<Option<Vec<_>>>() else {
             return false;
         };
-        let has_number = |row: &Vec<String>| row.iter().any(|cell| Number::typed(cell).is_some());
         let is_data = has_number(first)
-            || (next.is_table() && !self.rows.iter().chain(&next.rows).any(has_number));
+            || (next.is_table() && !self.rows.iter().chain(&next.rows).any(|it| has_number(it)));
         if !is_data || !places.is_sorted_by(|a, b| a < b) || 2 * places.len() <= self.columns.len()
         {
             return false;
@@ -78,6 +77,10 @@ impl Cells {
         }
         true
     }
+}
+
+fn has_number(row: &[String]) -> bool {
+    row.iter().any(|cell| Number::typed(cell).is_some())
 }
 
 /// A number at the right of its cell may stand no more than a space from the next cell's text. It
@@ -159,7 +162,8 @@ fn fill(rows: &[Row], columns: &[Range<f32>]) -> Vec<Vec<String>> {
 
 /// The left of two neighbours that are one column, whose name is aligned otherwise than its values.
 fn halves(rows: &[Vec<String>], columns: &[Range<f32>], rules: &[f32]) -> Option<usize> {
-    let (header, body) = rows.split_first()?;
+    // A page that goes on with a table may start with data.
+    let (header, body) = rows.split_first().filter(|(first, _)| !has_number(first))?;
     let is_named = |place: usize| !header[place].is_empty();
     let has_values = |place: usize| body.iter().any(|row| !row[place].is_empty());
     let can_join = |&left: &usize| {

@@ -54,6 +54,8 @@ fn share_rule(page: &Page, upper: &Line, lower: &Line) -> bool {
 fn continues(page: &Page, lines: &[Line], after: &[Line]) -> bool {
     /// In line heights.
     const MAX_DISTANCE: f32 = 3.5;
+    /// A line in type this much larger is the title of what follows.
+    const TITLE_SIZE: f32 = 1.15;
     const COMPARED_LINES: usize = 10;
     let (last, next) = (&lines[lines.len() - 1], &after[0]);
     if lines[0].is_ruled {
@@ -68,7 +70,8 @@ fn continues(page: &Page, lines: &[Line], after: &[Line]) -> bool {
     let is_heading = next.phrases.len() == 1
         && lines.len() > 1
         && after.get(1).is_some_and(|it| it.phrases.len() > 1 && it.has_number() && fits(it));
-    distance(last, next) <= MAX_DISTANCE && (fits(next) || is_heading)
+    let is_title = next.phrases.len() == 1 && next.height > TITLE_SIZE * last.height;
+    distance(last, next) <= MAX_DISTANCE && ((fits(next) && !is_title) || is_heading)
 }
 
 /// Whether a phrase of `line` lies over two of `other`.
@@ -105,6 +108,8 @@ fn rows(page: &Page, lines: &[Line]) -> Vec<Row> {
 fn unruled_rows(lines: &[Line], pitch: f32, left: f32) -> Vec<Row> {
     /// The most that the lines of one cell lie apart, in line heights.
     const MAX_LEADING: f32 = 1.6;
+    /// The same, where every line of the table is as far from the next.
+    const MAX_EVEN_LEADING: f32 = 2.0;
     let is_in_first_column = |line: &Line| line.phrases[0].span().start < left + 2.0 * line.height;
     let is_record =
         |line: &Line| line.phrases.len() > 1 && (line.has_number() || is_in_first_column(line));
@@ -117,7 +122,9 @@ fn unruled_rows(lines: &[Line], pitch: f32, left: f32) -> Vec<Row> {
             let hangs = !is_record(line) && !is_in_first_column(line) && below > 0.9 * above;
             let is_second_record = is_record(line) && row.iter().any(is_record);
             let is_second_number = row.iter().any(|other| have_stacked_numbers(other, line));
-            above < MAX_LEADING && (is_tight || hangs) && !is_second_record && !is_second_number
+            let is_wrapped =
+                (is_tight && above < MAX_LEADING) || (hangs && above < MAX_EVEN_LEADING);
+            is_wrapped && !is_second_record && !is_second_number
         };
         match rows.last_mut() {
             Some(row) if belongs_to(row) => row.push(line.clone()),
