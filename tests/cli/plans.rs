@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 use tenon_tests::Desk;
+use tenon_tests::site::{Site, ok, reply};
 
 fn plan(node: &str, arguments: Json) -> String {
     let step = json!({ "id": "only", "kind": "node", "node": node, "arguments": arguments });
@@ -108,4 +109,41 @@ async fn an_unknown_template_suggests_the_closest() {
     ran.says(&["template.unknown", "Did you mean \"resize-photos\"?"]);
     let ran = desk.tenon(&["export", "template:", "--to", "canvas"]).await.exits(1);
     ran.says(&["template.unknown", "convert-table", "unzip"]);
+}
+
+#[tokio::test]
+async fn a_web_answer_is_taken_as_data_or_as_a_table() {
+    let site = Site::web(|heard| match heard.line.ends_with(".csv") {
+        true => reply(200, &[], "bird,seen\nwren,3\njay,9\n"),
+        false => ok(json!([{ "bird": "wren", "seen": 3 }, { "bird": "jay", "seen": 9 }])),
+    });
+    let (api, csv) = (site.url("/birds"), site.url("/birds.csv"));
+    let desk = Desk::default();
+    let plan = format!(
+        r#"page = http.request("{api}")
+json.save(page, "all.json", compact=True)
+file.write(json.get(page, "[1].bird"), "name.txt")
+table.save(list.filter(page, lambda b: b["seen"] > 5), "many.csv")
+table.save(page.data, "data.csv")
+table.save(page, "page.csv")
+table.save(table.top(table.read("{csv}"), 1), "first.csv")
+for bird in page:
+    file.append(bird["bird"], "names.txt")
+"#
+    );
+    desk.write("plan.py", plan);
+    desk.tenon(&["compile", "plan.py", "--out", "w.json"]).await.exits(0);
+    desk.tenon(&["run", "w.json", "--yes"]).await.exits(0);
+    let lines = |file: &str| Vec::from_iter(desk.read(file).lines()).join(" ");
+    for (file, expected) in [
+        ("all.json", r#"[{"bird":"wren","seen":3},{"bird":"jay","seen":9}]"#),
+        ("name.txt", "jay"),
+        ("many.csv", "bird,seen jay,9"),
+        ("data.csv", "bird,seen wren,3 jay,9"),
+        ("page.csv", "bird,seen wren,3 jay,9"),
+        ("first.csv", "bird,seen wren,3"),
+        ("names.txt", "wren jay"),
+    ] {
+        assert_eq!(lines(file), expected, "{file}");
+    }
 }

@@ -22,7 +22,7 @@ pub use effects::{Bot, TextEncoding, Utility};
 pub use effects::{MailChange, MailReader, MailRelay, Outgoing};
 pub use fault::{Fault, excerpt};
 pub use file_name::{path_text, split_extension, text_path};
-pub use formula::{Compiled, escape_for_url};
+pub use formula::{Compiled, compact_date, escape_for_url};
 pub use grant::{Area, Called, CommandLine, Grant, SecretUse, ToolUse};
 pub use grant::{MailAction, MailboxUse};
 pub use journal::{Journal, Journals, Left, LeftBecause, Traces, UNDO_TIME, UndoState, Undone};

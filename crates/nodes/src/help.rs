@@ -24,3 +24,11 @@ pub const SQL_PARAMETERS: Help =
 pub const PAIRS: Help = ("Names with values.", "每项填一个名称和它的值。");
 pub const ESCAPED_PAIRS: Help =
     ("Names with values, which are escaped.", "每项填一个名称和它的值，特殊符号会自动转换。");
+pub const HEADER_ROW: Help = (
+    "Its number, or 0 if there is no header. Detected if not given.",
+    "填行号，没有表头就填 0。不填会自动识别。",
+);
+pub const ROW_FORMULA: Help = (
+    "Such as price * qty > 100. It has to hold as well as the conditions.",
+    "例如：单价 * 数量 > 100。要和上面的条件同时满足。",
+);

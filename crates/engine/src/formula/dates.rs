@@ -1,6 +1,6 @@
 //! Dates in formulas, where they are text such as `2024-03-05` or `2024-03-05 09:30:00`.
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::{SignedDuration, Span, Unit, ZonedDateTime};
 use minijinja::{Environment, Error, Value as Jinja};
 use tenon_messages::msg;
@@ -42,8 +42,16 @@ pub fn parse(value: &Jinja) -> Option<DateTime> {
     value.as_str().filter(|text| starts_like_one(text))?.parse().ok()
 }
 
+/// `20240305`, as banks export it. It is also a number, so it counts only where a date is asked for.
+pub fn compact_date(text: &str) -> Option<Date> {
+    let is_compact = text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_digit());
+    let date: Date = Some(text).filter(|_| is_compact)?.parse().ok()?;
+    (1900..2100).contains(&date.year()).then_some(date)
+}
+
 pub fn required(value: &Jinja) -> Result<DateTime, Error> {
-    parse(value).ok_or_else(|| no_date(value))
+    let compact = || compact_date(&value.to_string()).map(DateTime::from);
+    parse(value).or_else(compact).ok_or_else(|| no_date(value))
 }
 
 pub fn no_date(value: &Jinja) -> Error {

@@ -18,6 +18,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tenon_messages::msg;
 use tenon_workflow::{Formula, Label};
 
+pub use self::dates::compact_date;
 use self::operators::Rules;
 use self::program::Program;
 use self::view::{View, from_jinja, to_jinja};

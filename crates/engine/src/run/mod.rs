@@ -1,5 +1,6 @@
 //! Walks the tree of steps.
 
+mod arguments;
 mod blocks;
 mod counts;
 mod for_each;
@@ -20,7 +21,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 use tenon_messages::msg;
 use tenon_workflow::{
-    Field, Formula, Label, Param, Params, Reference, START, Step, StepKind, Type, Workflow,
+    Field, Formula, Label, Param, Params, Reference, START, Step, StepKind, Workflow,
 };
 use tokio_util::sync::CancellationToken;
 
@@ -272,17 +273,7 @@ impl<'w> Runner<'w> {
     fn node(&mut self, id: &'w str, node: &str, params: &'w Params) -> Result<Values, Fault> {
         let (form, body) =
             self.program.registry.get(node).ok_or_else(|| fault!("run.unknown_node", node))?;
-        let mut values = Values::with_capacity(form.inputs.len());
-        for field in &form.inputs {
-            let is_path = field.ty() == Type::Path;
-            let given =
-                params.get(&field.name).map(|param| self.value_as(param, is_path)).transpose()?;
-            let value = given.unwrap_or_default().conform(field);
-            values.insert(
-                field.name.clone(),
-                value.map_err(|why| Fault::bad_value(&field.name, why))?,
-            );
-        }
+        let (values, redirections) = self.arguments(form, params)?;
         let taken = count_first(&values, &form.inputs);
         let notes = Mutex::new(Notes::default());
         // A called workflow's notes count as this step's, since the user sees only this one.
@@ -294,6 +285,7 @@ impl<'w> Runner<'w> {
         let note = |code: &'static str, message: Label| {
             add_note(Note { step: String::new(), code: code.into(), message, item: None, more: 0 });
         };
+        redirections.into_iter().for_each(|message| note("file.numbered", message));
         let failed_items = Mutex::new(Vec::new());
         let add_failed_items = |mut failed: FailedItems| {
             failed.first.step = Some(id.to_owned());

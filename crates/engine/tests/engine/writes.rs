@@ -51,3 +51,30 @@ fn a_file_in_the_way_of_a_folder_and_a_missing_file_are_named() {
     let report = bench.run(json!([node("l", "load", json!({ "path": "nope.txt" }))]));
     assert_eq!(report.failure.unwrap().fault.message, "\"nope.txt\" doesn't exist");
 }
+
+#[test]
+fn a_name_that_was_taken_means_the_numbered_file_unless_the_run_has_read_the_old_one() {
+    let beside =
+        |id| node(id, "store", json!({ "text": id, "path": "a.txt", "clash": "keep_both" }));
+    let (load, edit) = (node("l", "load", json!({ "path": "a.txt" })), store("e", "a.txt", "edit"));
+    for (steps, texts, notes) in [
+        (json!([beside("x"), edit]), &["old", "edit"][..], 1),
+        (json!([beside("x"), beside("y"), edit]), &["old", "x", "edit"], 1),
+        (json!([load, beside("x"), edit]), &["edit", "x"], 0),
+    ] {
+        let bench = Bench::new();
+        fs::write(bench.folder.path().join("a.txt"), "old").unwrap();
+        let report = bench.run(steps);
+        let names = &["a.txt", "a (2).txt", "a (3).txt"][..bench.names().len()];
+        assert_eq!(Vec::from_iter(names.iter().map(|name| bench.text(name))), texts);
+        assert_eq!(report.notes.iter().filter(|it| it.code == "file.numbered").count(), notes);
+    }
+}
+
+#[test]
+fn a_web_address_is_no_path() {
+    let address = "https://example.com/a.txt";
+    for step in [node("l", "load", json!({ "path": address })), store("s", address, "")] {
+        assert_eq!(code(&Bench::new().run(json!([step]))), "file.is_address");
+    }
+}

@@ -6,6 +6,7 @@ use super::condition::{Condition, Operator};
 use super::row_formula::RowFormula;
 use super::spelling::{cite, is_error};
 use super::{Rows, columns, totals};
+use crate::help;
 
 fields! {
     pub struct Filter {
@@ -14,10 +15,7 @@ fields! {
             .help(("What holds for the rows to keep.", "符合条件的行会保留下来。")),
         must_match: Match => ("Must match", "需要满足").default("all"),
         formula: Option<String> => ("Formula", "公式").formula()
-            .help((
-                "Such as price * qty > 100. It has to hold as well as the conditions.",
-                "例如：单价 * 数量 > 100。要和上面的条件同时满足。",
-            )),
+            .help(help::ROW_FORMULA),
         remove: bool => ("Remove the matching rows", "改为删除符合条件的行").default(false),
     }
 }
@@ -89,7 +87,7 @@ impl Node for Filter {
         }
         let table = &self.table;
         if table.rows.iter().all(Row::is_data) {
-            return Ok(Rows { table: self.apply(table, context)? });
+            return Ok(self.result(self.apply(table, context)?));
         }
         let (data, sums): (Vec<_>, Vec<_>) = table.rows.iter().cloned().partition(Row::is_data);
         let kept = self.apply(&table.with_rows(data), context)?;
@@ -99,7 +97,7 @@ impl Node for Filter {
             return Ok(Rows { table: totals::with_kinds(named, |_| RowKind::Data) });
         }
         totals::note_left_out(&sums, context);
-        Ok(Rows { table: kept })
+        Ok(self.result(kept))
     }
 }
 
@@ -122,29 +120,43 @@ impl Filter {
     }
 
     fn apply(&self, table: &Table, context: &Context) -> Result<Table, Fault> {
-        let mut verdicts = Vec::new();
-        for condition in self.conditions() {
-            context.checkpoint()?;
-            verdicts.push(condition.verdicts(table)?);
-            note_errors(table, columns::find(table, &condition.column)?, context);
-        }
-        let formula = self.formula().map(|source| RowFormula::new(source, table)).transpose()?;
-        let mut kept = Vec::new();
-        for (place, row) in table.rows.iter().enumerate() {
-            let mut matches = match self.must_match {
-                Match::Any if !verdicts.is_empty() => verdicts.iter().any(|holds| holds[place]),
-                _ => verdicts.iter().all(|holds| holds[place]),
-            };
-            if let Some(formula) = formula.as_ref().filter(|_| matches) {
-                context.checkpoint()?;
-                matches = formula.holds(place)?;
-            }
-            if matches != self.remove {
-                kept.push(row.clone());
-            }
-        }
-        Ok(table.with_rows(kept))
+        let matches = matches(table, self.conditions(), self.must_match, self.formula(), context)?;
+        let kept = table.rows.iter().zip(matches).filter(|(_, matches)| *matches != self.remove);
+        Ok(table.with_rows(kept.map(|(row, _)| row.clone())))
     }
+
+    /// Removing rows tidies a table, while picking some makes an extract of it.
+    fn result(&self, kept: Table) -> Rows {
+        Rows { table: if self.remove { kept.revising(&self.table) } else { kept } }
+    }
+}
+
+/// For each row, whether it meets both the conditions and the formula.
+pub fn matches(
+    table: &Table,
+    conditions: &[Condition],
+    must_match: Match,
+    formula: Option<&str>,
+    context: &Context,
+) -> Result<Vec<bool>, Fault> {
+    let mut verdicts = Vec::new();
+    for condition in conditions {
+        context.checkpoint()?;
+        verdicts.push(condition.verdicts(table)?);
+        note_errors(table, columns::find(table, &condition.column)?, context);
+    }
+    let formula = formula.map(|source| RowFormula::new(source, table)).transpose()?;
+    let is_match = |row: usize| {
+        let meets_conditions = match must_match {
+            Match::Any if !verdicts.is_empty() => verdicts.iter().any(|holds| holds[row]),
+            _ => verdicts.iter().all(|holds| holds[row]),
+        };
+        match formula.as_ref().filter(|_| meets_conditions) {
+            Some(formula) => context.checkpoint().and_then(|()| formula.holds(row)),
+            None => Ok(meets_conditions),
+        }
+    };
+    (0..table.row_count()).map(is_match).collect()
 }
 
 /// As in a spreadsheet's filter, an error is no match for a number or a date.

@@ -117,7 +117,10 @@ impl Node for Join {
         };
         let pairs = self.pairs(&keys, &other_keys, heads.len(), context)?;
         let rows: Vec<Row> = pairs.into_iter().map(joined).collect();
-        Ok(Rows { table: layout::build(table, heads, rows) })
+        let joined = layout::build(table, heads, rows);
+        Ok(Rows {
+            table: if self.kind == JoinKind::Left { joined.revising(table) } else { joined },
+        })
     }
 }
 

@@ -22,10 +22,7 @@ fields! {
                 "填名称或序号。不填，就用第一个有数据的工作表。",
             )),
         header_row: Option<u32> => ("Header row", "表头所在行")
-            .help((
-                "Its number, or 0 if there is no header. Detected if not given.",
-                "填行号，没有表头就填 0。不填会自动识别。",
-            )),
+            .help(help::HEADER_ROW),
         encoding: Option<String> => ("Encoding", "编码").help(help::ENCODING),
         decimal_mark: Option<DecimalMark> => ("Decimal mark", "小数点").help(help::IF_AMBIGUOUS),
         date_order: Option<DateOrder> => ("Date order", "日期顺序").help(help::IF_AMBIGUOUS),
@@ -82,8 +79,14 @@ impl Node for Read {
     fn run(self, context: &Context) -> Result<Rows, Fault> {
         let bytes = content::read(context.files, &self.path)?;
         let (sheet, encoding) = (self.sheet.as_deref(), self.encoding.as_deref());
-        let mut table =
-            format::read(&bytes, &self.path, sheet, encoding, self.header_row, context)?;
+        let table = format::read(&bytes, &self.path, sheet, encoding, self.header_row, context)?;
+        Ok(self.interpret(table, context))
+    }
+}
+
+impl Read {
+    /// Applies the settings for numbers, dates and totals to the table that was read.
+    pub fn interpret(self, mut table: Table, context: &Context) -> Rows {
         table.notation.decimal_mark = self.decimal_mark.or(table.notation.decimal_mark);
         table.notation.date_order = self.date_order;
         table.source = Some(self.path.0);
@@ -97,11 +100,11 @@ impl Node for Read {
             Totals::Detect => totals::marked(table),
             Totals::Absent | Totals::Last => totals::with_kinds(table, kind),
         };
-        let Some(name) = self.row_number_column else { return Ok(Rows { table }) };
+        let Some(name) = self.row_number_column else { return Rows { table } };
         let places = table.origin.as_ref().map(|origin| origin.rows());
         let number = |row: usize| places.map_or(row as f64, |places| places[row].into()) + 1.0;
         let cells = (0..table.row_count()).map(|row| (Cell::Number(number(row)), Style::PLAIN));
-        Ok(Rows { table: layout::with_column(&table, Head::new(&name, COMPUTED), cells) })
+        Rows { table: layout::with_column(&table, Head::new(&name, COMPUTED), cells) }
     }
 }
 

@@ -51,6 +51,8 @@ impl Node for Rename {
                 return Err(fault!("table.bad_names.column_name", name));
             }
         }
-        Ok(Rows { table: layout::build(&self.table, heads, self.table.rows.clone()) })
+        Ok(Rows {
+            table: layout::build(&self.table, heads, self.table.rows.clone()).revising(&self.table),
+        })
     }
 }

@@ -52,8 +52,6 @@ impl<'a> RowFormula<'a> {
         let find = |name: &str| columns::find(table, &Column(name.to_owned()));
         let mut names: Vec<&str> = compiled.names().iter().map(String::as_str).collect();
         if uses_row && names.contains(&ROW) {
-            let keys = KEY.captures_iter(source);
-            let keys = keys.filter_map(|key| Some(key.iter().skip(1).flatten().next()?.as_str()));
             names.retain(|name| *name != ROW);
             // A name with a backslash or an escaped character in it is not read by the pattern.
             let quoted = table
@@ -61,7 +59,7 @@ impl<'a> RowFormula<'a> {
                 .iter()
                 .map(String::as_str)
                 .filter(|name| source.contains(&serde_json::Value::from(*name).to_string()));
-            names.extend(keys.filter(|name| find(name).is_ok()).chain(quoted));
+            names.extend(keys(source).filter(|name| find(name).is_ok()).chain(quoted));
             names.sort_unstable();
             names.dedup();
         }
@@ -136,6 +134,17 @@ impl<'a> RowFormula<'a> {
             result => result.map_err(|fault| failed(row, fault.message(), fault.hint())),
         }
     }
+}
+
+/// The columns that a formula names, before there is a table to look them up in.
+pub fn column_names(source: &str) -> Result<Vec<String>, Fault> {
+    let compiled = Compiled::for_cells(source)?;
+    let bare = compiled.names().iter().map(String::as_str).filter(|name| *name != ROW);
+    Ok(bare.chain(keys(source)).map(str::to_owned).collect())
+}
+
+fn keys(source: &str) -> impl Iterator<Item = &str> {
+    KEY.captures_iter(source).filter_map(|key| Some(key.iter().skip(1).flatten().next()?.as_str()))
 }
 
 /// Sums and whole multiples of money are in its currency. Any other factor may be an exchange rate.

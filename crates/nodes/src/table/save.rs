@@ -8,10 +8,11 @@ use tenon_workflow::{Effect, Role};
 
 use super::earlier_stack;
 use super::format::{self, Delimiter, Format};
+use super::spelling::fold;
 use crate::destination::{Destination, extension};
 use crate::file::Placed;
-use crate::help;
 use crate::workbook::{NamedTable, save_tables, save_with_workbook};
+use crate::{content, help};
 
 fields! {
     pub struct Save {
@@ -31,6 +32,11 @@ fields! {
             .help((
                 "In a workbook, only this sheet changes. The table's own if not given.",
                 "存入工作簿时只改这个工作表。不填，就用表格原来所在的那个。",
+            )),
+        keep_sheets: Option<bool> => ("Keep the other sheets", "保留其他工作表")
+            .help((
+                "In a new workbook. If not given, an edited sheet keeps them, and an extract doesn't.",
+                "另存为新工作簿时用。不选，则修改过的工作表会带上其他工作表，摘出来的数据不带。",
             )),
     }
 }
@@ -74,14 +80,14 @@ impl Node for Save {
 
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         let source = self.table.source.as_deref().unwrap_or(Path::new("table"));
-        let destination = Destination::new(context.files, self.path, self.folder)?;
+        let destination = Destination::new(context.files, self.path.clone(), self.folder.clone())?;
         // A workbook with macros can be saved into, though none can be made.
         if let Destination::File(path) = &destination
             && extension(path).as_deref() == Some("xlsm")
             && self.if_exists == Clash::Replace
             && context.files.find(path)?.is_some()
         {
-            return save_workbook(&self.table, self.sheet, path, Clash::Replace, context);
+            return self.save_workbook(path, Clash::Replace, context);
         }
         let usual = if self.sheet.is_some() { Format::Xlsx } else { Format::nearest_to(source) };
         let target =
@@ -90,36 +96,55 @@ impl Node for Save {
             earlier_stack::refuse_as_target(&self.table, &target.path, context)?;
         }
         if target.format == Format::Xlsx {
-            return save_workbook(&self.table, self.sheet, &target.path, target.clash, context);
+            return self.save_workbook(&target.path, target.clash, context);
         }
         let path = format::save_text(&self.table, &target, self.delimiter, context)?;
         Ok(Placed { path: SourceFile(path) })
     }
 }
 
-/// A table that stands for a whole workbook takes that workbook's other sheets along.
-fn save_workbook(
-    table: &Table,
-    sheet: Option<String>,
-    path: &Path,
-    clash: Clash,
-    context: &Context,
-) -> Result<Placed, Fault> {
-    // Without a sheet's name, the table would take the place of what another pass saved or needs.
-    let is_taken = sheet.is_none() && context.files.belongs_to_another_item(path);
-    let clash = if is_taken && clash == Clash::Replace { Clash::KeepBoth } else { clash };
-    if sheet.is_none()
-        && (clash != Clash::Replace || context.files.find(path)?.is_none())
-        && let Some(path) = save_with_workbook(context, path, clash, table)?
-    {
-        return Ok(Placed { path: SourceFile(path) });
+impl Save {
+    fn save_workbook(&self, path: &Path, clash: Clash, context: &Context) -> Result<Placed, Fault> {
+        let (table, sheet) = (&self.table, self.sheet.clone());
+        // Without a sheet's name, the table would take the place of what another pass saved or needs.
+        let is_taken = sheet.is_none() && context.files.belongs_to_another_item(path);
+        let clash = if is_taken && clash == Clash::Replace { Clash::KeepBoth } else { clash };
+        if (clash != Clash::Replace || context.files.find(path)?.is_none())
+            && let Some(bytes) = self.workbook_to_keep(path, context)?
+            && let Some(path) = save_with_workbook(context, path, clash, table, bytes)?
+        {
+            return Ok(Placed { path: SourceFile(path) });
+        }
+        let is_origin = table.origin.as_ref().is_some_and(|origin| origin.path == path);
+        let is_alone = sheet.is_some() || self.keep_sheets == Some(false);
+        let others = match is_alone || (is_origin && clash == Clash::Replace) {
+            true => Vec::new(),
+            false => format::unread_sheets(table, context)?,
+        };
+        let mut tables = vec![NamedTable { name: sheet, table }];
+        tables.extend(others.iter().map(|table| NamedTable { name: None, table }));
+        Ok(Placed { path: SourceFile(save_tables(context, path, clash, &tables)?) })
     }
-    let is_origin = table.origin.as_ref().is_some_and(|origin| origin.path == path);
-    let others = match sheet.is_some() || (is_origin && clash == Clash::Replace) {
-        true => Vec::new(),
-        false => format::unread_sheets(table, context)?,
-    };
-    let mut tables = vec![NamedTable { name: sheet, table }];
-    tables.extend(others.iter().map(|table| NamedTable { name: None, table }));
-    Ok(Placed { path: SourceFile(save_tables(context, path, clash, &tables)?) })
+
+    /// The workbook that the table came from, if a new file is to have its other sheets. An extract
+    /// may be meant for someone who must not see those.
+    fn workbook_to_keep(&self, path: &Path, context: &Context) -> Result<Option<Vec<u8>>, Fault> {
+        let table = &self.table;
+        let (Some(origin), Some(area)) = (&table.origin, table.sheet()) else { return Ok(None) };
+        let is_own = |name: &str| fold(name) == fold(&area.name);
+        if self.sheet.as_deref().is_some_and(|sheet| !is_own(sheet)) {
+            return Ok(None);
+        }
+        let is_named_as_sheet = path.file_stem() != origin.path.file_stem()
+            && path.file_stem().is_some_and(|stem| is_own(&stem.to_string_lossy()));
+        let is_whole = (table.unread.is_some() && self.sheet.is_none())
+            || (table.is_revised && !is_named_as_sheet);
+        match (self.keep_sheets.unwrap_or(is_whole), &table.workbook) {
+            (true, Some(bytes)) => Ok(Some(bytes.to_vec())),
+            (true, None) if self.keep_sheets.is_some() => {
+                content::read(context.files, &origin.path).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
 }

@@ -74,7 +74,7 @@ impl Node for SplitColumn {
             builder.copy(row, place + 1..row.len()).finish(row.kind())
         };
         let rows: Vec<Row> = table.rows.iter().zip(parts).map(widen).collect();
-        Ok(Rows { table: layout::build(table, heads, rows) })
+        Ok(Rows { table: layout::build(table, heads, rows).revising(table) })
     }
 }
 

@@ -9,20 +9,24 @@ use tenon_workflow::Effect;
 use super::file::{self, Open, Result};
 use super::header::Layout;
 use super::notes;
+use crate::help;
 use crate::table::columns;
 use crate::table::condition::Condition;
-use crate::table::filter::Match;
+use crate::table::filter::{self, Match};
+use crate::table::format::Header;
+use crate::table::row_formula::column_names;
 
 fields! {
     pub struct Highlight {
         path: TargetFile => ("Workbook", "工作簿").help(super::IN_PLACE),
-        conditions: Vec<Condition> => ("Conditions", "条件")
+        conditions: Option<Vec<Condition>> => ("Conditions", "条件")
             .help(("What holds for the rows to color.", "符合条件的行会标上颜色。")),
         color: Color => ("Color", "颜色").default("yellow"),
         sheet: Option<String> => ("Sheet", "工作表").help(super::FITTING_SHEET),
         columns: Option<Vec<Column>> => ("Only these columns", "只标这些列")
             .help(("The whole row if not given.", "不填，就标整行。")),
         must_match: Match => ("Must match", "需要满足").default("all"),
+        formula: Option<String> => ("Formula", "公式").formula().help(help::ROW_FORMULA),
     }
 
     pub struct Highlighted {
@@ -69,6 +73,7 @@ impl Node for Highlight {
                 "标红, 标黄, 高亮, 标记, 底色, 填充颜色, 条件格式, 突出显示",
             )
             .effects(&[Effect::WritesFiles])
+            .needs_one_of(&["conditions", "formula"])
             .example(
                 ("highlight the rows with more than 10 pots", "把 pots 超过 10 的行高亮"),
                 json!({ "path": "plants.xlsx", "conditions": [{ "column": "pots", "operator": "greater_than", "value": "10" }] }),
@@ -84,7 +89,7 @@ impl Node for Highlight {
     }
 
     fn run(self, context: &Context) -> Result<Highlighted, Fault> {
-        if self.conditions.is_empty() {
+        if self.conditions().is_empty() && self.formula().is_none() {
             return Err(fault!("table.no_condition"));
         }
         let mut count = 0;
@@ -95,23 +100,43 @@ impl Node for Highlight {
 }
 
 impl Highlight {
-    fn highlight(&self, open: &mut Open) -> Result<usize> {
+    fn conditions(&self) -> &[Condition] {
+        self.conditions.as_deref().unwrap_or_default()
+    }
+
+    fn formula(&self) -> Option<&str> {
+        self.formula.as_deref().filter(|source| !source.trim().is_empty())
+    }
+
+    /// The sheet and the header that have the columns. A column's letter tells neither.
+    fn find_table(&self, open: &mut Open) -> Result<(usize, Header)> {
+        /// `A` to `AZ`. Later ones, such as `ID`, are more likely names.
+        const LETTERED_COLUMNS: u32 = 52;
         let sheet = self.sheet.as_deref().map(|name| open.sheet(name)).transpose()?;
-        let wanted: Vec<String> = self.conditions.iter().map(|it| it.column.0.clone()).collect();
-        let heading = open.headings(sheet, &wanted)?.swap_remove(0);
-        if sheet.is_none() && open.book.visible_sheets().len() > 1 {
-            notes::used_sheet(open.context, open.book.sheet_name(heading.sheet));
+        let mut names = self.formula().map(column_names).transpose()?.unwrap_or_default();
+        names.extend(self.conditions().iter().map(|it| it.column.0.clone()));
+        names
+            .retain(|name| columns::place_of_letters(name).is_none_or(|it| it >= LETTERED_COLUMNS));
+        if names.is_empty() {
+            let first = open.book.visible_sheets().first().copied();
+            return Ok((sheet.or(first).unwrap_or(0), Header::Detected));
         }
-        let table = open.table(heading.sheet, heading.header())?;
-        let Layout { block, data, .. } = open.layout(&table, heading.sheet)?;
+        let heading = open.headings(sheet, &names)?.swap_remove(0);
+        Ok((heading.sheet, heading.header()))
+    }
+
+    fn highlight(&self, open: &mut Open) -> Result<usize> {
+        let (sheet, header) = self.find_table(open)?;
+        if self.sheet.is_none() && open.book.visible_sheets().len() > 1 {
+            notes::used_sheet(open.context, open.book.sheet_name(sheet));
+        }
+        let table = open.table(sheet, header)?;
+        let Layout { block, data, .. } = open.layout(&table, sheet)?;
         let table = table.with_rows(data.iter().map(|&row| table.rows[row].clone()));
-        let verdicts = self.conditions.iter().map(|it| it.verdicts(&table));
-        let verdicts = verdicts.collect::<Result<Vec<_>, _>>()?;
-        let is_met = |&row: &usize| match self.must_match {
-            Match::All => verdicts.iter().all(|holds| holds[row]),
-            Match::Any => verdicts.iter().any(|holds| holds[row]),
-        };
-        let rows: Vec<u32> = (0..data.len()).filter(is_met).map(|row| block.rows[row]).collect();
+        let (conditions, formula) = (self.conditions(), self.formula());
+        let matches = filter::matches(&table, conditions, self.must_match, formula, open.context)?;
+        let rows =
+            Vec::from_iter((0..data.len()).filter(|&it| matches[it]).map(|it| block.rows[it]));
         let places = columns::named_or_all(&table, self.columns.clone())?;
         let columns: Vec<u32> = places.into_iter().map(|place| block.columns[place]).collect();
         let cells =

@@ -65,23 +65,23 @@ pub fn save_tables(
     })
 }
 
-/// Saves a copy of the xlsx file that `table` came from, with the table in its sheet, as Save As
-/// does. None if the table is only an extract, or can't take its sheet's place.
+/// Saves a copy of the xlsx file `bytes` that `table` came from, with the table in its sheet, as Save
+/// As does. None if the table can't take its sheet's place.
 pub fn save_with_workbook(
     context: &Context,
     path: &Path,
     clash: Clash,
     table: &Table,
+    bytes: Vec<u8>,
 ) -> Result<Option<PathBuf>, Fault> {
-    let (Some(bytes), Some(origin), Some(area)) = (&table.workbook, &table.origin, table.sheet())
-    else {
-        return Ok(None);
-    };
+    let (Some(origin), Some(area)) = (&table.origin, table.sheet()) else { return Ok(None) };
     if extension(&origin.path).as_deref() != Some("xlsx") {
         return Ok(None);
     }
-    let edited = Open::existing(context, &origin.path, bytes.to_vec()).and_then(|mut open| {
-        open.rewrite_sheet(open.sheet(&area.name)?, table)?;
+    let edited = Open::existing(context, &origin.path, bytes).and_then(|mut open| {
+        let sheet = open.sheet(&area.name)?;
+        open.rewrite_sheet(sheet, table)?;
+        open.book.activate(sheet)?;
         Ok(open.book)
     });
     let book = match edited {
@@ -96,6 +96,10 @@ pub fn save_with_workbook(
             return Ok(None);
         }
     };
+    if book.sheet_names().len() > 1 {
+        let file = origin.path.display();
+        context.note("workbook.sheets_kept", msg!("workbook.sheets_kept", file));
+    }
     let mut report = None;
     let written = context.files.write(path, clash, |out| {
         report = Some(book.save(out).map_err(|error| Failure::from(error).at(path))?);

@@ -4,18 +4,20 @@ use tenon_engine::{
     fields,
 };
 use tenon_messages::msg;
-use tenon_workbook::{Content, NewSheet};
+use tenon_workbook::{Area, Content, NewSheet};
 use tenon_workflow::Effect;
 
 use super::contents::{self, Contents};
-use super::{file, notes};
+use super::file::{self, Open};
+use super::notes;
 use crate::file::Placed;
+use crate::table::format::Header;
 
 fields! {
     pub struct SetCell {
         path: TargetFile => ("Workbook", "工作簿").help(super::IN_PLACE),
         cell: String => ("Cell", "单元格")
-            .help(("Such as B2, D2:D20, Summary!B2 or a defined name.", "例如 B2、D2:D20、汇总!B2，或定义的名称。")),
+            .help(("Such as B2, D2:D20, Summary!B2 or a defined name. D2:D ends at the last row of data.", "例如 B2、D2:D20、汇总!B2，或定义的名称。D2:D 表示一直到最后一行数据。")),
         value: Option<Value> => ("Value", "值")
             .help(("It never becomes a formula. An empty text clears the cell.", "不会被当成公式。填空文本会清空单元格。")),
         formula: Option<String> => ("Excel formula", "Excel 公式")
@@ -63,7 +65,7 @@ impl Node for SetCell {
             let visible = open.book.visible_sheets();
             let first = visible.first().copied().unwrap_or(0);
             let sheet = self.sheet.as_deref().map_or(Ok(first), |name| open.sheet(name))?;
-            let (sheet, area) = open.book.locate(&self.cell, sheet)?;
+            let Some((sheet, area)) = locate(open, &self.cell, sheet)? else { return Ok(()) };
             if self.sheet.is_none() && !self.cell.contains('!') && visible.len() > 1 {
                 notes::used_sheet(context, open.book.sheet_name(sheet));
             }
@@ -84,6 +86,26 @@ impl Node for SetCell {
         })?;
         Ok(Placed { path: SourceFile(path) })
     }
+}
+
+/// The sheet and the cells of `address`. One with an open end, such as `D2:D` or `D:D`, keeps to the
+/// rows of data, and is `None` if there are none.
+fn locate(open: &mut Open, address: &str, sheet: usize) -> file::Result<Option<(usize, Area)>> {
+    let is_letters = |text: &&str| {
+        (1..=3).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphabetic())
+    };
+    let ends = address.trim().rsplit_once(':');
+    let Some((start, end)) = ends.filter(|(_, end)| is_letters(&end.trim_start_matches('$')))
+    else {
+        return Ok(Some(open.book.locate(address, sheet)?));
+    };
+    let has_row = start.ends_with(|character: char| character.is_ascii_digit());
+    let column = start.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end_matches('$');
+    let (sheet, columns) = open.book.locate(&format!("{column}1:{end}1"), sheet)?;
+    let table = open.table(sheet, Header::Detected)?;
+    let block = open.layout(&table, sheet)?.block;
+    let top = if has_row { open.book.locate(start, sheet)?.1.first.row } else { block.header.end };
+    Ok((top < block.end()).then(|| (sheet, Area::new((top, block.end() - 1), columns.columns()))))
 }
 
 fn cell_of(value: &Value) -> Result<Cell, Fault> {

@@ -118,3 +118,18 @@ fn the_first_rows_of_each_group_are_kept() {
     let lines = through("k,v\na,1\nb,2\na,4\na,8\n", "table.top", json!({ "count": 2, "by": "k" }));
     assert_eq!(lines.unwrap()[1..], ["a,1", "b,2", "a,4"]);
 }
+
+#[test]
+fn eight_digits_are_a_date_where_one_is_asked_for() {
+    let csv = "day\n20250420\n20250501\n";
+    let cells = |node, arguments| through(csv, node, arguments).unwrap()[1..].join(" ");
+    let slashed = json!({ "column": "day", "kind": "date", "pattern": "YYYY/MM/DD" });
+    assert_eq!(cells("table.format", slashed.clone()), "2025/04/20 2025/05/01");
+    let late = json!([{ "column": "day", "operator": "at_least", "value": "2025-04-21" }]);
+    assert_eq!(cells("table.filter", json!({ "conditions": late })), "20250501");
+    assert_eq!(cells("table.filter", json!({ "formula": "month(day) == 4" })), "20250420");
+    let next = json!({ "name": "day", "expression": "day + 1" });
+    assert_eq!(cells("table.compute", next), "20250421 20250502");
+    let fault = through("day\n20251340\n", "table.format", slashed).unwrap_err();
+    assert_eq!(fault.code, "table.bad_cell");
+}

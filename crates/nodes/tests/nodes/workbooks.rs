@@ -107,6 +107,35 @@ fn a_tidied_table_takes_its_workbook_to_a_new_name_and_an_extract_does_not() {
 }
 
 #[test]
+fn a_named_sheet_keeps_the_others_if_it_was_edited_or_if_that_is_asked_for() {
+    let sort = || vec![("table.sort", json!({ "column": "qty" }))];
+    let filter = |remove| vec![("table.filter", json!({ "formula": "qty > 2", "remove": remove }))];
+    let (both, one) = (&["Notes", "Orders"][..], &["Orders"][..]);
+    for (steps, save, sheets, rows) in [
+        (sort(), json!({ "path": "b.xlsx" }), both, "bolts|2 nails|5"),
+        (sort(), json!({ "path": "b.xlsx", "sheet": "Orders" }), both, "bolts|2 nails|5"),
+        (sort(), json!({ "path": "b.xlsx", "keep_sheets": false }), one, "bolts|2 nails|5"),
+        (sort(), json!({ "path": "orders.xlsx" }), one, "bolts|2 nails|5"),
+        (vec![], json!({ "path": "b.xlsx" }), one, "nails|5 bolts|2"),
+        (filter(true), json!({ "path": "b.xlsx" }), both, "bolts|2"),
+        (filter(false), json!({ "path": "b.xlsx" }), one, "nails|5"),
+        (filter(false), json!({ "path": "b.xlsx", "keep_sheets": true }), both, "nails|5"),
+    ] {
+        let desk =
+            desk(&[("Notes", &["x|y", "1|2"]), ("Orders", &["item|qty", "nails|5", "bolts|2"])]);
+        let read = vec![("table.read", json!({ "path": "a.xlsx", "sheet": "Orders" }))];
+        desk.chain(&[read, steps, vec![("table.save", save.clone())]].concat()).unwrap();
+        let path = save["path"].as_str().unwrap();
+        assert_eq!(open(&desk, path).sheet_names(), sheets, "{save}");
+        assert_eq!(values(&desk, path, "Orders")[1..].join(" "), rows, "{save}");
+        assert_eq!(
+            part(&desk, path, "xl/workbook.xml").contains("activeTab=\"1\""),
+            sheets == both
+        );
+    }
+}
+
+#[test]
 fn saving_an_unchanged_table_changes_nothing() {
     let desk = desk(&[("L", &LEDGER), ("Other", &["x|y", "1|2"])]);
     let before = part(&desk, "a.xlsx", "xl/worksheets/sheet1.xml");
@@ -292,4 +321,29 @@ fn sheets_are_added_copied_and_split_out() {
     desk.run("workbook.split", json!({ "path": "a.xlsx", "folder": "out" })).unwrap();
     assert_eq!(open(&desk, "out/May.xlsx").sheet_names(), ["May"]);
     assert_eq!(values(&desk, "out/May.xlsx", "May"), ["n|m", "2|42"]);
+}
+
+#[test]
+fn rows_are_highlighted_by_a_column_letter_or_a_formula() {
+    let by_letter = json!([{ "column": "A", "operator": "contains", "value": "l" }]);
+    for (input, test, count) in [
+        ("conditions", by_letter, 3),
+        ("formula", json!("row['qty'] * 2 > 3"), 2),
+        ("formula", json!("B > 1 and (price == 2 or price == 4)"), 1),
+    ] {
+        let arguments = json!({ "path": "a.xlsx", input: test });
+        let outputs = desk(&[("L", &LEDGER)]).run("workbook.highlight", arguments);
+        assert_eq!(outputs.unwrap()["count"], count, "{test}");
+    }
+}
+
+#[test]
+fn a_range_with_an_open_end_stops_at_the_last_row_of_data() {
+    for cell in ["E3:E", "E:E", "L!$E$3:$E"] {
+        let desk = desk(&[("L", &LEDGER)]);
+        let fill = json!({ "path": "a.xlsx", "cell": cell, "formula": "=B3*2" });
+        desk.run("workbook.set_cell", fill).unwrap();
+        let rows = ["nails|5|2|10|10", "bolts|2|3|6|4", "glue|1|4|4|2", "Total|||20"];
+        assert_eq!(values(&desk, "a.xlsx", "L")[2..6], rows, "{cell}");
+    }
 }

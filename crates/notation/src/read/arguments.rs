@@ -19,6 +19,7 @@ impl<'a> Reader<'a> {
         settings: &Settings,
     ) -> Lowered<Expr> {
         let given = self.arguments(form, None, args)?;
+        let (form, given) = self.redirected(form, given)?;
         self.push_node(form, given, variable, settings)
     }
 
@@ -104,6 +105,7 @@ impl<'a> Reader<'a> {
             }
             _ => self.value(raw)?,
         };
+        let value = self.converted(value, field, form)?;
         let value = match (field.ty(), self.type_of(&value), value) {
             (Type::Json, Type::Table, table) => self.as_records(table)?,
             (Type::List(item), Type::Table, table) if *item == Type::Json => {

@@ -196,6 +196,7 @@ impl Reader<'_> {
     }
 
     fn listed(&mut self, list: Expr) -> Lowered<Items> {
+        let list = self.as_data(list)?;
         let list = self.as_records(list)?;
         let item = match self.type_of(&list) {
             Type::Text | Type::Path => Type::Path,

@@ -5,6 +5,7 @@ mod arguments;
 mod blocks;
 mod builtins;
 mod conditions;
+mod implied;
 mod loops;
 mod prune;
 mod settings;

@@ -8,6 +8,8 @@ use crate::syntax::{Args, Comprehension, Expr, Kind, Statement};
 
 /// Holds the list of a comprehension that has to be a loop.
 const MADE: &str = "made values";
+/// Called on a web answer, these mean its data.
+const DATA_METHODS: [&str; 5] = ["json", "get", "keys", "values", "items"];
 
 impl<'a> Reader<'a> {
     /// `raw` as one value: a step stands for its first output.
@@ -38,6 +40,7 @@ impl<'a> Reader<'a> {
                 let (inner, index) = (self.value(inner)?, self.value(index)?);
                 match self.type_of(&inner) {
                     Type::Table => self.apply("table.column", [inner, index])?,
+                    _ if index.as_text().is_some() => self.as_data(inner)?.at(index),
                     _ => inner.at(index),
                 }
             }
@@ -162,7 +165,13 @@ impl<'a> Reader<'a> {
         {
             return Err(self.no_node(&format!("{family}.{method}")));
         }
-        let value = self.value(receiver)?;
+        let mut value = self.value(receiver)?;
+        if self.is_fetched_text(&value) && DATA_METHODS.contains(&method.as_str()) {
+            value = self.as_data(value)?;
+            if method == "json" {
+                return Ok(value);
+            }
+        }
         let ty = self.type_of(&value);
         if ty.is_handle() {
             let id = format!("{ty}.{method}");

@@ -172,3 +172,27 @@ fn a_column_is_added_up_and_compared_as_numbers() {
         assert_eq!(json!(plan(&text).outputs), json!({ "result": result }));
     }
 }
+
+#[test]
+fn an_answer_is_parsed_only_where_data_or_a_table_is_needed() {
+    let nodes = |line: &str| {
+        let plan = json!(plan(&format!("page = http.request('https://example.com/a')\n{line}")));
+        let steps = plan["steps"].as_array().unwrap().iter().skip(1);
+        Vec::from_iter(steps.filter_map(|step| step["node"].as_str())).join(" ")
+    };
+    for (line, expected) in [
+        ("print(page['a'])", "json.parse"),
+        ("print(page.json()['a'])", "json.parse"),
+        ("print(page.get('a'))", "json.parse"),
+        ("http.request('https://example.com/b', body=page)", "http.request"),
+        ("table.save(table.read(page), 'a.csv')", "table.parse table.save"),
+        ("table.save(page.data['rows'], 'a.csv')", "table.from_rows table.save"),
+        (
+            "table.save(f'https://example.com/{page}', 'a.csv')",
+            "http.request table.parse table.save",
+        ),
+        ("table.save(f'https://example.com/{page}.xlsx', 'a.csv')", "table.save"),
+    ] {
+        assert_eq!(nodes(line), expected, "{line}");
+    }
+}

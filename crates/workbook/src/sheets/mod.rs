@@ -72,6 +72,21 @@ impl Workbook {
         Ok(())
     }
 
+    /// Makes `sheet` the one that the workbook opens on, unless it is hidden.
+    pub fn activate(&mut self, sheet: usize) -> Result<()> {
+        let view = self.root.items("bookViews").next();
+        let old = view.and_then(|view| view.number::<usize>("activeTab")).unwrap_or(0);
+        let has_cells = self.sheets.get(old).is_some_and(|tab| tab.has_cells);
+        if old == sheet || view.is_none() || !has_cells || !self.sheets[sheet].is_visible {
+            return Ok(());
+        }
+        self.root.items_mut("bookViews").for_each(|view| view.set("activeTab", sheet));
+        // With two sheets selected, Excel would make each edit in both.
+        self.load(old)?.frame.items_mut("sheetViews").for_each(|view| view.unset("tabSelected"));
+        self.load(sheet)?.frame.items_mut("sheetViews").for_each(|view| view.set("tabSelected", 1));
+        Ok(())
+    }
+
     /// A slicer is tied to parts of the whole workbook, and can't leave it or be doubled.
     fn refuse_slicers(&mut self, sheet: usize) -> Result<()> {
         let related = self.package.relationships(&self.sheets[sheet].part)?;

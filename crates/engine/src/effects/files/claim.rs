@@ -33,6 +33,8 @@ pub(super) struct Claim {
     pub old: Option<Metadata>,
     /// The place that it would have replaced, had that not belonged to another item.
     pub instead_of: Option<PathKey>,
+    /// The place that it was meant for, if that was taken and both are kept.
+    pub beside: Option<PathKey>,
 }
 
 impl Claim {
@@ -93,7 +95,9 @@ impl Files {
         }
     }
 
-    fn record(&self, meant: &Path, Claim { path, key, instead_of, .. }: Claim) -> PathBuf {
+    fn record(&self, meant: &Path, claim: Claim) -> PathBuf {
+        self.note_numbered(&claim);
+        let Claim { path, key, instead_of, .. } = claim;
         self.scope.forget(&key);
         self.changes().note_origin(key, self.scope.origin());
         if let Some(taken) = instead_of {
@@ -123,7 +127,10 @@ impl Files {
                 return Err(Fault::io(path, &ErrorKind::IsADirectory.into()));
             }
             (_, Clash::Skip) => return Ok(None),
-            (_, Clash::KeepBoth) => self.beside(path, &wanted.key)?,
+            (_, Clash::KeepBoth) => {
+                let free = self.beside(path, &wanted.key)?;
+                Claim { beside: Some(wanted.key), ..free }
+            }
             (_, Clash::Replace) if self.is_another_items(&wanted.real) => {
                 let free = self.beside(path, &wanted.key)?;
                 Claim { instead_of: Some(wanted.key), ..free }
@@ -138,7 +145,14 @@ impl Files {
         self.ensure_allowed_name(path)?;
         let (shown, real) = self.follow(path, Access::Write)?;
         let old = self.facts(&real).map_err(|error| Fault::io(path, &error))?;
-        Ok(Claim { path: shown.into_owned(), key: self.key(&real), real, old, instead_of: None })
+        Ok(Claim {
+            path: shown.into_owned(),
+            key: self.key(&real),
+            real,
+            old,
+            instead_of: None,
+            beside: None,
+        })
     }
 
     /// A free numbered name. The search goes on where the last one for this name ended.

@@ -6,6 +6,7 @@ mod claim;
 mod direct;
 mod disk;
 mod lock;
+mod numbered;
 mod overlay;
 mod reading;
 mod real_path;
@@ -140,6 +141,9 @@ impl Files {
 
     /// Where `path` really leads, if the run may use that place.
     fn admit(&self, path: &Path, access: Access) -> Result<PathBuf, Fault> {
+        if ["http:", "https:"].iter().any(|scheme| path.starts_with(scheme)) {
+            return Err(fault!("file.is_address", path = path.display()));
+        }
         let real = real_path(&self.resolve(path)).map_err(|error| Fault::io(path, &error))?;
         self.check(path, &real, access).map(|()| real)
     }

@@ -29,6 +29,8 @@ struct State {
     read: HashMap<PathKey, Stamp>,
     /// The results that had to take another name, by the place that they were meant for.
     diverted: HashMap<PathKey, PathBuf>,
+    /// The files that got a number, by the place that was taken.
+    numbered: HashMap<PathKey, PathBuf>,
     notes: Vec<Label>,
 }
 
@@ -122,6 +124,26 @@ impl Scope {
 
     pub fn diversion(&self, key: &PathKey) -> Option<PathBuf> {
         self.outwards().find_map(|scope| scope.state().diverted.get(key).cloned())
+    }
+
+    pub fn has_read(&self, key: &PathKey) -> bool {
+        self.outwards().any(|scope| scope.state().read.contains_key(key))
+    }
+
+    pub fn set_numbered(&self, key: &PathKey, instead: Option<&Path>) {
+        let numbered = &mut self.state().numbered;
+        match instead {
+            Some(instead) => numbered.insert(key.clone(), instead.to_owned()),
+            None => numbered.remove(key),
+        };
+    }
+
+    pub fn has_numbered(&self) -> bool {
+        self.outwards().any(|scope| !scope.state().numbered.is_empty())
+    }
+
+    pub fn numbered(&self, key: &PathKey) -> Option<PathBuf> {
+        self.outwards().find_map(|scope| scope.state().numbered.get(key).cloned())
     }
 
     pub fn take_notes(&self) -> Vec<Label> {

@@ -75,7 +75,8 @@ impl Files {
             let Some(name) = self.other_spelling(&old, to) else { return Ok(from.to_owned()) };
             let real = old.with_file_name(name);
             let key = self.key(&real);
-            let claim = Claim { path: to.to_owned(), real, key, old: None, instead_of: None };
+            let claim =
+                Claim { path: to.to_owned(), real, key, old: None, instead_of: None, beside: None };
             return put(&claim).map(|()| claim.path).map_err(|error| Fault::io(to, &error));
         }
         let Some(claim) = self.claim(to, clash)? else { return Ok(from.to_owned()) };

@@ -28,9 +28,10 @@ pub struct Table {
     pub origin: Option<Arc<Origin>>,
     /// Set as long as the table stands for its whole file: a step that changes it clears this.
     pub unread: Option<Arc<UnreadSheets>>,
-    /// The file of several sheets that it came from, as long as steps have only tidied it. Saved
-    /// under another name, it takes the rest of that file along.
+    /// The file of several sheets that it came from, as long as steps have only tidied it.
     pub workbook: Option<Arc<[u8]>>,
+    /// Whether a step has tidied it.
+    pub is_revised: bool,
     /// The files that were stacked into it although other ones had most of their rows.
     pub repeated_sources: Arc<[PathBuf]>,
     pub notation: Notation,
@@ -91,7 +92,7 @@ impl Table {
 
     /// This table as a tidied `original`, and not an extract of it.
     pub fn revising(self, original: &Self) -> Self {
-        Self { workbook: original.workbook.clone(), ..self }
+        Self { workbook: original.workbook.clone(), is_revised: true, ..self }
     }
 
     /// Where it lay, if it was read from a workbook.

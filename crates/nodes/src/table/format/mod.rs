@@ -95,8 +95,19 @@ pub fn read(
         return workbook::read_and_tell(bytes, path, sheet, header_row, context);
     }
     let encoding = content::encoding_of(bytes, encoding)?;
-    let text = &*content::decode_from(encoding, bytes, path)?;
     content::note_encoding(context.files, path, bytes, encoding);
+    read_text(bytes, encoding, path, header_row, context)
+}
+
+/// The table in CSV, TSV or JSON text.
+pub fn read_text(
+    bytes: &[u8],
+    encoding: &'static encoding_rs::Encoding,
+    path: &Path,
+    header_row: Option<u32>,
+    context: &Context,
+) -> Result<Table, Fault> {
+    let text = &*content::decode_from(encoding, bytes, path)?;
     let is_named_delimited = matches!(Format::of(path), Some(Format::Csv | Format::Tsv));
     match text.trim_start().chars().next() {
         None => Err(empty(path)),

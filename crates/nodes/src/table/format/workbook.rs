@@ -82,10 +82,12 @@ pub fn read_and_tell(
     }
     let mut names = shown(&book.workbook);
     let count = names.len();
-    let Some(SheetArea { name, .. }) = table.sheet().filter(|_| sheet.is_none() && count > 1)
-    else {
+    let Some(SheetArea { name, .. }) = table.sheet().filter(|_| count > 1) else {
         return Ok(table);
     };
+    if sheet.is_some() {
+        return Ok(Table { workbook: Some(bytes.into()), ..table });
+    }
     context.note("table.sheet", msg!("table.sheet", name, count, file));
     names.retain(|other| other != name);
     let unread = UnreadSheets { workbook: bytes.into(), names, header_row, is_standardized: false };

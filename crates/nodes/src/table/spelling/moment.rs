@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::strtime;
 use jiff::tz::Offset;
-use tenon_engine::{Cell, DateOrder, Notation};
+use tenon_engine::{Cell, DateOrder, Notation, compact_date};
 use tenon_messages::msg;
 use tenon_workflow::Label;
 
@@ -89,8 +89,12 @@ impl Spelled for Moment {
     }
 
     fn held_by(cell: &Cell) -> Option<Self> {
-        let &Cell::Date(civil) = cell else { return None };
-        Some(Self { civil, has_time: true, offset: None, assumes_century: false })
+        let (civil, has_time) = match *cell {
+            Cell::Date(civil) => (civil, true),
+            Cell::Number(_) => (compact_date(&cell.text())?.into(), false),
+            _ => return None,
+        };
+        Some(Self { civil, has_time, offset: None, assumes_century: false })
     }
 
     fn preferred(notation: Notation) -> Option<DateOrder> {
@@ -104,6 +108,9 @@ fn is_digit(character: char) -> bool {
 
 /// The date, and whether its century is assumed.
 fn date(text: &str, order: DateOrder) -> Option<(Date, bool)> {
+    if let Some(date) = compact_date(text) {
+        return Some((date, false));
+    }
     let separators = ['-', '/', '.', ',', ' ', '年', '月', '日', '号'];
     let mut parts = text.split(separators).filter(|part| !part.is_empty());
     let (a, b, c) = (parts.next()?, parts.next()?, parts.next()?);
