@@ -72,7 +72,8 @@ impl Media {
         let [cx, cy] = [width, height].map(|points| (points * UNITS_PER_POINT) as u64);
         let description = escape(legal(description)).into_owned();
         Ok(format!(
-            "<{w}drawing><wp:inline xmlns:wp='{DRAWING}/wordprocessingDrawing'>\
+            "<{w}drawing><wp:inline distT='0' distB='0' distL='0' distR='0' \
+             xmlns:wp='{DRAWING}/wordprocessingDrawing'>\
              <wp:extent cx='{cx}' cy='{cy}'/>\
              <wp:docPr id='{number}' name='Picture {number}' descr='{description}'/>\
              <a:graphic xmlns:a='{DRAWING}/main'><a:graphicData uri='{DRAWING}/picture'>\
