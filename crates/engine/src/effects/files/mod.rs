@@ -36,7 +36,7 @@ pub(crate) use self::scope::LoopItems;
 use self::scope::Scope;
 use super::Gate;
 use super::gate::Stamp;
-use crate::{Fault, Grant, Journal};
+use crate::{Fault, Grant, Journal, fault};
 
 /// Paths go in and come out as the user wrote them; relative ones lie in the run's folder.
 #[derive(Clone)]
