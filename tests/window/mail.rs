@@ -46,6 +46,6 @@ async fn a_preview_shows_a_draft_whole_and_settings_list_and_try_mailboxes() {
     window.click("Connect the mailbox").await;
     window.shows("refused the login").await;
     window.click("Remove me@example.com").await;
-    window.click("Remove").await;
+    window.click_at("//dialog//button[. = 'Remove']").await;
     window.has("//body[not(.//li[contains(., 'me@example.com')])]").await;
 }
