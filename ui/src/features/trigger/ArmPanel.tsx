@@ -66,8 +66,8 @@ export function ArmPanel({ definition: { id, version, inputs }, trigger, folder,
         <p className="muted">
           {t("trigger.note")} {kind === "webhook" && fields.length > 0 && t("trigger.webhookNote")}
         </p>
-        <Inputs form={form} refusal={arm.error} />
         <Autostart />
+        <Inputs form={form} refusal={arm.error} />
       </Panel>
       {consent.question && <GrantDialog question={consent.question} />}
       {arm.data?.token && (
