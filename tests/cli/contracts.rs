@@ -40,7 +40,7 @@ async fn inputs_come_from_the_arguments_and_the_rest_are_asked_for() {
     let desk = desk_with_canvas().await;
     let lines = ["'photo.png'", "tall", "", "20", "", "", "y"];
     let ran = desk.typing(&["run", "crop.json", "--input", "width=50", "--json"], &lines).await;
-    let ran = ran.exits(0).says(&["(path)", "(height)", "whole number", "needs a value"]);
+    let ran = ran.exits(0).says(&["(path)", "(height)", "应当是整数", "不能为空"]);
     assert_eq!(desk.size_of(&ran.text("/changes/0/path")), (50, 20));
     assert_eq!(desk.size_of("photo.png"), (200, 100));
 }

@@ -283,11 +283,19 @@ export type AppError = {
 /**
  * Stable, such as `model.unauthorized`.
  */
-code: string, message: string,
+code: string,
+/**
+ * In English, for programs and models.
+ */
+message: string,
 /**
  * What the user can do about it.
  */
 hint: string,
+/**
+ * The message and the hint in Chinese.
+ */
+zh?: Translation,
 /**
  * Each thing that is wrong with a canvas, or with the inputs of a run.
  */
@@ -689,11 +697,19 @@ export type Fault = {
 /**
  * Stable, such as `file.not_found`.
  */
-code: string, message: string,
+code: string,
+/**
+ * In English, for programs and models.
+ */
+message: string,
 /**
  * What the user can do about it.
  */
-hint: string, };
+hint: string,
+/**
+ * The message and the hint in Chinese.
+ */
+zh?: Translation, };
 
 /**
  * One input or output, of a node or of a workflow.
@@ -1060,7 +1076,11 @@ id: RunId, report: Report, account: Account, };
 /**
  * One thing that is wrong with a plan, a workflow or a canvas, for people and models alike.
  */
-export type Problem = { code: Code, step: string | null, field: string | null, message: string, hint: string, };
+export type Problem = { code: Code, step: string | null, field: string | null, message: string, hint: string,
+/**
+ * The message and the hint in Chinese.
+ */
+zh?: Translation, };
 
 export type Product = { name: string, price: number,
 /**
@@ -1663,7 +1683,16 @@ export type Trait = "serial" | "repeated" | "conditional" | "batched" | "trigger
 /**
  * One item of the conversation as it is shown.
  */
-export type TranscriptEntry = { "kind": "user", text: string, } | { "kind": "answer", text: string, } | { "kind": "card", stage: Stage, } | { "kind": "notice", notice: Notice, } | { "kind": "failure", code: string, message: string, hint: string, };
+export type TranscriptEntry = { "kind": "user", text: string, } | { "kind": "answer", text: string, } | { "kind": "card", stage: Stage, } | { "kind": "notice", notice: Notice, } | { "kind": "failure", code: string, message: string, hint: string,
+/**
+ * The message and the hint in Chinese.
+ */
+zh?: Translation, };
+
+/**
+ * An error's message and hint in Chinese. An error that was stored without them shows in English.
+ */
+export type Translation = { message: string, hint: string, };
 
 export type Trial = { end: TrialEnd,
 /**
@@ -1683,7 +1712,11 @@ kind: ChangeKind, path: string, from: string | null, };
 
 export type TrialEnd = { "kind": "passed" } | { "kind": "failed", failure: TrialFailure, } | { "kind": "needs_inputs" } | { "kind": "needs_grant", step: string | null, } | { "kind": "took_too_long" };
 
-export type TrialFailure = { step: string | null, code: string, message: string, hint: string, };
+export type TrialFailure = { step: string | null, code: string, message: string, hint: string,
+/**
+ * The message and the hint in Chinese.
+ */
+zh?: Translation, };
 
 export type TrialLine = { text: Label, is_warning: boolean, };
 
