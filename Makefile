@@ -1,4 +1,4 @@
-# `make run` shares the tests' build. PROFILE=release gives the optimized one.
+# `make run` shares the tests' build of the dependencies. PROFILE=release gives the optimized one.
 PROFILE ?= dev
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 BIN = $(TARGET)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
@@ -24,6 +24,9 @@ run:
 
 # The tests' tiny model stays out of the user's models folder, where it would become the default.
 test: export TENON_MODELS_DIR ?= $(TARGET)/test-models
+# Clippy compiles our crates in rustc's place. `cargo clippy` would go through every dependency again.
+test: export RUSTC_WORKSPACE_WRAPPER := clippy-driver
+test: export CLIPPY_ARGS := --deny=warnings
 test:
 	@scripts/setup.sh --tests
 	$(CARGO) fmt --all --check
@@ -36,8 +39,7 @@ test:
 	$(VENV)/bin/python scripts/licences.py
 	$(VENV)/bin/python scripts/unused_dependencies.py
 	cd ui && npm run lint && npm run typecheck && npm test
-	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
-	$(CARGO) build --workspace --bins --locked
+	$(CARGO) build --workspace --bins --tests --examples --locked
 	xvfb-run --auto-servernum --server-args "-screen 0 1280x1024x24 -noreset" \
 		dbus-run-session cargo test --workspace --locked --no-fail-fast
 	$(VENV)/bin/python tests/requests/run.py --tenon $(TARGET)/debug/tenon --workflows tests/requests/reference
