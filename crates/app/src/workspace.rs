@@ -104,7 +104,11 @@ impl Folder {
                 found.push(part);
             } else {
                 let names = self.names_in(&Path::new(".").join(&found));
-                found.push(closest(part.to_str()?, names.iter().map(String::as_str))?);
+                // A shared extension alone makes short names look alike: out.xlsx and input.xlsx.
+                let part = part.to_str()?;
+                let has_like_stem = |name: &&str| closest(stem(part), [stem(name)]).is_some();
+                let names = names.iter().map(String::as_str).filter(has_like_stem);
+                found.push(closest(part, names)?);
             }
         }
         found.to_str().map(str::to_owned)
@@ -117,6 +121,11 @@ impl Folder {
         names.sort();
         names
     }
+}
+
+/// With its dot, so that one wrong character of three still counts as near.
+fn stem(name: &str) -> &str {
+    name.rfind('.').map_or(name, |dot| &name[..=dot])
 }
 
 /// `folder` in full, so that it means the same to every program that shares the database.

@@ -102,7 +102,9 @@ pub const PARTS: [Part; 7] = [
         what: "A path that isn't there",
         structure: "The nearest name",
         samples: "",
-        describe: |it, _| Some(format!("new, or a slip for {}", name(it.nearest.as_ref()?))),
+        describe: |it, _| {
+            Some(format!("new file; a similar name is {}", name(it.nearest.as_ref()?)))
+        },
     },
 ];
 

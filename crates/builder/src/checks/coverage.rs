@@ -171,7 +171,7 @@ impl Coverage<'_> {
 }
 
 /// Every value and formula of a workflow, a line each.
-fn values(workflow: &Workflow) -> String {
+pub(super) fn values(workflow: &Workflow) -> String {
     let text = |param: &Param| match param {
         Param::Constant(Json::String(text)) | Param::Template(text) | Param::Expression(text) => {
             text.clone()

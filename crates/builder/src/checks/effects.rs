@@ -3,6 +3,7 @@
 use serde_json::Value as Json;
 use tenon_workflow::{Catalog, Effect, Form, Param, Step, StepKind, Workflow};
 
+use super::coverage::values;
 use crate::{FileChange, Finding, Preview, Requirement, ThingRole, Trial, TrialEnd};
 
 /// Two plans with equal effects do the same on the user's files, as far as a trial shows.
@@ -51,6 +52,11 @@ impl Effects {
                 writers(workflow, catalog).next().map(|_| Finding::NothingChanged),
             );
         }
+        // Today's files may all take one branch, so then it is enough that a step names the target.
+        let named = match steps.into_iter().any(is_if) {
+            true => values(workflow).to_lowercase(),
+            false => String::new(),
+        };
         let is_written = |target: &&str| {
             let name = target
                 .rsplit(['/', '\\'])
@@ -60,10 +66,9 @@ impl Effects {
             let is_pattern = name.contains(['*', '?', '{', '<']);
             name == "."
                 || is_pattern
+                || named.contains(&name)
                 || self.changes.iter().any(|it| it.path.to_lowercase().contains(&name))
         };
-        // Today's files may all take one branch.
-        let wanted = wanted.filter(|_| !steps.into_iter().any(is_if));
         let targets = wanted.into_iter().flat_map(|wanted| wanted.paths(ThingRole::Target));
         let unwritten = targets.filter(|target| !is_written(target));
         let is_empty = self.results.iter().any(|result| result["row_count"] == 0);

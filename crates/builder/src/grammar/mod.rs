@@ -67,20 +67,30 @@ fn quotation(messages: &[&str], stops: &[char], keeps_case: bool) -> String {
 }
 
 /// Every action in order, each under any headers. An earlier one may stand again, in another branch.
+/// Until the first header there are only bare numbers, so an outline without one ends at the last.
 pub fn flow(actions: usize) -> String {
-    let line = |number: usize| {
+    let rules = (1..=actions).map(|number| {
         let earlier = one_of((1..=number).map(|it| format!("\"{it}\""))).unwrap_or_default();
-        format!(r#"start "{number}" (branch ("\n" margin {earlier}){{1,{number}}})?"#)
-    };
-    let lines: Vec<_> = (1..=actions).map(line).collect();
+        let line = format!(r#"start "{number}" (branch ("\n" margin {earlier}){{1,{number}}})?"#);
+        let (plain, nested) = match number + 1 {
+            next if next <= actions => {
+                (format!(r#""\n" plain{next}"#), format!(r#""\n" nested{next}"#))
+            }
+            _ => (String::new(), r#"("\n" margin "except:")?"#.to_owned()),
+        };
+        format!(
+            "plain{number} ::= \"{number}\" {plain} | header nested{number}\n\
+             nested{number} ::= {line} {nested}\n"
+        )
+    });
     format!(
-        r#"root ::= {} ("\n" margin "except:")?
-start ::= header{{0,3}} margin
+        r#"root ::= plain1
+{}start ::= header{{0,3}} margin
 branch ::= "\n" margin ("else" | "elif " [^\n:]{{1,80}}) ":"
 margin ::= ("    "){{0,4}}
 header ::= margin (("for each" | "if" | "elif" | "while") " " [^\n:]{{1,80}} | "else" | "try" | "except" | "parallel" | "lane") ":\n"
 "#,
-        lines.join(r#" "\n" "#)
+        rules.collect::<String>()
     )
 }
 

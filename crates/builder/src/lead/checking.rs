@@ -8,6 +8,7 @@ use tenon_workflow::{Workflow, enrich};
 
 use super::Lead;
 use crate::checks::{Coverage, Effects, difference, missing_sources, slips, unused_results};
+use crate::subagents::Allowance;
 use crate::{
     Brief, BuildError, Failure, Finding, Output, Report, Selection, Session, Stage, StageRecord,
     Trial,
@@ -53,14 +54,16 @@ impl Lead<'_> {
         let mut cost = Cost::default();
         let mut best = self.attempt(session, stage, brief.clone(), &mut cost, trace).await?;
         let (began, spent, mut repairs) = (Instant::now(), tokens(cost), 0);
+        let heeds_remarks = Allowance::of(self.models.of(stage.name())).heeds_remarks;
         while repairs < MAX_REPAIRS
             && began.elapsed() < REPAIR_TIME
             && tokens(cost) - spent < REPAIR_TOKENS
         {
             let failure = mendable_failure(&best.record).cloned();
             // Findings go back once.
-            let findings =
-                best.record.findings.iter().filter(|it| repairs == 0 && goes_back(it, stage));
+            let findings = best.record.findings.iter().filter(|it| {
+                repairs == 0 && goes_back(it, stage) && (heeds_remarks || it.is_serious())
+            });
             let findings: Vec<Finding> = findings.cloned().collect();
             if failure.is_none() && findings.is_empty() {
                 break;
@@ -80,10 +83,11 @@ impl Lead<'_> {
                 break;
             }
             // A requirement goes back for what it lacks, and must not come back with less.
-            if let (Output::Requirement(new), Output::Requirement(old)) =
-                (&next.record.output, &best.record.output)
-                && new.actions.len() < old.actions.len()
-            {
+            let actions = |candidate: &Candidate| match &candidate.record.output {
+                Output::Requirement(wanted) => wanted.actions.len(),
+                _ => 0,
+            };
+            if actions(&next) < actions(&best) {
                 break;
             }
             next.doubtfulness = best.doubtfulness.max(-best.logprob());

@@ -9,7 +9,7 @@ use crate::checks::difference;
 use crate::{Brief, BuildError, Doubt, Fork, Output, Session, Stage, StageRecord};
 
 /// A token below this probability is worth a second reading.
-const HESITANT: f32 = 0.7;
+const HESITANT: f32 = 0.6;
 /// Below this probability, a token may be where a faulty plan went wrong.
 const TORN: f32 = 0.5;
 /// Further readings of a plan that has faults, and of one that has none.

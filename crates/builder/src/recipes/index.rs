@@ -14,7 +14,7 @@ use super::needs::{Needs, Rarity};
 use super::regression::{Features, Meanings, Regression, TermSet, dot};
 use crate::answers::flow;
 use crate::search::{terms, wording};
-use crate::{Action, Requirement, Sighting, Skeleton, Stage};
+use crate::{Action, Requirement, Sighting, Skeleton, Stage, Trait};
 
 /// The parts of a recipe's likeness to a request. Each is from 0 to 1.
 const MEANING: f32 = 0.5;
@@ -220,7 +220,19 @@ impl Query<'_> {
             (Some((_, changed)), Some(stage)) => *changed <= stage,
             (revises, stage) => revises.is_none() && stage.is_none(),
         };
-        is_its_kind && (example.stages.is_some() || self.requirement.is_none())
+        is_its_kind
+            && (example.stages.is_some() || self.requirement.is_none())
+            && !self.unlikely_blocks().any(|block| example.labels.contains(block))
+    }
+
+    /// Those that the analyst saw no need for. A designer that is shown one tends to copy it.
+    fn unlikely_blocks(&self) -> impl Iterator<Item = &'static str> {
+        let wanted = self.requirement.filter(|_| self.skeleton.is_none());
+        let lacks = |it| wanted.is_some_and(|wanted| !wanted.traits.contains(&it));
+        let has_folder = self.files.iter().any(|(_, it)| it.is_folder);
+        let blocks =
+            [("for ", lacks(Trait::Repeated) && !has_folder), ("if ", lacks(Trait::Conditional))];
+        blocks.into_iter().filter(|it| it.1).map(|it| it.0)
     }
 }
 

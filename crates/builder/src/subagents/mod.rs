@@ -76,6 +76,8 @@ pub(crate) struct Allowance {
     pub nodes: usize,
     /// Whether it gets inputs' help, the whole notation, and tools to look further.
     pub has_reference: bool,
+    /// Whether findings that aren't serious go back to it. A small model only repeats its answer.
+    pub heeds_remarks: bool,
     /// Sample values for each column of text.
     pub values: usize,
     /// Of a script's input and result.
@@ -95,6 +97,7 @@ impl Allowance {
                 calls: 3,
                 nodes: 2,
                 has_reference: false,
+                heeds_remarks: false,
                 values: 2,
                 data_characters: 400,
                 limits,
@@ -107,6 +110,7 @@ impl Allowance {
                 calls: 1,
                 nodes: 4,
                 has_reference: true,
+                heeds_remarks: true,
                 values: 8,
                 data_characters: 3000,
                 limits,

@@ -29,7 +29,7 @@ async fn a_missing_source_is_shown_with_the_nearest_name() {
     desk.files = Names(vec!["shops.csv"]);
     let [requirement, _] = cheap();
     desk.play(say(&CHEAP.replace("shops", "shop")), [requirement]).await.unwrap();
-    assert!(desk.last_input().contains(r#""shop.csv": new, or a slip for "shops.csv""#));
+    assert!(desk.last_input().contains(r#""shop.csv": new file; a similar name is "shops.csv""#));
     let missing =
         Finding::MissingPath { path: "shop.csv".into(), nearest: Some("shops.csv".into()) };
     assert_eq!(desk.card().findings, [missing]);

@@ -11,7 +11,7 @@ use tenon_workflow::{Code, PlanKind, Problem, Role, START, Type, enrich};
 use crate::answers::flow;
 use crate::answers::plan::PlanText;
 use crate::grammar::{self, Layout, Vocabulary};
-use crate::{Action, Brief, Fork, Sighting};
+use crate::{Action, Brief, Fork, Sighting, ThingRole};
 
 pub const FENCE: &str = "```python\n";
 const END: &str = "```";
@@ -63,6 +63,19 @@ impl<'a> Constraints<'a> {
             comment,
             keeps_flow: brief.keeps_flow,
         }
+    }
+
+    /// A small model reads little but the comment, so the last one gets the targets that no
+    /// action's words name.
+    fn comment_on(&self, place: usize) -> String {
+        let wanted = self.text.requirement;
+        let is_named = |path: &str| {
+            wanted.actions.iter().any(|it| it.words.contains(path.trim_end_matches('/')))
+        };
+        let is_last = place + 1 == wanted.actions.len() && self.current.is_empty();
+        let targets = wanted.paths(ThingRole::Target).filter(|path| is_last && !is_named(path));
+        let comment = (self.comment)(&wanted.actions[place]);
+        targets.fold(comment, |comment, path| format!("{comment} … {path}"))
     }
 
     /// The plan so far, if nothing is wrong with it.
@@ -189,11 +202,8 @@ impl<'a> LineByLine<'a> {
             let text = joined(&line);
             if text.trim() == "#" {
                 let action = Layout::of(&code, &self.constraints.outline).next_action();
-                let action = action.map(|place| &self.constraints.text.requirement.actions[place]);
-                line.push(given(format!(
-                    " {}\n",
-                    action.map(self.constraints.comment).unwrap_or_default()
-                )));
+                let comment = action.map(|place| self.constraints.comment_on(place));
+                line.push(given(format!(" {}\n", comment.unwrap_or_default())));
                 draft.tokens.extend(line);
                 return Ok(true);
             }
