@@ -11,6 +11,7 @@ trap 'rm -rf --one-file-system "$work"' EXIT
 mkdir "$work/disk"
 truncate --size 256M "$work/image"
 mkntfs --force --fast --quiet "$work/image" 2>/dev/null
-as_root lowntfs-3g -o "ignore_case,windows_names,uid=$(id -u),gid=$(id -g)" "$work/image" "$work/disk"
+# With a uid option the kernel caches each spelling apart, and loses sight of a replaced file.
+as_root lowntfs-3g -o ignore_case,windows_names "$work/image" "$work/disk"
 trap 'as_root umount "$work/disk"; rm -rf --one-file-system "$work"' EXIT
 TMPDIR=$work/disk "$@"
