@@ -18,6 +18,7 @@ use super::titles::Titles;
 
 /// The output in which a node that gives a list also gives its length.
 const COUNT: &str = "count";
+const HANDLED_BEFORE: &str = "list.handled_before";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 pub struct Account {
@@ -153,6 +154,10 @@ impl<'a> Accountant<'a> {
     /// For a step that was given something and gave nothing, or that found no files.
     fn nothing_left(&self, step: &Step, record: &StepRecord) -> Option<AccountLine> {
         record.given.filter(|given| given.number == 0)?;
+        // That nothing is new is no cause for a warning, and the step's note says it.
+        if self.report.notes.iter().any(|it| it.step == step.id && it.code == HANDLED_BEFORE) {
+            return None;
+        }
         let title = self.names.title(&step.id);
         let text = match (record.taken, self.form(step)?.role) {
             (_, Some(Role::Lister)) => msg!("account.found_no_files", title),

@@ -148,12 +148,16 @@ async fn an_item_that_fails_again_holds_up_no_other() {
 }
 
 #[tokio::test]
-async fn the_count_of_a_list_that_a_loop_went_over_is_no_result() {
+async fn taking_only_what_is_new_gives_no_count_and_no_warning() {
     let chore = Chore::new().await;
     let fresh = step("fresh", "list.only_new", json!({ "items": ["a", "b"] }));
     let each = each("each", "fresh.items", false, json!([append("log", "{{ item }}")]));
     let run = chore.run(json!([fresh, each])).await;
     assert_eq!((lines(&run), run.account.outputs.len()), (vec!["2 of 2 items done."], 0));
+
+    let source = latest(run.summary.definition_id.unwrap());
+    let again = crate::bench::run(&chore.bench, &chore.app, source).await;
+    assert_eq!((lines(&again).len(), &*again.account.notes[0].code), (0, "list.handled_before"));
 }
 
 #[tokio::test]
