@@ -6,7 +6,7 @@ use std::path::Path;
 use indexmap::IndexSet;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
-use tenon_builder::{ColumnKind, ColumnSample, SheetSample, Sighting};
+use tenon_builder::{ColumnKind, ColumnSample, FileSummary, SheetSample};
 use tenon_engine::{Files, Registry};
 use tenon_nodes::content_type;
 use tenon_workflow::Type;
@@ -35,18 +35,18 @@ pub(crate) fn extension(path: &Path) -> String {
 }
 
 impl Sampler<'_> {
-    /// Fills only the parts of a sighting that tell of content.
-    pub fn sample(&self, path: &Path) -> Option<Sighting> {
-        let read: fn(&Self, &str, &mut Sighting) -> Option<()> = match extension(path).as_str() {
+    /// Fills only the parts of a summary that tell of content.
+    pub fn sample(&self, path: &Path) -> Option<FileSummary> {
+        let read: fn(&Self, &str, &mut FileSummary) -> Option<()> = match extension(path).as_str() {
             _ if content_type(path) == Some(Type::Table) => Self::table,
             "json" => Self::json,
             "docx" | "dotx" => Self::word,
             "txt" | "md" | "markdown" | "log" => Self::text,
             _ => return None,
         };
-        let mut sighting = Sighting::default();
+        let mut summary = FileSummary::default();
         if self.files.entry(path).ok()?.bytes <= WHOLE_BYTES {
-            read(self, path.to_str()?, &mut sighting)?;
+            read(self, path.to_str()?, &mut summary)?;
         } else {
             let mut head = Vec::new();
             self.files.open(path).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
@@ -54,17 +54,17 @@ impl Sampler<'_> {
             let scratch = tempfile::tempdir().ok()?;
             let copy = scratch.path().join(path.file_name()?);
             std::fs::write(&copy, whole_lines).ok()?;
-            read(self, copy.to_str()?, &mut sighting)?;
+            read(self, copy.to_str()?, &mut summary)?;
         }
-        Some(sighting)
+        Some(summary)
     }
 
     fn run<T: DeserializeOwned>(&self, nodes: &[(&str, Json)]) -> Option<T> {
         serde_json::from_value(chain(self.registry, self.root, nodes).ok()?).ok()
     }
 
-    fn table(&self, path: &str, sighting: &mut Sighting) -> Option<()> {
-        sighting.columns = self.columns(("table.read", json!({ "path": path })))?;
+    fn table(&self, path: &str, summary: &mut FileSummary) -> Option<()> {
+        summary.columns = self.columns(("table.read", json!({ "path": path })))?;
         let names: Vec<String> =
             self.run(&[("table.sheets", json!({ "path": path }))]).unwrap_or_default();
         let sheet = |(place, name): (usize, &String)| {
@@ -73,7 +73,7 @@ impl Sampler<'_> {
             SheetSample { name: name.clone(), columns }
         };
         if names.len() > 1 {
-            sighting.sheets = names.iter().take(SHEETS).enumerate().map(sheet).collect();
+            summary.sheets = names.iter().take(SHEETS).enumerate().map(sheet).collect();
         }
         Some(())
     }
@@ -106,32 +106,32 @@ impl Sampler<'_> {
             let kind = ColumnKind::of(&cells(standard.as_ref().unwrap_or(&rows), &name));
             ColumnSample { name, letter, kind, values }
         };
-        Some(Sighting::bounded(all_names.clone()).into_iter().map(sample).collect())
+        Some(FileSummary::bounded(all_names.clone()).into_iter().map(sample).collect())
     }
 
-    fn json(&self, path: &str, sighting: &mut Sighting) -> Option<()> {
+    fn json(&self, path: &str, summary: &mut FileSummary) -> Option<()> {
         let data: Json =
             self.run(&[("json.read", json!({ "file": path, "long_numbers": "text" }))])?;
-        sighting.keys = Sighting::keys_of(&data);
+        summary.keys = FileSummary::keys_of(&data);
         if data[0].is_object() {
-            sighting.columns =
+            summary.columns =
                 self.columns(("table.read", json!({ "path": path }))).unwrap_or_default();
         }
         Some(())
     }
 
-    fn word(&self, path: &str, sighting: &mut Sighting) -> Option<()> {
+    fn word(&self, path: &str, summary: &mut FileSummary) -> Option<()> {
         let text: String = self.run(&[("word.text", json!({ "file": path }))])?;
-        sighting.placeholders = Sighting::placeholders_in(&text);
-        sighting.columns =
+        summary.placeholders = FileSummary::placeholders_in(&text);
+        summary.columns =
             self.columns(("word.tables", json!({ "file": path }))).unwrap_or_default();
         Some(())
     }
 
-    fn text(&self, path: &str, sighting: &mut Sighting) -> Option<()> {
+    fn text(&self, path: &str, summary: &mut FileSummary) -> Option<()> {
         let text: String = self.run(&[("file.read", json!({ "file": path }))])?;
         let lines = text.lines().filter(|line| !line.trim().is_empty()).take(LINES);
-        sighting.first_lines = lines.map(|line| line.chars().take(LINE_CHARS).collect()).collect();
+        summary.first_lines = lines.map(|line| line.chars().take(LINE_CHARS).collect()).collect();
         Some(())
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use indexmap::IndexMap;
 use serde_json::json;
-use tenon_builder::{Sighting, Workspace};
+use tenon_builder::{FileSummary, Workspace};
 use tenon_engine::{Files, Registry};
 use tenon_nodes::content_type;
 use tenon_workflow::{Type, closest};
@@ -25,7 +25,7 @@ pub struct Folder {
     root: PathBuf,
     files: Files,
     registry: Arc<Registry>,
-    seen: Mutex<HashMap<String, Sighting>>,
+    seen: Mutex<HashMap<String, FileSummary>>,
 }
 
 impl Workspace for Folder {
@@ -33,7 +33,7 @@ impl Workspace for Folder {
         self.names_in(Path::new("."))
     }
 
-    fn look(&self, path: &str) -> Sighting {
+    fn look(&self, path: &str) -> FileSummary {
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
         seen.entry(path.to_owned()).or_insert_with(|| self.sight(Path::new(path))).clone()
     }
@@ -48,15 +48,15 @@ impl Folder {
         Self { root: root.to_owned(), files: Files::new(root), registry, seen: Mutex::default() }
     }
 
-    fn sight(&self, path: &Path) -> Sighting {
+    fn sight(&self, path: &Path) -> FileSummary {
         match self.files.find(path).ok().flatten() {
-            None => Sighting { nearest: self.nearest(path), ..Sighting::default() },
+            None => FileSummary { nearest: self.nearest(path), ..FileSummary::default() },
             Some(entry) if entry.is_folder => self.sight_folder(path),
-            Some(_) => Sighting { exists: true, ..self.content(path) },
+            Some(_) => FileSummary { exists: true, ..self.content(path) },
         }
     }
 
-    fn sight_folder(&self, folder: &Path) -> Sighting {
+    fn sight_folder(&self, folder: &Path) -> FileSummary {
         let list = |node| -> Vec<PathBuf> {
             let arguments = json!({ "folder": folder.to_string_lossy() });
             let listed = chain(&self.registry, &self.root, &[(node, arguments)]);
@@ -80,7 +80,7 @@ impl Folder {
         let in_turn =
             (0..NAMES).flat_map(|place| by_extension.values().filter_map(move |it| it.get(place)));
         let extensions = by_extension.keys().filter(|it| !it.is_empty()).take(EXTENSIONS);
-        Sighting {
+        FileSummary {
             exists: true,
             is_folder: true,
             extensions: extensions.cloned().collect(),
@@ -91,7 +91,7 @@ impl Folder {
         }
     }
 
-    fn content(&self, path: &Path) -> Sighting {
+    fn content(&self, path: &Path) -> FileSummary {
         let sampler = Sampler { registry: &self.registry, root: &self.root, files: &self.files };
         sampler.sample(path).unwrap_or_default()
     }

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::{Value as Json, json};
 
 use crate::literals::{mentions, quoted, regex};
-use crate::{ColumnKind, ColumnSample, Failure, Sighting};
+use crate::{ColumnKind, ColumnSample, Failure, FileSummary};
 
 const FILE_NAMES: usize = 4;
 const WITHHELD: &str = "…";
@@ -39,7 +39,7 @@ pub struct Part {
     pub what: &'static str,
     pub structure: &'static str,
     pub samples: &'static str,
-    describe: fn(&Sighting, Disclosure) -> Option<String>,
+    describe: fn(&FileSummary, Disclosure) -> Option<String>,
 }
 
 pub const PARTS: [Part; 7] = [
@@ -110,12 +110,12 @@ pub const PARTS: [Part; 7] = [
 
 impl Disclosure<'_> {
     /// One line. Every name and value in it is quoted, so that none reads as an instruction.
-    pub fn describe(self, path: &str, sighting: &Sighting) -> String {
-        let sampled = sighting.sampled.as_deref().unwrap_or_default();
+    pub fn describe(self, path: &str, summary: &FileSummary) -> String {
+        let sampled = summary.sampled.as_deref().unwrap_or_default();
         let is_private = SECRET_NAME.is_match(path) || SECRET_NAME.is_match(sampled);
         let level = if is_private { Self::Structure } else { self };
         let parts: Vec<_> =
-            PARTS.iter().filter_map(|part| (part.describe)(sighting, level)).collect();
+            PARTS.iter().filter_map(|part| (part.describe)(summary, level)).collect();
         let parts = if parts.is_empty() { "file".to_owned() } else { parts.join("; ") };
         format!("{}: {parts}", json!(path))
     }

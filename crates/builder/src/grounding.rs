@@ -21,7 +21,7 @@ pub trait Workspace: Send + Sync {
     /// them to find, in a request, names with spaces and names amid Chinese text.
     fn names(&self) -> Vec<String>;
 
-    fn look(&self, path: &str) -> Sighting;
+    fn look(&self, path: &str) -> FileSummary;
 
     /// Cheaper than looking.
     fn has(&self, path: &str) -> bool {
@@ -31,7 +31,7 @@ pub trait Workspace: Send + Sync {
 
 /// For a folder, what is said of content is said of the first file of its commonest kind.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Sighting {
+pub struct FileSummary {
     pub exists: bool,
     pub is_folder: bool,
     /// For a path that doesn't exist, the one that it is most likely a slip for.
@@ -99,7 +99,7 @@ impl ColumnKind {
     }
 }
 
-impl Sighting {
+impl FileSummary {
     /// The first of `names`, without those that are too long: cut short, they would match nothing.
     pub fn bounded(names: impl IntoIterator<Item = String>) -> Vec<String> {
         let short = names.into_iter().filter(|name| name.chars().count() <= MAX_NAME_CHARS);
@@ -146,7 +146,10 @@ fn add_keys(data: &Json, path: String, depth: usize, found: &mut IndexSet<String
 
 /// What `messages` name that is there, or that looks like a slip for a file that is. Only the disk
 /// decides, so `m/s` is no path. What each is for, the model says.
-pub(crate) fn named_files(messages: &[&str], workspace: &dyn Workspace) -> Vec<(String, Sighting)> {
+pub(crate) fn named_files(
+    messages: &[&str],
+    workspace: &dyn Workspace,
+) -> Vec<(String, FileSummary)> {
     static ROOT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:~|\.\.?)?/|[A-Za-z]:[/\\]|\\\\"));
     let (names, mut paths) = (workspace.names(), IndexSet::new());
     for message in messages {
@@ -191,8 +194,8 @@ pub(crate) fn named_files(messages: &[&str], workspace: &dyn Workspace) -> Vec<(
         paths.extend(files.into_iter().map(str::to_owned));
     }
     let seen = paths.into_iter().map(|path| (workspace.look(&path), path));
-    let known = seen.filter(|(sighting, _)| sighting.exists || sighting.nearest.is_some());
-    known.take(MAX_PATHS).map(|(sighting, path)| (path, sighting)).collect()
+    let known = seen.filter(|(summary, _)| summary.exists || summary.nearest.is_some());
+    known.take(MAX_PATHS).map(|(summary, path)| (path, summary)).collect()
 }
 
 /// The longest beginning of `text` that makes `start` a path that is there.

@@ -26,8 +26,8 @@ pub use checks::{
 pub use context::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place, Skill, Skills, shorten_title};
 pub use disclosure::{Disclosure, PARTS, Part};
 pub use error::BuildError;
-pub use grounding::{ColumnKind, ColumnSample, SheetSample, Sighting, Workspace};
-pub use lead::{Keeper, LEAD, Lead, Models, Move};
+pub use grounding::{ColumnKind, ColumnSample, FileSummary, SheetSample, Workspace};
+pub use lead::{LEAD, Lead, Models, Move, SessionSaver};
 pub use recipes::{InlineFiles, Recipe, RecipeIndex};
 pub use search::NodeSearch;
 pub use session::{
@@ -38,4 +38,4 @@ pub use stages::{
     Action, Block, Case, Details, Obstacle, Output, Pick, Requirement, Selection, Skeleton, Stage,
     Thing, ThingRole, Trait, linked_plan,
 };
-pub use subagents::{Bench, Brief, Card, Fork, Report, SubAgent, SubAgents};
+pub use subagents::{AgentContext, Brief, Card, Fork, Report, SubAgent, SubAgents};

@@ -14,13 +14,13 @@ use crate::{App, AppError, RunInputs};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
-pub(super) struct Trier<'a> {
+pub(super) struct TrialRunner<'a> {
     pub app: &'a App,
     pub folder: PathBuf,
 }
 
 #[async_trait]
-impl Previewer for Trier<'_> {
+impl Previewer for TrialRunner<'_> {
     async fn missing_program(&self, workflow: &Workflow) -> Option<Failure> {
         let missing = self.app.programs_missing_for(workflow.clone()).await.ok()?;
         let Fault { code, message, hint, zh } = missing.into_iter().next()?;

@@ -5,14 +5,14 @@ use std::error::Error;
 use std::sync::{Arc, LazyLock};
 
 use async_trait::async_trait;
-use tenon_builder::{Keeper, Lead, Models, Move, Notice, RecipeIndex, Session};
+use tenon_builder::{Lead, Models, Move, Notice, RecipeIndex, Session, SessionSaver};
 use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request};
 use tenon_store::ConversationId;
 use tokio::sync::Mutex;
 use tokio::sync::mpsc::{self, UnboundedSender};
 
 use super::Record;
-use super::trying::Trier;
+use super::trying::TrialRunner;
 use crate::sandbox::NodeSandbox;
 use crate::{App, AppError, Event, Folder, TurnEnd, TurnOutcome, app_error};
 
@@ -40,13 +40,13 @@ impl App {
         let (alarm, mut missing) = mpsc::unbounded_channel();
         let models = self.agents_models(&alarm).await;
         let workspace = Folder::new(&record.row.folder, self.registry.clone());
-        let previewer = Trier { app: self, folder: record.row.folder.clone() };
+        let previewer = TrialRunner { app: self, folder: record.row.folder.clone() };
         let sandbox = NodeSandbox(self.registry.clone());
         let memory = self.recall(&record.row.folder).await?;
         let (skills, _) = self.load_skills().await?;
         let learned = self.learned_recipes().await?;
         let (before, mut session) = (record.session.clone(), record.session.clone());
-        let keeper = Saver { app: self, record: Mutex::new(record) };
+        let saver = Saver { app: self, record: Mutex::new(record) };
         let (trace, recording) =
             self.start_trace(move |activity| Event::Activity { conversation: id, activity });
         let lead = Lead {
@@ -57,7 +57,7 @@ impl App {
             recipes: &RECIPES,
             learned: &learned,
             workspace: &workspace,
-            keeper: &keeper,
+            saver: &saver,
             previewer: &previewer,
             sandbox: &sandbox,
             memory: &memory,
@@ -66,7 +66,7 @@ impl App {
         let cancelled = async {
             job.cancel.cancelled().await;
             // A save that is under way ends first.
-            drop(keeper.record.lock().await);
+            drop(saver.record.lock().await);
         };
         let end = tokio::select! {
             // So that the move is played even if the cancellation is there already.
@@ -87,7 +87,7 @@ impl App {
             _ => {}
         }
 
-        let mut record = Record { session, ..keeper.record.into_inner() };
+        let mut record = Record { session, ..saver.record.into_inner() };
         let registered = self.synchronize(&mut record).await;
         let saved = self.save(&mut record).await;
         drop(job);
@@ -130,7 +130,7 @@ struct Saver<'a> {
 }
 
 #[async_trait]
-impl Keeper for Saver<'_> {
+impl SessionSaver for Saver<'_> {
     async fn keep(&self, session: &Session) -> Result<(), Box<dyn Error + Send + Sync>> {
         let mut record = self.record.lock().await;
         record.session = session.clone();

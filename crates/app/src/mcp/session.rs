@@ -47,11 +47,11 @@ pub struct McpTool {
 pub(super) struct Session {
     client: RunningService<RoleClient, ClientConfig>,
     process: Process,
-    voice: Voice,
+    voice: ErrorMapper,
 }
 
 /// What turns a server's words into errors.
-struct Voice {
+struct ErrorMapper {
     name: String,
     mask: Mask,
     /// The end of its stderr.
@@ -63,7 +63,7 @@ impl Session {
         let (process, Pipes { stdin, stdout, stderr }) =
             Process::start(command, is_secret_variable)
                 .map_err(|cause| app_error!("mcp.not_started", name, cause))?;
-        let voice = Voice { name, mask, log: keep_end(stderr) };
+        let voice = ErrorMapper { name, mask, log: keep_end(stderr) };
         let tenon = Implementation::new("tenon", env!("CARGO_PKG_VERSION"));
         // Newer servers still take this handshake, and older ones know no other.
         let config = ClientConfig::new(ClientCapabilities::default(), tenon)
@@ -129,7 +129,7 @@ impl Session {
     }
 }
 
-impl Voice {
+impl ErrorMapper {
     fn json(&self, json: Json) -> Json {
         match json {
             Json::String(text) => self.mask.text(text).into(),

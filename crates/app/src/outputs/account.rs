@@ -46,7 +46,7 @@ pub struct AccountOutput {
     pub title: Label,
 }
 
-struct Accountant<'a> {
+struct AccountWriter<'a> {
     names: Names<'a>,
     catalog: &'a dyn Catalog,
     report: &'a Report,
@@ -65,7 +65,7 @@ impl Account {
     fn new(workflow: &Workflow, report: &Report, catalog: &dyn Catalog, is_preview: bool) -> Self {
         let workflow = workflow.enabled(catalog);
         let names = Names::new(&workflow, catalog);
-        let (this, mut lines) = (Accountant { names, catalog, report, is_preview }, Vec::new());
+        let (this, mut lines) = (AccountWriter { names, catalog, report, is_preview }, Vec::new());
         this.describe(&workflow.steps, false, None, &mut lines);
 
         let is_said = |note: &&Note| note.code == ITEM_FAILED && this.of_loop(&note.step).is_some();
@@ -83,7 +83,7 @@ impl Account {
     }
 }
 
-impl<'a> Accountant<'a> {
+impl<'a> AccountWriter<'a> {
     /// `counted` is a step whose messages the line of its loop has counted.
     fn describe(
         &self,

@@ -22,7 +22,7 @@ use ts_rs::TS;
 pub use self::account::{Account, AccountLine, AccountOutput};
 pub(crate) use self::newest::{Newest, NewestRun};
 pub use self::shown::Shown;
-use self::shown::{Shower, rows_of, value_at};
+use self::shown::{OutputRenderer, rows_of, value_at};
 use self::titles::Titles;
 pub(crate) use self::trial::trial_results;
 use crate::app::blocking;
@@ -70,7 +70,7 @@ impl App {
             let mut outputs = Vec::new();
             for (place, (name, value)) in (0..).zip(values.iter()) {
                 let field = titles.field(step, name);
-                let value = Shower::new(is_stored).show(value, &field.shape, &[place])?;
+                let value = OutputRenderer::new(is_stored).show(value, &field.shape, &[place])?;
                 outputs.push(ShownOutput { name: name.clone(), title: field.title, value });
             }
             Ok(StepOutputs { outputs, is_stored })

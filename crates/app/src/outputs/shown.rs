@@ -71,13 +71,13 @@ enum Summary {
     Pdf { page_count: u32 },
 }
 
-pub(super) struct Shower {
+pub(super) struct OutputRenderer {
     /// The values were read back from a report.
     is_stored: bool,
     parts_left: usize,
 }
 
-impl Shower {
+impl OutputRenderer {
     pub fn new(is_stored: bool) -> Self {
         Self { is_stored, parts_left: PARTS }
     }

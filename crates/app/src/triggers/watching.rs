@@ -23,7 +23,7 @@ const LONGEST_UNSEEN: Duration = Duration::from_secs(10);
 /// Those whose changes, or their undoing, are told from arrivals.
 const LATEST_RUNS: usize = 1_000;
 
-struct Lookout<'w> {
+struct TriggerWatcher<'w> {
     watched: &'w WatchedFolder,
     folder: Arc<FolderWatch>,
     arrivals: Arrivals,
@@ -41,18 +41,18 @@ impl Duty<'_> {
         folder.listen();
         let known = self.app.store.known_files(self.armed.definition_id).await?.into_iter();
         let known = known.map(|(name, bytes, modified)| (name, Stamp { bytes, modified }));
-        let mut lookout = Lookout {
+        let mut watcher = TriggerWatcher {
             watched,
             folder: Arc::new(folder),
             arrivals: Arrivals::new(known.collect()),
             takes_one_file: workflow.inputs.iter().any(|input| input.name == NEW_FILE),
         };
-        let mut is_busy = self.look(&mut lookout).await?;
+        let mut is_busy = self.look(&mut watcher).await?;
         self.report_ready().await?;
         let mut looked = Instant::now();
         while self.pause(TICK).await {
-            if lookout.folder.take_stirred() || is_busy || looked.elapsed() > LONGEST_UNSEEN {
-                is_busy = self.look(&mut lookout).await?;
+            if watcher.folder.take_changed() || is_busy || looked.elapsed() > LONGEST_UNSEEN {
+                is_busy = self.look(&mut watcher).await?;
                 looked = Instant::now();
             }
         }
@@ -60,59 +60,59 @@ impl Duty<'_> {
     }
 
     /// Fires for the files that have settled, and says whether others have yet to.
-    async fn look(&mut self, lookout: &mut Lookout<'_>) -> Result<bool, AppError> {
-        let folder = lookout.folder.clone();
+    async fn look(&mut self, watcher: &mut TriggerWatcher<'_>) -> Result<bool, AppError> {
+        let folder = watcher.folder.clone();
         let listing = blocking(move || Ok(folder.list()?)).await?;
-        let settled = lookout.arrivals.settled(&listing, Instant::now());
+        let settled = watcher.arrivals.settled(&listing, Instant::now());
         // A change is journalled before it is made, so nothing listed above is missed here.
-        if self.note_own_files(lookout, None).await? && !settled.is_empty() {
-            self.fire_for(lookout, settled, &listing).await?;
+        if self.note_own_files(watcher, None).await? && !settled.is_empty() {
+            self.fire_for(watcher, settled, &listing).await?;
         }
-        let unsaved = lookout.unsaved();
+        let unsaved = watcher.unsaved();
         if !unsaved.is_empty() {
             self.save(&unsaved).await?;
         }
-        Ok(lookout.arrivals.is_waiting())
+        Ok(watcher.arrivals.is_waiting())
     }
 
     async fn fire_for(
         &mut self,
-        lookout: &mut Lookout<'_>,
+        watcher: &mut TriggerWatcher<'_>,
         mut settled: Vec<String>,
         listing: &Listing,
     ) -> Result<(), AppError> {
         let (registry, base) = (self.app.registry.clone(), self.armed.folder.clone());
-        let watched = lookout.watched.clone();
+        let watched = watcher.watched.clone();
         let wanted = blocking(move || wanted_names(&registry, &base, &watched)).await?;
-        let folder = lookout.folder.clone();
+        let folder = watcher.folder.clone();
         let unfinished = blocking(move || Ok(folder.being_written())).await?;
         // A run that takes the whole folder would take an unfinished file too.
-        let all_wait = !lookout.takes_one_file && !unfinished.is_disjoint(&wanted);
+        let all_wait = !watcher.takes_one_file && !unfinished.is_disjoint(&wanted);
         for name in settled.extract_if(.., |name| all_wait || unfinished.contains(name.as_str())) {
-            lookout.arrivals.postpone(&name);
+            watcher.arrivals.postpone(&name);
         }
-        let batch = if lookout.takes_one_file { 1 } else { settled.len().max(1) };
+        let batch = if watcher.takes_one_file { 1 } else { settled.len().max(1) };
         for names in settled.chunks(batch) {
             let mut new = None;
             for name in names {
                 // An earlier run may have taken the file away, or written it.
                 let stamp = listing[name];
-                if lookout.folder.stamp(name) == Some(stamp) && !lookout.arrivals.knows(name, stamp)
+                if watcher.folder.stamp(name) == Some(stamp) && !watcher.arrivals.knows(name, stamp)
                 {
-                    lookout.arrivals.note(name, stamp);
+                    watcher.arrivals.note(name, stamp);
                     new = new.or(wanted.get(name));
                 }
             }
             let Some(name) = new else { continue };
-            let input = lookout
+            let input = watcher
                 .takes_one_file
-                .then(|| (NEW_FILE.to_owned(), new_file(lookout.watched, name)));
+                .then(|| (NEW_FILE.to_owned(), new_file(watcher.watched, name)));
             let before = self.armed.last_run;
-            if self.fire(RunInputs::from_iter(input), &lookout.unsaved()).await?.is_none() {
+            if self.fire(RunInputs::from_iter(input), &watcher.unsaved()).await?.is_none() {
                 return Ok(());
             }
             let run = self.armed.last_run.filter(|run| Some(*run) != before);
-            if !self.note_own_files(lookout, run).await? {
+            if !self.note_own_files(watcher, run).await? {
                 break;
             }
         }
@@ -124,13 +124,13 @@ impl Duty<'_> {
     /// apart, so the one that has just ended is named.
     async fn note_own_files(
         &mut self,
-        lookout: &mut Lookout<'_>,
+        watcher: &mut TriggerWatcher<'_>,
         just_ended: Option<RunId>,
     ) -> Result<bool, AppError> {
         let runs = self.app.store.runs_of(self.armed.definition_id, LATEST_RUNS).await?;
         let served = SystemTime::try_from(time(&self.armed.served_until)?);
         let mut served = served.map_err(AppError::internal)?;
-        let (journals, folder) = (self.app.journals.clone(), lookout.folder.clone());
+        let (journals, folder) = (self.app.journals.clone(), watcher.folder.clone());
         let found = blocking(move || {
             let mut own = Vec::new();
             for run in runs {
@@ -150,8 +150,8 @@ impl Duty<'_> {
                 let is_edited_since = |stamp: &Stamp| {
                     (time + SETTLING_TIME..SystemTime::now()).contains(&stamp.time())
                 };
-                if let Some(stamp) = lookout.folder.stamp(&name).filter(|it| !is_edited_since(it)) {
-                    lookout.arrivals.note(&name, stamp);
+                if let Some(stamp) = watcher.folder.stamp(&name).filter(|it| !is_edited_since(it)) {
+                    watcher.arrivals.note(&name, stamp);
                 }
             }
             served = if is_quiet { served.max(time) } else { served };
@@ -162,7 +162,7 @@ impl Duty<'_> {
     }
 }
 
-impl Lookout<'_> {
+impl TriggerWatcher<'_> {
     fn unsaved(&mut self) -> Vec<KnownFile> {
         self.arrivals.take_unsaved().into_iter().map(known_file).collect()
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 use tenon_app::Folder;
-use tenon_builder::{Disclosure, Sighting, Workspace};
+use tenon_builder::{Disclosure, FileSummary, Workspace};
 use tenon_engine::{Files, Inputs};
 use tenon_tests::Desk;
 use tenon_workflow::enrich;
@@ -28,7 +28,7 @@ fn a_folder_shows_its_extensions_and_some_names() {
         look(&desk, "trip"),
         r#"folder of jpg, txt; files such as "a.JPG", "z.txt", "b.jpg", "c.jpg"; subfolders "inner""#
     );
-    assert_eq!(folder(&desk).look("out/new.xlsx"), Sighting::default());
+    assert_eq!(folder(&desk).look("out/new.xlsx"), FileSummary::default());
 }
 
 #[test]

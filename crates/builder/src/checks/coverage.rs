@@ -10,7 +10,7 @@ use tenon_workflow::{Catalog, Label, Language, Param, Step, StepKind, Workflow};
 use crate::literals::{clauses, extension, mentions, numbers, quoted, regex, without_paths};
 use crate::search::terms;
 use crate::stages::{fold, pieces};
-use crate::{Finding, Requirement, Selection, Sighting, Skeleton};
+use crate::{FileSummary, Finding, Requirement, Selection, Skeleton};
 
 /// A clause with fewer terms than this asks for nothing.
 const CLAUSE_TERMS: usize = 2;
@@ -27,7 +27,7 @@ pub struct Coverage<'a> {
     /// The workflow that is being revised.
     pub original: Option<&'a Workflow>,
     /// The files that the messages name.
-    pub files: &'a [(String, Sighting)],
+    pub files: &'a [(String, FileSummary)],
     pub requirement: &'a Requirement,
 }
 
@@ -148,7 +148,7 @@ impl Coverage<'_> {
         // A name such as "date" is as often a plain word.
         let is_distinct =
             |name: &&str| name.contains('_') && mentions(&rest, name) && !mentions(used, name);
-        let columns = self.files.iter().flat_map(|(_, sighting)| sighting.column_names());
+        let columns = self.files.iter().flat_map(|(_, summary)| summary.column_names());
         unused.extend(
             columns.filter(is_distinct).map(str::to_owned).collect::<indexmap::IndexSet<_>>(),
         );

@@ -7,28 +7,28 @@ use tenon_workflow::{
     Access, Catalog, Field, Form, Param, Params, Role, Shape, StepKind, Type, Workflow, closest,
 };
 
-use crate::{Finding, Requirement, Sighting, ThingRole, Workspace};
+use crate::{FileSummary, Finding, Requirement, ThingRole, Workspace};
 
 /// The sources that aren't there, and the names for which the nearest one was taken.
 pub fn missing_sources(
     requirement: &Requirement,
-    named: &[(String, Sighting)],
+    named: &[(String, FileSummary)],
     workspace: &dyn Workspace,
 ) -> Vec<Finding> {
     let sources: Vec<&str> = requirement.paths(ThingRole::Source).collect();
-    let replaced = named.iter().filter(|(named, sighting)| {
+    let replaced = named.iter().filter(|(named, summary)| {
         let is_target = requirement.paths(ThingRole::Target).any(|path| path == named);
-        !is_target && sighting.nearest.as_deref().is_some_and(|it| sources.contains(&it))
+        !is_target && summary.nearest.as_deref().is_some_and(|it| sources.contains(&it))
     });
     let paths = sources.iter().copied().chain(replaced.map(|(named, _)| named.as_str()));
     paths.filter(|path| !path.contains("://")).filter_map(|path| missing(path, workspace)).collect()
 }
 
 fn missing(path: &str, workspace: &dyn Workspace) -> Option<Finding> {
-    let sighting = workspace.look(path);
+    let summary = workspace.look(path);
     let is_pattern = path.contains(['*', '?']);
-    (!sighting.exists && !is_pattern)
-        .then(|| Finding::MissingPath { path: path.to_owned(), nearest: sighting.nearest })
+    (!summary.exists && !is_pattern)
+        .then(|| Finding::MissingPath { path: path.to_owned(), nearest: summary.nearest })
 }
 
 /// What the steps read that isn't there. It doesn't need a run, so it holds with open inputs too.

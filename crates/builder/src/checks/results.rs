@@ -8,7 +8,7 @@ use tenon_workflow::{
 use crate::{Finding, Selection};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
+enum ResultUse {
     Lost,
     /// Among the outputs of a run.
     Shown,
@@ -36,9 +36,9 @@ pub fn unused_results(
             })
         };
         let is_unused = match fate(&step.id, &steps, workflow) {
-            Fate::Lost => true,
-            Fate::Shown => steps[place + 1..].iter().any(is_passed_by),
-            Fate::Taken => false,
+            ResultUse::Lost => true,
+            ResultUse::Shown => steps[place + 1..].iter().any(is_passed_by),
+            ResultUse::Taken => false,
         };
         (is_unused && step.origin != Some(Origin::Added))
             .then(|| Finding::UnusedResult { step: step.id.clone(), title: form.title.clone() })
@@ -54,7 +54,7 @@ pub(crate) fn inputs_in_use(workflow: &Workflow) -> Vec<String> {
 }
 
 /// A block that hands a result on shares its fate.
-fn fate(id: &str, steps: &[&Step], workflow: &Workflow) -> Fate {
+fn fate(id: &str, steps: &[&Step], workflow: &Workflow) -> ResultUse {
     let reads = |param: &Param| param.reads().iter().any(|it| it.step == id);
     let own = steps.iter().find(|step| step.id == id);
     let readers = steps.iter().filter(|step| {
@@ -63,12 +63,12 @@ fn fate(id: &str, steps: &[&Step], workflow: &Workflow) -> Fate {
             && step.params().into_iter().any(reads)
     });
     let through = |reader: &&Step| match reader.kind {
-        StepKind::While { .. } => Fate::Taken,
+        StepKind::While { .. } => ResultUse::Taken,
         _ if holds(reader, id) => fate(&reader.id, steps, workflow),
-        _ => Fate::Taken,
+        _ => ResultUse::Taken,
     };
-    let shown = workflow.outputs.values().any(reads).then_some(Fate::Shown);
-    readers.map(through).chain(shown).max().unwrap_or(Fate::Lost)
+    let shown = workflow.outputs.values().any(reads).then_some(ResultUse::Shown);
+    readers.map(through).chain(shown).max().unwrap_or(ResultUse::Lost)
 }
 
 /// The inputs of `step` that the plan says nothing of, and that the enricher has linked.

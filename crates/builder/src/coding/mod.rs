@@ -17,7 +17,7 @@ use tenon_workflow::Language;
 pub use self::declaration::{Declaration, Verdict};
 pub use self::reviewer::{Finding, Severity};
 use crate::Card;
-use crate::subagents::Allowance;
+use crate::subagents::PromptLimits;
 
 pub const MAX_REVISIONS: usize = 3;
 
@@ -175,6 +175,6 @@ impl Coding {
 
 /// As much of a value as `model` can afford to read.
 fn shown(value: &Json, model: &dyn Model) -> String {
-    let characters = Allowance::of(model).data_characters;
+    let characters = PromptLimits::of(model).data_characters;
     clip(&value.to_string(), characters)
 }

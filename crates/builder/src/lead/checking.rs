@@ -8,7 +8,7 @@ use tenon_workflow::{Workflow, enrich};
 
 use super::Lead;
 use crate::checks::{Coverage, Effects, difference, missing_sources, slips, unused_results};
-use crate::subagents::Allowance;
+use crate::subagents::PromptLimits;
 use crate::{
     Brief, BuildError, Failure, Finding, Output, Report, Selection, Session, Stage, StageRecord,
     Trial,
@@ -54,7 +54,7 @@ impl Lead<'_> {
         let mut cost = Cost::default();
         let mut best = self.attempt(session, stage, brief.clone(), &mut cost, trace).await?;
         let (began, spent, mut repairs) = (Instant::now(), tokens(cost), 0);
-        let heeds_remarks = Allowance::of(self.models.of(stage.name())).heeds_remarks;
+        let heeds_remarks = PromptLimits::of(self.models.of(stage.name())).heeds_remarks;
         while repairs < MAX_REPAIRS
             && began.elapsed() < REPAIR_TIME
             && tokens(cost) - spent < REPAIR_TOKENS

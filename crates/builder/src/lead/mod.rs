@@ -23,8 +23,8 @@ use self::reading::{Action, Intent};
 use crate::checks::missing_sources;
 use crate::coding::Sandbox;
 use crate::{
-    Bench, Brief, BuildError, Entry, Memory, NodeSearch, Previewer, Recipe, RecipeIndex, Report,
-    Session, Stage, StageRecord, SubAgents, Task, Workspace,
+    AgentContext, Brief, BuildError, Entry, Memory, NodeSearch, Previewer, Recipe, RecipeIndex,
+    Report, Session, Stage, StageRecord, SubAgents, Task, Workspace,
 };
 
 /// The lead's name, for its model setting.
@@ -106,7 +106,7 @@ impl Models {
 
 /// Saves the session. It is called before every model call and after every result.
 #[async_trait]
-pub trait Keeper: Send + Sync {
+pub trait SessionSaver: Send + Sync {
     async fn keep(&self, session: &Session)
     -> Result<(), Box<dyn std::error::Error + Send + Sync>>;
 }
@@ -120,7 +120,7 @@ pub struct Lead<'a> {
     /// The workflows that the user has run and kept.
     pub learned: &'a [Recipe],
     pub workspace: &'a dyn Workspace,
-    pub keeper: &'a dyn Keeper,
+    pub saver: &'a dyn SessionSaver,
     pub previewer: &'a dyn Previewer,
     pub sandbox: &'a dyn Sandbox,
     pub memory: &'a dyn Memory,
@@ -264,7 +264,7 @@ impl Lead<'_> {
         let subagent =
             self.subagents.get(name).ok_or_else(|| BuildError::BadSubAgent(name.into()))?;
         let run = |trace: Trace| async move {
-            let bench = Bench {
+            let context = AgentContext {
                 model: self.models.of(name),
                 catalog: self.catalog,
                 search: self.search,
@@ -273,7 +273,7 @@ impl Lead<'_> {
                 workspace: self.workspace,
                 trace: &trace,
             };
-            let report = subagent.run(brief, &bench).await;
+            let report = subagent.run(brief, &context).await;
             charge(cost, Cost::default(), &trace);
             Ok(report?)
         };
@@ -282,7 +282,7 @@ impl Lead<'_> {
     }
 
     async fn keep(&self, session: &Session) -> Result<(), BuildError> {
-        self.keeper.keep(session).await.map_err(BuildError::NotSaved)
+        self.saver.keep(session).await.map_err(BuildError::NotSaved)
     }
 }
 

@@ -9,7 +9,7 @@ use tenon_workflow::{Catalog, Language};
 use crate::answers::plan::PlanText;
 use crate::answers::{flow, requirement};
 use crate::stages::fold;
-use crate::subagents::{Allowance, Turn};
+use crate::subagents::{PromptLimits, Turn};
 use crate::{Move, Notice, Obstacle, Session, Stage, SubAgents, grammar};
 
 const PROMPT: &str = include_str!("../../prompts/lead.md");
@@ -78,7 +78,7 @@ pub(super) async fn read(
     for (said, answer) in examples.lines().filter_map(|line| line.split_once(" → ")) {
         agent = agent.exchange(format!("Message: {said}"), answer);
     }
-    let agent = agent.grammar(grammar::choice(&lines, SAY)).limits(Allowance::of(model).limits);
+    let agent = agent.grammar(grammar::choice(&lines, SAY)).limits(PromptLimits::of(model).limits);
     match agent.run(input, trace, accept).await {
         Err(AgentError::NoFit { .. }) => Ok(Intent::Tell(Notice::NotUnderstood)),
         read => read,

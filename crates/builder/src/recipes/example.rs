@@ -10,7 +10,7 @@ use super::Recipe;
 use super::files::InlineFiles;
 use super::regression::TermSet;
 use crate::literals::{ADDRESS, extension, masked, regex, without_paths};
-use crate::{Action, Requirement, Sighting, Skeleton, Stage, ThingRole, Workspace};
+use crate::{Action, FileSummary, Requirement, Skeleton, Stage, ThingRole, Workspace};
 
 /// How the plans that have each kind of block begin it.
 pub const BLOCKS: [&str; 5] = ["for ", "if ", "while ", "try:", "with parallel"];
@@ -56,7 +56,7 @@ impl Example {
     }
 
     /// Those of its files that it names.
-    pub fn files(&self) -> Vec<(String, Sighting)> {
+    pub fn files(&self) -> Vec<(String, FileSummary)> {
         named_files(&self.recipe, self.stages.as_ref().map(|(wanted, _)| wanted))
     }
 
@@ -80,7 +80,7 @@ impl Example {
     }
 }
 
-fn named_files(recipe: &Recipe, wanted: Option<&Requirement>) -> Vec<(String, Sighting)> {
+fn named_files(recipe: &Recipe, wanted: Option<&Requirement>) -> Vec<(String, FileSummary)> {
     let paths = wanted
         .into_iter()
         .flat_map(|it| it.paths(ThingRole::Source).chain(it.paths(ThingRole::Target)));
@@ -106,21 +106,21 @@ pub fn nodes_in(code: &str, catalog: &dyn Catalog) -> TermSet {
 }
 
 /// The name of a file or a column says what a chore is about, and not what is to be done.
-pub fn search_text(request: &str, files: &[(String, Sighting)]) -> String {
+pub fn search_text(request: &str, files: &[(String, FileSummary)]) -> String {
     let paths: Vec<&str> = files.iter().filter(|it| it.1.exists).map(|it| it.0.as_str()).collect();
-    let columns = files.iter().flat_map(|(_, sighting)| sighting.column_names());
+    let columns = files.iter().flat_map(|(_, summary)| summary.column_names());
     let columns: Vec<&str> = columns.filter(|name| name.chars().count() > 1).collect();
     masked(&without_paths(request, &paths), &columns, |_| "COL".to_owned())
 }
 
 /// What a request is about: the extensions of its files, whether one is a folder or a web address,
 /// and the extensions of the files that it only speaks of, which are mostly its results.
-pub fn kinds(request: &str, files: &[(String, Sighting)]) -> TermSet {
+pub fn kinds(request: &str, files: &[(String, FileSummary)]) -> TermSet {
     static FILE_NAME: LazyLock<Regex> =
         LazyLock::new(|| regex(r"(X?)\.([a-z][a-z0-9]{1,3})(?-u:\b)"));
     let files: Vec<_> = files.iter().filter(|it| it.1.exists).cloned().collect();
-    let of_file = |(path, sighting): &(String, Sighting)| match sighting.is_folder {
-        true => [Some("folder".to_owned()), sighting.extensions.first().cloned()],
+    let of_file = |(path, summary): &(String, FileSummary)| match summary.is_folder {
+        true => [Some("folder".to_owned()), summary.extensions.first().cloned()],
         false => [None, extension(path).map(str::to_lowercase)],
     };
     let of_address = |address: regex::Match| {

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::literals::extension;
-use crate::{ColumnKind, ColumnSample, SheetSample, Sighting, Workspace};
+use crate::{ColumnKind, ColumnSample, FileSummary, SheetSample, Workspace};
 
 pub struct InlineFiles<'a>(pub &'a IndexMap<String, String>);
 
@@ -25,9 +25,9 @@ impl Workspace for InlineFiles<'_> {
         self.entries(".").iter().map(|name| name.trim_end_matches('/').to_owned()).collect()
     }
 
-    fn look(&self, path: &str) -> Sighting {
+    fn look(&self, path: &str) -> FileSummary {
         if let Some(content) = self.0.get(path) {
-            return Sighting { exists: true, ..content_of(path, content) };
+            return FileSummary { exists: true, ..content_of(path, content) };
         }
         let entries = self.entries(path);
         let exists = !entries.is_empty();
@@ -36,40 +36,40 @@ impl Workspace for InlineFiles<'_> {
         let extensions: IndexSet<_> =
             files.iter().filter_map(|it| extension(it)).map(str::to_lowercase).collect();
         let first = files.first().map(|name| self.look(&format!("{path}/{name}")));
-        Sighting {
+        FileSummary {
             exists,
             is_folder: exists,
             extensions: extensions.into_iter().collect(),
             files: files.into_iter().map(str::to_owned).collect(),
             subfolders: subfolders.into_iter().map(|it| it.trim_end_matches('/').into()).collect(),
             columns: first.map(|first| first.columns).unwrap_or_default(),
-            ..Sighting::default()
+            ..FileSummary::default()
         }
     }
 }
 
-fn content_of(path: &str, content: &str) -> Sighting {
-    let mut sighting = Sighting::default();
+fn content_of(path: &str, content: &str) -> FileSummary {
+    let mut summary = FileSummary::default();
     match extension(path).unwrap_or_default() {
-        "csv" | "tsv" => sighting.columns = columns(content, false),
+        "csv" | "tsv" => summary.columns = columns(content, false),
         "xlsx" | "xlsm" => {
             let sheet = |text: &str| {
                 let (name, rows) = text.split_once('\n')?;
                 Some(SheetSample { name: name.to_owned(), columns: columns(rows, true) })
             };
-            sighting.sheets = content.split("## ").skip(1).filter_map(sheet).collect();
-            sighting.columns = match sighting.sheets.first() {
+            summary.sheets = content.split("## ").skip(1).filter_map(sheet).collect();
+            summary.columns = match summary.sheets.first() {
                 Some(first) => first.columns.clone(),
                 None => columns(content, true),
             };
         }
         "json" => {
-            sighting.keys = Sighting::keys_of(&serde_json::from_str(content).unwrap_or_default())
+            summary.keys = FileSummary::keys_of(&serde_json::from_str(content).unwrap_or_default())
         }
-        "docx" => sighting.placeholders = Sighting::placeholders_in(content),
+        "docx" => summary.placeholders = FileSummary::placeholders_in(content),
         _ => {}
     }
-    sighting
+    summary
 }
 
 fn columns(rows: &str, has_letters: bool) -> Vec<ColumnSample> {

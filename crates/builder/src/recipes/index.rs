@@ -14,7 +14,7 @@ use super::needs::{Needs, Rarity};
 use super::regression::{Features, Meanings, Regression, TermSet, dot};
 use crate::answers::flow;
 use crate::search::{terms, wording};
-use crate::{Action, Requirement, Sighting, Skeleton, Stage, Trait};
+use crate::{Action, FileSummary, Requirement, Skeleton, Stage, Trait};
 
 /// The parts of a recipe's likeness to a request. Each is from 0 to 1.
 const MEANING: f32 = 0.5;
@@ -33,7 +33,7 @@ type Vectors = Arc<Vec<Vec<f32>>>;
 pub(crate) struct Query<'a> {
     pub text: &'a str,
     /// The files that it names.
-    pub files: &'a [(String, Sighting)],
+    pub files: &'a [(String, FileSummary)],
     pub requirement: Option<&'a Requirement>,
     pub skeleton: Option<&'a Skeleton>,
     /// Asks for revisions, of those that change this stage or an earlier one.

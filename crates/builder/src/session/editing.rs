@@ -12,7 +12,7 @@ use super::removing::without;
 use super::values::{StartingPoint, UserValue, value_changes};
 use super::{Session, StageRecord, Task};
 use crate::checks::inputs_in_use;
-use crate::stages::Seat;
+use crate::stages::ValueSource;
 use crate::{BuildError, Finding, NodeSearch, Output, Requirement, Selection, Skeleton, Stage};
 
 /// What can be changed of one step.
@@ -97,11 +97,11 @@ impl Session {
             let mut values = editable(&selection, &steps, step, catalog).into_iter();
             values.find(|(value, _)| value.field.name == input)
         });
-        let (EditableValue { field, .. }, seat) =
+        let (EditableValue { field, .. }, value_source) =
             found.ok_or_else(|| BuildError::NotEditable(format!("{step}.{input}")))?;
         let new = (!value.is_null()).then(|| field.coerce(value)).transpose();
         let new = new.map_err(|why| BuildError::BadValue { name: field.title.clone(), why })?;
-        selection.put(seat, new);
+        selection.put(value_source, new);
         self.settled(selection, &workflow, catalog)
     }
 
@@ -276,7 +276,7 @@ fn editable(
     steps: &[&Step],
     step: &Step,
     catalog: &dyn Catalog,
-) -> Vec<(EditableValue, Seat)> {
+) -> Vec<(EditableValue, ValueSource)> {
     let StepKind::Node { node, params } = &step.kind else { return Vec::new() };
     let fields = catalog.form(node).into_iter().flat_map(|form| form.inputs.iter().enumerate());
     let plain = fields.filter(|(_, field)| is_plain(&field.shape) && field.name != Selection::CODE);
@@ -287,8 +287,8 @@ fn editable(
             None => Json::Null,
             Some(_) => return None,
         };
-        let seat = selection.seat(steps, &step.id, &field.name, place == 0)?;
-        Some((EditableValue { field: field.clone(), value }, seat))
+        let value_source = selection.value_source(steps, &step.id, &field.name, place == 0)?;
+        Some((EditableValue { field: field.clone(), value }, value_source))
     });
     seated.collect()
 }

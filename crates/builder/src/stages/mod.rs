@@ -2,9 +2,9 @@
 
 mod requirement;
 mod restore;
-mod seat;
 mod selection;
 mod skeleton;
+mod value_source;
 mod watching;
 
 use std::fmt;
@@ -15,9 +15,9 @@ use ts_rs::TS;
 pub use requirement::{Action, Requirement, Thing, ThingRole, Trait};
 pub use restore::linked_plan;
 pub(crate) use restore::stages_of;
-pub(crate) use seat::Seat;
 pub use selection::{Details, Pick, Selection};
 pub use skeleton::{Block, Case, Skeleton};
+pub(crate) use value_source::ValueSource;
 
 pub(crate) const MAX_ACTIONS: usize = 100;
 

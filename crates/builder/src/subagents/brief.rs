@@ -4,7 +4,7 @@ use tenon_workflow::Language;
 
 use crate::grounding::named_files;
 use crate::stages::{fold, pieces};
-use crate::{Failure, Finding, Output, Requirement, Sighting, Skeleton, ThingRole, Workspace};
+use crate::{Failure, FileSummary, Finding, Output, Requirement, Skeleton, ThingRole, Workspace};
 
 /// A SubAgent's whole context.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -103,7 +103,7 @@ impl Brief {
 
     /// The files that the messages, the notes or the requirement name, of those that are there or
     /// are near to one that is.
-    pub(crate) fn files(&self, workspace: &dyn Workspace) -> Vec<(String, Sighting)> {
+    pub(crate) fn files(&self, workspace: &dyn Workspace) -> Vec<(String, FileSummary)> {
         let requirement = match &self.previous {
             Some(Output::Requirement(previous)) => Some(previous),
             _ => self.requirement.as_ref(),

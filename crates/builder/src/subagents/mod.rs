@@ -30,7 +30,7 @@ const ROOM_FOR_BASICS: u32 = 6000;
 pub trait SubAgent: Send + Sync {
     fn card(&self) -> Card;
 
-    async fn run(&self, brief: &Brief, bench: &Bench<'_>) -> Result<Report, AgentError>;
+    async fn run(&self, brief: &Brief, context: &AgentContext<'_>) -> Result<Report, AgentError>;
 }
 
 /// What the lead knows of a SubAgent.
@@ -42,7 +42,7 @@ pub struct Card {
 }
 
 /// What a SubAgent works with.
-pub struct Bench<'a> {
+pub struct AgentContext<'a> {
     pub model: &'a dyn Model,
     pub catalog: &'a dyn Catalog,
     pub search: &'a NodeSearch,
@@ -66,7 +66,7 @@ pub enum Report {
 
 /// How much a model is given to read.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Allowance {
+pub(crate) struct PromptLimits {
     /// Whether the basic recipes come before the nearest. They cost no time once they are cached.
     pub has_basics: bool,
     pub examples: usize,
@@ -85,7 +85,7 @@ pub(crate) struct Allowance {
     pub limits: Limits,
 }
 
-impl Allowance {
+impl PromptLimits {
     /// A model that takes a grammar runs on this computer, where each token takes its time, and
     /// where the grammar does the work of a reference.
     pub fn of(model: &dyn Model) -> Self {
@@ -119,15 +119,19 @@ impl Allowance {
     }
 }
 
-impl Bench<'_> {
+impl AgentContext<'_> {
     fn basics(&self) -> &[Arc<Example>] {
-        if Allowance::of(self.model).has_basics { self.recipes.basics(self.catalog) } else { &[] }
+        if PromptLimits::of(self.model).has_basics {
+            self.recipes.basics(self.catalog)
+        } else {
+            &[]
+        }
     }
 
     /// The user's own workflows hold their words and values, so they go where samples may.
     async fn examples(&self, query: &Query<'_>) -> Vec<Arc<Example>> {
         let own = if self.model.profile().may_see_samples { self.learned } else { &[] };
-        let count = Allowance::of(self.model).examples;
+        let count = PromptLimits::of(self.model).examples;
         // A revision's example holds two answers.
         let count = if query.revises.is_some() { count.div_ceil(2) } else { count };
         self.recipes.nearest(query, count, own, self.model.embedder(), self.catalog).await

@@ -4,7 +4,7 @@ use tenon_agent::{AgentError, Answer, ReAct};
 use tenon_workflow::{Catalog, Trigger};
 
 use super::turn::objection;
-use super::{Allowance, Bench, Brief, Card, Report, SubAgent, Turn};
+use super::{AgentContext, Brief, Card, PromptLimits, Report, SubAgent, Turn};
 use crate::answers::{obstacle_in, requirement};
 use crate::recipes::{Example, Query};
 use crate::{Output, Requirement, Stage, grammar};
@@ -25,12 +25,12 @@ impl SubAgent for RequirementAgent {
         }
     }
 
-    async fn run(&self, brief: &Brief, bench: &Bench<'_>) -> Result<Report, AgentError> {
+    async fn run(&self, brief: &Brief, context: &AgentContext<'_>) -> Result<Report, AgentError> {
         let previous = match &brief.previous {
             Some(Output::Requirement(previous)) => Some(previous),
             _ => None,
         };
-        let (files, wording) = (brief.files(bench.workspace), brief.wording());
+        let (files, wording) = (brief.files(context.workspace), brief.wording());
         let found = files.iter().map(|(path, it)| it.nearest.as_ref().unwrap_or(path).clone());
         let earlier = previous.into_iter().flat_map(|previous| {
             previous.objects.iter().filter_map(|it| it.path.clone()).chain(watched(previous))
@@ -38,16 +38,16 @@ impl SubAgent for RequirementAgent {
         let paths: Vec<String> =
             found.chain(earlier).chain(brief.remembered_paths.clone()).collect();
 
-        let mut agent = ReAct::new(bench.model, PROMPT.to_owned() + &index_of(bench.catalog))
+        let mut agent = ReAct::new(context.model, PROMPT.to_owned() + &index_of(context.catalog))
             .grammar(grammar::requirement(&brief.messages(), &paths, previous, brief.language()))
-            .limits(Allowance::of(bench.model).limits);
+            .limits(PromptLimits::of(context.model).limits);
         let revises = brief.change().map(|_| Stage::Requirement);
         let text = brief.change().unwrap_or(&wording);
-        for example in bench.basics() {
+        for example in context.basics() {
             agent = agent.fixed_exchange(question_of(example), answer_of(example));
         }
         for example in
-            bench.examples(&Query { text, files: &files, revises, ..Query::default() }).await
+            context.examples(&Query { text, files: &files, revises, ..Query::default() }).await
         {
             agent = agent.exchange(question_of(&example), answer_of(&example));
         }
@@ -60,11 +60,11 @@ impl SubAgent for RequirementAgent {
         let accept = |answer: Answer| match obstacle_in(answer.text()) {
             Some(obstacle) => Ok(Output::Obstacle(obstacle)),
             None => {
-                let wanted = requirement::read(answer.text(), bench.catalog)?;
+                let wanted = requirement::read(answer.text(), context.catalog)?;
                 check(wanted, previous, &paths, brief).map(Output::Requirement)
             }
         };
-        agent.run(input, bench.trace, accept).await.map(Report::from)
+        agent.run(input, context.trace, accept).await.map(Report::from)
     }
 }
 

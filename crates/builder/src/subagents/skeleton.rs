@@ -1,10 +1,10 @@
 use async_trait::async_trait;
 use tenon_agent::{AgentError, Answer, ReAct};
 
-use super::{Allowance, Bench, Brief, Card, Report, SubAgent, Turn, upstream};
+use super::{AgentContext, Brief, Card, PromptLimits, Report, SubAgent, Turn, upstream};
 use crate::answers::flow;
 use crate::recipes::{Example, Query};
-use crate::{Disclosure, Output, Requirement, Sighting, Stage, grammar};
+use crate::{Disclosure, FileSummary, Output, Requirement, Stage, grammar};
 
 const PROMPT: &str = include_str!("../../prompts/skeleton.md");
 
@@ -19,15 +19,15 @@ impl SubAgent for SkeletonAgent {
         }
     }
 
-    async fn run(&self, brief: &Brief, bench: &Bench<'_>) -> Result<Report, AgentError> {
+    async fn run(&self, brief: &Brief, context: &AgentContext<'_>) -> Result<Report, AgentError> {
         let requirement = upstream(&brief.requirement)?;
-        let (files, text) = (brief.files(bench.workspace), &brief.wording());
-        let mut agent = ReAct::new(bench.model, PROMPT)
+        let (files, text) = (brief.files(context.workspace), &brief.wording());
+        let mut agent = ReAct::new(context.model, PROMPT)
             .grammar(grammar::flow(requirement.actions.len()))
-            .limits(Allowance::of(bench.model).limits);
+            .limits(PromptLimits::of(context.model).limits);
         let query =
             Query { text, files: &files, requirement: Some(requirement), ..Query::default() };
-        for example in bench.examples(&query).await {
+        for example in context.examples(&query).await {
             let Example { stages: Some((wanted, skeleton)), .. } = &*example else { continue };
             let turn = asking(Turn::of_example(&example, |_| None), wanted, &example.files());
             agent = agent.exchange(turn, flow::write(skeleton, wanted, flow::number));
@@ -40,14 +40,14 @@ impl SubAgent for SkeletonAgent {
         };
         let input = asking(Turn { current, ..Turn::of(brief) }, requirement, &files);
         let accept = |answer: Answer| flow::read(answer.text(), requirement).map(Output::Skeleton);
-        agent.run(input, bench.trace, accept).await.map(Report::from)
+        agent.run(input, context.trace, accept).await.map(Report::from)
     }
 }
 
 /// Of the files, it matters here only which are folders.
-fn asking(turn: Turn, wanted: &Requirement, files: &[(String, Sighting)]) -> String {
-    let folders = files.iter().filter(|(_, sighting)| sighting.is_folder);
-    let bare = Sighting { exists: true, is_folder: true, ..Sighting::default() };
+fn asking(turn: Turn, wanted: &Requirement, files: &[(String, FileSummary)]) -> String {
+    let folders = files.iter().filter(|(_, summary)| summary.is_folder);
+    let bare = FileSummary { exists: true, is_folder: true, ..FileSummary::default() };
     let files = folders.map(|(path, _)| Disclosure::Structure.describe(path, &bare)).collect();
     let actions = (1..).zip(&wanted.actions).map(|(number, it)| format!("{number} {}", it.verb));
     Turn { files, given: Some(("Actions", actions.collect::<Vec<_>>().join("\n"))), ..turn }.text()

@@ -1,7 +1,7 @@
 //! What a stage is asked, in the one layout that requests and examples share.
 
 use crate::recipes::Example;
-use crate::{Brief, Disclosure, Sighting};
+use crate::{Brief, Disclosure, FileSummary};
 
 #[derive(Default)]
 pub(crate) struct Turn {
@@ -53,9 +53,9 @@ impl Turn {
         }
     }
 
-    pub(super) fn structure(files: &[(String, Sighting)]) -> Vec<String> {
+    pub(super) fn structure(files: &[(String, FileSummary)]) -> Vec<String> {
         let known = files.iter().filter(|(_, it)| it.exists || it.nearest.is_some());
-        known.map(|(path, sighting)| Disclosure::Structure.describe(path, sighting)).collect()
+        known.map(|(path, summary)| Disclosure::Structure.describe(path, summary)).collect()
     }
 
     pub fn text(self) -> String {

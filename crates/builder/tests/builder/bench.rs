@@ -27,7 +27,7 @@ impl Workspace for Names {
         self.0.iter().filter(|name| !is_nested(name)).map(|name| name.to_string()).collect()
     }
 
-    fn look(&self, path: &str) -> Sighting {
+    fn look(&self, path: &str) -> FileSummary {
         let (exists, is_table) = (self.0.contains(&path), path.ends_with(".csv"));
         let is_folder = exists && !path.contains('.');
         let column = |name: &str, value: &str| ColumnSample {
@@ -45,7 +45,7 @@ impl Workspace for Names {
         let first_lines =
             lines.into_iter().filter(|_| path.ends_with(".txt")).map(Into::into).collect();
         let nearest = closest(path, self.0.clone()).filter(|_| !exists).map(str::to_owned);
-        Sighting { exists, is_folder, first_lines, columns, nearest, ..Sighting::default() }
+        FileSummary { exists, is_folder, first_lines, columns, nearest, ..FileSummary::default() }
     }
 }
 
@@ -53,7 +53,7 @@ impl Workspace for Names {
 pub struct Saved(pub Mutex<Json>);
 
 #[async_trait]
-impl Keeper for Saved {
+impl SessionSaver for Saved {
     async fn keep(
         &self,
         session: &Session,
@@ -181,7 +181,7 @@ impl Desk {
             recipes: &RECIPES,
             learned: &self.learned,
             workspace: inline.as_ref().map_or(&self.files as &dyn Workspace, |it| it),
-            keeper: &self.saved,
+            saver: &self.saved,
             previewer: &self.previews,
             sandbox: &Echo,
             memory: &self.memory,

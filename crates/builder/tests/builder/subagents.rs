@@ -79,7 +79,7 @@ impl SubAgent for Counter {
         Card { name: "counter", description: "Counts the actions." }
     }
 
-    async fn run(&self, brief: &Brief, _: &Bench<'_>) -> Result<Report, AgentError> {
+    async fn run(&self, brief: &Brief, _: &AgentContext<'_>) -> Result<Report, AgentError> {
         let count = brief.requirement.as_ref().unwrap().actions.len();
         Ok(Report::Text(format!("{} {count}", brief.adjustments[0])))
     }

@@ -58,13 +58,13 @@ impl Gate {
 
 /// Lets the passes of one loop through in order.
 #[derive(Debug)]
-pub(crate) struct Turnstile {
+pub(crate) struct PassOrder {
     /// The pass whose turn it is. `None` once the loop has failed.
     current: Mutex<Option<usize>>,
     moved: Condvar,
 }
 
-impl Turnstile {
+impl PassOrder {
     pub fn starting_at(index: usize) -> Self {
         Self { current: Mutex::new(Some(index)), moved: Condvar::new() }
     }
@@ -84,7 +84,7 @@ impl Turnstile {
 }
 
 pub(crate) struct Pass {
-    turnstile: Arc<Turnstile>,
+    turnstile: Arc<PassOrder>,
     index: usize,
     state: Mutex<State>,
 }
@@ -97,7 +97,7 @@ enum State {
 }
 
 impl Pass {
-    pub fn new(turnstile: Arc<Turnstile>, index: usize) -> Self {
+    pub fn new(turnstile: Arc<PassOrder>, index: usize) -> Self {
         Self { turnstile, index, state: Mutex::new(State::Ahead(Vec::new())) }
     }
 

@@ -16,7 +16,7 @@ use super::handled::PassEnd;
 use super::report::{FailedItems, item_name};
 use super::retry::{Done, Item, ItemState, match_items};
 use super::{Failure, LoopRecord, Note, Runner};
-use crate::effects::{Gate, LoopItems, Pass, Turnstile};
+use crate::effects::{Gate, LoopItems, Pass, PassOrder};
 use crate::value::Saved;
 use crate::{Fault, Value, Values};
 
@@ -256,7 +256,7 @@ impl<'w> Runner<'w> {
         let (id, items, earlier) = (state.id, state.items, state.earlier);
         let count = items.values().len();
         let template = self.fork(self.files.gate.clone(), None);
-        let turnstile = Arc::new(Turnstile::starting_at(first));
+        let turnstile = Arc::new(PassOrder::starting_at(first));
         let next = AtomicUsize::new(first);
         let shared = Mutex::new((self, state, Ok(())));
         let work = || {
@@ -318,7 +318,7 @@ fn gone_note(step: &str, count: usize) -> Note {
 }
 
 /// Keeps a panic in one thread from leaving the others to wait for its turn for ever.
-struct ReleaseOthers<'t>(&'t Turnstile);
+struct ReleaseOthers<'t>(&'t PassOrder);
 
 impl Drop for ReleaseOthers<'_> {
     fn drop(&mut self) {

@@ -16,7 +16,7 @@ use crate::{Fault, path_text, text_path};
 /// drive has none, so what counts is the listing.
 pub struct FolderWatch {
     real: PathBuf,
-    stirred: Arc<AtomicBool>,
+    changed: Arc<AtomicBool>,
     unclosed: Arc<Mutex<Unclosed>>,
     events: Option<RecommendedWatcher>,
 }
@@ -29,18 +29,18 @@ impl FolderWatch {
         let real = real.map_err(|error| Fault::io(folder, &error))?;
         Ok(Self {
             real,
-            stirred: Arc::new(AtomicBool::new(true)),
+            changed: Arc::new(AtomicBool::new(true)),
             unclosed: Arc::default(),
             events: None,
         })
     }
 
     pub fn listen(&mut self) {
-        let (stirred, unclosed) = (self.stirred.clone(), self.unclosed.clone());
+        let (changed, unclosed) = (self.changed.clone(), self.unclosed.clone());
         let hear = move |event: notify::Result<Event>| {
             // A close changes nothing.
             if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
-                stirred.store(true, Ordering::Relaxed);
+                changed.store(true, Ordering::Relaxed);
             }
             if let Ok(event) = event {
                 unclosed.lock().unwrap_or_else(PoisonError::into_inner).hear(event);
@@ -56,8 +56,8 @@ impl FolderWatch {
     }
 
     /// Whether something has happened in the folder since the last call.
-    pub fn take_stirred(&self) -> bool {
-        self.stirred.swap(false, Ordering::Relaxed)
+    pub fn take_changed(&self) -> bool {
+        self.changed.swap(false, Ordering::Relaxed)
     }
 
     /// The names of the files that a program is still writing. This blocks.

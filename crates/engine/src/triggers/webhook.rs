@@ -65,7 +65,7 @@ pub struct Webhook {
     _open: DropGuard,
 }
 
-struct Door {
+struct WebhookHandler {
     port: u16,
     digest: TokenDigest,
     calls: mpsc::Sender<Call>,
@@ -81,7 +81,8 @@ impl Webhook {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(taken)?;
         let port = listener.local_addr().map_err(taken)?.port();
         let (sender, calls) = mpsc::channel(MAX_WAITING);
-        let door = Arc::new(Door { port, digest, calls: sender, recent: Mutex::default() });
+        let door =
+            Arc::new(WebhookHandler { port, digest, calls: sender, recent: Mutex::default() });
         let closed = CancellationToken::new();
         let server = axum::serve(listener, Router::new().route("/", post(knock)).with_state(door));
         tokio::spawn(server.with_graceful_shutdown(closed.clone().cancelled_owned()).into_future());
@@ -101,29 +102,29 @@ impl Webhook {
     }
 }
 
-struct TurnedAway(StatusCode, Fault);
+struct Rejection(StatusCode, Fault);
 
-impl TurnedAway {
+impl Rejection {
     fn new(status: StatusCode, code: &str, message: Label, hint: Label) -> Self {
         Self(status, Fault::new(code, message, hint))
     }
 }
 
-impl IntoResponse for TurnedAway {
+impl IntoResponse for Rejection {
     fn into_response(self) -> Response {
         (self.0, Json(json!({ "error": Fault { zh: None, ..self.1 } }))).into_response()
     }
 }
 
 async fn knock(
-    State(door): State<Arc<Door>>,
+    State(door): State<Arc<WebhookHandler>>,
     request: Request,
-) -> Result<(StatusCode, Json<Value>), TurnedAway> {
+) -> Result<(StatusCode, Json<Value>), Rejection> {
     door.admit(request.headers())?;
     let inputs = inputs(request).await?;
     let closed = || {
         let (message, hint) = (msg!("webhook.closed"), msg!("webhook.closed.hint"));
-        TurnedAway::new(StatusCode::SERVICE_UNAVAILABLE, "webhook.closed", message, hint)
+        Rejection::new(StatusCode::SERVICE_UNAVAILABLE, "webhook.closed", message, hint)
     };
     let (answer, answered) = oneshot::channel();
     door.calls.try_send(Call { inputs, answer }).map_err(|error| match error {
@@ -141,8 +142,8 @@ async fn knock(
     Ok((status, Json(body)))
 }
 
-impl Door {
-    fn admit(&self, headers: &HeaderMap) -> Result<(), TurnedAway> {
+impl WebhookHandler {
+    fn admit(&self, headers: &HeaderMap) -> Result<(), Rejection> {
         let text = |name| headers.get(name).and_then(|it| it.to_str().ok()).unwrap_or_default();
         // A web page can have its own name lead here, but it can't change the name that it sends.
         let is_host =
@@ -150,13 +151,13 @@ impl Door {
         if !["127.0.0.1", "localhost"].into_iter().any(is_host) {
             let message = msg!("webhook.host");
             let hint = msg!("webhook.host.hint", url = Webhook::url(self.port));
-            return Err(TurnedAway::new(StatusCode::FORBIDDEN, "webhook.host", message, hint));
+            return Err(Rejection::new(StatusCode::FORBIDDEN, "webhook.host", message, hint));
         }
         let (scheme, token) = text(header::AUTHORIZATION).split_once(' ').unwrap_or_default();
         if !(scheme.eq_ignore_ascii_case("bearer") && self.digest.accepts(token.trim())) {
             let message = msg!("webhook.token");
             let hint = msg!("webhook.token.hint");
-            return Err(TurnedAway::new(StatusCode::UNAUTHORIZED, "webhook.token", message, hint));
+            return Err(Rejection::new(StatusCode::UNAUTHORIZED, "webhook.token", message, hint));
         }
         // Only calls with the token count, so that nobody else can use them up.
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
@@ -169,16 +170,16 @@ impl Door {
     }
 }
 
-async fn inputs(request: Request) -> Result<Map<String, Value>, TurnedAway> {
+async fn inputs(request: Request) -> Result<Map<String, Value>, Rejection> {
     let bad = |why: Label| {
         let hint = msg!("webhook.body.hint");
-        TurnedAway::new(StatusCode::BAD_REQUEST, "webhook.body", msg!("webhook.body", why), hint)
+        Rejection::new(StatusCode::BAD_REQUEST, "webhook.body", msg!("webhook.body", why), hint)
     };
     let read = timeout(BODY_TIMEOUT, axum::body::to_bytes(request.into_body(), MAX_BODY_BYTES));
     let body = read.await.map_err(|_| bad(msg!("webhook.body_late")))?.map_err(|_| {
         let message = msg!("webhook.too_large", limit = MAX_BODY_BYTES >> 20);
         let hint = msg!("webhook.too_large.hint");
-        TurnedAway::new(StatusCode::PAYLOAD_TOO_LARGE, "webhook.too_large", message, hint)
+        Rejection::new(StatusCode::PAYLOAD_TOO_LARGE, "webhook.too_large", message, hint)
     })?;
     if body.trim_ascii().is_empty() {
         return Ok(Map::new());
@@ -186,8 +187,8 @@ async fn inputs(request: Request) -> Result<Map<String, Value>, TurnedAway> {
     serde_json::from_slice(&body).map_err(|error| bad(msg!("webhook.no_json_object", error)))
 }
 
-fn too_many(message: Label) -> TurnedAway {
-    TurnedAway::new(
+fn too_many(message: Label) -> Rejection {
+    Rejection::new(
         StatusCode::TOO_MANY_REQUESTS,
         "webhook.busy",
         message,

@@ -11,7 +11,7 @@ use tenon_workflow::{Code, PlanKind, Problem, Role, START, Type, enrich};
 use crate::answers::flow;
 use crate::answers::plan::PlanText;
 use crate::grammar::{self, Layout, Vocabulary};
-use crate::{Action, Brief, Fork, Sighting, ThingRole};
+use crate::{Action, Brief, FileSummary, Fork, ThingRole};
 
 pub const FENCE: &str = "```python\n";
 const END: &str = "```";
@@ -41,7 +41,7 @@ impl<'a> Constraints<'a> {
     pub fn new(
         text: &'a PlanText<'a>,
         brief: &'a Brief,
-        files: &[(String, Sighting)],
+        files: &[(String, FileSummary)],
         current: Option<&'a str>,
         comment: fn(&Action) -> String,
     ) -> Self {
@@ -49,7 +49,7 @@ impl<'a> Constraints<'a> {
         let found = files.iter().map(|(path, it)| it.nearest.as_ref().unwrap_or(path).clone());
         let earlier =
             current.into_iter().flat_map(crate::literals::quoted).map(|it| it.as_str().to_owned());
-        let columns = files.iter().flat_map(|(_, sighting)| sighting.column_names());
+        let columns = files.iter().flat_map(|(_, summary)| summary.column_names());
         // The files of a folder may differ, and a failure shows that something was misread.
         let is_known = brief.failure.is_none() && files.iter().all(|(_, it)| !it.is_folder);
         Self {

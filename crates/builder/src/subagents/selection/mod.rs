@@ -14,11 +14,11 @@ use tenon_workflow::{Form, Role, Type};
 use self::decoding::{Constraints, FENCE, LineByLine};
 use self::tools::{GetNodeDetail, SearchNodes};
 use super::turn::objection;
-use super::{Allowance, Bench, Brief, Card, Report, SubAgent, Turn, upstream};
+use super::{AgentContext, Brief, Card, PromptLimits, Report, SubAgent, Turn, upstream};
 use crate::answers::plan::{PlanText, full_comment};
 use crate::answers::{flow, obstacle_in};
 use crate::recipes::{Example, Query, TermSet, kinds};
-use crate::{Action, Disclosure, Output, Requirement, Sighting, Skeleton, Stage, ThingRole};
+use crate::{Action, Disclosure, FileSummary, Output, Requirement, Skeleton, Stage, ThingRole};
 
 const PROMPT: &str = include_str!("../../../prompts/selection.md");
 const NOTATION: &str = include_str!("../../../prompts/notation.md");
@@ -34,15 +34,15 @@ impl SubAgent for SelectionAgent {
         }
     }
 
-    async fn run(&self, brief: &Brief, bench: &Bench<'_>) -> Result<Report, AgentError> {
+    async fn run(&self, brief: &Brief, context: &AgentContext<'_>) -> Result<Report, AgentError> {
         let (requirement, skeleton) = (upstream(&brief.requirement)?, upstream(&brief.skeleton)?);
         let previous = match &brief.previous {
             Some(Output::Selection(previous)) => Some(previous),
             _ => None,
         };
-        let text = PlanText { requirement, skeleton, catalog: bench.catalog, previous };
-        let (allowance, files, wording) =
-            (Allowance::of(bench.model), brief.files(bench.workspace), brief.wording());
+        let text = PlanText { requirement, skeleton, catalog: context.catalog, previous };
+        let (prompt_limits, files, wording) =
+            (PromptLimits::of(context.model), brief.files(context.workspace), brief.wording());
         let current = previous.map(|previous| text.write(previous));
         // In a revision, an action's words may hold the very value that is to change.
         let comment = if previous.is_some() { verb } else { full_comment };
@@ -54,49 +54,54 @@ impl SubAgent for SelectionAgent {
             skeleton: Some(skeleton),
             revises: None,
         };
-        let mut examples = bench.examples(&query).await;
+        let mut examples = context.examples(&query).await;
         if let Some(change) = brief.change() {
             examples.drain(..examples.len() / 2);
             let revises = Some(Stage::Selection);
-            examples.extend(bench.examples(&Query { text: change, revises, ..query }).await);
+            examples.extend(context.examples(&Query { text: change, revises, ..query }).await);
         }
-        let shown: Vec<_> = examples.iter().filter_map(|it| exchange(it, comment, bench)).collect();
+        let shown: Vec<_> =
+            examples.iter().filter_map(|it| exchange(it, comment, context)).collect();
 
-        let search =
-            SearchNodes { search: bench.search, recipes: bench.recipes, catalog: bench.catalog };
-        let detail = GetNodeDetail { catalog: bench.catalog, has_help: allowance.has_reference };
+        let search = SearchNodes {
+            search: context.search,
+            recipes: context.recipes,
+            catalog: context.catalog,
+        };
+        let detail =
+            GetNodeDetail { catalog: context.catalog, has_help: prompt_limits.has_reference };
         let (kinds, mut hits) = (kinds(&wording, &files), Vec::new());
         for action in &requirement.actions {
-            hits.push(search.for_action(action, &kinds, allowance.nodes, bench.trace).await);
+            hits.push(search.for_action(action, &kinds, prompt_limits.nodes, context.trace).await);
         }
         let mut turn = Turn {
             current: current.as_deref().map(fenced),
             given: steps(requirement, skeleton),
             ..Turn::of(brief)
         };
-        let calls = other_calls(requirement, &hits, &kinds, &shown, bench);
+        let calls = other_calls(requirement, &hits, &kinds, &shown, context);
         let mut signatures = vec!["Nodes:".to_owned()];
-        for (form, is_likely) in shortlist(&hits, &files, brief, &search, allowance) {
+        for (form, is_likely) in shortlist(&hits, &files, brief, &search, prompt_limits) {
             let is_called = |text: &String| text.contains(&format!("{}(", form.id));
             let is_shown = shown.iter().map(|it| &it.1).chain(&calls).any(is_called);
             // A small model fills in every option that it is shown, and saving has many.
-            if is_shown && form.role == Some(Role::Writer) && !allowance.has_reference {
+            if is_shown && form.role == Some(Role::Writer) && !prompt_limits.has_reference {
                 continue;
             }
-            signatures.push(detail.for_model(form, is_likely && !is_shown, bench.trace).await);
+            signatures.push(detail.for_model(form, is_likely && !is_shown, context.trace).await);
         }
         signatures.extend(
             (!calls.is_empty()).then(|| format!("From other plans:\n{}", calls.join("\n"))),
         );
         turn.reference.insert(0, signatures.join("\n"));
-        let samples = Disclosure::Samples { values: allowance.values, said: &wording };
+        let samples = Disclosure::Samples { values: prompt_limits.values, said: &wording };
         let level =
-            if bench.model.profile().may_see_samples { samples } else { Disclosure::Structure };
-        let describe = |(path, sighting): &(String, Sighting)| {
+            if context.model.profile().may_see_samples { samples } else { Disclosure::Structure };
+        let describe = |(path, summary): &(String, FileSummary)| {
             let is_source = requirement.paths(ThingRole::Source).any(|source| source == path);
             let level =
-                if is_source && is_read(sighting, &hits) { level } else { Disclosure::Structure };
-            level.describe(path, sighting)
+                if is_source && is_read(summary, &hits) { level } else { Disclosure::Structure };
+            level.describe(path, summary)
         };
         turn.files = files.iter().map(describe).collect();
 
@@ -117,14 +122,14 @@ impl SubAgent for SelectionAgent {
         }
 
         let constraints = Constraints::new(&text, brief, &files, current.as_deref(), comment);
-        let line_by_line = LineByLine::new(bench.model, constraints, brief.fork.clone());
+        let line_by_line = LineByLine::new(context.model, constraints, brief.fork.clone());
         let model: &dyn Model =
-            if bench.model.profile().takes_grammar { &line_by_line } else { bench.model };
-        let mut agent = match allowance.has_reference {
+            if context.model.profile().takes_grammar { &line_by_line } else { context.model };
+        let mut agent = match prompt_limits.has_reference {
             true => ReAct::new(model, format!("{PROMPT}{NOTATION}")).tool(&search).tool(&detail),
             false => ReAct::new(model, PROMPT),
         };
-        let basics = bench.basics().iter().filter_map(|it| exchange(it, full_comment, bench));
+        let basics = context.basics().iter().filter_map(|it| exchange(it, full_comment, context));
         for (said, answered) in basics {
             agent = agent.fixed_exchange(said, answered);
         }
@@ -142,7 +147,7 @@ impl SubAgent for SelectionAgent {
             PlanText { previous, ..text }.assign_code(&mut selection, failed);
             Ok(Output::Selection(selection))
         };
-        let output = agent.limits(allowance.limits).run(input, bench.trace, accept).await?;
+        let output = agent.limits(prompt_limits.limits).run(input, context.trace, accept).await?;
         Ok(Report::Stage { output: Box::new(output), tokens: line_by_line.tokens() })
     }
 }
@@ -163,11 +168,11 @@ fn steps(wanted: &Requirement, skeleton: &Skeleton) -> Option<(&'static str, Str
 fn exchange(
     example: &Example,
     comment: fn(&Action) -> String,
-    bench: &Bench,
+    context: &AgentContext,
 ) -> Option<(String, String)> {
     let plan_of = |example: &Example| {
         let (requirement, skeleton) = example.stages.as_ref()?;
-        let text = PlanText { requirement, skeleton, catalog: bench.catalog, previous: None };
+        let text = PlanText { requirement, skeleton, catalog: context.catalog, previous: None };
         Some(fenced(&text.with_comments(example.recipe.plan.as_deref()?, comment)))
     };
     let (wanted, skeleton) = example.stages.as_ref()?;
@@ -181,7 +186,7 @@ fn other_calls(
     hits: &[Vec<&Form>],
     kinds: &TermSet,
     shown: &[(String, String)],
-    bench: &Bench,
+    context: &AgentContext,
 ) -> Vec<String> {
     let is_shown = |text: &str| shown.iter().any(|(_, plan)| plan.contains(text));
     let mut calls = IndexSet::new();
@@ -192,9 +197,9 @@ fn other_calls(
         let is_plain = likeliest.is_some_and(|form| form.role.is_some());
         let count = match shown.iter().filter(has_it).count() {
             _ if is_plain => 1,
-            times => Allowance::of(bench.model).calls.saturating_sub(times).max(1),
+            times => PromptLimits::of(context.model).calls.saturating_sub(times).max(1),
         };
-        calls.extend(bench.recipes.calls_for(action, kinds, count, bench.catalog));
+        calls.extend(context.recipes.calls_for(action, kinds, count, context.catalog));
     }
     calls.into_iter().filter(|call| !call.lines().next().is_some_and(is_shown)).collect()
 }
@@ -202,22 +207,22 @@ fn other_calls(
 /// The nodes to show, and whether each is the likeliest for an action.
 fn shortlist<'a>(
     hits: &[Vec<&'a Form>],
-    files: &[(String, Sighting)],
+    files: &[(String, FileSummary)],
     brief: &Brief,
     search: &SearchNodes<'a>,
-    allowance: Allowance,
+    prompt_limits: PromptLimits,
 ) -> Vec<(&'a Form, bool)> {
     let catalog = search.catalog;
     let mut found: IndexMap<&str, (&Form, bool)> = IndexMap::new();
     let mut add = |form: &'a Form, is_likely: bool| {
         found.entry(&form.id).or_insert((form, false)).1 |= is_likely
     };
-    if files.iter().any(|(_, sighting)| sighting.is_folder) {
+    if files.iter().any(|(_, summary)| summary.is_folder) {
         catalog.lister().into_iter().for_each(|lister| add(lister, false));
     }
-    let has_sheets = files.iter().any(|(_, sighting)| !sighting.sheets.is_empty());
+    let has_sheets = files.iter().any(|(_, summary)| !summary.sheets.is_empty());
     let subjects = hits.iter().filter_map(|hits| Some(hits.first()?.subject()?.ty()));
-    for ty in subjects.filter(|_| has_sheets || allowance.has_reference) {
+    for ty in subjects.filter(|_| has_sheets || prompt_limits.has_reference) {
         [catalog.reader(&ty), catalog.writer(&ty)]
             .into_iter()
             .flatten()
@@ -226,7 +231,9 @@ fn shortlist<'a>(
     for (rank, form) in hits.iter().flat_map(|hits| hits.iter().enumerate()) {
         add(form, rank == 0);
     }
-    for form in brief.change().into_iter().flat_map(|change| search.find(change, allowance.nodes)) {
+    for form in
+        brief.change().into_iter().flat_map(|change| search.find(change, prompt_limits.nodes))
+    {
         add(form, false);
     }
     catalog
@@ -239,8 +246,8 @@ fn shortlist<'a>(
 
 /// Whether the likeliest node of some action works on such a file's content. One that copies,
 /// zips or sends the file doesn't.
-fn is_read(sighting: &Sighting, hits: &[Vec<&Form>]) -> bool {
-    let is_table = sighting.column_names().next().is_some();
+fn is_read(summary: &FileSummary, hits: &[Vec<&Form>]) -> bool {
+    let is_table = summary.column_names().next().is_some();
     hits.iter().filter_map(|hits| hits.first()).any(|form| {
         let has_column = form.inputs.iter().any(|field| field.name == "conditions");
         match form.subject().map(|subject| subject.ty()) {

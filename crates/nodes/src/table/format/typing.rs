@@ -16,7 +16,7 @@ pub enum Typed {
 
 /// What a look at each cell tells of a column, without parsing any.
 #[derive(Clone, Default)]
-struct Census {
+struct ColumnProfile {
     filled: usize,
     with_digits: usize,
     like_numbers: usize,
@@ -24,7 +24,7 @@ struct Census {
     has_values: bool,
 }
 
-impl Census {
+impl ColumnProfile {
     /// One pass for all columns.
     fn of(table: &Table) -> Vec<Self> {
         let mut columns = vec![Self::default(); table.columns.len()];
@@ -78,12 +78,12 @@ impl Typed {
     }
 
     fn find(table: &Table, with_dates: bool) -> Vec<Self> {
-        let column = |(place, census): (usize, Census)| {
+        let column = |(place, census): (usize, ColumnProfile)| {
             let dates = || with_dates.then(|| census.values(table, place, census.with_digits))?;
             let numbers = census.values(table, place, census.like_numbers).map(Self::Numbers);
             numbers.or_else(|| dates().map(Self::Dates)).unwrap_or(Self::AsItIs)
         };
-        Census::of(table).into_iter().enumerate().map(column).collect()
+        ColumnProfile::of(table).into_iter().enumerate().map(column).collect()
     }
 
     /// The number or date that the cell in `row` spells.

@@ -6,7 +6,7 @@ use tenon_workflow::{Argument, Origin, Param, Step, StepKind, output};
 
 use super::Selection;
 
-pub(crate) enum Seat {
+pub(crate) enum ValueSource {
     Argument {
         pick: usize,
         input: String,
@@ -23,16 +23,16 @@ pub(crate) enum Seat {
 }
 
 impl Selection {
-    /// The seat of an input of `step`, which is one of `steps`.
-    pub(crate) fn seat(
+    /// The value_source of an input of `step`, which is one of `steps`.
+    pub(crate) fn value_source(
         &self,
         steps: &[&Step],
         step: &str,
         input: &str,
         is_subject: bool,
-    ) -> Option<Seat> {
+    ) -> Option<ValueSource> {
         if let Some(pick) = self.place_of(step) {
-            return Some(Seat::Argument { pick, input: input.to_owned() });
+            return Some(ValueSource::Argument { pick, input: input.to_owned() });
         }
         let is_from_it = |param: &Param| match param {
             Param::Ref(link) => link.step == step && link.output != output::ITEM,
@@ -41,29 +41,32 @@ impl Selection {
         steps.iter().find_map(|taker| match &taker.kind {
             StepKind::Node { params, .. } if is_subject => {
                 let (input, _) = params.iter().find(|(_, param)| is_from_it(param))?;
-                Some(Seat::Argument { pick: self.place_of(&taker.id)?, input: input.clone() })
+                Some(ValueSource::Argument {
+                    pick: self.place_of(&taker.id)?,
+                    input: input.clone(),
+                })
             }
             StepKind::ForEach { items, .. } if is_from_it(items) => {
                 let each = taker.id.clone();
                 if taker.origin == Some(Origin::Added) && !self.loops.contains_key(&each) {
-                    self.seat(steps, &each, input, is_subject)
+                    self.value_source(steps, &each, input, is_subject)
                 } else if is_subject {
-                    Some(Seat::Folder { each })
+                    Some(ValueSource::Folder { each })
                 } else {
-                    Some(Seat::Filter { each, input: input.to_owned() })
+                    Some(ValueSource::Filter { each, input: input.to_owned() })
                 }
             }
             _ => None,
         })
     }
 
-    /// Without a value, the seat is left to the enricher.
-    pub(crate) fn put(&mut self, seat: Seat, value: Option<Json>) {
+    /// Without a value, the value_source is left to the enricher.
+    pub(crate) fn put(&mut self, value_source: ValueSource, value: Option<Json>) {
         let value = value.map(Argument::Constant);
-        let (arguments, input) = match seat {
-            Seat::Argument { pick, input } => (&mut self.steps[pick].arguments, input),
-            Seat::Filter { each, input } => (self.only.entry(each).or_default(), input),
-            Seat::Folder { each } => {
+        let (arguments, input) = match value_source {
+            ValueSource::Argument { pick, input } => (&mut self.steps[pick].arguments, input),
+            ValueSource::Filter { each, input } => (self.only.entry(each).or_default(), input),
+            ValueSource::Folder { each } => {
                 self.loops.insert(each, value);
                 return;
             }
