@@ -66,10 +66,18 @@ def edit(tenon: Path, path: Path, place: Place, value: float) -> None:
 def without_results(sheet: bytes, address: str) -> str:
     """A sheet's XML without what formulas gave, and without the value at `address`."""
     root, arrays = ElementTree.fromstring(sheet), list[CellRange]()
+    # `spans` is an optional hint of a row's width, which a rewritten row leaves out.
+    for row in root.iter(f"{MAIN}row"):
+        row.attrib.pop("spans", None)
     for cell in root.iter(f"{MAIN}c"):
         formula, own = cell.find(f"{MAIN}f"), cell.attrib["r"]
-        # A cell's type is a number if it names none.
+        # A cell that names no type or style is a number in the first style.
         cell.attrib.setdefault("t", "n")
+        cell.attrib.setdefault("s", "0")
+        # Excel spells 0.165 as 0.16500000000000001, which is the same number.
+        stored = cell.find(f"{MAIN}v")
+        if cell.attrib["t"] == "n" and stored is not None and stored.text:
+            stored.text = repr(float(stored.text))
         if formula is not None and formula.get("t") == "array":
             arrays.append(CellRange(formula.attrib["ref"]))
         if formula is not None or own == address or any(own in array for array in arrays):
