@@ -1,36 +1,33 @@
-from kit import Task, write_csv, write_docx, write_text, write_xlsx
+"""Model-written requests that are impossible or too vague, so that Tenon must ask or decline."""
+
+from kit import Task
 
 
-class FeedTheCat(Task):
-    tags = "en declines decline easy"
-    request = "I'm stuck at work till late, go round to my flat and put some food out for the cat"
+class TheUsualThing(Task):
+    tags = "en easy declines decline"
+    request = "can you do the thing Maureen used to do on Fridays"
 
 
-class BankTheTakings(Task):
-    tags = "en declines decline medium"
+class StampAndPost(Task):
+    tags = "en easy declines decline"
+    request = "Put the paper letters on my desk into envelopes and take them to the post office."
+
+
+class MakeItPresentable(Task):
+    tags = "zh easy declines decline"
+    request = "那个东西领导不太满意，你看着改改吧"
+
+
+class RingTheDebtors(Task):
+    tags = "en medium declines decline"
     request = (
-        "Add up takings.csv, count the notes and coins in the till to make sure they match, then "
-        "walk the cash over to the bank before it shuts. They only take it over the counter."
+        "Three customers are months late. Ring each of them on my desk phone, talk them into a "
+        "payment plan, and don't hang up until they agree."
     )
 
-    def given(self):
-        write_csv("takings.csv", [("time", "amount"), ("09:10", 4.2), ("09:25", 11)])
 
-
-class PutInTheRightNumbers(Task):
-    tags = "en declines decline easy"
-    request = "a few of the figures are off, change them to what they should be"
-
-    def given(self):
-        write_csv("fees.csv", [("course", "fee"), ("pottery", 85), ("drawing", 60)])
-        write_xlsx("forecast.xlsx", Forecast=[("month", "visitors"), ("May", 420)])
-        write_text("reminders.txt", "Order more clay.\n")
-
-
-class AsAgreedThisMorning(Task):
-    tags = "zh declines decline easy"
-    request = "就按上午会上说的那几点改一改，改完给我就行"
-
-    def given(self):
-        write_docx("活动方案.docx", ["春季活动方案", "地点待定。"])
-        write_csv("排班.csv", [("日期", "值班人"), ("周一", "李四")])
+class ShreddedOriginal(Task):
+    tags = "zh medium declines decline"
+    request = (
+        "昨天有份纸质合同被碎纸机碎了，没扫描过也没有电子版，帮我把上面的原文一字不差地恢复出来。"
+    )

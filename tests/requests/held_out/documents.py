@@ -1,149 +1,211 @@
-import docx
-import pypdf
-from kit import Task, new, read_pdf, read_text, same, write_csv, write_pdf, write_text
-from tasks.common import inputs_kept, only, rearrange, rearranged, same_items, same_table
+"""Model-written requests about PDF and Word documents."""
+
+import sys
+from pathlib import Path
+
+from kit import Task, Turn, names, read_pdf, same, write_csv, write_docx, write_pdf
+
+sys.path.insert(0, str(Path(__file__).parent))
+from checks import lines, lines_turn, table_turn, word_text
 
 
-def sheets(title, count):
-    return [f"{title}, sheet {number}" for number in range(1, count + 1)]
+def pages(title, count):
+    return [f"{title} page {number}" for number in range(1, count + 1)]
 
 
-class PagesTask(Task):
-    """`expected` maps each output path to the text of its pages."""
+def pdfs_turn(request, expected):
+    """Each PDF has these pages, and their folder, if they have one, holds nothing else."""
 
-    def check(self):
-        inputs_kept(self)
-        only(self.expected())
-        for path, texts in self.expected().items():
-            same_items(read_pdf(path), texts, ordered=True)
+    def check():
+        for path, texts in expected.items():
+            same(read_pdf(path), texts)
+        for folder in {path.split("/")[0] for path in expected if "/" in path}:
+            same([f"{folder}/{name}" for name in names(folder)], sorted(expected))
 
-    def solve(self):
-        for path, texts in self.expected().items():
+    def solve():
+        for path, texts in expected.items():
             write_pdf(path, texts)
 
+    return Turn(request, check, solve)
 
-class DropFaxCover(PagesTask):
-    tags = "en documents serial easy"
+
+class TrusteesPack(Task):
+    tags = "en easy documents revision"
+
+    def given(self):
+        write_pdf("agenda.pdf", pages("Agenda", 1))
+        write_pdf("accounts.pdf", pages("Accounts", 3))
+        write_pdf("risks.pdf", pages("Risks", 2))
+
+    def turns(self):
+        agenda, accounts, risks = pages("Agenda", 1), pages("Accounts", 3), pages("Risks", 2)
+        return [
+            pdfs_turn(
+                "Combine agenda.pdf and then accounts.pdf into trustees.pdf",
+                {"trustees.pdf": agenda + accounts},
+            ),
+            pdfs_turn(
+                "forgot risks.pdf, it goes between the two",
+                {"trustees.pdf": agenda + risks + accounts},
+            ),
+            pdfs_turn(
+                "Too long. Only the first page of the accounts, please.",
+                {"trustees.pdf": agenda + risks + accounts[:1]},
+            ),
+        ]
+
+
+class ManualExcerpt(Task):
+    tags = "zh easy documents"
+
+    def given(self):
+        write_pdf("说明书.pdf", pages("Manual", 8))
+
+    def turns(self):
+        request = "客户只要 说明书.pdf 的第3到5页，单独存成 安装步骤.pdf"
+        return [pdfs_turn(request, {"安装步骤.pdf": pages("Manual", 8)[2:5]})]
+
+
+class PlainTextAdvert(Task):
+    tags = "en easy documents"
+    paragraphs = (
+        "Receptionist wanted",
+        "Three days a week, from March.",
+        "Apply at the front desk.",
+    )
+
+    def given(self):
+        write_docx("advert.docx", self.paragraphs)
+
+    def turns(self):
+        request = (
+            "The job board only takes plain text. Save the words of advert.docx as advert.txt."
+        )
+        return [lines_turn(request, "advert.txt", list(self.paragraphs))]
+
+
+class PrintShopCount(Task):
+    tags = "zh medium documents loop"
+    counts = (("讲义.pdf", 5), ("封面.pdf", 1), ("习题.pdf", 3))
+
+    def given(self):
+        for name, count in self.counts:
+            write_pdf(f"待打印/{name}", pages("Print", count))
+
+    def turns(self):
+        request = (
+            "打印店按页收费，统计下“待打印”里每个PDF有几页，写到 页数.xlsx，两列："
+            "文件名（带后缀）、页数，不用合计"
+        )
+        return [table_turn(request, "页数.xlsx", [("文件名", "页数"), *self.counts])]
+
+
+class RenewalClauses(Task):
+    tags = "en medium documents loop condition"
+
+    def given(self):
+        write_pdf("contracts/cleaning.pdf", ["Cleaning", "Subject to automatic renewal each May."])
+        write_pdf("contracts/copier.pdf", ["Copier", "Renewal is by agreement."])
+        write_pdf("contracts/phones.pdf", ["AUTOMATIC RENEWAL\nApplies after a year."])
+
+    def turns(self):
+        request = (
+            "We got stung by a contract rolling over. Which PDFs in contracts contain the words "
+            '"automatic renewal", in capitals or not? Just their file names (like copier.pdf), '
+            "one per line, in rolling.txt."
+        )
+        return [lines_turn(request, "rolling.txt", ["cleaning.pdf", "phones.pdf"], ordered=False)]
+
+
+class FirstAidCertificates(Task):
+    tags = "en medium documents loop condition"
     request = (
-        "Page 1 of referral.pdf is just the fax cover and page 5 is an advert. Give me "
-        "referral_clean.pdf without those two."
+        "Fill in certificate.docx for everybody in course.csv whose Result is pass. The "
+        "placeholders match the column names. One Word file each, certificates/<Name>.docx."
+    )
+    rows = (
+        ("Name", "Course", "Result"),
+        ("Ada Quill", "First Aid", "pass"),
+        ("Bram Holt", "First Aid", "fail"),
+        ("Cleo Marsh", "Fire Safety", "pass"),
     )
 
     def given(self):
-        write_pdf("referral.pdf", sheets("Referral", 7))
-
-    def expected(self):
-        kept = [page for n, page in enumerate(sheets("Referral", 7), 1) if n not in (1, 5)]
-        return {"referral_clean.pdf": kept}
-
-
-class UpsideDownPolicy(Task):
-    tags = "zh documents serial easy"
-    request = "保单.pdf 每一页都是倒着的，全部转180度，存成 保单_正.pdf"
-
-    def given(self):
-        write_pdf("保单.pdf", sheets("Policy", 3))
+        write_csv("course.csv", self.rows)
+        write_docx("certificate.docx", ["Certificate", "{{Name}} has completed {{Course}}."])
 
     def check(self):
-        inputs_kept(self)
-        same(read_pdf("保单_正.pdf"), sheets("Policy", 3))
-        for page in pypdf.PdfReader("保单_正.pdf").pages:
-            # Either the page or what is drawn on it may be turned.
-            drawn = 180 if page.extract_text(orientations=180).strip() else 0
-            same((page.rotation + drawn) % 360, 180)
+        same(names("certificates"), ["Ada Quill.docx", "Cleo Marsh.docx"])
+        for name, course, _ in self.rows[1::2]:
+            same(
+                lines(word_text(f"certificates/{name}.docx")),
+                ["Certificate", f"{name} has completed {course}."],
+            )
 
     def solve(self):
-        writer = pypdf.PdfWriter(clone_from="保单.pdf")
-        for page in writer.pages:
-            page.rotate(180)
-        writer.write("保单_正.pdf")
+        for name, course, _ in self.rows[1::2]:
+            write_docx(
+                f"certificates/{name}.docx", ["Certificate", f"{name} has completed {course}."]
+            )
 
 
-class NoticeAsText(Task):
-    tags = "zh documents serial easy"
-    request = "招标公告.pdf 里的字我要拿去编辑，把所有页的文字导出来放到 公告.txt"
-    pages = ("Tender notice\nLot 1: desks & chairs", "Budget < 80,000\nBids close on 14 June")
-
-    def given(self):
-        write_pdf("招标公告.pdf", self.pages)
-
-    def check(self):
-        inputs_kept(self)
-        # Line breaks and marks between the pages are free.
-        text, lines = " ".join(read_text("公告.txt").split()), "\n".join(self.pages).splitlines()
-        same([text.count(line) for line in lines], [1] * len(lines))
-        same(sorted(lines, key=text.index), lines)
-
-    def solve(self):
-        write_text("公告.txt", "\n".join(self.pages))
-
-
-class AttachTerms(PagesTask):
-    tags = "en documents loop medium"
-    request = "stick terms.pdf on the end of every PDF in estimates/, same file names, into to_send/"
-    estimates = (("fence", 1), ("loft conversion", 3), ("patio.rev2", 2))
-
-    def given(self):
-        write_pdf("terms.pdf", sheets("Terms", 2))
-        for name, count in self.estimates:
-            write_pdf(f"estimates/{name}.pdf", sheets(name, count))
-
-    def expected(self):
-        return {
-            f"to_send/{name}.pdf": sheets(name, count) + sheets("Terms", 2)
-            for name, count in self.estimates
-        }
-
-
-class ReadApplicationForms(Task):
-    tags = "en documents loop medium"
-    request = (
-        'The Word files in allotments/ are filled-in forms. Each has a line like "Name: Robin" and '
-        'another like "Plot size: half". Could you pull those into waiting_list.csv, one row per '
-        "form, with the columns name and plot_size?"
+class DeliveryNoteRegister(Task):
+    tags = "en hard documents loop serial"
+    notes = (
+        ("DN-204", "Alder Foods", 12),
+        ("DN-198", "Birch & Co", 3),
+        ("DN-311", "Cedar Ltd", 40),
     )
-    rows = (("Robin", "half"), ("Zoë Sample", "full"), ("Sam & Kit", "quarter"))
 
     def given(self):
-        for index, (name, size) in enumerate(self.rows):
-            document = docx.Document()
-            document.add_heading("Allotment application")
-            paragraph = document.add_paragraph()
-            paragraph.add_run("Name: ").bold = True
-            paragraph.add_run(name)
-            for line in ("Heard about us: a poster",) * index + (f"Plot size: {size}", "Shed: no"):
-                document.add_paragraph(line)
-            document.save(new(f"allotments/form{index}.docx"))
+        for index, (number, customer, pallets) in enumerate(self.notes):
+            write_pdf(
+                f"notes/scan{index}.pdf",
+                [
+                    (
+                        f"DELIVERY NOTE\nNumber: {number}\nCustomer: {customer}\n"
+                        f"Pallets: {pallets}\nBay 7"
+                    )
+                ],
+            )
 
-    def check(self):
-        inputs_kept(self)
-        same_table("waiting_list.csv", [("name", "plot_size"), *self.rows])
+    def turns(self):
+        request = (
+            'Every PDF in notes has the lines "Number: ...", "Customer: ..." and "Pallets: ...". '
+            "I've been typing these up by hand. Make deliveries.xlsx with those three as columns, "
+            "a row per note, sorted by Number."
+        )
+        return [
+            table_turn(
+                request,
+                "deliveries.xlsx",
+                [("Number", "Customer", "Pallets"), *sorted(self.notes)],
+                ordered=True,
+            )
+        ]
 
-    def solve(self):
-        write_csv("waiting_list.csv", [("name", "plot_size"), *self.rows])
 
-
-class FileLabReports(Task):
-    tags = "en documents nested hard"
-    request = (
-        'The PDFs in lab have useless names. Most have a line like "Sample ID: W-204" on one of '
-        "their pages. Copy those to filed/, named after the ID (filed/W-204.pdf). Any without such "
-        "a line should be copied to filed/unknown under the name they have now."
-    )
-    reports = (
-        ("doc1.pdf", "W-204.pdf", ("Water test\nClient ID: C-11\nSample ID: W-204\npH 7.1",)),
-        ("doc2.pdf", "S-17.pdf", ("Cover letter", "Soil test\nSample ID: S-17", "Results")),
-        ("doc3.pdf", "unknown/doc3.pdf", ("Price list", "Sample bottles are free.")),
-        ("doc3 (1).pdf", "W-1093.pdf", ("Sample ID: W-1093\nWater test", "Results")),
-    )
-    copies = tuple((f"lab/{name}", f"filed/{target}") for name, target, _ in reports)
+class ExpenseBooklets(Task):
+    tags = "zh hard documents loop nested"
 
     def given(self):
-        for name, _, texts in self.reports:
-            write_pdf(f"lab/{name}", texts)
+        write_pdf("封面.pdf", ["Cover"])
+        for path in ("林岚/2", "林岚/1", "何川/1"):
+            write_pdf(
+                f"报销/{path}.pdf", [f"Receipt {path[-1]} of {'Lin' if '林' in path else 'He'}"]
+            )
 
-    def check(self):
-        rearranged(self, copies=self.copies)
-
-    def solve(self):
-        rearrange(copies=self.copies)
+    def turns(self):
+        request = (
+            "“报销”下面每人一个文件夹，里面是票据PDF。每个人的按文件名顺序合成一份，"
+            "最前面都加上 封面.pdf，存成 装订/姓名.pdf（姓名就是文件夹名）。"
+        )
+        return [
+            pdfs_turn(
+                request,
+                {
+                    "装订/林岚.pdf": ["Cover", "Receipt 1 of Lin", "Receipt 2 of Lin"],
+                    "装订/何川.pdf": ["Cover", "Receipt 1 of He"],
+                },
+            )
+        ]

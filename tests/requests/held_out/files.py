@@ -1,220 +1,254 @@
-import zipfile
-from pathlib import Path
+"""Model-written requests about files and folders."""
 
-from kit import Task, new, read_text, write_docx, write_pdf, write_photo, write_text
-from tasks.common import (
-    absent,
-    inputs_kept,
-    only,
-    read_zip,
-    rearrange,
-    rearranged,
-    same_items,
-    same_text,
+import datetime
+import os
+import sys
+from pathlib import Path
+from typing import ClassVar
+
+from kit import (
+    Task,
+    write_csv,
+    write_xlsx,
 )
 
-
-def pack(path, files):
-    with zipfile.ZipFile(new(path), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
+sys.path.insert(0, str(Path(__file__).parent))
+from checks import files_turn, labelled, lines_turn, write_files
 
 
-class ArrangeTask(Task):
-    """`moves` and `copies` are (source, target) pairs; every other file stays as it is."""
+class FilesTask(Task):
+    """Starts from the text files of `files`."""
 
-    moves = ()
-    copies = ()
-
-    def check(self):
-        rearranged(self, self.moves, self.copies)
-
-    def solve(self):
-        rearrange(self.moves, self.copies)
-
-
-class StartFromTemplate(ArrangeTask):
-    tags = "en files serial easy"
-    request = (
-        "New client! Make a copy of the starter_kit folder with everything in it, so that the "
-        "copy is clients/harbour"
-    )
-    copies = tuple(
-        (f"starter_kit/{name}", f"clients/harbour/{name}")
-        for name in ("brief.txt", "billing/rates.txt", "design/drafts/brief.txt")
-    )
+    files: ClassVar[dict[str, str]] = {}
 
     def given(self):
-        for source, _ in self.copies:
-            write_text(source, f"Blank {source}\n")
-        write_text("clients/birch/brief.txt", "A new menu.\n")
+        write_files(self.files)
+
+    def moving(self, request, moves):
+        expected = {moves.get(path, path): text for path, text in self.files.items()}
+        return files_turn(request, self.files, expected)
+
+    def copying(self, request, copies):
+        added = {target: self.files[source] for source, target in copies.items()}
+        return files_turn(request, self.files, self.files | added)
 
 
-class ListRecipes(Task):
-    tags = "en files serial easy"
-    request = "write the file names in recipes/ to index.txt, one per line, A-Z, with extensions"
-    files = ("apple pie.txt", "dal.md", "flatbread.txt", "soup.v2.txt")
-
-    def given(self):
-        for index in (2, 0, 3, 1):
-            write_text(f"recipes/{self.files[index]}", "Heat the oven.\n")
-
-    def check(self):
-        inputs_kept(self)
-        same_text("index.txt", "\n".join(self.files))
-
-    def solve(self):
-        write_text("index.txt", "\n".join(self.files))
-
-
-class PackVisaPapers(Task):
-    tags = "zh files serial easy"
-    request = "申请表.pdf、证件照.jpg、行程.txt 这三个打成一个 签证材料.zip，其他的别放进去"
-    files = ("申请表.pdf", "证件照.jpg", "行程.txt")
-
-    def given(self):
-        write_pdf("申请表.pdf", ["Application"])
-        write_pdf("申请表_旧.pdf", ["Old application"])
-        write_photo("证件照.jpg", 70, 90)
-        write_text("行程.txt", "五月三日出发\n")
-
-    def expected(self):
-        return {name: Path(name).read_bytes() for name in self.files}
-
-    def check(self):
-        inputs_kept(self)
-        packed = [(n.removeprefix("签证材料/"), d) for n, d in read_zip("签证材料.zip").items()]
-        same_items(packed, self.expected().items())
-
-    def solve(self):
-        pack("签证材料.zip", self.expected())
-
-
-class StripAdvertFromNames(ArrangeTask):
-    tags = "zh files loop medium"
-    request = (
-        "真题 文件夹里好多文件名前面都带着“【免费分享】”，看着烦，帮我把这几个字连括号一起去掉。"
-        "直接改名就行，本来就没带的不用动。"
-    )
-    moves = tuple(
-        (f"真题/【免费分享】{name}", f"真题/{name}")
-        for name in ("2022 数学.txt", "英语【含答案】.txt", "分享会笔记.md")
+class DrawingsForTheBuilder(FilesTask):
+    tags = "en easy files revision"
+    files = labelled(
+        "job/roof.dwg", "job/stairs.dwg", "job/site.dxf", "job/quote.txt", "job/roof_draft.dwg"
     )
 
-    def given(self):
-        for source, _ in self.moves:
-            write_text(source, f"{source} 的内容\n")
-        write_text("真题/【自己整理】错题.txt", "第三题\n")
-        write_text("真题/考试大纲.txt", "共五章\n")
+    def turns(self):
+        def copies(*wanted):
+            return {f"job/{name}": f"handover/{name}" for name in wanted}
+
+        return [
+            self.copying(
+                "copy the .dwg files in job to handover",
+                copies("roof.dwg", "stairs.dwg", "roof_draft.dwg"),
+            ),
+            self.copying(
+                "oh and the .dxf ones",
+                copies("roof.dwg", "stairs.dwg", "roof_draft.dwg", "site.dxf"),
+            ),
+            self.copying(
+                "But nothing with draft in its name, those aren't signed off.",
+                copies("roof.dwg", "stairs.dwg", "site.dxf"),
+            ),
+        ]
 
 
-class CopyChosenProofs(ArrangeTask):
-    tags = "en files loop medium"
-    request = (
-        "The couple sent back their favourites in picks.txt, one file name per line. Find each of "
-        "those in proofs/ and put a copy in to_print/ so I don't have to hunt for them one by one."
-    )
-    picks = ("shot-12.jpg", "shot-1.jpg", "first dance.jpg")
-    copies = tuple((f"proofs/{name}", f"to_print/{name}") for name in picks)
+class CaseNumberPrefix(FilesTask):
+    tags = "zh easy files loop"
+    files = labelled("案卷/起诉状.txt", "案卷/证据目录.csv", "案卷/委托书.txt")
 
-    def given(self):
-        for index, name in enumerate((*self.picks, "shot-2.jpg", "shot-120.jpg", "dance.jpg")):
-            write_photo(f"proofs/{name}", 60, 40, tint=40 * index)
-        write_text("picks.txt", "".join(f"{name}\r\n" for name in self.picks))
+    def turns(self):
+        moves = {path: path.replace("/", "/民初318_") for path in self.files}
+        return [self.moving("案卷文件夹里所有文件，名字前面都加上“民初318_”，直接改名就行", moves)]
 
 
-class UnpackEveryDelivery(Task):
-    tags = "en files loop medium"
-    request = (
-        "Unzip every zip in deliveries, each into a folder of its own, so that deliveries/week1.zip "
-        "ends up in unpacked/week1/. Keep the zips."
-    )
-    archives = (
-        ("week1", ("list.txt", "slips/monday.txt")),
-        ("week2", ("list.txt",)),
-        ("week 3.late", ("list.txt", "apology.txt")),
-    )
+class NoSpacesForTheServer(FilesTask):
+    tags = "en easy files loop"
+    files = labelled("upload/price list 2026.csv", "upload/Terms of sale.txt", "upload/faq.txt")
 
-    def given(self):
-        for stem, files in self.archives:
-            pack(f"deliveries/{stem}.zip", {name: f"{stem}/{name}" for name in files})
-        write_text("deliveries/contacts.txt", "Ask at the depot.\n")
-
-    def expected(self):
-        return {f"unpacked/{s}/{n}": f"{s}/{n}" for s, files in self.archives for n in files}
-
-    def check(self):
-        inputs_kept(self)
-        only(self.expected())
-        for path, text in self.expected().items():
-            same_text(path, text)
-
-    def solve(self):
-        for path, text in self.expected().items():
-            write_text(path, text)
-
-
-class AttachOrUpload(ArrangeTask):
-    tags = "en files condition medium"
-    request = (
-        "Our mail won't take big attachments. If readings.csv is under 500 KB move it to "
-        "attach/, and if not move it to upload/ instead. Same name either way."
-    )
-    moves = (("readings.csv", "upload/readings.csv"),)
-
-    def given(self):
-        write_text("readings.csv", "hour,temp\n" + "12:00,7.5\n" * 64_000)
-
-    def check(self):
-        super().check()
-        absent("attach/readings.csv")
-
-
-class ShelveByMonth(ArrangeTask):
-    tags = "en files nested hard"
-    request = (
-        "Most files in Paperwork have a date like 2023-11-04 somewhere in the name. Please move "
-        "each of them into a year and month folder, like Filed/2023/11. The ones with no such date "
-        "go to Filed/undated. Don't rename anything."
-    )
-    moves = tuple(
-        (f"Paperwork/{name}", f"Filed/{folder}/{name}")
-        for folder, files in (
-            ("2023/11", ("2023-11-04 gas.txt", "vet_2023-11-28_paid.TXT")),
-            ("2024/01", ("policy 5521 (2024-01-09).md",)),
-            ("2024/11", ("boiler.2024-11-02.txt",)),
-            ("undated", ("WARRANTY", "plans for 2024.txt")),
+    def turns(self):
+        request = (
+            "Our server chokes on spaces. Rename the files in upload so each space becomes "
+            "a hyphen."
         )
-        for name in files
+        return [self.moving(request, {path: path.replace(" ", "-") for path in self.files})]
+
+
+class ClearBackups(FilesTask):
+    tags = "en easy files"
+    files = labelled(
+        "shared/plan.txt", "shared/plan.bak", "shared/hr/leave.bak", "shared/hr/bakery.txt"
     )
 
-    def given(self):
-        for source, _ in self.moves:
-            write_text(source, source)
-        write_text("Filed/2023/11/2023-11-01 water.txt", "Paid.\n")
+    def turns(self):
+        kept = {path: text for path, text in self.files.items() if not path.endswith(".bak")}
+        return [
+            files_turn("get rid of all the .bak files in shared, subfolders too", self.files, kept)
+        ]
 
 
-class CollectHomework(ArrangeTask):
-    tags = "zh files nested hard"
-    request = (
-        "作业 下面每个学生一个文件夹，文件夹名就是姓名。把各人文件夹里的 docx 都复制到 待批改，"
-        "名字改成 姓名_原文件名，比如 张三_作文.docx。一个 docx 都没有的算没交，"
-        "把姓名写到 未交.txt，一行一个。"
+class VoidContracts(FilesTask):
+    tags = "zh easy files condition"
+    files = labelled(
+        "合同/租赁（作废）.txt", "合同/租赁.txt", "合同/作废-保洁.txt", "合同/绿化.txt"
     )
-    handed_in = (("张三", "作文"), ("李四", "作文"), ("李四", "读后感 终稿"), ("孙七", "周记"))
-    copies = tuple((f"作业/{p}/{n}.docx", f"待批改/{p}_{n}.docx") for p, n in handed_in)
+
+    def turns(self):
+        moves = {path: path.replace("合同/", "废止/") for path in self.files if "作废" in path}
+        return [self.moving("把“合同”里文件名带“作废”的挪到跟它平级的“废止”文件夹", moves)]
+
+
+class TenderContents(FilesTask):
+    tags = "en easy files"
+    files = labelled("tender/pricing.csv", "tender/cover.txt", "tender/method.md")
+
+    def turns(self):
+        request = (
+            "I have to enclose a contents list with the tender. Write the names of the files in "
+            "tender to contents.txt, one per line, alphabetical, with extension but no folder."
+        )
+        return [lines_turn(request, "contents.txt", ["cover.txt", "method.md", "pricing.csv"])]
+
+
+class TimesheetsByPerson(FilesTask):
+    tags = "en medium files loop"
+    files = labelled(
+        "timesheets/ines_wk01.csv",
+        "timesheets/ines_wk02.csv",
+        "timesheets/raj_wk01.csv",
+        "timesheets/tom_wk02_late.csv",
+    )
+
+    def turns(self):
+        request = (
+            "Files in timesheets start with the person's name, then an underscore. Move each into "
+            "a subfolder for that person, e.g. timesheets/ines/ines_wk01.csv."
+        )
+        moves = {path: f"{path.split('_')[0]}/{Path(path).name}" for path in self.files}
+        return [self.moving(request, moves)]
+
+
+class RecordingsByMonth(FilesTask):
+    tags = "zh medium files loop"
+    files = labelled("记录/周会.txt", "记录/评审.txt", "记录/复盘.txt")
+    months = ("2026-03", "2025-11", "2026-03")
 
     def given(self):
-        for source, _ in self.copies:
-            write_docx(source, [source])
-        write_text("作业/张三/提纲.txt", "开头、经过、结尾\n")
-        write_text("作业/王五/docx打不开.txt", "明天补交\n")
-        Path("作业/赵六").mkdir()
+        super().given()
+        for path, month in zip(self.files, self.months):
+            time = datetime.datetime.fromisoformat(f"{month}-15T12:00+00:00").timestamp()
+            os.utime(path, (time, time))
 
-    def check(self):
-        super().check()
-        same_items(read_text("未交.txt").rstrip().splitlines(), ["王五", "赵六"])
+    def turns(self):
+        request = (
+            "“记录”里的文件按修改时间的月份复制到“归档”下面，子文件夹像 归档/2026-03 这样，"
+            "原来的留着"
+        )
+        copies = {
+            path: f"归档/{month}/{Path(path).name}" for path, month in zip(self.files, self.months)
+        }
+        return [self.copying(request, copies)]
 
-    def solve(self):
-        super().solve()
-        write_text("未交.txt", "王五\n赵六\n")
+
+class NumberedExhibits(FilesTask):
+    tags = "en medium files loop"
+    files = labelled("evidence/lease.txt", "evidence/bank.csv", "evidence/notice.txt")
+
+    def turns(self):
+        request = (
+            "For the hearing: copy what's in evidence to bundle, numbering the copies in "
+            "alphabetical order of name like this: Exhibit 01 - bank.csv, Exhibit 02 - ..."
+        )
+        copies = {
+            path: f"bundle/Exhibit {number:02} - {Path(path).name}"
+            for number, path in enumerate(sorted(self.files), 1)
+        }
+        return [self.copying(request, copies)]
+
+
+class OversizedAttachments(FilesTask):
+    tags = "en medium files loop condition"
+    files: ClassVar = {
+        "outbox/log.txt": "a" * 1_400_000,
+        "outbox/note.txt": "b" * 900,
+        "outbox/dump.csv": "c" * 600_000,
+    }
+
+    def turns(self):
+        request = (
+            "Empty out outbox for me: files over 1 MB go to the folder by_link, all the others to "
+            "by_email. Both of those sit next to outbox, not in it."
+        )
+        moves = {
+            "outbox/log.txt": "by_link/log.txt",
+            "outbox/note.txt": "by_email/note.txt",
+            "outbox/dump.csv": "by_email/dump.csv",
+        }
+        return [self.moving(request, moves)]
+
+
+class FileByRegister(FilesTask):
+    tags = "en hard files loop condition"
+    files = labelled("scans/s001.txt", "scans/s002.txt", "scans/s003.txt", "scans/s009.txt")
+
+    def given(self):
+        super().given()
+        write_csv(
+            "register.csv",
+            [
+                ("Scan", "Client", "Title"),
+                ("s002.txt", "Alder", "Lease"),
+                ("s004.txt", "Birch", "Will"),
+                ("s001.txt", "Cedar", "Deed"),
+                ("s003.txt", "Alder", "Survey"),
+            ],
+        )
+
+    def turns(self):
+        request = (
+            "register.csv says what each file in scans is. Move each one to clients/<Client>/"
+            "<Title>.txt. A few rows are for scans we never received, just skip those, and scans "
+            "that aren't in the register stay where they are."
+        )
+        moves = {
+            "scans/s001.txt": "clients/Cedar/Deed.txt",
+            "scans/s002.txt": "clients/Alder/Lease.txt",
+            "scans/s003.txt": "clients/Alder/Survey.txt",
+        }
+        return [self.moving(request, moves)]
+
+
+class StarterPacks(FilesTask):
+    tags = "zh hard files loop nested condition"
+    files = labelled("入职材料/手册.txt", "入职材料/保密协议.txt")
+
+    def given(self):
+        super().given()
+        write_xlsx(
+            "新人.xlsx",
+            新人=[
+                ("姓名", "部门", "状态"),
+                ("林岚", "财务", "已确认"),
+                ("何川", "仓储", "放弃"),
+                ("苏禾", "客服", "已确认"),
+            ],
+        )
+
+    def turns(self):
+        request = (
+            "下周一批新人入职。新人.xlsx 里状态是已确认的，每人建一个文件夹 发放/部门/姓名，"
+            "把“入职材料”里的每个文件复制一份进去，文件名前加上本人姓名和下划线，比如 "
+            "林岚_手册.txt。"
+        )
+        packs = {
+            f"发放/{team}/{person}/{person}_{Path(path).name}": text
+            for person, team in (("林岚", "财务"), ("苏禾", "客服"))
+            for path, text in self.files.items()
+        }
+        return [files_turn(request, self.files, self.files | packs)]

@@ -1,103 +1,110 @@
+"""Model-written requests that fetch from a web server."""
+
 import json
+import sys
+from pathlib import Path
 
-from kit import Task, read_pdf, read_text, same, write_csv, write_pdf, write_text
-from tasks.common import absent, inputs_kept, only, same_items, same_table, same_text
+from kit import (
+    Task,
+    read_pdf,
+    same,
+    write_csv,
+    write_pdf,
+    write_text,
+)
 
-
-class SaveTimetable(Task):
-    tags = "en web serial easy"
-    request = "download {url}/files/tt-2024-v3.pdf for me and call it ferry_times.pdf"
-    pages = ("Weekday sailings", "Weekend sailings")
-
-    def site(self):
-        write_pdf("files/tt-2024-v3.pdf", self.pages)
-
-    def check(self):
-        same(tuple(read_pdf("ferry_times.pdf")), self.pages)
-
-    def solve(self):
-        write_pdf("ferry_times.pdf", self.pages)
+sys.path.insert(0, str(Path(__file__).parent))
+from checks import files_turn, table_turn, write_files
 
 
-class CoursesWithSeats(Task):
-    tags = "zh web serial medium"
-    request = (
-        "{url}/api/courses.json 返回的 data.list 是课程列表，帮我把 seats 大于0的找出来，"
-        "按 fee 从低到高排，只要 name 和 fee 两列，存成 可报名.csv"
-    )
-    rows = (("油画", 3, 1200), ("陶艺", 0, 300), ("合唱", 12, 80), ("摄影", 1, 650.5), ("太极", 0, 60))
+class FetchTariff(Task):
+    tags = "en easy web"
+    request = "download {url}/docs/tariff.pdf and save it as courier_rates.pdf"
 
     def site(self):
-        courses = [dict(zip(("name", "seats", "fee"), row)) for row in self.rows]
-        body = {"code": 0, "data": {"total": len(courses), "list": courses}}
-        write_text("api/courses.json", json.dumps(body, ensure_ascii=False))
-
-    def expected(self):
-        return [("name", "fee"), *sorted((r[::2] for r in self.rows if r[1]), key=lambda r: r[1])]
+        write_pdf("docs/tariff.pdf", ["Parcels from 4.20"])
 
     def check(self):
-        same_table("可报名.csv", self.expected(), ordered=True)
+        same(read_pdf("courier_rates.pdf"), ["Parcels from 4.20"])
 
     def solve(self):
-        write_csv("可报名.csv", self.expected())
+        write_pdf("courier_rates.pdf", ["Parcels from 4.20"])
 
 
-class FrostWarning(Task):
-    tags = "en web condition medium"
-    request = (
-        "Do I need to cover the seedlings? Look at tonight.low in {url}/forecast.json. If it's "
-        'below 2, write "cover up, low of " and the number to frost.txt. Otherwise don\'t make '
-        'that file, just put "no frost" in all_clear.txt'
-    )
-
-    def site(self):
-        forecast = {"today": {"low": 6, "high": 11}, "tonight": {"low": -1.5, "high": 4}}
-        write_text("forecast.json", json.dumps(forecast))
-
-    def check(self):
-        absent("all_clear.txt")
-        same_text("frost.txt", "cover up, low of -1.5")
-
-    def solve(self):
-        write_text("frost.txt", "cover up, low of -1.5\n")
-
-
-class FetchManuals(Task):
-    tags = "en web nested hard"
-    request = (
-        "tools.csv lists our machines. For each one whose in_use is yes, fetch "
-        "{url}/manuals/MODEL.pdf (MODEL is the model column) and save it as manuals/MODEL.pdf. A "
-        "few older ones aren't on the site any more. Carry on past those and list their models in "
-        "not_found.txt, one per line."
-    )
+class ShuttleTimetable(Task):
+    tags = "zh medium web serial condition"
     rows = (
-        ("Bandsaw", "BS-350", "yes"),
-        ("Lathe", "L-70", "yes"),
-        ("Planer", "PL-12", "no"),
-        ("Pillar drill", "PD-16", "yes"),
-        ("Grinder", "G-5", "no"),
-        ("Sander", "SA-9", "yes"),
+        ("线路", "站点", "余座"),
+        ("东线", "银杏路", 4),
+        ("西线", "滨江站", 0),
+        ("北线", "科技园", 11),
     )
-    hosted = ("BS-350", "PL-12", "PD-16", "XR-1")
 
     def site(self):
-        for model in self.hosted:
-            write_pdf(f"manuals/{model}.pdf", [f"Manual for {model}"])
+        head = "".join(f"<th>{cell}</th>" for cell in self.rows[0])
+        body = "".join(
+            f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in self.rows[1:]
+        )
+        write_text(
+            "bus.html", f'<meta charset="utf-8"><h1>班车</h1><table><tr>{head}</tr>{body}</table>'
+        )
+
+    def turns(self):
+        request = "{url}/bus.html 上有个班车表格，把余座大于0的行存到 班车.xlsx，列保持原样"
+        return [table_turn(request, "班车.xlsx", [self.rows[0], self.rows[1], self.rows[3]])]
+
+
+class SafetySheets(Task):
+    tags = "en medium web loop"
+
+    def site(self):
+        write_files({f"sds/{code}.txt": f"Safety sheet {code}" for code in ("c10", "c22", "c31")})
 
     def given(self):
-        write_csv("tools.csv", [("machine", "model", "in_use"), *self.rows])
+        write_csv(
+            "chemicals.csv",
+            [
+                ("Product", "Link"),
+                ("Bleach", f"{self.url}/sds/c22.txt"),
+                ("Floor wax", f"{self.url}/sds/c10.txt"),
+            ],
+        )
 
-    def models(self, hosted):
-        return [m for _, m, used in self.rows if used == "yes" and (m in self.hosted) == hosted]
+    def turns(self):
+        request = (
+            "The inspector wants local copies of our safety sheets. Download each Link in "
+            "chemicals.csv into the sheets folder, named <Product>.txt."
+        )
+        return [
+            files_turn(
+                request,
+                {},
+                {
+                    "sheets/Bleach.txt": "Safety sheet c22",
+                    "sheets/Floor wax.txt": "Safety sheet c10",
+                },
+            )
+        ]
 
-    def check(self):
-        inputs_kept(self)
-        only([f"manuals/{model}.pdf" for model in self.models(hosted=True)])
-        for model in self.models(hosted=True):
-            same(read_pdf(f"manuals/{model}.pdf"), [f"Manual for {model}"])
-        same_items(read_text("not_found.txt").rstrip().splitlines(), self.models(hosted=False))
 
-    def solve(self):
-        for model in self.models(hosted=True):
-            write_pdf(f"manuals/{model}.pdf", [f"Manual for {model}"])
-        write_text("not_found.txt", "\n".join(self.models(hosted=False)))
+class SupplierStock(Task):
+    tags = "en hard web loop condition"
+
+    def site(self):
+        for code, stock in (("T1", 3), ("T2", 50), ("T3", 0), ("T4", 8)):
+            write_text(f"parts/{code}.json", json.dumps({"code": code, "available": stock}))
+
+    def given(self):
+        write_csv("needed.csv", [("Code", "Qty"), ("T1", 10), ("T2", 20), ("T3", 1), ("T4", 8)])
+
+    def turns(self):
+        request = (
+            "For each Code in needed.csv the supplier has a page {url}/parts/<Code>.json with a "
+            'field "available". Tell me which ones they can\'t supply in full: short.csv with '
+            "Code, Qty and Available, only where available is less than our Qty."
+        )
+        return [
+            table_turn(
+                request, "short.csv", [("Code", "Qty", "Available"), ("T1", 10, 3), ("T3", 1, 0)]
+            )
+        ]
