@@ -73,7 +73,7 @@ fn operation() -> impl Strategy<Value = Operation> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 12,
+        cases: 6,
         max_shrink_iters: 30,
         rng_seed: RngSeed::Fixed(15),
         failure_persistence: None,

@@ -79,7 +79,7 @@ async fn build(recipe: &Recipe, models: Models) -> Desk {
 #[tokio::test]
 async fn the_grammars_let_a_model_write_the_recipes() {
     let refused = Arc::new(Mutex::new(Vec::new()));
-    for recipe in recipes(12).filter(|it| !it.plan.as_ref().unwrap().contains("code.javascript")) {
+    for recipe in recipes(30).filter(|it| !it.plan.as_ref().unwrap().contains("code.javascript")) {
         let (own, noted) = (recipe.clone(), refused.clone());
         let models = local(move |stage, request, grammar| {
             let wanted = own.requirement.as_deref().unwrap().trim();
@@ -110,7 +110,7 @@ async fn the_grammars_let_a_model_write_the_recipes() {
 #[tokio::test]
 async fn a_stand_in_that_takes_the_first_option_or_a_random_one_builds_no_recipe() {
     for is_random in [false, true] {
-        for (seed, recipe) in (1u64..).zip(recipes(40)) {
+        for (seed, recipe) in (1u64..).zip(recipes(90)) {
             let state = Mutex::new(seed);
             let models = local(move |_, request, grammar| {
                 let mut pick = |count: usize| {
