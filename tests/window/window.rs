@@ -117,7 +117,8 @@ impl Window {
 
     /// A click misses if the page grows under the pointer, and is then made again.
     pub async fn click_at(&self, path: &str) {
-        let listen = "window.isHit = false; \
+        // The driver doesn't scroll to a button that is partly hidden at the edge of its pane.
+        let listen = "window.isHit = false; arguments[0].scrollIntoView({ block: 'center' }); \
             arguments[0].addEventListener('click', () => (window.isHit = true), true)";
         self.act(path, async |button| {
             self.client.execute(listen, vec![json!(button)]).await.ok()?;
@@ -128,7 +129,13 @@ impl Window {
     }
 
     pub async fn text_at(&self, path: &str) -> String {
-        self.act(path, async |element| element.text().await.ok()).await
+        self.act(path, async |element| self.text_of(element).await).await
+    }
+
+    /// The driver's own text of an element leaves out whatever has an ellipsis style.
+    async fn text_of(&self, element: Element) -> Option<String> {
+        let read = self.client.execute("return arguments[0].innerText", vec![json!(element)]);
+        Some(read.await.ok()?.as_str()?.trim().to_owned())
     }
 
     /// Replaces the text in the box whose label is `label`.
@@ -197,11 +204,8 @@ impl Window {
     }
 
     async fn shows_in(&self, path: &str, text: &str) {
-        // The driver's own text of an element leaves out whatever has an ellipsis style.
-        let read = "return arguments[0].innerText";
         self.act(&format!("{path}[contains(., \"{text}\")]"), async |part| {
-            let shown = self.client.execute(read, vec![json!(part)]).await.ok()?;
-            shown.as_str()?.contains(text).then_some(())
+            self.text_of(part).await?.contains(text).then_some(())
         })
         .await;
     }
