@@ -78,3 +78,26 @@ fn a_web_address_is_no_path() {
         assert_eq!(code(&Bench::new().run(json!([step]))), "file.is_address");
     }
 }
+
+#[test]
+fn a_read_only_file_stays_and_the_runs_own_copy_of_it_can_be_changed() {
+    let bench = Bench::new();
+    let (form, copy) = (Path::new("form.txt"), Path::new("copy.txt"));
+    let original = bench.folder.path().join(form);
+    fs::write(&original, "blank").unwrap();
+    let mut permissions = fs::metadata(&original).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&original, permissions).unwrap();
+    let fill = |files: &Files, path| {
+        files.write(path, Clash::Replace, |out| {
+            out.write_all(b"filled").unwrap();
+            Ok(())
+        })
+    };
+
+    let files = Files::new(bench.folder.path());
+    files.copy(form, copy, Clash::Replace).unwrap();
+    assert!(fill(&files, copy).is_ok() && fill(&files, form).is_err());
+    assert_eq!([bench.text("form.txt"), bench.text("copy.txt")], ["blank", "filled"]);
+    assert!(fill(&Files::new(bench.folder.path()), copy).is_err());
+}

@@ -110,6 +110,10 @@ impl Changes {
         self.latest.contains_key(key)
     }
 
+    pub fn has_created(&self, key: &PathKey) -> bool {
+        self.latest.get(key).is_some_and(|&place| self.in_order[place].kind == ChangeKind::Created)
+    }
+
     pub fn take(&mut self) -> Vec<Change> {
         std::mem::take(self).in_order
     }

@@ -42,21 +42,22 @@ impl Claim {
         let kind = if self.old.is_some() { ChangeKind::Replaced } else { ChangeKind::Created };
         Change::new(kind, &self.path, self.old.as_ref().map(Metadata::len), Some(bytes))
     }
-
-    /// Fails unless what is there may be changed.
-    pub fn ensure_writable(&self) -> Result<(), Fault> {
-        let kind = match &self.old {
-            Some(old) if old.is_dir() => ErrorKind::IsADirectory,
-            Some(old) if old.permissions().readonly() || !old.is_file() => {
-                ErrorKind::PermissionDenied
-            }
-            _ => return Ok(()),
-        };
-        Err(Fault::io(&self.path, &kind.into()))
-    }
 }
 
 impl Files {
+    /// Fails unless what is there may be changed. The run's own copy of a read-only file may be.
+    pub(super) fn ensure_writable(&self, claim: &Claim) -> Result<(), Fault> {
+        let is_protected = |old: &Metadata| {
+            old.permissions().readonly() && !self.changes().has_created(&claim.key)
+        };
+        let kind = match &claim.old {
+            Some(old) if old.is_dir() => ErrorKind::IsADirectory,
+            Some(old) if is_protected(old) || !old.is_file() => ErrorKind::PermissionDenied,
+            _ => return Ok(()),
+        };
+        Err(Fault::io(&claim.path, &kind.into()))
+    }
+
     /// Whether a loop has the file at `path` as another item, or made it from another item.
     /// Writing, copying and moving never replace such a file.
     pub fn belongs_to_another_item(&self, path: &Path) -> bool {
@@ -135,7 +136,7 @@ impl Files {
                 let free = self.beside(path, &wanted.key)?;
                 Claim { instead_of: Some(wanted.key), ..free }
             }
-            (_, Clash::Replace) => wanted.ensure_writable().map(|()| wanted)?,
+            (_, Clash::Replace) => self.ensure_writable(&wanted).map(|()| wanted)?,
         };
         self.make_folder_of(&claim.real).map_err(|error| Fault::io(path, &error))?;
         Ok(Some(claim))

@@ -50,7 +50,7 @@ impl Files {
         self.make_folder_of(&claim.real).map_err(failed)?;
         let lock = self.lock(&[&claim.real])?;
         claim.old = self.facts(&claim.real).map_err(failed)?;
-        claim.ensure_writable()?;
+        self.ensure_writable(&claim)?;
         let old = claim.old.as_ref().map(|_| self.disk.open(&claim.real)).transpose();
         Ok((lock, claim, old.map_err(failed)?))
     }
