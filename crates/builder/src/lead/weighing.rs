@@ -5,7 +5,7 @@ use tenon_agent::{Cost, Trace};
 
 use super::Lead;
 use super::checking::Candidate;
-use crate::checks::difference;
+use crate::checks::{DifferenceKind, difference};
 use crate::{Brief, BuildError, Doubt, Fork, Output, Session, Stage, StageRecord};
 
 /// A token below this probability is worth a second reading.
@@ -83,9 +83,14 @@ impl Lead<'_> {
         let mut probability = best.logprob().exp();
         for other in others.iter().filter(|other| other.faults() <= best.faults()) {
             let Output::Selection(rival) = &other.record.output else { continue };
-            let differences =
-                difference(&workflow, &self.workflow(rival, &other.brief)?, self.catalog);
-            if differences.is_empty() || (best.effects.is_some() && best.effects == other.effects) {
+            let other_workflow = self.workflow(rival, &other.brief)?;
+            let differences = difference(&workflow, &other_workflow, self.catalog);
+            // The same steps under other ids show as removed and added, which is nothing to ask about.
+            let is_replaced =
+                |kind| matches!(kind, DifferenceKind::Added | DifferenceKind::Removed);
+            let is_same = workflow.nodes() == other_workflow.nodes()
+                && differences.iter().all(|it| is_replaced(it.kind));
+            if is_same || (best.effects.is_some() && best.effects == other.effects) {
                 probability += other.logprob().exp();
             } else if best.logprob() - other.logprob() < RIVAL.ln() {
                 return Ok(Some(Doubt::between(&differences, rival.clone())));
