@@ -1,6 +1,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use tenon_bitmall::Approvals;
 use tenon_builder::{NodeSearch, SubAgents};
 use tenon_engine::{Journals, Registry};
 use tenon_local::Library;
@@ -10,7 +11,6 @@ use crate::jobs::Jobs;
 use crate::models::Workers;
 use crate::outputs::NewestRun;
 use crate::previews::LastPreview;
-use crate::teams::Approvals;
 use crate::{AppError, Environment, Event, Keychain, SettingsStore};
 
 const CLOSING_TIME: Duration = Duration::from_secs(3);

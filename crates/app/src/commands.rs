@@ -8,17 +8,16 @@ use std::path::PathBuf;
 use futures::future::BoxFuture;
 use serde::Deserialize;
 use serde_json::Value as Json;
+use tenon_bitmall::{ImportKind, Order, Product, RefundDecision, ShopChanges, ShopView};
 use tenon_builder::Move;
 use tenon_engine::{Change, Undone};
 use tenon_export::Export;
 use tenon_local::ModelInfo;
 use tenon_mail::{Account, Provider};
 use tenon_store::{
-    Chat, ChatId, ConversationId, ConversationSummary, DefinitionId, DefinitionSummary, Order,
-    Product, RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary,
-    VersionSummary,
+    Chat, ChatId, ConversationId, ConversationSummary, DefinitionId, DefinitionSummary,
+    RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary, VersionSummary,
 };
-use tenon_teams::shop::{Decision, ImportKind};
 use tenon_workflow::{Language, Pointer};
 
 use crate::bundles::BundleFile;
@@ -31,7 +30,7 @@ use crate::models::ModelsFolder;
 use crate::outputs::StepOutputs;
 use crate::samples::ExampleRequest;
 use crate::skills::SkillList;
-use crate::teams::{ChatTurn, ChatView, ImportOptions, ShopChanges, ShopView, TeamList};
+use crate::teams::{ChatTurn, ChatView, ImportOptions, TeamList};
 use crate::triggers::{Armed, TriggerView};
 use crate::typescript::Declarations;
 use crate::{
@@ -294,7 +293,7 @@ commands! {
     /// with an `unfinished` turn instead.
     send_chat(chat: ChatId, message: String) -> ChatTurn;
     /// Answers the event `chat_approval`.
-    answer_approval(id: u32, decision: Decision) -> ();
+    answer_approval(id: u32, decision: RefundDecision) -> ();
     /// Those that wait for an approval.
     waiting_chats() -> Vec<ChatId>;
     cancel_chat(chat: ChatId) -> ();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use tenon_bitmall::ShopError;
 use tenon_builder::BuildError;
 use tenon_engine::Fault;
 use tenon_llm::ModelError;
@@ -96,7 +97,7 @@ macro_rules! from_coded {
     )*};
 }
 
-from_coded!(BuildError, LibraryError, MailError, ModelError, StoreError, TeamError);
+from_coded!(BuildError, LibraryError, MailError, ModelError, ShopError, StoreError, TeamError);
 
 impl From<Fault> for AppError {
     fn from(fault: Fault) -> Self {

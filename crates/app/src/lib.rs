@@ -78,15 +78,12 @@ pub use retrying::RetryState;
 pub use samples::ExampleRequest;
 pub use settings::{EndpointChoice, ModelChoice, Settings, SettingsFile, SettingsStore, Theme};
 pub use skills::SkillList;
-pub use teams::{
-    Approval, ChatTurn, ChatView, ImportOptions, RoleView, ShopChanges, ShopView, TeamList,
-    TeamView,
-};
+pub use teams::{ChatTurn, ChatView, ImportOptions, RoleView, TeamList, TeamView};
 pub use templates::{TEMPLATE_PREFIX, TemplateView};
+pub use tenon_bitmall::{Approval, ImportKind, RefundDecision, ShopChanges, ShopView};
 pub use tenon_export::Export;
 pub use tenon_local::run_if_worker;
 pub use tenon_platform::notify;
-pub use tenon_teams::shop::{Decision as RefundDecision, ImportKind};
 pub use triggers::{Armed, ArmedState, TriggerView};
 pub use typescript::typescript;
 pub use views::{

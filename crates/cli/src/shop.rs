@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Subcommand, ValueEnum};
 use serde_json::{Value as Json, json};
 use tenon_app::{AppError, ImportKind, ImportOptions, ShopChanges, ShopView, app_error};
+use tenon_bitmall::{Order, ShopCounts, ShopSettings};
 use tenon_messages::msg;
-use tenon_store::{Order, ShopCounts, ShopSettings};
 
 use crate::Cli;
 use crate::outcome::Outcome;

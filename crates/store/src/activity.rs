@@ -14,7 +14,7 @@ pub const KEPT_TRACES: u32 = 500;
 #[derive(Debug, Clone, PartialEq, FromRow, Serialize, TS)]
 pub struct TraceSummary {
     pub id: String,
-    /// Nothing for the builder.
+    /// `None` for a turn of the builder.
     pub team: Option<String>,
     pub title: String,
     pub started_at: String,
@@ -96,7 +96,7 @@ impl Store {
         traces.fetch_all(&self.pool).await.or_fail(self)
     }
 
-    /// In the order in which they were added. None for a trace that is no longer kept.
+    /// The calls of a trace, in the order in which they were added. Empty if it was deleted.
     pub async fn spans(&self, trace: &str) -> Result<Vec<SpanRecord>, StoreError> {
         let spans = query_as("SELECT * FROM spans WHERE trace_id = ? ORDER BY rowid");
         spans.bind(trace).fetch_all(&self.pool).await.or_fail(self)

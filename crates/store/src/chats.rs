@@ -14,7 +14,7 @@ use crate::{ChatId, Store, StoreError, column};
 pub struct Chat {
     pub id: ChatId,
     pub team: String,
-    /// Whom the shop's tools act for. Empty for a visitor, who has no orders.
+    /// Whom the team's tools act for. Empty for a visitor.
     pub customer: String,
     /// What the researcher may search.
     pub folder: Option<String>,
@@ -26,9 +26,9 @@ pub struct Chat {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TurnRecord {
     pub chat: ChatId,
-    /// A turn replaces an earlier one that has the same.
+    /// The id of the turn's trace. Saving a turn with the same id replaces the earlier one.
     pub trace: String,
-    /// For a chat that has no name yet.
+    /// Becomes the chat's title if it has none yet.
     pub title: String,
     pub turn: Json,
 }
@@ -52,7 +52,7 @@ impl Store {
         Ok(chat)
     }
 
-    /// With its turns, in order.
+    /// The chat and its turns, in order.
     pub async fn chat(&self, id: ChatId) -> Result<(Chat, Vec<Json>), StoreError> {
         let chat = query_as("SELECT * FROM chats WHERE id = ?").bind(id);
         let chat = chat.fetch_optional(&self.pool).await.or_fail(self)?;
@@ -61,7 +61,7 @@ impl Store {
         Ok((chat.ok_or_else(|| id.not_found())?, turns))
     }
 
-    /// Those that have a turn, the most recent first.
+    /// The chats that have a turn, the most recent first.
     pub async fn chats(&self, limit: u32) -> Result<Vec<Chat>, StoreError> {
         let chats =
             query_as("SELECT * FROM chats WHERE title <> '' ORDER BY updated_at DESC LIMIT ?");
@@ -84,7 +84,8 @@ impl Store {
         tx.commit().await.or_fail(self)
     }
 
-    pub(crate) async fn write_turn(
+    /// Saves a turn as part of a larger transaction.
+    pub async fn write_turn(
         &self,
         db: &mut SqliteConnection,
         TurnRecord { chat, trace, title, turn }: &TurnRecord,

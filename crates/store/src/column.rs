@@ -1,4 +1,4 @@
-//! Values as the tables hold them. What couldn't be read back is refused.
+//! Converts values for the tables, and refuses those that couldn't be read back.
 
 use std::path::Path;
 
@@ -10,8 +10,8 @@ use crate::StoreError;
 /// As deep as `serde_json` reads.
 const DEEPEST_JSON: usize = 127;
 
-/// At a fixed width, so that times sort as text.
-pub(crate) fn now() -> String {
+/// The current time, at a fixed width so that times sort as text.
+pub fn now() -> String {
     time(Timestamp::now())
 }
 

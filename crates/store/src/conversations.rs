@@ -135,13 +135,13 @@ impl Store {
         Ok(Conversation { messages, stages, ..conversation })
     }
 
-    /// With its messages and stages. Its definition stays.
+    /// Deletes the conversation with its messages and stages, but not its definition.
     pub async fn delete_conversation(&self, id: ConversationId) -> Result<(), StoreError> {
         let delete = query("DELETE FROM conversations WHERE id = ?").bind(id);
         delete.execute(&self.pool).await.map(drop).or_fail(self)
     }
 
-    /// Those that have a title, the most recently saved first.
+    /// The conversations that have a title, the most recently saved first.
     pub async fn conversations(&self, limit: u32) -> Result<Vec<ConversationSummary>, StoreError> {
         let summaries = query_as(
             "SELECT id, title, folder, definition_id, created_at, updated_at

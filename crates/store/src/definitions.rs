@@ -36,7 +36,7 @@ pub struct VersionSummary {
 pub struct DefinitionSummary {
     pub id: DefinitionId,
     pub name: String,
-    /// The latest.
+    /// The latest version.
     pub version: u32,
     pub created_at: String,
     pub updated_at: String,
@@ -95,7 +95,7 @@ impl Store {
         self.read_definition(&mut connection, id, version).await
     }
 
-    /// Those that are not deleted, the most recently registered first.
+    /// The definitions that are not deleted, the most recently registered first.
     pub async fn definitions(&self) -> Result<Vec<DefinitionSummary>, StoreError> {
         self.summaries(false).await
     }
@@ -115,7 +115,7 @@ impl Store {
         if versions.is_empty() { Err(id.not_found()) } else { Ok(versions) }
     }
 
-    /// It makes no version.
+    /// Renaming adds no version.
     pub async fn rename_definition(&self, id: DefinitionId, name: &str) -> Result<(), StoreError> {
         let mut tx = self.write().await?;
         self.find_version(&mut tx, id, None).await?;
@@ -124,7 +124,7 @@ impl Store {
         tx.commit().await.or_fail(self)
     }
 
-    /// Takes it off the list and disarms it. Its versions and its runs stay.
+    /// Marks a definition as deleted, and turns its trigger off. Its versions and its runs stay.
     pub async fn delete_definition(&self, id: DefinitionId) -> Result<(), StoreError> {
         let mut tx = self.write().await?;
         self.find_version(&mut tx, id, None).await?;
@@ -135,7 +135,7 @@ impl Store {
         tx.commit().await.or_fail(self)
     }
 
-    /// It stays disarmed.
+    /// Brings a deleted definition back. Its trigger stays off.
     pub async fn bring_back_definition(&self, id: DefinitionId) -> Result<(), StoreError> {
         let mut tx = self.write().await?;
         self.find_version(&mut tx, id, None).await?;

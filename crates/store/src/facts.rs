@@ -17,7 +17,7 @@ pub struct RememberedFact {
     /// What lies at `path`, if the fact says where something is.
     pub subject: Option<String>,
     pub path: Option<String>,
-    /// Where it was said, which a relative `path` lies in.
+    /// The conversation's folder, which a relative `path` is resolved against.
     #[sqlx(try_from = "String")]
     pub folder: PathBuf,
     pub noted_at: String,
@@ -25,7 +25,7 @@ pub struct RememberedFact {
 
 #[derive(Debug, Clone, Copy)]
 pub struct NewFact<'a> {
-    /// It replaces the fact that has the same.
+    /// A new fact replaces the stored one with the same topic.
     pub topic: &'a str,
     pub text: &'a str,
     /// A subject and its path.
@@ -34,7 +34,7 @@ pub struct NewFact<'a> {
 }
 
 impl Store {
-    /// Nothing if it would make more than `limit` facts.
+    /// Stores nothing, and returns `None`, if there would be more than `limit` facts.
     pub async fn remember(
         &self,
         fact: NewFact<'_>,
@@ -67,7 +67,7 @@ impl Store {
         query_as("SELECT * FROM facts ORDER BY id DESC").fetch_all(&self.pool).await.or_fail(self)
     }
 
-    /// Says whether it was there.
+    /// Returns whether the fact existed.
     pub async fn forget_fact(&self, id: u32) -> Result<bool, StoreError> {
         let mut tx = self.write().await?;
         let delete = query("DELETE FROM facts WHERE id = ?").bind(id);

@@ -6,7 +6,7 @@ use crate::store::OrFail;
 use crate::{RunId, Store, StoreError};
 
 impl Store {
-    /// Those of all its runs but `except`.
+    /// The fingerprints from all of a workflow's runs but `except`.
     pub async fn handled_items(
         &self,
         workflow: &str,

@@ -26,7 +26,8 @@ impl Store {
         self.compact().await
     }
 
-    /// Erases every run that has ended, and every conversation, chat and trace. Says how many runs.
+    /// Erases every run that has ended, and every conversation, chat and trace. Returns the number
+    /// of runs.
     pub async fn erase_history(&self) -> Result<u64, StoreError> {
         let mut tx = self.write().await?;
         let runs = query("DELETE FROM runs WHERE status IS NOT NULL");

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tenon_platform::permissions::{self, PRIVATE_FILE, PRIVATE_FOLDER};
 
-/// Makes the file and its folder, unless they are there. SQLite's side files take after it.
+/// Makes the file and its folder, unless they are there. SQLite's side files get its permissions.
 pub(crate) fn create(database: &Path) -> io::Result<()> {
     if let Some(folder) = database.parent() {
         permissions::folder_builder(PRIVATE_FOLDER).create(folder)?;
@@ -17,7 +17,7 @@ pub(crate) fn create(database: &Path) -> io::Result<()> {
     }
 }
 
-/// Closes a database to other users if it is open to them.
+/// Removes other users' access to the database, if they have any.
 pub(crate) fn restrict(database: &Path) {
     for suffix in ["", "-wal", "-shm"] {
         let mut path = database.as_os_str().to_owned();

@@ -61,7 +61,7 @@ pub struct Run {
     pub canvas: String,
     pub inputs: Json,
     pub report: Option<Json>,
-    /// Where it stopped short, until it is retried or undone.
+    /// What a retry starts from. It is kept until the run is retried or undone.
     pub checkpoint: Option<Json>,
     /// The files that its latest undo left alone.
     pub left_alone: Option<Json>,
@@ -104,7 +104,7 @@ impl Store {
         tx.commit().await.or_fail(self).map(|()| summary)
     }
 
-    /// A run finishes once.
+    /// Fails if the run has already finished.
     #[instrument(level = "debug", skip(self, report))]
     pub async fn finish_run(
         &self,
@@ -136,7 +136,7 @@ impl Store {
         update.execute(&self.pool).await.or_fail(self).map(drop)
     }
 
-    /// Whether it had one. Of two retries that begin at once, only one is told so.
+    /// Returns whether the run had a checkpoint. Of two retries that begin at once, one gets true.
     pub async fn clear_checkpoint(&self, id: RunId) -> Result<bool, StoreError> {
         let update =
             query("UPDATE runs SET checkpoint = NULL WHERE id = ? AND checkpoint IS NOT NULL");
@@ -170,7 +170,7 @@ impl Store {
         ids.fetch_all(&self.pool).await.or_fail(self)
     }
 
-    /// Those, `of` one definition or of any, whose name then or now has `words` in it.
+    /// The runs, `of` one definition or of any, whose name then or now contains `words`.
     /// The most recently started first.
     pub async fn find_runs(
         &self,

@@ -53,7 +53,12 @@ impl Store {
         self.pool.close().await;
     }
 
-    pub(crate) async fn write(&self) -> Result<Transaction<'static, Sqlite>, StoreError> {
+    pub fn pool(&self) -> &SqlitePool {
+        &self.pool
+    }
+
+    /// Begins a transaction that holds the write lock.
+    pub async fn write(&self) -> Result<Transaction<'static, Sqlite>, StoreError> {
         self.pool.begin_with(BEGIN_WRITE).await.or_fail(self)
     }
 
@@ -113,7 +118,7 @@ impl Store {
 }
 
 /// Turns a driver's error into one that names the file and the cause.
-pub(crate) trait OrFail<T> {
+pub trait OrFail<T> {
     fn or_fail(self, store: &Store) -> Result<T, StoreError>;
 }
 

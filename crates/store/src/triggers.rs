@@ -6,7 +6,7 @@ use sqlx::{FromRow, SqliteConnection, query, query_as, query_scalar};
 use crate::store::OrFail;
 use crate::{DefinitionId, Registered, RunId, Store, StoreError, column};
 
-/// A file's name, and its size and time of change. Without those, it is known no more.
+/// A file's name, and its size and time of change. Without those, the file is forgotten.
 pub type KnownFile = (String, Option<(i64, i64)>);
 
 pub struct Arming<'a> {
@@ -32,7 +32,7 @@ pub struct ArmedTrigger {
     pub armed_at: String,
     /// What happened up to this time has been dealt with.
     pub served_until: String,
-    /// Still set after a kill.
+    /// Stays set if the process is killed while the trigger fires.
     pub is_running: bool,
     pub last_run: Option<RunId>,
     /// Why the last firing didn't end well.
@@ -73,7 +73,7 @@ impl Store {
         tx.commit().await.or_fail(self)
     }
 
-    /// Whether it was armed.
+    /// Returns whether the trigger was armed.
     pub async fn disarm(&self, id: DefinitionId) -> Result<bool, StoreError> {
         let delete = query("DELETE FROM triggers WHERE definition_id = ?").bind(id);
         Ok(delete.execute(&self.pool).await.or_fail(self)?.rows_affected() > 0)

@@ -9,49 +9,46 @@ use crate::Exchange;
 use crate::tool::ToolResults;
 
 /// How many earlier exchanges a turn remembers.
-pub(crate) const RECALLED: usize = 5;
+pub(crate) const REMEMBERED_TURNS: usize = 5;
 
 pub struct ToolContext {
     pub language: Language,
-    /// The user's message, then ever earlier ones.
+    /// The user's messages, the latest first.
     said: Vec<String>,
     answered: Vec<String>,
     /// What the tools have returned in this turn.
     pub(crate) results: ToolResults,
-    /// Of the latest tool call, if that failed.
+    /// The error of the latest tool call, if that failed.
     last_error: Mutex<Option<String>>,
 }
 
 impl ToolContext {
     pub(crate) fn new(message: &str, history: &[Exchange]) -> Self {
-        let earlier = || history.iter().rev().take(RECALLED);
+        let earlier = || history.iter().rev().take(REMEMBERED_TURNS);
         let mut said = vec![message.to_owned()];
         said.extend(earlier().map(|exchange| exchange.said.clone()));
         let answered = earlier().map(|exchange| exchange.answered.clone()).collect();
         // A bare order number or product name doesn't change the conversation's language.
-        let is_telling =
+        let shows_language =
             |text: &&String| text.contains(Language::is_han) || text.split_whitespace().count() > 2;
-        let language = said.iter().find(is_telling).map_or(Language::En, |it| Language::of(it));
+        let language = said.iter().find(shows_language).map_or(Language::En, |it| Language::of(it));
         Self {
             language,
             said,
             answered,
-            results: ToolResults::default().inner(),
+            results: ToolResults::default().nested(),
             last_error: Mutex::default(),
         }
     }
 
     /// The user's own messages, the latest first.
-    pub(crate) fn said(&self) -> impl Iterator<Item = &str> {
+    pub fn said(&self) -> impl Iterator<Item = &str> {
         self.said.iter().map(String::as_str)
     }
 
     /// What `find` finds in the messages, the answers and the tools' results so far, each once.
-    pub(crate) fn mentioned<T: Eq + std::hash::Hash>(
-        &self,
-        find: impl Fn(&str) -> Vec<T>,
-    ) -> IndexSet<T> {
-        let results = self.results.own();
+    pub fn mentioned<T: Eq + std::hash::Hash>(&self, find: impl Fn(&str) -> Vec<T>) -> IndexSet<T> {
+        let results = self.results.all();
         let results = results.iter().map(|result| &result.observation.text);
         self.said.iter().chain(&self.answered).chain(results).flat_map(|it| find(it)).collect()
     }
@@ -64,6 +61,7 @@ impl ToolContext {
         self.last_error.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    /// The one for the conversation's language.
     pub fn pick<T>(&self, english: T, chinese: T) -> T {
         match self.language {
             Language::En => english,
@@ -71,7 +69,8 @@ impl ToolContext {
         }
     }
 
-    pub(crate) fn list(&self, items: impl IntoIterator<Item: AsRef<str>>) -> String {
+    /// Joins `items` with the comma of the conversation's language.
+    pub fn list(&self, items: impl IntoIterator<Item: AsRef<str>>) -> String {
         let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
         items.join(self.pick(", ", "、"))
     }

@@ -22,9 +22,6 @@ pub enum TeamError {
     TooLong {
         characters: usize,
     },
-    BadImport {
-        reason: Label,
-    },
     #[error(transparent)]
     Agent(#[from] AgentError),
 }
@@ -36,7 +33,6 @@ impl TeamError {
             Self::BadFile { .. } => "team.bad_file",
             Self::Empty => "chat.empty",
             Self::TooLong { .. } => "chat.too_long",
-            Self::BadImport { .. } => "shop.bad_import",
             Self::Agent(error) => error.code(),
         }
     }
@@ -49,7 +45,6 @@ impl TeamError {
             Self::TooLong { characters } => {
                 msg!("chat.too_long", characters, limit = MAX_MESSAGE_CHARS)
             }
-            Self::BadImport { reason } => msg!("shop.bad_import", reason),
             Self::Agent(error) => error.message(),
         }
     }
@@ -61,7 +56,6 @@ impl TeamError {
             Self::BadFile { .. } => msg!("team.bad_file.hint"),
             Self::Empty => msg!("chat.empty.hint"),
             Self::TooLong { .. } => msg!("chat.too_long.hint"),
-            Self::BadImport { .. } => msg!("shop.bad_import.hint"),
             Self::Agent(error) => error.hint(),
         }
     }

@@ -12,7 +12,7 @@ use tenon_workflow::Label;
 use ts_rs::TS;
 
 use crate::routing::FINISH;
-use crate::{research, shop};
+use crate::{Extension, research};
 
 const FORMAT: u32 = 1;
 const MAX_ROLES: usize = 32;
@@ -22,7 +22,7 @@ const MAX_DEPTH: usize = 4;
 #[serde(deny_unknown_fields)]
 pub struct Team {
     pub format: u32,
-    /// That of its file.
+    /// The name of its file, without the extension.
     #[serde(skip)]
     pub name: String,
     #[serde(default)]
@@ -34,7 +34,7 @@ pub struct Team {
     /// Messages to start with.
     #[serde(default)]
     pub suggestions: Vec<String>,
-    /// More of them, which are offered only while the shop is the sample.
+    /// More suggestions, offered only while its tools work on sample data.
     #[serde(default)]
     pub sample_suggestions: Vec<String>,
     /// The role that reads each message.
@@ -42,7 +42,7 @@ pub struct Team {
     pub lead: String,
     /// The role that answers a simple question in the lead's place.
     pub general: Option<String>,
-    pub roles: BTreeMap<String, Role>,
+    pub roles: BTreeMap<String, TeamRole>,
     /// Registered workflows, by their names as tools.
     #[serde(default)]
     pub workflows: BTreeMap<String, WorkflowEntry>,
@@ -67,8 +67,8 @@ pub enum TeamKind {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Role {
-    /// All that its supervisor knows of it.
+pub struct TeamRole {
+    /// The description from which a supervisor decides what to delegate to it.
     pub card: String,
     #[serde(default)]
     pub persona: String,
@@ -81,7 +81,7 @@ pub struct Role {
     /// A name, as `TENON_MODEL` takes it.
     pub model: Option<String>,
     pub steps: Option<NonZeroUsize>,
-    /// In tokens.
+    /// The largest request, in tokens.
     pub context: Option<NonZeroUsize>,
     pub seconds: Option<NonZeroU64>,
 }
@@ -111,7 +111,7 @@ fn label<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Label, D::Error> 
 
 impl Team {
     /// The team, or what is wrong with `text`.
-    pub fn parse(name: &str, text: &str) -> Result<Self, String> {
+    pub fn parse(name: &str, text: &str, extension: &Extension) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Head {
             format: u32,
@@ -120,14 +120,14 @@ impl Team {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             format!("line {}: {}", before.matches('\n').count() + 1, error.message())
         };
-        // Before the rest, which a newer format may well spell otherwise.
+        // The format is read first, since a newer one may have keys that this release refuses.
         if toml::from_str::<Head>(text).map_err(with_line)?.format > FORMAT {
             return Err("it is for a newer release of Tenon".to_owned());
         }
         let mut team = Self { name: name.to_owned(), ..toml::from_str(text).map_err(with_line)? };
-        team.check()?;
-        // A search leaves the folder's tables to the other tool.
-        for Role { tools, .. } in team.roles.values_mut() {
+        team.check(extension)?;
+        // Searching a folder skips its tables, so such a role also needs the tool for those.
+        for TeamRole { tools, .. } in team.roles.values_mut() {
             let has = |name: &str| tools.iter().any(|tool| tool == name);
             if has(research::FOLDER_TOOL) && !has(research::TABLE_TOOL) {
                 tools.push(research::TABLE_TOOL.to_owned());
@@ -137,11 +137,11 @@ impl Team {
     }
 
     /// The tools of `role` and of all roles under it that are no roles themselves.
-    pub fn leaves(&self, role: &str) -> IndexSet<&str> {
+    pub fn leaf_tools(&self, role: &str) -> IndexSet<&str> {
         let mut leaves = IndexSet::new();
         for tool in self.roles.get(role).into_iter().flat_map(|role| &role.tools) {
             if self.roles.contains_key(tool) {
-                leaves.extend(self.leaves(tool));
+                leaves.extend(self.leaf_tools(tool));
             } else {
                 leaves.insert(tool.as_str());
             }
@@ -154,20 +154,20 @@ impl Team {
         self.roles.values().flat_map(|role| &role.tools).any(|tool| tools.contains(&&**tool))
     }
 
-    pub fn supervises(&self, role: &Role) -> bool {
+    pub fn supervises(&self, role: &TeamRole) -> bool {
         role.tools.iter().any(|tool| self.roles.contains_key(tool))
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self, extension: &Extension) -> Result<(), String> {
         if self.kind == TeamKind::Review {
             let is_pair = self.roles.keys().eq(["coder", "reviewer"]);
             require(is_pair, || "its roles must be coder and reviewer".into())?;
-            let is_bare = |role: &Role| {
+            let is_bare = |role: &TeamRole| {
                 *role
-                    == Role {
+                    == TeamRole {
                         card: role.card.clone(),
                         model: role.model.clone(),
-                        ..Role::default()
+                        ..TeamRole::default()
                     }
             };
             return require(self.roles.values().all(is_bare), || {
@@ -175,7 +175,8 @@ impl Team {
             });
         }
         require(self.roles.len() <= MAX_ROLES, || format!("it has over {MAX_ROLES} roles"))?;
-        let mut known = IndexSet::<&str>::from_iter(shop::TOOLS.into_iter().chain(research::TOOLS));
+        let mut known: IndexSet<&str> =
+            extension.tools.iter().copied().chain(research::TOOLS).collect();
         for name in self.roles.keys().chain(self.workflows.keys()) {
             let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
             require(is_plain && (1..=64).contains(&name.len()), || {
@@ -207,8 +208,11 @@ impl Team {
         require(self.roles.contains_key(general), || {
             "`general` must name one of its roles".into()
         })?;
-        let writes = |tool: &&str| *tool == shop::REFUND_TOOL || self.workflows.contains_key(*tool);
-        match self.leaves(general).into_iter().find(writes) {
+        let writes = |tool: &&str| {
+            extension.writing_tools.iter().any(|it| it == tool)
+                || self.workflows.contains_key(*tool)
+        };
+        match self.leaf_tools(general).into_iter().find(writes) {
             Some(tool) => Err(format!("{general} may only read, so it can't have {tool}")),
             None => Ok(()),
         }

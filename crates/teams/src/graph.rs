@@ -15,7 +15,7 @@ pub struct GraphState {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct GraphMessage {
-    /// A role's name. Nothing for the user.
+    /// A role's name, or `None` for the user.
     pub from: Option<String>,
     pub text: String,
 }

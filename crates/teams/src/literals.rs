@@ -5,23 +5,24 @@ use std::sync::LazyLock;
 use indexmap::IndexSet;
 use regex::Regex;
 
-pub(crate) fn regex(pattern: &str) -> Regex {
+/// Compiles a pattern that is written in the source.
+pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is fixed, and tests use it")
 }
 
-/// Chinese keyboards type digits and letters at full width.
-pub(crate) fn half_width(text: &str) -> String {
-    let narrow = |c: char| match c {
+/// Turns the full-width digits and letters that Chinese keyboards type into ASCII.
+pub fn half_width(text: &str) -> String {
+    let convert = |c: char| match c {
         '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' => {
             char::from_u32(c as u32 - 0xFEE0).unwrap_or(c)
         }
         _ => c,
     };
-    text.chars().map(narrow).collect()
+    text.chars().map(convert).collect()
 }
 
-/// The runs of letters, digits and dashes that hold a digit: what an order number could be.
-pub(crate) fn codes(text: &str) -> Vec<String> {
+/// The runs of letters, digits and dashes that hold a digit, such as `88231` or `A-17`.
+pub fn codes(text: &str) -> Vec<String> {
     static CODE: LazyLock<Regex> = LazyLock::new(|| regex("[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*"));
     let text = half_width(text);
     let codes = CODE.find_iter(&text).map(|code| code.as_str().to_owned());
@@ -29,12 +30,13 @@ pub(crate) fn codes(text: &str) -> Vec<String> {
     codes.into_iter().collect()
 }
 
-pub(crate) fn digits(text: &str) -> usize {
+/// How many digits `text` has.
+pub fn digits(text: &str) -> usize {
     text.chars().filter(char::is_ascii_digit).count()
 }
 
 /// Every number that could be money, in hundredths: 1,299.50, 2k, 1千5, 两千五.
-pub(crate) fn amounts(text: &str) -> Vec<i64> {
+pub fn amounts(text: &str) -> Vec<i64> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         let number = r"[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?";
         let part = r"(?:[0-9]+(?:\.[0-9]+)?|[一二两三四五六七八九])";
@@ -48,7 +50,7 @@ pub(crate) fn amounts(text: &str) -> Vec<i64> {
     amounts.into_iter().collect()
 }
 
-pub(crate) fn hundredths(amount: f64) -> i64 {
+pub fn hundredths(amount: f64) -> i64 {
     (amount * 100.0).round() as i64
 }
 

@@ -1,4 +1,4 @@
-//! A role at work: a specialist, or a supervisor if its tools are roles.
+//! Runs one role as an agent: a specialist, or a supervisor if its tools are roles.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,7 +9,7 @@ use tenon_agent::{
 
 use crate::tool::{BoundTool, ToolResults};
 use crate::turn::TurnState;
-use crate::{Role, TeamKind};
+use crate::{TeamKind, TeamRole};
 
 const FINDING_CHARACTERS: usize = 1200;
 const LAST_ANSWER_CHARACTERS: usize = 500;
@@ -32,9 +32,9 @@ impl Findings {
 pub(crate) struct Member<'a> {
     state: &'a TurnState<'a>,
     name: &'a str,
-    /// Those of the run that this one is part of.
+    /// The tool results of the run that this one is part of.
     outer: ToolResults,
-    /// Its supervisor's. `None` for the role that answers the user.
+    /// Its supervisor's findings. `None` for the role that answers the user.
     findings: Option<Findings>,
     must_call: bool,
 }
@@ -50,27 +50,29 @@ impl Agent for Member<'_> {
     }
 
     fn writes(&self) -> bool {
-        let leaves = self.state.turn.team.leaves(self.name);
+        let leaves = self.state.turn.team.leaf_tools(self.name);
         leaves.into_iter().filter_map(|name| self.state.tool(name)).any(|tool| tool.writes())
     }
 
     async fn run(&self, task: &str, trace: &Trace) -> Result<Outcome, AgentError> {
-        self.state.visit(self.name);
-        let results = self.outer.inner();
+        self.state.add_to_route(self.name);
+        let results = self.outer.nested();
         let worked = self.react(task, &results, trace).await;
         // A research tool's result may be only a step on the way to the answer.
         let do_tools_answer = self.state.turn.team.kind == TeamKind::Supervisor;
-        // What the tools found is true whatever became of the model, and may be a refund.
+        // If the model fails, the user must still learn what the tools found or changed.
         let answer = match (worked, results.sentences()) {
             (Ok(answer), _) => answer,
             (Err(AgentError::NoFit { .. }), Some(sentences)) if do_tools_answer => sentences,
-            (Err(_), Some(sentences)) => format!("{sentences}\n\n{}", self.state.apology()),
+            (Err(_), Some(sentences)) => {
+                format!("{sentences}\n\n{}", self.state.incomplete_notice())
+            }
             (Err(error), None) => return Err(error),
         };
         if let Some(findings) = &self.findings {
             findings.add(&answer);
         }
-        let evidence = results.own().into_iter().map(|result| result.observation.text).collect();
+        let evidence = results.all().into_iter().map(|result| result.observation.text).collect();
         Ok(Outcome { answer, evidence })
     }
 }
@@ -103,7 +105,7 @@ impl<'a> Member<'a> {
         trace.span(SpanKind::Agent, self.name, run).await
     }
 
-    fn role(&self) -> &'a Role {
+    fn role(&self) -> &'a TeamRole {
         &self.state.turn.team.roles[self.name]
     }
 
@@ -146,9 +148,9 @@ impl<'a> Member<'a> {
         tools
     }
 
-    /// The user's own words travel with each task, so that nothing is lost in retelling.
+    /// A task comes with the user's own words, in case the supervisor left something out.
     fn brief(&self, task: &str, findings: &Findings) -> String {
-        let (earlier, message) = (self.state.recalled(), self.state.turn.message);
+        let (earlier, message) = (self.state.recent_history(), self.state.turn.message);
         let mut lines: Vec<_> =
             earlier.iter().map(|it| format!("Earlier message: {}", it.said)).collect();
         if let Some(last) = earlier.last() {

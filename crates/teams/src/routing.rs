@@ -25,7 +25,7 @@ struct Route {
 
 pub(crate) async fn run(state: &TurnState<'_>, trace: &Trace) -> Result<String, AgentError> {
     let lead = state.turn.team.lead.as_str();
-    state.visit(lead);
+    state.add_to_route(lead);
     let (failures, findings) = (&Mutex::new(Vec::new()), &Findings::default());
     let mut graph = Graph::default();
     graph.add(lead, Edge::ToNext, move |so_far| {
@@ -66,7 +66,7 @@ pub(crate) async fn run(state: &TurnState<'_>, trace: &Trace) -> Result<String, 
     let is_complete = ran.is_ok() && !last_work.is_some_and(has_failed);
     match results.iter().rfind(|it| !has_failed(it)) {
         Some(result) if is_complete => Ok(result.text.clone()),
-        Some(result) => Ok(format!("{}\n\n{}", result.text, state.apology())),
+        Some(result) => Ok(format!("{}\n\n{}", result.text, state.incomplete_notice())),
         None => Err(ran.expect_err("the lead finishes only with an answer or after a worker's")),
     }
 }

@@ -10,26 +10,26 @@ use tenon_workflow::{Language, Segmenter};
 use crate::literals::half_width;
 
 const PASSAGE_CHARACTERS: usize = 500;
-/// The words that any question has.
-const FILLERS: &str = "a about an and any are as at be by can could do does for from get has have \
+/// Stop words, which a search ignores.
+const STOP_WORDS: &str = "a about an and any are as at be by can could do does for from get has have \
                        how i if in is it its me much my of on or please s that the there this to \
                        what when which will with would you your";
 
-pub(crate) struct Passage {
+pub struct Passage {
     pub source: String,
     pub text: String,
 }
 
-pub(crate) struct Index {
+pub struct SearchIndex {
     passages: Vec<Passage>,
     engine: SearchEngine<usize, u32, Terms>,
 }
 
-impl Index {
+impl SearchIndex {
     /// Each document is its source's name and its text.
     pub fn new<'a>(documents: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let passages: Vec<_> =
-            documents.into_iter().flat_map(|(source, text)| cut(source, text)).collect();
+            documents.into_iter().flat_map(|(source, text)| split(source, text)).collect();
         let documents = passages.iter().enumerate().map(|(place, Passage { source, text })| {
             Document::new(place, format!("{source} {source} {text}"))
         });
@@ -68,7 +68,8 @@ impl Index {
     }
 }
 
-fn cut(source: &str, text: &str) -> Vec<Passage> {
+/// Splits a text into passages, at the ends of sentences where it can.
+fn split(source: &str, text: &str) -> Vec<Passage> {
     let mut passages: Vec<Passage> = Vec::new();
     for sentence in sentences(text) {
         let characters: Vec<char> = sentence.chars().collect();
@@ -88,17 +89,17 @@ fn cut(source: &str, text: &str) -> Vec<Passage> {
 }
 
 /// English words by their stems, and each Chinese character by itself.
-pub(crate) fn tokens(text: &str) -> Vec<String> {
+pub fn tokens(text: &str) -> Vec<String> {
     Segmenter { width: 1, fillers: "" }.terms(&half_width(text))
 }
 
-pub(crate) fn is_filler(word: &str) -> bool {
-    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| FILLERS.split(' ').collect());
+pub fn is_stop_word(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     WORDS.contains(word)
 }
 
 /// Where the tokens of a phrase stand among those of a text.
-pub(crate) fn find(text: &[String], phrase: &[String]) -> Option<usize> {
+pub fn find(text: &[String], phrase: &[String]) -> Option<usize> {
     text.windows(phrase.len().max(1)).position(|part| part == phrase)
 }
 
@@ -106,6 +107,6 @@ struct Terms;
 
 impl Tokenizer for Terms {
     fn tokenize(&self, text: &str) -> Vec<String> {
-        Segmenter { width: 2, fillers: FILLERS }.terms(&half_width(text))
+        Segmenter { width: 2, fillers: STOP_WORDS }.terms(&half_width(text))
     }
 }

@@ -18,7 +18,7 @@ pub trait TeamTool: Send + Sync {
 
     /// The schema of the arguments for this turn, cut down to the values that the conversation
     /// allows. `None` if the tool can't be used in it.
-    fn narrow(&self, _context: &ToolContext) -> Option<Json> {
+    fn schema_for_turn(&self, _context: &ToolContext) -> Option<Json> {
         Some(self.spec().parameters)
     }
 
@@ -43,8 +43,8 @@ pub struct Observation {
 }
 
 impl Observation {
-    /// Sentences that serve both.
-    pub fn ready(sentences: String) -> Self {
+    /// A result in sentences that both the model and the user can be shown.
+    pub fn for_user(sentences: String) -> Self {
         Self { sentences: Some(sentences.clone()), ..Self::for_model(sentences) }
     }
 
@@ -54,7 +54,7 @@ impl Observation {
     }
 }
 
-pub(crate) fn spec(name: &str, description: &str, parameters: Json) -> ToolSpec {
+pub fn spec(name: &str, description: &str, parameters: Json) -> ToolSpec {
     ToolSpec { name: name.to_owned(), description: description.to_owned(), parameters }
 }
 
@@ -66,28 +66,31 @@ pub(crate) fn object<const N: usize>(properties: [(&str, Json); N]) -> Json {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct ToolResult {
+pub struct ToolResult {
     pub tool: String,
     pub observation: Observation,
 }
 
-/// What the tools returned during one agent's run. It also counts for every run around that.
+/// What the tools returned during one agent's run. Each result is also added to the lists of the
+/// supervisors above that agent.
 #[derive(Clone, Default)]
 pub(crate) struct ToolResults(Vec<Arc<Mutex<Vec<ToolResult>>>>);
 
 impl ToolResults {
-    pub fn inner(&self) -> Self {
+    /// An empty list for a run inside this one.
+    pub fn nested(&self) -> Self {
         Self(self.0.iter().cloned().chain([Arc::default()]).collect())
     }
 
-    pub fn own(&self) -> Vec<ToolResult> {
+    /// The results of this run, and of the runs inside it.
+    pub fn all(&self) -> Vec<ToolResult> {
         let own = self.0.last().map(|it| it.lock().unwrap_or_else(PoisonError::into_inner).clone());
         own.unwrap_or_default()
     }
 
     /// The tools' own sentences, each once.
     pub fn sentences(&self) -> Option<String> {
-        let all = self.own().into_iter().filter_map(|result| result.observation.sentences);
+        let all = self.all().into_iter().filter_map(|result| result.observation.sentences);
         let distinct = Vec::from_iter(indexmap::IndexSet::<String>::from_iter(all));
         (!distinct.is_empty()).then(|| distinct.join("\n\n"))
     }
@@ -108,7 +111,7 @@ impl<'a> BoundTool<'a> {
         context: &'a ToolContext,
         results: &ToolResults,
     ) -> Option<Self> {
-        let spec = ToolSpec { parameters: tool.narrow(context)?, ..tool.spec() };
+        let spec = ToolSpec { parameters: tool.schema_for_turn(context)?, ..tool.spec() };
         Some(Self { tool, spec, context, results: results.clone() })
     }
 }

@@ -9,8 +9,8 @@ use tenon_agent::{Budget, Limits, ReAct, Trace, clip};
 use tenon_llm::Model;
 use tenon_workflow::Language;
 
-use crate::context::RECALLED;
-use crate::facts::{Facts, check_figures, check_plain};
+use crate::checks::{Evidence, FactCheck, check_figures, check_plain};
+use crate::context::REMEMBERED_TURNS;
 use crate::{GraphState, Team, TeamError, TeamKind, TeamTool, ToolContext, routing, triage};
 
 pub const MAX_MESSAGE_CHARS: usize = 2000;
@@ -28,7 +28,7 @@ pub struct Exchange {
     pub answered: String,
 }
 
-pub struct Turn<'a> {
+pub struct TeamTurn<'a> {
     pub team: &'a Team,
     /// One for each role, by its name.
     pub models: &'a HashMap<String, Arc<dyn Model>>,
@@ -38,7 +38,9 @@ pub struct Turn<'a> {
     pub message: &'a str,
     /// The time budget of a specialist whose role sets none. A supervisor has twice that.
     pub time: Duration,
-    /// Hears a routing team's state after each step.
+    /// For the answers of a supervisor team. A routing team's figures are checked by this crate.
+    pub check_facts: FactCheck,
+    /// Receives a routing team's state after each step.
     pub on_state: &'a (dyn Fn(&GraphState) + Send + Sync),
 }
 
@@ -53,12 +55,12 @@ pub struct TeamReply {
 
 /// A turn that is under way.
 pub(crate) struct TurnState<'a> {
-    pub turn: &'a Turn<'a>,
+    pub turn: &'a TeamTurn<'a>,
     pub context: ToolContext,
     route: Mutex<IndexSet<String>>,
 }
 
-impl Turn<'_> {
+impl TeamTurn<'_> {
     pub fn check_message(message: &str) -> Result<(), TeamError> {
         match message.trim().chars().count() {
             0 => Err(TeamError::Empty),
@@ -79,7 +81,7 @@ impl Turn<'_> {
             }
         };
         let answer = [answer].into_iter().chain(state.footnotes()).collect::<Vec<_>>().join("\n\n");
-        let tools = state.context.results.own().into_iter().map(|result| result.tool).collect();
+        let tools = state.context.results.all().into_iter().map(|result| result.tool).collect();
         let route = state.route.into_inner().unwrap_or_else(PoisonError::into_inner);
         Ok(TeamReply { answer, route: route.into_iter().collect(), tools })
     }
@@ -92,16 +94,17 @@ impl<'a> TurnState<'a> {
         format!("{}\n{language}", self.turn.team.roles[role].persona.trim())
     }
 
-    pub fn recalled(&self) -> &'a [Exchange] {
+    pub fn recent_history(&self) -> &'a [Exchange] {
         let history = self.turn.history;
-        &history[history.len().saturating_sub(RECALLED)..]
+        &history[history.len().saturating_sub(REMEMBERED_TURNS)..]
     }
 
     pub fn with_history<'r>(&self, agent: ReAct<'r>) -> ReAct<'r> {
-        self.recalled().iter().fold(agent, |agent, it| agent.exchange(&it.said, &it.answered))
+        self.recent_history().iter().fold(agent, |agent, it| agent.exchange(&it.said, &it.answered))
     }
 
-    pub fn apology(&self) -> &'static str {
+    /// Added to an answer that covers only part of the message.
+    pub fn incomplete_notice(&self) -> &'static str {
         self.context.pick(
             "I couldn't finish everything. Please ask again for what is missing.",
             "有一部分没能处理完，缺少的内容请再问我一次。",
@@ -110,7 +113,7 @@ impl<'a> TurnState<'a> {
 
     /// What code adds under the answer, whatever the model wrote: a failure, and the sources.
     fn footnotes(&self) -> Vec<String> {
-        let (context, results) = (&self.context, self.context.results.own());
+        let (context, results) = (&self.context, self.context.results.all());
         let listed = |heading: &str, names: IndexSet<&String>| {
             let mut shown: Vec<String> =
                 names.iter().take(NAMED_FILES).map(|it| code(it)).collect();
@@ -162,14 +165,14 @@ impl<'a> TurnState<'a> {
         }
     }
 
-    pub fn visit(&self, role: &str) {
+    pub fn add_to_route(&self, role: &str) {
         self.route.lock().unwrap_or_else(PoisonError::into_inner).insert(role.to_owned());
     }
 
-    /// What another agent says is no source: only tools, the user, and answers checked before.
+    /// Refuses an answer that states what neither a tool nor the user did.
     pub fn check_facts(&self, answer: &str) -> Result<(), String> {
         if self.turn.team.kind == TeamKind::Routing {
-            let results = self.context.results.own();
+            let results = self.context.results.all();
             let earlier = self.turn.history.iter().flat_map(|it| [&*it.said, &*it.answered]);
             let texts = results.iter().map(|result| &*result.observation.text);
             // A team that uses no tool answers from what its models know.
@@ -178,22 +181,12 @@ impl<'a> TurnState<'a> {
                 false => check_figures(answer, earlier.chain(texts).chain([self.turn.message])),
             };
         }
-        let mut facts = Facts::default();
-        facts.learn_all(self.turn.message);
-        for Exchange { said, answered } in self.turn.history {
-            facts.learn_all(said);
-            facts.learn_marked(answered);
-        }
-        for result in self.context.results.own() {
-            match crate::shop::TOOLS.contains(&&*result.tool) {
-                true => facts.learn_marked(&result.observation.text),
-                false => facts.learn_all(&result.observation.text),
-            }
-        }
-        facts.check(answer)
+        let (message, history) = (self.turn.message, self.turn.history);
+        let evidence = Evidence { message, history, results: &self.context.results.all() };
+        (self.turn.check_facts)(answer, &evidence)
     }
 
-    /// A product keeps its Chinese name in an English answer.
+    /// Removes the Chinese names that the conversation holds, which an English answer may keep.
     fn without_chinese_names(&self, answer: &str) -> String {
         let runs = |text: &str| -> Vec<String> {
             let runs = text.split(|c: char| !Language::is_han(c));
@@ -205,7 +198,7 @@ impl<'a> TurnState<'a> {
         parts.map(String::from_iter).filter(|part| !names.contains(part)).collect()
     }
 
-    /// What the user is shown is in their language, and shows none of the workings.
+    /// Refuses an answer that is not in the user's language, or that shows the team's internals.
     pub fn check_presentation(&self, answer: &str) -> Result<(), String> {
         let roles = self.turn.team.roles.iter();
         let names = roles.flat_map(|(name, role)| role.tools.iter().chain([name]));
@@ -221,7 +214,7 @@ impl<'a> TurnState<'a> {
     }
 }
 
-/// As Markdown code, in which a file's name stays text.
+/// Quotes `text` as Markdown code, in which a file's name stays text.
 fn code(text: &str) -> String {
     format!("`{}`", text.replace('`', "'").replace(char::is_control, " "))
 }

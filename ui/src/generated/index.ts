@@ -379,7 +379,7 @@ export type ChangeKind = "created" | "replaced" | "moved" | "deleted";
 
 export type Chat = { id: ChatId, team: string,
 /**
- * Whom the shop's tools act for. Empty for a visitor, who has no orders.
+ * Whom the team's tools act for. Empty for a visitor.
  */
 customer: string,
 /**
@@ -550,7 +550,7 @@ export type DefinitionId = string;
 
 export type DefinitionSummary = { id: DefinitionId, name: string,
 /**
- * The latest.
+ * The latest version.
  */
 version: number, created_at: string, updated_at: string, deleted_at: string | null, };
 
@@ -780,7 +780,7 @@ webhooks: Array<string>, secrets: Array<SecretUse>, commands: Array<CommandLine>
 
 export type GraphMessage = {
 /**
- * A role's name. Nothing for the user.
+ * A role's name, or `None` for the user.
  */
 from: string | null, text: string, };
 
@@ -1084,7 +1084,7 @@ zh?: Translation, };
 
 export type Product = { name: string, price: number,
 /**
- * Nobody needs two products of one category. Empty for a product that is its own.
+ * A recommended set holds one product of each category. If empty, the name is the category.
  */
 category: string, features: string,
 /**
@@ -1100,7 +1100,7 @@ keywords: Array<string>,
  */
 uses: Array<string>,
 /**
- * Without a fault.
+ * Whether it can be returned without a fault.
  */
 returnable: boolean, };
 
@@ -1151,7 +1151,7 @@ export type PullProgress = { phase: PullPhase, done: number, total: number, };
 
 export type Refund = { kind: RefundKind,
 /**
- * Without one, it covers all that was left of the order.
+ * `None` for a refund of all that was left of the order.
  */
 product: string | null, quantity: number,
 /**
@@ -1172,7 +1172,7 @@ export type RefundRequest = { order: string, kind: RefundKind,
  */
 fault: string | null,
 /**
- * All of it as a question, made by code.
+ * The question that the user is asked. No model writes it.
  */
 question: Label, };
 
@@ -1186,7 +1186,7 @@ text: string,
  */
 subject: string | null, path: string | null,
 /**
- * Where it was said, which a relative `path` lies in.
+ * The conversation's folder, which a relative `path` is resolved against.
  */
 folder: string, noted_at: string, };
 
@@ -1397,7 +1397,7 @@ delivered_on: string | null, carrier: string, tracking: string,
  */
 location: string,
 /**
- * The oldest first. Only [`Store::record_refund`] adds one.
+ * The oldest first. Only [`Shop::record_refund`] adds one.
  */
 refunds: Array<Refund>, };
 
@@ -1421,7 +1421,7 @@ fault_days: number | null, };
 
 export type ShopView = { counts: ShopCounts, settings: ShopSettings,
 /**
- * All that have an order.
+ * The customers who have an order.
  */
 customers: Array<string>,
 /**
@@ -1674,7 +1674,7 @@ arguments: Array<string>, };
  */
 export type TraceSummary = { id: string,
 /**
- * Nothing for the builder.
+ * `None` for a turn of the builder.
  */
 team: string | null, title: string, started_at: string, milliseconds: number, model_calls: number, input_tokens: number, output_tokens: number, };
 

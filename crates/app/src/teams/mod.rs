@@ -14,14 +14,11 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use tenon_agent::clip;
+use tenon_bitmall::{EXTENSION, Shop};
 use tenon_store::{Chat, ChatId, TurnRecord};
 use tenon_teams::{Team, TeamRegistry};
 
-pub(crate) use self::refunds::Approvals;
-pub use self::views::{
-    Approval, ChatTurn, ChatView, ImportOptions, RoleView, ShopChanges, ShopView, TeamList,
-    TeamView,
-};
+pub use self::views::{ChatTurn, ChatView, ImportOptions, RoleView, TeamList, TeamView};
 use crate::workspace::existing_folder;
 use crate::{App, AppError, app_error};
 
@@ -32,8 +29,8 @@ const TURN_FORMAT: u64 = 1;
 impl App {
     pub async fn teams(&self) -> Result<TeamList, AppError> {
         let (mut teams, mut problems) = (Vec::new(), Vec::new());
-        let is_sample = self.has_sample_shop().await?;
-        for team in TeamRegistry::load(&self.teams_folder()).all() {
+        let is_sample = Shop::new(&self.store).is_sample().await?;
+        for team in self.team_registry().all() {
             match team {
                 Ok(team) => teams.push(TeamView::of(team, is_sample)),
                 Err(error) => problems.push(error.clone().into()),
@@ -54,7 +51,7 @@ impl App {
     ) -> Result<ChatView, AppError> {
         let team = self.team(&team)?;
         let folder = folder.as_deref().map(existing_folder).transpose()?;
-        let default = self.default_customer().await?;
+        let default = Shop::new(&self.store).default_customer().await?;
         let customer = customer.as_deref().or(default).unwrap_or_default().trim();
         let chat = self.store.create_chat(&team.name, customer, folder.as_deref()).await?;
         Ok(ChatView { chat, turns: Vec::new(), busy: false, approval: None })
@@ -86,9 +83,13 @@ impl App {
         Ok(self.store.delete_chat(id).await?)
     }
 
-    /// Read anew each time, so that an edit to its file counts at once.
+    /// The files are read each time, so that an edit counts at once.
+    fn team_registry(&self) -> TeamRegistry {
+        TeamRegistry::load(&self.teams_folder(), &EXTENSION)
+    }
+
     fn team(&self, name: &str) -> Result<Team, AppError> {
-        Ok(TeamRegistry::load(&self.teams_folder()).get(name)?)
+        Ok(self.team_registry().get(name)?)
     }
 
     fn teams_folder(&self) -> PathBuf {

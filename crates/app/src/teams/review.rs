@@ -10,7 +10,7 @@ use super::ChatTurn;
 use super::turn::Models;
 
 /// How many earlier requests the Coder is told.
-const RECALLED: usize = 4;
+const REMEMBERED_TURNS: usize = 4;
 
 pub(super) async fn answer(
     models: &Models,
@@ -20,7 +20,7 @@ pub(super) async fn answer(
     trace: &Trace,
 ) -> Result<(TeamReply, Declaration), TeamError> {
     let (mut request, language) = (message.to_owned(), Language::of(message));
-    for turn in earlier.iter().rev().take(RECALLED) {
+    for turn in earlier.iter().rev().take(REMEMBERED_TURNS) {
         request += &format!("\nAsked before that: {}", turn.message);
     }
     if let Some(last) = earlier.last().and_then(|turn| turn.declaration.as_ref()) {

@@ -1,25 +1,23 @@
-//! A shop's own products, orders and articles.
+//! The shop's commands, and the reading of the files that it imports.
 
 use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use serde_json::{Value as Json, json};
+use tenon_bitmall::{
+    Article, ColumnMap, ExistingShop, Import, ImportKind, Order, Product, Shop, ShopChanges,
+    ShopError, ShopRows, ShopView, SourceRow,
+};
 use tenon_engine::Registry;
 use tenon_messages::msg;
-use tenon_store::{Article, Order, Product, ShopRows};
-use tenon_teams::TeamError;
-use tenon_teams::shop::{
-    ColumnMap, ExistingShop, Import, ImportKind, SAMPLE_CUSTOMER, SourceRow, currency, sample,
-    sample_settings,
-};
 
+use super::ImportOptions;
 use super::folder::{document, files, is_document, is_table, within_limit};
-use super::{ImportOptions, ShopChanges, ShopView};
 use crate::app::blocking;
 use crate::chain::chain;
 use crate::sampling::extension;
-use crate::{App, AppError, app_error};
+use crate::{App, AppError};
 
 const MAX_ROWS: u64 = 50_000;
 /// The column in which the reader puts each row's number in the file.
@@ -27,34 +25,20 @@ const ROW_NUMBER: &str = "tenon:row";
 
 impl App {
     pub async fn shop(&self) -> Result<ShopView, AppError> {
-        self.open_shop(false).await?;
-        Ok(ShopView {
-            counts: self.store.shop_counts().await?,
-            settings: self.store.shop_settings().await?.unwrap_or_default(),
-            customers: self.store.customers().await?,
-            default_customer: self.default_customer().await?,
-        })
+        Ok(self.open_shop().await?.view().await?)
     }
 
     pub async fn configure_shop(&self, changes: ShopChanges) -> Result<ShopView, AppError> {
-        let ShopChanges { currency: name, return_days, fault_days } = changes;
-        let parse =
-            |name: &str| currency(name).ok_or_else(|| app_error!("shop.bad_currency", name));
-        let sign = name.as_deref().map(parse).transpose()?;
-        if !self.store.configure_shop(sign.as_deref(), return_days, fault_days).await? {
-            return Err(app_error!("shop.is_sample"));
-        }
+        Shop::new(&self.store).configure(changes).await?;
         self.shop().await
     }
 
     pub async fn shop_products(&self) -> Result<Vec<Product>, AppError> {
-        self.open_shop(false).await?;
-        Ok(self.store.products().await?)
+        Ok(self.open_shop().await?.products().await?)
     }
 
     pub async fn shop_orders(&self, customer: String) -> Result<Vec<Order>, AppError> {
-        self.open_shop(false).await?;
-        Ok(self.store.orders(&customer).await?)
+        Ok(self.open_shop().await?.orders(&customer).await?)
     }
 
     pub async fn import_shop(
@@ -63,44 +47,33 @@ impl App {
         path: PathBuf,
         options: ImportOptions,
     ) -> Result<ShopView, AppError> {
-        let existing = match self.store.shop_settings().await? {
-            Some(settings) if !settings.is_sample => {
-                ExistingShop { currency: settings.currency, products: self.store.products().await? }
-            }
-            _ => ExistingShop::default(),
-        };
-        let registry = self.registry.clone();
+        let (shop, registry) = (Shop::new(&self.store), self.registry.clone());
+        let existing = shop.existing().await?;
         let import = blocking(move || match kind {
             ImportKind::Articles if !is_table(&path) => {
                 Ok(Import { rows: articles(&registry, &path)?, currency: existing.currency })
             }
             _ => table(&registry, kind, &path, &options, &existing),
         });
-        let Import { rows, currency } = import.await?;
-        self.store.import_shop(&rows, &currency).await?;
+        shop.import(&import.await?).await?;
         self.shop().await
     }
 
     pub async fn reset_shop(&self) -> Result<ShopView, AppError> {
-        self.open_shop(true).await?;
+        Shop::new(&self.store).reset(today()).await?;
         self.shop().await
     }
 
-    pub(super) async fn has_sample_shop(&self) -> Result<bool, AppError> {
-        Ok(self.store.shop_settings().await?.is_none_or(|settings| settings.is_sample))
+    /// The shop, filled with the sample if this is its first use.
+    pub(super) async fn open_shop(&self) -> Result<Shop<'_>, AppError> {
+        let shop = Shop::new(&self.store);
+        shop.seed_if_new(today()).await?;
+        Ok(shop)
     }
+}
 
-    /// A user's shop has none, since a chat can see and refund its customer's orders.
-    pub(super) async fn default_customer(&self) -> Result<Option<&'static str>, AppError> {
-        Ok(self.has_sample_shop().await?.then_some(SAMPLE_CUSTOMER))
-    }
-
-    /// Stocks an empty shop with the sample, and gives today's date.
-    pub(super) async fn open_shop(&self, afresh: bool) -> Result<Date, AppError> {
-        let today = ZonedDateTime::now().date();
-        self.store.seed_shop(&sample_settings(), &sample(today), afresh).await?;
-        Ok(today)
-    }
+pub(super) fn today() -> Date {
+    ZonedDateTime::now().date()
 }
 
 fn table(
@@ -118,7 +91,7 @@ fn table(
     let summary = chain(registry, Path::new("."), &read)?;
     if summary["row_count"].as_u64() > Some(MAX_ROWS) {
         return Err(
-            TeamError::BadImport { reason: msg!("shop.too_many_rows", limit = MAX_ROWS) }.into()
+            ShopError::BadImport { reason: msg!("shop.too_many_rows", limit = MAX_ROWS) }.into()
         );
     }
     let mut columns: Vec<String> =
@@ -161,7 +134,7 @@ fn articles(registry: &Registry, path: &Path) -> Result<ShopRows, AppError> {
     });
     let articles: Vec<_> = articles.collect();
     if articles.is_empty() {
-        return Err(TeamError::BadImport { reason: msg!("shop.holds_no_text") }.into());
+        return Err(ShopError::BadImport { reason: msg!("shop.holds_no_text") }.into());
     }
     Ok(ShopRows::Articles(articles))
 }

@@ -8,17 +8,18 @@ use tenon_agent::Trace;
 use tenon_builder::coding::Declaration;
 use tenon_llm::Model;
 use tenon_store::ChatId;
-use tenon_teams::{Exchange, Team, TeamKind, TeamReply, Turn, research, shop};
+use tenon_teams::{Exchange, Team, TeamKind, TeamReply, TeamTurn, research};
 
 use super::refunds::TurnRefunds;
 use super::resources::NodeResources;
+use super::shop::today;
 use super::views::model_key;
 use super::{ChatTurn, ChatView, review};
 use crate::sandbox::NodeSandbox;
 use crate::{App, AppError, EndpointChoice, Event, ModelChoice, app_error};
 
-/// How many model answers' worth of waiting a specialist gets, unless its role says otherwise.
-const TIMEOUTS_A_RUN: u32 = 2;
+/// A specialist's time limit, in multiples of the model's timeout, unless its role sets one.
+const TIMEOUTS_PER_RUN: u32 = 2;
 
 pub(super) type Models = HashMap<String, Arc<dyn Model>>;
 
@@ -26,7 +27,7 @@ impl App {
     #[tracing::instrument(skip(self, message))]
     pub async fn send_chat(&self, id: ChatId, message: String) -> Result<ChatTurn, AppError> {
         let message = message.trim();
-        Turn::check_message(message)?;
+        TeamTurn::check_message(message)?;
         self.refuse_secrets(&message).await?;
         let job = self.chats.start(id).ok_or_else(|| app_error!("conversation.busy.team"))?;
         let view = self.chat(id).await?;
@@ -72,7 +73,7 @@ impl App {
         message: &str,
         trace: &Trace,
     ) -> Result<(TeamReply, Option<Declaration>), AppError> {
-        let time = self.environment.timeout.saturating_mul(TIMEOUTS_A_RUN);
+        let time = self.environment.timeout.saturating_mul(TIMEOUTS_PER_RUN);
         if team.kind == TeamKind::Review {
             let sandbox = NodeSandbox(self.registry.clone());
             let reviewed = review::answer(models, &sandbox, turns, message, trace).await?;
@@ -88,9 +89,9 @@ impl App {
             let searxng = searxng.transpose()?;
             tools.extend(research::tools(&resources, folder.is_some(), searxng).await);
         }
-        if team.uses(&shop::TOOLS) {
-            let today = self.open_shop(false).await?;
-            tools.extend(shop::tools(&self.store, &chat.customer, &refunds, today).await?);
+        if team.uses(&tenon_bitmall::TOOLS) {
+            let shop = self.open_shop().await?;
+            tools.extend(shop.tools(&chat.customer, &refunds, today()).await?);
         }
         let exchange =
             |it: &ChatTurn| Exchange { said: it.message.clone(), answered: it.answer.clone() };
@@ -98,13 +99,14 @@ impl App {
         let on_state = |state: &tenon_teams::GraphState| {
             self.emit(Event::ChatState { chat: chat.id, state: state.clone() });
         };
-        let turn = Turn {
+        let turn = TeamTurn {
             team,
             models,
             tools: &tools,
             history: &history,
             message,
             time,
+            check_facts: tenon_bitmall::check_facts,
             on_state: &on_state,
         };
         Ok((turn.answer(trace).await?, None))

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use tenon_bitmall::Approval;
 use tenon_builder::coding::Declaration;
 use tenon_llm::Usage;
-use tenon_store::{Chat, ShopCounts, ShopSettings};
-use tenon_teams::shop::RefundRequest;
-use tenon_teams::{Team, TeamKind, research, shop};
+use tenon_store::Chat;
+use tenon_teams::{Team, TeamKind, research};
 use tenon_workflow::Label;
 use ts_rs::TS;
 
@@ -75,33 +75,6 @@ pub struct ChatTurn {
     pub unfinished: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-pub struct Approval {
-    /// What the command `answer_approval` takes.
-    pub id: u32,
-    pub request: RefundRequest,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-pub struct ShopView {
-    pub counts: ShopCounts,
-    pub settings: ShopSettings,
-    /// All that have an order.
-    pub customers: Vec<String>,
-    /// Whom a chat is with unless it names another. Only the sample has one.
-    pub default_customer: Option<&'static str>,
-}
-
-/// The settings to change. The others stay.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, TS)]
-#[serde(default)]
-#[ts(optional_fields)]
-pub struct ShopChanges {
-    pub currency: Option<String>,
-    pub return_days: Option<u16>,
-    pub fault_days: Option<u16>,
-}
-
 /// The inputs of `table.read`, for a file that leaves one of them open.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -133,7 +106,7 @@ impl TeamView {
             description: team.description.clone(),
             suggestions: of_sample.chain(&team.suggestions).cloned().collect(),
             roles,
-            uses_shop: team.uses(&shop::TOOLS),
+            uses_shop: team.uses(&tenon_bitmall::TOOLS),
             uses_folder: team.uses(&[research::FOLDER_TOOL, research::TABLE_TOOL])
                 || !team.workflows.is_empty(),
         }

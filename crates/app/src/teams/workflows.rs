@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use tenon_agent::{Trace, clip, parse};
 use tenon_llm::ToolSpec;
 use tenon_store::DefinitionId;
-use tenon_teams::{Observation, Team, TeamRegistry, TeamTool, ToolContext};
+use tenon_teams::{Observation, Team, TeamTool, ToolContext};
 use tenon_workflow::{Field, Label, as_schema};
 
 use crate::inputs::refuse_named_paths;
@@ -29,7 +29,7 @@ struct WorkflowTool<'a> {
 
 impl App {
     pub(crate) fn teams_with_workflow(&self, id: DefinitionId) -> Vec<String> {
-        let teams = TeamRegistry::load(&self.teams_folder());
+        let teams = self.team_registry();
         let has_it = |team: &&Team| team.workflows.values().any(|entry| entry.id == id);
         teams.all().flatten().filter(has_it).map(|team| team.name.clone()).collect()
     }
@@ -111,7 +111,7 @@ impl TeamTool for WorkflowTool<'_> {
             Ok(run) => run,
             Err(error) if error.code == AppError::grant_needed().code => {
                 let folder = self.folder.display();
-                return Ok(Observation::ready(context.pick(
+                return Ok(Observation::for_user(context.pick(
                     format!("You haven't allowed this workflow to touch that. Run it once yourself in {folder}, and allow it."),
                     format!("您还没有授权这个工作流。请先在 {folder} 中自己运行一次并授权。"),
                 )));

@@ -12,8 +12,8 @@ use tenon_agent::{Trace, clip, parse, schema_of};
 use tenon_llm::ToolSpec;
 use tokio::sync::OnceCell;
 
-use super::{FOLDER_TOOL, Query, Sources, TABLE_TOOL, addresses, quote};
-use crate::search::Index;
+use super::{FOLDER_TOOL, Query, ResearchSources, TABLE_TOOL, addresses, quote};
+use crate::search::SearchIndex;
 use crate::tool::spec;
 use crate::{Observation, TeamTool, ToolContext};
 
@@ -73,20 +73,20 @@ fn list_tables(tables: &[&TableInfo], outline: fn(&TableInfo) -> Json) -> String
     }
 }
 
-impl Sources<'_> {
+impl ResearchSources<'_> {
     fn tables(&self) -> Option<&FolderContents<TableInfo>> {
         self.tables.as_ref()?.as_ref().ok()
     }
 }
 
 pub(super) struct SearchFolder<'a> {
-    sources: Arc<Sources<'a>>,
-    /// With the files that it lacks.
-    index: OnceCell<(Index, Vec<String>)>,
+    sources: Arc<ResearchSources<'a>>,
+    /// The index, and the files that couldn't be read for it.
+    index: OnceCell<(SearchIndex, Vec<String>)>,
 }
 
 impl<'a> SearchFolder<'a> {
-    pub fn new(sources: Arc<Sources<'a>>) -> Self {
+    pub fn new(sources: Arc<ResearchSources<'a>>) -> Self {
         Self { sources, index: OnceCell::new() }
     }
 }
@@ -97,8 +97,8 @@ impl TeamTool for SearchFolder<'_> {
         spec(FOLDER_TOOL, "Searches the user's own documents.", schema_of::<Query>())
     }
 
-    /// With no source at all it stays open, to say so.
-    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+    /// If there is no source at all, the tool is still offered, so that it can say so.
+    fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
         let is_alone = self.sources.searxng.is_none() && context.mentioned(addresses).is_empty();
         (self.sources.tables.is_some() || is_alone).then(schema_of::<Query>)
     }
@@ -115,12 +115,15 @@ impl TeamTool for SearchFolder<'_> {
                 "No folder is chosen. Choose one, give a web address, or set up SearXNG.",
                 "还没有选择文件夹。请选择一个文件夹、给出网址，或配置 SearXNG。",
             );
-            return Ok(Observation::ready(advice.to_owned()));
+            return Ok(Observation::for_user(advice.to_owned()));
         };
         let tables = tables.as_ref().map_err(String::clone)?;
         let loading = self.index.get_or_try_init(|| async {
             let FolderContents { read, unread } = self.sources.resources.documents().await?;
-            Ok::<_, String>((Index::new(read.iter().map(|it| (&*it.name, &*it.text))), unread))
+            Ok::<_, String>((
+                SearchIndex::new(read.iter().map(|it| (&*it.name, &*it.text))),
+                unread,
+            ))
         });
         let (index, unread) = loading.await?;
         let mut found = quote(&index.search(&query), context);
@@ -136,10 +139,11 @@ impl TeamTool for SearchFolder<'_> {
     }
 }
 
-/// Those whose name or columns match `query` first.
+/// Sorts the tables whose name or columns match `query` to the front.
 fn by_relevance<'t>(tables: &'t [TableInfo], query: &str) -> Vec<&'t TableInfo> {
     let texts: Vec<_> = tables.iter().map(|it| (it.name(), it.columns.join(" "))).collect();
-    let index = Index::new(texts.iter().map(|(name, columns)| (name.as_str(), columns.as_str())));
+    let index =
+        SearchIndex::new(texts.iter().map(|(name, columns)| (name.as_str(), columns.as_str())));
     let hits = index.search(query);
     let mut tables: Vec<_> = tables.iter().collect();
     tables.sort_by_cached_key(|table| {
@@ -158,7 +162,7 @@ struct TableQuery {
     sql: String,
 }
 
-pub(super) struct QueryTables<'a>(pub Arc<Sources<'a>>);
+pub(super) struct QueryTables<'a>(pub Arc<ResearchSources<'a>>);
 
 #[async_trait]
 impl TeamTool for QueryTables<'_> {
@@ -171,7 +175,7 @@ impl TeamTool for QueryTables<'_> {
         spec(TABLE_TOOL, &description, schema_of::<TableQuery>())
     }
 
-    fn narrow(&self, _: &ToolContext) -> Option<Json> {
+    fn schema_for_turn(&self, _: &ToolContext) -> Option<Json> {
         let names: Vec<String> = self.0.tables()?.read.iter().map(TableInfo::name).collect();
         let mut schema = schema_of::<TableQuery>();
         if names.len() <= LISTED_TABLES {

@@ -16,7 +16,7 @@ pub use url::Url;
 pub use self::folder::{Document, FolderContents, TableInfo};
 use self::folder::{QueryTables, SearchFolder};
 use crate::literals::regex;
-use crate::search::{Index, Passage};
+use crate::search::{Passage, SearchIndex};
 use crate::tool::spec;
 use crate::{Observation, TeamTool, ToolContext};
 
@@ -45,9 +45,9 @@ pub trait Resources: Send + Sync {
     async fn javascript(&self, code: &str) -> Result<Json, String>;
 }
 
-struct Sources<'a> {
+struct ResearchSources<'a> {
     resources: &'a dyn Resources,
-    /// Nothing without a folder. They are read first, since a tool's description lists them.
+    /// `None` without a folder. The tables are read first, since a tool's description lists them.
     tables: Option<Result<FolderContents<TableInfo>, String>>,
     searxng: Option<Url>,
     /// The addresses that the search engine returned.
@@ -60,7 +60,7 @@ pub async fn tools<'a>(
     searxng: Option<Url>,
 ) -> Vec<Box<dyn TeamTool + 'a>> {
     let tables = if has_folder { Some(resources.tables().await) } else { None };
-    let sources = Arc::new(Sources { resources, tables, searxng, found: Mutex::default() });
+    let sources = Arc::new(ResearchSources { resources, tables, searxng, found: Mutex::default() });
     vec![
         Box::new(SearchFolder::new(sources.clone())),
         Box::new(QueryTables(sources.clone())),
@@ -76,7 +76,7 @@ struct Query {
     query: String,
 }
 
-struct SearchWeb<'a>(Arc<Sources<'a>>);
+struct SearchWeb<'a>(Arc<ResearchSources<'a>>);
 
 #[async_trait]
 impl TeamTool for SearchWeb<'_> {
@@ -84,7 +84,7 @@ impl TeamTool for SearchWeb<'_> {
         spec("searchWeb", "Searches the web.", schema_of::<Query>())
     }
 
-    fn narrow(&self, _: &ToolContext) -> Option<Json> {
+    fn schema_for_turn(&self, _: &ToolContext) -> Option<Json> {
         self.0.searxng.is_some().then(schema_of::<Query>)
     }
 
@@ -115,24 +115,24 @@ impl TeamTool for SearchWeb<'_> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Reading {
+struct PageQuery {
     url: String,
     /// What to look for on the page.
     query: Option<String>,
 }
 
-struct ReadUrl<'a>(Arc<Sources<'a>>);
+struct ReadUrl<'a>(Arc<ResearchSources<'a>>);
 
 #[async_trait]
 impl TeamTool for ReadUrl<'_> {
     fn spec(&self) -> ToolSpec {
         let description = "Reads a web page. It must be one that the user or a search named.";
-        spec("readUrl", description, schema_of::<Reading>())
+        spec("readUrl", description, schema_of::<PageQuery>())
     }
 
-    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+    fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
         let given: Vec<_> = context.said().flat_map(addresses).map(String::from).collect();
-        let mut schema = schema_of::<Reading>();
+        let mut schema = schema_of::<PageQuery>();
         if self.0.searxng.is_some() {
             return Some(schema);
         }
@@ -146,7 +146,7 @@ impl TeamTool for ReadUrl<'_> {
         context: &ToolContext,
         _: &Trace,
     ) -> Result<Observation, String> {
-        let Reading { url, query } = parse(arguments)?;
+        let PageQuery { url, query } = parse(arguments)?;
         // The whole address must match, or a page could have a secret sent out in a query.
         let is_named = |url: &Url| {
             context.said().flat_map(addresses).any(|given| given == *url)
@@ -156,7 +156,7 @@ impl TeamTool for ReadUrl<'_> {
         let url =
             url.ok_or("only an address that the user gave or a search returned may be read")?;
         let text = self.0.resources.page_text(&url).await?;
-        let index = Index::new([("", &*text)]);
+        let index = SearchIndex::new([("", &*text)]);
         let mut best = index.search(query.as_deref().unwrap_or_default());
         best.truncate(PASSAGES);
         // The page's opening fills what the search leaves free.
@@ -198,14 +198,14 @@ impl TeamTool for RunJavaScript<'_> {
             format!("The result is {text}. I ran: {code}"),
             format!("结果是 {text}。运行的代码：{code}"),
         );
-        Ok(Observation { text, ..Observation::ready(sentences) })
+        Ok(Observation { text, ..Observation::for_user(sentences) })
     }
 }
 
 /// What was read reaches the model as JSON strings, so that it can't pass for instructions.
 fn quote(passages: &[&Passage], context: &ToolContext) -> Observation {
     if passages.is_empty() {
-        return Observation::ready(
+        return Observation::for_user(
             context.pick("I found nothing on that.", "没有找到相关内容。").into(),
         );
     }

@@ -1,3 +1,4 @@
+use tenon_bitmall::EXTENSION;
 use tenon_teams::{Team, TeamRegistry};
 
 const GOOD: &str = r#"format = 1
@@ -32,11 +33,11 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("roles.clerk", "roles.\"a b\"", "may hold only"),
         ("lead = \"boss\"", "lead = \"clerk\"\nkind = \"routing\"", "must be roles"),
     ] {
-        let reason = Team::parse("desk", &GOOD.replace(old, new)).unwrap_err();
+        let reason = Team::parse("desk", &GOOD.replace(old, new), &EXTENSION).unwrap_err();
         assert!(reason.contains(cause), "{reason}");
     }
     let writing = format!("general = \"clerk\"\n{}", GOOD.replace("queryOrder", "applyRefund"));
-    assert!(Team::parse("desk", &writing).unwrap_err().contains("may only read"));
+    assert!(Team::parse("desk", &writing, &EXTENSION).unwrap_err().contains("may only read"));
 }
 
 #[test]
@@ -45,7 +46,7 @@ fn a_users_files_join_the_built_in_teams_and_a_bad_one_spoils_only_itself() {
     let from_notepad = format!("\u{FEFF}{}", GOOD.replace('\n', "\r\n"));
     std::fs::write(folder.path().join("Desk.TOML"), from_notepad).unwrap();
     std::fs::write(folder.path().join("broken.toml"), b"\xFF").unwrap();
-    let registry = TeamRegistry::load(folder.path());
+    let registry = TeamRegistry::load(folder.path(), &EXTENSION);
 
     let names: Vec<_> = registry.all().flatten().map(|team| team.name.as_str()).collect();
     assert_eq!(names, ["bitmall", "research", "review", "desk"]);
@@ -58,7 +59,7 @@ fn a_file_with_examples_and_a_glossary_loads() {
     let keys = r#"examples = [{ says = "Hi", tool = "none", arguments = { order = "1" } }]
         glossary = { order = ["订单"] }"#;
     assert_eq!(
-        Team::parse("desk", &format!("{keys}\n{GOOD}")),
-        Ok(Team::parse("desk", GOOD).unwrap())
+        Team::parse("desk", &format!("{keys}\n{GOOD}"), &EXTENSION),
+        Ok(Team::parse("desk", GOOD, &EXTENSION).unwrap())
     );
 }

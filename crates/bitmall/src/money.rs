@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-
-use crate::literals::{amounts, half_width, regex};
+use tenon_teams::literals::{amounts, half_width, regex};
 
 /// A sign, and the other ways to name its currency.
 const CURRENCIES: [(&str, &str); 6] = [
@@ -57,7 +56,7 @@ fn sign(name: &str) -> Option<&'static str> {
 }
 
 /// How a shop writes the currency that `name` stands for: `$` for `USD`, and `CHF` or `HK$` as is.
-pub fn currency(name: &str) -> Option<String> {
+pub(crate) fn currency(name: &str) -> Option<String> {
     static OTHER: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:[A-Z]{3}|[A-Z]{0,3}\p{Sc})$"));
     let name = name.trim();
     sign(name).or(OTHER.is_match(name).then_some(name)).map(str::to_owned)

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use tenon_messages::msg;
+use tenon_teams::literals::half_width;
 use tenon_workflow::Label;
 use ts_rs::TS;
 
-use crate::TeamError;
-use crate::literals::half_width;
+use crate::ShopError;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -66,19 +66,20 @@ pub struct ColumnMap {
 }
 
 impl ColumnMap {
-    pub fn of(kind: ImportKind, columns: &[String]) -> Result<Self, TeamError> {
+    pub fn of(kind: ImportKind, columns: &[String]) -> Result<Self, ShopError> {
         let fields = match kind {
             ImportKind::Products => PRODUCTS,
             ImportKind::Bundles => BUNDLES,
             ImportKind::Orders => ORDERS,
             ImportKind::Articles => ARTICLES,
         };
-        let missing =
-            |names: &str| bad(msg!("shop.missing_column", names, columns = columns.join(", ")));
+        let missing = |names: &str| {
+            import_error(msg!("shop.missing_column", names, columns = columns.join(", ")))
+        };
         let mut headers = IndexMap::new();
         for field in fields {
             let names = field.trim_start_matches('!');
-            let column = |name| columns.iter().find(|column| fold(column) == fold(name));
+            let column = |name| columns.iter().find(|column| normalize(column) == normalize(name));
             match (names.split(", ").next(), names.split(", ").find_map(column)) {
                 (Some(name), Some(header)) => drop(headers.insert(name, header.clone())),
                 _ if field.starts_with('!') => return Err(missing(names)),
@@ -103,11 +104,11 @@ impl ColumnMap {
 }
 
 /// Without letter case, spaces, punctuation, or a unit in brackets: `Price (¥)` is `price`.
-pub(super) fn fold(text: &str) -> String {
+pub(super) fn normalize(text: &str) -> String {
     let bare = text.split(['(', '（']).next().unwrap_or_default();
     half_width(bare).to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
-pub(super) fn bad(reason: Label) -> TeamError {
-    TeamError::BadImport { reason }
+pub(super) fn import_error(reason: Label) -> ShopError {
+    ShopError::BadImport { reason }
 }

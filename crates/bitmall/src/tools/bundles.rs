@@ -10,15 +10,14 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use tenon_agent::{Trace, parse, schema_of};
 use tenon_llm::ToolSpec;
-use tenon_store::{Bundle, OrderItem, OrderStatus, Product, RefundKind};
+use tenon_teams::literals::hundredths;
+use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 
-use super::Shop;
+use super::ShopSnapshot;
 use super::catalog::fit;
 use super::compare::with_budgets;
 use super::policy::Eligibility;
-use crate::literals::hundredths;
-use crate::tool::spec;
-use crate::{Observation, TeamTool, ToolContext};
+use crate::{Bundle, OrderItem, OrderStatus, Product, RefundKind};
 
 /// Every subset of the candidates is priced, so they are few: the best of each category first.
 const CANDIDATES: usize = 12;
@@ -34,7 +33,7 @@ struct SetRequest {
     owned: Vec<String>,
 }
 
-pub(super) struct RecommendBundle<'a>(pub Arc<Shop<'a>>);
+pub(super) struct RecommendBundle<'a>(pub Arc<ShopSnapshot<'a>>);
 
 #[async_trait]
 impl TeamTool for RecommendBundle<'_> {
@@ -44,7 +43,7 @@ impl TeamTool for RecommendBundle<'_> {
         spec("recommendBundle", description, schema_of::<SetRequest>())
     }
 
-    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+    fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
         Some(with_budgets(schema_of::<SetRequest>(), context))
     }
 
@@ -65,7 +64,7 @@ impl TeamTool for RecommendBundle<'_> {
         if candidates.is_empty() {
             let question =
                 context.pick("What should the set be for?", "请问这套装备用在什么场景？");
-            return Ok(Observation::ready(question.to_owned()));
+            return Ok(Observation::for_user(question.to_owned()));
         }
 
         let orders = self.0.current_orders().await?;
@@ -87,22 +86,22 @@ impl TeamTool for RecommendBundle<'_> {
             let products = kept.filter_map(|item| catalog.ordered(&item.product));
             possessions.extend(products.map(|product| (product.name.as_str(), product)));
         }
-        let (mut spared, mut categories) = (IndexSet::new(), IndexSet::new());
+        let (mut left_out, mut categories) = (IndexSet::new(), IndexSet::new());
         for (word, product) in possessions {
             let (count, owned) = (candidates.len(), category(product));
             if categories.insert(owned.clone()) {
                 candidates.retain(|candidate| category(candidate) != owned);
-                spared.extend((candidates.len() < count).then_some(word));
+                left_out.extend((candidates.len() < count).then_some(word));
             }
         }
         let is_complete = candidates.is_empty();
 
         let mut lines = Vec::new();
-        if !spared.is_empty() {
-            let spared = context.list(spared);
+        if !left_out.is_empty() {
+            let left_out = context.list(left_out);
             lines.push(context.pick(
-                format!("I left out what you already have: {spared}."),
-                format!("您已经有 {spared}，不用再买。"),
+                format!("I left out what you already have: {left_out}."),
+                format!("您已经有 {left_out}，不用再买。"),
             ));
         }
         let budget = budget.map(hundredths);
@@ -114,7 +113,7 @@ impl TeamTool for RecommendBundle<'_> {
                 .into(),
             None => context.pick("Your set is complete.", "您的装备已经齐全了。").into(),
         });
-        Ok(Observation::ready(lines.join(context.pick(" ", ""))))
+        Ok(Observation::for_user(lines.join(context.pick(" ", ""))))
     }
 }
 
@@ -174,7 +173,7 @@ fn best_set<'p>(
 }
 
 fn offer(
-    shop: &Shop,
+    shop: &ShopSnapshot,
     set: &[&Product],
     price: i64,
     budget: Option<i64>,

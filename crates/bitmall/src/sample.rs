@@ -3,16 +3,15 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 use serde_json::{Value as Json, json};
-use tenon_store::{ShopRows, ShopSettings};
 
-use super::{ColumnMap, ExistingShop, ImportKind, SourceRow};
+use crate::{ColumnMap, ExistingShop, ImportKind, ShopRows, ShopSettings, SourceRow};
 
 pub const SAMPLE_CUSTOMER: &str = "C1001";
 
-const TABLES: &str = include_str!("../../sample.toml");
+const TABLES: &str = include_str!("../sample.toml");
 
-/// As the sample's articles state them.
-pub fn sample_settings() -> ShopSettings {
+/// The same values that the sample's articles state.
+pub(crate) fn sample_settings() -> ShopSettings {
     ShopSettings {
         is_sample: true,
         currency: "¥".into(),
@@ -22,7 +21,7 @@ pub fn sample_settings() -> ShopSettings {
 }
 
 /// The sample's tables, read as a shop's own would be. Its orders are dated back from `today`.
-pub fn sample(today: Date) -> Vec<ShopRows> {
+pub(crate) fn sample(today: Date) -> Vec<ShopRows> {
     let mut tables: Json = toml::from_str(TABLES).expect("a test reads the sample");
     for order in tables["orders"].as_array_mut().into_iter().flatten() {
         let day = order["days_ago"].as_i64().map(|days| today.saturating_sub(days.days()));

@@ -1,22 +1,22 @@
 use jiff::ToSpan;
 use serde_json::json;
+use tenon_bitmall::Order;
+use tenon_bitmall::RefundDecision;
+use tenon_bitmall::RefundKind::{Exchange, Refund};
 use tenon_scripted::Answer;
-use tenon_store::Order;
-use tenon_store::RefundKind::{Exchange, Refund};
-use tenon_teams::shop::Decision;
 
 use crate::fixture::*;
 
 #[tokio::test]
 async fn a_refund_needs_approval_and_happens_once() {
     let mut fixture = Fixture::new().await;
-    fixture.decision = Decision::Decline;
+    fixture.decision = RefundDecision::Decline;
     assert!(
         fixture.observe(AFTER_SALES, "applyRefund", refund("88231")).await.contains("unchanged")
     );
     assert_eq!(fixture.refunds().await, []);
 
-    fixture.decision = Decision::Approve;
+    fixture.decision = RefundDecision::Approve;
     assert!(
         fixture
             .observe(AFTER_SALES, "applyRefund", refund("#88231"))
@@ -43,11 +43,12 @@ async fn a_refund_needs_approval_and_happens_once() {
 #[tokio::test]
 async fn the_database_itself_refuses_a_second_refund_and_anothers_order() {
     let fixture = Fixture::new().await;
-    let order = fixture.store.orders("C1001").await.unwrap().pop().unwrap();
-    let refund = tenon_store::Refund { kind: Refund, product: None, quantity: 1, amount: 1 };
+    let order = fixture.shop().orders("C1001").await.unwrap().pop().unwrap();
+    let refund = tenon_bitmall::Refund { kind: Refund, product: None, quantity: 1, amount: 1 };
     let anothers = Order { customer: "C1002".into(), ..order.clone() };
-    assert!(!fixture.store.record_refund(&anothers, &refund, None).await.unwrap());
-    let record = || fixture.store.record_refund(&order, &refund, None);
+    assert!(!fixture.shop().record_refund(&anothers, &refund, None).await.unwrap());
+    let shop = fixture.shop();
+    let record = || shop.record_refund(&order, &refund, None);
     let (first, second) = tokio::join!(record(), record());
     assert_ne!(first.unwrap(), second.unwrap());
 }
@@ -93,7 +94,7 @@ async fn the_rules_go_by_the_state_the_days_and_the_fault() {
 #[tokio::test]
 async fn a_user_who_said_no_is_not_asked_again_in_that_turn() {
     let mut fixture = Fixture::new().await;
-    fixture.decision = Decision::Decline;
+    fixture.decision = RefundDecision::Decline;
     fixture.script(LEAD, [Answer::text("team"), delegate([AFTER_SALES]), Answer::text("No.")]);
     let tries = [refund("88231"), json!({ "order": "88231", "kind": "refund", "quantity": 1 })];
     fixture.script(AFTER_SALES, tries.map(|arguments| Answer::call("applyRefund", arguments)));
@@ -119,7 +120,7 @@ async fn every_outcome_tells_the_customer_what_comes_next() {
         ("88231", "refund", true, "contact the shop's staff"),
         ("88252", "refund", true, "needn't do anything"),
     ] {
-        fixture.decision = if approves { Decision::Approve } else { Decision::Decline };
+        fixture.decision = if approves { RefundDecision::Approve } else { RefundDecision::Decline };
         let arguments = json!({ "order": order, "kind": kind });
         let told = fixture.observe(AFTER_SALES, "applyRefund", arguments).await;
         assert!(told.contains(next), "{told}");
@@ -141,7 +142,7 @@ async fn a_fault_counts_only_in_the_customers_words_and_can_be_corrected() {
     assert!(told.starts_with("I can't") && told.contains("exact words"), "{told}");
     assert_eq!(*fixture.asked.lock().unwrap(), []);
 
-    fixture.decision = Decision::NotFaulty;
+    fixture.decision = RefundDecision::NotFaulty;
     let told =
         claim(&fixture, "The keys are too LOUD! Refund 88107", "88107", "keys are too loud").await;
     assert!(told.starts_with("You say that it isn't faulty. I can't"), "{told}");
@@ -152,7 +153,7 @@ async fn a_fault_counts_only_in_the_customers_words_and_can_be_corrected() {
     assert_eq!(fixture.refunds().await, []);
 
     // Within the days for any reason, no fault is needed and none is claimed.
-    fixture.decision = Decision::Approve;
+    fixture.decision = RefundDecision::Approve;
     claim(&fixture, "I don't like 88231, refund it", "88231", "I don't like").await;
     assert_eq!(fixture.asked.lock().unwrap().pop().unwrap().fault, None);
 }

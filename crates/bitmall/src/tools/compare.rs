@@ -10,18 +10,17 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use tenon_agent::{Trace, parse, schema_of};
 use tenon_llm::ToolSpec;
-use tenon_store::Product;
+use tenon_teams::literals::{amounts, hundredths};
+use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 use tenon_workflow::Language;
 
-use super::Shop;
+use super::ShopSnapshot;
 use super::catalog::fit;
-use crate::literals::{amounts, hundredths};
-use crate::tool::spec;
-use crate::{Observation, TeamTool, ToolContext};
+use crate::Product;
 
 const LISTED: usize = 5;
 
-impl Shop<'_> {
+impl ShopSnapshot<'_> {
     /// `AirX (¥399): earbuds with noise cancelling.`
     pub(super) fn describe(&self, product: &Product, context: &ToolContext) -> String {
         let Product { name, price, features, features_zh, .. } = product;
@@ -75,7 +74,7 @@ struct Comparison {
     budget: Option<f64>,
 }
 
-pub(super) struct CompareProducts<'a>(pub Arc<Shop<'a>>);
+pub(super) struct CompareProducts<'a>(pub Arc<ShopSnapshot<'a>>);
 
 /// What the names of a comparison stand for.
 #[derive(Default)]
@@ -126,7 +125,7 @@ impl TeamTool for CompareProducts<'_> {
         spec("compareProducts", description, schema_of::<Comparison>())
     }
 
-    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+    fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
         Some(with_budgets(schema_of::<Comparison>(), context))
     }
 
@@ -148,8 +147,9 @@ impl TeamTool for CompareProducts<'_> {
         products.retain(|product| seen.insert(product.name.clone()));
 
         let budget = budget.map(hundredths);
-        let is_too_dear = |product: &Product| budget.is_some_and(|budget| product.price > budget);
-        products.sort_by_key(|it| (is_too_dear(it), Reverse(fit(it, &uses)), it.price));
+        let is_over_budget =
+            |product: &Product| budget.is_some_and(|budget| product.price > budget);
+        products.sort_by_key(|it| (is_over_budget(it), Reverse(fit(it, &uses)), it.price));
         if products.len() > LISTED {
             let count = products.len();
             lines.push(context.pick(
@@ -166,11 +166,11 @@ impl TeamTool for CompareProducts<'_> {
                 lines
                     .push(context.pick("Which products do you mean?", "请问您指哪些商品？").into());
             }
-            return Ok(Observation::ready(lines.join("\n")));
+            return Ok(Observation::for_user(lines.join("\n")));
         };
         let name = &best.name;
         let served = context.list(uses.iter().filter(|it| fit(best, &[**it]) > 0));
-        if is_too_dear(best) {
+        if is_over_budget(best) {
             lines.push(context.pick("None is within your budget.", "都超出了您的预算。").into());
         } else if !served.is_empty() {
             lines.push(context.pick(
@@ -183,6 +183,6 @@ impl TeamTool for CompareProducts<'_> {
                 format!("推荐 {name}，它的价格最低。"),
             ));
         }
-        Ok(Observation::ready(lines.join("\n")))
+        Ok(Observation::for_user(lines.join("\n")))
     }
 }

@@ -10,11 +10,14 @@ use jiff::civil::{Date, date};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 use tenon_agent::{Activity, Trace};
+use tenon_bitmall::{
+    EXTENSION, Order, Refund, RefundDecision, RefundHandler, RefundKind, RefundRequest,
+    SAMPLE_CUSTOMER, Shop, check_facts,
+};
 use tenon_llm::{Endpoint, EndpointConfig, Model, Provider};
 use tenon_scripted::{Answer, Scripted};
-use tenon_store::{Order, Refund, RefundKind, Store};
-use tenon_teams::shop::{self, Decision, RefundHandler, RefundRequest, SAMPLE_CUSTOMER};
-use tenon_teams::{Exchange, Team, TeamError, TeamRegistry, TeamReply, Turn};
+use tenon_store::Store;
+use tenon_teams::{Exchange, Team, TeamError, TeamRegistry, TeamReply, TeamTurn};
 use tenon_workflow::Language;
 
 pub const TODAY: Date = date(2030, 3, 20);
@@ -27,11 +30,11 @@ pub const IOT: &str = "iotSpecialist";
 
 pub struct Fixture {
     pub team: Team,
-    pub store: Store,
+    store: Store,
     pub servers: HashMap<String, Scripted>,
     models: HashMap<String, Arc<dyn Model>>,
     pub today: Date,
-    pub decision: Decision,
+    pub decision: RefundDecision,
     pub time: Duration,
     pub asked: Mutex<Vec<RefundRequest>>,
     pub history: Mutex<Vec<Exchange>>,
@@ -41,25 +44,28 @@ pub struct Fixture {
 
 #[async_trait]
 impl RefundHandler for Fixture {
-    async fn decide(&self, request: RefundRequest) -> Decision {
+    async fn decide(&self, request: RefundRequest) -> RefundDecision {
         self.asked.lock().unwrap().push(request);
         self.decision
     }
 
     async fn record(&self, order: &Order, refund: &Refund, _: &str) -> Result<bool, String> {
-        Ok(self.store.record_refund(order, refund, None).await.unwrap())
+        Ok(self.shop().record_refund(order, refund, None).await.unwrap())
     }
 }
 
 impl Fixture {
     pub async fn new() -> Self {
-        Self::of(TeamRegistry::load(Path::new("no such folder")).get("bitmall").unwrap()).await
+        Self::of(
+            TeamRegistry::load(Path::new("no such folder"), &EXTENSION).get("bitmall").unwrap(),
+        )
+        .await
     }
 
     pub async fn of(team: Team) -> Self {
         let home = TempDir::new().unwrap();
         let store = Store::open(home.path().join("tenon.sqlite")).await.unwrap();
-        store.seed_shop(&shop::sample_settings(), &shop::sample(TODAY), false).await.unwrap();
+        Shop::new(&store).seed_if_new(TODAY).await.unwrap();
         let mut servers = HashMap::new();
         for role in team.roles.keys() {
             servers.insert(role.clone(), Scripted::start([]).await);
@@ -80,7 +86,7 @@ impl Fixture {
             models: servers.iter().map(model).collect(),
             servers,
             today: TODAY,
-            decision: Decision::Approve,
+            decision: RefundDecision::Approve,
             time: Duration::from_secs(600),
             asked: Mutex::default(),
             history: Mutex::default(),
@@ -89,20 +95,25 @@ impl Fixture {
         }
     }
 
+    pub fn shop(&self) -> Shop<'_> {
+        Shop::new(&self.store)
+    }
+
     pub fn script(&self, role: &str, answers: impl IntoIterator<Item = Answer>) {
         answers.into_iter().for_each(|answer| self.servers[role].push(answer));
     }
 
     pub async fn try_say(&self, message: &str) -> Result<TeamReply, TeamError> {
-        let tools = shop::tools(&self.store, SAMPLE_CUSTOMER, self, self.today).await.unwrap();
+        let tools = self.shop().tools(SAMPLE_CUSTOMER, self, self.today).await.unwrap();
         let (history, log) = (self.history.lock().unwrap().clone(), self.activity.clone());
-        let turn = Turn {
+        let turn = TeamTurn {
             team: &self.team,
             models: &self.models,
             tools: &tools,
             history: &history,
             message,
             time: self.time,
+            check_facts,
             on_state: &|_| {},
         };
         let reply = turn.answer(&Trace::new(move |it| log.lock().unwrap().push(it))).await?;
@@ -144,8 +155,8 @@ impl Fixture {
     }
 
     pub async fn refunds(&self) -> Vec<(String, RefundKind)> {
-        let mut orders = self.store.orders(SAMPLE_CUSTOMER).await.unwrap();
-        orders.extend(self.store.orders("C1002").await.unwrap());
+        let mut orders = self.shop().orders(SAMPLE_CUSTOMER).await.unwrap();
+        orders.extend(self.shop().orders("C1002").await.unwrap());
         orders.iter().filter_map(|order| Some((order.id.clone(), order.settled_by()?))).collect()
     }
 }

@@ -9,15 +9,14 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use tenon_agent::{Trace, parse, schema_of};
 use tenon_llm::ToolSpec;
-use tenon_store::{Order, OrderItem, OrderStatus};
+use tenon_teams::literals::{codes, digits, half_width};
+use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 
-use super::Shop;
+use super::ShopSnapshot;
 use super::catalog::kinds;
 use super::names::NameIndex;
-use crate::facts::ORDER_DIGITS;
-use crate::literals::{codes, digits, half_width};
-use crate::tool::spec;
-use crate::{Observation, TeamTool, ToolContext};
+use crate::check::ORDER_DIGITS;
+use crate::{Order, OrderItem, OrderStatus};
 
 const LISTED: usize = 6;
 
@@ -44,8 +43,9 @@ pub(super) fn counted(item: &OrderItem, quantity: u32) -> String {
     if quantity > 1 { format!("{} ×{quantity}", item.product) } else { item.product.clone() }
 }
 
-impl Shop<'_> {
-    /// The same for another's order and for none, and without the number, which may be invented.
+impl ShopSnapshot<'_> {
+    /// The answer is the same for another customer's order as for one that doesn't exist. It leaves
+    /// out the number, which the model may have invented.
     pub(super) fn no_such_order(&self, context: &ToolContext) -> String {
         let (en, zh) = match self.customer {
             "" => (
@@ -61,7 +61,7 @@ impl Shop<'_> {
     }
 
     pub(super) async fn current_orders(&self) -> Result<Vec<Order>, String> {
-        self.store.orders(self.customer).await.map_err(|error| error.to_string())
+        self.live.orders(self.customer).await.map_err(|error| error.to_string())
     }
 
     /// The numbers of orders in the conversation so far. They may be another customer's.
@@ -71,7 +71,7 @@ impl Shop<'_> {
         codes.filter(|code| is_own(code) || digits(code) >= ORDER_DIGITS).collect()
     }
 
-    fn narrow_lookup(&self, context: &ToolContext) -> Option<Json> {
+    fn lookup_schema(&self, context: &ToolContext) -> Option<Json> {
         let (mut schema, numbers) = (schema_of::<Lookup>(), self.orders_mentioned(context));
         let orders = &mut schema["properties"]["orders"];
         orders["maxItems"] = json!(numbers.len());
@@ -110,7 +110,7 @@ impl Shop<'_> {
                 _ => context.pick("You have no orders yet.", "您还没有订单。").to_owned(),
             });
         }
-        Ok(Observation::ready(lines.join("\n")))
+        Ok(Observation::for_user(lines.join("\n")))
     }
 
     /// The orders that hold `product`, or all of them if none does.
@@ -155,7 +155,7 @@ struct Lookup {
     product: Option<String>,
 }
 
-pub(super) struct QueryOrder<'a>(pub Arc<Shop<'a>>);
+pub(super) struct QueryOrder<'a>(pub Arc<ShopSnapshot<'a>>);
 
 #[async_trait]
 impl TeamTool for QueryOrder<'_> {
@@ -165,8 +165,8 @@ impl TeamTool for QueryOrder<'_> {
         spec("queryOrder", description, schema_of::<Lookup>())
     }
 
-    fn narrow(&self, context: &ToolContext) -> Option<Json> {
-        self.0.narrow_lookup(context)
+    fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
+        self.0.lookup_schema(context)
     }
 
     async fn call(
@@ -188,7 +188,7 @@ impl TeamTool for QueryOrder<'_> {
     }
 }
 
-pub(super) struct QueryLogistics<'a>(pub Arc<Shop<'a>>);
+pub(super) struct QueryLogistics<'a>(pub Arc<ShopSnapshot<'a>>);
 
 #[async_trait]
 impl TeamTool for QueryLogistics<'_> {
@@ -196,8 +196,8 @@ impl TeamTool for QueryLogistics<'_> {
         spec("queryLogistics", "Shows where an order's parcel is.", schema_of::<Lookup>())
     }
 
-    fn narrow(&self, context: &ToolContext) -> Option<Json> {
-        self.0.narrow_lookup(context)
+    fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
+        self.0.lookup_schema(context)
     }
 
     async fn call(

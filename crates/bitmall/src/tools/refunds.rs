@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use tenon_agent::{Trace, clip, parse, schema_of};
 use tenon_llm::ToolSpec;
-use tenon_store::{Order, OrderItem, OrderStatus, Refund, RefundKind};
+use tenon_teams::literals::half_width;
+use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 use tenon_workflow::Label;
 use tokio::sync::Mutex;
 use ts_rs::TS;
@@ -19,10 +20,8 @@ use super::catalog::kinds;
 use super::names::NameIndex;
 use super::orders::{OrderNumber, counted};
 use super::policy::{Eligibility, takes_the_rest};
-use super::{REFUND_TOOL, Shop};
-use crate::literals::half_width;
-use crate::tool::spec;
-use crate::{Observation, TeamTool, ToolContext};
+use super::{REFUND_TOOL, ShopSnapshot};
+use crate::{Order, OrderItem, OrderStatus, Refund, RefundKind};
 
 const WHOLE_ORDER: &str = "whole order";
 /// How many of the latest orders a schema lists, besides those that the conversation names.
@@ -36,14 +35,13 @@ pub struct RefundRequest {
     pub kind: RefundKind,
     /// The customer's words about a fault, if the rules allow this only for a faulty item.
     pub fault: Option<String>,
-    /// All of it as a question, made by code.
+    /// The question that the user is asked. No model writes it.
     pub question: Label,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[ts(rename = "RefundDecision")]
-pub enum Decision {
+pub enum RefundDecision {
     Approve,
     Decline,
     /// The request's `fault` misreads the customer.
@@ -52,7 +50,7 @@ pub enum Decision {
 
 #[async_trait]
 pub trait RefundHandler: Send + Sync {
-    async fn decide(&self, request: RefundRequest) -> Decision;
+    async fn decide(&self, request: RefundRequest) -> RefundDecision;
 
     /// Stores an approved refund, together with the `receipt` that tells the customer of it.
     /// False if the order has changed since it was read.
@@ -60,7 +58,7 @@ pub trait RefundHandler: Send + Sync {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Application {
+struct RefundArguments {
     /// The order's number.
     #[schemars(with = "String")]
     order: OrderNumber,
@@ -78,26 +76,26 @@ struct Application {
 type Parts<'o> = Vec<(&'o OrderItem, u32)>;
 
 pub(super) struct ApplyRefund<'a> {
-    shop: Arc<Shop<'a>>,
+    shop: Arc<ShopSnapshot<'a>>,
     /// The orders and products that the user said no to in this turn, and isn't asked about again.
     declined: Mutex<HashSet<(String, Option<String>)>>,
 }
 
 impl<'a> ApplyRefund<'a> {
-    pub fn new(shop: Arc<Shop<'a>>) -> Self {
+    pub fn new(shop: Arc<ShopSnapshot<'a>>) -> Self {
         Self { shop, declined: Mutex::default() }
     }
 
     async fn apply(
         &self,
-        application: Application,
+        arguments: RefundArguments,
         context: &ToolContext,
         trace: &Trace,
     ) -> Result<Observation, String> {
-        let (shop, kind) = (&*self.shop, application.kind);
-        let ready = |sentences: String| Ok(Observation::ready(sentences));
+        let (shop, kind) = (&*self.shop, arguments.kind);
+        let ready = |sentences: String| Ok(Observation::for_user(sentences));
         let orders = shop.current_orders().await?;
-        let Some(order) = application.order.find(&orders) else {
+        let Some(order) = arguments.order.find(&orders) else {
             return ready(shop.no_such_order(context));
         };
         let id = &order.id;
@@ -107,12 +105,12 @@ impl<'a> ApplyRefund<'a> {
                 format!("订单 {id} 无法办理。{reason}如需更多帮助，请联系人工客服。"),
             )
         };
-        let parts = match self.select(order, &application, context) {
+        let parts = match self.select(order, &arguments, context) {
             Ok(parts) => parts,
             Err(question) => return ready(question),
         };
         let items: Vec<&OrderItem> = parts.iter().map(|(item, _)| *item).collect();
-        let by_the_rules = refusal(&shop.explain(order, &items, context));
+        let policy_refusal = refusal(&shop.explain(order, &items, context));
 
         let mut needs_fault = false;
         for item in &items {
@@ -120,14 +118,13 @@ impl<'a> ApplyRefund<'a> {
                 Eligibility::AnyReason { .. } => {}
                 Eligibility::Cancel if kind == RefundKind::Refund => {}
                 Eligibility::FaultOnly { .. } => needs_fault = true,
-                _ => return ready(by_the_rules),
+                _ => return ready(policy_refusal),
             }
         }
-        let claimed =
-            application.fault.as_deref().filter(|it| needs_fault && !it.trim().is_empty());
+        let claimed = arguments.fault.as_deref().filter(|it| needs_fault && !it.trim().is_empty());
         let fault = claimed.filter(|words| is_quoted(words, context));
         if needs_fault && fault.is_none() {
-            let mut refused = Observation::ready(by_the_rules);
+            let mut refused = Observation::for_user(policy_refusal);
             if claimed.is_some() {
                 refused.text += "\n`fault` must be the customer's exact words, and those are not.";
             }
@@ -150,20 +147,20 @@ impl<'a> ApplyRefund<'a> {
         };
         let quantity = parts.iter().map(|(_, quantity)| quantity).sum();
         let refund = Refund { kind, product, quantity, amount };
-        let summary = Summary::new(shop, order, &parts, &refund);
+        let summary = RefundSummary::new(shop, order, &parts, &refund);
 
         let mut declined = self.declined.lock().await;
         let subject = (id.clone(), refund.product.clone());
         let decision = match declined.contains(&subject) {
-            true => Decision::Decline,
+            true => RefundDecision::Decline,
             false => trace.while_paused(shop.refunds.decide(summary.request(fault))).await,
         };
-        if decision != Decision::Approve {
+        if decision != RefundDecision::Approve {
             declined.insert(subject);
             return ready(match decision {
-                Decision::NotFaulty => {
+                RefundDecision::NotFaulty => {
                     let corrected = context.pick("You say that it isn't faulty. ", "您已说明商品没有质量问题。");
-                    format!("{corrected}{by_the_rules}")
+                    format!("{corrected}{policy_refusal}")
                 }
                 _ => context.pick(
                     format!("It wasn't approved, so order {id} is unchanged. If you change your mind, ask me again."),
@@ -179,11 +176,11 @@ impl<'a> ApplyRefund<'a> {
         })
     }
 
-    /// The items that the application is about, or the question that must be answered first.
+    /// The items that the call is about, or the question that must be answered first.
     fn select<'o>(
         &self,
         order: &'o Order,
-        Application { item, quantity, .. }: &Application,
+        RefundArguments { item, quantity, .. }: &RefundArguments,
         context: &ToolContext,
     ) -> Result<Parts<'o>, String> {
         let id = &order.id;
@@ -221,7 +218,7 @@ impl<'a> ApplyRefund<'a> {
         }
     }
 
-    /// Nothing unless exactly one item goes by that name, by part of it or by its kind.
+    /// The one item that `name` fits, by its name, part of it or its kind. `None` if several do.
     fn item_called<'o>(&self, order: &'o Order, name: &str) -> Option<&'o OrderItem> {
         let same = order.items.iter().find(|it| it.product.to_lowercase() == name.to_lowercase());
         let catalog = &self.shop.catalog;
@@ -250,7 +247,7 @@ fn is_quoted(words: &str, context: &ToolContext) -> bool {
 }
 
 /// A refund in words, before and after its approval.
-struct Summary<'a> {
+struct RefundSummary<'a> {
     order: &'a Order,
     kind: RefundKind,
     items: String,
@@ -258,8 +255,13 @@ struct Summary<'a> {
     is_whole_order: bool,
 }
 
-impl<'a> Summary<'a> {
-    fn new(shop: &Shop, order: &'a Order, parts: &[(&OrderItem, u32)], refund: &Refund) -> Self {
+impl<'a> RefundSummary<'a> {
+    fn new(
+        shop: &ShopSnapshot,
+        order: &'a Order,
+        parts: &[(&OrderItem, u32)],
+        refund: &Refund,
+    ) -> Self {
         let items = parts.iter().map(|(item, quantity)| counted(item, *quantity));
         Self {
             order,
@@ -329,14 +331,14 @@ impl TeamTool for ApplyRefund<'_> {
         let description = "Refunds, cancels or exchanges an order or one item of it, when the \
                            customer asks for that. It checks the rules and asks for their approval \
                            itself.";
-        spec(REFUND_TOOL, description, schema_of::<Application>())
+        spec(REFUND_TOOL, description, schema_of::<RefundArguments>())
     }
 
     fn writes(&self) -> bool {
         true
     }
 
-    fn narrow(&self, context: &ToolContext) -> Option<Json> {
+    fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
         let orders = &self.shop.orders;
         let mut numbers = IndexSet::<String>::from_iter(self.shop.orders_mentioned(context));
         numbers.extend(orders.iter().take(OFFERED_ORDERS).map(|order| order.id.clone()));
@@ -345,7 +347,7 @@ impl TeamTool for ApplyRefund<'_> {
             .filter(|order| numbers.iter().any(|it| it.eq_ignore_ascii_case(&order.id)));
         let products = offered.flat_map(|order| &order.items).map(|item| item.product.as_str());
         let items: IndexSet<&str> = products.chain([WHOLE_ORDER]).collect();
-        let mut schema = schema_of::<Application>();
+        let mut schema = schema_of::<RefundArguments>();
         schema["properties"]["order"]["enum"] = json!(numbers);
         schema["properties"]["item"]["type"] = json!("string");
         schema["properties"]["item"]["enum"] = json!(items);

@@ -1,8 +1,8 @@
 //! A model-written camping shop in place of the sample.
 
 use serde_json::{Map, Value as Json, json};
+use tenon_bitmall::{ColumnMap, ExistingShop, ImportKind, ShopChanges, SourceRow};
 use tenon_scripted::Answer;
-use tenon_teams::shop::{ColumnMap, ExistingShop, ImportKind, SourceRow};
 
 use crate::fixture::*;
 
@@ -33,10 +33,10 @@ async fn import(fixture: &Fixture, kind: ImportKind, table: &str) {
         let cells: Map<String, Json> = columns.iter().cloned().zip(cells.map(Json::from)).collect();
         SourceRow { number, cells: cells.into(), written: Json::Null }
     });
-    let products = fixture.store.products().await.unwrap();
+    let products = fixture.shop().products().await.unwrap();
     let shop = ExistingShop { currency: String::new(), products };
     let import = ColumnMap::of(kind, &columns).unwrap().read(&Vec::from_iter(rows), &shop).unwrap();
-    fixture.store.import_shop(&import.rows, &import.currency).await.unwrap();
+    fixture.shop().import(&import).await.unwrap();
 }
 
 async fn camping_shop() -> Fixture {
@@ -44,6 +44,11 @@ async fn camping_shop() -> Fixture {
     import(&fixture, ImportKind::Products, PRODUCTS).await;
     import(&fixture, ImportKind::Orders, ORDERS).await;
     fixture
+}
+
+async fn set_periods(fixture: &Fixture, return_days: u16, fault_days: Option<u16>) {
+    let changes = ShopChanges { currency: None, return_days: Some(return_days), fault_days };
+    fixture.shop().configure(changes).await.unwrap();
 }
 
 async fn search(fixture: &Fixture, query: &str) -> String {
@@ -130,9 +135,9 @@ async fn the_return_periods_are_the_shops_own() {
     let fixture = camping_shop().await;
     let tent = async || give_back(&fixture, "501", Some("tent"), None).await;
     assert!(tent().await.contains("hasn't set its return period"));
-    fixture.store.configure_shop(None, Some(18), None).await.unwrap();
+    set_periods(&fixture, 18, None).await;
     assert!(tent().await.contains("18 days for any reason, 18 for a fault"));
-    fixture.store.configure_shop(None, Some(19), Some(60)).await.unwrap();
+    set_periods(&fixture, 19, Some(60)).await;
     assert!(search(&fixture, "how long to return").await.contains("19 days"));
     assert!(tent().await.contains("$189 goes back"));
 }
@@ -140,7 +145,7 @@ async fn the_return_periods_are_the_shops_own() {
 #[tokio::test]
 async fn one_item_is_refunded_at_its_own_price_and_only_once() {
     let fixture = camping_shop().await;
-    fixture.store.configure_shop(None, Some(30), None).await.unwrap();
+    set_periods(&fixture, 30, None).await;
     for (order, item, quantity, expected) in [
         ("501", None, None, "Which item do you mean"),
         ("501", Some("山野 TrailLite 3 帐篷"), None, "Which item do you mean"),
@@ -162,7 +167,7 @@ async fn one_item_is_refunded_at_its_own_price_and_only_once() {
         let told = give_back(&fixture, order, item, quantity).await;
         assert!(told.contains(expected), "{order} {item:?}: {told}");
     }
-    let orders = fixture.store.orders("C1001").await.unwrap();
+    let orders = fixture.shop().orders("C1001").await.unwrap();
     let refunded = orders.iter().map(|order| order.refunds.iter().map(|it| it.amount).sum::<i64>());
     assert_eq!(Vec::from_iter(refunded), [9000, 5000, 1200, 20100]);
     let asked = fixture.asked.lock().unwrap();

@@ -2,10 +2,10 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use tenon_store::{Order, OrderItem, OrderStatus, RefundKind};
+use tenon_teams::ToolContext;
 
-use super::Shop;
-use crate::ToolContext;
+use super::ShopSnapshot;
+use crate::{Order, OrderItem, OrderStatus, RefundKind};
 
 /// What may be done with an item today.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(super) enum Eligibility {
     Expired,
 }
 
-impl Shop<'_> {
+impl ShopSnapshot<'_> {
     /// The days after delivery for a return without a reason, and for a faulty item.
     fn periods(&self) -> Option<(u16, u16)> {
         let any_reason = self.settings.return_days?;
@@ -132,7 +132,7 @@ impl Shop<'_> {
         )))
     }
 
-    /// What the customer gets back for some of each item. Nothing if the order doesn't tell.
+    /// What the customer gets back for some of each item. `None` if the items' prices are unknown.
     pub(super) fn refund_amount(&self, order: &Order, parts: &[(&OrderItem, u32)]) -> Option<i64> {
         let refunded: i64 = order.refunds.iter().map(|refund| refund.amount).sum();
         let left = (order.amount - refunded).max(0);
@@ -153,7 +153,7 @@ impl Shop<'_> {
         parts.iter().map(share).sum::<Option<i64>>().map(|amount| amount.min(left))
     }
 
-    /// For each item's whole quantity. Today's prices count only if they add up to the total.
+    /// The price of each item's whole quantity. Today's prices count only if they add up to the total.
     fn item_values(&self, order: &Order) -> Option<Vec<i64>> {
         let by_price = || {
             let value = |item: &OrderItem| {

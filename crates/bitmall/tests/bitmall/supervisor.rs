@@ -1,5 +1,6 @@
 use serde_json::json;
 use tenon_agent::Activity;
+use tenon_bitmall::EXTENSION;
 use tenon_scripted::Answer;
 use tenon_teams::Team;
 
@@ -119,7 +120,7 @@ async fn a_supervisor_can_be_another_supervisors_tool() {
         roles.manager = { card = "Manages.", persona = "Manage.", tools = ["clerk"] }
         roles.clerk = { card = "Looks up.", persona = "Look up.", tools = ["queryOrder"] }
     "#;
-    let fixture = Fixture::of(Team::parse("nested", file).unwrap()).await;
+    let fixture = Fixture::of(Team::parse("nested", file, &EXTENSION).unwrap()).await;
     fixture.script("chief", [delegate(["manager"]), Answer::text("You paid ¥299.")]);
     fixture.script("manager", [delegate(["clerk"]), Answer::text("¥299")]);
     let query = Answer::call("queryOrder", json!({ "orders": [88231] }));

@@ -1,5 +1,6 @@
-//! From the cells of a shop's own table to its records. The table reader has dealt with the
-//! file's form.
+//! Turns the cells of a shop's own table into its records. The caller reads the file.
+
+mod columns;
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -10,13 +11,13 @@ use jiff::civil::Date;
 use regex::Regex;
 use serde_json::Value as Json;
 use tenon_messages::msg;
-use tenon_store::{Article, Bundle, Order, OrderItem, OrderStatus, Product, ShopRows};
+use tenon_teams::literals::{half_width, hundredths, regex};
 use tenon_workflow::{Label, Language};
 
-use super::columns::{AMOUNTS, ColumnMap, ImportKind, bad, fold};
-use crate::TeamError;
-use crate::literals::{half_width, hundredths, regex};
+use self::columns::{AMOUNTS, import_error, normalize};
+pub use self::columns::{ColumnMap, ImportKind};
 use crate::money::currency;
+use crate::{Article, Bundle, Order, OrderItem, OrderStatus, Product, ShopError, ShopRows};
 
 const MAX_AMOUNT: f64 = 1e9;
 const MAX_QUANTITY: f64 = 1e4;
@@ -31,14 +32,15 @@ const STATUSES: [(OrderStatus, &str); 4] = [
     ),
 ];
 const TOTALS: [&str; 6] = ["total", "grandtotal", "sum", "合计", "总计", "汇总"];
-const TRUTHS: [(bool, &str); 2] = [(true, "yes, y, true, 1, 是"), (false, "no, n, false, 0, 否")];
+const YES_OR_NO: [(bool, &str); 2] =
+    [(true, "yes, y, true, 1, 是"), (false, "no, n, false, 0, 否")];
 
 pub struct SourceRow {
     /// As the spreadsheet numbers it.
     pub number: u64,
     /// By header, with the columns of [`ColumnMap::typed`] converted.
     pub cells: Json,
-    /// The same as they were written, which is where a price has its currency.
+    /// The cells as they were written, where a price still has its currency.
     pub written: Json,
 }
 
@@ -55,7 +57,7 @@ pub struct Import {
     pub currency: String,
 }
 
-struct Row<'a> {
+struct ImportRow<'a> {
     columns: &'a ColumnMap,
     source: &'a SourceRow,
     /// The names of the shop's products, in lower case.
@@ -63,23 +65,28 @@ struct Row<'a> {
 }
 
 impl ColumnMap {
-    /// One bad row refuses them all. A closing total is no row.
-    pub fn read(&self, rows: &[SourceRow], shop: &ExistingShop) -> Result<Import, TeamError> {
+    /// Fails on the first bad row. A last row that holds the totals is skipped.
+    pub fn read(&self, rows: &[SourceRow], shop: &ExistingShop) -> Result<Import, ShopError> {
         let is_total = |row: &SourceRow| {
             let key = row.cells[&self.headers[0]].as_str();
-            key.is_some_and(|key| TOTALS.contains(&&*fold(key)))
+            key.is_some_and(|key| TOTALS.contains(&&*normalize(key)))
         };
         let rows =
             rows.split_last().filter(|(last, _)| is_total(last)).map_or(rows, |(_, rest)| rest);
         if rows.is_empty() {
-            return Err(bad(msg!("shop.no_rows")));
+            return Err(import_error(msg!("shop.no_rows")));
         }
         let products: HashSet<_> = shop.products.iter().map(|it| it.name.to_lowercase()).collect();
-        let all = || rows.iter().map(|source| Row { columns: self, source, products: &products });
+        let all =
+            || rows.iter().map(|source| ImportRow { columns: self, source, products: &products });
         let rows = match self.kind {
-            ImportKind::Products => ShopRows::Products(distinct(all(), "name", Row::product)?),
-            ImportKind::Bundles => ShopRows::Bundles(distinct(all(), "name", Row::bundle)?),
-            ImportKind::Articles => ShopRows::Articles(distinct(all(), "title", Row::article)?),
+            ImportKind::Products => {
+                ShopRows::Products(distinct(all(), "name", ImportRow::product)?)
+            }
+            ImportKind::Bundles => ShopRows::Bundles(distinct(all(), "name", ImportRow::bundle)?),
+            ImportKind::Articles => {
+                ShopRows::Articles(distinct(all(), "title", ImportRow::article)?)
+            }
             ImportKind::Orders => ShopRows::Orders(orders(all())?),
         };
         Ok(Import { rows, currency: self.currency(all(), &shop.currency)? })
@@ -88,9 +95,9 @@ impl ColumnMap {
     /// The one currency of the table and the shop. Plain numbers under Chinese headers are yuan.
     fn currency<'a>(
         &self,
-        rows: impl Iterator<Item = Row<'a>>,
+        rows: impl Iterator<Item = ImportRow<'a>>,
         of_shop: &str,
-    ) -> Result<String, TeamError> {
+    ) -> Result<String, ShopError> {
         let mut known = of_shop.to_owned();
         for row in rows {
             for field in AMOUNTS.into_iter().chain(["currency"]) {
@@ -98,7 +105,7 @@ impl ColumnMap {
                     Some(found) if known.is_empty() => known = found,
                     Some(found) if found != known => {
                         let what = msg!("shop.other_currency", found, known);
-                        return Err(row.fault(field, what));
+                        return Err(row.cell_error(field, what));
                     }
                     _ => {}
                 }
@@ -110,8 +117,8 @@ impl ColumnMap {
     }
 }
 
-impl Row<'_> {
-    fn product(&self) -> Result<Product, TeamError> {
+impl ImportRow<'_> {
+    fn product(&self) -> Result<Product, ShopError> {
         Ok(Product {
             name: self.required("name")?,
             price: self.money("price")?,
@@ -120,32 +127,33 @@ impl Row<'_> {
             features_zh: self.text("features zh"),
             keywords: self.list("keywords"),
             uses: self.list("uses"),
-            returnable: self.text("returnable").is_empty() || self.one_of("returnable", &TRUTHS)?,
+            returnable: self.text("returnable").is_empty()
+                || self.one_of("returnable", &YES_OR_NO)?,
         })
     }
 
-    fn bundle(&self) -> Result<Bundle, TeamError> {
+    fn bundle(&self) -> Result<Bundle, ShopError> {
         self.required("products")?;
         let (name, price) = (self.required("name")?, self.money("price")?);
         let products = self.list("products");
         match products.iter().find(|product| !self.is_product(product)) {
             Some(unknown) => {
                 let what = msg!("shop.unknown_product", unknown);
-                Err(self.fault("products", what))
+                Err(self.cell_error("products", what))
             }
             None => Ok(Bundle { name, price, products }),
         }
     }
 
-    fn article(&self) -> Result<Article, TeamError> {
+    fn article(&self) -> Result<Article, ShopError> {
         Ok(Article { title: self.required("title")?, body: self.required("body")? })
     }
 
-    fn order(&self) -> Result<Order, TeamError> {
+    fn order(&self) -> Result<Order, ShopError> {
         let status = self.one_of("status", &STATUSES)?;
         let day = self.text("delivered on").get(..10).and_then(|day| day.parse::<Date>().ok());
         if status == OrderStatus::Delivered && day.is_none() {
-            return Err(self.fault("delivered on", msg!("shop.must_hold_date")));
+            return Err(self.cell_error("delivered on", msg!("shop.must_hold_date")));
         }
         let (quantity, products) = (self.quantity()?, self.ordered_products()?);
         let is_given = |field: &str| !self.text(field).is_empty();
@@ -178,18 +186,18 @@ impl Row<'_> {
     }
 
     /// One name, unless the header is a plural or each part of the cell is a product.
-    fn ordered_products(&self) -> Result<Vec<String>, TeamError> {
+    fn ordered_products(&self) -> Result<Vec<String>, ShopError> {
         let (whole, parts) = (self.required("product")?, self.list("product"));
-        let is_plural = fold(&self.columns.headers["product"]).ends_with('s');
+        let is_plural = normalize(&self.columns.headers["product"]).ends_with('s');
         let is_list = parts.len() > 1 && (is_plural || parts.iter().all(|it| self.is_product(it)));
         Ok(if is_list && !self.is_product(&whole) { parts } else { vec![whole] })
     }
 
-    fn quantity(&self) -> Result<u32, TeamError> {
+    fn quantity(&self) -> Result<u32, ShopError> {
         let text = self.text("quantity");
         let number = if text.is_empty() { Some(1.0) } else { text.parse::<f64>().ok() };
         let whole = number.filter(|it| it.fract() == 0.0 && (1.0..=MAX_QUANTITY).contains(it));
-        let no_count = || self.fault("quantity", msg!("shop.no_count", text));
+        let no_count = || self.cell_error("quantity", msg!("shop.no_count", text));
         whole.map(|it| it as u32).ok_or_else(no_count)
     }
 
@@ -223,14 +231,14 @@ impl Row<'_> {
         }
     }
 
-    fn required(&self, field: &str) -> Result<String, TeamError> {
+    fn required(&self, field: &str) -> Result<String, ShopError> {
         Some(self.text(field))
             .filter(|it| !it.is_empty())
-            .ok_or_else(|| self.fault(field, msg!("shop.cell_empty")))
+            .ok_or_else(|| self.cell_error(field, msg!("shop.cell_empty")))
     }
 
     /// An id, also where a spreadsheet has spelled it as a number: `70,011` or `70011.0`.
-    fn code(&self, field: &str) -> Result<String, TeamError> {
+    fn code(&self, field: &str) -> Result<String, ShopError> {
         static NUMBER: LazyLock<Regex> =
             LazyLock::new(|| regex(r"^([0-9]{1,3}(?:[,.'\s][0-9]{3})+|[0-9]+)(?:[.,]00?)?$"));
         let code = half_width(self.required(field)?.trim_start_matches('#'));
@@ -246,39 +254,39 @@ impl Row<'_> {
         items.map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
     }
 
-    fn money(&self, field: &str) -> Result<i64, TeamError> {
+    fn money(&self, field: &str) -> Result<i64, ShopError> {
         let text = self.required(field)?;
         let amount = text.parse().ok().filter(|amount| (0.0..=MAX_AMOUNT).contains(amount));
-        amount.map(hundredths).ok_or_else(|| self.fault(field, msg!("shop.no_price", text)))
+        amount.map(hundredths).ok_or_else(|| self.cell_error(field, msg!("shop.no_price", text)))
     }
 
-    fn one_of<T: Copy>(&self, field: &str, meanings: &[(T, &str)]) -> Result<T, TeamError> {
+    fn one_of<T: Copy>(&self, field: &str, meanings: &[(T, &str)]) -> Result<T, ShopError> {
         let text = self.required(field)?;
         let is_meant =
-            |(_, names): &&(T, &str)| names.split(", ").any(|it| fold(it) == fold(&text));
+            |(_, names): &&(T, &str)| names.split(", ").any(|it| normalize(it) == normalize(&text));
         meanings.iter().find(is_meant).map(|(meaning, _)| *meaning).ok_or_else(|| {
             let names = Vec::from_iter(meanings.iter().map(|(_, names)| *names)).join(", ");
-            self.fault(field, msg!("shop.unknown_choice", text, names))
+            self.cell_error(field, msg!("shop.unknown_choice", text, names))
         })
     }
 
-    fn fault(&self, field: &str, what: Label) -> TeamError {
+    fn cell_error(&self, field: &str, what: Label) -> ShopError {
         let header = self.columns.headers.get(field).map_or(field, String::as_str);
-        bad(msg!("shop.in_cell", number = self.source.number, header, what))
+        import_error(msg!("shop.in_cell", number = self.source.number, header, what))
     }
 }
 
-/// A row that only repeats another is passed over.
+/// Reads each row, and skips one that repeats another exactly.
 fn distinct<'a, T: PartialEq>(
-    rows: impl Iterator<Item = Row<'a>>,
+    rows: impl Iterator<Item = ImportRow<'a>>,
     key: &str,
-    read: impl Fn(&Row<'a>) -> Result<T, TeamError>,
-) -> Result<Vec<T>, TeamError> {
+    read: impl Fn(&ImportRow<'a>) -> Result<T, ShopError>,
+) -> Result<Vec<T>, ShopError> {
     let mut items = IndexMap::new();
     for row in rows {
         let (name, item) = (row.text(key), read(&row)?);
         if items.get(&name.to_lowercase()).is_some_and(|known| *known != item) {
-            return Err(row.fault(key, msg!("shop.repeated_name", name)));
+            return Err(row.cell_error(key, msg!("shop.repeated_name", name)));
         }
         items.insert(name.to_lowercase(), item);
     }
@@ -286,7 +294,7 @@ fn distinct<'a, T: PartialEq>(
 }
 
 /// An order may take a row for each product. Its total is then repeated, or its subtotals add up.
-fn orders<'a>(rows: impl Iterator<Item = Row<'a>>) -> Result<Vec<Order>, TeamError> {
+fn orders<'a>(rows: impl Iterator<Item = ImportRow<'a>>) -> Result<Vec<Order>, ShopError> {
     let mut orders: IndexMap<String, Order> = IndexMap::new();
     for row in rows {
         let has_total = row.has("total");
@@ -297,11 +305,11 @@ fn orders<'a>(rows: impl Iterator<Item = Row<'a>>) -> Result<Vec<Order>, TeamErr
             Entry::Occupied(known) => {
                 let order = known.into_mut();
                 if (&order.customer, order.status) != (&line.customer, line.status) {
-                    return Err(row.fault("order", msg!("shop.repeated_order")));
+                    return Err(row.cell_error("order", msg!("shop.repeated_order")));
                 }
                 if has_total && order.amount != amount {
                     let what = msg!("shop.totals_differ");
-                    return Err(row.fault("total", what));
+                    return Err(row.cell_error("total", what));
                 }
                 order.amount += if has_total { 0 } else { amount };
                 order

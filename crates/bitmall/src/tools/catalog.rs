@@ -4,20 +4,20 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use indexmap::IndexSet;
-use tenon_store::Product;
+use tenon_teams::search::{find, tokens};
 
-use super::names::{Match, NameIndex};
-use crate::search::{find, tokens};
+use super::names::{NameIndex, NameMatch};
+use crate::Product;
 
-pub(super) struct Catalog {
+pub(super) struct ProductCatalog {
     products: Vec<Product>,
     /// By the name in lower case.
     places: HashMap<String, usize>,
-    /// Many turns never look for a product.
+    /// Built at its first use, since many turns never look for a product.
     index: OnceLock<NameIndex>,
 }
 
-impl Catalog {
+impl ProductCatalog {
     pub fn new(products: Vec<Product>) -> Self {
         let places = products.iter().map(|it| it.name.to_lowercase()).zip(0..).collect();
         Self { products, places, index: OnceLock::new() }
@@ -34,11 +34,11 @@ impl Catalog {
         })
     }
 
-    pub fn products(&self, found: &Match) -> Vec<&Product> {
+    pub fn products(&self, found: &NameMatch) -> Vec<&Product> {
         found.entries.iter().map(|&place| &self.products[place]).collect()
     }
 
-    /// Those that a sentence calls by name.
+    /// The products that a sentence names.
     pub fn named(&self, sentence: &str) -> Vec<&Product> {
         let named = self.index().mentions(sentence).into_iter().filter(|found| found.is_named);
         named.flat_map(|found| self.products(&found)).collect()
@@ -65,7 +65,7 @@ impl Catalog {
     }
 }
 
-/// Its category and keywords.
+/// A product's category and keywords.
 pub(super) fn kinds(product: &Product) -> Vec<&str> {
     product.keywords.iter().chain([&product.category]).map(String::as_str).collect()
 }

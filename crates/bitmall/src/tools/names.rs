@@ -6,10 +6,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexSet;
+use tenon_teams::literals::half_width;
+use tenon_teams::search::{is_stop_word, tokens};
 use tenon_workflow::Language;
-
-use crate::literals::half_width;
-use crate::search::{is_filler, tokens};
 
 /// A bit for each unit of a text.
 type Units = u128;
@@ -37,7 +36,7 @@ pub(super) struct NameIndex {
 }
 
 /// The entries that fit some words of a text equally well.
-pub(super) struct Match {
+pub(super) struct NameMatch {
     pub entries: Vec<usize>,
     /// The words are their category or a keyword, so the customer may mean any of them.
     pub is_kind: bool,
@@ -51,7 +50,7 @@ pub(super) struct Match {
 struct Term {
     key: String,
     units: Units,
-    /// A number, a letter or a filler, which counts only next to another term.
+    /// A number, a letter or a stop word, which counts only next to another term.
     is_weak: bool,
     is_word: bool,
 }
@@ -64,7 +63,7 @@ struct Hit {
     is_corrected: bool,
 }
 
-/// Stemming is slow, and a catalog repeats its words.
+/// A cache of word stems. Stemming is slow, and a catalog repeats its words.
 type Stems = HashMap<String, String>;
 
 impl NameIndex {
@@ -95,18 +94,18 @@ impl NameIndex {
     }
 
     /// What a sentence mentions, the best match first.
-    pub fn mentions(&self, sentence: &str) -> Vec<Match> {
+    pub fn mentions(&self, sentence: &str) -> Vec<NameMatch> {
         self.matches(&units(sentence), FUZZY_IN_SENTENCE)
     }
 
     /// What a name stands for, or else comes closest to. Several matches if it lists several names.
-    pub fn find(&self, name: &str) -> Vec<Match> {
+    pub fn find(&self, name: &str) -> Vec<NameMatch> {
         let units = units(name);
         let mut matches = self.matches(&units, FUZZY_IN_NAME);
         let mut place = 0..;
         matches.retain(|found| place.next() == Some(0) || found.is_named);
         let covered = matches.iter().fold(0, |all: Units, found| all | found.covered);
-        let is_used = |(at, unit): (usize, &String)| covered >> at & 1 == 1 || is_filler(unit);
+        let is_used = |(at, unit): (usize, &String)| covered >> at & 1 == 1 || is_stop_word(unit);
         if !units.iter().enumerate().all(is_used) {
             matches.iter_mut().for_each(|found| found.is_exact = false);
         }
@@ -117,13 +116,13 @@ impl NameIndex {
     }
 
     /// Takes the best match, then the best for the words that are left, and so on.
-    fn matches(&self, units: &[String], fuzzy_from: usize) -> Vec<Match> {
+    fn matches(&self, units: &[String], fuzzy_from: usize) -> Vec<NameMatch> {
         let hits = self.hits(units, fuzzy_from);
         let (mut free, mut matches) = (all_of(units), Vec::new());
         loop {
-            let scored: Vec<Match> =
+            let scored: Vec<NameMatch> =
                 hits.iter().filter_map(|(&entry, hits)| self.score(entry, hits, free)).collect();
-            let rank = |found: &Match| {
+            let rank = |found: &NameMatch| {
                 let is_whole = self.is_whole(found.entries[0], &hits, found.covered);
                 (found.covered.count_ones(), is_whole, found.is_kind, found.covered.reverse_bits())
             };
@@ -173,7 +172,7 @@ impl NameIndex {
         near.into_iter().filter(|(it, _)| Some(*it) == least).map(|(_, known)| known).collect()
     }
 
-    fn score(&self, entry: usize, hits: &[Hit], free: Units) -> Option<Match> {
+    fn score(&self, entry: usize, hits: &[Hit], free: Units) -> Option<NameMatch> {
         let usable = || hits.iter().filter(move |hit| hit.in_text & !free == 0);
         let mut covered: Units =
             usable().filter(|hit| !hit.is_weak).fold(0, |all, hit| all | hit.in_text);
@@ -189,7 +188,7 @@ impl NameIndex {
         let (name, is_kind) = (self.names[entry], by_kind == covered);
         // Two words of the name, where a Chinese character is half a word.
         let is_much = in_name.count_ones() + (in_name & self.whole_words[entry]).count_ones() >= 4;
-        (covered != 0).then(|| Match {
+        (covered != 0).then(|| NameMatch {
             entries: vec![entry],
             is_kind,
             is_named: in_name == name || (is_much && !is_kind),
@@ -205,13 +204,13 @@ impl NameIndex {
     }
 
     /// A Chinese word with a wrong character has none of its pairs left, but half its characters.
-    fn by_characters(&self, units: &[String]) -> Option<Match> {
+    fn by_characters(&self, units: &[String]) -> Option<NameMatch> {
         let characters: Vec<&String> = units.iter().filter(|unit| is_han(unit)).collect();
         let shared =
             |text: &String| characters.iter().filter(|it| text.contains(it.as_str())).count();
         let most = self.texts.iter().map(shared).max()?;
         let entries = (0..self.texts.len()).filter(|&entry| shared(&self.texts[entry]) == most);
-        (most > 0 && most * 2 >= characters.len()).then(|| Match {
+        (most > 0 && most * 2 >= characters.len()).then(|| NameMatch {
             entries: entries.collect(),
             is_kind: false,
             is_named: false,
@@ -248,13 +247,13 @@ fn terms(units: &[String], is_query: bool, stems: &mut Stems) -> Vec<Term> {
         let next = units.get(at + 1).filter(|next| is_han(next) == is_han(unit));
         let is_in_run = next.is_some() || (at > 0 && is_han(&units[at - 1]));
         if is_query || !is_han(unit) || !is_in_run {
-            let is_weak = is_number(unit) || unit.len() == 1 || is_filler(unit);
+            let is_weak = is_number(unit) || unit.len() == 1 || is_stop_word(unit);
             let is_word = !is_weak && !is_han(unit);
             terms.push(Term { key: stem(unit.clone()), units: 1 << at, is_weak, is_word });
         }
         if let Some(next) = next {
             let is_weak =
-                (is_number(unit) && is_number(next)) || (is_filler(unit) && is_filler(next));
+                (is_number(unit) && is_number(next)) || (is_stop_word(unit) && is_stop_word(next));
             if !is_weak {
                 let key = stem(format!("{unit}{next}"));
                 terms.push(Term { key, units: 3 << at, is_weak, is_word: false });

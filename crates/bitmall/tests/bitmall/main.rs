@@ -1,3 +1,5 @@
+//! The shop, and through its team also the loop and the team files of `tenon-teams`.
+
 #![allow(clippy::unwrap_used)]
 
 mod files;

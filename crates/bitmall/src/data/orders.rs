@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Type, query, query_as, query_scalar};
+use tenon_store::{OrFail, StoreError, TurnRecord, now};
 use ts_rs::TS;
 
-use crate::store::OrFail;
-use crate::{Store, StoreError, TurnRecord, column};
+use crate::Shop;
 
 #[derive(Debug, Clone, PartialEq, Eq, FromRow, Serialize, TS)]
 #[ts(rename = "ShopOrder")]
@@ -24,7 +24,7 @@ pub struct Order {
     pub tracking: String,
     /// Where the parcel was last seen.
     pub location: String,
-    /// The oldest first. Only [`Store::record_refund`] adds one.
+    /// The oldest first. Only [`Shop::record_refund`] adds one.
     #[sqlx(json)]
     pub refunds: Vec<Refund>,
 }
@@ -52,7 +52,7 @@ pub enum OrderStatus {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Refund {
     pub kind: RefundKind,
-    /// Without one, it covers all that was left of the order.
+    /// `None` for a refund of all that was left of the order.
     pub product: Option<String>,
     pub quantity: u32,
     /// Zero for an exchange.
@@ -87,8 +87,8 @@ impl Order {
     }
 }
 
-impl Store {
-    /// Those that are still to come first, then the most recently delivered.
+impl Shop<'_> {
+    /// A customer's orders: the undelivered first, then the most recently delivered.
     pub async fn orders(&self, customer: &str) -> Result<Vec<Order>, StoreError> {
         let orders = query_as(
             "SELECT *, (
@@ -99,13 +99,13 @@ impl Store {
              FROM orders
              WHERE customer = ? ORDER BY status = 'closed', delivered_on DESC NULLS FIRST, id",
         );
-        orders.bind(customer).fetch_all(&self.pool).await.or_fail(self)
+        orders.bind(customer).fetch_all(self.store.pool()).await.or_fail(self.store)
     }
 
-    /// All that have an order.
-    pub async fn customers(&self) -> Result<Vec<String>, StoreError> {
+    /// The customers who have an order.
+    pub(crate) async fn customers(&self) -> Result<Vec<String>, StoreError> {
         let customers = query_scalar("SELECT DISTINCT customer FROM orders ORDER BY 1");
-        customers.fetch_all(&self.pool).await.or_fail(self)
+        customers.fetch_all(self.store.pool()).await.or_fail(self.store)
     }
 
     /// False if `order` has had another refund, or changed its owner or total, since it was read.
@@ -116,7 +116,7 @@ impl Store {
         refund: &Refund,
         turn: Option<&TurnRecord>,
     ) -> Result<bool, StoreError> {
-        let mut tx = self.write().await?;
+        let mut tx = self.store.write().await?;
         let insert = query(
             "INSERT INTO refunds SELECT id, ?, ?, ?, ?, ?, ? FROM orders
              WHERE id = ? AND customer = ? AND amount = ? ON CONFLICT DO NOTHING",
@@ -126,16 +126,16 @@ impl Store {
         .bind(&refund.product)
         .bind(refund.quantity)
         .bind(refund.amount)
-        .bind(column::now())
+        .bind(now())
         .bind(&order.id)
         .bind(&order.customer)
         .bind(order.amount);
-        if insert.execute(&mut *tx).await.or_fail(self)?.rows_affected() == 0 {
+        if insert.execute(&mut *tx).await.or_fail(self.store)?.rows_affected() == 0 {
             return Ok(false);
         }
         if let Some(turn) = turn {
-            self.write_turn(&mut tx, turn).await?;
+            self.store.write_turn(&mut tx, turn).await?;
         }
-        tx.commit().await.or_fail(self).map(|()| true)
+        tx.commit().await.or_fail(self.store).map(|()| true)
     }
 }

@@ -5,13 +5,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tenon_agent::{Trace, parse, schema_of};
 use tenon_llm::ToolSpec;
-use tenon_store::Product;
+use tenon_teams::search::{Passage, SearchIndex};
+use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 use tenon_workflow::Language;
 
-use super::Shop;
-use crate::search::{Index, Passage};
-use crate::tool::spec;
-use crate::{Observation, TeamTool, ToolContext};
+use super::ShopSnapshot;
+use crate::Product;
 
 const HITS: usize = 3;
 
@@ -22,23 +21,23 @@ struct Question {
 }
 
 pub(super) struct SearchKnowledge<'a> {
-    shop: Arc<Shop<'a>>,
-    index: OnceLock<Index>,
+    shop: Arc<ShopSnapshot<'a>>,
+    index: OnceLock<SearchIndex>,
 }
 
 impl<'a> SearchKnowledge<'a> {
-    pub fn new(shop: Arc<Shop<'a>>) -> Self {
+    pub fn new(shop: Arc<ShopSnapshot<'a>>) -> Self {
         Self { shop, index: OnceLock::new() }
     }
 
     /// A product's name narrows the articles and doesn't rank them, or a question about its
     /// warranty would find its own article before the policy.
     fn search(&self, query: &str, named: &[&Product], context: &ToolContext) -> Vec<&Passage> {
-        let Shop { articles, catalog, .. } = &*self.shop;
+        let ShopSnapshot { articles, catalog, .. } = &*self.shop;
         let index = self.index.get_or_init(|| {
             let policy = self.shop.policy_article(context);
             let policy = policy.iter().map(|(title, body)| (*title, body.as_str()));
-            Index::new(
+            SearchIndex::new(
                 articles.iter().map(|it| (it.title.as_str(), it.body.as_str())).chain(policy),
             )
         });
@@ -91,7 +90,7 @@ impl TeamTool for SearchKnowledge<'_> {
         let hits = self.search(&query, &named, context);
         if facts.is_empty() && guesses.is_empty() && hits.is_empty() {
             let none = context.pick("I found nothing on that.", "没有查到相关信息。");
-            return Ok(Observation::ready(none.to_owned()));
+            return Ok(Observation::for_user(none.to_owned()));
         }
         let best =
             hits.iter().find(|hit| Language::of(&hit.text) == context.language).or(hits.first());
@@ -103,6 +102,6 @@ impl TeamTool for SearchKnowledge<'_> {
         };
         let quoted = hits.iter().map(|hit| format!("[{}] {}", hit.source, hit.text));
         let text = Vec::from_iter(facts.into_iter().chain(quoted).chain(guesses)).join("\n");
-        Ok(Observation { text, ..Observation::ready(sentences.join("\n")) })
+        Ok(Observation { text, ..Observation::for_user(sentences.join("\n")) })
     }
 }

@@ -1,19 +1,22 @@
 //! The shop's tables. Money is in hundredths.
 
+mod orders;
+
 use serde::Serialize;
 use serde_json::json;
 use sqlx::{FromRow, SqliteConnection, query, query_as, raw_sql};
+use tenon_store::{OrFail, StoreError};
 use ts_rs::TS;
 
-use crate::store::OrFail;
-use crate::{Order, Store, StoreError};
+pub use self::orders::{Order, OrderItem, OrderStatus, Refund, RefundKind};
+use crate::{Import, Shop};
 
 #[derive(Debug, Clone, PartialEq, Eq, FromRow, Serialize, TS)]
 pub struct Product {
     pub name: String,
     #[ts(type = "number")]
     pub price: i64,
-    /// Nobody needs two products of one category. Empty for a product that is its own.
+    /// A recommended set holds one product of each category. If empty, the name is the category.
     pub category: String,
     pub features: String,
     /// Empty if `features` serves both languages.
@@ -24,7 +27,7 @@ pub struct Product {
     /// What it is good for.
     #[sqlx(json)]
     pub uses: Vec<String>,
-    /// Without a fault.
+    /// Whether it can be returned without a fault.
     pub returnable: bool,
 }
 
@@ -73,56 +76,56 @@ pub struct ShopCounts {
     pub refunds: u32,
 }
 
-impl Store {
-    /// Fills a shop that has never been stocked with `sample`. With `afresh`, it replaces any shop.
-    pub async fn seed_shop(
+impl Shop<'_> {
+    /// Fills a shop that has never had data with `sample`. With `replace`, it replaces any shop.
+    pub(crate) async fn seed(
         &self,
         settings: &ShopSettings,
         sample: &[ShopRows],
-        afresh: bool,
+        replace: bool,
     ) -> Result<(), StoreError> {
-        let mut tx = self.write().await?;
-        if afresh {
+        let mut tx = self.store.write().await?;
+        if replace {
             let empty = "DELETE FROM products; DELETE FROM bundles; DELETE FROM orders;
                          DELETE FROM articles; DELETE FROM shop";
-            raw_sql(empty).execute(&mut *tx).await.or_fail(self)?;
+            raw_sql(empty).execute(&mut *tx).await.or_fail(self.store)?;
         }
         let create = query("INSERT INTO shop VALUES (1, TRUE, ?, ?, ?) ON CONFLICT DO NOTHING")
             .bind(&settings.currency)
             .bind(settings.return_days)
             .bind(settings.fault_days);
-        if create.execute(&mut *tx).await.or_fail(self)?.rows_affected() == 1 {
+        if create.execute(&mut *tx).await.or_fail(self.store)?.rows_affected() == 1 {
             for rows in sample {
-                insert(&mut tx, rows, true).await.or_fail(self)?;
+                insert(&mut tx, rows, true).await.or_fail(self.store)?;
             }
         }
-        tx.commit().await.or_fail(self)
+        tx.commit().await.or_fail(self.store)
     }
 
     /// Adds a shop's own rows, in place of those with the same key and of the whole sample.
     /// An order keeps its refunds. `currency` counts only for a shop that has none yet.
-    pub async fn import_shop(&self, rows: &ShopRows, currency: &str) -> Result<(), StoreError> {
-        let mut tx = self.write().await?;
+    pub async fn import(&self, Import { rows, currency }: &Import) -> Result<(), StoreError> {
+        let mut tx = self.store.write().await?;
         let drop_sample = "DELETE FROM products WHERE sample; DELETE FROM bundles WHERE sample;
                            DELETE FROM orders WHERE sample; DELETE FROM articles WHERE sample;
                            DELETE FROM shop WHERE is_sample";
-        raw_sql(drop_sample).execute(&mut *tx).await.or_fail(self)?;
+        raw_sql(drop_sample).execute(&mut *tx).await.or_fail(self.store)?;
         let own = query(
             "INSERT INTO shop VALUES (1, FALSE, ?1, NULL, NULL)
              ON CONFLICT DO UPDATE SET currency = ?1 WHERE currency = ''",
         );
-        own.bind(currency).execute(&mut *tx).await.or_fail(self)?;
-        insert(&mut tx, rows, false).await.or_fail(self)?;
-        tx.commit().await.or_fail(self)
+        own.bind(currency).execute(&mut *tx).await.or_fail(self.store)?;
+        insert(&mut tx, rows, false).await.or_fail(self.store)?;
+        tx.commit().await.or_fail(self.store)
     }
 
-    /// Nothing before the shop is first stocked.
-    pub async fn shop_settings(&self) -> Result<Option<ShopSettings>, StoreError> {
-        query_as("SELECT * FROM shop").fetch_optional(&self.pool).await.or_fail(self)
+    /// `None` until the shop is seeded or imported.
+    pub(crate) async fn settings(&self) -> Result<Option<ShopSettings>, StoreError> {
+        query_as("SELECT * FROM shop").fetch_optional(self.store.pool()).await.or_fail(self.store)
     }
 
-    /// Changes the values that are given. False for the sample, whose articles state its own.
-    pub async fn configure_shop(
+    /// Changes the values that are given. Returns false for the sample.
+    pub(crate) async fn update_settings(
         &self,
         currency: Option<&str>,
         return_days: Option<u16>,
@@ -134,22 +137,31 @@ impl Store {
              WHERE NOT is_sample",
         );
         let update = update.bind(currency).bind(return_days).bind(fault_days);
-        Ok(update.execute(&self.pool).await.or_fail(self)?.rows_affected() == 1)
+        Ok(update.execute(self.store.pool()).await.or_fail(self.store)?.rows_affected() == 1)
     }
 
     pub async fn products(&self) -> Result<Vec<Product>, StoreError> {
-        query_as("SELECT * FROM products ORDER BY rowid").fetch_all(&self.pool).await.or_fail(self)
+        query_as("SELECT * FROM products ORDER BY rowid")
+            .fetch_all(self.store.pool())
+            .await
+            .or_fail(self.store)
     }
 
-    pub async fn bundles(&self) -> Result<Vec<Bundle>, StoreError> {
-        query_as("SELECT * FROM bundles ORDER BY rowid").fetch_all(&self.pool).await.or_fail(self)
+    pub(crate) async fn bundles(&self) -> Result<Vec<Bundle>, StoreError> {
+        query_as("SELECT * FROM bundles ORDER BY rowid")
+            .fetch_all(self.store.pool())
+            .await
+            .or_fail(self.store)
     }
 
-    pub async fn articles(&self) -> Result<Vec<Article>, StoreError> {
-        query_as("SELECT * FROM articles ORDER BY rowid").fetch_all(&self.pool).await.or_fail(self)
+    pub(crate) async fn articles(&self) -> Result<Vec<Article>, StoreError> {
+        query_as("SELECT * FROM articles ORDER BY rowid")
+            .fetch_all(self.store.pool())
+            .await
+            .or_fail(self.store)
     }
 
-    pub async fn shop_counts(&self) -> Result<ShopCounts, StoreError> {
+    pub(crate) async fn counts(&self) -> Result<ShopCounts, StoreError> {
         let counts = query_as(
             "SELECT (SELECT count(*) FROM products) AS products,
                     (SELECT count(*) FROM bundles) AS bundles,
@@ -157,7 +169,7 @@ impl Store {
                     (SELECT count(*) FROM articles) AS articles,
                     (SELECT count(*) FROM refunds) AS refunds",
         );
-        counts.fetch_one(&self.pool).await.or_fail(self)
+        counts.fetch_one(self.store.pool()).await.or_fail(self.store)
     }
 }
 
