@@ -12,6 +12,7 @@ pub struct ReAct<'a> {
     tools: Vec<&'a dyn Tool>,
     handoff: Option<String>,
     must_call: bool,
+    min_calls: usize,
     history: Vec<Message>,
     limits: Limits,
     budget: Budget,
@@ -58,6 +59,7 @@ impl<'a> ReAct<'a> {
             tools: Vec::new(),
             handoff: None,
             must_call: false,
+            min_calls: 0,
             history: Vec::new(),
             limits: Limits::default(),
             budget: Budget::default(),
@@ -81,6 +83,17 @@ impl<'a> ReAct<'a> {
     /// Takes no answer before a tool has been called. An agent without tools is exempt.
     pub fn must_call(self, must_call: bool) -> Self {
         Self { must_call, ..self }
+    }
+
+    /// Takes no answer before the model has asked for this many tool calls.
+    pub fn min_calls(self, min_calls: usize) -> Self {
+        Self { min_calls, ..self }
+    }
+
+    /// Adds messages that are the same in every run, such as a worked example with tool calls.
+    pub fn fixed_messages(mut self, messages: impl IntoIterator<Item = Message>) -> Self {
+        self.request.messages.extend(messages);
+        self
     }
 
     /// Adds a worked example. With a handoff tool, `answer` is the arguments of a call to it.
@@ -157,8 +170,16 @@ impl<'a> ReAct<'a> {
         let offered = offered.join(", ");
 
         let (mut repairs, mut history, mut calls) = (0, self.history.len(), Calls::default());
+        let mut asked = 0;
         for _ in 0..self.limits.steps {
-            let needs_call = self.must_call && !self.tools.is_empty() && calls.is_empty();
+            // A result may have changed which values a tool's schema allows.
+            for spec in self.tools.iter().map(|tool| tool.spec()) {
+                if let Some(old) = request.tools.iter_mut().find(|it| it.name == spec.name) {
+                    *old = spec;
+                }
+            }
+            let has_too_few = (self.must_call && calls.is_empty()) || asked < self.min_calls;
+            let needs_call = has_too_few && !self.tools.is_empty();
             request.tool_choice =
                 if needs_call { ToolChoice::Required } else { self.request.tool_choice };
             self.budget.fit(&mut request, &mut history)?;
@@ -170,6 +191,7 @@ impl<'a> ReAct<'a> {
                 None if reply.calls.is_empty() => Answer::Text(&reply.text),
                 None => {
                     let results = calls.answer(&reply.calls, &self.tools, &offered, trace).await?;
+                    asked += results.len();
                     request.messages.extend(results);
                     continue;
                 }

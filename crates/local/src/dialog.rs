@@ -145,7 +145,7 @@ impl<'a> Dialog<'a> {
     }
 
     fn written_answer(&self, text: &str) -> String {
-        let Shape::CallOrAnswer = self.shape else { return text.to_owned() };
+        let (Shape::Call | Shape::CallOrAnswer) = self.shape else { return text.to_owned() };
         let value = self.request.schema.as_ref().and_then(|schema| as_written(text, schema));
         format!("{ANSWER_OPENING}{}}}", value.unwrap_or_else(|| Json::from(text).to_string()))
     }
@@ -161,19 +161,16 @@ impl<'a> Dialog<'a> {
         }
     }
 
+    /// The same whether or not a call is required, so that both steps share one cached prompt.
     fn tool_guide(&self) -> Option<String> {
-        let ending = match self.shape {
-            Shape::Answer | Shape::Arguments(_) => return None,
-            Shape::Call => "",
-            Shape::CallOrAnswer => r#", or, to answer without a tool, {"answer":...}"#,
-        };
+        let (Shape::Call | Shape::CallOrAnswer) = self.shape else { return None };
         let mut guide = "Tools:\n".to_owned();
         for ToolSpec { name, description, parameters } in &self.request.tools {
             let properties = parameters["properties"].as_object().into_iter().flatten();
             let names: Vec<_> = properties.map(|(name, _)| name.as_str()).collect();
             guide += &format!("- {name}({}): {description}\n", names.join(", "));
         }
-        Some(guide + r#"Reply with {"tool":NAME,"arguments":{...}}"# + ending)
+        Some(guide + r#"Reply with {"tool":NAME,"arguments":{...}}, or with {"answer":...}"#)
     }
 }
 

@@ -19,6 +19,47 @@ pub struct Evidence<'a> {
 /// Checks an answer against the evidence. The error tells the model what to correct.
 pub type FactCheck = fn(&str, &Evidence<'_>) -> Result<(), String>;
 
+/// The numbers in `text`, without their thousands separators.
+fn numbers(text: &str) -> Vec<String> {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"));
+    NUMBER.find_iter(&half_width(text)).map(|it| it.as_str().replace(',', "")).collect()
+}
+
+/// A stricter check for a small model, which drops facts and copies figures from its examples.
+/// `findings` are a supervisor's: the answers that it is to merge.
+pub(crate) fn check_faithful(
+    answer: &str,
+    evidence: &Evidence<'_>,
+    findings: &[String],
+) -> Result<(), String> {
+    let values = |text: &str| -> Vec<f64> {
+        numbers(text).iter().filter_map(|number| number.parse().ok()).collect()
+    };
+    let bare = |text: &str| text.to_lowercase().replace(char::is_whitespace, "");
+    let (written, asked) = (values(answer), values(evidence.message));
+    let observations = || evidence.results.iter().map(|result| &result.observation);
+
+    let earlier = evidence.history.iter().flat_map(|it| [&it.said, &it.answered]);
+    let sources = earlier.chain(observations().map(|it| &it.text)).chain(findings);
+    let known: Vec<f64> = sources.flat_map(|text| values(text)).collect();
+    if let Some(number) = written.iter().find(|it| !known.contains(it) && !asked.contains(it)) {
+        return Err(format!("{number} came from no tool and not from the user"));
+    }
+    let mut key_facts = observations().flat_map(|it| &it.key_facts);
+    if let Some(fact) = key_facts.find(|fact| !bare(answer).contains(&bare(fact))) {
+        return Err(format!("it leaves out: {fact}"));
+    }
+    let is_kept = |number: &f64| written.contains(number);
+    let mut found = observations().next_back().map(|it| values(&it.text)).unwrap_or_default();
+    found.retain(|number| !asked.contains(number));
+    let has_figures = match findings {
+        [] => found.is_empty() || found.iter().any(is_kept),
+        _ => findings.iter().all(|finding| values(finding).iter().all(is_kept)),
+    };
+    if has_figures { Ok(()) } else { Err("it leaves out the figures that were found".to_owned()) }
+}
+
 /// Refuses a number that none of `sources` holds, exactly, rounded or as a percentage.
 pub(crate) fn check_figures<'a>(
     answer: &str,
@@ -26,11 +67,6 @@ pub(crate) fn check_figures<'a>(
 ) -> Result<(), String> {
     /// Up to here, a whole number may be a day, a count or the number of a list's item.
     const SMALL: f64 = 31.0;
-    static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"));
-    let numbers = |text: &str| -> Vec<String> {
-        NUMBER.find_iter(&half_width(text)).map(|it| it.as_str().replace(',', "")).collect()
-    };
     // In a JSON list, a comma separates two numbers.
     let known = sources.into_iter().flat_map(|it| [numbers(it), numbers(&it.replace(',', " "))]);
     let known: Vec<f64> = known.flatten().filter_map(|number| number.parse().ok()).collect();

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use tenon_workflow::Language;
 
 use crate::Exchange;
+use crate::search::is_stop_word;
 use crate::tool::ToolResults;
 
 /// How many earlier exchanges a turn remembers.
@@ -31,7 +32,7 @@ impl ToolContext {
         // A bare order number or product name doesn't change the conversation's language.
         let shows_language =
             |text: &&String| text.contains(Language::is_han) || text.split_whitespace().count() > 2;
-        let language = said.iter().find(shows_language).map_or(Language::En, |it| Language::of(it));
+        let language = said.iter().find(shows_language).map_or(Language::En, |it| language_of(it));
         Self {
             language,
             said,
@@ -73,5 +74,26 @@ impl ToolContext {
     pub fn list(&self, items: impl IntoIterator<Item: AsRef<str>>) -> String {
         let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
         items.join(self.pick(", ", "、"))
+    }
+}
+
+/// A name in the other language may be most of a short message, so its grammar counts first.
+fn language_of(message: &str) -> Language {
+    /// How many Chinese characters may be a name, for each English stop word.
+    const NAME_CHARACTERS: usize = 10;
+    let pieces = message.split(|c: char| c.is_whitespace() || !c.is_ascii());
+    let words: Vec<&str> = pieces
+        .map(|piece| piece.trim_matches(|c: char| c.is_ascii_punctuation()))
+        .filter(|word| word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic()))
+        .collect();
+    let stop_words = words.iter().filter(|word| is_stop_word(&word.to_lowercase())).count();
+    let han = message.chars().filter(|&c| Language::is_han(c)).count();
+    let are_names = words.iter().all(|word| word.starts_with(char::is_uppercase));
+    if han <= stop_words * NAME_CHARACTERS {
+        Language::En
+    } else if stop_words == 0 && (are_names || message.contains(['，', '。', '？', '！'])) {
+        Language::Zh
+    } else {
+        Language::of(message)
     }
 }

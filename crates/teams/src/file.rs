@@ -12,7 +12,7 @@ use tenon_workflow::Label;
 use ts_rs::TS;
 
 use crate::routing::FINISH;
-use crate::{Extension, research};
+use crate::{Extension, RoleExample, TriageExample, research};
 
 const FORMAT: u32 = 1;
 const MAX_ROLES: usize = 32;
@@ -42,6 +42,9 @@ pub struct Team {
     pub lead: String,
     /// The role that answers a simple question in the lead's place.
     pub general: Option<String>,
+    /// Examples of which messages go to `general`, for a small model.
+    #[serde(default)]
+    pub triage: Vec<TriageExample>,
     pub roles: BTreeMap<String, TeamRole>,
     /// Registered workflows, by their names as tools.
     #[serde(default)]
@@ -78,6 +81,9 @@ pub struct TeamRole {
     /// It may not answer before it has used a tool.
     #[serde(default)]
     pub must_call: bool,
+    /// Only a small model is shown these.
+    #[serde(default)]
+    pub examples: Vec<RoleExample>,
     /// A name, as `TENON_MODEL` takes it.
     pub model: Option<String>,
     pub steps: Option<NonZeroUsize>,
@@ -194,6 +200,11 @@ impl Team {
                     format!("{name} has the tool \"{tool}\", which is none of: {known}")
                 })?;
                 require(listed.insert(tool), || format!("{name} lists {tool} twice"))?;
+            }
+            for call in role.examples.iter().flat_map(|example| &example.calls) {
+                require(listed.contains(&call.tool), || {
+                    format!("an example of {name} calls {}, which is none of its tools", call.tool)
+                })?;
             }
         }
         self.check_depth()?;

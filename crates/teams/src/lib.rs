@@ -6,6 +6,7 @@
 mod checks;
 mod context;
 mod error;
+mod examples;
 mod file;
 mod graph;
 pub mod literals;
@@ -21,6 +22,7 @@ mod turn;
 pub use checks::{Evidence, FactCheck};
 pub use context::ToolContext;
 pub use error::TeamError;
+pub use examples::{ExampleCall, MessageKind, RoleExample, TriageExample};
 pub use file::{Team, TeamKind, TeamRole, WorkflowEntry};
 pub use graph::{GraphMessage, GraphState};
 pub use registry::{Extension, TeamRegistry};

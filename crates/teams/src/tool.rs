@@ -17,7 +17,7 @@ pub trait TeamTool: Send + Sync {
     }
 
     /// The schema of the arguments for this turn, cut down to the values that the conversation
-    /// allows. `None` if the tool can't be used in it.
+    /// and the results so far allow. `None` if the tool can't be used in this turn.
     fn schema_for_turn(&self, _context: &ToolContext) -> Option<Json> {
         Some(self.spec().parameters)
     }
@@ -36,6 +36,8 @@ pub struct Observation {
     pub text: String,
     /// The same for the user, in their language, if the tool can say it.
     pub sentences: Option<String>,
+    /// The parts of `sentences` that a small model's answer must repeat word for word.
+    pub key_facts: Vec<String>,
     /// The files and addresses that it comes from.
     pub sources: Vec<String>,
     /// The files that it should have covered, and couldn't read.
@@ -46,6 +48,11 @@ impl Observation {
     /// A result in sentences that both the model and the user can be shown.
     pub fn for_user(sentences: String) -> Self {
         Self { sentences: Some(sentences.clone()), ..Self::for_model(sentences) }
+    }
+
+    /// A result that must not be reworded, such as a refusal or a receipt.
+    pub fn verbatim(sentences: String) -> Self {
+        Self { key_facts: vec![sentences.clone()], ..Self::for_user(sentences) }
     }
 
     /// A result that is no answer by itself.
@@ -119,7 +126,10 @@ impl<'a> BoundTool<'a> {
 #[async_trait]
 impl Tool for BoundTool<'_> {
     fn spec(&self) -> ToolSpec {
-        self.spec.clone()
+        match self.tool.schema_for_turn(self.context) {
+            Some(parameters) => ToolSpec { parameters, ..self.spec.clone() },
+            None => self.spec.clone(),
+        }
     }
 
     fn writes(&self) -> bool {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use indexmap::IndexSet;
+use serde::Deserialize;
 use tenon_agent::{Budget, Limits, ReAct, Trace, clip};
 use tenon_llm::Model;
 use tenon_workflow::Language;
@@ -22,7 +23,8 @@ const NAME_CHARACTERS: usize = 8;
 const NAMED_FILES: usize = 12;
 const ERROR_CHARACTERS: usize = 300;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Exchange {
     pub said: String,
     pub answered: String,
@@ -141,6 +143,11 @@ impl<'a> TurnState<'a> {
 
     pub fn model(&self, role: &str) -> &'a dyn Model {
         &*self.turn.models[role]
+    }
+
+    /// Whether the role runs on the embedded model, the one kind that takes a grammar.
+    pub fn has_small_model(&self, role: &str) -> bool {
+        self.model(role).profile().takes_grammar
     }
 
     pub fn tool(&self, name: &str) -> Option<&'a dyn TeamTool> {

@@ -15,7 +15,6 @@ use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 
 use super::ShopSnapshot;
 use super::catalog::fit;
-use super::compare::with_budgets;
 use super::policy::Eligibility;
 use crate::{Bundle, OrderItem, OrderStatus, Product, RefundKind};
 
@@ -26,10 +25,11 @@ const CANDIDATES: usize = 12;
 struct SetRequest {
     /// What the set is for, such as sports or smart home.
     need: Option<String>,
-    /// The most that the whole set may cost.
+    /// The most that the whole set may cost, or 0 if the customer set no limit.
     budget: Option<f64>,
     /// What the customer says they have. Their past orders are known.
     #[serde(default)]
+    #[schemars(length(max = 8))]
     owned: Vec<String>,
 }
 
@@ -44,7 +44,7 @@ impl TeamTool for RecommendBundle<'_> {
     }
 
     fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
-        Some(with_budgets(schema_of::<SetRequest>(), context))
+        Some(self.0.with_budgets(schema_of::<SetRequest>(), context))
     }
 
     async fn call(
@@ -64,7 +64,7 @@ impl TeamTool for RecommendBundle<'_> {
         if candidates.is_empty() {
             let question =
                 context.pick("What should the set be for?", "请问这套装备用在什么场景？");
-            return Ok(Observation::for_user(question.to_owned()));
+            return Ok(Observation::verbatim(question.to_owned()));
         }
 
         let orders = self.0.current_orders().await?;
@@ -104,16 +104,22 @@ impl TeamTool for RecommendBundle<'_> {
                 format!("您已经有 {left_out}，不用再买。"),
             ));
         }
-        let budget = budget.map(hundredths);
+        let budget = budget.map(hundredths).filter(|&budget| budget > 0);
         let candidates = shortlist(candidates, &uses, budget);
-        lines.push(match best_set(&candidates, &self.0.bundles, &uses, budget) {
-            Some((set, price)) => offer(&self.0, &set, price, budget, context),
+        let best = best_set(&candidates, &self.0.bundles, &uses, budget);
+        lines.push(match &best {
+            Some((set, price)) => offer(&self.0, set, *price, budget, context),
             None if !is_complete => context
                 .pick("Nothing more fits that budget.", "这个预算内没有可以添置的商品。")
                 .into(),
             None => context.pick("Your set is complete.", "您的装备已经齐全了。").into(),
         });
-        Ok(Observation::for_user(lines.join(context.pick(" ", ""))))
+        let sentences = lines.join(context.pick(" ", ""));
+        let Some((set, price)) = best else { return Ok(Observation::verbatim(sentences)) };
+        let saving = set.iter().map(|product| product.price).sum::<i64>() - price;
+        let figures = [price, saving].into_iter().filter(|&it| it > 0).map(|it| self.0.money(it));
+        let key_facts = set.iter().map(|product| product.name.clone()).chain(figures).collect();
+        Ok(Observation { key_facts, ..Observation::for_user(sentences) })
     }
 }
 

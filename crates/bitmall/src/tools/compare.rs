@@ -19,6 +19,8 @@ use super::catalog::fit;
 use crate::Product;
 
 const LISTED: usize = 5;
+/// A smaller number in a message is more likely a count, or part of a product's name.
+const MIN_BUDGET: i64 = 10 * 100;
 
 impl ShopSnapshot<'_> {
     /// `AirX (¥399): earbuds with noise cancelling.`
@@ -48,29 +50,32 @@ impl ShopSnapshot<'_> {
             format!("有 {count} 款商品符合{zh}{listed}。请问您指哪一款？"),
         )
     }
-}
 
-/// Limits the `budget` of `schema` to the amounts that the customer wrote.
-pub(super) fn with_budgets(mut schema: Json, context: &ToolContext) -> Json {
-    let written: IndexSet<i64> = context.said().flat_map(amounts).collect();
-    let number = |it: i64| if it % 100 == 0 { json!(it / 100) } else { json!(it as f64 / 100.0) };
-    let budgets: Vec<Json> = written.into_iter().map(number).collect();
-    if !budgets.is_empty() {
-        schema["properties"]["budget"] = json!({ "type": "number", "enum": budgets });
-    } else if let Some(properties) = schema["properties"].as_object_mut() {
-        properties.shift_remove("budget");
+    /// Limits the `budget` of `schema` to the amounts that the customer wrote, and 0 for none.
+    pub(super) fn with_budgets(&self, mut schema: Json, context: &ToolContext) -> Json {
+        let is_order =
+            |amount: i64| self.orders.iter().any(|it| it.id == (amount / 100).to_string());
+        let written = context.said().flat_map(amounts);
+        let written = written.filter(|&amount| amount >= MIN_BUDGET && !is_order(amount));
+        let number =
+            |it: i64| if it % 100 == 0 { json!(it / 100) } else { json!(it as f64 / 100.0) };
+        let budgets: IndexSet<i64> = written.chain([0]).collect();
+        let budget = &mut schema["properties"]["budget"];
+        budget["type"] = json!("number");
+        budget["enum"] = budgets.into_iter().map(number).collect();
+        schema
     }
-    schema
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Comparison {
     /// Their names as the customer wrote them, or a kind of product.
     #[serde(default)]
+    #[schemars(length(max = 8))]
     products: Vec<String>,
     /// What the customer wants it for.
     need: Option<String>,
-    /// The most that one may cost.
+    /// The most that one may cost, or 0 if the customer set no limit.
     budget: Option<f64>,
 }
 
@@ -126,7 +131,7 @@ impl TeamTool for CompareProducts<'_> {
     }
 
     fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
-        Some(with_budgets(schema_of::<Comparison>(), context))
+        Some(self.0.with_budgets(schema_of::<Comparison>(), context))
     }
 
     async fn call(
@@ -143,10 +148,11 @@ impl TeamTool for CompareProducts<'_> {
         if names.is_empty() {
             products = catalog.good_for(&uses);
         }
+        let mut key_facts = lines.clone();
         let mut seen = IndexSet::new();
         products.retain(|product| seen.insert(product.name.clone()));
 
-        let budget = budget.map(hundredths);
+        let budget = budget.map(hundredths).filter(|&budget| budget > 0);
         let is_over_budget =
             |product: &Product| budget.is_some_and(|budget| product.price > budget);
         products.sort_by_key(|it| (is_over_budget(it), Reverse(fit(it, &uses)), it.price));
@@ -166,7 +172,7 @@ impl TeamTool for CompareProducts<'_> {
                 lines
                     .push(context.pick("Which products do you mean?", "请问您指哪些商品？").into());
             }
-            return Ok(Observation::for_user(lines.join("\n")));
+            return Ok(Observation::verbatim(lines.join("\n")));
         };
         let name = &best.name;
         let served = context.list(uses.iter().filter(|it| fit(best, &[**it]) > 0));
@@ -183,6 +189,9 @@ impl TeamTool for CompareProducts<'_> {
                 format!("推荐 {name}，它的价格最低。"),
             ));
         }
-        Ok(Observation::for_user(lines.join("\n")))
+        // Of a longer list, an answer needs only the product that is recommended.
+        let named = if products.len() > 2 { &products[..1] } else { &products[..] };
+        key_facts.extend(named.iter().map(|product| self.0.money(product.price)));
+        Ok(Observation { key_facts, ..Observation::for_user(lines.join("\n")) })
     }
 }

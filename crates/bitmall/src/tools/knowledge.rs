@@ -84,13 +84,16 @@ impl TeamTool for SearchKnowledge<'_> {
                 facts.push(line);
                 named.extend(products);
             } else {
-                guesses.push(line);
+                guesses.push((line, found.is_kind && products.len() > 1));
             }
         }
         let hits = self.search(&query, &named, context);
+        // If an article covers a whole kind, such as tents, there is no need to ask which is meant.
+        guesses.retain(|(_, is_kind)| !is_kind || hits.is_empty());
+        let guesses: Vec<String> = guesses.into_iter().map(|(line, _)| line).collect();
         if facts.is_empty() && guesses.is_empty() && hits.is_empty() {
             let none = context.pick("I found nothing on that.", "没有查到相关信息。");
-            return Ok(Observation::for_user(none.to_owned()));
+            return Ok(Observation::verbatim(none.to_owned()));
         }
         let best =
             hits.iter().find(|hit| Language::of(&hit.text) == context.language).or(hits.first());

@@ -7,6 +7,7 @@ mod knowledge;
 mod names;
 mod orders;
 mod policy;
+mod refund_arguments;
 mod refunds;
 
 use std::sync::Arc;

@@ -64,11 +64,13 @@ impl ShopSnapshot<'_> {
         self.live.orders(self.customer).await.map_err(|error| error.to_string())
     }
 
-    /// The numbers of orders in the conversation so far. They may be another customer's.
+    /// The customer's orders that have come up so far, and other numbers that they wrote.
     pub(super) fn orders_mentioned(&self, context: &ToolContext) -> Vec<String> {
         let is_own = |code: &str| self.orders.iter().any(|it| it.id.eq_ignore_ascii_case(code));
+        let written: Vec<String> = context.said().flat_map(codes).collect();
+        let may_be_order = |code: &String| digits(code) >= ORDER_DIGITS && written.contains(code);
         let codes = context.mentioned(codes).into_iter();
-        codes.filter(|code| is_own(code) || digits(code) >= ORDER_DIGITS).collect()
+        codes.filter(|code| is_own(code) || may_be_order(code)).collect()
     }
 
     fn lookup_schema(&self, context: &ToolContext) -> Option<Json> {
@@ -81,21 +83,27 @@ impl ShopSnapshot<'_> {
         Some(schema)
     }
 
-    /// A line for each order that is asked for, or else for the latest.
+    /// A line for each order that is asked for, or else for the latest. `key_facts` gives what an
+    /// answer about a single order must repeat.
     async fn look_up(
         &self,
         arguments: &str,
         context: &ToolContext,
         line: impl Fn(&Order) -> String,
+        key_facts: impl Fn(&Order) -> Vec<String>,
     ) -> Result<Observation, String> {
         let Lookup { orders: wanted, product } = parse(arguments)?;
         let orders = self.current_orders().await?;
-        let line_of =
-            |it: &OrderNumber| it.find(&orders).map_or_else(|| self.no_such_order(context), &line);
-        let mut lines: Vec<String> = wanted.iter().map(line_of).collect();
-        if wanted.is_empty() {
-            lines.extend(self.holding(&orders, product.as_deref()).into_iter().map(&line));
+        let mut found: Vec<Option<&Order>> = wanted.iter().map(|it| it.find(&orders)).collect();
+        if found.is_empty() {
+            let holding = self.holding(&orders, product.as_deref().unwrap_or_default());
+            found.extend(holding.into_iter().map(Some));
         }
+        if found.is_empty() {
+            found.extend(orders.iter().map(Some));
+        }
+        let line_of = |it: &Option<&Order>| it.map_or_else(|| self.no_such_order(context), &line);
+        let mut lines: Vec<String> = found.iter().map(line_of).collect();
         if lines.len() > LISTED {
             let more = lines.len() - LISTED;
             lines.truncate(LISTED);
@@ -110,12 +118,18 @@ impl ShopSnapshot<'_> {
                 _ => context.pick("You have no orders yet.", "您还没有订单。").to_owned(),
             });
         }
-        Ok(Observation::for_user(lines.join("\n")))
+        let sentences = lines.join("\n");
+        Ok(match found[..] {
+            [] | [None] => Observation::verbatim(sentences),
+            [Some(order)] => {
+                Observation { key_facts: key_facts(order), ..Observation::for_user(sentences) }
+            }
+            _ => Observation::for_user(sentences),
+        })
     }
 
-    /// The orders that hold `product`, or all of them if none does.
-    fn holding<'o>(&self, orders: &'o [Order], product: Option<&str>) -> Vec<&'o Order> {
-        let Some(product) = product else { return orders.iter().collect() };
+    /// The orders that hold `product`, by its name, part of it or its kind.
+    pub(super) fn holding<'o>(&self, orders: &'o [Order], product: &str) -> Vec<&'o Order> {
         let items: Vec<(usize, &OrderItem)> = (orders.iter().enumerate())
             .flat_map(|(place, order)| order.items.iter().map(move |item| (place, item)))
             .collect();
@@ -124,8 +138,7 @@ impl ShopSnapshot<'_> {
         }));
         let found = index.find(product).into_iter().flat_map(|found| found.entries);
         let places: BTreeSet<usize> = found.map(|entry| items[entry].0).collect();
-        let is_wanted = |place: &usize| places.is_empty() || places.contains(place);
-        (0..orders.len()).filter(is_wanted).map(|place| &orders[place]).collect()
+        places.into_iter().map(|place| &orders[place]).collect()
     }
 
     /// Each item with its quantity, and in an order of several with its amount.
@@ -179,12 +192,16 @@ impl TeamTool for QueryOrder<'_> {
             let (id, contents) = (&order.id, self.0.contents(order, context));
             let state = state(order, context);
             let rules = self.0.explain(order, &Vec::from_iter(&order.items), context);
+            let is_in_transit = order.status == OrderStatus::Shipped;
+            let parcel = if is_in_transit { parcel(order, context) } else { String::new() };
             context.pick(
-                format!("Order {id} ({contents}) {state}. {rules}"),
-                format!("订单 {id}（{contents}）{state}。{rules}"),
+                format!("Order {id} ({contents}) {state}.{parcel} {rules}"),
+                format!("订单 {id}（{contents}）{state}。{parcel}{rules}"),
             )
         };
-        self.0.look_up(arguments, context, line).await
+        let rules =
+            |order: &Order| vec![self.0.explain(order, &Vec::from_iter(&order.items), context)];
+        self.0.look_up(arguments, context, line, rules).await
     }
 }
 
@@ -209,20 +226,28 @@ impl TeamTool for QueryLogistics<'_> {
         let line = |order: &Order| {
             let products = context.list(order.items.iter().map(|item| &item.product));
             let (id, state) = (&order.id, state(order, context));
-            let mut line = context.pick(
-                format!("Order {id} ({products}) {state}."),
-                format!("订单 {id}（{products}）{state}。"),
-            );
-            let parcel = format!("{} {}", order.carrier, order.tracking);
-            let details =
-                [("Parcel", "快递", parcel.trim()), ("Last seen", "最新位置", &*order.location)];
-            for (en, zh, value) in details.into_iter().filter(|(.., value)| !value.is_empty()) {
-                line += &context.pick(format!(" {en}: {value}."), format!("{zh}：{value}。"));
-            }
-            line
+            let parcel = parcel(order, context);
+            context.pick(
+                format!("Order {id} ({products}) {state}.{parcel}"),
+                format!("订单 {id}（{products}）{state}。{parcel}"),
+            )
         };
-        self.0.look_up(arguments, context, line).await
+        let whereabouts = |order: &Order| match order.status {
+            OrderStatus::Shipped => vec![order.tracking.clone(), order.location.clone()],
+            _ => vec![state(order, context)],
+        };
+        self.0.look_up(arguments, context, line, whereabouts).await
     }
+}
+
+/// The carrier, the tracking number and the last place, as far as they are known.
+fn parcel(order: &Order, context: &ToolContext) -> String {
+    let number = format!("{} {}", order.carrier, order.tracking);
+    let details = [("Parcel", "快递", number.trim()), ("Last seen", "最新位置", &*order.location)];
+    let known = details.into_iter().filter(|(.., value)| !value.is_empty());
+    known
+        .map(|(en, zh, value)| context.pick(format!(" {en}: {value}."), format!("{zh}：{value}。")))
+        .collect()
 }
 
 fn state(order: &Order, context: &ToolContext) -> String {

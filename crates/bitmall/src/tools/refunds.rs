@@ -1,32 +1,23 @@
-//! `applyRefund`: which items the customer means, their approval, and the record.
+//! `applyRefund`: checks the rules, asks for the user's approval, and records the refund.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use indexmap::IndexSet;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use tenon_agent::{Trace, clip, parse, schema_of};
 use tenon_llm::ToolSpec;
-use tenon_teams::literals::half_width;
 use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 use tenon_workflow::Label;
 use tokio::sync::Mutex;
 use ts_rs::TS;
 
-use super::catalog::kinds;
-use super::names::NameIndex;
-use super::orders::{OrderNumber, counted};
+use super::orders::counted;
 use super::policy::{Eligibility, takes_the_rest};
+use super::refund_arguments::{FAULT_CHARACTERS, RefundArguments, is_quoted};
 use super::{REFUND_TOOL, ShopSnapshot};
 use crate::{Order, OrderItem, OrderStatus, Refund, RefundKind};
-
-const WHOLE_ORDER: &str = "whole order";
-/// How many of the latest orders a schema lists, besides those that the conversation names.
-const OFFERED_ORDERS: usize = 20;
-const FAULT_CHARACTERS: usize = 200;
 
 /// A refund or an exchange that the rules allow, and that waits for the user.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
@@ -57,33 +48,24 @@ pub trait RefundHandler: Send + Sync {
     async fn record(&self, order: &Order, refund: &Refund, receipt: &str) -> Result<bool, String>;
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct RefundArguments {
-    /// The order's number.
-    #[schemars(with = "String")]
-    order: OrderNumber,
-    /// The one product that goes back, or "whole order" if the customer asks for all of it.
-    item: Option<String>,
-    /// How many of that product, if the customer says.
-    quantity: Option<u32>,
-    #[schemars(with = "String", extend("enum" = ["refund", "exchange"]))]
-    kind: RefundKind,
-    /// Only if the customer says that it is broken or defective: their words, copied exactly.
-    fault: Option<String>,
-}
-
-/// Items of an order, each with a quantity.
-type Parts<'o> = Vec<(&'o OrderItem, u32)>;
-
 pub(super) struct ApplyRefund<'a> {
     shop: Arc<ShopSnapshot<'a>>,
-    /// The orders and products that the user said no to in this turn, and isn't asked about again.
-    declined: Mutex<HashSet<(String, Option<String>)>>,
+    decided: Mutex<Decided>,
+}
+
+/// An order's number, and one of its products or `None` for several.
+type Subject = (String, Option<String>);
+
+/// What the user has decided in this turn, and isn't asked about again.
+#[derive(Default)]
+struct Decided {
+    declined: HashSet<Subject>,
+    receipts: HashMap<(Subject, RefundKind), String>,
 }
 
 impl<'a> ApplyRefund<'a> {
     pub fn new(shop: Arc<ShopSnapshot<'a>>) -> Self {
-        Self { shop, declined: Mutex::default() }
+        Self { shop, decided: Mutex::default() }
     }
 
     async fn apply(
@@ -93,10 +75,11 @@ impl<'a> ApplyRefund<'a> {
         trace: &Trace,
     ) -> Result<Observation, String> {
         let (shop, kind) = (&*self.shop, arguments.kind);
-        let ready = |sentences: String| Ok(Observation::for_user(sentences));
+        let reply = |sentences: String| Ok(Observation::verbatim(sentences));
         let orders = shop.current_orders().await?;
-        let Some(order) = arguments.order.find(&orders) else {
-            return ready(shop.no_such_order(context));
+        let order = match shop.select_order(&orders, &arguments, context) {
+            Ok(order) => order,
+            Err(question) => return reply(question),
         };
         let id = &order.id;
         let refusal = |reason: &str| {
@@ -105,10 +88,19 @@ impl<'a> ApplyRefund<'a> {
                 format!("订单 {id} 无法办理。{reason}如需更多帮助，请联系人工客服。"),
             )
         };
-        let parts = match self.select(order, &arguments, context) {
+        let parts = match shop.select_items(order, &arguments, context) {
             Ok(parts) => parts,
-            Err(question) => return ready(question),
+            Err(question) => return reply(question),
         };
+        let product = match parts[..] {
+            [(item, _)] => Some(item.product.clone()),
+            _ => None,
+        };
+        let (subject, mut decided) = ((id.clone(), product.clone()), self.decided.lock().await);
+        // A task that is delegated twice must not refund a second piece.
+        if let Some(receipt) = decided.receipts.get(&(subject.clone(), kind)) {
+            return reply(receipt.clone());
+        }
         let items: Vec<&OrderItem> = parts.iter().map(|(item, _)| *item).collect();
         let policy_refusal = refusal(&shop.explain(order, &items, context));
 
@@ -118,13 +110,13 @@ impl<'a> ApplyRefund<'a> {
                 Eligibility::AnyReason { .. } => {}
                 Eligibility::Cancel if kind == RefundKind::Refund => {}
                 Eligibility::FaultOnly { .. } => needs_fault = true,
-                _ => return ready(policy_refusal),
+                _ => return reply(policy_refusal),
             }
         }
-        let claimed = arguments.fault.as_deref().filter(|it| needs_fault && !it.trim().is_empty());
+        let claimed = arguments.claimed_fault().filter(|_| needs_fault);
         let fault = claimed.filter(|words| is_quoted(words, context));
         if needs_fault && fault.is_none() {
-            let mut refused = Observation::for_user(policy_refusal);
+            let mut refused = Observation::verbatim(policy_refusal);
             if claimed.is_some() {
                 refused.text += "\n`fault` must be the customer's exact words, and those are not.";
             }
@@ -136,28 +128,22 @@ impl<'a> ApplyRefund<'a> {
             RefundKind::Exchange => Some(0),
         };
         let Some(amount) = amount else {
-            return ready(refusal(context.pick(
+            return reply(refusal(context.pick(
                 "The order doesn't show what each item cost, so I can only refund all of it.",
                 "订单没有记录每件商品的金额，我只能办理整单退款。",
             )));
-        };
-        let product = match parts[..] {
-            [(item, _)] => Some(item.product.clone()),
-            _ => None,
         };
         let quantity = parts.iter().map(|(_, quantity)| quantity).sum();
         let refund = Refund { kind, product, quantity, amount };
         let summary = RefundSummary::new(shop, order, &parts, &refund);
 
-        let mut declined = self.declined.lock().await;
-        let subject = (id.clone(), refund.product.clone());
-        let decision = match declined.contains(&subject) {
+        let decision = match decided.declined.contains(&subject) {
             true => RefundDecision::Decline,
             false => trace.while_paused(shop.refunds.decide(summary.request(fault))).await,
         };
         if decision != RefundDecision::Approve {
-            declined.insert(subject);
-            return ready(match decision {
+            decided.declined.insert(subject);
+            return reply(match decision {
                 RefundDecision::NotFaulty => {
                     let corrected = context.pick("You say that it isn't faulty. ", "您已说明商品没有质量问题。");
                     format!("{corrected}{policy_refusal}")
@@ -170,80 +156,12 @@ impl<'a> ApplyRefund<'a> {
         }
         let receipt = summary.receipt(context);
         // Another conversation may have been quicker while this one waited.
-        ready(match shop.refunds.record(order, &refund, &receipt).await? {
-            true => receipt,
-            false => refusal(context.pick("It has changed meanwhile.", "订单刚刚有了变动。")),
-        })
+        if !shop.refunds.record(order, &refund, &receipt).await? {
+            return reply(refusal(context.pick("It has changed meanwhile.", "订单刚刚有了变动。")));
+        }
+        decided.receipts.insert((subject, kind), receipt.clone());
+        reply(receipt)
     }
-
-    /// The items that the call is about, or the question that must be answered first.
-    fn select<'o>(
-        &self,
-        order: &'o Order,
-        RefundArguments { item, quantity, .. }: &RefundArguments,
-        context: &ToolContext,
-    ) -> Result<Parts<'o>, String> {
-        let id = &order.id;
-        let mut open: Parts = order.items.iter().map(|it| (it, order.remaining(it))).collect();
-        if open.iter().all(|(_, left)| *left == 0) {
-            return Ok(open);
-        }
-        open.retain(|(_, left)| *left > 0);
-        let name = item.as_deref().map(str::trim).filter(|name| !name.is_empty());
-        let is_whole = name.is_some_and(|name| name.eq_ignore_ascii_case(WHOLE_ORDER));
-        if is_whole && (open.len() > 1 || quantity.is_none()) {
-            return Ok(open);
-        }
-        let item = match (name.filter(|_| !is_whole), &open[..]) {
-            (Some(name), _) => self.item_called(order, name),
-            (None, [(only, _)]) => Some(*only),
-            (None, _) => None,
-        };
-        let Some(item) = item else {
-            let held = context.list(open.iter().map(|(item, left)| counted(item, *left)));
-            return Err(context.pick(
-                format!(
-                    "Order {id} holds {held}. Which item do you mean, or is it the whole order?"
-                ),
-                format!("订单 {id} 里有 {held}。请问您要办理哪一件，还是整单？"),
-            ));
-        };
-        match (order.remaining(item), *quantity) {
-            (left @ 0, _) | (left @ 1, None) => Ok(vec![(item, left)]),
-            (left, Some(quantity)) if (1..=left).contains(&quantity) => Ok(vec![(item, quantity)]),
-            (left, _) => Err(context.pick(
-                format!("Order {id} holds {left} of {}. How many do you mean?", item.product),
-                format!("订单 {id} 里有 {left} 件 {}。请问您要办理几件？", item.product),
-            )),
-        }
-    }
-
-    /// The one item that `name` fits, by its name, part of it or its kind. `None` if several do.
-    fn item_called<'o>(&self, order: &'o Order, name: &str) -> Option<&'o OrderItem> {
-        let same = order.items.iter().find(|it| it.product.to_lowercase() == name.to_lowercase());
-        let catalog = &self.shop.catalog;
-        // Another product's name may share most of its words with an item of this order.
-        if same.is_some() || catalog.get(name).is_some() {
-            let is_it = |it: &&OrderItem| catalog.ordered(&it.product) == catalog.get(name);
-            return same.or_else(|| order.items.iter().find(is_it));
-        }
-        let index = NameIndex::new(order.items.iter().map(|item| {
-            (item.product.as_str(), catalog.ordered(&item.product).map(kinds).unwrap_or_default())
-        }));
-        match &index.find(name)[..] {
-            [found] if found.entries.len() == 1 => order.items.get(found.entries[0]),
-            _ => None,
-        }
-    }
-}
-
-/// Whether the customer wrote `words`, apart from letter case, spaces and punctuation.
-fn is_quoted(words: &str, context: &ToolContext) -> bool {
-    let bare = |text: &str| -> String {
-        half_width(text).to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
-    };
-    let words = bare(words);
-    !words.is_empty() && context.said().any(|message| bare(message).contains(&words))
 }
 
 /// A refund in words, before and after its approval.
@@ -339,19 +257,7 @@ impl TeamTool for ApplyRefund<'_> {
     }
 
     fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
-        let orders = &self.shop.orders;
-        let mut numbers = IndexSet::<String>::from_iter(self.shop.orders_mentioned(context));
-        numbers.extend(orders.iter().take(OFFERED_ORDERS).map(|order| order.id.clone()));
-        let offered = orders
-            .iter()
-            .filter(|order| numbers.iter().any(|it| it.eq_ignore_ascii_case(&order.id)));
-        let products = offered.flat_map(|order| &order.items).map(|item| item.product.as_str());
-        let items: IndexSet<&str> = products.chain([WHOLE_ORDER]).collect();
-        let mut schema = schema_of::<RefundArguments>();
-        schema["properties"]["order"]["enum"] = json!(numbers);
-        schema["properties"]["item"]["type"] = json!("string");
-        schema["properties"]["item"]["enum"] = json!(items);
-        (!numbers.is_empty()).then_some(schema)
+        Some(self.shop.refund_schema(context))
     }
 
     async fn call(

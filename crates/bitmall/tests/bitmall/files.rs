@@ -29,6 +29,11 @@ fn a_bad_file_is_refused_with_its_cause() {
             "clerk has the tool \"queryOrders\", which is none of: compareProducts",
         ),
         ("queryOrder", "boss", "under itself"),
+        (
+            "tools = [\"clerk\"]",
+            "examples = [{ message = '', answer = '', calls = [{ tool = 'x', arguments = {}, result = '' }] }]",
+            "an example of boss calls x",
+        ),
         ("roles.clerk", "roles.readUrl", "readUrl is taken"),
         ("roles.clerk", "roles.\"a b\"", "may hold only"),
         ("lead = \"boss\"", "lead = \"clerk\"\nkind = \"routing\"", "must be roles"),

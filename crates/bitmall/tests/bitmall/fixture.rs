@@ -14,7 +14,9 @@ use tenon_bitmall::{
     EXTENSION, Order, Refund, RefundDecision, RefundHandler, RefundKind, RefundRequest,
     SAMPLE_CUSTOMER, Shop, check_facts,
 };
-use tenon_llm::{Endpoint, EndpointConfig, Model, Provider};
+use tenon_llm::{
+    Delta, Endpoint, EndpointConfig, Model, ModelError, Profile, Provider, Reply, Request,
+};
 use tenon_scripted::{Answer, Scripted};
 use tenon_store::Store;
 use tenon_teams::{Exchange, Team, TeamError, TeamRegistry, TeamReply, TeamTurn};
@@ -54,7 +56,34 @@ impl RefundHandler for Fixture {
     }
 }
 
+/// A scripted server that presents itself as the embedded model does.
+struct SmallModel(Arc<dyn Model>, Profile);
+
+#[async_trait]
+impl Model for SmallModel {
+    fn profile(&self) -> &Profile {
+        &self.1
+    }
+
+    async fn complete(
+        &self,
+        request: &Request,
+        on_delta: &(dyn Fn(Delta) + Send + Sync),
+    ) -> Result<Reply, ModelError> {
+        self.0.complete(request, on_delta).await
+    }
+}
+
 impl Fixture {
+    pub async fn with_small_model() -> Self {
+        let mut fixture = Self::new().await;
+        for model in fixture.models.values_mut() {
+            let profile = Profile { takes_grammar: true, ..Profile::default() };
+            *model = Arc::new(SmallModel(model.clone(), profile));
+        }
+        fixture
+    }
+
     pub async fn new() -> Self {
         Self::of(
             TeamRegistry::load(Path::new("no such folder"), &EXTENSION).get("bitmall").unwrap(),

@@ -9,4 +9,5 @@ mod own_shop;
 mod refunds;
 mod schemas;
 mod shop;
+mod small_model;
 mod supervisor;

@@ -189,3 +189,35 @@ async fn an_order_is_found_by_its_product_and_a_long_list_says_that_it_is_cut() 
     assert!(told.starts_with("Order 501 (") && told.contains("Tent Pegs ×6 $36"), "{told}");
     assert_eq!(told.lines().count(), 1);
 }
+
+#[tokio::test]
+async fn a_task_that_is_delegated_twice_refunds_once() {
+    let fixture = camping_shop().await;
+    set_periods(&fixture, 30, None).await;
+    let delegations =
+        ["Refund a peg", "One peg"].map(|task| Answer::call(AFTER_SALES, json!({ "task": task })));
+    fixture.script(LEAD, [Answer::text("team")].into_iter().chain(delegations));
+    fixture.script(LEAD, [Answer::text("So.")]);
+    for _ in 0..2 {
+        let arguments = json!({ "order": "501", "item": "pegs", "quantity": 1, "kind": "refund" });
+        fixture.script(AFTER_SALES, [Answer::call("applyRefund", arguments), Answer::text("So.")]);
+    }
+    fixture.say("Refund one peg of 501").await;
+    assert!(fixture.last_told(AFTER_SALES).contains("$6 goes back"));
+    assert_eq!(fixture.shop().view().await.unwrap().counts.refunds, 1);
+}
+
+#[tokio::test]
+async fn a_long_product_name_does_not_decide_the_language() {
+    for (message, answer, instruction) in [
+        ("CloudRest Sleeping Bag 多少钱", "好的。", "请用中文回答。"),
+        ("cloudrest sleeping bag 多少钱？", "好的。", "请用中文回答。"),
+        ("Is 山野 TrailLite 2 帐篷 good?", "Yes.", "Write in English."),
+    ] {
+        let fixture = Fixture::new().await;
+        fixture.script(LEAD, [Answer::text("chat")]);
+        fixture.script(GENERAL, [Answer::text(answer)]);
+        fixture.say(message).await;
+        assert!(fixture.told(GENERAL)[0].ends_with(instruction), "{message}");
+    }
+}

@@ -157,3 +157,36 @@ async fn a_fault_counts_only_in_the_customers_words_and_can_be_corrected() {
     claim(&fixture, "I don't like 88231, refund it", "88231", "I don't like").await;
     assert_eq!(fixture.asked.lock().unwrap().pop().unwrap().fault, None);
 }
+
+#[tokio::test]
+async fn an_order_is_found_by_its_item_or_else_asked_for() {
+    let fixture = Fixture::new().await;
+    for (order, item, expected) in [
+        ("unknown", "whole order", "Which order do you mean? You have 88246 (LumiBulb)"),
+        ("unknown", "watch", "Which order do you mean?"),
+        ("88231", "keyboard", "Order 88231 holds SoundBox Mini. Which item"),
+        ("unknown", "keyboard", "I can't do that for order 88107."),
+        // The other power bank is past its return period.
+        ("unknown", "power bank", "Order 88252 is refunded"),
+        ("88231", "that thing", "Order 88231 is refunded"),
+    ] {
+        let arguments = json!({ "order": order, "item": item, "kind": "refund" });
+        let told = fixture.observe(AFTER_SALES, "applyRefund", arguments).await;
+        assert!(told.starts_with(expected), "{order} {item}: {told}");
+    }
+}
+
+#[tokio::test]
+async fn words_are_no_fault_if_the_model_gives_another_reason() {
+    let fixture = Fixture::new().await;
+    for (reason, fault, expected) in [
+        ("unwanted", "too loud", "I can't"),
+        ("faulty", "none", "I can't"),
+        ("faulty", "a key is dead", "Order 88107 is refunded"),
+    ] {
+        let arguments =
+            json!({ "order": "88107", "kind": "refund", "reason": reason, "fault": fault });
+        let told = fixture.observe(AFTER_SALES, "applyRefund", arguments).await;
+        assert!(told.starts_with(expected), "{reason} {fault}: {told}");
+    }
+}

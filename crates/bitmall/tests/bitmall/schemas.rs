@@ -5,8 +5,9 @@ use tenon_scripted::Answer;
 
 use crate::fixture::*;
 
+/// In the request before the last, which is the one that led to a call.
 fn offered(fixture: &Fixture, role: &str, tool: &str) -> Json {
-    let request = fixture.servers[role].requests().pop().unwrap();
+    let request = fixture.servers[role].requests().into_iter().nth_back(1).unwrap();
     let mut tools = request["tools"].as_array().unwrap().iter().map(|it| &it["function"]);
     tools.find(|it| it["name"] == tool).unwrap()["parameters"]["properties"].clone()
 }
@@ -22,14 +23,33 @@ async fn order_numbers_and_budgets_are_those_of_the_conversation() {
     let fixture = Fixture::new().await;
     look_up(&fixture, "Where is my parcel?").await;
     assert_eq!(offered(&fixture, GENERAL, "queryOrder")["orders"]["maxItems"], 0);
-    assert!(offered(&fixture, GENERAL, "compareProducts")["budget"]["enum"].is_null());
+    assert_eq!(offered(&fixture, GENERAL, "compareProducts")["budget"]["enum"], json!([0]));
 
-    look_up(&fixture, "I have 800 or 1k").await;
-    assert_eq!(offered(&fixture, GENERAL, "compareProducts")["budget"]["enum"], json!([800, 1000]));
+    look_up(&fixture, "I have 800 or 1k for 2 of them").await;
+    assert_eq!(
+        offered(&fixture, GENERAL, "compareProducts")["budget"]["enum"],
+        json!([800, 1000, 0])
+    );
 
     look_up(&fixture, "And 88231, or was it ９０４１２?").await;
     let orders = &offered(&fixture, GENERAL, "queryLogistics")["orders"];
     assert_eq!(orders["items"]["enum"], json!(["88231", "90412"]));
+}
+
+#[tokio::test]
+async fn a_refund_can_name_only_an_order_that_has_come_up_and_quote_only_the_customer() {
+    let fixture = Fixture::new().await;
+    let find = Answer::call("queryOrder", json!({ "product": "keyboard" }));
+    fixture.script(LEAD, [Answer::text("team"), delegate([AFTER_SALES]), Answer::text("So.")]);
+    fixture.script(AFTER_SALES, [find, Answer::text("So.")]);
+    fixture.say("My keyboard is dead, can I return it?").await;
+    let before = offered(&fixture, AFTER_SALES, "applyRefund");
+    assert_eq!(before["order"]["enum"], json!(["unknown"]));
+    assert_eq!(before["fault"]["enum"], json!(["My keyboard is dead", "can I return it", "none"]));
+
+    let after = fixture.servers[AFTER_SALES].requests().pop().unwrap();
+    let order = &after["tools"][2]["function"]["parameters"]["properties"]["order"];
+    assert_eq!(order["enum"], json!(["88107", "unknown"]));
 }
 
 #[tokio::test]

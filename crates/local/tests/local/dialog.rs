@@ -62,6 +62,7 @@ async fn earlier_turns_are_written_as_the_grammar_would_and_read_back() {
 
     let required = Request { tool_choice: ToolChoice::Required, ..request.clone() };
     assert!(!accepts(&Dialog::new(&required).grammar().unwrap().unwrap(), answer).await);
+    assert_eq!(Dialog::new(&required).turns(), dialog.turns());
 }
 
 #[tokio::test]

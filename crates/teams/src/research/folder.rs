@@ -228,6 +228,7 @@ impl TeamTool for QueryTables<'_> {
             )
         });
         let sources = tables.iter().map(|table| table.name()).collect();
-        Ok(Observation { text, sentences, sources, unread: folder.unread.clone() })
+        let unread = folder.unread.clone();
+        Ok(Observation { sentences, sources, unread, ..Observation::for_model(text) })
     }
 }
