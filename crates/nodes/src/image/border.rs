@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, fields};
 
-use super::canvas::{self, COLOR_HELP};
+use super::canvas::{self, COLOR_HELP, COLOR_NAMES};
 use super::{Picture, codec, frames};
 
 fields! {
@@ -9,7 +9,8 @@ fields! {
         image: Image => ("Image", "图片"),
         thickness: u32 => ("Thickness", "粗细").min(1).default(10)
             .help(("In pixels, added on each side.", "单位是像素，四边各加这么宽。")),
-        color: String => ("Color", "颜色").help(COLOR_HELP).default("white"),
+        color: String => ("Color", "颜色").help(COLOR_HELP).default("white")
+            .known_values(COLOR_NAMES),
     }
 }
 

@@ -15,6 +15,24 @@ pub const COLOR_HELP: Help = (
     "A name such as white or transparent, or a code such as #1E90FF.",
     "填颜色名（如“白色”“透明”）或色号（如 #1E90FF）。",
 );
+/// As CSS spells them, and in Chinese. A colour with two Chinese names is shown by the first.
+pub const COLOR_NAMES: &[(&str, &str)] = &[
+    ("white", "白色"),
+    ("black", "黑色"),
+    ("gray", "灰色"),
+    ("red", "红色"),
+    ("orange", "橙色"),
+    ("yellow", "黄色"),
+    ("green", "绿色"),
+    ("cyan", "青色"),
+    ("blue", "蓝色"),
+    ("purple", "紫色"),
+    ("pink", "粉色"),
+    ("pink", "粉红色"),
+    ("brown", "棕色"),
+    ("gold", "金色"),
+    ("transparent", "透明"),
+];
 pub const MARGIN_HELP: Help = (
     "In pixels from the edges; a fortieth of the shorter side if not given.",
     "距图片边缘多少像素。不填，就取图片短边的四十分之一。",
@@ -22,23 +40,9 @@ pub const MARGIN_HELP: Help = (
 
 /// A colour as CSS spells it, or by its Chinese name.
 pub fn color(text: &str) -> Result<Color, Fault> {
-    let name = match text.trim().trim_end_matches('色') {
-        "白" => "white",
-        "黑" => "black",
-        "灰" => "gray",
-        "红" => "red",
-        "橙" => "orange",
-        "黄" => "yellow",
-        "绿" => "green",
-        "青" => "cyan",
-        "蓝" => "blue",
-        "紫" => "purple",
-        "粉" | "粉红" => "pink",
-        "棕" => "brown",
-        "金" => "gold",
-        "透明" => "transparent",
-        name => name,
-    };
+    let name = text.trim().trim_end_matches('色');
+    let known = COLOR_NAMES.iter().find(|(_, zh)| zh.trim_end_matches('色') == name);
+    let name = known.map_or(name, |(en, _)| *en);
     let svgtypes::Color { red, green, blue, alpha } =
         name.replace("light ", "light").replace("dark ", "dark").parse().map_err(|_| {
             Fault::new(

@@ -7,6 +7,7 @@ fields! {
     pub struct Flatten {
         image: Image => ("Image", "图片"),
         background: String => ("Background", "背景色").default("white")
+            .known_values(canvas::COLOR_NAMES)
             .help((
                 "A name such as white, or a code such as #1E90FF.",
                 "填颜色名（如“白色”）或色号（如 #1E90FF）。",

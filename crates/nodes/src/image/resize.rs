@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, choices, fault, fields};
 
-use super::canvas::{self, Anchor, COLOR_HELP};
+use super::canvas::{self, Anchor, COLOR_HELP, COLOR_NAMES};
 use super::{Picture, frames, resample};
 use crate::help;
 
@@ -18,7 +18,8 @@ fields! {
         fit: Fit => ("Fit", "适应方式").default("inside")
             .help(("Counts when both width and height are given.", "同时填了宽度和高度才起作用。")),
         only_shrink: bool => ("Never enlarge", "只缩小不放大").default(false),
-        background: String => ("Padding color", "留白颜色").help(COLOR_HELP).default("white"),
+        background: String => ("Padding color", "留白颜色").help(COLOR_HELP).default("white")
+            .known_values(COLOR_NAMES),
     }
 }
 

@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Image, Node, choices, fault, fields};
 
-use super::canvas::{self, COLOR_HELP};
+use super::canvas::{self, COLOR_HELP, COLOR_NAMES};
 use super::codec::color;
 use super::{Picture, frames, resample};
 use crate::help;
@@ -16,7 +16,8 @@ fields! {
                 "填了就排成网格。不填时，网格会尽量接近正方形。",
             )),
         gap: u32 => ("Gap", "间距").help(help::PIXELS).min(0).default(0),
-        background: String => ("Background", "背景色").help(COLOR_HELP).default("white"),
+        background: String => ("Background", "背景色").help(COLOR_HELP).default("white")
+            .known_values(COLOR_NAMES),
         match_size: bool => ("Match sizes", "统一大小").default(true)
             .help((
                 "Shrinks all to the smallest width, or in a row to the smallest height.",

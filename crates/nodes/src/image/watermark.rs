@@ -6,7 +6,7 @@ use tenon_engine::{About, Context, Fault, Image, Node, fault, fields};
 use tenon_messages::msg;
 use tenon_workflow::Label;
 
-use super::canvas::{self, Anchor, COLOR_HELP, MARGIN_HELP};
+use super::canvas::{self, Anchor, COLOR_HELP, COLOR_NAMES, MARGIN_HELP};
 use super::{Picture, codec, frames, resample, svg};
 use crate::help;
 
@@ -28,7 +28,8 @@ fields! {
                 "In pixels; a twentieth of the shorter side if not given. Text that wouldn't fit is made smaller.",
                 "单位是像素。不填，就取图片短边的二十分之一；放不下时会自动缩小。",
             )),
-        color: String => ("Color", "颜色").help(COLOR_HELP).default("white"),
+        color: String => ("Color", "颜色").help(COLOR_HELP).default("white")
+            .known_values(COLOR_NAMES),
         opacity: u32 => ("Opacity", "不透明度").help(help::OPACITY).min(1).max(100).default(70),
         tile: bool => ("Repeat all over", "平铺").default(false)
             .help((

@@ -100,9 +100,9 @@ impl Describer<'_> {
     fn chip(&self, field: &Field, param: &Param) -> Chip {
         let (value, source) = match param {
             Param::Constant(value) if field.default.as_ref() == Some(value) => {
-                (constant(value, &field.shape), ChipSource::Default)
+                (value_of(field, value), ChipSource::Default)
             }
-            Param::Constant(value) => (constant(value, &field.shape), ChipSource::Given),
+            Param::Constant(value) => (value_of(field, value), ChipSource::Given),
             Param::Ref(Reference { step, .. }) if step == START => {
                 (asked_each_run(), ChipSource::Input)
             }
@@ -147,25 +147,32 @@ impl Describer<'_> {
         }
     }
 
-    /// Such as "blog/‹this file's name›".
+    /// Such as "blog/[this file's name]".
     fn pieces(&self, param: &Param) -> Option<Label> {
-        let named = |pointer: &Pointer| {
-            if self.are_contents(std::slice::from_ref(pointer)) && pointer.output != ITEM {
-                let Label { en, zh } = self.names.title(&pointer.step);
-                return Label::new(format!("‹the result of {en}›"), format!("‹{zh}的结果›"));
-            }
-            let Label { en, zh } = self.names.words(pointer);
-            Label::new(format!("‹{en}›"), format!("‹{zh}›"))
-        };
         let Param::Template(source) = param else {
             let pointers = Pointer::several(param).or_else(|| Some(vec![Pointer::of(param)?]))?;
-            return Some(Label::join(pointers.iter().map(named), ", "));
+            return Some(Label::list(pointers.iter().map(|it| self.placeholder(it))));
         };
         let words = Piece::split(source)?.into_iter().map(|piece| match piece {
             Piece::Text { text } => Label::verbatim(text),
-            Piece::Pointer { pointer } => named(&pointer),
+            Piece::Pointer { pointer } => self.placeholder(&pointer),
         });
         Some(Label::join(words, ""))
+    }
+
+    /// What a run fills in. A field of a loop's row needs only its name, as in "Dear [Name]".
+    fn placeholder(&self, pointer: &Pointer) -> Label {
+        let is_item = pointer.output == ITEM;
+        let is_row = is_item && self.names.shape(&pointer.reference().into()) == Shape::Json;
+        let Label { en, zh } = match &pointer.part {
+            Some(column) if is_row && !pointer.count => Label::verbatim(column),
+            _ if !is_item && self.are_contents(std::slice::from_ref(pointer)) => {
+                let Label { en, zh } = self.names.title(&pointer.step);
+                Label::new(format!("the result of {en}"), format!("{zh}的结果"))
+            }
+            _ => self.names.words(pointer),
+        };
+        Label::new(format!("[{en}]"), format!("【{zh}】"))
     }
 }
 
@@ -195,6 +202,11 @@ fn policy_chips(policy: &Policy) -> impl Iterator<Item = Chip> {
 
 fn asked_each_run() -> Label {
     Label::new("you choose", "运行时填写")
+}
+
+fn value_of(field: &Field, value: &Json) -> Label {
+    let known = field.known_values.iter().flatten().find(|known| *value == known.value);
+    known.map_or_else(|| constant(value, &field.shape), |known| known.title.clone())
 }
 
 fn constant(value: &Json, shape: &Shape) -> Label {

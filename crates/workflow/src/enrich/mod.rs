@@ -192,6 +192,7 @@ impl Enricher<'_> {
             name: name.clone(),
             title,
             optional,
+            known_values: None,
             asked_along: false,
             is_formula: false,
             reaches: None,

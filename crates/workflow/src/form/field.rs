@@ -17,6 +17,10 @@ pub struct Field {
     pub default: Option<Json>,
     pub minimum: Option<f64>,
     pub maximum: Option<f64>,
+    /// Common values of a free text, such as colours. The node takes each by its titles too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub known_values: Option<Vec<Choice>>,
     /// Optional, but offered to the user whenever the step has to ask for another value.
     #[serde(skip)]
     pub asked_along: bool,
@@ -119,6 +123,7 @@ impl Field {
             default: None,
             minimum: None,
             maximum: None,
+            known_values: None,
             asked_along: false,
             is_formula: false,
             reaches: None,
@@ -145,6 +150,13 @@ impl Field {
 
     pub fn max(self, maximum: impl Into<f64>) -> Self {
         Self { maximum: Some(maximum.into()), ..self }
+    }
+
+    /// Each in English and in Chinese.
+    pub fn known_values(self, values: &[(&str, &str)]) -> Self {
+        let known =
+            |&(en, zh): &(&str, &str)| Choice { value: en.into(), title: Label::new(en, zh) };
+        Self { known_values: Some(values.iter().map(known).collect()), ..self }
     }
 
     pub fn asked_along(self) -> Self {

@@ -23,6 +23,22 @@ fn a_trigger_goes_through_plan_and_canvas_and_is_shown_in_words() {
         (cron("0 9,17 * * *"), "every day at 09:00, 17:00", "每天 09:00、17:00"),
         (cron("*/15 * * * *"), "every 15 minutes", "每 15 分钟"),
         (cron("0 */2 * * 6"), "every Saturday, every 2 hours", "每周六，每 2 小时"),
+        (cron("*/5 * * * * *"), "every 5 seconds", "每 5 秒"),
+        (cron("* * * * * *"), "every second", "每秒"),
+        (cron("0 * * * *"), "every hour", "每小时"),
+        (cron("15 * * * *"), "every hour from 00:15 to 23:15", "00:15 至 23:15 每小时"),
+        (
+            cron("*/15 9-17 * * 1-5"),
+            "every weekday, every 15 minutes from 09:00 to 17:45",
+            "每周一至周五，09:00 至 17:45 每 15 分钟",
+        ),
+        (
+            cron("0 9 1 1,12 *"),
+            "on day 1 of January, December at 09:00",
+            "每年 1、12 月 1 日 09:00",
+        ),
+        (cron("0 9 * 3 1"), "every Monday in March at 09:00", "每年 3 月的每周一 09:00"),
+        (cron("*/7 * * * *"), "by the cron pattern */7 * * * *", "按 cron 表达式 */7 * * * *"),
         (cron("0 0 1 * *"), "on day 1 of every month at 00:00", "每月 1 日 00:00"),
         (cron("0 18 L * *"), "on the last day of every month at 18:00", "每月最后一天 18:00"),
         (

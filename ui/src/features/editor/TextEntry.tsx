@@ -3,6 +3,8 @@ import { Fragment, type KeyboardEvent } from "react";
 import type { Field, TextPiece } from "@/api";
 import type { ControlProps } from "@/components/controls";
 import { PathInput } from "@/components/PathInput";
+import { spelled } from "@/features/run/values";
+import { useLabel } from "@/i18n";
 
 import { useEditing } from "./context";
 import styles from "./Inspector.module.css";
@@ -20,10 +22,12 @@ interface Props {
 /** A box for text, in which earlier results stand as tokens. */
 export function TextEntry({ field, title, control, pieces, onChange }: Props) {
   const { folder } = useEditing();
+  const label = useLabel();
   const { shape } = field;
   const { texts, pointers } = apart(pieces);
   const isPath = shape.kind === "file" || shape.kind === "folder";
-  const placeholder = typeof field.default === "string" ? field.default : "";
+  const preset = spelled(field, field.default, label);
+  const placeholder = typeof preset === "string" ? preset : "";
   const type = (part: number, text: string) => onChange(together(texts.with(part, text), pointers));
 
   if (isPath && pointers.length === 0) {
@@ -61,16 +65,17 @@ export function TextEntry({ field, title, control, pieces, onChange }: Props) {
     <div className={styles.pieces}>
       {texts.map((text, part) => {
         const pointer = pointers[part];
+        const shown = text === field.default && pointers.length === 0 ? placeholder : text;
         return (
           <Fragment key={part}>
-            <span className={styles.text} data-text={text} data-lines={text.includes("\n")}>
+            <span className={styles.text} data-text={shown} data-lines={text.includes("\n")}>
               <textarea
                 {...(pointer ? { "aria-label": title } : control)}
                 rows={1}
                 spellCheck={false}
                 data-part={part}
                 placeholder={pointers.length ? "" : placeholder}
-                value={text}
+                value={shown}
                 onChange={({ target }) => type(part, target.value)}
                 onKeyDown={(event) => onKeyDown(event, part)}
               />

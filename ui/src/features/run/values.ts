@@ -1,6 +1,6 @@
 /** Between a form's controls and a run's inputs. Rust checks the values. */
 
-import type { Field, JsonValue, Shape } from "@/api";
+import type { Field, JsonValue, Label, Shape } from "@/api";
 
 /** A list holds its items, and a record the values of its fields in their order. */
 export type FormValue = string | boolean | FormValue[];
@@ -25,6 +25,12 @@ export function startValue(shape: Shape, given: JsonValue | undefined): FormValu
     default:
       return typeof given === "string" || typeof given === "number" ? String(given) : "";
   }
+}
+
+/** A value as the user would type it, such as a colour by its Chinese name. */
+export function spelled(field: Field, value: JsonValue, label: (title: Label) => string) {
+  const known = field.known_values?.find((it) => it.value === value);
+  return known ? label(known.title) : value;
 }
 
 /** What was left empty is left out, so that it takes its default or is reported as missing. */

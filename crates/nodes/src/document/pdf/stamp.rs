@@ -10,7 +10,7 @@ use super::overlay::{self, View};
 use super::selection::{HELP, select};
 use super::{Made, finish, open};
 use crate::help;
-use crate::image::canvas::{self, Anchor, COLOR_HELP, Color};
+use crate::image::canvas::{self, Anchor, COLOR_HELP, COLOR_NAMES, Color};
 
 fields! {
     pub struct Stamp {
@@ -20,7 +20,8 @@ fields! {
             .help(("In the center it is large and slanted.", "放在中间时，文字大而倾斜。")),
         size: Option<u32> => ("Text size", "字号").min(4)
             .help(("In points. Text that wouldn't fit is made smaller.", "单位是磅。放不下时会自动缩小。")),
-        color: String => ("Color", "颜色").help(COLOR_HELP).default("red"),
+        color: String => ("Color", "颜色").help(COLOR_HELP).default("red")
+            .known_values(COLOR_NAMES),
         opacity: u32 => ("Opacity", "不透明度").help(help::OPACITY).min(1).max(100).default(40),
         pages: Option<String> => ("Only these pages", "仅这些页").help(HELP),
     }

@@ -6,7 +6,8 @@ import { Button } from "@/components/Button";
 import { Trouble } from "@/components/Trouble";
 import { FieldControl } from "@/features/run/FieldControl";
 import { shorten } from "@/features/run/paths";
-import { startValue, toInputs } from "@/features/run/values";
+import { spelled, startValue, toInputs } from "@/features/run/values";
+import { useLabel } from "@/i18n";
 
 import type { Conversation } from "../useConversation";
 import styles from "./editing.module.css";
@@ -23,9 +24,12 @@ interface Props {
 
 export function ValueEditor({ editable, folder, conversation, refusal, onSave, onClose }: Props) {
   const { t } = useTranslation();
+  const label = useLabel();
   const { busy, applyFirst } = conversation;
   const { field, value } = editable;
-  const [start] = useState(() => startValue(field.shape, value ?? field.default));
+  const [start] = useState(() =>
+    startValue(field.shape, spelled(field, value ?? field.default, label)),
+  );
   const [typed, setTyped] = useState(start);
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => {
