@@ -66,6 +66,9 @@ fn notice(notice: &Notice, language: Language) -> String {
             msg!("cli.went_back", title)
         }
         Notice::ValueKept { setting, value } => msg!("cli.value_kept", setting, value),
+        Notice::ValueChanged { setting, value, now } => {
+            msg!("cli.value_changed", setting, value, now)
+        }
         Notice::ValueReplaced { setting, value, now } => {
             msg!("cli.value_replaced", setting, now, value)
         }

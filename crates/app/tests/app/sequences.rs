@@ -276,9 +276,9 @@ impl User {
             let now = shown.as_ref().map(|values| &values[place]);
             let is_announced = |lost: &Json| {
                 told.iter().any(|notice| match notice {
-                    Notice::ValueReplaced { value, .. } | Notice::ValueDropped { value, .. } => {
-                        value.en == plain(lost)
-                    }
+                    Notice::ValueChanged { value, .. }
+                    | Notice::ValueReplaced { value, .. }
+                    | Notice::ValueDropped { value, .. } => value.en == plain(lost),
                     _ => false,
                 })
             };

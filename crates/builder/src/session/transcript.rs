@@ -69,7 +69,13 @@ pub enum Notice {
         setting: Label,
         value: Label,
     },
-    /// A value that the user had set is another `now`.
+    /// The user asked for another value in place of theirs, and the model chose `now`.
+    ValueChanged {
+        setting: Label,
+        value: Label,
+        now: Label,
+    },
+    /// A value that the user had set is another `now`, though they didn't ask for that.
     ValueReplaced {
         setting: Label,
         value: Label,

@@ -72,13 +72,13 @@ impl Session {
     pub(super) fn reconcile(&mut self, before: &StartingPoint, said: &str, catalog: &dyn Catalog) {
         self.put_back_reverted(before, said, catalog);
         let Some(StartingPoint { workflow, .. }) = self.starting_point(catalog) else { return };
-        self.report_replaced(before, Some(&workflow), catalog);
         // "A bit stronger" names no value, but can mean only the one that changed.
         let changes = value_changes(&before.workflow, &workflow, catalog);
         let is_only =
             changes.len() == 1 && !said.is_empty() && workflow.nodes() == before.workflow.nodes();
         let (asked, unasked): (Vec<_>, Vec<_>) =
             changes.into_iter().partition(|it| is_only || is_said(&it.new, &it.old, said));
+        self.report_changed(before, &workflow, &asked, said, catalog);
         self.mark_values(before, &workflow, asked, false);
         for change in unasked {
             self.report_unasked(&change, &before.workflow, &workflow, catalog);
@@ -86,6 +86,39 @@ impl Session {
         for title in self.update_requirement(&before.workflow, said, catalog) {
             self.note(Notice::StepRemoved { title });
         }
+    }
+
+    /// Warns of the user's values that are gone, except those that they have `asked` to change.
+    /// Such a change is still told, plainly, unless what they `said` has its value and no other's.
+    fn report_changed(
+        &mut self,
+        before: &StartingPoint,
+        after: &Workflow,
+        asked: &[ValueChange<'_>],
+        said: &str,
+        catalog: &dyn Catalog,
+    ) {
+        let mut others = Vec::new();
+        for own in &before.values {
+            let step = counterpart(&before.workflow, &own.step, after).map(|it| &it.id);
+            let is_it = |it: &&ValueChange<'_>| {
+                step == Some(&it.step) && own.input.as_ref() == Some(&it.field.name)
+            };
+            let Some(ValueChange { step, field, old, new }) = asked.iter().find(is_it) else {
+                others.push(own.clone());
+                continue;
+            };
+            let is_shared = asked.iter().filter(|it| it.new == *new).count() > 1;
+            if (is_shared || !is_said(new, old, said))
+                && let Some((setting, value)) =
+                    in_words(&before.workflow, &own.step, &field.name, catalog)
+                && let Some((_, now)) = in_words(after, step, &field.name, catalog)
+            {
+                self.note(Notice::ValueChanged { setting, value, now });
+            }
+        }
+        let others = StartingPoint { workflow: before.workflow.clone(), values: others };
+        self.report_replaced(&others, Some(after), catalog);
     }
 
     /// The model's value is not the user's. One that it replaced was, if a message has it.

@@ -55,6 +55,9 @@ fn told(desk: &Desk) -> Vec<String> {
         Entry::Notice { notice: Notice::ValueReplaced { value, now, .. } } => {
             Some(format!("{} > {}", value.en, now.en))
         }
+        Entry::Notice { notice: Notice::ValueChanged { value, now, .. } } => {
+            Some(format!("changed {} to {}", value.en, now.en))
+        }
         Entry::Notice { notice: Notice::ValueDropped { value, .. } } => {
             Some(format!("dropped {}", value.en))
         }
@@ -86,10 +89,22 @@ async fn a_value_from_the_card_outlasts_a_change_at_any_stage() {
 }
 
 #[tokio::test]
-async fn a_value_that_is_replaced_is_told_of() {
+async fn a_value_that_the_user_asks_to_change_gives_no_warning() {
+    for (said, width, lines) in
+        [("60 after all", 60, vec![]), ("a bit narrower", 400, vec!["changed 500 to 400"])]
+    {
+        let mut desk = edited().await;
+        desk.play(adjust(Stage::Selection, said), [plan(width, "blog")]).await.unwrap();
+        assert_eq!(values(&desk), json!([width, "blog"]));
+        assert_eq!(told(&desk), lines);
+    }
+}
+
+#[tokio::test]
+async fn a_value_that_is_replaced_unasked_is_told_of() {
     let mut desk = edited().await;
-    desk.play(adjust(Stage::Selection, "60 after all"), [plan(60, "blog")]).await.unwrap();
-    assert_eq!((values(&desk), told(&desk)), (json!([60, "blog"]), vec!["500 > 60".to_owned()]));
+    desk.play(adjust(Stage::Selection, "into web"), [plan(99, "web")]).await.unwrap();
+    assert_eq!(told(&desk), ["500 > 99"]);
 
     // The request's own values are the user's too.
     let mut desk = at_the_last_gate().await;

@@ -3,6 +3,7 @@ import type { Notice, Session, TranscriptEntry } from "@/api";
 /** What became of the user's own values, which they must see before they confirm. */
 const BEFORE_CONFIRMING: Notice["kind"][] = [
   "value_kept",
+  "value_changed",
   "value_replaced",
   "value_dropped",
   "step_removed",
