@@ -190,8 +190,8 @@ async fn workflows_are_listed_and_found_by_name_and_a_run_is_shown() {
     }
 
     run(&desk, "Top order", &[]).await.exits(1).says(&["Did you mean \"Top orders\"?"]);
-    let twin = add(&desk, "Top orders", TOP).await;
-    run(&desk, "Top orders", &[]).await.exits(1).says(&["workflow.ambiguous", &twin]);
+    let twin = add(&desk, "TOP ORDERS", TOP).await;
+    run(&desk, "top orders", &[]).await.exits(1).says(&["workflow.ambiguous", &twin]);
 }
 
 #[tokio::test]

@@ -88,7 +88,7 @@ async fn a_bundle_is_exported_with_its_logo_and_imported() {
     window.click("Back to all workflows").await;
     window.click("Import").await;
     window.answer_dialog("Import a workflow", &bundle).await;
-    window.has("//h1[. = 'Chore']").await;
+    window.has("//h1[. = 'Chore (2)']").await;
     assert_eq!(desk.size_of("Tenon workflows/seal/logo.png"), (10, 12));
 }
 

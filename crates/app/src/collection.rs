@@ -1,5 +1,7 @@
 //! Looking after the registered workflows: their names, copies and versions, and deleting them.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use tenon_builder::{Difference, difference};
 use tenon_store::{DefinitionId, DefinitionSummary, Registered, VersionSummary};
@@ -67,7 +69,8 @@ impl App {
     }
 
     pub async fn bring_back_definition(&self, id: DefinitionId) -> Result<(), AppError> {
-        Ok(self.store.bring_back_definition(id).await?)
+        self.store.bring_back_definition(id).await?;
+        self.name_apart(id, None).await
     }
 
     pub async fn versions(&self, id: DefinitionId) -> Result<Vec<VersionSummary>, AppError> {
@@ -92,6 +95,21 @@ impl App {
         version: u32,
     ) -> Result<DefinitionView, AppError> {
         self.register_loaded(Some(id), self.open_version(id, Some(version)).await?).await
+    }
+
+    /// Adds a `detail`, or else a number, to the name of a workflow if another one has it too.
+    pub(crate) async fn name_apart(
+        &self,
+        id: DefinitionId,
+        detail: Option<String>,
+    ) -> Result<(), AppError> {
+        let name = self.store.definition(id, None).await?.name;
+        let others = self.store.definitions().await?.into_iter().filter(|it| it.id != id);
+        let taken: HashSet<String> = others.map(|it| it.name).collect();
+        if taken.contains(&name) {
+            self.store.rename_definition(id, &distinct(&name, detail, &taken)).await?;
+        }
+        Ok(())
     }
 
     async fn open_version(
@@ -122,4 +140,15 @@ impl App {
         self.refuse_secrets(&name).await?;
         Ok(name)
     }
+}
+
+/// `name` if it is free, or else with a detail, or else with a number.
+pub(crate) fn distinct(
+    name: &str,
+    details: impl IntoIterator<Item = String>,
+    taken: &HashSet<String>,
+) -> String {
+    let details = details.into_iter().chain((2..).map(|number: u32| number.to_string()));
+    let mut names = [name.to_owned()].into_iter().chain(details.map(|it| format!("{name} ({it})")));
+    names.find(|it| !taken.contains(it)).expect("only so many are taken")
 }

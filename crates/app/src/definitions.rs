@@ -111,6 +111,9 @@ impl App {
     ) -> Result<DefinitionView, AppError> {
         let Registered { id, version } =
             self.store.register(existing, &workflow.name, &text).await?;
+        if existing.is_none() {
+            self.name_apart(id, None).await?;
+        }
         self.definition(id, Some(version)).await
     }
 

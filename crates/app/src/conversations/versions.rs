@@ -4,6 +4,7 @@ use tenon_store::{Definition, Registered};
 use tenon_workflow::Canvas;
 
 use super::Record;
+use super::naming::files;
 use crate::definitions::Loaded;
 use crate::{App, AppError, Source};
 
@@ -59,7 +60,9 @@ impl App {
             return Ok(Registered { id, version });
         }
         let new = self.store.register(record.row.definition_id, &workflow.name, &text).await?;
-        self.name_apart(new.id, old_name, &record.session).await?;
+        if old_name != Some(self.store.definition(new.id, None).await?.name) {
+            self.name_apart(new.id, files(&record.session)).await?;
+        }
         Ok(new)
     }
 

@@ -156,3 +156,20 @@ async fn an_undone_run_is_listed_as_such_even_once_its_journal_is_cleared() {
     app.undo(edited).await.unwrap();
     assert_eq!(app.runs().await.unwrap()[0].undone, Some(RunUndone::Partly));
 }
+
+#[tokio::test]
+async fn a_workflow_that_is_added_or_brought_back_repeats_no_name() {
+    let (bench, app, id) = with_note().await;
+    let (folder, bundle) = (bench.desk.folder(), bench.desk.folder().join("note.zip"));
+    app.export_bundle(latest(id), folder.clone(), Vec::new(), bundle.clone()).await.unwrap();
+    bench.desk.write("note.json", app.canvas(latest(id)).await.unwrap());
+    let imported = app.import_canvas(bundle).await.unwrap();
+    assert_eq!(imported.name, "Note (2)");
+    assert_eq!(app.import_canvas(folder.join("note.json")).await.unwrap().name, "Note (3)");
+    assert_eq!(app.register_plan(note("two"), Some(imported.id)).await.unwrap().name, "Note (2)");
+
+    app.delete_definition(id).await.unwrap();
+    assert_eq!(app.register_plan(note("three"), None).await.unwrap().name, "Note");
+    app.bring_back_definition(id).await.unwrap();
+    assert_eq!(app.definition(id, None).await.unwrap().name, "Note (4)");
+}

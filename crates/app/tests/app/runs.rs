@@ -92,6 +92,8 @@ async fn an_exported_canvas_imports_as_the_same_workflow() {
     let imported = app.import_canvas(path).await.unwrap();
     assert_eq!(imported.diagram, app.conversation(id).await.unwrap().diagram);
     let copy = Source::Definition { id: imported.id, version: None };
+    assert_eq!(imported.name, "裁剪图片 (2)");
+    app.rename_definition(imported.id, "裁剪图片".into()).await.unwrap();
     assert_eq!(app.canvas(copy).await.unwrap(), app.canvas(source).await.unwrap());
 }
 
