@@ -37,7 +37,10 @@ async fn rows_are_printed_as_a_table() {
     let rows = step("rows", "table.rows", json!({ "table": formula("read.table") }));
     compile(&desk, json!([read, rows])).await;
     let told = desk.tenon(&["run", CANVAS, "--yes"]).await.exits(0).stdout;
-    assert_eq!(told, "No file was changed.\nRows:\n  品名    n\n  打印纸  3\n  ink     12\n");
+    assert_eq!(
+        told,
+        "No file was changed.\nRows:\n  品名    n\n  打印纸  3\n  ink     12\n2 rows read.\n"
+    );
 }
 
 #[tokio::test]

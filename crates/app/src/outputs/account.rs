@@ -15,6 +15,7 @@ use ts_rs::TS;
 
 use super::counts::{in_words, plural};
 use super::titles::Titles;
+use super::totals::Totals;
 
 /// The output in which a node that gives a list also gives its length.
 const COUNT: &str = "count";
@@ -55,11 +56,30 @@ struct AccountWriter<'a> {
 
 impl Account {
     pub(crate) fn of_run(workflow: &Workflow, report: &Report, catalog: &dyn Catalog) -> Self {
-        Self::new(workflow, report, catalog, false)
+        Self::with_totals(workflow, report, catalog, false)
     }
 
     pub(crate) fn of_preview(workflow: &Workflow, report: &Report, catalog: &dyn Catalog) -> Self {
+        Self::with_totals(workflow, report, catalog, true)
+    }
+
+    /// Without totals, since the card has the counts of each step.
+    pub(super) fn of_trial(workflow: &Workflow, report: &Report, catalog: &dyn Catalog) -> Self {
         Self::new(workflow, report, catalog, true)
+    }
+
+    fn with_totals(
+        workflow: &Workflow,
+        report: &Report,
+        catalog: &dyn Catalog,
+        is_preview: bool,
+    ) -> Self {
+        let mut account = Self::new(workflow, report, catalog, is_preview);
+        let Totals { read, changed } =
+            Totals::new(report, &Names::new(workflow, catalog), catalog, is_preview);
+        account.lines.splice(..0, read.map(AccountLine::plain));
+        account.lines.extend(changed.into_iter().map(AccountLine::plain));
+        account
     }
 
     fn new(workflow: &Workflow, report: &Report, catalog: &dyn Catalog, is_preview: bool) -> Self {
@@ -80,6 +100,12 @@ impl Account {
             title: titles.field(None, name).title,
         };
         Self { lines, notes, outputs: telling.map(output).collect() }
+    }
+}
+
+impl AccountLine {
+    fn plain(text: Label) -> Self {
+        Self { text, is_warning: false, failures: Vec::new(), more_failures: 0 }
     }
 }
 
@@ -168,7 +194,7 @@ impl<'a> AccountWriter<'a> {
             }
             _ => return None,
         };
-        Some(AccountLine { text, is_warning: true, failures: Vec::new(), more_failures: 0 })
+        Some(AccountLine { is_warning: true, ..AccountLine::plain(text) })
     }
 
     fn messages(&self, step: &Step, record: &StepRecord) -> Option<AccountLine> {
@@ -179,8 +205,7 @@ impl<'a> AccountWriter<'a> {
         } else {
             msg!("account.sent", messages)
         };
-        let line = AccountLine { text, is_warning: false, failures: Vec::new(), more_failures: 0 };
-        (self.sends(step) && sent > 0).then_some(line)
+        (self.sends(step) && sent > 0).then(|| AccountLine::plain(text))
     }
 
     /// The last step of a loop, if it sends the loop's one message: an item is done once that is sent.

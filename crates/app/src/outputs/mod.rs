@@ -7,6 +7,7 @@ mod counts;
 mod newest;
 mod shown;
 mod titles;
+mod totals;
 mod trial;
 
 use std::sync::Arc;

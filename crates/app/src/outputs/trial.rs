@@ -33,7 +33,7 @@ pub(crate) fn trial_results(
     files: &Files,
 ) -> TrialResults {
     let (names, account) =
-        (Names::new(workflow, registry), Account::of_preview(workflow, report, registry));
+        (Names::new(workflow, registry), Account::of_trial(workflow, report, registry));
     let step = |record: &StepRecord| {
         Some(TrialStep {
             step: record.step.clone(),

@@ -24,4 +24,5 @@ mod teams;
 mod templates;
 mod triggers;
 mod typescript;
+mod wording;
 mod workspace;
