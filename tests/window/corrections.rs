@@ -84,10 +84,22 @@ async fn a_conversation_keeps_unsent_text_and_follows_a_newer_version() {
 }
 
 #[tokio::test]
-async fn a_workflow_whose_trial_fails_is_not_called_ready() {
-    let (_model, _desk, window) = at_the_last_gate([]).await;
+async fn a_workflow_is_called_ready_only_once_its_trial_finds_nothing_wrong() {
+    let (_model, desk, window) = at_the_last_gate([]).await;
     window.click_containing("trip").await;
     window.fill("Folder", "nowhere").await;
     window.part_click("Nodes", "Confirm").await;
     window.part_shows("Built and saved", "its trial failed").await;
+    window.part_shows("Trial", "A trial on your files failed.").await;
+    window.screenshot("failed-trial-en").await;
+
+    desk.write("nowhere/notes.txt", "no picture");
+    window.click("Repeat the trial").await;
+    window.part_shows("Trial", "found no files").await;
+    window.part_shows("Built and saved", "Look at what its trial found").await;
+    window.screenshot("doubtful-trial-en").await;
+
+    desk.photo("nowhere/a.png", 120, 80);
+    window.click("Repeat the trial").await;
+    window.part_shows("Built and saved", "It is ready to run").await;
 }

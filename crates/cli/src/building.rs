@@ -83,10 +83,14 @@ impl Cli {
             lines.push(self.terminal.text(msg!("cli.unchanged_version", title, version, id)));
         } else {
             checks::add_to(&mut json, view.session.stages());
-            if let Some(failure) = view.session.stages().last().and_then(StageRecord::failure) {
-                json["warning"] = self.warn_of(failure);
-            }
-            lines.push(self.terminal.text(msg!("cli.built", title, version, id)));
+            let built = match view.session.stages().last().and_then(StageRecord::failure) {
+                Some(failure) => {
+                    json["warning"] = self.warn_of(failure);
+                    msg!("cli.built_failing", title, version, id)
+                }
+                None => msg!("cli.built", title, version, id),
+            };
+            lines.push(self.terminal.text(built));
         }
         lines.extend(cards::inputs(&inputs, self.terminal.language()));
         let source = Source::Definition { id, version: Some(version) };

@@ -78,7 +78,6 @@ export function Transcript(props: Props) {
     }
   }
 
-  const fails = session.stages.at(-1)?.trial?.end.kind === "failed";
   const working = view.busy && <Working conversation={view.id} onCancel={conversation.cancel} />;
   return (
     <div ref={log} className={styles.transcript} role="log">
@@ -88,7 +87,7 @@ export function Transcript(props: Props) {
           <LeaveButton conversation={conversation} />
         </div>
       )}
-      {definition && <BuiltCard definition={definition} fails={fails} />}
+      {definition && <BuiltCard definition={definition} trial={session.stages.at(-1)?.trial} />}
       {writing ? (
         <DraftCard key={`draft ${writing}`} stage={writing} view={view}>
           {working}

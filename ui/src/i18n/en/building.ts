@@ -65,6 +65,7 @@ export const building = {
     change_declined: "That can't be done, so nothing was changed.",
     change_dropped: "It is left as it was.",
     value_kept: "The setting {{setting}} stays {{value}}, as you set it.",
+    value_changed: "The setting {{setting}} is changed from {{value}} to {{now}}.",
     value_replaced: "The setting {{setting}} is now {{now}}. You had set {{value}}.",
     value_dropped: "You had set {{setting}} to {{value}}. That is gone with its step.",
     step_removed: "The step “{{title}}” is gone.",
@@ -143,6 +144,8 @@ export const building = {
   built: {
     title: "Built and saved",
     next: "It is ready to run, and you will find it in Workflows.",
+    failed: "It is in Workflows, but its trial failed. Change it or its files before you run it.",
+    doubtful: "It is in Workflows. Look at what its trial found before you run it.",
     definition: "Its ID, for the command line",
   },
   fix: {
@@ -176,6 +179,7 @@ export const building = {
     passed: "A trial on your files worked. It changed nothing.",
     failed: "A trial on your files failed. It changed nothing.",
     doubtful: "A trial on your files ran to its end, but look at this. It changed nothing.",
+    again: "Repeat the trial",
     resultOf: "After “{{step}}”",
     firstRows: "The first rows",
     moreColumns_one: "1 more column",

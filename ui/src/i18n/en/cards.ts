@@ -30,8 +30,6 @@ export const cards = {
     redo: "Redo the change",
     leave: "Leave it as it was",
     unfinished: "Your change isn't made yet.",
-    builtFailing:
-      "It is in Workflows, but its trial failed. Change it or its files before you run it.",
   },
   cleared: {
     adjustment: "Your change: “{{words}}”",

@@ -67,6 +67,7 @@ export const building: Translation<typeof english> = {
     change_declined: "这个改动做不到，因此一切保持原样。",
     change_dropped: "已保持原样。",
     value_kept: "“{{setting}}”保持你设定的 {{value}}。",
+    value_changed: "“{{setting}}”已从 {{value}} 改为 {{now}}。",
     value_replaced: "“{{setting}}”现在是 {{now}}，你之前设定的是 {{value}}。",
     value_dropped: "你设定的“{{setting}}”（{{value}}）已随它的步骤一起去掉。",
     step_removed: "步骤“{{title}}”已去掉。",
@@ -139,6 +140,8 @@ export const building: Translation<typeof english> = {
   built: {
     title: "已生成并保存",
     next: "现在可以运行了，以后也能在“工作流”里找到它。",
+    failed: "它已存入“工作流”，但试运行失败了。运行前请先修改它，或检查它要用的文件。",
+    doubtful: "它已存入“工作流”。运行前请先看看试运行发现的问题。",
     definition: "命令行用的编号",
   },
   fix: {
@@ -171,6 +174,7 @@ export const building: Translation<typeof english> = {
     passed: "试运行通过，你的文件没有被改动。",
     failed: "试运行失败，你的文件没有被改动。",
     doubtful: "试运行结束了，但有需要留意的地方。你的文件没有被改动。",
+    again: "重新试运行",
     resultOf: "“{{step}}”之后",
     firstRows: "前几行",
     moreColumns_other: "另有 {{count}} 列",

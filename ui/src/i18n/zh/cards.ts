@@ -33,7 +33,6 @@ export const cards: Translation<typeof english> = {
     redo: "重做这个改动",
     leave: "保持原样",
     unfinished: "你的改动还没有生效。",
-    builtFailing: "它已存入“工作流”，但试运行失败了。运行前请先修改它，或检查它要用的文件。",
   },
   cleared: {
     adjustment: "你的调整：“{{words}}”",

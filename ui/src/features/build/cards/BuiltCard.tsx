@@ -1,18 +1,18 @@
 import { Check } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import type { Runnable } from "@/api";
+import type { Runnable, Trial } from "@/api";
 import { CopyButton } from "@/components/CopyButton";
 
 import styles from "./cards.module.css";
+import { concernOf } from "./verdict";
 
 interface Props {
   definition: Runnable;
-  /** Its trial failed. */
-  fails: boolean;
+  trial: Trial | null | undefined;
 }
 
-export function BuiltCard({ definition: { id, version }, fails }: Props) {
+export function BuiltCard({ definition: { id, version }, trial }: Props) {
   const { t } = useTranslation();
   return (
     <section className={styles.card} aria-label={t("built.title")} data-state="confirmed">
@@ -23,7 +23,7 @@ export function BuiltCard({ definition: { id, version }, fails }: Props) {
         </h2>
         <span className="muted small">{t("version", { version })}</span>
       </header>
-      <p>{t(fails ? "correction.builtFailing" : "built.next")}</p>
+      <p>{t(`built.${concernOf(trial) ?? "next"}`)}</p>
       <p className="row muted small">
         {t("built.definition")}
         <CopyButton name={t("built.definition")} text={id} />

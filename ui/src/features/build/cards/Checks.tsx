@@ -1,20 +1,29 @@
-import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
+import { CircleCheck, CircleDashed, RotateCw, TriangleAlert } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import type { Diagram, StageFinding, StageRecord, Trial } from "@/api";
+import { Button } from "@/components/Button";
 import { Tag } from "@/components/Tag";
 import { Trouble } from "@/components/Trouble";
 import { DeclarationCard } from "@/features/coding/DeclarationCard";
 import { CHANGE_TONES } from "@/features/run/Changes";
 import { useLabel } from "@/i18n";
 
+import type { Conversation } from "../useConversation";
 import styles from "./checks.module.css";
 import { TrialResults } from "./TrialResults";
+import { concernOf, verdictOf } from "./verdict";
 
 const SHOWN_CHANGES = 4;
 
+interface Props {
+  record: StageRecord;
+  diagram: Diagram;
+  conversation: Conversation;
+}
+
 /** What code and the Reviewer have to say about a stage's result. */
-export function Checks({ record, diagram }: { record: StageRecord; diagram: Diagram }) {
+export function Checks({ record, diagram, conversation }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
   const { findings, trial, reviews, context = [] } = record;
@@ -34,7 +43,7 @@ export function Checks({ record, diagram }: { record: StageRecord; diagram: Diag
         />
       ))}
       <Findings findings={findings} />
-      {trial && <TrialResult trial={trial} titleOf={titleOf} />}
+      {trial && <TrialResult trial={trial} titleOf={titleOf} conversation={conversation} />}
     </>
   );
 }
@@ -85,20 +94,19 @@ function Findings({ findings }: { findings: StageFinding[] }) {
   );
 }
 
-export const hasWarning = ({ results }: Trial) => results.lines.some((line) => line.is_warning);
-
 interface TrialProps {
   trial: Trial;
   titleOf: (step: string | null) => string | undefined;
+  conversation: Conversation;
 }
 
-function TrialResult({ trial, titleOf }: TrialProps) {
+function TrialResult({ trial, titleOf, conversation: { busy, play } }: TrialProps) {
   const { t } = useTranslation();
   const label = useLabel();
   const { end, notes, changes, change_count: count } = trial;
   const shown = changes.slice(0, SHOWN_CHANGES);
   const failed = end.kind === "failed" ? titleOf(end.failure.step) : undefined;
-  const verdict = end.kind === "passed" && hasWarning(trial) ? "doubtful" : end.kind;
+  const verdict = verdictOf(trial);
   return (
     <section className={styles.trial} aria-label={t("trial.title")}>
       <div className={styles.line} data-end={verdict}>
@@ -134,6 +142,14 @@ function TrialResult({ trial, titleOf }: TrialProps) {
             <li className="muted">{t("more", { number: count - shown.length })}</li>
           )}
         </ul>
+      )}
+      {concernOf(trial) && (
+        <div>
+          <Button disabled={busy} onClick={() => void play({ kind: "recheck" })}>
+            <RotateCw />
+            {t("trial.again")}
+          </Button>
+        </div>
       )}
     </section>
   );

@@ -9,11 +9,12 @@ import { Differences } from "@/features/workflows/Differences";
 import { stateOf } from "../stages";
 import type { Conversation } from "../useConversation";
 import styles from "./cards.module.css";
-import { Checks, hasWarning } from "./Checks";
+import { Checks } from "./Checks";
 import { DoubtNotice } from "./DoubtNotice";
 import { Gate } from "./Gate";
 import { GoBackDialog } from "./GoBackDialog";
 import { StageBody } from "./StageBody";
+import { concernOf } from "./verdict";
 
 interface Props {
   stage: Stage;
@@ -30,7 +31,9 @@ export function StageCard({ stage, view, conversation }: Props) {
   if (!record) return null;
   const { output, difference } = record;
   const changed = difference && <Differences differences={difference} />;
-  const checks = <Checks record={record} diagram={view.diagram} />;
+  const checks = (shown: StageRecord) => (
+    <Checks record={shown} diagram={view.diagram} conversation={conversation} />
+  );
   const title = t(`stage.${stage}`);
   const body = (brief: boolean) => (
     <StageBody record={record} view={view} conversation={conversation} brief={brief} />
@@ -53,7 +56,7 @@ export function StageCard({ stage, view, conversation }: Props) {
         </header>
         {body(false)}
         {changed}
-        {checks}
+        {checks(record)}
         {record.doubt && <DoubtNotice doubt={record.doubt} conversation={conversation} />}
         <Gate
           stage={stage}
@@ -86,7 +89,7 @@ export function StageCard({ stage, view, conversation }: Props) {
       </header>
       {body(!unfolded)}
       {changed}
-      {unfolded ? checks : <Checks record={doubtsOf(record)} diagram={view.diagram} />}
+      {checks(unfolded ? record : doubtsOf(record))}
       {dialog}
     </section>
   );
@@ -98,7 +101,7 @@ function doubtsOf(record: StageRecord): StageRecord {
   return {
     ...record,
     context: [],
-    trial: trial && (trial.end.kind === "failed" || hasWarning(trial)) ? trial : null,
+    trial: concernOf(trial) ? trial : null,
     reviews: reviews.filter(({ declaration }) => declaration.verdict !== "passed"),
   };
 }
