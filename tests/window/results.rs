@@ -66,8 +66,11 @@ async fn the_failed_file_is_named_and_retried_and_a_partial_undo_is_remembered()
         ((8, 8), "not to be done again")
     );
 
+    window.shows("Undo takes back the first run and its retries together.").await;
+    window.screenshot("retried-en").await;
     desk.write("out/scan.png", "edited since");
     window.click("Undo").await;
+    window.part_shows("Left alone", "out/a.png").await;
     window.part_shows("Left alone", "out/scan.png").await;
     window.click("Runs").await;
     window.click_containing("Partly undone").await;
@@ -152,6 +155,13 @@ async fn the_trial_the_account_and_the_columns_are_in_chinese_too() {
     window.part_click("骨架", "确认").await;
     window.part_shows("试运行", "29 行 → 18 行").await;
     window.screenshot("trial-zh").await;
+    window.part_click("节点", "确认").await;
+    window.shows("已生成并保存").await;
+    window.click("运行").await;
+    window.click("开始运行").await;
+    window.click("允许").await;
+    window.shows("已把 18 行存入 大额.csv。").await;
+    window.screenshot("totals-zh").await;
 
     window.press("ctrl+n").await;
     window.shows("想让 Tenon").await;

@@ -253,7 +253,7 @@ commands! {
     /// Up to 500 rows of the output `at` that place. It fails with `run.values_gone` once another
     /// run is watched.
     output_rows(run: RunId, step: Option<String>, at: Vec<u32>, from: u32, count: u32) -> Vec<Vec<String>>;
-    /// Takes back the run's changes to files, except to those that were edited since.
+    /// Takes back what the run and its retries changed, except files that were edited since.
     undo(run: RunId) -> Undone;
     /// Forgets a run that has ended, with the earlier versions that it keeps for `undo`. Ask first.
     erase_run(run: RunId) -> ();

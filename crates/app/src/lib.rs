@@ -51,6 +51,7 @@ mod templates;
 mod thumbnail;
 mod triggers;
 mod typescript;
+mod undoing;
 mod views;
 mod workspace;
 

@@ -24,6 +24,8 @@ pub enum RetryState {
 /// The run that a new one goes on from.
 pub(crate) struct Retried {
     pub run: RunId,
+    /// The run that failed first, which is `run` unless that is a retry too.
+    pub first_run: RunId,
     pub checkpoint: Checkpoint,
 }
 
@@ -59,7 +61,7 @@ impl App {
             return Err(AppError::new("retry.blocked", msg!("retry.blocked"), reason));
         }
         let inputs = stored.inputs.as_object().cloned().unwrap_or_default();
-        let retried = Some(Retried { run, checkpoint });
+        let retried = Some(Retried { run, first_run: stored.first_run, checkpoint });
         self.run_loaded(watcher, loaded, stored.summary.folder, inputs, retried).await
     }
 }

@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tenon_engine::{Fault, Files, Journal, Note, Report, Status, UndoState, Undone};
+use tenon_engine::{Fault, Files, Journal, Note, Report, Status, UndoState};
 use tenon_messages::msg;
-use tenon_store::{
-    DefinitionId, Registered, RunId, RunSource, RunStatus, RunSummary, RunUndone, StoreError,
-};
+use tenon_store::{DefinitionId, Registered, RunId, RunSource, RunStatus, RunSummary, StoreError};
 use tenon_workflow::Canvas;
 
 use crate::app::blocking;
@@ -56,10 +54,11 @@ impl App {
             self.refuse_secrets(&text).await?;
         }
         self.mark_interrupted_runs().await?;
+        let first_run = retried.as_ref().map(|it| it.first_run);
         let (retried, checkpoint) = retried.map(|it| (it.run, it.checkpoint)).unzip();
         let prepared = self.prepare(workflow.clone(), &folder, &inputs).await?;
         let mut prepared = Prepared { checkpoint, ..prepared };
-        let owner = self.recall_handled(&mut prepared, registered, retried).await?;
+        let owner = self.recall_handled(&mut prepared, registered, first_run).await?;
         self.ensure_granted(&prepared).await?;
         let source = match registered {
             Some(Registered { id, version }) => RunSource::Definition(id, version),
@@ -79,12 +78,14 @@ impl App {
         }
         let (name, folder) = (&prepared.workflow.name, &prepared.folder);
         let inputs = Json::from(inputs);
-        let summary = self.store.start_run(run, source, name, folder, &inputs).await?;
+        let summary = self.store.start_run(run, source, name, folder, &inputs, first_run).await?;
+        let first_run = first_run.unwrap_or(run);
         let files = Files::journalled(folder, journal.clone());
         let announced = Announced { run, watcher };
         let mut report = self.execute(Some(announced), prepared, files, &job.cancel).await?;
         report.notes.extend(notes);
-        if let Err(error) = self.keep_handled(&owner, run, &mut report).await {
+        if let Err(error) = self.keep_handled(&owner, first_run, &summary.folder, &mut report).await
+        {
             report.notes.push(unrecorded(&error));
         }
 
@@ -97,10 +98,18 @@ impl App {
             // The files have changed all the same, and the user must hear how.
             report.notes.push(unrecorded(&error));
             let summary = RunSummary { status: Some(status), ..summary };
-            let undo = self.undo_state(run).await?;
+            let attempts = self.attempts(first_run).await.ok();
             let account = Account::of_run(&workflow, &report, &*self.registry);
-            let (report, retry, left) = (Some(report), RetryState::Unavailable, Vec::new());
-            return Ok(RunView { summary, inputs, report, account, retry, undo, left });
+            return Ok(RunView {
+                summary,
+                inputs,
+                report: Some(report),
+                account,
+                retry: RetryState::Unavailable,
+                undo: attempts.as_ref().map_or(UndoState::Unavailable, |it| it.undo_state()),
+                other_changes: attempts.map_or(0, |it| it.changes_besides(run)),
+                left: Vec::new(),
+            });
         }
         if let Err(error) = self.prune().await {
             tracing::warn!(%error, "old runs were not cleared");
@@ -151,10 +160,7 @@ impl App {
     async fn view_of_run(&self, run: RunId) -> Result<RunView, AppError> {
         let stored = self.store.run(run).await?;
         let report = stored.report.as_ref().map(read_report).transpose()?;
-        let undo = match stored.summary.undone {
-            Some(RunUndone::Wholly) => UndoState::Done,
-            _ => self.undo_state(run).await?,
-        };
+        let attempts = self.attempts(stored.first_run).await?;
         // A run whose canvas this release can't read can still be undone.
         let canvas = Canvas::read_draft(stored.canvas.as_bytes());
         let workflow = canvas.map(|canvas| canvas.workflow).unwrap_or_default();
@@ -166,47 +172,10 @@ impl App {
             inputs: stored.inputs,
             report,
             account: account.unwrap_or_default(),
-            undo,
+            undo: attempts.undo_state(),
+            other_changes: attempts.changes_besides(run),
             left: left.unwrap_or_default(),
         })
-    }
-
-    async fn undo_state(&self, run: RunId) -> Result<UndoState, AppError> {
-        let journals = self.journals.clone();
-        Ok(match blocking(move || Ok(journals.state(&run.to_string()))).await? {
-            // A run that changed no file can still be made to take its items again.
-            UndoState::Unavailable if self.only_handled_items(run).await? => UndoState::Ready,
-            state => state,
-        })
-    }
-
-    pub async fn undo(&self, run: RunId) -> Result<Undone, AppError> {
-        let RunView { summary, report, .. } = self.past_run(run).await?;
-        if summary.status.is_none() {
-            return Err(AppError::still_running());
-        }
-        let journals = self.journals.clone();
-        let undo = move || Ok((journals.undo(&run.to_string())?, journals.state(&run.to_string())));
-        let (undone, state) = blocking(undo).await?;
-        let left = json!(undone.as_ref().map(|undone| &undone.left));
-        let state = match state {
-            UndoState::Unavailable if self.only_handled_items(run).await? => UndoState::Done,
-            state => state,
-        };
-        if let UndoState::Done | UndoState::Partly = state {
-            self.store.forget_handled_items(run).await?;
-        }
-        match state {
-            UndoState::Done => self.store.note_undone(run, RunUndone::Wholly, &left).await?,
-            UndoState::Partly => self.store.note_undone(run, RunUndone::Partly, &left).await?,
-            UndoState::Ready | UndoState::Unavailable => {}
-        }
-        match undone {
-            None if report.is_some_and(|report| !report.changes.is_empty()) => {
-                Err(app_error!("undo.expired"))
-            }
-            undone => Ok(undone.unwrap_or_default()),
-        }
     }
 
     /// Marks the runs whose process died as interrupted.

@@ -150,7 +150,10 @@ pub struct RunView {
     /// Empty without a report.
     pub account: Account,
     pub retry: RetryState,
+    /// Of the run and its retries, which are undone together.
     pub undo: UndoState,
+    /// How many changes to files the others of those made.
+    pub other_changes: usize,
     /// What the latest undo left alone.
     pub left: Vec<Left>,
 }

@@ -57,6 +57,9 @@ impl Cli {
         if run.undo == UndoState::Ready {
             let to_undo = self.terminal.text(msg!("cli.to_undo"));
             lines.push(format!("{to_undo} tenon undo {id}"));
+            if run.other_changes > 0 {
+                lines.push(self.terminal.text(msg!("cli.undone_together")));
+            }
         }
         lines
     }

@@ -65,9 +65,12 @@ pub struct Run {
     pub checkpoint: Option<Json>,
     /// The files that its latest undo left alone.
     pub left_alone: Option<Json>,
+    /// Its own id, or for a retry that of the run that failed first.
+    pub first_run: RunId,
 }
 
 impl Store {
+    /// Only a retry has a `first_run`.
     #[instrument(level = "debug", skip_all, fields(%id))]
     pub async fn start_run(
         &self,
@@ -76,6 +79,7 @@ impl Store {
         name: &str,
         folder: &Path,
         inputs: &Json,
+        first_run: Option<RunId>,
     ) -> Result<RunSummary, StoreError> {
         let mut tx = self.write().await?;
         let (definition_id, version, canvas) = match source {
@@ -86,8 +90,9 @@ impl Store {
         };
 
         let summary = query_as(
-            "INSERT INTO runs (id, name, definition_id, version, canvas, folder, inputs, started_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+            "INSERT INTO runs
+                 (id, name, definition_id, version, canvas, folder, inputs, first_run, started_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
              RETURNING id, name, definition_id, version, folder, status, started_at, finished_at, undone",
         )
         .bind(id)
@@ -97,6 +102,7 @@ impl Store {
         .bind(canvas)
         .bind(column::folder(folder)?)
         .bind(column::json(inputs)?)
+        .bind(first_run)
         .bind(column::now())
         .fetch_one(&mut *tx)
         .await
@@ -158,11 +164,19 @@ impl Store {
     pub async fn run(&self, id: RunId) -> Result<Run, StoreError> {
         let run = query_as(
             "SELECT id, name, definition_id, version, folder, status, started_at, finished_at,
-                 undone, inputs, report, checkpoint, left_alone,
+                 undone, inputs, report, checkpoint, left_alone, coalesce(first_run, id) AS first_run,
                  coalesce(runs.canvas, definition_versions.canvas) AS canvas
              FROM runs LEFT JOIN definition_versions USING (definition_id, version) WHERE id = ?",
         );
         run.bind(id).fetch_optional(&self.pool).await.or_fail(self)?.ok_or_else(|| id.not_found())
+    }
+
+    /// `first_run` and its retries, the latest first.
+    pub async fn attempts(&self, first_run: RunId) -> Result<Vec<RunId>, StoreError> {
+        let ids = query_scalar(
+            "SELECT id FROM runs WHERE id = ?1 OR first_run = ?1 ORDER BY started_at DESC, id DESC",
+        );
+        ids.bind(first_run).fetch_all(&self.pool).await.or_fail(self)
     }
 
     pub async fn unfinished_runs(&self) -> Result<Vec<RunId>, StoreError> {

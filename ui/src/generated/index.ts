@@ -153,7 +153,7 @@ export type Commands = {
   step_outputs: { args: { run: RunId; step: string | null }; result: StepOutputs };
   /** Up to 500 rows of the output `at` that place. It fails with `run.values_gone` once another run is watched. */
   output_rows: { args: { run: RunId; step: string | null; at: Array<number>; from: number; count: number }; result: Array<Array<string>> };
-  /** Takes back the run's changes to files, except to those that were edited since. */
+  /** Takes back what the run and its retries changed, except files that were edited since. */
   undo: { args: { run: RunId }; result: Undone };
   /** Forgets a run that has ended, with the earlier versions that it keeps for `undo`. Ask first. */
   erase_run: { args: { run: RunId }; result: null };
@@ -722,7 +722,11 @@ help: Label, shape: Shape,
 /**
  * May be left without a value.
  */
-optional: boolean, default: JsonValue | null, minimum: number | null, maximum: number | null, };
+optional: boolean, default: JsonValue | null, minimum: number | null, maximum: number | null,
+/**
+ * Common values of a free text, such as colours. The node takes each by its titles too.
+ */
+known_values?: Array<Choice>, };
 
 /**
  * One box, with the boxes inside it.
@@ -969,7 +973,7 @@ export type NodeSummary = { id: string, title: Label, description: Label, effect
 /**
  * Said by code, from what really happened.
  */
-export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchanged", stage: Stage, } | { "kind": "not_understood" } | { "kind": "starts_by_hand" } | { "kind": "needs_arming" } | { "kind": "cancelled" } | { "kind": "undone" } | { "kind": "redone" } | { "kind": "nothing_earlier" } | { "kind": "cards_set_aside" } | { "kind": "change_declined" } | { "kind": "change_dropped" } | { "kind": "value_kept", setting: Label, value: Label, } | { "kind": "value_replaced", setting: Label, value: Label, now: Label, } | { "kind": "value_dropped", setting: Label, value: Label, } | { "kind": "step_removed", title: Label, } | { "kind": "newer_version", version: number, } | { "kind": "changes_set_aside" };
+export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchanged", stage: Stage, } | { "kind": "not_understood" } | { "kind": "starts_by_hand" } | { "kind": "needs_arming" } | { "kind": "cancelled" } | { "kind": "undone" } | { "kind": "redone" } | { "kind": "nothing_earlier" } | { "kind": "cards_set_aside" } | { "kind": "change_declined" } | { "kind": "change_dropped" } | { "kind": "value_kept", setting: Label, value: Label, } | { "kind": "value_changed", setting: Label, value: Label, now: Label, } | { "kind": "value_replaced", setting: Label, value: Label, now: Label, } | { "kind": "value_dropped", setting: Label, value: Label, } | { "kind": "step_removed", title: Label, } | { "kind": "newer_version", version: number, } | { "kind": "changes_set_aside" };
 
 /**
  * An application that is registered with a provider.
@@ -1274,7 +1278,15 @@ report: Report | null,
 /**
  * Empty without a report.
  */
-account: Account, retry: RetryState, undo: UndoState,
+account: Account, retry: RetryState,
+/**
+ * Of the run and its retries, which are undone together.
+ */
+undo: UndoState,
+/**
+ * How many changes to files the others of those made.
+ */
+other_changes: number,
 /**
  * What the latest undo left alone.
  */

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use serde_json::{Value as Json, json};
 use tenon_app::{App, RetryState, RunView};
-use tenon_store::RunStatus;
+use tenon_engine::UndoState;
+use tenon_store::{RunStatus, RunUndone};
 use tenon_tests::site::{Site, reply};
 
 use crate::bench::{Bench, latest, register_plan, run, step};
@@ -281,4 +282,66 @@ async fn a_partly_undone_run_keeps_what_was_left_and_is_not_retried() {
     let later = chore.bench.open().await.past_run(id).await.unwrap();
     assert_eq!((undone.left.len(), &later.left), (1, &undone.left));
     assert_eq!(later.retry, RetryState::Unavailable);
+}
+
+/// A run and two retries, each of which logs one more of three new items.
+async fn three_attempts(chore: &Chore) -> Vec<RunView> {
+    chore.write("log.txt", "before\n");
+    chore.write("a", "there");
+    let fresh = step("fresh", "list.only_new", json!({ "items": ["a", "b", "c"] }));
+    let body = json!([read("r", "{{ item }}"), append("log", "{{ item }}")]);
+    let mut runs = vec![chore.run(json!([fresh, each("each", "fresh.items", true, body)])).await];
+    for name in ["b", "c"] {
+        chore.write(name, "there");
+        runs.push(chore.retry(runs.last().unwrap()).await);
+    }
+    assert_eq!(chore.read("log.txt"), "before\na\nb\nc\n");
+    runs
+}
+
+#[tokio::test]
+async fn undoing_a_run_or_any_of_its_retries_takes_back_all_and_makes_their_items_new() {
+    for undone in 0..3 {
+        let chore = Chore::new().await;
+        let runs = three_attempts(&chore).await;
+        assert_eq!(lines(&runs[2]), ["3 of 3 items done. That includes 2 from before the retry."]);
+        let notes = Vec::from_iter(runs[2].account.notes.iter().map(|note| &*note.message.en));
+        assert_eq!(notes, ["Later runs leave out these 3 items, unless you undo this run."]);
+        assert_eq!(runs[2].other_changes, 2);
+
+        let outcome = chore.app.undo(runs[undone].summary.id).await.unwrap();
+        assert_eq!((outcome.restored.len(), outcome.left), (1, vec![]));
+        assert_eq!(chore.read("log.txt"), "before\n");
+        let listed = chore.app.runs().await.unwrap().into_iter().map(|run| run.undone);
+        assert_eq!(Vec::from_iter(listed), [Some(RunUndone::Wholly); 3]);
+        let source = latest(runs[0].summary.definition_id.unwrap());
+        assert_eq!(lines(&run(&chore.bench, &chore.app, source).await), ["3 of 3 items done."]);
+    }
+}
+
+#[tokio::test]
+async fn a_file_that_several_attempts_changed_is_left_alone_once_until_it_can_be_restored() {
+    let chore = Chore::new().await;
+    let runs = three_attempts(&chore).await;
+    chore.write("log.txt", "edited since, and longer");
+    assert_eq!(chore.app.undo(runs[2].summary.id).await.unwrap().left.len(), 1);
+    let first = chore.app.past_run(runs[0].summary.id).await.unwrap();
+    assert_eq!((first.undo, first.left.len()), (UndoState::Partly, 1));
+
+    chore.write("log.txt", "before\na\nb\nc\n");
+    assert_eq!(chore.app.undo(first.summary.id).await.unwrap().left, []);
+    assert_eq!(chore.read("log.txt"), "before\n");
+}
+
+#[tokio::test]
+async fn a_retry_that_changed_nothing_still_undoes_the_first_run() {
+    let chore = Chore::new().await;
+    chore.write("a", "there");
+    let body = json!([read("r", "{{ item }}"), append("log", "{{ item }}")]);
+    let first = chore.run(json!([each("each", "['a', 'b']", true, body)])).await;
+    let again = chore.retry(&first).await;
+    assert_eq!((again.undo, again.other_changes), (UndoState::Ready, 1));
+    chore.app.undo(again.summary.id).await.unwrap();
+    assert!(!chore.bench.desk.folder().join("log.txt").exists());
+    assert_eq!(chore.refusal(&again).await, "retry.nothing");
 }

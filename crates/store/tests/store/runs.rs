@@ -8,7 +8,7 @@ use crate::{AWKWARD, Home, UNKNOWN_ID};
 async fn start(store: &Store, source: RunSource<'_>) -> Result<RunId, StoreError> {
     let id = RunId::generate();
     store
-        .start_run(id, source, AWKWARD, Path::new("相册"), &json!({"width": 600}))
+        .start_run(id, source, AWKWARD, Path::new("相册"), &json!({"width": 600}), None)
         .await
         .map(|summary| summary.id)
 }

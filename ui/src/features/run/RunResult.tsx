@@ -66,7 +66,7 @@ export function RunResult({ run, diagram, onRetry }: Props) {
       {!stands && (
         <UndoOutcome
           state={state}
-          changedFiles={!report || changes.length > 0}
+          changedFiles={!report || changes.length + run.other_changes > 0}
           left={undo.data?.left ?? run.left}
           folder={summary.folder}
         />
@@ -90,6 +90,9 @@ export function RunResult({ run, diagram, onRetry }: Props) {
               </Button>
             )}
           </div>
+          {state === "ready" && run.other_changes > 0 && (
+            <p className="muted small">{t("undo.together")}</p>
+          )}
           {stands && (
             <ChangeList changes={changes}>
               {(change, moving) => <Row change={change} folder={summary.folder} waits={moving} />}

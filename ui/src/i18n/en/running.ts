@@ -165,6 +165,7 @@ export const running = {
   undo: {
     start: "Undo",
     again: "Try undo again",
+    together: "Undo takes back the first run and its retries together.",
     done: "Undone. The files are as they were.",
     forgotten: "The next run will take these items again. What was sent can't be taken back.",
     partly: "Partly undone. Some files were left alone.",

@@ -163,6 +163,7 @@ export const running: Translation<typeof english> = {
   undo: {
     start: "撤销",
     again: "再撤销一次",
+    together: "撤销时，首次运行和它的各次重试会一并撤销。",
     done: "已撤销，文件已恢复原样。",
     forgotten: "下次运行会重新处理这些项。已经发出的内容收不回来。",
     partly: "已撤销一部分，有些文件没有动。",
