@@ -5,6 +5,7 @@ use tenon_bitmall::Approvals;
 use tenon_builder::{NodeSearch, SubAgents};
 use tenon_engine::{Journals, Registry};
 use tenon_local::Library;
+use tenon_mcp::Servers;
 use tenon_store::{ChatId, ConversationId, RunId, Store};
 
 use crate::jobs::Jobs;
@@ -41,6 +42,7 @@ pub struct App {
     pub(crate) pulls: Jobs<String>,
     pub(crate) runs: Jobs<RunId>,
     pub(crate) sign_ins: Jobs<()>,
+    pub(crate) mcp: Servers,
     pub(crate) journals: Journals,
     pub(crate) last_preview: LastPreview,
     pub(crate) newest_run: NewestRun,
@@ -72,6 +74,7 @@ impl App {
             pulls: Jobs::new(),
             runs: Jobs::new(),
             sign_ins: Jobs::new(),
+            mcp: Servers::new(environment.home.clone()),
             journals: Journals::new(environment.home.join("journal")),
             last_preview: LastPreview::default(),
             newest_run: NewestRun::default(),

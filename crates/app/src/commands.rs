@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use tenon_bitmall::{ImportKind, Order, Product, RefundDecision, ShopChanges, ShopView};
 use tenon_builder::Move;
+use tenon_editor::{DraftView, Edit, Inspection, Key, Offer};
 use tenon_engine::{Change, Undone};
 use tenon_export::Export;
 use tenon_local::ModelInfo;
@@ -22,7 +23,6 @@ use tenon_workflow::{Language, Pointer};
 
 use crate::bundles::BundleFile;
 use crate::collection::{Dependents, VersionChanges};
-use crate::editing::{self, DraftView};
 use crate::exports::ExportFormat;
 use crate::inputs::Dropped;
 use crate::mailboxes::{ConnectedMailbox, MailSetup};
@@ -200,12 +200,12 @@ commands! {
     /// The latest version, to be changed by hand.
     open_draft(id: DefinitionId) -> DraftView;
     /// The draft after an edit. Nothing is stored.
-    edit_draft(draft: String, edit: editing::Edit) -> DraftView;
+    edit_draft(draft: String, edit: Edit) -> DraftView;
     /// The settings of the box with this id.
-    inspect_draft(draft: String, id: String) -> editing::Inspection;
+    inspect_draft(draft: String, id: String) -> Inspection;
     /// The earlier results that a setting can use, the nearest first. For a condition, those that
     /// it can test, or those that its test of `compared_with` can compare with.
-    draft_offers(draft: String, step: String, key: editing::Key, compared_with: Option<Pointer>) -> Vec<editing::Offer>;
+    draft_offers(draft: String, step: String, key: Key, compared_with: Option<Pointer>) -> Vec<Offer>;
     /// The columns of the step's tables, on the files where an `existing` workflow last ran, or else
     /// in the default folder. None while a step before it is unfinished or fails.
     draft_columns(draft: String, step: String, existing: Option<DefinitionId>) -> Vec<String>;

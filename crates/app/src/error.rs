@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_bitmall::ShopError;
 use tenon_builder::BuildError;
+use tenon_editor::EditError;
 use tenon_engine::Fault;
 use tenon_llm::ModelError;
 use tenon_local::LibraryError;
@@ -102,6 +103,22 @@ from_coded!(BuildError, LibraryError, MailError, ModelError, ShopError, StoreErr
 impl From<Fault> for AppError {
     fn from(fault: Fault) -> Self {
         Self::new(&fault.code, fault.message(), fault.hint()).caused_by(fault)
+    }
+}
+
+impl From<AppError> for Fault {
+    fn from(error: AppError) -> Self {
+        Self::new(&error.code, error.message(), error.hint())
+    }
+}
+
+impl From<EditError> for AppError {
+    fn from(error: EditError) -> Self {
+        let explained = Self::new(error.code(), error.message(), error.hint());
+        match error {
+            EditError::Unreadable(problems) => explained.with_problems(problems),
+            EditError::NotFound | EditError::TooLarge => explained,
+        }
     }
 }
 

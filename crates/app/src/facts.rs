@@ -5,10 +5,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
 use tenon_builder::{BuildError, Fact, MAX_FACTS, Memory, Place};
+use tenon_inspect::FolderWorkspace;
 use tenon_store::{NewFact, RememberedFact};
 
 use crate::workspace::existing_folder;
-use crate::{App, AppError, Folder, app_error};
+use crate::{App, AppError, app_error};
 
 impl App {
     pub async fn facts(&self) -> Result<Vec<RememberedFact>, AppError> {
@@ -22,7 +23,7 @@ impl App {
     ) -> Result<RememberedFact, AppError> {
         self.refuse_secrets(&text).await?;
         let folder = existing_folder(folder.as_ref().unwrap_or(&self.environment.default_folder))?;
-        let fact = Fact::told(&text, &Folder::new(&folder, self.registry.clone()))?;
+        let fact = Fact::told(&text, &FolderWorkspace::new(&folder, self.registry.clone()))?;
         Ok(self.keep_fact(&fact, &folder).await?)
     }
 

@@ -8,11 +8,11 @@ use secrecy::SecretString;
 use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall, fault};
 use tenon_llm::{Message, Model, Provider, Request, Stop, json_in};
 use tenon_mail::{Account, Login};
+use tenon_mcp::{SecretSource, Sessions};
 use tenon_workflow::Workflow;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::app::blocking;
-use crate::mcp::{Server, Sessions};
 use crate::notify;
 use crate::secrets::VARIABLE_PREFIX;
 use crate::{App, AppError};
@@ -25,7 +25,6 @@ enum Need {
     MailAccount(Option<String>, Answer<Account>),
     MailLogin(Box<Account>, Answer<Login>),
     Model(Answer<Arc<dyn Model>>),
-    McpServer(String, Answer<Server>),
 }
 
 struct RunHost {
@@ -54,14 +53,12 @@ impl App {
                         drop(answer.send(self.mail_login(&account).await));
                     }
                     Need::Model(answer) => drop(answer.send(self.default_model().await)),
-                    Need::McpServer(name, answer) => {
-                        drop(answer.send(self.mcp_server(&name).await));
-                    }
                 }
             }
             std::future::pending().await
         };
-        let host = Arc::new(RunHost { needs: sender, called, sessions: Sessions::default() });
+        let host =
+            Arc::new(RunHost { needs: sender, called, sessions: Sessions::new(self.mcp.clone()) });
         let lent = host.clone();
         let done = tokio::select! {
             done = blocking(move || Ok(work(lent))) => done,
@@ -97,24 +94,26 @@ impl Host for RunHost {
     }
 
     async fn secret(&self, name: &str) -> Result<SecretString, Fault> {
-        self.get(|answer| Need::Secret(name.to_owned(), answer)).await.map_err(fault)
+        self.get(|answer| Need::Secret(name.to_owned(), answer)).await.map_err(Fault::from)
     }
 
     async fn mail_account(&self, address: Option<&str>) -> Result<Account, Fault> {
         let address = address.map(str::to_owned);
-        self.get(|answer| Need::MailAccount(address, answer)).await.map_err(fault)
+        self.get(|answer| Need::MailAccount(address, answer)).await.map_err(Fault::from)
     }
 
     async fn mail_login(&self, account: &Account) -> Result<Login, Fault> {
-        self.get(|answer| Need::MailLogin(account.clone().into(), answer)).await.map_err(fault)
+        self.get(|answer| Need::MailLogin(account.clone().into(), answer))
+            .await
+            .map_err(Fault::from)
     }
 
     async fn ask(&self, question: Question) -> Result<String, Fault> {
         let Question { instructions, input, schema } = question;
         let messages = vec![Message::system(instructions), Message::user(input)];
         let request = Request { messages, fixed_messages: 1, schema, ..Request::default() };
-        let model = self.get(Need::Model).await.map_err(fault)?;
-        let reply = model.complete(&request, &drop).await.map_err(|error| fault(error.into()))?;
+        let model = self.get(Need::Model).await.map_err(Fault::from)?;
+        let reply = model.complete(&request, &drop).await.map_err(AppError::from)?;
         if reply.stop == Stop::Length {
             return Err(fault!("ai.cut_off"));
         }
@@ -122,14 +121,12 @@ impl Host for RunHost {
     }
 
     async fn workflow(&self, id: &str) -> Result<Workflow, Fault> {
-        let unknown = || fault(AppError::internal("a granted workflow was not loaded"));
+        let unknown = || AppError::internal("a granted workflow was not loaded").into();
         self.called.get(id).cloned().ok_or_else(unknown)
     }
 
     async fn call_tool(&self, call: ToolCall) -> Result<ToolAnswer, Fault> {
-        let name = call.server.clone();
-        let server = self.get(|answer| Need::McpServer(name, answer));
-        self.sessions.call(call, server).await.map_err(fault)
+        self.sessions.call(call, self).await
     }
 
     async fn notify(&self, title: &str, message: &str) -> Result<(), Fault> {
@@ -140,6 +137,13 @@ impl Host for RunHost {
     }
 }
 
-fn fault(error: AppError) -> Fault {
-    Fault::new(&error.code, error.message(), error.hint())
+#[async_trait]
+impl SecretSource for RunHost {
+    async fn secret(&self, name: &str) -> Result<SecretString, Fault> {
+        Host::secret(self, name).await
+    }
+
+    fn is_secret_variable(&self, name: &str) -> bool {
+        is_secret_variable(name)
+    }
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 use tenon_builder::TrialResults;
 use tenon_engine::{Change, Failure, Files, Overlay, Report, Status, text_path};
+use tenon_inspect::{Glimpse, Reader};
 use tenon_store::RunId;
 use tenon_workflow::Workflow;
 use tokio_util::sync::CancellationToken;
@@ -14,7 +15,6 @@ use ts_rs::TS;
 use crate::app::blocking;
 use crate::definitions::Loaded;
 use crate::execution::Announced;
-use crate::glimpse::{Glimpse, glimpse};
 use crate::grants::Prepared;
 use crate::outputs::trial_results;
 use crate::{Account, App, AppError, RunInputs, Source, app_error};
@@ -104,12 +104,11 @@ impl App {
         let registry = self.registry.clone();
         blocking(move || {
             let was_at = text_path(change.from.as_ref().unwrap_or(&change.path));
-            let (real, previewed) = (Files::new(&folder), Files::previewed(&folder, overlay));
+            let real = Reader::new(registry.clone(), &folder);
+            let previewed = Reader::over(registry, Files::previewed(&folder, overlay));
             Ok(Comparison {
-                before: change.before.and_then(|_| glimpse(&registry, &real, &was_at)),
-                after: change
-                    .after
-                    .and_then(|_| glimpse(&registry, &previewed, &text_path(&change.path))),
+                before: change.before.and_then(|_| Glimpse::of(&real, &was_at)),
+                after: change.after.and_then(|_| Glimpse::of(&previewed, &text_path(&change.path))),
             })
         })
         .await
@@ -137,7 +136,8 @@ impl App {
     ) -> Result<(Report, TrialResults), AppError> {
         let (registry, Tried { workflow, report, files }) = (self.registry.clone(), tried);
         blocking(move || {
-            let results = trial_results(&workflow, &report, &registry, &files);
+            let reader = Reader::over(registry.clone(), files);
+            let results = trial_results(&workflow, &report, &registry, &reader);
             Ok((report, results))
         })
         .await

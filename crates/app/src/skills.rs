@@ -5,16 +5,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use serde_json::json;
 use tenon_builder::{Skill, Skills};
-use tenon_engine::Registry;
+use tenon_inspect::{Reader, extension};
 use tenon_messages::msg;
 use tenon_workflow::Label;
 use ts_rs::TS;
 
 use crate::app::blocking;
-use crate::chain::chain;
-use crate::sampling::extension;
 use crate::{App, AppError, app_error};
 
 const MAX_FILES: usize = 100;
@@ -38,8 +35,8 @@ impl App {
 
     /// They are read anew each time, so that an edit counts at once.
     pub(crate) async fn load_skills(&self) -> Result<(Skills, Vec<AppError>), AppError> {
-        let (folder, registry) = (self.skills_folder(), self.registry.clone());
-        blocking(move || Ok(load(&folder, &registry))).await
+        let (folder, reader) = (self.skills_folder(), Reader::new(self.registry.clone(), "."));
+        blocking(move || Ok(load(&folder, &reader))).await
     }
 
     fn skills_folder(&self) -> PathBuf {
@@ -47,7 +44,7 @@ impl App {
     }
 }
 
-fn load(folder: &Path, registry: &Registry) -> (Skills, Vec<AppError>) {
+fn load(folder: &Path, reader: &Reader) -> (Skills, Vec<AppError>) {
     let (mut own, mut problems) = (Vec::new(), Vec::new());
     let mut files: Vec<PathBuf> = match fs::read_dir(folder) {
         Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
@@ -62,7 +59,7 @@ fn load(folder: &Path, registry: &Registry) -> (Skills, Vec<AppError>) {
     files.sort();
     for (place, file) in files.iter().enumerate() {
         let skill = match place {
-            ..MAX_FILES => read(file, registry),
+            ..MAX_FILES => read(file, reader),
             _ => Err(msg!("skill.too_many", limit = MAX_FILES)),
         };
         match skill {
@@ -73,13 +70,12 @@ fn load(folder: &Path, registry: &Registry) -> (Skills, Vec<AppError>) {
     (Skills::new(own), problems)
 }
 
-fn read(file: &Path, registry: &Registry) -> Result<Skill, Label> {
+fn read(file: &Path, reader: &Reader) -> Result<Skill, Label> {
     if fs::metadata(file).map_err(|error| Label::of_error(&error))?.len() > MAX_BYTES {
         return Err(msg!("skill.too_large", limit = MAX_BYTES));
     }
-    let step = [("file.read", json!({ "file": file.to_string_lossy() }))];
-    let text = chain(registry, Path::new("."), &step).map_err(|error| error.message())?;
-    Skill::read(&name_of(file), text.as_str().unwrap_or_default()).map_err(Label::verbatim)
+    let text = reader.text(file).map_err(|error| error.message())?;
+    Skill::read(&name_of(file), &text).map_err(Label::verbatim)
 }
 
 fn name_of(file: &Path) -> String {

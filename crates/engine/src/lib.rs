@@ -34,7 +34,7 @@ pub use reqwest::Method as HttpMethod;
 pub use run::{Checkpoint, Count, ITEM_FAILED, LoopRecord, Unit};
 pub use run::{
     Failure, ITEMS_FAILED, Inputs, Kept, Note, PassRecord, Progress, Report, Status, StepRecord,
-    run, run_keeping,
+    run, run_keeping, run_node,
 };
 pub use run::{Fingerprint, fingerprints_of_changes};
 pub use tenon_platform::PathKey;

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use async_trait::async_trait;
 use tenon_builder::{Lead, Models, Move, Notice, RecipeIndex, Session, SessionSaver};
+use tenon_inspect::FolderWorkspace;
 use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request};
 use tenon_store::ConversationId;
 use tokio::sync::Mutex;
@@ -14,7 +15,7 @@ use tokio::sync::mpsc::{self, UnboundedSender};
 use super::Record;
 use super::trying::TrialRunner;
 use crate::sandbox::NodeSandbox;
-use crate::{App, AppError, Event, Folder, TurnEnd, TurnOutcome, app_error};
+use crate::{App, AppError, Event, TurnEnd, TurnOutcome, app_error};
 
 static RECIPES: LazyLock<RecipeIndex> = LazyLock::new(RecipeIndex::default);
 
@@ -39,7 +40,7 @@ impl App {
         }
         let (alarm, mut missing) = mpsc::unbounded_channel();
         let models = self.agents_models(&alarm).await;
-        let workspace = Folder::new(&record.row.folder, self.registry.clone());
+        let workspace = FolderWorkspace::new(&record.row.folder, self.registry.clone());
         let previewer = TrialRunner { app: self, folder: record.row.folder.clone() };
         let sandbox = NodeSandbox(self.registry.clone());
         let memory = self.recall(&record.row.folder).await?;

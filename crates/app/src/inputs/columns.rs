@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
-use tenon_engine::{Note, Registry};
+use tenon_engine::{Note, text_path};
+use tenon_inspect::Reader;
 use tenon_messages::msg;
 use tenon_nodes::content_type;
 use tenon_workflow::{Catalog, Field, Label, Param, START, Shape, StepKind, Type, Workflow};
 use tokio_util::sync::CancellationToken;
 
 use crate::app::blocking;
-use crate::chain::chain;
 use crate::grants::Prepared;
 use crate::previews::overlay;
 use crate::{App, AppError};
@@ -48,9 +48,10 @@ impl App {
         }
         let (mut differing, mut unknown) = (Vec::new(), None);
         for (old, new) in replaced.sources.iter().cloned() {
-            let (registry, folder) = (self.registry.clone(), run.folder.clone());
+            let registry = self.registry.clone();
+            let reader = Reader::new(registry.clone(), &run.folder);
             let (original, file) = (replaced.original.clone(), new.clone());
-            match blocking(move || Ok(Headers::read(&registry, &folder, &original, old, new)))
+            match blocking(move || Ok(Headers::read(&reader, &*registry, &original, old, new)))
                 .await?
             {
                 Some(headers) if headers.moved() => differing.push(headers),
@@ -86,18 +87,18 @@ impl App {
 impl Headers {
     /// `None` unless both are tables that can be read, which last month's may no longer be.
     fn read(
-        registry: &Registry,
-        folder: &Path,
+        reader: &Reader,
+        catalog: &dyn Catalog,
         workflow: &Workflow,
         old: String,
         new: String,
     ) -> Option<Self> {
         content_type(Path::new(&old)).filter(|it| *it == Type::Table)?;
-        let reader = registry.reader(&Type::Table)?;
-        let (subject, named) = (&reader.subject()?.name, Param::Constant(json!(old)));
+        let form = catalog.reader(&Type::Table)?;
+        let (subject, named) = (&form.subject()?.name, Param::Constant(json!(old)));
         // With the sheet and the header row that the workflow's own step reads.
         let own = workflow.all_steps().into_iter().find_map(|step| match &step.kind {
-            StepKind::Node { node, params } if *node == reader.id => {
+            StepKind::Node { node, params } if *node == form.id => {
                 (params.get(subject) == Some(&named)).then_some(params)
             }
             _ => None,
@@ -106,12 +107,10 @@ impl Headers {
             Param::Constant(value) => Some((name.clone(), value.clone())),
             _ => None,
         });
-        let arguments = Json::Object(constants.collect());
+        let settings = constants.collect();
         let header = |file: String| {
-            let mut arguments = arguments.clone();
-            arguments[subject] = json!(file);
-            let mut table = chain(registry, folder, &[(reader.id.as_str(), arguments)]).ok()?;
-            Some(Header { file, columns: serde_json::from_value(table["columns"].take()).ok()? })
+            let columns = reader.table_with(&text_path(&file), &settings).ok()?.columns.to_vec();
+            Some(Header { file, columns })
         };
         Some(Self { old: header(old)?, new: header(new)? })
     }

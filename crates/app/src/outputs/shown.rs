@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_agent::clip;
 use tenon_engine::Value;
+use tenon_inspect::picture_url;
 use tenon_workflow::{Label, Shape};
 use ts_rs::TS;
 
 use super::ShownOutput;
-use crate::thumbnail::data_url;
 use crate::{AppError, TableGlimpse};
 
 const TEXT_CHARACTERS: usize = 20_000;
@@ -99,7 +99,7 @@ impl OutputRenderer {
             Value::Formatted(formatted) => Shown::Text { text: formatted.text(), more: 0 },
             Value::Image(image) => {
                 let side = if at.len() == 1 { PICTURE_SIDES.0 } else { PICTURE_SIDES.1 };
-                let url = Some(data_url(&tenon_nodes::small_png(image, side)?));
+                let url = Some(picture_url(image, side)?);
                 Shown::Picture { url, width: image.width(), height: image.height() }
             }
             Value::Pdf(pdf) => Shown::Pdf { page_count: pdf.page_count },

@@ -5,16 +5,14 @@ use std::collections::HashSet;
 use serde_json::Value as Json;
 use tenon_agent::clip;
 use tenon_builder::{TrialLine, TrialResults, TrialSample, TrialStep};
-use tenon_engine::{Change, ChangeKind, Files, Registry, Report, StepRecord, text_path};
+use tenon_engine::{Change, ChangeKind, Registry, Report, StepRecord, text_path};
+use tenon_inspect::{Glimpse, Reader, TableGlimpse, picture_url};
 use tenon_nodes::content_type;
 use tenon_workflow::{Label, Names, Param, Step, Type, Workflow};
 
 use super::Account;
 use super::counts::in_and_out;
 use super::shown::as_text;
-use crate::TableGlimpse;
-use crate::glimpse::{Glimpse, glimpse};
-use crate::thumbnail::thumbnail;
 
 const TABLES: usize = 2;
 const ROWS: usize = 5;
@@ -25,12 +23,12 @@ const PICTURES: usize = 3;
 /// In pixels. A conversation stores its thumbnails, so they are small.
 const PICTURE_SIDE: u32 = 96;
 
-/// `files` are the trial's own. This blocks.
+/// `reader` sees the files as the trial left them. This blocks.
 pub(crate) fn trial_results(
     workflow: &Workflow,
     report: &Report,
     registry: &Registry,
-    files: &Files,
+    reader: &Reader,
 ) -> TrialResults {
     let (names, account) =
         (Names::new(workflow, registry), Account::of_trial(workflow, report, registry));
@@ -44,9 +42,9 @@ pub(crate) fn trial_results(
         })
     };
     let mut samples = final_tables(report, &names);
-    samples.extend(pictures(&report.changes, registry, files));
+    samples.extend(pictures(&report.changes, reader));
     if samples.is_empty() {
-        samples.extend(first_text(&report.changes, registry, files));
+        samples.extend(first_text(&report.changes, reader));
     }
     // A step that was left out gave a stand-in for its result.
     let outputs = account.outputs.iter().filter(|_| report.withheld.is_empty());
@@ -100,18 +98,18 @@ fn written(changes: &[Change]) -> impl Iterator<Item = &str> {
     changes.iter().filter(is_written).map(|change| change.path.as_str())
 }
 
-fn pictures(changes: &[Change], registry: &Registry, files: &Files) -> Vec<TrialSample> {
+fn pictures(changes: &[Change], reader: &Reader) -> Vec<TrialSample> {
     let paths = written(changes).filter(|path| content_type(&text_path(path)) == Some(Type::Image));
     let picture = |path: &str| {
-        let thumbnail = thumbnail(registry, files, &text_path(path), PICTURE_SIDE).ok()?;
+        let thumbnail = picture_url(&reader.image(&text_path(path)).ok()?, PICTURE_SIDE).ok()?;
         Some(TrialSample::Picture { path: path.to_owned(), thumbnail })
     };
     paths.take(PICTURES).filter_map(picture).collect()
 }
 
-fn first_text(changes: &[Change], registry: &Registry, files: &Files) -> Option<TrialSample> {
+fn first_text(changes: &[Change], reader: &Reader) -> Option<TrialSample> {
     let path = written(changes).find(|path| content_type(&text_path(path)).is_none())?;
-    let Glimpse::Text { text } = glimpse(registry, files, &text_path(path))? else { return None };
+    let Glimpse::Text { text } = Glimpse::of(reader, &text_path(path))? else { return None };
     Some(TrialSample::Text { title: Label::verbatim(path), text: clip(&text, TEXT_CHARACTERS) })
 }
 

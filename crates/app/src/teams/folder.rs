@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 use tenon_engine::{Files, Inputs, Registry};
+use tenon_inspect::extension;
 use tenon_nodes::content_type;
 use tenon_teams::research::{Document, FolderContents, TableInfo};
 use tenon_workflow::{Param, Params, Reference, Step, StepKind, Type, Workflow};
 use tokio_util::sync::CancellationToken;
 
 use crate::chain::chain;
-use crate::sampling::extension;
 use crate::{AppError, app_error};
 
 const DOCUMENT_TYPES: [&str; 7] = ["txt", "md", "markdown", "html", "htm", "pdf", "docx"];

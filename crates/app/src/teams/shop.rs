@@ -10,13 +10,13 @@ use tenon_bitmall::{
     ShopError, ShopRows, ShopView, SourceRow,
 };
 use tenon_engine::Registry;
+use tenon_inspect::extension;
 use tenon_messages::msg;
 
 use super::ImportOptions;
 use super::folder::{document, files, is_document, is_table, within_limit};
 use crate::app::blocking;
 use crate::chain::chain;
-use crate::sampling::extension;
 use crate::{App, AppError};
 
 const MAX_ROWS: u64 = 50_000;

@@ -7,11 +7,12 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 use tenon_engine::triggers::{FolderWatch, TokenDigest, Webhook};
+use tenon_inspect::Reader;
 use tenon_store::{Arming, DefinitionId, KnownFile, Registered};
 use tenon_workflow::{Field, NEW_FILE, NamedPath, Shape, Trigger, WatchedFolder, Workflow};
 use ts_rs::TS;
 
-use super::watching::{known_file, new_file, wanted_names};
+use super::watching::{known_file, new_file};
 use super::{TriggerView, trigger_of};
 use crate::app::blocking;
 use crate::inputs::refuse_named_paths;
@@ -99,7 +100,7 @@ impl App {
         let (registry, base, watched) = (self.registry.clone(), base.to_owned(), watched.clone());
         blocking(move || {
             // A malformed pattern is better refused now than when the first file comes.
-            wanted_names(&registry, &base, &watched)?;
+            Reader::new(registry, &base).list_watched(&watched)?;
             let listing = FolderWatch::new(&base, watched.folder.as_ref())?.list()?;
             Ok(listing.into_iter().map(|(name, stamp)| known_file((name, Some(stamp)))).collect())
         })

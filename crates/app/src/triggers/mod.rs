@@ -19,7 +19,6 @@ use tenon_workflow::{Label, Problem, Problems, Trigger, Workflow};
 use ts_rs::TS;
 
 pub use self::arming::Armed;
-pub(crate) use self::watching::{new_file, wanted_names};
 use crate::{App, AppError, Source, app_error};
 
 #[derive(Debug, Clone, Serialize, TS)]

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant, SystemTime};
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 use tenon_engine::triggers::{Arrivals, FolderWatch, Listing, SETTLING_TIME, Stamp};
-use tenon_engine::{Registry, Traces};
+use tenon_engine::{Traces, path_text};
+use tenon_inspect::Reader;
 use tenon_store::{KnownFile, RunId};
 use tenon_workflow::{NEW_FILE, WatchedFolder, Workflow};
 
 use super::duty::{Duty, TICK};
 use super::time;
 use crate::app::blocking;
-use crate::chain::chain;
 use crate::{AppError, RunInputs};
 
 /// For a drive that tells of no changes.
@@ -81,9 +81,9 @@ impl Duty<'_> {
         mut settled: Vec<String>,
         listing: &Listing,
     ) -> Result<(), AppError> {
-        let (registry, base) = (self.app.registry.clone(), self.armed.folder.clone());
+        let reader = Reader::new(self.app.registry.clone(), &self.armed.folder);
         let watched = watcher.watched.clone();
-        let wanted = blocking(move || wanted_names(&registry, &base, &watched)).await?;
+        let wanted = blocking(move || wanted_names(&reader, &watched)).await?;
         let folder = watcher.folder.clone();
         let unfinished = blocking(move || Ok(folder.being_written())).await?;
         // A run that takes the whole folder would take an unfinished file too.
@@ -173,19 +173,12 @@ pub(super) fn known_file((name, stamp): (String, Option<Stamp>)) -> KnownFile {
 }
 
 /// As the workflow's own listing of the folder names it.
-pub(crate) fn new_file(watched: &WatchedFolder, name: &str) -> Json {
+pub(super) fn new_file(watched: &WatchedFolder, name: &str) -> Json {
     json!(Path::new(&watched.folder).join(name))
 }
 
-/// The files of the trigger's kind and pattern, which mean what they do in a workflow. This blocks.
-pub(crate) fn wanted_names(
-    registry: &Registry,
-    base: &Path,
-    watched: &WatchedFolder,
-) -> Result<HashSet<String>, AppError> {
-    let WatchedFolder { folder, file_kind, pattern } = watched;
-    let arguments = json!({ "folder": folder, "kind": file_kind, "pattern": pattern });
-    let files = chain(registry, base, &[("file.list", arguments)])?;
-    let name = |path: &Json| Some(Path::new(path.as_str()?).file_name()?.to_str()?.to_owned());
-    Ok(files.as_array().into_iter().flatten().filter_map(name).collect())
+/// The names of the files that have the trigger's kind and pattern. This blocks.
+fn wanted_names(reader: &Reader, watched: &WatchedFolder) -> Result<HashSet<String>, AppError> {
+    let files = reader.list_watched(watched)?;
+    Ok(files.iter().filter_map(|path| Some(path_text(path.file_name()?).into_owned())).collect())
 }

@@ -1,8 +1,8 @@
 //! Workflows made by hand, through the commands that the window's editor uses.
 
 use serde_json::{Value as Json, json};
-use tenon_app::editing::{DraftView, Entry, Inspection, Key};
 use tenon_app::{App, AppError, ExportFormat, RunView, Source};
+use tenon_editor::{DraftView, Inspection, Key, SettingEntry};
 use tenon_store::RunStatus;
 use tenon_workflow::{Canvas, Language, MAX_DEPTH, Param, Step, Workflow};
 
@@ -362,7 +362,10 @@ async fn a_repeat_remembers_a_value_and_the_end_gives_it() {
 async fn a_value_can_be_asked_for_and_a_watched_folder_gives_its_file() {
     let mut hand = Hand::shrinking().await;
     hand.edit(json!({ "kind": "ask_each_run", "step": "resize_image", "input": "width" })).await;
-    assert!(matches!(hand.inspect("resize_image").await.settings[1].entry, Entry::Link { .. }));
+    assert!(matches!(
+        hand.inspect("resize_image").await.settings[1].entry,
+        SettingEntry::Link { .. }
+    ));
     assert_eq!(hand.workflow().inputs[0].default, Some(json!(60)));
 
     let watch = |folder| json!({ "kind": "set_trigger", "trigger": { "kind": "folder", "folder": folder } });
@@ -429,7 +432,7 @@ async fn writing_back_what_the_inspector_shows_changes_no_template() {
         for step in hand.workflow().all_steps() {
             let Inspection { settings, sections, .. } = hand.inspect(&step.id).await;
             let listed = sections.into_iter().flat_map(|it| it.items).flat_map(|it| it.settings);
-            let is_typed = |entry: &Entry| !matches!(entry, Entry::Fixed { .. });
+            let is_typed = |entry: &SettingEntry| !matches!(entry, SettingEntry::Fixed { .. });
             for setting in settings.into_iter().chain(listed).filter(|it| is_typed(&it.entry)) {
                 hand.set(&step.id, json!(setting.key), json!(setting.entry)).await;
             }

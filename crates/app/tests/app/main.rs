@@ -25,4 +25,3 @@ mod templates;
 mod triggers;
 mod typescript;
 mod wording;
-mod workspace;

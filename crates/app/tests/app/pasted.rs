@@ -1,7 +1,7 @@
 use serde_json::json;
-use tenon_app::editing::Edit;
 use tenon_app::{ApiKey, ExportFormat, Service, Source};
 use tenon_builder::{Move, Stage};
+use tenon_editor::Edit;
 use tenon_llm::Provider;
 use tenon_tests::chores;
 use tenon_workflow::Language;

@@ -40,6 +40,7 @@ struct TakenList {
 }
 
 /// Where a step that takes new items stands in its workflow.
+#[derive(Default)]
 pub(crate) struct StepPlace {
     /// The depth of calls, and how many steps of its node come before it. Unlike the step's id,
     /// this outlasts a revision.

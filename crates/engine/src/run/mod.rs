@@ -10,6 +10,7 @@ mod kept;
 mod notes;
 mod report;
 mod retry;
+mod single_node;
 
 use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,6 +38,7 @@ use self::report::{FailedItems, Tallies, item_name};
 pub use self::report::{Failure, ITEMS_FAILED, PassRecord, Progress, Report, Status, StepRecord};
 pub use self::retry::Checkpoint;
 use self::retry::{Done, lasting_steps};
+pub use self::single_node::run_node;
 use crate::effects::{Gate, LoopItems, Outside};
 use crate::node::sleep;
 use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values, fault, text_path};
@@ -299,8 +301,7 @@ impl<'w> Runner<'w> {
         let Program { workflow, registry, call_depth, .. } = *self.program;
         let place = || StepPlace::of(id, node, workflow, registry, call_depth);
         let context = Context { files, outside, call: &call, note: &note, place: &place };
-        // File parsers do panic on odd input. That fails the step, not the program.
-        let outcome = catch_unwind(AssertUnwindSafe(|| body(values, &context)));
+        let outcome = catch_panic(|| body(values, &context));
         files.take_notes().into_iter().for_each(|message| note("file.kept_both", message));
         self.tallies.notes.absorb(notes.into_inner().unwrap_or_else(PoisonError::into_inner));
         for failed in failed_items.into_inner().unwrap_or_else(PoisonError::into_inner) {
@@ -309,13 +310,9 @@ impl<'w> Runner<'w> {
         if had_effect.into_inner() {
             self.done.add_interrupted(id);
         }
-        let outputs = outcome.as_ref().ok().and_then(|ended| ended.as_ref().ok());
+        let outputs = outcome.as_ref().ok();
         self.tallies.count(id, taken, outputs.and_then(|it| count_first(it, &form.outputs)));
-        outcome.unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
-            Err(fault!("run.panic", cause))
-        })
+        outcome
     }
 
     /// Does `work` as one pass of a loop, on the item `source` if it has one. `done` is what the
@@ -372,6 +369,15 @@ impl<'w> Runner<'w> {
         let compiled = self.program.formulas[&formula].as_ref().map_err(Fault::clone)?;
         compiled.evaluate_as(is_path, |step| self.scope.get(step).cloned().map(Value::Record))
     }
+}
+
+/// File parsers do panic on odd input. That fails the step, not the program.
+fn catch_panic(node: impl FnOnce() -> Result<Values, Fault>) -> Result<Values, Fault> {
+    catch_unwind(AssertUnwindSafe(node)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
+        Err(fault!("run.panic", cause))
+    })
 }
 
 /// Of a node's main input or output.

@@ -8,9 +8,8 @@ use tenon_workflow::{
 };
 use ts_rs::TS;
 
-use super::inserting::UNSET;
-use super::{Draft, not_there};
-use crate::AppError;
+use crate::inserting::UNSET;
+use crate::{Draft, EditError};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -69,7 +68,7 @@ const OTHER_KIND: &str = "Other";
 
 impl Key {
     /// Whether it can hold an earlier result or a formula.
-    pub(super) fn can_link(&self) -> bool {
+    pub(crate) fn can_link(&self) -> bool {
         use Key::*;
         matches!(
             self,
@@ -80,17 +79,17 @@ impl Key {
 
 impl Draft<'_> {
     /// Its name is the one by which the validator reports its problems.
-    pub(super) fn field(&self, id: &str, key: &Key) -> Result<Field, AppError> {
+    pub(crate) fn field(&self, id: &str, key: &Key) -> Result<Field, EditError> {
         let field =
             |name: &str, en: &str, zh: &str, shape| Field::new(name, Label::new(en, zh), shape);
         let texts = Shape::List { item: Box::new(Shape::Text) };
         Ok(match key {
             Key::Input { name } => {
                 let StepKind::Node { node, .. } = &self.step(id)?.kind else {
-                    return Err(not_there());
+                    return Err(EditError::NotFound);
                 };
                 let form = self.catalog.form(node);
-                form.and_then(|form| form.input(name)).ok_or_else(not_there)?.clone()
+                form.and_then(|form| form.input(name)).ok_or(EditError::NotFound)?.clone()
             }
             Key::Items => field("items", "Items", "处理对象", texts),
             Key::Batch => {
@@ -143,7 +142,7 @@ impl Draft<'_> {
     }
 
     /// [`UNSET`] for a setting without a value.
-    pub(super) fn get(&self, id: &str, key: &Key) -> Result<Param, AppError> {
+    pub(crate) fn get(&self, id: &str, key: &Key) -> Result<Param, EditError> {
         let among = |params: &Params, name: &String| Ok(params.get(name).cloned().unwrap_or(UNSET));
         let constant: Json = match key {
             Key::AnswerKind { name } => kind_of(self.input(name)?).into(),
@@ -169,20 +168,25 @@ impl Draft<'_> {
                         return Ok(param.clone());
                     }
                     (Key::Condition { branch }, StepKind::If { branches, .. }) => {
-                        return Ok(branches.get(*branch).ok_or_else(not_there)?.condition.clone());
+                        return Ok(branches
+                            .get(*branch)
+                            .ok_or(EditError::NotFound)?
+                            .condition
+                            .clone());
                     }
                     (Key::Result { body, name }, _) => {
-                        let block = step.blocks().into_iter().nth(*body).ok_or_else(not_there)?;
+                        let block =
+                            step.blocks().into_iter().nth(*body).ok_or(EditError::NotFound)?;
                         return among(&block.results, name);
                     }
-                    _ => return Err(not_there()),
+                    _ => return Err(EditError::NotFound),
                 }
             }
         };
         Ok(Param::Constant(constant))
     }
 
-    pub(super) fn put(&mut self, id: &str, key: &Key, param: Param) -> Result<(), AppError> {
+    pub(crate) fn put(&mut self, id: &str, key: &Key, param: Param) -> Result<(), EditError> {
         let constant = if let Param::Constant(value) = &param { value.clone() } else { Json::Null };
         if id == START {
             return self.put_in_input(key, constant);
@@ -197,7 +201,7 @@ impl Draft<'_> {
         let count = number.map(|number| number as u32);
         let step = self.step_mut(id)?;
         if let Key::Result { body, name } = key {
-            let block = step.blocks_mut().into_iter().nth(*body).ok_or_else(not_there)?;
+            let block = step.blocks_mut().into_iter().nth(*body).ok_or(EditError::NotFound)?;
             block.results.insert(name.clone(), param);
             return Ok(());
         }
@@ -225,21 +229,21 @@ impl Draft<'_> {
             (Key::Items, StepKind::ForEach { items: slot, .. })
             | (Key::Condition { .. }, StepKind::While { condition: slot, .. }) => *slot = param,
             (Key::Condition { branch }, StepKind::If { branches, .. }) => {
-                branches.get_mut(*branch).ok_or_else(not_there)?.condition = param;
+                branches.get_mut(*branch).ok_or(EditError::NotFound)?.condition = param;
             }
-            _ => return Err(not_there()),
+            _ => return Err(EditError::NotFound),
         }
         Ok(())
     }
 
-    fn put_in_input(&mut self, key: &Key, value: Json) -> Result<(), AppError> {
+    fn put_in_input(&mut self, key: &Key, value: Json) -> Result<(), EditError> {
         let (Key::AnswerKind { name } | Key::DefaultAnswer { name } | Key::MayBeEmpty { name }) =
             key
         else {
-            return Err(not_there());
+            return Err(EditError::NotFound);
         };
         let mut inputs = self.workflow.inputs.iter_mut();
-        let input = inputs.find(|input| input.name == *name).ok_or_else(not_there)?;
+        let input = inputs.find(|input| input.name == *name).ok_or(EditError::NotFound)?;
         match key {
             Key::DefaultAnswer { .. } => input.default = Some(value).filter(|it| !it.is_null()),
             Key::MayBeEmpty { .. } => input.optional = value == true,
@@ -252,8 +256,8 @@ impl Draft<'_> {
         Ok(())
     }
 
-    pub(super) fn input(&self, name: &str) -> Result<&Field, AppError> {
-        self.workflow.inputs.iter().find(|input| input.name == name).ok_or_else(not_there)
+    pub(crate) fn input(&self, name: &str) -> Result<&Field, EditError> {
+        self.workflow.inputs.iter().find(|input| input.name == name).ok_or(EditError::NotFound)
     }
 }
 

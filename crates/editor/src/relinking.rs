@@ -1,14 +1,14 @@
-//! Steps that change an image, a table or a PDF form a chain, which follows their order.
+//! Keeps an image, a table or a PDF flowing through the steps that change it, in their order, when
+//! steps are added, moved or removed.
 //!
 //! Without this, a step that is put between Read and Save would change a picture that nobody saves.
 
 use tenon_workflow::{Param, Redirection, Reference, Step, StepKind, Type};
 
-use super::{Draft, Place};
-use crate::AppError;
+use crate::{Draft, EditError, Place};
 
-/// What a step of a chain takes, and the changed value that it gives.
-struct Link {
+/// The value that a step takes, and the changed value of the same type that it gives.
+struct Transform {
     taken: Reference,
     given: Reference,
     ty: Type,
@@ -16,44 +16,44 @@ struct Link {
 
 impl Draft<'_> {
     /// Puts `step` at `place`. Later steps that read what it changes now read its result.
-    pub(super) fn splice(&mut self, step: Step, place: &Place) -> Result<(), AppError> {
-        let link = self.link(&step);
+    pub(crate) fn splice(&mut self, step: Step, place: &Place) -> Result<(), EditError> {
+        let transform = self.transform(&step);
         self.body_mut(place)?.insert(place.index, step);
-        link.map_or(Ok(()), |link| self.lead_on(&place.next(), link))
+        transform.map_or(Ok(()), |transform| self.relink_from(&place.next(), transform))
     }
 
-    /// Puts the `copy` of the step `original` at `place`, and leads what they change through both.
-    pub(super) fn splice_after(
+    /// Puts the `copy` of the step `original` at `place`, so that the value passes through both.
+    pub(crate) fn splice_after(
         &mut self,
         original: &str,
         mut copy: Step,
         place: &Place,
-    ) -> Result<(), AppError> {
+    ) -> Result<(), EditError> {
         let passage = self.step(original)?.passage(self.catalog);
         let Some((before, taken)) = passage.map(|(before, taken)| (before.clone(), taken)) else {
             return self.splice(copy, place);
         };
         copy.redirect(&|old| (*old == before).then(|| taken.clone()));
-        if self.link(&copy).is_none() {
+        if self.transform(&copy).is_none() {
             let given = Reference::new(&copy.id, &taken.output);
             self.workflow.redirect(&|old| (*old == taken).then(|| given.clone()));
         }
         self.splice(copy, place)
     }
 
-    /// Takes the step out, and closes the chain behind it.
-    pub(super) fn lift(&mut self, place: &Place) -> Result<Step, AppError> {
+    /// Takes the step out. Steps that read its result now read its input.
+    pub(crate) fn detach(&mut self, place: &Place) -> Result<Step, EditError> {
         let step = self.body_mut(place)?.remove(place.index);
-        self.stop_handing_on(&step, place)?;
-        if let Some(Link { taken, given, .. }) = self.link(&step) {
+        self.remove_from_results(&step, place)?;
+        if let Some(Transform { taken, given, .. }) = self.transform(&step) {
             self.workflow.redirect(&|old| (*old == given).then(|| taken.clone()));
         }
         Ok(step)
     }
 
-    /// Puts a lifted step into the chain that runs past `place`.
-    pub(super) fn set_down(&mut self, mut step: Step, place: &Place) -> Result<(), AppError> {
-        if let Some(Link { ty, .. }) = self.link(&step)
+    /// Puts a detached step at `place`, where it takes the nearest value of its type.
+    pub(crate) fn attach(&mut self, mut step: Step, place: &Place) -> Result<(), EditError> {
+        if let Some(Transform { ty, .. }) = self.transform(&step)
             && let Some(nearest) = self.nearest(place, |_, shape| shape.ty() == ty)?
             && let StepKind::Node { node, params } = &mut step.kind
             && let Some(subject) = self.catalog.form(node).and_then(|form| form.subject())
@@ -63,14 +63,22 @@ impl Draft<'_> {
         self.splice(step, place)
     }
 
-    /// A branch that `step` has left hands on what that took. Once no branch changes it, later
-    /// steps read it directly.
-    pub(super) fn stop_handing_on(&mut self, step: &Step, place: &Place) -> Result<(), AppError> {
-        self.link(step).map_or(Ok(()), |link| self.bypass(place, link))
+    /// A branch whose result came from `step` now gives the step's input. Once no branch changes
+    /// that value, the block loses the result, and later steps read the value directly.
+    pub(crate) fn remove_from_results(
+        &mut self,
+        step: &Step,
+        place: &Place,
+    ) -> Result<(), EditError> {
+        self.transform(step).map_or(Ok(()), |transform| self.bypass(place, transform))
     }
 
-    fn bypass(&mut self, place: &Place, Link { taken, given, ty }: Link) -> Result<(), AppError> {
-        let Some(id) = self.choice_at(place) else { return Ok(()) };
+    fn bypass(
+        &mut self,
+        place: &Place,
+        Transform { taken, given, ty }: Transform,
+    ) -> Result<(), EditError> {
+        let Some(id) = self.branching_block_at(place) else { return Ok(()) };
         let (unchanged, changed) = (Param::Ref(taken.clone()), Param::Ref(given));
         let mut blocks = self.step_mut(&id)?.blocks_mut();
         let mut results = blocks[place.body].results.iter_mut();
@@ -81,35 +89,40 @@ impl Draft<'_> {
         let handed = Reference::new(id, name.as_str());
         if blocks.iter().all(|block| block.results.get(&handed.output) == Some(&unchanged)) {
             blocks.iter_mut().for_each(|block| drop(block.results.shift_remove(&handed.output)));
-            let outer = Link { taken: taken.clone(), given: handed.clone(), ty };
+            let outer = Transform { taken: taken.clone(), given: handed.clone(), ty };
             self.bypass(&self.place_of(&handed.step)?, outer)?;
             self.workflow.redirect(&|old| (*old == handed).then(|| taken.clone()));
         }
         Ok(())
     }
 
-    fn link(&self, step: &Step) -> Option<Link> {
+    fn transform(&self, step: &Step) -> Option<Transform> {
         let (taken, given) = step.passage(self.catalog)?;
         let StepKind::Node { node, .. } = &step.kind else { return None };
         let ty = self.catalog.form(node)?.subject()?.ty();
-        ty.is_handle().then(|| Link { taken: taken.clone(), given, ty })
+        ty.is_handle().then(|| Transform { taken: taken.clone(), given, ty })
     }
 
     /// The block around `place`, if only one of its branches runs to its end.
-    fn choice_at(&self, place: &Place) -> Option<String> {
+    fn branching_block_at(&self, place: &Place) -> Option<String> {
         let block = self.step(place.block.as_deref()?).ok()?;
         matches!(block.kind, StepKind::If { .. } | StepKind::Try { .. }).then(|| block.id.clone())
     }
 
-    /// Leads the chain on from `place`: out of a lane, and out of a branch as a result of its block.
-    fn lead_on(&mut self, place: &Place, Link { taken, given, ty }: Link) -> Result<(), AppError> {
+    /// Makes the steps from `place` on read the changed value. Steps after a branch can see it only
+    /// as a result of the block, so one is added.
+    fn relink_from(
+        &mut self,
+        place: &Place,
+        Transform { taken, given, ty }: Transform,
+    ) -> Result<(), EditError> {
         self.redirect_from(place, &|old| (*old == taken).then(|| given.clone()))?;
         if let Some(id) = &place.block
             && matches!(self.step(id)?.kind, StepKind::Parallel { .. })
         {
-            return self.lead_on(&self.place_of(id)?.next(), Link { taken, given, ty });
+            return self.relink_from(&self.place_of(id)?.next(), Transform { taken, given, ty });
         }
-        let Some(id) = self.choice_at(place) else { return Ok(()) };
+        let Some(id) = self.branching_block_at(place) else { return Ok(()) };
         let outside = self.place_of(&id)?;
         let comes_from_outside = self.nearest(&outside, |it, _| *it == taken)?.is_some();
         let after = outside.next();
@@ -118,12 +131,12 @@ impl Draft<'_> {
             return Ok(());
         }
         let name = self.free_name(&id, &ty.to_string())?;
-        self.hand_on(&id, &name, Some(&ty))?;
-        self.lead_on(&after, Link { taken, given: Reference::new(id, name), ty })
+        self.add_block_result(&id, &name, Some(&ty))?;
+        self.relink_from(&after, Transform { taken, given: Reference::new(id, name), ty })
     }
 
     /// Redirects all that can see a step at `place`, up to the end of its body.
-    fn redirect_from(&mut self, place: &Place, to: Redirection) -> Result<(), AppError> {
+    fn redirect_from(&mut self, place: &Place, to: Redirection) -> Result<(), EditError> {
         self.body_mut(place)?[place.index..].iter_mut().for_each(|step| step.redirect(to));
         let Some(block) = &place.block else {
             self.workflow.outputs.values_mut().for_each(|param| param.redirect(to));

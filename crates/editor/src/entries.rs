@@ -5,15 +5,13 @@ use serde_json::Value as Json;
 use tenon_workflow::{Field, Names, Param, Piece, Pointer, Rule, Shape};
 use ts_rs::TS;
 
-use super::inserting::UNSET;
-use super::offers::{Usage, is_textual, usage};
-use super::{Draft, Key};
-use crate::AppError;
+use crate::inserting::UNSET;
+use crate::offers::{Usage, is_textual, usage};
+use crate::{Draft, EditError, Key};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[ts(rename = "SettingEntry")]
-pub enum Entry {
+pub enum SettingEntry {
     /// Null is no value. Text that spells a number is taken for one.
     Fixed {
         value: Json,
@@ -38,9 +36,9 @@ pub enum Entry {
     },
 }
 
-impl Entry {
+impl SettingEntry {
     /// The simplest entry that says all that `param` does.
-    pub(super) fn of(param: &Param, key: &Key, shape: &Shape, names: &Names) -> Self {
+    pub(crate) fn of(param: &Param, key: &Key, shape: &Shape, names: &Names) -> Self {
         let simple = match (param, Pointer::of(param)) {
             _ if matches!(key, Key::Condition { .. }) => {
                 let rule =
@@ -60,7 +58,7 @@ impl Entry {
         simple.unwrap_or_else(|| Self::formula(param))
     }
 
-    pub(super) fn formula(param: &Param) -> Self {
+    pub(crate) fn formula(param: &Param) -> Self {
         let source = match param {
             Param::Constant(Json::Null) => String::new(),
             Param::Constant(value) => value.to_string(),
@@ -70,7 +68,7 @@ impl Entry {
         Self::Formula { source, is_template: matches!(param, Param::Template(_)) }
     }
 
-    pub(super) fn pointers(&self) -> Vec<&Pointer> {
+    pub(crate) fn pointers(&self) -> Vec<&Pointer> {
         fn pointer_in(piece: &Piece) -> Option<&Pointer> {
             if let Piece::Pointer { pointer } = piece { Some(pointer) } else { None }
         }
@@ -145,7 +143,12 @@ fn constant(value: Json, field: &Field) -> Param {
 }
 
 impl Draft<'_> {
-    pub(super) fn set(&mut self, id: &str, key: &Key, entry: Entry) -> Result<(), AppError> {
+    pub(crate) fn set(
+        &mut self,
+        id: &str,
+        key: &Key,
+        entry: SettingEntry,
+    ) -> Result<(), EditError> {
         let param = entry.into_param(&self.field(id, key)?, &self.names());
         self.put(id, key, param)
     }

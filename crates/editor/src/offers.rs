@@ -9,8 +9,7 @@ use tenon_workflow::{
 };
 use ts_rs::TS;
 
-use super::{Draft, Key, Place};
-use crate::AppError;
+use crate::{Draft, EditError, Key, Place};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(rename = "PointerOffer")]
@@ -49,7 +48,7 @@ pub struct OperatorView {
 
 impl Draft<'_> {
     /// The outputs that a step at `place` could read, the nearest first.
-    pub(super) fn in_scope(&self, place: &Place) -> Result<Vec<(Reference, Shape)>, AppError> {
+    pub(crate) fn in_scope(&self, place: &Place) -> Result<Vec<(Reference, Shape)>, EditError> {
         // No step can have this id.
         const PROBE: &str = "?";
         let mut probed = Draft { workflow: self.workflow.clone(), history: None, ..*self };
@@ -65,12 +64,12 @@ impl Draft<'_> {
     }
 
     /// For a condition, what it can test, or what its test of `compared_with` can compare with.
-    pub(super) fn offers(
+    pub fn offers(
         &self,
         id: &str,
         key: &Key,
         compared_with: Option<&Pointer>,
-    ) -> Result<Vec<Offer>, AppError> {
+    ) -> Result<Vec<Offer>, EditError> {
         let (names, wanted) = (self.names(), self.field(id, key)?.shape);
         let is_wanted = |given: &Shape| match (key, compared_with) {
             (Key::Condition { .. }, Some(subject)) => comparable(&names.shape(subject), given),
@@ -85,19 +84,19 @@ impl Draft<'_> {
         Ok(self.describe(fitting, &wanted))
     }
 
-    pub(super) fn describe(
+    pub(crate) fn describe(
         &self,
         pointers: impl IntoIterator<Item = Pointer>,
         wanted: &Shape,
     ) -> Vec<Offer> {
         let names = self.names();
-        let mut namesakes: HashMap<String, Vec<&str>> = HashMap::new();
+        let mut by_title: HashMap<String, Vec<&str>> = HashMap::new();
         for step in self.workflow.all_steps() {
-            namesakes.entry(names.title(&step.id).en).or_default().push(&step.id);
+            by_title.entry(names.title(&step.id).en).or_default().push(&step.id);
         }
         let offer = |pointer: Pointer| {
             let (shape, title) = (names.shape(&pointer), names.title(&pointer.step));
-            let others = namesakes.get(&title.en).filter(|ids| ids.len() > 1);
+            let others = by_title.get(&title.en).filter(|ids| ids.len() > 1);
             let place = others.and_then(|ids| ids.iter().position(|id| *id == pointer.step));
             let number = place.map(|place| Label::verbatim((place + 1).to_string()));
             let ty = shape.ty();
@@ -119,8 +118,8 @@ impl Draft<'_> {
         pointers.into_iter().map(offer).collect()
     }
 
-    /// The place whose scope a setting is worked out in.
-    pub(super) fn seen_from(&self, id: &str, key: &Key) -> Result<Place, AppError> {
+    /// The place that decides which results a setting can see.
+    pub(crate) fn seen_from(&self, id: &str, key: &Key) -> Result<Place, EditError> {
         if id == END {
             return self.end_of(None, 0);
         }
@@ -164,11 +163,11 @@ fn comparable(subject: &Shape, given: &Shape) -> bool {
     }
 }
 
-pub(super) fn is_textual(shape: &Shape) -> bool {
+pub(crate) fn is_textual(shape: &Shape) -> bool {
     matches!(shape, Shape::Text | Shape::Column | Shape::Json) || shape.ty() == Type::Path
 }
 
-pub(super) fn usage(wanted: &Shape, given: &Shape) -> Usage {
+pub(crate) fn usage(wanted: &Shape, given: &Shape) -> Usage {
     match (wanted, given) {
         (Shape::List { .. }, Shape::List { .. } | Shape::Json) => Usage::Whole,
         (Shape::List { .. }, _) => Usage::Item,

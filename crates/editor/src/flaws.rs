@@ -8,9 +8,9 @@ use tenon_workflow::{
 };
 use ts_rs::TS;
 
-use super::inspection::Outline;
-use super::lost_work::{bypassed_steps, fixed_names};
-use super::{Draft, Key};
+use crate::inspection::Outline;
+use crate::lost_work::{bypassed_steps, fixed_names};
+use crate::{Draft, Key};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(rename = "DraftFlaw")]
@@ -22,7 +22,8 @@ pub struct Flaw {
 }
 
 impl Draft<'_> {
-    pub(super) fn flaws(&self) -> Vec<Flaw> {
+    /// Empty if the draft can be saved.
+    pub fn flaws(&self) -> Vec<Flaw> {
         let names = self.names();
         let problems = validate(&self.workflow, self.catalog).err().into_iter().flat_map(|it| it.0);
         let enabled = self.workflow.enabled(self.catalog);
@@ -30,16 +31,16 @@ impl Draft<'_> {
         let comparisons: Vec<Flaw> =
             steps.flat_map(|it| comparisons_without_number(it, &names)).collect();
         // The validator finds those too, and says less about them.
-        let is_said = |problem: &Problem| {
+        let is_repeated = |problem: &Problem| {
             problem.code == Code::BadFormula
                 && comparisons.iter().any(|it| Some(&it.step) == problem.step.as_ref())
         };
-        let problems = problems.filter(|problem| !is_said(problem));
+        let problems = problems.filter(|problem| !is_repeated(problem));
         let mut flaws: Vec<Flaw> = problems.map(|problem| self.flaw(&problem, &names)).collect();
         flaws.extend(comparisons);
         let lost = [bypassed_steps, fixed_names].map(|find| find(&enabled, self.catalog)).concat();
         for flaw in lost {
-            // Those come first that keep a step from running at all.
+            // Lost work is reported only for a step that has no other problem.
             if flaws.iter().all(|other| other.step != flaw.step) {
                 flaws.push(flaw);
             }
@@ -53,7 +54,7 @@ impl Draft<'_> {
 
     fn flaw(&self, problem: &Problem, names: &Names) -> Flaw {
         let step = problem.step.clone().unwrap_or_default();
-        let (key, text) = match self.culprit(&step, problem) {
+        let (key, text) = match self.setting_of(&step, problem) {
             Some((key, field, param)) => {
                 (Some(key), of_setting(problem.code, &field, &param, names))
             }
@@ -63,7 +64,7 @@ impl Draft<'_> {
     }
 
     /// The setting that a problem is about. Several branches can have one of the same name.
-    fn culprit(&self, id: &str, problem: &Problem) -> Option<(Key, Field, Param)> {
+    fn setting_of(&self, id: &str, problem: &Problem) -> Option<(Key, Field, Param)> {
         let Outline { main, sections, policy } = self.outline(id).ok()?;
         let listed = sections.into_iter().flat_map(|(_, items)| items).flatten();
         let keys = main.into_iter().chain(listed).chain(policy);

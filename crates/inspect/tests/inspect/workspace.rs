@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
-use tenon_app::Folder;
 use tenon_builder::{Disclosure, FileSummary, Workspace};
 use tenon_engine::{Files, Inputs};
+use tenon_inspect::FolderWorkspace;
 use tenon_tests::Desk;
 use tenon_workflow::enrich;
 
-fn folder(desk: &Desk) -> Folder {
-    Folder::new(&desk.folder(), Arc::new(tenon_nodes::registry()))
+fn folder(desk: &Desk) -> FolderWorkspace {
+    FolderWorkspace::new(&desk.folder(), Arc::new(tenon_nodes::registry()))
 }
 
 /// As a model with consent is told of it.

@@ -8,10 +8,10 @@ use tenon_workflow::{
     Access, Catalog, Field, Param, Params, Reference, Shape, Step, StepKind, Workflow,
 };
 
-use super::{Flaw, Key};
+use crate::{Flaw, Key};
 
 /// Steps that change a value, while the rest of the workflow goes on with the unchanged one.
-pub(super) fn bypassed_steps(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Flaw> {
+pub(crate) fn bypassed_steps(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Flaw> {
     let params = effective_params(workflow, catalog);
     let read: HashSet<String> = params.iter().flat_map(|it| it.reads()).map(|it| it.step).collect();
     let bypassed = |step: &Step| {
@@ -26,7 +26,7 @@ pub(super) fn bypassed_steps(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<
 /// All parameters but those that lead only to results which nothing uses.
 fn effective_params<'w>(workflow: &'w Workflow, catalog: &dyn Catalog) -> Vec<&'w Param> {
     let mut effective: Vec<&Param> = workflow.outputs.values().collect();
-    // Each with the step, and for a block the result, that has to be read for it to count.
+    // Parameters that count only once their step, or their block's result, is read.
     let mut waiting: Vec<(&str, Option<&str>, &Param)> = Vec::new();
     for step in workflow.all_steps() {
         let id = step.id.as_str();
@@ -52,7 +52,7 @@ fn effective_params<'w>(workflow: &'w Workflow, catalog: &dyn Catalog) -> Vec<&'
 
 /// Steps that save under one fixed name in every pass of a loop. One in a branch may run only once,
 /// and one that saves a file which the loop reads builds on the pass before.
-pub(super) fn fixed_names(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Flaw> {
+pub(crate) fn fixed_names(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Flaw> {
     let mut flaws = Vec::new();
     for looped in workflow.all_steps() {
         let (StepKind::ForEach { body, .. } | StepKind::While { body, .. }) = &looped.kind else {

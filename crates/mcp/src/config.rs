@@ -6,10 +6,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
+use tenon_engine::{Fault, fault};
 use tenon_messages::msg;
 use tenon_workflow::closest;
-
-use crate::{AppError, app_error};
 
 const VERSION: u64 = 1;
 
@@ -43,39 +42,39 @@ enum Transport {
     Stdio,
 }
 
-pub(super) fn names(file: &Path) -> Result<Vec<String>, AppError> {
-    Ok(read(file)?.keys().cloned().collect())
+pub(super) async fn names(file: &Path) -> Result<Vec<String>, Fault> {
+    Ok(read(file).await?.keys().cloned().collect())
 }
 
-pub(super) fn launch(file: &Path, name: &str) -> Result<Launch, AppError> {
-    let servers = read(file)?;
+pub(super) async fn launch(file: &Path, name: &str) -> Result<Launch, Fault> {
+    let servers = read(file).await?;
     let Some(entry) = servers.get(name) else {
         let hint = match closest(name, servers.keys().map(String::as_str)) {
             Some(known) => msg!("hint.did_you_mean", known),
             None => msg!("mcp.add_to_file", file = file.display()),
         };
         let message = msg!("mcp.no_such_server", name);
-        return Err(AppError::new("mcp.unknown_server", message, hint));
+        return Err(Fault::new("mcp.unknown_server", message, hint));
     };
     if entry.get("url").is_some() {
-        return Err(app_error!("mcp.remote_server", name));
+        return Err(fault!("mcp.remote_server", name));
     }
     Launch::deserialize(entry).map_err(|cause| unusable(file, format!("in \"{name}\", {cause}")))
 }
 
-fn read(file: &Path) -> Result<Map<String, Json>, AppError> {
-    let document: Document = match std::fs::read_to_string(file) {
+async fn read(file: &Path) -> Result<Map<String, Json>, Fault> {
+    let document: Document = match tokio::fs::read_to_string(file).await {
         Ok(text) => serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|cause| unusable(file, cause))?,
         Err(cause) if cause.kind() == ErrorKind::NotFound => Document::default(),
         Err(cause) => return Err(unusable(file, cause)),
     };
     if document.version > Some(VERSION) {
-        return Err(app_error!("mcp.newer_config", file = file.display()));
+        return Err(fault!("mcp.newer_config", file = file.display()));
     }
     Ok(document.servers)
 }
 
-fn unusable(file: &Path, cause: impl std::fmt::Display) -> AppError {
-    app_error!("mcp.bad_config", file = file.display(), cause)
+fn unusable(file: &Path, cause: impl std::fmt::Display) -> Fault {
+    fault!("mcp.bad_config", file = file.display(), cause)
 }

@@ -1,11 +1,10 @@
 //! Everything that can be done to a draft.
 
 use serde::{Deserialize, Serialize};
-use tenon_workflow::{Code, MAX_DEPTH, MAX_STEPS, Trigger, validate};
+use tenon_workflow::{Code, Trigger, validate};
 use ts_rs::TS;
 
-use super::{Draft, Entry, Key, NewStep, Place, SectionKind};
-use crate::{AppError, app_error};
+use crate::{Draft, EditError, Key, NewStep, Place, SectionKind, SettingEntry};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -19,7 +18,7 @@ pub enum Edit {
     Duplicate { step: String },
     Disable { step: String, disabled: bool },
     Delete { step: String },
-    Set { step: String, key: Key, entry: Entry },
+    Set { step: String, key: Key, entry: SettingEntry },
     AskEachRun { step: String, input: String },
     AddItem { step: String, section: SectionKind, name: String },
     RenameItem { step: String, section: SectionKind, place: usize, name: String },
@@ -28,12 +27,12 @@ pub enum Edit {
 
 impl Draft<'_> {
     /// Gives the step to select, if that changes.
-    pub(super) fn apply(&mut self, edit: Edit) -> Result<Option<String>, AppError> {
+    pub(crate) fn apply(&mut self, edit: Edit) -> Result<Option<String>, EditError> {
         match edit {
-            Edit::Insert { new, at } => return self.growing(|this| this.insert(new, at)),
-            Edit::Move { step, to } => return self.growing(|this| this.move_to(step, to)),
-            Edit::Nudge { step, up } => return self.growing(|this| this.nudge(step, up)),
-            Edit::Duplicate { step } => return self.growing(|this| this.duplicate(&step)),
+            Edit::Insert { new, at } => return self.within_limits(|this| this.insert(new, at)),
+            Edit::Move { step, to } => return self.within_limits(|this| this.move_to(step, to)),
+            Edit::Nudge { step, up } => return self.within_limits(|this| this.nudge(step, up)),
+            Edit::Duplicate { step } => return self.within_limits(|this| this.duplicate(&step)),
             Edit::Delete { step } => return self.delete(&step).map(Some),
             Edit::Rename { name } => self.workflow.name = name.trim().to_owned(),
             Edit::SetTrigger { trigger } => self.set_trigger(trigger),
@@ -50,15 +49,15 @@ impl Draft<'_> {
     }
 
     /// A change that can take the tree past its limits, and is refused if it does.
-    fn growing(
+    fn within_limits(
         &mut self,
-        change: impl FnOnce(&mut Self) -> Result<String, AppError>,
-    ) -> Result<Option<String>, AppError> {
+        change: impl FnOnce(&mut Self) -> Result<String, EditError>,
+    ) -> Result<Option<String>, EditError> {
         let focus = change(self)?;
         let mut problems =
             validate(&self.workflow, self.catalog).err().into_iter().flat_map(|it| it.0);
         if problems.any(|problem| problem.code == Code::TooLarge) {
-            return Err(app_error!("draft.too_large", limit = MAX_STEPS, other_limit = MAX_DEPTH));
+            return Err(EditError::TooLarge);
         }
         Ok(Some(focus))
     }

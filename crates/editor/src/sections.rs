@@ -8,9 +8,8 @@ use tenon_workflow::{
 };
 use ts_rs::TS;
 
-use super::inserting::UNSET;
-use super::{Draft, Key, not_there};
-use crate::AppError;
+use crate::inserting::UNSET;
+use crate::{Draft, EditError, Key};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -27,12 +26,12 @@ pub enum SectionKind {
 
 impl Draft<'_> {
     /// `name` is what a new input or value is called at first.
-    pub(super) fn add_item(
+    pub(crate) fn add_item(
         &mut self,
         id: &str,
         section: SectionKind,
         name: &str,
-    ) -> Result<(), AppError> {
+    ) -> Result<(), EditError> {
         match section {
             SectionKind::Inputs => {
                 self.add_input(Field::new("input", Label::verbatim(name), Shape::Text));
@@ -48,15 +47,15 @@ impl Draft<'_> {
     }
 
     /// Steps that read the value go on reading it.
-    pub(super) fn rename_item(
+    pub(crate) fn rename_item(
         &mut self,
         id: &str,
         section: SectionKind,
         place: usize,
         name: &str,
-    ) -> Result<(), AppError> {
+    ) -> Result<(), EditError> {
         if section == SectionKind::Inputs {
-            let input = self.workflow.inputs.get_mut(place).ok_or_else(not_there)?;
+            let input = self.workflow.inputs.get_mut(place).ok_or(EditError::NotFound)?;
             input.title = Label::verbatim(if name.trim().is_empty() {
                 input.name.as_str()
             } else {
@@ -64,7 +63,8 @@ impl Draft<'_> {
             });
             return Ok(());
         }
-        let old = self.value_names(id, section)?.into_iter().nth(place).ok_or_else(not_there)?;
+        let old =
+            self.value_names(id, section)?.into_iter().nth(place).ok_or(EditError::NotFound)?;
         if as_name(name) == old {
             return Ok(());
         }
@@ -80,26 +80,26 @@ impl Draft<'_> {
     }
 
     /// A branch or a lane goes with its steps.
-    pub(super) fn remove_item(
+    pub(crate) fn remove_item(
         &mut self,
         id: &str,
         section: SectionKind,
         place: usize,
-    ) -> Result<(), AppError> {
-        fn remove<T>(items: &mut Vec<T>, place: usize, fewest: usize) -> Result<(), AppError> {
+    ) -> Result<(), EditError> {
+        fn remove<T>(items: &mut Vec<T>, place: usize, fewest: usize) -> Result<(), EditError> {
             let can_go = place < items.len() && items.len() > fewest;
-            can_go.then(|| drop(items.remove(place))).ok_or_else(not_there)
+            can_go.then(|| drop(items.remove(place))).ok_or(EditError::NotFound)
         }
         match section {
             SectionKind::Inputs => remove(&mut self.workflow.inputs, place, 0),
             SectionKind::Branches | SectionKind::Lanes => match &mut self.step_mut(id)?.kind {
                 StepKind::If { branches, .. } => remove(branches, place, 1),
                 StepKind::Parallel { lanes } => remove(lanes, place, 1),
-                _ => Err(not_there()),
+                _ => Err(EditError::NotFound),
             },
             SectionKind::State | SectionKind::Results => {
                 let names = self.value_names(id, section)?;
-                let name = names.get(place).ok_or_else(not_there)?;
+                let name = names.get(place).ok_or(EditError::NotFound)?;
                 for params in self.values_mut(id, section)? {
                     params.shift_remove(name);
                 }
@@ -109,7 +109,7 @@ impl Draft<'_> {
     }
 
     /// Makes a node's input one of the workflow. What it holds now becomes the suggested answer.
-    pub(super) fn ask_each_run(&mut self, id: &str, input: String) -> Result<(), AppError> {
+    pub(crate) fn ask_each_run(&mut self, id: &str, input: String) -> Result<(), EditError> {
         let key = Key::Input { name: input };
         let field = self.field(id, &key)?;
         let default = match self.get(id, &key)? {
@@ -121,11 +121,11 @@ impl Draft<'_> {
         self.put(id, &key, Param::Ref(Reference::new(START, name)))
     }
 
-    pub(super) fn value_names(
+    pub(crate) fn value_names(
         &self,
         id: &str,
         section: SectionKind,
-    ) -> Result<Vec<String>, AppError> {
+    ) -> Result<Vec<String>, EditError> {
         let params = if id == END {
             Some(&self.workflow.outputs)
         } else {
@@ -139,7 +139,11 @@ impl Draft<'_> {
         Ok(params.into_iter().flat_map(Params::keys).cloned().collect())
     }
 
-    fn values_mut(&mut self, id: &str, section: SectionKind) -> Result<Vec<&mut Params>, AppError> {
+    fn values_mut(
+        &mut self,
+        id: &str,
+        section: SectionKind,
+    ) -> Result<Vec<&mut Params>, EditError> {
         if id == END {
             return Ok(vec![&mut self.workflow.outputs]);
         }
@@ -147,17 +151,19 @@ impl Draft<'_> {
         if section == SectionKind::Results {
             return Ok(step.blocks_mut().into_iter().map(|block| &mut block.results).collect());
         }
-        let StepKind::While { state, next, .. } = &mut step.kind else { return Err(not_there()) };
+        let StepKind::While { state, next, .. } = &mut step.kind else {
+            return Err(EditError::NotFound);
+        };
         Ok(vec![state, next])
     }
 
     /// Each body gives the nearest value of this type at its end, or nothing.
-    pub(super) fn hand_on(
+    pub(crate) fn add_block_result(
         &mut self,
         id: &str,
         name: &str,
         ty: Option<&Type>,
-    ) -> Result<(), AppError> {
+    ) -> Result<(), EditError> {
         for body in 0..self.step(id)?.bodies().len() {
             let result = self.last_of(id, body, ty)?;
             self.put(id, &Key::Result { body, name: name.to_owned() }, result)?;
@@ -165,13 +171,13 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn last_of(&self, id: &str, body: usize, ty: Option<&Type>) -> Result<Param, AppError> {
+    fn last_of(&self, id: &str, body: usize, ty: Option<&Type>) -> Result<Param, EditError> {
         let end = self.end_of(Some(id), body)?;
         Ok(self.nearest(&end, |_, shape| Some(&shape.ty()) == ty)?.map_or(UNSET, Param::Ref))
     }
 
     /// The new result starts as that of the last step.
-    fn add_result(&mut self, id: &str, name: String) -> Result<(), AppError> {
+    fn add_result(&mut self, id: &str, name: String) -> Result<(), EditError> {
         if id == END {
             let last = self.nearest(&self.end_of(None, 0)?, |_, _| true)?;
             return self.put(id, &Key::Result { body: 0, name }, last.map_or(UNSET, Param::Ref));
@@ -179,10 +185,10 @@ impl Draft<'_> {
         let filled = self.step(id)?.bodies().iter().position(|body| !body.is_empty());
         let last = self.nearest(&self.end_of(Some(id), filled.unwrap_or(0))?, |_, _| true)?;
         let ty = last.map(|last| self.names().shape(&last.into()).ty());
-        self.hand_on(id, &name, ty.as_ref())
+        self.add_block_result(id, &name, ty.as_ref())
     }
 
-    fn add_branch(&mut self, id: &str) -> Result<(), AppError> {
+    fn add_branch(&mut self, id: &str) -> Result<(), EditError> {
         let body = match &mut self.step_mut(id)?.kind {
             StepKind::If { branches, .. } => {
                 branches.push(Branch { condition: UNSET, block: Block::default() });
@@ -192,7 +198,7 @@ impl Draft<'_> {
                 lanes.push(Vec::new());
                 return Ok(());
             }
-            _ => return Err(not_there()),
+            _ => return Err(EditError::NotFound),
         };
         for name in self.value_names(id, SectionKind::Results)? {
             let ty = self.names().shape(&Reference::new(id, &name).into()).ty();
@@ -209,7 +215,7 @@ impl Draft<'_> {
         name
     }
 
-    pub(super) fn free_name(&self, id: &str, wanted: &str) -> Result<String, AppError> {
+    pub(crate) fn free_name(&self, id: &str, wanted: &str) -> Result<String, EditError> {
         let mut taken = self.value_names(id, SectionKind::Results)?;
         taken.extend(self.value_names(id, SectionKind::State)?);
         taken.extend([ITEM, INDEX, FAILURES, PASSES, ERROR].map(str::to_owned));

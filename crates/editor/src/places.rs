@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use tenon_workflow::{Diagram, Label, Placed, START, Spacing, Step, branch_id};
 use ts_rs::TS;
 
-use super::{Draft, not_there};
-use crate::AppError;
+use crate::{Draft, EditError};
 
 /// Where a step is, or can be put.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -35,11 +34,11 @@ pub struct Gap {
 }
 
 impl Place {
-    pub(super) fn inside(block: &str, body: usize, index: usize) -> Self {
+    pub(crate) fn inside(block: &str, body: usize, index: usize) -> Self {
         Self { block: Some(block.to_owned()), body, index }
     }
 
-    pub(super) fn next(&self) -> Self {
+    pub(crate) fn next(&self) -> Self {
         Self { index: self.index + 1, ..self.clone() }
     }
 }
@@ -63,42 +62,44 @@ fn find_mut<'s>(steps: &'s mut [Step], id: &str) -> Option<&'s mut Step> {
 }
 
 impl Draft<'_> {
-    pub(super) fn places(&self) -> Vec<(Place, &[Step])> {
+    pub(crate) fn places(&self) -> Vec<(Place, &[Step])> {
         let mut found = Vec::new();
         walk(&self.workflow.steps, &Place::default(), &mut found);
         found
     }
 
-    pub(super) fn place_of(&self, id: &str) -> Result<Place, AppError> {
+    pub(crate) fn place_of(&self, id: &str) -> Result<Place, EditError> {
         let holds_it =
             |(place, body): &(Place, &[Step])| body.get(place.index).is_some_and(|it| it.id == id);
-        self.places().into_iter().find(holds_it).map(|(place, _)| place).ok_or_else(not_there)
+        self.places().into_iter().find(holds_it).map(|(place, _)| place).ok_or(EditError::NotFound)
     }
 
     /// After the last step of a block's body, or without a block, of the workflow.
-    pub(super) fn end_of(&self, block: Option<&str>, body: usize) -> Result<Place, AppError> {
+    pub(crate) fn end_of(&self, block: Option<&str>, body: usize) -> Result<Place, EditError> {
         let mut places = self.places().into_iter().map(|(place, _)| place);
-        places.rfind(|it| it.block.as_deref() == block && it.body == body).ok_or_else(not_there)
+        places
+            .rfind(|it| it.block.as_deref() == block && it.body == body)
+            .ok_or(EditError::NotFound)
     }
 
-    pub(super) fn step(&self, id: &str) -> Result<&Step, AppError> {
-        self.workflow.all_steps().into_iter().find(|step| step.id == id).ok_or_else(not_there)
+    pub(crate) fn step(&self, id: &str) -> Result<&Step, EditError> {
+        self.workflow.all_steps().into_iter().find(|step| step.id == id).ok_or(EditError::NotFound)
     }
 
-    pub(super) fn step_mut(&mut self, id: &str) -> Result<&mut Step, AppError> {
-        find_mut(&mut self.workflow.steps, id).ok_or_else(not_there)
+    pub(crate) fn step_mut(&mut self, id: &str) -> Result<&mut Step, EditError> {
+        find_mut(&mut self.workflow.steps, id).ok_or(EditError::NotFound)
     }
 
     /// The steps among which `place` lies.
-    pub(super) fn body_mut(&mut self, place: &Place) -> Result<&mut Vec<Step>, AppError> {
+    pub(crate) fn body_mut(&mut self, place: &Place) -> Result<&mut Vec<Step>, EditError> {
         let body = match &place.block {
             Some(block) => self.step_mut(block)?.bodies_mut().into_iter().nth(place.body),
             None => Some(&mut self.workflow.steps),
         };
-        body.filter(|body| place.index <= body.len()).ok_or_else(not_there)
+        body.filter(|body| place.index <= body.len()).ok_or(EditError::NotFound)
     }
 
-    pub(super) fn gaps(&self, diagram: &Diagram) -> Vec<Gap> {
+    pub(crate) fn gaps(&self, diagram: &Diagram) -> Vec<Gap> {
         let Spacing { between, above, .. } = Spacing::ROOMY;
         let mut boxes: HashMap<&str, (u32, u32, &Placed)> = HashMap::new();
         for placed in &diagram.boxes {

@@ -1,25 +1,23 @@
 //! A draft that watches a folder.
 //!
-//! While it is edited, its loops go over the whole listing, and it has an input for the new file. Its
-//! text has those loops narrowed by the rule that the builder follows, and the input only if it is used.
-
-use std::path::Path;
+//! A saved workflow handles only the file that has just arrived, but the editor shows a loop over the
+//! whole folder. `widen` turns the first form into the second when a draft is read, and `narrow`
+//! turns it back when the draft is written.
 
 use serde_json::Value as Json;
-use tenon_engine::Files;
 use tenon_workflow::{
     Access, Field, Label, NEW_FILE, Param, Params, Shape, Step, StepKind, Trigger, WatchedFolder,
 };
 
-use super::Draft;
+use crate::{Draft, Locate};
 
 impl Draft<'_> {
-    pub(super) fn set_trigger(&mut self, trigger: Option<Trigger>) {
+    pub(crate) fn set_trigger(&mut self, trigger: Option<Trigger>) {
         self.drop_unused_new_file();
         self.workflow.trigger = trigger;
     }
 
-    pub(super) fn widen(&mut self) {
+    pub(crate) fn widen(&mut self) {
         if self.watched().is_none() {
             return;
         }
@@ -36,13 +34,13 @@ impl Draft<'_> {
     }
 
     /// Without the input, the workflow runs once for the files that arrive together.
-    pub(super) fn narrow(&mut self) {
+    pub(crate) fn narrow(&mut self) {
         self.workflow.narrow_to_new_file(self.catalog);
         self.drop_unused_new_file();
     }
 
     /// The settings with which a new listing takes the files that the trigger watches for.
-    pub(super) fn watched_listing(&self) -> Params {
+    pub(crate) fn watched_listing(&self) -> Params {
         let Some(WatchedFolder { folder, file_kind, pattern }) = self.watched().cloned() else {
             return Params::new();
         };
@@ -53,21 +51,20 @@ impl Draft<'_> {
         settings.into_iter().filter_map(setting).collect()
     }
 
-    /// A dialog gives a folder's full path, and a person types a short one. A listing of the watched
-    /// folder gets the trigger's spelling, by which the rule knows it.
-    pub(super) fn unify_watched_folder(&mut self, base: &Path) {
+    /// A dialog gives a folder's full path, and a person types a short one. `narrow` compares
+    /// paths as text, so a step that lists the watched folder gets the trigger's spelling.
+    pub(crate) fn unify_watched_folder(&mut self, locate: Locate) {
         let (Some(watched), Some(lister)) = (self.watched().cloned(), self.catalog.lister()) else {
             return;
         };
-        let files = Files::new(base);
-        let Ok(real) = files.locate(watched.folder.as_ref()) else { return };
+        let Some(real) = locate(&watched.folder) else { return };
         let mut waiting: Vec<&mut Step> = self.workflow.steps.iter_mut().collect();
         while let Some(step) = waiting.pop() {
             if let StepKind::Node { node, params } = &mut step.kind
                 && *node == lister.id
                 && let Some(Param::Constant(Json::String(folder))) = params.get_mut("folder")
                 && !watched.is(folder)
-                && files.locate(Path::new(folder.as_str())).is_ok_and(|listed| listed == real)
+                && locate(folder).is_some_and(|listed| listed == real)
             {
                 folder.clone_from(&watched.folder);
             }
@@ -75,7 +72,7 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn watched(&self) -> Option<&WatchedFolder> {
+    pub(crate) fn watched(&self) -> Option<&WatchedFolder> {
         match &self.workflow.trigger {
             Some(Trigger::Folder(watched)) => Some(watched),
             _ => None,

@@ -4,25 +4,24 @@ use std::collections::{HashMap, HashSet};
 
 use tenon_workflow::{END, Reference, START, unique};
 
-use super::{Draft, Place};
-use crate::AppError;
+use crate::{Draft, EditError, Place};
 
 impl Draft<'_> {
     /// `to` is a place as it is before the step leaves its own.
-    pub(super) fn move_to(&mut self, id: String, mut to: Place) -> Result<String, AppError> {
+    pub(crate) fn move_to(&mut self, id: String, mut to: Place) -> Result<String, EditError> {
         let from = self.place_of(&id)?;
         if (&from.block, from.body) == (&to.block, to.body) && from.index < to.index {
             to.index -= 1;
         }
         if from != to {
-            let step = self.lift(&from)?;
-            self.set_down(step, &to)?;
+            let step = self.detach(&from)?;
+            self.attach(step, &to)?;
         }
         Ok(id)
     }
 
     /// To the next place in reading order, which may be in or out of a block.
-    pub(super) fn nudge(&mut self, id: String, up: bool) -> Result<String, AppError> {
+    pub(crate) fn nudge(&mut self, id: String, up: bool) -> Result<String, EditError> {
         let from = self.place_of(&id)?;
         let mut places: Vec<Place> = self.places().into_iter().map(|(place, _)| place).collect();
         let edge = if up { from } else { from.next() };
@@ -37,7 +36,7 @@ impl Draft<'_> {
 
     /// The copy reads what the original reads, and the steps inside it read each other. The copy of
     /// a step that changes a value works on the original's result instead.
-    pub(super) fn duplicate(&mut self, original: &str) -> Result<String, AppError> {
+    pub(crate) fn duplicate(&mut self, original: &str) -> Result<String, EditError> {
         let (place, mut copy) = (self.place_of(original)?.next(), self.step(original)?.clone());
         let (mut taken, mut renamed) = (self.ids(), HashMap::new());
         let mut waiting = vec![&mut copy];
@@ -58,16 +57,16 @@ impl Draft<'_> {
     }
 
     /// Steps that used it are left as they are, to be flagged. Gives the box before it.
-    pub(super) fn delete(&mut self, id: &str) -> Result<String, AppError> {
+    pub(crate) fn delete(&mut self, id: &str) -> Result<String, EditError> {
         let place = self.place_of(id)?;
         let body = self.body_mut(&place)?;
         let step = body.remove(place.index);
         let before = body[..place.index].last().map(|step| step.id.clone());
-        self.stop_handing_on(&step, &place)?;
+        self.remove_from_results(&step, &place)?;
         Ok(before.or(place.block).unwrap_or_else(|| START.to_owned()))
     }
 
-    pub(super) fn ids(&self) -> HashSet<String> {
+    pub(crate) fn ids(&self) -> HashSet<String> {
         let of_steps = self.workflow.all_steps().into_iter().map(|step| step.id.as_str());
         of_steps.chain([START, END]).map(str::to_owned).collect()
     }

@@ -7,8 +7,7 @@ use tenon_workflow::{
 };
 use ts_rs::TS;
 
-use super::{Draft, Entry, Flaw, Key, Offer, Place, SectionKind, not_there};
-use crate::AppError;
+use crate::{Draft, EditError, Flaw, Key, Offer, Place, SectionKind, SettingEntry};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Inspection {
@@ -36,9 +35,9 @@ pub struct Inspection {
 pub struct Setting {
     pub key: Key,
     pub field: Field,
-    pub entry: Entry,
+    pub entry: SettingEntry,
     /// The same as a formula, if it can be one.
-    pub formula: Option<Entry>,
+    pub formula: Option<SettingEntry>,
     /// What the pointers in the entry are called.
     pub named: Vec<Offer>,
     /// The user can have it asked for with each run.
@@ -72,20 +71,20 @@ pub struct TriggerSetting {
 }
 
 /// The keys of one step's settings, as they are grouped.
-pub(super) struct Outline {
+pub(crate) struct Outline {
     pub main: Vec<Key>,
     pub sections: Vec<(SectionKind, Vec<Vec<Key>>)>,
     pub policy: Vec<Key>,
 }
 
 impl Draft<'_> {
-    pub(super) fn outline(&self, id: &str) -> Result<Outline, AppError> {
+    pub(crate) fn outline(&self, id: &str) -> Result<Outline, EditError> {
         let results = |bodies: usize| {
             let keys = |name: String| {
                 (0..bodies).map(|body| Key::Result { body, name: name.clone() }).collect::<Vec<_>>()
             };
             let items = self.value_names(id, SectionKind::Results)?.into_iter().map(keys);
-            Ok::<_, AppError>((SectionKind::Results, items.collect::<Vec<_>>()))
+            Ok::<_, EditError>((SectionKind::Results, items.collect::<Vec<_>>()))
         };
         if id == START || id == END {
             let inputs =
@@ -123,11 +122,11 @@ impl Draft<'_> {
     }
 
     /// `selected` is the id of any box.
-    pub(super) fn inspect(&self, selected: &str) -> Result<Inspection, AppError> {
+    pub fn inspect(&self, selected: &str) -> Result<Inspection, EditError> {
         let id = selected.split_once('.').map_or(selected, |(block, _)| block);
-        let figure = find(self.workflow.figures(self.catalog), id).ok_or_else(not_there)?;
+        let figure = find(self.workflow.figures(self.catalog), id).ok_or(EditError::NotFound)?;
         let flaws: Vec<Flaw> = self.flaws().into_iter().filter(|it| it.step == id).collect();
-        let settings = |keys: Vec<Key>| -> Result<Vec<Setting>, AppError> {
+        let settings = |keys: Vec<Key>| -> Result<Vec<Setting>, EditError> {
             keys.into_iter().map(|key| self.setting(&figure, key, &flaws)).collect()
         };
         let section = |(kind, items): (SectionKind, Vec<Vec<Key>>)| {
@@ -144,7 +143,7 @@ impl Draft<'_> {
             let forks = matches!(kind, SectionKind::Branches | SectionKind::Lanes);
             let can_add = kind != SectionKind::Lanes || items.len() < MAX_LANES;
             let can_remove = !forks || items.len() > 1;
-            let items: Result<_, AppError> = items.into_iter().map(item).collect();
+            let items: Result<_, EditError> = items.into_iter().map(item).collect();
             items.map(|items| Section { kind, items, can_add, can_remove })
         };
         let Outline { main, sections, policy } = self.outline(id)?;
@@ -170,14 +169,14 @@ impl Draft<'_> {
         })
     }
 
-    fn setting(&self, figure: &Figure, key: Key, flaws: &[Flaw]) -> Result<Setting, AppError> {
+    fn setting(&self, figure: &Figure, key: Key, flaws: &[Flaw]) -> Result<Setting, EditError> {
         let names = self.names();
         let (mut field, param) = (self.field(&figure.id, &key)?, self.get(&figure.id, &key)?);
         if let (Key::Result { body, .. }, true) = (&key, figure.kind.forks()) {
-            field.title = figure.children.get(*body).ok_or_else(not_there)?.title.clone();
+            field.title = figure.children.get(*body).ok_or(EditError::NotFound)?.title.clone();
         }
-        let entry = Entry::of(&param, &key, &field.shape, &names);
-        // The user types the name of a field of plain data, beside the name of the data.
+        let entry = SettingEntry::of(&param, &key, &field.shape, &names);
+        // A field of untyped data has no title, so the data is named and the user types the field.
         let nameable = |pointer: &Pointer| {
             let whole = Pointer::from(pointer.reference());
             if names.shape(&whole) == Shape::Json && !pointer.count {
@@ -188,7 +187,7 @@ impl Draft<'_> {
         };
         Ok(Setting {
             named: self.describe(entry.pointers().into_iter().map(nameable), &field.shape),
-            formula: key.can_link().then(|| Entry::formula(&param)),
+            formula: key.can_link().then(|| SettingEntry::formula(&param)),
             can_ask: matches!(key, Key::Input { .. }) && !field.ty().holds_handles(),
             flaw: flaws.iter().find(|it| it.key.as_ref() == Some(&key)).map(|it| it.text.clone()),
             key,
@@ -208,7 +207,7 @@ impl Draft<'_> {
     }
 
     /// In a selected branch or an empty block, and otherwise after the step.
-    fn next_place(&self, selected: &str, figure: &Figure) -> Result<Place, AppError> {
+    fn next_place(&self, selected: &str, figure: &Figure) -> Result<Place, EditError> {
         let id = figure.id.as_str();
         let branch = figure.children.iter().position(|branch| branch.id == selected);
         match (id, branch) {

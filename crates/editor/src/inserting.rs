@@ -9,8 +9,7 @@ use tenon_workflow::{
 };
 use ts_rs::TS;
 
-use super::{Draft, Place, not_there};
-use crate::AppError;
+use crate::{Draft, EditError, Place};
 
 const FIRST_BATCH_SIZE: u32 = 10;
 const FIRST_PASSES: u32 = 3;
@@ -29,16 +28,16 @@ pub enum NewStep {
 }
 
 /// What a parameter that must be there holds until it is given a value.
-pub(super) const UNSET: Param = Param::Constant(Json::Null);
+pub(crate) const UNSET: Param = Param::Constant(Json::Null);
 
 impl Draft<'_> {
     /// A step that lists or reads files is put before it, if it has nothing else to work on.
-    pub(super) fn insert(&mut self, new: NewStep, mut place: Place) -> Result<String, AppError> {
+    pub(crate) fn insert(&mut self, new: NewStep, mut place: Place) -> Result<String, EditError> {
         let catalog = self.catalog;
         let (stem, batch) = match &new {
             NewStep::Node { node } => {
                 return self.insert_node(
-                    catalog.form(node).ok_or_else(not_there)?,
+                    catalog.form(node).ok_or(EditError::NotFound)?,
                     None,
                     &mut place,
                 );
@@ -84,7 +83,7 @@ impl Draft<'_> {
         form: &Form,
         origin: Option<Origin>,
         place: &mut Place,
-    ) -> Result<String, AppError> {
+    ) -> Result<String, EditError> {
         let mut params = Params::new();
         for (position, field) in form.inputs.iter().enumerate().filter(|it| it.1.is_required()) {
             let source = match position {
@@ -114,7 +113,7 @@ impl Draft<'_> {
         field: &Field,
         taken: &Params,
         place: &mut Place,
-    ) -> Result<Option<Reference>, AppError> {
+    ) -> Result<Option<Reference>, EditError> {
         let is_first = taken.is_empty();
         let nearest = self.in_scope(place)?.into_iter().find(|(reference, shape)| {
             let is_free = !taken.values().any(|it| *it == Param::Ref(reference.clone()));
@@ -126,7 +125,7 @@ impl Draft<'_> {
         self.or_added(content, catalog.reader(&field.ty()).filter(|_| is_first), place)
     }
 
-    fn subject(&self, field: &Field, place: &Place) -> Result<Option<Reference>, AppError> {
+    fn subject(&self, field: &Field, place: &Place) -> Result<Option<Reference>, EditError> {
         let wanted = field.ty();
         match &field.shape {
             Shape::File { access: Access::Write } | Shape::Folder { access: Access::Write } => {
@@ -153,11 +152,11 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn nearest(
+    pub(crate) fn nearest(
         &self,
         place: &Place,
         fits: impl Fn(&Reference, &Shape) -> bool,
-    ) -> Result<Option<Reference>, AppError> {
+    ) -> Result<Option<Reference>, EditError> {
         let mut in_scope = self.in_scope(place)?.into_iter();
         Ok(in_scope.find(|(it, shape)| it.output != INDEX && fits(it, shape)).map(|it| it.0))
     }
@@ -168,7 +167,7 @@ impl Draft<'_> {
         found: Option<Reference>,
         helper: Option<&Form>,
         place: &mut Place,
-    ) -> Result<Option<Reference>, AppError> {
+    ) -> Result<Option<Reference>, EditError> {
         let (None, Some(form)) = (&found, helper) else { return Ok(found) };
         let id = self.insert_node(form, Some(Origin::Added), place)?;
         Ok(form.outputs.first().map(|output| Reference::new(id, &output.name)))

@@ -1,0 +1,128 @@
+//! Editing a workflow by hand. Each command takes the text of a draft, and keeps nothing.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use indexmap::IndexSet;
+use serde_json::json;
+use tenon_editor::{Draft, DraftView, Edit, Inspection, Key, Offer, TableSource};
+use tenon_engine::{Files, Inputs, Progress, Registry, path_text, run};
+use tenon_inspect::Reader;
+use tenon_store::DefinitionId;
+use tenon_workflow::{NEW_FILE, Pointer};
+use tokio_util::sync::CancellationToken;
+
+use crate::app::blocking;
+use crate::definitions::Loaded;
+use crate::previews::overlay;
+use crate::{App, AppError, RunInputs, Source, app_error};
+
+/// For the preview that finds a table's columns.
+const COLUMNS_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+impl App {
+    pub async fn new_draft(&self, name: String) -> Result<DraftView, AppError> {
+        Ok(Draft::new(name, &*self.registry).into_view())
+    }
+
+    pub async fn open_draft(&self, id: DefinitionId) -> Result<DraftView, AppError> {
+        let text = self.canvas(Source::Definition { id, version: None }).await?;
+        self.with_draft(text, |draft| Ok(draft.into_view())).await
+    }
+
+    pub async fn edit_draft(&self, draft: String, edit: Edit) -> Result<DraftView, AppError> {
+        // The window keeps an unsaved draft on disk.
+        self.refuse_secrets(&edit).await?;
+        let files = Files::new(&self.environment.default_folder);
+        let locate = move |folder: &str| files.locate(Path::new(folder)).ok();
+        self.with_draft(draft, move |draft| Ok(draft.edit(edit, &locate)?)).await
+    }
+
+    pub async fn inspect_draft(&self, draft: String, id: String) -> Result<Inspection, AppError> {
+        self.with_draft(draft, move |draft| Ok(draft.inspect(&id)?)).await
+    }
+
+    pub async fn draft_offers(
+        &self,
+        draft: String,
+        step: String,
+        key: Key,
+        compared_with: Option<Pointer>,
+    ) -> Result<Vec<Offer>, AppError> {
+        self.with_draft(draft, move |draft| {
+            Ok(draft.offers(&step, &key, compared_with.as_ref())?)
+        })
+        .await
+    }
+
+    pub async fn draft_columns(
+        &self,
+        draft: String,
+        step: String,
+        existing: Option<DefinitionId>,
+    ) -> Result<Vec<String>, AppError> {
+        let last_run = match existing {
+            Some(id) => self.store.find_runs("", Some(id), 1).await?.pop(),
+            None => None,
+        };
+        let folder =
+            last_run.map_or_else(|| self.environment.default_folder.clone(), |it| it.folder);
+        let (registry, cancel) = (self.registry.clone(), CancellationToken::new());
+        let _stop = cancel.clone().drop_guard();
+        let read = self.with_draft(draft, move |draft| {
+            let sources = draft.table_sources(&step).into_iter();
+            let columns = sources.filter_map(|it| columns_of(it, &registry, &folder, &cancel));
+            Ok(columns.flatten().collect::<IndexSet<_>>().into_iter().collect())
+        });
+        tokio::time::timeout(COLUMNS_TIME_LIMIT, read).await.unwrap_or(Ok(Vec::new()))
+    }
+
+    pub async fn save_draft(
+        &self,
+        draft: String,
+        existing: Option<DefinitionId>,
+    ) -> Result<DefinitionId, AppError> {
+        if !self.with_draft(draft.clone(), |draft| Ok(draft.flaws().is_empty())).await? {
+            return Err(app_error!("draft.unfinished"));
+        }
+        self.refuse_secrets(&draft).await?;
+        let loaded = Loaded::read(draft.as_bytes(), &self.registry)?;
+        Ok(self.register_loaded(existing, loaded).await?.id)
+    }
+
+    async fn with_draft<T: Send + 'static>(
+        &self,
+        text: String,
+        work: impl FnOnce(Draft) -> Result<T, AppError> + Send + 'static,
+    ) -> Result<T, AppError> {
+        let registry = self.registry.clone();
+        blocking(move || work(Draft::read(&text, &*registry)?)).await
+    }
+}
+
+/// Previews the steps that make a table, and stops once it is there. Nothing leaves the computer.
+/// `None` if one of the steps fails. This blocks.
+fn columns_of(
+    TableSource { workflow, table, watched }: TableSource,
+    registry: &Arc<Registry>,
+    folder: &Path,
+    cancel: &CancellationToken,
+) -> Option<Vec<String>> {
+    let mut given = RunInputs::new();
+    if let Some(watched) = watched {
+        let listed = Reader::new(registry.clone(), folder).list_watched(&watched).ok()?;
+        given.insert(NEW_FILE.to_owned(), json!(path_text(listed.iter().min()?)));
+    }
+    let inputs = Inputs::check(&workflow.inputs, &given).ok()?;
+    let (files, cancel) = (Files::previewed(folder, overlay().ok()?), cancel.child_token());
+    let stop_when_made = |progress: Progress| {
+        if progress.step == table.step && progress.passes > 0 && !progress.has_failed {
+            cancel.cancel();
+        }
+    };
+    let report = run(&workflow, registry, inputs, files, &cancel, &stop_when_made);
+    let record = report.steps.into_iter().find(|record| record.step == table.step)?;
+    let summary = record.history.iter().find_map(|pass| pass.outputs.get(&table.output))?;
+    serde_json::from_value(summary["columns"].clone()).ok()
+}
