@@ -1,4 +1,5 @@
 use tenon_agent::AgentError;
+use tenon_llm::ModelError;
 use tenon_messages::msg;
 use tenon_workflow::{Label, Problems};
 use thiserror::Error;
@@ -40,6 +41,11 @@ pub enum BuildError {
 }
 
 impl BuildError {
+    /// The work can go on as soon as the user has set up a model.
+    pub fn needs_model(&self) -> bool {
+        matches!(self, Self::Agent(AgentError::Model(ModelError::NotReady { .. })))
+    }
+
     pub fn code(&self) -> &'static str {
         match self {
             Self::Empty => "request.empty",

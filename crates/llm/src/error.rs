@@ -5,19 +5,59 @@ use thiserror::Error;
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
 #[error("{}", self.message().en)]
 pub enum ModelError {
-    Unauthorized { endpoint: String, detail: Label },
-    Unreachable { endpoint: String, detail: Label },
-    Busy { endpoint: String, detail: Label },
-    Rejected { endpoint: String, detail: Label },
-    Garbled { endpoint: String, detail: Label },
-    Overflow { endpoint: String, detail: Label },
-    Declined { endpoint: String, detail: Label },
-    NoKey { provider: String },
-    Misconfigured { detail: Label },
-    Timeout { seconds: u64 },
-    TooLong { tokens: u32, limit: u32 },
-    WorkerDied { detail: String },
-    Unusable { detail: String },
+    Unauthorized {
+        endpoint: String,
+        detail: Label,
+    },
+    Unreachable {
+        endpoint: String,
+        detail: Label,
+    },
+    Busy {
+        endpoint: String,
+        detail: Label,
+    },
+    Rejected {
+        endpoint: String,
+        detail: Label,
+    },
+    Garbled {
+        endpoint: String,
+        detail: Label,
+    },
+    Overflow {
+        endpoint: String,
+        detail: Label,
+    },
+    Declined {
+        endpoint: String,
+        detail: Label,
+    },
+    NoKey {
+        provider: String,
+    },
+    Misconfigured {
+        detail: Label,
+    },
+    Timeout {
+        seconds: u64,
+    },
+    TooLong {
+        tokens: u32,
+        limit: u32,
+    },
+    WorkerDied {
+        detail: String,
+    },
+    Unusable {
+        detail: String,
+    },
+    /// No model is chosen, or the chosen one can't be opened yet. The fields say why.
+    NotReady {
+        code: String,
+        message: Label,
+        hint: Label,
+    },
 }
 
 impl ModelError {
@@ -39,6 +79,7 @@ impl ModelError {
             Self::TooLong { .. } | Self::Overflow { .. } => "model.too_long",
             Self::WorkerDied { .. } => "model.worker_died",
             Self::Unusable { .. } => "model.unusable",
+            Self::NotReady { .. } => "model.not_ready",
         }
     }
 
@@ -59,6 +100,7 @@ impl ModelError {
             Self::TooLong { tokens, limit } => msg!("model.too_long", tokens, limit),
             Self::WorkerDied { detail } => msg!("model.worker_died", detail),
             Self::Unusable { detail } => msg!("model.unusable", detail),
+            Self::NotReady { message, .. } => message.clone(),
         }
     }
 
@@ -77,6 +119,7 @@ impl ModelError {
             Self::TooLong { .. } | Self::Overflow { .. } => msg!("model.too_long.hint"),
             Self::WorkerDied { .. } => msg!("model.worker_died.hint"),
             Self::Unusable { .. } => msg!("model.unusable.hint"),
+            Self::NotReady { hint, .. } => hint.clone(),
         }
     }
 }

@@ -5,12 +5,12 @@ use std::error::Error;
 use std::sync::{Arc, LazyLock};
 
 use async_trait::async_trait;
-use tenon_builder::{Lead, Models, Move, Notice, RecipeIndex, Session, SessionSaver};
+use tenon_agent::AgentError;
+use tenon_builder::{BuildError, Lead, Models, Move, Notice, RecipeIndex, Session, SessionSaver};
 use tenon_inspect::FolderWorkspace;
 use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request};
 use tenon_store::ConversationId;
 use tokio::sync::Mutex;
-use tokio::sync::mpsc::{self, UnboundedSender};
 
 use super::Record;
 use super::trying::TrialRunner;
@@ -38,8 +38,7 @@ impl App {
                 return Err(app_error!("conversation.outdated"));
             }
         }
-        let (alarm, mut missing) = mpsc::unbounded_channel();
-        let models = self.agents_models(&alarm).await;
+        let models = self.agents_models().await;
         let workspace = FolderWorkspace::new(&record.row.folder, self.registry.clone());
         let previewer = TrialRunner { app: self, folder: record.row.folder.clone() };
         let sandbox = NodeSandbox(self.registry.clone());
@@ -72,11 +71,7 @@ impl App {
         let end = tokio::select! {
             // So that the move is played even if the cancellation is there already.
             biased;
-            worked = Box::pin(lead.turn(&mut session, played, accept_all, &trace)) => match worked {
-                Ok(()) => TurnEnd::Done,
-                Err(error) => TurnEnd::Failed { error: error.into() },
-            },
-            Some(error) = missing.recv() => TurnEnd::NeedsModel { error },
+            worked = Box::pin(lead.turn(&mut session, played, accept_all, &trace)) => end_of(worked),
             () = cancelled => TurnEnd::Cancelled,
         };
         self.keep_trace(&trace, recording, None, session.request()).await;
@@ -102,10 +97,10 @@ impl App {
         Ok(())
     }
 
-    async fn agents_models(&self, alarm: &UnboundedSender<AppError>) -> Models {
+    async fn agents_models(&self) -> Models {
         let missing = |error| -> Arc<dyn Model> {
             let profile = Profile { name: "missing".to_owned(), ..Profile::default() };
-            Arc::new(Missing { profile, error, alarm: alarm.clone() })
+            Arc::new(Unavailable { profile, error })
         };
         let choices = match self.choices().await {
             Ok(choices) => choices,
@@ -117,6 +112,16 @@ impl App {
         }
         let default = self.model(choices.model.as_ref()).await.unwrap_or_else(missing);
         Models { default, by_agent }
+    }
+}
+
+fn end_of(worked: Result<(), BuildError>) -> TurnEnd {
+    match worked {
+        Ok(()) => TurnEnd::Done,
+        Err(BuildError::Agent(AgentError::Model(ModelError::NotReady { code, message, hint }))) => {
+            TurnEnd::NeedsModel { error: AppError::new(&code, message, hint) }
+        }
+        Err(error) => TurnEnd::Failed { error: error.into() },
     }
 }
 
@@ -141,16 +146,15 @@ impl SessionSaver for Saver<'_> {
     }
 }
 
-/// Takes the place of a model that isn't ready, and ends the turn only if it is called. So a move
+/// Takes the place of a model that isn't ready, and fails only if it is called. So a move
 /// that needs no model works, and a request is saved before its model is downloaded.
-struct Missing {
+struct Unavailable {
     profile: Profile,
     error: AppError,
-    alarm: UnboundedSender<AppError>,
 }
 
 #[async_trait]
-impl Model for Missing {
+impl Model for Unavailable {
     fn profile(&self) -> &Profile {
         &self.profile
     }
@@ -160,7 +164,7 @@ impl Model for Missing {
         _: &Request,
         _: &(dyn Fn(Delta) + Send + Sync),
     ) -> Result<Reply, ModelError> {
-        self.alarm.send(self.error.clone()).ok();
-        std::future::pending().await
+        let (message, hint) = (self.error.message(), self.error.hint());
+        Err(ModelError::NotReady { code: self.error.code.clone(), message, hint })
     }
 }

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tenon_app::{Event, Source};
+use tenon_app::{Event, Source, TurnEnd};
 use tenon_builder::{Entry, Move, Notice, Stage, Task};
 use tenon_scripted::Answer;
 use tenon_tests::chores;
@@ -92,6 +92,9 @@ async fn moves_that_need_no_model_work_without_one() {
     play(&app, id, Move::GoBack { stage: Stage::Requirement }, false).await;
     let outcome = app.turn(id, Move::Confirm { stage: Stage::Requirement }, false).await.unwrap();
     assert_eq!(ending(&outcome), "model.not_chosen");
+    assert!(matches!(outcome.end, TurnEnd::NeedsModel { .. }));
+    let transcript = outcome.conversation.session.transcript();
+    assert!(!transcript.iter().any(|entry| matches!(entry, Entry::Failure { .. })));
     assert!(outcome.conversation.session.pending().is_some());
 }
 

@@ -154,7 +154,9 @@ impl Lead<'_> {
             Ok(()) => self.work(session, accept_all, trace).await,
             Err(error) => Err(error),
         };
-        if let Err(error) = &outcome {
+        if let Err(error) = &outcome
+            && !error.needs_model()
+        {
             let (message, hint, zh) = Translation::split(error.message(), error.hint());
             session.show(Entry::Failure { code: error.code().to_owned(), message, hint, zh });
             self.keep(session).await?;
