@@ -3,7 +3,7 @@
 //! llama.cpp can choose only among shared libraries, which `cargo install` doesn't install. So on
 //! Linux the variants are linked into the program, and this crate defines the one function through
 //! which ggml finds its CPU backend. The linker then leaves out the backend of `llama-cpp-sys-2`,
-//! which other systems use.
+//! which other systems use. With AVX2 or AVX-512, the faster code in `x86` replaces two of ggml's functions.
 
 #[cfg(variants)]
 mod variants;

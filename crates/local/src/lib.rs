@@ -21,4 +21,4 @@ pub use catalog::RECOMMENDED;
 pub use error::{LibraryError, PullFailure};
 pub use library::{Library, ModelInfo, PullPhase, PullProgress};
 pub use model::{LocalConfig, LocalModel};
-pub use worker::{gguf, run_if_worker};
+pub use worker::{draft, gguf, run_if_worker};

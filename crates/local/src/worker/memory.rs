@@ -4,8 +4,10 @@ use std::io;
 
 use llama_cpp_2::context::LlamaContext;
 use llama_cpp_2::llama_batch::LlamaBatch;
+use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
 
+use super::draft::draft;
 use super::vocabulary::Prompt;
 use crate::cache::PrefixCache;
 use crate::protocol::{Failure, Summary};
@@ -17,12 +19,19 @@ const SEQUENCE: i32 = 0;
 pub struct Memory<'a> {
     context: LlamaContext<'a>,
     tokens: Vec<LlamaToken>,
+    /// Guesses at what follows `tokens`, which were read along with them.
+    drafted: Vec<LlamaToken>,
+    /// The place of the last of `tokens` in its batch.
+    last: usize,
+    /// A wrong guess has to be forgotten, which a recurrent model can't do.
+    can_rewind: bool,
     cache: PrefixCache,
 }
 
 impl<'a> Memory<'a> {
-    pub fn new(context: LlamaContext<'a>, cache: PrefixCache) -> Self {
-        Self { context, tokens: Vec::new(), cache }
+    pub fn new(context: LlamaContext<'a>, model: &LlamaModel, cache: PrefixCache) -> Self {
+        let can_rewind = !model.is_recurrent() && !model.is_hybrid();
+        Self { context, tokens: Vec::new(), drafted: Vec::new(), last: 0, can_rewind, cache }
     }
 
     pub fn tokens(&self) -> &[LlamaToken] {
@@ -31,7 +40,7 @@ impl<'a> Memory<'a> {
 
     /// Those that follow the last token that was read.
     pub fn logits(&self) -> &[f32] {
-        self.context.get_logits()
+        self.context.get_logits_ith(self.last as i32)
     }
 
     /// Ends up holding a start of the prompt that covers its fixed part, which is then on disk too.
@@ -43,7 +52,10 @@ impl<'a> Memory<'a> {
     ) -> Result<(), Failure> {
         // The last token is always read again, for its logits.
         let reusable = &prompt.tokens[..prompt.tokens.len() - 1];
-        self.keep(self.tokens.iter().zip(reusable).take_while(|(held, new)| held == new).count());
+        let shared = shared_length(&self.tokens, reusable);
+        if shared < self.tokens.len() {
+            self.keep(shared);
+        }
 
         let fixed = &prompt.tokens[..prompt.fixed];
         let key: Vec<_> = fixed.iter().map(|token| token.0).collect();
@@ -56,7 +68,7 @@ impl<'a> Memory<'a> {
 
         self.keep(fixed.len());
         summary.reused_tokens = self.tokens.len() as u32;
-        self.read(&fixed[self.tokens.len()..], is_cancelled)?;
+        self.decode(&fixed[self.tokens.len()..], Vec::new(), is_cancelled)?;
         let saved = self.cache.save(&key, |path| {
             self.context.state_seq_save_file(path, SEQUENCE, fixed).map_err(io::Error::other)?;
             Ok(())
@@ -69,8 +81,9 @@ impl<'a> Memory<'a> {
     }
 
     fn load(&mut self, fixed: &[LlamaToken], key: &[i32]) -> bool {
-        let Self { context, tokens, cache } = self;
+        let Self { context, tokens, drafted, cache, .. } = self;
         cache.load(key, |path| {
+            drafted.clear();
             context.clear_kv_cache_seq(Some(SEQUENCE as u32), None, None).ok();
             *tokens = match context.state_seq_load_file(path, SEQUENCE, fixed.len()) {
                 Ok((loaded, _)) if loaded == fixed => loaded,
@@ -86,6 +99,7 @@ impl<'a> Memory<'a> {
     /// Forgets all but the first `count` tokens; or all, if the model's state can't be rewound.
     fn keep(&mut self, count: usize) {
         self.tokens.truncate(count);
+        self.drafted.clear();
         let from = Some(self.tokens.len() as u32);
         if !self.context.clear_kv_cache_seq(Some(SEQUENCE as u32), from, None).unwrap_or(false) {
             self.context.clear_kv_cache();
@@ -93,26 +107,57 @@ impl<'a> Memory<'a> {
         }
     }
 
+    /// Takes no time for tokens that were drafted.
     pub fn read(
         &mut self,
         tokens: &[LlamaToken],
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<(), Failure> {
+        let guessed = shared_length(&self.drafted, tokens);
+        self.tokens.extend(self.drafted.drain(..guessed));
+        self.last += guessed;
+        let rest = &tokens[guessed..];
+        if rest.is_empty() {
+            return Ok(());
+        }
+        if !self.drafted.is_empty() {
+            self.keep(self.tokens.len());
+        }
+        let text = [&self.tokens, rest].concat();
+        let drafted = if self.can_rewind { draft(&text, rest.len()).to_vec() } else { Vec::new() };
+        self.decode(rest, drafted, is_cancelled)
+    }
+
+    fn decode(
+        &mut self,
+        tokens: &[LlamaToken],
+        mut drafted: Vec<LlamaToken>,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<(), Failure> {
         let end = self.tokens.len() + tokens.len();
+        // The logits of the last token and of the draft have to come from one batch.
+        let batch_room = tokens.len().next_multiple_of(BATCH_TOKENS) - tokens.len();
+        drafted.truncate(batch_room.min(self.context.n_ctx() as usize - end));
         let mut batch = LlamaBatch::new(BATCH_TOKENS, 1);
-        for chunk in tokens.chunks(BATCH_TOKENS) {
+        for chunk in [tokens, &drafted].concat().chunks(BATCH_TOKENS) {
             if is_cancelled() {
                 return Err(Failure::Cancelled);
             }
             batch.clear();
             for (position, token) in (self.tokens.len()..).zip(chunk) {
-                let added = batch.add(*token, position as i32, &[SEQUENCE], position + 1 == end);
+                let added = batch.add(*token, position as i32, &[SEQUENCE], position + 1 >= end);
                 added.expect("the batch has room for a chunk");
             }
             let decoded = self.context.decode(&mut batch);
             decoded.map_err(|error| Failure::Unusable { detail: error.to_string() })?;
             self.tokens.extend(chunk);
         }
+        self.drafted = self.tokens.split_off(end);
+        self.last = tokens.len().saturating_sub(1) % BATCH_TOKENS;
         Ok(())
     }
+}
+
+fn shared_length(a: &[LlamaToken], b: &[LlamaToken]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }

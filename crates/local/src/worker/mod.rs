@@ -1,6 +1,7 @@
 //! The worker process: the only code that calls llama.cpp.
 
 mod decoder;
+pub mod draft;
 mod embedding;
 mod ffi;
 pub mod gguf;

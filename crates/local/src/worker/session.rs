@@ -49,7 +49,7 @@ impl<'a> Session<'a> {
         let settings = (limit, params.type_k(), params.type_v(), params.flash_attention_policy());
         let identity = format!("{file} {} {settings:?}", ffi::version());
         let cache = PrefixCache::new(&job.cache_dir, CAP_BYTES, identity);
-        let memory = Memory::new(model.new_context(backend, params)?, cache);
+        let memory = Memory::new(model.new_context(backend, params)?, model, cache);
         let vocabulary = Vocabulary::new(model);
         Ok(Self { model, vocabulary, template, memory, limit: limit as usize })
     }

@@ -3,10 +3,13 @@
 mod cache;
 mod decoding;
 mod dialog;
+mod draft;
 mod embedding;
 mod grammar;
 mod hub;
 mod import;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod kernels;
 mod library;
 mod qwen;
 mod smoke;

@@ -6,7 +6,7 @@ use tenon_local::gguf::{Header, Storage};
 
 use crate::smoke::{Fixture, complete, config};
 
-const WIDTH: usize = 32;
+const WIDTH: usize = 96;
 const HEAD: usize = 16;
 const SPECIALS: [(&str, i32); 4] =
     [("<|im_start|>", 3), ("<|im_end|>", 3), ("<think>", 4), ("</think>", 4)];
@@ -24,7 +24,7 @@ fn byte_tokens() -> Vec<String> {
     (0..256).map(spell).map(|code| char::from_u32(code).unwrap().into()).collect()
 }
 
-fn tiny_qwen() -> Vec<u8> {
+pub fn tiny_qwen() -> Vec<u8> {
     let bytes = byte_tokens();
     let tokens: Vec<_> =
         bytes.iter().map(|it| (it.as_str(), 1)).chain([("zz", 1)]).chain(SPECIALS).collect();
@@ -51,7 +51,9 @@ fn tiny_qwen() -> Vec<u8> {
     header.set("tokenizer.ggml.eos_token_id", 258_u32);
     header.set("tokenizer.chat_template", TEMPLATE);
 
-    let mut values = 0;
+    let mut weights = Vec::new();
+    let mut bytes =
+        (1_u32..).map(|it| (it.wrapping_mul(it).wrapping_mul(2_654_435_761) >> 24) as u8);
     for (name, shape) in [
         ("token_embd", &[tokens.len(), WIDTH][..]),
         ("output_norm", &[WIDTH]),
@@ -68,10 +70,21 @@ fn tiny_qwen() -> Vec<u8> {
         ("blk.0.ffn_down", &[WIDTH, WIDTH]),
     ] {
         let count: usize = shape.iter().product();
-        header.add_tensor(&format!("{name}.weight"), shape, Storage::F32, count * 4);
-        values += count;
+        let is_quantized = name.starts_with("blk") && shape.len() == 2;
+        let start = weights.len();
+        if is_quantized {
+            for _ in 0..count / 32 {
+                // A block is a 16-bit scale of about 0.04, and 32 values of 4 bits.
+                weights.extend([bytes.next().unwrap(), 0x29]);
+                weights.extend(bytes.by_ref().take(16));
+            }
+        } else {
+            let values = bytes.by_ref().take(count).map(|it| f32::from(it) / 128.0 - 1.0);
+            weights.extend(values.flat_map(f32::to_le_bytes));
+        }
+        let storage = if is_quantized { Storage::Q4_0 } else { Storage::F32 };
+        header.add_tensor(&format!("{name}.weight"), shape, storage, weights.len() - start);
     }
-    let weights = (0..values).flat_map(|index| ((index as f32).sin() / 4.0).to_le_bytes());
     header.into_bytes().into_iter().chain(weights).collect()
 }
 

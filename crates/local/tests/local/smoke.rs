@@ -289,24 +289,3 @@ async fn a_file_that_is_no_model_is_unusable() {
         );
     }
 }
-
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-#[tokio::test]
-async fn each_set_of_kernels_gives_the_answer() {
-    use std::os::unix::fs::PermissionsExt;
-
-    let fixture = Fixture::new().await;
-    let mut scores = Vec::new();
-    for kernels in ["sse42", "avx2", "avx512"] {
-        let program = fixture.cache.path().join(kernels);
-        let script = format!("#!/bin/sh\nTENON_CPU_KERNELS={kernels} exec '{WORKER}' \"$@\"\n");
-        std::fs::write(&program, script).unwrap();
-        std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
-        let config = LocalConfig { program, ..config(&fixture.gguf, fixture.cache.path()) };
-        let reply = complete(&LocalModel::new(config), &capital()).await;
-        assert!(reply.text.contains("Paris"), "{kernels}: {reply:?}");
-        scores.push(reply.tokens);
-    }
-    // They round differently, which shows that the choice took effect.
-    assert_eq!(scores[0] != scores[1], is_x86_feature_detected!("avx2"));
-}
