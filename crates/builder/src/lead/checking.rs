@@ -237,7 +237,7 @@ fn goes_back(finding: &Finding, stage: Stage) -> bool {
 }
 
 /// No other choice of steps brings back a file that isn't there.
-fn mendable_failure(record: &StageRecord) -> Option<&Failure> {
+pub(super) fn mendable_failure(record: &StageRecord) -> Option<&Failure> {
     let failure = record.failure().filter(|failure| failure.step.is_some())?;
     let is_its_cause = |finding: &Finding| matches!(finding, Finding::MissingPath { path, nearest: None } if failure.message.contains(path));
     (!record.findings.iter().any(is_its_cause)).then_some(failure)

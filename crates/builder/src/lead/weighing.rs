@@ -4,9 +4,9 @@
 use tenon_agent::{Cost, Trace};
 
 use super::Lead;
-use super::checking::Candidate;
-use crate::checks::{DifferenceKind, difference};
-use crate::{Brief, BuildError, Doubt, Fork, Output, Session, Stage, StageRecord};
+use super::checking::{Candidate, mendable_failure};
+use crate::checks::difference;
+use crate::{Brief, BuildError, Doubt, Fork, Output, Selection, Session, Stage, StageRecord};
 
 /// A token below this probability is worth a second reading.
 const HESITANT: f32 = 0.6;
@@ -72,9 +72,11 @@ impl Lead<'_> {
             return Ok(None);
         }
         let is_guess = |probability: f32| probability.min((-best.doubtfulness).exp()) < GUESS;
-        // The card shows the failure. With a plan that the model is sure of, the files may be at fault.
+        if let Some(failure) = mendable_failure(&best.record).filter(|_| !best.tokens.is_empty()) {
+            return Ok(Some(Doubt::about_failure(failure)));
+        }
         if best.record.failure().is_some() {
-            return Ok(is_guess(best.logprob().exp()).then(Doubt::guess));
+            return Ok(None);
         }
         if let Some(finding) = best.record.findings.iter().find(|finding| finding.is_serious()) {
             return Ok(Some(Doubt::about(finding)));
@@ -83,16 +85,12 @@ impl Lead<'_> {
         let mut probability = best.logprob().exp();
         for other in others.iter().filter(|other| other.faults() <= best.faults()) {
             let Output::Selection(rival) = &other.record.output else { continue };
-            let other_workflow = self.workflow(rival, &other.brief)?;
-            let differences = difference(&workflow, &other_workflow, self.catalog);
-            // The same steps under other ids show as removed and added, which is nothing to ask about.
-            let is_replaced =
-                |kind| matches!(kind, DifferenceKind::Added | DifferenceKind::Removed);
-            let is_same = workflow.nodes() == other_workflow.nodes()
-                && differences.iter().all(|it| is_replaced(it.kind));
-            if is_same || (best.effects.is_some() && best.effects == other.effects) {
+            let does_the_same = best.effects.is_some() && best.effects == other.effects;
+            if does_the_same || calls(selection).eq(calls(rival)) {
                 probability += other.logprob().exp();
             } else if best.logprob() - other.logprob() < RIVAL.ln() {
+                let other_workflow = self.workflow(rival, &other.brief)?;
+                let differences = difference(&workflow, &other_workflow, self.catalog);
                 return Ok(Some(Doubt::between(&differences, rival.clone())));
             }
         }
@@ -106,4 +104,10 @@ fn mending_forks(faulty: &Candidate) -> Vec<Fork> {
     let hesitations = Fork::all(&faulty.tokens, TORN).len();
     forks[..hesitations].sort_by_key(|fork| fork.start.len());
     forks
+}
+
+/// Two plans that differ only in their comments give their steps other ids, and are the same.
+fn calls(selection: &Selection) -> impl Iterator<Item = &str> {
+    let lines = selection.notation.iter().flat_map(|it| it.lines());
+    lines.filter(|line| !line.trim_start().starts_with('#'))
 }

@@ -5,7 +5,7 @@ use tenon_messages::msg;
 use tenon_workflow::{Label, Language};
 use ts_rs::TS;
 
-use crate::{Difference, DifferenceKind, Finding, Selection, SettingChange};
+use crate::{Difference, DifferenceKind, Failure, Finding, Selection, SettingChange};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Doubt {
@@ -20,6 +20,12 @@ impl Doubt {
         let finding = finding.describe();
         let question = msg!("build.ask_about_finding", finding);
         Self { question, other: None }
+    }
+
+    pub(crate) fn about_failure(failure: &Failure) -> Self {
+        let zh = failure.zh.as_ref().map_or(&failure.message, |it| &it.message);
+        let failure = Label::new(failure.message.clone(), zh.clone());
+        Self { question: msg!("build.ask_about_failure", failure), other: None }
     }
 
     pub(crate) fn guess() -> Self {

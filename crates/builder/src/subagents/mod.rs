@@ -93,7 +93,7 @@ impl PromptLimits {
             let limits = Limits { steps: 2, repairs: 1, tokens: Some(600) };
             Self {
                 has_basics: model.profile().context_tokens.is_none_or(|it| it >= ROOM_FOR_BASICS),
-                examples: 3,
+                examples: 4,
                 calls: 3,
                 nodes: 2,
                 has_reference: false,

@@ -9,6 +9,7 @@ mod compress;
 mod convert;
 mod crop;
 mod crop_ratio;
+mod cut_edges;
 mod facts;
 mod flatten;
 mod focus;
@@ -51,6 +52,7 @@ pub fn register(registry: &mut Registry) {
     registry.add::<save::Save>();
     registry.add::<crop::Crop>();
     registry.add::<crop_ratio::CropRatio>();
+    registry.add::<cut_edges::CutEdges>();
     registry.add::<resize::Resize>();
     registry.add::<turn::Rotate>();
     registry.add::<turn::Flip>();

@@ -97,3 +97,11 @@ fn turns_and_flips_go_the_way_that_they_say() {
     assert_eq!(corner("image.flip", json!({ "direction": "vertical" })), (0, 19));
     assert_eq!(edit("image.rotate", json!({ "degrees": 45 })).unwrap_err().code, "image.bad_angle");
 }
+
+#[test]
+fn edges_are_cut_by_their_own_number_or_else_by_that_for_each_side() {
+    let cut = edit("image.cut_edges", json!({ "each_side": 2, "top": 5, "right": 0 })).unwrap();
+    assert_eq!((cut.dimensions(), cut.get_pixel(0, 0).0), ((38, 13), [2, 5, 0]));
+    let fault = edit("image.cut_edges", json!({ "each_side": 10 })).unwrap_err();
+    assert_eq!(fault.code, "image.nothing_left");
+}

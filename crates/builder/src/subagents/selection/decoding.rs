@@ -149,6 +149,15 @@ impl<'a> LineByLine<'a> {
         self.last.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    /// The action at which the last answer broke off, if it did.
+    pub fn stuck_at(&self) -> Option<&Action> {
+        let answer = joined(&self.tokens());
+        let code = answer.strip_prefix(FENCE).filter(|code| !code.ends_with(END))?;
+        let actions = &self.constraints.text.requirement.actions;
+        let next = Layout::of(code, &self.constraints.outline).next_action();
+        actions.get(next.unwrap_or(actions.len()).saturating_sub(1))
+    }
+
     /// One more line that begins as `fork` says, whether or not it fits.
     async fn write(
         &self,

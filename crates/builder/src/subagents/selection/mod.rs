@@ -9,6 +9,7 @@ use async_trait::async_trait;
 use indexmap::{IndexMap, IndexSet};
 use tenon_agent::{AgentError, Answer, ReAct};
 use tenon_llm::Model;
+use tenon_messages::msg;
 use tenon_workflow::{Form, Role, Type};
 
 use self::decoding::{Constraints, FENCE, LineByLine};
@@ -18,7 +19,9 @@ use super::{AgentContext, Brief, Card, PromptLimits, Report, SubAgent, Turn, ups
 use crate::answers::plan::{PlanText, full_comment};
 use crate::answers::{flow, obstacle_in};
 use crate::recipes::{Example, Query, TermSet, kinds};
-use crate::{Action, Disclosure, FileSummary, Output, Requirement, Skeleton, Stage, ThingRole};
+use crate::{
+    Action, Disclosure, FileSummary, Obstacle, Output, Requirement, Skeleton, Stage, ThingRole,
+};
 
 const PROMPT: &str = include_str!("../../../prompts/selection.md");
 const NOTATION: &str = include_str!("../../../prompts/notation.md");
@@ -147,7 +150,15 @@ impl SubAgent for SelectionAgent {
             PlanText { previous, ..text }.assign_code(&mut selection, failed);
             Ok(Output::Selection(selection))
         };
-        let output = agent.limits(prompt_limits.limits).run(input, context.trace, accept).await?;
+        let answered = agent.limits(prompt_limits.limits).run(input, context.trace, accept).await;
+        let is_first = attempted.is_none() && brief.fork.is_none();
+        let output = match (answered, line_by_line.stuck_at()) {
+            (Err(AgentError::NoFit { .. }), Some(Action { words, .. })) if is_first => {
+                let why = msg!("build.no_step_for", words).get(brief.language()).to_owned();
+                Output::Obstacle(Obstacle::Declined(why))
+            }
+            (answered, _) => answered?,
+        };
         Ok(Report::Stage { output: Box::new(output), tokens: line_by_line.tokens() })
     }
 }
