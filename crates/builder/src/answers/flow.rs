@@ -78,7 +78,8 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
                 let action = self.wanted.actions.get(number.wrapping_sub(1));
                 let action = action.ok_or_else(|| format!("there is no action {number}"))?;
                 blocks.push(Block::Slot { id: action.id.clone() });
-            } else if ["else", "except", "lane"].iter().any(|it| header(line, it).is_some()) {
+            } else if ["elif", "else", "except", "lane"].iter().any(|it| header(line, it).is_some())
+            {
                 // It goes on with no block, so what is under it just follows.
                 blocks.extend(self.blocks(indent + 1, depth + 1)?);
             } else if line != "pass" {

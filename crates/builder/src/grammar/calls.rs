@@ -1,6 +1,6 @@
 //! The next line of a plan: calls that the forms allow, over the names in scope.
 
-use tenon_notation::Variable;
+use tenon_notation::{Variable, takes_name};
 use tenon_workflow::{Field, Form, Shape, Type};
 
 use super::{Layout, literal, one_of, quotation};
@@ -153,7 +153,8 @@ impl Vocabulary<'_> {
                     format!("{} {value}", literal(&format!("{}=", field.name)))
                 });
             let task = form.input(crate::Selection::CODE).map(|_| r#""task=" string"#.to_owned());
-            let arguments = one_of(named.chain(task)).map(|named| {
+            let name = takes_name(form).then(|| r#""name=" (path | computed)"#.to_owned());
+            let arguments = one_of(named.chain(task).chain(name)).map(|named| {
                 rules += &format!("{rule}-named ::= {named}\n");
                 let nest = |rest: String, value: &String| match rest.is_empty() {
                     true => value.clone(),

@@ -66,29 +66,32 @@ fn quotation(messages: &[&str], stops: &[char], keeps_case: bool) -> String {
     format!("said ::= {}\n{rules}", starts.unwrap_or_else(|| literal(".")))
 }
 
-/// Every action in order, each under any headers. An earlier one may stand again, in another branch.
-/// Until the first header there are only bare numbers, so an outline without one ends at the last.
+/// Every action in order, each under any headers. After an `if` or a `try`, an earlier one may stand
+/// again, in another branch. Until then an outline ends at the last action, and can't run on.
 pub fn flow(actions: usize) -> String {
     let rules = (1..=actions).map(|number| {
-        let earlier = one_of((1..=number).map(|it| format!("\"{it}\""))).unwrap_or_default();
-        let line = format!(r#"start "{number}" (branch ("\n" margin {earlier}){{1,{number}}})?"#);
-        let (plain, nested) = match number + 1 {
-            next if next <= actions => {
-                (format!(r#""\n" plain{next}"#), format!(r#""\n" nested{next}"#))
-            }
-            _ => (String::new(), r#"("\n" margin "except:")?"#.to_owned()),
+        let then = |state: &str| match number < actions {
+            true => format!(r#""\n" {state}{}"#, number + 1),
+            false => String::new(),
         };
+        let (plain, nested, branched) = (then("plain"), then("nested"), then("branched"));
+        let earlier = one_of((1..=number).map(|it| format!("\"{it}\""))).unwrap_or_default();
+        let again = format!(r#"(branch ("\n" margin {earlier}){{1,{number}}})?"#);
+        let last = if number == actions { r#"("\n" margin "except:")?"# } else { "" };
         format!(
-            "plain{number} ::= \"{number}\" {plain} | header nested{number}\n\
-             nested{number} ::= {line} {nested}\n"
+            "plain{number} ::= \"{number}\" {plain} | loop nested{number} | fork branched{number}\n\
+             nested{number} ::= loop{{0,2}} (margin \"{number}\" {nested} | fork branched{number})\n\
+             branched{number} ::= (loop | fork | branch-header){{0,3}} margin \"{number}\" {again} {branched}{last}\n"
         )
     });
     format!(
         r#"root ::= plain1
-{}start ::= header{{0,3}} margin
-branch ::= "\n" margin ("else" | "elif " [^\n:]{{1,80}}) ":"
-margin ::= ("    "){{0,4}}
-header ::= margin (("for each" | "if" | "elif" | "while") " " [^\n:]{{1,80}} | "else" | "try" | "except" | "parallel" | "lane") ":\n"
+{}margin ::= ("    "){{0,4}}
+words ::= " " [^\n:]{{1,80}}
+loop ::= margin (("for each" | "while") words | "parallel" | "lane") ":\n"
+fork ::= margin ("if" words | "try") ":\n"
+branch-header ::= margin ("elif" words | "else" | "except") ":\n"
+branch ::= "\n" margin ("elif" words | "else") ":"
 "#,
         rules.collect::<String>()
     )

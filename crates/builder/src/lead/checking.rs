@@ -27,8 +27,6 @@ pub(super) struct Candidate {
     /// What it answers.
     pub brief: Brief,
     pub tokens: Vec<ScoredToken>,
-    /// How unsure the attempts before it were. Copying one of them makes a model no surer.
-    pub doubtfulness: f32,
     /// `None` unless its trial ran to the end.
     pub effects: Option<Effects>,
 }
@@ -54,15 +52,17 @@ impl Lead<'_> {
         let mut cost = Cost::default();
         let mut best = self.attempt(session, stage, brief.clone(), &mut cost, trace).await?;
         let (began, spent, mut repairs) = (Instant::now(), tokens(cost), 0);
-        let heeds_remarks = PromptLimits::of(self.models.of(stage.name())).heeds_remarks;
-        while repairs < MAX_REPAIRS
+        let takes_objections = PromptLimits::of(self.models.of(stage.name())).takes_objections;
+        // Other readings mend a small model's plan.
+        let most = if takes_objections || stage != Stage::Selection { MAX_REPAIRS } else { 0 };
+        while repairs < most
             && began.elapsed() < REPAIR_TIME
             && tokens(cost) - spent < REPAIR_TOKENS
         {
             let failure = mendable_failure(&best.record).cloned();
             // Findings go back once.
             let findings = best.record.findings.iter().filter(|it| {
-                repairs == 0 && goes_back(it, stage) && (heeds_remarks || it.is_serious())
+                repairs == 0 && goes_back(it, stage) && (takes_objections || it.is_serious())
             });
             let findings: Vec<Finding> = findings.cloned().collect();
             if failure.is_none() && findings.is_empty() {
@@ -90,7 +90,6 @@ impl Lead<'_> {
             if actions(&next) < actions(&best) {
                 break;
             }
-            next.doubtfulness = best.doubtfulness.max(-best.logprob());
             next.record.keep_reviews(&best.record);
             best = next;
         }
@@ -212,7 +211,7 @@ impl Lead<'_> {
             }
             _ => {}
         }
-        Ok(Candidate { record, brief, tokens: Vec::new(), doubtfulness: 0.0, effects })
+        Ok(Candidate { record, brief, tokens: Vec::new(), effects })
     }
 
     pub(super) fn workflow(

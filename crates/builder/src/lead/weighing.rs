@@ -1,5 +1,6 @@
-//! Finds out how sure a plan is. Where the model hesitated, it writes the plan again from that
-//! token, and the two are tried. If they do different things, the user is asked.
+//! Finds out how sure a plan is. A model that gives probabilities writes an unsure or faulty plan
+//! again: after other examples, or from a token where it hesitated. The readings are tried, and if
+//! two likely ones do different things, the user is asked.
 
 use tenon_agent::{Cost, Trace};
 
@@ -12,11 +13,13 @@ use crate::{Brief, BuildError, Doubt, Fork, Output, Selection, Session, Stage, S
 const HESITANT: f32 = 0.6;
 /// Below this probability, a token may be where a faulty plan went wrong.
 const TORN: f32 = 0.5;
-/// Further readings of a plan that has faults, and of one that has none.
-const MENDING_FORKS: usize = 3;
-const CHECKING_FORKS: usize = 1;
+const MENDING_FORKS: usize = 2;
+/// How many times less a reading counts for each remark, such as a value that it leaves out.
+const REMARK: f32 = 20.0;
+/// A plan that is less probable than this is written again after other examples.
+const UNSURE: f32 = 0.03;
 /// How many times less probable another reading can be and still be offered.
-const RIVAL: f32 = 3.0;
+const RIVAL: f32 = 2.0;
 /// A plan whose tokens together are less probable than this is a guess.
 const GUESS: f32 = 0.001;
 
@@ -25,8 +28,12 @@ impl Candidate {
         self.tokens.iter().map(|token| token.logprob).sum()
     }
 
+    fn has_plan(&self) -> bool {
+        matches!(self.record.output, Output::Selection(_))
+    }
+
     fn is_sound(&self) -> bool {
-        matches!(self.faults(), (false, 0, _))
+        self.has_plan() && matches!(self.faults(), (false, 0, _))
     }
 }
 
@@ -39,24 +46,32 @@ impl Lead<'_> {
         cost: &mut Cost,
         trace: &Trace,
     ) -> Result<StageRecord, BuildError> {
-        if !matches!(first.record.output, Output::Selection(_)) {
+        if first.record.stage != Stage::Selection {
             return Ok(first.record);
         }
-        let forks = match first.is_sound() {
-            true => Fork::all(&first.tokens, HESITANT).into_iter().take(CHECKING_FORKS),
-            false => mending_forks(&first).into_iter().take(MENDING_FORKS),
+        let is_doubtful = !first.is_sound() || first.logprob() < UNSURE.ln();
+        let again = (is_doubtful && !first.tokens.is_empty())
+            .then(|| Brief { has_other_examples: true, ..first.brief.clone() });
+        let mut readings = vec![first];
+        if let Some(brief) = again {
+            readings
+                .extend(self.further_attempt(session, Stage::Selection, brief, cost, trace).await?);
+        }
+        rank(&mut readings);
+        let (leader, is_alone) = (readings[0].clone(), readings.len() == 1);
+        let (forks, most) = match leader.is_sound() {
+            true => (Fork::all(&leader.tokens, HESITANT), usize::from(is_alone)),
+            false => (mending_forks(&leader), MENDING_FORKS),
         };
-        let mut readings = vec![first.clone()];
-        for fork in forks {
-            let brief = Brief { fork: Some(fork), ..first.brief.clone() };
+        for fork in forks.into_iter().take(most) {
+            let brief = Brief { fork: Some(fork), ..leader.brief.clone() };
             readings
                 .extend(self.further_attempt(session, Stage::Selection, brief, cost, trace).await?);
             if readings.iter().any(Candidate::is_sound) {
                 break;
             }
         }
-        readings
-            .sort_by(|a, b| a.faults().cmp(&b.faults()).then(b.logprob().total_cmp(&a.logprob())));
+        rank(&mut readings);
         let best = readings.remove(0);
         tracing::debug!(logprob = best.logprob(), others = readings.len(), "a plan was weighed");
         // The user has answered the last doubt, and isn't asked again.
@@ -71,7 +86,6 @@ impl Lead<'_> {
         if best.record.changes_nothing() {
             return Ok(None);
         }
-        let is_guess = |probability: f32| probability.min((-best.doubtfulness).exp()) < GUESS;
         if let Some(failure) = mendable_failure(&best.record).filter(|_| !best.tokens.is_empty()) {
             return Ok(Some(Doubt::about_failure(failure)));
         }
@@ -94,7 +108,14 @@ impl Lead<'_> {
                 return Ok(Some(Doubt::between(&differences, rival.clone())));
             }
         }
-        Ok(is_guess(probability).then(Doubt::guess))
+        if best.tokens.is_empty() {
+            return Ok(None);
+        }
+        let remark = best.record.findings.iter().find(|finding| finding.is_about_words());
+        Ok(match remark {
+            Some(finding) if probability < UNSURE => Some(Doubt::about(finding)),
+            _ => (probability < GUESS).then(Doubt::guess),
+        })
     }
 }
 
@@ -110,4 +131,13 @@ fn mending_forks(faulty: &Candidate) -> Vec<Fork> {
 fn calls(selection: &Selection) -> impl Iterator<Item = &str> {
     let lines = selection.notation.iter().flat_map(|it| it.lines());
     lines.filter(|line| !line.trim_start().starts_with('#'))
+}
+
+/// The best first.
+fn rank(readings: &mut [Candidate]) {
+    readings.sort_by(|a, b| {
+        let key = |it: &Candidate| (!it.has_plan(), it.faults().0, it.faults().1);
+        let score = |it: &Candidate| it.logprob() - it.faults().2 as f32 * REMARK.ln();
+        key(a).cmp(&key(b)).then(score(b).total_cmp(&score(a)))
+    });
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tenon_workflow::Catalog;
 
-use super::example::{Example, nodes_in};
+use super::example::{Example, shown_in};
 use super::needs::{Needs, Rarity};
 use super::regression::{Features, Regression, TermSet};
 use crate::Action;
@@ -23,7 +23,7 @@ pub struct ActionIndex {
 struct Section {
     comment: String,
     code: String,
-    nodes: TermSet,
+    labels: TermSet,
 }
 
 impl ActionIndex {
@@ -32,18 +32,18 @@ impl ActionIndex {
         // A revision's action keeps its first words, which no longer have its values.
         for example in examples.iter().filter(|example| example.revises.is_none()) {
             for (action, code) in example.sections() {
-                let nodes = nodes_in(&code, catalog);
-                sections.push(Section { comment: full_comment(action), code, nodes });
+                let labels = shown_in(&code, catalog);
+                sections.push(Section { comment: full_comment(action), code, labels });
                 texts.push(features(action, &example.kinds));
             }
         }
         Self { sections, regression: Regression::new(&texts) }
     }
 
-    /// The nodes that `action` is likely to take, on files of these `kinds`.
+    /// The nodes and details that `action` is likely to take, on files of these `kinds`.
     pub fn needs(&self, action: &Action, kinds: &TermSet) -> Needs<'_> {
         let weights = self.regression.weights(&features(action, kinds), None);
-        Needs::predicted(self.sections.iter().map(|section| &section.nodes).zip(weights))
+        Needs::predicted(self.sections.iter().map(|section| &section.labels).zip(weights))
     }
 
     /// The `count` actions most like `action`, each as a comment and its calls, the nearest last.
@@ -58,7 +58,7 @@ impl ActionIndex {
         let likeness = self.regression.likeness(&features(action, kinds));
         let scored = self.sections.iter().zip(likeness).filter(|it| !it.0.code.is_empty());
         let mut ranked: Vec<_> =
-            scored.map(|(it, like)| (it, like + FIT * needs.fit(&it.nodes, rarity))).collect();
+            scored.map(|(it, like)| (it, like + FIT * needs.fit(&it.labels, rarity))).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let nearest = ranked.into_iter().take(count).rev();
         nearest.map(|(it, _)| format!("# {}\n{}", it.comment, it.code)).collect()

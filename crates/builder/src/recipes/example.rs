@@ -8,6 +8,7 @@ use tenon_workflow::{Catalog, Language};
 
 use super::Recipe;
 use super::files::InlineFiles;
+use super::needs::DETAIL;
 use super::regression::TermSet;
 use crate::literals::{ADDRESS, extension, masked, regex, without_paths};
 use crate::{Action, FileSummary, Requirement, Skeleton, Stage, ThingRole, Workspace};
@@ -25,7 +26,7 @@ pub struct Example {
     pub(super) text: String,
     pub(super) language: Language,
     pub(super) kinds: TermSet,
-    /// What it shows: its nodes and blocks, its kind of trigger, or that it declines or asks.
+    /// What it shows: its nodes, details and blocks, its kind of trigger, or that it declines or asks.
     pub(super) labels: TermSet,
 }
 
@@ -96,13 +97,25 @@ fn labels(recipe: &Recipe, catalog: &dyn Catalog) -> TermSet {
     let keys = lines.filter_map(|line| line.split([':', ' ']).next());
     let others = keys.filter(|key| !COMMON_LINES.contains(key));
     let others = others.chain(BLOCKS.into_iter().filter(has_block)).map(str::to_owned);
-    nodes_in(plan, catalog).into_iter().chain(others).collect()
+    shown_in(plan, catalog).into_iter().chain(others).collect()
 }
 
-pub fn nodes_in(code: &str, catalog: &dyn Catalog) -> TermSet {
-    static CALL: LazyLock<Regex> = LazyLock::new(|| regex(r"[a-z]+\.[a-z_]+\("));
-    let called = CALL.find_iter(code).map(|call| call.as_str().trim_end_matches('('));
-    called.filter(|id| catalog.form(id).is_some()).map(str::to_owned).collect()
+/// The nodes that `code` calls, and its details: the options that it sets, and the functions and
+/// attributes that it uses. A small model copies an example's options, so they have to fit too.
+pub fn shown_in(code: &str, catalog: &dyn Catalog) -> TermSet {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        regex(concat!(
+            r"(?<node>[a-z]+\.[a-z_]+)\(",
+            r#"|(?<detail>[a-z_]+=(?:"[a-z_]+"|True|False)?|\.[a-z_]+|[a-z_]+\(|\{[a-z]+\})"#,
+            r#"|#.*|"[^"{}\n]*""#,
+        ))
+    });
+    let label = |token: regex::Captures| match (token.name("node"), token.name("detail")) {
+        (Some(id), _) if catalog.form(id.as_str()).is_some() => Some(id.as_str().to_owned()),
+        (Some(call), _) => call.as_str().split_once('.').map(|(_, it)| format!("{DETAIL}.{it}")),
+        (_, detail) => detail.map(|it| format!("{DETAIL}{}", it.as_str())),
+    };
+    TOKEN.captures_iter(code).filter_map(label).collect()
 }
 
 /// The name of a file or a column says what a chore is about, and not what is to be done.

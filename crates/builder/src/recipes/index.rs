@@ -21,7 +21,7 @@ const MEANING: f32 = 0.5;
 const WORDS: f32 = 0.5;
 const LANGUAGE: f32 = 0.08;
 /// What that likeness counts, beside having the nodes. For a revision, the kind of change matters.
-const LIKENESS: f32 = 0.45;
+const LIKENESS: f32 = 0.35;
 const LIKENESS_OF_CHANGES: f32 = 0.8;
 /// The share of terms, or the cosine, from which a workflow of the user's own is shown.
 const OWN_TERMS: f32 = 0.4;

@@ -5,9 +5,13 @@ use std::collections::BTreeMap;
 use super::regression::TermSet;
 
 /// What is left of a need once an example has met it. A second example still helps.
-const AFTER_SHOWING: f32 = 0.7;
+const AFTER_SHOWING: f32 = 0.5;
 /// Every prediction has many labels below this, which would favor the recipes with the most steps.
 const NOISE: f32 = 0.08;
+
+/// What the label of a detail begins with, and what it counts beside that of a node.
+pub const DETAIL: char = '+';
+const DETAIL_WEIGHT: f32 = 0.75;
 
 /// Labels, such as nodes' ids, each with how likely it is.
 #[derive(Debug, Clone, Default)]
@@ -20,8 +24,16 @@ impl Rarity {
     pub fn of<'a>(recipes: impl ExactSizeIterator<Item = &'a TermSet>) -> Self {
         let (total, mut counts) = (recipes.len() as f32, BTreeMap::new());
         recipes.flatten().for_each(|label| *counts.entry(label.clone()).or_default() += 1.0);
-        counts.values_mut().for_each(|count: &mut f32| *count = (total / *count).ln().sqrt());
-        Self(counts)
+        let rarity = |(label, count): (String, f32)| {
+            let weight = match label.starts_with(DETAIL) {
+                // Only its own recipe could call for it.
+                true if count == 1.0 => 0.0,
+                true => DETAIL_WEIGHT,
+                false => 1.0,
+            };
+            (label, weight * (total / count).ln().sqrt())
+        };
+        Self(counts.into_iter().map(rarity).collect())
     }
 
     fn of_label(&self, label: &str) -> f32 {
@@ -59,9 +71,10 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// The likeliest first.
+    /// Without details, the likeliest first.
     pub fn ranked(&self) -> Vec<(&'a str, f32)> {
         let mut ranked: Vec<_> = self.0.iter().map(|(label, it)| (*label, *it)).collect();
+        ranked.retain(|(label, _)| !label.starts_with(DETAIL));
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranked
     }

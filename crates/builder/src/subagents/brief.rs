@@ -29,6 +29,8 @@ pub struct Brief {
     pub findings: Vec<Finding>,
     /// How `attempt`, or else `previous`, failed on the user's files.
     pub failure: Option<Failure>,
+    /// Asks for an answer after other examples than the nearest.
+    pub has_other_examples: bool,
     /// Asks for another answer than the one that began so.
     pub fork: Option<Fork>,
     /// The notes of the lead's context providers.

@@ -76,8 +76,8 @@ pub(crate) struct PromptLimits {
     pub nodes: usize,
     /// Whether it gets inputs' help, the whole notation, and tools to look further.
     pub has_reference: bool,
-    /// Whether findings that aren't serious go back to it. A small model only repeats its answer.
-    pub heeds_remarks: bool,
+    /// Whether it can mend an answer when told what is wrong. A small model only repeats itself.
+    pub takes_objections: bool,
     /// Sample values for each column of text.
     pub values: usize,
     /// Of a script's input and result.
@@ -93,11 +93,11 @@ impl PromptLimits {
             let limits = Limits { steps: 2, repairs: 1, tokens: Some(600) };
             Self {
                 has_basics: model.profile().context_tokens.is_none_or(|it| it >= ROOM_FOR_BASICS),
-                examples: 4,
+                examples: 5,
                 calls: 3,
                 nodes: 2,
                 has_reference: false,
-                heeds_remarks: false,
+                takes_objections: false,
                 values: 2,
                 data_characters: 400,
                 limits,
@@ -110,7 +110,7 @@ impl PromptLimits {
                 calls: 1,
                 nodes: 4,
                 has_reference: true,
-                heeds_remarks: true,
+                takes_objections: true,
                 values: 8,
                 data_characters: 3000,
                 limits,
@@ -128,12 +128,24 @@ impl AgentContext<'_> {
         }
     }
 
-    /// The user's own workflows hold their words and values, so they go where samples may.
     async fn examples(&self, query: &Query<'_>) -> Vec<Arc<Example>> {
-        let own = if self.model.profile().may_see_samples { self.learned } else { &[] };
         let count = PromptLimits::of(self.model).examples;
         // A revision's example holds two answers.
         let count = if query.revises.is_some() { count.div_ceil(2) } else { count };
+        self.nearest(query, count).await
+    }
+
+    /// Those that come next after the usual ones.
+    async fn other_examples(&self, query: &Query<'_>) -> Vec<Arc<Example>> {
+        let count = PromptLimits::of(self.model).examples;
+        let mut examples = self.nearest(query, 2 * count - 1).await;
+        examples.truncate(count);
+        examples
+    }
+
+    /// The user's own workflows hold their words and values, so they go where samples may.
+    async fn nearest(&self, query: &Query<'_>, count: usize) -> Vec<Arc<Example>> {
+        let own = if self.model.profile().may_see_samples { self.learned } else { &[] };
         self.recipes.nearest(query, count, own, self.model.embedder(), self.catalog).await
     }
 }

@@ -7,6 +7,7 @@ use crate::recipes::{Example, Query};
 use crate::{Disclosure, FileSummary, Output, Requirement, Stage, grammar};
 
 const PROMPT: &str = include_str!("../../prompts/skeleton.md");
+const EXAMPLES: usize = 3;
 
 pub struct SkeletonAgent;
 
@@ -27,7 +28,9 @@ impl SubAgent for SkeletonAgent {
             .limits(PromptLimits::of(context.model).limits);
         let query =
             Query { text, files: &files, requirement: Some(requirement), ..Query::default() };
-        for example in context.examples(&query).await {
+        for example in
+            context.nearest(&query, PromptLimits::of(context.model).examples.min(EXAMPLES)).await
+        {
             let Example { stages: Some((wanted, skeleton)), .. } = &*example else { continue };
             let turn = asking(Turn::of_example(&example, |_| None), wanted, &example.files());
             agent = agent.exchange(turn, flow::write(skeleton, wanted, flow::number));

@@ -87,6 +87,7 @@ impl<'a> Reader<'a> {
                 None => given.push((name.clone(), self.value(raw)?)),
             }
         }
+        join_folder_and_name(form, &mut given);
         let is_repeated = |place: usize| given[..place].iter().any(|it| it.0 == given[place].0);
         match (0..given.len().min(2 * form.inputs.len())).find(|&place| is_repeated(place)) {
             Some(place) => Err(format!("{} is given `{}` twice", form.id, given[place].0)),
@@ -186,6 +187,24 @@ pub(crate) fn names_folder(form: &Form, input: &str, value: &Expr) -> bool {
     };
     let name = end.and_then(|end| end.rsplit(['/', '\\']).next());
     input == "path" && has_folder(form) && name.is_some_and(|it| it == "." || !it.contains('.'))
+}
+
+/// Whether a node's `path` can be given as a `folder` and a `name`.
+pub fn takes_name(form: &Form) -> bool {
+    has_folder(form) && form.input("path").is_some() && form.input("name").is_none()
+}
+
+fn join_folder_and_name(form: &Form, given: &mut Given) {
+    let place =
+        |input: &str| given.iter().position(|it| it.0 == input).filter(|_| takes_name(form));
+    let Some((folder, name)) = place("folder").zip(place("name")) else { return };
+    "path".clone_into(&mut given[name].0);
+    let start = match given[folder].1.as_text() {
+        Some(text) => Expr::constant(text.trim_end_matches('/')),
+        None => given[folder].1.clone(),
+    };
+    given[name].1 = text_of([start, Expr::constant("/"), given[name].1.clone()]);
+    given.remove(folder);
 }
 
 fn has_folder(form: &Form) -> bool {

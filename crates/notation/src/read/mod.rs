@@ -21,6 +21,7 @@ use tenon_workflow::{
 };
 
 pub(crate) use self::arguments::names_folder;
+pub use self::arguments::takes_name;
 pub(crate) use self::conditions::COMPARISONS;
 pub(crate) use self::settings::MAX_PASSES;
 use self::settings::Settings;

@@ -10,6 +10,10 @@ use crate::syntax::{Args, Comprehension, Expr, Kind, Statement};
 const MADE: &str = "made values";
 /// Called on a web answer, these mean its data.
 const DATA_METHODS: [&str; 5] = ["json", "get", "keys", "values", "items"];
+/// Those that formulas have for texts and lists.
+const METHODS: &str = "upper lower islower isupper isspace isdigit isnumeric isalnum isalpha isascii strip \
+    lstrip rstrip replace title split splitlines capitalize count find format rfind startswith endswith join \
+    zfill strftime";
 
 impl<'a> Reader<'a> {
     /// `raw` as one value: a step stands for its first output.
@@ -178,6 +182,9 @@ impl<'a> Reader<'a> {
             let form = self.catalog.form(&id).ok_or_else(|| self.no_node(&id))?;
             let arguments = self.arguments(form, Some(value), args)?;
             return self.push_node(form, arguments, None, &Settings::default());
+        }
+        if matches!(ty, Type::Text | Type::List(_)) && !METHODS.split(' ').any(|it| it == method) {
+            return Err(format!("there is no method `{method}`: use a node"));
         }
         Ok(self.as_plain(value).dot(method).call(self.lower_arguments(args)?))
     }

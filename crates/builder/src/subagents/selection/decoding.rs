@@ -6,12 +6,13 @@ use std::sync::{Mutex, PoisonError};
 use async_trait::async_trait;
 use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request, ScoredToken, Stop, Usage};
 use tenon_notation::{Prefix, Variable, read_prefix};
-use tenon_workflow::{Code, PlanKind, Problem, Role, START, Type, enrich};
+use tenon_workflow::{Code, Form, PlanKind, Problem, Role, START, Type, enrich};
 
+use super::comments::comments;
 use crate::answers::flow;
 use crate::answers::plan::PlanText;
 use crate::grammar::{self, Layout, Vocabulary};
-use crate::{Action, Brief, FileSummary, Fork, ThingRole};
+use crate::{Action, Brief, FileSummary, Fork};
 
 pub const FENCE: &str = "```python\n";
 const END: &str = "```";
@@ -21,8 +22,10 @@ const SPARE_LINES: usize = 16;
 const RETRIES: usize = 3;
 /// Below this log-probability, another token is no serious alternative.
 const FAR_FETCHED: f32 = -4.0;
-/// Below this log-probability, a token that the skeleton forced shows that the model disagrees.
+/// Below this log-probability, a token that the grammar forced shows that the model disagrees.
 const FORCED: f32 = -2.5;
+/// The log-probability that a node counts with if code put it at the start of a line.
+const SUGGESTED: f32 = -2.0;
 
 pub struct Constraints<'a> {
     text: &'a PlanText<'a>,
@@ -33,7 +36,9 @@ pub struct Constraints<'a> {
     columns: Vec<String>,
     current: Vec<&'a str>,
     header: String,
-    comment: fn(&Action) -> String,
+    /// For each action, its comment and the nodes that it is likely to take.
+    comments: Vec<String>,
+    nodes: &'a [Vec<&'a Form>],
     keeps_flow: bool,
 }
 
@@ -43,7 +48,7 @@ impl<'a> Constraints<'a> {
         brief: &'a Brief,
         files: &[(String, FileSummary)],
         current: Option<&'a str>,
-        comment: fn(&Action) -> String,
+        nodes: &'a [Vec<&'a Form>],
     ) -> Self {
         let named = text.requirement.objects.iter().filter_map(|thing| thing.path.clone());
         let found = files.iter().map(|(path, it)| it.nearest.as_ref().unwrap_or(path).clone());
@@ -60,22 +65,35 @@ impl<'a> Constraints<'a> {
             columns: columns.filter(|_| is_known).map(str::to_owned).collect(),
             current: current.into_iter().flat_map(str::lines).collect(),
             header: text.header(),
-            comment,
+            // In a revision, an action's words may hold the very value that is to change.
+            comments: match current {
+                Some(_) => text.requirement.actions.iter().map(|it| it.verb.clone()).collect(),
+                None if brief.messages().len() == 1 => comments(&brief.request, text.requirement),
+                // A later message may have overruled the request's other clauses.
+                None => comments("", text.requirement),
+            },
+            nodes,
             keeps_flow: brief.keeps_flow,
         }
     }
 
-    /// A small model reads little but the comment, so the last one gets the targets that no
-    /// action's words name.
-    fn comment_on(&self, place: usize) -> String {
-        let wanted = self.text.requirement;
-        let is_named = |path: &str| {
-            wanted.actions.iter().any(|it| it.words.contains(path.trim_end_matches('/')))
-        };
-        let is_last = place + 1 == wanted.actions.len() && self.current.is_empty();
-        let targets = wanted.paths(ThingRole::Target).filter(|path| is_last && !is_named(path));
-        let comment = (self.comment)(&wanted.actions[place]);
-        targets.fold(comment, |comment, path| format!("{comment} … {path}"))
+    /// The place of the action whose comment was the last in `code`.
+    fn action_of(&self, code: &str) -> Option<usize> {
+        let next = Layout::of(code, &self.outline).next_action();
+        next.unwrap_or(self.comments.len()).checked_sub(1)
+    }
+
+    /// Other ways to begin `line`, if it is its action's first: with a node that the action is
+    /// likely to take.
+    fn other_starts(&self, code: &str, line: &str) -> Vec<String> {
+        let is_first = code.lines().last().is_some_and(|it| it.trim_start().starts_with('#'));
+        let nodes = self.action_of(code).filter(|_| is_first).map_or(&[][..], |it| &self.nodes[it]);
+        let margin = " ".repeat(Layout::of(code, &self.outline).indent());
+        let name = assigned_name(line).map(|name| format!("{} = ", name.trim()));
+        let unused = nodes.iter().filter(|form| !line.contains(&format!("{}(", form.id)));
+        unused
+            .map(|it| format!("{margin}{}{}", name.as_deref().unwrap_or_default(), it.id))
+            .collect()
     }
 
     /// The plan so far, if nothing is wrong with it.
@@ -153,9 +171,7 @@ impl<'a> LineByLine<'a> {
     pub fn stuck_at(&self) -> Option<&Action> {
         let answer = joined(&self.tokens());
         let code = answer.strip_prefix(FENCE).filter(|code| !code.ends_with(END))?;
-        let actions = &self.constraints.text.requirement.actions;
-        let next = Layout::of(code, &self.constraints.outline).next_action();
-        actions.get(next.unwrap_or(actions.len()).saturating_sub(1))
+        self.constraints.text.requirement.actions.get(self.constraints.action_of(code).unwrap_or(0))
     }
 
     /// One more line that begins as `fork` says, whether or not it fits.
@@ -193,6 +209,33 @@ impl<'a> LineByLine<'a> {
         Ok(line)
     }
 
+    /// If the model reached for something that isn't there, it tries the action's likely nodes.
+    async fn with_a_likely_node(
+        &self,
+        request: &Request,
+        draft: &mut Draft,
+        line: Vec<ScoredToken>,
+    ) -> Result<Vec<ScoredToken>, ModelError> {
+        let (code, text) = (joined(&draft.tokens).split_off(FENCE.len()), joined(&line));
+        let fits = |text: &str| self.constraints.read(&format!("{code}{text}")).is_some();
+        let is_call = text.ends_with(")\n") && !text.trim_start().starts_with('@');
+        if !is_call || (fits(&text) && !line.iter().any(is_forced)) {
+            return Ok(line);
+        }
+        let mut best = (fits(&text), logprob(&line), line);
+        for start in self.constraints.other_starts(&code, &text) {
+            let start = vec![ScoredToken { logprob: SUGGESTED, ..given(start) }];
+            let other = match self.write(request, draft, &Fork { start, avoid: Vec::new() }).await {
+                Err(ModelError::Rejected { .. }) => continue,
+                other => other?,
+            };
+            if fits(&joined(&other)) && (!best.0 || logprob(&other) > best.1) {
+                best = (true, logprob(&other), other);
+            }
+        }
+        Ok(best.2)
+    }
+
     /// Adds the next line to `draft`. Says whether the answer goes on.
     async fn add_line(
         &self,
@@ -202,16 +245,18 @@ impl<'a> LineByLine<'a> {
     ) -> Result<bool, ModelError> {
         let code = joined(&draft.tokens).split_off(FENCE.len());
         let mut line = self.write(request, draft, &fork).await?;
-        let is_forced = |token: &ScoredToken| token.wanted.is_some() && token.logprob < FORCED;
         if !draft.is_free && !self.constraints.keeps_flow && line.iter().take(2).any(is_forced) {
             draft.is_free = true;
             line = self.write(request, draft, &fork).await?;
+        }
+        if fork == Fork::default() {
+            line = self.with_a_likely_node(request, draft, line).await?;
         }
         for retries_left in (0..=RETRIES).rev() {
             let text = joined(&line);
             if text.trim() == "#" {
                 let action = Layout::of(&code, &self.constraints.outline).next_action();
-                let comment = action.map(|place| self.constraints.comment_on(place));
+                let comment = action.map(|place| self.constraints.comments[place].as_str());
                 line.push(given(format!(" {}\n", comment.unwrap_or_default())));
                 draft.tokens.extend(line);
                 return Ok(true);
@@ -231,10 +276,7 @@ impl<'a> LineByLine<'a> {
             let next = Fork::all(&line, 1.0).into_iter().next().filter(|_| retries_left > 0);
             let Some(mut next) = next.filter(|_| read.is_none()) else {
                 // Which name a value gets says nothing about the plan.
-                let is_name =
-                    |name: &&str| name.trim().chars().all(|c| c.is_alphanumeric() || c == '_');
-                let mut left =
-                    text.split_once(" = ").map(|it| it.0).filter(is_name).map_or(0, str::len);
+                let mut left = assigned_name(&text).map_or(0, str::len);
                 for token in line.iter_mut().filter(|token| token.wanted.is_none()) {
                     let Some(rest) = left.checked_sub(token.text.len()).filter(|_| left > 0) else {
                         break;
@@ -311,4 +353,18 @@ fn joined(tokens: &[ScoredToken]) -> String {
 /// Text that code writes.
 fn given(text: String) -> ScoredToken {
     ScoredToken { text, ..ScoredToken::default() }
+}
+
+fn logprob(tokens: &[ScoredToken]) -> f32 {
+    tokens.iter().map(|token| token.logprob).sum()
+}
+
+fn is_forced(token: &ScoredToken) -> bool {
+    token.wanted.is_some() && token.logprob < FORCED
+}
+
+/// With the margin before it.
+fn assigned_name(line: &str) -> Option<&str> {
+    let (name, _) = line.split_once(" = ")?;
+    name.trim().chars().all(|c| c.is_alphanumeric() || c == '_').then_some(name)
 }

@@ -1,6 +1,7 @@
 //! Writes the plan. Code searches for each action's nodes beforehand, so that the model seldom
 //! needs its tools.
 
+mod comments;
 mod decoding;
 mod signature;
 mod tools;
@@ -57,7 +58,10 @@ impl SubAgent for SelectionAgent {
             skeleton: Some(skeleton),
             revises: None,
         };
-        let mut examples = context.examples(&query).await;
+        let mut examples = match brief.has_other_examples {
+            true => context.other_examples(&query).await,
+            false => context.examples(&query).await,
+        };
         if let Some(change) = brief.change() {
             examples.drain(..examples.len() / 2);
             let revises = Some(Stage::Selection);
@@ -124,7 +128,7 @@ impl SubAgent for SelectionAgent {
             input = format!("{input}\n{}", objection(&[], failure));
         }
 
-        let constraints = Constraints::new(&text, brief, &files, current.as_deref(), comment);
+        let constraints = Constraints::new(&text, brief, &files, current.as_deref(), &hits);
         let line_by_line = LineByLine::new(context.model, constraints, brief.fork.clone());
         let model: &dyn Model =
             if context.model.profile().takes_grammar { &line_by_line } else { context.model };
@@ -150,8 +154,10 @@ impl SubAgent for SelectionAgent {
             PlanText { previous, ..text }.assign_code(&mut selection, failed);
             Ok(Output::Selection(selection))
         };
-        let answered = agent.limits(prompt_limits.limits).run(input, context.trace, accept).await;
-        let is_first = attempted.is_none() && brief.fork.is_none();
+        let mut limits = prompt_limits.limits;
+        limits.repairs = if prompt_limits.takes_objections { limits.repairs } else { 0 };
+        let answered = agent.limits(limits).run(input, context.trace, accept).await;
+        let is_first = !brief.has_other_examples && brief.fork.is_none();
         let output = match (answered, line_by_line.stuck_at()) {
             (Err(AgentError::NoFit { .. }), Some(Action { words, .. })) if is_first => {
                 let why = msg!("build.no_step_for", words).get(brief.language()).to_owned();

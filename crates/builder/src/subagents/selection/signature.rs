@@ -3,14 +3,23 @@
 use tenon_workflow::{Field, Form, Shape};
 
 pub fn signature(form: &Form, has_help: bool) -> String {
-    let inputs: Vec<String> = form.inputs.iter().map(input).collect();
+    // A small model copies every option that stands in the brackets, so its options follow them.
+    let (inputs, options): (Vec<&Field>, Vec<&Field>) =
+        form.inputs.iter().partition(|field| has_help || field.is_required());
+    let inputs: Vec<String> = inputs.into_iter().map(input).collect();
+    let options: Vec<String> = options.into_iter().map(option).collect();
+    let options = if options.is_empty() {
+        String::new()
+    } else {
+        format!(" Options: {}", options.join(", "))
+    };
     let outputs: Vec<String> =
         form.outputs.iter().map(|output| format!(".{}", output.name)).collect();
     let outputs =
         if outputs.len() > 1 { format!(" -> {}", outputs.join(" ")) } else { String::new() };
     let helped = form.inputs.iter().filter(|field| has_help && !field.help.en.is_empty());
     let help: String = helped.map(|field| format!(" {}: {}", field.name, field.help.en)).collect();
-    format!("{}({}){outputs}  # {}{help}", form.id, inputs.join(", "), form.description.en)
+    format!("{}({}){outputs}  # {}{help}{options}", form.id, inputs.join(", "), form.description.en)
 }
 
 fn input(field: &Field) -> String {
@@ -24,6 +33,13 @@ fn input(field: &Field) -> String {
         }
         (None, Some(default)) => format!("{name}={default}"),
         (None, None) => format!("{name}=None"),
+    }
+}
+
+fn option(field: &Field) -> String {
+    match kind(&field.shape) {
+        Some(kind) => format!("{} ({kind})", field.name),
+        None => field.name.clone(),
     }
 }
 
