@@ -207,11 +207,10 @@ fn of_shape(shape: &Shape) -> String {
                     Some(Shape::Choice { options }) => choices(options, ""),
                     _ => None,
                 };
-                let call = call.map(|name| {
+                call.map_or("expr | lambda".to_owned(), |name| {
                     let call = format!(r#"{name} "(" values? ")""#);
-                    format!(r#" | "[" {call} (", " {call})* "]""#)
-                });
-                format!("expr | lambda{}", call.unwrap_or_default())
+                    format!(r#""[" ({call} (", " {call})*)? "]" | {call} | computed"#)
+                })
             }
             Shape::Text | Shape::Json | Shape::List { .. } => "expr".to_owned(),
             item => {

@@ -28,6 +28,11 @@ impl Candidate {
         self.tokens.iter().map(|token| token.logprob).sum()
     }
 
+    /// Whether the grammar kept the model from writing what it wanted to.
+    fn is_forced(&self) -> bool {
+        self.tokens.iter().any(|token| token.wanted.is_some() && token.logprob < TORN.ln())
+    }
+
     fn has_plan(&self) -> bool {
         matches!(self.record.output, Output::Selection(_))
     }
@@ -102,7 +107,7 @@ impl Lead<'_> {
             let does_the_same = best.effects.is_some() && best.effects == other.effects;
             if does_the_same || calls(selection).eq(calls(rival)) {
                 probability += other.logprob().exp();
-            } else if best.logprob() - other.logprob() < RIVAL.ln() {
+            } else if best.logprob() - other.logprob() < RIVAL.ln() && !other.is_forced() {
                 let other_workflow = self.workflow(rival, &other.brief)?;
                 let differences = difference(&workflow, &other_workflow, self.catalog);
                 return Ok(Some(Doubt::between(&differences, rival.clone())));
