@@ -76,25 +76,31 @@ bench:
 
 # Tries the exports on n8n, Dify's engine, FlowGram and Mermaid, which it installs in PEERS (4 GB).
 PEERS ?= $(HOME)/.cache/tenon/peers
-interop: interop-models
+interop:
 	@scripts/setup.sh --tests
 	$(MAKE) $(VENV)/installed
 	$(CARGO) build --workspace --bin tenon --locked
-	bash -c '. tests/interop/peers.sh "$(PEERS)" && \
-		PATH="$(TARGET)/debug:$$PATH" "$(VENV)/bin/python" tests/interop/interop.py'
+	bash -c '. tests/interop/peers.sh "$(PEERS)" && export PATH="$(TARGET)/debug:$$PATH" && \
+		"$(VENV)/bin/python" tests/interop/interop.py && \
+		"$(VENV)/bin/python" tests/interop/n8n_queue.py'
+	$(MAKE) interop-models
 
 # Tries the endpoint client on Ollama and llama.cpp's server, which it installs in PEERS.
-INTEROP_MODEL ?= smollm3-3b
-SERVERS = $(PEERS)/model-servers
+# They need a folder each: in one, Ollama loads llama.cpp's libggml-base and crashes.
+CONDA = micromamba create -y -q -c conda-forge
 interop-models:
 	@scripts/setup.sh
 	$(CARGO) build --workspace --bin tenon --locked
-	[ -d "$(SERVERS)" ] || micromamba create -y -q -p "$(SERVERS)" -c conda-forge \
-		python=3.12 pip 'ollama=0.24.0=cpu*' 'llama.cpp=9222=cpu*'
-	"$(SERVERS)/bin/pip" install --quiet openai==3.76.1 anthropic==2.25.0
-	TENON_MODELS_DIR="$(MODELS)" $(TARGET)/debug/tenon models pull $(INTEROP_MODEL)
-	"$(SERVERS)/bin/python" tests/interop/model_servers.py --tenon $(TARGET)/debug/tenon \
-		--servers "$(SERVERS)/bin" --gguf "$(MODELS)/$(INTEROP_MODEL).gguf"
+	[ -d "$(PEERS)/ollama" ] || $(CONDA) -p "$(PEERS)/ollama" 'ollama=0.24.0=cpu*'
+	[ -d "$(PEERS)/llama-cpp" ] || $(CONDA) -p "$(PEERS)/llama-cpp" 'llama.cpp=9222=cpu*'
+	[ -d "$(PEERS)/sdks" ] || python3 -m venv "$(PEERS)/sdks"
+	"$(PEERS)/sdks/bin/pip" install --quiet --disable-pip-version-check openai==3.76.1 anthropic==2.25.0
+	TENON_MODELS_DIR="$(MODELS)" $(TARGET)/debug/tenon models pull smollm3-3b
+	TENON_MODELS_DIR="$(TARGET)/test-models" $(TARGET)/debug/tenon models pull smollm2-135m
+	rm -rf "$(TARGET)/interop-models"
+	"$(PEERS)/sdks/bin/python" tests/interop/model_servers.py --tenon $(TARGET)/debug/tenon \
+		--gguf "$(MODELS)/smollm3-3b.gguf" --tiny "$(TARGET)/test-models/smollm2-135m.gguf" \
+		--peers "$(PEERS)" --logs "$(TARGET)/interop-models"
 
 $(VENV)/installed: scripts/requirements.txt
 	python3 -m venv --clear $(VENV)

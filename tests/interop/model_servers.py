@@ -1,165 +1,206 @@
 #!/usr/bin/env python3
-"""Run a connection test, a build and a chat against Ollama and llama.cpp's server, on loopback.
+"""Try the endpoint client on Ollama and llama.cpp's server. `make interop-models` runs this.
 
-Every request passes a relay that checks it against the type in the provider's SDK. Exits 1 if one
-doesn't fit, or if a command ends in an error of the model's endpoint. Whether the model's answers
-are right is not judged here.
+Exits 1 unless every command gives the right result, with requests that fit the providers' SDKs.
 """
 
 import argparse
-import http.client
-import http.server
 import json
-import socket
+import re
+import shutil
 import subprocess
 import sys
-import tempfile
 import threading
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import Any
 
-from sdk_types import mismatch
+from processes import answers, free_port, running
+from relay import Relay
+from sdk_types import self_test
 
-MODEL = "imported"
-START_SECONDS = 120
-# Tenon's provider decides the protocol and its dialect.
-PROVIDERS = {
-    "ollama": ["ollama", "custom", "openai", "anthropic"],
-    "llama-server": ["custom", "dashscope", "deepseek", "gemini", "openrouter"],
-}
-COMMANDS = {
-    "test": ["models", "test"],
-    "build": ["build", "Convert prices.csv to prices.json", "--yes"],
-    "chat": ["chat", "--team", "bitmall", "Where is order 88231?"],
-}
+# The models' own templates can't show an earlier tool call, and Ollama can't read Jinja.
+TEMPLATES = Path(__file__).resolve().parent / "chat_templates"
+CONTEXT_TOKENS = 8192
+ANSWER_TOKENS = 200
+HOSTED = ["openai", "anthropic", "dashscope", "deepseek", "gemini", "openrouter"]
 
 
-class Relay(http.server.ThreadingHTTPServer):
-    def __init__(self, upstream: int, provider: str) -> None:
-        super().__init__(("127.0.0.1", 0), Forward)
-        self.upstream, self.provider = upstream, provider
-        self.statuses: list[int] = []
-        self.faults: list[str] = []
+@dataclass
+class Setup:
+    # Decides the protocol and its dialect.
+    provider: str
+    # Named after its chat template.
+    model: str
 
 
-class Forward(http.server.BaseHTTPRequestHandler):
-    def do_POST(self) -> None:
-        relay = cast(Relay, self.server)
-        body = self.rfile.read(int(self.headers["content-length"]))
-        if fault := mismatch(relay.provider, self.path, json.loads(body)):
-            relay.faults.append(fault)
-        upstream = http.client.HTTPConnection("127.0.0.1", relay.upstream)
-        upstream.request("POST", self.path, body, {"content-type": "application/json"})
-        answer = upstream.getresponse()
-        relay.statuses.append(answer.status)
-        self.send_response(answer.status)
-        self.send_header("content-type", answer.getheader("content-type", ""))
-        self.end_headers()
-        try:
-            while piece := answer.read1():
-                self.wfile.write(piece)
-        except ConnectionError:
-            pass
-        upstream.close()
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
+class WrongResult(Exception):
+    pass
 
 
-def is_ready(port: int, path: str) -> bool:
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=5)
-    try:
-        connection.request("GET", path)
-        return connection.getresponse().status == 200
-    except OSError:
-        return False
-    finally:
-        connection.close()
+@dataclass
+class Tenon:
+    program: Path
+    home: Path
+    model: str
+
+    def __call__(self, *arguments: str) -> Any:
+        variables = {
+            "HOME": str(self.home),
+            "TENON_HOME": str(self.home),
+            "TENON_API_KEY": "stand-in",
+            # A request waits for those of the other setups.
+            "TENON_TIMEOUT": "1200",
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.home}/no-bus",
+        }
+        command = [str(self.program), *arguments, "--json"]
+        ran = subprocess.run(
+            command, env=variables, cwd=self.home / "work", capture_output=True, check=False
+        )
+        expect(ran.returncode == 0, (ran.stdout or ran.stderr).decode())
+        return json.loads(ran.stdout)
+
+
+def expect(is_right: object, result: object) -> None:
+    if not is_right:
+        raise WrongResult(" ".join(str(result).split()))
+
+
+def connect(tenon: Tenon) -> None:
+    offered = tenon("models", "offered")
+    expect(tenon.model in [name.removesuffix(":latest") for name in offered], offered)
+    tenon("models", "test")
+
+
+def build(tenon: Tenon) -> None:
+    work = tenon.home / "work"
+    (work / "compose.yml").write_text("shop:\n  port: 8080\n")
+    # A recipe's own request, which a small model only has to copy: this tests the protocol.
+    built = tenon("build", "convert compose.yml to compose.json", "--yes")
+    expect(all(built["usage"].values()), built)
+    ran = tenon("run", built["definition_id"], "--yes")
+    expect((work / "compose.json").exists(), ran)
+    saved = (work / "compose.json").read_text()
+    expect(json.loads(saved) == {"shop": {"port": 8080}}, saved)
+
+
+def chat(tenon: Tenon) -> None:
+    said = tenon("chat", "--team", "bitmall", "How long is the warranty?")
+    expect(said["tools"] and all(said["usage"].values()), said)
+    expect(re.search("12.month", said["answer"]), said)
+
+
+CHECKS: dict[str, Callable[[Tenon], None]] = {"connect": connect, "build": build, "chat": chat}
 
 
 @contextmanager
-def serving(program: Path, gguf: Path, home: Path, most_tokens: int) -> Iterator[int]:
-    """Yields the port of a server that has `gguf` as its one model."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    variables = {"HOME": str(home), "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}
-    is_ollama = program.name == "ollama"
-    llama = ["--model", str(gguf), "--host", "127.0.0.1", "--port", str(port), "--offline"]
-    llama += ["--ctx-size", "8192", "--n-predict", str(most_tokens), "--jinja"]
-    with (home / "server.log").open("w") as log:
-        command = [str(program), *(["serve"] if is_ollama else llama)]
-        variables["OLLAMA_CONTEXT_LENGTH"] = "8192"
-        server = subprocess.Popen(command, env=variables, stdout=log, stderr=log)
-    try:
-        deadline = time.monotonic() + START_SECONDS
-        while not is_ready(port, "/" if is_ollama else "/health"):
-            if server.poll() is not None or time.monotonic() > deadline:
-                raise SystemExit(f"{program} didn't start:\n{(home / 'server.log').read_text()}")
-            time.sleep(0.1)
-        if is_ollama:
-            (home / "Modelfile").write_text(f"FROM {gguf}\nPARAMETER num_predict {most_tokens}\n")
-            create = [str(program), "create", MODEL]
+def ollama(peers: Path, gguf: Path, models: set[str], home: Path) -> Iterator[int]:
+    program, port = peers / "ollama/bin/ollama", free_port()
+    variables = {
+        "HOME": str(home),
+        "OLLAMA_HOST": f"127.0.0.1:{port}",
+        "OLLAMA_NO_CLOUD": "1",
+        "OLLAMA_CONTEXT_LENGTH": str(CONTEXT_TOKENS),
+        "OLLAMA_NUM_PARALLEL": "1",
+        "OLLAMA_FLASH_ATTENTION": "0",
+    }
+    with running([program, "serve"], variables, home / "ollama.log") as server:
+        server.wait_until(lambda: answers(port, "/"))
+        for model in models:
+            template = TEMPLATES / f"{model}.gotmpl"
+            (home / "Modelfile").write_text(
+                f'FROM {gguf}\nTEMPLATE """{template.read_text()}"""\n'
+                f"PARAMETER top_k 1\nPARAMETER repeat_penalty 1\n"
+                f"PARAMETER num_predict {ANSWER_TOKENS}\n"
+            )
+            create = [str(program), "create", model]
             subprocess.run(create, env=variables, cwd=home, capture_output=True, check=True)
         yield port
-    finally:
-        server.terminate()
-        server.wait()
+    shutil.rmtree(home / ".ollama")
 
 
-def try_provider(tenon: Path, port: int, provider: str, home: Path) -> bool:
-    relay = Relay(port, provider)
-    threading.Thread(target=relay.serve_forever, daemon=True).start()
-    home.mkdir()
-    address = f"http://127.0.0.1:{relay.server_port}/v1"
-    model = {"kind": "endpoint", "provider": provider, "base_url": address, "model": MODEL}
-    (home / "settings.json").write_text(json.dumps({"version": 1, "model": model}))
-    (home / "prices.csv").write_text("item,price\ntea,3\nrice,8\n")
-    variables = {"HOME": str(home), "TENON_HOME": str(home), "TENON_API_KEY": "stand-in"}
-    variables["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={home}/no-bus"
+@contextmanager
+def llama_server(peers: Path, gguf: Path, models: set[str], home: Path) -> Iterator[int]:
+    [model], port = models, free_port()
+    command = [peers / "llama-cpp/bin/llama-server", "--host", "127.0.0.1", "--port", port]
+    command += ["--offline", "--model", gguf, "--alias", model, "--top-k", 1]
+    command += ["--chat-template-file", TEMPLATES / f"{model}.jinja", "--parallel", 1]
+    command += ["--ctx-size", CONTEXT_TOKENS, "--n-predict", ANSWER_TOKENS, "--cache-ram", 0]
+    with running(command, {"HOME": str(home)}, home / "llama-server.log") as server:
+        server.wait_until(lambda: answers(port, "/health"))
+        yield port
 
-    passed = True
-    for name, arguments in COMMANDS.items():
-        relay.statuses, relay.faults = [], []
-        command = [str(tenon), *arguments, "--json"]
-        ran = subprocess.run(
-            command, env=variables, cwd=home, input="", text=True, capture_output=True, check=False
-        )
-        error = json.loads(ran.stdout).get("error") or {}
-        if error.get("code", "").startswith("model."):
-            relay.faults.append(error["message"])
-        if 200 not in relay.statuses:
-            relay.faults.append("no request was answered")
-        ending = error.get("code", f"exit {ran.returncode}")
-        print(f"  {provider} {name}: {ending}, HTTP {relay.statuses}", *relay.faults, flush=True)
-        passed &= not relay.faults
-    relay.shutdown()
-    relay.server_close()
-    return passed
+
+SERVERS = {"ollama": ollama, "llama-server": llama_server}
+
+
+def passes(program: Path, logs: Path, port: int, check: str, setup: Setup) -> bool:
+    home = logs / f"{setup.provider}.{setup.model}"
+    (home / "work").mkdir(parents=True)
+    with Relay(port, setup.provider, home / "transcript.txt") as relay:
+        threading.Thread(target=relay.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{relay.server_port}/v1"
+        model = {"provider": setup.provider, "base_url": address, "model": setup.model}
+        settings = {"version": 1, "model": {"kind": "endpoint", **model}}
+        (home / "settings.json").write_text(json.dumps(settings))
+        faults = []
+        try:
+            CHECKS[check](Tenon(program, home, setup.model))
+        except WrongResult as wrong:
+            faults.append(str(wrong))
+        relay.shutdown()
+
+    faults += relay.mismatches
+    # That a model has no tools is found out once.
+    refusals = [400] if setup.model == "no_tools" else []
+    if [status for status in relay.statuses if status != 200] != refusals:
+        faults.append(f"the server answered {relay.statuses}")
+    counts = f"{len(relay.statuses)} requests, {relay.checked} checked against an SDK"
+    verdict = f"{'FAILED' if faults else 'ok':6} {logs.name}.{home.name}: {counts}"
+    print("\n  ".join([verdict, *faults]) + "\n", end="", flush=True)
+    return not faults
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--tenon", type=Path, required=True)
-    parser.add_argument("--servers", type=Path, required=True, help="the folder of both programs")
-    parser.add_argument("--gguf", type=Path, required=True)
-    parser.add_argument("--tokens", type=int, default=600, help="the longest answer, by default")
-    parser.add_argument("--only", nargs="+", metavar="SERVER/PROVIDER")
+    parser.add_argument("--peers", type=Path, required=True, help="where the servers are installed")
+    parser.add_argument("--gguf", type=Path, required=True, help="the file of smollm3-3b")
+    parser.add_argument("--tiny", type=Path, required=True, help="the file of smollm2-135m")
+    parser.add_argument("--logs", type=Path, required=True, help="a new folder for transcripts")
+    parser.add_argument("--only", default="", help="a pattern, such as ollama.chat.openai")
     args = parser.parse_args()
+    self_test()
+    passed: list[bool] = []
+    logs = args.logs.resolve()
 
-    passed = []
-    for name, providers in PROVIDERS.items():
-        chosen = [it for it in providers if not args.only or f"{name}/{it}" in args.only]
+    on_ollama = [Setup(provider, "tools") for provider in ["ollama", "custom", *HOSTED]]
+    # conda-forge builds llama.cpp without AVX, so it gets the larger model only where it must.
+    rounds = [
+        ("ollama", "connect", args.tiny, on_ollama),
+        ("llama-server", "build", args.tiny, [Setup("custom", "smollm2")]),
+        ("ollama", "build", args.gguf, [*on_ollama, Setup("ollama", "no_tools")]),
+        ("ollama", "chat", args.gguf, on_ollama),
+        ("llama-server", "chat", args.gguf, [Setup("custom", "tools")]),
+    ]
+    for server, check, gguf, setups in rounds:
+        home = logs / f"{server}.{check}"
+        chosen = [it for it in setups if re.search(args.only, f"{home.name}.{it.provider}")]
         if not chosen:
             continue
-        print(name, flush=True)
-        with tempfile.TemporaryDirectory() as folder:
-            home, tenon = Path(folder), args.tenon.resolve()
-            program = args.servers.resolve() / name
-            with serving(program, args.gguf.resolve(), home, args.tokens) as port:
-                passed += [try_provider(tenon, port, it, home / it) for it in chosen]
+        home.mkdir(parents=True)
+        models = {it.model for it in chosen}
+        # Side by side, the setups send like prompts in a row, which the server reads only once.
+        with (
+            SERVERS[server](args.peers.resolve(), gguf.resolve(), models, home) as port,
+            ThreadPoolExecutor(len(chosen)) as pool,
+        ):
+            passed += pool.map(partial(passes, args.tenon.resolve(), home, port, check), chosen)
+    print(f"{sum(passed)} of {len(passed)} passed. The transcripts are in {logs}")
     return 0 if passed and all(passed) else 1
 
 

@@ -23,10 +23,35 @@ OWN_FIELDS = {
 }
 
 
+def is_covered(path: str) -> bool:
+    return path.endswith(tuple(BY_PATH))
+
+
 def mismatch(provider: str, path: str, body: object) -> str | None:
-    """Where the body departs from its type. None also for a path that no SDK here covers."""
-    kind = next((kind for end, kind in BY_PATH.items() if path.endswith(end)), Any)
+    """Where the body departs from its type."""
+    kind = next(kind for end, kind in BY_PATH.items() if path.endswith(end))
     return check(body, kind, "body", OWN_FIELDS.get(provider, set()))
+
+
+def self_test() -> None:
+    """Exits unless a sound request passes, and each damaged one fails."""
+    turn = {"role": "user", "content": "hello"}
+    for path in BY_PATH:
+        turns, limit = (
+            ("input", "max_output_tokens") if path == "/responses" else ("messages", "max_tokens")
+        )
+        sound = {"model": "any", "stream": True, limit: 64, turns: [turn]}
+        damages: list[dict[str, object]] = [
+            {limit: "64"},
+            {"enable_thinking": False},
+            {turns: [{"content": "hello"}]},
+            {turns: [{**turn, "role": "customer"}]},
+        ]
+        if fault := mismatch("custom", path, sound):
+            raise SystemExit(f"A sound request to {path} failed: {fault}")
+        for damage in damages:
+            if not mismatch("custom", path, sound | damage):
+                raise SystemExit(f"A request to {path} passed with {damage}")
 
 
 def check(value: object, kind: Any, place: str, extra: set[str]) -> str | None:
