@@ -19,8 +19,8 @@ use crate::draft::{Draft, Progress};
 use crate::failure::{Failure, Fault};
 use crate::wire::Ask;
 use crate::{
-    Delta, Message, Model, ModelError, Profile, Provider, Reply, Request, Stop, Usage, address,
-    prompted_tools, transport,
+    Delta, Message, Model, ModelError, Profile, Provider, Reply, Request, Stop, ToolChoice, Usage,
+    address, prompted_tools, transport,
 };
 
 const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
@@ -195,9 +195,13 @@ impl Endpoint {
                     usage += reply.usage;
                     if !(lacked_room && request.max_tokens.is_some()) {
                         let reply = Reply { usage, ..reply };
-                        return Ok(match plain {
-                            Some(_) => prompted_tools::reply(request, reply),
-                            None => reply,
+                        // Some servers can't force a call, and pass one on as text if its tags
+                        // are missing.
+                        let lacks_call =
+                            request.tool_choice == ToolChoice::Required && reply.calls.is_empty();
+                        return Ok(match plain.is_some() || lacks_call {
+                            true => prompted_tools::reply(request, reply),
+                            false => reply,
                         });
                     }
                 }

@@ -8,6 +8,8 @@ use crate::{Message, Reply, Request, ToolCall, ToolChoice, json_in};
 
 #[derive(Deserialize)]
 struct WrittenCall {
+    /// Chat templates teach `name`.
+    #[serde(alias = "name")]
     tool: String,
     #[serde(default)]
     arguments: Map<String, Json>,

@@ -97,3 +97,18 @@ async fn a_model_without_tools_calls_them_in_text() {
     rig.ask(&Request { grammar: Some("root ::= [0-9]+".into()), ..with_tools() }).await.unwrap();
     assert_eq!(rig.sent(3)["messages"][0]["content"], "Be brief.");
 }
+
+/// As Ollama 0.24 answers when SmolLM3 leaves out the `<tool_call>` tags.
+#[tokio::test]
+async fn a_call_that_arrives_as_text_counts_only_where_one_is_required() {
+    let says = |text: &str| lines(&[piece(json!({"content": text})), done("stop")]);
+    let call = "Let's use the tool:\n\n{\"name\": \"measure\", \"arguments\": {\"width\": 1}}";
+    let unknown = r#"{"name": "erase", "arguments": {}}"#;
+    let rig = Rig::new(Ollama, [says(call), says(call), says(unknown)]).await;
+    assert_eq!(calls(&rig.ask(&must_call()).await.unwrap()), [("measure", r#"{"width":1}"#)]);
+
+    for (request, text) in [(with_tools(), call), (must_call(), unknown)] {
+        let reply = rig.ask(&request).await.unwrap();
+        assert_eq!((reply.text.as_str(), reply.calls.len()), (text, 0));
+    }
+}
