@@ -8,7 +8,8 @@ use super::{Layout, literal, one_of, quotation};
 /// Names for what a lambda or a comprehension goes over, besides `row`.
 const PARAMETERS: &str = "x item r line f";
 const FUNCTIONS: &str = "len int float str round abs sum min max sorted range list set enumerate \
-    zip input today year month day weekday hours add_months end_of_month months_between years_between";
+    zip input today year month day weekday hours add_months end_of_month months_between years_between \
+    timedelta date datetime date.today datetime.today datetime.timedelta";
 
 const EXPRESSIONS: &str = r#"
 expr ::= term (operator term)*

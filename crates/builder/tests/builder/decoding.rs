@@ -228,3 +228,94 @@ async fn a_guess_waits_for_the_user_and_can_be_confirmed() {
     desk.play(confirm(Stage::Selection), []).await.unwrap();
     assert!(desk.session.is_finished() && desk.session.doubt().is_none());
 }
+
+/// Builds `request` from these lines of a requirement. `plan` gives the text to go on with.
+async fn scripted(
+    request: &str,
+    lines: &'static str,
+    preview: Preview,
+    plan: impl Fn(&Request) -> Vec<(String, f32)> + Send + Sync + 'static,
+) -> Desk {
+    let models = local(move |stage, request, _| match stage {
+        Stage::Requirement => vec![(lines.into(), 1.0)],
+        Stage::Skeleton => vec![("1\n2".into(), 1.0)],
+        Stage::Selection => plan(request),
+    });
+    let mut desk = Desk { models, files: Names(vec!["shops.csv"]), ..Desk::new() };
+    desk.previews.0.lock().unwrap().extend(vec![Some(preview); 6]);
+    desk.turn(say(request), true, []).await.unwrap();
+    desk
+}
+
+fn sure(line: String) -> Vec<(String, f32)> {
+    vec![(line, 1.0)]
+}
+
+#[tokio::test]
+async fn a_comment_has_the_words_that_the_requirement_left_out() {
+    let request = "In shops.csv keep only prices under 40, in any city. Put them in cheap.csv";
+    let lines = "title: Cheap\nfrom: shops.csv\nto: cheap.csv\n- filter rows: under 40\n- save table: Put them";
+    let seen = Arc::new(Mutex::new(String::new()));
+    let noted = seen.clone();
+    scripted(request, lines, writing(1), move |request| {
+        noted.lock().unwrap().clone_from(&request.prefill);
+        sure(next_line(PLAN, request))
+    })
+    .await;
+    let seen = seen.lock().unwrap();
+    assert_eq!(
+        Vec::from_iter(seen.lines().filter(|it| it.starts_with('#'))),
+        [
+            "# filter rows: In shops.csv keep only prices under 40 … in any city",
+            "# save table: Put them in cheap.csv"
+        ]
+    );
+}
+
+#[tokio::test]
+async fn a_line_that_does_not_fit_is_begun_with_the_likely_node() {
+    let desk = scripted(CHEAP, CHEAP_LINES, writing(1), |request| {
+        let line = next_line(PLAN, request);
+        sure(match line.strip_prefix("t = table.filter") {
+            Some(rest) if request.prefill.ends_with("t = table.filter") => rest.to_owned(),
+            Some(_) => "t = table.sort(t, order=1)\n".to_owned(),
+            None => line,
+        })
+    })
+    .await;
+    assert_eq!((operator(&desk), desk.session.is_finished()), (json!("less_than"), true));
+}
+
+#[tokio::test]
+async fn an_action_that_no_call_fits_is_declined_in_the_users_words() {
+    let desk = scripted(CHEAP, CHEAP_LINES, writing(1), |request| {
+        sure(next_line(&PLAN.replace("table.filter(t", "table.filter(nothing"), request))
+    })
+    .await;
+    let Some(Obstacle::Declined(why)) = desk.session.obstacle() else { panic!("it was built") };
+    assert!(why.contains("no step") && why.contains("under 40"), "{why}");
+}
+
+#[tokio::test]
+async fn a_plan_that_still_fails_is_asked_about() {
+    let (code, message) = ("table.bad".into(), "it broke".into());
+    let failure = Failure { step: Some("a1".into()), code, message, hint: String::new(), zh: None };
+    let failing = Preview { failure: Some(failure), ..Preview::default() };
+    let desk =
+        scripted(CHEAP, CHEAP_LINES, failing, |request| sure(next_line(PLAN, request))).await;
+    assert!(desk.session.doubt().unwrap().question.en.contains("it broke"));
+}
+
+#[tokio::test]
+async fn a_word_from_an_example_stays_out_of_a_file_name() {
+    let desk = scripted(CHEAP, CHEAP_LINES, writing(1), |request| match next_line(PLAN, request) {
+        _ if request.avoid == ["_signed"] => vec![(".csv\")\n".into(), 0.2)],
+        line if line.starts_with("table.save") => {
+            ["table.save(t, f\"cheap", "_signed", ".csv\")\n"].map(|it| (it.into(), 0.9)).into()
+        }
+        line => sure(line),
+    })
+    .await;
+    let plan = desk.session.selection().unwrap().notation.clone().unwrap();
+    assert!(plan.contains("f\"cheap.csv\""), "{plan}");
+}

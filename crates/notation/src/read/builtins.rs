@@ -22,11 +22,11 @@ impl Reader<'_> {
             ("str", [only], _) => text_of([only.clone()]),
             ("list", [table], Some(Type::Table)) => self.as_records(table.clone())?,
             ("list", [list], Some(Type::List(_))) => list.clone(),
-            // A CSV file's cells are text, which a formula can't add, and would put 9 after 41.
-            ("sum" | "min" | "max", [cells], _) if named.is_empty() && self.is_column(cells) => {
-                let form = self.catalog.form(SUMMARIZE);
-                let form = form.ok_or_else(|| format!("there is no node {SUMMARIZE}"))?;
-                self.apply_form(form, [cells.clone()])?.dot(name)
+            (_, [cells], _)
+                if named.is_empty()
+                    && let Some(total) = self.total(cells, name) =>
+            {
+                total?
             }
             ("int" | "float" | "abs" | "sum" | "min" | "max" | "list" | "bool", [only], _) => {
                 only.clone().filter_with(name, Args { positional: Vec::new(), named })
@@ -51,6 +51,14 @@ impl Reader<'_> {
             }
             _ => return Err(format!("there is no function `{name}` for these values")),
         })
+    }
+
+    /// The sum, mean, least or greatest of a column. A CSV file's cells are text, which a formula
+    /// can't add, and would put 9 after 41.
+    pub(super) fn total(&mut self, cells: &Expr, name: &str) -> Option<Lowered<Expr>> {
+        let is_total = ["sum", "mean", "min", "max"].contains(&name) && self.is_column(cells);
+        let form = self.catalog.form(SUMMARIZE).filter(|_| is_total)?;
+        Some(self.apply_form(form, [cells.clone()]).map(|step| step.dot(name)))
     }
 
     fn is_column(&self, value: &Expr) -> bool {

@@ -5,6 +5,7 @@ mod arguments;
 mod blocks;
 mod builtins;
 mod conditions;
+mod dates;
 mod implied;
 mod loops;
 mod prune;

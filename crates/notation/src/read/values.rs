@@ -3,7 +3,7 @@
 use tenon_workflow::{Effect, Form, Type, closest};
 
 use super::settings::Settings;
-use super::{Binding, Lowered, Reader, exact};
+use super::{Binding, Lowered, Reader, dates, exact};
 use crate::syntax::{Args, Comprehension, Expr, Kind, Statement};
 
 /// Holds the list of a comprehension that has to be a loop.
@@ -32,6 +32,7 @@ impl<'a> Reader<'a> {
     pub(super) fn lower(&mut self, raw: &Expr) -> Lowered<Expr> {
         Ok(match raw {
             _ if exact(raw).is_some() => raw.clone(),
+            _ if let Some(plain) = dates::plain(raw) => self.lower(&plain)?,
             Expr::Name(name) => self.look_up(name)?,
             Expr::Format(parts) => {
                 text_of(parts.iter().map(|part| self.value(part)).collect::<Lowered<Vec<_>>>()?)
@@ -182,6 +183,11 @@ impl<'a> Reader<'a> {
             let form = self.catalog.form(&id).ok_or_else(|| self.no_node(&id))?;
             let arguments = self.arguments(form, Some(value), args)?;
             return self.push_node(form, arguments, None, &Settings::default());
+        }
+        if *args == Args::of([])
+            && let Some(total) = self.total(&value, method)
+        {
+            return total;
         }
         if matches!(ty, Type::Text | Type::List(_)) && !METHODS.split(' ').any(|it| it == method) {
             return Err(format!("there is no method `{method}`: use a node"));

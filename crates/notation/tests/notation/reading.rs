@@ -196,3 +196,29 @@ fn an_answer_is_parsed_only_where_data_or_a_table_is_needed() {
         assert_eq!(nodes(line), expected, "{line}");
     }
 }
+
+#[test]
+fn pythons_own_ways_mean_the_same_as_the_plain_ones() {
+    let column = |formula| format!("t = table.compute(\"a.csv\", \"x\", lambda row: {formula})");
+    for (python, plain) in [
+        ("row['d'].date() + timedelta(days=row['n'])", "row['d'] + row['n']"),
+        ("row['d'] - datetime.timedelta(weeks=2)", "row['d'] - 2 * 7"),
+        ("(date.today() - date(2024, 3, 5)).days", "today() - '2024-03-05'"),
+    ] {
+        assert_eq!(plan(&column(python)), plan(&column(plain)), "{python}");
+    }
+    let total = |formula| plan(&format!("t = table.read(\"a.csv\")\nprint({formula})"));
+    assert_eq!(total("t['n'].sum()"), total("sum(t['n'])"));
+    assert_eq!(
+        plan("file.move(\"a.txt\", folder=\"old/\", name=\"b.txt\")"),
+        plan("file.move(\"a.txt\", \"old/b.txt\")")
+    );
+}
+
+#[test]
+fn a_method_that_text_lacks_is_refused_before_the_run() {
+    assert!(
+        refusal("words = file.read(\"a.txt\")\nprint(words.dedupe())")
+            .contains("no method `dedupe`")
+    );
+}

@@ -5,20 +5,17 @@ use std::sync::{Mutex, PoisonError};
 
 use async_trait::async_trait;
 use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request, ScoredToken, Stop, Usage};
-use tenon_notation::{Prefix, Variable, read_prefix};
-use tenon_workflow::{Code, Form, PlanKind, Problem, Role, START, Type, enrich};
+use tenon_notation::Prefix;
 
-use super::comments::comments;
-use crate::answers::flow;
-use crate::answers::plan::PlanText;
-use crate::grammar::{self, Layout, Vocabulary};
-use crate::{Action, Brief, FileSummary, Fork};
+use super::FENCE;
+use super::constraints::{Constraints, assigned_name};
+use crate::{Action, Fork};
 
-pub const FENCE: &str = "```python\n";
 const END: &str = "```";
-const LINE_TOKENS: u32 = 240;
-/// Besides four for each action.
-const SPARE_LINES: usize = 16;
+/// A line is written in parts, and given up once it is less probable than `HOPELESS`.
+const PART_TOKENS: u32 = 24;
+const LINE_PARTS: usize = 8;
+const HOPELESS: f32 = -20.0;
 const RETRIES: usize = 3;
 /// Below this log-probability, another token is no serious alternative.
 const FAR_FETCHED: f32 = -4.0;
@@ -26,119 +23,6 @@ const FAR_FETCHED: f32 = -4.0;
 const FORCED: f32 = -2.5;
 /// The log-probability that a node counts with if code put it at the start of a line.
 const SUGGESTED: f32 = -2.0;
-
-pub struct Constraints<'a> {
-    text: &'a PlanText<'a>,
-    outline: Vec<flow::Line>,
-    messages: Vec<&'a str>,
-    paths: Vec<String>,
-    /// Those of the sources. Empty if a source's are unknown.
-    columns: Vec<String>,
-    current: Vec<&'a str>,
-    header: String,
-    /// For each action, its comment and the nodes that it is likely to take.
-    comments: Vec<String>,
-    nodes: &'a [Vec<&'a Form>],
-    keeps_flow: bool,
-}
-
-impl<'a> Constraints<'a> {
-    pub fn new(
-        text: &'a PlanText<'a>,
-        brief: &'a Brief,
-        files: &[(String, FileSummary)],
-        current: Option<&'a str>,
-        nodes: &'a [Vec<&'a Form>],
-    ) -> Self {
-        let named = text.requirement.objects.iter().filter_map(|thing| thing.path.clone());
-        let found = files.iter().map(|(path, it)| it.nearest.as_ref().unwrap_or(path).clone());
-        let earlier =
-            current.into_iter().flat_map(crate::literals::quoted).map(|it| it.as_str().to_owned());
-        let columns = files.iter().flat_map(|(_, summary)| summary.column_names());
-        // The files of a folder may differ, and a failure shows that something was misread.
-        let is_known = brief.failure.is_none() && files.iter().all(|(_, it)| !it.is_folder);
-        Self {
-            text,
-            outline: flow::lines(text.skeleton, text.requirement),
-            messages: brief.messages(),
-            paths: named.chain(found).chain(earlier).collect(),
-            columns: columns.filter(|_| is_known).map(str::to_owned).collect(),
-            current: current.into_iter().flat_map(str::lines).collect(),
-            header: text.header(),
-            // In a revision, an action's words may hold the very value that is to change.
-            comments: match current {
-                Some(_) => text.requirement.actions.iter().map(|it| it.verb.clone()).collect(),
-                None if brief.messages().len() == 1 => comments(&brief.request, text.requirement),
-                // A later message may have overruled the request's other clauses.
-                None => comments("", text.requirement),
-            },
-            nodes,
-            keeps_flow: brief.keeps_flow,
-        }
-    }
-
-    /// The place of the action whose comment was the last in `code`.
-    fn action_of(&self, code: &str) -> Option<usize> {
-        let next = Layout::of(code, &self.outline).next_action();
-        next.unwrap_or(self.comments.len()).checked_sub(1)
-    }
-
-    /// Other ways to begin `line`, if it is its action's first: with a node that the action is
-    /// likely to take.
-    fn other_starts(&self, code: &str, line: &str) -> Vec<String> {
-        let is_first = code.lines().last().is_some_and(|it| it.trim_start().starts_with('#'));
-        let nodes = self.action_of(code).filter(|_| is_first).map_or(&[][..], |it| &self.nodes[it]);
-        let margin = " ".repeat(Layout::of(code, &self.outline).indent());
-        let name = assigned_name(line).map(|name| format!("{} = ", name.trim()));
-        let unused = nodes.iter().filter(|form| !line.contains(&format!("{}(", form.id)));
-        unused
-            .map(|it| format!("{margin}{}{}", name.as_deref().unwrap_or_default(), it.id))
-            .collect()
-    }
-
-    /// The plan so far, if nothing is wrong with it.
-    fn read(&self, code: &str) -> Option<Prefix> {
-        let indent = Layout::of(code, &self.outline).indent();
-        let text = format!("{}{code}", self.header);
-        let mut prefix = read_prefix(&text, indent, self.text.catalog).ok()?;
-        // The next line may leave the open blocks, and then sees what they have gathered.
-        let outside =
-            (0..indent).step_by(4).flat_map(|it| read_prefix(&text, it, self.text.catalog));
-        prefix.variables.extend(outside.flat_map(|outside| outside.variables));
-        let problems =
-            enrich(&prefix.plan, self.text.catalog).err().map(|it| it.0).unwrap_or_default();
-        let is_unfinished = |code| matches!(code, Code::Empty | Code::BadBlock);
-        let fits = |it: &Problem| is_unfinished(it.code) || it.field.as_deref() == Some("task");
-        problems.iter().all(fits).then_some(prefix)
-    }
-
-    fn grammar(&self, answer: &str, prefix: &Prefix, is_free: bool) -> String {
-        let mut layout = Layout::of(&answer[FENCE.len()..], &self.outline);
-        layout.is_free |= is_free;
-        // After a step that may make other columns, any name may be one.
-        let has_new_columns = prefix.plan.all_steps().into_iter().any(|step| {
-            let PlanKind::Node { node, arguments } = &step.kind else { return false };
-            let form = self.text.catalog.form(node);
-            let gives_table =
-                form.is_some_and(|it| it.outputs.iter().any(|it| it.ty() == Type::Table));
-            let only_reads = form.is_some_and(|it| it.role == Some(Role::Reader))
-                && arguments.keys().all(|name| name == "path" || name == "sheet");
-            gives_table && !only_reads
-        });
-        let start = (!self.header.is_empty())
-            .then(|| Variable { name: START.into(), ty: Some(Type::Json) });
-        let variables: Vec<Variable> = prefix.variables.iter().cloned().chain(start).collect();
-        let vocabulary = Vocabulary {
-            forms: self.text.catalog.forms(),
-            messages: &self.messages,
-            paths: &self.paths,
-            columns: if has_new_columns { &[] } else { &self.columns },
-            variables: &variables,
-            lines: &self.current,
-        };
-        grammar::line(answer, &layout, &vocabulary)
-    }
-}
 
 /// A model whose every answer is a plan.
 pub struct LineByLine<'a> {
@@ -171,7 +55,7 @@ impl<'a> LineByLine<'a> {
     pub fn stuck_at(&self) -> Option<&Action> {
         let answer = joined(&self.tokens());
         let code = answer.strip_prefix(FENCE).filter(|code| !code.ends_with(END))?;
-        self.constraints.text.requirement.actions.get(self.constraints.action_of(code).unwrap_or(0))
+        self.constraints.last_action(code)
     }
 
     /// One more line that begins as `fork` says, whether or not it fits.
@@ -182,29 +66,36 @@ impl<'a> LineByLine<'a> {
         fork: &Fork,
     ) -> Result<Vec<ScoredToken>, ModelError> {
         let answer = joined(&draft.tokens);
-        let prefill = format!("{answer}{}", joined(&fork.start));
-        let request = Request {
+        let mut request = Request {
             grammar: Some(self.constraints.grammar(&answer, &draft.prefix, draft.is_free)),
-            prefill: prefill.clone(),
             avoid: fork.avoid.clone(),
-            max_tokens: Some(LINE_TOKENS),
+            max_tokens: Some(PART_TOKENS),
             ..request.clone()
         };
-        let reply = self.model.complete(&request, &drop).await?;
-        // The prompt is read once, and the lines are one answer to it.
-        match draft.usage.calls {
-            0 => draft.usage = reply.usage,
-            _ => draft.usage.output_tokens += reply.usage.output_tokens,
-        }
-
         let mut line = fork.start.clone();
-        let mut end = 0;
-        for token in reply.tokens {
-            let skipped = prefill.len().saturating_sub(end).min(token.text.len());
-            end += token.text.len();
-            if end > prefill.len() {
-                line.push(ScoredToken { text: token.text[skipped..].to_owned(), ..token });
+        for _ in 0..LINE_PARTS {
+            request.prefill = format!("{answer}{}", joined(&line));
+            let reply = match self.model.complete(&request, &drop).await {
+                Err(ModelError::Rejected { .. }) if line.len() > fork.start.len() => break,
+                reply => reply?,
+            };
+            // The prompt is read once, and the lines are one answer to it.
+            match draft.usage.calls {
+                0 => draft.usage = reply.usage,
+                _ => draft.usage.output_tokens += reply.usage.output_tokens,
             }
+            let mut end = 0;
+            for token in reply.tokens {
+                let skipped = request.prefill.len().saturating_sub(end).min(token.text.len());
+                end += token.text.len();
+                if end > request.prefill.len() {
+                    line.push(ScoredToken { text: token.text[skipped..].to_owned(), ..token });
+                }
+            }
+            if reply.stop == Stop::Finished || logprob(&line) < HOPELESS {
+                break;
+            }
+            request.avoid.clear();
         }
         Ok(line)
     }
@@ -236,6 +127,25 @@ impl<'a> LineByLine<'a> {
         Ok(best.2)
     }
 
+    /// Keeps a name that the model is sure of: the user may have left the naming to it.
+    async fn without_foreign_word(
+        &self,
+        request: &Request,
+        draft: &mut Draft,
+        line: Vec<ScoredToken>,
+    ) -> Result<Vec<ScoredToken>, ModelError> {
+        let Some(at) = self.constraints.foreign_word(&joined(&line)) else { return Ok(line) };
+        let place = (0..line.len()).rfind(|&it| joined(&line[..it]).len() <= at).unwrap_or(0);
+        let fork = Fork { start: line[..place].to_vec(), avoid: vec![line[place].text.clone()] };
+        let other = self.write(request, draft, &fork).await?;
+        let is_likely = logprob(&other) > logprob(&line) + FAR_FETCHED;
+        Ok(if is_likely && self.constraints.foreign_word(&joined(&other)).is_none() {
+            other
+        } else {
+            line
+        })
+    }
+
     /// Adds the next line to `draft`. Says whether the answer goes on.
     async fn add_line(
         &self,
@@ -251,13 +161,12 @@ impl<'a> LineByLine<'a> {
         }
         if fork == Fork::default() {
             line = self.with_a_likely_node(request, draft, line).await?;
+            line = self.without_foreign_word(request, draft, line).await?;
         }
         for retries_left in (0..=RETRIES).rev() {
             let text = joined(&line);
             if text.trim() == "#" {
-                let action = Layout::of(&code, &self.constraints.outline).next_action();
-                let comment = action.map(|place| self.constraints.comments[place].as_str());
-                line.push(given(format!(" {}\n", comment.unwrap_or_default())));
+                line.push(given(format!(" {}\n", self.constraints.next_comment(&code))));
                 draft.tokens.extend(line);
                 return Ok(true);
             }
@@ -328,10 +237,8 @@ impl Model for LineByLine<'_> {
         let prefix = prefix.unwrap_or(Prefix { plan: Default::default(), variables: Vec::new() });
         let mut draft = Draft { tokens, prefix, is_free: false, usage: Usage::default() };
 
-        let most =
-            SPARE_LINES + 4 * self.constraints.outline.len() + self.constraints.current.len();
         let (mut shown, mut stop) = (0, Stop::Length);
-        for _ in 0..most {
+        for _ in 0..self.constraints.most_lines() {
             let goes_on = self.add_line(request, &mut draft, std::mem::take(&mut fork)).await?;
             on_delta(Delta::Text(joined(&draft.tokens[shown..])));
             shown = draft.tokens.len();
@@ -361,10 +268,4 @@ fn logprob(tokens: &[ScoredToken]) -> f32 {
 
 fn is_forced(token: &ScoredToken) -> bool {
     token.wanted.is_some() && token.logprob < FORCED
-}
-
-/// With the margin before it.
-fn assigned_name(line: &str) -> Option<&str> {
-    let (name, _) = line.split_once(" = ")?;
-    name.trim().chars().all(|c| c.is_alphanumeric() || c == '_').then_some(name)
 }

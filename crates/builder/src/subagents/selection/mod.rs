@@ -2,6 +2,7 @@
 //! needs its tools.
 
 mod comments;
+mod constraints;
 mod decoding;
 mod signature;
 mod tools;
@@ -13,7 +14,8 @@ use tenon_llm::Model;
 use tenon_messages::msg;
 use tenon_workflow::{Form, Role, Type};
 
-use self::decoding::{Constraints, FENCE, LineByLine};
+use self::constraints::Constraints;
+use self::decoding::LineByLine;
 use self::tools::{GetNodeDetail, SearchNodes};
 use super::turn::objection;
 use super::{AgentContext, Brief, Card, PromptLimits, Report, SubAgent, Turn, upstream};
@@ -26,6 +28,7 @@ use crate::{
 
 const PROMPT: &str = include_str!("../../../prompts/selection.md");
 const NOTATION: &str = include_str!("../../../prompts/notation.md");
+const FENCE: &str = "```python\n";
 
 pub struct SelectionAgent;
 
