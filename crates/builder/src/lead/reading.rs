@@ -76,7 +76,7 @@ pub(super) async fn read(
     let (instructions, examples) = PROMPT.split_once("\n---\n").unwrap_or((PROMPT, ""));
     let mut agent = ReAct::new(model, format!("{instructions}\n{}", String::from_iter(consults)));
     for (said, answer) in examples.lines().filter_map(|line| line.split_once(" → ")) {
-        agent = agent.exchange(format!("Message: {said}"), answer);
+        agent = agent.fixed_exchange(format!("Message: {said}"), answer);
     }
     let agent = agent.grammar(grammar::choice(&lines, SAY)).limits(PromptLimits::of(model).limits);
     match agent.run(input, trace, accept).await {

@@ -11,7 +11,7 @@ use super::files::InlineFiles;
 use super::needs::DETAIL;
 use super::regression::TermSet;
 use crate::literals::{ADDRESS, extension, masked, regex, without_paths};
-use crate::{Action, FileSummary, Requirement, Skeleton, Stage, ThingRole, Workspace};
+use crate::{Action, FileSummary, Requirement, Skeleton, ThingRole, Workspace};
 
 /// How the plans that have each kind of block begin it.
 pub const BLOCKS: [&str; 5] = ["for ", "if ", "while ", "try:", "with parallel"];
@@ -20,8 +20,8 @@ pub struct Example {
     pub recipe: Recipe,
     /// `None` for a question or a refusal.
     pub stages: Option<(Requirement, Skeleton)>,
-    /// For a revision: the turn before, and the first stage that changes.
-    pub revises: Option<(Arc<Example>, Stage)>,
+    /// For a revision: the turn before.
+    pub revises: Option<Arc<Example>>,
     /// What it is found by.
     pub(super) text: String,
     pub(super) language: Language,
@@ -34,18 +34,12 @@ impl Example {
     /// Its turns. A recipe that can't be read gives none.
     pub fn of(recipe: &Recipe, catalog: &dyn Catalog) -> Vec<Arc<Self>> {
         let mut examples: Vec<Arc<Self>> = Vec::new();
-        let as_written = std::iter::successors(Some(recipe), |it| it.revision.as_deref());
-        for (recipe, own) in recipe.turns().into_iter().zip(as_written) {
+        for recipe in recipe.turns() {
             let Ok(stages) = recipe.stages(catalog) else { break };
-            let changed = match (&own.requirement, &own.flow) {
-                (Some(_), _) => Stage::Requirement,
-                (None, Some(_)) => Stage::Skeleton,
-                (None, None) => Stage::Selection,
-            };
             let files = named_files(&recipe, stages.as_ref().map(|(wanted, _)| wanted));
             examples.push(Arc::new(Self {
                 language: Language::of(&recipe.request),
-                revises: examples.last().cloned().map(|before| (before, changed)),
+                revises: examples.last().cloned(),
                 text: search_text(&recipe.request, &files),
                 kinds: kinds(&recipe.request, &files),
                 labels: labels(&recipe, catalog),

@@ -14,7 +14,7 @@ use super::needs::{Needs, Rarity};
 use super::regression::{Features, Meanings, Regression, TermSet, dot};
 use crate::answers::flow;
 use crate::search::{terms, wording};
-use crate::{Action, FileSummary, Requirement, Skeleton, Stage, Trait};
+use crate::{Action, FileSummary, Requirement, Skeleton, Trait};
 
 /// The parts of a recipe's likeness to a request. Each is from 0 to 1.
 const MEANING: f32 = 0.5;
@@ -36,8 +36,8 @@ pub(crate) struct Query<'a> {
     pub files: &'a [(String, FileSummary)],
     pub requirement: Option<&'a Requirement>,
     pub skeleton: Option<&'a Skeleton>,
-    /// Asks for revisions, of those that change this stage or an earlier one.
-    pub revises: Option<Stage>,
+    /// Asks for revisions.
+    pub revises: bool,
 }
 
 /// The built-in recipes, indexed when they are first needed, and those learned from the user.
@@ -202,7 +202,7 @@ impl Index {
         let words = standardized(places.iter().map(|&it| words[it]).collect());
         let cosine = |&place: &usize| meanings.map_or(0.0, |it| dot(&it.known[place], it.asked));
         let meaning = standardized(places.iter().map(cosine).collect());
-        let share = if query.revises.is_some() { LIKENESS_OF_CHANGES } else { LIKENESS };
+        let share = if query.revises { LIKENESS_OF_CHANGES } else { LIKENESS };
         let language = Language::of(query.text);
         let candidate = |(rank, &place): (usize, &usize)| {
             let example = &self.examples[place];
@@ -216,11 +216,7 @@ impl Index {
 
 impl Query<'_> {
     fn wants(&self, example: &Example) -> bool {
-        let is_its_kind = match (&example.revises, self.revises) {
-            (Some((_, changed)), Some(stage)) => *changed <= stage,
-            (revises, stage) => revises.is_none() && stage.is_none(),
-        };
-        is_its_kind
+        example.revises.is_some() == self.revises
             && (example.stages.is_some() || self.requirement.is_none())
             && !self.unlikely_blocks().any(|block| example.labels.contains(block))
     }

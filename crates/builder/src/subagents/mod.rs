@@ -131,7 +131,7 @@ impl AgentContext<'_> {
     async fn examples(&self, query: &Query<'_>) -> Vec<Arc<Example>> {
         let count = PromptLimits::of(self.model).examples;
         // A revision's example holds two answers.
-        let count = if query.revises.is_some() { count.div_ceil(2) } else { count };
+        let count = if query.revises { count.div_ceil(2) } else { count };
         self.nearest(query, count).await
     }
 

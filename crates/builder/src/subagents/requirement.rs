@@ -41,7 +41,7 @@ impl SubAgent for RequirementAgent {
         let mut agent = ReAct::new(context.model, PROMPT.to_owned() + &index_of(context.catalog))
             .grammar(grammar::requirement(&brief.messages(), &paths, previous, brief.language()))
             .limits(PromptLimits::of(context.model).limits);
-        let revises = brief.change().map(|_| Stage::Requirement);
+        let revises = brief.change().is_some();
         let text = brief.change().unwrap_or(&wording);
         for example in context.basics() {
             agent = agent.fixed_exchange(question_of(example), answer_of(example));

@@ -42,8 +42,8 @@ impl Turn {
         example: &Example,
         current: impl Fn(&Example) -> Option<String>,
     ) -> Self {
-        let first = std::iter::successors(Some(example), |it| it.revises.as_ref().map(|it| &*it.0));
-        let before = example.revises.as_ref().map(|(before, _)| &**before);
+        let first = std::iter::successors(Some(example), |it| it.revises.as_deref());
+        let before = example.revises.as_deref();
         Self {
             files: Self::structure(&example.files()),
             request: first.last().unwrap_or(example).recipe.request.clone(),

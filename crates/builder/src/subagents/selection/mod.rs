@@ -59,7 +59,7 @@ impl SubAgent for SelectionAgent {
             files: &files,
             requirement: Some(requirement),
             skeleton: Some(skeleton),
-            revises: None,
+            revises: false,
         };
         let mut examples = match brief.has_other_examples {
             true => context.other_examples(&query).await,
@@ -67,8 +67,8 @@ impl SubAgent for SelectionAgent {
         };
         if let Some(change) = brief.change() {
             examples.drain(..examples.len() / 2);
-            let revises = Some(Stage::Selection);
-            examples.extend(context.examples(&Query { text: change, revises, ..query }).await);
+            examples
+                .extend(context.examples(&Query { text: change, revises: true, ..query }).await);
         }
         let shown: Vec<_> =
             examples.iter().filter_map(|it| exchange(it, comment, context)).collect();
