@@ -47,13 +47,15 @@ impl Enricher<'_> {
         params
     }
 
-    /// Reading an attribute, such as an image's width, leaves the image itself unused.
+    /// Reading an attribute, such as an image's width, leaves the image itself unused. But a table
+    /// whose rows are counted was made for that.
     pub(super) fn mark_used(&mut self, param: &Param) {
         if let Param::Ref(reference) = param {
             self.scope.mark_used(reference);
         }
         let paths = param.formula().and_then(|formula| formula.paths().ok()).unwrap_or_default();
         for (step, output) in paths.iter().filter_map(|path| path.split_once('.')) {
+            let output = output.strip_suffix(".row_count").unwrap_or(output);
             self.scope.mark_used(&Reference::new(step, output));
         }
     }
