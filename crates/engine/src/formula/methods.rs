@@ -6,15 +6,14 @@ use minijinja::{Environment, Error, State, Value as Jinja};
 use minijinja_contrib::pycompat::unknown_method_callback as python;
 use tenon_messages::msg;
 
-use super::operators::{Rules, fold, from_number, number};
-use super::{dates, invalid};
+use super::operators::{Rules, as_digits, fold, from_number, number};
+use super::{dates, decimal, invalid};
 
 const BYTES_PER_FUEL: usize = 64;
 
 pub fn register(environment: &mut Environment<'static>, rules: Rules) {
     environment.set_unknown_method_callback(move |state, value, method, arguments| {
-        // An id or a postcode is a number as soon as its column spells one.
-        let value = if value.is_number() { value.to_string().into() } else { value.clone() };
+        let value = as_digits(value.clone());
         match (value.as_str(), method) {
             (Some(text), "zfill") => {
                 let (width,): (usize,) = from_args(arguments)?;
@@ -26,10 +25,16 @@ pub fn register(environment: &mut Environment<'static>, rules: Rules) {
                 text.map(Jinja::from).map_err(|_| invalid(msg!("formula.no_date_pattern", pattern)))
             }
             // `{:.2f}` is also meant for a cell that is text.
-            (Some(_), "format") => python(state, &value, method, arguments).or_else(|_| {
-                let as_number = |it: &Jinja| number(it).map_or_else(|| it.clone(), from_number);
-                python(state, &value, method, &Vec::from_iter(arguments.iter().map(as_number)))
-            }),
+            (Some(pattern), "format") => {
+                let rounds = rounds_all(pattern);
+                let mut format = |read: fn(&Jinja) -> Jinja| {
+                    let values = arguments.iter().map(read);
+                    let values = values.map(|it| if rounds { decimal::past_half(&it) } else { it });
+                    python(state, &value, method, &Vec::from_iter(values))
+                };
+                format(Jinja::clone)
+                    .or_else(|_| format(|it| number(it).map_or_else(|| it.clone(), from_number)))
+            }
             (Some(_), "startswith" | "endswith") if rules == Rules::Cells => {
                 let arguments: Vec<_> = arguments.iter().map(folded).collect();
                 python(state, &folded(&value), method, &arguments)
@@ -37,6 +42,12 @@ pub fn register(environment: &mut Environment<'static>, rules: Rules) {
             _ => python(state, &value, method, arguments),
         }
     });
+}
+
+/// Whether each field of a pattern has a number of decimals, as `{:.2f}` does.
+fn rounds_all(pattern: &str) -> bool {
+    let mut fields = pattern.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
+    fields.all(|(field, _)| field.contains('.'))
 }
 
 fn zfill(state: &State, text: &str, width: usize) -> Result<Jinja, Error> {

@@ -2,6 +2,7 @@
 //! of many rows or items.
 
 mod dates;
+mod decimal;
 mod methods;
 mod operators;
 mod order;
@@ -51,6 +52,7 @@ fn environment(rules: Rules) -> Environment<'static> {
     });
     environment.add_filter("urlencode", urlencode);
     dates::register(&mut environment);
+    decimal::register(&mut environment);
     methods::register(&mut environment, rules);
     operators::register(&mut environment, rules);
     order::register(&mut environment);

@@ -4,18 +4,19 @@
 use std::cmp::Ordering;
 
 use minijinja::value::ValueKind;
-use minijinja::{Environment, Error, ErrorKind, State, Value as Jinja};
+use minijinja::{Environment, Error, ErrorKind, State, Value as Jinja, filters};
 use tenon_messages::msg;
 use unicode_normalization::UnicodeNormalization;
 
 use super::view::{formatted, to_jinja};
-use super::{dates, invalid, makes_path};
+use super::{dates, decimal, invalid, makes_path};
 use crate::{SECONDS_A_DAY, Value, duration_seconds, duration_text, excerpt};
 
 // Names that no formula can spell.
 pub const ITEM: &str = "(item)";
 pub const ITEM_AS_SHOWN: &str = "(shown)";
 pub const IS_NONE: &str = "(none)";
+pub const SLICED: &str = "(sliced)";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rules {
@@ -43,7 +44,12 @@ impl Outcome {
 pub fn register(environment: &mut Environment<'static>, rules: Rules) {
     for sign in ["+", "-", "*", "/", "//", "%", "**"] {
         environment.add_filter(sign, move |a: Jinja, b: Jinja| -> Result<Jinja, Error> {
-            Ok(calculate(sign, a, b, rules)?.packed(().into()))
+            let outcome = match calculate(sign, a, b, rules)? {
+                Outcome::Operands(a, b) => decimal::calculate(sign, &a, &b)
+                    .map_or(Outcome::Operands(a, b), Outcome::Result),
+                result => result,
+            };
+            Ok(outcome.packed(().into()))
         });
     }
     for sign in ["==", "!=", "<", "<=", ">", ">="] {
@@ -57,6 +63,11 @@ pub fn register(environment: &mut Environment<'static>, rules: Rules) {
     environment.add_filter(IS_NONE, move |value: Jinja| {
         value.is_none() || (rules == Rules::Cells && is_blank(&value))
     });
+    environment.add_filter("length", |value: Jinja| filters::length(&as_digits(value)));
+    // The operands of a slice, as `super::program` unpacks them.
+    environment.add_filter(SLICED, |value: Jinja, start: Jinja, stop: Jinja, step: Jinja| {
+        Jinja::from(vec![step, stop, start, as_digits(value)])
+    });
     environment.add_filter(ITEM, item);
     environment.add_filter(ITEM_AS_SHOWN, |state: &State, value: Jinja, key: Jinja| {
         formatted(&value, &key, makes_path(state)).map_or_else(|| item(value, key), Ok)
@@ -68,6 +79,11 @@ fn item(value: Jinja, key: Jinja) -> Result<Jinja, Error> {
         return Err(ErrorKind::UndefinedError.into());
     }
     key.as_str().and_then(|name| dates::part(&value, name)).map_or_else(|| value.get_item(&key), Ok)
+}
+
+/// An id or a postcode is a number as soon as its column spells one, and is still text to its user.
+pub fn as_digits(value: Jinja) -> Jinja {
+    if value.is_number() { value.to_string().into() } else { value }
 }
 
 fn is_blank(value: &Jinja) -> bool {

@@ -10,7 +10,7 @@ use self_cell::self_cell;
 use tenon_workflow::{FORMULA_FUNCTIONS, Formula};
 
 use super::dates::PARTS;
-use super::operators::{IS_NONE, ITEM, ITEM_AS_SHOWN};
+use super::operators::{IS_NONE, ITEM, ITEM_AS_SHOWN, SLICED};
 
 const NAME: &str = "formula";
 /// In place of the slot in which minijinja caches a filter.
@@ -104,6 +104,7 @@ fn detour<'s>(
         CallFunction(name, Some(arguments)) if FORMULA_FUNCTIONS.contains(&name) => {
             return Some(vec![filter(name, arguments)]);
         }
+        Slice => return Some(vec![filter(SLICED, 4), UnpackList(4), Slice]),
         PerformTest("none", Some(1), _) => return Some(vec![filter(IS_NONE, 1)]),
         // In `a < b < c`, the first comparison leaves `b` under its result. minijinja doesn't
         // export the type of its operator, whose first six values are these.

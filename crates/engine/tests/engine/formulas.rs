@@ -100,6 +100,41 @@ fn numbers_are_formatted_as_in_python() {
 }
 
 #[test]
+fn arithmetic_is_decimal_and_a_half_rounds_away_from_zero() {
+    let given = echo("a", "[0.1, 0.2, 1.15, 2.675, 2.5, 100.1, 1, '1.005', 250]");
+    for (formula, expected) in [
+        ("x[0] + x[1] == 0.3", json!(true)),
+        ("(x[0] + x[1]) ~ ' ' ~ (x[5] - 100) ~ ' ' ~ (x[0] * 3)", json!("0.3 0.1 0.3")),
+        ("(x[2] * 100) | int", json!(115)),
+        ("x[6] / 3 * 3", json!(1)),
+        ("x[0] / 1e30 > 0", json!(true)),
+        ("([x[0]] * 10 + [none]) | sum == 1", json!(true)),
+        ("[x[3] | round(2), x[4] | round, (-x[4]) | round]", json!([2.68, 3, -3])),
+        (
+            "[x[7] | round(precision=2), x[8] | round(-2), x[0] | round(400)]",
+            json!([1.01, 300, 0.1]),
+        ),
+        ("[x[4] | round(0, 'floor'), x[0] | round(method='ceil')]", json!([2, 1])),
+        (
+            "['{:.2f}'.format(x[3]), '{:.2f}'.format(x[7]), '{}'.format(x[0])]",
+            json!(["2.68", "1.01", "0.1"]),
+        ),
+    ] {
+        let found = Bench::new().value(json!([given]), &formula.replace("x[", "a.value["));
+        assert_eq!(found, expected, "{formula}");
+    }
+}
+
+#[test]
+fn a_code_that_is_a_number_has_a_length_and_parts() {
+    let formula = "[a.value | length, a.value[:3], a.value[-4:]]";
+    assert_eq!(
+        Bench::new().value(json!([echo("a", "13812345678")]), formula),
+        json!([11, "138", "5678"])
+    );
+}
+
+#[test]
 fn every_function_that_the_validator_knows_exists() {
     for name in tenon_workflow::FORMULA_FUNCTIONS {
         let report = Bench::new().run(json!([echo("a", &format!("{name}()"))]));
