@@ -188,3 +188,22 @@ fn hours_past_a_day_and_chinese_weekdays_are_read() {
     let lines = saved(&Desk::new().with("a.csv", book), &[as_text]).unwrap();
     assert_eq!(lines[1], "30:00:00,3月5日 星期二");
 }
+
+#[test]
+fn chinese_numerals_and_times_read_as_in_excel() {
+    let capitals = "[DBNum2][$-804]General";
+    // 45366 is Friday, 15 March 2024.
+    for (number, code, expected) in [
+        (1234.5, capitals, "壹仟贰佰叁拾肆.伍"),
+        (100_020_010.0, capitals, "壹亿零贰万零壹拾"),
+        (45366.0, "[DBNum1][$-804]yyyy\"年\"m\"月\"d\"日\";@", "二〇二四年三月十五日"),
+        (45366.0, "[$-804]aaaa;@", "星期五"),
+        (45366.625, "m\"月\"d\"日\"上午/下午h\"时\"", "3月15日下午3时"),
+    ] {
+        let book = workbook(|sheet| {
+            sheet.write(0, 0, "a").unwrap().write_with_format(1, 0, number, &shown(code)).unwrap();
+        });
+        let as_text = ("table.format", json!({ "column": "a", "kind": "text" }));
+        assert_eq!(saved(&Desk::new().with("a.csv", book), &[as_text]).unwrap()[1], expected);
+    }
+}

@@ -1,3 +1,4 @@
+mod chinese_formats;
 mod currency;
 mod origin;
 mod row;

@@ -1,12 +1,11 @@
 //! How a spreadsheet shows a cell.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use jiff::civil::{DateTime, date};
 use ssfmt::NumberFormat;
 
-use super::Cell;
+use super::{Cell, chinese_formats};
 use crate::Value;
 use crate::value::{SECONDS_A_DAY, duration_seconds};
 
@@ -40,25 +39,20 @@ impl Style {
 
     /// The text that Excel shows for `cell`. None if the format doesn't apply to it.
     pub fn show(&self, cell: &Cell) -> Option<String> {
-        let format = NumberFormat::parse(&with_weekday(self.format.as_deref()?, cell)).ok()?;
-        let number = match (cell, format.is_date_format()) {
+        let code = self.format.as_deref()?;
+        let format = NumberFormat::parse(&chinese_formats::prepare(code, cell)).ok()?;
+        let is_date = format.is_date_format() || chinese_formats::has_weekday(code);
+        let number = match (cell, is_date) {
             (Cell::Number(number), false) => *number,
             (Cell::Date(date), true) => serial(*date)?,
             (Cell::Text(text), true) => duration_seconds(text)? / SECONDS_A_DAY,
             _ => return None,
         };
         let text = format.try_format(number, &Default::default()).ok()?;
+        let text = chinese_formats::finish(text, code, cell);
         // Accounting formats pad with spaces to line a column up.
         Some(text.trim().to_owned()).filter(|text| !text.is_empty())
     }
-}
-
-/// Chinese Excel's codes for the day of the week, which the library lacks, written out.
-fn with_weekday<'c>(code: &'c str, cell: &Cell) -> Cow<'c, str> {
-    const DAYS: [char; 7] = ['一', '二', '三', '四', '五', '六', '日'];
-    let (Cell::Date(date), true) = (cell, code.contains("aaa")) else { return code.into() };
-    let day = DAYS[date.weekday().to_monday_zero_offset() as usize];
-    code.replace("aaaa", &format!("\"星期{day}\"")).replace("aaa", &format!("\"{day}\"")).into()
 }
 
 /// Excel's number for a date. It counts a 29 February 1900, so earlier dates have none here.
