@@ -45,6 +45,17 @@ fn measured(sql: &str, table: &Table) -> Vec<usize> {
     COMPARISON.find_iter(sql).flat_map(|part| named(part.as_str(), table)).collect()
 }
 
+/// The places of the columns that are compared by size with a number in the query.
+fn measured_by_number(sql: &str, table: &Table) -> Vec<usize> {
+    static COMPARISON: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(&format!(
+            r"({NAME})\s*(?:[<>]=?|\bbetween\b)\s*-?\d|\b\d+\s*[<>]=?\s*({NAME})(?:[^(\w]|$)"
+        ))
+    });
+    let names = COMPARISON.captures_iter(sql).filter_map(|found| found.get(1).or(found.get(2)));
+    names.flat_map(|name| named(name.as_str(), table)).collect()
+}
+
 pub fn check(sql: &str, table: &Table) -> Result<(), Fault> {
     /// Its group is the function's argument, if that is nothing but arithmetic.
     static SUM: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,6 +65,9 @@ pub fn check(sql: &str, table: &Table) -> Result<(), Fault> {
         if matches!(Kind::of(table, place), Kind::Numbers(_)) {
             Parsed::<Number>::strictly(table, place)?;
         }
+    }
+    for place in measured_by_number(sql, table) {
+        Parsed::<Number>::strictly(table, place)?;
     }
     let mentioned = named(sql, table);
     let is_ignored = |name: &str| !mentioned.iter().any(|&place| table.columns[place] == name);

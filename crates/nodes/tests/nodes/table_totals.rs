@@ -33,6 +33,9 @@ fn total_rows_are_not_counted_again() {
         ("k,amount,share\na,33.3,1%\nb,33.3,2%\nc,33.3,3%\nTotal,100,50%\n", "99.9"),
         ("k,amount\na,10\nb,20\nTotal,30\nAverage,15\n", "30"),
         ("k,amount\na,100\nb,50\nAll,150\n", "150"),
+        ("k,amount\nCompany total,321\na,1\nb,20\nc,300\n", "321"),
+        ("k,amount\nTotal,28\nNorth total,21\na,1\nb,20\nSouth total,7\nc,7\n", "28"),
+        ("地区,amount\n全国,3210.5\n北京,10.5\n上海,200\n广东,3000\n", "3210.5"),
         ("k,amount\na,8:30\nb,1:45\nTotal,10:15\n", "10:15:00"),
     ] {
         assert_eq!(sum(csv).unwrap(), expected, "{csv}");
@@ -45,6 +48,8 @@ fn a_name_or_a_coincidence_makes_no_total() {
         ("supplier,amount\nShell,100\nTotal,70\nEsso,50\n", "220"),
         ("supplier,amount\nShell,100\nEsso,50\nTotal,20\n", "170"),
         ("id,item,amount\n1,soap,4\n2,brush,9\n3,Total Care paste,6\n", "19"),
+        ("id,amount,note\n1,5,x\n2,5,y\n3,10,\n", "20"),
+        ("k,amount\na,300\nb,200\nc,100\n", "600"),
         ("id,shop,amount\n1,a,100\n2,b,200\n3,c,300\n", "600"),
         (
             "day,what,amount\n2024-03-01,bill,100.25\n2024-03-02,bill,50.10\n2024-03-09,paid,150.35\n",
@@ -72,6 +77,24 @@ fn a_row_that_may_be_a_total_stops_a_sum_until_the_user_says() {
         let outputs = desk.chain(&[read, ("table.group", sum_of_amount())]).unwrap();
         assert_eq!(outputs["table"]["first_rows"], json!([[expected]]));
     }
+}
+
+#[test]
+fn a_row_that_only_may_be_a_total_is_never_dropped() {
+    let lines = through("qty,note\n1,x\n1,x\n2,\n", "table.dedupe", json!({})).unwrap();
+    assert_eq!(lines[1..], ["1,x", "2,"]);
+    let fault = sum("k,amount\nAll regions,321\na,1\nb,20\nc,300\n").unwrap_err();
+    assert_eq!(fault.code, "table.unsure_total");
+}
+
+#[test]
+fn sql_compares_no_words_with_a_number() {
+    let query = |sql| through(SALES, "table.query", json!({ "sql": sql }));
+    for sql in ["SELECT * FROM t WHERE region > 5", "SELECT * FROM t WHERE 5 <= region"] {
+        assert!(query(sql).unwrap_err().message.contains("\"North\""), "{sql}");
+    }
+    let fitting = "SELECT count(*) FROM t WHERE length(region) > 4 AND region > 'O'";
+    assert_eq!(query(fitting).unwrap()[1], "1");
 }
 
 #[test]

@@ -64,7 +64,10 @@ impl Word {
 #[derive(Default)]
 pub struct Evidence {
     pub word: Word,
+    pub is_first: bool,
     pub is_last: bool,
+    /// Its first cell, where a name would stand, is empty.
+    pub starts_blank: bool,
     pub follows_total: bool,
     /// Its empty cells in columns that the rows above it fill.
     pub blanks: usize,
@@ -72,7 +75,7 @@ pub struct Evidence {
     pub texts: usize,
     /// Its numbers, other than zero.
     pub numbers: usize,
-    /// Those that are the sum of a run of rows above.
+    /// Those that are the sum of a run of rows above or below.
     pub sums: Vec<Sum>,
     /// One of its numbers is at least half of its column's sum so far.
     pub is_large: bool,
@@ -113,7 +116,12 @@ impl Evidence {
             (Word::Within | Word::Average, _) if adds_up => RowKind::Total,
             (Word::Within, _) if terms > 1 && strength > 3 => RowKind::Total,
             _ if !adds_up || terms < 2 => RowKind::Data,
-            (_, 0) if self.blanks > 0 && (self.is_last || strength > 2) => RowKind::Total,
+            // Without a label, a total is rarer on top than at the end, and needs more proof.
+            (_, 0 | 1) if self.is_first && terms > 2 && strength > 4 => RowKind::Total,
+            (_, 0 | 1) if self.is_first && strength > 2 => RowKind::Unsure,
+            (_, 0) if self.blanks > 0 && strength > 2 => RowKind::Total,
+            (_, 0) if self.blanks > 0 && self.is_last && self.starts_blank => RowKind::Total,
+            (_, 0) if self.blanks > 0 && self.is_last => RowKind::Unsure,
             (_, 1) if self.blanks > 0 && strength > 4 => RowKind::Total,
             (_, 0 | 1) if self.is_last && strength > 3 => RowKind::Total,
             (_, 1) if self.is_last && (strength > 2 || is_sizeable) => RowKind::Unsure,

@@ -23,11 +23,13 @@ pub fn marked(table: Table) -> Table {
         .map(|place| Column::new(&table, place))
         .collect();
     let mut kinds: Vec<_> = table.rows.iter().map(Row::kind).collect();
+    let labelled = candidates.iter().filter(|(_, evidence)| evidence.word != Word::None);
+    let labelled: Vec<_> = labelled.map(|(row, _)| *row).collect();
     let mut candidates = candidates.into_iter().peekable();
     let mut follows_total = false;
     for (row, kind) in kinds.iter_mut().enumerate() {
         if let Some((_, mut evidence)) = candidates.next_if(|(place, _)| *place == row) {
-            columns.iter().for_each(|column| column.testify(row, &mut evidence));
+            columns.iter().for_each(|column| column.testify(row, &labelled, &mut evidence));
             *kind = Evidence { follows_total, ..evidence }.verdict();
         }
         follows_total = *kind == RowKind::Total;
@@ -51,32 +53,34 @@ fn candidate(rows: &[Row], place: usize) -> Option<(usize, Evidence)> {
     };
     let evidence = Evidence {
         word: Word::in_row(row),
+        is_first: place == 0,
         is_last: place + 1 == rows.len(),
+        starts_blank: !is_filled(row, 0),
         blanks: (0..row.len()).filter(is_missing).count(),
         ..Evidence::default()
     };
     let has_few_words = || filled().filter(|&column| !has_digit(&row[column])).count() < 2;
     let is_possible = evidence.word != Word::None
         || (evidence.blanks > 0 && has_few_words())
-        || (evidence.is_last && filled().any(|column| towers(rows, column)));
+        || (evidence.is_last && filled().any(|column| towers(rows.iter().rev(), column)))
+        || (evidence.is_first && filled().any(|column| towers(rows.iter(), column)));
     (is_possible && !row.is_total())
         .then(|| (place, Evidence { texts: filled().count(), ..evidence }))
 }
 
-/// Whether the last number of a column could be the sum of just the few before it.
-fn towers(rows: &[Row], place: usize) -> bool {
+/// Whether the number at one end of a column could be the sum of just the few next to it.
+fn towers<'r>(rows: impl ExactSizeIterator<Item = &'r Row>, place: usize) -> bool {
     const LOOKED_AT: usize = 50;
     let size = |row: &Row| match &row[place] {
         Cell::Text(text) => Number::typed(text).map(|number| number.amount()),
         Cell::Number(number) => Some(*number),
         _ => None,
     };
-    let mut sizes = rows.iter().rev().take(LOOKED_AT).map(size);
-    let Some(last) = sizes.next().flatten() else { return false };
-    let before: Vec<f64> = sizes.flatten().collect();
-    rows.len() <= LOOKED_AT
-        || before.iter().any(|&size| size < 0.0)
-        || last * 3.0 >= before.iter().sum::<f64>()
+    let is_short = rows.len() <= LOOKED_AT;
+    let mut sizes = rows.take(LOOKED_AT).map(size);
+    let Some(end) = sizes.next().flatten() else { return false };
+    let others: Vec<f64> = sizes.flatten().collect();
+    is_short || others.iter().any(|&size| size < 0.0) || end * 3.0 >= others.iter().sum::<f64>()
 }
 
 /// The sum and the count of the numbers other than zero, from the top down to some row.
@@ -84,6 +88,12 @@ fn towers(rows: &[Row], place: usize) -> bool {
 struct Running {
     sum: f64,
     terms: usize,
+}
+
+impl Running {
+    fn with(self, amount: f64) -> Self {
+        Self { sum: self.sum + amount, terms: self.terms + 1 }
+    }
 }
 
 struct Column {
@@ -109,10 +119,7 @@ impl Column {
                 self.amounts[row] = None;
                 self.starts.push(self.so_far);
             }
-            Some(amount) if amount != 0.0 => {
-                self.so_far =
-                    Running { sum: self.so_far.sum + amount, terms: self.so_far.terms + 1 };
-            }
+            Some(amount) if amount != 0.0 => self.so_far = self.so_far.with(amount),
             _ => {}
         }
     }
@@ -129,8 +136,29 @@ impl Column {
         Some([numbers[0], numbers[last], median, count as f64])
     }
 
-    fn testify(&self, row: usize, evidence: &mut Evidence) {
-        let Some(value) = self.amounts[row] else { return };
+    /// Whether it only numbers the rows, where 1 and 2 make 3 by chance.
+    fn counts_up_to(&self, row: usize) -> bool {
+        let first = self.amounts[0].filter(|_| row > 1);
+        first.is_some_and(|first| (1..=row).all(|it| self.amounts[it] == Some(first + it as f64)))
+    }
+
+    /// What a total that heads its rows may add up: those down to the next of the `labelled`
+    /// rows, and from the top of the table all that have no label.
+    fn runs_below(&self, row: usize, labelled: &[usize]) -> [Running; 2] {
+        let run = |end: usize| {
+            let rows = (row + 1..end).filter(|it| labelled.binary_search(it).is_err());
+            let amounts = rows.filter_map(|it| self.amounts[it]).filter(|&amount| amount != 0.0);
+            amounts.fold(Running::default(), Running::with)
+        };
+        let next = labelled.get(labelled.partition_point(|&it| it <= row));
+        let end = self.amounts.len();
+        [run(next.copied().unwrap_or(end)), run(if row == 0 { end } else { row })]
+    }
+
+    fn testify(&self, row: usize, labelled: &[usize], evidence: &mut Evidence) {
+        let is_row_number =
+            evidence.word == Word::None && evidence.is_last && self.counts_up_to(row);
+        let Some(value) = self.amounts[row].filter(|_| !is_row_number) else { return };
         evidence.texts = evidence.texts.saturating_sub(1);
         if value == 0.0 {
             return;
@@ -152,10 +180,11 @@ impl Column {
             terms: self.so_far.terms - start.terms,
         };
         let starts = self.starts.iter().rev().take(LEVELS).chain(self.starts.first());
-        // Some reports have their total on top.
-        let below = (row == 0 && word == Word::Alone).then(|| {
-            let rest = || self.amounts[1..].iter().flatten();
-            Running { sum: rest().sum(), terms: rest().count() }
+        // Some reports have their totals on top. One equal number below is too likely a chance.
+        let may_head = row == 0 || matches!(word, Word::Alone | Word::Within);
+        let below = may_head.then(|| self.runs_below(row, labelled)).into_iter().flatten();
+        let below = below.filter(|run| {
+            run.terms > 1 || (word == Word::Alone && row == 0) || self.starts.len() > 1
         });
         let run = starts.map(since).chain(below).find(fits);
         evidence.sums.extend(run.map(|run| Sum { value, terms: run.terms }));
