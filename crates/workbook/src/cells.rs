@@ -80,7 +80,17 @@ impl Workbook {
         value: Stored,
         formula: Option<Box<Formula>>,
     ) -> Result<()> {
-        let before = self.describe(sheet, at);
+        self.change_from(self.describe(sheet, at), (sheet, at), value, formula)
+    }
+
+    /// `before` is what the cell showed.
+    fn change_from(
+        &mut self,
+        before: String,
+        place @ (sheet, at): (usize, Position),
+        value: Stored,
+        formula: Option<Box<Formula>>,
+    ) -> Result<()> {
         let content = self.load(sheet)?;
         content.has_lost_formulas |= content.formula(at).is_some();
         let cell = content.cell_mut(at);
@@ -89,7 +99,8 @@ impl Workbook {
         let after = self.describe(sheet, at);
         if before != after {
             let name = &self.sheets[sheet].name;
-            self.report.changed.add(|| CellChange { cell: format!("{name}!{at}"), before, after });
+            let change = || CellChange { place, cell: format!("{name}!{at}"), before, after };
+            self.report.changed.add_in_order(place, change);
         }
         Ok(())
     }
@@ -98,7 +109,7 @@ impl Workbook {
     pub(crate) fn set(&mut self, sheet: usize, at: Position, content: &Content) -> Result<()> {
         let prefix = self.load(sheet)?.frame.prefix().to_owned();
         let stored = content.value.stored(self.epoch, &prefix)?;
-        self.change(sheet, at, stored, None)?;
+        let before = self.describe(sheet, at);
         let kind = self.styles.kind(self.loaded(sheet).style(at));
         let format = match (&content.value, kind) {
             (Value::Date(_), FormatKind::Date) => None,
@@ -108,6 +119,7 @@ impl Workbook {
         if let Some(format) = format {
             self.restyle(sheet, at, &Restyle::NumberFormat(format.to_owned()))?;
         }
+        self.change_from(before, (sheet, at), stored, None)?;
         // A date or a formatted number that doesn't fit would be shown as ####.
         if format.is_some() {
             self.load(sheet)?.fit_column(at.column, content.width());

@@ -1,5 +1,7 @@
 //! What an edit did, for the user to see.
 
+use crate::address::Position;
+
 /// How many there are of something, and the first few.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tally<T> {
@@ -24,8 +26,26 @@ impl<T> Tally<T> {
     }
 }
 
+impl Tally<CellChange> {
+    /// Lists the first in reading order, so that a new row shows whole, whatever was written first.
+    pub(crate) fn add_in_order(
+        &mut self,
+        place: (usize, Position),
+        change: impl FnOnce() -> CellChange,
+    ) {
+        self.count += 1;
+        let index = self.first.partition_point(|listed| listed.place <= place);
+        if index < Self::LISTED {
+            self.first.insert(index, change());
+            self.first.truncate(Self::LISTED);
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct CellChange {
+    /// The sheet, and the cell on it.
+    pub place: (usize, Position),
     /// Such as `Orders!B2`.
     pub cell: String,
     pub before: String,

@@ -131,7 +131,30 @@ impl Open<'_> {
         if sheet.is_none() && self.book.visible_sheets().len() > 1 {
             notes::used_sheet(self.context, self.book.sheet_name(heading.sheet));
         }
-        Ok(heading)
+        self.without_neighbors(heading, &table.columns)
+    }
+
+    /// Leaves out what stands beside the table, past an empty column, if it reaches further down.
+    /// New rows would otherwise start under a list of categories, far below the data.
+    fn without_neighbors(&mut self, heading: Heading, wanted: &[String]) -> Result<Heading> {
+        let count = heading.names.len();
+        let is_wanted = |&place: &usize| columns::position(wanted, &heading.names[place]).is_some();
+        let follows_gap = |&place: &usize| heading.columns[place] > heading.columns[place - 1] + 1;
+        let first = (0..count).find(is_wanted).unwrap_or(0);
+        let last = (0..count).rfind(is_wanted).unwrap_or(count);
+        let start = (1..=first).rfind(follows_gap).unwrap_or(0);
+        let end = (last + 1..count).find(follows_gap).unwrap_or(count);
+        if end - start == count {
+            return Ok(heading);
+        }
+        let own = Heading {
+            sheet: heading.sheet,
+            rows: heading.rows.clone(),
+            columns: heading.columns[start..end].to_vec(),
+            names: heading.names[start..end].to_vec(),
+        };
+        let is_shorter = self.block_under(&own)?.end() < self.block_under(&heading)?.end();
+        Ok(if is_shorter { own } else { heading })
     }
 
     pub fn lacks_column(&self, names: &[String], name: &str) -> Fault {

@@ -30,7 +30,7 @@ pub fn report(context: &Context, report: &Report) {
 }
 
 fn described(changes: &Tally<CellChange>) -> Tally<String> {
-    let describe = |CellChange { cell, before, after }: &CellChange| match before.is_empty() {
+    let describe = |CellChange { cell, before, after, .. }: &CellChange| match before.is_empty() {
         true => format!("{cell} → {}", short(after)),
         false => format!("{cell} {} → {}", short(before), short(after)),
     };

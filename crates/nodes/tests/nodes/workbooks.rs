@@ -347,3 +347,23 @@ fn a_range_with_an_open_end_stops_at_the_last_row_of_data() {
         assert_eq!(values(&desk, "a.xlsx", "L")[2..6], rows, "{cell}");
     }
 }
+
+#[test]
+fn rows_go_under_their_table_and_not_under_a_longer_list_beside_it() {
+    let rows = ["item|qty||kinds", "nails|5||metal", "bolts|2||wood", "|||glass", "|||paper"];
+    let desk = desk(&[("Stock", &rows), ("Sum", &["=SUM(Stock!B2:B3)"])])
+        .with("b.csv", "item,qty\nglue,1\n");
+    desk.run("workbook.append", json!({ "table": "b.csv", "path": "a.xlsx" })).unwrap();
+    assert_eq!(values(&desk, "a.xlsx", "Stock")[3..], ["glue|1||glass", "|||paper"]);
+    assert_eq!(values(&desk, "a.xlsx", "Sum"), ["8"]);
+}
+
+#[test]
+fn the_changed_cells_are_listed_row_by_row_as_they_show() {
+    let rows = format!("day,qty\n{}", "2024-03-05,3\n".repeat(20));
+    let desk = desk(&[("S", &["day|qty|twice", "|1|=B2*2"])]).with("b.csv", rows);
+    let notes =
+        desk.notes_of(&[("workbook.append", json!({ "table": "b.csv", "path": "a.xlsx" }))]);
+    let first_row = ": S!A3 → 2024-03-05, S!B3 → 3, S!C3 → =B3*2, S!A4";
+    assert!(notes[0].contains(first_row), "{notes:?}");
+}

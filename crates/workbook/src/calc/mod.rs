@@ -238,7 +238,12 @@ impl Workbook {
             if !is_unchanged && !formula.lacks_result && after != Value::Empty {
                 let (cell, before, after) =
                     (self.cite(sheet, at), before.to_string(), after.to_string());
-                self.report.recalculated.add(|| CellChange { cell, before, after });
+                self.report.recalculated.add(|| CellChange {
+                    place: (sheet, at),
+                    cell,
+                    before,
+                    after,
+                });
             }
         }
         Ok(())
