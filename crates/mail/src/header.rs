@@ -1,5 +1,9 @@
 //! What is known of an email before it is downloaded.
 
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::GBK;
 use jiff::Timestamp;
 use mail_parser::{Address, MessageParser};
 
@@ -25,7 +29,8 @@ pub struct Header {
 
 impl Header {
     pub(crate) fn read(id: MailId, received: Timestamp, is_unread: bool, fields: &[u8]) -> Self {
-        let mail = MessageParser::default().parse_headers(fields);
+        let fields = header_text(fields);
+        let mail = MessageParser::default().parse_headers(fields.as_bytes());
         let mail = mail.as_ref();
         let from = mail.and_then(|mail| mail.from()).and_then(Address::first);
         let sender = from.and_then(|it| it.address()).unwrap_or_default().to_owned();
@@ -40,6 +45,24 @@ impl Header {
             sender,
         }
     }
+}
+
+/// Older programs put a subject or a file's name in a header as it is, and name no encoding.
+pub fn header_text(bytes: &[u8]) -> Cow<'_, str> {
+    /// The detector can't tell so few bytes of Chinese from Korean or Russian.
+    const FEW_BYTES: std::ops::Range<usize> = 4..40;
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let is_short = FEW_BYTES.contains(&bytes.iter().filter(|byte| !byte.is_ascii()).count());
+    let encoding = if is_short && bytes.split(u8::is_ascii).all(|word| word.len() % 2 == 0) {
+        GBK
+    } else {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Deny)
+    };
+    encoding.decode_without_bom_handling(bytes).0
 }
 
 /// Matched here and not by the server, since servers differ in what they make of parts of words

@@ -11,7 +11,7 @@ pub mod smtp;
 
 pub use account::{Account, Credential, Login, address};
 pub use error::MailError;
-pub use header::{Header, MAILER, TextFilter};
+pub use header::{Header, MAILER, TextFilter, header_text};
 pub use imap::{Criteria, Flag, Folder, INBOX, MailId, Mailbox};
 pub use providers::{PROVIDERS, Provider};
 pub use server::{Protocol, Security, Server};

@@ -54,6 +54,12 @@ impl Provider {
         PROVIDERS.iter().find(|provider| provider.id == id)
     }
 
+    /// Whether this SMTP server is known to file what it sends, though perhaps not at once.
+    pub fn keeps_sent_mail(host: &str) -> bool {
+        let keepers = ["gmail", "outlook", "microsoft365", "yahoo", "zoho"].into_iter();
+        keepers.filter_map(Self::named).any(|provider| provider.smtp.eq_ignore_ascii_case(host))
+    }
+
     pub fn of_address(address: &str) -> Option<&'static Self> {
         let domain = address.rsplit_once('@')?.1.to_lowercase();
         PROVIDERS.iter().find(|provider| provider.domains.contains(&domain.as_str()))

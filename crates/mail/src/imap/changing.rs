@@ -1,10 +1,10 @@
-//! Marking and moving emails, and adding drafts.
+//! Marking and moving emails, and adding drafts and sent mail.
 
-use imap_proto::ResponseCode;
 use imap_proto::rfc4315::UidSetMember;
+use imap_proto::{MailboxDatum, Response, ResponseCode};
 
 use super::connection::quoted;
-use super::folders::{DRAFTS, INBOX, is_inbox};
+use super::folders::{DRAFTS, INBOX, SENT, is_inbox};
 use super::reading::Fetched;
 use super::{MailId, Mailbox, Mode, codes};
 use crate::MailError;
@@ -64,6 +64,19 @@ impl Mailbox {
     pub async fn add_draft(&mut self, mail: &[u8]) -> Result<(), MailError> {
         let folder = quoted(&self.find_or_create(DRAFTS).await?);
         let command = format!("APPEND {folder} (\\Draft \\Seen) {{{}}}", mail.len());
+        self.connection.run_with(&command, mail).await.map(drop)
+    }
+
+    /// Adds nothing if the server has filed a copy of its own.
+    pub async fn add_sent(&mut self, mail: &[u8], message_id: &str) -> Result<(), MailError> {
+        let folder = self.find_or_create(SENT).await?;
+        self.select(&folder, Mode::Read).await?;
+        let search = format!("UID SEARCH HEADER Message-ID {}", quoted(message_id));
+        let is_found = |response: &Response| matches!(response, Response::MailboxData(MailboxDatum::Search(found)) if !found.is_empty());
+        if self.connection.run(&search).await.is_ok_and(|found| found.iter().any(is_found)) {
+            return Ok(());
+        }
+        let command = format!("APPEND {} (\\Seen) {{{}}}", quoted(&folder), mail.len());
         self.connection.run_with(&command, mail).await.map(drop)
     }
 

@@ -10,6 +10,7 @@ use super::connection::Responses;
 
 pub const INBOX: &str = "INBOX";
 pub(super) const DRAFTS: &str = "Drafts";
+pub(super) const SENT: &str = "Sent";
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(&IMAP_MUTF7, NO_PAD);
 

@@ -52,7 +52,17 @@ impl<'b> Parsed<'b> {
     pub fn new(bytes: &'b [u8]) -> Self {
         // Its methods expect at least one part, however empty.
         let empty = || Message { parts: vec![MessagePart::default()], ..Message::default() };
-        Self { bytes, mail: MessageParser::default().parse(bytes).unwrap_or_else(empty) }
+        let mut mail = MessageParser::default().parse(bytes).unwrap_or_else(empty);
+        for header in mail.parts.iter_mut().flat_map(|part| &mut part.headers) {
+            let raw = bytes.get(header.offset_field as usize..header.offset_end as usize);
+            if let Some(Cow::Owned(text)) = raw.map(tenon_mail::header_text)
+                && let Some(decoded) = MessageParser::default().parse_headers(&(text + "\r\n"))
+                && let Some(first) = decoded.headers().first()
+            {
+                header.value = first.value.clone().into_owned();
+            }
+        }
+        Self { bytes, mail }
     }
 
     /// The parser takes nearly any text for a mail without headers.

@@ -114,3 +114,15 @@ fn a_draft_or_a_trial_reaches_no_recipient() {
     assert_eq!(Vec::from_iter(recipients), ["RCPT TO:<me@example.com>"]);
     assert!(sent.body.contains("kit@example.com"), "{}", sent.body);
 }
+
+#[test]
+fn each_sent_mail_has_a_copy_in_sent() {
+    let (desk, mailbox) = desk();
+    let send = |subject| {
+        ("mail.send", json!({ "text": "Hi", "to": "kit@example.com", "subject": subject }))
+    };
+    desk.chain(&[send("First"), send("Second")]).unwrap();
+    assert_eq!(mailbox.flags("Sent"), ["S", "S"]);
+    let found = desk.run("mailbox.search", json!({ "folder": "已发送", "subject": "Second" }));
+    assert_eq!(found.unwrap()["count"], 1);
+}

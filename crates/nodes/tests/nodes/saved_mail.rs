@@ -75,3 +75,15 @@ fn every_attachment_is_saved_as_it_was_sent_and_inside_the_folder() {
     assert_eq!(desk.text("out/Earlier.eml"), "Subject: Earlier\r\n\r\nforwarded");
     assert_eq!(desk.path("out").read_dir().unwrap().count(), 5);
 }
+
+#[test]
+fn headers_that_name_no_encoding_are_read() {
+    let file =
+        gbk(&mail("报价", &["\nHello".to_owned(), attached("text/csv", "报价单.csv", b"1")]));
+    let western = b"From: a@example.com\r\nSubject: Gr\xF6\xDFe der Bestellung\r\n\r\nHallo";
+    let desk = Desk::new().with("a.eml", file).with("b.eml", western);
+    let found = desk.run("mail.read", json!({ "file": "a.eml" })).unwrap();
+    assert_eq!([&found["subject"], &found["attachments"][0]], ["报价", "报价单.csv"]);
+    let found = desk.run("mail.read", json!({ "file": "b.eml" })).unwrap();
+    assert_eq!(found["subject"], "Größe der Bestellung");
+}

@@ -1,7 +1,8 @@
 //! Sends mail, or leaves it as a draft.
 
 use lettre::Message;
-use tenon_mail::{Account, Credential, Login, Server, smtp};
+use tenon_mail::{Account, Credential, Login, Provider, Server, smtp};
+use tenon_messages::msg;
 
 use crate::{Context, Fault, MailAction, Withheld};
 
@@ -32,7 +33,22 @@ impl Context<'_> {
             return Ok(());
         }
         let login = self.perform(self.mail_login(&account))?;
-        self.submit(account.smtp, Some(login), mail.message)
+        self.submit(account.smtp.clone(), Some(login), mail.message.clone())?;
+        // The mail is gone, and a step that failed now would be repeated.
+        if !Provider::keeps_sent_mail(&account.smtp.host)
+            && let Err(fault) = self.keep_as_sent(account, &mail.message)
+        {
+            self.note("mail.no_copy", msg!("mail.no_copy", cause = fault.message()));
+        }
+        Ok(())
+    }
+
+    fn keep_as_sent(&self, account: Account, mail: &Message) -> Result<(), Fault> {
+        let id = mail.headers().get_raw("Message-ID").unwrap_or_default();
+        let mut mailbox = self.connect(&account)?;
+        self.perform(async { Ok(mailbox.add_sent(&mail.formatted(), id).await?) })?;
+        self.outside.mailboxes.keep(account.address, mailbox);
+        Ok(())
     }
 
     pub fn relay_mail(&self, relay: MailRelay, mail: Outgoing) -> Result<(), Fault> {
