@@ -102,14 +102,17 @@ impl Trial<'_> {
     }
 
     async fn append_to_workbook(&self) {
-        self.desk.write("may.csv", "item,cost\nnails,5\n");
-        self.desk.write("june.csv", "Cost;Item\n2,5;glue\n");
+        self.desk.write("may.csv", "item,cost,day\nnails,5,2024-05-31\n");
+        self.desk.write("june.csv", "Cost;Item;Day\n2,5;glue;03/06/2024\n");
         self.run("may.csv", "ledger.xlsx", &[]).await;
-        self.run("june.csv", "ledger.xlsx", &["sheet=Sheet1"]).await;
+        self.run("june.csv", "ledger.xlsx", &["sheet=Sheet1", "date_order=day_first"]).await;
         let reader = Trial { desk: Desk::default(), template: "convert-table" };
         reader.desk.write("ledger.xlsx", bytes(&self.desk, "ledger.xlsx"));
         reader.run("ledger.xlsx", "all.csv", &[]).await;
-        assert_eq!(reader.lines("all.csv"), ["item,cost", "nails,5", "glue,2.5"]);
+        assert_eq!(
+            reader.lines("all.csv"),
+            ["item,cost,day", "nails,5,2024-05-31", "glue,2.5,2024-06-03"]
+        );
     }
 
     /// A sheet of a workbook, as the lines of a CSV file.
