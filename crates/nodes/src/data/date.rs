@@ -8,6 +8,7 @@ use serde_json::json;
 use tenon_engine::{
     About, Context, DateOrder, Fault, Node, Registry, choices, excerpt, fault, fields,
 };
+use tenon_messages::msg;
 
 use crate::date_pattern::translate;
 use crate::help::Help;
@@ -156,7 +157,7 @@ impl Node for Parse {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Dated, Fault> {
+    fn run(self, context: &Context) -> Result<Dated, Fault> {
         let text = self.text.trim();
         let invalid = || fault!("date.invalid", text = excerpt(text));
         if let Some(format) = &self.format {
@@ -164,10 +165,12 @@ impl Node for Parse {
                 .and_then(|parts| parts.to_datetime());
             return Ok(Dated { date: date.map_err(|_| invalid())? });
         }
-        let read = |order| {
-            Moment::parse(text, self.date_order.unwrap_or(order)).map(|moment| moment.civil)
-        };
-        match Moment::READINGS.map(read) {
+        let readings =
+            Moment::READINGS.map(|it| Moment::parse(text, self.date_order.unwrap_or(it)));
+        if readings.iter().flatten().any(Moment::has_offset) {
+            context.note("date.zone_left_out", msg!("date.zone_left_out"));
+        }
+        match readings.map(|moment| Some(moment?.civil)) {
             [Some(a), Some(b)] if a != b => {
                 Err(fault!("date.ambiguous", text, doubt = Moment::doubt()))
             }

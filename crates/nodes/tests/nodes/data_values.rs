@@ -176,3 +176,14 @@ fn the_present_is_the_clock_s() {
     assert!((before..=jiff::Timestamp::now().as_second()).contains(&seconds));
     assert_eq!(now["today"], shown.date().to_string());
 }
+
+#[test]
+fn a_time_zone_that_is_left_out_is_noted() {
+    let notes =
+        |text| crate::desk::Desk::new().notes_of(&[("date.parse", json!({ "text": text }))]);
+    assert_eq!(
+        notes("2024-03-05T23:30-08:00"),
+        ["Took the time as it is written, without its time zone."]
+    );
+    assert!(notes("2024-03-05 23:30").is_empty());
+}

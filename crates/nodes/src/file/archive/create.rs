@@ -74,12 +74,19 @@ impl Node for Create {
         let (path, clash) = match Destination::new(files, self.path, self.folder)? {
             Destination::Unspecified => (usual, Clash::KeepBoth),
             Destination::File(path) if Format::of(&path).is_some() => (path, self.if_exists),
-            named => named.target_as(files, name_of(&usual).as_ref(), "zip", self.if_exists)?,
+            named => named
+                .target_as(files, name_of(&usual).as_ref(), "zip", self.if_exists)
+                .map_err(with_all_formats)?,
         };
         let members = members(context, &self.files, &self.exclude.unwrap_or_default(), &path)?;
         let path = files.write(&path, clash, |out| pack(context, &members, out, &path))?;
         Ok(Placed { path: SourceFile(path) })
     }
+}
+
+fn with_all_formats(fault: Fault) -> Fault {
+    const CODE: &str = "file.unknown_format";
+    if fault.code == CODE { Fault::new(CODE, fault.message(), msg!("zip.endings")) } else { fault }
 }
 
 fn usual_path(files: &Files, first: &Entry) -> Result<PathBuf, Fault> {
