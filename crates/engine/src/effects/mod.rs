@@ -17,7 +17,9 @@ use std::sync::Arc;
 
 pub use command::Exit;
 pub use files::{Change, ChangeKind, Clash, Entry, Files, Overlay, TextEncoding};
-pub(crate) use files::{Draft, FolderLock, LoopItems, duplicate, if_present, real_path, resolve};
+pub(crate) use files::{
+    Draft, FolderLock, LoopItems, duplicate, if_present, is_address, real_path, resolve,
+};
 pub(crate) use gate::{Gate, Pass, PassOrder};
 pub use host::{Host, Question};
 pub use http::{Address, Bot, Credential, HttpRequest, HttpResponse, web_address};

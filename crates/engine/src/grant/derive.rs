@@ -8,7 +8,7 @@ use tenon_workflow::{
 };
 
 use super::Grant;
-use super::known::{Known, Scope, texts};
+use super::known::{Areas, Known, Scope, texts};
 use crate::run::MAX_CALL_DEPTH;
 use crate::{Inputs, Value};
 
@@ -24,6 +24,8 @@ pub(super) struct Survey<'a> {
     pub folder: &'a Path,
     pub grant: Grant,
     pub scope: Scope,
+    /// Where the steps so far have read a file as text.
+    pub text_folders: Areas,
     depth: usize,
     calls: usize,
 }
@@ -38,8 +40,9 @@ impl Grant {
         catalog: &dyn Catalog,
         called: &Called,
     ) -> Self {
-        let (grant, scope) = Default::default();
-        let mut survey = Survey { catalog, called, folder, grant, scope, depth: 0, calls: 0 };
+        let (grant, scope, text_folders) = Default::default();
+        let mut survey =
+            Survey { catalog, called, folder, grant, scope, text_folders, depth: 0, calls: 0 };
         let given = |field: &Field| Known {
             candidates: Some(vec![inputs.0.get(&field.name).cloned().unwrap_or_default()]),
             ..Known::default()
@@ -60,7 +63,7 @@ impl Survey<'_> {
             let mut known = input(field);
             if holds_paths(&field.ty()) {
                 let paths = known.candidates.iter().flatten().flat_map(texts);
-                known.areas.extend(paths.map(|path| self.area_of(&path, &field.shape)));
+                known.areas.extend(paths.filter_map(|path| self.area_of(&path, &field.shape)));
             }
             self.scope.set(START, &field.name, known);
         }

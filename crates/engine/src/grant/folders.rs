@@ -11,7 +11,7 @@ use tenon_workflow::{Access, Effect, Field, Form, Param, Params, Role, Shape, Ty
 use super::derive::{Survey, holds_paths};
 use super::known::{Areas, Known};
 use super::{Area, Grant};
-use crate::effects::{real_path, resolve};
+use crate::effects::{is_address, real_path, resolve};
 
 impl Survey<'_> {
     pub fn files_of(&mut self, step: &str, form: &Form, params: &Params) {
@@ -55,6 +55,13 @@ impl Survey<'_> {
             };
             self.scope.set(step, &output.name, Known { candidates: None, areas });
         }
+        if let [Field { shape: Shape::Text, .. }] = form.outputs[..] {
+            let whole = |area: &Area| Area { with_subfolders: true, ..area.clone() };
+            self.text_folders.extend(sources.iter().map(whole));
+        }
+        if follows_links_of_text(form) && sources.is_empty() {
+            self.grant.read.extend(self.text_folders.iter().cloned());
+        }
         self.grant.read.extend(sources);
         self.grant.write.extend(targets);
     }
@@ -65,14 +72,16 @@ impl Survey<'_> {
             return areas;
         }
         if let Some(paths) = self.texts(param) {
-            return paths.iter().map(|path| self.area_of(path, &field.shape)).collect();
+            return paths.iter().filter_map(|path| self.area_of(path, &field.shape)).collect();
         }
         let beginnings = self.scope.beginnings(param);
         let folder_of = |text: &String| {
             self.area(&text[..text.rfind(is_separator).map_or(0, |at| at + 1)], true)
         };
         match param {
-            _ if !beginnings.is_empty() => beginnings.iter().map(folder_of).collect(),
+            _ if !beginnings.is_empty() => {
+                beginnings.iter().filter(|it| !is_address(it)).map(folder_of).collect()
+            }
             _ if areas.is_empty() => [self.area(".", true)].into(),
             Param::Ref(_) => areas,
             _ => areas.into_iter().map(|area| Area { with_subfolders: true, ..area }).collect(),
@@ -84,7 +93,8 @@ impl Survey<'_> {
         let makes_folder = form.outputs.iter().any(|it| matches!(it.shape, Shape::Folder { .. }));
         let subject = form.subject().filter(|field| holds_paths(&field.ty()));
         let named = subject.and_then(|field| self.texts(params.get(&field.name)?));
-        let parents = named.iter().flatten().map(|path| self.parent_of(path));
+        let parents =
+            named.iter().flatten().filter(|it| !is_address(it)).map(|path| self.parent_of(path));
         let mut areas: Areas = subjects.into_iter().chain(parents).collect();
         if areas.is_empty() {
             areas.insert(self.area(".", false));
@@ -99,13 +109,14 @@ impl Survey<'_> {
     }
 
     /// A folder with all that is in it, or for a file the files next to it.
-    pub fn area_of(&self, path: &str, shape: &Shape) -> Area {
+    pub fn area_of(&self, path: &str, shape: &Shape) -> Option<Area> {
         let is_folder = match shape {
+            _ if is_address(path) => return None,
             Shape::List { item } => return self.area_of(path, item),
             Shape::Folder { .. } => true,
             _ => path.ends_with(is_separator) || resolve(self.folder, path.as_ref()).is_dir(),
         };
-        if is_folder { self.area(path, true) } else { self.parent_of(path) }
+        Some(if is_folder { self.area(path, true) } else { self.parent_of(path) })
     }
 
     fn parent_of(&self, path: &str) -> Area {
@@ -121,6 +132,13 @@ impl Survey<'_> {
 }
 
 const TARGET_FOLDER: Shape = Shape::Folder { access: Access::Write };
+
+/// Whether it takes a text, and the folder of the files that the text names, such as its pictures.
+/// Without that folder, it looks in those of the texts that were read.
+fn follows_links_of_text(form: &Form) -> bool {
+    form.subject().is_some_and(|subject| subject.shape == Shape::Text)
+        && form.inputs.iter().any(|field| field.shape == Shape::Folder { access: Access::Read })
+}
 
 fn access(shape: &Shape) -> Option<Access> {
     match shape {

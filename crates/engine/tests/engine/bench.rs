@@ -80,7 +80,7 @@ node!(Call, "test.call", |this, context| {
         .map(|outputs| outputs["value"].clone())
 });
 
-fn registry() -> Registry {
+pub fn registry() -> Registry {
     let mut registry = Registry::default();
     registry.add::<Echo>();
     registry.add::<Fail>();
@@ -94,7 +94,7 @@ fn registry() -> Registry {
 }
 
 /// The plan as a workflow, by way of its canvas file.
-fn compile(plan: Json) -> Workflow {
+pub fn compile(plan: Json) -> Workflow {
     let plan: Plan = serde_json::from_value(plan).unwrap();
     let workflow = enrich(&plan, &registry()).unwrap_or_else(|problems| panic!("{problems}"));
     let canvas = Canvas { workflow, history: None };

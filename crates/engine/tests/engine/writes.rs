@@ -3,7 +3,7 @@ use std::io::Write;
 use std::path::Path;
 
 use serde_json::json;
-use tenon_engine::{ChangeKind, Clash, Fault, Files};
+use tenon_engine::{Called, ChangeKind, Clash, Fault, Files, Grant, Inputs};
 use tenon_workflow::Label;
 
 use crate::bench::*;
@@ -75,7 +75,13 @@ fn a_name_that_was_taken_means_the_numbered_file_unless_the_run_has_read_the_old
 fn a_web_address_is_no_path() {
     let address = "https://example.com/a.txt";
     for step in [node("l", "load", json!({ "path": address })), store("s", address, "")] {
-        assert_eq!(code(&Bench::new().run(json!([step]))), "file.is_address");
+        let (bench, workflow) = (Bench::new(), compile(json!({ "name": "test", "steps": [step] })));
+        assert_eq!(code(&bench.run(json!([step]))), "file.is_address");
+        let inputs = Inputs::check(&[], &Default::default()).unwrap();
+        let grant =
+            Grant::derive(&workflow, &inputs, bench.folder.path(), &registry(), &Called::new());
+        let mut folders = grant.read.iter().chain(&grant.write);
+        assert!(folders.all(|area| !area.folder.ends_with("example.com")), "{grant:?}");
     }
 }
 

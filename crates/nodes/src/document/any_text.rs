@@ -33,7 +33,7 @@ pub fn read(path: &Path, context: &Context) -> Result<FileText, Fault> {
             read.doubtful.extend(reading.doubtful);
         }
     } else if extension(path).as_deref() == Some("docx") {
-        read.text = body::text(&body::read(context.files, path)?);
+        read.text = body::whole_text(context.files, path)?;
     } else if Kind::Text.includes(path) {
         read.text = content::decode(&content::read(context.files, path)?, None, path)?.into_owned();
     } else {

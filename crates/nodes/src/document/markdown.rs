@@ -1,11 +1,11 @@
 //! Markdown as the flat list of paragraphs, tables and pictures that Word and PDF are made from.
 
 use std::mem::take;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-use tenon_engine::{Context, Fault, Image, fault};
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, Tag, TagEnd};
+use tenon_engine::{Context, Fault, Files, Image, fault};
 use tenon_messages::msg;
 use tenon_workflow::Language;
 use url::Url;
@@ -14,14 +14,15 @@ use super::markdown_chart;
 use crate::content;
 use crate::help::Help;
 use crate::image::{codec, frames};
+use crate::text::markdown_source::MarkdownSource;
 
 const MAX_MEGABYTES: usize = 10;
 /// Word's own limit for lists.
 const MAX_DEPTH: usize = 9;
 
 pub const PICTURES_HELP: Help = (
-    "Where the paths of its pictures start. The workflow's folder if not given.",
-    "文中图片的路径从这个文件夹算起。不填，就是工作流所在的文件夹。",
+    "Where the paths of its pictures start. The Markdown file's folder if not given.",
+    "文中图片的路径从这个文件夹算起。不填，就是 Markdown 文件所在的文件夹。",
 );
 
 pub enum Block {
@@ -93,12 +94,9 @@ pub fn parse(text: &str, pictures: Option<&Path>, context: &Context) -> Result<V
     if text.len() > MAX_MEGABYTES * 1_000_000 {
         return Err(fault!("text.too_large.markdown", limit = MAX_MEGABYTES));
     }
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS;
+    let source = MarkdownSource::new(text, context);
     let mut reader = Reader::default();
-    let mut events = Parser::new_ext(text, options);
+    let mut events = source.events();
     while let Some(event) = events.next() {
         context.checkpoint()?;
         if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = &event
@@ -120,9 +118,11 @@ pub fn parse(text: &str, pictures: Option<&Path>, context: &Context) -> Result<V
             reader.spans.push(Span { text, link: Some(link), ..Span::default() });
             continue;
         }
-        let path = pictures
-            .unwrap_or(Path::new(""))
-            .join(&*percent_decode_str(&dest_url).decode_utf8_lossy());
+        let link = PathBuf::from(&*percent_decode_str(&dest_url).decode_utf8_lossy());
+        let path = match pictures {
+            Some(folder) => folder.join(link),
+            None => beside_text(link, context.files)?,
+        };
         let image = codec::open(content::read(context.files, &path)?, &path)?;
         frames::require_one(&image)?;
         reader.pictures.push(Block::Picture { image, description });
@@ -132,6 +132,22 @@ pub fn parse(text: &str, pictures: Option<&Path>, context: &Context) -> Result<V
     }
     reader.end_paragraph();
     Ok(reader.blocks)
+}
+
+/// Where a link leads from the file that the text was read from, or else from the run's folder.
+fn beside_text(link: PathBuf, files: &Files) -> Result<PathBuf, Fault> {
+    let exists = |path: &Path| matches!(files.find(path), Ok(Some(_)));
+    let paths: Vec<_> = files.text_folders().iter().map(|folder| folder.join(&link)).collect();
+    let mut found = paths.iter().filter(|path| exists(path));
+    let Some(first) = found.next() else {
+        return Ok(paths.first().filter(|_| !exists(&link)).cloned().unwrap_or(link));
+    };
+    match found.find(|other| !files.is_same_file(first, other)) {
+        Some(other) => {
+            Err(fault!("markdown.which_picture", first = first.display(), other = other.display()))
+        }
+        None => Ok(first.clone()),
+    }
 }
 
 pub fn text_until<'t>(end: TagEnd, events: &mut impl Iterator<Item = Event<'t>>) -> String {

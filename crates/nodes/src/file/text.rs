@@ -41,6 +41,7 @@ impl Node for Read {
     }
 
     fn run(self, context: &Context) -> Result<Text, Fault> {
+        context.files.note_text_file(&self.file);
         Ok(Text { text: content::read_text(context.files, &self.file, self.encoding.as_deref())? })
     }
 }

@@ -5,7 +5,7 @@ mod command;
 mod javascript;
 mod mcp;
 mod notify;
-mod sandbox;
+pub mod sandbox;
 mod wait;
 
 use tenon_engine::Registry;

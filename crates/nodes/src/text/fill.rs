@@ -62,7 +62,13 @@ impl Node for Fill {
             let (placeholder, [name]) = found.extract();
             let name = name.trim();
             let value = record.get(name).or_else(|| Key::parse(name).ok()?.find(&self.data));
+            let place = found.get_match();
+            // After `"key":`, the template is JSON, and so is its list.
+            let is_json = self.text[copied..place.start()].trim_end().ends_with("\":");
             let filling = match (value, self.if_missing) {
+                (Some(Value::List(items)), _) if !is_json && items.iter().all(is_single) => {
+                    Vec::from_iter(items.iter().map(text_of)).join(", ")
+                }
                 (Some(value), _) => text_of(value),
                 (None, _) if !looks_like_name(name) => continue,
                 (None, Missing::Keep) => continue,
@@ -76,13 +82,16 @@ impl Node for Fill {
                     ));
                 }
             };
-            let place = found.get_match();
             text.extend([&self.text[copied..place.start()], &filling]);
             copied = place.end();
             check_size(text.len())?;
         }
         Ok(Text { text: text + &self.text[copied..] })
     }
+}
+
+fn is_single(value: &Value) -> bool {
+    !matches!(value, Value::List(_) | Value::Record(_) | Value::Table(_))
 }
 
 /// Style sheets and JSON have braces too.

@@ -1,9 +1,10 @@
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
+use pulldown_cmark::{Event, Tag, TagEnd, html};
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, fields};
 use url::Url;
 
 use super::Text;
+use super::markdown_source::MarkdownSource;
 
 fields! {
     pub struct Markdown {
@@ -40,21 +41,17 @@ impl Node for Markdown {
             )
     }
 
-    fn run(self, _: &Context) -> Result<Text, Fault> {
-        let options = Options::ENABLE_TABLES
-            | Options::ENABLE_FOOTNOTES
-            | Options::ENABLE_STRIKETHROUGH
-            | Options::ENABLE_TASKLISTS;
-        let events = || Parser::new_ext(&self.text, options);
+    fn run(self, context: &Context) -> Result<Text, Fault> {
+        let source = MarkdownSource::new(&self.text, context);
         let mut body = String::new();
         html::push_html(
             &mut body,
-            events().map(|event| if self.allow_html { event } else { inert(event) }),
+            source.events().map(|event| if self.allow_html { event } else { inert(event) }),
         );
         if !self.whole_page {
             return Ok(Text { text: body });
         }
-        let title = quick_xml::escape::escape(first_heading(events()));
+        let title = quick_xml::escape::escape(first_heading(source.events()));
         let head = format!("<head>\n<meta charset=\"utf-8\">\n<title>{title}</title>\n</head>");
         Ok(Text {
             text: format!("<!DOCTYPE html>\n<html>\n{head}\n<body>\n{body}</body>\n</html>\n"),
@@ -77,7 +74,7 @@ fn inert(mut event: Event) -> Event {
     }
 }
 
-fn first_heading(events: Parser) -> String {
+fn first_heading<'t>(events: impl Iterator<Item = Event<'t>>) -> String {
     events
         .skip_while(|event| !matches!(event, Event::Start(Tag::Heading { .. })))
         .take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))))

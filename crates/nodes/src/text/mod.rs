@@ -10,6 +10,7 @@ pub mod fill;
 mod filter_lines;
 pub mod from_html;
 mod markdown;
+pub mod markdown_source;
 pub mod pattern;
 mod pieces;
 pub mod replace;

@@ -130,3 +130,13 @@ fn doubtful_documents_stay_out_of_the_table_each_with_its_reason() {
     let lenient = json!({ "files": ["oak.txt"], "fields": ["who", "sum"], "optional": ["sum"] });
     assert_eq!(desk.run("ai.extract_table", lenient).unwrap()["table"]["row_count"], 1);
 }
+
+#[test]
+fn the_letterhead_of_a_word_document_is_searched_too() {
+    use crate::word::{docx, paragraph};
+    let letter = docx(&paragraph(&["Please pay."]), &paragraph(&["Holt Timber"]));
+    let desk = desk(|asked| json!({ "who": asked.input.lines().next() }).to_string());
+    let arguments = json!({ "files": ["a.docx"], "fields": ["who"] });
+    let found = desk.with("a.docx", letter).run("ai.extract_table", arguments).unwrap();
+    assert_eq!(found["table"]["first_rows"], json!([["Holt Timber", "a.docx"]]));
+}

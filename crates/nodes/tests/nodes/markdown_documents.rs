@@ -97,3 +97,60 @@ fn a_table_becomes_a_report_with_its_chart_and_total_and_its_text_stays_text() {
         "Costs\n\nitem\tcost\n![x](y.png)\t1.200,50\na|b *c*\t0,25\nTotal\t1.200,75"
     );
 }
+
+#[test]
+fn pictures_are_found_from_each_markdown_file() {
+    let desk = Desk::new().with_image("img/a.png", photo(8, 8));
+    let desk = [("one", 96), ("two", 192)].into_iter().fold(desk, |desk, (name, width)| {
+        desk.with(&format!("docs/{name}/{name}.md"), "![](img/a.png)")
+            .with_image(&format!("docs/{name}/img/a.png"), photo(width, 48))
+    });
+    let body = json!([
+        { "kind": "node", "id": "read", "node": "file.read" },
+        { "kind": "node", "id": "save", "node": "word.from_markdown",
+            "arguments": { "path": { "template": "out/{{ item.stem }}.docx" } } },
+    ]);
+    let only = json!({ "recursive": true, "pattern": "md" });
+    let each =
+        json!({ "kind": "for_each", "id": "each", "over": "docs", "only": only, "body": body });
+    desk.steps(json!([each]), "save").unwrap();
+    for (name, width) in [("out/one.docx", "cx='914400'"), ("out/two.docx", "cx='1828800'")] {
+        assert!(member(desk.bytes(name), "word/document.xml").contains(width), "{name}");
+    }
+
+    let read = |name| ("file.read", json!({ "file": format!("docs/{name}/{name}.md") }));
+    let save = || ("word.from_markdown", json!({ "path": "b.docx" }));
+    desk.chain(&[read("two"), save()]).unwrap();
+    assert!(member(desk.bytes("b.docx"), "word/document.xml").contains("cx='1828800'"));
+    let refused = desk.chain(&[read("one"), read("two"), save()]).unwrap_err();
+    assert_eq!(refused.code, "markdown.which_picture");
+}
+
+#[test]
+fn chinese_is_bold_beside_punctuation_and_front_matter_is_no_heading() {
+    for (text, html) in [
+        (
+            "**注意：**请看**“甲”**和**50%**的",
+            "<p><strong>注意：</strong>请看<strong>“甲”</strong>和<strong>50%</strong>的</p>",
+        ),
+        (
+            "**金额：**12，**乙**。`：**丙`",
+            "<p><strong>金额：</strong>12，<strong>乙</strong>。<code>：**丙</code></p>",
+        ),
+        ("---\ntitle: \"May\"\ntags:\n  - a\n---\nText", "<h1>May</h1><p>Text</p>"),
+        ("---\r\ntitle: May\r\n---\r\n# June", "<h1>June</h1>"),
+        ("---\nPlain words\n\n---\n", "<hr /><p>Plain words</p><hr />"),
+    ] {
+        let made = crate::desk::run("text.markdown", json!({ "text": text, "whole_page": false }));
+        assert_eq!(made["text"].as_str().unwrap().replace('\n', ""), html);
+    }
+}
+
+#[test]
+fn a_word_column_with_long_text_is_the_wider() {
+    let desk = Desk::new();
+    let text = "| No | 备注 |\n|-|-|\n| 1 | 新店四号开业售罄 |";
+    desk.run("word.from_markdown", json!({ "text": text, "path": "a.docx" })).unwrap();
+    let grid = "<w:gridCol w:w='2082'/><w:gridCol w:w='6943'/>";
+    assert!(member(desk.bytes("a.docx"), "word/document.xml").contains(grid));
+}

@@ -83,3 +83,41 @@ fn what_does_not_fit_the_form_is_named() {
     let fill = ("pdf.fill_form", json!({ "pdf": "entry.pdf", "data": { "name": "Bo", "age": 3 } }));
     assert_eq!(desk.notes_of(&[fill]), ["The form has no field for: age."]);
 }
+
+#[test]
+fn a_form_works_out_its_totals_and_keeps_no_old_result() {
+    let mut pdf = latin(&["Order"]);
+    let mut widgets = Vec::<Object>::new();
+    let fields = [
+        ("gross", "event.value = this.getField('net').value * 1.1;"),
+        ("qty", ""),
+        ("price", ""),
+        ("net", "AFSimple_Calculate('PRD', new Array('qty', 'price'));"),
+        ("odd", "event.value = lookUp();"),
+    ];
+    for ((name, script), bottom) in fields.into_iter().zip((250..).step_by(30)) {
+        let action =
+            |script: &str| dictionary! { "S" => "JavaScript", "JS" => text_string(script) };
+        let mut field = dictionary! { "Subtype" => "Widget", "FT" => "Tx", "T" => text_string(name), "V" => text_string("9") };
+        field.set("Rect", [50, bottom, 150, bottom + 20].map(Object::Integer).to_vec());
+        if !script.is_empty() {
+            let format = action("AFNumber_Format(2, 0, 0, 0, '$', true);");
+            field.set("AA", dictionary! { "C" => action(script), "F" => format });
+        }
+        widgets.push(pdf.add_object(field).into());
+    }
+    let order = [3, 0, 4].map(|place| widgets[place].clone()).to_vec();
+    let form = dictionary! { "Fields" => widgets.clone(), "CO" => order };
+    pdf.catalog_mut().unwrap().set("AcroForm", form);
+    let page = pdf.page_iter().next().unwrap();
+    pdf.get_dictionary_mut(page).unwrap().set("Annots", widgets);
+    let desk = Desk::new().with("a.pdf", saved(pdf));
+
+    let fill = json!({ "pdf": "a.pdf", "data": { "qty": 3, "price": "$400.10" } });
+    let notes = desk.notes_of(&[("pdf.fill_form", fill), ("pdf.save", json!({ "path": "b.pdf" }))]);
+    assert!(notes[0].ends_with(": odd."), "{notes:?}");
+    assert_eq!(
+        values(&desk, "b.pdf"),
+        json!({ "gross": "1320.33", "qty": "3", "price": "$400.10", "net": "1200.3", "odd": "" })
+    );
+}

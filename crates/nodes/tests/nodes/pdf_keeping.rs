@@ -6,7 +6,7 @@ use lopdf::{
 use serde_json::json;
 
 use crate::desk::Desk;
-use crate::pdfs::{holds, latin, locked, make, saved, texts};
+use crate::pdfs::{encrypted, holds, latin, locked, make, saved, texts};
 use crate::scans::drawn;
 
 /// Three pages, with a chapter and a section in it, a link by name, a field and an attachment.
@@ -165,6 +165,23 @@ fn a_protected_pdf_opens_with_its_password_alone() {
         make(&desk, "pdf.unlock", json!({ "file": file, "password": password }));
         assert_eq!(texts(&desk, "out.pdf")[0], first, "{password}");
     }
+}
+
+#[test]
+fn a_pdf_with_its_encryption_settings_in_the_trailer_opens() {
+    let inline = |password| {
+        let mut pdf = encrypted(password);
+        let settings = pdf.get_encrypted().unwrap().clone();
+        pdf.trailer.set("Encrypt", settings);
+        saved(pdf)
+    };
+    let desk = Desk::new().with("a.pdf", inline("secret")).with("restricted.pdf", inline(""));
+    make(&desk, "pdf.unlock", json!({ "file": "a.pdf", "password": "secret" }));
+    assert_eq!(texts(&desk, "out.pdf"), json!(["One", "Two"]));
+    let refused = desk.run("pdf.unlock", json!({ "file": "a.pdf", "password": "guess" }));
+    assert_eq!(refused.unwrap_err().code, "pdf.wrong_password");
+    make(&desk, "pdf.pages", json!({ "pdf": "restricted.pdf", "keep": "2" }));
+    assert_eq!(texts(&desk, "out.pdf"), json!(["Two"]));
 }
 
 #[test]

@@ -76,6 +76,10 @@ pub fn saved(mut pdf: Document) -> Vec<u8> {
 }
 
 pub fn locked(password: &str) -> Vec<u8> {
+    saved(encrypted(password))
+}
+
+pub fn encrypted(password: &str) -> Document {
     let mut pdf = latin(&["One", "Two"]);
     pdf.trailer.set("ID", vec![Object::string_literal("0123456789abcdef"); 2]);
     let state = EncryptionState::try_from(EncryptionVersion::V2 {
@@ -86,7 +90,7 @@ pub fn locked(password: &str) -> Vec<u8> {
         permissions: Permissions::all(),
     });
     pdf.encrypt(&state.unwrap()).unwrap();
-    saved(pdf)
+    pdf
 }
 
 pub fn texts(desk: &Desk, name: &str) -> Json {

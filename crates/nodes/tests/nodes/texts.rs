@@ -194,3 +194,10 @@ fn a_page_gives_only_what_it_shows() {
     assert_eq!(run("html.to_text", nested(190))["text"], "x");
     assert_eq!(refusal("html.to_text", nested(300)), "html.not_convertible");
 }
+
+#[test]
+fn a_list_is_filled_in_as_words_except_in_json() {
+    let fill =
+        json!({ "text": "Bring {items}. \"items\": {items}", "data": { "items": ["tea", 2] } });
+    assert_eq!(run("text.fill", fill)["text"], "Bring tea, 2. \"items\": [\"tea\",2]");
+}

@@ -10,7 +10,7 @@ pub fn samples(desk: Desk) -> Desk {
         .with("menu.docx", docx(&(paragraph(&["Menu"]) + &dishes + &wines), ""))
 }
 
-fn docx(body: &str, header: &str) -> Vec<u8> {
+pub fn docx(body: &str, header: &str) -> Vec<u8> {
     let w = r#"xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main""#;
     zipped(&[
         ("[Content_Types].xml", "<Types></Types>"),
@@ -24,7 +24,7 @@ fn run(text: &str) -> String {
     format!("<w:r><w:t>{text}</w:t></w:r>")
 }
 
-fn paragraph(runs: &[&str]) -> String {
+pub fn paragraph(runs: &[&str]) -> String {
     format!("<w:p>{}</w:p>", runs.iter().map(|text| run(text)).collect::<String>())
 }
 
@@ -188,5 +188,18 @@ fn a_placeholder_can_give_its_value_a_format() {
     assert_eq!(filled(&line, data.clone()).unwrap(), expected);
     for line in ["{open:YYYY-MM-DD}", "{due:0.00}", "{sum:.2f}"] {
         assert_eq!(filled(&paragraph(&[line]), data.clone()).unwrap_err().code, "word.bad_format");
+    }
+}
+
+#[test]
+fn a_picture_comes_from_the_folder_of_pictures_by_its_name_or_its_path() {
+    let desk = Desk::new()
+        .with("a.docx", docx(&paragraph(&["{photo:picture}"]), ""))
+        .with_image("staff/ann.png", crate::desk::photo(96, 48));
+    for photo in ["ann.png", "staff/ann.png"] {
+        let fill = json!({ "template": "a.docx", "data": { "photo": photo }, "pictures": "staff" });
+        let made = desk.run("word.fill", fill).unwrap();
+        let xml = member(desk.bytes(made["path"].as_str().unwrap()), "word/document.xml");
+        assert!(xml.contains("cx='914400'"), "{photo}");
     }
 }

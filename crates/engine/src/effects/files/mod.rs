@@ -31,7 +31,7 @@ pub(crate) use self::disk::{Draft, duplicate, if_present};
 pub(crate) use self::lock::FolderLock;
 pub use self::overlay::Overlay;
 pub use self::reading::Entry;
-pub(crate) use self::real_path::{real_path, resolve};
+pub(crate) use self::real_path::{is_address, real_path, resolve};
 pub(crate) use self::scope::LoopItems;
 use self::scope::Scope;
 use super::Gate;
@@ -141,7 +141,7 @@ impl Files {
 
     /// Where `path` really leads, if the run may use that place.
     fn admit(&self, path: &Path, access: Access) -> Result<PathBuf, Fault> {
-        if ["http:", "https:"].iter().any(|scheme| path.starts_with(scheme)) {
+        if is_address(path) {
             return Err(fault!("file.is_address", path = path.display()));
         }
         let real = real_path(&self.resolve(path)).map_err(|error| Fault::io(path, &error))?;

@@ -59,6 +59,16 @@ impl Files {
         Ok(found.filter(|(_, facts)| facts.is_symlink()).map(|it| folder.join(it.0)).collect())
     }
 
+    /// Remembers where a text came from, for a step that follows the relative links in it.
+    pub fn note_text_file(&self, path: &Path) {
+        self.scope.note_text_folder(path.parent().unwrap_or(path));
+    }
+
+    /// The folders of the files given to [`Files::note_text_file`].
+    pub fn text_folders(&self) -> Vec<PathBuf> {
+        Vec::from_iter(self.scope.text_folders())
+    }
+
     /// Remembers how a file was decoded, for the step that saves over it.
     pub fn note_encoding(&self, path: &Path, encoding: TextEncoding) {
         if let Ok((_, real)) = self.follow(path, Access::Read) {

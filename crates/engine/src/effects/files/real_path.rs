@@ -9,6 +9,11 @@ use tenon_platform::disk::canonicalize;
 /// As many as Linux follows.
 const MAX_LINKS: u32 = 40;
 
+/// Whether it is a web address, which leads to no file.
+pub(crate) fn is_address(path: impl AsRef<Path>) -> bool {
+    ["http:", "https:"].iter().any(|scheme| path.as_ref().starts_with(scheme))
+}
+
 /// `path` as seen from `folder`, where `~` is the home folder.
 pub(crate) fn resolve(folder: &Path, path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {

@@ -1,7 +1,7 @@
 //! What a part of a run knows about the files: which it has read, and which belong to other items
 //! of the loops that it is in.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -31,6 +31,8 @@ struct State {
     diverted: HashMap<PathKey, PathBuf>,
     /// The files that got a number, by the place that was taken.
     numbered: HashMap<PathKey, PathBuf>,
+    /// The folders of the texts that it, or a pass inside it, has read.
+    text_folders: BTreeSet<PathBuf>,
     notes: Vec<Label>,
 }
 
@@ -56,6 +58,18 @@ impl Scope {
 
     pub fn note_read(&self, key: PathKey, stamp: Stamp) {
         self.state().read.entry(key).or_insert(stamp);
+    }
+
+    pub fn note_text_folder(&self, folder: &Path) {
+        for scope in self.outwards() {
+            scope.state().text_folders.insert(folder.to_owned());
+        }
+    }
+
+    /// Those of this pass alone if it has any, so that it doesn't get another item's.
+    pub fn text_folders(&self) -> BTreeSet<PathBuf> {
+        let mut known = self.outwards().map(|scope| scope.state().text_folders.clone());
+        known.find(|folders| !folders.is_empty()).unwrap_or_default()
     }
 
     /// Forgets that the file was read, and says whether it was read as other than it is `now`.

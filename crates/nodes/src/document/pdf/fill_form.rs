@@ -7,7 +7,7 @@ use tenon_workflow::Label;
 use super::assemble::Source;
 use super::fonts::Fonts;
 use super::form_fields::{self, Choice, Field, Flag, Kind, OFF, on_state};
-use super::{Made, appearance, finish, form};
+use super::{Made, appearance, calculation, finish, form};
 use crate::data::record_of;
 use crate::table::spelling::fold;
 use crate::text::text_of;
@@ -58,6 +58,7 @@ impl Node for FillForm {
         let mut document = source.document;
         let mut fonts = Fonts::new(&mut document);
         let (record, mut unused) = (record_of(&self.data, "data")?, Vec::new());
+        let mut given = Vec::new();
         for (name, value) in record {
             context.checkpoint()?;
             let named = named(&document, &fields, name)?;
@@ -66,6 +67,7 @@ impl Node for FillForm {
             }
             for field in named {
                 fill(&mut document, field, value, &mut fonts)?;
+                given.push(field);
             }
         }
         if unused.len() == record.len() {
@@ -84,6 +86,7 @@ impl Node for FillForm {
             let names = unused.join(", ");
             context.note("pdf.unused_values", msg!("pdf.unused_values", names));
         }
+        calculate(&mut document, &fields, &given, &mut fonts, context)?;
         settle(&mut document, &fields, &mut fonts)?;
         fonts.embed(&mut document)?;
         document.prune_objects();
@@ -176,6 +179,28 @@ fn fill(
         entries.remove(b"RV");
     }
     appearance::draw(document, field, shown, fonts)
+}
+
+/// A field that can't be worked out is left empty, never with its old result.
+fn calculate(
+    document: &mut Document,
+    fields: &[Field],
+    given: &[&Field],
+    fonts: &mut Fonts,
+    context: &Context,
+) -> Result<(), Fault> {
+    let mut emptied = Vec::new();
+    for calculated in calculation::results(document, fields, given, context)? {
+        let field = calculated.field;
+        emptied.extend(calculated.result.is_none().then_some(field.name.as_str()));
+        let (stored, shown) = calculated.result.unwrap_or_default();
+        set(document, field.id, "V", text_string(&stored));
+        appearance::draw(document, field, &shown, fonts)?;
+    }
+    if !emptied.is_empty() {
+        context.note("pdf.not_calculated", msg!("pdf.not_calculated", names = emptied.join(", ")));
+    }
+    Ok(())
 }
 
 /// Makes every viewer show what was drawn here. One that is asked to draw the fields itself uses the

@@ -3,6 +3,7 @@
 mod appearance;
 mod assemble;
 mod blank;
+mod calculation;
 mod compress;
 mod facts;
 mod fill_form;
@@ -95,10 +96,17 @@ fn parse(bytes: &[u8], path: &Path) -> Result<Document, Fault> {
 }
 
 fn parse_with(bytes: &[u8], path: &Path, password: Option<String>) -> Result<Document, Fault> {
-    let max_decompressed_size = Some(MAX_UNPACKED_BYTES);
-    let options = LoadOptions { password, max_decompressed_size, ..LoadOptions::default() };
-    let document =
-        Document::load_mem_with_options(bytes, options).map_err(|error| refused(path, error))?;
+    let load = |bytes: &[u8], password| {
+        let max_decompressed_size = Some(MAX_UNPACKED_BYTES);
+        let options = LoadOptions { password, max_decompressed_size, ..LoadOptions::default() };
+        Document::load_mem_with_options(bytes, options).map_err(|error| refused(path, error))
+    };
+    let mut document = load(bytes, None)?;
+    if matches!(document.trailer.get(b"Encrypt"), Ok(Object::Dictionary(_))) {
+        document = load(&password::with_settings_apart(bytes, document)?, password)?;
+    } else if document.trailer.has(b"Encrypt") && password.is_some() {
+        document = load(bytes, password)?;
+    }
     // One that only restricts printing or editing has been decrypted by now.
     if document.trailer.has(b"Encrypt") && !document.was_encrypted() {
         return Err(fault!("pdf.encrypted", path = path.display()));

@@ -2,7 +2,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use lopdf::encryption::crypt_filters::{Aes256CryptFilter, CryptFilter};
-use lopdf::{EncryptionState, EncryptionVersion, Object, Permissions, StringFormat};
+use lopdf::{
+    Document, EncryptionState, EncryptionVersion, IncrementalDocument, Object, Permissions,
+    StringFormat,
+};
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, SourceFile, fault, fields};
 use tenon_workflow::Effect;
@@ -107,4 +110,18 @@ impl Node for Unlock {
         let document = parse_with(&bytes, &self.file, Some(self.password))?;
         Ok(Made { pdf: finish(document, Some(self.file.0))? })
     }
+}
+
+/// The file with its encryption settings in an object of their own, where lopdf looks for them.
+/// MuPDF and others write them into the trailer.
+pub(super) fn with_settings_apart(bytes: &[u8], locked: Document) -> Result<Vec<u8>, Fault> {
+    let mut update = IncrementalDocument::create_from(bytes.to_vec(), locked);
+    let added = &mut update.new_document;
+    if let Some(settings) = added.trailer.remove(b"Encrypt") {
+        let id = added.add_object(settings);
+        added.trailer.set("Encrypt", id);
+    }
+    let mut updated = Vec::new();
+    update.save_to(&mut updated).map_err(cannot_save)?;
+    Ok(updated)
 }

@@ -13,6 +13,17 @@ pub fn read(files: &Files, path: &Path) -> Result<Element, Fault> {
     Ok(parse(&package.read(&main)?, path)?.0)
 }
 
+/// The text with that of the headers and footers, where a letterhead has the sender's details.
+pub fn whole_text(files: &Files, path: &Path) -> Result<String, Fault> {
+    let mut package = Package::open(files, path)?;
+    let names = [package.parts("header"), vec![package.main_part()?], package.parts("footer")];
+    let mut texts = Vec::new();
+    for name in names.concat() {
+        texts.push(text(&parse(&package.read(&name)?, path)?.0));
+    }
+    Ok(texts.join("\n").trim().to_owned())
+}
+
 /// The elements called `name` under `parent`, through any wrappers but not inside each other.
 pub fn shown<'e>(parent: &'e Element, name: &str) -> Vec<&'e Element> {
     let children = parent.children.iter().filter(|child| is_shown(child));

@@ -4,7 +4,8 @@ use std::mem::take;
 use regex::Match;
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Fault, Node, SourceFile, TargetFile, TargetFolder, Value, fault, fields,
+    About, Clash, Context, Fault, Node, SourceFile, SourceFolder, TargetFile, TargetFolder, Value,
+    fault, fields,
 };
 use tenon_workflow::Effect;
 
@@ -38,6 +39,11 @@ fields! {
         folder: Option<TargetFolder> => ("Into folder", "目标文件夹"),
         if_missing: Missing => ("If a value is missing", "缺少数据时").default("fail"),
         if_exists: Clash => ("If it exists", "如果已存在").default("keep_both"),
+        pictures: Option<SourceFolder> => ("Folder of its pictures", "图片所在文件夹")
+            .help((
+                "Where the pictures are that the values name, unless they lie beside the template.",
+                "数据里写的图片在哪个文件夹。和模板放在一起的不用填。",
+            )),
     }
 }
 
@@ -79,7 +85,7 @@ impl Node for Fill {
         names.extend(
             ["header", "footer", "footnotes", "endnotes"].map(|k| package.parts(k)).concat(),
         );
-        let values = Values::new(&self.data, self.if_missing, context)?;
+        let values = Values::new(&self.data, self.if_missing, self.pictures.as_deref(), context)?;
         let path = self.path.as_ref().map(|path| named(path, &values)).transpose()?;
         let types = package.read(TYPES)?;
         // Above the ids of Word's own pictures, and of those that an earlier filling added.

@@ -7,7 +7,7 @@ use serde_json::json;
 use tenon_engine::{
     About, Clash, Context, Fault, Node, SourceFile, SourceFolder, TargetFile, fields,
 };
-use tenon_workflow::Effect;
+use tenon_workflow::{Effect, Language};
 use zip::ZipWriter;
 
 use super::media::{Media, NO_RELATIONSHIPS, RELATIONSHIPS, appended};
@@ -73,6 +73,21 @@ impl Node for FromMarkdown {
         let bytes = bytes.map_err(|error| unreadable(&path, error))?;
         Ok(Placed { path: SourceFile(content::write(context.files, &path, clash, &bytes)?) })
     }
+}
+
+/// Shares the page's width by the longest text of each column. A very long one wraps.
+fn column_widths(count: usize, rows: &[Vec<Vec<Span>>]) -> Vec<usize> {
+    const LONGEST: usize = 24;
+    const PADDING: usize = 4;
+    // A Chinese character is as wide as two letters.
+    let width = |cell: &Vec<Span>| -> usize {
+        markdown::plain(cell).chars().map(|it| if Language::is_han(it) { 2 } else { 1 }).sum()
+    };
+    let longest = |place: usize| rows.iter().filter_map(|row| row.get(place)).map(width).max();
+    let wanted: Vec<_> =
+        (0..count).map(|place| longest(place).unwrap_or(0).min(LONGEST) + PADDING).collect();
+    let total: usize = wanted.iter().sum();
+    wanted.iter().map(|width| TEXT_WIDTH * width / total).collect()
 }
 
 #[derive(Default)]
@@ -143,8 +158,8 @@ impl Writer {
     }
 
     fn table(&mut self, alignments: &[Alignment], rows: &[Vec<Vec<Span>>]) -> String {
-        let columns = format!("<w:gridCol w:w='{}'/>", TEXT_WIDTH / alignments.len().max(1))
-            .repeat(alignments.len());
+        let widths = column_widths(alignments.len(), rows).into_iter();
+        let columns: String = widths.map(|width| format!("<w:gridCol w:w='{width}'/>")).collect();
         let mut xml = format!(
             "<w:tbl><w:tblPr><w:tblStyle w:val='Ruled'/><w:tblW w:w='5000' w:type='pct'/>\
              <w:tblLook w:val='0620' w:firstRow='1'/></w:tblPr><w:tblGrid>{columns}</w:tblGrid>"

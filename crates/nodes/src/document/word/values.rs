@@ -1,6 +1,6 @@
 //! What the placeholders of a Word template stand for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
@@ -22,6 +22,7 @@ pub enum Filling {
 pub struct Values<'v> {
     data: &'v Value,
     if_missing: Missing,
+    pictures: Option<&'v Path>,
     context: &'v Context<'v>,
     /// For each list that is being repeated, its name and the current item.
     pub items: Vec<(String, Value)>,
@@ -31,10 +32,11 @@ impl<'v> Values<'v> {
     pub fn new(
         data: &'v Value,
         if_missing: Missing,
+        pictures: Option<&'v Path>,
         context: &'v Context<'v>,
     ) -> Result<Self, Fault> {
         record_of(data, "data")?;
-        Ok(Self { data, if_missing, context, items: Vec::new() })
+        Ok(Self { data, if_missing, pictures, context, items: Vec::new() })
     }
 
     /// The name and the items of the list that `{lines.price}` asks to repeat.
@@ -72,11 +74,18 @@ impl<'v> Values<'v> {
             _ => match text_of(value).trim() {
                 "" => Filling::Text(String::new()),
                 path => {
-                    let bytes = content::read(self.context.files, Path::new(path))?;
-                    Filling::Picture(codec::open(bytes, Path::new(path))?, width)
+                    let path = self.picture_path(Path::new(path));
+                    let bytes = content::read(self.context.files, &path)?;
+                    Filling::Picture(codec::open(bytes, &path)?, width)
                 }
             },
         })
+    }
+
+    /// A cell may give a picture's name alone, or its whole path.
+    fn picture_path(&self, given: &Path) -> PathBuf {
+        let folder = self.pictures.filter(|folder| !given.starts_with(folder));
+        folder.map_or_else(|| given.to_owned(), |folder| folder.join(given))
     }
 
     /// The name in a placeholder, and the format after its colon. A name may have a colon itself.
