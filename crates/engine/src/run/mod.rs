@@ -7,6 +7,7 @@ mod for_each;
 mod handled;
 mod inputs;
 mod kept;
+mod last_reads;
 mod notes;
 mod report;
 mod retry;
@@ -32,6 +33,7 @@ pub use self::handled::{Fingerprint, fingerprints_of_changes};
 pub(crate) use self::handled::{Handled, StepPlace};
 pub use self::inputs::Inputs;
 pub use self::kept::Kept;
+use self::last_reads::last_reads;
 pub use self::notes::Note;
 use self::notes::Notes;
 use self::report::{FailedItems, Tallies, item_name};
@@ -106,6 +108,7 @@ struct Program<'w> {
     read: HashSet<Reference>,
     /// The steps that a retry must not run again.
     lasting: HashSet<&'w str>,
+    last_reads: HashMap<&'w str, Vec<String>>,
 }
 
 impl<'w> Program<'w> {
@@ -120,7 +123,18 @@ impl<'w> Program<'w> {
         let formulas = params.chain(workflow.outputs.values()).filter_map(Param::formula);
         let formulas = formulas.map(|formula| (formula, Compiled::new(formula))).collect();
         let (lasting, keeps_values) = (lasting_steps(workflow, registry), false);
-        Self { workflow, registry, outside, call_depth, keeps_values, formulas, read, lasting }
+        let last_reads = last_reads(workflow);
+        Self {
+            workflow,
+            registry,
+            outside,
+            call_depth,
+            keeps_values,
+            formulas,
+            read,
+            lasting,
+            last_reads,
+        }
     }
 
     fn run(
@@ -276,6 +290,11 @@ impl<'w> Runner<'w> {
         let (form, body) =
             self.program.registry.get(node).ok_or_else(|| fault!("run.unknown_node", node))?;
         let (values, redirections) = self.arguments(form, params)?;
+        for source in self.program.last_reads.get(id).into_iter().flatten() {
+            if let Some(outputs) = self.scope.get_mut(source.as_str()) {
+                *outputs = Arc::default();
+            }
+        }
         let taken = count_first(&values, &form.inputs);
         let notes = Mutex::new(Notes::default());
         // A called workflow's notes count as this step's, since the user sees only this one.

@@ -44,3 +44,15 @@ fn a_step_that_cannot_be_interrupted_still_fails_when_it_is_late() {
     );
     assert_eq!(code(&Bench::new().run(json!([slow]))), "run.timeout");
 }
+
+#[test]
+fn an_output_lasts_until_its_last_reader_has_had_every_try() {
+    let again = json!({ "retries": 1, "retry_delay_seconds": 0 });
+    let steps = json!([
+        echo("a", "true"),
+        echo("first", "a.value"),
+        each("both", "[1, 2]", json!([echo("inner", "a.value")])),
+        with(fail("last", "a.value"), "policy", again),
+    ]);
+    assert_eq!(code(&Bench::new().run(steps)), "test.failed");
+}

@@ -1,9 +1,7 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tenon_engine::{
-    About, Cell, Context, DecimalMark, Fault, Node, Row, Table, UnreadSheets, fields,
-};
+use tenon_engine::{About, Cell, Context, DecimalMark, Fault, Node, Table, UnreadSheets, fields};
 
 use super::Rows;
 use super::layout::{self, Head};
@@ -46,15 +44,16 @@ impl Node for Standardize {
         let unread = self.table.unread.as_deref().cloned();
         let unread =
             unread.map(|unread| Arc::new(UnreadSheets { is_standardized: true, ..unread }));
-        Ok(Rows { table: Table { unread, ..apply(&self.table, context)? } })
+        Ok(Rows { table: Table { unread, ..apply(self.table, context)? } })
     }
 }
 
-pub fn apply(table: &Table, context: &Context) -> Result<Table, Fault> {
+/// Cells are rewritten in place, unless the rows are shared with another table.
+pub fn apply(mut table: Table, context: &Context) -> Result<Table, Fault> {
     let mut kinds = Vec::new();
     for place in 0..table.columns.len() {
         context.checkpoint()?;
-        kinds.push(kind(table, place));
+        kinds.push(kind(&table, place));
     }
     // One file has one convention, so a column that shows it decides those that don't.
     let (mut marks, mut orders) = (Vec::new(), Vec::new());
@@ -65,27 +64,25 @@ pub fn apply(table: &Table, context: &Context) -> Result<Table, Fault> {
             Kind::Text => {}
         }
     }
-    let mut decided = table.clone();
-    decided.notation.decimal_mark = table.notation.decimal_mark.or(unanimous(&marks));
-    decided.notation.date_order = table.notation.date_order.or(unanimous(&orders));
-
-    let mut heads = Head::all(table);
-    let mut rows: Vec<Row> = table.rows.to_vec();
+    let (mut heads, given) = (Head::all(&table), table.notation);
+    table.notation.decimal_mark = given.decimal_mark.or(unanimous(&marks));
+    table.notation.date_order = given.date_order.or(unanimous(&orders));
     for (place, kind) in kinds.into_iter().enumerate() {
         context.checkpoint()?;
         match kind {
             Kind::Numbers(_) => {
-                rewrite(&decided, place, &mut rows, plain)?;
+                rewrite(&mut table, place, plain)?;
                 heads[place].notation.untyped = true;
                 heads[place].notation.decimal_mark = Some(DecimalMark::Point);
             }
             Kind::Dates(_) => {
-                rewrite(&decided, place, &mut rows, |_, date: Moment| Cell::Date(date.civil))?;
+                rewrite(&mut table, place, |_, date: Moment| Cell::Date(date.civil))?;
             }
             Kind::Text => {}
         }
     }
-    Ok(layout::build(table, heads, rows))
+    table.notation = given;
+    Ok(layout::build(&table, heads, table.rows.clone()))
 }
 
 /// Text, unless every cell with a digit can be written anew with nothing lost.
@@ -112,12 +109,12 @@ fn unanimous<T: Copy + PartialEq>(votes: &[T]) -> Option<T> {
 }
 
 fn rewrite<T: Spelled>(
-    table: &Table,
+    table: &mut Table,
     place: usize,
-    rows: &mut [Row],
     write: impl Fn(&str, T) -> Cell,
 ) -> Result<(), Fault> {
-    for (row, value) in rows.iter_mut().zip(Parsed::of(table, place).certain()?) {
+    let values = Parsed::<T>::of(table, place).certain()?;
+    for (row, value) in Arc::make_mut(&mut table.rows).iter_mut().zip(values) {
         let (Cell::Text(text), Some(value)) = (&row[place], value) else { continue };
         let cell = write(text, value);
         if cell != row[place] {

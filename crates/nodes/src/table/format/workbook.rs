@@ -130,7 +130,7 @@ pub fn unread_sheets(table: &Table, context: &Context) -> Result<Vec<Table>, Fau
         });
         tables.push(match unread.is_standardized {
             // Text in doubt stays as it is, rather than stop the sheet that was asked for.
-            true => standardize::apply(&other, context).unwrap_or(other),
+            true => standardize::apply(other.clone(), context).unwrap_or(other),
             false => other,
         });
     }
