@@ -89,9 +89,11 @@ pub fn find(
     if text.trim().is_empty() {
         return Ok(vec![None; fields.len()]);
     }
+    // An embedded model has to write compact JSON, and garbles its values unless it has seen some.
+    let form = Json::from_iter(fields.iter().map(|&name| (name, "...")));
     let instructions = format!(
         "Find these in the text: {}. Copy each as the text has it, or give \"\" if it isn't \
-         there. {}\n{ONLY_MATERIAL} Answer with one JSON object that has those keys.",
+         there. {}\n{ONLY_MATERIAL} Answer with one compact JSON object: {form}",
         json!(fields),
         guidance.unwrap_or_default()
     );
@@ -126,7 +128,9 @@ fn values(answer: &str, fields: &IndexSet<&str>) -> Result<Vec<Option<String>>, 
             Json::Array(_) | Json::Object(_) => return Err(format!("\"{name}\" is no text")),
             other => other.to_string(),
         };
-        Ok(Some(text).filter(|text| !text.is_empty()))
+        // A stray comma stands in any text, and would pass for a value that was found.
+        let text = text.trim_start_matches([',', ' ']);
+        Ok(Some(text.to_owned()).filter(|text| !text.trim_matches(['.', ':', '…']).is_empty()))
     };
     fields.iter().map(value).collect()
 }

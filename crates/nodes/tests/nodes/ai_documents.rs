@@ -140,3 +140,12 @@ fn the_letterhead_of_a_word_document_is_searched_too() {
     let found = desk.with("a.docx", letter).run("ai.extract_table", arguments).unwrap();
     assert_eq!(found["table"]["first_rows"], json!([["Holt Timber", "a.docx"]]));
 }
+
+#[test]
+fn punctuation_alone_is_no_value() {
+    let desk =
+        desk(|_| json!({ "who": ", Ash", "sum": ",", "day": "...", "unit": "€" }).to_string());
+    let arguments = json!({ "text": "Ash, 12 €...", "fields": ["who", "sum", "day", "unit"] });
+    let found = desk.run("ai.extract", arguments).unwrap();
+    assert_eq!(found["data"], json!({ "who": "Ash", "sum": null, "day": null, "unit": "€" }));
+}
