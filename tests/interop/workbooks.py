@@ -46,7 +46,7 @@ def plan_edit(path: Path) -> tuple[Place, float, list[Place]]:
                 used.update((sheet.title, end) for end in ends)
             elif cell.data_type == "n":
                 numbers[sheet.title, cell.coordinate] = float(str(cell.value))
-            else:
+            elif cell.data_type == "s":
                 texts.append((sheet.title, cell.coordinate))
     # A pivot table's cells can't be edited, and its sheet has fewer numbers than its data.
     fullest = Counter(sheet for sheet, _ in numbers).most_common(1)
@@ -162,7 +162,7 @@ def main() -> int:
         recalculate(folder, originals + [after for *_, after in edits])
         for source, place, value, formulas, before, after in edits:
             opened = folder / "recalculated" / after.name
-            if not opened.exists() or values(opened).get(place) != value:
+            if not opened.exists() or not same(values(opened).get(place), value):
                 failures.append(f"{source}: LibreOffice doesn't find the new value")
             elif formulas:
                 verdicts = judge(formulas, before, after)
