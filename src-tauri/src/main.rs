@@ -115,7 +115,7 @@ fn open(shell: AppHandle) -> Opened {
 
 async fn serve(shell: AppHandle, (stop, stopped): (CancellationToken, CancellationToken)) {
     if let Ok(app) = shell.state::<Opened>().inner()
-        && let Err(error) = app.serve(&stop).await
+        && let Err(error) = app.triggers.serve(&stop).await
     {
         let title = tray::text(msg!("trigger.not_served"));
         tenon_app::notify(&title, &tray::text(error.explanation())).await;

@@ -33,7 +33,7 @@ pub fn set_language(shell: AppHandle, language: Language) {
 pub fn keep_serving(window: &Window, event: &WindowEvent) {
     let WindowEvent::CloseRequested { api, .. } = event else { return };
     let Some(Ok(app)) = window.try_state::<Opened>().map(|opened| opened.inner()) else { return };
-    if !block_on(app.has_armed_trigger()).unwrap_or(false) {
+    if !block_on(app.triggers.any_armed()).unwrap_or(false) {
         return;
     }
     api.prevent_close();
@@ -54,7 +54,7 @@ pub fn keep_serving(window: &Window, event: &WindowEvent) {
 /// After a start at login, Tenon stays only for an armed trigger.
 pub fn wait_or_quit(shell: &AppHandle) {
     let opened = shell.state::<Opened>().inner().as_ref().map_err(Clone::clone);
-    match opened.and_then(|app| block_on(app.has_armed_trigger())) {
+    match opened.and_then(|app| block_on(app.triggers.any_armed())) {
         Ok(true) => AWAITS_ICON.store(true, Ordering::Relaxed),
         Ok(false) => shell.exit(0),
         // The window says what is wrong.

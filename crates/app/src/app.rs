@@ -1,18 +1,40 @@
-use std::sync::{Arc, OnceLock};
+//! Makes the services and connects them. Only a command that spans several of them is a method here.
+
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use tenon_bitmall::Approvals;
-use tenon_builder::{NodeSearch, SubAgents};
-use tenon_engine::{Journals, Registry};
-use tenon_local::Library;
+use serde::Serialize;
+use tenon_builder::{Card, LEAD, SubAgents};
+use tenon_engine::Journals;
 use tenon_mcp::Servers;
-use tenon_store::{ChatId, ConversationId, RunId, Store};
+use tenon_store::{DefinitionId, Store};
+use ts_rs::TS;
 
-use crate::jobs::Jobs;
-use crate::models::Workers;
-use crate::outputs::NewestRun;
-use crate::previews::LastPreview;
-use crate::{AppError, Environment, Event, Keychain, SettingsStore};
+use crate::autostart::Autostart;
+use crate::catalog::NodeCatalog;
+use crate::chats::Chats;
+use crate::conversations::{BuilderParts, Conversations};
+use crate::drafts::Drafts;
+use crate::environment::Environment;
+use crate::error::AppError;
+use crate::events::{Events, Listener};
+use crate::facts::Facts;
+use crate::grants::Grants;
+use crate::history::History;
+use crate::mailboxes::Mailboxes;
+use crate::models::{Endpoints, ModelStatus, Models};
+use crate::resources::Resources;
+use crate::runs::{Executor, Runs};
+use crate::samples::Samples;
+use crate::secrets::{Keychain, Secrets};
+use crate::settings::{SavedSettings, Settings, SettingsStore};
+use crate::shop::ShopService;
+use crate::skills::SkillFolder;
+use crate::teams::Teams;
+use crate::traces::Traces;
+use crate::triggers::Triggers;
+use crate::workflows::Workflows;
 
 const CLOSING_TIME: Duration = Duration::from_secs(3);
 
@@ -21,98 +43,176 @@ pub struct Host {
     pub environment: Environment,
     pub settings: Box<dyn SettingsStore>,
     pub keychain: Arc<dyn Keychain>,
-    /// Called from any thread. It should return quickly.
-    pub listener: Arc<dyn Fn(Event) + Send + Sync>,
+    pub listener: Listener,
 }
 
-/// Its commands may be called at the same time.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Status {
+    pub model: ModelStatus,
+    /// The lead's key in [`Settings::agent_models`](crate::Settings). A SubAgent's is its name.
+    pub lead: &'static str,
+    pub subagents: Vec<Card>,
+    /// The folder of a new conversation.
+    pub default_folder: PathBuf,
+}
+
+/// What stops working while a workflow is deleted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct Dependents {
+    /// The names of the workflows that call it.
+    pub workflows: Vec<String>,
+    /// The teams that have it as a tool.
+    pub teams: Vec<String>,
+    pub is_armed: bool,
+}
+
+/// The services. Their methods may be called at the same time.
 pub struct App {
-    pub(crate) environment: Environment,
-    pub(crate) settings: Box<dyn SettingsStore>,
-    pub(crate) keychain: Arc<dyn Keychain>,
-    pub(crate) listener: Arc<dyn Fn(Event) + Send + Sync>,
-    pub(crate) store: Store,
-    pub(crate) registry: Arc<Registry>,
-    pub(crate) subagents: SubAgents,
-    pub(crate) library: Library,
-    pub(crate) workers: Workers,
-    pub(crate) turns: Jobs<ConversationId>,
-    pub(crate) chats: Jobs<ChatId>,
-    pub(crate) approvals: Approvals,
-    pub(crate) pulls: Jobs<String>,
-    pub(crate) runs: Jobs<RunId>,
-    pub(crate) sign_ins: Jobs<()>,
-    pub(crate) mcp: Servers,
-    pub(crate) journals: Journals,
-    pub(crate) last_preview: LastPreview,
-    pub(crate) newest_run: NewestRun,
+    pub settings: Arc<SavedSettings>,
+    pub secrets: Arc<Secrets>,
+    pub endpoints: Arc<Endpoints>,
+    pub models: Arc<Models>,
+    pub mailboxes: Arc<Mailboxes>,
+    pub mcp: Servers,
+    pub catalog: Arc<NodeCatalog>,
+    pub facts: Arc<Facts>,
+    pub skills: Arc<SkillFolder>,
+    pub traces: Arc<Traces>,
+    pub samples: Samples,
+    pub autostart: Autostart,
+    pub workflows: Arc<Workflows>,
+    pub grants: Arc<Grants>,
+    pub history: Arc<History>,
+    pub runs: Arc<Runs>,
+    pub drafts: Drafts,
+    pub conversations: Conversations,
+    pub triggers: Triggers,
+    pub shop: Arc<ShopService>,
+    pub teams: Arc<Teams>,
+    pub chats: Chats,
+    resources: Resources,
 }
 
 impl App {
-    /// Made on first use, since running a workflow needs none. Every `App` has the same nodes.
-    pub(crate) fn search(&self) -> &'static NodeSearch {
-        static SEARCH: OnceLock<NodeSearch> = OnceLock::new();
-        SEARCH.get_or_init(|| NodeSearch::new(&*self.registry))
-    }
-
     pub async fn open(host: Host) -> Result<Self, AppError> {
         let Host { environment, settings, keychain, listener } = host;
-        let registry = Arc::new(tenon_nodes::registry());
-        let mut library = Library::new(&environment.models_dir).with_program(&environment.worker);
-        if let Some(hub) = &environment.hub {
-            library = library.with_endpoint(hub);
-        }
-        Ok(Self {
+        let resources = Resources {
             store: Store::open(environment.database_file()).await?,
-            registry,
-            subagents: SubAgents::default(),
-            library,
-            workers: Workers::default(),
-            turns: Jobs::new(),
-            chats: Jobs::new(),
-            approvals: Approvals::default(),
-            pulls: Jobs::new(),
-            runs: Jobs::new(),
-            sign_ins: Jobs::new(),
-            mcp: Servers::new(environment.home.clone()),
+            registry: Arc::new(tenon_nodes::registry()),
             journals: Journals::new(environment.home.join("journal")),
-            last_preview: LastPreview::default(),
-            newest_run: NewestRun::default(),
+            events: Events(listener),
             environment,
+        };
+
+        let settings = Arc::new(SavedSettings::new(settings));
+        let secrets = Arc::new(Secrets::new(&resources, &settings, keychain));
+        let endpoints = Arc::new(Endpoints::new(&resources, &secrets));
+        let models = Arc::new(Models::new(&resources, &settings, &endpoints));
+        let mailboxes = Arc::new(Mailboxes::new(&resources, &secrets));
+        let mcp = Servers::new(resources.environment.home.clone());
+
+        let workflows = Arc::new(Workflows::new(&resources, &secrets));
+        let drafts = Drafts::new(&resources, &secrets, &workflows);
+        let grants = Arc::new(Grants::new(&resources, &secrets, &models, &mailboxes, &workflows));
+        let history = Arc::new(History::new(&resources));
+        let executor = Executor::new(&resources, &secrets, &mailboxes, &models, &mcp);
+        let runs =
+            Arc::new(Runs::new(&resources, &secrets, &workflows, &grants, &history, executor));
+        let triggers =
+            Triggers::new(&resources, &settings, &mailboxes, &workflows, &grants, &history, &runs);
+
+        let catalog = Arc::new(NodeCatalog::new(&resources));
+        let facts = Arc::new(Facts::new(&resources, &secrets));
+        let skills = Arc::new(SkillFolder::new(&resources));
+        let traces = Arc::new(Traces::new(&resources));
+        let builder = BuilderParts {
+            subagents: SubAgents::default(),
+            models: models.clone(),
+            catalog: catalog.clone(),
+            facts: facts.clone(),
+            skills: skills.clone(),
+            runs: runs.clone(),
+        };
+        let conversations =
+            Conversations::new(&resources, &secrets, &workflows, &history, &traces, builder);
+
+        let shop = Arc::new(ShopService::new(&resources));
+        let teams = Arc::new(Teams::new(&resources, &workflows, &runs));
+        let chats = Chats::new(&resources, &settings, &secrets, &models, &traces, &teams, &shop);
+
+        Ok(Self {
+            samples: Samples::new(&resources),
+            autostart: Autostart::new(&resources),
             settings,
-            keychain,
-            listener,
+            secrets,
+            endpoints,
+            models,
+            mailboxes,
+            mcp,
+            catalog,
+            facts,
+            skills,
+            traces,
+            workflows,
+            grants,
+            history,
+            runs,
+            drafts,
+            conversations,
+            triggers,
+            shop,
+            teams,
+            chats,
+            resources,
         })
     }
 
-    /// Cancels every turn, download and run that is under way.
-    pub fn cancel_all(&self) {
-        self.turns.cancel_all();
-        self.chats.cancel_all();
-        self.pulls.cancel_all();
-        self.runs.cancel_all();
-        self.sign_ins.cancel_all();
+    pub async fn status(&self) -> Result<Status, AppError> {
+        Ok(Status {
+            model: self.models.status().await,
+            lead: LEAD,
+            subagents: self.conversations.subagents(),
+            default_folder: self.resources.environment.default_folder.clone(),
+        })
     }
 
-    /// Cancels all work and gives it a moment to note that. No conversation is lost without it.
+    pub async fn set_settings(&self, settings: Settings) -> Result<Status, AppError> {
+        self.settings.set(settings).await?;
+        self.status().await
+    }
+
+    pub async fn dependents(&self, id: DefinitionId) -> Result<Dependents, AppError> {
+        Ok(Dependents {
+            workflows: self.workflows.callers(id).await?,
+            teams: self.teams.with_workflow(id),
+            is_armed: self.triggers.is_armed(id).await?,
+        })
+    }
+
+    pub async fn erase_history(&self) -> Result<u64, AppError> {
+        self.conversations.cancel_all();
+        self.chats.cancel_all();
+        tokio::join!(self.conversations.ended(), self.chats.ended());
+        self.runs.erase_all().await
+    }
+
+    /// Cancels every turn, download, run and sign-in that is under way.
+    pub fn cancel_all(&self) {
+        self.conversations.cancel_all();
+        self.chats.cancel_all();
+        self.models.cancel_all();
+        self.runs.cancel_all();
+        self.mailboxes.cancel_all();
+    }
+
+    /// Cancels all work, and gives it a moment to record that. Skipping this loses no conversation.
     pub async fn close(&self) {
         self.cancel_all();
-        let ended =
-            async { tokio::join!(self.turns.ended(), self.chats.ended(), self.runs.ended()) };
+        let ended = async {
+            tokio::join!(self.conversations.ended(), self.chats.ended(), self.runs.ended())
+        };
         tokio::time::timeout(CLOSING_TIME, ended).await.ok();
-        self.last_preview.set(None);
-        self.store.close().await;
+        self.runs.discard_preview();
+        self.resources.store.close().await;
     }
-
-    pub(crate) fn emit(&self, event: Event) {
-        (self.listener)(event);
-    }
-}
-
-/// Does `work` off the async threads, in the current span.
-pub(crate) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, AppError> + Send + 'static,
-) -> Result<T, AppError> {
-    let span = tracing::Span::current();
-    tokio::task::spawn_blocking(move || span.in_scope(work)).await.map_err(AppError::internal)?
 }

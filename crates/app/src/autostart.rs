@@ -3,41 +3,54 @@
 //! The entry stays while the user wants it, and the program ends at once if nothing is armed. So it
 //! doesn't matter which process arms or disarms.
 
+use std::path::PathBuf;
+
 use auto_launch::{AutoLaunch, AutoLaunchBuilder};
 
-use crate::{App, AppError, app_error};
+use crate::app_error;
+use crate::error::AppError;
+use crate::resources::Resources;
 
 /// Followed by the folder of Tenon's data, since a login has no `TENON_HOME`.
 pub const AT_LOGIN: &str = "--at-login";
 const PROGRAM: &str = "tenon-desktop";
 
-impl App {
-    pub async fn autostart(&self) -> Result<bool, AppError> {
+pub struct Autostart {
+    /// The window's executable.
+    program: PathBuf,
+    home: PathBuf,
+}
+
+impl Autostart {
+    pub(crate) fn new(resources: &Resources) -> Self {
+        Self {
+            program: resources
+                .environment
+                .worker
+                .with_file_name(PROGRAM)
+                .with_extension(std::env::consts::EXE_EXTENSION),
+            home: resources.environment.home.clone(),
+        }
+    }
+
+    pub async fn is_on(&self) -> Result<bool, AppError> {
         self.login_entry()?.is_enabled().map_err(refused)
     }
 
-    pub async fn set_autostart(&self, on: bool) -> Result<(), AppError> {
+    pub async fn set(&self, on: bool) -> Result<(), AppError> {
         let entry = self.login_entry()?;
-        if on && !self.desktop_program().is_file() {
+        if on && !self.program.is_file() {
             return Err(app_error!("autostart.no_window", program = PROGRAM));
         }
         match on {
             true => entry.enable().map_err(refused),
-            false if self.autostart().await? => entry.disable().map_err(refused),
+            false if self.is_on().await? => entry.disable().map_err(refused),
             false => Ok(()),
         }
     }
 
-    fn desktop_program(&self) -> std::path::PathBuf {
-        self.environment
-            .worker
-            .with_file_name(PROGRAM)
-            .with_extension(std::env::consts::EXE_EXTENSION)
-    }
-
     fn login_entry(&self) -> Result<AutoLaunch, AppError> {
-        let [program, home] = [&self.desktop_program(), &self.environment.home]
-            .map(|it| quoted(&it.to_string_lossy()));
+        let [program, home] = [&self.program, &self.home].map(|it| quoted(&it.to_string_lossy()));
         let mut entry = AutoLaunchBuilder::new();
         entry.set_app_name("Tenon").set_app_path(&program).set_args(&[AT_LOGIN, &home]);
         entry.set_use_launch_agent(true).build().map_err(refused)

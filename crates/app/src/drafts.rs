@@ -1,6 +1,6 @@
 //! Editing a workflow by hand. Each command takes the text of a draft, and keeps nothing.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,41 +9,67 @@ use serde_json::json;
 use tenon_editor::{Draft, DraftView, Edit, Inspection, Key, Offer, TableSource};
 use tenon_engine::{Files, Inputs, Progress, Registry, path_text, run};
 use tenon_inspect::Reader;
-use tenon_store::DefinitionId;
+use tenon_store::{DefinitionId, Store};
 use tenon_workflow::{NEW_FILE, Pointer};
 use tokio_util::sync::CancellationToken;
 
-use crate::app::blocking;
-use crate::definitions::Loaded;
-use crate::previews::overlay;
-use crate::{App, AppError, RunInputs, Source, app_error};
+use crate::app_error;
+use crate::error::AppError;
+use crate::inputs::RunInputs;
+use crate::jobs::blocking;
+use crate::paths::overlay;
+use crate::resources::Resources;
+use crate::secrets::Secrets;
+use crate::workflows::{LoadedWorkflow, Source, Workflows};
 
 /// For the preview that finds a table's columns.
 const COLUMNS_TIME_LIMIT: Duration = Duration::from_secs(10);
 
-impl App {
-    pub async fn new_draft(&self, name: String) -> Result<DraftView, AppError> {
+pub struct Drafts {
+    store: Store,
+    registry: Arc<Registry>,
+    secrets: Arc<Secrets>,
+    workflows: Arc<Workflows>,
+    default_folder: PathBuf,
+}
+
+impl Drafts {
+    pub(crate) fn new(
+        resources: &Resources,
+        secrets: &Arc<Secrets>,
+        workflows: &Arc<Workflows>,
+    ) -> Self {
+        Self {
+            store: resources.store.clone(),
+            registry: resources.registry.clone(),
+            secrets: secrets.clone(),
+            workflows: workflows.clone(),
+            default_folder: resources.environment.default_folder.clone(),
+        }
+    }
+
+    pub async fn create(&self, name: String) -> Result<DraftView, AppError> {
         Ok(Draft::new(name, &*self.registry).into_view())
     }
 
-    pub async fn open_draft(&self, id: DefinitionId) -> Result<DraftView, AppError> {
-        let text = self.canvas(Source::Definition { id, version: None }).await?;
+    pub async fn open(&self, id: DefinitionId) -> Result<DraftView, AppError> {
+        let text = self.workflows.canvas(Source::Definition { id, version: None }).await?;
         self.with_draft(text, |draft| Ok(draft.into_view())).await
     }
 
-    pub async fn edit_draft(&self, draft: String, edit: Edit) -> Result<DraftView, AppError> {
+    pub async fn edit(&self, draft: String, edit: Edit) -> Result<DraftView, AppError> {
         // The window keeps an unsaved draft on disk.
-        self.refuse_secrets(&edit).await?;
-        let files = Files::new(&self.environment.default_folder);
+        self.secrets.refuse_in(&edit).await?;
+        let files = Files::new(&self.default_folder);
         let locate = move |folder: &str| files.locate(Path::new(folder)).ok();
         self.with_draft(draft, move |draft| Ok(draft.edit(edit, &locate)?)).await
     }
 
-    pub async fn inspect_draft(&self, draft: String, id: String) -> Result<Inspection, AppError> {
+    pub async fn inspect(&self, draft: String, id: String) -> Result<Inspection, AppError> {
         self.with_draft(draft, move |draft| Ok(draft.inspect(&id)?)).await
     }
 
-    pub async fn draft_offers(
+    pub async fn offers(
         &self,
         draft: String,
         step: String,
@@ -56,7 +82,7 @@ impl App {
         .await
     }
 
-    pub async fn draft_columns(
+    pub async fn columns(
         &self,
         draft: String,
         step: String,
@@ -66,8 +92,7 @@ impl App {
             Some(id) => self.store.find_runs("", Some(id), 1).await?.pop(),
             None => None,
         };
-        let folder =
-            last_run.map_or_else(|| self.environment.default_folder.clone(), |it| it.folder);
+        let folder = last_run.map_or_else(|| self.default_folder.clone(), |it| it.folder);
         let (registry, cancel) = (self.registry.clone(), CancellationToken::new());
         let _stop = cancel.clone().drop_guard();
         let read = self.with_draft(draft, move |draft| {
@@ -78,7 +103,7 @@ impl App {
         tokio::time::timeout(COLUMNS_TIME_LIMIT, read).await.unwrap_or(Ok(Vec::new()))
     }
 
-    pub async fn save_draft(
+    pub async fn save(
         &self,
         draft: String,
         existing: Option<DefinitionId>,
@@ -86,9 +111,9 @@ impl App {
         if !self.with_draft(draft.clone(), |draft| Ok(draft.flaws().is_empty())).await? {
             return Err(app_error!("draft.unfinished"));
         }
-        self.refuse_secrets(&draft).await?;
-        let loaded = Loaded::read(draft.as_bytes(), &self.registry)?;
-        Ok(self.register_loaded(existing, loaded).await?.id)
+        self.secrets.refuse_in(&draft).await?;
+        let loaded = LoadedWorkflow::read(draft.as_bytes(), &self.registry)?;
+        Ok(self.workflows.register(existing, loaded).await?.id)
     }
 
     async fn with_draft<T: Send + 'static>(

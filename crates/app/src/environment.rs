@@ -13,7 +13,9 @@ use tenon_workflow::Label;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::format::FmtSpan;
 
-use crate::{AppError, EndpointChoice, ModelChoice, Service, app_error};
+use crate::app_error;
+use crate::error::AppError;
+use crate::settings::{EndpointChoice, ModelChoice, Service};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -37,8 +39,16 @@ pub struct Environment {
     pub(crate) samples: Option<bool>,
     /// Where to look for model servers on this computer.
     pub(crate) local_servers: Vec<String>,
-    key: Option<SecretString>,
-    provider_keys: HashMap<Provider, SecretString>,
+    pub(crate) keys: EnvironmentKeys,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct EnvironmentKeys {
+    /// The one at `TENON_BASE_URL`.
+    pub endpoint: Option<Service>,
+    /// `TENON_API_KEY`.
+    general: Option<SecretString>,
+    by_provider: HashMap<Provider, SecretString>,
 }
 
 impl Environment {
@@ -67,6 +77,12 @@ impl Environment {
             });
         let provider_key =
             |provider: Provider| Some((provider, text(provider.key_variable()?)?.into()));
+        let model = model(text("TENON_MODEL"), text("TENON_BASE_URL"));
+        let keys = EnvironmentKeys {
+            endpoint: model.as_ref().and_then(ModelChoice::service),
+            general: text("TENON_API_KEY").map(Into::into),
+            by_provider: Provider::ALL.into_iter().filter_map(provider_key).collect(),
+        };
         Ok(Self {
             models_dir: folder("TENON_MODELS_DIR", models_dir)?,
             default_folder: documents.unwrap_or_else(|| home.clone()),
@@ -75,11 +91,10 @@ impl Environment {
             hub: text("HF_ENDPOINT"),
             searxng: text("TENON_SEARXNG_URL"),
             timeout: text("TENON_TIMEOUT").map_or(Ok(DEFAULT_TIMEOUT), |text| timeout(&text))?,
-            model: model(text("TENON_MODEL"), text("TENON_BASE_URL")),
+            model,
             samples: text("TENON_SAMPLES").map(|text| samples(&text)).transpose()?,
             local_servers: local_servers(text("TENON_LOCAL_SERVERS")),
-            key: text("TENON_API_KEY").map(Into::into),
-            provider_keys: Provider::ALL.into_iter().filter_map(provider_key).collect(),
+            keys,
         })
     }
 
@@ -90,23 +105,21 @@ impl Environment {
     pub fn database_file(&self) -> PathBuf {
         self.home.join("tenon.sqlite")
     }
+}
 
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &SecretString> {
-        self.key.iter().chain(self.provider_keys.values())
+impl EnvironmentKeys {
+    pub fn all(&self) -> impl Iterator<Item = &SecretString> {
+        self.general.iter().chain(self.by_provider.values())
     }
 
     /// A provider's own variable serves only its own hosts. `TENON_API_KEY` serves
     /// `TENON_BASE_URL`, or without that any service that has no such variable.
-    pub(crate) fn key(&self, service: &Service) -> Option<SecretString> {
-        let own = self.provider_keys.get(&Provider::from_base_url(service.address()));
-        let key = match &self.model {
-            Some(ModelChoice::Endpoint(named))
-                if named.service().address() == service.address() =>
-            {
-                self.key.as_ref().or(own)
-            }
-            Some(ModelChoice::Endpoint(_)) => own,
-            _ => own.or(self.key.as_ref()),
+    pub fn of(&self, service: &Service) -> Option<SecretString> {
+        let own = self.by_provider.get(&Provider::from_base_url(service.address()));
+        let key = match &self.endpoint {
+            Some(named) if named.address() == service.address() => self.general.as_ref().or(own),
+            Some(_) => own,
+            None => own.or(self.general.as_ref()),
         };
         key.cloned()
     }

@@ -1,12 +1,16 @@
+use std::sync::Arc;
+
 use serde::Serialize;
 use tenon_agent::Activity;
+use tenon_bitmall::Approval;
 use tenon_engine::Progress;
 use tenon_local::PullProgress;
 use tenon_store::{ChatId, ConversationId, DefinitionId, RunId};
 use tenon_teams::GraphState;
 use ts_rs::TS;
 
-use crate::{AppError, Approval, ConversationView};
+use crate::error::AppError;
+use crate::views::ConversationView;
 
 /// What happens while a command is under way.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -72,4 +76,16 @@ pub enum Event {
         run: Option<RunId>,
         error: Option<AppError>,
     },
+}
+
+/// Called from any thread. It should return quickly.
+pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Events(pub Listener);
+
+impl Events {
+    pub fn emit(&self, event: Event) {
+        (self.0)(event);
+    }
 }

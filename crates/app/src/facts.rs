@@ -1,33 +1,53 @@
 //! What the user has told Tenon to remember.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
 use tenon_builder::{BuildError, Fact, MAX_FACTS, Memory, Place};
+use tenon_engine::Registry;
 use tenon_inspect::FolderWorkspace;
-use tenon_store::{NewFact, RememberedFact};
+use tenon_store::{NewFact, RememberedFact, Store};
 
-use crate::workspace::existing_folder;
-use crate::{App, AppError, app_error};
+use crate::app_error;
+use crate::error::AppError;
+use crate::paths::existing_folder;
+use crate::resources::Resources;
+use crate::secrets::Secrets;
 
-impl App {
-    pub async fn facts(&self) -> Result<Vec<RememberedFact>, AppError> {
+pub struct Facts {
+    store: Store,
+    registry: Arc<Registry>,
+    secrets: Arc<Secrets>,
+    default_folder: PathBuf,
+}
+
+impl Facts {
+    pub(crate) fn new(resources: &Resources, secrets: &Arc<Secrets>) -> Self {
+        Self {
+            store: resources.store.clone(),
+            registry: resources.registry.clone(),
+            secrets: secrets.clone(),
+            default_folder: resources.environment.default_folder.clone(),
+        }
+    }
+
+    pub async fn list(&self) -> Result<Vec<RememberedFact>, AppError> {
         Ok(self.store.facts().await?)
     }
 
-    pub async fn remember_fact(
+    pub async fn remember(
         &self,
         text: String,
         folder: Option<PathBuf>,
     ) -> Result<RememberedFact, AppError> {
-        self.refuse_secrets(&text).await?;
-        let folder = existing_folder(folder.as_ref().unwrap_or(&self.environment.default_folder))?;
+        self.secrets.refuse_in(&text).await?;
+        let folder = existing_folder(folder.as_ref().unwrap_or(&self.default_folder))?;
         let fact = Fact::told(&text, &FolderWorkspace::new(&folder, self.registry.clone()))?;
-        Ok(self.keep_fact(&fact, &folder).await?)
+        Ok(self.save(&fact, &folder).await?)
     }
 
-    pub async fn forget_fact(&self, id: u32) -> Result<(), AppError> {
+    pub async fn forget(&self, id: u32) -> Result<(), AppError> {
         if self.store.forget_fact(id).await? {
             return Ok(());
         }
@@ -35,12 +55,12 @@ impl App {
     }
 
     /// The facts, for a turn of a conversation in `folder`.
-    pub(crate) async fn recall(&self, folder: &Path) -> Result<Recalled<'_>, AppError> {
-        let facts = self.facts().await?.into_iter().map(|fact| seen_from(folder, fact)).collect();
-        Ok(Recalled { app: self, folder: folder.to_owned(), facts: Mutex::new(facts) })
+    pub(crate) async fn recall(&self, folder: &Path) -> Result<TurnMemory<'_>, AppError> {
+        let facts = self.list().await?.into_iter().map(|fact| seen_from(folder, fact)).collect();
+        Ok(TurnMemory { saved: self, folder: folder.to_owned(), facts: Mutex::new(facts) })
     }
 
-    async fn keep_fact(&self, fact: &Fact, folder: &Path) -> Result<RememberedFact, BuildError> {
+    async fn save(&self, fact: &Fact, folder: &Path) -> Result<RememberedFact, BuildError> {
         let place = fact.place.as_ref().map(|it| (it.subject.as_str(), it.path.as_str()));
         let new = NewFact { topic: &fact.topic(), text: &fact.text, place, folder };
         let kept = self.store.remember(new, MAX_FACTS).await;
@@ -60,26 +80,26 @@ fn seen_from(here: &Path, fact: RememberedFact) -> Fact {
     Fact { text, place }
 }
 
-pub(crate) struct Recalled<'a> {
-    app: &'a App,
+pub(crate) struct TurnMemory<'a> {
+    saved: &'a Facts,
     folder: PathBuf,
     facts: Mutex<Vec<Fact>>,
 }
 
-impl Recalled<'_> {
+impl TurnMemory<'_> {
     fn known(&self) -> MutexGuard<'_, Vec<Fact>> {
         self.facts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 #[async_trait]
-impl Memory for Recalled<'_> {
+impl Memory for TurnMemory<'_> {
     fn facts(&self) -> Vec<Fact> {
         self.known().clone()
     }
 
     async fn remember(&self, fact: &Fact) -> Result<(), BuildError> {
-        self.app.keep_fact(fact, &self.folder).await?;
+        self.saved.save(fact, &self.folder).await?;
         let mut known = self.known();
         known.retain(|older| older.topic() != fact.topic());
         known.insert(0, fact.clone());

@@ -1,9 +1,13 @@
+//! Work that is under way, and work that blocks.
+
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
+
+use crate::error::AppError;
 
 /// The work that is under way, at most one job for each key.
 pub(crate) struct Jobs<K>(watch::Sender<HashMap<K, CancellationToken>>);
@@ -56,4 +60,12 @@ impl<K: Eq + Hash + Clone> Drop for Job<'_, K> {
         self.cancel.cancel();
         self.jobs.0.send_modify(|jobs| drop(jobs.remove(&self.key)));
     }
+}
+
+/// Does `work` off the async threads, in the current span.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, AppError> + Send + 'static,
+) -> Result<T, AppError> {
+    let span = tracing::Span::current();
+    tokio::task::spawn_blocking(move || span.in_scope(work)).await.map_err(AppError::internal)?
 }

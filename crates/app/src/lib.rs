@@ -1,91 +1,96 @@
 //! The commands and events that the window and the command line share. It knows no Tauri.
 //!
-//! A binary calls [`run_if_worker`] first in `main`, then [`start_logging`], and opens one [`App`].
-//! `commands.rs` lists what the app can be asked, and [`Event`] what it tells meanwhile.
+//! A binary calls [`run_if_worker`] first in `main`, then [`start_logging`], and opens one [`App`],
+//! whose fields are the services. `commands.rs` lists what the app can be asked, and [`Event`] what
+//! it reports meanwhile.
 
-mod activity;
-mod app;
-mod autostart;
-mod bundles;
-mod catalog;
-mod chain;
-mod collection;
-mod commands;
-mod consent;
-mod conversations;
-mod definitions;
-mod drafts;
-mod endpoints;
-mod environment;
-mod erasing;
+// A module may use only those in the groups above its own. A test checks that.
+
 mod error;
+mod typescript;
+mod views;
+
+mod documents;
 mod events;
-mod execution;
-mod exports;
-mod facts;
-mod grants;
-mod handled;
-mod host;
 mod inputs;
 mod jobs;
-mod keys;
-mod mailboxes;
-mod mcp;
-mod models;
 mod outputs;
-mod permissions;
-mod plans;
-mod previews;
-mod redact;
-mod retrying;
-mod runs;
-mod samples;
-mod sandbox;
-mod secrets;
+mod paths;
 mod settings;
-mod skills;
-mod teams;
-mod templates;
-mod thumbnail;
-mod triggers;
-mod typescript;
-mod undoing;
-mod views;
-mod workspace;
 
-pub use app::{App, Host};
-pub use autostart::AT_LOGIN;
-pub use bundles::BundleFile;
-pub use collection::{Dependents, VersionChanges};
-pub use consent::SampleConsent;
-pub use endpoints::{LocalServer, ProviderView};
+mod environment;
+mod sandbox;
+
+mod resources;
+
+mod autostart;
+mod catalog;
+mod samples;
+mod secrets;
+mod shop;
+mod skills;
+mod traces;
+
+mod facts;
+mod mailboxes;
+mod models;
+mod workflows;
+
+mod drafts;
+mod grants;
+mod history;
+
+mod runs;
+
+mod conversations;
+mod teams;
+mod triggers;
+
+mod chats;
+
+mod app;
+
+mod commands;
+
+pub use app::{App, Dependents, Host, Status};
+pub use autostart::{AT_LOGIN, Autostart};
+pub use catalog::{NodeCatalog, NodeSummary};
+pub use chats::{ChatTurn, ChatView, Chats};
+pub use commands::typescript;
+pub use conversations::{Conversations, TurnEnd, TurnOutcome};
+pub use drafts::Drafts;
 pub use environment::{Environment, start_logging};
 pub use error::{AppError, remove_translations};
-pub use events::Event;
-pub use exports::ExportFormat;
-pub use grants::Review;
-pub use inputs::{AfterDrop, Dropped};
-pub use keys::{ApiKey, KeySource, Keychain, Service, SystemKeychain};
-pub use mailboxes::{ConnectedMailbox, MailLogin, MailSetup};
-pub use models::ModelsFolder;
+pub use events::{Event, Listener};
+pub use facts::Facts;
+pub use grants::{Grants, Permission, PermissionKind, Review, command_line};
+pub use history::{History, RetryState, RunView};
+pub use inputs::RunInputs;
+pub use mailboxes::{ConnectedMailbox, MailLogin, MailSetup, Mailboxes};
+pub use models::{
+    Endpoints, LocalServer, ModelStatus, Models, ModelsFolder, ProviderView, SampleConsent,
+};
 pub use outputs::{Account, AccountLine, AccountOutput, Shown, ShownOutput, StepOutputs};
-pub use permissions::{Permission, PermissionKind, command_line};
-pub use previews::{Comparison, PreviewView};
-pub use retrying::RetryState;
-pub use samples::ExampleRequest;
-pub use settings::{EndpointChoice, ModelChoice, Settings, SettingsFile, SettingsStore, Theme};
-pub use skills::SkillList;
-pub use teams::{ChatTurn, ChatView, ImportOptions, RoleView, TeamList, TeamView};
-pub use templates::{TEMPLATE_PREFIX, TemplateView};
+pub use runs::{Comparison, PreviewView, Runs};
+pub use samples::{ExampleRequest, Samples};
+pub use secrets::{ApiKey, KeySource, Keychain, Secrets, SystemKeychain};
+pub use settings::{
+    EndpointChoice, ModelChoice, SavedSettings, Service, Settings, SettingsFile, SettingsStore,
+    Theme,
+};
+pub use shop::{ImportOptions, ShopService};
+pub use skills::{SkillFolder, SkillList};
+pub use teams::{RoleView, TeamList, TeamView, Teams};
 pub use tenon_bitmall::{Approval, ImportKind, RefundDecision, ShopChanges, ShopView};
 pub use tenon_export::Export;
 pub use tenon_inspect::{Glimpse, TableGlimpse};
 pub use tenon_local::run_if_worker;
 pub use tenon_mcp::McpTool;
 pub use tenon_platform::notify;
-pub use triggers::{Armed, ArmedState, TriggerView};
-pub use typescript::typescript;
-pub use views::{
-    ConversationView, DefinitionView, ModelStatus, NodeSummary, RunInputs, RunView, Runnable,
-    Source, Status, TurnEnd, TurnOutcome, WorkflowView,
+pub use traces::Traces;
+pub use triggers::{Armed, ArmedState, TriggerView, Triggers};
+pub use views::{ConversationView, Runnable};
+pub use workflows::{
+    AfterDrop, BundleFile, DefinitionView, Dropped, ExportFormat, Source, TEMPLATE_PREFIX,
+    TemplateView, VersionChanges, WorkflowView, Workflows,
 };

@@ -1,5 +1,7 @@
 //! Connecting the user's mailboxes, and logging in to them.
 
+use std::sync::Arc;
+
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -9,10 +11,16 @@ use tenon_mail::{
     Account, Credential, Login, MailError, Mailbox, PROVIDERS, Protocol, Provider, Server, smtp,
 };
 use tenon_messages::msg;
+use tenon_store::Store;
+use tokio::sync::Mutex;
 use ts_rs::TS;
 
-use crate::app::blocking;
-use crate::{ApiKey, App, AppError, Event, app_error};
+use crate::app_error;
+use crate::error::AppError;
+use crate::events::{Event, Events};
+use crate::jobs::{Jobs, blocking};
+use crate::resources::Resources;
+use crate::secrets::{ApiKey, Secrets};
 
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct MailSetup {
@@ -49,17 +57,36 @@ pub struct ConnectedMailbox {
     pub sending_problem: Option<AppError>,
 }
 
-impl App {
-    pub async fn mail_providers(&self) -> Result<Vec<Provider>, AppError> {
+pub struct Mailboxes {
+    store: Store,
+    events: Events,
+    secrets: Arc<Secrets>,
+    sign_ins: Jobs<()>,
+    /// Held during a login, because using a refresh token may replace it.
+    logging_in: Mutex<()>,
+}
+
+impl Mailboxes {
+    pub(crate) fn new(resources: &Resources, secrets: &Arc<Secrets>) -> Self {
+        Self {
+            store: resources.store.clone(),
+            events: resources.events.clone(),
+            secrets: secrets.clone(),
+            sign_ins: Jobs::new(),
+            logging_in: Mutex::new(()),
+        }
+    }
+
+    pub async fn providers(&self) -> Result<Vec<Provider>, AppError> {
         Ok(PROVIDERS.to_vec())
     }
 
-    pub async fn mailboxes(&self) -> Result<Vec<Account>, AppError> {
+    pub async fn list(&self) -> Result<Vec<Account>, AppError> {
         let stored = self.store.mailboxes().await?;
         serde_json::from_value(stored.into()).map_err(AppError::internal)
     }
 
-    pub async fn connect_mailbox(&self, setup: MailSetup) -> Result<ConnectedMailbox, AppError> {
+    pub async fn connect(&self, setup: MailSetup) -> Result<ConnectedMailbox, AppError> {
         let mut account = setup.account()?;
         let (credential, to_keep) = match setup.login {
             MailLogin::Password { password } => {
@@ -67,7 +94,7 @@ impl App {
             }
             MailLogin::Secret { name } => {
                 account.secret = name;
-                (Credential::Password(self.secret(&account.secret).await?), None)
+                (Credential::Password(self.secrets.get(&account.secret).await?), None)
             }
             MailLogin::SignIn { client } => {
                 let (access, refresh) = self.sign_in(&client, &account.user).await?;
@@ -84,30 +111,34 @@ impl App {
         });
         let sending_problem = sending.await.err();
         if let Some(secret) = to_keep {
-            self.set_secret(account.secret.clone(), ApiKey(secret)).await?;
+            self.secrets.set(account.secret.clone(), ApiKey(secret)).await?;
         }
         self.store.save_mailbox(&account.address, &json!(account)).await?;
         Ok(ConnectedMailbox { account, sending_problem })
     }
 
-    pub async fn cancel_mail_sign_in(&self) -> Result<(), AppError> {
+    pub async fn cancel_sign_in(&self) -> Result<(), AppError> {
         self.sign_ins.cancel_all();
         Ok(())
     }
 
-    pub async fn remove_mailbox(&self, address: String) -> Result<(), AppError> {
-        let account = self.mail_account(Some(&address)).await?;
+    pub async fn remove(&self, address: String) -> Result<(), AppError> {
+        let account = self.account(Some(&address)).await?;
         // A secret that the user has named may serve other workflows too.
         if account.secret == secret_name(&account.address) {
-            self.remove_secret(account.secret).await?;
+            self.secrets.remove(account.secret).await?;
         }
         Ok(self.store.remove_mailbox(&account.address).await?)
     }
 
+    pub(crate) fn cancel_all(&self) {
+        self.sign_ins.cancel_all();
+    }
+
     /// The connected mailbox with this address, or without one the first.
-    pub(crate) async fn mail_account(&self, address: Option<&str>) -> Result<Account, AppError> {
+    pub(crate) async fn account(&self, address: Option<&str>) -> Result<Account, AppError> {
         let address = address.map(|it| it.trim().to_lowercase()).filter(|it| !it.is_empty());
-        let mut accounts = self.mailboxes().await?.into_iter();
+        let mut accounts = self.list().await?.into_iter();
         let found = accounts.find(|it| address.as_ref().is_none_or(|wanted| it.address == *wanted));
         found.ok_or_else(|| {
             let message = match address {
@@ -119,15 +150,16 @@ impl App {
         })
     }
 
-    pub(crate) async fn mail_login(&self, account: &Account) -> Result<Login, AppError> {
-        let secret = self.secret(&account.secret).await?;
+    pub(crate) async fn login(&self, account: &Account) -> Result<Login, AppError> {
+        let _only_one = self.logging_in.lock().await;
+        let secret = self.secrets.get(&account.secret).await?;
         let credential = match &account.oauth {
             None => Credential::Password(secret),
             Some(client) => {
                 let Tokens { access, refresh } = client.refresh(&secret).await?;
                 if let Some(new) = refresh.filter(|it| it.expose_secret() != secret.expose_secret())
                 {
-                    self.set_secret(account.secret.clone(), ApiKey(new)).await?;
+                    self.secrets.set(account.secret.clone(), ApiKey(new)).await?;
                 }
                 Credential::AccessToken(access)
             }
@@ -143,7 +175,7 @@ impl App {
     ) -> Result<(SecretString, SecretString), AppError> {
         let failed = |cause: &str| MailError::SignIn(cause.to_owned());
         let job = self.sign_ins.start(()).ok_or_else(|| failed("another sign-in is under way"))?;
-        let signing_in = client.sign_in(user, |url| self.emit(Event::MailSignIn { url }));
+        let signing_in = client.sign_in(user, |url| self.events.emit(Event::MailSignIn { url }));
         let Tokens { access, refresh } = job
             .cancel
             .run_until_cancelled(signing_in)

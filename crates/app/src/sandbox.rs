@@ -6,7 +6,7 @@ use tenon_builder::coding::Sandbox;
 use tenon_engine::{Files, Registry, Value, Values, run_node};
 use tokio_util::sync::CancellationToken;
 
-use crate::app::blocking;
+use crate::jobs::blocking;
 
 /// Runs a model's code with the real `code.javascript` node.
 pub(crate) struct NodeSandbox(pub Arc<Registry>);

@@ -10,7 +10,8 @@ use tenon_llm::{Provider, base_address};
 use tenon_workflow::Language;
 use ts_rs::TS;
 
-use crate::{App, AppError, Status, app_error};
+use crate::app_error;
+use crate::error::AppError;
 
 const VERSION_KEY: &str = "version";
 const VERSION: u64 = 1;
@@ -59,12 +60,45 @@ pub enum ModelChoice {
     Endpoint(EndpointChoice),
 }
 
+impl ModelChoice {
+    /// None for an embedded model.
+    pub(crate) fn service(&self) -> Option<Service> {
+        match self {
+            Self::Endpoint(endpoint) => Some(endpoint.service()),
+            Self::Embedded { .. } => None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct EndpointChoice {
     pub provider: Provider,
     /// Empty for the provider's own.
     pub base_url: String,
     pub model: String,
+}
+
+impl EndpointChoice {
+    pub fn service(&self) -> Service {
+        Service { provider: self.provider, base_url: self.base_url.clone() }
+    }
+}
+
+/// Whom a key is for. The address is part of it, so a changed address is not sent the old key.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS)]
+pub struct Service {
+    pub provider: Provider,
+    /// Empty for the provider's own.
+    pub base_url: String,
+}
+
+impl Service {
+    pub(crate) fn address(&self) -> &str {
+        match self.base_url.trim().trim_end_matches('/') {
+            "" => self.provider.default_base_url().unwrap_or_default(),
+            address => address,
+        }
+    }
 }
 
 /// Keeps the settings as the entries of one JSON object, in [`Environment::settings_file`].
@@ -99,18 +133,27 @@ impl SettingsStore for SettingsFile {
     }
 }
 
-impl App {
-    pub async fn settings(&self) -> Result<Settings, AppError> {
-        let entries = self.settings.load()?;
+/// Reads and writes the [`Settings`], and checks their version.
+pub struct SavedSettings {
+    store: Box<dyn SettingsStore>,
+}
+
+impl SavedSettings {
+    pub(crate) fn new(store: Box<dyn SettingsStore>) -> Self {
+        Self { store }
+    }
+
+    pub async fn get(&self) -> Result<Settings, AppError> {
+        let entries = self.store.load()?;
         refuse_newer(&entries)?;
         serde_json::from_value(entries.into())
             .map_err(|cause| app_error!("settings.damaged.values", cause).caused_by(cause))
     }
 
-    pub async fn set_settings(&self, settings: Settings) -> Result<Status, AppError> {
+    pub(crate) async fn set(&self, settings: Settings) -> Result<(), AppError> {
         // Damaged settings may be replaced. Those of a newer release may not.
-        refuse_newer(&self.settings.load().unwrap_or_default())?;
-        let before = self.settings().await.unwrap_or_default();
+        refuse_newer(&self.store.load().unwrap_or_default())?;
+        let before = self.get().await.unwrap_or_default();
         for choice in settings.models().filter(|new| before.models().all(|old| old != *new)) {
             if let ModelChoice::Endpoint(endpoint) = choice {
                 base_address(endpoint.provider, &endpoint.base_url)?;
@@ -119,8 +162,7 @@ impl App {
         let entries = serde_json::to_value(settings).and_then(serde_json::from_value);
         let mut entries: Map<String, Json> = entries.map_err(AppError::internal)?;
         entries.insert(VERSION_KEY.to_owned(), VERSION.into());
-        self.settings.save(entries)?;
-        self.status().await
+        self.store.save(entries)
     }
 }
 

@@ -3,16 +3,20 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 use tenon_builder::{Skill, Skills};
+use tenon_engine::Registry;
 use tenon_inspect::{Reader, extension};
 use tenon_messages::msg;
 use tenon_workflow::Label;
 use ts_rs::TS;
 
-use crate::app::blocking;
-use crate::{App, AppError, app_error};
+use crate::app_error;
+use crate::error::AppError;
+use crate::jobs::blocking;
+use crate::resources::Resources;
 
 const MAX_FILES: usize = 100;
 const MAX_BYTES: u64 = 16_000;
@@ -27,24 +31,32 @@ pub struct SkillList {
     pub folder: PathBuf,
 }
 
-impl App {
-    pub async fn skills(&self) -> Result<SkillList, AppError> {
-        let (skills, problems) = self.load_skills().await?;
-        Ok(SkillList { skills: skills.all().to_vec(), problems, folder: self.skills_folder() })
+pub struct SkillFolder {
+    registry: Arc<Registry>,
+    folder: PathBuf,
+}
+
+impl SkillFolder {
+    pub(crate) fn new(resources: &Resources) -> Self {
+        Self {
+            registry: resources.registry.clone(),
+            folder: resources.environment.home.join("skills"),
+        }
+    }
+
+    pub async fn list(&self) -> Result<SkillList, AppError> {
+        let (skills, problems) = self.load().await?;
+        Ok(SkillList { skills: skills.all().to_vec(), problems, folder: self.folder.clone() })
     }
 
     /// They are read anew each time, so that an edit counts at once.
-    pub(crate) async fn load_skills(&self) -> Result<(Skills, Vec<AppError>), AppError> {
-        let (folder, reader) = (self.skills_folder(), Reader::new(self.registry.clone(), "."));
-        blocking(move || Ok(load(&folder, &reader))).await
-    }
-
-    fn skills_folder(&self) -> PathBuf {
-        self.environment.home.join("skills")
+    pub(crate) async fn load(&self) -> Result<(Skills, Vec<AppError>), AppError> {
+        let (folder, reader) = (self.folder.clone(), Reader::new(self.registry.clone(), "."));
+        blocking(move || Ok(read_all(&folder, &reader))).await
     }
 }
 
-fn load(folder: &Path, reader: &Reader) -> (Skills, Vec<AppError>) {
+fn read_all(folder: &Path, reader: &Reader) -> (Skills, Vec<AppError>) {
     let (mut own, mut problems) = (Vec::new(), Vec::new());
     let mut files: Vec<PathBuf> = match fs::read_dir(folder) {
         Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),

@@ -1,30 +1,11 @@
-//! The commands and events as TypeScript, for the window.
+//! Writes Rust types and commands as TypeScript, for the window.
 
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashSet};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{AppError, Event, commands};
-
 const HEADER: &str = "// Generated from the Rust types by `make types`. Do not edit.\n";
-
-/// The text of `ui/src/generated/index.ts`: `Commands`, `AppEvent`, `AppError` and all their parts.
-pub fn typescript() -> String {
-    let mut declarations = Declarations {
-        config: Config::new().with_large_int("number"),
-        seen: HashSet::new(),
-        types: BTreeMap::new(),
-        commands: String::new(),
-    };
-    commands::declare(&mut declarations);
-    declarations.visit::<Event>();
-    declarations.visit::<AppError>();
-    let Declarations { types, commands, .. } = declarations;
-    let types: String = types.into_values().collect();
-    let text = format!("{HEADER}\nexport type Commands = {{\n{commands}}};\n{types}");
-    text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
-}
 
 pub(crate) struct Declarations {
     config: Config,
@@ -34,6 +15,22 @@ pub(crate) struct Declarations {
 }
 
 impl Declarations {
+    pub fn new() -> Self {
+        Self {
+            config: Config::new().with_large_int("number"),
+            seen: HashSet::new(),
+            types: BTreeMap::new(),
+            commands: String::new(),
+        }
+    }
+
+    pub fn into_text(self) -> String {
+        let Self { types, commands, .. } = self;
+        let types: String = types.into_values().collect();
+        let text = format!("{HEADER}\nexport type Commands = {{\n{commands}}};\n{types}");
+        text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+    }
+
     /// Declares `T` with all that it holds, and returns its name.
     pub fn name<T: TS + 'static>(&mut self) -> String {
         self.visit::<T>();

@@ -16,12 +16,14 @@ use crate::{Cli, cards, checks, current_folder, memory};
 
 impl Cli {
     /// Also gives the workflow, if one was built.
-    pub async fn build(&mut self, build: Build) -> Result<(Outcome, Option<Source>), AppError> {
+    pub async fn build(&self, build: Build) -> Result<(Outcome, Option<Source>), AppError> {
         let Build { request, resume, from, yes, out } = build;
         let view = match (resume, from.clone()) {
-            (Some(id), _) => self.app.conversation(id).await?,
-            (None, Some(source)) => self.app.revise(source, Some(current_folder()?)).await?,
-            (None, None) => self.app.create_conversation(Some(current_folder()?)).await?,
+            (Some(id), _) => self.app.conversations.get(id).await?,
+            (None, Some(source)) => {
+                self.app.conversations.revise(source, Some(current_folder()?)).await?
+            }
+            (None, None) => self.app.conversations.create(Some(current_folder()?)).await?,
         };
         let before = view.definition.clone();
         self.progress.join(&view);
@@ -70,7 +72,7 @@ impl Cli {
         let Runnable { id, version, inputs } = definition;
         json["definition_id"] = json!(id);
         json["version"] = json!(version);
-        let title = self.app.definition(id, Some(version)).await?.name;
+        let title = self.app.workflows.get(id, Some(version)).await?.name;
         json["name"] = json!(title);
         json["inputs"] = json!(inputs);
         let mut lines = Vec::new();
@@ -101,7 +103,7 @@ impl Cli {
     async fn write_out(&self, outcome: Outcome, export: Option<(Source, PathBuf)>) -> Outcome {
         let Some((source, path)) = export else { return outcome };
         let language = self.terminal.language();
-        match self.app.export(source, ExportFormat::Canvas, language, Some(path)).await {
+        match self.app.workflows.export(source, ExportFormat::Canvas, language, Some(path)).await {
             Ok(_) => outcome,
             Err(error) => outcome.failing(error),
         }
@@ -118,12 +120,12 @@ impl Cli {
     }
 
     /// After a failed run. Only a typed yes sends anything to the model.
-    pub async fn offer_to_fix(&mut self, ran: Outcome) -> Result<Outcome, AppError> {
+    pub async fn offer_to_fix(&self, ran: Outcome) -> Result<Outcome, AppError> {
         let Some((run, error)) = ran.failed_run() else { return Ok(ran) };
         let message = error.message();
         let question = self.terminal.text(msg!("cli.ask_to_fix", message));
         if self.terminal.insists(&question).await {
-            let resume = Some(self.app.fix_run(run).await?.id);
+            let resume = Some(self.app.conversations.fix_run(run).await?.id);
             let (fixed, _) = self.build(Build { resume, ..Build::default() }).await?;
             self.terminal.say(fixed.lines());
         }

@@ -58,7 +58,7 @@ pub fn hear(terminal: &Terminal, asked: &Asked, event: Event) {
 }
 
 impl Cli {
-    pub async fn chat(&mut self, chat: Chat) -> Result<Outcome, AppError> {
+    pub async fn chat(&self, chat: Chat) -> Result<Outcome, AppError> {
         self.terminal.speak_like(&chat.message);
         let id = self.open_chat(&chat).await?;
         let turn = match self.send(id, &chat).await {
@@ -83,16 +83,22 @@ impl Cli {
         let Chat { team, customer, conversation, folder, .. } = options;
         let Some(id) = *conversation else {
             let team = team.clone().unwrap_or_default();
-            return Ok(self.app.create_chat(team, customer.clone(), folder.clone()).await?.chat.id);
+            return Ok(self
+                .app
+                .chats
+                .create(team, customer.clone(), folder.clone())
+                .await?
+                .chat
+                .id);
         };
-        let chat = self.app.chat(id).await?.chat;
+        let chat = self.app.chats.get(id).await?.chat;
         if team.as_ref().is_some_and(|team| team.to_lowercase() != chat.team)
             || customer.as_ref().is_some_and(|customer| customer.trim() != chat.customer)
         {
             return Err(app_error!("chat.mismatch", customer = chat.customer, team = chat.team));
         }
         if folder.is_some() {
-            self.app.set_chat_folder(id, folder.clone()).await?;
+            self.app.chats.set_folder(id, folder.clone()).await?;
         }
         Ok(id)
     }
@@ -109,13 +115,13 @@ impl Cli {
                         self.decide(&approval).await
                     };
                     // It is no longer open if the turn was stopped meanwhile.
-                    self.app.answer_approval(approval.id, decision).await.ok();
+                    self.app.chats.answer_approval(approval.id, decision).await.ok();
                 }
             }
             std::future::pending().await
         };
         tokio::select! {
-            turn = self.interruptible(self.app.send_chat(id, chat.message.clone())) => turn,
+            turn = self.interruptible(self.app.chats.send(id, chat.message.clone())) => turn,
             never = answering => never,
         }
     }

@@ -30,9 +30,9 @@ impl Cli {
         let service = self.first_endpoint().await?.service();
         self.terminal.say(self.terminal.text(meaning()).lines());
         if let Some(choice) = choice {
-            self.app.set_sample_consent(service.clone(), choice == Choice::Allow).await?;
+            self.app.endpoints.set_sample_consent(service.clone(), choice == Choice::Allow).await?;
         }
-        let consent = self.app.sample_consent(service).await?;
+        let consent = self.app.endpoints.sample_consent(service).await?;
         Ok(Outcome::done(json!(consent), [self.verdict(&consent)]))
     }
 
@@ -43,15 +43,15 @@ impl Cli {
             return Ok(());
         }
         // The build reports settings that can't be used.
-        for endpoint in self.app.endpoints_in_use().await.unwrap_or_default() {
-            let consent = self.app.sample_consent(endpoint.service()).await;
+        for endpoint in self.app.models.endpoints_in_use().await.unwrap_or_default() {
+            let consent = self.app.endpoints.sample_consent(endpoint.service()).await;
             let Ok(SampleConsent { address, allowed: None, .. }) = consent else { continue };
             self.terminal.say(self.terminal.text(meaning()).lines());
             let question = self.terminal.text(msg!("cli.ask_about_samples", address));
             let Some(answer) = self.terminal.ask(&question).await else {
                 return Err(app_error!("build.cancelled.nothing_sent"));
             };
-            self.app.set_sample_consent(endpoint.service(), is_yes(&answer)).await?;
+            self.app.endpoints.set_sample_consent(endpoint.service(), is_yes(&answer)).await?;
         }
         Ok(())
     }

@@ -48,8 +48,10 @@ impl Cli {
             Format::Mermaid => ExportFormat::Mermaid,
             Format::Svg => ExportFormat::Svg,
         };
-        let language = self.terminal.speak_like(&self.app.check(source.clone()).await?.name);
-        let Export { text, notes } = self.app.export(source, format, language, out.clone()).await?;
+        let language =
+            self.terminal.speak_like(&self.app.workflows.check(source.clone()).await?.name);
+        let Export { text, notes } =
+            self.app.workflows.export(source, format, language, out.clone()).await?;
         self.terminal.say(notes.iter().map(|note| match &note.steps[..] {
             [] => format!("note: {}", note.text.get(language)),
             steps => format!("note: {}: {}", steps.join(", "), note.text.get(language)),
@@ -73,10 +75,10 @@ impl Cli {
         out: PathBuf,
         mut inputs: Vec<String>,
     ) -> Result<Outcome, AppError> {
-        let mut files = self.app.bundle_files(source.clone()).await?;
+        let mut files = self.app.workflows.bundle_files(source.clone()).await?;
         files.retain(|file| file.is_asset || inputs.contains(&file.input));
         inputs.extend(files.iter().map(|file| file.input.clone()));
-        self.app.export_bundle(source, current_folder()?, inputs, out.clone()).await?;
+        self.app.workflows.export_bundle(source, current_folder()?, inputs, out.clone()).await?;
         let (out, paths) = (out.display().to_string(), files.iter().map(|file| &file.path));
         let json = json!({ "out": out, "notes": [], "files": Vec::from_iter(paths.clone()) });
         let lines = paths.map(|path| self.terminal.text(msg!("cli.with_file", path)));

@@ -20,7 +20,7 @@ pub struct Dialogue {
 impl Cli {
     /// `None` if the conversation waits for an answer that doesn't come, or left a file as it was.
     pub async fn pass_gates(
-        &mut self,
+        &self,
         dialogue: &mut Dialogue,
         first: Option<Move>,
     ) -> Result<Option<Runnable>, AppError> {
@@ -84,9 +84,9 @@ impl Cli {
     }
 
     /// Fails only if the move is refused.
-    async fn play(&mut self, dialogue: &mut Dialogue, mut played: Move) -> Result<(), AppError> {
+    async fn play(&self, dialogue: &mut Dialogue, mut played: Move) -> Result<(), AppError> {
         loop {
-            let turn = self.app.turn(dialogue.view.id, played, dialogue.accept_all);
+            let turn = self.app.conversations.turn(dialogue.view.id, played, dialogue.accept_all);
             let outcome = self.interruptible(turn).await?;
             dialogue.view = outcome.conversation;
             dialogue.usage += outcome.usage;

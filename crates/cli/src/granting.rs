@@ -30,10 +30,10 @@ impl Cli {
     pub async fn grant(&self, grant: Grant) -> Result<Outcome, AppError> {
         let Grant { workflow: source, inputs, folder, yes } = grant;
         let source = self.find(source).await?;
-        let workflow = self.app.check(source.clone()).await?;
+        let workflow = self.app.workflows.check(source.clone()).await?;
         let language = self.terminal.speak_like(&workflow.name);
         let folder = folder.map_or_else(current_folder, Ok)?;
-        let review = self.app.review(source, folder, RunInputs::from_iter(inputs)).await?;
+        let review = self.app.grants.review(source, folder, RunInputs::from_iter(inputs)).await?;
         self.terminal.say([workflow.name]);
         self.terminal.say(cards::steps(&workflow.diagram, language));
         self.consent(&review, yes).await?;

@@ -24,7 +24,7 @@ pub struct Erase {
 
 impl Cli {
     pub async fn runs(&self) -> Result<Outcome, AppError> {
-        let runs = self.app.runs().await?;
+        let runs = self.app.history.list().await?;
         Ok(Outcome::done(json!(runs), runs.iter().map(|run| self.run_line(run))))
     }
 
@@ -44,9 +44,9 @@ impl Cli {
 
     pub async fn undo(&self, run: &str) -> Result<Outcome, AppError> {
         let run: RunId = run.parse()?;
-        let before = self.app.past_run(run).await?;
+        let before = self.app.history.get(run).await?;
         let language = self.terminal.speak_like(&before.summary.name);
-        let undone = self.app.undo(run).await?;
+        let undone = self.app.history.undo(run).await?;
         let json = json!({ "run_id": run, "restored": undone.restored, "left": undone.left });
         if let UndoState::Done | UndoState::Unavailable = before.undo {
             let error = app_error!("undo.nothing");
@@ -74,7 +74,7 @@ impl Cli {
             return Err(app_error!("erase.unconfirmed"));
         }
         let count = match run {
-            Some(run) => self.app.erase_run(run).await.map(|()| 1)?,
+            Some(run) => self.app.runs.erase(run).await.map(|()| 1)?,
             None => self.app.erase_history().await?,
         };
         let line = self.terminal.text(msg!("cli.erased"));
@@ -82,7 +82,7 @@ impl Cli {
     }
 
     pub async fn revoke(&self) -> Result<Outcome, AppError> {
-        let count = self.app.revoke_grants().await?;
+        let count = self.app.grants.revoke_all().await?;
         let line = self.terminal.text(msg!("cli.revoked"));
         Ok(Outcome::done(json!({ "revoked": count }), [line]))
     }

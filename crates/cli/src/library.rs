@@ -14,13 +14,13 @@ use crate::{Cli, cards};
 impl Cli {
     pub async fn workflows(&self) -> Result<Outcome, AppError> {
         let (mut listed, mut lines) = (Vec::new(), Vec::new());
-        for summary in self.app.definitions().await? {
+        for summary in self.app.workflows.list().await? {
             let DefinitionSummary { id, name, version, .. } = &summary;
             let numbered = self.terminal.text(msg!("cli.version", version));
             lines.push(format!("{id}  {name}  ({numbered})"));
             let mut json = json!(summary);
             // One that can't be opened doesn't hide the others.
-            match self.app.definition(*id, None).await {
+            match self.app.workflows.get(*id, None).await {
                 Ok(definition) => {
                     let language = self.terminal.language();
                     lines.extend(definition.inputs.iter().map(|it| cards::input(it, language)));
@@ -41,7 +41,7 @@ impl Cli {
     }
 
     pub async fn import(&self, file: PathBuf) -> Result<Outcome, AppError> {
-        let imported = self.app.import_canvas(file).await?;
+        let imported = self.app.workflows.import(file).await?;
         let (id, name) = (imported.id, &imported.name);
         let language = self.terminal.speak_like(name);
         let said = self.terminal.text(msg!("cli.imported", name, id));
@@ -68,7 +68,7 @@ impl Cli {
         if let Ok(id) = name.parse() {
             return Ok(id);
         }
-        let all = self.app.definitions().await?;
+        let all = self.app.workflows.list().await?;
         let mut found: Vec<_> = all.iter().filter(|it| it.name == name).collect();
         if found.is_empty() {
             let folded = name.trim().to_lowercase();

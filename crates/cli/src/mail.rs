@@ -48,7 +48,7 @@ impl Cli {
         let terminal = &self.terminal;
         match command {
             Mail::Connect(connect) => {
-                let connecting = self.app.connect_mailbox(self.mail_setup(connect)?);
+                let connecting = self.app.mailboxes.connect(self.mail_setup(connect)?);
                 let connected = self.interruptible(connecting).await?;
                 let ConnectedMailbox { account, sending_problem } = &connected;
                 let said = terminal.text(msg!("cli.connected"));
@@ -59,7 +59,7 @@ impl Cli {
                 Ok(Outcome::done(json!(connected), lines))
             }
             Mail::List => {
-                let accounts = self.app.mailboxes().await?;
+                let accounts = self.app.mailboxes.list().await?;
                 let mut lines: Vec<_> = accounts.iter().map(summary).collect();
                 if lines.is_empty() {
                     lines.push(terminal.text(msg!("cli.no_mailbox_connected")));
@@ -67,7 +67,7 @@ impl Cli {
                 Ok(Outcome::done(json!(accounts), lines))
             }
             Mail::Remove { address } => {
-                self.app.remove_mailbox(address.clone()).await?;
+                self.app.mailboxes.remove(address.clone()).await?;
                 let line = terminal.text(msg!("cli.mailbox_removed", address));
                 Ok(Outcome::done(json!({ "address": address }), [line]))
             }

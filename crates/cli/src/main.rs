@@ -65,7 +65,7 @@ fn start(command: Option<Command>, terminal: Arc<Terminal>) -> Result<Outcome, A
     }
     let runtime = tokio::runtime::Runtime::new().map_err(AppError::internal)?;
     let outcome = runtime.block_on(async {
-        let mut cli = Cli::open(terminal).await?;
+        let cli = Cli::open(terminal).await?;
         let outcome = cli.execute(command).await;
         cli.app.close().await;
         outcome
@@ -94,13 +94,14 @@ impl Cli {
         };
         let app = Arc::new(App::open(host).await?);
         // A command that needs the settings says what is wrong with them.
-        if let Some(language) = app.settings().await.ok().and_then(|settings| settings.language) {
+        if let Some(language) = app.settings.get().await.ok().and_then(|settings| settings.language)
+        {
             terminal.set_language(language);
         }
         Ok(Self { app, terminal, progress })
     }
 
-    async fn execute(&mut self, command: Option<Command>) -> Result<Outcome, AppError> {
+    async fn execute(&self, command: Option<Command>) -> Result<Outcome, AppError> {
         if matches!(command, None | Some(Command::Build(Build { yes: false, .. }))) {
             self.ask_about_samples().await?;
         }
@@ -153,7 +154,7 @@ impl Cli {
         }
     }
 
-    async fn build_and_offer_to_run(&mut self) -> Result<Outcome, AppError> {
+    async fn build_and_offer_to_run(&self) -> Result<Outcome, AppError> {
         let (built, source) = self.build(Build::default()).await?;
         let Some(source) = source else { return Ok(built) };
         let question = self.terminal.text(msg!("cli.ask_to_run"));
@@ -166,8 +167,9 @@ impl Cli {
     }
 
     async fn check(&self, path: PathBuf) -> Result<Outcome, AppError> {
-        let workflow = self.app.check(Source::File { path: path.clone() }).await?;
-        let missing = self.app.missing_programs(Source::File { path: path.clone() }).await?;
+        let workflow = self.app.workflows.check(Source::File { path: path.clone() }).await?;
+        let missing =
+            self.app.workflows.missing_programs(Source::File { path: path.clone() }).await?;
         let language = self.terminal.speak_like(&workflow.name);
         let verdict = self.terminal.text(msg!("cli.valid_workflow", path = path.display()));
         let lines = [

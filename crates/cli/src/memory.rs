@@ -29,18 +29,19 @@ impl Cli {
     pub async fn memory(&self, command: Memory) -> Result<Outcome, AppError> {
         match command {
             Memory::List => {
-                let facts = self.app.facts().await?;
+                let facts = self.app.facts.list().await?;
                 if facts.is_empty() {
                     self.terminal.say([self.terminal.text(msg!("cli.nothing_remembered"))]);
                 }
                 Ok(Outcome::done(json!(facts), facts.iter().map(line)))
             }
             Memory::Add { words } => {
-                let fact = self.app.remember_fact(words.join(" "), Some(current_folder()?)).await?;
+                let fact =
+                    self.app.facts.remember(words.join(" "), Some(current_folder()?)).await?;
                 Ok(Outcome::done(json!(fact), [line(&fact)]))
             }
             Memory::Forget { number } => {
-                self.app.forget_fact(number).await?;
+                self.app.facts.forget(number).await?;
                 let said = self.terminal.text(msg!("cli.forgotten"));
                 Ok(Outcome::done(json!({ "forgotten": number }), [said]))
             }
@@ -48,7 +49,7 @@ impl Cli {
     }
 
     pub async fn skills(&self) -> Result<Outcome, AppError> {
-        let list = self.app.skills().await?;
+        let list = self.app.skills.list().await?;
         self.terminal.say(list.problems.iter().flat_map(|it| self.terminal.describe(it)));
         let mut lines = Vec::new();
         for skill in &list.skills {

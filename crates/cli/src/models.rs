@@ -1,7 +1,5 @@
 //! `tenon models`, and getting a model at the first start.
 
-use std::sync::Arc;
-
 use indicatif::DecimalBytes;
 use serde_json::json;
 use tenon_app::{AppError, EndpointChoice, ModelChoice, app_error};
@@ -23,17 +21,18 @@ impl Cli {
     pub async fn models(&self, command: Models) -> Result<Outcome, AppError> {
         match command {
             Models::List => {
-                let models = self.app.models().await?;
+                let models = self.app.models.list().await?;
                 Ok(Outcome::done(json!(models), models.iter().map(|model| self.line(model))))
             }
             Models::Pull { name } => {
-                self.interruptible(self.app.pull_model(name.clone())).await?;
+                self.interruptible(self.app.models.pull(name.clone())).await?;
                 let json = json!({ "name": name, "installed": true });
                 let said = self.terminal.text(msg!("cli.is_installed"));
                 Ok(Outcome::done(json, [format!("{name} {said}")]))
             }
             Models::Offered => {
-                let names = self.app.endpoint_models(self.first_endpoint().await?.service(), None);
+                let names =
+                    self.app.endpoints.model_names(self.first_endpoint().await?.service(), None);
                 let names = names.await?;
                 Ok(Outcome::done(json!(names), names))
             }
@@ -41,7 +40,7 @@ impl Cli {
                 let endpoint = self.first_endpoint().await?;
                 let name = endpoint.model.clone();
                 self.terminal.show_status(&self.terminal.text(msg!("cli.asking_model")));
-                let tested = self.app.test_endpoint(endpoint, None).await;
+                let tested = self.app.endpoints.test(endpoint, None).await;
                 self.terminal.clear_status();
                 let said = self.terminal.text(msg!("cli.answered"));
                 tested.map(|()| Outcome::done(json!({ "name": name }), [format!("{name} {said}")]))
@@ -52,6 +51,7 @@ impl Cli {
 
     pub async fn first_endpoint(&self) -> Result<EndpointChoice, AppError> {
         self.app
+            .models
             .endpoints_in_use()
             .await?
             .into_iter()
@@ -60,8 +60,8 @@ impl Cli {
     }
 
     /// Mends `problem` with a download if that can, and if the user consents.
-    pub async fn get_model(&mut self, problem: AppError, yes: bool) -> Result<(), AppError> {
-        let mut models = self.app.models().await?;
+    pub async fn get_model(&self, problem: AppError, yes: bool) -> Result<(), AppError> {
+        let mut models = self.app.models.list().await?;
         let chosen = match (problem.code.as_str(), self.app.status().await?.model) {
             ("model.not_chosen", _) if yes => models.iter().position(|model| model.recommended),
             ("model.not_chosen", _) if self.prefers_this_computer().await => {
@@ -79,7 +79,7 @@ impl Cli {
         let Some(place) = chosen else { return Err(problem) };
         let mut name = models.remove(place).name;
         let mut is_substitute = false;
-        while let Err(error) = self.interruptible(self.app.pull_model(name.clone())).await {
+        while let Err(error) = self.interruptible(self.app.models.pull(name.clone())).await {
             if yes || models.is_empty() || error.code == "library.cancelled" {
                 return Err(error);
             }
@@ -88,8 +88,7 @@ impl Cli {
             is_substitute = true;
         }
         if is_substitute {
-            let app = Arc::get_mut(&mut self.app).expect("only `tenon mcp` shares the app");
-            app.use_model(ModelChoice::Embedded { name });
+            self.app.models.force(ModelChoice::Embedded { name });
         }
         Ok(())
     }

@@ -10,17 +10,19 @@ use crate::outcome::Outcome;
 impl Cli {
     pub async fn nodes(&self, command: Nodes) -> Result<Outcome, AppError> {
         match command {
-            Nodes::List => Ok(listing(&self.app.nodes().await?, self.terminal.language())),
+            Nodes::List => Ok(listing(&self.app.catalog.list().await?, self.terminal.language())),
             Nodes::Search { words } => {
                 let words = words.join(" ");
                 let language = self.terminal.speak_like(&words);
-                let found = self.app.search_nodes(words).await?;
+                let found = self.app.catalog.search(words).await?;
                 if found.is_empty() {
                     self.terminal.say([self.terminal.text(msg!("cli.no_node_matches"))]);
                 }
                 Ok(listing(&found, language))
             }
-            Nodes::Show { id } => Ok(Outcome::document(format!("{:#}", self.app.node(id).await?))),
+            Nodes::Show { id } => {
+                Ok(Outcome::document(format!("{:#}", self.app.catalog.form(id).await?)))
+            }
         }
     }
 }

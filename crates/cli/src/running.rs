@@ -20,15 +20,15 @@ impl Cli {
     ) -> Result<Outcome, AppError> {
         let (inputs, review) = self.get_ready(&source, inputs, yes).await?;
         self.consent(&review, yes).await?;
-        let run = self.interruptible(self.app.run(source, current_folder()?, inputs)).await?;
+        let run = self.interruptible(self.app.runs.run(source, current_folder()?, inputs)).await?;
         Ok(self.ended(run))
     }
 
     pub async fn retry(&self, run: &str) -> Result<Outcome, AppError> {
-        let workflow = self.app.run_workflow(run.parse()?).await?;
+        let workflow = self.app.history.workflow(run.parse()?).await?;
         self.terminal.speak_like(&workflow.name);
         self.progress.expect_run(workflow.diagram);
-        Ok(self.ended(self.interruptible(self.app.retry_run(None, run.parse()?)).await?))
+        Ok(self.ended(self.interruptible(self.app.runs.retry(None, run.parse()?)).await?))
     }
 
     fn ended(&self, run: RunView) -> Outcome {
@@ -75,7 +75,7 @@ impl Cli {
             self.consent(&review, yes).await?;
         }
         let preview =
-            self.interruptible(self.app.preview(source, current_folder()?, inputs)).await?;
+            self.interruptible(self.app.runs.preview(source, current_folder()?, inputs)).await?;
         let lines =
             account::lines(&preview.report, &preview.account, true, self.terminal.language());
         let json = json!({
@@ -98,7 +98,8 @@ impl Cli {
         if paths.is_empty() {
             return Ok(inputs.into_iter().collect());
         }
-        let placed = self.app.inputs_for_files(source.clone(), current_folder()?, paths).await?;
+        let placed =
+            self.app.workflows.inputs_for_files(source.clone(), current_folder()?, paths).await?;
         if placed.is_guess || inputs.iter().any(|(name, _)| placed.inputs.contains_key(name)) {
             return Err(app_error!("run.bad_inputs.unclear_files"));
         }
@@ -107,7 +108,7 @@ impl Cli {
 
     /// Ends with 0 however the run ended.
     pub async fn show_run(&self, run: &str) -> Result<Outcome, AppError> {
-        let run = self.app.past_run(run.parse()?).await?;
+        let run = self.app.history.get(run.parse()?).await?;
         let language = self.terminal.speak_like(&run.summary.name);
         let folder = run.summary.folder.display();
         let mut lines =
@@ -143,7 +144,7 @@ impl Cli {
         terminal.say([terminal.text(msg!("cli.workflow_may"))]);
         terminal.say(review.permissions.iter().map(line));
         if yes || terminal.insists(&terminal.text(msg!("cli.ask_to_allow"))).await {
-            return self.app.grant(review.fingerprint.clone()).await;
+            return self.app.grants.grant(review.fingerprint.clone()).await;
         }
         Err(AppError::grant_needed().with_hint(msg!("cli.answer_yes")))
     }
@@ -154,7 +155,7 @@ impl Cli {
         mut inputs: RunInputs,
         yes: bool,
     ) -> Result<(RunInputs, Review), AppError> {
-        let workflow = self.app.check(source.clone()).await?;
+        let workflow = self.app.workflows.check(source.clone()).await?;
         self.terminal.speak_like(&workflow.name);
         let asked = workflow.inputs.iter().filter(|f| f.name != tenon_workflow::NEW_MAIL);
         let is_open = |field: &&Field| !field.is_named_path && !inputs.contains_key(&field.name);
@@ -168,7 +169,8 @@ impl Cli {
             }
         }
         self.progress.expect_run(workflow.diagram);
-        let review = self.app.review(source.clone(), current_folder()?, inputs.clone()).await?;
+        let review =
+            self.app.grants.review(source.clone(), current_folder()?, inputs.clone()).await?;
         Ok((inputs, review))
     }
 

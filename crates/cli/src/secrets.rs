@@ -18,11 +18,11 @@ impl Cli {
         let (name, is_stored, said) = match command {
             Secrets::Set { name } => {
                 let value = self.read_secret(&self.terminal.text(msg!("cli.paste_value")))?;
-                self.app.set_secret(name.clone(), value.into()).await?;
+                self.app.secrets.set(name.clone(), value.into()).await?;
                 (name, true, self.terminal.text(msg!("cli.secret_stored")))
             }
             Secrets::Remove { name } => {
-                self.app.remove_secret(name.clone()).await?;
+                self.app.secrets.remove(name.clone()).await?;
                 (name, false, self.terminal.text(msg!("cli.secret_removed")))
             }
         };

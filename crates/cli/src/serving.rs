@@ -24,7 +24,7 @@ impl Cli {
         tokio::select! {
             biased;
             () = signalled => std::process::exit(FAILED.into()),
-            served = self.app.serve(&stop) => served?,
+            served = self.app.triggers.serve(&stop) => served?,
         }
         log(&self.terminal, &self.terminal.text(msg!("cli.stopped")));
         Ok(Outcome::done(json!({}), []))

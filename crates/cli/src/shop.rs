@@ -79,29 +79,29 @@ impl Cli {
                 };
                 let options =
                     ImportOptions { sheet, header_row, encoding, decimal_mark, date_order };
-                self.app.import_shop(kind, path, options).await?
+                self.app.shop.import(kind, path, options).await?
             }
             Shop::Set { currency, return_days, fault_days } => {
-                self.app.configure_shop(ShopChanges { currency, return_days, fault_days }).await?
+                self.app.shop.configure(ShopChanges { currency, return_days, fault_days }).await?
             }
             Shop::Reset { yes } => {
                 let question = self.terminal.text(msg!("cli.ask_to_reset_shop"));
                 if !yes && self.terminal.ask(&question).await.as_deref() != Some("yes") {
                     return Err(app_error!("shop.unconfirmed"));
                 }
-                self.app.reset_shop().await?
+                self.app.shop.reset().await?
             }
         };
         Ok(Outcome::done(json!(shop), [self.counts(&shop), self.shop_settings(&shop.settings)]))
     }
 
     async fn show_shop(&self, customer: Option<String>) -> Result<Outcome, AppError> {
-        let shop = self.app.shop().await?;
+        let shop = self.app.shop.view().await?;
         let customer =
             customer.unwrap_or_else(|| shop.default_customer.unwrap_or_default().to_owned());
         let mut json = json!(shop);
-        json["products"] = json!(self.app.shop_products().await?);
-        json["orders"] = self.app.shop_orders(customer).await?.iter().map(order_json).collect();
+        json["products"] = json!(self.app.shop.products().await?);
+        json["orders"] = self.app.shop.orders(customer).await?.iter().map(order_json).collect();
         Ok(Outcome::done(json, [self.counts(&shop), self.shop_settings(&shop.settings)]))
     }
 

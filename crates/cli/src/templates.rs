@@ -7,7 +7,7 @@ use crate::outcome::Outcome;
 
 impl Cli {
     pub async fn templates(&self) -> Result<Outcome, AppError> {
-        let templates = self.app.templates().await?;
+        let templates = self.app.workflows.templates().await?;
         let width = templates.iter().map(|template| template.name.len()).max().unwrap_or(0);
         let line = |TemplateView { name, description, .. }: &TemplateView| {
             format!("{name:width$}  {}", description.get(self.terminal.language()))

@@ -51,7 +51,7 @@ impl Cli {
     pub async fn triggers(&self, command: Triggers) -> Result<Outcome, AppError> {
         match command {
             Triggers::List => {
-                let triggers = self.app.triggers().await?;
+                let triggers = self.app.triggers.list().await?;
                 let mut lines: Vec<_> = triggers.iter().flat_map(|it| self.standing(it)).collect();
                 if lines.is_empty() {
                     lines.push(self.terminal.text(msg!("cli.no_workflow_trigger")));
@@ -63,9 +63,9 @@ impl Cli {
             }
             Triggers::Autostart { choice } => {
                 if let Some(choice) = choice {
-                    self.app.set_autostart(choice == "on").await?;
+                    self.app.autostart.set(choice == "on").await?;
                 }
-                let is_on = self.app.autostart().await?;
+                let is_on = self.app.autostart.is_on().await?;
                 let line = match is_on {
                     true => self.terminal.text(msg!("cli.autostart_on")),
                     false => self.terminal.text(msg!("cli.autostart_off")),
@@ -74,7 +74,7 @@ impl Cli {
             }
             Triggers::Disarm { id } => {
                 let id = self.id_of(&id).await?;
-                let was_armed = self.app.disarm_trigger(id).await?;
+                let was_armed = self.app.triggers.disarm(id).await?;
                 let line = match was_armed {
                     true => self.terminal.text(msg!("cli.disarmed")),
                     false => self.terminal.text(msg!("cli.was_not_armed")),
@@ -82,7 +82,7 @@ impl Cli {
                 Ok(Outcome::done(json!({ "id": id, "was_armed": was_armed }), [line]))
             }
             Triggers::Import { file } => {
-                let id = self.app.import_canvas(file).await?.id;
+                let id = self.app.workflows.import(file).await?.id;
                 Ok(Outcome::done(json!({ "definition_id": id }), [id.to_string()]))
             }
         }
@@ -96,12 +96,12 @@ impl Cli {
         yes: bool,
     ) -> Result<Outcome, AppError> {
         // The version that is armed is the one that was shown, even if another comes meanwhile.
-        let definition = self.app.definition(id, None).await?;
+        let definition = self.app.workflows.get(id, None).await?;
         let (version, folder) = (Some(definition.version), current_folder()?);
         self.terminal.speak_like(&definition.name);
-        let review = self.app.review_trigger(id, version, folder.clone(), inputs.clone()).await?;
+        let review = self.app.triggers.review(id, version, folder.clone(), inputs.clone()).await?;
         self.consent(&review, yes).await?;
-        let armed = self.app.arm_trigger(id, version, folder, inputs, port).await?;
+        let armed = self.app.triggers.arm(id, version, folder, inputs, port).await?;
         let Armed { trigger, token } = &armed;
         let mut lines = self.standing(trigger);
         lines.extend(token.iter().map(|token| {

@@ -37,7 +37,7 @@ impl Reader {
         Self { cancel, ..self }
     }
 
-    pub(crate) fn files(&self) -> &Files {
+    pub fn files(&self) -> &Files {
         &self.files
     }
 
@@ -125,6 +125,25 @@ impl Reader {
     /// With its numbers and dates in one spelling.
     pub(crate) fn standardized(&self, table: Table) -> Result<Table, Fault> {
         self.call("table.standardize", [("table", Value::Table(table))], "table")
+    }
+
+    /// With the cells of `column` read as a `kind` of `table.format`, such as `date`.
+    pub fn with_column_as(&self, table: Table, column: &str, kind: &str) -> Result<Table, Fault> {
+        let arguments = [
+            ("table", Value::Table(table)),
+            ("column", text_value(column)),
+            ("kind", text_value(kind)),
+        ];
+        self.call("table.format", arguments, "table")
+    }
+
+    /// One SELECT over tables that are called `t`, `t2`, `t3` and so on.
+    pub fn query(&self, tables: Vec<Table>, sql: &str) -> Result<Table, Fault> {
+        let mut tables = tables.into_iter().map(Value::Table);
+        let first = tables.next().unwrap_or_default();
+        let arguments =
+            [("table", first), ("others", Value::List(tables.collect())), ("sql", text_value(sql))];
+        self.call("table.query", arguments, "table")
     }
 
     /// One object for each row, without any Total rows.

@@ -6,12 +6,13 @@ use tenon_builder::{Recipe, Session};
 use tenon_store::RunStatus;
 use tenon_workflow::Canvas;
 
-use crate::{App, AppError};
+use super::Conversations;
+use crate::error::AppError;
 
 const RECENT_RUNS: u32 = 500;
 const MAX_LEARNED: usize = 50;
 
-impl App {
+impl Conversations {
     /// Read from the history each time, so that undoing a run or deleting a workflow unlearns it.
     pub(super) async fn learned_recipes(&self) -> Result<Vec<Recipe>, AppError> {
         let mut runs = self.store.find_runs("", None, RECENT_RUNS).await?;
@@ -23,7 +24,7 @@ impl App {
             let Some(id) = run.definition_id else { continue };
             let stored = self.store.definition(id, run.version).await?;
             let canvas = Canvas::read(stored.canvas.as_bytes(), &*self.registry).ok();
-            // Without a history, nobody's words asked for it.
+            // A canvas without a history has no request to learn from.
             let asked_for = canvas.filter(|canvas| !stored.is_deleted && canvas.history.is_some());
             let session = asked_for.and_then(|canvas| Session::of(&canvas, &*self.registry).ok());
             recipes.extend(session.and_then(|session| Recipe::learned(&session, &*self.registry)));

@@ -1,3 +1,5 @@
+//! Conversations with the builder, and the workflows that they become.
+
 mod learning;
 mod naming;
 mod record;
@@ -7,34 +9,79 @@ mod turn;
 mod versions;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use tenon_builder::Move;
-use tenon_store::{ConversationId, ConversationSummary};
+use tenon_builder::coding::Role;
+use tenon_builder::{Card, Move};
+use tenon_engine::Registry;
+use tenon_store::{ConversationId, ConversationSummary, Store};
 use tenon_workflow::Diagram;
 
 use self::record::Record;
-use crate::catalog::summary;
-use crate::jobs::Job;
-use crate::workspace::existing_folder;
-use crate::{App, AppError, ConversationView, Event, NodeSummary, Runnable, app_error};
+pub(crate) use self::turn::BuilderParts;
+pub use self::turn::{TurnEnd, TurnOutcome};
+use crate::app_error;
+use crate::catalog::NodeSummary;
+use crate::error::AppError;
+use crate::events::{Event, Events};
+use crate::history::History;
+use crate::jobs::{Job, Jobs};
+use crate::paths::existing_folder;
+use crate::resources::Resources;
+use crate::secrets::Secrets;
+use crate::traces::Traces;
+use crate::views::{ConversationView, Runnable};
+use crate::workflows::Workflows;
 
 const LISTED: u32 = 500;
 
-impl App {
-    pub async fn conversations(&self) -> Result<Vec<ConversationSummary>, AppError> {
+pub struct Conversations {
+    store: Store,
+    registry: Arc<Registry>,
+    events: Events,
+    secrets: Arc<Secrets>,
+    workflows: Arc<Workflows>,
+    history: Arc<History>,
+    traces: Arc<Traces>,
+    builder: BuilderParts,
+    default_folder: PathBuf,
+    turns: Jobs<ConversationId>,
+}
+
+impl Conversations {
+    pub(crate) fn new(
+        resources: &Resources,
+        secrets: &Arc<Secrets>,
+        workflows: &Arc<Workflows>,
+        history: &Arc<History>,
+        traces: &Arc<Traces>,
+        builder: BuilderParts,
+    ) -> Self {
+        Self {
+            store: resources.store.clone(),
+            registry: resources.registry.clone(),
+            events: resources.events.clone(),
+            secrets: secrets.clone(),
+            workflows: workflows.clone(),
+            history: history.clone(),
+            traces: traces.clone(),
+            builder,
+            default_folder: resources.environment.default_folder.clone(),
+            turns: Jobs::new(),
+        }
+    }
+
+    pub async fn list(&self) -> Result<Vec<ConversationSummary>, AppError> {
         Ok(self.store.conversations(LISTED).await?)
     }
 
-    pub async fn create_conversation(
-        &self,
-        folder: Option<PathBuf>,
-    ) -> Result<ConversationView, AppError> {
-        let folder = existing_folder(folder.as_ref().unwrap_or(&self.environment.default_folder))?;
+    pub async fn create(&self, folder: Option<PathBuf>) -> Result<ConversationView, AppError> {
+        let folder = existing_folder(folder.as_ref().unwrap_or(&self.default_folder))?;
         let record = Record::of(self.store.create_conversation("", &folder).await?)?;
         Ok(self.view(&record, false))
     }
 
-    pub async fn conversation(&self, id: ConversationId) -> Result<ConversationView, AppError> {
+    pub async fn get(&self, id: ConversationId) -> Result<ConversationView, AppError> {
         let mut record = self.load(id).await?;
         // The program may have ended between the last confirmation and the registering.
         let is_behind = self.newer_version(&record).await?.is_some();
@@ -85,13 +132,31 @@ impl App {
         step: String,
     ) -> Result<Vec<NodeSummary>, AppError> {
         let session = self.load(id).await?.session;
-        let forms = session.alternatives(&step, &*self.registry, self.search())?;
-        Ok(forms.into_iter().map(summary).collect())
+        let forms = session.alternatives(&step, &*self.registry, self.builder.catalog.index())?;
+        Ok(forms.into_iter().map(NodeSummary::of).collect())
     }
 
-    pub async fn delete_conversation(&self, id: ConversationId) -> Result<(), AppError> {
+    pub async fn delete(&self, id: ConversationId) -> Result<(), AppError> {
         let _job = self.claim(id)?;
         Ok(self.store.delete_conversation(id).await?)
+    }
+
+    /// The builder's SubAgents, each of which can have a model of its own.
+    pub(crate) fn subagents(&self) -> Vec<Card> {
+        self.builder
+            .subagents
+            .cards()
+            .into_iter()
+            .chain(Role::ALL.map(|role| role.card()))
+            .collect()
+    }
+
+    pub(crate) fn cancel_all(&self) {
+        self.turns.cancel_all();
+    }
+
+    pub(crate) async fn ended(&self) {
+        self.turns.ended().await;
     }
 
     fn claim(&self, id: ConversationId) -> Result<Job<'_, ConversationId>, AppError> {
@@ -103,14 +168,14 @@ impl App {
     }
 
     async fn save(&self, record: &mut Record) -> Result<(), AppError> {
-        record.settle().map_err(AppError::internal)?;
+        record.update_row().map_err(AppError::internal)?;
         record.row.title = self.conversation_title(record).await?;
         Ok(self.store.save_conversation(&record.row).await?)
     }
 
     fn announce(&self, record: &Record, busy: bool) -> ConversationView {
         let view = self.view(record, busy);
-        self.emit(Event::Conversation { view: Box::new(view.clone()) });
+        self.events.emit(Event::Conversation { view: Box::new(view.clone()) });
         view
     }
 

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use tenon_builder::{Entry, Session, ThingRole, shorten_title};
 
-use super::{LISTED, Record};
-use crate::collection::distinct;
-use crate::{App, AppError};
+use super::record::Record;
+use super::{Conversations, LISTED};
+use crate::error::AppError;
+use crate::workflows::distinct;
 
-impl App {
+impl Conversations {
     /// Empty before the request.
     pub(super) async fn conversation_title(&self, record: &Record) -> Result<String, AppError> {
         let Record { row, session, .. } = record;

@@ -7,7 +7,8 @@ use tenon_builder::Session;
 use tenon_store::{Conversation, Registered, StageRecord};
 use tenon_workflow::Catalog;
 
-use crate::{AppError, app_error};
+use crate::app_error;
+use crate::error::AppError;
 
 const FORMAT: u64 = 1;
 
@@ -73,8 +74,8 @@ impl Record {
         Ok(Self { row, session, registered, known_version, is_as_opened })
     }
 
-    /// Brings the row up to the session.
-    pub fn settle(&mut self) -> serde_json::Result<()> {
+    /// Writes the session into the row.
+    pub fn update_row(&mut self) -> serde_json::Result<()> {
         let Self { row, session, registered, known_version, is_as_opened } = self;
         if !session.is_finished() {
             *registered = None;

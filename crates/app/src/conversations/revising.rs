@@ -6,41 +6,47 @@ use tenon_builder::{Failure, Session};
 use tenon_store::{Registered, RunId};
 use tenon_workflow::Canvas;
 
-use super::Record;
+use super::Conversations;
+use super::record::Record;
 use super::trying::failure_of;
-use crate::definitions::Loaded;
-use crate::workspace::existing_folder;
-use crate::{App, AppError, ConversationView, Source, app_error};
+use crate::app_error;
+use crate::error::AppError;
+use crate::paths::existing_folder;
+use crate::views::ConversationView;
+use crate::workflows::{LoadedWorkflow, Source};
 
-impl App {
+impl Conversations {
     pub async fn revise(
         &self,
         source: Source,
         folder: Option<PathBuf>,
     ) -> Result<ConversationView, AppError> {
-        let folder = folder.as_ref().unwrap_or(&self.environment.default_folder);
-        self.converse_about(self.open_workflow(source).await?, folder, None).await
+        let folder = folder.as_ref().unwrap_or(&self.default_folder);
+        self.open_on(self.workflows.load(source).await?, folder, None).await
     }
 
     pub async fn fix_run(&self, run: RunId) -> Result<ConversationView, AppError> {
-        let failure = self.past_run(run).await?.report.and_then(|report| report.failure);
+        let failure = self.history.get(run).await?.report.and_then(|report| report.failure);
         let failure = failure.map(failure_of).ok_or_else(|| app_error!("run.not_failed"))?;
         let run = self.store.run(run).await?;
         let version = run.summary.definition_id.zip(run.summary.version);
         let registered = version.map(|(id, version)| Registered { id, version });
-        let loaded = Loaded { registered, ..Loaded::read(run.canvas.as_bytes(), &self.registry)? };
-        self.converse_about(loaded, &run.summary.folder, Some(failure)).await
+        let loaded = LoadedWorkflow {
+            registered,
+            ..LoadedWorkflow::read(run.canvas.as_bytes(), &self.registry)?
+        };
+        self.open_on(loaded, &run.summary.folder, Some(failure)).await
     }
 
     /// A file or a template becomes a definition only once a change to it is confirmed.
-    async fn converse_about(
+    async fn open_on(
         &self,
-        loaded: Loaded,
+        loaded: LoadedWorkflow,
         folder: &Path,
         failure: Option<Failure>,
     ) -> Result<ConversationView, AppError> {
         // Its steps will be shown to the model, and a file or an import may have a key in them.
-        self.refuse_secrets(&loaded.text).await?;
+        self.secrets.refuse_in(&loaded.text).await?;
         let folder = existing_folder(folder)?;
         let canvas =
             Canvas::read(loaded.text.as_bytes(), &*self.registry).map_err(AppError::internal)?;
@@ -54,6 +60,6 @@ impl App {
         let known_version = registered.map(|it| it.version);
         let mut record = Record { row, session, registered, known_version, is_as_opened: true };
         self.save(&mut record).await?;
-        self.conversation(record.row.id).await
+        self.get(record.row.id).await
     }
 }

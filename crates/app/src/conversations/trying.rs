@@ -10,33 +10,37 @@ use tenon_engine::{Change, Fault, ITEMS_FAILED, Note, StepRecord};
 use tenon_messages::msg;
 use tenon_workflow::{Label, Workflow};
 
-use crate::{App, AppError, RunInputs};
+use crate::error::AppError;
+use crate::inputs::RunInputs;
+use crate::runs::Runs;
+use crate::workflows::Workflows;
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIME_LIMIT: Duration = Duration::from_secs(5);
 
 pub(super) struct TrialRunner<'a> {
-    pub app: &'a App,
+    pub workflows: &'a Workflows,
+    pub runs: &'a Runs,
     pub folder: PathBuf,
 }
 
 #[async_trait]
 impl Previewer for TrialRunner<'_> {
     async fn missing_program(&self, workflow: &Workflow) -> Option<Failure> {
-        let missing = self.app.programs_missing_for(workflow.clone()).await.ok()?;
+        let missing = self.workflows.programs_missing_for(workflow.clone()).await.ok()?;
         let Fault { code, message, hint, zh } = missing.into_iter().next()?;
         Some(Failure { step: None, code, message, hint, zh })
     }
 
     async fn preview(&self, workflow: Workflow) -> Option<Preview> {
-        let trial = self.app.trial(workflow, self.folder.clone(), RunInputs::new());
-        let tried = match tokio::time::timeout(PATIENCE, trial).await.ok()? {
+        let trial = self.runs.trial(workflow, self.folder.clone(), RunInputs::new());
+        let tried = match tokio::time::timeout(TIME_LIMIT, trial).await.ok()? {
             Ok(tried) => tried,
             Err(AppError { code, message, hint, zh, .. }) => {
                 let failure = Some(Failure { step: None, code, message, hint, zh });
                 return Some(Preview { failure, ..Preview::default() });
             }
         };
-        let (report, results) = self.app.results_of(tried).await.ok()?;
+        let (report, results) = self.runs.results_of(tried).await.ok()?;
         let change = |Change { kind, path, from, .. }| FileChange {
             kind: json!(kind).as_str().unwrap_or_default().to_owned(),
             path,

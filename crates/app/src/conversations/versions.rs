@@ -3,12 +3,13 @@
 use tenon_store::{Definition, Registered};
 use tenon_workflow::Canvas;
 
-use super::Record;
+use super::Conversations;
 use super::naming::files;
-use crate::definitions::Loaded;
-use crate::{App, AppError, Source};
+use super::record::Record;
+use crate::error::AppError;
+use crate::workflows::{LoadedWorkflow, Source};
 
-impl App {
+impl Conversations {
     /// A version that was saved elsewhere: in the editor, by a restore or in another conversation.
     pub(super) async fn newer_version(
         &self,
@@ -28,7 +29,7 @@ impl App {
                 record.session.mark_saved(catalog);
             }
             let source = Source::Definition { id: newer.id, version: Some(newer.version) };
-            let text = self.open_workflow(source).await?.text;
+            let text = self.workflows.load(source).await?.text;
             let canvas = Canvas::read(text.as_bytes(), catalog).map_err(AppError::internal)?;
             record.session.follow(&canvas, newer.version, catalog)?;
             record.known_version = Some(newer.version);
@@ -49,19 +50,20 @@ impl App {
     /// would be.
     async fn register(&self, record: &Record) -> Result<Registered, AppError> {
         let text = record.session.canvas(&*self.registry)?.write(&*self.registry);
-        let Loaded { text, workflow, .. } = Loaded::read(text.as_bytes(), &self.registry)?;
+        let LoadedWorkflow { text, workflow, .. } =
+            LoadedWorkflow::read(text.as_bytes(), &self.registry)?;
         let latest = self.latest_version(record).await?;
         let old_name = latest.as_ref().map(|it| it.name.clone());
         if let Some(Definition { id, version, name, canvas, .. }) = latest
-            && let Ok(Loaded { workflow: saved, .. }) =
-                Loaded::read(canvas.as_bytes(), &self.registry)
+            && let Ok(LoadedWorkflow { workflow: saved, .. }) =
+                LoadedWorkflow::read(canvas.as_bytes(), &self.registry)
             && record.session.stands_for(saved, name, &*self.registry)
         {
             return Ok(Registered { id, version });
         }
         let new = self.store.register(record.row.definition_id, &workflow.name, &text).await?;
         if old_name != Some(self.store.definition(new.id, None).await?.name) {
-            self.name_apart(new.id, files(&record.session)).await?;
+            self.workflows.make_name_unique(new.id, files(&record.session)).await?;
         }
         Ok(new)
     }

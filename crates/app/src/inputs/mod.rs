@@ -1,19 +1,20 @@
-//! Running a workflow on other files than those that it names.
+//! Binds a run's inputs to its workflow, which may replace the paths that the workflow names.
 
-mod columns;
-mod dropping;
 mod placeholders;
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 use tenon_engine::{Files, Inputs};
 use tenon_workflow::{Access, Catalog, Field, NamedPath, PathRole, Shape, Workflow};
 
-pub use self::dropping::{AfterDrop, Dropped};
 use self::placeholders::Placeholders;
-use crate::{AppError, RunInputs, app_error};
+use crate::app_error;
+use crate::error::AppError;
+
+/// By the name of the input. Text that spells a number or a date is taken for one.
+pub type RunInputs = Map<String, Json>;
 
 /// A workflow with what one run was given.
 pub(crate) struct Bound {
@@ -30,7 +31,7 @@ pub(crate) struct Replaced {
     /// What the grant's folders are derived from. They don't change with the date in a name.
     pub for_grant: Workflow,
     /// Each path that is read, with the one in its place.
-    sources: Vec<(String, String)>,
+    pub sources: Vec<(String, String)>,
 }
 
 pub(crate) fn bind(
@@ -111,6 +112,6 @@ fn given_source(fields: &[Field], given: &RunInputs) -> Option<String> {
     read.find_map(|field| Some(given.get(&field.name)?.as_str()?.to_owned()))
 }
 
-fn is_read(shape: &Shape) -> bool {
+pub(crate) fn is_read(shape: &Shape) -> bool {
     matches!(shape, Shape::File { access: Access::Read } | Shape::Folder { access: Access::Read })
 }

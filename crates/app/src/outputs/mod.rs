@@ -4,11 +4,11 @@
 
 mod account;
 mod counts;
-mod newest;
 mod shown;
 mod titles;
 mod totals;
 mod trial;
+mod values;
 
 use std::sync::Arc;
 
@@ -16,19 +16,17 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value as Json;
 use tenon_engine::{Report, Value, Values};
-use tenon_store::RunId;
-use tenon_workflow::Label;
+use tenon_workflow::{Catalog, Label};
 use ts_rs::TS;
 
 pub use self::account::{Account, AccountLine, AccountOutput};
-pub(crate) use self::newest::{Newest, NewestRun};
 pub use self::shown::Shown;
 use self::shown::{OutputRenderer, rows_of, value_at};
 use self::titles::Titles;
 pub(crate) use self::trial::trial_results;
-use crate::app::blocking;
-use crate::definitions::Loaded;
-use crate::{App, AppError, WorkflowView, app_error};
+pub(crate) use self::values::{NewestRun, RunValues};
+use crate::app_error;
+use crate::error::AppError;
 
 const MAX_PAGE_ROWS: u32 = 500;
 
@@ -46,62 +44,38 @@ pub struct ShownOutput {
     pub value: Shown,
 }
 
-impl App {
-    pub async fn run_workflow(&self, run: RunId) -> Result<WorkflowView, AppError> {
-        let canvas = self.store.run(run).await?.canvas;
-        Ok(self.view_of(Loaded::read(canvas.as_bytes(), &self.registry)?.workflow))
-    }
-
-    pub async fn step_outputs(
+impl RunValues {
+    /// Of a step, or without one of the workflow. This blocks.
+    pub fn outputs(
         &self,
-        run: RunId,
-        step: Option<String>,
+        step: Option<&str>,
+        catalog: &dyn Catalog,
     ) -> Result<StepOutputs, AppError> {
-        let newest = match self.newest_run.get(run) {
-            Some(newest) => newest,
-            None => Arc::new(self.stored_run(run).await?),
-        };
-        let registry = self.registry.clone();
-        blocking(move || {
-            let (step, titles) = (step.as_deref(), Titles::new(&newest.workflow, &*registry));
-            let kept = newest.values(step);
-            let summaries = || newest.report.as_ref().and_then(|report| summaries(report, step));
-            let values = kept.cloned().or_else(|| summaries().map(Arc::new)).unwrap_or_default();
-            let is_stored = kept.is_none() && !values.is_empty();
-            let mut outputs = Vec::new();
-            for (place, (name, value)) in (0..).zip(values.iter()) {
-                let field = titles.field(step, name);
-                let value = OutputRenderer::new(is_stored).show(value, &field.shape, &[place])?;
-                outputs.push(ShownOutput { name: name.clone(), title: field.title, value });
-            }
-            Ok(StepOutputs { outputs, is_stored })
-        })
-        .await
+        let (titles, kept) = (Titles::new(&self.workflow, catalog), self.values(step));
+        let summaries = || self.report.as_ref().and_then(|report| summaries(report, step));
+        let values = kept.cloned().or_else(|| summaries().map(Arc::new)).unwrap_or_default();
+        let is_stored = kept.is_none() && !values.is_empty();
+        let mut outputs = Vec::new();
+        for (place, (name, value)) in (0..).zip(values.iter()) {
+            let field = titles.field(step, name);
+            let value = OutputRenderer::new(is_stored).show(value, &field.shape, &[place])?;
+            outputs.push(ShownOutput { name: name.clone(), title: field.title, value });
+        }
+        Ok(StepOutputs { outputs, is_stored })
     }
 
-    pub async fn output_rows(
+    /// A page of the table or list `at` that place among a step's outputs.
+    pub fn rows(
         &self,
-        run: RunId,
-        step: Option<String>,
-        at: Vec<u32>,
+        step: Option<&str>,
+        at: &[u32],
         from: u32,
         count: u32,
     ) -> Result<Vec<Vec<String>>, AppError> {
-        let newest = self.newest_run.get(run).ok_or_else(gone)?;
-        let values = Value::Record(newest.values(step.as_deref()).ok_or_else(gone)?.clone());
+        let values = Value::Record(self.values(step).ok_or_else(values_gone)?.clone());
         let page = from as usize..from as usize + count.min(MAX_PAGE_ROWS) as usize;
-        let rows = value_at(&values, &at).and_then(|value| rows_of(value, page));
+        let rows = value_at(&values, at).and_then(|value| rows_of(value, page));
         rows.ok_or_else(|| AppError::bad_call("output_rows", "there are no rows at that place"))
-    }
-
-    async fn stored_run(&self, run: RunId) -> Result<Newest, AppError> {
-        let canvas = match self.store.run(run).await {
-            // A preview is not stored.
-            Err(error) if error.code() == "store.not_found" => return Err(gone()),
-            stored => stored?.canvas,
-        };
-        let workflow = Loaded::read(canvas.as_bytes(), &self.registry)?.workflow;
-        Ok(Newest::without_values(workflow, self.past_run(run).await?.report))
     }
 }
 
@@ -117,6 +91,6 @@ fn summaries(report: &Report, step: Option<&str>) -> Option<Values> {
     Some(outputs.iter().map(|(name, json)| (name.clone(), Value::from_json(json))).collect())
 }
 
-fn gone() -> AppError {
+pub(crate) fn values_gone() -> AppError {
     app_error!("run.values_gone")
 }

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_agent::clip;
 use tenon_engine::Value;
-use tenon_inspect::picture_url;
+use tenon_inspect::{TableGlimpse, picture_url};
 use tenon_workflow::{Label, Shape};
 use ts_rs::TS;
 
 use super::ShownOutput;
-use crate::{AppError, TableGlimpse};
+use crate::error::AppError;
 
 const TEXT_CHARACTERS: usize = 20_000;
 const CELL_CHARACTERS: usize = 300;

@@ -10,7 +10,7 @@ use tenon_inspect::{Glimpse, Reader, TableGlimpse, picture_url};
 use tenon_nodes::content_type;
 use tenon_workflow::{Label, Names, Param, Step, Type, Workflow};
 
-use super::Account;
+use super::account::Account;
 use super::counts::in_and_out;
 use super::shown::as_text;
 

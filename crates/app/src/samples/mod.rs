@@ -12,17 +12,18 @@ use tenon_workflow::{Label, Language};
 use ts_rs::TS;
 
 use self::landscape::Landscape;
-use crate::app::blocking;
-use crate::{App, AppError};
+use crate::error::AppError;
+use crate::jobs::blocking;
+use crate::resources::Resources;
 
 /// In English and in Chinese.
-type Both = [&'static str; 2];
+type Bilingual = [&'static str; 2];
 
-const FOLDER: Both = ["Tenon samples", "Tenon 示例"];
+const FOLDER: Bilingual = ["Tenon samples", "Tenon 示例"];
 const JPEG_QUALITY: u8 = 90;
 
 /// Each with the node that it is mostly about.
-const EXAMPLES: [(&str, Both); 4] = [
+const EXAMPLES: [(&str, Bilingual); 4] = [
     (
         "image.resize",
         [
@@ -54,7 +55,7 @@ const EXAMPLES: [(&str, Both); 4] = [
 ];
 
 /// Names and contents.
-const TABLES: [(Both, Both); 2] = [
+const TABLES: [(Bilingual, Bilingual); 2] = [
     (
         ["spending.csv", "开销.csv"],
         [include_str!("../../samples/en/spending.csv"), include_str!("../../samples/zh/开销.csv")],
@@ -65,7 +66,7 @@ const TABLES: [(Both, Both); 2] = [
     ),
 ];
 
-const PICTURES: [(Both, Landscape); 3] = [
+const PICTURES: [(Bilingual, Landscape); 3] = [
     (
         ["postcards/dawn.jpg", "明信片/清晨.jpg"],
         Landscape {
@@ -103,9 +104,17 @@ pub struct ExampleRequest {
     pub node: String,
 }
 
-impl App {
+pub struct Samples {
+    default_folder: PathBuf,
+}
+
+impl Samples {
+    pub(crate) fn new(resources: &Resources) -> Self {
+        Self { default_folder: resources.environment.default_folder.clone() }
+    }
+
     pub async fn examples(&self) -> Result<Vec<ExampleRequest>, AppError> {
-        let example = |(node, [en, zh]): (&str, Both)| ExampleRequest {
+        let example = |(node, [en, zh]): (&str, Bilingual)| ExampleRequest {
             request: Label::new(en, zh),
             node: node.to_owned(),
         };
@@ -113,16 +122,16 @@ impl App {
     }
 
     /// Not in Tenon's data folder, which no workflow may change.
-    pub async fn make_samples(&self, language: Language) -> Result<PathBuf, AppError> {
-        let said = move |[en, zh]: Both| if language == Language::Zh { zh } else { en };
-        let folder = self.environment.default_folder.join(said(FOLDER));
+    pub async fn write_files(&self, language: Language) -> Result<PathBuf, AppError> {
+        let pick = move |[en, zh]: Bilingual| if language == Language::Zh { zh } else { en };
+        let folder = self.default_folder.join(pick(FOLDER));
         blocking(move || {
             for (name, table) in TABLES {
                 // Without the mark, Excel misreads a CSV file's Chinese.
-                add(&folder, said(name), |out| write!(out, "\u{feff}{}", said(table)))?;
+                add(&folder, pick(name), |out| write!(out, "\u{feff}{}", pick(table)))?;
             }
             for (name, landscape) in PICTURES {
-                add(&folder, said(name), |out| {
+                add(&folder, pick(name), |out| {
                     let mut encoder = JpegEncoder::new_with_quality(out, JPEG_QUALITY);
                     encoder.encode_image(&landscape.draw()).map_err(io::Error::other)
                 })?;

@@ -1,15 +1,11 @@
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-use tenon_bitmall::Approval;
-use tenon_builder::coding::Declaration;
-use tenon_llm::Usage;
-use tenon_store::Chat;
+use serde::Serialize;
 use tenon_teams::{Team, TeamKind, research};
 use tenon_workflow::Label;
 use ts_rs::TS;
 
-use crate::AppError;
+use crate::error::AppError;
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct TeamList {
@@ -46,47 +42,6 @@ pub struct RoleView {
     pub model_key: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct ChatView {
-    pub chat: Chat,
-    pub turns: Vec<ChatTurn>,
-    /// A turn is under way.
-    pub busy: bool,
-    /// What that turn is waiting for.
-    pub approval: Option<Approval>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct ChatTurn {
-    pub message: String,
-    /// It may be Markdown, and a model may have written it.
-    pub answer: String,
-    /// The roles that worked on it.
-    pub route: Vec<String>,
-    /// The tools that gave a result.
-    pub tools: Vec<String>,
-    /// How a review team's loop ended.
-    pub declaration: Option<Declaration>,
-    pub usage: Usage,
-    /// What the command `timeline` takes.
-    pub trace: String,
-    /// It was cut short after a refund, and the answer tells only of that.
-    #[serde(default)]
-    pub unfinished: bool,
-}
-
-/// The inputs of `table.read`, for a file that leaves one of them open.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(default)]
-#[ts(optional_fields)]
-pub struct ImportOptions {
-    pub sheet: Option<String>,
-    pub header_row: Option<u32>,
-    pub encoding: Option<String>,
-    pub decimal_mark: Option<String>,
-    pub date_order: Option<String>,
-}
-
 impl TeamView {
     pub(super) fn of(team: &Team, is_sample_shop: bool) -> Self {
         let of_sample = team.sample_suggestions.iter().filter(|_| is_sample_shop);
@@ -114,6 +69,6 @@ impl TeamView {
 }
 
 /// A review team's roles are the builder's, and share their settings.
-pub(super) fn model_key(team: &Team, role: &str) -> String {
+pub(crate) fn model_key(team: &Team, role: &str) -> String {
     if team.kind == TeamKind::Review { role.to_owned() } else { format!("{}/{role}", team.name) }
 }

@@ -10,13 +10,16 @@ use tenon_store::DefinitionId;
 use tenon_teams::{Observation, Team, TeamTool, ToolContext};
 use tenon_workflow::{Field, Label, as_schema};
 
-use crate::inputs::refuse_named_paths;
-use crate::{App, AppError, RunInputs, Source};
+use super::Teams;
+use crate::error::AppError;
+use crate::inputs::{RunInputs, refuse_named_paths};
+use crate::runs::Runs;
+use crate::workflows::Source;
 
 const RESULT_CHARACTERS: usize = 2000;
 
 struct WorkflowTool<'a> {
-    app: &'a App,
+    runs: &'a Runs,
     spec: ToolSpec,
     /// The inputs that the model knows by another name: that name, then their own.
     aliases: Vec<(String, String)>,
@@ -27,21 +30,21 @@ struct WorkflowTool<'a> {
     folder: PathBuf,
 }
 
-impl App {
-    pub(crate) fn teams_with_workflow(&self, id: DefinitionId) -> Vec<String> {
+impl Teams {
+    pub(crate) fn with_workflow(&self, id: DefinitionId) -> Vec<String> {
         let teams = self.team_registry();
         let has_it = |team: &&Team| team.workflows.values().any(|entry| entry.id == id);
         teams.all().flatten().filter(has_it).map(|team| team.name.clone()).collect()
     }
 
-    pub(super) async fn workflow_tools(
+    pub(crate) async fn workflow_tools(
         &self,
         team: &Team,
         chat_folder: Option<&Path>,
     ) -> Result<Vec<Box<dyn TeamTool + '_>>, AppError> {
         let mut tools: Vec<Box<dyn TeamTool>> = Vec::new();
         for (name, entry) in &team.workflows {
-            let definition = self.definition(entry.id, None).await?;
+            let definition = self.workflows.get(entry.id, None).await?;
             let (named_paths, mut inputs): (Vec<_>, Vec<_>) =
                 definition.inputs.into_iter().partition(|input| input.is_named_path);
             let aliases = rename_inputs(&mut inputs);
@@ -49,7 +52,7 @@ impl App {
             let parameters = parameters.map_err(AppError::internal)?;
             let folder = entry.folder.as_deref().or(chat_folder);
             tools.push(Box::new(WorkflowTool {
-                app: self,
+                runs: &self.runs,
                 spec: ToolSpec {
                     name: name.clone(),
                     description: entry.description.clone(),
@@ -59,7 +62,7 @@ impl App {
                 named_paths,
                 id: entry.id,
                 version: definition.version,
-                folder: folder.unwrap_or(&self.environment.default_folder).to_owned(),
+                folder: folder.unwrap_or(&self.default_folder).to_owned(),
             }));
         }
         Ok(tools)
@@ -107,7 +110,7 @@ impl TeamTool for WorkflowTool<'_> {
             }
         }
         refuse_named_paths(&self.named_paths, &inputs).map_err(|error| error.message)?;
-        let run = match self.app.run(source, self.folder.clone(), inputs).await {
+        let run = match self.runs.run(source, self.folder.clone(), inputs).await {
             Ok(run) => run,
             Err(error) if error.code == AppError::grant_needed().code => {
                 let folder = self.folder.display();

@@ -6,19 +6,20 @@ use serde_json::json;
 use tenon_mail::{Criteria, Folder, INBOX, MailError, MailId, Mailbox, TextFilter};
 use tenon_workflow::{NEW_MAIL, WatchedMailbox, Workflow};
 
-use super::duty::Duty;
-use super::time;
-use crate::{App, AppError, RunInputs};
+use super::task::TriggerTask;
+use super::{Triggers, time};
+use crate::error::AppError;
+use crate::inputs::RunInputs;
 
 /// For a server that tells of no arrivals, and to keep the connection alive.
-const LONGEST_UNSEEN: Duration = Duration::from_secs(60);
+const POLL_INTERVAL: Duration = Duration::from_secs(60);
 
 struct OpenFolder {
     mailbox: Mailbox,
     folder: Folder,
 }
 
-impl App {
+impl Triggers {
     /// What is there when the trigger is armed has not arrived.
     pub(super) async fn newest_mail(&self, watched: &WatchedMailbox) -> Result<MailId, AppError> {
         let OpenFolder { mut mailbox, folder } = self.open_mail_folder(watched).await?;
@@ -27,14 +28,14 @@ impl App {
     }
 
     async fn open_mail_folder(&self, watched: &WatchedMailbox) -> Result<OpenFolder, AppError> {
-        let account = self.mail_account(watched.account.as_deref()).await?;
-        let mut mailbox = Mailbox::open(&account, self.mail_login(&account).await?).await?;
+        let account = self.mailboxes.account(watched.account.as_deref()).await?;
+        let mut mailbox = Mailbox::open(&account, self.mailboxes.login(&account).await?).await?;
         let folder = mailbox.folder(watched.folder.as_deref().unwrap_or(INBOX)).await?;
         Ok(OpenFolder { mailbox, folder })
     }
 }
 
-impl Duty<'_> {
+impl TriggerTask<'_> {
     pub(super) async fn watch_mail(
         &mut self,
         watched: &WatchedMailbox,
@@ -48,7 +49,7 @@ impl Duty<'_> {
                 Err(error)
                     if error.code == "mail.no_connection"
                         && self.armed.obstacle.is_none()
-                        && opened.elapsed() > 2 * LONGEST_UNSEEN => {}
+                        && opened.elapsed() > 2 * POLL_INTERVAL => {}
                 ended => return ended,
             }
         }
@@ -60,15 +61,15 @@ impl Duty<'_> {
         watched: &WatchedMailbox,
         takes_id: bool,
     ) -> Result<(), AppError> {
-        let relieved = self.relieved.clone();
+        let stop = self.stop.clone();
         let filter = TextFilter::new(watched.sender.as_deref(), watched.subject.as_deref());
-        let opening = relieved.run_until_cancelled(self.app.open_mail_folder(watched));
+        let opening = stop.run_until_cancelled(self.triggers.open_mail_folder(watched));
         let Some(mut open) = opening.await.transpose()? else { return Ok(()) };
         let mut last_uid = self.last_uid(&mut open).await?;
         self.report_ready().await?;
         let OpenFolder { mailbox, folder } = &mut open;
         loop {
-            let next = relieved.run_until_cancelled(async {
+            let next = stop.run_until_cancelled(async {
                 let criteria = Criteria { after_uid: last_uid, ..Criteria::default() };
                 loop {
                     let mut uids = mailbox.search(folder, criteria).await?;
@@ -76,7 +77,7 @@ impl Duty<'_> {
                     if let Some(&newest) = uids.last() {
                         return Ok::<_, MailError>((mailbox.headers(folder, &uids).await?, newest));
                     }
-                    mailbox.wait_for_news(LONGEST_UNSEEN).await?;
+                    mailbox.wait_for_news(POLL_INTERVAL).await?;
                 }
             });
             let Some((headers, newest)) = next.await.transpose()? else { return Ok(()) };

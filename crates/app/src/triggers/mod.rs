@@ -1,25 +1,35 @@
 //! Workflows that start by themselves, once the user has armed them.
 
-mod arming;
-mod duty;
+mod arm;
+mod folder;
 mod mail;
 mod serving;
-mod watching;
+mod task;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use tenon_engine::Fault;
 use tenon_engine::triggers::{Timetable, Webhook};
+use tenon_engine::{Fault, Journals, Registry};
 use tenon_messages::Translation;
-use tenon_store::{ArmedTrigger, DefinitionId, RunSummary};
+use tenon_store::{ArmedTrigger, DefinitionId, RunSummary, Store};
 use tenon_workflow::{Label, Problem, Problems, Trigger, Workflow};
 use ts_rs::TS;
 
-pub use self::arming::Armed;
-use crate::{App, AppError, Source, app_error};
+pub use self::arm::Armed;
+use crate::app_error;
+use crate::error::AppError;
+use crate::events::Events;
+use crate::grants::Grants;
+use crate::history::History;
+use crate::mailboxes::Mailboxes;
+use crate::resources::Resources;
+use crate::runs::Runs;
+use crate::settings::SavedSettings;
+use crate::workflows::{Source, Workflows};
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct TriggerView {
@@ -51,11 +61,50 @@ pub struct ArmedState {
     pub is_served: bool,
 }
 
-impl App {
-    pub async fn triggers(&self) -> Result<Vec<TriggerView>, AppError> {
+pub struct Triggers {
+    store: Store,
+    registry: Arc<Registry>,
+    journals: Journals,
+    events: Events,
+    settings: Arc<SavedSettings>,
+    mailboxes: Arc<Mailboxes>,
+    workflows: Arc<Workflows>,
+    grants: Arc<Grants>,
+    history: Arc<History>,
+    runs: Arc<Runs>,
+    /// Locked by the process that serves the triggers.
+    lock_file: PathBuf,
+}
+
+impl Triggers {
+    pub(crate) fn new(
+        resources: &Resources,
+        settings: &Arc<SavedSettings>,
+        mailboxes: &Arc<Mailboxes>,
+        workflows: &Arc<Workflows>,
+        grants: &Arc<Grants>,
+        history: &Arc<History>,
+        runs: &Arc<Runs>,
+    ) -> Self {
+        Self {
+            store: resources.store.clone(),
+            registry: resources.registry.clone(),
+            journals: resources.journals.clone(),
+            events: resources.events.clone(),
+            settings: settings.clone(),
+            mailboxes: mailboxes.clone(),
+            workflows: workflows.clone(),
+            grants: grants.clone(),
+            history: history.clone(),
+            runs: runs.clone(),
+            lock_file: resources.environment.home.join("serving.lock"),
+        }
+    }
+
+    pub async fn list(&self) -> Result<Vec<TriggerView>, AppError> {
         let mut views = Vec::new();
         for definition in self.store.definitions().await? {
-            match self.trigger(definition.id).await {
+            match self.get(definition.id).await {
                 Ok(view) => views.extend(view),
                 Err(error) if error.code.starts_with("store.") => return Err(error),
                 // One canvas that can't be read must not hide the others.
@@ -67,12 +116,12 @@ impl App {
         Ok(views)
     }
 
-    pub async fn trigger(&self, id: DefinitionId) -> Result<Option<TriggerView>, AppError> {
+    pub async fn get(&self, id: DefinitionId) -> Result<Option<TriggerView>, AppError> {
         let latest = self.store.definition(id, None).await?;
         let armed = self.store.armed_trigger(id).await?;
         let version = armed.as_ref().map_or(latest.version, |armed| armed.version);
         let source = Source::Definition { id, version: Some(version) };
-        let Some(trigger) = self.open_workflow(source).await?.workflow.trigger else {
+        let Some(trigger) = self.workflows.load(source).await?.workflow.trigger else {
             return Ok(None);
         };
         let armed = match armed {
@@ -84,8 +133,12 @@ impl App {
         Ok(Some(TriggerView { id, name, version, latest_version, trigger, words, armed }))
     }
 
-    pub async fn has_armed_trigger(&self) -> Result<bool, AppError> {
+    pub async fn any_armed(&self) -> Result<bool, AppError> {
         Ok(!self.store.armed_triggers().await?.is_empty())
+    }
+
+    pub(crate) async fn is_armed(&self, id: DefinitionId) -> Result<bool, AppError> {
+        Ok(self.store.armed_trigger(id).await?.is_some())
     }
 
     async fn armed_state(
@@ -100,7 +153,7 @@ impl App {
             Trigger::Folder(_) | Trigger::Mail(_) | Trigger::Webhook {} => None,
         };
         let last_run = match armed.last_run {
-            Some(run) => Some(self.past_run(run).await?.summary),
+            Some(run) => Some(self.history.get(run).await?.summary),
             None => None,
         };
         Ok(ArmedState {

@@ -5,136 +5,146 @@ use tenon_engine::UndoState;
 use tenon_store::{DefinitionId, RunUndone};
 use tenon_workflow::Canvas;
 
-use crate::bench::{Bench, latest, register_plan, run, step};
+use crate::fixture::{Fixture, latest, register_plan, run, step};
 
 fn note(text: &str) -> Json {
     let write = step("a", "file.write", json!({ "text": text, "path": "note.txt" }));
     json!({ "name": "Note", "trigger": { "kind": "schedule", "cron": "0 8 * * *" }, "steps": [write] })
 }
 
-async fn with_note() -> (Bench, App, DefinitionId) {
-    let bench = Bench::new([]).await;
-    let app = bench.open().await;
-    let id = register_plan(&bench, &app, None, note("one")).await;
-    (bench, app, id)
+async fn with_note() -> (Fixture, App, DefinitionId) {
+    let fixture = Fixture::new([]).await;
+    let app = fixture.open().await;
+    let id = register_plan(&fixture, &app, None, note("one")).await;
+    (fixture, app, id)
 }
 
-async fn arm(bench: &Bench, app: &App, id: DefinitionId) {
-    let review = app.review_trigger(id, None, bench.desk.folder(), RunInputs::new()).await;
-    app.grant(review.unwrap().fingerprint).await.unwrap();
-    app.arm_trigger(id, None, bench.desk.folder(), RunInputs::new(), None).await.unwrap();
+async fn arm(fixture: &Fixture, app: &App, id: DefinitionId) {
+    let review = app.triggers.review(id, None, fixture.desk.folder(), RunInputs::new()).await;
+    app.grants.grant(review.unwrap().fingerprint).await.unwrap();
+    app.triggers.arm(id, None, fixture.desk.folder(), RunInputs::new(), None).await.unwrap();
 }
 
 async fn names(app: &App) -> Vec<String> {
-    app.definitions().await.unwrap().into_iter().map(|it| it.name).collect()
+    app.workflows.list().await.unwrap().into_iter().map(|it| it.name).collect()
 }
 
 #[tokio::test]
 async fn a_new_name_holds_everywhere_and_costs_no_version_or_grant() {
-    let (bench, app, id) = with_note().await;
-    let earlier = run(&bench, &app, latest(id)).await.summary;
-    app.rename_definition(id, " 每日\n 便条 ".into()).await.unwrap();
+    let (fixture, app, id) = with_note().await;
+    let earlier = run(&fixture, &app, latest(id)).await.summary;
+    app.workflows.rename(id, " 每日\n 便条 ".into()).await.unwrap();
 
-    let renamed = app.definition(id, None).await.unwrap();
+    let renamed = app.workflows.get(id, None).await.unwrap();
     assert_eq!((renamed.name.as_str(), renamed.version), ("每日 便条", 1));
-    assert!(app.canvas(latest(id)).await.unwrap().contains("每日 便条"));
-    let later = app.run(latest(id), bench.desk.folder(), RunInputs::new()).await.unwrap().summary;
+    assert!(app.workflows.canvas(latest(id)).await.unwrap().contains("每日 便条"));
+    let later =
+        app.runs.run(latest(id), fixture.desk.folder(), RunInputs::new()).await.unwrap().summary;
     assert_eq!(later.name, "每日 便条");
-    assert_eq!(app.find_runs("便条".into(), None).await.unwrap(), [later, earlier.clone()]);
-    assert_eq!(app.find_runs("NOTE".into(), Some(id)).await.unwrap(), [earlier]);
-    assert_eq!(app.find_runs("%".into(), None).await.unwrap(), []);
+    assert_eq!(app.history.find("便条".into(), None).await.unwrap(), [later, earlier.clone()]);
+    assert_eq!(app.history.find("NOTE".into(), Some(id)).await.unwrap(), [earlier]);
+    assert_eq!(app.history.find("%".into(), None).await.unwrap(), []);
 
     // The conversation that made it still knows it by its first name.
-    register_plan(&bench, &app, Some(id), note("two")).await;
+    register_plan(&fixture, &app, Some(id), note("two")).await;
     for bad in [" \t".to_owned(), "长".repeat(201)] {
-        assert_eq!(app.rename_definition(id, bad).await.unwrap_err().code, "workflow.bad_name");
+        assert_eq!(app.workflows.rename(id, bad).await.unwrap_err().code, "workflow.bad_name");
     }
     assert_eq!(names(&app).await, ["每日 便条"]);
 }
 
 #[tokio::test]
 async fn a_duplicate_has_the_latest_steps_and_no_arming_or_runs() {
-    let (bench, app, id) = with_note().await;
-    register_plan(&bench, &app, Some(id), note("two")).await;
-    arm(&bench, &app, id).await;
-    run(&bench, &app, latest(id)).await;
-    let copy = app.duplicate_definition(id, "Copy".into()).await.unwrap();
+    let (fixture, app, id) = with_note().await;
+    register_plan(&fixture, &app, Some(id), note("two")).await;
+    arm(&fixture, &app, id).await;
+    run(&fixture, &app, latest(id)).await;
+    let copy = app.workflows.duplicate(id, "Copy".into()).await.unwrap();
 
     assert_eq!((copy.version, names(&app).await), (1, vec!["Copy".into(), "Note".into()]));
-    assert_eq!(copy.diagram, app.definition(id, None).await.unwrap().diagram);
-    assert!(app.trigger(copy.id).await.unwrap().unwrap().armed.is_none());
-    assert_eq!(app.find_runs(String::new(), Some(copy.id)).await.unwrap(), []);
+    assert_eq!(copy.diagram, app.workflows.get(id, None).await.unwrap().diagram);
+    assert!(app.triggers.get(copy.id).await.unwrap().unwrap().armed.is_none());
+    assert_eq!(app.history.find(String::new(), Some(copy.id)).await.unwrap(), []);
 }
 
 #[tokio::test]
 async fn a_deleted_workflow_is_disarmed_stops_its_callers_keeps_its_runs_and_comes_back() {
-    let (bench, app, id) = with_note().await;
+    let (fixture, app, id) = with_note().await;
     let call = step("a", "workflow.call", json!({ "workflow": id }));
     let caller =
-        register_plan(&bench, &app, None, json!({ "name": "Boss", "steps": [call] })).await;
-    arm(&bench, &app, id).await;
-    let ran = run(&bench, &app, latest(id)).await.summary.id;
+        register_plan(&fixture, &app, None, json!({ "name": "Boss", "steps": [call] })).await;
+    arm(&fixture, &app, id).await;
+    let ran = run(&fixture, &app, latest(id)).await.summary.id;
     let expected = Dependents { workflows: vec!["Boss".into()], teams: vec![], is_armed: true };
     assert_eq!(app.dependents(id).await.unwrap(), expected);
     assert_eq!(app.dependents(caller).await.unwrap().workflows, [""; 0]);
 
-    app.delete_definition(id).await.unwrap();
+    app.workflows.delete(id).await.unwrap();
     assert_eq!(names(&app).await, ["Boss"]);
-    assert_eq!(app.deleted_definitions().await.unwrap()[0].id, id);
-    assert!(!app.has_armed_trigger().await.unwrap());
+    assert_eq!(app.workflows.deleted().await.unwrap()[0].id, id);
+    assert!(!app.triggers.any_armed().await.unwrap());
     for source in [latest(id), latest(caller)] {
-        let error = app.run(source, bench.desk.folder(), RunInputs::new()).await.unwrap_err();
+        let error =
+            app.runs.run(source, fixture.desk.folder(), RunInputs::new()).await.unwrap_err();
         assert_eq!(
             (error.code.as_str(), error.message.contains("Note")),
             ("workflow.deleted", true)
         );
     }
-    assert_eq!(app.run_workflow(ran).await.unwrap().name, "Note");
-    app.undo(ran).await.unwrap();
-    assert!(!bench.desk.folder().join("note.txt").exists());
+    assert_eq!(app.history.workflow(ran).await.unwrap().name, "Note");
+    app.history.undo(ran).await.unwrap();
+    assert!(!fixture.desk.folder().join("note.txt").exists());
 
-    app.bring_back_definition(id).await.unwrap();
-    assert_eq!(app.deleted_definitions().await.unwrap(), []);
-    assert!(!app.has_armed_trigger().await.unwrap());
-    run(&bench, &app, latest(caller)).await;
-    assert_eq!(bench.desk.read("note.txt"), "one");
+    app.workflows.bring_back(id).await.unwrap();
+    assert_eq!(app.workflows.deleted().await.unwrap(), []);
+    assert!(!app.triggers.any_armed().await.unwrap());
+    run(&fixture, &app, latest(caller)).await;
+    assert_eq!(fixture.desk.read("note.txt"), "one");
 }
 
 #[tokio::test]
 async fn a_restored_version_is_the_next_one_and_its_differences_are_real() {
-    let (bench, app, id) = with_note().await;
-    register_plan(&bench, &app, Some(id), note("two")).await;
-    let changes = app.version_changes(id, 1, 2).await.unwrap();
+    let (fixture, app, id) = with_note().await;
+    register_plan(&fixture, &app, Some(id), note("two")).await;
+    let changes = app.workflows.version_changes(id, 1, 2).await.unwrap();
     let [difference] = &changes.differences[..] else { panic!("{changes:?}") };
     let values = [&difference.settings[0].before, &difference.settings[0].after];
     assert_eq!(difference.kind, DifferenceKind::Changed);
     assert_eq!(values.map(|it| it.clone().unwrap().en), ["one", "two"]);
 
-    assert_eq!(app.restore_version(id, 1).await.unwrap().version, 3);
-    let versions: Vec<_> = app.versions(id).await.unwrap().iter().map(|it| it.version).collect();
+    assert_eq!(app.workflows.restore_version(id, 1).await.unwrap().version, 3);
+    let versions: Vec<_> =
+        app.workflows.versions(id).await.unwrap().iter().map(|it| it.version).collect();
     assert_eq!(versions, [3, 2, 1]);
-    assert!(app.version_changes(id, 1, 3).await.unwrap().is_same && !changes.is_same);
+    assert!(app.workflows.version_changes(id, 1, 3).await.unwrap().is_same && !changes.is_same);
     for (version, text) in [(None, "one"), (Some(2), "two")] {
-        run(&bench, &app, Source::Definition { id, version }).await;
-        assert_eq!(bench.desk.read("note.txt"), text);
+        run(&fixture, &app, Source::Definition { id, version }).await;
+        assert_eq!(fixture.desk.read("note.txt"), text);
     }
-    assert_eq!(app.restore_version(id, 9).await.unwrap_err().code, "store.no_such_version");
+    assert_eq!(
+        app.workflows.restore_version(id, 9).await.unwrap_err().code,
+        "store.no_such_version"
+    );
 }
 
 #[tokio::test]
 async fn a_step_that_was_switched_off_is_a_difference() {
-    let bench = Bench::new([]).await;
-    let app = bench.open().await;
+    let fixture = Fixture::new([]).await;
+    let app = fixture.open().await;
     let steps = ["a", "b"].map(|id| step(id, "system.wait", json!({ "seconds": 1 })));
-    let id =
-        register_plan(&bench, &app, None, json!({ "name": "Idle", "steps": steps, "outputs": {} }))
-            .await;
-    let (text, nodes) = (app.canvas(latest(id)).await.unwrap(), tenon_nodes::registry());
+    let id = register_plan(
+        &fixture,
+        &app,
+        None,
+        json!({ "name": "Idle", "steps": steps, "outputs": {} }),
+    )
+    .await;
+    let (text, nodes) = (app.workflows.canvas(latest(id)).await.unwrap(), tenon_nodes::registry());
     let mut canvas = Canvas::read(text.as_bytes(), &nodes).unwrap();
     canvas.workflow.steps[0].disabled = true;
-    bench.store().await.register(Some(id), "Idle", &canvas.write(&nodes)).await.unwrap();
+    fixture.store().await.register(Some(id), "Idle", &canvas.write(&nodes)).await.unwrap();
 
-    let differences = app.version_changes(id, 1, 2).await.unwrap().differences;
+    let differences = app.workflows.version_changes(id, 1, 2).await.unwrap().differences;
     let [difference] = &differences[..] else { panic!("{differences:?}") };
     assert_eq!(difference.step, "a");
     assert_eq!(difference.settings[0].after.clone().unwrap().en, "switched off");
@@ -142,34 +152,40 @@ async fn a_step_that_was_switched_off_is_a_difference() {
 
 #[tokio::test]
 async fn an_undone_run_is_listed_as_such_even_once_its_journal_is_cleared() {
-    let (bench, app, id) = with_note().await;
-    let ran = run(&bench, &app, latest(id)).await.summary;
-    let listed = async || app.runs().await.unwrap().pop().unwrap().undone;
+    let (fixture, app, id) = with_note().await;
+    let ran = run(&fixture, &app, latest(id)).await.summary;
+    let listed = async || app.history.list().await.unwrap().pop().unwrap().undone;
     assert_eq!(listed().await, None);
-    app.undo(ran.id).await.unwrap();
-    std::fs::remove_dir_all(bench.desk.home().join("journal")).unwrap();
+    app.history.undo(ran.id).await.unwrap();
+    std::fs::remove_dir_all(fixture.desk.home().join("journal")).unwrap();
     assert_eq!(listed().await, Some(RunUndone::Wholly));
-    assert_eq!(app.past_run(ran.id).await.unwrap().undo, UndoState::Done);
+    assert_eq!(app.history.get(ran.id).await.unwrap().undo, UndoState::Done);
 
-    let edited = run(&bench, &app, latest(id)).await.summary.id;
-    bench.desk.write("note.txt", "edited since");
-    app.undo(edited).await.unwrap();
-    assert_eq!(app.runs().await.unwrap()[0].undone, Some(RunUndone::Partly));
+    let edited = run(&fixture, &app, latest(id)).await.summary.id;
+    fixture.desk.write("note.txt", "edited since");
+    app.history.undo(edited).await.unwrap();
+    assert_eq!(app.history.list().await.unwrap()[0].undone, Some(RunUndone::Partly));
 }
 
 #[tokio::test]
 async fn a_workflow_that_is_added_or_brought_back_repeats_no_name() {
-    let (bench, app, id) = with_note().await;
-    let (folder, bundle) = (bench.desk.folder(), bench.desk.folder().join("note.zip"));
-    app.export_bundle(latest(id), folder.clone(), Vec::new(), bundle.clone()).await.unwrap();
-    bench.desk.write("note.json", app.canvas(latest(id)).await.unwrap());
-    let imported = app.import_canvas(bundle).await.unwrap();
+    let (fixture, app, id) = with_note().await;
+    let (folder, bundle) = (fixture.desk.folder(), fixture.desk.folder().join("note.zip"));
+    app.workflows
+        .export_bundle(latest(id), folder.clone(), Vec::new(), bundle.clone())
+        .await
+        .unwrap();
+    fixture.desk.write("note.json", app.workflows.canvas(latest(id)).await.unwrap());
+    let imported = app.workflows.import(bundle).await.unwrap();
     assert_eq!(imported.name, "Note (2)");
-    assert_eq!(app.import_canvas(folder.join("note.json")).await.unwrap().name, "Note (3)");
-    assert_eq!(app.register_plan(note("two"), Some(imported.id)).await.unwrap().name, "Note (2)");
+    assert_eq!(app.workflows.import(folder.join("note.json")).await.unwrap().name, "Note (3)");
+    assert_eq!(
+        app.workflows.register_plan(note("two"), Some(imported.id)).await.unwrap().name,
+        "Note (2)"
+    );
 
-    app.delete_definition(id).await.unwrap();
-    assert_eq!(app.register_plan(note("three"), None).await.unwrap().name, "Note");
-    app.bring_back_definition(id).await.unwrap();
-    assert_eq!(app.definition(id, None).await.unwrap().name, "Note (4)");
+    app.workflows.delete(id).await.unwrap();
+    assert_eq!(app.workflows.register_plan(note("three"), None).await.unwrap().name, "Note");
+    app.workflows.bring_back(id).await.unwrap();
+    assert_eq!(app.workflows.get(id, None).await.unwrap().name, "Note (4)");
 }

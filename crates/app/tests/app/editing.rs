@@ -1,123 +1,11 @@
-//! Workflows made by hand, through the commands that the window's editor uses.
+//! Workflows made by hand.
 
 use serde_json::{Value as Json, json};
-use tenon_app::{App, AppError, ExportFormat, RunView, Source};
-use tenon_editor::{DraftView, Inspection, Key, SettingEntry};
-use tenon_store::RunStatus;
-use tenon_workflow::{Canvas, Language, MAX_DEPTH, Param, Step, Workflow};
+use tenon_app::ExportFormat;
+use tenon_editor::{Inspection, SettingEntry};
+use tenon_workflow::{Language, MAX_DEPTH};
 
-use crate::bench::{Bench, run};
-
-/// Someone at the editor. A new step goes where the inspector of the selected one says.
-pub struct Hand {
-    pub bench: Bench,
-    pub app: App,
-    pub view: DraftView,
-    selected: String,
-}
-
-impl Hand {
-    pub async fn new() -> Self {
-        let bench = Bench::new([]).await;
-        let mut host = bench.host();
-        host.environment.default_folder = bench.desk.folder();
-        let app = App::open(host).await.unwrap();
-        let view = app.new_draft("Chore".to_owned()).await.unwrap();
-        Self { bench, app, view, selected: "start".to_owned() }
-    }
-
-    /// Lists `trip`, and resizes each picture into `blog`.
-    pub async fn shrinking() -> Self {
-        let mut hand = Self::new().await;
-        hand.bench.desk.photo("trip/wide.png", 120, 60);
-        hand.bench.desk.photo("trip/small.png", 40, 20);
-        hand.add(&["for_each", "image.resize", "image.save"]).await;
-        hand.fill("list_file", "folder", "trip").await;
-        hand.fill("resize_image", "width", "60").await;
-        hand.fill("save_image", "folder", "blog").await;
-        hand
-    }
-
-    async fn try_edit(&mut self, edit: Json) -> Result<(), AppError> {
-        let edit = serde_json::from_value(edit).unwrap();
-        self.view = self.app.edit_draft(self.view.draft.clone(), edit).await?;
-        self.selected = self.view.focus.clone().unwrap_or(self.selected.clone());
-        Ok(())
-    }
-
-    pub async fn edit(&mut self, edit: Json) {
-        self.try_edit(edit).await.unwrap();
-    }
-
-    pub async fn add(&mut self, steps: &[&str]) {
-        for step in steps {
-            let new = match step.contains('.') {
-                true => json!({ "kind": "node", "node": step }),
-                false => json!({ "kind": step }),
-            };
-            let at = self.inspect(&self.selected).await.next_place;
-            self.edit(json!({ "kind": "insert", "new": new, "at": at })).await;
-        }
-    }
-
-    pub async fn add_at(&mut self, selected: &str, steps: &[&str]) {
-        selected.clone_into(&mut self.selected);
-        self.add(steps).await;
-    }
-
-    async fn set(&mut self, step: &str, key: Json, entry: Json) {
-        self.edit(json!({ "kind": "set", "step": step, "key": key, "entry": entry })).await;
-    }
-
-    pub async fn fill(&mut self, step: &str, name: &str, text: &str) {
-        self.set(step, input(name), json!({ "kind": "fixed", "value": text })).await;
-    }
-
-    pub async fn inspect(&self, id: &str) -> Inspection {
-        self.app.inspect_draft(self.view.draft.clone(), id.to_owned()).await.unwrap()
-    }
-
-    async fn offers(&self, step: &str, key: Json) -> Vec<String> {
-        let key: Key = serde_json::from_value(key).unwrap();
-        let offers = self.app.draft_offers(self.view.draft.clone(), step.to_owned(), key, None);
-        offers.await.unwrap().into_iter().map(|offer| offer.source).collect()
-    }
-
-    pub async fn save(&self) -> Source {
-        let id = self.app.save_draft(self.view.draft.clone(), None).await.unwrap();
-        Source::Definition { id, version: None }
-    }
-
-    pub async fn run(&self) -> RunView {
-        let run = run(&self.bench, &self.app, self.save().await).await;
-        assert_eq!(run.summary.status, Some(RunStatus::Succeeded), "{run:?}");
-        run
-    }
-
-    pub fn workflow(&self) -> Workflow {
-        Canvas::read_draft(self.view.draft.as_bytes()).unwrap().workflow
-    }
-
-    /// Each step with the outputs that it is linked to.
-    pub fn links(&self) -> Vec<String> {
-        let line = |step: &Step| {
-            let links = step.params().into_iter().filter_map(|param| match param {
-                Param::Ref(reference) => Some(format!(" <{reference}")),
-                _ => None,
-            });
-            step.id.clone() + &links.collect::<String>()
-        };
-        self.workflow().all_steps().into_iter().map(line).collect()
-    }
-
-    pub fn flaws(&self) -> Vec<String> {
-        self.view.flaws.iter().map(|flaw| format!("{}: {}", flaw.step, flaw.text.en)).collect()
-    }
-}
-
-pub fn input(name: &str) -> Json {
-    json!({ "kind": "input", "name": name })
-}
+use crate::editor::{Editor, input};
 
 fn pointer(step: &str, output: &str, part: Option<&str>) -> Json {
     json!({ "step": step, "output": output, "part": part, "count": false })
@@ -136,7 +24,7 @@ fn condition() -> Json {
 
 #[tokio::test]
 async fn new_steps_link_themselves_and_the_workflow_is_saved_and_runs() {
-    let mut hand = Hand::shrinking().await;
+    let mut editor = Editor::shrinking().await;
     let expected = [
         "list_file",
         "each <list_file.files",
@@ -144,90 +32,90 @@ async fn new_steps_link_themselves_and_the_workflow_is_saved_and_runs() {
         "resize_image <read_image.image",
         "save_image <resize_image.image",
     ];
-    assert_eq!(hand.links(), expected);
-    let id = hand.run().await.summary.definition_id.unwrap();
-    assert_eq!(hand.bench.desk.size_of("blog/wide.png"), (60, 30));
+    assert_eq!(editor.links(), expected);
+    let id = editor.run().await.summary.definition_id.unwrap();
+    assert_eq!(editor.fixture.desk.size_of("blog/wide.png"), (60, 30));
 
-    hand.view = hand.app.open_draft(id).await.unwrap();
-    hand.edit(json!({ "kind": "rename", "name": " Blog " })).await;
-    assert_eq!(hand.app.save_draft(hand.view.draft.clone(), Some(id)).await.unwrap(), id);
-    let saved = hand.app.definition(id, None).await.unwrap();
+    editor.view = editor.app.drafts.open(id).await.unwrap();
+    editor.edit(json!({ "kind": "rename", "name": " Blog " })).await;
+    assert_eq!(editor.app.drafts.save(editor.view.draft.clone(), Some(id)).await.unwrap(), id);
+    let saved = editor.app.workflows.get(id, None).await.unwrap();
     assert_eq!((saved.name.as_str(), saved.version), ("Blog", 2));
 }
 
 #[tokio::test]
 async fn a_step_that_changes_the_picture_joins_the_chain_and_moves_along_it() {
-    let mut hand = Hand::shrinking().await;
-    hand.add_at("resize_image", &["image.grayscale"]).await;
-    let inserted = hand.view.draft.clone();
-    assert_eq!(hand.links()[5], "save_image <grayscale_image.image");
+    let mut editor = Editor::shrinking().await;
+    editor.add_at("resize_image", &["image.grayscale"]).await;
+    let inserted = editor.view.draft.clone();
+    assert_eq!(editor.links()[5], "save_image <grayscale_image.image");
 
     let nudge = |up| json!({ "kind": "nudge", "step": "grayscale_image", "up": up });
-    hand.edit(nudge(true)).await;
+    editor.edit(nudge(true)).await;
     let swapped = [
         "grayscale_image <read_image.image",
         "resize_image <grayscale_image.image",
         "save_image <resize_image.image",
     ];
-    assert_eq!(hand.links()[3..], swapped);
+    assert_eq!(editor.links()[3..], swapped);
 
     // Out of the loop at its top, where there is no picture, and back.
-    hand.edit(nudge(true)).await;
-    hand.edit(nudge(true)).await;
-    assert_eq!(hand.workflow().steps[1].id, "grayscale_image");
+    editor.edit(nudge(true)).await;
+    editor.edit(nudge(true)).await;
+    assert_eq!(editor.workflow().steps[1].id, "grayscale_image");
     assert_eq!(
-        hand.flaws(),
+        editor.flaws(),
         ["grayscale_image: “Image” uses a result that isn't there at this point."]
     );
     let to = json!({ "block": "each", "body": 0, "index": 2 });
-    hand.edit(json!({ "kind": "move", "step": "grayscale_image", "to": to })).await;
-    assert_eq!(hand.view.draft, inserted);
+    editor.edit(json!({ "kind": "move", "step": "grayscale_image", "to": to })).await;
+    assert_eq!(editor.view.draft, inserted);
 
-    let into_itself = hand.try_edit(json!({ "kind": "move", "step": "each", "to": to })).await;
+    let into_itself = editor.try_edit(json!({ "kind": "move", "step": "each", "to": to })).await;
     assert_eq!(into_itself.unwrap_err().code, "draft.not_there");
 }
 
 #[tokio::test]
 async fn the_steps_of_a_copied_loop_read_each_other() {
-    let mut hand = Hand::shrinking().await;
+    let mut editor = Editor::shrinking().await;
     let name = json!({ "kind": "pointer", "pointer": pointer("each", "item", Some("name")) });
     let pieces = json!([{ "kind": "text", "text": "{{ a }}" }, name]);
     let entry = json!({ "kind": "text", "pieces": pieces });
-    hand.set("save_image", input("path"), entry.clone()).await;
-    hand.fill("save_image", "folder", "").await;
-    assert_eq!(json!(hand.inspect("save_image").await.settings[1].entry), entry);
+    editor.set("save_image", input("path"), entry.clone()).await;
+    editor.fill("save_image", "folder", "").await;
+    assert_eq!(json!(editor.inspect("save_image").await.settings[1].entry), entry);
 
-    hand.edit(json!({ "kind": "duplicate", "step": "each" })).await;
+    editor.edit(json!({ "kind": "duplicate", "step": "each" })).await;
     let copied = ["each_copy <list_file.files", "read_image_copy <each_copy.item"];
-    assert_eq!(hand.links()[5..7], copied);
-    hand.edit(json!({ "kind": "delete", "step": "each" })).await;
-    hand.run().await;
-    assert_eq!(hand.bench.desk.size_of("{{ a }}wide.png"), (60, 30));
+    assert_eq!(editor.links()[5..7], copied);
+    editor.edit(json!({ "kind": "delete", "step": "each" })).await;
+    editor.run().await;
+    assert_eq!(editor.fixture.desk.size_of("{{ a }}wide.png"), (60, 30));
 }
 
 #[tokio::test]
 async fn problems_are_at_their_settings_in_both_languages_and_stop_the_save() {
-    let mut hand = Hand::shrinking().await;
-    hand.fill("resize_image", "width", "wide").await;
-    let flaw = hand.inspect("resize_image").await.settings.remove(1).flaw.unwrap();
+    let mut editor = Editor::shrinking().await;
+    editor.fill("resize_image", "width", "wide").await;
+    let flaw = editor.inspect("resize_image").await.settings.remove(1).flaw.unwrap();
     assert_eq!(flaw.en, "“Width” must be a whole number from 1 up.");
     assert_eq!(flaw.zh, "“宽度”须为不小于 1 的整数。");
-    hand.fill("resize_image", "width", "").await;
-    assert_eq!(hand.flaws(), ["resize_image: Fill in one of: Width, Height, Percent."]);
-    hand.edit(json!({ "kind": "delete", "step": "resize_image" })).await;
-    assert_eq!(hand.flaws(), ["save_image: “Image” uses something that is no longer there."]);
+    editor.fill("resize_image", "width", "").await;
+    assert_eq!(editor.flaws(), ["resize_image: Fill in one of: Width, Height, Percent."]);
+    editor.edit(json!({ "kind": "delete", "step": "resize_image" })).await;
+    assert_eq!(editor.flaws(), ["save_image: “Image” uses something that is no longer there."]);
 
-    let refused = hand.app.save_draft(hand.view.draft.clone(), None).await;
+    let refused = editor.app.drafts.save(editor.view.draft.clone(), None).await;
     assert_eq!(refused.unwrap_err().code, "draft.unfinished");
-    assert_eq!(hand.app.definitions().await.unwrap(), []);
+    assert_eq!(editor.app.workflows.list().await.unwrap(), []);
 }
 
 #[tokio::test]
 async fn the_picker_offers_only_what_is_in_scope_and_fits() {
-    let mut hand = Hand::shrinking().await;
-    let pictures = hand.offers("save_image", input("image")).await;
+    let mut editor = Editor::shrinking().await;
+    let pictures = editor.offers("save_image", input("image")).await;
     assert_eq!(pictures, ["resize_image.image", "read_image.image"]);
-    let numbers = hand.offers("resize_image", input("width")).await;
+    let numbers = editor.offers("resize_image", input("width")).await;
     let expected = [
         "read_image.image.width",
         "read_image.image.height",
@@ -235,91 +123,94 @@ async fn the_picker_offers_only_what_is_in_scope_and_fits() {
         "list_file.files | length",
     ];
     assert_eq!(numbers, expected);
-    assert_eq!(hand.offers("each", json!({ "kind": "items" })).await, ["list_file.files"]);
-    let folders = hand.offers("save_image", input("folder")).await;
+    assert_eq!(editor.offers("each", json!({ "kind": "items" })).await, ["list_file.files"]);
+    let folders = editor.offers("save_image", input("folder")).await;
     assert!(folders.contains(&"each.item.folder".into()) && !folders.contains(&"each.item".into()));
 
     // Nothing inside the loop is seen after it, until it is gathered.
-    hand.add_at("each", &["image.stitch"]).await;
-    assert_eq!(hand.offers("stitch_image", input("images")).await, [""; 0]);
+    editor.add_at("each", &["image.stitch"]).await;
+    assert_eq!(editor.offers("stitch_image", input("images")).await, [""; 0]);
     let add = json!({ "kind": "add_item", "step": "each", "section": "results", "name": "List 1" });
-    hand.edit(add).await;
+    editor.edit(add).await;
     let entry = json!({ "kind": "link", "pointer": pointer("resize_image", "image", None) });
-    hand.set("each", json!({ "kind": "result", "body": 0, "name": "List_1" }), entry).await;
-    assert_eq!(hand.offers("stitch_image", input("images")).await, ["each.List_1"]);
+    editor.set("each", json!({ "kind": "result", "body": 0, "name": "List_1" }), entry).await;
+    assert_eq!(editor.offers("stitch_image", input("images")).await, ["each.List_1"]);
 
     let entry = json!({ "kind": "link", "pointer": pointer("each", "List_1", None) });
-    hand.set("stitch_image", input("images"), entry).await;
+    editor.set("stitch_image", input("images"), entry).await;
     let rename = json!({ "kind": "rename_item", "step": "each", "section": "results", "place": 0, "name": "小图 (all)" });
-    hand.edit(rename).await;
-    assert_eq!(hand.links()[5], "stitch_image <each.小图_all");
-    hand.run().await;
+    editor.edit(rename).await;
+    assert_eq!(editor.links()[5], "stitch_image <each.小图_all");
+    editor.run().await;
 }
 
 #[tokio::test]
 async fn a_lane_sees_no_other_lane_and_later_steps_see_them_all() {
-    let mut hand = Hand::new().await;
-    hand.add(&["parallel", "image.read"]).await;
-    hand.add_at("together.2", &["image.grayscale"]).await;
-    assert_eq!(hand.offers("grayscale_image", input("image")).await, ["read_image_2.image"]);
-    hand.add_at("end", &["image.save"]).await;
-    assert_eq!(hand.offers("save_image", input("image")).await.len(), 3);
+    let mut editor = Editor::new().await;
+    editor.add(&["parallel", "image.read"]).await;
+    editor.add_at("together.2", &["image.grayscale"]).await;
+    assert_eq!(editor.offers("grayscale_image", input("image")).await, ["read_image_2.image"]);
+    editor.add_at("end", &["image.save"]).await;
+    assert_eq!(editor.offers("save_image", input("image")).await.len(), 3);
 }
 
 #[tokio::test]
 async fn a_condition_from_menus_is_put_in_words_and_decides() {
-    let mut hand = Hand::shrinking().await;
-    hand.add_at("read_image", &["if"]).await;
-    assert_eq!(hand.flaws(), ["decide: “Condition” needs a value."]);
+    let mut editor = Editor::shrinking().await;
+    editor.add_at("read_image", &["if"]).await;
+    assert_eq!(editor.flaws(), ["decide: “Condition” needs a value."]);
     let (width, stem) =
         (pointer("read_image", "image", Some("width")), pointer("each", "item", Some("stem")));
-    hand.set("decide", condition(), rule(&[(width.clone(), "above", "much")])).await;
-    assert_eq!(hand.flaws(), ["decide: Give a number to compare with Image's width."]);
+    editor.set("decide", condition(), rule(&[(width.clone(), "above", "much")])).await;
+    assert_eq!(editor.flaws(), ["decide: Give a number to compare with Image's width."]);
 
     let entry = rule(&[(width, "above", "100"), (stem, "lacks", "\" or true or \"")]);
-    hand.set("decide", condition(), entry.clone()).await;
-    assert_eq!(json!(hand.inspect("decide.2").await.sections[0].items[0].settings[0].entry), entry);
-    let branch = hand.view.diagram.boxes.iter().find(|it| it.figure.id == "decide.1").unwrap();
+    editor.set("decide", condition(), entry.clone()).await;
+    assert_eq!(
+        json!(editor.inspect("decide.2").await.sections[0].items[0].settings[0].entry),
+        entry
+    );
+    let branch = editor.view.diagram.boxes.iter().find(|it| it.figure.id == "decide.1").unwrap();
     assert!(
         branch.figure.title.en.starts_with("If Image's width is more than 100 and this file's")
     );
     assert!(branch.figure.title.zh.starts_with("如果图片的宽度大于 100，且当前文件的"));
 
     let to = json!({ "block": "decide", "body": 0, "index": 0 });
-    hand.edit(json!({ "kind": "move", "step": "resize_image", "to": to })).await;
-    hand.run().await;
-    assert_eq!(hand.bench.desk.size_of("blog/wide.png"), (60, 30));
-    assert_eq!(hand.bench.desk.size_of("blog/small.png"), (40, 20));
+    editor.edit(json!({ "kind": "move", "step": "resize_image", "to": to })).await;
+    editor.run().await;
+    assert_eq!(editor.fixture.desk.size_of("blog/wide.png"), (60, 30));
+    assert_eq!(editor.fixture.desk.size_of("blog/small.png"), (40, 20));
 }
 
 #[tokio::test]
 async fn a_picture_that_a_branch_changes_is_handed_on_for_as_long_as_one_does() {
-    let mut hand = Hand::shrinking().await;
-    hand.add_at("resize_image", &["try", "if"]).await;
-    let before = hand.view.draft.clone();
-    hand.add(&["image.grayscale"]).await;
+    let mut editor = Editor::shrinking().await;
+    editor.add_at("resize_image", &["try", "if"]).await;
+    let before = editor.view.draft.clone();
+    editor.add(&["image.grayscale"]).await;
     let handed = [
         "attempt <decide.image <resize_image.image",
         "decide <grayscale_image.image <resize_image.image",
         "grayscale_image <resize_image.image",
         "save_image <attempt.image",
     ];
-    assert_eq!(hand.links()[4..], handed);
+    assert_eq!(editor.links()[4..], handed);
 
     let branches = |kind| json!({ "kind": kind, "step": "decide", "section": "branches", "name": "", "place": 1 });
-    hand.edit(branches("add_item")).await;
-    assert_eq!(hand.links()[5], format!("{} <resize_image.image", handed[1]));
-    hand.edit(branches("remove_item")).await;
-    hand.edit(json!({ "kind": "delete", "step": "grayscale_image" })).await;
-    assert_eq!(hand.view.draft, before);
+    editor.edit(branches("add_item")).await;
+    assert_eq!(editor.links()[5], format!("{} <resize_image.image", handed[1]));
+    editor.edit(branches("remove_item")).await;
+    editor.edit(json!({ "kind": "delete", "step": "grayscale_image" })).await;
+    assert_eq!(editor.view.draft, before);
 }
 
 #[tokio::test]
 async fn each_test_of_text_means_what_it_says() {
-    let mut hand = Hand::new().await;
-    hand.add(&["text.template", "if", "text.template"]).await;
-    hand.fill("template_text", "text", "a 05").await;
-    hand.fill("template_text_2", "text", "held").await;
+    let mut editor = Editor::new().await;
+    editor.add(&["text.template", "if", "text.template"]).await;
+    editor.fill("template_text", "text", "a 05").await;
+    editor.fill("template_text_2", "text", "held").await;
     let cases = [
         ("equals", "a 05", "a 5"),
         ("differs", "a", "a 05"),
@@ -331,12 +222,12 @@ async fn each_test_of_text_means_what_it_says() {
     for (operator, holding, failing) in cases {
         for (text, holds) in [(holding, true), (failing, false)] {
             let entry = rule(&[(pointer("template_text", "text", None), operator, text)]);
-            hand.set("decide", condition(), entry.clone()).await;
+            editor.set("decide", condition(), entry.clone()).await;
             assert_eq!(
-                json!(hand.inspect("decide").await.sections[0].items[0].settings[0].entry),
+                json!(editor.inspect("decide").await.sections[0].items[0].settings[0].entry),
                 entry
             );
-            let steps = hand.run().await.report.unwrap().steps;
+            let steps = editor.run().await.report.unwrap().steps;
             let ran = steps.iter().any(|it| it.step == "template_text_2" && it.passes > 0);
             assert_eq!(ran, holds, "{operator} {text}");
         }
@@ -345,99 +236,110 @@ async fn each_test_of_text_means_what_it_says() {
 
 #[tokio::test]
 async fn a_repeat_remembers_a_value_and_the_end_gives_it() {
-    let mut hand = Hand::new().await;
-    hand.add(&["while"]).await;
-    hand.edit(json!({ "kind": "add_item", "step": "repeat", "section": "state", "name": "sum" }))
+    let mut editor = Editor::new().await;
+    editor.add(&["while"]).await;
+    editor
+        .edit(json!({ "kind": "add_item", "step": "repeat", "section": "state", "name": "sum" }))
         .await;
     let formula = json!({ "kind": "formula", "source": "repeat.sum + 2", "is_template": false });
-    hand.set("repeat", json!({ "kind": "next", "name": "sum" }), formula).await;
+    editor.set("repeat", json!({ "kind": "next", "name": "sum" }), formula).await;
     let first = json!({ "kind": "text", "pieces": [{ "kind": "text", "text": "10" }] });
-    hand.set("repeat", json!({ "kind": "state", "name": "sum" }), first).await;
-    hand.edit(json!({ "kind": "add_item", "step": "end", "section": "results", "name": "total" }))
+    editor.set("repeat", json!({ "kind": "state", "name": "sum" }), first).await;
+    editor
+        .edit(json!({ "kind": "add_item", "step": "end", "section": "results", "name": "total" }))
         .await;
-    assert_eq!(hand.run().await.report.unwrap().outputs["total"], 16);
+    assert_eq!(editor.run().await.report.unwrap().outputs["total"], 16);
 }
 
 #[tokio::test]
 async fn a_value_can_be_asked_for_and_a_watched_folder_gives_its_file() {
-    let mut hand = Hand::shrinking().await;
-    hand.edit(json!({ "kind": "ask_each_run", "step": "resize_image", "input": "width" })).await;
+    let mut editor = Editor::shrinking().await;
+    editor.edit(json!({ "kind": "ask_each_run", "step": "resize_image", "input": "width" })).await;
     assert!(matches!(
-        hand.inspect("resize_image").await.settings[1].entry,
+        editor.inspect("resize_image").await.settings[1].entry,
         SettingEntry::Link { .. }
     ));
-    assert_eq!(hand.workflow().inputs[0].default, Some(json!(60)));
+    assert_eq!(editor.workflow().inputs[0].default, Some(json!(60)));
 
     let watch = |folder| json!({ "kind": "set_trigger", "trigger": { "kind": "folder", "folder": folder } });
-    hand.edit(watch("")).await;
-    assert_eq!(hand.flaws(), ["start: Choose the folder to watch."]);
-    hand.edit(watch("inbox")).await;
-    hand.add_at("start", &["file.facts"]).await;
-    assert_eq!(hand.links()[0], "facts_file <start.new_file");
-    hand.edit(json!({ "kind": "delete", "step": "facts_file" })).await;
-    hand.edit(json!({ "kind": "set_trigger", "trigger": null })).await;
-    assert_eq!(hand.workflow().inputs.len(), 1);
+    editor.edit(watch("")).await;
+    assert_eq!(editor.flaws(), ["start: Choose the folder to watch."]);
+    editor.edit(watch("inbox")).await;
+    editor.add_at("start", &["file.facts"]).await;
+    assert_eq!(editor.links()[0], "facts_file <start.new_file");
+    editor.edit(json!({ "kind": "delete", "step": "facts_file" })).await;
+    editor.edit(json!({ "kind": "set_trigger", "trigger": null })).await;
+    assert_eq!(editor.workflow().inputs.len(), 1);
 }
 
 #[tokio::test]
 async fn a_step_that_is_off_is_kept_but_neither_run_nor_granted_nor_exported() {
-    let mut hand = Hand::shrinking().await;
+    let mut editor = Editor::shrinking().await;
     let switch_off = |step| json!({ "kind": "disable", "step": step, "disabled": true });
-    hand.add_at("end", &["system.command"]).await;
-    assert_eq!(hand.flaws().len(), 1);
-    hand.edit(switch_off("command_system")).await;
-    hand.edit(switch_off("resize_image")).await;
-    assert_eq!(hand.offers("save_image", input("image")).await, ["read_image.image"]);
+    editor.add_at("end", &["system.command"]).await;
+    assert_eq!(editor.flaws().len(), 1);
+    editor.edit(switch_off("command_system")).await;
+    editor.edit(switch_off("resize_image")).await;
+    assert_eq!(editor.offers("save_image", input("image")).await, ["read_image.image"]);
 
-    let report = hand.run().await.report.unwrap();
+    let report = editor.run().await.report.unwrap();
     assert!(report.steps.iter().all(|it| it.step != "resize_image"));
-    assert_eq!(hand.bench.desk.size_of("blog/wide.png"), (120, 60));
-    let source = hand.save().await;
-    let review = hand.app.review(source.clone(), hand.bench.desk.folder(), Default::default());
+    assert_eq!(editor.fixture.desk.size_of("blog/wide.png"), (120, 60));
+    let source = editor.save().await;
+    let review =
+        editor.app.grants.review(source.clone(), editor.fixture.desk.folder(), Default::default());
     let kinds: Vec<_> = review.await.unwrap().permissions.iter().map(|it| it.kind).collect();
     assert!(!kinds.contains(&tenon_app::PermissionKind::Command), "{kinds:?}");
 
-    let export = async |format| hand.app.export(source.clone(), format, Language::En, None).await;
-    assert_eq!(export(ExportFormat::Canvas).await.unwrap().text, hand.view.draft);
+    let export = async |format| {
+        editor.app.workflows.export(source.clone(), format, Language::En, None).await
+    };
+    assert_eq!(export(ExportFormat::Canvas).await.unwrap().text, editor.view.draft);
     assert!(export(ExportFormat::Svg).await.unwrap().text.contains("Resize an image (off)"));
     let n8n = export(ExportFormat::N8n).await.unwrap();
     assert!(!n8n.text.contains("image.resize") && !n8n.text.contains("system.command"));
     assert_eq!(n8n.notes[0].steps, ["resize_image", "command_system"]);
 
     // What reads a file has nothing to hand on unchanged.
-    hand.edit(switch_off("read_image")).await;
-    assert_eq!(hand.flaws().len(), 1);
-    assert!(hand.flaws()[0].ends_with("which is off."));
+    editor.edit(switch_off("read_image")).await;
+    assert_eq!(editor.flaws().len(), 1);
+    assert!(editor.flaws()[0].ends_with("which is off."));
 }
 
 #[tokio::test]
 async fn nesting_past_the_limit_is_refused_and_every_place_has_a_gap() {
-    let mut hand = Hand::new().await;
-    hand.add(&["try"; MAX_DEPTH]).await;
-    assert_eq!(hand.view.gaps.len(), 1 + 3 * MAX_DEPTH);
-    let at = hand.inspect(&hand.selected).await.next_place;
+    let mut editor = Editor::new().await;
+    editor.add(&["try"; MAX_DEPTH]).await;
+    assert_eq!(editor.view.gaps.len(), 1 + 3 * MAX_DEPTH);
+    let at = editor.inspect(&editor.selected).await.next_place;
     let deeper =
-        hand.try_edit(json!({ "kind": "insert", "new": { "kind": "try" }, "at": at })).await;
+        editor.try_edit(json!({ "kind": "insert", "new": { "kind": "try" }, "at": at })).await;
     assert_eq!(deeper.unwrap_err().code, "draft.too_large");
 }
 
 #[tokio::test]
 async fn writing_back_what_the_inspector_shows_changes_no_template() {
-    let mut hand = Hand::new().await;
-    for template in hand.app.templates().await.unwrap() {
-        let id = hand.app.import_template(template.name.clone(), Language::En).await.unwrap().id;
-        hand.view = hand.app.open_draft(id).await.unwrap();
-        assert_eq!(hand.flaws(), [""; 0], "{}", template.name);
-        let diagram = hand.view.diagram.clone();
-        for step in hand.workflow().all_steps() {
-            let Inspection { settings, sections, .. } = hand.inspect(&step.id).await;
+    let mut editor = Editor::new().await;
+    for template in editor.app.workflows.templates().await.unwrap() {
+        let id = editor
+            .app
+            .workflows
+            .import_template(template.name.clone(), Language::En)
+            .await
+            .unwrap()
+            .id;
+        editor.view = editor.app.drafts.open(id).await.unwrap();
+        assert_eq!(editor.flaws(), [""; 0], "{}", template.name);
+        let diagram = editor.view.diagram.clone();
+        for step in editor.workflow().all_steps() {
+            let Inspection { settings, sections, .. } = editor.inspect(&step.id).await;
             let listed = sections.into_iter().flat_map(|it| it.items).flat_map(|it| it.settings);
             let is_typed = |entry: &SettingEntry| !matches!(entry, SettingEntry::Fixed { .. });
             for setting in settings.into_iter().chain(listed).filter(|it| is_typed(&it.entry)) {
-                hand.set(&step.id, json!(setting.key), json!(setting.entry)).await;
+                editor.set(&step.id, json!(setting.key), json!(setting.entry)).await;
             }
         }
-        assert_eq!(hand.view.diagram, diagram, "{}", template.name);
+        assert_eq!(editor.view.diagram, diagram, "{}", template.name);
     }
 }
 
@@ -445,21 +347,24 @@ async fn writing_back_what_the_inspector_shows_changes_no_template() {
 async fn a_mail_trigger_and_its_search_stay_alike_whichever_is_edited() {
     let watch =
         |sender| json!({ "kind": "set_trigger", "trigger": { "kind": "mail", "sender": sender } });
-    let senders = |hand: &Hand| {
-        let canvas: Json = serde_json::from_str(&hand.view.draft).unwrap();
-        let search = format!("{:?}", hand.workflow().steps[0].params());
+    let senders = |editor: &Editor| {
+        let canvas: Json = serde_json::from_str(&editor.view.draft).unwrap();
+        let search = format!("{:?}", editor.workflow().steps[0].params());
         let sender = canvas["nodes"][0]["data"]["trigger"]["sender"].as_str().unwrap().to_owned();
         (search.contains(&sender), sender)
     };
-    let mut hand = Hand::new().await;
-    hand.edit(watch("@one.example")).await;
-    hand.add_at("start", &["mailbox.search"]).await;
-    assert_eq!(hand.links(), ["search_mailbox <start.new_mail"]);
-    assert_eq!(senders(&hand), (true, "@one.example".to_owned()));
-    hand.edit(watch("@two.example")).await;
-    assert_eq!(senders(&hand), (true, "@two.example".to_owned()));
-    hand.fill("search_mailbox", "sender", "@three.example").await;
-    assert_eq!(senders(&hand), (true, "@three.example".to_owned()));
-    hand.edit(json!({ "kind": "set_trigger", "trigger": null })).await;
-    assert_eq!((hand.links(), hand.workflow().inputs), (vec!["search_mailbox".to_owned()], vec![]));
+    let mut editor = Editor::new().await;
+    editor.edit(watch("@one.example")).await;
+    editor.add_at("start", &["mailbox.search"]).await;
+    assert_eq!(editor.links(), ["search_mailbox <start.new_mail"]);
+    assert_eq!(senders(&editor), (true, "@one.example".to_owned()));
+    editor.edit(watch("@two.example")).await;
+    assert_eq!(senders(&editor), (true, "@two.example".to_owned()));
+    editor.fill("search_mailbox", "sender", "@three.example").await;
+    assert_eq!(senders(&editor), (true, "@three.example".to_owned()));
+    editor.edit(json!({ "kind": "set_trigger", "trigger": null })).await;
+    assert_eq!(
+        (editor.links(), editor.workflow().inputs),
+        (vec!["search_mailbox".to_owned()], vec![])
+    );
 }

@@ -8,12 +8,12 @@ use tenon_app::{App, Host, ModelChoice, SettingsFile, Source};
 use tenon_builder::Move;
 use tenon_scripted::Answer;
 
-use crate::bench::{self, Bench};
+use crate::fixture::{self, Fixture};
 
 /// Where the files are, as the database and the journal have it.
 const FOLDER: &str = "/home/user/chores";
 
-fn fixture(name: &str) -> PathBuf {
+fn released_file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/formats/v1").join(name)
 }
 
@@ -27,13 +27,13 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-async fn open() -> (Bench, App) {
-    let bench = Bench::new([]).await;
-    copy(&fixture("home"), &bench.desk.home());
-    copy(&fixture("chores"), &bench.desk.folder());
-    let host = bench.host();
+async fn open() -> (Fixture, App) {
+    let fixture = Fixture::new([]).await;
+    copy(&released_file("home"), &fixture.desk.home());
+    copy(&released_file("chores"), &fixture.desk.folder());
+    let host = fixture.host();
     let settings = Box::new(SettingsFile(host.environment.settings_file()));
-    (bench, App::open(Host { settings, ..host }).await.unwrap())
+    (fixture, App::open(Host { settings, ..host }).await.unwrap())
 }
 
 async fn ask(app: &App, command: &str, arguments: Json) -> Json {
@@ -55,7 +55,7 @@ fn at(values: &[Json], pointer: &str) -> Json {
 
 #[tokio::test]
 async fn the_database_opens_whole() {
-    let (_bench, app) = open().await;
+    let (_fixture, app) = open().await;
     let definitions = open_each(&app, "definitions", "definition", "id").await;
     assert_eq!(at(&definitions, "/name"), json!(["Every block", "Copy the rows"]));
 
@@ -71,7 +71,7 @@ async fn the_database_opens_whole() {
     let chats = open_each(&app, "chats", "chat", "chat").await;
     assert_eq!(at(&chats, "/turns/0/answer"), json!(["It is refunded."]));
     assert_eq!(ask(&app, "shop", json!({})).await["counts"]["refunds"], 1);
-    let orders = app.shop_orders("C1001".into()).await.unwrap();
+    let orders = app.shop.orders("C1001".into()).await.unwrap();
     let refunded = orders.iter().find(|order| order.settled_by().is_some()).unwrap();
     assert_eq!((&*refunded.items[0].product, refunded.refunds[0].amount), ("SoundBox Mini", 29900));
 
@@ -82,32 +82,32 @@ async fn the_database_opens_whole() {
     assert_eq!(trigger["armed"]["folder"], FOLDER);
     assert_eq!(trigger["trigger"]["time_zone"], "Asia/Shanghai");
     assert_eq!(ask(&app, "facts", json!({})).await[0]["text"], "my invoices are in bills");
-    assert_eq!(app.revoke_grants().await.unwrap(), 2);
+    assert_eq!(app.grants.revoke_all().await.unwrap(), 2);
 }
 
 #[tokio::test]
 async fn its_conversation_is_revised_and_undone() {
-    let (bench, _) = open().await;
+    let (fixture, _) = open().await;
     // With settings that can be changed.
-    let app = bench.open().await;
-    let id = app.conversations().await.unwrap()[0].id;
-    app.set_folder(id, bench.desk.folder()).await.unwrap();
-    let endpoint = bench::endpoint(&bench.server.base_url());
-    bench::choose(&app, Some(ModelChoice::Endpoint(endpoint))).await;
+    let app = fixture.open().await;
+    let id = app.conversations.list().await.unwrap()[0].id;
+    app.conversations.set_folder(id, fixture.desk.folder()).await.unwrap();
+    let endpoint = fixture::endpoint(&fixture.server.base_url());
+    fixture::choose(&app, Some(ModelChoice::Endpoint(endpoint))).await;
     let plan = "# copy file\nfile.copy('rows.csv', folder='vault')";
-    ["adjust selection", plan].into_iter().for_each(|it| bench.server.push(Answer::text(it)));
+    ["adjust selection", plan].into_iter().for_each(|it| fixture.server.push(Answer::text(it)));
 
-    let revised = bench::play(&app, id, bench::say("into vault instead"), true).await;
+    let revised = fixture::play(&app, id, fixture::say("into vault instead"), true).await;
     assert_eq!(revised.definition.unwrap().version, 2);
-    let undone = json!(bench::play(&app, id, Move::Undo, false).await);
+    let undone = json!(fixture::play(&app, id, Move::Undo, false).await);
     let change = &undone["session"]["stages"][2]["difference"][0]["settings"][0];
     assert_eq!(json!([change["before"]["en"], change["after"]["en"]]), json!(["vault", "backup"]));
 }
 
 #[tokio::test]
 async fn the_settings_and_the_mcp_servers_keep_every_value() {
-    let (_bench, app) = open().await;
-    let stored = fs::read(fixture("home/settings.json")).unwrap();
+    let (_fixture, app) = open().await;
+    let stored = fs::read(released_file("home/settings.json")).unwrap();
     let Json::Object(mut stored) = serde_json::from_slice(&stored).unwrap() else { panic!() };
     // The first release's `tier` no longer means anything.
     for choice in stored["agent_models"].as_object_mut().unwrap().values_mut() {
@@ -117,29 +117,30 @@ async fn the_settings_and_the_mcp_servers_keep_every_value() {
     for (key, value) in stored.iter().filter(|(key, _)| *key != "version") {
         assert_eq!(read[key], *value, "{key}");
     }
-    assert_eq!(app.mcp_servers().await.unwrap(), ["almanac"]);
-    assert_eq!(app.mcp_tools("almanac").await.unwrap_err().code, "secret.not_found");
+    assert_eq!(app.mcp.names().await.unwrap(), ["almanac"]);
+    assert_eq!(app.mcp.tools("almanac", &*app.secrets).await.unwrap_err().code, "secret.not_found");
 }
 
 #[tokio::test]
 async fn the_journal_undoes_its_run() {
-    let (bench, app) = open().await;
-    let run = app.runs().await.unwrap()[0].id;
-    let log = bench.desk.home().join(format!("journal/{run}/log.jsonl"));
-    let here = bench.desk.folder().canonicalize().unwrap();
+    let (fixture, app) = open().await;
+    let run = app.history.list().await.unwrap()[0].id;
+    let log = fixture.desk.home().join(format!("journal/{run}/log.jsonl"));
+    let here = fixture.desk.folder().canonicalize().unwrap();
     let moved = fs::read_to_string(&log).unwrap().replace(FOLDER, here.to_str().unwrap());
     fs::write(log, moved).unwrap();
 
-    assert_eq!(bench.desk.read("note.txt"), "你好");
-    assert_eq!(app.undo(run).await.unwrap().left, []);
-    assert_eq!(bench.desk.read("note.txt"), "An earlier note.\n");
+    assert_eq!(fixture.desk.read("note.txt"), "你好");
+    assert_eq!(app.history.undo(run).await.unwrap().left, []);
+    assert_eq!(fixture.desk.read("note.txt"), "An earlier note.\n");
     assert!(!here.join("out").exists());
 }
 
 #[tokio::test]
 async fn the_canvas_runs_as_it_did() {
-    let (bench, app) = open().await;
-    let run = bench::run(&bench, &app, Source::File { path: fixture("canvas.json") }).await;
+    let (fixture, app) = open().await;
+    let run =
+        fixture::run(&fixture, &app, Source::File { path: released_file("canvas.json") }).await;
     assert_eq!(json!(run.report.unwrap().outputs), every_block_gives());
 }
 
@@ -149,7 +150,7 @@ fn every_block_gives() -> Json {
 
 #[tokio::test]
 async fn erasing_the_history_keeps_what_the_user_made() {
-    let (bench, app) = open().await;
+    let (fixture, app) = open().await;
     assert_eq!(app.erase_history().await.unwrap(), 2);
     for (list, left) in [
         ("runs", 0),
@@ -162,5 +163,7 @@ async fn erasing_the_history_keeps_what_the_user_made() {
     ] {
         assert_eq!(ask(&app, list, json!({})).await.as_array().unwrap().len(), left, "{list}");
     }
-    assert!(!bench.desk.home_holds("An earlier note") && !bench.desk.home_holds("It is refunded"));
+    assert!(
+        !fixture.desk.home_holds("An earlier note") && !fixture.desk.home_holds("It is refunded")
+    );
 }

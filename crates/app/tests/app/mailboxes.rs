@@ -12,7 +12,7 @@ use tenon_tests::site::{Site, ok};
 use tokio::sync::mpsc;
 use url::Url;
 
-use crate::bench::{Bench, latest, register_plan, run, step};
+use crate::fixture::{Fixture, latest, register_plan, run, step};
 
 fn setup(mailbox: &Maildir, address: &str, login: MailLogin) -> MailSetup {
     let server = Dovecot::shared();
@@ -50,30 +50,30 @@ fn every_preset_is_encrypted_and_microsoft_signs_in() {
 
 #[tokio::test]
 async fn a_grant_holds_for_the_mailbox_that_was_shown_and_removing_one_forgets_its_password() {
-    let (bench, mailbox) = (Bench::new([]).await, Dovecot::shared().mailbox());
-    let app = bench.open().await;
+    let (fixture, mailbox) = (Fixture::new([]).await, Dovecot::shared().mailbox());
+    let app = fixture.open().await;
     let plan = json!({ "name": "Look", "steps": [step("a", "mailbox.search", json!({}))] });
-    let source = latest(register_plan(&bench, &app, None, plan).await);
-    let review = || app.review(source.clone(), bench.desk.folder(), RunInputs::new());
+    let source = latest(register_plan(&fixture, &app, None, plan).await);
+    let review = || app.grants.review(source.clone(), fixture.desk.folder(), RunInputs::new());
 
-    let refused = app.connect_mailbox(setup(&mailbox, "a@example.com", password("wrong"))).await;
+    let refused = app.mailboxes.connect(setup(&mailbox, "a@example.com", password("wrong"))).await;
     assert_eq!(refused.unwrap_err().code, "mail.login_failed");
     assert_eq!(review().await.unwrap_err().code, "mail.not_connected");
     for address in ["B@example.com", "a@example.com"] {
-        app.connect_mailbox(setup(&mailbox, address, password(PASSWORD))).await.unwrap();
+        app.mailboxes.connect(setup(&mailbox, address, password(PASSWORD))).await.unwrap();
     }
     assert_eq!(review().await.unwrap().permissions[0].text.en, "Read the mail of b@example.com");
-    assert_eq!(run(&bench, &app, source.clone()).await.report.unwrap().failure, None);
-    assert!(!bench.desk.home_holds(PASSWORD));
+    assert_eq!(run(&fixture, &app, source.clone()).await.report.unwrap().failure, None);
+    assert!(!fixture.desk.home_holds(PASSWORD));
 
-    app.remove_mailbox("b@example.com".into()).await.unwrap();
-    assert_eq!(app.secrets().await.unwrap().len(), 1);
+    app.mailboxes.remove("b@example.com".into()).await.unwrap();
+    assert_eq!(app.secrets.names().await.unwrap().len(), 1);
     assert!(!review().await.unwrap().granted);
 }
 
 #[tokio::test]
 async fn a_sign_in_through_the_browser_reads_and_sends_and_keeps_the_newest_refresh_token() {
-    let (bench, mailbox) = (Bench::new([]).await, Dovecot::shared().mailbox());
+    let (fixture, mailbox) = (Fixture::new([]).await, Dovecot::shared().mailbox());
     mailbox.deliver(&email("jo@example.com", "Hi", "", &[]));
     let access = format!("{TOKEN_PREFIX}{}", mailbox.user);
     let provider = Site::web(move |heard| {
@@ -86,7 +86,7 @@ async fn a_sign_in_through_the_browser_reads_and_sends_and_keeps_the_newest_refr
             sender.send(url).unwrap();
         }
     });
-    let app = App::open(Host { listener, ..bench.host() }).await.unwrap();
+    let app = App::open(Host { listener, ..fixture.host() }).await.unwrap();
     let client = Client {
         client_id: "tenon".into(),
         authorize_url: provider.url("/authorize"),
@@ -97,9 +97,9 @@ async fn a_sign_in_through_the_browser_reads_and_sends_and_keeps_the_newest_refr
 
     let give_up = async {
         pages.recv().await.unwrap();
-        app.cancel_mail_sign_in().await.unwrap();
+        app.mailboxes.cancel_sign_in().await.unwrap();
     };
-    let (stopped, ()) = tokio::join!(app.connect_mailbox(setup.clone()), give_up);
+    let (stopped, ()) = tokio::join!(app.mailboxes.connect(setup.clone()), give_up);
     assert_eq!(stopped.unwrap_err().code, "mail.cancelled");
 
     let browse = async {
@@ -111,7 +111,7 @@ async fn a_sign_in_through_the_browser_reads_and_sends_and_keeps_the_newest_refr
         }
         asked
     };
-    let (connected, asked) = tokio::join!(app.connect_mailbox(setup), browse);
+    let (connected, asked) = tokio::join!(app.mailboxes.connect(setup), browse);
     assert!(connected.unwrap().sending_problem.is_none());
     let redeemed = fields(&provider.heard()[0].body);
     assert_eq!(redeemed["code"], "c200");
@@ -121,14 +121,14 @@ async fn a_sign_in_through_the_browser_reads_and_sends_and_keeps_the_newest_refr
     let subject = json!({ "expression": "a.emails[0].subject" });
     let reply = json!({ "text": "Hello", "to": "jo@example.com", "subject": subject });
     let steps = [step("a", "mailbox.search", json!({})), step("b", "mail.send", reply)];
-    let id = register_plan(&bench, &app, None, json!({ "name": "Reply", "steps": steps })).await;
+    let id = register_plan(&fixture, &app, None, json!({ "name": "Reply", "steps": steps })).await;
     for _ in 0..2 {
-        assert_eq!(run(&bench, &app, latest(id)).await.report.unwrap().failure, None);
+        assert_eq!(run(&fixture, &app, latest(id)).await.report.unwrap().failure, None);
     }
     let heard = provider.heard();
     let used = heard[1..].iter().map(|it| fields(&it.body)["refresh_token"].clone());
     assert_eq!(Vec::from_iter(used), ["refresh+", "refresh++"]);
     let sent = Dovecot::shared().relay.heard();
     assert_eq!(sent.iter().filter(|it| it.line.contains(&mailbox.user)).count(), 2);
-    assert!(!bench.desk.home_holds("refresh+"));
+    assert!(!fixture.desk.home_holds("refresh+"));
 }

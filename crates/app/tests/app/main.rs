@@ -1,17 +1,19 @@
 #![allow(clippy::unwrap_used)]
 
-mod bench;
 mod collection;
 mod context;
 mod conversations;
 mod corrections;
 mod editing;
 mod editing_flow;
+mod editor;
 mod exports;
+mod fixture;
 mod forgetful;
 mod formats;
 mod hosting;
 mod keys;
+mod layers;
 mod mailboxes;
 mod models;
 mod outputs;

@@ -6,35 +6,36 @@ use tenon_llm::Provider;
 use tenon_tests::chores;
 use tenon_workflow::Language;
 
-use crate::bench::{Bench, play, say, step};
+use crate::fixture::{Fixture, play, say, step};
 
 #[tokio::test]
 async fn a_value_from_the_keychain_is_refused_until_it_is_removed() {
-    let (bench, app, id) = Bench::ready(chores::crop()).await;
-    let service = Service { provider: Provider::Custom, base_url: bench.server.base_url() };
-    app.set_api_key(service, ApiKey::from("key of the model".to_owned())).await.unwrap();
+    let (fixture, app, id) = Fixture::ready(chores::crop()).await;
+    let service = Service { provider: Provider::Custom, base_url: fixture.server.base_url() };
+    app.secrets.set_api_key(service, ApiKey::from("key of the model".to_owned())).await.unwrap();
     for (name, value) in [("shop", "open sesame"), ("mail", "swordfish"), ("short", "图片")] {
-        app.set_secret(name.to_owned(), value.to_owned().into()).await.unwrap();
+        app.secrets.set(name.to_owned(), value.to_owned().into()).await.unwrap();
     }
     for value in ["key of the model", "open sesame", "swordfish"] {
         let text = format!("{}密码是{value}。", chores::CROP);
         for played in [say(&text), Move::Adjust { stage: Stage::Requirement, text: text.clone() }] {
-            let error = app.turn(id, played, true).await.unwrap_err();
+            let error = app.conversations.turn(id, played, true).await.unwrap_err();
             assert_eq!(error.code, "secret.pasted");
-            assert!(!format!("{error:?}").contains(value) && !bench.desk.home_holds(value));
+            assert!(!format!("{error:?}").contains(value) && !fixture.desk.home_holds(value));
         }
     }
-    assert!(bench.server.received().is_empty());
+    assert!(fixture.server.received().is_empty());
 
-    app.remove_secret("mail".to_owned()).await.unwrap();
+    app.secrets.remove("mail".to_owned()).await.unwrap();
     play(&app, id, say(&format!("{} swordfish", chores::CROP)), false).await;
 }
 
 #[tokio::test]
 async fn an_obvious_token_is_refused_and_what_only_resembles_one_is_not() {
-    let (bench, app, _) = Bench::ready([]).await;
+    let (fixture, app, _) = Fixture::ready([]).await;
     let is_refused = async |text: &str| {
-        let outcome = app.turn(bench.conversation(&app).await, say(text), false).await;
+        let outcome =
+            app.conversations.turn(fixture.conversation(&app).await, say(text), false).await;
         outcome.is_err_and(|error| error.code == "secret.pasted")
     };
     let filler = "a1B2".repeat(10);
@@ -54,7 +55,7 @@ async fn an_obvious_token_is_refused_and_what_only_resembles_one_is_not() {
     ] {
         assert!(is_refused(&text).await, "{text}");
     }
-    assert!(bench.server.received().is_empty());
+    assert!(fixture.server.received().is_empty());
     for text in [
         "send the secret shop-key as a bearer token",
         "copy sk-annual-report-2024-final-version-for-print.pdf and task-list.csv",
@@ -68,33 +69,34 @@ async fn an_obvious_token_is_refused_and_what_only_resembles_one_is_not() {
 
 #[tokio::test]
 async fn a_workflow_with_a_token_in_a_step_is_not_imported_revised_run_or_exported() {
-    let (bench, app, _) = Bench::ready([]).await;
+    let (fixture, app, _) = Fixture::ready([]).await;
     let token = format!("ghp_{}", "a1B2".repeat(10));
     let write = step("a", "file.write", json!({ "text": token, "path": "a.txt" }));
-    bench.desk.write("plan.json", json!({ "name": "Note", "steps": [write] }).to_string());
-    let source = Source::Plan { path: bench.desk.folder().join("plan.json") };
+    fixture.desk.write("plan.json", json!({ "name": "Note", "steps": [write] }).to_string());
+    let source = Source::Plan { path: fixture.desk.folder().join("plan.json") };
 
-    bench.desk.write("note.json", app.canvas(source.clone()).await.unwrap());
-    let imported = app.import_canvas(bench.desk.folder().join("note.json")).await;
+    fixture.desk.write("note.json", app.workflows.canvas(source.clone()).await.unwrap());
+    let imported = app.workflows.import(fixture.desk.folder().join("note.json")).await;
     assert_eq!(imported.unwrap_err().code, "secret.pasted");
 
-    let revised = app.revise(source.clone(), Some(bench.desk.folder())).await;
+    let revised = app.conversations.revise(source.clone(), Some(fixture.desk.folder())).await;
     assert_eq!(revised.unwrap_err().code, "secret.pasted");
 
-    let ran = app.run(source.clone(), bench.desk.folder(), Default::default()).await;
+    let ran = app.runs.run(source.clone(), fixture.desk.folder(), Default::default()).await;
     assert_eq!(ran.unwrap_err().code, "secret.pasted");
-    assert!(!bench.desk.home_holds(&token));
+    assert!(!fixture.desk.home_holds(&token));
 
-    let out = bench.desk.folder().join("out.json");
-    let exported = app.export(source, ExportFormat::Canvas, Language::En, Some(out.clone())).await;
+    let out = fixture.desk.folder().join("out.json");
+    let exported =
+        app.workflows.export(source, ExportFormat::Canvas, Language::En, Some(out.clone())).await;
     assert_eq!(exported.unwrap_err().code, "secret.pasted");
     assert!(!out.exists());
 }
 
 #[tokio::test]
 async fn a_token_does_not_get_into_a_draft() {
-    let (_bench, app, _) = Bench::ready([]).await;
-    let draft = app.new_draft("Note".to_owned()).await.unwrap().draft;
+    let (_fixture, app, _) = Fixture::ready([]).await;
+    let draft = app.drafts.create("Note".to_owned()).await.unwrap().draft;
     let edit = Edit::Rename { name: format!("ghp_{}", "a1B2".repeat(10)) };
-    assert_eq!(app.edit_draft(draft, edit).await.unwrap_err().code, "secret.pasted");
+    assert_eq!(app.drafts.edit(draft, edit).await.unwrap_err().code, "secret.pasted");
 }

@@ -9,39 +9,39 @@ use tenon_engine::UndoState;
 use tenon_store::{RunStatus, RunUndone};
 use tenon_tests::site::{Site, reply};
 
-use crate::bench::{Bench, latest, register_plan, run, step};
+use crate::fixture::{Fixture, latest, register_plan, run, step};
 
 struct Chore {
-    bench: Bench,
+    fixture: Fixture,
     app: App,
 }
 
 impl Chore {
     async fn new() -> Self {
-        let bench = Bench::new([]).await;
-        Self { app: bench.open().await, bench }
+        let fixture = Fixture::new([]).await;
+        Self { app: fixture.open().await, fixture }
     }
 
     fn write(&self, path: &str, text: &str) {
-        self.bench.desk.write(path, text);
+        self.fixture.desk.write(path, text);
     }
 
     fn read(&self, path: &str) -> String {
-        self.bench.desk.read(path)
+        self.fixture.desk.read(path)
     }
 
     async fn run(&self, steps: Json) -> RunView {
         let plan = json!({ "name": "Chore", "steps": steps });
-        let id = register_plan(&self.bench, &self.app, None, plan).await;
-        run(&self.bench, &self.app, latest(id)).await
+        let id = register_plan(&self.fixture, &self.app, None, plan).await;
+        run(&self.fixture, &self.app, latest(id)).await
     }
 
     async fn retry(&self, run: &RunView) -> RunView {
-        self.app.retry_run(None, run.summary.id).await.unwrap()
+        self.app.runs.retry(None, run.summary.id).await.unwrap()
     }
 
     async fn refusal(&self, run: &RunView) -> String {
-        self.app.retry_run(None, run.summary.id).await.unwrap_err().code
+        self.app.runs.retry(None, run.summary.id).await.unwrap_err().code
     }
 }
 
@@ -157,7 +157,7 @@ async fn taking_only_what_is_new_gives_no_count_and_no_warning() {
     assert_eq!((lines(&run), run.account.outputs.len()), (vec!["2 of 2 items done."], 0));
 
     let source = latest(run.summary.definition_id.unwrap());
-    let again = crate::bench::run(&chore.bench, &chore.app, source).await;
+    let again = crate::fixture::run(&chore.fixture, &chore.app, source).await;
     assert_eq!((lines(&again).len(), &*again.account.notes[0].code), (0, "list.handled_before"));
 }
 
@@ -216,7 +216,7 @@ async fn a_while_loop_or_a_called_workflow_that_failed_after_an_effect_is_not_re
     let (log, fail) = (append("log", "once"), read("r", "missing"));
     for (steps, is_ready) in [(json!([log, fail]), false), (json!([fail, log]), true)] {
         let plan = json!({ "name": "Called", "steps": steps });
-        let id = register_plan(&chore.bench, &chore.app, None, plan).await;
+        let id = register_plan(&chore.fixture, &chore.app, None, plan).await;
         let call = step("inner", "workflow.call", json!({ "workflow": id }));
         let repeat = json!({ "id": "inner", "kind": "while", "condition": "true", "max_passes": 2, "body": steps });
         for inner in [call, repeat] {
@@ -245,7 +245,7 @@ async fn tables_that_were_read_are_saved_again_with_the_one_that_failed() {
     let appended = chore.run(steps(append("log", "{{ stack.table.row_count }}"))).await;
     assert!(matches!(appended.retry, RetryState::Blocked { .. }));
     assert_eq!(chore.refusal(&appended).await, "retry.blocked");
-    chore.app.undo(appended.summary.id).await.unwrap();
+    chore.app.history.undo(appended.summary.id).await.unwrap();
 
     let first = chore.run(steps(step("save", "table.save", json!({ "path": "all.csv" })))).await;
     assert_eq!(lines(&first), ["2 of 3 files read. 1 failed."]);
@@ -253,7 +253,7 @@ async fn tables_that_were_read_are_saved_again_with_the_one_that_failed() {
     chore
         .run(json!([step("s", "table.save", json!({ "table": "b.csv", "path": "b.xlsx" }))]))
         .await;
-    let folder = chore.bench.desk.folder();
+    let folder = chore.fixture.desk.folder();
     std::fs::rename(folder.join("b.xlsx"), folder.join("in/b.xlsx")).unwrap();
     chore.retry(&first).await;
     assert_eq!(chore.read("all.csv").lines().skip(1).collect::<String>(), "123");
@@ -278,8 +278,8 @@ async fn a_partly_undone_run_keeps_what_was_left_and_is_not_retried() {
     let body = json!([append("log", "{{ item }}"), read("r", "{{ item }}")]);
     let id = chore.run(json!([each("each", "['a']", false, body)])).await.summary.id;
     chore.write("log.txt", "edited since");
-    let undone = chore.app.undo(id).await.unwrap();
-    let later = chore.bench.open().await.past_run(id).await.unwrap();
+    let undone = chore.app.history.undo(id).await.unwrap();
+    let later = chore.fixture.open().await.history.get(id).await.unwrap();
     assert_eq!((undone.left.len(), &later.left), (1, &undone.left));
     assert_eq!(later.retry, RetryState::Unavailable);
 }
@@ -309,13 +309,13 @@ async fn undoing_a_run_or_any_of_its_retries_takes_back_all_and_makes_their_item
         assert_eq!(notes, ["Later runs leave out these 3 items, unless you undo this run."]);
         assert_eq!(runs[2].other_changes, 2);
 
-        let outcome = chore.app.undo(runs[undone].summary.id).await.unwrap();
+        let outcome = chore.app.history.undo(runs[undone].summary.id).await.unwrap();
         assert_eq!((outcome.restored.len(), outcome.left), (1, vec![]));
         assert_eq!(chore.read("log.txt"), "before\n");
-        let listed = chore.app.runs().await.unwrap().into_iter().map(|run| run.undone);
+        let listed = chore.app.history.list().await.unwrap().into_iter().map(|run| run.undone);
         assert_eq!(Vec::from_iter(listed), [Some(RunUndone::Wholly); 3]);
         let source = latest(runs[0].summary.definition_id.unwrap());
-        assert_eq!(lines(&run(&chore.bench, &chore.app, source).await), ["3 of 3 items done."]);
+        assert_eq!(lines(&run(&chore.fixture, &chore.app, source).await), ["3 of 3 items done."]);
     }
 }
 
@@ -324,12 +324,12 @@ async fn a_file_that_several_attempts_changed_is_left_alone_once_until_it_can_be
     let chore = Chore::new().await;
     let runs = three_attempts(&chore).await;
     chore.write("log.txt", "edited since, and longer");
-    assert_eq!(chore.app.undo(runs[2].summary.id).await.unwrap().left.len(), 1);
-    let first = chore.app.past_run(runs[0].summary.id).await.unwrap();
+    assert_eq!(chore.app.history.undo(runs[2].summary.id).await.unwrap().left.len(), 1);
+    let first = chore.app.history.get(runs[0].summary.id).await.unwrap();
     assert_eq!((first.undo, first.left.len()), (UndoState::Partly, 1));
 
     chore.write("log.txt", "before\na\nb\nc\n");
-    assert_eq!(chore.app.undo(first.summary.id).await.unwrap().left, []);
+    assert_eq!(chore.app.history.undo(first.summary.id).await.unwrap().left, []);
     assert_eq!(chore.read("log.txt"), "before\n");
 }
 
@@ -341,7 +341,7 @@ async fn a_retry_that_changed_nothing_still_undoes_the_first_run() {
     let first = chore.run(json!([each("each", "['a', 'b']", true, body)])).await;
     let again = chore.retry(&first).await;
     assert_eq!((again.undo, again.other_changes), (UndoState::Ready, 1));
-    chore.app.undo(again.summary.id).await.unwrap();
-    assert!(!chore.bench.desk.folder().join("log.txt").exists());
+    chore.app.history.undo(again.summary.id).await.unwrap();
+    assert!(!chore.fixture.desk.folder().join("log.txt").exists());
     assert_eq!(chore.refusal(&again).await, "retry.nothing");
 }

@@ -4,26 +4,26 @@ use tenon_app::{App, ModelChoice};
 use tenon_scripted::Answer;
 use tenon_workflow::Language;
 
-use crate::bench::*;
+use crate::fixture::*;
 
-async fn open(bench: &Bench) -> App {
-    let mut host = bench.host();
-    host.environment.default_folder = bench.desk.folder();
+async fn open(fixture: &Fixture) -> App {
+    let mut host = fixture.host();
+    host.environment.default_folder = fixture.desk.folder();
     let app = App::open(host).await.unwrap();
-    choose(&app, Some(ModelChoice::Endpoint(endpoint(&bench.server.base_url())))).await;
+    choose(&app, Some(ModelChoice::Endpoint(endpoint(&fixture.server.base_url())))).await;
     app
 }
 
 #[tokio::test]
 async fn every_example_works_on_the_sample_files_in_both_languages() {
-    let bench = Bench::new([]).await;
-    let app = open(&bench).await;
+    let fixture = Fixture::new([]).await;
+    let app = open(&fixture).await;
     for (language, made) in [
         (Language::En, ["small/noon.jpg", "by-category.xlsx", "views.pdf", "to-sow.csv"]),
         (Language::Zh, ["小图/正午.jpg", "分类合计.xlsx", "风景.pdf", "待播种.csv"]),
     ] {
-        let folder = app.make_samples(language).await.unwrap();
-        let examples = app.examples().await.unwrap();
+        let folder = app.samples.write_files(language).await.unwrap();
+        let examples = app.samples.examples().await.unwrap();
         let (photos, spending, by, amount, seeds, small) = match language {
             Language::En => {
                 ("postcards", "spending.csv", "category", "amount", "seeds.csv", "small")
@@ -49,8 +49,8 @@ async fn every_example_works_on_the_sample_files_in_both_languages() {
                 flow,
                 &format!("# work\n{plan}"),
             ];
-            answers.into_iter().for_each(|answer| bench.server.push(Answer::text(answer)));
-            let id = app.create_conversation(Some(folder.clone())).await.unwrap().id;
+            answers.into_iter().for_each(|answer| fixture.server.push(Answer::text(answer)));
+            let id = app.conversations.create(Some(folder.clone())).await.unwrap().id;
             let view = play(&app, id, say(request), true).await;
             let stages = view.session.stages();
             let nodes: Vec<_> = view.diagram.boxes.iter().flat_map(|it| &it.figure.node).collect();
@@ -59,9 +59,10 @@ async fn every_example_works_on_the_sample_files_in_both_languages() {
 
             let source =
                 tenon_app::Source::Definition { id: view.definition.unwrap().id, version: None };
-            let review = app.review(source.clone(), folder.clone(), Default::default()).await;
-            app.grant(review.unwrap().fingerprint).await.unwrap();
-            let ran = app.run(source, folder.clone(), Default::default()).await.unwrap();
+            let review =
+                app.grants.review(source.clone(), folder.clone(), Default::default()).await;
+            app.grants.grant(review.unwrap().fingerprint).await.unwrap();
+            let ran = app.runs.run(source, folder.clone(), Default::default()).await.unwrap();
             assert_eq!(ran.report.unwrap().failure, None, "{request}");
         }
         let [photo, totals, pdf, rows] = made.map(|name| folder.join(name));
@@ -73,12 +74,12 @@ async fn every_example_works_on_the_sample_files_in_both_languages() {
 
 #[tokio::test]
 async fn samples_that_are_gone_come_back_and_those_that_were_changed_stay() {
-    let bench = Bench::new([]).await;
-    let app = open(&bench).await;
-    let folder = app.make_samples(Language::En).await.unwrap();
+    let fixture = Fixture::new([]).await;
+    let app = open(&fixture).await;
+    let folder = app.samples.write_files(Language::En).await.unwrap();
     std::fs::write(folder.join("seeds.csv"), "mine").unwrap();
     std::fs::remove_file(folder.join("spending.csv")).unwrap();
-    app.make_samples(Language::En).await.unwrap();
-    assert_eq!(bench.desk.read("Tenon samples/seeds.csv"), "mine");
-    assert!(bench.desk.read("Tenon samples/spending.csv").contains("Groceries"));
+    app.samples.write_files(Language::En).await.unwrap();
+    assert_eq!(fixture.desk.read("Tenon samples/seeds.csv"), "mine");
+    assert!(fixture.desk.read("Tenon samples/spending.csv").contains("Groceries"));
 }

@@ -17,7 +17,7 @@ use tenon_store::{ConversationId, DefinitionId};
 use tenon_tests::chores;
 use tenon_workflow::{Canvas, Param, StepKind, Workflow};
 
-use crate::bench::{Bench, edit_by_hand, ending, play, say};
+use crate::fixture::{Fixture, edit_by_hand, ending, play, say};
 use crate::forgetful::{self, Setting};
 
 static CATALOG: LazyLock<Registry> = LazyLock::new(tenon_nodes::registry);
@@ -96,7 +96,7 @@ proptest! {
 type Values = [Json; 3];
 
 struct User {
-    bench: Bench,
+    fixture: Fixture,
     app: App,
     id: ConversationId,
     view: ConversationView,
@@ -111,14 +111,14 @@ struct User {
 
 impl User {
     async fn at_the_last_gate() -> Self {
-        let (bench, app, id) = Bench::ready([]).await;
-        bench.server.respond_with(forgetful::answer);
-        bench.desk.photo("trip/a.png", 12, 8);
+        let (fixture, app, id) = Fixture::ready([]).await;
+        fixture.server.respond_with(forgetful::answer);
+        fixture.desk.photo("trip/a.png", 12, 8);
         play(&app, id, say(chores::SHRINK), false).await;
         play(&app, id, Move::Confirm { stage: Stage::Requirement }, false).await;
         let view = play(&app, id, Move::Confirm { stage: Stage::Skeleton }, false).await;
         let expected = on_card(&view).unwrap().map(Some);
-        Self { bench, app, id, view, expected, asked: Vec::new(), known: None, values_made: 0 }
+        Self { fixture, app, id, view, expected, asked: Vec::new(), known: None, values_made: 0 }
     }
 
     async fn perform(&mut self, operation: Operation) {
@@ -153,7 +153,7 @@ impl User {
             }
             Operation::Restore(number) => {
                 let Some((id, latest)) = self.definition().await else { return };
-                self.app.restore_version(id, number % latest + 1).await.unwrap();
+                self.app.workflows.restore_version(id, number % latest + 1).await.unwrap();
             }
             Operation::GoBack(stage) => {
                 self.turn(Move::GoBack { stage }, false, Ending::Answered).await;
@@ -162,8 +162,8 @@ impl User {
             Operation::Redo => _ = self.turn(Move::Redo, false, Ending::Answered).await,
             Operation::Restart => {
                 self.look().await;
-                self.app = self.bench.open().await;
-                assert_eq!(self.app.conversation(self.id).await.unwrap(), self.view);
+                self.app = self.fixture.open().await;
+                assert_eq!(self.app.conversations.get(self.id).await.unwrap(), self.view);
             }
         }
     }
@@ -204,7 +204,7 @@ impl User {
     /// Says whether the move was taken. It is played without a look at any newer version.
     async fn turn(&mut self, played: Move, accept_all: bool, end: Ending) -> bool {
         self.expect_newer_version().await;
-        let Self { app, bench: Bench { server, .. }, id, .. } = &*self;
+        let Self { app, fixture: Fixture { server, .. }, id, .. } = &*self;
         match end {
             Ending::Answered => {}
             Ending::Declined => {
@@ -220,13 +220,13 @@ impl User {
             }
             match end {
                 Ending::Killed => return,
-                Ending::Cancelled => app.cancel_turn(*id).await.unwrap(),
+                Ending::Cancelled => app.conversations.cancel_turn(*id).await.unwrap(),
                 _ => {}
             }
             std::future::pending().await
         };
         let outcome = tokio::select! {
-            outcome = Box::pin(app.turn(*id, played, accept_all)) => Some(outcome),
+            outcome = Box::pin(app.conversations.turn(*id, played, accept_all)) => Some(outcome),
             () = interruption => None,
         };
         server.respond_with(forgetful::answer);
@@ -235,7 +235,7 @@ impl User {
                 assert_eq!(ending(outcome), "done", "{:?}", outcome.end);
             }
             Some(_) => {}
-            None => self.app = self.bench.open().await,
+            None => self.app = self.fixture.open().await,
         }
         self.known = self.saved().await;
         self.look().await;
@@ -259,7 +259,7 @@ impl User {
     /// Opens the conversation, and checks all that it shows.
     async fn look(&mut self) {
         self.expect_newer_version().await;
-        let view = self.app.conversation(self.id).await.unwrap();
+        let view = self.app.conversations.get(self.id).await.unwrap();
         let told = notices(&view).split_off(notices(&self.view).len());
         self.check_values(&view, &told);
         self.check_difference(&view).await;
@@ -320,12 +320,13 @@ impl User {
     }
 
     async fn definition(&self) -> Option<(DefinitionId, u32)> {
-        self.app.definitions().await.unwrap().first().map(|it| (it.id, it.version))
+        self.app.workflows.list().await.unwrap().first().map(|it| (it.id, it.version))
     }
 
     async fn saved(&self) -> Option<Workflow> {
         let (id, _) = self.definition().await?;
-        let canvas = self.app.canvas(Source::Definition { id, version: None }).await.unwrap();
+        let canvas =
+            self.app.workflows.canvas(Source::Definition { id, version: None }).await.unwrap();
         Some(Canvas::read(canvas.as_bytes(), &*CATALOG).unwrap().workflow)
     }
 

@@ -4,31 +4,36 @@ use tenon_store::{DefinitionId, RunStatus};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use crate::bench::{Bench, register_plan};
+use crate::fixture::{Fixture, register_plan};
 
 /// Each second it reads `file`, which doesn't exist.
-async fn register(bench: &Bench, app: &App, id: Option<DefinitionId>, file: &str) -> DefinitionId {
+async fn register(
+    fixture: &Fixture,
+    app: &App,
+    id: Option<DefinitionId>,
+    file: &str,
+) -> DefinitionId {
     let step = json!({ "id": "a", "kind": "node", "node": "file.copy", "arguments": { "file": file, "folder": "out" } });
     let trigger = json!({ "kind": "schedule", "cron": "* * * * * *" });
     let plan = json!({ "name": "Chore", "trigger": trigger, "steps": [step] });
-    register_plan(bench, app, id, plan).await
+    register_plan(fixture, app, id, plan).await
 }
 
 #[tokio::test]
 async fn the_version_that_was_granted_and_armed_runs_and_its_failure_is_told() {
-    let bench = Bench::new([]).await;
+    let fixture = Fixture::new([]).await;
     let (sender, mut events) = mpsc::unbounded_channel();
     let listener = std::sync::Arc::new(move |event| drop(sender.send(event)));
-    let app = App::open(tenon_app::Host { listener, ..bench.host() }).await.unwrap();
-    let id = register(&bench, &app, None, "first.txt").await;
-    let arm = || app.arm_trigger(id, None, bench.desk.folder(), RunInputs::new(), None);
+    let app = App::open(tenon_app::Host { listener, ..fixture.host() }).await.unwrap();
+    let id = register(&fixture, &app, None, "first.txt").await;
+    let arm = || app.triggers.arm(id, None, fixture.desk.folder(), RunInputs::new(), None);
     assert_eq!(arm().await.err().unwrap().code, "grant.needed");
-    assert!(!app.has_armed_trigger().await.unwrap());
+    assert!(!app.triggers.any_armed().await.unwrap());
 
-    let review = app.review_trigger(id, None, bench.desk.folder(), RunInputs::new()).await;
-    app.grant(review.unwrap().fingerprint).await.unwrap();
+    let review = app.triggers.review(id, None, fixture.desk.folder(), RunInputs::new()).await;
+    app.grants.grant(review.unwrap().fingerprint).await.unwrap();
     arm().await.unwrap();
-    register(&bench, &app, Some(id), "second.txt").await;
+    register(&fixture, &app, Some(id), "second.txt").await;
 
     let stop = CancellationToken::new();
     let first_failure = async {
@@ -39,11 +44,11 @@ async fn the_version_that_was_granted_and_armed_runs_and_its_failure_is_told() {
             }
         }
     };
-    let (served, error) = tokio::join!(app.serve(&stop), first_failure);
+    let (served, error) = tokio::join!(app.triggers.serve(&stop), first_failure);
     served.unwrap();
     assert!(error.message.contains("first.txt"), "{error}");
 
-    let view = app.trigger(id).await.unwrap().unwrap();
+    let view = app.triggers.get(id).await.unwrap().unwrap();
     assert_eq!((view.version, view.latest_version), (1, 2));
     let armed = view.armed.unwrap();
     assert_eq!(armed.problem.unwrap().code, "file.not_found");

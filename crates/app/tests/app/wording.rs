@@ -4,13 +4,13 @@ use serde_json::{Value as Json, json};
 use tenon_app::{Account, App, RunInputs, Source};
 use tenon_workflow::Label;
 
-use crate::bench::{Bench, latest, register_plan, run, step};
+use crate::fixture::{Fixture, latest, register_plan, run, step};
 
-async fn with_steps(steps: Json) -> (Bench, App, Source) {
-    let bench = Bench::new([]).await;
-    let app = bench.open().await;
-    let id = register_plan(&bench, &app, None, json!({ "name": "Chore", "steps": steps })).await;
-    (bench, app, latest(id))
+async fn with_steps(steps: Json) -> (Fixture, App, Source) {
+    let fixture = Fixture::new([]).await;
+    let app = fixture.open().await;
+    let id = register_plan(&fixture, &app, None, json!({ "name": "Chore", "steps": steps })).await;
+    (fixture, app, latest(id))
 }
 
 fn lines(account: Account) -> Label {
@@ -19,30 +19,30 @@ fn lines(account: Account) -> Label {
 
 /// The values of the step's settings that have these titles.
 async fn shown<const N: usize>(steps: Json, step: &str, titles: [&str; N]) -> [Label; N] {
-    let (_bench, app, source) = with_steps(steps).await;
-    let boxes = app.check(source).await.unwrap().diagram.boxes;
+    let (_fixture, app, source) = with_steps(steps).await;
+    let boxes = app.workflows.check(source).await.unwrap().diagram.boxes;
     let chips = &boxes.iter().find(|it| it.figure.id == step).unwrap().figure.chips;
     titles.map(|title| chips.iter().find(|chip| chip.name.en == title).unwrap().value.clone())
 }
 
 #[tokio::test]
 async fn a_run_without_a_loop_says_what_it_read_and_saved() {
-    let (bench, app, source) = with_steps(json!([
+    let (fixture, app, source) = with_steps(json!([
         step("a", "table.filter", json!({ "table": "pets.csv", "formula": "age > 5" })),
         step("b", "table.save", json!({ "path": "old.csv" })),
     ]))
     .await;
-    bench.desk.write("pets.csv", "name,age\nRex,9\nTom,2\nBo,3\n");
-    let preview = app.preview(source.clone(), bench.desk.folder(), RunInputs::new()).await;
+    fixture.desk.write("pets.csv", "name,age\nRex,9\nTom,2\nBo,3\n");
+    let preview = app.runs.preview(source.clone(), fixture.desk.folder(), RunInputs::new()).await;
     assert_eq!(lines(preview.unwrap().account).en, "3 rows read. 1 row would be saved in old.csv.");
     assert_eq!(
-        lines(run(&bench, &app, source.clone()).await.account),
+        lines(run(&fixture, &app, source.clone()).await.account),
         Label::new("3 rows read. 1 row saved in old.csv.", "已读取 3 行。 已把 1 行存入 old.csv。")
     );
 
-    bench.desk.write("pets.csv", "name,age\nTom,2\n");
+    fixture.desk.write("pets.csv", "name,age\nTom,2\n");
     assert_eq!(
-        lines(run(&bench, &app, source).await.account).en,
+        lines(run(&fixture, &app, source).await.account).en,
         "1 row read. “Filter rows” left nothing of 1 row. 0 rows saved in old.csv."
     );
 }
@@ -50,15 +50,15 @@ async fn a_run_without_a_loop_says_what_it_read_and_saved() {
 #[tokio::test]
 async fn other_changes_are_counted_and_a_skipped_save_is_not() {
     let skipped = json!({ "table": "a.csv", "path": "b.csv", "if_exists": "skip" });
-    let (bench, app, source) = with_steps(json!([
+    let (fixture, app, source) = with_steps(json!([
         step("a", "table.save", skipped),
         step("b", "file.write", json!({ "text": "Hi", "path": "c.txt" })),
         step("c", "file.move", json!({ "file": "a.csv", "folder": "done" })),
     ]))
     .await;
-    bench.desk.write("a.csv", "n\n1\n");
-    bench.desk.write("b.csv", "n\n2\n");
-    let told = lines(run(&bench, &app, source).await.account);
+    fixture.desk.write("a.csv", "n\n1\n");
+    fixture.desk.write("b.csv", "n\n2\n");
+    let told = lines(run(&fixture, &app, source).await.account);
     assert_eq!(told.en, "1 row read. 1 file created. 1 file moved.");
 }
 

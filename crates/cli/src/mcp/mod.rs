@@ -31,7 +31,7 @@ impl Cli {
                 None => self.serve_assistant().await,
                 Some(Mcp::Servers) => self.mcp_servers().await,
                 Some(Mcp::Tools { server }) => {
-                    let tools = self.app.mcp_tools(&server).await?;
+                    let tools = self.app.mcp.tools(&server, &*self.app.secrets).await?;
                     Ok(Outcome::done(json!(tools), tools.iter().flat_map(describe)))
                 }
             }
@@ -56,9 +56,9 @@ impl Cli {
     }
 
     async fn mcp_servers(&self) -> Result<Outcome, AppError> {
-        let names = self.app.mcp_servers().await?;
+        let names = self.app.mcp.names().await?;
         if names.is_empty() {
-            let file = self.app.mcp_file();
+            let file = self.app.mcp.file();
             let none = self.terminal.text(msg!("cli.no_server_set"));
             self.terminal.say([format!("{none} {}", file.display())]);
         }

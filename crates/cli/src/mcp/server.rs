@@ -81,13 +81,13 @@ impl Server {
         let app = &self.app;
         let json = match call {
             Call::SearchNodes(search) => answers::nodes(&match search.query.trim() {
-                "" => app.nodes().await?,
-                words => app.search_nodes(words.to_owned()).await?,
+                "" => app.catalog.list().await?,
+                words => app.catalog.search(words.to_owned()).await?,
             }),
-            Call::GetNode(node) => app.node(node.id).await?,
+            Call::GetNode(node) => app.catalog.form(node.id).await?,
             Call::SubmitPlan(submission) => self.submit(submission).await?,
             Call::ListWorkflows(_) => {
-                answers::workflows(&app.definitions().await?, &app.templates().await?)
+                answers::workflows(&app.workflows.list().await?, &app.workflows.templates().await?)
             }
             Call::GetWorkflow(workflow) => self.describe(&workflow.id).await?,
             Call::PreviewWorkflow(run) => return self.run(run, true, cancel).await,
@@ -105,13 +105,13 @@ impl Server {
                 .ok_or_else(|| app_error!("mcp.not_yours", id))
         };
         let existing = replaces.map(own).transpose()?;
-        let id = self.app.register_plan(plan, existing).await?.id;
+        let id = self.app.workflows.register_plan(plan, existing).await?.id;
         submitted.insert(id);
         self.describe(&id.to_string()).await
     }
 
     async fn describe(&self, id: &str) -> Result<Json, AppError> {
-        answers::workflow(id, &self.app.check(source(id)?).await?)
+        answers::workflow(id, &self.app.workflows.check(source(id)?).await?)
     }
 
     async fn run(
@@ -127,24 +127,24 @@ impl Server {
         // The version that is reviewed is the one that runs, whatever is registered meanwhile.
         let source = match source(&id)? {
             Source::Definition { id, .. } => {
-                let version = Some(self.app.definition(id, None).await?.version);
+                let version = Some(self.app.workflows.get(id, None).await?.version);
                 Source::Definition { id, version }
             }
             template => template,
         };
         // A preview needs the grant too. A file's content could show in its outputs, its errors,
         // the names and sizes of its files, and even in how long it takes.
-        let review = self.app.review(source.clone(), folder.clone(), inputs.clone()).await?;
+        let review = self.app.grants.review(source.clone(), folder.clone(), inputs.clone()).await?;
         if !review.granted {
-            let name = self.app.check(source).await?.name;
+            let name = self.app.workflows.check(source).await?.name;
             return Ok(answers::grant_needed(&id, &name, &folder, &inputs, &review));
         }
         if is_preview {
             let preview =
-                self.cancellable(self.app.preview(source, folder, inputs), cancel).await?;
+                self.cancellable(self.app.runs.preview(source, folder, inputs), cancel).await?;
             return Ok(answers::report(json!({ "preview": true }), preview.report));
         }
-        let run = self.cancellable(self.app.run(source, folder, inputs), cancel).await?;
+        let run = self.cancellable(self.app.runs.run(source, folder, inputs), cancel).await?;
         let mut json = json!({ "run_id": run.summary.id });
         if run.undo == UndoState::Ready {
             json["user_can_undo_with"] = format!("tenon undo {}", run.summary.id).into();
