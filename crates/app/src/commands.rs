@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use tenon_bitmall::{ImportKind, Order, Product, RefundDecision, ShopChanges, ShopView};
 use tenon_builder::Move;
-use tenon_editor::{DraftView, Edit, Inspection, Key, Offer};
+use tenon_editor::{DraftView, Edit, Inspection, Key, LinkCandidate};
 use tenon_engine::{Change, Undone};
 use tenon_export::Export;
 use tenon_local::ModelInfo;
@@ -224,11 +224,11 @@ commands! {
     inspect_draft(draft: String, id: String) -> Inspection = drafts.inspect;
     /// The earlier results that a setting can use, the nearest first. For a condition, those that
     /// it can test, or those that its test of `compared_with` can compare with.
-    draft_offers(draft: String, step: String, key: Key, compared_with: Option<Pointer>) -> Vec<Offer> = drafts.offers;
+    draft_candidates(draft: String, step: String, key: Key, compared_with: Option<Pointer>) -> Vec<LinkCandidate> = drafts.candidates;
     /// The columns of the step's tables, on the files where an `existing` workflow last ran, or else
     /// in the default folder. None while a step before it is unfinished or fails.
     draft_columns(draft: String, step: String, existing: Option<DefinitionId>) -> Vec<String> = drafts.columns;
-    /// Registers a draft without flaws, as a new definition or the next version of an `existing` one.
+    /// Registers a draft without problems, as a new definition or the next version of an `existing` one.
     save_draft(draft: String, existing: Option<DefinitionId>) -> DefinitionId = drafts.save;
 
     /// The gallery of ready workflows.

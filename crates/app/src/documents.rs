@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 use tenon_engine::{path_text, text_path};
-use tenon_inspect::{Reader, TableGlimpse, extension};
+use tenon_inspect::{Reader, TableExcerpt, extension};
 use tenon_nodes::content_type;
 use tenon_teams::research::{Document, FolderContents, TableInfo};
 use tenon_workflow::Type;
@@ -71,7 +71,7 @@ pub(crate) fn read_tables(reader: &Reader) -> Result<FolderContents<TableInfo>, 
         for sheet in sheets {
             match reader.table(&path, sheet.as_deref()) {
                 Ok(table) => {
-                    let TableGlimpse { columns, row_count, first_rows } = TableGlimpse::of(&table);
+                    let TableExcerpt { columns, row_count, first_rows } = TableExcerpt::of(&table);
                     let (file, first_row) = (file.clone(), json!(first_rows.first()));
                     read.push(TableInfo { file, sheet, columns, row_count, first_row });
                 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 use serde_json::json;
-use tenon_editor::{Draft, DraftView, Edit, Inspection, Key, Offer, TableSource};
+use tenon_editor::{Draft, DraftView, Edit, Inspection, Key, LinkCandidate, TableSource};
 use tenon_engine::{Files, Inputs, Progress, Registry, path_text, run};
 use tenon_inspect::Reader;
 use tenon_store::{DefinitionId, Store};
@@ -69,15 +69,15 @@ impl Drafts {
         self.with_draft(draft, move |draft| Ok(draft.inspect(&id)?)).await
     }
 
-    pub async fn offers(
+    pub async fn candidates(
         &self,
         draft: String,
         step: String,
         key: Key,
         compared_with: Option<Pointer>,
-    ) -> Result<Vec<Offer>, AppError> {
+    ) -> Result<Vec<LinkCandidate>, AppError> {
         self.with_draft(draft, move |draft| {
-            Ok(draft.offers(&step, &key, compared_with.as_ref())?)
+            Ok(draft.candidates(&step, &key, compared_with.as_ref())?)
         })
         .await
     }
@@ -108,7 +108,7 @@ impl Drafts {
         draft: String,
         existing: Option<DefinitionId>,
     ) -> Result<DefinitionId, AppError> {
-        if !self.with_draft(draft.clone(), |draft| Ok(draft.flaws().is_empty())).await? {
+        if !self.with_draft(draft.clone(), |draft| Ok(draft.problems().is_empty())).await? {
             return Err(app_error!("draft.unfinished"));
         }
         self.secrets.refuse_in(&draft).await?;

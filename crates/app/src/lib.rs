@@ -83,7 +83,7 @@ pub use skills::{SkillFolder, SkillList};
 pub use teams::{RoleView, TeamList, TeamView, Teams};
 pub use tenon_bitmall::{Approval, ImportKind, RefundDecision, ShopChanges, ShopView};
 pub use tenon_export::Export;
-pub use tenon_inspect::{Glimpse, TableGlimpse};
+pub use tenon_inspect::{FileExcerpt, TableExcerpt};
 pub use tenon_local::run_if_worker;
 pub use tenon_mcp::McpTool;
 pub use tenon_platform::notify;

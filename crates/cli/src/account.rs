@@ -2,7 +2,7 @@
 
 use console::{Alignment, measure_text_width, pad_str};
 use serde_json::{Map, Value as Json};
-use tenon_app::{Account, AccountLine, AccountOutput, TableGlimpse};
+use tenon_app::{Account, AccountLine, AccountOutput, TableExcerpt};
 use tenon_engine::{Failure, Report};
 use tenon_messages::msg;
 use tenon_workflow::Language;
@@ -89,7 +89,7 @@ fn summarized(value: &Json, language: Language) -> Option<Vec<String>> {
     let number = |name: &str| value[name].as_u64();
     let line = match value["type"].as_str()? {
         "table" => {
-            let TableGlimpse { columns, row_count, first_rows } =
+            let TableExcerpt { columns, row_count, first_rows } =
                 serde_json::from_value(value.clone()).ok()?;
             let rows: Vec<_> = first_rows.iter().map(|row| cells(row, language)).collect();
             return Some(table(&columns, &rows, row_count as usize, language));

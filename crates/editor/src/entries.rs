@@ -5,8 +5,8 @@ use serde_json::Value as Json;
 use tenon_workflow::{Field, Names, Param, Piece, Pointer, Rule, Shape};
 use ts_rs::TS;
 
+use crate::candidates::{Usage, is_textual, usage};
 use crate::inserting::UNSET;
-use crate::offers::{Usage, is_textual, usage};
 use crate::{Draft, EditError, Key};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -7,7 +7,7 @@ use tenon_workflow::{
 };
 use ts_rs::TS;
 
-use crate::{Draft, EditError, Flaw, Key, Offer, Place, SectionKind, SettingEntry};
+use crate::{Draft, DraftProblem, EditError, Key, LinkCandidate, Place, SectionKind, SettingEntry};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Inspection {
@@ -19,7 +19,7 @@ pub struct Inspection {
     pub description: Option<Label>,
     pub disabled: bool,
     /// Those that belong to no one setting.
-    pub flaws: Vec<Label>,
+    pub problems: Vec<Label>,
     pub settings: Vec<Setting>,
     pub sections: Vec<Section>,
     /// What happens when it fails or takes too long.
@@ -39,10 +39,10 @@ pub struct Setting {
     /// The same as a formula, if it can be one.
     pub formula: Option<SettingEntry>,
     /// What the pointers in the entry are called.
-    pub named: Vec<Offer>,
+    pub named: Vec<LinkCandidate>,
     /// The user can have it asked for with each run.
     pub can_ask: bool,
-    pub flaw: Option<Label>,
+    pub problem: Option<Label>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -67,7 +67,7 @@ pub struct TriggerSetting {
     pub trigger: Option<Trigger>,
     pub words: Option<Label>,
     pub file_kinds: Vec<Choice>,
-    pub flaw: Option<Label>,
+    pub problem: Option<Label>,
 }
 
 /// The keys of one step's settings, as they are grouped.
@@ -125,9 +125,10 @@ impl Draft<'_> {
     pub fn inspect(&self, selected: &str) -> Result<Inspection, EditError> {
         let id = selected.split_once('.').map_or(selected, |(block, _)| block);
         let figure = find(self.workflow.figures(self.catalog), id).ok_or(EditError::NotFound)?;
-        let flaws: Vec<Flaw> = self.flaws().into_iter().filter(|it| it.step == id).collect();
+        let problems: Vec<DraftProblem> =
+            self.problems().into_iter().filter(|it| it.step == id).collect();
         let settings = |keys: Vec<Key>| -> Result<Vec<Setting>, EditError> {
-            keys.into_iter().map(|key| self.setting(&figure, key, &flaws)).collect()
+            keys.into_iter().map(|key| self.setting(&figure, key, &problems)).collect()
         };
         let section = |(kind, items): (SectionKind, Vec<Vec<Key>>)| {
             let item = |keys: Vec<Key>| {
@@ -148,7 +149,7 @@ impl Draft<'_> {
         };
         let Outline { main, sections, policy } = self.outline(id)?;
         let form = figure.node.as_deref().and_then(|node| self.catalog.form(node));
-        let of_the_whole = flaws.iter().filter(|it| it.key.is_none()).map(|it| it.text.clone());
+        let of_the_whole = problems.iter().filter(|it| it.key.is_none()).map(|it| it.text.clone());
         let (trigger, whole) = match id {
             START => (Some(self.trigger_setting(Label::join(of_the_whole, " "))), Vec::new()),
             _ => (None, of_the_whole.collect()),
@@ -160,7 +161,7 @@ impl Draft<'_> {
             node: figure.node.clone(),
             description: form.map(|form| form.description.clone()),
             disabled: figure.disabled,
-            flaws: whole,
+            problems: whole,
             settings: settings(main)?,
             sections: sections.into_iter().map(section).collect::<Result<_, _>>()?,
             policy: settings(policy)?,
@@ -169,7 +170,12 @@ impl Draft<'_> {
         })
     }
 
-    fn setting(&self, figure: &Figure, key: Key, flaws: &[Flaw]) -> Result<Setting, EditError> {
+    fn setting(
+        &self,
+        figure: &Figure,
+        key: Key,
+        problems: &[DraftProblem],
+    ) -> Result<Setting, EditError> {
         let names = self.names();
         let (mut field, param) = (self.field(&figure.id, &key)?, self.get(&figure.id, &key)?);
         if let (Key::Result { body, .. }, true) = (&key, figure.kind.forks()) {
@@ -189,20 +195,23 @@ impl Draft<'_> {
             named: self.describe(entry.pointers().into_iter().map(nameable), &field.shape),
             formula: key.can_link().then(|| SettingEntry::formula(&param)),
             can_ask: matches!(key, Key::Input { .. }) && !field.ty().holds_handles(),
-            flaw: flaws.iter().find(|it| it.key.as_ref() == Some(&key)).map(|it| it.text.clone()),
+            problem: problems
+                .iter()
+                .find(|it| it.key.as_ref() == Some(&key))
+                .map(|it| it.text.clone()),
             key,
             field,
             entry,
         })
     }
 
-    fn trigger_setting(&self, flaw: Label) -> TriggerSetting {
+    fn trigger_setting(&self, problem: Label) -> TriggerSetting {
         let trigger = self.workflow.trigger.clone();
         TriggerSetting {
             words: trigger.as_ref().map(|trigger| trigger.words(self.catalog)),
             trigger,
             file_kinds: file_kinds(self.catalog).to_vec(),
-            flaw: Some(flaw).filter(|flaw| !flaw.en.is_empty()),
+            problem: Some(problem).filter(|problem| !problem.en.is_empty()),
         }
     }
 

@@ -4,17 +4,17 @@
 //! text into the next, so undoing is going back to an earlier text.
 
 mod arranging;
+mod candidates;
 mod columns;
 mod edit;
 mod entries;
 mod error;
-mod flaws;
 mod inserting;
 mod inspection;
 mod keys;
 mod lost_work;
-mod offers;
 mod places;
+mod problems;
 mod relinking;
 mod sections;
 mod watched_folder;
@@ -25,16 +25,16 @@ use serde::Serialize;
 use tenon_workflow::{Canvas, Catalog, Diagram, Names, Spacing, Workflow};
 use ts_rs::TS;
 
+pub use self::candidates::{LinkCandidate, OperatorView, Usage};
 pub use self::columns::TableSource;
 pub use self::edit::Edit;
 pub use self::entries::SettingEntry;
 pub use self::error::EditError;
-pub use self::flaws::Flaw;
 pub use self::inserting::NewStep;
 pub use self::inspection::{Inspection, Item, Section, Setting, TriggerSetting};
 pub use self::keys::Key;
-pub use self::offers::{Offer, OperatorView, Usage};
 pub use self::places::{Gap, Place};
+pub use self::problems::DraftProblem;
 pub use self::sections::SectionKind;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -46,7 +46,7 @@ pub struct DraftView {
     /// Every place where a step can be put, in reading order.
     pub gaps: Vec<Gap>,
     /// It can be saved when there are none.
-    pub flaws: Vec<Flaw>,
+    pub problems: Vec<DraftProblem>,
     /// The step to select after this edit.
     pub focus: Option<String>,
 }
@@ -85,14 +85,14 @@ impl<'a> Draft<'a> {
     }
 
     pub fn into_view(mut self) -> DraftView {
-        let flaws = self.flaws();
+        let problems = self.problems();
         self.narrow();
         let diagram = Diagram::spaced(&self.workflow.figures(self.catalog), Spacing::ROOMY);
         let gaps = self.gaps(&diagram);
         let Self { workflow, history, catalog } = self;
         let name = workflow.name.clone();
         let draft = Canvas { workflow, history }.write(catalog);
-        DraftView { draft, name, diagram, gaps, flaws, focus: None }
+        DraftView { draft, name, diagram, gaps, problems, focus: None }
     }
 
     fn names(&self) -> Names<'_> {

@@ -8,17 +8,17 @@ use tenon_workflow::{
     Access, Catalog, Field, Param, Params, Reference, Shape, Step, StepKind, Workflow,
 };
 
-use crate::{Flaw, Key};
+use crate::{DraftProblem, Key};
 
 /// Steps that change a value, while the rest of the workflow goes on with the unchanged one.
-pub(crate) fn bypassed_steps(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Flaw> {
+pub(crate) fn bypassed_steps(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<DraftProblem> {
     let params = effective_params(workflow, catalog);
     let read: HashSet<String> = params.iter().flat_map(|it| it.reads()).map(|it| it.step).collect();
     let bypassed = |step: &Step| {
         let (taken, _) = step.passage(catalog).filter(|_| !read.contains(&step.id))?;
         let text = msg!("editor.nothing_uses_step");
         let is_used_unchanged = params.contains(&&Param::Ref(taken.clone()));
-        is_used_unchanged.then(|| Flaw { step: step.id.clone(), key: None, text })
+        is_used_unchanged.then(|| DraftProblem { step: step.id.clone(), key: None, text })
     };
     workflow.all_steps().into_iter().filter_map(bypassed).collect()
 }
@@ -52,8 +52,8 @@ fn effective_params<'w>(workflow: &'w Workflow, catalog: &dyn Catalog) -> Vec<&'
 
 /// Steps that save under one fixed name in every pass of a loop. One in a branch may run only once,
 /// and one that saves a file which the loop reads builds on the pass before.
-pub(crate) fn fixed_names(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Flaw> {
-    let mut flaws = Vec::new();
+pub(crate) fn fixed_names(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<DraftProblem> {
+    let mut problems = Vec::new();
     for looped in workflow.all_steps() {
         let (StepKind::ForEach { body, .. } | StepKind::While { body, .. }) = &looped.kind else {
             continue;
@@ -64,11 +64,11 @@ pub(crate) fn fixed_names(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Fla
             if !inside.iter().any(|other| reads_file(other, path, catalog)) {
                 let text = msg!("editor.one_name_in_loop");
                 let key = Some(Key::Input { name: name.to_owned() });
-                flaws.push(Flaw { step: step.id.clone(), key, text });
+                problems.push(DraftProblem { step: step.id.clone(), key, text });
             }
         }
     }
-    flaws
+    problems
 }
 
 /// The steps that run in each pass, without those of inner loops.

@@ -1,16 +1,16 @@
 //! Looks into the user's files outside a workflow.
 //!
 //! [`Reader`] reads them with the same nodes, and so the same limits, as a workflow does.
-//! [`FolderWorkspace`] summarizes them for the builder, and [`Glimpse`] is what the user is shown.
+//! [`FolderWorkspace`] summarizes them for the builder, and [`FileExcerpt`] is what the user is shown.
 
-mod glimpse;
+mod excerpt;
 mod reader;
 mod sampling;
 mod workspace;
 
 use std::path::Path;
 
-pub use glimpse::{Glimpse, THUMBNAIL_SIDE, TableGlimpse, picture_url};
+pub use excerpt::{FileExcerpt, THUMBNAIL_SIDE, TableExcerpt, picture_url};
 pub use reader::Reader;
 pub use workspace::FolderWorkspace;
 

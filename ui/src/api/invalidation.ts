@@ -111,7 +111,7 @@ export const INVALIDATED_BY: Record<Name, Name[]> = {
   open_draft: [],
   edit_draft: [],
   inspect_draft: [],
-  draft_offers: [],
+  draft_candidates: [],
   draft_columns: [],
   templates: [],
   inputs_for_files: [],

@@ -112,10 +112,10 @@ export type Commands = {
   /** The settings of the box with this id. */
   inspect_draft: { args: { draft: string; id: string }; result: Inspection };
   /** The earlier results that a setting can use, the nearest first. For a condition, those that it can test, or those that its test of `compared_with` can compare with. */
-  draft_offers: { args: { draft: string; step: string; key: SettingKey; compared_with: Pointer | null }; result: Array<PointerOffer> };
+  draft_candidates: { args: { draft: string; step: string; key: SettingKey; compared_with: Pointer | null }; result: Array<LinkCandidate> };
   /** The columns of the step's tables, on the files where an `existing` workflow last ran, or else in the default folder. None while a step before it is unfinished or fails. */
   draft_columns: { args: { draft: string; step: string; existing: DefinitionId | null }; result: Array<string> };
-  /** Registers a draft without flaws, as a new definition or the next version of an `existing` one. */
+  /** Registers a draft without problems, as a new definition or the next version of an `existing` one. */
   save_draft: { args: { draft: string; existing: DefinitionId | null }; result: DefinitionId };
   /** The gallery of ready workflows. */
   templates: { args: Record<string, never>; result: Array<TemplateView> };
@@ -453,7 +453,7 @@ export type CommandLine = { program: string,
  */
 arguments: Array<string>, };
 
-export type Comparison = { before: Glimpse | null, after: Glimpse | null, };
+export type Comparison = { before: FileExcerpt | null, after: FileExcerpt | null, };
 
 export type ConditionRule = {
 /**
@@ -590,12 +590,6 @@ other: unknown, };
 
 export type DraftEdit = { "kind": "rename", name: string, } | { "kind": "set_trigger", trigger: Trigger | null, } | { "kind": "insert", new: NewStep, at: DraftPlace, } | { "kind": "move", step: string, to: DraftPlace, } | { "kind": "nudge", step: string, up: boolean, } | { "kind": "duplicate", step: string, } | { "kind": "disable", step: string, disabled: boolean, } | { "kind": "delete", step: string, } | { "kind": "set", step: string, key: SettingKey, entry: SettingEntry, } | { "kind": "ask_each_run", step: string, input: string, } | { "kind": "add_item", step: string, section: StepSectionKind, name: string, } | { "kind": "rename_item", step: string, section: StepSectionKind, place: number, name: string, } | { "kind": "remove_item", step: string, section: StepSectionKind, place: number, };
 
-export type DraftFlaw = {
-/**
- * Empty for one of the whole workflow.
- */
-step: string, key: SettingKey | null, text: Label, };
-
 /**
  * A place, with its point in the diagram.
  */
@@ -626,6 +620,12 @@ body: number,
  */
 index: number, };
 
+export type DraftProblem = {
+/**
+ * Empty for one of the whole workflow.
+ */
+step: string, key: SettingKey | null, text: Label, };
+
 export type DraftView = {
 /**
  * What the other commands take.
@@ -638,7 +638,7 @@ gaps: Array<DraftGap>,
 /**
  * It can be saved when there are none.
  */
-flaws: Array<DraftFlaw>,
+problems: Array<DraftProblem>,
 /**
  * The step to select after this edit.
  */
@@ -739,6 +739,8 @@ node: string | null, origin: Origin | null, disabled?: boolean, chips: Array<Chi
 
 export type FigureKind = "start" | "end" | "step" | "slot" | "for_each" | "while" | "if" | "parallel" | "try" | "branch";
 
+export type FileExcerpt = { "kind": "image", thumbnail: string, width: number, height: number, } | { "kind": "table" } & TableExcerpt | { "kind": "text", text: string, } | { "kind": "pdf", page_count: number, };
+
 export type Finding = { problem: string, severity: FindingSeverity,
 /**
  * In words, never code.
@@ -750,8 +752,6 @@ suggestion: string,
 doubt: boolean, };
 
 export type FindingSeverity = "high" | "medium" | "low";
-
-export type Glimpse = { "kind": "image", thumbnail: string, width: number, height: number, } | { "kind": "table" } & TableGlimpse | { "kind": "text", text: string, } | { "kind": "pdf", page_count: number, };
 
 /**
  * The default allows nothing.
@@ -813,7 +813,7 @@ step: string, kind: FigureKind, title: Label, node: string | null, description: 
 /**
  * Those that belong to no one setting.
  */
-flaws: Array<Label>, settings: Array<StepSetting>, sections: Array<StepSection>,
+problems: Array<Label>, settings: Array<StepSetting>, sections: Array<StepSection>,
 /**
  * What happens when it fails or takes too long.
  */
@@ -853,6 +853,24 @@ export type LeftBecause = { "kind": "edited" } | { "kind": "gone" } | { "kind": 
  * `to` runs after `from`, in the same container.
  */
 export type Link = { from: string, to: string, };
+
+export type LinkCandidate = { pointer: Pointer, name: Label,
+/**
+ * The title of its step, numbered if others have the same.
+ */
+step: Label,
+/**
+ * As a formula spells it.
+ */
+source: string, usage: PointerUsage,
+/**
+ * It is plain data, of which the user may name a field.
+ */
+has_fields: boolean,
+/**
+ * What a condition can ask about it.
+ */
+operators: Array<OperatorView>, };
 
 /**
  * A model server that runs on this computer.
@@ -1047,24 +1065,6 @@ part: string | null,
  * How many items it has.
  */
 count: boolean, };
-
-export type PointerOffer = { pointer: Pointer, name: Label,
-/**
- * The title of its step, numbered if others have the same.
- */
-step: Label,
-/**
- * As a formula spells it.
- */
-source: string, usage: PointerUsage,
-/**
- * It is plain data, of which the user may name a field.
- */
-has_fields: boolean,
-/**
- * What a condition can ask about it.
- */
-operators: Array<OperatorView>, };
 
 /**
  * What it would be in the setting.
@@ -1608,18 +1608,18 @@ formula: SettingEntry | null,
 /**
  * What the pointers in the entry are called.
  */
-named: Array<PointerOffer>,
+named: Array<LinkCandidate>,
 /**
  * The user can have it asked for with each run.
  */
-can_ask: boolean, flaw: Label | null, };
+can_ask: boolean, problem: Label | null, };
 
 /**
  * What the lead knows of a SubAgent.
  */
 export type SubAgentCard = { name: string, description: string, };
 
-export type TableGlimpse = { columns: Array<string>, row_count: number, first_rows: Array<Array<JsonValue>>, };
+export type TableExcerpt = { columns: Array<string>, row_count: number, first_rows: Array<Array<JsonValue>>, };
 
 export type TeamKind = "supervisor" | "routing" | "review";
 
@@ -1757,7 +1757,7 @@ counts: Label, };
 
 export type Trigger = { "kind": "schedule" } & Schedule | { "kind": "folder" } & WatchedFolder | { "kind": "mail" } & WatchedMailbox | { "kind": "webhook", };
 
-export type TriggerSetting = { trigger: Trigger | null, words: Label | null, file_kinds: Array<Choice>, flaw: Label | null, };
+export type TriggerSetting = { trigger: Trigger | null, words: Label | null, file_kinds: Array<Choice>, problem: Label | null, };
 
 export type TriggerView = { id: DefinitionId, name: string,
 /**
@@ -1792,7 +1792,7 @@ export type Usage = { calls: number, input_tokens: number, output_tokens: number
 
 export type VersionChanges = { differences: Array<Difference>,
 /**
- * Without it, and with no `differences`, they differ in something that isn't put into words.
+ * False with no `differences` if they differ only in something that isn't described.
  */
 is_same: boolean, };
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_agent::clip;
 use tenon_engine::Value;
-use tenon_inspect::{TableGlimpse, picture_url};
+use tenon_inspect::{TableExcerpt, picture_url};
 use tenon_workflow::{Label, Shape};
 use ts_rs::TS;
 
@@ -67,7 +67,7 @@ pub enum Shown {
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Summary {
     Image { width: u32, height: u32 },
-    Table(TableGlimpse),
+    Table(TableExcerpt),
     Pdf { page_count: u32 },
 }
 
@@ -159,7 +159,7 @@ impl Summary {
         match self {
             Self::Image { width, height } => Shown::Picture { url: None, width, height },
             Self::Pdf { page_count } => Shown::Pdf { page_count },
-            Self::Table(TableGlimpse { columns, row_count, first_rows }) => {
+            Self::Table(TableExcerpt { columns, row_count, first_rows }) => {
                 let cells = |row: &Vec<Json>| row.iter().map(|it| cut(&as_text(it))).collect();
                 let first_rows = first_rows.iter().map(cells).collect();
                 let (columns, row_count) = (Some(columns), row_count as usize);

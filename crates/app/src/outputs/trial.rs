@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use tenon_agent::clip;
 use tenon_builder::{TrialLine, TrialResults, TrialSample, TrialStep};
 use tenon_engine::{Change, ChangeKind, Registry, Report, StepRecord, text_path};
-use tenon_inspect::{Glimpse, Reader, TableGlimpse, picture_url};
+use tenon_inspect::{FileExcerpt, Reader, TableExcerpt, picture_url};
 use tenon_nodes::content_type;
 use tenon_workflow::{Label, Names, Param, Step, Type, Workflow};
 
@@ -64,10 +64,10 @@ pub(crate) fn trial_results(
 fn final_tables(report: &Report, names: &Names) -> Vec<TrialSample> {
     let table = |record: &StepRecord| {
         let summary = record.history.iter().find_map(|pass| pass.outputs.values().next())?;
-        let table: TableGlimpse = serde_json::from_value(summary.clone()).ok()?;
+        let table: TableExcerpt = serde_json::from_value(summary.clone()).ok()?;
         Some((names.step(&record.step)?, table))
     };
-    let tables: Vec<(&Step, TableGlimpse)> = report.steps.iter().filter_map(table).collect();
+    let tables: Vec<(&Step, TableExcerpt)> = report.steps.iter().filter_map(table).collect();
     let mut reworked = HashSet::new();
     let mut waiting: Vec<&Param> = tables.iter().flat_map(|(step, _)| step.params()).collect();
     while let Some(param) = waiting.pop() {
@@ -77,7 +77,7 @@ fn final_tables(report: &Report, names: &Names) -> Vec<TrialSample> {
         }
     }
     let mut last: Vec<_> = tables.into_iter().filter(|it| !reworked.contains(&it.0.id)).collect();
-    let sample = |(step, table): (&Step, TableGlimpse)| {
+    let sample = |(step, table): (&Step, TableExcerpt)| {
         let cell = |text: &str| clip(text, CELL_CHARACTERS);
         let row = |row: &Vec<Json>| row.iter().take(COLUMNS).map(|it| cell(&as_text(it))).collect();
         TrialSample::Table {
@@ -109,7 +109,9 @@ fn pictures(changes: &[Change], reader: &Reader) -> Vec<TrialSample> {
 
 fn first_text(changes: &[Change], reader: &Reader) -> Option<TrialSample> {
     let path = written(changes).find(|path| content_type(&text_path(path)).is_none())?;
-    let Glimpse::Text { text } = Glimpse::of(reader, &text_path(path))? else { return None };
+    let FileExcerpt::Text { text } = FileExcerpt::of(reader, &text_path(path))? else {
+        return None;
+    };
     Some(TrialSample::Text { title: Label::verbatim(path), text: clip(&text, TEXT_CHARACTERS) })
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 use tenon_builder::TrialResults;
 use tenon_engine::{Change, Failure, Files, Overlay, Report, Status, text_path};
-use tenon_inspect::{Glimpse, Reader};
+use tenon_inspect::{FileExcerpt, Reader};
 use tenon_store::RunId;
 use tenon_workflow::Workflow;
 use tokio_util::sync::CancellationToken;
@@ -33,8 +33,8 @@ pub struct PreviewView {
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Comparison {
-    pub before: Option<Glimpse>,
-    pub after: Option<Glimpse>,
+    pub before: Option<FileExcerpt>,
+    pub after: Option<FileExcerpt>,
 }
 
 /// A trial that has ended, with the files as it left them.
@@ -112,8 +112,10 @@ impl Runs {
             let real = Reader::new(registry.clone(), &folder);
             let previewed = Reader::over(registry, Files::previewed(&folder, overlay));
             Ok(Comparison {
-                before: change.before.and_then(|_| Glimpse::of(&real, &was_at)),
-                after: change.after.and_then(|_| Glimpse::of(&previewed, &text_path(&change.path))),
+                before: change.before.and_then(|_| FileExcerpt::of(&real, &was_at)),
+                after: change
+                    .after
+                    .and_then(|_| FileExcerpt::of(&previewed, &text_path(&change.path))),
             })
         })
         .await

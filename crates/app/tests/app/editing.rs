@@ -64,7 +64,7 @@ async fn a_step_that_changes_the_picture_joins_the_chain_and_moves_along_it() {
     editor.edit(nudge(true)).await;
     assert_eq!(editor.workflow().steps[1].id, "grayscale_image");
     assert_eq!(
-        editor.flaws(),
+        editor.problems(),
         ["grayscale_image: “Image” uses a result that isn't there at this point."]
     );
     let to = json!({ "block": "each", "body": 0, "index": 2 });
@@ -97,13 +97,13 @@ async fn the_steps_of_a_copied_loop_read_each_other() {
 async fn problems_are_at_their_settings_in_both_languages_and_stop_the_save() {
     let mut editor = Editor::shrinking().await;
     editor.fill("resize_image", "width", "wide").await;
-    let flaw = editor.inspect("resize_image").await.settings.remove(1).flaw.unwrap();
-    assert_eq!(flaw.en, "“Width” must be a whole number from 1 up.");
-    assert_eq!(flaw.zh, "“宽度”须为不小于 1 的整数。");
+    let problem = editor.inspect("resize_image").await.settings.remove(1).problem.unwrap();
+    assert_eq!(problem.en, "“Width” must be a whole number from 1 up.");
+    assert_eq!(problem.zh, "“宽度”须为不小于 1 的整数。");
     editor.fill("resize_image", "width", "").await;
-    assert_eq!(editor.flaws(), ["resize_image: Fill in one of: Width, Height, Percent."]);
+    assert_eq!(editor.problems(), ["resize_image: Fill in one of: Width, Height, Percent."]);
     editor.edit(json!({ "kind": "delete", "step": "resize_image" })).await;
-    assert_eq!(editor.flaws(), ["save_image: “Image” uses something that is no longer there."]);
+    assert_eq!(editor.problems(), ["save_image: “Image” uses something that is no longer there."]);
 
     let refused = editor.app.drafts.save(editor.view.draft.clone(), None).await;
     assert_eq!(refused.unwrap_err().code, "draft.unfinished");
@@ -113,9 +113,9 @@ async fn problems_are_at_their_settings_in_both_languages_and_stop_the_save() {
 #[tokio::test]
 async fn the_picker_offers_only_what_is_in_scope_and_fits() {
     let mut editor = Editor::shrinking().await;
-    let pictures = editor.offers("save_image", input("image")).await;
+    let pictures = editor.candidates("save_image", input("image")).await;
     assert_eq!(pictures, ["resize_image.image", "read_image.image"]);
-    let numbers = editor.offers("resize_image", input("width")).await;
+    let numbers = editor.candidates("resize_image", input("width")).await;
     let expected = [
         "read_image.image.width",
         "read_image.image.height",
@@ -123,18 +123,18 @@ async fn the_picker_offers_only_what_is_in_scope_and_fits() {
         "list_file.files | length",
     ];
     assert_eq!(numbers, expected);
-    assert_eq!(editor.offers("each", json!({ "kind": "items" })).await, ["list_file.files"]);
-    let folders = editor.offers("save_image", input("folder")).await;
+    assert_eq!(editor.candidates("each", json!({ "kind": "items" })).await, ["list_file.files"]);
+    let folders = editor.candidates("save_image", input("folder")).await;
     assert!(folders.contains(&"each.item.folder".into()) && !folders.contains(&"each.item".into()));
 
     // Nothing inside the loop is seen after it, until it is gathered.
     editor.add_at("each", &["image.stitch"]).await;
-    assert_eq!(editor.offers("stitch_image", input("images")).await, [""; 0]);
+    assert_eq!(editor.candidates("stitch_image", input("images")).await, [""; 0]);
     let add = json!({ "kind": "add_item", "step": "each", "section": "results", "name": "List 1" });
     editor.edit(add).await;
     let entry = json!({ "kind": "link", "pointer": pointer("resize_image", "image", None) });
     editor.set("each", json!({ "kind": "result", "body": 0, "name": "List_1" }), entry).await;
-    assert_eq!(editor.offers("stitch_image", input("images")).await, ["each.List_1"]);
+    assert_eq!(editor.candidates("stitch_image", input("images")).await, ["each.List_1"]);
 
     let entry = json!({ "kind": "link", "pointer": pointer("each", "List_1", None) });
     editor.set("stitch_image", input("images"), entry).await;
@@ -149,20 +149,20 @@ async fn a_lane_sees_no_other_lane_and_later_steps_see_them_all() {
     let mut editor = Editor::new().await;
     editor.add(&["parallel", "image.read"]).await;
     editor.add_at("together.2", &["image.grayscale"]).await;
-    assert_eq!(editor.offers("grayscale_image", input("image")).await, ["read_image_2.image"]);
+    assert_eq!(editor.candidates("grayscale_image", input("image")).await, ["read_image_2.image"]);
     editor.add_at("end", &["image.save"]).await;
-    assert_eq!(editor.offers("save_image", input("image")).await.len(), 3);
+    assert_eq!(editor.candidates("save_image", input("image")).await.len(), 3);
 }
 
 #[tokio::test]
 async fn a_condition_from_menus_is_put_in_words_and_decides() {
     let mut editor = Editor::shrinking().await;
     editor.add_at("read_image", &["if"]).await;
-    assert_eq!(editor.flaws(), ["decide: “Condition” needs a value."]);
+    assert_eq!(editor.problems(), ["decide: “Condition” needs a value."]);
     let (width, stem) =
         (pointer("read_image", "image", Some("width")), pointer("each", "item", Some("stem")));
     editor.set("decide", condition(), rule(&[(width.clone(), "above", "much")])).await;
-    assert_eq!(editor.flaws(), ["decide: Give a number to compare with Image's width."]);
+    assert_eq!(editor.problems(), ["decide: Give a number to compare with Image's width."]);
 
     let entry = rule(&[(width, "above", "100"), (stem, "lacks", "\" or true or \"")]);
     editor.set("decide", condition(), entry.clone()).await;
@@ -263,7 +263,7 @@ async fn a_value_can_be_asked_for_and_a_watched_folder_gives_its_file() {
 
     let watch = |folder| json!({ "kind": "set_trigger", "trigger": { "kind": "folder", "folder": folder } });
     editor.edit(watch("")).await;
-    assert_eq!(editor.flaws(), ["start: Choose the folder to watch."]);
+    assert_eq!(editor.problems(), ["start: Choose the folder to watch."]);
     editor.edit(watch("inbox")).await;
     editor.add_at("start", &["file.facts"]).await;
     assert_eq!(editor.links()[0], "facts_file <start.new_file");
@@ -277,10 +277,10 @@ async fn a_step_that_is_off_is_kept_but_neither_run_nor_granted_nor_exported() {
     let mut editor = Editor::shrinking().await;
     let switch_off = |step| json!({ "kind": "disable", "step": step, "disabled": true });
     editor.add_at("end", &["system.command"]).await;
-    assert_eq!(editor.flaws().len(), 1);
+    assert_eq!(editor.problems().len(), 1);
     editor.edit(switch_off("command_system")).await;
     editor.edit(switch_off("resize_image")).await;
-    assert_eq!(editor.offers("save_image", input("image")).await, ["read_image.image"]);
+    assert_eq!(editor.candidates("save_image", input("image")).await, ["read_image.image"]);
 
     let report = editor.run().await.report.unwrap();
     assert!(report.steps.iter().all(|it| it.step != "resize_image"));
@@ -302,8 +302,8 @@ async fn a_step_that_is_off_is_kept_but_neither_run_nor_granted_nor_exported() {
 
     // What reads a file has nothing to hand on unchanged.
     editor.edit(switch_off("read_image")).await;
-    assert_eq!(editor.flaws().len(), 1);
-    assert!(editor.flaws()[0].ends_with("which is off."));
+    assert_eq!(editor.problems().len(), 1);
+    assert!(editor.problems()[0].ends_with("which is off."));
 }
 
 #[tokio::test]
@@ -329,7 +329,7 @@ async fn writing_back_what_the_inspector_shows_changes_no_template() {
             .unwrap()
             .id;
         editor.view = editor.app.drafts.open(id).await.unwrap();
-        assert_eq!(editor.flaws(), [""; 0], "{}", template.name);
+        assert_eq!(editor.problems(), [""; 0], "{}", template.name);
         let diagram = editor.view.diagram.clone();
         for step in editor.workflow().all_steps() {
             let Inspection { settings, sections, .. } = editor.inspect(&step.id).await;

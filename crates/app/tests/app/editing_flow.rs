@@ -109,24 +109,27 @@ async fn a_lane_hands_its_table_on_and_a_second_one_that_is_passed_by_is_a_probl
     editor.add_at("together.2", &["table.top"]).await;
     editor.fill("top_table", "count", "1").await;
     let lost = "top_table: Nothing uses this step's result. Link a later step to it, or delete it.";
-    assert_eq!(editor.flaws(), [lost]);
+    assert_eq!(editor.problems(), [lost]);
     editor.add(&["table.save"]).await;
-    assert_eq!(editor.flaws(), [""; 0]);
+    assert_eq!(editor.problems(), [""; 0]);
 }
 
 #[tokio::test]
 async fn a_table_that_only_a_loop_changes_is_a_problem() {
     let mut editor = filtering().await;
     editor.add_at("filter_table", &["while", "table.dedupe", "table.trim"]).await;
-    assert_eq!(editor.view.flaws.iter().map(|it| &it.step).collect::<Vec<_>>(), ["dedupe_table"]);
+    assert_eq!(
+        editor.view.problems.iter().map(|it| &it.step).collect::<Vec<_>>(),
+        ["dedupe_table"]
+    );
 }
 
 #[tokio::test]
 async fn a_fixed_name_in_a_loop_is_a_problem_until_both_are_kept() {
     let mut editor = Editor::shrinking().await;
     editor.fill("save_image", "path", "small.png").await;
-    assert_eq!(editor.view.flaws.len(), 1);
-    assert_eq!(json!(editor.view.flaws[0].key), input("path"));
+    assert_eq!(editor.view.problems.len(), 1);
+    assert_eq!(json!(editor.view.problems[0].key), input("path"));
     editor.fill("save_image", "if_exists", "keep_both").await;
     assert_eq!(editor.run().await.report.unwrap().changes.len(), 2);
 }

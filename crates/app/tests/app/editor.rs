@@ -77,10 +77,11 @@ impl Editor {
         self.app.drafts.inspect(self.view.draft.clone(), id.to_owned()).await.unwrap()
     }
 
-    pub async fn offers(&self, step: &str, key: Json) -> Vec<String> {
+    pub async fn candidates(&self, step: &str, key: Json) -> Vec<String> {
         let key: Key = serde_json::from_value(key).unwrap();
-        let offers = self.app.drafts.offers(self.view.draft.clone(), step.to_owned(), key, None);
-        offers.await.unwrap().into_iter().map(|offer| offer.source).collect()
+        let candidates =
+            self.app.drafts.candidates(self.view.draft.clone(), step.to_owned(), key, None);
+        candidates.await.unwrap().into_iter().map(|candidate| candidate.source).collect()
     }
 
     pub async fn save(&self) -> Source {
@@ -110,8 +111,12 @@ impl Editor {
         self.workflow().all_steps().into_iter().map(line).collect()
     }
 
-    pub fn flaws(&self) -> Vec<String> {
-        self.view.flaws.iter().map(|flaw| format!("{}: {}", flaw.step, flaw.text.en)).collect()
+    pub fn problems(&self) -> Vec<String> {
+        self.view
+            .problems
+            .iter()
+            .map(|problem| format!("{}: {}", problem.step, problem.text.en))
+            .collect()
     }
 }
 

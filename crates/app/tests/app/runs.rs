@@ -1,7 +1,7 @@
 use std::sync::{Arc, OnceLock, Weak};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tenon_app::{App, Event, ExportFormat, Glimpse, RunInputs, Source};
+use tenon_app::{App, Event, ExportFormat, FileExcerpt, RunInputs, Source};
 use tenon_store::RunStatus;
 use tenon_tests::chores;
 use tenon_workflow::Language;
@@ -44,8 +44,8 @@ async fn a_preview_shows_a_file_before_and_after_and_a_run_needs_the_grant() {
         (fixture.desk.size_of("blog/1.png"), app.history.list().await.unwrap()),
         ((7, 7), vec![])
     );
-    let size = |glimpse| match glimpse {
-        Some(Glimpse::Image { width, height, .. }) => (width, height),
+    let size = |excerpt| match excerpt {
+        Some(FileExcerpt::Image { width, height, .. }) => (width, height),
         other => panic!("{other:?}"),
     };
     run(&fixture, &app, source).await;

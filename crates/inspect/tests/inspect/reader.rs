@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::json;
-use tenon_inspect::{Glimpse, Reader};
+use tenon_inspect::{FileExcerpt, Reader};
 use tenon_tests::Desk;
 use tenon_workflow::WatchedFolder;
 
@@ -47,7 +47,7 @@ fn each_kind_of_file_is_shown_as_what_it_is() {
     desk.write("a.csv", format!("item\n{}", "tea\n".repeat(30)));
     desk.write("a.txt", "x".repeat(5_000));
     desk.write("bad.pdf", "no PDF");
-    let shown = |name: &str| json!(Glimpse::of(&reader(&desk), Path::new(name)));
+    let shown = |name: &str| json!(FileExcerpt::of(&reader(&desk), Path::new(name)));
     assert_eq!((&shown("a.png")["width"], &shown("a.png")["height"]), (&json!(640), &json!(40)));
     let table = json!({ "kind": "table", "columns": ["item"], "row_count": 30, "first_rows": vec![["tea"]; 10] });
     assert_eq!(shown("a.csv"), table);

@@ -53,7 +53,7 @@ function EditableSheet({ onAdd }: Props) {
     return view.gaps.map((gap) => ({ ...gap, x: gap.x - middle }));
   }, [view]);
   const problems = useMemo(
-    () => new Map(view.flaws.toReversed().map(({ step, text }) => [step, text[language]])),
+    () => new Map(view.problems.toReversed().map(({ step, text }) => [step, text[language]])),
     [view, language],
   );
 

@@ -139,9 +139,9 @@ function StepForm({ inspection }: { inspection: Inspection }) {
         )}
       </div>
       <div className={styles.form} data-settings>
-        {inspection.flaws.map((flaw) => (
-          <p key={flaw.en} className={styles.flaw} role="alert">
-            {label(flaw)}
+        {inspection.problems.map((problem) => (
+          <p key={problem.en} className={styles.problem} role="alert">
+            {label(problem)}
           </p>
         ))}
         {trigger && <TriggerForm setting={trigger} />}

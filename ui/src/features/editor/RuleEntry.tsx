@@ -2,20 +2,20 @@ import { Link2, Plus, X } from "lucide-react";
 import { use } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { ConditionRule, ConditionTest, PointerOffer, TextPiece } from "@/api";
+import type { ConditionRule, ConditionTest, LinkCandidate, TextPiece } from "@/api";
 import { Button } from "@/components/Button";
 import { Input, Select } from "@/components/controls";
 import { useLabel } from "@/i18n";
 
 import { IconButton } from "./IconButton";
 import styles from "./Inspector.module.css";
-import { Chooser, offerFor, PickingContext, Token } from "./pointers";
+import { Chooser, candidateFor, PickingContext, Token } from "./pointers";
 
 const NOTHING: TextPiece = { kind: "text", text: "" };
 
-/** A test of `offer`, which keeps as much of an `earlier` one as suits it. */
+/** A test of `candidate`, which keeps as much of an `earlier` one as suits it. */
 export function testOf(
-  { pointer, operators }: PointerOffer,
+  { pointer, operators }: LinkCandidate,
   earlier?: ConditionTest,
 ): ConditionTest {
   if (earlier && operators.some(({ operator }) => operator === earlier.operator)) {
@@ -59,7 +59,7 @@ export function RuleEntry({ title, rule, onChange }: Props) {
       ))}
       <Button
         variant={tests.length ? "quiet" : "plain"}
-        onClick={() => ask({ onPick: (offer) => change([...tests, testOf(offer)]) })}
+        onClick={() => ask({ onPick: (candidate) => change([...tests, testOf(candidate)]) })}
       >
         <Plus />
         {t(tests.length ? "editor.rule.another" : "editor.rule.first")}
@@ -79,7 +79,7 @@ function TestRow({ test, onChange, onRemove }: RowProps) {
   const label = useLabel();
   const { named, ask } = use(PickingContext);
   const { subject, operand } = test;
-  const operators = offerFor(named, subject)?.operators ?? [];
+  const operators = candidateFor(named, subject)?.operators ?? [];
   const chosen = operators.find(({ operator }) => operator === test.operator);
   const compare = (operand: TextPiece) => onChange({ ...test, operand });
   const pickOperand = () =>
@@ -93,7 +93,7 @@ function TestRow({ test, onChange, onRemove }: RowProps) {
       <Chooser
         pointer={subject}
         onChange={(subject) => onChange({ ...test, subject })}
-        onClick={() => ask({ onPick: (offer) => onChange(testOf(offer, test)) })}
+        onClick={() => ask({ onPick: (candidate) => onChange(testOf(candidate, test)) })}
       />
       <IconButton icon={X} label={t("editor.rule.remove")} onClick={onRemove} />
       <div className={styles.comparison}>

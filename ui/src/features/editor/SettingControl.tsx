@@ -2,17 +2,17 @@ import { Keyboard, Link2, List, MessageCircleQuestion, Rows3, SquareFunction } f
 import { type SyntheticEvent, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { PointerOffer, SettingEntry, StepSetting } from "@/api";
+import type { LinkCandidate, SettingEntry, StepSetting } from "@/api";
 import { useHelp } from "@/features/run/help";
 import { useLabel } from "@/i18n";
 
 import { useEditing } from "./context";
-import { blankEntry, isContent, isUnchosen, withOffer } from "./entries";
+import { blankEntry, isContent, isUnchosen, withCandidate } from "./entries";
 import { EntryControl } from "./EntryControl";
 import { isFlat } from "./FixedEntry";
 import { IconButton } from "./IconButton";
 import styles from "./Inspector.module.css";
-import { type Asking, type MenuAction, OfferMenu } from "./OfferMenu";
+import { type Asking, type MenuAction, CandidateMenu } from "./CandidateMenu";
 import type { Caret } from "./pieces";
 import { PickingContext } from "./pointers";
 import { useHeld } from "./store";
@@ -24,12 +24,12 @@ interface Props {
 
 /** One setting: the control that suits its value, and a menu of what else it can be. */
 export function SettingControl({ step, setting }: Props) {
-  const { key, field, formula, flaw } = setting;
+  const { key, field, formula, problem } = setting;
   const { t } = useTranslation();
   const label = useLabel();
   const { store, epoch } = useEditing();
   const [entry, hold] = useHeld(shownEntry(setting), epoch);
-  const [picked, setPicked] = useState<PointerOffer[]>([]);
+  const [picked, setPicked] = useState<LinkCandidate[]>([]);
   const [asking, setAsking] = useState<Asking>();
   const caret = useRef<Caret>(undefined);
   const box = useRef<HTMLDivElement>(null);
@@ -45,17 +45,17 @@ export function SettingControl({ step, setting }: Props) {
     setAsking({
       anchor: box.current?.getBoundingClientRect(),
       comparedWith,
-      onPick: (offer) => {
-        setPicked([...picked, offer]);
-        onPick(offer);
+      onPick: (candidate) => {
+        setPicked([...picked, candidate]);
+        onPick(candidate);
       },
     });
   }
 
   const openMenu = () =>
     ask({
-      onPick: (offer) => {
-        change(withOffer(entry, offer, caret.current));
+      onPick: (candidate) => {
+        change(withCandidate(entry, candidate, caret.current));
         const after = caret.current && caret.current.part + 1;
         caret.current = undefined;
         requestAnimationFrame(() => focusText(after));
@@ -82,25 +82,25 @@ export function SettingControl({ step, setting }: Props) {
       (entry.kind !== blank.kind || isUnchosen(setting, entry)) &&
         (entry.kind === "formula" || !isContent(field)) && {
           icon: Keyboard,
-          label: t(key.kind === "condition" ? "editor.offers.rule" : "editor.offers.type"),
+          label: t(key.kind === "condition" ? "editor.candidates.rule" : "editor.candidates.type"),
           run: () => change(simpler ? setting.entry : blank),
         },
       setting.can_ask &&
         key.kind === "input" && {
           icon: MessageCircleQuestion,
-          label: t("editor.offers.ask"),
+          label: t("editor.candidates.ask"),
           run: () => store.edit({ kind: "ask_each_run", step, input: key.name }),
         },
       ...(field.shape.kind === "json" && entry.kind !== "fixed"
         ? [
-            { icon: Rows3, label: t("editor.offers.pairs"), value: {} },
-            { icon: List, label: t("editor.offers.list"), value: [] },
+            { icon: Rows3, label: t("editor.candidates.pairs"), value: {} },
+            { icon: List, label: t("editor.candidates.list"), value: [] },
           ].map(({ value, ...it }) => ({ ...it, run: () => change({ kind: "fixed", value }) }))
         : []),
       formula !== null &&
         entry.kind !== "formula" && {
           icon: SquareFunction,
-          label: t("editor.offers.formula"),
+          label: t("editor.candidates.formula"),
           run: () => hold(formula),
         },
     ];
@@ -109,21 +109,25 @@ export function SettingControl({ step, setting }: Props) {
 
   return (
     <PickingContext value={{ named: [...setting.named, ...picked], ask }}>
-      <div ref={box} className={styles.setting} data-flawed={flaw !== null} onBlur={noteCaret}>
+      <div ref={box} className={styles.setting} data-flawed={problem !== null} onBlur={noteCaret}>
         <EntryControl setting={setting} entry={entry} onChange={change} onChoose={openMenu} />
         {formula && (
           <span className={styles.source}>
             <IconButton
               icon={Link2}
-              label={t("editor.offers.open", { title })}
+              label={t("editor.candidates.open", { title })}
               aria-haspopup="dialog"
               onClick={openMenu}
             />
           </span>
         )}
-        {flaw ? <p role="alert">{label(flaw)}</p> : help && <p className="muted small">{help}</p>}
+        {problem ? (
+          <p role="alert">{label(problem)}</p>
+        ) : (
+          help && <p className="muted small">{help}</p>
+        )}
         {asking && (
-          <OfferMenu
+          <CandidateMenu
             {...asking}
             step={step}
             setting={key}

@@ -19,11 +19,11 @@ export function Toolbar({ add, save, close, isChanged, isResumed }: Props) {
   const { t } = useTranslation();
   const { store, view, past, future, inspection, epoch } = useEditing();
   const [name, setName] = useHeld(view.name, epoch);
-  const flaws = view.flaws.filter(({ step }) => step);
+  const problems = view.problems.filter(({ step }) => step);
 
-  function showNextFlaw() {
-    const place = flaws.findLastIndex(({ step }) => step === inspection?.step);
-    store.select(flaws[(place + 1) % flaws.length]?.step ?? null);
+  function showNextProblem() {
+    const place = problems.findLastIndex(({ step }) => step === inspection?.step);
+    store.select(problems[(place + 1) % problems.length]?.step ?? null);
   }
 
   return (
@@ -43,10 +43,10 @@ export function Toolbar({ add, save, close, isChanged, isResumed }: Props) {
       <span className="grow muted small truncate">
         {isChanged && t(isResumed ? "editor.resumed" : "editor.unsaved")}
       </span>
-      {flaws.length > 0 && (
-        <button type="button" className={styles.flaws} onClick={showNextFlaw}>
+      {problems.length > 0 && (
+        <button type="button" className={styles.problems} onClick={showNextProblem}>
           <CircleAlert />
-          {t("editor.flaws", { count: flaws.length })}
+          {t("editor.problems", { count: problems.length })}
         </button>
       )}
       <IconButton

@@ -64,9 +64,9 @@ export function TriggerForm({ setting }: { setting: TriggerSetting }) {
       {trigger?.kind === "mail" && (
         <MailForm watched={trigger} onChange={(part) => change({ ...trigger, ...part })} />
       )}
-      {setting.flaw ? (
-        <p className={styles.flaw} role="alert">
-          {label(setting.flaw)}
+      {setting.problem ? (
+        <p className={styles.problem} role="alert">
+          {label(setting.problem)}
         </p>
       ) : (
         setting.words && (

@@ -53,15 +53,15 @@ export function Workbench({ saved, resumed, definition, onClose }: Props) {
     mutationFn: async () => {
       const errorBefore = store.read().error;
       finishTyping();
-      const { draft, flaws } = await store.settled();
+      const { draft, problems } = await store.settled();
       // What was just typed has been refused, and the editor stays to say why.
       if (![null, errorBefore].includes(store.read().error)) return draft;
-      if (flaws[0]?.step) store.select(flaws[0].step);
-      if (flaws.length === 0) onClose(await store.save(definition ?? null));
+      if (problems[0]?.step) store.select(problems[0].step);
+      if (problems.length === 0) onClose(await store.save(definition ?? null));
       return draft;
     },
   });
-  const [flaw] = saving.data === draft ? state.view.flaws : [];
+  const [problem] = saving.data === draft ? state.view.problems : [];
 
   const sheet = useRef<HTMLDivElement>(null);
   const focusCanvas = () => sheet.current?.querySelector<HTMLElement>("[role=figure]")?.focus();
@@ -94,7 +94,9 @@ export function Workbench({ saved, resumed, definition, onClose }: Props) {
           <EditableCanvas onAdd={setAddingAt} />
           <div className={styles.notice}>
             <Trouble error={state.error ?? saving.error} />
-            {flaw && <p role="alert">{t("editor.notSaved", { flaw: label(flaw.text) })}</p>}
+            {problem && (
+              <p role="alert">{t("editor.notSaved", { problem: label(problem.text) })}</p>
+            )}
           </div>
         </div>
         <Inspector />

@@ -1,6 +1,6 @@
 /** Which entry a setting's control shows next, after a pick from its menu. */
 
-import type { Field, PointerOffer, SettingEntry, Shape, StepSetting } from "@/api";
+import type { Field, LinkCandidate, SettingEntry, Shape, StepSetting } from "@/api";
 
 import { type Caret, withPointer } from "./pieces";
 import { testOf } from "./RuleEntry";
@@ -23,16 +23,23 @@ export function blankEntry({ key, field }: StepSetting): SettingEntry {
   return { kind: "fixed", value: key.kind === "items" ? [] : null };
 }
 
-export function withOffer(entry: SettingEntry, offer: PointerOffer, caret?: Caret): SettingEntry {
-  const { pointer, usage } = offer;
+export function withCandidate(
+  entry: SettingEntry,
+  candidate: LinkCandidate,
+  caret?: Caret,
+): SettingEntry {
+  const { pointer, usage } = candidate;
   if (entry.kind === "formula") {
     const { source, is_template } = entry;
     const offset = caret?.offset ?? source.length;
-    const spelled = is_template ? `{{ ${offer.source} }}` : offer.source;
+    const spelled = is_template ? `{{ ${candidate.source} }}` : candidate.source;
     return { ...entry, source: source.slice(0, offset) + spelled + source.slice(offset) };
   }
   if (entry.kind === "rule") {
-    return { kind: "rule", rule: { ...entry.rule, tests: [...entry.rule.tests, testOf(offer)] } };
+    return {
+      kind: "rule",
+      rule: { ...entry.rule, tests: [...entry.rule.tests, testOf(candidate)] },
+    };
   }
   switch (usage) {
     case "piece":

@@ -2,22 +2,22 @@ import { ChevronDown, X } from "lucide-react";
 import { createContext, use } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Pointer, PointerOffer } from "@/api";
+import type { Pointer, LinkCandidate } from "@/api";
 import { type ControlProps, Input } from "@/components/controls";
 import { useLabel } from "@/i18n";
 
 import styles from "./Inspector.module.css";
-import type { Asking } from "./OfferMenu";
+import type { Asking } from "./CandidateMenu";
 
 interface Picking {
   /** What the pointers that a setting holds are called. */
-  named: PointerOffer[];
+  named: LinkCandidate[];
   ask: (asking: Omit<Asking, "anchor">) => void;
 }
 
 export const PickingContext = createContext<Picking>({ named: [], ask: () => undefined });
 
-export function offerFor(named: PointerOffer[], { step, output, part, count }: Pointer) {
+export function candidateFor(named: LinkCandidate[], { step, output, part, count }: Pointer) {
   return named.find(
     ({ pointer, has_fields }) =>
       pointer.step === step &&
@@ -36,12 +36,12 @@ interface Props {
 export function Token({ pointer, onChange, onRemove }: Props & { onRemove: () => void }) {
   const { t } = useTranslation();
   const label = useLabel();
-  const offer = offerFor(use(PickingContext).named, pointer);
-  const name = offer ? label(offer.name) : pointer.output;
+  const candidate = candidateFor(use(PickingContext).named, pointer);
+  const name = candidate ? label(candidate.name) : pointer.output;
   return (
-    <span className={styles.token} title={offer && label(offer.step)}>
+    <span className={styles.token} title={candidate && label(candidate.step)}>
       <span className="truncate">{name}</span>
-      {offer?.has_fields && <FieldName pointer={pointer} onChange={onChange} />}
+      {candidate?.has_fields && <FieldName pointer={pointer} onChange={onChange} />}
       <button type="button" aria-label={t("removeNamed", { name })} onClick={onRemove}>
         <X />
       </button>
@@ -60,7 +60,7 @@ export function Chooser({ pointer, onChange, onClick, ...control }: ChooserProps
   const { t } = useTranslation();
   const label = useLabel();
   const { named } = use(PickingContext);
-  const offer = pointer && offerFor(named, pointer);
+  const candidate = pointer && candidateFor(named, pointer);
   return (
     <div className="row">
       <button
@@ -71,13 +71,13 @@ export function Chooser({ pointer, onChange, onClick, ...control }: ChooserProps
         aria-describedby={control["aria-describedby"]}
         onClick={onClick}
       >
-        {offer && <strong className={styles.capital}>{label(offer.name)}</strong>}
+        {candidate && <strong className={styles.capital}>{label(candidate.name)}</strong>}
         <span className="grow muted truncate">
-          {offer ? label(offer.step) : t("editor.offers.choose")}
+          {candidate ? label(candidate.step) : t("editor.candidates.choose")}
         </span>
         <ChevronDown />
       </button>
-      {pointer && onChange && offer?.has_fields && (
+      {pointer && onChange && candidate?.has_fields && (
         <FieldName pointer={pointer} onChange={onChange} />
       )}
     </div>

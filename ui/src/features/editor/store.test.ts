@@ -11,7 +11,7 @@ const viewOf = (name: string): DraftView => ({
   name,
   diagram: { boxes: [], links: [] },
   gaps: [],
-  flaws: [],
+  problems: [],
   focus: null,
 });
 

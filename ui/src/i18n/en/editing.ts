@@ -7,9 +7,9 @@ export const editing = {
     unsaved: "Not saved yet",
     resumed: "Your changes from last time, not saved yet",
     save: "Save",
-    notSaved: "It can't be saved yet. {{flaw}}",
-    flaws_one: "1 problem",
-    flaws_other: "{{count}} problems",
+    notSaved: "It can't be saved yet. {{problem}}",
+    problems_one: "1 problem",
+    problems_other: "{{count}} problems",
     undo: "Undo",
     redo: "Redo",
     add: "Add a step",
@@ -95,7 +95,7 @@ export const editing = {
         other: "Other",
       },
     },
-    offers: {
+    candidates: {
       title: "Earlier results",
       open: "Use an earlier result for {{title}}",
       search: "Find an earlier result",

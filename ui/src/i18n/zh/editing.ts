@@ -10,8 +10,8 @@ export const editing: Translation<typeof english> = {
     unsaved: "尚未保存",
     resumed: "上次的修改已恢复，尚未保存",
     save: "保存",
-    notSaved: "还不能保存。{{flaw}}",
-    flaws_other: "{{count}} 个问题",
+    notSaved: "还不能保存。{{problem}}",
+    problems_other: "{{count}} 个问题",
     undo: "撤销",
     redo: "重做",
     add: "添加步骤",
@@ -89,7 +89,7 @@ export const editing: Translation<typeof english> = {
         other: "其他",
       },
     },
-    offers: {
+    candidates: {
       title: "前面的结果",
       open: "为“{{title}}”选用前面的结果",
       search: "查找前面的结果",

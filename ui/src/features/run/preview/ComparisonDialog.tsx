@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 
-import type { AppError, Change, Comparison, Glimpse } from "@/api";
+import type { AppError, Change, Comparison, FileExcerpt } from "@/api";
 import { Button } from "@/components/Button";
 import { Dialog, DialogActions } from "@/components/Dialog";
 import { Loading } from "@/components/Page";
@@ -14,14 +14,14 @@ import styles from "./Preview.module.css";
 /** How large a file's content is, in its own terms. */
 export function useMeasure() {
   const { t } = useTranslation();
-  return (glimpse: Glimpse | null): string => {
-    switch (glimpse?.kind) {
+  return (excerpt: FileExcerpt | null): string => {
+    switch (excerpt?.kind) {
       case "image":
-        return `${glimpse.width} × ${glimpse.height}`;
+        return `${excerpt.width} × ${excerpt.height}`;
       case "table":
-        return t("preview.rows", { count: glimpse.row_count });
+        return t("preview.rows", { count: excerpt.row_count });
       case "pdf":
-        return t("preview.pages", { count: glimpse.page_count });
+        return t("preview.pages", { count: excerpt.page_count });
       default:
         return "";
     }
@@ -45,8 +45,8 @@ export function ComparisonDialog({ change, comparison, error, onClose }: Props) 
       {!comparison && !error && <Loading />}
       {comparison && (
         <div className={styles.sides}>
-          <Side side="before" bytes={change.before} glimpse={before} marks={gone} />
-          <Side side="after" bytes={change.after} glimpse={after} marks={come} />
+          <Side side="before" bytes={change.before} excerpt={before} marks={gone} />
+          <Side side="after" bytes={change.after} excerpt={after} marks={come} />
         </div>
       )}
       <DialogActions>
@@ -60,15 +60,15 @@ export function ComparisonDialog({ change, comparison, error, onClose }: Props) 
 interface SideProps {
   side: "before" | "after";
   bytes: number | null;
-  glimpse: Glimpse | null;
+  excerpt: FileExcerpt | null;
   marks: Marks;
 }
 
 function Side(props: SideProps) {
-  const { side, bytes, glimpse } = props;
+  const { side, bytes, excerpt } = props;
   const { t } = useTranslation();
   const format = useFormat();
-  const facts = [useMeasure()(glimpse), bytes !== null && format.bytes(bytes)];
+  const facts = [useMeasure()(excerpt), bytes !== null && format.bytes(bytes)];
   return (
     <section className={styles.side} aria-label={t(`preview.${side}`)}>
       <header className="row">
@@ -86,17 +86,17 @@ function Side(props: SideProps) {
   );
 }
 
-function Content({ side, glimpse, marks }: SideProps) {
+function Content({ side, excerpt, marks }: SideProps) {
   const { t } = useTranslation();
   const measure = useMeasure();
   const Marked = side === "before" ? "del" : "ins";
-  switch (glimpse?.kind) {
+  switch (excerpt?.kind) {
     case "image":
-      return <img src={glimpse.thumbnail} alt="" />;
+      return <img src={excerpt.thumbnail} alt="" />;
     case "text":
       return (
         <div className={styles.lines}>
-          {linesOf(glimpse.text).map((line, place) => (
+          {linesOf(excerpt.text).map((line, place) => (
             <p key={place}>{marks.rows[place] ? <Marked>{line}</Marked> : line}</p>
           ))}
         </div>
@@ -106,13 +106,13 @@ function Content({ side, glimpse, marks }: SideProps) {
         <table>
           <thead>
             <tr>
-              {glimpse.columns.map((name, column) => (
+              {excerpt.columns.map((name, column) => (
                 <th key={column}>{marks.columns[column] ? <Marked>{name}</Marked> : name}</th>
               ))}
             </tr>
           </thead>
           <tbody>
-            {glimpse.first_rows.map((cells, row) => (
+            {excerpt.first_rows.map((cells, row) => (
               <tr key={row}>
                 {cells.map((cell, column) => {
                   const Cell = marks.rows[row] || marks.columns[column] ? Marked : "span";
@@ -130,6 +130,6 @@ function Content({ side, glimpse, marks }: SideProps) {
         </table>
       );
     default:
-      return <p className={styles.blank}>{measure(glimpse) || t("preview.unseen")}</p>;
+      return <p className={styles.blank}>{measure(excerpt) || t("preview.unseen")}</p>;
   }
 }

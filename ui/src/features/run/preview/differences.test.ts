@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 
-import type { Glimpse, JsonValue } from "@/api";
+import type { FileExcerpt, JsonValue } from "@/api";
 
 import { differences } from "./differences";
 
-const table = (columns: string[], rows: JsonValue[][], count = rows.length): Glimpse => ({
+const table = (columns: string[], rows: JsonValue[][], count = rows.length): FileExcerpt => ({
   kind: "table",
   columns,
   first_rows: rows,
@@ -28,7 +28,7 @@ test("a row that only moves up into sight isn't called new", () => {
 });
 
 test("a changed line is marked on both sides, whatever ends the lines", () => {
-  const text = (content: string): Glimpse => ({ kind: "text", text: content });
+  const text = (content: string): FileExcerpt => ({ kind: "text", text: content });
   const marks = differences(text("a\r\nb\r\n"), text("a\nc"));
   expect(marks.map(({ rows }) => rows)).toEqual([
     [false, true],

@@ -1,11 +1,11 @@
-/** Which lines, rows and columns differ between two glimpses of a file. */
+/** Which lines, rows and columns differ between two excerpts of a file. */
 
 import { diffArrays } from "diff";
 
-import type { Glimpse, TableGlimpse } from "@/api";
+import type { FileExcerpt, TableExcerpt } from "@/api";
 
-/** How much of a text a glimpse holds. */
-const GLIMPSED_CHARACTERS = 2000;
+/** How much of a text an excerpt holds. */
+const EXCERPT_CHARACTERS = 2000;
 
 /** For each line or row, and for each column, whether the other side lacks it. */
 export interface Marks {
@@ -17,12 +17,12 @@ const UNMARKED: Marks = { rows: [], columns: [] };
 
 export const linesOf = (text: string) => text.replace(/\r?\n$/, "").split(/\r?\n/);
 
-export function isCut(glimpse: Glimpse | null): boolean {
-  if (glimpse?.kind === "text") return Array.from(glimpse.text).length >= GLIMPSED_CHARACTERS;
-  return glimpse?.kind === "table" && glimpse.row_count > glimpse.first_rows.length;
+export function isCut(excerpt: FileExcerpt | null): boolean {
+  if (excerpt?.kind === "text") return Array.from(excerpt.text).length >= EXCERPT_CHARACTERS;
+  return excerpt?.kind === "table" && excerpt.row_count > excerpt.first_rows.length;
 }
 
-export function differences(before: Glimpse | null, after: Glimpse | null): [Marks, Marks] {
+export function differences(before: FileExcerpt | null, after: FileExcerpt | null): [Marks, Marks] {
   const cut = { before: isCut(before), after: isCut(after) };
   if (before?.kind === "text" && after?.kind === "text") {
     const [gone, come] = unmatched(linesOf(before.text), linesOf(after.text), cut);
@@ -33,9 +33,9 @@ export function differences(before: Glimpse | null, after: Glimpse | null): [Mar
   }
   if (before?.kind === "table" && after?.kind === "table") {
     const shared = before.columns.filter((name) => after.columns.includes(name));
-    const keys = ({ columns, first_rows }: TableGlimpse) =>
+    const keys = ({ columns, first_rows }: TableExcerpt) =>
       first_rows.map((row) => JSON.stringify(shared.map((name) => row[columns.indexOf(name)])));
-    const own = ({ columns }: TableGlimpse) => columns.map((name) => !shared.includes(name));
+    const own = ({ columns }: TableExcerpt) => columns.map((name) => !shared.includes(name));
     const [gone, come] = unmatched(keys(before), keys(after), cut);
     return [
       { rows: gone, columns: own(before) },
@@ -49,7 +49,7 @@ function unmatched(before: string[], after: string[], cut: { before: boolean; af
   const [gone, come]: [boolean[], boolean[]] = [[], []];
   const parts = diffArrays(before, after);
   parts.forEach(({ added, removed, value }, place) => {
-    // What only runs on past the other side's glimpse may well be in the rest of that file.
+    // What only runs on past the other side's excerpt may well be in the rest of that file.
     const runsOn = place === parts.length - 1 && !parts[place - 1]?.removed;
     if (!added) gone.push(...value.map(() => removed && !(runsOn && cut.after)));
     if (!removed) come.push(...value.map(() => added && !(runsOn && cut.before)));

@@ -12,8 +12,7 @@ use ts_rs::TS;
 use crate::{Draft, EditError, Key, Place};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[ts(rename = "PointerOffer")]
-pub struct Offer {
+pub struct LinkCandidate {
     pub pointer: Pointer,
     pub name: Label,
     /// The title of its step, numbered if others have the same.
@@ -64,12 +63,12 @@ impl Draft<'_> {
     }
 
     /// For a condition, what it can test, or what its test of `compared_with` can compare with.
-    pub fn offers(
+    pub fn candidates(
         &self,
         id: &str,
         key: &Key,
         compared_with: Option<&Pointer>,
-    ) -> Result<Vec<Offer>, EditError> {
+    ) -> Result<Vec<LinkCandidate>, EditError> {
         let (names, wanted) = (self.names(), self.field(id, key)?.shape);
         let is_wanted = |given: &Shape| match (key, compared_with) {
             (Key::Condition { .. }, Some(subject)) => comparable(&names.shape(subject), given),
@@ -88,13 +87,13 @@ impl Draft<'_> {
         &self,
         pointers: impl IntoIterator<Item = Pointer>,
         wanted: &Shape,
-    ) -> Vec<Offer> {
+    ) -> Vec<LinkCandidate> {
         let names = self.names();
         let mut by_title: HashMap<String, Vec<&str>> = HashMap::new();
         for step in self.workflow.all_steps() {
             by_title.entry(names.title(&step.id).en).or_default().push(&step.id);
         }
-        let offer = |pointer: Pointer| {
+        let candidate = |pointer: Pointer| {
             let (shape, title) = (names.shape(&pointer), names.title(&pointer.step));
             let others = by_title.get(&title.en).filter(|ids| ids.len() > 1);
             let place = others.and_then(|ids| ids.iter().position(|id| *id == pointer.step));
@@ -105,7 +104,7 @@ impl Draft<'_> {
                 words: operator.words(&ty),
                 takes_operand: operator.takes_operand(),
             };
-            Offer {
+            LinkCandidate {
                 name: names.words(&pointer),
                 step: Label::join([title].into_iter().chain(number), " "),
                 source: pointer.source(),
@@ -115,7 +114,7 @@ impl Draft<'_> {
                 pointer,
             }
         };
-        pointers.into_iter().map(offer).collect()
+        pointers.into_iter().map(candidate).collect()
     }
 
     /// The place that decides which results a setting can see.

@@ -4,7 +4,7 @@ import type { LucideIcon } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { call, type Pointer, type PointerOffer, type SettingKey } from "@/api";
+import { call, type Pointer, type LinkCandidate, type SettingKey } from "@/api";
 import { matches } from "@/components/matches";
 import { Trouble } from "@/components/Trouble";
 import { useLabel } from "@/i18n";
@@ -23,7 +23,7 @@ export interface MenuAction {
 export interface Asking {
   anchor: DOMRect | undefined;
   comparedWith?: Pointer;
-  onPick: (offer: PointerOffer) => void;
+  onPick: (candidate: LinkCandidate) => void;
 }
 
 interface Props extends Asking {
@@ -35,7 +35,7 @@ interface Props extends Asking {
 }
 
 /** The earlier results that fit a setting, under the titles of their steps. */
-export function OfferMenu({
+export function CandidateMenu({
   step,
   setting,
   anchor,
@@ -48,11 +48,11 @@ export function OfferMenu({
   const label = useLabel();
   const { store } = useEditing();
   const [search, setSearch] = useState("");
-  const offers = useQuery({
-    queryKey: ["draft_offers", step, setting, comparedWith],
+  const candidates = useQuery({
+    queryKey: ["draft_candidates", step, setting, comparedWith],
     queryFn: async () => {
       const { draft } = await store.settled();
-      return call("draft_offers", {
+      return call("draft_candidates", {
         draft,
         step,
         key: setting,
@@ -61,8 +61,10 @@ export function OfferMenu({
     },
     gcTime: 0,
   });
-  const found = (offers.data ?? []).filter((it) => matches(search, label(it.name), label(it.step)));
-  const steps = new Map(found.map((offer) => [offer.pointer.step, offer.step]));
+  const found = (candidates.data ?? []).filter((it) =>
+    matches(search, label(it.name), label(it.step)),
+  );
+  const steps = new Map(found.map((candidate) => [candidate.pointer.step, candidate.step]));
   const closing = (run: () => void) => () => {
     onClose();
     run();
@@ -70,8 +72,8 @@ export function OfferMenu({
 
   return (
     <Menu
-      title={t("editor.offers.title")}
-      placeholder={t("editor.offers.search")}
+      title={t("editor.candidates.title")}
+      placeholder={t("editor.candidates.search")}
       anchor={anchor}
       search={search}
       onSearch={setSearch}
@@ -81,21 +83,23 @@ export function OfferMenu({
         <Command.Group key={id} value={id} heading={label(title)}>
           {found
             .filter(({ pointer }) => pointer.step === id)
-            .map((offer) => (
+            .map((candidate) => (
               <Command.Item
-                key={offer.source}
-                value={offer.source}
-                onSelect={closing(() => onPick(offer))}
+                key={candidate.source}
+                value={candidate.source}
+                onSelect={closing(() => onPick(candidate))}
               >
-                <span className={styles.capital}>{label(offer.name)}</span>
+                <span className={styles.capital}>{label(candidate.name)}</span>
               </Command.Item>
             ))}
         </Command.Group>
       ))}
-      <Trouble error={offers.error} />
-      {offers.isSuccess && found.length === 0 && <MenuNote>{t("editor.offers.none")}</MenuNote>}
-      {!offers.isPending && actions.length > 0 && (
-        <Command.Group heading={t("editor.offers.other")}>
+      <Trouble error={candidates.error} />
+      {candidates.isSuccess && found.length === 0 && (
+        <MenuNote>{t("editor.candidates.none")}</MenuNote>
+      )}
+      {!candidates.isPending && actions.length > 0 && (
+        <Command.Group heading={t("editor.candidates.other")}>
           {actions.map(({ icon: Icon, label, run }) => (
             <Command.Item key={label} value={label} onSelect={closing(run)}>
               <Icon />

@@ -20,14 +20,14 @@ const SHOWN_CHARACTERS: usize = 2_000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Glimpse {
+pub enum FileExcerpt {
     /// `thumbnail` is a data URL.
     Image {
         thumbnail: String,
         width: u32,
         height: u32,
     },
-    Table(TableGlimpse),
+    Table(TableExcerpt),
     /// Its beginning.
     Text {
         text: String,
@@ -38,13 +38,13 @@ pub enum Glimpse {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct TableGlimpse {
+pub struct TableExcerpt {
     pub columns: Vec<String>,
     pub row_count: u64,
     pub first_rows: Vec<Vec<Json>>,
 }
 
-impl Glimpse {
+impl FileExcerpt {
     /// Nothing for a file that Tenon can't show. This blocks.
     pub fn of(reader: &Reader, path: &Path) -> Option<Self> {
         Some(match content_type(path) {
@@ -53,7 +53,7 @@ impl Glimpse {
                 let thumbnail = picture_url(&image, THUMBNAIL_SIDE).ok()?;
                 Self::Image { thumbnail, width: image.width(), height: image.height() }
             }
-            Some(Type::Table) => Self::Table(TableGlimpse::of(&reader.table(path, None).ok()?)),
+            Some(Type::Table) => Self::Table(TableExcerpt::of(&reader.table(path, None).ok()?)),
             Some(Type::Pdf) => Self::Pdf { page_count: reader.pdf(path).ok()?.page_count },
             _ if reader.files().entry(path).ok()?.bytes > MAX_TEXT_BYTES => return None,
             _ => Self::Text {
@@ -63,7 +63,7 @@ impl Glimpse {
     }
 }
 
-impl TableGlimpse {
+impl TableExcerpt {
     pub fn of(table: &Table) -> Self {
         let cells = |row: &Row| row.iter().map(|cell| cell.to_value().summary()).collect();
         Self {

@@ -13,8 +13,7 @@ use crate::lost_work::{bypassed_steps, fixed_names};
 use crate::{Draft, Key};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[ts(rename = "DraftFlaw")]
-pub struct Flaw {
+pub struct DraftProblem {
     /// Empty for one of the whole workflow.
     pub step: String,
     pub key: Option<Key>,
@@ -23,36 +22,37 @@ pub struct Flaw {
 
 impl Draft<'_> {
     /// Empty if the draft can be saved.
-    pub fn flaws(&self) -> Vec<Flaw> {
+    pub fn problems(&self) -> Vec<DraftProblem> {
         let names = self.names();
-        let problems = validate(&self.workflow, self.catalog).err().into_iter().flat_map(|it| it.0);
+        let found = validate(&self.workflow, self.catalog).err().into_iter().flat_map(|it| it.0);
         let enabled = self.workflow.enabled(self.catalog);
         let steps = enabled.all_steps().into_iter();
-        let comparisons: Vec<Flaw> =
+        let comparisons: Vec<DraftProblem> =
             steps.flat_map(|it| comparisons_without_number(it, &names)).collect();
         // The validator finds those too, and says less about them.
         let is_repeated = |problem: &Problem| {
             problem.code == Code::BadFormula
                 && comparisons.iter().any(|it| Some(&it.step) == problem.step.as_ref())
         };
-        let problems = problems.filter(|problem| !is_repeated(problem));
-        let mut flaws: Vec<Flaw> = problems.map(|problem| self.flaw(&problem, &names)).collect();
-        flaws.extend(comparisons);
+        let found = found.filter(|problem| !is_repeated(problem));
+        let mut problems: Vec<DraftProblem> =
+            found.map(|problem| self.reword(&problem, &names)).collect();
+        problems.extend(comparisons);
         let lost = [bypassed_steps, fixed_names].map(|find| find(&enabled, self.catalog)).concat();
-        for flaw in lost {
+        for problem in lost {
             // Lost work is reported only for a step that has no other problem.
-            if flaws.iter().all(|other| other.step != flaw.step) {
-                flaws.push(flaw);
+            if problems.iter().all(|other| other.step != problem.step) {
+                problems.push(problem);
             }
         }
         if self.workflow.name.is_empty() {
             let text = msg!("editor.give_workflow_name");
-            flaws.push(Flaw { step: String::new(), key: None, text });
+            problems.push(DraftProblem { step: String::new(), key: None, text });
         }
-        flaws
+        problems
     }
 
-    fn flaw(&self, problem: &Problem, names: &Names) -> Flaw {
+    fn reword(&self, problem: &Problem, names: &Names) -> DraftProblem {
         let step = problem.step.clone().unwrap_or_default();
         let (key, text) = match self.setting_of(&step, problem) {
             Some((key, field, param)) => {
@@ -60,7 +60,7 @@ impl Draft<'_> {
             }
             None => (None, self.of_step(&step, problem)),
         };
-        Flaw { step, key, text }
+        DraftProblem { step, key, text }
     }
 
     /// The setting that a problem is about. Several branches can have one of the same name.
@@ -168,13 +168,13 @@ fn expectation(field: &Field) -> Label {
 }
 
 /// A number compared with text is a valid formula, but never what was meant.
-fn comparisons_without_number(step: &Step, names: &Names) -> Vec<Flaw> {
+fn comparisons_without_number(step: &Step, names: &Names) -> Vec<DraftProblem> {
     let conditions = match &step.kind {
         StepKind::If { branches, .. } => branches.iter().map(|it| &it.condition).collect(),
         StepKind::While { condition, .. } => vec![condition],
         _ => Vec::new(),
     };
-    let flaw = |(branch, condition): (usize, &Param)| {
+    let problem = |(branch, condition): (usize, &Param)| {
         let test = Rule::of(condition, names)?.tests.into_iter().find(|test| {
             test.operator.takes_operand()
                 && matches!(test.operand, Piece::Text { .. })
@@ -183,7 +183,7 @@ fn comparisons_without_number(step: &Step, names: &Names) -> Vec<Flaw> {
         })?;
         let title = names.words(&test.subject);
         let text = msg!("editor.compare_with_number", title);
-        Some(Flaw { step: step.id.clone(), key: Some(Key::Condition { branch }), text })
+        Some(DraftProblem { step: step.id.clone(), key: Some(Key::Condition { branch }), text })
     };
-    conditions.into_iter().enumerate().filter_map(flaw).collect()
+    conditions.into_iter().enumerate().filter_map(problem).collect()
 }
