@@ -6,6 +6,7 @@ use tenon_editor::{Inspection, SettingEntry};
 use tenon_workflow::{Language, MAX_DEPTH};
 
 use crate::editor::{Editor, input};
+use crate::fixture::latest;
 
 fn pointer(step: &str, output: &str, part: Option<&str>) -> Json {
     json!({ "step": step, "output": output, "part": part, "count": false })
@@ -282,10 +283,10 @@ async fn a_step_that_is_off_is_kept_but_neither_run_nor_granted_nor_exported() {
     editor.edit(switch_off("resize_image")).await;
     assert_eq!(editor.candidates("save_image", input("image")).await, ["read_image.image"]);
 
-    let report = editor.run().await.report.unwrap();
-    assert!(report.steps.iter().all(|it| it.step != "resize_image"));
+    let run = editor.run().await;
+    assert!(run.report.unwrap().steps.iter().all(|it| it.step != "resize_image"));
     assert_eq!(editor.fixture.desk.size_of("blog/wide.png"), (120, 60));
-    let source = editor.save().await;
+    let source = latest(run.summary.definition_id.unwrap());
     let review =
         editor.app.grants.review(source.clone(), editor.fixture.desk.folder(), Default::default());
     let kinds: Vec<_> = review.await.unwrap().permissions.iter().map(|it| it.kind).collect();
