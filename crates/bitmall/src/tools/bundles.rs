@@ -13,9 +13,9 @@ use tenon_llm::ToolSpec;
 use tenon_teams::literals::hundredths;
 use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 
-use super::ShopSnapshot;
 use super::catalog::fit;
 use super::policy::Eligibility;
+use super::{ShopSnapshot, all_required};
 use crate::{Bundle, OrderItem, OrderStatus, Product, RefundKind};
 
 /// Every subset of the candidates is priced, so they are few: the best of each category first.
@@ -44,7 +44,7 @@ impl TeamTool for RecommendBundle<'_> {
     }
 
     fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
-        Some(self.0.with_budgets(schema_of::<SetRequest>(), context))
+        Some(self.0.with_budgets(all_required(schema_of::<SetRequest>()), context))
     }
 
     async fn call(

@@ -14,8 +14,8 @@ use tenon_teams::literals::{amounts, hundredths};
 use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 use tenon_workflow::Language;
 
-use super::ShopSnapshot;
 use super::catalog::fit;
+use super::{ShopSnapshot, all_required};
 use crate::Product;
 
 const LISTED: usize = 5;
@@ -73,7 +73,7 @@ struct Comparison {
     #[serde(default)]
     #[schemars(length(max = 8))]
     products: Vec<String>,
-    /// What the customer wants it for.
+    /// What the customer wants it for, if they say.
     need: Option<String>,
     /// The most that one may cost, or 0 if the customer set no limit.
     budget: Option<f64>,
@@ -131,7 +131,7 @@ impl TeamTool for CompareProducts<'_> {
     }
 
     fn schema_for_turn(&self, context: &ToolContext) -> Option<Json> {
-        Some(self.0.with_budgets(schema_of::<Comparison>(), context))
+        Some(self.0.with_budgets(all_required(schema_of::<Comparison>()), context))
     }
 
     async fn call(

@@ -13,6 +13,7 @@ mod refunds;
 use std::sync::Arc;
 
 use jiff::civil::Date;
+use serde_json::Value as Json;
 use tenon_store::StoreError;
 use tenon_teams::TeamTool;
 
@@ -51,6 +52,14 @@ impl ShopSnapshot<'_> {
     fn money(&self, hundredths: i64) -> String {
         money(&self.settings.currency, hundredths)
     }
+}
+
+/// A small model skips what is optional, so it has to give each argument, if only an empty one.
+fn all_required(mut schema: Json) -> Json {
+    let names = schema["properties"].as_object().into_iter().flat_map(|all| all.keys().cloned());
+    let names: Json = names.collect();
+    schema["required"] = names;
+    schema
 }
 
 impl<'a> Shop<'a> {

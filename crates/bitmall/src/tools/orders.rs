@@ -12,9 +12,9 @@ use tenon_llm::ToolSpec;
 use tenon_teams::literals::{codes, digits, half_width};
 use tenon_teams::{Observation, TeamTool, ToolContext, spec};
 
-use super::ShopSnapshot;
 use super::catalog::kinds;
 use super::names::NameIndex;
+use super::{ShopSnapshot, all_required};
 use crate::check::ORDER_DIGITS;
 use crate::{Order, OrderItem, OrderStatus};
 
@@ -80,7 +80,7 @@ impl ShopSnapshot<'_> {
         if !numbers.is_empty() {
             orders["items"]["enum"] = json!(numbers);
         }
-        Some(schema)
+        Some(all_required(schema))
     }
 
     /// A line for each order that is asked for, or else for the latest. `key_facts` gives what an
@@ -120,11 +120,11 @@ impl ShopSnapshot<'_> {
         }
         let sentences = lines.join("\n");
         Ok(match found[..] {
-            [] | [None] => Observation::verbatim(sentences),
             [Some(order)] => {
                 Observation { key_facts: key_facts(order), ..Observation::for_user(sentences) }
             }
-            _ => Observation::for_user(sentences),
+            // In retelling a list, a small model gives one order the state of another.
+            _ => Observation::verbatim(sentences),
         })
     }
 
@@ -164,7 +164,7 @@ struct Lookup {
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
     orders: Vec<OrderNumber>,
-    /// Without a number: the product whose orders are wanted.
+    /// Without a number: the product whose orders are wanted. Empty for any.
     product: Option<String>,
 }
 

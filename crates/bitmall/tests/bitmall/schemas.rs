@@ -50,6 +50,8 @@ async fn a_refund_can_name_only_an_order_that_has_come_up_and_quote_only_the_cus
     let after = fixture.servers[AFTER_SALES].requests().pop().unwrap();
     let order = &after["tools"][2]["function"]["parameters"]["properties"]["order"];
     assert_eq!(order["enum"], json!(["88107", "unknown"]));
+    let lookup = &after["tools"][0]["function"]["parameters"];
+    assert_eq!(lookup["required"], json!(["orders", "product"]));
 }
 
 #[tokio::test]
