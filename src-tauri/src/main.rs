@@ -33,7 +33,7 @@ fn main() -> tauri::Result<()> {
     tenon_app::run_if_worker();
     tenon_app::start_logging();
     let mut context = tauri::generate_context!();
-    // A second start joins the first by this name. With other data it is another app.
+    // A second instance finds the first by this name, so each data folder gets its own.
     if let Ok(environment) = environment()
         && Environment::read(|name| variable_with_home(name, None))
             .is_ok_and(|usual| usual.home != environment.home)

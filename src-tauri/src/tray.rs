@@ -42,8 +42,8 @@ pub fn keep_serving(window: &Window, event: &WindowEvent) {
     spawn(async move {
         let title = text(msg!("tray.keeps_running"));
         let body = text(msg!("tray.how_to_return"));
-        // A desktop may show no icon. If it shows a notification, it has the bus over which a
-        // second start finds this one. With neither, a hidden window could never come back.
+        // Some desktops show no tray icon. If a notification works, D-Bus does too, so starting
+        // Tenon again brings the window back. With neither, a hidden window would be lost.
         let can_return = notify(&title, &body).await || (has_icon && !cfg!(target_os = "linux"));
         if let Err(error) = if can_return { window.hide() } else { window.minimize() } {
             tracing::warn!(%error, "the window can't be put away");
@@ -76,7 +76,7 @@ pub fn text(message: Label) -> String {
     message.text(if IS_CHINESE.load(Ordering::Relaxed) { Language::Zh } else { Language::En })
 }
 
-/// Says whether there is one now.
+/// Returns whether the tray has an icon now.
 fn show_icon(shell: &AppHandle) -> bool {
     // On Linux the tray's library is loaded on first use, and its absence is a panic.
     let add = || add_icon(shell, &text(msg!("tray.open_tenon")), &text(msg!("tray.quit")));

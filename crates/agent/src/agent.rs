@@ -17,7 +17,7 @@ const POINT_CHARACTERS: usize = 200;
 pub trait Agent: Send + Sync {
     fn name(&self) -> &str;
 
-    /// Its card: all that a supervisor knows of it.
+    /// A description of the agent, which is all that a supervisor knows of it.
     fn description(&self) -> &str;
 
     /// Whether any of its tools changes anything.
@@ -33,7 +33,8 @@ pub struct Outcome {
     pub evidence: Vec<String>,
 }
 
-/// An agent as a tool with one `task` argument. Its failure is an observation like any other.
+/// An agent as a tool with one `task` argument. If it fails, the supervisor gets the error as the
+/// tool's result.
 pub struct AgentTool<A>(pub A);
 
 #[derive(Deserialize, JsonSchema)]
@@ -71,7 +72,8 @@ impl<A: Agent> Tool for AgentTool<A> {
 }
 
 impl Outcome {
-    /// The opening, then the conclusion and the sentences that hold figures, then the evidence.
+    /// A shortened answer: its opening, its conclusion and the sentences with figures, then the
+    /// evidence.
     fn digest(&self) -> String {
         let sentences = sentences(&self.answer);
         let (summary, rest) = sentences.split_at(sentences.len().min(2));

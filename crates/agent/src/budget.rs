@@ -8,7 +8,7 @@ use tenon_llm::{Message, Request};
 use crate::text::clip;
 use crate::{AgentError, Trace};
 
-/// What is kept of a tool's result when room runs out.
+/// A tool's result is cut to this length when the context is full.
 const SHORTENED: usize = 300;
 const MIN_SLEEP: Duration = Duration::from_millis(20);
 
@@ -20,7 +20,8 @@ pub struct Budget {
     pub time: Option<Duration>,
 }
 
-/// Four ASCII characters or one other character a token, since no provider's tokenizer is at hand.
+/// Counts four ASCII characters, or one other character, as a token. Providers' tokenizers aren't
+/// available.
 pub fn estimate_tokens(text: &str) -> usize {
     text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<usize>().div_ceil(4)
 }
@@ -45,8 +46,9 @@ impl Budget {
         }
     }
 
-    /// Makes room by forgetting the oldest exchanges, then by shortening the oldest results.
-    /// `history` counts the messages after the fixed ones that are earlier exchanges.
+    /// Fits the request into the context: first drops the oldest exchanges, then shortens the
+    /// oldest results. `history` is the number of messages, after the fixed ones, that belong to
+    /// earlier exchanges.
     pub(crate) fn fit(self, request: &mut Request, history: &mut usize) -> Result<(), AgentError> {
         let Some(limit) = self.context else { return Ok(()) };
         let tools = serde_json::to_string(&request.tools).unwrap_or_default();

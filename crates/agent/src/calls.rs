@@ -1,4 +1,5 @@
-//! Carries out tool calls: reads side by side, each write alone, and no call twice.
+//! Executes tool calls. Reads run concurrently, writes run one at a time, and a repeated call is
+//! refused.
 
 use futures::future::join_all;
 use serde_json::Value as Json;
@@ -58,7 +59,7 @@ impl Calls {
         trace: &Trace,
     ) -> Result<Vec<Message>, AgentError> {
         let (mut admitted, mut refusals) = (Vec::new(), Vec::new());
-        // Only a model that has read the warning can be stopped for ignoring it.
+        // A repeat ends the run only if the model was warned about it in an earlier turn.
         let warned: Vec<_> = (self.0.iter().filter(|made| made.is_warned))
             .map(|made| (made.tool.clone(), made.arguments.clone()))
             .collect();

@@ -1,29 +1,29 @@
-//! What an agent is told besides its task, and only when it bears on that task.
+//! Background notes that are added to an agent's prompt when they are relevant to its task.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 use ts_rs::TS;
 
-/// A source of notes. It chooses by code, so that it costs no model call.
+/// A source of notes. It selects them without calling a model.
 pub trait ContextProvider: Send + Sync {
     fn heading(&self) -> Heading;
 
-    /// What bears on the user's `messages`, the most relevant first.
+    /// The notes that are relevant to the user's `messages`, the best first.
     fn provide(&self, messages: &[&str]) -> Vec<Note>;
 }
 
-/// How a provider's notes are put before a model.
+/// How a provider's notes are introduced in the prompt.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Heading {
     pub name: &'static str,
-    /// What the model is to make of the notes. It is sent only along with one.
+    /// Tells the model how to use the notes. It is sent only if there are any.
     pub guidance: &'static str,
     pub max_notes: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Note {
-    /// What the user knows it by.
+    /// The name that the user sees.
     pub title: String,
     pub text: String,
 }

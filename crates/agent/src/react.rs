@@ -80,7 +80,8 @@ impl<'a> ReAct<'a> {
         self
     }
 
-    /// Takes no answer before a tool has been called. An agent without tools is exempt.
+    /// Refuses an answer until a tool has been called. This doesn't apply to an agent without
+    /// tools.
     pub fn must_call(self, must_call: bool) -> Self {
         Self { must_call, ..self }
     }
@@ -138,7 +139,8 @@ impl<'a> ReAct<'a> {
         self
     }
 
-    /// Adds an earlier exchange of the conversation. The oldest are the first to make room.
+    /// Adds an earlier exchange of the conversation. The oldest are dropped first when the context
+    /// is full.
     pub fn exchange(mut self, said: impl Into<String>, answered: impl Into<String>) -> Self {
         self.history.extend([Message::user(said), Message::assistant(answered)]);
         self

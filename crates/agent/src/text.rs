@@ -1,4 +1,4 @@
-/// `text`, cut with an ellipsis if it has more than `characters`.
+/// Truncates `text` to this many characters, with an ellipsis.
 pub fn clip(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}…", &text[..end]),
@@ -6,7 +6,8 @@ pub fn clip(text: &str, characters: usize) -> String {
     }
 }
 
-/// The sentences and lines of English or Chinese text. A dot in a number or an address ends none.
+/// Splits English or Chinese text into sentences and lines. A dot in a number or an address doesn't
+/// end one.
 pub fn sentences(text: &str) -> Vec<&str> {
     let ends = text.char_indices().filter_map(|(at, character)| {
         let end = at + character.len_utf8();

@@ -11,7 +11,7 @@ use crate::{SpanKind, Trace};
 pub trait Tool: Send + Sync {
     fn spec(&self) -> ToolSpec;
 
-    /// A tool that changes anything never runs beside another.
+    /// Whether it changes anything. Such a tool never runs concurrently with another.
     fn writes(&self) -> bool {
         false
     }

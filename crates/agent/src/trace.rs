@@ -1,4 +1,4 @@
-//! Who is doing what, for whom, and at what cost.
+//! Tracing of agents, model calls and tool calls, with their times and tokens.
 
 use std::future::Future;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -51,7 +51,7 @@ pub enum SpanKind {
     Tool,
 }
 
-/// What a span took, with everything inside it.
+/// The cost of a span, including the spans inside it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Cost {
     pub usage: Usage,
@@ -60,7 +60,7 @@ pub struct Cost {
 
 type Listener = dyn Fn(Activity) + Send + Sync;
 
-/// A place in the tree of calls.
+/// A handle on the current span in the tree of calls.
 #[derive(Clone)]
 pub struct Trace {
     id: Uuid,
@@ -68,14 +68,14 @@ pub struct Trace {
     clock: Arc<Mutex<Clock>>,
     span: Option<Uuid>,
     result: Arc<Mutex<String>>,
-    /// This span's cost last, after those of the spans around it.
+    /// The costs of the enclosing spans, outermost first, and then this span's own.
     costs: Vec<Arc<Mutex<Cost>>>,
 }
 
 /// A stopwatch for the whole trace.
 struct Clock {
     before: Duration,
-    /// `None` while it stands still.
+    /// `None` while it is paused.
     since: Option<Instant>,
 }
 
@@ -105,7 +105,8 @@ impl Trace {
         *lock(&self.result) = clip(result.as_ref(), RESULT_CHARACTERS);
     }
 
-    /// Waits for the user, while every time budget and every span's time stands still.
+    /// Pauses the trace's clock while waiting for the user, so that the wait counts against no time
+    /// limit.
     pub async fn while_paused<T>(&self, waiting: impl Future<Output = T>) -> T {
         let before = self.worked();
         *lock(&self.clock) = Clock { before, since: None };

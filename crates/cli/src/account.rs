@@ -1,4 +1,4 @@
-//! What a run came to, and its outputs, as lines that a person can read.
+//! Prints a run's summary and its outputs for a person to read.
 
 use console::{Alignment, measure_text_width, pad_str};
 use serde_json::{Map, Value as Json};
@@ -11,7 +11,7 @@ use crate::changes;
 
 const LISTED: usize = 50;
 
-/// The changes first, since a long list of them scrolls away.
+/// The changes come first, so that a long list of them doesn't push the summary off the screen.
 pub fn lines(
     report: &Report,
     account: &Account,
@@ -74,7 +74,7 @@ fn list(items: &[Json], language: Language) -> Vec<String> {
     first.iter().flat_map(item).chain(more(items.len() - first.len(), language)).collect()
 }
 
-/// Of records that have the same names, and no lists or records inside.
+/// The column names, if `items` are flat records that all have the same fields.
 fn columns_of(items: &[Json]) -> Option<Vec<String>> {
     let first = items.first()?.as_object()?;
     let is_row = |row: &Map<String, Json>| {
@@ -84,7 +84,7 @@ fn columns_of(items: &[Json]) -> Option<Vec<String>> {
     are_rows.then(|| first.keys().cloned().collect())
 }
 
-/// What a report has in place of a table, a picture or a PDF.
+/// Describes a table, a picture or a PDF from the summary that a report keeps of it.
 fn summarized(value: &Json, language: Language) -> Option<Vec<String>> {
     let number = |name: &str| value[name].as_u64();
     let line = match value["type"].as_str()? {

@@ -109,7 +109,8 @@ impl Cli {
         }
     }
 
-    /// Its card may have passed unread, so a failed trial is also the last thing that is said.
+    /// Repeats a failed trial as a warning at the end, since its card may have scrolled past
+    /// unread.
     fn warn_of(&self, failure: &Failure) -> Json {
         let code = "build.trial_failed";
         let message = msg!("build.trial_failed", cause = failure.message());
@@ -132,7 +133,7 @@ impl Cli {
         Ok(ran)
     }
 
-    /// The end of a conversation that isn't finished.
+    /// Reports a conversation that was left unfinished.
     fn left(&self, view: &ConversationView, mut json: Json, error: Option<AppError>) -> Outcome {
         let resume = format!("tenon build --resume {}", view.id);
         let saved = msg!("cli.conversation_saved", resume);

@@ -12,7 +12,7 @@ use crate::running::plain;
 
 pub fn entry(entry: &Entry, view: &ConversationView, language: Language) -> Vec<String> {
     match entry {
-        // The user has just typed the one, and the other is printed as the turn's error.
+        // The user has just typed their own message, and a failure is printed as the turn's error.
         Entry::User { .. } | Entry::Failure { .. } => Vec::new(),
         Entry::Answer { text } => text.lines().map(str::to_owned).collect(),
         Entry::Notice { notice: told } => vec![notice(told, language)],

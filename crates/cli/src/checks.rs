@@ -1,4 +1,4 @@
-//! What code found out about a stage's result: under its card, and in `build --json`.
+//! Prints the results of a stage's checks, under its card and in `build --json`.
 
 use serde_json::{Value as Json, json};
 use tenon_builder::{

@@ -1,4 +1,4 @@
-//! A build's gates, one line of input at each.
+//! Asks the user to confirm each stage of a build, with one line of input.
 
 use tenon_app::{AppError, ConversationView, Runnable, TurnEnd, app_error};
 use tenon_builder::{Move, Obstacle, Session, Stage};
@@ -10,10 +10,10 @@ use crate::Cli;
 pub struct Dialogue {
     pub view: ConversationView,
     pub usage: Usage,
-    /// Nothing is asked, so whatever would be ends the command.
+    /// With `--yes`: nothing is asked, so a question ends the command.
     pub unattended: bool,
     pub accept_all: bool,
-    /// Why the last turn didn't reach its gate.
+    /// The error that ended the last turn, if any.
     pub setback: Option<AppError>,
 }
 
@@ -73,7 +73,8 @@ impl Cli {
                 Key::Other if offers_other(session) => Move::TakeOther,
                 Key::Other | Key::Text => Move::Say { text: line },
             };
-            // These change a card in its place, so the transcript has nothing new to print.
+            // These edit a card in place and add nothing to the transcript, so the card is printed
+            // again.
             let is_edit = matches!(played, Move::Remove { .. } | Move::TakeOther);
             match self.play(dialogue, played).await {
                 Ok(()) if is_edit => self.progress.join(&dialogue.view),
@@ -155,9 +156,9 @@ impl Cli {
 enum Key {
     Enter,
     AcceptAll,
-    /// The other reading of a plan in doubt.
+    /// Takes the alternative plan that the builder offered.
     Other,
-    /// To the stage with this number, or to the one before.
+    /// Goes back to the stage with this number, or to the previous one.
     Back(Option<usize>),
     Play(Move),
     Remove,

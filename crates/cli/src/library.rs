@@ -49,7 +49,7 @@ impl Cli {
         Ok(Outcome::done(json, [vec![said], cards::inputs(&imported.inputs, language)].concat()))
     }
 
-    /// Where there is no such file, the workflow of that name.
+    /// Treats a path that isn't a file as the name of a workflow.
     pub async fn find(&self, source: Source) -> Result<Source, AppError> {
         let Source::File { path } = &source else { return Ok(source) };
         if path.exists() && !path.is_dir() {
@@ -91,5 +91,6 @@ impl Cli {
     }
 }
 
-/// What a mistyped file name gives too.
+/// The code for an unknown name. It is the same as for a missing file, since the user may have
+/// meant either.
 const UNKNOWN: &str = "file.not_found";

@@ -182,7 +182,7 @@ impl Cli {
         Ok(Outcome::done(json, lines.concat()))
     }
 
-    /// Ctrl-C cancels `work`, which then ends by itself. A second one ends the program.
+    /// Ctrl-C cancels `work`, and waits for it to end. A second Ctrl-C ends the program.
     async fn interruptible<T>(&self, work: impl Future<Output = T>) -> T {
         let interrupted = async {
             terminal::interrupt().await;

@@ -67,7 +67,7 @@ impl Cli {
     }
 }
 
-/// What the user was told, if all that they have said is facts.
+/// The replies to show if the user only gave facts to remember, and no request.
 pub fn only_remembered(view: &ConversationView) -> Option<Vec<String>> {
     let told = view.session.transcript().iter().filter_map(|entry| match entry {
         Entry::Answer { text } => Some(text.clone()),
@@ -76,7 +76,7 @@ pub fn only_remembered(view: &ConversationView) -> Option<Vec<String>> {
     Some(told.collect::<Vec<_>>()).filter(|it| !it.is_empty() && view.session.request().is_empty())
 }
 
-/// For a stage's card.
+/// Names a fact or a skill that a stage used, for its card.
 pub fn cited(Citation { provider, title }: &Citation, language: Language) -> String {
     let kind = match provider.as_str() {
         "skills" => msg!("cli.with_skill").text(language),

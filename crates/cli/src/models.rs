@@ -59,7 +59,7 @@ impl Cli {
             .ok_or_else(|| app_error!("model.no_endpoint"))
     }
 
-    /// Mends `problem` with a download if that can, and if the user consents.
+    /// Offers to download a model, if that would solve `problem`.
     pub async fn get_model(&self, problem: AppError, yes: bool) -> Result<(), AppError> {
         let mut models = self.app.models.list().await?;
         let chosen = match (problem.code.as_str(), self.app.status().await?.model) {
@@ -111,7 +111,7 @@ impl Cli {
         self.ask_number(models.len()).await
     }
 
-    /// The place of the chosen one among `count` options.
+    /// Asks for one of `count` numbered options, and returns its index.
     async fn ask_number(&self, count: usize) -> Option<usize> {
         let question = self.terminal.text(msg!("cli.ask_for_number"));
         loop {

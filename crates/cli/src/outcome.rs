@@ -44,7 +44,7 @@ impl Outcome {
         Self { status: NEEDS_ANSWER, ..self }
     }
 
-    /// What was done before the failure is still printed.
+    /// Adds an error to the outcome. The partial result is still printed.
     pub fn failing(self, error: AppError) -> Self {
         Self { status: FAILED, error: Some(error), ..self }
     }
@@ -117,7 +117,7 @@ pub fn print_usage(usage: &clap::Error) -> ExitCode {
     ExitCode::from(WRONG_USAGE)
 }
 
-/// A reader that has seen enough, such as `head`, is no failure.
+/// A closed pipe, as after `| head`, is not an error.
 fn to_stdout(text: &str) -> bool {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
@@ -129,7 +129,8 @@ fn to_stdout(text: &str) -> bool {
     }
 }
 
-/// The same JSON value. JSON lets some characters stand in a string that a terminal would obey.
+/// Escapes the control characters that JSON allows in strings, since a terminal would interpret
+/// them.
 pub fn escaped(json: &str) -> String {
     let mut text = String::with_capacity(json.len());
     for character in json.trim_end().chars().chain(['\n']) {

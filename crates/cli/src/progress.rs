@@ -33,7 +33,7 @@ impl Progress {
         Self { terminal, seen: Mutex::default(), asked: Default::default() }
     }
 
-    /// Shows where a conversation stands, without what led there.
+    /// Shows a conversation's current state, without its history.
     pub fn join(&self, view: &ConversationView) {
         self.seen().transcript = view.session.transcript().to_vec();
         let language = self.terminal.speak_like(view.session.request());
@@ -77,10 +77,10 @@ impl Progress {
         }
     }
 
-    /// A transcript loses cards anywhere and gains entries only at its end, so the new ones begin
-    /// with the first that the old transcript doesn't have, in order.
+    /// Prints the transcript's new entries. Entries are only added at the end, but cards can be
+    /// removed anywhere, so the old transcript is matched as a subsequence.
     fn conversation(&self, view: &ConversationView) {
-        // A card is printed once, so it waits for its trial.
+        // A card is printed only once, so it waits until its trial has finished.
         if view.busy && view.session.pending() == Some(&Task::Check) {
             return;
         }
@@ -117,7 +117,7 @@ impl Progress {
         self.status(&format!("{doing} {name}: {percent}% ({done} / {total})"), is_news);
     }
 
-    /// A log can't overwrite a line, so it gets only the news.
+    /// A terminal shows every update on one line. A log gets only those for which `is_news` is set.
     fn status(&self, text: &str, is_news: bool) {
         if io::stderr().is_terminal() {
             self.terminal.show_status(text);

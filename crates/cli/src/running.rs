@@ -1,4 +1,4 @@
-//! `tenon run` and `tenon retry`: ask for the missing inputs and the grant, and tell what came of it.
+//! `tenon run` and `tenon retry`: ask for the missing inputs and the grant, and print the result.
 
 use std::path::PathBuf;
 
@@ -88,7 +88,7 @@ impl Cli {
         Ok(outcome(json, preview.report, lines))
     }
 
-    /// `inputs`, and those that run the workflow on `paths`.
+    /// Adds inputs for the files and folders in `paths` to `inputs`.
     pub async fn with_files(
         &self,
         source: &Source,
@@ -106,7 +106,7 @@ impl Cli {
         Ok(placed.inputs.into_iter().chain(inputs).collect())
     }
 
-    /// Ends with 0 however the run ended.
+    /// The exit status is 0 even if the run failed.
     pub async fn show_run(&self, run: &str) -> Result<Outcome, AppError> {
         let run = self.app.history.get(run.parse()?).await?;
         let language = self.terminal.speak_like(&run.summary.name);
@@ -203,7 +203,7 @@ impl Cli {
     }
 }
 
-/// `json` with what runs and previews have in common.
+/// Adds the fields that runs and previews have in common to `json`.
 fn outcome(mut json: Json, report: Report, lines: Vec<String>) -> Outcome {
     add_report(&mut json, &report);
     let outcome = Outcome::done(json, lines);

@@ -13,16 +13,16 @@ const TICK: Duration = Duration::from_millis(120);
 pub struct Terminal(Mutex<State>);
 
 struct State {
-    /// That of the settings, or else the system's. Errors are in it.
+    /// The user's language, from the settings or else the system. Errors use it.
     own_language: Language,
-    /// That of the request or the workflow, once there is one.
+    /// The language of other output, which follows the request or the workflow.
     language: Language,
     /// The line that shows what is going on. Only a real terminal has one.
     status: Option<ProgressBar>,
 }
 
 impl Terminal {
-    /// It speaks the system's language until there is a request.
+    /// Starts in the system's language.
     pub fn new() -> Self {
         let variables = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter();
         let locale = variables.filter_map(|name| std::env::var(name).ok()).find(|l| !l.is_empty());
@@ -86,12 +86,12 @@ impl Terminal {
         answer
     }
 
-    /// Enter is a yes. No answer is a no.
+    /// A yes-or-no question, where Enter means yes and the end of input means no.
     pub async fn agrees(&self, question: &str) -> bool {
         self.ask(question).await.is_some_and(|answer| answer.is_empty() || is_yes(&answer))
     }
 
-    /// Enter is a no.
+    /// A yes-or-no question, where Enter means no.
     pub async fn insists(&self, question: &str) -> bool {
         self.ask(question).await.is_some_and(|answer| is_yes(&answer))
     }
@@ -130,8 +130,8 @@ pub async fn interrupt() {
     }
 }
 
-/// Each as exactly one line, with nothing that a terminal would obey. Models and files write
-/// much of what is printed.
+/// Puts each item on exactly one line, without control characters, since much of the text comes
+/// from models and files.
 pub fn printable(lines: impl IntoIterator<Item: AsRef<str>>) -> String {
     let mut text = String::new();
     for line in lines {
@@ -142,7 +142,7 @@ pub fn printable(lines: impl IntoIterator<Item: AsRef<str>>) -> String {
     text
 }
 
-/// Control characters, and those that turn the direction of the text after them.
+/// Control characters, and those that change the direction of text.
 pub fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }

@@ -90,7 +90,8 @@ impl Fault {
         fault!("run.timeout")
     }
 
-    /// A pass ran ahead on a file that an earlier one then changed. The user never sees this.
+    /// Makes a speculative pass start again, because an earlier pass changed a file that it had
+    /// read. The user never sees this.
     pub(crate) fn stale() -> Self {
         Self::new(STALE, msg!("run.stale"), msg!("run.stale.hint"))
     }
@@ -99,7 +100,7 @@ impl Fault {
         self.code == CANCELLED
     }
 
-    /// Whether it came from outside the step, so that nothing may catch it.
+    /// Whether it interrupts the step from outside, as a cancellation does. No `try` may catch it.
     pub(crate) fn is_interruption(&self) -> bool {
         self.is_cancellation() || self.code == STALE
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 pub use tenon_platform::{path_text, text_path};
 
-/// What a single file is compressed with. The extension before it says what is inside.
+/// Extensions of compressed files. The extension before one of these counts too, as in `.tar.gz`.
 const COMPRESSIONS: [&str; 9] = ["gz", "bz2", "xz", "zst", "lz", "lz4", "lzma", "br", "z"];
 
 /// A name's stem, and its extension with the dot. That of `site.tar.gz` is `.tar.gz`, and

@@ -6,7 +6,8 @@ use pinyin::ToPinyin;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// Beginnings that names of people and places read otherwise than the dictionary's first entry.
+/// Characters that are pronounced differently in names and places than in the dictionary's first
+/// entry.
 const READINGS: [(&str, &str); 9] = [
     ("重庆", "chong2"),
     ("蚌埠", "beng4"),
@@ -19,8 +20,8 @@ const READINGS: [(&str, &str); 9] = [
     ("佛", "fo2"),
 ];
 
-/// Text as it is sorted: `2` before `10`, whatever the letter case and the accents. Chinese follows
-/// other scripts, in the order of its pinyin.
+/// A key for natural sorting: `2` before `10`, ignoring letter case and accents. Chinese comes
+/// after other scripts, in pinyin order.
 #[derive(Debug, Clone)]
 pub struct SortKey(String);
 

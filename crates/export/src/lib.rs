@@ -26,7 +26,7 @@ pub struct Export {
     pub notes: Vec<Note>,
 }
 
-/// Something that the user has to do or know before the export will serve.
+/// Something that the user has to set up or know before using the export.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(rename = "ExportNote")]
 pub struct Note {

@@ -22,7 +22,8 @@ impl Chart {
         ids.windows(2).for_each(|pair| self.line(depth, pair.join(" --> ")));
     }
 
-    /// Its id in the chart. A step's own could be a word of Mermaid's, such as `end` or `class`.
+    /// Writes a figure, and returns its id in the chart. A step's own id could be a Mermaid
+    /// keyword, such as `end` or `class`.
     fn figure(&mut self, figure: &Figure, depth: usize) -> String {
         self.count += 1;
         let id = format!("n{}", self.count);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 use tenon_workflow::{Param, Reference, Step, StepKind, Workflow};
 
-/// Stands for the output where a formula takes a step as a whole, as in `step[name]`.
+/// The output name for a formula that uses a step as a whole, as in `step[name]`.
 const WHOLE_STEP: &str = "";
 
 /// The ids that later steps can see of `step`: its own, and those in its lanes.
@@ -16,7 +16,7 @@ pub fn visible_ids(step: &Step) -> Vec<&str> {
 
 pub struct Reads<'w> {
     by_step: HashMap<&'w str, Vec<Reference>>,
-    /// For each step: who reads it, and what. The workflow's outputs are no step.
+    /// For each step, its readers and what they read. A reader of `None` is the workflow's outputs.
     of_step: HashMap<String, Vec<(Option<&'w str>, Reference)>>,
 }
 
@@ -44,7 +44,7 @@ impl<'w> Reads<'w> {
         self.of_step.keys().any(|step| self.is_read(step, WHOLE_STEP))
     }
 
-    /// What `steps` read from outside themselves.
+    /// The outputs of other steps that `steps` read.
     pub fn imports(&self, steps: &[Step]) -> IndexSet<&Reference> {
         let all = Step::all_in(steps);
         let inside: HashSet<_> = all.iter().map(|step| step.id.as_str()).collect();
@@ -52,7 +52,7 @@ impl<'w> Reads<'w> {
         read.filter(|reference| !inside.contains(reference.step.as_str())).collect()
     }
 
-    /// What is read of `steps` from outside them.
+    /// The outputs of `steps` that other steps read.
     pub fn exports(&self, steps: &[Step]) -> IndexSet<&Reference> {
         let inside: HashSet<_> = Step::all_in(steps).iter().map(|step| step.id.as_str()).collect();
         let ids = steps.iter().flat_map(visible_ids);

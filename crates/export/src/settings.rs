@@ -1,4 +1,4 @@
-//! A step's parameters, as far as they are fixed.
+//! Access to a step's constant parameters.
 
 use serde_json::{Value as Json, json};
 use tenon_workflow::{Form, Param, Params};
@@ -35,7 +35,7 @@ impl Settings<'_> {
         })
     }
 
-    /// Those of an `http.request`, which has its own defaults for both.
+    /// The method and the number of retries of an `http.request`, with that node's defaults.
     pub fn method_and_retries(&self) -> (String, u64) {
         let usual = if self.params.contains_key("body") { "post" } else { "get" };
         let method = self.get("method").as_str().unwrap_or(usual).to_owned();

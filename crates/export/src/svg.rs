@@ -101,7 +101,7 @@ impl Picture {
     }
 }
 
-/// The chips on at most `room` lines, of which the last takes all that are left.
+/// Wraps the chips onto at most `room` lines. The last line takes the rest.
 fn wrapped(chips: Vec<String>, width: u32, room: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for chip in chips {
@@ -117,7 +117,7 @@ fn wrapped(chips: Vec<String>, width: u32, room: usize) -> Vec<String> {
     lines
 }
 
-/// The font is the viewer's, so the widths are a generous guess.
+/// Truncates text to `width`. The viewer chooses the font, so character widths are overestimated.
 fn cut(text: &str, width: u32, size: u32) -> String {
     let mut left = f64::from(width) / f64::from(size);
     for (place, character) in text.char_indices() {

@@ -1,4 +1,4 @@
-//! The part of the formula language that JavaScript, Jinja and Python can all be made to say.
+//! The subset of formulas that can be translated to JavaScript, Jinja and Python.
 
 use minijinja::machinery::ast::{BinOpKind, CallArg, Expr, Stmt, UnaryOpKind};
 use minijinja::machinery::{parse, parse_expr};
@@ -10,7 +10,7 @@ use tenon_workflow::{Param, Reference};
 pub enum Term {
     Constant(Json),
     Output(Reference),
-    /// Its pieces as they read in a template, one after another.
+    /// The terms, converted to text and concatenated.
     Text(Vec<Term>),
     List(Vec<Term>),
     Record(Vec<(String, Term)>),
@@ -48,7 +48,7 @@ pub enum Binary {
 }
 
 impl Term {
-    /// `None` for a formula that uses more than this.
+    /// `None` for a formula outside this subset.
     pub fn of(param: &Param) -> Option<Self> {
         match param {
             Param::Constant(value) => Some(Self::Constant(value.clone())),

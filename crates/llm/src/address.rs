@@ -1,4 +1,4 @@
-//! From what people paste as an endpoint's address to the base that paths are added to.
+//! Normalizes the address that a user pasted into an endpoint's base URL.
 
 use std::net::IpAddr;
 

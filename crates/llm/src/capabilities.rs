@@ -1,4 +1,4 @@
-//! What one model at one address can do, as its answers and refusals have shown.
+//! What a model at one address supports, as learned from its answers and errors.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -34,7 +34,8 @@ pub(crate) enum Feature {
     MaxTokensField,
     /// A higher limit on the answer, for thinking. Without it, the server's own limit applies.
     ThinkingAllowance,
-    /// Without it, Responses takes the place of chat completions, or the other way round.
+    /// The provider's usual API. Without it, the other one of Responses and chat completions is
+    /// used.
     UsualApi,
 }
 

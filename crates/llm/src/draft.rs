@@ -11,14 +11,14 @@ use crate::{Reply, Stop, ToolCall, Usage};
 
 const MOST_CALLS: usize = 256;
 
-/// A reply while its events arrive.
+/// A reply that is being assembled from streamed events.
 pub(crate) struct Draft<'a> {
     pub progress: Progress,
     pub stop: Stop,
     pub usage: Usage,
     pub echo: Echo,
     pub calls: Vec<DraftCall>,
-    /// Set for thinking that leaves nothing in `echo` or in the text.
+    /// Set if the model thought, but its thinking appears neither in `echo` nor in the text.
     pub thought_unseen: bool,
     text: String,
     filter: WithoutThinking,
@@ -45,18 +45,18 @@ pub(crate) struct DraftCall {
     pub signature: Option<Json>,
 }
 
-/// What is inside [`Reply::echo`]. Conversations store it, so add fields and never change one.
+/// The content of [`Reply::echo`]. Conversations store it, so add fields but never change one.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Echo {
-    /// Who wrote it. Any other provider would refuse it.
+    /// The provider that it came from. Any other would refuse it.
     pub provider: String,
     pub reasoning: String,
-    /// By call id.
+    /// The tool calls' signatures, by call id.
     pub signatures: BTreeMap<String, Json>,
     /// Anthropic's thinking blocks or OpenAI's output items, by their place in the turn.
     pub blocks: BTreeMap<u64, Json>,
-    /// A digest of the request that `blocks` answered. They are valid only after the same.
+    /// A hash of the request that produced `blocks`. They are valid only after that same request.
     pub prefix: String,
     /// OpenRouter's `reasoning_details`.
     pub details: Vec<Json>,
@@ -103,7 +103,7 @@ impl<'a> Draft<'a> {
         Ok(self.calls.len() - 1)
     }
 
-    /// Takes a piece of JSON text, or the arguments whole.
+    /// Adds a fragment of a call's JSON arguments, or all of them at once.
     pub fn add_arguments(&mut self, place: usize, arguments: &Json) {
         let piece = match arguments {
             Json::Null => return,
@@ -114,7 +114,7 @@ impl<'a> Draft<'a> {
         self.tell(&piece);
     }
 
-    /// Keeps the earlier count wherever an event gives none.
+    /// Updates the token counts. `None` keeps the earlier count.
     pub fn count(&mut self, input: Option<u64>, output: Option<u64>) {
         let narrow = |tokens: u64| u32::try_from(tokens).unwrap_or(u32::MAX);
         self.usage.input_tokens = input.map_or(self.usage.input_tokens, narrow);

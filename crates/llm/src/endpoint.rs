@@ -74,7 +74,7 @@ impl Endpoint {
         Ok(endpoint)
     }
 
-    /// Saves what is found out about the model in `folder`, and starts from what is there.
+    /// Caches the model's capabilities in `folder`, and loads any that are there.
     pub fn remembering_in(mut self, folder: &Path) -> Self {
         let identity = format!("{} {} {}", self.provider.id(), self.base, self.profile.name);
         let file = folder.join(format!("{:x}.json", Sha256::digest(identity)));
@@ -174,8 +174,8 @@ impl Endpoint {
         }
     }
 
-    /// What a model takes varies even within one provider. So a refused request goes again without
-    /// the feature that is to blame, and what then works is remembered.
+    /// Capabilities vary even within one provider. So a refused request is sent again without the
+    /// feature that caused the error, and what works is remembered.
     async fn negotiate(
         &self,
         request: &Request,
@@ -232,7 +232,8 @@ impl Endpoint {
             .adjust(|failure, backoff| {
                 let backoff = backoff?;
                 let wait = failure.retry_after.map_or(backoff, |w| w.min(LONGEST_RETRY_AFTER));
-                // The failure itself says more than the timeout that the wait would end in.
+                // Gives up now if the wait would end in a timeout, since this failure explains
+                // more.
                 (started.elapsed() + wait < self.timeout).then_some(wait)
             })
             .notify(|failure, wait| warn!(fault = ?failure.fault, ?wait, "trying again"))
@@ -313,7 +314,7 @@ impl Model for Endpoint {
     }
 }
 
-/// Passes pieces on, and voids them when another attempt begins.
+/// Forwards streamed text, and sends [`Delta::Restart`] when a retry begins.
 struct Listener<'a> {
     on_delta: &'a (dyn Fn(Delta) + Send + Sync),
     has_heard: AtomicBool,

@@ -8,14 +8,15 @@ use tenon_messages::{Label, msg};
 use crate::ModelError;
 
 const DETAIL_CHARS: usize = 400;
-/// Anything shorter is a placeholder, and hiding it would only mangle the message.
+/// A shorter key is a placeholder, and masking it would only garble the message.
 const SHORTEST_KEY: usize = 4;
 
-/// DashScope words its limit per minute as an empty balance. Only the link in the message differs.
+/// DashScope reports its rate limit with the same words as an empty balance. Only this link in the
+/// message differs.
 const THROTTLED: &str = "error-code#token-limit";
 const THROTTLE_WAIT: Duration = Duration::from_secs(30);
 
-/// What stands before the size of the context, in the messages of servers that state it.
+/// The text that comes before the context size, in the errors of servers that state it.
 const BEFORE_CONTEXT_SIZE: [&str; 5] = [
     "maximum context length is ",
     "available context size (",
@@ -24,7 +25,7 @@ const BEFORE_CONTEXT_SIZE: [&str; 5] = [
     "number of tokens allowed (",
 ];
 
-/// Causes that providers report under a misleading status, by their words in lower case.
+/// Lower-case phrases that reveal the real cause when a provider uses a misleading status.
 const TELLTALES: &[(&str, Fault)] = &[
     ("api key not valid", Fault::Unauthorized),
     ("valid api key", Fault::Unauthorized),
@@ -47,7 +48,8 @@ const TELLTALES: &[(&str, Fault)] = &[
     ("exceeds the maximum number of tokens", Fault::Overflow),
 ];
 
-/// Why one attempt failed. Its detail is raw, so it has no `Debug` and leaves as a `ModelError`.
+/// Why one attempt failed. Its detail may contain a key, so it has no `Debug` and is only exposed
+/// as a `ModelError`.
 pub(crate) struct Failure {
     pub fault: Fault,
     pub status: Option<u16>,
@@ -78,7 +80,7 @@ impl Fault {
         Failure { fault: self, status: None, retry_after: None, detail }
     }
 
-    /// With the server's own words.
+    /// Adds the server's own message.
     pub fn quoting(self, said: impl Into<String>) -> Failure {
         self.because(Label::verbatim(said))
     }
@@ -159,7 +161,7 @@ impl Failure {
         Self { detail: Label::join([self.detail, note], "; "), ..self }
     }
 
-    /// The error that `event` reports inside a successful answer, if it does.
+    /// The error that `event` reports inside a response with a success status, if any.
     pub fn in_event(event: &Json) -> Option<Self> {
         let event = event.get(0).unwrap_or(event);
         let error = event.get("error").filter(|error| !error.is_null())?;
@@ -188,7 +190,7 @@ impl Failure {
     }
 }
 
-/// Gemini's way to say when to try again.
+/// The retry delay that Gemini puts in an error's body.
 fn retry_delay(report: &Json) -> Option<Duration> {
     let details = report.get(0).unwrap_or(report)["error"]["details"].as_array()?;
     let delay = details.iter().find_map(|detail| detail["retryDelay"].as_str())?;
@@ -215,7 +217,7 @@ fn own_message(report: &Json) -> String {
         .map_or_else(|| report.to_string(), str::to_owned)
 }
 
-/// Without control characters, which a terminal would obey.
+/// Also removes control characters, which a terminal would interpret.
 fn one_short_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let mut line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");

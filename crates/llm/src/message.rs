@@ -95,7 +95,8 @@ pub struct Reply {
     /// The answer, without any thinking.
     pub text: String,
     pub calls: Vec<ToolCall>,
-    /// What the provider wants back with this turn (reasoning, signatures). Only it reads this.
+    /// Data that the provider needs back with this turn, such as reasoning and signatures. It is
+    /// opaque to other code.
     pub echo: Option<Json>,
     pub stop: Stop,
     pub usage: Usage,
@@ -107,8 +108,8 @@ pub struct Reply {
 /// A token of an answer, and how sure the model was of it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScoredToken {
-    /// Joined, these are the answer. A character that spans tokens is in the last of them. The
-    /// model's choice to stop is a last token without text.
+    /// Concatenated, these texts are the answer. A character that spans tokens is in the last of
+    /// them. The end of the answer is a final token with no text.
     pub text: String,
     /// The log-probability before the grammar's mask. 0 for forced text and for the prefill.
     pub logprob: f32,

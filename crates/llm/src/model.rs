@@ -44,6 +44,6 @@ pub struct Profile {
 pub enum Delta {
     /// A piece of the answer, or of a tool call's arguments.
     Text(String),
-    /// The call starts over, so the pieces so far are void.
+    /// The call starts over, so discard the pieces so far.
     Restart,
 }

@@ -1,4 +1,5 @@
-//! Tool calls for a model that has none: the prompt describes the tools, and a call is JSON text.
+//! Emulates tool calls for a model without them: the prompt describes the tools, and a call is JSON
+//! text.
 
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};

@@ -90,12 +90,12 @@ impl Provider {
     }
 }
 
-/// Everything that sets one provider apart. No other code asks which provider it speaks to.
+/// Everything that differs between providers. No other code depends on which provider it talks to.
 pub(crate) struct Facts {
     pub id: &'static str,
     title: &'static str,
     base_url: Option<&'static str>,
-    /// One that starts with a dot stands for all hosts below it.
+    /// A host that starts with a dot matches all of its subdomains.
     hosts: &'static [&'static str],
     local_port: Option<u16>,
     regions: &'static [(&'static str, &'static str)],
@@ -103,20 +103,22 @@ pub(crate) struct Facts {
     pub other_api_path: Option<&'static str>,
     key_variable: Option<&'static str>,
     pub wire: Wire,
-    /// Whether the end of the fixed messages is marked for its prompt cache. Others cache unasked.
+    /// Whether the end of the fixed messages must be marked for prompt caching. Other providers
+    /// cache automatically.
     pub marks_cache: bool,
-    /// Without it there is only JSON mode.
+    /// Whether it takes a JSON Schema for the answer. Otherwise there is only JSON mode.
     pub has_json_schema: bool,
-    /// Without it, a format for the text keeps the model from calling tools.
+    /// Whether the model can still call tools when a response format is set.
     pub formats_beside_tools: bool,
     pub forces_calls: bool,
     /// A field that must be false for JSON mode or a forced call to be accepted.
     pub thinking_switch: Option<&'static str>,
-    /// Knows few schema keywords, and takes any `$ref`, even in a tool's result, as its own.
+    /// Whether it supports only a few schema keywords, and tries to resolve any `$ref`, even in a
+    /// tool's result.
     pub plain_schemas: bool,
-    /// Stands in for the reasoning of a turn that the model didn't write.
+    /// Placeholder reasoning for an assistant turn that the model didn't write.
     pub blank_reasoning: Option<&'static str>,
-    /// Stands in for the signature of a call that the model didn't make.
+    /// A placeholder signature for a call that the model didn't make.
     pub blank_signature: Option<&'static str>,
 }
 

@@ -1,4 +1,5 @@
-//! JSON Schemas cut down to what fussy providers accept. Callers check answers against the whole.
+//! Reduces JSON Schemas to the subsets that providers accept. Callers check answers against the
+//! full schema.
 
 use serde_json::{Map, Value as Json, json};
 

@@ -1,4 +1,4 @@
-//! Telling a model's answer from what it writes around it.
+//! Extracts a model's answer from the thinking, prose and code fences around it.
 
 use std::mem::take;
 
@@ -8,8 +8,8 @@ const FENCE: &str = "```";
 
 /// The JSON in an answer that wraps it in a code fence or in prose, or puts it after `<think>`.
 ///
-/// Damaged or cut-off JSON comes back whole, never as a sound part of itself, so that the parser's
-/// error names the real fault. An answer with no JSON comes back trimmed.
+/// Invalid or truncated JSON is returned whole, and not as a valid fragment, so that the parser's
+/// error names the real problem. An answer with no JSON is returned trimmed.
 pub fn json_in(text: &str) -> &str {
     let text = after_thinking(text.trim());
     let mut best = (false, 0, unfenced(text));
@@ -20,7 +20,8 @@ pub fn json_in(text: &str) -> &str {
         if opens_json(rest) {
             let span = bracketed(rest);
             let fenced = without_language(before.trim_end()).ends_with(FENCE);
-            // The longest, so that a footnote's `[1]` loses; the later of two, as a correction.
+            // The longest wins, so that a footnote's `[1]` loses. In a tie the later one wins, as
+            // it may be a correction.
             if (fenced, span.len()) >= (best.0, best.1) {
                 best = (fenced, span.len(), span);
             }
@@ -85,7 +86,7 @@ fn bracketed(text: &str) -> &str {
 #[derive(Default)]
 pub(crate) struct WithoutThinking {
     place: Place,
-    /// What may yet turn out to be a tag.
+    /// Buffered text that may turn out to be a tag.
     held: String,
     pub has_thought: bool,
 }
@@ -99,7 +100,7 @@ enum Place {
 }
 
 impl WithoutThinking {
-    /// The part of the answer that `piece` reveals.
+    /// Takes the next piece, and returns the text that can be shown now.
     pub fn pass(&mut self, piece: &str) -> String {
         let text = take(&mut self.held) + piece;
         let mut rest = text.as_str();
@@ -129,7 +130,7 @@ impl WithoutThinking {
         String::new()
     }
 
-    /// What was held back and proved to be no tag.
+    /// Returns the buffered text, which turned out not to be a tag.
     pub fn finish(self) -> String {
         if self.place == Place::Start && self.held != THINK { self.held } else { String::new() }
     }

@@ -1,4 +1,4 @@
-//! From an HTTP request to the events of its answer, however the server frames them.
+//! Sends an HTTP request, and splits its response into events.
 
 use std::io;
 use std::time::{Duration, SystemTime};

@@ -22,7 +22,7 @@ pub struct PrefixCache {
 }
 
 impl PrefixCache {
-    /// `identity` holds everything but the tokens that a state depends on.
+    /// `identity` covers everything that a state depends on, apart from the tokens.
     pub fn new(folder: impl Into<PathBuf>, cap_bytes: u64, identity: impl Into<String>) -> Self {
         Self { folder: folder.into(), cap_bytes, identity: identity.into() }
     }
@@ -95,7 +95,7 @@ impl PrefixCache {
     }
 }
 
-/// Tells a model's file from any other, and from itself once it has changed.
+/// An id for a model's file, which changes when the file does.
 pub fn file_identity(path: &Path) -> io::Result<String> {
     let metadata = path.metadata()?;
     Ok(format!("{:?} {} {:?}", path.canonicalize()?, metadata.len(), metadata.modified()?))

@@ -3,21 +3,21 @@
 use serde::{Deserialize, Serialize};
 
 pub const RECOMMENDED: &str = "smollm3-3b";
-/// The most that any model is given. More would take memory, and too long to read.
+/// The largest context that any model gets. More would take too much memory and time.
 pub const CONTEXT_TOKENS: u32 = 8192;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Entry {
     pub name: &'static str,
     pub title: &'static str,
-    /// Where it comes from. A later one is for a mirror that lacks those before it.
+    /// Where to download it. Later sources are fallbacks for a mirror that lacks the earlier ones.
     pub sources: &'static [Source],
     /// The size of the installed GGUF file.
     pub disk_bytes: u64,
     pub context_tokens: u32,
     /// The embedding model that is installed with it.
     pub embedder: Option<&'static Entry>,
-    /// Tenon's results with it aren't known.
+    /// Tenon hasn't been benchmarked with it.
     pub unmeasured: bool,
 }
 
@@ -44,7 +44,7 @@ pub enum Quantization {
 }
 
 impl Entry {
-    /// From the first source.
+    /// The download size of the first source.
     pub fn download_bytes(&self) -> u64 {
         self.sources.first().map_or(0, Source::bytes)
     }

@@ -1,5 +1,5 @@
-//! Tool calls for any model, whatever its chat template knows: a request becomes plain turns and
-//! a grammar, and the text that the grammar allows becomes a reply.
+//! Tool calls for any model, whether or not its chat template supports them. A request becomes
+//! plain turns and a grammar, and the constrained output is parsed into a reply.
 
 use std::sync::LazyLock;
 
@@ -92,7 +92,7 @@ impl<'a> Dialog<'a> {
         matches!(self.shape, Shape::Answer)
     }
 
-    /// The answer or the arguments in an output that may be unfinished. It only grows as that does.
+    /// The answer or the arguments in a partial output. More output only ever extends the result.
     pub fn visible(&self, output: &str) -> String {
         self.unwrap(output).1
     }

@@ -1,4 +1,4 @@
-//! Fetches one pinned file, going on from whatever part of it is on disk.
+//! Downloads one pinned file, and resumes a partial download.
 
 use std::error::Error;
 use std::io::SeekFrom;
@@ -14,7 +14,7 @@ use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 use crate::catalog::RemoteFile;
 use crate::error::PullFailure;
 
-/// Hears how many of the file's bytes are done.
+/// Called with the number of bytes downloaded so far.
 type Report<'a> = &'a mut (dyn FnMut(u64) + Send);
 
 pub struct Downloader {

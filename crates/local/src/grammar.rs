@@ -64,7 +64,7 @@ type Compiled = Result<Option<String>, SchemaError>;
 
 struct Rules {
     text: String,
-    /// By body, so that parts which repeat share a rule.
+    /// Rule names by the rule's body, so that identical parts share a rule.
     names: HashMap<String, String>,
     count: usize,
 }
@@ -151,7 +151,7 @@ impl Compiler<'_> {
         }
         let target =
             resolve(self.root, pointer).ok_or_else(|| SchemaError::Dangling(pointer.to_owned()))?;
-        // Named before it is compiled, because it may hold itself.
+        // Named before it is compiled, because it may be recursive.
         let name = self.rules.new_name();
         self.references.insert(pointer.to_owned(), Some(name.clone()));
         let rule = self.value(target)?;
@@ -191,7 +191,8 @@ impl Compiler<'_> {
         };
         let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
 
-        // From the last property back: what may follow `{`, and what may follow an earlier member.
+        // Works backwards from the last property. `opening` is what may follow `{`, and `following`
+        // is what may follow an earlier member.
         let mut opening = literal("}");
         let mut following = literal("}");
         for (name, property) in properties.iter().rev() {
@@ -224,7 +225,7 @@ impl Compiler<'_> {
         let min = schema["minItems"].as_u64().unwrap_or(0);
         let max = schema["maxItems"].as_u64();
         let prefix = schema["prefixItems"].as_array().map_or(&[][..], Vec::as_slice);
-        // Only the first item has no comma before it, so it always gets a place of its own.
+        // The first item has no comma before it, so it always gets its own rule.
         let places =
             if prefix.is_empty() { std::slice::from_ref(&schema["items"]) } else { prefix };
         let places = &places[..places.len().min(max.map_or(usize::MAX, |max| max as usize))];

@@ -32,7 +32,7 @@ pub struct ModelInfo {
     pub used_bytes: u64,
     pub installed: bool,
     pub recommended: bool,
-    /// Tenon's results with it aren't known.
+    /// Tenon hasn't been benchmarked with it.
     pub unmeasured: bool,
 }
 
@@ -122,8 +122,8 @@ impl Library {
         size_of_folder(&self.cache_dir())
     }
 
-    /// Deletes a model, or what has arrived of it. Saved prompts don't say whose they are, so all go.
-    /// The embedding model goes with the last model that uses it.
+    /// Deletes a model, or its partial download. The whole prompt cache goes too, since its entries
+    /// don't name their model. The embedding model is deleted with the last model that uses it.
     pub fn remove(&self, name: &str) -> Result<(), LibraryError> {
         let entry = self.entry(name)?;
         self.delete(entry)?;
@@ -323,7 +323,7 @@ fn size_of_folder(folder: &Path) -> u64 {
     files.map(|file| download::size(&file.path())).sum()
 }
 
-/// Passes on each phase's first and last report, and a few a second between them.
+/// Throttles progress to each phase's first and last report, and a few per second in between.
 struct Progress<'a> {
     on_progress: &'a (dyn Fn(PullProgress) + Send + Sync),
     last: Option<(PullPhase, Instant)>,

@@ -105,7 +105,7 @@ impl LocalModel {
         Ok(slot.insert(worker))
     }
 
-    /// Gives the worker a task, and passes its events to `on_event` until that finds the outcome.
+    /// Sends a task to the worker, and passes its events to `on_event` until that returns a result.
     async fn call<T>(
         &self,
         task: Task,
@@ -127,7 +127,7 @@ impl LocalModel {
                 if matches!(event, Event::Preparing { .. }) {
                     began = Instant::now();
                 }
-                // Others are left over from a cancelled call.
+                // Events of other calls are left over from a cancelled one.
                 if event.call() == Some(call)
                     && let Some(outcome) = on_event(event)
                 {

@@ -58,7 +58,7 @@ impl Worker {
         matches!(self.child.try_wait(), Ok(None))
     }
 
-    /// A dead worker gets nothing, which shows as the end of its events.
+    /// A write to a dead worker is ignored. The caller notices when its events end.
     pub fn send(&self, order: &Order) {
         self.lines.send(serde_json::to_string(order).expect("an order is plain data")).ok();
     }
@@ -74,7 +74,7 @@ impl Worker {
         }
     }
 
-    /// How the worker ended, once its events have.
+    /// Waits for the worker's exit, after its events have ended.
     pub async fn exit(mut self) -> Exit {
         let status = self.child.wait().await;
         let code = status.as_ref().ok().and_then(|status| status.code());

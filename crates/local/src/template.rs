@@ -1,4 +1,5 @@
-//! Renders a model's Jinja chat template, keeping what it writes apart from what people wrote.
+//! Renders a model's Jinja chat template, and keeps the template's markup separate from the
+//! messages' text.
 
 use jiff::civil::{DateTime, datetime};
 use minijinja::syntax::SyntaxConfig;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub const CHATML: &str = "{% for message in messages %}<|im_start|>{{ message.role }}\n\
                           {{ message.content }}<|im_end|>\n{% endfor %}<|im_start|>assistant\n\n";
 
-/// Encloses a turn's number, which stands in for its text while the template runs.
+/// Encloses a turn's number, which is a placeholder for its text while the template runs.
 const MARK: char = '\u{F8FF}';
 /// Far more than a long conversation takes; it ends a template that loops.
 const FUEL: u64 = 10_000_000;
@@ -40,7 +41,7 @@ pub enum Role {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Part {
-    /// The template's own text. Only here does the spelling of a special token stand for it.
+    /// The template's own text, which is the only place where special tokens are parsed.
     Markup(String),
     /// The text of the turn with this index.
     Text(usize),
@@ -81,7 +82,7 @@ impl ChatTemplate {
             // Some templates refuse or drop a system turn, or two turns of one role in a row.
             _ => self.undated(&alternating(&marks))?,
         };
-        // Some templates always open a thought.
+        // Some templates always open a `<think>` block.
         if prompt.trim_end().ends_with("<think>") {
             prompt += "\n</think>\n\n";
         }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-/// About 20,000 vectors. A fuller file starts over.
+/// About 20,000 vectors. A larger file is emptied.
 const CAP_BYTES: usize = 32_000_000;
 const FORMAT: &str = "tenon vector cache 1";
 

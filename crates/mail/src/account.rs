@@ -53,7 +53,8 @@ impl Login {
         BASE64_STANDARD.encode(format!("user={user}\x01auth=Bearer {token}\x01\x01"))
     }
 
-    /// `text` without the secret, which a server may repeat in any form that it was sent in.
+    /// Masks the secret in `text`, in every encoding that it was sent in, since a server may echo
+    /// it.
     pub(crate) fn mask(&self, text: &str) -> String {
         let secret = self.secret();
         let spellings = [

@@ -1,4 +1,4 @@
-//! What is known of an email before it is downloaded.
+//! The headers of an email, which are fetched without its body.
 
 use std::borrow::Cow;
 
@@ -65,8 +65,8 @@ pub fn header_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding.decode_without_bom_handling(bytes).0
 }
 
-/// Matched here and not by the server, since servers differ in what they make of parts of words
-/// and of Chinese.
+/// Filters by sender and subject on the client, since servers differ in how they match partial
+/// words and Chinese.
 #[derive(Debug, Clone, Default)]
 pub struct TextFilter {
     senders: Vec<String>,

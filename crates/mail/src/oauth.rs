@@ -24,7 +24,7 @@ use crate::server::{SILENCE_TIMEOUT, is_this_computer};
 const SIGN_IN_TIME: Duration = Duration::from_secs(600);
 const LAST_PAGE: &str = "You can close this page and go back to Tenon.\n可以关闭此页，回到 Tenon。";
 
-/// A provider's side of signing in.
+/// A provider's OAuth endpoints and scope.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[ts(rename = "OAuthService")]
 pub struct Service {
@@ -45,7 +45,7 @@ pub struct Client {
 
 pub struct Tokens {
     pub access: SecretString,
-    /// If there is one, it replaces the last.
+    /// A new refresh token, which replaces the old one.
     pub refresh: Option<SecretString>,
 }
 
@@ -68,7 +68,7 @@ impl Client {
         show: impl FnOnce(String),
     ) -> Result<Tokens, MailError> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(failed)?;
-        // Microsoft's portal registers this name, with any port, and not the number.
+        // Microsoft's portal accepts `localhost` with any port, but not `127.0.0.1`.
         let redirect =
             format!("http://localhost:{}", listener.local_addr().map_err(failed)?.port());
         let (state, verifier) = (random_text()?, random_text()?);

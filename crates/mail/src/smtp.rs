@@ -39,7 +39,7 @@ impl Connection {
     }
 
     pub fn close(mut self) {
-        // All is done, however the server says goodbye.
+        // The mail has been accepted, so an error on QUIT doesn't matter.
         self.connection.quit().ok();
     }
 }

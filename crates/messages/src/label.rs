@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::{Argument, Language, msg};
 
-/// Words for people, in both languages.
+/// A text for people, in English and Chinese.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Label {
     pub en: String,

@@ -21,8 +21,8 @@ pub enum Language {
 }
 
 impl Language {
-    /// The language that `text` is written in. Chinese is full of Latin names, so a small share of
-    /// Han characters decides, and a path or an address counts as one short word.
+    /// Detects the language of `text`. Chinese often contains Latin names, so a small share of Han
+    /// characters is enough, and a path or an address counts as one short word.
     pub fn of(text: &str) -> Self {
         let text = NAME.replace_all(text, "name");
         let han = text.chars().filter(|&c| Self::is_han(c)).count();

@@ -1,5 +1,5 @@
-//! Source names a message by its id and gives its arguments. The words are in `catalog/`, one
-//! folder a language.
+//! Errors, notes and terminal output in English and Chinese. Code refers to a message by its id and
+//! passes arguments. The texts are in `catalog/`, with a folder for each language.
 
 mod catalog;
 mod label;

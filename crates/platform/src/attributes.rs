@@ -1,10 +1,10 @@
-//! What a file has besides its bytes. Not every disk has these, and not every user may set them,
-//! so a refusal is no failure. A draft starts private, so a refusal never exposes it.
+//! Copies a file's owner, permissions and extended attributes. Errors are ignored, since not every
+//! disk or user supports them. The new file starts out private, so a failure never exposes it.
 
 use std::fs::{File, Metadata};
 
-/// Makes `draft` the same file to its users as the one that it stands in for: the same owner, group,
-/// permissions and extended attributes. `old` is `None` if that can't be opened.
+/// Gives `draft` the owner, group, permissions and extended attributes of the file that it
+/// replaces. `old` is `None` if that file can't be opened.
 pub fn inherit(draft: &File, facts: &Metadata, old: Option<&File>) {
     #[cfg(unix)]
     {
@@ -19,8 +19,8 @@ pub fn inherit(draft: &File, facts: &Metadata, old: Option<&File>) {
     }
 }
 
-/// Gives `draft` the attributes of a copy of `source`. It belongs to whoever copies, and is open to
-/// nobody that `source` or the file that it replaces is closed to.
+/// Gives `draft` the attributes of a copy of `source`. The current user owns it, and its
+/// permissions are no wider than those of `source` or of the file that it replaces.
 pub fn copy(draft: &File, facts: &Metadata, source: &File, replaced: Option<&Metadata>) {
     #[cfg(unix)]
     {
@@ -48,7 +48,7 @@ mod unix {
 
     pub fn apply(draft: &File, facts: &Metadata, model: Option<&File>, mut mode: u32) {
         if fchown(draft, None, Some(facts.gid())).is_err() {
-            // The members of another group get what everyone gets.
+            // The group has changed, so it gets only the permissions that others have.
             mode = (mode & 0o707) | ((mode & 0o007) << 3);
         }
         if let Some(model) = model {

@@ -17,8 +17,7 @@ pub fn canonicalize(path: &Path) -> io::Result<PathBuf> {
     Ok(plain.map(PathBuf::from).unwrap_or(real))
 }
 
-/// Unless it `replaces`, the system itself refuses a name that is taken, so no program can take
-/// the name between a check and the rename.
+/// Renames a file. Unless `replaces` is set, it atomically fails if the new name exists.
 pub fn rename(from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
     if replaces { replace(from, to) } else { rename_to_free_name(from, to) }
 }
@@ -38,11 +37,11 @@ fn rename_to_free_name(from: &Path, to: &Path) -> io::Result<()> {
         renamed => return Ok(renamed?),
     }
     if fs::hard_link(from, to).is_ok() {
-        // The file has arrived, even if its old name stays.
+        // The move has succeeded even if the old name can't be removed.
         fs::remove_file(from).ok();
         return Ok(());
     }
-    // Some USB sticks and network drives offer neither way, and looking first is all that is left.
+    // Some USB sticks and network drives support neither atomic method, so this checks first.
     match fs::symlink_metadata(to) {
         Err(error) if error.kind() == ErrorKind::NotFound => fs::rename(from, to),
         taken => taken.and(Err(ErrorKind::AlreadyExists.into())),
@@ -79,7 +78,7 @@ pub fn open_folder_lock(folder: &Path) -> io::Result<((u64, u64), File)> {
     Ok(((facts.dev(), facts.ino()), handle))
 }
 
-/// Windows locks no folders, so one of 256 empty files stands in.
+/// Windows can't lock folders, so each folder maps to one of 256 empty lock files.
 #[cfg(windows)]
 pub fn open_folder_lock(folder: &Path) -> io::Result<((u64, u64), File)> {
     let path = crate::System::Windows.fold(folder.as_os_str(), true);
@@ -90,7 +89,7 @@ pub fn open_folder_lock(folder: &Path) -> io::Result<((u64, u64), File)> {
     Ok(((0, number.into()), handle))
 }
 
-/// The file's number on its disk.
+/// The file's inode number.
 #[cfg(unix)]
 pub fn identity(facts: &Metadata) -> u64 {
     facts.ino()
@@ -109,7 +108,7 @@ pub fn is_on_disk_of(folder: &Path, file: &Metadata) -> bool {
     facts.is_some_and(|facts| facts.dev() == file.dev())
 }
 
-// On Windows, stable Rust tells neither a file's number, nor its links, nor its disk.
+// On Windows, stable Rust exposes neither a file's id, its link count nor its volume.
 
 #[cfg(windows)]
 pub fn identity(_: &Metadata) -> u64 {
@@ -126,7 +125,7 @@ pub fn is_on_disk_of(_: &Path, _: &Metadata) -> bool {
     true
 }
 
-/// `folder` needn't exist yet. `None` if its disk tells no size, as some network drives don't.
+/// `folder` needn't exist yet. `None` if its disk reports no size, as on some network drives.
 pub fn free_bytes(folder: &Path) -> Option<u64> {
     free_bytes_in(folder.ancestors().find(|folder| folder.exists())?)
 }

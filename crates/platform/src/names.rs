@@ -51,7 +51,7 @@ impl System {
         })
     }
 
-    /// The same text for all spellings of `name` that mean one file.
+    /// Normalizes `name`, so that all names of the same file compare equal.
     pub(crate) fn fold(self, name: &OsStr, ignores_case: bool) -> OsString {
         let text = path_text(name);
         let folded: String = match (self, ignores_case) {
@@ -86,8 +86,9 @@ pub fn is_device_name(name: &str) -> bool {
         || port.is_some_and(|number| is_digit(number) || matches!(number, "¹" | "²" | "³"))
 }
 
-/// `C:\notes` for `\\?\C:\notes`, if Windows reads both alike. Length is no reason to keep the
-/// prefix: the standard library adds it where needed, and a file must start with its folder's path.
+/// Turns `\\?\C:\notes` into `C:\notes`, if Windows reads both alike. Long paths lose the prefix
+/// too: the standard library adds it back where needed, and a file's path must start with its
+/// folder's.
 pub fn without_verbatim(path: &str) -> Option<&str> {
     let plain = path.strip_prefix(VERBATIM)?;
     after_drive(plain).and(System::Windows.name_problem(plain).is_none().then_some(plain))

@@ -14,7 +14,7 @@ pub fn is_in_use(error: &io::Error) -> bool {
         || matches!(error.kind(), ErrorKind::ResourceBusy | ErrorKind::ExecutableFileBusy)
 }
 
-/// The files of `folder` that are being written, by the programs that this user may look into.
+/// The files of `folder` that are open for writing, in the processes that this user may inspect.
 #[cfg(target_os = "linux")]
 pub fn open_for_writing(folder: &Path) -> HashSet<PathBuf> {
     let is_written = |handle: &Path| {
@@ -29,7 +29,8 @@ pub fn open_for_writing(folder: &Path) -> HashSet<PathBuf> {
     written.collect()
 }
 
-/// Windows refuses a reader that shuts writers out while there is one.
+/// Tries to open each file without sharing write access, which Windows refuses while it has a
+/// writer.
 #[cfg(windows)]
 pub fn open_for_writing(folder: &Path) -> HashSet<PathBuf> {
     use std::os::windows::fs::OpenOptionsExt;

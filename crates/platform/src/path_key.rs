@@ -29,7 +29,7 @@ impl PathKey {
 /// Makes keys. It looks at each folder once, so a path keeps its key while files come and go.
 #[derive(Default)]
 pub struct PathKeys {
-    /// Its usual disk stands in for the real ones.
+    /// In tests, the system whose default disk is simulated.
     simulated: Option<System>,
     folders: Mutex<HashMap<OsString, Folder>>,
 }
@@ -60,7 +60,7 @@ impl PathKeys {
         key
     }
 
-    /// Equal for names that are one file in some folder.
+    /// Normalizes a name, so that names are equal if any disk would treat them as one file.
     pub fn fold(&self, name: &OsStr) -> OsString {
         self.system().fold(name, true)
     }
@@ -73,8 +73,9 @@ impl PathKeys {
         self.folders().entry(path.into()).or_insert(folder).clone()
     }
 
-    /// A folder that doesn't tell is like the one above it. If a whole disk doesn't, it counts as
-    /// ignoring case: that can cost a needless `name (2)`, but the opposite mistake costs a file.
+    /// Whether `folder` ignores letter case. If a probe can't tell, its parent is tried. The last
+    /// resort is true: that can cause a needless `name (2)`, while the opposite mistake can
+    /// overwrite a file.
     fn ignores_case(&self, folder: &Path) -> bool {
         if let Some(system) = self.simulated {
             return system != System::Linux;
@@ -93,7 +94,8 @@ impl PathKeys {
     }
 }
 
-/// Asks for a file of `folder` in another letter case. It writes nothing, so a preview may do it.
+/// Looks up an existing file of `folder` in another letter case. It writes nothing, so a preview
+/// may do it.
 fn probe(folder: &Path) -> Option<bool> {
     let names = || fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.file_name());
     names().find_map(|name| {

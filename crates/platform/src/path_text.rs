@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-/// A byte of a name that is not UTF-8 travels as this plus its value, a private-use character.
+/// A byte that isn't valid UTF-8 is encoded as a private-use character: this number plus the byte.
 #[cfg(unix)]
 const RAW_BYTES: u32 = 0x10_FE00;
 

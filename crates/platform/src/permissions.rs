@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub const PRIVATE_FILE: u32 = 0o600;
 pub const PRIVATE_FOLDER: u32 = 0o700;
-/// That of any new file, from which the user's umask is taken away.
+/// The default mode of a new file, before the umask is applied.
 pub const USUAL_FILE: u32 = 0o666;
 
 pub fn mode(facts: &Metadata) -> Option<u32> {

@@ -8,10 +8,10 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
 use crate::System;
 
-/// Dropped before its end, it is killed along with the programs that it started.
+/// A child process. Dropping it kills the process and everything that it started.
 pub struct Process {
     child: Child,
-    /// `None` if Windows refused one. Then only the program itself is killed.
+    /// `None` if Windows couldn't create a job object. Then only the process itself is killed.
     #[cfg(windows)]
     job: Option<crate::windows::Job>,
 }
@@ -106,7 +106,7 @@ pub fn installed_program(name: &str) -> PathBuf {
     places.into_iter().find(|place| place.is_file()).unwrap_or_else(|| name.into())
 }
 
-/// Ends when a service manager asks this program to end. On Windows it never does.
+/// Resolves on SIGTERM. On Windows it never resolves.
 pub async fn asked_to_end() {
     #[cfg(unix)]
     {

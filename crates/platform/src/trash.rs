@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Only the trash of Linux desktops says where its files lie.
+/// Only the trash of Linux desktops exposes where its files are.
 pub const CAN_RESTORE: bool = cfg!(target_os = "linux");
 
 pub fn move_to_trash(path: &Path) -> io::Result<()> {

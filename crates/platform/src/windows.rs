@@ -17,7 +17,7 @@ use windows_sys::Win32::System::JobObjects::{
 
 use crate::is_in_use;
 
-/// A program, and all that it starts from now on.
+/// A job object: a process, and all that it starts from now on.
 pub struct Job(OwnedHandle);
 
 impl Job {

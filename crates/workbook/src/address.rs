@@ -12,7 +12,7 @@ pub struct Position {
     pub column: u32,
 }
 
-/// A rectangle of cells, with both corners in it.
+/// A rectangle of cells, including both corners.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Area {
     pub first: Position,
@@ -92,7 +92,7 @@ impl From<Position> for Area {
     }
 }
 
-/// Cells, as the rows that each column has.
+/// A set of cells, stored as the rows in each column.
 #[derive(Clone, Default)]
 pub struct CellSet(BTreeMap<u32, BTreeSet<u32>>);
 

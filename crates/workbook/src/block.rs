@@ -49,7 +49,7 @@ impl Block {
     }
 }
 
-/// The first row of the range above that a formula in `row` adds up, unless it is a running sum.
+/// The first row of the range that a formula in `row` sums above itself. `None` for a running sum.
 fn summed_from(sheet: &Sheet, row: &Row, span: (u32, u32)) -> Option<u32> {
     let start = |cell: &Cell| {
         let text = &cell.formula.as_ref()?.text;
@@ -113,7 +113,7 @@ impl Workbook {
         Ok(self.top_rows(sheet, 1)?.is_empty() && self.loaded(sheet).formulas().next().is_none())
     }
 
-    /// The table under a header. `is_total_label` tells a text such as `Total`.
+    /// Finds the table under a header. `is_total_label` recognizes a text such as `Total`.
     pub fn block(
         &mut self,
         sheet: usize,
@@ -161,7 +161,7 @@ impl Workbook {
             rows.iter().find(is_data).is_none().then_some(found)
         });
         rows.retain(|row| grand_total.is_none_or(|total| row.index < total));
-        // Of the sparse rows at the bottom, those are data that follow the others without a break.
+        // Sparse rows at the bottom count as data only if they follow the other rows without a gap.
         let is_sparse =
             |row: &Row| is_total(row) || typed(row) <= usize::from(block.columns.len() > 1);
         let tail = rows.iter().rposition(|row| !is_sparse(row)).map_or(0, |place| place + 1);
@@ -188,7 +188,8 @@ impl Workbook {
         Ok(block)
     }
 
-    /// Whether its formulas give more than the blanks and zeros of a row that is still to be filled in.
+    /// Whether its formulas show real values, and not the blanks and zeros of a row that is still
+    /// to be filled in.
     fn shows_values(&self, row: &Row, span: (u32, u32)) -> bool {
         let is_shown =
             |cell: &Cell| !cell.value.is_blank(&self.strings) && cell.value != Stored::Number(0.0);
@@ -230,7 +231,7 @@ impl Workbook {
             cells.iter().find(|cell| matches!(cell.value, Stored::Number(_) | Stored::IsoDate(_)));
         let style = number
             .map_or_else(|| content.style(Position::new(block.end(), column)), |cell| cell.style);
-        // Words such as "none" don't tell how the column keeps its numbers.
+        // Words such as "none" say nothing about how the column stores its numbers.
         let has_digit = |text: std::borrow::Cow<str>| text.bytes().any(|it| it.is_ascii_digit());
         let is_text = |cell: &&Cell| {
             cell.formula.is_none() && cell.value.text(&self.strings).is_some_and(has_digit)

@@ -19,8 +19,8 @@ use crate::xml::Element;
 
 pub const SPREADSHEET_TYPE: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml";
 
-/// The archive's comment in a workbook that holds nothing but what [`Workbook::create`] wrote. A
-/// spreadsheet program drops it on saving, and so does any edit here.
+/// The zip comment that marks a workbook as written entirely by [`Workbook::create`]. A spreadsheet
+/// program drops it on saving, and so does any edit here.
 const GENERATED: &str = "Tables written by Tenon";
 
 #[derive(Clone)]
@@ -58,7 +58,7 @@ pub struct Tab {
     pub links: BTreeMap<Position, Option<String>>,
 }
 
-/// Where a formula stands. One in a rule has no cell, and one in a name or a chart no sheet.
+/// Where a formula is. A formula in a rule has no cell, and one in a name or a chart has no sheet.
 #[derive(Clone, Copy, Default)]
 pub struct Site {
     pub sheet: Option<usize>,
@@ -214,7 +214,8 @@ impl Workbook {
         }
         for table in self.tables()? {
             let site = Site { sheet: Some(table.sheet), cell: None };
-            // A column's formula is written for its first row, and outlives that row.
+            // A table column's formula refers to the first row, but must survive the removal of
+            // that row.
             let mut change = |text: &str| match change(text, site) {
                 new if new.contains(crate::formula::BROKEN) => text.to_owned(),
                 new => new,
@@ -268,7 +269,7 @@ impl Workbook {
         Ok(self.report)
     }
 
-    /// Announces a part of the workbook that is named like `part`. Gives its name and its id.
+    /// Registers a new part with a free name like `part`. Returns its name and its relationship id.
     pub(crate) fn add_part(&mut self, part: &str, kind: &str) -> Result<(String, String)> {
         let part = self.package.free_name(part);
         self.package.declare(&part, &format!("{SPREADSHEET_TYPE}.{kind}+xml"))?;
@@ -276,7 +277,7 @@ impl Workbook {
         Ok((part, id))
     }
 
-    /// Ends the relationships of those kinds, and gives their ids.
+    /// Removes the relationships of those kinds, and returns their ids.
     pub(crate) fn unrelate_kinds(&mut self, part: &str, kinds: &[&str]) -> Result<HashSet<String>> {
         let found = self.package.relationships(part)?.into_iter();
         let ids = found.filter(|it| kinds.contains(&&*it.kind)).map(|it| it.id).collect();

@@ -72,7 +72,7 @@ impl Workbook {
         self.loaded(sheet).cell(at).map(text).unwrap_or_default()
     }
 
-    /// Changes a cell of a loaded sheet, and keeps the books.
+    /// Changes a cell of a loaded sheet, and records that for the report and for recalculation.
     pub(crate) fn change(
         &mut self,
         sheet: usize,
@@ -283,7 +283,7 @@ impl Workbook {
         found.map_or(Ok(()), |area| Err(Error::InArray(self.cite(sheet, area))))
     }
 
-    /// Splits merged cells, and gives each of their cells the value.
+    /// Splits merged cells, and copies the value into each of their cells.
     pub(crate) fn unmerge(&mut self, sheet: usize, is_split: impl Fn(Area) -> bool) -> Result<()> {
         let mut areas = Vec::new();
         let content = self.load(sheet)?;

@@ -31,7 +31,7 @@ type Archive = ZipArchive<Cursor<Vec<u8>>>;
 #[derive(Clone)]
 pub struct Package {
     original: Archive,
-    /// Each is held packed, in an archive of its own. `None` is a removed part.
+    /// The changed parts, each compressed in an archive of its own. `None` marks a removed part.
     changed: BTreeMap<String, Option<Archive>>,
 }
 
@@ -201,7 +201,7 @@ impl Package {
         Ok(ids)
     }
 
-    /// Ends relationships of `part`, and removes the parts that nothing else leads to.
+    /// Removes relationships of `part`, and the parts that nothing else refers to.
     pub fn unrelate(&mut self, part: &str, ids: &HashSet<String>) -> Result<()> {
         if ids.is_empty() {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use crate::address::Position;
 
-/// How many there are of something, and the first few.
+/// A count, with the first few examples.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tally<T> {
     pub count: usize,
@@ -56,7 +56,7 @@ pub struct CellChange {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Report {
     pub changed: Tally<CellChange>,
-    /// Formulas that have another result.
+    /// Formulas whose result changed.
     pub recalculated: Tally<CellChange>,
     /// Formulas that are left without a result, since theirs can't be computed here.
     pub unevaluated: Tally<String>,

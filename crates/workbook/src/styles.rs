@@ -110,7 +110,7 @@ impl Styles {
         index
     }
 
-    /// The style here that looks as `style` does in `other`.
+    /// Imports `style` from `other`, and returns its index here.
     pub fn import(&mut self, other: &Self, style: u32) -> u32 {
         let Some(mut copy) = other.nth("cellXfs", style) else { return 0 };
         copy.set_prefix(self.root.prefix());
@@ -129,7 +129,7 @@ impl Styles {
         index
     }
 
-    /// The place here of an item of a list in `other`.
+    /// Imports an item of a list in `other`, and returns its index here.
     pub fn import_item(&mut self, other: &Self, list: &str, index: u32) -> u32 {
         let Some(mut item) = other.nth(list, index) else { return 0 };
         item.set_prefix(self.root.prefix());
@@ -155,7 +155,7 @@ impl Styles {
         id
     }
 
-    /// The place of `item` in `list`, to which it is added unless it is there.
+    /// The index of `item` in `list`, to which it is added if it is missing.
     fn intern(&mut self, list: &str, item: Element) -> u32 {
         if let Some(place) = self.root.items(list).position(|known| *known == item) {
             return place as u32;

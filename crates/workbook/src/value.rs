@@ -27,7 +27,7 @@ pub enum Value {
     Error(String),
 }
 
-/// A value, and how it is shown where its cell has no say.
+/// A value, with the format to use if its cell has none.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Content {
     pub value: Value,

@@ -1,4 +1,4 @@
-//! A tree for the small parts. It keeps all that it is not told to change.
+//! A DOM for the small XML parts. It preserves everything that isn't explicitly changed.
 
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
@@ -90,7 +90,7 @@ impl Element {
         self.qualified_name = format!("{}{name}", self.prefix());
     }
 
-    /// With its colon.
+    /// The namespace prefix, with its colon.
     pub fn prefix(&self) -> &str {
         &self.qualified_name[..self.qualified_name.find(':').map_or(0, |colon| colon + 1)]
     }
@@ -201,8 +201,8 @@ impl Element {
         });
     }
 
-    /// The child `name`. A missing one is made, before the first of those that the schema puts
-    /// `later`.
+    /// The child `name`. If it is missing, it is inserted before the first of the `later` elements,
+    /// to keep the schema's order.
     pub fn ensure(&mut self, name: &str, later: &[&str]) -> &mut Self {
         if self.child(name).is_none() {
             let is_later =

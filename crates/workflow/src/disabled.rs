@@ -1,4 +1,4 @@
-//! What is left of a workflow once the steps that are switched off are taken out.
+//! Removes the steps that are switched off from a workflow.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use crate::{Catalog, Param, Reference, Step, StepKind, Workflow};
 
 impl Workflow {
-    /// The workflow as it runs. A step that only changes a value hands that on unchanged; any other
-    /// use of a disabled step's output is left for the validator to report.
+    /// The workflow without its disabled steps. If such a step only transforms a value, later steps
+    /// get its input instead. Any other use of its output is left for the validator to report.
     pub fn enabled(&self, catalog: &dyn Catalog) -> Cow<'_, Self> {
         if self.all_steps().iter().all(|step| !step.disabled) {
             return Cow::Borrowed(self);
@@ -27,8 +27,9 @@ impl Workflow {
 }
 
 impl Step {
-    /// For a step that takes an earlier value and gives a changed one: those two. A step with an
-    /// effect gives something else, such as a copy's path, for which the original can't stand in.
+    /// The input and the output of a step that only transforms a value. `None` for a step with an
+    /// effect, whose input can't replace its output: the path of a copy isn't the path of the
+    /// original.
     pub fn passage(&self, catalog: &dyn Catalog) -> Option<(&Reference, Reference)> {
         let StepKind::Node { node, params } = &self.kind else { return None };
         let form = catalog.form(node)?;

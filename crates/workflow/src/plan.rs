@@ -1,4 +1,5 @@
-//! What the stages decide: nodes in control blocks, with only the arguments that a request fixes.
+//! A plan: nodes in control blocks, with only the arguments that the request gave. The enricher
+//! completes it.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -17,7 +18,7 @@ pub struct Plan {
     #[serde(default, with = "as_schema")]
     pub inputs: Vec<Field>,
     pub steps: Vec<PlanStep>,
-    /// What a run hands out. Without it, the plain data that no step takes.
+    /// The outputs of a run. By default, the plain data that no step uses.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outputs: Option<Arguments>,
 }
@@ -33,7 +34,7 @@ pub struct PlanStep {
     pub added: bool,
     #[serde(default)]
     pub policy: Policy,
-    /// What each block of an if or a try hands on, in their order. Without it, the enricher decides.
+    /// The results of each branch of an if or a try, in order. By default, the enricher decides.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub results: Vec<Arguments>,
     #[serde(flatten)]
@@ -138,7 +139,7 @@ impl Plan {
         self.steps.iter().flat_map(PlanStep::with_inner).collect()
     }
 
-    /// Lets `change` at every step, in reading order.
+    /// Applies `change` to every step, in reading order.
     pub fn edit(&mut self, mut change: impl FnMut(&mut PlanStep)) {
         let mut waiting: Vec<&mut PlanStep> = self.steps.iter_mut().rev().collect();
         while let Some(step) = waiting.pop() {

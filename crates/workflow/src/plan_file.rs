@@ -46,7 +46,7 @@ impl PlanFile {
         Ok(decode(bytes, "plan", damaged)?)
     }
 
-    /// Checks only the file's shape. What is wrong with its steps, [`crate::enrich`] tells.
+    /// Checks only the file's format. [`crate::enrich`] checks its steps.
     pub fn read(bytes: &[u8]) -> Result<Self, Problems> {
         let text = Self::text(bytes)?;
         let header: Header =

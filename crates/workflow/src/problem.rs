@@ -95,7 +95,7 @@ impl From<Problem> for Problems {
     }
 }
 
-/// The name among `known` that `wrong` is most likely a slip for.
+/// The name in `known` that `wrong` is most likely a typo of.
 pub fn closest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LIKELY: f64 = 0.7;
     const LONGEST_NAME: usize = 200;
@@ -109,7 +109,7 @@ pub fn closest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     scored.filter(|(score, _)| *score >= LIKELY).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, n)| n)
 }
 
-/// A hint that names the likely slip, or else some of the options.
+/// A hint that suggests the closest name, or else lists some of the options.
 pub(crate) fn suggest(wrong: &str, known: &[&str]) -> Label {
     const SHOWN: usize = 12;
     match closest(wrong, known.iter().copied()) {

@@ -1,4 +1,4 @@
-//! The terms to search a text by.
+//! Splits text into search terms.
 
 use rust_stemmers::{Algorithm, Stemmer};
 
@@ -9,7 +9,7 @@ use crate::Language;
 pub struct Segmenter {
     /// The characters in a Chinese term. At least one.
     pub width: usize,
-    /// The English words to leave out, with a space between each two.
+    /// English stop words, separated by spaces.
     pub fillers: &'static str,
 }
 

@@ -12,7 +12,7 @@ pub const START: &str = "start";
 /// Where the workflow's outputs are given.
 pub const END: &str = "end";
 
-/// The outputs that control blocks have by themselves.
+/// The names of the control blocks' built-in outputs.
 pub mod output {
     /// Inside a for-each: the current item, or the current batch of items.
     pub const ITEM: &str = "item";
@@ -42,7 +42,7 @@ pub struct Step {
     /// `None` for a step that was made by hand.
     pub origin: Option<Origin>,
     pub policy: Policy,
-    /// Switched off: it stays in the file, and is left out of runs with all that it holds.
+    /// A disabled step stays in the file, but runs skip it and all steps inside it.
     pub disabled: bool,
     pub kind: StepKind,
 }
@@ -71,7 +71,7 @@ pub enum Origin {
     Asked {
         words: String,
     },
-    /// Another step needs it.
+    /// The enricher added it, because another step needs it.
     Added,
 }
 
@@ -118,7 +118,7 @@ pub enum StepKind {
     },
 }
 
-/// Steps that later ones can't see, and the values that they hand out.
+/// A sequence of steps. Later steps can see only its `results`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Block {
     pub steps: Vec<Step>,
@@ -151,7 +151,7 @@ pub struct Reference {
     pub output: String,
 }
 
-/// What to read in place of a reference, or `None` to leave it.
+/// Maps a reference to its replacement, or to `None` to leave it.
 pub type Redirection<'a> = &'a dyn Fn(&Reference) -> Option<Reference>;
 
 impl Reference {
@@ -215,7 +215,7 @@ impl Step {
         self.settings().into_iter().chain(results).collect()
     }
 
-    /// A node's inputs, or what steers a block.
+    /// A node's inputs, or a block's conditions and items.
     pub fn settings(&self) -> Vec<&Param> {
         match &self.kind {
             StepKind::Node { params, .. } => params.values().collect(),
@@ -228,7 +228,7 @@ impl Step {
         }
     }
 
-    /// Lets every parameter, at any depth, read what `to` gives in place of what it reads now.
+    /// Replaces the references in every parameter, at any depth, as `to` says.
     pub fn redirect(&mut self, to: Redirection) {
         let own: Vec<&mut Param> = match &mut self.kind {
             StepKind::Node { params, .. } => params.values_mut().collect(),

@@ -5,7 +5,7 @@ use tenon_messages::msg;
 
 use crate::Label;
 
-/// What a value is, as far as linking one step's output to another's input goes.
+/// The type of a value, which decides whether an output can be linked to an input.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Type {
     Text,
@@ -38,7 +38,7 @@ impl Type {
         }
     }
 
-    /// The types whose values are too big to copy, and travel as shared handles.
+    /// The types whose values are too big to copy, and are passed as shared handles.
     pub const HANDLES: [Type; 3] = [Type::Image, Type::Table, Type::Pdf];
 
     pub fn list_of(item: Type) -> Self {

@@ -1,4 +1,6 @@
-/** The answers of commands, each read again when a command or an event has changed it. */
+/**
+ * Caches the results of commands, and fetches one again when a command or an event invalidates it.
+ */
 
 import { QueryClient } from "@tanstack/react-query";
 
@@ -27,7 +29,7 @@ function refreshAfter(event: AppEvent) {
   switch (event.type) {
     case "conversation": {
       const queryKey = keyOf("conversation", { conversation: event.view.id });
-      // A read that is under way is older than this event.
+      // A fetch in progress began before this event, so its result is stale.
       void cache.cancelQueries({ queryKey }, { revert: false, silent: true });
       cache.setQueryData(queryKey, event.view);
       refresh(["conversations"]);

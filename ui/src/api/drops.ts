@@ -1,9 +1,11 @@
-/** Files that are dragged onto the window. Only the system knows their paths, so Tauri tells them. */
+/**
+ * Files that are dragged onto the window. The page can't see their paths, so Tauri reports them.
+ */
 
 import { getCurrentWebview } from "@tauri-apps/api/webview";
 import { useEffect, useEffectEvent, useId, useState } from "react";
 
-/** `zone` is that of the element under the pointer, if it has one. */
+/** `zone` is the drop zone under the pointer, if any. */
 type Listener = (event: { type: string; paths?: string[] }, zone: string | undefined) => void;
 
 const listeners = new Set<Listener>();
@@ -16,7 +18,7 @@ export async function watchDrops() {
 }
 
 function zoneAt({ x, y }: { x: number; y: number }) {
-  // Only Windows reports the place in the screen's own pixels.
+  // Only Windows reports the position in physical pixels.
   const scale = navigator.userAgent.includes("Windows") ? devicePixelRatio : 1;
   const element = document.elementFromPoint(x / scale, y / scale);
   return element?.closest<HTMLElement>("dialog, [data-drop-zone]")?.dataset.dropZone;

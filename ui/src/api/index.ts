@@ -1,4 +1,4 @@
-/** The window's one way to Rust: the commands and events of `tenon_app`, with their types. */
+/** The window's interface to Rust: the commands and events of `tenon_app`, with their types. */
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { invoke, type InvokeArgs } from "@tauri-apps/api/core";
@@ -48,7 +48,10 @@ async function invokeShell<T>(command: string, args: InvokeArgs): Promise<T> {
 
 const callListeners = new Set<(name: Name) => void>();
 
-/** Hears of each command when it ends, also with an error, as it may have done part of its work. */
+/**
+ * Calls `listener` when any command ends. That includes failures, which may have done part of their
+ * work.
+ */
 export function onCallEnded(listener: (name: Name) => void) {
   callListeners.add(listener);
 }
@@ -64,7 +67,7 @@ export async function call<N extends Name>(name: N, args: Args<N>) {
 /** Shows where a file or folder is, in the system's file manager. */
 export const reveal = (path: string) => invokeShell<null>("reveal", { path });
 
-/** For the tray's menu. */
+/** Tells Rust the window's language, for the tray's menu. */
 export const tellLanguage = (language: Language) => invokeShell<null>("set_language", { language });
 
 export const keyOf = <N extends Name>(name: N, args: Args<N>) => [name, args] as const;
@@ -74,7 +77,7 @@ export function useCommand<N extends Name>(name: N, args: Args<N>) {
   return useQuery({ queryKey: keyOf(name, args), queryFn: () => call(name, args) });
 }
 
-/** A command that is called on the user's behalf. */
+/** A command that the user triggers, as a mutation. */
 export function useAction<N extends Name>(name: N) {
   return useMutation({ mutationKey: [name], mutationFn: (args: Args<N>) => call(name, args) });
 }

@@ -14,7 +14,7 @@ const CHATS: Name[] = ["chats", "chat", "waiting_chats"];
 const SHOP: Name[] = ["shop", "shop_products", "shop_orders"];
 const ACTIVITY: Name[] = ["traces", "tool_totals"];
 
-/** What `tenon` may have changed while the user was in a terminal. */
+/** The queries that the command line may have made stale while the window had no focus. */
 export const SHARED: Name[] = [
   "status",
   "settings",

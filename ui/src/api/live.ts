@@ -1,4 +1,6 @@
-/** What only events tell, and no command can read again. It lasts as long as the window. */
+/**
+ * State that comes only from events, and that no command can fetch. It lasts as long as the window.
+ */
 
 import { create } from "zustand";
 
@@ -22,7 +24,7 @@ interface Tokens {
 /** A chat's newest turn. */
 interface Turn {
   trace?: string;
-  /** A routing team's, after each of its steps. */
+  /** A routing team's state after each of its steps. */
   states: GraphState[];
 }
 
@@ -30,7 +32,7 @@ interface Live {
   spans: Partial<Record<ConversationId, Span[]>>;
   tokens: Partial<Record<ConversationId, Tokens>>;
   turns: Partial<Record<ChatId, Turn>>;
-  /** By the model's name. */
+  /** Download progress, by the model's name. */
   pulls: Partial<Record<string, PullProgress>>;
   startedRuns: Set<RunId>;
   traces: LiveTrace[];

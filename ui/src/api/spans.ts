@@ -4,7 +4,7 @@ export interface Span {
   id: string;
   kind: SpanKind;
   name: string;
-  /** As much of its answer as a model has written. */
+  /** The model's answer so far. */
   text: string;
 }
 

@@ -1,4 +1,4 @@
-/** The calls of the turns that this window has seen, as their events told them. */
+/** Live traces of the turns that this window has seen, built from events. */
 
 import type { Activity, ChatId, ConversationId, SpanRecord } from "@/generated";
 
@@ -12,7 +12,7 @@ export interface Call extends SpanRecord {
 export interface LiveTrace {
   id: string;
   owner: { chat: ChatId } | { conversation: ConversationId };
-  /** When it would have begun had it never waited for the user, by the page's clock. */
+  /** Its start by the page's clock, shifted to leave out the time spent waiting for the user. */
   began: number;
   /** When its wait for the user began. */
   paused?: number;
@@ -67,7 +67,7 @@ export interface Nested {
   inside: Nested[];
 }
 
-/** Calls that ran side by side interleave in a trace. Here each is under its caller. */
+/** Turns a trace's flat list of calls into a tree, with each call under its caller. */
 export function nest(calls: Call[]): Nested[] {
   const roots: Nested[] = [];
   const byId = new Map<string | null, Nested>();

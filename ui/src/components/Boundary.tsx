@@ -9,7 +9,7 @@ interface State {
   report: string | null;
 }
 
-/** Keeps a fault in drawing its children from blanking the rest of the window. */
+/** Keeps a rendering error in its children from blanking the rest of the window. */
 export class Boundary extends Component<{ children: ReactNode }, State> {
   override state: State = { report: null };
 

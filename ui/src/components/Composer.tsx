@@ -9,7 +9,7 @@ interface Props {
   label: string;
   placeholder: string;
   value: string;
-  /** Typing goes on, and only sending waits. */
+  /** Disables only sending. The user can still type. */
   disabled: boolean;
   onChange: (text: string) => void;
   onSend: (text: string) => void;
@@ -32,7 +32,7 @@ export function Composer({
   // Text that is put here, such as an example or a refused message, is ready to be edited.
   useEffect(() => box.current?.focus(), [value]);
 
-  // The button that began a turn is gone by its end, and has taken the focus with it.
+  // The button that began a turn disappears during it, so the focus has to be restored.
   useEffect(() => {
     if (!disabled && document.activeElement === document.body) box.current?.focus();
   }, [disabled]);

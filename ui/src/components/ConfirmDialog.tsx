@@ -6,14 +6,14 @@ import { Dialog, DialogActions } from "./Dialog";
 
 interface Props {
   title: string;
-  /** The words on the button that says yes. */
+  /** The label of the confirm button. */
   confirm: string;
   onClose: () => void;
   onConfirm: () => void;
   children: ReactNode;
 }
 
-/** A question that closes with either answer. The focus starts on the no. */
+/** A yes-or-no dialog. The cancel button has the initial focus. */
 export function ConfirmDialog({ title, confirm, onClose, onConfirm, children }: Props) {
   const { t } = useTranslation();
   return (

@@ -6,7 +6,7 @@ import styles from "./Dialog.module.css";
 interface Props {
   title: string;
   wide?: boolean;
-  /** With no heading and no padding. Like a menu, it closes at a click beside it. */
+  /** No heading and no padding. Like a menu, it closes on a click outside. */
   bare?: boolean;
   className?: string;
   onClose: () => void;

@@ -9,9 +9,9 @@ interface Props<T> {
   items: T[];
   /** In pixels, the same for every row. */
   rowHeight: number;
-  /** Gives the list its greatest height. */
+  /** Sets the list's maximum height. */
   className?: string;
-  /** While `moving`, a row should ask for nothing, since it is about to be gone. */
+  /** `moving` is true during a scroll, when a row shouldn't fetch anything. */
   children: (item: T, moving: boolean) => ReactNode;
 }
 

@@ -7,7 +7,10 @@ import styles from "./Markdown.module.css";
 /** A single tilde is a range, as in "3~5 天". */
 const PLUGINS: Options["remarkPlugins"] = [[gfm, { singleTilde: false }], cjkFriendly];
 
-/** A model wrote the text, so nothing in it is fetched or leads anywhere. A link shows its address. */
+/**
+ * A model wrote the text, so images aren't loaded and links can't be clicked. A link shows its
+ * address.
+ */
 const INERT: Components = {
   img: ({ alt }) => alt,
   a: ({ href, children }) => (

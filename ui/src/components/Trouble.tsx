@@ -9,13 +9,13 @@ import styles from "./Trouble.module.css";
 
 interface Props {
   error: (Coded & { problems?: Problem[] }) | null | undefined;
-  /** Over and done with, so shown quietly. */
+  /** For a past error, which is shown less prominently. */
   past?: boolean;
-  /** What can be done about it. */
+  /** Buttons that may fix it. */
   children?: ReactNode;
 }
 
-/** What went wrong and what to do. Nothing without an error. */
+/** An error's message and hint. Renders nothing without an error. */
 export function Trouble({ error, past = false, children }: Props) {
   if (!error) return null;
   return (

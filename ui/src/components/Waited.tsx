@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 /** A quicker answer needs no clock. */
 const QUIET_SECONDS = 5;
 
-/** The time since it appeared, once that is long enough to wonder about. */
+/** The time since it was mounted, shown only after a few seconds. */
 export function Waited() {
   const { t } = useTranslation();
   const [seconds, setSeconds] = useState(0);
@@ -17,7 +17,7 @@ export function Waited() {
     return () => clearInterval(timer);
   }, []);
   if (seconds < QUIET_SECONDS) return null;
-  // It changes too fast to be read out.
+  // It changes too fast for a screen reader.
   return (
     <span className="muted small" aria-hidden>
       {t("model.waited", { seconds })}

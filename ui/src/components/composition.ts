@@ -1,7 +1,10 @@
 /** WebKit ends a composition before it reports the key that ended it, and marks that key so. */
 const IME_KEY_CODE = 229;
 
-/** Keeps the keys that an input method has taken from every handler, form and dialog of the page. */
+/**
+ * Stops key events that belong to an input method from reaching the page's handlers, forms and
+ * dialogs.
+ */
 export function guardComposition() {
   window.addEventListener(
     "keydown",

@@ -58,7 +58,7 @@ fn step(Placed { figure, parent, .. }: &Placed) -> Json {
     json!({ "id": figure.id, "inside": parent, "does": does, "values": values })
 }
 
-/// `json` with what runs and previews have in common.
+/// Adds the fields that runs and previews have in common to `json`.
 pub fn report(mut json: Json, report: Report) -> Answer {
     let outputs = report.outputs.into_iter().map(|(name, value)| (name, clipped(value)));
     json["status"] = json!(report.status);
@@ -114,7 +114,7 @@ pub fn grant_needed(
     Answer::Failed(json!({ "error": error, "would_be_allowed_to": asks, "user_command": command }))
 }
 
-/// As one word of a POSIX shell, or on Windows of PowerShell.
+/// Quotes `text` as one argument for a POSIX shell, or on Windows for PowerShell.
 fn quoted(text: &str) -> String {
     let escaped = |c| match c {
         '\'' | '‘' | '’' | '‚' | '‛' if cfg!(windows) => format!("{c}{c}"),

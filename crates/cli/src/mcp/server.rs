@@ -132,8 +132,8 @@ impl Server {
             }
             template => template,
         };
-        // A preview needs the grant too. A file's content could show in its outputs, its errors,
-        // the names and sizes of its files, and even in how long it takes.
+        // A preview needs the grant too. It could leak a file's content through its outputs, its
+        // errors, the names and sizes of its files, or even its duration.
         let review = self.app.grants.review(source.clone(), folder.clone(), inputs.clone()).await?;
         if !review.granted {
             let name = self.app.workflows.check(source).await?.name;
@@ -152,7 +152,8 @@ impl Server {
         Ok(answers::report(json, run.report.expect("a run that has ended has a report")))
     }
 
-    /// A run ends by itself, so that its end is stored. It may not have begun at the first try.
+    /// On cancellation, stops the run and waits for it, so that its end is stored. The stop is
+    /// repeated, since the run may not have begun yet.
     async fn cancellable<T>(&self, work: impl Future<Output = T>, cancel: &CancellationToken) -> T {
         let cancelling = async {
             cancel.cancelled().await;

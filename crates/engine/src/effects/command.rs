@@ -1,4 +1,4 @@
-//! Runs a program. No shell comes between, so each argument arrives as it is.
+//! Runs a program directly, without a shell, so that no argument is interpreted.
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, is_separator};

@@ -1,8 +1,10 @@
-//! When an effect may happen: not after a cancellation or a timeout, and in a loop's own order.
+//! Decides when an effect may happen: never after a cancellation or a timeout, and within a loop
+//! only in the order of its passes.
 //!
-//! A loop's passes run on all cores, yet end as if they had run one after another. A pass computes
-//! ahead, but its first effect waits until all earlier passes are done. If a file that it looked at
-//! has changed by then, the pass has done nothing yet, and simply starts again.
+//! Passes run on all cores, but the result is the same as if they had run in sequence. A pass
+//! computes speculatively, and its first effect waits until all earlier passes are done. If a file
+//! that it read has changed by then, the pass starts again, which is safe because it has had no
+//! effect yet.
 
 use std::fs::Metadata;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -12,14 +14,14 @@ use tokio_util::sync::CancellationToken;
 
 use crate::Fault;
 
-/// Looks at one file as it is now.
+/// Reads the current version of one file.
 type Look = Box<dyn Fn() -> Option<Stamp> + Send>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Gate {
     pub cancel: CancellationToken,
     pub deadline: Option<Instant>,
-    /// Set while a pass may be ahead of earlier ones.
+    /// Set during a pass that runs in parallel with earlier ones.
     pub pass: Option<Arc<Pass>>,
 }
 
@@ -34,13 +36,13 @@ impl Gate {
         }
     }
 
-    /// Returns once an effect may happen.
+    /// Blocks until an effect may happen.
     pub fn pass_through(&self) -> Result<(), Fault> {
         self.pass.as_deref().map_or(Ok(()), Pass::take_turn)?;
         self.check()
     }
 
-    /// Notes that what comes next depends on a file, or on there being none.
+    /// Records that the pass depends on a file's current version, or on its absence.
     pub fn depend_on(&self, file: impl FnOnce() -> Look) {
         if let Some(pass) = &self.pass
             && let State::Ahead(seen) = &mut *lock(&pass.state)
@@ -56,7 +58,7 @@ impl Gate {
     }
 }
 
-/// Lets the passes of one loop through in order.
+/// Gives the passes of one loop their turns, in order.
 #[derive(Debug)]
 pub(crate) struct PassOrder {
     /// The pass whose turn it is. `None` once the loop has failed.
@@ -69,13 +71,13 @@ impl PassOrder {
         Self { current: Mutex::new(Some(index)), moved: Condvar::new() }
     }
 
-    /// Ends the current pass's turn, and says which is next, if any.
+    /// Ends the current pass's turn. `None` stops all passes that are still waiting.
     pub fn give_turn_to(&self, next: Option<usize>) {
         *lock(&self.current) = next;
         self.moved.notify_all();
     }
 
-    /// Whether the turn came.
+    /// Blocks until it is the turn of pass `index`. False if the loop failed first.
     fn wait_for(&self, index: usize) -> bool {
         let is_early = |current: &mut Option<usize>| current.is_some_and(|current| current < index);
         let current = self.moved.wait_while(lock(&self.current), is_early);
@@ -90,7 +92,7 @@ pub(crate) struct Pass {
 }
 
 enum State {
-    /// With the files that it has looked at, as they were.
+    /// Running speculatively. Holds the version of each file that it has read.
     Ahead(Vec<(Option<Stamp>, Look)>),
     InTurn,
     Stopped(Fault),
@@ -121,12 +123,12 @@ impl Pass {
     }
 }
 
-/// Tells one version of a file from the next, by whatever path it is reached.
+/// Identifies one version of a file, whichever path leads to it.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Stamp {
     bytes: u64,
     modified: Option<SystemTime>,
-    /// Tenon replaces a file by a new one, which this tells apart within one tick of the clock.
+    /// The inode. It tells a replaced file apart even if the size and the date are the same.
     identity: u64,
 }
 

@@ -9,7 +9,8 @@ use tenon_workflow::{Label, Workflow};
 
 use crate::{Fault, ToolAnswer, ToolCall, fault};
 
-/// What only the program around the engine has. It is asked only for what the grant allows.
+/// Services that the application provides to the engine. The engine checks the grant before each
+/// call.
 #[async_trait]
 pub trait Host: Send + Sync {
     /// Whether an environment variable has to be kept from the programs that a run starts.

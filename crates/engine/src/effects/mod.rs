@@ -1,4 +1,5 @@
-//! The one seam between nodes and the world. Whatever a node does beyond computing, it does here.
+//! Every side effect of a node goes through this module: files, the network, mail, programs and
+//! models.
 
 mod command;
 mod files;
@@ -38,24 +39,26 @@ use crate::{Checkpoint, Fingerprint, Grant};
 pub struct Effects {
     pub(crate) files: Files,
     pub(crate) outside: Outside,
-    /// Those that have happened already, if the run is a retry.
+    /// What the earlier run has already done, if this run is a retry.
     pub(crate) earlier: Option<Checkpoint>,
 }
 
 impl Effects {
-    /// No more than `grant` allows. With [`Files::previewed`], nothing outside is changed either.
+    /// Allows only what `grant` allows. With [`Files::previewed`], external effects are listed and
+    /// not performed.
     pub fn new(files: Files, host: Arc<dyn Host>, grant: Grant) -> Self {
         let grant = Arc::new(grant);
         let outside = Outside::new(host, grant.clone(), files.is_preview());
         Self { files: files.within(grant), outside, earlier: None }
     }
 
-    /// Makes the run do only what the one that left `earlier` didn't finish.
+    /// Makes the run a retry, which does only what the `earlier` run didn't finish.
     pub fn retrying(self, earlier: Option<Checkpoint>) -> Self {
         Self { earlier, ..self }
     }
 
-    /// With the items that earlier runs have handled, which [`crate::Context::only_new`] leaves out.
+    /// Sets the items that earlier runs have handled, which [`crate::Context::only_new`] leaves
+    /// out.
     pub fn after(mut self, handled: Arc<HashSet<Fingerprint>>) -> Self {
         self.outside.handled.earlier = handled;
         self

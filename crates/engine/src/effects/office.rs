@@ -1,4 +1,4 @@
-//! LibreOffice, which takes files where the other utilities take bytes.
+//! Runs LibreOffice. Unlike the other utilities, it needs files and can't use pipes.
 
 use std::fs;
 use std::io;
@@ -40,7 +40,8 @@ impl Context<'_> {
     }
 }
 
-/// With the user's own profile, a LibreOffice that is open would be handed the work.
+/// Creates a temporary profile. With the user's own, the job would go to any LibreOffice that is
+/// already open.
 fn create_profile(folder: &Path) -> io::Result<Url> {
     fs::create_dir_all(folder.join("user"))?;
     fs::write(folder.join("user/registrymodifications.xcu"), SETTINGS)?;

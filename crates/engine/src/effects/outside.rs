@@ -1,4 +1,4 @@
-//! All that a run reaches beside its files.
+//! A run's access to everything other than files: the network, mail, programs and models.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,7 +10,7 @@ use super::{Host, MailChange};
 use crate::Grant;
 use crate::run::Handled;
 
-/// A preview lists no more than this many, and says so.
+/// A preview lists at most this many effects, and then says that there are more.
 const MAX_WITHHELD: usize = 10_000;
 
 pub(crate) struct Outside {
@@ -18,11 +18,11 @@ pub(crate) struct Outside {
     pub grant: Arc<Grant>,
     pub mailboxes: OpenMailboxes,
     pub handled: Handled,
-    /// Only a preview has this.
+    /// `Some` only in a preview.
     withheld: Option<Mutex<Vec<Withheld>>>,
 }
 
-/// Something that a preview lists instead of doing it.
+/// An external effect that a preview lists instead of performing.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Withheld {
@@ -36,13 +36,13 @@ pub enum Withheld {
         subject: String,
         #[serde(default)]
         body: String,
-        /// Their names.
+        /// The attachments' file names.
         #[serde(default)]
         attachments: Vec<String>,
         #[serde(default)]
         is_draft: bool,
     },
-    /// To an email in a mailbox.
+    /// A change to an email in a mailbox.
     MailChange {
         subject: String,
         change: MailChange,
@@ -51,7 +51,7 @@ pub enum Withheld {
         program: String,
         arguments: Vec<String>,
     },
-    /// Of an MCP server.
+    /// A call to a tool of an MCP server.
     Tool {
         server: String,
         tool: String,
@@ -75,7 +75,7 @@ impl Outside {
         }
     }
 
-    /// In a preview, lists the deed and says that it must not be done.
+    /// In a preview, records the effect and returns true, which means that it must be skipped.
     pub fn withholds(&self, deed: impl FnOnce() -> Withheld) -> bool {
         let Some(withheld) = &self.withheld else { return false };
         let mut withheld = withheld.lock().unwrap_or_else(PoisonError::into_inner);

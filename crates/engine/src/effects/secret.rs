@@ -1,16 +1,16 @@
-//! Keeps a secret out of what a server says back.
+//! Masks secrets in a server's response.
 
 use regex::bytes::{NoExpand, Regex};
 use url::form_urlencoded::byte_serialize;
 
-/// Anything shorter turns up in ordinary data, which masking it would damage.
+/// Shorter secrets aren't masked, since they would also match ordinary data.
 const MIN_MASKED_BYTES: usize = 6;
 
 #[derive(Default)]
 pub struct Mask(Option<Regex>);
 
 impl Mask {
-    /// Covers each secret as it is, and as JSON and URLs spell it.
+    /// Matches each secret as it is, and in its JSON and URL encodings.
     pub fn of(secrets: &[String]) -> Self {
         let spellings = |secret: &String| {
             let quoted = serde_json::Value::from(secret.as_str()).to_string();

@@ -12,7 +12,7 @@ pub struct ToolCall {
     pub server: String,
     pub tool: String,
     pub arguments: Map<String, Json>,
-    /// For the answer, the server's start included.
+    /// How long to wait for the answer, including the time to start the server.
     pub time_limit: Duration,
 }
 
@@ -26,7 +26,7 @@ pub struct ToolAnswer {
 }
 
 impl Context<'_> {
-    /// A preview calls no tool, since only its server says whether it changes anything.
+    /// A preview calls no tool, since Tenon can't know whether a tool has side effects.
     pub fn call_tool(&self, call: ToolCall) -> Result<ToolAnswer, Fault> {
         self.perform(async {
             self.outside.grant.admit_tool(&call.server, &call.tool)?;

@@ -1,4 +1,4 @@
-//! Installed programs that a node uses as it would a library. They get bytes and give bytes, and
+//! Installed programs that nodes use like libraries. They turn input bytes into output bytes and
 //! change nothing, so they need no grant and also run in a preview.
 
 use std::io::{self, ErrorKind};
@@ -17,12 +17,12 @@ pub enum Utility {
     Tesseract,
     /// Draws the pages of a PDF.
     Poppler,
-    /// Tells where the words of a PDF stand.
+    /// Extracts the words of a PDF with their positions.
     PopplerText,
     LibreOffice,
 }
 
-/// For one page.
+/// The time limit for one page.
 const PAGE_SECONDS: u64 = 600;
 
 impl Utility {
@@ -35,7 +35,7 @@ impl Utility {
         }
     }
 
-    /// Fails with what to install.
+    /// Fails if the program isn't installed, with a hint on what to install.
     pub fn check(self) -> Result<(), Fault> {
         let (flag, needed): (_, &[&str]) = match self {
             Self::Tesseract => ("--list-langs", &["eng", "chi_sim"]),
@@ -85,7 +85,7 @@ impl Context<'_> {
         let mut command = Command::new(installed_program(utility.program()));
         // Tesseract's threads wait by spinning, and a loop's passes use the cores better.
         command.args(arguments).env("OMP_THREAD_LIMIT", "1");
-        // It is no effect, so a pass needn't wait for its turn.
+        // This has no side effect, so a pass needn't wait for its turn.
         let files = self.files.behind(Gate { pass: None, ..self.files.gate.clone() });
         Context { files: &files, ..*self }.perform(async {
             let is_secret = |name: &str| self.outside.host.is_secret_variable(name);

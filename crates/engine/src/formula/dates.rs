@@ -10,7 +10,7 @@ use super::operators::from_number;
 use crate::value::date_text;
 use crate::{SECONDS_A_DAY, duration_seconds, excerpt};
 
-/// What Python reads after a dot: of a date, and of the difference of two.
+/// The attributes that a formula can read on a date, and on the difference of two dates.
 pub const PARTS: [&str; 4] = ["year", "month", "day", "days"];
 
 pub fn register(environment: &mut Environment<'static>) {
@@ -81,7 +81,7 @@ pub fn add_days(date: DateTime, days: f64) -> Result<Jinja, Error> {
     Ok(date_text(later.map_err(out_of_range)?).into())
 }
 
-/// From the 31st, a shorter month gives its last day.
+/// A day that the target month lacks, such as the 31st, becomes its last day.
 fn add_months(date: Jinja, months: i64) -> Result<String, Error> {
     let date = required(&date)?;
     let later = Span::new().try_months(months).and_then(|span| date.checked_add(span));

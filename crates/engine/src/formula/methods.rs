@@ -57,7 +57,7 @@ fn zfill(state: &State, text: &str, width: usize) -> Result<Jinja, Error> {
     Ok(format!("{sign}{zeros}{digits}").into())
 }
 
-/// A text, or each of a list of them, as cells are compared.
+/// Normalizes a text, or each text of a list, as for comparing cells.
 fn folded(value: &Jinja) -> Jinja {
     let one = |value: Jinja| value.as_str().map_or_else(|| value.clone(), |text| fold(text).into());
     match value.try_iter() {

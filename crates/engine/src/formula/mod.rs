@@ -26,9 +26,10 @@ use self::view::{View, from_jinja, to_jinja};
 use crate::value::{Room, whole};
 use crate::{Fault, Value, excerpt, fault};
 
-/// Instructions for one formula. Making 64 bytes counts as one, so this bounds its memory too.
+/// The instruction limit for one formula. Allocating 64 bytes counts as one instruction, so this
+/// also bounds its memory.
 const FUEL: u64 = 10_000_000;
-/// A variable that no formula can spell, set while a template makes a path.
+/// A flag that is set while a template builds a path. No formula can refer to this name.
 const MAKES_PATH: &str = "makes a path";
 
 static FOR_VALUES: LazyLock<Environment<'static>> = LazyLock::new(|| environment(Rules::Values));
@@ -44,7 +45,7 @@ fn environment(rules: Rules) -> Environment<'static> {
             let why = msg!("formula.leads_outside", value);
             return Err(invalid(why));
         }
-        // Fuel is charged only once a list has been written out.
+        // Fuel would be charged only after a list has been printed, so its size is checked first.
         if value.as_object().is_some() {
             measure(value, 0, &mut Room::new())?;
         }
@@ -73,7 +74,7 @@ fn invalid(why: Label) -> minijinja::Error {
     minijinja::Error::new(ErrorKind::InvalidOperation, why.en.clone()).with_source(Reason(why))
 }
 
-/// Division gives 3.0, and nobody wants that in a file's name.
+/// Prints a whole number without `.0`, since division gives floats.
 fn as_written(value: &Jinja) -> Jinja {
     let number =
         f64::try_from(value.clone()).ok().filter(|_| value.is_number() && !value.is_integer());
@@ -127,8 +128,8 @@ impl Compiled {
         self.evaluate_as(false, lookup)
     }
 
-    /// In a template that `makes_path`, only a path can lead to another place. Text, which may
-    /// come from anyone's cell or page, can't.
+    /// With `makes_path`, only path values may be absolute or contain `..`. Text may not, since it
+    /// can come from an untrusted cell or web page.
     pub(crate) fn evaluate_as(
         &self,
         makes_path: bool,
@@ -143,7 +144,7 @@ impl Compiled {
                 Room::new().take(text.len(), 0).map_err(too_large)?;
                 return Ok(Value::Text(text.into()));
             };
-            // A value that is only passed on has not grown.
+            // A value that is passed on unchanged needs no size check.
             if result.downcast_object_ref::<View>().is_none() {
                 measure(&result, 0, &mut Room::new())?;
             }
@@ -158,7 +159,7 @@ fn leads_elsewhere(value: &Jinja) -> bool {
     !value.is_safe() && value.as_str().is_some_and(|text| Path::new(text).components().any(is_odd))
 }
 
-/// Takes room for `value` before it is built: `[0] * 10**8` is only a promise of its items.
+/// Charges the size of `value` to `room` before it is built. A list such as `[0] * 10**8` is lazy.
 fn measure(value: &Jinja, depth: usize, room: &mut Room) -> Result<(), minijinja::Error> {
     if let Some(View(original)) = value.downcast_object_ref() {
         return room.take_all(original, depth).map_err(too_large);

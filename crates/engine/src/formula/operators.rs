@@ -1,5 +1,5 @@
-//! What operators make of text that spells a number, a date or a duration, and of empty cells.
-//! minijinja alone would repeat `"12" * 2`, and call any text greater than any number.
+//! Operators for text that holds a number, a date or a duration, and for empty cells. minijinja
+//! alone would make `"12" * 2` into `"1212"`, and treat any text as greater than any number.
 
 use std::cmp::Ordering;
 
@@ -12,7 +12,7 @@ use super::view::{formatted, to_jinja};
 use super::{dates, decimal, invalid, makes_path};
 use crate::{SECONDS_A_DAY, Value, duration_seconds, duration_text, excerpt};
 
-// Names that no formula can spell.
+// Internal names, which no formula can refer to.
 pub const ITEM: &str = "(item)";
 pub const ITEM_AS_SHOWN: &str = "(shown)";
 pub const IS_NONE: &str = "(none)";
@@ -21,18 +21,18 @@ pub const SLICED: &str = "(sliced)";
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rules {
     Values,
-    /// As in a spreadsheet: letter case doesn't count, and an empty cell is no operand.
+    /// For table cells: letter case is ignored, and arithmetic on an empty cell gives no value.
     Cells,
 }
 
 enum Outcome {
     Result(Jinja),
-    /// For minijinja's own operator.
+    /// The converted operands, on which minijinja's own operator is to run.
     Operands(Jinja, Jinja),
 }
 
 impl Outcome {
-    /// As [`super::program`] unpacks it.
+    /// The list that the detour in [`super::program`] expects.
     fn packed(self, right: Jinja) -> Jinja {
         Jinja::from(match self {
             Self::Result(result) => vec![true.into(), result, right],
@@ -90,7 +90,7 @@ fn is_blank(value: &Jinja) -> bool {
     value.is_none() || value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
-/// The number that it is or spells.
+/// The value as a number, parsing text if need be.
 pub fn number(value: &Jinja) -> Option<f64> {
     match value.as_str() {
         Some(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
@@ -111,7 +111,7 @@ fn amount(value: &Jinja) -> Option<f64> {
     number(value).or_else(|| Some(seconds(value)? / SECONDS_A_DAY))
 }
 
-/// Text as cells are compared.
+/// Normalizes text for comparing cells.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         text.to_ascii_lowercase()
@@ -156,7 +156,7 @@ fn calculate(sign: &str, a: Jinja, b: Jinja, rules: Rules) -> Result<Outcome, Er
     })
 }
 
-/// Its text, if that has digits and yet is no number.
+/// The value's text, if that contains digits but isn't a number.
 fn with_digits(value: &Jinja) -> Option<&str> {
     let has_digit = |text: &&str| text.contains(|character: char| character.is_ascii_digit());
     value.as_str().filter(has_digit).filter(|_| amount(value).is_none())
@@ -181,7 +181,7 @@ fn compare(sign: &str, a: Jinja, b: Jinja, rules: Rules) -> Result<Outcome, Erro
     check_dates(&a, &b)?;
     Ok(match (amount(&a).zip(amount(&b)), a.as_str(), b.as_str()) {
         (_, None, None) => Outcome::Operands(a, b),
-        // Long ids are the same as numbers, but not as text.
+        // Two long ids can be equal as floats and still differ as text.
         (Some((x, y)), Some(_), Some(_)) if x == y && seconds(&a).is_none() => {
             Outcome::Operands(a, b)
         }
@@ -196,7 +196,7 @@ fn compare(sign: &str, a: Jinja, b: Jinja, rules: Rules) -> Result<Outcome, Erro
     })
 }
 
-/// None where minijinja's own answer is right.
+/// `None` leaves the comparison to minijinja.
 fn equals(a: &Jinja, b: &Jinja, rules: Rules) -> Result<Option<bool>, Error> {
     if rules == Rules::Cells && (is_blank(a) || is_blank(b)) {
         return Ok(Some(is_blank(a) && is_blank(b)));
@@ -211,7 +211,8 @@ fn equals(a: &Jinja, b: &Jinja, rules: Rules) -> Result<Option<bool>, Error> {
     })
 }
 
-/// `01/02/2024` would be compared with `2024-03-05` letter by letter.
+/// Fails on a date such as `01/02/2024`, which would be compared with `2024-03-05` letter by
+/// letter.
 fn check_dates(a: &Jinja, b: &Jinja) -> Result<(), Error> {
     for (date, other) in [(a, b), (b, a)] {
         let Some(text) = other.as_str().filter(|_| dates::parse(date).is_some()) else { continue };

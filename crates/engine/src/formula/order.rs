@@ -34,7 +34,7 @@ fn is_blank(value: &Jinja) -> bool {
     value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
-/// None where minijinja's own order is right, or was asked for.
+/// The items, sorted. `None` leaves the sorting to minijinja.
 fn in_order(items: &Jinja, options: &Kwargs) -> Result<Option<Vec<Jinja>>, Error> {
     let is_set = |name| options.peek::<Option<bool>>(name).map(Option::unwrap_or_default);
     let attribute = options.peek::<Option<&str>>("attribute")?;

@@ -13,7 +13,7 @@ use super::dates::PARTS;
 use super::operators::{IS_NONE, ITEM, ITEM_AS_SHOWN, SLICED};
 
 const NAME: &str = "formula";
-/// In place of the slot in which minijinja caches a filter.
+/// The filter cache slot that tells minijinja not to cache.
 const UNCACHED: u8 = u8::MAX;
 
 pub struct Code<'s> {
@@ -48,7 +48,7 @@ impl Program {
         })
     }
 
-    /// An expression's value. A template has none, and writes to `text`.
+    /// Returns an expression's value. A template returns none, and writes to `text`.
     pub fn run(
         &self,
         environment: &Environment<'static>,
@@ -63,7 +63,7 @@ impl Program {
     }
 }
 
-/// The detours go after the end, so that every jump of the original keeps its target.
+/// Detours are appended after the last instruction, so that existing jumps keep their targets.
 fn add_detours(code: &mut Instructions, passed_on: &[u32]) {
     let exit = code.add(Instruction::Jump(0));
     let mut end = exit + 1;
@@ -85,7 +85,7 @@ fn jump(code: &mut Instructions, from: u32, to: u32) {
     *code.get_mut(from).expect("the instruction was just read") = Instruction::Jump(to);
 }
 
-/// What runs in place of `original`. It will lie at `start`, and go on at `next`.
+/// The instructions that replace `original`. They are placed at `start`, and continue at `next`.
 fn detour<'s>(
     original: &Instruction<'s>,
     keeps_format: bool,
@@ -100,7 +100,7 @@ fn detour<'s>(
             return Some(vec![LoadConst(name.into()), filter(item, 2)]);
         }
         GetItem if keeps_format => return Some(vec![filter(item, 2)]),
-        // As a filter, `year(day)` can't be hidden by a column that is called year.
+        // Called as a filter, `year(day)` can't be shadowed by a column named year.
         CallFunction(name, Some(arguments)) if FORMULA_FUNCTIONS.contains(&name) => {
             return Some(vec![filter(name, arguments)]);
         }

@@ -1,4 +1,4 @@
-//! `sum` of cells, which a loop's running total also comes to.
+//! A `sum` filter that accepts table cells. A loop's running total uses it too.
 
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, Error, State, Value as Jinja, filters};

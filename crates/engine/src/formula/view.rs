@@ -1,4 +1,4 @@
-//! Between Tenon's values and minijinja's.
+//! Converts between Tenon's values and minijinja's.
 
 use std::ffi::OsStr;
 use std::fmt;
@@ -44,8 +44,8 @@ pub(super) fn from_jinja(value: &Jinja) -> Result<Value, minijinja::Error> {
     })
 }
 
-/// `value[key]` with its format, if it is a cell that has one. A path gets no date in the order and
-/// with the slashes of its format.
+/// `value[key]` with its number format, if it is a cell that has one. In a path, a date's format is
+/// ignored, since it may contain slashes.
 pub(super) fn formatted(value: &Jinja, key: &Jinja, makes_path: bool) -> Option<Jinja> {
     let inner = match value.downcast_object_ref()? {
         View(Value::Record(record)) => record.get(key.as_str()?)?,
@@ -87,7 +87,8 @@ impl Object for View {
                 let parent = path.parent().map(|parent| parent.as_os_str());
                 let folder =
                     text(parent.filter(|parent| !parent.is_empty()).or(Some(".".as_ref())));
-                // It is part of a path already, so it may lead anywhere.
+                // Marked as safe because it comes from a path, so it may be absolute or contain
+                // `..`.
                 Jinja::from_safe_string(folder.to_string())
             }
             (Value::Image(image), "width") => image.width().into(),

@@ -12,7 +12,7 @@ use super::known::{Areas, Known, Scope, texts};
 use crate::run::MAX_CALL_DEPTH;
 use crate::{Inputs, Value};
 
-/// Calls that fan out at every depth are followed no further than this.
+/// The most calls to other workflows that are followed, since their number can grow exponentially.
 const MAX_CALLS: usize = 200;
 
 /// The workflows that a workflow calls, by the id that it calls them by.
@@ -31,8 +31,8 @@ pub(super) struct Survey<'a> {
 }
 
 impl Grant {
-    /// What `workflow` needs for these inputs in `folder`. Of [`Grant::workflows`], only those
-    /// that are in `called` have been looked into.
+    /// The grant that `workflow` needs for these inputs in `folder`. Of [`Grant::workflows`], only
+    /// those in `called` have been analysed.
     pub fn derive(
         workflow: &Workflow,
         inputs: &Inputs,
@@ -108,7 +108,7 @@ impl Survey<'_> {
         }
     }
 
-    /// Each result is that of one of the blocks.
+    /// Analyses blocks of which only one runs. Each result may come from any of them.
     fn either<'b>(&mut self, id: &str, blocks: impl Iterator<Item = &'b Block>) {
         let mut results: HashMap<&str, Known> = HashMap::new();
         for block in blocks {
@@ -125,7 +125,8 @@ impl Survey<'_> {
         results.into_iter().for_each(|(name, known)| self.scope.set(id, name, known));
     }
 
-    /// Values that a loop gathers or changes stay in their folders, but are no longer fixed.
+    /// Records values that a loop gathers or updates. Their folders are still known, but their
+    /// exact values are not.
     fn pass_on(&mut self, id: &str, params: &Params) {
         for (name, param) in params {
             let areas = self.scope.known(param).areas;
@@ -133,7 +134,7 @@ impl Survey<'_> {
         }
     }
 
-    /// Every text that a parameter can be, if that is fixed.
+    /// Every text that a parameter can be, if that is known before the run.
     pub fn texts(&self, param: &Param) -> Option<Vec<String>> {
         let values = self.scope.known(param).candidates?;
         Some(values.iter().flat_map(texts).filter(|text| !text.trim().is_empty()).collect())

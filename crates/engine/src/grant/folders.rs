@@ -1,8 +1,8 @@
-//! The folders that a step reads and changes.
+//! Works out the folders that a step reads and changes.
 //!
-//! A path that the workflow fixes gives its folder, and a formula the folder that it starts with.
-//! A path from an earlier step lies where that step's files do. Any other is data, and has to lie
-//! in the run's folder.
+//! A constant path grants its folder, and a formula grants the folder in its constant prefix. A
+//! path from an earlier step inherits that step's folders. Any other path comes from the data, and
+//! has to be inside the run's folder.
 
 use std::path::{Path, is_separator};
 
@@ -43,7 +43,7 @@ impl Survey<'_> {
             let areas = if ty.holds_handles() {
                 let is_same_file = form.role == Some(Role::Reader)
                     || form.subject().is_some_and(|subject| subject.ty() == ty);
-                // New content is saved in the run's folder, unless it is told where.
+                // New content without a target path is saved in the run's folder.
                 let own = (!is_same_file).then(|| self.area(".", false));
                 sources.iter().chain(&content).cloned().chain(own).collect()
             } else if ty == Type::Path || ty == Type::list_of(Type::Path) {
@@ -88,7 +88,7 @@ impl Survey<'_> {
         }
     }
 
-    /// Where a step writes that isn't told where: next to what it works on.
+    /// The folders that a step without a target writes to: those of its inputs.
     fn beside(&self, form: &Form, params: &Params, subjects: Areas) -> Areas {
         let makes_folder = form.outputs.iter().any(|it| matches!(it.shape, Shape::Folder { .. }));
         let subject = form.subject().filter(|field| holds_paths(&field.ty()));
@@ -108,7 +108,8 @@ impl Survey<'_> {
         texts.iter().any(|text| Path::new(text).is_absolute())
     }
 
-    /// A folder with all that is in it, or for a file the files next to it.
+    /// The folder to grant for `path`: a folder with its subfolders, or a file's parent without
+    /// them.
     pub fn area_of(&self, path: &str, shape: &Shape) -> Option<Area> {
         let is_folder = match shape {
             _ if is_address(path) => return None,
@@ -158,7 +159,7 @@ fn holds_lists_of_paths(ty: &Type) -> bool {
 }
 
 impl Grant {
-    /// Without the folders that others include, so that it is short and has one spelling.
+    /// Drops the folders that others include, which makes the grant short and canonical.
     pub(super) fn without_repeats(self) -> Self {
         let includes = |outer: &Area, inner: &Area| {
             outer == inner || (outer.with_subfolders && inner.folder.starts_with(&outer.folder))

@@ -1,4 +1,4 @@
-//! What can be told of a workflow's values before it runs.
+//! Static analysis: what is known about a workflow's values before it runs.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -8,19 +8,20 @@ use tenon_workflow::{Formula, Param, Reference};
 use super::Area;
 use crate::{Compiled, Value, Values};
 
-/// Past this many combinations, a value counts as one that comes from the data.
+/// A value with more possibilities than this is treated as unknown.
 const MAX_CANDIDATES: usize = 2_000;
-/// How far into a formula its fixed beginning is looked for.
+/// How many cuts are tried in search of a formula's constant prefix.
 const MAX_CUTS: usize = 12;
 
 pub(super) type Areas = BTreeSet<Area>;
 
-/// The default is a value from the data, of which nothing is known.
+/// What is known about one value. The default knows nothing, as for a value that comes from the
+/// data.
 #[derive(Clone, Default)]
 pub(super) struct Known {
     /// Every value that it can have, if the workflow and its inputs fix them.
     pub candidates: Option<Vec<Value>>,
-    /// Where the files lie that it names, or that it was read from.
+    /// The folders of the files that it names, or that it was read from.
     pub areas: Areas,
 }
 
@@ -39,7 +40,7 @@ impl Scope {
         }
     }
 
-    /// The fixed texts that a formula's result starts with: `out/` for `out/{{ item.name }}`.
+    /// The constant prefixes of a formula's result: `out/` for `out/{{ item.name }}`.
     pub fn beginnings(&self, param: &Param) -> Vec<String> {
         let Some(formula) = param.formula() else { return Vec::new() };
         let (source, is_template) = (formula.source(), matches!(formula, Formula::Template(_)));
@@ -87,7 +88,7 @@ impl Scope {
         worlds.iter().map(result).collect()
     }
 
-    /// A file's name says nothing of where it lies.
+    /// The folders of the paths that `param` reads. Reading only a file's name doesn't count.
     fn areas_read_by(&self, param: &Param) -> Areas {
         let paths = param.formula().and_then(|formula| formula.paths().ok()).unwrap_or_default();
         let whole = paths.iter().map(|path| split(path));

@@ -1,4 +1,4 @@
-//! The connected mailboxes that a step uses. Data can't name one.
+//! Works out the mailboxes that a step uses. A mailbox that only the data names is never granted.
 
 use serde::Serialize;
 use tenon_messages::msg;
@@ -39,7 +39,7 @@ impl Survey<'_> {
     pub fn mailboxes_of(&mut self, form: &Form, params: &Params) {
         let has = |effect: Effect| form.effects.contains(&effect);
         let field = |to: Outside| form.inputs.iter().find(|field| field.reaches == Some(to));
-        // `None` for what the data names.
+        // `None` if the value comes from the data.
         let named = |to: Outside| match field(to).and_then(|field| params.get(&field.name)) {
             Some(param) => self.texts(param),
             None => Some(Vec::new()),

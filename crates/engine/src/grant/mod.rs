@@ -1,4 +1,4 @@
-//! What a run may touch. It is worked out before the run, and whatever lies beyond it is refused.
+//! What a run may access. It is worked out before the run, and anything else is refused.
 
 mod derive;
 mod folders;
@@ -33,7 +33,7 @@ pub struct Grant {
     /// Requests other than GET.
     pub changes_websites: bool,
     pub mail_servers: BTreeSet<String>,
-    /// Left out if empty, so that the fingerprints of grants without any stay as they were stored.
+    /// Omitted if empty, so that stored grants without mailboxes keep their fingerprints.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     #[ts(as = "Option<Vec<MailboxUse>>", optional)]
     pub mailboxes: BTreeSet<MailboxUse>,
@@ -44,7 +44,7 @@ pub struct Grant {
     pub tools: BTreeSet<ToolUse>,
     pub model: bool,
     pub workflows: BTreeSet<String>,
-    /// Tenon's own data, which no grant of a folder around it opens.
+    /// Tenon's own data folder, which stays off limits even inside a granted folder.
     #[serde(skip)]
     pub closed: Option<PathBuf>,
 }
@@ -68,7 +68,7 @@ pub struct SecretUse {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 pub struct CommandLine {
     pub program: String,
-    /// As the workflow has them. A formula stands for what it gives.
+    /// As written in the workflow. An argument that depends on the data is shown as its formula.
     pub arguments: Vec<String>,
 }
 

@@ -1,7 +1,7 @@
-//! The hosts, secrets, programs, tools, models and workflows that a step uses.
+//! Works out the hosts, secrets, programs, tools, models and workflows that a step uses.
 //!
-//! Only an address may come from the data. A program, a tool, a mail server, a secret or a workflow
-//! that the workflow and its inputs don't name is not granted.
+//! Only a web address may come from the data. A program, a tool, a mail server, a secret or a
+//! workflow is granted only if the workflow or its inputs name it.
 
 use tenon_workflow::{Effect, Field, Form, Outside, Param, Params};
 
@@ -67,7 +67,7 @@ impl Survey<'_> {
         if let Some(addresses) = self.texts(url) {
             return addresses.iter().filter_map(|address| host(address)).map(Some).collect();
         }
-        // A beginning fixes the host only if the host ends in it.
+        // A prefix determines the host only if more text after it can't change the host.
         let fixed =
             |text: &String| host(text).filter(|it| Some(it) == host(&format!("{text}1")).as_ref());
         let hosts: Vec<_> = self.scope.beginnings(url).iter().map(fixed).collect();

@@ -27,18 +27,19 @@ pub(super) enum Entry {
     MakeFolder {
         path: Place,
     },
-    /// `versions` is what the run wrote there. The last may not have arrived.
+    /// A file was written. `versions` lists the contents that the run wrote, of which the last may
+    /// not have reached the disk.
     Put {
         path: Place,
         kept: Option<u64>,
         versions: Vec<Digest>,
     },
-    /// Another version for the last `Put` of the path. The run's own drafts aren't worth keeping.
+    /// The run overwrote its own file. The earlier content isn't kept.
     PutAgain {
         path: Place,
         version: Digest,
     },
-    /// The file had the stamp `before`, and then `added` at its end.
+    /// `before` describes the file before the bytes `added` were appended.
     Append {
         path: Place,
         before: Stamp,
@@ -67,10 +68,10 @@ pub(super) enum Entry {
         time: SystemTime,
         identity: u64,
     },
-    /// The change before this line was not made after all.
+    /// The change on the previous line was not made after all.
     Withdrawn,
     UndoBegan,
-    /// The entry on that line has been taken back.
+    /// The change on that line has been undone.
     Undone {
         line: usize,
     },
@@ -101,7 +102,7 @@ impl std::ops::Deref for Place {
     }
 }
 
-/// Tells whether a file was edited, even by a program that keeps its size and date.
+/// A hash of a file's content. It detects an edit even if the size and the date stay the same.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Digest {
     pub bytes: u64,
@@ -128,7 +129,7 @@ impl Digest {
     }
 }
 
-/// Enough for a move, which shouldn't have to read the file, and whose undoing loses no bytes.
+/// A cheap check for moves. A move shouldn't have to read the file, and undoing it loses no data.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Stamp {
     pub bytes: u64,
@@ -152,7 +153,7 @@ impl Stamp {
 }
 
 impl Entry {
-    /// The line break comes first, so that a line that was cut short spoils no other.
+    /// The line break is written first, so that a truncated line can't corrupt the next one.
     pub fn append_to(&self, mut log: &File) -> io::Result<()> {
         let mut line = vec![b'\n'];
         serde_json::to_writer(&mut line, self)?;
@@ -161,7 +162,7 @@ impl Entry {
 }
 
 pub(super) struct Log {
-    /// By line. `None` for one that was cut short.
+    /// One for each line. `None` for a truncated line.
     pub entries: Vec<Option<Entry>>,
 }
 

@@ -1,9 +1,9 @@
-//! The way back from a run.
+//! The undo journal.
 //!
-//! Each run has a folder: `log.jsonl` says what the run was about to do, and `kept/` holds the
-//! files that it replaced or deleted. A line is written before its change, so after a kill the log
-//! has every change that was made and at most one step's worth that wasn't. Undo therefore judges
-//! each line by what is on the disk.
+//! Each run has a folder: `log.jsonl` lists its changes, and `kept/` holds the files that it
+//! replaced or deleted. It is a write-ahead log, so after a crash it has every change that was
+//! made, and up to one step's changes that weren't. Undo therefore checks each line against the
+//! disk.
 
 mod entry;
 mod recording;

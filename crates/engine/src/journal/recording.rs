@@ -16,10 +16,10 @@ use super::entry::{Digest, Entry, LOG, Stamp, VERSION};
 use super::room::ensure_room;
 use crate::effects::duplicate;
 
-/// Entries for changes that destroy nothing go to the disk together, this often.
+/// Entries for non-destructive changes are synced in batches, at this interval.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
-/// If a change can't be written down, it isn't made.
+/// The journal of a running workflow. A change that can't be recorded isn't made.
 pub struct Journal {
     folder: PathBuf,
     state: Mutex<State>,
@@ -28,14 +28,14 @@ pub struct Journal {
 
 #[derive(Default)]
 struct State {
-    /// Made with the first change.
+    /// Created at the first change.
     log: Option<File>,
     kept: u64,
-    /// The files that are as the run wrote them.
+    /// The files that this run wrote, and their size and date at that time.
     own: HashMap<PathBuf, Stamp>,
-    /// When the oldest entry was written that may not be on the disk.
+    /// When the oldest entry that isn't synced yet was written.
     unsynced_since: Option<Instant>,
-    /// The journal's own folders that have new names in them.
+    /// The journal's folders that have entries which aren't synced yet.
     unsynced_folders: BTreeSet<PathBuf>,
     /// The user's files that have a new version.
     changed: BTreeSet<PathBuf>,
@@ -46,7 +46,7 @@ impl Journal {
         Self { folder, state: Mutex::default(), lock }
     }
 
-    /// Waits until the journal, and each file that the run replaced or added to, is on the disk.
+    /// Syncs the journal, and each file that the run replaced or appended to.
     pub fn finish(&self) -> io::Result<()> {
         let changed = std::mem::take(&mut self.state().changed);
         let mut folders = BTreeSet::new();
@@ -61,7 +61,7 @@ impl Journal {
         self.sync()
     }
 
-    /// Waits until all entries so far, and the files kept for them, are on the disk.
+    /// Syncs all entries so far, and the backups that belong to them.
     pub(crate) fn sync(&self) -> io::Result<()> {
         self.state().sync()
     }
@@ -100,7 +100,7 @@ impl Journal {
         self.write(&Entry::Append { path: path.into(), before, added })
     }
 
-    /// `facts` are those of the file once it has arrived.
+    /// `facts` is the metadata that the file will have at `to`.
     pub(crate) fn will_move(&self, from: &Path, to: &Path, facts: &Metadata) -> io::Result<()> {
         self.state().own.remove(from);
         self.state().own.remove(to);
@@ -135,7 +135,7 @@ impl Journal {
         })
     }
 
-    /// The last change that was announced, which was for `path`, has not been made.
+    /// Records that the last journalled change, which was for `path`, was not made.
     pub(crate) fn withdraw(&self, path: &Path) -> io::Result<()> {
         self.state().own.remove(path);
         self.write(&Entry::Withdrawn)
@@ -147,7 +147,8 @@ impl Journal {
         Ok(())
     }
 
-    /// On the journal's own disk a second name for the file will do, which takes no time or space.
+    /// Backs a file up. On the journal's own disk a hard link will do, which takes no time or
+    /// space.
     fn keep(&self, path: &Path) -> io::Result<u64> {
         let folder = self.folder.join(KEPT);
         let number = {
@@ -160,7 +161,7 @@ impl Journal {
         };
         fs::create_dir_all(&folder)?;
         let (kept, facts) = (folder.join(number.to_string()), fs::metadata(path)?);
-        // A file with other names could still be edited through one of those.
+        // A file with other hard links could still be edited through them, so it is copied.
         if has_other_names(&facts) || fs::hard_link(path, &kept).is_err() {
             ensure_room(&folder, facts.len()).map_err(|_| ErrorKind::StorageFull)?;
             let (source, copy) = (File::open(path)?, File::create(&kept)?);
@@ -209,7 +210,8 @@ impl State {
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        // Closing the file wouldn't do while another thread's new child process still shares it.
+        // Closing isn't enough, since a child process that another thread just forked may share the
+        // file.
         self.lock.unlock().ok();
         if self.state().log.is_none() {
             fs::remove_dir_all(&self.folder).ok();

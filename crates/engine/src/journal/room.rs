@@ -1,5 +1,5 @@
-//! Whether the journal's disk has room for what undo must keep. A file on that same disk is kept
-//! under a second name and takes none. One from another disk has to be copied.
+//! Checks that the journal's disk has space for undo's backups. A file on the same disk is
+//! hard-linked and takes none. A file on another disk has to be copied.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -12,12 +12,12 @@ use crate::{Fault, Grant, Overlay, fault};
 
 /// For the log, and the run's record in the history.
 const RESERVE: u64 = 1_000_000;
-/// A survey of larger folders would delay every run.
+/// The most files to measure. Walking larger folders would delay every run.
 const MOST_SURVEYED: usize = 20_000;
 
 impl Journals {
-    /// Fails if the disk is too full for any journal. Otherwise says whether a run with this grant
-    /// could replace more than there is room to keep, which only its preview can settle.
+    /// Fails if the disk is too full for any journal. Otherwise returns whether a run with this
+    /// grant might replace more than can be backed up. Only a preview can then tell for sure.
     pub fn may_lack_room(&self, grant: &Grant) -> Result<bool, Fault> {
         let Some(free) = free_bytes(&self.root).filter(|_| !grant.write.is_empty()) else {
             return Ok(false);
@@ -47,7 +47,7 @@ pub(super) fn ensure_room(folder: &Path, bytes: u64) -> Result<(), Fault> {
     if fits { Ok(()) } else { Err(no_room()) }
 }
 
-/// Tells the journal's full disk from that of the file that a step writes.
+/// Rewords a disk-full error, so that it names the journal's disk and not the file being written.
 pub(crate) fn lacking_room(error: io::Error) -> io::Error {
     match error.kind() {
         kind @ (ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {

@@ -1,5 +1,5 @@
-//! Which files a run or its undoing put in place, so that a watched folder can tell them from
-//! arrivals. The journal knows this even of a run that was killed.
+//! Lists the files that a run or its undo wrote, so that a watched folder doesn't take them for new
+//! ones. This works even for a run that was killed.
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,5 +1,5 @@
-//! Finds what a run put in the system's trash. That serves undo for another disk than the
-//! journal's, from which the journal would have to copy it.
+//! Finds what a run moved to the system's trash. Undo restores files of other disks from there,
+//! which saves copying them into the journal.
 
 use std::collections::HashMap;
 use std::fs;
@@ -9,10 +9,10 @@ use std::time::{Duration, SystemTime};
 
 use tenon_platform::{disk, trash};
 
-/// The coarsest dates that a disk keeps.
+/// The coarsest timestamp resolution of any disk.
 const DATE_STEP: Duration = Duration::from_secs(2);
 
-/// The records in the trash, by the place that each one's item came from.
+/// The trash's records, by each item's original path.
 pub(super) struct Trash(HashMap<PathBuf, Vec<PathBuf>>);
 
 pub(super) struct Item {
@@ -29,7 +29,8 @@ impl Trash {
         Ok(Self(records))
     }
 
-    /// What came from `path` at `time`. It has kept its `identity` unless the trash had to copy it.
+    /// The item that was deleted from `path` at `time`. Its `identity` is unchanged unless the
+    /// trash had to copy it.
     pub fn find(&self, path: &Path, time: SystemTime, identity: u64) -> Option<Item> {
         let candidate = |record: &PathBuf| {
             let content = record.parent()?.with_file_name("files").join(record.file_stem()?);

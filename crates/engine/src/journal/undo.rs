@@ -1,5 +1,5 @@
-//! Takes a run's changes back, the last first. It never overwrites or removes what the run didn't
-//! write, and can itself be killed and started again.
+//! Undoes a run's changes in reverse order. It never overwrites or removes what the run didn't
+//! write, and can safely be killed and started again.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -22,7 +22,7 @@ use crate::path_text;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Undone {
-    /// The files that are as they were again, or gone again.
+    /// The files that were restored, or that the run had created and undo has removed.
     pub restored: Vec<String>,
     pub left: Vec<Left>,
 }
@@ -32,7 +32,7 @@ pub struct Undone {
 pub struct Left {
     pub path: String,
     pub because: LeftBecause,
-    /// Where its version from before the run can be had, if the run replaced or deleted one.
+    /// The backup from before the run, if the run replaced or deleted the file.
     pub earlier_version: Option<String>,
 }
 
@@ -53,7 +53,7 @@ pub enum LeftBecause {
 
 enum Outcome<'a> {
     Restored(&'a Path),
-    /// The change was never made, or is taken back already, or was only a folder's.
+    /// Nothing to report: the change was never made, is undone already, or only concerned a folder.
     Settled,
     Left(&'a Path, LeftBecause),
 }
@@ -76,7 +76,7 @@ pub(super) fn undo(folder: &Path, log: &Log) -> io::Result<Undone> {
                 continue;
             }
             Outcome::Restored(path) => restored.push(path),
-            // A folder that still holds a file that was left stays open too.
+            // A folder's entry stays pending as long as a skipped file is inside it.
             Outcome::Settled if holds_any(change, &left) => continue,
             Outcome::Settled => {}
         }
@@ -141,7 +141,7 @@ impl Undoer<'_> {
         }
     }
 
-    /// Takes away what the run wrote at `path`, and brings back what was `kept` from there.
+    /// Removes what the run wrote at `path`, and restores the `kept` backup if there is one.
     fn unput<'e>(
         &self,
         path: &'e Path,
@@ -176,7 +176,7 @@ impl Undoer<'_> {
             (Some(old), _) if !has_arrived && is_it(&old) => Outcome::Settled,
             (Some(_), None) => Outcome::Settled,
             _ if !has_arrived => Outcome::Left(to, LeftBecause::Edited),
-            // Where letter case doesn't count, the file itself answers to its old name.
+            // On a case-insensitive disk, the old name may still lead to the moved file.
             (Some(old), _) if !is_same_entry(from, to)? => {
                 // A move to another disk that was cut short leaves the file in both places.
                 if old.is_file() && Digest::of(from)? == Digest::of(to)? {
@@ -256,7 +256,7 @@ impl Undoer<'_> {
     }
 }
 
-/// Cuts off what the run added, if the file still ends in just that.
+/// Undoes an append by truncating the file, if it still ends in exactly the `added` bytes.
 fn shorten(path: &Path, before: Stamp, added: Digest) -> io::Result<Outcome<'_>> {
     let Some(now) = facts(path)? else { return Ok(Outcome::Left(path, LeftBecause::Gone)) };
     if added.bytes > 0 && now.len() == before.bytes {
@@ -283,7 +283,7 @@ fn facts(path: &Path) -> io::Result<Option<fs::Metadata>> {
 }
 
 fn remake_folder(path: &Path, mode: Option<u32>) -> io::Result<Outcome<'_>> {
-    // Its files have to go back into it.
+    // The folder must be writable, so that its files can be restored into it.
     let mode = mode.unwrap_or(0o777) | PRIVATE_FOLDER;
     folder_builder(mode).create(path).map(|()| Outcome::Settled)
 }

@@ -1,7 +1,8 @@
 use serde_json::Value as Json;
 use tenon_workflow::{Effect, Example, Form, Label, Role};
 
-/// The part of a node's [`Form`] that its structs don't tell. Pairs are English, then Chinese.
+/// A node's id, title, description, effects and examples: the part of its [`Form`] that isn't
+/// derived from its fields. Each pair is English, then Chinese.
 pub struct About(pub(super) Form);
 
 impl About {

@@ -12,7 +12,7 @@ use crate::{Fault, Files, Question, Values, Withheld, fault};
 
 const LONGEST_PREVIEW_WAIT: Duration = Duration::from_secs(1);
 
-/// Nodes are plain functions on plain threads. This drives what they wait for.
+/// Nodes are blocking functions. This runtime runs the futures that they wait for.
 static RUNTIME: LazyLock<std::io::Result<Runtime>> =
     LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build());
 
@@ -41,8 +41,8 @@ impl Context<'_> {
         move || gate.check().is_err()
     }
 
-    /// Tells the user how the step read its input, such as that it left out a Total row. `code` is
-    /// stable, like a fault's.
+    /// Tells the user how the step interpreted its input, such as that it left out a Total row.
+    /// `code` is stable, like a fault's.
     pub fn note(&self, code: &'static str, message: Label) {
         (self.note)(code, message);
     }
@@ -75,7 +75,7 @@ impl Context<'_> {
         (self.call)(&self.perform(self.outside.host.workflow(reference))?, inputs)
     }
 
-    /// Carries out an effect when its turn has come, unless the step is stopped first.
+    /// Performs an effect once the gate allows it, unless the step is stopped first.
     pub(crate) fn perform<T>(
         &self,
         effect: impl Future<Output = Result<T, Fault>>,

@@ -6,7 +6,7 @@ use super::Runner;
 use crate::{Clash, Fault, FieldType, Value, Values};
 
 impl<'w> Runner<'w> {
-    /// Also gives a note for each name that now means a numbered file.
+    /// Also returns a note for each path that was redirected to a numbered file.
     pub(super) fn arguments(
         &self,
         form: &Form,
@@ -18,7 +18,8 @@ impl<'w> Runner<'w> {
             let is_path = field.ty() == Type::Path;
             let given = param.map(|it| self.value_as(it, is_path)).transpose()?.unwrap_or_default();
             let is_input = matches!(param, Some(Param::Ref(it)) if it.step == START);
-            // A path that a step has found or made is that very file, whatever its name.
+            // Only paths that were typed are redirected. One that a step found or made is already
+            // exact.
             if is_input || is_spelled(&given) {
                 named.push(field);
             }
@@ -27,7 +28,7 @@ impl<'w> Runner<'w> {
         }
         let mut notes = Vec::new();
         for field in named {
-            // Another file of that name gets the next number.
+            // A target with "keep both" isn't redirected: the new file gets the next number.
             let is_target = field.shape == Shape::File { access: Access::Write };
             if !(is_target && keeps_both(form, &values)) {
                 self.follow_numbered(&mut values[&field.name], &field.shape, &mut notes);

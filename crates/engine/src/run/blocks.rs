@@ -14,7 +14,8 @@ use crate::value::Room;
 use crate::{Fault, Value, Values, fault};
 
 impl<'w> Runner<'w> {
-    /// Runs a block, whose steps see `locals` as outputs of the step `id`. Only results outlive it.
+    /// Runs a block, whose steps see `locals` as outputs of the step `id`. Only the block's results
+    /// are visible afterwards.
     pub(super) fn block(
         &mut self,
         id: &'w str,
@@ -164,7 +165,7 @@ fn one_level_deeper<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-/// A pass builds on the one before, so a state can double each time.
+/// Limits the size of a while loop's state, which can double with each pass.
 fn check_state(state: &Values) -> Result<(), Fault> {
     state.iter().try_for_each(|(name, value)| {
         Room::new().take_all(value, 0).map_err(|why| fault!("run.state_too_large", name, why))
@@ -186,7 +187,7 @@ impl<'w> Gathered<'w> {
             .for_each(|((_, list), value)| list.push(value));
     }
 
-    /// The results that were added after `count` others.
+    /// The results of the pass at index `count`, among those that gave results.
     pub fn get(&self, count: usize) -> Values {
         self.0.iter().map(|(name, list)| ((*name).clone(), list[count].clone())).collect()
     }

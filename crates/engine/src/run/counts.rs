@@ -1,4 +1,4 @@
-//! How much went into a step and came out of it, and how a loop's items ended.
+//! Counts of each step's inputs and outputs, and of a loop's finished and failed items.
 
 use serde::{Deserialize, Serialize};
 use tenon_workflow::Shape;
@@ -56,17 +56,17 @@ impl Count {
     }
 }
 
-/// How the items of a for-each ended, over all the times that it ran. Those that are neither done
-/// nor failed were not reached.
+/// How the items of a for-each ended, summed over every time that it ran. Items that are neither
+/// done nor failed were not reached.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct LoopRecord {
     pub step: String,
     pub total: usize,
     pub done: usize,
-    /// Those of `done` that a retry found finished.
+    /// How many of `done` an earlier run had already finished.
     pub done_before: usize,
     pub failed: usize,
-    /// The first of those.
+    /// The first few failures.
     pub failures: Vec<Failure>,
 }
 

@@ -1,4 +1,5 @@
-//! For-each, on all cores where that pays. [`crate::effects::Gate`] keeps the passes' order.
+//! The for-each loop. Slow passes run on all cores, and [`crate::effects::Gate`] keeps their
+//! effects in order.
 
 use std::collections::HashMap;
 use std::num::NonZero;
@@ -20,10 +21,11 @@ use crate::effects::{Gate, LoopItems, Pass, PassOrder};
 use crate::value::Saved;
 use crate::{Fault, Value, Values};
 
-/// The code of the note on each item that a loop went on after.
+/// The code of the note for a failed item, in a loop that keeps going.
 pub const ITEM_FAILED: &str = "run.item_failed";
 
-/// Shorter passes would spend more on handing over between threads than they gain.
+/// Passes shorter than this run on one thread, since switching threads would cost more than it
+/// saves.
 const WORTH_THREADS: Duration = Duration::from_millis(1);
 
 /// A loop, and what its passes have given so far.
@@ -33,16 +35,16 @@ struct Loop<'w, 'i> {
     keep_going: bool,
     gathered: Gathered<'w>,
     failures: Vec<Value>,
-    /// In a retry of a loop that doesn't keep going: the failure that it ends with.
+    /// The failure to report at the end, in a retry of a loop without `keep_going`.
     deferred: Option<Failure>,
     record: LoopRecord,
-    /// In a retry: how far each item came before.
+    /// In a retry, each item's state from the earlier run.
     earlier: &'i [Item],
-    /// By index: what the passes have done that failed, or that hold an unfinished loop.
+    /// By index, the progress of each pass that failed or that contains an unfinished loop.
     unfinished: HashMap<usize, UnfinishedPass>,
     /// How many passes have ended, in any way.
     ended: usize,
-    /// What a pass that succeeds means for an item that the run took as new.
+    /// Whether a successful pass is enough to mark its item as handled.
     end_of_pass: Option<PassEnd>,
 }
 
@@ -125,7 +127,7 @@ impl<'w> Runner<'w> {
         let first_failure = state.record.failures.first().cloned();
         self.tallies.add_loop(id, state.record);
         outcome?;
-        // A step that reads the failures deals with them, as a catch would.
+        // The failures count as handled if a later step reads them.
         if let Some(first) = first_failure
             && !self.program.read.contains(&Reference::new(id, FAILURES))
         {
@@ -161,7 +163,8 @@ impl<'w> Runner<'w> {
     fn passes(&mut self, state: &mut Loop<'w, '_>, body: &'w Block) -> Result<(), Failure> {
         let (count, started) = (state.items.values().len(), Instant::now());
         for index in 0..count {
-            // Inside a pass that is ahead of others, the cores are taken already.
+            // A loop that is nested in a parallel pass stays on its thread, since the cores are
+            // busy already.
             let is_slow = index > 0 && started.elapsed().div_f64(index as f64) > WORTH_THREADS;
             if is_slow && index + 1 < count && self.files.gate.pass.is_none() {
                 return self.spread(state, body, index);
@@ -194,7 +197,7 @@ impl<'w> Runner<'w> {
         let locals =
             [(ITEM.to_owned(), item.clone()), (INDEX.to_owned(), Value::Number(index as f64))];
         let outer_item = self.item.replace(item.clone());
-        // A counter is no source: each of its passes may write the same file anew.
+        // Numbers don't own files, so each pass of a counting loop may overwrite the same one.
         let source = (!matches!(item, Value::Number(_))).then(|| (items.clone(), index));
         let ended = self.in_pass(source, done, |this| this.block(id, body, locals.into()));
         self.item = outer_item;
@@ -227,7 +230,8 @@ impl<'w> Runner<'w> {
                 if !failure.fault.is_interruption() {
                     state.record.add_failure(&failure);
                 }
-                // Otherwise an item that always fails would keep every retry from those after it.
+                // A retry goes on after a failure. Otherwise an item that always fails would block
+                // all later ones.
                 let is_retry = !state.earlier.is_empty();
                 if !(state.keep_going || is_retry) || !self.can_go_on(&failure) {
                     return Err(failure);
@@ -246,7 +250,7 @@ impl<'w> Runner<'w> {
         Ok(())
     }
 
-    /// Runs the passes from `first` on, one a core at a time, and finishes them in order.
+    /// Runs the passes from `first` on in parallel, one per core, and finishes them in order.
     fn spread(
         &mut self,
         state: &mut Loop<'w, '_>,
@@ -317,7 +321,7 @@ fn gone_note(step: &str, count: usize) -> Note {
     Note { step: step.to_owned(), code: "retry.items_gone".into(), message, item: None, more: 0 }
 }
 
-/// Keeps a panic in one thread from leaving the others to wait for its turn for ever.
+/// Releases the waiting threads if this one panics, so that they don't wait for ever.
 struct ReleaseOthers<'t>(&'t PassOrder);
 
 impl Drop for ReleaseOthers<'_> {

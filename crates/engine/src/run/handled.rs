@@ -1,8 +1,8 @@
-//! Which items earlier runs have handled, and which this one has.
+//! Remembers which items have been handled, so that later runs can skip them.
 //!
-//! A step takes the items that are new. Those that a loop then goes over count as handled one by
-//! one, as their passes succeed. If a step saves or sends them all at once, the others count once
-//! the run has got to its end.
+//! A step such as `list.only_new` takes the new items. An item that a loop then goes over counts as
+//! handled when its pass succeeds. Items that are saved or sent all at once count when the run
+//! reaches its end.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -15,7 +15,7 @@ use tenon_workflow::{Catalog, Effect, Param, Reference, Step, StepKind, Type, Wo
 
 use crate::{Change, Context, Fault, Files, Value, path_text, text_path};
 
-/// Stands for a handled item, and tells nothing of it.
+/// A hash that identifies a handled item without revealing it.
 pub type Fingerprint = [u8; 32];
 
 #[derive(Default)]
@@ -27,9 +27,9 @@ pub(crate) struct Handled {
 #[derive(Default)]
 struct Taken {
     lists: Vec<TakenList>,
-    /// By the hash of the item's value.
+    /// How each item's pass ended, by the hash of the item's value.
     passes: HashMap<Fingerprint, Option<PassEnd>>,
-    /// The greatest of all passes, whatever their items.
+    /// The maximum over all passes, whatever their items.
     any_pass: Option<PassEnd>,
 }
 
@@ -42,14 +42,14 @@ struct TakenList {
 /// Where a step that takes new items stands in its workflow.
 #[derive(Default)]
 pub(crate) struct StepPlace {
-    /// The depth of calls, and how many steps of its node come before it. Unlike the step's id,
-    /// this outlasts a revision.
+    /// The call depth, and how many earlier steps use the same node. Unlike the step's id, this
+    /// survives a revision of the workflow.
     rank: (usize, usize),
-    /// Nothing is done with its items but in loops.
+    /// Only loops use its items.
     is_only_for_loops: bool,
 }
 
-/// Of several passes over one item, the greatest counts.
+/// How a pass over an item ended. If there were several, the one that is listed last here wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum PassEnd {
     /// Later steps have more to do with the item.
@@ -59,8 +59,9 @@ pub(super) enum PassEnd {
 }
 
 impl Context<'_> {
-    /// The items that no earlier run has handled. Each is known by its key if it has one, a file by
-    /// its place, size and date, an email by its id, and any other by all that it holds.
+    /// The items that no earlier run has handled. An item is identified by its key if it has one.
+    /// Otherwise a file is identified by its path, size and date, an email by its id, and anything
+    /// else by its content.
     pub fn only_new(&self, items: Vec<(Value, Option<String>)>) -> Result<Vec<Value>, Fault> {
         let StepPlace { rank: step, is_only_for_loops } = (self.place)();
         let handled = &self.outside.handled;
@@ -73,7 +74,8 @@ impl Context<'_> {
             let fingerprint = match (&item, key) {
                 (_, Some(key)) => hash(&json!([step, key])),
                 (Value::Path(path), None) => of_file(self.files, path)?,
-                // The same purchase made twice is two rows.
+                // Identical rows, such as the same purchase made twice, are numbered to tell them
+                // apart.
                 (_, None) => {
                     let repeat = *repeats.entry(value).and_modify(|it| *it += 1).or_default();
                     hash(&json!([step, value, repeat]))
@@ -94,7 +96,7 @@ impl Context<'_> {
 }
 
 impl Handled {
-    /// How a pass of the loop `id` that succeeds ends. `None` while there is nothing to note.
+    /// What a successful pass of the loop `id` means for its item. `None` if no items are tracked.
     pub(super) fn end_of_pass(&self, workflow: &Workflow, id: &str) -> Option<PassEnd> {
         if self.taken().passes.is_empty() {
             return None;
@@ -120,12 +122,12 @@ impl Handled {
         }
     }
 
-    /// What this run has handled, given whether it got to its end.
+    /// The items that this run has handled. `has_ended` says whether it reached its end.
     pub(super) fn of_run(&self, has_ended: bool) -> Vec<Fingerprint> {
         let Taken { lists, passes, any_pass } = &*self.taken();
         let mut handled = Vec::new();
         for TakenList { items, is_only_for_loops } in lists {
-            // A loop over something made from the items, such as groups, can't tell them apart.
+            // A loop over derived values, such as groups, handles all the items together.
             let is_looped_together = items.iter().all(|(value, _)| passes[value].is_none())
                 && any_pass.is_some_and(|end| end != PassEnd::Failed);
             let done = items.iter().filter(|(value, _)| match passes[value] {
@@ -162,7 +164,8 @@ impl StepPlace {
     }
 }
 
-/// Follows what the step `id` gives through the steps that only read it, such as filters.
+/// Whether the output of the step `id` is used only by loops, directly or through steps such as
+/// filters.
 fn is_only_for_loops(id: &str, workflow: &Workflow, catalog: &dyn Catalog) -> bool {
     let (mut carriers, mut counts, mut has_loop) = (HashSet::from([id]), HashSet::new(), false);
     for step in workflow.all_steps() {
@@ -187,7 +190,7 @@ fn is_only_for_loops(id: &str, workflow: &Workflow, catalog: &dyn Catalog) -> bo
     has_loop
 }
 
-/// The files that a run has left behind, which its next run must not take for new ones.
+/// Fingerprints of the files that a run wrote, so that its next run doesn't take them for new.
 pub fn fingerprints_of_changes(files: &Files, changes: &[Change]) -> Vec<Fingerprint> {
     changes.iter().filter_map(|change| of_file(files, &text_path(&change.path)).ok()).collect()
 }

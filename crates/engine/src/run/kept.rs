@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 
 use crate::Values;
 
-/// A run's values themselves, of which a [`Report`](super::Report) has only summaries.
+/// A run's full values. A [`Report`](super::Report) has only summaries of them.
 #[derive(Debug, Clone, Default)]
 pub struct Kept {
-    /// What each step gave the first time that it succeeded, so a loop adds one pass at most.
+    /// Each step's outputs from its first success, so a loop adds at most one pass.
     pub steps: IndexMap<String, Arc<Values>>,
     /// The workflow's outputs, if it succeeded.
     pub outputs: Option<Arc<Values>>,

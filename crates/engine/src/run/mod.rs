@@ -45,7 +45,7 @@ use crate::effects::{Gate, LoopItems, Outside};
 use crate::node::sleep;
 use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values, fault, text_path};
 
-/// How many workflows can be waiting on one that they called.
+/// How deeply calls to other workflows can nest.
 pub(crate) const MAX_CALL_DEPTH: usize = 8;
 
 type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
@@ -62,7 +62,7 @@ pub fn run(
     run_keeping(workflow, registry, inputs, effects, cancel, on_progress, None)
 }
 
-/// As [`run`], and puts the values in `kept`, for someone to look at afterwards.
+/// As [`run`], and stores the values in `kept` so that the user can inspect them.
 #[tracing::instrument(name = "run", skip_all, fields(workflow = workflow.name))]
 pub fn run_keeping(
     workflow: &Workflow,
@@ -106,7 +106,7 @@ struct Program<'w> {
     formulas: HashMap<Formula<'w>, Result<Compiled, Fault>>,
     /// The outputs that some step reads.
     read: HashSet<Reference>,
-    /// The steps that a retry must not run again.
+    /// The steps with side effects, which a retry must not run again.
     lasting: HashSet<&'w str>,
     last_reads: HashMap<&'w str, Vec<String>>,
 }
@@ -195,7 +195,7 @@ impl<'w> Program<'w> {
     }
 }
 
-/// One thread's way through the tree.
+/// The state of one thread as it walks the tree.
 struct Runner<'w> {
     program: &'w Program<'w>,
     files: Files,
@@ -204,7 +204,7 @@ struct Runner<'w> {
     scope: IndexMap<&'w str, Arc<Values>>,
     /// What the innermost for-each is working on.
     item: Option<Value>,
-    /// In the innermost pass of a loop, or else in the whole run.
+    /// What is finished in the innermost loop pass, or outside loops in the whole run.
     done: Done,
     tallies: Tallies<'w>,
 }
@@ -262,7 +262,7 @@ impl<'w> Runner<'w> {
         outcome.and_then(|outputs| in_time.map(|()| outputs).map_err(Failure::at(&step.id)))
     }
 
-    /// Whether a retry, a catch or a loop that keeps going may get past `failure`.
+    /// Whether `failure` may be handled by a retry, a catch or a loop that keeps going.
     fn can_go_on(&self, failure: &Failure) -> bool {
         !failure.fault.is_interruption() && self.files.gate.check().is_ok()
     }
@@ -334,8 +334,8 @@ impl<'w> Runner<'w> {
         outcome
     }
 
-    /// Does `work` as one pass of a loop, on the item `source` if it has one. `done` is what the
-    /// pass has done before, and is given back with what it did now.
+    /// Does `work` as one pass of a loop, on the item `source` if it has one. `done` is the pass's
+    /// progress from an earlier run, and is returned updated.
     fn in_pass<T>(
         &mut self,
         source: Option<(Arc<LoopItems>, usize)>,
@@ -350,14 +350,14 @@ impl<'w> Runner<'w> {
         (outcome, std::mem::replace(&mut self.done, done_outside))
     }
 
-    /// A runner for another thread, with the same view and tallies of its own.
+    /// A runner for another thread. It sees the same outputs, and keeps its own records.
     fn fork(&self, gate: Gate, listener: Option<Listener<'w>>) -> Self {
         let (files, scope) = (self.files.behind(gate), self.scope.clone());
         let (item, done, tallies) = (self.item.clone(), Done::default(), Tallies::default());
         Self { program: self.program, files, listener, scope, item, done, tallies }
     }
 
-    /// `items` is how many of how many a loop has done.
+    /// Reports progress. For a loop, `items` is the number done and the total.
     fn report(&self, step: &str, running: bool, items: Option<(usize, usize)>) {
         if let Some(listener) = self.listener {
             listener(Progress { running, items, ..self.tallies.progress(step) });
@@ -399,7 +399,7 @@ fn catch_panic(node: impl FnOnce() -> Result<Values, Fault>) -> Result<Values, F
     })
 }
 
-/// Of a node's main input or output.
+/// Counts a node's main input or output, which is its first.
 fn count_first(values: &Values, fields: &[Field]) -> Option<Count> {
     let field = fields.first()?;
     Count::of(values.get(&field.name)?, &field.shape)

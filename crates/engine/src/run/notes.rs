@@ -1,4 +1,4 @@
-//! What steps say about how they read their input.
+//! Notes in which steps tell the user how they interpreted their input.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};

@@ -12,7 +12,7 @@ use super::notes::{Note, Notes};
 use super::{Checkpoint, Count, LoopRecord};
 use crate::{Change, Fault, Fingerprint, Value, Values, Withheld, excerpt, path_text};
 
-/// The code of a run that went on to its end though some items of a loop failed.
+/// The error code of a run that reached its end although some items of a loop failed.
 pub const ITEMS_FAILED: &str = "run.items_failed";
 
 /// A step began or ended.
@@ -22,15 +22,15 @@ pub struct Progress {
     pub running: bool,
     /// How often it has finished so far.
     pub passes: u32,
-    /// What those passes took together.
+    /// The total time of those passes.
     pub milliseconds: f64,
-    /// One of them failed.
+    /// Whether any pass failed.
     pub has_failed: bool,
-    /// For a for-each: how many of how many items are done.
+    /// For a for-each, the number of items done and the total.
     pub items: Option<(usize, usize)>,
 }
 
-/// What a run did. `changes` is whole even if the run failed.
+/// What a run did. `changes` is complete even if the run failed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Report {
     pub status: Status,
@@ -39,7 +39,7 @@ pub struct Report {
     /// What a preview listed instead of doing it.
     #[serde(default)]
     pub withheld: Vec<Withheld>,
-    /// What steps interpreted on the way.
+    /// How steps interpreted their input.
     #[serde(default)]
     pub notes: Vec<Note>,
     pub steps: Vec<StepRecord>,
@@ -48,7 +48,7 @@ pub struct Report {
     pub failure: Option<Failure>,
     /// From the engine's start to its end.
     pub milliseconds: f64,
-    /// There if items are left to retry. It is stored apart from the report.
+    /// Present if items are left to retry. It is stored separately from the report.
     #[serde(skip)]
     pub checkpoint: Option<Checkpoint>,
     /// The new items that later runs are to leave out.
@@ -69,25 +69,25 @@ pub enum Status {
 pub struct StepRecord {
     pub step: String,
     pub passes: u32,
-    /// Those of them that failed or were stopped.
+    /// How many of the passes failed or were stopped.
     #[serde(default)]
     pub failed_passes: u32,
     pub milliseconds: f64,
-    /// Its main input, and its main output, over all passes.
+    /// The size of its main input, summed over all passes. `given` is the same for its main output.
     #[serde(default)]
     pub taken: Option<Count>,
     #[serde(default)]
     pub given: Option<Count>,
-    /// Its first passes, and after those the first that failed. Never more than ten.
+    /// Its first passes, followed by the earliest later ones that failed. At most ten.
     pub history: Vec<PassRecord>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct PassRecord {
-    /// From 1.
+    /// Counted from 1.
     pub number: u32,
     pub milliseconds: f64,
-    /// Summaries.
+    /// Summaries of the outputs.
     pub outputs: IndexMap<String, Json>,
     pub fault: Option<Fault>,
 }
@@ -140,7 +140,7 @@ impl Failure {
         move |fault| Self { step: Some(step.to_owned()), item: None, fault }
     }
 
-    /// What a catch or a list of failures shows of it.
+    /// The failure as a catch's `error`, or as an item of a loop's `failures`.
     pub(super) fn to_values(&self) -> Values {
         let step = self.step.as_deref().unwrap_or_default();
         let parts = [("step", step), ("code", &self.fault.code), ("message", &self.fault.message)];
@@ -152,10 +152,10 @@ impl Failure {
     }
 }
 
-/// The items that loops went on after, and whose failures no step dealt with.
+/// The failed items of loops that kept going, where no step handled the failures.
 pub(super) struct FailedItems {
     pub failed: usize,
-    /// The items of those loops.
+    /// The total number of items in those loops.
     pub of: usize,
     pub first: Failure,
 }
@@ -208,7 +208,7 @@ pub(super) struct Tallies<'w> {
 }
 
 impl<'w> Tallies<'w> {
-    /// Of a step that is not at work.
+    /// The progress of a step that isn't running at the moment.
     pub fn progress(&self, step: &str) -> Progress {
         let record = self.records.get(step);
         let mut faults = record.into_iter().flat_map(|it| &it.history).flat_map(|it| &it.fault);
@@ -248,7 +248,7 @@ impl<'w> Tallies<'w> {
         self.first_values.iter().map(|(step, values)| (step.to_string(), values.clone())).collect()
     }
 
-    /// Gives the step its place, so that records come in the order in which steps began.
+    /// Creates the step's record if need be, so that records are in the order in which steps began.
     pub fn begin(&mut self, step: &'w str) -> &mut StepRecord {
         let new = || StepRecord {
             step: step.to_owned(),
@@ -279,7 +279,7 @@ impl<'w> Tallies<'w> {
         }
     }
 
-    /// Adds what another thread did after this one, and returns the steps that it ran.
+    /// Merges in the records of another thread, and returns the steps that it ran.
     pub fn absorb(&mut self, later: Self) -> Vec<&'w str> {
         later.first_values.iter().for_each(|(step, values)| self.keep_first(step, values));
         self.notes.absorb(later.notes);

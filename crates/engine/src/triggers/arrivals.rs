@@ -1,4 +1,4 @@
-//! Which files of a folder are new, from one listing after another. It does no I/O.
+//! Detects new files by comparing successive listings of a folder. It does no I/O.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::{Duration, Instant, SystemTime};
@@ -20,7 +20,7 @@ const UNFINISHED: [&str; 10] = [
     "~",
 ];
 
-/// A file has changed if this has.
+/// A file's size and date, for detecting changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Stamp {
     pub bytes: i64,
@@ -41,7 +41,7 @@ pub type Listing = BTreeMap<String, Stamp>;
 pub struct Arrivals {
     /// The files that need no run.
     known: Listing,
-    /// The others, and since when each has been as it is.
+    /// New or changed files, each with the time since which it has been unchanged.
     waiting: HashMap<String, (Stamp, Instant)>,
     unsaved: BTreeSet<String>,
 }
@@ -51,8 +51,8 @@ impl Arrivals {
         Self { known, ..Self::default() }
     }
 
-    /// The new and changed files that have settled, oldest first. A file is given again and again
-    /// until it is [noted](Self::note).
+    /// The new and changed files that have stopped changing, oldest first. A file is returned on
+    /// every call until it is passed to [`note`](Self::note).
     pub fn settled(&mut self, listing: &Listing, now: Instant) -> Vec<String> {
         let gone = self.known.extract_if(.., |name, _| !listing.contains_key(name));
         self.unsaved.extend(gone.map(|(name, _)| name));
@@ -74,14 +74,14 @@ impl Arrivals {
         settled
     }
 
-    /// As it is now, the file needs no run: it has had one, or a run made it.
+    /// Marks this version of the file as needing no run, because it has had one or a run wrote it.
     pub fn note(&mut self, name: &str, stamp: Stamp) {
         self.waiting.remove(name);
         self.known.insert(name.to_owned(), stamp);
         self.unsaved.insert(name.to_owned());
     }
 
-    /// The file has to settle anew.
+    /// Restarts the wait for the file to stop changing.
     pub fn postpone(&mut self, name: &str) {
         if let Some((_, since)) = self.waiting.get_mut(name) {
             *since = Instant::now();
@@ -103,7 +103,7 @@ impl Arrivals {
     }
 }
 
-/// A download may hold its final name with an empty file, or have its partial file beside it.
+/// False for a download in progress: an empty file, or one with a partial file beside it.
 fn may_be_finished(name: &str, stamp: &Stamp, listing: &Listing) -> bool {
     let lower = name.to_lowercase();
     let is_hidden = name.starts_with('.') || name.starts_with("~$");

@@ -12,8 +12,8 @@ use super::{Listing, Stamp};
 use crate::effects::{real_path, resolve};
 use crate::{Fault, path_text, text_path};
 
-/// A folder to look into. The system's events only say when to look: they get lost, and a network
-/// drive has none, so what counts is the listing.
+/// A watched folder. The system's events only prompt a new listing, since they can get lost and
+/// network drives send none.
 pub struct FolderWatch {
     real: PathBuf,
     changed: Arc<AtomicBool>,
@@ -22,7 +22,7 @@ pub struct FolderWatch {
 }
 
 impl FolderWatch {
-    /// `folder` is as a workflow that runs in `base` names it.
+    /// A relative `folder` is resolved against `base`.
     pub fn new(base: &Path, folder: &Path) -> Result<Self, Fault> {
         let real = real_path(&resolve(base, folder));
         let real = real.and_then(|real| fs::read_dir(&real).map(|_| real));
@@ -67,7 +67,7 @@ impl FolderWatch {
         files.filter_map(|file| self.name_of(&file)).collect()
     }
 
-    /// Passes over folders and links. This blocks.
+    /// Lists the files, without folders and links. This blocks.
     pub fn list(&self) -> Result<Listing, Fault> {
         let failed = |error| Fault::io(&self.real, &error);
         let mut listing = Listing::new();

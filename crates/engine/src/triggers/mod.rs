@@ -1,4 +1,4 @@
-//! Tells when a trigger fires. Running the workflow and remembering what was done are the caller's.
+//! Detects when a trigger fires. The caller runs the workflow and stores what was done.
 
 mod arrivals;
 mod folder;

@@ -3,11 +3,12 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use tenon_workflow::{Problem, Schedule};
 
-/// A clock that goes back further than this was wrong before, and is not merely being adjusted.
+/// A clock that goes back by more than this is assumed to have been wrong, and the schedule
+/// restarts from the new time.
 const LONGEST_ADJUSTMENT: SignedDuration = SignedDuration::from_hours(24);
 
-/// A schedule's times. A time of day that the clocks skip comes right after the gap, and one that
-/// they repeat comes once.
+/// A schedule's times. When daylight saving skips a time, it fires right after the gap. When it
+/// repeats one, it fires once.
 #[derive(Debug, Clone)]
 pub struct Timetable {
     cron: Cron,
@@ -25,8 +26,8 @@ impl Timetable {
         self.cron.find_next_occurrence(&start, false).ok().map(|next| next.timestamp())
     }
 
-    /// Whether a time has come since `served`, which then moves up to `now`. So however many were
-    /// missed, they are caught up on once.
+    /// Whether a scheduled time lies between `served` and `now`. If so, `served` becomes `now`, so
+    /// any number of missed times cause one run.
     pub fn take_due(&self, served: &mut Timestamp, now: Timestamp) -> bool {
         let is_due = self.next_after(*served).is_some_and(|next| next <= now);
         if is_due || served.duration_since(now) > LONGEST_ADJUSTMENT {

@@ -29,7 +29,7 @@ const MAX_WAITING: usize = 32;
 const MINUTE: Duration = Duration::from_secs(60);
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Enough to recognize a token, and not to make one. A token is random, so it needs no salt.
+/// A token's hash. Tokens are random, so they need no salt.
 #[derive(Debug, Clone)]
 pub struct TokenDigest(pub Vec<u8>);
 
@@ -50,7 +50,7 @@ pub struct Call {
     pub answer: oneshot::Sender<Result<Value, Refusal>>,
 }
 
-/// Why a call didn't end well, with the body to answer.
+/// Why a call failed, with the body of the response.
 #[derive(Debug)]
 pub enum Refusal {
     BadInputs(Value),
@@ -145,7 +145,7 @@ async fn knock(
 impl WebhookHandler {
     fn admit(&self, headers: &HeaderMap) -> Result<(), Rejection> {
         let text = |name| headers.get(name).and_then(|it| it.to_str().ok()).unwrap_or_default();
-        // A web page can have its own name lead here, but it can't change the name that it sends.
+        // Checking the Host header keeps out web pages that use DNS rebinding.
         let is_host =
             |name| text(header::HOST).eq_ignore_ascii_case(&format!("{name}:{}", self.port));
         if !["127.0.0.1", "localhost"].into_iter().any(is_host) {
@@ -159,7 +159,8 @@ impl WebhookHandler {
             let hint = msg!("webhook.token.hint");
             return Err(Rejection::new(StatusCode::UNAUTHORIZED, "webhook.token", message, hint));
         }
-        // Only calls with the token count, so that nobody else can use them up.
+        // Only calls with the token count towards the rate limit, so that nobody else can exhaust
+        // it.
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         recent.retain(|time| time.elapsed() < MINUTE);
         if recent.len() >= MAX_CALLS_A_MINUTE {

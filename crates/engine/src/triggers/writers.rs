@@ -11,14 +11,14 @@ use notify::{Event, EventKind};
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 
 /// The files that were written to and not closed since. Unlike `open_for_writing`, the system's
-/// events also tell of other users' programs, such as a file server.
+/// events also cover other users' programs, such as a file server.
 #[derive(Default)]
 pub(super) struct Unclosed(HashMap<PathBuf, Instant>);
 
 impl Unclosed {
     pub fn hear(&mut self, event: Event) {
         match event.kind {
-            // Only Linux tells of the close.
+            // Only Linux reports when a file is closed.
             EventKind::Modify(ModifyKind::Data(_)) if cfg!(target_os = "linux") => {
                 self.0.extend(event.paths.into_iter().map(|path| (path, Instant::now())));
             }

@@ -1,4 +1,4 @@
-//! Times of day and durations, which travel as text such as `08:30:00`.
+//! Times of day and durations, which are stored as text such as `08:30:00`.
 
 /// Spreadsheets count time in days.
 pub const SECONDS_A_DAY: f64 = 86_400.0;

@@ -5,7 +5,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageFormat};
 use serde_json::{Value as Json, json};
 
-/// A picture, the right way up.
+/// A picture, with its EXIF orientation applied.
 #[derive(Debug, Clone)]
 pub struct Image {
     pub content: ImageContent,
@@ -13,7 +13,7 @@ pub struct Image {
     pub source: Option<PathBuf>,
     /// The ICC profile that says which colours the pixels stand for.
     pub profile: Option<Arc<[u8]>>,
-    /// The EXIF tags that an edit leaves true, such as the date taken, as a block in TIFF form.
+    /// The EXIF tags that stay valid after an edit, such as the date taken, as a TIFF block.
     pub exif: Option<Arc<[u8]>>,
     /// Pixels per inch, which give the size on paper.
     pub dpi: Option<u16>,
@@ -34,11 +34,11 @@ pub struct Image {
 
 #[derive(Debug, Clone)]
 pub enum ImageContent {
-    /// Not decoded: it takes little memory, is saved without loss, and a step that needs fewer
-    /// pixels than it has can decode just those.
+    /// Not decoded yet. It takes little memory, can be saved without loss, and can be decoded at a
+    /// reduced size.
     Untouched(Arc<Original>),
     Pixels(Arc<DynamicImage>),
-    /// Two or more, after an edit.
+    /// Two or more decoded frames, after an edit.
     Frames(Arc<Vec<Frame>>),
 }
 
@@ -140,7 +140,7 @@ impl Image {
         }
     }
 
-    /// Its file, until the pixels change.
+    /// The original file, as long as the pixels are unchanged.
     pub fn original(&self) -> Option<&Original> {
         match &self.content {
             ImageContent::Untouched(original) => Some(original),

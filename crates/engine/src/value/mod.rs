@@ -1,4 +1,4 @@
-//! What travels from step to step.
+//! The values that steps pass to each other.
 
 mod duration;
 mod image;
@@ -116,7 +116,7 @@ impl Value {
         }
     }
 
-    /// This value as `field` takes it, or why it doesn't fit.
+    /// Converts this value to the type of `field`, or says why it doesn't fit.
     pub(crate) fn conform(self, field: &Field) -> Result<Self, Label> {
         if let Self::Formatted(formatted) = &self {
             return match (&formatted.cell, &field.shape) {
@@ -130,7 +130,8 @@ impl Value {
         field.coerce(&self.to_json()).map(|json| Self::shaped(&json, &field.shape))
     }
 
-    /// Whether it fits as it is. A handle or a path would not survive a check as JSON.
+    /// Whether it already has this shape. Handles and paths can't be checked by converting them to
+    /// JSON.
     fn is_exactly(&self, shape: &Shape) -> bool {
         match (self, shape) {
             (Self::List(items), Shape::List { item }) => {

@@ -1,5 +1,5 @@
-//! Bounds a value that a workflow builds up. Its parts are shared, so a list that holds itself
-//! twice takes no memory, yet doubles what every later step has to walk or write.
+//! Limits the size of the values that a workflow builds. Their parts are shared, so a list that
+//! holds another twice takes little memory, but doubles the work of every later step.
 
 use tenon_messages::msg;
 use tenon_workflow::Label;
@@ -7,10 +7,10 @@ use tenon_workflow::Label;
 use super::Value;
 
 const MAX_MEGABYTES: usize = 200;
-/// As deep as JSON is read. Values are walked, and dropped, by recursion.
+/// The same limit as for reading JSON. Values are walked and dropped recursively.
 const MAX_DEPTH: usize = 128;
 
-/// The bytes that a value may still take. An error says which limit it is past.
+/// The bytes that a value may still take. An error says which limit was exceeded.
 pub(crate) struct Room(usize);
 
 impl Room {
@@ -18,7 +18,7 @@ impl Room {
         Self(MAX_MEGABYTES * 1_000_000)
     }
 
-    /// For the text of one value that lies inside `depth` others.
+    /// Charges one value that has `text_bytes` of text and is nested `depth` levels deep.
     pub fn take(&mut self, text_bytes: usize, depth: usize) -> Result<(), Label> {
         if depth > MAX_DEPTH {
             return Err(msg!("value.too_deep", limit = MAX_DEPTH));
@@ -28,7 +28,7 @@ impl Room {
         Ok(())
     }
 
-    /// For all of `value`, with a shared part counted each time that it occurs.
+    /// Charges all of `value`. A shared part is counted each time that it occurs.
     pub fn take_all(&mut self, value: &Value, depth: usize) -> Result<(), Label> {
         self.take(if let Value::Text(text) = value { text.len() } else { 0 }, depth)?;
         let inner = |value| self.take_all(value, depth + 1);

@@ -22,7 +22,8 @@ pub(crate) enum Saved {
     Path(String),
     List(Vec<Saved>),
     Record(SavedValues),
-    /// A picture, a table, a PDF or a cell with its format. It comes back as nothing.
+    /// A picture, a table, a PDF or a formatted cell. It isn't stored, and is read back as no
+    /// value.
     Omitted,
 }
 

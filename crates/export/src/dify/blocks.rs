@@ -30,7 +30,7 @@ impl Builder<'_> {
             StepKind::While { .. } => msg!("dify.while_loop"),
             StepKind::Try { .. } => msg!("dify.try_block"),
         };
-        // What is inside may be refused too.
+        // The steps inside are still visited, so that their problems are listed too.
         step.bodies().into_iter().for_each(|body| self.steps(body));
         Err(why)
     }

@@ -13,7 +13,7 @@ pub type Port = (String, String);
 pub struct Graph {
     pub nodes: Vec<Json>,
     pub edges: Vec<Json>,
-    /// What leads to the next node.
+    /// The ports that the next node will be connected to.
     pub tails: Vec<Port>,
     /// The iteration that new nodes lie in.
     pub container: Option<String>,
@@ -34,7 +34,8 @@ impl Graph {
         self.insert(START.to_owned(), START, START, data);
     }
 
-    /// Gives the new node's id. A step's own could be a name of Dify's, such as `env`.
+    /// Returns the new node's id. A step's own id isn't used, since it could be a name that Dify
+    /// reserves, such as `env`.
     pub fn add(&mut self, title: &str, kind: &str, data: Json) -> String {
         self.insert(format!("n{}", self.nodes.len()), title, kind, data)
     }

@@ -1,4 +1,5 @@
-//! A Dify workflow app. Dify can't call `tenon`, so a step that it can't do refuses the export.
+//! Exports a Dify workflow app. Dify can't call `tenon`, so the export fails if Dify can't do a
+//! step.
 
 mod blocks;
 mod graph;
@@ -58,7 +59,7 @@ pub fn dify(workflow: &Workflow, catalog: &dyn Catalog) -> Result<Export, Proble
             "graph": { "nodes": graph.nodes, "edges": graph.edges },
         },
     });
-    // Dify reads YAML 1.1, in which a bare `no` or `1:30` is no text.
+    // Dify reads YAML 1.1, in which an unquoted `no` or `1:30` is not a string.
     let options = serde_saphyr::ser_options! { quote_all: true };
     let text = serde_saphyr::to_string_with_options(&whole, options).expect("JSON is YAML");
     Ok(Export { text, notes })

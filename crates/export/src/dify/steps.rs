@@ -52,7 +52,7 @@ impl Builder<'_> {
             "ai.prompt" | "ai.summarize" | "ai.translate" | "ai.classify" => {
                 self.ask(id, step, policy)
             }
-            // These give the same result each time, so a retry changes nothing.
+            // These nodes are deterministic, so their retry policy can be ignored.
             _ => self.work_out(id, step),
         }
     }
@@ -81,7 +81,8 @@ impl Builder<'_> {
             }
             "text.join" if step.is_fixed("separator") => {
                 let (items, separator) = (step.term("items")?, step.separator("\n"));
-                // An item that ends its line gets no second break, which Jinja can't say.
+                // Tenon adds no second line break after an item that ends in one. Jinja's `join`
+                // can't do that.
                 let breaks_lines =
                     matches!(&separator, Term::Constant(Json::String(it)) if it.starts_with('\n'));
                 if breaks_lines || self.value(&items).ty != Type::list_of(Type::Text) {

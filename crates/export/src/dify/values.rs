@@ -1,6 +1,6 @@
 //! Values in Dify. A Template node makes text, and only a Code node can make anything else.
 //!
-//! Users' text stands in both as string literals, which Jinja and Python read as JSON writes them.
+//! Users' text appears in both as JSON string literals, which Jinja and Python read alike.
 
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
@@ -17,11 +17,11 @@ const HELPERS: &str = include_str!("helpers.py");
 pub struct Value {
     pub ty: Type,
     pub python: String,
-    /// `None` if Jinja can't say it.
+    /// `None` if Jinja can't express it.
     jinja: Option<String>,
     /// The variables that it reads, by their names in the code.
     variables: IndexMap<String, Vec<String>>,
-    /// Empty unless it is one variable and no more.
+    /// The variable's selector, if the value is just one variable. Otherwise empty.
     pub selector: Vec<String>,
 }
 
@@ -33,12 +33,12 @@ impl Value {
         Self { ty, python: name.clone(), jinja: Some(name), variables, selector }
     }
 
-    /// As a node's text field names a variable.
+    /// The syntax for this variable in a node's text field.
     pub fn placeholder(&self) -> String {
         format!("{{{{#{}#}}}}", self.selector.join("."))
     }
 
-    /// `write` spells it from its spelled `parts`, the same way in both languages.
+    /// Combines `parts` with `write`, for syntax that Python and Jinja share.
     pub fn of(ty: Type, parts: &[Self], write: impl Fn(&[String]) -> String) -> Self {
         Self::spelled(ty, parts, &write, |parts| Some(write(parts)))
     }
@@ -64,7 +64,7 @@ impl Value {
         }
     }
 
-    /// What a variable holds as JSON text.
+    /// Parses a value that was stored as JSON text.
     pub fn unpacked(self) -> Self {
         Self::call(self.ty.clone(), "parse_json", &[self])
     }
@@ -75,7 +75,7 @@ impl Value {
         Self::spelled(ty, &[self], python, |it| Some(format!("({} | {filter})", it[0])))
     }
 
-    /// As it reads in a text.
+    /// Converts it to text as a template would.
     fn shown(self) -> Self {
         match self.ty {
             Type::Text | Type::Date => self,
@@ -108,7 +108,8 @@ impl Builder<'_> {
         self.variable(title, &Term::Text(vec![term]))
     }
 
-    /// Works `value` out here, for later steps. What Dify might refuse travels as JSON text.
+    /// Computes `value` in a node here, for later steps. A type that Dify might refuse is stored as
+    /// JSON text.
     pub(super) fn keep(&mut self, title: &str, value: Value) -> Value {
         if is_plain(&value.ty) || value.ty == Type::list_of(Type::Text) {
             return self.store(title, value);
@@ -117,7 +118,7 @@ impl Builder<'_> {
         Value { ty, ..self.store(title, Value::call(Type::Text, "pack", &[value])) }.unpacked()
     }
 
-    /// The same value as a variable, after a node that works it out if it is none yet.
+    /// Returns `value` as a variable, and adds a node to compute it unless it is one already.
     pub(super) fn store(&mut self, title: &str, value: Value) -> Value {
         if !value.selector.is_empty() {
             return value;

@@ -1,4 +1,4 @@
-//! Steps that n8n can't do become a workflow of their own, which `tenon run` runs on the worker.
+//! Steps that n8n can't do become a separate workflow, which the worker runs with `tenon run`.
 
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
@@ -33,10 +33,10 @@ impl<'w> Builder<'w> {
         Step::all_in(steps).into_iter().for_each(|step| self.note_needs(step));
     }
 
-    /// `steps` as a workflow, and the JavaScript for what they read from earlier steps.
+    /// `steps` as a workflow, and the JavaScript for the values that they read from earlier steps.
     ///
-    /// Those values enter through a `json.parse` step and not as inputs. So the grant takes them
-    /// for data, as it did in the whole workflow, and they can't name a program or another folder.
+    /// Those values enter through a `json.parse` step and not as inputs. The grant therefore still
+    /// treats them as data, which can't name a program or another folder.
     fn part(&self, steps: &[Step]) -> (Workflow, String) {
         let imports = self.splitter.reads.imports(steps);
         let imports: Vec<_> = imports.into_iter().filter(|it| it.step != START).collect();

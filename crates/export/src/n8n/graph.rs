@@ -14,7 +14,7 @@ pub type Port = (String, usize);
 pub struct Graph {
     pub nodes: Vec<Json>,
     pub connections: IndexMap<String, Outputs>,
-    /// What leads to the next node.
+    /// The ports that the next node will be connected to.
     pub tails: Vec<Port>,
     pub column: usize,
     pub row: usize,

@@ -1,5 +1,5 @@
-//! The values that JSON can't carry: images, tables, PDFs, and paths, which have attributes and
-//! decide what a run is granted.
+//! Finds the values that can't pass through n8n as JSON: images, tables, PDFs, and paths, which
+//! have attributes and determine the grant.
 
 use std::collections::HashSet;
 
@@ -21,7 +21,7 @@ impl Held {
         for input in workflow.inputs.iter().filter(|input| is_held(&input.shape)) {
             held.mark(START, &input.name);
         }
-        // A while-loop can hand a value back to the steps before it.
+        // Repeats until nothing changes, since a while loop can pass a value back to earlier steps.
         loop {
             let known = held.outputs.len();
             held.steps(&workflow.steps, catalog);
@@ -58,7 +58,8 @@ impl Held {
                 StepKind::ForEach { items, .. } if self.may_be(items) => {
                     [ITEM, FAILURES].iter().for_each(|name| self.mark(id, name));
                 }
-                // Whether a step reads them decides if the loop can fail, so it shares its call.
+                // Reading `failures` changes whether the loop fails, so the reader must be in the
+                // same call.
                 StepKind::ForEach { keep_going: true, .. } => self.mark(id, FAILURES),
                 StepKind::While { state, .. } => self.hand_on(id, state),
                 _ => {}
@@ -72,7 +73,7 @@ impl Held {
     }
 
     fn node(&mut self, id: &str, params: &Params, inputs: &[Field], outputs: &[Field]) {
-        // A list of paths is still one after `list.sort`, whose form says only JSON.
+        // A list of paths is still one after `list.sort`, although that node's output type is JSON.
         let mut open = inputs.iter().filter(|input| takes_anything(&input.shape));
         let passes_on = open.any(|it| params.get(&it.name).is_some_and(|it| self.may_be(it)));
         for output in outputs {

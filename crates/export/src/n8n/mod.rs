@@ -1,6 +1,7 @@
-//! An n8n workflow. One item passes from node to node, and a step reads an earlier one's newest run.
+//! Exports an n8n workflow. One item passes from node to node, and a step reads the latest run of
+//! an earlier node.
 //!
-//! Users' text stands only in Code nodes, as string literals. Every other node takes its values
+//! Users' text appears only in Code nodes, as string literals. Every other node takes its values
 //! from the item, through a fixed expression.
 
 mod blocks;

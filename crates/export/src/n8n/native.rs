@@ -1,4 +1,4 @@
-//! The nodes that n8n can stand in for, and with which settings.
+//! Which nodes have an n8n equivalent, and with which settings.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::settings::Settings;
 /// n8n tries a node five times at most.
 const MOST_RETRIES: u64 = 4;
 
-/// Text names the function in `js/` that does the work.
+/// The n8n equivalent of a node. A variant's text names its function in `js/`.
 pub enum Native {
     Pure(&'static str),
     Read(&'static str),
@@ -99,19 +99,21 @@ impl Settings<'_> {
         self.get(name).as_str().is_some_and(|path| has_extension(path, extensions))
     }
 
-    /// n8n takes a file's name as a pattern, in which some signs can't be escaped.
+    /// Whether n8n can open the path in the setting `name`. It reads paths as patterns, in which
+    /// some characters can't be escaped.
     fn opens(&self, name: &str) -> bool {
         self.only(&[name])
             && self.get(name).as_str().is_some_and(|path| !path.contains(['{', '}', '"', '\\']))
     }
 
-    /// n8n makes no folder, and has no other way with a file that exists.
+    /// Whether n8n can do this save. It always overwrites, and creates no folders.
     fn replaces(&self) -> bool {
         self.is("if_exists", &["replace"])
             && self.get("path").as_str().is_some_and(|path| !path.contains(['/', '\\']))
     }
 
-    /// No dates, codes such as `007` or amounts such as `$5`, and no order among words.
+    /// Whether n8n compares as Tenon does: there are no dates, codes such as `007` or amounts such
+    /// as `$5`, and no text is ordered.
     fn has_plain_conditions(&self) -> bool {
         let is_plain = |condition: &Json| {
             let value = condition["value"].as_str();
@@ -164,7 +166,7 @@ impl Settings<'_> {
     }
 }
 
-/// The function that fits a computed value to `field`, as the engine does.
+/// The JavaScript function that converts a computed value to the type of `field`.
 pub fn conversion(field: &Field) -> Option<&'static str> {
     match &field.shape {
         Shape::Json => Some(""),

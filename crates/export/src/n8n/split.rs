@@ -1,4 +1,4 @@
-//! Decides which steps n8n does itself, and which go to `tenon` together.
+//! Decides which steps n8n runs itself, and groups the others into calls to `tenon`.
 
 use std::collections::HashMap;
 use std::slice;
@@ -21,7 +21,7 @@ pub struct Splitter<'w> {
     pub held: Held,
     /// Every picture comes from a JPEG file, so none has transparency to blend away.
     pub has_only_jpegs: bool,
-    /// Nobody can tell what some formula reads, so nothing can be taken apart.
+    /// Some formula's inputs are unknown, so the whole workflow must be one call.
     is_indivisible: bool,
 }
 
@@ -60,7 +60,8 @@ impl<'w> Splitter<'w> {
                 spans.push((first, last));
             }
         }
-        // A held value can't leave a call or enter one, so the call takes in all of its way.
+        // An opaque value can't leave or enter a call, so one call covers all steps from its
+        // producer to its last reader.
         let is_torn = |native: &[bool], &(first, last): &(usize, usize)| {
             !(native[first] && native[last]) && native[first..=last].contains(&true)
         };
@@ -76,7 +77,8 @@ impl<'w> Splitter<'w> {
         native.chunk_by(|a, b| !a && !b).map(piece).collect()
     }
 
-    /// A held value may be handed out as it is: whoever reads it later takes its maker along.
+    /// Whether n8n can produce a block's `results`. A plain reference always works, since a later
+    /// reader of an opaque value pulls its producer into the same call.
     pub fn can_hand_out(&self, results: &Params) -> bool {
         results.values().all(|param| matches!(param, Param::Ref(_)) || self.can_work_out(param))
     }
@@ -85,8 +87,8 @@ impl<'w> Splitter<'w> {
         Term::of(param).is_some() && !self.held.is_read_by(param)
     }
 
-    /// n8n has no timeout for a step, caps retries, and words its failures differently. So policies,
-    /// `try` and `keep_going` keep their meaning only in Tenon.
+    /// n8n has no timeout for a step, caps retries, and reports failures differently. So steps with
+    /// a policy, `try` or `keep_going` run in Tenon.
     fn is_native(&self, step: &Step) -> bool {
         match &step.kind {
             _ if self.is_indivisible || step.policy != Policy::default() => return false,
@@ -104,14 +106,15 @@ impl<'w> Splitter<'w> {
             && self.is_worth_opening(step)
     }
 
-    /// A block that would hold nothing but calls is better off inside one.
+    /// False for a block that would hold only calls to `tenon`, which is simpler as one call.
     fn is_worth_opening(&self, block: &Step) -> bool {
         let bodies = block.bodies().into_iter();
         let pieces: Vec<_> = bodies.flat_map(|body| self.split(body, &Params::new())).collect();
         pieces.is_empty() || pieces.iter().any(|piece| matches!(piece, Piece::Native(_)))
     }
 
-    /// Results that one run saves never replace each other, which a run for each pass can't promise.
+    /// Whether `tenon` saves files in this block. The block must then be one run, because only
+    /// passes of the same run are kept from overwriting each other's files.
     fn saves_in_tenon(&self, block: &Step) -> bool {
         Step::all_in(slice::from_ref(block)).into_iter().any(|step| {
             let StepKind::Node { node, params } = &step.kind else { return false };

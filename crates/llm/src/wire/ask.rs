@@ -1,4 +1,4 @@
-//! A request, with only the features that its model takes.
+//! A request, adapted to the features that its model supports.
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -57,7 +57,7 @@ impl<'a> Ask<'a> {
         Self { facts, wire, request, known, model, schema, must_call, marks_cache, max_tokens }
     }
 
-    /// What to assume of the model for another try, if this one failed in a way that may mend.
+    /// The reduced capabilities to retry with, if dropping a feature may fix `failure`.
     pub fn fallback(&self, failure: &Failure) -> Option<Capabilities> {
         let mut next = self.known.clone();
         match failure.output_tokens() {
@@ -83,7 +83,7 @@ impl<'a> Ask<'a> {
             }
             (Fault::Overflow, _) => has_allowance.then_some(Feature::ThinkingAllowance),
             (Fault::Invalid, _) => {
-                // The one that the message names, or else each in turn.
+                // Drops the feature that the error message names, or else tries each in turn.
                 let optional = [
                     (Feature::Schema, self.schema.is_some(), "format"),
                     (Feature::ForcedCall, self.must_call, "tool_choice"),
@@ -105,15 +105,16 @@ impl<'a> Ask<'a> {
         known.or_else(|| names().find(|own| safe_name(own) == name)).cloned().unwrap_or(name)
     }
 
-    /// Of the model, the tools and the first `count` messages.
+    /// A hash of the model, the tools and the first `count` messages.
     pub fn digest(&self, count: usize) -> String {
         let Request { messages, tools, .. } = self.request;
         let prefix = json!([self.model, tools, messages[..count.min(messages.len())]]);
         format!("{:x}", Sha256::digest(prefix.to_string()))
     }
 
-    /// What goes back with the message at `place`. A provider refuses signed thinking once anything
-    /// before it has changed, as when old turns are dropped to make room.
+    /// The provider's state to send back with the message at `place`. Signed thinking is dropped if
+    /// anything before it has changed, as when old turns are removed, since the provider would
+    /// refuse it.
     pub(super) fn echo(&self, place: usize, echo: Option<&Json>) -> Echo {
         let echo = echo.and_then(|echo| Echo::deserialize(echo).ok());
         let mut echo = echo.filter(|echo| echo.provider == self.facts.id).unwrap_or_default();
@@ -123,7 +124,7 @@ impl<'a> Ask<'a> {
         echo
     }
 
-    /// The place of the last fixed message that isn't the model's, if the cache is to be marked.
+    /// The index of the last fixed system or user message, if the provider needs a cache mark.
     pub(super) fn cache_mark(&self) -> Option<usize> {
         let mut fixed = self.request.messages.iter().take(self.request.fixed_messages);
         let is_prompt = |it: &Message| matches!(it, Message::System { .. } | Message::User { .. });

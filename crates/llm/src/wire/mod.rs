@@ -1,4 +1,4 @@
-//! The four formats in which requests go out and replies come back.
+//! The four API formats for requests and replies.
 
 mod anthropic;
 mod ask;
@@ -28,7 +28,7 @@ pub(crate) enum Wire {
 }
 
 impl Wire {
-    /// People paste a base with any part of a request's path already on it.
+    /// Strips any part of a request's path that the user pasted along with the base.
     pub fn base_path(self, pasted: &str) -> &str {
         let ends: &[&str] = match self {
             Self::Chat | Self::Responses => &["/chat/completions", "/responses"],
@@ -142,12 +142,13 @@ fn safe_name(name: &str) -> String {
     name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
-/// Providers refuse a conversation that holds damaged arguments, even their own model's.
+/// A call's arguments as valid JSON. Providers refuse a conversation with invalid arguments, even
+/// if their own model wrote them.
 pub(crate) fn sound_arguments(call: &ToolCall) -> Json {
     Json::Object(serde_json::from_str(&call.arguments).unwrap_or_default())
 }
 
-/// Servers leave a field out, or send `null` or `""`, to mean the same.
+/// The text of a field. A missing field and `null` count as empty.
 fn text(value: &Json) -> &str {
     value.as_str().unwrap_or_default()
 }

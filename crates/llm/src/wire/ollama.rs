@@ -16,7 +16,7 @@ pub(super) fn body(ask: &Ask) -> Json {
         "model": ask.model,
         "stream": true,
         "think": false,
-        // An error for a prompt that doesn't fit, instead of an answer to a part of it.
+        // Fails on a prompt that is too long, instead of silently truncating it.
         "truncate": false,
         "shift": false,
         "messages": ask.request.messages.iter().map(message).collect::<Json>(),

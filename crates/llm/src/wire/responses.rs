@@ -73,7 +73,8 @@ fn items(ask: &Ask, place: usize, message: &Message) -> Vec<Json> {
     }
 }
 
-/// A turn with reasoning, as the model wrote it: reasoning is valid only with what followed it.
+/// The items of a turn with reasoning, exactly as the model wrote them. Reasoning is valid only
+/// together with what followed it.
 fn replayed(echo: Echo, calls: &[ToolCall]) -> Option<Vec<Json>> {
     let (mut items, mut calls) = (Vec::from_iter(echo.blocks.into_values()), calls.iter());
     for item in items.iter_mut().filter(|item| item["type"] == "function_call") {

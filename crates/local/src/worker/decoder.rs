@@ -1,5 +1,4 @@
-//! Chooses tokens: the likeliest that the grammar allows, and without the model where it allows
-//! only one text.
+//! Greedy decoding under a grammar. Where the grammar allows only one text, the model is skipped.
 
 use llama_cpp_2::token::LlamaToken;
 use tenon_llm::ScoredToken;
@@ -18,10 +17,11 @@ pub struct Decoder<'a> {
     grammar: Option<Matcher<'a>>,
     output: Vec<u8>,
     tokens: Vec<ScoredToken>,
-    /// How many bytes of the output are in `tokens`, and how many tokens have been handed on.
+    /// How many bytes of the output `tokens` covers. `taken` is how many tokens the caller has
+    /// received.
     scored: usize,
     taken: usize,
-    /// The rest of each text to avoid, for as long as the output could still become it.
+    /// The remainder of each text to avoid that the output still matches so far.
     avoided: Vec<&'a [u8]>,
     finished: bool,
 }
@@ -57,7 +57,7 @@ impl<'a> Decoder<'a> {
         self.finished
     }
 
-    /// The output since the last call, short of a character that is still incomplete.
+    /// The output since the last call, without a final character that is still incomplete.
     pub fn take_text(&mut self) -> String {
         let first = std::mem::replace(&mut self.taken, self.tokens.len());
         self.tokens[first..].iter().map(|token| token.text.as_str()).collect()
@@ -95,7 +95,7 @@ impl<'a> Decoder<'a> {
         let is_free = !self.finished && self.avoided.is_empty();
         let Some(grammar) = self.grammar.as_mut().filter(|_| is_free) else { return Vec::new() };
         let (forced, completes) = grammar.forced_text();
-        // A space begins the word after it, and the model knows that word only with its space.
+        // A trailing space is left to the model, since its tokens join a space to the next word.
         let forced = forced.strip_suffix(b" ").filter(|_| !completes).unwrap_or(&forced);
         let Some(mut tokens) = self.natural_tokens(forced) else { return Vec::new() };
         self.finished |= completes && tokens.len() <= room;
@@ -138,8 +138,8 @@ impl<'a> Decoder<'a> {
         !self.allowed(vec![token]).is_empty()
     }
 
-    /// Whether an allowed token completes a text to avoid, or leaves the grammar no other way on.
-    /// The same text in smaller tokens would be no other answer.
+    /// Whether an allowed token completes a text to avoid, or makes the grammar force the rest of
+    /// it. That catches the same text split into smaller tokens.
     fn is_avoided(&self, token: LlamaToken) -> bool {
         let piece = self.vocabulary.piece(token);
         self.avoided.iter().filter_map(|text| text.strip_prefix(piece)).any(|rest| {

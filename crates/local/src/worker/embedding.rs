@@ -18,7 +18,7 @@ const MAX_TOKENS: usize = 128;
 const MAX_BYTES: usize = 4096;
 const BATCH_TEXTS: usize = 32;
 
-/// A unit vector for each text.
+/// Returns a unit vector for each text.
 pub fn embed(
     backend: &LlamaBackend,
     model: &LlamaModel,

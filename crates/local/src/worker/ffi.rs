@@ -99,7 +99,7 @@ pub fn version() -> String {
     format!("{parts:?} {}", tenon_kernels::name())
 }
 
-/// Keeps llama.cpp's chatter off stderr, so that its last lines say what went wrong.
+/// Logs only llama.cpp's errors, so that the end of stderr says what went wrong.
 pub fn log_errors_only() {
     unsafe extern "C" fn log(level: sys::ggml_log_level, text: *const c_char, _: *mut c_void) {
         if level == sys::GGML_LOG_LEVEL_ERROR {

@@ -1,4 +1,4 @@
-//! A place in a GBNF grammar, and what may come next.
+//! Tracks the position in a GBNF grammar, and which tokens may come next.
 
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::sampling::LlamaSampler;
@@ -8,7 +8,7 @@ use llama_cpp_2::token::data_array::LlamaTokenDataArray;
 
 use super::vocabulary::Vocabulary;
 
-/// Ends the look ahead in a schema that must hold itself, and so forces text without end.
+/// Limits the lookahead, since a recursive schema can force text without end.
 const MAX_FORCED_BYTES: usize = 4096;
 
 /// A clone copies the whole grammar.

@@ -38,12 +38,13 @@ impl<'a> Memory<'a> {
         &self.tokens
     }
 
-    /// Those that follow the last token that was read.
+    /// The logits after the last token that was read.
     pub fn logits(&self) -> &[f32] {
         self.context.get_logits_ith(self.last as i32)
     }
 
-    /// Ends up holding a start of the prompt that covers its fixed part, which is then on disk too.
+    /// Loads the prompt's fixed prefix from memory or disk, or else computes it and saves it to
+    /// disk.
     pub fn recall(
         &mut self,
         prompt: &Prompt,

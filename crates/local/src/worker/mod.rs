@@ -68,7 +68,8 @@ fn run() -> Fallible<()> {
     }
 }
 
-/// Takes orders while the main thread computes. The end of stdin means that the parent is gone.
+/// Reads instructions from stdin while the main thread computes. The end of stdin means that the
+/// parent is gone.
 fn listen(tasks: &Sender<(u64, Task)>) {
     for line in io::stdin().lines().map_while(Result::ok) {
         match serde_json::from_str(&line) {

@@ -26,7 +26,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// `file` tells this model's file from any other.
+    /// `file` identifies the model's file.
     pub fn new(
         backend: &LlamaBackend,
         model: &'a LlamaModel,

@@ -1,4 +1,4 @@
-//! Text to tokens and back, such that only a template can write a special token.
+//! Converts between text and tokens. Only a template can produce a special token.
 
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::token::LlamaToken;
@@ -18,14 +18,14 @@ pub struct Vocabulary<'a> {
     pub bytes: Vec<LlamaToken>,
     /// The tokens that end an answer.
     pub ends: Vec<LlamaToken>,
-    /// Those, and the tokens that write something.
+    /// The end tokens, and all tokens that write text.
     pub writable: Vec<LlamaToken>,
     pub longest_piece: usize,
 }
 
 pub struct Prompt {
     pub tokens: Vec<LlamaToken>,
-    /// How many leading tokens depend on the fixed turns alone. Never all of them.
+    /// How many leading tokens depend only on the fixed turns. Always fewer than all.
     pub fixed: usize,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Vocabulary<'a> {
         self.ends.contains(&token)
     }
 
-    /// The tokens whose text starts with `start`, those that write only that first.
+    /// The tokens whose text starts with `start`. Exact matches come first.
     pub fn starting_with(&self, start: &[u8]) -> &[LlamaToken] {
         let from = &self.sorted[self.sorted.partition_point(|it| self.piece(*it) < start)..];
         &from[..from.partition_point(|it| self.piece(*it).starts_with(start))]
@@ -111,7 +111,7 @@ impl<'a> Vocabulary<'a> {
         Prompt { fixed: fixed.min(tokens.len().saturating_sub(1)), tokens }
     }
 
-    /// Plain text, whatever it spells.
+    /// Tokenizes plain text, without parsing special tokens.
     pub fn tokenize(&self, text: &str) -> Vec<LlamaToken> {
         // llama.cpp finds user-defined tokens even in plain text, unless they are cut in two.
         let tags = self.specials.iter().filter(|(_, token)| !self.piece(*token).is_empty());

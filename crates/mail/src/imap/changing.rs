@@ -80,7 +80,8 @@ impl Mailbox {
         self.connection.run_with(&command, mail).await.map(drop)
     }
 
-    /// A server says OK to changing an email that isn't there, so this asks first.
+    /// Selects the email's folder for writing, and checks that the email exists. A server says OK
+    /// even to changing one that doesn't.
     async fn enter_to_change(&mut self, id: &MailId) -> Result<(), MailError> {
         self.enter(&id.into(), Mode::Write).await?;
         let responses = self.connection.run(&format!("UID FETCH {} (UID)", id.uid)).await?;

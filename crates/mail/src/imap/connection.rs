@@ -61,7 +61,7 @@ impl Connection {
             connector.connect(&host, stream).await
         };
         let stream = Box::new(patiently(&host, handshake).await?);
-        // What came before the handshake could be anyone's.
+        // Discards what was read before the handshake, since an attacker could have injected it.
         Ok(Self { stream, unread: Vec::new(), host, ..self })
     }
 
@@ -77,7 +77,7 @@ impl Connection {
         }
     }
 
-    /// All that the server says until the command has ended well.
+    /// Runs a command and returns its responses. Fails unless it ends with OK.
     pub async fn run(&mut self, command: &str) -> Result<Responses, MailError> {
         self.run_with(command, b"").await
     }
@@ -105,7 +105,7 @@ impl Connection {
         }
     }
 
-    /// Waits until the server has news, for at most `time`.
+    /// Waits up to `time` for the server to report a change.
     pub async fn idle(&mut self, time: Duration) -> Result<(), MailError> {
         self.start("IDLE").await?;
         let mut has_news = false;

@@ -1,4 +1,4 @@
-//! Folders as people name them, and as a server does.
+//! Translates between the folder names that people use and those on the server.
 
 use base64::Engine;
 use base64::alphabet::IMAP_MUTF7;

@@ -111,7 +111,7 @@ impl Mailbox {
         Ok(folder)
     }
 
-    /// Makes sure that `folder` is open, and that its numbers still mean the same emails.
+    /// Selects `folder` if need be, and checks that its UIDVALIDITY hasn't changed.
     async fn enter(&mut self, folder: &Folder, mode: Mode) -> Result<(), MailError> {
         let is_open = self.selected.as_ref().is_some_and(|it| it.0 == *folder && it.1 == mode);
         if is_open || self.select(&folder.name, mode).await? == *folder {

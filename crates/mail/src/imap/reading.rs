@@ -11,7 +11,7 @@ use crate::{Header, MailError};
 /// A server compares whole days, in a time zone of its choice.
 const DATE_MARGIN: SignedDuration = SignedDuration::from_hours(48);
 
-/// What a server can be trusted to search by.
+/// The search criteria that servers handle reliably.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Criteria {
     pub after_uid: u32,
@@ -64,7 +64,7 @@ impl Mailbox {
         Ok(uids)
     }
 
-    /// Of those emails that are still there, oldest first.
+    /// The headers of those emails that still exist, oldest first.
     pub async fn headers(
         &mut self,
         folder: &Folder,
@@ -73,7 +73,7 @@ impl Mailbox {
         let items = format!("FLAGS INTERNALDATE BODY.PEEK[HEADER.FIELDS ({FIELDS})]");
         let mut headers = Vec::new();
         for email in self.fetch(folder, uids, &items).await? {
-            // Without these, it only tells of a mark that another program has changed.
+            // A response without these only reports a flag that another program has changed.
             let (Some(received), Some(fields)) = (email.received, email.section) else { continue };
             let received = Timestamp::strptime("%d-%b-%Y %H:%M:%S %z", received.trim())
                 .map_err(|_| self.connection.refused(&format!("\"{received}\" is no date")))?;

@@ -33,7 +33,7 @@ const MAX_NESTING: i32 = 64;
 const UNSUPPORTED: [&str; 7] =
     ["CELL", "INFO", "ISFORMULA", "FORMULATEXT", "SHEET", "SHEETS", "ANCHORARRAY"];
 
-/// These work alike whichever day dates count from.
+/// Functions whose results don't depend on the workbook's date system.
 const WITHOUT_DATES: [&str; 20] = [
     "SUM",
     "SUBTOTAL",

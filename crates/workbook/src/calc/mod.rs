@@ -72,7 +72,7 @@ impl Calculation {
                     inputs.extend(target.map(|target| (target, reference.area())));
                 }
                 Kind::Function(name) => {
-                    // The last is a function that the workbook defines.
+                    // A name that the workbook defines can be a custom function.
                     is_indirect |= formula::is_among(name, &["INDIRECT", "OFFSET", "ANCHORARRAY"])
                         || scope.definition(name, Some(sheet)).is_some();
                 }
@@ -95,7 +95,8 @@ impl Calculation {
 
 /// Marks each of `formulas` that reads a `changed` cell, or the result of a marked one.
 fn spread(formulas: &[&Calculation], marks: &mut [bool], mut changed: Vec<CellSet>) {
-    // Each pass follows a chain of any length in its own direction.
+    // Each pass follows a dependency chain of any length, as long as it runs in the pass's
+    // direction.
     const MAX_PASSES: usize = 64;
     let add = |changed: &mut [CellSet], formula: &Calculation| {
         formula.cells.positions().for_each(|at| changed[formula.sheet].insert(at));
@@ -179,7 +180,8 @@ impl Workbook {
         Ok(calculations)
     }
 
-    /// Missing results are added on the sheets that are written anyway or, if told, `everywhere`.
+    /// Missing results are filled in on the sheets that were edited, or with `everywhere` on all
+    /// sheets.
     fn recalculate(&mut self, everywhere: bool) -> Result<()> {
         let all = self.calculations()?;
         let is_edited: Vec<bool> = self.sheets.iter().map(|tab| tab.is_edited()).collect();

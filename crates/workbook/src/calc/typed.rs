@@ -1,4 +1,4 @@
-//! From a formula as a person types it to the text that a workbook stores.
+//! Converts a formula as a person types it to the text that a workbook stores.
 
 use std::collections::HashMap;
 

@@ -15,7 +15,7 @@ pub const BROKEN: &str = "#REF!";
 #[derive(Debug)]
 pub struct Token<'f> {
     pub span: Range<usize>,
-    /// What stands before it, such as `'My sheet'!`, or nothing.
+    /// Its sheet prefix, such as `'My sheet'!`. May be empty.
     pub prefix: &'f str,
     pub kind: Kind<'f>,
 }
@@ -82,7 +82,8 @@ pub fn rewrite<'f>(
     if copied == 0 { formula.into() } else { (text + &formula[copied..]).into() }
 }
 
-/// What `formula` becomes when it is copied that far.
+/// Adjusts the relative references of `formula`, as if it were copied by this many rows and
+/// columns.
 pub fn offset(formula: &str, rows: i64, columns: i64) -> Cow<'_, str> {
     rewrite(formula, |token| {
         let Kind::Reference(reference) = token.kind else { return None };
@@ -197,7 +198,7 @@ impl<'f> Scanner<'f> {
         }
     }
 
-    /// What starts at `start`, and where it ends. A number is nothing.
+    /// The token at `start`, and where it ends. A number has no kind.
     fn body(&self, start: usize) -> (Option<Kind<'f>>, usize) {
         let (text, end) = (self.text, self.word_end(start));
         let word = &text[start..end];

@@ -41,7 +41,7 @@ impl Reference {
         Area::new(span(self.rows, MAX_ROWS), span(self.columns, MAX_COLUMNS))
     }
 
-    /// The same way of writing, for another area.
+    /// A reference to `area` with the same `$` signs.
     pub fn moved_to(mut self, area: Area) -> Self {
         for (ends, span) in [(&mut self.rows, area.rows()), (&mut self.columns, area.columns())] {
             if let Some([first, last]) = ends {
@@ -51,7 +51,8 @@ impl Reference {
         self
     }
 
-    /// What it becomes when its formula is copied that far. `None` if it leaves the sheet.
+    /// The reference after its formula is copied by this many rows and columns. `None` if it leaves
+    /// the sheet.
     pub fn offset(mut self, rows: i64, columns: i64) -> Option<Self> {
         for (ends, by, count) in
             [(&mut self.rows, rows, MAX_ROWS), (&mut self.columns, columns, MAX_COLUMNS)]

@@ -6,11 +6,11 @@ use super::{Kind, Token, rewrite, same_name, sheet_prefix, tokens};
 use crate::address::{Area, Position};
 use crate::tables::Table;
 
-/// Names may be made of names. These limits end a circle of them.
+/// Names can refer to other names. These limits stop a cycle.
 const MAX_DEPTH: usize = 8;
 const MAX_LENGTH: usize = 32_768;
 
-/// All that a formula can name.
+/// The sheets, defined names and tables that a formula can refer to.
 pub struct Scope {
     pub sheets: Vec<String>,
     /// Each with the sheet that it is limited to, and its formula.

@@ -158,8 +158,8 @@ impl Workbook {
     }
 }
 
-/// What the `last` row has, and that row; or what the two rows above it have, if they agree. So an
-/// exception in the last row, such as a highlight, is not repeated.
+/// The value to continue a column with, and the row that it comes from. That is the `last` row's,
+/// unless the two rows above it agree, so that a one-off such as a highlight isn't repeated.
 fn usual<T: PartialEq>(block: &Block, last: u32, of: impl Fn(u32) -> T) -> (u32, T) {
     match block.rows[..] {
         [.., a, b, _] if of(a) == of(b) => (b, of(b)),

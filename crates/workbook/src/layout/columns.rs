@@ -11,7 +11,7 @@ use crate::sheet::Stored;
 use crate::value::Content;
 
 impl Workbook {
-    /// Gives the table other columns: each is one of its own, by its place, or else new and empty.
+    /// Rearranges the table's columns. Each new column is an existing one, by index, or else empty.
     /// Titles above the table and notes under it stay where they are.
     pub fn arrange_columns(&mut self, block: &mut Block, sources: &[Option<usize>]) -> Result<()> {
         let (sheet, (left, right)) = (block.sheet, block.span());
@@ -27,7 +27,7 @@ impl Workbook {
         };
         let bottom = block.totals.last().copied().unwrap_or(0).max(block.body().last.row);
         let rows = (block.header.start, bottom);
-        // What stands to the right makes room, if it is in the way.
+        // Cells to the right of the table are shifted if they are in the way.
         self.load(sheet)?;
         let added = Area::new(rows, (right + 1, new_right));
         let is_in_the_way = new_right > right
@@ -82,7 +82,7 @@ impl Workbook {
         Ok(())
     }
 
-    /// The texts such as `Total` that would go with the `removed` columns, each with its row.
+    /// The labels, such as `Total`, that are in the `removed` columns, each with its row.
     fn total_labels(&mut self, block: &Block, removed: &[u32]) -> Result<Vec<(u32, Stored)>> {
         let content = self.load(block.sheet)?;
         let label = |&row: &u32| {

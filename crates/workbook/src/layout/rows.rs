@@ -14,14 +14,14 @@ use crate::sheet::{Formula, Stored};
 use crate::value::Content;
 
 impl Workbook {
-    /// Gives the table other rows: each is one of its own, by its place, or else new and empty.
+    /// Rearranges the table's rows. Each new row is an existing one, by index, or else empty.
     pub fn arrange_rows(&mut self, block: &mut Block, sources: &[Option<usize>]) -> Result<()> {
         let (sheet, count) = (block.sheet, block.rows.len());
         self.add_rows(block, sources.iter().filter(|source| source.is_none()).count())?;
         let mut added = count..;
         let order = sources.iter().filter_map(|source| source.or_else(|| added.next()));
         let mut order: Vec<u32> = order.map(|place| block.rows[place]).collect();
-        // Without any row, the ranges over the data would be lost.
+        // One empty row is kept, since ranges over the data would break without any.
         let emptied = block.rows.first().copied().filter(|_| order.is_empty());
         let kept: HashSet<u32> = order.iter().copied().chain(emptied).collect();
         let mut removed: Vec<u32> =
@@ -62,7 +62,8 @@ impl Workbook {
             return Err(Error::Layout(msg!("workbook.crosses_subtotals", name)));
         }
         self.refuse_scattering(sheet, &moves)?;
-        // A column that runs on from row to row, like a balance, stays where it is.
+        // A column whose formulas read the previous row, such as a running balance, isn't
+        // reordered.
         let content = self.load(sheet)?;
         let reads_other_row = |at: Position, text: &str| {
             let ends = formula::local_references(text).flat_map(|it| {
@@ -97,8 +98,8 @@ impl Workbook {
         Ok(())
     }
 
-    /// A rate or a list beside the table shares its rows, and would be sorted away from the
-    /// formulas that point at it with `$`.
+    /// Refuses a sort that would move cells which formulas refer to with `$`, such as a rate or a
+    /// list beside the table.
     fn refuse_scattering(&mut self, sheet: usize, moves: &BTreeMap<u32, u32>) -> Result<()> {
         let mut seen = HashSet::new();
         let mut is_scattered = |reference: formula::Reference| {

@@ -1,4 +1,4 @@
-//! Moves cells, and with them all that points at them.
+//! Moves cells, and updates everything that refers to them.
 
 mod attached;
 mod movement;
@@ -16,8 +16,8 @@ use crate::formula::{self, Kind};
 use crate::sheet::{FormulaKind, Sheet};
 
 impl Workbook {
-    /// A formula whose inputs would be lost becomes its result if it is in the table's `body`.
-    /// Anywhere else it is an error.
+    /// Applies a movement. A formula that would lose its inputs is replaced by its result if it is
+    /// in the table's `body`, and is an error anywhere else.
     pub(crate) fn apply(&mut self, sheet: usize, movement: &Movement, body: Area) -> Result<()> {
         self.refuse_arrays(sheet, |area| movement.disturbs(area))?;
         self.refuse_pivots(sheet, |area| movement.disturbs(area))?;
@@ -45,7 +45,8 @@ impl Workbook {
             _ => false,
         };
         for area in self.load(sheet)?.merged_areas().collect::<Vec<_>>() {
-            // An order number belongs in every row, and an amount in only one.
+            // A merged number can't be split: an order number belongs in every row, but an amount
+            // in only one.
             if is_torn(area) && matches!(self.value(sheet, area.first)?, crate::Value::Number(_)) {
                 let cited = self.cite(sheet, area);
                 return Err(Error::Layout(msg!("workbook.tears_merged_number", cited)));

@@ -6,7 +6,7 @@ use crate::address::{Area, MAX_COLUMNS, MAX_ROWS, Position};
 use crate::formula::{self, BROKEN, Kind, Token};
 
 pub enum Movement {
-    /// These `rows`, in order, of a table whose data starts in the row `first`.
+    /// Deletes these sorted `rows` of a table whose data starts in the row `first`.
     Delete {
         rows: Vec<u32>,
         first: u32,
@@ -15,8 +15,8 @@ pub enum Movement {
         before: u32,
         count: u32,
     },
-    /// From old row to new, for those that move. As in Excel, a reference from outside a row
-    /// doesn't follow it.
+    /// Maps old rows to new ones, for those that move. As in Excel, a reference from another row
+    /// doesn't follow.
     Sort(BTreeMap<u32, u32>),
     /// The new place of each of the sheet's columns, from the first of `rows` to the last.
     Columns {
@@ -94,7 +94,7 @@ impl Movement {
         }
     }
 
-    /// The cell of `area` that will be its first.
+    /// The cell of `area` that will be its top left after the movement.
     pub fn next_first(&self, area: Area) -> Option<Position> {
         let first = self.area(area)?.first;
         let candidates = match self {
@@ -105,8 +105,8 @@ impl Movement {
         candidates.positions().find(|&at| self.position(at) == Some(first))
     }
 
-    /// What a reference into the sheet will mean to a formula, which is in the row `own` if it is
-    /// on that sheet. `None` if it will mean nothing.
+    /// Where a reference to `area` points after the movement, or `None` if it breaks. `own` is the
+    /// formula's row, if it is on this sheet.
     pub fn reference(&self, area: Area, own: Option<u32>) -> Option<Area> {
         let is_row = |row: Option<u32>| row.is_some_and(|row| area.rows() == (row, row));
         match self {
@@ -122,7 +122,8 @@ impl Movement {
         }
     }
 
-    /// `text` as it has to read afterwards. `is_local` says whether it stands on the sheet.
+    /// Rewrites the formula `text` for the movement. `is_local` says whether it is on the moved
+    /// sheet.
     pub fn formula(&self, text: &str, sheet: &str, is_local: bool, own: Option<u32>) -> String {
         let moved = |token: &Token| {
             let Kind::Reference(reference) = token.kind else { return None };

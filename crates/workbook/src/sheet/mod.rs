@@ -61,7 +61,7 @@ pub struct Row {
     pub is_hidden: bool,
     /// In order.
     pub cells: Vec<Cell>,
-    /// Where it is in the sheet's XML, for as long as it can be copied from there.
+    /// Its byte range in the sheet's XML, as long as it is unchanged and can be copied from there.
     pub source: Option<Range<usize>>,
 }
 
@@ -115,7 +115,7 @@ impl Formula {
         Box::new(Self { text: text.into(), kind: FormulaKind::Plain, is_stale: true })
     }
 
-    /// For a formula that no longer follows from its group's.
+    /// Detaches a shared formula that no longer matches its group.
     pub fn unshare(&mut self) {
         if let FormulaKind::Shared(..) = self.kind {
             self.kind = FormulaKind::Plain;
@@ -198,7 +198,8 @@ impl Sheet {
         self.cells().filter_map(|(at, cell)| Some((at, cell.formula.as_deref()?)))
     }
 
-    /// Makes sure of many rows at once. Adding them one by one would move those below each time.
+    /// Creates the missing rows in one go. Adding them one by one would shift the rows below each
+    /// time.
     pub fn make_rows(&mut self, indexes: impl IntoIterator<Item = u32>) {
         let missing = indexes.into_iter().filter(|&index| self.row(index).is_none());
         let missing: std::collections::BTreeSet<u32> = missing.collect();
@@ -238,7 +239,7 @@ impl Sheet {
         self.frame.items("mergeCells").filter_map(|item| Area::parse(item.get("ref")?))
     }
 
-    /// Gives formulas other texts. Their results stay.
+    /// Rewrites the text of formulas, and keeps their results.
     pub fn reword_all(&mut self, mut change: impl FnMut(&str, Position) -> String) {
         self.edit_formulas(|at, formula| {
             let text = change(&formula.text, at);

@@ -40,7 +40,7 @@ impl Sheet {
         })
     }
 
-    /// A shared formula is written in full once the cell that held its text no longer does.
+    /// Expands a shared formula whose master cell no longer holds its text.
     fn unshare_orphans(&mut self) {
         let group = |(at, formula): (Position, &Formula)| match formula.kind {
             FormulaKind::Shared(group, area) => Some((at, group, area.is_some())),

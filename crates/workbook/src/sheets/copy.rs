@@ -31,13 +31,13 @@ impl Workbook {
         }
         let mut source = from.extract(sheet)?;
         self.report.frozen = source.report.frozen.clone();
-        // Its names come along, as the new sheet's own.
+        // Its defined names are copied too, scoped to the new sheet.
         source.root.items_mut("definedNames").for_each(|name| name.set("localSheetId", 0));
         self.import_styles(&mut source)?;
         self.add_copy(source, 0, name)
     }
 
-    /// Makes the only sheet of `source` use this workbook's styles, and hold its own texts.
+    /// Converts the only sheet of `source` to this workbook's styles, with inline strings.
     fn import_styles(&mut self, source: &mut Self) -> Result<()> {
         let (from, texts) = (source.styles.clone(), std::mem::take(&mut source.strings));
         let mut known = HashMap::new();
@@ -172,7 +172,7 @@ fn import_rule_styles(root: &mut Element, styles: &mut Styles, from: &Styles) {
     });
 }
 
-/// Gives the part `new` a copy of all that the part `old` leads to.
+/// Gives the part `new` a copy of every part that `old` refers to.
 fn copy_related(
     from: &mut Package,
     old: &str,

@@ -88,7 +88,7 @@ impl Workbook {
             view.unset("activeTab");
             view.unset("firstSheet");
         }
-        // These list the names of all sheets, and picture one.
+        // These parts list the names of all sheets, and hold a thumbnail of one.
         copy.unrelate_kinds("", &["extended-properties", "thumbnail"])?;
         for part in copy.package.parts().iter().filter(|part| is_chart(part)) {
             copy.package.edit(part, |root| detach_chart(root, &is_lost))?;
@@ -97,7 +97,7 @@ impl Workbook {
         Ok(copy)
     }
 
-    /// Frees a sheet's cells, rules and tables of the formulas that are `lost`.
+    /// Removes the formulas for which `is_lost` holds from a sheet's cells, rules and tables.
     pub(super) fn detach(&mut self, sheet: usize, is_lost: &impl Fn(&str) -> bool) -> Result<()> {
         let lost: Vec<_> =
             self.load(sheet)?.formulas().filter(|it| is_lost(&it.1.text)).map(|it| it.0).collect();

@@ -87,7 +87,8 @@ impl Workbook {
         Ok(())
     }
 
-    /// A slicer is tied to parts of the whole workbook, and can't leave it or be doubled.
+    /// Refuses a sheet with slicers, which depend on parts of the whole workbook and so can't be
+    /// copied or extracted.
     fn refuse_slicers(&mut self, sheet: usize) -> Result<()> {
         let related = self.package.relationships(&self.sheets[sheet].part)?;
         match related.iter().any(|it| matches!(&*it.kind, "slicer" | "timeline")) {

@@ -1,4 +1,4 @@
-//! Reads canvas JSON back into a tree, and refuses a graph that is none.
+//! Reads canvas JSON into a tree of steps, and refuses a graph that isn't a tree.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -71,7 +71,8 @@ fn parse(bytes: &[u8]) -> Result<Document, Problem> {
         .map_err(|error| damaged(msg!("canvas.damaged_at", error)))
 }
 
-/// The steps along the one path from a block's first marker to its last, and those markers.
+/// Follows the edges from a block's start marker to its end marker. Returns the steps and both
+/// markers.
 fn sequence(
     nodes: Vec<Node>,
     edges: &[Edge],

@@ -8,7 +8,7 @@ use crate::{Origin, Param, Params, Policy, Trigger};
 
 pub const FORMAT: &str = "tenon-canvas";
 
-/// Node types that are no node of the catalog. Those have a dot in their id.
+/// The built-in node types. Nodes of the catalog differ from these by a dot in their id.
 pub mod kind {
     pub const START: &str = "start";
     pub const END: &str = "end";
@@ -49,7 +49,7 @@ pub struct Node {
     pub edges: Vec<Edge>,
 }
 
-/// Follows from the tree, so reading ignores it.
+/// Layout data. It is derived from the tree, so reading ignores it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Meta {
     #[serde(skip_deserializing)]
@@ -62,7 +62,7 @@ pub struct Position {
     pub y: u32,
 }
 
-/// A misspelt key would silently drop a setting, so none is allowed.
+/// Unknown keys are refused, since a misspelt one would silently drop a setting.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Data {

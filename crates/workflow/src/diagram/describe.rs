@@ -40,7 +40,7 @@ impl Describer<'_> {
     fn figures(&self, steps: &[Step]) -> Vec<Figure> {
         let described = steps.iter().map(|step| {
             let mut figure = Figure { origin: step.origin.clone(), ..self.figure(step) };
-            // Nobody chose an added step, so nobody is after its defaults.
+            // The defaults of a step that the enricher added aren't worth showing.
             let is_added = step.origin == Some(Origin::Added);
             figure.chips.retain(|chip| !is_added || chip.source != ChipSource::Default);
             figure.chips.extend(policy_chips(&step.policy));
@@ -134,7 +134,7 @@ impl Describer<'_> {
         Label::new(format!("from {en}"), format!("来自{zh}"))
     }
 
-    /// Pictures, tables or PDFs, which have no name of their own.
+    /// Whether the pointers are pictures, tables or PDFs, which have no name to show.
     fn are_contents(&self, pointers: &[Pointer]) -> bool {
         !pointers.is_empty() && pointers.iter().all(|it| self.names.shape(it).ty().holds_handles())
     }

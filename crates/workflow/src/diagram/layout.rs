@@ -13,7 +13,7 @@ struct Size {
     height: u32,
 }
 
-/// The room in a column of steps.
+/// The vertical spacing of a column of steps.
 #[derive(Debug, Clone, Copy)]
 pub struct Spacing {
     pub between: u32,

@@ -31,7 +31,7 @@ pub enum FigureKind {
     Start,
     End,
     Step,
-    /// An action whose node is not chosen yet.
+    /// A placeholder for an action whose node isn't chosen yet.
     Slot,
     ForEach,
     While,
@@ -48,7 +48,7 @@ impl FigureKind {
     }
 }
 
-/// One value of a step, in words.
+/// A setting of a step, as a name and a value to display.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Chip {
     pub name: Label,
@@ -59,7 +59,7 @@ pub struct Chip {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ChipSource {
-    /// The request fixed it.
+    /// The request gave this value.
     Given,
     Default,
     /// The user gives it with each run.
@@ -159,7 +159,7 @@ impl Figure {
     }
 }
 
-/// A step's id has no dot, so this can't be one.
+/// The id of a branch's figure. It contains a dot, so it can't equal a step's id.
 pub fn branch_id(block: &str, place: usize) -> String {
     format!("{block}.{}", place + 1)
 }

@@ -1,4 +1,4 @@
-//! Completes the blocks that choose or fork, and works out which values leave them.
+//! Completes `if`, `try` and `parallel` blocks, and works out their results.
 
 use super::Enricher;
 use super::scope::{Entry, Source};
@@ -16,7 +16,7 @@ impl Enricher<'_> {
         otherwise: &[PlanStep],
         later: &[&PlanStep],
     ) -> StepKind {
-        // A condition may need a file read, and that has to happen before the block.
+        // A condition may need a step that reads a file, which has to come before the block.
         let conditions: Vec<Param> =
             conditional.iter().map(|it| self.expression(&it.condition)).collect();
         conditions.iter().for_each(|condition| self.mark_used(condition));
@@ -65,7 +65,8 @@ impl Enricher<'_> {
         later: &[&PlanStep],
     ) -> Vec<Block> {
         let id = step.id.as_str();
-        // What one block changes and a later step wants, every block has to hand on.
+        // If one branch produces a value that a later step needs, every branch must have it as a
+        // result.
         let mut outputs: Vec<(String, Type)> = (Type::HANDLES.into_iter())
             .filter(|_| step.results.is_empty())
             .filter(|ty| self.makes(planned.iter().copied().flatten(), ty))
@@ -105,7 +106,7 @@ impl Enricher<'_> {
 
         outputs.extend(unify(&mut blocks, &types));
 
-        // Plain data is handed on too: each block's last output, or nothing if it has none.
+        // Plain data becomes a result too: each branch's last output, or null if it has none.
         let mut types = endings.iter().flatten().map(|entry| &entry.ty);
         if let Some(first) = types.next() {
             const RESULT: &str = "result";
@@ -132,7 +133,7 @@ impl Enricher<'_> {
         blocks
     }
 
-    /// The first output of the last step since `mark` that gives plain data which nothing takes.
+    /// The first unused output of plain data, of the last step since `mark` that has one.
     pub(super) fn last_plain_output(&self, mark: usize) -> Option<Entry> {
         let plain = || self.scope.unused(mark).filter(|entry| !entry.ty.holds_handles());
         let step = &plain().last()?.reference.step;
@@ -159,7 +160,7 @@ impl Enricher<'_> {
         })
     }
 
-    /// Whether one of `steps` works on a value of type `ty` without saying which.
+    /// Whether one of `steps` needs a value of type `ty` that the plan leaves implicit.
     pub(super) fn wants<'s>(
         &self,
         steps: impl IntoIterator<Item = &'s PlanStep>,

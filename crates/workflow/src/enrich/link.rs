@@ -101,7 +101,8 @@ impl Enricher<'_> {
         }
     }
 
-    /// What a required input without an argument is linked to. `taken` are the step's other inputs.
+    /// Finds the value for a required input that has no argument. `taken` holds the step's other
+    /// inputs.
     pub(super) fn link(
         &mut self,
         field: &Field,
@@ -112,13 +113,13 @@ impl Enricher<'_> {
         let reference = if wanted.is_handle() {
             self.content(&wanted, taken)
         } else if !is_subject {
-            // A loop over records is there to hand each to a step that takes one.
+            // In a loop over records, an input that takes a record gets the current one.
             let is_record = |entry: &&Entry| entry.source == Source::Item && entry.ty == Type::Json;
             let record =
                 self.scope.local(ITEM).filter(is_record).filter(|_| field.shape == Shape::Json);
             record.map(|entry| entry.reference.clone())
         } else if matches!(field.shape, Shape::File { .. }) {
-            // The loop's file goes before paths that its steps wrote to.
+            // The loop's current file is preferred to paths that its steps wrote to.
             let paths = || self.scope.newest_first().filter(|entry| entry.ty == Type::Path);
             let file = paths().find(|entry| is_file_of_loop(entry)).or_else(|| paths().next());
             file.map(|entry| entry.reference.clone())
@@ -157,7 +158,7 @@ impl Enricher<'_> {
         }
     }
 
-    /// The image, table or PDF being worked on, read first if need be.
+    /// The current image, table or PDF. A step to read it is inserted if need be.
     pub(super) fn content(&mut self, wanted: &Type, taken: &Params) -> Option<Reference> {
         let is_taken =
             |entry: &Entry| taken.values().any(|p| *p == Param::Ref(entry.reference.clone()));

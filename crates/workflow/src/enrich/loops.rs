@@ -1,4 +1,4 @@
-//! Completes loops: what they go over, and what they gather.
+//! Completes loops: the list that each iterates over, and the results that it collects.
 
 use super::Enricher;
 use super::scope::Source;

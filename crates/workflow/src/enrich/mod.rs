@@ -1,8 +1,8 @@
-//! The PlanEnricher: completes a plan from the nodes' forms, the same way every time.
+//! The enricher: deterministically completes a plan, using the nodes' forms.
 //!
-//! It fills defaults, links inputs by type and scope, inserts the steps that list, read and save
-//! files, and turns a required value that nobody gave into an input of the workflow. What it can't
-//! make sense of it passes on, for the validator to report.
+//! It fills in defaults, links inputs by type and scope, inserts the steps that list, read and save
+//! files, and turns a missing required value into an input of the workflow. Anything that it can't
+//! resolve is left for the validator to report.
 
 mod blocks;
 mod link;
@@ -149,7 +149,7 @@ impl Enricher<'_> {
         StepKind::Node { node: form.id.clone(), params }
     }
 
-    /// Notes in the scope what the step took and what it gives.
+    /// Updates the scope with the values that the step used and produced.
     fn record(&mut self, id: &str, form: &Form, params: &Params) {
         params.values().for_each(|param| self.mark_used(param));
         let subject = form.subject().and_then(|field| params.get(&field.name));
@@ -164,7 +164,7 @@ impl Enricher<'_> {
         }
     }
 
-    /// Adds a step that nobody asked for, and returns its first output.
+    /// Inserts a step that isn't in the plan, and returns its first output.
     fn insert(&mut self, form: &Form, subject: Option<Param>, arguments: &Arguments) -> Reference {
         let id = self.new_id(&format!("{}_{}", form.verb(), form.family()));
         let mut fixed = Params::new();
@@ -202,7 +202,8 @@ impl Enricher<'_> {
         Param::Ref(Reference::new(START, name))
     }
 
-    /// Saves each image, table or PDF made since `mark` that no step takes: it would be lost.
+    /// Adds a save step for each image, table or PDF made since `mark` that no step uses, since it
+    /// would otherwise be lost.
     fn save_leftovers(&mut self, mark: usize) {
         let made = self.scope.unused(mark).filter(|entry| entry.source == Source::Work);
         let leftovers: Vec<_> = made.map(|e| (e.reference.clone(), e.ty.clone())).collect();

@@ -8,7 +8,7 @@ pub(super) enum Source {
     File,
     /// The item of a loop.
     Item,
-    /// Linked to only by name, such as an input of the workflow.
+    /// Used only when named explicitly, as an input of the workflow is.
     Named,
     Work,
 }
@@ -33,7 +33,7 @@ impl Scope {
         self.entries.push(Entry { reference, ty, source, used: false, moved: false });
     }
 
-    /// A place to come back to when a block ends.
+    /// The current position, to return to when a block ends.
     pub fn mark(&self) -> usize {
         self.entries.len()
     }
@@ -47,12 +47,12 @@ impl Scope {
         self.entries.extend(entries);
     }
 
-    /// Which paths are moved away, for [`Scope::restore_moves`].
+    /// Which paths have been moved, for [`Scope::restore_moves`].
     pub fn moves(&self) -> Vec<bool> {
         self.entries.iter().map(|entry| entry.moved).collect()
     }
 
-    /// What one branch moves is still in place for the others.
+    /// Forgets one branch's moves, since they don't happen in the other branches.
     pub fn restore_moves(&mut self, moves: &[bool]) {
         self.entries.iter_mut().zip(moves).for_each(|(entry, moved)| entry.moved = *moved);
     }
@@ -71,7 +71,7 @@ impl Scope {
         self.entries.iter().rfind(|entry| entry.reference == *reference)
     }
 
-    /// The newest output of this name that a control block has by itself.
+    /// The newest built-in output of a control block, such as `item`, with this name.
     pub fn local(&self, name: &str) -> Option<&Entry> {
         let is_local = |entry: &Entry| {
             matches!(entry.source, Source::Item | Source::Named) && entry.reference.step != START
@@ -79,14 +79,15 @@ impl Scope {
         self.entries.iter().rfind(|entry| is_local(entry) && entry.reference.output == name)
     }
 
-    /// What was made since `mark` and no step has taken.
+    /// The outputs since `mark` that no step has used.
     pub fn unused(&self, mark: usize) -> impl Iterator<Item = &Entry> {
         self.entries[mark..]
             .iter()
             .filter(|entry| !entry.used && matches!(entry.source, Source::File | Source::Work))
     }
 
-    /// Whether something takes an image, a table or a PDF of this step, which may give it two ways.
+    /// Whether any image, table or PDF output of `step` is used. A step may give the same content
+    /// in two forms.
     pub fn has_taken_content_of(&self, step: &str) -> bool {
         self.entries.iter().any(|it| it.used && it.ty.holds_handles() && it.reference.step == step)
     }

@@ -1,4 +1,5 @@
-//! The one check of a plain value against its field, whether a model, a file or a person gave it.
+//! Checks and converts a plain value for a field. Values from models, files and people all pass
+//! through here.
 
 use serde_json::{Map, Value as Json};
 use tenon_messages::msg;
@@ -7,9 +8,9 @@ use super::{Choice, Field, Shape};
 use crate::Label;
 
 impl Field {
-    /// `value` in its exact form, or why it doesn't fit. Null stands for no value.
+    /// Converts `value` to the field's type, or says why it doesn't fit. Null means no value.
     ///
-    /// Forms and command lines give everything as text, so text that spells the value is taken.
+    /// Forms and command lines give everything as text, so text is parsed.
     pub fn coerce(&self, value: &Json) -> Result<Json, Label> {
         if value.is_null() {
             return match &self.default {

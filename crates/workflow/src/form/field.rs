@@ -9,7 +9,7 @@ use crate::{Label, Type};
 pub struct Field {
     pub name: String,
     pub title: Label,
-    /// What the title doesn't say. May be empty.
+    /// Anything that the title doesn't explain. May be empty.
     pub help: Label,
     pub shape: Shape,
     /// May be left without a value.
@@ -21,32 +21,34 @@ pub struct Field {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub known_values: Option<Vec<Choice>>,
-    /// Optional, but offered to the user whenever the step has to ask for another value.
+    /// Optional, but also asked for whenever the step has to ask for a required value.
     #[serde(skip)]
     pub asked_along: bool,
     /// Its text is an expression that the node evaluates itself, for each row or item.
     #[serde(skip)]
     pub is_formula: bool,
-    /// What its value reaches beyond the files, which the user has to grant.
+    /// The external resource that its value names, which the user has to grant.
     #[serde(skip)]
     pub reaches: Option<Outside>,
-    /// Its file belongs to the workflow, as a template does, and is the input of this name.
+    /// Set if its file is part of the workflow, as a template is. The value is the name of the
+    /// workflow's input for that file.
     #[serde(skip)]
     pub asset: Option<&'static str>,
-    /// No input that the workflow declares, but one for a [path that it names](crate::NamedPath).
+    /// Set if this input is derived from a [path in the workflow](crate::NamedPath), and not
+    /// declared.
     #[serde(skip)]
     pub is_named_path: bool,
 }
 
-/// What an input says about the world outside Tenon.
+/// The kind of external resource that an input names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outside {
     Url,
-    /// Hosts that a request may be sent on to.
+    /// Other hosts that a request may be redirected to.
     Hosts,
     /// The HTTP method.
     Method,
-    /// What makes a request without a method a POST.
+    /// A request's body, which makes POST the default method.
     Body,
     MailServer,
     /// The address of a connected mailbox.
@@ -56,9 +58,9 @@ pub enum Outside {
     /// The name of a secret that is the address.
     SecretUrl,
     Program,
-    /// Of a program or a tool.
+    /// The arguments of a program or a tool.
     Arguments,
-    /// The name that the user gave it.
+    /// The name of an MCP server in the user's `mcp.json`.
     McpServer,
     McpTool,
     Workflow,

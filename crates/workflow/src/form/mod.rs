@@ -1,4 +1,4 @@
-//! All that is known of a node without running it.
+//! A node's form: its id, inputs, outputs, effects and examples.
 
 mod coerce;
 mod field;
@@ -37,7 +37,7 @@ pub struct Form {
 pub enum Effect {
     ReadsFiles,
     WritesFiles,
-    /// The subject is no longer where it was.
+    /// Moves or deletes the file that it works on.
     MovesFiles,
     /// Makes web requests.
     Network,
@@ -55,14 +55,14 @@ pub enum Effect {
     Notifies,
 }
 
-/// A job for which the enricher inserts a node that nobody asked for.
+/// A purpose for which the enricher may insert the node by itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// Takes a path first, and gives its content first.
+    /// Opens a file: its first input is a path, and its first output is the content.
     Reader,
-    /// Takes content first, and needs nothing else to put it in a file.
+    /// Saves a file: its first input is the content, and it needs no other.
     Writer,
-    /// Takes a folder first, and gives its files. A choice named like a type keeps only those.
+    /// Lists the files of the folder in its first input. A choice named after a type filters them.
     Lister,
 }
 
@@ -73,7 +73,7 @@ pub struct Example {
     pub request: Label,
     /// An image or a table is given as the path of a sample file.
     pub arguments: Map<String, Json>,
-    /// Part of the summary of the outputs.
+    /// A subset of the outputs' summary, which the test expects.
     pub gives: Json,
 }
 

@@ -1,4 +1,4 @@
-//! Templates and expressions, both in minijinja's language: which names they use, and renaming.
+//! Analyses and rewrites templates and expressions, which are both in minijinja's language.
 
 mod syntax;
 
@@ -44,7 +44,8 @@ impl Param {
         }
     }
 
-    /// The outputs that it reads. That of a step which it takes whole, as in `step[name]`, is empty.
+    /// The outputs that it reads. If a step is used as a whole, as in `step[name]`, the output's
+    /// name is empty.
     pub fn reads(&self) -> Vec<Reference> {
         if let Self::Ref(reference) = self {
             return vec![reference.clone()];
@@ -97,7 +98,7 @@ impl<'a> Formula<'a> {
         Ok(found.into_iter().filter(|path| !is_builtin(path)).map(without_method).collect())
     }
 
-    /// The names that its paths start with. None if it can't be parsed.
+    /// The first names of its paths. Empty if it can't be parsed.
     pub fn roots(self) -> BTreeSet<String> {
         self.paths().unwrap_or_default().iter().map(|path| root(path).to_owned()).collect()
     }
@@ -131,7 +132,7 @@ impl<'a> Formula<'a> {
         self.respell(|reference| to(&reference).as_ref().map(Reference::to_string))
     }
 
-    /// The source, with what `spelling` gives in place of each `step.output`.
+    /// The source, with each `step.output` replaced by the result of `spelling`.
     fn respell(self, spelling: impl Fn(Reference) -> Option<String>) -> String {
         let (tokens, mut source): (Vec<_>, _) = (self.tokens().collect(), self.source().to_owned());
         // From the end, so that the places of the tokens still to come stay as they are.

@@ -1,4 +1,4 @@
-//! What a formula's syntax tree tells before it runs.
+//! Static checks on a formula's syntax tree.
 
 use minijinja::Environment;
 use minijinja::machinery::ast::{BinOpKind, CallArg, CompareOpKind, Expr, Stmt};
@@ -40,8 +40,8 @@ impl Formula<'_> {
         problem.map_or(Ok(()), Err)
     }
 
-    /// In order, where each `a.b` or `a["b"]` ends whose value goes into the result as it is, and is not
-    /// calculated with.
+    /// The end offset of each `a.b` or `a["b"]` whose value goes into the result unchanged, in
+    /// order.
     pub fn passed_on(self) -> Vec<u32> {
         let mut ends = Vec::new();
         self.visit(&mut |root, is_result| {

@@ -1,4 +1,4 @@
-//! Finds each place where a step names a path, and puts another there.
+//! Finds the paths that steps name, and replaces them.
 
 use std::path::{Path, is_separator};
 
@@ -37,7 +37,7 @@ impl Mention<'_> {
     }
 }
 
-/// Gives the path to put in a mention's place, or `None` to leave it.
+/// Returns the replacement for a path, or `None` to leave it.
 type Visit<'v> = dyn FnMut(Mention) -> Option<String> + 'v;
 
 /// Visits the mentions of the steps that are switched on, in reading order.
@@ -98,7 +98,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// `None` unless the field takes paths.
+    /// How the field uses its path. `None` unless it takes paths.
     fn usage(&self, step: &str, form: &'a Form, field: &'a Field) -> Option<Use<'a>> {
         let is_subject = form.subject() == Some(field);
         let gives_asset = || {
@@ -118,7 +118,7 @@ impl<'a> Finder<'a> {
         })
     }
 
-    /// The steps, with their forms and fields, that are linked to such an output.
+    /// The steps, with their forms and fields, that read an output for which `is_it` holds.
     fn takers(&self, is_it: impl Fn(&Reference) -> bool) -> Vec<(&'a str, &'a Form, &'a Field)> {
         let linked = settings(self.workflow, self.catalog)
             .filter(|(.., param)| matches!(param, Param::Ref(reference) if is_it(reference)));
@@ -133,7 +133,8 @@ impl<'a> Finder<'a> {
             Param::Constant(value) => constant(value, field, usage, visit),
             Param::Template(source) => {
                 let Some((path, rest)) = self.folder_of(source, usage) else { return };
-                // Such a folder holds data, whatever each of its files is used for.
+                // The folder counts as a source or a target, even if its files are edited or used
+                // as assets.
                 let usage = if matches!(usage, Use::Write) { usage } else { Use::Read };
                 if let Some(folder) = visit(Mention { path, is_folder: true, usage }) {
                     let text = format!("{}/", folder.trim_end_matches(is_separator));
@@ -177,7 +178,7 @@ fn has_target_folder(form: &Form, params: &Params) -> bool {
     folders.any(|field| params.get(&field.name).is_some_and(is_given))
 }
 
-/// Whether a step that is given both takes `path` as a way from `folder`.
+/// Whether a step that has both `path` and `folder` resolves the path relative to the folder.
 fn lies_in(path: &str, folder: &Param) -> bool {
     let path = Path::new(path);
     let repeats_folder =
@@ -185,7 +186,8 @@ fn lies_in(path: &str, folder: &Param) -> bool {
     !path.is_absolute() && !repeats_folder
 }
 
-/// Whether a formula for a path, or what goes to a program or a workflow, has `path` in it.
+/// Whether `path` also appears in a formula for a path, or in the arguments of a program or a
+/// called workflow.
 pub(super) fn is_spelled_elsewhere(
     workflow: &Workflow,
     catalog: &dyn Catalog,

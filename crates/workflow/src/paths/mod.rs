@@ -1,7 +1,7 @@
-//! The files and folders that a workflow names, as inputs whose defaults are those paths.
+//! Turns the files and folders that a workflow names into inputs, with those paths as defaults.
 //!
 //! The steps keep their plain paths, which is what models, cards, the editor and exports see. A run
-//! that is given another path gets a copy of the workflow with that path in their place.
+//! that is given another path uses a copy of the workflow with that path substituted.
 
 mod mentions;
 
@@ -18,13 +18,14 @@ use crate::{
 /// A path that one or more steps name.
 #[derive(Debug, Clone, PartialEq)]
 pub struct NamedPath {
-    /// Of its input: `source`, `target`, `template` or `logo`, numbered from the second on.
+    /// The name of its input: `source`, `target`, `template` or `logo`, with a number from the
+    /// second on.
     pub name: String,
     pub title: Label,
     pub path: String,
     pub role: PathRole,
     pub is_folder: bool,
-    /// The workflow needs it to be there. A target that is changed in place is read too.
+    /// Whether it must exist before the run. That includes a target that is edited in place.
     pub is_read: bool,
     pub is_written: bool,
 }
@@ -52,12 +53,12 @@ impl NamedPath {
         }
     }
 
-    /// Whether `path` is another spelling of it.
+    /// Whether `path` is the same path, however it is written.
     pub fn is(&self, path: &str) -> bool {
         plain(&self.path) == plain(path)
     }
 
-    /// The way from here to `path`, if that is this path or a part of this target.
+    /// `path` relative to this one, if it is the same path or is inside this target.
     fn way_to(&self, path: &str) -> Option<PathBuf> {
         let (own, path) = (plain(&self.path), plain(path));
         let holds_others = self.is_folder && !self.is_read && own.components().next().is_some();
@@ -109,7 +110,7 @@ impl Workflow {
             None
         });
         paths.retain(|it| !mentions::is_spelled_elsewhere(self, catalog, &plain(&it.path)));
-        // Beside a source that is only read, a file that is changed is where the result goes.
+        // If another source is only read, a file that is edited counts as the target.
         if paths.iter().any(|it| it.role == PathRole::Source && !it.is_written) {
             let changed = paths.iter_mut().filter(|it| it.is_written && !it.is_folder);
             changed.for_each(|it| it.role = PathRole::Target);
@@ -155,8 +156,8 @@ impl Workflow {
         })
     }
 
-    /// The workflow with only the files of these `names` listed from the folder of an `input`.
-    /// `None` unless it takes that folder file by file.
+    /// The workflow, changed to list only the files with these `names` from the folder `input`.
+    /// `None` unless it processes that folder file by file.
     pub fn with_only_files(
         &self,
         catalog: &dyn Catalog,
@@ -191,7 +192,7 @@ impl Workflow {
     }
 }
 
-/// Without `./` and a last slash.
+/// The path without a leading `./` or a trailing slash.
 fn plain(path: &str) -> PathBuf {
     Path::new(path).components().filter(|part| *part != Component::CurDir).collect()
 }

@@ -1,5 +1,5 @@
-//! The formulas that people can read as words and make from menus: a pointer to a value, text with
-//! pointers in it, and a rule of simple tests.
+//! The simple formulas that the window can show as words and build from menus: a pointer to a
+//! value, text with pointers in it, and a rule made of simple tests.
 
 mod names;
 mod rule;
@@ -16,14 +16,14 @@ pub(crate) use self::names::watched_files;
 pub use self::rule::{Operator, Rule, Test};
 use crate::{Formula, Param, Reference};
 
-/// An output of an earlier step, or something about it.
+/// A reference to an earlier step's output, to one of its attributes, or to its length.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Pointer {
     pub step: String,
     pub output: String,
     /// An attribute, or a record's field.
     pub part: Option<String>,
-    /// How many items it has.
+    /// Whether it stands for the number of items.
     pub count: bool,
 }
 
@@ -49,7 +49,7 @@ impl Pointer {
         }
     }
 
-    /// The pointers of an expression that is a list of nothing else.
+    /// The pointers of an expression that is a list of pointers only.
     pub fn several(param: &Param) -> Option<Vec<Self>> {
         let Expr::List(list) = expression(param)? else { return None };
         list.items.iter().map(Self::read).collect()
@@ -123,7 +123,7 @@ impl Piece {
         Some(pieces)
     }
 
-    /// A template in which the text stays text, whatever brackets it holds.
+    /// Builds a template from pieces, escaping any braces in their text.
     pub fn join(pieces: &[Self]) -> String {
         let written = |piece: &Self| match piece {
             Self::Text { text } => text.replace('{', "{{ \"{\" }}"),

@@ -1,4 +1,4 @@
-//! What a workflow's steps and their outputs are called, and what those hold.
+//! Readable names and shapes for a workflow's steps and their outputs.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use crate::{
     Shape, Step, StepKind, Type, Workflow,
 };
 
-/// A draft's links can run in a circle.
+/// Limits how far links are followed, since those of a draft can form a cycle.
 const MOST_HOPS: usize = 2 * MAX_DEPTH;
 
 pub struct Names<'a> {
@@ -139,7 +139,7 @@ impl<'a> Names<'a> {
             (StepKind::Try { body, .. }, _) => shape_in(&body.results)?,
             (StepKind::Parallel { .. }, _) => return None,
         };
-        // The names that the enricher and the editor give by themselves.
+        // Translates the output names that the enricher and the editor generate.
         match output.as_str() {
             "image" => own("Image", "图片", shape),
             "table" => own("Table", "表格", shape),
@@ -169,7 +169,7 @@ pub(crate) fn watched_files(param: &Param) -> Option<Pointer> {
     Pointer::of(&Param::Expression(files.to_owned()))
 }
 
-/// A value that has only the name that its workflow gave it.
+/// A field whose title is just its name.
 fn named(name: &str, shape: Shape) -> Field {
     Field::new(name, Label::verbatim(name.replace('_', " ")), shape)
 }

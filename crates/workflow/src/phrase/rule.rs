@@ -10,7 +10,7 @@ use crate::{Label, Param, Type};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[ts(rename = "ConditionRule")]
 pub struct Rule {
-    /// One test is enough.
+    /// Whether one test is enough. Otherwise all must hold.
     pub any: bool,
     pub tests: Vec<Test>,
 }
@@ -92,7 +92,7 @@ impl Operator {
 }
 
 impl Rule {
-    /// `None` for a condition that is more than a rule can say.
+    /// `None` for a condition that is too complex for a rule.
     pub fn of(param: &Param, names: &Names) -> Option<Self> {
         let mut rule = Self::default();
         if let Param::Ref(reference) = param {
@@ -180,7 +180,7 @@ impl Test {
             None => Piece::read(operand)?,
         };
         let test = Self { subject: Pointer::read(subject)?, operator, operand };
-        // Otherwise writing it again would turn 5 into "5", or the other way round.
+        // The rule must convert back exactly, and not turn 5 into "5" or the reverse.
         (test.number(names) == number).then_some(test)
     }
 

@@ -31,14 +31,15 @@ pub struct WatchedMailbox {
 }
 
 impl WatchedMailbox {
-    /// By the names that a node that searches has for them too.
+    /// The settings, under the names that the mail search node uses for them.
     fn settings(&mut self) -> [(&'static str, &mut Option<String>); 4] {
         let Self { account, folder, sender, subject } = self;
         [("account", account), ("folder", folder), ("sender", sender), ("subject", subject)]
     }
 
-    /// `shared` is what both had before an edit, and the side that has changed since then wins.
-    /// Without it, the search wins wherever it has a setting.
+    /// Syncs the trigger's settings with those of `search`. `shared` is what both had before an
+    /// edit, and the side that has changed wins. Without it, the search wins wherever it has a
+    /// setting.
     fn share_settings(&mut self, search: &mut Params, mut shared: Option<Self>) {
         let shared = shared.as_mut().map(Self::settings);
         for (place, (name, own)) in self.settings().into_iter().enumerate() {

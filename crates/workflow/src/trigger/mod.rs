@@ -1,4 +1,5 @@
-//! What starts a workflow by itself. Whether it is armed, and a webhook's token, are no part of it.
+//! What starts a workflow automatically. Whether it is armed, and a webhook's token, are stored
+//! elsewhere.
 
 mod mail;
 mod new_file;
@@ -69,7 +70,7 @@ impl Trigger {
 impl Schedule {
     pub fn read(&self) -> Result<(Cron, TimeZone), Problem> {
         let cron = self.pattern()?;
-        // Every calendar repeats, so one start is as good as another.
+        // The calendar repeats, so any start date will do for this check.
         if cron.find_next_occurrence(&date(2000, 1, 1).at(0, 0, 0, 0), true).is_err() {
             let message = msg!("trigger.day_never_comes", cron = self.cron);
             return Err(refusal(message, msg!("trigger.check_day_month")));
@@ -92,7 +93,8 @@ impl Schedule {
                 msg!("trigger.schedule_format"),
             ));
         }
-        // "At 2:30 and 14:30" names times of day as much as "at 2:30" does, when the clocks change.
+        // Treats a list such as "2:30 and 14:30" as fixed times too, which matters when the clocks
+        // change.
         let parser = CronParser::builder().fixed_time_rule(FixedTimeRule::NoWildcard);
         parser.year(Year::Disallowed).build().parse(&self.cron).map_err(|why| {
             let why = why.to_string();
@@ -130,7 +132,7 @@ impl WatchedFolder {
     }
 }
 
-/// The kinds by which the catalog lists files: the choice that has one named like a type.
+/// The kinds of file that the listing node can filter by.
 pub fn file_kinds(catalog: &dyn Catalog) -> &[Choice] {
     let is_type = |option: &Choice| Type::HANDLES.iter().any(|ty| ty.to_string() == option.value);
     let mut inputs = catalog.lister().into_iter().flat_map(|lister| &lister.inputs);

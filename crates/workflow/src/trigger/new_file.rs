@@ -1,4 +1,4 @@
-//! A loop over a watched folder takes only the file that arrived, however the workflow was made.
+//! Makes a loop over a watched folder take only the file that arrived.
 
 use std::collections::{HashMap, HashSet};
 
@@ -28,7 +28,8 @@ impl Workflow {
         }
     }
 
-    /// Takes back [`Workflow::narrow_to_new_file`], but for the input, so that the loops can be edited.
+    /// Reverses [`Workflow::narrow_to_new_file`], except that the input stays, so that the loops
+    /// can be edited.
     pub fn widen_to_whole_folder(&mut self) {
         let mut waiting: Vec<&mut Step> = self.steps.iter_mut().collect();
         while let Some(step) = waiting.pop() {
@@ -48,7 +49,7 @@ impl Workflow {
         read.any(|it| it.step == START && it.output == NEW_FILE)
     }
 
-    /// The loops that nobody asked for, and that read the files for a step that takes them all.
+    /// The loops that the enricher added to read all files for one step, such as a merge.
     fn gathering_loops(&self) -> HashSet<String> {
         let steps = self.all_steps();
         let params = steps.iter().copied().flat_map(Step::params);
@@ -61,7 +62,7 @@ impl Workflow {
         steps.into_iter().filter(gathers).map(|step| step.id.clone()).collect()
     }
 
-    /// By step: whether its listing of the watched folder takes in subfolders.
+    /// For each step that lists the watched folder, whether it includes subfolders.
     fn watched_listings(&self, catalog: &dyn Catalog) -> HashMap<String, bool> {
         let listing = |step: &Step| {
             let (Some(Trigger::Folder(watched)), StepKind::Node { node, params }) =
@@ -84,8 +85,8 @@ impl Workflow {
     }
 }
 
-/// Whether there was a loop to narrow. Those in `gathering` stay as they are, and so does one that
-/// holds the new file against the others.
+/// Returns whether any loop was narrowed. Loops in `gathering` are left alone, and so is one that
+/// compares the new file with the others.
 fn narrow(
     steps: &mut [Step],
     listings: &HashMap<String, bool>,

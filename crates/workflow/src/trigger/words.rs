@@ -135,7 +135,7 @@ fn even_gap(values: &[u16]) -> Option<u16> {
     gaps.all(|gap| gap == first).then_some(first)
 }
 
-/// The gap between a field's values, if they start at 0 and share its `period` out evenly.
+/// The step between a cron field's values, if they start at 0 and divide its `period` evenly.
 fn interval(field: &CronComponent, period: u16) -> Option<u16> {
     let values = field.values();
     let gap = values.get(1).copied().unwrap_or(period);

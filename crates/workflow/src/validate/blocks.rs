@@ -101,7 +101,8 @@ impl<'a> Validator<'a> {
     }
 
     fn condition(&mut self, id: &str, branch: usize, condition: &Param) {
-        // Anything else that is empty or zero counts as false, but text from a template is a slip.
+        // Other values are false when empty or zero, but a template as a condition is always a
+        // mistake.
         let checked = match condition {
             Param::Constant(value) if value.is_null() => Err(missing_value()),
             Param::Template(_) => Err(wrong_type(Type::Boolean.label(), &Type::Text)),

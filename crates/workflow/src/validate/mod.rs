@@ -41,7 +41,8 @@ pub fn validate(workflow: &Workflow, catalog: &dyn Catalog) -> Result<(), Proble
     let enabled = workflow.enabled(catalog);
     let mut problems = Validator::walk(&enabled, catalog, None).problems;
     if let Cow::Owned(_) = enabled {
-        // A step that is off may be unfinished, but it still has its place in the file.
+        // A disabled step may be incomplete, so only problems with the file's structure count for
+        // it.
         let is_of_the_file = |problem: &Problem| {
             matches!(problem.code, Code::BadId | Code::DuplicateId | Code::TooLarge)
         };

@@ -46,7 +46,7 @@ function useClock(ticking: boolean): number {
   return now;
 }
 
-/** An agent that is called as a tool is one call to the reader. */
+/** Merges a tool call with the agent call inside it, since they are one call to the reader. */
 function unwrapped(nested: Nested): Nested {
   const [only, ...others] = nested.inside;
   const isSame = nested.call.kind === "tool" && only?.call.name === nested.call.name;

@@ -22,7 +22,7 @@ import { UndoButtons } from "./UndoButtons";
 import { useUnsent } from "./unsent";
 import { useConversation } from "./useConversation";
 
-// With the canvas they are large, so the start doesn't wait for them.
+// Loaded lazily, because the canvas library is large.
 const DraftPane = lazy(async () => ({ default: (await import("./DraftPane")).DraftPane }));
 const WorkflowPane = lazy(async () => ({
   default: (await import("@/features/workflows/WorkflowPane")).WorkflowPane,

@@ -9,7 +9,7 @@ import { useNavigation } from "@/navigation";
 
 import styles from "./Gallery.module.css";
 
-/** A word of a template's name, and the family of nodes whose icon it gets. */
+/** Maps a word in a template's name to the node family whose icon it gets. */
 const FAMILIES = Object.entries({
   pdf: "pdf",
   photo: "image",

@@ -5,7 +5,7 @@ import { useLabel } from "@/i18n";
 
 import styles from "./Build.module.css";
 
-/** They tell of something of the user's that is no longer there, so they stand out. */
+/** These notices say that something of the user's was lost, so they are emphasized. */
 const LOSSES: Notice["kind"][] = ["value_replaced", "value_dropped", "changes_set_aside"];
 
 export function NoticeLine({ notice }: { notice: Notice }) {

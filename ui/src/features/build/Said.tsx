@@ -11,11 +11,14 @@ const LONGEST_IN_SIGHT = 160;
 interface Props {
   text: string;
   quotes: Quote[];
-  /** It stays in sight above the cards, so that its words are seen to light up. */
+  /** The request stays pinned above the cards, so that its highlighted words are visible. */
   isRequest: boolean;
 }
 
-/** A message of the user's. Words that caused a step are marked, and a click keeps both lit. */
+/**
+ * A message of the user's. Words that led to a step are marked, and clicking them highlights that
+ * step.
+ */
 export function Said({ text, quotes, isRequest }: Props) {
   const { pinned, pin } = use(SpotlightContext);
   const spot = useSpot();

@@ -34,7 +34,7 @@ export function Transcript(props: Props) {
 
   const writing = view.busy && session.pending?.kind === "run" ? session.pending.stage : undefined;
 
-  // A change on a card adds nothing at the end, so it leaves the card where it is.
+  // Editing a card adds no entry, so it doesn't scroll the transcript.
   const log = useRef<HTMLDivElement>(null);
   const told = JSON.stringify([session.transcript, session.finished, writing, stalled]);
   useEffect(() => {
@@ -100,7 +100,7 @@ export function Transcript(props: Props) {
   );
 }
 
-/** Gives up a correction that didn't get through. */
+/** Abandons a correction that failed or was declined. */
 function LeaveButton({ conversation: { busy, play } }: { conversation: Conversation }) {
   const { t } = useTranslation();
   return (
@@ -110,7 +110,7 @@ function LeaveButton({ conversation: { busy, play } }: { conversation: Conversat
   );
 }
 
-/** Work that failed, was stopped or was cut short, and the way to take it up again. */
+/** Shows work that failed or was interrupted, with buttons to resume it. */
 function Stalled({ view, conversation, model }: Props) {
   const { t } = useTranslation();
   const last = view.session.transcript.at(-1);

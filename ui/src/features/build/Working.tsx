@@ -38,7 +38,7 @@ export function Working({ conversation, onCancel }: Props) {
             ? t(`working.agent.${agent}`, agent)
             : t(hasBegun ? "working.checking" : "working.starting")}
         </p>
-        {/* It changes too fast to be read out. */}
+        {/* It changes too fast for a screen reader. */}
         <p className="muted small" aria-hidden>
           {detail()}
         </p>

@@ -13,7 +13,7 @@ const BLOCKS = {
 
 export interface DraftRow {
   kind: (typeof BLOCKS)[keyof typeof BLOCKS] | "slot";
-  /** Of the action that it stands for, from 0. */
+  /** The index of the action that it stands for. */
   place?: number;
   name?: string;
   node?: string;

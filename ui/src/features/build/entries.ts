@@ -1,6 +1,6 @@
 import type { Notice, Session, TranscriptEntry } from "@/api";
 
-/** What became of the user's own values, which they must see before they confirm. */
+/** Notices about values that the user set, which they must see before they confirm. */
 const BEFORE_CONFIRMING: Notice["kind"][] = [
   "value_kept",
   "value_changed",
@@ -18,8 +18,8 @@ export interface PlacedEntry {
 }
 
 /**
- * The transcript in the order that it is shown. A waiting card can fill the screen, so the notices
- * about its values stand below it, by its buttons.
+ * The transcript in display order. A pending card can fill the screen, so the notices about its
+ * values go below it, next to its buttons.
  */
 export function shownEntries({
   transcript,

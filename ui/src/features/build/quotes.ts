@@ -35,7 +35,7 @@ export const branchId = (block: string, place: number) => `${block}.${place + 1}
 
 export interface Piece {
   text: string;
-  /** Those that quote it, the one with the fewest words first. */
+  /** The steps that quote this text, shortest quote first. */
   steps: string[];
 }
 

@@ -1,4 +1,4 @@
-/** Where a conversation stands, read from its session. Only Rust moves it. */
+/** Derives a conversation's current state from its session, which only Rust changes. */
 
 import type { Block, Requirement, Session, Stage, StageRecord } from "@/api";
 

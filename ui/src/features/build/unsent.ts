@@ -3,7 +3,9 @@ import { useEffect, useRef, useState } from "react";
 /** Only in memory, since what is typed may hold a secret. */
 const unsent = new Map<string, string>();
 
-/** The text of a box, which is there again when the box is. A new `key` takes the text along. */
+/**
+ * A text box's draft, which survives unmounting. When `key` changes, the text moves to the new key.
+ */
 export function useUnsent(key: string) {
   const [text, setText] = useState(unsent.get(key) ?? "");
   const keptAs = useRef(key);

@@ -14,7 +14,7 @@ import {
 
 export type Conversation = ReturnType<typeof useConversation>;
 
-/** The moves that go on from the cards as the user sees them, with what is typed on them. */
+/** The moves before which a value that is typed on a card, but not saved yet, is applied. */
 const TAKING_TYPED_VALUES: Move["kind"][] = ["confirm", "adjust", "say"];
 
 /** One conversation and what can be done in it. Without an id, the first action creates it. */
@@ -79,14 +79,14 @@ export function useConversation(
       stored.error ?? (isEdit ? null : turn.error) ?? setFolder.error ?? untoldFailure(turn.data),
     /** Shown on the card where the change was made. */
     editRefusal: isEdit ? turn.error : null,
-    /** Why the last move waits, until the settings change. */
+    /** The error that holds back the last move until a model is set up. */
     missingModel:
       turn.data?.end.kind === "needs_model" && turn.data.settings === settings
         ? turn.data.end.error
         : null,
-    /** Resolves when the turn is over, to whether the move was taken. */
+    /** Resolves when the turn is over, to whether the move was accepted. */
     play,
-    /** Has a typed value applied before the next move, until the returned function is called. */
+    /** Registers `apply` to run before the next move. Returns a function that unregisters it. */
     applyFirst: (apply: () => Promise<boolean>) => {
       unapplied.add(apply);
       return () => void unapplied.delete(apply);

@@ -34,7 +34,7 @@ const MOST_ANIMATED = 16;
 
 interface Props {
   diagram: Diagram;
-  /** Each step's part in a run, shown on its box. */
+  /** Each step's state in a run, shown on its box. */
   states?: StepStates;
 
   /** The id of the box that is marked, and kept in view. */

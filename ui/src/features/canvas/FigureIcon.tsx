@@ -66,7 +66,7 @@ const BY_KIND: Record<Figure["kind"], LucideIcon> = {
   branch: CornerDownRight,
 };
 
-/** By the first half of a node's id, such as `image.crop`. */
+/** Icons by a node's family, such as `image` in `image.crop`. */
 const BY_FAMILY = new Map<string, LucideIcon>([
   ["ai", Sparkles],
   ["chart", ChartColumn],
@@ -98,7 +98,7 @@ const BY_FAMILY = new Map<string, LucideIcon>([
   ["zip", FileArchive],
 ]);
 
-/** By its second half, which counts first. */
+/** Icons by a node's verb, such as `crop`. These take precedence. */
 const BY_VERB = new Map<string, LucideIcon>([
   ["command", Terminal],
   ["compress", Minimize2],

@@ -22,7 +22,9 @@ export interface Marks {
   dragged?: string;
 }
 
-/** Apart from the nodes, so that a run's progress never makes React Flow measure them again. */
+/**
+ * Kept separate from the nodes, so that a run's progress never makes React Flow measure them again.
+ */
 export const MarksContext = createContext<Marks>({});
 
 function useMarks({ figure: { id, kind }, isOff }: FigureNode["data"]) {

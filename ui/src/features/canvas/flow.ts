@@ -5,9 +5,9 @@ import type { Diagram, Figure } from "@/api";
 export interface StepState {
   status: "running" | "done" | "failed";
   passes: number;
-  /** Of a loop that is under way. */
+  /** The progress of a running loop. */
   items?: [done: number, total: number] | null;
-  /** Of all its passes together. */
+  /** The total over all its passes. */
   milliseconds?: number;
 }
 
@@ -45,8 +45,8 @@ export const isStep = ({ kind }: Pick<Figure, "kind">) =>
   kind !== "start" && kind !== "end" && kind !== "branch";
 
 /**
- * A diagram in React Flow's terms, in reading order. Places and sizes are Rust's, shifted so that
- * the middle line is at 0 and stays put when the diagram grows wider.
+ * Converts a diagram to React Flow nodes, in reading order. Rust computes the layout, which is
+ * centred on x = 0 here so that it stays put when the diagram grows wider.
  */
 export function toNodes(diagram: Diagram, movable = false): FigureNode[] {
   const nodes = new Map<string, FigureNode>();
@@ -100,7 +100,10 @@ export function seenIn({ transform: [x, y, zoom], width, height }: View): Rectan
 
 const TILE = 256;
 
-/** What is seen, grown to whole tiles, so that most frames of a pan leave the boxes as they are. */
+/**
+ * The visible area, rounded out to whole tiles, so that panning rarely changes which boxes are
+ * drawn.
+ */
 export function tilesAround({ x, y, width, height }: Rectangle): Rectangle {
   const before = (edge: number) => (Math.floor(edge / TILE) - 1) * TILE;
   const across = (length: number) => (Math.ceil(length / TILE) + 3) * TILE;
@@ -114,8 +117,8 @@ const zoomAcross = (width: number, pane: Size) =>
   Math.max((pane.width - 2 * MARGIN) / width, SMALLEST_READABLE_ZOOM);
 
 /**
- * Shows a diagram from its top, centred: whole if it stays readable, and never enlarged. Its height
- * alone makes the zoom no smaller than `least`.
+ * A viewport that shows a diagram from its top, centred. It shows all of it if that stays readable,
+ * and never zooms in. A tall diagram isn't zoomed out below `least`.
  */
 export function viewportFor({ width, height }: Size, pane: Size, least = SMALLEST_READABLE_ZOOM) {
   const down = Math.max((pane.height - 2 * MARGIN) / height, least);
@@ -132,7 +135,7 @@ export function widenedFor(width: number, pane: Size, viewport: Viewport): Viewp
   return { x: Math.round(pane.width / 2), y, zoom };
 }
 
-/** The shortest pan that brings `area` into view. Of one that is too large, its top left corner. */
+/** The shortest pan that brings `area` into view, or its top left corner if it is too large. */
 export function panTo(area: Rectangle, seen: Rectangle) {
   const room = 2 * MARGIN;
   const along = (start: number, length: number, from: number, span: number) =>

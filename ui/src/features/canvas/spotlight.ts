@@ -1,11 +1,11 @@
-/** Which steps are lit, together with their words: in the messages, on the cards and on the canvas. */
+/** Highlights a step everywhere at once: in the messages, on the cards and on the canvas. */
 
 import { createContext, use, useState } from "react";
 
 import type { Diagram } from "@/api";
 
 interface Spotlight {
-  /** Those that are pointed at, or else those that were last clicked. */
+  /** The steps under the pointer, or else those that were last clicked. */
   lit: string[];
   pinned: string[];
   point: (steps: string[]) => void;
@@ -24,7 +24,9 @@ export function useSpotlight(): Spotlight {
   return { lit: pointed.length > 0 ? pointed : pinned, pinned, point, pin };
 }
 
-/** Gives the props of an element that stands for some steps. */
+/**
+ * Returns a function that gives the highlighting props for an element that represents some steps.
+ */
 export function useSpot() {
   const { lit, point } = use(SpotlightContext);
   return (...steps: string[]) => ({

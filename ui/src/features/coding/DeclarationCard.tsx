@@ -17,7 +17,7 @@ interface Props {
   showsCode?: boolean;
 }
 
-/** How the Coder and the Reviewer left a script. */
+/** A script, with the verdict of the Coder and the Reviewer. */
 export function DeclarationCard({ declaration, number, showsCode = false }: Props) {
   const { t } = useTranslation();
   const { verdict, rounds, risks, summary, code, input, result } = declaration;

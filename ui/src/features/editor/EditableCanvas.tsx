@@ -21,7 +21,7 @@ import { useLabel, useLanguage } from "@/i18n";
 import { useEditing } from "./context";
 import styles from "./Editor.module.css";
 
-/** A step that is let go further than this from every gap stays where it was. */
+/** A step that is dropped further than this from every gap stays where it was. */
 const REACH = 180;
 const POINT = { width: 0, height: 0 };
 
@@ -93,7 +93,10 @@ function EditableSheet({ onAdd }: Props) {
   );
 }
 
-/** For the pointer. The keyboard adds after the selected step. */
+/**
+ * The buttons that add a step between two others. The keyboard adds after the selected step
+ * instead.
+ */
 function Gaps({ gaps, target, onAdd }: Props & { gaps: DraftGap[]; target?: DraftGap }) {
   const { t } = useTranslation();
   const label = useLabel();

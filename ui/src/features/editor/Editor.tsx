@@ -29,7 +29,7 @@ export function Editor({ definition, onClose }: Props) {
         ? call("open_draft", { id: definition })
         : call("new_draft", { name: t("editor.untitled") }));
       if (!left) return { saved };
-      // An edit that changes nothing gives the draft's view.
+      // An edit that changes nothing is a way to get the draft's view.
       const edit = { kind: "rename", name: left.name } as const;
       return { saved, resumed: await call("edit_draft", { draft: left.draft, edit }) };
     },

@@ -81,7 +81,10 @@ function namesColumns(shape: Shape): boolean {
   return shape.kind === "column";
 }
 
-/** They are read from the files when the step is selected or relinked, and not at each key. */
+/**
+ * The table's columns. They are read from the files when the step is selected or relinked, and not
+ * on each keystroke.
+ */
 function useColumns({ step, settings }: Inspection) {
   const { view, epoch, definition } = useEditing();
   const tables = settings.filter(({ field }) => field.shape.kind === "table");

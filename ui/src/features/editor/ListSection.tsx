@@ -17,7 +17,7 @@ interface Props {
   section: StepSection;
 }
 
-/** Results are three things to the user: gathered by a loop, handed on, or the workflow's own. */
+/** The heading for a list of results, which differs for a loop, a branch and the whole workflow. */
 function topicOf({ inspection, section: { kind } }: Props) {
   if (kind !== "results") return kind;
   if (inspection.kind === "end") return "outputs";

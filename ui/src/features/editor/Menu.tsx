@@ -10,7 +10,7 @@ const TALLEST = 380;
 interface Props {
   title: string;
   placeholder: string;
-  /** What it opens from. Without it, it is large and in the middle. */
+  /** The element that it opens from. Without one, it is large and centred. */
   anchor?: DOMRect;
   search: string;
   onSearch: (search: string) => void;

@@ -62,7 +62,7 @@ export function SettingControl({ step, setting }: Props) {
       },
     });
 
-  /** Typing goes on behind the result that was put in. */
+  /** Puts the caret after the result that was just inserted. */
   function focusText(part: number | undefined) {
     const text = [...(box.current?.querySelectorAll("textarea") ?? [])].at(part ?? -1);
     text?.focus();
@@ -140,7 +140,7 @@ export function SettingControl({ step, setting }: Props) {
   );
 }
 
-/** Nested data that a file brought has no controls, and is written like a formula. */
+/** Nested data from an imported file has no controls, so it is edited as a formula. */
 function shownEntry({ entry, field, formula }: StepSetting) {
   const isNested = entry.kind === "fixed" && field.shape.kind === "json" && !isFlat(entry.value);
   return isNested && formula ? formula : entry;

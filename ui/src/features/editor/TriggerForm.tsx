@@ -35,7 +35,8 @@ export function TriggerForm({ setting }: { setting: TriggerSetting }) {
             {...control}
             value={trigger?.kind ?? ""}
             onChange={({ target }) =>
-              // Another kind can bring or take an input, so all controls show the draft anew.
+              // Changing the kind can add or remove an input, so all controls reload from the
+              // draft.
               store.edit({
                 kind: "set_trigger",
                 trigger: Object.values(FIRST).find(({ kind }) => kind === target.value) ?? null,

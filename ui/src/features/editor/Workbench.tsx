@@ -25,7 +25,7 @@ interface Props {
   onClose: (saved?: DefinitionId) => void;
 }
 
-/** A name, and text in an input method, count only once their box is left. */
+/** Commits a name or an input method's text, which otherwise happens only on blur. */
 function finishTyping() {
   const box = document.activeElement;
   if (!(box instanceof HTMLElement)) return;

@@ -7,7 +7,7 @@ import { testOf } from "./RuleEntry";
 
 const TEXTUAL: Shape["kind"][] = ["text", "column", "file", "folder", "json"];
 
-/** Only an earlier step can give it. */
+/** Whether it is a picture, a table or a PDF, which only an earlier step can give. */
 export function isContent({ shape }: Pick<Field, "shape">): boolean {
   if (shape.kind === "list") return isContent({ shape: shape.item });
   return shape.kind === "image" || shape.kind === "table" || shape.kind === "pdf";

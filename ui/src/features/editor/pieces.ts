@@ -1,9 +1,12 @@
-/** Text with earlier results in it, as its boxes show it: a text before and after each result. */
+/**
+ * Text with references to earlier results in it, split so that each result has a text box before
+ * and after it.
+ */
 
 import type { Pointer, TextPiece } from "@/api";
 
 export interface Caret {
-  /** Which of the texts. */
+  /** The index of the text box. */
   part: number;
   offset: number;
 }

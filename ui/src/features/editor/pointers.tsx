@@ -10,7 +10,7 @@ import styles from "./Inspector.module.css";
 import type { Asking } from "./CandidateMenu";
 
 interface Picking {
-  /** What the pointers that a setting holds are called. */
+  /** The display names of the pointers in a setting. */
   named: LinkCandidate[];
   ask: (asking: Omit<Asking, "anchor">) => void;
 }
@@ -84,7 +84,10 @@ export function Chooser({ pointer, onChange, onClick, ...control }: ChooserProps
   );
 }
 
-/** Which field of plain data, such as a row's column. Only the user knows what there are. */
+/**
+ * The name of a field in untyped data, such as a row's column. The user has to type it, since it
+ * isn't known before the run.
+ */
 function FieldName({ pointer, onChange }: Props) {
   const { t } = useTranslation();
   return (

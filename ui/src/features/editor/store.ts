@@ -19,7 +19,10 @@ export interface DraftState {
   future: DraftView[];
   selected: string | null;
   inspection: Inspection | null;
-  /** Counts the changes that no control made, after which the controls show the draft anew. */
+  /**
+   * Counts the changes that didn't come from a control, such as undo. Controls reload from the
+   * draft when it changes.
+   */
   epoch: number;
   error: CommandError | null;
 }
@@ -28,7 +31,7 @@ export class DraftStore {
   #state: DraftState;
   #listeners = new Set<() => void>();
   #queue: Promise<unknown> = Promise.resolve();
-  /** The last in the queue, if it is a control's change that has not begun. */
+  /** The last queued edit, if it came from a control and hasn't started yet. */
   #waiting: { control: string; edit: DraftEdit } | undefined;
   /** The control that made the last change. */
   #control: string | undefined;
@@ -55,13 +58,16 @@ export class DraftStore {
 
   edit = (edit: DraftEdit) => this.#enqueue(() => this.#apply(edit));
 
-  /** An edit of the step that is selected once all earlier edits are made. */
+  /** Edits the step that is selected by the time all earlier edits are done. */
   editSelected = (edit: (inspection: Inspection) => DraftEdit) =>
     this.#enqueue(async () => {
       if (this.#state.inspection) await this.#apply(edit(this.#state.inspection));
     });
 
-  /** A change that `control` shows already. A run of them is undone as one. */
+  /**
+   * A change that `control` already displays. Consecutive changes from one control are undone
+   * together.
+   */
   change = (control: string, edit: DraftEdit) => {
     if (this.#waiting?.control === control) {
       this.#waiting.edit = edit;
@@ -138,7 +144,10 @@ export class DraftStore {
   }
 }
 
-/** What a control holds: the user's own typing, until the draft changes in another way. */
+/**
+ * A control's local value. It follows the user's typing, and resets when the draft changes in
+ * another way.
+ */
 export function useHeld<T>(given: T, epoch: number) {
   const [held, setHeld] = useState({ value: given, epoch });
   if (held.epoch !== epoch) setHeld({ value: given, epoch });

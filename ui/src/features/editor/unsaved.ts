@@ -1,4 +1,4 @@
-/** The editor's changes until they are saved or discarded, so that quitting Tenon loses none. */
+/** Stores the editor's unsaved changes, so that they survive quitting Tenon. */
 
 import type { DefinitionId } from "@/api";
 

@@ -7,7 +7,7 @@ import { explain } from "@/i18n/errors";
 
 import styles from "./Account.module.css";
 
-/** What a run came to, such as "3 of 4 files read", with each item that failed and why. */
+/** A run's summary, such as "3 of 4 files read", with each failed item and its cause. */
 export function Account({ lines }: { lines: (AccountLine | TrialLine)[] }) {
   const { t } = useTranslation();
   const label = useLabel();

@@ -12,7 +12,7 @@ import { failuresOf } from "./steps";
 
 interface FailureProps {
   failure: StepFailure | null;
-  /** It gives the step its name. */
+  /** For looking up the step's name. */
   diagram?: Diagram;
   children?: ReactNode;
 }
@@ -30,7 +30,7 @@ export function Failure({ failure, diagram, children }: FailureProps) {
   );
 }
 
-/** The steps whose failures a loop or a catch got past. Nothing if there were none. */
+/** Lists the steps whose failures a loop or a catch handled, if there are any. */
 export function WentOn({ report, diagram }: { report: Report; diagram?: Diagram }) {
   const { t } = useTranslation();
   const label = useLabel();

@@ -68,7 +68,7 @@ export function FieldControl(props: Props) {
   );
 }
 
-/** What to put right, in the field's own terms where it has any. */
+/** The error to show under a field, worded for its type and range where possible. */
 function useComplaint({ shape: { kind }, minimum, maximum }: Field, problem: Problem | undefined) {
   const { t } = useTranslation();
   const language = useLanguage();
@@ -114,7 +114,7 @@ function Single(props: Props & { control: ControlProps; blank: string }) {
       );
     case "integer":
     case "number": {
-      // A box of type number would give "" for a slip, which would pass as no value.
+      // An input of type number would report a typo as "", which would pass as no value.
       const range = minimum !== null && maximum !== null ? `${minimum}–${maximum}` : "";
       return <Input {...typed} inputMode="decimal" placeholder={blank || range} />;
     }

@@ -10,7 +10,10 @@ import { Trouble } from "@/components/Trouble";
 import { useModelName } from "@/features/settings/useModelName";
 import { useNavigation } from "@/navigation";
 
-/** Has the builder repair a failed run's workflow. No model hears of it before the user's yes. */
+/**
+ * Asks the builder to repair a failed run's workflow. Nothing is sent to a model until the user
+ * agrees.
+ */
 export function FixButton({ run }: { run: RunId }) {
   const { t } = useTranslation();
   const { openConversation } = useNavigation();

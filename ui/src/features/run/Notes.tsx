@@ -8,11 +8,11 @@ import styles from "./Run.module.css";
 
 interface Props {
   notes: StepNote[];
-  /** It gives each step its name. */
+  /** For looking up the steps' names. */
   diagram?: Diagram;
 }
 
-/** What steps interpreted on the way, such as a Total row that one left out. */
+/** How steps interpreted their input, such as that one left out a Total row. */
 export function Notes({ notes, diagram }: Props) {
   const { t } = useTranslation();
   const label = useLabel();

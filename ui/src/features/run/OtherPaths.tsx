@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import type { Field, JsonValue } from "@/api";
 import { useLabel } from "@/i18n";
 
-/** The canvas names a workflow's own files, so this says which ones a run took in their place. */
+/** Lists the paths that a run used in place of those shown on the canvas. */
 export function OtherPaths({ fields, inputs }: { fields: Field[]; inputs: JsonValue }) {
   const { t } = useTranslation();
   const label = useLabel();

@@ -6,7 +6,7 @@ import styles from "./Run.module.css";
 
 const MOST_ITEMS = 50;
 
-/** An output as what it is. Tables and pictures come as the engine's summaries of them. */
+/** Renders an output according to its type. Tables and pictures arrive as summaries. */
 export function OutputValue({ value }: { value: JsonValue | undefined }) {
   const { t } = useTranslation();
   if (value === null || value === undefined) return null;

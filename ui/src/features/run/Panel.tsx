@@ -10,7 +10,7 @@ interface Props {
   label: string;
   heading: ReactNode;
   actions?: ReactNode;
-  /** Says that the steps can be selected. */
+  /** Shows a hint that the steps can be selected. */
   invites?: boolean;
   onSubmit?: () => void;
   /** Without it, the panel can't be closed. */
@@ -22,7 +22,7 @@ interface Props {
 export function Panel({ label, heading, actions, invites, onSubmit, onClose, children }: Props) {
   const { t } = useTranslation();
   const header = useRef<HTMLElement>(null);
-  // The button that began a preview or a run is gone by its end, and has taken the focus with it.
+  // The button that began a preview or a run disappears during it, so the focus has to be restored.
   const isBusy = onClose === undefined;
   useEffect(() => {
     if (!isBusy && document.activeElement === document.body)

@@ -32,7 +32,7 @@ interface Props {
   onClose: () => void;
 }
 
-/** With the canvas: the form, then the preview or the run, then what it did. */
+/** The panel beside the canvas: first the form, then the preview or the run, then its result. */
 export function RunPanel(props: Props) {
   const { definition, diagram, folder, run, selected, onUnselect, onClose } = props;
   const { t } = useTranslation();

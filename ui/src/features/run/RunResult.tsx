@@ -20,7 +20,7 @@ import { UndoOutcome } from "./UndoOutcome";
 interface Props {
   run: RunView;
   diagram?: Diagram;
-  /** Without it, no retry can begin just now. */
+  /** Left out while a retry can't be started. */
   onRetry?: (run: RunId) => void;
 }
 

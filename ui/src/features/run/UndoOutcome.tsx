@@ -10,7 +10,7 @@ import { shorten } from "./paths";
 
 interface Props {
   state: "done" | "partly";
-  /** A run that changed none is undone only by forgetting which items it handled. */
+  /** Undoing a run that changed no file only forgets which items it handled. */
   changedFiles: boolean;
   left: Left[];
   folder: string;

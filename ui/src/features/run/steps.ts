@@ -1,4 +1,4 @@
-/** Each step's part in a run, as the canvas shows it. */
+/** Each step's state in a run, as the canvas shows it. */
 
 import { useEffect, useMemo, useState } from "react";
 

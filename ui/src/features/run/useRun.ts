@@ -80,7 +80,7 @@ export function useRun() {
   const endedId = preview?.id ?? ended?.summary.id;
 
   return {
-    /** What was asked for last. */
+    /** Whether a run or a preview was requested last. */
     mode: asking.variables?.mode,
     question: consent.question,
     running: work.isPending,
@@ -88,7 +88,7 @@ export function useRun() {
     elapsed: live.elapsed,
     preview,
     result,
-    /** Of either, once it has ended. */
+    /** The run or the preview, once it has ended. */
     ended: report && endedId ? { run: endedId, report } : undefined,
     /** Why it couldn't start. */
     refusal: asking.error ?? work.error,

@@ -96,7 +96,7 @@ function RunRow({ run, onOpen }: { run: RunSummary; onOpen: OnOpen }) {
   const facts = [
     version !== null && t("version", { version }),
     format.time(start),
-    // An interrupted run's end is when that was noticed.
+    // An interrupted run's end time is only when the interruption was noticed.
     end !== null &&
       status !== "interrupted" &&
       format.duration(Date.parse(end) - Date.parse(start)),

@@ -41,7 +41,7 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
   const list = useAction("endpoint_models");
   const forget = useAction("clear_api_key");
   const save = useMutation({
-    // Only what has answered takes the place of the saved model and key.
+    // The model and the key are saved only after a successful test.
     mutationFn: async ({ endpoint, key, isTested }: Attempt) => {
       const { provider, base_url } = endpoint;
       if (!isTested) await call("test_endpoint", { endpoint, key });

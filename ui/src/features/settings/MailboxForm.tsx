@@ -25,7 +25,7 @@ export function MailboxForm() {
     [],
   );
   const connect = useMutation({
-    // Its variables hold the password.
+    // The mutation's variables hold the password, so they aren't cached.
     gcTime: 0,
     mutationFn: (setup: MailSetup) => call("connect_mailbox", { setup }),
     onSuccess: () => setEntries(NO_ENTRIES),

@@ -3,7 +3,10 @@ import type { MailProvider, MailSetup } from "@/api";
 /** What is typed into the form that connects a mailbox. */
 export interface MailEntries {
   address: string;
-  /** A provider's id, or empty for servers that are typed in. Until one is chosen, the address tells. */
+  /**
+   * A provider's id, or empty for servers that are typed in. Until one is chosen, it is guessed
+   * from the address.
+   */
   provider?: string;
   imap: string;
   smtp: string;

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 
 import { call, type Settings, useCommand } from "@/api";
 
-/** Settings that can't be read are chosen again from these. */
+/** The defaults to start from if the settings can't be read. */
 const FRESH: Settings = { language: null, model: null, agent_models: {} };
 
 /** Reads first, because a download may end long after the screen that began it was drawn. */

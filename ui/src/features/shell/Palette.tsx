@@ -12,7 +12,7 @@ import { search } from "./matching";
 import styles from "./Palette.module.css";
 import { type Entry, useEntries } from "./useEntries";
 
-/** Of each group. */
+/** How many entries of each group are shown. */
 const SHOWN = { atFirst: 6, found: 20 };
 
 interface Props {

@@ -13,7 +13,7 @@ import { ShortcutsDialog } from "./ShortcutsDialog";
 import { Sidebar } from "./Sidebar";
 import { useVisit } from "./useVisit";
 
-// The start waits only for Build.
+// Only the Build screen is loaded at the start.
 const WorkflowsScreen = lazy(async () => ({
   default: (await import("@/features/workflows/WorkflowsScreen")).WorkflowsScreen,
 }));
@@ -31,7 +31,9 @@ const SettingsScreen = lazy(async () => ({
 }));
 const Palette = lazy(async () => ({ default: (await import("./Palette")).Palette }));
 
-/** Once seen they are only hidden, so that a half-typed message, an edit or a run goes on. */
+/**
+ * These screens stay mounted once visited, so that a half-typed message, an edit or a run survives.
+ */
 const KEPT: Screen[] = ["build", "workflows", "teams"];
 
 type Overlay = "palette" | "shortcuts" | null;
@@ -135,7 +137,10 @@ function Slot({ shown, kept, children }: { shown: boolean; kept: boolean; childr
   );
 }
 
-/** The focus that a screen took away with it goes to the new one's message box, or its start. */
+/**
+ * If the focus was lost with the old screen, moves it to the new screen's message box or to its
+ * top.
+ */
 function rescueFocus() {
   const focused = document.activeElement;
   if (focused?.matches(":not(body, main, [hidden] *)")) return;

@@ -17,7 +17,7 @@ export const SHORTCUTS = {
 
 export type Shortcut = keyof typeof SHORTCUTS;
 
-/** A dialog's question is answered first, and a key that a screen has used is left to it. */
+/** Shortcuts are ignored while a dialog is open, and for keys that a screen has already handled. */
 export function useShortcuts(onPress: (shortcut: Shortcut) => void) {
   const hear = useEffectEvent((event: KeyboardEvent) => {
     if (!holdsMod(event) || event.altKey || event.defaultPrevented) return;

@@ -63,7 +63,7 @@ export function ShopImport({ counts }: { counts: ShopCounts }) {
   );
 }
 
-/** For a table that leaves open how it is to be read. */
+/** Options for a table whose format is ambiguous. */
 function Reading({
   tried,
   onRetry,

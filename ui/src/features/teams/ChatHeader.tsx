@@ -17,7 +17,7 @@ import type { Setup } from "./useChat";
 interface Props {
   id: ChatId | null;
   teams: TeamView[];
-  /** Nothing if its file is gone. */
+  /** Undefined if the team's file is gone. */
   team: TeamView | undefined;
   setup: Setup;
   onChange: (part: Partial<Setup>) => void;

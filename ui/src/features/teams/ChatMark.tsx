@@ -6,7 +6,7 @@ import { useUnansweredMessages } from "@/api/sent";
 
 import styles from "./ChatMark.module.css";
 
-/** Shows that a chat needs the user: without `chat`, that any does. */
+/** A badge that says that `chat` needs the user, or without `chat` that any chat does. */
 export function ChatMark({ chat }: { chat?: ChatId }) {
   const { t } = useTranslation();
   const isMeant = (id: ChatId) => chat === undefined || id === chat;

@@ -16,7 +16,7 @@ import type { ChatSession } from "./useChat";
 
 interface Props {
   team: TeamView | undefined;
-  /** Of the user's own team files. */
+  /** Errors in the user's own team files. */
   problems: AppError[];
   chat: ChatSession;
   inspected: string | null;

@@ -22,7 +22,10 @@ interface Props {
   last: string | undefined;
 }
 
-/** The agents as they work, or as they worked on an answer. Before any, who they are. */
+/**
+ * A team's agents: live, or as they worked on an earlier answer. Before the first message, it lists
+ * them.
+ */
 export function TeamAside({ chat, team, busy, inspected, last }: Props) {
   const { t } = useTranslation();
   const { trace: live, states } = useChatTurn(chat);

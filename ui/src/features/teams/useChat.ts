@@ -32,7 +32,8 @@ export function useChat(id: ChatId | null, setup: Setup, onCreated: (id: ChatId)
     mutationFn: async (args: Args<"send_chat">) => {
       forgetTurn(args.chat);
       await call("send_chat", args);
-      // Read before the message stops being pending, so that it is never out of sight.
+      // Fetched before the message stops being pending, so that it never disappears from the
+      // screen.
       keep(await call("chat", { chat: args.chat }));
     },
   });

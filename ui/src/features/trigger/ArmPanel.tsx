@@ -32,11 +32,11 @@ export function ArmPanel({ definition: { id, version, inputs }, trigger, folder,
     .map((field) => ({ ...field, default: armedWith.get(field.name) ?? field.default }));
   const form = useInputs(fields, trigger.armed?.folder ?? folder);
   const arm = useMutation({
-    // The result may hold a token, which is not to outlast this panel.
+    // The result may hold a token, so it isn't cached.
     gcTime: 0,
     mutationFn: async () => {
       const typed = form.read();
-      // A default that isn't stored follows the workflow to its next version.
+      // Only changed values are stored, so that the others follow the defaults of later versions.
       const changed = Object.entries(typed.inputs).filter(
         ([name, value]) => value !== inputs.find((field) => field.name === name)?.default,
       );

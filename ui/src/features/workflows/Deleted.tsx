@@ -10,7 +10,10 @@ import { useFormat } from "@/i18n";
 
 import styles from "./Workflows.module.css";
 
-/** The way back from the deletion just now. It takes the focus, whose place is gone. */
+/**
+ * Offers to restore the workflow that was just deleted. It takes the focus, since the focused
+ * element is gone.
+ */
 export function JustDeleted({ id }: { id: DefinitionId }) {
   const { t } = useTranslation();
   const bringBack = useAction("bring_back_definition");

@@ -17,7 +17,7 @@ import styles from "./History.module.css";
 
 interface Props {
   id: DefinitionId;
-  /** One of the two is on the canvas. */
+  /** The version on the canvas, unless a run is shown there. */
   version: number | null;
   run: RunId | null;
   /** Without a version, whichever is the latest. */

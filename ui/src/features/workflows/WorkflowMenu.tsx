@@ -43,7 +43,7 @@ export function WorkflowMenu({ workflow, folder, inList = false, onVisit }: Prop
     mutationFn: () => call("delete_definition", { id }),
     onSuccess: () => onVisit({ view: "list", deleted: id }),
   });
-  // It can be brought back, so it asks first only if something else would stop.
+  // A deleted workflow can be restored, so this asks first only if something depends on it.
   const consider = useMutation({
     mutationFn: async () => {
       const dependents = await call("dependents", { id });

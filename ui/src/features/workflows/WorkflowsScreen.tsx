@@ -19,7 +19,10 @@ interface Props {
   defaultFolder: string;
 }
 
-/** A run outlasts a look at another screen. Otherwise it comes back to the list. */
+/**
+ * The screen keeps a running workflow open while the user is elsewhere. Otherwise it returns to the
+ * list.
+ */
 export function WorkflowsScreen(props: Props) {
   const { visit, onVisit, shown } = props;
   const leave = useEffectEvent(() => {

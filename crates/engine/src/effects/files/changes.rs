@@ -1,4 +1,4 @@
-//! What a run did to the files, as the user is told.
+//! The list of file changes that a run reports to the user.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -51,18 +51,18 @@ pub struct TextEncoding {
 #[derive(Default)]
 pub(super) struct Changes {
     in_order: Vec<Change>,
-    /// For each file: the place of the change that left the file as it is.
+    /// For each file, the index of its latest change.
     latest: HashMap<PathKey, usize>,
-    /// What each file that a loop has put in place was made from.
+    /// For each file that a loop has written, the loop items that it was made from.
     origins: HashMap<PathKey, Origin>,
-    /// For a name that was taken: the last number that was free beside it.
+    /// For each name that was taken, the number last used for a `name (2)` variant.
     numbers: HashMap<PathKey, u32>,
-    /// Of the files that were read as text, until they change.
+    /// The encoding of each file that was read as text, until the file changes.
     pub encodings: HashMap<PathKey, TextEncoding>,
 }
 
 impl Changes {
-    /// A file that the run writes again and again is one change.
+    /// Repeated writes to one file are merged into one change.
     pub fn note(&mut self, key: &PathKey, change: Change) {
         use ChangeKind::{Created, Replaced};
         self.encodings.remove(key);

@@ -1,4 +1,4 @@
-//! Where a file that is meant for a path goes, given what is there.
+//! Decides which path a new file gets when its target may already exist.
 
 use std::fs::Metadata;
 use std::io::{self, ErrorKind};
@@ -24,16 +24,16 @@ crate::choices! {
     }
 }
 
-/// A place that a file may be put in.
+/// A path that a file may be written to.
 pub(super) struct Claim {
     pub path: PathBuf,
     pub real: PathBuf,
     pub key: PathKey,
-    /// The file that is there.
+    /// The existing file at that path, if any.
     pub old: Option<Metadata>,
-    /// The place that it would have replaced, had that not belonged to another item.
+    /// The intended path, if it was avoided because it belongs to another loop item.
     pub instead_of: Option<PathKey>,
-    /// The place that it was meant for, if that was taken and both are kept.
+    /// The intended path, if it was taken and the step keeps both files.
     pub beside: Option<PathKey>,
 }
 
@@ -45,7 +45,7 @@ impl Claim {
 }
 
 impl Files {
-    /// Fails unless what is there may be changed. The run's own copy of a read-only file may be.
+    /// Fails if the existing file is read-only, unless it is a copy that this run made.
     pub(super) fn ensure_writable(&self, claim: &Claim) -> Result<(), Fault> {
         let is_protected = |old: &Metadata| {
             old.permissions().readonly() && !self.changes().has_created(&claim.key)
@@ -58,14 +58,14 @@ impl Files {
         Err(Fault::io(&claim.path, &kind.into()))
     }
 
-    /// Whether a loop has the file at `path` as another item, or made it from another item.
+    /// Whether the file at `path` is another item of the current loop, or was made from one.
     /// Writing, copying and moving never replace such a file.
     pub fn belongs_to_another_item(&self, path: &Path) -> bool {
         let Ok(real) = self.observe(path) else { return false };
         matches!(self.facts(&real), Ok(Some(_))) && self.is_another_items(&real)
     }
 
-    /// Makes the file at `path`, which an earlier run made, count as another item's in every loop.
+    /// Keeps every loop from replacing the file at `path`, which an earlier run made.
     pub(crate) fn protect_from_loops(&self, path: &Path) {
         if let Ok(key) = self.identify(path) {
             self.changes().note_origin(key, vec![Source::EarlierRun]);
@@ -77,8 +77,9 @@ impl Files {
         self.scope.is_another_items(self.disk.keys(), &self.folder, real, origin.as_ref())
     }
 
-    /// Claims a place for a file that is meant for `path`, and has `put` fill it. If another program
-    /// takes the name first, the next one is claimed. `None` if the file is to be skipped.
+    /// Chooses the final path for a file that is meant for `path`, and calls `put` to write it
+    /// there. If another program takes the name first, it chooses again. `None` if the file is to
+    /// be skipped.
     pub(super) fn place(
         &self,
         path: &Path,
@@ -109,7 +110,8 @@ impl Files {
         path
     }
 
-    /// A result that was made from an older version of the file must not replace the newer one.
+    /// Fails if the file changed after the run read it, so that the newer version isn't
+    /// overwritten.
     pub(super) fn ensure_current(&self, claim: &Claim) -> Result<(), Fault> {
         match &claim.old {
             Some(old) if self.scope.take_outdated(&claim.key, &Stamp::of(old)) => {
@@ -119,7 +121,7 @@ impl Files {
         }
     }
 
-    /// `None` if the file is to be skipped. The place's folder exists afterwards.
+    /// `None` if the file is to be skipped. Creates the parent folder if it is missing.
     pub(super) fn claim(&self, path: &Path, clash: Clash) -> Result<Option<Claim>, Fault> {
         let wanted = self.look_at(path)?;
         let claim = match (&wanted.old, clash) {
@@ -156,7 +158,7 @@ impl Files {
         })
     }
 
-    /// A free numbered name. The search goes on where the last one for this name ended.
+    /// Finds a free name such as `photo (2).jpg`, starting from the number last used for this name.
     fn beside(&self, path: &Path, taken: &PathKey) -> Result<Claim, Fault> {
         let mut number = self.changes().last_number(taken);
         loop {

@@ -1,4 +1,4 @@
-//! The disk itself. The journal hears of each change before it is made.
+//! The real disk. Each change is written to the journal before it is made.
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
@@ -29,31 +29,32 @@ impl Direct {
 
     fn announce(&self, entry: impl FnOnce(&Journal) -> io::Result<()>) -> io::Result<()> {
         self.journal.as_deref().map_or(Ok(()), entry).map_err(|error| match error.kind() {
-            // To the caller, this kind means that it should try another name.
+            // The caller would take this kind of error as a reason to try another name.
             ErrorKind::AlreadyExists => io::Error::other(error),
             _ => lacking_room(error),
         })
     }
 
-    /// Takes the last announcement back if `made` says that its change wasn't made. Otherwise undo
-    /// could take another program's file at `path` for the run's.
+    /// Withdraws the last journal entry if `made` is an error. Otherwise undo could mistake another
+    /// program's file at `path` for the run's.
     fn confirm(&self, path: &Path, made: io::Result<()>) -> io::Result<()> {
         made.or_else(|error| self.announce(|journal| journal.withdraw(path)).and(Err(error)))
     }
 
-    /// Moves `source`, which is the file `from` or its copy.
+    /// Journals a move from `from` to `to`, and makes it. `source` is `from` itself or a copy of
+    /// it.
     fn arrive(&self, source: &Path, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
         let facts = fs::metadata(source)?;
         self.announce(|journal| journal.will_move(from, to, &facts))?;
         let moved = rename(source, to, replaces).or_else(|error| {
-            // Where letter case doesn't count, a file that only changes case is in its own way.
+            // On a case-insensitive disk, a rename that only changes case finds its own name taken.
             let is_itself = error.kind() == ErrorKind::AlreadyExists && is_same_entry(source, to)?;
             if is_itself { fs::rename(source, to) } else { Err(error) }
         });
         self.confirm(to, moved)
     }
 
-    /// The file leaves its old place only once it is whole and safe on the other disk.
+    /// Moves a file to another disk. The original is removed only after the copy has been synced.
     fn move_across(&self, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
         let (source, draft) = (File::open(from)?, self.draft(to, true)?);
         let before = Stamp::of(&source.metadata()?);
@@ -114,19 +115,20 @@ impl Disk for Direct {
         if !replaces {
             return self.confirm(target, rename(&draft.path, target, false));
         }
-        // The user's version gives way only once the new one and the way back are on the disk.
-        // The run's own earlier results are not worth that wait.
+        // Before a user's file is replaced, the new version and the journal are synced. That is
+        // slow, so it is skipped when the run replaces a file of its own.
         if is_own {
             return rename(&draft.path, target, true);
         }
         draft.file.sync_all()?;
         self.announce(Journal::sync)?;
-        // That can take seconds, in which another program may have saved the file.
+        // Syncing can take seconds, during which another program may have saved the file.
         if version() != replaced {
             return self.confirm(target, Err(io::Error::other(Fault::changed(target))));
         }
         let put = rename(&draft.path, target, true);
-        // After another error, as from a network drive, the file may have been replaced even so.
+        // Only this error proves that nothing changed. After any other, as from a network drive,
+        // the file may have been replaced, so the journal entry stays.
         if put.as_ref().is_err_and(is_in_use) { self.confirm(target, put) } else { put }
     }
 

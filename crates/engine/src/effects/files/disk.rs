@@ -1,7 +1,7 @@
-//! What lies under [`Files`](super::Files): the disk itself, or a preview's overlay on it.
+//! The storage behind [`Files`](super::Files): the real disk, or a preview's overlay on it.
 //!
-//! All rules, such as the grant and what happens on a clash, are above this, so that a preview and
-//! a run can't differ in them. Paths here are real paths.
+//! Rules such as the grant and the handling of name clashes are applied above this layer, so a
+//! preview and a run share them. Paths here are absolute, with links resolved.
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
@@ -19,14 +19,14 @@ use crate::effects::Gate;
 
 const DRAFT_PREFIX: &str = ".tenon-draft-";
 
-/// Unless a call `replaces`, it fails with `AlreadyExists` if its target is taken at that moment.
+/// Unless `replaces` is set, a call fails with `AlreadyExists` if its target exists at that moment.
 pub(super) trait Disk: Send + Sync {
     fn is_preview(&self) -> bool;
 
-    /// Tells which paths are one place on this disk.
+    /// Compares paths by this disk's rules for letter case.
     fn keys(&self) -> &PathKeys;
 
-    /// Until the lock is dropped, no other Tenon changes anything in the folders of `files`.
+    /// Keeps other Tenon processes from changing the folders of `files` until the lock is dropped.
     fn lock(&self, files: &[&Path], gate: &Gate) -> Result<Lock<'_>, Fault>;
 
     fn facts(&self, path: &Path) -> io::Result<Metadata>;
@@ -36,10 +36,10 @@ pub(super) trait Disk: Send + Sync {
     /// What is directly in `folder`. Links are not followed.
     fn children(&self, folder: &Path) -> io::Result<Vec<(OsString, Metadata)>>;
 
-    /// The folder above it exists.
+    /// The parent folder must exist.
     fn make_folder(&self, path: &Path) -> io::Result<()>;
 
-    /// An empty file that [`Disk::put`] can turn into `target` at one stroke.
+    /// Creates an empty temporary file, which [`Disk::put`] can atomically rename to `target`.
     fn draft(&self, target: &Path, is_private: bool) -> io::Result<Draft>;
 
     fn put(&self, draft: &Draft, target: &Path, replaces: bool) -> io::Result<()>;
@@ -47,7 +47,7 @@ pub(super) trait Disk: Send + Sync {
     /// Adds to a file that exists, without rewriting it.
     fn append(&self, path: &Path, addition: &[u8]) -> io::Result<()>;
 
-    /// Makes `to` show the bytes of `from` without writing them. Only a preview can.
+    /// Simulates a copy without copying any bytes. Only a preview supports this.
     fn mirror(&self, _from: &Path, _to: &Path, _replaces: bool) -> io::Result<()> {
         Err(ErrorKind::Unsupported.into())
     }
@@ -63,14 +63,15 @@ pub(super) enum Lock<'d> {
     Overlay { _held: MutexGuard<'d, ()> },
 }
 
-/// A hidden file, which is removed unless it is renamed.
+/// A hidden temporary file, which is deleted on drop unless it was renamed.
 pub(crate) struct Draft {
     pub file: File,
     pub path: Arc<TempPath>,
 }
 
 impl Draft {
-    /// Unless it `is_private`, it has the permissions of any new file. `announce` gets its path first.
+    /// It gets the default permissions unless `is_private` is set. `announce` is called with its
+    /// path before it is created.
     pub fn new_in(
         folder: &Path,
         is_private: bool,
@@ -105,7 +106,7 @@ pub(super) fn copy_content(mut source: &File, mut target: &File) -> io::Result<(
     target.set_modified(source.metadata()?.modified()?)
 }
 
-/// Copies all of a file, and waits for the disk, so that the original may then be removed.
+/// Copies a file and syncs the copy, so that the original can then be removed safely.
 pub(crate) fn duplicate(source: &File, target: &File) -> io::Result<()> {
     copy_content(source, target)?;
     attributes::inherit(target, &source.metadata()?, Some(source));

@@ -10,7 +10,7 @@ use tenon_platform::disk::open_folder_lock;
 use crate::Fault;
 use crate::effects::Gate;
 
-/// A lock is tried again and again, since a wait for it could not be cancelled.
+/// The lock is polled, since a blocking wait could not be cancelled.
 const RETRY: Duration = Duration::from_millis(1);
 
 /// The system's advisory lock, which ends with its process. Other programs ignore it.
@@ -43,7 +43,8 @@ impl FolderLock {
 
 impl Drop for FolderLock {
     fn drop(&mut self) {
-        // Closing wouldn't do while another thread's new child process still shares the handle.
+        // Closing isn't enough, since a child process that another thread just forked may share the
+        // handle.
         self.0.iter().for_each(|handle| drop(handle.unlock()));
     }
 }

@@ -1,5 +1,5 @@
-//! The one way from a node to the user's files. Every path is checked against the grant, and every
-//! write is atomic and noted as a change.
+//! All of a node's access to the user's files. Every path is checked against the grant, and every
+//! write is atomic and recorded as a change.
 
 mod changes;
 mod claim;
@@ -43,16 +43,17 @@ use crate::{Fault, Grant, Journal, fault};
 pub struct Files {
     folder: Arc<Path>,
     disk: Arc<dyn Disk>,
-    /// Without one, any path will do. That is for Tenon's own reading and writing.
+    /// `None` allows any path, and is for Tenon's own reading and writing.
     grant: Option<Arc<Grant>>,
-    /// Held through each change, so that the journal has them in the order in which they happened.
+    /// Locked during each change, so that the journal lists changes in the order in which they
+    /// happen.
     changes: Arc<Mutex<Changes>>,
     scope: Arc<Scope>,
     pub(crate) gate: Gate,
 }
 
 impl Files {
-    /// The files as they are, with no way back.
+    /// Direct access, with no journal and so no undo.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self::on(folder.into(), Arc::new(Direct::new(None)))
     }
@@ -76,7 +77,7 @@ impl Files {
         Self { grant: Some(grant), ..self }
     }
 
-    /// The same files, for a part of the run that has another gate.
+    /// A view of the same files whose effects wait for another gate.
     pub(crate) fn behind(&self, gate: Gate) -> Self {
         Self { gate, ..self.clone() }
     }
@@ -86,12 +87,12 @@ impl Files {
         Self { scope: Arc::new(Scope::inside(self.scope.clone(), item)), ..self.clone() }
     }
 
-    /// What to tell the user of the results that had to take another name.
+    /// The notes that tell the user which results were saved under another name.
     pub(crate) fn take_notes(&self) -> Vec<Label> {
         self.scope.take_notes()
     }
 
-    /// The run starts a program, which may read or change any file on the run's behalf.
+    /// Call before starting a program, which may read or change files without the run seeing it.
     pub(crate) fn expect_unseen_use(&self) {
         self.scope.forget_all();
         self.changes().forget_origins();
@@ -139,7 +140,7 @@ impl Files {
         resolve(&self.folder, path)
     }
 
-    /// Where `path` really leads, if the run may use that place.
+    /// Resolves `path` to its real path, and checks that against the grant.
     fn admit(&self, path: &Path, access: Access) -> Result<PathBuf, Fault> {
         if is_address(path) {
             return Err(fault!("file.is_address", path = path.display()));
@@ -148,8 +149,8 @@ impl Files {
         self.check(path, &real, access).map(|()| real)
     }
 
-    /// As [`Files::admit`], with the path to show. If this pass had to save its result for `path`
-    /// under another name, that is the file that it means.
+    /// As [`Files::admit`], and also returns the path to show. If this pass saved its result for
+    /// `path` under another name, both paths lead to that file.
     fn follow<'p>(
         &self,
         path: &'p Path,
@@ -166,7 +167,7 @@ impl Files {
         self.grant.as_ref().map_or(Ok(()), |grant| grant.admit_path(path, real, access))
     }
 
-    /// The real path of a file that the step's result depends on.
+    /// Resolves a file to read, and records that the step's result depends on it.
     fn observe(&self, path: &Path) -> Result<PathBuf, Fault> {
         let (_, real) = self.follow(path, Access::Read)?;
         self.gate.depend_on(|| {

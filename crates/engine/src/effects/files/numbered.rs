@@ -1,4 +1,4 @@
-//! What a name means after a step had to save its file under a numbered one.
+//! Lets later steps find a file that an earlier step had to save under a numbered name.
 
 use std::path::{Path, PathBuf};
 
@@ -21,7 +21,8 @@ impl Files {
         Some((instead, note))
     }
 
-    /// A name under which the run has read the old file goes on meaning that one.
+    /// Redirects the name to the numbered file, unless the run has already read the old file by
+    /// that name.
     pub(super) fn note_numbered(&self, claim: &Claim) {
         match &claim.beside {
             Some(taken) if !self.scope.has_read(taken) => {

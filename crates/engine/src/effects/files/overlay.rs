@@ -1,4 +1,5 @@
-//! A preview's disk: the real one for reading, with every change kept apart in a scratch folder.
+//! The disk as a preview sees it. Reads fall through to the real disk, and writes go to a scratch
+//! folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -16,18 +17,18 @@ use crate::effects::Gate;
 
 /// Dropping it removes the scratch folder.
 pub struct Overlay {
-    /// What is at each place that the preview changed.
+    /// The preview's version of each path that it changed.
     changed: Mutex<BTreeMap<PathKey, Changed>>,
     keys: PathKeys,
     /// The real files that it replaced.
     replaced: Mutex<BTreeSet<PathBuf>>,
-    /// Stands in for the locks on folders, since only the preview's own lanes can meet here.
+    /// Replaces the folder locks, since only this preview's own threads can compete here.
     busy: Mutex<()>,
     scratch: TempDir,
 }
 
 struct Changed {
-    /// As a listing spells it.
+    /// The file name in its original letter case.
     name: OsString,
     content: Content,
 }
@@ -40,7 +41,7 @@ impl Changed {
 
 #[derive(Clone)]
 enum Content {
-    /// That of a real file, which was moved or copied here.
+    /// The content of a real file, which was moved or copied here.
     Real(PathBuf),
     Written(Arc<TempPath>),
     Folder,
@@ -78,7 +79,7 @@ impl Overlay {
         let replaced = match changed.get(&key).map(|it| &it.content) {
             None => replaces.then(|| path.to_owned()),
             Some(Content::Gone) => None,
-            // Another lane was quicker.
+            // A parallel lane created the file first.
             Some(_) if !replaces => return Err(ErrorKind::AlreadyExists.into()),
             Some(Content::Real(moved)) => Some(moved.clone()),
             Some(_) => None,
@@ -105,7 +106,7 @@ impl Overlay {
         self.changed().insert(self.keys.key(path), Changed::new(path, content));
     }
 
-    /// What stands in for `content` on the real disk.
+    /// The real path to read `content` from.
     fn backing<'a>(&'a self, content: &'a Content) -> io::Result<&'a Path> {
         match content {
             Content::Real(path) => Ok(path),
@@ -167,7 +168,7 @@ impl Disk for Overlay {
     }
 
     fn append(&self, path: &Path, addition: &[u8]) -> io::Result<()> {
-        // A real file, or one that a copy shares, is copied at its first addition.
+        // Copy on write: a real or shared file is copied before the first append.
         if let Some(Changed { content: Content::Written(own), .. }) =
             self.changed().get(&self.keys.key(path))
             && Arc::strong_count(own) == 1

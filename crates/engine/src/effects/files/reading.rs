@@ -1,4 +1,4 @@
-//! Looking at files.
+//! Finding, listing and opening files.
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
@@ -40,9 +40,9 @@ impl Files {
         self.existing(&real).map(|_| real).map_err(|error| Fault::io(path, &error))
     }
 
-    /// What is in `folder`, parents before their children. Links are passed over.
+    /// Lists `folder`, parents before their children. Links are skipped.
     pub fn list(&self, folder: &Path, recursive: bool) -> Result<Vec<Entry>, Fault> {
-        // A listing depends on too much to be checked afterwards.
+        // A listing can't be checked for changes later, so it waits for the earlier passes.
         self.gate.pass_through()?;
         if !self.entry(folder)?.is_folder {
             return Err(Fault::io(folder, &ErrorKind::NotADirectory.into()));
@@ -52,7 +52,7 @@ impl Files {
         Ok(plain.map(|(below, facts)| entry(folder.join(below), &facts)).collect())
     }
 
-    /// The links at any depth of `folder`, which [`Files::list`] passes over.
+    /// The links at any depth of `folder`, which [`Files::list`] skips.
     pub fn links(&self, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
         self.gate.pass_through()?;
         let found = self.walk(folder, true, Access::Read)?.into_iter();
@@ -108,7 +108,8 @@ impl Files {
         if_present(self.disk.facts(real))
     }
 
-    /// All that is in `folder`, by its path from there, in an order that no disk has a say in.
+    /// Everything in `folder`, by relative path, sorted so that the order is the same on every
+    /// disk.
     pub(super) fn walk(
         &self,
         folder: &Path,

@@ -1,4 +1,4 @@
-//! Where a path leads.
+//! Resolves `~`, `..` and links in a path.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -22,8 +22,8 @@ pub(crate) fn resolve(folder: &Path, path: &Path) -> PathBuf {
     }
 }
 
-/// The path of a place: absolute, with no `..` and no link. It needn't exist. Its letter case may
-/// be the user's and not the disk's, so places are compared by their keys.
+/// The absolute path, with `..` and links resolved. It needn't exist. Its letter case may differ
+/// from the disk's, so compare paths by their keys.
 pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
     canonicalize(path).or_else(|_| follow(&std::path::absolute(path)?, &mut 0))
 }
@@ -37,7 +37,7 @@ fn follow(path: &Path, links: &mut u32) -> io::Result<PathBuf> {
             continue;
         }
         real.push(part);
-        // A link to nowhere would still send a write there.
+        // A write would still follow a dangling link.
         if let Ok(target) = fs::read_link(&real) {
             *links += 1;
             if *links > MAX_LINKS {

@@ -1,5 +1,5 @@
-//! What a part of a run knows about the files: which it has read, and which belong to other items
-//! of the loops that it is in.
+//! Tracks, for the run and for each loop pass, which files it has read and which belong to other
+//! items.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
@@ -25,23 +25,23 @@ pub(super) struct Scope {
 
 #[derive(Default)]
 struct State {
-    /// Each file as it was when first read, until the run changes it.
+    /// The version of each file at its first read, until the run changes it.
     read: HashMap<PathKey, Stamp>,
-    /// The results that had to take another name, by the place that they were meant for.
+    /// Maps a path that belonged to another item to the path that was written instead.
     diverted: HashMap<PathKey, PathBuf>,
-    /// The files that got a number, by the place that was taken.
+    /// Maps a path that was taken to the numbered path that was written instead.
     numbered: HashMap<PathKey, PathBuf>,
     /// The folders of the texts that it, or a pass inside it, has read.
     text_folders: BTreeSet<PathBuf>,
     notes: Vec<Label>,
 }
 
-/// The items that a file was made from, that of the outermost loop first.
+/// The loop items that a file was made from, outermost loop first.
 pub(super) type Origin = Vec<Source>;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Source {
-    /// A path or a text, which is the same source in any loop.
+    /// An item that is a path or a text, and so has the same identity in every loop.
     Named(PathBuf),
     Item {
         of_loop: u64,
@@ -72,7 +72,7 @@ impl Scope {
         known.find(|folders| !folders.is_empty()).unwrap_or_default()
     }
 
-    /// Forgets that the file was read, and says whether it was read as other than it is `now`.
+    /// Whether the file has changed since it was read. If so, the earlier read is forgotten.
     pub fn take_outdated(&self, key: &PathKey, now: &Stamp) -> bool {
         let is_outdated = self
             .outwards()
@@ -100,8 +100,8 @@ impl Scope {
         origin
     }
 
-    /// Whether the file at `real` is another item of a loop, or another item's result. It isn't if
-    /// this pass has read it, since what the pass writes then builds on it.
+    /// Whether the file at `real` is another item of a loop, or another item's result. False if
+    /// this pass has read the file, since writing it is then an update.
     pub fn is_another_items(
         &self,
         keys: &PathKeys,
@@ -129,7 +129,7 @@ impl Scope {
         false
     }
 
-    /// For the rest of the pass, `taken` means `instead`.
+    /// Redirects `taken` to `instead` for the rest of the pass.
     pub fn divert(&self, taken: PathKey, instead: &Path, note: Label) {
         let mut state = self.state();
         state.diverted.insert(taken, instead.to_owned());
@@ -180,7 +180,7 @@ pub(crate) struct LoopItems {
     by_name: OnceLock<HashMap<OsString, Namesakes>>,
 }
 
-/// The paths that end in one name, in any letter case.
+/// The items' paths that share a file name, ignoring letter case.
 #[derive(Default)]
 struct Namesakes {
     paths: Vec<(usize, PathBuf)>,
@@ -205,7 +205,7 @@ impl LoopItems {
         }
     }
 
-    /// The items that name the file, in order.
+    /// The indexes of the items that refer to the file at `real`, in order.
     fn naming(&self, keys: &PathKeys, folder: &Path, real: &Path) -> &[usize] {
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name = HashMap::<_, Namesakes>::new();

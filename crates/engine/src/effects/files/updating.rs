@@ -1,4 +1,4 @@
-//! Changing a file on the basis of what it holds. No other Tenon comes between reading and writing.
+//! Read-modify-write of a file, under a lock that keeps other Tenon processes out.
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -11,8 +11,8 @@ use crate::Fault;
 use crate::effects::gate::Stamp;
 
 impl Files {
-    /// Rewrites a file from what it holds, whole or not at all. `content` gets the file, if there is
-    /// one, and must write no other. If another program saves the file meanwhile, this fails.
+    /// Atomically rewrites a file from its current content. `content` gets the file, if it exists,
+    /// and must not write any other. Fails if another program saves the file meanwhile.
     pub fn update(
         &self,
         path: &Path,

@@ -1,4 +1,4 @@
-//! Making a folder, and the trash.
+//! Creating folders, and moving files to the trash.
 
 use std::fs::Metadata;
 use std::io::{self, ErrorKind};

@@ -18,7 +18,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 type Content<'a> = Box<dyn FnOnce(&mut BufWriter<&File>) -> Result<(), Fault> + 'a>;
 
 impl Files {
-    /// Writes a file whole or not at all, with any folders that it needs, and returns its path.
+    /// Writes a file atomically, creates any missing folders, and returns the path that it got.
     pub fn write(
         &self,
         path: &Path,
@@ -84,7 +84,7 @@ impl Files {
         Ok(self.place(to, clash, put)?.unwrap_or_else(|| from.to_owned()))
     }
 
-    /// The name of `to`, if it is that of `from` in another letter case.
+    /// The file name of `to`, if it differs from that of `from` only in letter case.
     fn other_spelling<'a>(&self, from: &Path, to: &'a Path) -> Option<&'a OsStr> {
         let (old, new, keys) = (from.file_name()?, to.file_name()?, self.disk.keys());
         (old != new && keys.fold(old) == keys.fold(new)).then_some(new)
@@ -105,7 +105,7 @@ impl Files {
         Ok(())
     }
 
-    /// The real path of something that is to leave its folder.
+    /// The real path of a file or folder that is about to be moved or deleted. Links are refused.
     pub(super) fn take_hold_of(&self, path: &Path) -> Result<PathBuf, Fault> {
         let (_, real) = self.follow(path, Access::Write)?;
         if self.resolve(path).components().as_path().is_symlink() {
@@ -127,7 +127,7 @@ impl Files {
             match self.facts(folder)? {
                 None => missing.push(folder),
                 Some(facts) if !facts.is_dir() => return Err(ErrorKind::NotADirectory.into()),
-                // Windows marks folders as read-only without meaning it.
+                // Windows sets the read-only flag on folders that can be written to.
                 Some(facts) if cfg!(unix) && facts.permissions().readonly() => {
                     return Err(ErrorKind::PermissionDenied.into());
                 }
@@ -152,7 +152,7 @@ impl Files {
         Ok(draft)
     }
 
-    /// Puts `draft` in place as the next version of the file that is there, if any.
+    /// Renames `draft` to the claimed path, replacing the file that is there, if any.
     pub(super) fn put_version(&self, draft: &Draft, claim: &Claim) -> io::Result<()> {
         if let Some(old) = &claim.old {
             attributes::inherit(&draft.file, old, self.disk.open(&claim.real).ok().as_ref());

@@ -20,11 +20,11 @@ const MAX_REDIRECTS: usize = 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
-/// A server that asks for a longer one is not tried again.
+/// A request isn't retried if the server asks for a longer pause than this.
 const MAX_PAUSE: Duration = Duration::from_secs(60);
 
 impl Context<'_> {
-    /// Any status is an answer. It fails only if there is none.
+    /// Fails only if no response arrives. An error status is still a response.
     pub fn http(&self, request: &HttpRequest) -> Result<HttpResponse, Fault> {
         if let Some(withheld) = self.perform(async { self.admit(request) })? {
             return Ok(withheld);
@@ -48,7 +48,8 @@ impl Context<'_> {
         self.perform(self.exchange(request.clone()))
     }
 
-    /// Checks the request against the grant. Gives an answer if it must not be sent.
+    /// Checks the request against the grant. In a preview, returns a stand-in response for a
+    /// request that must not be sent.
     fn admit(&self, request: &HttpRequest) -> Result<Option<HttpResponse>, Fault> {
         let grant = &self.outside.grant;
         let shown = request.address.shown();
@@ -124,7 +125,7 @@ impl Context<'_> {
         Err(fault!("http.redirect_loop", shown, limit = MAX_REDIRECTS))
     }
 
-    /// Adds what it reveals to `secrets`.
+    /// Builds the headers, and adds each secret in them to `secrets` for masking.
     async fn headers(
         &self,
         request: &HttpRequest,
@@ -210,7 +211,8 @@ fn retry_after(response: &HttpResponse) -> Option<Duration> {
     })
 }
 
-/// A secret URL, and those of its parts that are too long to be words.
+/// The texts to mask for a secret URL: the whole URL, and each part that is long enough to be a
+/// token.
 fn tokens(url: &Url) -> impl Iterator<Item = String> {
     const LONGEST_WORD: usize = 12;
     let parts = url.as_str().split(['/', '?', '&', '=']).skip(3);

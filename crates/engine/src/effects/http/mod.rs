@@ -1,4 +1,4 @@
-//! Web requests and their answers.
+//! Web requests and their responses.
 
 mod exchange;
 mod signature;
@@ -60,7 +60,7 @@ pub enum Credential {
     },
 }
 
-/// An answer whose body is still to be read.
+/// A response whose body hasn't been read yet.
 pub struct HttpResponse {
     pub status: u16,
     /// By their names in lower case. Repeated ones are joined by commas.
@@ -97,7 +97,8 @@ impl HttpRequest {
         Self { method, address, headers: Vec::new(), body: None, credential: None, retries: 0 }
     }
 
-    /// Goes on to a URL that a server named. Credentials don't go along to another server.
+    /// Points the request at a URL that a server supplied. Credentials are dropped if that is
+    /// another server.
     pub fn follow(&mut self, next: Url) {
         if !matches!(&self.address, Address::Url(url) if is_same_server(url, &next)) {
             self.credential = None;
@@ -112,7 +113,8 @@ impl HttpResponse {
         (200..300).contains(&self.status)
     }
 
-    /// A preview listed the request instead of sending it, and this is an empty success.
+    /// Whether a preview listed the request instead of sending it. The response is then an empty
+    /// success.
     pub fn is_withheld(&self) -> bool {
         self.body.is_none()
     }
@@ -156,13 +158,13 @@ impl HttpResponse {
     }
 }
 
-/// The same origin, or the same site's secure one.
+/// Whether `to` has the same origin as `from`, or is the same site over https.
 fn is_same_server(from: &Url, to: &Url) -> bool {
     let is_upgrade = to.scheme() == "https" && from.port().or(to.port()).is_none();
     from.origin() == to.origin() || (is_upgrade && from.host() == to.host())
 }
 
-/// Keys are often put in the query, or before the host.
+/// The URL without its query and its user information, which often hold keys.
 fn without_secrets(url: &Url) -> String {
     format!("{}://{}", url.scheme(), &url[url::Position::BeforeHost..url::Position::AfterPath])
 }

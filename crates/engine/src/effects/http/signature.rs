@@ -1,4 +1,4 @@
-//! The signatures that some chat bots demand. Each covers only the time, which keeps it short-lived.
+//! The signatures that some chat bots require. Each signs only a timestamp, so it soon expires.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac_sha256::HMAC;

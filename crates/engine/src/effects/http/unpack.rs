@@ -1,5 +1,6 @@
-//! Undoes the compression that some servers apply unasked. reqwest's own would apply to every
-//! client in the program, and would unpack a `.gz` download, which a browser saves as it is.
+//! Decompresses responses that a server compressed without being asked. reqwest's decompression
+//! would apply to every client in the program, and would unpack a `.gz` download, which a browser
+//! saves as it is.
 
 use std::io::{self, Write};
 use std::mem::take;

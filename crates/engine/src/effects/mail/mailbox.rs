@@ -26,11 +26,11 @@ pub enum MailChange {
 /// A run logs in to each mailbox once, since providers limit how often one may.
 #[derive(Default)]
 pub(crate) struct OpenMailboxes {
-    /// Those that no step is using, by address.
+    /// The connections that no step is using, by address.
     idle: Mutex<HashMap<String, Mailbox>>,
-    /// By address, each with the time at which the host gave it.
+    /// Cached logins by address, each with the time at which it was fetched.
     logins: Mutex<HashMap<String, (Login, Instant)>>,
-    /// Where the emails are now that this run has moved, by the ids that its steps know.
+    /// Maps the old id of each email that this run has moved to its new id.
     moved: Mutex<HashMap<MailId, MailId>>,
 }
 
@@ -51,7 +51,7 @@ pub struct MailReader<'c> {
 }
 
 impl Context<'_> {
-    /// Lends `read` the mailbox with this address, or without one the first.
+    /// Calls `read` with the mailbox that has this address. `None` means the first mailbox.
     pub fn read_mailbox<T>(
         &self,
         named: Option<&str>,
@@ -97,8 +97,8 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// Only a connection whose last command ended is kept, so a step that fails or is stopped
-    /// leaves no half-read answer to the next.
+    /// Reuses an idle connection, or opens one. A connection becomes idle only after its last
+    /// command has ended, so no step finds a half-read response from one that failed.
     pub(super) fn connect(&self, account: &Account) -> Result<Mailbox, Fault> {
         self.perform(async {
             let idle = lock(&self.outside.mailboxes.idle).remove(&account.address);

@@ -6,7 +6,7 @@ use tenon_messages::msg;
 
 use crate::{Context, Fault, MailAction, Withheld};
 
-/// A preview shows no more of a mail's text.
+/// A preview shows at most this much of a mail's text.
 const SHOWN_CHARACTERS: usize = 5_000;
 
 /// A server that a step names itself, in place of a connected mailbox.
@@ -22,7 +22,7 @@ pub struct MailRelay {
 pub struct Outgoing {
     pub message: Message,
     pub body: String,
-    /// Their names.
+    /// The attachments' file names.
     pub attachments: Vec<String>,
 }
 
@@ -78,8 +78,8 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// The mail is handed over as an effect of its own, so a run that is stopped while it still
-    /// connects sends nothing.
+    /// Connecting and sending are separate effects, so a run that is stopped while it connects
+    /// sends nothing.
     fn submit(&self, server: Server, login: Option<Login>, mail: Message) -> Result<(), Fault> {
         let connection = self.off_thread(move || smtp::Connection::open(&server, login))??;
         Ok(self.off_thread(move || connection.send(&mail))??)

@@ -1,4 +1,4 @@
-//! Finds a loop's items again in the list that a retry gets, which may have changed.
+//! Matches a loop's items from an earlier run with the retry's list, which may have changed.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -19,9 +19,9 @@ pub(in crate::run) struct Item {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(in crate::run) enum ItemState {
-    /// With the results of its pass.
+    /// Holds the results of its pass.
     Finished(SavedValues),
-    /// It failed or wasn't reached. With what its pass has done.
+    /// It failed or wasn't reached. Holds the steps that its pass did finish.
     Unfinished(Done),
 }
 
@@ -35,11 +35,11 @@ impl Item {
     }
 }
 
-/// The `earlier` items in their order, each with its value in `now`. One that is finished and gone
-/// has none, one that is unfinished and gone is left out, and so is any that is new.
+/// The `earlier` items in their order, each with its value in `now`. A finished item that is gone
+/// has no value. Unfinished items that are gone, and new items, are left out.
 ///
-/// A row whose mistake has been corrected looks like a new one. It takes the failed row's place only
-/// if nothing else has changed, since it could otherwise be one that is finished.
+/// A row that the user has corrected looks like a new one. It replaces the failed row only if
+/// nothing else has changed, since it could otherwise be a row that is already finished.
 pub(in crate::run) fn match_items(
     earlier: &[Item],
     now: &[Value],
@@ -73,7 +73,7 @@ pub(in crate::run) fn match_items(
     Ok(earlier.iter().zip(&found).filter_map(pair).collect())
 }
 
-/// A file or an email that wasn't in the list is another one.
+/// False for files and emails, where a different value always means a different item.
 fn can_be_corrected(value: &Value) -> bool {
     !matches!(value, Value::Path(_)) && value.email_id().is_none()
 }

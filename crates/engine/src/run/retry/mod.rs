@@ -18,17 +18,18 @@ use super::Program;
 use crate::value::{Saved, SavedValues};
 use crate::{Change, Values};
 
-/// Where a run stopped short. [`Effects::retrying`](crate::Effects::retrying) goes on from it.
+/// The progress of an unfinished run. [`Effects::retrying`](crate::Effects::retrying) resumes from
+/// it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub(super) done: Done,
     /// The files that the runs so far have made, which no retried item may replace.
     pub(super) files: Vec<String>,
-    /// A step that has run, and can be neither skipped nor repeated. With one, there is no retry.
+    /// A step that prevents a retry, because it has run and can be neither skipped nor repeated.
     pub obstacle: Option<String>,
 }
 
-/// What is done in the whole run, or in one pass of a loop, by step.
+/// The state of each step, in the whole run or in one pass of a loop.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Done(IndexMap<String, Entry>);
 
@@ -73,8 +74,8 @@ impl Done {
         }
     }
 
-    /// Marks a step that can only be run from its start, and has had an effect. That rules out a
-    /// retry unless the step finishes.
+    /// Marks a step that has had an effect and can't be resumed midway. Unless it finishes, the run
+    /// can't be retried.
     pub fn add_interrupted(&mut self, step: &str) {
         self.0.insert(step.to_owned(), Entry::Interrupted);
     }
@@ -104,7 +105,7 @@ impl Done {
         }
     }
 
-    /// Takes out the part that is about `steps`, for a lane that runs them.
+    /// Removes and returns the entries of `steps`, for the parallel lane that runs them.
     pub fn split_off(&mut self, steps: &[Step]) -> Self {
         let all = Step::all_in(steps).into_iter();
         Self(all.filter_map(|step| self.0.swap_remove_entry(&step.id)).collect())

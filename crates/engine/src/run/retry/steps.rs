@@ -1,4 +1,4 @@
-//! Which steps a retry skips, which it repeats, and which stand in its way.
+//! Decides which steps a retry skips, which it repeats, and which prevent it.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use super::{Done, Entry, Item, ItemState};
 use crate::run::Program;
 use crate::value::SavedValues;
 
-/// The input with which a node that saves a whole file is told what to do about an existing one.
+/// The input that tells a saving node what to do about an existing file.
 const IF_EXISTS: &str = "if_exists";
 
 /// The nodes and loops that change files or act outside, and so must not run twice.
@@ -30,9 +30,10 @@ pub(in crate::run) fn lasting_steps<'w>(
 }
 
 impl Program<'_> {
-    /// Drops from `done` what a retry has to do again, or gives the step that rules a retry out.
+    /// Removes from `done` what a retry has to run again. Fails with the step that prevents a
+    /// retry.
     pub(super) fn prepare_retry(&self, done: &mut Done) -> Result<(), String> {
-        // Whether an unfinished loop came before, which gives later steps more to work on.
+        // Set after an unfinished loop, whose retry will give later steps more input.
         let mut is_outdated = false;
         for step in self.workflow.all_steps() {
             let Some(entry) = done.0.get_mut(&step.id) else { continue };
@@ -76,7 +77,7 @@ impl Program<'_> {
         outputs.iter().any(|(name, value)| !value.is_complete() && is_read(name))
     }
 
-    /// Through its results, or through the files that it makes.
+    /// Whether later steps may use the loop's results, or the files that it writes.
     fn feeds_later_steps(&self, of_loop: &Step) -> bool {
         let mut read = self.read.iter().filter(|it| it.step == of_loop.id);
         read.any(|it| ![ITEM, INDEX, FAILURES].contains(&it.output.as_str()))
@@ -85,7 +86,7 @@ impl Program<'_> {
             })
     }
 
-    /// Doing that again gives one complete file, where appending would give some rows twice.
+    /// Whether the step overwrites a whole file. That is safe to repeat, unlike appending.
     fn saves_whole_file(&self, step: &Step) -> bool {
         let StepKind::Node { node, params } = &step.kind else { return false };
         let only_saves = |form: &Form| {
@@ -123,7 +124,8 @@ fn has_lasting_effect((form, params): (&Form, &Params)) -> bool {
     })
 }
 
-/// A request that only fetches is made again, since its answer may be what failed.
+/// False for a request that only fetches. That is repeated, since its response may have caused the
+/// failure.
 fn sends_data(form: &Form, params: &Params) -> bool {
     form.inputs.iter().any(|field| match (field.reaches, params.get(&field.name)) {
         (_, None | Some(Param::Constant(Json::Null))) => false,

@@ -6,7 +6,7 @@ use regex::Regex;
 
 /// The currency or the unit that a format shows, such as `€` for `#,##0.00 [$€-407]`.
 pub fn currency_in(format: &str) -> Option<String> {
-    // The first alternatives take what only looks like one: a locale, or a space as wide as a sign.
+    // The first two alternatives skip look-alikes: a locale code, and padding as wide as a sign.
     static UNIT: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"\[\$-|_.|\[\$([^\]-]+)|([A-Z]{0,3}[\p{Sc}元])|"\s*(\p{L}{1,4})\.?\s*""#;
         Regex::new(pattern).expect("the pattern is valid")

@@ -27,16 +27,18 @@ pub struct Table {
     /// The file that it was read from, which names the file that it is saved to.
     pub source: Option<PathBuf>,
     pub origin: Option<Arc<Origin>>,
-    /// Set as long as the table stands for its whole file: a step that changes it clears this.
+    /// The workbook's other sheets. Any step that changes the table clears this.
     pub unread: Option<Arc<UnreadSheets>>,
-    /// The file of several sheets that it came from, as long as steps have only tidied it.
+    /// The workbook that it was read from, if that has several sheets. It is kept as long as steps
+    /// only tidy the table.
     pub workbook: Option<Arc<[u8]>>,
     /// Whether a step has tidied it.
     pub is_revised: bool,
-    /// The files that were stacked into it although other ones had most of their rows.
+    /// Files that were stacked into it although most of their rows were already in other files.
     pub repeated_sources: Arc<[PathBuf]>,
     pub notation: Notation,
-    /// By name, the columns that were computed or came from elsewhere, and have their own notation.
+    /// The columns that have a notation of their own, because they were computed or came from
+    /// another table.
     pub column_notations: Arc<BTreeMap<String, Notation>>,
 }
 
@@ -44,13 +46,13 @@ pub struct Table {
 /// and read as a number or a date only by a step that needs one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Notation {
-    /// The source, like CSV, has nothing but text, so `12` in a cell may well be a number.
+    /// The source has only text, as CSV does, so a cell with `12` may be a number.
     pub untyped: bool,
-    /// The text is a CSV file's own, so writing it to one again makes no formula that wasn't there.
+    /// The text came from a CSV file, so writing it back to one can't introduce a formula.
     pub from_csv: bool,
-    /// Decides `1.234` where its column doesn't.
+    /// How to read `1.234` if the column's other cells don't settle it.
     pub decimal_mark: Option<DecimalMark>,
-    /// Decides `01/02/2024` where its column doesn't.
+    /// How to read `01/02/2024` if the column's other cells don't settle it.
     pub date_order: Option<DateOrder>,
 }
 
@@ -91,12 +93,13 @@ impl Table {
         Self { rows: rows.into_iter().collect(), unread: None, workbook: None, ..self.clone() }
     }
 
-    /// This table as a tidied `original`, and not an extract of it.
+    /// Marks this table as a tidied version of `original`, so that it keeps the workbook's other
+    /// sheets.
     pub fn revising(self, original: &Self) -> Self {
         Self { workbook: original.workbook.clone(), is_revised: true, ..self }
     }
 
-    /// Where it lay, if it was read from a workbook.
+    /// Its position in the sheet, if it was read from a workbook.
     pub fn sheet(&self) -> Option<&SheetArea> {
         match &self.origin.as_ref()?.container {
             Container::Sheet(area) => Some(area),
@@ -104,7 +107,7 @@ impl Table {
         }
     }
 
-    /// All of it as a spreadsheet copies it: a line for each row, with tabs between the cells.
+    /// The table as tab-separated text, as a spreadsheet copies it.
     pub fn text(&self) -> String {
         let line = |row: &Row| Vec::from_iter((0..row.len()).map(|it| row.shown(it))).join("\t");
         let lines = [self.columns.join("\t")].into_iter().chain(self.rows.iter().map(line));

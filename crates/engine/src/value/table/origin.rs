@@ -1,4 +1,4 @@
-//! Where a table lay in its file, so that saving it there again changes no more than it must.
+//! A table's position and layout in its file, so that saving it back changes as little as possible.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -30,22 +30,22 @@ pub struct TextLayout {
     pub preamble: String,
     /// The header's own text. Empty if there is none.
     pub header: String,
-    /// For each row as it was read, the place that a spreadsheet would show it at, from 0.
+    /// The spreadsheet row of each row that was read, from 0.
     pub rows: Vec<u32>,
-    /// For each column as it was read, its place in a line.
+    /// The position in a line of each column that was read.
     pub columns: Vec<u32>,
     pub names: Arc<[String]>,
 }
 
-/// Places are the sheet's own, from 0.
+/// A table's position in a sheet. Rows and columns count from 0.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SheetArea {
     pub name: String,
     /// Empty if there is no header.
     pub header: Range<u32>,
-    /// For each row as it was read, its place.
+    /// The sheet row of each row that was read.
     pub rows: Vec<u32>,
-    /// For each column as it was read, its place.
+    /// The sheet column of each column that was read.
     pub columns: Vec<u32>,
     pub names: Arc<[String]>,
 }
@@ -58,7 +58,7 @@ impl Origin {
         names
     }
 
-    /// The places of the rows as they were read, from 0.
+    /// The sheet row of each row that was read, from 0.
     pub fn rows(&self) -> &[u32] {
         let (Container::Text(TextLayout { rows, .. }) | Container::Sheet(SheetArea { rows, .. })) =
             &self.container;

@@ -9,13 +9,13 @@ use crate::Value;
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Row {
     cells: Arc<[Cell]>,
-    /// Absent from most rows, and shared by neighbours that look alike.
+    /// The row's kind and styles. Most rows have none, and neighbours that look alike share them.
     details: Option<Arc<Details>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
 struct Details {
-    /// Up to the last cell that has one.
+    /// The cells' styles, up to the last cell that has one.
     styles: Vec<Style>,
     kind: RowKind,
 }
@@ -26,7 +26,7 @@ pub enum RowKind {
     Data,
     /// A total or a subtotal of other rows.
     Total,
-    /// It may be either, and only the user can tell.
+    /// It may be a total or data, and only the user can tell.
     Unsure,
     /// A note under the table, or its header again.
     Remark,
@@ -46,7 +46,7 @@ impl Row {
         self.kind() == RowKind::Total
     }
 
-    /// Whether it is an entry of the table, as far as is known.
+    /// Whether it is a row of data, as far as is known, and not a total or a note.
     pub fn is_data(&self) -> bool {
         matches!(self.kind(), RowKind::Data | RowKind::Unsure)
     }
@@ -60,7 +60,7 @@ impl Row {
         Arc::make_mut(&mut self.cells)[place] = cell;
     }
 
-    /// A copy whose cells lie in new memory.
+    /// A deep copy, which shares no memory with this row.
     pub fn unshared(&self) -> Self {
         Self { cells: self.cells[..].into(), details: self.details.clone() }
     }

@@ -9,7 +9,7 @@ use super::{Cell, chinese_formats};
 use crate::Value;
 use crate::value::{SECONDS_A_DAY, duration_seconds};
 
-/// What is known of a cell beside its value.
+/// A cell's format, link and other details besides its value.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Style {
     /// Excel's code for its number format, such as `0.0%`.
@@ -55,7 +55,8 @@ impl Style {
     }
 }
 
-/// Excel's number for a date. It counts a 29 February 1900, so earlier dates have none here.
+/// Excel's serial number for a date. `None` before March 1900, since Excel wrongly counts a 29
+/// February 1900.
 fn serial(moment: DateTime) -> Option<f64> {
     const EPOCH: DateTime = date(1899, 12, 30).at(0, 0, 0, 0);
     const FIRST_OF_MARCH_1900: f64 = 61.0;
@@ -63,7 +64,8 @@ fn serial(moment: DateTime) -> Option<f64> {
     (days >= FIRST_OF_MARCH_1900).then_some(days)
 }
 
-/// A cell outside its table: a number in arithmetic, and `$4,250.50` in a letter.
+/// A cell with its format, outside its table. It is a number in arithmetic, and `$4,250.50` in
+/// text.
 #[derive(Debug)]
 pub struct Formatted {
     pub value: Value,

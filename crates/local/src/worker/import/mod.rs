@@ -72,7 +72,7 @@ struct AddedToken {
     special: bool,
 }
 
-/// `report` hears how many bytes of the weights are done, and how many there are.
+/// `report` is called with the bytes of the weights that are done, and their total.
 pub fn run(job: &Import, report: impl Fn(u64, u64)) -> Fallible<()> {
     let architecture = architecture(&job.folder)?;
     let mut header = Header::default();

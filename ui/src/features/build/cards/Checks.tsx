@@ -22,7 +22,7 @@ interface Props {
   conversation: Conversation;
 }
 
-/** What code and the Reviewer have to say about a stage's result. */
+/** The results of the automatic checks and of the Reviewer for a stage. */
 export function Checks({ record, diagram, conversation }: Props) {
   const { t } = useTranslation();
   const label = useLabel();

@@ -13,7 +13,9 @@ interface Props {
   conversation: Pick<Conversation, "busy" | "play">;
 }
 
-/** The gate below it answers too: Confirm keeps the steps as they are shown. */
+/**
+ * The builder's question. The Confirm button below also answers it, by keeping the steps as shown.
+ */
 export function DoubtNotice({ doubt: { question, other }, conversation: { busy, play } }: Props) {
   const { t } = useTranslation();
   const label = useLabel();

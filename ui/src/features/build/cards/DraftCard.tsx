@@ -55,7 +55,7 @@ export function DraftCard({ stage, view, children }: Props) {
       <header className="row">
         <h2>{title}</h2>
       </header>
-      {/* It changes too fast to be read out, and the finished card follows. */}
+      {/* It changes too fast for a screen reader, and the finished card follows. */}
       <div className="stack tight" aria-hidden>
         <Rows rows={draft.rows} actions={requirementOf(view.session)?.actions ?? []} />
         <div className={styles.coming} />

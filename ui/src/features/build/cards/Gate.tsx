@@ -13,7 +13,7 @@ import styles from "./cards.module.css";
 
 interface Props {
   stage: Stage;
-  /** By a question or a refusal, so there is nothing to confirm. */
+  /** A question or a refusal blocks the stage, so there is nothing to confirm. */
   blocked: boolean;
   conversation: Pick<Conversation, "id" | "busy" | "play">;
   /** Asks whether to go back to that stage. */

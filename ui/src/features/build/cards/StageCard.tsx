@@ -22,7 +22,10 @@ interface Props {
   conversation: Conversation;
 }
 
-/** Open at its gate. Once confirmed it folds to a line, and is a place to go back to. */
+/**
+ * A stage's card. It is open until it is confirmed, and then folds to one line that the user can go
+ * back to.
+ */
 export function StageCard({ stage, view, conversation }: Props) {
   const { t } = useTranslation();
   const [unfolded, setUnfolded] = useState(false);
@@ -95,7 +98,7 @@ export function StageCard({ stage, view, conversation }: Props) {
   );
 }
 
-/** "Accept all" folds a card unseen, so what speaks against its result stays in sight. */
+/** "Accept all" folds a card before it is read, so its warnings stay visible. */
 function doubtsOf(record: StageRecord): StageRecord {
   const { trial, reviews } = record;
   return {

@@ -22,7 +22,10 @@ interface Props {
   conversation: Conversation;
 }
 
-/** A step with its values. A click on one opens it under the row, as does Swap the other nodes. */
+/**
+ * A step with its values. Clicking a value opens its editor under the row, and Swap opens the other
+ * nodes there.
+ */
 export function StepRow({ figure, view, conversation }: Props) {
   const { t } = useTranslation();
   const label = useLabel();

@@ -17,7 +17,7 @@ interface Props {
   folder: string;
   conversation: Pick<Conversation, "busy" | "applyFirst">;
   refusal: AppError | null;
-  /** Null takes the value away. Resolves to whether it was taken. */
+  /** Null clears the value. Resolves to whether the change was accepted. */
   onSave: (value: JsonValue) => Promise<boolean>;
   onClose: () => void;
 }

@@ -15,7 +15,7 @@ import type { Giver } from "./RowsView";
 import { ShownValue } from "./ShownValue";
 import { mayBeCut } from "./stored";
 
-/** Those of a run's outputs that say more than its account and its changes do. */
+/** The outputs of a run that its summary and its list of changes don't already show. */
 export function RunOutputs({ run, account }: { run: RunId; account: Account }) {
   const names = account.outputs.map(({ name }) => name);
   return names.length > 0 && <Outputs giver={{ run, step: null }} only={names} />;
@@ -24,7 +24,7 @@ export function RunOutputs({ run, account }: { run: RunId; account: Account }) {
 interface Props {
   giver: Giver;
   only?: string[];
-  /** Stands in for no outputs. */
+  /** Shown if there are no outputs. */
   children?: ReactNode;
 }
 

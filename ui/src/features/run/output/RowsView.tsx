@@ -17,7 +17,7 @@ import {
 } from "./rows";
 import { STORED_ITEMS } from "./stored";
 
-/** Whose outputs: a step's, or without one the whole run's. */
+/** Identifies a step's outputs, or without a step those of the whole run. */
 export interface Giver {
   run: RunId;
   step: string | null;
@@ -135,7 +135,7 @@ interface RowProps {
   left: number;
   right: number;
   gutter: number;
-  /** The heading has neither. */
+  /** The header row has no number. */
   number?: number;
   top?: number;
 }

@@ -15,7 +15,7 @@ interface Props {
   name: string;
 }
 
-/** A value as what it is. */
+/** Renders a value according to its type. */
 export function ShownValue({ value, giver, name }: Props) {
   const { t } = useTranslation();
   const label = useLabel();

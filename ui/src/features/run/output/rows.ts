@@ -1,7 +1,7 @@
 /** Which rows and columns of a table are in sight. */
 
 export const ROW_HEIGHT = 28;
-/** An element can't be much higher, so a longer table scrolls by more than a row per row's height. */
+/** Browsers limit an element's height, so a longer table is scrolled at a compressed scale. */
 const MOST_PIXELS = 8_000_000;
 const SPARE_ROWS = 3;
 const PAGE = 50;
@@ -24,7 +24,10 @@ export function rowsInSight(rowCount: number, scrollTop: number, height: number)
 export const pageStart = (row: number) => Math.max(0, (Math.floor(row / PAGE) - 1) * PAGE);
 export const pageLength = (inSight: number) => (3 + Math.floor(inSight / PAGE)) * PAGE;
 
-/** Each column's left edge, and last the right edge of all, judged by the `rows` that are known. */
+/**
+ * The left edge of each column, and then the right edge of the last, estimated from the loaded
+ * `rows`.
+ */
 export function columnEdges(rows: string[][]): number[] {
   const letters = (text = "") =>
     text.length + (text.match(/[^\p{Script=Latin} -~]/gu)?.length ?? 0);

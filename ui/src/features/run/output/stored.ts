@@ -1,10 +1,13 @@
 import type { Shown } from "@/api";
 
-/** What a report keeps of a step's list and of its text. It doesn't keep their lengths. */
+/**
+ * How many items and characters a report stores of a step's output. It doesn't store the full
+ * lengths.
+ */
 export const STORED_ITEMS = 20;
 const STORED_CHARACTERS = 1000;
 
-/** Whether a value from a report may be less than the value was. */
+/** Whether a value from a report may have been truncated. */
 export function mayBeCut(value: Shown): boolean {
   switch (value.kind) {
     case "nothing":

@@ -73,7 +73,7 @@ interface Subject {
   change: Change;
 }
 
-/** Thumbnails are large, so those of rows that are long out of sight are let go. */
+/** Thumbnails are large, so they are dropped from the cache soon after they scroll out of sight. */
 const KEPT_MILLISECONDS = 10_000;
 
 function useComparison(subject: Subject, enabled: boolean) {
