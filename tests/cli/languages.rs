@@ -50,3 +50,19 @@ async fn a_step_fails_in_chinese_with_its_particulars() {
     let ran = desk.tenon(&[&["run", "crop.json", "--yes"][..], &inputs].concat()).await.exits(1);
     ran.says(&["错误[image.unknown_format]：“photo.png”不是", "（步骤 "]);
 }
+
+#[tokio::test]
+async fn a_template_asks_and_reports_in_chinese() {
+    let desk = in_china(Desk::default());
+    desk.write("rows.json", "[1]");
+    let inputs = ["--input", "source=rows.json", "--input", "target=rows.csv"];
+    let command = [&["run", "template:convert-table", "--yes"][..], &inputs].concat();
+    desk.tenon(&command).await.exits(1).says(&["这个工作流可以：", "第 1 项不是对象"]);
+}
+
+#[tokio::test]
+async fn a_mistake_in_a_plan_is_explained_in_chinese() {
+    let desk = in_china(Desk::default());
+    desk.write("plan.py", "x = (");
+    desk.tenon(&["compile", "plan.py"]).await.exits(1).says(&["第 1 行：有括号没有闭合"]);
+}

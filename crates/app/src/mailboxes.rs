@@ -173,15 +173,15 @@ impl Mailboxes {
         client: &Client,
         user: &str,
     ) -> Result<(SecretString, SecretString), AppError> {
-        let failed = |cause: &str| MailError::SignIn(cause.to_owned());
-        let job = self.sign_ins.start(()).ok_or_else(|| failed("another sign-in is under way"))?;
+        let failed = MailError::SignIn;
+        let job = self.sign_ins.start(()).ok_or_else(|| failed(msg!("mail.sign_in_busy")))?;
         let signing_in = client.sign_in(user, |url| self.events.emit(Event::MailSignIn { url }));
         let Tokens { access, refresh } = job
             .cancel
             .run_until_cancelled(signing_in)
             .await
             .ok_or_else(|| app_error!("mail.cancelled"))??;
-        Ok((access, refresh.ok_or_else(|| failed("the provider gave no lasting access"))?))
+        Ok((access, refresh.ok_or_else(|| failed(msg!("mail.no_refresh_token")))?))
     }
 }
 

@@ -49,7 +49,7 @@ impl Cli {
             Format::Svg => ExportFormat::Svg,
         };
         let language =
-            self.terminal.speak_like(&self.app.workflows.check(source.clone()).await?.name);
+            self.terminal.speak_for_workflow(&self.app.workflows.check(source.clone()).await?.name);
         let Export { text, notes } =
             self.app.workflows.export(source, format, language, out.clone()).await?;
         self.terminal.say(notes.iter().map(|note| match &note.steps[..] {

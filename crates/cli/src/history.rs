@@ -45,7 +45,7 @@ impl Cli {
     pub async fn undo(&self, run: &str) -> Result<Outcome, AppError> {
         let run: RunId = run.parse()?;
         let before = self.app.history.get(run).await?;
-        let language = self.terminal.speak_like(&before.summary.name);
+        let language = self.terminal.speak_for_workflow(&before.summary.name);
         let undone = self.app.history.undo(run).await?;
         let json = json!({ "run_id": run, "restored": undone.restored, "left": undone.left });
         if let UndoState::Done | UndoState::Unavailable = before.undo {

@@ -170,7 +170,7 @@ impl Cli {
         let workflow = self.app.workflows.check(Source::File { path: path.clone() }).await?;
         let missing =
             self.app.workflows.missing_programs(Source::File { path: path.clone() }).await?;
-        let language = self.terminal.speak_like(&workflow.name);
+        let language = self.terminal.speak_for_workflow(&workflow.name);
         let verdict = self.terminal.text(msg!("cli.valid_workflow", path = path.display()));
         let lines = [
             vec![verdict],

@@ -26,7 +26,7 @@ impl Cli {
 
     pub async fn retry(&self, run: &str) -> Result<Outcome, AppError> {
         let workflow = self.app.history.workflow(run.parse()?).await?;
-        self.terminal.speak_like(&workflow.name);
+        self.terminal.speak_for_workflow(&workflow.name);
         self.progress.expect_run(workflow.diagram);
         Ok(self.ended(self.interruptible(self.app.runs.retry(None, run.parse()?)).await?))
     }
@@ -109,7 +109,7 @@ impl Cli {
     /// The exit status is 0 even if the run failed.
     pub async fn show_run(&self, run: &str) -> Result<Outcome, AppError> {
         let run = self.app.history.get(run.parse()?).await?;
-        let language = self.terminal.speak_like(&run.summary.name);
+        let language = self.terminal.speak_for_workflow(&run.summary.name);
         let folder = run.summary.folder.display();
         let mut lines =
             vec![self.run_line(&run.summary), self.terminal.text(msg!("cli.in_folder", folder))];
@@ -156,7 +156,7 @@ impl Cli {
         yes: bool,
     ) -> Result<(RunInputs, Review), AppError> {
         let workflow = self.app.workflows.check(source.clone()).await?;
-        self.terminal.speak_like(&workflow.name);
+        self.terminal.speak_for_workflow(&workflow.name);
         let asked = workflow.inputs.iter().filter(|f| f.name != tenon_workflow::NEW_MAIL);
         let is_open = |field: &&Field| !field.is_named_path && !inputs.contains_key(&field.name);
         let open: Vec<_> = asked.filter(is_open).collect();

@@ -49,6 +49,15 @@ impl Terminal {
         state.language
     }
 
+    /// As [`Terminal::speak_like`], but a Chinese user stays with Chinese, since templates and
+    /// imported workflows often have English names.
+    pub fn speak_for_workflow(&self, name: &str) -> Language {
+        match self.own_language() {
+            Language::Zh => self.language(),
+            Language::En => self.speak_like(name),
+        }
+    }
+
     pub fn language(&self) -> Language {
         self.state().language
     }

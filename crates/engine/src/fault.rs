@@ -59,7 +59,7 @@ impl Fault {
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded => fault!("file.disk_full", path),
             ErrorKind::IsADirectory => fault!("file.is_folder", path),
             ErrorKind::NotADirectory => fault!("file.not_folder", path),
-            _ => fault!("file.failed", path, error),
+            _ => fault!("file.failed", path, error = Label::of_error(error)),
         }
     }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use reqwest::header::{CONTENT_RANGE, CONTENT_TYPE, RANGE};
 use reqwest::{Client, Response, StatusCode};
 use sha2::{Digest, Sha256};
+use tenon_messages::{Label, msg};
 use tokio::fs;
 use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 
@@ -73,7 +74,7 @@ impl Downloader {
         if kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"))
             || response.content_length().is_some_and(|length| done + length != file.bytes)
         {
-            return Err(unexpected(url, "the server sent something else in its place".to_owned()));
+            return Err(unexpected(url, msg!("library.other_content")));
         }
 
         let mut out =
@@ -89,7 +90,7 @@ impl Downloader {
                         break Ok(());
                     }
                 }
-                Ok(None) => break Err(unexpected(url, "the file ended early".to_owned())),
+                Ok(None) => break Err(unexpected(url, msg!("library.ended_early"))),
                 Err(error) => break Err(network(url, &error)),
             }
         };
@@ -109,7 +110,7 @@ fn first_byte(response: &Response, asked: u64, url: &str) -> Result<u64, PullFai
         status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
             Err(PullFailure::Refused { url: url.to_owned(), status: status.as_u16() })
         }
-        status => Err(unexpected(url, format!("the server answered {status}"))),
+        status => Err(unexpected(url, msg!("library.status", status))),
     }
 }
 
@@ -138,15 +139,15 @@ pub fn size(path: &Path) -> u64 {
 
 fn network(url: &str, error: &reqwest::Error) -> PullFailure {
     if error.is_timeout() {
-        return unexpected(url, "the server stopped answering".to_owned());
+        return unexpected(url, msg!("library.stalled"));
     }
     let mut cause: &dyn Error = error;
     while let Some(source) = cause.source() {
         cause = source;
     }
-    unexpected(url, cause.to_string())
+    unexpected(url, Label::of_error(cause))
 }
 
-fn unexpected(url: &str, detail: String) -> PullFailure {
+fn unexpected(url: &str, detail: Label) -> PullFailure {
     PullFailure::Network { url: url.to_owned(), detail }
 }

@@ -12,7 +12,7 @@ pub enum LibraryError {
     NoFile { path: PathBuf },
     NotDownloaded { name: String },
     Pull { name: String, failure: PullFailure, others: Vec<&'static str> },
-    NotRemoved { name: String, detail: String },
+    NotRemoved { name: String, detail: Label },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
@@ -20,7 +20,7 @@ pub enum LibraryError {
 pub enum PullFailure {
     Refused { url: String, status: u16 },
     NotFound { url: String },
-    Network { url: String, detail: String },
+    Network { url: String, detail: Label },
     WrongHash { file: String },
     DiskFull,
     Folder { detail: String },

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
+use tenon_messages::{Label, msg};
 use tokio::fs;
 use ts_rs::TS;
 
@@ -133,13 +134,15 @@ impl Library {
     }
 
     fn delete(&self, entry: &Entry) -> Result<(), LibraryError> {
-        let failed = |detail: String| LibraryError::NotRemoved { name: entry.name.into(), detail };
+        let failed = |detail: Label| LibraryError::NotRemoved { name: entry.name.into(), detail };
         let lock = std::fs::File::open(self.path(entry, "lock")).ok();
         if lock.as_ref().is_some_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock))) {
-            return Err(failed("it is being downloaded".to_owned()));
+            return Err(failed(msg!("library.downloading")));
         }
         let gone = |removal: std::io::Result<()>| match removal {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(failed(error.to_string())),
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(failed(Label::of_error(&error)))
+            }
             _ => Ok(()),
         };
         gone(std::fs::remove_file(self.path(entry, "gguf")))?;

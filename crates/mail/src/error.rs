@@ -1,4 +1,4 @@
-use tenon_messages::{Label, msg};
+use tenon_messages::{Argument, Label, msg};
 use thiserror::Error;
 
 /// `cause` is what the server or the system said.
@@ -8,15 +8,15 @@ pub enum MailError {
     BadAddress(String),
     BadServer(String),
     Insecure { host: String },
-    NoConnection { host: String, cause: String },
-    LoginFailed { host: String, cause: String },
-    PasswordsOff { host: String, cause: String },
-    NotSent { host: String, cause: String },
-    Refused { host: String, cause: String },
+    NoConnection { host: String, cause: Label },
+    LoginFailed { host: String, cause: Label },
+    PasswordsOff { host: String, cause: Label },
+    NotSent { host: String, cause: Label },
+    Refused { host: String, cause: Label },
     NoFolder { name: String, known: Vec<String> },
     Gone,
     TooLarge(usize),
-    SignIn(String),
+    SignIn(Label),
 }
 
 impl MailError {
@@ -71,7 +71,7 @@ impl MailError {
         }
     }
 
-    pub(crate) fn no_connection(host: &str, cause: impl ToString) -> Self {
-        Self::NoConnection { host: host.to_owned(), cause: cause.to_string() }
+    pub(crate) fn no_connection(host: &str, cause: impl Argument) -> Self {
+        Self::NoConnection { host: host.to_owned(), cause: cause.to_label() }
     }
 }

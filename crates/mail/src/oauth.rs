@@ -13,6 +13,7 @@ use reqwest::redirect::Policy;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use tenon_messages::{Argument, Label, msg};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use ts_rs::TS;
@@ -85,7 +86,7 @@ impl Client {
         ]);
         show(page.into());
         let code = tokio::time::timeout(SIGN_IN_TIME, code_from_browser(listener, state)).await;
-        let code = code.map_err(|_| failed("nobody signed in within 10 minutes"))??;
+        let code = code.map_err(|_| failed(msg!("mail.sign_in_timed_out")))??;
         self.request(&[
             ("grant_type", "authorization_code"),
             ("code", &code),
@@ -98,7 +99,10 @@ impl Client {
     pub async fn refresh(&self, token: &SecretString) -> Result<Tokens, MailError> {
         let token = token.expose_secret();
         match self.request(&[("grant_type", "refresh_token"), ("refresh_token", token)]).await {
-            Err(MailError::SignIn(cause)) => Err(failed(cause.replace(token, "[secret]"))),
+            Err(MailError::SignIn(cause)) => Err(failed(Label::new(
+                cause.en.replace(token, "[secret]"),
+                cause.zh.replace(token, "[secret]"),
+            ))),
             outcome => outcome,
         }
     }
@@ -130,7 +134,7 @@ impl Client {
         let answer = exchange.await.map_err(|error| MailError::no_connection(&host, error))?;
         let Some(access) = answer.access_token else {
             let cause = answer.error_description.or(answer.error);
-            return Err(failed(cause.as_deref().unwrap_or("the provider gave no token")));
+            return Err(failed(cause.map_or_else(|| msg!("mail.no_token"), Label::verbatim)));
         };
         Ok(Tokens { access: access.into(), refresh: answer.refresh_token.map(Into::into) })
     }
@@ -153,7 +157,7 @@ async fn code_from_browser(listener: TcpListener, state: String) -> Result<Strin
     let server = axum::serve(listener, Router::new().route("/", get(answer)));
     tokio::select! {
         Some(outcome) = outcomes.recv() => outcome,
-        _ = server.into_future() => Err(failed("the port for the browser was closed")),
+        _ = server.into_future() => Err(failed(msg!("mail.browser_port_closed"))),
     }
 }
 
@@ -163,7 +167,7 @@ fn private_url(text: &str) -> Result<Url, MailError> {
     match url.scheme() {
         "https" => Ok(url),
         "http" if is_this_computer(host) => Ok(url),
-        _ => Err(failed(format!("\"{text}\" must start with https://"))),
+        _ => Err(failed(msg!("mail.needs_https", text))),
     }
 }
 
@@ -173,6 +177,6 @@ fn random_text() -> Result<String, MailError> {
     Ok(BASE64_URL_SAFE_NO_PAD.encode(bytes))
 }
 
-fn failed(cause: impl ToString) -> MailError {
-    MailError::SignIn(cause.to_string())
+fn failed(cause: impl Argument) -> MailError {
+    MailError::SignIn(cause.to_label())
 }

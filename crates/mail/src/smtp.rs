@@ -5,6 +5,7 @@ use lettre::transport::smtp::Error;
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS, Mechanism};
 use lettre::transport::smtp::client::{SmtpConnection, TlsParameters};
 use lettre::transport::smtp::extension::ClientId;
+use tenon_messages::Label;
 
 use crate::server::SILENCE_TIMEOUT;
 use crate::{Credential, Login, MailError, Security, Server};
@@ -66,9 +67,9 @@ fn connect(server: &Server, login: Option<&Login>) -> Result<SmtpConnection, Err
 
 fn explained(error: &Error, host: String, login: Option<&Login>) -> MailError {
     let cause = error.to_string();
-    let cause = login.map_or_else(|| cause.clone(), |login| login.mask(&cause));
+    let cause = Label::verbatim(login.map_or_else(|| cause.clone(), |login| login.mask(&cause)));
     match error.status().map(u16::from) {
-        Some(_) if PASSWORDS_OFF.iter().any(|code| cause.contains(code)) => {
+        Some(_) if PASSWORDS_OFF.iter().any(|code| cause.en.contains(code)) => {
             MailError::PasswordsOff { host, cause }
         }
         Some(530 | 534 | 535) => MailError::LoginFailed { host, cause },

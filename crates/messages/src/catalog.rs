@@ -12,7 +12,7 @@ type Catalog = LazyLock<HashMap<String, String>>;
 
 macro_rules! catalog {
     ($language:literal) => {
-        catalog!($language: "app" "building" "data" "documents" "exports" "files" "models" "network" "pictures" "runs" "tables" "teams" "terminal" "triggers" "workflows")
+        catalog!($language: "app" "building" "data" "documents" "exports" "files" "models" "network" "notation" "pictures" "runs" "tables" "teams" "terminal" "triggers" "workflows")
     };
     ($language:literal: $($file:literal)*) => {
         LazyLock::new(|| {

@@ -1,4 +1,5 @@
 use std::error::Error;
+use std::fmt;
 use std::io::{self, ErrorKind};
 
 use serde::{Deserialize, Serialize};
@@ -24,9 +25,14 @@ impl Label {
         Self { en: text.clone(), zh: text }
     }
 
-    /// What a library or the system said, in Chinese too for the system's commonest errors.
+    /// An error's text. Only a [`LabelError`] and the commonest system errors are translated.
     pub fn of_error(error: &(dyn Error + 'static)) -> Self {
-        match error.downcast_ref::<io::Error>().map(io::Error::kind) {
+        let io_error = error.downcast_ref::<io::Error>();
+        let wrapped = io_error.and_then(io::Error::get_ref).and_then(|inner| inner.downcast_ref());
+        if let Some(LabelError(label)) = wrapped.or_else(|| error.downcast_ref()) {
+            return label.clone();
+        }
+        match io_error.map(io::Error::kind) {
             Some(ErrorKind::AddrInUse) => msg!("system.address_in_use", error),
             Some(ErrorKind::ConnectionRefused) => msg!("system.connection_refused", error),
             Some(ErrorKind::NotFound) => msg!("system.not_found", error),
@@ -61,5 +67,30 @@ impl Label {
     pub fn join(labels: impl IntoIterator<Item = Self>, separator: &str) -> Self {
         let (en, zh): (Vec<_>, Vec<_>) = labels.into_iter().map(|l| (l.en, l.zh)).unzip();
         Self::new(en.join(separator), zh.join(separator))
+    }
+}
+
+/// Carries a [`Label`] through code that takes any error, such as `io::Error::other`.
+/// [`Label::of_error`] gets it back.
+#[derive(Debug)]
+pub struct LabelError(pub Label);
+
+impl fmt::Display for LabelError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0.en)
+    }
+}
+
+impl Error for LabelError {}
+
+impl From<Label> for Box<dyn Error + Send + Sync> {
+    fn from(label: Label) -> Self {
+        Box::new(LabelError(label))
+    }
+}
+
+impl From<Label> for Box<dyn Error> {
+    fn from(label: Label) -> Self {
+        Box::new(LabelError(label))
     }
 }

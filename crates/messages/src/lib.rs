@@ -7,7 +7,7 @@ mod language;
 mod translation;
 
 pub use catalog::{Argument, code_of, word};
-pub use label::Label;
+pub use label::{Label, LabelError};
 pub use language::Language;
 pub use translation::Translation;
 

@@ -8,7 +8,7 @@ mod read;
 mod syntax;
 mod write;
 
-use tenon_messages::msg;
+use tenon_messages::{Label, msg};
 use tenon_workflow::{Code, Problem, Problems};
 use thiserror::Error;
 
@@ -19,11 +19,11 @@ pub const MAX_BYTES: usize = 1 << 20;
 
 /// Why a text is no plan. What is wrong with a plan's steps, [`tenon_workflow::enrich`] tells.
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
-#[error("line {line}: {message}")]
+#[error("line {line}: {}", .message.en)]
 pub struct NotationError {
     /// From 1.
     pub line: usize,
-    pub message: String,
+    pub message: Label,
 }
 
 impl From<NotationError> for Problems {

@@ -95,13 +95,13 @@ impl Workbook {
             return Err(Error::OtherFormat("OpenDocument"));
         }
         let part = package.related("", "officeDocument")?.pop();
-        let part = part.ok_or_else(|| damaged("it has no workbook part"))?;
+        let part = part.ok_or_else(|| damaged(msg!("workbook.no_main_part")))?;
         if part.ends_with(".bin") {
             return Err(Error::OtherFormat("xlsb"));
         }
         let root = package.tree(&part)?;
         if root.child("sheets").is_none() {
-            return Err(damaged("it has no sheets"));
+            return Err(damaged(msg!("workbook.no_sheets")));
         }
         let relationships = package.relationships(&part)?;
         let tab = |entry: &Element| {

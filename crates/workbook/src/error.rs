@@ -1,6 +1,4 @@
-use std::fmt::Display;
-
-use tenon_messages::{Label, msg};
+use tenon_messages::{Argument, Label, msg};
 use thiserror::Error;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -10,7 +8,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     OtherFormat(&'static str),
     CompoundFile,
-    Damaged(String),
+    Damaged(Label),
     TooLarge(Label),
     BadAddress(String),
     BadFormula {
@@ -47,8 +45,8 @@ impl Error {
     }
 }
 
-pub fn damaged(cause: impl Display) -> Error {
-    Error::Damaged(cause.to_string())
+pub fn damaged(cause: impl Argument) -> Error {
+    Error::Damaged(cause.to_label())
 }
 
 impl From<quick_xml::Error> for Error {

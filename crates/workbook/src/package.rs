@@ -95,7 +95,7 @@ impl Package {
 
     pub fn text(&mut self, part: &str) -> Result<String> {
         let text = String::from_utf8(self.bytes(part)?);
-        let mut text = text.map_err(|_| damaged(format!("{part} is not UTF-8")))?;
+        let mut text = text.map_err(|_| damaged(msg!("workbook.part_not_utf8", part)))?;
         if text.starts_with('\u{FEFF}') {
             text.remove(0);
         }

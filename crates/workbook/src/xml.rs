@@ -6,6 +6,7 @@ use std::str::FromStr;
 use quick_xml::Reader;
 use quick_xml::escape::{partial_escape, unescape};
 use quick_xml::events::{BytesStart, Event};
+use tenon_messages::msg;
 
 use crate::error::{Result, damaged};
 
@@ -38,14 +39,15 @@ impl Element {
         loop {
             let text = match reader.read_event()? {
                 Event::Start(_) if open.len() == MAX_DEPTH => {
-                    return Err(damaged("a part is nested too deeply"));
+                    return Err(damaged(msg!("workbook.part_too_deep")));
                 }
                 Event::Start(tag) => {
                     open.push(Self::from_tag(&tag)?);
                     continue;
                 }
                 Event::End(_) => {
-                    let closed = open.pop().ok_or_else(|| damaged("a tag closes nothing"))?;
+                    let closed =
+                        open.pop().ok_or_else(|| damaged(msg!("workbook.stray_end_tag")))?;
                     match open.last_mut() {
                         Some(parent) => parent.push(closed),
                         None => return Ok(closed),
@@ -57,7 +59,7 @@ impl Element {
                 Event::GeneralRef(name) => {
                     unescape(&format!("&{};", &*name)).map_err(damaged)?.into_owned()
                 }
-                Event::Eof => return Err(damaged("a part is cut short")),
+                Event::Eof => return Err(damaged(msg!("workbook.part_truncated"))),
                 _ => continue,
             };
             if let Some(parent) = open.last_mut() {

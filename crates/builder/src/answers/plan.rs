@@ -31,7 +31,7 @@ impl PlanText<'_> {
         let read = tenon_notation::read_naming(&whole, self.catalog, &mut |step| naming.id(step));
         let mut plan = read.map_err(|error| {
             let line = whole.lines().nth(error.line - 1).unwrap_or_default();
-            format!("in `{}`, {}", line.trim(), error.message)
+            format!("in `{}`, {}", line.trim(), error.message.en)
         })?;
         let done = self.actions_with_code(text);
         if done.is_empty() {

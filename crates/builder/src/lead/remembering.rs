@@ -1,14 +1,12 @@
 //! The lead's context providers: what it keeps of a message, and what it adds to a brief.
 
 use tenon_agent::{Context, ContextProvider};
-use tenon_workflow::{Label, Language};
+use tenon_messages::msg;
+use tenon_workflow::Language;
 
 use super::{Lead, Move};
 use crate::context::{Facts, Statements, condense};
-use crate::{
-    Brief, BuildError, Entry, Fact, MAX_FACT_CHARS, MAX_FACTS, MAX_MESSAGE_CHARS, Obstacle, Output,
-    Session,
-};
+use crate::{Brief, BuildError, Entry, Fact, MAX_MESSAGE_CHARS, Obstacle, Output, Session};
 
 impl Lead<'_> {
     /// The facts in a move, and whether it is nothing else. "My photos are in trip" corrects a
@@ -43,12 +41,9 @@ impl Lead<'_> {
             };
             let text = &fact.text;
             let told = match kept.await {
-                Ok(()) => Label::new(format!("Remembered: “{text}”"), format!("已记住：“{text}”")),
+                Ok(()) => msg!("fact.remembered", text),
                 Err(error @ (BuildError::BadFact { .. } | BuildError::MemoryFull)) if !is_all => {
-                    Label::new(
-                        format!("Not remembered: {error}."),
-                        format!("没有记住：最多记 {MAX_FACTS} 条，每条最多 {MAX_FACT_CHARS} 字。"),
-                    )
+                    msg!("fact.not_remembered", cause = error.message())
                 }
                 Err(error) => return Err(error),
             };

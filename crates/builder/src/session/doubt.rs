@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tenon_messages::msg;
-use tenon_workflow::{Label, Language};
+use tenon_workflow::Label;
 use ts_rs::TS;
 
 use crate::{Difference, DifferenceKind, Failure, Finding, Selection, SettingChange};
@@ -45,42 +45,31 @@ impl Doubt {
         if telling.is_empty() {
             telling.extend(differences);
         }
-        let list = |language, separator| {
-            telling.iter().map(|it| in_words(it, language)).collect::<Vec<_>>().join(separator)
-        };
-        let question = Label::new(
-            format!(
-                "This can be read in two ways: as shown, or {}. Which did you mean?",
-                list(Language::En, "; ")
-            ),
-            format!(
-                "这句话有两种理解：一种如上所示，另一种是{}。你指的是哪一种？",
-                list(Language::Zh, "；")
-            ),
-        );
+        let described = telling.into_iter().map(in_words);
+        let reading = described.reduce(|first, next| msg!("build.reading_and", first, next));
+        let question = msg!("build.ask_which_reading", reading = reading.unwrap_or_default());
         Self { question, other: Some(other) }
     }
 }
 
-fn in_words(difference: &Difference, language: Language) -> String {
-    let text = |value: &Option<Label>| value.as_ref().map_or("–", |it| it.get(language)).to_owned();
+fn in_words(difference: &Difference) -> Label {
     let setting = |SettingChange { name, before, after }: &SettingChange| {
-        let (name, new, old) = (name.get(language), text(after), text(before));
-        match (before, language) {
-            (None, _) => format!("{name}: {new}"),
-            (_, Language::En) => format!("{name}: {new} in place of {old}"),
-            (_, Language::Zh) => format!("{name}：{new}，而不是 {old}"),
+        let new = after.clone().unwrap_or_else(|| Label::verbatim("–"));
+        match before {
+            None => msg!("build.reading_sets", name, new),
+            Some(old) => msg!("build.reading_replaces", name, new, old),
         }
     };
-    let settings: Vec<String> = difference.settings.iter().map(setting).collect();
-    let settings =
-        if settings.is_empty() { String::new() } else { format!(" ({})", settings.join(", ")) };
-    let title = difference.title.get(language);
-    let (en, zh) = match difference.kind {
-        DifferenceKind::Added => (format!("with “{title}”"), format!("加上“{title}”")),
-        DifferenceKind::Removed => (format!("without “{title}”"), format!("去掉“{title}”")),
-        DifferenceKind::Changed => (format!("with “{title}” changed"), format!("改动“{title}”")),
-        DifferenceKind::Moved => (format!("with “{title}” moved"), format!("移动“{title}”")),
+    let title = &difference.title;
+    let change = match difference.kind {
+        DifferenceKind::Added => msg!("build.reading_adds", title),
+        DifferenceKind::Removed => msg!("build.reading_removes", title),
+        DifferenceKind::Changed => msg!("build.reading_changes", title),
+        DifferenceKind::Moved => msg!("build.reading_moves", title),
     };
-    format!("{}{settings}", Label::new(en, zh).get(language))
+    if difference.settings.is_empty() {
+        return change;
+    }
+    let settings = Label::list(difference.settings.iter().map(setting));
+    msg!("build.reading_with_settings", change, settings)
 }

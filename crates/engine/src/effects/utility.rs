@@ -4,6 +4,7 @@
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
+use tenon_messages::{Label, msg};
 use tenon_platform::process::{in_background, installed_program};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
@@ -59,7 +60,7 @@ impl Utility {
                 fault!("utility.no_poppler")
             }
             (ErrorKind::NotFound, Self::LibreOffice) => fault!("utility.no_libreoffice"),
-            _ => fault!("utility.failed", program = self.program(), error),
+            _ => fault!("utility.failed", program = self.program(), error = Label::of_error(error)),
         }
     }
 }
@@ -90,7 +91,7 @@ impl Context<'_> {
         Context { files: &files, ..*self }.perform(async {
             let is_secret = |name: &str| self.outside.host.is_secret_variable(name);
             let output = async { output(Process::start(command, is_secret)?, input).await };
-            let late = |_| Err(io::Error::other(format!("it took over the limit of {seconds} s")));
+            let late = |_| Err(io::Error::other(msg!("utility.timed_out", seconds)));
             let output = tokio::time::timeout(Duration::from_secs(seconds), output).await;
             output.unwrap_or_else(late).map_err(|error| utility.fault(&error))
         })

@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 use minijinja::value::ValueKind;
 use minijinja::{Environment, ErrorKind, State, UndefinedBehavior, Value as Jinja};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use tenon_messages::msg;
+use tenon_messages::{LabelError, msg};
 use tenon_workflow::{Formula, Label};
 
 pub use self::dates::compact_date;
@@ -65,13 +65,9 @@ fn makes_path(state: &State) -> bool {
     state.lookup(MAKES_PATH).is_some_and(|flag| flag.is_true())
 }
 
-/// Carries a message of ours through MiniJinja, whose errors hold one text.
-#[derive(Debug, thiserror::Error)]
-#[error("{}", .0.en)]
-struct Reason(Label);
-
+/// MiniJinja's errors hold a single text, so the translated message travels as their source.
 fn invalid(why: Label) -> minijinja::Error {
-    minijinja::Error::new(ErrorKind::InvalidOperation, why.en.clone()).with_source(Reason(why))
+    minijinja::Error::new(ErrorKind::InvalidOperation, why.en.clone()).with_source(LabelError(why))
 }
 
 /// Prints a whole number without `.0`, since division gives floats.
@@ -106,7 +102,7 @@ pub struct Compiled {
 impl Compiled {
     pub fn new(formula: Formula) -> Result<Self, Fault> {
         let source = formula.source().to_owned();
-        formula.paths().map_err(|why| fault(&source, Label::verbatim(why)))?;
+        formula.paths().map_err(|why| fault(&source, why))?;
         let program = Program::compile(formula).map_err(|error| fault(&source, cause(&error)))?;
         let names = formula.roots().into_iter().collect();
         Ok(Self { names, source, program, environment: &FOR_VALUES })
@@ -185,8 +181,8 @@ fn cause(error: &minijinja::Error) -> Label {
     if error.kind() == ErrorKind::OutOfFuel {
         return msg!("formula.out_of_fuel", fuel = FUEL / 1_000_000);
     }
-    match std::error::Error::source(error).and_then(|source| source.downcast_ref::<Reason>()) {
-        Some(Reason(why)) => why.clone(),
+    match std::error::Error::source(error).and_then(|source| source.downcast_ref::<LabelError>()) {
+        Some(LabelError(why)) => why.clone(),
         None => {
             Label::verbatim(error.detail().map_or_else(|| error.kind().to_string(), str::to_owned))
         }

@@ -62,7 +62,7 @@ fn a_catch_sees_what_failed_and_the_run_goes_on() {
 #[test]
 fn a_panicking_node_fails_its_step_with_the_cause() {
     let report = Bench::new().run(json!([node("p", "panic", json!({ "why": "odd input" }))]));
-    assert_eq!(report.failure.unwrap().fault.message, "the step broke down: odd input");
+    assert_eq!(report.failure.unwrap().fault.message, "the step crashed: odd input");
 }
 
 #[test]

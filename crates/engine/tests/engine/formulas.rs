@@ -88,7 +88,7 @@ fn text_that_spells_a_number_is_calculated_and_compared_as_one() {
     let expected = json!([24, true, true, true, true, true, "120", false, false, "--", [1, 2]]);
     assert_eq!(Bench::new().value(json!([cells]), formulas), expected);
     let report = Bench::new().run(json!([cells, echo("b", "a.value.word > 9")]));
-    assert!(report.failure.unwrap().fault.message.contains("\"soon\" is no number"));
+    assert!(report.failure.unwrap().fault.message.contains("\"soon\" is not a number"));
 }
 
 #[test]
@@ -155,5 +155,12 @@ fn text_is_ordered_as_numbers_or_by_pinyin() {
 fn a_price_is_not_repeated_as_text() {
     let steps = json!([echo("price", "'$10'"), store("s", "out", "{{ price.value * 2 }}")]);
     let report = Bench::new().run(steps);
-    assert!(report.failure.unwrap().fault.message.contains("\"$10\" is no number to multiply"));
+    assert!(
+        report
+            .failure
+            .unwrap()
+            .fault
+            .message
+            .contains("\"$10\" is not a number, so it can't be multiplied")
+    );
 }

@@ -1,9 +1,10 @@
 //! Commands and their responses, on one connection.
 
-use std::io;
+use std::error::Error;
 use std::time::Duration;
 
 use imap_proto::{Response, Status};
+use tenon_messages::{Argument, Label, msg};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
@@ -40,11 +41,11 @@ impl Connection {
             this = this.encrypted().await?;
         }
         if let Response::Data { status: Status::Bye, outcome } = this.next().await? {
-            return Err(this.broken(&outcome.information.unwrap_or_default()));
+            return Err(this.broken(outcome.information.unwrap_or_default()));
         }
         if server.security == Security::StartTls {
             if this.run("STARTTLS").await.is_err() {
-                return Err(this.broken("it doesn't offer STARTTLS"));
+                return Err(this.broken(msg!("mail.no_starttls")));
             }
             this = this.encrypted().await?;
         }
@@ -131,7 +132,7 @@ impl Connection {
 
     async fn start(&mut self, command: &str) -> Result<(), MailError> {
         if command.contains(['\r', '\n', '\0']) {
-            return Err(self.refused("a name or a password can't hold a line break"));
+            return Err(self.refused(msg!("mail.line_break_in_name")));
         }
         self.sent += 1;
         self.write_line(format!("A{} {command}", self.sent).as_bytes()).await
@@ -167,7 +168,7 @@ impl Connection {
                 Err(_) => {
                     let text = self.login.mask(&String::from_utf8_lossy(&self.unread));
                     let line: String = text.chars().take_while(|c| *c != '\r').take(80).collect();
-                    return Err(self.broken(&format!("its answer is not IMAP: {line:?}")));
+                    return Err(self.broken(msg!("mail.not_imap", line = format!("{line:?}"))));
                 }
             };
             let wanted = self.unread.len().saturating_add(missing);
@@ -177,28 +178,35 @@ impl Connection {
             while self.unread.len() < wanted {
                 self.unread.reserve(CHUNK);
                 if patiently(&self.host, self.stream.read_buf(&mut self.unread)).await? == 0 {
-                    return Err(self.broken("the server hung up"));
+                    return Err(self.broken(msg!("mail.closed_by_server")));
                 }
             }
         }
     }
 
-    pub fn refused(&self, cause: &str) -> MailError {
-        MailError::Refused { host: self.host.clone(), cause: self.login.mask(cause) }
+    pub fn refused(&self, cause: impl Argument) -> MailError {
+        MailError::Refused { host: self.host.clone(), cause: self.masked(cause) }
     }
 
-    fn broken(&self, cause: &str) -> MailError {
-        MailError::no_connection(&self.host, self.login.mask(cause))
+    fn broken(&self, cause: impl Argument) -> MailError {
+        MailError::no_connection(&self.host, self.masked(cause))
+    }
+
+    fn masked(&self, text: impl Argument) -> Label {
+        let Label { en, zh } = text.to_label();
+        Label::new(self.login.mask(&en), self.login.mask(&zh))
     }
 }
 
 async fn patiently<T>(
     host: &str,
-    work: impl Future<Output = Result<T, impl ToString>>,
+    work: impl Future<Output = Result<T, impl Error + 'static>>,
 ) -> Result<T, MailError> {
     match timeout(SILENCE_TIMEOUT, work).await {
-        Ok(outcome) => outcome.map_err(|cause| MailError::no_connection(host, cause)),
-        Err(_) => Err(MailError::no_connection(host, io::ErrorKind::TimedOut)),
+        Ok(outcome) => {
+            outcome.map_err(|error| MailError::no_connection(host, Label::of_error(&error)))
+        }
+        Err(_) => Err(MailError::no_connection(host, msg!("mail.timed_out"))),
     }
 }
 

@@ -3,6 +3,7 @@
 use imap_proto::{AttributeValue, MailboxDatum, Response};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
+use tenon_messages::msg;
 
 use super::{Folder, MailId, Mailbox, Mode};
 use crate::header::FIELDS;
@@ -76,7 +77,7 @@ impl Mailbox {
             // A response without these only reports a flag that another program has changed.
             let (Some(received), Some(fields)) = (email.received, email.section) else { continue };
             let received = Timestamp::strptime("%d-%b-%Y %H:%M:%S %z", received.trim())
-                .map_err(|_| self.connection.refused(&format!("\"{received}\" is no date")))?;
+                .map_err(|_| self.connection.refused(msg!("mail.bad_date", received)))?;
             headers.push(Header::read(
                 self.id(folder, email.uid),
                 received,

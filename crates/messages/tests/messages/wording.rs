@@ -60,3 +60,12 @@ fn a_common_system_error_is_explained_in_chinese() {
     assert_eq!(refused, Label::new("refused", "连接被拒绝：refused"));
     assert_eq!(Label::of_error(&Error::other("odd")), Label::verbatim("odd"));
 }
+
+#[test]
+fn a_message_keeps_both_languages_inside_another_error() {
+    let message = msg!("zip.empty");
+    let boxed: Box<dyn std::error::Error> = message.clone().into();
+    assert_eq!(boxed.to_string(), message.en);
+    assert_eq!(Label::of_error(&*boxed), message);
+    assert_eq!(Label::of_error(&Error::other(message.clone())), message);
+}

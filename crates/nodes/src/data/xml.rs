@@ -11,6 +11,7 @@ use quick_xml::{Reader, Writer, XmlVersion};
 use regex::Regex;
 use serde_json::{Map, Value as Json, json};
 use tenon_engine::{About, Context, Fault, Node, Value, excerpt, fault, fields};
+use tenon_messages::{Label, msg};
 
 use super::{Data, MAX_DEPTH};
 use crate::text::{Text, text_of};
@@ -68,7 +69,7 @@ impl Node for Parse {
         let json = read(&mut reader, &self.lists.unwrap_or_default()).map_err(|cause| {
             let before = self.text.bytes().take(reader.buffer_position() as usize);
             let line = before.filter(|&byte| byte == b'\n').count() + 1;
-            fault!("xml.invalid", line, cause)
+            fault!("xml.invalid", line, cause = Label::of_error(&*cause))
         })?;
         Ok(Data { data: Value::from_json(&json) })
     }
@@ -119,13 +120,13 @@ fn read(reader: &mut Reader<&[u8]>, lists: &[String]) -> Result<Json, Box<dyn Er
     loop {
         match reader.read_event()? {
             Event::Start(_) if parents.len() == MAX_DEPTH => {
-                return Err(format!("it is nested more than {MAX_DEPTH} deep").into());
+                return Err(msg!("data.too_deep", limit = MAX_DEPTH).into());
             }
             Event::Start(tag) => {
                 parents.push(std::mem::replace(&mut current, Element::open(&tag)?))
             }
             Event::End(tag) => {
-                let parent = parents.pop().ok_or("a tag is closed that was never opened")?;
+                let parent = parents.pop().ok_or_else(|| msg!("xml.stray_end_tag"))?;
                 let child = std::mem::replace(&mut current, parent).close();
                 let name = tag.name().0;
                 current.add(name, child, lists.iter().any(|list| list == name));
@@ -137,13 +138,13 @@ fn read(reader: &mut Reader<&[u8]>, lists: &[String]) -> Result<Json, Box<dyn Er
                 None => {
                     let name = entity.xml10_content();
                     let known = resolve_xml_entity(&name);
-                    current
-                        .text
-                        .push_str(known.ok_or_else(|| format!("&{}; is unknown", excerpt(&name)))?);
+                    current.text.push_str(
+                        known.ok_or_else(|| msg!("xml.unknown_entity", name = excerpt(&name)))?,
+                    );
                 }
             },
-            Event::Eof if !parents.is_empty() => return Err("it ends inside an element".into()),
-            Event::Eof if current.entries.is_empty() => return Err("it has no element".into()),
+            Event::Eof if !parents.is_empty() => return Err(msg!("xml.truncated").into()),
+            Event::Eof if current.entries.is_empty() => return Err(msg!("xml.no_element").into()),
             Event::Eof => return Ok(current.close()),
             _ => {}
         }
@@ -182,7 +183,7 @@ impl Node for Stringify {
         let declared = writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)));
         declared
             .and_then(|()| write(&mut writer, root, data))
-            .map_err(|cause| fault!("xml.unwritable", cause))?;
+            .map_err(|error| fault!("xml.unwritable", cause = Label::of_error(&error)))?;
         Ok(Text { text: String::from_utf8_lossy(&writer.into_inner()).into_owned() + "\n" })
     }
 }
@@ -220,14 +221,16 @@ fn write(writer: &mut Writer<Vec<u8>>, name: &str, value: &Value) -> io::Result<
 }
 
 fn checked_name(name: &str) -> io::Result<&str> {
-    let refused = || io::Error::other(format!("\"{}\" can't be a name", excerpt(name)));
+    let refused = || io::Error::other(msg!("xml.bad_name", name = excerpt(name)));
     NAME.is_match(name).then_some(name).ok_or_else(refused)
 }
 
 fn checked_text(value: &Value) -> io::Result<String> {
     let text = text_of(value.plain());
     match text.chars().find(|&c| c < ' ' && !matches!(c, '\t' | '\n' | '\r')) {
-        Some(control) => Err(io::Error::other(format!("it has the character {control:?}"))),
+        Some(control) => {
+            Err(io::Error::other(msg!("xml.control_character", character = format!("{control:?}"))))
+        }
         None => Ok(text),
     }
 }

@@ -2,6 +2,7 @@ use std::path::Path;
 
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, excerpt, fault, fields};
+use tenon_messages::{Label, msg};
 use tenon_workflow::{Effect, Outside};
 
 use crate::content;
@@ -74,7 +75,8 @@ impl Node for Command {
         };
         let (errors, exit_code) = (decode(&exit.stderr)?, exit.code.unwrap_or(-1).into());
         if exit_code != 0 && self.on_error == OnError::Fail {
-            let last = excerpt(errors.trim_end().lines().last().unwrap_or("it gave no reason"));
+            let last = errors.trim_end().lines().last().map(excerpt);
+            let last = last.map_or_else(|| msg!("command.no_reason"), Label::verbatim);
             return Err(fault!("command.failed", program, exit_code, last));
         }
         Ok(Printed { text: decode(&exit.stdout)?, errors, exit_code, ok: exit_code == 0 })

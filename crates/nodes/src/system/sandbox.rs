@@ -9,6 +9,7 @@ use rquickjs::promise::MaybePromise;
 use rquickjs::{CatchResultExt, CaughtError, Coerced, Ctx, Function, Runtime};
 use serde_json::Value as Json;
 use tenon_engine::{Context, Fault, excerpt, fault};
+use tenon_messages::{Argument, msg};
 
 const MAX_MEGABYTES: usize = 256;
 const SCRIPT_STACK: usize = 4 << 20;
@@ -37,7 +38,7 @@ pub fn run(code: String, input: Json, time: Duration, context: &Context) -> Resu
             Ok(Err(fault)) => return Err(fault),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
-                return Err(failed("the interpreter broke down"));
+                return Err(failed(msg!("code.interpreter_crashed")));
             }
         }
     }
@@ -89,6 +90,6 @@ fn thrown(error: CaughtError) -> Fault {
     }
 }
 
-fn failed(cause: impl std::fmt::Display) -> Fault {
+fn failed(cause: impl Argument) -> Fault {
     fault!("code.failed", cause)
 }

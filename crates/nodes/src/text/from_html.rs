@@ -3,6 +3,7 @@ use htmd::element_handler::{HandlerResult, Handlers};
 use scraper::ElementRef;
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, choices, fault, fields};
+use tenon_messages::{Label, msg};
 
 use super::Text;
 use crate::html::{self, Page, Raised};
@@ -50,10 +51,10 @@ impl Node for ToText {
     }
 
     fn run(self, context: &Context) -> Result<Text, Fault> {
-        let refused = |cause: String| fault!("html.not_convertible", cause);
+        let refused = |cause: Label| fault!("html.not_convertible", cause);
         let page = Page::parse(&self.html, context)?;
         if page.html.tree.nodes().any(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
-            return Err(refused(format!("it is nested more than {MAX_DEPTH} deep")));
+            return Err(refused(msg!("data.too_deep", limit = MAX_DEPTH)));
         }
         let text = match self.format {
             Format::Plain => {
@@ -65,7 +66,7 @@ impl Node for ToText {
                 .add_handler(vec!["sup"], raised)
                 .build()
                 .convert(page.seen_source().as_str())
-                .map_err(|error| refused(error.to_string()))?,
+                .map_err(|error| refused(Label::verbatim(error.to_string())))?,
         };
         page.note(context);
         Ok(Text { text })

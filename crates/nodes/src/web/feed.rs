@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 use regex::bytes::{Captures, Regex};
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, fault, fields};
+use tenon_messages::{Label, msg};
 use tenon_workflow::{Effect, Outside};
 
 use super::call;
@@ -73,12 +74,10 @@ impl Node for ReadFeed {
             call::accepted(context.http(&call::get(&self.url, None, None)?)?, context)?;
         let parser = feed_rs::parser::Builder::new().base_uri(response.url.as_ref()).build();
         let bytes = modernized(response.read(context)?);
-        let unreadable = |error: &dyn std::fmt::Display| {
-            fault!("feed.unreadable", shown = response.shown, error)
-        };
-        let feed = parser.parse(&*bytes).map_err(|error| unreadable(&error))?;
+        let unreadable = |error: Label| fault!("feed.unreadable", shown = response.shown, error);
+        let feed = parser.parse(&*bytes).map_err(|error| unreadable(Label::of_error(&error)))?;
         if feed.entries.is_empty() && POST.is_match(&bytes) {
-            return Err(unreadable(&"its posts are in an unknown format"));
+            return Err(unreadable(msg!("feed.unknown_posts")));
         }
         let mut entries = feed.entries;
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.published.or(entry.updated)));

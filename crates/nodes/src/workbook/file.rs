@@ -112,7 +112,7 @@ pub fn edit(
 ) -> Result<PathBuf, Fault> {
     context.files.entry(path)?;
     edit_or_create(context, path, |open| match open.is_new() {
-        true => Err(Error::Damaged("it is empty".into()).into()),
+        true => Err(Error::Damaged(msg!("file.is_empty")).into()),
         false => change(open),
     })
 }

@@ -38,7 +38,7 @@ fn a_formula_picks_rows_as_conditions_do() {
     assert_eq!(kept(json!({ "formula": "qty > 1", "conditions": not_rome })), "a");
     assert_eq!(kept(json!({ "formula": "qty > 10", "remove": true })), "bc");
     let fault = through(ORDERS, "table.filter", json!({ "formula": "city > 5" })).unwrap_err();
-    assert!(fault.message.contains("\"Oslo\" is no number"), "{fault}");
+    assert!(fault.message.contains("\"Oslo\" is not a number"), "{fault}");
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn a_sum_is_exact_or_refused() {
     assert_eq!(total("").unwrap(), ["v", "0"]);
     assert_eq!(
         total("a,1\na,about 2\n").unwrap_err().message,
-        "\"about 2\" in row 2 of \"v\" is no number"
+        "\"about 2\" in row 2 of \"v\" is not a number"
     );
 }
 

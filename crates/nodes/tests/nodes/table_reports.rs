@@ -210,7 +210,7 @@ fn hidden_rows_and_sheets_are_noted() {
     let desk = Desk::new().with("a.xlsx", book.save_to_buffer().unwrap());
     let expected = [
         "Also read the rows of \"Sheet1\" that are hidden or filtered out: 1.",
-        "Passed over the hidden sheets of \"a.xlsx\": Rates.",
+        "Skipped the hidden sheets of \"a.xlsx\": Rates.",
     ];
     assert_eq!(desk.notes_of(&[("table.read", json!({ "path": "a.xlsx" }))]), expected);
 }

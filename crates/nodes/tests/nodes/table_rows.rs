@@ -147,7 +147,7 @@ fn commas_between_cells_mean_a_decimal_point() {
 #[test]
 fn a_comparison_that_cannot_be_made_names_its_cause() {
     let fault = filter(&["5", "about 12"], "greater_than", "3").unwrap_err();
-    assert_eq!(fault.message, "\"about 12\" in row 2 of \"v\" is no number");
+    assert_eq!(fault.message, "\"about 12\" in row 2 of \"v\" is not a number");
     assert_eq!(
         filter(&["Ann", "Bo"], "greater_than", "3").unwrap_err().code,
         "table.not_comparable"

@@ -144,7 +144,7 @@ fn transcoding_loses_no_character() {
         convert("a.txt", to).unwrap();
         assert_eq!(desk.bytes("out.txt"), bytes);
     }
-    assert_eq!(convert("b.txt", "gbk").unwrap_err().message, "GBK has no \"😀\"");
+    assert_eq!(convert("b.txt", "gbk").unwrap_err().message, "GBK can't encode \"😀\"");
     assert_eq!(desk.bytes("out.txt").len(), 6);
     assert_eq!(
         desk.run("text.transcode", json!({ "file": "a.txt" })).unwrap()["path"],

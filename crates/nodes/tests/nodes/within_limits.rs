@@ -34,7 +34,7 @@ fn the_deepest_formula_fits_on_a_threads_stack_and_a_deeper_one_is_refused() {
         (template(0, 50_000, 0), "100 `elif`"),
         (template(0, 0, 120), "24 brackets"),
     ] {
-        assert!(Formula::Template(&source).paths().unwrap_err().contains(limit), "{limit}");
+        assert!(Formula::Template(&source).paths().unwrap_err().en.contains(limit), "{limit}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Fits a call's arguments to the inputs of its node.
 
+use tenon_messages::msg;
 use tenon_workflow::{Arguments, Field, Form, PlanKind, PlanStep, Shape, Type};
 
 use super::settings::Settings;
@@ -25,7 +26,7 @@ impl<'a> Reader<'a> {
 
     /// Adds a step that the text only implies, and gives its first output.
     pub(super) fn apply<const N: usize>(&mut self, node: &str, values: [Expr; N]) -> Lowered<Expr> {
-        let form = self.catalog.form(node).ok_or_else(|| format!("there is no node {node}"))?;
+        let form = self.catalog.form(node).ok_or_else(|| msg!("notation.unknown_node", node))?;
         let step = self.apply_form(form, values)?;
         self.settle(step)
     }
@@ -48,7 +49,7 @@ impl<'a> Reader<'a> {
     ) -> Lowered<Expr> {
         let varies = |part: &Expr| matches!(part, Expr::Parameter(_));
         if given.iter().any(|(_, value)| value.any(&varies)) {
-            return Err(format!("{} can't run inside a lambda: use a for loop", form.id));
+            return Err(msg!("notation.node_in_lambda", node = form.id));
         }
         let default = format!("{}_{}", form.verb(), form.family());
         let step = self.new_step(&default, variable, Some(form), settings)?;
@@ -69,9 +70,9 @@ impl<'a> Reader<'a> {
         let subject = subject.and_then(|value| Some((fields.next()?.name.clone(), value)));
         let mut given: Given = subject.into_iter().collect();
         for raw in &args.positional {
-            let field = fields
-                .next()
-                .ok_or_else(|| format!("{} has only {} inputs", form.id, form.inputs.len()))?;
+            let field = fields.next().ok_or_else(|| {
+                msg!("notation.too_many_arguments", node = form.id, count = form.inputs.len())
+            })?;
             let mut fitted = self.fit(raw, field, form)?;
             if let [(name, value)] = &mut fitted[..]
                 && names_folder(form, name, value)
@@ -90,7 +91,9 @@ impl<'a> Reader<'a> {
         join_folder_and_name(form, &mut given);
         let is_repeated = |place: usize| given[..place].iter().any(|it| it.0 == given[place].0);
         match (0..given.len().min(2 * form.inputs.len())).find(|&place| is_repeated(place)) {
-            Some(place) => Err(format!("{} is given `{}` twice", form.id, given[place].0)),
+            Some(place) => {
+                Err(msg!("notation.repeated_argument", node = form.id, name = given[place].0))
+            }
             None => Ok(given),
         }
     }
@@ -160,7 +163,7 @@ impl<'a> Reader<'a> {
 
         let field = match &field.shape {
             Shape::Text if field.name == "key" => {
-                let key = key_of(&body).ok_or("`key` takes the name of a field, not a formula")?;
+                let key = key_of(&body).ok_or_else(|| msg!("notation.key_is_formula"))?;
                 return Ok(vec![(field.name.clone(), Expr::constant(key))]);
             }
             Shape::Text => Some(field),
@@ -169,7 +172,7 @@ impl<'a> Reader<'a> {
                 None => form.input("formula"),
             },
         };
-        let field = field.ok_or_else(|| format!("{} can't take this lambda", form.id))?;
+        let field = field.ok_or_else(|| msg!("notation.unexpected_lambda", node = form.id))?;
         Ok(own_formula(body, field, form))
     }
 }

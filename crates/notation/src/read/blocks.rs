@@ -1,6 +1,7 @@
 //! Reads the blocks that choose or fork. A name that a branch sets becomes a result of its block.
 
 use indexmap::IndexSet;
+use tenon_messages::msg;
 use tenon_workflow::{Arguments, PlanBranch, PlanKind, PlanStep, Reference, Type, output};
 
 use super::settings::Settings;
@@ -63,7 +64,7 @@ impl Reader<'_> {
         ends_pass: bool,
     ) -> Lowered<()> {
         if catch.is_none() && !self.is_prefix {
-            return Err("`try` has no `except`".to_owned());
+            return Err(msg!("notation.try_without_except"));
         }
         let mut step = self.new_block("try", settings)?;
         let mut in_catch = self.names.clone();
@@ -87,7 +88,7 @@ impl Reader<'_> {
                 names.into_iter().filter(|(name, it)| before.get(name) != Some(it))
             {
                 let is_rival = self.names.get(&name) != before.get(&name);
-                let rival = Binding::Unusable("is set in more than one lane");
+                let rival = Binding::Unusable(msg!("notation.set_in_several_lanes"));
                 self.names.insert(name, if is_rival { rival } else { binding });
             }
         }
@@ -120,7 +121,8 @@ impl Reader<'_> {
                 Binding::Unusable(_) => None,
             };
             let Some(values) = endings.iter().map(value).collect::<Option<Vec<Expr>>>() else {
-                self.names.insert(name, Binding::Unusable("is not set in every branch before"));
+                self.names
+                    .insert(name, Binding::Unusable(msg!("notation.not_set_in_every_branch")));
                 continue;
             };
             let key = free_key(&name, &step.results[0]);

@@ -1,5 +1,6 @@
 //! Python's functions, as the filters that formulas have for them.
 
+use tenon_messages::msg;
 use tenon_workflow::{Formula, Type};
 
 use super::values::text_of;
@@ -49,7 +50,7 @@ impl Reader<'_> {
             {
                 Expr::name(name).call(Args { positional, named })
             }
-            _ => return Err(format!("there is no function `{name}` for these values")),
+            _ => return Err(msg!("notation.unknown_function", name)),
         })
     }
 

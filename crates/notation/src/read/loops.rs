@@ -2,6 +2,7 @@
 //! outside, and not hand each other values. A while does that, through its state.
 
 use indexmap::IndexSet;
+use tenon_messages::msg;
 use tenon_workflow::{Argument, Arguments, PlanKind, PlanStep, Reference, Role, Type, output};
 
 use super::arguments::{Given, plan_arguments};
@@ -9,9 +10,6 @@ use super::settings::{MAX_PASSES, Settings};
 use super::types::item_of;
 use super::{Binding, Lowered, Names, PRINTED, Reader, argument, condition, free_key};
 use crate::syntax::{Args, Expr, Kind, Statement};
-
-const CARRIED: &str = "can't carry a value from one pass of a for loop to the next";
-const LOST: &str = "is set inside a loop, so gather it in a list to use it afterwards";
 
 /// What a for-each goes over.
 struct Items {
@@ -55,7 +53,7 @@ impl Reader<'_> {
         let (mut inner, changes) = (self.names.clone(), self.changes(body));
         // An image or a table from outside is what every pass starts from.
         for name in changes.assigned.iter().filter(|name| !self.type_of_name(name).is_handle()) {
-            inner.insert(name.clone(), Binding::Unusable(CARRIED));
+            inner.insert(name.clone(), Binding::Unusable(msg!("notation.carried_between_passes")));
         }
         let mut counters = Vec::new();
         for name in &changes.added_to {
@@ -81,7 +79,12 @@ impl Reader<'_> {
         }
         let mut collect = settings.collect.clone();
         self.gather(id, &changes.added_to, &ending, &mut collect)?;
-        self.names.extend(changes.assigned.into_iter().map(|name| (name, Binding::Unusable(LOST))));
+        self.names.extend(
+            changes
+                .assigned
+                .into_iter()
+                .map(|name| (name, Binding::Unusable(msg!("notation.set_inside_loop")))),
+        );
         if settings.keep_going {
             self.types.insert(Reference::new(id, output::FAILURES), Type::list_of(Type::Json));
             self.bind(output::FAILURES, Binding::Value(Expr::output(id, output::FAILURES)))?;
@@ -121,7 +124,7 @@ impl Reader<'_> {
         let steps_before = self.steps.len();
         let test = self.value(test)?;
         if self.steps.len() > steps_before {
-            return Err("a while's condition can't call a node: set a name in the loop".to_owned());
+            return Err(msg!("notation.node_in_while_condition"));
         }
         let mut inner = self.names.clone();
         inner.extend(
@@ -132,7 +135,7 @@ impl Reader<'_> {
         let (mut next, mut collect) = (settings.next.clone(), settings.collect.clone());
         for (name, key) in keys {
             let Binding::Value(last) = ending[&name].clone() else {
-                return Err(format!("`{name}` has no value at the end of a pass"));
+                return Err(msg!("notation.no_value_after_pass", name));
             };
             next.insert(key, argument(&self.settle(last)?));
         }
@@ -227,7 +230,7 @@ impl Reader<'_> {
             }
         };
         if values.len() != count {
-            return Err(format!("the loop needs {} names after `for`", values.len()));
+            return Err(msg!("notation.loop_names", count = values.len()));
         }
         Ok(values)
     }
@@ -280,7 +283,7 @@ impl Reader<'_> {
     ) -> Lowered<()> {
         for name in names {
             let Binding::Gathering(added) = &ending[name] else {
-                return Err(format!("`{name}` can't be gathered here"));
+                return Err(msg!("notation.cannot_gather", name));
             };
             let key = free_key(name, collect);
             let passes = Expr::output(id, &key);

@@ -16,6 +16,7 @@ mod values;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
+use tenon_messages::{Label, msg};
 use tenon_workflow::{
     Argument, Arguments, Catalog, END, Form, Plan, PlanKind, PlanStep, Reference, START, Type,
     is_step_id, unique,
@@ -35,7 +36,7 @@ const PRINTED: &str = "printed values";
 const MAX_EXPANSION: usize = 4 << 20;
 const MAX_FORMULA_DEPTH: usize = 256;
 
-type Lowered<T> = Result<T, String>;
+type Lowered<T> = Result<T, Label>;
 type Naming<'a> = &'a mut dyn FnMut(&NewStep) -> String;
 
 /// A step that needs an id.
@@ -99,7 +100,7 @@ enum Binding {
     /// What this pass of a loop has added so far.
     Gathering(Expr),
     /// Why it can't be read here.
-    Unusable(&'static str),
+    Unusable(Label),
 }
 
 type Names = IndexMap<String, Binding>;
@@ -193,14 +194,12 @@ impl<'a> Reader<'a> {
             Kind::Parallel(lanes) => self.lanes(lanes, &settings),
             Kind::For { names, over, body } => self.for_each(names, over, body, &settings),
             Kind::While { condition, body } => self.repeat(condition, body, &settings),
-            Kind::Continue if !ends_pass => {
-                Err("`continue` can only end an `if` that stands directly in a loop".to_owned())
-            }
+            Kind::Continue if !ends_pass => Err(msg!("notation.misplaced_continue")),
             Kind::Probe if self.is_prefix => {
                 self.variables = self.variables_in_scope();
                 Ok(())
             }
-            Kind::Probe => Err(format!("there is no name `{PROBE}`")),
+            Kind::Probe => Err(msg!("notation.unknown_name", name = PROBE)),
             Kind::Pass | Kind::Continue => Ok(()),
         }
     }
@@ -227,7 +226,7 @@ impl<'a> Reader<'a> {
         }
         match self.assigned(value, None, settings)? {
             Expr::Name(_) => Ok(()),
-            _ => Err("the line does nothing: assign its value to a name, or print it".to_owned()),
+            _ => Err(msg!("notation.unused_value")),
         }
     }
 
@@ -286,7 +285,7 @@ impl<'a> Reader<'a> {
     fn expand(&mut self, value: &Expr, depth: usize) -> Lowered<()> {
         self.expansion += 1 + value.as_text().map_or(0, str::len);
         if depth > MAX_FORMULA_DEPTH || self.expansion > MAX_EXPANSION {
-            return Err("the formula grows too large".to_owned());
+            return Err(msg!("notation.formula_too_large"));
         }
         value.children().into_iter().try_for_each(|child| self.expand(child, depth + 1))
     }
@@ -312,7 +311,7 @@ impl<'a> Reader<'a> {
         settings: &Settings,
     ) -> Lowered<PlanStep> {
         if self.forms.len() > tenon_workflow::MAX_STEPS + 1 {
-            return Err(format!("there are more than {} steps", tenon_workflow::MAX_STEPS));
+            return Err(msg!("notation.too_many_steps", limit = tenon_workflow::MAX_STEPS));
         }
         let id = settings.id.clone().unwrap_or_else(|| {
             let step = NewStep { default, variable, form, comments: &self.comments };

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
+use tenon_messages::msg;
 use tenon_workflow::{
     Access, Arguments, Field, Label, Policy, Reference, START, Shape, as_schema, is_step_id, unique,
 };
@@ -53,20 +54,20 @@ impl Reader<'_> {
                 "collect" => settings.collect = exact_arguments(value)?,
                 "state" => settings.state = exact_arguments(value)?,
                 "next" => settings.next = exact_arguments(value)?,
-                _ => return Err(format!("`@step` has no setting `{name}`")),
+                _ => return Err(msg!("notation.unknown_step_setting", name)),
             }
         }
         Ok(settings)
     }
 
     pub(super) fn results(&self, given: &Expr) -> Lowered<Vec<Arguments>> {
-        let Expr::List(blocks) = given else { return Err("`results` takes a list".to_owned()) };
+        let Expr::List(blocks) = given else { return Err(msg!("notation.results_not_list")) };
         blocks.iter().map(exact_arguments).collect()
     }
 
     pub(super) fn header(&mut self, args: &Args) -> Lowered<()> {
         if !args.positional.is_empty() {
-            return Err("`workflow` takes only named arguments".to_owned());
+            return Err(msg!("notation.unnamed_workflow_argument"));
         }
         for (name, value) in &args.named {
             match name.as_str() {
@@ -76,7 +77,7 @@ impl Reader<'_> {
                     constant::<Inputs>(name, value)?.0.into_iter().for_each(|it| self.declare(it));
                 }
                 "outputs" => self.plan.outputs = Some(exact_arguments(value)?),
-                _ => return Err(format!("`workflow` has no field `{name}`")),
+                _ => return Err(msg!("notation.unknown_workflow_field", name)),
             }
         }
         Ok(())
@@ -97,9 +98,7 @@ impl Reader<'_> {
                 ("type", Some("file")) => field.shape = Shape::File { access: Access::Read },
                 ("type", Some("folder")) => field.shape = Shape::Folder { access: Access::Read },
                 _ => {
-                    return Err("`input` takes a `default`, and a `type` of text, number, date, \
-                                file or folder"
-                        .to_owned());
+                    return Err(msg!("notation.bad_input"));
                 }
             }
         }
@@ -114,12 +113,12 @@ impl Reader<'_> {
 }
 
 fn constant<T: DeserializeOwned>(name: &str, value: &Expr) -> Lowered<T> {
-    let value: Json = value.as_json().ok_or_else(|| format!("`{name}` can't be computed"))?;
-    serde_json::from_value(value).map_err(|error| format!("`{name}` is wrong: {error}"))
+    let value: Json = value.as_json().ok_or_else(|| msg!("notation.not_constant", name))?;
+    serde_json::from_value(value).map_err(|error| msg!("notation.bad_setting", name, error))
 }
 
 fn exact_arguments(given: &Expr) -> Lowered<Arguments> {
-    let refusal = || "this takes a dict of constants, formula(…) or template(…)".to_owned();
+    let refusal = || msg!("notation.needs_dict");
     let Expr::Dict(entries) = given else { return Err(refusal()) };
     let entry = |(key, value): &(Expr, Expr)| {
         let is_exact = value.as_json().is_some() || exact(value).is_some();

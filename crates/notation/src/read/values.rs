@@ -1,5 +1,6 @@
 //! Lowers an expression to a formula over steps' outputs. The calls of nodes in it become steps.
 
+use tenon_messages::{Label, msg};
 use tenon_workflow::{Effect, Form, Type, closest};
 
 use super::settings::Settings;
@@ -25,7 +26,7 @@ impl<'a> Reader<'a> {
     pub(super) fn settle(&self, lowered: Expr) -> Lowered<Expr> {
         let Expr::Name(step) = &lowered else { return Ok(lowered) };
         let first = self.forms.get(step).copied().flatten().and_then(|form| form.outputs.first());
-        let first = first.ok_or_else(|| format!("`{step}` has no value of its own"))?;
+        let first = first.ok_or_else(|| msg!("notation.step_without_value", step))?;
         Ok(Expr::output(step, &first.name))
     }
 
@@ -62,7 +63,7 @@ impl<'a> Reader<'a> {
                 }
             }
             Expr::Choice(_) => self.without_effects(|this| this.lower_parts(raw))?,
-            Expr::Lambda(..) => return Err("a lambda can only be a node's formula".to_owned()),
+            Expr::Lambda(..) => return Err(msg!("notation.misplaced_lambda")),
             Expr::Comprehension(comprehension) => self.comprehension(comprehension)?,
             _ => self.lower_parts(raw)?,
         })
@@ -86,7 +87,7 @@ impl<'a> Reader<'a> {
         let steps = self.steps[before..].iter().flat_map(|step| step.with_inner());
         let mut forms = steps.filter_map(|step| self.forms[&step.id]);
         match forms.find(|form| form.effects.iter().any(|it| *it != Effect::ReadsFiles)) {
-            Some(form) => Err(format!("{} needs a line of its own", form.id)),
+            Some(form) => Err(msg!("notation.needs_own_line", node = form.id)),
             None => Ok(lowered),
         }
     }
@@ -94,12 +95,10 @@ impl<'a> Reader<'a> {
     fn look_up(&mut self, name: &str) -> Lowered<Expr> {
         match self.names.get(name).cloned() {
             Some(Binding::Value(value)) => self.expand(&value, 0).map(|()| value),
-            Some(Binding::Gathering(_)) => {
-                Err(format!("`{name}` is being gathered, and can be read only after the loop"))
-            }
-            Some(Binding::Unusable(why)) => Err(format!("`{name}` {why}")),
+            Some(Binding::Gathering(_)) => Err(msg!("notation.still_gathering", name)),
+            Some(Binding::Unusable(why)) => Err(msg!("notation.about_name", name, why)),
             None if self.forms.contains_key(name) => Ok(Expr::name(name)),
-            None => Err(format!("there is no name `{name}`")),
+            None => Err(msg!("notation.unknown_name", name)),
         }
     }
 
@@ -162,7 +161,7 @@ impl<'a> Reader<'a> {
         let (receiver, method) = match callee {
             Expr::Name(name) => return self.builtin(name, args),
             Expr::Attribute(receiver, method) => (&**receiver, method),
-            _ => return Err("only a node, a function or a method can be called".to_owned()),
+            _ => return Err(msg!("notation.not_callable")),
         };
         if let Expr::Name(family) = receiver
             && !self.names.contains_key(family)
@@ -190,15 +189,17 @@ impl<'a> Reader<'a> {
             return total;
         }
         if matches!(ty, Type::Text | Type::List(_)) && !METHODS.split(' ').any(|it| it == method) {
-            return Err(format!("there is no method `{method}`: use a node"));
+            return Err(msg!("notation.unknown_method", method));
         }
         Ok(self.as_plain(value).dot(method).call(self.lower_arguments(args)?))
     }
 
-    fn no_node(&self, id: &str) -> String {
+    fn no_node(&self, id: &str) -> Label {
         let known = self.catalog.forms().iter().map(|form| form.id.as_str());
-        let nearest = closest(id, known).map(|it| format!("; the nearest is {it}"));
-        format!("there is no node {id}{}", nearest.unwrap_or_default())
+        match closest(id, known) {
+            Some(nearest) => msg!("notation.misspelt_node", node = id, nearest),
+            None => msg!("notation.unknown_node", node = id),
+        }
     }
 
     pub(super) fn lower_arguments(&mut self, args: &Args) -> Lowered<Args> {

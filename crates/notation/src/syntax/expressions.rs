@@ -1,6 +1,7 @@
 //! Parses Python's expressions, and MiniJinja's filters.
 
 use serde_json::Value as Json;
+use tenon_messages::{Argument, Label, msg};
 
 use super::lex::{self, Part, Token};
 use super::{Args, COMPARISON, Comprehension, Expr, NEGATION, NOT, precedence};
@@ -9,7 +10,7 @@ use super::{Args, COMPARISON, Comprehension, Expr, NEGATION, NOT, precedence};
 const MAX_OPERATORS: usize = 200;
 const RESERVED: [&str; 9] = ["and", "or", "not", "in", "is", "if", "else", "for", "lambda"];
 
-pub type Parsed<T> = Result<T, String>;
+pub type Parsed<T> = Result<T, Label>;
 
 pub struct Cursor<'t> {
     tokens: &'t [Token],
@@ -52,22 +53,22 @@ impl<'t> Cursor<'t> {
     }
 
     pub fn expect(&mut self, wanted: &str) -> Parsed<()> {
-        if self.eat(wanted) { Ok(()) } else { Err(self.unexpected(&format!("`{wanted}`"))) }
+        if self.eat(wanted) { Ok(()) } else { Err(self.unexpected(format!("`{wanted}`"))) }
     }
 
-    pub fn unexpected(&self, wanted: &str) -> String {
+    pub fn unexpected(&self, wanted: impl Argument) -> Label {
         let found = match self.tokens.first() {
-            None => "the line ends".to_owned(),
-            Some(Token::Name(name)) => format!("`{name}` stands"),
-            Some(Token::Sign(sign)) => format!("`{sign}` stands"),
-            Some(_) => "a value stands".to_owned(),
+            None => msg!("notation.end_of_line"),
+            Some(Token::Name(name)) => Label::verbatim(format!("`{name}`")),
+            Some(Token::Sign(sign)) => Label::verbatim(format!("`{sign}`")),
+            Some(_) => msg!("notation.a_value"),
         };
-        format!("{found} where {wanted} should")
+        msg!("notation.unexpected", wanted, found)
     }
 
     pub fn name(&mut self) -> Parsed<String> {
         let [Token::Name(name), rest @ ..] = self.tokens else {
-            return Err(self.unexpected("a name"));
+            return Err(self.unexpected(msg!("notation.a_name")));
         };
         self.tokens = rest;
         Ok(name.clone())
@@ -84,7 +85,7 @@ impl<'t> Cursor<'t> {
     fn count_operator(&mut self) -> Parsed<()> {
         self.operators += 1;
         if self.operators > MAX_OPERATORS {
-            return Err(format!("the line has more than {MAX_OPERATORS} operators"));
+            return Err(msg!("notation.too_many_operators", limit = MAX_OPERATORS));
         }
         Ok(())
     }
@@ -183,7 +184,7 @@ impl<'t> Cursor<'t> {
             } else if args.named.is_empty() {
                 args.positional.push(self.item()?);
             } else {
-                return Err("an argument without a name follows one with a name".to_owned());
+                return Err(msg!("notation.positional_after_named"));
             }
             self.separator(")")?;
         }
@@ -194,7 +195,7 @@ impl<'t> Cursor<'t> {
         if self.eat(",") || self.sees(0, end) {
             return Ok(());
         }
-        Err(self.unexpected(&format!("`,` or `{end}`")))
+        Err(self.unexpected(msg!("notation.comma_or_end", end)))
     }
 
     fn subscript(&mut self, value: Expr) -> Parsed<Expr> {
@@ -237,7 +238,7 @@ impl<'t> Cursor<'t> {
             [Token::Sign(_), ..] | [] => None,
             [token, rest @ ..] => Some((token, rest)),
         }
-        .ok_or_else(|| self.unexpected("a value"))?;
+        .ok_or_else(|| self.unexpected(msg!("notation.a_value")))?;
         self.tokens = rest;
         Ok(match token {
             Token::Number(number) => Expr::constant(number.clone()),

@@ -1,6 +1,7 @@
 //! Cuts a text into logical lines of tokens.
 
 use serde_json::Number;
+use tenon_messages::{Label, msg};
 
 use crate::{MAX_BYTES, NotationError};
 
@@ -44,7 +45,7 @@ struct Lexer<'a> {
 
 pub fn lines(text: &str) -> Result<Vec<Line>, NotationError> {
     if text.len() > MAX_BYTES {
-        let message = format!("the text is larger than {} MB", MAX_BYTES >> 20);
+        let message = msg!("notation.too_large", limit = MAX_BYTES >> 20);
         return Err(NotationError { line: 1, message });
     }
     let text = text.replace("\r\n", "\n");
@@ -87,7 +88,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Up to the first of `ends` that is in no bracket.
-    fn tokens(&mut self, ends: &[&str]) -> Result<Vec<Token>, String> {
+    fn tokens(&mut self, ends: &[&str]) -> Result<Vec<Token>, Label> {
         let (mut tokens, outside) = (Vec::new(), self.brackets);
         while let Some(next) = self.rest.chars().next() {
             if self.brackets == outside && ends.iter().any(|end| self.rest.starts_with(end)) {
@@ -102,10 +103,10 @@ impl<'a> Lexer<'a> {
                 tokens.push(self.token(next, outside)?);
             }
         }
-        if self.brackets == outside { Ok(tokens) } else { Err("a bracket is not closed".into()) }
+        if self.brackets == outside { Ok(tokens) } else { Err(msg!("notation.unclosed_bracket")) }
     }
 
-    fn token(&mut self, next: char, outside: usize) -> Result<Token, String> {
+    fn token(&mut self, next: char, outside: usize) -> Result<Token, Label> {
         if next.is_ascii_digit() {
             return self.number();
         }
@@ -116,9 +117,11 @@ impl<'a> Lexer<'a> {
             return Ok(Token::Name(word.to_owned()));
         }
         let sign = SIGNS.into_iter().find(|sign| self.eat(sign));
-        match sign.ok_or_else(|| format!("`{next}` has no meaning here"))? {
+        match sign.ok_or_else(|| msg!("notation.stray_character", next))? {
             sign @ ("(" | "[" | "{") => self.open().map(|()| Token::Sign(sign)),
-            ")" | "]" | "}" if self.brackets == outside => Err(format!("`{next}` closes nothing")),
+            ")" | "]" | "}" if self.brackets == outside => {
+                Err(msg!("notation.stray_bracket", next))
+            }
             sign @ (")" | "]" | "}") => {
                 self.brackets -= 1;
                 Ok(Token::Sign(sign))
@@ -127,15 +130,15 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn open(&mut self) -> Result<(), String> {
+    fn open(&mut self) -> Result<(), Label> {
         self.brackets += 1;
         if self.brackets > MAX_BRACKETS {
-            return Err(format!("more than {MAX_BRACKETS} brackets are inside each other"));
+            return Err(msg!("notation.too_many_brackets", limit = MAX_BRACKETS));
         }
         Ok(())
     }
 
-    fn number(&mut self) -> Result<Token, String> {
+    fn number(&mut self) -> Result<Token, Label> {
         let is_digit = |c: char| c.is_ascii_digit() || c == '_';
         let mut written = self.take_while(is_digit).to_owned();
         for marks in [&["."][..], &["e", "e-", "e+", "E"]] {
@@ -151,16 +154,16 @@ impl<'a> Lexer<'a> {
         let written = written.replace('_', "");
         let whole = written.parse::<u64>().ok().map(Number::from);
         let number = whole.or_else(|| Number::from_f64(written.parse().ok()?));
-        number.map(Token::Number).ok_or_else(|| format!("{written} is too large a number"))
+        number.map(Token::Number).ok_or_else(|| msg!("notation.number_too_large", written))
     }
 
-    fn text(&mut self, is_raw: bool, is_format: bool) -> Result<Token, String> {
+    fn text(&mut self, is_raw: bool, is_format: bool) -> Result<Token, Label> {
         let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| self.eat(quote));
         let quote = quote.unwrap_or_default();
         let (mut parts, mut text) = (Vec::new(), String::new());
         while !self.eat(quote) {
             match self.next().filter(|&c| c != '\n' || quote.len() > 1) {
-                None => return Err("a quotation mark is not closed".to_owned()),
+                None => return Err(msg!("notation.unclosed_quote")),
                 Some('\\') if is_raw => text.extend(['\\'].into_iter().chain(self.next())),
                 Some('\\') => self.escape(&mut text),
                 Some('{') if is_format && !self.eat("{") => {
@@ -192,13 +195,13 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn placeholder(&mut self) -> Result<Part, String> {
+    fn placeholder(&mut self) -> Result<Part, Label> {
         self.open()?;
         let tokens = self.tokens(&["}", ":", "\n"])?;
         self.brackets -= 1;
         let format = if self.eat(":") { self.take_while(|c| c != '}' && c != '\n') } else { "" };
         if !self.eat("}") {
-            return Err("a `{` in an f-string is not closed".to_owned());
+            return Err(msg!("notation.unclosed_placeholder"));
         }
         Ok(Part::Value(tokens, format.to_owned()))
     }

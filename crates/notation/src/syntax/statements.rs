@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use tenon_messages::msg;
 use tenon_workflow::MAX_DEPTH;
 
 use super::expressions::{Cursor, Parsed};
@@ -98,7 +99,7 @@ impl Parser {
         while let Some(line) = self.lines.pop_front_if(|line| line.indent >= indent) {
             self.number = line.number;
             if line.indent > indent {
-                return Err("its indentation fits no block".to_owned());
+                return Err(msg!("notation.bad_indentation"));
             }
             statements.push(self.statement(line)?);
         }
@@ -111,11 +112,11 @@ impl Parser {
         if cursor.eat("@ step (") {
             let Args { positional, named } = cursor.arguments()?;
             if !positional.is_empty() || !cursor.is_done() {
-                return Err("`@step` takes only named arguments".to_owned());
+                return Err(msg!("notation.unnamed_step_argument"));
             }
             let indent = line.indent;
             let next = self.lines.pop_front_if(|next| next.indent == indent);
-            line = next.ok_or("no step follows `@step`")?;
+            line = next.ok_or_else(|| msg!("notation.no_step_after_settings"))?;
             comments.append(&mut line.comments);
             (settings, self.number) = (named, line.number);
         }
@@ -149,9 +150,9 @@ impl Parser {
             return Ok(vec![Statement::new(self.number, simple(header)?)]);
         }
         let inner = self.lines.front().map(|line| line.indent).filter(|inner| *inner > indent);
-        let inner = inner.ok_or("no indented line follows")?;
+        let inner = inner.ok_or_else(|| msg!("notation.empty_block"))?;
         if self.depth == MAX_DEPTH {
-            return Err(format!("blocks are nested more than {MAX_DEPTH} deep"));
+            return Err(msg!("notation.too_deep", limit = MAX_DEPTH));
         }
         self.depth += 1;
         let body = self.block(inner);
@@ -207,7 +208,7 @@ impl Parser {
         if let Some(line) = self.lines.pop_front_if(|line| line.indent >= inner) {
             self.number = line.number;
             if !Cursor::new(&line.tokens).eat(PROBE) {
-                return Err("`with parallel():` holds only `with lane():` blocks".to_owned());
+                return Err(msg!("notation.not_a_lane"));
             }
             lanes.push(vec![Statement::new(line.number, Kind::Probe)]);
         }
@@ -217,7 +218,7 @@ impl Parser {
 
 fn simple(cursor: &mut Cursor) -> Parsed<Kind> {
     if let Some(word) = UNSUPPORTED.split(' ').find(|word| cursor.sees(0, word)) {
-        return Err(format!("a plan can't have `{word}`"));
+        return Err(msg!("notation.unsupported_keyword", word));
     }
     let words = [("pass", Kind::Pass), ("continue", Kind::Continue), (PROBE, Kind::Probe)];
     let sign = ["=", "+=", "-=", "*=", "/="].into_iter().find(|sign| cursor.sees(1, sign));
@@ -231,7 +232,7 @@ fn simple(cursor: &mut Cursor) -> Parsed<Kind> {
         let value = cursor.expression()?;
         gathering(&value).unwrap_or(Kind::Run(value))
     };
-    if cursor.is_done() { Ok(kind) } else { Err(cursor.unexpected("the end of the line")) }
+    if cursor.is_done() { Ok(kind) } else { Err(cursor.unexpected(msg!("notation.end_of_line"))) }
 }
 
 fn assignment(name: String, sign: &'static str, value: Expr) -> Kind {

@@ -37,7 +37,7 @@ impl Sheet {
                 Event::Empty(tag) if is(&tag, "sheetData") => {
                     break (start, tag.name().into_inner().to_owned(), Vec::new());
                 }
-                Event::Eof => return Err(damaged(format!("{part} has no cells"))),
+                Event::Eof => return Err(damaged(msg!("workbook.part_without_cells", part))),
                 _ => {}
             }
         };
@@ -98,7 +98,7 @@ impl<'x> Parser<'x> {
                 Event::Start(tag) => return Ok(Some((start, tag, true))),
                 Event::Empty(tag) => return Ok(Some((start, tag, false))),
                 Event::End(_) => return Ok(None),
-                Event::Eof => return Err(damaged("a sheet is cut short")),
+                Event::Eof => return Err(damaged(msg!("workbook.sheet_truncated"))),
                 _ => {}
             }
         }
@@ -132,7 +132,7 @@ impl<'x> Parser<'x> {
                 }
             }
             if !is(&tag, "row") || !(next..MAX_ROWS).contains(&row.index) {
-                return Err(damaged("a sheet's rows are out of order"));
+                return Err(damaged(msg!("workbook.rows_out_of_order")));
             }
             if has_content {
                 row.cells.reserve_exact(rows.last().map_or(0, |row| row.cells.len()));
@@ -153,10 +153,7 @@ impl<'x> Parser<'x> {
             let next = row.cells.last().map_or(0, |cell| cell.column + 1);
             let cell = self.cell(&tag, has_content, Position::new(row.index, next))?;
             if !(next..MAX_COLUMNS).contains(&cell.column) {
-                return Err(damaged(format!(
-                    "the cells of row {} are out of order",
-                    row.index + 1
-                )));
+                return Err(damaged(msg!("workbook.cells_out_of_order", row = row.index + 1)));
             }
             row.cells.push(cell);
         }
@@ -217,7 +214,7 @@ impl<'x> Parser<'x> {
         let mut text = unescape(text).map_err(damaged)?.into_owned();
         let kind = match (&*kind, group) {
             ("shared", Some(group)) if text.is_empty() => {
-                let unknown = || damaged(format!("the formula in {at} is missing"));
+                let unknown = || damaged(msg!("workbook.formula_missing", at));
                 let (first, shared) = self.groups.get(&group).ok_or_else(unknown)?;
                 let rows = i64::from(at.row) - i64::from(first.row);
                 text =
@@ -245,7 +242,7 @@ impl<'x> Parser<'x> {
 }
 
 fn stored(kind: &str, text: &str, at: Position) -> Result<Stored> {
-    let bad = || damaged(format!("{at} has a value that doesn't suit its type"));
+    let bad = || damaged(msg!("workbook.value_of_wrong_type", at));
     Ok(match (kind, text.trim()) {
         ("str" | "inlineStr", _) => Stored::Computed(strings::decode(text).into()),
         (_, "") => Stored::Empty,

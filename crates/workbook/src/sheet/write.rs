@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use quick_xml::escape::partial_escape;
+use tenon_messages::msg;
 
 use super::{Cell, Formula, FormulaKind, Row, Sheet, Stored};
 use crate::address::{Area, Position};
@@ -18,7 +19,7 @@ pub fn framed<E: From<io::Error>>(
 ) -> Result<(), E> {
     let (text, prefix) = (frame.to_string(), frame.prefix());
     let parts = text.split_once(&format!("<{prefix}sheetData/>"));
-    let (head, tail) = parts.ok_or_else(|| io::Error::other("a sheet mixes namespaces"))?;
+    let (head, tail) = parts.ok_or_else(|| io::Error::other(msg!("workbook.mixed_namespaces")))?;
     write!(out, "{DECLARATION}{head}<{prefix}sheetData>")?;
     rows(out)?;
     Ok(write!(out, "</{prefix}sheetData>{tail}")?)

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use tenon_messages::msg;
 
 use super::{Access, Choice, Field, Shape};
 use crate::Label;
@@ -110,18 +111,18 @@ impl Schema {
         }
     }
 
-    pub fn to_fields(&self) -> Result<Vec<Field>, String> {
+    pub fn to_fields(&self) -> Result<Vec<Field>, Label> {
         let properties = self.properties.iter().flatten();
         properties
             .map(|(name, schema)| schema.to_field(name, self.required.contains(name)))
             .collect()
     }
 
-    fn to_field(&self, name: &str, required: bool) -> Result<Field, String> {
+    fn to_field(&self, name: &str, required: bool) -> Result<Field, Label> {
         let en = self.title.as_deref().unwrap_or(name);
         let title = Label::new(en, self.title_zh.as_deref().unwrap_or(en));
         let help_zh = self.description_zh.as_ref().unwrap_or(&self.description);
-        let shape = self.to_shape().map_err(|why| format!("\"{name}\" {why}"))?;
+        let shape = self.to_shape().map_err(|why| msg!("canvas.about_field", name, why))?;
         Ok(Field {
             help: Label::new(&self.description, help_zh),
             optional: !required && self.default.is_none(),
@@ -132,7 +133,7 @@ impl Schema {
         })
     }
 
-    fn to_shape(&self) -> Result<Shape, String> {
+    fn to_shape(&self) -> Result<Shape, Label> {
         let access = self.access.unwrap_or(Access::Read);
         let Some(kind) = self.tenon_type.as_deref().or(self.json_type.as_deref()) else {
             return Ok(Shape::Json);
@@ -156,7 +157,7 @@ impl Schema {
             }
             "object" if self.properties.is_none() => Shape::Json,
             "object" => Shape::Record { fields: self.to_fields()? },
-            unknown => return Err(format!("has the unknown type \"{unknown}\"")),
+            unknown => return Err(msg!("canvas.unknown_type", unknown)),
         })
     }
 
@@ -180,6 +181,6 @@ pub mod as_schema {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Field>, D::Error> {
-        Schema::deserialize(deserializer)?.to_fields().map_err(de::Error::custom)
+        Schema::deserialize(deserializer)?.to_fields().map_err(|why| de::Error::custom(why.en))
     }
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use minijinja::Environment;
 use minijinja::machinery::{Token, tokenize};
+use tenon_messages::{Label, msg};
 
 use crate::{Param, Redirection, Reference};
 
@@ -73,7 +74,7 @@ impl<'a> Formula<'a> {
     }
 
     /// The dotted paths that it reads, such as `each1.item.name`, or why it can't be parsed.
-    pub fn paths(self) -> Result<BTreeSet<String>, String> {
+    pub fn paths(self) -> Result<BTreeSet<String>, Label> {
         self.check_length()?;
         let env = Environment::new();
         let undeclared = |source: &str| match self {
@@ -88,7 +89,9 @@ impl<'a> Formula<'a> {
             let source = self.without_slices();
             undeclared(&self.with_source(&source).without_calls())
         });
-        let found = found.map_err(|error| error.detail().unwrap_or("syntax error").to_owned())?;
+        let found = found.map_err(|error| {
+            error.detail().map_or_else(|| msg!("formula.syntax_error"), Label::verbatim)
+        })?;
         let is_builtin = |path: &String| env.globals().any(|(name, _)| name == root(path));
         // In `step.text.lower()`, the last name is a method, and no part of what is read.
         let without_method = |path: String| match path.rsplit_once('.') {
@@ -205,12 +208,12 @@ impl<'a> Formula<'a> {
             .map(|(token, span)| (token, span.start_offset as usize..span.end_offset as usize))
     }
 
-    pub(crate) fn check_length(self) -> Result<(), String> {
+    pub(crate) fn check_length(self) -> Result<(), Label> {
         let (mut run, mut brackets, mut elifs) = (0, 0usize, 0);
         for (token, _) in self.tokens() {
             run = if matches!(token, Token::VariableEnd | Token::BlockEnd) { 0 } else { run + 1 };
             if run > MAX_EXPRESSION_TOKENS {
-                return Err(format!("it has more than {MAX_EXPRESSION_TOKENS} words and signs"));
+                return Err(msg!("formula.too_many_tokens", limit = MAX_EXPRESSION_TOKENS));
             }
             match token {
                 Token::ParenOpen | Token::BracketOpen | Token::BraceOpen => brackets += 1,
@@ -221,10 +224,10 @@ impl<'a> Formula<'a> {
                 _ => {}
             }
             if brackets > MAX_BRACKETS {
-                return Err(format!("it has more than {MAX_BRACKETS} brackets inside each other"));
+                return Err(msg!("formula.too_many_brackets", limit = MAX_BRACKETS));
             }
             if elifs > MAX_ELIFS {
-                return Err(format!("it has more than {MAX_ELIFS} `elif` branches"));
+                return Err(msg!("formula.too_many_branches", limit = MAX_ELIFS));
             }
         }
         Ok(())

@@ -290,7 +290,7 @@ fn wrong_type(wanted: Label, given: &Type) -> Problem {
     Problem::new(Code::WrongType, msg!("workflow.wrong_type", wanted, given = given.label()), hint)
 }
 
-fn unreadable_formula(why: String) -> Problem {
+fn unreadable_formula(why: Label) -> Problem {
     let hint = msg!("formula.unreadable.hint");
     Problem::new(Code::BadFormula, msg!("formula.unreadable", why), hint)
 }

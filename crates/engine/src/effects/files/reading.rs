@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use tenon_messages::msg;
 use tenon_workflow::Access;
 
 use super::{Files, TextEncoding, if_present};
@@ -96,7 +97,7 @@ impl Files {
         match self.existing(real)?.file_type() {
             kind if kind.is_file() => self.disk.open(real),
             kind if kind.is_dir() => Err(ErrorKind::IsADirectory.into()),
-            _ => Err(io::Error::other("it is not a regular file")),
+            _ => Err(io::Error::other(msg!("file.not_regular"))),
         }
     }
 

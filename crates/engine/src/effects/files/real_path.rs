@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use tenon_messages::msg;
 use tenon_platform::disk::canonicalize;
 
 /// As many as Linux follows.
@@ -41,7 +42,7 @@ fn follow(path: &Path, links: &mut u32) -> io::Result<PathBuf> {
         if let Ok(target) = fs::read_link(&real) {
             *links += 1;
             if *links > MAX_LINKS {
-                return Err(io::Error::other("its links lead in a circle"));
+                return Err(io::Error::other(msg!("file.link_loop")));
             }
             real.pop();
             real = follow(&real.join(target), links)?;

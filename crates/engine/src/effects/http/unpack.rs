@@ -7,6 +7,7 @@ use std::mem::take;
 
 use flate2::write::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use indexmap::IndexMap;
+use tenon_messages::{Argument, msg};
 use url::Url;
 
 use crate::{Fault, fault};
@@ -53,18 +54,18 @@ impl<'a> Unpacker<'a> {
                 none.insert(Decoder::Raw(DeflateDecoder::new(Vec::new())))
             }
             (_, name @ ("br" | "zstd" | "compress"), Some(_)) => {
-                return Err(fault(self.shown, &format!("Tenon doesn't know {name}")));
+                return Err(fault(self.shown, msg!("http.unknown_compression", name)));
             }
             _ => return sink(piece),
         };
         piece.chunks(STEP).try_for_each(|part| {
-            sink(&decoder.unpack(Some(part)).map_err(|error| fault(self.shown, &error))?)
+            sink(&decoder.unpack(Some(part)).map_err(|error| fault(self.shown, error))?)
         })
     }
 
     pub fn finish(self, sink: Sink) -> Result<(), Fault> {
         let Some(mut decoder) = self.decoder else { return Ok(()) };
-        sink(&decoder.unpack(None).map_err(|error| fault(self.shown, &error))?)
+        sink(&decoder.unpack(None).map_err(|error| fault(self.shown, error))?)
     }
 }
 
@@ -88,6 +89,6 @@ impl Decoder {
     }
 }
 
-fn fault(shown: &str, cause: &dyn std::fmt::Display) -> Fault {
+fn fault(shown: &str, cause: impl Argument) -> Fault {
     fault!("http.bad_encoding", shown, cause)
 }

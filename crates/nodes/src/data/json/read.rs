@@ -2,6 +2,7 @@ use std::borrow::Cow;
 
 use serde_json::{Deserializer, Value as Json, json};
 use tenon_engine::{About, Context, Fault, Node, SourceFile, Value, fault, fields};
+use tenon_messages::{Argument, Label, msg};
 use tenon_workflow::Effect;
 
 use crate::content;
@@ -50,7 +51,7 @@ impl Node for Read {
 
     fn run(self, context: &Context) -> Result<Data, Fault> {
         let text = content::read_text(context.files, &self.file, self.encoding.as_deref())?;
-        parse(&text, self.long_numbers, &format!("\"{}\"", self.file.display()))
+        parse(&text, self.long_numbers, format!("\"{}\"", self.file.display()))
     }
 }
 
@@ -74,21 +75,21 @@ impl Node for Parse {
     }
 
     fn run(self, _: &Context) -> Result<Data, Fault> {
-        parse(self.text.trim_start_matches('\u{feff}'), self.long_numbers, "the text")
+        parse(self.text.trim_start_matches('\u{feff}'), self.long_numbers, msg!("json.the_text"))
     }
 }
 
-fn parse(text: &str, long_numbers: LongNumbers, source: &str) -> Result<Data, Fault> {
+fn parse(text: &str, long_numbers: LongNumbers, source: impl Argument) -> Result<Data, Fault> {
     let values = |text: &str| {
-        let refused = |cause: String| fault!("json.invalid", source, cause);
+        let refused = |cause: Label| fault!("json.invalid", source, cause);
         let values: Result<Vec<Json>, _> = Deserializer::from_str(text).into_iter().collect();
-        match &values.map_err(|error| refused(error.to_string()))?[..] {
-            [] => Err(refused("it is empty".to_owned())),
+        match &values.map_err(|error| refused(Label::of_error(&error)))?[..] {
+            [] => Err(refused(msg!("file.is_empty"))),
             [value] => Ok(Value::from_json(value)),
             lines if lines.iter().all(Json::is_object) => {
                 Ok(Value::List(lines.iter().map(Value::from_json).collect()))
             }
-            _ => Err(refused("more follows its first value".to_owned())),
+            _ => Err(refused(msg!("json.trailing_text"))),
         }
     };
     // The text as it was given goes first, so that an error names the right place.

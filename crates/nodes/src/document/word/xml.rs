@@ -9,6 +9,7 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 use tenon_engine::Fault;
+use tenon_messages::{Label, msg};
 
 use super::package::unreadable;
 
@@ -40,7 +41,7 @@ impl Element {
 
 /// The root element, and the prefix of Word's elements with its colon.
 pub fn parse(xml: &str, path: &Path) -> Result<(Element, String), Fault> {
-    tree(xml).map_err(|error| unreadable(path, error))
+    tree(xml).map_err(|error| unreadable(path, Label::of_error(&*error)))
 }
 
 fn tree(xml: &str) -> Result<(Element, String), Box<dyn Error>> {
@@ -52,7 +53,7 @@ fn tree(xml: &str) -> Result<(Element, String), Box<dyn Error>> {
         let start = reader.buffer_position() as usize;
         let mut closed = match reader.read_event()? {
             Event::Start(_) if open.len() == MAX_DEPTH => {
-                return Err("it is nested too deeply".into());
+                return Err(msg!("word.too_deep").into());
             }
             Event::Start(tag) => {
                 let name = tag.name().into_inner();
@@ -73,8 +74,8 @@ fn tree(xml: &str) -> Result<(Element, String), Box<dyn Error>> {
                 element.value = unescape(&reader.read_text(tag.name())?)?.into();
                 element
             }
-            Event::End(_) => open.pop().ok_or("it closes an element that isn't open")?,
-            Event::Eof => return Err("it is cut short".into()),
+            Event::End(_) => open.pop().ok_or_else(|| msg!("xml.stray_end_tag"))?,
+            Event::Eof => return Err(msg!("word.truncated").into()),
             _ => continue,
         };
         closed.span.end = reader.buffer_position() as usize;

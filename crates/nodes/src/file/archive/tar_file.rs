@@ -10,7 +10,7 @@ use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use tar::{Builder, Entry, EntryType, Header};
 use tenon_engine::{Context, Fault};
-use tenon_messages::msg;
+use tenon_messages::{Label, msg};
 
 use super::contents::{Archive, Member, Visitor, ensure_count, ensure_size, unreadable};
 use super::names;
@@ -92,7 +92,10 @@ type EntryVisitor<'v> = &'v mut dyn FnMut(&mut Entry<Metered>) -> Result<(), Fau
 impl Stream<'_> {
     fn scan(&self, visit: EntryVisitor) -> Result<(), Fault> {
         let failed = |error: io::Error| {
-            self.context.checkpoint().err().unwrap_or_else(|| unreadable(self.path, &error))
+            self.context
+                .checkpoint()
+                .err()
+                .unwrap_or_else(|| unreadable(self.path, &Label::of_error(&error)))
         };
         (&self.file).rewind().map_err(failed)?;
         let packed = Stoppable { context: self.context, source: &self.file, path: self.path };
@@ -125,7 +128,7 @@ impl Read for Metered<'_> {
     fn read(&mut self, piece: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(piece)?;
         let left = self.allowed.get().checked_sub(length as u64);
-        self.allowed.set(left.ok_or_else(|| io::Error::other("a header in it is too long"))?);
+        self.allowed.set(left.ok_or_else(|| io::Error::other(msg!("zip.header_too_long")))?);
         Ok(length)
     }
 }
@@ -168,6 +171,6 @@ fn append(to: &mut Builder<impl Write>, member: &Member, content: &mut dyn Read)
     to.append_data(&mut header, &member.name, &mut promised)?;
     match promised.limit() {
         0 => Ok(()),
-        _ => Err(io::Error::other(format!("{} shrank while it was packed", member.name))),
+        _ => Err(io::Error::other(msg!("zip.file_shrank", name = member.name))),
     }
 }

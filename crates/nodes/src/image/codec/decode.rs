@@ -76,7 +76,7 @@ fn survey(
         }
         Some(ImageFormat::Tiff) => {
             let pages = tiff::pages(bytes)?;
-            tiff::start_at(bytes, *pages.first().ok_or("it holds only a thumbnail")?);
+            tiff::start_at(bytes, *pages.first().ok_or_else(|| msg!("image.only_thumbnail"))?);
             return Ok((tiff::header(bytes)?, pages.len(), None));
         }
         Some(format) => format,
@@ -193,6 +193,7 @@ fn unreadable(name: &Label, cause: &Cause) -> Fault {
     let is_unsupported = matches!(cause.downcast_ref(), Some(ImageError::Unsupported(_)))
         || matches!(cause.downcast_ref(), Some(::tiff::TiffError::UnsupportedError(_)))
         || matches!(cause.downcast_ref(), Some(heic_rs::Error::Unsupported(_)));
+    let cause = Label::of_error(&**cause);
     if !is_unsupported {
         return damaged(name, cause);
     }

@@ -5,7 +5,7 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Delay, DynamicImage, ImageEncoder, ImageFormat};
 use tenon_engine::{Context, Fault, Frame, Image, fault};
-use tenon_messages::msg;
+use tenon_messages::{Label, msg};
 
 use super::palette::Indexed;
 use super::{Cause, Format, color, frames, jpeg, metadata, pixels, tiff, webp};
@@ -66,7 +66,7 @@ fn name(format: Format) -> String {
 
 fn cannot_save(format: Format, cause: Cause) -> Fault {
     cause.downcast().map_or_else(
-        |error| fault!("image.cannot_save", name = name(format), error),
+        |error| fault!("image.cannot_save", name = name(format), error = Label::of_error(&*error)),
         |fault| *fault,
     )
 }

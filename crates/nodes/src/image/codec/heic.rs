@@ -8,6 +8,7 @@ use heic_rs::{MatrixCoefficients, Nclx, PixelLayout, Range};
 use image::metadata::Orientation;
 use image::{DynamicImage, RgbImage, RgbaImage};
 use moxcms::ColorProfile;
+use tenon_messages::msg;
 
 use super::Cause;
 use super::decode::Header;
@@ -76,7 +77,7 @@ pub fn decode(bytes: &[u8], item: u32) -> Result<DynamicImage, Cause> {
         Some(_) => RgbaImage::from_raw(width, height, data).map(Into::into),
         None => RgbImage::from_raw(width, height, data).map(Into::into),
     };
-    Ok(pixels.ok_or("it has too few pixels")?)
+    Ok(pixels.ok_or_else(|| msg!("image.pixels_missing"))?)
 }
 
 /// A grid may leave it to its tiles to describe the colours.
@@ -92,12 +93,12 @@ fn properties<'f>(file: &Context<'f>, item: u32) -> heic_rs::Result<ItemProps<'f
 fn planes(file: &Context, item: u32) -> Result<Frame, Cause> {
     let mut pixels = 0;
     let mut coded = |item| -> Result<Frame, Cause> {
-        let settings = file.props(item)?.hvcc.ok_or("it lacks its decoder's settings")?;
+        let settings = file.props(item)?.hvcc.ok_or_else(|| msg!("image.no_decoder_settings"))?;
         let parameters = settings.parameter_sets();
         let size = hevc::probe(&parameters)?;
         pixels += u64::from(size.width) * u64::from(size.height);
         if pixels > MAX_PIXELS {
-            return Err("its tiles are far larger than the picture".into());
+            return Err(msg!("image.tiles_too_large").into());
         }
         Ok(hevc::decode_still(&parameters, &settings.split_nals(&file.item_data(item)?)?)?)
     };

@@ -8,6 +8,7 @@ use image::imageops::FilterType;
 use image::metadata::Orientation;
 use image::{ColorType as Pixel, DynamicImage, ImageFormat, RgbImage};
 use tenon_engine::Image;
+use tenon_messages::msg;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::encoder::{DirectoryEncoder, Rational, TiffEncoder, TiffKindStandard};
 use tiff::tags::{CompressionMethod, PhotometricInterpretation as Space, Tag, Type};
@@ -81,7 +82,9 @@ pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Cause> {
     limits.decoding_buffer_size = header.size.0 as usize * header.size.1 as usize * 4 + (1 << 24);
     let mut reader = Decoder::new(Cursor::new(bytes))?.with_limits(limits);
     let (width, height) = reader.dimensions()?;
-    let rgb = |samples| RgbImage::from_raw(width, height, samples).ok_or("it has too few pixels");
+    let rgb = |samples| {
+        RgbImage::from_raw(width, height, samples).ok_or_else(|| msg!("image.pixels_missing"))
+    };
     let pixels: DynamicImage = match reader.colortype()? {
         ColorType::CMYK(8) => {
             let inks = color::ink_profile(header.profile.as_deref());
@@ -103,7 +106,7 @@ pub fn decode(bytes: &[u8]) -> Result<DynamicImage, Cause> {
 fn samples(reader: &mut Reader) -> Result<Vec<u8>, Cause> {
     match reader.read_image()? {
         DecodingResult::U8(samples) => Ok(samples),
-        _ => Err("its samples are no bytes".into()),
+        _ => Err(msg!("image.not_8_bit").into()),
     }
 }
 

@@ -3,6 +3,7 @@
 
 use image::DynamicImage;
 use tenon_engine::Image;
+use tenon_messages::msg;
 
 use super::{Cause, color};
 
@@ -66,7 +67,7 @@ impl Writer {
         const EFFORT: u8 = 50;
         let (width, height) = (pixels.width(), pixels.height());
         if width.max(height) > MAX_SIDE {
-            return Err(format!("WebP holds at most {MAX_SIDE} pixels a side").into());
+            return Err(msg!("image.too_large_for_webp", limit = MAX_SIDE).into());
         }
         let (samples, layout) = match pixels.has_alpha() {
             true => (pixels.to_rgba8().into_raw(), webp::PixelLayout::Rgba),

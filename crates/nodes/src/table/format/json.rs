@@ -11,6 +11,7 @@ use serde_json::{Deserializer, Value as Json};
 use tenon_engine::{
     Cell, DecimalMark, Fault, Notation, Row, RowBuilder, RowKind, Style, Table, fault,
 };
+use tenon_messages::{Label, msg};
 
 use super::grid::check_size;
 use super::typing::Typed;
@@ -20,16 +21,16 @@ use crate::data::LongNumbers;
 pub const LARGEST_EXACT: f64 = 999_999_999_999_999.0;
 
 pub fn read(text: &str, path: &Path) -> Result<Table, Fault> {
-    let refused = |cause: String| fault!("table.unreadable.json", path = path.display(), cause);
+    let refused = |cause: Label| fault!("table.unreadable.json", path = path.display(), cause);
     let text = LongNumbers::Text.quote_in(text)?;
     let values: Result<Vec<Json>, _> = Deserializer::from_str(&text).into_iter().collect();
-    let values = values.map_err(|error| refused(error.to_string()))?;
+    let values = values.map_err(|error| refused(Label::of_error(&error)))?;
     let items = items(&values);
     let mut objects = Vec::with_capacity(items.len());
     let mut columns = IndexSet::new();
     for (number, item) in (1..).zip(items) {
         let object =
-            item.as_object().ok_or_else(|| refused(format!("item {number} is no object")))?;
+            item.as_object().ok_or_else(|| refused(msg!("table.item_not_object", number)))?;
         columns.extend(object.keys());
         objects.push(object);
     }
