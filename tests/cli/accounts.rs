@@ -2,41 +2,41 @@
 
 use serde_json::json;
 use tenon_scripted::Answer;
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 
 use crate::hand_made::{CANVAS, compile, each, formula, step};
 
 #[tokio::test]
 async fn a_run_says_which_item_failed_and_retry_does_only_that_one() {
-    let desk = Desk::default();
-    desk.photo("in/a.png", 8, 8);
-    desk.write("in/b.png", "no picture");
+    let env = TestEnv::default();
+    env.photo("in/a.png", 8, 8);
+    env.write("in/b.png", "no picture");
     let save = step("save", "image.save", json!({ "folder": "out" }));
     let mut looped = each(json!("in"), json!([save]));
     looped["keep_going"] = json!(true);
-    compile(&desk, json!([looped])).await;
-    let told = desk.tenon(&["run", CANVAS, "--yes"]).await.exits(1).stdout;
+    compile(&env, json!([looped])).await;
+    let told = env.tenon(&["run", CANVAS, "--yes"]).await.exits(1).stdout;
     assert!(told.contains("1 of 2 files done. 1 failed.\n  in/b.png failed because "), "{told}");
     assert!(!told.contains(['[', '{']), "{told}");
 
-    desk.photo("in/b.png", 8, 8);
+    env.photo("in/b.png", 8, 8);
     let id = told.split_once("tenon retry ").unwrap().1.lines().next().unwrap();
-    let retried = desk.tenon(&["retry", id, "--json"]).await.exits(0).json();
+    let retried = env.tenon(&["retry", id, "--json"]).await.exits(0).json();
     assert_eq!(retried["changes"].as_array().unwrap().len(), 1);
     assert_eq!(retried["outputs"]["results"], json!(["out/a.png", "out/b.png"]));
     assert_eq!(retried["can_retry"], false);
-    let again = desk.tenon(&["retry", id, "--json"]).await.exits(1);
+    let again = env.tenon(&["retry", id, "--json"]).await.exits(1);
     assert_eq!(again.text("/error/code"), "retry.nothing");
 }
 
 #[tokio::test]
 async fn rows_are_printed_as_a_table() {
-    let desk = Desk::default();
-    desk.write("a.csv", "品名,n\n打印纸,3\nink,12\n");
+    let env = TestEnv::default();
+    env.write("a.csv", "品名,n\n打印纸,3\nink,12\n");
     let read = step("read", "table.read", json!({ "path": "a.csv" }));
     let rows = step("rows", "table.rows", json!({ "table": formula("read.table") }));
-    compile(&desk, json!([read, rows])).await;
-    let told = desk.tenon(&["run", CANVAS, "--yes"]).await.exits(0).stdout;
+    compile(&env, json!([read, rows])).await;
+    let told = env.tenon(&["run", CANVAS, "--yes"]).await.exits(0).stdout;
     assert_eq!(
         told,
         "No file was changed.\nRows:\n  品名    n\n  打印纸  3\n  ink     12\n2 rows read.\n"
@@ -52,10 +52,10 @@ async fn the_card_has_the_counts_and_the_first_rows() {
         "t = table.read('pets.csv')\n# filter rows\nt = table.filter(t, formula='age > 5')\n\
          # save table\ntable.save(t, 'old.csv')",
     ];
-    let (desk, _server) = crate::desk(script.map(Answer::text)).await;
-    desk.write("pets.csv", "name,age\nRex,9\nTom,2\nBo,3\n");
+    let (env, _server) = crate::env(script.map(Answer::text)).await;
+    env.write("pets.csv", "name,age\nRex,9\nTom,2\nBo,3\n");
     let request = "in pets.csv, keep those over 5, into old.csv";
-    let built = desk.tenon(&["build", request, "--yes", "--json"]).await.exits(0);
+    let built = env.tenon(&["build", request, "--yes", "--json"]).await.exits(0);
     let built = built.says(&["3 rows → 1 row", "name  age", "Rex   9"]).json();
     let filter = &built["trial"]["results"]["steps"][1];
     assert_eq!((&filter["taken"], &filter["given"]), (&json!(3), &json!(1)));

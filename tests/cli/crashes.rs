@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
-use tenon_tests::{Desk, Ran};
+use tenon_tests::{Ran, TestEnv};
 
 use crate::hand_made::{CANVAS, compile, contents, each, step};
 
@@ -15,35 +15,35 @@ fn move_all(more: Json) -> Json {
     json!([each(json!("in"), json!([step("move", "file.move", arguments)])), more])
 }
 
-async fn last_run(desk: &Desk) -> (String, Json) {
-    let runs = desk.tenon(&["runs", "--json"]).await.exits(0);
+async fn last_run(env: &TestEnv) -> (String, Json) {
+    let runs = env.tenon(&["runs", "--json"]).await.exits(0);
     (runs.text("/0/id"), runs.json()[0]["status"].take())
 }
 
 #[tokio::test]
 async fn a_move_of_500_files_that_is_killed_at_20_points_loses_nothing() {
-    let desk = Desk::default();
+    let env = TestEnv::default();
     let name = |number: usize| format!("{number:03}.txt");
     for number in 0..FILES {
-        desk.write(&format!("in/{}", name(number)), format!("file {number}").repeat(50));
+        env.write(&format!("in/{}", name(number)), format!("file {number}").repeat(50));
         if number % 7 == 6 {
-            desk.write(&format!("out/deep/{}", name(number)), format!("in the way of {number}"));
+            env.write(&format!("out/deep/{}", name(number)), format!("in the way of {number}"));
         }
     }
     // The wait keeps a run that outpaces its killer from ending.
-    compile(&desk, move_all(step("wait", "system.wait", json!({ "seconds": 600 })))).await;
-    let before = contents(&desk.folder());
+    compile(&env, move_all(step("wait", "system.wait", json!({ "seconds": 600 })))).await;
+    let before = contents(&env.folder());
     let mut moved_by_kill = Vec::new();
     for kill in 0..KILLS {
-        let mut child = desk.command(&["run", CANVAS, "--yes"]).spawn().unwrap();
-        let signal = desk.folder().join("in").join(name(kill * FILES / KILLS));
+        let mut child = env.command(&["run", CANVAS, "--yes"]).spawn().unwrap();
+        let signal = env.folder().join("in").join(name(kill * FILES / KILLS));
         while signal.exists() {
             assert_eq!(child.try_wait().unwrap(), None);
             std::thread::yield_now();
         }
         child.kill().await.unwrap();
 
-        let killed = contents(&desk.folder());
+        let killed = contents(&env.folder());
         let places =
             |file: &str| ["in", "out/deep"].map(|folder| killed.get(&format!("{folder}/{file}")));
         for file in (0..FILES).map(name) {
@@ -53,11 +53,11 @@ async fn a_move_of_500_files_that_is_killed_at_20_points_loses_nothing() {
         }
         moved_by_kill.push((0..FILES).filter(|n| places(&name(*n))[0].is_none()).count());
 
-        let (id, status) = last_run(&desk).await;
+        let (id, status) = last_run(&env).await;
         assert_eq!(status, "interrupted");
-        let undone = desk.tenon(&["undo", &id, "--json"]).await.exits(0);
+        let undone = env.tenon(&["undo", &id, "--json"]).await.exits(0);
         assert_eq!(undone.json()["left"], json!([]));
-        assert!(contents(&desk.folder()) == before, "after kill {kill}");
+        assert!(contents(&env.folder()) == before, "after kill {kill}");
     }
     let midway: BTreeMap<_, _> = moved_by_kill.iter().filter(|n| **n < FILES).zip(0..).collect();
     assert!(midway.len() >= KILLS / 2, "too few kills came midway: {moved_by_kill:?}");
@@ -65,50 +65,50 @@ async fn a_move_of_500_files_that_is_killed_at_20_points_loses_nothing() {
 
 #[tokio::test]
 async fn a_failed_run_is_undone_and_a_running_one_is_not() {
-    let desk = Desk::default();
-    desk.write("in/a.txt", "a");
-    let before = contents(&desk.folder());
-    compile(&desk, move_all(step("read", "file.read", json!({ "file": "gone.txt" })))).await;
-    let failed = desk.tenon(&["run", CANVAS, "--yes", "--json"]).await.exits(1);
-    assert_eq!(desk.read("out/deep/a.txt"), "a");
-    desk.tenon(&["undo", &failed.text("/run_id")]).await.exits(0);
-    assert_eq!(contents(&desk.folder()), before);
-    desk.tenon(&["undo", &failed.text("/run_id")]).await.exits(1).says(&["undo.nothing"]);
+    let env = TestEnv::default();
+    env.write("in/a.txt", "a");
+    let before = contents(&env.folder());
+    compile(&env, move_all(step("read", "file.read", json!({ "file": "gone.txt" })))).await;
+    let failed = env.tenon(&["run", CANVAS, "--yes", "--json"]).await.exits(1);
+    assert_eq!(env.read("out/deep/a.txt"), "a");
+    env.tenon(&["undo", &failed.text("/run_id")]).await.exits(0);
+    assert_eq!(contents(&env.folder()), before);
+    env.tenon(&["undo", &failed.text("/run_id")]).await.exits(1).says(&["undo.nothing"]);
 
-    compile(&desk, move_all(step("wait", "system.wait", json!({ "seconds": 600 })))).await;
-    let _running = desk.command(&["run", CANVAS, "--yes"]).spawn().unwrap();
-    while desk.folder().join("in/a.txt").exists() {
+    compile(&env, move_all(step("wait", "system.wait", json!({ "seconds": 600 })))).await;
+    let _running = env.command(&["run", CANVAS, "--yes"]).spawn().unwrap();
+    while env.folder().join("in/a.txt").exists() {
         std::thread::yield_now();
     }
-    let (id, status) = last_run(&desk).await;
+    let (id, status) = last_run(&env).await;
     assert_eq!(status, Json::Null);
-    desk.tenon(&["undo", &id]).await.exits(1).says(&["undo.running"]);
-    desk.tenon(&["undo", "yesterday"]).await.exits(1).says(&["yesterday"]);
+    env.tenon(&["undo", &id]).await.exits(1).says(&["undo.running"]);
+    env.tenon(&["undo", "yesterday"]).await.exits(1).says(&["yesterday"]);
 }
 
 #[tokio::test]
 async fn a_run_whose_journal_was_cleared_says_so() {
-    let desk = Desk::default();
-    compile(&desk, json!([step("w", "file.write", json!({ "text": "a", "path": "a.txt" }))])).await;
-    let id = desk.tenon(&["run", CANVAS, "--yes", "--json"]).await.exits(0).text("/run_id");
-    std::fs::remove_dir_all(desk.home().join("journal").join(&id)).unwrap();
-    desk.tenon(&["undo", &id]).await.exits(1).says(&["undo.expired"]);
+    let env = TestEnv::default();
+    compile(&env, json!([step("w", "file.write", json!({ "text": "a", "path": "a.txt" }))])).await;
+    let id = env.tenon(&["run", CANVAS, "--yes", "--json"]).await.exits(0).text("/run_id");
+    std::fs::remove_dir_all(env.home().join("journal").join(&id)).unwrap();
+    env.tenon(&["undo", &id]).await.exits(1).says(&["undo.expired"]);
 }
 
 #[tokio::test]
 async fn several_programs_share_a_new_database() {
-    let desk = Desk::default();
-    compile(&desk, json!([step("w", "file.write", json!({ "text": "a" }))])).await;
-    std::fs::remove_dir_all(desk.home()).unwrap();
+    let env = TestEnv::default();
+    compile(&env, json!([step("w", "file.write", json!({ "text": "a" }))])).await;
+    std::fs::remove_dir_all(env.home()).unwrap();
     let start = |number: usize| {
         let path = format!("path={number}.txt");
-        desk.command(&["run", CANVAS, "--yes", "--input", &path]).spawn().unwrap()
+        env.command(&["run", CANVAS, "--yes", "--input", &path]).spawn().unwrap()
     };
     for child in (0..8).map(start).collect::<Vec<_>>() {
         Ran::finish(child, &[]).await.exits(0);
     }
-    let runs = desk.tenon(&["runs", "--json"]).await.json();
+    let runs = env.tenon(&["runs", "--json"]).await.json();
     let statuses: Vec<_> = runs.as_array().unwrap().iter().map(|run| &run["status"]).collect();
     assert_eq!(statuses, ["succeeded"; 8]);
-    assert_eq!(contents(&desk.folder()).len(), 8);
+    assert_eq!(contents(&env.folder()).len(), 8);
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 
 const FORMATS: [&str; 5] = ["canvas", "n8n", "dify", "mermaid", "svg"];
 const AWKWARD: &str = "={{ 6*7 }} {{#env.key#}} \"]); </text><script> $(id) direction LR";
@@ -13,16 +13,16 @@ fn node(id: &str, node: &str, arguments: Json) -> Json {
 }
 
 /// Has the plan as `w.json`.
-async fn desk_with(mut plan: Json) -> Desk {
-    let desk = Desk::default();
+async fn env_with(mut plan: Json) -> TestEnv {
+    let env = TestEnv::default();
     plan.as_object_mut().unwrap().entry("name").or_insert("Example".into());
-    desk.write("plan.json", plan.to_string());
-    desk.tenon(&["compile", "plan.json", "--out", "w.json"]).await.exits(0);
-    desk
+    env.write("plan.json", plan.to_string());
+    env.tenon(&["compile", "plan.json", "--out", "w.json"]).await.exits(0);
+    env
 }
 
-async fn export(desk: &Desk, source: &str, to: &str) -> Json {
-    desk.tenon(&["export", source, "--to", to, "--json"]).await.exits(0).json()
+async fn export(env: &TestEnv, source: &str, to: &str) -> Json {
+    env.tenon(&["export", source, "--to", to, "--json"]).await.exits(0).json()
 }
 
 fn n8n_nodes(exported: &Json) -> Vec<Json> {
@@ -54,7 +54,7 @@ async fn each_format_is_as_its_snapshot_in_a_file_and_on_stdout() {
         node("get", "http.request", json!({ "url": url, "on_error": "continue" })),
         json!({ "id": "check", "kind": "if", "branches": [up], "otherwise": [say("down", "down")] }),
     ];
-    let desk = desk_with(json!({
+    let env = env_with(json!({
         "name": "Check pages",
         "inputs": { "properties": { "pages": { "type": "array", "items": { "type": "string" } } }, "required": ["pages"] },
         "steps": [{ "id": "each", "kind": "for_each", "over": { "expression": "start.pages" }, "body": body }],
@@ -62,24 +62,24 @@ async fn each_format_is_as_its_snapshot_in_a_file_and_on_stdout() {
     .await;
     for (to, file) in FORMATS[1..].iter().zip(["n8n.json", "dify.yml", "chart.mmd", "picture.svg"])
     {
-        desk.tenon(&["export", "w.json", "--to", to, "--out", file]).await.exits(0);
+        env.tenon(&["export", "w.json", "--to", to, "--out", file]).await.exits(0);
         let snapshot = Path::new(env!("CARGO_MANIFEST_DIR")).join("cli/snapshots").join(file);
         if std::env::var_os("TENON_WRITE_SNAPSHOTS").is_some() {
-            std::fs::write(&snapshot, desk.read(file)).unwrap();
+            std::fs::write(&snapshot, env.read(file)).unwrap();
         }
-        assert_eq!(desk.read(file), std::fs::read_to_string(snapshot).unwrap(), "{file}");
-        assert_eq!(desk.tenon(&["export", "w.json", "--to", to]).await.stdout, desk.read(file));
+        assert_eq!(env.read(file), std::fs::read_to_string(snapshot).unwrap(), "{file}");
+        assert_eq!(env.tenon(&["export", "w.json", "--to", to]).await.stdout, env.read(file));
     }
 }
 
 #[tokio::test]
 async fn every_call_in_a_template_s_n8n_export_is_a_valid_workflow() {
-    let (desk, mut checked) = (Desk::default(), 0);
-    for template in desk.tenon(&["templates", "--json"]).await.json().as_array().unwrap() {
+    let (env, mut checked) = (TestEnv::default(), 0);
+    for template in env.tenon(&["templates", "--json"]).await.json().as_array().unwrap() {
         let source = format!("template:{}", template["name"].as_str().unwrap());
-        for canvas in calls(&export(&desk, &source, "n8n").await) {
-            desk.write("call.json", canvas);
-            desk.tenon(&["check", "call.json"]).await.exits(0);
+        for canvas in calls(&export(&env, &source, "n8n").await) {
+            env.write("call.json", canvas);
+            env.tenon(&["check", "call.json"]).await.exits(0);
             checked += 1;
         }
     }
@@ -88,7 +88,7 @@ async fn every_call_in_a_template_s_n8n_export_is_a_valid_workflow() {
 
 #[tokio::test]
 async fn steps_that_share_a_picture_go_to_tenon_together_and_the_rest_stay() {
-    let desk = desk_with(json!({ "steps": [
+    let env = env_with(json!({ "steps": [
         node("read", "image.read", json!({ "path": "a.png" })),
         node("between", "text.template", json!({ "text": "hello" })),
         node("gray", "image.grayscale", json!({})),
@@ -96,39 +96,38 @@ async fn steps_that_share_a_picture_go_to_tenon_together_and_the_rest_stay() {
         node("note", "file.write", json!({ "text": { "expression": "between.text" }, "path": "c.txt" })),
     ] }))
     .await;
-    let exported = export(&desk, "w.json", "n8n").await;
+    let exported = export(&env, "w.json", "n8n").await;
     assert_eq!(note(&exported, "calls_tenon")["steps"], json!(["read", "between", "gray", "save"]));
 
     let [call] = &calls(&exported)[..] else { panic!("{exported}") };
-    desk.write("call.json", call);
-    desk.photo("a.png", 20, 10);
-    let ran = desk.tenon(&["run", "call.json", "--yes", "--json"]).await.exits(0);
+    env.write("call.json", call);
+    env.photo("a.png", 20, 10);
+    let ran = env.tenon(&["run", "call.json", "--yes", "--json"]).await.exits(0);
     assert_eq!(ran.text("/outputs/between.text"), "hello");
-    assert_eq!(desk.size_of("b.png"), (20, 10));
+    assert_eq!(env.size_of("b.png"), (20, 10));
 }
 
 #[tokio::test]
 async fn a_policy_keeps_its_meaning_in_a_call_or_is_refused() {
     let mut get = node("get", "http.request", json!({ "url": "https://example.com" }));
     get["policy"] = json!({ "retries": 7, "timeout_seconds": 9 });
-    let desk = desk_with(json!({ "steps": [get] })).await;
-    let call: Json =
-        serde_json::from_str(&calls(&export(&desk, "w.json", "n8n").await)[0]).unwrap();
-    let whole: Json = serde_json::from_str(&desk.read("w.json")).unwrap();
+    let env = env_with(json!({ "steps": [get] })).await;
+    let call: Json = serde_json::from_str(&calls(&export(&env, "w.json", "n8n").await)[0]).unwrap();
+    let whole: Json = serde_json::from_str(&env.read("w.json")).unwrap();
     assert_eq!(call["nodes"][1]["data"], whole["nodes"][1]["data"]);
-    desk.tenon(&["export", "w.json", "--to", "dify"]).await.exits(1).says(&["get", "time limit"]);
+    env.tenon(&["export", "w.json", "--to", "dify"]).await.exits(1).says(&["get", "time limit"]);
 }
 
 #[tokio::test]
 async fn dify_refuses_with_every_step_that_it_lacks_and_writes_nothing() {
     let read = node("read", "file.read", json!({ "file": "a.txt" }));
-    let desk = desk_with(json!({ "steps": [
+    let env = env_with(json!({ "steps": [
         { "id": "attempt", "kind": "try", "body": [read], "catch": [node("dash", "text.template", json!({ "text": "-" }))] },
         node("loud", "text.case", json!({ "to": "upper" })),
         node("save", "file.write", json!({ "path": "b.txt" })),
     ] }))
     .await;
-    let ran = desk.tenon(&["export", "w.json", "--to", "dify", "--out", "d.yml", "--json"]).await;
+    let ran = env.tenon(&["export", "w.json", "--to", "dify", "--out", "d.yml", "--json"]).await;
     let error = &ran.exits(1).json()["error"];
     let steps: Json =
         error["problems"].as_array().unwrap().iter().map(|it| it["step"].clone()).collect();
@@ -136,7 +135,7 @@ async fn dify_refuses_with_every_step_that_it_lacks_and_writes_nothing() {
         (&error["code"], steps),
         (&json!("export.unsupported"), json!(["read", "attempt", "save"]))
     );
-    assert!(!desk.folder().join("d.yml").exists());
+    assert!(!env.folder().join("d.yml").exists());
 }
 
 #[tokio::test]
@@ -153,8 +152,8 @@ async fn a_trigger_becomes_n8n_s_own_or_a_note() {
     ];
     for (trigger, kind, code) in triggers {
         let steps = [node("say", "text.template", json!({ "text": "hello" }))];
-        let desk = desk_with(json!({ "trigger": trigger, "steps": steps })).await;
-        let exported = export(&desk, "w.json", "n8n").await;
+        let env = env_with(json!({ "trigger": trigger, "steps": steps })).await;
+        let exported = export(&env, "w.json", "n8n").await;
         let first = format!("n8n-nodes-base.{}", kind.unwrap_or("manualTrigger"));
         assert_eq!(n8n_nodes(&exported)[0]["type"], first);
         assert!(note(&exported, code).is_object(), "{exported}");
@@ -165,8 +164,8 @@ async fn a_trigger_becomes_n8n_s_own_or_a_note() {
 async fn a_secret_is_exported_by_name_and_a_pasted_one_not_at_all() {
     const VALUE: &str = "correct-horse-battery-staple";
     let get = |more: Json| json!({ "steps": [node("get", "http.request", more)] });
-    let mut named = desk_with(get(json!({ "url": "https://example.com", "secret": "shop" }))).await;
-    let mut pasted = desk_with(get(json!({ "url": format!("https://example.com/{VALUE}") }))).await;
+    let mut named = env_with(get(json!({ "url": "https://example.com", "secret": "shop" }))).await;
+    let mut pasted = env_with(get(json!({ "url": format!("https://example.com/{VALUE}") }))).await;
     named.set("TENON_SECRET_SHOP", VALUE);
     pasted.set("TENON_SECRET_SHOP", VALUE);
     for to in FORMATS {
@@ -180,10 +179,10 @@ async fn a_secret_is_exported_by_name_and_a_pasted_one_not_at_all() {
 #[tokio::test]
 async fn text_stays_text_in_every_format() {
     let steps = [node("get", "http.request", json!({ "url": AWKWARD, "body": AWKWARD }))];
-    let desk = desk_with(json!({ "name": AWKWARD, "steps": steps })).await;
-    let text = async |to| export(&desk, "w.json", to).await["text"].as_str().unwrap().to_owned();
+    let env = env_with(json!({ "name": AWKWARD, "steps": steps })).await;
+    let text = async |to| export(&env, "w.json", to).await["text"].as_str().unwrap().to_owned();
 
-    for node in n8n_nodes(&export(&desk, "w.json", "n8n").await) {
+    for node in n8n_nodes(&export(&env, "w.json", "n8n").await) {
         let is_code = node["type"] == "n8n-nodes-base.code";
         assert!(is_code || !node.to_string().contains("6*7"), "{node}");
     }
@@ -201,21 +200,21 @@ async fn text_stays_text_in_every_format() {
 
 #[tokio::test]
 async fn a_disabled_step_is_left_out_and_hands_its_value_on() {
-    let desk = desk_with(json!({ "steps": [
+    let env = env_with(json!({ "steps": [
         node("say", "text.template", json!({ "text": "hello" })),
         node("loud", "text.case", json!({ "to": "upper" })),
         node("save", "file.write", json!({ "text": "x", "path": "a.txt" })),
     ], "outputs": { "said": { "expression": "loud.text" } } }))
     .await;
-    desk.tenon(&["export", "w.json", "--to", "dify"]).await.exits(1).says(&["save"]);
-    let mut canvas: Json = serde_json::from_str(&desk.read("w.json")).unwrap();
+    env.tenon(&["export", "w.json", "--to", "dify"]).await.exits(1).says(&["save"]);
+    let mut canvas: Json = serde_json::from_str(&env.read("w.json")).unwrap();
     for place in [2, 3] {
         canvas["nodes"][place]["data"]["disabled"] = true.into();
     }
-    desk.write("w.json", canvas.to_string());
+    env.write("w.json", canvas.to_string());
 
     for (to, reading) in [("dify", "n1"), ("n8n", "say: text.template")] {
-        let exported = export(&desk, "w.json", to).await;
+        let exported = export(&env, "w.json", to).await;
         assert_eq!(note(&exported, "disabled_left_out")["steps"], json!(["loud", "save"]));
         let text = exported["text"].as_str().unwrap();
         assert!(!text.to_lowercase().contains("upper") && !text.contains("a.txt"), "{text}");
@@ -228,14 +227,14 @@ async fn a_disabled_step_is_left_out_and_hands_its_value_on() {
 async fn a_loop_that_keeps_going_fails_as_in_tenon_or_a_note_says_otherwise() {
     let parse = node("parse", "json.parse", json!({ "text": { "expression": "item" } }));
     let each = json!({ "id": "each", "kind": "for_each", "over": ["{"], "keep_going": true, "body": [parse] });
-    let desk = desk_with(json!({ "steps": [each], "outputs": {} })).await;
-    let exported = export(&desk, "w.json", "dify").await;
+    let env = env_with(json!({ "steps": [each], "outputs": {} })).await;
+    let exported = export(&env, "w.json", "dify").await;
     assert_eq!(note(&exported, "all_passes_fail")["steps"], json!(["each"]));
 
     let count = json!({ "text": { "template": "{{ each.failures | length }}" } });
-    let desk = desk_with(json!({ "steps": [each, node("say", "text.template", count)] })).await;
-    desk.write("call.json", &calls(&export(&desk, "w.json", "n8n").await)[0]);
-    let ran = desk.tenon(&["run", "call.json", "--yes", "--json"]).await.exits(0);
+    let env = env_with(json!({ "steps": [each, node("say", "text.template", count)] })).await;
+    env.write("call.json", &calls(&export(&env, "w.json", "n8n").await)[0]);
+    let ran = env.tenon(&["run", "call.json", "--yes", "--json"]).await.exits(0);
     assert_eq!(ran.text("/outputs/say.text"), "1");
 }
 
@@ -244,7 +243,7 @@ async fn dify_joins_lines_in_code_that_adds_no_second_break() {
     for (separator, is_code) in [(Json::Null, true), (json!("+"), false)] {
         let items = json!({ "expression": "['a\\n', 'b']" });
         let join = node("join", "text.join", json!({ "items": items, "separator": separator }));
-        let exported = export(&desk_with(json!({ "steps": [join] })).await, "w.json", "dify").await;
+        let exported = export(&env_with(json!({ "steps": [join] })).await, "w.json", "dify").await;
         assert_eq!(exported["text"].as_str().unwrap().contains("def join_items"), is_code);
     }
 }

@@ -1,34 +1,34 @@
 use tenon_scripted::{Answer, Scripted};
-use tenon_tests::{Desk, chores};
+use tenon_tests::{TestEnv, chores};
 
 /// Its hub refuses every download.
-async fn desk() -> (Desk, Scripted) {
+async fn env() -> (TestEnv, Scripted) {
     let hub = Scripted::start(vec![Answer::status(403, ""); 10]).await;
-    let mut desk = Desk::default();
-    desk.set("HF_ENDPOINT", hub.base_url());
-    (desk, hub)
+    let mut env = TestEnv::default();
+    env.set("HF_ENDPOINT", hub.base_url());
+    (env, hub)
 }
 
 #[tokio::test]
 async fn choosing_an_api_explains_the_variables_and_keeps_the_request() {
-    let (mut desk, hub) = desk().await;
-    let left = desk.typing(&["build", chores::SHRINK, "--json"], &["9", "2"]).await.exits(1);
+    let (mut env, hub) = env().await;
+    let left = env.typing(&["build", chores::SHRINK, "--json"], &["9", "2"]).await.exits(1);
     let left = left.says(&["On this computer", "Use an API", "TENON_BASE_URL=", "TENON_API_KEY="]);
     assert!(hub.received().is_empty());
 
     let server = Scripted::start(chores::shrink()).await;
-    desk.set("TENON_BASE_URL", server.base_url());
-    desk.set("TENON_MODEL", "scripted");
-    desk.tenon(&["build", "--resume", &left.text("/conversation_id"), "--yes"]).await.exits(0);
+    env.set("TENON_BASE_URL", server.base_url());
+    env.set("TENON_MODEL", "scripted");
+    env.tenon(&["build", "--resume", &left.text("/conversation_id"), "--yes"]).await.exits(0);
 }
 
 #[tokio::test]
 async fn nothing_is_downloaded_without_consent() {
-    let (mut desk, hub) = desk().await;
-    desk.typing(&["build", chores::SHRINK], &["1"]).await.exits(1).says(&["GB to download"]);
-    desk.set("TENON_MODEL", "smollm2-1.7b");
+    let (mut env, hub) = env().await;
+    env.typing(&["build", chores::SHRINK], &["1"]).await.exits(1).says(&["GB to download"]);
+    env.set("TENON_MODEL", "smollm2-1.7b");
     for lines in [&["n"][..], &[]] {
-        let ran = desk.typing(&["build", chores::SHRINK], lines).await.exits(1);
+        let ran = env.typing(&["build", chores::SHRINK], lines).await.exits(1);
         ran.says(&["Download it (3.90 GB)?", "tenon models pull smollm2-1.7b"]);
     }
     assert!(hub.received().is_empty());
@@ -36,8 +36,8 @@ async fn nothing_is_downloaded_without_consent() {
 
 #[tokio::test]
 async fn a_refused_download_says_why_and_offers_the_others() {
-    let (desk, hub) = desk().await;
-    let ran = desk.typing(&["build", chores::SHRINK], &["", "2", "3"]).await.exits(1);
+    let (env, hub) = env().await;
+    let ran = env.typing(&["build", chores::SHRINK], &["", "2", "3"]).await.exits(1);
     ran.says(&["2. qwen3-4b", "unmeasured", "status 403", "2. smollm2-1.7b", "3. smollm2-135m"]);
     let paths: Vec<_> = hub.received().into_iter().map(|request| request.path).collect();
     assert!(matches!(&paths[..], [a, b] if a.contains("Qwen3") && b.contains("135M")), "{paths:?}");
@@ -45,8 +45,8 @@ async fn a_refused_download_says_why_and_offers_the_others() {
 
 #[tokio::test]
 async fn yes_consents_to_the_one_model_only() {
-    let (desk, hub) = desk().await;
-    let ran = desk.tenon(&["build", chores::SHRINK, "--yes", "--json"]).await.exits(1);
+    let (env, hub) = env().await;
+    let ran = env.tenon(&["build", chores::SHRINK, "--yes", "--json"]).await.exits(1);
     assert_eq!(ran.text("/error/code"), "library.refused");
     assert!(ran.text("/error/hint").contains("smollm2-1.7b"));
     let paths: Vec<_> = hub.received().into_iter().map(|request| request.path).collect();
@@ -55,12 +55,12 @@ async fn yes_consents_to_the_one_model_only() {
 
 #[tokio::test]
 async fn an_installed_model_is_used_through_the_binarys_own_worker() {
-    let (desk, _hub) = desk().await;
-    std::fs::create_dir(desk.models()).unwrap();
-    std::fs::write(desk.models().join("smollm2-1.7b.gguf"), "no model").unwrap();
-    let listed = desk.tenon(&["models", "list", "--json"]).await.exits(0).json();
+    let (env, _hub) = env().await;
+    std::fs::create_dir(env.models()).unwrap();
+    std::fs::write(env.models().join("smollm2-1.7b.gguf"), "no model").unwrap();
+    let listed = env.tenon(&["models", "list", "--json"]).await.exits(0).json();
     assert_eq!((&listed[0]["installed"], &listed[2]["installed"]), (&false.into(), &true.into()));
-    let ran = desk.tenon(&["build", chores::SHRINK, "--yes", "--json"]).await.exits(1);
+    let ran = env.tenon(&["build", chores::SHRINK, "--yes", "--json"]).await.exits(1);
     assert_eq!(ran.text("/error/code"), "model.unusable");
-    desk.tenon(&["models", "pull", "gpt-9"]).await.exits(1).says(&["unknown_model", "qwen3-4b"]);
+    env.tenon(&["models", "pull", "gpt-9"]).await.exits(1).says(&["unknown_model", "qwen3-4b"]);
 }

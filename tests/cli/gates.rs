@@ -1,16 +1,16 @@
 use tenon_scripted::Answer;
 use tenon_tests::{API_KEY, Ran, chores};
 
-use crate::desk;
+use crate::env;
 
 #[tokio::test]
 async fn stages_are_confirmed_adjusted_and_rolled_back_by_lines() {
     let script = (chores::crop().into_iter())
         .chain([chores::lead("adjust", "requirement")])
         .chain(chores::compress());
-    let (desk, server) = desk(script).await;
+    let (env, server) = env(script).await;
     let lines = ["b", "", "", "b 1", chores::COMPRESS_INSTEAD, "a"];
-    let ran = desk.typing(&["build", chores::CROP, "--out", "w.json"], &lines).await;
+    let ran = env.typing(&["build", chores::CROP, "--out", "w.json"], &lines).await;
     ran.exits(0).says(&[
         "1/3 需求理解",
         "2. 裁剪",
@@ -28,20 +28,20 @@ async fn stages_are_confirmed_adjusted_and_rolled_back_by_lines() {
         "压缩图片",
     ]);
     assert_eq!(server.unanswered(), 0);
-    let canvas = desk.read("w.json");
+    let canvas = env.read("w.json");
     assert!(canvas.contains("image.compress") && !canvas.contains("image.crop"));
 }
 
 #[tokio::test]
 async fn the_end_of_input_confirms_nothing_and_the_conversation_resumes() {
-    let (desk, server) = desk(chores::shrink()).await;
-    let left = desk.typing(&["build", chores::SHRINK, "--json"], &[""]).await.exits(1);
+    let (env, server) = env(chores::shrink()).await;
+    let left = env.typing(&["build", chores::SHRINK, "--json"], &[""]).await.exits(1);
     let id = left.text("/conversation_id");
     assert_eq!(left.text("/error/code"), "build.unconfirmed");
     left.says(&[&format!("tenon build --resume {id}")]);
     assert_eq!(server.unanswered(), 1);
 
-    let resumed = desk.typing(&["build", "--resume", &id, "--json"], &["", ""]).await;
+    let resumed = env.typing(&["build", "--resume", &id, "--json"], &["", ""]).await;
     let resumed = resumed.exits(0).says(&["2/3 The flow", "3/3"]);
     assert!(!resumed.stderr.contains("1/3"));
     assert_eq!(resumed.json()["usage"]["calls"], 1);
@@ -50,17 +50,16 @@ async fn the_end_of_input_confirms_nothing_and_the_conversation_resumes() {
 #[tokio::test]
 async fn a_failed_call_is_tried_again_with_enter() {
     let [requirement, skeleton, selection] = chores::shrink();
-    let (desk, _server) =
-        desk([requirement, chores::wrong_key(API_KEY), skeleton, selection]).await;
-    let ran = desk.typing(&["build", chores::SHRINK], &["", "", "", ""]).await.exits(0);
+    let (env, _server) = env([requirement, chores::wrong_key(API_KEY), skeleton, selection]).await;
+    let ran = env.typing(&["build", chores::SHRINK], &["", "", "", ""]).await.exits(0);
     ran.says(&["1/3", "model.unauthorized", "TENON_API_KEY", "try again", "2/3", "3/3"]);
 }
 
 #[cfg(unix)]
 #[tokio::test]
 async fn ctrl_c_cancels_the_call_and_not_the_conversation() {
-    let (desk, server) = desk([Answer::hang()].into_iter().chain(chores::shrink())).await;
-    let child = desk.command(&["build", chores::SHRINK]).spawn().unwrap();
+    let (env, server) = env([Answer::hang()].into_iter().chain(chores::shrink())).await;
+    let child = env.command(&["build", chores::SHRINK]).spawn().unwrap();
     server.wait_for_requests(1).await;
     let interrupt = format!("kill -INT {}", child.id().unwrap());
     assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
@@ -70,11 +69,11 @@ async fn ctrl_c_cancels_the_call_and_not_the_conversation() {
 
 #[tokio::test]
 async fn with_no_arguments_it_asks_builds_and_runs() {
-    let (desk, _server) = desk(chores::crop()).await;
-    desk.photo("photo.png", 200, 100);
+    let (env, _server) = env(chores::crop()).await;
+    env.photo("photo.png", 200, 100);
     let lines = ["", chores::CROP, "a", "", "photo.png", "80", "40", "10", "", "y"];
-    let ran = desk.typing(&[], &lines).await.exits(0);
+    let ran = env.typing(&[], &lines).await.exits(0);
     let ran = ran.says(&["What should the workflow do?", "request.empty", "3/3", "现在运行吗"]);
     assert!(ran.stdout.contains("已创建 photo-edited.png"), "{ran:?}");
-    assert_eq!(desk.size_of("photo-edited.png"), (80, 40));
+    assert_eq!(env.size_of("photo-edited.png"), (80, 40));
 }

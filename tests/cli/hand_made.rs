@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 
 /// Lies outside the user's folder, which tests compare byte for byte.
 pub const CANVAS: &str = "../canvas.json";
@@ -30,9 +30,9 @@ pub fn each_row(body: Json) -> Json {
     ])
 }
 
-pub async fn compile(desk: &Desk, steps: Json) {
-    desk.write("../plan.json", json!({ "name": "By hand", "steps": steps }).to_string());
-    desk.tenon(&["compile", "../plan.json", "--out", CANVAS]).await.exits(0);
+pub async fn compile(env: &TestEnv, steps: Json) {
+    env.write("../plan.json", json!({ "name": "By hand", "steps": steps }).to_string());
+    env.tenon(&["compile", "../plan.json", "--out", CANVAS]).await.exits(0);
 }
 
 /// Every file's bytes, by its path. A folder has none.

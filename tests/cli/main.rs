@@ -39,17 +39,17 @@ mod triggers;
 mod window_policy;
 
 use tenon_scripted::{Answer, Scripted};
-use tenon_tests::{Desk, chores};
+use tenon_tests::{TestEnv, chores};
 
-async fn desk(script: impl IntoIterator<Item = Answer>) -> (Desk, Scripted) {
+async fn env(script: impl IntoIterator<Item = Answer>) -> (TestEnv, Scripted) {
     let server = Scripted::start(script).await;
-    (Desk::with_endpoint(&server.base_url()), server)
+    (TestEnv::with_endpoint(&server.base_url()), server)
 }
 
 /// Has `crop.json` and `photo.png`.
-async fn desk_with_canvas() -> Desk {
-    let (desk, _server) = desk(chores::crop()).await;
-    desk.tenon(&["build", chores::CROP, "--yes", "--out", "crop.json"]).await.exits(0);
-    desk.photo("photo.png", 200, 100);
-    desk
+async fn env_with_canvas() -> TestEnv {
+    let (env, _server) = env(chores::crop()).await;
+    env.tenon(&["build", chores::CROP, "--yes", "--out", "crop.json"]).await.exits(0);
+    env.photo("photo.png", 200, 100);
+    env
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 use tenon_tests::site::{Site, ok, reply};
 
 fn plan(node: &str, arguments: Json) -> String {
@@ -14,23 +14,23 @@ fn plan(node: &str, arguments: Json) -> String {
 
 #[tokio::test]
 async fn a_plan_is_completed_into_a_canvas_that_runs() {
-    let desk = Desk::default();
-    desk.photo("a.png", 200, 100);
+    let env = TestEnv::default();
+    env.photo("a.png", 200, 100);
     let resize = plan("image.resize", json!({ "image": "a.png", "width": 50 }));
-    desk.write("plan.json", format!("\u{FEFF}{resize}"));
+    env.write("plan.json", format!("\u{FEFF}{resize}"));
 
-    let printed = desk.tenon(&["compile", "plan.json"]).await.exits(0);
-    let written = desk.tenon(&["compile", "plan.json", "--out", "w.json", "--json"]).await;
+    let printed = env.tenon(&["compile", "plan.json"]).await.exits(0);
+    let written = env.tenon(&["compile", "plan.json", "--out", "w.json", "--json"]).await;
     assert_eq!(written.exits(0).text("/out"), "w.json");
-    assert_eq!(printed.stdout, desk.read("w.json"));
-    desk.tenon(&["run", "w.json", "--yes"]).await.exits(0);
-    assert_eq!(desk.size_of("a-edited.png"), (50, 25));
-    desk.tenon(&["compile", "w.json"]).await.exits(1).says(&["not a plan", "run it as it is"]);
+    assert_eq!(printed.stdout, env.read("w.json"));
+    env.tenon(&["run", "w.json", "--yes"]).await.exits(0);
+    assert_eq!(env.size_of("a-edited.png"), (50, 25));
+    env.tenon(&["compile", "w.json"]).await.exits(1).says(&["not a plan", "run it as it is"]);
 }
 
 #[tokio::test]
 async fn a_bad_plan_is_refused_with_the_place_and_writes_nothing() {
-    let desk = Desk::default();
+    let env = TestEnv::default();
     let good = plan("image.resize", json!({ "width": 50 }));
     let cases = [
         (String::new(), "not_a_plan", "line 1"),
@@ -42,17 +42,17 @@ async fn a_bad_plan_is_refused_with_the_place_and_writes_nothing() {
         (good.replace("50", "\"wide\""), "bad_value", "only.width"),
     ];
     for (text, code, place) in cases {
-        desk.write("plan.json", text);
-        let ran = desk.tenon(&["compile", "plan.json", "--out", "w.json", "--json"]).await;
+        env.write("plan.json", text);
+        let ran = env.tenon(&["compile", "plan.json", "--out", "w.json", "--json"]).await;
         let ran = ran.exits(1).says(&["plan.invalid", place]);
         assert_eq!(ran.text("/error/problems/0/code"), code);
-        assert!(!desk.folder().join("w.json").exists());
+        assert!(!env.folder().join("w.json").exists());
     }
 }
 
 #[tokio::test]
 async fn each_file_in_templates_is_listed_in_both_languages_with_source_and_target() {
-    let listed = Desk::default().tenon(&["templates", "--json"]).await.exits(0).json();
+    let listed = TestEnv::default().tenon(&["templates", "--json"]).await.exits(0).json();
     let mut names = BTreeSet::new();
     for template in listed.as_array().unwrap() {
         names.insert(format!("{}.json", template["name"].as_str().unwrap()));
@@ -75,39 +75,39 @@ async fn each_file_in_templates_is_listed_in_both_languages_with_source_and_targ
 
 #[tokio::test]
 async fn a_template_is_exported_and_called_like_any_workflow() {
-    let desk = Desk::default();
-    desk.write("a.csv", "fruit,kg\npear,2\n");
+    let env = TestEnv::default();
+    env.write("a.csv", "fruit,kg\npear,2\n");
     let export = ["export", "template:convert-table", "--to", "canvas", "--out", "w.json"];
-    desk.tenon(&export).await.exits(0);
+    env.tenon(&export).await.exits(0);
     let run = ["run", "w.json", "-y", "--input", "source=a.csv", "--input", "target=b.tsv"];
-    desk.tenon(&run).await.exits(0);
-    assert!(desk.read("b.tsv").contains("pear\t2"));
+    env.tenon(&run).await.exits(0);
+    assert!(env.read("b.tsv").contains("pear\t2"));
 
     let inputs = json!({ "source": "a.csv", "target": "c.tsv" });
     let call = json!({ "workflow": "template:convert-table", "inputs": inputs });
-    desk.write("plan.json", plan("workflow.call", call));
-    desk.tenon(&["compile", "plan.json", "--out", "w.json"]).await.exits(0);
-    desk.tenon(&["run", "w.json", "-y"]).await.exits(0);
-    assert_eq!(desk.read("c.tsv"), desk.read("b.tsv"));
+    env.write("plan.json", plan("workflow.call", call));
+    env.tenon(&["compile", "plan.json", "--out", "w.json"]).await.exits(0);
+    env.tenon(&["run", "w.json", "-y"]).await.exits(0);
+    assert_eq!(env.read("c.tsv"), env.read("b.tsv"));
 }
 
 #[tokio::test]
 async fn a_target_that_is_no_folder_fails_the_run_and_not_each_photo() {
-    let desk = Desk::default();
-    desk.photo("in/a.png", 8, 8);
-    desk.write("taken", "a file");
+    let env = TestEnv::default();
+    env.photo("in/a.png", 8, 8);
+    env.write("taken", "a file");
     let run =
         ["run", "template:resize-photos", "--input", "source=in", "--input", "target=taken", "-y"];
-    desk.tenon(&run).await.exits(1).says(&["file.not_folder", "taken"]);
-    assert_eq!(desk.read("taken"), "a file");
+    env.tenon(&run).await.exits(1).says(&["file.not_folder", "taken"]);
+    assert_eq!(env.read("taken"), "a file");
 }
 
 #[tokio::test]
 async fn an_unknown_template_suggests_the_closest() {
-    let desk = Desk::default();
-    let ran = desk.tenon(&["run", "template:resize_photo"]).await.exits(1);
+    let env = TestEnv::default();
+    let ran = env.tenon(&["run", "template:resize_photo"]).await.exits(1);
     ran.says(&["template.unknown", "Did you mean \"resize-photos\"?"]);
-    let ran = desk.tenon(&["export", "template:", "--to", "canvas"]).await.exits(1);
+    let ran = env.tenon(&["export", "template:", "--to", "canvas"]).await.exits(1);
     ran.says(&["template.unknown", "convert-table", "unzip"]);
 }
 
@@ -118,7 +118,7 @@ async fn a_web_answer_is_taken_as_data_or_as_a_table() {
         false => ok(json!([{ "bird": "wren", "seen": 3 }, { "bird": "jay", "seen": 9 }])),
     });
     let (api, csv) = (site.url("/birds"), site.url("/birds.csv"));
-    let desk = Desk::default();
+    let env = TestEnv::default();
     let plan = format!(
         r#"page = http.request("{api}")
 json.save(page, "all.json", compact=True)
@@ -131,10 +131,10 @@ for bird in page:
     file.append(bird["bird"], "names.txt")
 "#
     );
-    desk.write("plan.py", plan);
-    desk.tenon(&["compile", "plan.py", "--out", "w.json"]).await.exits(0);
-    desk.tenon(&["run", "w.json", "--yes"]).await.exits(0);
-    let lines = |file: &str| Vec::from_iter(desk.read(file).lines()).join(" ");
+    env.write("plan.py", plan);
+    env.tenon(&["compile", "plan.py", "--out", "w.json"]).await.exits(0);
+    env.tenon(&["run", "w.json", "--yes"]).await.exits(0);
+    let lines = |file: &str| Vec::from_iter(env.read(file).lines()).join(" ");
     for (file, expected) in [
         ("all.json", r#"[{"bird":"wren","seen":3},{"bird":"jay","seen":9}]"#),
         ("name.txt", "jay"),

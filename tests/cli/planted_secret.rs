@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 use tenon_scripted::{Answer, Scripted};
-use tenon_tests::{API_KEY, Desk, Ran, chores};
+use tenon_tests::{API_KEY, Ran, TestEnv, chores};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
 
@@ -19,37 +19,37 @@ const LOGIN: &str = "AGFubgBwbGFudGVkLzVlK2M3JnE5ejQxdz1iMGFh";
 const TRACES: [&str; 5] = [API_KEY, "q9z41w", HOOK_TOKEN, BASIC, LOGIN];
 
 struct Scene {
-    desk: Desk,
+    env: TestEnv,
     model: Scripted,
     site: Scripted,
 }
 
 impl Scene {
     async fn new(script: impl IntoIterator<Item = Answer>) -> Self {
-        let (mut desk, model) = crate::desk(script).await;
+        let (mut env, model) = crate::env(script).await;
         let site = Scripted::start([]).await;
-        desk.set("TENON_LOG", "trace");
-        desk.set("TENON_SECRET_SHOP", SECRET);
-        desk.set("TENON_SECRET_CHAT", format!("{}/hook/{HOOK_TOKEN}", site.base_url()));
-        Self { desk, model, site }
+        env.set("TENON_LOG", "trace");
+        env.set("TENON_SECRET_SHOP", SECRET);
+        env.set("TENON_SECRET_CHAT", format!("{}/hook/{HOOK_TOKEN}", site.base_url()));
+        Self { env, model, site }
     }
 
     /// Also searches what it printed, and all that is kept or was sent to the model by then.
     async fn tenon(&self, arguments: &[&str]) -> Ran {
-        let ran = self.desk.tenon(arguments).await;
+        let ran = self.env.tenon(arguments).await;
         assert_clean("stdout", ran.stdout.as_bytes());
         assert_clean("stderr", ran.stderr.as_bytes());
         assert_clean("a prompt", json!(self.model.requests()).to_string().as_bytes());
-        assert!(search(&self.desk.home()) > 0);
-        search(&self.desk.folder());
+        assert!(search(&self.env.home()) > 0);
+        search(&self.env.folder());
         ran
     }
 
     async fn run(&self, nodes: &[(&str, Json)]) -> Ran {
         let step = |(place, (node, arguments)): (usize, &(&str, Json))| json!({ "id": format!("s{place}"), "kind": "node", "node": node, "arguments": arguments });
         let steps: Json = nodes.iter().enumerate().map(step).collect();
-        self.desk.write("plan.json", json!({ "name": "Planted", "steps": steps }).to_string());
-        self.desk.tenon(&["compile", "plan.json", "--out", "flow.json"]).await.exits(0);
+        self.env.write("plan.json", json!({ "name": "Planted", "steps": steps }).to_string());
+        self.env.tenon(&["compile", "plan.json", "--out", "flow.json"]).await.exits(0);
         self.tenon(&["run", "flow.json", "--yes", "--json"]).await
     }
 
@@ -82,7 +82,7 @@ fn search(path: &Path) -> usize {
 async fn the_key_reaches_only_the_header_of_its_endpoint() {
     let scene = Scene::new([chores::wrong_key(API_KEY)].into_iter().chain(chores::shrink())).await;
     let build = ["build", chores::SHRINK, "--yes", "--json", "--out", "built.json"];
-    scene.desk.photo("trip/a.png", 80, 80);
+    scene.env.photo("trip/a.png", 80, 80);
     scene.tenon(&build).await.exits(1).says(&["Incorrect API key"]);
     let built = scene.tenon(&build).await.exits(0).says(&["TRACE"]);
     let id = built.text("/definition_id");
@@ -106,7 +106,7 @@ async fn a_secret_that_a_server_repeats_reaches_no_file_and_no_model() {
     ];
     scene.run(&steps).await.exits(0);
     assert_eq!(scene.site.received()[0].headers["authorization"], format!("Basic {BASIC}"));
-    assert!(scene.desk.read("answer.txt").contains("[secret]"));
+    assert!(scene.env.read("answer.txt").contains("[secret]"));
     assert!(scene.model.requests()[0].to_string().contains("[secret]"));
 }
 
@@ -161,7 +161,7 @@ async fn a_program_that_prints_its_environment_has_none_of_them() {
     let write = json!({ "text": { "expression": "s0.text" }, "path": "env.txt" });
     let steps = [("system.command", json!({ "program": "env" })), ("file.write", write)];
     scene.run(&steps).await.exits(0);
-    assert!(scene.desk.read("env.txt").contains("TENON_HOME="));
+    assert!(scene.env.read("env.txt").contains("TENON_HOME="));
 }
 
 #[tokio::test]

@@ -1,16 +1,16 @@
 use serde_json::json;
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 use tenon_tests::site::{Site, reply};
 
 use crate::hand_made::{CANVAS, compile, contents, each, formula, step};
 
 #[tokio::test]
 async fn a_preview_lists_the_changes_of_the_run_and_makes_none() {
-    let desk = Desk::default();
-    desk.photo("in/a.png", 200, 100);
-    desk.photo("in/b.png", 300, 100);
-    desk.write("in/notes.txt", "old");
-    desk.write("count.txt", "none yet");
+    let env = TestEnv::default();
+    env.photo("in/a.png", 200, 100);
+    env.photo("in/b.png", 300, 100);
+    env.write("in/notes.txt", "old");
+    env.write("count.txt", "none yet");
     let shrink = json!([
         step("small", "image.resize", json!({ "width": 50 })),
         step("save", "image.save", json!({ "folder": "out" })),
@@ -24,30 +24,30 @@ async fn a_preview_lists_the_changes_of_the_run_and_makes_none() {
         step("size", "image.facts", json!({ "image": "best/a.png" })),
         step("trash", "file.trash", json!({ "file": "in/notes.txt" })),
     ]);
-    compile(&desk, steps).await;
-    let before = contents(&desk.folder());
+    compile(&env, steps).await;
+    let before = contents(&env.folder());
 
-    let lines = desk.tenon(&["run", CANVAS, "--preview"]).await.exits(0).stdout;
+    let lines = env.tenon(&["run", CANVAS, "--preview"]).await.exits(0).stdout;
     for line in ["Would replace count.txt (8 B → 1 B)", "Would move out/a.png → best/a.png"] {
         assert!(lines.contains(line), "{lines}");
     }
-    let preview = desk.tenon(&["run", CANVAS, "--preview", "--json"]).await.exits(0).json();
-    assert_eq!(contents(&desk.folder()), before);
-    assert_eq!(desk.tenon(&["runs", "--json"]).await.json(), json!([]));
+    let preview = env.tenon(&["run", CANVAS, "--preview", "--json"]).await.exits(0).json();
+    assert_eq!(contents(&env.folder()), before);
+    assert_eq!(env.tenon(&["runs", "--json"]).await.json(), json!([]));
 
-    let run = desk.tenon(&["run", CANVAS, "--yes", "--json"]).await.exits(0);
+    let run = env.tenon(&["run", CANVAS, "--yes", "--json"]).await.exits(0);
     let kinds: Vec<_> = preview["changes"].as_array().unwrap().iter().map(|c| &c["kind"]).collect();
     assert_eq!(kinds, ["created", "created", "replaced", "moved", "deleted"]);
     assert_eq!(preview["changes"], run.json()["changes"]);
-    assert_eq!((&preview["outputs"], desk.read("count.txt")), (&run.json()["outputs"], "2".into()));
+    assert_eq!((&preview["outputs"], env.read("count.txt")), (&run.json()["outputs"], "2".into()));
 
-    desk.tenon(&["undo", &run.text("/run_id")]).await.exits(0);
-    assert_eq!(contents(&desk.folder()), before);
+    env.tenon(&["undo", &run.text("/run_id")]).await.exits(0);
+    assert_eq!(contents(&env.folder()), before);
 }
 
 #[tokio::test]
 async fn a_preview_lists_mail_commands_and_posts_and_performs_only_a_granted_get() {
-    let (desk, mailbox) = (Desk::default(), Site::mail("235 fine"));
+    let (env, mailbox) = (TestEnv::default(), Site::mail("235 fine"));
     let site = Site::replying([reply(200, &[], "42")]);
     let mail = json!({ "text": "Hi", "to": ["a@example.com"], "subject": "周报", "security": "none",
         "from": "b@example.com", "server": "127.0.0.1", "port": mailbox.port });
@@ -67,12 +67,11 @@ async fn a_preview_lists_mail_commands_and_posts_and_performs_only_a_granted_get
             json!({ "program": "/bin/sh", "arguments": ["-c", ": > ran"] })
         ),
     ]);
-    compile(&desk, steps).await;
-    desk.tenon(&["run", CANVAS, "--preview"]).await.exits(1).says(&["grant.needed"]);
+    compile(&env, steps).await;
+    env.tenon(&["run", CANVAS, "--preview"]).await.exits(1).says(&["grant.needed"]);
     assert!(site.heard().is_empty());
 
-    let preview =
-        desk.tenon(&["run", CANVAS, "--preview", "--yes", "--json"]).await.exits(0).json();
+    let preview = env.tenon(&["run", CANVAS, "--preview", "--yes", "--json"]).await.exits(0).json();
     let hello = r#"{"text":"Hi","mrkdwn":false}"#;
     assert_eq!(
         preview["withheld"],
@@ -85,5 +84,5 @@ async fn a_preview_lists_mail_commands_and_posts_and_performs_only_a_granted_get
         ])
     );
     assert_eq!(site.heard().iter().map(|it| it.line.as_str()).collect::<Vec<_>>(), ["GET /in"]);
-    assert!(mailbox.heard().is_empty() && contents(&desk.folder()).is_empty());
+    assert!(mailbox.heard().is_empty() && contents(&env.folder()).is_empty());
 }

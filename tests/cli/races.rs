@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use serde_json::{Value as Json, json};
-use tenon_tests::{Desk, Ran};
+use tenon_tests::{Ran, TestEnv};
 
 use crate::hand_made::{CANVAS, compile, contents, each, formula, step};
 
@@ -12,9 +12,8 @@ const PROCESSES: usize = 4;
 const FILES: usize = 150;
 const SEED: u64 = 7;
 
-async fn run_together(desk: &Desk, canvases: &[String]) -> Vec<Ran> {
-    let start =
-        |canvas: &String| desk.command(&["run", canvas, "--yes", "--json"]).spawn().unwrap();
+async fn run_together(env: &TestEnv, canvases: &[String]) -> Vec<Ran> {
+    let start = |canvas: &String| env.command(&["run", canvas, "--yes", "--json"]).spawn().unwrap();
     let children: Vec<_> = canvases.iter().map(start).collect();
     let waiting: Vec<_> =
         children.into_iter().map(|it| tokio::spawn(Ran::finish(it, &[]))).collect();
@@ -25,16 +24,16 @@ async fn run_together(desk: &Desk, canvases: &[String]) -> Vec<Ran> {
     ended
 }
 
-async fn canvas(desk: &Desk, number: usize, steps: Json) -> String {
+async fn canvas(env: &TestEnv, number: usize, steps: Json) -> String {
     let name = format!("../canvas-{number}.json");
-    compile(desk, steps).await;
-    fs::rename(desk.folder().join(CANVAS), desk.folder().join(&name)).unwrap();
+    compile(env, steps).await;
+    fs::rename(env.folder().join(CANVAS), env.folder().join(&name)).unwrap();
     name
 }
 
 #[tokio::test]
 async fn processes_that_move_copy_and_append_in_one_folder_lose_nothing() {
-    let desk = Desk::default();
+    let env = TestEnv::default();
     let mut state = SEED;
     let mut random = |below: u64| {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -45,7 +44,7 @@ async fn processes_that_move_copy_and_append_in_one_folder_lose_nothing() {
         for file in 0..FILES {
             // Few names, so that the processes keep wanting the same one.
             let text = format!("{process}-{file}");
-            desk.write(&format!("in{process}/{file}/{}.txt", random(3)), &text);
+            env.write(&format!("in{process}/{file}/{}.txt", random(3)), &text);
             texts.push(text);
         }
         let transfer = if process == 0 { "file.copy" } else { "file.move" };
@@ -56,14 +55,14 @@ async fn processes_that_move_copy_and_append_in_one_folder_lose_nothing() {
         ]);
         let list = json!({ "folder": format!("in{process}"), "recursive": true });
         let steps = json!([step("list", "file.list", list), each(formula("list.files"), body)]);
-        canvases.push(canvas(&desk, process, steps).await);
+        canvases.push(canvas(&env, process, steps).await);
     }
     texts.sort();
-    let before = contents(&desk.folder());
+    let before = contents(&env.folder());
 
-    let runs = run_together(&desk, &canvases).await;
+    let runs = run_together(&env, &canvases).await;
     let runs: Vec<_> = runs.into_iter().map(|ran| ran.exits(0).text("/run_id")).collect();
-    let mut out = contents(&desk.folder().join("out"));
+    let mut out = contents(&env.folder().join("out"));
     let log = String::from_utf8(out.remove("log").unwrap().unwrap()).unwrap();
     let mut lines: Vec<_> = log.lines().collect();
     let mut arrived: Vec<_> =
@@ -75,18 +74,18 @@ async fn processes_that_move_copy_and_append_in_one_folder_lose_nothing() {
 
     // The lines are interleaved, so undo leaves the log. Every file goes back.
     for run in runs {
-        desk.tenon(&["undo", &run]).await;
+        env.tenon(&["undo", &run]).await;
     }
     let is_file = |(name, _): &(String, _)| name.ends_with(".txt");
     let files =
         |all: BTreeMap<String, Option<Vec<u8>>>| Vec::from_iter(all.into_iter().filter(is_file));
-    assert_eq!(files(contents(&desk.folder())), files(before));
+    assert_eq!(files(contents(&env.folder())), files(before));
 }
 
 #[tokio::test]
 async fn a_process_that_reads_and_then_saves_never_drops_anothers_change() {
-    let desk = Desk::default();
-    desk.write("tally.txt", "");
+    let env = TestEnv::default();
+    env.write("tally.txt", "");
     let longer = json!({ "text": { "template": "{{ read.text }}x" }, "path": "tally.txt" });
     let body = json!([
         step("read", "file.read", json!({ "file": "tally.txt" })),
@@ -96,14 +95,14 @@ async fn a_process_that_reads_and_then_saves_never_drops_anothers_change() {
     looped["keep_going"] = true.into();
     let failed =
         step("n", "number.calculate", json!({ "number": formula("each.failures | length") }));
-    let canvases = vec![canvas(&desk, 0, json!([looped, failed])).await; PROCESSES];
+    let canvases = vec![canvas(&env, 0, json!([looped, failed])).await; PROCESSES];
 
     let mut saved = 0;
-    for ran in run_together(&desk, &canvases).await {
+    for ran in run_together(&env, &canvases).await {
         let report = ran.exits(0).json();
         saved += 40 - report["outputs"]["number"].as_u64().unwrap() as usize;
         let mut notes = report["notes"].as_array().unwrap().iter();
         assert!(notes.all(|note| note.to_string().contains("changed by another program")));
     }
-    assert_eq!(desk.read("tally.txt").len(), saved);
+    assert_eq!(env.read("tally.txt").len(), saved);
 }

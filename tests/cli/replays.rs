@@ -2,7 +2,7 @@
 
 use tenon_scripted::Answer;
 
-use crate::desk;
+use crate::env;
 use crate::hand_made::contents;
 
 #[tokio::test]
@@ -26,14 +26,14 @@ async fn a_crop_is_built_and_then_revised_to_a_compression() {
         "1\n2",
         &plan("# compress picture\nimg = image.compress(img, quality=60)"),
     ];
-    let (desk, server) = desk(answers.map(Answer::text)).await;
-    desk.photo("garden.jpg", 800, 600);
+    let (env, server) = env(answers.map(Answer::text)).await;
+    env.photo("garden.jpg", 800, 600);
     let crop = "Crop the middle 400x300 out of garden.jpg and save that as share.jpg";
     let change = "not crop, compress instead. JPEG quality 60, same dimensions as the original";
     for (build, size) in [(&[crop][..], (400, 300)), (&[change, "--from", "w.json"], (800, 600))] {
-        desk.tenon(&[&["build", "--yes", "--out", "w.json"], build].concat()).await.exits(0);
-        desk.tenon(&["run", "w.json", "--yes"]).await.exits(0);
-        assert_eq!(desk.size_of("share.jpg"), size);
+        env.tenon(&[&["build", "--yes", "--out", "w.json"], build].concat()).await.exits(0);
+        env.tenon(&["run", "w.json", "--yes"]).await.exits(0);
+        assert_eq!(env.size_of("share.jpg"), size);
     }
     assert_eq!(server.unanswered(), 0);
 }
@@ -57,16 +57,16 @@ note: Whatever is already inside a subfolder should stay where it is";
     else:
         # move the rest
         file.move(f, folder="Downloads/Other")"#;
-    let (desk, server) = desk([requirement, flow, plan].map(Answer::text)).await;
+    let (env, server) = env([requirement, flow, plan].map(Answer::text)).await;
     for name in ["a.JPG", "b.pdf", "c.zip", "kept/d.png"] {
-        desk.write(&format!("Downloads/{name}"), name);
+        env.write(&format!("Downloads/{name}"), name);
     }
     let request = "My Downloads folder is a disaster. Please move the jpg and png files into \
         Downloads/Pictures, PDFs into Downloads/Documents and every other file into \
         Downloads/Other. Whatever is already inside a subfolder should stay where it is.";
-    desk.tenon(&["build", request, "--yes", "--out", "w.json"]).await.exits(0);
-    desk.tenon(&["run", "w.json", "--yes"]).await.exits(0);
-    let files = contents(&desk.folder().join("Downloads")).into_iter().filter(|it| it.1.is_some());
+    env.tenon(&["build", request, "--yes", "--out", "w.json"]).await.exits(0);
+    env.tenon(&["run", "w.json", "--yes"]).await.exits(0);
+    let files = contents(&env.folder().join("Downloads")).into_iter().filter(|it| it.1.is_some());
     let sorted = ["Documents/b.pdf", "Other/c.zip", "Pictures/a.JPG", "kept/d.png"];
     assert_eq!(
         (files.map(|it| it.0).collect::<Vec<_>>(), server.unanswered()),

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{Cursor, Write};
 
 use lopdf::{Dictionary, Document, Object, Stream, dictionary};
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
@@ -36,8 +36,8 @@ pub fn pdf(texts: &[&str]) -> Vec<u8> {
     bytes
 }
 
-pub fn pages(desk: &Desk, path: &str) -> Vec<String> {
-    let pdf = Document::load(desk.folder().join(path)).unwrap();
+pub fn pages(env: &TestEnv, path: &str) -> Vec<String> {
+    let pdf = Document::load(env.folder().join(path)).unwrap();
     let text = |page| pdf.extract_text(&[page]).unwrap().trim().to_owned();
     pdf.get_pages().into_keys().map(text).collect()
 }
@@ -51,33 +51,33 @@ pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-pub fn unzip(desk: &Desk, path: &str, folder: &str) {
-    let mut zip = ZipArchive::new(File::open(desk.folder().join(path)).unwrap()).unwrap();
-    zip.extract(desk.folder().join(folder)).unwrap();
+pub fn unzip(env: &TestEnv, path: &str, folder: &str) {
+    let mut zip = ZipArchive::new(File::open(env.folder().join(path)).unwrap()).unwrap();
+    zip.extract(env.folder().join(folder)).unwrap();
 }
 
 /// Writes a JPEG whose EXIF says when it was `taken`, such as `2024:03:05 10:00:00`.
-pub fn dated_photo(desk: &Desk, path: &str, taken: &str) {
+pub fn dated_photo(env: &TestEnv, path: &str, taken: &str) {
     const HEADER: &[u8] = b"\xFF\xE1\0\x48Exif\0\0MM\0*\0\0\0\x08";
     const LINK_TO_DETAILS: &[u8] = b"\0\x01\x87\x69\0\x04\0\0\0\x01\0\0\0\x1A\0\0\0\0";
     const TIME_TAKEN: &[u8] = b"\0\x01\x90\x03\0\x02\0\0\0\x14\0\0\0\x2C\0\0\0\0";
-    desk.photo(path, 64, 48);
-    let jpeg = bytes(desk, path);
+    env.photo(path, 64, 48);
+    let jpeg = bytes(env, path);
     let exif = [HEADER, LINK_TO_DETAILS, TIME_TAKEN, taken.as_bytes(), b"\0"].concat();
-    desk.write(path, [&jpeg[..2], &exif, &jpeg[2..]].concat());
+    env.write(path, [&jpeg[..2], &exif, &jpeg[2..]].concat());
 }
 
-pub fn bytes(desk: &Desk, path: &str) -> Vec<u8> {
-    fs::read(desk.folder().join(path)).unwrap()
+pub fn bytes(env: &TestEnv, path: &str) -> Vec<u8> {
+    fs::read(env.folder().join(path)).unwrap()
 }
 
 /// The files below a folder, sorted.
-pub fn names(desk: &Desk, folder: &str) -> Vec<String> {
+pub fn names(env: &TestEnv, folder: &str) -> Vec<String> {
     let mut found = Vec::new();
-    for entry in desk.folder().join(folder).read_dir().unwrap().map(Result::unwrap) {
+    for entry in env.folder().join(folder).read_dir().unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
         if entry.path().is_dir() {
-            let inner = names(desk, &format!("{folder}/{name}"));
+            let inner = names(env, &format!("{folder}/{name}"));
             found.extend(inner.iter().map(|inner| format!("{name}/{inner}")));
         } else {
             found.push(name);

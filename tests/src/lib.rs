@@ -4,9 +4,9 @@
 #![allow(clippy::unwrap_used)]
 
 pub mod chores;
-mod desk;
 pub mod dovecot;
 pub mod site;
+mod test_env;
 pub mod video;
 
-pub use desk::{API_KEY, DeadEndpoint, Desk, Ran, binary};
+pub use test_env::{API_KEY, DeadEndpoint, Ran, TestEnv, binary};

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use serde_json::json;
 use tenon_scripted::{Answer, Scripted};
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 use tenon_tests::chores::{self, SHRINK};
 
-use crate::running::{RUN, desk_for, open_plan, step};
+use crate::running::{RUN, env_for, open_plan, step};
 use crate::teams::refund;
 use crate::window::Window;
 
@@ -69,8 +69,8 @@ impl Tour {
 
 #[tokio::test]
 async fn the_audit_finds_a_nameless_button_and_text_that_is_faint_in_one_theme() {
-    let desk = Desk::default();
-    let window = Window::open(&desk).await;
+    let env = TestEnv::default();
+    let window = Window::open(&env).await;
     window.shows("Welcome to Tenon").await;
     let spoil = "document.querySelector('header').append(document.createElement('button'));
                  document.querySelector('h1').style.color = '#222'";
@@ -82,8 +82,8 @@ async fn the_audit_finds_a_nameless_button_and_text_that_is_faint_in_one_theme()
 
 #[tokio::test]
 async fn the_first_start_empty_screens_and_settings() {
-    let desk = Desk::default();
-    let mut tour = Tour::of(Window::open(&desk).await);
+    let env = TestEnv::default();
+    let mut tour = Tour::of(Window::open(&env).await);
     tour.audit(&["Download…"], "from Hugging Face?").await;
     tour.audit(&["Use an API"], "Test connection").await;
     tour.audit(&["Skip this, and choose in Settings"], "No model is ready").await;
@@ -104,9 +104,9 @@ async fn the_first_start_empty_screens_and_settings() {
 #[tokio::test]
 async fn building_previewing_and_running() {
     let model = Scripted::start(chores::shrink()).await;
-    let desk = desk_for(&model);
-    desk.photo("trip/a.png", 120, 80);
-    let mut tour = Tour::of(Window::open(&desk).await);
+    let env = env_for(&model);
+    env.photo("trip/a.png", 120, 80);
+    let mut tour = Tour::of(Window::open(&env).await);
     tour.window.send("Message", SHRINK).await;
     tour.audit(&[], "repeats for each item").await;
     tour.window.part_click("Requirement", "Confirm").await;
@@ -138,18 +138,18 @@ async fn building_previewing_and_running() {
 #[tokio::test]
 async fn tables_failures_triggers_and_the_editor() {
     let model = Scripted::start([]).await;
-    let desk = desk_for(&model);
-    desk.write("pets.csv", "name,years\nRex,9\n");
+    let env = env_for(&model);
+    env.write("pets.csv", "name,years\nRex,9\n");
     let steps = [step("a", "table.sort", json!({ "table": "pets.csv", "column": "years" }))];
     let plan = json!({ "trigger": { "kind": "schedule", "cron": "0 8 1 1 *" }, "steps": steps });
-    let mut tour = Tour::of(open_plan(&desk, plan).await);
+    let mut tour = Tour::of(open_plan(&env, plan).await);
     tour.audit(&["Turn on…"], "Working folder").await;
     tour.window.click("Run").await;
     tour.window.part_click(RUN, "Start").await;
     tour.audit(&["Allow"], "Run again").await;
     tour.window.click_at("//*[@data-status][.//h3 = 'Sort rows']").await;
     tour.audit(&[], "Rex").await;
-    desk.write("pets.csv", "name\nRex\n");
+    env.write("pets.csv", "name\nRex\n");
     tour.window.click("Run").await;
     tour.window.part_click(RUN, "Start").await;
     tour.audit(&[], "Fix this…").await;
@@ -171,8 +171,8 @@ async fn tables_failures_triggers_and_the_editor() {
 async fn teams_the_shop_and_activity() {
     let answer = "It is **refunded**.\n\n| Order | Paid |\n|---|---|\n| 88231 | `299` |";
     let model = Scripted::start(refund(answer).into_iter().chain([Answer::status(401, "")])).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    let mut tour = Tour::of(Window::open(&desk).await);
+    let env = TestEnv::with_endpoint(&model.base_url());
+    let mut tour = Tour::of(Window::open(&env).await);
     tour.audit(&["Teams"], "Who is on this team").await;
     tour.window.send("Message", "Please refund order 88231").await;
     tour.audit(&[], "Your approval is needed").await;

@@ -1,22 +1,22 @@
 //! Corrections that lose nothing.
 
 use tenon_scripted::{Answer, Scripted};
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 use tenon_tests::chores::{self, SHRINK, lead};
 
-use crate::running::desk_for;
+use crate::running::env_for;
 use crate::window::Window;
 
-async fn at_the_last_gate(later: impl IntoIterator<Item = Answer>) -> (Scripted, Desk, Window) {
+async fn at_the_last_gate(later: impl IntoIterator<Item = Answer>) -> (Scripted, TestEnv, Window) {
     let model = Scripted::start(chores::shrink().into_iter().chain(later)).await;
-    let desk = desk_for(&model);
-    desk.photo("trip/a.png", 120, 80);
-    let window = Window::open(&desk).await;
+    let env = env_for(&model);
+    env.photo("trip/a.png", 120, 80);
+    let window = Window::open(&env).await;
     window.send("Message", SHRINK).await;
     window.part_click("Requirement", "Confirm").await;
     window.part_click("Skeleton", "Confirm").await;
     window.part_shows("Nodes", "Width: 60").await;
-    (model, desk, window)
+    (model, env, window)
 }
 
 async fn type_width(window: &Window, width: &str) {
@@ -26,7 +26,7 @@ async fn type_width(window: &Window, width: &str) {
 
 #[tokio::test]
 async fn a_typed_value_outlasts_corrections_that_fail_are_declined_and_succeed() {
-    let (model, _desk, window) = at_the_last_gate([
+    let (model, _env, window) = at_the_last_gate([
         lead("adjust", "requirement"),
         chores::outage(),
         Answer::text("decline: Tenon can't send a fax."),
@@ -64,10 +64,10 @@ async fn a_typed_value_outlasts_corrections_that_fail_are_declined_and_succeed()
 async fn a_conversation_keeps_unsent_text_and_follows_a_newer_version() {
     let later = [lead("adjust", "selection"), chores::shrink_selection(30)];
     let model = Scripted::start(chores::shrink().into_iter().chain(later)).await;
-    let desk = desk_for(&model);
-    desk.photo("trip/a.png", 120, 80);
-    let id = desk.tenon(&["build", SHRINK, "--yes", "--json"]).await.text("/definition_id");
-    let window = Window::open(&desk).await;
+    let env = env_for(&model);
+    env.photo("trip/a.png", 120, 80);
+    let id = env.tenon(&["build", SHRINK, "--yes", "--json"]).await.text("/definition_id");
+    let window = Window::open(&env).await;
     window.part_shows("Built and saved", "Version 1").await;
     window.fill("Message", "half a thought").await;
     window.press("ctrl+n").await;
@@ -77,7 +77,7 @@ async fn a_conversation_keeps_unsent_text_and_follows_a_newer_version() {
     window.has("//footer//*[@data-text = 'half a thought']").await;
 
     window.click("Workflows").await;
-    desk.tenon(&["build", "make it 30", "--from", &id, "--yes"]).await.exits(0);
+    env.tenon(&["build", "make it 30", "--from", &id, "--yes"]).await.exits(0);
     window.click("Build").await;
     window.shows("This goes on from version 2.").await;
     window.part_shows("Built and saved", "Version 2").await;
@@ -85,7 +85,7 @@ async fn a_conversation_keeps_unsent_text_and_follows_a_newer_version() {
 
 #[tokio::test]
 async fn a_workflow_is_called_ready_only_once_its_trial_finds_nothing_wrong() {
-    let (_model, desk, window) = at_the_last_gate([]).await;
+    let (_model, env, window) = at_the_last_gate([]).await;
     window.click_containing("trip").await;
     window.fill("Folder", "nowhere").await;
     window.part_click("Nodes", "Confirm").await;
@@ -93,13 +93,13 @@ async fn a_workflow_is_called_ready_only_once_its_trial_finds_nothing_wrong() {
     window.part_shows("Trial", "A trial on your files failed.").await;
     window.screenshot("failed-trial-en").await;
 
-    desk.write("nowhere/notes.txt", "no picture");
+    env.write("nowhere/notes.txt", "no picture");
     window.click("Repeat the trial").await;
     window.part_shows("Trial", "found no files").await;
     window.part_shows("Built and saved", "Look at what its trial found").await;
     window.screenshot("doubtful-trial-en").await;
 
-    desk.photo("nowhere/a.png", 120, 80);
+    env.photo("nowhere/a.png", 120, 80);
     window.click("Repeat the trial").await;
     window.part_shows("Built and saved", "It is ready to run").await;
 }

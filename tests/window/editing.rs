@@ -1,6 +1,6 @@
 //! A workflow made by hand, with no model.
 
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 
 use crate::accessibility::findings;
 use crate::window::{Window, eventually};
@@ -27,11 +27,11 @@ async fn resize_says(window: &Window, text: &str) {
 
 #[tokio::test]
 async fn a_loop_is_made_by_hand_mended_undone_redone_saved_and_run() {
-    let mut desk = Desk::default();
-    desk.set("HOME", desk.folder());
-    desk.photo("trip/a.png", 120, 80);
-    desk.photo("trip/b.png", 90, 90);
-    let window = Window::open(&desk).await;
+    let mut env = TestEnv::default();
+    env.set("HOME", env.folder());
+    env.photo("trip/a.png", 120, 80);
+    env.photo("trip/b.png", 90, 90);
+    let window = Window::open(&env).await;
     window.click("Skip this, and choose in Settings").await;
     window.click("Workflows").await;
     window.click("New workflow").await;
@@ -85,7 +85,7 @@ async fn a_loop_is_made_by_hand_mended_undone_redone_saved_and_run() {
     window.part_click("Workflow", "Run").await;
     window.click("Start").await;
     window.click("Allow").await;
-    let is_done = async || desk.folder().join("small/b.png").exists().then_some(());
+    let is_done = async || env.folder().join("small/b.png").exists().then_some(());
     eventually(is_done).await.expect("the run saves the last picture");
-    assert_eq!((desk.size_of("small/a.png"), desk.size_of("small/b.png")), ((30, 20), (30, 30)));
+    assert_eq!((env.size_of("small/a.png"), env.size_of("small/b.png")), ((30, 20), (30, 30)));
 }

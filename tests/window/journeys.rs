@@ -4,7 +4,7 @@ use fantoccini::key::Key;
 use serde_json::{Value as Json, json};
 use tenon_scripted::{Answer, Scripted};
 use tenon_tests::chores::{self, COMPRESS_INSTEAD, CROP, SHRINK};
-use tenon_tests::{API_KEY, Desk};
+use tenon_tests::{API_KEY, TestEnv};
 
 use crate::window::Window;
 
@@ -17,9 +17,9 @@ async fn from_the_first_start_through_adjusting_going_back_running_and_undoing()
     let [compress, skeleton, selection] = chores::compress();
     let script = [Answer::text("ready"), crop, compress, skeleton.clone(), skeleton, selection];
     let model = Scripted::start(script).await;
-    let desk = Desk::default();
-    desk.photo("garden.jpg", 640, 480);
-    let window = Window::open(&desk).await;
+    let env = TestEnv::default();
+    env.photo("garden.jpg", 640, 480);
+    let window = Window::open(&env).await;
 
     window.click("Use an API").await;
     window.choose("Provider", "Other (OpenAI-compatible)").await;
@@ -29,7 +29,7 @@ async fn from_the_first_start_through_adjusting_going_back_running_and_undoing()
     window.shows("The model answered.").await;
     window.click("Use this model").await;
     window.shows("scripted · API").await;
-    let settings = fs::read(desk.home().join("settings.json")).unwrap();
+    let settings = fs::read(env.home().join("settings.json")).unwrap();
     let settings: Json = serde_json::from_slice(&settings).unwrap();
     assert_eq!(settings["model"]["base_url"], json!(model.base_url()));
 
@@ -74,33 +74,33 @@ async fn from_the_first_start_through_adjusting_going_back_running_and_undoing()
     window.part_click(RUN, "Start").await;
     window.part_shows(RUN, "This is needed.").await;
     window.fill("Image file", "garden.jpg").await;
-    window.fill("Working folder", desk.folder().to_str().unwrap()).await;
+    window.fill("Working folder", env.folder().to_str().unwrap()).await;
     window.part_click(RUN, "Start").await;
     window.click("Allow").await;
     window.part_shows(RUN, "garden-edited.jpg").await;
     window.has("//form//img[starts-with(@src, 'data:image/')]").await;
-    assert_eq!(desk.size_of("garden-edited.jpg"), (320, 240));
+    assert_eq!(env.size_of("garden-edited.jpg"), (320, 240));
     window.click("Undo").await;
     window.shows("The files are as they were.").await;
-    assert!(!desk.folder().join("garden-edited.jpg").exists());
+    assert!(!env.folder().join("garden-edited.jpg").exists());
 
     window.click("Export").await;
     window.click("Save…").await;
-    window.answer_dialog("Export the workflow", &desk.folder().join("exported.json")).await;
+    window.answer_dialog("Export the workflow", &env.folder().join("exported.json")).await;
     window.shows("Saved as").await;
-    desk.photo("other.jpg", 960, 600);
-    desk.tenon(&["check", "exported.json"]).await.exits(0);
-    desk.tenon(&["run", "exported.json", "--input", "path=other.jpg", "--yes"]).await.exits(0);
-    assert_eq!(desk.size_of("other-edited.jpg"), (320, 200));
+    env.photo("other.jpg", 960, 600);
+    env.tenon(&["check", "exported.json"]).await.exits(0);
+    env.tenon(&["run", "exported.json", "--input", "path=other.jpg", "--yes"]).await.exits(0);
+    assert_eq!(env.size_of("other-edited.jpg"), (320, 200));
 }
 
 #[tokio::test]
 async fn a_conversation_survives_a_kill_in_the_middle_of_a_stage() {
     let [requirement, skeleton, _] = chores::shrink();
     let model = Scripted::start([requirement, Answer::hang(), skeleton]).await;
-    let desk = Desk::with_endpoint(&model.base_url());
+    let env = TestEnv::with_endpoint(&model.base_url());
 
-    let window = Window::open(&desk).await;
+    let window = Window::open(&env).await;
     window.send("Message", SHRINK).await;
     window.click("Confirm").await;
     window.shows("Laying out the skeleton").await;
@@ -108,7 +108,7 @@ async fn a_conversation_survives_a_kill_in_the_middle_of_a_stage() {
     drop(window);
     model.wait_for_hangups(1).await;
 
-    let window = Window::open(&desk).await;
+    let window = Window::open(&env).await;
     window.part_shows("Conversation", SHRINK).await;
     window.part_shows("Requirement", "Shrink → Save").await;
     window.click("Try again").await;
@@ -125,9 +125,9 @@ async fn trouble_is_explained_and_the_conversation_goes_on() {
         Answer::events([json!({ "choices": [{ "index": 0, "delta": { "content": begun } }] })]);
     let script = [chores::wrong_key(API_KEY), begun.then_stall(), requirement];
     let model = Scripted::start(script).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    desk.write("damaged.json", r#"{"nodes": ["#);
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    env.write("damaged.json", r#"{"nodes": ["#);
+    let window = Window::open(&env).await;
 
     window.send("Message", SHRINK).await;
     window.shows("Check the key in Settings").await;
@@ -140,7 +140,7 @@ async fn trouble_is_explained_and_the_conversation_goes_on() {
 
     window.click("Workflows").await;
     window.click("Import").await;
-    window.answer_dialog("Import a workflow", &desk.folder().join("damaged.json")).await;
+    window.answer_dialog("Import a workflow", &env.folder().join("damaged.json")).await;
     window.shows("The file is damaged").await;
 
     window.click("Settings").await;
@@ -160,9 +160,9 @@ async fn an_example_brings_its_files_and_its_conversation_can_be_deleted() {
         .map(Answer::text),
     )
     .await;
-    let mut desk = Desk::with_endpoint(&model.base_url());
-    desk.set("HOME", desk.folder());
-    let window = Window::open(&desk).await;
+    let mut env = TestEnv::with_endpoint(&model.base_url());
+    env.set("HOME", env.folder());
+    let window = Window::open(&env).await;
 
     window.part_shows("Templates", "Convert a table").await;
     window.click_containing("Remove the duplicate rows from").await;
@@ -170,7 +170,7 @@ async fn an_example_brings_its_files_and_its_conversation_can_be_deleted() {
     window.click("Confirm").await;
     window.part_click("Skeleton", "Confirm").await;
     window.part_shows("Trial", "to-sow.csv").await;
-    assert!(desk.read("Tenon samples/seeds.csv").contains("Basil"));
+    assert!(env.read("Tenon samples/seeds.csv").contains("Basil"));
 
     window.press_in("//nav//button[starts-with(@aria-label, 'Delete: ')]", Key::Enter).await;
     window.click("Delete").await;
@@ -181,32 +181,32 @@ async fn an_example_brings_its_files_and_its_conversation_can_be_deleted() {
 #[tokio::test]
 async fn a_template_becomes_a_workflow_and_runs() {
     let model = Scripted::start([]).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    desk.write("a.csv", "fruit,kg\npear,2\n");
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    env.write("a.csv", "fruit,kg\npear,2\n");
+    let window = Window::open(&env).await;
 
     window.click("Workflows").await;
     window.click("Use: Convert a table").await;
     window.fill("Table", "a.csv").await;
     window.fill("Save as", "b.tsv").await;
-    window.fill("Working folder", desk.folder().to_str().unwrap()).await;
+    window.fill("Working folder", env.folder().to_str().unwrap()).await;
     window.part_click(RUN, "Start").await;
     window.click("Allow").await;
     window.shows("Run again").await;
-    assert!(desk.read("b.tsv").contains("pear\t2"));
+    assert!(env.read("b.tsv").contains("pear\t2"));
 }
 
 #[tokio::test]
 async fn a_remembered_fact_can_be_seen_and_forgotten() {
     let model = Scripted::start([]).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    let window = Window::open(&env).await;
 
     window.click("Settings").await;
     window.fill("Something to remember", "I like WebP").await;
     window.click("Remember").await;
     window.has("//li[contains(., 'I like WebP')]").await;
-    assert!(desk.tenon(&["memory", "list"]).await.exits(0).stdout.contains("I like WebP"));
+    assert!(env.tenon(&["memory", "list"]).await.exits(0).stdout.contains("I like WebP"));
     window.click("Forget: I like WebP").await;
     window.shows("Nothing yet.").await;
 }

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use tenon_scripted::Scripted;
 use tenon_tests::chores;
 
-use crate::running::{RUN, desk_for, open_plan, step};
+use crate::running::{RUN, env_for, open_plan, step};
 use crate::window::Window;
 
 async fn choose_action(window: &Window, workflow: &str, action: &str) {
@@ -20,10 +20,10 @@ async fn select_step(window: &Window, title: &str) {
 #[tokio::test]
 async fn a_workflow_is_renamed_duplicated_found_deleted_and_brought_back() {
     let model = Scripted::start([]).await;
-    let desk = desk_for(&model);
+    let env = env_for(&model);
     let steps = [step("a", "file.write", json!({ "text": "Hi", "path": "note.txt" }))];
     let trigger = json!({ "kind": "schedule", "cron": "0 8 1 1 *" });
-    let window = open_plan(&desk, json!({ "trigger": trigger, "steps": steps })).await;
+    let window = open_plan(&env, json!({ "trigger": trigger, "steps": steps })).await;
     window.click("Turn on…").await;
     window.click("Turn on").await;
     window.click("Allow").await;
@@ -41,7 +41,7 @@ async fn a_workflow_is_renamed_duplicated_found_deleted_and_brought_back() {
     window.shows("Its trigger is turned off").await;
     window.click_at("//dialog//button[. = 'Delete']").await;
     window.shows("“New year” was deleted.").await;
-    let listed = desk.tenon(&["trigger", "list", "--json"]).await.json();
+    let listed = env.tenon(&["trigger", "list", "--json"]).await.json();
     assert_eq!((&listed[0]["name"], &listed[1]), (&json!("New year copy"), &Json::Null));
     window.click_at("//summary[. = 'Deleted (1)']").await;
     window.click("Bring back: New year").await;
@@ -66,9 +66,9 @@ async fn an_earlier_version_is_compared_restored_and_exported() {
     };
     let revised = chores::sort_pets("years", "new.csv");
     let model = Scripted::start([chores::lead("adjust", "selection"), revised]).await;
-    let desk = desk_for(&model);
-    desk.write("pets.csv", "name,years\nRex,9\n");
-    let window = open_plan(&desk, json!({ "steps": sort("old.csv") })).await;
+    let env = env_for(&model);
+    env.write("pets.csv", "name,years\nRex,9\n");
+    let window = open_plan(&env, json!({ "steps": sort("old.csv") })).await;
     window.click("Change by chat").await;
     window.shows("Built and saved").await;
     window.send("Message", "save it as new.csv").await;
@@ -93,32 +93,32 @@ async fn an_earlier_version_is_compared_restored_and_exported() {
         window.click(format).await;
         window.part_shows("What you need to know", note).await;
         window.click("Save…").await;
-        window.answer_dialog("Export the workflow", &desk.folder().join(file)).await;
-        window.shows(&format!("Saved as {}", desk.folder().join(file).display())).await;
+        window.answer_dialog("Export the workflow", &env.folder().join(file)).await;
+        window.shows(&format!("Saved as {}", env.folder().join(file).display())).await;
     };
     save("n8n", "Sort rows", "flow.json").await;
-    let flow = desk.read("flow.json");
+    let flow = env.read("flow.json");
     assert!(
         flow.contains("n8n-nodes-base") && flow.contains("old.csv") && !flow.contains("new.csv")
     );
     save("PNG picture", "", "flow.png").await;
-    let (width, height) = desk.size_of("flow.png");
+    let (width, height) = env.size_of("flow.png");
     assert!(height > width && width > 400, "{width} × {height}");
 }
 
 #[tokio::test]
 async fn a_step_shows_all_its_rows_or_its_chart_and_an_earlier_run_what_is_left() {
     let model = Scripted::start([]).await;
-    let desk = desk_for(&model);
+    let env = env_for(&model);
     let rows: String = (1..=100_000).map(|n| format!("shop {n},{}\n", n % 7)).collect();
-    desk.write("sales.csv", format!("shop,sold\n{rows}"));
+    env.write("sales.csv", format!("shop,sold\n{rows}"));
     let steps = [
         step("a", "table.read", json!({ "path": "sales.csv" })),
         step("b", "table.top", json!({ "count": 5 })),
         step("c", "chart.create", json!({})),
         step("d", "image.save", json!({ "path": "chart.png" })),
     ];
-    let window = open_plan(&desk, json!({ "steps": steps })).await;
+    let window = open_plan(&env, json!({ "steps": steps })).await;
     window.click("Run").await;
     window.part_click(RUN, "Start").await;
     window.click("Allow").await;
@@ -149,13 +149,13 @@ async fn a_step_shows_all_its_rows_or_its_chart_and_an_earlier_run_what_is_left(
 #[tokio::test]
 async fn a_run_shows_its_progress_outlasts_a_look_elsewhere_and_is_cancelled() {
     let model = Scripted::start([]).await;
-    let desk = desk_for(&model);
+    let env = env_for(&model);
     let steps = [
         step("a", "file.write", json!({ "text": "Hi", "path": "first.txt" })),
         step("b", "system.wait", json!({ "seconds": 600 })),
         step("c", "file.write", json!({ "text": "Hi", "path": "last.txt" })),
     ];
-    let window = open_plan(&desk, json!({ "steps": steps })).await;
+    let window = open_plan(&env, json!({ "steps": steps })).await;
     window.click("Run").await;
     window.part_click(RUN, "Start").await;
     window.click("Allow").await;
@@ -167,5 +167,5 @@ async fn a_run_shows_its_progress_outlasts_a_look_elsewhere_and_is_cancelled() {
     window.part_click(RUN, "Cancel").await;
     window.part_shows(RUN, "Cancelled").await;
     window.part_shows(RUN, "first.txt").await;
-    assert!(!desk.folder().join("last.txt").exists());
+    assert!(!env.folder().join("last.txt").exists());
 }

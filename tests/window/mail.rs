@@ -4,20 +4,20 @@ use serde_json::json;
 use tenon_scripted::Scripted;
 use tenon_tests::dovecot::{ADDRESS, Dovecot, PASSWORD, email};
 
-use crate::running::{RUN, desk_for, open_plan, step};
+use crate::running::{RUN, env_for, open_plan, step};
 
 #[tokio::test]
 async fn a_preview_shows_a_draft_whole_and_settings_list_and_try_mailboxes() {
     let (model, server) = (Scripted::start([]).await, Dovecot::shared());
-    let (mut desk, mailbox) = (desk_for(&model), server.mailbox());
-    desk.set("SSL_CERT_FILE", server.certificate());
-    desk.set("TENON_SECRET_MAIL", PASSWORD);
+    let (mut env, mailbox) = (env_for(&model), server.mailbox());
+    env.set("SSL_CERT_FILE", server.certificate());
+    env.set("TENON_SECRET_MAIL", PASSWORD);
     let [imap, smtp] = [server.imaps, server.submissions].map(|port| format!("127.0.0.1:{port}"));
-    // The desk has no keychain for the window to put a password in.
+    // The test environment has no keychain for the window to put a password in.
     let connect = ["mail", "connect", ADDRESS, "--secret", "mail", "--user", &mailbox.user];
-    desk.tenon(&[&connect[..], &["--imap", &imap, "--smtp", &smtp]].concat()).await.exits(0);
+    env.tenon(&[&connect[..], &["--imap", &imap, "--smtp", &smtp]].concat()).await.exits(0);
     mailbox.deliver(&email("jo@example.com", "Prices", "", &[]));
-    desk.write("list.csv", "kale,2");
+    env.write("list.csv", "kale,2");
     let draft = json!({ "text": "Dear Kit, here it is.", "to": "kit@example.com",
         "subject": "List", "attachments": ["list.csv"] });
     let file = json!({ "emails": { "expression": "find.emails" }, "to": "Done" });
@@ -26,7 +26,7 @@ async fn a_preview_shows_a_draft_whole_and_settings_list_and_try_mailboxes() {
         step("draft", "mail.draft", draft),
         step("file", "mailbox.move", file),
     ];
-    let window = open_plan(&desk, json!({ "trigger": { "kind": "mail" }, "steps": steps })).await;
+    let window = open_plan(&env, json!({ "trigger": { "kind": "mail" }, "steps": steps })).await;
 
     window.shows("mail arrives").await;
     window.click("Run").await;

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 use tenon_scripted::{Answer, Scripted};
-use tenon_tests::{Desk, chores};
+use tenon_tests::{TestEnv, chores};
 
 use crate::accessibility::findings;
 use crate::editing::{EDITOR, add, select};
-use crate::running::{RUN, desk_for, open_plan, step};
+use crate::running::{RUN, env_for, open_plan, step};
 use crate::window::Window;
 
 const ACCOUNT: &str = "What came of it";
@@ -21,9 +21,9 @@ async fn a_trial_shows_its_counts_and_rows_and_says_when_nothing_is_left() {
          # save table\ntable.save(t, 'old.csv')",
     ];
     let model = Scripted::start(script.map(Answer::text)).await;
-    let desk = desk_for(&model);
-    desk.write("pets.csv", "name,age\nRex,9\nTom,2\n<b>Bo</b>,7\n");
-    let window = Window::open(&desk).await;
+    let env = env_for(&model);
+    env.write("pets.csv", "name,age\nRex,9\nTom,2\n<b>Bo</b>,7\n");
+    let window = Window::open(&env).await;
     window.send("Message", "in pets.csv, keep those over 5, into old.csv").await;
     window.part_click("Requirement", "Confirm").await;
     window.part_click("Skeleton", "Confirm").await;
@@ -42,13 +42,13 @@ async fn a_trial_shows_its_counts_and_rows_and_says_when_nothing_is_left() {
 #[tokio::test]
 async fn the_failed_file_is_named_and_retried_and_a_partial_undo_is_remembered() {
     let model = Scripted::start([]).await;
-    let desk = desk_for(&model);
-    desk.photo("in/a.png", 8, 8);
-    desk.write("in/scan.png", "no picture");
+    let env = env_for(&model);
+    env.photo("in/a.png", 8, 8);
+    env.write("in/scan.png", "no picture");
     let body = [step("save", "image.save", json!({ "folder": "out" }))];
     let each =
         json!({ "id": "e", "kind": "for_each", "over": "in", "keep_going": true, "body": body });
-    let window = open_plan(&desk, json!({ "steps": [each] })).await;
+    let window = open_plan(&env, json!({ "steps": [each] })).await;
     window.click("Run").await;
     window.part_click(RUN, "Start").await;
     window.click("Allow").await;
@@ -57,18 +57,18 @@ async fn the_failed_file_is_named_and_retried_and_a_partial_undo_is_remembered()
     window.screenshot("run-en").await;
     assert_eq!(findings(&window).await, [""; 0]);
 
-    desk.photo("in/scan.png", 8, 8);
-    desk.write("out/a.png", "not to be done again");
+    env.photo("in/scan.png", 8, 8);
+    env.write("out/a.png", "not to be done again");
     window.click("Retry the failed ones").await;
     window.part_shows(ACCOUNT, "2 of 2 files done.").await;
     assert_eq!(
-        (desk.size_of("out/scan.png"), &*desk.read("out/a.png")),
+        (env.size_of("out/scan.png"), &*env.read("out/a.png")),
         ((8, 8), "not to be done again")
     );
 
     window.shows("Undo takes back the first run and its retries together.").await;
     window.screenshot("retried-en").await;
-    desk.write("out/scan.png", "edited since");
+    env.write("out/scan.png", "edited since");
     window.click("Undo").await;
     window.part_shows("Left alone", "out/a.png").await;
     window.part_shows("Left alone", "out/scan.png").await;
@@ -80,10 +80,10 @@ async fn the_failed_file_is_named_and_retried_and_a_partial_undo_is_remembered()
 
 #[tokio::test]
 async fn a_column_is_picked_a_name_is_saved_as_typed_and_the_welcome_stays_away() {
-    let mut desk = Desk::default();
-    desk.set("HOME", desk.folder());
-    desk.write("pets.csv", "name,age\nRex,9\nTom,2\n");
-    let window = Window::open(&desk).await;
+    let mut env = TestEnv::default();
+    env.set("HOME", env.folder());
+    env.write("pets.csv", "name,age\nRex,9\nTom,2\n");
+    let window = Window::open(&env).await;
     window.click("Skip this, and choose in Settings").await;
     window.click("Workflows").await;
     window.click("New workflow").await;
@@ -106,16 +106,16 @@ async fn a_column_is_picked_a_name_is_saved_as_typed_and_the_welcome_stays_away(
     window.part_shows("Youngest", "Tom").await;
 
     drop(window);
-    Window::open(&desk).await.shows("What would you like done?").await;
+    Window::open(&env).await.shows("What would you like done?").await;
 }
 
 #[tokio::test]
 async fn a_trigger_is_turned_off_from_a_version_that_has_none() {
     let model = Scripted::start([]).await;
-    let desk = desk_for(&model);
+    let env = env_for(&model);
     let steps = [step("a", "text.template", json!({ "text": "hello" }))];
     let trigger = json!({ "kind": "schedule", "cron": "0 9 1 1 *" });
-    let window = open_plan(&desk, json!({ "trigger": trigger, "steps": steps })).await;
+    let window = open_plan(&env, json!({ "trigger": trigger, "steps": steps })).await;
     window.click("Turn on…").await;
     window.click("Turn on").await;
     window.part_shows("Trigger", "Turn off").await;
@@ -130,7 +130,7 @@ async fn a_trigger_is_turned_off_from_a_version_that_has_none() {
     window.screenshot("trigger-en").await;
     window.click("Turn off").await;
     window.has("//*[@aria-label = 'Workflow'][not(.//*[@aria-label = 'Trigger'])]").await;
-    assert_eq!(desk.tenon(&["trigger", "list", "--json"]).await.json(), json!([]));
+    assert_eq!(env.tenon(&["trigger", "list", "--json"]).await.json(), json!([]));
 }
 
 #[tokio::test]
@@ -143,13 +143,13 @@ async fn the_trial_the_account_and_the_columns_are_in_chinese_too() {
          # save table\ntable.save(t, '大额.csv')",
     ];
     let model = Scripted::start(script.map(Answer::text).into_iter().chain(chores::shrink())).await;
-    let desk = desk_for(&model);
-    desk.write("../home/settings.json", r#"{"version":1,"language":"zh"}"#);
+    let env = env_for(&model);
+    env.write("../home/settings.json", r#"{"version":1,"language":"zh"}"#);
     let rows = (1..30).map(|n| format!("A{n:03},{},2024-03-{n:02}\n", n * 9));
-    desk.write("订单.csv", format!("单号,金额,日期\n{}", rows.collect::<Vec<_>>().concat()));
-    desk.photo("trip/a.png", 120, 80);
-    desk.photo("trip/c.png", 80, 120);
-    let window = Window::open(&desk).await;
+    env.write("订单.csv", format!("单号,金额,日期\n{}", rows.collect::<Vec<_>>().concat()));
+    env.photo("trip/a.png", 120, 80);
+    env.photo("trip/c.png", 80, 120);
+    let window = Window::open(&env).await;
     window.send("消息", "把 订单.csv 里，留下金额大于 100 的，存成 大额.csv").await;
     window.part_click("需求", "确认").await;
     window.part_click("骨架", "确认").await;
@@ -172,7 +172,7 @@ async fn the_trial_the_account_and_the_columns_are_in_chinese_too() {
     window.screenshot("pictures-zh").await;
     window.part_click("节点", "确认").await;
     window.shows("已生成并保存").await;
-    desk.write("trip/b.png", "no picture");
+    env.write("trip/b.png", "no picture");
     window.click("运行").await;
     window.click("开始运行").await;
     window.click("允许").await;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tenon_scripted::Scripted;
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 use tenon_tests::chores::{self, SHRINK};
 
 use crate::window::{Window, eventually};
@@ -10,11 +10,11 @@ use crate::window::{Window, eventually};
 pub const RUN: &str = "Run this workflow";
 const CHANGES: &str = "Changes to files";
 
-/// New conversations and imported workflows work in the desk's folder.
-pub fn desk_for(model: &Scripted) -> Desk {
-    let mut desk = Desk::with_endpoint(&model.base_url());
-    desk.set("HOME", desk.folder());
-    desk
+/// New conversations and imported workflows work in the test environment's folder.
+pub fn env_for(model: &Scripted) -> TestEnv {
+    let mut env = TestEnv::with_endpoint(&model.base_url());
+    env.set("HOME", env.folder());
+    env
 }
 
 pub fn step(id: &str, node: &str, arguments: Json) -> Json {
@@ -22,14 +22,14 @@ pub fn step(id: &str, node: &str, arguments: Json) -> Json {
 }
 
 /// Opens the window on the workflow of a plan.
-pub async fn open_plan(desk: &Desk, mut plan: Json) -> Window {
+pub async fn open_plan(env: &TestEnv, mut plan: Json) -> Window {
     plan["name"] = json!("Chore");
-    desk.write("plan.json", plan.to_string());
-    desk.tenon(&["compile", "plan.json", "--out", "chore.json"]).await.exits(0);
-    let window = Window::open(desk).await;
+    env.write("plan.json", plan.to_string());
+    env.tenon(&["compile", "plan.json", "--out", "chore.json"]).await.exits(0);
+    let window = Window::open(env).await;
     window.click("Workflows").await;
     window.click("Import").await;
-    window.answer_dialog("Import a workflow", &desk.folder().join("chore.json")).await;
+    window.answer_dialog("Import a workflow", &env.folder().join("chore.json")).await;
     window
 }
 
@@ -38,11 +38,11 @@ async fn build_adjust_roll_back_preview_grant_run_and_undo() {
     let [requirement, skeleton, selection] = chores::shrink();
     let narrower = || chores::shrink_selection(30);
     let model = Scripted::start([requirement, skeleton, selection, narrower(), narrower()]).await;
-    let desk = desk_for(&model);
-    desk.photo("trip/a.png", 120, 80);
-    desk.photo("trip/b.png", 120, 80);
-    desk.photo("blog/a.png", 10, 10);
-    let window = Window::open(&desk).await;
+    let env = env_for(&model);
+    env.photo("trip/a.png", 120, 80);
+    env.photo("trip/b.png", 120, 80);
+    env.photo("blog/a.png", 10, 10);
+    let window = Window::open(&env).await;
 
     window.send("Message", SHRINK).await;
     window.part_click("Requirement", "Confirm").await;
@@ -64,19 +64,19 @@ async fn build_adjust_roll_back_preview_grant_run_and_undo() {
     window.click("Run for real").await;
     window.shows("Read, create, change, move and delete files in").await;
     window.click("Not now").await;
-    assert_eq!(desk.size_of("blog/a.png"), (10, 10));
-    assert_eq!(desk.tenon(&["runs", "--json"]).await.json(), json!([]));
+    assert_eq!(env.size_of("blog/a.png"), (10, 10));
+    assert_eq!(env.tenon(&["runs", "--json"]).await.json(), json!([]));
 
     window.click("Run for real").await;
     window.click("Allow").await;
     window.shows("Run again").await;
-    assert_eq!(desk.size_of("blog/a.png"), (30, 20));
+    assert_eq!(env.size_of("blog/a.png"), (30, 20));
 
-    desk.write("blog/b.png", "edited since");
+    env.write("blog/b.png", "edited since");
     window.click("Undo").await;
     window.part_shows("Left alone", "It was edited after the run.").await;
-    assert_eq!(desk.size_of("blog/a.png"), (10, 10));
-    assert_eq!(desk.read("blog/b.png"), "edited since");
+    assert_eq!(env.size_of("blog/a.png"), (10, 10));
+    assert_eq!(env.read("blog/b.png"), "edited since");
 
     // The same version and folders aren't asked about again, until the answers are forgotten.
     window.click("Run again").await;
@@ -95,14 +95,14 @@ async fn build_adjust_roll_back_preview_grant_run_and_undo() {
 #[tokio::test]
 async fn a_preview_shows_a_file_as_text_and_runs_no_program() {
     let model = Scripted::start([]).await;
-    let desk = desk_for(&model);
-    desk.write("page.txt", "kept\nold");
+    let env = env_for(&model);
+    env.write("page.txt", "kept\nold");
     let markup = "<img src=x>";
     let steps = [
         step("a", "file.write", json!({ "text": format!("kept\n{markup}"), "path": "page.txt" })),
         step("b", "system.command", json!({ "program": "touch", "arguments": ["ran"] })),
     ];
-    let window = open_plan(&desk, json!({ "steps": steps })).await;
+    let window = open_plan(&env, json!({ "steps": steps })).await;
 
     window.click("Run").await;
     window.part_click(RUN, "Preview").await;
@@ -113,43 +113,43 @@ async fn a_preview_shows_a_file_as_text_and_runs_no_program() {
     window.click_at("//dialog//button").await;
     window.click("Run for real").await;
     window.has("//dialog//li[contains(., 'touch ran')][contains(., 'be undone')]").await;
-    assert_eq!(desk.read("page.txt"), "kept\nold");
-    assert!(!desk.folder().join("ran").exists());
+    assert_eq!(env.read("page.txt"), "kept\nold");
+    assert!(!env.folder().join("ran").exists());
 }
 
 #[tokio::test]
 async fn a_run_that_was_killed_is_undone_after_a_restart() {
     let model = Scripted::start([]).await;
-    let desk = desk_for(&model);
-    desk.write("note.txt", "old");
+    let env = env_for(&model);
+    env.write("note.txt", "old");
     let steps = [
         step("a", "file.write", json!({ "text": "new", "path": "note.txt" })),
         step("b", "system.wait", json!({ "seconds": 600 })),
     ];
-    let window = open_plan(&desk, json!({ "steps": steps })).await;
+    let window = open_plan(&env, json!({ "steps": steps })).await;
     window.click("Run").await;
     window.part_click(RUN, "Start").await;
     window.click("Allow").await;
     window.has("//*[@data-status = 'running'][contains(., 'Wait')]").await;
     drop(window);
-    assert_eq!(desk.read("note.txt"), "new");
+    assert_eq!(env.read("note.txt"), "new");
 
-    let window = Window::open(&desk).await;
+    let window = Window::open(&env).await;
     window.click("Runs").await;
     window.shows("Interrupted").await;
     window.click_containing("Chore").await;
     window.click("Undo").await;
     window.shows("The files are as they were.").await;
-    assert_eq!(desk.read("note.txt"), "old");
+    assert_eq!(env.read("note.txt"), "old");
 }
 
 #[tokio::test]
 async fn a_webhook_is_armed_shows_its_token_once_and_tells_of_a_failure() {
     let model = Scripted::start([]).await;
-    let desk = desk_for(&model);
+    let env = env_for(&model);
     let steps = [step("a", "file.read", json!({ "file": "gone.txt" }))];
     let plan = json!({ "trigger": { "kind": "webhook" }, "steps": steps });
-    let window = open_plan(&desk, plan).await;
+    let window = open_plan(&env, plan).await;
 
     window.click("Turn on…").await;
     window.click("Turn on").await;
@@ -168,7 +168,7 @@ async fn a_webhook_is_armed_shows_its_token_once_and_tells_of_a_failure() {
 
     window.click("Turn off").await;
     window.part_shows("Trigger", "Turn on…").await;
-    assert_eq!(desk.tenon(&["trigger", "list", "--json"]).await.json()[0]["armed"], Json::Null);
+    assert_eq!(env.tenon(&["trigger", "list", "--json"]).await.json()[0]["armed"], Json::Null);
 }
 
 #[tokio::test]
@@ -182,9 +182,9 @@ async fn a_failed_run_is_fixed_only_with_consent_and_then_changed_by_chat() {
     let selection = |path| chores::sort_pets("years", path);
     let script = [selection("old.csv"), chores::lead("adjust", "selection"), selection("new.csv")];
     let model = Scripted::start(script).await;
-    let desk = desk_for(&model);
-    desk.write("pets.csv", "name,years\nRex,9\n");
-    let window = open_plan(&desk, json!({ "steps": sort("age", "old.csv") })).await;
+    let env = env_for(&model);
+    env.write("pets.csv", "name,years\nRex,9\n");
+    let window = open_plan(&env, json!({ "steps": sort("age", "old.csv") })).await;
 
     window.click("Run").await;
     window.part_click(RUN, "Start").await;

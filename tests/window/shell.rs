@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 use tenon_scripted::{Answer, Scripted};
-use tenon_tests::{Desk, binary};
+use tenon_tests::{TestEnv, binary};
 
 use crate::window::{PATIENCE, Window};
 
@@ -19,15 +19,15 @@ async fn command(window: &Window, words: &str, title: &str) {
     window.has("//body[not(.//dialog)]").await;
 }
 
-fn settings(desk: &Desk) -> Json {
-    serde_json::from_slice(&fs::read(desk.home().join("settings.json")).unwrap()).unwrap()
+fn settings(env: &TestEnv) -> Json {
+    serde_json::from_slice(&fs::read(env.home().join("settings.json")).unwrap()).unwrap()
 }
 
 #[tokio::test]
 async fn the_keyboard_reaches_screens_templates_and_workflows() {
     let model = Scripted::start([]).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    let window = Window::open(&env).await;
     window.fill("Message", "half a thought").await;
 
     command(&window, "table conv", "Convert a table").await;
@@ -51,20 +51,20 @@ async fn the_keyboard_reaches_screens_templates_and_workflows() {
 #[tokio::test]
 async fn a_chosen_theme_outlasts_a_restart() {
     let model = Scripted::start([]).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    let window = Window::open(&env).await;
     window.shows("Settings").await;
     let light = window.evaluate(BACKGROUND).await;
     command(&window, "dark", "Appearance: Dark").await;
     window.has("/html[@data-theme = 'dark']").await;
     drop(window);
 
-    let window = Window::open(&desk).await;
+    let window = Window::open(&env).await;
     window.click("Settings").await;
     assert_ne!(window.evaluate(BACKGROUND).await, light);
     window.choose("Appearance", "Follow the system").await;
     window.has("/html[@data-theme = 'system']").await;
-    assert_eq!(settings(&desk)["theme"], Json::Null);
+    assert_eq!(settings(&env)["theme"], Json::Null);
 }
 
 #[tokio::test]
@@ -72,11 +72,11 @@ async fn a_model_is_removed_and_an_agent_gets_one_from_the_provider_s_list() {
     let list = json!({ "data": [{ "id": "oak" }, { "id": "elm" }] });
     let server =
         Scripted::start([Answer::status(200, list.to_string()), Answer::text("ready")]).await;
-    let desk = Desk::default();
-    let gguf = desk.models().join("smollm2-135m.gguf");
-    fs::create_dir(desk.models()).unwrap();
+    let env = TestEnv::default();
+    let gguf = env.models().join("smollm2-135m.gguf");
+    fs::create_dir(env.models()).unwrap();
     fs::write(&gguf, [0; 3000]).unwrap();
-    let window = Window::open(&desk).await;
+    let window = Window::open(&env).await;
 
     window.click("Settings").await;
     window.shows("Models take 3.0 kB of your disk.").await;
@@ -94,19 +94,19 @@ async fn a_model_is_removed_and_an_agent_gets_one_from_the_provider_s_list() {
     window.choose("Models on offer", "oak").await;
     window.click("Use this model").await;
     window.shows("oak · API").await;
-    assert_eq!(settings(&desk)["agent_models"]["skeleton"]["model"], "oak");
+    assert_eq!(settings(&env)["agent_models"]["skeleton"]["model"], "oak");
 }
 
 #[tokio::test]
 async fn a_second_start_joins_the_first() {
-    let mut desk = Desk::default();
+    let mut env = TestEnv::default();
     let bus = std::env::var_os("DBUS_SESSION_BUS_ADDRESS").expect("`make test` starts a bus");
-    desk.set("DBUS_SESSION_BUS_ADDRESS", bus);
-    let window = Window::open(&desk).await;
+    env.set("DBUS_SESSION_BUS_ADDRESS", bus);
+    let window = Window::open(&env).await;
     window.shows("Welcome to Tenon").await;
 
     let mut second = tokio::process::Command::new(binary("tenon-desktop"));
-    let ended = second.envs(&desk.variables).kill_on_drop(true).status();
+    let ended = second.envs(&env.variables).kill_on_drop(true).status();
     let ended = tokio::time::timeout(PATIENCE, ended).await;
     assert!(ended.expect("the second start ends by itself").unwrap().success());
     window.shows("Welcome to Tenon").await;

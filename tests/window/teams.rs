@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tenon_scripted::{Answer, Scripted};
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 use tenon_tests::site::{Site, reply};
 
 use crate::window::Window;
@@ -20,16 +20,16 @@ pub fn refund(answer: &str) -> [Answer; 5] {
     ]
 }
 
-async fn refunds(desk: &Desk) -> u64 {
-    desk.tenon(&["shop", "show", "--json"]).await.json()["counts"]["refunds"].as_u64().unwrap()
+async fn refunds(env: &TestEnv) -> u64 {
+    env.tenon(&["shop", "show", "--json"]).await.json()["counts"]["refunds"].as_u64().unwrap()
 }
 
 #[tokio::test]
 async fn bitmall_refunds_only_what_is_approved() {
     let script = [refund("Then it stays yours."), refund("It is **refunded**. <img src=x>")];
     let model = Scripted::start(script.into_iter().flatten()).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    let window = Window::open(&env).await;
 
     window.click("Teams").await;
     window.shows("Who is on this team").await;
@@ -38,7 +38,7 @@ async fn bitmall_refunds_only_what_is_approved() {
     window.part_shows(AT_WORK, "After-sales specialist").await;
     window.click("Decline").await;
     window.shows("Then it stays yours.").await;
-    assert_eq!(refunds(&desk).await, 0);
+    assert_eq!(refunds(&env).await, 0);
 
     window.send("Message", "Do refund it after all").await;
     window.part_shows(APPROVAL, "88231").await;
@@ -48,12 +48,12 @@ async fn bitmall_refunds_only_what_is_approved() {
     window.click("Approve").await;
     window.has("//strong[. = 'refunded']").await;
     window.part_shows("Chat", "<img src=x>").await;
-    assert_eq!(refunds(&desk).await, 1);
+    assert_eq!(refunds(&env).await, 1);
     window.click("Shop").await;
     window.has("//li[contains(., '88231')][contains(., 'refunded')]").await;
     drop(window);
 
-    let window = Window::open(&desk).await;
+    let window = Window::open(&env).await;
     window.click("Activity").await;
     window.has("//tr[th = 'Refund or exchange'][td[1] = '2']").await;
     window.part_shows("Calls", "Supervisor").await;
@@ -74,8 +74,8 @@ async fn research_shows_its_steps_and_review_its_declaration() {
         Answer::text("no issues"),
     ])
     .await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    let window = Window::open(&env).await;
 
     window.click("Teams").await;
     window.choose("Team", "Research").await;
@@ -96,8 +96,8 @@ async fn research_shows_its_steps_and_review_its_declaration() {
 async fn a_stopped_message_comes_back_and_can_be_sent_again() {
     let script = [Answer::hang()].into_iter().chain(refund("unsaid").into_iter().take(3));
     let model = Scripted::start(script).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    let window = Window::open(&env).await;
 
     window.click("Teams").await;
     window.shows("Who is on this team").await;
@@ -113,14 +113,14 @@ async fn a_stopped_message_comes_back_and_can_be_sent_again() {
     window.click("Stop").await;
     window.has("//textarea[. = 'Please refund order 88231']").await;
     assert!(!window.has_part(APPROVAL).await);
-    assert_eq!(refunds(&desk).await, 0);
+    assert_eq!(refunds(&env).await, 0);
 }
 
 #[tokio::test]
 async fn the_shop_takes_a_table_once_it_is_put_right() {
     let model = Scripted::start([]).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    let window = Window::open(&env).await;
     window.click("Settings").await;
     window.choose("Language", "简体中文").await;
     window.click("团队").await;
@@ -130,21 +130,21 @@ async fn the_shop_takes_a_table_once_it_is_put_right() {
         ("名称;价格\n台灯;89\n风扇;\n", "第 3 行的“价格”是空的"),
         ("名称;价格\n台灯;89\n风扇;129\n", "已导入"),
     ] {
-        desk.write("goods.csv", table);
+        env.write("goods.csv", table);
         window.click("导入：商品").await;
-        window.answer_dialog("导入到店铺", &desk.folder().join("goods.csv")).await;
+        window.answer_dialog("导入到店铺", &env.folder().join("goods.csv")).await;
         window.shows(outcome).await;
     }
     window.has("//li[contains(., '风扇')][contains(., '¥129')]").await;
-    assert_eq!(desk.tenon(&["shop", "show", "--json"]).await.json()["counts"]["products"], 2);
+    assert_eq!(env.tenon(&["shop", "show", "--json"]).await.json()["counts"]["products"], 2);
 }
 
 #[tokio::test]
 async fn a_chat_that_is_not_open_is_marked_and_keeps_its_failed_message() {
     let script = refund("unsaid").into_iter().take(3).chain([Answer::hang()]);
     let model = Scripted::start(script).await;
-    let desk = Desk::with_endpoint(&model.base_url());
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&model.base_url());
+    let window = Window::open(&env).await;
     let marked = |title: &str, mark: &str| {
         format!("//nav//li/button[contains(., '{title}')]/*[@aria-label = '{mark}']")
     };
@@ -169,8 +169,8 @@ async fn a_chat_that_is_not_open_is_marked_and_keeps_its_failed_message() {
         reply(401, &[], "")
     });
     drop(window);
-    let desk = Desk::with_endpoint(&site.url("/v1"));
-    let window = Window::open(&desk).await;
+    let env = TestEnv::with_endpoint(&site.url("/v1"));
+    let window = Window::open(&env).await;
     window.click("Teams").await;
     window.shows("Who is on this team").await;
     window.send("Message", "Where is my parcel?").await;
@@ -193,16 +193,16 @@ async fn an_imported_shop_has_its_own_customers_currency_and_periods() {
     };
     let model =
         Scripted::start([turn("Then I can't."), turn("It is done.")].into_iter().flatten()).await;
-    let desk = Desk::with_endpoint(&model.base_url());
+    let env = TestEnv::with_endpoint(&model.base_url());
     let day = jiff::ZonedDateTime::now().date();
     let rows = (1..=300).flat_map(|n| {
         ["Mug,$4.50", "Pot,$20"]
             .map(|item| format!("{},K{n:03},{item},delivered,{day}\n", 70000 + n))
     });
     let header = "order,customer,product,subtotal,status,delivered on\n";
-    desk.write("orders.csv", format!("{header}{}", rows.collect::<String>()));
-    desk.tenon(&["shop", "import", "orders", "orders.csv"]).await.exits(0);
-    let window = Window::open(&desk).await;
+    env.write("orders.csv", format!("{header}{}", rows.collect::<String>()));
+    env.tenon(&["shop", "import", "orders", "orders.csv"]).await.exits(0);
+    let window = Window::open(&env).await;
 
     window.click("Teams").await;
     window.shows("Where is my latest order?").await;
@@ -224,7 +224,7 @@ async fn an_imported_shop_has_its_own_customers_currency_and_periods() {
         .await;
     window.click("It isn't faulty").await;
     window.shows("Then I can't.").await;
-    assert_eq!(refunds(&desk).await, 0);
+    assert_eq!(refunds(&env).await, 0);
     window.send("Message", "It is too small to hold water, really").await;
     window.click("Approve").await;
     window.shows("It is done.").await;

@@ -12,7 +12,7 @@ use fantoccini::key::Key;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
-use tenon_tests::{Desk, binary};
+use tenon_tests::{TestEnv, binary};
 
 /// Turns a test that would wait forever into one that fails.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -40,7 +40,7 @@ impl Drop for Driver {
 }
 
 impl Window {
-    pub async fn open(desk: &Desk) -> Self {
+    pub async fn open(env: &TestEnv) -> Self {
         assert!(std::env::var_os("DISPLAY").is_some(), "there is no display: use `make test`");
         let turn = File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("display")).unwrap();
         turn.lock().unwrap();
@@ -52,7 +52,7 @@ impl Window {
             .arg(format!("--port={}", address.port()))
             .env_clear()
             .envs(inherited.into_iter().filter_map(|(name, value)| Some((name, value?))))
-            .envs(&desk.variables)
+            .envs(&env.variables)
             .env("TAURI_WEBVIEW_AUTOMATION", "true")
             .envs([("LANG", "C.UTF-8"), ("GSETTINGS_BACKEND", "memory"), ("NO_AT_BRIDGE", "1")])
             .process_group(0)

@@ -9,7 +9,7 @@ import { connect, onEvent } from "./api";
 import { cache, keepCacheCurrent } from "./api/cache";
 import { watchDrops } from "./api/drops";
 import { applyEvent } from "./api/live";
-import { Boundary } from "./components/Boundary";
+import { ErrorBoundary } from "./components/ErrorBoundary";
 import { guardComposition } from "./components/composition";
 import { App } from "./features/shell/App";
 
@@ -24,9 +24,9 @@ await Promise.all([connect(), watchDrops()]);
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={cache}>
-      <Boundary>
+      <ErrorBoundary>
         <App />
-      </Boundary>
+      </ErrorBoundary>
     </QueryClientProvider>
   </StrictMode>,
 );

@@ -6,15 +6,15 @@ use ts_rs::TS;
 
 /// A source of notes. It selects them without calling a model.
 pub trait ContextProvider: Send + Sync {
-    fn heading(&self) -> Heading;
+    fn heading(&self) -> NotesHeading;
 
     /// The notes that are relevant to the user's `messages`, the best first.
-    fn provide(&self, messages: &[&str]) -> Vec<Note>;
+    fn provide(&self, messages: &[&str]) -> Vec<ContextNote>;
 }
 
 /// How a provider's notes are introduced in the prompt.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Heading {
+pub struct NotesHeading {
     pub name: &'static str,
     /// Tells the model how to use the notes. It is sent only if there are any.
     pub guidance: &'static str,
@@ -22,7 +22,7 @@ pub struct Heading {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Note {
+pub struct ContextNote {
     /// The name that the user sees.
     pub title: String,
     pub text: String,
@@ -30,17 +30,16 @@ pub struct Note {
 
 /// A note that a model was given, for showing to the user.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "ContextCitation")]
-pub struct Citation {
+pub struct ContextCitation {
     pub provider: String,
     pub title: String,
 }
 
 /// The notes of all providers that have any.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Context(Vec<(Heading, Vec<Note>)>);
+pub struct ContextNotes(Vec<(NotesHeading, Vec<ContextNote>)>);
 
-impl Context {
+impl ContextNotes {
     pub fn gather<'a>(
         providers: impl IntoIterator<Item = &'a dyn ContextProvider>,
         messages: &[&str],
@@ -57,12 +56,13 @@ impl Context {
         self.0.iter().flat_map(|(_, notes)| notes).any(|note| note.text.contains(part))
     }
 
-    pub fn citations(&self) -> Vec<Citation> {
+    pub fn citations(&self) -> Vec<ContextCitation> {
         let cited = self.0.iter().flat_map(|(heading, notes)| {
             let provider = heading.name;
-            notes
-                .iter()
-                .map(move |it| Citation { provider: provider.into(), title: it.title.clone() })
+            notes.iter().map(move |it| ContextCitation {
+                provider: provider.into(),
+                title: it.title.clone(),
+            })
         });
         cited.collect()
     }

@@ -36,13 +36,13 @@ impl Default for Limits {
 
 /// How the model ended its work.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Answer<'a> {
+pub enum AgentAnswer<'a> {
     Text(&'a str),
     /// The arguments of a call to the [`ReAct::handoff`] tool.
     Handoff(&'a str),
 }
 
-impl<'a> Answer<'a> {
+impl<'a> AgentAnswer<'a> {
     pub fn text(self) -> &'a str {
         let (Self::Text(text) | Self::Handoff(text)) = self;
         text
@@ -152,7 +152,7 @@ impl<'a> ReAct<'a> {
         &self,
         input: impl Into<String>,
         trace: &Trace,
-        accept: impl Fn(Answer) -> Result<T, String>,
+        accept: impl Fn(AgentAnswer) -> Result<T, String>,
     ) -> Result<T, AgentError> {
         self.budget.timed(trace, self.work(input.into(), trace, accept)).await
     }
@@ -161,7 +161,7 @@ impl<'a> ReAct<'a> {
         &self,
         input: String,
         trace: &Trace,
-        accept: impl Fn(Answer) -> Result<T, String>,
+        accept: impl Fn(AgentAnswer) -> Result<T, String>,
     ) -> Result<T, AgentError> {
         let mut request = self.request.clone();
         request.fixed_messages = request.messages.len();
@@ -189,8 +189,8 @@ impl<'a> ReAct<'a> {
             request.messages.push(reply.to_message());
             let handoff = reply.calls.iter().find(|call| Some(&call.name) == self.handoff.as_ref());
             let answer = match handoff {
-                Some(call) => Answer::Handoff(&call.arguments),
-                None if reply.calls.is_empty() => Answer::Text(&reply.text),
+                Some(call) => AgentAnswer::Handoff(&call.arguments),
+                None if reply.calls.is_empty() => AgentAnswer::Text(&reply.text),
                 None => {
                     let results = calls.answer(&reply.calls, &self.tools, &offered, trace).await?;
                     asked += results.len();

@@ -11,11 +11,11 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use tenon_bitmall::{ImportKind, Order, Product, RefundDecision, ShopChanges, ShopView};
 use tenon_builder::Move;
-use tenon_editor::{DraftView, Edit, Inspection, Key, LinkCandidate};
-use tenon_engine::{Change, Undone};
+use tenon_editor::{DraftEdit, DraftView, Inspection, LinkCandidate, SettingKey};
+use tenon_engine::{Change, UndoReport};
 use tenon_export::Export;
 use tenon_local::ModelInfo;
-use tenon_mail::{Account, Provider};
+use tenon_mail::{MailAccount, MailProvider};
 use tenon_store::{
     Chat, ChatId, ConversationId, ConversationSummary, DefinitionId, DefinitionSummary,
     RememberedFact, RunId, RunSummary, SpanRecord, ToolTotal, TraceSummary, VersionSummary,
@@ -125,9 +125,9 @@ commands! {
     remove_secret(name: String) -> () = secrets.remove;
 
     /// The servers of common mail providers.
-    mail_providers() -> Vec<Provider> = mailboxes.providers;
+    mail_providers() -> Vec<MailProvider> = mailboxes.providers;
     /// A workflow that names no mailbox uses the first.
-    mailboxes() -> Vec<Account> = mailboxes.list;
+    mailboxes() -> Vec<MailAccount> = mailboxes.list;
     /// Logs in, and only if that works keeps the mailbox, with its password in the keychain.
     connect_mailbox(setup: MailSetup) -> ConnectedMailbox = mailboxes.connect;
     /// Makes a `connect_mailbox` that waits for the browser fail with `mail.cancelled`.
@@ -219,12 +219,12 @@ commands! {
     /// The latest version, to be changed by hand.
     open_draft(id: DefinitionId) -> DraftView = drafts.open;
     /// The draft after an edit. Nothing is stored.
-    edit_draft(draft: String, edit: Edit) -> DraftView = drafts.edit;
+    edit_draft(draft: String, edit: DraftEdit) -> DraftView = drafts.edit;
     /// The settings of the box with this id.
     inspect_draft(draft: String, id: String) -> Inspection = drafts.inspect;
     /// The earlier results that a setting can use, the nearest first. For a condition, those that
     /// it can test, or those that its test of `compared_with` can compare with.
-    draft_candidates(draft: String, step: String, key: Key, compared_with: Option<Pointer>) -> Vec<LinkCandidate> = drafts.candidates;
+    draft_candidates(draft: String, step: String, key: SettingKey, compared_with: Option<Pointer>) -> Vec<LinkCandidate> = drafts.candidates;
     /// The columns of the step's tables, on the files where an `existing` workflow last ran, or else
     /// in the default folder. None while a step before it is unfinished or fails.
     draft_columns(draft: String, step: String, existing: Option<DefinitionId>) -> Vec<String> = drafts.columns;
@@ -273,7 +273,7 @@ commands! {
     /// run is watched.
     output_rows(run: RunId, step: Option<String>, at: Vec<u32>, from: u32, count: u32) -> Vec<Vec<String>> = runs.output_rows;
     /// Takes back what the run and its retries changed, except files that were edited since.
-    undo(run: RunId) -> Undone = history.undo;
+    undo(run: RunId) -> UndoReport = history.undo;
     /// Forgets a run that has ended, with the earlier versions that it keeps for `undo`. Ask first.
     erase_run(run: RunId) -> () = runs.erase;
     /// As `erase_run` for all runs, and deletes every conversation, chat and trace. Workflows,

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 use serde_json::json;
-use tenon_editor::{Draft, DraftView, Edit, Inspection, Key, LinkCandidate, TableSource};
+use tenon_editor::{
+    Draft, DraftEdit, DraftView, Inspection, LinkCandidate, SettingKey, TableSource,
+};
 use tenon_engine::{Files, Inputs, Progress, Registry, path_text, run};
 use tenon_inspect::Reader;
 use tenon_store::{DefinitionId, Store};
@@ -57,7 +59,7 @@ impl Drafts {
         self.with_draft(text, |draft| Ok(draft.into_view())).await
     }
 
-    pub async fn edit(&self, draft: String, edit: Edit) -> Result<DraftView, AppError> {
+    pub async fn edit(&self, draft: String, edit: DraftEdit) -> Result<DraftView, AppError> {
         // The window keeps an unsaved draft on disk.
         self.secrets.refuse_in(&edit).await?;
         let files = Files::new(&self.default_folder);
@@ -73,7 +75,7 @@ impl Drafts {
         &self,
         draft: String,
         step: String,
-        key: Key,
+        key: SettingKey,
         compared_with: Option<Pointer>,
     ) -> Result<Vec<LinkCandidate>, AppError> {
         self.with_draft(draft, move |draft| {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use async_trait::async_trait;
-use tenon_builder::{BuildError, Fact, MAX_FACTS, Memory, Place};
+use tenon_builder::{BuildError, Fact, MAX_FACTS, Memory, RememberedPlace};
 use tenon_engine::Registry;
 use tenon_inspect::FolderWorkspace;
 use tenon_store::{NewFact, RememberedFact, Store};
@@ -75,7 +75,7 @@ fn seen_from(here: &Path, fact: RememberedFact) -> Fact {
         if folder != here && !Path::new(&path).starts_with("~") {
             path = folder.join(path).display().to_string();
         }
-        Place { subject, path }
+        RememberedPlace { subject, path }
     });
     Fact { text, place }
 }

@@ -6,9 +6,10 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use tenon_mail::oauth::{Client, Tokens};
+use tenon_mail::oauth::{OAuthClient, Tokens};
 use tenon_mail::{
-    Account, Credential, Login, MailError, Mailbox, PROVIDERS, Protocol, Provider, Server, smtp,
+    Login, MailAccount, MailCredential, MailError, MailProvider, MailServer, Mailbox, PROVIDERS,
+    Protocol, smtp,
 };
 use tenon_messages::msg;
 use tenon_store::Store;
@@ -46,13 +47,13 @@ pub enum MailLogin {
     },
     /// The user opens the page of the event `mail_sign_in`.
     SignIn {
-        client: Client,
+        client: OAuthClient,
     },
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct ConnectedMailbox {
-    pub account: Account,
+    pub account: MailAccount,
     /// Why it can't send. It can still be read, and take drafts.
     pub sending_problem: Option<AppError>,
 }
@@ -77,11 +78,11 @@ impl Mailboxes {
         }
     }
 
-    pub async fn providers(&self) -> Result<Vec<Provider>, AppError> {
+    pub async fn providers(&self) -> Result<Vec<MailProvider>, AppError> {
         Ok(PROVIDERS.to_vec())
     }
 
-    pub async fn list(&self) -> Result<Vec<Account>, AppError> {
+    pub async fn list(&self) -> Result<Vec<MailAccount>, AppError> {
         let stored = self.store.mailboxes().await?;
         serde_json::from_value(stored.into()).map_err(AppError::internal)
     }
@@ -90,16 +91,16 @@ impl Mailboxes {
         let mut account = setup.account()?;
         let (credential, to_keep) = match setup.login {
             MailLogin::Password { password } => {
-                (Credential::Password(password.0.clone()), Some(password.0))
+                (MailCredential::Password(password.0.clone()), Some(password.0))
             }
             MailLogin::Secret { name } => {
                 account.secret = name;
-                (Credential::Password(self.secrets.get(&account.secret).await?), None)
+                (MailCredential::Password(self.secrets.get(&account.secret).await?), None)
             }
             MailLogin::SignIn { client } => {
                 let (access, refresh) = self.sign_in(&client, &account.user).await?;
                 account.oauth = Some(client);
-                (Credential::AccessToken(access), Some(refresh))
+                (MailCredential::AccessToken(access), Some(refresh))
             }
         };
         let login = Login { user: account.user.clone(), credential };
@@ -136,7 +137,7 @@ impl Mailboxes {
     }
 
     /// The connected mailbox with this address, or without one the first.
-    pub(crate) async fn account(&self, address: Option<&str>) -> Result<Account, AppError> {
+    pub(crate) async fn account(&self, address: Option<&str>) -> Result<MailAccount, AppError> {
         let address = address.map(|it| it.trim().to_lowercase()).filter(|it| !it.is_empty());
         let mut accounts = self.list().await?.into_iter();
         let found = accounts.find(|it| address.as_ref().is_none_or(|wanted| it.address == *wanted));
@@ -150,18 +151,18 @@ impl Mailboxes {
         })
     }
 
-    pub(crate) async fn login(&self, account: &Account) -> Result<Login, AppError> {
+    pub(crate) async fn login(&self, account: &MailAccount) -> Result<Login, AppError> {
         let _only_one = self.logging_in.lock().await;
         let secret = self.secrets.get(&account.secret).await?;
         let credential = match &account.oauth {
-            None => Credential::Password(secret),
+            None => MailCredential::Password(secret),
             Some(client) => {
                 let Tokens { access, refresh } = client.refresh(&secret).await?;
                 if let Some(new) = refresh.filter(|it| it.expose_secret() != secret.expose_secret())
                 {
                     self.secrets.set(account.secret.clone(), ApiKey(new)).await?;
                 }
-                Credential::AccessToken(access)
+                MailCredential::AccessToken(access)
             }
         };
         Ok(Login { user: account.user.clone(), credential })
@@ -170,7 +171,7 @@ impl Mailboxes {
     /// The access token and the refresh token.
     async fn sign_in(
         &self,
-        client: &Client,
+        client: &OAuthClient,
         user: &str,
     ) -> Result<(SecretString, SecretString), AppError> {
         let failed = MailError::SignIn;
@@ -186,13 +187,13 @@ impl Mailboxes {
 }
 
 impl MailSetup {
-    fn account(&self) -> Result<Account, MailError> {
+    fn account(&self) -> Result<MailAccount, MailError> {
         let address = tenon_mail::address(&self.address)?;
         let user = self.user.as_deref().map(str::trim).filter(|user| !user.is_empty());
-        Ok(Account {
+        Ok(MailAccount {
             user: user.unwrap_or(&address).to_owned(),
-            imap: Server::parse(Protocol::Imap, &self.imap)?,
-            smtp: Server::parse(Protocol::Smtp, &self.smtp)?,
+            imap: MailServer::parse(Protocol::Imap, &self.imap)?,
+            smtp: MailServer::parse(Protocol::Smtp, &self.smtp)?,
             secret: secret_name(&address),
             oauth: None,
             address,

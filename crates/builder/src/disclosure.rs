@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::{Value as Json, json};
 
 use crate::literals::{mentions, quoted, regex};
-use crate::{ColumnKind, ColumnSample, Failure, FileSummary};
+use crate::{ColumnKind, ColumnSample, FileSummary, TrialFailure};
 
 const FILE_NAMES: usize = 4;
 const WITHHELD: &str = "…";
@@ -35,15 +35,15 @@ pub enum Disclosure<'a> {
     },
 }
 
-pub struct Part {
+pub struct DisclosedPart {
     pub what: &'static str,
     pub structure: &'static str,
     pub samples: &'static str,
     describe: fn(&FileSummary, Disclosure) -> Option<String>,
 }
 
-pub const PARTS: [Part; 7] = [
-    Part {
+pub const PARTS: [DisclosedPart; 7] = [
+    DisclosedPart {
         what: "A folder",
         structure: "Its commonest extensions, the names of 4 files and 4 subfolders, and one of its files as below",
         samples: "",
@@ -57,13 +57,13 @@ pub const PARTS: [Part; 7] = [
             it.is_folder.then(|| folder.collect::<Vec<_>>().join("; "))
         },
     },
-    Part {
+    DisclosedPart {
         what: "A table",
         structure: "Up to 60 columns, each with its kind: number, date or text",
         samples: "A few short values of each, from the first 300 rows",
         describe: |it, level| it.sheets.is_empty().then(|| columns(&it.columns, level)).flatten(),
     },
-    Part {
+    DisclosedPart {
         what: "A workbook",
         structure: "Up to 12 sheets' names, and for the first 4, the columns with their letters",
         samples: "As for a table",
@@ -75,19 +75,19 @@ pub const PARTS: [Part; 7] = [
             sheets.reduce(|all, sheet| format!("{all}; {sheet}"))
         },
     },
-    Part {
+    DisclosedPart {
         what: "JSON",
         structure: "Up to 60 keys, nested ones too",
         samples: "A list of records counts as a table",
         describe: |it, _| names_of("keys", &it.keys, usize::MAX),
     },
-    Part {
+    DisclosedPart {
         what: "A Word file",
         structure: "Its `{placeholders}`, and its first table's header",
         samples: "",
         describe: |it, _| names_of("placeholders", &it.placeholders, usize::MAX),
     },
-    Part {
+    DisclosedPart {
         what: "`.txt`, `.md`, `.log`",
         structure: "",
         samples: "The first 5 lines, cut at 160 characters",
@@ -98,7 +98,7 @@ pub const PARTS: [Part; 7] = [
             names_of("first lines", &lines, usize::MAX).filter(|_| level != Disclosure::Structure)
         },
     },
-    Part {
+    DisclosedPart {
         what: "A path that isn't there",
         structure: "The nearest name",
         samples: "",
@@ -121,7 +121,11 @@ impl Disclosure<'_> {
     }
 
     /// A failure may quote a cell or a line. Only what is `known` already is always repeated.
-    pub(crate) fn failure(self, Failure { message, hint, .. }: &Failure, known: &str) -> String {
+    pub(crate) fn failure(
+        self,
+        TrialFailure { message, hint, .. }: &TrialFailure,
+        known: &str,
+    ) -> String {
         let mut text = format!("{message}. {hint}");
         let hides_all = self == Self::Structure || SECRET_NAME.is_match(message);
         let quotes: Vec<_> = quoted(&text).map(|quote| quote.range()).collect();

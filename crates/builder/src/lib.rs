@@ -20,22 +20,24 @@ mod stages;
 mod subagents;
 
 pub use checks::{
-    Difference, DifferenceKind, Failure, FileChange, Finding, Preview, Previewer, SettingChange,
-    Trial, TrialEnd, TrialLine, TrialResults, TrialSample, TrialStep, difference,
+    Difference, DifferenceKind, FileChange, Finding, Preview, Previewer, SettingChange, Trial,
+    TrialEnd, TrialFailure, TrialLine, TrialResults, TrialSample, TrialStep, difference,
 };
-pub use context::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place, Skill, Skills, shorten_title};
-pub use disclosure::{Disclosure, PARTS, Part};
+pub use context::{
+    Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, RememberedPlace, Skill, Skills, shorten_title,
+};
+pub use disclosure::{DisclosedPart, Disclosure, PARTS};
 pub use error::BuildError;
 pub use grounding::{ColumnKind, ColumnSample, FileSummary, SheetSample, Workspace};
 pub use lead::{LEAD, Lead, Models, Move, SessionSaver};
 pub use recipes::{InlineFiles, Recipe, RecipeIndex};
 pub use search::NodeSearch;
 pub use session::{
-    Doubt, EditableValue, Entry, MAX_MESSAGE_CHARS, Notice, Proposal, Review, Session, StageRecord,
-    StepControls, Task,
+    CodeReview, Doubt, EditableValue, MAX_MESSAGE_CHARS, Notice, Proposal, Session, StageRecord,
+    StepControls, Task, TranscriptEntry,
 };
 pub use stages::{
-    Action, Block, Case, Details, Obstacle, Output, Pick, Requirement, Selection, Skeleton, Stage,
-    Thing, ThingRole, Trait, linked_plan,
+    Action, Case, Details, Obstacle, Output, Pick, Requirement, Selection, Skeleton, SkeletonBlock,
+    Stage, Thing, ThingRole, Trait, linked_plan,
 };
-pub use subagents::{AgentContext, Brief, Card, Fork, Report, SubAgent, SubAgents};
+pub use subagents::{AgentContext, Brief, Card, Fork, SubAgent, SubAgentReport, SubAgents};

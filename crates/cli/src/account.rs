@@ -3,7 +3,7 @@
 use console::{Alignment, measure_text_width, pad_str};
 use serde_json::{Map, Value as Json};
 use tenon_app::{Account, AccountLine, AccountOutput, TableExcerpt};
-use tenon_engine::{Failure, Report};
+use tenon_engine::{RunReport, StepFailure};
 use tenon_messages::msg;
 use tenon_workflow::Language;
 
@@ -13,7 +13,7 @@ const LISTED: usize = 50;
 
 /// The changes come first, so that a long list of them doesn't push the summary off the screen.
 pub fn lines(
-    report: &Report,
+    report: &RunReport,
     account: &Account,
     is_preview: bool,
     language: Language,
@@ -32,7 +32,7 @@ pub fn lines(
     lines
 }
 
-fn failure(Failure { item, fault, .. }: &Failure, language: Language) -> String {
+fn failure(StepFailure { item, fault, .. }: &StepFailure, language: Language) -> String {
     let (item, cause) = (item.as_deref().unwrap_or_default(), fault.message());
     msg!("cli.failed_because", item, cause).text(language)
 }

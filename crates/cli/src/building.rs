@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 use tenon_app::{AppError, ConversationView, ExportFormat, Runnable, Source, app_error};
-use tenon_builder::{Entry, Failure, Move, Notice, Obstacle, StageRecord};
+use tenon_builder::{Move, Notice, Obstacle, StageRecord, TranscriptEntry, TrialFailure};
 use tenon_llm::Usage;
 use tenon_messages::msg;
 use tenon_workflow::Label;
@@ -33,19 +33,21 @@ impl Cli {
         };
         let usage = Usage::default();
         let mut dialogue =
-            Dialogue { view, usage, unattended: yes, accept_all: yes, setback: None };
+            Dialogue { view, usage, unattended: yes, accept_all: yes, last_error: None };
         let passed = self.pass_gates(&mut dialogue, first).await;
 
-        let Dialogue { view, usage, setback, .. } = dialogue;
+        let Dialogue { view, usage, last_error, .. } = dialogue;
         let mut json = json!({ "conversation_id": view.id, "usage": usage });
         let last = view.session.transcript().last();
         let answer = match last {
-            Some(Entry::Answer { text }) => Some(text),
+            Some(TranscriptEntry::Answer { text }) => Some(text),
             _ => None,
         };
         let is_answered = answer.is_some() && view.session.obstacle().is_none();
-        let definition = match (passed, setback) {
-            (Ok(Some(_)), _) if last == Some(&Entry::Notice { notice: Notice::NotUnderstood }) => {
+        let definition = match (passed, last_error) {
+            (Ok(Some(_)), _)
+                if last == Some(&TranscriptEntry::Notice { notice: Notice::NotUnderstood }) =>
+            {
                 return Ok((self.left(&view, json, None), None));
             }
             (Ok(Some(definition)), _) => definition,
@@ -76,7 +78,7 @@ impl Cli {
         json["name"] = json!(title);
         json["inputs"] = json!(inputs);
         let mut lines = Vec::new();
-        let is_given_up = last == Some(&Entry::Notice { notice: Notice::ChangeDropped });
+        let is_given_up = last == Some(&TranscriptEntry::Notice { notice: Notice::ChangeDropped });
         if is_unchanged && (is_answered || is_given_up) {
             if let Some(text) = answer {
                 json["answer"] = json!(text);
@@ -111,7 +113,7 @@ impl Cli {
 
     /// Repeats a failed trial as a warning at the end, since its card may have scrolled past
     /// unread.
-    fn warn_of(&self, failure: &Failure) -> Json {
+    fn warn_of(&self, failure: &TrialFailure) -> Json {
         let code = "build.trial_failed";
         let message = msg!("build.trial_failed", cause = failure.message());
         let warning = msg!("cli.warning", code, message);
@@ -125,7 +127,7 @@ impl Cli {
         let Some((run, error)) = ran.failed_run() else { return Ok(ran) };
         let message = error.message();
         let question = self.terminal.text(msg!("cli.ask_to_fix", message));
-        if self.terminal.insists(&question).await {
+        if self.terminal.ask_default_no(&question).await {
             let resume = Some(self.app.conversations.fix_run(run).await?.id);
             let (fixed, _) = self.build(Build { resume, ..Build::default() }).await?;
             self.terminal.say(fixed.lines());

@@ -3,20 +3,22 @@
 use std::collections::HashMap;
 
 use tenon_app::ConversationView;
-use tenon_builder::{Entry, Notice, Obstacle, Output, Requirement, Stage, Thing, ThingRole, Trait};
+use tenon_builder::{
+    Notice, Obstacle, Output, Requirement, Stage, Thing, ThingRole, Trait, TranscriptEntry,
+};
 use tenon_messages::msg;
 use tenon_workflow::{ChipSource, Diagram, Field, Figure, FigureKind, Language, Origin};
 
 use crate::checks;
 use crate::running::plain;
 
-pub fn entry(entry: &Entry, view: &ConversationView, language: Language) -> Vec<String> {
+pub fn entry(entry: &TranscriptEntry, view: &ConversationView, language: Language) -> Vec<String> {
     match entry {
         // The user has just typed their own message, and a failure is printed as the turn's error.
-        Entry::User { .. } | Entry::Failure { .. } => Vec::new(),
-        Entry::Answer { text } => text.lines().map(str::to_owned).collect(),
-        Entry::Notice { notice: told } => vec![notice(told, language)],
-        Entry::Card { stage } => card(*stage, view, language),
+        TranscriptEntry::User { .. } | TranscriptEntry::Failure { .. } => Vec::new(),
+        TranscriptEntry::Answer { text } => text.lines().map(str::to_owned).collect(),
+        TranscriptEntry::Notice { notice: told } => vec![notice(told, language)],
+        TranscriptEntry::Card { stage } => card(*stage, view, language),
     }
 }
 

@@ -3,7 +3,8 @@
 use indicatif::DecimalBytes;
 use tenon_app::command_line;
 use tenon_engine::{
-    Change, ChangeKind, CommandLine, Left, LeftBecause, MailChange, Note, Undone, Withheld,
+    Change, ChangeKind, CommandLine, MailChange, SkipReason, SkippedFile, StepNote, UndoReport,
+    Withheld,
 };
 use tenon_messages::msg;
 use tenon_workflow::Language;
@@ -34,8 +35,8 @@ pub fn changes(changes: &[Change], is_preview: bool, language: Language) -> Vec<
     }
 }
 
-pub fn notes(notes: &[Note], language: Language) -> Vec<String> {
-    let line = |Note { message, item, more, .. }: &Note| {
+pub fn notes(notes: &[StepNote], language: Language) -> Vec<String> {
+    let line = |StepNote { message, item, more, .. }: &StepNote| {
         let mut line = msg!("cli.note").text(language);
         if let Some(item) = item {
             line += &msg!("cli.item", item).text(language);
@@ -96,16 +97,16 @@ fn mail_content(deed: &Withheld, language: Language) -> Vec<String> {
     body.lines().map(|line| format!("  > {line}")).chain(attachments).collect()
 }
 
-pub fn undone(Undone { restored, left }: &Undone, language: Language) -> Vec<String> {
+pub fn undone(UndoReport { restored, left }: &UndoReport, language: Language) -> Vec<String> {
     if restored.is_empty() && left.is_empty() {
         return vec![msg!("cli.undid_run").text(language)];
     }
-    let left = left.iter().map(|Left { path, because, earlier_version }| {
+    let left = left.iter().map(|SkippedFile { path, because, earlier_version }| {
         let why = match because {
-            LeftBecause::Edited => msg!("cli.edited_since").text(language),
-            LeftBecause::Gone => msg!("cli.no_longer_there").text(language),
-            LeftBecause::PlaceTaken { place } => msg!("cli.place_taken", place).text(language),
-            LeftBecause::Failed { cause } => cause.clone(),
+            SkipReason::Edited => msg!("cli.edited_since").text(language),
+            SkipReason::Gone => msg!("cli.no_longer_there").text(language),
+            SkipReason::PlaceTaken { place } => msg!("cli.place_taken", place).text(language),
+            SkipReason::Failed { cause } => cause.clone(),
         };
         let earlier = earlier_version
             .as_ref()

@@ -36,7 +36,7 @@ pub struct Chat {
 /// Carries an approval from the listener, which can't wait for an answer, to the command.
 pub type Asked = watch::Sender<Option<Approval>>;
 
-pub fn hear(terminal: &Terminal, asked: &Asked, event: Event) {
+pub fn handle_event(terminal: &Terminal, asked: &Asked, event: Event) {
     match event {
         Event::ChatApproval { approval, .. } => drop(asked.send_replace(Some(approval))),
         Event::ChatActivity { activity: Activity::Started { kind, name, .. }, .. }
@@ -59,7 +59,7 @@ pub fn hear(terminal: &Terminal, asked: &Asked, event: Event) {
 
 impl Cli {
     pub async fn chat(&self, chat: Chat) -> Result<Outcome, AppError> {
-        self.terminal.speak_like(&chat.message);
+        self.terminal.follow_language_of(&chat.message);
         let id = self.open_chat(&chat).await?;
         let turn = match self.send(id, &chat).await {
             Err(error)

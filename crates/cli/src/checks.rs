@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 use tenon_builder::{
-    Difference, DifferenceKind, FileChange, Review, SettingChange, StageRecord, Trial, TrialEnd,
-    TrialResults, TrialSample,
+    CodeReview, Difference, DifferenceKind, FileChange, SettingChange, StageRecord, Trial,
+    TrialEnd, TrialResults, TrialSample,
 };
 use tenon_messages::msg;
 use tenon_workflow::{Label, Language};
@@ -59,7 +59,7 @@ fn difference(difference: &Difference, language: Language) -> Vec<String> {
     [heading].into_iter().chain(difference.settings.iter().map(setting)).collect()
 }
 
-fn review(Review { declaration, .. }: &Review, language: Language) -> Vec<String> {
+fn review(CodeReview { declaration, .. }: &CodeReview, language: Language) -> Vec<String> {
     let heading = msg!("cli.script").text(language);
     let risks = declaration.risks.iter().map(|risk| format!("  - {}", risk.problem));
     [heading + &declaration.summary].into_iter().chain(risks).collect()

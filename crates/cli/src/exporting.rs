@@ -48,8 +48,9 @@ impl Cli {
             Format::Mermaid => ExportFormat::Mermaid,
             Format::Svg => ExportFormat::Svg,
         };
-        let language =
-            self.terminal.speak_for_workflow(&self.app.workflows.check(source.clone()).await?.name);
+        let language = self
+            .terminal
+            .follow_workflow_language(&self.app.workflows.check(source.clone()).await?.name);
         let Export { text, notes } =
             self.app.workflows.export(source, format, language, out.clone()).await?;
         self.terminal.say(notes.iter().map(|note| match &note.steps[..] {

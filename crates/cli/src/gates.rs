@@ -14,7 +14,7 @@ pub struct Dialogue {
     pub unattended: bool,
     pub accept_all: bool,
     /// The error that ended the last turn, if any.
-    pub setback: Option<AppError>,
+    pub last_error: Option<AppError>,
 }
 
 impl Cli {
@@ -29,14 +29,14 @@ impl Cli {
         }
         loop {
             let ConversationView { session, definition, .. } = &dialogue.view;
-            let is_settled = !session.has_open_correction() && dialogue.setback.is_none();
+            let is_settled = !session.has_open_correction() && dialogue.last_error.is_none();
             if session.is_finished() && session.pending().is_none() && is_settled {
                 return Ok(definition.clone());
             }
             if dialogue.unattended {
                 return Ok(None);
             }
-            self.terminal.say(dialogue.setback.iter().flat_map(|it| self.terminal.describe(it)));
+            self.terminal.say(dialogue.last_error.iter().flat_map(|it| self.terminal.describe(it)));
             let Some(line) = self.terminal.ask(&self.question(session)).await else {
                 return Ok(None);
             };
@@ -91,7 +91,7 @@ impl Cli {
             let outcome = self.interruptible(turn).await?;
             dialogue.view = outcome.conversation;
             dialogue.usage += outcome.usage;
-            dialogue.setback = match outcome.end {
+            dialogue.last_error = match outcome.end {
                 TurnEnd::Done => None,
                 TurnEnd::Failed { error } => Some(error),
                 TurnEnd::Cancelled => {

@@ -31,7 +31,7 @@ impl Cli {
         let Grant { workflow: source, inputs, folder, yes } = grant;
         let source = self.find(source).await?;
         let workflow = self.app.workflows.check(source.clone()).await?;
-        let language = self.terminal.speak_for_workflow(&workflow.name);
+        let language = self.terminal.follow_workflow_language(&workflow.name);
         let folder = folder.map_or_else(current_folder, Ok)?;
         let review = self.app.grants.review(source, folder, RunInputs::from_iter(inputs)).await?;
         self.terminal.say([workflow.name]);

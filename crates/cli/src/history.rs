@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tenon_app::{AppError, app_error};
-use tenon_engine::{Left, LeftBecause, UndoState};
+use tenon_engine::{SkipReason, SkippedFile, UndoState};
 use tenon_messages::msg;
 use tenon_store::{RunId, RunStatus, RunSummary, RunUndone};
 
@@ -45,7 +45,7 @@ impl Cli {
     pub async fn undo(&self, run: &str) -> Result<Outcome, AppError> {
         let run: RunId = run.parse()?;
         let before = self.app.history.get(run).await?;
-        let language = self.terminal.speak_for_workflow(&before.summary.name);
+        let language = self.terminal.follow_workflow_language(&before.summary.name);
         let undone = self.app.history.undo(run).await?;
         let json = json!({ "run_id": run, "restored": undone.restored, "left": undone.left });
         if let UndoState::Done | UndoState::Unavailable = before.undo {
@@ -53,7 +53,7 @@ impl Cli {
             return Ok(Outcome::done(json, []).failing(error));
         }
         let outcome = Outcome::done(json, changes::undone(&undone, language));
-        let has_failed = |left: &Left| matches!(left.because, LeftBecause::Failed { .. });
+        let has_failed = |left: &SkippedFile| matches!(left.because, SkipReason::Failed { .. });
         Ok(if undone.left.iter().any(has_failed) {
             outcome.failing(app_error!("undo.failed"))
         } else if !undone.left.is_empty() {
@@ -70,7 +70,7 @@ impl Cli {
         } else {
             self.terminal.text(msg!("cli.ask_to_erase_run"))
         };
-        if !yes && !self.terminal.insists(&question).await {
+        if !yes && !self.terminal.ask_default_no(&question).await {
             return Err(app_error!("erase.unconfirmed"));
         }
         let count = match run {

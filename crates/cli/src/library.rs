@@ -43,7 +43,7 @@ impl Cli {
     pub async fn import(&self, file: PathBuf) -> Result<Outcome, AppError> {
         let imported = self.app.workflows.import(file).await?;
         let (id, name) = (imported.id, &imported.name);
-        let language = self.terminal.speak_for_workflow(name);
+        let language = self.terminal.follow_workflow_language(name);
         let said = self.terminal.text(msg!("cli.imported", name, id));
         let json = json!({ "definition_id": id, "name": name, "inputs": imported.inputs });
         Ok(Outcome::done(json, [vec![said], cards::inputs(&imported.inputs, language)].concat()))

@@ -4,7 +4,7 @@ use clap::Subcommand;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 use tenon_app::{AppError, ConnectedMailbox, MailLogin, MailSetup, app_error};
-use tenon_mail::{Account, PROVIDERS, Provider};
+use tenon_mail::{MailAccount, MailProvider, PROVIDERS};
 use tenon_messages::msg;
 
 use crate::Cli;
@@ -77,8 +77,8 @@ impl Cli {
     fn mail_setup(&self, connect: Connect) -> Result<MailSetup, AppError> {
         let Connect { address, provider, imap, smtp, user, secret, client_id } = connect;
         let provider = match provider {
-            Some(id) => Provider::named(&id),
-            None => Provider::of_address(&tenon_mail::address(&address)?),
+            Some(id) => MailProvider::named(&id),
+            None => MailProvider::of_address(&tenon_mail::address(&address)?),
         };
         let imap = imap.or(provider.map(|it| it.imap.to_owned()));
         let Some((imap, smtp)) = imap.zip(smtp.or(provider.map(|it| it.smtp.to_owned()))) else {
@@ -102,6 +102,6 @@ impl Cli {
     }
 }
 
-fn summary(Account { address, imap, smtp, .. }: &Account) -> String {
+fn summary(MailAccount { address, imap, smtp, .. }: &MailAccount) -> String {
     format!("{address}  IMAP {}:{}  SMTP {}:{}", imap.host, imap.port, smtp.host, smtp.port)
 }

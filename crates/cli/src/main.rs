@@ -90,7 +90,7 @@ impl Cli {
             settings: Box::new(SettingsFile(environment.settings_file())),
             environment,
             keychain: Arc::new(SystemKeychain),
-            listener: Arc::new(move |event| listening.hear(event)),
+            listener: Arc::new(move |event| listening.handle_event(event)),
         };
         let app = Arc::new(App::open(host).await?);
         // A command that needs the settings says what is wrong with them.
@@ -158,7 +158,7 @@ impl Cli {
         let (built, source) = self.build(Build::default()).await?;
         let Some(source) = source else { return Ok(built) };
         let question = self.terminal.text(msg!("cli.ask_to_run"));
-        if !self.terminal.agrees(&question).await {
+        if !self.terminal.ask_default_yes(&question).await {
             return Ok(built);
         }
         self.terminal.say(built.lines());
@@ -170,7 +170,7 @@ impl Cli {
         let workflow = self.app.workflows.check(Source::File { path: path.clone() }).await?;
         let missing =
             self.app.workflows.missing_programs(Source::File { path: path.clone() }).await?;
-        let language = self.terminal.speak_for_workflow(&workflow.name);
+        let language = self.terminal.follow_workflow_language(&workflow.name);
         let verdict = self.terminal.text(msg!("cli.valid_workflow", path = path.display()));
         let lines = [
             vec![verdict],

@@ -2,9 +2,9 @@
 
 use clap::Subcommand;
 use serde_json::json;
-use tenon_agent::Citation;
+use tenon_agent::ContextCitation;
 use tenon_app::{AppError, ConversationView};
-use tenon_builder::Entry;
+use tenon_builder::TranscriptEntry;
 use tenon_messages::msg;
 use tenon_store::RememberedFact;
 use tenon_workflow::Language;
@@ -70,14 +70,14 @@ impl Cli {
 /// The replies to show if the user only gave facts to remember, and no request.
 pub fn only_remembered(view: &ConversationView) -> Option<Vec<String>> {
     let told = view.session.transcript().iter().filter_map(|entry| match entry {
-        Entry::Answer { text } => Some(text.clone()),
+        TranscriptEntry::Answer { text } => Some(text.clone()),
         _ => None,
     });
     Some(told.collect::<Vec<_>>()).filter(|it| !it.is_empty() && view.session.request().is_empty())
 }
 
 /// Names a fact or a skill that a stage used, for its card.
-pub fn cited(Citation { provider, title }: &Citation, language: Language) -> String {
+pub fn cited(ContextCitation { provider, title }: &ContextCitation, language: Language) -> String {
     let kind = match provider.as_str() {
         "skills" => msg!("cli.with_skill").text(language),
         _ => msg!("cli.from_memory").text(language),

@@ -126,7 +126,7 @@ impl Cli {
     async fn consents(&self, model: &ModelInfo) -> bool {
         let (title, size) = (&model.title, DecimalBytes(model.download_bytes));
         let question = self.terminal.text(msg!("cli.ask_to_download", title, size));
-        self.terminal.agrees(&question).await
+        self.terminal.ask_default_yes(&question).await
     }
 
     fn line(&self, model: &ModelInfo) -> String {

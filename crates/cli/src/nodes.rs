@@ -13,7 +13,7 @@ impl Cli {
             Nodes::List => Ok(listing(&self.app.catalog.list().await?, self.terminal.language())),
             Nodes::Search { words } => {
                 let words = words.join(" ");
-                let language = self.terminal.speak_like(&words);
+                let language = self.terminal.follow_language_of(&words);
                 let found = self.app.catalog.search(words).await?;
                 if found.is_empty() {
                     self.terminal.say([self.terminal.text(msg!("cli.no_node_matches"))]);

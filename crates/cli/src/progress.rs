@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use indicatif::DecimalBytes;
 use tenon_agent::{Activity, SpanKind};
 use tenon_app::{ConversationView, Event};
-use tenon_builder::{Entry, Stage, Task};
+use tenon_builder::{Stage, Task, TranscriptEntry};
 use tenon_local::{PullPhase, PullProgress};
 use tenon_messages::msg;
 use tenon_workflow::Diagram;
@@ -22,7 +22,7 @@ pub struct Progress {
 
 #[derive(Default)]
 struct Seen {
-    transcript: Vec<Entry>,
+    transcript: Vec<TranscriptEntry>,
     /// A download's phase, and how many tenths of it are done.
     pull: Option<(PullPhase, u64)>,
     running: Diagram,
@@ -36,9 +36,9 @@ impl Progress {
     /// Shows a conversation's current state, without its history.
     pub fn join(&self, view: &ConversationView) {
         self.seen().transcript = view.session.transcript().to_vec();
-        let language = self.terminal.speak_like(view.session.request());
+        let language = self.terminal.follow_language_of(view.session.request());
         if let Some(stage) = view.session.latest() {
-            self.terminal.say(cards::entry(&Entry::Card { stage }, view, language));
+            self.terminal.say(cards::entry(&TranscriptEntry::Card { stage }, view, language));
         }
     }
 
@@ -47,7 +47,7 @@ impl Progress {
         self.seen().running = diagram;
     }
 
-    pub fn hear(&self, event: Event) {
+    pub fn handle_event(&self, event: Event) {
         match event {
             Event::Conversation { view } => self.conversation(&view),
             Event::Activity {
@@ -55,10 +55,10 @@ impl Progress {
                 ..
             } => self.agent(&name),
             Event::Serving { .. } | Event::TriggerReady { .. } | Event::Triggered { .. } => {
-                crate::serving::hear(&self.terminal, &event);
+                crate::serving::handle_event(&self.terminal, &event);
             }
             Event::ChatActivity { .. } | Event::ChatState { .. } | Event::ChatApproval { .. } => {
-                crate::chatting::hear(&self.terminal, &self.asked, event);
+                crate::chatting::handle_event(&self.terminal, &self.asked, event);
             }
             Event::MailSignIn { url } => {
                 let request = self.terminal.text(msg!("cli.sign_in"));
@@ -84,7 +84,7 @@ impl Progress {
         if view.busy && view.session.pending() == Some(&Task::Check) {
             return;
         }
-        let language = self.terminal.speak_like(view.session.request());
+        let language = self.terminal.follow_language_of(view.session.request());
         let now = view.session.transcript();
         let mut old = std::mem::replace(&mut self.seen().transcript, now.to_vec()).into_iter();
         for entry in now.iter().skip_while(|entry| old.any(|seen| seen == **entry)) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 use tenon_app::{AppError, Permission, RetryState, Review, RunInputs, RunView, Source, app_error};
-use tenon_engine::{Failure, Report, Status, UndoState};
+use tenon_engine::{RunOutcome, RunReport, StepFailure, UndoState};
 use tenon_messages::msg;
 use tenon_workflow::{Field, Shape};
 
@@ -26,7 +26,7 @@ impl Cli {
 
     pub async fn retry(&self, run: &str) -> Result<Outcome, AppError> {
         let workflow = self.app.history.workflow(run.parse()?).await?;
-        self.terminal.speak_for_workflow(&workflow.name);
+        self.terminal.follow_workflow_language(&workflow.name);
         self.progress.expect_run(workflow.diagram);
         Ok(self.ended(self.interruptible(self.app.runs.retry(None, run.parse()?)).await?))
     }
@@ -109,7 +109,7 @@ impl Cli {
     /// The exit status is 0 even if the run failed.
     pub async fn show_run(&self, run: &str) -> Result<Outcome, AppError> {
         let run = self.app.history.get(run.parse()?).await?;
-        let language = self.terminal.speak_for_workflow(&run.summary.name);
+        let language = self.terminal.follow_workflow_language(&run.summary.name);
         let folder = run.summary.folder.display();
         let mut lines =
             vec![self.run_line(&run.summary), self.terminal.text(msg!("cli.in_folder", folder))];
@@ -143,7 +143,7 @@ impl Cli {
         };
         terminal.say([terminal.text(msg!("cli.workflow_may"))]);
         terminal.say(review.permissions.iter().map(line));
-        if yes || terminal.insists(&terminal.text(msg!("cli.ask_to_allow"))).await {
+        if yes || terminal.ask_default_no(&terminal.text(msg!("cli.ask_to_allow"))).await {
             return self.app.grants.grant(review.fingerprint.clone()).await;
         }
         Err(AppError::grant_needed().with_hint(msg!("cli.answer_yes")))
@@ -156,7 +156,7 @@ impl Cli {
         yes: bool,
     ) -> Result<(RunInputs, Review), AppError> {
         let workflow = self.app.workflows.check(source.clone()).await?;
-        self.terminal.speak_for_workflow(&workflow.name);
+        self.terminal.follow_workflow_language(&workflow.name);
         let asked = workflow.inputs.iter().filter(|f| f.name != tenon_workflow::NEW_MAIL);
         let is_open = |field: &&Field| !field.is_named_path && !inputs.contains_key(&field.name);
         let open: Vec<_> = asked.filter(is_open).collect();
@@ -204,17 +204,17 @@ impl Cli {
 }
 
 /// Adds the fields that runs and previews have in common to `json`.
-fn outcome(mut json: Json, report: Report, lines: Vec<String>) -> Outcome {
+fn outcome(mut json: Json, report: RunReport, lines: Vec<String>) -> Outcome {
     add_report(&mut json, &report);
     let outcome = Outcome::done(json, lines);
     match (report.status, report.failure) {
-        (Status::Succeeded, _) => outcome,
+        (RunOutcome::Succeeded, _) => outcome,
         (_, Some(failure)) => outcome.failing(step_error(failure)),
         (_, None) => outcome.failing(app_error!("run.cancelled.preview")),
     }
 }
 
-fn add_report(json: &mut Json, report: &Report) {
+fn add_report(json: &mut Json, report: &RunReport) {
     json["status"] = json!(report.status);
     json["outputs"] = json!(report.outputs);
     json["changes"] = json!(report.changes);
@@ -226,7 +226,7 @@ fn unanswered(field: &Field) -> AppError {
     app_error!("run.bad_inputs.missing", name = field.name)
 }
 
-pub fn step_error(Failure { step, item, fault }: Failure) -> AppError {
+pub fn step_error(StepFailure { step, item, fault }: StepFailure) -> AppError {
     let message = match (step, item) {
         (Some(step), Some(item)) => {
             msg!("cli.in_step_at_item", message = fault.message(), step, item)

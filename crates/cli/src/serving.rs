@@ -32,7 +32,7 @@ impl Cli {
 }
 
 /// One line for each event of the triggers.
-pub fn hear(terminal: &Terminal, event: &Event) {
+pub fn handle_event(terminal: &Terminal, event: &Event) {
     let line = match event {
         Event::Serving { here: true } => terminal.text(msg!("cli.serving_armed_triggers")),
         Event::Serving { here: false } => terminal.text(msg!("cli.another_tenon_serves")),
@@ -75,6 +75,6 @@ pub async fn signal() {
     tokio::select! {
         biased;
         () = terminal::interrupt() => {}
-        () = tenon_platform::process::asked_to_end() => {}
+        () = tenon_platform::process::termination_signal() => {}
     }
 }

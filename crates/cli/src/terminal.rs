@@ -41,7 +41,7 @@ impl Terminal {
         self.state().own_language
     }
 
-    pub fn speak_like(&self, text: &str) -> Language {
+    pub fn follow_language_of(&self, text: &str) -> Language {
         let mut state = self.state();
         if !text.is_empty() {
             state.language = Language::of(text);
@@ -49,12 +49,12 @@ impl Terminal {
         state.language
     }
 
-    /// As [`Terminal::speak_like`], but a Chinese user stays with Chinese, since templates and
+    /// As [`Terminal::follow_language_of`], but a Chinese user stays with Chinese, since templates and
     /// imported workflows often have English names.
-    pub fn speak_for_workflow(&self, name: &str) -> Language {
+    pub fn follow_workflow_language(&self, name: &str) -> Language {
         match self.own_language() {
             Language::Zh => self.language(),
-            Language::En => self.speak_like(name),
+            Language::En => self.follow_language_of(name),
         }
     }
 
@@ -96,12 +96,12 @@ impl Terminal {
     }
 
     /// A yes-or-no question, where Enter means yes and the end of input means no.
-    pub async fn agrees(&self, question: &str) -> bool {
+    pub async fn ask_default_yes(&self, question: &str) -> bool {
         self.ask(question).await.is_some_and(|answer| answer.is_empty() || is_yes(&answer))
     }
 
     /// A yes-or-no question, where Enter means no.
-    pub async fn insists(&self, question: &str) -> bool {
+    pub async fn ask_default_no(&self, question: &str) -> bool {
         self.ask(question).await.is_some_and(|answer| is_yes(&answer))
     }
 

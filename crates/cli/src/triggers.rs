@@ -98,7 +98,7 @@ impl Cli {
         // The version that is armed is the one that was shown, even if another comes meanwhile.
         let definition = self.app.workflows.get(id, None).await?;
         let (version, folder) = (Some(definition.version), current_folder()?);
-        self.terminal.speak_for_workflow(&definition.name);
+        self.terminal.follow_workflow_language(&definition.name);
         let review = self.app.triggers.review(id, version, folder.clone(), inputs.clone()).await?;
         self.consent(&review, yes).await?;
         let armed = self.app.triggers.arm(id, version, folder, inputs, port).await?;

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use tenon_workflow::{END, Reference, START, unique};
 
-use crate::{Draft, EditError, Place};
+use crate::{Draft, DraftPlace, EditError};
 
 impl Draft<'_> {
     /// `to` is a place as it is before the step leaves its own.
-    pub(crate) fn move_to(&mut self, id: String, mut to: Place) -> Result<String, EditError> {
+    pub(crate) fn move_to(&mut self, id: String, mut to: DraftPlace) -> Result<String, EditError> {
         let from = self.place_of(&id)?;
         if (&from.block, from.body) == (&to.block, to.body) && from.index < to.index {
             to.index -= 1;
@@ -23,7 +23,8 @@ impl Draft<'_> {
     /// To the next place in reading order, which may be in or out of a block.
     pub(crate) fn nudge(&mut self, id: String, up: bool) -> Result<String, EditError> {
         let from = self.place_of(&id)?;
-        let mut places: Vec<Place> = self.places().into_iter().map(|(place, _)| place).collect();
+        let mut places: Vec<DraftPlace> =
+            self.places().into_iter().map(|(place, _)| place).collect();
         let edge = if up { from } else { from.next() };
         if up {
             places.reverse();

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use tenon_workflow::{
-    Access, END, Label, Names, Operator, Pointer, Reference, Shape, Step, StepKind, Type,
+    Access, END, Label, Names, Pointer, Reference, Shape, Step, StepKind, TestOperator, Type,
     visible_to,
 };
 use ts_rs::TS;
 
-use crate::{Draft, EditError, Key, Place};
+use crate::{Draft, DraftPlace, EditError, SettingKey};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct LinkCandidate {
@@ -19,7 +19,7 @@ pub struct LinkCandidate {
     pub step: Label,
     /// As a formula spells it.
     pub source: String,
-    pub usage: Usage,
+    pub usage: PointerUsage,
     /// It is plain data, of which the user may name a field.
     pub has_fields: bool,
     /// What a condition can ask about it.
@@ -29,8 +29,7 @@ pub struct LinkCandidate {
 /// What it would be in the setting.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[ts(rename = "PointerUsage")]
-pub enum Usage {
+pub enum PointerUsage {
     Whole,
     /// A piece of its text.
     Piece,
@@ -40,14 +39,17 @@ pub enum Usage {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct OperatorView {
-    pub operator: Operator,
+    pub operator: TestOperator,
     pub words: Label,
     pub takes_operand: bool,
 }
 
 impl Draft<'_> {
     /// The outputs that a step at `place` could read, the nearest first.
-    pub(crate) fn in_scope(&self, place: &Place) -> Result<Vec<(Reference, Shape)>, EditError> {
+    pub(crate) fn in_scope(
+        &self,
+        place: &DraftPlace,
+    ) -> Result<Vec<(Reference, Shape)>, EditError> {
         // No step can have this id.
         const PROBE: &str = "?";
         let mut probed = Draft { workflow: self.workflow.clone(), history: None, ..*self };
@@ -66,16 +68,22 @@ impl Draft<'_> {
     pub fn candidates(
         &self,
         id: &str,
-        key: &Key,
+        key: &SettingKey,
         compared_with: Option<&Pointer>,
     ) -> Result<Vec<LinkCandidate>, EditError> {
         let (names, wanted) = (self.names(), self.field(id, key)?.shape);
         let is_wanted = |given: &Shape| match (key, compared_with) {
-            (Key::Condition { .. }, Some(subject)) => comparable(&names.shape(subject), given),
-            (Key::Condition { .. }, None) => !Operator::suited_to(&given.ty()).is_empty(),
-            (Key::Items, _) => matches!(given, Shape::List { .. } | Shape::Json),
-            (Key::State { .. } | Key::Next { .. } | Key::Result { .. }, _) => true,
-            (Key::Input { .. }, _) => fits(&wanted, given),
+            (SettingKey::Condition { .. }, Some(subject)) => {
+                comparable(&names.shape(subject), given)
+            }
+            (SettingKey::Condition { .. }, None) => {
+                !TestOperator::suited_to(&given.ty()).is_empty()
+            }
+            (SettingKey::Items, _) => matches!(given, Shape::List { .. } | Shape::Json),
+            (SettingKey::State { .. } | SettingKey::Next { .. } | SettingKey::Result { .. }, _) => {
+                true
+            }
+            (SettingKey::Input { .. }, _) => fits(&wanted, given),
             _ => false,
         };
         let pointers = self.in_scope(&self.seen_from(id, key)?)?.into_iter().flat_map(with_parts);
@@ -99,7 +107,7 @@ impl Draft<'_> {
             let place = others.and_then(|ids| ids.iter().position(|id| *id == pointer.step));
             let number = place.map(|place| Label::verbatim((place + 1).to_string()));
             let ty = shape.ty();
-            let operator = |&operator: &Operator| OperatorView {
+            let operator = |&operator: &TestOperator| OperatorView {
                 operator,
                 words: operator.words(&ty),
                 takes_operand: operator.takes_operand(),
@@ -110,7 +118,7 @@ impl Draft<'_> {
                 source: pointer.source(),
                 usage: usage(wanted, &shape),
                 has_fields: shape == Shape::Json && pointer.is_whole(),
-                operators: Operator::suited_to(&ty).iter().map(operator).collect(),
+                operators: TestOperator::suited_to(&ty).iter().map(operator).collect(),
                 pointer,
             }
         };
@@ -118,14 +126,16 @@ impl Draft<'_> {
     }
 
     /// The place that decides which results a setting can see.
-    pub(crate) fn seen_from(&self, id: &str, key: &Key) -> Result<Place, EditError> {
+    pub(crate) fn seen_from(&self, id: &str, key: &SettingKey) -> Result<DraftPlace, EditError> {
         if id == END {
             return self.end_of(None, 0);
         }
         match (key, &self.step(id)?.kind) {
-            (Key::Condition { .. }, StepKind::While { .. }) => Ok(Place::inside(id, 0, 0)),
-            (Key::Next { .. }, _) => self.end_of(Some(id), 0),
-            (Key::Result { body, .. }, _) => self.end_of(Some(id), *body),
+            (SettingKey::Condition { .. }, StepKind::While { .. }) => {
+                Ok(DraftPlace::inside(id, 0, 0))
+            }
+            (SettingKey::Next { .. }, _) => self.end_of(Some(id), 0),
+            (SettingKey::Result { body, .. }, _) => self.end_of(Some(id), *body),
             _ => self.place_of(id),
         }
     }
@@ -166,11 +176,11 @@ pub(crate) fn is_textual(shape: &Shape) -> bool {
     matches!(shape, Shape::Text | Shape::Column | Shape::Json) || shape.ty() == Type::Path
 }
 
-pub(crate) fn usage(wanted: &Shape, given: &Shape) -> Usage {
+pub(crate) fn usage(wanted: &Shape, given: &Shape) -> PointerUsage {
     match (wanted, given) {
-        (Shape::List { .. }, Shape::List { .. } | Shape::Json) => Usage::Whole,
-        (Shape::List { .. }, _) => Usage::Item,
-        _ if is_textual(wanted) && Type::Text.accepts(&given.ty()) => Usage::Piece,
-        _ => Usage::Whole,
+        (Shape::List { .. }, Shape::List { .. } | Shape::Json) => PointerUsage::Whole,
+        (Shape::List { .. }, _) => PointerUsage::Item,
+        _ if is_textual(wanted) && Type::Text.accepts(&given.ty()) => PointerUsage::Piece,
+        _ => PointerUsage::Whole,
     }
 }

@@ -4,46 +4,55 @@ use serde::{Deserialize, Serialize};
 use tenon_workflow::{Code, Trigger, validate};
 use ts_rs::TS;
 
-use crate::{Draft, EditError, Key, NewStep, Place, SectionKind, SettingEntry};
+use crate::{Draft, DraftPlace, EditError, NewStep, SettingEntry, SettingKey, StepSectionKind};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[ts(rename = "DraftEdit")]
-pub enum Edit {
+pub enum DraftEdit {
     Rename { name: String },
     SetTrigger { trigger: Option<Trigger> },
-    Insert { new: NewStep, at: Place },
-    Move { step: String, to: Place },
+    Insert { new: NewStep, at: DraftPlace },
+    Move { step: String, to: DraftPlace },
     Nudge { step: String, up: bool },
     Duplicate { step: String },
     Disable { step: String, disabled: bool },
     Delete { step: String },
-    Set { step: String, key: Key, entry: SettingEntry },
+    Set { step: String, key: SettingKey, entry: SettingEntry },
     AskEachRun { step: String, input: String },
-    AddItem { step: String, section: SectionKind, name: String },
-    RenameItem { step: String, section: SectionKind, place: usize, name: String },
-    RemoveItem { step: String, section: SectionKind, place: usize },
+    AddItem { step: String, section: StepSectionKind, name: String },
+    RenameItem { step: String, section: StepSectionKind, place: usize, name: String },
+    RemoveItem { step: String, section: StepSectionKind, place: usize },
 }
 
 impl Draft<'_> {
     /// Gives the step to select, if that changes.
-    pub(crate) fn apply(&mut self, edit: Edit) -> Result<Option<String>, EditError> {
+    pub(crate) fn apply(&mut self, edit: DraftEdit) -> Result<Option<String>, EditError> {
         match edit {
-            Edit::Insert { new, at } => return self.within_limits(|this| this.insert(new, at)),
-            Edit::Move { step, to } => return self.within_limits(|this| this.move_to(step, to)),
-            Edit::Nudge { step, up } => return self.within_limits(|this| this.nudge(step, up)),
-            Edit::Duplicate { step } => return self.within_limits(|this| this.duplicate(&step)),
-            Edit::Delete { step } => return self.delete(&step).map(Some),
-            Edit::Rename { name } => self.workflow.name = name.trim().to_owned(),
-            Edit::SetTrigger { trigger } => self.set_trigger(trigger),
-            Edit::Disable { step, disabled } => self.step_mut(&step)?.disabled = disabled,
-            Edit::Set { step, key, entry } => self.set(&step, &key, entry)?,
-            Edit::AskEachRun { step, input } => self.ask_each_run(&step, input)?,
-            Edit::AddItem { step, section, name } => self.add_item(&step, section, &name)?,
-            Edit::RenameItem { step, section, place, name } => {
+            DraftEdit::Insert { new, at } => {
+                return self.within_limits(|this| this.insert(new, at));
+            }
+            DraftEdit::Move { step, to } => {
+                return self.within_limits(|this| this.move_to(step, to));
+            }
+            DraftEdit::Nudge { step, up } => {
+                return self.within_limits(|this| this.nudge(step, up));
+            }
+            DraftEdit::Duplicate { step } => {
+                return self.within_limits(|this| this.duplicate(&step));
+            }
+            DraftEdit::Delete { step } => return self.delete(&step).map(Some),
+            DraftEdit::Rename { name } => self.workflow.name = name.trim().to_owned(),
+            DraftEdit::SetTrigger { trigger } => self.set_trigger(trigger),
+            DraftEdit::Disable { step, disabled } => self.step_mut(&step)?.disabled = disabled,
+            DraftEdit::Set { step, key, entry } => self.set(&step, &key, entry)?,
+            DraftEdit::AskEachRun { step, input } => self.ask_each_run(&step, input)?,
+            DraftEdit::AddItem { step, section, name } => self.add_item(&step, section, &name)?,
+            DraftEdit::RenameItem { step, section, place, name } => {
                 self.rename_item(&step, section, place, &name)?;
             }
-            Edit::RemoveItem { step, section, place } => self.remove_item(&step, section, place)?,
+            DraftEdit::RemoveItem { step, section, place } => {
+                self.remove_item(&step, section, place)?
+            }
         }
         Ok(None)
     }

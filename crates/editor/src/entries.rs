@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use tenon_workflow::{Field, Names, Param, Piece, Pointer, Rule, Shape};
+use tenon_workflow::{ConditionRule, Field, Names, Param, Pointer, Shape, TextPiece};
 use ts_rs::TS;
 
-use crate::candidates::{Usage, is_textual, usage};
+use crate::candidates::{PointerUsage, is_textual, usage};
 use crate::inserting::UNSET;
-use crate::{Draft, EditError, Key};
+use crate::{Draft, EditError, SettingKey};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -18,7 +18,7 @@ pub enum SettingEntry {
     },
     /// Typed text, which may have earlier results in it.
     Text {
-        pieces: Vec<Piece>,
+        pieces: Vec<TextPiece>,
     },
     Link {
         pointer: Pointer,
@@ -28,7 +28,7 @@ pub enum SettingEntry {
         pointers: Vec<Pointer>,
     },
     Rule {
-        rule: Rule,
+        rule: ConditionRule,
     },
     Formula {
         source: String,
@@ -38,19 +38,22 @@ pub enum SettingEntry {
 
 impl SettingEntry {
     /// The simplest entry that says all that `param` does.
-    pub(crate) fn of(param: &Param, key: &Key, shape: &Shape, names: &Names) -> Self {
+    pub(crate) fn of(param: &Param, key: &SettingKey, shape: &Shape, names: &Names) -> Self {
         let simple = match (param, Pointer::of(param)) {
-            _ if matches!(key, Key::Condition { .. }) => {
-                let rule =
-                    if *param == UNSET { Some(Rule::default()) } else { Rule::of(param, names) };
+            _ if matches!(key, SettingKey::Condition { .. }) => {
+                let rule = if *param == UNSET {
+                    Some(ConditionRule::default())
+                } else {
+                    ConditionRule::of(param, names)
+                };
                 rule.map(|rule| Self::Rule { rule })
             }
             (Param::Constant(value), _) => Some(Self::of_constant(value, shape)),
-            (Param::Template(source), _) => Piece::split(source)
+            (Param::Template(source), _) => TextPiece::split(source)
                 .filter(|_| is_textual(shape))
                 .map(|pieces| Self::Text { pieces }),
-            (_, Some(pointer)) if usage(shape, &names.shape(&pointer)) == Usage::Piece => {
-                Some(Self::Text { pieces: vec![Piece::Pointer { pointer }] })
+            (_, Some(pointer)) if usage(shape, &names.shape(&pointer)) == PointerUsage::Piece => {
+                Some(Self::Text { pieces: vec![TextPiece::Pointer { pointer }] })
             }
             (_, Some(pointer)) => Some(Self::Link { pointer }),
             (_, None) => Pointer::several(param).map(|pointers| Self::Links { pointers }),
@@ -69,8 +72,8 @@ impl SettingEntry {
     }
 
     pub(crate) fn pointers(&self) -> Vec<&Pointer> {
-        fn pointer_in(piece: &Piece) -> Option<&Pointer> {
-            if let Piece::Pointer { pointer } = piece { Some(pointer) } else { None }
+        fn pointer_in(piece: &TextPiece) -> Option<&Pointer> {
+            if let TextPiece::Pointer { pointer } = piece { Some(pointer) } else { None }
         }
         match self {
             Self::Fixed { .. } | Self::Formula { .. } => Vec::new(),
@@ -92,7 +95,7 @@ impl SettingEntry {
             Json::String(text) => text.clone(),
             other => other.to_string(),
         };
-        Self::Text { pieces: vec![Piece::Text { text }] }
+        Self::Text { pieces: vec![TextPiece::Text { text }] }
     }
 
     fn into_param(self, field: &Field, names: &Names) -> Param {
@@ -109,19 +112,20 @@ impl SettingEntry {
             Self::Formula { source, is_template: true } => Param::Template(source),
             Self::Formula { source, .. } => Param::Expression(source),
             Self::Text { mut pieces } => {
-                pieces.retain(|piece| !matches!(piece, Piece::Text { text } if text.is_empty()));
-                let text = |piece: &Piece| match piece {
-                    Piece::Text { text } => Some(text.clone()),
-                    Piece::Pointer { .. } => None,
+                pieces
+                    .retain(|piece| !matches!(piece, TextPiece::Text { text } if text.is_empty()));
+                let text = |piece: &TextPiece| match piece {
+                    TextPiece::Text { text } => Some(text.clone()),
+                    TextPiece::Pointer { .. } => None,
                 };
                 match (pieces.iter().map(text).collect::<Option<String>>(), pieces.as_slice()) {
                     (Some(text), _) => constant(text.into(), field),
-                    (_, [Piece::Pointer { pointer }])
+                    (_, [TextPiece::Pointer { pointer }])
                         if field.ty().accepts(&names.shape(pointer).ty()) =>
                     {
                         pointer.to_param()
                     }
-                    _ => Param::Template(Piece::join(&pieces)),
+                    _ => Param::Template(TextPiece::join(&pieces)),
                 }
             }
         }
@@ -146,7 +150,7 @@ impl Draft<'_> {
     pub(crate) fn set(
         &mut self,
         id: &str,
-        key: &Key,
+        key: &SettingKey,
         entry: SettingEntry,
     ) -> Result<(), EditError> {
         let param = entry.into_param(&self.field(id, key)?, &self.names());

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tenon_workflow::output::{INDEX, ITEM};
 use tenon_workflow::{
-    Access, Block, Branch, Field, Form, Origin, Param, Params, Reference, Role, Shape, Step,
+    Access, Block, Branch, Field, Form, NodeRole, Origin, Param, Params, Reference, Shape, Step,
     StepKind, Type, unique,
 };
 use ts_rs::TS;
 
-use crate::{Draft, EditError, Place};
+use crate::{Draft, DraftPlace, EditError};
 
 const FIRST_BATCH_SIZE: u32 = 10;
 const FIRST_PASSES: u32 = 3;
@@ -32,7 +32,11 @@ pub(crate) const UNSET: Param = Param::Constant(Json::Null);
 
 impl Draft<'_> {
     /// A step that lists or reads files is put before it, if it has nothing else to work on.
-    pub(crate) fn insert(&mut self, new: NewStep, mut place: Place) -> Result<String, EditError> {
+    pub(crate) fn insert(
+        &mut self,
+        new: NewStep,
+        mut place: DraftPlace,
+    ) -> Result<String, EditError> {
         let catalog = self.catalog;
         let (stem, batch) = match &new {
             NewStep::Node { node } => {
@@ -82,7 +86,7 @@ impl Draft<'_> {
         &mut self,
         form: &Form,
         origin: Option<Origin>,
-        place: &mut Place,
+        place: &mut DraftPlace,
     ) -> Result<String, EditError> {
         let mut params = Params::new();
         for (position, field) in form.inputs.iter().enumerate().filter(|it| it.1.is_required()) {
@@ -95,7 +99,7 @@ impl Draft<'_> {
             };
             params.extend(source.map(|source| (field.name.clone(), Param::Ref(source))));
         }
-        if form.role == Some(Role::Lister) && params.is_empty() {
+        if form.role == Some(NodeRole::Lister) && params.is_empty() {
             params = self.watched_listing();
         }
         let id = self.new_id(&format!("{}_{}", form.verb(), form.family()));
@@ -112,7 +116,7 @@ impl Draft<'_> {
         &mut self,
         field: &Field,
         taken: &Params,
-        place: &mut Place,
+        place: &mut DraftPlace,
     ) -> Result<Option<Reference>, EditError> {
         let is_first = taken.is_empty();
         let nearest = self.in_scope(place)?.into_iter().find(|(reference, shape)| {
@@ -125,7 +129,7 @@ impl Draft<'_> {
         self.or_added(content, catalog.reader(&field.ty()).filter(|_| is_first), place)
     }
 
-    fn subject(&self, field: &Field, place: &Place) -> Result<Option<Reference>, EditError> {
+    fn subject(&self, field: &Field, place: &DraftPlace) -> Result<Option<Reference>, EditError> {
         let wanted = field.ty();
         match &field.shape {
             Shape::File { access: Access::Write } | Shape::Folder { access: Access::Write } => {
@@ -154,7 +158,7 @@ impl Draft<'_> {
 
     pub(crate) fn nearest(
         &self,
-        place: &Place,
+        place: &DraftPlace,
         fits: impl Fn(&Reference, &Shape) -> bool,
     ) -> Result<Option<Reference>, EditError> {
         let mut in_scope = self.in_scope(place)?.into_iter();
@@ -166,7 +170,7 @@ impl Draft<'_> {
         &mut self,
         found: Option<Reference>,
         helper: Option<&Form>,
-        place: &mut Place,
+        place: &mut DraftPlace,
     ) -> Result<Option<Reference>, EditError> {
         let (None, Some(form)) = (&found, helper) else { return Ok(found) };
         let id = self.insert_node(form, Some(Origin::Added), place)?;

@@ -7,7 +7,10 @@ use tenon_workflow::{
 };
 use ts_rs::TS;
 
-use crate::{Draft, DraftProblem, EditError, Key, LinkCandidate, Place, SectionKind, SettingEntry};
+use crate::{
+    Draft, DraftPlace, DraftProblem, EditError, LinkCandidate, SettingEntry, SettingKey,
+    StepSectionKind,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Inspection {
@@ -20,20 +23,19 @@ pub struct Inspection {
     pub disabled: bool,
     /// Those that belong to no one setting.
     pub problems: Vec<Label>,
-    pub settings: Vec<Setting>,
-    pub sections: Vec<Section>,
+    pub settings: Vec<StepSetting>,
+    pub sections: Vec<StepSection>,
     /// What happens when it fails or takes too long.
-    pub policy: Vec<Setting>,
+    pub policy: Vec<StepSetting>,
     /// For the start.
     pub trigger: Option<TriggerSetting>,
     /// Where a step that is added now belongs.
-    pub next_place: Place,
+    pub next_place: DraftPlace,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
-#[ts(rename = "StepSetting")]
-pub struct Setting {
-    pub key: Key,
+pub struct StepSetting {
+    pub key: SettingKey,
     pub field: Field,
     pub entry: SettingEntry,
     /// The same as a formula, if it can be one.
@@ -46,20 +48,18 @@ pub struct Setting {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
-#[ts(rename = "StepSection")]
-pub struct Section {
-    pub kind: SectionKind,
-    pub items: Vec<Item>,
+pub struct StepSection {
+    pub kind: StepSectionKind,
+    pub items: Vec<StepSectionItem>,
     pub can_add: bool,
     pub can_remove: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
-#[ts(rename = "StepSectionItem")]
-pub struct Item {
+pub struct StepSectionItem {
     /// Of an input, or of a value that the user names.
     pub name: Option<Label>,
-    pub settings: Vec<Setting>,
+    pub settings: Vec<StepSetting>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -72,53 +72,73 @@ pub struct TriggerSetting {
 
 /// The keys of one step's settings, as they are grouped.
 pub(crate) struct Outline {
-    pub main: Vec<Key>,
-    pub sections: Vec<(SectionKind, Vec<Vec<Key>>)>,
-    pub policy: Vec<Key>,
+    pub main: Vec<SettingKey>,
+    pub sections: Vec<(StepSectionKind, Vec<Vec<SettingKey>>)>,
+    pub policy: Vec<SettingKey>,
 }
 
 impl Draft<'_> {
     pub(crate) fn outline(&self, id: &str) -> Result<Outline, EditError> {
         let results = |bodies: usize| {
             let keys = |name: String| {
-                (0..bodies).map(|body| Key::Result { body, name: name.clone() }).collect::<Vec<_>>()
+                (0..bodies)
+                    .map(|body| SettingKey::Result { body, name: name.clone() })
+                    .collect::<Vec<_>>()
             };
-            let items = self.value_names(id, SectionKind::Results)?.into_iter().map(keys);
-            Ok::<_, EditError>((SectionKind::Results, items.collect::<Vec<_>>()))
+            let items = self.value_names(id, StepSectionKind::Results)?.into_iter().map(keys);
+            Ok::<_, EditError>((StepSectionKind::Results, items.collect::<Vec<_>>()))
         };
         if id == START || id == END {
             let inputs =
-                (SectionKind::Inputs, self.workflow.inputs.iter().map(input_keys).collect());
+                (StepSectionKind::Inputs, self.workflow.inputs.iter().map(input_keys).collect());
             let sections = vec![if id == START { inputs } else { results(1)? }];
             return Ok(Outline { main: Vec::new(), sections, policy: Vec::new() });
         }
         let (main, sections) = match &self.step(id)?.kind {
             StepKind::Node { node, .. } => {
                 let inputs = self.catalog.form(node).into_iter().flat_map(|form| &form.inputs);
-                (inputs.map(|field| Key::Input { name: field.name.clone() }).collect(), Vec::new())
+                (
+                    inputs.map(|field| SettingKey::Input { name: field.name.clone() }).collect(),
+                    Vec::new(),
+                )
             }
             StepKind::If { branches, .. } => {
-                let conditions = (0..branches.len()).map(|branch| vec![Key::Condition { branch }]);
-                let conditions = (SectionKind::Branches, conditions.collect());
+                let conditions =
+                    (0..branches.len()).map(|branch| vec![SettingKey::Condition { branch }]);
+                let conditions = (StepSectionKind::Branches, conditions.collect());
                 (Vec::new(), vec![conditions, results(branches.len() + 1)?])
             }
             StepKind::ForEach { batch, .. } => {
-                let keys = [Some(Key::Items), batch.map(|_| Key::Batch), Some(Key::KeepGoing)];
+                let keys = [
+                    Some(SettingKey::Items),
+                    batch.map(|_| SettingKey::Batch),
+                    Some(SettingKey::KeepGoing),
+                ];
                 (keys.into_iter().flatten().collect(), vec![results(1)?])
             }
             StepKind::While { state, .. } => {
                 let keys = |name: &String| {
-                    vec![Key::State { name: name.clone() }, Key::Next { name: name.clone() }]
+                    vec![
+                        SettingKey::State { name: name.clone() },
+                        SettingKey::Next { name: name.clone() },
+                    ]
                 };
-                let state = (SectionKind::State, state.keys().map(keys).collect());
-                (vec![Key::Condition { branch: 0 }, Key::MaxPasses], vec![state, results(1)?])
+                let state = (StepSectionKind::State, state.keys().map(keys).collect());
+                (
+                    vec![SettingKey::Condition { branch: 0 }, SettingKey::MaxPasses],
+                    vec![state, results(1)?],
+                )
             }
             StepKind::Parallel { lanes } => {
-                (Vec::new(), vec![(SectionKind::Lanes, vec![Vec::new(); lanes.len()])])
+                (Vec::new(), vec![(StepSectionKind::Lanes, vec![Vec::new(); lanes.len()])])
             }
             StepKind::Try { .. } => (Vec::new(), vec![results(2)?]),
         };
-        Ok(Outline { main, sections, policy: vec![Key::Retries, Key::RetryDelay, Key::Timeout] })
+        Ok(Outline {
+            main,
+            sections,
+            policy: vec![SettingKey::Retries, SettingKey::RetryDelay, SettingKey::Timeout],
+        })
     }
 
     /// `selected` is the id of any box.
@@ -127,25 +147,25 @@ impl Draft<'_> {
         let figure = find(self.workflow.figures(self.catalog), id).ok_or(EditError::NotFound)?;
         let problems: Vec<DraftProblem> =
             self.problems().into_iter().filter(|it| it.step == id).collect();
-        let settings = |keys: Vec<Key>| -> Result<Vec<Setting>, EditError> {
+        let settings = |keys: Vec<SettingKey>| -> Result<Vec<StepSetting>, EditError> {
             keys.into_iter().map(|key| self.setting(&figure, key, &problems)).collect()
         };
-        let section = |(kind, items): (SectionKind, Vec<Vec<Key>>)| {
-            let item = |keys: Vec<Key>| {
+        let section = |(kind, items): (StepSectionKind, Vec<Vec<SettingKey>>)| {
+            let item = |keys: Vec<SettingKey>| {
                 let name = match keys.first() {
-                    Some(Key::State { name } | Key::Result { name, .. }) => {
+                    Some(SettingKey::State { name } | SettingKey::Result { name, .. }) => {
                         Some(self.names().words(&Reference::new(id, name).into()))
                     }
-                    Some(Key::AnswerKind { name }) => Some(self.input(name)?.title.clone()),
+                    Some(SettingKey::AnswerKind { name }) => Some(self.input(name)?.title.clone()),
                     _ => None,
                 };
-                settings(keys).map(|settings| Item { name, settings })
+                settings(keys).map(|settings| StepSectionItem { name, settings })
             };
-            let forks = matches!(kind, SectionKind::Branches | SectionKind::Lanes);
-            let can_add = kind != SectionKind::Lanes || items.len() < MAX_LANES;
+            let forks = matches!(kind, StepSectionKind::Branches | StepSectionKind::Lanes);
+            let can_add = kind != StepSectionKind::Lanes || items.len() < MAX_LANES;
             let can_remove = !forks || items.len() > 1;
             let items: Result<_, EditError> = items.into_iter().map(item).collect();
-            items.map(|items| Section { kind, items, can_add, can_remove })
+            items.map(|items| StepSection { kind, items, can_add, can_remove })
         };
         let Outline { main, sections, policy } = self.outline(id)?;
         let form = figure.node.as_deref().and_then(|node| self.catalog.form(node));
@@ -173,12 +193,12 @@ impl Draft<'_> {
     fn setting(
         &self,
         figure: &Figure,
-        key: Key,
+        key: SettingKey,
         problems: &[DraftProblem],
-    ) -> Result<Setting, EditError> {
+    ) -> Result<StepSetting, EditError> {
         let names = self.names();
         let (mut field, param) = (self.field(&figure.id, &key)?, self.get(&figure.id, &key)?);
-        if let (Key::Result { body, .. }, true) = (&key, figure.kind.forks()) {
+        if let (SettingKey::Result { body, .. }, true) = (&key, figure.kind.forks()) {
             field.title = figure.children.get(*body).ok_or(EditError::NotFound)?.title.clone();
         }
         let entry = SettingEntry::of(&param, &key, &field.shape, &names);
@@ -191,10 +211,10 @@ impl Draft<'_> {
                 pointer.clone()
             }
         };
-        Ok(Setting {
+        Ok(StepSetting {
             named: self.describe(entry.pointers().into_iter().map(nameable), &field.shape),
             formula: key.can_link().then(|| SettingEntry::formula(&param)),
-            can_ask: matches!(key, Key::Input { .. }) && !field.ty().holds_handles(),
+            can_ask: matches!(key, SettingKey::Input { .. }) && !field.ty().holds_handles(),
             problem: problems
                 .iter()
                 .find(|it| it.key.as_ref() == Some(&key))
@@ -216,25 +236,26 @@ impl Draft<'_> {
     }
 
     /// In a selected branch or an empty block, and otherwise after the step.
-    fn next_place(&self, selected: &str, figure: &Figure) -> Result<Place, EditError> {
+    fn next_place(&self, selected: &str, figure: &Figure) -> Result<DraftPlace, EditError> {
         let id = figure.id.as_str();
         let branch = figure.children.iter().position(|branch| branch.id == selected);
         match (id, branch) {
-            (START, _) => Ok(Place::default()),
+            (START, _) => Ok(DraftPlace::default()),
             (END, _) => self.end_of(None, 0),
             (_, Some(body)) => self.end_of(Some(id), body),
             _ if self.step(id)?.bodies().first().is_some_and(|body| body.is_empty()) => {
-                Ok(Place::inside(id, 0, 0))
+                Ok(DraftPlace::inside(id, 0, 0))
             }
             _ => Ok(self.place_of(id)?.next()),
         }
     }
 }
 
-fn input_keys(input: &Field) -> Vec<Key> {
+fn input_keys(input: &Field) -> Vec<SettingKey> {
     let name = || input.name.clone();
-    let mut keys = vec![Key::AnswerKind { name: name() }, Key::DefaultAnswer { name: name() }];
-    keys.extend(input.default.is_none().then(|| Key::MayBeEmpty { name: name() }));
+    let mut keys =
+        vec![SettingKey::AnswerKind { name: name() }, SettingKey::DefaultAnswer { name: name() }];
+    keys.extend(input.default.is_none().then(|| SettingKey::MayBeEmpty { name: name() }));
     keys
 }
 

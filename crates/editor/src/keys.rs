@@ -13,8 +13,7 @@ use crate::{Draft, EditError};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[ts(rename = "SettingKey")]
-pub enum Key {
+pub enum SettingKey {
     /// One of a node's form.
     Input {
         name: String,
@@ -66,10 +65,10 @@ const ANSWER_KINDS: [(Shape, &str, &str); 9] = [
 /// The kind of an input that has none of those, such as a list.
 const OTHER_KIND: &str = "Other";
 
-impl Key {
+impl SettingKey {
     /// Whether it can hold an earlier result or a formula.
     pub(crate) fn can_link(&self) -> bool {
-        use Key::*;
+        use SettingKey::*;
         matches!(
             self,
             Input { .. } | Items | Condition { .. } | State { .. } | Next { .. } | Result { .. }
@@ -79,48 +78,52 @@ impl Key {
 
 impl Draft<'_> {
     /// Its name is the one by which the validator reports its problems.
-    pub(crate) fn field(&self, id: &str, key: &Key) -> Result<Field, EditError> {
+    pub(crate) fn field(&self, id: &str, key: &SettingKey) -> Result<Field, EditError> {
         let field =
             |name: &str, en: &str, zh: &str, shape| Field::new(name, Label::new(en, zh), shape);
         let texts = Shape::List { item: Box::new(Shape::Text) };
         Ok(match key {
-            Key::Input { name } => {
+            SettingKey::Input { name } => {
                 let StepKind::Node { node, .. } = &self.step(id)?.kind else {
                     return Err(EditError::NotFound);
                 };
                 let form = self.catalog.form(node);
                 form.and_then(|form| form.input(name)).ok_or(EditError::NotFound)?.clone()
             }
-            Key::Items => field("items", "Items", "处理对象", texts),
-            Key::Batch => {
+            SettingKey::Items => field("items", "Items", "处理对象", texts),
+            SettingKey::Batch => {
                 field("batch", "How many at a time", "每批数量", Shape::Integer).min(1).default(1)
             }
-            Key::KeepGoing => {
+            SettingKey::KeepGoing => {
                 field("keep_going", "Go on if one fails", "某一项出错时继续", Shape::Boolean)
             }
-            Key::Condition { branch } => {
+            SettingKey::Condition { branch } => {
                 field(&condition_field(*branch), "Condition", "条件", Shape::Boolean)
             }
-            Key::MaxPasses => {
+            SettingKey::MaxPasses => {
                 let (en, zh) = ("Fail after this many passes", "超过多少次算失败");
                 field("max_passes", en, zh, Shape::Integer).min(1).max(MAX_PASSES)
             }
-            Key::State { name } => field(name, "At first", "初始值", Shape::Json),
-            Key::Next { name } => {
+            SettingKey::State { name } => field(name, "At first", "初始值", Shape::Json),
+            SettingKey::Next { name } => {
                 field(name, "After each pass", "每次之后变为", Shape::Json).optional(true)
             }
-            Key::Result { name, .. } => field(name, "Value", "值", Shape::Json).optional(true),
-            Key::Retries => {
+            SettingKey::Result { name, .. } => {
+                field(name, "Value", "值", Shape::Json).optional(true)
+            }
+            SettingKey::Retries => {
                 field("retries", "Retries", "重试次数", Shape::Integer).min(0).default(0)
             }
-            Key::RetryDelay => {
+            SettingKey::RetryDelay => {
                 let (en, zh) = ("Seconds between tries", "重试间隔秒数");
                 field("retry_delay_seconds", en, zh, Shape::Number).min(0).default(0)
             }
-            Key::Timeout => field("timeout_seconds", "Seconds allowed", "限时秒数", Shape::Number)
-                .optional(true),
+            SettingKey::Timeout => {
+                field("timeout_seconds", "Seconds allowed", "限时秒数", Shape::Number)
+                    .optional(true)
+            }
 
-            Key::AnswerKind { name } => {
+            SettingKey::AnswerKind { name } => {
                 let choice =
                     |en: &str, zh: &str| Choice { value: en.into(), title: Label::new(en, zh) };
                 let mut options: Vec<_> =
@@ -130,51 +133,59 @@ impl Draft<'_> {
                 }
                 field("", "Kind of answer", "回答的类型", Shape::Choice { options })
             }
-            Key::DefaultAnswer { name } => Field {
+            SettingKey::DefaultAnswer { name } => Field {
                 title: Label::new("Suggested answer", "默认回答"),
                 help: Label::default(),
                 optional: true,
                 default: None,
                 ..self.input(name)?.clone()
             },
-            Key::MayBeEmpty { .. } => field("", "May be left empty", "可以不填", Shape::Boolean),
+            SettingKey::MayBeEmpty { .. } => {
+                field("", "May be left empty", "可以不填", Shape::Boolean)
+            }
         })
     }
 
     /// [`UNSET`] for a setting without a value.
-    pub(crate) fn get(&self, id: &str, key: &Key) -> Result<Param, EditError> {
+    pub(crate) fn get(&self, id: &str, key: &SettingKey) -> Result<Param, EditError> {
         let among = |params: &Params, name: &String| Ok(params.get(name).cloned().unwrap_or(UNSET));
         let constant: Json = match key {
-            Key::AnswerKind { name } => kind_of(self.input(name)?).into(),
-            Key::DefaultAnswer { name } => self.input(name)?.default.clone().into(),
-            Key::MayBeEmpty { name } => self.input(name)?.optional.into(),
-            Key::Result { name, .. } if id == END => return among(&self.workflow.outputs, name),
+            SettingKey::AnswerKind { name } => kind_of(self.input(name)?).into(),
+            SettingKey::DefaultAnswer { name } => self.input(name)?.default.clone().into(),
+            SettingKey::MayBeEmpty { name } => self.input(name)?.optional.into(),
+            SettingKey::Result { name, .. } if id == END => {
+                return among(&self.workflow.outputs, name);
+            }
             _ => {
                 let step = self.step(id)?;
                 match (key, &step.kind) {
-                    (Key::Retries, _) => step.policy.retries.into(),
-                    (Key::RetryDelay, _) => step.policy.retry_delay_seconds.into(),
-                    (Key::Timeout, _) => step.policy.timeout_seconds.into(),
-                    (Key::Batch, StepKind::ForEach { batch, .. }) => (*batch).into(),
-                    (Key::KeepGoing, StepKind::ForEach { keep_going, .. }) => (*keep_going).into(),
-                    (Key::MaxPasses, StepKind::While { max_passes, .. }) => (*max_passes).into(),
-                    (Key::Input { name }, StepKind::Node { params, .. })
-                    | (Key::State { name }, StepKind::While { state: params, .. })
-                    | (Key::Next { name }, StepKind::While { next: params, .. }) => {
+                    (SettingKey::Retries, _) => step.policy.retries.into(),
+                    (SettingKey::RetryDelay, _) => step.policy.retry_delay_seconds.into(),
+                    (SettingKey::Timeout, _) => step.policy.timeout_seconds.into(),
+                    (SettingKey::Batch, StepKind::ForEach { batch, .. }) => (*batch).into(),
+                    (SettingKey::KeepGoing, StepKind::ForEach { keep_going, .. }) => {
+                        (*keep_going).into()
+                    }
+                    (SettingKey::MaxPasses, StepKind::While { max_passes, .. }) => {
+                        (*max_passes).into()
+                    }
+                    (SettingKey::Input { name }, StepKind::Node { params, .. })
+                    | (SettingKey::State { name }, StepKind::While { state: params, .. })
+                    | (SettingKey::Next { name }, StepKind::While { next: params, .. }) => {
                         return among(params, name);
                     }
-                    (Key::Items, StepKind::ForEach { items: param, .. })
-                    | (Key::Condition { .. }, StepKind::While { condition: param, .. }) => {
+                    (SettingKey::Items, StepKind::ForEach { items: param, .. })
+                    | (SettingKey::Condition { .. }, StepKind::While { condition: param, .. }) => {
                         return Ok(param.clone());
                     }
-                    (Key::Condition { branch }, StepKind::If { branches, .. }) => {
+                    (SettingKey::Condition { branch }, StepKind::If { branches, .. }) => {
                         return Ok(branches
                             .get(*branch)
                             .ok_or(EditError::NotFound)?
                             .condition
                             .clone());
                     }
-                    (Key::Result { body, name }, _) => {
+                    (SettingKey::Result { body, name }, _) => {
                         let block =
                             step.blocks().into_iter().nth(*body).ok_or(EditError::NotFound)?;
                         return among(&block.results, name);
@@ -186,12 +197,17 @@ impl Draft<'_> {
         Ok(Param::Constant(constant))
     }
 
-    pub(crate) fn put(&mut self, id: &str, key: &Key, param: Param) -> Result<(), EditError> {
+    pub(crate) fn put(
+        &mut self,
+        id: &str,
+        key: &SettingKey,
+        param: Param,
+    ) -> Result<(), EditError> {
         let constant = if let Param::Constant(value) = &param { value.clone() } else { Json::Null };
         if id == START {
             return self.put_in_input(key, constant);
         }
-        if let (END, Key::Result { name, .. }) = (id, key) {
+        if let (END, SettingKey::Result { name, .. }) = (id, key) {
             self.workflow.outputs.insert(name.clone(), param);
             return Ok(());
         }
@@ -200,35 +216,37 @@ impl Draft<'_> {
         let number = number.filter(|number| number.is_finite());
         let count = number.map(|number| number as u32);
         let step = self.step_mut(id)?;
-        if let Key::Result { body, name } = key {
+        if let SettingKey::Result { body, name } = key {
             let block = step.blocks_mut().into_iter().nth(*body).ok_or(EditError::NotFound)?;
             block.results.insert(name.clone(), param);
             return Ok(());
         }
         match (key, &mut step.kind) {
-            (Key::Retries, _) => step.policy.retries = count.unwrap_or(0),
-            (Key::RetryDelay, _) => step.policy.retry_delay_seconds = number.unwrap_or(0.0),
-            (Key::Timeout, _) => step.policy.timeout_seconds = number,
-            (Key::Batch, StepKind::ForEach { batch, .. }) => *batch = count.or(Some(1)),
-            (Key::KeepGoing, StepKind::ForEach { keep_going, .. }) => {
+            (SettingKey::Retries, _) => step.policy.retries = count.unwrap_or(0),
+            (SettingKey::RetryDelay, _) => step.policy.retry_delay_seconds = number.unwrap_or(0.0),
+            (SettingKey::Timeout, _) => step.policy.timeout_seconds = number,
+            (SettingKey::Batch, StepKind::ForEach { batch, .. }) => *batch = count.or(Some(1)),
+            (SettingKey::KeepGoing, StepKind::ForEach { keep_going, .. }) => {
                 *keep_going = constant == true
             }
-            (Key::MaxPasses, StepKind::While { max_passes, .. }) => {
+            (SettingKey::MaxPasses, StepKind::While { max_passes, .. }) => {
                 *max_passes = count.unwrap_or(0)
             }
-            (Key::Input { name }, StepKind::Node { params, .. })
-            | (Key::Next { name }, StepKind::While { next: params, .. }) => {
+            (SettingKey::Input { name }, StepKind::Node { params, .. })
+            | (SettingKey::Next { name }, StepKind::While { next: params, .. }) => {
                 match param == UNSET {
                     true => params.shift_remove(name),
                     false => params.insert(name.clone(), param),
                 };
             }
-            (Key::State { name }, StepKind::While { state, .. }) => {
+            (SettingKey::State { name }, StepKind::While { state, .. }) => {
                 state.insert(name.clone(), param);
             }
-            (Key::Items, StepKind::ForEach { items: slot, .. })
-            | (Key::Condition { .. }, StepKind::While { condition: slot, .. }) => *slot = param,
-            (Key::Condition { branch }, StepKind::If { branches, .. }) => {
+            (SettingKey::Items, StepKind::ForEach { items: slot, .. })
+            | (SettingKey::Condition { .. }, StepKind::While { condition: slot, .. }) => {
+                *slot = param
+            }
+            (SettingKey::Condition { branch }, StepKind::If { branches, .. }) => {
                 branches.get_mut(*branch).ok_or(EditError::NotFound)?.condition = param;
             }
             _ => return Err(EditError::NotFound),
@@ -236,17 +254,20 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn put_in_input(&mut self, key: &Key, value: Json) -> Result<(), EditError> {
-        let (Key::AnswerKind { name } | Key::DefaultAnswer { name } | Key::MayBeEmpty { name }) =
-            key
+    fn put_in_input(&mut self, key: &SettingKey, value: Json) -> Result<(), EditError> {
+        let (SettingKey::AnswerKind { name }
+        | SettingKey::DefaultAnswer { name }
+        | SettingKey::MayBeEmpty { name }) = key
         else {
             return Err(EditError::NotFound);
         };
         let mut inputs = self.workflow.inputs.iter_mut();
         let input = inputs.find(|input| input.name == *name).ok_or(EditError::NotFound)?;
         match key {
-            Key::DefaultAnswer { .. } => input.default = Some(value).filter(|it| !it.is_null()),
-            Key::MayBeEmpty { .. } => input.optional = value == true,
+            SettingKey::DefaultAnswer { .. } => {
+                input.default = Some(value).filter(|it| !it.is_null())
+            }
+            SettingKey::MayBeEmpty { .. } => input.optional = value == true,
             _ => {
                 if let Some((shape, ..)) = ANSWER_KINDS.into_iter().find(|kind| value == kind.1) {
                     *input = Field::new(name, input.title.clone(), shape).optional(input.optional);

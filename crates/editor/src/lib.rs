@@ -25,17 +25,17 @@ use serde::Serialize;
 use tenon_workflow::{Canvas, Catalog, Diagram, Names, Spacing, Workflow};
 use ts_rs::TS;
 
-pub use self::candidates::{LinkCandidate, OperatorView, Usage};
+pub use self::candidates::{LinkCandidate, OperatorView, PointerUsage};
 pub use self::columns::TableSource;
-pub use self::edit::Edit;
+pub use self::edit::DraftEdit;
 pub use self::entries::SettingEntry;
 pub use self::error::EditError;
 pub use self::inserting::NewStep;
-pub use self::inspection::{Inspection, Item, Section, Setting, TriggerSetting};
-pub use self::keys::Key;
-pub use self::places::{Gap, Place};
+pub use self::inspection::{Inspection, StepSection, StepSectionItem, StepSetting, TriggerSetting};
+pub use self::keys::SettingKey;
+pub use self::places::{DraftGap, DraftPlace};
 pub use self::problems::DraftProblem;
-pub use self::sections::SectionKind;
+pub use self::sections::StepSectionKind;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct DraftView {
@@ -44,7 +44,7 @@ pub struct DraftView {
     pub name: String,
     pub diagram: Diagram,
     /// Every place where a step can be put, in reading order.
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<DraftGap>,
     /// It can be saved when there are none.
     pub problems: Vec<DraftProblem>,
     /// The step to select after this edit.
@@ -76,7 +76,7 @@ impl<'a> Draft<'a> {
         Ok(draft)
     }
 
-    pub fn edit(mut self, edit: Edit, locate: Locate) -> Result<DraftView, EditError> {
+    pub fn edit(mut self, edit: DraftEdit, locate: Locate) -> Result<DraftView, EditError> {
         let trigger_before = self.workflow.trigger.clone();
         let focus = self.apply(edit)?;
         self.unify_watched_folder(locate);

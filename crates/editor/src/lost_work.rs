@@ -8,7 +8,7 @@ use tenon_workflow::{
     Access, Catalog, Field, Param, Params, Reference, Shape, Step, StepKind, Workflow,
 };
 
-use crate::{DraftProblem, Key};
+use crate::{DraftProblem, SettingKey};
 
 /// Steps that change a value, while the rest of the workflow goes on with the unchanged one.
 pub(crate) fn bypassed_steps(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<DraftProblem> {
@@ -63,7 +63,7 @@ pub(crate) fn fixed_names(workflow: &Workflow, catalog: &dyn Catalog) -> Vec<Dra
             let Some((name, path)) = fixed_target(step, catalog) else { continue };
             if !inside.iter().any(|other| reads_file(other, path, catalog)) {
                 let text = msg!("editor.one_name_in_loop");
-                let key = Some(Key::Input { name: name.to_owned() });
+                let key = Some(SettingKey::Input { name: name.to_owned() });
                 problems.push(DraftProblem { step: step.id.clone(), key, text });
             }
         }

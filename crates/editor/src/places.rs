@@ -10,8 +10,7 @@ use crate::{Draft, EditError};
 
 /// Where a step is, or can be put.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "DraftPlace")]
-pub struct Place {
+pub struct DraftPlace {
     /// The control block around it.
     pub block: Option<String>,
     /// Which of that block's branches or lanes.
@@ -22,9 +21,8 @@ pub struct Place {
 
 /// A place, with its point in the diagram.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[ts(rename = "DraftGap")]
-pub struct Gap {
-    pub place: Place,
+pub struct DraftGap {
+    pub place: DraftPlace,
     pub x: u32,
     pub y: u32,
     /// The title of the box before it, or for the first place in a block, of the box around it.
@@ -33,7 +31,7 @@ pub struct Gap {
     pub is_alone: bool,
 }
 
-impl Place {
+impl DraftPlace {
     pub(crate) fn inside(block: &str, body: usize, index: usize) -> Self {
         Self { block: Some(block.to_owned()), body, index }
     }
@@ -44,12 +42,12 @@ impl Place {
 }
 
 /// Each place in reading order, with all the steps of its body.
-fn walk<'s>(steps: &'s [Step], first: &Place, found: &mut Vec<(Place, &'s [Step])>) {
+fn walk<'s>(steps: &'s [Step], first: &DraftPlace, found: &mut Vec<(DraftPlace, &'s [Step])>) {
     for index in 0..=steps.len() {
-        found.push((Place { index, ..first.clone() }, steps));
+        found.push((DraftPlace { index, ..first.clone() }, steps));
         let Some(step) = steps.get(index) else { break };
         for (body, inner) in step.bodies().into_iter().enumerate() {
-            walk(inner, &Place::inside(&step.id, body, 0), found);
+            walk(inner, &DraftPlace::inside(&step.id, body, 0), found);
         }
     }
 }
@@ -62,20 +60,21 @@ fn find_mut<'s>(steps: &'s mut [Step], id: &str) -> Option<&'s mut Step> {
 }
 
 impl Draft<'_> {
-    pub(crate) fn places(&self) -> Vec<(Place, &[Step])> {
+    pub(crate) fn places(&self) -> Vec<(DraftPlace, &[Step])> {
         let mut found = Vec::new();
-        walk(&self.workflow.steps, &Place::default(), &mut found);
+        walk(&self.workflow.steps, &DraftPlace::default(), &mut found);
         found
     }
 
-    pub(crate) fn place_of(&self, id: &str) -> Result<Place, EditError> {
-        let holds_it =
-            |(place, body): &(Place, &[Step])| body.get(place.index).is_some_and(|it| it.id == id);
+    pub(crate) fn place_of(&self, id: &str) -> Result<DraftPlace, EditError> {
+        let holds_it = |(place, body): &(DraftPlace, &[Step])| {
+            body.get(place.index).is_some_and(|it| it.id == id)
+        };
         self.places().into_iter().find(holds_it).map(|(place, _)| place).ok_or(EditError::NotFound)
     }
 
     /// After the last step of a block's body, or without a block, of the workflow.
-    pub(crate) fn end_of(&self, block: Option<&str>, body: usize) -> Result<Place, EditError> {
+    pub(crate) fn end_of(&self, block: Option<&str>, body: usize) -> Result<DraftPlace, EditError> {
         let mut places = self.places().into_iter().map(|(place, _)| place);
         places
             .rfind(|it| it.block.as_deref() == block && it.body == body)
@@ -91,7 +90,7 @@ impl Draft<'_> {
     }
 
     /// The steps among which `place` lies.
-    pub(crate) fn body_mut(&mut self, place: &Place) -> Result<&mut Vec<Step>, EditError> {
+    pub(crate) fn body_mut(&mut self, place: &DraftPlace) -> Result<&mut Vec<Step>, EditError> {
         let body = match &place.block {
             Some(block) => self.step_mut(block)?.bodies_mut().into_iter().nth(place.body),
             None => Some(&mut self.workflow.steps),
@@ -99,7 +98,7 @@ impl Draft<'_> {
         body.filter(|body| place.index <= body.len()).ok_or(EditError::NotFound)
     }
 
-    pub(crate) fn gaps(&self, diagram: &Diagram) -> Vec<Gap> {
+    pub(crate) fn gaps(&self, diagram: &Diagram) -> Vec<DraftGap> {
         let Spacing { between, above, .. } = Spacing::ROOMY;
         let mut boxes: HashMap<&str, (u32, u32, &Placed)> = HashMap::new();
         for placed in &diagram.boxes {
@@ -107,7 +106,7 @@ impl Draft<'_> {
             let (left, top) = parent.map_or((0, 0), |&(x, y, _)| (x, y));
             boxes.insert(&placed.figure.id, (left + placed.x, top + placed.y, placed));
         }
-        let gap = |(place, body): (Place, &[Step])| {
+        let gap = |(place, body): (DraftPlace, &[Step])| {
             let before = place.index.checked_sub(1).map(|index| body[index].id.as_str());
             let (x, y, anchor) = match (before, place.block.as_deref()) {
                 (None, Some(block)) => {
@@ -121,7 +120,7 @@ impl Draft<'_> {
                 }
             };
             let (x, anchor) = (x + anchor.width / 2, anchor.figure.title.clone());
-            Some(Gap { place, x, y, anchor, is_alone: body.is_empty() })
+            Some(DraftGap { place, x, y, anchor, is_alone: body.is_empty() })
         };
         self.places().into_iter().filter_map(gap).collect()
     }

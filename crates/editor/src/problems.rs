@@ -3,20 +3,20 @@
 use serde::Serialize;
 use tenon_messages::msg;
 use tenon_workflow::{
-    Code, Field, Label, Names, Param, Piece, Problem, Rule, START, Shape, Step, StepKind, Trigger,
-    Type, validate,
+    Code, ConditionRule, Field, Label, Names, Param, Problem, START, Shape, Step, StepKind,
+    TextPiece, Trigger, Type, validate,
 };
 use ts_rs::TS;
 
 use crate::inspection::Outline;
 use crate::lost_work::{bypassed_steps, fixed_names};
-use crate::{Draft, Key};
+use crate::{Draft, SettingKey};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct DraftProblem {
     /// Empty for one of the whole workflow.
     pub step: String,
-    pub key: Option<Key>,
+    pub key: Option<SettingKey>,
     pub text: Label,
 }
 
@@ -64,7 +64,7 @@ impl Draft<'_> {
     }
 
     /// The setting that a problem is about. Several branches can have one of the same name.
-    fn setting_of(&self, id: &str, problem: &Problem) -> Option<(Key, Field, Param)> {
+    fn setting_of(&self, id: &str, problem: &Problem) -> Option<(SettingKey, Field, Param)> {
         let Outline { main, sections, policy } = self.outline(id).ok()?;
         let listed = sections.into_iter().flat_map(|(_, items)| items).flatten();
         let keys = main.into_iter().chain(listed).chain(policy);
@@ -82,7 +82,7 @@ impl Draft<'_> {
         })
     }
 
-    fn reads_out_of_scope(&self, id: &str, key: &Key, param: &Param) -> bool {
+    fn reads_out_of_scope(&self, id: &str, key: &SettingKey, param: &Param) -> bool {
         let in_scope = self.seen_from(id, key).and_then(|place| self.in_scope(&place));
         let in_scope = in_scope.unwrap_or_default();
         steps_read(param).iter().any(|step| in_scope.iter().all(|(it, _)| it.step != *step))
@@ -175,15 +175,19 @@ fn comparisons_without_number(step: &Step, names: &Names) -> Vec<DraftProblem> {
         _ => Vec::new(),
     };
     let problem = |(branch, condition): (usize, &Param)| {
-        let test = Rule::of(condition, names)?.tests.into_iter().find(|test| {
+        let test = ConditionRule::of(condition, names)?.tests.into_iter().find(|test| {
             test.operator.takes_operand()
-                && matches!(test.operand, Piece::Text { .. })
+                && matches!(test.operand, TextPiece::Text { .. })
                 && names.shape(&test.subject).ty() == Type::Number
                 && test.number(names).is_none()
         })?;
         let title = names.words(&test.subject);
         let text = msg!("editor.compare_with_number", title);
-        Some(DraftProblem { step: step.id.clone(), key: Some(Key::Condition { branch }), text })
+        Some(DraftProblem {
+            step: step.id.clone(),
+            key: Some(SettingKey::Condition { branch }),
+            text,
+        })
     };
     conditions.into_iter().enumerate().filter_map(problem).collect()
 }

@@ -5,7 +5,7 @@
 
 use tenon_workflow::{Param, Redirection, Reference, Step, StepKind, Type};
 
-use crate::{Draft, EditError, Place};
+use crate::{Draft, DraftPlace, EditError};
 
 /// The value that a step takes, and the changed value of the same type that it gives.
 struct Transform {
@@ -16,7 +16,7 @@ struct Transform {
 
 impl Draft<'_> {
     /// Puts `step` at `place`. Later steps that read what it changes now read its result.
-    pub(crate) fn splice(&mut self, step: Step, place: &Place) -> Result<(), EditError> {
+    pub(crate) fn splice(&mut self, step: Step, place: &DraftPlace) -> Result<(), EditError> {
         let transform = self.transform(&step);
         self.body_mut(place)?.insert(place.index, step);
         transform.map_or(Ok(()), |transform| self.relink_from(&place.next(), transform))
@@ -27,7 +27,7 @@ impl Draft<'_> {
         &mut self,
         original: &str,
         mut copy: Step,
-        place: &Place,
+        place: &DraftPlace,
     ) -> Result<(), EditError> {
         let passage = self.step(original)?.passage(self.catalog);
         let Some((before, taken)) = passage.map(|(before, taken)| (before.clone(), taken)) else {
@@ -42,7 +42,7 @@ impl Draft<'_> {
     }
 
     /// Takes the step out. Steps that read its result now read its input.
-    pub(crate) fn detach(&mut self, place: &Place) -> Result<Step, EditError> {
+    pub(crate) fn detach(&mut self, place: &DraftPlace) -> Result<Step, EditError> {
         let step = self.body_mut(place)?.remove(place.index);
         self.remove_from_results(&step, place)?;
         if let Some(Transform { taken, given, .. }) = self.transform(&step) {
@@ -52,7 +52,7 @@ impl Draft<'_> {
     }
 
     /// Puts a detached step at `place`, where it takes the nearest value of its type.
-    pub(crate) fn attach(&mut self, mut step: Step, place: &Place) -> Result<(), EditError> {
+    pub(crate) fn attach(&mut self, mut step: Step, place: &DraftPlace) -> Result<(), EditError> {
         if let Some(Transform { ty, .. }) = self.transform(&step)
             && let Some(nearest) = self.nearest(place, |_, shape| shape.ty() == ty)?
             && let StepKind::Node { node, params } = &mut step.kind
@@ -68,14 +68,14 @@ impl Draft<'_> {
     pub(crate) fn remove_from_results(
         &mut self,
         step: &Step,
-        place: &Place,
+        place: &DraftPlace,
     ) -> Result<(), EditError> {
         self.transform(step).map_or(Ok(()), |transform| self.bypass(place, transform))
     }
 
     fn bypass(
         &mut self,
-        place: &Place,
+        place: &DraftPlace,
         Transform { taken, given, ty }: Transform,
     ) -> Result<(), EditError> {
         let Some(id) = self.branching_block_at(place) else { return Ok(()) };
@@ -104,7 +104,7 @@ impl Draft<'_> {
     }
 
     /// The block around `place`, if only one of its branches runs to its end.
-    fn branching_block_at(&self, place: &Place) -> Option<String> {
+    fn branching_block_at(&self, place: &DraftPlace) -> Option<String> {
         let block = self.step(place.block.as_deref()?).ok()?;
         matches!(block.kind, StepKind::If { .. } | StepKind::Try { .. }).then(|| block.id.clone())
     }
@@ -113,7 +113,7 @@ impl Draft<'_> {
     /// as a result of the block, so one is added.
     fn relink_from(
         &mut self,
-        place: &Place,
+        place: &DraftPlace,
         Transform { taken, given, ty }: Transform,
     ) -> Result<(), EditError> {
         self.redirect_from(place, &|old| (*old == taken).then(|| given.clone()))?;
@@ -136,7 +136,7 @@ impl Draft<'_> {
     }
 
     /// Redirects all that can see a step at `place`, up to the end of its body.
-    fn redirect_from(&mut self, place: &Place, to: Redirection) -> Result<(), EditError> {
+    fn redirect_from(&mut self, place: &DraftPlace, to: Redirection) -> Result<(), EditError> {
         self.body_mut(place)?[place.index..].iter_mut().for_each(|step| step.redirect(to));
         let Some(block) = &place.block else {
             self.workflow.outputs.values_mut().for_each(|param| param.redirect(to));

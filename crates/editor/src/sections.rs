@@ -9,12 +9,11 @@ use tenon_workflow::{
 use ts_rs::TS;
 
 use crate::inserting::UNSET;
-use crate::{Draft, EditError, Key};
+use crate::{Draft, EditError, SettingKey};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[ts(rename = "StepSectionKind")]
-pub enum SectionKind {
+pub enum StepSectionKind {
     Inputs,
     Branches,
     Lanes,
@@ -29,19 +28,19 @@ impl Draft<'_> {
     pub(crate) fn add_item(
         &mut self,
         id: &str,
-        section: SectionKind,
+        section: StepSectionKind,
         name: &str,
     ) -> Result<(), EditError> {
         match section {
-            SectionKind::Inputs => {
+            StepSectionKind::Inputs => {
                 self.add_input(Field::new("input", Label::verbatim(name), Shape::Text));
             }
-            SectionKind::State => {
+            StepSectionKind::State => {
                 let name = self.free_name(id, name)?;
-                self.put(id, &Key::State { name }, Param::Constant(0.into()))?;
+                self.put(id, &SettingKey::State { name }, Param::Constant(0.into()))?;
             }
-            SectionKind::Results => self.add_result(id, self.free_name(id, name)?)?,
-            SectionKind::Branches | SectionKind::Lanes => self.add_branch(id)?,
+            StepSectionKind::Results => self.add_result(id, self.free_name(id, name)?)?,
+            StepSectionKind::Branches | StepSectionKind::Lanes => self.add_branch(id)?,
         }
         Ok(())
     }
@@ -50,11 +49,11 @@ impl Draft<'_> {
     pub(crate) fn rename_item(
         &mut self,
         id: &str,
-        section: SectionKind,
+        section: StepSectionKind,
         place: usize,
         name: &str,
     ) -> Result<(), EditError> {
-        if section == SectionKind::Inputs {
+        if section == StepSectionKind::Inputs {
             let input = self.workflow.inputs.get_mut(place).ok_or(EditError::NotFound)?;
             input.title = Label::verbatim(if name.trim().is_empty() {
                 input.name.as_str()
@@ -83,7 +82,7 @@ impl Draft<'_> {
     pub(crate) fn remove_item(
         &mut self,
         id: &str,
-        section: SectionKind,
+        section: StepSectionKind,
         place: usize,
     ) -> Result<(), EditError> {
         fn remove<T>(items: &mut Vec<T>, place: usize, fewest: usize) -> Result<(), EditError> {
@@ -91,13 +90,15 @@ impl Draft<'_> {
             can_go.then(|| drop(items.remove(place))).ok_or(EditError::NotFound)
         }
         match section {
-            SectionKind::Inputs => remove(&mut self.workflow.inputs, place, 0),
-            SectionKind::Branches | SectionKind::Lanes => match &mut self.step_mut(id)?.kind {
-                StepKind::If { branches, .. } => remove(branches, place, 1),
-                StepKind::Parallel { lanes } => remove(lanes, place, 1),
-                _ => Err(EditError::NotFound),
-            },
-            SectionKind::State | SectionKind::Results => {
+            StepSectionKind::Inputs => remove(&mut self.workflow.inputs, place, 0),
+            StepSectionKind::Branches | StepSectionKind::Lanes => {
+                match &mut self.step_mut(id)?.kind {
+                    StepKind::If { branches, .. } => remove(branches, place, 1),
+                    StepKind::Parallel { lanes } => remove(lanes, place, 1),
+                    _ => Err(EditError::NotFound),
+                }
+            }
+            StepSectionKind::State | StepSectionKind::Results => {
                 let names = self.value_names(id, section)?;
                 let name = names.get(place).ok_or(EditError::NotFound)?;
                 for params in self.values_mut(id, section)? {
@@ -110,7 +111,7 @@ impl Draft<'_> {
 
     /// Makes a node's input one of the workflow. What it holds now becomes the suggested answer.
     pub(crate) fn ask_each_run(&mut self, id: &str, input: String) -> Result<(), EditError> {
-        let key = Key::Input { name: input };
+        let key = SettingKey::Input { name: input };
         let field = self.field(id, &key)?;
         let default = match self.get(id, &key)? {
             Param::Constant(value) if !value.is_null() => field.coerce(&value).ok(),
@@ -124,15 +125,17 @@ impl Draft<'_> {
     pub(crate) fn value_names(
         &self,
         id: &str,
-        section: SectionKind,
+        section: StepSectionKind,
     ) -> Result<Vec<String>, EditError> {
         let params = if id == END {
             Some(&self.workflow.outputs)
         } else {
             let step = self.step(id)?;
             match (section, &step.kind) {
-                (SectionKind::State, StepKind::While { state, .. }) => Some(state),
-                (SectionKind::Results, _) => step.blocks().into_iter().next().map(|it| &it.results),
+                (StepSectionKind::State, StepKind::While { state, .. }) => Some(state),
+                (StepSectionKind::Results, _) => {
+                    step.blocks().into_iter().next().map(|it| &it.results)
+                }
                 _ => None,
             }
         };
@@ -142,13 +145,13 @@ impl Draft<'_> {
     fn values_mut(
         &mut self,
         id: &str,
-        section: SectionKind,
+        section: StepSectionKind,
     ) -> Result<Vec<&mut Params>, EditError> {
         if id == END {
             return Ok(vec![&mut self.workflow.outputs]);
         }
         let step = self.step_mut(id)?;
-        if section == SectionKind::Results {
+        if section == StepSectionKind::Results {
             return Ok(step.blocks_mut().into_iter().map(|block| &mut block.results).collect());
         }
         let StepKind::While { state, next, .. } = &mut step.kind else {
@@ -166,7 +169,7 @@ impl Draft<'_> {
     ) -> Result<(), EditError> {
         for body in 0..self.step(id)?.bodies().len() {
             let result = self.last_of(id, body, ty)?;
-            self.put(id, &Key::Result { body, name: name.to_owned() }, result)?;
+            self.put(id, &SettingKey::Result { body, name: name.to_owned() }, result)?;
         }
         Ok(())
     }
@@ -180,7 +183,11 @@ impl Draft<'_> {
     fn add_result(&mut self, id: &str, name: String) -> Result<(), EditError> {
         if id == END {
             let last = self.nearest(&self.end_of(None, 0)?, |_, _| true)?;
-            return self.put(id, &Key::Result { body: 0, name }, last.map_or(UNSET, Param::Ref));
+            return self.put(
+                id,
+                &SettingKey::Result { body: 0, name },
+                last.map_or(UNSET, Param::Ref),
+            );
         }
         let filled = self.step(id)?.bodies().iter().position(|body| !body.is_empty());
         let last = self.nearest(&self.end_of(Some(id), filled.unwrap_or(0))?, |_, _| true)?;
@@ -200,10 +207,10 @@ impl Draft<'_> {
             }
             _ => return Err(EditError::NotFound),
         };
-        for name in self.value_names(id, SectionKind::Results)? {
+        for name in self.value_names(id, StepSectionKind::Results)? {
             let ty = self.names().shape(&Reference::new(id, &name).into()).ty();
             let result = self.last_of(id, body, Some(&ty).filter(|ty| ty.holds_handles()))?;
-            self.put(id, &Key::Result { body, name }, result)?;
+            self.put(id, &SettingKey::Result { body, name }, result)?;
         }
         Ok(())
     }
@@ -216,8 +223,8 @@ impl Draft<'_> {
     }
 
     pub(crate) fn free_name(&self, id: &str, wanted: &str) -> Result<String, EditError> {
-        let mut taken = self.value_names(id, SectionKind::Results)?;
-        taken.extend(self.value_names(id, SectionKind::State)?);
+        let mut taken = self.value_names(id, StepSectionKind::Results)?;
+        taken.extend(self.value_names(id, StepSectionKind::State)?);
         taken.extend([ITEM, INDEX, FAILURES, PASSES, ERROR].map(str::to_owned));
         Ok(unique(&as_name(wanted), |name| taken.iter().any(|it| it == name)))
     }

@@ -14,29 +14,31 @@ pub mod triggers;
 mod value;
 
 pub use effects::{
-    Address, Change, ChangeKind, Clash, Credential, Effects, Entry, Exit, Files, Host, HttpRequest,
-    HttpResponse, Mask, Overlay, Pipes, Process, Question, ToolAnswer, ToolCall, Withheld,
-    web_address,
+    Address, Change, ChangeKind, Clash, Credential, Effects, Exit, FileEntry, Files, Host,
+    HttpRequest, HttpResponse, Mask, McpAnswer, McpCall, Overlay, Pipes, Process, Question,
+    Withheld, web_address,
 };
 pub use effects::{Bot, TextEncoding, Utility};
 pub use effects::{MailChange, MailReader, MailRelay, Outgoing};
 pub use fault::{Fault, excerpt};
 pub use file_name::{path_text, split_extension, text_path};
 pub use formula::{Compiled, compact_date, escape_for_url};
-pub use grant::{Area, Called, CommandLine, Grant, SecretUse, ToolUse};
+pub use grant::{CalledWorkflows, CommandLine, Grant, GrantedFolder, SecretUse, ToolUse};
 pub use grant::{MailAction, MailboxUse};
-pub use journal::{Journal, Journals, Left, LeftBecause, Traces, UNDO_TIME, UndoState, Undone};
+pub use journal::{
+    Journal, Journals, SkipReason, SkippedFile, UNDO_TIME, UndoReport, UndoState, WrittenFiles,
+};
 pub use node::{
     About, Column, Context, FieldType, Fields, Node, Registry, SourceFile, SourceFolder,
     TargetFile, TargetFolder, Values,
 };
 pub use reqwest::Method as HttpMethod;
-pub use run::{Checkpoint, Count, ITEM_FAILED, LoopRecord, Unit};
-pub use run::{
-    Failure, ITEMS_FAILED, Inputs, Kept, Note, PassRecord, Progress, Report, Status, StepRecord,
-    run, run_keeping, run_node,
-};
+pub use run::{Checkpoint, Count, CountUnit, ITEM_FAILED, LoopRecord};
 pub use run::{Fingerprint, fingerprints_of_changes};
+pub use run::{
+    ITEMS_FAILED, Inputs, KeptValues, PassRecord, Progress, RunOutcome, RunReport, StepFailure,
+    StepNote, StepRecord, run, run_keeping, run_node,
+};
 pub use tenon_platform::PathKey;
 pub use text_order::SortKey;
 pub use value::{
@@ -44,8 +46,9 @@ pub use value::{
     Value,
 };
 pub use value::{
-    Container, Formatted, Origin, RowBuilder, RowKind, SECONDS_A_DAY, SheetArea, Style, TextLayout,
-    UnreadSheets, column_letters, currency, currency_in, duration_seconds, duration_text,
+    Container, Formatted, RowBuilder, RowKind, SECONDS_A_DAY, SheetArea, Style, TableOrigin,
+    TextLayout, UnreadSheets, column_letters, currency, currency_in, duration_seconds,
+    duration_text,
 };
 
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! A workflow as n8n JSON, Dify DSL, Mermaid or SVG.
 //!
-//! What a format can't keep is said in a [`Note`], or else the workflow is refused.
+//! What a format can't keep is said in a [`ExportNote`], or else the workflow is refused.
 
 mod dify;
 mod mermaid;
@@ -23,13 +23,12 @@ pub use svg::svg;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct Export {
     pub text: String,
-    pub notes: Vec<Note>,
+    pub notes: Vec<ExportNote>,
 }
 
 /// Something that the user has to set up or know before using the export.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[ts(rename = "ExportNote")]
-pub struct Note {
+pub struct ExportNote {
     /// Stable, such as `calls_tenon`.
     pub code: String,
     /// The ids of the steps that it is about. None if it is about the whole workflow.
@@ -38,7 +37,7 @@ pub struct Note {
 }
 
 #[derive(Default)]
-struct Notes(Vec<Note>);
+struct Notes(Vec<ExportNote>);
 
 impl Notes {
     fn of_disabled(workflow: &Workflow) -> Self {
@@ -54,7 +53,9 @@ impl Notes {
         let step = step.map(str::to_owned);
         match self.0.iter_mut().find(|note| note.text == text) {
             Some(note) => note.steps.extend(step),
-            None => self.0.push(Note { code: code.to_owned(), steps: Vec::from_iter(step), text }),
+            None => {
+                self.0.push(ExportNote { code: code.to_owned(), steps: Vec::from_iter(step), text })
+            }
         }
     }
 }

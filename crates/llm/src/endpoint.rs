@@ -15,9 +15,9 @@ use tokio::time::Instant;
 use tracing::{debug, instrument, warn};
 
 use crate::capabilities::{Capabilities, Feature};
-use crate::draft::{Draft, Progress};
-use crate::failure::{Failure, Fault};
-use crate::wire::Ask;
+use crate::failure::{Failure, FailureKind};
+use crate::partial::{PartialReply, Progress};
+use crate::wire::WireRequest;
 use crate::{
     Delta, Message, Model, ModelError, Profile, Provider, Reply, Request, Stop, ToolChoice, Usage,
     address, prompted_tools, transport,
@@ -102,7 +102,7 @@ impl Endpoint {
         let request = Request { messages, fixed_messages: 1, max_tokens, ..Request::default() };
         let reply = self.answer(&request, Capabilities::default(), &drop).await?;
         if reply.text.trim().is_empty() {
-            return Err(self.error(Fault::Garbled.because(msg!("model.no_reply"))));
+            return Err(self.error(FailureKind::Garbled.because(msg!("model.no_reply"))));
         }
         Ok(())
     }
@@ -186,7 +186,7 @@ impl Endpoint {
         loop {
             let plain = (!assumed.has(Feature::Tools)).then(|| prompted_tools::request(request));
             let sent = plain.as_ref().unwrap_or(request);
-            let ask = Ask::new(self.provider.facts(), &assumed, &self.profile.name, sent);
+            let ask = WireRequest::new(self.provider.facts(), &assumed, &self.profile.name, sent);
             match self.persist(&ask, started, listener).await {
                 Ok(Attempt { reply, has_thought }) => {
                     let lacked_room = has_thought && !assumed.thinks && reply.stop == Stop::Length;
@@ -221,7 +221,7 @@ impl Endpoint {
 
     async fn persist(
         &self,
-        ask: &Ask<'_>,
+        ask: &WireRequest<'_>,
         started: Instant,
         listener: &Listener<'_>,
     ) -> Result<Attempt, Failure> {
@@ -242,7 +242,7 @@ impl Endpoint {
 
     async fn attempt(
         &self,
-        ask: &Ask<'_>,
+        ask: &WireRequest<'_>,
         body: &Json,
         listener: &Listener<'_>,
     ) -> Result<Attempt, Failure> {
@@ -250,7 +250,7 @@ impl Endpoint {
         let post = self.client.post(ask.wire.post_url(&self.base)).json(body);
         let mut events = transport::events(post, self.timeout / 3).await?;
         let on_piece = |piece: &str| listener.hear(piece);
-        let mut draft = Draft::new(&on_piece);
+        let mut draft = PartialReply::new(&on_piece);
         while draft.progress != Progress::Closed {
             match events.next().await {
                 Some(Ok(event)) => ask.wire.read(&event, &mut draft)?,
@@ -289,7 +289,7 @@ impl Endpoint {
 
     /// Names only the host and the port: the rest of an address may hold a secret.
     fn error(&self, mut failure: Failure) -> ModelError {
-        if failure.fault == Fault::Unauthorized && !self.provider.regions().is_empty() {
+        if failure.fault == FailureKind::Unauthorized && !self.provider.regions().is_empty() {
             failure = failure.noting(msg!("model.other_region"));
         }
         let host = self.base.host_str().unwrap_or_default();

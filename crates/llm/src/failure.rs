@@ -26,39 +26,39 @@ const BEFORE_CONTEXT_SIZE: [&str; 5] = [
 ];
 
 /// Lower-case phrases that reveal the real cause when a provider uses a misleading status.
-const TELLTALES: &[(&str, Fault)] = &[
-    ("api key not valid", Fault::Unauthorized),
-    ("valid api key", Fault::Unauthorized),
-    ("authentication_error", Fault::Unauthorized),
-    (THROTTLED, Fault::Busy),
-    ("insufficient_quota", Fault::Rejected),
-    ("unexpected endpoint or method", Fault::Garbled),
-    ("does not support tools", Fault::NoTools),
-    ("does not support function calling", Fault::NoTools),
-    ("support tool use", Fault::NoTools),
-    ("requires --jinja", Fault::NoTools),
-    ("--enable-auto-tool-choice", Fault::NoTools),
-    ("data_inspection_failed", Fault::Declined),
-    ("content exists risk", Fault::Declined),
-    ("context length", Fault::Overflow),
-    ("context size", Fault::Overflow),
-    ("context window", Fault::Overflow),
-    ("prompt is too long", Fault::Overflow),
-    ("range of input length", Fault::Overflow),
-    ("exceeds the maximum number of tokens", Fault::Overflow),
+const KNOWN_CAUSES: &[(&str, FailureKind)] = &[
+    ("api key not valid", FailureKind::Unauthorized),
+    ("valid api key", FailureKind::Unauthorized),
+    ("authentication_error", FailureKind::Unauthorized),
+    (THROTTLED, FailureKind::Busy),
+    ("insufficient_quota", FailureKind::Rejected),
+    ("unexpected endpoint or method", FailureKind::Garbled),
+    ("does not support tools", FailureKind::NoTools),
+    ("does not support function calling", FailureKind::NoTools),
+    ("support tool use", FailureKind::NoTools),
+    ("requires --jinja", FailureKind::NoTools),
+    ("--enable-auto-tool-choice", FailureKind::NoTools),
+    ("data_inspection_failed", FailureKind::Declined),
+    ("content exists risk", FailureKind::Declined),
+    ("context length", FailureKind::Overflow),
+    ("context size", FailureKind::Overflow),
+    ("context window", FailureKind::Overflow),
+    ("prompt is too long", FailureKind::Overflow),
+    ("range of input length", FailureKind::Overflow),
+    ("exceeds the maximum number of tokens", FailureKind::Overflow),
 ];
 
 /// Why one attempt failed. Its detail may contain a key, so it has no `Debug` and is only exposed
 /// as a `ModelError`.
 pub(crate) struct Failure {
-    pub fault: Fault,
+    pub fault: FailureKind,
     pub status: Option<u16>,
     pub retry_after: Option<Duration>,
     detail: Label,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum FailureKind {
     Unreachable,
     Busy,
     Unauthorized,
@@ -71,7 +71,7 @@ pub(crate) enum Fault {
     Garbled,
 }
 
-impl Fault {
+impl FailureKind {
     pub fn may_pass(self) -> bool {
         matches!(self, Self::Unreachable | Self::Busy)
     }
@@ -87,7 +87,7 @@ impl Fault {
 
     fn of(status: u64, report: &str) -> Self {
         let report = report.to_lowercase();
-        let told = TELLTALES.iter().find(|(words, _)| report.contains(words));
+        let told = KNOWN_CAUSES.iter().find(|(words, _)| report.contains(words));
         told.map_or_else(
             || match status {
                 400 | 422 => Self::Invalid,
@@ -103,22 +103,22 @@ impl Fault {
 
 impl Failure {
     pub fn broke_off() -> Self {
-        Fault::Busy.because(msg!("model.answer_broke_off"))
+        FailureKind::Busy.because(msg!("model.answer_broke_off"))
     }
 
     /// Only the innermost cause: the outer ones say little, and quote the address.
     pub fn unreachable(error: reqwest::Error) -> Self {
         let error = error.without_url();
         let causes = std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source());
-        Fault::Unreachable.because(Label::of_error(causes.last().unwrap_or(&error)))
+        FailureKind::Unreachable.because(Label::of_error(causes.last().unwrap_or(&error)))
     }
 
     /// An answer whose status is not a success.
     pub fn of_status(status: reqwest::StatusCode, body: &str) -> Self {
         let report = serde_json::from_str::<Json>(body).ok();
         let fault = match (status.as_u16(), &report) {
-            (300..400, _) | (405, _) | (404, None) => Fault::Garbled,
-            (status, _) => Fault::of(status.into(), body),
+            (300..400, _) | (405, _) | (404, None) => FailureKind::Garbled,
+            (status, _) => FailureKind::of(status.into(), body),
         };
         let retry_after = report.as_ref().and_then(retry_delay);
         let retry_after = retry_after.or(body.contains(THROTTLED).then_some(THROTTLE_WAIT));
@@ -133,7 +133,7 @@ impl Failure {
     }
 
     pub fn filtered() -> Self {
-        Fault::Declined.because(msg!("model.filter_stopped_answer"))
+        FailureKind::Declined.because(msg!("model.filter_stopped_answer"))
     }
 
     /// `words` are in lower case.
@@ -144,7 +144,7 @@ impl Failure {
     /// The size of the model's context, if the failure states it.
     pub fn context_tokens(&self) -> Option<u32> {
         let stated = BEFORE_CONTEXT_SIZE.into_iter().find_map(|words| self.number_after(words));
-        stated.filter(|_| self.fault == Fault::Overflow)
+        stated.filter(|_| self.fault == FailureKind::Overflow)
     }
 
     /// The most tokens that the model may write, as Anthropic states it.
@@ -167,7 +167,7 @@ impl Failure {
         let error = event.get("error").filter(|error| !error.is_null())?;
         let unnumbered = if error["type"] == "invalid_request_error" { 400 } else { 500 };
         let status = error["code"].as_u64().unwrap_or(unnumbered);
-        Some(Fault::of(status, &error.to_string()).quoting(message(event)))
+        Some(FailureKind::of(status, &error.to_string()).quoting(message(event)))
     }
 
     pub fn into_error(self, endpoint: String, key: Option<&SecretString>) -> ModelError {
@@ -177,15 +177,15 @@ impl Failure {
         };
         let detail = Label::new(shown(self.detail.en), shown(self.detail.zh));
         match self.fault {
-            Fault::Unreachable => ModelError::Unreachable { endpoint, detail },
-            Fault::Busy => ModelError::Busy { endpoint, detail },
-            Fault::Unauthorized => ModelError::Unauthorized { endpoint, detail },
-            Fault::Invalid | Fault::NoTools | Fault::Rejected => {
+            FailureKind::Unreachable => ModelError::Unreachable { endpoint, detail },
+            FailureKind::Busy => ModelError::Busy { endpoint, detail },
+            FailureKind::Unauthorized => ModelError::Unauthorized { endpoint, detail },
+            FailureKind::Invalid | FailureKind::NoTools | FailureKind::Rejected => {
                 ModelError::Rejected { endpoint, detail }
             }
-            Fault::Overflow => ModelError::Overflow { endpoint, detail },
-            Fault::Declined => ModelError::Declined { endpoint, detail },
-            Fault::Garbled => ModelError::Garbled { endpoint, detail },
+            FailureKind::Overflow => ModelError::Overflow { endpoint, detail },
+            FailureKind::Declined => ModelError::Declined { endpoint, detail },
+            FailureKind::Garbled => ModelError::Garbled { endpoint, detail },
         }
     }
 }

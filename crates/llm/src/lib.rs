@@ -2,12 +2,12 @@
 
 mod address;
 mod capabilities;
-mod draft;
 mod endpoint;
 mod error;
 mod failure;
 mod message;
 mod model;
+mod partial;
 mod prompted_tools;
 mod provider;
 mod schema;

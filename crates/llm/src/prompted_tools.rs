@@ -4,7 +4,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use crate::wire::sound_arguments;
+use crate::wire::valid_arguments;
 use crate::{Message, Reply, Request, ToolCall, ToolChoice, json_in};
 
 #[derive(Deserialize)]
@@ -64,7 +64,7 @@ fn plain_message(message: &Message) -> Message {
         Message::Tool { name, text, .. } => Message::user(format!("Result of {name}: {text}")),
         Message::Assistant { calls, .. } if !calls.is_empty() => {
             let written = |call: &ToolCall| {
-                json!({"tool": call.name, "arguments": sound_arguments(call)}).to_string()
+                json!({"tool": call.name, "arguments": valid_arguments(call)}).to_string()
             };
             Message::assistant(calls.iter().map(written).collect::<Vec<_>>().join("\n"))
         }

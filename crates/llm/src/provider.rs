@@ -75,7 +75,7 @@ impl Provider {
         by_host.or(by_port).unwrap_or(Self::Custom)
     }
 
-    pub(crate) fn facts(self) -> &'static Facts {
+    pub(crate) fn facts(self) -> &'static ProviderQuirks {
         match self {
             Self::DashScope => &DASHSCOPE,
             Self::DeepSeek => &DEEPSEEK,
@@ -91,7 +91,7 @@ impl Provider {
 }
 
 /// Everything that differs between providers. No other code depends on which provider it talks to.
-pub(crate) struct Facts {
+pub(crate) struct ProviderQuirks {
     pub id: &'static str,
     title: &'static str,
     base_url: Option<&'static str>,
@@ -122,7 +122,7 @@ pub(crate) struct Facts {
     pub blank_signature: Option<&'static str>,
 }
 
-const CUSTOM: Facts = Facts {
+const CUSTOM: ProviderQuirks = ProviderQuirks {
     id: "custom",
     title: "OpenAI-compatible",
     base_url: None,
@@ -142,7 +142,7 @@ const CUSTOM: Facts = Facts {
     blank_signature: None,
 };
 
-const DASHSCOPE: Facts = Facts {
+const DASHSCOPE: ProviderQuirks = ProviderQuirks {
     id: "dashscope",
     title: "DashScope",
     base_url: Some("https://dashscope.aliyuncs.com/compatible-mode/v1"),
@@ -166,7 +166,7 @@ const DASHSCOPE: Facts = Facts {
     ..CUSTOM
 };
 
-const DEEPSEEK: Facts = Facts {
+const DEEPSEEK: ProviderQuirks = ProviderQuirks {
     id: "deepseek",
     title: "DeepSeek",
     base_url: Some("https://api.deepseek.com/v1"),
@@ -178,7 +178,7 @@ const DEEPSEEK: Facts = Facts {
     ..CUSTOM
 };
 
-const OPENAI: Facts = Facts {
+const OPENAI: ProviderQuirks = ProviderQuirks {
     id: "openai",
     title: "OpenAI",
     base_url: Some("https://api.openai.com/v1"),
@@ -190,7 +190,7 @@ const OPENAI: Facts = Facts {
     ..CUSTOM
 };
 
-const ANTHROPIC: Facts = Facts {
+const ANTHROPIC: ProviderQuirks = ProviderQuirks {
     id: "anthropic",
     title: "Anthropic",
     base_url: Some("https://api.anthropic.com/v1"),
@@ -202,7 +202,7 @@ const ANTHROPIC: Facts = Facts {
     ..CUSTOM
 };
 
-const GEMINI: Facts = Facts {
+const GEMINI: ProviderQuirks = ProviderQuirks {
     id: "gemini",
     title: "Gemini",
     base_url: Some("https://generativelanguage.googleapis.com/v1beta/openai"),
@@ -213,7 +213,7 @@ const GEMINI: Facts = Facts {
     ..CUSTOM
 };
 
-const OPENROUTER: Facts = Facts {
+const OPENROUTER: ProviderQuirks = ProviderQuirks {
     id: "openrouter",
     title: "OpenRouter",
     base_url: Some("https://openrouter.ai/api/v1"),
@@ -223,7 +223,7 @@ const OPENROUTER: Facts = Facts {
     ..CUSTOM
 };
 
-const LM_STUDIO: Facts = Facts {
+const LM_STUDIO: ProviderQuirks = ProviderQuirks {
     id: "lmstudio",
     title: "LM Studio",
     base_url: Some("http://localhost:1234/v1"),
@@ -231,7 +231,7 @@ const LM_STUDIO: Facts = Facts {
     ..CUSTOM
 };
 
-const OLLAMA: Facts = Facts {
+const OLLAMA: ProviderQuirks = ProviderQuirks {
     id: "ollama",
     title: "Ollama",
     base_url: Some("http://localhost:11434"),

@@ -16,7 +16,7 @@ use tokio_util::bytes::Bytes;
 use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
 use tokio_util::io::StreamReader;
 
-use crate::failure::{Failure, Fault};
+use crate::failure::{Failure, FailureKind};
 
 /// A streamed token takes about 250 bytes, so this is some 130,000 tokens.
 const ANSWER_MIB: usize = 32;
@@ -27,13 +27,16 @@ type Texts = BoxStream<'static, Result<String, Failure>>;
 
 /// Servers mislabel their answers, so the first line decides: server-sent events, JSON lines, or
 /// one JSON document from a server that doesn't stream.
-pub(crate) async fn events(request: RequestBuilder, patience: Duration) -> Result<Texts, Failure> {
+pub(crate) async fn events(
+    request: RequestBuilder,
+    idle_timeout: Duration,
+) -> Result<Texts, Failure> {
     let response = request.send().await.map_err(Failure::unreachable)?;
     if !response.status().is_success() {
-        return Err(refusal(response, patience).await);
+        return Err(refusal(response, idle_timeout).await);
     }
 
-    let mut rest = lines(response, patience);
+    let mut rest = lines(response, idle_timeout);
     let first = loop {
         let line = rest.try_next().await?.ok_or_else(Failure::broke_off)?;
         let line = line.trim_start_matches('\u{feff}').trim_start();
@@ -46,13 +49,13 @@ pub(crate) async fn events(request: RequestBuilder, patience: Duration) -> Resul
     if SSE_OPENINGS.iter().any(|opening| first.starts_with(opening)) {
         let events = lines.eventsource().map_ok(|event| event.data).map_err(|error| match error {
             EventStreamError::Transport(failure) => failure,
-            _ => Fault::Garbled.because(msg!("model.events_damaged")),
+            _ => FailureKind::Garbled.because(msg!("model.events_damaged")),
         });
         Ok(events.boxed())
     } else if first.starts_with('<') {
-        Err(Fault::Garbled.because(msg!("model.sent_web_page")))
+        Err(FailureKind::Garbled.because(msg!("model.sent_web_page")))
     } else if !first.starts_with(['{', '[']) {
-        Err(Fault::Garbled.quoting(first))
+        Err(FailureKind::Garbled.quoting(first))
     } else if serde_json::from_str::<IgnoredAny>(&first).is_ok() {
         Ok(lines.boxed())
     } else {
@@ -60,14 +63,15 @@ pub(crate) async fn events(request: RequestBuilder, patience: Duration) -> Resul
     }
 }
 
-fn lines(response: Response, patience: Duration) -> Texts {
-    FramedRead::new(StreamReader::new(bytes(response, patience)), LinesCodec::new())
+fn lines(response: Response, idle_timeout: Duration) -> Texts {
+    FramedRead::new(StreamReader::new(bytes(response, idle_timeout)), LinesCodec::new())
         .map_err(|error| match error {
             LinesCodecError::Io(error) if error.kind() == io::ErrorKind::TimedOut => {
-                Fault::Busy.because(msg!("model.answer_stalled"))
+                FailureKind::Busy.because(msg!("model.answer_stalled"))
             }
             LinesCodecError::Io(error) if error.kind() == io::ErrorKind::FileTooLarge => {
-                Fault::Garbled.because(msg!("model.answer_too_large", answer_mib = ANSWER_MIB))
+                FailureKind::Garbled
+                    .because(msg!("model.answer_too_large", answer_mib = ANSWER_MIB))
             }
             _ => Failure::broke_off(),
         })
@@ -76,10 +80,10 @@ fn lines(response: Response, patience: Duration) -> Texts {
 
 /// The body, bounded in size and in the silence between chunks. The first chunk may take as long
 /// as it likes: a model can be loading, or thinking.
-fn bytes(response: Response, patience: Duration) -> BoxStream<'static, io::Result<Bytes>> {
+fn bytes(response: Response, idle_timeout: Duration) -> BoxStream<'static, io::Result<Bytes>> {
     stream::try_unfold((response, 0), move |(mut response, so_far)| async move {
         let next = response.chunk();
-        let next = if so_far == 0 { next.await } else { timeout(patience, next).await? };
+        let next = if so_far == 0 { next.await } else { timeout(idle_timeout, next).await? };
         let Some(chunk) = next.map_err(io::Error::other)? else { return Ok(None) };
         let so_far = so_far + chunk.len();
         if so_far > ANSWER_MIB << 20 {
@@ -90,12 +94,12 @@ fn bytes(response: Response, patience: Duration) -> BoxStream<'static, io::Resul
     .boxed()
 }
 
-async fn refusal(response: Response, patience: Duration) -> Failure {
+async fn refusal(response: Response, idle_timeout: Duration) -> Failure {
     let (status, retry_after) = (response.status(), retry_after(response.headers()));
-    let mut reader = StreamReader::new(bytes(response, patience)).take(ERROR_BYTES);
+    let mut reader = StreamReader::new(bytes(response, idle_timeout)).take(ERROR_BYTES);
     let mut body = Vec::new();
     // The status is reason enough if the body never arrives whole.
-    if !matches!(timeout(patience, reader.read_to_end(&mut body)).await, Ok(Ok(_))) {
+    if !matches!(timeout(idle_timeout, reader.read_to_end(&mut body)).await, Ok(Ok(_))) {
         body.clear();
     }
     let mut failure = Failure::of_status(status, &String::from_utf8_lossy(&body));

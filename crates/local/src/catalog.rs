@@ -7,22 +7,22 @@ pub const RECOMMENDED: &str = "smollm3-3b";
 pub const CONTEXT_TOKENS: u32 = 8192;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Entry {
+pub struct CatalogModel {
     pub name: &'static str,
     pub title: &'static str,
     /// Where to download it. Later sources are fallbacks for a mirror that lacks the earlier ones.
-    pub sources: &'static [Source],
+    pub sources: &'static [ModelSource],
     /// The size of the installed GGUF file.
     pub disk_bytes: u64,
     pub context_tokens: u32,
     /// The embedding model that is installed with it.
-    pub embedder: Option<&'static Entry>,
+    pub embedder: Option<&'static CatalogModel>,
     /// Tenon hasn't been benchmarked with it.
     pub unmeasured: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Source {
+pub struct ModelSource {
     pub repository: &'static str,
     pub revision: &'static str,
     pub files: &'static [RemoteFile],
@@ -43,26 +43,26 @@ pub enum Quantization {
     Q8_0,
 }
 
-impl Entry {
+impl CatalogModel {
     /// The download size of the first source.
     pub fn download_bytes(&self) -> u64 {
-        self.sources.first().map_or(0, Source::bytes)
+        self.sources.first().map_or(0, ModelSource::bytes)
     }
 }
 
-impl Source {
+impl ModelSource {
     pub fn bytes(&self) -> u64 {
         self.files.iter().map(|file| file.bytes).sum()
     }
 }
 
 /// The best first.
-pub const MODELS: &[Entry] = &[
-    Entry {
+pub const MODELS: &[CatalogModel] = &[
+    CatalogModel {
         name: RECOMMENDED,
         title: "SmolLM3 3B",
         sources: &[
-            Source {
+            ModelSource {
                 repository: "ggml-org/SmolLM3-3B-GGUF",
                 revision: "4965cb60b150737b68a0408c36aeefb65078f894",
                 files: &[RemoteFile {
@@ -72,7 +72,7 @@ pub const MODELS: &[Entry] = &[
                 }],
                 conversion: None,
             },
-            Source {
+            ModelSource {
                 repository: "HuggingFaceTB/SmolLM3-3B",
                 revision: "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
                 files: &[
@@ -115,10 +115,10 @@ pub const MODELS: &[Entry] = &[
         embedder: Some(&EMBEDDER),
         unmeasured: false,
     },
-    Entry {
+    CatalogModel {
         name: "qwen3-4b",
         title: "Qwen3 4B",
-        sources: &[Source {
+        sources: &[ModelSource {
             repository: "Qwen/Qwen3-4B-GGUF",
             revision: "bc640142c66e1fdd12af0bd68f40445458f3869b",
             files: &[RemoteFile {
@@ -133,10 +133,10 @@ pub const MODELS: &[Entry] = &[
         embedder: Some(&EMBEDDER),
         unmeasured: true,
     },
-    Entry {
+    CatalogModel {
         name: "smollm2-1.7b",
         title: "SmolLM2 1.7B",
-        sources: &[Source {
+        sources: &[ModelSource {
             repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
             revision: "31b70e2e869a7173562077fd711b654946d38674",
             files: &[
@@ -160,10 +160,10 @@ pub const MODELS: &[Entry] = &[
         embedder: Some(&EMBEDDER),
         unmeasured: false,
     },
-    Entry {
+    CatalogModel {
         name: "smollm2-135m",
         title: "SmolLM2 135M",
-        sources: &[Source {
+        sources: &[ModelSource {
             repository: "HuggingFaceTB/SmolLM2-135M-Instruct",
             revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
             files: &[
@@ -190,10 +190,10 @@ pub const MODELS: &[Entry] = &[
 ];
 
 /// Finds texts of the same meaning, also across languages.
-pub const EMBEDDER: Entry = Entry {
+pub const EMBEDDER: CatalogModel = CatalogModel {
     name: "multilingual-minilm",
     title: "Multilingual MiniLM",
-    sources: &[Source {
+    sources: &[ModelSource {
         repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         files: &[

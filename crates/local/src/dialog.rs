@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 use tenon_llm::{Message, Reply, Request, ToolCall, ToolChoice, ToolSpec};
 use uuid::Uuid;
 
-use crate::grammar::{self, Form, SchemaError};
-use crate::template::{Role, Turn};
+use crate::grammar::{self, OutputForm, SchemaError};
+use crate::template::{PromptRole, PromptTurn};
 
 const ANSWER_OPENING: &str = r#"{"answer":"#;
 /// The most bytes of an unfinished JSON string that can't be read yet: a `\u00XX` escape.
@@ -46,7 +46,7 @@ impl<'a> Dialog<'a> {
     }
 
     /// The conversation, and how many of its turns come from the fixed messages.
-    pub fn turns(&self) -> (Vec<Turn>, usize) {
+    pub fn turns(&self) -> (Vec<PromptTurn>, usize) {
         let Request { messages, fixed_messages, .. } = self.request;
         let (fixed, rest) = messages.split_at(messages.len().min(*fixed_messages));
         let mut turns: Vec<_> = fixed.iter().flat_map(|message| self.turns_of(message)).collect();
@@ -55,11 +55,11 @@ impl<'a> Dialog<'a> {
 
         match (self.tool_guide(), turns.first_mut()) {
             (None, _) => {}
-            (Some(guide), Some(Turn { role: Role::System, text })) => {
+            (Some(guide), Some(PromptTurn { role: PromptRole::System, text })) => {
                 *text = format!("{text}\n\n{guide}");
             }
             (Some(guide), _) => {
-                turns.insert(0, Turn::new(Role::System, guide));
+                turns.insert(0, PromptTurn::new(PromptRole::System, guide));
                 fixed_turns += usize::from(fixed_turns > 0);
             }
         }
@@ -71,13 +71,13 @@ impl<'a> Dialog<'a> {
         if let Some(grammar) = &self.request.grammar {
             return Ok(Some(grammar.clone()));
         }
-        let wrapped = |before, schema| Form { before, schema, after: "}" };
+        let wrapped = |before, schema| OutputForm { before, schema, after: "}" };
         let calls = self.request.tools.iter();
         let calls = calls.map(|tool| wrapped(call_opening(&tool.name), &tool.parameters));
         let forms: Vec<_> = match (self.shape, &self.request.schema) {
             (Shape::Answer, None) => return Ok(None),
-            (Shape::Answer, Some(schema)) => vec![Form::bare(schema)],
-            (Shape::Arguments(tool), _) => vec![Form::bare(&tool.parameters)],
+            (Shape::Answer, Some(schema)) => vec![OutputForm::bare(schema)],
+            (Shape::Arguments(tool), _) => vec![OutputForm::bare(&tool.parameters)],
             (Shape::Call, _) => calls.collect(),
             (Shape::CallOrAnswer, schema) => {
                 let answer = schema.as_ref().unwrap_or(&ANY_TEXT);
@@ -127,19 +127,19 @@ impl<'a> Dialog<'a> {
         }
     }
 
-    fn turns_of(&self, message: &Message) -> Vec<Turn> {
+    fn turns_of(&self, message: &Message) -> Vec<PromptTurn> {
         match message {
-            Message::System { text } => vec![Turn::new(Role::System, text)],
-            Message::User { text } => vec![Turn::new(Role::User, text)],
+            Message::System { text } => vec![PromptTurn::new(PromptRole::System, text)],
+            Message::User { text } => vec![PromptTurn::new(PromptRole::User, text)],
             Message::Tool { name, text, .. } => {
-                vec![Turn::new(Role::User, format!("Result of {name}: {text}"))]
+                vec![PromptTurn::new(PromptRole::User, format!("Result of {name}: {text}"))]
             }
             Message::Assistant { text, calls, .. } if calls.is_empty() => {
-                vec![Turn::new(Role::Assistant, self.written_answer(text))]
+                vec![PromptTurn::new(PromptRole::Assistant, self.written_answer(text))]
             }
             Message::Assistant { calls, .. } => calls
                 .iter()
-                .map(|call| Turn::new(Role::Assistant, self.written_call(call)))
+                .map(|call| PromptTurn::new(PromptRole::Assistant, self.written_call(call)))
                 .collect(),
         }
     }

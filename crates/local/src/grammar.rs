@@ -33,23 +33,23 @@ pub enum SchemaError {
 
 /// One shape that the output may take: a value between fixed texts.
 #[derive(Debug, Clone)]
-pub struct Form<'a> {
+pub struct OutputForm<'a> {
     pub before: String,
     pub schema: &'a Json,
     pub after: &'static str,
 }
 
-impl<'a> Form<'a> {
+impl<'a> OutputForm<'a> {
     pub fn bare(schema: &'a Json) -> Self {
         Self { before: String::new(), schema, after: "" }
     }
 }
 
 /// A grammar whose `root` is any one of the forms.
-pub fn compile(forms: &[Form]) -> Result<String, SchemaError> {
+pub fn compile(forms: &[OutputForm]) -> Result<String, SchemaError> {
     let mut rules = Rules { text: BASICS.to_owned(), names: HashMap::new(), count: 0 };
     let mut options = Vec::new();
-    for Form { before, schema, after } in forms {
+    for OutputForm { before, schema, after } in forms {
         let mut compiler = Compiler { rules: &mut rules, root: schema, references: HashMap::new() };
         if let Some(value) = compiler.value(schema)? {
             options.push(format!("{} {value} {}", literal(before), literal(after)));

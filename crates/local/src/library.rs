@@ -10,7 +10,7 @@ use tenon_messages::{Label, msg};
 use tokio::fs;
 use ts_rs::TS;
 
-use crate::catalog::{Entry, MODELS, Quantization, RECOMMENDED, Source};
+use crate::catalog::{CatalogModel, MODELS, ModelSource, Quantization, RECOMMENDED};
 use crate::download::{self, Downloader};
 use crate::error::{LibraryError, PullFailure};
 use crate::process::Worker;
@@ -58,7 +58,7 @@ pub enum PullPhase {
 #[derive(Debug, Clone)]
 pub struct Library {
     folder: PathBuf,
-    catalog: Vec<Entry>,
+    catalog: Vec<CatalogModel>,
     endpoint: String,
     stall_timeout: Duration,
     program: Option<PathBuf>,
@@ -76,7 +76,7 @@ impl Library {
         }
     }
 
-    pub fn with_catalog(self, catalog: Vec<Entry>) -> Self {
+    pub fn with_catalog(self, catalog: Vec<CatalogModel>) -> Self {
         Self { catalog, ..self }
     }
 
@@ -94,16 +94,16 @@ impl Library {
     }
 
     pub fn list(&self) -> Vec<ModelInfo> {
-        let describe = |entry: &Entry| {
+        let describe = |entry: &CatalogModel| {
             let parts = || std::iter::once(entry).chain(entry.embedder);
-            let used = |part: &Entry| {
+            let used = |part: &CatalogModel| {
                 download::size(&self.path(part, "gguf"))
                     + size_of_folder(&self.path(part, "download"))
             };
             ModelInfo {
                 name: entry.name.to_owned(),
                 title: entry.title.to_owned(),
-                download_bytes: parts().map(Entry::download_bytes).sum(),
+                download_bytes: parts().map(CatalogModel::download_bytes).sum(),
                 disk_bytes: parts().map(|part| part.disk_bytes).sum(),
                 used_bytes: if used(entry) == 0 { 0 } else { parts().map(used).sum() },
                 installed: self.is_installed(entry),
@@ -133,7 +133,7 @@ impl Library {
         entry.embedder.filter(|_| !is_needed).map_or(Ok(()), |embedder| self.delete(embedder))
     }
 
-    fn delete(&self, entry: &Entry) -> Result<(), LibraryError> {
+    fn delete(&self, entry: &CatalogModel) -> Result<(), LibraryError> {
         let failed = |detail: Label| LibraryError::NotRemoved { name: entry.name.into(), detail };
         let lock = std::fs::File::open(self.path(entry, "lock")).ok();
         if lock.as_ref().is_some_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock))) {
@@ -175,7 +175,7 @@ impl Library {
     ) -> Result<PathBuf, LibraryError> {
         let entry = self.entry(name)?;
         let mut progress = Progress { on_progress, last: None };
-        let failed = |part: &Entry, failure| LibraryError::Pull {
+        let failed = |part: &CatalogModel, failure| LibraryError::Pull {
             name: part.name.to_owned(),
             failure,
             others: self.names().filter(|other| *other != entry.name).collect(),
@@ -187,13 +187,13 @@ impl Library {
         Ok(gguf)
     }
 
-    pub(crate) fn entry(&self, name: &str) -> Result<&Entry, LibraryError> {
+    pub(crate) fn entry(&self, name: &str) -> Result<&CatalogModel, LibraryError> {
         self.catalog.iter().find(|entry| entry.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
             LibraryError::Unknown { name: name.to_owned(), known: self.names().collect() }
         })
     }
 
-    fn is_installed(&self, entry: &Entry) -> bool {
+    fn is_installed(&self, entry: &CatalogModel) -> bool {
         self.path(entry, "gguf").is_file()
     }
 
@@ -201,13 +201,13 @@ impl Library {
         self.catalog.iter().map(|entry| entry.name)
     }
 
-    pub(crate) fn path(&self, entry: &Entry, extension: &str) -> PathBuf {
+    pub(crate) fn path(&self, entry: &CatalogModel, extension: &str) -> PathBuf {
         self.folder.join(format!("{}.{extension}", entry.name))
     }
 
     async fn install(
         &self,
-        entry: &Entry,
+        entry: &CatalogModel,
         progress: &mut Progress<'_>,
     ) -> Result<PathBuf, PullFailure> {
         let gguf = self.path(entry, "gguf");
@@ -235,7 +235,7 @@ impl Library {
     /// Waits for any other pull of this model, and reports how far that one has come.
     async fn lock(
         &self,
-        entry: &Entry,
+        entry: &CatalogModel,
         progress: &mut Progress<'_>,
     ) -> Result<std::fs::File, PullFailure> {
         fs::create_dir_all(&self.folder).await?;
@@ -256,10 +256,10 @@ impl Library {
     /// Downloads the first source that the server has.
     async fn fetch_any(
         &self,
-        entry: &Entry,
+        entry: &CatalogModel,
         staging: &Path,
         progress: &mut Progress<'_>,
-    ) -> Result<&'static Source, PullFailure> {
+    ) -> Result<&'static ModelSource, PullFailure> {
         let (last, earlier) = entry.sources.split_last().expect("a model has a source");
         for source in earlier {
             match self.fetch(source, staging, progress).await {
@@ -272,7 +272,7 @@ impl Library {
 
     async fn fetch(
         &self,
-        source: &Source,
+        source: &ModelSource,
         staging: &Path,
         progress: &mut Progress<'_>,
     ) -> Result<(), PullFailure> {

@@ -15,7 +15,7 @@ use crate::catalog::{CONTEXT_TOKENS, EMBEDDER};
 use crate::dialog::Dialog;
 use crate::process::Worker;
 use crate::protocol::{
-    EXIT_UNUSABLE, Event, Failure, Generation, Job, Order, Serve, Summary, Task,
+    EXIT_UNUSABLE, Event, Failure, Generation, Instruction, Job, Serve, Summary, Task,
 };
 use crate::vectors::VectorCache;
 use crate::{Library, LibraryError};
@@ -117,7 +117,7 @@ impl LocalModel {
         let worker = self.running(&mut state.worker)?;
         let answer = async {
             let running = CancelOnDrop { call, worker };
-            running.worker.send(&Order::Call { call, task });
+            running.worker.send(&Instruction::Call { call, task });
             let mut began = Instant::now();
             loop {
                 let left = self.config.timeout.saturating_sub(began.elapsed());
@@ -267,6 +267,6 @@ struct CancelOnDrop<'a> {
 
 impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
-        self.worker.send(&Order::Cancel { call: self.call });
+        self.worker.send(&Instruction::Cancel { call: self.call });
     }
 }

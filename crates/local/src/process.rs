@@ -10,7 +10,7 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::task::JoinHandle;
 
-use crate::protocol::{Event, Job, Order, SUBCOMMAND};
+use crate::protocol::{Event, Instruction, Job, SUBCOMMAND};
 
 const TAIL_LINES: usize = 6;
 
@@ -59,7 +59,7 @@ impl Worker {
     }
 
     /// A write to a dead worker is ignored. The caller notices when its events end.
-    pub fn send(&self, order: &Order) {
+    pub fn send(&self, order: &Instruction) {
         self.lines.send(serde_json::to_string(order).expect("an order is plain data")).ok();
     }
 

@@ -1,6 +1,6 @@
 //! What a parent and its worker say to each other, as one JSON value a line.
 //!
-//! The parent writes a [`Job`] and then any number of [`Order`]s; the worker writes [`Event`]s. A
+//! The parent writes a [`Job`] and then any number of [`Instruction`]s; the worker writes [`Event`]s. A
 //! worker that can't do its job says why on stderr and exits with one of the codes below.
 
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tenon_llm::{ScoredToken, Stop};
 
 use crate::catalog::Quantization;
-use crate::template::Turn;
+use crate::template::PromptTurn;
 
 pub const SUBCOMMAND: &str = "__model-worker";
 pub const EXIT_UNUSABLE: i32 = 3;
@@ -38,7 +38,7 @@ pub struct Import {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Order {
+pub enum Instruction {
     /// `call` counts up from 1.
     Call { call: u64, task: Task },
     /// Ends this call and all before it.
@@ -57,7 +57,7 @@ pub enum Task {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Generation {
-    pub turns: Vec<Turn>,
+    pub turns: Vec<PromptTurn>,
     pub fixed_turns: usize,
     pub grammar: Option<String>,
     pub prefill: String,

@@ -20,27 +20,27 @@ const SHORT_SYSTEM: &str = "You are a helpful assistant.";
 const MOMENTS: [DateTime; 2] = [datetime(2025, 1, 1, 1, 1, 1, 0), datetime(2026, 2, 2, 2, 2, 2, 0)];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Turn {
-    pub role: Role,
+pub struct PromptTurn {
+    pub role: PromptRole,
     pub text: String,
 }
 
-impl Turn {
-    pub fn new(role: Role, text: impl Into<String>) -> Self {
+impl PromptTurn {
+    pub fn new(role: PromptRole, text: impl Into<String>) -> Self {
         Self { role, text: text.into() }
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Role {
+pub enum PromptRole {
     System,
     User,
     Assistant,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Part {
+pub enum PromptPart {
     /// The template's own text, which is the only place where special tokens are parsed.
     Markup(String),
     /// The text of the turn with this index.
@@ -73,8 +73,8 @@ impl ChatTemplate {
     }
 
     /// The prompt for the assistant's next turn. The template never sees the turns' text.
-    pub fn render(&self, turns: &[Turn]) -> Result<Vec<Part>, Error> {
-        let mark = |(index, turn): (usize, &Turn)| Turn::new(turn.role, marked(index));
+    pub fn render(&self, turns: &[PromptTurn]) -> Result<Vec<PromptPart>, Error> {
+        let mark = |(index, turn): (usize, &PromptTurn)| PromptTurn::new(turn.role, marked(index));
         let marks: Vec<_> = turns.iter().enumerate().map(mark).collect();
         let is_whole = |prompt: &String| marks.iter().all(|turn| prompt.contains(&turn.text));
         let mut prompt = match self.shortest(&marks) {
@@ -87,31 +87,32 @@ impl ChatTemplate {
             prompt += "\n</think>\n\n";
         }
         let part = |(position, piece): (usize, &str)| match piece.parse() {
-            Ok(index) if position % 2 == 1 && index < turns.len() => Part::Text(index),
-            _ => Part::Markup(piece.to_owned()),
+            Ok(index) if position % 2 == 1 && index < turns.len() => PromptPart::Text(index),
+            _ => PromptPart::Markup(piece.to_owned()),
         };
         Ok(prompt.split(MARK).enumerate().map(part).collect())
     }
 
-    fn shortest(&self, turns: &[Turn]) -> Result<String, Error> {
+    fn shortest(&self, turns: &[PromptTurn]) -> Result<String, Error> {
         let prompt = self.undated(turns)?;
-        if turns.first().is_some_and(|turn| turn.role == Role::System) {
+        if turns.first().is_some_and(|turn| turn.role == PromptRole::System) {
             return Ok(prompt);
         }
-        let other = self.undated(&[&[Turn::new(Role::System, SHORT_SYSTEM)], turns].concat());
+        let other =
+            self.undated(&[&[PromptTurn::new(PromptRole::System, SHORT_SYSTEM)], turns].concat());
         Ok(other.ok().filter(|other| other.len() < prompt.len()).unwrap_or(prompt))
     }
 
     /// Leaves out the lines that state the date, which would make saved prompts useless each day.
     /// A line that also holds a turn or a tag stays, with a date that never changes.
-    fn undated(&self, turns: &[Turn]) -> Result<String, Error> {
+    fn undated(&self, turns: &[PromptTurn]) -> Result<String, Error> {
         let (one, other) = (self.at(MOMENTS[0], turns)?, self.at(MOMENTS[1], turns)?);
         let stays = |line: &&str| other.contains(line) || line.contains([MARK, '<', '[']);
         Ok(one.split_inclusive('\n').filter(stays).collect())
     }
 
-    fn at(&self, now: DateTime, turns: &[Turn]) -> Result<String, Error> {
-        let message = |turn: &Turn| {
+    fn at(&self, now: DateTime, turns: &[PromptTurn]) -> Result<String, Error> {
+        let message = |turn: &PromptTurn| {
             context! { role => minijinja::value::Serde(turn.role), content => turn.text.clone() }
         };
         let messages: Vec<Value> = turns.iter().map(message).collect();
@@ -137,13 +138,13 @@ fn without_generation_tags(mut source: String) -> String {
 }
 
 /// The same conversation between only a user and an assistant, who take turns.
-fn alternating(turns: &[Turn]) -> Vec<Turn> {
-    let mut merged: Vec<Turn> = Vec::new();
+fn alternating(turns: &[PromptTurn]) -> Vec<PromptTurn> {
+    let mut merged: Vec<PromptTurn> = Vec::new();
     for turn in turns {
-        let role = if turn.role == Role::System { Role::User } else { turn.role };
+        let role = if turn.role == PromptRole::System { PromptRole::User } else { turn.role };
         match merged.last_mut() {
             Some(last) if last.role == role => last.text += &format!("\n\n{}", turn.text),
-            _ => merged.push(Turn::new(role, &turn.text)),
+            _ => merged.push(PromptTurn::new(role, &turn.text)),
         }
     }
     merged

@@ -3,24 +3,23 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::oauth::Client;
-use crate::{MailError, Server};
+use crate::oauth::OAuthClient;
+use crate::{MailError, MailServer};
 
 /// A mailbox that the user has connected. It holds nothing secret.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "MailAccount")]
-pub struct Account {
+pub struct MailAccount {
     /// In lower case.
     pub address: String,
     pub user: String,
-    pub imap: Server,
-    pub smtp: Server,
+    pub imap: MailServer,
+    pub smtp: MailServer,
     /// The name of the secret that is its password, or with `oauth` its refresh token.
     pub secret: String,
-    pub oauth: Option<Client>,
+    pub oauth: Option<OAuthClient>,
 }
 
-/// `text` as an [`Account`]'s address.
+/// `text` as an [`MailAccount`]'s address.
 pub fn address(text: &str) -> Result<String, MailError> {
     let address = text.trim().to_lowercase();
     // A slash ends the address in an email's id.
@@ -31,7 +30,7 @@ pub fn address(text: &str) -> Result<String, MailError> {
 }
 
 #[derive(Debug, Clone)]
-pub enum Credential {
+pub enum MailCredential {
     Password(SecretString),
     AccessToken(SecretString),
 }
@@ -39,12 +38,13 @@ pub enum Credential {
 #[derive(Debug, Clone)]
 pub struct Login {
     pub user: String,
-    pub credential: Credential,
+    pub credential: MailCredential,
 }
 
 impl Login {
     pub(crate) fn secret(&self) -> &str {
-        let (Credential::Password(secret) | Credential::AccessToken(secret)) = &self.credential;
+        let (MailCredential::Password(secret) | MailCredential::AccessToken(secret)) =
+            &self.credential;
         secret.expose_secret()
     }
 

@@ -1,4 +1,4 @@
-use tenon_messages::{Argument, Label, msg};
+use tenon_messages::{Label, MessageArgument, msg};
 use thiserror::Error;
 
 /// `cause` is what the server or the system said.
@@ -71,7 +71,7 @@ impl MailError {
         }
     }
 
-    pub(crate) fn no_connection(host: &str, cause: impl Argument) -> Self {
+    pub(crate) fn no_connection(host: &str, cause: impl MessageArgument) -> Self {
         Self::NoConnection { host: host.to_owned(), cause: cause.to_label() }
     }
 }

@@ -9,9 +9,9 @@ mod providers;
 mod server;
 pub mod smtp;
 
-pub use account::{Account, Credential, Login, address};
+pub use account::{Login, MailAccount, MailCredential, address};
 pub use error::MailError;
 pub use header::{Header, MAILER, TextFilter, header_text};
-pub use imap::{Criteria, Flag, Folder, INBOX, MailId, Mailbox};
-pub use providers::{PROVIDERS, Provider};
-pub use server::{Protocol, Security, Server};
+pub use imap::{Criteria, Flag, INBOX, MailFolder, MailId, Mailbox};
+pub use providers::{MailProvider, PROVIDERS};
+pub use server::{MailSecurity, MailServer, Protocol};

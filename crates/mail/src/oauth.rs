@@ -13,7 +13,7 @@ use reqwest::redirect::Policy;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use tenon_messages::{Argument, Label, msg};
+use tenon_messages::{Label, MessageArgument, msg};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use ts_rs::TS;
@@ -27,8 +27,7 @@ const LAST_PAGE: &str = "You can close this page and go back to Tenon.\n可以�
 
 /// A provider's OAuth endpoints and scope.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[ts(rename = "OAuthService")]
-pub struct Service {
+pub struct OAuthService {
     pub authorize_url: &'static str,
     pub token_url: &'static str,
     pub scope: &'static str,
@@ -36,8 +35,7 @@ pub struct Service {
 
 /// An application that is registered with a provider.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "OAuthClient")]
-pub struct Client {
+pub struct OAuthClient {
     pub client_id: String,
     pub authorize_url: String,
     pub token_url: String,
@@ -50,9 +48,9 @@ pub struct Tokens {
     pub refresh: Option<SecretString>,
 }
 
-impl Service {
-    pub fn client(self, client_id: String) -> Client {
-        Client {
+impl OAuthService {
+    pub fn client(self, client_id: String) -> OAuthClient {
+        OAuthClient {
             client_id,
             authorize_url: self.authorize_url.to_owned(),
             token_url: self.token_url.to_owned(),
@@ -61,7 +59,7 @@ impl Service {
     }
 }
 
-impl Client {
+impl OAuthClient {
     /// Gives `show` the page that the user has to open, and waits until they have signed in.
     pub async fn sign_in(
         &self,
@@ -177,6 +175,6 @@ fn random_text() -> Result<String, MailError> {
     Ok(BASE64_URL_SAFE_NO_PAD.encode(bytes))
 }
 
-fn failed(cause: impl Argument) -> MailError {
+fn failed(cause: impl MessageArgument) -> MailError {
     MailError::SignIn(cause.to_label())
 }

@@ -5,11 +5,10 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::oauth::Service;
+use crate::oauth::OAuthService;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[ts(rename = "MailProvider")]
-pub struct Provider {
+pub struct MailProvider {
     pub id: &'static str,
     pub name: &'static str,
     /// None for a provider that hosts a firm's own domain.
@@ -18,10 +17,10 @@ pub struct Provider {
     pub imap: &'static str,
     pub smtp: &'static str,
     /// For a provider that takes no passwords.
-    pub oauth: Option<Service>,
+    pub oauth: Option<OAuthService>,
 }
 
-const MICROSOFT: Service = Service {
+const MICROSOFT: OAuthService = OAuthService {
     authorize_url: "https://login.microsoftonline.com/common/oauth2/v2.0/authorize",
     token_url: "https://login.microsoftonline.com/common/oauth2/v2.0/token",
     scope: "offline_access https://outlook.office.com/IMAP.AccessAsUser.All \
@@ -29,7 +28,7 @@ const MICROSOFT: Service = Service {
 };
 
 #[rustfmt::skip]
-pub const PROVIDERS: &[Provider] = &[
+pub const PROVIDERS: &[MailProvider] = &[
     with_password("gmail", "Gmail / Google Workspace", &["gmail.com", "googlemail.com"], "imap.gmail.com", "smtp.gmail.com"),
     microsoft("outlook", "Outlook.com", &["outlook.com", "hotmail.com", "live.com", "msn.com"], "smtp-mail.outlook.com"),
     microsoft("microsoft365", "Microsoft 365", &[], "smtp.office365.com"),
@@ -49,7 +48,7 @@ pub const PROVIDERS: &[Provider] = &[
     with_password("feishu", "飞书邮箱", &[], "imap.feishu.cn", "smtp.feishu.cn"),
 ];
 
-impl Provider {
+impl MailProvider {
     pub fn named(id: &str) -> Option<&'static Self> {
         PROVIDERS.iter().find(|provider| provider.id == id)
     }
@@ -72,8 +71,8 @@ const fn with_password(
     domains: &'static [&'static str],
     imap: &'static str,
     smtp: &'static str,
-) -> Provider {
-    Provider { id, name, domains, imap, smtp, oauth: None }
+) -> MailProvider {
+    MailProvider { id, name, domains, imap, smtp, oauth: None }
 }
 
 const fn microsoft(
@@ -81,6 +80,6 @@ const fn microsoft(
     name: &'static str,
     domains: &'static [&'static str],
     smtp: &'static str,
-) -> Provider {
-    Provider { id, name, domains, imap: "outlook.office365.com", smtp, oauth: Some(MICROSOFT) }
+) -> MailProvider {
+    MailProvider { id, name, domains, imap: "outlook.office365.com", smtp, oauth: Some(MICROSOFT) }
 }

@@ -20,8 +20,7 @@ pub enum Protocol {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
-#[ts(rename = "MailSecurity")]
-pub enum Security {
+pub enum MailSecurity {
     Tls,
     StartTls,
     #[serde(rename = "none")]
@@ -29,34 +28,35 @@ pub enum Security {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "MailServer")]
-pub struct Server {
+pub struct MailServer {
     pub host: String,
     pub port: u16,
-    pub security: Security,
+    pub security: MailSecurity,
 }
 
-impl Server {
+impl MailServer {
     /// Takes the usual security and port where either is left out.
     pub fn new(
         protocol: Protocol,
         host: &str,
-        security: Option<Security>,
+        security: Option<MailSecurity>,
         port: Option<u16>,
     ) -> Self {
         let host = host.trim().to_owned();
         let lacks_tls = || ONLY_STARTTLS.iter().any(|end| host.to_lowercase().ends_with(end));
         let security = security.unwrap_or(match (protocol, port) {
-            (Protocol::Imap, Some(143)) | (Protocol::Smtp, Some(587 | 25)) => Security::StartTls,
-            (Protocol::Smtp, None) if lacks_tls() => Security::StartTls,
-            _ => Security::Tls,
+            (Protocol::Imap, Some(143)) | (Protocol::Smtp, Some(587 | 25)) => {
+                MailSecurity::StartTls
+            }
+            (Protocol::Smtp, None) if lacks_tls() => MailSecurity::StartTls,
+            _ => MailSecurity::Tls,
         });
         let usual = match (protocol, security) {
-            (Protocol::Imap, Security::Tls) => 993,
+            (Protocol::Imap, MailSecurity::Tls) => 993,
             (Protocol::Imap, _) => 143,
-            (Protocol::Smtp, Security::Tls) => 465,
-            (Protocol::Smtp, Security::StartTls) => 587,
-            (Protocol::Smtp, Security::Plain) => 25,
+            (Protocol::Smtp, MailSecurity::Tls) => 465,
+            (Protocol::Smtp, MailSecurity::StartTls) => 587,
+            (Protocol::Smtp, MailSecurity::Plain) => 25,
         };
         Self { host, port: port.unwrap_or(usual), security }
     }
@@ -66,9 +66,9 @@ impl Server {
         let bad = || MailError::BadServer(text.to_owned());
         let (security, rest) = match text.trim().split_once("://") {
             None => (None, text.trim()),
-            Some(("tls", rest)) => (Some(Security::Tls), rest),
-            Some(("starttls", rest)) => (Some(Security::StartTls), rest),
-            Some(("none", rest)) => (Some(Security::Plain), rest),
+            Some(("tls", rest)) => (Some(MailSecurity::Tls), rest),
+            Some(("starttls", rest)) => (Some(MailSecurity::StartTls), rest),
+            Some(("none", rest)) => (Some(MailSecurity::Plain), rest),
             Some(_) => return Err(bad()),
         };
         let (host, port) = match rest.split_once(':') {
@@ -81,7 +81,7 @@ impl Server {
 
     /// Fails if a login would cross a network unencrypted.
     pub fn ensure_private(&self) -> Result<(), MailError> {
-        if self.security == Security::Plain && !is_this_computer(&self.host) {
+        if self.security == MailSecurity::Plain && !is_this_computer(&self.host) {
             return Err(MailError::Insecure { host: self.host.clone() });
         }
         Ok(())

@@ -8,7 +8,7 @@ use lettre::transport::smtp::extension::ClientId;
 use tenon_messages::Label;
 
 use crate::server::SILENCE_TIMEOUT;
-use crate::{Credential, Login, MailError, Security, Server};
+use crate::{Login, MailCredential, MailError, MailSecurity, MailServer};
 
 /// Microsoft answers with these where no password will do, whether or not it is right.
 const PASSWORDS_OFF: [&str; 2] = ["5.7.139", "5.7.30"];
@@ -20,7 +20,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(server: &Server, login: Option<Login>) -> Result<Self, MailError> {
+    pub fn open(server: &MailServer, login: Option<Login>) -> Result<Self, MailError> {
         if login.is_some() {
             server.ensure_private()?;
         }
@@ -45,19 +45,19 @@ impl Connection {
     }
 }
 
-fn connect(server: &Server, login: Option<&Login>) -> Result<SmtpConnection, Error> {
+fn connect(server: &MailServer, login: Option<&Login>) -> Result<SmtpConnection, Error> {
     let (client, tls) = (ClientId::default(), || TlsParameters::new(server.host.clone()));
-    let wrapper = (server.security == Security::Tls).then(tls).transpose()?;
+    let wrapper = (server.security == MailSecurity::Tls).then(tls).transpose()?;
     let (address, timeout) = ((server.host.as_str(), server.port), Some(SILENCE_TIMEOUT));
     let mut connection =
         SmtpConnection::connect(address, timeout, &client, wrapper.as_ref(), None)?;
-    if server.security == Security::StartTls {
+    if server.security == MailSecurity::StartTls {
         connection.starttls(&tls()?, &client)?;
     }
     if let Some(login) = login {
         let mechanisms = match login.credential {
-            Credential::Password(_) => DEFAULT_MECHANISMS,
-            Credential::AccessToken(_) => &[Mechanism::Xoauth2],
+            MailCredential::Password(_) => DEFAULT_MECHANISMS,
+            MailCredential::AccessToken(_) => &[Mechanism::Xoauth2],
         };
         let credentials = Credentials::new(login.user.clone(), login.secret().to_owned());
         connection.auth(mechanisms, &credentials)?;

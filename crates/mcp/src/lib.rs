@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use secrecy::{ExposeSecret, SecretString};
-use tenon_engine::{Fault, Mask, ToolAnswer, ToolCall, fault};
+use tenon_engine::{Fault, Mask, McpAnswer, McpCall, fault};
 use tokio::process::Command;
 
 pub use self::session::McpTool;
@@ -97,10 +97,10 @@ impl Sessions {
 
     pub async fn call(
         &self,
-        call: ToolCall,
+        call: McpCall,
         secrets: &dyn SecretSource,
-    ) -> Result<ToolAnswer, Fault> {
-        let ToolCall { server, tool, arguments, time_limit } = call;
+    ) -> Result<McpAnswer, Fault> {
+        let McpCall { server, tool, arguments, time_limit } = call;
         let slot = self.slots().entry(server.clone()).or_default().clone();
         let mut slot = slot.lock().await;
         within(time_limit, &server, async {

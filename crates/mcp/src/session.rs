@@ -11,7 +11,7 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{RoleClient, ServiceError, ServiceExt};
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
-use tenon_engine::{Fault, Mask, Pipes, Process, ToolAnswer, excerpt, fault};
+use tenon_engine::{Fault, Mask, McpAnswer, Pipes, Process, excerpt, fault};
 use tenon_messages::msg;
 use tenon_workflow::Label;
 use tokio::io::AsyncReadExt;
@@ -92,7 +92,7 @@ impl Session {
         &self,
         tool: String,
         arguments: Map<String, Json>,
-    ) -> Result<ToolAnswer, Fault> {
+    ) -> Result<McpAnswer, Fault> {
         if serde_json::to_vec(&arguments).is_ok_and(|bytes| bytes.len() > MAX_BYTES) {
             return Err(self.responses.too_large(msg!("mcp.the_call")));
         }
@@ -113,7 +113,7 @@ impl Session {
             return Err(self.responses.refused(&text));
         }
         let data = self.responses.masked(result.structured_content.unwrap_or_default());
-        Ok(ToolAnswer { text: self.responses.mask.text(text), data, attachments })
+        Ok(McpAnswer { text: self.responses.mask.text(text), data, attachments })
     }
 
     pub fn is_alive(&self) -> bool {

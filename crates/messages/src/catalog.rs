@@ -31,23 +31,23 @@ static PLACEHOLDER: LazyLock<Regex> =
 
 /// What can fill a placeholder. A [`Label`] follows the message's language, and anything else
 /// reads the same in both.
-pub trait Argument {
+pub trait MessageArgument {
     fn to_label(&self) -> Label;
 }
 
-impl<T: Display + ?Sized> Argument for T {
+impl<T: Display + ?Sized> MessageArgument for T {
     fn to_label(&self) -> Label {
         Label::verbatim(self.to_string())
     }
 }
 
-impl Argument for Label {
+impl MessageArgument for Label {
     fn to_label(&self) -> Label {
         self.clone()
     }
 }
 
-impl Argument for &Label {
+impl MessageArgument for &Label {
     fn to_label(&self) -> Label {
         Label::clone(self)
     }

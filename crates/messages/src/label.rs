@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Argument, Language, msg};
+use crate::{Language, MessageArgument, msg};
 
 /// A text for people, in English and Chinese.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -58,7 +58,7 @@ impl Label {
     }
 
     /// The items, with each language's comma between them.
-    pub fn list(items: impl IntoIterator<Item: Argument>) -> Self {
+    pub fn list(items: impl IntoIterator<Item: MessageArgument>) -> Self {
         let labels = items.into_iter().map(|item| item.to_label());
         let (en, zh): (Vec<_>, Vec<_>) = labels.map(|it| (it.en, it.zh)).unzip();
         Self::new(en.join(", "), zh.join("、"))

@@ -6,7 +6,7 @@ mod label;
 mod language;
 mod translation;
 
-pub use catalog::{Argument, code_of, word};
+pub use catalog::{MessageArgument, code_of, word};
 pub use label::{Label, LabelError};
 pub use language::Language;
 pub use translation::Translation;
@@ -34,10 +34,10 @@ macro_rules! explain {
 #[macro_export]
 macro_rules! __arguments {
     (@value $name:ident) => {
-        $crate::Argument::to_label(&$name)
+        $crate::MessageArgument::to_label(&$name)
     };
     (@value $name:ident $value:expr) => {
-        $crate::Argument::to_label(&$value)
+        $crate::MessageArgument::to_label(&$value)
     };
     ($(, $name:ident $(= $value:expr)?)* $(,)?) => {
         [$((stringify!($name), $crate::__arguments!(@value $name $($value)?))),*]

@@ -12,7 +12,7 @@ use tenon_messages::{Label, msg};
 use tenon_workflow::{Code, Problem, Problems};
 use thiserror::Error;
 
-pub use self::read::{NewStep, Prefix, Variable, read, read_naming, read_prefix, takes_name};
+pub use self::read::{ParsedStep, Prefix, Variable, read, read_naming, read_prefix, takes_name};
 pub use self::write::{write, write_call};
 
 pub const MAX_BYTES: usize = 1 << 20;

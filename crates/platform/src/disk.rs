@@ -97,7 +97,7 @@ pub fn identity(facts: &Metadata) -> u64 {
 
 /// Whether the file has hard links.
 #[cfg(unix)]
-pub fn has_other_names(facts: &Metadata) -> bool {
+pub fn has_hard_links(facts: &Metadata) -> bool {
     facts.nlink() > 1
 }
 
@@ -116,7 +116,7 @@ pub fn identity(_: &Metadata) -> u64 {
 }
 
 #[cfg(windows)]
-pub fn has_other_names(_: &Metadata) -> bool {
+pub fn has_hard_links(_: &Metadata) -> bool {
     false
 }
 

@@ -107,7 +107,7 @@ pub fn installed_program(name: &str) -> PathBuf {
 }
 
 /// Resolves on SIGTERM. On Windows it never resolves.
-pub async fn asked_to_end() {
+pub async fn termination_signal() {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};

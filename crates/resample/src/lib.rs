@@ -7,18 +7,18 @@ use fast_image_resize::{IntoImageViewMut, PixelTrait, ResizeOptions, Resizer};
 use image::{ColorType, DynamicImage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum SourceRect {
     Whole,
     /// As much of the middle as has the shape of the new size.
     Middle,
 }
 
 /// Four of the resizer's thirteen kinds of pixel are enough: the rare ones are converted.
-pub fn resize(source: &DynamicImage, part: Part, size: (u32, u32)) -> DynamicImage {
+pub fn resize(source: &DynamicImage, part: SourceRect, size: (u32, u32)) -> DynamicImage {
     use ColorType::{L8, L16, La8, La16, Rgb8, Rgba8, Rgba16};
     let options = &match part {
-        Part::Whole => ResizeOptions::new(),
-        Part::Middle => ResizeOptions::new().fit_into_destination(None),
+        SourceRect::Whole => ResizeOptions::new(),
+        SourceRect::Middle => ResizeOptions::new().fit_into_destination(None),
     };
     let deep = || typed::<U16x4>(&source.to_rgba16().into(), size, options);
     match source.color() {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use async_trait::async_trait;
 use indexmap::IndexSet;
 use tenon_agent::{
-    Agent, AgentError, AgentTool, Answer, Limits, Outcome, ReAct, SpanKind, Tool, Trace, clip,
+    Agent, AgentAnswer, AgentError, AgentTool, Limits, Outcome, ReAct, SpanKind, Tool, Trace, clip,
 };
 use tenon_llm::Message;
 
@@ -167,7 +167,7 @@ impl<'a> Member<'a> {
                 with_topics(task, &self.topics)
             }
         };
-        let accept = |answer: Answer| self.checked(answer.text(), results, gathered);
+        let accept = |answer: AgentAnswer| self.checked(answer.text(), results, gathered);
         agent.run(input, trace, accept).await
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
 use serde_json::json;
-use tenon_agent::{AgentError, Answer, ReAct, SpanKind, Trace, clip, parse};
+use tenon_agent::{AgentAnswer, AgentError, ReAct, SpanKind, Trace, clip, parse};
 
 use crate::graph::{Edge, Graph, Update};
 use crate::member::{Findings, Member};
@@ -93,7 +93,7 @@ async fn route(
         schema["properties"]["answer"] = json!({ "type": "string" });
     }
 
-    let accept = |answer: Answer| {
+    let accept = |answer: AgentAnswer| {
         let Route { next, answer } = parse(answer.text())
             .unwrap_or_else(|_| Route { next: answer.text().to_owned(), answer: None });
         let next = normalize(&next, &names)

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
-use tenon_agent::{AgentError, Answer, ReAct, SpanKind, Trace, clip, parse};
+use tenon_agent::{AgentAnswer, AgentError, ReAct, SpanKind, Trace, clip, parse};
 
 use crate::member::Member;
 use crate::routing::normalize;
@@ -60,7 +60,7 @@ async fn classify(
         }
     }
     let message = input(state.turn.history.last(), state.turn.message);
-    let (kind, topics) = agent.run(message, trace, |it: Answer| Ok(read(it.text()))).await?;
+    let (kind, topics) = agent.run(message, trace, |it: AgentAnswer| Ok(read(it.text()))).await?;
     trace.note(kind.unwrap_or_default());
     let kind = match kind {
         Some("chat") => MessageKind::Chat,

@@ -11,7 +11,7 @@ use crate::styles::FormatKind;
 
 /// A table on a sheet.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Block {
+pub struct TableRegion {
     pub sheet: usize,
     /// The rows of its header. Its data starts at their end, even if there are none.
     pub header: Range<u32>,
@@ -25,14 +25,14 @@ pub struct Block {
 
 /// What a column holds, judging by its last cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ColumnKind {
+pub enum ColumnContent {
     Unknown,
     Text,
     Number,
     Date,
 }
 
-impl Block {
+impl TableRegion {
     /// The row under the last row of data.
     pub fn end(&self) -> u32 {
         self.rows.last().map_or(self.header.end, |row| row + 1)
@@ -120,8 +120,9 @@ impl Workbook {
         header: Range<u32>,
         columns: Vec<u32>,
         is_total_label: impl Fn(&str) -> bool,
-    ) -> Result<Block> {
-        let mut block = Block { sheet, header, columns, rows: Vec::new(), totals: Vec::new() };
+    ) -> Result<TableRegion> {
+        let mut block =
+            TableRegion { sheet, header, columns, rows: Vec::new(), totals: Vec::new() };
         let (first, span) = (block.header.end, block.span());
         let is_own = |area: Area| {
             area.first.row + 1 == first && area.first.column <= span.1 && span.0 <= area.last.column
@@ -198,7 +199,7 @@ impl Workbook {
     }
 
     /// Whether rows that are added get a formula in this column.
-    pub fn is_computed(&mut self, block: &Block, column: u32) -> Result<bool> {
+    pub fn is_computed(&mut self, block: &TableRegion, column: u32) -> Result<bool> {
         let content = self.load(block.sheet)?;
         let mut rows = block
             .rows
@@ -216,7 +217,7 @@ impl Workbook {
         Ok(self.styles.kind(style) == FormatKind::Text)
     }
 
-    pub fn column_kind(&mut self, block: &Block, column: u32) -> Result<ColumnKind> {
+    pub fn column_kind(&mut self, block: &TableRegion, column: u32) -> Result<ColumnContent> {
         const SAMPLE: usize = 20;
         self.load(block.sheet)?;
         let content = self.loaded(block.sheet);
@@ -237,11 +238,11 @@ impl Workbook {
             cell.formula.is_none() && cell.value.text(&self.strings).is_some_and(has_digit)
         };
         Ok(match self.styles.kind(style) {
-            FormatKind::Text => ColumnKind::Text,
-            _ if number.is_none() && cells.iter().any(is_text) => ColumnKind::Text,
-            FormatKind::Date => ColumnKind::Date,
-            FormatKind::General if number.is_none() => ColumnKind::Unknown,
-            _ => ColumnKind::Number,
+            FormatKind::Text => ColumnContent::Text,
+            _ if number.is_none() && cells.iter().any(is_text) => ColumnContent::Text,
+            FormatKind::Date => ColumnContent::Date,
+            FormatKind::General if number.is_none() => ColumnContent::Unknown,
+            _ => ColumnContent::Number,
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::cells::Expected;
 use crate::error::{Error, Result, damaged};
 use crate::formula::{Scope, same_name};
 use crate::package::Package;
-use crate::report::Report;
+use crate::report::EditReport;
 use crate::sheet::{Sheet, Stored, rewrite_formulas_in};
 use crate::strings::{self, SharedStrings};
 use crate::styles::{self, Styles};
@@ -33,7 +33,7 @@ pub struct Workbook {
     pub(crate) strings: SharedStrings,
     pub(crate) styles: Styles,
     pub(crate) epoch: Epoch,
-    pub(crate) report: Report,
+    pub(crate) report: EditReport,
     pub(crate) expected: Vec<Expected>,
     /// Whether rows, columns or sheets were removed, whose text must not linger in the file.
     pub(crate) has_removed_text: bool,
@@ -60,7 +60,7 @@ pub struct Tab {
 
 /// Where a formula is. A formula in a rule has no cell, and one in a name or a chart has no sheet.
 #[derive(Clone, Copy, Default)]
-pub struct Site {
+pub struct FormulaLocation {
     pub sheet: Option<usize>,
     pub cell: Option<Position>,
 }
@@ -133,7 +133,7 @@ impl Workbook {
             strings,
             styles: Styles::new(styles),
             epoch: if is_1904 { Epoch::Year1904 } else { Epoch::Year1900 },
-            report: Report::default(),
+            report: EditReport::default(),
             expected: Vec::new(),
             has_removed_text: false,
             is_generated: false,
@@ -205,15 +205,19 @@ impl Workbook {
     }
 
     /// Rewrites every formula: in cells, rules, names, tables and charts. Stored results stay.
-    pub(crate) fn rewrite_formulas(&mut self, change: &dyn Fn(&str, Site) -> String) -> Result<()> {
+    pub(crate) fn rewrite_formulas(
+        &mut self,
+        change: &dyn Fn(&str, FormulaLocation) -> String,
+    ) -> Result<()> {
         for sheet in self.load_formulas()? {
-            let site = Site { sheet: Some(sheet), cell: None };
+            let site = FormulaLocation { sheet: Some(sheet), cell: None };
             let content = self.load(sheet)?;
-            content.reword_all(|text, at| change(text, Site { cell: Some(at), ..site }));
+            content
+                .rewrite_all(|text, at| change(text, FormulaLocation { cell: Some(at), ..site }));
             rewrite_formulas_in(&mut content.frame, &mut |text| change(text, site));
         }
         for table in self.tables()? {
-            let site = Site { sheet: Some(table.sheet), cell: None };
+            let site = FormulaLocation { sheet: Some(table.sheet), cell: None };
             // A table column's formula refers to the first row, but must survive the removal of
             // that row.
             let mut change = |text: &str| match change(text, site) {
@@ -222,7 +226,7 @@ impl Workbook {
             };
             self.package.edit(&table.part, |root| rewrite_formulas_in(root, &mut change))?;
         }
-        let mut change = |text: &str| change(text, Site::default());
+        let mut change = |text: &str| change(text, FormulaLocation::default());
         for name in self.root.items_mut("definedNames") {
             name.set_text(&change(&name.text()));
         }
@@ -233,13 +237,13 @@ impl Workbook {
     }
 
     /// Brings the results of formulas up to date, and writes the workbook.
-    pub fn save(mut self, out: impl Write + Seek) -> Result<Report> {
+    pub fn save(mut self, out: impl Write + Seek) -> Result<EditReport> {
         self.rename_table_columns()?;
         self.recalculate_as_expected()?;
         self.write(out)
     }
 
-    pub(crate) fn write(mut self, out: impl Write + Seek) -> Result<Report> {
+    pub(crate) fn write(mut self, out: impl Write + Seek) -> Result<EditReport> {
         if self.has_removed_text {
             self.empty_unused_strings()?;
         }

@@ -11,7 +11,7 @@ use crate::formula::{self, Kind};
 use crate::report::CellChange;
 use crate::sheet::{Cell, Formula, FormulaKind, Stored, links};
 use crate::styles::{self, FormatKind, Restyle};
-use crate::value::{Content, Value};
+use crate::value::{CellValue, Content};
 
 const MAX_AREA: u64 = 5_000_000;
 
@@ -20,7 +20,7 @@ const MAX_AREA: u64 = 5_000_000;
 pub struct Expected {
     pub sheet: usize,
     pub at: Position,
-    pub value: Value,
+    pub value: CellValue,
 }
 
 impl Workbook {
@@ -41,25 +41,25 @@ impl Workbook {
         Ok((sheet, area))
     }
 
-    pub fn value(&mut self, sheet: usize, at: Position) -> Result<Value> {
+    pub fn value(&mut self, sheet: usize, at: Position) -> Result<CellValue> {
         self.load(sheet)?;
         Ok(self.loaded(sheet).cell(at).map(|cell| self.value_of(cell)).unwrap_or_default())
     }
 
-    pub(crate) fn value_of(&self, cell: &Cell) -> Value {
+    pub(crate) fn value_of(&self, cell: &Cell) -> CellValue {
         match &cell.value {
-            Stored::Empty => Value::Empty,
+            Stored::Empty => CellValue::Empty,
             &Stored::Number(number) => {
                 let is_date = self.styles.kind(cell.style) == FormatKind::Date;
                 let date = self.epoch.date(number).filter(|_| is_date);
-                date.map_or(Value::Number(number), Value::Date)
+                date.map_or(CellValue::Number(number), CellValue::Date)
             }
-            &Stored::Boolean(value) => Value::Boolean(value),
-            Stored::Error(error) => Value::Error(error.to_string()),
+            &Stored::Boolean(value) => CellValue::Boolean(value),
+            Stored::Error(error) => CellValue::Error(error.to_string()),
             Stored::IsoDate(text) => {
-                text.parse().map_or(Value::Text(text.to_string()), Value::Date)
+                text.parse().map_or(CellValue::Text(text.to_string()), CellValue::Date)
             }
-            text => Value::Text(text.text(&self.strings).unwrap_or_default().into_owned()),
+            text => CellValue::Text(text.text(&self.strings).unwrap_or_default().into_owned()),
         }
     }
 
@@ -112,8 +112,10 @@ impl Workbook {
         let before = self.describe(sheet, at);
         let kind = self.styles.kind(self.loaded(sheet).style(at));
         let format = match (&content.value, kind) {
-            (Value::Date(_), FormatKind::Date) => None,
-            (Value::Date(_), _) | (Value::Number(_), FormatKind::General) => content.format(),
+            (CellValue::Date(_), FormatKind::Date) => None,
+            (CellValue::Date(_), _) | (CellValue::Number(_), FormatKind::General) => {
+                content.format()
+            }
             _ => None,
         };
         if let Some(format) = format {
@@ -174,7 +176,7 @@ impl Workbook {
             let is_date = self.styles.kind(self.loaded(sheet).style(*at)) == FormatKind::Date;
             let is_time =
                 content.format().is_some_and(|it| styles::kind_of(it) == FormatKind::Date);
-            if is_date && !is_time && matches!(content.value, Value::Number(_)) {
+            if is_date && !is_time && matches!(content.value, CellValue::Number(_)) {
                 self.restyle(sheet, *at, &Restyle::NumberFormat("General".into()))?;
             }
             self.set(sheet, *at, content)?;
@@ -216,7 +218,7 @@ impl Workbook {
         let change = Restyle::NumberFormat(code.to_owned());
         for at in area.positions() {
             self.restyle(sheet, at, &change)?;
-            if let value @ (Value::Number(_) | Value::Date(_)) = self.value(sheet, at)? {
+            if let value @ (CellValue::Number(_) | CellValue::Date(_)) = self.value(sheet, at)? {
                 let width = Content { value, number_format: Some(code.into()), link: None }.width();
                 self.load(sheet)?.fit_column(at.column, width);
             }

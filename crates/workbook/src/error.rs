@@ -1,4 +1,4 @@
-use tenon_messages::{Argument, Label, msg};
+use tenon_messages::{Label, MessageArgument, msg};
 use thiserror::Error;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -45,7 +45,7 @@ impl Error {
     }
 }
 
-pub fn damaged(cause: impl Argument) -> Error {
+pub fn damaged(cause: impl MessageArgument) -> Error {
     Error::Damaged(cause.to_label())
 }
 

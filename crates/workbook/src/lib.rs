@@ -24,10 +24,10 @@ mod value;
 mod xml;
 
 pub use self::address::{Area, MAX_COLUMNS, MAX_ROWS, Position};
-pub use self::block::{Block, ColumnKind};
+pub use self::block::{ColumnContent, TableRegion};
 pub use self::book::Workbook;
 pub use self::calc::with_results;
 pub use self::error::{Error, Result};
-pub use self::report::{CellChange, Report, Tally};
+pub use self::report::{CellChange, EditReport, Tally};
 pub use self::sheets::{NewSheet, legal_sheet_name};
-pub use self::value::{Content, Value};
+pub use self::value::{CellValue, Content};

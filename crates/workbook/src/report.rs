@@ -54,7 +54,7 @@ pub struct CellChange {
 
 /// Cells and ranges are named as in `Orders!B2`.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Report {
+pub struct EditReport {
     pub changed: Tally<CellChange>,
     /// Formulas whose result changed.
     pub recalculated: Tally<CellChange>,

@@ -9,7 +9,7 @@ use crate::book::Workbook;
 use crate::error::{Error, Result};
 use crate::formula::{self, Kind, same_name};
 use crate::strings;
-use crate::value::Value;
+use crate::value::CellValue;
 
 #[derive(Debug, Clone)]
 pub struct Table {
@@ -116,7 +116,7 @@ impl Workbook {
                     return Err(Error::Layout(cause));
                 }
                 if is_set {
-                    self.set(table.sheet, at, &Value::Text(name.clone()).into())?;
+                    self.set(table.sheet, at, &CellValue::Text(name.clone()).into())?;
                 }
                 names.push(name);
             }

@@ -15,7 +15,7 @@ use crate::strings;
 const MAX_TEXT: usize = 32_767;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub enum Value {
+pub enum CellValue {
     #[default]
     Empty,
     Number(f64),
@@ -30,13 +30,13 @@ pub enum Value {
 /// A value, with the format to use if its cell has none.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Content {
-    pub value: Value,
+    pub value: CellValue,
     pub number_format: Option<Arc<str>>,
     pub link: Option<Arc<str>>,
 }
 
-impl From<Value> for Content {
-    fn from(value: Value) -> Self {
+impl From<CellValue> for Content {
+    fn from(value: CellValue) -> Self {
         Self { value, ..Self::default() }
     }
 }
@@ -45,10 +45,12 @@ impl Content {
     /// The number format without which a cell would show it badly.
     pub(crate) fn format(&self) -> Option<&str> {
         self.number_format.as_deref().or(match self.value {
-            Value::Date(date) if date.time() == Time::midnight() => Some("yyyy-mm-dd"),
-            Value::Date(_) => Some("yyyy-mm-dd hh:mm:ss"),
+            CellValue::Date(date) if date.time() == Time::midnight() => Some("yyyy-mm-dd"),
+            CellValue::Date(_) => Some("yyyy-mm-dd hh:mm:ss"),
             // From twelve digits on, Excel would show 1.23457E+11.
-            Value::Number(n) if n.fract() == 0.0 && (1e11..1e15).contains(&n.abs()) => Some("0"),
+            CellValue::Number(n) if n.fract() == 0.0 && (1e11..1e15).contains(&n.abs()) => {
+                Some("0")
+            }
             _ => None,
         })
     }
@@ -71,19 +73,21 @@ impl Content {
     pub(crate) fn width(&self) -> usize {
         let section = |format: &str| format.split(';').next().unwrap_or_default().width();
         match (&self.value, self.format()) {
-            (Value::Text(text), _) => text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0),
-            (Value::Date(_), Some(format)) => section(format).clamp(10, 24),
-            (Value::Number(number), Some(format)) => {
+            (CellValue::Text(text), _) => {
+                text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0)
+            }
+            (CellValue::Date(_), Some(format)) => section(format).clamp(10, 24),
+            (CellValue::Number(number), Some(format)) => {
                 let digits = format!("{number:.0}").len();
                 digits + digits / 3 + section(format).saturating_sub(4).clamp(1, 8)
             }
-            (Value::Number(number), None) => number.to_string().len().min(12),
+            (CellValue::Number(number), None) => number.to_string().len().min(12),
             (value, _) => value.to_string().len(),
         }
     }
 }
 
-impl Value {
+impl CellValue {
     pub(crate) fn stored(&self, epoch: Epoch, prefix: &str) -> Result<Stored> {
         let text =
             |text: &str| match text.len() > MAX_TEXT && text.encode_utf16().count() > MAX_TEXT {
@@ -105,7 +109,7 @@ impl Value {
     }
 }
 
-impl Display for Value {
+impl Display for CellValue {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
             Self::Empty => Ok(()),

@@ -26,11 +26,11 @@ pub use diagram::{
 };
 pub use enrich::{enrich, unique};
 pub use form::{
-    Access, Catalog, Choice, Effect, Example, Field, Form, Outside, Role, Shape, as_schema,
+    Access, Catalog, Choice, Effect, Example, Field, Form, NodeRole, Outside, Shape, as_schema,
 };
 pub use formula::{FORMULA_FUNCTIONS, Formula};
 pub use paths::{NamedPath, PathRole};
-pub use phrase::{Names, Operator, Piece, Pointer, Rule, Test};
+pub use phrase::{ConditionRule, ConditionTest, Names, Pointer, TestOperator, TextPiece};
 pub use plan::{Argument, Arguments, Plan, PlanBranch, PlanKind, PlanStep};
 pub use plan_file::PlanFile;
 pub use problem::{Code, Problem, Problems, closest};

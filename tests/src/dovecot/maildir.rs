@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::SystemTime;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tenon_mail::{Account, Security, Server};
+use tenon_mail::{MailAccount, MailSecurity, MailServer};
 
 use super::{Dovecot, output_of, write};
 
@@ -36,9 +36,10 @@ impl Dovecot {
 
 impl Maildir {
     /// Without TLS, since only a process of its own can be told to trust the certificate.
-    pub fn account(&self) -> Account {
-        let server = |port| Server { host: "127.0.0.1".into(), port, security: Security::Plain };
-        Account {
+    pub fn account(&self) -> MailAccount {
+        let server =
+            |port| MailServer { host: "127.0.0.1".into(), port, security: MailSecurity::Plain };
+        MailAccount {
             address: ADDRESS.to_owned(),
             user: self.user.clone(),
             imap: server(self.server.imap),

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use tenon_mail::{Account, Credential, Login};
+use tenon_mail::{Login, MailAccount, MailCredential};
 
 pub use self::maildir::{ADDRESS, Maildir, email};
 use crate::site::{Site, ok, reply};
@@ -117,8 +117,8 @@ const MAKE_CERTIFICATE: &str = "openssl req -x509 -newkey ec -pkeyopt ec_paramge
     -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1 \
     -keyout key.pem -out certificate.pem";
 
-pub fn login(account: &Account) -> Login {
-    Login { user: account.user.clone(), credential: Credential::Password(PASSWORD.into()) }
+pub fn login(account: &MailAccount) -> Login {
+    Login { user: account.user.clone(), credential: MailCredential::Password(PASSWORD.into()) }
 }
 
 /// Tells Dovecot whose an access token is.

@@ -6,7 +6,7 @@ import { reveal } from "@/api";
 
 import { Button } from "./Button";
 import { Dialog, DialogActions } from "./Dialog";
-import { Trouble } from "./Trouble";
+import { ErrorMessage } from "./ErrorMessage";
 
 /** Shows `path` in the system's file manager. */
 export function RevealButton({ path, children }: { path: string; children: string }) {
@@ -20,7 +20,7 @@ export function RevealButton({ path, children }: { path: string; children: strin
       </Button>
       {shown.error && (
         <Dialog title={children} onClose={shown.reset}>
-          <Trouble error={shown.error} />
+          <ErrorMessage error={shown.error} />
           <DialogActions>
             <Button onClick={shown.reset}>{t("close")}</Button>
           </DialogActions>

@@ -154,7 +154,7 @@ export type Commands = {
   /** Up to 500 rows of the output `at` that place. It fails with `run.values_gone` once another run is watched. */
   output_rows: { args: { run: RunId; step: string | null; at: Array<number>; from: number; count: number }; result: Array<Array<string>> };
   /** Takes back what the run and its retries changed, except files that were edited since. */
-  undo: { args: { run: RunId }; result: Undone };
+  undo: { args: { run: RunId }; result: UndoReport };
   /** Forgets a run that has ended, with the earlier versions that it keeps for `undo`. Ask first. */
   erase_run: { args: { run: RunId }; result: null };
   /** As `erase_run` for all runs, and deletes every conversation, chat and trace. Workflows, triggers, grants, facts and the shop stay. It gives the number of runs. Ask first. */
@@ -316,11 +316,6 @@ export type Approval = {
  */
 id: number, request: RefundRequest, };
 
-/**
- * A folder, by its real path.
- */
-export type Area = { folder: string, with_subfolders: boolean, };
-
 export type Armed = { trigger: TriggerView,
 /**
  * For a webhook. Tenon keeps only its hash, so this is the one time that it can be shown.
@@ -349,8 +344,6 @@ problem: AppError | null,
  */
 is_served: boolean, };
 
-export type Block = { "kind": "slot", id: string, } | { "kind": "for_each", id: string, words: string, body: Array<Block>, } | { "kind": "while", id: string, words: string, body: Array<Block>, } | { "kind": "if", id: string, words: string, then: Array<Block>, else_if?: Array<Case>, otherwise: Array<Block>, } | { "kind": "parallel", id: string, words: string, lanes: Array<Array<Block>>, } | { "kind": "try", id: string, words: string, body: Array<Block>, catch: Array<Block>, };
-
 /**
  * A file that a workflow reads, and that a bundle can carry.
  */
@@ -363,7 +356,7 @@ is_asset: boolean, };
 /**
  * A further branch of an if.
  */
-export type Case = { words: string, then: Array<Block>, };
+export type Case = { words: string, then: Array<SkeletonBlock>, };
 
 export type Change = { kind: ChangeKind, path: string,
 /**
@@ -430,7 +423,7 @@ busy: boolean,
 approval: Approval | null, };
 
 /**
- * One value of a step, in words.
+ * A setting of a step, as a name and a value to display.
  */
 export type Chip = { name: Label, value: Label, source: ChipSource, };
 
@@ -449,7 +442,7 @@ export type CodingVerdict = "passed" | "partial";
 
 export type CommandLine = { program: string,
 /**
- * As the workflow has them. A formula stands for what it gives.
+ * As written in the workflow. An argument that depends on the data is shown as its formula.
  */
 arguments: Array<string>, };
 
@@ -457,7 +450,7 @@ export type Comparison = { before: FileExcerpt | null, after: FileExcerpt | null
 
 export type ConditionRule = {
 /**
- * One test is enough.
+ * Whether one test is enough. Otherwise all must hold.
  */
 any: boolean, tests: Array<ConditionTest>, };
 
@@ -513,7 +506,7 @@ controls: Array<StepControls>,
 definition: Runnable | null, };
 
 /**
- * What a span took, with everything inside it.
+ * The cost of a span, including the spans inside it.
  */
 export type Cost = { usage: Usage, tool_calls: number, };
 
@@ -678,7 +671,7 @@ export type Export = { text: string, notes: Array<ExportNote>, };
 export type ExportFormat = "canvas" | "plan" | "n8n" | "dify" | "mermaid" | "svg" | "png";
 
 /**
- * Something that the user has to do or know before the export will serve.
+ * Something that the user has to set up or know before using the export.
  */
 export type ExportNote = {
 /**
@@ -716,7 +709,7 @@ zh?: Translation, };
  */
 export type Field = { name: string, title: Label,
 /**
- * What the title doesn't say. May be empty.
+ * Anything that the title doesn't explain. May be empty.
  */
 help: Label, shape: Shape,
 /**
@@ -756,11 +749,11 @@ export type FindingSeverity = "high" | "medium" | "low";
 /**
  * The default allows nothing.
  */
-export type Grant = { read: Array<Area>,
+export type Grant = { read: Array<GrantedFolder>,
 /**
  * Files there may be read, created, replaced, moved and deleted.
  */
-write: Array<Area>,
+write: Array<GrantedFolder>,
 /**
  * As `example.com`, or `example.com:8080` with a port of its own.
  */
@@ -774,13 +767,18 @@ any_host: boolean,
  */
 changes_websites: boolean, mail_servers: Array<string>,
 /**
- * Left out if empty, so that the fingerprints of grants without any stay as they were stored.
+ * Omitted if empty, so that stored grants without mailboxes keep their fingerprints.
  */
 mailboxes?: Array<MailboxUse>,
 /**
  * The names of the secrets that are addresses to post to.
  */
 webhooks: Array<string>, secrets: Array<SecretUse>, commands: Array<CommandLine>, tools: Array<ToolUse>, model: boolean, workflows: Array<string>, };
+
+/**
+ * A folder, by its real path.
+ */
+export type GrantedFolder = { folder: string, with_subfolders: boolean, };
 
 export type GraphMessage = {
 /**
@@ -832,22 +830,11 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 export type KeySource = "environment" | "keychain";
 
 /**
- * Words for people, in both languages.
+ * A text for people, in English and Chinese.
  */
 export type Label = { en: string, zh: string, };
 
 export type Language = "en" | "zh";
-
-/**
- * A file that undo left alone.
- */
-export type Left = { path: string, because: LeftBecause,
-/**
- * Where its version from before the run can be had, if the run replaced or deleted one.
- */
-earlier_version: string | null, };
-
-export type LeftBecause = { "kind": "edited" } | { "kind": "gone" } | { "kind": "place_taken", place: string, } | { "kind": "failed", cause: string, };
 
 /**
  * `to` runs after `from`, in the same container.
@@ -878,16 +865,16 @@ operators: Array<OperatorView>, };
 export type LocalServer = { provider: Provider, base_url: string, models: Array<string>, };
 
 /**
- * How the items of a for-each ended, over all the times that it ran. Those that are neither done
- * nor failed were not reached.
+ * How the items of a for-each ended, summed over every time that it ran. Items that are neither
+ * done nor failed were not reached.
  */
 export type LoopRecord = { step: string, total: number, done: number,
 /**
- * Those of `done` that a retry found finished.
+ * How many of `done` an earlier run had already finished.
  */
 done_before: number, failed: number,
 /**
- * The first of those.
+ * The first few failures.
  */
 failures: Array<StepFailure>, };
 
@@ -952,7 +939,7 @@ export type ModelInfo = { name: string, title: string, download_bytes: number, d
  */
 used_bytes: number, installed: boolean, recommended: boolean,
 /**
- * Tenon's results with it aren't known.
+ * Tenon hasn't been benchmarked with it.
  */
 unmeasured: boolean, };
 
@@ -999,7 +986,7 @@ export type Notice = { "kind": "went_back", stage: Stage, } | { "kind": "unchang
 export type OAuthClient = { client_id: string, authorize_url: string, token_url: string, scope: string, };
 
 /**
- * A provider's side of signing in.
+ * A provider's OAuth endpoints and scope.
  */
 export type OAuthService = { authorize_url: string, token_url: string, scope: string, };
 
@@ -1025,11 +1012,11 @@ export type Origin = { "kind": "asked", words: string, } | { "kind": "added" };
 
 export type PassRecord = {
 /**
- * From 1.
+ * Counted from 1.
  */
 number: number, milliseconds: number,
 /**
- * Summaries.
+ * Summaries of the outputs.
  */
 outputs: { [key in string]: JsonValue }, fault: Fault | null, };
 
@@ -1054,7 +1041,7 @@ figure: Figure, parent: string | null,
 x: number, y: number, width: number, height: number, };
 
 /**
- * An output of an earlier step, or something about it.
+ * A reference to an earlier step's output, to one of its attributes, or to its length.
  */
 export type Pointer = { step: string, output: string,
 /**
@@ -1062,7 +1049,7 @@ export type Pointer = { step: string, output: string,
  */
 part: string | null,
 /**
- * How many items it has.
+ * Whether it stands for the number of items.
  */
 count: boolean, };
 
@@ -1075,7 +1062,7 @@ export type PreviewView = {
 /**
  * For `compare`. A preview is not in the history of runs.
  */
-id: RunId, report: Report, account: Account, };
+id: RunId, report: RunReport, account: Account, };
 
 /**
  * One thing that is wrong with a plan, a workflow or a canvas, for people and models alike.
@@ -1117,15 +1104,15 @@ export type Progress = { step: string, running: boolean,
  */
 passes: number,
 /**
- * What those passes took together.
+ * The total time of those passes.
  */
 milliseconds: number,
 /**
- * One of them failed.
+ * Whether any pass failed.
  */
 has_failed: boolean,
 /**
- * For a for-each: how many of how many items are done.
+ * For a for-each, the number of items done and the total.
  */
 items: [number, number] | null, };
 
@@ -1195,23 +1182,6 @@ subject: string | null, path: string | null,
 folder: string, noted_at: string, };
 
 /**
- * What a run did. `changes` is whole even if the run failed.
- */
-export type Report = { status: RunOutcome, outputs: { [key in string]: JsonValue }, changes: Array<Change>,
-/**
- * What a preview listed instead of doing it.
- */
-withheld: Array<Withheld>,
-/**
- * What steps interpreted on the way.
- */
-notes: Array<StepNote>, steps: Array<StepRecord>, loops: Array<LoopRecord>, failure: StepFailure | null,
-/**
- * From the engine's start to its end.
- */
-milliseconds: number, };
-
-/**
  * What is to be done to what, each part tied to the words that asked for it.
  */
 export type Requirement = { title: string, objects: Array<Thing>, actions: Array<Action>, traits: Array<Trait>,
@@ -1257,6 +1227,23 @@ export type RunId = string;
 
 export type RunOutcome = "succeeded" | "failed" | "cancelled";
 
+/**
+ * What a run did. `changes` is complete even if the run failed.
+ */
+export type RunReport = { status: RunOutcome, outputs: { [key in string]: JsonValue }, changes: Array<Change>,
+/**
+ * What a preview listed instead of doing it.
+ */
+withheld: Array<Withheld>,
+/**
+ * How steps interpreted their input.
+ */
+notes: Array<StepNote>, steps: Array<StepRecord>, loops: Array<LoopRecord>, failure: StepFailure | null,
+/**
+ * From the engine's start to its end.
+ */
+milliseconds: number, };
+
 export type RunStatus = "succeeded" | "failed" | "cancelled" | "interrupted";
 
 export type RunSummary = { id: RunId, name: string, definition_id: DefinitionId | null, version: number | null, folder: string,
@@ -1274,7 +1261,7 @@ export type RunView = { summary: RunSummary, inputs: JsonValue,
 /**
  * Nothing while it runs, or if its process died.
  */
-report: Report | null,
+report: RunReport | null,
 /**
  * Empty without a report.
  */
@@ -1290,7 +1277,7 @@ other_changes: number,
 /**
  * What the latest undo left alone.
  */
-left: Array<Left>, };
+left: Array<SkippedFile>, };
 
 export type Runnable = { id: DefinitionId, version: number, inputs: Array<Field>, };
 
@@ -1452,7 +1439,9 @@ export type ShownOutput = { name: string, title: Label, value: Shown, };
 /**
  * The control blocks, with a slot for each action.
  */
-export type Skeleton = { blocks: Array<Block>, };
+export type Skeleton = { blocks: Array<SkeletonBlock>, };
+
+export type SkeletonBlock = { "kind": "slot", id: string, } | { "kind": "for_each", id: string, words: string, body: Array<SkeletonBlock>, } | { "kind": "while", id: string, words: string, body: Array<SkeletonBlock>, } | { "kind": "if", id: string, words: string, then: Array<SkeletonBlock>, else_if?: Array<Case>, otherwise: Array<SkeletonBlock>, } | { "kind": "parallel", id: string, words: string, lanes: Array<Array<SkeletonBlock>>, } | { "kind": "try", id: string, words: string, body: Array<SkeletonBlock>, catch: Array<SkeletonBlock>, };
 
 export type Skill = {
 /**
@@ -1481,6 +1470,17 @@ problems: Array<AppError>,
  * Where the user's own go. It may not exist yet.
  */
 folder: string, };
+
+export type SkipReason = { "kind": "edited" } | { "kind": "gone" } | { "kind": "place_taken", place: string, } | { "kind": "failed", cause: string, };
+
+/**
+ * A file that undo left alone.
+ */
+export type SkippedFile = { path: string, because: SkipReason,
+/**
+ * The backup from before the run, if the run replaced or deleted the file.
+ */
+earlier_version: string | null, };
 
 export type SpanKind = "agent" | "model" | "tool";
 
@@ -1578,15 +1578,15 @@ is_stored: boolean, };
 
 export type StepRecord = { step: string, passes: number,
 /**
- * Those of them that failed or were stopped.
+ * How many of the passes failed or were stopped.
  */
 failed_passes: number, milliseconds: number,
 /**
- * Its main input, and its main output, over all passes.
+ * The size of its main input, summed over all passes. `given` is the same for its main output.
  */
 taken: Count | null, given: Count | null,
 /**
- * Its first passes, and after those the first that failed. Never more than ten.
+ * Its first passes, followed by the earliest later ones that failed. At most ten.
  */
 history: Array<PassRecord>, };
 
@@ -1780,13 +1780,13 @@ export type TurnEnd = { "kind": "done" } | { "kind": "cancelled" } | { "kind": "
 
 export type TurnOutcome = { conversation: ConversationView, end: TurnEnd, usage: Usage, };
 
-export type UndoState = "unavailable" | "ready" | "partly" | "done";
-
-export type Undone = {
+export type UndoReport = {
 /**
- * The files that are as they were again, or gone again.
+ * The files that were restored, or that the run had created and undo has removed.
  */
-restored: Array<string>, left: Array<Left>, };
+restored: Array<string>, left: Array<SkippedFile>, };
+
+export type UndoState = "unavailable" | "ready" | "partly" | "done";
 
 export type Usage = { calls: number, input_tokens: number, output_tokens: number, };
 
@@ -1827,11 +1827,11 @@ sender?: string,
 subject?: string, };
 
 /**
- * Something that a preview lists instead of doing it.
+ * An external effect that a preview lists instead of performing.
  */
 export type Withheld = { "kind": "request", method: string, address: string, body: string, } | { "kind": "mail", to: Array<string>, subject: string, body: string,
 /**
- * Their names.
+ * The attachments' file names.
  */
 attachments: Array<string>, is_draft: boolean, } | { "kind": "mail_change", subject: string, change: MailChange, } | { "kind": "command", program: string, arguments: Array<string>, } | { "kind": "tool", server: string, tool: string, arguments: Array<string>, } | { "kind": "notification", text: string, } | { "kind": "more" };
 

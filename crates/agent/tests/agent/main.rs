@@ -70,7 +70,7 @@ async fn results_and_errors_of_tools_go_back_to_the_model() {
 async fn an_answer_that_does_not_fit_goes_back_with_the_reason_a_bounded_number_of_times() {
     let server = Scripted::start((0..5).map(|_| Answer::text("seven"))).await;
     let model = model(&server);
-    let refuse = |_: tenon_agent::Answer| Err::<(), _>("use digits".to_owned());
+    let refuse = |_: tenon_agent::AgentAnswer| Err::<(), _>("use digits".to_owned());
     let outcome = ReAct::new(&model, "Count.").run("7", &recorded().0, refuse).await;
 
     assert_eq!(outcome, Err(AgentError::NoFit { reason: "use digits".into() }));
@@ -95,7 +95,7 @@ async fn a_refused_handoff_is_answered_as_a_tool_result() {
     let server = Scripted::start(script).await;
     let model = model(&server);
     let agent = ReAct::new(&model, "Count.").handoff(Double.spec(), ToolChoice::Auto);
-    let accept = |answer: tenon_agent::Answer| {
+    let accept = |answer: tenon_agent::AgentAnswer| {
         parse::<Json>(answer.text())?["n"].as_i64().ok_or("no".into())
     };
 

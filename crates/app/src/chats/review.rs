@@ -1,7 +1,7 @@
 //! The review team: the builder's Coder and Reviewer loop, on its own.
 
 use tenon_agent::Trace;
-use tenon_builder::coding::{Assignment, Coding, Declaration, Role, Sandbox};
+use tenon_builder::coding::{Assignment, Coding, CodingRole, Declaration, Sandbox};
 use tenon_messages::msg;
 use tenon_teams::{TeamError, TeamReply};
 use tenon_workflow::Language;
@@ -28,7 +28,7 @@ pub(super) async fn answer(
     }
     let mut coding = Coding::new(Assignment { request, sample: None, language });
     let declaration = coding.lead(|role| &*models[role.card().name], sandbox, trace).await?;
-    let route = Role::ALL.map(|role| role.card().name.to_owned()).into();
+    let route = CodingRole::ALL.map(|role| role.card().name.to_owned()).into();
     let reply = TeamReply { answer: words(&declaration, language), route, tools: Vec::new() };
     Ok((reply, declaration))
 }

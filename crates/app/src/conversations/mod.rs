@@ -11,7 +11,7 @@ mod versions;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tenon_builder::coding::Role;
+use tenon_builder::coding::CodingRole;
 use tenon_builder::{Card, Move};
 use tenon_engine::Registry;
 use tenon_store::{ConversationId, ConversationSummary, Store};
@@ -147,7 +147,7 @@ impl Conversations {
             .subagents
             .cards()
             .into_iter()
-            .chain(Role::ALL.map(|role| role.card()))
+            .chain(CodingRole::ALL.map(|role| role.card()))
             .collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tenon_builder::{Entry, Session, ThingRole, shorten_title};
+use tenon_builder::{Session, ThingRole, TranscriptEntry, shorten_title};
 
 use super::record::Record;
 use super::{Conversations, LISTED};
@@ -17,7 +17,7 @@ impl Conversations {
         let taken = others.filter(|other| other.id != row.id).map(|other| other.title).collect();
         // One that was opened on a workflow is about its first message.
         let purpose = session.transcript().iter().find_map(|entry| match entry {
-            Entry::User { text } => Some(text),
+            TranscriptEntry::User { text } => Some(text),
             _ => None,
         });
         let purpose = purpose.filter(|text| *text != session.request());

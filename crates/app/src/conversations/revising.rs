@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tenon_builder::{Failure, Session};
+use tenon_builder::{Session, TrialFailure};
 use tenon_store::{Registered, RunId};
 use tenon_workflow::Canvas;
 
@@ -43,7 +43,7 @@ impl Conversations {
         &self,
         loaded: LoadedWorkflow,
         folder: &Path,
-        failure: Option<Failure>,
+        failure: Option<TrialFailure>,
     ) -> Result<ConversationView, AppError> {
         // Its steps will be shown to the model, and a file or an import may have a key in them.
         self.secrets.refuse_in(&loaded.text).await?;

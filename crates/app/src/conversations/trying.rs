@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use serde_json::json;
-use tenon_builder::{Failure, FileChange, Preview, Previewer};
-use tenon_engine::{Change, Fault, ITEMS_FAILED, Note, StepRecord};
+use tenon_builder::{FileChange, Preview, Previewer, TrialFailure};
+use tenon_engine::{Change, Fault, ITEMS_FAILED, StepNote, StepRecord};
 use tenon_messages::msg;
 use tenon_workflow::{Label, Workflow};
 
@@ -25,10 +25,10 @@ pub(super) struct TrialRunner<'a> {
 
 #[async_trait]
 impl Previewer for TrialRunner<'_> {
-    async fn missing_program(&self, workflow: &Workflow) -> Option<Failure> {
+    async fn missing_program(&self, workflow: &Workflow) -> Option<TrialFailure> {
         let missing = self.workflows.programs_missing_for(workflow.clone()).await.ok()?;
         let Fault { code, message, hint, zh } = missing.into_iter().next()?;
-        Some(Failure { step: None, code, message, hint, zh })
+        Some(TrialFailure { step: None, code, message, hint, zh })
     }
 
     async fn preview(&self, workflow: Workflow) -> Option<Preview> {
@@ -36,7 +36,7 @@ impl Previewer for TrialRunner<'_> {
         let tried = match tokio::time::timeout(TIME_LIMIT, trial).await.ok()? {
             Ok(tried) => tried,
             Err(AppError { code, message, hint, zh, .. }) => {
-                let failure = Some(Failure { step: None, code, message, hint, zh });
+                let failure = Some(TrialFailure { step: None, code, message, hint, zh });
                 return Some(Preview { failure, ..Preview::default() });
             }
         };
@@ -61,17 +61,17 @@ impl Previewer for TrialRunner<'_> {
     }
 }
 
-fn with_item(Note { item, message, .. }: Note) -> Label {
+fn with_item(StepNote { item, message, .. }: StepNote) -> Label {
     let Some(item) = item else { return message };
     msg!("run.note_on_item", item, message)
 }
 
-pub(super) fn failure_of(failure: tenon_engine::Failure) -> Failure {
+pub(super) fn failure_of(failure: tenon_engine::StepFailure) -> TrialFailure {
     let mut fault = failure.fault;
     if let Some(item) = failure.item {
         let message = msg!("run.at_item", message = fault.message(), item);
         fault = fault.with_message(message);
     }
     let Fault { code, message, hint, zh } = fault;
-    Failure { step: failure.step, code, message, hint, zh }
+    TrialFailure { step: failure.step, code, message, hint, zh }
 }

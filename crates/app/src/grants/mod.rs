@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use tenon_engine::{Called, Checkpoint, Fingerprint, Grant, Inputs, MailboxUse, Registry};
+use tenon_engine::{CalledWorkflows, Checkpoint, Fingerprint, Grant, Inputs, MailboxUse, Registry};
 use tenon_store::Store;
 use tenon_workflow::{Canvas, Workflow};
 use ts_rs::TS;
@@ -48,7 +48,7 @@ pub(crate) struct PreparedRun {
     pub folder: PathBuf,
     pub inputs: Inputs,
     /// The run calls these very versions, whatever is registered meanwhile.
-    pub called: Arc<Called>,
+    pub called: Arc<CalledWorkflows>,
     pub grant: Grant,
     /// For a retry.
     pub checkpoint: Option<Checkpoint>,
@@ -116,7 +116,7 @@ impl Grants {
         let folder = existing_folder(folder)?;
         let Bound { workflow, inputs, replaced } =
             bind(workflow, &*self.registry, &folder, inputs)?;
-        let mut called = Called::new();
+        let mut called = CalledWorkflows::new();
         loop {
             let widest = replaced.as_ref().map_or(&workflow, |it| &it.for_grant);
             let mut grant = Grant::derive(widest, &inputs, &folder, &*self.registry, &called);

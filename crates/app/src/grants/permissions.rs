@@ -1,7 +1,7 @@
 //! A grant in plain words.
 
 use serde::Serialize;
-use tenon_engine::{Area, CommandLine, Grant, MailAction, MailboxUse, SecretUse, ToolUse};
+use tenon_engine::{CommandLine, Grant, GrantedFolder, MailAction, MailboxUse, SecretUse, ToolUse};
 use tenon_messages::msg;
 use tenon_workflow::Label;
 use ts_rs::TS;
@@ -82,7 +82,7 @@ pub(crate) fn permissions(grant: &Grant, model_host: Option<&str>) -> Vec<Permis
     all
 }
 
-fn place(area: &Area) -> Label {
+fn place(area: &GrantedFolder) -> Label {
     let folder = area.folder.display();
     match area.with_subfolders {
         true => msg!("permission.subfolders", folder),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use tenon_engine::{Journals, Left, Registry, Report, UndoState};
+use tenon_engine::{Journals, Registry, RunReport, SkippedFile, UndoState};
 use tenon_store::{DefinitionId, RunId, RunStatus, RunSummary, Store, StoreError};
 use tenon_workflow::Canvas;
 use ts_rs::TS;
@@ -29,7 +29,7 @@ pub struct RunView {
     pub summary: RunSummary,
     pub inputs: Json,
     /// Nothing while it runs, or if its process died.
-    pub report: Option<Report>,
+    pub report: Option<RunReport>,
     /// Empty without a report.
     pub account: Account,
     pub retry: RetryState,
@@ -38,7 +38,7 @@ pub struct RunView {
     /// How many changes to files the others of those made.
     pub other_changes: usize,
     /// What the latest undo left alone.
-    pub left: Vec<Left>,
+    pub left: Vec<SkippedFile>,
 }
 
 pub struct History {
@@ -123,10 +123,10 @@ impl AppError {
     }
 }
 
-fn read_report(stored: &Json) -> Result<Report, AppError> {
+fn read_report(stored: &Json) -> Result<RunReport, AppError> {
     if stored["format"].as_u64() > Some(REPORT_FORMAT) {
         return Err(app_error!("run.newer"));
     }
-    Report::deserialize(&stored["report"])
+    RunReport::deserialize(&stored["report"])
         .map_err(|cause| app_error!("run.damaged", cause).caused_by(cause))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::json;
-use tenon_engine::{UndoState, Undone};
+use tenon_engine::{UndoReport, UndoState};
 use tenon_store::{RunId, RunUndone};
 
 use super::{History, read_report};
@@ -58,7 +58,7 @@ impl Attempts {
 }
 
 impl History {
-    pub async fn undo(&self, run: RunId) -> Result<Undone, AppError> {
+    pub async fn undo(&self, run: RunId) -> Result<UndoReport, AppError> {
         self.mark_interrupted_runs().await?;
         let before = self.attempts(self.store.run(run).await?.first_run).await?;
         if before.runs.iter().any(|run| !run.has_ended) {
@@ -105,7 +105,7 @@ impl History {
 }
 
 /// A file that both attempts changed is listed once, as the earlier one left it.
-fn merge(mut later: Undone, mut earlier: Undone) -> Undone {
+fn merge(mut later: UndoReport, mut earlier: UndoReport) -> UndoReport {
     let left = earlier.left.iter().map(|file| &file.path);
     let listed: HashSet<&String> = earlier.restored.iter().chain(left).collect();
     later.restored.retain(|path| !listed.contains(path));

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use serde_json::Value as Json;
-use tenon_engine::{Failure, ITEM_FAILED, LoopRecord, Note, Report, StepRecord};
+use tenon_engine::{ITEM_FAILED, LoopRecord, RunReport, StepFailure, StepNote, StepRecord};
 use tenon_messages::msg;
 use tenon_workflow::output::{FAILURES, ITEM};
 use tenon_workflow::{
-    Catalog, Effect, Form, Label, MAX_DEPTH, Names, Param, Reference, Role, Shape, Step, StepKind,
-    Type, Workflow,
+    Catalog, Effect, Form, Label, MAX_DEPTH, Names, NodeRole, Param, Reference, Shape, Step,
+    StepKind, Type, Workflow,
 };
 use ts_rs::TS;
 
@@ -26,7 +26,7 @@ pub struct Account {
     /// In the order of the steps.
     pub lines: Vec<AccountLine>,
     /// The report's notes, without those that the lines say too.
-    pub notes: Vec<Note>,
+    pub notes: Vec<StepNote>,
     /// The outputs that say more than the lines and the changes do.
     pub outputs: Vec<AccountOutput>,
 }
@@ -37,7 +37,7 @@ pub struct AccountLine {
     pub text: Label,
     pub is_warning: bool,
     /// The first of the items that failed.
-    pub failures: Vec<Failure>,
+    pub failures: Vec<StepFailure>,
     pub more_failures: usize,
 }
 
@@ -50,27 +50,31 @@ pub struct AccountOutput {
 struct AccountWriter<'a> {
     names: Names<'a>,
     catalog: &'a dyn Catalog,
-    report: &'a Report,
+    report: &'a RunReport,
     is_preview: bool,
 }
 
 impl Account {
-    pub(crate) fn of_run(workflow: &Workflow, report: &Report, catalog: &dyn Catalog) -> Self {
+    pub(crate) fn of_run(workflow: &Workflow, report: &RunReport, catalog: &dyn Catalog) -> Self {
         Self::with_totals(workflow, report, catalog, false)
     }
 
-    pub(crate) fn of_preview(workflow: &Workflow, report: &Report, catalog: &dyn Catalog) -> Self {
+    pub(crate) fn of_preview(
+        workflow: &Workflow,
+        report: &RunReport,
+        catalog: &dyn Catalog,
+    ) -> Self {
         Self::with_totals(workflow, report, catalog, true)
     }
 
     /// Without totals, since the card has the counts of each step.
-    pub(super) fn of_trial(workflow: &Workflow, report: &Report, catalog: &dyn Catalog) -> Self {
+    pub(super) fn of_trial(workflow: &Workflow, report: &RunReport, catalog: &dyn Catalog) -> Self {
         Self::new(workflow, report, catalog, true)
     }
 
     fn with_totals(
         workflow: &Workflow,
-        report: &Report,
+        report: &RunReport,
         catalog: &dyn Catalog,
         is_preview: bool,
     ) -> Self {
@@ -82,13 +86,19 @@ impl Account {
         account
     }
 
-    fn new(workflow: &Workflow, report: &Report, catalog: &dyn Catalog, is_preview: bool) -> Self {
+    fn new(
+        workflow: &Workflow,
+        report: &RunReport,
+        catalog: &dyn Catalog,
+        is_preview: bool,
+    ) -> Self {
         let workflow = workflow.enabled(catalog);
         let names = Names::new(&workflow, catalog);
         let (this, mut lines) = (AccountWriter { names, catalog, report, is_preview }, Vec::new());
         this.describe(&workflow.steps, false, None, &mut lines);
 
-        let is_said = |note: &&Note| note.code == ITEM_FAILED && this.of_loop(&note.step).is_some();
+        let is_said =
+            |note: &&StepNote| note.code == ITEM_FAILED && this.of_loop(&note.step).is_some();
         let notes = report.notes.iter().filter(|note| !is_said(note)).cloned().collect();
         let titles = Titles::new(&workflow, catalog);
         let telling = report.outputs.iter().filter(|(name, value)| {
@@ -186,8 +196,8 @@ impl<'a> AccountWriter<'a> {
         }
         let title = self.names.title(&step.id);
         let text = match (record.taken, self.form(step)?.role) {
-            (_, Some(Role::Lister)) => msg!("account.found_no_files", title),
-            (_, Some(Role::Reader)) => msg!("account.found_no_rows", title),
+            (_, Some(NodeRole::Lister)) => msg!("account.found_no_files", title),
+            (_, Some(NodeRole::Reader)) => msg!("account.found_no_rows", title),
             (Some(taken), _) if taken.number > 0 && step.passage(self.catalog).is_some() => {
                 let taken = in_words(taken);
                 msg!("account.left_nothing", title, taken)

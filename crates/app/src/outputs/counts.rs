@@ -1,16 +1,16 @@
 //! Counts in words.
 
-use tenon_engine::{Count, StepRecord, Unit};
+use tenon_engine::{Count, CountUnit, StepRecord};
 use tenon_workflow::Label;
 
 /// Such as "3 files".
 pub(super) fn in_words(Count { number, unit }: Count) -> Label {
     let (en, zh) = match unit {
-        Unit::Files => ("file", "个文件"),
-        Unit::Rows => ("row", "行"),
-        Unit::Pictures => ("picture", "张图片"),
-        Unit::Pages => ("page", "页"),
-        Unit::Items => ("item", "项"),
+        CountUnit::Files => ("file", "个文件"),
+        CountUnit::Rows => ("row", "行"),
+        CountUnit::Pictures => ("picture", "张图片"),
+        CountUnit::Pages => ("page", "页"),
+        CountUnit::Items => ("item", "项"),
     };
     Label::new(plural(number, en), format!("{number} {zh}"))
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value as Json;
-use tenon_engine::{Report, Value, Values};
+use tenon_engine::{RunReport, Value, Values};
 use tenon_workflow::{Catalog, Label};
 use ts_rs::TS;
 
@@ -80,7 +80,7 @@ impl RunValues {
 }
 
 /// Of the step's first pass that succeeded, or without a `step` of the workflow.
-fn summaries(report: &Report, step: Option<&str>) -> Option<Values> {
+fn summaries(report: &RunReport, step: Option<&str>) -> Option<Values> {
     let outputs: &IndexMap<String, Json> = match step {
         None => &report.outputs,
         Some(step) => {

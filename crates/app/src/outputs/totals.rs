@@ -1,8 +1,8 @@
 //! The account of a run without a loop: how much it read, and what it made of that.
 
-use tenon_engine::{Change, ChangeKind, Count, Report, Status, StepRecord, Unit};
+use tenon_engine::{Change, ChangeKind, Count, CountUnit, RunOutcome, RunReport, StepRecord};
 use tenon_messages::msg;
-use tenon_workflow::{Catalog, Label, Names, Role, StepKind};
+use tenon_workflow::{Catalog, Label, Names, NodeRole, StepKind};
 
 use super::counts::{in_words, plural};
 
@@ -16,8 +16,8 @@ pub(super) struct Totals {
 
 impl Totals {
     /// Empty for a run that has a failure or a loop's items to tell of.
-    pub fn new(report: &Report, names: &Names, catalog: &dyn Catalog, is_preview: bool) -> Self {
-        if report.status != Status::Succeeded || !report.loops.is_empty() {
+    pub fn new(report: &RunReport, names: &Names, catalog: &dyn Catalog, is_preview: bool) -> Self {
+        if report.status != RunOutcome::Succeeded || !report.loops.is_empty() {
             return Self::default();
         }
         let role = |record: &StepRecord| match &names.step(&record.step)?.kind {
@@ -28,19 +28,22 @@ impl Totals {
 
         let (mut changed, mut others) = (Vec::new(), Vec::from_iter(&report.changes));
         // Of several steps that save one file, the last tells what is in it.
-        for (count, path) in with_role(Role::Writer).rev().filter_map(saved_by) {
+        for (count, path) in with_role(NodeRole::Writer).rev().filter_map(saved_by) {
             if let Some(place) = others.iter().position(|change| change.path == path) {
                 others.remove(place);
                 changed.insert(0, saved(in_words(count), path, is_preview));
             }
         }
         changed.extend(counted_changes(&others, is_preview));
-        Self { read: read(with_role(Role::Reader).filter_map(|it| it.given).collect()), changed }
+        Self {
+            read: read(with_role(NodeRole::Reader).filter_map(|it| it.given).collect()),
+            changed,
+        }
     }
 }
 
 fn read(counts: Vec<Count>) -> Option<Label> {
-    let totals = [Unit::Rows, Unit::Pages, Unit::Pictures].map(|unit| {
+    let totals = [CountUnit::Rows, CountUnit::Pages, CountUnit::Pictures].map(|unit| {
         let number = counts.iter().filter(|it| it.unit == unit).map(|it| it.number).sum();
         Count { number, unit }
     });

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value as Json;
 use tenon_agent::clip;
 use tenon_builder::{TrialLine, TrialResults, TrialSample, TrialStep};
-use tenon_engine::{Change, ChangeKind, Registry, Report, StepRecord, text_path};
+use tenon_engine::{Change, ChangeKind, Registry, RunReport, StepRecord, text_path};
 use tenon_inspect::{FileExcerpt, Reader, TableExcerpt, picture_url};
 use tenon_nodes::content_type;
 use tenon_workflow::{Label, Names, Param, Step, Type, Workflow};
@@ -26,7 +26,7 @@ const PICTURE_SIDE: u32 = 96;
 /// `reader` sees the files as the trial left them. This blocks.
 pub(crate) fn trial_results(
     workflow: &Workflow,
-    report: &Report,
+    report: &RunReport,
     registry: &Registry,
     reader: &Reader,
 ) -> TrialResults {
@@ -61,7 +61,7 @@ pub(crate) fn trial_results(
 }
 
 /// The last tables that no step makes another table of.
-fn final_tables(report: &Report, names: &Names) -> Vec<TrialSample> {
+fn final_tables(report: &RunReport, names: &Names) -> Vec<TrialSample> {
     let table = |record: &StepRecord| {
         let summary = record.history.iter().find_map(|pass| pass.outputs.values().next())?;
         let table: TableExcerpt = serde_json::from_value(summary.clone()).ok()?;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tenon_engine::{Cell, ImageContent, Kept, Report, Row, Value, Values};
+use tenon_engine::{Cell, ImageContent, KeptValues, Row, RunReport, Value, Values};
 use tenon_store::RunId;
 use tenon_workflow::Workflow;
 
@@ -11,23 +11,27 @@ const MAX_BYTES: usize = 300_000_000;
 
 pub(crate) struct RunValues {
     pub(super) workflow: Workflow,
-    pub(super) report: Option<Report>,
-    kept: Kept,
+    pub(super) report: Option<RunReport>,
+    kept: KeptValues,
 }
 
 impl RunValues {
     /// Keeps the outputs first, and then the steps' values from the last one back. This blocks.
-    pub fn new(workflow: Workflow, report: &Report, Kept { mut steps, outputs }: Kept) -> Self {
+    pub fn new(
+        workflow: Workflow,
+        report: &RunReport,
+        KeptValues { mut steps, outputs }: KeptValues,
+    ) -> Self {
         let mut budget = MemoryBudget { bytes: MAX_BYTES, counted: HashSet::new() };
         let outputs = outputs.filter(|values| budget.admit(values));
         steps.reverse();
         steps.retain(|_, values| budget.admit(values));
-        let report = Report { changes: Vec::new(), checkpoint: None, ..report.clone() };
-        Self { workflow, report: Some(report), kept: Kept { steps, outputs } }
+        let report = RunReport { changes: Vec::new(), checkpoint: None, ..report.clone() };
+        Self { workflow, report: Some(report), kept: KeptValues { steps, outputs } }
     }
 
-    pub fn without_values(workflow: Workflow, report: Option<Report>) -> Self {
-        Self { workflow, report, kept: Kept::default() }
+    pub fn without_values(workflow: Workflow, report: Option<RunReport>) -> Self {
+        Self { workflow, report, kept: KeptValues::default() }
     }
 
     /// Without a `step`, the workflow's outputs.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
-use tenon_engine::{Note, text_path};
+use tenon_engine::{StepNote, text_path};
 use tenon_inspect::Reader;
 use tenon_messages::msg;
 use tenon_nodes::content_type;
@@ -38,7 +38,7 @@ impl Executor {
         &self,
         run: &PreparedRun,
         cancel: &CancellationToken,
-    ) -> Result<Vec<Note>, AppError> {
+    ) -> Result<Vec<StepNote>, AppError> {
         let Some(replaced) = &run.replaced else { return Ok(Vec::new()) };
         let catalog = &*self.registry;
         let settings = settings(&run.workflow, catalog);
@@ -156,12 +156,12 @@ impl Headers {
         AppError::new("run.columns_differ", message, msg!("run.it_has", list))
     }
 
-    fn note(&self) -> Option<Note> {
+    fn note(&self) -> Option<StepNote> {
         let (old, new) = (&self.old.file, &self.new.file);
         let lost = Some(self.lost()).filter(|lost| !lost.is_empty())?;
         let message = msg!("run.lacks_columns_sentence", new, old, lost = Label::list(lost.iter()));
         let (step, code) = (START.to_owned(), "run.fewer_columns".to_owned());
-        Some(Note { step, code, message, item: None, more: 0 })
+        Some(StepNote { step, code, message, item: None, more: 0 })
     }
 }
 

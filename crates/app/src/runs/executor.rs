@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use tenon_engine::{
-    Called, Effects, Files, Kept, Overlay, Progress, Registry, Report, run_keeping,
+    CalledWorkflows, Effects, Files, KeptValues, Overlay, Progress, Registry, RunReport,
+    run_keeping,
 };
 use tenon_mcp::{Servers, Sessions};
 use tenon_store::RunId;
@@ -68,7 +69,7 @@ impl Executor {
         PreparedRun { workflow, inputs, called, grant, checkpoint, handled, .. }: PreparedRun,
         files: Files,
         cancel: &CancellationToken,
-    ) -> Result<Report, AppError> {
+    ) -> Result<RunReport, AppError> {
         let run = announced.as_ref().map(|announced| announced.run);
         let is_watched = announced.as_ref().is_some_and(|it| it.watcher.is_some());
         if is_watched {
@@ -84,7 +85,7 @@ impl Executor {
         let mut work = pin!(blocking(move || {
             let effects = Effects::new(files, lent, grant).retrying(checkpoint).after(handled);
             let note = |it| noted.note(it);
-            let mut kept = is_watched.then(Kept::default);
+            let mut kept = is_watched.then(KeptValues::default);
             let report =
                 run_keeping(&workflow, &registry, inputs, effects, &cancel, &note, kept.as_mut());
             Ok((kept.map(|kept| Arc::new(RunValues::new(workflow, &report, kept))), report))
@@ -113,13 +114,13 @@ impl Executor {
         prepared: PreparedRun,
         overlay: Arc<Overlay>,
         cancel: &CancellationToken,
-    ) -> Result<Report, AppError> {
+    ) -> Result<RunReport, AppError> {
         let files = Files::previewed(&prepared.folder, overlay);
         let offline = PreparedRun { grant: prepared.grant.clone().offline(), ..prepared };
         self.execute(None, offline, files, cancel).await
     }
 
-    fn host(&self, called: Arc<Called>) -> RunHost {
+    fn host(&self, called: Arc<CalledWorkflows>) -> RunHost {
         RunHost {
             secrets: self.secrets.clone(),
             mailboxes: self.mailboxes.clone(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use tenon_engine::{Files, Note, Report, fingerprints_of_changes};
+use tenon_engine::{Files, RunReport, StepNote, fingerprints_of_changes};
 use tenon_messages::msg;
 use tenon_store::{Registered, RunId};
 
@@ -43,7 +43,7 @@ impl Runs {
         owner: &str,
         first_run: RunId,
         folder: &Path,
-        report: &mut Report,
+        report: &mut RunReport,
     ) -> Result<(), AppError> {
         if report.handled.is_empty() {
             return Ok(());
@@ -58,10 +58,10 @@ impl Runs {
     }
 }
 
-fn handled_note(count: usize) -> Note {
+fn handled_note(count: usize) -> StepNote {
     let message = match count {
         1 => msg!("run.handled.one"),
         _ => msg!("run.handled", count),
     };
-    Note { step: String::new(), code: "run.handled".into(), message, item: None, more: 0 }
+    StepNote { step: String::new(), code: "run.handled".into(), message, item: None, more: 0 }
 }

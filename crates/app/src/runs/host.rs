@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use secrecy::SecretString;
-use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall, fault};
+use tenon_engine::{CalledWorkflows, Fault, Host, McpAnswer, McpCall, Question, fault};
 use tenon_llm::{Message, Request, Stop, json_in};
-use tenon_mail::{Account, Login};
+use tenon_mail::{Login, MailAccount};
 use tenon_mcp::{SecretSource, Sessions};
 use tenon_platform::notify;
 use tenon_workflow::Workflow;
@@ -22,7 +22,7 @@ pub(super) struct RunHost {
     pub mailboxes: Arc<Mailboxes>,
     pub models: Arc<Models>,
     pub mcp_sessions: Sessions,
-    pub called: Arc<Called>,
+    pub called: Arc<CalledWorkflows>,
 }
 
 #[async_trait]
@@ -35,11 +35,11 @@ impl Host for RunHost {
         Ok(self.secrets.get(name).await?)
     }
 
-    async fn mail_account(&self, address: Option<&str>) -> Result<Account, Fault> {
+    async fn mail_account(&self, address: Option<&str>) -> Result<MailAccount, Fault> {
         Ok(self.mailboxes.account(address).await?)
     }
 
-    async fn mail_login(&self, account: &Account) -> Result<Login, Fault> {
+    async fn mail_login(&self, account: &MailAccount) -> Result<Login, Fault> {
         Ok(self.mailboxes.login(account).await?)
     }
 
@@ -60,7 +60,7 @@ impl Host for RunHost {
         self.called.get(id).cloned().ok_or_else(unknown)
     }
 
-    async fn call_tool(&self, call: ToolCall) -> Result<ToolAnswer, Fault> {
+    async fn call_tool(&self, call: McpCall) -> Result<McpAnswer, Fault> {
         self.mcp_sessions.call(call, &*self.secrets).await
     }
 

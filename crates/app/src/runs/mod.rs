@@ -12,7 +12,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
-use tenon_engine::{Fault, Files, Journal, Journals, Note, Registry, Report, Status, UndoState};
+use tenon_engine::{
+    Fault, Files, Journal, Journals, Registry, RunOutcome, RunReport, StepNote, UndoState,
+};
 use tenon_messages::msg;
 use tenon_store::{Registered, RunId, RunSource, RunStatus, RunSummary, Store};
 
@@ -139,9 +141,9 @@ impl Runs {
         }
 
         let status = match report.status {
-            Status::Succeeded => RunStatus::Succeeded,
-            Status::Failed => RunStatus::Failed,
-            Status::Cancelled => RunStatus::Cancelled,
+            RunOutcome::Succeeded => RunStatus::Succeeded,
+            RunOutcome::Failed => RunStatus::Failed,
+            RunOutcome::Cancelled => RunStatus::Cancelled,
         };
         if let Err(error) = self.record_end(run, status, &report, journal).await {
             // The files have changed all the same, and the user must hear how.
@@ -170,7 +172,7 @@ impl Runs {
         &self,
         run: RunId,
         status: RunStatus,
-        report: &Report,
+        report: &RunReport,
         journal: Arc<Journal>,
     ) -> Result<(), AppError> {
         let (held, home) = (journal.clone(), self.home.clone());
@@ -216,8 +218,8 @@ impl Runs {
     }
 }
 
-fn unrecorded(error: &AppError) -> Note {
+fn unrecorded(error: &AppError) -> StepNote {
     let cause = error.message();
     let message = msg!("run.end_not_recorded", cause);
-    Note { step: String::new(), code: "run.unrecorded".into(), message, item: None, more: 0 }
+    StepNote { step: String::new(), code: "run.unrecorded".into(), message, item: None, more: 0 }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 use tenon_builder::TrialResults;
-use tenon_engine::{Change, Failure, Files, Overlay, Report, Status, text_path};
+use tenon_engine::{Change, Files, Overlay, RunOutcome, RunReport, StepFailure, text_path};
 use tenon_inspect::{FileExcerpt, Reader};
 use tenon_store::RunId;
 use tenon_workflow::Workflow;
@@ -27,7 +27,7 @@ use crate::workflows::{LoadedWorkflow, Source};
 pub struct PreviewView {
     /// For `compare`. A preview is not in the history of runs.
     pub id: RunId,
-    pub report: Report,
+    pub report: RunReport,
     pub account: Account,
 }
 
@@ -40,7 +40,7 @@ pub struct Comparison {
 /// A trial that has ended, with the files as it left them.
 pub(crate) struct Trial {
     workflow: Workflow,
-    report: Report,
+    report: RunReport,
     files: Files,
 }
 
@@ -92,11 +92,11 @@ impl Runs {
         let mut report =
             self.executor.execute(Some(announced), prepared, files, &job.cancel).await?;
         report.notes.extend(notes);
-        if let (Status::Succeeded, Err(fault)) =
+        if let (RunOutcome::Succeeded, Err(fault)) =
             (report.status, self.journals.ensure_room_for(&overlay))
         {
-            report.status = Status::Failed;
-            report.failure = Some(Failure { step: None, item: None, fault });
+            report.status = RunOutcome::Failed;
+            report.failure = Some(StepFailure { step: None, item: None, fault });
         }
         self.last_preview.set(Some((id, folder, overlay)));
         let account = Account::of_preview(&workflow, &report, &*self.registry);
@@ -140,7 +140,7 @@ impl Runs {
     pub(crate) async fn results_of(
         &self,
         tried: Trial,
-    ) -> Result<(Report, TrialResults), AppError> {
+    ) -> Result<(RunReport, TrialResults), AppError> {
         let (registry, Trial { workflow, report, files }) = (self.registry.clone(), tried);
         blocking(move || {
             let reader = Reader::over(registry.clone(), files);

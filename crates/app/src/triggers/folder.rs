@@ -7,8 +7,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
-use tenon_engine::triggers::{Arrivals, FolderWatch, Listing, SETTLING_TIME, Stamp};
-use tenon_engine::{Traces, path_text};
+use tenon_engine::triggers::{Arrivals, FileStamp, FolderWatch, Listing, SETTLING_TIME};
+use tenon_engine::{WrittenFiles, path_text};
 use tenon_inspect::Reader;
 use tenon_store::{KnownFile, RunId};
 use tenon_workflow::{NEW_FILE, WatchedFolder, Workflow};
@@ -41,7 +41,7 @@ impl TriggerTask<'_> {
         let mut folder = FolderWatch::new(&self.armed.folder, watched.folder.as_ref())?;
         folder.listen();
         let known = self.triggers.store.known_files(self.armed.definition_id).await?.into_iter();
-        let known = known.map(|(name, bytes, modified)| (name, Stamp { bytes, modified }));
+        let known = known.map(|(name, bytes, modified)| (name, FileStamp { bytes, modified }));
         let mut state = FolderState {
             watched,
             folder: Arc::new(folder),
@@ -134,7 +134,8 @@ impl TriggerTask<'_> {
             let mut own = Vec::new();
             for run in runs {
                 let since = if Some(run) == just_ended { SystemTime::UNIX_EPOCH } else { served };
-                let Some(Traces { paths, time }) = journals.traces(&run.to_string(), since) else {
+                let Some(WrittenFiles { paths, time }) = journals.traces(&run.to_string(), since)
+                else {
                     continue;
                 };
                 let names: Vec<_> = paths.iter().filter_map(|path| folder.name_of(path)).collect();
@@ -146,7 +147,7 @@ impl TriggerTask<'_> {
         let is_quiet = found.iter().all(|(.., is_alive)| !is_alive);
         for (names, time, _) in found.into_iter().filter(|(.., is_alive)| !is_alive) {
             for name in names {
-                let is_edited_since = |stamp: &Stamp| {
+                let is_edited_since = |stamp: &FileStamp| {
                     (time + SETTLING_TIME..SystemTime::now()).contains(&stamp.time())
                 };
                 if let Some(stamp) = state.folder.stamp(&name).filter(|it| !is_edited_since(it)) {
@@ -167,8 +168,8 @@ impl FolderState<'_> {
     }
 }
 
-pub(super) fn known_file((name, stamp): (String, Option<Stamp>)) -> KnownFile {
-    (name, stamp.map(|Stamp { bytes, modified }| (bytes, modified)))
+pub(super) fn known_file((name, stamp): (String, Option<FileStamp>)) -> KnownFile {
+    (name, stamp.map(|FileStamp { bytes, modified }| (bytes, modified)))
 }
 
 /// As the workflow's own listing of the folder names it.

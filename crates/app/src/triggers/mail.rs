@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use tenon_mail::{Criteria, Folder, INBOX, MailError, MailId, Mailbox, TextFilter};
+use tenon_mail::{Criteria, INBOX, MailError, MailFolder, MailId, Mailbox, TextFilter};
 use tenon_workflow::{NEW_MAIL, WatchedMailbox, Workflow};
 
 use super::task::TriggerTask;
@@ -16,7 +16,7 @@ const POLL_INTERVAL: Duration = Duration::from_secs(60);
 
 struct OpenFolder {
     mailbox: Mailbox,
-    folder: Folder,
+    folder: MailFolder,
 }
 
 impl Triggers {
@@ -77,7 +77,7 @@ impl TriggerTask<'_> {
                     if let Some(&newest) = uids.last() {
                         return Ok::<_, MailError>((mailbox.headers(folder, &uids).await?, newest));
                     }
-                    mailbox.wait_for_news(POLL_INTERVAL).await?;
+                    mailbox.wait_for_change(POLL_INTERVAL).await?;
                 }
             });
             let Some((headers, newest)) = next.await.transpose()? else { return Ok(()) };

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use serde_json::json;
-use tenon_engine::Status;
+use tenon_engine::RunOutcome;
 use tenon_engine::triggers::{Call, Refusal, Timetable, TokenDigest, Webhook};
 use tenon_messages::msg;
 use tenon_platform::notify;
@@ -223,7 +223,7 @@ fn retry_time(obstacle: &AppError) -> Duration {
 }
 
 fn failure(run: &RunView) -> Option<AppError> {
-    let report = run.report.as_ref().filter(|report| report.status != Status::Succeeded)?;
+    let report = run.report.as_ref().filter(|report| report.status != RunOutcome::Succeeded)?;
     Some(match &report.failure {
         Some(failure) => failure.fault.clone().into(),
         None => app_error!("run.cancelled.triggered"),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::{Value as Json, json};
-use tenon_engine::{Entry, Files};
+use tenon_engine::{FileEntry, Files};
 use tenon_nodes::content_type;
 use tenon_workflow::{
     Catalog, Effect, Field, NEW_FILE, NamedPath, PathRole, Shape, Workflow, closest,
@@ -100,7 +100,7 @@ enum Fit {
 /// `taken` is what the input has got from the same drop.
 fn fit(
     field: &Field,
-    dropped: &Entry,
+    dropped: &FileEntry,
     taken: Option<&Json>,
     workflow: &Workflow,
     catalog: &dyn Catalog,

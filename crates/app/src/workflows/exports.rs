@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use tenon_builder::linked_plan;
 use tenon_engine::Registry;
-use tenon_export::{Export, Note};
+use tenon_export::{Export, ExportNote};
 use tenon_messages::msg;
 use tenon_nodes::drawing_as_png;
 use tenon_workflow::{Language, NamedPath, PathRole, Problems, Workflow};
@@ -70,9 +70,9 @@ impl Workflows {
     }
 }
 
-fn left_behind(workflow: &Workflow, registry: &Registry) -> Vec<Note> {
+fn left_behind(workflow: &Workflow, registry: &Registry) -> Vec<ExportNote> {
     let assets = workflow.named_paths(registry).into_iter().filter(|it| it.role == PathRole::Asset);
-    let note = |NamedPath { path, .. }| Note {
+    let note = |NamedPath { path, .. }| ExportNote {
         code: "file_left_behind".to_owned(),
         steps: Vec::new(),
         text: msg!("export.needs_bundle", path),

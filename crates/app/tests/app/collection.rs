@@ -20,9 +20,9 @@ async fn with_note() -> (Fixture, App, DefinitionId) {
 }
 
 async fn arm(fixture: &Fixture, app: &App, id: DefinitionId) {
-    let review = app.triggers.review(id, None, fixture.desk.folder(), RunInputs::new()).await;
+    let review = app.triggers.review(id, None, fixture.env.folder(), RunInputs::new()).await;
     app.grants.grant(review.unwrap().fingerprint).await.unwrap();
-    app.triggers.arm(id, None, fixture.desk.folder(), RunInputs::new(), None).await.unwrap();
+    app.triggers.arm(id, None, fixture.env.folder(), RunInputs::new(), None).await.unwrap();
 }
 
 async fn names(app: &App) -> Vec<String> {
@@ -39,7 +39,7 @@ async fn a_new_name_holds_everywhere_and_costs_no_version_or_grant() {
     assert_eq!((renamed.name.as_str(), renamed.version), ("每日 便条", 1));
     assert!(app.workflows.canvas(latest(id)).await.unwrap().contains("每日 便条"));
     let later =
-        app.runs.run(latest(id), fixture.desk.folder(), RunInputs::new()).await.unwrap().summary;
+        app.runs.run(latest(id), fixture.env.folder(), RunInputs::new()).await.unwrap().summary;
     assert_eq!(later.name, "每日 便条");
     assert_eq!(app.history.find("便条".into(), None).await.unwrap(), [later, earlier.clone()]);
     assert_eq!(app.history.find("NOTE".into(), Some(id)).await.unwrap(), [earlier]);
@@ -84,8 +84,7 @@ async fn a_deleted_workflow_is_disarmed_stops_its_callers_keeps_its_runs_and_com
     assert_eq!(app.workflows.deleted().await.unwrap()[0].id, id);
     assert!(!app.triggers.any_armed().await.unwrap());
     for source in [latest(id), latest(caller)] {
-        let error =
-            app.runs.run(source, fixture.desk.folder(), RunInputs::new()).await.unwrap_err();
+        let error = app.runs.run(source, fixture.env.folder(), RunInputs::new()).await.unwrap_err();
         assert_eq!(
             (error.code.as_str(), error.message.contains("Note")),
             ("workflow.deleted", true)
@@ -93,13 +92,13 @@ async fn a_deleted_workflow_is_disarmed_stops_its_callers_keeps_its_runs_and_com
     }
     assert_eq!(app.history.workflow(ran).await.unwrap().name, "Note");
     app.history.undo(ran).await.unwrap();
-    assert!(!fixture.desk.folder().join("note.txt").exists());
+    assert!(!fixture.env.folder().join("note.txt").exists());
 
     app.workflows.bring_back(id).await.unwrap();
     assert_eq!(app.workflows.deleted().await.unwrap(), []);
     assert!(!app.triggers.any_armed().await.unwrap());
     run(&fixture, &app, latest(caller)).await;
-    assert_eq!(fixture.desk.read("note.txt"), "one");
+    assert_eq!(fixture.env.read("note.txt"), "one");
 }
 
 #[tokio::test]
@@ -119,7 +118,7 @@ async fn a_restored_version_is_the_next_one_and_its_differences_are_real() {
     assert!(app.workflows.version_changes(id, 1, 3).await.unwrap().is_same && !changes.is_same);
     for (version, text) in [(None, "one"), (Some(2), "two")] {
         run(&fixture, &app, Source::Definition { id, version }).await;
-        assert_eq!(fixture.desk.read("note.txt"), text);
+        assert_eq!(fixture.env.read("note.txt"), text);
     }
     assert_eq!(
         app.workflows.restore_version(id, 9).await.unwrap_err().code,
@@ -157,12 +156,12 @@ async fn an_undone_run_is_listed_as_such_even_once_its_journal_is_cleared() {
     let listed = async || app.history.list().await.unwrap().pop().unwrap().undone;
     assert_eq!(listed().await, None);
     app.history.undo(ran.id).await.unwrap();
-    std::fs::remove_dir_all(fixture.desk.home().join("journal")).unwrap();
+    std::fs::remove_dir_all(fixture.env.home().join("journal")).unwrap();
     assert_eq!(listed().await, Some(RunUndone::Wholly));
     assert_eq!(app.history.get(ran.id).await.unwrap().undo, UndoState::Done);
 
     let edited = run(&fixture, &app, latest(id)).await.summary.id;
-    fixture.desk.write("note.txt", "edited since");
+    fixture.env.write("note.txt", "edited since");
     app.history.undo(edited).await.unwrap();
     assert_eq!(app.history.list().await.unwrap()[0].undone, Some(RunUndone::Partly));
 }
@@ -170,12 +169,12 @@ async fn an_undone_run_is_listed_as_such_even_once_its_journal_is_cleared() {
 #[tokio::test]
 async fn a_workflow_that_is_added_or_brought_back_repeats_no_name() {
     let (fixture, app, id) = with_note().await;
-    let (folder, bundle) = (fixture.desk.folder(), fixture.desk.folder().join("note.zip"));
+    let (folder, bundle) = (fixture.env.folder(), fixture.env.folder().join("note.zip"));
     app.workflows
         .export_bundle(latest(id), folder.clone(), Vec::new(), bundle.clone())
         .await
         .unwrap();
-    fixture.desk.write("note.json", app.workflows.canvas(latest(id)).await.unwrap());
+    fixture.env.write("note.json", app.workflows.canvas(latest(id)).await.unwrap());
     let imported = app.workflows.import(bundle).await.unwrap();
     assert_eq!(imported.name, "Note (2)");
     assert_eq!(app.workflows.import(folder.join("note.json")).await.unwrap().name, "Note (3)");

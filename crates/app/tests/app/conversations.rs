@@ -1,6 +1,6 @@
 use serde_json::json;
 use tenon_app::{Event, Source, TurnEnd};
-use tenon_builder::{Entry, Move, Notice, Stage, Task};
+use tenon_builder::{Move, Notice, Stage, Task, TranscriptEntry};
 use tenon_scripted::Answer;
 use tenon_tests::chores;
 
@@ -47,7 +47,10 @@ async fn one_turn_runs_at_a_time_and_can_be_cancelled() {
     assert_eq!(ending(&outcome.unwrap()), "cancelled");
     fixture.server.wait_for_hangups(1).await;
     let session = app.conversations.get(id).await.unwrap().session;
-    assert_eq!(session.transcript().last(), Some(&Entry::Notice { notice: Notice::Cancelled }));
+    assert_eq!(
+        session.transcript().last(),
+        Some(&TranscriptEntry::Notice { notice: Notice::Cancelled })
+    );
     assert!(play(&app, id, Move::Resume, true).await.definition.is_some());
 }
 
@@ -106,7 +109,7 @@ async fn moves_that_need_no_model_work_without_one() {
     assert_eq!(ending(&outcome), "model.not_chosen");
     assert!(matches!(outcome.end, TurnEnd::NeedsModel { .. }));
     let transcript = outcome.conversation.session.transcript();
-    assert!(!transcript.iter().any(|entry| matches!(entry, Entry::Failure { .. })));
+    assert!(!transcript.iter().any(|entry| matches!(entry, TranscriptEntry::Failure { .. })));
     assert!(outcome.conversation.session.pending().is_some());
 }
 
@@ -147,13 +150,13 @@ async fn a_refused_move_or_folder_changes_nothing() {
         app.conversations.turn(id, say("  "), false).await.unwrap_err().code,
         "request.empty"
     );
-    let gone = fixture.desk.folder().join("gone");
+    let gone = fixture.env.folder().join("gone");
     assert_eq!(app.conversations.set_folder(id, gone).await.unwrap_err().code, "folder.not_found");
     assert_eq!(app.conversations.get(id).await.unwrap(), before);
     assert_eq!(app.conversations.list().await.unwrap(), []);
 
-    app.conversations.set_folder(id, fixture.desk.home()).await.unwrap();
-    assert_eq!(app.conversations.get(id).await.unwrap().folder, fixture.desk.home());
+    app.conversations.set_folder(id, fixture.env.home()).await.unwrap();
+    assert_eq!(app.conversations.get(id).await.unwrap().folder, fixture.env.home());
 }
 
 #[tokio::test]
@@ -172,14 +175,14 @@ async fn the_window_calls_commands_by_name() {
 #[tokio::test]
 async fn a_file_is_registered_only_once_a_change_to_it_is_confirmed() {
     let (fixture, app, id) = Fixture::ready(chores::shrink()).await;
-    let path = fixture.desk.folder().join("a.json");
-    fixture.desk.write(
+    let path = fixture.env.folder().join("a.json");
+    fixture.env.write(
         "a.json",
         app.workflows.canvas(build(&app, id, chores::SHRINK).await).await.unwrap(),
     );
     let id = app
         .conversations
-        .revise(Source::File { path }, Some(fixture.desk.folder()))
+        .revise(Source::File { path }, Some(fixture.env.folder()))
         .await
         .unwrap()
         .id;

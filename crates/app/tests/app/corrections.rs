@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tenon_app::{App, ConversationView, Source};
-use tenon_builder::{Entry, Move, Notice, Stage, TrialEnd};
+use tenon_builder::{Move, Notice, Stage, TranscriptEntry, TrialEnd};
 use tenon_store::{ConversationId, DefinitionId};
 use tenon_tests::chores;
 
@@ -14,7 +14,7 @@ const CONFIRM: Move = Move::Confirm { stage: Stage::Selection };
 async fn built() -> (Fixture, App, ConversationId, DefinitionId) {
     let (fixture, app, id) = Fixture::ready([]).await;
     fixture.server.respond_with(forgetful::answer);
-    fixture.desk.photo("trip/a.png", 120, 80);
+    fixture.env.photo("trip/a.png", 120, 80);
     let definition = play(&app, id, say(chores::SHRINK), true).await.definition.unwrap();
     (fixture, app, id, definition.id)
 }
@@ -36,11 +36,11 @@ async fn a_change_goes_on_from_a_hand_edit_and_from_a_restore() {
     let (fixture, app, id, workflow) = built().await;
     edit_by_hand(&app, workflow, "a2", "folder", json!("web")).await;
     let view = play(&app, id, say("make the width 30"), true).await;
-    let followed = Entry::Notice { notice: Notice::NewerVersion { version: 2 } };
+    let followed = TranscriptEntry::Notice { notice: Notice::NewerVersion { version: 2 } };
     assert!(view.session.transcript().contains(&followed));
     assert_eq!(difference(&view), ["60 > 30"]);
     crate::fixture::run(&fixture, &app, latest(workflow)).await;
-    assert_eq!(fixture.desk.size_of("web/a.png"), (30, 20));
+    assert_eq!(fixture.env.size_of("web/a.png"), (30, 20));
 
     app.workflows.restore_version(workflow, 1).await.unwrap();
     assert_eq!(app.conversations.get(id).await.unwrap().definition.unwrap().version, 4);
@@ -102,10 +102,10 @@ async fn an_undone_change_makes_no_version() {
 async fn another_folder_gets_another_trial() {
     let (fixture, app, id, _) = built().await;
     let end = |view: ConversationView| view.session.stages()[2].trial.clone().unwrap().end;
-    let elsewhere = app.conversations.set_folder(id, fixture.desk.home()).await.unwrap();
+    let elsewhere = app.conversations.set_folder(id, fixture.env.home()).await.unwrap();
     assert!(matches!(end(elsewhere), TrialEnd::Failed { .. }));
     assert_eq!(
-        end(app.conversations.set_folder(id, fixture.desk.folder()).await.unwrap()),
+        end(app.conversations.set_folder(id, fixture.env.folder()).await.unwrap()),
         TrialEnd::Passed
     );
 }
@@ -123,7 +123,7 @@ async fn conversations_and_workflows_of_one_kind_get_different_names() {
     assert_eq!(Vec::from_iter(workflows.into_iter().map(|it| it.name)), names);
 
     let source = Source::Definition { id: first, version: None };
-    let id = app.conversations.revise(source, Some(fixture.desk.folder())).await.unwrap().id;
+    let id = app.conversations.revise(source, Some(fixture.env.folder())).await.unwrap().id;
     play(&app, id, say("make the width 30"), false).await;
     let titles =
         Vec::from_iter(app.conversations.list().await.unwrap().into_iter().map(|it| it.title));

@@ -35,7 +35,7 @@ async fn new_steps_link_themselves_and_the_workflow_is_saved_and_runs() {
     ];
     assert_eq!(editor.links(), expected);
     let id = editor.run().await.summary.definition_id.unwrap();
-    assert_eq!(editor.fixture.desk.size_of("blog/wide.png"), (60, 30));
+    assert_eq!(editor.fixture.env.size_of("blog/wide.png"), (60, 30));
 
     editor.view = editor.app.drafts.open(id).await.unwrap();
     editor.edit(json!({ "kind": "rename", "name": " Blog " })).await;
@@ -91,7 +91,7 @@ async fn the_steps_of_a_copied_loop_read_each_other() {
     assert_eq!(editor.links()[5..7], copied);
     editor.edit(json!({ "kind": "delete", "step": "each" })).await;
     editor.run().await;
-    assert_eq!(editor.fixture.desk.size_of("{{ a }}wide.png"), (60, 30));
+    assert_eq!(editor.fixture.env.size_of("{{ a }}wide.png"), (60, 30));
 }
 
 #[tokio::test]
@@ -180,8 +180,8 @@ async fn a_condition_from_menus_is_put_in_words_and_decides() {
     let to = json!({ "block": "decide", "body": 0, "index": 0 });
     editor.edit(json!({ "kind": "move", "step": "resize_image", "to": to })).await;
     editor.run().await;
-    assert_eq!(editor.fixture.desk.size_of("blog/wide.png"), (60, 30));
-    assert_eq!(editor.fixture.desk.size_of("blog/small.png"), (40, 20));
+    assert_eq!(editor.fixture.env.size_of("blog/wide.png"), (60, 30));
+    assert_eq!(editor.fixture.env.size_of("blog/small.png"), (40, 20));
 }
 
 #[tokio::test]
@@ -285,10 +285,10 @@ async fn a_step_that_is_off_is_kept_but_neither_run_nor_granted_nor_exported() {
 
     let run = editor.run().await;
     assert!(run.report.unwrap().steps.iter().all(|it| it.step != "resize_image"));
-    assert_eq!(editor.fixture.desk.size_of("blog/wide.png"), (120, 60));
+    assert_eq!(editor.fixture.env.size_of("blog/wide.png"), (120, 60));
     let source = latest(run.summary.definition_id.unwrap());
     let review =
-        editor.app.grants.review(source.clone(), editor.fixture.desk.folder(), Default::default());
+        editor.app.grants.review(source.clone(), editor.fixture.env.folder(), Default::default());
     let kinds: Vec<_> = review.await.unwrap().permissions.iter().map(|it| it.kind).collect();
     assert!(!kinds.contains(&tenon_app::PermissionKind::Command), "{kinds:?}");
 

@@ -19,14 +19,14 @@ fn duplicate(step: &str) -> Json {
 async fn written_for_arrival(editor: &Editor, source: Source) -> Vec<String> {
     let inputs = RunInputs::from_iter([(NEW_FILE.to_owned(), json!("trip/wide.png"))]);
     let preview =
-        editor.app.runs.preview(source, editor.fixture.desk.folder(), inputs).await.unwrap();
+        editor.app.runs.preview(source, editor.fixture.env.folder(), inputs).await.unwrap();
     preview.report.changes.into_iter().map(|change| change.path).collect()
 }
 
 /// Reads prices.csv, keeps the rows over 1, and saves them as out.csv.
 async fn filtering() -> Editor {
     let mut editor = Editor::new().await;
-    editor.fixture.desk.write("prices.csv", "item,price\npin,1\ncup,5\nlamp,20\n");
+    editor.fixture.env.write("prices.csv", "item,price\npin,1\ncup,5\nlamp,20\n");
     editor.add(&["table.filter", "table.save"]).await;
     editor.fill("read_table", "path", "prices.csv").await;
     editor.fill("filter_table", "formula", "price > 1").await;
@@ -36,7 +36,7 @@ async fn filtering() -> Editor {
 
 async fn saved_rows(editor: &Editor) -> Vec<String> {
     editor.run().await;
-    editor.fixture.desk.read("out.csv").lines().skip(1).map(str::to_owned).collect()
+    editor.fixture.env.read("out.csv").lines().skip(1).map(str::to_owned).collect()
 }
 
 async fn columns(editor: &Editor, step: &str) -> Vec<String> {
@@ -69,13 +69,13 @@ async fn a_loop_over_the_watched_folder_takes_the_new_file_as_a_built_one_does()
 #[tokio::test]
 async fn a_new_loop_lists_the_watched_folder_and_knows_it_by_its_full_path() {
     let mut editor = Editor::new().await;
-    editor.fixture.desk.photo("trip/wide.png", 12, 6);
-    editor.fixture.desk.photo("trip/old.png", 12, 6);
+    editor.fixture.env.photo("trip/wide.png", 12, 6);
+    editor.fixture.env.photo("trip/old.png", 12, 6);
     editor.edit(watch("trip")).await;
     editor.add(&["for_each", "file.copy"]).await;
     editor.fill("copy_file", "folder", "out").await;
     assert_eq!(written_for_arrival(&editor, editor.save().await).await, ["out/wide.png"]);
-    let full = editor.fixture.desk.folder().join("trip");
+    let full = editor.fixture.env.folder().join("trip");
     editor.fill("list_file", "folder", full.to_str().unwrap()).await;
     assert_eq!(written_for_arrival(&editor, editor.save().await).await, ["out/wide.png"]);
 }
@@ -143,10 +143,10 @@ async fn columns_are_those_of_the_real_table_at_that_step_and_nothing_is_written
     editor.fill("compute_table", "name", "twice").await;
     editor.fill("compute_table", "expression", "price * 2").await;
     assert_eq!(columns(&editor, "sort_table").await, ["item", "price", "twice"]);
-    assert!(!editor.fixture.desk.folder().join("out.csv").exists());
+    assert!(!editor.fixture.env.folder().join("out.csv").exists());
 
     let mut editor = Editor::new().await;
-    editor.fixture.desk.write("in/一月.csv", "品名,数量\n纸,3\n");
+    editor.fixture.env.write("in/一月.csv", "品名,数量\n纸,3\n");
     editor.edit(watch("in")).await;
     editor.add(&["table.sort"]).await;
     assert_eq!(columns(&editor, "sort_table").await, ["品名", "数量"]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tenon_app::{App, AppError, RunView, Source};
-use tenon_editor::{DraftView, Inspection, Key};
+use tenon_editor::{DraftView, Inspection, SettingKey};
 use tenon_store::RunStatus;
 use tenon_workflow::{Canvas, Param, Step, Workflow};
 
@@ -20,7 +20,7 @@ impl Editor {
     pub async fn new() -> Self {
         let fixture = Fixture::new([]).await;
         let mut host = fixture.host();
-        host.environment.default_folder = fixture.desk.folder();
+        host.environment.default_folder = fixture.env.folder();
         let app = App::open(host).await.unwrap();
         let view = app.drafts.create("Chore".to_owned()).await.unwrap();
         Self { fixture, app, view, selected: "start".to_owned() }
@@ -29,8 +29,8 @@ impl Editor {
     /// Lists `trip`, and resizes each picture into `blog`.
     pub async fn shrinking() -> Self {
         let mut editor = Self::new().await;
-        editor.fixture.desk.photo("trip/wide.png", 120, 60);
-        editor.fixture.desk.photo("trip/small.png", 40, 20);
+        editor.fixture.env.photo("trip/wide.png", 120, 60);
+        editor.fixture.env.photo("trip/small.png", 40, 20);
         editor.add(&["for_each", "image.resize", "image.save"]).await;
         editor.fill("list_file", "folder", "trip").await;
         editor.fill("resize_image", "width", "60").await;
@@ -78,7 +78,7 @@ impl Editor {
     }
 
     pub async fn candidates(&self, step: &str, key: Json) -> Vec<String> {
-        let key: Key = serde_json::from_value(key).unwrap();
+        let key: SettingKey = serde_json::from_value(key).unwrap();
         let candidates =
             self.app.drafts.candidates(self.view.draft.clone(), step.to_owned(), key, None);
         candidates.await.unwrap().into_iter().map(|candidate| candidate.source).collect()

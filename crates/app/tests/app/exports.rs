@@ -10,12 +10,12 @@ async fn a_png_is_the_svg_at_twice_its_size_with_its_chinese_drawn() {
     let app = fixture.open().await;
     let write = step("a", "file.write", json!({ "text": "长".repeat(200), "path": "a.txt" }));
     let id = register_plan(&fixture, &app, None, json!({ "name": "照片", "steps": [write] })).await;
-    let path = fixture.desk.folder().join("a.png");
+    let path = fixture.env.folder().join("a.png");
     let export =
         || app.workflows.export(latest(id), ExportFormat::Png, Language::Zh, Some(path.clone()));
 
     let drawing = export().await.unwrap();
-    let (width, height) = fixture.desk.size_of("a.png");
+    let (width, height) = fixture.env.size_of("a.png");
     assert!(drawing.text.contains(&format!("viewBox=\"0 0 {} {}\"", width / 2, height / 2)));
     assert_eq!(drawing.notes[0].steps, ["a"]);
     assert!(!drawing.notes[0].text.en.contains("pointer"));

@@ -12,11 +12,11 @@ use tenon_builder::Move;
 use tenon_llm::Provider;
 use tenon_scripted::{Answer, Scripted};
 use tenon_store::{ConversationId, DefinitionId, Store};
-use tenon_tests::Desk;
+use tenon_tests::TestEnv;
 
 /// All that outlives an [`App`].
 pub struct Fixture {
-    pub desk: Desk,
+    pub env: TestEnv,
     pub server: Scripted,
     pub memory: Memory,
     pub events: Arc<Mutex<Vec<Event>>>,
@@ -57,7 +57,7 @@ impl Fixture {
     /// No model is chosen yet.
     pub async fn new(script: impl IntoIterator<Item = Answer>) -> Self {
         let server = Scripted::start(script).await;
-        Self { desk: Desk::default(), server, memory: Memory::default(), events: Arc::default() }
+        Self { env: TestEnv::default(), server, memory: Memory::default(), events: Arc::default() }
     }
 
     /// With the scripted endpoint chosen, and a new conversation.
@@ -75,7 +75,7 @@ impl Fixture {
 
     pub fn host(&self) -> Host {
         let mut environment =
-            Environment::read(|name| self.desk.variables.get(name).cloned()).unwrap();
+            Environment::read(|name| self.env.variables.get(name).cloned()).unwrap();
         environment.worker = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/app/worker.sh");
         let events = self.events.clone();
         Host {
@@ -87,11 +87,11 @@ impl Fixture {
     }
 
     pub async fn store(&self) -> Store {
-        Store::open(self.desk.home().join("tenon.sqlite")).await.unwrap()
+        Store::open(self.env.home().join("tenon.sqlite")).await.unwrap()
     }
 
     pub async fn conversation(&self, app: &App) -> ConversationId {
-        app.conversations.create(Some(self.desk.folder())).await.unwrap().id
+        app.conversations.create(Some(self.env.folder())).await.unwrap().id
     }
 
     pub fn heard<T>(&self, pick: impl Fn(&Event) -> Option<T>) -> Vec<T> {
@@ -135,7 +135,7 @@ pub fn ending(outcome: &TurnOutcome) -> &str {
 
 /// Allows what the workflow asks for, and runs it in the desk's folder.
 pub async fn run(fixture: &Fixture, app: &App, source: Source) -> tenon_app::RunView {
-    let (folder, inputs) = (fixture.desk.folder(), tenon_app::RunInputs::new());
+    let (folder, inputs) = (fixture.env.folder(), tenon_app::RunInputs::new());
     let review = app.grants.review(source.clone(), folder.clone(), inputs.clone()).await.unwrap();
     app.grants.grant(review.fingerprint).await.unwrap();
     app.runs.run(source, folder, inputs).await.unwrap()
@@ -152,8 +152,8 @@ pub async fn register_plan(
     existing: Option<DefinitionId>,
     plan: Json,
 ) -> DefinitionId {
-    fixture.desk.write("plan.json", plan.to_string());
-    let path = fixture.desk.folder().join("plan.json");
+    fixture.env.write("plan.json", plan.to_string());
+    let path = fixture.env.folder().join("plan.json");
     let canvas = app.workflows.canvas(Source::Plan { path }).await.unwrap();
     let name = plan["name"].as_str().unwrap();
     fixture.store().await.register(existing, name, &canvas).await.unwrap().id

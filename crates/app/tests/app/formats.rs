@@ -29,8 +29,8 @@ fn copy(from: &Path, to: &Path) {
 
 async fn open() -> (Fixture, App) {
     let fixture = Fixture::new([]).await;
-    copy(&released_file("home"), &fixture.desk.home());
-    copy(&released_file("chores"), &fixture.desk.folder());
+    copy(&released_file("home"), &fixture.env.home());
+    copy(&released_file("chores"), &fixture.env.folder());
     let host = fixture.host();
     let settings = Box::new(SettingsFile(host.environment.settings_file()));
     (fixture, App::open(Host { settings, ..host }).await.unwrap())
@@ -91,7 +91,7 @@ async fn its_conversation_is_revised_and_undone() {
     // With settings that can be changed.
     let app = fixture.open().await;
     let id = app.conversations.list().await.unwrap()[0].id;
-    app.conversations.set_folder(id, fixture.desk.folder()).await.unwrap();
+    app.conversations.set_folder(id, fixture.env.folder()).await.unwrap();
     let endpoint = fixture::endpoint(&fixture.server.base_url());
     fixture::choose(&app, Some(ModelChoice::Endpoint(endpoint))).await;
     let plan = "# copy file\nfile.copy('rows.csv', folder='vault')";
@@ -125,14 +125,14 @@ async fn the_settings_and_the_mcp_servers_keep_every_value() {
 async fn the_journal_undoes_its_run() {
     let (fixture, app) = open().await;
     let run = app.history.list().await.unwrap()[0].id;
-    let log = fixture.desk.home().join(format!("journal/{run}/log.jsonl"));
-    let here = fixture.desk.folder().canonicalize().unwrap();
+    let log = fixture.env.home().join(format!("journal/{run}/log.jsonl"));
+    let here = fixture.env.folder().canonicalize().unwrap();
     let moved = fs::read_to_string(&log).unwrap().replace(FOLDER, here.to_str().unwrap());
     fs::write(log, moved).unwrap();
 
-    assert_eq!(fixture.desk.read("note.txt"), "你好");
+    assert_eq!(fixture.env.read("note.txt"), "你好");
     assert_eq!(app.history.undo(run).await.unwrap().left, []);
-    assert_eq!(fixture.desk.read("note.txt"), "An earlier note.\n");
+    assert_eq!(fixture.env.read("note.txt"), "An earlier note.\n");
     assert!(!here.join("out").exists());
 }
 
@@ -164,6 +164,6 @@ async fn erasing_the_history_keeps_what_the_user_made() {
         assert_eq!(ask(&app, list, json!({})).await.as_array().unwrap().len(), left, "{list}");
     }
     assert!(
-        !fixture.desk.home_holds("An earlier note") && !fixture.desk.home_holds("It is refunded")
+        !fixture.env.home_holds("An earlier note") && !fixture.env.home_holds("It is refunded")
     );
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 use tenon_app::{App, Source};
-use tenon_engine::Report;
+use tenon_engine::RunReport;
 use tenon_scripted::Answer;
 use tenon_workflow::{Canvas, enrich};
 
@@ -14,16 +14,16 @@ fn canvas(fixture: &Fixture, node: &str, arguments: Json) -> PathBuf {
     let plan = serde_json::from_value(json!({ "name": node, "steps": [step] })).unwrap();
     let registry = tenon_nodes::registry();
     let canvas = Canvas { workflow: enrich(&plan, &registry).unwrap(), history: None };
-    fixture.desk.write("step.json", canvas.write(&registry));
-    fixture.desk.folder().join("step.json")
+    fixture.env.write("step.json", canvas.write(&registry));
+    fixture.env.folder().join("step.json")
 }
 
-async fn run(fixture: &Fixture, app: &App, node: &str, arguments: Json) -> Report {
+async fn run(fixture: &Fixture, app: &App, node: &str, arguments: Json) -> RunReport {
     let source = Source::File { path: canvas(fixture, node, arguments) };
     crate::fixture::run(fixture, app, source).await.report.unwrap()
 }
 
-fn code(report: Report) -> String {
+fn code(report: RunReport) -> String {
     report.failure.unwrap().fault.code
 }
 
@@ -36,7 +36,7 @@ async fn a_stored_secret_is_sent_and_stays_out_of_the_history() {
     app.secrets.set("Shop_Key".into(), TOKEN.to_owned().into()).await.unwrap();
     let fault = run(&fixture, &app, "http.request", request.clone()).await.failure.unwrap().fault;
     assert!(fault.message.ends_with("401: bad [secret]"), "{fault}");
-    assert!(!fixture.desk.home_holds(TOKEN));
+    assert!(!fixture.env.home_holds(TOKEN));
 
     assert_eq!(app.secrets.names().await.unwrap(), ["shop_key"]);
     app.secrets.remove("shop-key".into()).await.unwrap();
@@ -61,7 +61,7 @@ async fn a_registered_workflow_is_called_and_needs_no_model_until_one_is_asked()
     let fixture = Fixture::new([]).await;
     let app = fixture.open().await;
     let id = app.workflows.import(canvas(&fixture, "file.read", json!({}))).await.unwrap().id;
-    fixture.desk.write("a.txt", "茶");
+    fixture.env.write("a.txt", "茶");
     let call = json!({ "workflow": id, "inputs": { "file": "a.txt" } });
     assert_eq!(run(&fixture, &app, "workflow.call", call).await.outputs["outputs"]["text"], "茶");
     assert_eq!(

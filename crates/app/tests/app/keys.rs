@@ -30,11 +30,11 @@ async fn a_wrong_key_can_be_replaced_and_is_kept_nowhere() {
     assert_eq!(sent[0].headers["authorization"], format!("Bearer {API_KEY}"));
     assert_eq!(sent[1].headers["authorization"], "Bearer sk-right");
 
-    let (status, Fixture { events, memory, desk, .. }) = (app.status().await, &fixture);
+    let (status, Fixture { events, memory, env, .. }) = (app.status().await, &fixture);
     let shown =
         format!("{failed:?} {status:?} {events:?} {:?} {:?}", memory.settings, key(API_KEY));
     assert!(shown.contains("Incorrect API key") && !shown.contains(API_KEY));
-    assert!(desk.home_holds("Incorrect API key") && !desk.home_holds(API_KEY));
+    assert!(env.home_holds("Incorrect API key") && !env.home_holds(API_KEY));
 }
 
 #[tokio::test]
@@ -60,9 +60,9 @@ async fn a_key_goes_only_to_the_address_that_it_was_given_for() {
 async fn the_environment_comes_first_for_the_service_that_it_names() {
     let mut fixture = Fixture::new([]).await;
     let own = fixture.server.base_url();
-    fixture.desk.set("TENON_BASE_URL", &own);
-    fixture.desk.set("TENON_API_KEY", API_KEY);
-    fixture.desk.set("DEEPSEEK_API_KEY", API_KEY);
+    fixture.env.set("TENON_BASE_URL", &own);
+    fixture.env.set("TENON_API_KEY", API_KEY);
+    fixture.env.set("DEEPSEEK_API_KEY", API_KEY);
     let app = fixture.open().await;
     app.secrets.set_api_key(custom(&own), key("sk-saved")).await.unwrap();
     let cases = [

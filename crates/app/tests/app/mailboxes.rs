@@ -5,8 +5,8 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use tenon_app::{App, Event, Host, MailLogin, MailSetup, RunInputs};
-use tenon_mail::oauth::Client;
-use tenon_mail::{PROVIDERS, Protocol, Provider, Security, Server};
+use tenon_mail::oauth::OAuthClient;
+use tenon_mail::{MailProvider, MailSecurity, MailServer, PROVIDERS, Protocol};
 use tenon_tests::dovecot::{Dovecot, Maildir, PASSWORD, TOKEN_PREFIX, email};
 use tenon_tests::site::{Site, ok};
 use tokio::sync::mpsc;
@@ -35,17 +35,22 @@ fn fields(query: &str) -> HashMap<String, String> {
 
 #[test]
 fn every_preset_is_encrypted_and_microsoft_signs_in() {
-    for Provider { id, imap, smtp, .. } in PROVIDERS {
+    for MailProvider { id, imap, smtp, .. } in PROVIDERS {
         let (imap, smtp) =
-            (Server::parse(Protocol::Imap, imap), Server::parse(Protocol::Smtp, smtp));
+            (MailServer::parse(Protocol::Imap, imap), MailServer::parse(Protocol::Smtp, smtp));
         let [imap, smtp] = [imap.unwrap(), smtp.unwrap()].map(|it| (it.security, it.port));
-        assert_eq!(imap, (Security::Tls, 993), "{id}");
+        assert_eq!(imap, (MailSecurity::Tls, 993), "{id}");
         let only_587 = ["outlook", "microsoft365", "icloud"].contains(id);
-        assert_eq!(smtp, if only_587 { (Security::StartTls, 587) } else { (Security::Tls, 465) });
+        assert_eq!(
+            smtp,
+            if only_587 { (MailSecurity::StartTls, 587) } else { (MailSecurity::Tls, 465) }
+        );
     }
-    assert!(Provider::of_address("Jo@Hotmail.com").unwrap().oauth.is_some());
-    assert_eq!(Provider::of_address("jo@foxmail.com").unwrap().imap, "imap.qq.com");
-    assert!(Server::parse(Protocol::Imap, "none://example.com").unwrap().ensure_private().is_err());
+    assert!(MailProvider::of_address("Jo@Hotmail.com").unwrap().oauth.is_some());
+    assert_eq!(MailProvider::of_address("jo@foxmail.com").unwrap().imap, "imap.qq.com");
+    assert!(
+        MailServer::parse(Protocol::Imap, "none://example.com").unwrap().ensure_private().is_err()
+    );
 }
 
 #[tokio::test]
@@ -54,7 +59,7 @@ async fn a_grant_holds_for_the_mailbox_that_was_shown_and_removing_one_forgets_i
     let app = fixture.open().await;
     let plan = json!({ "name": "Look", "steps": [step("a", "mailbox.search", json!({}))] });
     let source = latest(register_plan(&fixture, &app, None, plan).await);
-    let review = || app.grants.review(source.clone(), fixture.desk.folder(), RunInputs::new());
+    let review = || app.grants.review(source.clone(), fixture.env.folder(), RunInputs::new());
 
     let refused = app.mailboxes.connect(setup(&mailbox, "a@example.com", password("wrong"))).await;
     assert_eq!(refused.unwrap_err().code, "mail.login_failed");
@@ -64,7 +69,7 @@ async fn a_grant_holds_for_the_mailbox_that_was_shown_and_removing_one_forgets_i
     }
     assert_eq!(review().await.unwrap().permissions[0].text.en, "Read the mail of b@example.com");
     assert_eq!(run(&fixture, &app, source.clone()).await.report.unwrap().failure, None);
-    assert!(!fixture.desk.home_holds(PASSWORD));
+    assert!(!fixture.env.home_holds(PASSWORD));
 
     app.mailboxes.remove("b@example.com".into()).await.unwrap();
     assert_eq!(app.secrets.names().await.unwrap().len(), 1);
@@ -87,7 +92,7 @@ async fn a_sign_in_through_the_browser_reads_and_sends_and_keeps_the_newest_refr
         }
     });
     let app = App::open(Host { listener, ..fixture.host() }).await.unwrap();
-    let client = Client {
+    let client = OAuthClient {
         client_id: "tenon".into(),
         authorize_url: provider.url("/authorize"),
         token_url: provider.url("/token"),
@@ -130,5 +135,5 @@ async fn a_sign_in_through_the_browser_reads_and_sends_and_keeps_the_newest_refr
     assert_eq!(Vec::from_iter(used), ["refresh+", "refresh++"]);
     let sent = Dovecot::shared().relay.heard();
     assert_eq!(sent.iter().filter(|it| it.line.contains(&mailbox.user)).count(), 2);
-    assert!(!fixture.desk.home_holds("refresh+"));
+    assert!(!fixture.env.home_holds("refresh+"));
 }

@@ -15,9 +15,9 @@ async fn the_status_says_what_is_missing() {
     let problem = async || app.status().await.unwrap().model.problem.map(|problem| problem.code);
     assert_eq!(problem().await.unwrap(), "model.not_chosen");
 
-    fs::create_dir(fixture.desk.models()).unwrap();
+    fs::create_dir(fixture.env.models()).unwrap();
     for name in ["smollm2-135m", "smollm2-1.7b"] {
-        fs::write(fixture.desk.models().join(format!("{name}.gguf")), "").unwrap();
+        fs::write(fixture.env.models().join(format!("{name}.gguf")), "").unwrap();
         let model = app.status().await.unwrap().model;
         assert_eq!((model.ready, model.name.as_deref()), (true, Some(name)));
     }
@@ -68,7 +68,7 @@ async fn the_conversation_survives_a_dead_endpoint() {
 async fn a_download_can_be_cancelled() {
     let mut fixture =
         Fixture::new([Answer::chunks("application/octet-stream", ["GGUF"]).then_stall()]).await;
-    fixture.desk.set("HF_ENDPOINT", fixture.server.base_url());
+    fixture.env.set("HF_ENDPOINT", fixture.server.base_url());
     let (app, name) = (fixture.open().await, || "smollm3-3b".to_owned());
     let (pulled, ()) = tokio::join!(app.models.pull(name()), async {
         fixture.server.wait_for_requests(1).await;
@@ -90,7 +90,7 @@ async fn removing_a_model_frees_its_disk_and_no_other_s() {
         ("smollm2-135m.gguf", 2),
         ("prompt-cache/a.prefix", 7),
     ] {
-        let path = fixture.desk.models().join(file);
+        let path = fixture.env.models().join(file);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, vec![0; bytes]).unwrap();
     }
@@ -104,7 +104,7 @@ async fn removing_a_model_frees_its_disk_and_no_other_s() {
     }
     assert_eq!(used().await, (vec![0, 0, 0, 2], 0));
 
-    let own = fixture.desk.folder().join("own.gguf");
+    let own = fixture.env.folder().join("own.gguf");
     fs::write(&own, "").unwrap();
     let refusal = app.models.remove(own.display().to_string()).await.unwrap_err();
     assert_eq!((refusal.code.as_str(), own.exists()), ("library.unknown_model", true));
@@ -114,7 +114,7 @@ async fn removing_a_model_frees_its_disk_and_no_other_s() {
 #[tokio::test]
 async fn one_worker_serves_every_turn_and_the_app_outlives_it() {
     let (fixture, app, id) = Fixture::ready(chores::crop()).await;
-    let gguf = fixture.desk.folder().join("model.gguf");
+    let gguf = fixture.env.folder().join("model.gguf");
     fs::write(&gguf, "").unwrap();
     choose(&app, Some(ModelChoice::Embedded { name: gguf.display().to_string() })).await;
     let (first, pid) = tokio::join!(app.conversations.turn(id, say(chores::CROP), true), async {
@@ -122,7 +122,7 @@ async fn one_worker_serves_every_turn_and_the_app_outlives_it() {
             tokio::time::sleep(std::time::Duration::from_millis(10)).await;
         }
         app.conversations.cancel_turn(id).await.unwrap();
-        fixture.desk.read("model.gguf")
+        fixture.env.read("model.gguf")
     });
     assert_eq!(ending(&first.unwrap()), "cancelled");
 
@@ -136,7 +136,7 @@ async fn one_worker_serves_every_turn_and_the_app_outlives_it() {
         assert!(kill.unwrap().success());
     });
     assert_eq!(ending(&second.unwrap()), "model.worker_died");
-    assert_eq!(fixture.desk.read("model.gguf"), pid);
+    assert_eq!(fixture.env.read("model.gguf"), pid);
 
     choose(&app, Some(ModelChoice::Endpoint(endpoint(&fixture.server.base_url())))).await;
     assert!(play(&app, id, Move::Resume, true).await.definition.is_some());
@@ -159,8 +159,8 @@ async fn a_server_on_this_computer_is_found_without_being_sent_a_key() {
     let list = json!({ "data": [{ "id": "oak" }] });
     let mut fixture = Fixture::new([Answer::status(200, list.to_string())]).await;
     let (dead, live) = (DeadEndpoint::default(), fixture.server.base_url());
-    fixture.desk.set("TENON_LOCAL_SERVERS", format!("{}, {live}", dead.base_url()));
-    fixture.desk.set("TENON_API_KEY", tenon_tests::API_KEY);
+    fixture.env.set("TENON_LOCAL_SERVERS", format!("{}, {live}", dead.base_url()));
+    fixture.env.set("TENON_API_KEY", tenon_tests::API_KEY);
     let found = fixture.open().await.endpoints.local_servers().await.unwrap();
     assert_eq!(
         json!(found),

@@ -14,7 +14,7 @@ async fn with_steps(steps: Json) -> (Fixture, App, Source) {
 }
 
 async fn watch(fixture: &Fixture, app: &App, source: &Source) -> RunId {
-    let (folder, inputs) = (fixture.desk.folder(), RunInputs::new());
+    let (folder, inputs) = (fixture.env.folder(), RunInputs::new());
     let review = app.grants.review(source.clone(), folder.clone(), inputs.clone()).await.unwrap();
     app.grants.grant(review.fingerprint).await.unwrap();
     let watched = app.runs.watch_run(Some("pane".into()), source.clone(), folder, inputs);
@@ -30,7 +30,7 @@ async fn the_newest_watched_run_gives_every_row_and_an_earlier_one_says_what_is_
     let (fixture, app, source) =
         with_steps(json!([step("a", "table.read", json!({ "path": "a.csv" }))])).await;
     let rows: String = (1..=1_000).map(|n| format!("0{n},名{n}\n")).collect();
-    fixture.desk.write("a.csv", format!("code,name\n{rows}"));
+    fixture.env.write("a.csv", format!("code,name\n{rows}"));
     let first = watch(&fixture, &app, &source).await;
     // A trigger's run, say, which nobody watches.
     let unwatched = run(&fixture, &app, source.clone()).await.summary.id;
@@ -65,14 +65,14 @@ async fn the_newest_watched_run_gives_every_row_and_an_earlier_one_says_what_is_
 async fn a_step_in_a_loop_shows_its_first_picture_in_a_preview_and_a_loop_its_list() {
     let fixture = Fixture::new([]).await;
     let app = fixture.open().await;
-    fixture.desk.photo("in/a.png", 120, 60);
-    fixture.desk.photo("in/b.png", 120, 240);
+    fixture.env.photo("in/a.png", 120, 60);
+    fixture.env.photo("in/b.png", 120, 240);
     let source = Source::Template { name: "resize-photos".into() };
     let inputs = json!({ "source": "in", "target": "out", "width": 30 });
     let preview = async || {
         let (watcher, inputs) = (Some("pane".into()), inputs.as_object().unwrap().clone());
         app.runs
-            .watch_preview(watcher, source.clone(), fixture.desk.folder(), inputs)
+            .watch_preview(watcher, source.clone(), fixture.env.folder(), inputs)
             .await
             .unwrap()
             .id
@@ -86,8 +86,8 @@ async fn a_step_in_a_loop_shows_its_first_picture_in_a_preview_and_a_loop_its_li
         panic!("{resized:?}")
     };
     let png = BASE64_STANDARD.decode(url.strip_prefix("data:image/png;base64,").unwrap());
-    fixture.desk.write("shown.png", png.unwrap());
-    assert_eq!(fixture.desk.size_of("shown.png"), (30, 15));
+    fixture.env.write("shown.png", png.unwrap());
+    assert_eq!(fixture.env.size_of("shown.png"), (30, 15));
 
     let looped = outputs(&app, first, resize.parent.as_ref().unwrap()).await.outputs.remove(0);
     assert!(matches!(looped.value, Shown::Rows { columns: None, row_count: 2, .. }), "{looped:?}");
@@ -102,7 +102,7 @@ async fn a_long_list_of_records_is_paged_like_a_table() {
     let (fixture, app, source) =
         with_steps(json!([step("a", "json.read", json!({ "file": "a.json" }))])).await;
     let records: Json = (1..=90).map(|n| json!({ "n": n, "even": n % 2 == 0 })).collect();
-    fixture.desk.write("a.json", json!({ "found": records }).to_string());
+    fixture.env.write("a.json", json!({ "found": records }).to_string());
     let ran = watch(&fixture, &app, &source).await;
     let shown = outputs(&app, ran, "a").await.outputs.remove(0).value;
     let Shown::Record { fields, more: 0 } = &shown else { panic!("{shown:?}") };
@@ -121,7 +121,7 @@ async fn a_long_text_says_how_much_is_left_out_and_outlasts_a_later_failure() {
         step("b", "file.read", json!({ "file": "gone.txt" })),
     ]);
     let (fixture, app, source) = with_steps(steps).await;
-    fixture.desk.write("long.txt", "字".repeat(20_007));
+    fixture.env.write("long.txt", "字".repeat(20_007));
     let failed = watch(&fixture, &app, &source).await;
     let shown = outputs(&app, failed, "a").await.outputs.remove(0).value;
     assert!(shown == Shown::Text { text: "字".repeat(20_000), more: 7 });

@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_app::{ApiKey, ExportFormat, Service, Source};
 use tenon_builder::{Move, Stage};
-use tenon_editor::Edit;
+use tenon_editor::DraftEdit;
 use tenon_llm::Provider;
 use tenon_tests::chores;
 use tenon_workflow::Language;
@@ -21,7 +21,7 @@ async fn a_value_from_the_keychain_is_refused_until_it_is_removed() {
         for played in [say(&text), Move::Adjust { stage: Stage::Requirement, text: text.clone() }] {
             let error = app.conversations.turn(id, played, true).await.unwrap_err();
             assert_eq!(error.code, "secret.pasted");
-            assert!(!format!("{error:?}").contains(value) && !fixture.desk.home_holds(value));
+            assert!(!format!("{error:?}").contains(value) && !fixture.env.home_holds(value));
         }
     }
     assert!(fixture.server.received().is_empty());
@@ -72,21 +72,21 @@ async fn a_workflow_with_a_token_in_a_step_is_not_imported_revised_run_or_export
     let (fixture, app, _) = Fixture::ready([]).await;
     let token = format!("ghp_{}", "a1B2".repeat(10));
     let write = step("a", "file.write", json!({ "text": token, "path": "a.txt" }));
-    fixture.desk.write("plan.json", json!({ "name": "Note", "steps": [write] }).to_string());
-    let source = Source::Plan { path: fixture.desk.folder().join("plan.json") };
+    fixture.env.write("plan.json", json!({ "name": "Note", "steps": [write] }).to_string());
+    let source = Source::Plan { path: fixture.env.folder().join("plan.json") };
 
-    fixture.desk.write("note.json", app.workflows.canvas(source.clone()).await.unwrap());
-    let imported = app.workflows.import(fixture.desk.folder().join("note.json")).await;
+    fixture.env.write("note.json", app.workflows.canvas(source.clone()).await.unwrap());
+    let imported = app.workflows.import(fixture.env.folder().join("note.json")).await;
     assert_eq!(imported.unwrap_err().code, "secret.pasted");
 
-    let revised = app.conversations.revise(source.clone(), Some(fixture.desk.folder())).await;
+    let revised = app.conversations.revise(source.clone(), Some(fixture.env.folder())).await;
     assert_eq!(revised.unwrap_err().code, "secret.pasted");
 
-    let ran = app.runs.run(source.clone(), fixture.desk.folder(), Default::default()).await;
+    let ran = app.runs.run(source.clone(), fixture.env.folder(), Default::default()).await;
     assert_eq!(ran.unwrap_err().code, "secret.pasted");
-    assert!(!fixture.desk.home_holds(&token));
+    assert!(!fixture.env.home_holds(&token));
 
-    let out = fixture.desk.folder().join("out.json");
+    let out = fixture.env.folder().join("out.json");
     let exported =
         app.workflows.export(source, ExportFormat::Canvas, Language::En, Some(out.clone())).await;
     assert_eq!(exported.unwrap_err().code, "secret.pasted");
@@ -97,6 +97,6 @@ async fn a_workflow_with_a_token_in_a_step_is_not_imported_revised_run_or_export
 async fn a_token_does_not_get_into_a_draft() {
     let (_fixture, app, _) = Fixture::ready([]).await;
     let draft = app.drafts.create("Note".to_owned()).await.unwrap().draft;
-    let edit = Edit::Rename { name: format!("ghp_{}", "a1B2".repeat(10)) };
+    let edit = DraftEdit::Rename { name: format!("ghp_{}", "a1B2".repeat(10)) };
     assert_eq!(app.drafts.edit(draft, edit).await.unwrap_err().code, "secret.pasted");
 }

@@ -23,11 +23,11 @@ impl Chore {
     }
 
     fn write(&self, path: &str, text: &str) {
-        self.fixture.desk.write(path, text);
+        self.fixture.env.write(path, text);
     }
 
     fn read(&self, path: &str) -> String {
-        self.fixture.desk.read(path)
+        self.fixture.env.read(path)
     }
 
     async fn run(&self, steps: Json) -> RunView {
@@ -253,7 +253,7 @@ async fn tables_that_were_read_are_saved_again_with_the_one_that_failed() {
     chore
         .run(json!([step("s", "table.save", json!({ "table": "b.csv", "path": "b.xlsx" }))]))
         .await;
-    let folder = chore.fixture.desk.folder();
+    let folder = chore.fixture.env.folder();
     std::fs::rename(folder.join("b.xlsx"), folder.join("in/b.xlsx")).unwrap();
     chore.retry(&first).await;
     assert_eq!(chore.read("all.csv").lines().skip(1).collect::<String>(), "123");
@@ -342,6 +342,6 @@ async fn a_retry_that_changed_nothing_still_undoes_the_first_run() {
     let again = chore.retry(&first).await;
     assert_eq!((again.undo, again.other_changes), (UndoState::Ready, 1));
     chore.app.history.undo(again.summary.id).await.unwrap();
-    assert!(!chore.fixture.desk.folder().join("log.txt").exists());
+    assert!(!chore.fixture.env.folder().join("log.txt").exists());
     assert_eq!(chore.refusal(&again).await, "retry.nothing");
 }

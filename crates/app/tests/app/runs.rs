@@ -11,7 +11,7 @@ use crate::fixture::{Fixture, build, run};
 #[tokio::test]
 async fn a_run_reports_its_progress_and_is_stored() {
     let (fixture, app, id) = Fixture::ready(chores::shrink()).await;
-    (1..=3).for_each(|n| fixture.desk.photo(&format!("trip/{n}.png"), 120, 60));
+    (1..=3).for_each(|n| fixture.env.photo(&format!("trip/{n}.png"), 120, 60));
     let source = build(&app, id, chores::SHRINK).await;
     let run = run(&fixture, &app, source).await;
     assert_eq!(run.summary.status, Some(RunStatus::Succeeded));
@@ -32,16 +32,16 @@ async fn a_run_reports_its_progress_and_is_stored() {
 #[tokio::test]
 async fn a_preview_shows_a_file_before_and_after_and_a_run_needs_the_grant() {
     let (fixture, app, id) = Fixture::ready(chores::shrink()).await;
-    fixture.desk.photo("trip/1.png", 120, 60);
-    fixture.desk.photo("blog/1.png", 7, 7);
-    let (source, folder) = (build(&app, id, chores::SHRINK).await, fixture.desk.folder());
+    fixture.env.photo("trip/1.png", 120, 60);
+    fixture.env.photo("blog/1.png", 7, 7);
+    let (source, folder) = (build(&app, id, chores::SHRINK).await, fixture.env.folder());
     let refused = app.runs.run(source.clone(), folder.clone(), RunInputs::new()).await;
     assert_eq!(refused.unwrap_err().code, "grant.needed");
 
     let preview = app.runs.preview(source.clone(), folder, RunInputs::new()).await.unwrap();
     let compared = app.runs.compare(preview.id, preview.report.changes[0].clone()).await.unwrap();
     assert_eq!(
-        (fixture.desk.size_of("blog/1.png"), app.history.list().await.unwrap()),
+        (fixture.env.size_of("blog/1.png"), app.history.list().await.unwrap()),
         ((7, 7), vec![])
     );
     let size = |excerpt| match excerpt {
@@ -51,14 +51,14 @@ async fn a_preview_shows_a_file_before_and_after_and_a_run_needs_the_grant() {
     run(&fixture, &app, source).await;
     assert_eq!(
         [compared.before, compared.after].map(size),
-        [(7, 7), fixture.desk.size_of("blog/1.png")]
+        [(7, 7), fixture.env.size_of("blog/1.png")]
     );
 }
 
 #[tokio::test]
 async fn a_cancelled_run_is_stored_as_such() {
     let (fixture, app, id) = Fixture::ready(chores::shrink()).await;
-    fixture.desk.photo("trip/1.png", 120, 60);
+    fixture.env.photo("trip/1.png", 120, 60);
     let source = build(&app, id, chores::SHRINK).await;
     let itself: Arc<OnceLock<Weak<App>>> = Arc::default();
     let known = itself.clone();
@@ -69,14 +69,14 @@ async fn a_cancelled_run_is_stored_as_such() {
 
     let run = run(&fixture, &app, source).await;
     assert_eq!(run.summary.status, Some(RunStatus::Cancelled));
-    assert!(!fixture.desk.folder().join("blog").exists());
+    assert!(!fixture.env.folder().join("blog").exists());
 }
 
 #[tokio::test]
 async fn a_run_with_missing_inputs_doesnt_start() {
     let (fixture, app, id) = Fixture::ready(chores::crop()).await;
     let source = build(&app, id, chores::CROP).await;
-    let error = app.runs.run(source, fixture.desk.folder(), RunInputs::new()).await.unwrap_err();
+    let error = app.runs.run(source, fixture.env.folder(), RunInputs::new()).await.unwrap_err();
     let fields: Vec<_> = error.problems.iter().filter_map(|p| p.field.as_deref()).collect();
     assert_eq!(fields, ["path", "width", "height"]);
     assert_eq!(app.history.list().await.unwrap(), []);
@@ -85,15 +85,14 @@ async fn a_run_with_missing_inputs_doesnt_start() {
 #[tokio::test]
 async fn an_exported_canvas_imports_as_the_same_workflow() {
     let (fixture, app, id) = Fixture::ready(chores::crop()).await;
-    let (source, path) =
-        (build(&app, id, chores::CROP).await, fixture.desk.folder().join("w.json"));
+    let (source, path) = (build(&app, id, chores::CROP).await, fixture.env.folder().join("w.json"));
     app.workflows
         .export(source.clone(), ExportFormat::Canvas, Language::En, Some(path.clone()))
         .await
         .unwrap();
     fixture
-        .desk
-        .write("w.json", format!("\u{feff}{}", fixture.desk.read("w.json").replace('\n', "\r\n")));
+        .env
+        .write("w.json", format!("\u{feff}{}", fixture.env.read("w.json").replace('\n', "\r\n")));
     let imported = app.workflows.import(path).await.unwrap();
     assert_eq!(imported.diagram, app.conversations.get(id).await.unwrap().diagram);
     let copy = Source::Definition { id: imported.id, version: None };
@@ -107,14 +106,14 @@ async fn an_exported_canvas_imports_as_the_same_workflow() {
 
 #[tokio::test]
 async fn only_a_picture_has_a_thumbnail_and_it_is_small() {
-    let (Fixture { desk, .. }, app, _) = Fixture::ready([]).await;
-    desk.photo("wide.JPG", 960, 300);
-    desk.write("notes.txt", "no picture");
-    let url = app.runs.thumbnail(desk.folder(), "wide.JPG".into()).await.unwrap().unwrap();
+    let (Fixture { env, .. }, app, _) = Fixture::ready([]).await;
+    env.photo("wide.JPG", 960, 300);
+    env.write("notes.txt", "no picture");
+    let url = app.runs.thumbnail(env.folder(), "wide.JPG".into()).await.unwrap().unwrap();
     let png = BASE64_STANDARD.decode(url.strip_prefix("data:image/png;base64,").unwrap());
-    desk.write("small.png", png.unwrap());
-    assert_eq!(desk.size_of("small.png"), (320, 100));
-    assert_eq!(app.runs.thumbnail(desk.folder(), "notes.txt".into()).await.unwrap(), None);
-    let gone = app.runs.thumbnail(desk.folder(), "gone.png".into()).await;
+    env.write("small.png", png.unwrap());
+    assert_eq!(env.size_of("small.png"), (320, 100));
+    assert_eq!(app.runs.thumbnail(env.folder(), "notes.txt".into()).await.unwrap(), None);
+    let gone = app.runs.thumbnail(env.folder(), "gone.png".into()).await;
     assert_eq!(gone.unwrap_err().code, "file.not_found");
 }

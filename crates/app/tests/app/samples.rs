@@ -8,7 +8,7 @@ use crate::fixture::*;
 
 async fn open(fixture: &Fixture) -> App {
     let mut host = fixture.host();
-    host.environment.default_folder = fixture.desk.folder();
+    host.environment.default_folder = fixture.env.folder();
     let app = App::open(host).await.unwrap();
     choose(&app, Some(ModelChoice::Endpoint(endpoint(&fixture.server.base_url())))).await;
     app
@@ -80,6 +80,6 @@ async fn samples_that_are_gone_come_back_and_those_that_were_changed_stay() {
     std::fs::write(folder.join("seeds.csv"), "mine").unwrap();
     std::fs::remove_file(folder.join("spending.csv")).unwrap();
     app.samples.write_files(Language::En).await.unwrap();
-    assert_eq!(fixture.desk.read("Tenon samples/seeds.csv"), "mine");
-    assert!(fixture.desk.read("Tenon samples/spending.csv").contains("Groceries"));
+    assert_eq!(fixture.env.read("Tenon samples/seeds.csv"), "mine");
+    assert!(fixture.env.read("Tenon samples/spending.csv").contains("Groceries"));
 }

@@ -10,7 +10,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};
 use tenon_app::{App, ConversationView, Source};
-use tenon_builder::{Entry, Move, Notice, Output, Stage, difference};
+use tenon_builder::{Move, Notice, Output, Stage, TranscriptEntry, difference};
 use tenon_engine::Registry;
 use tenon_scripted::Answer;
 use tenon_store::{ConversationId, DefinitionId};
@@ -113,7 +113,7 @@ impl User {
     async fn at_the_last_gate() -> Self {
         let (fixture, app, id) = Fixture::ready([]).await;
         fixture.server.respond_with(forgetful::answer);
-        fixture.desk.photo("trip/a.png", 12, 8);
+        fixture.env.photo("trip/a.png", 12, 8);
         play(&app, id, say(chores::SHRINK), false).await;
         play(&app, id, Move::Confirm { stage: Stage::Requirement }, false).await;
         let view = play(&app, id, Move::Confirm { stage: Stage::Skeleton }, false).await;
@@ -360,8 +360,8 @@ fn outputs(view: &ConversationView) -> Vec<Output> {
 }
 
 fn notices(view: &ConversationView) -> Vec<Notice> {
-    let notice = |entry: &Entry| match entry {
-        Entry::Notice { notice } => Some(notice.clone()),
+    let notice = |entry: &TranscriptEntry| match entry {
+        TranscriptEntry::Notice { notice } => Some(notice.clone()),
         _ => None,
     };
     view.session.transcript().iter().filter_map(notice).collect()

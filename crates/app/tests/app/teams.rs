@@ -196,7 +196,7 @@ async fn a_workflows_chinese_input_gets_a_name_that_every_provider_takes() {
     std::fs::create_dir(&folder).unwrap();
     std::fs::write(folder.join("echo.toml"), file).unwrap();
     let chat =
-        app.chats.create("echo".into(), None, Some(fixture.desk.folder())).await.unwrap().chat;
+        app.chats.create("echo".into(), None, Some(fixture.env.folder())).await.unwrap().chat;
     app.chats.send(chat.id, "Say hello".into()).await.unwrap();
 
     let request = fixture.server.requests().pop().unwrap();

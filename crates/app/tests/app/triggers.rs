@@ -26,11 +26,11 @@ async fn the_version_that_was_granted_and_armed_runs_and_its_failure_is_told() {
     let listener = std::sync::Arc::new(move |event| drop(sender.send(event)));
     let app = App::open(tenon_app::Host { listener, ..fixture.host() }).await.unwrap();
     let id = register(&fixture, &app, None, "first.txt").await;
-    let arm = || app.triggers.arm(id, None, fixture.desk.folder(), RunInputs::new(), None);
+    let arm = || app.triggers.arm(id, None, fixture.env.folder(), RunInputs::new(), None);
     assert_eq!(arm().await.err().unwrap().code, "grant.needed");
     assert!(!app.triggers.any_armed().await.unwrap());
 
-    let review = app.triggers.review(id, None, fixture.desk.folder(), RunInputs::new()).await;
+    let review = app.triggers.review(id, None, fixture.env.folder(), RunInputs::new()).await;
     app.grants.grant(review.unwrap().fingerprint).await.unwrap();
     arm().await.unwrap();
     register(&fixture, &app, Some(id), "second.txt").await;

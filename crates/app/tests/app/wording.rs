@@ -32,15 +32,15 @@ async fn a_run_without_a_loop_says_what_it_read_and_saved() {
         step("b", "table.save", json!({ "path": "old.csv" })),
     ]))
     .await;
-    fixture.desk.write("pets.csv", "name,age\nRex,9\nTom,2\nBo,3\n");
-    let preview = app.runs.preview(source.clone(), fixture.desk.folder(), RunInputs::new()).await;
+    fixture.env.write("pets.csv", "name,age\nRex,9\nTom,2\nBo,3\n");
+    let preview = app.runs.preview(source.clone(), fixture.env.folder(), RunInputs::new()).await;
     assert_eq!(lines(preview.unwrap().account).en, "3 rows read. 1 row would be saved in old.csv.");
     assert_eq!(
         lines(run(&fixture, &app, source.clone()).await.account),
         Label::new("3 rows read. 1 row saved in old.csv.", "已读取 3 行。 已把 1 行存入 old.csv。")
     );
 
-    fixture.desk.write("pets.csv", "name,age\nTom,2\n");
+    fixture.env.write("pets.csv", "name,age\nTom,2\n");
     assert_eq!(
         lines(run(&fixture, &app, source).await.account).en,
         "1 row read. “Filter rows” left nothing of 1 row. 0 rows saved in old.csv."
@@ -56,8 +56,8 @@ async fn other_changes_are_counted_and_a_skipped_save_is_not() {
         step("c", "file.move", json!({ "file": "a.csv", "folder": "done" })),
     ]))
     .await;
-    fixture.desk.write("a.csv", "n\n1\n");
-    fixture.desk.write("b.csv", "n\n2\n");
+    fixture.env.write("a.csv", "n\n1\n");
+    fixture.env.write("b.csv", "n\n2\n");
     let told = lines(run(&fixture, &app, source).await.account);
     assert_eq!(told.en, "1 row read. 1 file created. 1 file moved.");
 }

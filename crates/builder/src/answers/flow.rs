@@ -6,7 +6,7 @@ use std::iter::Peekable;
 use tenon_workflow::MAX_DEPTH;
 
 use super::{one_line, unfenced};
-use crate::{Block, Case, Requirement, Skeleton};
+use crate::{Case, Requirement, Skeleton, SkeletonBlock};
 
 /// One line of an outline.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,11 +34,11 @@ pub fn read(answer: &str, wanted: &Requirement) -> Result<Skeleton, String> {
 
 /// What ends both ways through an if goes after it. Any other action keeps its first place, and a
 /// block that is left without one goes.
-fn once_each(blocks: Vec<Block>, placed: &mut HashSet<String>) -> Vec<Block> {
+fn once_each(blocks: Vec<SkeletonBlock>, placed: &mut HashSet<String>) -> Vec<SkeletonBlock> {
     let mut kept = Vec::new();
     for mut block in blocks {
         let mut shared = Vec::new();
-        if let Block::If { then, else_if, otherwise, .. } = &mut block {
+        if let SkeletonBlock::If { then, else_if, otherwise, .. } = &mut block {
             while let Some(last) = then.last().cloned().filter(|it| otherwise.last() == Some(it))
                 && else_if.iter().all(|case| case.then.last() == Some(&last))
             {
@@ -48,7 +48,7 @@ fn once_each(blocks: Vec<Block>, placed: &mut HashSet<String>) -> Vec<Block> {
             }
         }
         let is_new = match &block {
-            Block::Slot { id } => placed.insert(id.clone()),
+            SkeletonBlock::Slot { id } => placed.insert(id.clone()),
             _ => true,
         };
         for body in block.bodies_mut() {
@@ -67,7 +67,7 @@ struct Reader<'a, L: Iterator> {
 
 impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
     /// Those that are indented by at least `least`.
-    fn blocks(&mut self, least: usize, depth: usize) -> Result<Vec<Block>, String> {
+    fn blocks(&mut self, least: usize, depth: usize) -> Result<Vec<SkeletonBlock>, String> {
         if depth > MAX_DEPTH {
             return Err("the blocks are nested too deep".to_owned());
         }
@@ -77,7 +77,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
             if let Ok(number) = digits.parse::<usize>() {
                 let action = self.wanted.actions.get(number.wrapping_sub(1));
                 let action = action.ok_or_else(|| format!("there is no action {number}"))?;
-                blocks.push(Block::Slot { id: action.id.clone() });
+                blocks.push(SkeletonBlock::Slot { id: action.id.clone() });
             } else if ["elif", "else", "except", "lane"].iter().any(|it| header(line, it).is_some())
             {
                 // It goes on with no block, so what is under it just follows.
@@ -89,30 +89,30 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
         Ok(blocks)
     }
 
-    fn block(&mut self, line: &str, indent: usize, depth: usize) -> Result<Block, String> {
+    fn block(&mut self, line: &str, indent: usize, depth: usize) -> Result<SkeletonBlock, String> {
         let id = String::new();
         if let Some(words) = header(line, "parallel") {
             let (inner, mut lanes) = (self.lines.peek().map_or(0, |line| line.0), Vec::new());
             while let Some((_, lane)) = self.clause("lane", inner, depth)? {
                 lanes.push(lane);
             }
-            return Ok(Block::Parallel { id, words, lanes });
+            return Ok(SkeletonBlock::Parallel { id, words, lanes });
         }
         let body = self.blocks(indent + 1, depth)?;
         if let Some(words) = header(line, "for each") {
-            Ok(Block::ForEach { id, words, body })
+            Ok(SkeletonBlock::ForEach { id, words, body })
         } else if let Some(words) = header(line, "while") {
-            Ok(Block::While { id, words, body })
+            Ok(SkeletonBlock::While { id, words, body })
         } else if let Some(words) = header(line, "try") {
             let (_, catch) = self.clause("except", indent, depth)?.unwrap_or_default();
-            Ok(Block::Try { id, words, body, catch })
+            Ok(SkeletonBlock::Try { id, words, body, catch })
         } else if let Some(words) = header(line, "if") {
             let mut else_if = Vec::new();
             while let Some((words, then)) = self.clause("elif", indent, depth)? {
                 else_if.push(Case { words, then });
             }
             let (_, otherwise) = self.clause("else", indent, depth)?.unwrap_or_default();
-            Ok(Block::If { id, words, then: body, else_if, otherwise })
+            Ok(SkeletonBlock::If { id, words, then: body, else_if, otherwise })
         } else {
             Err(format!(
                 "\"{line}\" is neither an action's number nor a block that can begin there"
@@ -126,7 +126,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<'a, L> {
         keyword: &str,
         indent: usize,
         depth: usize,
-    ) -> Result<Option<(String, Vec<Block>)>, String> {
+    ) -> Result<Option<(String, Vec<SkeletonBlock>)>, String> {
         let next = self.lines.peek().filter(|line| line.0 == indent);
         let Some(words) = next.and_then(|line| header(line.1, keyword)) else { return Ok(None) };
         self.lines.next();
@@ -145,24 +145,26 @@ pub fn lines(skeleton: &Skeleton, wanted: &Requirement) -> Vec<Line> {
     lines
 }
 
-fn add_lines(blocks: &[Block], depth: usize, wanted: &Requirement, lines: &mut Vec<Line>) {
+fn add_lines(blocks: &[SkeletonBlock], depth: usize, wanted: &Requirement, lines: &mut Vec<Line>) {
     for block in blocks {
         let own = block.words().unwrap_or_default();
-        let clauses: Vec<(&'static str, &str, &[Block])> = match block {
-            Block::Slot { id } => {
+        let clauses: Vec<(&'static str, &str, &[SkeletonBlock])> = match block {
+            SkeletonBlock::Slot { id } => {
                 let place = wanted.actions.iter().position(|action| action.id == *id);
                 lines.extend(place.map(|place| Line { depth, kind: LineKind::Action(place) }));
                 continue;
             }
-            Block::ForEach { body, .. } => vec![("for each", own, body)],
-            Block::While { body, .. } => vec![("while", own, body)],
-            Block::Try { body, catch, .. } => vec![("try", own, body), ("except", "", catch)],
-            Block::If { then, else_if, otherwise, .. } => {
+            SkeletonBlock::ForEach { body, .. } => vec![("for each", own, body)],
+            SkeletonBlock::While { body, .. } => vec![("while", own, body)],
+            SkeletonBlock::Try { body, catch, .. } => {
+                vec![("try", own, body), ("except", "", catch)]
+            }
+            SkeletonBlock::If { then, else_if, otherwise, .. } => {
                 let cases = else_if.iter().map(|case| ("elif", &*case.words, &*case.then));
                 let last = (!otherwise.is_empty()).then_some(("else", "", &**otherwise));
                 [("if", own, &**then)].into_iter().chain(cases).chain(last).collect()
             }
-            Block::Parallel { lanes, .. } => {
+            SkeletonBlock::Parallel { lanes, .. } => {
                 let kind = LineKind::Header { keyword: "parallel", words: String::new() };
                 lines.push(Line { depth, kind });
                 lanes.iter().map(|lane| ("lane", "", &**lane)).collect()

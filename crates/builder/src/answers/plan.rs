@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use tenon_notation::NewStep;
+use tenon_notation::ParsedStep;
 use tenon_workflow::{
-    Argument, Catalog, Effect, Form, Plan, PlanKind, PlanStep, Role, START, enrich,
+    Argument, Catalog, Effect, Form, NodeRole, Plan, PlanKind, PlanStep, START, enrich,
 };
 
 use super::{one_line, unfenced};
@@ -229,14 +229,14 @@ struct Naming<'a> {
 }
 
 impl Naming<'_> {
-    fn id(&mut self, step: &NewStep) -> String {
+    fn id(&mut self, step: &ParsedStep) -> String {
         let Some(form) = step.form else { return self.block_id(step.default) };
         let action = self.text.action_after(step.comments);
         let Some(action) = action else { return step.default.to_owned() };
         let count = self.counts.entry(action.id.clone()).or_default();
         // Opening a file for the next action is no part of the one before, nor is an unasked save.
         let has_target = self.text.requirement.paths(ThingRole::Target).next().is_some();
-        if *count > 0 && form.role.is_some_and(|role| role != Role::Writer || !has_target) {
+        if *count > 0 && form.role.is_some_and(|role| role != NodeRole::Writer || !has_target) {
             return step.default.to_owned();
         }
         *count += 1;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value as Json;
 use tenon_workflow::{
-    Access, Catalog, Field, Form, Param, Params, Role, Shape, StepKind, Type, Workflow, closest,
+    Access, Catalog, Field, Form, NodeRole, Param, Params, Shape, StepKind, Type, Workflow, closest,
 };
 
 use crate::{FileSummary, Finding, Requirement, ThingRole, Workspace};
@@ -55,7 +55,7 @@ pub fn slips(
         }
         written.extend(constants(form, params, |shape| is_path(shape, Access::Write)));
 
-        if form.role == Some(Role::Reader) {
+        if form.role == Some(NodeRole::Reader) {
             // A sheet or a header row of its own gives other columns than were seen.
             let is_default = |(name, param): (&String, &Param)| {
                 form.input(name).and_then(|it| it.default.clone()).map(Param::Constant).as_ref()

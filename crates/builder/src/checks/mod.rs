@@ -17,7 +17,7 @@ pub use self::difference::{Difference, DifferenceKind, SettingChange, difference
 pub(crate) use self::effects::Effects;
 pub(crate) use self::files::{missing_sources, slips};
 pub(crate) use self::results::{inputs_in_use, unused_results};
-pub use self::trial::{Failure, FileChange, Preview, Previewer, Trial, TrialEnd};
+pub use self::trial::{FileChange, Preview, Previewer, Trial, TrialEnd, TrialFailure};
 pub use self::trial::{TrialLine, TrialResults, TrialSample, TrialStep};
 
 /// Something that is valid, and may still not be what the user meant.

@@ -20,14 +20,14 @@ pub trait Previewer: Send + Sync {
     async fn preview(&self, workflow: Workflow) -> Option<Preview>;
 
     /// What to install before the workflow can run. It blames no step, as no other plan would help.
-    async fn missing_program(&self, _workflow: &Workflow) -> Option<Failure> {
+    async fn missing_program(&self, _workflow: &Workflow) -> Option<TrialFailure> {
         None
     }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Preview {
-    pub failure: Option<Failure>,
+    pub failure: Option<TrialFailure>,
     pub changes: Vec<FileChange>,
     /// The bytes of each changed file afterwards.
     pub sizes: Vec<Option<u64>>,
@@ -87,8 +87,7 @@ pub enum TrialSample {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "TrialFailure")]
-pub struct Failure {
+pub struct TrialFailure {
     pub step: Option<String>,
     pub code: String,
     pub message: String,
@@ -99,7 +98,7 @@ pub struct Failure {
     pub zh: Option<Box<Translation>>,
 }
 
-impl_explanation!(Failure);
+impl_explanation!(TrialFailure);
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[ts(rename = "TrialChange")]
@@ -129,7 +128,7 @@ pub struct Trial {
 pub enum TrialEnd {
     Passed,
     Failed {
-        failure: Failure,
+        failure: TrialFailure,
     },
     /// Not tried: it asks for values when it runs.
     NeedsInputs,
@@ -153,7 +152,7 @@ impl Trial {
         let end = match preview.as_ref().map(|preview| preview.failure.clone()) {
             None => end,
             Some(None) => TrialEnd::Passed,
-            Some(Some(Failure { step, code, .. })) if code.starts_with(REFUSED) => {
+            Some(Some(TrialFailure { step, code, .. })) if code.starts_with(REFUSED) => {
                 TrialEnd::NeedsGrant { step }
             }
             Some(Some(failure)) => TrialEnd::Failed { failure },
@@ -164,7 +163,7 @@ impl Trial {
         (Self { end, changes, change_count, notes, results: preview.results.clone() }, preview)
     }
 
-    pub fn failure(&self) -> Option<&Failure> {
+    pub fn failure(&self) -> Option<&TrialFailure> {
         match &self.end {
             TrialEnd::Failed { failure } => Some(failure),
             _ => None,

@@ -1,6 +1,6 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tenon_agent::{AgentError, Answer, ReAct, Trace, parse};
+use tenon_agent::{AgentAnswer, AgentError, ReAct, Trace, parse};
 use tenon_llm::Model;
 
 use super::{Assignment, Finding, Round, shown};
@@ -33,7 +33,7 @@ pub(super) async fn write(
     if model.profile().takes_grammar {
         agent = agent.schema(schema(input.is_none()));
     }
-    let accept = |answer: Answer| match parse::<Draft>(answer.text())? {
+    let accept = |answer: AgentAnswer| match parse::<Draft>(answer.text())? {
         draft if draft.code.trim().is_empty() => Err("`code` is empty".to_owned()),
         draft => Ok(draft),
     };

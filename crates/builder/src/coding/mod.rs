@@ -29,12 +29,12 @@ pub trait Sandbox: Send + Sync {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum CodingRole {
     Coder,
     Reviewer,
 }
 
-impl Role {
+impl CodingRole {
     pub const ALL: [Self; 2] = [Self::Coder, Self::Reviewer];
 
     /// Its name is also that of its model setting.
@@ -84,13 +84,13 @@ impl Coding {
     }
 
     /// Whose turn it is, or `None` when the loop has ended.
-    pub fn turn(&self) -> Option<Role> {
-        let Some(round) = self.rounds.last() else { return Some(Role::Coder) };
+    pub fn turn(&self) -> Option<CodingRole> {
+        let Some(round) = self.rounds.last() else { return Some(CodingRole::Coder) };
         match &round.findings {
             _ if self.is_stuck => None,
-            None => Some(Role::Reviewer),
+            None => Some(CodingRole::Reviewer),
             Some(findings) if findings.is_empty() || self.rounds.len() > MAX_REVISIONS => None,
-            Some(_) => Some(Role::Coder),
+            Some(_) => Some(CodingRole::Coder),
         }
     }
 
@@ -102,8 +102,8 @@ impl Coding {
         trace: &Trace,
     ) -> Result<(), AgentError> {
         let outcome = match self.turn() {
-            Some(Role::Coder) => self.write(model, sandbox, trace).await,
-            Some(Role::Reviewer) => self.review(model, trace).await,
+            Some(CodingRole::Coder) => self.write(model, sandbox, trace).await,
+            Some(CodingRole::Reviewer) => self.review(model, trace).await,
             None => Ok(()),
         };
         match outcome {
@@ -119,7 +119,7 @@ impl Coding {
     /// Leads the loop to its end, with each dispatch as a call of the lead's `task` tool.
     pub async fn lead<'m>(
         &mut self,
-        model_of: impl Fn(Role) -> &'m dyn Model,
+        model_of: impl Fn(CodingRole) -> &'m dyn Model,
         sandbox: &dyn Sandbox,
         trace: &Trace,
     ) -> Result<Declaration, AgentError> {

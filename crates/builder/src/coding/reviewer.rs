@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
-use tenon_agent::{AgentError, Answer, ReAct, Trace, parse};
+use tenon_agent::{AgentAnswer, AgentError, ReAct, Trace, parse};
 use tenon_llm::Model;
 use tenon_messages::msg;
 use tenon_workflow::Language;
@@ -83,7 +83,7 @@ pub(super) async fn review(
     Ok(findings)
 }
 
-fn findings_in(answer: Answer) -> Result<Vec<Finding>, String> {
+fn findings_in(answer: AgentAnswer) -> Result<Vec<Finding>, String> {
     let words = answer.text().trim_matches(|c: char| !c.is_alphanumeric());
     if words.eq_ignore_ascii_case(NO_ISSUES) {
         return Ok(Vec::new());

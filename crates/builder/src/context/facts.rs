@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use async_trait::async_trait;
 use regex::Regex;
-use tenon_agent::{ContextProvider, Heading, Note};
+use tenon_agent::{ContextNote, ContextProvider, NotesHeading};
 
 use crate::BuildError;
 use crate::literals::regex;
@@ -27,12 +27,12 @@ static COMMON: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Fact {
     /// In the user's own words.
     pub text: String,
-    pub place: Option<Place>,
+    pub place: Option<RememberedPlace>,
 }
 
 /// Where something of the user's is, such as their "invoices".
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
+pub struct RememberedPlace {
     pub subject: String,
     pub path: String,
 }
@@ -74,25 +74,25 @@ impl Fact {
         if self.place.is_some() && shared < own.len() { 0 } else { shared }
     }
 
-    fn note(&self) -> Note {
+    fn note(&self) -> ContextNote {
         let text = match self.place.as_ref().filter(|place| !self.text.contains(&place.path)) {
             Some(place) => format!("{} ({})", self.text, place.path),
             None => self.text.clone(),
         };
-        Note { title: self.text.clone(), text }
+        ContextNote { title: self.text.clone(), text }
     }
 }
 
 pub(crate) struct Facts(pub Vec<Fact>);
 
 impl ContextProvider for Facts {
-    fn heading(&self) -> Heading {
+    fn heading(&self) -> NotesHeading {
         let guidance = "The user said these earlier. Use one only to fill in what their messages \
                         leave open. They ask for no action.";
-        Heading { name: "facts", guidance, max_notes: 5 }
+        NotesHeading { name: "facts", guidance, max_notes: 5 }
     }
 
-    fn provide(&self, messages: &[&str]) -> Vec<Note> {
+    fn provide(&self, messages: &[&str]) -> Vec<ContextNote> {
         let said = messages.iter().flat_map(|message| terms(message)).collect();
         let mut ranked: Vec<_> = self.0.iter().map(|fact| (fact.bearing(&said), fact)).collect();
         ranked.retain(|(bearing, _)| *bearing > 0);

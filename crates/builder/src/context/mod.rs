@@ -8,7 +8,7 @@ mod title;
 
 pub(crate) use self::compaction::condense;
 pub(crate) use self::facts::Facts;
-pub use self::facts::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, Place};
+pub use self::facts::{Fact, MAX_FACT_CHARS, MAX_FACTS, Memory, RememberedPlace};
 pub use self::skills::{Skill, Skills};
 pub(crate) use self::statements::Statements;
 pub use self::title::shorten_title;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
-use tenon_agent::{ContextProvider, Heading, Note};
+use tenon_agent::{ContextNote, ContextProvider, NotesHeading};
 use ts_rs::TS;
 
 use crate::literals::mentions;
@@ -96,14 +96,14 @@ impl Skills {
 }
 
 impl ContextProvider for Skills {
-    fn heading(&self) -> Heading {
+    fn heading(&self) -> NotesHeading {
         let guidance = "Recipes for what the user asks. Follow one where it fits, and quote the \
                         user's words that call for it. Their messages outrank it.";
-        Heading { name: "skills", guidance, max_notes: 2 }
+        NotesHeading { name: "skills", guidance, max_notes: 2 }
     }
 
     /// The user's own come first, and a longer phrase says more than a shorter.
-    fn provide(&self, messages: &[&str]) -> Vec<Note> {
+    fn provide(&self, messages: &[&str]) -> Vec<ContextNote> {
         let said = messages.join("\n");
         let mut called: Vec<_> = (self.0.iter())
             .filter_map(|skill| {
@@ -112,7 +112,8 @@ impl ContextProvider for Skills {
             })
             .collect();
         called.sort_by_key(|(length, skill)| (skill.built_in, Reverse(*length)));
-        let note = |skill: &Skill| Note { title: skill.name.clone(), text: skill.recipe.clone() };
+        let note =
+            |skill: &Skill| ContextNote { title: skill.name.clone(), text: skill.recipe.clone() };
         called.into_iter().map(|(_, skill)| note(skill)).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tenon_agent::sentences;
 
-use super::{Fact, Place};
+use super::{Fact, RememberedPlace};
 use crate::literals::regex;
 use crate::{BuildError, Workspace};
 
@@ -106,6 +106,6 @@ fn whereabouts(words: &str, workspace: &dyn Workspace) -> Option<Fact> {
     let (end, path) = longest_first
         .find(|(_, path)| !path.is_empty() && workspace.look(path).exists)
         .or_else(|| ends.iter().flat_map(reading).next().filter(|it| ROOTED.is_match(&it.1)))?;
-    let place = Some(Place { subject: subject.trim().to_owned(), path });
+    let place = Some(RememberedPlace { subject: subject.trim().to_owned(), path });
     Some(Fact { text: words[..rest.start() + end].to_owned(), place })
 }

@@ -10,8 +10,8 @@ use super::Lead;
 use crate::checks::{Coverage, Effects, difference, missing_sources, slips, unused_results};
 use crate::subagents::PromptLimits;
 use crate::{
-    Brief, BuildError, Failure, Finding, Output, Report, Selection, Session, Stage, StageRecord,
-    Trial,
+    Brief, BuildError, Finding, Output, Selection, Session, Stage, StageRecord, SubAgentReport,
+    Trial, TrialFailure,
 };
 
 const PREVIEW_TOOL: &str = "preview";
@@ -139,7 +139,7 @@ impl Lead<'_> {
     ) -> Result<Candidate, BuildError> {
         let informed = self.inform(&brief, session);
         let (mut output, tokens) = match self.task(stage.name(), &informed, cost, trace).await? {
-            Report::Stage { output, tokens } if output.suits(stage) => (*output, tokens),
+            SubAgentReport::Stage { output, tokens } if output.suits(stage) => (*output, tokens),
             _ => return Err(BuildError::BadSubAgent(stage.name().to_owned())),
         };
         let mut reviews = Vec::new();
@@ -236,7 +236,7 @@ fn goes_back(finding: &Finding, stage: Stage) -> bool {
 }
 
 /// No other choice of steps brings back a file that isn't there.
-pub(super) fn mendable_failure(record: &StageRecord) -> Option<&Failure> {
+pub(super) fn mendable_failure(record: &StageRecord) -> Option<&TrialFailure> {
     let failure = record.failure().filter(|failure| failure.step.is_some())?;
     let is_its_cause = |finding: &Finding| matches!(finding, Finding::MissingPath { path, nearest: None } if failure.message.contains(path));
     (!record.findings.iter().any(is_its_cause)).then_some(failure)

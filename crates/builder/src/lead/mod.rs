@@ -23,8 +23,8 @@ use self::reading::{Action, Intent};
 use crate::checks::missing_sources;
 use crate::coding::Sandbox;
 use crate::{
-    AgentContext, Brief, BuildError, Entry, Memory, NodeSearch, Previewer, Recipe, RecipeIndex,
-    Report, Session, Stage, StageRecord, SubAgents, Task, Workspace,
+    AgentContext, Brief, BuildError, Memory, NodeSearch, Previewer, Recipe, RecipeIndex, Session,
+    Stage, StageRecord, SubAgentReport, SubAgents, Task, TranscriptEntry, Workspace,
 };
 
 /// The lead's name, for its model setting.
@@ -158,7 +158,12 @@ impl Lead<'_> {
             && !error.needs_model()
         {
             let (message, hint, zh) = Translation::split(error.message(), error.hint());
-            session.show(Entry::Failure { code: error.code().to_owned(), message, hint, zh });
+            session.show(TranscriptEntry::Failure {
+                code: error.code().to_owned(),
+                message,
+                hint,
+                zh,
+            });
             self.keep(session).await?;
         }
         outcome
@@ -213,14 +218,14 @@ impl Lead<'_> {
                     ..session.brief(Stage::Selection, None)
                 };
                 match self.task(&name, &brief, &mut Cost::default(), trace).await? {
-                    Report::Text(text) => Entry::Answer { text },
-                    Report::Stage { .. } => return Err(BuildError::BadSubAgent(name)),
+                    SubAgentReport::Text(text) => TranscriptEntry::Answer { text },
+                    SubAgentReport::Stage { .. } => return Err(BuildError::BadSubAgent(name)),
                 }
             }
-            Intent::Answer(text) => Entry::Answer { text },
-            Intent::Tell(notice) => Entry::Notice { notice },
+            Intent::Answer(text) => TranscriptEntry::Answer { text },
+            Intent::Tell(notice) => TranscriptEntry::Notice { notice },
         };
-        let is_notice = matches!(answer, Entry::Notice { .. });
+        let is_notice = matches!(answer, TranscriptEntry::Notice { .. });
         session.show(answer);
         let stops = session.resume_postponed() || is_notice;
         Ok(if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -262,7 +267,7 @@ impl Lead<'_> {
         brief: &Brief,
         cost: &mut Cost,
         trace: &Trace,
-    ) -> Result<Report, BuildError> {
+    ) -> Result<SubAgentReport, BuildError> {
         let subagent =
             self.subagents.get(name).ok_or_else(|| BuildError::BadSubAgent(name.into()))?;
         let run = |trace: Trace| async move {

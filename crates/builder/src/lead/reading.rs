@@ -2,7 +2,7 @@
 //! and carried out by the session's gates.
 
 use indexmap::IndexMap;
-use tenon_agent::{AgentError, Answer, ReAct, Trace};
+use tenon_agent::{AgentAnswer, AgentError, ReAct, Trace};
 use tenon_llm::Model;
 use tenon_workflow::{Catalog, Language};
 
@@ -64,7 +64,7 @@ pub(super) async fn read(
         ..Turn::default()
     };
     let input = format!("{}\n{}\nMessage: {message}", turn.text(), situation(&before));
-    let accept = |answer: Answer| {
+    let accept = |answer: AgentAnswer| {
         let answer = answer.text().trim();
         if let Some(text) = answer.strip_prefix(SAY).or(answer.strip_prefix("say:")) {
             let text = text.trim();

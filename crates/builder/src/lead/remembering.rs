@@ -1,12 +1,14 @@
 //! The lead's context providers: what it keeps of a message, and what it adds to a brief.
 
-use tenon_agent::{Context, ContextProvider};
+use tenon_agent::{ContextNotes, ContextProvider};
 use tenon_messages::msg;
 use tenon_workflow::Language;
 
 use super::{Lead, Move};
 use crate::context::{Facts, Statements, condense};
-use crate::{Brief, BuildError, Entry, Fact, MAX_MESSAGE_CHARS, Obstacle, Output, Session};
+use crate::{
+    Brief, BuildError, Fact, MAX_MESSAGE_CHARS, Obstacle, Output, Session, TranscriptEntry,
+};
 
 impl Lead<'_> {
     /// The facts in a move, and whether it is nothing else. "My photos are in trip" corrects a
@@ -47,7 +49,7 @@ impl Lead<'_> {
                 }
                 Err(error) => return Err(error),
             };
-            session.show(Entry::Answer { text: told.get(Language::of(text)).to_owned() });
+            session.show(TranscriptEntry::Answer { text: told.get(Language::of(text)).to_owned() });
         }
         Ok(())
     }
@@ -58,7 +60,7 @@ impl Lead<'_> {
         let facts = Facts(self.memory.facts());
         let providers = self.providers.iter().map(|&it| it as &dyn ContextProvider);
         let providers = [&facts as &dyn ContextProvider].into_iter().chain(providers);
-        informed.context = Context::gather(providers, &brief.messages());
+        informed.context = ContextNotes::gather(providers, &brief.messages());
         let cited = informed.context.citations();
         let given = facts.0.into_iter().filter(|fact| cited.iter().any(|it| it.title == fact.text));
         informed.remembered_paths = given.filter_map(|fact| Some(fact.place?.path)).collect();

@@ -4,8 +4,8 @@ use tenon_agent::{Cost, Trace};
 use tenon_workflow::{Argument, Language};
 
 use super::{Lead, charge};
-use crate::coding::{Assignment, Coding, Role};
-use crate::{Brief, BuildError, Disclosure, Review, Selection, Trial};
+use crate::coding::{Assignment, Coding, CodingRole};
+use crate::{Brief, BuildError, CodeReview, Disclosure, Selection, Trial};
 
 /// Stands in for a script that isn't written yet, and shows what it will be given.
 const ECHO: &str = "return input;";
@@ -18,7 +18,7 @@ impl Lead<'_> {
         brief: &Brief,
         cost: &mut Cost,
         trace: &Trace,
-    ) -> Result<Vec<Review>, BuildError> {
+    ) -> Result<Vec<CodeReview>, BuildError> {
         let tasks =
             selection.details.iter().filter_map(|(id, it)| Some((id.clone(), it.task.clone()?)));
         let mut tasks: Vec<(String, String)> = tasks.collect();
@@ -31,8 +31,9 @@ impl Lead<'_> {
         for (step, mut request) in tasks {
             let (_, mut preview) =
                 Trial::of(self.workflow(selection, brief)?, self.previewer).await;
-            let may_see = |role: Role| self.models.of(role.card().name).profile().may_see_samples;
-            let level = match Role::ALL.into_iter().all(may_see) {
+            let may_see =
+                |role: CodingRole| self.models.of(role.card().name).profile().may_see_samples;
+            let level = match CodingRole::ALL.into_iter().all(may_see) {
                 true => Disclosure::Samples { values: usize::MAX, said: "" },
                 false => Disclosure::Structure,
             };
@@ -45,13 +46,13 @@ impl Lead<'_> {
             let sample = preview.samples.remove(&step).map(|sample| level.data(sample));
             let language = Language::of(&brief.wording());
             let mut coding = Coding::new(Assignment { request, sample, language });
-            let model_of = |role: Role| self.models.of(role.card().name);
+            let model_of = |role: CodingRole| self.models.of(role.card().name);
             let before = trace.cost();
             let declaration = coding.lead(model_of, self.sandbox, trace).await;
             charge(cost, before, trace);
             let declaration = declaration?;
             set_code(selection, &step, &declaration.code);
-            reviews.push(Review { step, declaration });
+            reviews.push(CodeReview { step, declaration });
         }
         Ok(reviews)
     }

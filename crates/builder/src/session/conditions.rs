@@ -1,9 +1,9 @@
 //! A condition that is too involved to be put into words is shown as the words that asked for it.
 
-use tenon_workflow::{Figure, Label, Names, Param, Rule, StepKind};
+use tenon_workflow::{ConditionRule, Figure, Label, Names, Param, StepKind};
 
 use crate::literals::{mentions, numbers, quoted};
-use crate::{Block, Skeleton};
+use crate::{Skeleton, SkeletonBlock};
 
 pub(super) struct Conditions<'a> {
     pub names: Names<'a>,
@@ -37,11 +37,12 @@ impl Conditions<'_> {
     }
 
     fn words(&self, block: &str, place: usize, condition: &Param) -> Option<&str> {
-        let formula = condition.formula().filter(|_| Rule::of(condition, &self.names).is_none())?;
+        let formula =
+            condition.formula().filter(|_| ConditionRule::of(condition, &self.names).is_none())?;
         let (_, block) = self.skeleton.walk().into_iter().find(|(_, it)| it.id() == block)?;
         let words = match (block, place.checked_sub(1)) {
             (_, None) => block.words()?,
-            (Block::If { else_if, .. }, Some(case)) => &else_if.get(case)?.words,
+            (SkeletonBlock::If { else_if, .. }, Some(case)) => &else_if.get(case)?.words,
             _ => return None,
         };
         let is_current = !self.is_adjusted || have_its_values(words, formula.source());

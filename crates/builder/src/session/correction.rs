@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tenon_workflow::Catalog;
 use ts_rs::TS;
 
-use super::{Entry, Notice, Session, StageRecord, Task};
+use super::{Notice, Session, StageRecord, Task, TranscriptEntry};
 use crate::{Brief, BuildError, Obstacle, Output, Stage};
 
 /// A correction that has met a question or a refusal. The cards stand as they were.
@@ -193,6 +193,6 @@ impl Session {
         if matches!(obstacle, Obstacle::Declined(_)) {
             self.note(Notice::ChangeDeclined);
         }
-        self.show(Entry::Answer { text: text.clone() });
+        self.show(TranscriptEntry::Answer { text: text.clone() });
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::slice;
 
 use tenon_workflow::{
-    Catalog, Origin, Param, Reference, Role, Step, Workflow, unique, validate, visible_to,
+    Catalog, NodeRole, Origin, Param, Reference, Step, Workflow, unique, validate, visible_to,
 };
 
 use super::values::node_of;
@@ -35,7 +35,8 @@ pub(super) fn disabled_steps(workflow: &Workflow) -> Vec<&Step> {
 /// The enricher saves whatever would be lost, and so would do the work of a save that is off.
 fn without_stand_ins(revised: Workflow, original: &Workflow, catalog: &dyn Catalog) -> Workflow {
     let mut writers: Vec<&str> = disabled_steps(original).into_iter().filter_map(node_of).collect();
-    writers.retain(|node| catalog.form(node).is_some_and(|form| form.role == Some(Role::Writer)));
+    writers
+        .retain(|node| catalog.form(node).is_some_and(|form| form.role == Some(NodeRole::Writer)));
     let known = ids(&original.enabled(catalog));
     let stands_in = |step: &&Step| {
         let all = Step::all_in(slice::from_ref(*step));

@@ -5,7 +5,7 @@ use tenon_messages::msg;
 use tenon_workflow::Label;
 use ts_rs::TS;
 
-use crate::{Difference, DifferenceKind, Failure, Finding, Selection, SettingChange};
+use crate::{Difference, DifferenceKind, Finding, Selection, SettingChange, TrialFailure};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Doubt {
@@ -22,7 +22,7 @@ impl Doubt {
         Self { question, other: None }
     }
 
-    pub(crate) fn about_failure(failure: &Failure) -> Self {
+    pub(crate) fn about_failure(failure: &TrialFailure) -> Self {
         let zh = failure.zh.as_ref().map_or(&failure.message, |it| &it.message);
         let failure = Label::new(failure.message.clone(), zh.clone());
         Self { question: msg!("build.ask_about_failure", failure), other: None }

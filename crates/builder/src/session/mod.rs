@@ -23,13 +23,13 @@ pub use self::correction::Proposal;
 pub use self::doubt::Doubt;
 pub use self::editing::{EditableValue, StepControls};
 use self::history::UndoHistory;
-pub use self::record::{Review, StageRecord};
+pub use self::record::{CodeReview, StageRecord};
 use self::revision::Original;
-pub use self::transcript::{Entry, Notice};
+pub use self::transcript::{Notice, TranscriptEntry};
 use self::versions::SavedVersion;
 use crate::context::title;
 use crate::{
-    Brief, BuildError, Failure, Obstacle, Output, Requirement, Selection, Skeleton, Stage,
+    Brief, BuildError, Obstacle, Output, Requirement, Selection, Skeleton, Stage, TrialFailure,
 };
 
 pub const MAX_MESSAGE_CHARS: usize = 4_000;
@@ -44,7 +44,7 @@ pub struct Session {
     finished: bool,
     /// Work that is under way, or that failed or was cut short and can be tried again.
     pending: Option<Task>,
-    transcript: Vec<Entry>,
+    transcript: Vec<TranscriptEntry>,
     /// What the user said after the request, and before the revision that is under way.
     #[serde(default)]
     #[ts(skip)]
@@ -55,7 +55,7 @@ pub struct Session {
     /// The failed run that is being fixed.
     #[serde(default)]
     #[ts(skip)]
-    failure: Option<Failure>,
+    failure: Option<TrialFailure>,
     #[serde(default)]
     proposal: Option<Proposal>,
     /// The results from before a correction, until it has been through all their stages.
@@ -105,7 +105,7 @@ impl Session {
         &self.stages
     }
 
-    pub fn transcript(&self) -> &[Entry] {
+    pub fn transcript(&self) -> &[TranscriptEntry] {
         &self.transcript
     }
 
@@ -211,10 +211,10 @@ impl Session {
 
     /// Adds to what is shown. It moves no gate.
     pub fn note(&mut self, notice: Notice) {
-        self.transcript.push(Entry::Notice { notice });
+        self.transcript.push(TranscriptEntry::Notice { notice });
     }
 
-    pub(crate) fn show(&mut self, entry: Entry) {
+    pub(crate) fn show(&mut self, entry: TranscriptEntry) {
         self.transcript.push(entry);
     }
 
@@ -225,7 +225,7 @@ impl Session {
             0 => Err(BuildError::Empty),
             characters if characters > MAX_MESSAGE_CHARS => Err(BuildError::TooLong { characters }),
             _ => {
-                self.show(Entry::User { text: text.to_owned() });
+                self.show(TranscriptEntry::User { text: text.to_owned() });
                 Ok(text.to_owned())
             }
         }
@@ -369,18 +369,20 @@ impl Session {
         if let Some(stage) = self.latest().filter(|stage| *stage >= first)
             && let Some(Obstacle::Question(text) | Obstacle::Declined(text)) =
                 self.obstacle_on_card().cloned()
-            && let Some(card) = self.transcript.iter_mut().find(|it| **it == Entry::Card { stage })
+            && let Some(card) =
+                self.transcript.iter_mut().find(|it| **it == TranscriptEntry::Card { stage })
         {
-            *card = Entry::Answer { text };
+            *card = TranscriptEntry::Answer { text };
         }
         self.stages.truncate(first as usize);
-        self.transcript.retain(|entry| !matches!(entry, Entry::Card { stage } if *stage >= first));
+        self.transcript
+            .retain(|entry| !matches!(entry, TranscriptEntry::Card { stage } if *stage >= first));
         self.finished = false;
         self.pending = None;
     }
 
     fn show_card(&mut self, stage: Stage) {
-        self.transcript.retain(|entry| *entry != Entry::Card { stage });
-        self.show(Entry::Card { stage });
+        self.transcript.retain(|entry| *entry != TranscriptEntry::Card { stage });
+        self.show(TranscriptEntry::Card { stage });
     }
 }

@@ -1,13 +1,13 @@
 //! A stage's result, with all that its card shows.
 
 use serde::{Deserialize, Serialize};
-use tenon_agent::{Citation, Cost};
+use tenon_agent::{ContextCitation, Cost};
 use tenon_workflow::Argument;
 use ts_rs::TS;
 
 use super::values::UserValue;
 use crate::coding::Declaration;
-use crate::{Difference, Doubt, Failure, Finding, Output, Selection, Stage, Trial};
+use crate::{Difference, Doubt, Finding, Output, Selection, Stage, Trial, TrialFailure};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct StageRecord {
@@ -32,10 +32,10 @@ pub struct StageRecord {
     #[serde(default)]
     pub difference: Option<Vec<Difference>>,
     #[serde(default)]
-    pub reviews: Vec<Review>,
+    pub reviews: Vec<CodeReview>,
     /// The remembered facts and the skills that the model was given.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub context: Vec<Citation>,
+    pub context: Vec<ContextCitation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub doubt: Option<Doubt>,
@@ -50,8 +50,7 @@ pub struct StageRecord {
 
 /// How the Coder and the Reviewer left the script of a step.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-#[ts(rename = "CodeReview")]
-pub struct Review {
+pub struct CodeReview {
     pub step: String,
     pub declaration: Declaration,
 }
@@ -93,7 +92,7 @@ impl StageRecord {
         Self { trial: None, ..self.clone() }
     }
 
-    pub fn failure(&self) -> Option<&Failure> {
+    pub fn failure(&self) -> Option<&TrialFailure> {
         self.trial.as_ref()?.failure()
     }
 

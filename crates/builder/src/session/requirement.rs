@@ -7,7 +7,7 @@ use tenon_workflow::{Access, Catalog, Label, Shape, Step, Workflow};
 use super::Session;
 use super::values::{ValueChange, literals_not_in, node_of, value_changes, value_of};
 use crate::literals::places_of;
-use crate::{Block, Finding, Output, Requirement, Stage, Thing, ThingRole};
+use crate::{Finding, Output, Requirement, SkeletonBlock, Stage, Thing, ThingRole};
 
 /// A longer correction is not added to an action's words.
 const MAX_QUOTED_CHARS: usize = 60;
@@ -78,9 +78,9 @@ impl Session {
 }
 
 /// A block goes with its last slot.
-fn drop_slot(blocks: &mut Vec<Block>, id: &str) {
+fn drop_slot(blocks: &mut Vec<SkeletonBlock>, id: &str) {
     blocks.retain(|block| block.slots() != [id].into());
-    blocks.iter_mut().flat_map(Block::bodies_mut).for_each(|body| drop_slot(body, id));
+    blocks.iter_mut().flat_map(SkeletonBlock::bodies_mut).for_each(|body| drop_slot(body, id));
 }
 
 fn is_path(shape: &Shape) -> bool {

@@ -8,9 +8,9 @@ use tenon_workflow::{Canvas, Catalog, Workflow, enrich};
 use super::disabled::{disabled_steps, put_back};
 use super::values::UserValue;
 use super::versions::SavedVersion;
-use super::{Entry, Session, StageRecord, Task};
+use super::{Session, StageRecord, Task, TranscriptEntry};
 use crate::stages::{MAX_ACTIONS, stages_of};
-use crate::{BuildError, Failure, Output, Requirement, Selection, Skeleton, Stage};
+use crate::{BuildError, Output, Requirement, Selection, Skeleton, Stage, TrialFailure};
 
 /// The workflow that is being revised.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -55,17 +55,17 @@ impl Session {
             let canvas = Some(canvas.write(catalog));
             session.original = Some(Original { stages: session.stages.clone(), canvas });
         }
-        session.transcript = Stage::ALL.map(|stage| Entry::Card { stage }).into();
+        session.transcript = Stage::ALL.map(|stage| TranscriptEntry::Card { stage }).into();
         session.finished = true;
         session.saved = Some(SavedVersion::new(workflow, &session.workflow(catalog)?, catalog));
         Ok(session)
     }
 
     /// Makes the repair of a failed run the first work of a conversation from [`Session::of`].
-    pub fn fix(&mut self, failure: Failure) -> Result<(), BuildError> {
+    pub fn fix(&mut self, failure: TrialFailure) -> Result<(), BuildError> {
         self.reopen(Stage::Selection)?;
-        let Failure { code, message, hint, zh, .. } = failure.clone();
-        self.show(Entry::Failure { code, message, hint, zh });
+        let TrialFailure { code, message, hint, zh, .. } = failure.clone();
+        self.show(TranscriptEntry::Failure { code, message, hint, zh });
         self.failure = Some(failure);
         self.pending = Some(Task::Run { stage: Stage::Selection, adjustment: None });
         Ok(())

@@ -10,8 +10,7 @@ use crate::Stage;
 /// One item of the conversation as it is shown.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[ts(rename = "TranscriptEntry")]
-pub enum Entry {
+pub enum TranscriptEntry {
     User {
         text: String,
     },

@@ -16,7 +16,7 @@ pub use requirement::{Action, Requirement, Thing, ThingRole, Trait};
 pub use restore::linked_plan;
 pub(crate) use restore::stages_of;
 pub use selection::{Details, Pick, Selection};
-pub use skeleton::{Block, Case, Skeleton};
+pub use skeleton::{Case, Skeleton, SkeletonBlock};
 pub(crate) use value_source::ValueSource;
 
 pub(crate) const MAX_ACTIONS: usize = 100;

@@ -6,7 +6,7 @@ use tenon_workflow::{
 };
 
 use super::skeleton::condition_key;
-use super::{Action, Block, Requirement, Skeleton, watching};
+use super::{Action, Requirement, Skeleton, SkeletonBlock, watching};
 
 /// The passes of a while whose request sets no limit.
 const MAX_PASSES: u32 = 100;
@@ -23,7 +23,7 @@ pub struct Selection {
     /// Which of its folder's files each loop takes, as arguments of the node that lists them.
     #[serde(skip_serializing_if = "is_default")]
     pub only: IndexMap<String, Arguments>,
-    /// The expressions of ifs and whiles, by [`Block::condition_keys`].
+    /// The expressions of ifs and whiles, by [`SkeletonBlock::condition_keys`].
     #[serde(skip_serializing_if = "is_default")]
     pub conditions: IndexMap<String, String>,
     /// By the id of a step or a block.
@@ -167,11 +167,11 @@ impl Selection {
         catalog: &dyn Catalog,
     ) -> Result<(), String> {
         let flow = self.flow.as_ref().unwrap_or(skeleton);
-        let blocks: Vec<&Block> = flow.walk().into_iter().map(|(_, block)| block).collect();
+        let blocks: Vec<&SkeletonBlock> = flow.walk().into_iter().map(|(_, block)| block).collect();
         let keys: Vec<String> = blocks.iter().flat_map(|block| block.condition_keys()).collect();
         let mut faults = Vec::new();
         for block in &blocks {
-            if let Block::Slot { id } = block
+            if let SkeletonBlock::Slot { id } = block
                 && self.steps.iter().all(|pick| pick.slot != *id)
             {
                 faults.push(format!("{id} has no node."));
@@ -183,8 +183,8 @@ impl Selection {
         let block = |id: &str| blocks.iter().copied().find(|block| block.id() == id);
         let slots = self.steps.iter().map(|pick| &pick.slot);
         let loops = self.loops.keys().chain(self.only.keys());
-        let strays = (slots.filter(|id| !matches!(block(id), Some(Block::Slot { .. }))))
-            .chain(loops.filter(|id| !matches!(block(id), Some(Block::ForEach { .. }))))
+        let strays = (slots.filter(|id| !matches!(block(id), Some(SkeletonBlock::Slot { .. }))))
+            .chain(loops.filter(|id| !matches!(block(id), Some(SkeletonBlock::ForEach { .. }))))
             .chain(self.conditions.keys().filter(|key| !keys.contains(key)));
         faults.extend(strays.map(|id| format!("The skeleton has no such place as \"{id}\".")));
 
@@ -244,8 +244,8 @@ impl Selection {
         self.details.extend((!is_default(&details)).then(|| (id.clone(), details)));
     }
 
-    fn fill(&self, blocks: &[Block], requirement: &Requirement) -> Vec<PlanStep> {
-        let inner = |blocks: &[Block]| self.fill(blocks, requirement);
+    fn fill(&self, blocks: &[SkeletonBlock], requirement: &Requirement) -> Vec<PlanStep> {
+        let inner = |blocks: &[SkeletonBlock]| self.fill(blocks, requirement);
         let details_of = |id: &str| self.details.get(id).cloned().unwrap_or_default();
         let condition = |key: &str| self.conditions.get(key).cloned().unwrap_or_default();
         let step = |id: &str, asking: &str, kind| {
@@ -258,7 +258,7 @@ impl Selection {
             let Details { batch, keep_going, collect, state, next, max_passes, .. } =
                 details_of(block.id());
             let kind = match block {
-                Block::Slot { id } => {
+                SkeletonBlock::Slot { id } => {
                     let picks = self.steps.iter().filter(|pick| pick.slot == *id);
                     for (number, Pick { node, arguments, .. }) in (1..).zip(picks.cloned()) {
                         let kind = PlanKind::Node { node, arguments };
@@ -266,17 +266,17 @@ impl Selection {
                     }
                     continue;
                 }
-                Block::ForEach { id, body, .. } => {
+                SkeletonBlock::ForEach { id, body, .. } => {
                     let over = self.loops.get(id).cloned().flatten();
                     let only = self.only.get(id).cloned().unwrap_or_default();
                     PlanKind::ForEach { over, only, batch, keep_going, body: inner(body), collect }
                 }
-                Block::While { id, body, .. } => {
+                SkeletonBlock::While { id, body, .. } => {
                     let (condition, body) = (condition(id), inner(body));
                     let max_passes = max_passes.unwrap_or(MAX_PASSES);
                     PlanKind::While { state, condition, max_passes, body, next, collect }
                 }
-                Block::If { then, else_if, otherwise, .. } => {
+                SkeletonBlock::If { then, else_if, otherwise, .. } => {
                     let bodies = [then].into_iter().chain(else_if.iter().map(|case| &case.then));
                     let branches =
                         (block.condition_keys().into_iter().zip(bodies)).map(|(key, body)| {
@@ -284,10 +284,10 @@ impl Selection {
                         });
                     PlanKind::If { branches: branches.collect(), otherwise: inner(otherwise) }
                 }
-                Block::Parallel { lanes, .. } => {
+                SkeletonBlock::Parallel { lanes, .. } => {
                     PlanKind::Parallel { lanes: lanes.iter().map(|lane| inner(lane)).collect() }
                 }
-                Block::Try { body, catch, .. } => {
+                SkeletonBlock::Try { body, catch, .. } => {
                     PlanKind::Try { body: inner(body), catch: inner(catch) }
                 }
             };

@@ -9,12 +9,12 @@ use super::{Requirement, free_id};
 /// The control blocks, with a slot for each action.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Skeleton {
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<SkeletonBlock>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Block {
+pub enum SkeletonBlock {
     /// The place of the action with this id.
     Slot {
         id: String,
@@ -22,31 +22,31 @@ pub enum Block {
     ForEach {
         id: String,
         words: String,
-        body: Vec<Block>,
+        body: Vec<SkeletonBlock>,
     },
     While {
         id: String,
         words: String,
-        body: Vec<Block>,
+        body: Vec<SkeletonBlock>,
     },
     If {
         id: String,
         words: String,
-        then: Vec<Block>,
+        then: Vec<SkeletonBlock>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         else_if: Vec<Case>,
-        otherwise: Vec<Block>,
+        otherwise: Vec<SkeletonBlock>,
     },
     Parallel {
         id: String,
         words: String,
-        lanes: Vec<Vec<Block>>,
+        lanes: Vec<Vec<SkeletonBlock>>,
     },
     Try {
         id: String,
         words: String,
-        body: Vec<Block>,
-        catch: Vec<Block>,
+        body: Vec<SkeletonBlock>,
+        catch: Vec<SkeletonBlock>,
     },
 }
 
@@ -54,10 +54,10 @@ pub enum Block {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Case {
     pub words: String,
-    pub then: Vec<Block>,
+    pub then: Vec<SkeletonBlock>,
 }
 
-impl Block {
+impl SkeletonBlock {
     pub fn id(&self) -> &str {
         let (Self::Slot { id }
         | Self::ForEach { id, .. }
@@ -103,7 +103,7 @@ impl Block {
         }
     }
 
-    fn children(&self) -> Vec<&Block> {
+    fn children(&self) -> Vec<&SkeletonBlock> {
         match self {
             Self::Slot { .. } => Vec::new(),
             Self::ForEach { body, .. } | Self::While { body, .. } => body.iter().collect(),
@@ -117,7 +117,7 @@ impl Block {
     }
 
     /// Gives each control block, in reading order, the id that `name` has for it.
-    fn rename(&mut self, name: &mut dyn FnMut(&Block, &'static str) -> String) {
+    fn rename(&mut self, name: &mut dyn FnMut(&SkeletonBlock, &'static str) -> String) {
         let Some(new) = self.prefix().map(|prefix| name(self, prefix)) else { return };
         let (Self::Slot { id }
         | Self::ForEach { id, .. }
@@ -130,7 +130,7 @@ impl Block {
     }
 
     /// The lists of blocks directly inside this one, in reading order.
-    pub(crate) fn bodies_mut(&mut self) -> Vec<&mut Vec<Block>> {
+    pub(crate) fn bodies_mut(&mut self) -> Vec<&mut Vec<SkeletonBlock>> {
         match self {
             Self::Slot { .. } => Vec::new(),
             Self::ForEach { body, .. } | Self::While { body, .. } => vec![body],
@@ -157,9 +157,9 @@ pub(super) fn condition_key(id: &str, place: usize) -> String {
 
 impl Skeleton {
     /// Numbers the control blocks, and checks that every action has exactly one place.
-    pub fn new(mut blocks: Vec<Block>, requirement: &Requirement) -> Result<Self, String> {
+    pub fn new(mut blocks: Vec<SkeletonBlock>, requirement: &Requirement) -> Result<Self, String> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
-        let mut number = |_: &Block, prefix: &'static str| {
+        let mut number = |_: &SkeletonBlock, prefix: &'static str| {
             format!("{prefix}{}", counts.entry(prefix).and_modify(|n| *n += 1).or_insert(1))
         };
         blocks.iter_mut().for_each(|block| block.rename(&mut number));
@@ -167,13 +167,13 @@ impl Skeleton {
         let mut placed = Vec::new();
         for (depth, block) in skeleton.walk() {
             match block {
-                Block::Slot { id } if requirement.action(id).is_none() => {
+                SkeletonBlock::Slot { id } if requirement.action(id).is_none() => {
                     return Err(format!("there is no action \"{id}\""));
                 }
-                Block::Slot { id } if placed.contains(&id) => {
+                SkeletonBlock::Slot { id } if placed.contains(&id) => {
                     return Err(format!("{id} stands twice; put a shared action after the block"));
                 }
-                Block::Slot { id } => placed.push(id),
+                SkeletonBlock::Slot { id } => placed.push(id),
                 _ if depth == MAX_DEPTH => return Err("the blocks are nested too deep".to_owned()),
                 _ if block.children().is_empty() => return Err("a block is empty".to_owned()),
                 _ => {}
@@ -191,22 +191,28 @@ impl Skeleton {
         let block = |step: &PlanStep| {
             let (id, words) = (step.id.clone(), step.words.clone());
             match &step.kind {
-                PlanKind::Node { .. } => Block::Slot { id },
-                PlanKind::ForEach { body, .. } => Block::ForEach { id, words, body: inner(body) },
-                PlanKind::While { body, .. } => Block::While { id, words, body: inner(body) },
+                PlanKind::Node { .. } => SkeletonBlock::Slot { id },
+                PlanKind::ForEach { body, .. } => {
+                    SkeletonBlock::ForEach { id, words, body: inner(body) }
+                }
+                PlanKind::While { body, .. } => {
+                    SkeletonBlock::While { id, words, body: inner(body) }
+                }
                 PlanKind::If { branches, otherwise } => {
                     let mut cases = branches
                         .iter()
                         .map(|it| Case { words: it.condition.clone(), then: inner(&it.steps) });
                     let then = cases.next().map(|case| case.then).unwrap_or_default();
                     let (else_if, otherwise) = (cases.collect(), inner(otherwise));
-                    Block::If { id, words, then, else_if, otherwise }
+                    SkeletonBlock::If { id, words, then, else_if, otherwise }
                 }
-                PlanKind::Parallel { lanes } => {
-                    Block::Parallel { id, words, lanes: lanes.iter().map(|it| inner(it)).collect() }
-                }
+                PlanKind::Parallel { lanes } => SkeletonBlock::Parallel {
+                    id,
+                    words,
+                    lanes: lanes.iter().map(|it| inner(it)).collect(),
+                },
                 PlanKind::Try { body, catch } => {
-                    Block::Try { id, words, body: inner(body), catch: inner(catch) }
+                    SkeletonBlock::Try { id, words, body: inner(body), catch: inner(catch) }
                 }
             }
         };
@@ -214,7 +220,7 @@ impl Skeleton {
     }
 
     /// Every block in reading order, with how many blocks it lies in.
-    pub fn walk(&self) -> Vec<(usize, &Block)> {
+    pub fn walk(&self) -> Vec<(usize, &SkeletonBlock)> {
         let mut found = Vec::new();
         let mut waiting: Vec<_> = self.blocks.iter().rev().map(|block| (0, block)).collect();
         while let Some((depth, block)) = waiting.pop() {
@@ -232,16 +238,18 @@ impl Skeleton {
     /// A block takes the id of the `earlier` one of its kind that held one of its actions, or
     /// else of one whose actions are all gone.
     pub(crate) fn keep_ids(&mut self, earlier: &Self) {
-        let mut unclaimed: Vec<&Block> = earlier.walk().into_iter().map(|(_, it)| it).collect();
+        let mut unclaimed: Vec<&SkeletonBlock> =
+            earlier.walk().into_iter().map(|(_, it)| it).collect();
         let mut taken: Vec<String> = unclaimed.iter().map(|it| it.id().to_owned()).collect();
         let own = self.clone();
-        let kept: HashSet<&str> = own.blocks.iter().flat_map(Block::slots).collect();
-        let mut name = |block: &Block, prefix: &'static str| {
-            let is_same = |old: &&Block| {
+        let kept: HashSet<&str> = own.blocks.iter().flat_map(SkeletonBlock::slots).collect();
+        let mut name = |block: &SkeletonBlock, prefix: &'static str| {
+            let is_same = |old: &&SkeletonBlock| {
                 old.prefix() == Some(prefix) && !old.slots().is_disjoint(&block.slots())
             };
-            let of_its_kind =
-                |old: &&Block| old.prefix() == Some(prefix) && old.slots().is_disjoint(&kept);
+            let of_its_kind = |old: &&SkeletonBlock| {
+                old.prefix() == Some(prefix) && old.slots().is_disjoint(&kept)
+            };
             match unclaimed.iter().position(is_same).or(unclaimed.iter().position(of_its_kind)) {
                 Some(place) => unclaimed.remove(place).id().to_owned(),
                 None => free_id(prefix, &mut taken),
@@ -255,23 +263,27 @@ impl Skeleton {
     }
 }
 
-fn figures(blocks: &[Block], requirement: &Requirement) -> Vec<Figure> {
-    let inner = |blocks: &[Block]| figures(blocks, requirement);
-    let figure = |block: &Block| {
+fn figures(blocks: &[SkeletonBlock], requirement: &Requirement) -> Vec<Figure> {
+    let inner = |blocks: &[SkeletonBlock]| figures(blocks, requirement);
+    let figure = |block: &SkeletonBlock| {
         let figure = match block {
-            Block::Slot { id } => return requirement.action(id).map(|action| action.figure()),
-            Block::If { id, words, then, else_if, otherwise } => {
+            SkeletonBlock::Slot { id } => {
+                return requirement.action(id).map(|action| action.figure());
+            }
+            SkeletonBlock::If { id, words, then, else_if, otherwise } => {
                 let mut branches = vec![(Some(words.clone()), inner(then))];
                 branches.extend(else_if.iter().map(|it| (Some(it.words.clone()), inner(&it.then))));
                 branches.push((None, inner(otherwise)));
                 return Some(Figure::branches(id, branches));
             }
-            Block::ForEach { id, body, .. } => Figure::for_each(id, inner(body)),
-            Block::While { id, body, .. } => Figure::repeat(id, inner(body)),
-            Block::Parallel { id, lanes, .. } => {
+            SkeletonBlock::ForEach { id, body, .. } => Figure::for_each(id, inner(body)),
+            SkeletonBlock::While { id, body, .. } => Figure::repeat(id, inner(body)),
+            SkeletonBlock::Parallel { id, lanes, .. } => {
                 Figure::lanes(id, lanes.iter().map(|it| inner(it)))
             }
-            Block::Try { id, body, catch, .. } => Figure::attempt(id, inner(body), inner(catch)),
+            SkeletonBlock::Try { id, body, catch, .. } => {
+                Figure::attempt(id, inner(body), inner(catch))
+            }
         };
         let origin = block.words().map(|words| Origin::Asked { words: words.to_owned() });
         Some(Figure { origin, ..figure })

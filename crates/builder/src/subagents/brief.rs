@@ -1,10 +1,12 @@
-use tenon_agent::Context;
+use tenon_agent::ContextNotes;
 use tenon_llm::ScoredToken;
 use tenon_workflow::Language;
 
 use crate::grounding::named_files;
 use crate::stages::{fold, pieces};
-use crate::{Failure, FileSummary, Finding, Output, Requirement, Skeleton, ThingRole, Workspace};
+use crate::{
+    FileSummary, Finding, Output, Requirement, Skeleton, ThingRole, TrialFailure, Workspace,
+};
 
 /// A SubAgent's whole context.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -28,13 +30,13 @@ pub struct Brief {
     /// What code holds against `attempt`.
     pub findings: Vec<Finding>,
     /// How `attempt`, or else `previous`, failed on the user's files.
-    pub failure: Option<Failure>,
+    pub failure: Option<TrialFailure>,
     /// Asks for an answer after other examples than the nearest.
     pub has_other_examples: bool,
     /// Asks for another answer than the one that began so.
     pub fork: Option<Fork>,
     /// The notes of the lead's context providers.
-    pub context: Context,
+    pub context: ContextNotes,
     /// The paths in those notes.
     pub remembered_paths: Vec<String>,
 }

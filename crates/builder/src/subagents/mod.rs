@@ -30,7 +30,11 @@ const ROOM_FOR_BASICS: u32 = 6000;
 pub trait SubAgent: Send + Sync {
     fn card(&self) -> Card;
 
-    async fn run(&self, brief: &Brief, context: &AgentContext<'_>) -> Result<Report, AgentError>;
+    async fn run(
+        &self,
+        brief: &Brief,
+        context: &AgentContext<'_>,
+    ) -> Result<SubAgentReport, AgentError>;
 }
 
 /// What the lead knows of a SubAgent.
@@ -54,7 +58,7 @@ pub struct AgentContext<'a> {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Report {
+pub enum SubAgentReport {
     Stage {
         output: Box<Output>,
         /// The answer with the model's probabilities, if it gives any.
@@ -150,7 +154,7 @@ impl AgentContext<'_> {
     }
 }
 
-impl From<Output> for Report {
+impl From<Output> for SubAgentReport {
     fn from(output: Output) -> Self {
         Self::Stage { output: Box::new(output), tokens: Vec::new() }
     }

@@ -1,10 +1,10 @@
 use async_trait::async_trait;
 use indexmap::IndexMap;
-use tenon_agent::{AgentError, Answer, ReAct};
+use tenon_agent::{AgentAnswer, AgentError, ReAct};
 use tenon_workflow::{Catalog, Trigger};
 
 use super::turn::objection;
-use super::{AgentContext, Brief, Card, PromptLimits, Report, SubAgent, Turn};
+use super::{AgentContext, Brief, Card, PromptLimits, SubAgent, SubAgentReport, Turn};
 use crate::answers::{obstacle_in, requirement};
 use crate::recipes::{Example, Query};
 use crate::{Output, Requirement, Stage, grammar};
@@ -25,7 +25,11 @@ impl SubAgent for RequirementAgent {
         }
     }
 
-    async fn run(&self, brief: &Brief, context: &AgentContext<'_>) -> Result<Report, AgentError> {
+    async fn run(
+        &self,
+        brief: &Brief,
+        context: &AgentContext<'_>,
+    ) -> Result<SubAgentReport, AgentError> {
         let previous = match &brief.previous {
             Some(Output::Requirement(previous)) => Some(previous),
             _ => None,
@@ -57,14 +61,14 @@ impl SubAgent for RequirementAgent {
             agent = agent.exchange(input, requirement::write(attempt));
             input = format!("{LEFT_OUT}\n{}", objection(&brief.findings, None));
         }
-        let accept = |answer: Answer| match obstacle_in(answer.text()) {
+        let accept = |answer: AgentAnswer| match obstacle_in(answer.text()) {
             Some(obstacle) => Ok(Output::Obstacle(obstacle)),
             None => {
                 let wanted = requirement::read(answer.text(), context.catalog)?;
                 check(wanted, previous, &paths, brief).map(Output::Requirement)
             }
         };
-        agent.run(input, context.trace, accept).await.map(Report::from)
+        agent.run(input, context.trace, accept).await.map(SubAgentReport::from)
     }
 }
 

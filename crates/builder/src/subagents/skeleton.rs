@@ -1,7 +1,7 @@
 use async_trait::async_trait;
-use tenon_agent::{AgentError, Answer, ReAct};
+use tenon_agent::{AgentAnswer, AgentError, ReAct};
 
-use super::{AgentContext, Brief, Card, PromptLimits, Report, SubAgent, Turn, upstream};
+use super::{AgentContext, Brief, Card, PromptLimits, SubAgent, SubAgentReport, Turn, upstream};
 use crate::answers::flow;
 use crate::recipes::{Example, Query};
 use crate::{Disclosure, FileSummary, Output, Requirement, Stage, grammar};
@@ -20,7 +20,11 @@ impl SubAgent for SkeletonAgent {
         }
     }
 
-    async fn run(&self, brief: &Brief, context: &AgentContext<'_>) -> Result<Report, AgentError> {
+    async fn run(
+        &self,
+        brief: &Brief,
+        context: &AgentContext<'_>,
+    ) -> Result<SubAgentReport, AgentError> {
         let requirement = upstream(&brief.requirement)?;
         let (files, text) = (brief.files(context.workspace), &brief.wording());
         let mut agent = ReAct::new(context.model, PROMPT)
@@ -42,8 +46,9 @@ impl SubAgent for SkeletonAgent {
             _ => None,
         };
         let input = asking(Turn { current, ..Turn::of(brief) }, requirement, &files);
-        let accept = |answer: Answer| flow::read(answer.text(), requirement).map(Output::Skeleton);
-        agent.run(input, context.trace, accept).await.map(Report::from)
+        let accept =
+            |answer: AgentAnswer| flow::read(answer.text(), requirement).map(Output::Skeleton);
+        agent.run(input, context.trace, accept).await.map(SubAgentReport::from)
     }
 }
 

@@ -24,7 +24,7 @@ async fn the_conversation_survives_nonsense_and_a_wrong_key() {
         "agent.no_fit"
     );
     let refused = desk.play(Move::Resume, [Answer::Fail]).await.unwrap_err();
-    let Some(Entry::Failure { code, hint, .. }) = desk.session.transcript().last() else {
+    let Some(TranscriptEntry::Failure { code, hint, .. }) = desk.session.transcript().last() else {
         panic!()
     };
     assert_eq!((code.as_str(), hint.as_str()), (refused.code(), refused.hint().en.as_str()));

@@ -281,8 +281,8 @@ impl Desk {
     }
 }
 
-pub fn failure(code: &str) -> Failure {
-    Failure {
+pub fn failure(code: &str) -> TrialFailure {
+    TrialFailure {
         step: Some("a1".into()),
         code: code.into(),
         message: "it broke".into(),

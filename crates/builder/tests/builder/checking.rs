@@ -38,7 +38,8 @@ async fn a_missing_source_is_shown_with_the_nearest_name() {
 #[tokio::test]
 async fn a_source_that_is_nowhere_costs_no_repair() {
     let mut desk = Desk::new();
-    let gone = Failure { message: "there is no shops.csv".into(), ..failure("file.not_found") };
+    let gone =
+        TrialFailure { message: "there is no shops.csv".into(), ..failure("file.not_found") };
     let preview = Preview { failure: Some(gone), ..Preview::default() };
     desk.previews.0.lock().unwrap().push_back(Some(preview));
     desk.turn(say(CHEAP), true, cheap().into_iter().chain([filter("price", "40")])).await.unwrap();

@@ -34,7 +34,7 @@ async fn play(codes: &[&str], reviews: Vec<Answer>) -> Played {
     let models = [coder.model("coder", true), reviewer.model("reviewer", true)];
     let (request, sample) = ("Add them up".into(), Some(json!([1, 2])));
     let mut coding = Coding::new(Assignment { request, sample, language: Language::En });
-    let model_of = |role| &*models[usize::from(role == Role::Reviewer)];
+    let model_of = |role| &*models[usize::from(role == CodingRole::Reviewer)];
     let declaration = coding.lead(model_of, &Echo, &Trace::new(drop)).await.unwrap();
     assert!([&coder, &reviewer].iter().all(|it| it.answers.lock().unwrap().is_empty()));
     Played { declaration, coder: coder.inputs(), reviewer: reviewer.inputs() }

@@ -20,7 +20,7 @@ fn question() -> [Answer; 1] {
 
 fn kept(desk: &Desk) -> Json {
     let fact = |Fact { text, place }| match place {
-        Some(Place { subject, path }) => json!([subject, path]),
+        Some(RememberedPlace { subject, path }) => json!([subject, path]),
         None => json!(text),
     };
     desk.memory.facts().into_iter().map(fact).collect()
@@ -41,7 +41,9 @@ async fn a_message_that_is_only_a_fact_is_kept_and_builds_nothing() {
     ] {
         let desk = knowing(&["bills", "rock and roll", "资料中"], &[message]).await;
         assert_eq!(kept(&desk), json!([fact]), "{message}");
-        let [Entry::User { .. }, Entry::Answer { text }] = desk.session.transcript() else {
+        let [TranscriptEntry::User { .. }, TranscriptEntry::Answer { text }] =
+            desk.session.transcript()
+        else {
             panic!("{:?}", desk.session)
         };
         assert!(text.contains(&desk.memory.facts()[0].text));
@@ -82,7 +84,7 @@ async fn a_fact_at_a_gate_passes_none_even_with_accept_all() {
     let mut desk = Desk::at(Stage::Requirement).await;
     desk.turn(say("记住：封面是正方形"), true, []).await.unwrap();
     assert_eq!(desk.session.latest(), Some(Stage::Requirement));
-    let told = Entry::Answer { text: "已记住：“封面是正方形”".into() };
+    let told = TranscriptEntry::Answer { text: "已记住：“封面是正方形”".into() };
     assert_eq!(desk.session.transcript().last(), Some(&told));
 }
 
@@ -176,7 +178,7 @@ async fn a_long_conversation_is_condensed_for_the_model_alone() {
     assert!(input.contains(&format!("Change: {}", said[4])));
     assert_eq!(desk.card().adjustments, said);
     for text in said {
-        assert!(desk.session.transcript().contains(&Entry::User { text }));
+        assert!(desk.session.transcript().contains(&TranscriptEntry::User { text }));
     }
 }
 

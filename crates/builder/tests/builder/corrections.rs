@@ -48,17 +48,17 @@ fn outputs(desk: &Desk) -> Vec<Output> {
 
 /// The notices about values, in short.
 fn told(desk: &Desk) -> Vec<String> {
-    let line = |entry: &Entry| match entry {
-        Entry::Notice { notice: Notice::ValueKept { value, .. } } => {
+    let line = |entry: &TranscriptEntry| match entry {
+        TranscriptEntry::Notice { notice: Notice::ValueKept { value, .. } } => {
             Some(format!("kept {}", value.en))
         }
-        Entry::Notice { notice: Notice::ValueReplaced { value, now, .. } } => {
+        TranscriptEntry::Notice { notice: Notice::ValueReplaced { value, now, .. } } => {
             Some(format!("{} > {}", value.en, now.en))
         }
-        Entry::Notice { notice: Notice::ValueChanged { value, now, .. } } => {
+        TranscriptEntry::Notice { notice: Notice::ValueChanged { value, now, .. } } => {
             Some(format!("changed {} to {}", value.en, now.en))
         }
-        Entry::Notice { notice: Notice::ValueDropped { value, .. } } => {
+        TranscriptEntry::Notice { notice: Notice::ValueDropped { value, .. } } => {
             Some(format!("dropped {}", value.en))
         }
         _ => None,
@@ -201,7 +201,7 @@ async fn nonsense_is_not_shown_as_an_answer() {
     let nonsense = ["I love pie", "say {\"action\": 1}", "say TEXT"].map(text);
     desk.play(say("what now?"), nonsense).await.unwrap();
     let last = desk.session.transcript().last();
-    assert_eq!(last, Some(&Entry::Notice { notice: Notice::NotUnderstood }));
+    assert_eq!(last, Some(&TranscriptEntry::Notice { notice: Notice::NotUnderstood }));
 }
 
 #[tokio::test]

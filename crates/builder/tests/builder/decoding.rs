@@ -299,7 +299,8 @@ async fn an_action_that_no_call_fits_is_declined_in_the_users_words() {
 #[tokio::test]
 async fn a_plan_that_still_fails_is_asked_about() {
     let (code, message) = ("table.bad".into(), "it broke".into());
-    let failure = Failure { step: Some("a1".into()), code, message, hint: String::new(), zh: None };
+    let failure =
+        TrialFailure { step: Some("a1".into()), code, message, hint: String::new(), zh: None };
     let failing = Preview { failure: Some(failure), ..Preview::default() };
     let desk =
         scripted(CHEAP, CHEAP_LINES, failing, |request| sure(next_line(PLAN, request))).await;

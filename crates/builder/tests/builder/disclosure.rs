@@ -52,7 +52,7 @@ async fn without_consent_a_failure_does_not_repeat_a_cell() {
     let mut desk = Desk::new();
     let message = "\"Ada Lovelace\" in \"price\" is no number".to_owned();
     let failing = Preview {
-        failure: Some(Failure { message, ..failure("table.bad_cell") }),
+        failure: Some(TrialFailure { message, ..failure("table.bad_cell") }),
         ..Preview::default()
     };
     desk.previews.0.lock().unwrap().push_back(Some(failing));
@@ -62,7 +62,9 @@ async fn without_consent_a_failure_does_not_repeat_a_cell() {
 
 #[test]
 fn the_docs_list_exactly_what_is_sent() {
-    let row = |part: &Part| format!("| {} | {} | {} |\n", part.what, part.structure, part.samples);
+    let row = |part: &DisclosedPart| {
+        format!("| {} | {} | {} |\n", part.what, part.structure, part.samples)
+    };
     let table = PARTS.iter().map(row).collect::<String>().replace("  |", " |");
     let docs = include_str!("../../../../docs/building.md");
     assert!(docs.contains(&format!("|---|---|---|\n{table}\n")), "the table should be:\n{table}");

@@ -39,7 +39,10 @@ async fn accept_all_skips_the_gates_but_not_a_question() {
 
     let script = [requirement("裁剪"), skeleton(), selection("image.crop(img)")];
     desk.turn(say("裁剪"), true, script).await.unwrap();
-    assert_eq!(desk.session.transcript()[1], Entry::Answer { text: "要怎么处理？".into() });
+    assert_eq!(
+        desk.session.transcript()[1],
+        TranscriptEntry::Answer { text: "要怎么处理？".into() }
+    );
     assert!(desk.session.is_finished());
 }
 
@@ -68,8 +71,11 @@ async fn nothing_stale_reaches_a_model_after_a_rollback() {
 
     desk.play(Move::GoBack { stage: Stage::Requirement }, []).await.unwrap();
     assert!(!desk.session.is_finished() && desk.session.skeleton().is_none());
-    let cards =
-        desk.session.transcript().iter().filter(|entry| matches!(entry, Entry::Card { .. }));
+    let cards = desk
+        .session
+        .transcript()
+        .iter()
+        .filter(|entry| matches!(entry, TranscriptEntry::Card { .. }));
     assert_eq!(cards.count(), 1);
 
     let before = desk.script.sent().len();
@@ -95,11 +101,9 @@ async fn no_model_output_and_no_double_click_skips_a_gate() {
     let mut desk = Desk::at(Stage::Requirement).await;
     desk.play(say("go on"), [text("adjust selection"), requirement("裁剪")]).await.unwrap();
     assert_eq!(desk.session.latest(), Some(Stage::Requirement));
-    assert!(
-        desk.session
-            .transcript()
-            .contains(&Entry::Notice { notice: Notice::Unchanged { stage: Stage::Requirement } })
-    );
+    assert!(desk.session.transcript().contains(&TranscriptEntry::Notice {
+        notice: Notice::Unchanged { stage: Stage::Requirement }
+    }));
 
     desk.play(say("ok ok"), [text("confirm\nconfirm"), text("confirm"), skeleton()]).await.unwrap();
     let before = desk.session.clone();
@@ -118,7 +122,10 @@ async fn a_question_changes_nothing() {
     let before = desk.session.stages().to_vec();
     desk.play(say("what does it do?"), [text("say It crops.")]).await.unwrap();
     assert_eq!(desk.session.stages(), before);
-    assert_eq!(desk.session.transcript().last(), Some(&Entry::Answer { text: "It crops.".into() }));
+    assert_eq!(
+        desk.session.transcript().last(),
+        Some(&TranscriptEntry::Answer { text: "It crops.".into() })
+    );
 }
 
 #[tokio::test]

@@ -85,21 +85,31 @@ fn drafts(forms: Vec<Form>) -> impl Strategy<Value = Vec<Draft>> {
 }
 
 /// The skeleton's blocks, with the rest put into `selection` under the ids that it will give them.
-fn split(drafts: Vec<Draft>, selection: &mut Selection) -> Vec<Block> {
+fn split(drafts: Vec<Draft>, selection: &mut Selection) -> Vec<SkeletonBlock> {
     let block = |draft| match draft {
         Draft::Slot(pick) => {
             let id = format!("a{}", selection.steps.len() + 1);
             selection.steps.push(Pick { slot: id.clone(), ..pick });
-            Block::Slot { id }
+            SkeletonBlock::Slot { id }
         }
         Draft::ForEach(over, body) => {
             selection.loops.insert(format!("each{}", selection.loops.len() + 1), over);
-            Block::ForEach { id: String::new(), words: "each".into(), body: split(body, selection) }
+            SkeletonBlock::ForEach {
+                id: String::new(),
+                words: "each".into(),
+                body: split(body, selection),
+            }
         }
         Draft::If(condition, then, otherwise) => {
             selection.conditions.insert(format!("if{}", selection.conditions.len() + 1), condition);
             let (then, otherwise) = (split(then, selection), split(otherwise, selection));
-            Block::If { id: String::new(), words: "if".into(), then, else_if: vec![], otherwise }
+            SkeletonBlock::If {
+                id: String::new(),
+                words: "if".into(),
+                then,
+                else_if: vec![],
+                otherwise,
+            }
         }
     };
     drafts.into_iter().map(block).collect()

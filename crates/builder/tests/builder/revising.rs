@@ -156,7 +156,8 @@ async fn removing_a_step_is_told_from_the_real_difference() {
     let all = text([READ, FILTER, &save("a1")].concat());
     desk.turn(say("remove the filter"), true, [text("adjust selection"), all]).await.unwrap();
     assert!(desk.card().changes_nothing() && !desk.session.is_finished());
-    let unchanged = Entry::Notice { notice: Notice::Unchanged { stage: Stage::Selection } };
+    let unchanged =
+        TranscriptEntry::Notice { notice: Notice::Unchanged { stage: Stage::Selection } };
     assert!(desk.session.transcript().contains(&unchanged));
 
     change_actions(&mut desk, "I said remove it", |actions| drop(actions.remove(1))).await;

@@ -79,9 +79,9 @@ impl SubAgent for Counter {
         Card { name: "counter", description: "Counts the actions." }
     }
 
-    async fn run(&self, brief: &Brief, _: &AgentContext<'_>) -> Result<Report, AgentError> {
+    async fn run(&self, brief: &Brief, _: &AgentContext<'_>) -> Result<SubAgentReport, AgentError> {
         let count = brief.requirement.as_ref().unwrap().actions.len();
-        Ok(Report::Text(format!("{} {count}", brief.adjustments[0])))
+        Ok(SubAgentReport::Text(format!("{} {count}", brief.adjustments[0])))
     }
 }
 
@@ -93,6 +93,6 @@ async fn a_new_subagent_is_offered_to_the_lead_and_dispatched() {
     assert!(desk.script.sent().pop().unwrap()[0].contains("counter: Counts the actions."));
     assert_eq!(
         desk.session.transcript().last(),
-        Some(&Entry::Answer { text: "how many? 2".into() })
+        Some(&TranscriptEntry::Answer { text: "how many? 2".into() })
     );
 }

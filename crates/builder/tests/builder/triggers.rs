@@ -20,7 +20,11 @@ async fn a_schedule_is_the_model_s_and_the_user_is_told_to_arm_it() {
     assert!(desk.last_input().contains("can't be read"));
     let trigger = desk.session.requirement().unwrap().trigger.clone();
     assert!(matches!(trigger, Some(Trigger::Schedule(it)) if it.cron == "0 9 * * 1"));
-    assert!(desk.session.transcript().contains(&Entry::Notice { notice: Notice::NeedsArming }));
+    assert!(
+        desk.session
+            .transcript()
+            .contains(&TranscriptEntry::Notice { notice: Notice::NeedsArming })
+    );
 }
 
 #[tokio::test]

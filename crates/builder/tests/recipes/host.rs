@@ -9,7 +9,7 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use serde_json::json;
 use tenon_engine::{Fault, Host, Question};
-use tenon_mail::{Account, Login};
+use tenon_mail::{Login, MailAccount};
 use tenon_tests::dovecot::{self, Dovecot, Maildir};
 use tenon_workflow::Label;
 
@@ -52,11 +52,11 @@ impl Host for ScriptedHost {
         Ok(format!("value-of-{name}").into())
     }
 
-    async fn mail_account(&self, _: Option<&str>) -> Result<Account, Fault> {
+    async fn mail_account(&self, _: Option<&str>) -> Result<MailAccount, Fault> {
         Ok(self.mailbox.get_or_init(|| self.filled_mailbox()).account())
     }
 
-    async fn mail_login(&self, account: &Account) -> Result<Login, Fault> {
+    async fn mail_login(&self, account: &MailAccount) -> Result<Login, Fault> {
         Ok(dovecot::login(account))
     }
 

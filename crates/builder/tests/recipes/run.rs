@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 use tempfile::TempDir;
 use tenon_builder::Recipe;
-use tenon_engine::{Called, Effects, Files, Grant, Inputs, Overlay, Registry, Report};
+use tenon_engine::{CalledWorkflows, Effects, Files, Grant, Inputs, Overlay, Registry, RunReport};
 use tenon_workflow::{StepKind, Workflow};
 use tokio_util::sync::CancellationToken;
 
@@ -154,7 +154,7 @@ impl Case<'_> {
         folder: &Path,
         files: Files,
         is_preview: bool,
-    ) -> Result<Report> {
+    ) -> Result<RunReport> {
         let given = self.stand_ins.to_local(&serde_json::to_string(&self.checks.inputs)?);
         let mut given: Map<String, Json> = serde_json::from_str(&given)?;
         // A revision may have fixed a value that was asked for.
@@ -162,7 +162,8 @@ impl Case<'_> {
         let inputs = Inputs::check(&workflow.inputs, &given).map_err(|why| why.to_string())?;
 
         // Whatever a recipe says, it reaches only its folder and its own servers.
-        let mut grant = Grant::derive(workflow, &inputs, folder, self.registry, &Called::new());
+        let mut grant =
+            Grant::derive(workflow, &inputs, folder, self.registry, &CalledWorkflows::new());
         let real = dunce::canonicalize(folder)?;
         grant.read.retain(|area| area.folder.starts_with(&real));
         grant.write.retain(|area| area.folder.starts_with(&real));

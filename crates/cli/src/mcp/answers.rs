@@ -8,7 +8,7 @@ use tenon_app::{
     AppError, NodeSummary, Review, RunInputs, TEMPLATE_PREFIX, TemplateView, WorkflowView,
     app_error,
 };
-use tenon_engine::{Report, Status};
+use tenon_engine::{RunOutcome, RunReport};
 use tenon_store::DefinitionSummary;
 use tenon_workflow::{ChipSource, FigureKind, Placed, as_schema};
 
@@ -59,14 +59,14 @@ fn step(Placed { figure, parent, .. }: &Placed) -> Json {
 }
 
 /// Adds the fields that runs and previews have in common to `json`.
-pub fn report(mut json: Json, report: Report) -> Answer {
+pub fn report(mut json: Json, report: RunReport) -> Answer {
     let outputs = report.outputs.into_iter().map(|(name, value)| (name, clipped(value)));
     json["status"] = json!(report.status);
     json["outputs"] = outputs.collect::<Map<_, _>>().into();
     list(&mut json, "changes", &report.changes);
     list(&mut json, "withheld", &report.withheld);
     list(&mut json, "notes", &report.notes);
-    if report.status == Status::Succeeded {
+    if report.status == RunOutcome::Succeeded {
         return Answer::Done(json);
     }
     json["error"] = json!(report.failure.map_or_else(cancelled, step_error));

@@ -36,7 +36,7 @@ impl Context<'_> {
         command.args(arguments).current_dir(self.files.resolve(Path::new(".")));
         self.perform(async {
             self.outside.grant.admit_program(program)?;
-            self.files.expect_unseen_use();
+            self.files.note_untracked_access();
             let deed =
                 || Withheld::Command { program: program.into(), arguments: arguments.into() };
             if self.outside.withholds(deed) {

@@ -15,17 +15,17 @@ use tokio_util::sync::CancellationToken;
 use crate::Fault;
 
 /// Reads the current version of one file.
-type Look = Box<dyn Fn() -> Option<Stamp> + Send>;
+type VersionReader = Box<dyn Fn() -> Option<FileVersion> + Send>;
 
 #[derive(Clone, Default)]
-pub(crate) struct Gate {
+pub(crate) struct EffectGate {
     pub cancel: CancellationToken,
     pub deadline: Option<Instant>,
     /// Set during a pass that runs in parallel with earlier ones.
     pub pass: Option<Arc<Pass>>,
 }
 
-impl Gate {
+impl EffectGate {
     pub fn check(&self) -> Result<(), Fault> {
         if self.cancel.is_cancelled() {
             Err(Fault::cancelled())
@@ -37,13 +37,13 @@ impl Gate {
     }
 
     /// Blocks until an effect may happen.
-    pub fn pass_through(&self) -> Result<(), Fault> {
+    pub fn wait_until_allowed(&self) -> Result<(), Fault> {
         self.pass.as_deref().map_or(Ok(()), Pass::take_turn)?;
         self.check()
     }
 
     /// Records that the pass depends on a file's current version, or on its absence.
-    pub fn depend_on(&self, file: impl FnOnce() -> Look) {
+    pub fn depend_on(&self, file: impl FnOnce() -> VersionReader) {
         if let Some(pass) = &self.pass
             && let State::Ahead(seen) = &mut *lock(&pass.state)
         {
@@ -93,7 +93,7 @@ pub(crate) struct Pass {
 
 enum State {
     /// Running speculatively. Holds the version of each file that it has read.
-    Ahead(Vec<(Option<Stamp>, Look)>),
+    Ahead(Vec<(Option<FileVersion>, VersionReader)>),
     InTurn,
     Stopped(Fault),
 }
@@ -125,14 +125,14 @@ impl Pass {
 
 /// Identifies one version of a file, whichever path leads to it.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Stamp {
+pub(crate) struct FileVersion {
     bytes: u64,
     modified: Option<SystemTime>,
     /// The inode. It tells a replaced file apart even if the size and the date are the same.
     identity: u64,
 }
 
-impl Stamp {
+impl FileVersion {
     pub fn of(facts: &Metadata) -> Self {
         let identity = tenon_platform::disk::identity(facts);
         Self { bytes: facts.len(), modified: facts.modified().ok(), identity }

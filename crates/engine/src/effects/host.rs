@@ -3,11 +3,11 @@ use std::net::IpAddr;
 use async_trait::async_trait;
 use secrecy::SecretString;
 use serde_json::Value as Json;
-use tenon_mail::{Account, Login};
+use tenon_mail::{Login, MailAccount};
 use tenon_messages::msg;
 use tenon_workflow::{Label, Workflow};
 
-use crate::{Fault, ToolAnswer, ToolCall, fault};
+use crate::{Fault, McpAnswer, McpCall, fault};
 
 /// Services that the application provides to the engine. The engine checks the grant before each
 /// call.
@@ -24,11 +24,11 @@ pub trait Host: Send + Sync {
     }
 
     /// The connected mailbox with this address, or without one the first.
-    async fn mail_account(&self, _address: Option<&str>) -> Result<Account, Fault> {
+    async fn mail_account(&self, _address: Option<&str>) -> Result<MailAccount, Fault> {
         Err(unavailable(msg!("run.mailboxes")))
     }
 
-    async fn mail_login(&self, _account: &Account) -> Result<Login, Fault> {
+    async fn mail_login(&self, _account: &MailAccount) -> Result<Login, Fault> {
         Err(unavailable(msg!("run.mailboxes")))
     }
 
@@ -43,7 +43,7 @@ pub trait Host: Send + Sync {
     }
 
     /// The answer of an MCP server that the user has set up. Dropping the future ends the call.
-    async fn call_tool(&self, _call: ToolCall) -> Result<ToolAnswer, Fault> {
+    async fn call_tool(&self, _call: McpCall) -> Result<McpAnswer, Fault> {
         Err(unavailable(msg!("run.mcp_servers")))
     }
 
@@ -67,9 +67,9 @@ pub struct Question {
     pub schema: Option<Json>,
 }
 
-pub(super) struct Detached;
+pub(super) struct NoHost;
 
-impl Host for Detached {}
+impl Host for NoHost {}
 
 fn unavailable(what: Label) -> Fault {
     fault!("run.unavailable", what)

@@ -17,20 +17,20 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use command::Exit;
-pub use files::{Change, ChangeKind, Clash, Entry, Files, Overlay, TextEncoding};
+pub use files::{Change, ChangeKind, Clash, FileEntry, Files, Overlay, TextEncoding};
 pub(crate) use files::{
-    Draft, FolderLock, LoopItems, duplicate, if_present, is_address, real_path, resolve,
+    FolderLock, LoopItems, TempFile, duplicate, if_present, is_address, real_path, resolve,
 };
-pub(crate) use gate::{Gate, Pass, PassOrder};
+pub(crate) use gate::{EffectGate, Pass, PassOrder};
 pub use host::{Host, Question};
 pub use http::{Address, Bot, Credential, HttpRequest, HttpResponse, web_address};
 pub use mail::{MailChange, MailReader, MailRelay, Outgoing};
-pub(crate) use outside::Outside;
+pub(crate) use outside::ExternalAccess;
 pub use outside::Withheld;
 pub use secret::Mask;
 pub use tenon_platform::process::{Pipes, Process};
 pub(crate) use tool::named;
-pub use tool::{ToolAnswer, ToolCall};
+pub use tool::{McpAnswer, McpCall};
 pub use utility::Utility;
 
 use crate::{Checkpoint, Fingerprint, Grant};
@@ -38,7 +38,7 @@ use crate::{Checkpoint, Fingerprint, Grant};
 /// What a run can reach.
 pub struct Effects {
     pub(crate) files: Files,
-    pub(crate) outside: Outside,
+    pub(crate) outside: ExternalAccess,
     /// What the earlier run has already done, if this run is a retry.
     pub(crate) earlier: Option<Checkpoint>,
 }
@@ -48,7 +48,7 @@ impl Effects {
     /// not performed.
     pub fn new(files: Files, host: Arc<dyn Host>, grant: Grant) -> Self {
         let grant = Arc::new(grant);
-        let outside = Outside::new(host, grant.clone(), files.is_preview());
+        let outside = ExternalAccess::new(host, grant.clone(), files.is_preview());
         Self { files: files.within(grant), outside, earlier: None }
     }
 
@@ -68,7 +68,8 @@ impl Effects {
 impl From<Files> for Effects {
     /// For Tenon's own use of its nodes: any file, and nothing else.
     fn from(files: Files) -> Self {
-        let outside = Outside::new(Arc::new(host::Detached), Arc::default(), files.is_preview());
+        let outside =
+            ExternalAccess::new(Arc::new(host::NoHost), Arc::default(), files.is_preview());
         Self { files, outside, earlier: None }
     }
 }

@@ -13,7 +13,7 @@ use crate::run::Handled;
 /// A preview lists at most this many effects, and then says that there are more.
 const MAX_WITHHELD: usize = 10_000;
 
-pub(crate) struct Outside {
+pub(crate) struct ExternalAccess {
     pub host: Arc<dyn Host>,
     pub grant: Arc<Grant>,
     pub mailboxes: OpenMailboxes,
@@ -64,7 +64,7 @@ pub enum Withheld {
     More,
 }
 
-impl Outside {
+impl ExternalAccess {
     pub fn new(host: Arc<dyn Host>, grant: Arc<Grant>, is_preview: bool) -> Self {
         Self {
             host,

@@ -8,7 +8,7 @@ use super::Withheld;
 use crate::{Context, Fault};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ToolCall {
+pub struct McpCall {
     pub server: String,
     pub tool: String,
     pub arguments: Map<String, Json>,
@@ -17,7 +17,7 @@ pub struct ToolCall {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct ToolAnswer {
+pub struct McpAnswer {
     pub text: String,
     /// Null unless the tool gives a structured result.
     pub data: Json,
@@ -27,17 +27,17 @@ pub struct ToolAnswer {
 
 impl Context<'_> {
     /// A preview calls no tool, since Tenon can't know whether a tool has side effects.
-    pub fn call_tool(&self, call: ToolCall) -> Result<ToolAnswer, Fault> {
+    pub fn call_tool(&self, call: McpCall) -> Result<McpAnswer, Fault> {
         self.perform(async {
             self.outside.grant.admit_tool(&call.server, &call.tool)?;
-            self.files.expect_unseen_use();
+            self.files.note_untracked_access();
             let deed = || Withheld::Tool {
                 server: call.server.clone(),
                 tool: call.tool.clone(),
                 arguments: call.arguments.iter().map(|(name, it)| named(name, it)).collect(),
             };
             match self.outside.withholds(deed) {
-                true => Ok(ToolAnswer::default()),
+                true => Ok(McpAnswer::default()),
                 false => self.outside.host.call_tool(call).await,
             }
         })

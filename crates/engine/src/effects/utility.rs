@@ -9,7 +9,7 @@ use tenon_platform::process::{in_background, installed_program};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
-use super::{Gate, Pipes, Process};
+use super::{EffectGate, Pipes, Process};
 use crate::{Context, Fault, excerpt, fault};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,7 +87,7 @@ impl Context<'_> {
         // Tesseract's threads wait by spinning, and a loop's passes use the cores better.
         command.args(arguments).env("OMP_THREAD_LIMIT", "1");
         // This has no side effect, so a pass needn't wait for its turn.
-        let files = self.files.behind(Gate { pass: None, ..self.files.gate.clone() });
+        let files = self.files.with_gate(EffectGate { pass: None, ..self.files.gate.clone() });
         Context { files: &files, ..*self }.perform(async {
             let is_secret = |name: &str| self.outside.host.is_secret_variable(name);
             let output = async { output(Process::start(command, is_secret)?, input).await };

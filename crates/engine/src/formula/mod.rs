@@ -23,7 +23,7 @@ pub use self::dates::compact_date;
 use self::operators::Rules;
 use self::program::Program;
 use self::view::{View, from_jinja, to_jinja};
-use crate::value::{Room, whole};
+use crate::value::{SizeBudget, whole};
 use crate::{Fault, Value, excerpt, fault};
 
 /// The instruction limit for one formula. Allocating 64 bytes counts as one instruction, so this
@@ -47,7 +47,7 @@ fn environment(rules: Rules) -> Environment<'static> {
         }
         // Fuel would be charged only after a list has been printed, so its size is checked first.
         if value.as_object().is_some() {
-            measure(value, 0, &mut Room::new())?;
+            measure(value, 0, &mut SizeBudget::new())?;
         }
         minijinja::escape_formatter(out, state, &as_written(value))
     });
@@ -137,12 +137,12 @@ impl Compiled {
         let mut text = String::new();
         let result = self.program.run(self.environment, variables, &mut text).and_then(|result| {
             let Some(result) = result else {
-                Room::new().take(text.len(), 0).map_err(too_large)?;
+                SizeBudget::new().take(text.len(), 0).map_err(too_large)?;
                 return Ok(Value::Text(text.into()));
             };
             // A value that is passed on unchanged needs no size check.
             if result.downcast_object_ref::<View>().is_none() {
-                measure(&result, 0, &mut Room::new())?;
+                measure(&result, 0, &mut SizeBudget::new())?;
             }
             from_jinja(&result)
         });
@@ -156,7 +156,7 @@ fn leads_elsewhere(value: &Jinja) -> bool {
 }
 
 /// Charges the size of `value` to `room` before it is built. A list such as `[0] * 10**8` is lazy.
-fn measure(value: &Jinja, depth: usize, room: &mut Room) -> Result<(), minijinja::Error> {
+fn measure(value: &Jinja, depth: usize, room: &mut SizeBudget) -> Result<(), minijinja::Error> {
     if let Some(View(original)) = value.downcast_object_ref() {
         return room.take_all(original, depth).map_err(too_large);
     }

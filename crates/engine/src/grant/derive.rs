@@ -8,7 +8,7 @@ use tenon_workflow::{
 };
 
 use super::Grant;
-use super::known::{Areas, Known, Scope, texts};
+use super::static_values::{GrantedFolders, Scope, StaticValue, texts};
 use crate::run::MAX_CALL_DEPTH;
 use crate::{Inputs, Value};
 
@@ -16,16 +16,16 @@ use crate::{Inputs, Value};
 const MAX_CALLS: usize = 200;
 
 /// The workflows that a workflow calls, by the id that it calls them by.
-pub type Called = HashMap<String, Workflow>;
+pub type CalledWorkflows = HashMap<String, Workflow>;
 
-pub(super) struct Survey<'a> {
+pub(super) struct GrantDeriver<'a> {
     pub catalog: &'a dyn Catalog,
-    pub called: &'a Called,
+    pub called: &'a CalledWorkflows,
     pub folder: &'a Path,
     pub grant: Grant,
     pub scope: Scope,
     /// Where the steps so far have read a file as text.
-    pub text_folders: Areas,
+    pub text_folders: GrantedFolders,
     depth: usize,
     calls: usize,
 }
@@ -38,14 +38,22 @@ impl Grant {
         inputs: &Inputs,
         folder: &Path,
         catalog: &dyn Catalog,
-        called: &Called,
+        called: &CalledWorkflows,
     ) -> Self {
         let (grant, scope, text_folders) = Default::default();
-        let mut survey =
-            Survey { catalog, called, folder, grant, scope, text_folders, depth: 0, calls: 0 };
-        let given = |field: &Field| Known {
+        let mut survey = GrantDeriver {
+            catalog,
+            called,
+            folder,
+            grant,
+            scope,
+            text_folders,
+            depth: 0,
+            calls: 0,
+        };
+        let given = |field: &Field| StaticValue {
             candidates: Some(vec![inputs.0.get(&field.name).cloned().unwrap_or_default()]),
-            ..Known::default()
+            ..StaticValue::default()
         };
         survey.mailbox_of_trigger(workflow);
         survey.workflow(workflow, given);
@@ -53,8 +61,8 @@ impl Grant {
     }
 }
 
-impl Survey<'_> {
-    pub fn workflow(&mut self, workflow: &Workflow, input: impl Fn(&Field) -> Known) {
+impl GrantDeriver<'_> {
+    pub fn workflow(&mut self, workflow: &Workflow, input: impl Fn(&Field) -> StaticValue) {
         if self.depth > MAX_CALL_DEPTH || self.calls > MAX_CALLS {
             return;
         }
@@ -110,12 +118,13 @@ impl Survey<'_> {
 
     /// Analyses blocks of which only one runs. Each result may come from any of them.
     fn either<'b>(&mut self, id: &str, blocks: impl Iterator<Item = &'b Block>) {
-        let mut results: HashMap<&str, Known> = HashMap::new();
+        let mut results: HashMap<&str, StaticValue> = HashMap::new();
         for block in blocks {
             self.steps(&block.steps);
             for (name, param) in &block.results {
-                let Known { candidates, areas } = self.scope.known(param);
-                let none_yet = || Known { candidates: Some(Vec::new()), ..Known::default() };
+                let StaticValue { candidates, areas } = self.scope.known(param);
+                let none_yet =
+                    || StaticValue { candidates: Some(Vec::new()), ..StaticValue::default() };
                 let all = results.entry(name).or_insert_with(none_yet);
                 all.candidates =
                     all.candidates.take().zip(candidates).map(|(a, b)| [a, b].concat());
@@ -130,7 +139,7 @@ impl Survey<'_> {
     fn pass_on(&mut self, id: &str, params: &Params) {
         for (name, param) in params {
             let areas = self.scope.known(param).areas;
-            self.scope.set(id, name, Known { candidates: None, areas });
+            self.scope.set(id, name, StaticValue { candidates: None, areas });
         }
     }
 

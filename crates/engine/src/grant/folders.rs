@@ -6,20 +6,20 @@
 
 use std::path::{Path, is_separator};
 
-use tenon_workflow::{Access, Effect, Field, Form, Param, Params, Role, Shape, Type};
+use tenon_workflow::{Access, Effect, Field, Form, NodeRole, Param, Params, Shape, Type};
 
-use super::derive::{Survey, holds_paths};
-use super::known::{Areas, Known};
-use super::{Area, Grant};
+use super::derive::{GrantDeriver, holds_paths};
+use super::static_values::{GrantedFolders, StaticValue};
+use super::{Grant, GrantedFolder};
 use crate::effects::{is_address, real_path, resolve};
 
-impl Survey<'_> {
+impl GrantDeriver<'_> {
     pub fn files_of(&mut self, step: &str, form: &Form, params: &Params) {
         let given: Vec<(&Field, &Param)> = (form.inputs.iter())
             .filter_map(|field| Some((field, params.get(&field.name)?)))
             .filter(|(_, param)| self.texts(param).is_none_or(|texts| !texts.is_empty()))
             .collect();
-        let areas = |wanted: &dyn Fn(&Field, &Param) -> bool| -> Areas {
+        let areas = |wanted: &dyn Fn(&Field, &Param) -> bool| -> GrantedFolders {
             let picked = given.iter().filter(|(field, param)| wanted(field, param));
             picked.flat_map(|(field, param)| self.areas(field, param)).collect()
         };
@@ -41,7 +41,7 @@ impl Survey<'_> {
         for output in &form.outputs {
             let ty = output.ty();
             let areas = if ty.holds_handles() {
-                let is_same_file = form.role == Some(Role::Reader)
+                let is_same_file = form.role == Some(NodeRole::Reader)
                     || form.subject().is_some_and(|subject| subject.ty() == ty);
                 // New content without a target path is saved in the run's folder.
                 let own = (!is_same_file).then(|| self.area(".", false));
@@ -53,10 +53,11 @@ impl Survey<'_> {
             } else {
                 continue;
             };
-            self.scope.set(step, &output.name, Known { candidates: None, areas });
+            self.scope.set(step, &output.name, StaticValue { candidates: None, areas });
         }
         if let [Field { shape: Shape::Text, .. }] = form.outputs[..] {
-            let whole = |area: &Area| Area { with_subfolders: true, ..area.clone() };
+            let whole =
+                |area: &GrantedFolder| GrantedFolder { with_subfolders: true, ..area.clone() };
             self.text_folders.extend(sources.iter().map(whole));
         }
         if follows_links_of_text(form) && sources.is_empty() {
@@ -66,8 +67,8 @@ impl Survey<'_> {
         self.grant.write.extend(targets);
     }
 
-    fn areas(&self, field: &Field, param: &Param) -> Areas {
-        let Known { areas, .. } = self.scope.known(param);
+    fn areas(&self, field: &Field, param: &Param) -> GrantedFolders {
+        let StaticValue { areas, .. } = self.scope.known(param);
         if !holds_paths(&field.ty()) {
             return areas;
         }
@@ -84,22 +85,28 @@ impl Survey<'_> {
             }
             _ if areas.is_empty() => [self.area(".", true)].into(),
             Param::Ref(_) => areas,
-            _ => areas.into_iter().map(|area| Area { with_subfolders: true, ..area }).collect(),
+            _ => areas
+                .into_iter()
+                .map(|area| GrantedFolder { with_subfolders: true, ..area })
+                .collect(),
         }
     }
 
     /// The folders that a step without a target writes to: those of its inputs.
-    fn beside(&self, form: &Form, params: &Params, subjects: Areas) -> Areas {
+    fn beside(&self, form: &Form, params: &Params, subjects: GrantedFolders) -> GrantedFolders {
         let makes_folder = form.outputs.iter().any(|it| matches!(it.shape, Shape::Folder { .. }));
         let subject = form.subject().filter(|field| holds_paths(&field.ty()));
         let named = subject.and_then(|field| self.texts(params.get(&field.name)?));
         let parents =
             named.iter().flatten().filter(|it| !is_address(it)).map(|path| self.parent_of(path));
-        let mut areas: Areas = subjects.into_iter().chain(parents).collect();
+        let mut areas: GrantedFolders = subjects.into_iter().chain(parents).collect();
         if areas.is_empty() {
             areas.insert(self.area(".", false));
         }
-        let widened = |it: Area| Area { with_subfolders: it.with_subfolders || makes_folder, ..it };
+        let widened = |it: GrantedFolder| GrantedFolder {
+            with_subfolders: it.with_subfolders || makes_folder,
+            ..it
+        };
         areas.into_iter().map(widened).collect()
     }
 
@@ -110,7 +117,7 @@ impl Survey<'_> {
 
     /// The folder to grant for `path`: a folder with its subfolders, or a file's parent without
     /// them.
-    pub fn area_of(&self, path: &str, shape: &Shape) -> Option<Area> {
+    pub fn area_of(&self, path: &str, shape: &Shape) -> Option<GrantedFolder> {
         let is_folder = match shape {
             _ if is_address(path) => return None,
             Shape::List { item } => return self.area_of(path, item),
@@ -120,15 +127,15 @@ impl Survey<'_> {
         Some(if is_folder { self.area(path, true) } else { self.parent_of(path) })
     }
 
-    fn parent_of(&self, path: &str) -> Area {
+    fn parent_of(&self, path: &str) -> GrantedFolder {
         let path = Path::new(path);
         let parent = path.parent().filter(|_| path.file_name().is_some());
         self.area(parent.unwrap_or(path), false)
     }
 
-    fn area(&self, folder: impl AsRef<Path>, with_subfolders: bool) -> Area {
+    fn area(&self, folder: impl AsRef<Path>, with_subfolders: bool) -> GrantedFolder {
         let folder = resolve(self.folder, folder.as_ref());
-        Area { folder: real_path(&folder).unwrap_or(folder), with_subfolders }
+        GrantedFolder { folder: real_path(&folder).unwrap_or(folder), with_subfolders }
     }
 }
 
@@ -161,10 +168,10 @@ fn holds_lists_of_paths(ty: &Type) -> bool {
 impl Grant {
     /// Drops the folders that others include, which makes the grant short and canonical.
     pub(super) fn without_repeats(self) -> Self {
-        let includes = |outer: &Area, inner: &Area| {
+        let includes = |outer: &GrantedFolder, inner: &GrantedFolder| {
             outer == inner || (outer.with_subfolders && inner.folder.starts_with(&outer.folder))
         };
-        let widest = |areas: &Areas| -> Areas {
+        let widest = |areas: &GrantedFolders| -> GrantedFolders {
             let is_inner = |area| areas.iter().any(|other| other != area && includes(other, area));
             areas.iter().filter(|area| !is_inner(area)).cloned().collect()
         };

@@ -5,7 +5,7 @@ use tenon_messages::msg;
 use tenon_workflow::{Effect, Form, Outside, Params, Trigger, Workflow};
 use ts_rs::TS;
 
-use super::derive::Survey;
+use super::derive::GrantDeriver;
 use super::{Grant, allow};
 use crate::Fault;
 
@@ -29,7 +29,7 @@ pub enum MailAction {
     Send,
 }
 
-impl Survey<'_> {
+impl GrantDeriver<'_> {
     pub fn mailbox_of_trigger(&mut self, workflow: &Workflow) {
         if let Some(Trigger::Mail(watched)) = &workflow.trigger {
             self.use_mailboxes(Vec::from_iter(watched.account.clone()), MailAction::Read);

@@ -2,9 +2,9 @@
 
 mod derive;
 mod folders;
-mod known;
 mod mailboxes;
 mod outside;
+mod static_values;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use tenon_workflow::{Access, Label};
 use ts_rs::TS;
 use url::Url;
 
-pub use self::derive::Called;
+pub use self::derive::CalledWorkflows;
 pub(crate) use self::mailboxes::{FIRST_MAILBOX, address_in};
 pub use self::mailboxes::{MailAction, MailboxUse};
 use crate::{Fault, fault};
@@ -23,9 +23,9 @@ use crate::{Fault, fault};
 /// The default allows nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Grant {
-    pub read: BTreeSet<Area>,
+    pub read: BTreeSet<GrantedFolder>,
     /// Files there may be read, created, replaced, moved and deleted.
-    pub write: BTreeSet<Area>,
+    pub write: BTreeSet<GrantedFolder>,
     /// As `example.com`, or `example.com:8080` with a port of its own.
     pub hosts: BTreeSet<String>,
     /// Some addresses come from the data, so a request may go to any host. A redirect may not.
@@ -51,7 +51,7 @@ pub struct Grant {
 
 /// A folder, by its real path.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
-pub struct Area {
+pub struct GrantedFolder {
     #[serde(serialize_with = "as_shown")]
     #[ts(type = "string")]
     pub folder: PathBuf,
@@ -81,7 +81,7 @@ pub struct ToolUse {
     pub arguments: Vec<String>,
 }
 
-impl Area {
+impl GrantedFolder {
     pub fn covers(&self, real: &Path) -> bool {
         let below = real.strip_prefix(&self.folder);
         below.is_ok_and(|below| self.with_subfolders || below.components().nth(1).is_none())

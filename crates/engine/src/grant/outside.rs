@@ -5,13 +5,13 @@
 
 use tenon_workflow::{Effect, Field, Form, Outside, Param, Params};
 
-use super::derive::Survey;
-use super::known::{Known, texts};
+use super::derive::GrantDeriver;
+use super::static_values::{StaticValue, texts};
 use super::{CommandLine, SecretUse, ToolUse, host_of};
 use crate::Value;
 use crate::effects::{self, web_address};
 
-impl Survey<'_> {
+impl GrantDeriver<'_> {
     pub fn outside_of(&mut self, form: &Form, params: &Params) {
         let param = |outside| {
             let field = form.inputs.iter().find(|field| field.reaches == Some(outside))?;
@@ -91,7 +91,8 @@ impl Survey<'_> {
 
     fn call(&mut self, id: &str, inputs: Option<&Param>) {
         let Some(workflow) = self.called.get(id) else { return };
-        let nothing = || Known { candidates: Some(vec![Value::Null]), ..Known::default() };
+        let nothing =
+            || StaticValue { candidates: Some(vec![Value::Null]), ..StaticValue::default() };
         let given = inputs.map_or_else(nothing, |param| self.scope.known(param));
         self.workflow(workflow, |field: &Field| {
             let value = |inputs: &Value| {
@@ -103,7 +104,7 @@ impl Survey<'_> {
             };
             let candidates =
                 given.candidates.as_ref().and_then(|it| it.iter().map(value).collect());
-            Known { candidates, areas: given.areas.clone() }
+            StaticValue { candidates, areas: given.areas.clone() }
         });
     }
 }

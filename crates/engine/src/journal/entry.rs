@@ -17,54 +17,54 @@ pub(super) const VERSION: u32 = 2;
 /// `kept` is the name of a file in the journal's `kept` folder.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "entry", rename_all = "snake_case")]
-pub(super) enum Entry {
+pub(super) enum LogEntry {
     Header {
         version: u32,
     },
     Draft {
-        path: Place,
+        path: StoredPath,
     },
     MakeFolder {
-        path: Place,
+        path: StoredPath,
     },
     /// A file was written. `versions` lists the contents that the run wrote, of which the last may
     /// not have reached the disk.
     Put {
-        path: Place,
+        path: StoredPath,
         kept: Option<u64>,
         versions: Vec<Digest>,
     },
     /// The run overwrote its own file. The earlier content isn't kept.
     PutAgain {
-        path: Place,
+        path: StoredPath,
         version: Digest,
     },
     /// `before` describes the file before the bytes `added` were appended.
     Append {
-        path: Place,
-        before: Stamp,
+        path: StoredPath,
+        before: SizeAndDate,
         added: Digest,
     },
     Move {
-        from: Place,
-        to: Place,
-        stamp: Stamp,
+        from: StoredPath,
+        to: StoredPath,
+        stamp: SizeAndDate,
     },
     Remove {
-        path: Place,
+        path: StoredPath,
         kept: u64,
     },
     RemoveFolder {
-        path: Place,
+        path: StoredPath,
         mode: Option<u32>,
     },
     RemoveLink {
-        path: Place,
-        target: Place,
+        path: StoredPath,
+        target: StoredPath,
     },
     /// It went to the system's trash, and the journal keeps no copy.
     Trash {
-        path: Place,
+        path: StoredPath,
         time: SystemTime,
         identity: u64,
     },
@@ -80,18 +80,18 @@ pub(super) enum Entry {
 /// A path, which needn't be Unicode.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(super) enum Place {
+pub(super) enum StoredPath {
     Text(PathBuf),
     Raw(OsString),
 }
 
-impl From<&Path> for Place {
+impl From<&Path> for StoredPath {
     fn from(path: &Path) -> Self {
         if path.to_str().is_some() { Self::Text(path.into()) } else { Self::Raw(path.into()) }
     }
 }
 
-impl std::ops::Deref for Place {
+impl std::ops::Deref for StoredPath {
     type Target = Path;
 
     fn deref(&self) -> &Path {
@@ -131,13 +131,13 @@ impl Digest {
 
 /// A cheap check for moves. A move shouldn't have to read the file, and undoing it loses no data.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Stamp {
+pub(super) struct SizeAndDate {
     pub bytes: u64,
     /// In seconds and nanoseconds from 1970, either way.
     modified: Option<(u64, u32)>,
 }
 
-impl Stamp {
+impl SizeAndDate {
     pub fn of(facts: &Metadata) -> Self {
         let since_1970 = |date: SystemTime| {
             let time = date.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_else(|e| e.duration());
@@ -152,7 +152,7 @@ impl Stamp {
     }
 }
 
-impl Entry {
+impl LogEntry {
     /// The line break is written first, so that a truncated line can't corrupt the next one.
     pub fn append_to(&self, mut log: &File) -> io::Result<()> {
         let mut line = vec![b'\n'];
@@ -163,7 +163,7 @@ impl Entry {
 
 pub(super) struct Log {
     /// One for each line. `None` for a truncated line.
-    pub entries: Vec<Option<Entry>>,
+    pub entries: Vec<Option<LogEntry>>,
 }
 
 impl Log {
@@ -175,7 +175,7 @@ impl Log {
         };
         let lines = bytes.split(|&byte| byte == b'\n');
         let entries: Vec<_> = lines.map(|line| serde_json::from_slice(line).ok()).collect();
-        if matches!(entries.iter().flatten().next(), Some(Entry::Header { version }) if *version > VERSION)
+        if matches!(entries.iter().flatten().next(), Some(LogEntry::Header { version }) if *version > VERSION)
         {
             return Err(fault!("undo.newer"));
         }
@@ -183,21 +183,22 @@ impl Log {
     }
 
     /// The changes that haven't been taken back, by line.
-    pub fn open_changes(&self) -> BTreeMap<usize, Entry> {
+    pub fn open_changes(&self) -> BTreeMap<usize, LogEntry> {
         let (mut changes, mut last_put) = (BTreeMap::new(), HashMap::<&Path, usize>::new());
         for (line, entry) in self.entries.iter().enumerate() {
             match entry {
-                None | Some(Entry::Header { .. } | Entry::Draft { .. } | Entry::UndoBegan) => {}
-                Some(Entry::Undone { line }) => drop(changes.remove(line)),
-                Some(Entry::Withdrawn) => drop(changes.pop_last()),
-                Some(Entry::PutAgain { path, version }) => {
+                None
+                | Some(LogEntry::Header { .. } | LogEntry::Draft { .. } | LogEntry::UndoBegan) => {}
+                Some(LogEntry::Undone { line }) => drop(changes.remove(line)),
+                Some(LogEntry::Withdrawn) => drop(changes.pop_last()),
+                Some(LogEntry::PutAgain { path, version }) => {
                     let put = last_put.get(&**path).and_then(|line| changes.get_mut(line));
-                    if let Some(Entry::Put { versions, .. }) = put {
+                    if let Some(LogEntry::Put { versions, .. }) = put {
                         versions.push(*version);
                     }
                 }
                 Some(change) => {
-                    if let Entry::Put { path, .. } = change {
+                    if let LogEntry::Put { path, .. } = change {
                         last_put.insert(path, line);
                     }
                     changes.insert(line, change.clone());
@@ -209,7 +210,7 @@ impl Log {
 
     pub fn remove_drafts(&self) {
         for entry in self.entries.iter().flatten() {
-            if let Entry::Draft { path } = entry {
+            if let LogEntry::Draft { path } = entry {
                 fs::remove_file(&**path).ok();
             }
         }

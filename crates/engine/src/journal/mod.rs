@@ -6,11 +6,11 @@
 //! disk.
 
 mod entry;
+mod free_space;
 mod recording;
-mod room;
-mod traces;
 mod trashed;
 mod undo;
+mod written_files;
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
@@ -21,11 +21,11 @@ use serde::Serialize;
 use tenon_platform::permissions::{PRIVATE_FOLDER, folder_builder};
 use ts_rs::TS;
 
-use self::entry::{Entry, Log};
+use self::entry::{Log, LogEntry};
+pub(crate) use self::free_space::lacking_room;
 pub use self::recording::Journal;
-pub(crate) use self::room::lacking_room;
-pub use self::traces::Traces;
-pub use self::undo::{Left, LeftBecause, Undone};
+pub use self::undo::{SkipReason, SkippedFile, UndoReport};
+pub use self::written_files::WrittenFiles;
 use crate::Fault;
 
 const LOCK: &str = "lock";
@@ -82,7 +82,7 @@ impl Journals {
 
     pub fn state(&self, run: &str) -> UndoState {
         let Ok(Some(log)) = Log::read(&self.root.join(run)) else { return UndoState::Unavailable };
-        let was_tried = log.entries.iter().any(|entry| matches!(entry, Some(Entry::UndoBegan)));
+        let was_tried = log.entries.iter().any(|entry| matches!(entry, Some(LogEntry::UndoBegan)));
         match (log.open_changes().is_empty(), was_tried) {
             (true, true) => UndoState::Done,
             (false, true) => UndoState::Partly,
@@ -92,7 +92,7 @@ impl Journals {
     }
 
     /// Takes back the changes of a run that has ended. `None` if it has no journal.
-    pub fn undo(&self, run: &str) -> Result<Option<Undone>, Fault> {
+    pub fn undo(&self, run: &str) -> Result<Option<UndoReport>, Fault> {
         let folder = self.root.join(run);
         let failed = |error: io::Error| Fault::io(&folder, &error);
         let lock = match File::open(folder.join(LOCK)) {

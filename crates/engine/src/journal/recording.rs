@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use tenon_platform::disk::{self, has_other_names, is_on_disk_of, sync_folder};
+use tenon_platform::disk::{self, has_hard_links, is_on_disk_of, sync_folder};
 use tenon_platform::permissions;
 use tenon_platform::trash::CAN_RESTORE;
 
 use super::KEPT;
-use super::entry::{Digest, Entry, LOG, Stamp, VERSION};
-use super::room::ensure_room;
+use super::entry::{Digest, LOG, LogEntry, SizeAndDate, VERSION};
+use super::free_space::ensure_room;
 use crate::effects::duplicate;
 
 /// Entries for non-destructive changes are synced in batches, at this interval.
@@ -32,7 +32,7 @@ struct State {
     log: Option<File>,
     kept: u64,
     /// The files that this run wrote, and their size and date at that time.
-    own: HashMap<PathBuf, Stamp>,
+    own: HashMap<PathBuf, SizeAndDate>,
     /// When the oldest entry that isn't synced yet was written.
     unsynced_since: Option<Instant>,
     /// The journal's folders that have entries which aren't synced yet.
@@ -69,42 +69,46 @@ impl Journal {
     /// Whether the file is as this run wrote it.
     pub(crate) fn wrote(&self, path: &Path) -> bool {
         let own = self.state().own.get(path).copied();
-        own.is_some_and(|own| fs::metadata(path).is_ok_and(|now| Stamp::of(&now) == own))
+        own.is_some_and(|own| fs::metadata(path).is_ok_and(|now| SizeAndDate::of(&now) == own))
     }
 
     pub(crate) fn will_draft(&self, path: &Path) -> io::Result<()> {
-        self.write(&Entry::Draft { path: path.into() })
+        self.write(&LogEntry::Draft { path: path.into() })
     }
 
     pub(crate) fn will_make_folder(&self, path: &Path) -> io::Result<()> {
-        self.write(&Entry::MakeFolder { path: path.into() })
+        self.write(&LogEntry::MakeFolder { path: path.into() })
     }
 
     pub(crate) fn will_put(&self, draft: &Path, path: &Path, replaces: bool) -> io::Result<()> {
         let versions = vec![Digest::of(draft)?];
         let kept = replaces.then(|| self.keep(path)).transpose()?;
-        self.write(&Entry::Put { path: path.into(), kept, versions })?;
+        self.write(&LogEntry::Put { path: path.into(), kept, versions })?;
         self.note_own(draft, path)
     }
 
     /// For a file that the run [wrote](Self::wrote) itself.
     pub(crate) fn will_put_again(&self, draft: &Path, path: &Path) -> io::Result<()> {
-        self.write(&Entry::PutAgain { path: path.into(), version: Digest::of(draft)? })?;
+        self.write(&LogEntry::PutAgain { path: path.into(), version: Digest::of(draft)? })?;
         self.note_own(draft, path)
     }
 
     pub(crate) fn will_append(&self, path: &Path, old: &Metadata, added: &[u8]) -> io::Result<()> {
         self.state().own.remove(path);
         self.state().changed.insert(path.to_owned());
-        let (before, added) = (Stamp::of(old), Digest::read(added)?);
-        self.write(&Entry::Append { path: path.into(), before, added })
+        let (before, added) = (SizeAndDate::of(old), Digest::read(added)?);
+        self.write(&LogEntry::Append { path: path.into(), before, added })
     }
 
     /// `facts` is the metadata that the file will have at `to`.
     pub(crate) fn will_move(&self, from: &Path, to: &Path, facts: &Metadata) -> io::Result<()> {
         self.state().own.remove(from);
         self.state().own.remove(to);
-        self.write(&Entry::Move { from: from.into(), to: to.into(), stamp: Stamp::of(facts) })
+        self.write(&LogEntry::Move {
+            from: from.into(),
+            to: to.into(),
+            stamp: SizeAndDate::of(facts),
+        })
     }
 
     /// `tree` is a file, or a folder and then all that is in it.
@@ -115,7 +119,7 @@ impl Journal {
                     self.state().own.remove(path);
                 }
                 let (time, identity) = (SystemTime::now(), disk::identity(facts));
-                self.write(&Entry::Trash { path: top.as_path().into(), time, identity })
+                self.write(&LogEntry::Trash { path: top.as_path().into(), time, identity })
             }
             _ => tree.iter().rev().try_for_each(|(path, facts)| self.will_remove(path, facts)),
         }
@@ -124,11 +128,14 @@ impl Journal {
     pub(crate) fn will_remove(&self, path: &Path, facts: &Metadata) -> io::Result<()> {
         self.state().own.remove(path);
         self.write(&if facts.is_dir() {
-            Entry::RemoveFolder { path: path.into(), mode: permissions::mode(facts) }
+            LogEntry::RemoveFolder { path: path.into(), mode: permissions::mode(facts) }
         } else if facts.is_symlink() {
-            Entry::RemoveLink { path: path.into(), target: fs::read_link(path)?.as_path().into() }
+            LogEntry::RemoveLink {
+                path: path.into(),
+                target: fs::read_link(path)?.as_path().into(),
+            }
         } else if facts.is_file() {
-            Entry::Remove { path: path.into(), kept: self.keep(path)? }
+            LogEntry::Remove { path: path.into(), kept: self.keep(path)? }
         } else {
             // A socket or a pipe holds nothing.
             return Ok(());
@@ -138,11 +145,11 @@ impl Journal {
     /// Records that the last journalled change, which was for `path`, was not made.
     pub(crate) fn withdraw(&self, path: &Path) -> io::Result<()> {
         self.state().own.remove(path);
-        self.write(&Entry::Withdrawn)
+        self.write(&LogEntry::Withdrawn)
     }
 
     fn note_own(&self, draft: &Path, path: &Path) -> io::Result<()> {
-        let stamp = Stamp::of(&fs::metadata(draft)?);
+        let stamp = SizeAndDate::of(&fs::metadata(draft)?);
         self.state().own.insert(path.to_owned(), stamp);
         Ok(())
     }
@@ -162,7 +169,7 @@ impl Journal {
         fs::create_dir_all(&folder)?;
         let (kept, facts) = (folder.join(number.to_string()), fs::metadata(path)?);
         // A file with other hard links could still be edited through them, so it is copied.
-        if has_other_names(&facts) || fs::hard_link(path, &kept).is_err() {
+        if has_hard_links(&facts) || fs::hard_link(path, &kept).is_err() {
             ensure_room(&folder, facts.len()).map_err(|_| ErrorKind::StorageFull)?;
             let (source, copy) = (File::open(path)?, File::create(&kept)?);
             duplicate(&source, &copy).inspect_err(|_| drop(fs::remove_file(&kept)))?;
@@ -173,7 +180,7 @@ impl Journal {
         Ok(number)
     }
 
-    fn write(&self, entry: &Entry) -> io::Result<()> {
+    fn write(&self, entry: &LogEntry) -> io::Result<()> {
         let mut state = self.state();
         if state.unsynced_since.is_some_and(|since| since.elapsed() > SYNC_INTERVAL) {
             state.sync()?;
@@ -182,7 +189,7 @@ impl Journal {
             Some(log) => log,
             None => {
                 let log = File::options().create(true).append(true).open(self.folder.join(LOG))?;
-                Entry::Header { version: VERSION }.append_to(&log)?;
+                LogEntry::Header { version: VERSION }.append_to(&log)?;
                 state.unsynced_folders.extend(self.folder.ancestors().take(2).map(Path::to_owned));
                 log
             }

@@ -15,30 +15,30 @@ use tenon_platform::permissions::{PRIVATE_FOLDER, folder_builder};
 use ts_rs::TS;
 
 use super::KEPT;
-use super::entry::{Digest, Entry, LOG, Log, Stamp};
+use super::entry::{Digest, LOG, Log, LogEntry, SizeAndDate};
 use super::trashed::Trash;
-use crate::effects::{Draft, FolderLock, Gate, duplicate, if_present};
+use crate::effects::{EffectGate, FolderLock, TempFile, duplicate, if_present};
 use crate::path_text;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
-pub struct Undone {
+pub struct UndoReport {
     /// The files that were restored, or that the run had created and undo has removed.
     pub restored: Vec<String>,
-    pub left: Vec<Left>,
+    pub left: Vec<SkippedFile>,
 }
 
 /// A file that undo left alone.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Left {
+pub struct SkippedFile {
     pub path: String,
-    pub because: LeftBecause,
+    pub because: SkipReason,
     /// The backup from before the run, if the run replaced or deleted the file.
     pub earlier_version: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum LeftBecause {
+pub enum SkipReason {
     Edited,
     /// It was moved or deleted since.
     Gone,
@@ -55,15 +55,15 @@ enum Outcome<'a> {
     Restored(&'a Path),
     /// Nothing to report: the change was never made, is undone already, or only concerned a folder.
     Settled,
-    Left(&'a Path, LeftBecause),
+    Left(&'a Path, SkipReason),
 }
 
-pub(super) fn undo(folder: &Path, log: &Log) -> io::Result<Undone> {
+pub(super) fn undo(folder: &Path, log: &Log) -> io::Result<UndoReport> {
     let file = File::options().append(true).open(folder.join(LOG))?;
     let undoer = Undoer { kept: folder.join(KEPT), log: &file, trash: OnceCell::new() };
-    Entry::UndoBegan.append_to(&file)?;
+    LogEntry::UndoBegan.append_to(&file)?;
     log.remove_drafts();
-    let (mut undone, mut restored, mut left) = (Undone::default(), Vec::new(), HashSet::new());
+    let (mut undone, mut restored, mut left) = (UndoReport::default(), Vec::new(), HashSet::new());
     let changes = log.open_changes();
     for (&line, change) in changes.iter().rev() {
         match undoer.take_back(change) {
@@ -71,7 +71,7 @@ pub(super) fn undo(folder: &Path, log: &Log) -> io::Result<Undone> {
                 let earlier = undoer.kept_by(change).map(|kept| kept.display().to_string());
                 if left.insert(path) || earlier.is_some() {
                     let path = path_text(path).into();
-                    undone.left.push(Left { path, because, earlier_version: earlier });
+                    undone.left.push(SkippedFile { path, because, earlier_version: earlier });
                 }
                 continue;
             }
@@ -80,7 +80,7 @@ pub(super) fn undo(folder: &Path, log: &Log) -> io::Result<Undone> {
             Outcome::Settled if holds_any(change, &left) => continue,
             Outcome::Settled => {}
         }
-        Entry::Undone { line }.append_to(&file)?;
+        LogEntry::Undone { line }.append_to(&file)?;
     }
     let mut seen = HashSet::new();
     let once = restored.into_iter().rev().filter(|path| seen.insert(*path));
@@ -91,8 +91,8 @@ pub(super) fn undo(folder: &Path, log: &Log) -> io::Result<Undone> {
     Ok(undone)
 }
 
-fn holds_any(change: &Entry, files: &HashSet<&Path>) -> bool {
-    matches!(change, Entry::MakeFolder { path } if files.iter().any(|it| it.starts_with(&**path)))
+fn holds_any(change: &LogEntry, files: &HashSet<&Path>) -> bool {
+    matches!(change, LogEntry::MakeFolder { path } if files.iter().any(|it| it.starts_with(&**path)))
 }
 
 struct Undoer<'a> {
@@ -103,24 +103,30 @@ struct Undoer<'a> {
 }
 
 impl Undoer<'_> {
-    fn take_back<'e>(&self, change: &'e Entry) -> Outcome<'e> {
+    fn take_back<'e>(&self, change: &'e LogEntry) -> Outcome<'e> {
         let kept = self.kept_by(change);
         // The folder may be gone, and then no run is changing it.
         let _lock = match change {
-            Entry::Put { path, .. } | Entry::Append { path, .. } | Entry::Move { to: path, .. } => {
-                FolderLock::around(&[&**path], &Gate::default()).ok()
+            LogEntry::Put { path, .. }
+            | LogEntry::Append { path, .. }
+            | LogEntry::Move { to: path, .. } => {
+                FolderLock::around(&[&**path], &EffectGate::default()).ok()
             }
             _ => None,
         };
         let (path, outcome): (&Path, _) = match change {
-            Entry::Put { path, versions, .. } => (path, self.unput(path, kept, versions)),
-            Entry::Remove { path, .. } if kept.is_some() => (path, self.unput(path, kept, &[])),
-            Entry::Move { from, to, stamp } => (to, self.move_back(from, to, *stamp)),
-            Entry::Append { path, before, added } => (path, shorten(path, *before, *added)),
-            Entry::Trash { path, time, identity } => (path, self.untrash(path, *time, *identity)),
-            Entry::RemoveFolder { path, mode } => (path, remake_folder(path, *mode)),
-            Entry::RemoveLink { path, target } => (path, remake_link(path, target)),
-            Entry::MakeFolder { path } => {
+            LogEntry::Put { path, versions, .. } => (path, self.undo_put(path, kept, versions)),
+            LogEntry::Remove { path, .. } if kept.is_some() => {
+                (path, self.undo_put(path, kept, &[]))
+            }
+            LogEntry::Move { from, to, stamp } => (to, self.move_back(from, to, *stamp)),
+            LogEntry::Append { path, before, added } => (path, shorten(path, *before, *added)),
+            LogEntry::Trash { path, time, identity } => {
+                (path, self.untrash(path, *time, *identity))
+            }
+            LogEntry::RemoveFolder { path, mode } => (path, remake_folder(path, *mode)),
+            LogEntry::RemoveLink { path, target } => (path, remake_link(path, target)),
+            LogEntry::MakeFolder { path } => {
                 // It stays if the user has put something in it.
                 fs::remove_dir(&**path).ok();
                 return Outcome::Settled;
@@ -128,13 +134,13 @@ impl Undoer<'_> {
             _ => return Outcome::Settled,
         };
         outcome.unwrap_or_else(|error| {
-            Outcome::Left(path, LeftBecause::Failed { cause: error.to_string() })
+            Outcome::Left(path, SkipReason::Failed { cause: error.to_string() })
         })
     }
 
-    fn kept_by(&self, change: &Entry) -> Option<PathBuf> {
+    fn kept_by(&self, change: &LogEntry) -> Option<PathBuf> {
         match change {
-            Entry::Put { kept: Some(number), .. } | Entry::Remove { kept: number, .. } => {
+            LogEntry::Put { kept: Some(number), .. } | LogEntry::Remove { kept: number, .. } => {
                 Some(self.kept.join(number.to_string()))
             }
             _ => None,
@@ -142,7 +148,7 @@ impl Undoer<'_> {
     }
 
     /// Removes what the run wrote at `path`, and restores the `kept` backup if there is one.
-    fn unput<'e>(
+    fn undo_put<'e>(
         &self,
         path: &'e Path,
         kept: Option<PathBuf>,
@@ -152,7 +158,7 @@ impl Undoer<'_> {
             return Ok(Outcome::Settled);
         }
         let now = match facts(path)? {
-            Some(facts) if !facts.is_file() => return Ok(Outcome::Left(path, LeftBecause::Edited)),
+            Some(facts) if !facts.is_file() => return Ok(Outcome::Left(path, SkipReason::Edited)),
             facts => facts.map(|_| Digest::of(path)).transpose()?,
         };
         let is_free = now.is_none_or(|now| written.contains(&now));
@@ -163,26 +169,31 @@ impl Undoer<'_> {
             Some(kept) if now == Some(Digest::of(&kept)?) => Outcome::Settled,
             None if now.is_none() => Outcome::Settled,
             None if is_free => fs::remove_file(path).map(|()| Outcome::Restored(path))?,
-            _ => Outcome::Left(path, LeftBecause::Edited),
+            _ => Outcome::Left(path, SkipReason::Edited),
         })
     }
 
-    fn move_back<'e>(&self, from: &'e Path, to: &'e Path, stamp: Stamp) -> io::Result<Outcome<'e>> {
+    fn move_back<'e>(
+        &self,
+        from: &'e Path,
+        to: &'e Path,
+        stamp: SizeAndDate,
+    ) -> io::Result<Outcome<'e>> {
         let (at_from, at_to) = (facts(from)?, facts(to)?);
-        let is_it = |facts: &fs::Metadata| facts.is_file() && Stamp::of(facts) == stamp;
+        let is_it = |facts: &fs::Metadata| facts.is_file() && SizeAndDate::of(facts) == stamp;
         let has_arrived = at_to.as_ref().is_some_and(is_it);
         Ok(match (at_from, at_to) {
-            (None, None) => Outcome::Left(to, LeftBecause::Gone),
+            (None, None) => Outcome::Left(to, SkipReason::Gone),
             (Some(old), _) if !has_arrived && is_it(&old) => Outcome::Settled,
             (Some(_), None) => Outcome::Settled,
-            _ if !has_arrived => Outcome::Left(to, LeftBecause::Edited),
+            _ if !has_arrived => Outcome::Left(to, SkipReason::Edited),
             // On a case-insensitive disk, the old name may still lead to the moved file.
             (Some(old), _) if !is_same_entry(from, to)? => {
                 // A move to another disk that was cut short leaves the file in both places.
                 if old.is_file() && Digest::of(from)? == Digest::of(to)? {
                     fs::remove_file(to).map(|()| Outcome::Restored(from))?
                 } else {
-                    Outcome::Left(to, LeftBecause::PlaceTaken { place: path_text(from).into() })
+                    Outcome::Left(to, SkipReason::PlaceTaken { place: path_text(from).into() })
                 }
             }
             (old, _) => {
@@ -204,9 +215,9 @@ impl Undoer<'_> {
         let trash = self.trash.get_or_init(Trash::list).as_ref();
         let trash = trash.map_err(|error| io::Error::other(error.to_string()))?;
         Ok(match (trash.find(path, time, identity), now) {
-            (None, _) => Outcome::Left(path, LeftBecause::Gone),
+            (None, _) => Outcome::Left(path, SkipReason::Gone),
             (Some(_), Some(_)) => {
-                Outcome::Left(path, LeftBecause::PlaceTaken { place: path_text(path).into() })
+                Outcome::Left(path, SkipReason::PlaceTaken { place: path_text(path).into() })
             }
             (Some(item), None) => {
                 self.move_tree(&item.content, path)?;
@@ -244,8 +255,10 @@ impl Undoer<'_> {
         fs::create_dir_all(folder)?;
         match rename(from, to, replaces) {
             Err(error) if error.kind() == ErrorKind::CrossesDevices => {
-                let announce = |path: &Path| Entry::Draft { path: path.into() }.append_to(self.log);
-                let (source, draft) = (File::open(from)?, Draft::new_in(folder, true, announce)?);
+                let announce =
+                    |path: &Path| LogEntry::Draft { path: path.into() }.append_to(self.log);
+                let (source, draft) =
+                    (File::open(from)?, TempFile::new_in(folder, true, announce)?);
                 duplicate(&source, &draft.file)?;
                 rename(&draft.path, to, replaces)?;
                 sync_folder(folder)?;
@@ -257,18 +270,18 @@ impl Undoer<'_> {
 }
 
 /// Undoes an append by truncating the file, if it still ends in exactly the `added` bytes.
-fn shorten(path: &Path, before: Stamp, added: Digest) -> io::Result<Outcome<'_>> {
-    let Some(now) = facts(path)? else { return Ok(Outcome::Left(path, LeftBecause::Gone)) };
+fn shorten(path: &Path, before: SizeAndDate, added: Digest) -> io::Result<Outcome<'_>> {
+    let Some(now) = facts(path)? else { return Ok(Outcome::Left(path, SkipReason::Gone)) };
     if added.bytes > 0 && now.len() == before.bytes {
         return Ok(Outcome::Settled);
     }
     if !now.is_file() || now.len() != before.bytes + added.bytes {
-        return Ok(Outcome::Left(path, LeftBecause::Edited));
+        return Ok(Outcome::Left(path, SkipReason::Edited));
     }
     let mut file = File::options().read(true).write(true).open(path)?;
     file.seek(SeekFrom::Start(before.bytes))?;
     if Digest::read(BufReader::new(&file))? != added {
-        return Ok(Outcome::Left(path, LeftBecause::Edited));
+        return Ok(Outcome::Left(path, SkipReason::Edited));
     }
     file.set_len(before.bytes)?;
     // Only a file's owner may set its date.

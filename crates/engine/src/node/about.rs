@@ -1,5 +1,5 @@
 use serde_json::Value as Json;
-use tenon_workflow::{Effect, Example, Form, Label, Role};
+use tenon_workflow::{Effect, Example, Form, Label, NodeRole};
 
 /// A node's id, title, description, effects and examples: the part of its [`Form`] that isn't
 /// derived from its fields. Each pair is English, then Chinese.
@@ -44,7 +44,7 @@ impl About {
         self
     }
 
-    pub fn role(mut self, role: Role) -> Self {
+    pub fn role(mut self, role: NodeRole) -> Self {
         self.0.role = Some(role);
         self
     }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 use tenon_workflow::Label;
 use tokio::runtime::{Builder, Runtime};
 
-use crate::effects::{Gate, Outside};
+use crate::effects::{EffectGate, ExternalAccess};
 use crate::run::StepPlace;
 use crate::{Fault, Files, Question, Values, Withheld, fault};
 
@@ -22,7 +22,7 @@ type Call<'a> =
 /// All that a node can reach.
 pub struct Context<'a> {
     pub files: &'a Files,
-    pub(crate) outside: &'a Outside,
+    pub(crate) outside: &'a ExternalAccess,
     pub(crate) call: &'a Call<'a>,
     pub(crate) note: &'a (dyn Fn(&'static str, Label) + Sync + 'a),
     pub(crate) place: &'a (dyn Fn() -> StepPlace + Sync + 'a),
@@ -84,15 +84,18 @@ impl Context<'_> {
     }
 }
 
-pub(crate) fn sleep(gate: &Gate, time: Duration) -> Result<(), Fault> {
+pub(crate) fn sleep(gate: &EffectGate, time: Duration) -> Result<(), Fault> {
     perform(gate, async {
         tokio::time::sleep(time).await;
         Ok(())
     })
 }
 
-fn perform<T>(gate: &Gate, effect: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
-    gate.pass_through()?;
+fn perform<T>(
+    gate: &EffectGate,
+    effect: impl Future<Output = Result<T, Fault>>,
+) -> Result<T, Fault> {
+    gate.wait_until_allowed()?;
     let runtime = RUNTIME.as_ref().map_err(|error| fault!("run.no_resources", error))?;
     let time_up = async {
         match gate.deadline {

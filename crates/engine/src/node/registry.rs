@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use tenon_workflow::{Catalog, Form, StepKind, Workflow};
 
 use super::{Context, Fields, Node, Values};
-use crate::{Failure, Fault, Utility};
+use crate::{Fault, StepFailure, Utility};
 
 type Body = fn(Values, &Context) -> Result<Values, Fault>;
 
@@ -27,8 +27,8 @@ impl Registry {
     }
 
     /// Each program that `workflow` needs and that isn't installed, at the first step that needs it.
-    pub fn missing_programs(&self, workflow: &Workflow) -> Vec<Failure> {
-        let (mut checked, mut missing) = (Vec::new(), Vec::<Failure>::new());
+    pub fn missing_programs(&self, workflow: &Workflow) -> Vec<StepFailure> {
+        let (mut checked, mut missing) = (Vec::new(), Vec::<StepFailure>::new());
         for step in workflow.all_steps() {
             let StepKind::Node { node, .. } = &step.kind else { continue };
             for utility in self.utilities.get(node).copied().unwrap_or_default() {
@@ -39,7 +39,7 @@ impl Registry {
                 if let Err(fault) = utility.check()
                     && missing.iter().all(|known| known.fault != fault)
                 {
-                    missing.push(Failure { step: Some(step.id.clone()), item: None, fault });
+                    missing.push(StepFailure { step: Some(step.id.clone()), item: None, fault });
                 }
             }
         }

@@ -7,10 +7,10 @@ use std::thread;
 use tenon_workflow::output::{ERROR, INDEX, PASSES};
 use tenon_workflow::{Block, Branch, MAX_DEPTH, Param, Params, Step};
 
-use super::retry::Done;
-use super::{Failure, Runner};
-use crate::effects::Gate;
-use crate::value::Room;
+use super::retry::CompletedSteps;
+use super::{Runner, StepFailure};
+use crate::effects::EffectGate;
+use crate::value::SizeBudget;
 use crate::{Fault, Value, Values, fault};
 
 impl<'w> Runner<'w> {
@@ -21,10 +21,10 @@ impl<'w> Runner<'w> {
         id: &'w str,
         block: &'w Block,
         locals: Values,
-    ) -> Result<Values, Failure> {
+    ) -> Result<Values, StepFailure> {
         self.inside(id, locals, |this| {
             this.steps(&block.steps)?;
-            this.values(&block.results).map_err(Failure::at(id))
+            this.values(&block.results).map_err(StepFailure::at(id))
         })
     }
 
@@ -46,9 +46,9 @@ impl<'w> Runner<'w> {
         id: &'w str,
         branches: &'w [Branch],
         otherwise: &'w Block,
-    ) -> Result<Values, Failure> {
+    ) -> Result<Values, StepFailure> {
         for Branch { condition, block } in branches {
-            if self.value(condition).map_err(Failure::at(id))?.is_true() {
+            if self.value(condition).map_err(StepFailure::at(id))?.is_true() {
                 return self.block(id, block, Values::new());
             }
         }
@@ -60,7 +60,7 @@ impl<'w> Runner<'w> {
         id: &'w str,
         body: &'w Block,
         catch: &'w Block,
-    ) -> Result<Values, Failure> {
+    ) -> Result<Values, StepFailure> {
         match self.block(id, body, Values::new()) {
             Err(failure) if self.can_go_on(&failure) => {
                 let error = Value::Record(failure.to_values().into());
@@ -71,8 +71,9 @@ impl<'w> Runner<'w> {
     }
 
     /// The first failure stops the other lanes.
-    pub(super) fn parallel(&mut self, lanes: &'w [Vec<Step>]) -> Result<Values, Failure> {
-        let gate = Gate { cancel: self.files.gate.cancel.child_token(), ..self.files.gate.clone() };
+    pub(super) fn parallel(&mut self, lanes: &'w [Vec<Step>]) -> Result<Values, StepFailure> {
+        let gate =
+            EffectGate { cancel: self.files.gate.cancel.child_token(), ..self.files.gate.clone() };
         let ended: Vec<_> = thread::scope(|threads| {
             let start = |lane: &'w Vec<Step>| {
                 let mut runner = self.fork(gate.clone(), self.listener);
@@ -91,7 +92,7 @@ impl<'w> Runner<'w> {
         });
         let mut failures = Vec::new();
         for (lane, outcome) in ended {
-            self.tallies.absorb(lane.tallies);
+            self.tallies.merge(lane.tallies);
             self.scope.extend(lane.scope);
             self.done.extend(lane.done);
             failures.extend(outcome.err());
@@ -108,15 +109,15 @@ impl<'w> Runner<'w> {
         max_passes: u32,
         body: &'w Block,
         next: &'w Params,
-    ) -> Result<Values, Failure> {
-        let here = Failure::at(id);
+    ) -> Result<Values, StepFailure> {
+        let here = StepFailure::at(id);
         let mut gathered = Gathered::of(body);
         let mut passes = 0;
         loop {
             self.files.gate.check().map_err(here)?;
             let mut locals = state.clone();
             locals.insert(INDEX.to_owned(), Value::Number(passes.into()));
-            let (pass, done) = self.in_pass(None, Done::default(), |this| {
+            let (pass, done) = self.in_pass(None, CompletedSteps::default(), |this| {
                 this.inside(id, locals, |this| {
                     if !this.value(condition).map_err(here)?.is_true() {
                         return Ok(None);
@@ -131,7 +132,7 @@ impl<'w> Runner<'w> {
                     )))
                 })
             });
-            if done.has_effect() && self.program.lasting.contains(id) {
+            if done.has_effect() && self.program.with_effects.contains(id) {
                 self.done.add_interrupted(id);
             }
             let Some((results, changed)) = pass? else { break };
@@ -168,7 +169,7 @@ fn one_level_deeper<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 /// Limits the size of a while loop's state, which can double with each pass.
 fn check_state(state: &Values) -> Result<(), Fault> {
     state.iter().try_for_each(|(name, value)| {
-        Room::new().take_all(value, 0).map_err(|why| fault!("run.state_too_large", name, why))
+        SizeBudget::new().take_all(value, 0).map_err(|why| fault!("run.state_too_large", name, why))
     })
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tenon_workflow::Shape;
 use ts_rs::TS;
 
-use super::Failure;
+use super::StepFailure;
 use crate::Value;
 
 /// How many failures of one loop a report lists.
@@ -13,13 +13,12 @@ const MAX_LISTED: usize = 50;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Count {
     pub number: usize,
-    pub unit: Unit,
+    pub unit: CountUnit,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[ts(rename = "CountUnit")]
-pub enum Unit {
+pub enum CountUnit {
     Files,
     Rows,
     Pictures,
@@ -31,18 +30,18 @@ impl Count {
     /// Nothing for a value that isn't counted, such as a text or a folder.
     pub(super) fn of(value: &Value, shape: &Shape) -> Option<Self> {
         let (number, unit) = match (value, shape) {
-            (Value::Table(table), _) => (table.row_count(), Unit::Rows),
-            (Value::Pdf(pdf), _) => (pdf.page_count as usize, Unit::Pages),
-            (Value::Image(_), _) => (1, Unit::Pictures),
-            (Value::Path(_), Shape::File { .. }) => (1, Unit::Files),
+            (Value::Table(table), _) => (table.row_count(), CountUnit::Rows),
+            (Value::Pdf(pdf), _) => (pdf.page_count as usize, CountUnit::Pages),
+            (Value::Image(_), _) => (1, CountUnit::Pictures),
+            (Value::Path(_), Shape::File { .. }) => (1, CountUnit::Files),
             (Value::List(items), Shape::List { item }) => match **item {
-                Shape::File { .. } => (items.len(), Unit::Files),
+                Shape::File { .. } => (items.len(), CountUnit::Files),
                 Shape::Table | Shape::Pdf | Shape::Image => {
                     return items.iter().map(|value| Self::of(value, item)).fold(None, Self::sum);
                 }
-                _ => (items.len(), Unit::Items),
+                _ => (items.len(), CountUnit::Items),
             },
-            (Value::List(items), _) => (items.len(), Unit::Items),
+            (Value::List(items), _) => (items.len(), CountUnit::Items),
             _ => return None,
         };
         Some(Self { number, unit })
@@ -67,18 +66,18 @@ pub struct LoopRecord {
     pub done_before: usize,
     pub failed: usize,
     /// The first few failures.
-    pub failures: Vec<Failure>,
+    pub failures: Vec<StepFailure>,
 }
 
 impl LoopRecord {
-    pub(super) fn add_failure(&mut self, failure: &Failure) {
+    pub(super) fn add_failure(&mut self, failure: &StepFailure) {
         self.failed += 1;
         if self.failures.len() < MAX_LISTED {
             self.failures.push(failure.clone());
         }
     }
 
-    pub(super) fn absorb(&mut self, later: Self) {
+    pub(super) fn merge(&mut self, later: Self) {
         self.total += later.total;
         self.done += later.done;
         self.done_before += later.done_before;

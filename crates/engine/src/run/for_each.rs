@@ -1,4 +1,4 @@
-//! The for-each loop. Slow passes run on all cores, and [`crate::effects::Gate`] keeps their
+//! The for-each loop. Slow passes run on all cores, and [`crate::effects::EffectGate`] keeps their
 //! effects in order.
 
 use std::collections::HashMap;
@@ -15,9 +15,9 @@ use tenon_workflow::{Block, Param, Reference};
 use super::blocks::Gathered;
 use super::handled::PassEnd;
 use super::report::{FailedItems, item_name};
-use super::retry::{Done, Item, ItemState, match_items};
-use super::{Failure, LoopRecord, Note, Runner};
-use crate::effects::{Gate, LoopItems, Pass, PassOrder};
+use super::retry::{CompletedSteps, Item, ItemState, match_items};
+use super::{LoopRecord, Runner, StepFailure, StepNote};
+use crate::effects::{EffectGate, LoopItems, Pass, PassOrder};
 use crate::value::Saved;
 use crate::{Fault, Value, Values};
 
@@ -36,7 +36,7 @@ struct Loop<'w, 'i> {
     gathered: Gathered<'w>,
     failures: Vec<Value>,
     /// The failure to report at the end, in a retry of a loop without `keep_going`.
-    deferred: Option<Failure>,
+    deferred: Option<StepFailure>,
     record: LoopRecord,
     /// In a retry, each item's state from the earlier run.
     earlier: &'i [Item],
@@ -49,11 +49,11 @@ struct Loop<'w, 'i> {
 }
 
 struct UnfinishedPass {
-    done: Done,
+    done: CompletedSteps,
     gave_results: bool,
 }
 
-type Ended = (Result<Values, Failure>, Done);
+type Ended = (Result<Values, StepFailure>, CompletedSteps);
 
 impl Loop<'_, '_> {
     /// How far each item has come, for a retry.
@@ -69,7 +69,7 @@ impl Loop<'_, '_> {
                 _ if has_ended => {
                     Item::new(value, ItemState::Finished(Saved::all(&self.gathered.get(gathered))))
                 }
-                _ => Item::new(value, ItemState::Unfinished(Done::default())),
+                _ => Item::new(value, ItemState::Unfinished(CompletedSteps::default())),
             });
             gathered += usize::from(gave_results);
         }
@@ -101,8 +101,8 @@ impl<'w> Runner<'w> {
         items: Arc<[Value]>,
         body: &'w Block,
         keep_going: bool,
-    ) -> Result<Values, Failure> {
-        let (items, earlier) = self.items_to_retry(id, items).map_err(Failure::at(id))?;
+    ) -> Result<Values, StepFailure> {
+        let (items, earlier) = self.items_to_retry(id, items).map_err(StepFailure::at(id))?;
         let (total, shared) = (items.len(), Arc::new(LoopItems::new(items)));
         let done_before = earlier.iter().filter(|item| item.is_finished()).count();
         let (step, done) = (id.to_owned(), done_before);
@@ -160,14 +160,14 @@ impl<'w> Runner<'w> {
         Ok((items.into(), states))
     }
 
-    fn passes(&mut self, state: &mut Loop<'w, '_>, body: &'w Block) -> Result<(), Failure> {
+    fn passes(&mut self, state: &mut Loop<'w, '_>, body: &'w Block) -> Result<(), StepFailure> {
         let (count, started) = (state.items.values().len(), Instant::now());
         for index in 0..count {
             // A loop that is nested in a parallel pass stays on its thread, since the cores are
             // busy already.
             let is_slow = index > 0 && started.elapsed().div_f64(index as f64) > WORTH_THREADS;
             if is_slow && index + 1 < count && self.files.gate.pass.is_none() {
-                return self.spread(state, body, index);
+                return self.run_in_parallel(state, body, index);
             }
             let ended = self.pass(state.id, body, state.items, index, state.earlier.get(index));
             self.finish_pass(state, index, ended)?;
@@ -185,13 +185,13 @@ impl<'w> Runner<'w> {
     ) -> Ended {
         let done = match earlier.map(|item| &item.state) {
             Some(ItemState::Finished(results)) => {
-                return (Ok(Saved::restore_all(results)), Done::default());
+                return (Ok(Saved::restore_all(results)), CompletedSteps::default());
             }
             Some(ItemState::Unfinished(done)) => done.clone(),
-            None => Done::default(),
+            None => CompletedSteps::default(),
         };
         if let Err(fault) = self.files.gate.check() {
-            return (Err(Failure::at(id)(fault)), done);
+            return (Err(StepFailure::at(id)(fault)), done);
         }
         let item = &items.values()[index];
         let locals =
@@ -209,7 +209,7 @@ impl<'w> Runner<'w> {
         state: &mut Loop,
         index: usize,
         (outcome, done): Ended,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), StepFailure> {
         let items = state.items.values();
         let item = &items[index];
         if let Some(end) = state.end_of_pass {
@@ -251,12 +251,12 @@ impl<'w> Runner<'w> {
     }
 
     /// Runs the passes from `first` on in parallel, one per core, and finishes them in order.
-    fn spread(
+    fn run_in_parallel(
         &mut self,
         state: &mut Loop<'w, '_>,
         body: &'w Block,
         first: usize,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), StepFailure> {
         let (id, items, earlier) = (state.id, state.items, state.earlier);
         let count = items.values().len();
         let template = self.fork(self.files.gate.clone(), None);
@@ -272,7 +272,8 @@ impl<'w> Runner<'w> {
                 }
                 let run = || {
                     let pass = Arc::new(Pass::new(turnstile.clone(), index));
-                    let gate = Gate { pass: Some(pass.clone()), ..template.files.gate.clone() };
+                    let gate =
+                        EffectGate { pass: Some(pass.clone()), ..template.files.gate.clone() };
                     let mut runner = template.fork(gate, None);
                     let outcome = runner.pass(id, body, items, index, earlier.get(index));
                     pass.take_turn().map(|()| (outcome, runner.tallies))
@@ -286,7 +287,7 @@ impl<'w> Runner<'w> {
                 };
                 let (runner, state, result) =
                     &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-                for step in runner.tallies.absorb(tallies) {
+                for step in runner.tallies.merge(tallies) {
                     runner.report(step, false, None);
                 }
                 *result = runner.finish_pass(state, index, outcome);
@@ -305,9 +306,9 @@ impl<'w> Runner<'w> {
     }
 }
 
-fn failure_note(step: &str, item: &Value, failure: &Failure) -> Note {
+fn failure_note(step: &str, item: &Value, failure: &StepFailure) -> StepNote {
     let cause = failure.fault.message();
-    Note {
+    StepNote {
         step: step.to_owned(),
         code: ITEM_FAILED.to_owned(),
         message: msg!("run.item_failed", cause),
@@ -316,9 +317,15 @@ fn failure_note(step: &str, item: &Value, failure: &Failure) -> Note {
     }
 }
 
-fn gone_note(step: &str, count: usize) -> Note {
+fn gone_note(step: &str, count: usize) -> StepNote {
     let message = msg!("run.items_gone", count);
-    Note { step: step.to_owned(), code: "retry.items_gone".into(), message, item: None, more: 0 }
+    StepNote {
+        step: step.to_owned(),
+        code: "retry.items_gone".into(),
+        message,
+        item: None,
+        more: 0,
+    }
 }
 
 /// Releases the waiting threads if this one panics, so that they don't wait for ever.

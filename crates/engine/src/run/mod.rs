@@ -6,12 +6,12 @@ mod counts;
 mod for_each;
 mod handled;
 mod inputs;
-mod kept;
 mod last_reads;
 mod notes;
 mod report;
 mod retry;
 mod single_node;
+mod values;
 
 use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -27,21 +27,23 @@ use tenon_workflow::{
 };
 use tokio_util::sync::CancellationToken;
 
-pub use self::counts::{Count, LoopRecord, Unit};
+pub use self::counts::{Count, CountUnit, LoopRecord};
 pub use self::for_each::ITEM_FAILED;
 pub use self::handled::{Fingerprint, fingerprints_of_changes};
 pub(crate) use self::handled::{Handled, StepPlace};
 pub use self::inputs::Inputs;
-pub use self::kept::Kept;
 use self::last_reads::last_reads;
-pub use self::notes::Note;
 use self::notes::Notes;
-use self::report::{FailedItems, Tallies, item_name};
-pub use self::report::{Failure, ITEMS_FAILED, PassRecord, Progress, Report, Status, StepRecord};
+pub use self::notes::StepNote;
+use self::report::{FailedItems, StepRecords, item_name};
+pub use self::report::{
+    ITEMS_FAILED, PassRecord, Progress, RunOutcome, RunReport, StepFailure, StepRecord,
+};
 pub use self::retry::Checkpoint;
-use self::retry::{Done, lasting_steps};
+use self::retry::{CompletedSteps, steps_with_effects};
 pub use self::single_node::run_node;
-use crate::effects::{Gate, LoopItems, Outside};
+pub use self::values::KeptValues;
+use crate::effects::{EffectGate, ExternalAccess, LoopItems};
 use crate::node::sleep;
 use crate::{Compiled, Context, Effects, Fault, Files, Registry, Value, Values, fault, text_path};
 
@@ -58,7 +60,7 @@ pub fn run(
     effects: impl Into<Effects>,
     cancel: &CancellationToken,
     on_progress: &(dyn Fn(Progress) + Sync),
-) -> Report {
+) -> RunReport {
     run_keeping(workflow, registry, inputs, effects, cancel, on_progress, None)
 }
 
@@ -71,58 +73,60 @@ pub fn run_keeping(
     effects: impl Into<Effects>,
     cancel: &CancellationToken,
     on_progress: &(dyn Fn(Progress) + Sync),
-    kept: Option<&mut Kept>,
-) -> Report {
+    kept: Option<&mut KeptValues>,
+) -> RunReport {
     let started = Instant::now();
     let Effects { files, outside, earlier } = effects.into();
     let is_retry = earlier.is_some();
     let Checkpoint { done, files: earlier_files, .. } = earlier.unwrap_or_default();
     earlier_files.iter().for_each(|path| files.protect_from_loops(&text_path(path)));
-    let gated = files.behind(Gate { cancel: cancel.clone(), ..Gate::default() });
+    let gated = files.with_gate(EffectGate { cancel: cancel.clone(), ..EffectGate::default() });
     let enabled = workflow.enabled(registry);
-    let program =
-        Program { keeps_values: kept.is_some(), ..Program::new(&enabled, registry, &outside, 0) };
+    let program = RunContext {
+        keeps_values: kept.is_some(),
+        ..RunContext::new(&enabled, registry, &outside, 0)
+    };
     let (outcome, tallies, done) = program.run(inputs, gated, done, Some(on_progress));
     let is_unfinished = done.has_unfinished_loop() || (is_retry && outcome.is_err());
     if let Some(kept) = kept {
         let outputs = outcome.as_ref().ok().cloned().map(Arc::new);
-        *kept = Kept { steps: tallies.first_values(), outputs };
+        *kept = KeptValues { steps: tallies.first_values(), outputs };
     }
     let handled = outside.handled.of_run(outcome.is_ok());
-    let report = Report::new(outcome, tallies, files.into_changes(), started.elapsed());
+    let report = RunReport::new(outcome, tallies, files.into_changes(), started.elapsed());
     let checkpoint =
         is_unfinished.then(|| Checkpoint::new(done, earlier_files, &report.changes, &program));
     drop(program);
-    Report { withheld: outside.into_withheld(), checkpoint, handled, ..report }
+    RunReport { withheld: outside.into_withheld(), checkpoint, handled, ..report }
 }
 
 /// What all threads of one run share.
-struct Program<'w> {
+struct RunContext<'w> {
     workflow: &'w Workflow,
     registry: &'w Registry,
-    outside: &'w Outside,
+    outside: &'w ExternalAccess,
     call_depth: usize,
     keeps_values: bool,
     formulas: HashMap<Formula<'w>, Result<Compiled, Fault>>,
     /// The outputs that some step reads.
     read: HashSet<Reference>,
     /// The steps with side effects, which a retry must not run again.
-    lasting: HashSet<&'w str>,
+    with_effects: HashSet<&'w str>,
     last_reads: HashMap<&'w str, Vec<String>>,
 }
 
-impl<'w> Program<'w> {
+impl<'w> RunContext<'w> {
     fn new(
         workflow: &'w Workflow,
         registry: &'w Registry,
-        outside: &'w Outside,
+        outside: &'w ExternalAccess,
         call_depth: usize,
     ) -> Self {
         let params = workflow.all_steps().into_iter().flat_map(Step::params);
         let read = params.clone().flat_map(Param::reads).collect();
         let formulas = params.chain(workflow.outputs.values()).filter_map(Param::formula);
         let formulas = formulas.map(|formula| (formula, Compiled::new(formula))).collect();
-        let (lasting, keeps_values) = (lasting_steps(workflow, registry), false);
+        let (with_effects, keeps_values) = (steps_with_effects(workflow, registry), false);
         let last_reads = last_reads(workflow);
         Self {
             workflow,
@@ -132,7 +136,7 @@ impl<'w> Program<'w> {
             keeps_values,
             formulas,
             read,
-            lasting,
+            with_effects,
             last_reads,
         }
     }
@@ -141,9 +145,9 @@ impl<'w> Program<'w> {
         &'w self,
         Inputs(inputs): Inputs,
         files: Files,
-        done: Done,
+        done: CompletedSteps,
         listener: Option<Listener<'w>>,
-    ) -> (Result<Values, Failure>, Tallies<'w>, Done) {
+    ) -> (Result<Values, StepFailure>, StepRecords<'w>, CompletedSteps) {
         let scope = IndexMap::from([(START, Arc::new(inputs))]);
         let mut runner = Runner {
             program: self,
@@ -152,12 +156,12 @@ impl<'w> Program<'w> {
             scope,
             item: None,
             done,
-            tallies: Tallies::default(),
+            tallies: StepRecords::default(),
         };
         let missing = self.registry.missing_programs(self.workflow);
         let ready = missing.into_iter().next().map_or(Ok(()), Err);
         let outcome = ready.and_then(|()| runner.steps(&self.workflow.steps)).and_then(|()| {
-            runner.values(&self.workflow.outputs).map_err(|fault| Failure {
+            runner.values(&self.workflow.outputs).map_err(|fault| StepFailure {
                 step: None,
                 item: None,
                 fault,
@@ -171,7 +175,7 @@ impl<'w> Program<'w> {
         called: &Workflow,
         inputs: &Map<String, Json>,
         files: &Files,
-        add_note: impl Fn(Note),
+        add_note: impl Fn(StepNote),
         add_failed_items: impl Fn(FailedItems),
         had_effect: &AtomicBool,
     ) -> Result<Values, Fault> {
@@ -183,12 +187,13 @@ impl<'w> Program<'w> {
             fault!("run.bad_value.cannot_start", name, problems = problems.lines())
         })?;
         let enabled = called.enabled(self.registry);
-        let program = Program::new(&enabled, self.registry, self.outside, self.call_depth + 1);
-        let (outcome, tallies, done) = program.run(inputs, files.clone(), Done::default(), None);
+        let program = RunContext::new(&enabled, self.registry, self.outside, self.call_depth + 1);
+        let (outcome, tallies, done) =
+            program.run(inputs, files.clone(), CompletedSteps::default(), None);
         had_effect.fetch_or(done.has_effect(), Ordering::Relaxed);
         tallies.notes.into_list().into_iter().for_each(add_note);
         tallies.failed_items.into_iter().for_each(add_failed_items);
-        outcome.map_err(|Failure { fault, .. }| {
+        outcome.map_err(|StepFailure { fault, .. }| {
             let message = msg!("run.in_workflow", name, message = fault.message());
             fault.with_message(message)
         })
@@ -197,7 +202,7 @@ impl<'w> Program<'w> {
 
 /// The state of one thread as it walks the tree.
 struct Runner<'w> {
-    program: &'w Program<'w>,
+    program: &'w RunContext<'w>,
     files: Files,
     listener: Option<Listener<'w>>,
     /// The outputs that the current step can see, by the id of the step that gave them.
@@ -205,12 +210,12 @@ struct Runner<'w> {
     /// What the innermost for-each is working on.
     item: Option<Value>,
     /// What is finished in the innermost loop pass, or outside loops in the whole run.
-    done: Done,
-    tallies: Tallies<'w>,
+    done: CompletedSteps,
+    tallies: StepRecords<'w>,
 }
 
 impl<'w> Runner<'w> {
-    fn steps(&mut self, steps: &'w [Step]) -> Result<(), Failure> {
+    fn steps(&mut self, steps: &'w [Step]) -> Result<(), StepFailure> {
         for step in steps {
             if let Some(outputs) = self.done.outputs(&step.id) {
                 self.scope.insert(&step.id, Arc::new(outputs));
@@ -224,7 +229,7 @@ impl<'w> Runner<'w> {
             self.tallies.end(&step.id, started.elapsed(), outcome.as_ref());
             self.report(&step.id, false, None);
             let values = Arc::new(outcome?);
-            if self.program.lasting.contains(step.id.as_str()) {
+            if self.program.with_effects.contains(step.id.as_str()) {
                 self.done.add_outputs(&step.id, &values);
             }
             if self.program.keeps_values {
@@ -235,7 +240,7 @@ impl<'w> Runner<'w> {
         Ok(())
     }
 
-    fn attempts(&mut self, step: &'w Step) -> Result<Values, Failure> {
+    fn attempts(&mut self, step: &'w Step) -> Result<Values, StepFailure> {
         let outside = self.scope.len();
         for _ in 0..step.policy.retries {
             let before = (self.done.clone(), self.tallies.loops.clone());
@@ -245,30 +250,30 @@ impl<'w> Runner<'w> {
             }
             (self.done, self.tallies.loops) = before;
             let delay = Duration::from_secs_f64(step.policy.retry_delay_seconds);
-            sleep(&self.files.gate, delay).map_err(Failure::at(&step.id))?;
+            sleep(&self.files.gate, delay).map_err(StepFailure::at(&step.id))?;
         }
         self.attempt(step)
     }
 
-    fn attempt(&mut self, step: &'w Step) -> Result<Values, Failure> {
+    fn attempt(&mut self, step: &'w Step) -> Result<Values, StepFailure> {
         let Some(seconds) = step.policy.timeout_seconds else { return self.step(step) };
         // Waiting for earlier passes must not use up the step's time.
-        self.files.gate.pass_through().map_err(Failure::at(&step.id))?;
+        self.files.gate.wait_until_allowed().map_err(StepFailure::at(&step.id))?;
         let timed =
-            self.files.behind(self.files.gate.with_timeout(Duration::from_secs_f64(seconds)));
+            self.files.with_gate(self.files.gate.with_timeout(Duration::from_secs_f64(seconds)));
         let untimed = std::mem::replace(&mut self.files, timed);
         let outcome = self.step(step);
         let in_time = std::mem::replace(&mut self.files, untimed).gate.check();
-        outcome.and_then(|outputs| in_time.map(|()| outputs).map_err(Failure::at(&step.id)))
+        outcome.and_then(|outputs| in_time.map(|()| outputs).map_err(StepFailure::at(&step.id)))
     }
 
     /// Whether `failure` may be handled by a retry, a catch or a loop that keeps going.
-    fn can_go_on(&self, failure: &Failure) -> bool {
+    fn can_go_on(&self, failure: &StepFailure) -> bool {
         !failure.fault.is_interruption() && self.files.gate.check().is_ok()
     }
 
-    fn step(&mut self, step: &'w Step) -> Result<Values, Failure> {
-        let (id, here) = (step.id.as_str(), Failure::at(&step.id));
+    fn step(&mut self, step: &'w Step) -> Result<Values, StepFailure> {
+        let (id, here) = (step.id.as_str(), StepFailure::at(&step.id));
         self.files.gate.check().map_err(here)?;
         match &step.kind {
             StepKind::Node { node, params } => self.node(id, node, params).map_err(here),
@@ -298,13 +303,19 @@ impl<'w> Runner<'w> {
         let taken = count_first(&values, &form.inputs);
         let notes = Mutex::new(Notes::default());
         // A called workflow's notes count as this step's, since the user sees only this one.
-        let add_note = |note: Note| {
+        let add_note = |note: StepNote| {
             let item = note.item.clone().or_else(|| self.item.as_ref().map(item_name));
-            let note = Note { step: id.to_owned(), item, ..note };
+            let note = StepNote { step: id.to_owned(), item, ..note };
             notes.lock().unwrap_or_else(PoisonError::into_inner).add(note);
         };
         let note = |code: &'static str, message: Label| {
-            add_note(Note { step: String::new(), code: code.into(), message, item: None, more: 0 });
+            add_note(StepNote {
+                step: String::new(),
+                code: code.into(),
+                message,
+                item: None,
+                more: 0,
+            });
         };
         redirections.into_iter().for_each(|message| note("file.numbered", message));
         let failed_items = Mutex::new(Vec::new());
@@ -317,12 +328,12 @@ impl<'w> Runner<'w> {
             self.program.call(called, inputs, &self.files, add_note, add_failed_items, &had_effect)
         };
         let (files, outside) = (&self.files, self.program.outside);
-        let Program { workflow, registry, call_depth, .. } = *self.program;
+        let RunContext { workflow, registry, call_depth, .. } = *self.program;
         let place = || StepPlace::of(id, node, workflow, registry, call_depth);
         let context = Context { files, outside, call: &call, note: &note, place: &place };
         let outcome = catch_panic(|| body(values, &context));
         files.take_notes().into_iter().for_each(|message| note("file.kept_both", message));
-        self.tallies.notes.absorb(notes.into_inner().unwrap_or_else(PoisonError::into_inner));
+        self.tallies.notes.merge(notes.into_inner().unwrap_or_else(PoisonError::into_inner));
         for failed in failed_items.into_inner().unwrap_or_else(PoisonError::into_inner) {
             self.tallies.add_failed_items(failed);
         }
@@ -339,9 +350,9 @@ impl<'w> Runner<'w> {
     fn in_pass<T>(
         &mut self,
         source: Option<(Arc<LoopItems>, usize)>,
-        done: Done,
+        done: CompletedSteps,
         work: impl FnOnce(&mut Self) -> T,
-    ) -> (T, Done) {
+    ) -> (T, CompletedSteps) {
         let own = self.files.for_pass(source);
         let outer = std::mem::replace(&mut self.files, own);
         let done_outside = std::mem::replace(&mut self.done, done);
@@ -351,9 +362,10 @@ impl<'w> Runner<'w> {
     }
 
     /// A runner for another thread. It sees the same outputs, and keeps its own records.
-    fn fork(&self, gate: Gate, listener: Option<Listener<'w>>) -> Self {
-        let (files, scope) = (self.files.behind(gate), self.scope.clone());
-        let (item, done, tallies) = (self.item.clone(), Done::default(), Tallies::default());
+    fn fork(&self, gate: EffectGate, listener: Option<Listener<'w>>) -> Self {
+        let (files, scope) = (self.files.with_gate(gate), self.scope.clone());
+        let (item, done, tallies) =
+            (self.item.clone(), CompletedSteps::default(), StepRecords::default());
         Self { program: self.program, files, listener, scope, item, done, tallies }
     }
 

@@ -10,8 +10,7 @@ const MAX_LISTED: usize = 20;
 
 /// Something that a step interpreted, such as a Total row that it left out.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "StepNote")]
-pub struct Note {
+pub struct StepNote {
     pub step: String,
     /// Stable, such as `table.total_row`.
     pub code: String,
@@ -24,10 +23,10 @@ pub struct Note {
 
 /// Notes by step and code, without repeats. Their size doesn't grow with a loop's passes.
 #[derive(Default)]
-pub(crate) struct Notes(IndexMap<(String, String), Vec<Note>>);
+pub(crate) struct Notes(IndexMap<(String, String), Vec<StepNote>>);
 
 impl Notes {
-    pub fn add(&mut self, note: Note) {
+    pub fn add(&mut self, note: StepNote) {
         let listed = self.0.entry((note.step.clone(), note.code.clone())).or_default();
         let same = listed.iter().position(|it| it.message == note.message && it.item == note.item);
         match same {
@@ -37,11 +36,11 @@ impl Notes {
         }
     }
 
-    pub fn absorb(&mut self, later: Self) {
+    pub fn merge(&mut self, later: Self) {
         later.into_list().into_iter().for_each(|note| self.add(note));
     }
 
-    pub fn into_list(self) -> Vec<Note> {
+    pub fn into_list(self) -> Vec<StepNote> {
         self.0.into_values().flatten().collect()
     }
 }

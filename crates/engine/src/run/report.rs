@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use tenon_messages::msg;
 use ts_rs::TS;
 
-use super::notes::{Note, Notes};
+use super::notes::{Notes, StepNote};
 use super::{Checkpoint, Count, LoopRecord};
 use crate::{Change, Fault, Fingerprint, Value, Values, Withheld, excerpt, path_text};
 
@@ -32,8 +32,8 @@ pub struct Progress {
 
 /// What a run did. `changes` is complete even if the run failed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Report {
-    pub status: Status,
+pub struct RunReport {
+    pub status: RunOutcome,
     pub outputs: IndexMap<String, Json>,
     pub changes: Vec<Change>,
     /// What a preview listed instead of doing it.
@@ -41,11 +41,11 @@ pub struct Report {
     pub withheld: Vec<Withheld>,
     /// How steps interpreted their input.
     #[serde(default)]
-    pub notes: Vec<Note>,
+    pub notes: Vec<StepNote>,
     pub steps: Vec<StepRecord>,
     #[serde(default)]
     pub loops: Vec<LoopRecord>,
-    pub failure: Option<Failure>,
+    pub failure: Option<StepFailure>,
     /// From the engine's start to its end.
     pub milliseconds: f64,
     /// Present if items are left to retry. It is stored separately from the report.
@@ -58,8 +58,7 @@ pub struct Report {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[ts(rename = "RunOutcome")]
-pub enum Status {
+pub enum RunOutcome {
     Succeeded,
     Failed,
     Cancelled,
@@ -93,30 +92,29 @@ pub struct PassRecord {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-#[ts(rename = "StepFailure")]
-pub struct Failure {
+pub struct StepFailure {
     pub step: Option<String>,
     /// What the innermost loop was working on.
     pub item: Option<String>,
     pub fault: Fault,
 }
 
-impl Report {
+impl RunReport {
     pub(super) fn new(
-        outcome: Result<Values, Failure>,
-        tallies: Tallies,
+        outcome: Result<Values, StepFailure>,
+        tallies: StepRecords,
         changes: Vec<Change>,
         time: Duration,
     ) -> Self {
         let (status, outputs, failure) = match outcome {
             Ok(outputs) => match tallies.failed_items {
-                None => (Status::Succeeded, outputs, None),
-                Some(failed) => (Status::Failed, outputs, Some(failed.into_failure())),
+                None => (RunOutcome::Succeeded, outputs, None),
+                Some(failed) => (RunOutcome::Failed, outputs, Some(failed.into_failure())),
             },
             Err(failure) if failure.fault.is_cancellation() => {
-                (Status::Cancelled, Values::new(), None)
+                (RunOutcome::Cancelled, Values::new(), None)
             }
-            Err(failure) => (Status::Failed, Values::new(), Some(failure)),
+            Err(failure) => (RunOutcome::Failed, Values::new(), Some(failure)),
         };
         let outputs = outputs.into_iter().map(|(name, value)| (name, value.to_json())).collect();
         Self {
@@ -135,7 +133,7 @@ impl Report {
     }
 }
 
-impl Failure {
+impl StepFailure {
     pub(super) fn at(step: &str) -> impl Fn(Fault) -> Self + Copy {
         move |fault| Self { step: Some(step.to_owned()), item: None, fault }
     }
@@ -157,16 +155,16 @@ pub(super) struct FailedItems {
     pub failed: usize,
     /// The total number of items in those loops.
     pub of: usize,
-    pub first: Failure,
+    pub first: StepFailure,
 }
 
 impl FailedItems {
-    fn into_failure(self) -> Failure {
+    fn into_failure(self) -> StepFailure {
         let Self { failed, of, first } = self;
         let cause = first.fault.message();
         let message = msg!("run.items_failed", failed, of, cause);
         let hint = msg!("run.items_failed.hint", hint = first.fault.hint());
-        Failure { fault: Fault::new(ITEMS_FAILED, message, hint), ..first }
+        StepFailure { fault: Fault::new(ITEMS_FAILED, message, hint), ..first }
     }
 }
 
@@ -199,7 +197,7 @@ pub(super) fn item_name(item: &Value) -> String {
 
 /// The steps' records while the run goes on. Their size doesn't grow with the passes.
 #[derive(Default)]
-pub(super) struct Tallies<'w> {
+pub(super) struct StepRecords<'w> {
     records: IndexMap<&'w str, StepRecord>,
     first_values: IndexMap<&'w str, Arc<Values>>,
     pub loops: IndexMap<&'w str, LoopRecord>,
@@ -207,7 +205,7 @@ pub(super) struct Tallies<'w> {
     pub failed_items: Option<FailedItems>,
 }
 
-impl<'w> Tallies<'w> {
+impl<'w> StepRecords<'w> {
     /// The progress of a step that isn't running at the moment.
     pub fn progress(&self, step: &str) -> Progress {
         let record = self.records.get(step);
@@ -231,7 +229,7 @@ impl<'w> Tallies<'w> {
 
     pub fn add_loop(&mut self, step: &'w str, more: LoopRecord) {
         let new = || LoopRecord { step: step.to_owned(), ..LoopRecord::default() };
-        self.loops.entry(step).or_insert_with(new).absorb(more);
+        self.loops.entry(step).or_insert_with(new).merge(more);
     }
 
     pub fn count(&mut self, step: &'w str, taken: Option<Count>, given: Option<Count>) {
@@ -262,7 +260,7 @@ impl<'w> Tallies<'w> {
         self.records.entry(step).or_insert_with(new)
     }
 
-    pub fn end(&mut self, step: &'w str, time: Duration, outcome: Result<&Values, &Failure>) {
+    pub fn end(&mut self, step: &'w str, time: Duration, outcome: Result<&Values, &StepFailure>) {
         let (record, milliseconds) = (self.begin(step), time.as_secs_f64() * 1e3);
         record.passes += 1;
         record.failed_passes += u32::from(outcome.is_err());
@@ -280,9 +278,9 @@ impl<'w> Tallies<'w> {
     }
 
     /// Merges in the records of another thread, and returns the steps that it ran.
-    pub fn absorb(&mut self, later: Self) -> Vec<&'w str> {
+    pub fn merge(&mut self, later: Self) -> Vec<&'w str> {
         later.first_values.iter().for_each(|(step, values)| self.keep_first(step, values));
-        self.notes.absorb(later.notes);
+        self.notes.merge(later.notes);
         if let Some(more) = later.failed_items {
             self.add_failed_items(more);
         }

@@ -5,7 +5,7 @@ use tenon_workflow::Workflow;
 use tokio_util::sync::CancellationToken;
 
 use super::{StepPlace, catch_panic};
-use crate::effects::Gate;
+use crate::effects::EffectGate;
 use crate::{Context, Effects, Fault, Registry, Values, fault};
 
 /// The node's outputs. Inputs that aren't `given` take their defaults, and notes are dropped. This
@@ -27,7 +27,7 @@ pub fn run_node(
     debug_assert!(given.is_empty(), "{node} has no input {:?}", given.keys());
 
     let Effects { files, outside, .. } = effects.into();
-    let files = files.behind(Gate { cancel: cancel.clone(), ..Gate::default() });
+    let files = files.with_gate(EffectGate { cancel: cancel.clone(), ..EffectGate::default() });
     let context = Context {
         files: &files,
         outside: &outside,

@@ -22,27 +22,27 @@ const UNFINISHED: [&str; 10] = [
 
 /// A file's size and date, for detecting changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Stamp {
+pub struct FileStamp {
     pub bytes: i64,
     /// Nanoseconds since 1970.
     pub modified: i64,
 }
 
-impl Stamp {
+impl FileStamp {
     pub fn time(&self) -> SystemTime {
         SystemTime::UNIX_EPOCH + Duration::from_nanos(self.modified.unsigned_abs())
     }
 }
 
 /// The files directly in a folder, by name.
-pub type Listing = BTreeMap<String, Stamp>;
+pub type Listing = BTreeMap<String, FileStamp>;
 
 #[derive(Debug, Default)]
 pub struct Arrivals {
     /// The files that need no run.
     known: Listing,
     /// New or changed files, each with the time since which it has been unchanged.
-    waiting: HashMap<String, (Stamp, Instant)>,
+    waiting: HashMap<String, (FileStamp, Instant)>,
     unsaved: BTreeSet<String>,
 }
 
@@ -75,7 +75,7 @@ impl Arrivals {
     }
 
     /// Marks this version of the file as needing no run, because it has had one or a run wrote it.
-    pub fn note(&mut self, name: &str, stamp: Stamp) {
+    pub fn note(&mut self, name: &str, stamp: FileStamp) {
         self.waiting.remove(name);
         self.known.insert(name.to_owned(), stamp);
         self.unsaved.insert(name.to_owned());
@@ -88,7 +88,7 @@ impl Arrivals {
         }
     }
 
-    pub fn knows(&self, name: &str, stamp: Stamp) -> bool {
+    pub fn knows(&self, name: &str, stamp: FileStamp) -> bool {
         self.known.get(name) == Some(&stamp)
     }
 
@@ -97,14 +97,14 @@ impl Arrivals {
     }
 
     /// How the known files have changed since the last call. `None` for one that is gone.
-    pub fn take_unsaved(&mut self) -> Vec<(String, Option<Stamp>)> {
+    pub fn take_unsaved(&mut self) -> Vec<(String, Option<FileStamp>)> {
         let names = std::mem::take(&mut self.unsaved).into_iter();
         names.map(|name| (name.clone(), self.known.get(&name).copied())).collect()
     }
 }
 
 /// False for a download in progress: an empty file, or one with a partial file beside it.
-fn may_be_finished(name: &str, stamp: &Stamp, listing: &Listing) -> bool {
+fn may_be_finished(name: &str, stamp: &FileStamp, listing: &Listing) -> bool {
     let lower = name.to_lowercase();
     let is_hidden = name.starts_with('.') || name.starts_with("~$");
     let is_partial = |end: &&str| {

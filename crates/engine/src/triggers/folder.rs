@@ -8,7 +8,7 @@ use std::time::UNIX_EPOCH;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::writers::Unclosed;
-use super::{Listing, Stamp};
+use super::{FileStamp, Listing};
 use crate::effects::{real_path, resolve};
 use crate::{Fault, path_text, text_path};
 
@@ -79,7 +79,7 @@ impl FolderWatch {
         Ok(listing)
     }
 
-    pub fn stamp(&self, name: &str) -> Option<Stamp> {
+    pub fn stamp(&self, name: &str) -> Option<FileStamp> {
         stamp(&fs::symlink_metadata(self.real.join(text_path(name))).ok()?)
     }
 
@@ -90,8 +90,8 @@ impl FolderWatch {
     }
 }
 
-fn stamp(facts: &Metadata) -> Option<Stamp> {
+fn stamp(facts: &Metadata) -> Option<FileStamp> {
     let since_1970 = facts.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
     let modified = since_1970.unwrap_or_default().as_nanos().try_into().unwrap_or(i64::MAX);
-    facts.is_file().then_some(Stamp { bytes: facts.len().try_into().ok()?, modified })
+    facts.is_file().then_some(FileStamp { bytes: facts.len().try_into().ok()?, modified })
 }

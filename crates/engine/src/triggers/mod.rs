@@ -6,7 +6,7 @@ mod timetable;
 mod webhook;
 mod writers;
 
-pub use arrivals::{Arrivals, Listing, SETTLING_TIME, Stamp};
+pub use arrivals::{Arrivals, FileStamp, Listing, SETTLING_TIME};
 pub use folder::FolderWatch;
 pub use timetable::Timetable;
 pub use webhook::{Call, MAX_BODY_BYTES, MAX_CALLS_A_MINUTE, Refusal, TokenDigest, Webhook};

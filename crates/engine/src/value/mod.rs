@@ -3,8 +3,8 @@
 mod duration;
 mod image;
 mod pdf;
-mod room;
 mod saved;
+mod size_budget;
 mod table;
 
 use std::path::PathBuf;
@@ -19,11 +19,12 @@ use tenon_workflow::{Field, Label, Shape};
 pub use self::duration::{SECONDS_A_DAY, duration_seconds, duration_text};
 pub use self::image::{Frame, Image, ImageContent, Original};
 pub use self::pdf::Pdf;
-pub(crate) use self::room::Room;
 pub(crate) use self::saved::{Saved, SavedValues};
+pub(crate) use self::size_budget::SizeBudget;
 pub use self::table::{
-    Cell, Container, DateOrder, DecimalMark, Formatted, Notation, Origin, Row, RowBuilder, RowKind,
-    SheetArea, Style, Table, TextLayout, UnreadSheets, column_letters, currency, currency_in,
+    Cell, Container, DateOrder, DecimalMark, Formatted, Notation, Row, RowBuilder, RowKind,
+    SheetArea, Style, Table, TableOrigin, TextLayout, UnreadSheets, column_letters, currency,
+    currency_in,
 };
 use crate::{path_text, text_path};
 

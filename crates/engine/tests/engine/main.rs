@@ -1,6 +1,5 @@
 #![allow(clippy::unwrap_used)]
 
-mod bench;
 mod blocks;
 mod formulas;
 mod loops;
@@ -8,6 +7,7 @@ mod names;
 mod policies;
 mod safety;
 mod sequences;
+mod test_env;
 mod tree;
 mod triggers;
 mod undo;

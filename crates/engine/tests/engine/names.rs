@@ -9,7 +9,7 @@ use serde_json::json;
 use tenon_engine::{ChangeKind, Clash, Files, Overlay, UndoState};
 use tenon_platform::System;
 
-use crate::bench::{Bench, each, store};
+use crate::test_env::{TestEnv, each, store};
 use crate::tree::{RUN, Tree, other_disk, write};
 
 /// Gives the files of a folder, as some disk has them.
@@ -56,21 +56,21 @@ fn a_name_in_another_case_is_taken(disk: Disk) {
 }
 
 fn a_loop_keeps_the_result_of_each_item(disk: Disk) {
-    let bench = Bench::new();
-    let files = disk(bench.folder.path());
+    let env = TestEnv::new();
+    let files = disk(env.folder.path());
     let body = json!([store("s", "{{ each.item }}.txt", "{{ each.item }}")]);
-    let report = bench.run_on(files.clone(), json!([each("each", "['Ann', 'ann', 'ANN']", body)]));
+    let report = env.run_on(files.clone(), json!([each("each", "['Ann', 'ann', 'ANN']", body)]));
     assert_eq!(report.failure, None);
     assert_eq!(contents(&files), ["ann (2).txt=ann", "ann (3).txt=ann", "ann.txt=ann"]);
 }
 
 fn a_loop_keeps_an_item_that_is_spelled_otherwise(disk: Disk) {
-    let bench = Bench::new();
-    let files = disk(bench.folder.path());
+    let env = TestEnv::new();
+    let files = disk(env.folder.path());
     write(&files, "b.txt", Clash::Skip, "mine").unwrap();
     let items = "[['a.txt', 'b'], ['B.TXT', 'c']]";
     let body = json!([store("s", "{{ each.item[1] }}.txt", "new")]);
-    assert_eq!(bench.run_on(files.clone(), json!([each("each", items, body)])).failure, None);
+    assert_eq!(env.run_on(files.clone(), json!([each("each", items, body)])).failure, None);
     assert_eq!(contents(&files), ["b (2).txt=new", "b.txt=mine", "c.txt=new"]);
 }
 

@@ -5,10 +5,10 @@ use std::io::{Read, Write};
 
 use serde_json::json;
 use tenon_engine::{
-    Clash, Fault, Files, LeftBecause, Status, path_text, split_extension, text_path,
+    Clash, Fault, Files, RunOutcome, SkipReason, path_text, split_extension, text_path,
 };
 
-use crate::bench::*;
+use crate::test_env::*;
 use crate::tree::{RUN, Tree, write};
 
 #[test]
@@ -106,7 +106,7 @@ fn undoing_an_append_cuts_off_only_what_the_run_added() {
     for run in ["1", "2"] {
         tree.run(run).append("log".as_ref(), |_| Ok(run.into())).unwrap();
     }
-    assert_eq!(tree.undo("1").left[0].because, LeftBecause::Edited);
+    assert_eq!(tree.undo("1").left[0].because, SkipReason::Edited);
     assert_eq!(tree.text("log"), "start12");
     assert_eq!((tree.undo("2").left, tree.undo("1").left), (vec![], vec![]));
     assert_eq!(tree.snapshot(), before);
@@ -151,10 +151,10 @@ fn copying_replacing_and_undoing_keep_permissions_owner_and_attributes() {
 fn a_file_too_large_to_keep_is_refused_before_the_run_and_before_its_step() {
     use std::sync::Arc;
 
-    use tenon_engine::{Area, Grant, Overlay};
+    use tenon_engine::{Grant, GrantedFolder, Overlay};
     let tree = Tree::with_home(crate::tree::other_disk(), &[("small", "s")]);
     let mut grant = Grant::default();
-    grant.write.insert(Area { folder: tree.root.path().into(), with_subfolders: false });
+    grant.write.insert(GrantedFolder { folder: tree.root.path().into(), with_subfolders: false });
     assert_eq!(tree.journals.may_lack_room(&grant), Ok(false));
 
     // A file of holes takes no room until it is copied.
@@ -173,17 +173,17 @@ fn a_file_too_large_to_keep_is_refused_before_the_run_and_before_its_step() {
 
 #[test]
 fn a_pass_replaces_neither_another_item_nor_another_items_result() {
-    let bench = Bench::new();
+    let env = TestEnv::new();
     for name in ["a.in", "a.out", "a.x"] {
-        fs::write(bench.folder.path().join(name), name).unwrap();
+        fs::write(env.folder.path().join(name), name).unwrap();
     }
     let body = json!([
         node("l", "load", json!({ "path": formula("item") })),
         store("s", "a.out", "from {{ l.value }}"),
         node("again", "load", json!({ "path": "a.out" })),
     ]);
-    let report = bench.run(json!([each("e", "['a.in', 'a.out', 'a.x']", body)]));
-    let texts = ["a (2).out", "a.out", "a (3).out"].map(|name| bench.text(name));
+    let report = env.run(json!([each("e", "['a.in', 'a.out', 'a.x']", body)]));
+    let texts = ["a (2).out", "a.out", "a (3).out"].map(|name| env.text(name));
     assert_eq!(texts, ["from a.in", "from a.out", "from a.x"]);
     let again = report.steps.iter().find(|record| record.step == "again").unwrap();
     let read_back: Vec<_> = again.history.iter().map(|pass| &pass.outputs["value"]).collect();
@@ -194,31 +194,31 @@ fn a_pass_replaces_neither_another_item_nor_another_items_result() {
 
 #[test]
 fn a_later_loop_replaces_only_the_results_of_the_same_item() {
-    let bench = Bench::new();
+    let env = TestEnv::new();
     let save = |id: &str, over: &str| each(id, over, json!([store(&format!("{id}s"), "r", id)]));
-    bench.run(json!([save("one", "['a']"), save("two", "['a']"), save("three", "['b']")]));
-    assert_eq!([bench.text("r"), bench.text("r (2)")], ["two", "three"]);
+    env.run(json!([save("one", "['a']"), save("two", "['a']"), save("three", "['b']")]));
+    assert_eq!([env.text("r"), env.text("r (2)")], ["two", "three"]);
 }
 
 #[test]
 fn passes_may_build_on_one_file() {
-    let bench = Bench::new();
+    let env = TestEnv::new();
     let body = json!([
         node("l", "load", json!({ "path": "all" })),
         store("s", "all", "{{ l.value }}{{ item }}")
     ]);
-    bench.run(json!([store("first", "all", ""), each("e", "['a', 'b', 'c']", body)]));
-    assert_eq!((bench.text("all"), bench.names().len()), ("abc".into(), 1));
+    env.run(json!([store("first", "all", ""), each("e", "['a', 'b', 'c']", body)]));
+    assert_eq!((env.text("all"), env.names().len()), ("abc".into(), 1));
 }
 
 #[test]
 fn a_run_that_went_on_after_failed_items_ends_as_failed_with_all_its_results() {
-    let bench = Bench::new();
+    let env = TestEnv::new();
     let body = json!([fail("f", "item % 2 == 0"), store("s", "{{ item }}", "")]);
     let looped = with(each("e", "[1, 2, 3, 4, 5]", body), "keep_going", json!(true));
-    let report = bench.run(json!([looped, store("after", "end", "")]));
-    assert_eq!((report.status, code(&report)), (Status::Failed, "run.items_failed"));
-    assert_eq!(bench.names(), ["1", "3", "5", "end"]);
+    let report = env.run(json!([looped, store("after", "end", "")]));
+    assert_eq!((report.status, code(&report)), (RunOutcome::Failed, "run.items_failed"));
+    assert_eq!(env.names(), ["1", "3", "5", "end"]);
     assert!(!report.outputs.is_empty());
     assert_eq!(report.notes.iter().flat_map(|it| &it.item).collect::<Vec<_>>(), ["2", "4"]);
     let message = report.failure.unwrap().fault.message;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use tempfile::TempDir;
-use tenon_engine::{Clash, Fault, Files, Journals, Undone};
+use tenon_engine::{Clash, Fault, Files, Journals, UndoReport};
 
 pub const RUN: &str = "run";
 
@@ -49,7 +49,7 @@ impl Tree {
         Files::journalled(self.root.path(), self.journals.begin(id).unwrap().into())
     }
 
-    pub fn undo(&self, id: &str) -> Undone {
+    pub fn undo(&self, id: &str) -> UndoReport {
         self.journals.undo(id).unwrap().unwrap_or_default()
     }
 

@@ -61,7 +61,7 @@ fn a_clock_that_is_set_back_repeats_no_run_and_stalls_none() {
 }
 
 fn listing(files: &[(&str, i64)]) -> Listing {
-    files.iter().map(|&(name, bytes)| (name.to_owned(), Stamp { bytes, modified: 1 })).collect()
+    files.iter().map(|&(name, bytes)| (name.to_owned(), FileStamp { bytes, modified: 1 })).collect()
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use tenon_engine::{Clash, Fault, LeftBecause, UNDO_TIME, UndoState};
+use tenon_engine::{Clash, Fault, SkipReason, UNDO_TIME, UndoState};
 use tenon_workflow::Label;
 
 use crate::tree::{RUN, Tree, other_disk, write};
@@ -35,11 +35,11 @@ fn a_file_edited_since_is_left_alone_and_its_earlier_version_is_named() {
     assert_eq!(
         left,
         [
-            ("blocked".into(), &LeftBecause::PlaceTaken { place }),
-            ("gone".into(), &LeftBecause::Gone),
-            ("edited".into(), &LeftBecause::Edited),
-            ("created".into(), &LeftBecause::Edited),
-            ("replaced".into(), &LeftBecause::Edited),
+            ("blocked".into(), &SkipReason::PlaceTaken { place }),
+            ("gone".into(), &SkipReason::Gone),
+            ("edited".into(), &SkipReason::Edited),
+            ("created".into(), &SkipReason::Edited),
+            ("replaced".into(), &SkipReason::Edited),
         ]
     );
     assert_eq!(undone.restored.iter().map(|it| name(it)).collect::<Vec<_>>(), ["untouched", "d"]);

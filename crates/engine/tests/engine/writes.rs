@@ -3,10 +3,10 @@ use std::io::Write;
 use std::path::Path;
 
 use serde_json::json;
-use tenon_engine::{Called, ChangeKind, Clash, Fault, Files, Grant, Inputs};
+use tenon_engine::{CalledWorkflows, ChangeKind, Clash, Fault, Files, Grant, Inputs};
 use tenon_workflow::Label;
 
-use crate::bench::*;
+use crate::test_env::*;
 
 #[test]
 fn a_target_that_exists_is_replaced_kept_or_skipped() {
@@ -15,40 +15,40 @@ fn a_target_that_exists_is_replaced_kept_or_skipped() {
         ("keep_both", "old", &["a (2).txt", "a.txt"], &[ChangeKind::Created]),
         ("skip", "old", &["a.txt"], &[]),
     ] {
-        let bench = Bench::new();
-        fs::write(bench.folder.path().join("a.txt"), "old").unwrap();
-        let report = bench.run(json!([node(
+        let env = TestEnv::new();
+        fs::write(env.folder.path().join("a.txt"), "old").unwrap();
+        let report = env.run(json!([node(
             "s",
             "store",
             json!({ "text": "new", "path": "a.txt", "clash": clash })
         )]));
-        assert_eq!(bench.text("a.txt"), text);
-        assert_eq!(bench.names(), names);
+        assert_eq!(env.text("a.txt"), text);
+        assert_eq!(env.names(), names);
         assert_eq!(report.changes.iter().map(|change| change.kind).collect::<Vec<_>>(), changes);
     }
 }
 
 #[test]
 fn a_write_that_fails_halfway_leaves_the_old_file_and_no_other() {
-    let bench = Bench::new();
-    fs::write(bench.folder.path().join("a.txt"), "old").unwrap();
-    let files = Files::new(bench.folder.path());
+    let env = TestEnv::new();
+    fs::write(env.folder.path().join("a.txt"), "old").unwrap();
+    let files = Files::new(env.folder.path());
     let written = files.write(Path::new("a.txt"), Clash::Replace, |out| {
         out.write_all(&[b'x'; 100_000]).unwrap();
         Err(Fault::new("test.failed", Label::default(), Label::default()))
     });
     assert!(written.is_err() && files.into_changes().is_empty());
-    assert_eq!((bench.text("a.txt"), bench.names()), ("old".to_owned(), vec!["a.txt".to_owned()]));
+    assert_eq!((env.text("a.txt"), env.names()), ("old".to_owned(), vec!["a.txt".to_owned()]));
 }
 
 #[test]
 fn a_file_in_the_way_of_a_folder_and_a_missing_file_are_named() {
-    let bench = Bench::new();
+    let env = TestEnv::new();
     assert_eq!(
-        code(&bench.run(json!([store("s", "a", ""), store("t", "a/b", "")]))),
+        code(&env.run(json!([store("s", "a", ""), store("t", "a/b", "")]))),
         "file.not_folder"
     );
-    let report = bench.run(json!([node("l", "load", json!({ "path": "nope.txt" }))]));
+    let report = env.run(json!([node("l", "load", json!({ "path": "nope.txt" }))]));
     assert_eq!(report.failure.unwrap().fault.message, "\"nope.txt\" doesn't exist");
 }
 
@@ -62,11 +62,11 @@ fn a_name_that_was_taken_means_the_numbered_file_unless_the_run_has_read_the_old
         (json!([beside("x"), beside("y"), edit]), &["old", "x", "edit"], 1),
         (json!([load, beside("x"), edit]), &["edit", "x"], 0),
     ] {
-        let bench = Bench::new();
-        fs::write(bench.folder.path().join("a.txt"), "old").unwrap();
-        let report = bench.run(steps);
-        let names = &["a.txt", "a (2).txt", "a (3).txt"][..bench.names().len()];
-        assert_eq!(Vec::from_iter(names.iter().map(|name| bench.text(name))), texts);
+        let env = TestEnv::new();
+        fs::write(env.folder.path().join("a.txt"), "old").unwrap();
+        let report = env.run(steps);
+        let names = &["a.txt", "a (2).txt", "a (3).txt"][..env.names().len()];
+        assert_eq!(Vec::from_iter(names.iter().map(|name| env.text(name))), texts);
         assert_eq!(report.notes.iter().filter(|it| it.code == "file.numbered").count(), notes);
     }
 }
@@ -75,11 +75,16 @@ fn a_name_that_was_taken_means_the_numbered_file_unless_the_run_has_read_the_old
 fn a_web_address_is_no_path() {
     let address = "https://example.com/a.txt";
     for step in [node("l", "load", json!({ "path": address })), store("s", address, "")] {
-        let (bench, workflow) = (Bench::new(), compile(json!({ "name": "test", "steps": [step] })));
-        assert_eq!(code(&bench.run(json!([step]))), "file.is_address");
+        let (env, workflow) = (TestEnv::new(), compile(json!({ "name": "test", "steps": [step] })));
+        assert_eq!(code(&env.run(json!([step]))), "file.is_address");
         let inputs = Inputs::check(&[], &Default::default()).unwrap();
-        let grant =
-            Grant::derive(&workflow, &inputs, bench.folder.path(), &registry(), &Called::new());
+        let grant = Grant::derive(
+            &workflow,
+            &inputs,
+            env.folder.path(),
+            &registry(),
+            &CalledWorkflows::new(),
+        );
         let mut folders = grant.read.iter().chain(&grant.write);
         assert!(folders.all(|area| !area.folder.ends_with("example.com")), "{grant:?}");
     }
@@ -87,9 +92,9 @@ fn a_web_address_is_no_path() {
 
 #[test]
 fn a_read_only_file_stays_and_the_runs_own_copy_of_it_can_be_changed() {
-    let bench = Bench::new();
+    let env = TestEnv::new();
     let (form, copy) = (Path::new("form.txt"), Path::new("copy.txt"));
-    let original = bench.folder.path().join(form);
+    let original = env.folder.path().join(form);
     fs::write(&original, "blank").unwrap();
     let mut permissions = fs::metadata(&original).unwrap().permissions();
     permissions.set_readonly(true);
@@ -101,9 +106,9 @@ fn a_read_only_file_stays_and_the_runs_own_copy_of_it_can_be_changed() {
         })
     };
 
-    let files = Files::new(bench.folder.path());
+    let files = Files::new(env.folder.path());
     files.copy(form, copy, Clash::Replace).unwrap();
     assert!(fill(&files, copy).is_ok() && fill(&files, form).is_err());
-    assert_eq!([bench.text("form.txt"), bench.text("copy.txt")], ["blank", "filled"]);
-    assert!(fill(&Files::new(bench.folder.path()), copy).is_err());
+    assert_eq!([env.text("form.txt"), env.text("copy.txt")], ["blank", "filled"]);
+    assert!(fill(&Files::new(env.folder.path()), copy).is_err());
 }

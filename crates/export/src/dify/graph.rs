@@ -23,7 +23,7 @@ pub struct Graph {
 }
 
 /// An iteration that is being filled.
-pub struct Opened {
+pub struct OpenIteration {
     pub id: String,
     place: usize,
     outside: (Option<String>, usize, usize, usize),
@@ -40,7 +40,7 @@ impl Graph {
         self.insert(format!("n{}", self.nodes.len()), title, kind, data)
     }
 
-    pub fn open_iteration(&mut self, title: &str, mut data: Json) -> Opened {
+    pub fn open_iteration(&mut self, title: &str, mut data: Json) -> OpenIteration {
         let place = self.nodes.len();
         data["start_node_id"] = format!("n{}", place + 1).into();
         let id = self.add(title, "iteration", data);
@@ -49,10 +49,14 @@ impl Graph {
         self.tails.clear();
         self.add("", "iteration-start", json!({}));
         self.nodes[place + 1]["type"] = "custom-iteration-start".into();
-        Opened { id, place, outside }
+        OpenIteration { id, place, outside }
     }
 
-    pub fn close_iteration(&mut self, Opened { id, place, outside }: Opened, output: Json) {
+    pub fn close_iteration(
+        &mut self,
+        OpenIteration { id, place, outside }: OpenIteration,
+        output: Json,
+    ) {
         let (columns, rows) = (self.column, self.lowest_row + 2);
         let node = &mut self.nodes[place];
         node["data"]["output_selector"] = output;

@@ -7,9 +7,9 @@
 mod blocks;
 mod call;
 mod graph;
-mod held;
 mod native;
 mod nodes;
+mod opaque;
 mod script;
 mod split;
 mod start;
@@ -23,7 +23,7 @@ use tenon_workflow::{
 
 use self::graph::Graph;
 use self::split::{Piece, Splitter};
-use crate::{Export, Note, Notes};
+use crate::{Export, ExportNote, Notes};
 
 pub fn n8n(workflow: &Workflow, catalog: &dyn Catalog) -> Export {
     let notes = Notes::of_disabled(workflow);
@@ -117,7 +117,7 @@ fn unused_id(workflow: &Workflow, wanted: &str) -> String {
 }
 
 /// A sticky note is Markdown, and a note may quote the user, who must not add a link or a tag.
-fn paragraph(Note { steps, text: Label { en, .. }, .. }: &Note) -> String {
+fn paragraph(ExportNote { steps, text: Label { en, .. }, .. }: &ExportNote) -> String {
     let steps = if steps.is_empty() { String::new() } else { format!("{}: ", steps.join(", ")) };
     steps + &en.replace(|c: char| c.is_control() || "[]<>".contains(c), " ")
 }

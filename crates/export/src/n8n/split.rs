@@ -5,8 +5,8 @@ use std::slice;
 
 use tenon_workflow::{Catalog, Effect, Param, Params, Policy, Step, StepKind, Workflow};
 
-use super::held::Held;
 use super::native::Native;
+use super::opaque::OpaqueValues;
 use crate::reads::{Reads, visible_ids};
 use crate::term::Term;
 
@@ -18,7 +18,7 @@ pub enum Piece<'w> {
 pub struct Splitter<'w> {
     pub catalog: &'w dyn Catalog,
     pub reads: Reads<'w>,
-    pub held: Held,
+    pub held: OpaqueValues,
     /// Every picture comes from a JPEG file, so none has transparency to blend away.
     pub has_only_jpegs: bool,
     /// Some formula's inputs are unknown, so the whole workflow must be one call.
@@ -30,7 +30,7 @@ impl<'w> Splitter<'w> {
         let reads = Reads::of(workflow);
         Self {
             catalog,
-            held: Held::of(workflow, catalog),
+            held: OpaqueValues::of(workflow, catalog),
             has_only_jpegs: workflow.all_steps().into_iter().all(super::native::reads_only_jpeg),
             is_indivisible: reads.takes_a_whole_step(),
             reads,

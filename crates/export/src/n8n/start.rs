@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use tenon_messages::msg;
 use tenon_workflow::{Field, START, Schedule, Shape, Trigger};
 
-use super::held::is_held;
+use super::opaque::is_held;
 use super::{Builder, script};
 
 const FOLDER_NODE: &str = "start: folder";

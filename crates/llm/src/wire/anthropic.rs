@@ -1,14 +1,14 @@
 use serde_json::{Value as Json, json};
 
-use super::{Ask, list, safe_name, sound_arguments, text};
-use crate::draft::{Draft, Echo, Progress};
+use super::{WireRequest, list, safe_name, text, valid_arguments};
 use crate::failure::Failure;
+use crate::partial::{PartialReply, Progress, ProviderState};
 use crate::{Message, Stop, ToolCall, schema};
 
 /// This format has no request without a limit, and the limit covers thinking too.
 const DEFAULT_MAX_TOKENS: u32 = 32_000;
 
-pub(super) fn body(ask: &Ask) -> Json {
+pub(super) fn body(ask: &WireRequest) -> Json {
     let mut system = Vec::new();
     let mut turns: Vec<(&str, Vec<Json>)> = Vec::new();
     for (place, message) in ask.request.messages.iter().enumerate() {
@@ -54,7 +54,7 @@ pub(super) fn body(ask: &Ask) -> Json {
     body
 }
 
-fn blocks(ask: &Ask, place: usize, message: &Message) -> (&'static str, Vec<Json>) {
+fn blocks(ask: &WireRequest, place: usize, message: &Message) -> (&'static str, Vec<Json>) {
     match message {
         Message::System { text } => ("system", text_blocks(text)),
         Message::User { text } => ("user", text_blocks(text)),
@@ -72,14 +72,14 @@ fn text_blocks(text: &str) -> Vec<Json> {
     Vec::from_iter((!text.trim().is_empty()).then(|| json!({"type": "text", "text": text})))
 }
 
-fn assistant_blocks(text: &str, calls: &[ToolCall], echo: Echo) -> Vec<Json> {
+fn assistant_blocks(text: &str, calls: &[ToolCall], echo: ProviderState) -> Vec<Json> {
     let mut blocks = text_blocks(text);
     blocks.extend(calls.iter().map(|call| {
         json!({
             "type": "tool_use",
             "id": call.id,
             "name": safe_name(&call.name),
-            "input": sound_arguments(call),
+            "input": valid_arguments(call),
         })
     }));
     if !blocks.is_empty() {
@@ -100,7 +100,7 @@ fn is_thinking(block: &Json) -> bool {
     matches!(text(&block["type"]), "thinking" | "redacted_thinking")
 }
 
-pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
+pub(super) fn read(event: &Json, draft: &mut PartialReply) -> Result<(), Failure> {
     let index = event["index"].as_u64().unwrap_or_default();
     match text(&event["type"]) {
         "message_start" => {
@@ -122,7 +122,7 @@ pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
     Ok(())
 }
 
-fn start_block(index: u64, block: &Json, draft: &mut Draft) -> Result<(), Failure> {
+fn start_block(index: u64, block: &Json, draft: &mut PartialReply) -> Result<(), Failure> {
     if is_thinking(block) {
         draft.echo.blocks.insert(index, block.clone());
     } else if block["type"] == "tool_use" {
@@ -137,7 +137,7 @@ fn start_block(index: u64, block: &Json, draft: &mut Draft) -> Result<(), Failur
     Ok(())
 }
 
-fn extend_block(index: u64, delta: &Json, draft: &mut Draft) {
+fn extend_block(index: u64, delta: &Json, draft: &mut PartialReply) {
     if let Some(block) = draft.echo.blocks.get_mut(&index) {
         for field in ["thinking", "signature"] {
             match (block.get_mut(field), delta[field].as_str()) {
@@ -153,7 +153,7 @@ fn extend_block(index: u64, delta: &Json, draft: &mut Draft) {
     }
 }
 
-fn end(reason: &Json, usage: &Json, draft: &mut Draft) -> Result<(), Failure> {
+fn end(reason: &Json, usage: &Json, draft: &mut PartialReply) -> Result<(), Failure> {
     match text(reason) {
         "max_tokens" | "model_context_window_exceeded" => draft.stop = Stop::Length,
         "refusal" => return Err(Failure::filtered()),
@@ -165,7 +165,7 @@ fn end(reason: &Json, usage: &Json, draft: &mut Draft) -> Result<(), Failure> {
 }
 
 /// `input_tokens` leaves out what the cache held or took.
-fn count(usage: &Json, draft: &mut Draft) {
+fn count(usage: &Json, draft: &mut PartialReply) {
     let input = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"]
         .into_iter()
         .filter_map(|field| usage[field].as_u64())

@@ -6,16 +6,16 @@ use sha2::{Digest, Sha256};
 
 use super::{Wire, safe_name};
 use crate::capabilities::{Capabilities, Feature};
-use crate::draft::Echo;
-use crate::failure::{Failure, Fault};
-use crate::provider::Facts;
+use crate::failure::{Failure, FailureKind};
+use crate::partial::ProviderState;
+use crate::provider::ProviderQuirks;
 use crate::{Message, Request, ToolChoice, schema};
 
 /// Added to the limit on an answer, for a model that thinks first.
 const THINKING_TOKENS: u32 = 16_384;
 
-pub(crate) struct Ask<'a> {
-    pub facts: &'static Facts,
+pub(crate) struct WireRequest<'a> {
+    pub facts: &'static ProviderQuirks,
     pub wire: Wire,
     pub request: &'a Request,
     pub(super) known: &'a Capabilities,
@@ -26,9 +26,9 @@ pub(crate) struct Ask<'a> {
     pub(super) max_tokens: Option<u32>,
 }
 
-impl<'a> Ask<'a> {
+impl<'a> WireRequest<'a> {
     pub fn new(
-        facts: &'static Facts,
+        facts: &'static ProviderQuirks,
         known: &'a Capabilities,
         model: &'a str,
         request: &'a Request,
@@ -70,19 +70,21 @@ impl<'a> Ask<'a> {
     fn refused_feature(&self, failure: &Failure) -> Option<Feature> {
         let has_allowance = self.known.thinks && self.max_tokens.is_some();
         match (failure.fault, self.wire) {
-            (Fault::NoTools, _) => Some(Feature::Tools),
+            (FailureKind::NoTools, _) => Some(Feature::Tools),
             (_, Wire::Chat) if failure.says("v1/responses") => Some(Feature::UsualApi),
             (_, Wire::Responses) if matches!(failure.status, Some(404 | 405)) => {
                 Some(Feature::UsualApi)
             }
-            (Fault::Invalid, Wire::Chat) if failure.says("'max_completion_tokens' instead") => {
+            (FailureKind::Invalid, Wire::Chat)
+                if failure.says("'max_completion_tokens' instead") =>
+            {
                 Some(Feature::MaxTokensField)
             }
-            (Fault::Invalid, Wire::Responses) if failure.says("encrypted") => {
+            (FailureKind::Invalid, Wire::Responses) if failure.says("encrypted") => {
                 Some(Feature::EncryptedReasoning)
             }
-            (Fault::Overflow, _) => has_allowance.then_some(Feature::ThinkingAllowance),
-            (Fault::Invalid, _) => {
+            (FailureKind::Overflow, _) => has_allowance.then_some(Feature::ThinkingAllowance),
+            (FailureKind::Invalid, _) => {
                 // Drops the feature that the error message names, or else tries each in turn.
                 let optional = [
                     (Feature::Schema, self.schema.is_some(), "format"),
@@ -115,8 +117,8 @@ impl<'a> Ask<'a> {
     /// The provider's state to send back with the message at `place`. Signed thinking is dropped if
     /// anything before it has changed, as when old turns are removed, since the provider would
     /// refuse it.
-    pub(super) fn echo(&self, place: usize, echo: Option<&Json>) -> Echo {
-        let echo = echo.and_then(|echo| Echo::deserialize(echo).ok());
+    pub(super) fn echo(&self, place: usize, echo: Option<&Json>) -> ProviderState {
+        let echo = echo.and_then(|echo| ProviderState::deserialize(echo).ok());
         let mut echo = echo.filter(|echo| echo.provider == self.facts.id).unwrap_or_default();
         if !echo.blocks.is_empty() && echo.prefix != self.digest(place) {
             echo.blocks.clear();

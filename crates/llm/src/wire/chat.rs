@@ -1,15 +1,15 @@
 use serde_json::{Value as Json, json};
 
-use super::{Ask, list, safe_name, sound_arguments, text};
+use super::{WireRequest, list, safe_name, text, valid_arguments};
 use crate::capabilities::Feature;
-use crate::draft::{Draft, Echo, Progress};
 use crate::failure::Failure;
+use crate::partial::{PartialReply, Progress, ProviderState};
 use crate::{Message, Stop, ToolCall};
 
 /// JSON mode is refused unless the prompt has the word.
 const ASK_FOR_JSON: &str = "Answer in JSON.";
 
-pub(super) fn body(ask: &Ask) -> Json {
+pub(super) fn body(ask: &WireRequest) -> Json {
     let messages = ask.request.messages.iter().enumerate();
     let mut messages: Vec<Json> = messages.map(|(place, it)| message(ask, place, it)).collect();
     let mut body =
@@ -58,7 +58,7 @@ fn mention_json(messages: &mut [Json]) {
     }
 }
 
-fn message(ask: &Ask, place: usize, message: &Message) -> Json {
+fn message(ask: &WireRequest, place: usize, message: &Message) -> Json {
     match message {
         Message::System { text } => json!({"role": "system", "content": text}),
         Message::User { text } => json!({"role": "user", "content": text}),
@@ -74,7 +74,7 @@ fn message(ask: &Ask, place: usize, message: &Message) -> Json {
     }
 }
 
-fn assistant(ask: &Ask, text: &str, calls: &[ToolCall], echo: &Echo) -> Json {
+fn assistant(ask: &WireRequest, text: &str, calls: &[ToolCall], echo: &ProviderState) -> Json {
     let mut turn = json!({"role": "assistant", "content": text});
     let reasoning = Some(echo.reasoning.as_str()).filter(|reasoning| !reasoning.is_empty());
     if let Some(reasoning) = reasoning.or(ask.facts.blank_reasoning) {
@@ -92,7 +92,7 @@ fn assistant(ask: &Ask, text: &str, calls: &[ToolCall], echo: &Echo) -> Json {
     let calls = calls.iter().map(|call| {
         let mut sent = json!({"id": call.id, "type": "function", "function": {
             "name": safe_name(&call.name),
-            "arguments": sound_arguments(call).to_string(),
+            "arguments": valid_arguments(call).to_string(),
         }});
         if let Some(signature) = echo.signatures.get(&call.id) {
             sent["extra_content"] = signature.clone();
@@ -106,7 +106,7 @@ fn assistant(ask: &Ask, text: &str, calls: &[ToolCall], echo: &Echo) -> Json {
     turn
 }
 
-pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
+pub(super) fn read(event: &Json, draft: &mut PartialReply) -> Result<(), Failure> {
     let usage = &event["usage"];
     draft.count(usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64());
     // Gemini counts its thinking only in the total.
@@ -166,7 +166,7 @@ fn add_detail(fragment: &Json, details: &mut Vec<Json>) {
 }
 
 /// Some servers number no call, or every call 0; some repeat a call's id, or send an empty one.
-fn read_call(fragment: &Json, draft: &mut Draft) -> Result<(), Failure> {
+fn read_call(fragment: &Json, draft: &mut PartialReply) -> Result<(), Failure> {
     let (index, id) = (fragment["index"].as_u64(), text(&fragment["id"]));
     let name = text(&fragment["function"]["name"]);
     let latest = draft.calls.iter().rposition(|call| index.is_none() || call.index == index);

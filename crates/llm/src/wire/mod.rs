@@ -12,9 +12,9 @@ use serde_json::Value as Json;
 use tenon_messages::msg;
 
 use crate::ToolCall;
-use crate::draft::{Draft, Progress};
-use crate::failure::{Failure, Fault};
-pub(crate) use ask::Ask;
+use crate::failure::{Failure, FailureKind};
+use crate::partial::{PartialReply, Progress};
+pub(crate) use ask::WireRequest;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wire {
@@ -72,8 +72,9 @@ impl Wire {
         if let Some(failure) = Failure::in_event(&answer) {
             return Err(failure);
         }
-        let entries =
-            answer.get(entries).ok_or(Fault::Garbled.because(msg!("model.lists_no_models")))?;
+        let entries = answer
+            .get(entries)
+            .ok_or(FailureKind::Garbled.because(msg!("model.lists_no_models")))?;
         Ok(list(entries).iter().filter_map(|entry| entry[name].as_str().map(Into::into)).collect())
     }
 
@@ -96,7 +97,7 @@ impl Wire {
         Some(headers)
     }
 
-    pub fn body(self, ask: &Ask) -> Json {
+    pub fn body(self, ask: &WireRequest) -> Json {
         match self {
             Self::Chat => chat::body(ask),
             Self::Responses => responses::body(ask),
@@ -106,7 +107,7 @@ impl Wire {
     }
 
     /// Adds one event to `draft`. An answer that isn't streamed is a single event.
-    pub fn read(self, event: &str, draft: &mut Draft) -> Result<(), Failure> {
+    pub fn read(self, event: &str, draft: &mut PartialReply) -> Result<(), Failure> {
         let event = match event.trim() {
             "" => return Ok(()),
             "[DONE]" if draft.progress == Progress::Nothing => return Err(Failure::broke_off()),
@@ -116,7 +117,7 @@ impl Wire {
             }
             event => serde_json::from_str(event).map_err(|error| match error.is_eof() {
                 true => Failure::broke_off(),
-                false => Fault::Garbled.because(msg!("model.sent_damaged_json", error)),
+                false => FailureKind::Garbled.because(msg!("model.sent_damaged_json", error)),
             })?,
         };
         if let Some(failure) = Failure::in_event(&event) {
@@ -144,7 +145,7 @@ fn safe_name(name: &str) -> String {
 
 /// A call's arguments as valid JSON. Providers refuse a conversation with invalid arguments, even
 /// if their own model wrote them.
-pub(crate) fn sound_arguments(call: &ToolCall) -> Json {
+pub(crate) fn valid_arguments(call: &ToolCall) -> Json {
     Json::Object(serde_json::from_str(&call.arguments).unwrap_or_default())
 }
 

@@ -1,8 +1,8 @@
 use serde_json::{Value as Json, json};
 
-use super::{Ask, list, safe_name, sound_arguments, text};
-use crate::draft::{Draft, Progress};
+use super::{WireRequest, list, safe_name, text, valid_arguments};
 use crate::failure::Failure;
+use crate::partial::{PartialReply, Progress};
 use crate::{Message, Stop};
 
 const SMALLEST_CONTEXT: usize = 8 << 10;
@@ -11,7 +11,7 @@ const USUAL_ANSWER_TOKENS: u32 = 2048;
 /// On the low side, for Chinese and for numbers.
 const BYTES_PER_TOKEN: usize = 2;
 
-pub(super) fn body(ask: &Ask) -> Json {
+pub(super) fn body(ask: &WireRequest) -> Json {
     let mut body = json!({
         "model": ask.model,
         "stream": true,
@@ -45,7 +45,7 @@ fn message(message: &Message) -> Json {
         Message::Assistant { text, calls, .. } => {
             let calls = calls.iter().map(|call| {
                 let function =
-                    json!({"name": safe_name(&call.name), "arguments": sound_arguments(call)});
+                    json!({"name": safe_name(&call.name), "arguments": valid_arguments(call)});
                 json!({"id": call.id, "function": function})
             });
             json!({"role": "assistant", "content": text, "tool_calls": calls.collect::<Json>()})
@@ -59,7 +59,7 @@ fn message(message: &Message) -> Json {
     }
 }
 
-pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
+pub(super) fn read(event: &Json, draft: &mut PartialReply) -> Result<(), Failure> {
     // Some models think though they are told not to.
     draft.thought_unseen |= !text(&event["message"]["thinking"]).is_empty();
     draft.add_text(text(&event["message"]["content"]));

@@ -1,15 +1,15 @@
 use serde_json::{Value as Json, json};
 
-use super::{Ask, list, safe_name, sound_arguments, text};
+use super::{WireRequest, list, safe_name, text, valid_arguments};
 use crate::capabilities::Feature;
-use crate::draft::{Draft, Echo, Progress};
 use crate::failure::Failure;
+use crate::partial::{PartialReply, Progress, ProviderState};
 use crate::{Message, Stop, ToolCall, schema};
 
 /// A lower limit is refused.
 const FEWEST_OUTPUT_TOKENS: u32 = 16;
 
-pub(super) fn body(ask: &Ask) -> Json {
+pub(super) fn body(ask: &WireRequest) -> Json {
     // Nothing is stored at the provider, so reasoning comes back encrypted, to be sent again.
     let mut body = json!({"model": ask.model, "stream": true, "store": false});
     if ask.known.has(Feature::EncryptedReasoning) {
@@ -51,7 +51,7 @@ pub(super) fn body(ask: &Ask) -> Json {
     body
 }
 
-fn items(ask: &Ask, place: usize, message: &Message) -> Vec<Json> {
+fn items(ask: &WireRequest, place: usize, message: &Message) -> Vec<Json> {
     let prompt = |role: &str, text: &str| {
         let mut part = json!({"type": "input_text", "text": text});
         if ask.cache_mark() == Some(place) {
@@ -75,11 +75,11 @@ fn items(ask: &Ask, place: usize, message: &Message) -> Vec<Json> {
 
 /// The items of a turn with reasoning, exactly as the model wrote them. Reasoning is valid only
 /// together with what followed it.
-fn replayed(echo: Echo, calls: &[ToolCall]) -> Option<Vec<Json>> {
+fn replayed(echo: ProviderState, calls: &[ToolCall]) -> Option<Vec<Json>> {
     let (mut items, mut calls) = (Vec::from_iter(echo.blocks.into_values()), calls.iter());
     for item in items.iter_mut().filter(|item| item["type"] == "function_call") {
         let call = calls.next().filter(|call| item["call_id"] == call.id)?;
-        item["arguments"] = sound_arguments(call).to_string().into();
+        item["arguments"] = valid_arguments(call).to_string().into();
     }
     let is_whole = calls.next().is_none() && items.last()?["type"] != "reasoning";
     is_whole.then_some(items)
@@ -92,13 +92,13 @@ fn rebuilt(text: &str, calls: &[ToolCall]) -> Vec<Json> {
             "type": "function_call",
             "call_id": call.id,
             "name": safe_name(&call.name),
-            "arguments": sound_arguments(call).to_string(),
+            "arguments": valid_arguments(call).to_string(),
         })
     });
     said.into_iter().chain(calls).collect()
 }
 
-pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
+pub(super) fn read(event: &Json, draft: &mut PartialReply) -> Result<(), Failure> {
     let (index, item) = (event["output_index"].as_u64(), &event["item"]);
     match text(&event["type"]) {
         "response.created" => draft.reach(Progress::Begun),
@@ -132,7 +132,7 @@ pub(super) fn read(event: &Json, draft: &mut Draft) -> Result<(), Failure> {
 }
 
 /// Some servers send a call's arguments only here.
-fn finish_item(index: Option<u64>, item: &Json, draft: &mut Draft) -> Result<(), Failure> {
+fn finish_item(index: Option<u64>, item: &Json, draft: &mut PartialReply) -> Result<(), Failure> {
     if item["type"] == "function_call" {
         let id = text(&item["call_id"]);
         let place = match draft.calls.iter().rposition(|call| call.id == id) {
@@ -147,7 +147,7 @@ fn finish_item(index: Option<u64>, item: &Json, draft: &mut Draft) -> Result<(),
     Ok(())
 }
 
-fn end(response: &Json, draft: &mut Draft) -> Result<(), Failure> {
+fn end(response: &Json, draft: &mut PartialReply) -> Result<(), Failure> {
     match text(&response["incomplete_details"]["reason"]) {
         "" => {}
         "content_filter" => return Err(Failure::filtered()),

@@ -42,7 +42,7 @@ fn text(text: &str) -> Answer {
 
 #[tokio::test]
 async fn text_streams_and_the_fixed_messages_are_cached() {
-    let rig = Rig::new(Anthropic, [text("Quite big.")]).await;
+    let rig = TestEndpoint::new(Anthropic, [text("Quite big.")]).await;
     let mut request = Request { fixed_messages: 1, ..question() };
     request.messages.extend([Message::assistant(" "), Message::user("Well?")]);
     let reply = rig.ask(&request).await.unwrap();
@@ -79,7 +79,9 @@ async fn thinking_blocks_survive_a_tool_turn() {
         call_block("a", "measure", &["", "{\"width\"", ": 1}"]),
         call_block("b", "weigh", &[""]),
     ];
-    let rig = Rig::new(Anthropic, [Answer::events(message(&blocks, "tool_use")), text("ok")]).await;
+    let rig =
+        TestEndpoint::new(Anthropic, [Answer::events(message(&blocks, "tool_use")), text("ok")])
+            .await;
     let reply = rig.tool_loop("12").await;
     assert_eq!(reply.text, "Looking.");
     assert_eq!(calls(&reply), [("measure", "{\"width\": 1}"), ("weigh", "{}")]);
@@ -103,7 +105,7 @@ async fn thinking_blocks_survive_a_tool_turn() {
 
 #[tokio::test]
 async fn a_schema_is_closed_unless_that_would_forbid_answers() {
-    let rig = Rig::new(Anthropic, ["{}"; 3].map(text)).await;
+    let rig = TestEndpoint::new(Anthropic, ["{}"; 3].map(text)).await;
     let holding = |value| json!({"type": "object", "properties": {"value": value}});
     for value in [json!({"type": "integer", "minimum": 0}), json!({"type": "object"}), json!(true)]
     {
@@ -123,7 +125,7 @@ async fn an_overload_midway_starts_over() {
     let mut events = message(&[text_block("half")], "end_turn");
     events.truncate(4);
     events.push(json!({"type": "error", "error": {"type": "overloaded_error", "message": "Busy"}}));
-    let rig = Rig::new(Anthropic, [Answer::events(events), text("whole")]).await;
+    let rig = TestEndpoint::new(Anthropic, [Answer::events(events), text("whole")]).await;
     assert_eq!(rig.ask(&question()).await.unwrap().text, "whole");
     assert_eq!(rig.shown(), "whole");
 }
@@ -136,7 +138,7 @@ async fn the_reason_for_stopping_is_read_streamed_or_not() {
         "stop_reason": "max_tokens",
     });
     let script = [Answer::status(200, whole.to_string()), Answer::events(message(&[], "refusal"))];
-    let rig = Rig::new(Anthropic, script).await;
+    let rig = TestEndpoint::new(Anthropic, script).await;
     let reply = rig.ask(&question()).await.unwrap();
     assert_eq!((reply.text.as_str(), reply.stop), ("{\"wid", Stop::Length));
     assert_eq!(rig.ask(&question()).await.unwrap_err().code(), "model.declined");
@@ -146,7 +148,7 @@ async fn the_reason_for_stopping_is_read_streamed_or_not() {
 async fn thinking_is_left_out_once_what_came_before_it_has_changed() {
     let thinking = json!({"type": "thinking", "thinking": "Hm.", "signature": "c2lnbmVk"});
     let thought = Answer::events(message(&[(thinking, vec![]), text_block("Big.")], "end_turn"));
-    let rig = Rig::new(Anthropic, [thought, text("ok"), text("ok")]).await;
+    let rig = TestEndpoint::new(Anthropic, [thought, text("ok"), text("ok")]).await;
     let mut request = question();
     let reply = rig.ask(&request).await.unwrap();
     request.messages.extend([reply.to_message(), Message::user("How big?")]);
@@ -160,7 +162,7 @@ async fn thinking_is_left_out_once_what_came_before_it_has_changed() {
 #[tokio::test]
 async fn a_model_that_writes_less_gets_its_own_limit() {
     let refused = "max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens";
-    let rig = Rig::new(Anthropic, [refusal(400, refused), text("a"), text("b")]).await;
+    let rig = TestEndpoint::new(Anthropic, [refusal(400, refused), text("a"), text("b")]).await;
     for _ in 0..2 {
         rig.ask(&question()).await.unwrap();
     }

@@ -29,7 +29,9 @@ async fn a_refused_feature_stays_out_for_that_model_until_it_is_checked_again() 
 
 #[tokio::test]
 async fn a_feature_is_not_blamed_if_leaving_it_out_does_not_help() {
-    let rig = Rig::new(Custom, [refusal(400, "no"), refusal(400, "no"), Answer::text("{}")]).await;
+    let rig =
+        TestEndpoint::new(Custom, [refusal(400, "no"), refusal(400, "no"), Answer::text("{}")])
+            .await;
     rig.ask(&with_schema()).await.unwrap_err();
     rig.ask(&with_schema()).await.unwrap();
     assert!(rig.sent(2)["response_format"].is_object());
@@ -38,7 +40,7 @@ async fn a_feature_is_not_blamed_if_leaving_it_out_does_not_help() {
 #[tokio::test]
 async fn only_the_feature_that_the_refusal_names_is_left_out() {
     let refused = refusal(400, "prompt_cache_breakpoint is not supported on this model");
-    let rig = Rig::new(OpenAi, [refused, Answer::text("{}")]).await;
+    let rig = TestEndpoint::new(OpenAi, [refused, Answer::text("{}")]).await;
     rig.ask(&Request { fixed_messages: 1, ..with_schema() }).await.unwrap();
     let sent = rig.sent(1);
     assert!(sent["text"].is_object() && !sent.to_string().contains("breakpoint"), "{sent}");
@@ -47,7 +49,7 @@ async fn only_the_feature_that_the_refusal_names_is_left_out() {
 #[tokio::test]
 async fn the_limit_moves_to_the_field_that_the_server_asks_for() {
     let refused = refusal(400, "'max_tokens' is unsupported. Use 'max_completion_tokens' instead.");
-    let rig = Rig::new(Custom, [refused, Answer::text("hi")]).await;
+    let rig = TestEndpoint::new(Custom, [refused, Answer::text("hi")]).await;
     rig.ask(&Request { max_tokens: Some(50), ..question() }).await.unwrap();
     assert_eq!(rig.sent(1).get("max_tokens"), None);
     assert_eq!(rig.sent(1)["max_completion_tokens"], 50);
@@ -62,7 +64,8 @@ async fn a_model_that_thinks_gets_room_for_it() {
         json!({"choices": [{"delta": {"content": "It"}}], "usage": usage}),
     ] {
         let cut = Answer::events([thinking, finish("length")]);
-        let rig = Rig::new(Custom, [cut, Answer::text("Big."), Answer::text("Big.")]).await;
+        let rig =
+            TestEndpoint::new(Custom, [cut, Answer::text("Big."), Answer::text("Big.")]).await;
         let request = Request { max_tokens: Some(50), ..question() };
         let reply = rig.ask(&request).await.unwrap();
         assert_eq!(
@@ -92,6 +95,6 @@ async fn a_context_too_small_for_a_build_fails_the_check_and_is_remembered() {
 
 #[tokio::test]
 async fn an_empty_answer_fails_the_check() {
-    let rig = Rig::new(Custom, [Answer::text(" ")]).await;
+    let rig = TestEndpoint::new(Custom, [Answer::text(" ")]).await;
     assert_eq!(rig.endpoint.check().await.unwrap_err().code(), "model.garbled");
 }

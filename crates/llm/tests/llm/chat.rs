@@ -8,7 +8,7 @@ use crate::harness::*;
 #[tokio::test]
 async fn text_arrives_in_pieces_with_its_usage() {
     let text = "It is 4000 by 3000 pixels, 横向。";
-    let rig = Rig::new(Custom, [Answer::text(text)]).await;
+    let rig = TestEndpoint::new(Custom, [Answer::text(text)]).await;
     let reply = rig.ask(&Request { max_tokens: Some(50), ..question() }).await.unwrap();
 
     let usage = Usage {
@@ -39,7 +39,7 @@ async fn text_arrives_in_pieces_with_its_usage() {
 #[tokio::test]
 async fn parallel_calls_and_their_results_go_round() {
     let both = Answer::calls([("measure", json!({"file": "港口.jpg"})), ("weigh", json!({}))]);
-    let rig = Rig::new(Custom, [both, Answer::text("done")]).await;
+    let rig = TestEndpoint::new(Custom, [both, Answer::text("done")]).await;
     let reply = rig.tool_loop("12").await;
     assert_eq!(calls(&reply), [("measure", r#"{"file":"港口.jpg"}"#), ("weigh", "{}")]);
     assert_eq!(rig.shown(), r#"{"file":"港口.jpg"}{}done"#);
@@ -59,7 +59,7 @@ async fn parallel_calls_and_their_results_go_round() {
 
 #[tokio::test]
 async fn a_schema_and_a_forced_call_are_sent() {
-    let rig = Rig::new(Custom, ["{}"; 2].map(Answer::text)).await;
+    let rig = TestEndpoint::new(Custom, ["{}"; 2].map(Answer::text)).await;
     rig.ask(&with_schema()).await.unwrap();
     rig.ask(&must_call()).await.unwrap();
     let format = json!({"name": "answer", "schema": size_schema()});
@@ -72,7 +72,7 @@ async fn a_schema_and_a_forced_call_are_sent() {
 
 #[tokio::test]
 async fn a_schema_gives_way_to_tools() {
-    let rig = Rig::new(Custom, [Answer::text("{}")]).await;
+    let rig = TestEndpoint::new(Custom, [Answer::text("{}")]).await;
     rig.ask(&Request { schema: Some(size_schema()), ..with_tools() }).await.unwrap();
     assert_eq!(rig.sent(0).get("response_format"), None);
 }
@@ -80,13 +80,14 @@ async fn a_schema_gives_way_to_tools() {
 #[tokio::test]
 async fn a_refused_constraint_is_dropped_once() {
     for (request, field) in [(with_schema(), "response_format"), (must_call(), "tool_choice")] {
-        let rig = Rig::new(Custom, [refusal(400, "unknown field"), Answer::text("{}")]).await;
+        let rig =
+            TestEndpoint::new(Custom, [refusal(400, "unknown field"), Answer::text("{}")]).await;
         assert_eq!(rig.ask(&request).await.unwrap().text, "{}");
         let mut first = rig.sent(0);
         first.as_object_mut().unwrap().remove(field).unwrap();
         assert_eq!(rig.sent(1), first);
 
-        let rig = Rig::new(Custom, [refusal(400, "no"), refusal(400, "still no")]).await;
+        let rig = TestEndpoint::new(Custom, [refusal(400, "no"), refusal(400, "still no")]).await;
         assert!(rig.ask(&request).await.unwrap_err().to_string().contains("still no"));
         assert_eq!(rig.server.requests().len(), 2);
     }
@@ -102,7 +103,7 @@ async fn an_answer_that_is_not_streamed_is_read() {
         "usage": {"prompt_tokens": 7, "completion_tokens": 3},
     });
     for body in [format!("{whole}"), format!("{whole:#}")] {
-        let rig = Rig::new(Custom, [Answer::status(200, body)]).await;
+        let rig = TestEndpoint::new(Custom, [Answer::status(200, body)]).await;
         let reply = rig.ask(&with_tools()).await.unwrap();
         assert_eq!(reply.text, "Looking.");
         assert_eq!(calls(&reply), [("measure", r#"{"width":1}"#), ("weigh", r#"{"width":2}"#)]);
@@ -112,7 +113,7 @@ async fn an_answer_that_is_not_streamed_is_read() {
 
 #[tokio::test]
 async fn an_exhausted_script_says_so() {
-    let rig = Rig::new(Custom, []).await;
+    let rig = TestEndpoint::new(Custom, []).await;
     assert!(rig.ask(&question()).await.unwrap_err().to_string().contains("script is exhausted"));
     rig.server.push(Answer::json(json!([1])));
     assert_eq!(rig.server.unanswered(), 1);

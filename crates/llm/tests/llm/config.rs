@@ -53,7 +53,7 @@ async fn an_address_works_however_much_of_it_was_pasted() {
         (Ollama, "/api/chat", "/api/chat"),
         (Ollama, "/v1/chat/completions", "/api/chat"),
     ] {
-        let rig = Rig::new(provider, []).await;
+        let rig = TestEndpoint::new(provider, []).await;
         let rig = rig.with(provider, |c| c.base_url = c.base_url.replace("/v1", pasted));
         rig.ask(&question()).await.unwrap_err();
         assert_eq!(rig.server.received()[0].path, path);
@@ -63,7 +63,8 @@ async fn an_address_works_however_much_of_it_was_pasted() {
 #[tokio::test]
 async fn a_key_is_trimmed_and_a_blank_one_is_not_sent() {
     for (key, header) in [(" sk-pasted\n", Some("Bearer sk-pasted")), (" ", None)] {
-        let rig = Rig::new(Custom, []).await.with(Custom, |c| c.api_key = Some(key.into()));
+        let rig =
+            TestEndpoint::new(Custom, []).await.with(Custom, |c| c.api_key = Some(key.into()));
         rig.ask(&question()).await.unwrap_err();
         let headers = &rig.server.received()[0].headers;
         assert_eq!(headers.get("authorization").map(String::as_str), header);

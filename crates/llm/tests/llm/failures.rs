@@ -19,7 +19,7 @@ async fn a_key_that_the_server_echoes_stays_hidden() {
             Answer::status(403, &at_the_cut),
             Answer::events([json!({"error": {"code": 401, "message": KEY}})]),
         ] {
-            let rig = Rig::new(provider, [answer]).await;
+            let rig = TestEndpoint::new(provider, [answer]).await;
             let error = rig.ask(&with_schema()).await.unwrap_err();
             assert_eq!(error.code(), "model.unauthorized");
             assert!(error.to_string().contains("[key]"), "{error}");
@@ -32,7 +32,7 @@ async fn a_key_that_the_server_echoes_stays_hidden() {
 
 #[tokio::test]
 async fn the_span_has_counts_and_no_text() {
-    let rig = Rig::new(Custom, [Answer::text("a lighthouse")]).await;
+    let rig = TestEndpoint::new(Custom, [Answer::text("a lighthouse")]).await;
     rig.ask(&question()).await.unwrap();
     let log = log();
     assert!(log.contains(r#"model_call{provider="custom" model="some-model"}"#), "{log}");
@@ -72,7 +72,7 @@ async fn what_will_not_pass_is_named_and_not_retried() {
         (refusal(400, "The maximum context length is 8192."), "model.too_long", "8192"),
         (Answer::events([says("a"), finish("content_filter")]), "model.declined", "filter"),
     ] {
-        let rig = Rig::new(Custom, [answer]).await;
+        let rig = TestEndpoint::new(Custom, [answer]).await;
         let error = rig.ask(&question()).await.unwrap_err();
         assert_eq!(error.code(), code, "{error}");
         assert!(error.to_string().contains(detail), "{error}");
@@ -84,7 +84,7 @@ async fn what_will_not_pass_is_named_and_not_retried() {
 async fn a_redirect_is_not_followed() {
     let elsewhere = Scripted::start([Answer::text("hi")]).await;
     let moved = Answer::status(307, "").header("location", &elsewhere.base_url());
-    let error = Rig::new(Custom, [moved]).await.ask(&question()).await.unwrap_err();
+    let error = TestEndpoint::new(Custom, [moved]).await.ask(&question()).await.unwrap_err();
     assert_eq!(error.code(), "model.garbled");
     assert_eq!(elsewhere.unanswered(), 1);
 }
@@ -92,11 +92,12 @@ async fn a_redirect_is_not_followed() {
 #[tokio::test]
 async fn a_busy_server_gets_three_attempts() {
     let script = [Answer::status(502, "<html>"), refusal(429, "slow"), Answer::text("hi")];
-    let rig = Rig::new(Custom, script).await;
+    let rig = TestEndpoint::new(Custom, script).await;
     assert_eq!(rig.ask(&question()).await.unwrap().usage.calls, 1);
     assert_eq!(rig.deltas().len(), 1);
 
-    let rig = Rig::new(Custom, vec![refusal(503, "down").header("retry-after", "0"); 4]).await;
+    let rig =
+        TestEndpoint::new(Custom, vec![refusal(503, "down").header("retry-after", "0"); 4]).await;
     assert_eq!(rig.ask(&question()).await.unwrap_err().code(), "model.busy");
     assert_eq!(rig.server.unanswered(), 1);
 }
@@ -105,14 +106,15 @@ async fn a_busy_server_gets_three_attempts() {
 async fn retry_after_is_obeyed_up_to_a_cap() {
     let tomorrow = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(86_400));
     for (header, wait) in [("7", "wait=7s"), ("3600", "wait=30s"), (&tomorrow, "wait=30s")] {
-        let rig = Rig::new(Custom, [refusal(429, "slow").header("retry-after", header)]).await;
+        let rig =
+            TestEndpoint::new(Custom, [refusal(429, "slow").header("retry-after", header)]).await;
         assert!(rig.log_at_first_retry().await.contains(wait), "{}", log());
     }
 }
 
 #[tokio::test]
 async fn a_wait_past_the_timeout_is_not_begun() {
-    let rig = Rig::new(Custom, [refusal(429, "slow").header("retry-after", "25")]).await;
+    let rig = TestEndpoint::new(Custom, [refusal(429, "slow").header("retry-after", "25")]).await;
     let rig = rig.with(Custom, |config| config.timeout = Duration::from_secs(20));
     assert_eq!(rig.ask(&question()).await.unwrap_err().code(), "model.busy");
 }

@@ -14,13 +14,13 @@ pub const KEY: &str = "sk-made-up/for-tests";
 pub const QUESTION: &str = "How big is the harbour photo?";
 
 /// An endpoint, and the scripted server that it talks to.
-pub struct Rig {
+pub struct TestEndpoint {
     pub server: Scripted,
     pub endpoint: Endpoint,
     deltas: Mutex<Vec<Delta>>,
 }
 
-impl Rig {
+impl TestEndpoint {
     pub async fn new(provider: Provider, script: impl IntoIterator<Item = Answer>) -> Self {
         let server = Scripted::start(script).await;
         let endpoint = Endpoint::new(config(provider, &server.base_url())).unwrap();

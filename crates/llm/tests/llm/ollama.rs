@@ -23,7 +23,8 @@ fn done(reason: &str) -> Json {
 async fn text_streams_from_the_native_api() {
     let pieces = [json!({"content": ""}), json!({"content": "很"}), json!({"content": "大"})];
     let rig =
-        Rig::new(Ollama, [lines(&[&pieces.map(piece)[..], &[done("length")]].concat())]).await;
+        TestEndpoint::new(Ollama, [lines(&[&pieces.map(piece)[..], &[done("length")]].concat())])
+            .await;
     let reply = rig.ask(&Request { max_tokens: Some(4), ..with_schema() }).await.unwrap();
     assert_eq!((reply.text.as_str(), reply.stop), ("很大", Stop::Length));
     assert_eq!(reply.usage, Usage { calls: 1, input_tokens: 30, output_tokens: 4 });
@@ -38,7 +39,7 @@ async fn text_streams_from_the_native_api() {
 async fn a_long_prompt_gets_room_or_an_error_and_is_never_cut() {
     let too_long =
         Answer::status(400, r#"{"error": "the input length exceeds the context length"}"#);
-    let rig = Rig::new(Ollama, [lines(&[done("stop")]), too_long]).await;
+    let rig = TestEndpoint::new(Ollama, [lines(&[done("stop")]), too_long]).await;
     let of = |chars| Request { messages: vec![Message::user("字".repeat(chars))], ..question() };
     rig.ask(&of(20_000)).await.unwrap();
     assert_eq!(rig.ask(&of(200_000)).await.unwrap_err().code(), "model.too_long");
@@ -52,7 +53,7 @@ async fn calls_have_objects_for_arguments_and_no_ids() {
     let function = json!({"name": "measure", "arguments": {"width": 1}});
     let call = piece(json!({"content": "", "tool_calls": [{"function": function}]}));
     let script = [lines(&[call.clone(), call, done("stop")]), lines(&[done("stop")])];
-    let rig = Rig::new(Ollama, script).await;
+    let rig = TestEndpoint::new(Ollama, script).await;
     let reply = rig.tool_loop("12").await;
     assert_eq!(calls(&reply), [("measure", r#"{"width":1}"#); 2]);
     assert_ne!(reply.calls[0].id, reply.calls[1].id);
@@ -71,7 +72,7 @@ async fn a_crash_or_a_cut_midway_starts_over() {
         Answer::chunks("application/x-ndjson", [format!("{half}\n{{\"mess")]),
         lines(&[piece(json!({"content": "whole"})), done("stop")]),
     ];
-    let rig = Rig::new(Ollama, script).await;
+    let rig = TestEndpoint::new(Ollama, script).await;
     assert_eq!(rig.ask(&question()).await.unwrap().text, "whole");
     assert_eq!(rig.shown(), "whole");
 }
@@ -85,7 +86,7 @@ async fn a_model_without_tools_calls_them_in_text() {
         says("It is 12."),
         says("12"),
     ];
-    let rig = Rig::new(Ollama, script).await;
+    let rig = TestEndpoint::new(Ollama, script).await;
     assert_eq!(calls(&rig.tool_loop("12").await), [("measure", r#"{"width":1}"#)]);
 
     let sent = rig.sent(2);
@@ -104,7 +105,7 @@ async fn a_call_that_arrives_as_text_counts_only_where_one_is_required() {
     let says = |text: &str| lines(&[piece(json!({"content": text})), done("stop")]);
     let call = "Let's use the tool:\n\n{\"name\": \"measure\", \"arguments\": {\"width\": 1}}";
     let unknown = r#"{"name": "erase", "arguments": {}}"#;
-    let rig = Rig::new(Ollama, [says(call), says(call), says(unknown)]).await;
+    let rig = TestEndpoint::new(Ollama, [says(call), says(call), says(unknown)]).await;
     assert_eq!(calls(&rig.ask(&must_call()).await.unwrap()), [("measure", r#"{"width":1}"#)]);
 
     for (request, text) in [(with_tools(), call), (must_call(), unknown)] {

@@ -31,7 +31,7 @@ fn after_a_call_by_code() -> Request {
 
 #[tokio::test]
 async fn deepseek_gets_its_reasoning_back() {
-    let rig = Rig::new(DeepSeek, [reasoned_call(), Answer::text("12")]).await;
+    let rig = TestEndpoint::new(DeepSeek, [reasoned_call(), Answer::text("12")]).await;
     assert_eq!(rig.tool_loop("12").await.text, "");
     assert_eq!(rig.sent(1)["messages"][2]["reasoning_content"], "I should measure.");
     assert!(!rig.shown().contains("should"));
@@ -39,14 +39,14 @@ async fn deepseek_gets_its_reasoning_back() {
 
 #[tokio::test]
 async fn deepseek_gets_a_blank_where_there_was_no_reasoning() {
-    let rig = Rig::new(DeepSeek, [Answer::text("12")]).await;
+    let rig = TestEndpoint::new(DeepSeek, [Answer::text("12")]).await;
     rig.ask(&after_a_call_by_code()).await.unwrap();
     assert_eq!(rig.sent(0)["messages"][2]["reasoning_content"], " ");
 }
 
 #[tokio::test]
 async fn one_providers_echo_never_reaches_another() {
-    let rig = Rig::new(DeepSeek, [reasoned_call(), Answer::text("12")]).await;
+    let rig = TestEndpoint::new(DeepSeek, [reasoned_call(), Answer::text("12")]).await;
     let mut request = with_tools();
     request.messages.push(rig.ask(&request).await.unwrap().to_message());
     let rig = rig.with(Custom, |_| {});
@@ -57,7 +57,7 @@ async fn one_providers_echo_never_reaches_another() {
 
 #[tokio::test]
 async fn deepseek_gets_json_mode_and_the_word_that_it_requires() {
-    let rig = Rig::new(DeepSeek, ["{}", "{}", "[]"].map(Answer::text)).await;
+    let rig = TestEndpoint::new(DeepSeek, ["{}", "{}", "[]"].map(Answer::text)).await;
     rig.ask(&with_schema()).await.unwrap();
     assert_eq!(rig.sent(0)["response_format"], json!({"type": "json_object"}));
     assert_eq!(rig.sent(0)["messages"][0]["content"], "Be brief.\n\nAnswer in JSON.");
@@ -72,7 +72,7 @@ async fn deepseek_gets_json_mode_and_the_word_that_it_requires() {
 
 #[tokio::test]
 async fn deepseek_is_never_forced_to_call() {
-    let rig = Rig::new(DeepSeek, [reasoned_call()]).await;
+    let rig = TestEndpoint::new(DeepSeek, [reasoned_call()]).await;
     rig.ask(&must_call()).await.unwrap();
     assert!(rig.sent(0)["tools"].is_array());
     assert_eq!(rig.sent(0).get("tool_choice"), None);
@@ -93,14 +93,14 @@ async fn dashscope_continues_calls_with_empty_ids() {
         piece(0, "", "measure", "}"),
         finish("tool_calls"),
     ]);
-    let reply = Rig::new(DashScope, [answer]).await.ask(&with_tools()).await.unwrap();
+    let reply = TestEndpoint::new(DashScope, [answer]).await.ask(&with_tools()).await.unwrap();
     assert_eq!(calls(&reply), [("measure", r#"{"width":1}"#), ("weigh", "{}")]);
     assert_eq!([&reply.calls[0].id, &reply.calls[1].id], ["a", "b"]);
 }
 
 #[tokio::test]
 async fn dashscope_always_streams_and_stops_thinking_only_for_a_constraint() {
-    let rig = Rig::new(DashScope, ["{}"; 3].map(Answer::text)).await;
+    let rig = TestEndpoint::new(DashScope, ["{}"; 3].map(Answer::text)).await;
     for request in [with_schema(), must_call(), question()] {
         rig.ask(&request).await.unwrap();
     }
@@ -113,7 +113,7 @@ async fn dashscope_always_streams_and_stops_thinking_only_for_a_constraint() {
 
 #[tokio::test]
 async fn tool_names_travel_in_snake_case() {
-    let rig = Rig::new(DashScope, [Answer::call("image_get_size", json!({}))]).await;
+    let rig = TestEndpoint::new(DashScope, [Answer::call("image_get_size", json!({}))]).await;
     let mut request = with_tools();
     request.tools[0].name = "image.get-size".into();
     assert_eq!(rig.ask(&request).await.unwrap().calls[0].name, "image.get-size");
@@ -128,7 +128,7 @@ async fn gemini_calls_have_no_index_and_end_in_stop() {
             fragment(whole_call(ids[1], "measure", "{\"width\":2}")),
             finish("stop"),
         ]);
-        let reply = Rig::new(Gemini, [answer]).await.ask(&with_tools()).await.unwrap();
+        let reply = TestEndpoint::new(Gemini, [answer]).await.ask(&with_tools()).await.unwrap();
         assert_eq!(calls(&reply), [("measure", r#"{"width":1}"#), ("measure", r#"{"width":2}"#)]);
         assert_ne!(reply.calls[0].id, reply.calls[1].id);
         assert!(reply.calls.iter().all(|call| !call.id.is_empty()));
@@ -141,7 +141,7 @@ async fn calls_that_all_have_index_zero_stay_apart() {
         fragment(json!({"index": 0, "id": id, "function": {"name": name, "arguments": "{}"}}))
     });
     let answer = Answer::events(events.into_iter().chain([finish("stop")]));
-    let reply = Rig::new(Custom, [answer]).await.ask(&with_tools()).await.unwrap();
+    let reply = TestEndpoint::new(Custom, [answer]).await.ask(&with_tools()).await.unwrap();
     assert_eq!(calls(&reply), [("measure", "{}"), ("weigh", "{}")]);
 }
 
@@ -152,7 +152,7 @@ async fn gemini_gets_its_thought_signature_back() {
     signed["extra_content"] = signature.clone();
     let unsigned = whole_call("", "weigh", "{}");
     let answer = Answer::events([fragment(signed), fragment(unsigned), finish("stop")]);
-    let rig = Rig::new(Gemini, [answer, Answer::text("12"), Answer::text("12")]).await;
+    let rig = TestEndpoint::new(Gemini, [answer, Answer::text("12"), Answer::text("12")]).await;
     rig.tool_loop("12").await;
     let sent = &rig.sent(1)["messages"][2]["tool_calls"];
     assert_eq!(sent[0]["extra_content"], signature);
@@ -185,7 +185,7 @@ async fn gemini_gets_schemas_without_references_or_rare_keywords() {
             "inner": {"type": "array", "items": {}},
         }},
     }});
-    let rig = Rig::new(Gemini, ["{}"; 2].map(Answer::text)).await;
+    let rig = TestEndpoint::new(Gemini, ["{}"; 2].map(Answer::text)).await;
     let mut request = with_tools();
     request.tools[0].parameters = schema.clone();
     rig.ask(&request).await.unwrap();
@@ -197,7 +197,8 @@ async fn gemini_gets_schemas_without_references_or_rare_keywords() {
 #[tokio::test]
 async fn gemini_gets_a_reference_in_a_result_as_text() {
     let form = r##"{"inputs": {"$ref": "#/$defs/Box"}}"##;
-    let rig = Rig::new(Gemini, [Answer::call("measure", json!({})), Answer::text("ok")]).await;
+    let rig =
+        TestEndpoint::new(Gemini, [Answer::call("measure", json!({})), Answer::text("ok")]).await;
     rig.tool_loop(form).await;
     assert_eq!(rig.sent(1)["messages"][3]["content"], json!({"result": form}).to_string());
 }
@@ -205,7 +206,7 @@ async fn gemini_gets_a_reference_in_a_result_as_text() {
 #[tokio::test]
 async fn gemini_reports_a_wrong_key_as_a_bad_request() {
     let body = json!([{"error": {"code": 400, "message": "API key not valid."}}]);
-    let rig = Rig::new(Gemini, [Answer::status(400, body.to_string())]).await;
+    let rig = TestEndpoint::new(Gemini, [Answer::status(400, body.to_string())]).await;
     let error = rig.ask(&with_schema()).await.unwrap_err();
     assert_eq!(error.code(), "model.unauthorized");
     assert!(error.to_string().ends_with("key: API key not valid. (HTTP 400 Bad Request)"));
@@ -215,7 +216,7 @@ async fn gemini_reports_a_wrong_key_as_a_bad_request() {
 async fn empty_arguments_are_an_empty_object() {
     for empty in ["", " ", "null", "\"\""] {
         let answer = Answer::events([fragment(whole_call("a", "weigh", empty)), finish("stop")]);
-        let reply = Rig::new(Custom, [answer]).await.ask(&with_tools()).await.unwrap();
+        let reply = TestEndpoint::new(Custom, [answer]).await.ask(&with_tools()).await.unwrap();
         assert_eq!(calls(&reply), [("weigh", "{}")]);
     }
 }
@@ -223,7 +224,7 @@ async fn empty_arguments_are_an_empty_object() {
 #[tokio::test]
 async fn json_cut_by_the_token_limit_is_marked_and_not_sent_back() {
     let cut = Answer::events([fragment(whole_call("a", "measure", "{\"wid")), finish("length")]);
-    let rig = Rig::new(Custom, [cut, Answer::text("sorry")]).await;
+    let rig = TestEndpoint::new(Custom, [cut, Answer::text("sorry")]).await;
     let reply = rig.tool_loop("The arguments were cut off.").await;
     assert_eq!((reply.stop, calls(&reply)), (Stop::Length, vec![("measure", "{\"wid")]));
     assert_eq!(rig.sent(1)["messages"][2]["tool_calls"][0]["function"]["arguments"], "{}");
@@ -232,7 +233,7 @@ async fn json_cut_by_the_token_limit_is_marked_and_not_sent_back() {
 #[tokio::test]
 async fn gemini_names_its_filter_after_a_colon() {
     let answer = Answer::events([says("It was the best of"), finish("content_filter: RECITATION")]);
-    let error = Rig::new(Gemini, [answer]).await.ask(&question()).await.unwrap_err();
+    let error = TestEndpoint::new(Gemini, [answer]).await.ask(&question()).await.unwrap_err();
     assert_eq!(error.code(), "model.declined");
 }
 
@@ -246,14 +247,14 @@ async fn a_throttle_is_waited_out_for_as_long_as_its_body_says() {
     }});
     for (provider, body, wait) in [(Gemini, gemini, "wait=17s"), (DashScope, dashscope, "wait=30s")]
     {
-        let rig = Rig::new(provider, [Answer::status(429, body.to_string())]).await;
+        let rig = TestEndpoint::new(provider, [Answer::status(429, body.to_string())]).await;
         assert!(rig.log_at_first_retry().await.contains(wait), "{}", log());
     }
 }
 
 #[tokio::test]
 async fn dashscope_says_that_a_refused_key_may_be_of_another_region() {
-    let rig = Rig::new(DashScope, [refusal(401, "Incorrect API key provided.")]).await;
+    let rig = TestEndpoint::new(DashScope, [refusal(401, "Incorrect API key provided.")]).await;
     assert!(rig.ask(&question()).await.unwrap_err().to_string().contains("its own region"));
 }
 
@@ -269,7 +270,7 @@ async fn openrouter_gets_its_reasoning_details_back_whole() {
         fragment(whole_call("a", "measure", "{}")),
         finish("tool_calls"),
     ]);
-    let rig = Rig::new(OpenRouter, [answer, Answer::text("12")]).await;
+    let rig = TestEndpoint::new(OpenRouter, [answer, Answer::text("12")]).await;
     rig.tool_loop("12").await;
     let whole = json!({
         "type": "reasoning.text", "index": 0, "text": "I should measure.", "signature": "c2lnbmVk",
@@ -281,7 +282,7 @@ async fn openrouter_gets_its_reasoning_details_back_whole() {
 async fn openrouter_gets_a_cache_mark_and_its_errors_show_their_cause() {
     let raw = json!({"error": {"message": "The region is closed."}}).to_string();
     let body = json!({"error": {"message": "Provider returned error", "metadata": {"raw": raw}}});
-    let rig = Rig::new(OpenRouter, [Answer::status(402, body.to_string())]).await;
+    let rig = TestEndpoint::new(OpenRouter, [Answer::status(402, body.to_string())]).await;
     let error = rig.ask(&Request { fixed_messages: 1, ..question() }).await.unwrap_err();
     assert!(
         error.to_string().contains("Provider returned error: The region is closed."),
@@ -295,7 +296,7 @@ async fn openrouter_gets_a_cache_mark_and_its_errors_show_their_cause() {
 #[tokio::test]
 async fn lm_studio_at_a_wrong_path_is_not_taken_for_busy() {
     let body = json!({"error": "Unexpected endpoint or method. (POST /chat/completions)"});
-    let rig = Rig::new(Custom, [Answer::status(200, body.to_string())]).await;
+    let rig = TestEndpoint::new(Custom, [Answer::status(200, body.to_string())]).await;
     let error = rig.ask(&question()).await.unwrap_err();
     assert_eq!((error.code(), rig.server.requests().len()), ("model.garbled", 1));
     assert!(error.hint().en.contains("/v1"));

@@ -12,13 +12,13 @@ fn items(items: &[Json], response: Json) -> Answer {
     Answer::events(events.chain([json!({"type": "response.completed", "response": response})]))
 }
 
-fn paths(rig: &Rig) -> Vec<String> {
+fn paths(rig: &TestEndpoint) -> Vec<String> {
     rig.server.received().into_iter().map(|request| request.path).collect()
 }
 
 #[tokio::test]
 async fn text_streams_with_nothing_stored_and_the_fixed_messages_cached() {
-    let rig = Rig::new(OpenAi, ["It is 4000 by 3000."; 2].map(Answer::text)).await;
+    let rig = TestEndpoint::new(OpenAi, ["It is 4000 by 3000."; 2].map(Answer::text)).await;
     let mut request = Request { fixed_messages: 1, max_tokens: Some(50), ..question() };
     let reply = rig.ask(&request).await.unwrap();
     assert_eq!((reply.text.as_str(), rig.deltas().len()), ("It is 4000 by 3000.", 3));
@@ -47,7 +47,7 @@ async fn text_streams_with_nothing_stored_and_the_fixed_messages_cached() {
 #[tokio::test]
 async fn calls_and_their_results_go_round() {
     let both = Answer::calls([("measure", json!({"file": "港口.jpg"})), ("weigh", json!({}))]);
-    let rig = Rig::new(OpenAi, [both, Answer::text("done")]).await;
+    let rig = TestEndpoint::new(OpenAi, [both, Answer::text("done")]).await;
     let reply = rig.tool_loop("12").await;
     assert_eq!(calls(&reply), [("measure", r#"{"file":"港口.jpg"}"#), ("weigh", "{}")]);
     let sent = rig.sent(1);
@@ -69,7 +69,7 @@ async fn reasoning_goes_back_with_what_followed_it_if_it_is_encrypted() {
     for encrypted in [json!("aGlkZGVu"), Json::Null] {
         let reasoning = json!({"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": encrypted});
         let turn = [reasoning, call.clone()];
-        let rig = Rig::new(OpenAi, [items(&turn, json!({})), Answer::text("12")]).await;
+        let rig = TestEndpoint::new(OpenAi, [items(&turn, json!({})), Answer::text("12")]).await;
         assert_eq!(calls(&rig.tool_loop("12").await), [("weigh", "{}")]);
         let sent = rig.sent(1)["input"].as_array().unwrap().clone();
         match encrypted {
@@ -81,7 +81,7 @@ async fn reasoning_goes_back_with_what_followed_it_if_it_is_encrypted() {
 
 #[tokio::test]
 async fn a_schema_is_strict_unless_that_would_forbid_answers() {
-    let rig = Rig::new(OpenAi, ["{}"; 3].map(Answer::text)).await;
+    let rig = TestEndpoint::new(OpenAi, ["{}"; 3].map(Answer::text)).await;
     let optional = |kind| json!({"type": "object", "properties": {"note": {"type": kind}}});
     for schema in
         [optional(json!(["string", "null"])), optional(json!("string")), json!({"type": "array"})]
@@ -111,7 +111,7 @@ async fn the_reason_for_stopping_is_read_streamed_or_not() {
         items(&[], json!({"incomplete_details": {"reason": "content_filter"}})),
         Answer::events([json!({"type": "response.failed", "response": {"error": too_long}})]),
     ];
-    let rig = Rig::new(OpenAi, script).await;
+    let rig = TestEndpoint::new(OpenAi, script).await;
     let reply = rig.ask(&question()).await.unwrap();
     assert_eq!((reply.text.as_str(), reply.stop), ("It is", Stop::Length));
     for code in ["model.declined", "model.too_long"] {
@@ -127,9 +127,11 @@ async fn a_server_gets_the_one_of_the_two_apis_that_it_takes() {
         (Custom, azure, [chat, responses, responses]),
         (OpenAi, Answer::status(404, "no such page"), [responses, chat, chat]),
     ] {
-        let rig =
-            Rig::new(provider, [refused, Answer::call("weigh", json!({})), Answer::text("12")])
-                .await;
+        let rig = TestEndpoint::new(
+            provider,
+            [refused, Answer::call("weigh", json!({})), Answer::text("12")],
+        )
+        .await;
         assert_eq!(calls(&rig.tool_loop("12").await), [("weigh", "{}")]);
         assert_eq!(paths(&rig), expected);
     }

@@ -13,7 +13,7 @@ use crate::harness::*;
 async fn characters_split_across_chunks_stay_whole() {
     let stream = format!("data: {}\n\ndata: {}\n\n", says("裁剪图片😀"), finish("stop"));
     let answer = Answer::chunks("text/event-stream", stream.bytes().map(|byte| [byte]));
-    let rig = Rig::new(Custom, [answer]).await;
+    let rig = TestEndpoint::new(Custom, [answer]).await;
     assert_eq!(rig.ask(&question()).await.unwrap().text, "裁剪图片😀");
 }
 
@@ -25,7 +25,7 @@ async fn every_spelling_of_an_event_stream_is_read() {
         format!("\r\n: waiting\r\n\r\nevent: chunk\r\ndata:{hi}\r\n\r\ndata:[DONE]\r\n\r\n"),
         format!("data: {hi}\n\ndata:\n\ndata: {}\n\ndata: [DONE]", finish("stop")),
     ] {
-        let rig = Rig::new(Custom, [Answer::chunks("text/plain", [stream])]).await;
+        let rig = TestEndpoint::new(Custom, [Answer::chunks("text/plain", [stream])]).await;
         assert_eq!(rig.ask(&question()).await.unwrap().text, "hi");
     }
 }
@@ -42,7 +42,8 @@ async fn thinking_is_left_out_wherever_the_pieces_split_it() {
         let chars: Vec<char> = written.chars().collect();
         for size in [1, 3, chars.len()] {
             let events = chars.chunks(size).map(|piece| says(&String::from_iter(piece)));
-            let rig = Rig::new(Custom, [Answer::events(events.chain([finish("stop")]))]).await;
+            let rig =
+                TestEndpoint::new(Custom, [Answer::events(events.chain([finish("stop")]))]).await;
             assert_eq!(rig.ask(&question()).await.unwrap().text, answer);
             assert_eq!(rig.shown(), answer);
         }
@@ -60,7 +61,7 @@ async fn an_answer_that_breaks_off_starts_over() {
         Answer::events([says("half"), json!({"error": {"message": "overloaded"}})]),
         Answer::events([says("half"), finish("insufficient_system_resource")]),
     ] {
-        let rig = Rig::new(Custom, [broken, Answer::text("whole")]).await;
+        let rig = TestEndpoint::new(Custom, [broken, Answer::text("whole")]).await;
         assert_eq!(rig.ask(&question()).await.unwrap().text, "whole");
         assert_eq!(rig.deltas(), [Text("half".into()), Restart, Text("whole".into())]);
     }
@@ -68,7 +69,7 @@ async fn an_answer_that_breaks_off_starts_over() {
 
 #[tokio::test]
 async fn half_an_answer_is_never_a_reply() {
-    let rig = Rig::new(Custom, vec![Answer::events([says("half")]); 3]).await;
+    let rig = TestEndpoint::new(Custom, vec![Answer::events([says("half")]); 3]).await;
     let error = rig.ask(&question()).await.unwrap_err();
     assert_eq!(error.code(), "model.busy");
     assert!(error.to_string().ends_with("the answer broke off"), "{error}");
@@ -76,14 +77,18 @@ async fn half_an_answer_is_never_a_reply() {
 
 #[tokio::test]
 async fn a_break_after_the_end_costs_nothing() {
-    let rig = Rig::new(Custom, [Answer::events([says("hi"), finish("stop")]).then_break()]).await;
+    let rig =
+        TestEndpoint::new(Custom, [Answer::events([says("hi"), finish("stop")]).then_break()])
+            .await;
     assert_eq!(rig.ask(&question()).await.unwrap().text, "hi");
 }
 
 #[tokio::test]
 async fn a_stalled_stream_is_left_and_asked_again() {
     let script = [Answer::events([says("half")]).then_stall(), Answer::text("whole")];
-    let rig = Rig::new(Custom, script).await.with(Custom, |c| c.timeout = Duration::from_secs(9));
+    let rig = TestEndpoint::new(Custom, script)
+        .await
+        .with(Custom, |c| c.timeout = Duration::from_secs(9));
     assert_eq!(rig.ask(&question()).await.unwrap().text, "whole");
     assert_eq!(rig.shown(), "whole");
     rig.server.wait_for_hangups(1).await;
@@ -92,7 +97,7 @@ async fn a_stalled_stream_is_left_and_asked_again() {
 #[tokio::test]
 async fn silence_before_the_answer_gets_the_whole_timeout() {
     for silent in [Answer::hang(), Answer::events([]).then_stall()] {
-        let rig = Rig::new(Custom, [silent, Answer::text("too eager")]).await;
+        let rig = TestEndpoint::new(Custom, [silent, Answer::text("too eager")]).await;
         let rig = rig.with(Custom, |config| config.timeout = Duration::from_secs(2));
         let error = rig.ask(&question()).await.unwrap_err();
         assert_eq!(error.to_string(), "the model gave no answer in 2 s");
@@ -102,7 +107,8 @@ async fn silence_before_the_answer_gets_the_whole_timeout() {
 #[tokio::test]
 async fn dropping_the_call_hangs_up() {
     for slow in [Answer::hang(), Answer::events([says("half")]).then_stall()] {
-        let (rig, request) = (Rig::new(Custom, [slow, Answer::text("next")]).await, question());
+        let (rig, request) =
+            (TestEndpoint::new(Custom, [slow, Answer::text("next")]).await, question());
         tokio::select! {
             _ = rig.ask(&request) => panic!("the answer never ends"),
             () = rig.server.wait_for_requests(1) => {}
@@ -115,11 +121,13 @@ async fn dropping_the_call_hangs_up() {
 #[tokio::test]
 async fn an_endless_answer_is_refused() {
     let endless = [b"data: ".to_vec()].into_iter().chain(vec![vec![b'x'; 1 << 20]; 33]);
-    let rig = Rig::new(Custom, [Answer::chunks("text/event-stream", endless).then_stall()]).await;
+    let rig =
+        TestEndpoint::new(Custom, [Answer::chunks("text/event-stream", endless).then_stall()])
+            .await;
     let error = rig.ask(&question()).await.unwrap_err();
     assert!(error.to_string().ends_with("its answer is over 32 MiB"), "{error}");
 
-    let rig = Rig::new(Custom, [Answer::calls(vec![("weigh", json!({})); 257])]).await;
+    let rig = TestEndpoint::new(Custom, [Answer::calls(vec![("weigh", json!({})); 257])]).await;
     let error = rig.ask(&with_tools()).await.unwrap_err();
     assert!(error.to_string().ends_with("over 256 tool calls"), "{error}");
 }

@@ -6,8 +6,8 @@ mod embedding;
 mod ffi;
 pub mod gguf;
 mod import;
+mod kv_cache;
 mod matcher;
-mod memory;
 mod session;
 mod vocabulary;
 
@@ -25,7 +25,7 @@ use llama_cpp_2::model::params::LlamaModelParams;
 use crate::PullFailure;
 use crate::cache::file_identity;
 use crate::protocol::{
-    EXIT_DISK_FULL, EXIT_UNUSABLE, Event, Failure, Job, Order, SUBCOMMAND, Serve, Task,
+    EXIT_DISK_FULL, EXIT_UNUSABLE, Event, Failure, Instruction, Job, SUBCOMMAND, Serve, Task,
 };
 use ffi::exit;
 use session::Session;
@@ -73,8 +73,8 @@ fn run() -> Fallible<()> {
 fn listen(tasks: &Sender<(u64, Task)>) {
     for line in io::stdin().lines().map_while(Result::ok) {
         match serde_json::from_str(&line) {
-            Ok(Order::Call { call, task }) => drop(tasks.send((call, task))),
-            Ok(Order::Cancel { call }) => CANCELLED.store(call, Ordering::Relaxed),
+            Ok(Instruction::Call { call, task }) => drop(tasks.send((call, task))),
+            Ok(Instruction::Cancel { call }) => CANCELLED.store(call, Ordering::Relaxed),
             Err(error) => {
                 eprintln!("an order can't be read: {error}");
                 exit(1);

@@ -9,8 +9,8 @@ use llama_cpp_2::model::LlamaModel;
 use tenon_llm::Stop;
 
 use super::decoder::Decoder;
+use super::kv_cache::{BATCH_TOKENS, KvCache};
 use super::matcher::Matcher;
-use super::memory::{BATCH_TOKENS, Memory};
 use super::vocabulary::{Prompt, Vocabulary, spelling};
 use super::{Fallible, ffi, threads};
 use crate::cache::{CAP_BYTES, PrefixCache};
@@ -21,7 +21,7 @@ pub struct Session<'a> {
     model: &'a LlamaModel,
     vocabulary: Vocabulary<'a>,
     template: ChatTemplate,
-    memory: Memory<'a>,
+    memory: KvCache<'a>,
     limit: usize,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Session<'a> {
         let settings = (limit, params.type_k(), params.type_v(), params.flash_attention_policy());
         let identity = format!("{file} {} {settings:?}", ffi::version());
         let cache = PrefixCache::new(&job.cache_dir, CAP_BYTES, identity);
-        let memory = Memory::new(model.new_context(backend, params)?, model, cache);
+        let memory = KvCache::new(model.new_context(backend, params)?, model, cache);
         let vocabulary = Vocabulary::new(model);
         Ok(Self { model, vocabulary, template, memory, limit: limit as usize })
     }

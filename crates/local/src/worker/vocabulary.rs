@@ -5,7 +5,7 @@ use llama_cpp_2::token::LlamaToken;
 use llama_cpp_2::token_type::LlamaTokenAttr;
 use llama_cpp_2::vocab::LlamaVocab;
 
-use crate::template::{Part, Turn};
+use crate::template::{PromptPart, PromptTurn};
 
 pub struct Vocabulary<'a> {
     vocab: LlamaVocab<'a>,
@@ -77,18 +77,18 @@ impl<'a> Vocabulary<'a> {
         self.starting_with(start).iter().copied().skip_while(move |it| self.piece(*it) == start)
     }
 
-    pub fn prompt(&self, parts: &[Part], turns: &[Turn], fixed_turns: usize) -> Prompt {
+    pub fn prompt(&self, parts: &[PromptPart], turns: &[PromptTurn], fixed_turns: usize) -> Prompt {
         let (mut tokens, mut fixed) = (Vec::new(), 0);
         let mut is_fixed = fixed_turns > 0;
         // Everything between two special tokens is cut up as one text, as it was in training.
         let mut text = String::new();
         for part in parts {
             match part {
-                Part::Text(index) => {
+                PromptPart::Text(index) => {
                     is_fixed &= *index < fixed_turns;
                     text += &turns[*index].text;
                 }
-                Part::Markup(markup) => {
+                PromptPart::Markup(markup) => {
                     let mut rest = markup.as_str();
                     while let Some((start, spelling, special)) = self.first_special(rest) {
                         text += &rest[..start];

@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_llm::{Message, Request, ToolCall, ToolChoice, ToolSpec};
 use tenon_local::dialog::Dialog;
-use tenon_local::template::{Role, Turn};
+use tenon_local::template::{PromptRole, PromptTurn};
 
 use crate::grammar::accepts;
 
@@ -51,7 +51,7 @@ async fn earlier_turns_are_written_as_the_grammar_would_and_read_back() {
     let (call, answer) = (&turns[2].text, &turns[4].text);
     assert!(turns[0].text.starts_with("Be brief.\n\nTools:\n- plan_all(title, steps): Plans.\n"));
     assert_eq!(*call, format!(r#"{{"tool":"plan","arguments":{WRITTEN}}}"#));
-    assert_eq!(turns[3], Turn::new(Role::User, "Result of plan: done"));
+    assert_eq!(turns[3], PromptTurn::new(PromptRole::User, "Result of plan: done"));
 
     let grammar = dialog.grammar().unwrap().unwrap();
     assert!(accepts(&grammar, call).await && accepts(&grammar, answer).await);
@@ -81,7 +81,7 @@ fn tools_get_a_system_turn_if_there_is_none() {
     request.messages.remove(0);
     request.fixed_messages = 2;
     let (turns, fixed) = Dialog::new(&request).turns();
-    assert_eq!((turns[0].role, turns[1].text.as_str(), fixed), (Role::System, "Go.", 3));
+    assert_eq!((turns[0].role, turns[1].text.as_str(), fixed), (PromptRole::System, "Go.", 3));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use llama_cpp_2::sampling::LlamaSampler;
 use llama_cpp_2::token::data::LlamaTokenData;
 use llama_cpp_2::token::data_array::LlamaTokenDataArray;
 use serde_json::{Value as Json, json};
-use tenon_local::grammar::{Form, SchemaError, compile};
+use tenon_local::grammar::{OutputForm, SchemaError, compile};
 use tokio::sync::OnceCell;
 
 static VOCABULARY: OnceCell<LlamaModel> = OnceCell::const_new();
@@ -35,7 +35,7 @@ pub async fn accepts(grammar: &str, text: &str) -> bool {
 }
 
 async fn check(schema: Json, good: &[&str], bad: &[&str]) {
-    let grammar = compile(&[Form::bare(&schema)]).unwrap();
+    let grammar = compile(&[OutputForm::bare(&schema)]).unwrap();
     for text in good {
         assert!(accepts(&grammar, text).await, "{schema} should allow {text}");
     }
@@ -86,7 +86,7 @@ async fn objects_keep_their_order_with_any_mix_of_optional_properties() {
         let names: Vec<_> = subset(required).map(|(_, name)| name).collect();
         let one = json!({ "const": 1 });
         let schema = json!({ "properties": { "z": one, "a": one, "m": one }, "required": names });
-        let grammar = compile(&[Form::bare(&schema)]).unwrap();
+        let grammar = compile(&[OutputForm::bare(&schema)]).unwrap();
         for given in 0..8 {
             let text = Json::from_iter(subset(given).map(|(_, name)| (name, 1))).to_string();
             let is_valid = given & required == required;
@@ -126,7 +126,7 @@ async fn arrays_keep_to_their_bounds() {
             "minItems": min,
             "maxItems": max,
         });
-        let grammar = compile(&[Form::bare(&schema)]).unwrap();
+        let grammar = compile(&[OutputForm::bare(&schema)]).unwrap();
         for length in 0..6 {
             let items = (0..length).map(|index| if index < prefix { 1 } else { 2 });
             let text = Json::from_iter(items).to_string();
@@ -157,12 +157,12 @@ async fn a_part_that_nothing_fits_is_left_out() {
     check(json!({ "anyOf": [needs_one, { "const": 1 }] }), &["1"], &["{}"]).await;
     check(json!({ "properties": { "a": none } }), &["{}"], &[r#"{"a":1}"#]).await;
     check(json!({ "items": none }), &["[]"], &["[1]"]).await;
-    assert_eq!(compile(&[Form::bare(&needs_one)]), Err(SchemaError::Impossible));
+    assert_eq!(compile(&[OutputForm::bare(&needs_one)]), Err(SchemaError::Impossible));
 }
 
 #[test]
 fn says_what_it_cannot_enforce() {
-    let error = |schema| compile(&[Form::bare(&schema)]).unwrap_err().to_string();
+    let error = |schema| compile(&[OutputForm::bare(&schema)]).unwrap_err().to_string();
     assert!(error(json!({ "$ref": "#/$defs/Gone" })).contains("#/$defs/Gone"));
     assert!(error(json!({ "allOf": [{}, {}] })).contains("allOf"));
     assert!(error(json!({ "anyOf": [{}], "properties": {} })).contains("beside properties"));

@@ -15,7 +15,7 @@ use axum::routing::get;
 use futures::{StreamExt, stream};
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
-use tenon_local::catalog::{Entry, MODELS, Quantization, RemoteFile, Source};
+use tenon_local::catalog::{CatalogModel, MODELS, ModelSource, Quantization, RemoteFile};
 use tenon_local::{Library, LibraryError};
 
 /// How the hub spoils one response.
@@ -35,7 +35,7 @@ pub enum Fault {
 pub struct Hub {
     /// Knows the files as the model `tiny`, beside the recommended one.
     pub library: Library,
-    pub tiny: Entry,
+    pub tiny: CatalogModel,
     pub folder: TempDir,
     offsets: Arc<Mutex<Vec<usize>>>,
 }
@@ -50,9 +50,13 @@ impl Hub {
         };
         let pins = &*Vec::from_iter(files.iter().map(pin)).leak();
         let conversion = (pins.len() > 1).then_some(Quantization::Q4_0);
-        let source = Source { repository: "a/b", revision: "r1", files: pins, conversion };
-        let tiny =
-            Entry { name: "tiny", sources: vec![source].leak(), embedder: None, ..MODELS[0] };
+        let source = ModelSource { repository: "a/b", revision: "r1", files: pins, conversion };
+        let tiny = CatalogModel {
+            name: "tiny",
+            sources: vec![source].leak(),
+            embedder: None,
+            ..MODELS[0]
+        };
 
         let files: Arc<HashMap<_, _>> = Arc::new(files.into_iter().collect());
         let faults = Arc::new(Mutex::new(VecDeque::from(faults.to_vec())));

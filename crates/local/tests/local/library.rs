@@ -2,7 +2,7 @@ use std::fs;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use tenon_local::catalog::{Entry, Source};
+use tenon_local::catalog::{CatalogModel, ModelSource};
 use tenon_local::{Library, PullPhase, PullProgress, RECOMMENDED};
 
 use crate::hub::{Fault, Hub};
@@ -155,8 +155,8 @@ async fn two_pulls_at_once_download_once() {
 async fn takes_the_next_source_only_if_the_server_lacks_the_first() {
     for (status, outcome) in [(403, Ok(())), (404, Ok(())), (503, Err("library.network"))] {
         let hub = hub(&[Fault::Status(status)]).await;
-        let sources: &[Source] = vec![hub.tiny.sources[0]; 2].leak();
-        let library = hub.library.clone().with_catalog(vec![Entry { sources, ..hub.tiny }]);
+        let sources: &[ModelSource] = vec![hub.tiny.sources[0]; 2].leak();
+        let library = hub.library.clone().with_catalog(vec![CatalogModel { sources, ..hub.tiny }]);
         assert_eq!(library.pull("tiny", &|_| {}).await.map(drop).map_err(|it| it.code()), outcome);
     }
 }
@@ -164,8 +164,8 @@ async fn takes_the_next_source_only_if_the_server_lacks_the_first() {
 #[tokio::test]
 async fn the_embedder_comes_with_the_first_model_and_goes_with_the_last() {
     let hub = hub(&[]).await;
-    let embedder = Some(&*Box::leak(Box::new(Entry { name: "meaning", ..hub.tiny })));
-    let catalog = ["one", "two"].map(|name| Entry { name, embedder, ..hub.tiny });
+    let embedder = Some(&*Box::leak(Box::new(CatalogModel { name: "meaning", ..hub.tiny })));
+    let catalog = ["one", "two"].map(|name| CatalogModel { name, embedder, ..hub.tiny });
     let library = hub.library.clone().with_catalog(catalog.into());
     assert_eq!(library.list()[0].download_bytes, 2 * SIZE);
     for name in ["one", "two"] {

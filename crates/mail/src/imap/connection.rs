@@ -4,14 +4,14 @@ use std::error::Error;
 use std::time::Duration;
 
 use imap_proto::{Response, Status};
-use tenon_messages::{Argument, Label, msg};
+use tenon_messages::{Label, MessageArgument, msg};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_native_tls::{TlsConnector, native_tls};
 
 use crate::server::SILENCE_TIMEOUT;
-use crate::{Credential, Login, MailError, Security, Server};
+use crate::{Login, MailCredential, MailError, MailSecurity, MailServer};
 
 const MAX_RESPONSE_MEGABYTES: usize = 150;
 const CHUNK: usize = 64 * 1024;
@@ -32,18 +32,18 @@ pub(super) struct Connection {
 
 impl Connection {
     /// Connects and logs in.
-    pub async fn open(server: &Server, login: Login) -> Result<Self, MailError> {
+    pub async fn open(server: &MailServer, login: Login) -> Result<Self, MailError> {
         server.ensure_private()?;
         let host = server.host.clone();
-        let socket = patiently(&host, TcpStream::connect((host.as_str(), server.port))).await?;
+        let socket = with_timeout(&host, TcpStream::connect((host.as_str(), server.port))).await?;
         let mut this = Self { stream: Box::new(socket), unread: Vec::new(), sent: 0, host, login };
-        if server.security == Security::Tls {
+        if server.security == MailSecurity::Tls {
             this = this.encrypted().await?;
         }
         if let Response::Data { status: Status::Bye, outcome } = this.next().await? {
             return Err(this.broken(outcome.information.unwrap_or_default()));
         }
-        if server.security == Security::StartTls {
+        if server.security == MailSecurity::StartTls {
             if this.run("STARTTLS").await.is_err() {
                 return Err(this.broken(msg!("mail.no_starttls")));
             }
@@ -61,18 +61,18 @@ impl Connection {
             let connector = TlsConnector::from(native_tls::TlsConnector::new()?);
             connector.connect(&host, stream).await
         };
-        let stream = Box::new(patiently(&host, handshake).await?);
+        let stream = Box::new(with_timeout(&host, handshake).await?);
         // Discards what was read before the handshake, since an attacker could have injected it.
         Ok(Self { stream, unread: Vec::new(), host, ..self })
     }
 
     async fn log_in(&mut self) -> Result<Responses, MailError> {
         match self.login.credential {
-            Credential::Password(_) => {
+            MailCredential::Password(_) => {
                 let (user, password) = (quoted(&self.login.user), quoted(self.login.secret()));
                 self.run(&format!("LOGIN {user} {password}")).await
             }
-            Credential::AccessToken(_) => {
+            MailCredential::AccessToken(_) => {
                 self.run_with("AUTHENTICATE XOAUTH2", self.login.xoauth2().as_bytes()).await
             }
         }
@@ -150,9 +150,9 @@ impl Connection {
 
     async fn write_line(&mut self, line: &[u8]) -> Result<(), MailError> {
         for chunk in [line, b"\r\n"].concat().chunks(CHUNK) {
-            patiently(&self.host, self.stream.write_all(chunk)).await?;
+            with_timeout(&self.host, self.stream.write_all(chunk)).await?;
         }
-        patiently(&self.host, self.stream.flush()).await
+        with_timeout(&self.host, self.stream.flush()).await
     }
 
     async fn next(&mut self) -> Result<Response<'static>, MailError> {
@@ -177,28 +177,28 @@ impl Connection {
             }
             while self.unread.len() < wanted {
                 self.unread.reserve(CHUNK);
-                if patiently(&self.host, self.stream.read_buf(&mut self.unread)).await? == 0 {
+                if with_timeout(&self.host, self.stream.read_buf(&mut self.unread)).await? == 0 {
                     return Err(self.broken(msg!("mail.closed_by_server")));
                 }
             }
         }
     }
 
-    pub fn refused(&self, cause: impl Argument) -> MailError {
+    pub fn refused(&self, cause: impl MessageArgument) -> MailError {
         MailError::Refused { host: self.host.clone(), cause: self.masked(cause) }
     }
 
-    fn broken(&self, cause: impl Argument) -> MailError {
+    fn broken(&self, cause: impl MessageArgument) -> MailError {
         MailError::no_connection(&self.host, self.masked(cause))
     }
 
-    fn masked(&self, text: impl Argument) -> Label {
+    fn masked(&self, text: impl MessageArgument) -> Label {
         let Label { en, zh } = text.to_label();
         Label::new(self.login.mask(&en), self.login.mask(&zh))
     }
 }
 
-async fn patiently<T>(
+async fn with_timeout<T>(
     host: &str,
     work: impl Future<Output = Result<T, impl Error + 'static>>,
 ) -> Result<T, MailError> {

@@ -17,18 +17,18 @@ pub use self::folders::INBOX;
 use self::folders::{Listing, is_inbox};
 pub use self::id::MailId;
 pub use self::reading::Criteria;
-use crate::{Account, Login, MailError};
+use crate::{Login, MailAccount, MailError};
 
 pub struct Mailbox {
     connection: Connection,
     address: String,
     /// In upper case.
     capabilities: Vec<String>,
-    selected: Option<(Folder, Mode)>,
+    selected: Option<(MailFolder, Mode)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Folder {
+pub struct MailFolder {
     /// As the server spells it.
     pub name: String,
     pub validity: u32,
@@ -41,7 +41,7 @@ enum Mode {
 }
 
 impl Mailbox {
-    pub async fn open(account: &Account, login: Login) -> Result<Self, MailError> {
+    pub async fn open(account: &MailAccount, login: Login) -> Result<Self, MailError> {
         let mut connection = Connection::open(&account.imap, login).await?;
         let mut capabilities = Vec::new();
         for response in connection.run("CAPABILITY").await? {
@@ -70,7 +70,7 @@ impl Mailbox {
     }
 
     /// Opens the folder that a person calls `name`.
-    pub async fn folder(&mut self, name: &str) -> Result<Folder, MailError> {
+    pub async fn folder(&mut self, name: &str) -> Result<MailFolder, MailError> {
         if is_inbox(name) {
             return self.select(INBOX, Mode::Read).await;
         }
@@ -82,7 +82,7 @@ impl Mailbox {
     }
 
     /// Waits for `time`, or less if the server tells of a change in the open folder.
-    pub async fn wait_for_news(&mut self, time: Duration) -> Result<(), MailError> {
+    pub async fn wait_for_change(&mut self, time: Duration) -> Result<(), MailError> {
         if self.offers("IDLE") {
             return self.connection.idle(time).await;
         }
@@ -98,7 +98,7 @@ impl Mailbox {
         self.connection.run(r#"LIST "" "*""#).await.map(Listing::read)
     }
 
-    async fn select(&mut self, name: &str, mode: Mode) -> Result<Folder, MailError> {
+    async fn select(&mut self, name: &str, mode: Mode) -> Result<MailFolder, MailError> {
         self.selected = None;
         let verb = if mode == Mode::Read { "EXAMINE" } else { "SELECT" };
         let responses = self.connection.run(&format!("{verb} {}", quoted(name))).await?;
@@ -106,13 +106,13 @@ impl Mailbox {
             ResponseCode::UidValidity(validity) => Some(*validity),
             _ => None,
         });
-        let folder = Folder { name: name.to_owned(), validity: validity.unwrap_or_default() };
+        let folder = MailFolder { name: name.to_owned(), validity: validity.unwrap_or_default() };
         self.selected = Some((folder.clone(), mode));
         Ok(folder)
     }
 
     /// Selects `folder` if need be, and checks that its UIDVALIDITY hasn't changed.
-    async fn enter(&mut self, folder: &Folder, mode: Mode) -> Result<(), MailError> {
+    async fn enter(&mut self, folder: &MailFolder, mode: Mode) -> Result<(), MailError> {
         let is_open = self.selected.as_ref().is_some_and(|it| it.0 == *folder && it.1 == mode);
         if is_open || self.select(&folder.name, mode).await? == *folder {
             return Ok(());
@@ -120,13 +120,13 @@ impl Mailbox {
         Err(MailError::Gone)
     }
 
-    pub fn id(&self, folder: &Folder, uid: u32) -> MailId {
-        let Folder { name, validity } = folder.clone();
+    pub fn id(&self, folder: &MailFolder, uid: u32) -> MailId {
+        let MailFolder { name, validity } = folder.clone();
         MailId { account: self.address.clone(), folder: name, validity, uid }
     }
 }
 
-impl From<&MailId> for Folder {
+impl From<&MailId> for MailFolder {
     fn from(id: &MailId) -> Self {
         Self { name: id.folder.clone(), validity: id.validity }
     }

@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use tenon_messages::msg;
 
-use super::{Folder, MailId, Mailbox, Mode};
+use super::{MailFolder, MailId, Mailbox, Mode};
 use crate::header::FIELDS;
 use crate::{Header, MailError};
 
@@ -50,7 +50,7 @@ impl Mailbox {
     /// The UIDs of the emails that may match, oldest first. [`Criteria::matches`] tells which do.
     pub async fn search(
         &mut self,
-        folder: &Folder,
+        folder: &MailFolder,
         criteria: Criteria,
     ) -> Result<Vec<u32>, MailError> {
         self.enter(folder, Mode::Read).await?;
@@ -68,7 +68,7 @@ impl Mailbox {
     /// The headers of those emails that still exist, oldest first.
     pub async fn headers(
         &mut self,
-        folder: &Folder,
+        folder: &MailFolder,
         uids: &[u32],
     ) -> Result<Vec<Header>, MailError> {
         let items = format!("FLAGS INTERNALDATE BODY.PEEK[HEADER.FIELDS ({FIELDS})]");
@@ -97,7 +97,7 @@ impl Mailbox {
 
     async fn fetch(
         &mut self,
-        folder: &Folder,
+        folder: &MailFolder,
         uids: &[u32],
         items: &str,
     ) -> Result<Vec<Fetched>, MailError> {

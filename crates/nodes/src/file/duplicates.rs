@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde_json::json;
 use sha2::Sha256;
 use tenon_engine::{
-    About, Context, Entry, Fault, Node, SortKey, SourceFile, fields, split_extension,
+    About, Context, Fault, FileEntry, Node, SortKey, SourceFile, fields, split_extension,
 };
 use tenon_workflow::Effect;
 
@@ -66,7 +66,7 @@ impl Node for Duplicates {
                 .then(|| digest::<Sha256>(context, &file.path, u64::MAX))
                 .transpose()
         })?;
-        let paths = |group: Vec<Entry>| group.into_iter().map(|f| SourceFile(f.path)).collect();
+        let paths = |group: Vec<FileEntry>| group.into_iter().map(|f| SourceFile(f.path)).collect();
         let groups: Vec<Vec<_>> = groups.into_iter().map(paths).collect();
         Ok(Found { copies: groups.iter().flat_map(|group| group[1..].to_vec()).collect(), groups })
     }
@@ -74,7 +74,7 @@ impl Node for Duplicates {
 
 impl Duplicates {
     /// In order of name.
-    fn candidates(&self, context: &Context) -> Result<Vec<Entry>, Fault> {
+    fn candidates(&self, context: &Context) -> Result<Vec<FileEntry>, Fault> {
         let mut found = Vec::new();
         for given in &self.files {
             match context.files.entry(given)? {
@@ -102,10 +102,10 @@ impl Duplicates {
 
 /// Splits each group by `key`, and drops the files that are then alone.
 fn refine<K: Hash + Eq>(
-    groups: Vec<Vec<Entry>>,
-    key: impl Fn(&Entry) -> Result<K, Fault>,
-) -> Result<Vec<Vec<Entry>>, Fault> {
-    let mut finer = IndexMap::<_, Vec<Entry>>::new();
+    groups: Vec<Vec<FileEntry>>,
+    key: impl Fn(&FileEntry) -> Result<K, Fault>,
+) -> Result<Vec<Vec<FileEntry>>, Fault> {
+    let mut finer = IndexMap::<_, Vec<FileEntry>>::new();
     for (place, group) in groups.into_iter().enumerate() {
         for file in group {
             finer.entry((place, key(&file)?)).or_default().push(file);

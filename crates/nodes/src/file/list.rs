@@ -4,9 +4,11 @@ use std::time::SystemTime;
 use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 use serde_json::json;
-use tenon_engine::{About, Context, Entry, Fault, Node, SourceFile, SourceFolder, choices, fields};
+use tenon_engine::{
+    About, Context, Fault, FileEntry, Node, SourceFile, SourceFolder, choices, fields,
+};
 use tenon_messages::msg;
-use tenon_workflow::{Effect, Role};
+use tenon_workflow::{Effect, NodeRole};
 
 use super::kind::Kind;
 use super::names::{EXCLUDE_HELP, globs, is_excluded, is_litter, natural_key};
@@ -70,7 +72,7 @@ impl Node for List {
                  扫描目录",
             )
             .effects(&[Effect::ReadsFiles])
-            .role(Role::Lister)
+            .role(NodeRole::Lister)
             .example(
                 ("see which pictures are in inbox", "看看 inbox 里有哪些图片"),
                 json!({ "folder": "inbox", "kind": "image" }),
@@ -106,7 +108,7 @@ impl Node for List {
         let above = self.larger_than.as_deref().map(size::bytes).transpose()?;
         let below = self.smaller_than.as_deref().map(size::bytes).transpose()?;
         let now = SystemTime::now();
-        let is_wanted = |entry: &Entry| {
+        let is_wanted = |entry: &FileEntry| {
             let name = name_of(&entry.path).to_string_lossy().to_lowercase();
             let inside = entry.path.strip_prefix(&*self.folder).unwrap_or(&entry.path);
             !(entry.is_folder || is_litter(inside) || is_excluded(&excluded, inside))

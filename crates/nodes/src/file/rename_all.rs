@@ -7,7 +7,7 @@ use jiff::ZonedDateTime;
 use regex::{Captures, Regex};
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Entry, Fault, Node, SourceFile, choices, fault, fields, path_text,
+    About, Clash, Context, Fault, FileEntry, Node, SourceFile, choices, fault, fields, path_text,
     split_extension, text_path,
 };
 use tenon_messages::msg;
@@ -122,7 +122,12 @@ impl Node for RenameAll {
 }
 
 impl RenameAll {
-    fn new_name(&self, file: &Entry, number: u64, regex: Option<&Regex>) -> Result<String, Fault> {
+    fn new_name(
+        &self,
+        file: &FileEntry,
+        number: u64,
+        regex: Option<&Regex>,
+    ) -> Result<String, Fault> {
         let old = path_text(name_of(&file.path));
         let (stem, extension) = split_extension(&old);
         let replacement = self.replace.as_deref().unwrap_or_default();
@@ -174,7 +179,7 @@ fn braced(replacement: &str) -> String {
     GROUP.replace_all(replacement, brace).into_owned()
 }
 
-fn spell_out(pattern: &str, number: &str, stem: &str, file: &Entry) -> Result<String, Fault> {
+fn spell_out(pattern: &str, number: &str, stem: &str, file: &FileEntry) -> Result<String, Fault> {
     if !pattern.contains('{') {
         return Ok(format!("{pattern}{number}"));
     }

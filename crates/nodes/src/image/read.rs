@@ -1,6 +1,6 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, SourceFile, fields};
-use tenon_workflow::{Effect, Role};
+use tenon_workflow::{Effect, NodeRole};
 
 use super::{Picture, codec};
 use crate::content;
@@ -22,7 +22,7 @@ impl Node for Read {
             )
             .keywords("open, load, photo, picture", "打开, 载入, 加载, 照片, 图像")
             .effects(&[Effect::ReadsFiles])
-            .role(Role::Reader)
+            .role(NodeRole::Reader)
             .example(
                 ("open the photo garden.jpg", "打开照片 garden.jpg"),
                 json!({ "path": "garden.jpg" }),

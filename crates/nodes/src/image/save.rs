@@ -5,7 +5,7 @@ use tenon_engine::{
     About, Clash, Context, Fault, Files, Image, Node, SourceFile, TargetFile, TargetFolder, fields,
 };
 use tenon_messages::msg;
-use tenon_workflow::{Effect, Role};
+use tenon_workflow::{Effect, NodeRole};
 
 use super::codec::{self, Format, metadata};
 use super::size_limit;
@@ -48,7 +48,7 @@ impl Node for Save {
                 "另存为, 存到, 导出, 输出, 转换, 转成, 格式, 照片",
             )
             .effects(&[Effect::WritesFiles])
-            .role(Role::Writer)
+            .role(NodeRole::Writer)
             .example(
                 ("save it as cover.png", "另存为 cover.png"),
                 json!({ "image": "garden.jpg", "path": "cover.png" }),

@@ -10,7 +10,7 @@ use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders};
 use tenon_engine::{Clash, Context, Fault, Node, SourceFile, fault, fields};
-use tenon_messages::{Argument, msg};
+use tenon_messages::{MessageArgument, msg};
 
 use crate::content;
 use crate::file::names::globs;
@@ -187,6 +187,6 @@ fn as_sent<'m>(part: &'m MessagePart, file: &'m [u8]) -> Option<Cow<'m, [u8]>> {
     }
 }
 
-pub fn unreadable(source: &str, cause: impl Argument) -> Fault {
+pub fn unreadable(source: &str, cause: impl MessageArgument) -> Fault {
     fault!("mail.unreadable", source, cause)
 }

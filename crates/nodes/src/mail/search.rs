@@ -3,7 +3,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, MailReader, Node, fault, fields};
-use tenon_mail::{Criteria, Folder, Header, INBOX, Mailbox, TextFilter};
+use tenon_mail::{Criteria, Header, INBOX, MailFolder, Mailbox, TextFilter};
 use tenon_workflow::{Effect, Outside};
 
 use super::found::parse_id;
@@ -129,7 +129,7 @@ impl Search {
         &self,
         context: &Context,
         mailbox: &mut MailReader,
-        folder: &Folder,
+        folder: &MailFolder,
         uids: &[u32],
         criteria: Criteria,
     ) -> Result<Vec<Email>, Fault> {

@@ -2,7 +2,7 @@ use serde_json::json;
 use tenon_engine::{
     About, Context, Fault, MailAction, MailRelay, Node, SourceFile, choices, fault, fields,
 };
-use tenon_mail::{Protocol, Security, Server};
+use tenon_mail::{MailSecurity, MailServer, Protocol};
 use tenon_workflow::{Effect, Outside};
 
 use super::compose::{ATTACHMENTS_HELP, Delivery, FROM_HELP, Letter, sender};
@@ -110,7 +110,7 @@ impl Node for SendMail {
             let from = sender(None, from)?;
             let port = self.port.and_then(|port| port.try_into().ok());
             let relay = MailRelay {
-                server: Server::new(Protocol::Smtp, &host, self.security.map(Into::into), port),
+                server: MailServer::new(Protocol::Smtp, &host, self.security.map(Into::into), port),
                 user: self.user.unwrap_or_else(|| from.email.to_string()),
                 secret: self.secret,
             };
@@ -124,7 +124,7 @@ impl Node for SendMail {
     }
 }
 
-impl From<SecurityChoice> for Security {
+impl From<SecurityChoice> for MailSecurity {
     fn from(choice: SecurityChoice) -> Self {
         match choice {
             SecurityChoice::Tls => Self::Tls,

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, ToolCall, Value, fields};
+use tenon_engine::{About, Context, Fault, McpCall, Node, Value, fields};
 use tenon_workflow::{Effect, Outside};
 
 use crate::help;
@@ -62,7 +62,7 @@ impl Node for CallTool {
     }
 
     fn run(self, context: &Context) -> Result<Answered, Fault> {
-        let answer = context.call_tool(ToolCall {
+        let answer = context.call_tool(McpCall {
             server: self.server.trim().to_owned(),
             tool: self.tool.trim().to_owned(),
             arguments: plain::record("arguments", self.arguments.as_ref())?,

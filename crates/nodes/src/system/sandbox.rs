@@ -9,7 +9,7 @@ use rquickjs::promise::MaybePromise;
 use rquickjs::{CatchResultExt, CaughtError, Coerced, Ctx, Function, Runtime};
 use serde_json::Value as Json;
 use tenon_engine::{Context, Fault, excerpt, fault};
-use tenon_messages::{Argument, msg};
+use tenon_messages::{MessageArgument, msg};
 
 const MAX_MEGABYTES: usize = 256;
 const SCRIPT_STACK: usize = 4 << 20;
@@ -90,6 +90,6 @@ fn thrown(error: CaughtError) -> Fault {
     }
 }
 
-fn failed(cause: impl Argument) -> Fault {
+fn failed(cause: impl MessageArgument) -> Fault {
     fault!("code.failed", cause)
 }

@@ -6,7 +6,7 @@ use tenon_engine::{
     SourceFile, Style, Table, choices, fields,
 };
 use tenon_messages::msg;
-use tenon_workflow::{Effect, Role};
+use tenon_workflow::{Effect, NodeRole};
 
 use super::layout::{self, COMPUTED, Head};
 use super::{Rows, format, totals, values};
@@ -58,7 +58,7 @@ impl Node for Read {
                 "打开, 载入, 导入, 电子表格, 工作簿, 工作表, 数据",
             )
             .effects(&[Effect::ReadsFiles])
-            .role(Role::Reader)
+            .role(NodeRole::Reader)
             .example(
                 ("load books.csv", "读取 books.csv"),
                 json!({ "path": "books.csv" }),

@@ -4,7 +4,7 @@ use serde_json::json;
 use tenon_engine::{
     About, Clash, Context, Fault, Node, SourceFile, Table, TargetFile, TargetFolder, fields,
 };
-use tenon_workflow::{Effect, Role};
+use tenon_workflow::{Effect, NodeRole};
 
 use super::earlier_stack;
 use super::format::{self, Delimiter, Format};
@@ -55,7 +55,7 @@ impl Node for Save {
                 "另存为, 存到, 写入, 导出, 输出, 转换, 转成, 格式",
             )
             .effects(&[Effect::WritesFiles])
-            .role(Role::Writer)
+            .role(NodeRole::Writer)
             .example(
                 ("write the rows to shelf.json", "把这些行写入 shelf.json"),
                 json!({ "table": "books.csv", "path": "shelf.json" }),

@@ -1,6 +1,6 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, SourceFile, Table, TargetFile, fields};
-use tenon_workbook::{Block, Position};
+use tenon_workbook::{Position, TableRegion};
 use tenon_workflow::Effect;
 
 use super::contents::Contents;
@@ -76,7 +76,12 @@ impl Node for Append {
 impl Open<'_> {
     /// A column that the sheet lacks, beside one that would stay empty, may be the same one under
     /// another name.
-    fn refuse_renamed(&mut self, block: &Block, names: &[String], table: &Table) -> Result<()> {
+    fn refuse_renamed(
+        &mut self,
+        block: &TableRegion,
+        names: &[String],
+        table: &Table,
+    ) -> Result<()> {
         let places = matching::by_name(names, &table.columns);
         let Some(unknown) = places.iter().position(Option::is_none) else { return Ok(()) };
         for (place, &column) in block.columns.iter().enumerate() {
@@ -90,7 +95,7 @@ impl Open<'_> {
     /// Adds some `rows` of a table, whose columns are at `places` in the block.
     pub fn append(
         &mut self,
-        block: &mut Block,
+        block: &mut TableRegion,
         contents: &Contents,
         places: &[usize],
         rows: &[usize],

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use tenon_engine::{Cell, Fault, Table};
-use tenon_workbook::{Block, ColumnKind, Content, NewSheet, Value};
+use tenon_workbook::{CellValue, ColumnContent, Content, NewSheet, TableRegion};
 
 use super::file::{Open, Result};
 use crate::table::format::Stored;
@@ -16,16 +16,16 @@ pub struct Contents<'t> {
     /// For each column, the format that shows the decimals that all its texts have.
     decimals: Vec<Option<Arc<str>>>,
     /// For each column, its texts as the values that a sheet's column asks for.
-    converted: Vec<OnceCell<Result<Vec<Option<Value>>, Fault>>>,
+    converted: Vec<OnceCell<Result<Vec<Option<CellValue>>, Fault>>>,
 }
 
-pub fn value(cell: &Cell) -> Value {
+pub fn value(cell: &Cell) -> CellValue {
     match cell {
-        Cell::Empty => Value::Empty,
-        Cell::Text(text) => Value::Text(text.to_string()),
-        &Cell::Number(number) => Value::Number(number),
-        &Cell::Boolean(value) => Value::Boolean(value),
-        &Cell::Date(date) => Value::Date(date),
+        Cell::Empty => CellValue::Empty,
+        Cell::Text(text) => CellValue::Text(text.to_string()),
+        &Cell::Number(number) => CellValue::Number(number),
+        &Cell::Boolean(value) => CellValue::Boolean(value),
+        &Cell::Date(date) => CellValue::Date(date),
     }
 }
 
@@ -54,14 +54,14 @@ impl<'t> Contents<'t> {
     }
 
     /// A cell for a column that holds that `kind` of values already.
-    pub fn fitted(&self, row: usize, place: usize, kind: ColumnKind) -> Result<Content> {
+    pub fn fitted(&self, row: usize, place: usize, kind: ColumnContent) -> Result<Content> {
         let (cell, content) = (&self.table.rows[row][place], self.content(row, place));
-        let is_text = matches!(content.value, Value::Text(_));
+        let is_text = matches!(content.value, CellValue::Text(_));
         Ok(match (cell, kind) {
-            (Cell::Text(_), ColumnKind::Text) => {
+            (Cell::Text(_), ColumnContent::Text) => {
                 Content { value: value(cell), number_format: None, ..content }
             }
-            (Cell::Text(text), ColumnKind::Number | ColumnKind::Date)
+            (Cell::Text(text), ColumnContent::Number | ColumnContent::Date)
                 if is_text && has_digit(cell) && !is_code(text) =>
             {
                 let converted = self.converted[place].get_or_init(|| self.convert(place, kind));
@@ -73,13 +73,13 @@ impl<'t> Contents<'t> {
     }
 
     /// Text that has two readings is an error here, since the sheet's sums would leave it out.
-    fn convert(&self, place: usize, kind: ColumnKind) -> Result<Vec<Option<Value>>, Fault> {
-        Ok(if kind == ColumnKind::Date {
+    fn convert(&self, place: usize, kind: ColumnContent) -> Result<Vec<Option<CellValue>>, Fault> {
+        Ok(if kind == ColumnContent::Date {
             let dates = Parsed::<Moment>::of(self.table, place).certain()?.into_iter();
-            dates.map(|date| Some(Value::Date(date.filter(Moment::is_bare)?.civil))).collect()
+            dates.map(|date| Some(CellValue::Date(date.filter(Moment::is_bare)?.civil))).collect()
         } else {
             let numbers = Parsed::<Number>::of(self.table, place).certain()?.into_iter();
-            numbers.map(|number| Some(Value::Number(number?.amount()))).collect()
+            numbers.map(|number| Some(CellValue::Number(number?.amount()))).collect()
         })
     }
 }
@@ -105,19 +105,19 @@ impl NewSheet for Contents<'_> {
 }
 
 impl Open<'_> {
-    pub fn kinds(&mut self, block: &Block) -> Result<Vec<ColumnKind>> {
+    pub fn kinds(&mut self, block: &TableRegion) -> Result<Vec<ColumnContent>> {
         block.columns.iter().map(|&column| Ok(self.book.column_kind(block, column)?)).collect()
     }
 
     /// Writes the name of the table's column at `place` as the header of the sheet's `column`.
     pub fn name_column(
         &mut self,
-        block: &Block,
+        block: &TableRegion,
         column: u32,
         contents: &Contents,
         place: usize,
     ) -> Result<()> {
-        let name = Content::from(Value::Text(contents.table.columns[place].clone()));
+        let name = Content::from(CellValue::Text(contents.table.columns[place].clone()));
         if let Some(row) = block.header.clone().last() {
             self.book
                 .put(block.sheet, &[(tenon_workbook::Position::new(row, column), name.clone())])?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tenon_engine::{Fault, Table, fault};
 use tenon_messages::msg;
-use tenon_workbook::Block;
+use tenon_workbook::TableRegion;
 
 use super::contents::Contents;
 use super::file::{Open, Result};
@@ -39,7 +39,7 @@ impl Heading {
 
 /// Where a table that was read from a sheet lies. Its rows are given by their places in the table.
 pub struct Layout {
-    pub block: Block,
+    pub block: TableRegion,
     pub data: Vec<usize>,
     pub totals: Vec<usize>,
     /// The rows under the data and its total, such as `Checked by`.
@@ -61,7 +61,7 @@ impl Open<'_> {
         all_totals.sort_unstable();
         all_totals.dedup();
         Ok(Layout {
-            block: Block { rows: rows(&data), totals: all_totals, ..block },
+            block: TableRegion { rows: rows(&data), totals: all_totals, ..block },
             data,
             totals,
             footer,
@@ -162,7 +162,7 @@ impl Open<'_> {
         Fault::new("table.unknown_column", message, columns::offer(names, name))
     }
 
-    pub fn block_under(&mut self, heading: &Heading) -> Result<Block> {
+    pub fn block_under(&mut self, heading: &Heading) -> Result<TableRegion> {
         let (rows, columns) = (heading.rows.clone(), heading.columns.clone());
         Ok(self.book.block(heading.sheet, rows, columns, totals::is_label)?)
     }
@@ -170,7 +170,7 @@ impl Open<'_> {
     /// For each column of the table, its place in `block`. Those that it lacks are added.
     pub fn place_columns(
         &mut self,
-        block: &mut Block,
+        block: &mut TableRegion,
         names: &[String],
         contents: &Contents,
     ) -> Result<Vec<usize>> {

@@ -2,10 +2,10 @@
 
 use tenon_engine::Context;
 use tenon_messages::msg;
-use tenon_workbook::{CellChange, Report, Tally};
+use tenon_workbook::{CellChange, EditReport, Tally};
 use tenon_workflow::Label;
 
-pub fn report(context: &Context, report: &Report) {
+pub fn report(context: &Context, report: &EditReport) {
     let note = |code, what: Label, tally: &Tally<String>| {
         if tally.count == 0 {
             return;

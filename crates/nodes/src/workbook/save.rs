@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tenon_engine::{Clash, Context, Fault, Table};
 use tenon_messages::msg;
-use tenon_workbook::{Block, Position, Workbook, legal_sheet_name};
+use tenon_workbook::{Position, TableRegion, Workbook, legal_sheet_name};
 
 use super::contents::{Contents, value};
 use super::file::{self, Failure, Open, Result};
@@ -225,7 +225,7 @@ impl Open<'_> {
     /// Each of `rows` is a row of the sheet, the table's row for it, and the old row that it holds.
     fn write_differences(
         &mut self,
-        block: &Block,
+        block: &TableRegion,
         old: &Table,
         new: &Contents,
         columns: &[Option<usize>],

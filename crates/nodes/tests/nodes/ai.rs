@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value as Json, json};
 use tenon_engine::{Fault, Question};
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 use crate::world::World;
 
 fn run(
@@ -14,7 +14,7 @@ fn run(
     let answers = Mutex::new(answers.iter());
     let model = move |_: &Question| answers.lock().unwrap().next().unwrap().to_string();
     let world = World { model: Some(Arc::new(model)), ..World::default() };
-    let outcome = Desk::new().within(world.clone()).run(node, arguments);
+    let outcome = TestEnv::new().within(world.clone()).run(node, arguments);
     (outcome, world.asked.lock().unwrap().clone())
 }
 

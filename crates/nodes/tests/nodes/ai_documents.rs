@@ -5,14 +5,14 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 use tenon_engine::Question;
 
-use crate::desk::Desk;
 use crate::pdfs::{latin, saved};
+use crate::test_env::TestEnv;
 use crate::world::World;
 
 /// With a model that holds 3,000 bytes.
-fn desk(model: impl Fn(&Question) -> String + Send + Sync + 'static) -> Desk {
+fn env(model: impl Fn(&Question) -> String + Send + Sync + 'static) -> TestEnv {
     let model = Some(Arc::new(model) as _);
-    Desk::new().within(World { model, model_holds: Some(3000), ..World::default() })
+    TestEnv::new().within(World { model, model_holds: Some(3000), ..World::default() })
 }
 
 /// About 20,000 bytes, with each of `facts` in a paragraph far from the others.
@@ -25,15 +25,15 @@ fn lines_with(text: &str, word: &str) -> String {
     format!("- {}", Vec::from_iter(text.lines().filter(|line| line.contains(word))).join(" "))
 }
 
-fn written(desk: &Desk, node: &str, arguments: Json) -> String {
-    desk.chain(&[(node, arguments), ("file.write", json!({ "path": "out.txt" }))]).unwrap();
-    desk.text("out.txt")
+fn written(env: &TestEnv, node: &str, arguments: Json) -> String {
+    env.chain(&[(node, arguments), ("file.write", json!({ "path": "out.txt" }))]).unwrap();
+    env.text("out.txt")
 }
 
 #[test]
 fn a_long_text_is_rewritten_whole_with_its_paragraphs() {
     let text = long_text(["one", "two", "three"]);
-    let desk = desk(|asked| match asked.schema {
+    let env = env(|asked| match asked.schema {
         Some(_) => r#"{"label": "each part"}"#.to_owned(),
         None => asked.input.to_uppercase(),
     });
@@ -41,39 +41,39 @@ fn a_long_text_is_rewritten_whole_with_its_paragraphs() {
         ("ai.translate", json!({ "text": text, "language": "capitals" })),
         ("ai.prompt", json!({ "text": text, "instruction": "Use capitals." })),
     ] {
-        assert!(written(&desk, node, arguments).trim_end() == text.to_uppercase(), "{node}");
+        assert!(written(&env, node, arguments).trim_end() == text.to_uppercase(), "{node}");
     }
 }
 
 #[test]
 fn a_summary_or_a_label_draws_on_every_part() {
     let text = long_text(["fact A", "fact B", "fact C"]);
-    let desk = desk(|asked| match asked.schema {
+    let env = env(|asked| match asked.schema {
         Some(_) => json!({ "label": asked.input.matches("fact").count().to_string() }).to_string(),
         None => lines_with(&asked.input, "fact"),
     });
-    let summary = written(&desk, "ai.summarize", json!({ "text": text }));
+    let summary = written(&env, "ai.summarize", json!({ "text": text }));
     assert!(["fact A", "fact B", "fact C"].iter().all(|fact| summary.contains(fact)), "{summary}");
-    let label = desk.run("ai.classify", json!({ "text": text, "labels": ["1", "2", "3"] }));
+    let label = env.run("ai.classify", json!({ "text": text, "labels": ["1", "2", "3"] }));
     assert_eq!(label.unwrap()["label"], "3");
 }
 
 #[test]
 fn notes_that_get_no_shorter_end_the_step() {
     let arguments = json!({ "text": long_text(["a", "b", "c"]) });
-    let refused = desk(|asked| asked.input.clone()).run("ai.summarize", arguments);
+    let refused = env(|asked| asked.input.clone()).run("ai.summarize", arguments);
     assert_eq!(refused.unwrap_err().code, "ai.too_long");
 }
 
 #[test]
 fn the_model_settles_values_that_the_parts_disagree_on() {
     let text = long_text(["Buyer: Ash", "Sum so far: 40", "Sum in all: 95"]);
-    let desk = desk(|asked| {
+    let env = env(|asked| {
         let after = |label| asked.input.lines().find_map(|line| line.strip_prefix(label));
         let sum = after("Sum in all: ").or(after("Sum so far: "));
         json!({ "buyer": after("Buyer: "), "sum": sum }).to_string()
     });
-    let found = desk.run("ai.extract", json!({ "text": text, "fields": ["buyer", "sum"] }));
+    let found = env.run("ai.extract", json!({ "text": text, "fields": ["buyer", "sum"] }));
     assert_eq!(found.unwrap()["data"], json!({ "buyer": "Ash", "sum": "95" }));
 }
 
@@ -92,15 +92,15 @@ fn a_value_counts_only_if_the_text_has_it_in_some_spelling() {
         ("2024-05-03", false),
         ("2024-01-02", false),
     ] {
-        let desk = desk(move |_| json!({ "it": value }).to_string());
-        let found = desk.run("ai.extract", json!({ "text": text, "fields": ["it"] })).unwrap();
+        let env = env(move |_| json!({ "it": value }).to_string());
+        let found = env.run("ai.extract", json!({ "text": text, "fields": ["it"] })).unwrap();
         assert_eq!(found["data"]["it"].as_str(), is_kept.then_some(value), "{value}");
     }
 }
 
 #[test]
 fn doubtful_documents_stay_out_of_the_table_each_with_its_reason() {
-    let desk = desk(|asked| {
+    let env = env(|asked| {
         let (who, sum) = match asked.input.split_whitespace().next().unwrap() {
             "Ash" => ("Ash", "12.50"),
             "Closed" => ("Monday", "Closed"),
@@ -109,14 +109,14 @@ fn doubtful_documents_stay_out_of_the_table_each_with_its_reason() {
         };
         json!({ "who": who, "sum": sum }).to_string()
     });
-    let desk = crate::scans::samples(desk)
+    let env = crate::scans::samples(env)
         .with("ash.pdf", saved(latin(&["Ash 12.50"])))
         .with("again.pdf", saved(latin(&["Ash 12.50"])))
         .with("elm.txt", "Elm 19")
         .with("oak.txt", "Oak")
         .with("torn.pdf", "%PDF");
     let files = ["ash.pdf", "sign.png", "again.pdf", "elm.txt", "oak.txt", "torn.pdf"];
-    let found = desk.run("ai.extract_table", json!({ "files": files, "fields": ["who", "sum"] }));
+    let found = env.run("ai.extract_table", json!({ "files": files, "fields": ["who", "sum"] }));
     let found = found.unwrap();
     let sure = json!([["Ash", "12.50", "ash.pdf"], ["Monday", "Closed", "sign.png"]]);
     assert_eq!(found["table"]["first_rows"], sure);
@@ -128,24 +128,23 @@ fn doubtful_documents_stay_out_of_the_table_each_with_its_reason() {
     }
 
     let lenient = json!({ "files": ["oak.txt"], "fields": ["who", "sum"], "optional": ["sum"] });
-    assert_eq!(desk.run("ai.extract_table", lenient).unwrap()["table"]["row_count"], 1);
+    assert_eq!(env.run("ai.extract_table", lenient).unwrap()["table"]["row_count"], 1);
 }
 
 #[test]
 fn the_letterhead_of_a_word_document_is_searched_too() {
     use crate::word::{docx, paragraph};
     let letter = docx(&paragraph(&["Please pay."]), &paragraph(&["Holt Timber"]));
-    let desk = desk(|asked| json!({ "who": asked.input.lines().next() }).to_string());
+    let env = env(|asked| json!({ "who": asked.input.lines().next() }).to_string());
     let arguments = json!({ "files": ["a.docx"], "fields": ["who"] });
-    let found = desk.with("a.docx", letter).run("ai.extract_table", arguments).unwrap();
+    let found = env.with("a.docx", letter).run("ai.extract_table", arguments).unwrap();
     assert_eq!(found["table"]["first_rows"], json!([["Holt Timber", "a.docx"]]));
 }
 
 #[test]
 fn punctuation_alone_is_no_value() {
-    let desk =
-        desk(|_| json!({ "who": ", Ash", "sum": ",", "day": "...", "unit": "€" }).to_string());
+    let env = env(|_| json!({ "who": ", Ash", "sum": ",", "day": "...", "unit": "€" }).to_string());
     let arguments = json!({ "text": "Ash, 12 €...", "fields": ["who", "sum", "day", "unit"] });
-    let found = desk.run("ai.extract", arguments).unwrap();
+    let found = env.run("ai.extract", arguments).unwrap();
     assert_eq!(found["data"], json!({ "who": "Ash", "sum": null, "day": null, "unit": "€" }));
 }

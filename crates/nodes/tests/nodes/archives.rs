@@ -6,10 +6,10 @@ use serde_json::{Value as Json, json};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::desk::{Desk, gbk};
+use crate::test_env::{TestEnv, gbk};
 
-pub fn samples(desk: Desk) -> Desk {
-    desk.with("parcel.zip", zipped(&[("card.txt", "Enjoy"), ("gifts/socks.txt", "wool")]))
+pub fn samples(env: TestEnv) -> TestEnv {
+    env.with("parcel.zip", zipped(&[("card.txt", "Enjoy"), ("gifts/socks.txt", "wool")]))
 }
 
 pub fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
@@ -41,39 +41,34 @@ fn patch(archive: &mut [u8], mark: &[u8], offset: usize, new: &[u8]) {
 const LOCAL_HEADER: &[u8] = b"PK\x03\x04";
 const CENTRAL_HEADER: &[u8] = b"PK\x01\x02";
 
-fn packed(desk: &Desk, arguments: Json) -> Json {
-    desk.chain(&[("zip.create", arguments), ("zip.list", json!({}))]).unwrap()["names"].take()
+fn packed(env: &TestEnv, arguments: Json) -> Json {
+    env.chain(&[("zip.create", arguments), ("zip.list", json!({}))]).unwrap()["names"].take()
 }
 
 #[test]
 fn a_folder_comes_back_as_it_was() {
-    let desk = Desk::new().with("in/报告/一.txt", "内容").with("in/.settings", "x");
-    fs::create_dir(desk.path("in/empty")).unwrap();
+    let env = TestEnv::new().with("in/报告/一.txt", "内容").with("in/.settings", "x");
+    fs::create_dir(env.path("in/empty")).unwrap();
     let then = SystemTime::UNIX_EPOCH + Duration::from_secs(1_600_000_000);
-    File::options()
-        .write(true)
-        .open(desk.path("in/.settings"))
-        .unwrap()
-        .set_modified(then)
-        .unwrap();
+    File::options().write(true).open(env.path("in/.settings")).unwrap().set_modified(then).unwrap();
     let create = json!({ "files": "in", "path": "copy" });
-    desk.chain(&[("zip.create", create), ("zip.extract", json!({}))]).unwrap();
-    assert_eq!(desk.text("copy/报告/一.txt"), "内容");
-    assert!(desk.path("copy/empty").is_dir());
-    assert_eq!(fs::metadata(desk.path("copy/.settings")).unwrap().modified().unwrap(), then);
+    env.chain(&[("zip.create", create), ("zip.extract", json!({}))]).unwrap();
+    assert_eq!(env.text("copy/报告/一.txt"), "内容");
+    assert!(env.path("copy/empty").is_dir());
+    assert_eq!(fs::metadata(env.path("copy/.settings")).unwrap().modified().unwrap(), then);
 }
 
 #[test]
 fn packs_below_the_common_folder_and_never_packs_itself() {
     let names = ["in/a/x.txt", "in/b/x.txt", "in/b/x.BAK", "in/cache/y.txt"];
-    let desk = names.iter().fold(Desk::new(), |desk, name| desk.with(name, name));
+    let env = names.iter().fold(TestEnv::new(), |env, name| env.with(name, name));
     let some = json!({ "files": ["in/b/x.txt", "in/a", "./in/a/x.txt"], "path": "some.zip" });
-    assert_eq!(packed(&desk, some), json!(["a/x.txt", "b/x.txt"]));
+    assert_eq!(packed(&env, some), json!(["a/x.txt", "b/x.txt"]));
     for _ in 0..2 {
         let all = json!({ "files": "in", "path": "in/all.zip", "exclude": "bak, cache" });
-        assert_eq!(packed(&desk, all), json!(["a/x.txt", "b/x.txt"]));
+        assert_eq!(packed(&env, all), json!(["a/x.txt", "b/x.txt"]));
     }
-    let nothing = desk.run("zip.create", json!({ "files": "in/a", "exclude": "txt" }));
+    let nothing = env.run("zip.create", json!({ "files": "in/a", "exclude": "txt" }));
     assert_eq!(nothing.unwrap_err().code, "zip.empty");
 }
 
@@ -86,15 +81,15 @@ fn reads_names_from_chinese_windows() {
     for (name, stand_in) in names.iter().zip(stand_ins) {
         patch(&mut archive, stand_in.as_bytes(), 0, &gbk(name));
     }
-    let desk = Desk::new().with("a.zip", archive);
-    let files = desk.run("zip.extract", json!({ "file": "a.zip" })).unwrap()["files"].take();
+    let env = TestEnv::new().with("a.zip", archive);
+    let files = env.run("zip.extract", json!({ "file": "a.zip" })).unwrap()["files"].take();
     assert_eq!(files.as_array().unwrap().len(), 2);
-    assert_eq!([desk.text("a/目录.txt"), desk.text("a/会议记录/年度总结.txt")], ["1", "2"]);
+    assert_eq!([env.text("a/目录.txt"), env.text("a/会议记录/年度总结.txt")], ["1", "2"]);
 }
 
 #[test]
 fn refuses_a_bad_archive_before_it_writes() {
-    let desk = Desk::new();
+    let env = TestEnv::new();
     let with = |name: &str| zipped(&[("fine.txt", "1"), (name, "2")]);
     let mut link = ZipWriter::new_append(Cursor::new(with("b.txt"))).unwrap();
     link.add_symlink("link", "fine.txt", SimpleFileOptions::default()).unwrap();
@@ -106,36 +101,36 @@ fn refuses_a_bad_archive_before_it_writes() {
     for (archive, code) in [
         (with("../escaped.txt"), "zip.unsafe_entry"),
         (with("a\\..\\..\\escaped.txt"), "zip.unsafe_entry"),
-        (with(desk.path("escaped.txt").to_str().unwrap()), "zip.unsafe_entry"),
+        (with(env.path("escaped.txt").to_str().unwrap()), "zip.unsafe_entry"),
         (link.finish().unwrap().into_inner(), "zip.unsafe_entry"),
         (locked, "zip.encrypted"),
         (huge, "zip.too_large"),
         (with("b.txt")[..60].to_vec(), "zip.unreadable"),
     ] {
-        fs::write(desk.path("a.zip"), archive).unwrap();
-        assert_eq!(desk.run("zip.extract", json!({ "file": "a.zip" })).unwrap_err().code, code);
-        assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 1, "{code}");
+        fs::write(env.path("a.zip"), archive).unwrap();
+        assert_eq!(env.run("zip.extract", json!({ "file": "a.zip" })).unwrap_err().code, code);
+        assert_eq!(fs::read_dir(env.path("")).unwrap().count(), 1, "{code}");
     }
 }
 
 #[test]
 fn a_member_that_outgrows_its_stated_size_is_not_written() {
-    let desk = Desk::new().with("big.txt", "x".repeat(100_000));
-    desk.run("zip.create", json!({ "files": "big.txt" })).unwrap();
-    let mut archive = desk.bytes("big.zip");
+    let env = TestEnv::new().with("big.txt", "x".repeat(100_000));
+    env.run("zip.create", json!({ "files": "big.txt" })).unwrap();
+    let mut archive = env.bytes("big.zip");
     patch(&mut archive, LOCAL_HEADER, 22, &10u32.to_le_bytes());
     patch(&mut archive, CENTRAL_HEADER, 24, &10u32.to_le_bytes());
-    let desk = desk.with("big.zip", archive);
-    let refused = desk.run("zip.extract", json!({ "file": "big.zip" })).unwrap_err();
+    let env = env.with("big.zip", archive);
+    let refused = env.run("zip.extract", json!({ "file": "big.zip" })).unwrap_err();
     assert!(refused.message.contains("larger than its declared"), "{refused}");
-    assert!(!desk.path("big/big.txt").exists());
+    assert!(!env.path("big/big.txt").exists());
 }
 
 #[test]
 fn keeps_a_file_that_is_in_the_way() {
-    let desk = samples(Desk::new()).with("parcel/card.txt", "mine");
-    desk.run("zip.extract", json!({ "file": "parcel.zip" })).unwrap();
-    assert_eq!([desk.text("parcel/card.txt"), desk.text("parcel/card (2).txt")], ["mine", "Enjoy"]);
+    let env = samples(TestEnv::new()).with("parcel/card.txt", "mine");
+    env.run("zip.extract", json!({ "file": "parcel.zip" })).unwrap();
+    assert_eq!([env.text("parcel/card.txt"), env.text("parcel/card (2).txt")], ["mine", "Enjoy"]);
 }
 
 #[test]
@@ -144,18 +139,19 @@ fn tar_and_7z_files_are_made_listed_and_unpacked() {
     for (name, mark) in
         [("copy.7z", &b"7z"[..]), ("copy.tar", b"empty"), ("copy.tar.gz", b"\x1f\x8b")]
     {
-        let desk = Desk::new().with("in/报告/一.txt", "内容").with("in/empty", "").with(&long, "x");
-        let names = packed(&desk, json!({ "files": "in", "path": name }));
+        let env =
+            TestEnv::new().with("in/报告/一.txt", "内容").with("in/empty", "").with(&long, "x");
+        let names = packed(&env, json!({ "files": "in", "path": name }));
         assert_eq!(names, json!(["empty", "报告/一.txt", long["in/".len()..]]));
-        assert!(desk.bytes(name).starts_with(mark), "{name}");
-        desk.run("zip.extract", json!({ "file": name })).unwrap();
-        assert_eq!([desk.text("copy/报告/一.txt"), desk.text("copy/empty")], ["内容", ""]);
+        assert!(env.bytes(name).starts_with(mark), "{name}");
+        env.run("zip.extract", json!({ "file": name })).unwrap();
+        assert_eq!([env.text("copy/报告/一.txt"), env.text("copy/empty")], ["内容", ""]);
 
-        let cut = desk.bytes(name);
-        let desk = desk.with("cut", &cut[..cut.len() / 2 + 1]);
-        let refused = desk.run("zip.extract", json!({ "file": "cut", "folder": "none" }));
+        let cut = env.bytes(name);
+        let env = env.with("cut", &cut[..cut.len() / 2 + 1]);
+        let refused = env.run("zip.extract", json!({ "file": "cut", "folder": "none" }));
         assert_eq!(
-            (&*refused.unwrap_err().code, desk.path("none").exists()),
+            (&*refused.unwrap_err().code, env.path("none").exists()),
             ("zip.unreadable", false)
         );
     }
@@ -168,8 +164,8 @@ fn a_tar_file_with_a_link_or_an_endless_name_is_refused() {
         header.set_entry_type(kind);
         header.set_size(0);
         archive.append_data(&mut header, name, std::io::empty()).unwrap();
-        let desk = Desk::new().with("a.tar", archive.into_inner().unwrap());
-        desk.run("zip.extract", json!({ "file": "a.tar" })).unwrap_err().code
+        let env = TestEnv::new().with("a.tar", archive.into_inner().unwrap());
+        env.run("zip.extract", json!({ "file": "a.tar" })).unwrap_err().code
     };
     assert_eq!(with(tar::EntryType::Symlink, "link"), "zip.unsafe_entry");
     assert_eq!(with(tar::EntryType::Regular, &"n".repeat(2_000_000)), "zip.unreadable");

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use serde_json::Value as Json;
-use tenon_workflow::{Access, Catalog, Effect, Field, Form, Label, Language, Role, Shape, Type};
+use tenon_workflow::{
+    Access, Catalog, Effect, Field, Form, Label, Language, NodeRole, Shape, Type,
+};
 
 fn forms() -> Vec<Form> {
     tenon_nodes::registry().forms().to_vec()
@@ -137,7 +139,10 @@ fn roles_have_the_shape_that_the_enricher_expects() {
     }
     let count = |role| inserted.iter().filter(|form| form.role == Some(role)).count();
     let handles = handles.len();
-    assert_eq!([Role::Reader, Role::Writer, Role::Lister].map(count), [handles, handles, 1]);
+    assert_eq!(
+        [NodeRole::Reader, NodeRole::Writer, NodeRole::Lister].map(count),
+        [handles, handles, 1]
+    );
 }
 
 /// The texts and numbers in `value` that a request has to spell out.

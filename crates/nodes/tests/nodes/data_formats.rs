@@ -1,9 +1,9 @@
 use serde_json::json;
 
-use crate::desk::{Desk, refusal, run};
+use crate::test_env::{TestEnv, refusal, run};
 
-pub fn samples(desk: Desk) -> Desk {
-    desk.with("recipe.json", r#"{"dish": "饺子", "serves": 4}"#)
+pub fn samples(env: TestEnv) -> TestEnv {
+    env.with("recipe.json", r#"{"dish": "饺子", "serves": 4}"#)
         .with("posts.jsonl", "{\"id\": 1790000000000000001}\n{\"id\": 7}\n")
 }
 
@@ -11,21 +11,21 @@ pub fn samples(desk: Desk) -> Desk {
 fn setting_a_value_leaves_the_rest_of_a_file_as_it_was() {
     let before =
         r#"{"z":"中文","a":{"n":1,"x":null,"f":0.1},"id":9007199254740992,"e":[],"s":"007"}"#;
-    let desk = Desk::new().with("a.json", format!("\u{feff}{before}"));
-    desk.chain(&[
+    let env = TestEnv::new().with("a.json", format!("\u{feff}{before}"));
+    env.chain(&[
         ("json.read", json!({ "file": "a.json" })),
         ("json.set", json!({ "key": "a.n", "value": 25 })),
         ("json.save", json!({ "path": "b.json", "compact": true })),
     ])
     .unwrap();
-    assert_eq!(desk.text("b.json"), before.replace("\"n\":1", "\"n\":25") + "\n");
+    assert_eq!(env.text("b.json"), before.replace("\"n\":1", "\"n\":25") + "\n");
 }
 
 #[test]
 fn a_long_number_is_never_changed_silently() {
     for number in ["9007199254740993", "-9007199254740993", "123456789012345678901234"] {
         assert_eq!(refusal("json.parse", json!({ "text": number })), "data.long_number");
-        let fault = Desk::new().run("yaml.parse", json!({ "text": number })).unwrap_err();
+        let fault = TestEnv::new().run("yaml.parse", json!({ "text": number })).unwrap_err();
         assert!(fault.hint.contains("quotes"), "{fault}");
         let text = format!(r#"["\" {number}", {number}]"#);
         let parsed = run("json.parse", json!({ "text": text, "long_numbers": "text" }));
@@ -40,7 +40,7 @@ fn a_long_number_is_never_changed_silently() {
 
 #[test]
 fn broken_json_names_the_place() {
-    let fault = Desk::new().run("json.parse", json!({ "text": "{\n\"a\": 1,\n}" })).unwrap_err();
+    let fault = TestEnv::new().run("json.parse", json!({ "text": "{\n\"a\": 1,\n}" })).unwrap_err();
     assert!(fault.message.contains("line 3"), "{fault}");
     for text in ["", "1 2", &"[".repeat(5000)] {
         assert_eq!(refusal("json.parse", json!({ "text": text })), "json.invalid");
@@ -50,7 +50,7 @@ fn broken_json_names_the_place() {
 #[test]
 fn keys_reach_into_lists_and_dotted_names() {
     let data = json!({ "a.b": 1, "主机": { "x.org": [5, null, 7] } });
-    let get = |key| Desk::new().run("json.get", json!({ "data": data, "key": key }));
+    let get = |key| TestEnv::new().run("json.get", json!({ "data": data, "key": key }));
     assert_eq!(get("a.b").unwrap()["value"], 1);
     assert_eq!(get(r#"主机["x.org"][-1]"#).unwrap()["value"], 7);
     assert_eq!(get(r#"$.主机["x.org"].1"#).unwrap(), json!({ "value": null, "text": "" }));
@@ -116,7 +116,7 @@ fn yaml_keeps_text_as_text_and_bounds_aliases() {
 
     let data = json!({ "z": ["no", "007", "1.5", "a: b", "", "two\nlines", null, 2, 0.5, true] });
     let steps = [("yaml.stringify", json!({ "data": data })), ("yaml.parse", json!({}))];
-    assert_eq!(Desk::new().chain(&steps).unwrap()["data"], data);
+    assert_eq!(TestEnv::new().chain(&steps).unwrap()["data"], data);
 
     let level = |n: u32| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
     let bomb = "a0: &a0 [x]\n".to_owned() + &(1..10).map(level).collect::<String>();
@@ -130,7 +130,7 @@ fn yaml_keeps_text_as_text_and_bounds_aliases() {
 fn xml_goes_there_and_back() {
     let data = json!({ "书架": { "@note": "\"a\" & <b>", "书": ["甲 & 乙", { "@id": "01", "#text": "<丙>" }], "空": "" } });
     let steps = [("xml.stringify", json!({ "data": data })), ("xml.parse", json!({}))];
-    assert_eq!(Desk::new().chain(&steps).unwrap()["data"], data);
+    assert_eq!(TestEnv::new().chain(&steps).unwrap()["data"], data);
     assert_eq!(
         run("xml.parse", json!({ "text": "<a>&#22909;<![CDATA[<&>]]></a>" }))["data"]["a"],
         "好<&>"
@@ -141,9 +141,9 @@ fn xml_goes_there_and_back() {
 #[test]
 fn xml_reads_no_declared_entity_and_no_broken_document() {
     let declared = r#"<!DOCTYPE a [<!ENTITY x SYSTEM "own.txt">]><a>&x;</a>"#;
-    let desk = Desk::new().with("own.txt", "private");
+    let env = TestEnv::new().with("own.txt", "private");
     let deep = "<a>".repeat(200) + &"</a>".repeat(200);
     for text in [declared, "<a><b></a>", "<a>", "plain", &deep] {
-        assert_eq!(desk.run("xml.parse", json!({ "text": text })).unwrap_err().code, "xml.invalid");
+        assert_eq!(env.run("xml.parse", json!({ "text": text })).unwrap_err().code, "xml.invalid");
     }
 }

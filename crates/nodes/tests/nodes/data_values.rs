@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::desk::{Desk, refusal, run};
+use crate::test_env::{TestEnv, refusal, run};
 
 #[test]
 fn a_range_counts_either_way_within_a_limit() {
@@ -27,7 +27,7 @@ fn formulas_see_the_item_its_index_and_one_other_value() {
         "list.unknown_name"
     );
     let fault =
-        Desk::new().run("list.map", json!({ "items": [{ "a": 1 }, {}], "formula": "item.a" }));
+        TestEnv::new().run("list.map", json!({ "items": [{ "a": 1 }, {}], "formula": "item.a" }));
     assert!(fault.unwrap_err().message.starts_with("item 2: "));
 }
 
@@ -180,7 +180,7 @@ fn the_present_is_the_clock_s() {
 #[test]
 fn a_time_zone_that_is_left_out_is_noted() {
     let notes =
-        |text| crate::desk::Desk::new().notes_of(&[("date.parse", json!({ "text": text }))]);
+        |text| crate::test_env::TestEnv::new().notes_of(&[("date.parse", json!({ "text": text }))]);
     assert_eq!(
         notes("2024-03-05T23:30-08:00"),
         ["Took the time as it is written, without its time zone."]

@@ -7,7 +7,7 @@ use rust_xlsxwriter::Workbook;
 use serde_json::Value as Json;
 use tenon_workflow::Catalog;
 
-use crate::desk::{Desk, encoded, gbk, photo};
+use crate::test_env::{TestEnv, encoded, gbk, photo};
 
 const BOOKS: &str = "\
 title,author,pages,lent,note
@@ -18,7 +18,7 @@ Candide,Voltaire,94,2023-11-30,torn cover
 Emma,Austen,474,2023-05-20,
 ";
 
-fn samples() -> Desk {
+fn samples() -> TestEnv {
     static GARDEN: LazyLock<Vec<u8>> =
         LazyLock::new(|| encoded(photo(480, 360), ImageFormat::Jpeg));
     let mut plants = Workbook::new();
@@ -29,17 +29,16 @@ fn samples() -> Desk {
     }
     let badge =
         RgbaImage::from_fn(96, 96, |x, y| Rgba([200, 40, y as u8, if x < 48 { 255 } else { 0 }]));
-    let desk = crate::archives::samples(crate::file_upkeep::samples(
-        crate::world_samples::samples(Desk::new()),
-    ));
-    let desk = crate::image_metadata::samples(desk);
-    let desk =
-        crate::image_keeping::samples(crate::scans::samples(crate::saved_mail::samples(desk)));
-    let desk = crate::data_formats::samples(desk);
-    let desk = crate::table_samples::samples(desk);
-    let desk = crate::pdf_forms::samples(crate::pdf_tables::samples(desk));
-    let desk = crate::office_files::samples(desk);
-    crate::word::samples(crate::pdfs::samples(desk))
+    let env = crate::archives::samples(crate::file_upkeep::samples(crate::world_samples::samples(
+        TestEnv::new(),
+    )));
+    let env = crate::image_metadata::samples(env);
+    let env = crate::image_keeping::samples(crate::scans::samples(crate::saved_mail::samples(env)));
+    let env = crate::data_formats::samples(env);
+    let env = crate::table_samples::samples(env);
+    let env = crate::pdf_forms::samples(crate::pdf_tables::samples(env));
+    let env = crate::office_files::samples(env);
+    crate::word::samples(crate::pdfs::samples(env))
         .with("notes.txt", "Buy milk.")
         .with("choir.txt", "Choir meets in the old chapel on Friday.")
         .with("letter.txt", gbk("你好"))

@@ -4,7 +4,7 @@ use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS};
 use oem_cp::code_table::{ENCODING_TABLE_CP850, ENCODING_TABLE_CP852, ENCODING_TABLE_CP866};
 use serde_json::{Value as Json, json};
 
-use crate::desk::{Desk, gbk, photo};
+use crate::test_env::{TestEnv, gbk, photo};
 
 /// One member as Windows packs it: the name is in no stated encoding.
 fn windows_zip(name: &[u8], method: u16, packed: &[u8], bytes: u32, crc: u32) -> Vec<u8> {
@@ -21,8 +21,8 @@ fn windows_zip(name: &[u8], method: u16, packed: &[u8], bytes: u32, crc: u32) ->
 }
 
 fn listed(name: &[u8], encoding: Option<&str>) -> Json {
-    let desk = Desk::new().with("a.zip", windows_zip(name, 0, b"", 0, 0));
-    let listed = desk.run("zip.list", json!({ "file": "a.zip", "encoding": encoding }));
+    let env = TestEnv::new().with("a.zip", windows_zip(name, 0, b"", 0, 0));
+    let listed = env.run("zip.list", json!({ "file": "a.zip", "encoding": encoding }));
     listed.map_or_else(|fault| fault.message.into(), |mut listed| listed["names"][0].take())
 }
 
@@ -54,10 +54,10 @@ fn a_single_short_name_is_read_in_its_own_code_page() {
 fn a_few_words_of_chinese_are_read_as_such() {
     for text in ["发票", "报价单", "营业执照", "姓名,金额\n张三,5"] {
         let read =
-            Desk::new().with("a.txt", gbk(text)).run("file.read", json!({ "file": "a.txt" }));
+            TestEnv::new().with("a.txt", gbk(text)).run("file.read", json!({ "file": "a.txt" }));
         assert_eq!(read.unwrap()["text"], text);
     }
-    let korean = Desk::new().with("a.txt", EUC_KR.encode("회의록 정리").0);
+    let korean = TestEnv::new().with("a.txt", EUC_KR.encode("회의록 정리").0);
     assert_eq!(korean.run("file.read", json!({ "file": "a.txt" })).unwrap()["text"], "회의록 정리");
 }
 
@@ -67,8 +67,8 @@ fn deflate64_is_unpacked_and_checked() {
     const PACKED: &[u8] = &[75, 76, 26, 221, 225, 132, 0];
     const CRC: u32 = 0xe5cd_ff10;
     let unpack = |bytes, crc| {
-        let desk = Desk::new().with("a.zip", windows_zip(b"b.txt", 9, PACKED, bytes, crc));
-        desk.run("zip.extract", json!({ "file": "a.zip" })).ok().map(|_| desk.text("a/b.txt"))
+        let env = TestEnv::new().with("a.zip", windows_zip(b"b.txt", 9, PACKED, bytes, crc));
+        env.run("zip.extract", json!({ "file": "a.zip" })).ok().map(|_| env.text("a/b.txt"))
     };
     assert_eq!(unpack(40_000, CRC), Some("ab".repeat(20_000)));
     assert_eq!([unpack(100, CRC), unpack(40_000, 1)], [None, None]);
@@ -78,17 +78,17 @@ fn deflate64_is_unpacked_and_checked() {
 #[test]
 fn a_zip_file_keeps_a_key_private_and_a_program_runnable() {
     use std::os::unix::fs::PermissionsExt;
-    let desk = Desk::new().with("in/key", "k").with("in/tool", "t");
+    let env = TestEnv::new().with("in/key", "k").with("in/tool", "t");
     let modes = [("key", 0o600), ("tool", 0o700)];
     for (name, mode) in modes {
-        std::fs::set_permissions(desk.path("in").join(name), PermissionsExt::from_mode(mode))
+        std::fs::set_permissions(env.path("in").join(name), PermissionsExt::from_mode(mode))
             .unwrap();
     }
     let create = json!({ "files": "in", "path": "out.zip" });
-    desk.chain(&[("zip.create", create), ("zip.extract", json!({}))]).unwrap();
+    env.chain(&[("zip.create", create), ("zip.extract", json!({}))]).unwrap();
     for (name, mode) in modes {
         assert_eq!(
-            desk.path("out").join(name).metadata().unwrap().permissions().mode() & 0o777,
+            env.path("out").join(name).metadata().unwrap().permissions().mode() & 0o777,
             mode
         );
     }
@@ -107,30 +107,30 @@ fn a_renamed_file_keeps_its_whole_extension() {
         ("site.tar.gz", "backup", "backup.tar.gz"),
     ] {
         let renamed =
-            Desk::new().with(old, "").run("file.rename", json!({ "file": old, "name": name }));
+            TestEnv::new().with(old, "").run("file.rename", json!({ "file": old, "name": name }));
         assert_eq!(renamed.unwrap()["path"], new);
     }
-    let desk = Desk::new().with("site.tar.gz", "").with("to/site.tar.gz", "").with("x.pdf", "");
-    let copy = desk.run("file.copy", json!({ "file": "site.tar.gz", "folder": "to" }));
+    let env = TestEnv::new().with("site.tar.gz", "").with("to/site.tar.gz", "").with("x.pdf", "");
+    let copy = env.run("file.copy", json!({ "file": "site.tar.gz", "folder": "to" }));
     assert_eq!(copy.unwrap()["path"], "to/site (2).tar.gz");
     let all = json!({ "files": ["site.tar.gz", "x.pdf"], "name": "{n} Dr.Lee" });
     assert_eq!(
-        desk.run("file.rename_all", all).unwrap()["files"],
+        env.run("file.rename_all", all).unwrap()["files"],
         json!(["1 Dr.Lee.tar.gz", "2 Dr.Lee.pdf"])
     );
     let save = json!({ "image": "a.png", "path": "Mr.Birch" });
     assert_eq!(
-        desk.with_image("a.png", photo(2, 2)).run("image.save", save).unwrap()["path"],
+        env.with_image("a.png", photo(2, 2)).run("image.save", save).unwrap()["path"],
         "Mr.Birch.png"
     );
 }
 
 #[test]
 fn renames_by_regular_expression() {
-    let desk = Desk::new().with("scan 25.03.2024.pdf", "");
+    let env = TestEnv::new().with("scan 25.03.2024.pdf", "");
     let rename = |find: &str| {
         let files = ["scan 25.03.2024.pdf"];
-        desk.run(
+        env.run(
             "file.rename_all",
             json!({ "files": files, "find": find, "replace": r"$3_\2_$1", "regex": true }),
         )
@@ -146,36 +146,33 @@ fn converting_in_place_replaces_no_other_source() {
             json!({ "folder": "in", "format": "png" }),
             json!({ "path": { "template": "in/{{ item.stem }}.png" } }),
         ] {
-            let desk = Desk::new().with_image(&format!("in/{other}"), photo(4, 2));
-            let desk = desk.with_image("in/a.png", photo(6, 2));
+            let env = TestEnv::new().with_image(&format!("in/{other}"), photo(4, 2));
+            let env = env.with_image("in/a.png", photo(6, 2));
             let save =
                 json!({ "kind": "node", "id": "save", "node": "image.save", "arguments": target });
             let steps = json!([{ "kind": "for_each", "id": "each", "over": "in", "body": [save] }]);
-            desk.steps(steps, "each").unwrap();
-            assert_eq!(
-                [desk.image("in/a.png").width(), desk.image("in/a (2).png").width()],
-                [6, 4]
-            );
+            env.steps(steps, "each").unwrap();
+            assert_eq!([env.image("in/a.png").width(), env.image("in/a (2).png").width()], [6, 4]);
         }
     }
 }
 
 #[test]
 fn converting_one_picture_spares_its_namesake_and_repeats_no_result() {
-    let convert = |desk: &Desk| {
+    let convert = |env: &TestEnv| {
         let save = json!({ "image": "in/a.jpg", "folder": "in", "format": "png" });
-        desk.run("image.save", save).unwrap()["path"].take()
+        env.run("image.save", save).unwrap()["path"].take()
     };
-    let desk = Desk::new().with_image("in/a.jpg", photo(4, 2));
-    assert_eq!([convert(&desk), convert(&desk)], ["in/a.png"; 2]);
-    let desk = desk.with_image("in/a.png", photo(6, 2));
-    assert_eq!(convert(&desk), "in/a (2).png");
-    assert_eq!(desk.image("in/a.png").width(), 6);
+    let env = TestEnv::new().with_image("in/a.jpg", photo(4, 2));
+    assert_eq!([convert(&env), convert(&env)], ["in/a.png"; 2]);
+    let env = env.with_image("in/a.png", photo(6, 2));
+    assert_eq!(convert(&env), "in/a (2).png");
+    assert_eq!(env.image("in/a.png").width(), 6);
 }
 
 #[test]
 fn a_loop_mirrors_subfolders() {
-    let desk = Desk::new().with("in/a.txt", "top").with("in/x/y/a.txt", "deep");
+    let env = TestEnv::new().with("in/a.txt", "top").with("in/x/y/a.txt", "deep");
     let node = |id: &str, node: &str, arguments: Json| json!({ "kind": "node", "id": id, "node": node, "arguments": arguments });
     let item = json!({ "expression": "item" });
     let body = [
@@ -188,8 +185,8 @@ fn a_loop_mirrors_subfolders() {
     ];
     let list = node("list", "file.list", json!({ "folder": "in", "recursive": true }));
     let each = json!({ "kind": "for_each", "id": "each", "over": { "expression": "list.files" }, "body": body });
-    desk.steps(json!([list, each]), "each").unwrap();
-    assert_eq!([desk.text("out/a.txt"), desk.text("out/x/y/a.txt")], ["top", "deep"]);
+    env.steps(json!([list, each]), "each").unwrap();
+    assert_eq!([env.text("out/a.txt"), env.text("out/x/y/a.txt")], ["top", "deep"]);
 }
 
 #[test]
@@ -200,32 +197,32 @@ fn an_ending_that_came_with_the_old_stem_is_no_new_extension() {
         ("notes.txt.bak", "notes.txt", "notes.txt"),
     ] {
         let renamed =
-            Desk::new().with(old, "").run("file.rename", json!({ "file": old, "name": name }));
+            TestEnv::new().with(old, "").run("file.rename", json!({ "file": old, "name": name }));
         assert_eq!(renamed.unwrap()["path"], new);
     }
 }
 
 #[test]
 fn chinese_names_are_listed_by_pinyin() {
-    let desk = Desk::new().with("张三.txt", "").with("李四.txt", "").with("安娜.txt", "");
-    let listed = desk.run("file.list", json!({ "folder": "." })).unwrap().to_string();
+    let env = TestEnv::new().with("张三.txt", "").with("李四.txt", "").with("安娜.txt", "");
+    let listed = env.run("file.list", json!({ "folder": "." })).unwrap().to_string();
     let places = ["安娜", "李四", "张三"].map(|name| listed.find(name).unwrap());
     assert!(places.is_sorted(), "{listed}");
 }
 
 #[test]
 fn of_equal_files_the_original_is_no_copy() {
-    let desk = Desk::new().with("a (2).jpg", "x").with("a - Copy.jpg", "x").with("a.jpg", "x");
+    let env = TestEnv::new().with("a (2).jpg", "x").with("a - Copy.jpg", "x").with("a.jpg", "x");
     let found =
-        desk.run("file.duplicates", json!({ "files": ["a (2).jpg", "a - Copy.jpg", "a.jpg"] }));
+        env.run("file.duplicates", json!({ "files": ["a (2).jpg", "a - Copy.jpg", "a.jpg"] }));
     assert_eq!(found.unwrap()["groups"][0][0], "a.jpg");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_link_that_is_not_packed_is_named() {
-    let desk = Desk::new().with("in/a.txt", "a");
-    std::os::unix::fs::symlink("a.txt", desk.path("in/b.txt")).unwrap();
-    let notes = desk.notes_of(&[("zip.create", json!({ "files": ["in"], "path": "a.zip" }))]);
+    let env = TestEnv::new().with("in/a.txt", "a");
+    std::os::unix::fs::symlink("a.txt", env.path("in/b.txt")).unwrap();
+    let notes = env.notes_of(&[("zip.create", json!({ "files": ["in"], "path": "a.zip" }))]);
     assert_eq!(notes, ["Left out \"in/b.txt\", which is only a link."]);
 }

@@ -4,26 +4,26 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value as Json, json};
 
-use crate::desk::{Desk, gbk};
+use crate::test_env::{TestEnv, gbk};
 
-pub fn samples(desk: Desk) -> Desk {
-    desk.with("attic/key.txt", "brass").with("attic/box/tin/spare.txt", "brass")
+pub fn samples(env: TestEnv) -> TestEnv {
+    env.with("attic/key.txt", "brass").with("attic/box/tin/spare.txt", "brass")
 }
 
 /// Files that each hold their own name.
-fn named(names: &[&str]) -> Desk {
-    names.iter().fold(Desk::new(), |desk, name| desk.with(name, name))
+fn named(names: &[&str]) -> TestEnv {
+    names.iter().fold(TestEnv::new(), |env, name| env.with(name, name))
 }
 
 /// Each file's name and content.
-fn state(desk: &Desk) -> Json {
-    let names = fs::read_dir(desk.path("")).unwrap().map(|entry| entry.unwrap().file_name());
+fn state(env: &TestEnv) -> Json {
+    let names = fs::read_dir(env.path("")).unwrap().map(|entry| entry.unwrap().file_name());
     let names = names.map(|name| name.into_string().unwrap());
-    json!(names.map(|name| (name.clone(), desk.text(&name))).collect::<BTreeMap<_, _>>())
+    json!(names.map(|name| (name.clone(), env.text(&name))).collect::<BTreeMap<_, _>>())
 }
 
-fn date(desk: &Desk, name: &str, time: SystemTime) {
-    File::options().write(true).open(desk.path(name)).unwrap().set_modified(time).unwrap();
+fn date(env: &TestEnv, name: &str, time: SystemTime) {
+    File::options().write(true).open(env.path(name)).unwrap().set_modified(time).unwrap();
 }
 
 /// Noon on 15 June 2020, in UTC.
@@ -37,10 +37,10 @@ fn slashed(paths: &Json) -> Json {
 
 #[test]
 fn lists_by_size_and_date_and_in_any_order() {
-    let desk = Desk::new().with("in/a", [0; 1000]).with("in/b", [0; 1001]).with("in/c", [0; 9]);
-    let desk = desk.with("in/skip/d", "").with("in/e.BAK", "");
-    date(&desk, "in/b", june());
-    date(&desk, "in/c", SystemTime::now() - Duration::from_secs(3 * 86_400));
+    let env = TestEnv::new().with("in/a", [0; 1000]).with("in/b", [0; 1001]).with("in/c", [0; 9]);
+    let env = env.with("in/skip/d", "").with("in/e.BAK", "");
+    date(&env, "in/b", june());
+    date(&env, "in/c", SystemTime::now() - Duration::from_secs(3 * 86_400));
     for (mut arguments, expected) in [
         (json!({ "larger_than": "1 KB" }), "b"),
         (json!({ "smaller_than": "1kb" }), "c"),
@@ -56,11 +56,11 @@ fn lists_by_size_and_date_and_in_any_order() {
     ] {
         (arguments["folder"], arguments["exclude"]) = ("in".into(), "skip, bak".into());
         arguments["recursive"] = true.into();
-        let files = desk.run("file.list", arguments.clone()).unwrap()["files"].take();
+        let files = env.run("file.list", arguments.clone()).unwrap()["files"].take();
         let expected: Json = expected.chars().map(|name| format!("in/{name}")).collect();
         assert_eq!(slashed(&files), expected, "{arguments}");
     }
-    let refused = desk.run("file.list", json!({ "folder": "in", "larger_than": "huge" }));
+    let refused = env.run("file.list", json!({ "folder": "in", "larger_than": "huge" }));
     assert_eq!(refused.unwrap_err().code, "file.bad_size");
 }
 
@@ -74,26 +74,23 @@ fn numbering_in_any_order_loses_no_file() {
             continue;
         }
         for start in [1, 2] {
-            let desk = named(&names);
+            let env = named(&names);
             let arguments =
                 json!({ "files": order, "name": "{n}", "start": start, "if_exists": "replace" });
-            desk.run("file.rename_all", arguments).unwrap();
+            env.run("file.rename_all", arguments).unwrap();
             let expected: BTreeMap<_, _> = (start..).zip(order).collect();
-            assert_eq!(state(&desk), json!(expected));
+            assert_eq!(state(&env), json!(expected));
         }
     }
 }
 
 #[test]
 fn two_files_with_one_new_name_are_both_kept() {
-    let desk = named(&["a_.txt", "_a.txt", "b_.txt", "b.txt"]);
+    let env = named(&["a_.txt", "_a.txt", "b_.txt", "b.txt"]);
     let files = ["a_.txt", "_a.txt", "./a_.txt", "b_.txt"];
-    desk.run("file.rename_all", json!({ "files": files, "find": "_", "if_exists": "replace" }))
+    env.run("file.rename_all", json!({ "files": files, "find": "_", "if_exists": "replace" }))
         .unwrap();
-    assert_eq!(
-        state(&desk),
-        json!({ "a.txt": "a_.txt", "a (2).txt": "_a.txt", "b.txt": "b_.txt" })
-    );
+    assert_eq!(state(&env), json!({ "a.txt": "a_.txt", "a (2).txt": "_a.txt", "b.txt": "b_.txt" }));
 }
 
 #[test]
@@ -107,47 +104,47 @@ fn new_names_keep_the_extension_unless_told() {
         (json!({ "find": ".jpeg" }), "p.v"),
         (json!({ "case": "lower" }), "p.v.jpeg"),
     ] {
-        let desk = named(&["p.v.JPEG"]);
+        let env = named(&["p.v.JPEG"]);
         let noon = jiff::civil::date(2020, 6, 15).at(12, 0, 0, 0);
         date(
-            &desk,
+            &env,
             "p.v.JPEG",
             noon.to_zoned_datetime(jiff::tz::TimeZone::system()).unwrap().try_into().unwrap(),
         );
         arguments["files"] = "p.v.JPEG".into();
-        desk.run("file.rename_all", arguments).unwrap();
-        assert_eq!(state(&desk), json!({ expected: "p.v.JPEG" }));
+        env.run("file.rename_all", arguments).unwrap();
+        assert_eq!(state(&env), json!({ expected: "p.v.JPEG" }));
     }
 }
 
 #[test]
 fn one_bad_name_stops_all_renaming() {
-    let desk = named(&["ab.txt", "b.txt"]);
+    let env = named(&["ab.txt", "b.txt"]);
     for mut arguments in
         [json!({ "find": "b" }), json!({ "name": "../{n}" }), json!({ "name": "{x}" })]
     {
         arguments["files"] = json!(["ab.txt", "b.txt"]);
-        assert_eq!(desk.run("file.rename_all", arguments).unwrap_err().code, "file.bad_name");
-        assert_eq!(state(&desk), json!({ "ab.txt": "ab.txt", "b.txt": "b.txt" }));
+        assert_eq!(env.run("file.rename_all", arguments).unwrap_err().code, "file.bad_name");
+        assert_eq!(state(&env), json!({ "ab.txt": "ab.txt", "b.txt": "b.txt" }));
     }
 }
 
 #[test]
 fn appends_lines_in_the_way_of_the_file() {
     let long = "长".repeat(30_000);
-    let desk = Desk::new().with("dos", "a\r\nb").with("long", &long).with("gbk", gbk("你好"));
+    let env = TestEnv::new().with("dos", "a\r\nb").with("long", &long).with("gbk", gbk("你好"));
     for (path, expected) in [
         ("new", "新\n"),
         ("new", "新\n新\n"),
         ("dos", "a\r\nb\r\n新\r\n"),
         ("long", &(long + "\n新\n")),
     ] {
-        desk.run("file.append", json!({ "text": "新", "path": path })).unwrap();
-        assert_eq!(desk.text(path), expected);
+        env.run("file.append", json!({ "text": "新", "path": path })).unwrap();
+        assert_eq!(env.text(path), expected);
     }
-    let refused = desk.run("file.append", json!({ "text": "新", "path": "gbk" }));
+    let refused = env.run("file.append", json!({ "text": "新", "path": "gbk" }));
     assert_eq!(refused.unwrap_err().code, "file.not_utf8");
-    assert_eq!(desk.bytes("gbk"), gbk("你好"));
+    assert_eq!(env.bytes("gbk"), gbk("你好"));
 }
 
 #[test]
@@ -156,28 +153,29 @@ fn a_loop_appends_in_its_own_order() {
     let arguments = json!({ "text": { "expression": "item" }, "path": "log" });
     let append =
         json!({ "kind": "node", "id": "add", "node": "file.append", "arguments": arguments });
-    let desk = Desk::new();
+    let env = TestEnv::new();
     let steps = json!([{ "kind": "for_each", "id": "each", "over": lines, "body": [append] }]);
-    desk.steps(steps, "add").unwrap();
-    assert_eq!(desk.text("log"), lines.concat());
+    env.steps(steps, "add").unwrap();
+    assert_eq!(env.text("log"), lines.concat());
 }
 
 #[test]
 fn duplicates_are_equal_to_the_last_byte_and_never_the_same_file() {
     let big = |last: &str| "x".repeat(70_000) + last;
-    let desk = Desk::new().with("in/b10", big("a")).with("in/B9", big("a")).with("in/c", big("b"));
-    let desk = desk.with("in/empty", "").with("in/void", "");
-    let found = desk.run("file.duplicates", json!({ "files": ["in", "in/../in/c"] })).unwrap();
+    let env =
+        TestEnv::new().with("in/b10", big("a")).with("in/B9", big("a")).with("in/c", big("b"));
+    let env = env.with("in/empty", "").with("in/void", "");
+    let found = env.run("file.duplicates", json!({ "files": ["in", "in/../in/c"] })).unwrap();
     assert_eq!(slashed(&found["copies"]), json!(["in/b10"]));
     assert_eq!(slashed(&found["groups"][0]), json!(["in/B9", "in/b10"]));
 }
 
 #[test]
 fn makes_a_folder_unless_a_file_is_in_the_way() {
-    let desk = named(&["taken"]);
-    desk.run("file.create_folder", json!({ "folder": "a/b" })).unwrap();
-    assert!(desk.path("a/b").is_dir());
-    let refused = desk.run("file.create_folder", json!({ "folder": "taken" }));
+    let env = named(&["taken"]);
+    env.run("file.create_folder", json!({ "folder": "a/b" })).unwrap();
+    assert!(env.path("a/b").is_dir());
+    let refused = env.run("file.create_folder", json!({ "folder": "taken" }));
     assert_eq!(refused.unwrap_err().code, "file.not_folder");
 }
 
@@ -189,7 +187,7 @@ fn the_trash_examples_move_files_to_the_trash() {
 
     const OWN_HOME: &str = "TENON_TEST_OWN_HOME";
     let Some(home) = std::env::var_os(OWN_HOME) else {
-        let home = Desk::new();
+        let home = TestEnv::new();
         let child = std::process::Command::new(std::env::current_exe().unwrap())
             .args(["--exact", "file_upkeep::the_trash_examples_move_files_to_the_trash"])
             .envs([OWN_HOME, "HOME", "XDG_DATA_HOME", "TMPDIR"].map(|name| (name, home.path(""))))
@@ -200,18 +198,15 @@ fn the_trash_examples_move_files_to_the_trash() {
         assert_eq!(home.text("Trash/files/attic/key.txt"), "brass");
         return;
     };
-    let desk = samples(Desk::new()).with("notes.txt", "Buy milk.");
-    assert!(desk.path("").starts_with(home));
+    let env = samples(TestEnv::new()).with("notes.txt", "Buy milk.");
+    assert!(env.path("").starts_with(home));
     assert_eq!(
-        desk.run("file.trash", json!({ "file": "." })).unwrap_err().code,
+        env.run("file.trash", json!({ "file": "." })).unwrap_err().code,
         "file.cannot_trash"
     );
     let registry = tenon_nodes::registry();
     for example in &registry.forms().iter().find(|form| form.id == "file.trash").unwrap().examples {
-        assert_eq!(
-            desk.run("file.trash", example.arguments.clone().into()).unwrap(),
-            example.gives
-        );
+        assert_eq!(env.run("file.trash", example.arguments.clone().into()).unwrap(), example.gives);
     }
-    assert_eq!(state(&desk), json!({}));
+    assert_eq!(state(&env), json!({}));
 }

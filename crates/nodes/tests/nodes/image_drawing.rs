@@ -2,24 +2,24 @@ use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 const WHITE: [u8; 4] = [255; 4];
 
-fn desk() -> Desk {
+fn env() -> TestEnv {
     let half_clear =
         RgbaImage::from_fn(20, 20, |x, _| Rgba(if x < 10 { RED } else { [0, 255, 0, 0] }));
-    Desk::new()
+    TestEnv::new()
         .with_image("blue.png", RgbaImage::from_pixel(200, 120, Rgba(BLUE)))
         .with_image("red.png", RgbaImage::from_pixel(40, 20, Rgba(RED)))
         .with_image("half.png", half_clear)
 }
 
-fn made(desk: &Desk, node: &str, arguments: Json) -> Result<RgbaImage, Fault> {
-    desk.chain(&[(node, arguments), ("image.save", json!({ "path": "made.png" }))])?;
-    Ok(desk.image("made.png").into_rgba8())
+fn made(env: &TestEnv, node: &str, arguments: Json) -> Result<RgbaImage, Fault> {
+    env.chain(&[(node, arguments), ("image.save", json!({ "path": "made.png" }))])?;
+    Ok(env.image("made.png").into_rgba8())
 }
 
 /// The left, top, right and bottom of the pixels that are `wanted`.
@@ -32,32 +32,32 @@ fn extent(pixels: &RgbaImage, wanted: impl Fn([u8; 4]) -> bool) -> [u32; 4] {
 
 #[test]
 fn padding_borders_and_flattening_put_their_color_where_it_belongs() {
-    let desk = desk();
+    let env = env();
     let pad = json!({ "image": "red.png", "width": 20, "height": 20, "fit": "pad" });
-    let padded = made(&desk, "image.resize", pad).unwrap();
+    let padded = made(&env, "image.resize", pad).unwrap();
     assert_eq!((padded.dimensions(), padded[(0, 0)].0), ((20, 20), WHITE));
     assert_eq!(extent(&padded, |pixel| pixel == RED), [0, 5, 20, 15]);
 
     let border = json!({ "image": "half.png", "thickness": 2, "color": "蓝色" });
-    let framed = made(&desk, "image.border", border).unwrap();
+    let framed = made(&env, "image.border", border).unwrap();
     assert_eq!(extent(&framed, |pixel| pixel != BLUE), [2, 2, 22, 22]);
     assert_eq!(framed[(20, 10)][3], 0);
 
     let flatten = |color| json!({ "image": "half.png", "background": color });
-    let flat = made(&desk, "image.flatten", flatten("#00F")).unwrap();
+    let flat = made(&env, "image.flatten", flatten("#00F")).unwrap();
     assert_eq!([flat[(0, 0)].0, flat[(19, 0)].0], [RED, BLUE]);
-    assert!(!desk.image("made.png").has_alpha());
-    let fault = made(&desk, "image.flatten", flatten("blurple")).unwrap_err();
+    assert!(!env.image("made.png").has_alpha());
+    let fault = made(&env, "image.flatten", flatten("blurple")).unwrap_err();
     assert_eq!(fault.code, "image.unknown_color");
     let huge = json!({ "image": "red.png", "thickness": u32::MAX });
-    assert_eq!(made(&desk, "image.border", huge).unwrap_err().code, "image.too_large");
+    assert_eq!(made(&env, "image.border", huge).unwrap_err().code, "image.too_large");
 }
 
 #[test]
 fn a_ratio_is_read_as_people_write_it() {
-    let desk = desk();
+    let env = env();
     let crop =
-        |ratio| made(&desk, "image.crop_ratio", json!({ "image": "red.png", "ratio": ratio }));
+        |ratio| made(&env, "image.crop_ratio", json!({ "image": "red.png", "ratio": ratio }));
     for (ratio, size) in [("3：4", (15, 20)), ("4 x 1", (40, 10)), ("1.5", (30, 20))] {
         assert_eq!(crop(ratio).unwrap().dimensions(), size, "{ratio}");
     }
@@ -68,15 +68,15 @@ fn a_ratio_is_read_as_people_write_it() {
 
 #[test]
 fn adjusting_changes_shades_and_not_transparency() {
-    let desk =
-        Desk::new().with_image("a.png", RgbaImage::from_pixel(1, 1, Rgba([200, 100, 50, 77])));
+    let env =
+        TestEnv::new().with_image("a.png", RgbaImage::from_pixel(1, 1, Rgba([200, 100, 50, 77])));
     for (name, change, pixel) in [
         ("brightness", 0, [200, 100, 50, 77]),
         ("brightness", 50, [255, 150, 75, 77]),
         ("contrast", -100, [128, 128, 128, 77]),
         ("saturation", -100, [118, 118, 118, 77]),
     ] {
-        let adjusted = made(&desk, "image.adjust", json!({ "image": "a.png", name: change }));
+        let adjusted = made(&env, "image.adjust", json!({ "image": "a.png", name: change }));
         assert_eq!(adjusted.unwrap()[(0, 0)].0, pixel, "{name} {change}");
     }
 }
@@ -84,27 +84,27 @@ fn adjusting_changes_shades_and_not_transparency() {
 #[test]
 fn blurring_softens_an_edge_and_sharpening_steepens_it() {
     let edge = RgbImage::from_fn(40, 8, |x, _| Rgb([if x < 20 { 100 } else { 160 }; 3]));
-    let desk = desk().with_image("edge.png", edge).with_image("dot.png", RgbImage::new(1, 1));
+    let env = env().with_image("edge.png", edge).with_image("dot.png", RgbImage::new(1, 1));
     let step = |node| {
-        let pixels = made(&desk, node, json!({ "image": "edge.png" })).unwrap();
+        let pixels = made(&env, node, json!({ "image": "edge.png" })).unwrap();
         pixels[(20, 4)][0] - pixels[(19, 4)][0]
     };
     assert!(step("image.blur") < 15 && step("image.sharpen") > 75);
-    let blurred = made(&desk, "image.blur", json!({ "image": "half.png", "radius": 2 })).unwrap();
+    let blurred = made(&env, "image.blur", json!({ "image": "half.png", "radius": 2 })).unwrap();
     assert!(matches!(blurred[(10, 10)].0, [255, 0, 0, 1..=254]), "{:?}", blurred[(10, 10)]);
     for (node, radius) in [("image.blur", 500), ("image.sharpen", 20)] {
-        let dot = made(&desk, node, json!({ "image": "dot.png", "radius": radius })).unwrap();
+        let dot = made(&env, node, json!({ "image": "dot.png", "radius": radius })).unwrap();
         assert_eq!(dot.into_raw(), [0, 0, 0, 255]);
     }
 }
 
 #[test]
 fn a_watermark_sits_at_its_position_and_never_runs_off_the_picture() {
-    let desk = desk();
+    let env = env();
     let mark = |text: &str, position| {
         let arguments =
             json!({ "image": "blue.png", "text": text, "position": position, "size": 20 });
-        made(&desk, "image.watermark", arguments).map(|pixels| extent(&pixels, |p| p != BLUE))
+        made(&env, "image.watermark", arguments).map(|pixels| extent(&pixels, |p| p != BLUE))
     };
     let [left, top, right, bottom] = mark("内部资料", "bottom_right").unwrap();
     assert!((110..125).contains(&left) && top > 80 && right <= 197 && bottom <= 117);
@@ -121,14 +121,14 @@ fn a_watermark_sits_at_its_position_and_never_runs_off_the_picture() {
 #[test]
 fn an_overlay_is_scaled_placed_and_blended() {
     let arguments = json!({ "image": "blue.png", "logo": "red.png", "percent": 10, "opacity": 50 });
-    let marked = made(&desk(), "image.overlay", arguments).unwrap();
+    let marked = made(&env(), "image.overlay", arguments).unwrap();
     assert_eq!(extent(&marked, |pixel| pixel != BLUE), [177, 107, 197, 117]);
     assert_eq!(marked[(180, 110)].0, [128, 0, 127, 255]);
 }
 
 #[test]
 fn stitching_keeps_order_and_proportions() {
-    let desk = desk();
+    let env = env();
     for (mut arguments, size, red) in [
         (json!({ "gap": 4 }), (40, 76), [0, 28, 40, 48]),
         (json!({ "layout": "row" }), (106, 20), [33, 0, 73, 20]),
@@ -136,32 +136,36 @@ fn stitching_keeps_order_and_proportions() {
         (json!({ "match_size": false }), (200, 260), [80, 120, 120, 140]),
     ] {
         arguments["images"] = json!(["blue.png", "red.png", "blue.png"]);
-        let sheet = made(&desk, "image.stitch", arguments.clone()).unwrap();
+        let sheet = made(&env, "image.stitch", arguments.clone()).unwrap();
         assert_eq!((sheet.dimensions(), extent(&sheet, |p| p == RED)), (size, red), "{arguments}");
     }
     let wide = json!({ "images": ["red.png", "red.png"], "gap": u32::MAX });
-    assert_eq!(made(&desk, "image.stitch", wide).unwrap_err().code, "image.too_large");
+    assert_eq!(made(&env, "image.stitch", wide).unwrap_err().code, "image.too_large");
 }
 
 #[test]
 fn qr_codes_are_read_back_from_the_top_down_and_do_not_replace_each_other() {
-    let desk = desk();
+    let env = env();
     let texts = ["订单 88-1 ✓", "https://example.com/?a=1&b=2"];
     for text in texts {
         let create = ("qr.create", json!({ "text": text, "size": 150 }));
-        desk.chain(&[create, ("image.save", json!({ "folder": "codes" }))]).unwrap();
+        env.chain(&[create, ("image.save", json!({ "folder": "codes" }))]).unwrap();
     }
     let stitch = ("image.stitch", json!({ "images": ["codes/image.png", "codes/image (2).png"] }));
-    assert_eq!(desk.chain(&[stitch, ("qr.read", json!({}))]).unwrap()["texts"], json!(texts));
+    assert_eq!(env.chain(&[stitch, ("qr.read", json!({}))]).unwrap()["texts"], json!(texts));
 
-    let code = |node, arguments| desk.run(node, arguments).unwrap_err().code;
+    let code = |node, arguments| env.run(node, arguments).unwrap_err().code;
     assert_eq!(code("qr.read", json!({ "image": "blue.png" })), "qr.not_found");
     assert_eq!(code("qr.create", json!({ "text": "a".repeat(2332) })), "qr.bad_text");
     assert_eq!(code("qr.create", json!({ "text": "a".repeat(2331), "size": 99 })), "qr.too_small");
 }
 
 fn chart(csv: &str, kind: &str) -> Result<RgbaImage, Fault> {
-    made(&Desk::new().with("a.csv", csv), "chart.create", json!({ "table": "a.csv", "kind": kind }))
+    made(
+        &TestEnv::new().with("a.csv", csv),
+        "chart.create",
+        json!({ "table": "a.csv", "kind": kind }),
+    )
 }
 
 #[test]

@@ -2,14 +2,14 @@ use image::{GenericImageView, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 
 /// Edits a picture of 40 × 20, in which each pixel's red and green are its x and y.
 fn edit(node: &str, mut arguments: Json) -> Result<RgbImage, Fault> {
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with_image("a.png", RgbImage::from_fn(40, 20, |x, y| Rgb([x as u8, y as u8, 0])));
     arguments["image"] = "a.png".into();
-    desk.run(node, arguments).map(|_| desk.image("a-edited.png").into_rgb8())
+    env.run(node, arguments).map(|_| env.image("a-edited.png").into_rgb8())
 }
 
 /// Where the edited picture's top left pixel was.
@@ -82,9 +82,9 @@ fn the_color_of_clear_pixels_does_not_bleed_when_resizing() {
     let stripes = RgbaImage::from_fn(8, 8, |x, _| {
         Rgba(if x % 2 == 0 { [255, 0, 0, 255] } else { [0, 255, 0, 0] })
     });
-    let desk = Desk::new().with_image("a.png", stripes);
-    desk.run("image.resize", json!({ "image": "a.png", "width": 2 })).unwrap();
-    assert_eq!(desk.image("a-edited.png").get_pixel(0, 0)[1], 0);
+    let env = TestEnv::new().with_image("a.png", stripes);
+    env.run("image.resize", json!({ "image": "a.png", "width": 2 })).unwrap();
+    assert_eq!(env.image("a-edited.png").get_pixel(0, 0)[1], 0);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use img_parts::{ImageEXIF, ImageICC};
 use serde_json::json;
 use turbojpeg::{Compressor, PixelFormat, Subsamp};
 
-use crate::desk::{Desk, encoded, photo};
+use crate::test_env::{TestEnv, encoded, photo};
 
 pub fn jpeg(pixels: &RgbImage, quality: u8, add_metadata: impl FnOnce(&mut Jpeg)) -> Vec<u8> {
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
@@ -25,14 +25,14 @@ pub fn mean_error(samples: &[u8], right: &[u8]) -> usize {
     errors.sum::<usize>() / right.len()
 }
 
-fn decoder(desk: &Desk, name: &str) -> impl ImageDecoder {
-    ImageReader::open(desk.path(name)).unwrap().into_decoder().unwrap()
+fn decoder(env: &TestEnv, name: &str) -> impl ImageDecoder {
+    ImageReader::open(env.path(name)).unwrap().into_decoder().unwrap()
 }
 
 /// The picture as a viewer shows it, which goes by its EXIF orientation.
-pub fn as_viewed(desk: &Desk, name: &str) -> DynamicImage {
-    let mut pixels = desk.image(name);
-    pixels.apply_orientation(decoder(desk, name).orientation().unwrap());
+pub fn as_viewed(env: &TestEnv, name: &str) -> DynamicImage {
+    let mut pixels = env.image(name);
+    pixels.apply_orientation(decoder(env, name).orientation().unwrap());
     pixels
 }
 
@@ -42,13 +42,13 @@ fn a_portrait_phone_photo_is_turned_exactly_once() {
     let white_on_the_left =
         RgbImage::from_fn(64, 32, |x, _| Rgb([if x < 32 { 255 } else { 0 }; 3]));
     let bytes = jpeg(&white_on_the_left, 90, |file| file.set_exif(Some(TURN_RIGHT.into())));
-    let desk = Desk::new().with("a.jpg", bytes);
-    desk.run("image.save", json!({ "image": "a.jpg", "path": "copy.jpg" })).unwrap();
-    desk.run("image.save", json!({ "image": "a.jpg", "path": "copy.png" })).unwrap();
-    desk.run("image.grayscale", json!({ "image": "a.jpg" })).unwrap();
-    desk.run("image.compress", json!({ "image": "copy.jpg" })).unwrap();
+    let env = TestEnv::new().with("a.jpg", bytes);
+    env.run("image.save", json!({ "image": "a.jpg", "path": "copy.jpg" })).unwrap();
+    env.run("image.save", json!({ "image": "a.jpg", "path": "copy.png" })).unwrap();
+    env.run("image.grayscale", json!({ "image": "a.jpg" })).unwrap();
+    env.run("image.compress", json!({ "image": "copy.jpg" })).unwrap();
     for name in ["copy.jpg", "copy.png", "a-edited.jpg", "copy-edited.jpg"] {
-        let viewed = as_viewed(&desk, name);
+        let viewed = as_viewed(&env, name);
         assert_eq!(viewed.dimensions(), (32, 64), "{name}");
         assert!(viewed.get_pixel(16, 8)[0] > 200 && viewed.get_pixel(16, 56)[0] < 50, "{name}");
     }
@@ -56,17 +56,17 @@ fn a_portrait_phone_photo_is_turned_exactly_once() {
 
 #[test]
 fn content_tells_the_format_to_read_and_the_name_the_one_to_save() {
-    let desk = Desk::new().with("a.jpg", encoded(photo(8, 8), ImageFormat::Png));
+    let env = TestEnv::new().with("a.jpg", encoded(photo(8, 8), ImageFormat::Png));
     for (arguments, name, format) in [
         (json!({ "image": "a.jpg", "path": "b.JPEG" }), "b.JPEG", ImageFormat::Jpeg),
         (json!({ "image": "a.jpg", "path": "v1.2" }), "v1.2.jpg", ImageFormat::Jpeg),
         (json!({ "image": "a.jpg", "path": "c.jpg", "format": "gif" }), "c.gif", ImageFormat::Gif),
         (json!({ "image": "a.jpg", "path": "out/" }), "out/a.jpg", ImageFormat::Jpeg),
     ] {
-        desk.run("image.save", arguments).unwrap();
-        assert_eq!(image::guess_format(&desk.bytes(name)).unwrap(), format, "{name}");
+        env.run("image.save", arguments).unwrap();
+        assert_eq!(image::guess_format(&env.bytes(name)).unwrap(), format, "{name}");
     }
-    let fault = desk.run("image.save", json!({ "image": "a.jpg", "path": "a.heic" })).unwrap_err();
+    let fault = env.run("image.save", json!({ "image": "a.jpg", "path": "a.heic" })).unwrap_err();
     assert_eq!(fault.code, "file.unknown_format");
 }
 
@@ -75,32 +75,31 @@ fn every_kind_of_pixel_can_be_saved_in_every_format() {
     use ColorType::*;
     for color in [L8, La8, Rgb8, Rgba8, L16, La16, Rgb16, Rgba16, Rgb32F, Rgba32F] {
         let source = if matches!(color, Rgb32F | Rgba32F) { "a.tiff" } else { "a.png" };
-        let desk = Desk::new().with_image(source, DynamicImage::new(6, 4, color));
+        let env = TestEnv::new().with_image(source, DynamicImage::new(6, 4, color));
         for name in ["b.jpg", "b.png", "b.webp", "b.gif", "b.bmp", "b.tif"] {
             let resize = ("image.resize", json!({ "image": source, "width": 3 }));
-            let saved = desk.chain(&[resize, ("image.save", json!({ "path": name }))]);
+            let saved = env.chain(&[resize, ("image.save", json!({ "path": name }))]);
             saved.unwrap_or_else(|fault| panic!("{color:?}: {fault}"));
-            assert_eq!(desk.image(name).dimensions(), (3, 2), "{color:?} as {name}");
+            assert_eq!(env.image(name).dimensions(), (3, 2), "{color:?} as {name}");
         }
     }
 }
 
 #[test]
 fn saving_beside_the_source_replaces_nothing() {
-    let desk = Desk::new().with_image("a.png", photo(8, 8)).with("a-edited.png", "mine");
-    let saved =
-        desk.run("image.save", json!({ "image": "a.png", "if_exists": "replace" })).unwrap();
+    let env = TestEnv::new().with_image("a.png", photo(8, 8)).with("a-edited.png", "mine");
+    let saved = env.run("image.save", json!({ "image": "a.png", "if_exists": "replace" })).unwrap();
     assert_eq!(saved["path"], "a-edited (2).png");
-    assert_eq!(desk.text("a-edited.png"), "mine");
-    assert_eq!(desk.bytes("a-edited (2).png"), desk.bytes("a.png"));
+    assert_eq!(env.text("a-edited.png"), "mine");
+    assert_eq!(env.bytes("a-edited (2).png"), env.bytes("a.png"));
 }
 
 #[test]
 fn transparency_goes_onto_white_in_a_jpeg() {
     let fading = RgbaImage::from_fn(48, 16, |x, _| Rgba([0, 0, 0, [0, 128, 255][x as usize / 16]]));
-    let desk = Desk::new().with_image("a.png", fading);
-    desk.run("image.save", json!({ "image": "a.png", "path": "a.jpg" })).unwrap();
-    let saved = desk.image("a.jpg");
+    let env = TestEnv::new().with_image("a.png", fading);
+    env.run("image.save", json!({ "image": "a.png", "path": "a.jpg" })).unwrap();
+    let saved = env.image("a.jpg");
     for (x, shade) in [(8, 255), (24, 127), (40, 0)] {
         assert!(saved.get_pixel(x, 8)[0].abs_diff(shade) <= 2, "{:?}", saved.get_pixel(x, 8));
     }
@@ -110,11 +109,11 @@ fn transparency_goes_onto_white_in_a_jpeg() {
 fn the_color_profile_is_kept_while_it_fits_the_pixels() {
     let profile = [&[7; 16][..], b"RGB ", &[7; 108]].concat();
     let bytes = jpeg(&photo(64, 64), 90, |file| file.set_icc_profile(Some(profile.clone().into())));
-    let desk = Desk::new().with("a.jpg", bytes);
+    let env = TestEnv::new().with("a.jpg", bytes);
     let profile_after = |node, name: &str| {
-        desk.chain(&[(node, json!({ "image": "a.jpg" })), ("image.save", json!({ "path": name }))])
+        env.chain(&[(node, json!({ "image": "a.jpg" })), ("image.save", json!({ "path": name }))])
             .unwrap();
-        decoder(&desk, name).icc_profile().unwrap()
+        decoder(&env, name).icc_profile().unwrap()
     };
     for name in ["b.jpg", "b.png", "b.webp"] {
         assert_eq!(profile_after("image.flip", name).as_ref(), Some(&profile), "{name}");
@@ -123,7 +122,7 @@ fn the_color_profile_is_kept_while_it_fits_the_pixels() {
     }
     // The TIFF decoder doesn't give a profile back under its default limits.
     profile_after("image.flip", "b.tiff");
-    assert!(desk.bytes("b.tiff").windows(profile.len()).any(|bytes| bytes == profile));
+    assert!(env.bytes("b.tiff").windows(profile.len()).any(|bytes| bytes == profile));
 }
 
 #[test]
@@ -131,49 +130,49 @@ fn compressing_makes_the_file_smaller_and_keeps_the_picture() {
     let original = photo(160, 120);
     for extension in ["jpg", "png", "webp", "gif"] {
         let source = format!("a.{extension}");
-        let desk = match extension {
-            "jpg" => Desk::new().with(&source, jpeg(&original, 92, |_| {})),
-            _ => Desk::new().with_image(&source, original.clone()),
+        let env = match extension {
+            "jpg" => TestEnv::new().with(&source, jpeg(&original, 92, |_| {})),
+            _ => TestEnv::new().with_image(&source, original.clone()),
         };
         let sizes = [60, 20].map(|quality| {
             let name = format!("{quality}.{extension}");
             let compress = ("image.compress", json!({ "image": source, "quality": quality }));
-            desk.chain(&[compress, ("image.save", json!({ "path": name }))]).unwrap();
-            let saved = desk.image(&name).into_rgb8();
+            env.chain(&[compress, ("image.save", json!({ "path": name }))]).unwrap();
+            let saved = env.image(&name).into_rgb8();
             let error = mean_error(&saved, &original);
             assert!(error < 10, "{name} is off by {error}");
-            desk.bytes(&name).len()
+            env.bytes(&name).len()
         });
-        let before = desk.bytes(&source).len();
+        let before = env.bytes(&source).len();
         assert!(sizes[1] < sizes[0] && sizes[0] < before, "{extension}: {before} to {sizes:?}");
     }
 }
 
 #[test]
 fn compressing_never_makes_an_untouched_file_larger() {
-    let desk = Desk::new().with("a.jpg", jpeg(&photo(160, 120), 30, |_| {}));
-    desk.run("image.compress", json!({ "image": "a.jpg", "quality": 95 })).unwrap();
-    assert_eq!(desk.bytes("a-edited.jpg"), desk.bytes("a.jpg"));
+    let env = TestEnv::new().with("a.jpg", jpeg(&photo(160, 120), 30, |_| {}));
+    env.run("image.compress", json!({ "image": "a.jpg", "quality": 95 })).unwrap();
+    assert_eq!(env.bytes("a-edited.jpg"), env.bytes("a.jpg"));
 }
 
 #[test]
 fn a_compressed_png_keeps_clear_pixels_clear_and_solid_ones_solid() {
     let mut logo = DynamicImage::from(photo(120, 120)).into_rgba8();
     logo.enumerate_pixels_mut().filter(|(x, ..)| *x < 30).for_each(|(.., pixel)| pixel[3] = 0);
-    let desk = Desk::new().with_image("a.png", logo.clone());
-    desk.run("image.compress", json!({ "image": "a.png" })).unwrap();
-    let saved = desk.image("a-edited.png").into_rgba8();
-    assert!(desk.bytes("a-edited.png").len() * 2 < desk.bytes("a.png").len());
+    let env = TestEnv::new().with_image("a.png", logo.clone());
+    env.run("image.compress", json!({ "image": "a.png" })).unwrap();
+    let saved = env.image("a-edited.png").into_rgba8();
+    assert!(env.bytes("a-edited.png").len() * 2 < env.bytes("a.png").len());
     assert!(saved.pixels().zip(logo.pixels()).all(|(after, before)| after[3] == before[3]));
 }
 
 #[test]
 fn a_format_that_cannot_be_compressed_gives_way_unless_it_was_asked_for() {
-    let desk = Desk::new().with_image("a.bmp", photo(64, 64));
+    let env = TestEnv::new().with_image("a.bmp", photo(64, 64));
     let compress = || ("image.compress", json!({ "image": "a.bmp" }));
-    desk.chain(&[compress()]).unwrap();
-    assert!(desk.bytes("a-edited.png").len() < desk.bytes("a.bmp").len());
-    let fault = desk.chain(&[compress(), ("image.save", json!({ "path": "b.bmp" }))]).unwrap_err();
+    env.chain(&[compress()]).unwrap();
+    assert!(env.bytes("a-edited.png").len() < env.bytes("a.bmp").len());
+    let fault = env.chain(&[compress(), ("image.save", json!({ "path": "b.bmp" }))]).unwrap_err();
     assert_eq!(fault.code, "image.cannot_compress");
 }
 
@@ -193,7 +192,7 @@ fn what_is_no_whole_picture_is_refused() {
         (&whole[..whole.len() - 200], "image.damaged"),
         (&enormous, "image.too_large"),
     ] {
-        let fault = Desk::new()
+        let fault = TestEnv::new()
             .with("a.jpg", bytes)
             .run("image.read", json!({ "path": "a.jpg" }))
             .unwrap_err();
@@ -206,10 +205,10 @@ fn a_damaged_body_fails_the_first_step_that_needs_pixels() {
     let png = encoded(photo(64, 64), ImageFormat::Png);
     let mut holed = jpeg(&photo(64, 64), 90, |_| {});
     holed.drain(holed.len() - 600..holed.len() - 2);
-    let desk = Desk::new().with("a.png", &png[..png.len() / 2]).with("a.jpg", holed);
+    let env = TestEnv::new().with("a.png", &png[..png.len() / 2]).with("a.jpg", holed);
     for name in ["a.png", "a.jpg"] {
-        assert_eq!(desk.run("image.facts", json!({ "image": name })).unwrap()["width"], 64);
-        let fault = desk.run("image.resize", json!({ "image": name, "width": 8 })).unwrap_err();
+        assert_eq!(env.run("image.facts", json!({ "image": name })).unwrap()["width"], 64);
+        let fault = env.run("image.resize", json!({ "image": name, "width": 8 })).unwrap_err();
         assert!(fault.code == "image.damaged" && fault.message.contains(name), "{fault}");
     }
 }
@@ -237,9 +236,9 @@ fn every_kind_of_jpeg_keeps_its_color_when_shrunk() {
         ("CMYK", flat(&[200, 100, 50, 255], PixelFormat::CMYK, false), orange),
         ("stray bytes", stray_bytes, orange),
     ] {
-        let desk = Desk::new().with("a.jpg", bytes);
-        desk.run("image.resize", json!({ "image": "a.jpg", "width": 7 })).unwrap();
-        let pixel = desk.image("a-edited.jpg").into_rgb8()[(3, 3)].0;
+        let env = TestEnv::new().with("a.jpg", bytes);
+        env.run("image.resize", json!({ "image": "a.jpg", "width": 7 })).unwrap();
+        let pixel = env.image("a-edited.jpg").into_rgb8()[(3, 3)].0;
         assert!(mean_error(&pixel, &color) < 3, "{kind}: {pixel:?}");
     }
 }

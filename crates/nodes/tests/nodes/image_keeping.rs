@@ -13,14 +13,14 @@ use serde_json::{Value as Json, json};
 use tiff::encoder::{TiffEncoder, colortype};
 use turbojpeg::{Compressor, PixelFormat};
 
-use crate::desk::{Desk, photo};
 use crate::image_files::{jpeg, mean_error};
 use crate::image_metadata;
+use crate::test_env::{TestEnv, photo};
 
 const HEIC: &[u8] = include_bytes!("../samples/portrait.heic");
 const FAX: &[u8] = include_bytes!("../samples/fax.tif");
 
-pub fn samples(desk: Desk) -> Desk {
+pub fn samples(env: TestEnv) -> TestEnv {
     static BLINK: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let mut bytes = Vec::new();
         let mut encoder = GifEncoder::new(&mut bytes);
@@ -38,28 +38,28 @@ pub fn samples(desk: Desk) -> Desk {
     for width in [40, 50] {
         encoder.write_image::<colortype::RGB8>(width, 30, &photo(width, 30)).unwrap();
     }
-    desk.with("blink.gif", &*BLINK).with("lease.tif", lease.into_inner())
+    env.with("blink.gif", &*BLINK).with("lease.tif", lease.into_inner())
 }
 
-fn edit(desk: &Desk, node: &str, arguments: Json, path: &str) {
-    desk.chain(&[(node, arguments), ("image.save", json!({ "path": path }))]).unwrap();
+fn edit(env: &TestEnv, node: &str, arguments: Json, path: &str) {
+    env.chain(&[(node, arguments), ("image.save", json!({ "path": path }))]).unwrap();
 }
 
-fn exif(desk: &Desk, path: &str) -> Json {
-    desk.run("image.exif", json!({ "path": path })).unwrap()
+fn exif(env: &TestEnv, path: &str) -> Json {
+    env.run("image.exif", json!({ "path": path })).unwrap()
 }
 
 #[test]
 fn an_edited_photo_keeps_its_date_and_its_location_only_if_asked() {
-    let desk = image_metadata::samples(Desk::new());
+    let env = image_metadata::samples(TestEnv::new());
     for path in ["a.jpg", "a.png", "a.webp", "a.tiff"] {
         for (node, arguments) in [
             ("image.compress", json!({ "image": "harbor.jpg", "quality": 20 })),
             ("image.resize", json!({ "image": "harbor.jpg", "width": 24 })),
             ("image.compress", json!({ "image": "harbor.jpg", "quality": 100 })),
         ] {
-            edit(&desk, node, arguments, path);
-            let found = exif(&desk, path);
+            edit(&env, node, arguments, path);
+            let found = exif(&env, path);
             assert_eq!(found["taken"], "2022-08-14 09:30:05", "{node} to {path}");
             assert!(
                 found["camera"] == "Acme Z5" && found["latitude"].is_null(),
@@ -67,8 +67,8 @@ fn an_edited_photo_keeps_its_date_and_its_location_only_if_asked() {
             );
         }
         let save = ("image.save", json!({ "path": path, "keep_location": true }));
-        desk.chain(&[("image.flip", json!({ "image": "harbor.jpg" })), save]).unwrap();
-        assert_eq!(exif(&desk, path)["latitude"], -33.5, "{path}");
+        env.chain(&[("image.flip", json!({ "image": "harbor.jpg" })), save]).unwrap();
+        assert_eq!(exif(&env, path)["latitude"], -33.5, "{path}");
     }
 }
 
@@ -83,7 +83,7 @@ fn a_position_in_signed_fractions_is_read() {
     writer.write(&mut block, false).unwrap();
     let set =
         |file: &mut Jpeg| img_parts::ImageEXIF::set_exif(file, Some(block.into_inner().into()));
-    let found = exif(&Desk::new().with("a.jpg", jpeg(&photo(8, 8), 90, set)), "a.jpg");
+    let found = exif(&TestEnv::new().with("a.jpg", jpeg(&photo(8, 8), 90, set)), "a.jpg");
     assert_eq!([&found["latitude"], &found["longitude"]], [10.5, -20.25]);
 }
 
@@ -119,9 +119,9 @@ fn inks_go_through_their_profile() {
     let mut file =
         Jpeg::from_bytes(Compressor::new().unwrap().compress_to_vec(cyan).unwrap().into()).unwrap();
     file.set_icc_profile(Some(one_color_press().into()));
-    let desk = Desk::new().with("a.jpg", file.encoder().bytes());
-    edit(&desk, "image.resize", json!({ "image": "a.jpg", "width": 8 }), "b.png");
-    let pixel = desk.image("b.png").into_rgb8()[(4, 4)].0;
+    let env = TestEnv::new().with("a.jpg", file.encoder().bytes());
+    edit(&env, "image.resize", json!({ "image": "a.jpg", "width": 8 }), "b.png");
+    let pixel = env.image("b.png").into_rgb8()[(4, 4)].0;
     assert!(mean_error(&pixel, &[40, 150, 200]) < 5, "{pixel:?}");
 }
 
@@ -129,68 +129,65 @@ fn inks_go_through_their_profile() {
 fn a_format_without_profiles_gets_the_same_colors_in_srgb() {
     let wide = moxcms::ColorProfile::new_display_p3().encode().unwrap();
     let pixels = RgbImage::from_pixel(8, 8, Rgb([200, 80, 60]));
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with("a.jpg", jpeg(&pixels, 100, |file| file.set_icc_profile(Some(wide.into()))));
-    desk.run("image.save", json!({ "image": "a.jpg", "path": "a.bmp" })).unwrap();
-    let pixel = desk.image("a.bmp").into_rgb8()[(4, 4)].0;
+    env.run("image.save", json!({ "image": "a.jpg", "path": "a.bmp" })).unwrap();
+    let pixel = env.image("a.bmp").into_rgb8()[(4, 4)].0;
     assert!(mean_error(&pixel, &[216, 70, 50]) < 3, "{pixel:?}");
 }
 
 #[test]
 fn an_iphone_photo_is_read_the_right_way_up_and_saved_as_jpeg() {
-    let desk = Desk::new().with("a.HEIC", HEIC);
-    desk.run("image.resize", json!({ "image": "a.HEIC", "width": 32 })).unwrap();
-    let saved = crate::image_files::as_viewed(&desk, "a-edited.jpg").into_rgb8();
+    let env = TestEnv::new().with("a.HEIC", HEIC);
+    env.run("image.resize", json!({ "image": "a.HEIC", "width": 32 })).unwrap();
+    let saved = crate::image_files::as_viewed(&env, "a-edited.jpg").into_rgb8();
     assert_eq!(saved.dimensions(), (32, 64));
     for (y, color) in [(10, [220, 40, 30]), (54, [10, 120, 200])] {
         assert!(mean_error(&saved[(16, y)].0, &color) < 4, "{:?}", saved[(16, y)]);
     }
-    assert_eq!(exif(&desk, "a-edited.jpg")["taken"], "2021-07-04 10:00:00");
+    assert_eq!(exif(&env, "a-edited.jpg")["taken"], "2021-07-04 10:00:00");
 }
 
 #[test]
 fn every_page_of_a_tiff_is_edited_saved_and_put_in_a_pdf() {
-    let desk = Desk::new().with("fax.tif", FAX);
+    let env = TestEnv::new().with("fax.tif", FAX);
     for node in ["image.compress", "image.flip"] {
-        desk.chain(&[
+        env.chain(&[
             (node, json!({ "image": "fax.tif" })),
             ("image.save", json!({ "folder": "out" })),
         ])
         .unwrap();
-        assert_eq!(
-            desk.run("image.facts", json!({ "image": "out/fax.tif" })).unwrap()["frames"],
-            3
-        );
+        assert_eq!(env.run("image.facts", json!({ "image": "out/fax.tif" })).unwrap()["frames"], 3);
     }
     let save = json!({ "kind": "node", "id": "save", "node": "image.save", "arguments": { "folder": "pages", "format": "png" } });
     let steps = json!([
         { "kind": "node", "id": "cut", "node": "image.split", "arguments": { "image": "out/fax.tif" } },
         { "kind": "for_each", "id": "each", "over": { "expression": "cut.images" }, "body": [save] },
     ]);
-    desk.steps(steps, "cut").unwrap();
+    env.steps(steps, "cut").unwrap();
     for number in 1..=3 {
-        let page = desk.image(&format!("pages/fax-{number}.png")).into_luma8();
+        let page = env.image(&format!("pages/fax-{number}.png")).into_luma8();
         let black = (0..64).filter(|&x| page[(x, 9)][0] == 0);
         assert_eq!((page.dimensions(), black.min()), ((64, 64), Some(64 - 16 * number)));
     }
-    desk.chain(&[
+    env.chain(&[
         ("pdf.from_images", json!({ "images": ["fax.tif"] })),
         ("pdf.save", json!({ "path": "a.pdf" })),
     ])
     .unwrap();
-    assert_eq!(Document::load_mem(&desk.bytes("a.pdf")).unwrap().page_iter().count(), 3);
-    let refused = desk.run("image.save", json!({ "image": "fax.tif", "path": "a.jpg" }));
+    assert_eq!(Document::load_mem(&env.bytes("a.pdf")).unwrap().page_iter().count(), 3);
+    let refused = env.run("image.save", json!({ "image": "fax.tif", "path": "a.jpg" }));
     assert_eq!(refused.unwrap_err().code, "image.many_frames");
 }
 
 #[test]
 fn an_animation_keeps_its_frames_and_their_times() {
-    let desk = samples(Desk::new());
-    edit(&desk, "image.resize", json!({ "image": "blink.gif", "width": 8 }), "a.png");
-    edit(&desk, "image.flip", json!({ "image": "a.png" }), "a.webp");
-    edit(&desk, "image.flip", json!({ "image": "a.webp" }), "a.gif");
-    let webp = WebPDecoder::new(Cursor::new(desk.bytes("a.webp"))).unwrap().into_frames();
-    let gif = GifDecoder::new(Cursor::new(desk.bytes("a.gif"))).unwrap().into_frames();
+    let env = samples(TestEnv::new());
+    edit(&env, "image.resize", json!({ "image": "blink.gif", "width": 8 }), "a.png");
+    edit(&env, "image.flip", json!({ "image": "a.png" }), "a.webp");
+    edit(&env, "image.flip", json!({ "image": "a.webp" }), "a.gif");
+    let webp = WebPDecoder::new(Cursor::new(env.bytes("a.webp"))).unwrap().into_frames();
+    let gif = GifDecoder::new(Cursor::new(env.bytes("a.gif"))).unwrap().into_frames();
     for frames in [webp, gif] {
         let seen = |frame: Frame| {
             (frame.buffer().width(), frame.buffer()[(4, 4)][0], frame.delay().numer_denom_ms().0)
@@ -202,39 +199,39 @@ fn an_animation_keeps_its_frames_and_their_times() {
 
 #[test]
 fn a_photo_saved_as_webp_is_smaller_than_its_jpeg() {
-    let desk = Desk::new().with("a.jpg", jpeg(&photo(320, 240), 90, |_| {}));
-    desk.run("image.save", json!({ "image": "a.jpg", "path": "a.webp" })).unwrap();
-    assert!(desk.bytes("a.webp").len() < desk.bytes("a.jpg").len());
-    assert!(mean_error(&desk.image("a.webp").into_rgb8(), &photo(320, 240)) < 6);
+    let env = TestEnv::new().with("a.jpg", jpeg(&photo(320, 240), 90, |_| {}));
+    env.run("image.save", json!({ "image": "a.jpg", "path": "a.webp" })).unwrap();
+    assert!(env.bytes("a.webp").len() < env.bytes("a.jpg").len());
+    assert!(mean_error(&env.image("a.webp").into_rgb8(), &photo(320, 240)) < 6);
 }
 
 #[test]
 fn a_size_limit_is_kept_and_well_used() {
-    let desk = Desk::new().with("a.jpg", jpeg(&photo(640, 480), 95, |_| {}));
+    let env = TestEnv::new().with("a.jpg", jpeg(&photo(640, 480), 95, |_| {}));
     let limited = |size: &str, path: &str| {
-        edit(&desk, "image.compress", json!({ "image": "a.jpg", "max_size": size }), path);
-        (desk.bytes(path).len(), desk.image(path).dimensions())
+        edit(&env, "image.compress", json!({ "image": "a.jpg", "max_size": size }), path);
+        (env.bytes(path).len(), env.image(path).dimensions())
     };
     assert!(matches!(limited("40 KB", "b.jpg"), (25_000..=40_000, (640, 480))));
     assert!(matches!(limited("3 KB", "b.jpg"), (1500..=3000, (..640, _))));
     assert!(matches!(limited("8 KB", "b.png"), (..=8000, _)));
     limited("5 MB", "b.jpg");
-    assert_eq!(desk.bytes("b.jpg"), desk.bytes("a.jpg"));
-    let refused = desk.run("image.compress", json!({ "image": "a.jpg", "max_size": "150" }));
+    assert_eq!(env.bytes("b.jpg"), env.bytes("a.jpg"));
+    let refused = env.run("image.compress", json!({ "image": "a.jpg", "max_size": "150" }));
     assert_eq!(refused.unwrap_err().code, "image.cannot_fit");
 }
 
 #[test]
 fn an_overlay_keeps_the_margin_that_is_asked_for() {
-    let desk = Desk::new().with_image("a.png", RgbImage::new(40, 40));
-    let desk = desk.with_image("dot.png", RgbImage::from_pixel(1, 1, Rgb([255; 3])));
+    let env = TestEnv::new().with_image("a.png", RgbImage::new(40, 40));
+    let env = env.with_image("dot.png", RgbImage::from_pixel(1, 1, Rgb([255; 3])));
     for margin in [0, 7] {
         edit(
-            &desk,
+            &env,
             "image.overlay",
             json!({ "image": "a.png", "logo": "dot.png", "margin": margin }),
             "b.png",
         );
-        assert_eq!(desk.image("b.png").get_pixel(39 - margin, 39 - margin)[0], 255);
+        assert_eq!(env.image("b.png").get_pixel(39 - margin, 39 - margin)[0], 255);
     }
 }

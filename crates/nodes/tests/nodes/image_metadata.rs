@@ -9,18 +9,18 @@ use img_parts::jpeg::{JpegSegment, markers};
 use img_parts::png::{Png, PngChunk};
 use serde_json::json;
 
-use crate::desk::{Desk, encoded, photo};
 use crate::image_files::{as_viewed, jpeg};
+use crate::test_env::{TestEnv, encoded, photo};
 
-pub fn samples(desk: Desk) -> Desk {
+pub fn samples(env: TestEnv) -> TestEnv {
     static HARBOR: LazyLock<Vec<u8>> =
         LazyLock::new(|| jpeg(&photo(48, 32), 90, |file| file.set_exif(Some(exif(1).into()))));
     static TICKET: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let desk = Desk::new();
-        desk.run("qr.create", json!({ "text": "Seat 14C", "size": 120 })).unwrap();
-        desk.bytes("image.png")
+        let env = TestEnv::new();
+        env.run("qr.create", json!({ "text": "Seat 14C", "size": 120 })).unwrap();
+        env.bytes("image.png")
     });
-    desk.with("harbor.jpg", &*HARBOR).with("ticket.png", &*TICKET)
+    env.with("harbor.jpg", &*HARBOR).with("ticket.png", &*TICKET)
 }
 
 fn exif(orientation: u16) -> Vec<u8> {
@@ -47,8 +47,8 @@ fn exif(orientation: u16) -> Vec<u8> {
 
 #[test]
 fn exif_tags_come_as_text_and_a_picture_without_any_is_no_error() {
-    let desk = samples(Desk::new()).with_image("a.gif", photo(4, 4)).with("a.txt", "some words");
-    let read = |name| desk.run("image.exif", json!({ "path": name }));
+    let env = samples(TestEnv::new()).with_image("a.gif", photo(4, 4)).with("a.txt", "some words");
+    let read = |name| env.run("image.exif", json!({ "path": name }));
     let tags = &read("harbor.jpg").unwrap()["data"];
     assert_eq!((&tags["Artist"], &tags["FNumber"]), (&json!("王芳"), &json!("f/2.8")));
     for name in ["ticket.png", "a.gif"] {
@@ -74,13 +74,13 @@ fn stripping_leaves_no_detail_and_changes_no_pixel() {
     let mut png = Png::from_bytes(encoded(photo(48, 32), ImageFormat::Png).into()).unwrap();
     png.chunks_mut().insert(1, PngChunk::new(*b"eXIf", exif(6).into()));
     png.chunks_mut().insert(1, PngChunk::new(*b"tEXt", "Author\0Acme".into()));
-    let desk = Desk::new().with("a.jpg", phone).with("a.png", png.encoder().bytes());
+    let env = TestEnv::new().with("a.jpg", phone).with("a.png", png.encoder().bytes());
     for (before, after) in [("a.jpg", "a-edited.jpg"), ("a.png", "a-edited.png")] {
-        desk.run("image.strip_exif", json!({ "image": before })).unwrap();
-        assert!(!desk.bytes(after).windows(4).any(|bytes| bytes == b"Acme"), "{after}");
-        assert_eq!(as_viewed(&desk, after).dimensions(), (32, 48), "{after}");
-        assert!(as_viewed(&desk, after) == as_viewed(&desk, before), "{after}");
-        let found = desk.run("image.exif", json!({ "path": after })).unwrap();
+        env.run("image.strip_exif", json!({ "image": before })).unwrap();
+        assert!(!env.bytes(after).windows(4).any(|bytes| bytes == b"Acme"), "{after}");
+        assert_eq!(as_viewed(&env, after).dimensions(), (32, 48), "{after}");
+        assert!(as_viewed(&env, after) == as_viewed(&env, before), "{after}");
+        let found = env.run("image.exif", json!({ "path": after })).unwrap();
         assert_eq!(found["data"].as_object().unwrap().len(), 1, "{found}");
     }
 }
@@ -88,16 +88,16 @@ fn stripping_leaves_no_detail_and_changes_no_pixel() {
 #[test]
 fn a_turned_photo_is_measured_and_resized_as_it_is_seen() {
     let bytes = jpeg(&photo(403, 201), 90, |file| file.set_exif(Some(exif(6).into())));
-    let desk = Desk::new().with("a.jpg", bytes);
+    let env = TestEnv::new().with("a.jpg", bytes);
     assert_eq!(
-        desk.run("image.facts", json!({ "image": "a.jpg" })).unwrap(),
+        env.run("image.facts", json!({ "image": "a.jpg" })).unwrap(),
         json!({ "width": 201, "height": 403, "format": "jpeg", "orientation": "portrait", "frames": 1 })
     );
     for width in [150, 100, 50, 20] {
         let resize = ("image.resize", json!({ "image": "a.jpg", "width": width }));
-        desk.chain(&[resize, ("image.save", json!({ "path": "b.png" }))]).unwrap();
-        let small = desk.image("b.png");
-        let right = as_viewed(&desk, "a.jpg").thumbnail_exact(width, small.height());
+        env.chain(&[resize, ("image.save", json!({ "path": "b.png" }))]).unwrap();
+        let small = env.image("b.png");
+        let right = as_viewed(&env, "a.jpg").thumbnail_exact(width, small.height());
         let error = crate::image_files::mean_error(small.as_bytes(), right.as_bytes());
         assert!(small.width() == width && error < 4, "{width} is off by {error}");
     }

@@ -4,7 +4,7 @@ use rust_xlsxwriter::Workbook;
 use serde_json::json;
 
 use crate::archives::zipped;
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 
 #[test]
 #[ignore = "needs a disk that ignores letter case: make check-platforms"]
@@ -13,16 +13,16 @@ fn a_sheet_with_another_spelling_of_its_workbooks_name_does_not_replace_it() {
     book.add_worksheet().set_name("Sales").unwrap().write(0, 0, "a").unwrap();
     book.add_worksheet().set_name("Costs").unwrap().write(0, 0, "b").unwrap();
     let before = book.save_to_buffer().unwrap();
-    let desk = Desk::new().with("sales.xlsx", &before);
-    desk.run("workbook.split", json!({ "path": "sales.xlsx", "if_exists": "replace" })).unwrap();
-    assert_eq!(desk.bytes("sales.xlsx"), before);
-    assert!(desk.path("Sales (2).xlsx").exists());
+    let env = TestEnv::new().with("sales.xlsx", &before);
+    env.run("workbook.split", json!({ "path": "sales.xlsx", "if_exists": "replace" })).unwrap();
+    assert_eq!(env.bytes("sales.xlsx"), before);
+    assert!(env.path("Sales (2).xlsx").exists());
 }
 
 #[test]
 #[ignore = "needs a disk that ignores letter case: make check-platforms"]
 fn members_of_an_archive_that_differ_only_in_spelling_are_both_kept() {
-    let desk = Desk::new().with("in.zip", zipped(&[("a.txt", "1"), ("A.txt", "2")]));
-    desk.run("zip.extract", json!({ "file": "in.zip", "if_exists": "replace" })).unwrap();
-    assert_eq!([desk.text("in/a.txt"), desk.text("in/A (2).txt")], ["1", "2"]);
+    let env = TestEnv::new().with("in.zip", zipped(&[("a.txt", "1"), ("A.txt", "2")]));
+    env.run("zip.extract", json!({ "file": "in.zip", "if_exists": "replace" })).unwrap();
+    assert_eq!([env.text("in/a.txt"), env.text("in/A (2).txt")], ["1", "2"]);
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value as Json, json};
 use tenon_tests::dovecot::{Dovecot, Maildir, email};
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 use crate::world::World;
 
 pub fn sample() -> Maildir {
@@ -25,9 +25,9 @@ fn three_emails() -> Maildir {
     mailbox
 }
 
-fn desk() -> (Desk, Arc<LazyLock<Maildir>>) {
+fn env() -> (TestEnv, Arc<LazyLock<Maildir>>) {
     let mailbox: Arc<LazyLock<Maildir>> = Arc::new(LazyLock::new(three_emails));
-    (Desk::new().within(World { mailbox: Some(mailbox.clone()), ..World::default() }), mailbox)
+    (TestEnv::new().within(World { mailbox: Some(mailbox.clone()), ..World::default() }), mailbox)
 }
 
 fn found() -> Json {
@@ -36,7 +36,7 @@ fn found() -> Json {
 
 #[test]
 fn a_search_finds_what_a_person_would_and_leaves_all_unread() {
-    let (desk, mailbox) = desk();
+    let (env, mailbox) = env();
     for (search, numbers) in [
         (json!({}), "123"),
         (json!({ "sender": "@MILL.example" }), "13"),
@@ -51,31 +51,31 @@ fn a_search_finds_what_a_person_would_and_leaves_all_unread() {
         (json!({ "unread": false }), ""),
         (json!({ "folder": "草稿箱" }), ""),
     ] {
-        let outputs = desk.run("mailbox.search", search.clone()).unwrap();
+        let outputs = env.run("mailbox.search", search.clone()).unwrap();
         let emails = outputs["emails"].as_array().unwrap().iter();
         let ends: String = emails.filter_map(|it| it["id"].as_str()?.chars().last()).collect();
         assert_eq!(ends, numbers, "{search}");
     }
     assert_eq!(mailbox.flags(""), ["", "", ""]);
-    let fault = desk.run("mailbox.search", json!({ "folder": "Bills" })).unwrap_err();
+    let fault = env.run("mailbox.search", json!({ "folder": "Bills" })).unwrap_err();
     assert!(fault.code == "mail.no_folder" && fault.hint.contains("Unsent"), "{fault:?}");
 }
 
 #[test]
 fn attachments_of_one_name_are_all_kept() {
-    let (desk, mailbox) = desk();
+    let (env, mailbox) = env();
     let save = json!({ "emails": found(), "folder": "in", "if_exists": "replace" });
-    let saved = desk.chain(&[("mailbox.search", json!({})), ("mailbox.save_attachments", save)]);
+    let saved = env.chain(&[("mailbox.search", json!({})), ("mailbox.save_attachments", save)]);
     let saved = saved.unwrap();
     let files = saved["files"].as_array().unwrap().iter();
-    assert_eq!(Vec::from_iter(files.map(|it| desk.text(it.as_str().unwrap()))), ["one", "two"]);
+    assert_eq!(Vec::from_iter(files.map(|it| env.text(it.as_str().unwrap()))), ["one", "two"]);
     assert_eq!(mailbox.flags(""), ["", "", ""]);
 }
 
 #[test]
 fn only_the_found_emails_are_moved_and_later_steps_follow_them() {
-    let (desk, mailbox) = desk();
-    desk.chain(&[
+    let (env, mailbox) = env();
+    env.chain(&[
         ("mailbox.search", json!({ "subject": "发票" })),
         ("mailbox.move", json!({ "emails": found(), "to": "发票" })),
         ("mailbox.mark", json!({ "emails": found() })),
@@ -84,29 +84,29 @@ fn only_the_found_emails_are_moved_and_later_steps_follow_them() {
     .unwrap();
     assert_eq!(mailbox.flags(""), [""]);
     assert_eq!(mailbox.flags("&U9F5aA-"), ["S", "S"]);
-    assert!(desk.text("kept/九月发票.eml").starts_with("From: pay@mill.example"));
-    assert_eq!(desk.run("mailbox.search", json!({ "folder": "发票" })).unwrap()["count"], 2);
+    assert!(env.text("kept/九月发票.eml").starts_with("From: pay@mill.example"));
+    assert_eq!(env.run("mailbox.search", json!({ "folder": "发票" })).unwrap()["count"], 2);
     for (emails, code) in [
         ("me@example.com/INBOX/7/1", "mail.gone"),
         ("me@example.com/INBOX/6/2", "mail.gone"),
         ("boss@example.com/INBOX/7/2", "grant.mailbox"),
         ("Lunch", "mail.not_an_email"),
     ] {
-        assert_eq!(desk.run("mailbox.mark", json!({ "emails": emails })).unwrap_err().code, code);
+        assert_eq!(env.run("mailbox.mark", json!({ "emails": emails })).unwrap_err().code, code);
     }
     assert_eq!(mailbox.flags(""), [""]);
 }
 
 #[test]
 fn a_draft_or_a_trial_reaches_no_recipient() {
-    let (desk, mailbox) = desk();
+    let (env, mailbox) = env();
     let mut mail = json!({ "text": "Hi", "to": "kit@example.com", "bcc": "mo@example.com", "subject": "Trial" });
-    desk.run("mail.draft", mail.clone()).unwrap();
+    env.run("mail.draft", mail.clone()).unwrap();
     let (flags, draft) = mailbox.emails("Unsent").remove(0);
     assert!(flags == "DS" && draft.contains("Bcc: mo@example.com"), "{flags}: {draft}");
 
     mail["to_me"] = true.into();
-    desk.run("mail.send", mail).unwrap();
+    env.run("mail.send", mail).unwrap();
     let mut sent = Dovecot::shared().relay.heard();
     sent.retain(|heard| heard.line.contains(&mailbox.user));
     let [sent] = &sent[..] else { panic!("{sent:?}") };
@@ -117,12 +117,12 @@ fn a_draft_or_a_trial_reaches_no_recipient() {
 
 #[test]
 fn each_sent_mail_has_a_copy_in_sent() {
-    let (desk, mailbox) = desk();
+    let (env, mailbox) = env();
     let send = |subject| {
         ("mail.send", json!({ "text": "Hi", "to": "kit@example.com", "subject": subject }))
     };
-    desk.chain(&[send("First"), send("Second")]).unwrap();
+    env.chain(&[send("First"), send("Second")]).unwrap();
     assert_eq!(mailbox.flags("Sent"), ["S", "S"]);
-    let found = desk.run("mailbox.search", json!({ "folder": "已发送", "subject": "Second" }));
+    let found = env.run("mailbox.search", json!({ "folder": "已发送", "subject": "Second" }));
     assert_eq!(found.unwrap()["count"], 1);
 }

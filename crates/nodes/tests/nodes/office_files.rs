@@ -4,33 +4,33 @@ use serde_json::json;
 use tenon_tests::site::{Site, reply};
 
 use crate::archives::zipped;
-use crate::desk::Desk;
 use crate::pdfs::texts;
+use crate::test_env::TestEnv;
 use crate::world::World;
 
-pub fn samples(desk: Desk) -> Desk {
+pub fn samples(env: TestEnv) -> TestEnv {
     static AGENDA: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let desk = Desk::new();
+        let env = TestEnv::new();
         let text = "# 议程\n\nOpening at nine";
-        desk.run("word.from_markdown", json!({ "text": text, "path": "a.docx" })).unwrap();
-        desk.bytes("a.docx")
+        env.run("word.from_markdown", json!({ "text": text, "path": "a.docx" })).unwrap();
+        env.bytes("a.docx")
     });
-    desk.with("agenda.docx", &*AGENDA)
+    env.with("agenda.docx", &*AGENDA)
 }
 
-fn convert(desk: &Desk, file: &str) -> String {
+fn convert(env: &TestEnv, file: &str) -> String {
     let steps =
         [("pdf.from_office", json!({ "file": file })), ("pdf.save", json!({ "folder": "out" }))];
-    let path = desk.chain(&steps).unwrap()["path"].take();
-    let pages = texts(desk, path.as_str().unwrap());
+    let path = env.chain(&steps).unwrap()["path"].take();
+    let pages = texts(env, path.as_str().unwrap());
     pages[0].as_str().unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn a_word_file_becomes_a_pdf_of_its_name() {
-    let desk = samples(Desk::new());
-    assert_eq!(convert(&desk, "agenda.docx"), "议程 Opening at nine");
-    assert!(desk.path("out/agenda.pdf").exists());
+    let env = samples(TestEnv::new());
+    assert_eq!(convert(&env, "agenda.docx"), "议程 Opening at nine");
+    assert!(env.path("out/agenda.pdf").exists());
 }
 
 #[test]
@@ -54,17 +54,17 @@ fn a_picture_that_a_document_links_to_is_not_fetched() {
     );
     let parts =
         [("mimetype", kind), ("content.xml", &content), ("META-INF/manifest.xml", &manifest)];
-    let desk = Desk::new().with("a.odt", zipped(&parts)).within(World::of(&[&site]));
-    assert!(convert(&desk, "a.odt").contains("Hello"));
+    let env = TestEnv::new().with("a.odt", zipped(&parts)).within(World::of(&[&site]));
+    assert!(convert(&env, "a.odt").contains("Hello"));
     assert_eq!(site.heard().len(), 0);
 }
 
 #[test]
 fn what_is_no_office_file_is_refused() {
-    let desk = Desk::new().with("a.docx", "plain words").with("b.txt", "plain words");
-    let desk = desk.with("c.xlsx", zipped(&[("readme.txt", "hello")]));
+    let env = TestEnv::new().with("a.docx", "plain words").with("b.txt", "plain words");
+    let env = env.with("c.xlsx", zipped(&[("readme.txt", "hello")]));
     for file in ["a.docx", "b.txt", "c.xlsx"] {
-        let refused = desk.run("pdf.from_office", json!({ "file": file })).unwrap_err();
+        let refused = env.run("pdf.from_office", json!({ "file": file })).unwrap_err();
         assert_eq!(refused.code, "office.unreadable", "{file}");
     }
 }

@@ -1,12 +1,12 @@
 use lopdf::{Dictionary, Object, Stream, dictionary, text_string};
 use serde_json::{Value as Json, json};
 
-use crate::desk::Desk;
 use crate::pdfs::{latin, make, saved};
 use crate::scans::drawn;
+use crate::test_env::TestEnv;
 
-pub fn samples(desk: Desk) -> Desk {
-    desk.with("entry.pdf", form())
+pub fn samples(env: TestEnv) -> TestEnv {
+    env.with("entry.pdf", form())
 }
 
 /// From the top: a name, a code of three characters, a list, a checkbox and two radio buttons.
@@ -42,24 +42,24 @@ fn form() -> Vec<u8> {
     saved(pdf)
 }
 
-fn values(desk: &Desk, name: &str) -> Json {
-    desk.run("pdf.read_form", json!({ "pdf": name })).unwrap()["data"].take()
+fn values(env: &TestEnv, name: &str) -> Json {
+    env.run("pdf.read_form", json!({ "pdf": name })).unwrap()["data"].take()
 }
 
 #[test]
 fn every_kind_of_field_is_filled_shown_and_read_back() {
-    let desk = samples(Desk::new());
+    let env = samples(TestEnv::new());
     assert_eq!(
-        values(&desk, "entry.pdf"),
+        values(&env, "entry.pdf"),
         json!({ "name": "Ada", "f2": "", "size": "", "member": false, "travel": "" })
     );
     let data = json!({ "Name": "王芳 (Jo)", "code": "007", "size": "large", "member": "是", "travel": "Train" });
-    make(&desk, "pdf.fill_form", json!({ "pdf": "entry.pdf", "data": data }));
+    make(&env, "pdf.fill_form", json!({ "pdf": "entry.pdf", "data": data }));
     assert_eq!(
-        values(&desk, "out.pdf"),
+        values(&env, "out.pdf"),
         json!({ "name": "王芳 (Jo)", "f2": "007", "size": "Large", "member": true, "travel": "train" })
     );
-    let page = drawn(&desk, "out.pdf");
+    let page = drawn(&env, "out.pdf");
     let has_ink =
         |bottom: u32| (52..148).any(|x| (2..18).any(|y| page[(x, 595 - bottom - y)][0] < 128));
     assert_eq!([400, 370, 340, 310, 280, 250].map(has_ink), [true, true, true, true, false, true]);
@@ -67,7 +67,7 @@ fn every_kind_of_field_is_filled_shown_and_read_back() {
 
 #[test]
 fn what_does_not_fit_the_form_is_named() {
-    let desk = samples(Desk::new()).with("plain.pdf", saved(latin(&["Plain"])));
+    let env = samples(TestEnv::new()).with("plain.pdf", saved(latin(&["Plain"])));
     for (pdf, data, code) in [
         ("entry.pdf", json!({ "size": "huge" }), "pdf.bad_field_value"),
         ("entry.pdf", json!({ "member": "perhaps" }), "pdf.bad_field_value"),
@@ -77,11 +77,11 @@ fn what_does_not_fit_the_form_is_named() {
         ("entry.pdf", json!({ "age": 3 }), "pdf.unknown_field"),
         ("plain.pdf", json!({ "name": "Bo" }), "pdf.no_form"),
     ] {
-        let refused = desk.run("pdf.fill_form", json!({ "pdf": pdf, "data": data }));
+        let refused = env.run("pdf.fill_form", json!({ "pdf": pdf, "data": data }));
         assert_eq!(refused.unwrap_err().code, code, "{data}");
     }
     let fill = ("pdf.fill_form", json!({ "pdf": "entry.pdf", "data": { "name": "Bo", "age": 3 } }));
-    assert_eq!(desk.notes_of(&[fill]), ["The form has no field for: age."]);
+    assert_eq!(env.notes_of(&[fill]), ["The form has no field for: age."]);
 }
 
 #[test]
@@ -111,13 +111,13 @@ fn a_form_works_out_its_totals_and_keeps_no_old_result() {
     pdf.catalog_mut().unwrap().set("AcroForm", form);
     let page = pdf.page_iter().next().unwrap();
     pdf.get_dictionary_mut(page).unwrap().set("Annots", widgets);
-    let desk = Desk::new().with("a.pdf", saved(pdf));
+    let env = TestEnv::new().with("a.pdf", saved(pdf));
 
     let fill = json!({ "pdf": "a.pdf", "data": { "qty": 3, "price": "$400.10" } });
-    let notes = desk.notes_of(&[("pdf.fill_form", fill), ("pdf.save", json!({ "path": "b.pdf" }))]);
+    let notes = env.notes_of(&[("pdf.fill_form", fill), ("pdf.save", json!({ "path": "b.pdf" }))]);
     assert!(notes[0].ends_with(": odd."), "{notes:?}");
     assert_eq!(
-        values(&desk, "b.pdf"),
+        values(&env, "b.pdf"),
         json!({ "gross": "1320.33", "qty": "3", "price": "$400.10", "net": "1200.3", "odd": "" })
     );
 }

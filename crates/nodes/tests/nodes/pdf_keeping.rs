@@ -5,9 +5,9 @@ use lopdf::{
 };
 use serde_json::json;
 
-use crate::desk::Desk;
 use crate::pdfs::{encrypted, holds, latin, locked, make, saved, texts};
 use crate::scans::drawn;
+use crate::test_env::TestEnv;
 
 /// Three pages, with a chapter and a section in it, a link by name, a field and an attachment.
 fn book(title: &str) -> Vec<u8> {
@@ -63,8 +63,8 @@ pub fn outline(pdf: &Document) -> String {
 
 #[test]
 fn merging_keeps_bookmarks_links_field_values_and_attachments() {
-    let desk = Desk::new().with("a.pdf", book("one")).with("b.pdf", book("two"));
-    let pdf = make(&desk, "pdf.merge", json!({ "pdfs": ["a.pdf", "b.pdf"] }));
+    let env = TestEnv::new().with("a.pdf", book("one")).with("b.pdf", book("two"));
+    let pdf = make(&env, "pdf.merge", json!({ "pdfs": ["a.pdf", "b.pdf"] }));
     assert_eq!(outline(&pdf), "one:1(one 结尾:3()) two:4(two 结尾:6())");
     let pages: Vec<ObjectId> = pdf.page_iter().collect();
     let seen = [0, 3].map(|page| {
@@ -77,21 +77,21 @@ fn merging_keeps_bookmarks_links_field_values_and_attachments() {
     let files = pdf.get_dict_in_dict(names, b"EmbeddedFiles").unwrap().get(b"Names").unwrap();
     assert_eq!(files.as_array().unwrap().len(), 4);
     assert!(
-        ["attached to one", "attached to two"].iter().all(|it| holds(&desk.bytes("out.pdf"), it))
+        ["attached to one", "attached to two"].iter().all(|it| holds(&env.bytes("out.pdf"), it))
     );
 }
 
 #[test]
 fn picked_pages_keep_only_their_own_bookmarks() {
-    let desk = Desk::new().with("a.pdf", book("one"));
+    let env = TestEnv::new().with("a.pdf", book("one"));
     for (keep, expected) in
         [("last-1", "one:3(one 结尾:1())"), ("1-2", "one:1()"), ("2-3", "one:0(one 结尾:2())")]
     {
         assert_eq!(
-            outline(&make(&desk, "pdf.pages", json!({ "pdf": "a.pdf", "keep": keep }))),
+            outline(&make(&env, "pdf.pages", json!({ "pdf": "a.pdf", "keep": keep }))),
             expected
         );
-        assert!(holds(&desk.bytes("out.pdf"), "attached to one"));
+        assert!(holds(&env.bytes("out.pdf"), "attached to one"));
     }
 }
 
@@ -108,7 +108,7 @@ fn a_fields_value_is_read_whole_and_beside_its_label() {
         pdf.get_dictionary_mut(page).unwrap().set("Annots", fields[fields.len() - 1..].to_vec());
     }
     pdf.catalog_mut().unwrap().set("AcroForm", dictionary! { "Fields" => fields });
-    let pages = texts(&Desk::new().with("a.pdf", saved(pdf)), "a.pdf");
+    let pages = texts(&TestEnv::new().with("a.pdf", saved(pdf)), "a.pdf");
     for (page, value) in pages.as_array().unwrap().iter().zip(values) {
         let (label, rest) = page.as_str().unwrap().split_once(' ').unwrap();
         assert_eq!((label, rest.trim_start_matches(' ')), ("Sum:", value));
@@ -117,28 +117,28 @@ fn a_fields_value_is_read_whole_and_beside_its_label() {
 
 #[test]
 fn a_photos_location_stays_out_of_a_pdf() {
-    let desk = crate::image_metadata::samples(Desk::new());
-    make(&desk, "pdf.from_images", json!({ "images": ["harbor.jpg"] }));
-    assert!(holds(&desk.bytes("harbor.jpg"), "Exif") && !holds(&desk.bytes("out.pdf"), "Exif"));
+    let env = crate::image_metadata::samples(TestEnv::new());
+    make(&env, "pdf.from_images", json!({ "images": ["harbor.jpg"] }));
+    assert!(holds(&env.bytes("harbor.jpg"), "Exif") && !holds(&env.bytes("out.pdf"), "Exif"));
 }
 
 #[test]
 fn page_numbers_stand_at_the_bottom_however_a_page_is_turned() {
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with("a.pdf", saved(latin(&["a", "b", "c"])))
         .with("empty.pdf", saved(latin(&[""])));
     make(
-        &desk,
+        &env,
         "pdf.number_pages",
         json!({ "pdf": "a.pdf", "format": "第{page}页/{pages}", "pages": "2-3" }),
     );
-    let pages = texts(&desk, "out.pdf").to_string().replace("\\n", "").replace(' ', "");
+    let pages = texts(&env, "out.pdf").to_string().replace("\\n", "").replace(' ', "");
     assert_eq!(pages, r#"["a","b第1页/2","c第2页/2"]"#);
     for degrees in [0, 90, 180, 270] {
         let turn = ("pdf.rotate", json!({ "pdf": "empty.pdf", "degrees": degrees }));
         let number = ("pdf.number_pages", json!({ "position": "bottom_right", "start": 888 }));
-        desk.chain(&[turn, number, ("pdf.save", json!({ "path": "b.pdf" }))]).unwrap();
-        let page = drawn(&desk, "b.pdf");
+        env.chain(&[turn, number, ("pdf.save", json!({ "path": "b.pdf" }))]).unwrap();
+        let page = drawn(&env, "b.pdf");
         let ink: Vec<_> = page.enumerate_pixels().filter(|(.., shade)| shade[0] < 200).collect();
         let is_in_corner =
             ink.iter().all(|(x, y, _)| x + 45 > page.width() && y + 35 > page.height());
@@ -148,22 +148,22 @@ fn page_numbers_stand_at_the_bottom_however_a_page_is_turned() {
 
 #[test]
 fn a_protected_pdf_opens_with_its_password_alone() {
-    let desk =
-        Desk::new().with("a.pdf", saved(latin(&["Salary"]))).with("old.pdf", locked("secret"));
-    desk.chain(&[
+    let env =
+        TestEnv::new().with("a.pdf", saved(latin(&["Salary"]))).with("old.pdf", locked("secret"));
+    env.chain(&[
         ("pdf.protect", json!({ "pdf": "a.pdf", "password": "口令7" })),
         ("pdf.save", json!({ "path": "b.pdf" })),
     ])
     .unwrap();
-    assert!(!holds(&desk.bytes("b.pdf"), "Salary"));
-    assert_eq!(desk.run("pdf.text", json!({ "pdf": "b.pdf" })).unwrap_err().code, "pdf.encrypted");
-    let refused = desk.run("pdf.unlock", json!({ "file": "b.pdf", "password": "7" }));
+    assert!(!holds(&env.bytes("b.pdf"), "Salary"));
+    assert_eq!(env.run("pdf.text", json!({ "pdf": "b.pdf" })).unwrap_err().code, "pdf.encrypted");
+    let refused = env.run("pdf.unlock", json!({ "file": "b.pdf", "password": "7" }));
     assert_eq!(refused.unwrap_err().code, "pdf.wrong_password");
     for (file, password, first) in
         [("b.pdf", "口令7", "Salary"), ("old.pdf", "secret", "One"), ("old.pdf", "owner", "One")]
     {
-        make(&desk, "pdf.unlock", json!({ "file": file, "password": password }));
-        assert_eq!(texts(&desk, "out.pdf")[0], first, "{password}");
+        make(&env, "pdf.unlock", json!({ "file": file, "password": password }));
+        assert_eq!(texts(&env, "out.pdf")[0], first, "{password}");
     }
 }
 
@@ -175,26 +175,26 @@ fn a_pdf_with_its_encryption_settings_in_the_trailer_opens() {
         pdf.trailer.set("Encrypt", settings);
         saved(pdf)
     };
-    let desk = Desk::new().with("a.pdf", inline("secret")).with("restricted.pdf", inline(""));
-    make(&desk, "pdf.unlock", json!({ "file": "a.pdf", "password": "secret" }));
-    assert_eq!(texts(&desk, "out.pdf"), json!(["One", "Two"]));
-    let refused = desk.run("pdf.unlock", json!({ "file": "a.pdf", "password": "guess" }));
+    let env = TestEnv::new().with("a.pdf", inline("secret")).with("restricted.pdf", inline(""));
+    make(&env, "pdf.unlock", json!({ "file": "a.pdf", "password": "secret" }));
+    assert_eq!(texts(&env, "out.pdf"), json!(["One", "Two"]));
+    let refused = env.run("pdf.unlock", json!({ "file": "a.pdf", "password": "guess" }));
     assert_eq!(refused.unwrap_err().code, "pdf.wrong_password");
-    make(&desk, "pdf.pages", json!({ "pdf": "restricted.pdf", "keep": "2" }));
-    assert_eq!(texts(&desk, "out.pdf"), json!(["Two"]));
+    make(&env, "pdf.pages", json!({ "pdf": "restricted.pdf", "keep": "2" }));
+    assert_eq!(texts(&env, "out.pdf"), json!(["Two"]));
 }
 
 #[test]
 fn fronts_and_backs_alternate_unless_one_is_missing() {
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with("a.pdf", saved(latin(&["1", "3", "5"])))
         .with("b.pdf", saved(latin(&["4", "2"])));
     make(
-        &desk,
+        &env,
         "pdf.interleave",
         json!({ "fronts": "a.pdf", "backs": "b.pdf", "reverse_backs": true }),
     );
-    assert_eq!(texts(&desk, "out.pdf"), json!(["1", "2", "3", "4", "5"]));
-    let refused = desk.run("pdf.interleave", json!({ "fronts": "b.pdf", "backs": "a.pdf" }));
+    assert_eq!(texts(&env, "out.pdf"), json!(["1", "2", "3", "4", "5"]));
+    let refused = env.run("pdf.interleave", json!({ "fronts": "b.pdf", "backs": "a.pdf" }));
     assert_eq!(refused.unwrap_err().code, "pdf.uneven");
 }

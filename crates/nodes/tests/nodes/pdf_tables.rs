@@ -1,10 +1,10 @@
 use serde_json::{Value as Json, json};
 
-use crate::desk::Desk;
 use crate::pdfs::{latin, make, saved};
+use crate::test_env::TestEnv;
 
-pub fn samples(desk: Desk) -> Desk {
-    desk.with("fares.pdf", unruled(&["stop\tfare\nQuay\t2.50\nMill\t3.10"]))
+pub fn samples(env: TestEnv) -> TestEnv {
+    env.with("fares.pdf", unruled(&["stop\tfare\nQuay\t2.50\nMill\t3.10"]))
 }
 
 /// Pages of lines with no rules, in which a tab leads to the next column.
@@ -22,19 +22,19 @@ fn unruled(pages: &[&str]) -> Vec<u8> {
     saved(pdf)
 }
 
-fn as_csv(desk: &Desk, arguments: Json) -> Vec<String> {
-    desk.chain(&[("pdf.tables", arguments), ("table.save", json!({ "path": "out.csv" }))]).unwrap();
-    desk.text("out.csv").trim_start_matches('\u{feff}').lines().map(str::to_owned).collect()
+fn as_csv(env: &TestEnv, arguments: Json) -> Vec<String> {
+    env.chain(&[("pdf.tables", arguments), ("table.save", json!({ "path": "out.csv" }))]).unwrap();
+    env.text("out.csv").trim_start_matches('\u{feff}').lines().map(str::to_owned).collect()
 }
 
 #[test]
 fn a_statement_without_rules_keeps_its_empty_and_wrapped_cells_over_pages() {
     let first = "Statement of your account for the month of March\n\n\n\n\
         Date\tDetails\tOut\tIn\n1 Mar\tRent for the shop\t900.00\t\n\tand its yard\n2 Mar\tCard sales\t\t41.50\n\n\n\n\nPage 1";
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with("a.pdf", unruled(&[first, "9 Mar\tPower\t88.10\t\n10 Mar\tRefund\t\t5.00"]));
     assert_eq!(
-        as_csv(&desk, json!({ "pdf": "a.pdf" })),
+        as_csv(&env, json!({ "pdf": "a.pdf" })),
         [
             "Date,Details,Out,In",
             "1 Mar,Rent for the shop and its yard,900.00,",
@@ -51,18 +51,18 @@ fn a_long_table_in_chinese_comes_whole_and_a_small_one_by_its_number() {
     let lines: String = rows.iter().map(|row| format!("|{}|\n", row.replace(',', "|"))).collect();
     let text =
         format!("|部门|人数|\n|-|-:|\n|行政|3|\n\n## 明细\n\n|名称|类别|金额|\n|-|-|-:|\n{lines}");
-    let desk = Desk::new();
-    assert_eq!(make(&desk, "pdf.from_markdown", json!({ "text": text })).get_pages().len(), 2);
-    let whole = as_csv(&desk, json!({ "pdf": "out.pdf" }));
+    let env = TestEnv::new();
+    assert_eq!(make(&env, "pdf.from_markdown", json!({ "text": text })).get_pages().len(), 2);
+    let whole = as_csv(&env, json!({ "pdf": "out.pdf" }));
     assert_eq!((&*whole[0], &whole[1..]), ("名称,类别,金额", &rows[..]));
-    assert_eq!(as_csv(&desk, json!({ "pdf": "out.pdf", "number": 1 })), ["部门,人数", "行政,3"]);
+    assert_eq!(as_csv(&env, json!({ "pdf": "out.pdf", "number": 1 })), ["部门,人数", "行政,3"]);
 }
 
 #[test]
 fn prose_and_scans_give_no_table() {
-    let desk =
-        crate::scans::samples(Desk::new()).with("a.pdf", unruled(&["One line\nand another"]));
+    let env =
+        crate::scans::samples(TestEnv::new()).with("a.pdf", unruled(&["One line\nand another"]));
     for (pdf, code) in [("a.pdf", "pdf.no_such_table"), ("notice.pdf", "pdf.scanned_table")] {
-        assert_eq!(desk.run("pdf.tables", json!({ "pdf": pdf })).unwrap_err().code, code);
+        assert_eq!(env.run("pdf.tables", json!({ "pdf": pdf })).unwrap_err().code, code);
     }
 }

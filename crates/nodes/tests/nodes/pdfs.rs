@@ -5,12 +5,12 @@ use lopdf::{
 };
 use serde_json::{Value as Json, json};
 
-use crate::desk::{Desk, encoded, gbk, photo};
+use crate::test_env::{TestEnv, encoded, gbk, photo};
 
 const CONTINENTS: [&str; 6] = ["Africa", "America", "Antarctica", "Asia", "Europe", "Oceania"];
 
-pub fn samples(desk: Desk) -> Desk {
-    desk.with("atlas.pdf", saved(latin(&CONTINENTS)))
+pub fn samples(env: TestEnv) -> TestEnv {
+    env.with("atlas.pdf", saved(latin(&CONTINENTS)))
         .with("poem.pdf", saved(poem("GBK-EUC-H", gbk("床前明月光"))))
         .with("payslip.pdf", locked("2468"))
         .with("recipes/bread.pdf", saved(latin(&["Bread"])))
@@ -93,14 +93,14 @@ pub fn encrypted(password: &str) -> Document {
     pdf
 }
 
-pub fn texts(desk: &Desk, name: &str) -> Json {
-    desk.run("pdf.text", json!({ "pdf": name })).unwrap()["pages"].take()
+pub fn texts(env: &TestEnv, name: &str) -> Json {
+    env.run("pdf.text", json!({ "pdf": name })).unwrap()["pages"].take()
 }
 
 /// Runs a node, and saves what it makes as `out.pdf`.
-pub fn make(desk: &Desk, node: &str, arguments: Json) -> Document {
-    desk.chain(&[(node, arguments), ("pdf.save", json!({ "path": "out" }))]).unwrap();
-    Document::load_mem(&desk.bytes("out.pdf")).unwrap()
+pub fn make(env: &TestEnv, node: &str, arguments: Json) -> Document {
+    env.chain(&[(node, arguments), ("pdf.save", json!({ "path": "out" }))]).unwrap();
+    Document::load_mem(&env.bytes("out.pdf")).unwrap()
 }
 
 pub fn holds(bytes: &[u8], text: &str) -> bool {
@@ -111,48 +111,48 @@ pub fn holds(bytes: &[u8], text: &str) -> bool {
 fn reads_chinese_in_fonts_that_are_not_embedded() {
     let utf16 = "床前明月光".encode_utf16().flat_map(u16::to_be_bytes).collect();
     for (encoding, text) in [("UniGB-UCS2-H", utf16), ("GBK-EUC-H", gbk("床前明月光"))] {
-        let desk = Desk::new().with("a.pdf", saved(poem(encoding, text)));
-        assert_eq!(texts(&desk, "a.pdf"), json!(["床前明月光"]), "{encoding}");
+        let env = TestEnv::new().with("a.pdf", saved(poem(encoding, text)));
+        assert_eq!(texts(&env, "a.pdf"), json!(["床前明月光"]), "{encoding}");
     }
 }
 
 #[test]
 fn says_why_there_is_no_text() {
-    let desk = Desk::new().with("locked.pdf", locked("secret")).with("page.pdf", "<html>");
-    let desk = desk.with_image("a.png", photo(8, 8));
-    make(&desk, "pdf.from_images", json!({ "images": ["a.png"] }));
+    let env = TestEnv::new().with("locked.pdf", locked("secret")).with("page.pdf", "<html>");
+    let env = env.with_image("a.png", photo(8, 8));
+    make(&env, "pdf.from_images", json!({ "images": ["a.png"] }));
     for (name, code) in [
         ("out.pdf", "pdf.no_text"),
         ("locked.pdf", "pdf.encrypted"),
         ("page.pdf", "pdf.unreadable"),
     ] {
-        assert_eq!(desk.run("pdf.text", json!({ "pdf": name })).unwrap_err().code, code);
+        assert_eq!(env.run("pdf.text", json!({ "pdf": name })).unwrap_err().code, code);
     }
 }
 
 #[test]
 fn works_on_an_encrypted_file_that_opens_without_a_password() {
-    let desk = Desk::new().with("a.pdf", locked(""));
-    assert_eq!(texts(&desk, "a.pdf"), json!(["One", "Two"]));
-    make(&desk, "pdf.rotate", json!({ "pdf": "a.pdf", "degrees": 360 }));
-    assert_eq!(texts(&desk, "out.pdf"), json!(["One", "Two"]));
-    make(&desk, "pdf.pages", json!({ "pdf": "a.pdf", "keep": "2" }));
-    assert_eq!(texts(&desk, "out.pdf"), json!(["Two"]));
+    let env = TestEnv::new().with("a.pdf", locked(""));
+    assert_eq!(texts(&env, "a.pdf"), json!(["One", "Two"]));
+    make(&env, "pdf.rotate", json!({ "pdf": "a.pdf", "degrees": 360 }));
+    assert_eq!(texts(&env, "out.pdf"), json!(["One", "Two"]));
+    make(&env, "pdf.pages", json!({ "pdf": "a.pdf", "keep": "2" }));
+    assert_eq!(texts(&env, "out.pdf"), json!(["Two"]));
 }
 
 #[test]
 fn merged_pages_keep_what_they_inherited() {
-    let desk = samples(Desk::new());
+    let env = samples(TestEnv::new());
     let pdfs = ["recipes/soup.pdf", "poem.pdf", "recipes/soup.pdf"];
-    make(&desk, "pdf.merge", json!({ "pdfs": pdfs }));
-    assert_eq!(texts(&desk, "out.pdf"), json!(["Soup", "床前明月光", "Soup"]));
-    let facts = desk.run("pdf.facts", json!({ "pdf": "out.pdf" })).unwrap();
+    make(&env, "pdf.merge", json!({ "pdfs": pdfs }));
+    assert_eq!(texts(&env, "out.pdf"), json!(["Soup", "床前明月光", "Soup"]));
+    let facts = env.run("pdf.facts", json!({ "pdf": "out.pdf" })).unwrap();
     assert_eq!([&facts["width"], &facts["height"]], [148, 210]);
 }
 
 #[test]
 fn picks_pages_as_people_name_them() {
-    let desk = samples(Desk::new());
+    let env = samples(TestEnv::new());
     for (keep, remove, numbers) in [
         ("2-4,6", "", &[2, 3, 4, 6][..]),
         ("last, 1, 1", "", &[6, 1, 1]),
@@ -160,9 +160,9 @@ fn picks_pages_as_people_name_them() {
         ("last-1", "even", &[5, 3, 1]),
         ("4-", "Last", &[4, 5]),
     ] {
-        make(&desk, "pdf.pages", json!({ "pdf": "atlas.pdf", "keep": keep, "remove": remove }));
+        make(&env, "pdf.pages", json!({ "pdf": "atlas.pdf", "keep": keep, "remove": remove }));
         let expected: Vec<_> = numbers.iter().map(|number| CONTINENTS[number - 1]).collect();
-        assert_eq!(texts(&desk, "out.pdf"), json!(expected), "{keep}");
+        assert_eq!(texts(&env, "out.pdf"), json!(expected), "{keep}");
     }
     for (remove, code) in [
         ("7", "pdf.no_such_page"),
@@ -170,7 +170,7 @@ fn picks_pages_as_people_name_them() {
         ("cover", "pdf.bad_pages"),
         ("1-6", "pdf.no_pages"),
     ] {
-        let refused = desk.run("pdf.pages", json!({ "pdf": "atlas.pdf", "remove": remove }));
+        let refused = env.run("pdf.pages", json!({ "pdf": "atlas.pdf", "remove": remove }));
         assert_eq!(refused.unwrap_err().code, code);
     }
 }
@@ -196,38 +196,38 @@ fn a_removed_page_leaves_the_file() {
         page.set("Resources", dictionary! { "XObject" => dictionary! { "Im1" => picture } });
     }
     pdf.add_page_contents(pages[1], b" /Im1 Do".to_vec()).unwrap();
-    let desk = Desk::new().with("a.pdf", saved(pdf));
+    let env = TestEnv::new().with("a.pdf", saved(pdf));
 
-    let first = make(&desk, "pdf.pages", json!({ "pdf": "a.pdf", "remove": "2" }));
+    let first = make(&env, "pdf.pages", json!({ "pdf": "a.pdf", "remove": "2" }));
     assert!(first.catalog().unwrap().has(b"AcroForm"));
-    assert!(holds(&desk.bytes("out.pdf"), "Public answer"));
-    assert!(!holds(&desk.bytes("out.pdf"), "Hidden"));
-    make(&desk, "pdf.pages", json!({ "pdf": "a.pdf", "keep": "2" }));
-    assert!(holds(&desk.bytes("out.pdf"), "Hidden picture"));
-    assert!(!holds(&desk.bytes("out.pdf"), "Public"));
+    assert!(holds(&env.bytes("out.pdf"), "Public answer"));
+    assert!(!holds(&env.bytes("out.pdf"), "Hidden"));
+    make(&env, "pdf.pages", json!({ "pdf": "a.pdf", "keep": "2" }));
+    assert!(holds(&env.bytes("out.pdf"), "Hidden picture"));
+    assert!(!holds(&env.bytes("out.pdf"), "Public"));
 }
 
 #[test]
 fn parts_are_saved_under_their_own_names() {
-    let desk = samples(Desk::new());
+    let env = samples(TestEnv::new());
     let save = json!({ "kind": "node", "id": "save", "node": "pdf.save", "arguments": { "folder": "out" } });
     let steps = json!([
         { "kind": "node", "id": "cut", "node": "pdf.split", "arguments": { "pdf": "atlas.pdf", "every": 4 } },
         { "kind": "for_each", "id": "each", "over": { "expression": "cut.pdfs" }, "body": [save] },
     ]);
-    desk.steps(steps, "cut").unwrap();
-    assert_eq!(texts(&desk, "out/atlas-1.pdf"), json!(CONTINENTS[..4]));
-    assert_eq!(texts(&desk, "out/atlas-2.pdf"), json!(CONTINENTS[4..]));
+    env.steps(steps, "cut").unwrap();
+    assert_eq!(texts(&env, "out/atlas-1.pdf"), json!(CONTINENTS[..4]));
+    assert_eq!(texts(&env, "out/atlas-2.pdf"), json!(CONTINENTS[4..]));
 }
 
 #[test]
 fn turns_add_up_and_spare_the_other_pages() {
-    let desk = Desk::new().with("a.pdf", saved(latin(&["a", "b", "c"])));
-    make(&desk, "pdf.rotate", json!({ "pdf": "a.pdf", "degrees": -90, "pages": "1-2,2" }));
-    let pdf = make(&desk, "pdf.rotate", json!({ "pdf": "out.pdf", "degrees": 180, "pages": "1" }));
+    let env = TestEnv::new().with("a.pdf", saved(latin(&["a", "b", "c"])));
+    make(&env, "pdf.rotate", json!({ "pdf": "a.pdf", "degrees": -90, "pages": "1-2,2" }));
+    let pdf = make(&env, "pdf.rotate", json!({ "pdf": "out.pdf", "degrees": 180, "pages": "1" }));
     let angle = |page| pdf.get_dictionary(page).ok()?.get(b"Rotate").ok()?.as_i64().ok();
     assert_eq!(pdf.page_iter().map(angle).collect::<Vec<_>>(), [Some(90), Some(270), None]);
-    let refused = desk.run("pdf.rotate", json!({ "pdf": "a.pdf", "degrees": 45 }));
+    let refused = env.run("pdf.rotate", json!({ "pdf": "a.pdf", "degrees": 45 }));
     assert_eq!(refused.unwrap_err().code, "pdf.bad_angle");
 }
 
@@ -236,9 +236,9 @@ fn a_portrait_photo_stands_upright_on_its_page() {
     const TURN_RIGHT: &[u8] =
         b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
     let jpeg = encoded(RgbImage::from_pixel(32, 16, Rgb([9; 3])), image::ImageFormat::Jpeg);
-    let desk = Desk::new().with("a.jpg", [&jpeg[..2], TURN_RIGHT, &jpeg[2..]].concat());
-    let pdf = make(&desk, "pdf.from_images", json!({ "images": ["a.jpg"], "paper": "picture" }));
-    let facts = desk.run("pdf.facts", json!({ "pdf": "out.pdf" })).unwrap();
+    let env = TestEnv::new().with("a.jpg", [&jpeg[..2], TURN_RIGHT, &jpeg[2..]].concat());
+    let pdf = make(&env, "pdf.from_images", json!({ "images": ["a.jpg"], "paper": "picture" }));
+    let facts = env.run("pdf.facts", json!({ "pdf": "out.pdf" })).unwrap();
     assert_eq!((facts["width"].as_u64().unwrap() / 2, &facts["height"]), (74, &json!(297)));
     let page = pdf.page_iter().next().unwrap();
     assert_eq!(pdf.get_page_images(page).unwrap()[0].width, 32);

@@ -1,10 +1,10 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
-use crate::desk::{Desk, gbk};
+use crate::test_env::{TestEnv, gbk};
 
-pub fn samples(desk: Desk) -> Desk {
-    desk.with("seeds.eml", seeds())
+pub fn samples(env: TestEnv) -> TestEnv {
+    env.with("seeds.eml", seeds())
 }
 
 pub fn seeds() -> String {
@@ -38,9 +38,10 @@ fn a_chinese_html_mail_is_read_as_plain_text() {
     let part = format!(
         "Content-Type: text/html; charset=gb2312\nContent-Transfer-Encoding: base64\n\n{body}"
     );
-    let desk =
-        Desk::new().with("a.eml", mail(&in_gbk("三月发票"), &[part])).with("b.eml", "just a note");
-    let found = desk.run("mail.read", json!({ "file": "a.eml" })).unwrap();
+    let env = TestEnv::new()
+        .with("a.eml", mail(&in_gbk("三月发票"), &[part]))
+        .with("b.eml", "just a note");
+    let found = env.run("mail.read", json!({ "file": "a.eml" })).unwrap();
     assert_eq!(
         [&found["subject"], &found["text"], &found["sender_name"]],
         ["三月发票", "发票已寄出", "Shop"]
@@ -48,7 +49,7 @@ fn a_chinese_html_mail_is_read_as_plain_text() {
     assert_eq!(found["to"], json!(["a@example.com", "b@example.com"]));
     assert!(found["date"].as_str().unwrap().starts_with("2024-03-1"));
     assert_eq!(
-        desk.run("mail.read", json!({ "file": "b.eml" })).unwrap_err().code,
+        env.run("mail.read", json!({ "file": "b.eml" })).unwrap_err().code,
         "mail.unreadable"
     );
 }
@@ -64,16 +65,16 @@ fn every_attachment_is_saved_as_it_was_sent_and_inside_the_folder() {
             .to_owned(),
         "Content-Type: message/rfc822\n\nSubject: Earlier\n\nforwarded".to_owned(),
     ];
-    let desk = Desk::new().with("a.eml", mail("Files", &parts));
+    let env = TestEnv::new().with("a.eml", mail("Files", &parts));
     let arguments = json!({ "file": "a.eml", "folder": "out", "if_exists": "replace" });
-    desk.run("mail.save_attachments", arguments).unwrap();
-    assert_eq!(desk.bytes("out/名单.csv"), gbk("王芳"));
+    env.run("mail.save_attachments", arguments).unwrap();
+    assert_eq!(env.bytes("out/名单.csv"), gbk("王芳"));
     assert_eq!(
-        ["a.pdf", "a (2).pdf", "note.txt"].map(|it| desk.text(&format!("out/{it}"))),
+        ["a.pdf", "a (2).pdf", "note.txt"].map(|it| env.text(&format!("out/{it}"))),
         ["one", "two", "inline"]
     );
-    assert_eq!(desk.text("out/Earlier.eml"), "Subject: Earlier\r\n\r\nforwarded");
-    assert_eq!(desk.path("out").read_dir().unwrap().count(), 5);
+    assert_eq!(env.text("out/Earlier.eml"), "Subject: Earlier\r\n\r\nforwarded");
+    assert_eq!(env.path("out").read_dir().unwrap().count(), 5);
 }
 
 #[test]
@@ -81,9 +82,9 @@ fn headers_that_name_no_encoding_are_read() {
     let file =
         gbk(&mail("报价", &["\nHello".to_owned(), attached("text/csv", "报价单.csv", b"1")]));
     let western = b"From: a@example.com\r\nSubject: Gr\xF6\xDFe der Bestellung\r\n\r\nHallo";
-    let desk = Desk::new().with("a.eml", file).with("b.eml", western);
-    let found = desk.run("mail.read", json!({ "file": "a.eml" })).unwrap();
+    let env = TestEnv::new().with("a.eml", file).with("b.eml", western);
+    let found = env.run("mail.read", json!({ "file": "a.eml" })).unwrap();
     assert_eq!([&found["subject"], &found["attachments"][0]], ["报价", "报价单.csv"]);
-    let found = desk.run("mail.read", json!({ "file": "b.eml" })).unwrap();
+    let found = env.run("mail.read", json!({ "file": "b.eml" })).unwrap();
     assert_eq!(found["subject"], "Größe der Bestellung");
 }

@@ -1,11 +1,11 @@
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 use crate::world::World;
 
 fn script(code: &str, seconds: f64) -> Result<Json, Fault> {
-    Desk::new().run("code.javascript", json!({ "input": 1, "code": code, "seconds": seconds }))
+    TestEnv::new().run("code.javascript", json!({ "input": 1, "code": code, "seconds": seconds }))
 }
 
 #[test]
@@ -16,7 +16,7 @@ fn a_script_gets_a_table_as_records() {
         ("table.rows", json!({})),
         ("code.javascript", code),
     ];
-    let returned = Desk::new().with("a.csv", "id,名\n01,\"');茶\"\n").chain(&steps).unwrap();
+    let returned = TestEnv::new().with("a.csv", "id,名\n01,\"');茶\"\n").chain(&steps).unwrap();
     assert_eq!(returned["result"], json!([{ "id": "01", "名": "');茶" }]));
 }
 
@@ -56,8 +56,8 @@ fn a_scripts_mistake_is_named() {
 #[cfg(unix)]
 #[test]
 fn a_program_gets_its_arguments_as_they_are_in_the_runs_folder() {
-    let desk = Desk::new().with("$HOME; *.txt", "茶\n");
-    let cat = |arguments| desk.run("system.command", arguments);
+    let env = TestEnv::new().with("$HOME; *.txt", "茶\n");
+    let cat = |arguments| env.run("system.command", arguments);
     assert_eq!(
         cat(json!({ "program": "cat", "arguments": ["$HOME; *.txt"] })).unwrap()["text"],
         "茶"
@@ -79,9 +79,9 @@ fn a_program_gets_its_arguments_as_they_are_in_the_runs_folder() {
 #[test]
 fn a_timeout_ends_a_program_and_those_that_it_started() {
     use std::io::Read;
-    let desk = Desk::new();
-    desk.run("system.command", json!({ "program": "mkfifo", "arguments": ["pipe"] })).unwrap();
-    let pipe = desk.path("pipe");
+    let env = TestEnv::new();
+    env.run("system.command", json!({ "program": "mkfifo", "arguments": ["pipe"] })).unwrap();
+    let pipe = env.path("pipe");
     // The pipe ends when its last writer is gone.
     let written = std::thread::spawn(move || {
         let mut text = String::new();
@@ -91,7 +91,7 @@ fn a_timeout_ends_a_program_and_those_that_it_started() {
     let code = "(echo began; sleep 30; echo survived) > pipe & wait";
     let arguments = json!({ "program": "sh", "arguments": ["-c", code] });
     let step = json!({ "kind": "node", "id": "a", "node": "system.command", "arguments": arguments, "policy": { "timeout_seconds": 2 } });
-    assert_eq!(desk.steps(json!([step]), "a").unwrap_err().code, "run.timeout");
+    assert_eq!(env.steps(json!([step]), "a").unwrap_err().code, "run.timeout");
     assert_eq!(written.join().unwrap(), "began\n");
 }
 
@@ -103,7 +103,7 @@ fn a_workflow_that_calls_itself_is_stopped() {
         ..World::default()
     };
     assert_eq!(
-        Desk::new().within(world).steps(json!([step]), "a").unwrap_err().code,
+        TestEnv::new().within(world).steps(json!([step]), "a").unwrap_err().code,
         "run.too_deep"
     );
 }
@@ -112,6 +112,6 @@ fn a_workflow_that_calls_itself_is_stopped() {
 fn a_notification_shows_the_text_before_it() {
     let world = World::default();
     let steps = [("file.read", json!({ "file": "a.txt" })), ("system.notify", json!({}))];
-    Desk::new().within(world.clone()).with("a.txt", "好了").chain(&steps).unwrap();
+    TestEnv::new().within(world.clone()).with("a.txt", "好了").chain(&steps).unwrap();
     assert_eq!(*world.notified.lock().unwrap(), [("Tenon".to_owned(), "好了".to_owned())]);
 }

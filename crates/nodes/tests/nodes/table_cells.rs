@@ -3,8 +3,8 @@
 use calamine::{Data, Reader, Xlsx};
 use serde_json::{Value as Json, json};
 
-use crate::desk::Desk;
 use crate::table_samples::{lines, saved, through};
+use crate::test_env::TestEnv;
 
 fn formula(expression: &str) -> Json {
     json!({ "name": "x", "expression": expression })
@@ -57,7 +57,7 @@ fn a_formula_that_has_no_answer_names_its_cause() {
 
 #[test]
 fn text_that_a_step_made_never_becomes_a_formula() {
-    let desk = Desk::new().with("a.csv", "a,b\nx=1+1,2\n");
+    let env = TestEnv::new().with("a.csv", "a,b\nx=1+1,2\n");
     for (node, arguments) in [
         ("table.compute", json!({ "name": "a", "expression": "a.lstrip('x')" })),
         ("table.compute", json!({ "name": "a", "value": "=1+1" })),
@@ -66,8 +66,8 @@ fn text_that_a_step_made_never_becomes_a_formula() {
         ("table.from_rows", json!({ "items": [{ "a": "=1+1", "b": "2" }] })),
     ] {
         let steps = [(node, arguments), ("table.save", json!({ "path": "out.xlsx" }))];
-        assert_eq!(saved(&desk, &steps).unwrap()[1], "'=1+1,2", "{node}");
-        let mut workbook: Xlsx<_> = calamine::open_workbook(desk.path("out.xlsx")).unwrap();
+        assert_eq!(saved(&env, &steps).unwrap()[1], "'=1+1,2", "{node}");
+        let mut workbook: Xlsx<_> = calamine::open_workbook(env.path("out.xlsx")).unwrap();
         assert!(workbook.worksheet_formula("Sheet1").unwrap().is_empty());
         let cells = [Data::String("=1+1".into()), Data::Float(2.0)];
         assert_eq!(workbook.worksheet_range("Sheet1").unwrap()[1], cells, "{node}");
@@ -103,7 +103,7 @@ fn patterns_rewrite_numbers_and_dates() {
 
 #[test]
 fn a_forced_type_lasts_through_later_steps() {
-    let desk = Desk::new().with("a.csv", "zip,n,m\n12345,007,3\n");
+    let env = TestEnv::new().with("a.csv", "zip,n,m\n12345,007,3\n");
     let steps = [
         ("table.format", json!({ "column": "zip", "kind": "text" })),
         ("table.format", json!({ "column": "n", "kind": "number" })),
@@ -111,8 +111,8 @@ fn a_forced_type_lasts_through_later_steps() {
         ("table.select", json!({ "columns": ["m", "n", "code"] })),
         ("table.save", json!({ "path": "out.json" })),
     ];
-    saved(&desk, &steps).unwrap();
-    assert_eq!(lines(&desk, "out.json")[1].trim(), r#"{"m": 3, "n": 7, "code": "12345"}"#);
+    saved(&env, &steps).unwrap();
+    assert_eq!(lines(&env, "out.json")[1].trim(), r#"{"m": 3, "n": 7, "code": "12345"}"#);
 }
 
 #[test]
@@ -141,11 +141,11 @@ fn cleaning_cells_loses_nothing() {
 
 #[test]
 fn rows_come_back_from_a_list_as_they_were() {
-    let desk = Desk::new().with("a.csv", "id,price,note\n007,1.50,\n110101199003070011,2,好\n");
-    let back = saved(&desk, &[("table.rows", json!({})), ("table.from_rows", json!({}))]);
-    assert_eq!(back.unwrap(), lines(&desk, "a.csv"));
+    let env = TestEnv::new().with("a.csv", "id,price,note\n007,1.50,\n110101199003070011,2,好\n");
+    let back = saved(&env, &[("table.rows", json!({})), ("table.from_rows", json!({}))]);
+    assert_eq!(back.unwrap(), lines(&env, "a.csv"));
     let from = |items: Json| {
-        saved(&desk, &[("table.from_rows", json!({ "items": items, "columns": ["b", "a"] }))])
+        saved(&env, &[("table.from_rows", json!({ "items": items, "columns": ["b", "a"] }))])
     };
     assert_eq!(from(json!([])).unwrap(), ["b,a"]);
     assert_eq!(from(json!([{ "a": 1, "c": 2 }, null, [3, 4]])).unwrap(), ["b,a", ",1", "3,4"]);

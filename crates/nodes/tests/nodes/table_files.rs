@@ -4,24 +4,25 @@ use rust_xlsxwriter::{Format, Workbook};
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
-use crate::desk::{Desk, gbk};
+use crate::test_env::{TestEnv, gbk};
 
 /// The header, then the rows.
 fn read(name: &str, content: impl AsRef<[u8]>) -> Result<Json, Fault> {
     let table =
-        Desk::new().with(name, content).run("table.read", json!({ "path": name }))?["table"].take();
+        TestEnv::new().with(name, content).run("table.read", json!({ "path": name }))?["table"]
+            .take();
     let rows = table["first_rows"].as_array().unwrap().iter().cloned();
     Ok([table["columns"].clone()].into_iter().chain(rows).collect())
 }
 
-fn convert(from: &str, content: impl AsRef<[u8]>, to: &str) -> Desk {
-    let desk = Desk::new().with(from, content);
-    desk.run("table.save", json!({ "table": from, "path": to })).unwrap();
-    desk
+fn convert(from: &str, content: impl AsRef<[u8]>, to: &str) -> TestEnv {
+    let env = TestEnv::new().with(from, content);
+    env.run("table.save", json!({ "table": from, "path": to })).unwrap();
+    env
 }
 
-fn first_sheet(desk: &Desk, name: &str) -> Vec<Vec<Data>> {
-    let mut workbook: Xlsx<_> = calamine::open_workbook(desk.path(name)).unwrap();
+fn first_sheet(env: &TestEnv, name: &str) -> Vec<Vec<Data>> {
+    let mut workbook: Xlsx<_> = calamine::open_workbook(env.path(name)).unwrap();
     assert!(workbook.worksheet_formula("Sheet1").unwrap().is_empty());
     workbook.worksheet_range("Sheet1").unwrap().rows().map(<[Data]>::to_vec).collect()
 }
@@ -128,8 +129,8 @@ fn an_xlsx_gets_numbers_and_dates_and_keeps_codes_and_doubts_as_text() {
     let text = "code;id;price;note;day;unsure;unsure day\n\
         01;110101199003070011;1.234,5;=1+1;25.12.2024;1.234;01/02/2024\n\
         10;5;n/a;x;01.02.2024;5;03/04/2024\n";
-    let desk = convert("a.csv", text, "b.xlsx");
-    let rows = first_sheet(&desk, "b.xlsx");
+    let env = convert("a.csv", text, "b.xlsx");
+    let rows = first_sheet(&env, "b.xlsx");
     let text = |text: &str| Data::String(text.to_owned());
     assert_eq!(
         rows[1][..4],
@@ -163,11 +164,11 @@ fn a_workbook_gives_dates_and_the_first_sheet_with_data() {
         .unwrap();
     sheet.write_with_format(3, 3, 0.75, &style("h:mm")).unwrap();
     sheet.write(3, 4, 0.1 + 0.2).unwrap().write(3, 5, "12345").unwrap();
-    let desk = convert("a.xlsx", workbook.save_to_buffer().unwrap(), "b.json");
+    let env = convert("a.xlsx", workbook.save_to_buffer().unwrap(), "b.json");
     let row = json!({ "day": "2026-07-02", "at": "2024-03-05 09:30:00", "time": "18:00:00", "sum": 0.3, "zip": "12345" });
-    assert_eq!(desk.text("b.json").parse::<Json>().unwrap(), json!([row]));
+    assert_eq!(env.text("b.json").parse::<Json>().unwrap(), json!([row]));
 
-    let sheet = |sheet| desk.run("table.read", json!({ "path": "a.xlsx", "sheet": sheet }));
+    let sheet = |sheet| env.run("table.read", json!({ "path": "a.xlsx", "sheet": sheet }));
     assert_eq!(sheet(" data").unwrap(), sheet("4").unwrap());
     assert_eq!(sheet("Blank").unwrap_err().code, "table.empty");
     assert!(sheet("Dta").unwrap_err().hint.contains("Blank, Sheet2, Cover, Data"));
@@ -190,12 +191,12 @@ fn json_rows_may_differ_in_keys_and_be_wrapped_or_on_lines() {
 
 #[test]
 fn json_gets_the_numbers_of_a_csv() {
-    let desk = convert("a.csv", "zip,n,price,note\n01,2,$3,\"a\"\"\"\n10,-1.50,$4,\n", "b.json");
+    let env = convert("a.csv", "zip,n,price,note\n01,2,$3,\"a\"\"\"\n10,-1.50,$4,\n", "b.json");
     let expected = json!([
         { "zip": "01", "n": 2, "price": "$3", "note": "a\"" },
         { "zip": "10", "n": -1.5, "price": "$4", "note": null },
     ]);
-    assert_eq!(desk.text("b.json").parse::<Json>().unwrap(), expected);
+    assert_eq!(env.text("b.json").parse::<Json>().unwrap(), expected);
 }
 
 #[test]
@@ -207,22 +208,22 @@ fn text_from_a_typed_source_becomes_a_number_only_among_numbers() {
 
 #[test]
 fn an_empty_result_keeps_its_header() {
-    let desk = Desk::new().with("a.csv", "a,b\n1,2\n");
+    let env = TestEnv::new().with("a.csv", "a,b\n1,2\n");
     for name in ["b.csv", "b.tsv", "b.xlsx", "b.json"] {
         let none =
             json!({ "table": "a.csv", "conditions": [{ "column": "a", "operator": "is_empty" }] });
-        desk.chain(&[("table.filter", none), ("table.save", json!({ "path": name }))]).unwrap();
+        env.chain(&[("table.filter", none), ("table.save", json!({ "path": name }))]).unwrap();
     }
     assert_eq!(
-        ["b.csv", "b.tsv", "b.json"].map(|name| desk.text(name)),
+        ["b.csv", "b.tsv", "b.json"].map(|name| env.text(name)),
         ["a,b\r\n", "a\tb\r\n", "[]\n"]
     );
-    assert_eq!(first_sheet(&desk, "b.xlsx"), [["a", "b"].map(|name| Data::String(name.into()))]);
+    assert_eq!(first_sheet(&env, "b.xlsx"), [["a", "b"].map(|name| Data::String(name.into()))]);
 }
 
 #[test]
 fn a_long_id_in_a_json_table_keeps_every_digit() {
-    let desk = Desk::new().with("a.json", r#"[{"id": 123456789012345678901234567}, {"id": 7}]"#);
-    desk.run("table.save", json!({ "table": "a.json", "path": "a.csv" })).unwrap();
-    assert_eq!(desk.text("a.csv"), "id\r\n123456789012345678901234567\r\n7\r\n");
+    let env = TestEnv::new().with("a.json", r#"[{"id": 123456789012345678901234567}, {"id": 7}]"#);
+    env.run("table.save", json!({ "table": "a.json", "path": "a.csv" })).unwrap();
+    assert_eq!(env.text("a.csv"), "id\r\n123456789012345678901234567\r\n7\r\n");
 }

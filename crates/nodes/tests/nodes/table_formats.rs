@@ -4,14 +4,14 @@ use jiff::civil::date;
 use rust_xlsxwriter::{Format, Workbook};
 use serde_json::{Value as Json, json};
 
-use crate::desk::Desk;
 use crate::table_samples::{lines, saved, workbook};
+use crate::test_env::TestEnv;
 
 fn shown(code: &str) -> Format {
     Format::new().set_num_format(code)
 }
 
-fn staff() -> Desk {
+fn staff() -> TestEnv {
     let book = workbook(|sheet| {
         sheet.write_row(0, 0, ["name", "raise", "salary", "bonus", "id", "start"]).unwrap();
         sheet.write(1, 0, "Alder").unwrap();
@@ -22,7 +22,7 @@ fn staff() -> Desk {
         }
         sheet.write_datetime_with_format(1, 5, date(2024, 3, 5), &shown("d mmmm yyyy")).unwrap();
     });
-    Desk::new().with("a.csv", book)
+    TestEnv::new().with("a.csv", book)
 }
 
 /// The text that `node` makes after `steps`, with the rows in `rows.items`.
@@ -80,7 +80,7 @@ fn durations_add_up() {
         }
     });
     let sum = json!({ "by": "who", "aggregates": [{ "function": "sum", "column": "worked" }] });
-    let summed = saved(&Desk::new().with("a.csv", book), &[("table.group", sum)]).unwrap();
+    let summed = saved(&TestEnv::new().with("a.csv", book), &[("table.group", sum)]).unwrap();
     assert_eq!(summed, ["who,worked", "Alder,77:30:00", "Birch,08:15:00"]);
 }
 
@@ -100,16 +100,17 @@ fn a_header_of_two_rows_names_each_column_once() {
         b"shop,Q1,,Q2,\n,units,sales,units,sales\neast,1,10,2,20\n",
         b",Q1,,Q2,\nshop,units,sales,units,sales\neast,1,10,2,20\n",
     ] {
-        assert_eq!(saved(&Desk::new().with("a.csv", file), &[]).unwrap(), expected);
+        assert_eq!(saved(&TestEnv::new().with("a.csv", file), &[]).unwrap(), expected);
     }
-    let notes =
-        Desk::new().with("a.xlsx", book).notes_of(&[("table.read", json!({ "path": "a.xlsx" }))]);
+    let notes = TestEnv::new()
+        .with("a.xlsx", book)
+        .notes_of(&[("table.read", json!({ "path": "a.xlsx" }))]);
     assert_eq!(notes, ["Took rows 2 to 3 of \"a.xlsx\" together as the header."]);
-    let plain = Desk::new().with("a.csv", "name,,phone\nAnn,Lee,\nBo,Li,555\n");
+    let plain = TestEnv::new().with("a.csv", "name,,phone\nAnn,Lee,\nBo,Li,555\n");
     assert_eq!(saved(&plain, &[]).unwrap().len(), 3);
 }
 
-fn months() -> Desk {
+fn months() -> TestEnv {
     let mut book = Workbook::new();
     for (name, column, amount) in
         [("Jan", "month", 10), ("Feb", "month", 20), ("Goals", "goal", 99)]
@@ -118,23 +119,23 @@ fn months() -> Desk {
         sheet.write_row(0, 0, [column, "amount"]).unwrap();
         sheet.write(1, 0, name).unwrap().write(1, 1, amount).unwrap();
     }
-    Desk::new().with("in/a.xlsx", book.save_to_buffer().unwrap())
+    TestEnv::new().with("in/a.xlsx", book.save_to_buffer().unwrap())
 }
 
 #[test]
 fn stacking_and_converting_take_every_sheet_with_the_same_columns() {
-    let (desk, save) = (months(), || ("table.save", json!({ "path": "out.csv" })));
-    desk.chain(&[("table.stack", json!({ "tables": "in", "source_column": "from" })), save()])
+    let (env, save) = (months(), || ("table.save", json!({ "path": "out.csv" })));
+    env.chain(&[("table.stack", json!({ "tables": "in", "source_column": "from" })), save()])
         .unwrap();
-    assert_eq!(lines(&desk, "out.csv")[1..], ["Jan,10,a.xlsx (Jan)", "Feb,20,a.xlsx (Feb)"]);
+    assert_eq!(lines(&env, "out.csv")[1..], ["Jan,10,a.xlsx (Jan)", "Feb,20,a.xlsx (Feb)"]);
 
-    let notes = desk.notes_of(&[("table.standardize", json!({ "table": "in/a.xlsx" })), save()]);
-    assert_eq!(lines(&desk, "out.csv")[1..], ["Jan,10", "Feb,20"]);
+    let notes = env.notes_of(&[("table.standardize", json!({ "table": "in/a.xlsx" })), save()]);
+    assert_eq!(lines(&env, "out.csv")[1..], ["Jan,10", "Feb,20"]);
     assert!(notes[0].starts_with("Read sheet \"Jan\" of the 3"), "{notes:?}");
     assert!(notes[1].ends_with("Feb.") && notes[2].ends_with("Goals."), "{notes:?}");
 
-    desk.chain(&[("table.read", json!({ "path": "in/a.xlsx", "sheet": "Jan" })), save()]).unwrap();
-    assert_eq!(lines(&desk, "out.csv")[1..], ["Jan,10"]);
+    env.chain(&[("table.read", json!({ "path": "in/a.xlsx", "sheet": "Jan" })), save()]).unwrap();
+    assert_eq!(lines(&env, "out.csv")[1..], ["Jan,10"]);
 }
 
 #[test]
@@ -142,15 +143,15 @@ fn letters_are_the_columns_of_the_file() {
     let book = workbook(|sheet| {
         sheet.write_row(0, 1, ["x", "y", "z"]).unwrap().write_row(1, 1, [1, 2, 3]).unwrap();
     });
-    let desk = Desk::new().with("a.csv", book);
-    let select = |columns: Json| saved(&desk, &[("table.select", json!({ "columns": columns }))]);
+    let env = TestEnv::new().with("a.csv", book);
+    let select = |columns: Json| saved(&env, &[("table.select", json!({ "columns": columns }))]);
     assert_eq!(select(json!(["D", "B:C"])).unwrap()[0], "z,x,y");
     assert_eq!(select(json!(["A"])).unwrap_err().code, "table.unknown_column");
     let steps = [
         ("table.drop", json!({ "columns": ["B"] })),
         ("table.compute", json!({ "name": "n", "expression": "C * D", "after": "C" })),
     ];
-    assert_eq!(saved(&desk, &steps).unwrap(), ["y,n,z", "2,6,3"]);
+    assert_eq!(saved(&env, &steps).unwrap(), ["y,n,z", "2,6,3"]);
 }
 
 #[test]
@@ -160,18 +161,18 @@ fn keys_match_across_kinds_of_file() {
         sheet.write(1, 0, "ANN ").unwrap().write(1, 2, 12.5).unwrap().write(1, 3, "yes").unwrap();
         sheet.write_datetime_with_format(1, 1, date(2024, 3, 25), &shown("d/m/yy")).unwrap();
     });
-    let desk =
-        Desk::new().with("a.csv", "who,day,sum\nＡnn,25/03/2024,12.50\n").with("b.xlsx", book);
+    let env =
+        TestEnv::new().with("a.csv", "who,day,sum\nＡnn,25/03/2024,12.50\n").with("b.xlsx", book);
     let join = ("table.join", json!({ "other": "b.xlsx", "on": ["who", "day", "sum"] }));
-    assert_eq!(saved(&desk, &[join]).unwrap()[1], "Ａnn,25/03/2024,12.50,yes");
+    assert_eq!(saved(&env, &[join]).unwrap()[1], "Ａnn,25/03/2024,12.50,yes");
 }
 
 #[test]
 fn dates_stay_dates_through_sql() {
-    let desk = Desk::new().with("a.csv", "k,day\na,25/03/2024\nb,\n");
+    let env = TestEnv::new().with("a.csv", "k,day\na,25/03/2024\nb,\n");
     let query = ("table.query", json!({ "sql": "SELECT max(day) AS last FROM t" }));
-    saved(&desk, &[query, ("table.save", json!({ "path": "b.xlsx" }))]).unwrap();
-    let mut book: calamine::Xlsx<_> = calamine::open_workbook(desk.path("b.xlsx")).unwrap();
+    saved(&env, &[query, ("table.save", json!({ "path": "b.xlsx" }))]).unwrap();
+    let mut book: calamine::Xlsx<_> = calamine::open_workbook(env.path("b.xlsx")).unwrap();
     let sheet = calamine::Reader::worksheet_range_at(&mut book, 0).unwrap().unwrap();
     assert!(matches!(sheet[1][0], calamine::Data::DateTime(_)), "{sheet:?}");
 }
@@ -185,7 +186,7 @@ fn hours_past_a_day_and_chinese_weekdays_are_read() {
         sheet.write_datetime_with_format(1, 1, date(2024, 3, 5), &weekday).unwrap();
     });
     let as_text = ("table.format", json!({ "column": "day", "kind": "text" }));
-    let lines = saved(&Desk::new().with("a.csv", book), &[as_text]).unwrap();
+    let lines = saved(&TestEnv::new().with("a.csv", book), &[as_text]).unwrap();
     assert_eq!(lines[1], "30:00:00,3月5日 星期二");
 }
 
@@ -204,6 +205,6 @@ fn chinese_numerals_and_times_read_as_in_excel() {
             sheet.write(0, 0, "a").unwrap().write_with_format(1, 0, number, &shown(code)).unwrap();
         });
         let as_text = ("table.format", json!({ "column": "a", "kind": "text" }));
-        assert_eq!(saved(&Desk::new().with("a.csv", book), &[as_text]).unwrap()[1], expected);
+        assert_eq!(saved(&TestEnv::new().with("a.csv", book), &[as_text]).unwrap()[1], expected);
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::desk::run;
 use crate::table_samples::through;
+use crate::test_env::run;
 
 const ORDERS: &str = "k,city,Unit price,qty,paid,note,sent,due\n\
     a,Oslo,5,30,150,Late again,2024-01-31,15/02/2024\n\

@@ -5,8 +5,8 @@ use std::fs;
 use rusqlite::Connection;
 use serde_json::{Value as Json, json};
 
-use crate::desk::Desk;
 use crate::table_samples::{lines, saved, through};
+use crate::test_env::TestEnv;
 
 fn of_v(functions: &[&str]) -> Json {
     functions.iter().map(|function| json!({ "function": function, "column": "v" })).collect()
@@ -40,12 +40,12 @@ fn a_sum_is_exact_or_refused() {
 
 #[test]
 fn each_kind_of_join_keeps_its_rows() {
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with("a.csv", "id,v\n042,a\n42,b\n,c\nx,d\n")
         .with("b.csv", "v,key\np,42\nq,42\nr,\ns,X\n");
     let join = |kind: &str, ignore_case: bool| {
         let arguments = json!({ "table": "a.csv", "other": "b.csv", "on": "id", "other_on": "key", "kind": kind, "ignore_case": ignore_case });
-        saved(&desk, &[("table.join", arguments)]).unwrap().join(" ")
+        saved(&env, &[("table.join", arguments)]).unwrap().join(" ")
     };
     assert_eq!(join("left", false), "id,v,v_2 042,a, 42,b,p 42,b,q ,c, x,d,");
     assert_eq!(join("inner", true), "id,v,v_2 42,b,p 42,b,q x,d,s");
@@ -55,8 +55,8 @@ fn each_kind_of_join_keeps_its_rows() {
 
 #[test]
 fn a_join_works_on_the_table_before_it() {
-    let desk = Desk::new().with("a.csv", "id,v\n1,a\n").with("b.csv", "id,w\n1,b\n");
-    let joined = saved(&desk, &[("table.join", json!({ "other": "b.csv", "on": "id" }))]);
+    let env = TestEnv::new().with("a.csv", "id,v\n1,a\n").with("b.csv", "id,w\n1,b\n");
+    let joined = saved(&env, &[("table.join", json!({ "other": "b.csv", "on": "id" }))]);
     assert_eq!(joined.unwrap(), ["id,v,w", "1,a,b"]);
 }
 
@@ -70,43 +70,43 @@ fn a_result_past_the_limit_is_refused() {
 
 #[test]
 fn stacked_tables_are_each_read_in_their_own_notation() {
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with("in/1.csv", "k,v\n01,1.234\n")
         .with("in/2.csv", "V;more;K\n1.234;x;02\n0,5;y;03\n");
     let stack = ("table.stack", json!({ "tables": "in", "source_column": "file" }));
-    desk.chain(&[stack, ("table.save", json!({ "folder": "in" }))]).unwrap();
+    env.chain(&[stack, ("table.save", json!({ "folder": "in" }))]).unwrap();
     let expected = ["k,v,more,file", "01,1.234,,1.csv", "02,1234,x,2.csv", "03,0.5,y,2.csv"];
-    assert_eq!(lines(&desk, "in/stacked.csv"), expected);
+    assert_eq!(lines(&env, "in/stacked.csv"), expected);
 }
 
 #[test]
 fn parts_are_saved_under_safe_names_of_their_own() {
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with("a.csv", "k,v\n../up,1\na/b,2\na:b,3\n,4\nNUL,5\n一班,6\nv1.x,7\n一班,8\n");
     let save = json!({ "kind": "node", "id": "save", "node": "table.save", "arguments": { "folder": "out" } });
     let steps = json!([
         { "kind": "node", "id": "split", "node": "table.split", "arguments": { "table": "a.csv", "column": "k" } },
         { "kind": "for_each", "id": "each", "over": { "expression": "split.tables" }, "body": [save] },
     ]);
-    desk.steps(steps, "split").unwrap();
+    env.steps(steps, "split").unwrap();
     let mut names: Vec<_> =
-        fs::read_dir(desk.path("out")).unwrap().map(|file| file.unwrap().file_name()).collect();
+        fs::read_dir(env.path("out")).unwrap().map(|file| file.unwrap().file_name()).collect();
     names.sort();
     assert_eq!(
         names,
         ["_NUL.csv", "_up.csv", "a_b (2).csv", "a_b.csv", "blank.csv", "v1.x.csv", "一班.csv"]
     );
-    assert_eq!(lines(&desk, "out/一班.csv"), ["k,v", "一班,6", "一班,8"]);
+    assert_eq!(lines(&env, "out/一班.csv"), ["k,v", "一班,6", "一班,8"]);
 }
 
 #[test]
 fn unpivot_undoes_pivot() {
-    let desk = Desk::new().with("a.csv", "k,name,value\na,x,1.5\na,y,2\nb,y,3\n");
+    let env = TestEnv::new().with("a.csv", "k,name,value\na,x,1.5\na,y,2\nb,y,3\n");
     let pivot = ("table.pivot", json!({ "by": "k", "across": "name", "values": "value" }));
-    assert_eq!(saved(&desk, std::slice::from_ref(&pivot)).unwrap(), ["k,x,y", "a,1.5,2", "b,,3"]);
+    assert_eq!(saved(&env, std::slice::from_ref(&pivot)).unwrap(), ["k,x,y", "a,1.5,2", "b,,3"]);
     assert_eq!(
-        saved(&desk, &[pivot, ("table.unpivot", json!({ "keep": "k" }))]).unwrap(),
-        lines(&desk, "a.csv")
+        saved(&env, &[pivot, ("table.unpivot", json!({ "keep": "k" }))]).unwrap(),
+        lines(&env, "a.csv")
     );
 }
 
@@ -123,8 +123,8 @@ fn a_query_sees_numbers_as_numbers_and_codes_as_text() {
 
 #[test]
 fn a_query_can_only_read() {
-    let desk = Desk::new().with("a.csv", "a,b\n1,2\n");
-    let copy = desk.path("copy.db");
+    let env = TestEnv::new().with("a.csv", "a,b\n1,2\n");
+    let copy = env.path("copy.db");
     for sql in [
         "DELETE FROM t RETURNING a",
         "SELECT 1; DROP TABLE t",
@@ -134,7 +134,7 @@ fn a_query_can_only_read() {
         &format!("ATTACH '{}' AS other", copy.display()),
         &format!("VACUUM INTO '{}'", copy.display()),
     ] {
-        let fault = saved(&desk, &[("table.query", json!({ "sql": sql }))]).unwrap_err();
+        let fault = saved(&env, &[("table.query", json!({ "sql": sql }))]).unwrap_err();
         assert_eq!(fault.code, "table.bad_query", "{sql}");
     }
     assert!(!copy.exists());
@@ -146,21 +146,21 @@ fn an_endless_query_stops_when_its_time_is_up() {
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n";
     let arguments = json!({ "table": "a.csv", "sql": sql });
     let step = json!({ "kind": "node", "id": "q", "node": "table.query", "arguments": arguments, "policy": { "timeout_seconds": 0.2 } });
-    let fault = Desk::new().with("a.csv", "a,b\n1,2\n").steps(json!([step]), "q").unwrap_err();
+    let fault = TestEnv::new().with("a.csv", "a,b\n1,2\n").steps(json!([step]), "q").unwrap_err();
     assert_eq!(fault.code, "run.timeout");
 }
 
 #[test]
 fn a_database_is_read_whole_or_not_at_all() {
-    let desk = Desk::new().with("a.txt", "This is a note, and no database.");
-    let database = Connection::open(desk.path("a.db")).unwrap();
+    let env = TestEnv::new().with("a.txt", "This is a note, and no database.");
+    let database = Connection::open(env.path("a.db")).unwrap();
     let script = "PRAGMA journal_mode = WAL; CREATE TABLE p (id, name);
         INSERT INTO p VALUES (110101199003070011, 'O''Hara'), (2, 'Li')";
     database.execute_batch(script).unwrap();
     let query = |path: &str, name: &str| {
         let arguments =
             json!({ "path": path, "sql": "SELECT id FROM p WHERE name = ?", "parameters": [name] });
-        desk.run("sqlite.query", arguments).map(|mut found| found["table"]["first_rows"].take())
+        env.run("sqlite.query", arguments).map(|mut found| found["table"]["first_rows"].take())
     };
     assert_eq!(query("a.db", "Li").unwrap_err().code, "sqlite.in_use");
     drop(database);

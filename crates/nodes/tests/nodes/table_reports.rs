@@ -4,8 +4,8 @@ use rust_xlsxwriter::{Format, Formula, Workbook};
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
-use crate::desk::Desk;
 use crate::table_samples::{lines, links, saved, through, workbook};
+use crate::test_env::TestEnv;
 
 fn sum_and_count() -> (&'static str, Json) {
     let aggregates = json!([{ "function": "sum", "column": "amount" }, { "function": "count" }]);
@@ -13,7 +13,7 @@ fn sum_and_count() -> (&'static str, Json) {
 }
 
 fn totalled(file: impl AsRef<[u8]>) -> Result<String, Fault> {
-    Ok(saved(&Desk::new().with("a.csv", file), &[sum_and_count()])?.remove(1))
+    Ok(saved(&TestEnv::new().with("a.csv", file), &[sum_and_count()])?.remove(1))
 }
 
 fn queried(csv: &str, sql: &str) -> Result<String, Fault> {
@@ -93,10 +93,10 @@ fn currencies_in_a_column_of_their_own_have_no_sum() {
 
 #[test]
 fn a_multiple_of_money_keeps_its_currency_and_a_conversion_does_not() {
-    let desk = Desk::new().with("a.csv", "price,qty,factor\n$10.00,2,1\n€20.00,1,1.5\n");
+    let env = TestEnv::new().with("a.csv", "price,qty,factor\n$10.00,2,1\n€20.00,1,1.5\n");
     let after = |expression: &str| {
         let compute = ("table.compute", json!({ "name": "amount", "expression": expression }));
-        saved(&desk, &[compute, sum_and_count()])
+        saved(&env, &[compute, sum_and_count()])
     };
     assert_eq!(after("price * qty").unwrap_err().code, "table.mixed_units");
     assert_eq!(after("price * factor").unwrap()[1], "40,2");
@@ -154,7 +154,7 @@ fn a_formula_sums_the_cells_of_one_currency() {
             { "kind": "node", "id": "c", "node": "table.column", "arguments": cells },
             { "kind": "node", "id": "s", "node": "text.template", "arguments": text },
         ]);
-        Desk::new().with("a.csv", file).steps(steps, "s")
+        TestEnv::new().with("a.csv", file).steps(steps, "s")
     };
     assert_eq!(total("k,amount\na,5\nb,7.5\n".into()).unwrap()["text"], "12.5");
     let book = workbook(|sheet| {
@@ -176,13 +176,13 @@ fn one_date_in_two_spellings_is_one_group() {
 
 #[test]
 fn a_decimal_comma_outlasts_a_filter_and_a_list() {
-    let desk = Desk::new().with("a.csv", "k,amount\na,1.234\nb,\"2,50\"\n");
+    let env = TestEnv::new().with("a.csv", "k,amount\na,1.234\nb,\"2,50\"\n");
     let only_a = json!({ "conditions": [{ "column": "k", "operator": "equals", "value": "a" }] });
-    assert_eq!(saved(&desk, &[("table.filter", only_a), sum_and_count()]).unwrap()[1], "1234,1");
+    assert_eq!(saved(&env, &[("table.filter", only_a), sum_and_count()]).unwrap()[1], "1234,1");
 
-    let desk = Desk::new().with("a.csv", "k;amount\na;1.234\nb;2.500\n");
+    let env = TestEnv::new().with("a.csv", "k;amount\na;1.234\nb;2.500\n");
     let sum = |mark: Option<&str>| {
-        desk.chain(&[
+        env.chain(&[
             ("table.read", json!({ "path": "a.csv", "decimal_mark": mark })),
             ("table.column", json!({ "column": "amount" })),
             ("list.summarize", json!({})),
@@ -196,7 +196,7 @@ fn a_decimal_comma_outlasts_a_filter_and_a_list() {
 fn a_merged_amount_of_a_web_page_counts_once_and_its_footer_not_at_all() {
     let html = "<table><tr><th>k<th>amount<tr><td>a<td rowspan=2>30<tr><td>b<tr><td>c<td>5\
         <tfoot><tr><td>Due<td>35</table>";
-    let found = Desk::new().chain(&[("html.table", json!({ "html": html })), sum_and_count()]);
+    let found = TestEnv::new().chain(&[("html.table", json!({ "html": html })), sum_and_count()]);
     assert_eq!(found.unwrap()["table"]["first_rows"], json!([[35, 3]]));
 }
 
@@ -207,12 +207,12 @@ fn hidden_rows_and_sheets_are_noted() {
     sheet.write_row(0, 0, ["k", "n"]).unwrap().write_column(1, 0, ["a", "b"]).unwrap();
     sheet.set_row_hidden(1).unwrap();
     book.add_worksheet().set_name("Rates").unwrap().set_hidden(true);
-    let desk = Desk::new().with("a.xlsx", book.save_to_buffer().unwrap());
+    let env = TestEnv::new().with("a.xlsx", book.save_to_buffer().unwrap());
     let expected = [
         "Also read the rows of \"Sheet1\" that are hidden or filtered out: 1.",
         "Skipped the hidden sheets of \"a.xlsx\": Rates.",
     ];
-    assert_eq!(desk.notes_of(&[("table.read", json!({ "path": "a.xlsx" }))]), expected);
+    assert_eq!(env.notes_of(&[("table.read", json!({ "path": "a.xlsx" }))]), expected);
 }
 
 #[test]
@@ -223,27 +223,27 @@ fn a_month_that_lacks_a_column_is_stacked_and_a_sheet_of_totals_is_not() {
         sheet.write_row(0, 0, ["shop", "amount", "city", "note"].into_iter().take(width)).unwrap();
         sheet.write(1, 0, "east").unwrap().write(1, 1, amount).unwrap();
     }
-    let desk = Desk::new().with("a.csv", book.save_to_buffer().unwrap());
-    assert_eq!(saved(&desk, &[]).unwrap()[1..], ["east,10,,", "east,20,,"]);
+    let env = TestEnv::new().with("a.csv", book.save_to_buffer().unwrap());
+    assert_eq!(saved(&env, &[]).unwrap()[1..], ["east,10,,", "east,20,,"]);
 }
 
 #[test]
 fn merging_a_folder_again_does_not_double_its_rows() {
     for target in ["in/all.csv", "in/all.xlsx"] {
-        let desk =
-            Desk::new().with("in/1.csv", "k,n\na,1.50\n").with("in/2.csv", "k,n\nb,2\nc,4\n");
-        let merge = |desk: &Desk| {
+        let env =
+            TestEnv::new().with("in/1.csv", "k,n\na,1.50\n").with("in/2.csv", "k,n\nb,2\nc,4\n");
+        let merge = |env: &TestEnv| {
             let stack = ("table.stack", json!({ "tables": "in" }));
-            desk.chain(&[stack, ("table.save", json!({ "path": target }))])?;
+            env.chain(&[stack, ("table.save", json!({ "path": target }))])?;
             Ok::<_, Fault>(
-                desk.run("table.read", json!({ "path": target }))?["table"]["row_count"].take(),
+                env.run("table.read", json!({ "path": target }))?["table"]["row_count"].take(),
             )
         };
-        assert_eq!(merge(&desk).unwrap(), 3);
-        let desk = desk.with("in/3.csv", "k,n\nd,9\n");
-        assert_eq!(merge(&desk).unwrap(), 4);
-        let desk = desk.with("in/3.csv", "k,n\nd,8\n");
-        assert_eq!(merge(&desk).unwrap_err().code, "table.stacked_twice");
+        assert_eq!(merge(&env).unwrap(), 3);
+        let env = env.with("in/3.csv", "k,n\nd,9\n");
+        assert_eq!(merge(&env).unwrap(), 4);
+        let env = env.with("in/3.csv", "k,n\nd,8\n");
+        assert_eq!(merge(&env).unwrap_err().code, "table.stacked_twice");
     }
 }
 
@@ -252,8 +252,8 @@ fn a_table_with_anything_of_its_own_is_stacked() {
     for [one, two, both] in
         [["k\na\n", "k\nb\n", "k\na\nb\n"], ["k,n\na,1\n", "k,n\nb,2\n", "k,n,m\na,1,x\nb,2,y\n"]]
     {
-        let desk = Desk::new().with("in/1.csv", one).with("in/2.csv", two).with("in/3.csv", both);
-        let stacked = desk.run("table.stack", json!({ "tables": "in" })).unwrap();
+        let env = TestEnv::new().with("in/1.csv", one).with("in/2.csv", two).with("in/3.csv", both);
+        let stacked = env.run("table.stack", json!({ "tables": "in" })).unwrap();
         assert_eq!(stacked["table"]["row_count"], 4, "{both}");
     }
 }
@@ -266,24 +266,24 @@ fn a_link_lasts_through_a_list_of_rows() {
         let link = Formula::new(r#"HYPERLINK("https://example.com/2","two")"#);
         sheet.write(1, 1, link.set_result("two")).unwrap();
     });
-    let desk = Desk::new().with("a.xlsx", book);
+    let env = TestEnv::new().with("a.xlsx", book);
     let steps = [
         ("table.rows", json!({ "table": "a.xlsx" })),
         ("table.from_rows", json!({})),
         ("table.save", json!({ "path": "b.xlsx" })),
     ];
-    desk.chain(&steps).unwrap();
-    let links = links(&desk, "b.xlsx");
+    env.chain(&steps).unwrap();
+    let links = links(&env, "b.xlsx");
     assert!(links.contains("example.com/1") && links.contains("example.com/2"), "{links}");
 }
 
 #[test]
 fn all_of_a_table_goes_into_json_and_text() {
     let rows: String = (1..=12).map(|number| format!("r{number},{number}\n")).collect();
-    let desk = Desk::new().with("a.csv", format!("k,n\n{rows}Total,78\n"));
+    let env = TestEnv::new().with("a.csv", format!("k,n\n{rows}Total,78\n"));
     let after = |node: &str, arguments: Json| {
         let read = json!({ "kind": "node", "id": "t", "node": "table.read", "arguments": { "path": "a.csv" } });
-        desk.steps(
+        env.steps(
             json!([read, { "kind": "node", "id": "s", "node": node, "arguments": arguments }]),
             "s",
         )
@@ -292,9 +292,9 @@ fn all_of_a_table_goes_into_json_and_text() {
     // A plain link to a table is refused before the run, but a formula may give one.
     let table = json!({ "expression": "[t.table] | first" });
     after("json.save", json!({ "data": table, "path": "a.jsonl" }));
-    assert_eq!(lines(&desk, "a.jsonl")[11], r#"{"k":"r12","n":"12"}"#);
+    assert_eq!(lines(&env, "a.jsonl")[11], r#"{"k":"r12","n":"12"}"#);
     let sum = after("json.query", json!({ "data": table, "query": "map(.n | tonumber) | add" }));
     assert_eq!(sum["value"], 78);
     after("file.write", json!({ "text": { "template": "{{ t.table }}" }, "path": "a.txt" }));
-    assert_eq!(lines(&desk, "a.txt")[12], "r12\t12");
+    assert_eq!(lines(&env, "a.txt")[12], "r12\t12");
 }

@@ -1,17 +1,17 @@
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 
 /// Runs a node on a table whose column `v` holds `cells`, and gives the letters of the rows that
 /// come out: `a` is the first. Semicolons leave the decimal mark open.
 fn letters(cells: &[&str], reading: Json, node: &str, arguments: Json) -> Result<String, Fault> {
     let rows: String =
         ('a'..).zip(cells).map(|(letter, cell)| format!("{letter};{cell}\n")).collect();
-    let desk = Desk::new().with("a.csv", format!("row;v\n{rows}"));
+    let env = TestEnv::new().with("a.csv", format!("row;v\n{rows}"));
     let mut read = reading;
     read["path"] = "a.csv".into();
-    let outputs = desk.chain(&[("table.read", read), (node, arguments)])?;
+    let outputs = env.chain(&[("table.read", read), (node, arguments)])?;
     let rows = outputs["table"]["first_rows"].as_array().unwrap();
     Ok(rows.iter().map(|row| row[0].as_str().unwrap()).collect())
 }
@@ -136,8 +136,8 @@ fn a_doubt_is_an_error_only_where_it_changes_the_result() {
 
 #[test]
 fn commas_between_cells_mean_a_decimal_point() {
-    let desk = Desk::new().with("a.csv", "row,v\na,1.234\nb,7\n");
-    let kept = desk.chain(&[
+    let env = TestEnv::new().with("a.csv", "row,v\na,1.234\nb,7\n");
+    let kept = env.chain(&[
         ("table.read", json!({ "path": "a.csv" })),
         ("table.filter", condition("less_than", "2")),
     ]);
@@ -188,9 +188,9 @@ fn duplicates_ignore_case_and_space_and_empty_keys_are_all_kept() {
 
 #[test]
 fn columns_are_found_as_people_name_them() {
-    let desk = Desk::new().with("a.csv", "Name,Amount（元）,\"City, State\"\nAnn,1,Rome\n");
+    let env = TestEnv::new().with("a.csv", "Name,Amount（元）,\"City, State\"\nAnn,1,Rome\n");
     let select =
-        |columns: Json| desk.run("table.select", json!({ "table": "a.csv", "columns": columns }));
+        |columns: Json| env.run("table.select", json!({ "table": "a.csv", "columns": columns }));
     let chosen = |columns| select(columns).unwrap()["table"]["first_rows"][0].take();
     assert_eq!(chosen(json!(["city, state", " NAME ", "name"])), json!(["Rome", "Ann"]));
     assert_eq!(chosen(json!("amount(元), name")), json!(["1", "Ann"]));

@@ -7,9 +7,9 @@ use rust_xlsxwriter::{Workbook, Worksheet};
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 
-pub fn samples(desk: Desk) -> Desk {
+pub fn samples(env: TestEnv) -> TestEnv {
     static BIRDS: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let mut database = Connection::open_in_memory().unwrap();
         let script =
@@ -19,26 +19,26 @@ pub fn samples(desk: Desk) -> Desk {
     });
     let authors =
         "author,name,born\nAusten,Jane Austen,1775-12-16\nWoolf,Virginia  Woolf ,1882-01-25\n";
-    desk.with("authors.csv", authors)
+    env.with("authors.csv", authors)
         .with("rainfall.csv", "town,March,April\nBergen,170.1,110.2\nCairo,4,\n")
         .with("harvest.csv", "crop;kg;day\nrye;1.250,50;21.08.2023\n")
         .with("birds.db", &*BIRDS)
 }
 
-/// The lines of the CSV file that `nodes` make of the desk's `a.csv`.
-pub fn saved(desk: &Desk, nodes: &[(&str, Json)]) -> Result<Vec<String>, Fault> {
+/// The lines of the CSV file that `nodes` make of the test environment's `a.csv`.
+pub fn saved(env: &TestEnv, nodes: &[(&str, Json)]) -> Result<Vec<String>, Fault> {
     let read = [("table.read", json!({ "path": "a.csv" }))];
-    desk.chain(&[&read[..], nodes, &[("table.save", json!({ "path": "out.csv" }))]].concat())?;
-    Ok(lines(desk, "out.csv"))
+    env.chain(&[&read[..], nodes, &[("table.save", json!({ "path": "out.csv" }))]].concat())?;
+    Ok(lines(env, "out.csv"))
 }
 
 /// The lines of the CSV file that one node makes of `csv`.
 pub fn through(csv: &str, node: &str, arguments: Json) -> Result<Vec<String>, Fault> {
-    saved(&Desk::new().with("a.csv", csv), &[(node, arguments)])
+    saved(&TestEnv::new().with("a.csv", csv), &[(node, arguments)])
 }
 
-pub fn lines(desk: &Desk, name: &str) -> Vec<String> {
-    desk.text(name).trim_start_matches('\u{FEFF}').lines().map(str::to_owned).collect()
+pub fn lines(env: &TestEnv, name: &str) -> Vec<String> {
+    env.text(name).trim_start_matches('\u{FEFF}').lines().map(str::to_owned).collect()
 }
 
 /// An xlsx file of one sheet.
@@ -49,8 +49,8 @@ pub fn workbook(fill: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
 }
 
 /// The XML that has the addresses of the links in a workbook's first sheet.
-pub fn links(desk: &Desk, workbook: &str) -> String {
-    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(desk.bytes(workbook))).unwrap();
+pub fn links(env: &TestEnv, workbook: &str) -> String {
+    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(env.bytes(workbook))).unwrap();
     let links = archive.by_name("xl/worksheets/_rels/sheet1.xml.rels").unwrap();
     std::io::read_to_string(links).unwrap()
 }

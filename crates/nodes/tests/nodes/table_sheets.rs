@@ -8,14 +8,14 @@ use tenon_engine::Fault;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::desk::Desk;
 use crate::table_samples::{lines, links};
+use crate::test_env::TestEnv;
 
 fn read(name: &str, content: impl AsRef<[u8]>, header_row: Option<u32>) -> Result<String, Fault> {
-    let desk = Desk::new().with(name, content);
+    let env = TestEnv::new().with(name, content);
     let read = ("table.read", json!({ "path": name, "header_row": header_row }));
-    desk.chain(&[read, ("table.save", json!({ "path": "out.csv", "delimiter": "semicolon" }))])?;
-    Ok(lines(&desk, "out.csv").join(" "))
+    env.chain(&[read, ("table.save", json!({ "path": "out.csv", "delimiter": "semicolon" }))])?;
+    Ok(lines(&env, "out.csv").join(" "))
 }
 
 /// Each workbook has a title merged across the first row, and one bed merged over two plants.
@@ -76,7 +76,7 @@ fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
 
 fn sum_of_a(book: Vec<u8>) -> Fault {
     let sum = json!({ "table": "a.ods", "aggregates": [{ "function": "sum", "column": "A" }] });
-    Desk::new().with("a.ods", book).run("table.group", sum).unwrap_err()
+    TestEnv::new().with("a.ods", book).run("table.group", sum).unwrap_err()
 }
 
 #[test]
@@ -126,9 +126,9 @@ fn an_xlsb_cell_keeps_its_format_and_its_link() {
         ("xl/worksheets/1.bin", &sheet.concat()),
         ("xl/worksheets/_rels/1.bin.rels", br#"<Relationship Id="l" Target="https://a.test/"/>"#),
     ]);
-    let desk = Desk::new().with("a.xlsb", &book);
-    desk.run("table.save", json!({ "table": "a.xlsb", "path": "b.xlsx" })).unwrap();
-    assert!(links(&desk, "b.xlsx").contains("https://a.test/"));
+    let env = TestEnv::new().with("a.xlsb", &book);
+    env.run("table.save", json!({ "table": "a.xlsb", "path": "b.xlsx" })).unwrap();
+    assert!(links(&env, "b.xlsx").contains("https://a.test/"));
     let fault = sum_of_a(book);
     assert!(fault.message.contains("\"€5.00\", and \"£5\""), "{fault}");
 }
@@ -148,7 +148,7 @@ fn an_ods_sheet_gives_its_times_and_currencies() {
     let book = ods_of(&[header, row("PT08H30M00S", "$1,200.50"), row("P1DT2H", "1.200,50 €")]);
     assert_eq!(read("a.ods", &book, None).unwrap(), "at;price 08:30:00;1200.5 26:00:00;1200.5");
     let sum = json!({ "table": "a.ods", "aggregates": [{ "function": "sum", "column": "price" }] });
-    let fault = Desk::new().with("a.ods", book).run("table.group", sum).unwrap_err();
+    let fault = TestEnv::new().with("a.ods", book).run("table.group", sum).unwrap_err();
     assert!(fault.message.contains("\"$1,200.50\", and \"1,200.50 €\""), "{fault}");
 }
 
@@ -240,7 +240,7 @@ fn merged_cells_fill_their_range_and_a_merged_title_is_no_header() {
 #[test]
 fn an_xls_cell_keeps_its_format() {
     let as_text = json!({ "table": "a.xls", "column": "pots", "kind": "text" });
-    let outputs = Desk::new().with("a.xls", xls()).run("table.format", as_text).unwrap();
+    let outputs = TestEnv::new().with("a.xls", xls()).run("table.format", as_text).unwrap();
     assert_eq!(outputs["table"]["first_rows"][1][2], "€3.50");
 }
 
@@ -249,12 +249,12 @@ fn xls_and_ods_cells_read_as_they_are_shown_and_keep_their_links() {
     let samples: [&[u8]; 2] =
         [include_bytes!("../samples/staff.xls"), include_bytes!("../samples/staff.ods")];
     for (name, bytes) in ["a.xls", "a.ods"].into_iter().zip(samples) {
-        let desk = Desk::new().with(name, bytes);
+        let env = TestEnv::new().with(name, bytes);
         let as_text = json!({ "table": name, "column": "from", "kind": "text" });
-        let shown = desk.run("table.format", as_text).unwrap();
+        let shown = env.run("table.format", as_text).unwrap();
         assert_eq!(shown["table"]["first_rows"][0][2], "5 March 2024", "{name}");
-        desk.run("table.save", json!({ "table": name, "path": "b.xlsx" })).unwrap();
-        let links = links(&desk, "b.xlsx");
+        env.run("table.save", json!({ "table": name, "path": "b.xlsx" })).unwrap();
+        let links = links(&env, "b.xlsx");
         assert!(links.contains("\"https://example.com/alder"), "{name}: {links}");
         assert!(links.contains("\"papers/合同.pdf"), "{name}: {links}");
     }
@@ -274,15 +274,15 @@ fn the_header_row_of_a_csv_counts_empty_lines_and_may_be_none() {
 
 #[test]
 fn sheet_names_are_made_legal_and_unique() {
-    let desk = Desk::new().with("a.csv", "a,b\n01,2\n");
+    let env = TestEnv::new().with("a.csv", "a,b\n01,2\n");
     let (long, cut) = ("长".repeat(40), |length| "长".repeat(length));
     let names = ["a/b", "A:B", "", "'x'", "History", &long, &long];
     let tables: Json = names.iter().map(|_| "a.csv").collect();
-    desk.run("table.save_sheets", json!({ "tables": tables, "names": names, "path": "b.xlsx" }))
+    env.run("table.save_sheets", json!({ "tables": tables, "names": names, "path": "b.xlsx" }))
         .unwrap();
     let expected =
         json!(["a_b", "A_B (2)", "Sheet", "x", "History (2)", cut(31), cut(27) + " (2)"]);
-    assert_eq!(desk.run("table.sheets", json!({ "path": "b.xlsx" })).unwrap()["names"], expected);
-    let sheet = desk.run("table.read", json!({ "path": "b.xlsx", "sheet": "x" })).unwrap();
+    assert_eq!(env.run("table.sheets", json!({ "path": "b.xlsx" })).unwrap()["names"], expected);
+    let sheet = env.run("table.read", json!({ "path": "b.xlsx", "sheet": "x" })).unwrap();
     assert_eq!(sheet["table"]["first_rows"], json!([["01", 2]]));
 }

@@ -1,8 +1,8 @@
 use rust_xlsxwriter::Workbook;
 use serde_json::{Value as Json, json};
 
-use crate::desk::Desk;
 use crate::table_samples::through;
+use crate::test_env::TestEnv;
 
 fn standard(csv: &str) -> Vec<String> {
     through(csv, "table.standardize", json!({})).unwrap()
@@ -45,9 +45,9 @@ fn numbers_that_a_workbook_holds_as_text_become_numbers() {
     let mut workbook = Workbook::new();
     let rows = [["code", "cost"], ["01", "1.234,5"], ["12", "7"]];
     workbook.add_worksheet().write_row_matrix(0, 0, rows).unwrap();
-    let desk = Desk::new().with("a.xlsx", workbook.save_to_buffer().unwrap());
+    let env = TestEnv::new().with("a.xlsx", workbook.save_to_buffer().unwrap());
     let standardize = ("table.standardize", json!({ "table": "a.xlsx" }));
-    desk.chain(&[standardize, ("table.save", json!({ "path": "b.json" }))]).unwrap();
-    let saved: Json = serde_json::from_str(&desk.text("b.json")).unwrap();
+    env.chain(&[standardize, ("table.save", json!({ "path": "b.json" }))]).unwrap();
+    let saved: Json = serde_json::from_str(&env.text("b.json")).unwrap();
     assert_eq!(saved, json!([{ "code": "01", "cost": 1234.5 }, { "code": "12", "cost": 7 }]));
 }

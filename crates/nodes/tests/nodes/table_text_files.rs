@@ -3,11 +3,11 @@
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
-use crate::desk::{Desk, gbk};
+use crate::test_env::{TestEnv, gbk};
 
 fn rows(text: &str) -> Result<Json, Fault> {
-    let desk = Desk::new().with("a.txt", text);
-    Ok(desk.run("table.read", json!({ "path": "a.txt" }))?["table"]["first_rows"].take())
+    let env = TestEnv::new().with("a.txt", text);
+    Ok(env.run("table.read", json!({ "path": "a.txt" }))?["table"]["first_rows"].take())
 }
 
 #[test]
@@ -36,18 +36,17 @@ fn a_cell_of_two_lines_is_no_stray_quote() {
 
 #[test]
 fn rows_are_numbered_as_a_spreadsheet_shows_them() {
-    let desk =
-        Desk::new().with("a.csv", "Stock\r\n\r\na,b,c\r\n1,\"x\ny\",3\r\n,,\r\n\r\n4,5,6\r\n");
-    let read =
-        desk.run("table.read", json!({ "path": "a.csv", "row_number_column": "n" })).unwrap();
+    let env =
+        TestEnv::new().with("a.csv", "Stock\r\n\r\na,b,c\r\n1,\"x\ny\",3\r\n,,\r\n\r\n4,5,6\r\n");
+    let read = env.run("table.read", json!({ "path": "a.csv", "row_number_column": "n" })).unwrap();
     assert_eq!(read["table"]["first_rows"], json!([["1", "x\ny", "3", 4], ["4", "5", "6", 7]]));
 }
 
 fn over_itself(file: impl AsRef<[u8]>, node: &str, mut arguments: Json) -> Result<Vec<u8>, Fault> {
-    let desk = Desk::new().with("a.csv", file);
+    let env = TestEnv::new().with("a.csv", file);
     arguments["table"] = "a.csv".into();
-    desk.chain(&[(node, arguments), ("table.save", json!({ "path": "./a.csv" }))])?;
-    Ok(desk.bytes("a.csv"))
+    env.chain(&[(node, arguments), ("table.save", json!({ "path": "./a.csv" }))])?;
+    Ok(env.bytes("a.csv"))
 }
 
 #[test]

@@ -4,8 +4,8 @@ use rust_xlsxwriter::{Format, Formula};
 use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 
-use crate::desk::Desk;
 use crate::table_samples::{saved, through, workbook};
+use crate::test_env::TestEnv;
 
 const SALES: &str = "region,amount\nNorth,100\nSouth,50\nTotal,150\n";
 const GROUPED: &str = "region,shop,amount\nNorth,a,10\nNorth,b,25\nNorth total,,35\n\
@@ -16,7 +16,7 @@ fn sum_of_amount() -> Json {
 }
 
 fn sum(file: impl AsRef<[u8]>) -> Result<String, Fault> {
-    let lines = saved(&Desk::new().with("a.csv", file), &[("table.group", sum_of_amount())])?;
+    let lines = saved(&TestEnv::new().with("a.csv", file), &[("table.group", sum_of_amount())])?;
     Ok(lines[1].clone())
 }
 
@@ -71,10 +71,10 @@ fn a_row_that_may_be_a_total_stops_a_sum_until_the_user_says() {
             "{fault}"
         );
     }
-    let desk = Desk::new().with("a.csv", "k,amount\na,100\nb,200\nc,300\nd,600\n");
+    let env = TestEnv::new().with("a.csv", "k,amount\na,100\nb,200\nc,300\nd,600\n");
     for (totals, expected) in [("last", 600), ("none", 1200)] {
         let read = ("table.read", json!({ "path": "a.csv", "totals": totals }));
-        let outputs = desk.chain(&[read, ("table.group", sum_of_amount())]).unwrap();
+        let outputs = env.chain(&[read, ("table.group", sum_of_amount())]).unwrap();
         assert_eq!(outputs["table"]["first_rows"], json!([[expected]]));
     }
 }
@@ -131,8 +131,8 @@ fn a_total_stays_while_it_is_true() {
 
 #[test]
 fn a_step_says_that_it_left_a_total_out() {
-    let desk = Desk::new().with("a.csv", SALES);
-    let notes = desk.notes_of(&[("table.rows", json!({ "table": "a.csv" }))]);
+    let env = TestEnv::new().with("a.csv", SALES);
+    let notes = env.notes_of(&[("table.rows", json!({ "table": "a.csv" }))]);
     assert_eq!(notes, ["Left out the total row (Total)."]);
 }
 
@@ -179,8 +179,8 @@ fn a_merged_amount_counts_once() {
     });
     assert_eq!(sum(&book).unwrap(), "35");
     let column = ("table.column", json!({ "table": "a.xlsx", "column": "amount" }));
-    let desk = Desk::new().with("a.xlsx", book);
-    assert_eq!(desk.chain(&[column, ("list.summarize", json!({}))]).unwrap()["sum"], 35);
+    let env = TestEnv::new().with("a.xlsx", book);
+    assert_eq!(env.chain(&[column, ("list.summarize", json!({}))]).unwrap()["sum"], 35);
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn an_error_cell_is_not_passed_over() {
     let csv = "k,amount\na,5\nb,#DIV/0!\nc,N/A\n";
     assert!(sum(csv).unwrap_err().message.starts_with("\"#DIV/0!\" in row 2"));
     let positive = json!({ "table": "a.csv", "conditions": [{ "column": "amount", "operator": "greater_than", "value": "0" }] });
-    let notes = Desk::new().with("a.csv", csv).notes_of(&[("table.filter", positive)]);
+    let notes = TestEnv::new().with("a.csv", csv).notes_of(&[("table.filter", positive)]);
     assert!(notes[0].contains("\"#DIV/0!\" in row 2"), "{notes:?}");
     let doubled = through(csv, "table.compute", json!({ "name": "x", "expression": "amount * 2" }));
     assert_eq!(doubled.unwrap()[1..], ["a,5,10", "b,#DIV/0!,#DIV/0!", "c,N/A,"]);

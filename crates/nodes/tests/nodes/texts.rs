@@ -1,6 +1,6 @@
 use serde_json::{Value as Json, json};
 
-use crate::desk::{Desk, gbk, refusal, run};
+use crate::test_env::{TestEnv, gbk, refusal, run};
 
 #[test]
 fn filling_takes_chinese_names_and_evaluates_nothing() {
@@ -11,7 +11,7 @@ fn filling_takes_chinese_names_and_evaluates_nothing() {
     assert_eq!(filled["text"], "{城市} {{ 7*7 }}|A&B|A&B|12||p {color: red}");
 
     let fault =
-        Desk::new().run("text.fill", json!({ "text": "{顾客}", "data": data })).unwrap_err();
+        TestEnv::new().run("text.fill", json!({ "text": "{顾客}", "data": data })).unwrap_err();
     assert_eq!(fault.code, "text.missing_value");
     assert!(fault.hint.contains("客户"), "{}", fault.hint);
     assert_eq!(run("text.template", json!({ "text": "{{ 7*7 }}" }))["text"], "{{ 7*7 }}");
@@ -111,8 +111,8 @@ fn characters_are_what_a_reader_sees() {
 
 #[test]
 fn text_and_list_steps_link_to_each_other() {
-    let desk = Desk::new().with("tags.txt", gbk("#Tea 和 #cake，还有 #tea 都是今天的话题"));
-    desk.chain(&[
+    let env = TestEnv::new().with("tags.txt", gbk("#Tea 和 #cake，还有 #tea 都是今天的话题"));
+    env.chain(&[
         ("file.read", json!({ "file": "tags.txt", "encoding": "gbk" })),
         ("text.case", json!({ "to": "lower" })),
         ("text.extract", json!({ "pattern": "#([a-z]+)" })),
@@ -122,7 +122,7 @@ fn text_and_list_steps_link_to_each_other() {
         ("file.write", json!({ "path": "out.txt" })),
     ])
     .unwrap();
-    assert_eq!(desk.text("out.txt"), "cake\ttea");
+    assert_eq!(env.text("out.txt"), "cake\ttea");
 }
 
 #[test]
@@ -133,21 +133,21 @@ fn a_diff_is_unified() {
 
 #[test]
 fn transcoding_loses_no_character() {
-    let desk = Desk::new().with("a.txt", "\u{feff}你好").with("b.txt", "好😀");
+    let env = TestEnv::new().with("a.txt", "\u{feff}你好").with("b.txt", "好😀");
     let convert =
-        |file, to| desk.run("text.transcode", json!({ "file": file, "to": to, "path": "out.txt" }));
+        |file, to| env.run("text.transcode", json!({ "file": file, "to": to, "path": "out.txt" }));
     for (to, bytes) in [
         ("gbk", gbk("你好")),
         ("utf-8", "你好".into()),
         ("utf-16le", vec![0xff, 0xfe, 0x60, 0x4f, 0x7d, 0x59]),
     ] {
         convert("a.txt", to).unwrap();
-        assert_eq!(desk.bytes("out.txt"), bytes);
+        assert_eq!(env.bytes("out.txt"), bytes);
     }
     assert_eq!(convert("b.txt", "gbk").unwrap_err().message, "GBK can't encode \"😀\"");
-    assert_eq!(desk.bytes("out.txt").len(), 6);
+    assert_eq!(env.bytes("out.txt").len(), 6);
     assert_eq!(
-        desk.run("text.transcode", json!({ "file": "a.txt" })).unwrap()["path"],
+        env.run("text.transcode", json!({ "file": "a.txt" })).unwrap()["path"],
         "a-edited.txt"
     );
 }
@@ -160,7 +160,7 @@ fn decoding_undoes_encoding() {
             ("text.encode", json!({ "text": text, "format": format })),
             ("text.decode", json!({ "format": format })),
         ];
-        assert_eq!(Desk::new().chain(&steps).unwrap()["text"], text);
+        assert_eq!(TestEnv::new().chain(&steps).unwrap()["text"], text);
     }
     for (text, format) in [("a!", "base64"), ("/w==", "base64"), ("%C4%E3", "url")] {
         assert_eq!(

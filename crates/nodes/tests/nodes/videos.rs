@@ -4,10 +4,10 @@ use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 use tenon_tests::video::mp4;
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 
 fn shot(name: &str, content: &[u8]) -> Result<Json, Fault> {
-    Desk::new().with(name, content).run("image.exif", json!({ "path": name }))
+    TestEnv::new().with(name, content).run("image.exif", json!({ "path": name }))
 }
 
 fn taken(shot: &Json) -> String {

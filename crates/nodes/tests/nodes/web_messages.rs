@@ -3,7 +3,7 @@ use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 use tenon_tests::site::{Site, reply};
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 use crate::world::World;
 
 fn mail(site: &Site, changes: Json) -> Result<Json, Fault> {
@@ -13,7 +13,7 @@ fn mail(site: &Site, changes: Json) -> Result<Json, Fault> {
     });
     arguments.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     let world = World::of(&[site]).with_secret("mail", "open sesame");
-    Desk::new().within(world).with("in/单.pdf", [0xff, 0, 1]).run("mail.send", arguments)
+    TestEnv::new().within(world).with("in/单.pdf", [0xff, 0, 1]).run("mail.send", arguments)
 }
 
 #[test]
@@ -74,9 +74,9 @@ fn each_chat_gets_its_payload_and_its_refusal_fails_the_step() {
         let gone = reply(404, &[], format!("no hook {TOKEN}"));
         let site = Site::replying([reply(200, &[], success), reply(200, &[], refusal), gone]);
         let world = World::of(&[&site]).with_secret("hook", &site.url(&format!("/?key={TOKEN}")));
-        let desk = Desk::new().within(world);
+        let env = TestEnv::new().within(world);
         let send =
-            || desk.run("chat.send", json!({ "text": text, "service": service, "secret": "hook" }));
+            || env.run("chat.send", json!({ "text": text, "service": service, "secret": "hook" }));
         send().unwrap();
         let payload: Json = serde_json::from_str(&site.heard()[0].body).unwrap();
         assert_eq!(payload.pointer(place).unwrap(), sent);
@@ -99,9 +99,9 @@ fn a_long_text_goes_whole_in_parts_that_the_service_takes() {
     {
         let site =
             Site::replying([reply(429, &[("retry-after", "0.01")], ""), reply(200, &[], success)]);
-        let desk = Desk::new().within(World::of(&[&site]));
+        let env = TestEnv::new().within(World::of(&[&site]));
         let send = |text: &str| {
-            desk.run("chat.send", json!({ "text": text, "service": service, "url": site.url("/") }))
+            env.run("chat.send", json!({ "text": text, "service": service, "url": site.url("/") }))
         };
         send(&text).unwrap();
         assert_eq!(send(&text.repeat(20)).unwrap_err().code, "chat.too_many_parts");
@@ -119,12 +119,12 @@ fn a_long_text_goes_whole_in_parts_that_the_service_takes() {
 #[test]
 fn dingtalk_gets_no_more_than_twenty_messages_a_minute() {
     let site = Site::replying([reply(200, &[], r#"{"errcode":0}"#)]);
-    let desk = Desk::new().within(World::of(&[&site]));
+    let env = TestEnv::new().within(World::of(&[&site]));
     let arguments = json!({ "text": "Hi", "service": "dingtalk", "url": site.url("/busy") });
-    (0..20).for_each(|_| drop(desk.run("chat.send", arguments.clone()).unwrap()));
+    (0..20).for_each(|_| drop(env.run("chat.send", arguments.clone()).unwrap()));
     let step = json!({ "kind": "node", "id": "a", "node": "chat.send", "arguments": arguments, "policy": { "timeout_seconds": 1 } });
     assert_eq!(
-        (&*desk.steps(json!([step]), "a").unwrap_err().code, site.heard().len()),
+        (&*env.steps(json!([step]), "a").unwrap_err().code, site.heard().len()),
         ("run.timeout", 20)
     );
 }
@@ -136,10 +136,10 @@ fn bots_get_a_signature_of_the_time_and_never_the_key() {
     let world = World::of(&[&site])
         .with_secret("signed", &site.url("/?access_token=t"))
         .with_secret("key", KEY);
-    let desk = Desk::new().within(world);
+    let env = TestEnv::new().within(world);
     for service in ["dingtalk", "feishu"] {
         let arguments = json!({ "text": "Hi", "service": service, "secret": "signed", "signing_secret": "key" });
-        desk.run("chat.send", arguments).unwrap();
+        env.run("chat.send", arguments).unwrap();
     }
     let sign = |text: &str, key: &str| BASE64_STANDARD.encode(hmac_sha256::HMAC::mac(text, key));
     let now = jiff::Timestamp::now();
@@ -157,9 +157,9 @@ fn bots_get_a_signature_of_the_time_and_never_the_key() {
 
 #[test]
 fn microsoft_gets_starttls_and_its_refusal_of_passwords_is_explained() {
-    use tenon_mail::Security::{StartTls, Tls};
+    use tenon_mail::MailSecurity::{StartTls, Tls};
     let usual = |host| {
-        let server = tenon_mail::Server::new(tenon_mail::Protocol::Smtp, host, None, None);
+        let server = tenon_mail::MailServer::new(tenon_mail::Protocol::Smtp, host, None, None);
         (server.security, server.port)
     };
     assert_eq!([usual("SMTP.office365.com"), usual("smtp-mail.outlook.com")], [(StartTls, 587); 2]);

@@ -1,7 +1,7 @@
 use serde_json::json;
 use tenon_tests::site::{Site, reply};
 
-use crate::desk::{Desk, gbk};
+use crate::test_env::{TestEnv, gbk};
 use crate::world::World;
 
 #[test]
@@ -13,7 +13,7 @@ fn a_fetched_table_has_its_merged_cells_filled_and_its_text_kept() {
         <tr><td>四班<td colspan=2>暂无<br>记录<script>x()</script></table></table>";
     let site = Site::replying([reply(200, &[("content-type", "text/html")], gbk(page))]);
     let steps = [("http.request", json!({ "url": site.url("/") })), ("html.table", json!({}))];
-    let table = Desk::new().within(World::of(&[&site])).chain(&steps).unwrap()["table"].take();
+    let table = TestEnv::new().within(World::of(&[&site])).chain(&steps).unwrap()["table"].take();
     assert_eq!(table["columns"], json!(["班级", "图书 编号", "图书 册数"]));
     let rows = [["三班", "007", "12"], ["三班", "01", "9"], ["四班", "暂无 记录", "暂无 记录"]];
     assert_eq!(table["first_rows"], json!(rows));
@@ -23,7 +23,10 @@ fn a_fetched_table_has_its_merged_cells_filled_and_its_text_kept() {
 fn a_pages_numbers_sort_as_numbers() {
     let html = "<table><tr><td>n<tr><td>10<tr><td>9</table>";
     let steps = [("html.table", json!({ "html": html })), ("table.sort", json!({ "column": "n" }))];
-    assert_eq!(Desk::new().chain(&steps).unwrap()["table"]["first_rows"], json!([["9"], ["10"]]));
+    assert_eq!(
+        TestEnv::new().chain(&steps).unwrap()["table"]["first_rows"],
+        json!([["9"], ["10"]])
+    );
 }
 
 #[test]
@@ -36,7 +39,7 @@ fn what_is_no_table_or_no_selector_is_named() {
         (json!({ "html": "<p>", "selector": "p[" }), "html.bad_selector"),
         (json!({ "html": vast }), "html.too_large"),
     ] {
-        assert_eq!(Desk::new().run("html.table", arguments).unwrap_err().code, code);
+        assert_eq!(TestEnv::new().run("html.table", arguments).unwrap_err().code, code);
     }
 }
 
@@ -44,7 +47,7 @@ fn what_is_no_table_or_no_selector_is_named() {
 fn links_are_completed_and_listed_once() {
     let html = "<base href=/b/><a href=c><img></a><a href=c>C &amp; D</a><a href=#top>up</a>\
                 <a href='javascript:go()'>go</a>";
-    let found = Desk::new().run("html.links", json!({ "html": html, "base": "example.com/a" }));
+    let found = TestEnv::new().run("html.links", json!({ "html": html, "base": "example.com/a" }));
     assert_eq!(
         found.unwrap()["links"],
         json!([{ "url": "https://example.com/b/c", "text": "C & D" }])
@@ -64,8 +67,8 @@ fn feeds_give_plain_posts_in_any_encoding() {
         reply(200, &[], gbk(rss)),
         reply(200, &[], "<html>"),
     ]);
-    let desk = Desk::new().within(World::of(&[&site]));
-    let read = || desk.run("feed.read", json!({ "url": site.url("/feed") }));
+    let env = TestEnv::new().within(World::of(&[&site]));
+    let read = || env.run("feed.read", json!({ "url": site.url("/feed") }));
     for _ in [atom, rss] {
         let post = read().unwrap()["items"][0].take();
         assert_eq!(
@@ -80,7 +83,7 @@ fn feeds_give_plain_posts_in_any_encoding() {
 #[test]
 fn selected_text_has_its_blocks_apart_and_nothing_hidden() {
     let html = "<div><nav>Home</nav><address>Elm St<b hidden>0001</b></address>open</div>";
-    let found = Desk::new().run("html.select", json!({ "html": html, "selector": "div" }));
+    let found = TestEnv::new().run("html.select", json!({ "html": html, "selector": "div" }));
     assert_eq!(found.unwrap()["first"], "Home Elm St open");
 }
 
@@ -103,7 +106,7 @@ fn a_cell_holds_the_number_that_the_page_shows() {
             "<style>td .key {{ display: none }} td .key.shown {{ display: inline }}</style>\
              <table><tr><th>a<th hidden>b<tr style=display:none><td>1<td>1<tr><td>{cell}<td hidden>2</table>"
         );
-        let found = Desk::new().run("html.table", json!({ "html": html })).unwrap();
+        let found = TestEnv::new().run("html.table", json!({ "html": html })).unwrap();
         assert_eq!(found["table"]["first_rows"], json!([[shown]]), "{cell}");
     }
 }
@@ -112,7 +115,7 @@ fn a_cell_holds_the_number_that_the_page_shows() {
 fn a_pages_text_has_nothing_hidden_and_no_mark_joins_a_number() {
     let html = "<p>1350<sup>1</sup> <b style='display:none'>secret</b>people";
     let text = |format| {
-        Desk::new().run("html.to_text", json!({ "html": html, "format": format })).unwrap()["text"]
+        TestEnv::new().run("html.to_text", json!({ "html": html, "format": format })).unwrap()["text"]
             .take()
     };
     assert_eq!(text("plain"), "1350[1] people");
@@ -140,7 +143,7 @@ fn older_feeds_give_their_posts_with_their_addresses() {
         ),
     ] {
         let site = Site::replying([reply(200, &[], &feed)]);
-        let found = Desk::new()
+        let found = TestEnv::new()
             .within(World::of(&[&site]))
             .run("feed.read", json!({ "url": site.url("/") }));
         let post = found.unwrap()["items"][0].take();
@@ -155,7 +158,7 @@ fn a_podcast_gives_its_episode_and_unknown_posts_are_not_passed_over() {
     let odd = "<feed xmlns:o='other'><o:entry><o:title>One</o:title></o:entry></feed>";
     let site = Site::replying([reply(200, &[], podcast), reply(200, &[], odd)]);
     let read = || {
-        Desk::new().within(World::of(&[&site])).run("feed.read", json!({ "url": site.url("/") }))
+        TestEnv::new().within(World::of(&[&site])).run("feed.read", json!({ "url": site.url("/") }))
     };
     assert_eq!(read().unwrap()["items"][0]["attachment"], "https://example.com/1.mp3");
     assert_eq!(read().unwrap_err().code, "feed.unreadable");

@@ -2,18 +2,18 @@ use serde_json::{Value as Json, json};
 use tenon_engine::Fault;
 use tenon_tests::site::{Site, ok, reply};
 
-use crate::desk::{Desk, gbk};
+use crate::test_env::{TestEnv, gbk};
 use crate::world::World;
 
 const KEY: &str = "k3y/of+the\"gate";
 
-fn desk(sites: &[&Site]) -> Desk {
-    Desk::new().within(World::of(sites).with_secret("key", KEY))
+fn env(sites: &[&Site]) -> TestEnv {
+    TestEnv::new().within(World::of(sites).with_secret("key", KEY))
 }
 
 fn call(node: &str, site: &Site, mut arguments: Json) -> Result<Json, Fault> {
     arguments["url"] = site.url("/a").into();
-    desk(&[site]).run(node, arguments)
+    env(&[site]).run(node, arguments)
 }
 
 fn lines(site: &Site) -> Vec<String> {
@@ -74,7 +74,7 @@ fn credentials_follow_no_redirect_or_next_page_to_another_server() {
             "url": site.url("/a"), "secret": "key", "auth": "header", "auth_name": "x-key",
             "headers": { "x-token": "t", "Accept": "text/plain" },
         });
-        desk(&[&site, &other]).run(node, arguments).unwrap();
+        env(&[&site, &other]).run(node, arguments).unwrap();
         assert_eq!(site.heard()[1].headers["x-key"], KEY);
         let mut names: Vec<_> = other.heard().remove(0).headers.into_keys().collect();
         names.sort();
@@ -173,9 +173,9 @@ fn a_downloads_name_stays_in_its_folder_and_replaces_nothing() {
         ("/mine.txt", "inline", "mine (2).txt"),
     ] {
         let site = Site::replying([reply(200, &[("content-disposition", disposition)], "new")]);
-        let desk = desk(&[&site]).with("in/mine.txt", "old");
-        desk.run("http.download", json!({ "url": site.url(path), "folder": "in" })).unwrap();
-        assert_eq!([desk.text(&format!("in/{name}")), desk.text("in/mine.txt")], ["new", "old"]);
+        let env = env(&[&site]).with("in/mine.txt", "old");
+        env.run("http.download", json!({ "url": site.url(path), "folder": "in" })).unwrap();
+        assert_eq!([env.text(&format!("in/{name}")), env.text("in/mine.txt")], ["new", "old"]);
     }
 }
 
@@ -184,10 +184,10 @@ fn a_download_that_fails_leaves_the_old_file() {
     let broken = reply(200, &[("content-length", "99")], "half");
     for (answer, code) in [(broken, "http.no_answer"), (reply(404, &[], "gone"), "http.status")] {
         let site = Site::replying([answer]);
-        let desk = desk(&[&site]).with("in/a.txt", "old");
-        let failed = desk.run("http.download", json!({ "url": site.url("/"), "path": "in/a.txt" }));
-        assert_eq!((&*failed.unwrap_err().code, &*desk.text("in/a.txt")), (code, "old"));
-        assert_eq!(desk.path("in").read_dir().unwrap().count(), 1);
+        let env = env(&[&site]).with("in/a.txt", "old");
+        let failed = env.run("http.download", json!({ "url": site.url("/"), "path": "in/a.txt" }));
+        assert_eq!((&*failed.unwrap_err().code, &*env.text("in/a.txt")), (code, "old"));
+        assert_eq!(env.path("in").read_dir().unwrap().count(), 1);
     }
 }
 
@@ -268,7 +268,7 @@ fn an_answer_that_was_compressed_unasked_is_unpacked_within_the_limit() {
         );
     }
     let site = serving("gzip", &gzip);
-    let desk = desk(&[&site]);
-    desk.run("http.download", json!({ "url": site.url("/a.json.gz"), "folder": "in" })).unwrap();
-    assert_eq!(desk.bytes("in/a.json.gz"), gzip);
+    let env = env(&[&site]);
+    env.run("http.download", json!({ "url": site.url("/a.json.gz"), "folder": "in" })).unwrap();
+    assert_eq!(env.bytes("in/a.json.gz"), gzip);
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use tenon_workflow::{Formula, MAX_DEPTH};
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 use crate::world::World;
 
 #[test]
@@ -15,8 +15,8 @@ fn the_deepest_blocks_in_the_deepest_calls_fit_on_a_threads_stack() {
     let around = |inner: Json, level| json!({ "kind": "for_each", "id": format!("each{level}"), "over": [1], "body": [inner] });
     let steps = json!([(0..MAX_DEPTH).fold(call, around)]);
     let plans = [("me", json!({ "name": "me", "steps": steps }))].into();
-    let desk = Desk::new().within(World { plans, ..World::default() });
-    assert_eq!(desk.steps(steps, "a").unwrap_err().code, "run.too_deep");
+    let env = TestEnv::new().within(World { plans, ..World::default() });
+    assert_eq!(env.steps(steps, "a").unwrap_err().code, "run.too_deep");
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn the_deepest_formula_fits_on_a_threads_stack_and_a_deeper_one_is_refused() {
         "{% for a in [1] %}".repeat(blocks) + &inner + &"{% endfor %}".repeat(blocks)
     };
     let text = json!({ "template": template(95, 100, 24) });
-    assert!(Desk::new().run("text.trim", json!({ "text": text })).unwrap()["text"].is_string());
+    assert!(TestEnv::new().run("text.trim", json!({ "text": text })).unwrap()["text"].is_string());
     for (source, limit) in [
         (template(5000, 0, 0), "recursion limit"),
         (template(0, 50_000, 0), "100 `elif`"),
@@ -44,13 +44,13 @@ fn a_sloppy_page_is_not_taken_for_a_deep_one() {
     let drawing = format!("<svg>{}</svg>", "<path d='M0 0'/>".repeat(3000));
     let items = "<LI><p><img src=a><br><div><span>x</DIV>".repeat(3000);
     let html = format!("{script}{drawing}<ul>{items}</ul>");
-    let text = Desk::new().run("html.to_text", json!({ "html": html })).unwrap();
+    let text = TestEnv::new().run("html.to_text", json!({ "html": html })).unwrap();
     assert!(text["text"].as_str().unwrap().starts_with("\nx\n\nx"));
 }
 
 #[test]
 fn one_yaml_anchor_can_serve_many_entries() {
     let text = format!("- &usual {{size: 1}}\n{}", "- *usual\n".repeat(500));
-    let parsed = Desk::new().run("yaml.parse", json!({ "text": text })).unwrap();
+    let parsed = TestEnv::new().run("yaml.parse", json!({ "text": text })).unwrap();
     assert_eq!(parsed["data"][19], json!({ "size": 1 }));
 }

@@ -1,12 +1,12 @@
 use serde_json::{Value as Json, json};
 
 use crate::archives::{member, zipped};
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 
-pub fn samples(desk: Desk) -> Desk {
+pub fn samples(env: TestEnv) -> TestEnv {
     let dishes = table(&[&["dish", "price"], &["soup", "4"]]);
     let wines = table(&[&["wine", "year"], &["Rioja", "2019"]]);
-    desk.with("card.docx", docx(&paragraph(&["Dear {guest},"]), ""))
+    env.with("card.docx", docx(&paragraph(&["Dear {guest},"]), ""))
         .with("menu.docx", docx(&(paragraph(&["Menu"]) + &dishes + &wines), ""))
 }
 
@@ -38,8 +38,8 @@ fn table(rows: &[&[&str]]) -> String {
     format!("<w:tbl>{}</w:tbl>", rows.iter().map(row).collect::<String>())
 }
 
-fn text(desk: &Desk, name: &str) -> Json {
-    desk.run("word.text", json!({ "file": name })).unwrap()["text"].take()
+fn text(env: &TestEnv, name: &str) -> Json {
+    env.run("word.text", json!({ "file": name })).unwrap()["text"].take()
 }
 
 #[test]
@@ -54,8 +54,8 @@ fn text_is_what_a_reader_sees() {
         "<w:r><w:instrText>PAGE</w:instrText></w:r>",
         &format!("<mc:Choice>{text_box}</mc:Choice><mc:Fallback>{text_box}</mc:Fallback></w:p>"),
     ];
-    let desk = Desk::new().with("a.docx", docx(&body.concat(), ""));
-    assert_eq!(text(&desk, "a.docx"), "甲&乙 < 丙\na\tb\nc\n\nnew\nBoxed");
+    let env = TestEnv::new().with("a.docx", docx(&body.concat(), ""));
+    assert_eq!(text(&env, "a.docx"), "甲&乙 < 丙\na\tb\nc\n\nnew\nBoxed");
 }
 
 #[test]
@@ -66,11 +66,11 @@ fn merged_cells_keep_their_columns() {
         &["<w:vMerge/>|", "Bo", "02"],
         &[r#"<w:gridSpan w:val="2"/>|total"#, "03"],
     ]);
-    let desk = Desk::new().with("a.docx", docx(&body, ""));
-    let found = desk.run("word.tables", json!({ "file": "a.docx" })).unwrap();
+    let env = TestEnv::new().with("a.docx", docx(&body, ""));
+    let found = env.run("word.tables", json!({ "file": "a.docx" })).unwrap();
     let rows = json!([["red", "Ann", "01"], ["red", "Bo", "02"], ["total", null, "03"]]);
     assert_eq!(found["table"]["first_rows"], rows);
-    let refused = desk.run("word.tables", json!({ "file": "a.docx", "number": 2 }));
+    let refused = env.run("word.tables", json!({ "file": "a.docx", "number": 2 }));
     assert_eq!(refused.unwrap_err().code, "word.no_such_table");
 }
 
@@ -82,27 +82,27 @@ fn fills_a_placeholder_wherever_word_cut_it() {
         cuts.iter().flat_map(|&a| cuts.iter().filter(move |&&b| a <= b).map(move |&b| (a, b)));
     let lines: Vec<_> =
         pairs.map(|(a, b)| paragraph(&[&line[..a], &line[a..b], &line[b..]])).collect();
-    let desk = Desk::new().with("a.docx", docx(&lines.concat(), ""));
+    let env = TestEnv::new().with("a.docx", docx(&lines.concat(), ""));
     let data = json!({ "姓名": "王", "sum": 7 });
-    desk.run("word.fill", json!({ "template": "a.docx", "data": data, "path": "b.docx" })).unwrap();
+    env.run("word.fill", json!({ "template": "a.docx", "data": data, "path": "b.docx" })).unwrap();
     let steps = json!([
         { "kind": "node", "id": "read", "node": "word.text", "arguments": { "file": "b.docx" } },
         { "kind": "node", "id": "save", "node": "file.write", "arguments": { "path": "b.txt" } },
     ]);
-    desk.steps(steps, "save").unwrap();
-    assert_eq!(desk.text("b.txt"), vec!["致王，77!"; lines.len()].join("\n"));
+    env.steps(steps, "save").unwrap();
+    assert_eq!(env.text("b.txt"), vec!["致王，77!"; lines.len()].join("\n"));
 }
 
 #[test]
 fn values_stay_text_and_take_the_formatting_of_their_place() {
     let bold = "<w:r><w:rPr><w:b/></w:rPr><w:t>{gu</w:t></w:r>";
     let body = format!("<w:p>{bold}{}</w:p>{}", run("est} x"), table(&[&["{note}"]]));
-    let desk = Desk::new().with("a.docx", docx(&body, &paragraph(&["To {guest}"])));
+    let env = TestEnv::new().with("a.docx", docx(&body, &paragraph(&["To {guest}"])));
     let data = json!({ "guest": "../A&B", "note": "</w:t>{guest}\u{1}" });
     let arguments = json!({ "template": "a.docx", "data": data, "path": "out/{guest}.docx" });
-    desk.run("word.fill", arguments).unwrap();
-    assert_eq!(text(&desk, "out/_A&B.docx"), "../A&B x\n</w:t>{guest}");
-    let part = |name| member(desk.bytes("out/_A&B.docx"), name);
+    env.run("word.fill", arguments).unwrap();
+    assert_eq!(text(&env, "out/_A&B.docx"), "../A&B x\n</w:t>{guest}");
+    let part = |name| member(env.bytes("out/_A&B.docx"), name);
     assert!(
         part("word/document.xml")
             .contains(r#"<w:b/></w:rPr><w:t xml:space="preserve">../A&amp;B<"#)
@@ -113,7 +113,7 @@ fn values_stay_text_and_take_the_formatting_of_their_place() {
 
 #[test]
 fn says_what_is_wrong_with_a_template() {
-    let desk = samples(Desk::new())
+    let env = samples(TestEnv::new())
         .with("old.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
         .with("other.docx", zipped(&[("xl/workbook.xml", "")]))
         .with("deep.docx", docx(&"<w:p>".repeat(10_000), ""));
@@ -124,15 +124,15 @@ fn says_what_is_wrong_with_a_template() {
         ("other.docx", "another kind"),
         ("deep.docx", "too deeply"),
     ] {
-        let refused = desk.run("word.fill", json!({ "template": template, "data": { "a": 1 } }));
+        let refused = env.run("word.fill", json!({ "template": template, "data": { "a": 1 } }));
         assert!(refused.unwrap_err().message.contains(cause), "{template}");
     }
 }
 
 fn filled(body: &str, data: Json) -> Result<Json, tenon_engine::Fault> {
-    let desk = Desk::new().with("a.docx", docx(body, ""));
-    desk.run("word.fill", json!({ "template": "a.docx", "data": data, "path": "b.docx" }))?;
-    Ok(text(&desk, "b.docx"))
+    let env = TestEnv::new().with("a.docx", docx(body, ""));
+    env.run("word.fill", json!({ "template": "a.docx", "data": data, "path": "b.docx" }))?;
+    Ok(text(&env, "b.docx"))
 }
 
 #[test]
@@ -157,19 +157,19 @@ fn rows_and_paragraphs_repeat_for_a_list_which_is_never_shown_as_json() {
 #[test]
 fn a_table_and_a_picture_from_earlier_steps_fill_a_template() {
     let body = table(&[&["{rows.name}", "{rows.photo:picture 2.54 cm}"]]);
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with("a.docx", docx(&body, &paragraph(&["({logo})"])))
         .with("a.csv", "name,photo\nAnn,ann.png\nBo,\n");
-    let desk = desk.with_image("ann.png", crate::desk::photo(20, 10));
+    let env = env.with_image("ann.png", crate::test_env::photo(20, 10));
     let data = json!({ "expression": "{'rows': rows.table, 'logo': logo.image}" });
     let steps = json!([
         { "kind": "node", "id": "rows", "node": "table.read", "arguments": { "path": "a.csv" } },
         { "kind": "node", "id": "logo", "node": "image.read", "arguments": { "path": "ann.png" } },
         { "kind": "node", "id": "fill", "node": "word.fill", "arguments": { "template": "a.docx", "data": data, "path": "b.docx" } },
     ]);
-    desk.steps(steps, "fill").unwrap();
-    assert_eq!(text(&desk, "b.docx"), "Ann\t\nBo\t");
-    let part = |name| member(desk.bytes("b.docx"), name);
+    env.steps(steps, "fill").unwrap();
+    assert_eq!(text(&env, "b.docx"), "Ann\t\nBo\t");
+    let part = |name| member(env.bytes("b.docx"), name);
     assert_eq!(
         part("word/document.xml").matches("<wp:extent cx='914400' cy='457200'/>").count(),
         1
@@ -193,13 +193,13 @@ fn a_placeholder_can_give_its_value_a_format() {
 
 #[test]
 fn a_picture_comes_from_the_folder_of_pictures_by_its_name_or_its_path() {
-    let desk = Desk::new()
+    let env = TestEnv::new()
         .with("a.docx", docx(&paragraph(&["{photo:picture}"]), ""))
-        .with_image("staff/ann.png", crate::desk::photo(96, 48));
+        .with_image("staff/ann.png", crate::test_env::photo(96, 48));
     for photo in ["ann.png", "staff/ann.png"] {
         let fill = json!({ "template": "a.docx", "data": { "photo": photo }, "pictures": "staff" });
-        let made = desk.run("word.fill", fill).unwrap();
-        let xml = member(desk.bytes(made["path"].as_str().unwrap()), "word/document.xml");
+        let made = env.run("word.fill", fill).unwrap();
+        let xml = member(env.bytes(made["path"].as_str().unwrap()), "word/document.xml");
         assert!(xml.contains("cx='914400'"), "{photo}");
     }
 }

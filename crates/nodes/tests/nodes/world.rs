@@ -1,4 +1,4 @@
-//! All that a desk's runs can reach besides its folder.
+//! All that a test environment's runs can reach besides its folder.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock, Mutex};
 use async_trait::async_trait;
 use secrecy::SecretString;
 use serde_json::Value as Json;
-use tenon_engine::{Called, Fault, Host, Question, ToolAnswer, ToolCall};
-use tenon_mail::{Account, Login};
+use tenon_engine::{CalledWorkflows, Fault, Host, McpAnswer, McpCall, Question};
+use tenon_mail::{Login, MailAccount};
 use tenon_tests::dovecot::{self, Maildir};
 use tenon_tests::site::Site;
 use tenon_workflow::{Label, Plan, Workflow, enrich};
@@ -26,7 +26,7 @@ pub struct World {
     pub model: Option<Model>,
     /// The most bytes of text that the model takes.
     pub model_holds: Option<usize>,
-    pub tools: Option<fn(ToolCall) -> ToolAnswer>,
+    pub tools: Option<fn(McpCall) -> McpAnswer>,
     /// By id.
     pub plans: HashMap<&'static str, Json>,
     pub asked: Arc<Mutex<Vec<Question>>>,
@@ -43,7 +43,7 @@ impl World {
         self
     }
 
-    pub fn called(&self) -> Called {
+    pub fn called(&self) -> CalledWorkflows {
         let workflow = |plan: &Json| {
             let plan: Plan = serde_json::from_value(plan.clone()).unwrap();
             enrich(&plan, &tenon_nodes::registry()).unwrap()
@@ -81,11 +81,11 @@ impl Host for World {
         Ok(self.secrets.get(name).ok_or_else(|| absent(name))?.as_str().into())
     }
 
-    async fn mail_account(&self, _: Option<&str>) -> Result<Account, Fault> {
+    async fn mail_account(&self, _: Option<&str>) -> Result<MailAccount, Fault> {
         Ok(self.mailbox.as_ref().ok_or_else(|| absent("mailbox"))?.account())
     }
 
-    async fn mail_login(&self, account: &Account) -> Result<Login, Fault> {
+    async fn mail_login(&self, account: &MailAccount) -> Result<Login, Fault> {
         Ok(dovecot::login(account))
     }
 
@@ -106,7 +106,7 @@ impl Host for World {
         self.called().remove(id).ok_or_else(|| absent(id))
     }
 
-    async fn call_tool(&self, call: ToolCall) -> Result<ToolAnswer, Fault> {
+    async fn call_tool(&self, call: McpCall) -> Result<McpAnswer, Fault> {
         Ok(self.tools.ok_or_else(|| absent("MCP server"))?(call))
     }
 

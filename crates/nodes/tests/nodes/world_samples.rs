@@ -3,10 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use serde_json::json;
-use tenon_engine::{Question, ToolAnswer, ToolCall};
+use tenon_engine::{McpAnswer, McpCall, Question};
 use tenon_tests::site::{Heard, Site, ok, reply};
 
-use crate::desk::Desk;
+use crate::test_env::TestEnv;
 use crate::world::World;
 
 const FEED: &str = "<rss version=\"2.0\"><channel><title>Allotment</title>
@@ -14,7 +14,7 @@ const FEED: &str = "<rss version=\"2.0\"><channel><title>Allotment</title>
 <item><title>Seed swap</title><pubDate>Sat, 03 Feb 2024 08:00:00 GMT</pubDate></item>
 </channel></rss>";
 
-pub fn samples(desk: Desk) -> Desk {
+pub fn samples(env: TestEnv) -> TestEnv {
     static SITES: LazyLock<(Site, Site)> =
         LazyLock::new(|| (Site::web(page), Site::mail("235 in")));
     let (web, mail) = &*SITES;
@@ -29,7 +29,7 @@ pub fn samples(desk: Desk) -> Desk {
         ..World::of(&[web, mail])
     };
     let world = world.with_secret("garden_key", "key").with_secret("mail_password", "password");
-    desk.within(world.with_secret("club_hook", &web.url("/slack")))
+    env.within(world.with_secret("club_hook", &web.url("/slack")))
 }
 
 fn page(heard: &Heard) -> Vec<u8> {
@@ -63,7 +63,7 @@ fn answer(question: &Question) -> String {
     script.iter().find(|(cue, _)| asked.contains(cue)).unwrap().1.to_owned()
 }
 
-fn almanac(call: ToolCall) -> ToolAnswer {
+fn almanac(call: McpCall) -> McpAnswer {
     assert_eq!(call.server, "almanac");
     let (text, data) = match call.tool.as_str() {
         "high_tide" => {
@@ -72,5 +72,5 @@ fn almanac(call: ToolCall) -> ToolAnswer {
         }
         _ => ("Waxing".to_owned(), json!(null)),
     };
-    ToolAnswer { text, data, attachments: Vec::new() }
+    McpAnswer { text, data, attachments: Vec::new() }
 }

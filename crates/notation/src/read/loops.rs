@@ -3,7 +3,7 @@
 
 use indexmap::IndexSet;
 use tenon_messages::msg;
-use tenon_workflow::{Argument, Arguments, PlanKind, PlanStep, Reference, Role, Type, output};
+use tenon_workflow::{Argument, Arguments, NodeRole, PlanKind, PlanStep, Reference, Type, output};
 
 use super::arguments::{Given, plan_arguments};
 use super::settings::{MAX_PASSES, Settings};
@@ -177,7 +177,8 @@ impl Reader<'_> {
             Expr::Call(callee, args) => self.node_of(callee, args).zip(Some(args)),
             _ => None,
         };
-        let Some((form, args)) = lister.filter(|(form, _)| form.role == Some(Role::Lister)) else {
+        let Some((form, args)) = lister.filter(|(form, _)| form.role == Some(NodeRole::Lister))
+        else {
             let list = self.value(over)?;
             return self.listed(list);
         };

@@ -37,11 +37,11 @@ const MAX_EXPANSION: usize = 4 << 20;
 const MAX_FORMULA_DEPTH: usize = 256;
 
 type Lowered<T> = Result<T, Label>;
-type Naming<'a> = &'a mut dyn FnMut(&NewStep) -> String;
+type Naming<'a> = &'a mut dyn FnMut(&ParsedStep) -> String;
 
 /// A step that needs an id.
 #[derive(Debug, Clone, Copy)]
-pub struct NewStep<'a> {
+pub struct ParsedStep<'a> {
     /// Such as `sort_table` or `each1`.
     pub default: &'a str,
     /// The name that it is assigned to.
@@ -89,7 +89,7 @@ pub fn read_prefix(
     Reader::new(catalog, &mut by_variable, true).finish(&text)
 }
 
-fn by_variable(step: &NewStep) -> String {
+fn by_variable(step: &ParsedStep) -> String {
     step.variable.filter(|name| is_step_id(name)).unwrap_or(step.default).to_owned()
 }
 
@@ -314,7 +314,7 @@ impl<'a> Reader<'a> {
             return Err(msg!("notation.too_many_steps", limit = tenon_workflow::MAX_STEPS));
         }
         let id = settings.id.clone().unwrap_or_else(|| {
-            let step = NewStep { default, variable, form, comments: &self.comments };
+            let step = ParsedStep { default, variable, form, comments: &self.comments };
             unique(&(self.naming)(&step), |id| self.forms.contains_key(id))
         });
         self.forms.insert(id.clone(), form);

@@ -1,7 +1,7 @@
 //! Parses Python's expressions, and MiniJinja's filters.
 
 use serde_json::Value as Json;
-use tenon_messages::{Argument, Label, msg};
+use tenon_messages::{Label, MessageArgument, msg};
 
 use super::lex::{self, Part, Token};
 use super::{Args, COMPARISON, Comprehension, Expr, NEGATION, NOT, precedence};
@@ -56,7 +56,7 @@ impl<'t> Cursor<'t> {
         if self.eat(wanted) { Ok(()) } else { Err(self.unexpected(format!("`{wanted}`"))) }
     }
 
-    pub fn unexpected(&self, wanted: impl Argument) -> Label {
+    pub fn unexpected(&self, wanted: impl MessageArgument) -> Label {
         let found = match self.tokens.first() {
             None => msg!("notation.end_of_line"),
             Some(Token::Name(name)) => Label::verbatim(format!("`{name}`")),

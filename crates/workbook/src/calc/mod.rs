@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::formula::{self, Kind, Scope};
 use crate::report::CellChange;
 use crate::sheet::{Formula, FormulaKind, Stored};
-use crate::value::Value;
+use crate::value::CellValue;
 
 /// What follows `calcPr` in a workbook's XML.
 pub const AFTER_CALCULATION: [&str; 9] = [
@@ -94,7 +94,7 @@ impl Calculation {
 }
 
 /// Marks each of `formulas` that reads a `changed` cell, or the result of a marked one.
-fn spread(formulas: &[&Calculation], marks: &mut [bool], mut changed: Vec<CellSet>) {
+fn mark_dependents(formulas: &[&Calculation], marks: &mut [bool], mut changed: Vec<CellSet>) {
     // Each pass follows a dependency chain of any length, as long as it runs in the pass's
     // direction.
     const MAX_PASSES: usize = 64;
@@ -125,7 +125,7 @@ fn spread(formulas: &[&Calculation], marks: &mut [bool], mut changed: Vec<CellSe
     marks.fill(true);
 }
 
-fn is_same(a: &Value, b: &Value) -> bool {
+fn is_same(a: &CellValue, b: &CellValue) -> bool {
     a.to_string() == b.to_string()
 }
 
@@ -187,7 +187,7 @@ impl Workbook {
         let is_edited: Vec<bool> = self.sheets.iter().map(|tab| tab.is_edited()).collect();
         let mut is_due: Vec<bool> = all.iter().map(|it| it.is_stale).collect();
         let changed = self.sheets.iter_mut().map(|tab| std::mem::take(&mut tab.changed)).collect();
-        spread(&Vec::from_iter(&all), &mut is_due, changed);
+        mark_dependents(&Vec::from_iter(&all), &mut is_due, changed);
         for (is_due, formula) in is_due.iter_mut().zip(&all) {
             *is_due |= formula.lacks_result && (everywhere || is_edited[formula.sheet]);
         }
@@ -203,7 +203,7 @@ impl Workbook {
         let (formulas, is_due): (Vec<&Calculation>, Vec<bool>) = needed.unzip();
         let outcomes = self.evaluate(&formulas)?;
         let mut is_unknown: Vec<bool> = outcomes.iter().map(Option::is_none).collect();
-        spread(&formulas, &mut is_unknown, vec![CellSet::default(); self.sheets.len()]);
+        mark_dependents(&formulas, &mut is_unknown, vec![CellSet::default(); self.sheets.len()]);
         for (index, outcome) in outcomes.into_iter().enumerate().filter(|it| is_due[it.0]) {
             self.store(formulas[index], outcome.filter(|_| !is_unknown[index]))?;
         }
@@ -225,7 +225,7 @@ impl Workbook {
             let old = self.loaded(sheet).cell(at).map(|cell| &cell.value).unwrap_or(&Stored::Empty);
             let is_unchanged = match (old, &result) {
                 (&Stored::Number(old), &Stored::Number(new)) => {
-                    is_same(&Value::Number(old), &Value::Number(new))
+                    is_same(&CellValue::Number(old), &CellValue::Number(new))
                 }
                 (old, new) => old == new,
             };
@@ -237,7 +237,7 @@ impl Workbook {
             cell.value = result;
             cell.formula.iter_mut().for_each(|formula| formula.is_stale = false);
             let after = self.value(sheet, at)?;
-            if !is_unchanged && !formula.lacks_result && after != Value::Empty {
+            if !is_unchanged && !formula.lacks_result && after != CellValue::Empty {
                 let (cell, before, after) =
                     (self.cite(sheet, at), before.to_string(), after.to_string());
                 self.report.recalculated.add(|| CellChange {

@@ -3,8 +3,8 @@
 use tenon_messages::msg;
 
 use crate::address::{Area, MAX_ROWS, Position};
-use crate::block::Block;
-use crate::book::{Site, Workbook};
+use crate::block::TableRegion;
+use crate::book::{FormulaLocation, Workbook};
 use crate::error::{Error, Result};
 use crate::formula::{self, Kind, Reference, Token};
 use crate::rearrange::{Movement, edit_areas};
@@ -12,7 +12,7 @@ use crate::sheet::{AFTER_MERGES, Formula, FormulaKind, Sheet, Stored};
 
 impl Workbook {
     /// Adds empty rows under the data, with its formats and formulas. Ranges over the data grow.
-    pub fn add_rows(&mut self, block: &mut Block, count: usize) -> Result<()> {
+    pub fn add_rows(&mut self, block: &mut TableRegion, count: usize) -> Result<()> {
         let (sheet, start) = (block.sheet, block.end());
         let Some(end) = u32::try_from(start as usize + count).ok().filter(|&end| end <= MAX_ROWS)
         else {
@@ -34,7 +34,7 @@ impl Workbook {
     }
 
     /// Whether something other than empty rows, or rows prepared with formulas, is in the way.
-    fn is_taken(&mut self, block: &Block, area: Area) -> Result<bool> {
+    fn is_taken(&mut self, block: &TableRegion, area: Area) -> Result<bool> {
         self.load(block.sheet)?;
         let content = self.loaded(block.sheet);
         let rows =
@@ -56,7 +56,7 @@ impl Workbook {
             }))
     }
 
-    fn extend_ranges(&mut self, block: &Block, new: Area) -> Result<()> {
+    fn extend_ranges(&mut self, block: &TableRegion, new: Area) -> Result<()> {
         let (sheet, start) = (block.sheet, new.first.row);
         // A range over the data may leave out its first row, which can hold units or a total.
         let first = match block.rows[..] {
@@ -75,7 +75,7 @@ impl Workbook {
             }
         };
         let name = self.sheets[sheet].name.clone();
-        self.rewrite_formulas(&|text, site: Site| {
+        self.rewrite_formulas(&|text, site: FormulaLocation| {
             let is_local = site.sheet == Some(sheet);
             let own = site.cell.filter(|_| is_local).map(|at| at.row);
             let extended = |token: &Token| {
@@ -112,7 +112,7 @@ impl Workbook {
         self.edit_pivot_sources(sheet, |area| extend(area, first))
     }
 
-    fn fill_down(&mut self, block: &Block, new: Area) -> Result<()> {
+    fn fill_down(&mut self, block: &TableRegion, new: Area) -> Result<()> {
         let sheet = block.sheet;
         let content = self.load(sheet)?;
         content.make_rows(new.first.row..=new.last.row);
@@ -160,7 +160,7 @@ impl Workbook {
 
 /// The value to continue a column with, and the row that it comes from. That is the `last` row's,
 /// unless the two rows above it agree, so that a one-off such as a highlight isn't repeated.
-fn usual<T: PartialEq>(block: &Block, last: u32, of: impl Fn(u32) -> T) -> (u32, T) {
+fn usual<T: PartialEq>(block: &TableRegion, last: u32, of: impl Fn(u32) -> T) -> (u32, T) {
     match block.rows[..] {
         [.., a, b, _] if of(a) == of(b) => (b, of(b)),
         _ => (last, of(last)),

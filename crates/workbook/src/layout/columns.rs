@@ -3,7 +3,7 @@
 use tenon_messages::msg;
 
 use crate::address::{Area, Letters, MAX_COLUMNS, Position};
-use crate::block::Block;
+use crate::block::TableRegion;
 use crate::book::Workbook;
 use crate::error::{Error, Result};
 use crate::rearrange::Movement;
@@ -13,7 +13,11 @@ use crate::value::Content;
 impl Workbook {
     /// Rearranges the table's columns. Each new column is an existing one, by index, or else empty.
     /// Titles above the table and notes under it stay where they are.
-    pub fn arrange_columns(&mut self, block: &mut Block, sources: &[Option<usize>]) -> Result<()> {
+    pub fn arrange_columns(
+        &mut self,
+        block: &mut TableRegion,
+        sources: &[Option<usize>],
+    ) -> Result<()> {
         let (sheet, (left, right)) = (block.sheet, block.span());
         let columns: Vec<u32> = block
             .columns
@@ -83,7 +87,7 @@ impl Workbook {
     }
 
     /// The labels, such as `Total`, that are in the `removed` columns, each with its row.
-    fn total_labels(&mut self, block: &Block, removed: &[u32]) -> Result<Vec<(u32, Stored)>> {
+    fn total_labels(&mut self, block: &TableRegion, removed: &[u32]) -> Result<Vec<(u32, Stored)>> {
         let content = self.load(block.sheet)?;
         let label = |&row: &u32| {
             let mut cells =

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use tenon_messages::msg;
 
 use crate::address::{Area, Letters, Position};
-use crate::block::Block;
+use crate::block::TableRegion;
 use crate::book::Workbook;
 use crate::error::{Error, Result};
 use crate::formula;
@@ -15,7 +15,11 @@ use crate::value::Content;
 
 impl Workbook {
     /// Rearranges the table's rows. Each new row is an existing one, by index, or else empty.
-    pub fn arrange_rows(&mut self, block: &mut Block, sources: &[Option<usize>]) -> Result<()> {
+    pub fn arrange_rows(
+        &mut self,
+        block: &mut TableRegion,
+        sources: &[Option<usize>],
+    ) -> Result<()> {
         let (sheet, count) = (block.sheet, block.rows.len());
         self.add_rows(block, sources.iter().filter(|source| source.is_none()).count())?;
         let mut added = count..;
@@ -51,7 +55,7 @@ impl Workbook {
         self.sort(block, moves.filter(|(from, to)| from != to).collect())
     }
 
-    fn sort(&mut self, block: &Block, moves: BTreeMap<u32, u32>) -> Result<()> {
+    fn sort(&mut self, block: &TableRegion, moves: BTreeMap<u32, u32>) -> Result<()> {
         if moves.is_empty() {
             return Ok(());
         }
@@ -117,7 +121,7 @@ impl Workbook {
     }
 
     /// The cells of the total row that were typed, and are the sums of their columns.
-    fn typed_sums(&mut self, block: &Block) -> Result<Vec<Position>> {
+    fn typed_sums(&mut self, block: &TableRegion) -> Result<Vec<Position>> {
         let content = self.load(block.sheet)?;
         let &[total] = &block.totals[..] else { return Ok(Vec::new()) };
         let is_sum = |at: &Position| {
@@ -143,7 +147,7 @@ impl Workbook {
     }
 
     /// Turns totals that were typed into formulas, so that they follow the data.
-    pub fn sum_by_formula(&mut self, block: &Block) -> Result<()> {
+    pub fn sum_by_formula(&mut self, block: &TableRegion) -> Result<()> {
         for at in self.typed_sums(block)? {
             let (body, column) = (block.body(), Letters(at.column));
             let text = format!("SUM({column}{}:{column}{})", body.first.row + 1, body.last.row + 1);
@@ -154,7 +158,7 @@ impl Workbook {
 }
 
 /// The subtotals of groups that keep none of their rows. They go with those rows.
-fn emptied_subtotals(block: &Block, kept: &HashSet<u32>) -> Vec<u32> {
+fn emptied_subtotals(block: &TableRegion, kept: &HashSet<u32>) -> Vec<u32> {
     let mut start = 0;
     let is_emptied = |&total: &u32| {
         let end = block.rows.partition_point(|&row| row < total);

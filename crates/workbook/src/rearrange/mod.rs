@@ -47,7 +47,9 @@ impl Workbook {
         for area in self.load(sheet)?.merged_areas().collect::<Vec<_>>() {
             // A merged number can't be split: an order number belongs in every row, but an amount
             // in only one.
-            if is_torn(area) && matches!(self.value(sheet, area.first)?, crate::Value::Number(_)) {
+            if is_torn(area)
+                && matches!(self.value(sheet, area.first)?, crate::CellValue::Number(_))
+            {
                 let cited = self.cite(sheet, area);
                 return Err(Error::Layout(msg!("workbook.tears_merged_number", cited)));
             }

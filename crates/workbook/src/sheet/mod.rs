@@ -240,7 +240,7 @@ impl Sheet {
     }
 
     /// Rewrites the text of formulas, and keeps their results.
-    pub fn reword_all(&mut self, mut change: impl FnMut(&str, Position) -> String) {
+    pub fn rewrite_all(&mut self, mut change: impl FnMut(&str, Position) -> String) {
         self.edit_formulas(|at, formula| {
             let text = change(&formula.text, at);
             let is_changed = text != formula.text;

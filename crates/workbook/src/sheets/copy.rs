@@ -107,7 +107,7 @@ impl Workbook {
         };
 
         let mut content = source.load(sheet)?.clone();
-        content.reword_all(|text, _| change(text));
+        content.rewrite_all(|text, _| change(text));
         rewrite_formulas_in(&mut content.frame, &mut change);
         content.frame.items_mut("sheetViews").for_each(|view| view.unset("tabSelected"));
         content.frame.child_mut("sheetPr").into_iter().for_each(|it| it.unset("codeName"));

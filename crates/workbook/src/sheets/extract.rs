@@ -103,7 +103,7 @@ impl Workbook {
             self.load(sheet)?.formulas().filter(|it| is_lost(&it.1.text)).map(|it| it.0).collect();
         if !lost.is_empty() {
             self.compute_missing_results()?;
-            self.report = crate::Report::default();
+            self.report = crate::EditReport::default();
         }
         lost.into_iter().try_for_each(|at| self.freeze(sheet, at))?;
         let uses_lost = |element: &mut Element| {

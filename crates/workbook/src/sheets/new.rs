@@ -12,7 +12,7 @@ use crate::sheet::columns::width_for;
 use crate::sheet::write::{framed, write_row};
 use crate::sheet::{Cell, Row, links};
 use crate::styles::Restyle;
-use crate::value::{Content, Value};
+use crate::value::{CellValue, Content};
 use crate::xml::{Element, SPREADSHEET};
 
 /// A table to write.
@@ -79,7 +79,7 @@ impl Workbook {
                 msg!("workbook.table_too_large", limit = MAX_ROWS - 1, other_limit = MAX_COLUMNS);
             return Err(Error::TooLarge(cause));
         }
-        let name = |column: usize| Content::from(Value::Text(table.columns()[column].clone()));
+        let name = |column: usize| Content::from(CellValue::Text(table.columns()[column].clone()));
         // Bold letters are wider.
         let mut widths: Vec<usize> = (0..columns).map(|column| name(column).width() + 1).collect();
         let (mut styles, mut targets) = (BTreeMap::new(), BTreeMap::new());
@@ -118,7 +118,7 @@ impl Workbook {
                             .map_or_else(|| name(column), |row| table.content(row, column));
                         let own = content.format().and_then(|code| styles.get(code)).copied();
                         let style = if row == 0 { header } else { own.unwrap_or(0) };
-                        if content.value != Value::Empty {
+                        if content.value != CellValue::Empty {
                             let value = content.value.stored(epoch, "")?;
                             line.cells.push(Cell {
                                 column: column as u32,

@@ -5,7 +5,9 @@ use std::io::{Cursor, Read};
 
 use calamine::{Reader, Xlsx};
 use rust_xlsxwriter::Worksheet;
-use tenon_workbook::{Block, Content, Position, Report, Result, Value, Workbook, with_results};
+use tenon_workbook::{
+    CellValue, Content, EditReport, Position, Result, TableRegion, Workbook, with_results,
+};
 
 /// Writes rows of cells that are separated by `|`.
 pub fn fill(sheet: &mut Worksheet, rows: &[&str]) {
@@ -39,7 +41,7 @@ pub fn workbook(sheets: &[(&str, &[&str])]) -> Vec<u8> {
 pub fn try_edit(
     bytes: &[u8],
     edit: impl FnOnce(&mut Workbook) -> Result<()>,
-) -> Result<(Vec<u8>, Report)> {
+) -> Result<(Vec<u8>, EditReport)> {
     let (mut workbook, mut out) = (Workbook::open(bytes.to_vec())?, Cursor::new(Vec::new()));
     edit(&mut workbook)?;
     let report = workbook.save(&mut out)?;
@@ -51,12 +53,12 @@ pub fn edit(bytes: &[u8], edit: impl FnOnce(&mut Workbook) -> Result<()>) -> Vec
 }
 
 /// The table on the first sheet, under the header in `row`.
-pub fn block(workbook: &mut Workbook, row: u32, width: u32) -> Block {
+pub fn block(workbook: &mut Workbook, row: u32, width: u32) -> TableRegion {
     workbook.block(0, row..row + 1, (0..width).collect(), |text| text == "Total").unwrap()
 }
 
 pub fn content(text: &str) -> Content {
-    text.parse().map_or_else(|_| Value::Text(text.into()), Value::Number).into()
+    text.parse().map_or_else(|_| CellValue::Text(text.into()), CellValue::Number).into()
 }
 
 pub fn at(address: &str) -> Position {

@@ -6,8 +6,8 @@ use super::{Chip, ChipSource, Figure, FigureKind};
 use crate::output::ITEM;
 use crate::phrase::watched_files;
 use crate::{
-    Block, Catalog, Field, Formula, Label, NEW_FILE, NEW_MAIL, Names, Origin, Param, Piece,
-    Pointer, Policy, Reference, Rule, START, Shape, Step, StepKind, Trigger, Workflow,
+    Block, Catalog, ConditionRule, Field, Formula, Label, NEW_FILE, NEW_MAIL, Names, Origin, Param,
+    Pointer, Policy, Reference, START, Shape, Step, StepKind, TextPiece, Trigger, Workflow,
 };
 
 impl Workflow {
@@ -140,7 +140,7 @@ impl Describer<'_> {
     }
 
     fn condition(&self, param: &Param) -> Label {
-        match Rule::of(param, &self.names) {
+        match ConditionRule::of(param, &self.names) {
             Some(rule) => rule.words(&self.names),
             None if *param == Param::Constant(Json::Null) => Label::verbatim("…"),
             None => Label::new(source_of(param), format!(" {}", source_of(param))),
@@ -153,9 +153,9 @@ impl Describer<'_> {
             let pointers = Pointer::several(param).or_else(|| Some(vec![Pointer::of(param)?]))?;
             return Some(Label::list(pointers.iter().map(|it| self.placeholder(it))));
         };
-        let words = Piece::split(source)?.into_iter().map(|piece| match piece {
-            Piece::Text { text } => Label::verbatim(text),
-            Piece::Pointer { pointer } => self.placeholder(&pointer),
+        let words = TextPiece::split(source)?.into_iter().map(|piece| match piece {
+            TextPiece::Text { text } => Label::verbatim(text),
+            TextPiece::Pointer { pointer } => self.placeholder(&pointer),
         });
         Some(Label::join(words, ""))
     }

@@ -63,16 +63,16 @@ impl Enricher<'_> {
     pub(super) fn param(&mut self, argument: &Argument) -> Param {
         match argument {
             Argument::Constant(value) => Param::Constant(value.clone()),
-            Argument::Template { template } => {
-                Param::Template(self.spell_out(template, |source| Formula::Template(source)))
-            }
+            Argument::Template { template } => Param::Template(
+                self.expand_short_names(template, |source| Formula::Template(source)),
+            ),
             Argument::Expression { expression } => self.expression(expression),
         }
     }
 
     /// A plain reference where the expression is no more than that.
     pub(super) fn expression(&mut self, source: &str) -> Param {
-        let source = self.spell_out(source.trim(), |source| Formula::Expression(source));
+        let source = self.expand_short_names(source.trim(), |source| Formula::Expression(source));
         let reference = source.split_once('.').map(|(step, output)| Reference::new(step, output));
         match reference.filter(|reference| self.scope.get(reference).is_some()) {
             Some(reference) => Param::Ref(reference),
@@ -81,7 +81,7 @@ impl Enricher<'_> {
     }
 
     /// Replaces a plan's short names, such as `item`, by the outputs that they stand for.
-    fn spell_out(&mut self, source: &str, formula: fn(&str) -> Formula<'_>) -> String {
+    fn expand_short_names(&mut self, source: &str, formula: fn(&str) -> Formula<'_>) -> String {
         let mut source = source.to_owned();
         for name in formula(&source).roots() {
             if let Some(reference) = self.meaning(&name) {

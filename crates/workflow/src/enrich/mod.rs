@@ -17,8 +17,8 @@ use self::scope::{Scope, Source};
 use crate::output::FAILURES;
 use crate::tree::END;
 use crate::{
-    Argument, Arguments, Catalog, Effect, Field, Form, Label, Origin, Param, Params, Plan,
-    PlanKind, PlanStep, Problems, Reference, Role, START, Step, StepKind, Type, Workflow, validate,
+    Argument, Arguments, Catalog, Effect, Field, Form, Label, NodeRole, Origin, Param, Params,
+    Plan, PlanKind, PlanStep, Problems, Reference, START, Step, StepKind, Type, Workflow, validate,
 };
 
 /// The valid workflow that `plan` stands for, or all that is wrong with the plan.
@@ -158,7 +158,7 @@ impl Enricher<'_> {
         {
             self.scope.mark_moved(moved);
         }
-        let source = if form.role == Some(Role::Reader) { Source::File } else { Source::Work };
+        let source = if form.role == Some(NodeRole::Reader) { Source::File } else { Source::Work };
         for output in &form.outputs {
             self.scope.push(Reference::new(id, &output.name), output.ty(), source);
         }

@@ -28,7 +28,7 @@ pub struct Form {
     pub needs_one_of: Vec<String>,
     pub outputs: Vec<Field>,
     pub effects: Vec<Effect>,
-    pub role: Option<Role>,
+    pub role: Option<NodeRole>,
     pub examples: Vec<Example>,
 }
 
@@ -57,7 +57,7 @@ pub enum Effect {
 
 /// A purpose for which the enricher may insert the node by itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum NodeRole {
     /// Opens a file: its first input is a path, and its first output is the content.
     Reader,
     /// Saves a file: its first input is the content, and it needs no other.
@@ -124,17 +124,17 @@ pub trait Catalog: Send + Sync {
     /// The node that opens a file as a value of type `content`.
     fn reader(&self, content: &Type) -> Option<&Form> {
         let gives = |form: &Form| form.outputs.first().is_some_and(|f| f.ty() == *content);
-        self.forms().iter().find(|form| form.role == Some(Role::Reader) && gives(form))
+        self.forms().iter().find(|form| form.role == Some(NodeRole::Reader) && gives(form))
     }
 
     /// The node that saves a value of type `content`.
     fn writer(&self, content: &Type) -> Option<&Form> {
         let takes = |form: &Form| form.subject().is_some_and(|f| f.ty() == *content);
-        self.forms().iter().find(|form| form.role == Some(Role::Writer) && takes(form))
+        self.forms().iter().find(|form| form.role == Some(NodeRole::Writer) && takes(form))
     }
 
     fn lister(&self) -> Option<&Form> {
-        self.forms().iter().find(|form| form.role == Some(Role::Lister))
+        self.forms().iter().find(|form| form.role == Some(NodeRole::Lister))
     }
 }
 

@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 
 use crate::output::ITEM;
 use crate::{
-    Access, Catalog, Field, Form, Label, Names, Outside, Param, Params, Piece, Reference, Role,
-    Shape, Step, StepKind, Type, Workflow,
+    Access, Catalog, Field, Form, Label, Names, NodeRole, Outside, Param, Params, Reference, Shape,
+    Step, StepKind, TextPiece, Type, Workflow,
 };
 
 const TARGET_FOLDER: Shape = Shape::Folder { access: Access::Write };
@@ -86,8 +86,8 @@ impl<'a> Finder<'a> {
             }
             StepKind::ForEach { items: items @ Param::Constant(_), .. } => {
                 let item = Reference::new(&step.id, ITEM);
-                let takers = self.takers(|reference| *reference == item);
-                let used = takers
+                let consumers = self.consumers(|reference| *reference == item);
+                let used = consumers
                     .into_iter()
                     .find_map(|(id, form, field)| Some((field, self.usage(id, form, field)?)));
                 if let Some((field, usage)) = used {
@@ -102,8 +102,8 @@ impl<'a> Finder<'a> {
     fn usage(&self, step: &str, form: &'a Form, field: &'a Field) -> Option<Use<'a>> {
         let is_subject = form.subject() == Some(field);
         let gives_asset = || {
-            let takers = self.takers(|reference| reference.step == step);
-            let field = takers.into_iter().find(|(.., field)| field.asset.is_some())?.2;
+            let consumers = self.consumers(|reference| reference.step == step);
+            let field = consumers.into_iter().find(|(.., field)| field.asset.is_some())?.2;
             Some((field.asset?, &field.title))
         };
         Some(match access(&field.shape)? {
@@ -111,7 +111,7 @@ impl<'a> Finder<'a> {
             Access::Write => Use::Write,
             Access::Read => {
                 let own = field.asset.map(|name| (name, &field.title));
-                let is_reader = is_subject && form.role != Some(Role::Lister);
+                let is_reader = is_subject && form.role != Some(NodeRole::Lister);
                 let asset = own.or_else(|| is_reader.then(gives_asset)?);
                 asset.map_or(Use::Read, |(name, title)| Use::Asset { name, title })
             }
@@ -119,7 +119,7 @@ impl<'a> Finder<'a> {
     }
 
     /// The steps, with their forms and fields, that read an output for which `is_it` holds.
-    fn takers(&self, is_it: impl Fn(&Reference) -> bool) -> Vec<(&'a str, &'a Form, &'a Field)> {
+    fn consumers(&self, is_it: impl Fn(&Reference) -> bool) -> Vec<(&'a str, &'a Form, &'a Field)> {
         let linked = settings(self.workflow, self.catalog)
             .filter(|(.., param)| matches!(param, Param::Ref(reference) if is_it(reference)));
         linked.map(|(id, form, field, _)| (id, form, field)).collect()
@@ -138,7 +138,7 @@ impl<'a> Finder<'a> {
                 let usage = if matches!(usage, Use::Write) { usage } else { Use::Read };
                 if let Some(folder) = visit(Mention { path, is_folder: true, usage }) {
                     let text = format!("{}/", folder.trim_end_matches(is_separator));
-                    *source = Piece::join(&[Piece::Text { text }]) + rest;
+                    *source = TextPiece::join(&[TextPiece::Text { text }]) + rest;
                 }
             }
             Param::Ref(_) | Param::Expression(_) => {}
@@ -151,9 +151,9 @@ impl<'a> Finder<'a> {
         if let Some(end) = fixed.rfind(is_separator) {
             return (end > 0).then(|| (&template[..end], &template[end + 1..]));
         }
-        let starts_with_name = || match Piece::split(template)?.first()? {
-            Piece::Pointer { pointer } => Some(self.names.shape(pointer).ty() == Type::Text),
-            Piece::Text { .. } => None,
+        let starts_with_name = || match TextPiece::split(template)?.first()? {
+            TextPiece::Pointer { pointer } => Some(self.names.shape(pointer).ty() == Type::Text),
+            TextPiece::Text { .. } => None,
         };
         let is_here = !fixed.is_empty() || starts_with_name() == Some(true);
         (is_here && matches!(usage, Use::Write)).then_some((".", template))

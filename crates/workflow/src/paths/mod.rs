@@ -11,8 +11,8 @@ use serde_json::json;
 
 use self::mentions::{Mention, Use, rewrite};
 use crate::{
-    Access, Catalog, Field, Label, Param, Reference, Role, START, Shape, Step, StepKind, Workflow,
-    unique,
+    Access, Catalog, Field, Label, NodeRole, Param, Reference, START, Shape, Step, StepKind,
+    Workflow, unique,
 };
 
 /// A path that one or more steps name.
@@ -59,7 +59,7 @@ impl NamedPath {
     }
 
     /// `path` relative to this one, if it is the same path or is inside this target.
-    fn way_to(&self, path: &str) -> Option<PathBuf> {
+    fn relative_path(&self, path: &str) -> Option<PathBuf> {
         let (own, path) = (plain(&self.path), plain(path));
         let holds_others = self.is_folder && !self.is_read && own.components().next().is_some();
         let way = path.strip_prefix(&own).ok()?;
@@ -100,7 +100,7 @@ impl Workflow {
     pub fn named_paths(&self, catalog: &dyn Catalog) -> Vec<NamedPath> {
         let mut paths: Vec<NamedPath> = Vec::new();
         rewrite(self, catalog, &mut |mention| {
-            match paths.iter_mut().find(|known| known.way_to(mention.path).is_some()) {
+            match paths.iter_mut().find(|known| known.relative_path(mention.path).is_some()) {
                 Some(known) => {
                     known.is_written |= mention.writes();
                     known.is_folder |= mention.is_folder;
@@ -142,7 +142,7 @@ impl Workflow {
     ) -> Self {
         let named = self.named_paths(catalog);
         rewrite(self, catalog, &mut |mention| {
-            let ways = named.iter().filter_map(|it| Some((it, it.way_to(mention.path)?)));
+            let ways = named.iter().filter_map(|it| Some((it, it.relative_path(mention.path)?)));
             let (owner, way) = ways.min_by_key(|(_, way)| way.components().count())?;
             let mut path = new(owner)?;
             if way.components().next().is_some() {
@@ -178,7 +178,7 @@ impl Workflow {
                 && let Some(subject) = form.subject()
                 && params.get(&subject.name).is_some_and(is_folder)
             {
-                if form.role == Some(Role::Lister) {
+                if form.role == Some(NodeRole::Lister) {
                     params.insert("names".to_owned(), Param::Constant(json!(names)));
                     params.insert("recursive".to_owned(), Param::Constant(false.into()));
                     is_listed = true;

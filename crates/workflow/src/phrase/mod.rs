@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 pub use self::names::Names;
 pub(crate) use self::names::watched_files;
-pub use self::rule::{Operator, Rule, Test};
+pub use self::rule::{ConditionRule, ConditionTest, TestOperator};
 use crate::{Formula, Param, Reference};
 
 /// A reference to an earlier step's output, to one of its attributes, or to its length.
@@ -29,8 +29,7 @@ pub struct Pointer {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[ts(rename = "TextPiece")]
-pub enum Piece {
+pub enum TextPiece {
     Text { text: String },
     Pointer { pointer: Pointer },
 }
@@ -102,7 +101,7 @@ impl Pointer {
     }
 }
 
-impl Piece {
+impl TextPiece {
     /// The pieces of a template that holds only text and pointers.
     pub fn split(template: &str) -> Option<Vec<Self>> {
         Formula::Template(template).check_length().ok()?;

@@ -4,30 +4,27 @@ use minijinja::machinery::ast::{BinOpKind, CallArg, Expr, UnaryOpKind};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Names, Piece, Pointer, expression, quoted};
+use super::{Names, Pointer, TextPiece, expression, quoted};
 use crate::{Label, Param, Type};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "ConditionRule")]
-pub struct Rule {
+pub struct ConditionRule {
     /// Whether one test is enough. Otherwise all must hold.
     pub any: bool,
-    pub tests: Vec<Test>,
+    pub tests: Vec<ConditionTest>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "ConditionTest")]
-pub struct Test {
+pub struct ConditionTest {
     pub subject: Pointer,
-    pub operator: Operator,
+    pub operator: TestOperator,
     /// Unused by an operator that looks at the subject alone.
-    pub operand: Piece,
+    pub operand: TextPiece,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-#[ts(rename = "TestOperator")]
-pub enum Operator {
+pub enum TestOperator {
     Equals,
     Differs,
     Above,
@@ -43,9 +40,9 @@ pub enum Operator {
     Fails,
 }
 
-use Operator::*;
+use TestOperator::*;
 
-impl Operator {
+impl TestOperator {
     /// Those that make sense for a subject of this type, the most usual first.
     pub fn suited_to(ty: &Type) -> &'static [Self] {
         match ty {
@@ -91,12 +88,12 @@ impl Operator {
     }
 }
 
-impl Rule {
+impl ConditionRule {
     /// `None` for a condition that is too complex for a rule.
     pub fn of(param: &Param, names: &Names) -> Option<Self> {
         let mut rule = Self::default();
         if let Param::Ref(reference) = param {
-            rule.tests.push(Test::alone(reference.clone().into(), Holds));
+            rule.tests.push(ConditionTest::alone(reference.clone().into(), Holds));
             return Some(rule);
         }
         let written = expression(param)?;
@@ -126,15 +123,15 @@ impl Rule {
             self.gather(&it.left, names)?;
             return self.gather(&it.right, names);
         }
-        self.tests.push(Test::read(written, names)?);
+        self.tests.push(ConditionTest::read(written, names)?);
         Some(())
     }
 }
 
-impl Test {
+impl ConditionTest {
     /// The number that the operand stands for. Digits such as `01` stay text beside plain data.
     pub fn number(&self, names: &Names) -> Option<f64> {
-        let Piece::Text { text } = &self.operand else { return None };
+        let TextPiece::Text { text } = &self.operand else { return None };
         let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite())?;
         match names.shape(&self.subject).ty() {
             Type::Number => Some(number),
@@ -143,8 +140,8 @@ impl Test {
         }
     }
 
-    fn alone(subject: Pointer, operator: Operator) -> Self {
-        Self { subject, operator, operand: Piece::Text { text: String::new() } }
+    fn alone(subject: Pointer, operator: TestOperator) -> Self {
+        Self { subject, operator, operand: TextPiece::Text { text: String::new() } }
     }
 
     fn read(written: &Expr, names: &Names) -> Option<Self> {
@@ -176,8 +173,8 @@ impl Test {
         };
         let number = literal_number(operand);
         let operand = match number {
-            Some(number) => Piece::Text { text: number.to_string() },
-            None => Piece::read(operand)?,
+            Some(number) => TextPiece::Text { text: number.to_string() },
+            None => TextPiece::read(operand)?,
         };
         let test = Self { subject: Pointer::read(subject)?, operator, operand };
         // The rule must convert back exactly, and not turn 5 into "5" or the reverse.
@@ -188,8 +185,8 @@ impl Test {
         let subject = self.subject.source();
         let operand = match (&self.operand, self.number(names)) {
             (_, Some(number)) => number.to_string(),
-            (Piece::Text { text }, _) => quoted(text),
-            (Piece::Pointer { pointer }, _) => pointer.source(),
+            (TextPiece::Text { text }, _) => quoted(text),
+            (TextPiece::Pointer { pointer }, _) => pointer.source(),
         };
         match self.operator {
             Equals => format!("{subject} == {operand}"),
@@ -213,8 +210,8 @@ impl Test {
         let operand = match (&self.operand, self.number(names)) {
             _ if !self.operator.takes_operand() => Label::default(),
             (_, Some(number)) => Label::verbatim(format!(" {number}")),
-            (Piece::Text { text }, _) => Label::new(format!(" “{text}”"), format!("“{text}”")),
-            (Piece::Pointer { pointer }, _) => {
+            (TextPiece::Text { text }, _) => Label::new(format!(" “{text}”"), format!("“{text}”")),
+            (TextPiece::Pointer { pointer }, _) => {
                 let Label { en, zh } = names.words(pointer);
                 Label::new(format!(" {en}"), zh)
             }

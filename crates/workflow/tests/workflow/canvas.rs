@@ -46,7 +46,7 @@ fn a_graph_that_is_no_tree_is_refused_with_the_reason() {
         (problem_after(push(edge("start", "end"))), "two edges leave"),
         (problem_after(push(edge("end", "start"))), "leaves the last"),
         (problem_after(push(edge("end", "a2"))), "not in the same block"),
-        (problem_after(|json| json["edges"][2] = edge("each1", "list_file")), "circle"),
+        (problem_after(|json| json["edges"][2] = edge("each1", "list_file")), "cycle"),
         (problem_after(|json| json["edges"][0] = edge("start", "each1")), "no path from the start"),
         (problem_after(|json| drop(json["edges"].as_array_mut().unwrap().pop())), "no edge leaves"),
         (problem_after(|json| json["nodes"][2]["blocks"][2]["edges"] = json!([])), "only branches"),

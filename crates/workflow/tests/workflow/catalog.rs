@@ -43,15 +43,18 @@ pub fn catalog() -> Vec<Form> {
     let resize =
         vec![image("image"), number("width").optional(true), number("percent").optional(true)];
     vec![
-        Form { role: Some(Role::Lister), ..form("file.list", vec![folder, kind], files) },
+        Form { role: Some(NodeRole::Lister), ..form("file.list", vec![folder, kind], files) },
         Form {
             effects: vec![Effect::MovesFiles],
             ..form("file.move", vec![file("file"), target()], file("path"))
         },
         form("file.exists", vec![file("path")], field("exists", Shape::Boolean)),
-        Form { role: Some(Role::Reader), ..form("image.read", vec![file("path")], image("image")) },
         Form {
-            role: Some(Role::Writer),
+            role: Some(NodeRole::Reader),
+            ..form("image.read", vec![file("path")], image("image"))
+        },
+        Form {
+            role: Some(NodeRole::Writer),
             ..form("image.save", vec![image("image"), target()], file("path"))
         },
         form("image.crop", crop, image("image")),

@@ -9,7 +9,7 @@ import type { LiveTrace } from "@/api/traces";
 import { Button } from "@/components/Button";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useFormat, useLabel } from "@/i18n";
 
 import { StoredTimeline } from "./StoredTimeline";
@@ -28,7 +28,7 @@ export function ActivityScreen() {
   const isEmpty = stored.length + live.length === 0;
   return (
     <Page title={t("nav.activity")}>
-      <Trouble error={traces.error ?? totals.error} />
+      <ErrorMessage error={traces.error ?? totals.error} />
       {traces.isPending && <Loading />}
       {traces.isSuccess && isEmpty && <Empty icon={Activity}>{t("activity.none")}</Empty>}
       {totals.data && totals.data.length > 0 && <ToolTotals totals={totals.data} />}

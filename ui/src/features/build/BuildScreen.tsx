@@ -9,12 +9,12 @@ import { useTokens } from "@/api/live";
 import { Button } from "@/components/Button";
 import { Composer } from "@/components/Composer";
 import { Empty } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { SpotlightContext, useSpotlight } from "@/features/canvas/spotlight";
 
 import styles from "./Build.module.css";
 import { Gallery } from "./Gallery";
-import { Invitation } from "./Invitation";
+import { EmptyConversation } from "./EmptyConversation";
 import { mention } from "./mention";
 import { PARTS, stateOf } from "./stages";
 import { Transcript } from "./Transcript";
@@ -104,10 +104,12 @@ export function BuildScreen({ id, status, onCreated, shown }: Props) {
         {started ? (
           <Transcript view={view} conversation={conversation} model={status.model} />
         ) : (
-          <div className={styles.invitation}>{!loading && <Invitation onPick={tryExample} />}</div>
+          <div className={styles.invitation}>
+            {!loading && <EmptyConversation onPick={tryExample} />}
+          </div>
         )}
         <footer className={styles.footer}>
-          <Trouble error={conversation.refusal} />
+          <ErrorMessage error={conversation.refusal} />
           {hovering && <p className={styles.drop}>{t("build.drop")}</p>}
           <Composer
             label={t("build.message")}

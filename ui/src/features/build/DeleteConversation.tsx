@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import { type ConversationSummary, useAction } from "@/api";
 import { Button } from "@/components/Button";
 import { Dialog, DialogActions } from "@/components/Dialog";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import styles from "./DeleteConversation.module.css";
 
@@ -37,7 +37,7 @@ export function DeleteConversation({ conversation, onDeleted }: Props) {
       {asks && (
         <Dialog title={t("discard.title", { title })} onClose={close}>
           <p>{t(workflow === null ? "discard.draft" : "discard.built")}</p>
-          <Trouble error={deleting.error} />
+          <ErrorMessage error={deleting.error} />
           <DialogActions>
             <Button onClick={close}>{t("cancel")}</Button>
             <Button

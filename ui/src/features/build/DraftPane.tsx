@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import type { ConversationView } from "@/api";
 import styles from "@/components/Pane.module.css";
 import { Canvas } from "@/features/canvas/Canvas";
-import { useCanvasSpot } from "@/features/canvas/spotlight";
+import { useCanvasHighlight } from "@/features/canvas/spotlight";
 
 /** The workflow as far as it is known, while there is nothing yet to run or export. */
 export function DraftPane({ view: { title, diagram } }: { view: ConversationView }) {
@@ -16,7 +16,7 @@ export function DraftPane({ view: { title, diagram } }: { view: ConversationView
         </h1>
         <span className={styles.version}>{t("workflows.draft")}</span>
       </header>
-      <Canvas diagram={diagram} {...useCanvasSpot(diagram)} />
+      <Canvas diagram={diagram} {...useCanvasHighlight(diagram)} />
     </section>
   );
 }

@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 
 import { useAction, useCommand } from "@/api";
 import { Loading } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
 import { useLabel, useLanguage } from "@/i18n";
 import { useNavigation } from "@/navigation";
@@ -39,7 +39,7 @@ export function Gallery() {
         <h2>{t("start.galleryTitle")}</h2>
         <p className="muted">{t("start.galleryNote")}</p>
       </header>
-      <Trouble error={templates.error ?? made.error} />
+      <ErrorMessage error={templates.error ?? made.error} />
       {templates.isPending && <Loading />}
       <ul>
         {templates.data?.map(({ name, title, description }) => {

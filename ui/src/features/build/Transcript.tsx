@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import type { ConversationView, ModelStatus } from "@/api";
 import { Button } from "@/components/Button";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { SpotlightContext } from "@/features/canvas/spotlight";
 import { SettingsRemedy } from "@/features/settings/SettingsRemedy";
 
@@ -15,7 +15,7 @@ import { StageCard } from "./cards/StageCard";
 import { type PlacedEntry, shownEntries } from "./entries";
 import { NoticeLine } from "./NoticeLine";
 import { quotesOf } from "./quotes";
-import { Said } from "./Said";
+import { UserMessage } from "./UserMessage";
 import { isCorrecting } from "./stages";
 import type { Conversation } from "./useConversation";
 import { Working } from "./Working";
@@ -52,7 +52,9 @@ export function Transcript(props: Props) {
   function show({ entry, place }: PlacedEntry) {
     switch (entry.kind) {
       case "user":
-        return <Said key={place} text={entry.text} quotes={quotes} isRequest={place === 0} />;
+        return (
+          <UserMessage key={place} text={entry.text} quotes={quotes} isRequest={place === 0} />
+        );
       case "answer":
         return (
           <p key={place} className={styles.answer}>
@@ -74,7 +76,7 @@ export function Transcript(props: Props) {
       case "failure":
         // The newest is shown with its remedies, below.
         if (stalled && place === session.transcript.length - 1) return null;
-        return <Trouble key={place} error={entry} past />;
+        return <ErrorMessage key={place} error={entry} past />;
     }
   }
 
@@ -133,10 +135,10 @@ function Stalled({ view, conversation, model }: Props) {
     );
   }
   return (
-    <Trouble error={error}>
+    <ErrorMessage error={error}>
       {model.ready && retry}
       {leave}
       <SettingsRemedy code={error.code} />
-    </Trouble>
+    </ErrorMessage>
   );
 }

@@ -5,7 +5,7 @@ import type { ConversationId } from "@/api";
 import { useSpans } from "@/api/live";
 import { Button } from "@/components/Button";
 import { Spinner } from "@/components/Spinner";
-import { Waited } from "@/components/Waited";
+import { ElapsedTime } from "@/components/ElapsedTime";
 
 import styles from "./Build.module.css";
 
@@ -43,7 +43,7 @@ export function Working({ conversation, onCancel }: Props) {
           {detail()}
         </p>
       </div>
-      <Waited />
+      <ElapsedTime />
       <Button onClick={onCancel}>{t("cancel")}</Button>
     </div>
   );

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 
-import { lightUp } from "./quotes";
+import { splitByQuotes } from "./quotes";
 
 /** Each quote's step is its place in the list. */
 const marked = (text: string, quotes: string[]) =>
-  lightUp(
+  splitByQuotes(
     text,
     quotes.map((words, place) => ({ step: String(place), words })),
   )

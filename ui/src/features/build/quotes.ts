@@ -40,7 +40,7 @@ export interface Piece {
 }
 
 /** Cuts `text` wherever a quote begins or ends. */
-export function lightUp(text: string, quotes: Quote[]): Piece[] {
+export function splitByQuotes(text: string, quotes: Quote[]): Piece[] {
   // Of steps with the same words, the first only opens the file.
   const ranges = quotes
     .toReversed()

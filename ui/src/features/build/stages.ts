@@ -1,6 +1,6 @@
 /** Derives a conversation's current state from its session, which only Rust changes. */
 
-import type { Block, Requirement, Session, Stage, StageRecord } from "@/api";
+import type { SkeletonBlock, Requirement, Session, Stage, StageRecord } from "@/api";
 
 export const STAGES = ["requirement", "skeleton", "selection"] as const satisfies Stage[];
 
@@ -41,11 +41,11 @@ export function requirementOf({ stages }: Session): Requirement | undefined {
 }
 
 /** Every block, at any depth. */
-export function allBlocks(blocks: Block[]): Block[] {
+export function allBlocks(blocks: SkeletonBlock[]): SkeletonBlock[] {
   return blocks.flatMap((block) => [block, ...allBlocks(childrenOf(block))]);
 }
 
-function childrenOf(block: Block): Block[] {
+function childrenOf(block: SkeletonBlock): SkeletonBlock[] {
   switch (block.kind) {
     case "slot":
       return [];

@@ -76,7 +76,7 @@ export function useConversation(
     refresh: stored.refetch,
     busy: turn.isPending || stored.data?.busy === true,
     refusal:
-      stored.error ?? (isEdit ? null : turn.error) ?? setFolder.error ?? untoldFailure(turn.data),
+      stored.error ?? (isEdit ? null : turn.error) ?? setFolder.error ?? unlistedFailure(turn.data),
     /** Shown on the card where the change was made. */
     editRefusal: isEdit ? turn.error : null,
     /** The error that holds back the last move until a model is set up. */
@@ -99,7 +99,7 @@ export function useConversation(
 }
 
 /** A failure to register or to save comes after the transcript is written, so it isn't in it. */
-function untoldFailure(outcome: TurnOutcome | undefined) {
+function unlistedFailure(outcome: TurnOutcome | undefined) {
   const told = outcome?.conversation.session.transcript.at(-1)?.kind === "failure";
   return outcome?.end.kind === "failed" && !told ? outcome.end.error : null;
 }

@@ -27,7 +27,7 @@ export function useSpotlight(): Spotlight {
 /**
  * Returns a function that gives the highlighting props for an element that represents some steps.
  */
-export function useSpot() {
+export function useHighlight() {
   const { lit, point } = use(SpotlightContext);
   return (...steps: string[]) => ({
     "data-lit": steps.some((step) => lit.includes(step)),
@@ -39,7 +39,7 @@ export function useSpot() {
 }
 
 /** The props that tie a `Canvas` to the spotlight, if it stands beside a conversation. */
-export function useCanvasSpot({ boxes }: Diagram) {
+export function useCanvasHighlight({ boxes }: Diagram) {
   const spotlight = use(SpotlightContext);
   const { lit, pinned, point, pin } = spotlight;
   // The canvas keeps its marked box in view, so marking the one under the pointer would move it away.

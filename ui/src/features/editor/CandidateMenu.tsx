@@ -6,7 +6,7 @@ import { useTranslation } from "react-i18next";
 
 import { call, type Pointer, type LinkCandidate, type SettingKey } from "@/api";
 import { matches } from "@/components/matches";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLabel } from "@/i18n";
 
 import { useEditing } from "./context";
@@ -94,7 +94,7 @@ export function CandidateMenu({
             ))}
         </Command.Group>
       ))}
-      <Trouble error={candidates.error} />
+      <ErrorMessage error={candidates.error} />
       {candidates.isSuccess && found.length === 0 && (
         <MenuNote>{t("editor.candidates.none")}</MenuNote>
       )}

@@ -6,11 +6,11 @@ import { useTranslation } from "react-i18next";
 import { call, type DefinitionId } from "@/api";
 import { Button } from "@/components/Button";
 import { Loading } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import styles from "./Editor.module.css";
 import { keepUnsaved, readUnsaved } from "./unsaved";
-import { Workbench } from "./Workbench";
+import { DraftEditor } from "./DraftEditor";
 
 interface Props {
   /** Without one, a new workflow. */
@@ -54,13 +54,13 @@ export function Editor({ definition, onClose }: Props) {
   return createPortal(
     <div className={styles.editor} role="dialog" aria-modal aria-label={t("editor.title")}>
       {opened.data ? (
-        <Workbench {...opened.data} definition={definition} onClose={close} />
+        <DraftEditor {...opened.data} definition={definition} onClose={close} />
       ) : (
         <div className={styles.opening}>
           {opened.isPending && <Loading />}
-          <Trouble error={opened.error}>
+          <ErrorMessage error={opened.error}>
             <Button onClick={() => close()}>{t("close")}</Button>
-          </Trouble>
+          </ErrorMessage>
         </div>
       )}
     </div>,

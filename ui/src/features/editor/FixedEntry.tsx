@@ -12,7 +12,7 @@ import { useLabel } from "@/i18n";
 import { useEditing } from "./context";
 import { IconButton } from "./IconButton";
 import styles from "./Inspector.module.css";
-import { useHeld } from "./store";
+import { useControlValue } from "./store";
 
 interface Props {
   field: Field;
@@ -42,7 +42,7 @@ export function FixedEntry(props: Props) {
 
 function FormEntry({ field, value, onChange }: Props) {
   const { folder, epoch } = useEditing();
-  const [held, hold] = useHeld(startValue(field.shape, value ?? field.default), epoch);
+  const [held, hold] = useControlValue(startValue(field.shape, value ?? field.default), epoch);
   return (
     <FieldControl
       field={withoutHelp(field)}
@@ -63,7 +63,10 @@ function Pairs({ field, value, onChange }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
   const given = Object.entries(value ?? {}) as Pair[];
-  const [pairs, hold] = useHeld<Pair[]>(given.length ? given : [["", ""]], useEditing().epoch);
+  const [pairs, hold] = useControlValue<Pair[]>(
+    given.length ? given : [["", ""]],
+    useEditing().epoch,
+  );
   function change(pairs: Pair[]) {
     hold(pairs);
     onChange(Object.fromEntries(pairs.filter(([name]) => name)));

@@ -10,7 +10,7 @@ import { useEditing } from "./context";
 import { IconButton } from "./IconButton";
 import styles from "./Inspector.module.css";
 import { SettingControl } from "./SettingControl";
-import { useHeld } from "./store";
+import { useControlValue } from "./store";
 
 interface Props {
   inspection: Inspection;
@@ -83,7 +83,7 @@ export function ListSection(props: Props) {
 /** Other steps know a value by its name, so that changes only once it is typed in full. */
 function NameBox({ name, onRename }: { name: string; onRename: (name: string) => void }) {
   const { t } = useTranslation();
-  const [typed, hold] = useHeld(name, useEditing().epoch);
+  const [typed, hold] = useControlValue(name, useEditing().epoch);
   const finish = () => {
     if (typed !== name) onRename(typed);
   };

@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import { type Figure, type Label, type NewStep, type NodeSummary, useCommand } from "@/api";
 import { matches } from "@/components/matches";
 import { Loading } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
 import { useLabel } from "@/i18n";
 import { editing as en } from "@/i18n/en/editing";
@@ -123,7 +123,7 @@ export function Palette({ onPick, onClose }: Props) {
         </>
       )}
       {all.isPending && <Loading />}
-      <Trouble error={all.error ?? ranked.error} />
+      <ErrorMessage error={all.error ?? ranked.error} />
       {ranked.isSuccess && found.length === 0 && <MenuNote>{t("editor.palette.none")}</MenuNote>}
     </Menu>
   );

@@ -15,7 +15,7 @@ import styles from "./Inspector.module.css";
 import { type Asking, type MenuAction, CandidateMenu } from "./CandidateMenu";
 import type { Caret } from "./pieces";
 import { PickingContext } from "./pointers";
-import { useHeld } from "./store";
+import { useControlValue } from "./store";
 
 interface Props {
   step: string;
@@ -28,7 +28,7 @@ export function SettingControl({ step, setting }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
   const { store, epoch } = useEditing();
-  const [entry, hold] = useHeld(shownEntry(setting), epoch);
+  const [entry, hold] = useControlValue(shownEntry(setting), epoch);
   const [picked, setPicked] = useState<LinkCandidate[]>([]);
   const [asking, setAsking] = useState<Asking>();
   const caret = useRef<Caret>(undefined);

@@ -8,7 +8,7 @@ import { useEditing } from "./context";
 import styles from "./Editor.module.css";
 import { IconButton } from "./IconButton";
 import { type Actions, KEYS } from "./shortcuts";
-import { useHeld } from "./store";
+import { useControlValue } from "./store";
 
 interface Props extends Actions {
   isChanged: boolean;
@@ -18,7 +18,7 @@ interface Props extends Actions {
 export function Toolbar({ add, save, close, isChanged, isResumed }: Props) {
   const { t } = useTranslation();
   const { store, view, past, future, inspection, epoch } = useEditing();
-  const [name, setName] = useHeld(view.name, epoch);
+  const [name, setName] = useControlValue(view.name, epoch);
   const problems = view.problems.filter(({ step }) => step);
 
   function showNextProblem() {

@@ -8,7 +8,7 @@ import { useLabel } from "@/i18n";
 import { useEditing } from "./context";
 import styles from "./Inspector.module.css";
 import { FIRST_TIMING, fromCron, INTERVALS, RHYTHMS, type Timing, toCron } from "./schedule";
-import { useHeld } from "./store";
+import { useControlValue } from "./store";
 
 const FIRST: Record<Trigger["kind"], Trigger> = {
   schedule: { kind: "schedule", cron: toCron(FIRST_TIMING) },
@@ -21,7 +21,7 @@ export function TriggerForm({ setting }: { setting: TriggerSetting }) {
   const { t } = useTranslation();
   const label = useLabel();
   const { store, epoch } = useEditing();
-  const [trigger, hold] = useHeld(setting.trigger, epoch);
+  const [trigger, hold] = useControlValue(setting.trigger, epoch);
   function change(trigger: Trigger) {
     hold(trigger);
     store.change("trigger", { kind: "set_trigger", trigger });
@@ -82,7 +82,7 @@ const from = (first: number, count: number) => Array.from({ length: count }, (_,
 
 function ScheduleForm({ cron, onChange }: { cron: string; onChange: (cron: string) => void }) {
   const { t, i18n } = useTranslation();
-  const [isCustom, setCustom] = useHeld(fromCron(cron) === undefined, useEditing().epoch);
+  const [isCustom, setCustom] = useControlValue(fromCron(cron) === undefined, useEditing().epoch);
   const timing = isCustom ? undefined : fromCron(cron);
   const padded = (number: number) => String(number).padStart(2, "0");
   // The year 2023 began on a Sunday.

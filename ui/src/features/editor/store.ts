@@ -148,7 +148,7 @@ export class DraftStore {
  * A control's local value. It follows the user's typing, and resets when the draft changes in
  * another way.
  */
-export function useHeld<T>(given: T, epoch: number) {
+export function useControlValue<T>(given: T, epoch: number) {
   const [held, setHeld] = useState({ value: given, epoch });
   if (held.epoch !== epoch) setHeld({ value: given, epoch });
   return [held.value, (value: T) => setHeld({ value, epoch })] as const;

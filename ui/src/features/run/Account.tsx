@@ -49,7 +49,7 @@ function FailedItems({ failures, more }: { failures: StepFailure[]; more: number
 }
 
 /** Whether the lines already name the item at which the run failed. */
-export const tellsOf = (lines: AccountLine[], failure: StepFailure | null) =>
+export const mentionsFailure = (lines: AccountLine[], failure: StepFailure | null) =>
   lines.some(({ failures }) =>
     failures.some(({ step, item }) => step === failure?.step && item === failure.item),
   );

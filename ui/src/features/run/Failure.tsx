@@ -2,9 +2,9 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Diagram, Report, StepFailure } from "@/api";
+import type { Diagram, RunReport, StepFailure } from "@/api";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useFormat, useLabel } from "@/i18n";
 
 import styles from "./Run.module.css";
@@ -22,16 +22,16 @@ export function Failure({ failure, diagram, children }: FailureProps) {
   const label = useLabel();
   const failed = diagram?.boxes.find(({ figure }) => figure.id === failure?.step)?.figure;
   return (
-    <Trouble error={failure?.fault}>
+    <ErrorMessage error={failure?.fault}>
       {children}
       {failed && <Tag>{t("run.failedStep", { step: label(failed.title) })}</Tag>}
       {failure?.item && <Tag>{t("run.failedItem", { item: failure.item })}</Tag>}
-    </Trouble>
+    </ErrorMessage>
   );
 }
 
 /** Lists the steps whose failures a loop or a catch handled, if there are any. */
-export function WentOn({ report, diagram }: { report: Report; diagram?: Diagram }) {
+export function HandledFailures({ report, diagram }: { report: RunReport; diagram?: Diagram }) {
   const { t } = useTranslation();
   const label = useLabel();
   const format = useFormat();

@@ -29,7 +29,7 @@ interface Props {
 export function FieldControl(props: Props) {
   const { field, value, problem, onChange } = props;
   const { t } = useTranslation();
-  const error = useComplaint(field, problem);
+  const error = useFieldError(field, problem);
   const title = useLabel()(field.title);
   const help = useHelp(field);
   const { kind } = field.shape;
@@ -69,7 +69,7 @@ export function FieldControl(props: Props) {
 }
 
 /** The error to show under a field, worded for its type and range where possible. */
-function useComplaint({ shape: { kind }, minimum, maximum }: Field, problem: Problem | undefined) {
+function useFieldError({ shape: { kind }, minimum, maximum }: Field, problem: Problem | undefined) {
   const { t } = useTranslation();
   const language = useLanguage();
   if (!problem) return undefined;

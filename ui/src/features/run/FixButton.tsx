@@ -6,7 +6,7 @@ import { useTranslation } from "react-i18next";
 import { call, type RunId, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useModelName } from "@/features/settings/useModelName";
 import { useNavigation } from "@/navigation";
 
@@ -34,7 +34,7 @@ export function FixButton({ run }: { run: RunId }) {
         <Wrench />
         {t("fix.start")}
       </Button>
-      <Trouble error={fix.error} />
+      <ErrorMessage error={fix.error} />
       {asking && (
         <ConfirmDialog
           title={t("fix.title")}

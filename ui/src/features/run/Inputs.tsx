@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { AppError, Field, JsonValue } from "@/api";
 import { Labelled } from "@/components/controls";
 import { PathInput } from "@/components/PathInput";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLabel } from "@/i18n";
 
 import { FieldControl } from "./FieldControl";
@@ -68,7 +68,7 @@ export function Inputs({ form: { fields, values, setValues, folder, setFolder },
 
   return (
     <div ref={boxes} className={styles.inputs}>
-      {!shownInPlace && <Trouble error={refusal} />}
+      {!shownInPlace && <ErrorMessage error={refusal} />}
       {groupByStep(fields).map(({ step, members }, group) => (
         <fieldset key={group} className={styles.step}>
           {step && <legend>{label(step)}</legend>}

@@ -5,12 +5,12 @@ import { useTranslation } from "react-i18next";
 import { call, type Change, type Diagram, type RunId, type RunView, useAction } from "@/api";
 import { Button } from "@/components/Button";
 import { RevealButton } from "@/components/RevealButton";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLabel } from "@/i18n";
 
-import { Account, tellsOf } from "./Account";
+import { Account, mentionsFailure } from "./Account";
 import { ChangeCounts, ChangeList, ChangeTag, ChangeWords, isFolder, Thumbnails } from "./Changes";
-import { Failure, WentOn } from "./Failure";
+import { Failure, HandledFailures } from "./Failure";
 import { FixButton } from "./FixButton";
 import { Notes } from "./Notes";
 import { RunOutputs } from "./output/Outputs";
@@ -36,7 +36,7 @@ export function RunResult({ run, diagram, onRetry }: Props) {
   const stands = state === "ready" || state === "unavailable";
   const changes = report?.changes ?? [];
   const made = changes.find((change) => change.after !== null);
-  const isTold = tellsOf(account.lines, report?.failure ?? null);
+  const isTold = mentionsFailure(account.lines, report?.failure ?? null);
   const fix = summary.status === "failed" && <FixButton run={summary.id} />;
 
   return (
@@ -60,9 +60,9 @@ export function RunResult({ run, diagram, onRetry }: Props) {
           {isTold && fix}
         </div>
       )}
-      {report && <WentOn report={report} diagram={diagram} />}
+      {report && <HandledFailures report={report} diagram={diagram} />}
       {stands && <Notes notes={account.notes} diagram={diagram} />}
-      <Trouble error={undo.error} />
+      <ErrorMessage error={undo.error} />
       {!stands && (
         <UndoOutcome
           state={state}

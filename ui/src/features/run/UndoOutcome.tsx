@@ -1,7 +1,7 @@
 import { Undo2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import type { Left } from "@/api";
+import type { SkippedFile } from "@/api";
 import { LongList } from "@/components/LongList";
 import { RevealButton } from "@/components/RevealButton";
 
@@ -12,7 +12,7 @@ interface Props {
   state: "done" | "partly";
   /** Undoing a run that changed no file only forgets which items it handled. */
   changedFiles: boolean;
-  left: Left[];
+  left: SkippedFile[];
   folder: string;
 }
 
@@ -33,7 +33,7 @@ export function UndoOutcome({ state, changedFiles, left, folder }: Props) {
   );
 }
 
-function LeftAlone({ path, because, earlier_version: earlier }: Left) {
+function LeftAlone({ path, because, earlier_version: earlier }: SkippedFile) {
   const { t } = useTranslation();
   const why = t(`undo.because.${because.kind}`, { place: "", cause: "", ...because });
   return (

@@ -2,7 +2,7 @@
 
 import { useEffect, useMemo, useState } from "react";
 
-import type { Diagram, Progress, Report, StepRecord } from "@/api";
+import type { Diagram, Progress, RunReport, StepRecord } from "@/api";
 import { isStep, type StepState, type StepStates } from "@/features/canvas/flow";
 
 const TICK_MILLISECONDS = 200;
@@ -14,7 +14,7 @@ export const failuresOf = ({ history }: StepRecord) =>
   history.filter(({ fault }) => fault && fault.code !== "run.cancelled");
 
 /** A step that was cut short by the user is neither done nor failed, unless it had passes before. */
-export function finalStates({ steps }: Report): StepStates {
+export function finalStates({ steps }: RunReport): StepStates {
   const states = new Map<string, StepState>();
   for (const record of steps) {
     const { step, milliseconds, history } = record;

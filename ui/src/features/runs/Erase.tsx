@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import { type RunId, useAction } from "@/api";
 import { Button } from "@/components/Button";
 import { Dialog, DialogActions } from "@/components/Dialog";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 interface Props {
   /** Without one, all history is erased. */
@@ -40,7 +40,7 @@ export function Erase({ run, onErased }: Props) {
       {asks && (
         <Dialog title={t(`erase.${what}.title`)} onClose={close}>
           <p>{t(`erase.${what}.note`)}</p>
-          <Trouble error={erasing.error} />
+          <ErrorMessage error={erasing.error} />
           <DialogActions>
             <Button onClick={close}>{t("cancel")}</Button>
             <Button variant="primary" disabled={erasing.isPending} onClick={erase}>

@@ -7,7 +7,7 @@ import { Button } from "@/components/Button";
 import { Loading } from "@/components/Page";
 import styles from "@/components/Pane.module.css";
 import { Spinner } from "@/components/Spinner";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { Canvas } from "@/features/canvas/Canvas";
 import { OtherPaths } from "@/features/run/OtherPaths";
 import { Outcome } from "@/features/run/Outcome";
@@ -57,7 +57,7 @@ export function RunPane({ id: opened, onBack }: { id: RunId; onBack: () => void 
         )}
       </header>
       <div className={styles.banner}>
-        <Trouble error={error ?? workflow.error ?? retry.error} />
+        <ErrorMessage error={error ?? workflow.error ?? retry.error} />
       </div>
       <Stage>
         {workflow.isPending && <Loading />}

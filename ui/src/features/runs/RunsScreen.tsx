@@ -7,7 +7,7 @@ import type { RunId, RunSummary } from "@/api";
 import { Select } from "@/components/controls";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { SearchBox } from "@/components/SearchBox";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { Outcome, outcomeOf, OUTCOMES } from "@/features/run/Outcome";
 import { useFormat } from "@/i18n";
 import { useNavigation } from "@/navigation";
@@ -72,7 +72,7 @@ function RunList({ onOpen }: { onOpen: OnOpen }) {
           ))}
         </Select>
       </div>
-      <Trouble error={runs.error} />
+      <ErrorMessage error={runs.error} />
       {runs.isPending && <Loading />}
       {runs.isSuccess && found.length === 0 && (
         <Empty icon={History}>{t(isNarrowed ? "history.noMatch" : "runs.none")}</Empty>

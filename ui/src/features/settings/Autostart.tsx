@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 
 import { useAction, useCommand } from "@/api";
 import { Checkbox } from "@/components/controls";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 /** One choice for all triggers. It takes effect at once. */
 export function Autostart() {
@@ -16,7 +16,7 @@ export function Autostart() {
         checked={stored.data ?? false}
         onChange={(event) => change.mutate({ on: event.target.checked })}
       />
-      <Trouble error={change.error ?? stored.error} />
+      <ErrorMessage error={change.error ?? stored.error} />
     </div>
   );
 }

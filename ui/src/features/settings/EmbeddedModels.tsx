@@ -10,7 +10,7 @@ import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Rows } from "@/components/Page";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useFormat } from "@/i18n";
 
 import type { PickerProps } from "./ModelPicker";
@@ -50,7 +50,7 @@ export function EmbeddedModels({ current, onChoose }: PickerProps) {
           <span className="muted small truncate">{inUse}</span>
         )}
       </div>
-      <Trouble error={error ?? file.error} />
+      <ErrorMessage error={error ?? file.error} />
     </>
   );
 }
@@ -141,8 +141,8 @@ function ModelRow({ model, inUse, onUse }: RowProps) {
         </div>
       )}
       {busy && !installed && <Download name={name} />}
-      {error?.code !== "library.cancelled" && <Trouble error={error} />}
-      <Trouble error={remove.error} />
+      {error?.code !== "library.cancelled" && <ErrorMessage error={error} />}
+      <ErrorMessage error={remove.error} />
       {removing && (
         <ConfirmDialog
           title={t("model.removeTitle", { name: model.title })}

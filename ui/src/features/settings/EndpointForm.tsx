@@ -7,8 +7,8 @@ import { call, type EndpointChoice, type Provider, useAction, useCommand } from 
 import { Button } from "@/components/Button";
 import { Input, Labelled, Select } from "@/components/controls";
 import { Spinner } from "@/components/Spinner";
-import { Trouble } from "@/components/Trouble";
-import { Waited } from "@/components/Waited";
+import { ErrorMessage } from "@/components/ErrorMessage";
+import { ElapsedTime } from "@/components/ElapsedTime";
 
 import { LocalServers } from "./LocalServers";
 import type { PickerProps } from "./ModelPicker";
@@ -207,7 +207,7 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
           {(test.isPending || save.isPending) && (
             <>
               <Spinner />
-              <Waited />
+              <ElapsedTime />
             </>
           )}
           {(test.isSuccess || save.isSuccess) && <Check />}
@@ -220,7 +220,7 @@ export function EndpointForm({ current, onChoose }: PickerProps) {
           </Button>
         )}
       </div>
-      <Trouble error={list.error ?? test.error ?? save.error ?? forget.error} />
+      <ErrorMessage error={list.error ?? test.error ?? save.error ?? forget.error} />
     </form>
   );
 }

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { useAction } from "@/api";
 import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import { Section } from "./Section";
 
@@ -18,7 +18,7 @@ export function Grants() {
       note={t("settings.grantsNote")}
       control={<Button onClick={() => setAsking(true)}>{t("settings.forgetGrants")}</Button>}
     >
-      <Trouble error={revoke.error} />
+      <ErrorMessage error={revoke.error} />
       {revoke.isSuccess && <p role="status">{t("settings.forgotten", { count: revoke.data })}</p>}
       {asking && (
         <ConfirmDialog

@@ -7,7 +7,7 @@ import { Button } from "@/components/Button";
 import { Input, Labelled, Select } from "@/components/controls";
 import { CopyButton } from "@/components/CopyButton";
 import { Dialog, DialogActions } from "@/components/Dialog";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import { type MailEntries, NO_ENTRIES, providerOf, toSetup } from "./mailSetup";
 import styles from "./Settings.module.css";
@@ -92,11 +92,11 @@ export function MailboxForm() {
           </Button>
         </div>
       </form>
-      {connect.error?.code !== "mail.cancelled" && <Trouble error={connect.error} />}
+      {connect.error?.code !== "mail.cancelled" && <ErrorMessage error={connect.error} />}
       {connect.data?.sending_problem && (
         <>
           <p>{t("mailboxes.cantSend")}</p>
-          <Trouble error={connect.data.sending_problem} />
+          <ErrorMessage error={connect.data.sending_problem} />
         </>
       )}
       {signInPage !== null && <SignIn page={signInPage} />}

@@ -7,7 +7,7 @@ import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Rows } from "@/components/Page";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import { MailboxForm } from "./MailboxForm";
 import { Section } from "./Section";
@@ -19,8 +19,8 @@ export function Mailboxes() {
   const [removing, setRemoving] = useState<string | null>(null);
   return (
     <Section title={t("mailboxes.title")} note={t("mailboxes.note")}>
-      <Trouble error={error} past />
-      <Trouble error={remove.error} />
+      <ErrorMessage error={error} past />
+      <ErrorMessage error={remove.error} />
       {mailboxes.length > 0 && (
         <Rows>
           {mailboxes.map(({ address, imap }, place) => (

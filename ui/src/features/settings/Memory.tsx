@@ -5,7 +5,7 @@ import { useAction, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { Input, Labelled } from "@/components/controls";
 import { Rows } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useFormat } from "@/i18n";
 
 import { Section } from "./Section";
@@ -61,7 +61,7 @@ export function Memory() {
           {t("memory.save")}
         </Button>
       </form>
-      <Trouble error={facts.error ?? remember.error ?? forget.error} />
+      <ErrorMessage error={facts.error ?? remember.error ?? forget.error} />
     </Section>
   );
 }

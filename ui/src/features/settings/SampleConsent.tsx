@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 
 import { type Service, useAction, useCommand } from "@/api";
 import { Checkbox } from "@/components/controls";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 /** Saved at once and for this address alone, so that taking it back needs no working server. */
 export function SampleConsent({ service }: { service: Service }) {
@@ -19,7 +19,7 @@ export function SampleConsent({ service }: { service: Service }) {
         onChange={(event) => choose.mutate({ service, allowed: event.target.checked })}
       />
       {consent?.from_environment && <p className="muted small">{t("samples.overridden")}</p>}
-      <Trouble error={choose.error} />
+      <ErrorMessage error={choose.error} />
     </div>
   );
 }

@@ -8,7 +8,7 @@ import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Input, Labelled } from "@/components/controls";
 import { Rows } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import { Section } from "./Section";
 import styles from "./Settings.module.css";
@@ -20,8 +20,8 @@ export function Secrets() {
   const [removing, setRemoving] = useState<string | null>(null);
   return (
     <Section title={t("secrets.title")} note={t("secrets.note")}>
-      <Trouble error={secrets.error} past />
-      <Trouble error={remove.error} />
+      <ErrorMessage error={secrets.error} past />
+      <ErrorMessage error={remove.error} />
       {secrets.data && secrets.data.length > 0 && (
         <Rows>
           {secrets.data.map((name) => (
@@ -93,7 +93,7 @@ function NewSecret() {
           {t("secrets.save")}
         </Button>
       </form>
-      <Trouble error={save.error} />
+      <ErrorMessage error={save.error} />
     </>
   );
 }

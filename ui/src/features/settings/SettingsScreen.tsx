@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Status } from "@/api";
 import { Page } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import { AgentModels } from "./AgentModels";
 import { Autostart } from "./Autostart";
@@ -26,7 +26,7 @@ export function SettingsScreen({ status }: { status: Status }) {
   const { choice, from_environment: overridden, problem } = status.model;
   return (
     <Page title={t("nav.settings")}>
-      <Trouble error={error ?? (choice && problem)} />
+      <ErrorMessage error={error ?? (choice && problem)} />
       <Section title={t("settings.language")} control={<LanguageSelect />} />
       <Section title={t("theme.title")} control={<ThemeSelect />} />
       <Section title={t("settings.model")} note={t("settings.modelNote")}>

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import { useCommand } from "@/api";
 import { Rows } from "@/components/Page";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useReadable } from "@/i18n";
 
 import { Section } from "./Section";
@@ -15,9 +15,9 @@ export function Skills() {
   const { data, error } = useCommand("skills", {});
   return (
     <Section title={t("skills.title")} note={data && t("skills.note", { folder: data.folder })}>
-      <Trouble error={error} />
+      <ErrorMessage error={error} />
       {data?.problems.map((problem, place) => (
-        <Trouble key={place} error={problem} />
+        <ErrorMessage key={place} error={problem} />
       ))}
       {data && (
         <Rows>

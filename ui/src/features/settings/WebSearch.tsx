@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { Input, Labelled } from "@/components/controls";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import { Section } from "./Section";
 import styles from "./Settings.module.css";
@@ -39,7 +39,7 @@ export function WebSearch() {
           {t("settings.saveAddress")}
         </Button>
       </form>
-      <Trouble error={typed === undefined ? null : error} />
+      <ErrorMessage error={typed === undefined ? null : error} />
     </Section>
   );
 }

@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useState } from "react";
 
 import { tellLanguage, useCommand } from "@/api";
 import { Page } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useSettings } from "@/features/settings/useSettings";
 import { Welcome } from "@/features/settings/Welcome";
 import { setLanguage, useLanguage } from "@/i18n";
@@ -33,7 +33,7 @@ export function App() {
     return (
       error && (
         <Page title="Tenon">
-          <Trouble error={error} />
+          <ErrorMessage error={error} />
         </Page>
       )
     );

@@ -6,7 +6,7 @@ import { useTranslation } from "react-i18next";
 
 import { Dialog } from "@/components/Dialog";
 import { Keys } from "@/components/Keys";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import { search } from "./matching";
 import styles from "./Palette.module.css";
@@ -70,7 +70,7 @@ export function Palette({ onClose, onShortcuts }: Props) {
           {groups.length === 0 && t("commands.none", { words: query.trim() })}
         </p>
       </Command>
-      <Trouble error={choose.error} />
+      <ErrorMessage error={choose.error} />
       <footer className={styles.legend}>
         <Keys keys="↑+↓" /> {t("commands.move")}
         <Keys keys="Enter" /> {t("commands.choose")}

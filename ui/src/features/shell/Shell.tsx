@@ -1,7 +1,7 @@
 import { lazy, type ReactNode, startTransition, Suspense, useEffect, useState } from "react";
 
 import type { ConversationSummary, Status } from "@/api";
-import { Boundary } from "@/components/Boundary";
+import { ErrorBoundary } from "@/components/ErrorBoundary";
 import { BuildScreen } from "@/features/build/BuildScreen";
 import { readUnsaved } from "@/features/editor/unsaved";
 import { TriggerNotice } from "@/features/trigger/TriggerNotice";
@@ -68,7 +68,7 @@ export function Shell({ status, recent }: { status: Status; recent: Conversation
     else if (screen === "teams") navigation.openChat(null);
     else navigation.openConversation(null);
   });
-  useEffect(rescueFocus, [screen, overlay]);
+  useEffect(restoreFocus, [screen, overlay]);
 
   const slot = (name: Screen, children: ReactNode) => (
     <Slot shown={screen === name} kept={KEPT.includes(name)}>
@@ -132,7 +132,7 @@ function Slot({ shown, kept, children }: { shown: boolean; kept: boolean; childr
   if (shown && kept && !isSeen) setSeen(true);
   return (
     <div className={styles.main} hidden={!shown}>
-      <Suspense>{(shown || isSeen) && <Boundary>{children}</Boundary>}</Suspense>
+      <Suspense>{(shown || isSeen) && <ErrorBoundary>{children}</ErrorBoundary>}</Suspense>
     </div>
   );
 }
@@ -141,7 +141,7 @@ function Slot({ shown, kept, children }: { shown: boolean; kept: boolean; childr
  * If the focus was lost with the old screen, moves it to the new screen's message box or to its
  * top.
  */
-function rescueFocus() {
+function restoreFocus() {
   const focused = document.activeElement;
   if (focused?.matches(":not(body, main, [hidden] *)")) return;
   const box = document.querySelector<HTMLElement>("main > :not([hidden]) footer textarea");

@@ -8,7 +8,7 @@ import { Input, Labelled, Select } from "@/components/controls";
 import { Rows } from "@/components/Page";
 import { Spinner } from "@/components/Spinner";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import styles from "./Shop.module.css";
 
@@ -53,7 +53,7 @@ export function ShopImport({ counts }: { counts: ShopCounts }) {
           )}
           {last?.kind === kind && error && (
             <>
-              <Trouble error={error} />
+              <ErrorMessage error={error} />
               <Reading tried={last.options} onRetry={(options) => mutate({ ...last, options })} />
             </>
           )}

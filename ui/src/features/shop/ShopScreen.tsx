@@ -8,7 +8,7 @@ import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { LongList } from "@/components/LongList";
 import { Loading, Page } from "@/components/Page";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLanguage } from "@/i18n";
 
 import styles from "./Shop.module.css";
@@ -46,7 +46,7 @@ export function ShopScreen({ customer, onBack }: Props) {
       }
     >
       <p className="muted">{t("shop.note")}</p>
-      <Trouble error={shop.error ?? reset.error} />
+      <ErrorMessage error={shop.error ?? reset.error} />
       {shop.isPending && <Loading />}
       {shop.data && (
         <>
@@ -92,7 +92,7 @@ function Orders({ customer, currency }: { customer: string; currency: string }) 
   return (
     <section className="stack">
       <h2>{title}</h2>
-      <Trouble error={error} />
+      <ErrorMessage error={error} />
       {orders?.length === 0 && <p className="muted">{t("shop.noOrders")}</p>}
       {orders && orders.length > 0 && (
         <LongList label={title} items={orders} rowHeight={ROW_HEIGHT} className={styles.list}>
@@ -117,7 +117,7 @@ function Products({ currency }: { currency: string }) {
   return (
     <section className="stack">
       <h2>{title}</h2>
-      <Trouble error={error} />
+      <ErrorMessage error={error} />
       {products && (
         <LongList label={title} items={products} rowHeight={ROW_HEIGHT} className={styles.list}>
           {({ name, features, features_zh, price }) => (

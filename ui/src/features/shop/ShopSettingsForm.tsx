@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { type ShopSettings, useAction } from "@/api";
 import { Button } from "@/components/Button";
 import { Input, Labelled } from "@/components/controls";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import styles from "./Shop.module.css";
 
@@ -57,7 +57,7 @@ export function ShopSettingsForm({ settings }: { settings: ShopSettings }) {
           {t("shop.settings.save")}
         </Button>
       </form>
-      <Trouble error={configure.error} />
+      <ErrorMessage error={configure.error} />
     </section>
   );
 }

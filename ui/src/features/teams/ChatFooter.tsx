@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "@/components/Button";
 import { Composer } from "@/components/Composer";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { SettingsRemedy } from "@/features/settings/SettingsRemedy";
 
 import styles from "./Teams.module.css";
@@ -35,9 +35,9 @@ export function ChatFooter({
   }
   return (
     <footer className={styles.footer}>
-      <Trouble error={error} past={error?.code === "chat.cancelled"}>
+      <ErrorMessage error={error} past={error?.code === "chat.cancelled"}>
         {error && <SettingsRemedy code={error.code} />}
-      </Trouble>
+      </ErrorMessage>
       <Composer
         label={t("build.message")}
         placeholder={t("teams.placeholder")}

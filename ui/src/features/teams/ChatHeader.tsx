@@ -7,7 +7,7 @@ import { call, type ChatId, type TeamView } from "@/api";
 import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Select } from "@/components/controls";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLabel } from "@/i18n";
 import { useNavigation } from "@/navigation";
 
@@ -89,7 +89,7 @@ export function ChatHeader({ id, teams, team, setup, onChange, onOpenShop }: Pro
           </Button>
         )}
       </header>
-      <Trouble error={remove.error} />
+      <ErrorMessage error={remove.error} />
       {id !== null && deleting && (
         <ConfirmDialog
           title={t("teams.deleteTitle")}

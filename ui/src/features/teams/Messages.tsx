@@ -7,7 +7,7 @@ import { useChatTurn } from "@/api/live";
 import { Button } from "@/components/Button";
 import { Markdown } from "@/components/Markdown";
 import { Spinner } from "@/components/Spinner";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { DeclarationCard } from "@/features/coding/DeclarationCard";
 import { useLabel, useReadable } from "@/i18n";
 
@@ -57,7 +57,7 @@ export function Messages({ team, problems, chat, inspected, onInspect, onPick }:
           ))}
         </ul>
         {problems.map((problem, place) => (
-          <Trouble key={place} error={problem} past />
+          <ErrorMessage key={place} error={problem} past />
         ))}
       </div>
     );
@@ -124,7 +124,7 @@ function ApprovalCard({ approval, onStop }: { approval: Approval; onStop: () => 
         {t("approval.title")}
       </h2>
       <p className={styles.question}>{label(request.question)}</p>
-      <Trouble error={answer.error} />
+      <ErrorMessage error={answer.error} />
       <div className="row">
         <Button
           variant="primary"

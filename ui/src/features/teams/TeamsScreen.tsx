@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import { type ChatId, useCommand } from "@/api";
 import { Loading, Page } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { ShopScreen } from "@/features/shop/ShopScreen";
 
 import { ChatFooter } from "./ChatFooter";
@@ -36,7 +36,9 @@ export function TeamsScreen({ id, onCreated }: Props) {
 
   if (!teams.data || (id !== null && !chat.view)) {
     const error = teams.error ?? chat.error;
-    return <Page title={t("nav.teams")}>{error ? <Trouble error={error} /> : <Loading />}</Page>;
+    return (
+      <Page title={t("nav.teams")}>{error ? <ErrorMessage error={error} /> : <Loading />}</Page>
+    );
   }
 
   const setup = chat.view?.chat ?? fresh;

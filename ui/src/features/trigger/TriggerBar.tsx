@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import { type TriggerView, useAction, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { Outcome } from "@/features/run/Outcome";
 import { useFormat, useLabel } from "@/i18n";
 
@@ -81,7 +81,7 @@ export function TriggerBar({ trigger, version, onArm }: Props) {
         )}
         {armed && <Button onClick={() => disarm.mutate({ id })}>{t("trigger.disarm")}</Button>}
       </div>
-      <Trouble error={disarm.error ?? armed?.problem} />
+      <ErrorMessage error={disarm.error ?? armed?.problem} />
     </section>
   );
 }

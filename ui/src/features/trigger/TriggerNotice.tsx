@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { type AppEvent, onEvent } from "@/api";
 import { Button } from "@/components/Button";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useNavigation } from "@/navigation";
 
 import styles from "./Trigger.module.css";
@@ -32,7 +32,7 @@ export function TriggerNotice() {
           <X />
         </Button>
       </header>
-      <Trouble error={failed.error}>
+      <ErrorMessage error={failed.error}>
         {failed.run !== null && (
           <Button
             onClick={() => {
@@ -43,7 +43,7 @@ export function TriggerNotice() {
             {t("trigger.showRuns")}
           </Button>
         )}
-      </Trouble>
+      </ErrorMessage>
     </aside>
   );
 }

@@ -5,7 +5,7 @@ import { type DefinitionId, useAction, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { matches } from "@/components/matches";
 import { Rows } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useFormat } from "@/i18n";
 
 import styles from "./Workflows.module.css";
@@ -29,7 +29,7 @@ export function JustDeleted({ id }: { id: DefinitionId }) {
           {t("undo.start")}
         </Button>
       </div>
-      <Trouble error={bringBack.error} />
+      <ErrorMessage error={bringBack.error} />
     </>
   );
 }
@@ -40,11 +40,11 @@ export function Deleted({ words }: { words: string }) {
   const bringBack = useAction("bring_back_definition");
   const { data = [], error } = useCommand("deleted_definitions", {});
   const found = data.filter(({ name }) => matches(words, name));
-  if (found.length === 0) return <Trouble error={error} />;
+  if (found.length === 0) return <ErrorMessage error={error} />;
   return (
     <details className={styles.deleted}>
       <summary>{t("library.deleted", { count: found.length })}</summary>
-      <Trouble error={bringBack.error} />
+      <ErrorMessage error={bringBack.error} />
       <Rows>
         {found.map(({ id, name, deleted_at: time }) => (
           <li key={id} className="row">

@@ -18,7 +18,7 @@ import { Dialog, DialogActions } from "@/components/Dialog";
 import { Loading } from "@/components/Page";
 import { RevealButton } from "@/components/RevealButton";
 import { Spinner } from "@/components/Spinner";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLabel, useLanguage } from "@/i18n";
 import { explain } from "@/i18n/errors";
 
@@ -117,10 +117,10 @@ export function ExportDialog({ id, version, name, folder, onClose }: Props) {
         {tried.error?.code === "export.unsupported" ? (
           <Refusal problems={tried.error.problems} nameOf={nameOf} />
         ) : (
-          <Trouble error={tried.error} />
+          <ErrorMessage error={tried.error} />
         )}
       </div>
-      <Trouble error={saved.error} />
+      <ErrorMessage error={saved.error} />
       {saved.data && (
         <div className={styles.saved} role="status">
           <Check />

@@ -7,7 +7,7 @@ import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Loading } from "@/components/Page";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { Outcome } from "@/features/run/Outcome";
 import { OnlyLatest, useRuns } from "@/features/runs/useRuns";
 import { useFormat } from "@/i18n";
@@ -55,7 +55,7 @@ function Versions({ id, version: shown, onVersion }: Props) {
   return (
     <section aria-label={t("history.versions")}>
       <h3 className="muted small">{t("history.versions")}</h3>
-      <Trouble error={error ?? restore.error} />
+      <ErrorMessage error={error ?? restore.error} />
       <ul>
         {data?.map(({ version, created_at: time }) => (
           <li key={version} data-current={version === shown}>
@@ -107,7 +107,7 @@ function Versions({ id, version: shown, onVersion }: Props) {
 function Changes(versions: { id: DefinitionId; from: number; to: number }) {
   const { t } = useTranslation();
   const { data, error } = useCommand("version_changes", versions);
-  if (!data) return error ? <Trouble error={error} /> : <Loading />;
+  if (!data) return error ? <ErrorMessage error={error} /> : <Loading />;
   if (data.differences.length > 0) return <Differences differences={data.differences} />;
   const words = data.is_same ? "history.same" : "history.unlisted";
   return <p className="muted small">{t(words, { version: versions.from })}</p>;
@@ -120,7 +120,7 @@ function Runs({ id, run: shown, onRun }: Props) {
   return (
     <section aria-label={t("history.runs")}>
       <h3 className="muted small">{t("history.runs")}</h3>
-      <Trouble error={error} />
+      <ErrorMessage error={error} />
       {data?.length === 0 && <p className="muted">{t("history.noRuns")}</p>}
       <ul>
         {data?.map((run) => (

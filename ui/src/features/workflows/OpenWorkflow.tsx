@@ -7,7 +7,7 @@ import { useTranslation } from "react-i18next";
 import { call, type DefinitionId, keyOf, type RunId } from "@/api";
 import { Button } from "@/components/Button";
 import { Loading, Page } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { RunPane } from "@/features/runs/RunPane";
 import type { WorkflowVisit } from "@/navigation";
 
@@ -58,7 +58,7 @@ export function OpenWorkflow({ id, toRun, dropped, folder, onVisit }: Props) {
   if (!data) {
     return (
       <Page title={t("workflows.one")} actions={back}>
-        {error ? <Trouble error={error} /> : <Loading />}
+        {error ? <ErrorMessage error={error} /> : <Loading />}
       </Page>
     );
   }

@@ -5,7 +5,7 @@ import { call, type DefinitionView, useCommand } from "@/api";
 import { Button } from "@/components/Button";
 import { matches } from "@/components/matches";
 import { Rows } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLabel, useLanguage } from "@/i18n";
 
 interface Props {
@@ -31,7 +31,7 @@ export function Templates({ words, onMade }: Props) {
   return (
     <>
       <h2>{t("workflows.templates")}</h2>
-      <Trouble error={templates.error ?? made.error} />
+      <ErrorMessage error={templates.error ?? made.error} />
       <Rows>
         {found?.map(({ name, title, description }) => (
           <li key={name} className="row">

@@ -10,7 +10,7 @@ import { Button } from "@/components/Button";
 import { matches } from "@/components/matches";
 import { Empty, Loading, Page, Rows } from "@/components/Page";
 import { SearchBox } from "@/components/SearchBox";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { TriggerState, useNextTime } from "@/features/trigger/TriggerBar";
 import { useFormat, useLabel } from "@/i18n";
 import type { WorkflowVisit } from "@/navigation";
@@ -60,7 +60,7 @@ export function WorkflowList({ deleted, folderOf, onVisit }: Props) {
       }
     >
       <SearchBox label={t("library.search")} words={words} onChange={setWords} />
-      <Trouble error={definitions.error ?? imported.error ?? triggers.error} />
+      <ErrorMessage error={definitions.error ?? imported.error ?? triggers.error} />
       {deleted !== undefined && <JustDeleted key={deleted} id={deleted} />}
       {definitions.isPending && <Loading />}
       {definitions.isSuccess &&

@@ -8,7 +8,7 @@ import { Button } from "@/components/Button";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
 import { Input, Labelled } from "@/components/controls";
 import { Dialog, DialogActions } from "@/components/Dialog";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useFormat } from "@/i18n";
 import type { WorkflowVisit } from "@/navigation";
 
@@ -82,7 +82,7 @@ export function WorkflowMenu({ workflow, folder, inList = false, onVisit }: Prop
       )}
       {failed && (
         <Dialog title={name} onClose={failed.reset}>
-          <Trouble error={failed.error} />
+          <ErrorMessage error={failed.error} />
           <DialogActions>
             <Button onClick={failed.reset}>{t("close")}</Button>
           </DialogActions>
@@ -137,7 +137,7 @@ function RenameDialog({
             />
           )}
         </Labelled>
-        <Trouble error={rename.error} />
+        <ErrorMessage error={rename.error} />
         <DialogActions>
           <Button onClick={onClose}>{t("cancel")}</Button>
           <Button variant="primary" type="submit" disabled={typed.trim() === ""}>

@@ -6,9 +6,9 @@ import { call, type Diagram, type Runnable, useCommand } from "@/api";
 import { useDropZone } from "@/api/drops";
 import { Button } from "@/components/Button";
 import pane from "@/components/Pane.module.css";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { Canvas } from "@/features/canvas/Canvas";
-import { useCanvasSpot } from "@/features/canvas/spotlight";
+import { useCanvasHighlight } from "@/features/canvas/spotlight";
 import { RunPanel } from "@/features/run/RunPanel";
 import { Stage } from "@/features/run/Stage";
 import { useRun } from "@/features/run/useRun";
@@ -57,7 +57,7 @@ function Version(props: Props) {
   const [panel, setPanel] = useState<"run" | "arm" | null>(toRun ? "run" : null);
   const run = useRun();
   const [selected, setSelected] = useState<string | null>(null);
-  const spot = useCanvasSpot(diagram);
+  const spot = useCanvasHighlight(diagram);
   const [isExporting, setExporting] = useState(false);
   // It may have been renamed since the conversation that made it.
   const listed = useCommand("definitions", {}).data?.find(({ id }) => id === definition.id);
@@ -122,7 +122,7 @@ function Version(props: Props) {
         />
       )}
       <div className={pane.banner}>
-        <Trouble error={revise.error} />
+        <ErrorMessage error={revise.error} />
       </div>
       <Stage>
         {/* After a run, selecting a step shows what it gave. */}

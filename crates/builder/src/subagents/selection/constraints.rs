@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use tenon_notation::{Prefix, Variable, read_prefix};
-use tenon_workflow::{Code, Form, PlanKind, Problem, Role, START, Type, enrich};
+use tenon_workflow::{Code, Form, NodeRole, PlanKind, Problem, START, Type, enrich};
 
 use super::FENCE;
 use super::comments::comments;
@@ -138,7 +138,7 @@ impl<'a> Constraints<'a> {
             let form = self.text.catalog.form(node);
             let gives_table =
                 form.is_some_and(|it| it.outputs.iter().any(|it| it.ty() == Type::Table));
-            let only_reads = form.is_some_and(|it| it.role == Some(Role::Reader))
+            let only_reads = form.is_some_and(|it| it.role == Some(NodeRole::Reader))
                 && arguments.keys().all(|name| name == "path" || name == "sheet");
             gives_table && !only_reads
         });

@@ -9,16 +9,16 @@ mod tools;
 
 use async_trait::async_trait;
 use indexmap::{IndexMap, IndexSet};
-use tenon_agent::{AgentError, Answer, ReAct};
+use tenon_agent::{AgentAnswer, AgentError, ReAct};
 use tenon_llm::Model;
 use tenon_messages::msg;
-use tenon_workflow::{Form, Role, Type};
+use tenon_workflow::{Form, NodeRole, Type};
 
 use self::constraints::Constraints;
 use self::decoding::LineByLine;
 use self::tools::{GetNodeDetail, SearchNodes};
 use super::turn::objection;
-use super::{AgentContext, Brief, Card, PromptLimits, Report, SubAgent, Turn, upstream};
+use super::{AgentContext, Brief, Card, PromptLimits, SubAgent, SubAgentReport, Turn, upstream};
 use crate::answers::plan::{PlanText, full_comment};
 use crate::answers::{flow, obstacle_in};
 use crate::recipes::{Example, Query, TermSet, kinds};
@@ -41,7 +41,11 @@ impl SubAgent for SelectionAgent {
         }
     }
 
-    async fn run(&self, brief: &Brief, context: &AgentContext<'_>) -> Result<Report, AgentError> {
+    async fn run(
+        &self,
+        brief: &Brief,
+        context: &AgentContext<'_>,
+    ) -> Result<SubAgentReport, AgentError> {
         let (requirement, skeleton) = (upstream(&brief.requirement)?, upstream(&brief.skeleton)?);
         let previous = match &brief.previous {
             Some(Output::Selection(previous)) => Some(previous),
@@ -95,7 +99,7 @@ impl SubAgent for SelectionAgent {
             let is_called = |text: &String| text.contains(&format!("{}(", form.id));
             let is_shown = shown.iter().map(|it| &it.1).chain(&calls).any(is_called);
             // A small model fills in every option that it is shown, and saving has many.
-            if is_shown && form.role == Some(Role::Writer) && !prompt_limits.has_reference {
+            if is_shown && form.role == Some(NodeRole::Writer) && !prompt_limits.has_reference {
                 continue;
             }
             signatures.push(detail.for_model(form, is_likely && !is_shown, context.trace).await);
@@ -146,7 +150,7 @@ impl SubAgent for SelectionAgent {
         for (said, answered) in history {
             agent = agent.exchange(said, answered);
         }
-        let accept = |answer: Answer| {
+        let accept = |answer: AgentAnswer| {
             if let Some(obstacle) = obstacle_in(answer.text()) {
                 return Ok(Output::Obstacle(obstacle));
             }
@@ -168,7 +172,7 @@ impl SubAgent for SelectionAgent {
             }
             (answered, _) => answered?,
         };
-        Ok(Report::Stage { output: Box::new(output), tokens: line_by_line.tokens() })
+        Ok(SubAgentReport::Stage { output: Box::new(output), tokens: line_by_line.tokens() })
     }
 }
 
@@ -271,7 +275,7 @@ fn is_read(summary: &FileSummary, hits: &[Vec<&Form>]) -> bool {
     hits.iter().filter_map(|hits| hits.first()).any(|form| {
         let has_column = form.inputs.iter().any(|field| field.name == "conditions");
         match form.subject().map(|subject| subject.ty()) {
-            Some(Type::Table) => is_table && form.role != Some(Role::Writer),
+            Some(Type::Table) => is_table && form.role != Some(NodeRole::Writer),
             Some(Type::Text) => !is_table && form.effects.is_empty(),
             _ => is_table && has_column,
         }

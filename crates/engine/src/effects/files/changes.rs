@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tenon_platform::PathKey;
 use ts_rs::TS;
 
-use super::scope::Origin;
+use super::scope::Lineage;
 use crate::path_text;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -54,7 +54,7 @@ pub(super) struct Changes {
     /// For each file, the index of its latest change.
     latest: HashMap<PathKey, usize>,
     /// For each file that a loop has written, the loop items that it was made from.
-    origins: HashMap<PathKey, Origin>,
+    origins: HashMap<PathKey, Lineage>,
     /// For each name that was taken, the number last used for a `name (2)` variant.
     numbers: HashMap<PathKey, u32>,
     /// The encoding of each file that was read as text, until the file changes.
@@ -82,11 +82,11 @@ impl Changes {
         self.origins.remove(key);
     }
 
-    pub fn origin(&self, key: &PathKey) -> Option<&Origin> {
+    pub fn origin(&self, key: &PathKey) -> Option<&Lineage> {
         self.origins.get(key)
     }
 
-    pub fn note_origin(&mut self, key: PathKey, origin: Origin) {
+    pub fn note_origin(&mut self, key: PathKey, origin: Lineage) {
         if origin.is_empty() {
             self.origins.remove(&key);
         } else {

@@ -9,10 +9,10 @@ use tenon_platform::PathKey;
 use tenon_workflow::Access;
 
 use super::disk::Lock;
-use super::scope::Source;
+use super::scope::SourceItem;
 use super::{Change, ChangeKind, Files};
 use crate::Fault;
-use crate::effects::gate::Stamp;
+use crate::effects::gate::FileVersion;
 use crate::file_name::numbered;
 
 crate::choices! {
@@ -68,7 +68,7 @@ impl Files {
     /// Keeps every loop from replacing the file at `path`, which an earlier run made.
     pub(crate) fn protect_from_loops(&self, path: &Path) {
         if let Ok(key) = self.identify(path) {
-            self.changes().note_origin(key, vec![Source::EarlierRun]);
+            self.changes().note_origin(key, vec![SourceItem::EarlierRun]);
         }
     }
 
@@ -114,7 +114,7 @@ impl Files {
     /// overwritten.
     pub(super) fn ensure_current(&self, claim: &Claim) -> Result<(), Fault> {
         match &claim.old {
-            Some(old) if self.scope.take_outdated(&claim.key, &Stamp::of(old)) => {
+            Some(old) if self.scope.take_outdated(&claim.key, &FileVersion::of(old)) => {
                 Err(Fault::changed(&claim.path))
             }
             _ => Ok(()),

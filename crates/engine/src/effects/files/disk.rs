@@ -15,7 +15,7 @@ use tenon_platform::{PathKeys, attributes};
 
 use super::FolderLock;
 use crate::Fault;
-use crate::effects::Gate;
+use crate::effects::EffectGate;
 
 const DRAFT_PREFIX: &str = ".tenon-draft-";
 
@@ -27,7 +27,7 @@ pub(super) trait Disk: Send + Sync {
     fn keys(&self) -> &PathKeys;
 
     /// Keeps other Tenon processes from changing the folders of `files` until the lock is dropped.
-    fn lock(&self, files: &[&Path], gate: &Gate) -> Result<Lock<'_>, Fault>;
+    fn lock(&self, files: &[&Path], gate: &EffectGate) -> Result<Lock<'_>, Fault>;
 
     fn facts(&self, path: &Path) -> io::Result<Metadata>;
 
@@ -40,9 +40,9 @@ pub(super) trait Disk: Send + Sync {
     fn make_folder(&self, path: &Path) -> io::Result<()>;
 
     /// Creates an empty temporary file, which [`Disk::put`] can atomically rename to `target`.
-    fn draft(&self, target: &Path, is_private: bool) -> io::Result<Draft>;
+    fn draft(&self, target: &Path, is_private: bool) -> io::Result<TempFile>;
 
-    fn put(&self, draft: &Draft, target: &Path, replaces: bool) -> io::Result<()>;
+    fn put(&self, draft: &TempFile, target: &Path, replaces: bool) -> io::Result<()>;
 
     /// Adds to a file that exists, without rewriting it.
     fn append(&self, path: &Path, addition: &[u8]) -> io::Result<()>;
@@ -64,12 +64,12 @@ pub(super) enum Lock<'d> {
 }
 
 /// A hidden temporary file, which is deleted on drop unless it was renamed.
-pub(crate) struct Draft {
+pub(crate) struct TempFile {
     pub file: File,
     pub path: Arc<TempPath>,
 }
 
-impl Draft {
+impl TempFile {
     /// It gets the default permissions unless `is_private` is set. `announce` is called with its
     /// path before it is created.
     pub fn new_in(

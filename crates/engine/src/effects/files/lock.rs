@@ -8,7 +8,7 @@ use std::time::Duration;
 use tenon_platform::disk::open_folder_lock;
 
 use crate::Fault;
-use crate::effects::Gate;
+use crate::effects::EffectGate;
 
 /// The lock is polled, since a blocking wait could not be cancelled.
 const RETRY: Duration = Duration::from_millis(1);
@@ -19,7 +19,7 @@ pub(crate) struct FolderLock(Vec<File>);
 
 impl FolderLock {
     /// Locks the folders of `files`, in an order that all processes share.
-    pub fn around(files: &[&Path], gate: &Gate) -> Result<Self, Fault> {
+    pub fn around(files: &[&Path], gate: &EffectGate) -> Result<Self, Fault> {
         let mut folders = BTreeMap::new();
         for folder in files.iter().filter_map(|file| file.parent()) {
             let (identity, handle) =

@@ -3,12 +3,12 @@
 
 mod changes;
 mod claim;
-mod direct;
 mod disk;
 mod lock;
 mod numbered;
 mod overlay;
 mod reading;
+mod real_disk;
 mod real_path;
 mod scope;
 mod updating;
@@ -25,17 +25,17 @@ use tenon_workflow::{Access, Label};
 use self::changes::Changes;
 pub use self::changes::{Change, ChangeKind, TextEncoding};
 pub use self::claim::Clash;
-use self::direct::Direct;
 use self::disk::Disk;
-pub(crate) use self::disk::{Draft, duplicate, if_present};
+pub(crate) use self::disk::{TempFile, duplicate, if_present};
 pub(crate) use self::lock::FolderLock;
 pub use self::overlay::Overlay;
-pub use self::reading::Entry;
+pub use self::reading::FileEntry;
+use self::real_disk::RealDisk;
 pub(crate) use self::real_path::{is_address, real_path, resolve};
 pub(crate) use self::scope::LoopItems;
 use self::scope::Scope;
-use super::Gate;
-use super::gate::Stamp;
+use super::EffectGate;
+use super::gate::FileVersion;
 use crate::{Fault, Grant, Journal, fault};
 
 /// Paths go in and come out as the user wrote them; relative ones lie in the run's folder.
@@ -49,18 +49,18 @@ pub struct Files {
     /// happen.
     changes: Arc<Mutex<Changes>>,
     scope: Arc<Scope>,
-    pub(crate) gate: Gate,
+    pub(crate) gate: EffectGate,
 }
 
 impl Files {
     /// Direct access, with no journal and so no undo.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self::on(folder.into(), Arc::new(Direct::new(None)))
+        Self::on(folder.into(), Arc::new(RealDisk::new(None)))
     }
 
     /// Each change is written to `journal` before it is made.
     pub fn journalled(folder: impl Into<PathBuf>, journal: Arc<Journal>) -> Self {
-        Self::on(folder.into(), Arc::new(Direct::new(Some(journal))))
+        Self::on(folder.into(), Arc::new(RealDisk::new(Some(journal))))
     }
 
     /// Changes go to `overlay` alone. Reading sees them.
@@ -78,7 +78,7 @@ impl Files {
     }
 
     /// A view of the same files whose effects wait for another gate.
-    pub(crate) fn behind(&self, gate: Gate) -> Self {
+    pub(crate) fn with_gate(&self, gate: EffectGate) -> Self {
         Self { gate, ..self.clone() }
     }
 
@@ -93,7 +93,7 @@ impl Files {
     }
 
     /// Call before starting a program, which may read or change files without the run seeing it.
-    pub(crate) fn expect_unseen_use(&self) {
+    pub(crate) fn note_untracked_access(&self) {
         self.scope.forget_all();
         self.changes().forget_origins();
     }
@@ -172,7 +172,7 @@ impl Files {
         let (_, real) = self.follow(path, Access::Read)?;
         self.gate.depend_on(|| {
             let (disk, real) = (self.disk.clone(), real.clone());
-            Box::new(move || disk.facts(&real).ok().as_ref().map(Stamp::of))
+            Box::new(move || disk.facts(&real).ok().as_ref().map(FileVersion::of))
         });
         Ok(real)
     }

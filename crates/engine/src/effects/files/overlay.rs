@@ -11,9 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tempfile::{TempDir, TempPath};
 use tenon_platform::{PathKey, PathKeys, System, permissions};
 
-use super::disk::{Disk, Draft, Lock, real_children};
+use super::disk::{Disk, Lock, TempFile, real_children};
 use crate::Fault;
-use crate::effects::Gate;
+use crate::effects::EffectGate;
 
 /// Dropping it removes the scratch folder.
 pub struct Overlay {
@@ -126,7 +126,7 @@ impl Disk for Overlay {
         &self.keys
     }
 
-    fn lock(&self, _: &[&Path], _: &Gate) -> Result<Lock<'_>, Fault> {
+    fn lock(&self, _: &[&Path], _: &EffectGate) -> Result<Lock<'_>, Fault> {
         Ok(Lock::Overlay { _held: self.busy.lock().unwrap_or_else(PoisonError::into_inner) })
     }
 
@@ -159,11 +159,11 @@ impl Disk for Overlay {
         Ok(())
     }
 
-    fn draft(&self, _: &Path, is_private: bool) -> io::Result<Draft> {
-        Draft::new_in(self.scratch.path(), is_private, |_| Ok(()))
+    fn draft(&self, _: &Path, is_private: bool) -> io::Result<TempFile> {
+        TempFile::new_in(self.scratch.path(), is_private, |_| Ok(()))
     }
 
-    fn put(&self, draft: &Draft, target: &Path, replaces: bool) -> io::Result<()> {
+    fn put(&self, draft: &TempFile, target: &Path, replaces: bool) -> io::Result<()> {
         self.fill(target, Content::Written(draft.path.clone()), replaces)
     }
 

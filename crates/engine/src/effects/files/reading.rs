@@ -10,11 +10,11 @@ use tenon_workflow::Access;
 
 use super::{Files, TextEncoding, if_present};
 use crate::Fault;
-use crate::effects::gate::Stamp;
+use crate::effects::gate::FileVersion;
 
 /// A file or a folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Entry {
+pub struct FileEntry {
     pub path: PathBuf,
     pub is_folder: bool,
     pub bytes: u64,
@@ -25,12 +25,12 @@ pub struct Entry {
 
 impl Files {
     /// What is at `path`, if anything.
-    pub fn find(&self, path: &Path) -> Result<Option<Entry>, Fault> {
+    pub fn find(&self, path: &Path) -> Result<Option<FileEntry>, Fault> {
         let facts = self.facts(&self.observe(path)?).map_err(|error| Fault::io(path, &error))?;
         Ok(facts.map(|facts| entry(path.to_owned(), &facts)))
     }
 
-    pub fn entry(&self, path: &Path) -> Result<Entry, Fault> {
+    pub fn entry(&self, path: &Path) -> Result<FileEntry, Fault> {
         self.find(path)?.ok_or_else(|| Fault::io(path, &ErrorKind::NotFound.into()))
     }
 
@@ -42,9 +42,9 @@ impl Files {
     }
 
     /// Lists `folder`, parents before their children. Links are skipped.
-    pub fn list(&self, folder: &Path, recursive: bool) -> Result<Vec<Entry>, Fault> {
+    pub fn list(&self, folder: &Path, recursive: bool) -> Result<Vec<FileEntry>, Fault> {
         // A listing can't be checked for changes later, so it waits for the earlier passes.
-        self.gate.pass_through()?;
+        self.gate.wait_until_allowed()?;
         if !self.entry(folder)?.is_folder {
             return Err(Fault::io(folder, &ErrorKind::NotADirectory.into()));
         }
@@ -55,7 +55,7 @@ impl Files {
 
     /// The links at any depth of `folder`, which [`Files::list`] skips.
     pub fn links(&self, folder: &Path) -> Result<Vec<PathBuf>, Fault> {
-        self.gate.pass_through()?;
+        self.gate.wait_until_allowed()?;
         let found = self.walk(folder, true, Access::Read)?.into_iter();
         Ok(found.filter(|(_, facts)| facts.is_symlink()).map(|it| folder.join(it.0)).collect())
     }
@@ -87,7 +87,7 @@ impl Files {
     pub fn open(&self, path: &Path) -> Result<File, Fault> {
         let real = self.observe(path)?;
         let opened = self.open_regular(&real).and_then(|file| {
-            self.scope.note_read(self.key(&real), Stamp::of(&file.metadata()?));
+            self.scope.note_read(self.key(&real), FileVersion::of(&file.metadata()?));
             Ok(file)
         });
         opened.map_err(|error| Fault::io(path, &error))
@@ -136,7 +136,7 @@ impl Files {
     }
 }
 
-fn entry(path: PathBuf, facts: &Metadata) -> Entry {
+fn entry(path: PathBuf, facts: &Metadata) -> FileEntry {
     let (modified, created) = (facts.modified().ok(), facts.created().ok());
-    Entry { path, is_folder: facts.is_dir(), bytes: facts.len(), modified, created }
+    FileEntry { path, is_folder: facts.is_dir(), bytes: facts.len(), modified, created }
 }

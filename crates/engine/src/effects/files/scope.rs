@@ -11,7 +11,7 @@ use tenon_platform::{PathKey, PathKeys};
 use tenon_workflow::Label;
 
 use super::{real_path, resolve};
-use crate::effects::gate::Stamp;
+use crate::effects::gate::FileVersion;
 use crate::{Value, text_path};
 
 /// The whole run, or one pass of a loop.
@@ -26,7 +26,7 @@ pub(super) struct Scope {
 #[derive(Default)]
 struct State {
     /// The version of each file at its first read, until the run changes it.
-    read: HashMap<PathKey, Stamp>,
+    read: HashMap<PathKey, FileVersion>,
     /// Maps a path that belonged to another item to the path that was written instead.
     diverted: HashMap<PathKey, PathBuf>,
     /// Maps a path that was taken to the numbered path that was written instead.
@@ -37,10 +37,10 @@ struct State {
 }
 
 /// The loop items that a file was made from, outermost loop first.
-pub(super) type Origin = Vec<Source>;
+pub(super) type Lineage = Vec<SourceItem>;
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Source {
+pub(super) enum SourceItem {
     /// An item that is a path or a text, and so has the same identity in every loop.
     Named(PathBuf),
     Item {
@@ -56,7 +56,7 @@ impl Scope {
         Self { outer: Some(outer), item, state: Mutex::default() }
     }
 
-    pub fn note_read(&self, key: PathKey, stamp: Stamp) {
+    pub fn note_read(&self, key: PathKey, stamp: FileVersion) {
         self.state().read.entry(key).or_insert(stamp);
     }
 
@@ -73,7 +73,7 @@ impl Scope {
     }
 
     /// Whether the file has changed since it was read. If so, the earlier read is forgotten.
-    pub fn take_outdated(&self, key: &PathKey, now: &Stamp) -> bool {
+    pub fn take_outdated(&self, key: &PathKey, now: &FileVersion) -> bool {
         let is_outdated = self
             .outwards()
             .any(|scope| scope.state().read.get(key).is_some_and(|stamp| stamp != now));
@@ -93,9 +93,9 @@ impl Scope {
         self.outwards().for_each(|scope| scope.state().read.clear());
     }
 
-    pub fn origin(&self) -> Origin {
+    pub fn origin(&self) -> Lineage {
         let items = self.outwards().filter_map(|scope| scope.item.as_ref());
-        let mut origin: Origin = items.map(|(items, index)| items.source(*index)).collect();
+        let mut origin: Lineage = items.map(|(items, index)| items.source(*index)).collect();
         origin.reverse();
         origin
     }
@@ -107,7 +107,7 @@ impl Scope {
         keys: &PathKeys,
         folder: &Path,
         real: &Path,
-        made_from: Option<&Origin>,
+        made_from: Option<&Lineage>,
     ) -> bool {
         let key = keys.key(real);
         let mut own = self.origin();
@@ -177,12 +177,12 @@ impl Scope {
 pub(crate) struct LoopItems {
     id: u64,
     values: Arc<[Value]>,
-    by_name: OnceLock<HashMap<OsString, Namesakes>>,
+    by_name: OnceLock<HashMap<OsString, PathsWithName>>,
 }
 
 /// The items' paths that share a file name, ignoring letter case.
 #[derive(Default)]
-struct Namesakes {
+struct PathsWithName {
     paths: Vec<(usize, PathBuf)>,
     by_key: OnceLock<HashMap<PathKey, Vec<usize>>>,
 }
@@ -197,18 +197,18 @@ impl LoopItems {
         &self.values
     }
 
-    fn source(&self, index: usize) -> Source {
+    fn source(&self, index: usize) -> SourceItem {
         match &self.values[index] {
-            Value::Path(path) => Source::Named(path.clone()),
-            Value::Text(text) => Source::Named(text_path(text)),
-            _ => Source::Item { of_loop: self.id, index },
+            Value::Path(path) => SourceItem::Named(path.clone()),
+            Value::Text(text) => SourceItem::Named(text_path(text)),
+            _ => SourceItem::Item { of_loop: self.id, index },
         }
     }
 
     /// The indexes of the items that refer to the file at `real`, in order.
     fn naming(&self, keys: &PathKeys, folder: &Path, real: &Path) -> &[usize] {
         let by_name = self.by_name.get_or_init(|| {
-            let mut by_name = HashMap::<_, Namesakes>::new();
+            let mut by_name = HashMap::<_, PathsWithName>::new();
             for (index, value) in self.values.iter().enumerate() {
                 visit_paths(value, &mut |path| {
                     let name = keys.fold(path.file_name().unwrap_or_default());

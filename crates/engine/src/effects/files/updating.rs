@@ -8,7 +8,7 @@ use super::Files;
 use super::claim::Claim;
 use super::disk::Lock;
 use crate::Fault;
-use crate::effects::gate::Stamp;
+use crate::effects::gate::FileVersion;
 
 impl Files {
     /// Atomically rewrites a file from its current content. `content` gets the file, if it exists,
@@ -45,7 +45,7 @@ impl Files {
 
     fn open_for_update(&self, path: &Path) -> Result<(Lock<'_>, Claim, Option<File>), Fault> {
         let failed = |error: io::Error| Fault::io(path, &error);
-        self.gate.pass_through()?;
+        self.gate.wait_until_allowed()?;
         let mut claim = self.look_at(path)?;
         self.make_folder_of(&claim.real).map_err(failed)?;
         let lock = self.lock(&[&claim.real])?;
@@ -66,7 +66,7 @@ impl Files {
         };
         let draft = self.fill(&claim, claim.old.is_some(), Box::new(content))?;
         let now = self.facts(&claim.real).map_err(failed)?;
-        if now.as_ref().map(Stamp::of) != claim.old.as_ref().map(Stamp::of) {
+        if now.as_ref().map(FileVersion::of) != claim.old.as_ref().map(FileVersion::of) {
             return Err(Fault::changed(&claim.path));
         }
         self.put_version(&draft, &claim).map_err(failed)?;

@@ -12,7 +12,7 @@ use crate::{Fault, fault};
 impl Files {
     /// Makes a folder and those above it, unless it is there.
     pub fn create_folder(&self, path: &Path) -> Result<(), Fault> {
-        self.gate.pass_through()?;
+        self.gate.wait_until_allowed()?;
         self.ensure_allowed_name(path)?;
         let real = self.admit(path, Access::Write)?;
         if !self.find(path)?.is_some_and(|found| found.is_folder) {
@@ -25,9 +25,9 @@ impl Files {
 
     /// Moves a file or a folder to the system's trash.
     pub fn trash(&self, path: &Path) -> Result<(), Fault> {
-        self.gate.pass_through()?;
+        self.gate.wait_until_allowed()?;
         let top = self.existing(&self.observe(path)?).map_err(|error| Fault::io(path, &error))?;
-        let real = self.take_hold_of(path)?;
+        let real = self.admit_removal(path)?;
         let holds = |folder: &str| {
             real_path(&self.resolve(folder.as_ref()))
                 .is_ok_and(|it| self.key(&it).starts_with(&self.key(&real)))

@@ -10,7 +10,7 @@ use tenon_workflow::Access;
 
 use super::claim::Claim;
 use super::disk::copy_content;
-use super::{Change, ChangeKind, Clash, Draft, Files};
+use super::{Change, ChangeKind, Clash, Files, TempFile};
 use crate::{Fault, fault, path_text};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -25,7 +25,7 @@ impl Files {
         clash: Clash,
         content: impl FnOnce(&mut BufWriter<&File>) -> Result<(), Fault>,
     ) -> Result<PathBuf, Fault> {
-        self.gate.pass_through()?;
+        self.gate.wait_until_allowed()?;
         let Some(claim) = self.claim(path, clash)? else { return Ok(path.to_owned()) };
         let draft = self.fill(&claim, claim.old.is_some(), Box::new(content))?;
         let _lock = self.lock(&[&claim.real])?;
@@ -34,7 +34,7 @@ impl Files {
     }
 
     pub fn copy(&self, from: &Path, to: &Path, clash: Clash) -> Result<PathBuf, Fault> {
-        self.gate.pass_through()?;
+        self.gate.wait_until_allowed()?;
         let (source, real) = (self.open(from)?, self.observe(from)?);
         let facts = source.metadata().map_err(|error| Fault::io(from, &error))?;
         let placed = if self.is_preview() {
@@ -61,9 +61,9 @@ impl Files {
 
     /// Moves or renames a file, and returns where it is now.
     pub fn rename(&self, from: &Path, to: &Path, clash: Clash) -> Result<PathBuf, Fault> {
-        self.gate.pass_through()?;
+        self.gate.wait_until_allowed()?;
         self.open_regular(&self.observe(from)?).map_err(|error| Fault::io(from, &error))?;
-        let old = self.take_hold_of(from)?;
+        let old = self.admit_removal(from)?;
         let put = |claim: &Claim| {
             self.move_to(from, &old, claim).map_err(|error| match error.kind() {
                 ErrorKind::NotFound => io::Error::other(Fault::io(from, &error)),
@@ -106,7 +106,7 @@ impl Files {
     }
 
     /// The real path of a file or folder that is about to be moved or deleted. Links are refused.
-    pub(super) fn take_hold_of(&self, path: &Path) -> Result<PathBuf, Fault> {
+    pub(super) fn admit_removal(&self, path: &Path) -> Result<PathBuf, Fault> {
         let (_, real) = self.follow(path, Access::Write)?;
         if self.resolve(path).components().as_path().is_symlink() {
             return Err(fault!("file.is_link", path = path.display(), real = real.display()));
@@ -143,7 +143,7 @@ impl Files {
         claim: &Claim,
         is_private: bool,
         content: Content,
-    ) -> Result<Draft, Fault> {
+    ) -> Result<TempFile, Fault> {
         let failed = |error: io::Error| Fault::io(&claim.path, &error);
         let draft = self.disk.draft(&claim.real, is_private).map_err(failed)?;
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, &draft.file);
@@ -153,14 +153,14 @@ impl Files {
     }
 
     /// Renames `draft` to the claimed path, replacing the file that is there, if any.
-    pub(super) fn put_version(&self, draft: &Draft, claim: &Claim) -> io::Result<()> {
+    pub(super) fn put_version(&self, draft: &TempFile, claim: &Claim) -> io::Result<()> {
         if let Some(old) = &claim.old {
             attributes::inherit(&draft.file, old, self.disk.open(&claim.real).ok().as_ref());
         }
         self.put(draft, claim)
     }
 
-    fn put(&self, draft: &Draft, claim: &Claim) -> io::Result<()> {
+    fn put(&self, draft: &TempFile, claim: &Claim) -> io::Result<()> {
         let bytes = draft.file.metadata()?.len();
         let mut changes = self.changes();
         self.disk.put(draft, &claim.real, claim.old.is_some())?;

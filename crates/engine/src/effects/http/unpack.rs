@@ -7,7 +7,7 @@ use std::mem::take;
 
 use flate2::write::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use indexmap::IndexMap;
-use tenon_messages::{Argument, msg};
+use tenon_messages::{MessageArgument, msg};
 use url::Url;
 
 use crate::{Fault, fault};
@@ -89,6 +89,6 @@ impl Decoder {
     }
 }
 
-fn fault(shown: &str, cause: impl Argument) -> Fault {
+fn fault(shown: &str, cause: impl MessageArgument) -> Fault {
     fault!("http.bad_encoding", shown, cause)
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use tenon_mail::{Account, Criteria, Flag, Folder, Header, Login, MailId, Mailbox};
+use tenon_mail::{Criteria, Flag, Header, Login, MailAccount, MailFolder, MailId, Mailbox};
 use ts_rs::TS;
 
 use crate::{Context, Fault, MailAction, Withheld};
@@ -99,7 +99,7 @@ impl Context<'_> {
 
     /// Reuses an idle connection, or opens one. A connection becomes idle only after its last
     /// command has ended, so no step finds a half-read response from one that failed.
-    pub(super) fn connect(&self, account: &Account) -> Result<Mailbox, Fault> {
+    pub(super) fn connect(&self, account: &MailAccount) -> Result<Mailbox, Fault> {
         self.perform(async {
             let idle = lock(&self.outside.mailboxes.idle).remove(&account.address);
             if let Some(mut mailbox) = idle
@@ -111,7 +111,7 @@ impl Context<'_> {
         })
     }
 
-    pub(super) async fn mail_login(&self, account: &Account) -> Result<Login, Fault> {
+    pub(super) async fn mail_login(&self, account: &MailAccount) -> Result<Login, Fault> {
         let logins = &self.outside.mailboxes.logins;
         let known = lock(logins).get(&account.address).cloned();
         if let Some((login, _)) = known.filter(|(_, time)| time.elapsed() < LOGIN_TIME) {
@@ -124,15 +124,15 @@ impl Context<'_> {
 }
 
 impl MailReader<'_> {
-    pub fn folder(&mut self, name: &str) -> Result<Folder, Fault> {
+    pub fn folder(&mut self, name: &str) -> Result<MailFolder, Fault> {
         self.context.perform(async { Ok(self.mailbox.folder(name).await?) })
     }
 
-    pub fn search(&mut self, folder: &Folder, criteria: Criteria) -> Result<Vec<u32>, Fault> {
+    pub fn search(&mut self, folder: &MailFolder, criteria: Criteria) -> Result<Vec<u32>, Fault> {
         self.context.perform(async { Ok(self.mailbox.search(folder, criteria).await?) })
     }
 
-    pub fn headers(&mut self, folder: &Folder, uids: &[u32]) -> Result<Vec<Header>, Fault> {
+    pub fn headers(&mut self, folder: &MailFolder, uids: &[u32]) -> Result<Vec<Header>, Fault> {
         self.context.perform(async { Ok(self.mailbox.headers(folder, uids).await?) })
     }
 

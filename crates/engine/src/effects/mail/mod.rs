@@ -3,7 +3,7 @@
 mod mailbox;
 mod sending;
 
-use tenon_mail::{Account, MailError};
+use tenon_mail::{MailAccount, MailError};
 
 pub(crate) use self::mailbox::OpenMailboxes;
 pub use self::mailbox::{MailChange, MailReader};
@@ -13,7 +13,11 @@ use crate::{Context, Fault, MailAction};
 
 impl Context<'_> {
     /// The connected mailbox with this address, or without one the first, if `action` is granted.
-    pub fn mail_account(&self, named: Option<&str>, action: MailAction) -> Result<Account, Fault> {
+    pub fn mail_account(
+        &self,
+        named: Option<&str>,
+        action: MailAction,
+    ) -> Result<MailAccount, Fault> {
         let (grant, host) = (&self.outside.grant, &self.outside.host);
         let address = address_in(named.unwrap_or_default());
         let by_name = grant.admit_mailbox(&address, action);

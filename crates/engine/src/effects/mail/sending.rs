@@ -1,7 +1,7 @@
 //! Sends mail, or leaves it as a draft.
 
 use lettre::Message;
-use tenon_mail::{Account, Credential, Login, Provider, Server, smtp};
+use tenon_mail::{Login, MailAccount, MailCredential, MailProvider, MailServer, smtp};
 use tenon_messages::msg;
 
 use crate::{Context, Fault, MailAction, Withheld};
@@ -12,7 +12,7 @@ const SHOWN_CHARACTERS: usize = 5_000;
 /// A server that a step names itself, in place of a connected mailbox.
 #[derive(Debug, Clone)]
 pub struct MailRelay {
-    pub server: Server,
+    pub server: MailServer,
     pub user: String,
     /// The name of the secret that is the password, if the server wants one.
     pub secret: Option<String>,
@@ -27,7 +27,7 @@ pub struct Outgoing {
 }
 
 impl Context<'_> {
-    pub fn send_mail(&self, account: &Account, mail: Outgoing) -> Result<(), Fault> {
+    pub fn send_mail(&self, account: &MailAccount, mail: Outgoing) -> Result<(), Fault> {
         let account = self.mail_account(Some(&account.address), MailAction::Send)?;
         if self.outside.withholds(|| mail.shown(false)) {
             return Ok(());
@@ -35,7 +35,7 @@ impl Context<'_> {
         let login = self.perform(self.mail_login(&account))?;
         self.submit(account.smtp.clone(), Some(login), mail.message.clone())?;
         // The mail is gone, and a step that failed now would be repeated.
-        if !Provider::keeps_sent_mail(&account.smtp.host)
+        if !MailProvider::keeps_sent_mail(&account.smtp.host)
             && let Err(fault) = self.keep_as_sent(account, &mail.message)
         {
             self.note("mail.no_copy", msg!("mail.no_copy", cause = fault.message()));
@@ -43,7 +43,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn keep_as_sent(&self, account: Account, mail: &Message) -> Result<(), Fault> {
+    fn keep_as_sent(&self, account: MailAccount, mail: &Message) -> Result<(), Fault> {
         let id = mail.headers().get_raw("Message-ID").unwrap_or_default();
         let mut mailbox = self.connect(&account)?;
         self.perform(async { Ok(mailbox.add_sent(&mail.formatted(), id).await?) })?;
@@ -56,18 +56,18 @@ impl Context<'_> {
         if secret.is_some() {
             server.ensure_private()?;
         }
-        self.files.gate.pass_through()?;
+        self.files.gate.wait_until_allowed()?;
         outside.grant.admit_mail_server(&server.host)?;
         secret.iter().try_for_each(|name| outside.grant.admit_secret(name, &server.host))?;
         if outside.withholds(|| mail.shown(false)) {
             return Ok(());
         }
         let password = secret.map(|name| self.perform(outside.host.secret(&name))).transpose()?;
-        let login = password.map(|it| Login { user, credential: Credential::Password(it) });
+        let login = password.map(|it| Login { user, credential: MailCredential::Password(it) });
         self.submit(server, login, mail.message)
     }
 
-    pub fn draft_mail(&self, account: &Account, mail: Outgoing) -> Result<(), Fault> {
+    pub fn draft_mail(&self, account: &MailAccount, mail: Outgoing) -> Result<(), Fault> {
         let account = self.mail_account(Some(&account.address), MailAction::Draft)?;
         if self.outside.withholds(|| mail.shown(true)) {
             return Ok(());
@@ -80,7 +80,7 @@ impl Context<'_> {
 
     /// Connecting and sending are separate effects, so a run that is stopped while it connects
     /// sends nothing.
-    fn submit(&self, server: Server, login: Option<Login>, mail: Message) -> Result<(), Fault> {
+    fn submit(&self, server: MailServer, login: Option<Login>, mail: Message) -> Result<(), Fault> {
         let connection = self.off_thread(move || smtp::Connection::open(&server, login))??;
         Ok(self.off_thread(move || connection.send(&mail))??)
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Done;
+use super::CompletedSteps;
 use crate::value::SavedValues;
 use crate::{Fault, Value, fault};
 
@@ -22,7 +22,7 @@ pub(in crate::run) enum ItemState {
     /// Holds the results of its pass.
     Finished(SavedValues),
     /// It failed or wasn't reached. Holds the steps that its pass did finish.
-    Unfinished(Done),
+    Unfinished(CompletedSteps),
 }
 
 impl Item {
@@ -67,7 +67,10 @@ pub(in crate::run) fn match_items(
         None if item.is_finished() => Some((Value::Null, item.clone())),
         None => {
             let value = &now[corrected.next()?];
-            Some((value.clone(), Item::new(value, ItemState::Unfinished(Done::default()))))
+            Some((
+                value.clone(),
+                Item::new(value, ItemState::Unfinished(CompletedSteps::default())),
+            ))
         }
     };
     Ok(earlier.iter().zip(&found).filter_map(pair).collect())

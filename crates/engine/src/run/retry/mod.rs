@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use tenon_workflow::Step;
 
 pub(super) use self::items::{Item, ItemState, match_items};
-pub(super) use self::steps::lasting_steps;
-use super::Program;
+pub(super) use self::steps::steps_with_effects;
+use super::RunContext;
 use crate::value::{Saved, SavedValues};
 use crate::{Change, Values};
 
@@ -22,7 +22,7 @@ use crate::{Change, Values};
 /// it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
-    pub(super) done: Done,
+    pub(super) done: CompletedSteps,
     /// The files that the runs so far have made, which no retried item may replace.
     pub(super) files: Vec<String>,
     /// A step that prevents a retry, because it has run and can be neither skipped nor repeated.
@@ -31,11 +31,11 @@ pub struct Checkpoint {
 
 /// The state of each step, in the whole run or in one pass of a loop.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Done(IndexMap<String, Entry>);
+pub(super) struct CompletedSteps(IndexMap<String, StepState>);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Entry {
+enum StepState {
     /// The outputs of a step that had an effect.
     Finished(SavedValues),
     /// A for-each with items left to do.
@@ -47,10 +47,10 @@ enum Entry {
 impl Checkpoint {
     /// `files` are those of the checkpoint that this run began with.
     pub(super) fn new(
-        mut done: Done,
+        mut done: CompletedSteps,
         mut files: Vec<String>,
         changes: &[Change],
-        program: &Program,
+        program: &RunContext,
     ) -> Self {
         let made = changes.iter().filter(|change| change.after.is_some());
         files.extend(made.map(|change| change.path.clone()));
@@ -59,31 +59,31 @@ impl Checkpoint {
     }
 }
 
-impl Done {
+impl CompletedSteps {
     pub fn outputs(&self, step: &str) -> Option<Values> {
         match self.0.get(step)? {
-            Entry::Finished(outputs) => Some(Saved::restore_all(outputs)),
-            Entry::Unfinished(_) | Entry::Interrupted => None,
+            StepState::Finished(outputs) => Some(Saved::restore_all(outputs)),
+            StepState::Unfinished(_) | StepState::Interrupted => None,
         }
     }
 
     /// A loop that went on after failed items stays unfinished.
     pub fn add_outputs(&mut self, step: &str, outputs: &Values) {
-        if !matches!(self.0.get(step), Some(Entry::Unfinished(_))) {
-            self.0.insert(step.to_owned(), Entry::Finished(Saved::all(outputs)));
+        if !matches!(self.0.get(step), Some(StepState::Unfinished(_))) {
+            self.0.insert(step.to_owned(), StepState::Finished(Saved::all(outputs)));
         }
     }
 
     /// Marks a step that has had an effect and can't be resumed midway. Unless it finishes, the run
     /// can't be retried.
     pub fn add_interrupted(&mut self, step: &str) {
-        self.0.insert(step.to_owned(), Entry::Interrupted);
+        self.0.insert(step.to_owned(), StepState::Interrupted);
     }
 
     pub fn has_effect(&self) -> bool {
         self.0.values().any(|entry| match entry {
-            Entry::Finished(_) | Entry::Interrupted => true,
-            Entry::Unfinished(items) => items.iter().any(|item| match &item.state {
+            StepState::Finished(_) | StepState::Interrupted => true,
+            StepState::Unfinished(items) => items.iter().any(|item| match &item.state {
                 ItemState::Finished(_) => true,
                 ItemState::Unfinished(done) => done.has_effect(),
             }),
@@ -91,17 +91,17 @@ impl Done {
     }
 
     pub fn has_unfinished_loop(&self) -> bool {
-        self.0.values().any(|entry| matches!(entry, Entry::Unfinished(_)))
+        self.0.values().any(|entry| matches!(entry, StepState::Unfinished(_)))
     }
 
     pub fn add_loop(&mut self, step: &str, items: Vec<Item>) {
-        self.0.insert(step.to_owned(), Entry::Unfinished(items));
+        self.0.insert(step.to_owned(), StepState::Unfinished(items));
     }
 
     pub fn take_loop(&mut self, step: &str) -> Option<Vec<Item>> {
         match self.0.swap_remove(step)? {
-            Entry::Unfinished(items) => Some(items),
-            Entry::Finished(_) | Entry::Interrupted => None,
+            StepState::Unfinished(items) => Some(items),
+            StepState::Finished(_) | StepState::Interrupted => None,
         }
     }
 

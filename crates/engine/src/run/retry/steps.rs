@@ -6,15 +6,15 @@ use serde_json::Value as Json;
 use tenon_workflow::output::{FAILURES, INDEX, ITEM};
 use tenon_workflow::{Catalog, Effect, Form, Outside, Param, Params, Step, StepKind, Workflow};
 
-use super::{Done, Entry, Item, ItemState};
-use crate::run::Program;
+use super::{CompletedSteps, Item, ItemState, StepState};
+use crate::run::RunContext;
 use crate::value::SavedValues;
 
 /// The input that tells a saving node what to do about an existing file.
 const IF_EXISTS: &str = "if_exists";
 
 /// The nodes and loops that change files or act outside, and so must not run twice.
-pub(in crate::run) fn lasting_steps<'w>(
+pub(in crate::run) fn steps_with_effects<'w>(
     workflow: &'w Workflow,
     catalog: &dyn Catalog,
 ) -> HashSet<&'w str> {
@@ -25,31 +25,31 @@ pub(in crate::run) fn lasting_steps<'w>(
         )
     };
     let steps = workflow.all_steps().into_iter().filter(|step| is_recorded(step));
-    let lasting = steps.filter(|step| nodes_in(step, catalog).any(has_lasting_effect));
-    lasting.map(|step| step.id.as_str()).collect()
+    let with_effects = steps.filter(|step| nodes_in(step, catalog).any(has_lasting_effect));
+    with_effects.map(|step| step.id.as_str()).collect()
 }
 
-impl Program<'_> {
+impl RunContext<'_> {
     /// Removes from `done` what a retry has to run again. Fails with the step that prevents a
     /// retry.
-    pub(super) fn prepare_retry(&self, done: &mut Done) -> Result<(), String> {
+    pub(super) fn prepare_retry(&self, done: &mut CompletedSteps) -> Result<(), String> {
         // Set after an unfinished loop, whose retry will give later steps more input.
         let mut is_outdated = false;
         for step in self.workflow.all_steps() {
             let Some(entry) = done.0.get_mut(&step.id) else { continue };
-            let is_lasting = self.lasting.contains(step.id.as_str());
+            let is_lasting = self.with_effects.contains(step.id.as_str());
             if is_outdated && (!is_lasting || self.saves_whole_file(step)) {
                 done.0.swap_remove(&step.id);
                 continue;
             }
             match entry {
                 _ if is_outdated => return Err(step.id.clone()),
-                Entry::Interrupted => return Err(step.id.clone()),
-                Entry::Finished(outputs) if self.lacks_value(step, outputs) => {
+                StepState::Interrupted => return Err(step.id.clone()),
+                StepState::Finished(outputs) if self.lacks_value(step, outputs) => {
                     return Err(step.id.clone());
                 }
-                Entry::Finished(_) => {}
-                Entry::Unfinished(items) => {
+                StepState::Finished(_) => {}
+                StepState::Unfinished(items) => {
                     items.iter_mut().try_for_each(|item| self.prepare_item(step, item))?;
                     is_outdated = self.feeds_later_steps(step);
                 }
@@ -62,8 +62,8 @@ impl Program<'_> {
         match &mut item.state {
             ItemState::Unfinished(done) => return self.prepare_retry(done),
             ItemState::Finished(results) if !self.lacks_value(of_loop, results) => {}
-            _ if self.lasting.contains(of_loop.id.as_str()) => return Err(of_loop.id.clone()),
-            state => *state = ItemState::Unfinished(Done::default()),
+            _ if self.with_effects.contains(of_loop.id.as_str()) => return Err(of_loop.id.clone()),
+            state => *state = ItemState::Unfinished(CompletedSteps::default()),
         }
         Ok(())
     }

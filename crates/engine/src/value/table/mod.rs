@@ -14,7 +14,9 @@ use jiff::civil::DateTime;
 use serde_json::{Value as Json, json};
 
 pub use self::currency::{currency, currency_in};
-pub use self::origin::{Container, Origin, SheetArea, TextLayout, UnreadSheets, column_letters};
+pub use self::origin::{
+    Container, SheetArea, TableOrigin, TextLayout, UnreadSheets, column_letters,
+};
 pub use self::row::{Row, RowBuilder, RowKind};
 pub use self::style::{Formatted, Style};
 use super::{Value, date_text};
@@ -26,7 +28,7 @@ pub struct Table {
     pub rows: Arc<[Row]>,
     /// The file that it was read from, which names the file that it is saved to.
     pub source: Option<PathBuf>,
-    pub origin: Option<Arc<Origin>>,
+    pub origin: Option<Arc<TableOrigin>>,
     /// The workbook's other sheets. Any step that changes the table clears this.
     pub unread: Option<Arc<UnreadSheets>>,
     /// The workbook that it was read from, if that has several sheets. It is kept as long as steps

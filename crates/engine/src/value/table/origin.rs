@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Origin {
+pub struct TableOrigin {
     pub path: PathBuf,
     pub container: Container,
 }
@@ -50,7 +50,7 @@ pub struct SheetArea {
     pub names: Arc<[String]>,
 }
 
-impl Origin {
+impl TableOrigin {
     /// The names of the columns as they were read.
     pub fn names(&self) -> &[String] {
         let (Container::Text(TextLayout { names, .. }) | Container::Sheet(SheetArea { names, .. })) =

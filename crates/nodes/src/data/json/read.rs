@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use serde_json::{Deserializer, Value as Json, json};
 use tenon_engine::{About, Context, Fault, Node, SourceFile, Value, fault, fields};
-use tenon_messages::{Argument, Label, msg};
+use tenon_messages::{Label, MessageArgument, msg};
 use tenon_workflow::Effect;
 
 use crate::content;
@@ -79,7 +79,11 @@ impl Node for Parse {
     }
 }
 
-fn parse(text: &str, long_numbers: LongNumbers, source: impl Argument) -> Result<Data, Fault> {
+fn parse(
+    text: &str,
+    long_numbers: LongNumbers,
+    source: impl MessageArgument,
+) -> Result<Data, Fault> {
     let values = |text: &str| {
         let refused = |cause: Label| fault!("json.invalid", source, cause);
         let values: Result<Vec<Json>, _> = Deserializer::from_str(text).into_iter().collect();

@@ -5,7 +5,7 @@ use lopdf::{Document, Object, ObjectId, Stream};
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, fault, fields};
 use tenon_messages::msg;
-use tenon_resample::{Part, resize};
+use tenon_resample::{SourceRect, resize};
 use tenon_workflow::Label;
 use turbojpeg::PixelFormat;
 
@@ -133,7 +133,7 @@ fn recompressed(document: &Document, stream: &Stream, side: u32, quality: u8) ->
     let size = (pixels.width(), pixels.height());
     let scale = resample::scale_to_fit(size, (side, side));
     let pixels = if scale < 1.0 {
-        resize(&pixels, Part::Whole, resample::times(size, scale))
+        resize(&pixels, SourceRect::Whole, resample::times(size, scale))
     } else {
         pixels
     };

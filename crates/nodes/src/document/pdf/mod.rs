@@ -43,7 +43,7 @@ use std::path::{Path, PathBuf};
 
 use lopdf::{DecompressError, Dictionary, Document, LoadOptions, Object, ObjectId, dictionary};
 use tenon_engine::{Fault, Pdf, Registry, fault, fields};
-use tenon_messages::{Argument, msg};
+use tenon_messages::{MessageArgument, msg};
 use tenon_workflow::Label;
 
 /// For all that one step makes.
@@ -204,7 +204,7 @@ fn refused(path: &Path, error: lopdf::Error) -> Fault {
     fault!("pdf.too_large.part", name, limit)
 }
 
-fn unreadable(path: &Path, cause: impl Argument) -> Fault {
+fn unreadable(path: &Path, cause: impl MessageArgument) -> Fault {
     fault!("pdf.unreadable", path = path.display(), cause)
 }
 

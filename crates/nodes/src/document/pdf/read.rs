@@ -1,6 +1,6 @@
 use serde_json::json;
 use tenon_engine::{About, Context, Fault, Node, Pdf, SourceFile, fields};
-use tenon_workflow::{Effect, Role};
+use tenon_workflow::{Effect, NodeRole};
 
 use super::{Made, parse};
 use crate::content;
@@ -19,7 +19,7 @@ impl Node for Read {
             .description("Opens a PDF file that needs no password.", "打开无需密码的 PDF 文件。")
             .keywords("open, load, pdf, document", "打开, 载入, 加载, 文档")
             .effects(&[Effect::ReadsFiles])
-            .role(Role::Reader)
+            .role(NodeRole::Reader)
             .example(
                 ("open atlas.pdf", "打开 atlas.pdf"),
                 json!({ "path": "atlas.pdf" }),

@@ -2,7 +2,7 @@ use serde_json::json;
 use tenon_engine::{
     About, Clash, Context, Fault, Node, Pdf, SourceFile, TargetFile, TargetFolder, fields,
 };
-use tenon_workflow::{Effect, Role};
+use tenon_workflow::{Effect, NodeRole};
 
 use super::source;
 use crate::content;
@@ -29,7 +29,7 @@ impl Node for Save {
             .description("Saves a PDF in a file.", "把 PDF 保存到文件。")
             .keywords("write, export, output, pdf, document", "另存为, 存到, 导出, 输出, 文档")
             .effects(&[Effect::WritesFiles])
-            .role(Role::Writer)
+            .role(NodeRole::Writer)
             .example(
                 ("save it as maps.pdf", "另存为 maps.pdf"),
                 json!({ "pdf": "atlas.pdf", "path": "maps.pdf" }),

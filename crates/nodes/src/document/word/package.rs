@@ -5,7 +5,7 @@ use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
 use tenon_engine::{Fault, Files, fault};
-use tenon_messages::{Argument, msg};
+use tenon_messages::{MessageArgument, msg};
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -96,6 +96,6 @@ pub fn too_large(path: &Path) -> Fault {
     fault!("word.too_large", name, limit = MAX_MEGABYTES)
 }
 
-pub fn unreadable(path: &Path, cause: impl Argument) -> Fault {
+pub fn unreadable(path: &Path, cause: impl MessageArgument) -> Fault {
     fault!("word.unreadable", path = path.display(), cause)
 }

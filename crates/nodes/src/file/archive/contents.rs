@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use tenon_engine::{Context, Fault, fault};
-use tenon_messages::Argument;
+use tenon_messages::MessageArgument;
 
 use super::{seven_zip, tar_file, zip_file};
 use crate::help::Help;
@@ -100,6 +100,6 @@ pub fn encrypted(path: &Path) -> Fault {
     fault!("zip.encrypted", path = path.display())
 }
 
-pub fn unreadable(path: &Path, error: &dyn Argument) -> Fault {
+pub fn unreadable(path: &Path, error: &dyn MessageArgument) -> Fault {
     fault!("zip.unreadable", path = path.display(), error = error.to_label())
 }

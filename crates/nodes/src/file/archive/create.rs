@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tenon_engine::{
-    About, Clash, Context, Entry, Fault, Files, Node, SourceFile, TargetFile, TargetFolder, fault,
-    fields,
+    About, Clash, Context, Fault, FileEntry, Files, Node, SourceFile, TargetFile, TargetFolder,
+    fault, fields,
 };
 use tenon_messages::msg;
 use tenon_workflow::Effect;
@@ -89,7 +89,7 @@ fn with_all_formats(fault: Fault) -> Fault {
     if fault.code == CODE { Fault::new(CODE, fault.message(), msg!("zip.endings")) } else { fault }
 }
 
-fn usual_path(files: &Files, first: &Entry) -> Result<PathBuf, Fault> {
+fn usual_path(files: &Files, first: &FileEntry) -> Result<PathBuf, Fault> {
     let path = &first.path;
     Ok(match path.file_name() {
         None => path.join(name_of(&files.locate(path)?)).with_added_extension("zip"),
@@ -104,7 +104,7 @@ fn members(
     given: &[SourceFile],
     exclude: &str,
     archive: &Path,
-) -> Result<BTreeMap<PathBuf, Entry>, Fault> {
+) -> Result<BTreeMap<PathBuf, FileEntry>, Fault> {
     let (files, excluded) = (context.files, globs(exclude)?);
     let mut found = BTreeMap::new();
     let mut root: Option<PathBuf> = None;
@@ -135,7 +135,7 @@ fn members(
         found.remove(&itself);
     }
     let root = root.unwrap_or_default();
-    let inside = |(real, entry): (PathBuf, Entry)| {
+    let inside = |(real, entry): (PathBuf, FileEntry)| {
         let name = real.strip_prefix(&root).ok()?;
         (real != root && !is_excluded(&excluded, name)).then(|| (name.to_owned(), entry))
     };

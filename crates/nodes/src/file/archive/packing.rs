@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tenon_engine::{Context, Entry, Fault, fault, path_text, split_extension};
+use tenon_engine::{Context, Fault, FileEntry, fault, path_text, split_extension};
 
 use super::contents::Member;
 use crate::destination::name_of;
@@ -44,7 +44,7 @@ impl Format {
 /// `members` are by their path in the archive.
 pub fn pack(
     context: &Context,
-    members: &BTreeMap<PathBuf, Entry>,
+    members: &BTreeMap<PathBuf, FileEntry>,
     out: Output,
     path: &Path,
 ) -> Result<(), Fault> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 use tenon_engine::{Fault, Frame, Image, ImageContent, Original, fault};
-use tenon_messages::{Argument, msg};
+use tenon_messages::{MessageArgument, msg};
 use tenon_workflow::Label;
 
 use super::{Cause, animation, color, heic, jpeg, metadata, tiff, webp};
@@ -200,6 +200,6 @@ fn unreadable(name: &Label, cause: &Cause) -> Fault {
     fault!("image.unknown_format.unsupported", name, cause)
 }
 
-pub fn damaged(name: &Label, cause: impl Argument) -> Fault {
+pub fn damaged(name: &Label, cause: impl MessageArgument) -> Fault {
     fault!("image.damaged", name, cause)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use csv::{Reader, ReaderBuilder, StringRecord};
 use encoding_rs::Encoding;
 use tenon_engine::{
-    Cell, Container, Context, DecimalMark, Fault, Notation, Origin, Table, TextLayout, fault,
+    Cell, Container, Context, DecimalMark, Fault, Notation, Table, TableOrigin, TextLayout, fault,
 };
 use tenon_messages::msg;
 
@@ -74,7 +74,7 @@ pub fn read(
         names: table.columns.clone(),
     };
     Ok(Table {
-        origin: Some(Arc::new(Origin {
+        origin: Some(Arc::new(TableOrigin {
             path: path.to_owned(),
             container: Container::Text(layout),
         })),

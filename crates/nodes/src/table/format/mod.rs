@@ -19,7 +19,7 @@ mod xlsb;
 use std::path::Path;
 
 use tenon_engine::{Context, Fault, Table, choices, fault};
-use tenon_messages::{Argument, msg};
+use tenon_messages::{MessageArgument, msg};
 
 use self::delimited::Decoded;
 pub use self::grid::{MAX_CELLS, names};
@@ -121,7 +121,7 @@ pub fn read_text(
     }
 }
 
-fn unreadable(path: &Path, cause: impl Argument) -> Fault {
+fn unreadable(path: &Path, cause: impl MessageArgument) -> Fault {
     fault!("table.unreadable.file", path = path.display(), cause)
 }
 

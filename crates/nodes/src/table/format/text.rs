@@ -8,7 +8,7 @@ use std::sync::Arc;
 use csv::{Terminator, WriterBuilder};
 use encoding_rs::UTF_8;
 use tenon_engine::{
-    Cell, Clash, Container, Context, Fault, Origin, Row, RowKind, Table, TextLayout,
+    Cell, Clash, Container, Context, Fault, Row, RowKind, Table, TableOrigin, TextLayout,
 };
 
 use super::{Delimiter, Format, json};
@@ -64,7 +64,12 @@ fn save_json(
 }
 
 /// How the file at `path` is written, if the table came from it or the run has read it.
-fn origin_of(table: &Table, path: &Path, clash: Clash, context: &Context) -> Option<Arc<Origin>> {
+fn origin_of(
+    table: &Table,
+    path: &Path,
+    clash: Clash,
+    context: &Context,
+) -> Option<Arc<TableOrigin>> {
     context.files.find(path).ok()??;
     let own = table.origin.clone().filter(|origin| context.files.is_same_file(&origin.path, path));
     own.or_else(|| {

@@ -9,8 +9,8 @@ use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets};
 use jiff::civil::DateTime;
 use jiff::{Span, SpanRelativeTo};
 use tenon_engine::{
-    Cell, Container, Context, Fault, Origin, RowBuilder, RowKind, SECONDS_A_DAY, SheetArea, Style,
-    Table, UnreadSheets, column_letters, duration_text, fault,
+    Cell, Container, Context, Fault, RowBuilder, RowKind, SECONDS_A_DAY, SheetArea, Style, Table,
+    TableOrigin, UnreadSheets, column_letters, duration_text, fault,
 };
 use tenon_messages::msg;
 
@@ -231,7 +231,7 @@ impl<'b, 'c> Book<'b, 'c> {
             columns: columns.into_iter().map(|column| left + column).collect(),
             names: table.columns.clone(),
         };
-        let origin = Origin { path: self.path.to_owned(), container: Container::Sheet(area) };
+        let origin = TableOrigin { path: self.path.to_owned(), container: Container::Sheet(area) };
         Ok(Some(Table { origin: Some(Arc::new(origin)), ..table }))
     }
 }

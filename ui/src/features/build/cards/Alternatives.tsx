@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { type AppError, call, type ConversationId } from "@/api";
 import { Loading } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
 import { useLabel } from "@/i18n";
 
@@ -32,7 +32,7 @@ export function Alternatives({ conversation, step, refusal, onPick }: Props) {
     list.current?.scrollIntoView({ block: "nearest" });
   }, [nodes]);
 
-  if (error) return <Trouble error={error} />;
+  if (error) return <ErrorMessage error={error} />;
   if (!nodes) return <Loading />;
   if (nodes.length === 0) return <p className="muted small">{t("card.noAlternatives")}</p>;
   return (
@@ -50,7 +50,7 @@ export function Alternatives({ conversation, step, refusal, onPick }: Props) {
           </li>
         ))}
       </ul>
-      <Trouble error={refusal} />
+      <ErrorMessage error={refusal} />
     </>
   );
 }

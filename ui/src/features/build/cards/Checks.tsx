@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { Diagram, StageFinding, StageRecord, Trial } from "@/api";
 import { Button } from "@/components/Button";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { DeclarationCard } from "@/features/coding/DeclarationCard";
 import { CHANGE_TONES } from "@/features/run/Changes";
 import { useLabel } from "@/i18n";
@@ -120,9 +120,9 @@ function TrialResult({ trial, titleOf, conversation: { busy, play } }: TrialProp
         <p>{t(`trial.${verdict}`)} </p>
       </div>
       {end.kind === "failed" && (
-        <Trouble error={end.failure}>
+        <ErrorMessage error={end.failure}>
           {failed && <Tag>{t("run.failedStep", { step: failed })}</Tag>}
-        </Trouble>
+        </ErrorMessage>
       )}
       <TrialResults results={trial.results} />
       {notes.map((note, place) => (

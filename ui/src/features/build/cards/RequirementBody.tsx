@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Requirement } from "@/api";
 import { Tag } from "@/components/Tag";
-import { useSpot } from "@/features/canvas/spotlight";
+import { useHighlight } from "@/features/canvas/spotlight";
 
 import styles from "./cards.module.css";
 
@@ -15,7 +15,7 @@ export function RequirementBody({
   brief: boolean;
 }) {
   const { t } = useTranslation();
-  const spot = useSpot();
+  const spot = useHighlight();
   const { objects, actions, traits, remarks = [] } = requirement;
   if (brief) return <p className="muted">{actions.map(({ name }) => name).join(" → ")}</p>;
 

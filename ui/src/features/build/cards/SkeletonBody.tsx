@@ -1,22 +1,22 @@
 import { Fragment } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Action, Block, FigureKind } from "@/api";
+import type { Action, SkeletonBlock, FigureKind } from "@/api";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
-import { useSpot } from "@/features/canvas/spotlight";
+import { useHighlight } from "@/features/canvas/spotlight";
 
 import { branchId } from "../quotes";
 import { allBlocks } from "../stages";
 import styles from "./cards.module.css";
 
 interface Props {
-  blocks: Block[];
+  blocks: SkeletonBlock[];
   actions: Action[];
 }
 
 export function SkeletonBody({ blocks, actions, brief }: Props & { brief: boolean }) {
   const { t } = useTranslation();
-  const count = (...kinds: Block["kind"][]) =>
+  const count = (...kinds: SkeletonBlock["kind"][]) =>
     allBlocks(blocks).filter(({ kind }) => kinds.includes(kind)).length;
   const flow = Object.entries({
     loops: count("for_each", "while"),
@@ -49,14 +49,14 @@ function Blocks({ blocks, actions }: Props) {
 }
 
 /** A block's heading, and one more for each further branch. */
-function Parts({ block, actions }: { block: Block; actions: Action[] }) {
+function Parts({ block, actions }: { block: SkeletonBlock; actions: Action[] }) {
   const { t } = useTranslation();
-  const spot = useSpot();
+  const spot = useHighlight();
   const part = (
     kind: FigureKind,
     title: string | undefined,
     words = "",
-    inside: Block[] = [],
+    inside: SkeletonBlock[] = [],
     step = block.id,
   ) => (
     <>

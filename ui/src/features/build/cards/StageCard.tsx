@@ -92,14 +92,14 @@ export function StageCard({ stage, view, conversation }: Props) {
       </header>
       {body(!unfolded)}
       {changed}
-      {checks(unfolded ? record : doubtsOf(record))}
+      {checks(unfolded ? record : warningsOf(record))}
       {dialog}
     </section>
   );
 }
 
 /** "Accept all" folds a card before it is read, so its warnings stay visible. */
-function doubtsOf(record: StageRecord): StageRecord {
+function warningsOf(record: StageRecord): StageRecord {
   const { trial, reviews } = record;
   return {
     ...record,

@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { Chip, ConversationView, Figure, Move } from "@/api";
 import { Button } from "@/components/Button";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
-import { useSpot } from "@/features/canvas/spotlight";
+import { useHighlight } from "@/features/canvas/spotlight";
 import { useLabel } from "@/i18n";
 
 import type { Conversation } from "../useConversation";
@@ -29,7 +29,7 @@ interface Props {
 export function StepRow({ figure, view, conversation }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
-  const spot = useSpot();
+  const spot = useHighlight();
   const [opened, setOpened] = useState<Opened | null>(null);
   const [refused, setRefused] = useState(false);
   const [showsAll, setShowsAll] = useState(false);

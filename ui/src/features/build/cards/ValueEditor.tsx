@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { AppError, EditableValue, JsonValue, Problem } from "@/api";
 import { Button } from "@/components/Button";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { FieldControl } from "@/features/run/FieldControl";
 import { shorten } from "@/features/run/paths";
 import { spelled, startValue, toInputs } from "@/features/run/values";
@@ -79,7 +79,7 @@ export function ValueEditor({ editable, folder, conversation, refusal, onSave, o
         problem={problem}
         onChange={setTyped}
       />
-      {!problem && <Trouble error={refusal} />}
+      {!problem && <ErrorMessage error={refusal} />}
       <div className="row wrap tight">
         <Button type="submit" variant="primary" disabled={busy}>
           {t("card.apply")}

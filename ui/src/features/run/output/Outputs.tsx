@@ -7,36 +7,36 @@ import { type Account, call, keyOf, type RunId, type ShownOutput } from "@/api";
 import { Button } from "@/components/Button";
 import { Dialog, DialogActions } from "@/components/Dialog";
 import { Loading } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLabel } from "@/i18n";
 
 import styles from "./Output.module.css";
-import type { Giver } from "./RowsView";
+import type { OutputOwner } from "./RowsView";
 import { ShownValue } from "./ShownValue";
 import { mayBeCut } from "./stored";
 
 /** The outputs of a run that its summary and its list of changes don't already show. */
 export function RunOutputs({ run, account }: { run: RunId; account: Account }) {
   const names = account.outputs.map(({ name }) => name);
-  return names.length > 0 && <Outputs giver={{ run, step: null }} only={names} />;
+  return names.length > 0 && <Outputs owner={{ run, step: null }} only={names} />;
 }
 
 interface Props {
-  giver: Giver;
+  owner: OutputOwner;
   only?: string[];
   /** Shown if there are no outputs. */
   children?: ReactNode;
 }
 
-export function Outputs({ giver, only, children }: Props) {
+export function Outputs({ owner, only, children }: Props) {
   const { t } = useTranslation();
   const { data, error } = useQuery({
-    queryKey: keyOf("step_outputs", giver),
-    queryFn: () => call("step_outputs", giver),
+    queryKey: keyOf("step_outputs", owner),
+    queryFn: () => call("step_outputs", owner),
     staleTime: Infinity,
     gcTime: 0,
   });
-  if (error) return <Trouble error={error} past={error.code === "run.values_gone"} />;
+  if (error) return <ErrorMessage error={error} past={error.code === "run.values_gone"} />;
   if (!data) return <Loading />;
   const outputs = data.outputs.filter(({ name }) => only?.includes(name) ?? true);
   if (outputs.length === 0) return children;
@@ -52,7 +52,7 @@ export function Outputs({ giver, only, children }: Props) {
       )}
       <div className={styles.outputs}>
         {outputs.map((output) => (
-          <Output key={output.name} output={output} giver={giver} isPlain={isPlain(output)} />
+          <Output key={output.name} output={output} owner={owner} isPlain={isPlain(output)} />
         ))}
       </div>
     </>
@@ -62,12 +62,12 @@ export function Outputs({ giver, only, children }: Props) {
 const isShortText = (value: ShownOutput["value"]) =>
   value.kind === "text" && value.text.length < 60;
 
-function Output(props: { output: ShownOutput; giver: Giver; isPlain: boolean }) {
-  const { output, giver, isPlain } = props;
+function Output(props: { output: ShownOutput; owner: OutputOwner; isPlain: boolean }) {
+  const { output, owner, isPlain } = props;
   const { t } = useTranslation();
   const name = useLabel()(output.title);
   const [isLarge, setLarge] = useState(false);
-  const value = <ShownValue value={output.value} giver={giver} name={name} />;
+  const value = <ShownValue value={output.value} owner={owner} name={name} />;
   return (
     <section className={styles.output} data-plain={isPlain}>
       <header className="row">

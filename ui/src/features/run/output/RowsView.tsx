@@ -3,7 +3,7 @@ import { memo, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { call, type RunId, type Shown } from "@/api";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 
 import styles from "./Output.module.css";
 import {
@@ -18,7 +18,7 @@ import {
 import { STORED_ITEMS } from "./stored";
 
 /** Identifies a step's outputs, or without a step those of the whole run. */
-export interface Giver {
+export interface OutputOwner {
   run: RunId;
   step: string | null;
 }
@@ -26,7 +26,7 @@ export interface Giver {
 type Rows = Extract<Shown, { kind: "rows" }>;
 
 /** A table of any length and width. It draws what is in sight, and holds one page of rows. */
-export function RowsView({ rows, giver, name }: { rows: Rows; giver: Giver; name: string }) {
+export function RowsView({ rows, owner, name }: { rows: Rows; owner: OutputOwner; name: string }) {
   const { t } = useTranslation();
   const { columns, first_rows: firstRows, at } = rows;
   const count = at ? rows.row_count : firstRows.length;
@@ -36,7 +36,7 @@ export function RowsView({ rows, giver, name }: { rows: Rows; giver: Giver; name
   );
   const heading = columns ? ROW_HEIGHT : 0;
   const { scroller, sight } = useSight(count, edges, heading);
-  const page = usePage(giver, count > firstRows.length ? at : null, sight);
+  const page = usePage(owner, count > firstRows.length ? at : null, sight);
 
   const gutter = 24 + 8 * String(count).length;
   const across = { edges, left: sight.left, right: sight.right, gutter };
@@ -75,7 +75,7 @@ export function RowsView({ rows, giver, name }: { rows: Rows; giver: Giver; name
           })}
         </div>
       </div>
-      <Trouble error={page.error} />
+      <ErrorMessage error={page.error} />
       <p className="muted small">
         {count < rows.row_count ? t("output.firstOf", { shown: count, all }) : all}
       </p>
@@ -108,15 +108,15 @@ function useSight(count: number, edges: number[], heading: number) {
 }
 
 /** One page is asked for at a time, so dragging the scroll bar skips those in between. */
-function usePage(giver: Giver, at: number[] | null, sight: { from: number; to: number }) {
+function usePage(owner: OutputOwner, at: number[] | null, sight: { from: number; to: number }) {
   const count = pageLength(sight.to - sight.from);
   const [from, setFrom] = useState(0);
   const page = useQuery({
-    queryKey: ["output_rows", giver, at, from, count],
+    queryKey: ["output_rows", owner, at, from, count],
     queryFn: at
       ? async () => ({
           from,
-          rows: await call("output_rows", { ...giver, at, from, count }),
+          rows: await call("output_rows", { ...owner, at, from, count }),
         })
       : skipToken,
     placeholderData: keepPreviousData,

@@ -3,20 +3,20 @@ import { useTranslation } from "react-i18next";
 
 import type { Shown, ShownOutput } from "@/api";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLabel } from "@/i18n";
 
 import styles from "./Output.module.css";
-import { type Giver, RowsView } from "./RowsView";
+import { type OutputOwner, RowsView } from "./RowsView";
 
 interface Props {
   value: Shown;
-  giver: Giver;
+  owner: OutputOwner;
   name: string;
 }
 
 /** Renders a value according to its type. */
-export function ShownValue({ value, giver, name }: Props) {
+export function ShownValue({ value, owner, name }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
   const empty = <p className="muted">{t("output.empty")}</p>;
@@ -61,7 +61,7 @@ export function ShownValue({ value, giver, name }: Props) {
         </p>
       );
     case "rows":
-      return <RowsView rows={value} giver={giver} name={name} />;
+      return <RowsView rows={value} owner={owner} name={name} />;
     case "list":
       if (value.items.length + value.more === 0) return empty;
       return (
@@ -69,7 +69,7 @@ export function ShownValue({ value, giver, name }: Props) {
           <ul className={styles.list} data-of={value.items[0]?.kind}>
             {value.items.map((item, place) => (
               <li key={place}>
-                <ShownValue value={item} giver={giver} name={`${name} ${place + 1}`} />
+                <ShownValue value={item} owner={owner} name={`${name} ${place + 1}`} />
               </li>
             ))}
           </ul>
@@ -81,9 +81,9 @@ export function ShownValue({ value, giver, name }: Props) {
       const failure = asFailure(value.fields);
       if (failure) {
         return (
-          <Trouble error={failure} past>
+          <ErrorMessage error={failure} past>
             <Tag>{t("run.failedItem", { item: failure.item })}</Tag>
-          </Trouble>
+          </ErrorMessage>
         );
       }
       return (
@@ -93,7 +93,7 @@ export function ShownValue({ value, giver, name }: Props) {
               <div key={field.name}>
                 <dt className="muted">{label(field.title)}</dt>
                 <dd>
-                  <ShownValue value={field.value} giver={giver} name={label(field.title)} />
+                  <ShownValue value={field.value} owner={owner} name={label(field.title)} />
                 </dd>
               </div>
             ))}

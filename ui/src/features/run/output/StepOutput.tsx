@@ -1,10 +1,10 @@
 import { ArrowLeft } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
-import type { Figure, Report, RunId } from "@/api";
+import type { Figure, RunReport, RunId } from "@/api";
 import { Button } from "@/components/Button";
 import { Tag } from "@/components/Tag";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useFormat, useLabel } from "@/i18n";
 
 import { failuresOf } from "../steps";
@@ -24,7 +24,7 @@ export function StepHeading({ step, onBack }: { step: Figure; onBack: () => void
 }
 
 /** How one step of a run or a preview went, and what it gave. */
-export function StepOutput({ run, report, step }: { run: RunId; report: Report; step: string }) {
+export function StepOutput({ run, report, step }: { run: RunId; report: RunReport; step: string }) {
   const { t } = useTranslation();
   const { duration } = useFormat();
   const record = report.steps.find((it) => it.step === step);
@@ -43,15 +43,15 @@ export function StepOutput({ run, report, step }: { run: RunId; report: Report; 
             {count > 1 ? t("output.often", { count, time }) : t("output.once", { time })}{" "}
             {report.withheld.length > 0 && t("output.standIn")}
           </p>
-          <Outputs key={step} giver={{ run, step }}>
+          <Outputs key={step} owner={{ run, step }}>
             <p className="muted">{t("output.nothing")}</p>
           </Outputs>
         </>
       )}
       {failures.map(({ number, fault }) => (
-        <Trouble key={number} error={fault}>
+        <ErrorMessage key={number} error={fault}>
           {count > 1 && <Tag>{t("output.pass", { number })}</Tag>}
-        </Trouble>
+        </ErrorMessage>
       ))}
     </>
   );

@@ -4,7 +4,7 @@ import type { AppError, Change, Comparison, FileExcerpt } from "@/api";
 import { Button } from "@/components/Button";
 import { Dialog, DialogActions } from "@/components/Dialog";
 import { Loading } from "@/components/Page";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useFormat } from "@/i18n";
 
 import { OutputValue } from "../OutputValue";
@@ -41,7 +41,7 @@ export function ComparisonDialog({ change, comparison, error, onClose }: Props) 
   const [gone, come] = differences(before, after);
   return (
     <Dialog title={change.path} wide onClose={onClose}>
-      <Trouble error={error} />
+      <ErrorMessage error={error} />
       {!comparison && !error && <Loading />}
       {comparison && (
         <div className={styles.sides}>

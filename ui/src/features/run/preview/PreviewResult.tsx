@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 
 import { call, type Change, type Diagram, type PreviewView, type RunId } from "@/api";
 
-import { Account, tellsOf } from "../Account";
+import { Account, mentionsFailure } from "../Account";
 import {
   beforeAndAfter,
   ChangeCounts,
@@ -15,7 +15,7 @@ import {
   isFolder,
   Thumbnails,
 } from "../Changes";
-import { Failure, WentOn } from "../Failure";
+import { Failure, HandledFailures } from "../Failure";
 import { Notes } from "../Notes";
 import { RunOutputs } from "../output/Outputs";
 import { ComparisonDialog, useMeasure } from "./ComparisonDialog";
@@ -35,12 +35,12 @@ export function PreviewResult({ preview: { id, report, account }, diagram }: Pro
   return (
     <>
       {status === "cancelled" && <p>{t("preview.stopped")}</p>}
-      {!tellsOf(account.lines, failure) && <Failure failure={failure} diagram={diagram} />}
+      {!mentionsFailure(account.lines, failure) && <Failure failure={failure} diagram={diagram} />}
       <Account lines={account.lines} />
       {status === "failed" && withheld.length > 0 && (
         <p className="muted small">{t("preview.maybePreviewOnly")}</p>
       )}
-      <WentOn report={report} diagram={diagram} />
+      <HandledFailures report={report} diagram={diagram} />
       <Notes notes={account.notes} diagram={diagram} />
       <WithheldList withheld={withheld} />
       <div className="stack tight">

@@ -11,9 +11,9 @@ const MAX_MEGABYTES: usize = 200;
 const MAX_DEPTH: usize = 128;
 
 /// The bytes that a value may still take. An error says which limit was exceeded.
-pub(crate) struct Room(usize);
+pub(crate) struct SizeBudget(usize);
 
-impl Room {
+impl SizeBudget {
     pub fn new() -> Self {
         Self(MAX_MEGABYTES * 1_000_000)
     }

@@ -8,15 +8,15 @@ use std::sync::Arc;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 use serde_json::{Map, Value as Json, json};
 use tempfile::TempDir;
-use tenon_engine::{Effects, Fault, Files, Grant, Inputs, Report};
+use tenon_engine::{Effects, Fault, Files, Grant, Inputs, RunReport};
 use tenon_workflow::{Plan, enrich};
 use tokio_util::sync::CancellationToken;
 
 use crate::world::World;
 
-pub struct Desk(TempDir, World);
+pub struct TestEnv(TempDir, World);
 
-impl Desk {
+impl TestEnv {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap(), World::default())
     }
@@ -84,7 +84,7 @@ impl Desk {
         report.notes.into_iter().map(|note| note.message.en).collect()
     }
 
-    fn report(&self, steps: Json) -> Report {
+    fn report(&self, steps: Json) -> RunReport {
         let plan: Plan = serde_json::from_value(json!({ "name": "test", "steps": steps })).unwrap();
         let registry = tenon_nodes::registry();
         let workflow = enrich(&plan, &registry).unwrap();
@@ -102,12 +102,12 @@ impl Desk {
 
 /// The outputs of a node that needs no file.
 pub fn run(node: &str, arguments: Json) -> Json {
-    Desk::new().run(node, arguments).unwrap()
+    TestEnv::new().run(node, arguments).unwrap()
 }
 
 /// The code with which such a node fails.
 pub fn refusal(node: &str, arguments: Json) -> String {
-    Desk::new().run(node, arguments).unwrap_err().code
+    TestEnv::new().run(node, arguments).unwrap_err().code
 }
 
 /// Smooth shades with some grain, which compress about as a photograph does.

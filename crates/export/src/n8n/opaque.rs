@@ -9,13 +9,13 @@ use tenon_workflow::{
 };
 
 #[derive(Default)]
-pub struct Held {
+pub struct OpaqueValues {
     /// The outputs that are such a value, or may have one inside.
     outputs: HashSet<Reference>,
     handles: HashSet<Reference>,
 }
 
-impl Held {
+impl OpaqueValues {
     pub fn of(workflow: &Workflow, catalog: &dyn Catalog) -> Self {
         let mut held = Self::default();
         for input in workflow.inputs.iter().filter(|input| is_held(&input.shape)) {

@@ -2,7 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import { Component, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
-import styles from "./Boundary.module.css";
+import styles from "./ErrorBoundary.module.css";
 import { Button } from "./Button";
 
 interface State {
@@ -10,7 +10,7 @@ interface State {
 }
 
 /** Keeps a rendering error in its children from blanking the rest of the window. */
-export class Boundary extends Component<{ children: ReactNode }, State> {
+export class ErrorBoundary extends Component<{ children: ReactNode }, State> {
   override state: State = { report: null };
 
   static getDerivedStateFromError(thrown: unknown): State {

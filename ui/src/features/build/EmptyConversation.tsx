@@ -3,14 +3,18 @@ import { useTranslation } from "react-i18next";
 import { useAction, useCommand } from "@/api";
 import { RevealButton } from "@/components/RevealButton";
 import { Spinner } from "@/components/Spinner";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { FigureIcon } from "@/features/canvas/FigureIcon";
 import { useLabel, useLanguage } from "@/i18n";
 
 import styles from "./Build.module.css";
 
 /** What an empty conversation shows. An example comes with the folder of its sample files. */
-export function Invitation({ onPick }: { onPick: (request: string, folder: string) => void }) {
+export function EmptyConversation({
+  onPick,
+}: {
+  onPick: (request: string, folder: string) => void;
+}) {
   const { t } = useTranslation();
   const label = useLabel();
   const language = useLanguage();
@@ -43,7 +47,7 @@ export function Invitation({ onPick }: { onPick: (request: string, folder: strin
         </p>
         {samples.data && <RevealButton path={samples.data}>{t("start.show")}</RevealButton>}
       </div>
-      <Trouble error={examples.error ?? samples.error} />
+      <ErrorMessage error={examples.error ?? samples.error} />
     </>
   );
 }

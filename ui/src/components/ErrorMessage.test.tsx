@@ -3,17 +3,19 @@ import { expect, test } from "vitest";
 
 import { setLanguage } from "@/i18n";
 
-import { Trouble } from "./Trouble";
+import { ErrorMessage } from "./ErrorMessage";
 
 function shown(code: string, message: string) {
-  render(<Trouble error={{ code, message, hint: "Do this." }} />);
+  render(<ErrorMessage error={{ code, message, hint: "Do this." }} />);
   return screen.getByRole("alert");
 }
 
 test("an error is explained in Chinese", () => {
   setLanguage("zh");
   const zh = { message: "“a.jpg”不存在", hint: "请检查文件名。" };
-  render(<Trouble error={{ code: "file.not_found", message: "gone", hint: "Do this.", zh }} />);
+  render(
+    <ErrorMessage error={{ code: "file.not_found", message: "gone", hint: "Do this.", zh }} />,
+  );
   expect(screen.getByRole("alert").textContent).toBe("“a.jpg”不存在请检查文件名。");
 });
 

@@ -41,14 +41,14 @@ impl DeadEndpoint {
 }
 
 /// A computer on which Tenon has never run. It has no keychain, no model and no way to a hub.
-pub struct Desk {
+pub struct TestEnv {
     root: TempDir,
     /// All the environment that `tenon` gets.
     pub variables: BTreeMap<&'static str, OsString>,
     _hub: DeadEndpoint,
 }
 
-impl Default for Desk {
+impl Default for TestEnv {
     fn default() -> Self {
         let (root, hub) = (TempDir::new().unwrap(), DeadEndpoint::default());
         let path = |name: &str| root.path().join(name);
@@ -65,13 +65,13 @@ impl Default for Desk {
     }
 }
 
-impl Desk {
+impl TestEnv {
     pub fn with_endpoint(base_url: &str) -> Self {
-        let mut desk = Self::default();
-        desk.set("TENON_BASE_URL", base_url);
-        desk.set("TENON_MODEL", "scripted");
-        desk.set("TENON_API_KEY", API_KEY);
-        desk
+        let mut env = Self::default();
+        env.set("TENON_BASE_URL", base_url);
+        env.set("TENON_MODEL", "scripted");
+        env.set("TENON_API_KEY", API_KEY);
+        env
     }
 
     pub fn set(&mut self, variable: &'static str, value: impl Into<OsString>) {

@@ -5,7 +5,7 @@ import type { Problem } from "@/api";
 import { useLanguage } from "@/i18n";
 import { type Coded, explain } from "@/i18n/errors";
 
-import styles from "./Trouble.module.css";
+import styles from "./ErrorMessage.module.css";
 
 interface Props {
   error: (Coded & { problems?: Problem[] }) | null | undefined;
@@ -16,7 +16,7 @@ interface Props {
 }
 
 /** An error's message and hint. Renders nothing without an error. */
-export function Trouble({ error, past = false, children }: Props) {
+export function ErrorMessage({ error, past = false, children }: Props) {
   if (!error) return null;
   return (
     <div className={styles.trouble} role={past ? undefined : "alert"}>

@@ -1,9 +1,9 @@
 import { use } from "react";
 
-import { SpotlightContext, useSpot } from "@/features/canvas/spotlight";
+import { SpotlightContext, useHighlight } from "@/features/canvas/spotlight";
 
 import styles from "./Build.module.css";
-import { lightUp, type Quote } from "./quotes";
+import { splitByQuotes, type Quote } from "./quotes";
 
 /** A longer request would leave the cards too little room. */
 const LONGEST_IN_SIGHT = 160;
@@ -19,13 +19,13 @@ interface Props {
  * A message of the user's. Words that led to a step are marked, and clicking them highlights that
  * step.
  */
-export function Said({ text, quotes, isRequest }: Props) {
+export function UserMessage({ text, quotes, isRequest }: Props) {
   const { pinned, pin } = use(SpotlightContext);
-  const spot = useSpot();
+  const spot = useHighlight();
   return (
     <div className={styles.said} data-stays={isRequest && text.length <= LONGEST_IN_SIGHT}>
       <p>
-        {lightUp(text, quotes).map(({ text, steps }, place) => {
+        {splitByQuotes(text, quotes).map(({ text, steps }, place) => {
           if (steps.length === 0) return text;
           const isPinned = steps.join() === pinned.join();
           const toggle = () => pin(isPinned ? [] : steps);

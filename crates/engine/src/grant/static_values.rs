@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tenon_workflow::{Formula, Param, Reference};
 
-use super::Area;
+use super::GrantedFolder;
 use crate::{Compiled, Value, Values};
 
 /// A value with more possibilities than this is treated as unknown.
@@ -13,30 +13,32 @@ const MAX_CANDIDATES: usize = 2_000;
 /// How many cuts are tried in search of a formula's constant prefix.
 const MAX_CUTS: usize = 12;
 
-pub(super) type Areas = BTreeSet<Area>;
+pub(super) type GrantedFolders = BTreeSet<GrantedFolder>;
 
 /// What is known about one value. The default knows nothing, as for a value that comes from the
 /// data.
 #[derive(Clone, Default)]
-pub(super) struct Known {
+pub(super) struct StaticValue {
     /// Every value that it can have, if the workflow and its inputs fix them.
     pub candidates: Option<Vec<Value>>,
     /// The folders of the files that it names, or that it was read from.
-    pub areas: Areas,
+    pub areas: GrantedFolders,
 }
 
 #[derive(Default)]
-pub(super) struct Scope(HashMap<Reference, Known>);
+pub(super) struct Scope(HashMap<Reference, StaticValue>);
 
 impl Scope {
-    pub fn set(&mut self, step: &str, output: &str, known: Known) {
+    pub fn set(&mut self, step: &str, output: &str, known: StaticValue) {
         self.0.insert(Reference::new(step, output), known);
     }
 
-    pub fn known(&self, param: &Param) -> Known {
+    pub fn known(&self, param: &Param) -> StaticValue {
         match param {
             Param::Ref(reference) => self.0.get(reference).cloned().unwrap_or_default(),
-            _ => Known { candidates: self.candidates(param), areas: self.areas_read_by(param) },
+            _ => {
+                StaticValue { candidates: self.candidates(param), areas: self.areas_read_by(param) }
+            }
         }
     }
 
@@ -89,7 +91,7 @@ impl Scope {
     }
 
     /// The folders of the paths that `param` reads. Reading only a file's name doesn't count.
-    fn areas_read_by(&self, param: &Param) -> Areas {
+    fn areas_read_by(&self, param: &Param) -> GrantedFolders {
         let paths = param.formula().and_then(|formula| formula.paths().ok()).unwrap_or_default();
         let whole = paths.iter().map(|path| split(path));
         let whole = whole.filter(|(.., rest)| !matches!(*rest, "name" | "stem" | "extension"));

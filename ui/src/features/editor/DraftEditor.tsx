@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { type DefinitionId, type DraftPlace, type DraftView, useCommand } from "@/api";
 import { ConfirmDialog } from "@/components/ConfirmDialog";
-import { Trouble } from "@/components/Trouble";
+import { ErrorMessage } from "@/components/ErrorMessage";
 import { useLabel } from "@/i18n";
 
 import { EditingContext } from "./context";
@@ -33,7 +33,7 @@ function finishTyping() {
   box.focus();
 }
 
-export function Workbench({ saved, resumed, definition, onClose }: Props) {
+export function DraftEditor({ saved, resumed, definition, onClose }: Props) {
   const { t } = useTranslation();
   const label = useLabel();
   const [store] = useState(() => new DraftStore(saved, resumed));
@@ -93,7 +93,7 @@ export function Workbench({ saved, resumed, definition, onClose }: Props) {
         <div ref={sheet} className={styles.sheet}>
           <EditableCanvas onAdd={setAddingAt} />
           <div className={styles.notice}>
-            <Trouble error={state.error ?? saving.error} />
+            <ErrorMessage error={state.error ?? saving.error} />
             {problem && (
               <p role="alert">{t("editor.notSaved", { problem: label(problem.text) })}</p>
             )}

@@ -1,7 +1,7 @@
 import { fireEvent, render, screen } from "@testing-library/react";
 import { expect, test, vi } from "vitest";
 
-import { Boundary } from "./Boundary";
+import { ErrorBoundary } from "./ErrorBoundary";
 
 test("a fault stays inside, is explained, and can be tried again", () => {
   const draw = vi.fn<() => string>(() => {
@@ -11,9 +11,9 @@ test("a fault stays inside, is explained, and can be tried again", () => {
   const { container } = render(
     <>
       sidebar
-      <Boundary>
+      <ErrorBoundary>
         <Screen />
-      </Boundary>
+      </ErrorBoundary>
     </>,
     { onCaughtError: vi.fn() },
   );

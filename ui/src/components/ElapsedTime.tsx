@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 const QUIET_SECONDS = 5;
 
 /** The time since it was mounted, shown only after a few seconds. */
-export function Waited() {
+export function ElapsedTime() {
   const { t } = useTranslation();
   const [seconds, setSeconds] = useState(0);
   useEffect(() => {

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use crate::Values;
 
-/// A run's full values. A [`Report`](super::Report) has only summaries of them.
+/// A run's full values. A [`Report`](super::RunReport) has only summaries of them.
 #[derive(Debug, Clone, Default)]
-pub struct Kept {
+pub struct KeptValues {
     /// Each step's outputs from its first success, so a loop adds at most one pass.
     pub steps: IndexMap<String, Arc<Values>>,
     /// The workflow's outputs, if it succeeded.

@@ -4,20 +4,20 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use tenon_messages::msg;
 
-use crate::failure::{Failure, Fault};
+use crate::failure::{Failure, FailureKind};
 use crate::text::WithoutThinking;
-use crate::wire::Ask;
+use crate::wire::WireRequest;
 use crate::{Reply, Stop, ToolCall, Usage};
 
 const MOST_CALLS: usize = 256;
 
 /// A reply that is being assembled from streamed events.
-pub(crate) struct Draft<'a> {
+pub(crate) struct PartialReply<'a> {
     pub progress: Progress,
     pub stop: Stop,
     pub usage: Usage,
-    pub echo: Echo,
-    pub calls: Vec<DraftCall>,
+    pub echo: ProviderState,
+    pub calls: Vec<PartialCall>,
     /// Set if the model thought, but its thinking appears neither in `echo` nor in the text.
     pub thought_unseen: bool,
     text: String,
@@ -36,7 +36,7 @@ pub(crate) enum Progress {
 }
 
 #[derive(Default)]
-pub(crate) struct DraftCall {
+pub(crate) struct PartialCall {
     /// The number by which later events name this call.
     pub index: Option<u64>,
     pub id: String,
@@ -48,7 +48,7 @@ pub(crate) struct DraftCall {
 /// The content of [`Reply::echo`]. Conversations store it, so add fields but never change one.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Echo {
+pub(crate) struct ProviderState {
     /// The provider that it came from. Any other would refuse it.
     pub provider: String,
     pub reasoning: String,
@@ -62,13 +62,13 @@ pub(crate) struct Echo {
     pub details: Vec<Json>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PartialReply<'a> {
     pub fn new(on_piece: &'a (dyn Fn(&str) + Sync)) -> Self {
         Self {
             progress: Progress::Nothing,
             stop: Stop::Finished,
             usage: Usage { calls: 1, ..Usage::default() },
-            echo: Echo::default(),
+            echo: ProviderState::default(),
             calls: Vec::new(),
             thought_unseen: false,
             text: String::new(),
@@ -91,10 +91,10 @@ impl<'a> Draft<'a> {
     pub fn add_call(&mut self, index: Option<u64>, id: &str, name: &str) -> Result<usize, Failure> {
         if self.calls.len() == MOST_CALLS {
             return Err(
-                Fault::Garbled.because(msg!("model.too_many_tool_calls", limit = MOST_CALLS))
+                FailureKind::Garbled.because(msg!("model.too_many_tool_calls", limit = MOST_CALLS))
             );
         }
-        self.calls.push(DraftCall {
+        self.calls.push(PartialCall {
             index,
             id: id.into(),
             name: name.into(),
@@ -123,7 +123,7 @@ impl<'a> Draft<'a> {
 
     /// Whether the model spent tokens on thinking.
     pub fn has_thought(&self) -> bool {
-        let Echo { reasoning, blocks, details, .. } = &self.echo;
+        let ProviderState { reasoning, blocks, details, .. } = &self.echo;
         let is_blank = self.stop == Stop::Length && self.text.is_empty() && self.calls.is_empty();
         self.thought_unseen
             || self.filter.has_thought
@@ -131,9 +131,9 @@ impl<'a> Draft<'a> {
             || !(reasoning.is_empty() && blocks.is_empty() && details.is_empty())
     }
 
-    pub fn finish(mut self, ask: &Ask) -> Result<Reply, Failure> {
+    pub fn finish(mut self, ask: &WireRequest) -> Result<Reply, Failure> {
         match self.progress {
-            Progress::Nothing => return Err(Fault::Garbled.because(msg!("model.no_reply"))),
+            Progress::Nothing => return Err(FailureKind::Garbled.because(msg!("model.no_reply"))),
             Progress::Begun => return Err(Failure::broke_off()),
             Progress::Whole | Progress::Closed => {}
         }
@@ -141,7 +141,7 @@ impl<'a> Draft<'a> {
         self.tell(&held_back);
 
         let mut calls: Vec<ToolCall> = Vec::new();
-        for DraftCall { mut id, name, mut arguments, signature, .. } in self.calls {
+        for PartialCall { mut id, name, mut arguments, signature, .. } in self.calls {
             if id.is_empty() || calls.iter().any(|earlier| earlier.id == id) {
                 id = format!("tenon_{}_{}", ask.request.messages.len(), calls.len());
             }
@@ -154,8 +154,8 @@ impl<'a> Draft<'a> {
         if !self.echo.blocks.is_empty() {
             self.echo.prefix = ask.digest(ask.request.messages.len());
         }
-        let echo = (self.echo != Echo::default())
-            .then(|| json!(Echo { provider: ask.facts.id.into(), ..self.echo }));
+        let echo = (self.echo != ProviderState::default())
+            .then(|| json!(ProviderState { provider: ask.facts.id.into(), ..self.echo }));
         let (stop, usage) = (self.stop, self.usage);
         Ok(Reply { text: self.text + &held_back, calls, echo, stop, usage, tokens: Vec::new() })
     }

@@ -16,7 +16,7 @@ use crate::protocol::{Failure, Summary};
 pub const BATCH_TOKENS: usize = 128;
 const SEQUENCE: i32 = 0;
 
-pub struct Memory<'a> {
+pub struct KvCache<'a> {
     context: LlamaContext<'a>,
     tokens: Vec<LlamaToken>,
     /// Guesses at what follows `tokens`, which were read along with them.
@@ -28,7 +28,7 @@ pub struct Memory<'a> {
     cache: PrefixCache,
 }
 
-impl<'a> Memory<'a> {
+impl<'a> KvCache<'a> {
     pub fn new(context: LlamaContext<'a>, model: &LlamaModel, cache: PrefixCache) -> Self {
         let can_rewind = !model.is_recurrent() && !model.is_hybrid();
         Self { context, tokens: Vec::new(), drafted: Vec::new(), last: 0, can_rewind, cache }

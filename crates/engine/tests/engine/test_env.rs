@@ -120,7 +120,7 @@ impl Host for Library {
     }
 }
 
-pub struct Bench {
+pub struct TestEnv {
     pub folder: TempDir,
     pub cancel: CancellationToken,
     pub progress: Mutex<Vec<Progress>>,
@@ -128,7 +128,7 @@ pub struct Bench {
     pub cancel_at: Option<&'static str>,
 }
 
-impl Bench {
+impl TestEnv {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         Self {
@@ -139,17 +139,22 @@ impl Bench {
         }
     }
 
-    pub fn run(&self, steps: Json) -> Report {
+    pub fn run(&self, steps: Json) -> RunReport {
         self.run_on(Files::new(self.folder.path()), steps)
     }
 
-    pub fn run_on(&self, files: Files, steps: Json) -> Report {
+    pub fn run_on(&self, files: Files, steps: Json) -> RunReport {
         let workflow = compile(json!({ "name": "test", "steps": steps }));
         let inputs = Inputs::check(&workflow.inputs, &Map::new()).unwrap();
-        let mut grant =
-            Grant::derive(&workflow, &inputs, self.folder.path(), &registry(), &Called::new());
+        let mut grant = Grant::derive(
+            &workflow,
+            &inputs,
+            self.folder.path(),
+            &registry(),
+            &CalledWorkflows::new(),
+        );
         grant.workflows.extend(["double", "endless"].map(String::from));
-        grant.write.insert(Area {
+        grant.write.insert(GrantedFolder {
             folder: self.folder.path().canonicalize().unwrap(),
             with_subfolders: true,
         });
@@ -218,10 +223,10 @@ pub fn with(mut step: Json, key: &str, value: Json) -> Json {
     step
 }
 
-pub fn passes(report: &Report, step: &str) -> u32 {
+pub fn passes(report: &RunReport, step: &str) -> u32 {
     report.steps.iter().find(|record| record.step == step).map_or(0, |record| record.passes)
 }
 
-pub fn code(report: &Report) -> &str {
+pub fn code(report: &RunReport) -> &str {
     &report.failure.as_ref().unwrap().fault.code
 }

@@ -11,18 +11,18 @@ use tenon_platform::trash::move_to_trash;
 use tenon_platform::{PathKeys, is_in_use, is_same_entry};
 
 use super::FolderLock;
-use super::disk::{Disk, Draft, Lock, duplicate, real_children};
-use crate::effects::Gate;
-use crate::effects::gate::Stamp;
+use super::disk::{Disk, Lock, TempFile, duplicate, real_children};
+use crate::effects::EffectGate;
+use crate::effects::gate::FileVersion;
 use crate::journal::lacking_room;
 use crate::{Fault, Journal};
 
-pub(super) struct Direct {
+pub(super) struct RealDisk {
     journal: Option<Arc<Journal>>,
     keys: PathKeys,
 }
 
-impl Direct {
+impl RealDisk {
     pub fn new(journal: Option<Arc<Journal>>) -> Self {
         Self { journal, keys: PathKeys::default() }
     }
@@ -57,9 +57,9 @@ impl Direct {
     /// Moves a file to another disk. The original is removed only after the copy has been synced.
     fn move_across(&self, from: &Path, to: &Path, replaces: bool) -> io::Result<()> {
         let (source, draft) = (File::open(from)?, self.draft(to, true)?);
-        let before = Stamp::of(&source.metadata()?);
+        let before = FileVersion::of(&source.metadata()?);
         duplicate(&source, &draft.file)?;
-        if Stamp::of(&fs::metadata(from)?) != before {
+        if FileVersion::of(&fs::metadata(from)?) != before {
             return Err(io::Error::other(Fault::changed(from)));
         }
         self.arrive(&draft.path, from, to, replaces)?;
@@ -68,7 +68,7 @@ impl Direct {
     }
 }
 
-impl Disk for Direct {
+impl Disk for RealDisk {
     fn is_preview(&self) -> bool {
         false
     }
@@ -77,7 +77,7 @@ impl Disk for Direct {
         &self.keys
     }
 
-    fn lock(&self, files: &[&Path], gate: &Gate) -> Result<Lock<'_>, Fault> {
+    fn lock(&self, files: &[&Path], gate: &EffectGate) -> Result<Lock<'_>, Fault> {
         Ok(Lock::Folders { _held: FolderLock::around(files, gate)? })
     }
 
@@ -98,14 +98,16 @@ impl Disk for Direct {
         fs::create_dir_all(path)
     }
 
-    fn draft(&self, target: &Path, is_private: bool) -> io::Result<Draft> {
+    fn draft(&self, target: &Path, is_private: bool) -> io::Result<TempFile> {
         let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
-        Draft::new_in(folder, is_private, |path| self.announce(|journal| journal.will_draft(path)))
+        TempFile::new_in(folder, is_private, |path| {
+            self.announce(|journal| journal.will_draft(path))
+        })
     }
 
-    fn put(&self, draft: &Draft, target: &Path, replaces: bool) -> io::Result<()> {
+    fn put(&self, draft: &TempFile, target: &Path, replaces: bool) -> io::Result<()> {
         let is_own = replaces && self.journal.as_ref().is_some_and(|it| it.wrote(target));
-        let version = || fs::metadata(target).ok().as_ref().map(Stamp::of);
+        let version = || fs::metadata(target).ok().as_ref().map(FileVersion::of);
         let replaced = replaces.then(version).flatten();
         if is_own {
             self.announce(|journal| journal.will_put_again(&draft.path, target))?;
