@@ -23,6 +23,8 @@ pub struct Decoder<'a> {
     taken: usize,
     /// The remainder of each text to avoid that the output still matches so far.
     avoided: Vec<&'a [u8]>,
+    /// The forced text that the next token has to begin with.
+    begun: &'a [u8],
     finished: bool,
 }
 
@@ -36,6 +38,7 @@ impl<'a> Decoder<'a> {
             scored: 0,
             taken: 0,
             avoided: Vec::new(),
+            begun: &[],
             finished: false,
         }
     }
@@ -104,10 +107,13 @@ impl<'a> Decoder<'a> {
         tokens.iter().for_each(|token| self.write(*token, 0.0, None));
 
         // The last token may be the start of a longer one, such as `":` of `":[`. The model knows
-        // the text in that form, so it gets the choice.
+        // the text in that form, so it gets the choice. It gets no shorter one: after `":` of `":"`
+        // it expects a space, and takes the quotation mark for the end of the value.
         if self.allowed(self.vocabulary.extensions(last).collect()).is_empty() {
             self.write(last, 0.0, None);
             tokens.push(last);
+        } else {
+            self.begun = self.vocabulary.piece(last);
         }
         tokens
     }
@@ -127,7 +133,8 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    fn allowed(&mut self, tokens: Vec<LlamaToken>) -> Vec<LlamaToken> {
+    fn allowed(&mut self, mut tokens: Vec<LlamaToken>) -> Vec<LlamaToken> {
+        tokens.retain(|token| self.vocabulary.piece(*token).starts_with(self.begun));
         match &mut self.grammar {
             Some(grammar) => grammar.allowed(tokens),
             None => tokens,
@@ -176,6 +183,7 @@ impl<'a> Decoder<'a> {
         }
         let piece = self.vocabulary.piece(token);
         self.output.extend(piece);
+        self.begun = &[];
         self.avoided = self.avoided.iter().filter_map(|&text| text.strip_prefix(piece)).collect();
 
         let new = &self.output[self.scored..];

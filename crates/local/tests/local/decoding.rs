@@ -74,3 +74,11 @@ async fn refuses_a_grammar_or_a_prefill_that_cannot_be_followed() {
     }
     assert_answers(&model).await;
 }
+
+#[tokio::test]
+async fn a_forced_token_is_not_cut_short() {
+    let fixture = Fixture::new().await;
+    let reply =
+        complete(&fixture.model(), &under(r#"root ::= "{\"city\":\"" [^"]{0,20} "\"}""#)).await;
+    assert!(reply.tokens.iter().any(|token| token.text.starts_with("\":\"")), "{reply:?}");
+}
