@@ -15,9 +15,10 @@ use crate::{FileSummary, Finding, Requirement, Selection, Skeleton};
 /// A clause with fewer terms than this asks for nothing.
 const CLAUSE_TERMS: usize = 2;
 
-/// Digits that are no value: in a name such as UTF-8 or A4, or before an item of a list.
-static LABEL: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?m)(?-u:\b)[A-Za-z]+-?[0-9]+|(?:^|[\s(（])[0-9](?:\. |[)）、])"));
+/// Digits that are no value: in a name such as UTF-8, A4 or scan_002, or before an item of a list.
+static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?m)(?-u:\b)[A-Za-z]+-?[0-9]+|_[0-9]+|(?:^|[\s(（])[0-9](?:\. |[)）、])")
+});
 
 pub struct Coverage<'a> {
     /// The user's newest message. It may have overruled any of those before, so only it is checked.
@@ -157,9 +158,10 @@ impl Coverage<'_> {
         };
         let used = sizes(&format!("{used} {}", used.replace(',', " ")));
         for number in sizes(&LABEL.replace_all(&rest, " ")) {
-            // As it stands, as a share, or as a share more or less.
+            // As it stands, as a share, as a share more or less, or in bytes.
             let share = number / 100.0;
-            let forms = [number, share, 1.0 + share, 1.0 - share];
+            let bytes = [1e3, 1024.0, 1e6, 1_048_576.0].map(|unit| number * unit);
+            let forms = [[number, share, 1.0 + share, 1.0 - share], bytes].concat();
             let is_used = used.iter().any(|it| forms.iter().any(|form| (it - form).abs() < 1e-9));
             // "1" is as often a word as a value.
             if !is_used && number > 1.0 && !unused.contains(&number.to_string()) {

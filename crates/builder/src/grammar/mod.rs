@@ -68,7 +68,9 @@ fn quotation(messages: &[&str], stops: &[char], keeps_case: bool) -> String {
 
 /// Every action in order, each under any headers. After an `if` or a `try`, an earlier one may stand
 /// again, in another branch. Until then an outline ends at the last action, and can't run on.
-pub fn flow(actions: usize) -> String {
+pub fn flow(actions: usize, has_chinese: bool) -> String {
+    // The examples may be in another language than the user's.
+    let foreign = if has_chinese { "" } else { r"\u4E00-\u9FFF" };
     let rules = (1..=actions).map(|number| {
         let then = |state: &str| match number < actions {
             true => format!(r#""\n" {state}{}"#, number + 1),
@@ -87,7 +89,7 @@ pub fn flow(actions: usize) -> String {
     format!(
         r#"root ::= plain1
 {}margin ::= ("    "){{0,4}}
-words ::= " " [^\n:]{{1,80}}
+words ::= " " [^\n:{foreign}]{{1,80}}
 loop ::= margin (("for each" | "while") words | "parallel" | "lane") ":\n"
 fork ::= margin ("if" words | "try") ":\n"
 branch-header ::= margin ("elif" words | "else" | "except") ":\n"

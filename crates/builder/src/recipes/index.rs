@@ -19,10 +19,11 @@ use crate::{Action, FileSummary, Requirement, Skeleton, Trait};
 /// The parts of a recipe's likeness to a request. Each is from 0 to 1.
 const MEANING: f32 = 0.5;
 const WORDS: f32 = 0.5;
-const LANGUAGE: f32 = 0.08;
-/// What that likeness counts, beside having the nodes. For a revision, the kind of change matters.
-const LIKENESS: f32 = 0.35;
-const LIKENESS_OF_CHANGES: f32 = 0.8;
+const LANGUAGE: f32 = 0.2;
+/// What that likeness counts, beside having the nodes. It counts more for a revision, where the kind
+/// of change matters, and for a second choice, where the nodes may have been the wrong ones.
+const LIKENESS: f32 = 0.45;
+const MORE_LIKENESS: f32 = 0.8;
 /// The share of terms, or the cosine, from which a workflow of the user's own is shown.
 const OWN_TERMS: f32 = 0.4;
 const OWN_MEANING: f32 = 0.8;
@@ -38,6 +39,8 @@ pub(crate) struct Query<'a> {
     pub skeleton: Option<&'a Skeleton>,
     /// Asks for revisions.
     pub revises: bool,
+    /// Those that were shown before, and aren't wanted again.
+    pub besides: &'a [Arc<Example>],
 }
 
 /// The built-in recipes, indexed when they are first needed, and those learned from the user.
@@ -202,7 +205,8 @@ impl Index {
         let words = standardized(places.iter().map(|&it| words[it]).collect());
         let cosine = |&place: &usize| meanings.map_or(0.0, |it| dot(&it.known[place], it.asked));
         let meaning = standardized(places.iter().map(cosine).collect());
-        let share = if query.revises { LIKENESS_OF_CHANGES } else { LIKENESS };
+        let share =
+            if query.revises || !query.besides.is_empty() { MORE_LIKENESS } else { LIKENESS };
         let language = Language::of(query.text);
         let candidate = |(rank, &place): (usize, &usize)| {
             let example = &self.examples[place];
@@ -217,6 +221,7 @@ impl Index {
 impl Query<'_> {
     fn wants(&self, example: &Example) -> bool {
         example.revises.is_some() == self.revises
+            && !self.besides.iter().any(|shown| std::ptr::eq(&**shown, example))
             && (example.stages.is_some() || self.requirement.is_none())
             && !self.unlikely_blocks().any(|block| example.labels.contains(block))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::regression::TermSet;
 
 /// What is left of a need once an example has met it. A second example still helps.
-const AFTER_SHOWING: f32 = 0.5;
+const AFTER_SHOWING: f32 = 0.6;
 /// Every prediction has many labels below this, which would favor the recipes with the most steps.
 const NOISE: f32 = 0.08;
 

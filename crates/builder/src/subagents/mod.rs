@@ -139,14 +139,6 @@ impl AgentContext<'_> {
         self.nearest(query, count).await
     }
 
-    /// Those that come next after the usual ones.
-    async fn other_examples(&self, query: &Query<'_>) -> Vec<Arc<Example>> {
-        let count = PromptLimits::of(self.model).examples;
-        let mut examples = self.nearest(query, 2 * count - 1).await;
-        examples.truncate(count);
-        examples
-    }
-
     /// The user's own workflows hold their words and values, so they go where samples may.
     async fn nearest(&self, query: &Query<'_>, count: usize) -> Vec<Arc<Example>> {
         let own = if self.model.profile().may_see_samples { self.learned } else { &[] };

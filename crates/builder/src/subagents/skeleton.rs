@@ -1,5 +1,6 @@
 use async_trait::async_trait;
 use tenon_agent::{AgentAnswer, AgentError, ReAct};
+use tenon_workflow::Language;
 
 use super::{AgentContext, Brief, Card, PromptLimits, SubAgent, SubAgentReport, Turn, upstream};
 use crate::answers::flow;
@@ -28,7 +29,7 @@ impl SubAgent for SkeletonAgent {
         let requirement = upstream(&brief.requirement)?;
         let (files, text) = (brief.files(context.workspace), &brief.wording());
         let mut agent = ReAct::new(context.model, PROMPT)
-            .grammar(grammar::flow(requirement.actions.len()))
+            .grammar(grammar::flow(requirement.actions.len(), text.contains(Language::is_han)))
             .limits(PromptLimits::of(context.model).limits);
         let query =
             Query { text, files: &files, requirement: Some(requirement), ..Query::default() };

@@ -63,12 +63,12 @@ impl SubAgent for SelectionAgent {
             files: &files,
             requirement: Some(requirement),
             skeleton: Some(skeleton),
-            revises: false,
+            ..Query::default()
         };
-        let mut examples = match brief.has_other_examples {
-            true => context.other_examples(&query).await,
-            false => context.examples(&query).await,
-        };
+        let mut examples = context.examples(&query).await;
+        if brief.has_other_examples {
+            examples = context.examples(&Query { besides: &examples, ..query }).await;
+        }
         if let Some(change) = brief.change() {
             examples.drain(..examples.len() / 2);
             examples
