@@ -255,10 +255,10 @@ fn brief(earlier: &[Exchange], message: &str, findings: &[String], task: &str) -
     lines.join("\n")
 }
 
-/// A message on several topics is followed by their list, so that none is overlooked.
+/// A message is followed by its topics, so that none is overlooked or sent to the wrong specialist.
 fn with_topics(message: &str, topics: &[String]) -> String {
     match topics {
-        [] | [_] => message.to_owned(),
+        [] => message.to_owned(),
         _ => format!("{message}\nTopics: {}", topics.join(", ")),
     }
 }

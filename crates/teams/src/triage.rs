@@ -29,6 +29,7 @@ pub(crate) async fn responder<'a>(
     let (kind, topics) = trace.span(SpanKind::Agent, "triage", ask).await?;
     Ok(match kind {
         MessageKind::Chat => Member::responder(state, general, false),
+        MessageKind::Simple if topics.len() < 2 => Member::responder(state, general, true),
         MessageKind::Simple => Member::responder(state, general, true).with_topics(topics),
         MessageKind::Team => Member::responder(state, &team.lead, false).with_topics(topics),
     })
