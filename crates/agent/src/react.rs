@@ -157,17 +157,31 @@ impl<'a> ReAct<'a> {
         self.budget.timed(trace, self.work(input.into(), trace, accept)).await
     }
 
+    /// The model's first reply as it is, with any probabilities. No tool is run.
+    pub async fn ask_once(
+        &self,
+        input: impl Into<String>,
+        trace: &Trace,
+    ) -> Result<Reply, AgentError> {
+        self.ask(&self.first_request(input.into()), trace).await
+    }
+
+    fn first_request(&self, input: String) -> Request {
+        let mut request = self.request.clone();
+        request.fixed_messages = request.messages.len();
+        request.max_tokens = self.limits.tokens;
+        request.messages.extend(self.history.iter().cloned());
+        request.messages.push(Message::user(input));
+        request
+    }
+
     async fn work<T>(
         &self,
         input: String,
         trace: &Trace,
         accept: impl Fn(AgentAnswer) -> Result<T, String>,
     ) -> Result<T, AgentError> {
-        let mut request = self.request.clone();
-        request.fixed_messages = request.messages.len();
-        request.max_tokens = self.limits.tokens;
-        request.messages.extend(self.history.iter().cloned());
-        request.messages.push(Message::user(input));
+        let mut request = self.first_request(input);
         let offered: Vec<_> = self.request.tools.iter().map(|tool| tool.name.as_str()).collect();
         let offered = offered.join(", ");
 

@@ -19,7 +19,7 @@ pub use address::base_address;
 pub use endpoint::{Endpoint, EndpointConfig};
 pub use error::ModelError;
 pub use message::{
-    Message, Reply, Request, ScoredToken, Stop, ToolCall, ToolChoice, ToolSpec, Usage,
+    Message, Reply, Request, ScoredToken, Stop, ToolCall, ToolChoice, ToolSpec, Usage, logprob,
 };
 pub use model::{Delta, Embedder, Model, Profile};
 pub use provider::Provider;

@@ -117,6 +117,18 @@ pub struct ScoredToken {
     pub wanted: Option<String>,
 }
 
+impl ScoredToken {
+    /// Whether the grammar made the model write it, at a log-probability below `bound`.
+    pub fn is_forced_below(&self, bound: f32) -> bool {
+        self.wanted.is_some() && self.logprob < bound
+    }
+}
+
+/// That of the tokens together.
+pub fn logprob(tokens: &[ScoredToken]) -> f32 {
+    tokens.iter().map(|token| token.logprob).sum()
+}
+
 impl Reply {
     /// This reply as a turn of the conversation.
     pub fn to_message(&self) -> Message {

@@ -50,9 +50,7 @@ pub fn read(answer: &str, catalog: &dyn Catalog) -> Result<Requirement, String> 
     if !(1..=MAX_ACTIONS).contains(&wanted.actions.len()) {
         return Err(format!("it needs 1 to {MAX_ACTIONS} actions, or `ask:` or `decline:`"));
     }
-    for (number, action) in (1..).zip(&mut wanted.actions) {
-        action.id = format!("a{number}");
-    }
+    wanted.number_actions();
     wanted.traits.retain(|it| *it != Trait::Triggered);
     wanted.traits.extend(wanted.trigger.as_ref().map(|_| Trait::Triggered));
 

@@ -86,6 +86,7 @@ impl Finding {
         match self {
             Self::UnusedPath { path } => crate::literals::extension(path).is_some(),
             Self::UnaskedStep { .. }
+            | Self::UnusedResult { .. }
             | Self::UnwrittenTarget { .. }
             | Self::NothingChanged
             | Self::NoRows => true,

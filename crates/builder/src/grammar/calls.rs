@@ -10,6 +10,8 @@ const PARAMETERS: &str = "x item r line f";
 const FUNCTIONS: &str = "len int float str round abs sum min max sorted range list set enumerate \
     zip input today year month day weekday hours add_months end_of_month months_between years_between \
     timedelta date datetime date.today datetime.today datetime.timedelta";
+/// Arguments by name in one call.
+const MOST_NAMED: usize = 8;
 
 const EXPRESSIONS: &str = r#"
 expr ::= term (operator term)*
@@ -162,7 +164,9 @@ impl Vocabulary<'_> {
                     false => format!(r#"{value} (", " {rest})?"#),
                 };
                 let positional = values.iter().rev().fold(String::new(), nest);
-                format!(r#"(({positional} | {rule}-named) (", " {rule}-named)*)?"#)
+                // With no bound, a model that is lost repeats one argument to the end of the line.
+                let most = values.len().min(MOST_NAMED);
+                format!(r#"(({positional} | {rule}-named) (", " {rule}-named){{0,{most}}})?"#)
             });
             let verb = literal(&format!("{}(", form.verb()));
             rules += &format!("{rule}-rest ::= {verb} {} \")\"\n", arguments.unwrap_or_default());

@@ -12,6 +12,7 @@ pub use self::requirement::requirement;
 
 /// A sentence of the model's own.
 const SENTENCE: &str = r"[^\n]{2,300}";
+const HAN: &str = r"\u4E00-\u9FFF";
 
 pub fn literal(text: &str) -> String {
     let mut literal = String::from('"');
@@ -70,7 +71,7 @@ fn quotation(messages: &[&str], stops: &[char], keeps_case: bool) -> String {
 /// again, in another branch. Until then an outline ends at the last action, and can't run on.
 pub fn flow(actions: usize, has_chinese: bool) -> String {
     // The examples may be in another language than the user's.
-    let foreign = if has_chinese { "" } else { r"\u4E00-\u9FFF" };
+    let foreign = if has_chinese { "" } else { HAN };
     let rules = (1..=actions).map(|number| {
         let then = |state: &str| match number < actions {
             true => format!(r#""\n" {state}{}"#, number + 1),
@@ -97,6 +98,10 @@ branch ::= "\n" margin ("elif" words | "else") ":"
 "#,
         rules.collect::<String>()
     )
+}
+
+pub fn any_of(texts: &[&str]) -> String {
+    format!("root ::= {}\n", one_of(texts.iter().map(|it| literal(it))).unwrap_or_default())
 }
 
 /// One of `moves`, or else `free` and a sentence.

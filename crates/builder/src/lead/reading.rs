@@ -9,7 +9,7 @@ use tenon_workflow::{Catalog, Language};
 use crate::answers::plan::PlanText;
 use crate::answers::{flow, requirement};
 use crate::stages::fold;
-use crate::subagents::{PromptLimits, Turn};
+use crate::subagents::{PromptLimits, Turn, split_prompt};
 use crate::{Move, Notice, Obstacle, Session, Stage, SubAgents, grammar};
 
 const PROMPT: &str = include_str!("../../prompts/lead.md");
@@ -73,9 +73,9 @@ pub(super) async fn read(
         let known = options.get(&answer.trim_matches(['`', '.', ' ']).to_lowercase()).cloned();
         known.ok_or_else(|| format!("it is one of: {}, {SAY}TEXT", lines.join(", ")))
     };
-    let (instructions, examples) = PROMPT.split_once("\n---\n").unwrap_or((PROMPT, ""));
+    let (instructions, examples) = split_prompt(PROMPT);
     let mut agent = ReAct::new(model, format!("{instructions}\n{}", String::from_iter(consults)));
-    for (said, answer) in examples.lines().filter_map(|line| line.split_once(" → ")) {
+    for (said, answer) in examples {
         agent = agent.fixed_exchange(format!("Message: {said}"), answer);
     }
     let agent = agent.grammar(grammar::choice(&lines, SAY)).limits(PromptLimits::of(model).limits);

@@ -25,12 +25,12 @@ const GUESS: f32 = 0.001;
 
 impl Candidate {
     pub(super) fn logprob(&self) -> f32 {
-        self.tokens.iter().map(|token| token.logprob).sum()
+        tenon_llm::logprob(&self.tokens)
     }
 
     /// Whether the grammar kept the model from writing what it wanted to.
     fn is_forced(&self) -> bool {
-        self.tokens.iter().any(|token| token.wanted.is_some() && token.logprob < TORN.ln())
+        self.tokens.iter().any(|token| token.is_forced_below(TORN.ln()))
     }
 
     fn has_plan(&self) -> bool {

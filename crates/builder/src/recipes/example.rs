@@ -16,6 +16,9 @@ use crate::{Action, FileSummary, Requirement, Skeleton, ThingRole, Workspace};
 /// How the plans that have each kind of block begin it.
 pub const BLOCKS: [&str; 5] = ["for ", "if ", "while ", "try:", "with parallel"];
 
+/// The kind of a request that names a folder.
+pub const FOLDER: &str = "folder";
+
 pub struct Example {
     pub recipe: Recipe,
     /// `None` for a question or a refusal.
@@ -27,6 +30,7 @@ pub struct Example {
     pub(super) language: Language,
     pub(super) kinds: TermSet,
     /// What it shows: its nodes, details and blocks, its kind of trigger, or that it declines or asks.
+    /// For a revision, only in the lines that change.
     pub(super) labels: TermSet,
 }
 
@@ -42,7 +46,7 @@ impl Example {
                 revises: examples.last().cloned(),
                 text: search_text(&recipe.request, &files),
                 kinds: kinds(&recipe.request, &files),
-                labels: labels(&recipe, catalog),
+                labels: labels(&recipe, examples.last().map(|it| &it.recipe), catalog),
                 recipe,
                 stages,
             }));
@@ -53,6 +57,12 @@ impl Example {
     /// Those of its files that it names.
     pub fn files(&self) -> Vec<(String, FileSummary)> {
         named_files(&self.recipe, self.stages.as_ref().map(|(wanted, _)| wanted))
+    }
+
+    /// Whether it is a revision of the later stages alone. It would teach the analyst to change
+    /// nothing.
+    pub(super) fn keeps_requirement(&self) -> bool {
+        self.revises.as_ref().is_some_and(|it| it.recipe.requirement == self.recipe.requirement)
     }
 
     /// Each action, and the lines under its comment up to the next comment or block.
@@ -83,15 +93,21 @@ fn named_files(recipe: &Recipe, wanted: Option<&Requirement>) -> Vec<(String, Fi
     paths.into_iter().map(|path| (path.to_owned(), files.look(path))).collect()
 }
 
-fn labels(recipe: &Recipe, catalog: &dyn Catalog) -> TermSet {
+fn labels(recipe: &Recipe, before: Option<&Recipe>, catalog: &dyn Catalog) -> TermSet {
     const COMMON_LINES: [&str; 5] = ["title", "from", "to", "-", "note"];
-    let plan = recipe.plan.as_deref().unwrap_or_default();
-    let has_block = |start: &&str| plan.lines().any(|line| line.trim().starts_with(start));
-    let lines = recipe.requirement.iter().flat_map(|lines| lines.lines());
-    let keys = lines.filter_map(|line| line.split([':', ' ']).next());
+    let plan = new_lines(&recipe.plan, before.map(|it| &it.plan));
+    let has_block = |start: &&str| plan.iter().any(|line| line.starts_with(start));
+    let lines = new_lines(&recipe.requirement, before.map(|it| &it.requirement));
+    let keys = lines.into_iter().filter_map(|line| line.split([':', ' ']).next());
     let others = keys.filter(|key| !COMMON_LINES.contains(key));
     let others = others.chain(BLOCKS.into_iter().filter(has_block)).map(str::to_owned);
-    shown_in(plan, catalog).into_iter().chain(others).collect()
+    shown_in(&plan.join("\n"), catalog).into_iter().chain(others).collect()
+}
+
+fn new_lines<'a>(text: &'a Option<String>, before: Option<&Option<String>>) -> Vec<&'a str> {
+    let old = before.into_iter().flatten().flat_map(|it| it.lines()).map(str::trim);
+    let lines = text.iter().flat_map(|it| it.lines()).map(str::trim);
+    lines.filter(|line| old.clone().all(|it| it != *line)).collect()
 }
 
 /// The nodes that `code` calls, and its details: the options that it sets, and the functions and
@@ -127,7 +143,7 @@ pub fn kinds(request: &str, files: &[(String, FileSummary)]) -> TermSet {
         LazyLock::new(|| regex(r"(X?)\.([a-z][a-z0-9]{1,3})(?-u:\b)"));
     let files: Vec<_> = files.iter().filter(|it| it.1.exists).cloned().collect();
     let of_file = |(path, summary): &(String, FileSummary)| match summary.is_folder {
-        true => [Some("folder".to_owned()), summary.extensions.first().cloned()],
+        true => [Some(FOLDER.to_owned()), summary.extensions.first().cloned()],
         false => [None, extension(path).map(str::to_lowercase)],
     };
     let of_address = |address: regex::Match| {

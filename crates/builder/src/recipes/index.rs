@@ -9,12 +9,13 @@ use tenon_workflow::{Catalog, Language};
 
 use super::Recipe;
 use super::actions::ActionIndex;
-use super::example::{BLOCKS, Example, kinds, search_text};
+use super::example::{BLOCKS, Example, FOLDER, kinds, search_text};
 use super::needs::{Needs, Rarity};
+use super::phrases::{PhraseIndex, PhraseMatch};
 use super::regression::{Features, Meanings, Regression, TermSet, dot};
 use crate::answers::flow;
 use crate::search::{terms, wording};
-use crate::{Action, FileSummary, Requirement, Skeleton, Trait};
+use crate::{Action, FileSummary, Requirement, Skeleton, ThingRole, Trait};
 
 /// The parts of a recipe's likeness to a request. Each is from 0 to 1.
 const MEANING: f32 = 0.5;
@@ -57,6 +58,8 @@ struct Index {
     regression: Regression,
     rarity: Rarity,
     actions: ActionIndex,
+    /// Only an embedded model needs them.
+    phrases: OnceLock<PhraseIndex>,
 }
 
 /// The embeddings of the built-in examples, of the user's own, and of a query.
@@ -80,6 +83,7 @@ impl RecipeIndex {
                 regression: Regression::new(&texts),
                 rarity: Rarity::of(examples.iter().map(|it| &it.labels)),
                 actions: ActionIndex::new(&examples, catalog),
+                phrases: OnceLock::new(),
                 basics,
                 examples,
             }
@@ -110,6 +114,16 @@ impl RecipeIndex {
     ) -> Vec<String> {
         let Index { actions, rarity, .. } = self.index(catalog);
         actions.nearest(action, kinds, count, rarity)
+    }
+
+    pub(crate) fn phrases_like(
+        &self,
+        words: &str,
+        kinds: &TermSet,
+        catalog: &dyn Catalog,
+    ) -> PhraseMatch<'_> {
+        let Index { phrases, examples, .. } = self.index(catalog);
+        phrases.get_or_init(|| PhraseIndex::new(examples)).find(words, kinds)
     }
 
     /// Up to `count` examples, the nearest last. One of the user's `own` is among them if it is near.
@@ -223,7 +237,19 @@ impl Query<'_> {
         example.revises.is_some() == self.revises
             && !self.besides.iter().any(|shown| std::ptr::eq(&**shown, example))
             && (example.stages.is_some() || self.requirement.is_none())
+            && (self.requirement.is_some() || !example.keeps_requirement())
+            && !(self.is_about_files_alone() && example.kinds.contains(FOLDER))
             && !self.unlikely_blocks().any(|block| example.labels.contains(block))
+    }
+
+    /// A model that is shown a folder's loop for such a request writes one too.
+    fn is_about_files_alone(&self) -> bool {
+        let is_source = |path: &str| {
+            self.requirement.is_none_or(|it| it.paths(ThingRole::Source).any(|it| it == path))
+        };
+        let mut sources = self.files.iter().filter(|it| it.1.exists && is_source(&it.0)).peekable();
+        let has_loop = self.skeleton.is_some_and(|it| it.outline().contains(&"each"));
+        !self.revises && !has_loop && sources.peek().is_some() && sources.all(|it| !it.1.is_folder)
     }
 
     /// Those that the analyst saw no need for. A designer that is shown one tends to copy it.

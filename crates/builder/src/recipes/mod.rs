@@ -5,6 +5,7 @@ mod example;
 mod files;
 mod index;
 mod needs;
+mod phrases;
 mod regression;
 
 use indexmap::IndexMap;
@@ -15,6 +16,7 @@ pub(crate) use self::example::{Example, kinds};
 pub use self::files::InlineFiles;
 pub(crate) use self::index::Query;
 pub use self::index::RecipeIndex;
+pub(crate) use self::phrases::{NOTE, PhraseMatch};
 pub(crate) use self::regression::TermSet;
 use crate::answers::plan::PlanText;
 use crate::answers::{flow, obstacle_in, requirement};

@@ -103,6 +103,12 @@ pub(crate) fn pieces(words: &str) -> impl Iterator<Item = &str> {
     pieces.filter(|piece| !piece.trim().is_empty())
 }
 
+/// Whether a piece of a quotation holds `clause`, or lies in it.
+pub(crate) fn overlaps(words: &str, clause: &str) -> bool {
+    let clause = fold(clause);
+    pieces(words).map(fold).any(|piece| clause.contains(&piece) || piece.contains(&clause))
+}
+
 /// Takes the first of `a1`, `a2` and so on that isn't taken.
 fn free_id(prefix: &str, taken: &mut Vec<String>) -> String {
     let mut ids = (1..).map(|number: usize| format!("{prefix}{number}"));

@@ -85,6 +85,12 @@ impl Requirement {
         self.owner(step).map_or("", |action| &action.words)
     }
 
+    pub(crate) fn number_actions(&mut self) {
+        for (number, action) in (1..).zip(&mut self.actions) {
+            action.id = format!("a{number}");
+        }
+    }
+
     /// An action that `earlier` had too takes its id back, and a new one gets an id it never had.
     pub(crate) fn keep_ids(&mut self, earlier: &Self) {
         let mut taken: Vec<String> = earlier.actions.iter().map(|it| it.id.clone()).collect();

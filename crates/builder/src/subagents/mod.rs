@@ -121,6 +121,12 @@ impl PromptLimits {
             }
         }
     }
+
+    /// Other readings mend a small model's plan, in place of objections.
+    pub fn for_plans(&self) -> Limits {
+        let repairs = if self.takes_objections { self.limits.repairs } else { 0 };
+        Limits { repairs, ..self.limits }
+    }
 }
 
 impl AgentContext<'_> {
@@ -179,6 +185,12 @@ impl SubAgents {
     pub(crate) fn get(&self, name: &str) -> Option<&dyn SubAgent> {
         self.0.iter().find(|subagent| subagent.card().name == name).map(AsRef::as_ref)
     }
+}
+
+/// A prompt's instructions, and the examples after its `---`: a line each, as `said → answer`.
+pub(crate) fn split_prompt(prompt: &str) -> (&str, impl Iterator<Item = (&str, &str)>) {
+    let (instructions, examples) = prompt.split_once("\n---\n").unwrap_or((prompt, ""));
+    (instructions, examples.lines().filter_map(|line| line.split_once(" → ")))
 }
 
 /// The result of an earlier stage, which the gates guarantee.

@@ -1,5 +1,8 @@
 use serde_json::json;
-use tenon_engine::{About, Context, Fault, Node, SourceFolder, TargetFolder, fields};
+use tenon_engine::{
+    About, Clash, Context, Fault, FileEntry, Node, SourceFolder, TargetFolder, fields,
+};
+use tenon_messages::msg;
 use tenon_workflow::Effect;
 
 use super::names::{is_litter, natural_key};
@@ -16,6 +19,13 @@ fields! {
 
     pub struct CreateFolder {
         folder: TargetFolder => ("Folder", "文件夹"),
+    }
+
+    pub struct CopyFolder {
+        folder: SourceFolder => ("Folder", "文件夹"),
+        to: TargetFolder => ("Folder of the copy", "副本文件夹")
+            .help(("It gets what is in the first folder.", "前一个文件夹里的内容会放到这里。")),
+        if_exists: Clash => ("If a file exists", "如果文件已存在").default("keep_both"),
     }
 
     pub struct Created {
@@ -84,5 +94,56 @@ impl Node for CreateFolder {
     fn run(self, context: &Context) -> Result<Created, Fault> {
         context.files.create_folder(&self.folder)?;
         Ok(Created { folder: SourceFolder(self.folder.0) })
+    }
+}
+
+impl Node for CopyFolder {
+    type Output = Created;
+
+    fn about() -> About {
+        About::new("file.copy_folder", "Copy a folder", "复制文件夹")
+            .description(
+                "Copies everything in a folder to another one, with its subfolders and hidden files.",
+                "把文件夹里的全部内容复制到另一个文件夹，包括子文件夹和隐藏文件。",
+            )
+            .keywords(
+                "whole folder, entire directory, tree, clone folder, mirror",
+                "整个文件夹, 整个目录, 拷贝文件夹, 连同子文件夹",
+            )
+            .effects(&[Effect::ReadsFiles, Effect::WritesFiles])
+            .example(
+                ("copy the whole inbox folder as spare", "把整个 inbox 文件夹复制为 spare"),
+                json!({ "folder": "inbox", "to": "spare" }),
+                json!({ "folder": "spare" }),
+            )
+            .example(
+                ("clone the directory attic into safe/attic", "把目录 attic 整个拷到 safe/attic"),
+                json!({ "folder": "attic", "to": "safe/attic" }),
+                json!({ "folder": "safe/attic" }),
+            )
+    }
+
+    fn run(self, context: &Context) -> Result<Created, Fault> {
+        let files = context.files;
+        let mut entries = files.list(&self.folder, true)?;
+        // The copy may lie inside the folder, and is no part of the next one.
+        let is_copy = |it: &&FileEntry| it.is_folder && files.is_same_file(&it.path, &self.to);
+        if let Some(copy) = entries.iter().find(is_copy).map(|it| it.path.clone()) {
+            entries.retain(|entry| !entry.path.starts_with(&copy));
+        }
+        for link in files.links(&self.folder)? {
+            context.note("file.link_left_out", msg!("file.link_left_out", link = link.display()));
+        }
+        files.create_folder(&self.to)?;
+        for entry in entries {
+            context.checkpoint()?;
+            let copy = self.to.join(entry.path.strip_prefix(&*self.folder).unwrap_or(&entry.path));
+            if entry.is_folder {
+                files.create_folder(&copy)?;
+            } else {
+                files.copy(&entry.path, &copy, self.if_exists)?;
+            }
+        }
+        Ok(Created { folder: SourceFolder(self.to.0) })
     }
 }

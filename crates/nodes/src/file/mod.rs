@@ -43,6 +43,7 @@ pub fn register(registry: &mut Registry) {
     registry.add::<trash::Trash>();
     registry.add::<folders::Folders>();
     registry.add::<folders::CreateFolder>();
+    registry.add::<folders::CopyFolder>();
     registry.add::<hash::Hash>();
     registry.add::<duplicates::Duplicates>();
     registry.add::<relative::Relative>();

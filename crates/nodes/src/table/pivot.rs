@@ -4,6 +4,7 @@ use tenon_engine::{
 };
 
 use super::aggregate::{Function, groups};
+use super::group::{Aggregate, Group};
 use super::layout::{self, COMPUTED, Head};
 use super::{Rows, columns, totals};
 
@@ -11,10 +12,19 @@ fields! {
     pub struct Pivot {
         table: Table => ("Table", "表格"),
         by: Vec<Column> => ("A row for each", "行"),
-        across: Column => ("A column for each", "列"),
+        across: Option<Column> => ("A column for each", "列")
+            .help(("One column of results if not given.", "不填，就只有一列结果。")),
         values: Option<Column> => ("Values", "值")
             .help(("Rows are counted if not given.", "不填，就统计行数。")),
         function: Function => ("Work out", "汇总方式").default("sum"),
+    }
+}
+
+impl Pivot {
+    fn into_group(self) -> Group {
+        let function = if self.values.is_some() { self.function } else { Function::Count };
+        let aggregates = vec![Aggregate { function, column: self.values, name: None }];
+        Group { table: self.table, by: Some(self.by), aggregates }
     }
 }
 
@@ -45,9 +55,9 @@ impl Node for Pivot {
     }
 
     fn run(self, context: &Context) -> Result<Rows, Fault> {
+        let Some(across) = &self.across else { return self.into_group().run(context) };
         let table = &totals::left_out(&self.table, context)?;
-        let (by, across) =
-            (columns::find_all(table, &self.by)?, columns::find(table, &self.across)?);
+        let (by, across) = (columns::find_all(table, &self.by)?, columns::find(table, across)?);
         let (lines, spread) = (groups(table, &by), groups(table, &[across]));
         let width = by.len() + spread.len();
         layout::check_size(lines.len(), width)?;

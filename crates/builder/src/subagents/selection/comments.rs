@@ -2,19 +2,17 @@
 //! that the user said about its action, also where the requirement quoted less.
 
 use crate::answers::one_line;
+use crate::answers::plan::full_comment;
 use crate::literals::clauses;
-use crate::stages::{fold, pieces};
-use crate::{Requirement, ThingRole};
+use crate::stages::{fold, overlaps, pieces};
+use crate::{Action, Requirement, ThingRole};
 
 /// One for each action.
 pub fn comments(request: &str, wanted: &Requirement) -> Vec<String> {
     let mut said = vec![Vec::<&str>::new(); wanted.actions.len()];
     let mut last = None;
     for clause in clauses(request) {
-        let folded = fold(clause);
-        let touches = |words: &str| {
-            pieces(words).map(fold).any(|it| folded.contains(&it) || it.contains(&folded))
-        };
+        let touches = |words: &str| overlaps(words, clause);
         let mut owners = (0..said.len()).filter(|&it| touches(&wanted.actions[it].words));
         last = match (owners.next(), owners.next()) {
             _ if wanted.remarks.iter().any(|it| touches(it)) => None,
@@ -39,11 +37,7 @@ pub fn comments(request: &str, wanted: &Requirement) -> Vec<String> {
                 None => format!("{words} … {clause}"),
             };
         }
-        comments.push(if words.is_empty() {
-            action.verb.clone()
-        } else {
-            format!("{}: {words}", action.verb)
-        });
+        comments.push(full_comment(&Action { words, ..action.clone() }));
     }
     let is_named = |path: &&str| comments.iter().any(|it| it.contains(path.trim_end_matches('/')));
     let unnamed = wanted.paths(ThingRole::Target).filter(|path| !is_named(path));

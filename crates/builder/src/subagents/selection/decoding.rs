@@ -4,7 +4,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use async_trait::async_trait;
-use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request, ScoredToken, Stop, Usage};
+use tenon_llm::{
+    Delta, Model, ModelError, Profile, Reply, Request, ScoredToken, Stop, Usage, logprob,
+};
 use tenon_notation::Prefix;
 
 use super::FENCE;
@@ -110,7 +112,7 @@ impl<'a> LineByLine<'a> {
         let (code, text) = (joined(&draft.tokens).split_off(FENCE.len()), joined(&line));
         let fits = |text: &str| self.constraints.read(&format!("{code}{text}")).is_some();
         let is_call = text.ends_with(")\n") && !text.trim_start().starts_with('@');
-        if !is_call || (fits(&text) && !line.iter().any(is_forced)) {
+        if !is_call || (fits(&text) && !line.iter().any(|it| it.is_forced_below(FORCED))) {
             return Ok(line);
         }
         let mut best = (fits(&text), logprob(&line), line);
@@ -155,7 +157,10 @@ impl<'a> LineByLine<'a> {
     ) -> Result<bool, ModelError> {
         let code = joined(&draft.tokens).split_off(FENCE.len());
         let mut line = self.write(request, draft, &fork).await?;
-        if !draft.is_free && !self.constraints.keeps_flow && line.iter().take(2).any(is_forced) {
+        if !draft.is_free
+            && !self.constraints.keeps_flow
+            && line.iter().take(2).any(|it| it.is_forced_below(FORCED))
+        {
             draft.is_free = true;
             line = self.write(request, draft, &fork).await?;
         }
@@ -260,12 +265,4 @@ fn joined(tokens: &[ScoredToken]) -> String {
 /// Text that code writes.
 fn given(text: String) -> ScoredToken {
     ScoredToken { text, ..ScoredToken::default() }
-}
-
-fn logprob(tokens: &[ScoredToken]) -> f32 {
-    tokens.iter().map(|token| token.logprob).sum()
-}
-
-fn is_forced(token: &ScoredToken) -> bool {
-    token.wanted.is_some() && token.logprob < FORCED
 }

@@ -161,9 +161,8 @@ impl SubAgent for SelectionAgent {
             PlanText { previous, ..text }.assign_code(&mut selection, failed);
             Ok(Output::Selection(selection))
         };
-        let mut limits = prompt_limits.limits;
-        limits.repairs = if prompt_limits.takes_objections { limits.repairs } else { 0 };
-        let answered = agent.limits(limits).run(input, context.trace, accept).await;
+        let answered =
+            agent.limits(prompt_limits.for_plans()).run(input, context.trace, accept).await;
         let is_first = !brief.has_other_examples && brief.fork.is_none();
         let output = match (answered, line_by_line.stuck_at()) {
             (Err(AgentError::NoFit { .. }), Some(Action { words, .. })) if is_first => {

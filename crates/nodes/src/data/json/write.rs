@@ -1,3 +1,5 @@
+use serde::Serialize;
+use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Value as Json, json};
 use tenon_engine::{About, Clash, Context, Fault, Node, SourceFile, TargetFile, Value, fields};
 use tenon_workflow::Effect;
@@ -13,11 +15,13 @@ fields! {
         path: TargetFile => ("Save as", "保存为"),
         compact: bool => ("On one line", "压缩成一行").default(false),
         if_exists: Clash => ("If it exists", "如果已存在").default("replace"),
+        indent: u32 => ("Spaces for each level", "每层缩进的空格数").default(2).max(8),
     }
 
     pub struct Stringify {
         data: Value => ("Data", "数据"),
         compact: bool => ("On one line", "压缩成一行").default(false),
+        indent: u32 => ("Spaces for each level", "每层缩进的空格数").default(2).max(8),
     }
 }
 
@@ -44,10 +48,8 @@ impl Node for Save {
     fn run(self, context: &Context) -> Result<Placed, Fault> {
         let is_lines = matches!(extension(&self.path).as_deref(), Some("jsonl" | "ndjson"));
         let text = match plain::to_json(&self.data) {
-            Json::Array(items) if is_lines => {
-                items.iter().map(|it| written(it, true) + "\n").collect()
-            }
-            json => written(&json, self.compact || is_lines) + "\n",
+            Json::Array(items) if is_lines => items.iter().map(|it| format!("{it}\n")).collect(),
+            json => written(&json, self.compact || is_lines, self.indent) + "\n",
         };
         let path = content::write_text(context.files, &self.path, self.if_exists, &text)?;
         Ok(Placed { path: SourceFile(path) })
@@ -80,10 +82,16 @@ impl Node for Stringify {
     }
 
     fn run(self, _: &Context) -> Result<Text, Fault> {
-        Ok(Text { text: written(&plain::to_json(&self.data), self.compact) })
+        Ok(Text { text: written(&plain::to_json(&self.data), self.compact, self.indent) })
     }
 }
 
-fn written(json: &Json, compact: bool) -> String {
-    if compact { json.to_string() } else { format!("{json:#}") }
+fn written(json: &Json, compact: bool, indent: u32) -> String {
+    if compact {
+        return json.to_string();
+    }
+    let (mut text, spaces) = (Vec::new(), vec![b' '; indent as usize]);
+    let mut writer = Serializer::with_formatter(&mut text, PrettyFormatter::with_indent(&spaces));
+    json.serialize(&mut writer).expect("JSON can be written to memory");
+    String::from_utf8(text).expect("JSON is UTF-8")
 }

@@ -146,7 +146,7 @@ fn members(
 /// What a link leads to may lie outside the grant, and the link alone is refused on unpacking.
 fn note_link(link: &Path, context: &Context) {
     let link = link.display();
-    context.note("zip.link", msg!("zip.link", link));
+    context.note("zip.link", msg!("file.link_left_out", link));
 }
 
 fn nothing_to_pack() -> Fault {

@@ -1,15 +1,18 @@
+mod verbs;
+
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use tenon_agent::{AgentAnswer, AgentError, ReAct};
 use tenon_workflow::{Catalog, Trigger};
 
+use self::verbs::VerbCheck;
 use super::turn::objection;
 use super::{AgentContext, Brief, Card, PromptLimits, SubAgent, SubAgentReport, Turn};
 use crate::answers::{obstacle_in, requirement};
-use crate::recipes::{Example, Query};
+use crate::recipes::{Example, Query, kinds};
 use crate::{Output, Requirement, Stage, grammar};
 
-const PROMPT: &str = include_str!("../../prompts/requirement.md");
+const PROMPT: &str = include_str!("../../../prompts/requirement.md");
 const LEFT_OUT: &str = "Some words have no line. Give them an action in its place if they ask for \
     something, or else a note: line.";
 const MAX_TITLE_CHARS: usize = 80;
@@ -68,7 +71,20 @@ impl SubAgent for RequirementAgent {
                 check(wanted, previous, &paths, brief).map(Output::Requirement)
             }
         };
-        agent.run(input, context.trace, accept).await.map(SubAgentReport::from)
+        let mut output = agent.run(input, context.trace, accept).await?;
+        if let Output::Requirement(wanted) = &mut output
+            && context.model.profile().takes_grammar
+        {
+            let check = VerbCheck {
+                context,
+                message: brief.messages().last().unwrap_or(&""),
+                language: brief.language(),
+                kinds: kinds(&wording, &files),
+                earlier: previous.map_or(&[], |previous| &previous.actions),
+            };
+            check.run(wanted).await;
+        }
+        Ok(output.into())
     }
 }
 
