@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use tenon_workflow::{
-    Catalog, ChipSource, Figure, FigureKind, Label, Param, Params, Step, StepKind, Workflow,
+    Catalog, ChipSource, Figure, FigureKind, Label, Names, Param, Params, Step, StepKind, Workflow,
 };
 use ts_rs::TS;
 
@@ -37,6 +37,7 @@ pub struct SettingChange {
 /// Steps are the same if their ids and their nodes are. Removed ones come first.
 pub fn difference(before: &Workflow, after: &Workflow, catalog: &dyn Catalog) -> Vec<Difference> {
     let (old, new) = (outline(before, catalog), outline(after, catalog));
+    let names = [before, after].map(|workflow| Names::new(workflow, catalog));
     let is_shared = |id: &str| {
         let both = old.get(id).zip(new.get(id));
         both.is_some_and(|(a, b)| {
@@ -69,7 +70,7 @@ pub fn difference(before: &Workflow, after: &Workflow, catalog: &dyn Catalog) ->
             found.push(of(DifferenceKind::Added, entry, settings.collect()));
             continue;
         }
-        let settings = changes(&old[id], entry, is_shared);
+        let settings = changes(&old[id], entry, &names, is_shared);
         if place(&old, id) != place(&new, id) {
             found.push(of(DifferenceKind::Moved, entry, settings));
         } else if !settings.is_empty() {
@@ -87,7 +88,12 @@ struct Entry {
     settings: IndexMap<String, (Label, Param)>,
 }
 
-fn changes(old: &Entry, new: &Entry, is_shared: impl Fn(&str) -> bool) -> Vec<SettingChange> {
+fn changes(
+    old: &Entry,
+    new: &Entry,
+    [old_names, new_names]: &[Names; 2],
+    is_shared: impl Fn(&str) -> bool,
+) -> Vec<SettingChange> {
     let mut names = old.settings.clone();
     names.extend(new.settings.clone());
     let changed = names.into_iter().filter_map(|(key, (name, _))| {
@@ -98,12 +104,23 @@ fn changes(old: &Entry, new: &Entry, is_shared: impl Fn(&str) -> bool) -> Vec<Se
         if before == after || follows {
             return None;
         }
-        let in_words = |entry: &Entry, value: Option<&Param>| {
-            let chip = entry.figure.chips.iter().find(|chip| chip.name == name);
-            value.map(|value| chip.map_or_else(|| written(value), |chip| chip.value.clone()))
+        let in_words = |entry: &Entry, names: &Names, value: &Param| match entry
+            .figure
+            .chips
+            .iter()
+            .find(|chip| chip.name == name)
+        {
+            Some(chip) => chip.value.clone(),
+            None if entry.figure.kind == FigureKind::If => names.condition(value),
+            None => names.value(value),
         };
-        let (before, after) = match (in_words(old, before), in_words(new, after)) {
-            (a, b) if a == b => (before.map(written), after.map(written)),
+        let (before, after) = match (
+            before.map(|it| in_words(old, old_names, it)),
+            after.map(|it| in_words(new, new_names, it)),
+        ) {
+            (a, b) if a == b => {
+                (before.map(|it| old_names.spelling(it)), after.map(|it| new_names.spelling(it)))
+            }
             differing => differing,
         };
         Some(SettingChange { name, before, after })
@@ -118,16 +135,6 @@ fn changes(old: &Entry, new: &Entry, is_shared: impl Fn(&str) -> bool) -> Vec<Se
         after: state(new),
     });
     changed.chain(switch).collect()
-}
-
-fn written(param: &Param) -> Label {
-    Label::verbatim(match param {
-        Param::Constant(Json::String(text)) | Param::Template(text) | Param::Expression(text) => {
-            text.clone()
-        }
-        Param::Constant(value) => value.to_string(),
-        Param::Ref(reference) => reference.to_string(),
-    })
 }
 
 fn outline(workflow: &Workflow, catalog: &dyn Catalog) -> IndexMap<String, Entry> {

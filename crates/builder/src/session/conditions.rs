@@ -1,6 +1,6 @@
 //! A condition that is too involved to be put into words is shown as the words that asked for it.
 
-use tenon_workflow::{ConditionRule, Figure, Label, Names, Param, StepKind};
+use tenon_workflow::{Figure, Label, Names, Param, StepKind};
 
 use crate::literals::{mentions, numbers, quoted};
 use crate::{Skeleton, SkeletonBlock};
@@ -38,7 +38,7 @@ impl Conditions<'_> {
 
     fn words(&self, block: &str, place: usize, condition: &Param) -> Option<&str> {
         let formula =
-            condition.formula().filter(|_| ConditionRule::of(condition, &self.names).is_none())?;
+            condition.formula().filter(|_| self.names.plain_condition(condition).is_none())?;
         let (_, block) = self.skeleton.walk().into_iter().find(|(_, it)| it.id() == block)?;
         let words = match (block, place.checked_sub(1)) {
             (_, None) => block.words()?,

@@ -83,7 +83,7 @@ async fn a_result_is_unused_if_it_is_lost_and_not_if_the_run_gives_it() {
 async fn a_branch_has_words_for_a_title_and_they_are_never_out_of_date() {
     let choose = |extensions: &str| {
         text(format!(
-            "for f in file.list():\n  if f.extension in {extensions}:\n    # copy\n    file.copy(f, 'a')\n  \
+            "for f in file.list():\n  if f.name[-3:] in {extensions}:\n    # copy\n    file.copy(f, 'a')\n  \
              elif f.stem == 'cv':\n    # others\n    file.copy(f, 'b')"
         ))
     };

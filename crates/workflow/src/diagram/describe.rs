@@ -6,8 +6,8 @@ use super::{Chip, ChipSource, Figure, FigureKind};
 use crate::output::ITEM;
 use crate::phrase::watched_files;
 use crate::{
-    Block, Catalog, ConditionRule, Field, Formula, Label, NEW_FILE, NEW_MAIL, Names, Origin, Param,
-    Pointer, Policy, Reference, START, Shape, Step, StepKind, TextPiece, Trigger, Workflow,
+    Block, Catalog, Field, Label, NEW_FILE, NEW_MAIL, Names, Origin, Param, Pointer, Policy,
+    Reference, START, Shape, Step, StepKind, Trigger, Workflow,
 };
 
 impl Workflow {
@@ -70,7 +70,7 @@ impl Describer<'_> {
             StepKind::If { branches, otherwise } => {
                 let conditional = branches
                     .iter()
-                    .map(|it| (Some(self.condition(&it.condition)), inner(&it.block)));
+                    .map(|it| (Some(self.names.condition(&it.condition)), inner(&it.block)));
                 Figure::decision(&step.id, conditional.chain([(None, inner(otherwise))]))
             }
             StepKind::ForEach { items, batch, keep_going, body } => {
@@ -85,7 +85,10 @@ impl Describer<'_> {
             }
             StepKind::While { condition, max_passes, body, .. } => {
                 let chips = vec![
-                    Chip { value: self.condition(condition), ..given("As long as", "条件", "") },
+                    Chip {
+                        value: self.names.condition(condition),
+                        ..given("As long as", "条件", "")
+                    },
                     given("Most passes", "最多次数", max_passes),
                 ];
                 Figure { chips, children: inner(body), ..plain(FigureKind::While) }
@@ -121,67 +124,20 @@ impl Describer<'_> {
                 (words, ChipSource::Linked)
             }
             Param::Template(_) | Param::Expression(_) => {
-                let words = self.pieces(param);
-                (words.unwrap_or_else(|| Label::verbatim(source_of(param))), ChipSource::Given)
+                (self.names.value(param), ChipSource::Given)
             }
         };
         Chip { name: field.title.clone(), value, source }
     }
 
     fn sources<'s>(&self, steps: impl IntoIterator<Item = &'s String>) -> Label {
-        let titles = steps.into_iter().map(|step| self.names.title(step));
+        let titles = steps.into_iter().map(|step| self.names.source_title(step));
         let Label { en, zh } = Label::join(titles, " + ");
         Label::new(format!("from {en}"), format!("来自{zh}"))
     }
 
-    /// Whether the pointers are pictures, tables or PDFs, which have no name to show.
     fn are_contents(&self, pointers: &[Pointer]) -> bool {
-        !pointers.is_empty() && pointers.iter().all(|it| self.names.shape(it).ty().holds_handles())
-    }
-
-    fn condition(&self, param: &Param) -> Label {
-        match ConditionRule::of(param, &self.names) {
-            Some(rule) => rule.words(&self.names),
-            None if *param == Param::Constant(Json::Null) => Label::verbatim("…"),
-            None => Label::new(source_of(param), format!(" {}", source_of(param))),
-        }
-    }
-
-    /// Such as "blog/[this file's name]".
-    fn pieces(&self, param: &Param) -> Option<Label> {
-        let Param::Template(source) = param else {
-            let pointers = Pointer::several(param).or_else(|| Some(vec![Pointer::of(param)?]))?;
-            return Some(Label::list(pointers.iter().map(|it| self.placeholder(it))));
-        };
-        let words = TextPiece::split(source)?.into_iter().map(|piece| match piece {
-            TextPiece::Text { text } => Label::verbatim(text),
-            TextPiece::Pointer { pointer } => self.placeholder(&pointer),
-        });
-        Some(Label::join(words, ""))
-    }
-
-    /// What a run fills in. A field of a loop's row needs only its name, as in "Dear [Name]".
-    fn placeholder(&self, pointer: &Pointer) -> Label {
-        let is_item = pointer.output == ITEM;
-        let is_row = is_item && self.names.shape(&pointer.reference().into()) == Shape::Json;
-        let Label { en, zh } = match &pointer.part {
-            Some(column) if is_row && !pointer.count => Label::verbatim(column),
-            _ if !is_item && self.are_contents(std::slice::from_ref(pointer)) => {
-                let Label { en, zh } = self.names.title(&pointer.step);
-                Label::new(format!("the result of {en}"), format!("{zh}的结果"))
-            }
-            _ => self.names.words(pointer),
-        };
-        Label::new(format!("[{en}]"), format!("【{zh}】"))
-    }
-}
-
-fn source_of(param: &Param) -> String {
-    match param {
-        Param::Constant(value) => value.to_string(),
-        Param::Ref(reference) => reference.output.clone(),
-        Param::Template(source) => Formula::Template(source).without_steps(),
-        Param::Expression(source) => Formula::Expression(source).without_steps(),
+        !pointers.is_empty() && pointers.iter().all(|it| self.names.is_content(it))
     }
 }
 

@@ -125,18 +125,35 @@ impl<'a> Formula<'a> {
         renamed + &source[copied..]
     }
 
-    /// The source without the steps' ids, which mean nothing to a reader.
-    pub(crate) fn without_steps(self) -> String {
-        let steps = self.roots();
-        self.respell(|Reference { step, output }| steps.contains(&step).then_some(output))
+    /// The source without the steps' ids, which mean nothing to a reader. `name` gives the text for
+    /// a step with up to two members, such as `each1.item.name`.
+    pub(crate) fn without_steps(self, name: impl Fn(&str, &[&str]) -> String) -> String {
+        let (steps, tokens) = (self.roots(), Vec::from_iter(self.tokens()));
+        let is_value = |place: usize| {
+            !matches!(tokens.get(place + 1), Some((Token::ParenOpen | Token::Assign, _)))
+        };
+        let mut source = self.source().to_owned();
+        // From the end, so that the places of the tokens still to come stay as they are.
+        for (place, (token, span)) in tokens.iter().enumerate().rev() {
+            let Token::Ident(step) = token else { continue };
+            let is_member = place > 0 && matches!(tokens[place - 1].0, Token::Dot | Token::Pipe);
+            if is_member || !is_value(place) || !steps.contains(*step) {
+                continue;
+            }
+            let (mut members, mut end) = (Vec::new(), span.end);
+            for next in [place + 2, place + 4] {
+                let pair = tokens.get(next - 1..=next).filter(|_| is_value(next));
+                let Some([(Token::Dot, _), (Token::Ident(member), span)]) = pair else { break };
+                members.push(*member);
+                end = span.end;
+            }
+            source.replace_range(span.start..end, &name(step, &members));
+        }
+        source
     }
 
+    /// The source, with each `step.output` replaced as `to` says.
     fn redirect(self, to: Redirection) -> String {
-        self.respell(|reference| to(&reference).as_ref().map(Reference::to_string))
-    }
-
-    /// The source, with each `step.output` replaced by the result of `spelling`.
-    fn respell(self, spelling: impl Fn(Reference) -> Option<String>) -> String {
         let (tokens, mut source): (Vec<_>, _) = (self.tokens().collect(), self.source().to_owned());
         // From the end, so that the places of the tokens still to come stay as they are.
         for (place, path) in tokens.windows(3).enumerate().rev() {
@@ -144,9 +161,9 @@ impl<'a> Formula<'a> {
             if let [(Token::Ident(step), first), (Token::Dot, _), (Token::Ident(output), last)] =
                 path
                 && !is_member
-                && let Some(spelled) = spelling(Reference::new(*step, *output))
+                && let Some(target) = to(&Reference::new(*step, *output))
             {
-                source.replace_range(first.start..last.end, &spelled);
+                source.replace_range(first.start..last.end, &target.to_string());
             }
         }
         source

@@ -3,6 +3,7 @@
 
 mod names;
 mod rule;
+mod words;
 
 use minijinja::machinery::ast::{Expr, Stmt};
 use minijinja::machinery::{parse, parse_expr};
@@ -103,10 +104,8 @@ impl Pointer {
 
 impl TextPiece {
     /// The pieces of a template that holds only text and pointers.
-    pub fn split(template: &str) -> Option<Vec<Self>> {
-        Formula::Template(template).check_length().ok()?;
-        let syntax = SyntaxConfig::builder().keep_trailing_newline(true).build().ok()?;
-        let Stmt::Template(whole) = parse(template, "template", syntax).ok()? else { return None };
+    pub fn split(source: &str) -> Option<Vec<Self>> {
+        let Stmt::Template(whole) = template(source)? else { return None };
         let mut pieces = Vec::new();
         for statement in &whole.children {
             let piece = match statement {
@@ -143,6 +142,12 @@ fn expression(param: &Param) -> Option<Expr<'_>> {
     let Param::Expression(source) = param else { return None };
     Formula::Expression(source).check_length().ok()?;
     parse_expr(source).ok()
+}
+
+fn template(source: &str) -> Option<Stmt<'_>> {
+    Formula::Template(source).check_length().ok()?;
+    let syntax = SyntaxConfig::builder().keep_trailing_newline(true).build().ok()?;
+    parse(source, "template", syntax).ok()
 }
 
 fn quoted(text: &str) -> String {

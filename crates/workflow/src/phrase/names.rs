@@ -92,7 +92,10 @@ impl<'a> Names<'a> {
         }
         if pointer.count {
             let Label { en, zh } = &field.title;
-            field.title = Label::new(format!("number of {en}"), format!("{zh}的数量"));
+            field.title = match field.ty() {
+                Type::Text => Label::new(format!("the length of {en}"), format!("{zh}的长度")),
+                _ => Label::new(format!("number of {en}"), format!("{zh}的数量")),
+            };
             field.shape = Shape::Integer;
         }
         field

@@ -86,6 +86,38 @@ impl TestOperator {
         };
         Label::new(en, zh)
     }
+
+    /// The subject, the operator and the operand of a comparison.
+    pub(super) fn read<'e, 's>(
+        written: &'e Expr<'s>,
+    ) -> Option<(&'e Expr<'s>, Self, &'e Expr<'s>)> {
+        let (subject, name, arguments) = match written {
+            Expr::BinOp(it) => {
+                return Some(match it.op {
+                    BinOpKind::Eq => (&it.left, Equals, &it.right),
+                    BinOpKind::Ne => (&it.left, Differs, &it.right),
+                    BinOpKind::Gt => (&it.left, Above, &it.right),
+                    BinOpKind::Gte => (&it.left, AtLeast, &it.right),
+                    BinOpKind::Lt => (&it.left, Below, &it.right),
+                    BinOpKind::Lte => (&it.left, AtMost, &it.right),
+                    BinOpKind::In => (&it.right, Contains, &it.left),
+                    _ => return None,
+                });
+            }
+            Expr::Test(it) => (&it.expr, it.name, &it.args),
+            Expr::Call(it) if let Expr::GetAttr(method) = &it.expr => {
+                (&method.expr, method.name, &it.args)
+            }
+            _ => return None,
+        };
+        match (name, arguments.as_slice()) {
+            ("startingwith" | "startswith", [CallArg::Pos(start)]) => {
+                Some((subject, StartsWith, start))
+            }
+            ("endingwith" | "endswith", [CallArg::Pos(end)]) => Some((subject, EndsWith, end)),
+            _ => None,
+        }
+    }
 }
 
 impl ConditionRule {
@@ -107,13 +139,6 @@ impl ConditionRule {
         let sources: Vec<_> = self.tests.iter().map(|test| test.source(names)).collect();
         let joint = if self.any { " or " } else { " and " };
         (!sources.is_empty()).then(|| Param::Expression(sources.join(joint)))
-    }
-
-    pub fn words(&self, names: &Names) -> Label {
-        let tests = self.tests.iter().map(|test| test.words(names));
-        let (en, zh): (Vec<_>, Vec<_>) = tests.map(|Label { en, zh }| (en, zh)).unzip();
-        let (and, he) = if self.any { (" or ", "，或") } else { (" and ", "，且") };
-        Label::new(en.join(and), zh.join(he))
     }
 
     fn gather(&mut self, written: &Expr, names: &Names) -> Option<()> {
@@ -145,31 +170,18 @@ impl ConditionTest {
     }
 
     fn read(written: &Expr, names: &Names) -> Option<Self> {
-        let (subject, operator, operand) = match written {
-            Expr::UnaryOp(it) if matches!(it.op, UnaryOpKind::Not) => {
-                let test = Self::read(&it.expr, names)?;
-                return match test.operator {
-                    Holds => Some(Self { operator: Fails, ..test }),
-                    Contains => Some(Self { operator: Lacks, ..test }),
-                    _ => None,
-                };
-            }
-            Expr::BinOp(it) => match it.op {
-                BinOpKind::Eq => (&it.left, Equals, &it.right),
-                BinOpKind::Ne => (&it.left, Differs, &it.right),
-                BinOpKind::Gt => (&it.left, Above, &it.right),
-                BinOpKind::Gte => (&it.left, AtLeast, &it.right),
-                BinOpKind::Lt => (&it.left, Below, &it.right),
-                BinOpKind::Lte => (&it.left, AtMost, &it.right),
-                BinOpKind::In => (&it.right, Contains, &it.left),
-                _ => return None,
-            },
-            Expr::Test(it) => match (it.name, it.args.as_slice()) {
-                ("startingwith", [CallArg::Pos(start)]) => (&it.expr, StartsWith, start),
-                ("endingwith", [CallArg::Pos(end)]) => (&it.expr, EndsWith, end),
-                _ => return None,
-            },
-            _ => return Some(Self::alone(Pointer::read(written)?, Holds)),
+        if let Expr::UnaryOp(it) = written
+            && matches!(it.op, UnaryOpKind::Not)
+        {
+            let test = Self::read(&it.expr, names)?;
+            return match test.operator {
+                Holds => Some(Self { operator: Fails, ..test }),
+                Contains => Some(Self { operator: Lacks, ..test }),
+                _ => None,
+            };
+        }
+        let Some((subject, operator, operand)) = TestOperator::read(written) else {
+            return Some(Self::alone(Pointer::read(written)?, Holds));
         };
         let number = literal_number(operand);
         let operand = match number {
@@ -202,24 +214,6 @@ impl ConditionTest {
             Holds => subject,
             Fails => format!("not {subject}"),
         }
-    }
-
-    fn words(&self, names: &Names) -> Label {
-        let subject = names.words(&self.subject);
-        let operator = self.operator.words(&names.shape(&self.subject).ty());
-        let operand = match (&self.operand, self.number(names)) {
-            _ if !self.operator.takes_operand() => Label::default(),
-            (_, Some(number)) => Label::verbatim(format!(" {number}")),
-            (TextPiece::Text { text }, _) => Label::new(format!(" “{text}”"), format!("“{text}”")),
-            (TextPiece::Pointer { pointer }, _) => {
-                let Label { en, zh } = names.words(pointer);
-                Label::new(format!(" {en}"), zh)
-            }
-        };
-        Label::new(
-            format!("{} {}{}", subject.en, operator.en, operand.en),
-            format!("{}{}{}", subject.zh, operator.zh, operand.zh),
-        )
     }
 }
 

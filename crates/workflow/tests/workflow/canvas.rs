@@ -121,5 +121,5 @@ fn a_formula_is_shown_without_the_steps_ids_and_with_its_text_whole() {
     let condition = "(a.exists ~ data.exists) == 'a.exists'";
     let block = when("if1", condition, json!([exists("inner")]), json!([]));
     let figures = enriched(json!([exists("a"), exists("data"), block])).figures(&catalog());
-    assert_eq!(figures[3].children[0].title.en, "If (exists ~ exists) == 'a.exists'");
+    assert_eq!(figures[3].children[0].title.en, "If ([exists] ~ [exists]) == 'a.exists'");
 }

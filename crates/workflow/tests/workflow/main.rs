@@ -7,3 +7,4 @@ mod fields;
 mod language;
 mod triggers;
 mod validate;
+mod words;
