@@ -39,11 +39,13 @@ export function useLabel() {
   return (label: Label) => label[language];
 }
 
+export const isChinese = (text: string) => /\p{Script=Han}/u.test(text);
+
 /** Picks, from texts in either language, those in the window's. If there are none, all. */
 export function useReadable() {
-  const isChinese = useLanguage() === "zh";
+  const wantsChinese = useLanguage() === "zh";
   return (texts: string[]) => {
-    const readable = texts.filter((text) => /\p{Script=Han}/u.test(text) === isChinese);
+    const readable = texts.filter((text) => isChinese(text) === wantsChinese);
     return readable.length > 0 ? readable : texts;
   };
 }

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tenon_workflow::{Figure, FigureKind, Label, Origin, Trigger};
+use tenon_workflow::{Figure, FigureKind, Label, Language, Origin, Trigger};
 use ts_rs::TS;
 
 use super::free_id;
@@ -65,7 +65,20 @@ impl Action {
     pub(crate) fn figure(&self) -> Figure {
         Figure {
             origin: Some(Origin::Asked { words: self.words.clone() }),
-            ..Figure::new(&self.id, FigureKind::Slot, Label::verbatim(&self.name))
+            ..Figure::new(&self.id, FigureKind::Slot, self.title())
+        }
+    }
+
+    /// A request that isn't Chinese gives no Chinese name, so the user's own words stand in.
+    fn title(&self) -> Label {
+        if self.name.contains(Language::is_han) {
+            let mut letters = self.verb.chars();
+            let first = letters.next().into_iter().flat_map(char::to_uppercase);
+            Label::new(String::from_iter(first.chain(letters)), &self.name)
+        } else if self.words.is_empty() {
+            Label::verbatim(&self.name)
+        } else {
+            Label::new(&self.name, format!("“{}”", self.words))
         }
     }
 }

@@ -96,7 +96,7 @@ function Tail({ length }: { length: number }) {
 }
 
 /** The one line under a title: what the user decided, or else what fills the step. */
-function useSummary({ kind, chips, origin }: Figure): string {
+function useSummary({ kind, title, chips, origin }: Figure): string {
   const { t } = useTranslation();
   const label = useLabel();
   const from = (source: ChipSource) => chips.filter((chip) => chip.source === source);
@@ -115,7 +115,10 @@ function useSummary({ kind, chips, origin }: Figure): string {
     ? [...given, t("canvas.asks", { names: asked.join(t("listSeparator")) })]
     : given;
   if (parts.length) return parts.join(" · ");
-  if (origin?.kind === "asked" && origin.words) return t("quoted", { words: origin.words });
+  if (origin?.kind === "asked" && origin.words) {
+    const quote = t("quoted", { words: origin.words });
+    return quote === label(title) ? "" : quote;
+  }
   const [linked] = from("linked");
   return linked ? label(linked.value) : "";
 }

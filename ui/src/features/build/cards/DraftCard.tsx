@@ -8,7 +8,7 @@ import { FigureIcon } from "@/features/canvas/FigureIcon";
 import { useLabel } from "@/i18n";
 
 import { type DraftRow, draftRows } from "../draft";
-import { requirementOf } from "../stages";
+import { useActions } from "../useActions";
 import styles from "./cards.module.css";
 
 const BLOCK_TITLES = {
@@ -44,6 +44,7 @@ export function DraftCard({ stage, view, children }: Props) {
     card.current?.scrollIntoView({ block: "nearest" });
   }, [draft.rows]);
 
+  const actions = useActions(view);
   const title = t(`stage.${stage}`);
   return (
     <section
@@ -57,7 +58,7 @@ export function DraftCard({ stage, view, children }: Props) {
       </header>
       {/* It changes too fast for a screen reader, and the finished card follows. */}
       <div className="stack tight" aria-hidden>
-        <Rows rows={draft.rows} actions={requirementOf(view.session)?.actions ?? []} />
+        <Rows rows={draft.rows} actions={actions} />
         <div className={styles.coming} />
       </div>
       {children}

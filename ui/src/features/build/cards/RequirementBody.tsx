@@ -47,7 +47,9 @@ export function RequirementBody({
           {actions.map(({ id, name, words }) => (
             <li key={id} {...spot(id)}>
               <strong>{name}</strong>{" "}
-              {words && <span className="muted">{t("quoted", { words })}</span>}
+              {words && name !== t("quoted", { words }) && (
+                <span className="muted">{t("quoted", { words })}</span>
+              )}
             </li>
           ))}
         </ol>

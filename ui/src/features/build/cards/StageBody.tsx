@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 
 import type { ConversationView, StageRecord } from "@/api";
 
-import { requirementOf } from "../stages";
+import { useActions } from "../useActions";
 import type { Conversation } from "../useConversation";
 import styles from "./cards.module.css";
 import { NodesBody } from "./NodesBody";
@@ -19,13 +19,12 @@ interface Props {
 
 export function StageBody({ record: { output, reviews }, view, conversation, brief }: Props) {
   const { t } = useTranslation();
+  const actions = useActions(view);
   switch (output.kind) {
     case "requirement":
-      return <RequirementBody requirement={output.value} brief={brief} />;
-    case "skeleton": {
-      const actions = requirementOf(view.session)?.actions ?? [];
+      return <RequirementBody requirement={{ ...output.value, actions }} brief={brief} />;
+    case "skeleton":
       return <SkeletonBody blocks={output.value.blocks} actions={actions} brief={brief} />;
-    }
     case "selection": {
       const scripted = reviews.map(({ step }) => step);
       return (
