@@ -1,5 +1,6 @@
 //! The gates, as a state machine. Only its methods move a conversation, so no model can skip one.
 
+mod blocks;
 mod conditions;
 mod correction;
 mod disabled;

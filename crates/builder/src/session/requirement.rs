@@ -6,7 +6,7 @@ use tenon_workflow::{Access, Catalog, Label, Shape, Step, Workflow};
 
 use super::Session;
 use super::values::{ValueChange, literals_not_in, node_of, value_changes, value_of};
-use crate::literals::places_of;
+use crate::literals::{mentions, places_of};
 use crate::{Finding, Output, Requirement, SkeletonBlock, Stage, Thing, ThingRole};
 
 /// A longer correction is not added to an action's words.
@@ -26,6 +26,7 @@ impl Session {
         };
         let mut wanted = wanted.clone();
         let changes = value_changes(before, &after, catalog);
+        self.update_blocks((before, &after), &changes, said, catalog);
         update_paths(&mut wanted, &changes, &paths(before, catalog), paths(&after, catalog));
         for change in &changes {
             // The name of a saved workflow may be the user's own.
@@ -83,7 +84,7 @@ fn drop_slot(blocks: &mut Vec<SkeletonBlock>, id: &str) {
     blocks.iter_mut().flat_map(SkeletonBlock::bodies_mut).for_each(|body| drop_slot(body, id));
 }
 
-fn is_path(shape: &Shape) -> bool {
+pub(super) fn is_path(shape: &Shape) -> bool {
     matches!(shape, Shape::File { .. } | Shape::Folder { .. })
 }
 
@@ -144,13 +145,7 @@ fn update_words(wanted: &mut Requirement, change: &ValueChange, said: &str, may_
         ([old], [new]) if !matches!(field.shape, Shape::Choice { .. }) => Some((old, new)),
         _ => None,
     };
-    let replace = |text: &mut String| {
-        let Some((old, new)) = pair else { return false };
-        let places: Vec<_> = places_of(text, old).collect();
-        let [place] = &places[..] else { return false };
-        text.replace_range(place.clone(), new);
-        true
-    };
+    let replace = |text: &mut String| pair.is_some_and(|(old, new)| replace_once(text, old, new));
     if may_rename {
         replace(&mut wanted.title);
     }
@@ -171,4 +166,16 @@ fn update_words(wanted: &mut Requirement, change: &ValueChange, said: &str, may_
             action.words = format!("{} … {said}", action.words);
         }
     }
+}
+
+/// Puts `new` in the place of `old`, if `text` has just one. Says whether `text` now has `new`.
+pub(super) fn replace_once(text: &mut String, old: &str, new: &str) -> bool {
+    // Words that have "trip/day 1" already also seem to have "trip".
+    if mentions(new, old) && mentions(text, new) {
+        return true;
+    }
+    let places: Vec<_> = places_of(text, old).collect();
+    let [place] = &places[..] else { return false };
+    text.replace_range(place.clone(), new);
+    true
 }

@@ -1,8 +1,8 @@
 //! Turns any workflow back into the stages' results, so that it can be revised by chat.
 
 use tenon_workflow::{
-    Access, Argument, Arguments, Block, Catalog, Form, Language, Param, Params, Plan, PlanBranch,
-    PlanKind, PlanStep, Problems, Reference, Shape, Step, StepKind, Workflow, enrich,
+    Access, Argument, Arguments, Block, Catalog, Form, Language, Names, Param, Params, Plan,
+    PlanBranch, PlanKind, PlanStep, Problems, Reference, Shape, Step, StepKind, Workflow, enrich,
 };
 
 use super::{Action, Requirement, Selection, Skeleton, Thing, ThingRole, Trait};
@@ -12,7 +12,15 @@ pub(crate) fn stages_of(
     catalog: &dyn Catalog,
 ) -> Result<(Requirement, Skeleton, Selection), Problems> {
     let plan = shortest_plan(&workflow.enabled(catalog), catalog, false)?;
-    let (requirement, skeleton) = (requirement(&plan, catalog), Skeleton::of(&plan.steps));
+    let (requirement, mut skeleton) = (requirement(&plan, catalog), Skeleton::of(&plan.steps));
+    // A workflow keeps no words for an if's later branches, so they have come as formulas.
+    let names = Names::new(workflow, catalog);
+    skeleton.edit_words(&mut |_, place, words| {
+        if place > 0 {
+            let condition = names.plain_condition(&Param::Expression(words.clone()));
+            *words = condition.unwrap_or_default().text(Language::of(&plan.name));
+        }
+    });
     let selection = Selection::of(&plan, &requirement, &skeleton);
     Ok((requirement, skeleton, selection))
 }

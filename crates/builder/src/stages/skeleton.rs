@@ -230,6 +230,25 @@ impl Skeleton {
         found
     }
 
+    /// Calls `edit` with each block's id, the place of a branch in it, and the words there.
+    pub(crate) fn edit_words(&mut self, edit: &mut dyn FnMut(&str, usize, &mut String)) {
+        let mut waiting: Vec<&mut SkeletonBlock> = self.blocks.iter_mut().collect();
+        while let Some(block) = waiting.pop() {
+            match &mut *block {
+                SkeletonBlock::Slot { .. } => {}
+                SkeletonBlock::If { id, words, else_if, .. } => {
+                    let all = [words].into_iter().chain(else_if.iter_mut().map(|it| &mut it.words));
+                    all.enumerate().for_each(|(place, words)| edit(id, place, words));
+                }
+                SkeletonBlock::ForEach { id, words, .. }
+                | SkeletonBlock::While { id, words, .. }
+                | SkeletonBlock::Parallel { id, words, .. }
+                | SkeletonBlock::Try { id, words, .. } => edit(id, 0, words),
+            }
+            waiting.extend(block.bodies_mut().into_iter().flatten());
+        }
+    }
+
     /// The kinds of its control blocks in reading order, which is the flow that a user confirms.
     pub(crate) fn outline(&self) -> Vec<&'static str> {
         self.walk().into_iter().filter_map(|(_, block)| block.prefix()).collect()

@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tenon_builder::*;
+use tenon_workflow::{Canvas, Origin};
 
 use crate::bench::*;
 use crate::script::{Answer, text};
@@ -257,4 +258,93 @@ async fn a_removed_step_leaves_the_earlier_cards_too_and_a_needed_one_stays() {
     assert_eq!(desk.workflow().nodes(), ["file.list", "image.read", "image.save"]);
     assert_eq!(words(&desk), ["into blog"]);
     assert_eq!(desk.card().findings, []);
+}
+
+/// Copies the photos in `folder` for which `condition` holds, and those named cv.
+fn sorting(folder: &str, condition: &str) -> String {
+    format!(
+        "for f in file.list('{folder}', kind='image'):\n  img = image.read(f)\n  if {condition}:\n    \
+         # copy wide\n    file.copy(f, folder='big')\n  elif f.stem == 'cv':\n    \
+         # copy mine\n    file.copy(f, folder='mine')"
+    )
+}
+
+async fn sorted_by(plan: String) -> Desk {
+    let mut desk = Desk { files: Names(vec!["trip", "home"]), ..Desk::new() };
+    let wanted = "title: Sort\nfrom: trip\n- copy wide: wide ones to big\n- copy mine: cv to mine";
+    let flow = "for each photo in trip:\n  if wider than 300:\n    1\n  elif it is my cv:\n    2";
+    desk.play(say("in trip, wide ones to big, cv to mine"), [text(wanted)]).await.unwrap();
+    desk.play(confirm(Stage::Requirement), [text(flow)]).await.unwrap();
+    desk.play(confirm(Stage::Skeleton), [text(plan)]).await.unwrap();
+    desk
+}
+
+/// The words of the loop and of the if. The skeleton and the workflow must agree on them.
+fn block_words(desk: &Desk) -> Vec<String> {
+    let blocks = desk.session.skeleton().unwrap().walk().into_iter().map(|(_, block)| block);
+    let workflow = desk.workflow();
+    let words = blocks.filter_map(|block| {
+        let words = block.words()?.to_owned();
+        let step = workflow.all_steps().into_iter().find(|it| it.id == block.id()).unwrap();
+        let origin = (!words.is_empty()).then(|| Origin::Asked { words: words.clone() });
+        assert_eq!(step.origin, origin);
+        Some(words)
+    });
+    words.collect()
+}
+
+fn later_branch(desk: &Desk) -> String {
+    let blocks = desk.session.skeleton().unwrap().walk();
+    let words = blocks.into_iter().find_map(|(_, block)| match block {
+        SkeletonBlock::If { else_if, .. } => Some(else_if[0].words.clone()),
+        _ => None,
+    });
+    words.unwrap()
+}
+
+#[tokio::test]
+async fn a_loops_words_follow_its_folder_until_the_user_goes_back() {
+    // A step before the first action's makes the selection keep a flow of its own.
+    let mut desk = sorted_by(sorting("trip", "img.width > 300")).await;
+    assert!(desk.session.selection().unwrap().flow.is_some());
+    let lister = desk.workflow().steps[0].id.clone();
+    desk.play(set(&lister, "folder", json!("trip/day 1")), []).await.unwrap();
+    assert_eq!(block_words(&desk), ["photo in trip/day 1", "wider than 300"]);
+    let plan = text(sorting("home", "img.width > 300"));
+    desk.play(adjust(Stage::Selection, "from home"), [plan]).await.unwrap();
+    assert_eq!(block_words(&desk), ["photo in home", "wider than 300"]);
+
+    for (input, value) in [("folder", Json::Null), ("kind", json!("any"))] {
+        desk.play(set(&lister, input, value), []).await.unwrap();
+        assert_eq!(block_words(&desk), ["", "wider than 300"], "{input}");
+        desk.play(Move::Undo, []).await.unwrap();
+    }
+    desk.play(Move::GoBack { stage: Stage::Skeleton }, []).await.unwrap();
+    assert_eq!(desk.session.skeleton().unwrap().blocks[0].words(), Some("photo in trip"));
+}
+
+#[tokio::test]
+async fn a_conditions_words_follow_its_value_or_give_way_to_the_condition() {
+    for (said, condition, words) in [
+        ("500", "img.width > 500", "wider than 500"),
+        ("the narrow ones", "img.width < 300", "Image's width is less than 300"),
+    ] {
+        let mut desk = sorted_by(sorting("trip", "img.width > 300")).await;
+        let plan = sorting("trip", condition).replace("'cv'", "'resume'");
+        desk.play(adjust(Stage::Selection, said), [text(plan)]).await.unwrap();
+        assert_eq!(block_words(&desk), ["photo in trip", words]);
+        assert_eq!(later_branch(&desk), "it is my resume");
+    }
+}
+
+#[tokio::test]
+async fn a_reopened_workflow_and_its_difference_have_conditions_in_words() {
+    let mut desk = sorted_by(sorting("trip", "img.width > 300")).await;
+    let canvas = Canvas { workflow: desk.workflow(), history: None };
+    desk.session = Session::of(&canvas, &*desk.catalog).unwrap();
+    assert_eq!(later_branch(&desk), "this file's name without extension is “cv”");
+
+    let after = sorted_by(sorting("trip", "img.width > 500")).await.workflow();
+    let found = difference(&canvas.workflow, &after, &*desk.catalog);
+    assert_eq!(found[0].settings[0].after.as_ref().unwrap().en, "Image's width is more than 500");
 }
