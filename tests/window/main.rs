@@ -13,4 +13,5 @@ mod reuse;
 mod running;
 mod shell;
 mod teams;
+mod triggers;
 mod window;

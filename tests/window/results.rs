@@ -194,3 +194,78 @@ async fn the_trial_the_account_and_the_columns_are_in_chinese_too() {
     window.has("//option[. = '金额']").await;
     window.screenshot("columns-zh").await;
 }
+
+/// Builds a loop with a condition from an English request, up to its Nodes card.
+async fn wide_photos(
+    language: &str,
+    message: &str,
+    gates: [[&str; 2]; 2],
+) -> (Scripted, TestEnv, Window) {
+    let script = [
+        "title: Wide photos\nfrom: trip\nto: blog\n- resize picture: halve the wide photos\n\
+         - save picture: into blog",
+        "for each photo in trip:\n  if it is wide:\n    1\n    2",
+        "for f in file.list('trip'):\n  img = image.read(f)\n  \
+         if img.width > img.height * 1.2 and f.extension in ['png', 'jpg']:\n    \
+         # resize picture\n    img = image.resize(img, width=img.width // 2)\n    \
+         # save picture\n    image.save(img, f'blog/{f.stem}.png')",
+    ];
+    let model = Scripted::start(script.map(Answer::text)).await;
+    let env = env_for(&model);
+    env.write("../home/settings.json", json!({ "version": 1, "language": language }).to_string());
+    env.photo("trip/a.png", 120, 80);
+    env.photo("trip/b.png", 80, 120);
+    let window = Window::open(&env).await;
+    window.send(message, "halve the wide photos in trip, into blog").await;
+    for (place, [card, confirm]) in gates.into_iter().enumerate() {
+        window.part_shows(card, confirm).await;
+        window.screenshot(&format!("gate-{place}-{language}")).await;
+        window.part_click(card, confirm).await;
+    }
+    (model, env, window)
+}
+
+#[tokio::test]
+async fn formulas_are_shown_in_english_words() {
+    let gates = [["Requirement", "Confirm"], ["Skeleton", "Confirm"]];
+    let (_model, env, window) = wide_photos("en", "Message", gates).await;
+    window.part_shows("Nodes", "is more than Image's height times 1.2 and this file's").await;
+    window.part_shows("Nodes", "Width: [Image's width divided by 2 and rounded down]").await;
+    window.part_shows("Trial", "blog/a.png").await;
+    card_screenshots(&window, "Nodes", "en").await;
+    window.part_click("Nodes", "Confirm").await;
+    window.shows("Built and saved").await;
+    window.click("Run").await;
+    window.part_click(RUN, "Start").await;
+    window.click("Allow").await;
+    window.shows("Run again").await;
+    window.screenshot("finished-en").await;
+    assert_eq!(env.size_of("blog/a.png"), (60, 40));
+}
+
+#[tokio::test]
+async fn formulas_and_the_actions_of_an_english_request_are_shown_in_chinese_words() {
+    let (_model, env, window) =
+        wide_photos("zh", "消息", [["需求", "确认"], ["骨架", "确认"]]).await;
+    window.part_shows("节点", "图片的宽度大于图片的高度乘以 1.2，且当前文件的扩展名是").await;
+    window.part_shows("需求", "→ 保存图片").await;
+    window.part_shows("试运行", "blog/a.png").await;
+    card_screenshots(&window, "节点", "zh").await;
+    window.part_click("节点", "确认").await;
+    window.shows("已生成并保存").await;
+    window.click("运行").await;
+    window.click("开始运行").await;
+    window.click("允许").await;
+    window.has("//*[@data-outcome = 'succeeded']").await;
+    window.screenshot("finished-zh").await;
+    assert_eq!(env.size_of("blog/a.png"), (60, 40));
+}
+
+/// The card is taller than the window.
+async fn card_screenshots(window: &Window, card: &str, language: &str) {
+    for end in ["start", "end"] {
+        let card = format!("document.querySelector('section[aria-label=\"{card}\"]')");
+        window.evaluate(&format!("{card}.scrollIntoView({{ block: '{end}' }})")).await;
+        window.screenshot(&format!("nodes-{end}-{language}")).await;
+    }
+}
