@@ -232,6 +232,7 @@ async fn formulas_are_shown_in_english_words() {
     window.part_shows("Nodes", "is more than Image's height times 1.2 and this file's").await;
     window.part_shows("Nodes", "Width: [Image's width divided by 2 and rounded down]").await;
     window.part_shows("Trial", "blog/a.png").await;
+    window.has("//section[@aria-label = 'Nodes'][not(contains(., 'Otherwise'))]").await;
     card_screenshots(&window, "Nodes", "en").await;
     window.part_click("Nodes", "Confirm").await;
     window.shows("Built and saved").await;

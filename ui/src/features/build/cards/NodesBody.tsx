@@ -35,8 +35,13 @@ export function NodesBody({ view, conversation, scripted, brief }: Props) {
     return <p className="muted">{titles.join(t("listSeparator"))}</p>;
   }
 
+  const childrenOf = (id: string | null) => boxes.filter(({ parent }) => parent === id);
   function steps(within: string | null) {
-    const inside = boxes.filter(({ parent }) => parent === within);
+    const inside = childrenOf(within);
+    // An "Otherwise" with no steps would seem to introduce whatever follows it.
+    const isIf = figures.some(({ id, kind }) => id === within && kind === "if");
+    const last = inside.at(-1);
+    if (isIf && last && childrenOf(last.figure.id).length === 0) inside.pop();
     return (
       inside.length > 0 && (
         <ol className={styles.blocks}>

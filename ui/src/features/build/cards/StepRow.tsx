@@ -114,6 +114,14 @@ export function StepRow({ figure, view, conversation }: Props) {
             )}
           </p>
           <p className={cards.chips}>
+            {fixed.map(
+              (chip, place) =>
+                chip.source !== "linked" && (
+                  <span key={place} className={styles.chip} data-source={chip.source}>
+                    <ChipText chip={chip} />
+                  </span>
+                ),
+            )}
             {values.map((value) => {
               const { field, chip } = value;
               const wanted =
@@ -133,14 +141,6 @@ export function StepRow({ figure, view, conversation }: Props) {
                 )
               );
             })}
-            {fixed.map(
-              (chip, place) =>
-                chip.source !== "linked" && (
-                  <span key={place} className={styles.chip} data-source={chip.source}>
-                    <ChipText chip={chip} />
-                  </span>
-                ),
-            )}
             {values.some(({ chip }) => !chip) && (
               <button
                 className={styles.chip}
