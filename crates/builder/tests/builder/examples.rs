@@ -24,6 +24,18 @@ async fn the_selector_gets_a_recipe_for_each_action() {
     assert!(examples.contains("table.filter(") && examples.contains("table.save("), "{examples}");
 }
 
+#[tokio::test]
+async fn a_request_about_one_file_is_shown_no_folder() {
+    let request = |source| format!("convert the pictures in {source} to jpg, all into done");
+    for (source, has_folder) in [("poster.png", false), ("posters", true)] {
+        let mut desk = Desk { files: Names(vec![source]), ..Desk::new() };
+        desk.play(say(&request(source)), [text("ask: How?")]).await.unwrap();
+        let mut messages = desk.script.sent().pop().unwrap();
+        messages.pop();
+        assert_eq!(messages.concat().contains("\": folder"), has_folder, "{source}");
+    }
+}
+
 /// To it, "blorp" means what the request for QR codes does.
 struct Bilingual(Arc<dyn Model>);
 

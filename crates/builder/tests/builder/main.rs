@@ -19,4 +19,5 @@ mod script;
 mod search;
 mod subagents;
 mod triggers;
+mod verbs;
 mod wording;

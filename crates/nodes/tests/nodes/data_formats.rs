@@ -147,3 +147,10 @@ fn xml_reads_no_declared_entity_and_no_broken_document() {
         assert_eq!(env.run("xml.parse", json!({ "text": text })).unwrap_err().code, "xml.invalid");
     }
 }
+
+#[test]
+fn json_is_indented_by_the_spaces_that_are_asked_for() {
+    let env = TestEnv::new();
+    env.run("json.save", json!({ "data": { "a": [1] }, "path": "a.json", "indent": 4 })).unwrap();
+    assert_eq!(env.text("a.json"), "{\n    \"a\": [\n        1\n    ]\n}\n");
+}

@@ -179,6 +179,19 @@ fn makes_a_folder_unless_a_file_is_in_the_way() {
     assert_eq!(refused.unwrap_err().code, "file.not_folder");
 }
 
+#[test]
+fn a_folder_is_copied_whole_and_a_copy_inside_it_is_not_copied_again() {
+    let env = named(&["kit/.hidden", "kit/forms/a.txt"]);
+    fs::create_dir(env.path("kit/empty")).unwrap();
+    for _ in 0..2 {
+        let arguments = json!({ "folder": "kit", "to": "kit/spare", "if_exists": "replace" });
+        env.run("file.copy_folder", arguments).unwrap();
+    }
+    assert_eq!(env.text("kit/spare/.hidden"), "kit/.hidden");
+    assert_eq!(env.text("kit/spare/forms/a.txt"), "kit/forms/a.txt");
+    assert!(env.path("kit/spare/empty").is_dir() && !env.path("kit/spare/spare").exists());
+}
+
 /// Runs again in a process whose trash is a temporary folder, which only Linux allows.
 #[cfg(target_os = "linux")]
 #[test]

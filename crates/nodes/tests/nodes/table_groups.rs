@@ -100,6 +100,13 @@ fn parts_are_saved_under_safe_names_of_their_own() {
 }
 
 #[test]
+fn a_pivot_with_nothing_across_has_one_column_of_results() {
+    let pivot = |arguments| through("k,v\na,1\nb,2\na,4\n", "table.pivot", arguments).unwrap();
+    assert_eq!(pivot(json!({ "by": "k", "values": "v" })), ["k,v", "a,5", "b,2"]);
+    assert_eq!(pivot(json!({ "by": "k" })), ["k,count", "a,2", "b,1"]);
+}
+
+#[test]
 fn unpivot_undoes_pivot() {
     let env = TestEnv::new().with("a.csv", "k,name,value\na,x,1.5\na,y,2\nb,y,3\n");
     let pivot = ("table.pivot", json!({ "by": "k", "across": "name", "values": "value" }));
