@@ -157,10 +157,10 @@ impl<'a> LineByLine<'a> {
     ) -> Result<bool, ModelError> {
         let code = joined(&draft.tokens).split_off(FENCE.len());
         let mut line = self.write(request, draft, &fork).await?;
-        if !draft.is_free
-            && !self.constraints.keeps_flow
-            && line.iter().take(2).any(|it| it.is_forced_below(FORCED))
-        {
+        // It may have wanted a block that the skeleton lacks.
+        let start = line.iter().position(|it| !it.text.trim().is_empty()).unwrap_or(0);
+        let is_forced = line.iter().take(start + 2).any(|it| it.is_forced_below(FORCED));
+        if is_forced && !draft.is_free && !self.constraints.keeps_flow {
             draft.is_free = true;
             line = self.write(request, draft, &fork).await?;
         }
