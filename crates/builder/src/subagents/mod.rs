@@ -15,7 +15,7 @@ use async_trait::async_trait;
 use serde::Serialize;
 use tenon_agent::{AgentError, Limits, Trace};
 use tenon_llm::{Model, ScoredToken};
-use tenon_workflow::Catalog;
+use tenon_workflow::{Catalog, Effect, Form};
 use ts_rs::TS;
 
 pub use self::brief::{Brief, Fork};
@@ -191,6 +191,12 @@ impl SubAgents {
 pub(crate) fn split_prompt(prompt: &str) -> (&str, impl Iterator<Item = (&str, &str)>) {
     let (instructions, examples) = prompt.split_once("\n---\n").unwrap_or((prompt, ""));
     (instructions, examples.lines().filter_map(|line| line.split_once(" → ")))
+}
+
+/// Whether a node saves, moves or sends something.
+fn has_effects(form: &Form) -> bool {
+    use Effect::{AsksModel, Network, ReadsFiles, ReadsMail};
+    form.effects.iter().any(|it| !matches!(it, ReadsFiles | ReadsMail | Network | AsksModel))
 }
 
 /// The result of an earlier stage, which the gates guarantee.

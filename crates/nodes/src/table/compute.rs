@@ -67,7 +67,11 @@ impl Node for Compute {
         let formula =
             self.expression.as_deref().map(|it| RowFormula::new(it, table)).transpose()?;
         let fixed = layout::typed_cell(self.value.as_deref().unwrap_or_default());
-        let replaced = columns::position(&table.columns, &self.name);
+        // Letters name a column only if it is empty, since "A" may be meant as a new heading.
+        let is_empty = |column: &usize| table.rows.iter().all(|row| row[*column].text().is_empty());
+        let lettered = columns::find(table, &Column(self.name.clone())).ok().filter(is_empty);
+        let name = lettered.map_or(&self.name, |column| &table.columns[column]);
+        let replaced = columns::position(&table.columns, name);
         let cell = |place: usize| match &formula {
             // A total of products is not the product of the totals. Only its label stays.
             _ if !table.rows[place].is_data() => {
@@ -79,7 +83,7 @@ impl Node for Compute {
         };
         let cells: Vec<(Cell, Style)> =
             (0..table.row_count()).map(cell).collect::<Result<_, _>>()?;
-        let computed = layout::with_column(table, Head::new(&self.name, COMPUTED), cells);
+        let computed = layout::with_column(table, Head::new(name, COMPUTED), cells);
         let next = match (&self.after, &self.before) {
             (Some(column), _) => columns::find(table, column)? + 1,
             (None, Some(column)) => columns::find(table, column)?,

@@ -107,6 +107,16 @@ fn a_pivot_with_nothing_across_has_one_column_of_results() {
 }
 
 #[test]
+fn letters_name_the_column_to_compute_only_if_it_is_empty() {
+    let compute = |name| {
+        let arguments = json!({ "name": name, "expression": "v * 2" });
+        through("v,double\n1,\n", "table.compute", arguments).unwrap()
+    };
+    assert_eq!(compute("B"), ["v,double", "1,2"]);
+    assert_eq!(compute("A"), ["v,double,A", "1,,2"]);
+}
+
+#[test]
 fn unpivot_undoes_pivot() {
     let env = TestEnv::new().with("a.csv", "k,name,value\na,x,1.5\na,y,2\nb,y,3\n");
     let pivot = ("table.pivot", json!({ "by": "k", "across": "name", "values": "value" }));

@@ -4,12 +4,12 @@
 use indexmap::IndexSet;
 use tenon_agent::ReAct;
 use tenon_llm::logprob;
-use tenon_workflow::{Effect, Form, Language};
+use tenon_workflow::{Form, Language};
 
 use crate::literals::clauses;
 use crate::recipes::{NOTE, PhraseMatch, TermSet};
 use crate::stages::{MAX_ACTIONS, fold, overlaps, pieces};
-use crate::subagents::{AgentContext, split_prompt};
+use crate::subagents::{AgentContext, has_effects, split_prompt};
 use crate::{Action, Requirement, grammar};
 
 const PROMPT: &str = include_str!("../../../prompts/verbs.md");
@@ -138,9 +138,4 @@ impl VerbCheck<'_> {
     fn place(&self, words: &str) -> Option<usize> {
         fold(self.message).find(&fold(pieces(words).next()?))
     }
-}
-
-fn has_effects(form: &Form) -> bool {
-    use Effect::{AsksModel, Network, ReadsFiles, ReadsMail};
-    form.effects.iter().any(|it| !matches!(it, ReadsFiles | ReadsMail | Network | AsksModel))
 }

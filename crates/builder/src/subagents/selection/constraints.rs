@@ -12,7 +12,8 @@ use crate::answers::flow;
 use crate::answers::plan::PlanText;
 use crate::grammar::{self, Layout, Vocabulary};
 use crate::literals::regex;
-use crate::{Action, Brief, FileSummary};
+use crate::subagents::has_effects;
+use crate::{Action, Brief, FileSummary, ThingRole};
 
 /// Besides four for each action.
 const SPARE_LINES: usize = 16;
@@ -73,6 +74,19 @@ impl<'a> Constraints<'a> {
 
     pub fn next_comment(&self, code: &str) -> &str {
         Layout::of(code, &self.outline).next_action().map_or("", |place| &self.comments[place])
+    }
+
+    /// Whether `code` has just saved or sent something, and names every target.
+    pub fn is_complete(&self, code: &str, prefix: &Prefix) -> bool {
+        let ends_work = prefix.plan.all_steps().last().is_some_and(|step| match &step.kind {
+            PlanKind::Node { node, .. } => self.text.catalog.form(node).is_some_and(has_effects),
+            _ => false,
+        });
+        let calls: String = code.lines().filter(|it| !it.trim_start().starts_with('#')).collect();
+        let mut targets = self.text.requirement.paths(ThingRole::Target);
+        ends_work
+            && Layout::of(code, &self.outline).can_end()
+            && targets.all(|path| calls.contains(path.trim_end_matches('/')))
     }
 
     /// The action that `code` has got to.

@@ -157,8 +157,20 @@ impl<'a> LineByLine<'a> {
     ) -> Result<bool, ModelError> {
         let code = joined(&draft.tokens).split_off(FENCE.len());
         let mut line = self.write(request, draft, &fork).await?;
-        // It may have wanted a block that the skeleton lacks.
         let start = line.iter().position(|it| !it.text.trim().is_empty()).unwrap_or(0);
+        // It may have wanted a comment when none is left: for the saving that no action names, or
+        // for more than was asked.
+        let wants_comment =
+            |it: &&mut ScoredToken| it.wanted.as_ref().is_some_and(|it| it.trim() == "#");
+        if let Some(first) = line.get_mut(start).filter(wants_comment)
+            && self.constraints.next_comment(&code).is_empty()
+        {
+            (first.logprob, first.wanted) = (0.0, None);
+            if self.constraints.is_complete(&code, &draft.prefix) {
+                line = vec![given(END.to_owned())];
+            }
+        }
+        // Or a block that the skeleton lacks.
         let is_forced = line.iter().take(start + 2).any(|it| it.is_forced_below(FORCED));
         if is_forced && !draft.is_free && !self.constraints.keeps_flow {
             draft.is_free = true;
