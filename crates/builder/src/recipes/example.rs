@@ -59,12 +59,6 @@ impl Example {
         named_files(&self.recipe, self.stages.as_ref().map(|(wanted, _)| wanted))
     }
 
-    /// Whether it is a revision of the later stages alone. It would teach the analyst to change
-    /// nothing.
-    pub(super) fn keeps_requirement(&self) -> bool {
-        self.revises.as_ref().is_some_and(|it| it.recipe.requirement == self.recipe.requirement)
-    }
-
     /// Each action, and the lines under its comment up to the next comment or block.
     pub(super) fn sections(&self) -> Vec<(&Action, String)> {
         let margin = |line: &str| line.len() - line.trim_start().len();

@@ -237,9 +237,19 @@ impl Query<'_> {
         example.revises.is_some() == self.revises
             && !self.besides.iter().any(|shown| std::ptr::eq(&**shown, example))
             && (example.stages.is_some() || self.requirement.is_none())
-            && (self.requirement.is_some() || !example.keeps_requirement())
+            && example.revises.as_deref().is_none_or(|before| self.changes_stage(before, example))
             && !(self.is_about_files_alone() && example.kinds.contains(FOLDER))
             && !self.unlikely_blocks().any(|block| example.labels.contains(block))
+    }
+
+    /// A revision that leaves the stage in question as it was would teach to change nothing.
+    fn changes_stage(&self, before: &Example, after: &Example) -> bool {
+        let outline = |it: &Example| it.stages.as_ref().map(|(_, skeleton)| skeleton.outline());
+        match (self.requirement, self.skeleton) {
+            (None, _) => before.recipe.requirement != after.recipe.requirement,
+            (_, None) => outline(before) != outline(after),
+            _ => true,
+        }
     }
 
     /// A model that is shown a folder's loop for such a request writes one too.
@@ -254,7 +264,7 @@ impl Query<'_> {
 
     /// Those that the analyst saw no need for. A designer that is shown one tends to copy it.
     fn unlikely_blocks(&self) -> impl Iterator<Item = &'static str> {
-        let wanted = self.requirement.filter(|_| self.skeleton.is_none());
+        let wanted = self.requirement.filter(|_| self.skeleton.is_none() && !self.revises);
         let lacks = |it| wanted.is_some_and(|wanted| !wanted.traits.contains(&it));
         let has_folder = self.files.iter().any(|(_, it)| it.is_folder);
         let blocks =

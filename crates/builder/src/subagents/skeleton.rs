@@ -31,13 +31,24 @@ impl SubAgent for SkeletonAgent {
         let mut agent = ReAct::new(context.model, PROMPT)
             .grammar(grammar::flow(requirement.actions.len(), text.contains(Language::is_han)))
             .limits(PromptLimits::of(context.model).limits);
-        let query =
-            Query { text, files: &files, requirement: Some(requirement), ..Query::default() };
+        // A message that changed the requirement seldom changes the flow.
+        let change = brief.change().filter(|_| !brief.adjustments.is_empty());
+        let query = Query {
+            text: change.unwrap_or(text),
+            files: &files,
+            requirement: Some(requirement),
+            revises: change.is_some(),
+            ..Query::default()
+        };
+        let flow_of = |example: &Example| {
+            let (wanted, skeleton) = example.stages.as_ref()?;
+            Some(flow::write(skeleton, wanted, flow::number))
+        };
         for example in
             context.nearest(&query, PromptLimits::of(context.model).examples.min(EXAMPLES)).await
         {
             let Example { stages: Some((wanted, skeleton)), .. } = &*example else { continue };
-            let turn = asking(Turn::of_example(&example, |_| None), wanted, &example.files());
+            let turn = asking(Turn::of_example(&example, flow_of), wanted, &example.files());
             agent = agent.exchange(turn, flow::write(skeleton, wanted, flow::number));
         }
         let current = match &brief.previous {
