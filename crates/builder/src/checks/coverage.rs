@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::Value as Json;
 use tenon_workflow::{Catalog, Label, Language, Param, Step, StepKind, Workflow};
 
-use crate::literals::{clauses, extension, mentions, numbers, quoted, regex, without_paths};
+use crate::literals::{ADDRESS, clauses, extension, masked, mentions, numbers, quoted, regex};
 use crate::search::terms;
 use crate::stages::{fold, pieces};
 use crate::{FileSummary, Finding, Requirement, Selection, Skeleton};
@@ -136,7 +136,7 @@ impl Coverage<'_> {
         let paths = self.requirement.objects.iter().filter_map(|thing| thing.path.as_deref());
         let paths: Vec<&str> =
             paths.chain(self.files.iter().map(|(path, _)| path.as_str())).collect();
-        let mut rest = without_paths(&stated, &paths);
+        let mut rest = masked(&ADDRESS.replace_all(&stated, " "), &paths, |_| " ".to_owned());
         let folded = fold(used);
         for quote in quoted(&rest.clone()).map(|quote| quote.as_str()) {
             // Part of it may be a placeholder, or an example of what varies.

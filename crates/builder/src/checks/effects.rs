@@ -1,7 +1,7 @@
 //! What a trial did, held against what was asked for, and against another plan's trial.
 
 use serde_json::Value as Json;
-use tenon_workflow::{Catalog, Effect, Form, Param, Step, StepKind, Workflow};
+use tenon_workflow::{Catalog, Effect, Form, Param, Step, StepKind, Type, Workflow};
 
 use super::coverage::values;
 use crate::{FileChange, Finding, Preview, Requirement, ThingRole, Trial, TrialEnd};
@@ -11,7 +11,7 @@ use crate::{FileChange, Finding, Preview, Requirement, ThingRole, Trial, TrialEn
 pub(crate) struct Effects {
     changes: Vec<FileChange>,
     sizes: Vec<Option<u64>>,
-    /// The beginning of each value that is written or handed out.
+    /// The beginning of each value that is written or, if no file changes, handed out.
     results: Vec<Json>,
 }
 
@@ -25,10 +25,14 @@ impl Effects {
     ) -> Option<Self> {
         let Preview { changes, sizes, samples, .. } = preview;
         let written = writers(workflow, catalog).filter_map(|(step, form)| match &step.kind {
-            StepKind::Node { params, .. } => params.get(&form.subject()?.name),
+            // Which files are moved or copied shows in the changes.
+            StepKind::Node { params, .. } => {
+                params.get(&form.subject().filter(|it| it.ty() != Type::Path)?.name)
+            }
             _ => None,
         });
-        let sources = written.chain(workflow.outputs.values()).flat_map(Param::reads);
+        let shown = workflow.outputs.values().filter(|_| changes.is_empty());
+        let sources = written.chain(shown).flat_map(Param::reads);
         let results = sources.filter_map(|source| samples.get(&source.step).cloned()).collect();
         (trial.end == TrialEnd::Passed).then_some(Self { changes, sizes, results })
     }

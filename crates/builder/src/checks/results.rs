@@ -97,7 +97,9 @@ fn only_gives(form: &Form) -> bool {
     let is_idle = |effect: &Effect| matches!(effect, Effect::ReadsFiles | Effect::AsksModel);
     let is_pause = matches!((&form.inputs[..], &form.outputs[..]), ([given], [gives])
         if given.name == gives.name && given.ty() == Type::Number);
-    !form.outputs.is_empty() && form.effects.iter().all(is_idle) && !is_pause
+    // A look at a file that turns out needless does no harm.
+    let is_look = form.role.is_none() && form.effects == [Effect::ReadsFiles];
+    !form.outputs.is_empty() && form.effects.iter().all(is_idle) && !is_pause && !is_look
 }
 
 fn holds(block: &Step, id: &str) -> bool {

@@ -21,7 +21,7 @@ computed ::= known suffix* (operator term)*
 group ::= "(" items ","? ")" | "[" items? "]" | "{" (expr ": " expr (", " expr ": " expr)*)? "}"
 items ::= expr (" for " word " in " expr)? (", " expr)*
 suffix ::= "." word | "." word "(" values? ")" | "[" (expr | expr? ":" expr? (":" expr)?) "]"
-values ::= items (", " word "=" expr)* | word "=" expr
+values ::= items (", " lambda)? (", " word "=" expr)* | word "=" expr | lambda
 word ::= [a-z] [a-z0-9_]{0,24}
 number ::= [0-9]{1,15} ("." [0-9]{1,10})?
 string ::= "r"? "\"" ([^"\\\n] | "\\" [^\n])* "\"" | "'" ([^'\\\n] | "\\" [^\n])* "'"
@@ -195,7 +195,7 @@ fn of_shape(shape: &Shape) -> String {
     };
     match shape {
         Shape::Image | Shape::Table | Shape::Pdf => format!("a-{}", shape.ty()),
-        Shape::File { .. } | Shape::Folder { .. } => "path | computed".to_owned(),
+        Shape::File { .. } | Shape::Folder { .. } => r#"path (" + " term)* | computed"#.to_owned(),
         Shape::Column => "column | computed".to_owned(),
         Shape::Integer | Shape::Number => r#""-"? number (operator term)* | computed"#.to_owned(),
         Shape::Boolean => r#""True" | "False" | computed"#.to_owned(),

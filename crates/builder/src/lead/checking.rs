@@ -35,7 +35,8 @@ impl Candidate {
     /// Lower is better.
     pub fn faults(&self) -> (bool, usize, usize) {
         let findings = self.record.findings.iter().filter(|finding| finding.is_mendable());
-        let serious = findings.clone().filter(|finding| finding.is_serious()).count();
+        let serious = findings.clone().filter(|finding| finding.is_serious()).count()
+            + usize::from(self.record.changes_nothing());
         (mendable_failure(&self.record).is_some(), serious, findings.count())
     }
 }

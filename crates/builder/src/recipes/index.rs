@@ -195,7 +195,9 @@ impl Index {
         for action in query.requirement.iter().flat_map(|wanted| &wanted.actions) {
             needs.add(&self.actions.needs(action, asked.kinds));
         }
-        if let Some((skeleton, wanted)) = query.skeleton.zip(query.requirement) {
+        // The skeleton may be why a first plan went wrong.
+        let skeleton = query.skeleton.filter(|_| query.besides.is_empty());
+        if let Some((skeleton, wanted)) = skeleton.zip(query.requirement) {
             let outline = flow::write(skeleton, wanted, flow::number);
             for block in BLOCKS {
                 let keyword = block.trim_start_matches("with ");

@@ -68,6 +68,18 @@ async fn a_clause_or_a_file_that_no_action_has_goes_back_once_and_is_then_shown(
 }
 
 #[tokio::test]
+async fn a_folder_s_name_in_quotes_is_no_value() {
+    let mut desk = Desk { files: Names(vec!["scans"]), ..Desk::new() };
+    let script = [
+        text("title: Pack\nfrom: scans\nto: all.zip\n- zip files: zip “scans” as all.zip"),
+        text("1"),
+        text("# zip files\nzip.create('scans', 'all.zip')"),
+    ];
+    desk.turn(say("zip “scans” as all.zip"), true, script).await.unwrap();
+    assert_eq!(desk.card().findings, []);
+}
+
+#[tokio::test]
 async fn unused_values_paths_and_actions_and_unasked_steps_are_found_and_asked_about() {
     let mut desk = Desk::new();
     let astray = || text("t = table.trim('shops.csv')\n# filter rows\ntable.dedupe(t)");

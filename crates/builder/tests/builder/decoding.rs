@@ -163,6 +163,50 @@ fn operator(desk: &Desk) -> serde_json::Value {
     desk.constant("table.filter", "conditions")[0]["operator"].clone()
 }
 
+/// A model that wants a comment wherever the grammar has none, and else writes `plan`.
+struct Eager(Profile, &'static str);
+
+#[async_trait]
+impl Model for Eager {
+    fn profile(&self) -> &Profile {
+        &self.0
+    }
+
+    async fn complete(
+        &self,
+        request: &Request,
+        _: &(dyn Fn(Delta) + Send + Sync),
+    ) -> Result<Reply, ModelError> {
+        let (role, last) = (&texts(request)[0], request.prefill.lines().last().unwrap_or_default());
+        let (line, wanted) = match last {
+            _ if role.contains("requirement analyst") => (self.1.to_owned(), None),
+            _ if !role.contains("node selector") => ("1".to_owned(), None),
+            _ if last.starts_with("t = table.filter") || last.starts_with("table.save") => {
+                ("table.save(t, \"shops.csv\")\n".to_owned(), Some("#".to_owned()))
+            }
+            _ => (next_line(PLAN, request), None),
+        };
+        let logprob = if wanted.is_some() { -9.0 } else { 0.0 };
+        let start = ScoredToken { text: request.prefill.clone(), ..ScoredToken::default() };
+        let text = format!("{}{line}", request.prefill);
+        let tokens = vec![start, ScoredToken { text: line, logprob, wanted }];
+        Ok(Reply { text, tokens, stop: Stop::Finished, ..Reply::default() })
+    }
+}
+
+#[tokio::test]
+async fn past_the_last_action_a_model_is_led_to_save_and_then_to_end() {
+    let lines = "title: Cheap\nfrom: shops.csv\nto: cheap.csv\n\
+        - filter rows: keep rows of shops.csv with price under 40, save as cheap.csv";
+    let profile = Profile { takes_grammar: true, ..Profile::default() };
+    let models = Models::all(Arc::new(Eager(profile, lines)));
+    let mut desk = Desk { models, files: Names(vec!["shops.csv"]), ..Desk::new() };
+    desk.turn(say(CHEAP), true, []).await.unwrap();
+    assert!(desk.session.is_finished());
+    assert_eq!(desk.workflow().nodes(), ["table.read", "table.filter", "table.save"]);
+    assert_eq!(desk.constant("table.save", "path"), "cheap.csv");
+}
+
 #[tokio::test]
 async fn a_line_can_name_only_the_variables_paths_and_columns_that_there_are() {
     let verdicts = Arc::new(Mutex::new(Vec::new()));

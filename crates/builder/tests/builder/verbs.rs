@@ -64,7 +64,7 @@ async fn a_sure_second_answer_replaces_a_verb_drops_an_action_or_adds_one() {
 #[tokio::test]
 async fn the_recipes_alone_change_nothing() {
     let unsure = &[
-        ("add up the price for each city", "group and total", 0.5),
+        ("add up the price for each city", "group and total", 0.3),
         ("biggest first", "note", 0.9),
     ];
     assert_eq!(verbs(MISREAD, unsure).await, "a1 standardize values, a2 save table, a3 keep file");

@@ -188,6 +188,9 @@ impl<'a> Reader<'a> {
         {
             return total;
         }
+        if let ("contains", [part], []) = (method.as_str(), &args.positional[..], &args.named[..]) {
+            return Ok(self.value(part)?.binary("in", self.as_plain(value)));
+        }
         if matches!(ty, Type::Text | Type::List(_)) && !METHODS.split(' ').any(|it| it == method) {
             return Err(msg!("notation.unknown_method", method));
         }

@@ -16,10 +16,12 @@ const PROMPT: &str = include_str!("../../../prompts/verbs.md");
 /// By the recipes, a verb below `UNLIKELY` is in doubt if another one is above `LIKELY`.
 const UNLIKELY: f32 = 0.15;
 const LIKELY: f32 = 0.35;
-/// Words that have no action get one only from this likelihood.
+/// From this likelihood the recipes are clear about a verb.
 const CLEAR: f32 = 0.45;
-/// The model changes its answer only if it is this sure.
+/// A second answer counts if the model is `SURE`. `INCLINED` is enough where the recipes are clear
+/// about it, or don't know the first verb.
 const SURE: f32 = 0.8;
+const INCLINED: f32 = 0.45;
 const OTHER_VERBS: usize = 3;
 const EXAMPLES_OF_EACH: usize = 2;
 
@@ -64,33 +66,50 @@ impl VerbCheck<'_> {
             if found.likelihood(&verb).is_some_and(|own| own >= UNLIKELY || !has_rival) {
                 continue;
             }
-            match self.ask(&words, &verb, &found).await {
-                Some(other) if other != NOTE => {
-                    wanted.actions[place] = self.action(other, words, &found);
+            let Some(other) = self.other_verb(&words, &verb, &found).await else { continue };
+            if other != NOTE {
+                wanted.actions[place] = self.action(other, words, &found);
+            } else if wanted.actions.len() > 1 {
+                wanted.actions.remove(place);
+                // Unless they are like the recipes' notes, they are a detail of the step before.
+                match place.checked_sub(1).filter(|_| found.likelihood(NOTE) < Some(UNLIKELY)) {
+                    Some(before) => wanted.actions[before].words += &format!(" … {words}"),
+                    None => wanted.remarks.push(words),
                 }
-                Some(_) if wanted.actions.len() > 1 => {
-                    wanted.actions.remove(place);
-                    wanted.remarks.push(words);
-                }
-                _ => {}
             }
         }
+    }
+
+    async fn other_verb(&self, words: &str, own: &str, found: &PhraseMatch<'_>) -> Option<String> {
+        let counts = |(verb, probability): &(String, f32)| {
+            let is_backed = found.likelihood(own).is_none() || found.likelihood(verb) > Some(CLEAR);
+            *probability >= if is_backed { INCLINED } else { SURE }
+        };
+        let mut answer = self.ask(words, &[NOTE, own], found).await?;
+        // Words with both a step and a remark in them leave it torn.
+        if answer.0 == NOTE && !counts(&answer) && found.verbs.first()?.0 != NOTE {
+            answer = self.ask(words, &[own], found).await?;
+        }
+        Some(answer).filter(|it| it.0 != own && counts(it)).map(|it| it.0)
     }
 
     /// Adds an action if `words` ask for one of a new kind. Words about a kind that is there, or was,
     /// are its details or take it back.
     async fn check_words(&self, words: &str, wanted: &mut Requirement) {
         let found = self.find(words);
-        let Some(&(verb, likelihood)) = found.verbs.first() else { return };
-        let is_known = wanted.actions.iter().chain(self.earlier).any(|it| it.verb == verb);
-        if verb == NOTE || likelihood < CLEAR || is_known || wanted.actions.len() == MAX_ACTIONS {
+        let is_new = |verb: &str| {
+            verb != NOTE && wanted.actions.iter().chain(self.earlier).all(|it| it.verb != verb)
+        };
+        // A later message is short, and nearly all of it asks for something.
+        let (bound, rivals) = if self.earlier.is_empty() { (CLEAR, 1) } else { (UNLIKELY, 2) };
+        let is_likely = found.verbs.iter().take(rivals).any(|it| it.1 >= bound && is_new(it.0));
+        if !is_likely || wanted.actions.len() == MAX_ACTIONS {
             return;
         }
-        let action = self.action(verb.to_owned(), words.to_owned(), &found);
+        let answer = self.ask(words, &[NOTE], &found).await;
+        let Some((verb, _)) = answer.filter(|it| it.1 >= SURE && is_new(&it.0)) else { return };
+        let action = self.action(verb, words.to_owned(), &found);
         let Some(form) = self.node_of(&action).filter(|form| form.role.is_none()) else { return };
-        if self.ask(words, NOTE, &found).await.as_deref() != Some(verb) {
-            return;
-        }
         // An edit comes before the result is saved or sent, and otherwise keeps the user's order.
         let is_later = |other: &Action| {
             self.place(&other.words) > self.place(words)
@@ -101,10 +120,17 @@ impl VerbCheck<'_> {
         wanted.remarks.retain(|it| it != words);
     }
 
-    /// Another verb than `own`, if the model is sure of it.
-    async fn ask(&self, words: &str, own: &str, found: &PhraseMatch<'_>) -> Option<String> {
-        let likely = found.verbs.iter().take(OTHER_VERBS).filter(|it| it.1 >= UNLIKELY);
-        let verbs: IndexSet<&str> = likely.map(|it| it.0).chain([NOTE, own]).collect();
+    /// The model's choice among `offered` and the verbs that the recipes find likely, with its
+    /// probability.
+    async fn ask(
+        &self,
+        words: &str,
+        offered: &[&str],
+        found: &PhraseMatch<'_>,
+    ) -> Option<(String, f32)> {
+        let likely =
+            found.verbs.iter().take(OTHER_VERBS).filter(|it| it.1 >= UNLIKELY && it.0 != NOTE);
+        let verbs: IndexSet<&str> = likely.map(|it| it.0).chain(offered.iter().copied()).collect();
         let verbs = Vec::from_iter(verbs);
         let (instructions, basics) = split_prompt(PROMPT);
         let mut agent =
@@ -117,7 +143,7 @@ impl VerbCheck<'_> {
         }
         // The first answer stands if there is no second.
         let reply = agent.ask_once(words, self.context.trace).await.ok()?;
-        (reply.text != own && logprob(&reply.tokens) >= SURE.ln()).then_some(reply.text)
+        Some((reply.text, logprob(&reply.tokens).exp()))
     }
 
     fn find(&self, words: &str) -> PhraseMatch<'_> {

@@ -6,8 +6,8 @@ use regex::Regex;
 use tenon_notation::{Prefix, Variable, read_prefix};
 use tenon_workflow::{Code, Form, NodeRole, PlanKind, Problem, START, Type, enrich};
 
-use super::FENCE;
 use super::comments::comments;
+use super::{END, FENCE};
 use crate::answers::flow;
 use crate::answers::plan::PlanText;
 use crate::grammar::{self, Layout, Vocabulary};
@@ -17,6 +17,7 @@ use crate::{Action, Brief, FileSummary, ThingRole};
 
 /// Besides four for each action.
 const SPARE_LINES: usize = 16;
+const SAVING: &str = "# save it: ";
 
 pub struct Constraints<'a> {
     text: &'a PlanText<'a>,
@@ -76,17 +77,24 @@ impl<'a> Constraints<'a> {
         Layout::of(code, &self.outline).next_action().map_or("", |place| &self.comments[place])
     }
 
-    /// Whether `code` has just saved or sent something, and names every target.
-    pub fn is_complete(&self, code: &str, prefix: &Prefix) -> bool {
-        let ends_work = prefix.plan.all_steps().last().is_some_and(|step| match &step.kind {
+    /// What code writes in place of `line`, after the last action: the end if all is saved or sent,
+    /// or else a comment that names the target.
+    pub fn closing_line(&self, code: &str, prefix: &Prefix, line: &str) -> Option<String> {
+        let calls: String = code.lines().filter(|it| !it.trim_start().starts_with('#')).collect();
+        let mut targets = self.text.requirement.paths(ThingRole::Target);
+        let unnamed = targets.find(|path| !calls.contains(path.trim_end_matches('/')));
+        let has_saved = prefix.plan.all_steps().last().is_some_and(|step| match &step.kind {
             PlanKind::Node { node, .. } => self.text.catalog.form(node).is_some_and(has_effects),
             _ => false,
         });
-        let calls: String = code.lines().filter(|it| !it.trim_start().starts_with('#')).collect();
-        let mut targets = self.text.requirement.paths(ThingRole::Target);
-        ends_work
-            && Layout::of(code, &self.outline).can_end()
-            && targets.all(|path| calls.contains(path.trim_end_matches('/')))
+        match (has_saved, unnamed) {
+            (true, None) if Layout::of(code, &self.outline).can_end() => Some(END.to_owned()),
+            (false, Some(target)) if !code.contains(SAVING) => {
+                let margin = &line[..line.len() - line.trim_start_matches(' ').len()];
+                Some(format!("{margin}{SAVING}{target}\n"))
+            }
+            _ => None,
+        }
     }
 
     /// The action that `code` has got to.

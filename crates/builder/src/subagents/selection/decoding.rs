@@ -9,11 +9,10 @@ use tenon_llm::{
 };
 use tenon_notation::Prefix;
 
-use super::FENCE;
 use super::constraints::{Constraints, assigned_name};
+use super::{END, FENCE};
 use crate::{Action, Fork};
 
-const END: &str = "```";
 /// A line is written in parts, and given up once it is less probable than `HOPELESS`.
 const PART_TOKENS: u32 = 24;
 const LINE_PARTS: usize = 8;
@@ -158,19 +157,19 @@ impl<'a> LineByLine<'a> {
         let code = joined(&draft.tokens).split_off(FENCE.len());
         let mut line = self.write(request, draft, &fork).await?;
         let start = line.iter().position(|it| !it.text.trim().is_empty()).unwrap_or(0);
-        // It may have wanted a comment when none is left: for the saving that no action names, or
-        // for more than was asked.
-        let wants_comment =
-            |it: &&mut ScoredToken| it.wanted.as_ref().is_some_and(|it| it.trim() == "#");
-        if let Some(first) = line.get_mut(start).filter(wants_comment)
+        let wanted = line.get(start).and_then(|first| first.wanted.as_deref());
+        if wanted.is_some_and(|it| it.trim() == "#")
             && self.constraints.next_comment(&code).is_empty()
         {
-            (first.logprob, first.wanted) = (0.0, None);
-            if self.constraints.is_complete(&code, &draft.prefix) {
-                line = vec![given(END.to_owned())];
+            // No action is left. It wants to save the result, or to do more than was asked.
+            if let Some(last) = self.constraints.closing_line(&code, &draft.prefix, &joined(&line))
+            {
+                draft.tokens.push(given(last.clone()));
+                return Ok(last != END);
             }
+            line[start] = given(line[start].text.clone());
         }
-        // Or a block that the skeleton lacks.
+        // It may have wanted a block that the skeleton lacks.
         let is_forced = line.iter().take(start + 2).any(|it| it.is_forced_below(FORCED));
         if is_forced && !draft.is_free && !self.constraints.keeps_flow {
             draft.is_free = true;
@@ -183,6 +182,10 @@ impl<'a> LineByLine<'a> {
         for retries_left in (0..=RETRIES).rev() {
             let text = joined(&line);
             if text.trim() == "#" {
+                // The model may have done the action along with the one before, and wanted to end.
+                for token in line.iter_mut().filter(|it| it.wanted.is_some()) {
+                    *token = given(token.text.clone());
+                }
                 line.push(given(format!(" {}\n", self.constraints.next_comment(&code))));
                 draft.tokens.extend(line);
                 return Ok(true);

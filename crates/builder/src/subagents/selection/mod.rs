@@ -29,6 +29,7 @@ use crate::{
 const PROMPT: &str = include_str!("../../../prompts/selection.md");
 const NOTATION: &str = include_str!("../../../prompts/notation.md");
 const FENCE: &str = "```python\n";
+const END: &str = "```";
 
 pub struct SelectionAgent;
 
@@ -180,7 +181,7 @@ fn verb(action: &Action) -> String {
 }
 
 fn fenced(plan: &str) -> String {
-    format!("{FENCE}{}\n```", plan.trim_end())
+    format!("{FENCE}{}\n{END}", plan.trim_end())
 }
 
 fn steps(wanted: &Requirement, skeleton: &Skeleton) -> Option<(&'static str, String)> {
