@@ -222,3 +222,9 @@ fn a_method_that_text_lacks_is_refused_before_the_run() {
             .contains("no method `dedupe`")
     );
 }
+
+#[test]
+fn contains_means_in() {
+    let with = |test: &str| plan(&format!("words = file.read(\"a.txt\")\nprint({test})"));
+    assert_eq!(with("words.contains(\"due\")"), with("\"due\" in words"));
+}

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use tenon_notation::{Prefix, Variable, read_prefix};
-use tenon_workflow::{Code, Form, NodeRole, PlanKind, Problem, START, Type, enrich};
+use tenon_workflow::{Code, Effect, Form, NodeRole, PlanKind, Problem, START, Type, enrich};
 
 use super::comments::comments;
 use super::{END, FENCE};
@@ -80,14 +80,7 @@ impl<'a> Constraints<'a> {
     /// What code writes in place of `line`, after the last action: the end if all is saved or sent,
     /// or else a comment that names the target.
     pub fn closing_line(&self, code: &str, prefix: &Prefix, line: &str) -> Option<String> {
-        let calls: String = code.lines().filter(|it| !it.trim_start().starts_with('#')).collect();
-        let mut targets = self.text.requirement.paths(ThingRole::Target);
-        let unnamed = targets.find(|path| !calls.contains(path.trim_end_matches('/')));
-        let has_saved = prefix.plan.all_steps().last().is_some_and(|step| match &step.kind {
-            PlanKind::Node { node, .. } => self.text.catalog.form(node).is_some_and(has_effects),
-            _ => false,
-        });
-        match (has_saved, unnamed) {
+        match (self.has_saved(prefix), self.unnamed_target(code)) {
             (true, None) if Layout::of(code, &self.outline).can_end() => Some(END.to_owned()),
             (false, Some(target)) if !code.contains(SAVING) => {
                 let margin = &line[..line.len() - line.trim_start_matches(' ').len()];
@@ -95,6 +88,30 @@ impl<'a> Constraints<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether all is saved, and the one action that is left only saves.
+    pub fn would_save_again(&self, code: &str, prefix: &Prefix) -> bool {
+        let next = Layout::of(code, &self.outline).next_action();
+        let node =
+            next.filter(|it| it + 1 == self.nodes.len()).and_then(|it| self.nodes[it].first());
+        node.is_some_and(|form| form.effects == [Effect::WritesFiles])
+            && self.has_saved(prefix)
+            && self.unnamed_target(code).is_none()
+    }
+
+    /// Whether the last step saves or sends something.
+    fn has_saved(&self, prefix: &Prefix) -> bool {
+        prefix.plan.all_steps().last().is_some_and(|step| match &step.kind {
+            PlanKind::Node { node, .. } => self.text.catalog.form(node).is_some_and(has_effects),
+            _ => false,
+        })
+    }
+
+    fn unnamed_target(&self, code: &str) -> Option<&str> {
+        let calls: String = code.lines().filter(|it| !it.trim_start().starts_with('#')).collect();
+        let mut targets = self.text.requirement.paths(ThingRole::Target);
+        targets.find(|path| !calls.contains(path.trim_end_matches('/')))
     }
 
     /// The action that `code` has got to.

@@ -22,6 +22,8 @@ const RETRIES: usize = 3;
 const FAR_FETCHED: f32 = -4.0;
 /// Below this log-probability, a token that the grammar forced shows that the model disagrees.
 const FORCED: f32 = -2.5;
+/// And below this one, that the rest of the line is no longer what it meant.
+const DERAILED: f32 = -8.0;
 /// The log-probability that a node counts with if code put it at the start of a line.
 const SUGGESTED: f32 = -2.0;
 
@@ -182,13 +184,18 @@ impl<'a> LineByLine<'a> {
         for retries_left in (0..=RETRIES).rev() {
             let text = joined(&line);
             if text.trim() == "#" {
-                // The model may have done the action along with the one before, and wanted to end.
+                // The model may have done the action along with the one before.
+                let ends = |it: &ScoredToken| {
+                    it.is_forced_below(FORCED) && it.wanted.as_deref() == Some(END)
+                };
+                let is_done = line.iter().any(ends)
+                    && self.constraints.would_save_again(&code, &draft.prefix);
                 for token in line.iter_mut().filter(|it| it.wanted.is_some()) {
                     *token = given(token.text.clone());
                 }
                 line.push(given(format!(" {}\n", self.constraints.next_comment(&code))));
-                draft.tokens.extend(line);
-                return Ok(true);
+                draft.tokens.extend(line.into_iter().chain(is_done.then(|| given(END.to_owned()))));
+                return Ok(!is_done);
             }
             if text == END {
                 // How the fence is cut into tokens says nothing about the plan.
@@ -202,16 +209,9 @@ impl<'a> LineByLine<'a> {
                 false if !text.ends_with('\n') || code.ends_with(&format!("\n{text}")) => None,
                 false => self.constraints.read(&format!("{code}{text}")),
             };
-            let next = Fork::all(&line, 1.0).into_iter().next().filter(|_| retries_left > 0);
+            let next = wrong_turn(&line).filter(|_| retries_left > 0);
             let Some(mut next) = next.filter(|_| read.is_none()) else {
-                // Which name a value gets says nothing about the plan.
-                let mut left = assigned_name(&text).map_or(0, str::len);
-                for token in line.iter_mut().filter(|token| token.wanted.is_none()) {
-                    let Some(rest) = left.checked_sub(token.text.len()).filter(|_| left > 0) else {
-                        break;
-                    };
-                    (left, token.logprob) = (rest, 0.0);
-                }
+                discount_style(&mut line);
                 draft.tokens.extend(line);
                 return Ok(read.map(|prefix| draft.prefix = prefix).is_some());
             };
@@ -270,6 +270,27 @@ impl Model for LineByLine<'_> {
         let Draft { tokens, usage, .. } = draft;
         self.last.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&tokens);
         Ok(Reply { text: joined(&tokens), stop, usage, tokens, ..Reply::default() })
+    }
+}
+
+/// Where to begin a faulty line again: at its least sure token, of those before the grammar took over.
+fn wrong_turn(line: &[ScoredToken]) -> Option<Fork> {
+    let own = line.iter().position(|it| it.is_forced_below(DERAILED)).unwrap_or(line.len());
+    [&line[..own], line].into_iter().find_map(|tokens| Fork::all(tokens, 1.0).into_iter().next())
+}
+
+/// Which name a value gets says nothing about the plan, nor does a remark that the model wanted to add.
+fn discount_style(line: &mut [ScoredToken]) {
+    let mut left = assigned_name(&joined(line)).map_or(0, str::len);
+    for token in line.iter_mut().filter(|token| token.wanted.is_none()) {
+        let Some(rest) = left.checked_sub(token.text.len()).filter(|_| left > 0) else { break };
+        (left, token.logprob) = (rest, 0.0);
+    }
+    let is_remark = |wanted: &str| matches!(wanted.trim(), "" | "#");
+    for token in line.iter_mut().filter(|it| it.text == "\n") {
+        if token.wanted.as_deref().is_some_and(is_remark) {
+            *token = given(token.text.clone());
+        }
     }
 }
 

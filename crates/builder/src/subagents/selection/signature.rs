@@ -37,7 +37,9 @@ fn input(field: &Field) -> String {
 }
 
 fn option(field: &Field) -> String {
-    match kind(&field.shape) {
+    // Without its range, a percentage is taken for a share.
+    let range = field.minimum.zip(field.maximum).map(|(min, max)| format!("{min} to {max}"));
+    match kind(&field.shape).or(range) {
         Some(kind) => format!("{} ({kind})", field.name),
         None => field.name.clone(),
     }
