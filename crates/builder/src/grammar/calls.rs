@@ -220,7 +220,8 @@ fn of_shape(shape: &Shape) -> String {
             Shape::Text | Shape::Json | Shape::List { .. } => "expr".to_owned(),
             item => {
                 let one = format!("({})", of_shape(item));
-                format!(r#"{one} | computed | "[" {one} (", " {one})* "]""#)
+                let more = format!(r#"(", " {one})* | " for " word " in " expr"#);
+                format!(r#"{one} | computed | "[" {one} ({more}) "]""#)
             }
         },
     }
