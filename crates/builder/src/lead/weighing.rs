@@ -20,8 +20,8 @@ const REMARK: f32 = 20.0;
 const UNSURE: f32 = 0.03;
 /// How many times less probable another reading can be and still be offered.
 const RIVAL: f32 = 2.0;
-/// A plan whose tokens together are less probable than this is a guess.
-const GUESS: f32 = 0.001;
+/// A plan whose tokens together are less probable than this is a guess, and seldom right.
+const GUESS: f32 = 0.02;
 
 impl Candidate {
     pub(super) fn logprob(&self) -> f32 {
@@ -95,7 +95,7 @@ impl Lead<'_> {
             return Ok(Some(Doubt::about_failure(failure)));
         }
         if best.record.failure().is_some() {
-            return Ok(None);
+            return Ok((best.logprob() < GUESS.ln()).then(Doubt::guess));
         }
         if let Some(finding) = best.record.findings.iter().find(|finding| finding.is_serious()) {
             return Ok(Some(Doubt::about(finding)));
@@ -113,14 +113,8 @@ impl Lead<'_> {
                 return Ok(Some(Doubt::between(&differences, rival.clone())));
             }
         }
-        if best.tokens.is_empty() {
-            return Ok(None);
-        }
         let remark = best.record.findings.iter().find(|finding| finding.is_about_words());
-        Ok(match remark {
-            Some(finding) if probability < UNSURE => Some(Doubt::about(finding)),
-            _ => (probability < GUESS).then(Doubt::guess),
-        })
+        Ok((probability < GUESS).then(|| remark.map_or_else(Doubt::guess, Doubt::about)))
     }
 }
 
