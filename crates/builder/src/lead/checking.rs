@@ -54,17 +54,15 @@ impl Lead<'_> {
         let mut best = self.attempt(session, stage, brief.clone(), &mut cost, trace).await?;
         let (began, spent, mut repairs) = (Instant::now(), tokens(cost), 0);
         let takes_objections = PromptLimits::of(self.models.of(stage.name())).takes_objections;
-        // Other readings mend a small model's plan.
-        let most = if takes_objections || stage != Stage::Selection { MAX_REPAIRS } else { 0 };
-        while repairs < most
+        while takes_objections
+            && repairs < MAX_REPAIRS
             && began.elapsed() < REPAIR_TIME
             && tokens(cost) - spent < REPAIR_TOKENS
         {
             let failure = mendable_failure(&best.record).cloned();
             // Findings go back once.
-            let findings = best.record.findings.iter().filter(|it| {
-                repairs == 0 && goes_back(it, stage) && (takes_objections || it.is_serious())
-            });
+            let findings =
+                best.record.findings.iter().filter(|it| repairs == 0 && goes_back(it, stage));
             let findings: Vec<Finding> = findings.cloned().collect();
             if failure.is_none() && findings.is_empty() {
                 break;
