@@ -7,7 +7,7 @@ use tenon_workflow::{
 };
 
 use super::{one_line, unfenced};
-use crate::stages::MAX_ACTIONS;
+use crate::stages::{MAX_ACTIONS, capitalized};
 use crate::{Action, Requirement, Thing, ThingRole, Trait};
 
 /// Stands for the words of a trigger that an earlier message set.
@@ -75,10 +75,7 @@ fn action(item: &str) -> Option<Action> {
     let named = head.strip_suffix([')', '）']).and_then(|it| it.split_once(['(', '（']));
     let (verb, name) = match named.filter(|(_, name)| name.contains(Language::is_han)) {
         Some((verb, name)) => (verb.trim(), name.trim().to_owned()),
-        None => {
-            let mut letters = head.chars();
-            (head, letters.next()?.to_uppercase().chain(letters).collect())
-        }
+        None => (head, capitalized(head)),
     };
     let (verb, words) = (verb.to_owned(), words.trim().to_owned());
     (!verb.is_empty()).then_some(Action { id: String::new(), verb, name, words })

@@ -97,6 +97,11 @@ pub(crate) fn fold(text: &str) -> String {
     text.split_whitespace().collect::<String>().to_lowercase()
 }
 
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// The parts of a quotation between its gaps.
 pub(crate) fn pieces(words: &str) -> impl Iterator<Item = &str> {
     let pieces = words.split('…').flat_map(|piece| piece.split("..."));

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use tenon_workflow::{Figure, FigureKind, Label, Language, Origin, Trigger};
 use ts_rs::TS;
 
-use super::free_id;
+use super::{capitalized, free_id};
 
 /// What is to be done to what, each part tied to the words that asked for it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -72,9 +72,7 @@ impl Action {
     /// A request that isn't Chinese gives no Chinese name, so the user's own words stand in.
     fn title(&self) -> Label {
         if self.name.contains(Language::is_han) {
-            let mut letters = self.verb.chars();
-            let first = letters.next().into_iter().flat_map(char::to_uppercase);
-            Label::new(String::from_iter(first.chain(letters)), &self.name)
+            Label::new(capitalized(&self.verb), &self.name)
         } else if self.words.is_empty() {
             Label::verbatim(&self.name)
         } else {

@@ -2,53 +2,29 @@
 
 use std::sync::{Arc, Mutex};
 
-use async_trait::async_trait;
 use serde_json::json;
 use tenon_builder::*;
-use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request, ScoredToken, Stop};
+use tenon_llm::{Request, ScoredToken};
 
 use crate::bench::*;
+use crate::embedded::{embedded, token};
 use crate::gbnf::Grammar;
 use crate::script::texts;
 
-type Writer = dyn Fn(Stage, &Request, &Grammar) -> Vec<(String, f32)> + Send + Sync;
-
-/// It writes tokens, each with its probability, after the prefill.
-struct Local(Profile, Box<Writer>);
-
+/// A model that only plans. It writes tokens, each with its probability, after the prefill.
 fn local(
     write: impl Fn(Stage, &Request, &Grammar) -> Vec<(String, f32)> + Send + Sync + 'static,
 ) -> Models {
-    let profile = Profile { takes_grammar: true, may_see_samples: true, ..Profile::default() };
-    Models::all(Arc::new(Local(profile, Box::new(write))))
+    embedded(move |request| {
+        let written =
+            write(stage_of(request)?, request, &Grammar::new(request.grammar.as_ref().unwrap()));
+        Some(written.into_iter().map(|(text, probability)| token(text, probability)).collect())
+    })
 }
 
-#[async_trait]
-impl Model for Local {
-    fn profile(&self) -> &Profile {
-        &self.0
-    }
-
-    async fn complete(
-        &self,
-        request: &Request,
-        _: &(dyn Fn(Delta) + Send + Sync),
-    ) -> Result<Reply, ModelError> {
-        let roles = ["requirement analyst", "control-flow designer", "node selector"];
-        let role = roles.iter().position(|it| texts(request)[0].contains(it));
-        let stage =
-            Stage::ALL[role.ok_or(ModelError::Unusable { detail: "it only plans".into() })?];
-        let written = self.1(stage, request, &Grammar::new(request.grammar.as_ref().unwrap()));
-        let token = |(text, probability): (String, f32)| ScoredToken {
-            text,
-            logprob: probability.ln(),
-            wanted: None,
-        };
-        let tokens: Vec<_> =
-            [(request.prefill.clone(), 1.0)].into_iter().chain(written).map(token).collect();
-        let text = tokens.iter().map(|token| token.text.as_str()).collect();
-        Ok(Reply { text, tokens, stop: Stop::Finished, ..Reply::default() })
-    }
+fn stage_of(request: &Request) -> Option<Stage> {
+    let roles = ["requirement analyst", "control-flow designer", "node selector"];
+    Some(Stage::ALL[roles.iter().position(|it| texts(request)[0].contains(it))?])
 }
 
 /// The line of `plan` that follows the whole lines of the prefill. Code writes a comment's words.
@@ -163,43 +139,23 @@ fn operator(desk: &Desk) -> serde_json::Value {
     desk.constant("table.filter", "conditions")[0]["operator"].clone()
 }
 
-/// A model that wants a comment wherever the grammar has none, and else writes `plan`.
-struct Eager(Profile, &'static str);
-
-#[async_trait]
-impl Model for Eager {
-    fn profile(&self) -> &Profile {
-        &self.0
-    }
-
-    async fn complete(
-        &self,
-        request: &Request,
-        _: &(dyn Fn(Delta) + Send + Sync),
-    ) -> Result<Reply, ModelError> {
-        let (role, last) = (&texts(request)[0], request.prefill.lines().last().unwrap_or_default());
-        let (line, wanted) = match last {
-            _ if role.contains("requirement analyst") => (self.1.to_owned(), None),
-            _ if !role.contains("node selector") => ("1".to_owned(), None),
-            _ if last.starts_with("t = table.filter") || last.starts_with("table.save") => {
-                ("table.save(t, \"shops.csv\")\n".to_owned(), Some("#".to_owned()))
-            }
-            _ => (next_line(PLAN, request), None),
-        };
-        let logprob = if wanted.is_some() { -9.0 } else { 0.0 };
-        let start = ScoredToken { text: request.prefill.clone(), ..ScoredToken::default() };
-        let text = format!("{}{line}", request.prefill);
-        let tokens = vec![start, ScoredToken { text: line, logprob, wanted }];
-        Ok(Reply { text, tokens, stop: Stop::Finished, ..Reply::default() })
-    }
-}
-
 #[tokio::test]
 async fn past_the_last_action_a_model_is_led_to_save_and_then_to_end() {
     let lines = "title: Cheap\nfrom: shops.csv\nto: cheap.csv\n\
         - filter rows: keep rows of shops.csv with price under 40, save as cheap.csv";
-    let profile = Profile { takes_grammar: true, ..Profile::default() };
-    let models = Models::all(Arc::new(Eager(profile, lines)));
+    // It wants a comment wherever the grammar has none.
+    let models = embedded(move |request| {
+        let last = request.prefill.lines().last().unwrap_or_default();
+        Some(vec![match stage_of(request)? {
+            Stage::Requirement => token(lines, 1.0),
+            Stage::Skeleton => token("1", 1.0),
+            _ if last.starts_with("t = table.filter") || last.starts_with("table.save") => {
+                let text = "table.save(t, \"shops.csv\")\n".into();
+                ScoredToken { text, logprob: -9.0, wanted: Some("#".into()) }
+            }
+            Stage::Selection => token(next_line(PLAN, request), 1.0),
+        }])
+    });
     let mut desk = Desk { models, files: Names(vec!["shops.csv"]), ..Desk::new() };
     desk.turn(say(CHEAP), true, []).await.unwrap();
     assert!(desk.session.is_finished());

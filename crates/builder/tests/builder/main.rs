@@ -10,6 +10,7 @@ mod corrections;
 mod decoding;
 mod disclosure;
 mod editing;
+mod embedded;
 mod examples;
 mod gates;
 mod gbnf;

@@ -1,47 +1,23 @@
 //! The second question about words whose verb the recipes doubt.
 
-use std::sync::Arc;
-
-use async_trait::async_trait;
-use tenon_builder::*;
-use tenon_llm::{Delta, Model, ModelError, Profile, Reply, Request, ScoredToken};
-
 use crate::bench::*;
+use crate::embedded::{embedded, token};
 use crate::script::texts;
-
-/// Its requirement, and what it answers about some words alone, with which probability.
-struct Analyst(Profile, String, &'static [(&'static str, &'static str, f32)]);
-
-#[async_trait]
-impl Model for Analyst {
-    fn profile(&self) -> &Profile {
-        &self.0
-    }
-
-    async fn complete(
-        &self,
-        request: &Request,
-        _: &(dyn Fn(Delta) + Send + Sync),
-    ) -> Result<Reply, ModelError> {
-        let said = texts(request).pop().unwrap();
-        let (text, probability) = match self.2.iter().find(|it| it.0 == said) {
-            Some(&(_, verb, probability)) => (verb.to_owned(), probability),
-            None if said.contains("Request:") => (self.1.clone(), 1.0),
-            None => return Err(ModelError::Unusable { detail: "it has no view on that".into() }),
-        };
-        let token = ScoredToken { text: text.clone(), logprob: probability.ln(), wanted: None };
-        Ok(Reply { text, tokens: vec![token], ..Reply::default() })
-    }
-}
 
 const REQUEST: &str = "In shops.csv add up the price for each city, biggest first. \
     Save as totals.csv and leave the original alone";
 
-/// The ids and verbs that become of `lines`.
+/// The ids and verbs that become of `lines`. Each of `answers` is some words, what the model says
+/// of them alone, and with which probability.
 async fn verbs(lines: &str, answers: &'static [(&str, &str, f32)]) -> String {
-    let profile = Profile { takes_grammar: true, ..Profile::default() };
     let lines = format!("title: Totals\nfrom: shops.csv\nto: totals.csv\n{lines}");
-    let models = Models::all(Arc::new(Analyst(profile, lines, answers)));
+    let models = embedded(move |request| {
+        let said = texts(request).pop().unwrap();
+        match answers.iter().find(|it| it.0 == said) {
+            Some(&(_, verb, probability)) => Some(vec![token(verb, probability)]),
+            None => said.contains("Request:").then(|| vec![token(&lines, 1.0)]),
+        }
+    });
     let mut desk = Desk { models, files: Names(vec!["shops.csv"]), ..Desk::new() };
     desk.turn(say(REQUEST), false, []).await.unwrap();
     let actions = desk.session.requirement().unwrap().actions.iter();
